@@ -1,0 +1,3 @@
+from ustht_tui.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Settings, key bindings, themes and the files that ship with the package."""

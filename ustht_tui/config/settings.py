@@ -1,0 +1,150 @@
+"""Settings from the user's `config.toml` and the project's. A mistake is reported and skipped."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ustht_tui.config.places import config_folder
+from ustht_tui.messages import LANGUAGES, Message, Problem
+from ustht_tui.text.nearest import nearest
+
+_MAX_CONFIG_BYTES = 1024 * 1024
+
+
+class Option(NamedTuple):
+    kind: Literal["text", "number", "path", "paths", "commands"]
+    default: Any = None
+    choices: tuple[str, ...] = ()
+    user_only: bool = False  # a cloned project must not choose what runs on this machine
+
+
+OPTIONS = {
+    "theme": Option("text", "dark"),
+    "language": Option("text", "auto", ("auto", *LANGUAGES)),
+    "library.drafts": Option("path"),
+    "library.cards": Option("path"),
+    "library.memory": Option("paths", ()),
+    "library.skills": Option("paths", ()),
+    "library.rules": Option("paths", ()),
+    "library.determinflow": Option("path"),
+    "publish.gates": Option("commands", (), user_only=True),
+    "publish.timeout": Option("number", 900, user_only=True),
+    "verify.timeout": Option("number", 60, user_only=True),
+}
+_KEY_BINDING = Option("commands")
+
+
+def user_config() -> Path:
+    return config_folder() / "config.toml"
+
+
+class Settings:
+    def __init__(self, project: Path) -> None:
+        self.project = project
+        self.values: dict[str, Any] = {key: option.default for key, option in OPTIONS.items()}
+        self.origins: dict[str, Path] = {}
+        self.problems: list[Problem] = []
+        self._read(user_config(), trusted=True)
+        self._read(project / ".ustht" / "config.toml", trusted=False)
+
+    def path(self, key: str) -> Path | None:
+        value: Path | None = self.values[key]
+        return value
+
+    def paths(self, key: str) -> list[Path]:
+        return list(self.values[key])
+
+    def number(self, key: str) -> float:
+        return float(self.values[key])
+
+    def commands(self, key: str) -> list[str]:
+        return list(self.values[key])
+
+    @property
+    def theme(self) -> str:
+        return str(self.values["theme"])
+
+    @property
+    def keys(self) -> dict[str, list[str]]:
+        return {key[5:]: value for key, value in self.values.items() if key.startswith("keys.")}
+
+    @property
+    def language(self) -> str:
+        if self.values["language"] != "auto":
+            return str(self.values["language"])
+        locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+        return "zh" if locale.lower().startswith("zh") else "en"
+
+    def warn(self, path: Path | None, code: str, line: int | None = None, **values: Any) -> None:
+        self.problems.append(Problem("warning", Message(code, **values), path, line))
+
+    def _read(self, path: Path, *, trusted: bool) -> None:
+        if not path.is_file():
+            return
+        try:
+            table = read_toml(path)
+        except (OSError, ValueError) as error:
+            self.warn(path, "config.unreadable", cause=str(error))
+            return
+        for key, value in _flatten(table):
+            option = _KEY_BINDING if key.startswith("keys.") else OPTIONS.get(key)
+            if option is None:
+                self.warn(path, "config.unknown_key", key=key, nearest=nearest(key, [*OPTIONS, "keys"]))
+            elif option.user_only and not trusted:
+                self.warn(path, "config.user_only", key=key)
+            else:
+                self._set(path, key, option, value, trusted)
+
+    def _set(self, path: Path, key: str, option: Option, value: Any, trusted: bool) -> None:
+        if option.kind in ("paths", "commands") and isinstance(value, str):
+            value = [value]
+        if not _fits(option, value):
+            self.warn(path, "config.wrong_type", key=key, kind=Message(f"config.kind_{option.kind}"))
+            return
+        if option.choices and value not in option.choices:
+            self.warn(path, "config.bad_value", key=key, value=value, nearest=nearest(value, option.choices))
+            return
+        if option.kind in ("path", "paths"):
+            base = path.parent if trusted else self.project
+            named = [value] if option.kind == "path" else value
+            folders = [Path(os.path.realpath(base / os.path.expanduser(name))) for name in named]
+            if not trusted and not all(_in_project(folder, self.project) for folder in folders):
+                self.warn(path, "config.outside_project", key=key)
+                return
+            value = folders[0] if option.kind == "path" else folders
+        self.values[key], self.origins[key] = value, path
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Raises OSError or ValueError."""
+    import tomllib
+
+    with path.open("rb") as file:
+        data = file.read(_MAX_CONFIG_BYTES)
+    try:
+        return tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except RecursionError as error:
+        raise ValueError(str(error)) from error
+
+
+def _in_project(folder: Path, project: Path) -> bool:
+    return folder.is_relative_to(project) and ".git" not in folder.relative_to(project).parts
+
+
+def _fits(option: Option, value: Any) -> bool:
+    if option.kind == "number":
+        return type(value) in (int, float) and value > 0
+    if option.kind in ("paths", "commands"):
+        return isinstance(value, list) and all(isinstance(item, str) and "\0" not in item for item in value)
+    return isinstance(value, str) and "\0" not in value
+
+
+def _flatten(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
+        else:
+            yield key, value

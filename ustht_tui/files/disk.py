@@ -1,0 +1,121 @@
+"""The few system calls that change the disk, and the checks that go before them."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ustht_tui.messages import Refusal
+
+_LOCK_WAIT_SECONDS = 60
+
+
+def confine(path: Path, root: Path) -> None:
+    """Refuse a path that leaves the root, by its name or through a symlink."""
+    if ".." in path.parts or not path.is_relative_to(root):
+        raise Refusal("files.outside", path=path, root=root)
+    step = str(root)
+    for part in ("", *path.parts[len(root.parts) :]):
+        step = os.path.join(step, part) if part else step
+        if os.path.islink(step):
+            raise Refusal("files.symlink", path=step)
+
+
+def write_new(path: Path, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:
+    """Create a file that must not exist yet, which also means that no symlink is followed."""
+    with open(path, "xb") as file:
+        if mode is not None:
+            os.chmod(path, mode)
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def write_state(path: Path, data: bytes) -> None:
+    """Replace one of ustht's own state files at once. People's files go through a plan."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    staged.unlink(missing_ok=True)
+    try:
+        write_new(staged, data, durable=False)
+        os.replace(staged, path)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def writable_mode(path: Path) -> int | None:
+    """The file's permission bits. Replacing would get round a read-only file, so that is refused."""
+    try:
+        mode = stat.S_IMODE(os.stat(path).st_mode)
+    except FileNotFoundError:
+        return None
+    if not mode & 0o222:
+        raise Refusal("files.read_only", path=path)
+    return mode
+
+
+def make_folders(folder: Path) -> list[Path]:
+    """Returns the folders that were made, outermost first."""
+    if folder.is_dir():
+        return []
+    made = make_folders(folder.parent)
+    folder.mkdir(exist_ok=True)
+    return [*made, folder]
+
+
+def remove_empty_folders(folder: Path) -> None:
+    if not folder.is_symlink():
+        for inner, _, _ in os.walk(folder, topdown=False):
+            with suppress(OSError):
+                os.rmdir(inner)
+
+
+def remove_flat_folder(folder: Path) -> None:
+    with suppress(OSError):
+        if folder.is_symlink() or not folder.is_dir():
+            folder.unlink()
+            return
+        for name in os.listdir(folder):
+            os.unlink(os.path.join(folder, name))
+        folder.rmdir()
+
+
+def names_in(folder: Path) -> list[str]:
+    try:
+        return [] if folder.is_symlink() else sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
+    """Hold a lock that the system drops when its process dies."""
+    if os.path.lexists(path) and not stat.S_ISREG(os.lstat(path).st_mode):
+        raise Refusal("files.not_regular", path=path)
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        with FileLock(path):
+            yield
+        return
+    # filelock takes longer to import than the whole of `ustht add` may.
+    import fcntl
+
+    descriptor = os.open(path, os.O_RDONLY if shared else os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+        while True:
+            try:
+                fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise Refusal("files.busy", path=path) from None
+                time.sleep(0.005)
+        yield
+    finally:
+        os.close(descriptor)

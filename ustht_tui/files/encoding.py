@@ -1,0 +1,83 @@
+"""Telling how a file's bytes spell its text, so that it can be written back the same way."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+_STRAY = re.compile("[\udc80-\udcff]")
+_STRAY_RUN = re.compile("[\udc80-\udcff]{4}")
+_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+
+
+class Encoding(NamedTuple):
+    name: str = "utf-8"
+    bom: bytes = b""
+    certain: bool = True
+
+    def decode(self, data: bytes) -> str:
+        """Invalid UTF-8 bytes become lone surrogates, which `encode` turns back."""
+        return data[len(self.bom) :].decode(self.name, self._errors)
+
+    def encode(self, text: str) -> bytes:
+        return self.bom + text.encode(self.name, self._errors)
+
+    @property
+    def _errors(self) -> str:
+        return "surrogateescape" if self.name == "utf-8" else "strict"
+
+
+UTF8 = Encoding()
+
+
+def decode(data: bytes) -> tuple[str, Encoding]:
+    """Never fails, and encoding the text again gives the same bytes."""
+    for encoding in _candidates(data):
+        try:
+            text = data[len(encoding.bom) :].decode(encoding.name)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text and (encoding.name != "gb18030" or _reads_as_chinese(text, data)):
+            return text, encoding
+    bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    text = Encoding(bom=bom).decode(data)
+    return text, Encoding(bom=bom, certain="\0" not in text and not _STRAY_RUN.search(text))
+
+
+def _candidates(data: bytes) -> list[Encoding]:
+    for bom, name in _BOMS:
+        if data.startswith(bom):
+            return [Encoding(name, bom)]
+    if b"\0" in data:
+        even, odd = data[0::2].count(0), data[1::2].count(0)
+        mostly_ascii = max(even, odd) * 8 > len(data)
+        return [Encoding("utf-16-le" if odd > even else "utf-16-be")] if mostly_ascii else []
+    return [UTF8, Encoding("gb18030")]
+
+
+def _reads_as_chinese(text: str, data: bytes) -> bool:
+    """Almost any bytes are valid GB18030, so ask for everyday characters and little valid UTF-8."""
+    ascii_count = len(text.encode("ascii", "ignore"))
+    everyday = (len(text.encode("gb2312", "ignore")) - ascii_count) // 2
+    as_utf8 = UTF8.decode(data)
+    strays = len(_STRAY.findall(as_utf8))
+    valid = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - strays
+    return everyday >= 0.7 * (len(text) - ascii_count) and strays >= valid and text.encode("gb18030") == data
+
+
+def first_stray(text: str) -> int | None:
+    """Where the first byte that isn't valid UTF-8 stands."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        return error.start
+    return None
+
+
+def without_strays(text: str) -> str:
+    """Read invalid bytes as Windows-1252: usually right, and unlike U+FFFD it loses nothing."""
+
+    def as_windows(match: re.Match[str]) -> str:
+        byte = bytes([ord(match[0]) - 0xDC00])
+        return byte.decode("cp1252", "ignore") or byte.decode("latin-1")
+
+    return text if first_stray(text) is None else _STRAY.sub(as_windows, text)

@@ -1,0 +1,93 @@
+"""The undo and redo stacks, a file a change, and the activity log."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import read_bytes
+from ustht_tui.files.record import Record
+from ustht_tui.messages import Message, Refusal
+
+DONE = "done"
+UNDONE = "undone"
+CAPTURED = "captured"  # added from the command line, usually by an agent; the app's undo passes over these
+UNLISTED = ""  # repairs and purges: logged, never undone
+
+MAX_CHANGES = 200  # on each stack
+MAX_BYTES = 64 * 1024 * 1024
+_MAX_LOG_BYTES = 512 * 1024
+
+
+class Logged(NamedTuple):
+    stamp: int
+    summary: Message
+
+
+class History:
+    def __init__(self, state: Path) -> None:
+        self.folder = state / "history"
+        self.log_file = state / "log.jsonl"
+
+    def stack(self, *stacks: str) -> list[Path]:
+        """Oldest first."""
+        endings = tuple(f".{stack}.json" for stack in stacks)
+        return [self.folder / name for name in disk.names_in(self.folder) if name.endswith(endings)]
+
+    def add(self, record: Record, stored: Path) -> None:
+        """Safe to repeat, since recovery can't know how far it got."""
+        self.folder.mkdir(exist_ok=True)
+        if record.stack:
+            target = self.folder / f"{record.stamp}.{record.stack}.json"
+            try:
+                os.link(stored, target)
+            except FileExistsError:
+                pass
+            except OSError:
+                disk.write_state(target, stored.read_bytes())
+        obsolete = [self.folder / record.replaces] if record.replaces else []
+        if record.stack == DONE and not record.replaces:
+            obsolete += self.stack(UNDONE)
+        for path in [*obsolete, *self._overflow(record.stack)]:
+            path.unlink(missing_ok=True)
+
+    def drop(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
+
+    def _overflow(self, stack: str) -> list[Path]:
+        paths = self.stack(stack)
+        total = 0
+        for kept, path in enumerate(reversed(paths)):
+            total += os.lstat(path).st_size
+            if kept and (kept >= MAX_CHANGES or total > MAX_BYTES):
+                return paths[:-kept]
+        return []
+
+    def log(self, stamp: int, summary: Message) -> None:
+        line = json.dumps({"stamp": stamp, "summary": summary.to_json()}).encode() + b"\n"
+        with suppress(OSError, Refusal):  # the change itself has been made
+            if self.log_file.is_symlink() or not self.log_file.is_file():
+                disk.write_state(self.log_file, line)
+            elif self.log_file.stat().st_size > _MAX_LOG_BYTES:
+                newer_half = self._log_bytes()[-_MAX_LOG_BYTES // 2 :].partition(b"\n")[2]
+                disk.write_state(self.log_file, newer_half + line)
+            else:
+                with self.log_file.open("ab") as file:
+                    file.write(line)
+
+    def logged(self) -> list[Logged]:
+        found = []
+        for line in self._log_bytes().splitlines():
+            with suppress(ValueError, LookupError, TypeError):  # a line cut short by a kill
+                stored = json.loads(line)
+                found.append(Logged(int(stored["stamp"]), Message.from_json(stored["summary"])))
+        return found
+
+    def _log_bytes(self) -> bytes:
+        return b"" if self.log_file.is_symlink() else read_bytes(self.log_file)[0] or b""
+
+    def clear(self) -> None:
+        disk.remove_flat_folder(self.folder)
+        self.log_file.unlink(missing_ok=True)

@@ -1,0 +1,264 @@
+"""The one write path: apply a plan wholly or not at all, and finish it after a kill.
+
+Each change has a folder under `work/`. Its record is named for how far the change got:
+
+    staging.json   new contents are being written beside their files; nothing has changed
+    applying.json  files are being replaced; the next start finishes the job
+    change.json    done, and waiting to settle, beside a hard link to each replaced file
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from ustht_tui.files import disk, record
+from ustht_tui.files.document import cause_of, read_bytes, read_document
+from ustht_tui.files.history import DONE, UNLISTED, History
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.files.record import Damaged, Record
+from ustht_tui.messages import Message, Refusal
+
+
+class Stale(Refusal):
+    """A file changed after the plan was made. Nothing was written; plan again."""
+
+
+class Journal:
+    """With a `root`, only paths inside it are ever written, and replaced files are kept until they settle."""
+
+    def __init__(self, state: Path, root: Path | None = None, lock: Path | None = None) -> None:
+        self.state = state
+        self.root = root
+        self.work = state / "work"
+        self.history = History(state)
+        self._lock = lock or state / "lock"
+        self._holding = False
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep other ustht processes out."""
+        if self._holding:
+            yield
+            return
+        with ExitStack() as held:
+            try:
+                self._prepare()
+                held.enter_context(disk.locked(self._lock))
+            except OSError as error:
+                raise _nothing_changed(error, self.state) from error
+            self._holding = True
+            held.callback(setattr, self, "_holding", False)
+            yield
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Wait for another ustht process to finish its change. Writes nothing."""
+        with ExitStack() as held:
+            if not self._holding:
+                with suppress(OSError, Refusal):
+                    held.enter_context(disk.locked(self._lock, shared=True))
+            yield
+
+    def _prepare(self) -> None:
+        if self.root:
+            disk.confine(self.work, self.root)
+            disk.confine(self.history.folder, self.root)
+        self.state.mkdir(parents=not self.root, exist_ok=True, mode=0o777 if self.root else 0o700)
+        self.work.mkdir(exist_ok=True)
+        if self.root and not (self.state / ".gitignore").exists():
+            disk.write_state(self.state / ".gitignore", b"*\n")
+
+    def apply(
+        self, plan: Plan, stack: str = DONE, replaces: str | None = None, force: bool = False
+    ) -> Record:
+        """`force` goes ahead although a contended file has changed, so that a busy agent can't starve us."""
+        with self.writing():
+            changes = plan.changes
+            results = [change.result() for change in changes]
+            files = []
+            for change, result in zip(changes, results, strict=True):
+                path = self._real_path(change.path)
+                mode = disk.writable_mode(path) if change.document.exists else change.mode
+                files.append(record.describe(change, result, mode)._replace(path=path))
+            made = Record(self._next_stamp(), plan.summary, stack, replaces, files, plan.notes)
+            folder = self.work / str(made.stamp)
+            folders: list[Path] = []
+            try:
+                self._stage(made, folder, changes, results, folders)
+                for change, file in zip(changes, files, strict=True):
+                    original = change.document.data if change.document.exists else None
+                    if not (force and change.contended) and read_bytes(file.path)[0] != original:
+                        raise Stale("files.stale", path=file.path)
+                os.replace(folder / "staging.json", folder / "applying.json")
+            except (OSError, Refusal) as error:
+                self._discard(made, folder, folders)
+                raise _nothing_changed(error, self.state) if isinstance(error, OSError) else error from None
+            self._swap_all(made, folder, changes, folders)
+            with suppress(OSError):  # the files are in place; the next start retries the bookkeeping
+                self._finish(made, folder)
+            return made
+
+    def _real_path(self, path: Path) -> Path:
+        if self.root:
+            disk.confine(path, self.root)
+            return path
+        return Path(os.path.realpath(path))  # write through a symlink, never over it
+
+    def _next_stamp(self) -> int:
+        """Later than every stored change, even if the clock was set back."""
+        stamps = [name.partition(".")[0] for name in disk.names_in(self.history.folder)[-1:]]
+        return max([time.time_ns(), *(int(s) + 1 for s in stamps if s.isdecimal() and len(s) == 19)])
+
+    def _stage(
+        self,
+        made: Record,
+        folder: Path,
+        changes: list[FileChange],
+        results: list[bytes | None],
+        new: list[Path],
+    ) -> None:
+        folder.mkdir()
+        for file in made.files:
+            if file.after.checksum is not None:
+                new += disk.make_folders(file.path.parent)
+        made.notes["folders"] = [] if self.root else [str(path) for path in new]
+        disk.write_new(folder / "staging.json", record.dump(made, self.root))
+        for index, (file, change, result) in enumerate(zip(made.files, changes, results, strict=True)):
+            if result is not None:
+                disk.write_new(_staged(made, index), result, file.mode)
+            if self.root and change.swept:
+                disk.write_new(folder / f"{index}.read", change.document.data, file.mode, durable=False)
+
+    def _swap_all(self, made: Record, folder: Path, changes: list[FileChange], folders: list[Path]) -> None:
+        for index, file in enumerate(made.files):
+            try:
+                self._swap(made, folder, index)
+            except OSError as error:
+                try:
+                    for done in reversed(range(index)):
+                        self._swap_back(made, folder, done, changes[done])
+                except OSError:
+                    raise Refusal("files.unfinished", path=file.path, cause=cause_of(error)) from error
+                self._discard(made, folder, folders)
+                raise Refusal("files.write_failed", path=file.path, cause=cause_of(error)) from error
+
+    def _swap(self, made: Record, folder: Path, index: int) -> None:
+        file = made.files[index]
+        if self.root and (folder / f"{index}.read").exists():
+            with suppress(OSError):  # a new file, or a file system without hard links
+                os.link(file.path, folder / f"{index}.link")
+        if file.after.checksum is None:
+            file.path.unlink(missing_ok=True)
+        else:
+            os.replace(_staged(made, index), file.path)
+
+    def _swap_back(self, made: Record, folder: Path, index: int, change: FileChange) -> None:
+        """The new content is staged again first, so that a kill in here still leads to a whole change."""
+        file, link = made.files[index], folder / f"{index}.link"
+        if file.after.checksum is not None:
+            disk.write_new(_staged(made, index), file.path.read_bytes(), file.mode)
+        if link.exists():
+            os.replace(link, file.path)
+        elif change.document.exists:
+            disk.write_state(file.path, change.document.data)
+            os.chmod(file.path, file.mode or 0o644)
+        else:
+            file.path.unlink()
+
+    def _finish(self, made: Record, folder: Path) -> None:
+        self.history.add(made, folder / "applying.json")
+        os.replace(folder / "applying.json", folder / "change.json")
+        self.history.log(made.stamp, made.summary)
+        if not self.root:
+            for emptied in made.notes.get("prune", ()):
+                disk.remove_empty_folders(Path(emptied))
+        if not any(name.endswith(".read") for name in disk.names_in(folder)):
+            disk.remove_flat_folder(folder)
+
+    def _discard(self, made: Record, folder: Path, new_folders: list[Path]) -> None:
+        with suppress(OSError):
+            os.replace(folder / "applying.json", folder / "staging.json")
+        for index in range(len(made.files)):
+            with suppress(OSError):
+                _staged(made, index).unlink()
+        disk.remove_flat_folder(folder)
+        for path in reversed(new_folders):
+            with suppress(OSError):
+                path.rmdir()
+
+    def interrupted(self) -> list[Path]:
+        names = disk.names_in(self.work)
+        return [self.work / name for name in names if not os.path.exists(f"{self.work}/{name}/change.json")]
+
+    def recover(self) -> list[Message]:
+        """Finish or drop what a killed process left, and say which."""
+        if not self.interrupted():
+            return []
+        with self.writing():
+            try:
+                return [said for folder in self.interrupted() if (said := self._recover(folder))]
+            except OSError as error:
+                path = error.filename or self.state
+                raise Refusal("files.unfinished", path=path, cause=cause_of(error)) from error
+
+    def _recover(self, folder: Path) -> Message | None:
+        applying = (folder / "applying.json").exists()
+        try:
+            made = self.load(folder / ("applying.json" if applying else "staging.json"))
+        except Damaged as damaged:
+            disk.remove_flat_folder(folder)
+            return damaged.message if applying else None
+        if not applying:
+            self._discard(made, folder, [])
+            return Message("files.rolled_back", change=made.summary)
+        notices = [self._resume(made, folder, index) for index in range(len(made.files))]
+        self._finish(made, folder)
+        return next(filter(None, notices), Message("files.finished", change=made.summary))
+
+    def _resume(self, made: Record, folder: Path, index: int) -> Message | None:
+        from ustht_tui.files.replay import Conflict, is_unchanged, replay
+
+        file, staged = made.files[index], _staged(made, index)
+        if not os.path.lexists(staged if file.after.checksum is not None else file.path):
+            return None
+        document = read_document(file.path)
+        if is_unchanged(file, document) and not staged.is_symlink():
+            self._swap(made, folder, index)
+            return None
+        plan, notice = Plan(made.summary), None
+        try:
+            if record.checksum(document.data) != file.after.checksum:
+                replay(plan, file, document)
+        except Conflict as conflict:
+            notice = Message("files.finished_except", change=made.summary, cause=conflict.message)
+        if plan.changes:
+            plan.summary = Message("files.merged", path=file.path.name)
+            self.apply(plan, UNLISTED)
+        (folder / f"{index}.link").unlink(missing_ok=True)
+        staged.unlink(missing_ok=True)
+        return notice
+
+    def load(self, path: Path) -> Record:
+        loaded = record.load(path, self.root)
+        if self.root:
+            try:
+                for checked in (path, *(file.path for file in loaded.files)):
+                    disk.confine(checked, self.root)
+            except Refusal as refusal:
+                raise Damaged("files.bad_journal", path=path) from refusal
+        return loaded
+
+
+def _staged(made: Record, index: int) -> Path:
+    return made.files[index].path.with_name(f".ustht-{made.stamp}-{index}.tmp")
+
+
+def _nothing_changed(error: OSError, fallback: Path) -> Refusal:
+    path = Path(error.filename or fallback)
+    return Refusal(
+        "files.write_failed", path=path.parent if path.suffix == ".tmp" else path, cause=cause_of(error)
+    )

@@ -1,0 +1,186 @@
+"""A plan: what an operation would do to files. Making one writes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ustht_tui.files.document import Document, split_lines
+from ustht_tui.files.encoding import UTF8
+from ustht_tui.messages import Message, Refusal
+
+# How an undo treats a file that was changed again since:
+#   text     every edited block must still be there, whole
+#   list     list items are found one by one, and headings around them may stay
+#   derived  like text, but a conflict is skipped, because the content can be computed again
+Kind = Literal["text", "list", "derived"]
+
+
+class Edit(NamedTuple):
+    """Replace `length` lines from `start` (from 0, in the file as it was read) by `new`."""
+
+    start: int
+    length: int
+    new: list[str]
+
+
+class FileChange:
+    """Edits to one file. Positions never shift: they all refer to the document as it was read."""
+
+    def __init__(self, document: Document, kind: Kind) -> None:
+        self.document = document
+        self.kind: Kind = kind
+        self.encoding = document.encoding
+        self.delete = False
+        self.data: bytes | None = None  # whole new content, for what isn't made of lines
+        self.mode: int | None = None  # permission bits of a new file
+        self.open_end: bool | None = None  # no final newline; None keeps an untouched last line as it is
+        self.swept = False  # keep the replaced file, to rescue what another writer adds to it meanwhile
+        self.contended = False  # written so often that, being swept, it may be replaced although it changed
+        self._edits: list[Edit] = []
+        text = document.text
+        self.was_open_ended = bool(text) and not text.endswith(("\n", "\r"))
+        self.ended_lines = split_lines(text + document.newline if self.was_open_ended else text)
+
+    @property
+    def path(self) -> Path:
+        return self.document.path
+
+    def replace(self, start: int, count: int, new: Iterable[str]) -> None:
+        """A line given without its end takes that of the line it replaces, or the file's usual one."""
+        newline = self.document.newline
+        if count:
+            old = self.ended_lines[start]
+            newline = old[len(old.rstrip("\r\n")) :]
+        ended = [line if line.endswith(("\n", "\r")) else line + newline for line in new]
+        if ended != self.ended_lines[start : start + count]:
+            self._edits.append(Edit(start, count, ended))
+
+    def insert(self, before: int, new: Iterable[str]) -> None:
+        self.replace(before, 0, new)
+
+    def append(self, new: Iterable[str]) -> None:
+        self.replace(len(self.ended_lines), 0, new)
+
+    def remove(self, start: int, count: int = 1) -> None:
+        last = self._edits[-1] if self._edits else None
+        if last and not last.new and last.start + last.length == start:
+            self._edits[-1] = Edit(last.start, last.length + count, [])
+        else:
+            self._edits.append(Edit(start, count, []))
+
+    def set_lines(self, new: Sequence[str]) -> None:
+        """Make the file read `new`, editing only the lines that differ."""
+        from difflib import SequenceMatcher
+
+        old = self.document.lines()
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+            if tag != "equal":
+                self.replace(start, end - start, new[new_start:new_end])
+
+    @property
+    def edits(self) -> list[Edit]:
+        """In file order; insertions at one place keep the order in which they were made."""
+        return sorted(self._edits, key=lambda edit: (edit.start, edit.length))
+
+    @property
+    def is_empty(self) -> bool:
+        if self.delete or not self.document.exists:
+            return not (self.document.exists if self.delete else self._edits or self.data is not None)
+        if self.data is not None:
+            return self.data == self.document.data
+        same_end = self.open_end in (None, self.was_open_ended)
+        return not self._edits and self.encoding == self.document.encoding and same_end
+
+    def result(self) -> bytes | None:
+        """The file's bytes afterwards, or None if it is deleted."""
+        if self.delete or self.data is not None:
+            return None if self.delete else self.data
+        lines, done = [], 0
+        for start, count, new in self.edits:
+            if start < done:
+                raise Refusal("files.overlap", path=self.path, line=start + 1)
+            lines += self.ended_lines[done:start]
+            lines += new
+            done = start + count
+        untouched_end = self.was_open_ended and done < len(self.ended_lines)
+        lines += self.ended_lines[done:]
+        if lines and (untouched_end if self.open_end is None else self.open_end):
+            lines[-1] = lines[-1].rstrip("\r\n")
+        try:
+            return self.encoding.encode("".join(lines))
+        except UnicodeEncodeError as error:
+            raise Refusal("files.unencodable", path=self.path, encoding=self.encoding.name) from error
+
+
+class Plan:
+    """Changes to any number of files, applied wholly or not at all, in the order they were named."""
+
+    def __init__(self, summary: Message) -> None:
+        self.summary = summary  # what was done, for the message, the log and undo
+        self.notices: list[Message] = []  # what else the person should hear
+        self.result: dict[str, Any] = {}  # fields for the command's JSON
+        self.notes: dict[str, Any] = {}  # kept with the journalled change
+        self._changes: dict[Path, FileChange] = {}
+
+    @property
+    def changes(self) -> list[FileChange]:
+        return [change for change in self._changes.values() if not change.is_empty]
+
+    def edit(self, document: Document, kind: Kind = "text") -> FileChange:
+        """The change to this file, which is created if the document doesn't exist."""
+        if not document.encoding.certain:
+            raise Refusal("files.never_rewritten", path=document.path)
+        return self._change(document, kind)
+
+    def write(self, document: Document, text: str, kind: Kind = "text") -> None:
+        """Make the file read `text`, keeping its encoding, its line ends and every line that is the same."""
+        change = self.edit(document, kind)
+        change.set_lines([line.rstrip("\r\n") for line in split_lines(text)])
+        if not document.exists and not text:
+            change.data = b""
+
+    def write_bytes(self, document: Document, data: bytes, mode: int | None = None) -> None:
+        """For exact copies and files that aren't text."""
+        change = self._change(document, "text")
+        change.data, change.mode = data, mode
+
+    def convert_to_utf8(self, document: Document, kind: Kind = "text") -> None:
+        self.edit(document, kind).encoding = UTF8
+
+    def delete(self, document: Document) -> None:
+        self._change(document, "text").delete = True
+
+    def prune(self, folder: Path) -> None:
+        """Outside `.ustht/`: remove this folder afterwards if nothing but empty folders is left in it."""
+        self.notes.setdefault("prune", []).append(str(folder))
+
+    def rename(self, document: Document, target: Document) -> None:
+        if target.exists:
+            raise Refusal("files.exists", path=target.path)
+        self.write_bytes(target, document.data, document.path.stat().st_mode & 0o777)
+        self.delete(document)
+
+    def effect(self) -> list[object]:
+        """What a person agreed to in a preview: the lines that come and go, wherever they stand."""
+        return [
+            (
+                c.path,
+                c.delete,
+                c.data,
+                [(c.ended_lines[e.start : e.start + e.length], e.new) for e in c.edits],
+            )
+            for c in self.changes
+            if c.kind != "derived"
+        ]
+
+    def touches(self, path: Path) -> bool:
+        return path in self._changes and not self._changes[path].is_empty
+
+    def _change(self, document: Document, kind: Kind) -> FileChange:
+        if document.refusal:
+            raise document.refusal
+        if document.path not in self._changes:
+            self._changes[document.path] = FileChange(document, kind)
+        return self._changes[document.path]

@@ -1,0 +1,119 @@
+"""Every sentence for people, by stable code: `area.name` is `MESSAGES[name]` in `catalog/<area>.py`.
+
+Sentences are `str.format` templates. `{count:file|files}` picks the English plural.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+LANGUAGES = ("en", "zh")
+Severity = Literal["error", "warning"]
+
+_language = "en"
+
+
+def set_language(language: str) -> None:
+    global _language
+    _language = language
+
+
+def current_language() -> str:
+    return _language
+
+
+class _Count(int):
+    def __format__(self, spec: str) -> str:
+        one, bar, many = spec.partition("|")
+        return f"{int(self):,} {one if self == 1 else many}" if bar else format(int(self), spec)
+
+
+class Message:
+    """A sentence that is put into a language only when it is shown."""
+
+    __slots__ = ("code", "values")
+
+    def __init__(self, code: str, /, **values: Any) -> None:
+        self.code = code
+        self.values = values
+
+    def render(self, language: str | None = None) -> str:
+        language = language or _language
+        area, _, name = self.code.partition(".")
+        sentences = import_module(f"{__name__}.catalog.{area}").MESSAGES[name]
+        template: str = sentences[LANGUAGES.index(language)]
+        return template.format(**{key: _ready(value, language) for key, value in self.values.items()})
+
+    def to_json(self) -> dict[str, Any]:
+        return {"code": self.code, "values": {key: _storable(value) for key, value in self.values.items()}}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Message:
+        """Read a stored message back; one that this release can't render becomes a general one."""
+        try:
+            values = {k: cls.from_json(v) if isinstance(v, dict) else v for k, v in stored["values"].items()}
+            message = cls(stored["code"], **values)
+            message.render()
+        except (ImportError, LookupError, AttributeError, TypeError, ValueError):
+            return cls("files.some_change")
+        return message
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"Message({self.code!r}, {self.values!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self.code, self.values) == (other.code, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+
+def _ready(value: object, language: str) -> object:
+    if isinstance(value, Message):
+        return value.render(language)
+    return _Count(value) if type(value) is int else value
+
+
+def _storable(value: object) -> object:
+    if isinstance(value, Message):
+        return value.to_json()
+    return value if isinstance(value, int | float) else str(value)
+
+
+def say(code: str, /, **values: Any) -> str:
+    """The sentence in the current language."""
+    return Message(code, **values).render()
+
+
+class Refusal(Exception):
+    """Something can't be done, for a reason that a person can act on."""
+
+    def __init__(self, code: str, /, **values: Any) -> None:
+        super().__init__(code)
+        self.message = Message(code, **values)
+
+    def __str__(self) -> str:
+        return self.message.render()
+
+
+class Problem(NamedTuple):
+    """Something wrong in a file. `line` counts from 1."""
+
+    severity: Severity
+    message: Message
+    path: Path | None = None
+    line: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "severity": self.severity,
+            "code": self.message.code,
+            "message": self.message.render("en"),
+            "path": str(self.path) if self.path else None,
+            "line": self.line,
+        }

@@ -1,0 +1,17 @@
+MESSAGES = {
+    "root": ("read this folder, at any depth, instead of the usual places", "读取此目录（含各级子目录），而非默认位置"),
+    "id": ("an id, its start, or a name", "编号、编号开头或名称"),
+    "ids": ("only these (default: all)", "只检查这些（默认全部）"),
+    "type": ("only this type", "只列出此类型"),
+    "list_drafts": ("list draft cards", "列出卡片草稿"),
+    "list_cards": ("list published cards, best first", "列出已发布的卡片，最有用的在前"),
+    "list_memory": ("list what agents remember", "列出代理的记忆"),
+    "list_skills": ("list skills", "列出技能"),
+    "list_rules": ("list rules", "列出规则"),
+    "show": ("show one in full", "完整显示一项"),
+    "check": ("list problems; fails if any is an error", "列出问题；有错误时退出码为 1"),
+    "empty": ("Nothing found.", "没有找到内容。"),
+    "ambiguous": ("{id} could be any of {ids}.", "{id} 可能是 {ids} 中的任何一个。"),
+    "not_found": ("Nothing is called {id}.", "没有名为 {id} 的内容。"),
+    "not_found_near": ("Nothing is called {id}. Did you mean {nearest}?", "没有名为 {id} 的内容。是不是 {nearest}？"),
+}

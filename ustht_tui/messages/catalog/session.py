@@ -1,0 +1,10 @@
+MESSAGES = {
+    "no_store": ("There is no .ustht/ at or above {path}. `ustht init` creates one.", "{path} 及其上级目录中没有 .ustht/。可用 `ustht init` 创建。"),
+    "readonly": ("ustht was started with --readonly, so nothing is written.", "ustht 以 --readonly 启动，不会写入任何内容。"),
+    "skill_off": ("The skill is off, so the store is read-only. `ustht skill on` turns it on.", "技能已关闭，想法库只读。可用 `ustht skill on` 开启。"),
+    "undone": ("Undone · {change}", "已撤销 · {change}"),
+    "redone": ("Redone · {change}", "已重做 · {change}"),
+    "nothing_to_undo": ("Nothing to undo.", "没有可撤销的操作。"),
+    "nothing_to_redo": ("Nothing to redo.", "没有可重做的操作。"),
+    "skipped": ("Dropped the newest change from the history. No file was changed.", "已从历史中去掉最近一次更改，未改动任何文件。"),
+}

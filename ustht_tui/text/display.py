@@ -1,0 +1,31 @@
+"""Making any text safe to put on a terminal."""
+
+import re
+import unicodedata
+
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_PICTURES = 0x2400
+
+
+def _visible(match: re.Match[str]) -> str:
+    point = ord(match[0])
+    if match[0] == "\t":
+        return "    "
+    if point < 0x20:
+        return chr(_CONTROL_PICTURES + point)
+    return "\ufffd" if 0xD800 <= point <= 0xDFFF else f"<U+{point:04X}>"
+
+
+def displayable(text: str) -> str:
+    """Show escapes, controls and direction overrides instead of obeying them. Newlines stay."""
+    return _UNSAFE.sub(_visible, text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return displayable(text).replace("\n", " ↵ ")
+
+
+def fold(text: str) -> str:
+    """The form in which text is matched: no case, no full-width letters."""
+    folded = text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+    return text if folded == text else folded
