@@ -1,0 +1,1 @@
+"""The `.ustht/` store: reading it, and planning changes to it."""

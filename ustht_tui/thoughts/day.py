@@ -1,0 +1,44 @@
+"""One day of the inbox: its raw lines, less the leftovers of stale writes, plus late lines."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ustht_tui.thoughts import raw
+from ustht_tui.thoughts.entry import Entry, LineKey
+
+if TYPE_CHECKING:
+    from ustht_tui.thoughts.store import Store
+
+
+class Day:
+    def __init__(self, store: Store, day: str) -> None:
+        self.pending: list[Entry] = []
+        self.leftovers: list[Entry] = []
+        order: list[str] = []
+        for name in store.open_names(day):
+            file = store.raw_file(name)
+            # Only the agent's files get stale writes, so a repeat in one of ours is a real repeat.
+            stale = file.entries and file.name.role == raw.AGENT
+            decided = on_record(store, day) | store.unsettled.withdrawn(name) if stale else set()
+            time = ""
+            for entry in file.entries:
+                if decided and entry.line_key in decided:
+                    self.leftovers.append(entry)
+                    continue
+                time = entry.time or time  # a line without a time stays behind the one above it
+                order.append(f"{entry.date}{time}")
+                self.pending.append(entry)
+        self.late = store.unsettled.late_lines(day)
+        order += [f"{entry.date}{entry.time or ''}" for entry in self.late]
+        self.pending += self.late
+        if order != sorted(order):
+            self.pending = [self.pending[index] for index in sorted(range(len(order)), key=order.__getitem__)]
+
+
+def on_record(store: Store, day: str) -> set[LineKey]:
+    """Lines that were approved or ignored. A text ignored by suffix was never a raw line."""
+    decided = store.entries_on(day, raw.RECORD, raw.IGNORED)
+    return {
+        entry.line_key for entry in decided if entry.time and entry.marks.reason in (None, "triage", "last")
+    }

@@ -1,0 +1,57 @@
+"""`define.ini`: whether the skill and instant capture are on, and when sortin last ran."""
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Problem
+from ustht_tui.text.display import fold
+
+SKILL, INSTANT, LAST_SORTIN = "SKILL_STATUS", "INSTANT_STATUS", "LAST_SORTIN"
+_DEFAULTS = {SKILL: "on", INSTANT: "off", LAST_SORTIN: ""}
+_SWITCH = dict.fromkeys(("on", "true", "yes", "1", "开", "开启"), True) | dict.fromkeys(
+    ("off", "false", "no", "0", "关", "关闭"), False
+)
+
+
+class Define:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._found: dict[str, tuple[int, str]] = {}
+        for index, line in enumerate(document.lines()):
+            key, equals, value = line.replace("＝", "=").partition("=")
+            if equals:
+                value = value.partition(" #")[0].partition(" ;")[0]
+                self._found[fold(key).strip().upper()] = (index, value.strip().strip("\"'[]"))
+
+    @property
+    def skill(self) -> bool:
+        return _SWITCH.get(fold(self._value(SKILL)), True)
+
+    @property
+    def instant(self) -> bool:
+        return _SWITCH.get(fold(self._value(INSTANT)), False)
+
+    @property
+    def last_sortin(self) -> str | None:
+        return self._value(LAST_SORTIN) or None
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self.document.problems() + [
+            Problem(
+                "warning", Message("thoughts.bad_switch", key=key, value=value), self.document.path, index + 1
+            )
+            for key, (index, value) in self._found.items()
+            if key in (SKILL, INSTANT) and fold(value) not in _SWITCH
+        ]
+
+    def _value(self, key: str) -> str:
+        return self._found[key][1] if key in self._found else _DEFAULTS[key]
+
+    def set(self, plan: Plan, key: str, value: str) -> None:
+        """The line is written as the skill's scripts expect it; every other line stays."""
+        change = plan.edit(self.document, "derived" if key == LAST_SORTIN else "text")
+        if key in self._found:
+            change.replace(self._found[key][0], 1, [f"{key}={value}"])
+        else:
+            added = {key: value} if self.document.exists else _DEFAULTS | {key: value}
+            change.append(f"{name}={setting}" for name, setting in added.items())

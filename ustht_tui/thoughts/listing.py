@@ -1,0 +1,59 @@
+"""Which files a store has. Symlinks and other odd files are reported, never followed."""
+
+import os
+import stat
+from pathlib import Path
+
+from ustht_tui.files.document import Signature, cause_of
+from ustht_tui.messages import Message, Problem
+
+DEFINE = "define.ini"
+INDEX = "mdbase/README.ai.md"
+_MAX_DEPTH = 32
+
+
+def is_dimension_file(name: str) -> bool:
+    return name.startswith("mdbase/") and name.lower() not in (INDEX.lower(), "mdbase/readme.md")
+
+
+def is_raw_file(name: str) -> bool:
+    return name.startswith(("raw/", "ignored/"))
+
+
+def list_files(root: Path) -> tuple[dict[str, Signature], list[Problem]]:
+    found: dict[str, Signature] = {}
+    problems: list[Problem] = []
+
+    def report(code: str, path: str, **values: str) -> None:
+        problems.append(Problem("error", Message(code, path=os.path.basename(path), **values), Path(path)))
+
+    def visit(folder: str, prefix: str) -> None:
+        try:
+            with os.scandir(folder) as items:
+                for item in items:
+                    visit_item(item, prefix + item.name)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            report("files.unreadable", folder, cause=cause_of(error))
+
+    def visit_item(item: os.DirEntry[str], name: str) -> None:
+        wanted = name.lower().endswith(".md") if "/" in name else name == DEFINE
+        descend = name in ("raw", "ignored", "mdbase") or name.startswith("mdbase/")
+        if not (wanted or descend):
+            return
+        try:
+            status = item.stat(follow_symlinks=False)
+        except FileNotFoundError:
+            return
+        if stat.S_ISREG(status.st_mode) and wanted:
+            found[name] = Signature(status.st_ino, status.st_size, status.st_mtime_ns)
+        elif stat.S_ISLNK(status.st_mode):
+            report("files.symlink", item.path)
+        elif wanted:
+            report("files.not_regular", item.path)
+        elif stat.S_ISDIR(status.st_mode) and name.count("/") < _MAX_DEPTH:
+            visit(item.path, f"{name}/")
+
+    visit(str(root), "")
+    return found, problems

@@ -1,0 +1,35 @@
+"""Dimension names. They become paths, so the rules are strict."""
+
+import re
+from functools import lru_cache
+
+from ustht_tui.messages import Refusal
+from ustht_tui.text.display import fold
+
+BACKLOG = "backlog"
+GENERAL = "general"
+STANDARD = ("rules", "plans", "dev-stack", "ui/outline", "ui/details", GENERAL, BACKLOG)
+_RESERVED = {"raw", "ignored", "export", "define", "readme-ai"}
+_SEGMENT = re.compile(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?")
+_MAX_LENGTH = 64
+
+
+def checked_name(typed: str) -> str:
+    """`Dev-Stack` and `dev-stack.md` both mean `dev-stack`."""
+    name = fold(typed).strip().strip("`").removesuffix(".md")
+    if len(name) > _MAX_LENGTH:
+        raise Refusal("thoughts.name_too_long", limit=_MAX_LENGTH)
+    for segment in name.split("/"):
+        if segment in _RESERVED:
+            raise Refusal("thoughts.name_reserved", name=segment)
+        if not _SEGMENT.fullmatch(segment):
+            raise Refusal("thoughts.name_invalid", name=typed)
+    return name
+
+
+@lru_cache(maxsize=512)
+def valid_name(typed: str) -> str | None:
+    try:
+        return checked_name(typed)
+    except Refusal:
+        return None

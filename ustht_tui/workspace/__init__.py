@@ -1,0 +1,1 @@
+"""What spans sources: the session, search, doctor, promotion, the demo."""

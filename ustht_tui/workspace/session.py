@@ -1,0 +1,240 @@
+"""One run of the program on one project: what it may write, and the loop of read, plan and apply."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ustht_tui.config.places import state_folder
+from ustht_tui.config.settings import Settings
+from ustht_tui.files import disk
+from ustht_tui.files.document import cause_of
+from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
+from ustht_tui.files.journal import Journal, Stale
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts.store import Store, find_project
+
+if TYPE_CHECKING:
+    from ustht_tui.workspace.interval import Interval
+
+_ATTEMPTS = 8
+_PATIENT_ATTEMPTS = 2  # after these, a file that an agent keeps writing is replaced and swept
+_REPAIR_ROUNDS = 8
+_MAX_UNSETTLED = 50  # beyond this, even a quick write stops to settle
+
+StorePlanner = Callable[[Store], Plan]
+Progress = Callable[[Message, int, int], None]  # what is happening, done, total (0 if unknown)
+
+
+class PreviewStale(Exception):
+    """The files changed after the preview. `plan` is what would happen now."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+
+class Session:
+    def __init__(self, start: Path, *, readonly: bool = False) -> None:
+        self.start = start
+        self.project = find_project(start)
+        self.store = Store(self.project)
+        self.settings = Settings(self.project)
+        self.readonly = readonly
+        self.dry = False
+        self.in_app = False
+        self.in_script = False
+        self.interval: Interval | None = None
+        self.progress: Progress = lambda message, done, total: None
+        self.notices: list[Message] = []  # from recovery and repair, until someone shows them
+        self.applied: set[int] = set()  # the stamps of this session's changes
+
+    def move_to(self, project: Path) -> None:
+        """For `init` below another project, which gets a store of its own."""
+        if project != self.project and not self.in_app:
+            self.project, self.store, self.settings = project, Store(project), Settings(project)
+            vars(self).pop("user_journal", None)
+
+    @property
+    def state(self) -> Path:
+        """This project's folder in the user's state directory."""
+        return state_folder() / "projects" / f"{self.project.name[:40]}-{zlib.crc32(bytes(self.project)):08x}"
+
+    @cached_property
+    def user_journal(self) -> Journal:
+        """For changes outside the store. Projects share its lock, because they share the library."""
+        return Journal(self.state, lock=state_folder() / "lock")
+
+    @property
+    def journals(self) -> list[Journal]:
+        return [self.store.journal, self.user_journal] if self.store.exists else [self.user_journal]
+
+    def take_notices(self) -> list[Message]:
+        taken, self.notices = list(dict.fromkeys(self.notices)), []
+        return taken
+
+    def recover(self) -> None:
+        for journal in () if self.readonly or self.dry else self.journals:
+            try:
+                self.notices += journal.recover()
+            except Refusal as refusal:
+                self.notices.append(refusal.message)
+
+    def read_store(self) -> Store:
+        """The store as it is now."""
+        if self.store.root.is_symlink():
+            raise Refusal("files.symlink", path=self.store.root)
+        if not self.store.exists:
+            raise Refusal("session.no_store", path=self.project)
+        self.store.refresh()
+        return self.store
+
+    def require_writable(self) -> None:
+        if self.readonly and not self.dry:
+            raise Refusal("session.readonly")
+
+    def init_store(self, dialect: str) -> Plan:
+        from ustht_tui.thoughts import capture
+
+        self.require_writable()
+        plan = capture.init(self.store, dialect)
+        if not self.dry:
+            try:
+                for name in capture.FOLDERS:
+                    disk.confine(self.store.root / name, self.store.root)
+                    disk.make_folders(self.store.root / name)
+            except OSError as error:
+                raise Refusal("files.write_failed", path=self.store.root, cause=cause_of(error)) from error
+            self._apply_to_store(plan, UNLISTED)
+        return plan
+
+    def change_store(
+        self,
+        planner: StorePlanner,
+        *,
+        stack: str = DONE,
+        replaces: str | None = None,
+        previewed: Plan | None = None,
+        needs_skill: bool = True,
+        quick: bool = False,
+    ) -> Plan:
+        """Plan on fresh files and apply, planning again if they change meanwhile. A dry session only plans.
+
+        With `previewed`, raises PreviewStale unless the plan is still the same. `quick` skips repairs.
+        """
+        self.require_writable()
+        if self.dry or not self.store.exists:
+            return self.preview(planner, needs_skill=needs_skill)
+        journal = self.store.journal
+        with journal.writing():
+            self.notices += journal.recover()
+            attempt = 0
+            while True:
+                if not quick or len(disk.names_in(journal.work)) > _MAX_UNSETTLED:
+                    self._repair()
+                else:
+                    self.store.refresh()
+                try:
+                    self._sweep_interval()
+                    plan = self._plan(planner, needs_skill)
+                    _check_preview(plan, previewed)
+                    self._apply_to_store(plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
+                    if self.interval:
+                        self.interval.spare(self.store)
+                    return plan
+                except Stale:
+                    if (attempt := attempt + 1) == _ATTEMPTS:
+                        raise
+
+    def preview(self, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
+        self.read_store()
+        return self._plan(planner, needs_skill)
+
+    def _plan(self, planner: StorePlanner, needs_skill: bool) -> Plan:
+        if needs_skill and not self.store.define.skill:
+            raise Refusal("session.skill_off")
+        return planner(self.store)
+
+    def _apply_to_store(
+        self, plan: Plan, stack: str, replaces: str | None = None, force: bool = False
+    ) -> None:
+        paths = [change.path for change in plan.changes]
+        if not paths:
+            return
+        try:
+            record = self.store.journal.apply(plan, stack, replaces, force)
+        except Stale:
+            self.store.refresh(suspect=paths)
+            raise
+        self.applied.add(record.stamp)
+        self.store.note_written(record)
+
+    def settle(self) -> None:
+        """Mend what other writers did to our last changes, and let go of those that have settled."""
+        if not (self.readonly or self.dry) and self.store.exists:
+            with self.store.journal.writing():
+                self.notices += self.store.journal.recover()
+                self._repair()
+                self._sweep_interval()
+
+    def _sweep_interval(self) -> None:
+        if self.interval and self.store.define.skill:
+            self._apply_to_store(self.interval.sweep(self.store), CAPTURED, force=True)
+
+    def _repair(self) -> None:
+        from ustht_tui.thoughts.settle import is_mid_write, plan_repair
+
+        store = self.store
+        for attempt in range(_REPAIR_ROUNDS):
+            due = [change for change in store.unsettled.changes if change.is_due]
+            store.refresh()  # after noting what is due, so that no link goes unread
+            if not store.define.skill:
+                return
+            try:
+                plan = plan_repair(store)
+                self._apply_to_store(plan, UNLISTED, force=attempt >= _PATIENT_ATTEMPTS)
+            except Stale:
+                continue
+            except Refusal as refusal:
+                self.notices.append(refusal.message)
+                return
+            if plan.changes:
+                continue
+            if due and not is_mid_write(store):
+                self.notices += plan.notices
+                store.let_go(due)
+            return
+
+    def change_files(
+        self,
+        planner: Callable[[], Plan],
+        *,
+        stack: str = DONE,
+        replaces: str | None = None,
+        previewed: Plan | None = None,
+    ) -> Plan:
+        """Like `change_store`, for files outside `.ustht/`. The planner must read them anew on each call."""
+        self.require_writable()
+        if self.dry:
+            return planner()
+        with self.user_journal.writing():
+            self.notices += self.user_journal.recover()
+            attempt = 0
+            while True:
+                plan = planner()
+                _check_preview(plan, previewed)
+                try:
+                    if plan.changes:
+                        self.applied.add(self.user_journal.apply(plan, stack, replaces).stamp)
+                    return plan
+                except Stale:
+                    if (attempt := attempt + 1) == _ATTEMPTS:
+                        raise
+
+
+def _check_preview(plan: Plan, previewed: Plan | None) -> None:
+    if previewed and plan.effect() != previewed.effect():
+        raise PreviewStale(plan)

@@ -1,0 +1,79 @@
+"""Undo and redo over both journals: the store's and the user's."""
+
+from pathlib import Path
+
+from ustht_tui.files.document import read_document
+from ustht_tui.files.history import CAPTURED, DONE, UNDONE, Logged
+from ustht_tui.files.journal import Journal
+from ustht_tui.files.plan import Plan
+from ustht_tui.files.record import Record
+from ustht_tui.files.replay import replay
+from ustht_tui.messages import Message
+from ustht_tui.thoughts.undo import reverse
+from ustht_tui.workspace.session import Session
+
+
+def undo(session: Session, *, skip: bool = False) -> Plan:
+    """In the app, what an agent added with `ustht add` is not the person's to take back by accident."""
+    stacks = (DONE,) if session.in_app else (DONE, CAPTURED)
+    return _reverse_newest(session, stacks, UNDONE, "undo", skip)
+
+
+def redo(session: Session, *, skip: bool = False) -> Plan:
+    return _reverse_newest(session, (UNDONE,), DONE, "redo", skip)
+
+
+def _reverse_newest(session: Session, stacks: tuple[str, ...], onto: str, verb: str, skip: bool) -> Plan:
+    """`skip` drops the change from the history instead, for when it can't be reversed."""
+    session.require_writable()
+    while found := _newest(session, stacks):
+        journal, path = found
+        with journal.reading() if session.dry else journal.writing():
+            if _newest(session, stacks) != found:  # another ustht got there first
+                continue
+            if skip:
+                if not session.dry:
+                    journal.history.drop(path)
+                return Plan(Message("session.skipped"))
+            plan = _reverse(session, journal, path, onto, verb)
+            if not (plan.changes or session.dry):
+                journal.history.drop(path)
+            return plan
+    return Plan(Message(f"session.nothing_to_{verb}"))
+
+
+def _newest(session: Session, stacks: tuple[str, ...]) -> tuple[Journal, Path] | None:
+    tops = [(journal, path) for journal in session.journals for path in journal.history.stack(*stacks)[-1:]]
+    return max(tops, key=lambda top: top[1].name, default=None)
+
+
+def _reverse(session: Session, journal: Journal, path: Path, onto: str, verb: str) -> Plan:
+    record = journal.load(path)
+    original = record.summary.values.get("change", record.summary) if record.replaces else record.summary
+    summary = Message(f"session.{verb}ne", change=original)
+    if journal.root:
+        # The skill's own switch can always be undone; nothing else can while it is off.
+        only_switch = all(file.path.name == "define.ini" for file in record.files)
+        return session.change_store(
+            lambda store: reverse(store, record, summary),
+            stack=onto,
+            replaces=path.name,
+            needs_skill=not only_switch,
+        )
+    return session.change_files(lambda: _reverse_files(record, summary), stack=onto, replaces=path.name)
+
+
+def _reverse_files(record: Record, summary: Message) -> Plan:
+    plan = Plan(summary)
+    for file in record.files:
+        replay(plan, file.reversed(), read_document(file.path))
+    for folder in record.notes.get("folders", ()):
+        plan.prune(Path(folder))
+    return plan
+
+
+def log(session: Session) -> list[Logged]:
+    """What ustht changed, oldest first."""
+    return sorted(
+        (line for journal in session.journals for line in journal.history.logged()), key=lambda x: x.stamp
+    )
