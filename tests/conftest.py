@@ -1,0 +1,49 @@
+import os
+import time
+
+import pytest
+
+from tests.project import Project
+from ustht_tui.messages import set_language
+
+OUTSIDE_INFLUENCES = (
+    "NO_COLOR", "FORCE_COLOR", "LC_ALL", "LC_MESSAGES", "VISUAL", "EDITOR", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+    "MEMORY_WORKSPACE", "DETERMINFLOW_DATA_DIR", "DETERMINFLOW_CONFIG_DIR", "GH_TOKEN", "GITHUB_TOKEN",
+)  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test has an empty home folder, an English locale and UTC."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in (*OUTSIDE_INFLUENCES, *(name for name in os.environ if name.startswith(("XDG_", "GIT_")))):
+        monkeypatch.delenv(name, raising=False)
+    environment = {
+        "HOME": folder,
+        "USERPROFILE": folder,
+        "XDG_CONFIG_HOME": folder / ".config",
+        "XDG_STATE_HOME": folder / ".local/state",
+        "XDG_DATA_HOME": folder / ".local/share",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+    }
+    for name, value in environment.items():
+        monkeypatch.setenv(name, str(value))
+    time.tzset()
+    set_language("en")
+    return folder
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A project folder with no `.ustht/`."""
+    (tmp_path / "heron").mkdir()
+    return Project(tmp_path / "heron")
+
+
+@pytest.fixture
+def project(bare):
+    """A project with a fresh English store."""
+    bare.ok("init")
+    return bare

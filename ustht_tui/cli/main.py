@@ -1,0 +1,102 @@
+"""The `ustht` command."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ustht_tui import __version__
+from ustht_tui.cli.output import Output
+from ustht_tui.commands.parser import HELP_FLAGS, HelpWanted, UsageError, execute, parse
+from ustht_tui.commands.result import Result, problem_line
+from ustht_tui.files.document import cause_of
+from ustht_tui.messages import Message, Refusal, set_language
+from ustht_tui.text.nearest import nearest
+from ustht_tui.workspace.session import Session
+
+OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+_LEADING_FLAGS = ("--json", "--readonly", "--reveal", "--version", *HELP_FLAGS)
+_OWN_COMMANDS = ("demo", "completion")  # they make no sense inside the app or a script
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    words = list(sys.argv[1:] if argv is None else argv)
+    output = Output(as_json="--json" in _before_text(words))
+    try:
+        return _run(words, output)
+    except HelpWanted as wanted:
+        output.show(Result(wanted.text.splitlines(), data={"help": wanted.text}))
+        return OK
+    except Refusal as refusal:
+        output.show(Result(error=refusal.message))
+        return WRONG_USAGE if isinstance(refusal, UsageError) else REFUSED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return OK
+    except OSError as error:
+        output.show(
+            Result(error=Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))
+        )
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _before_text(words: list[str]) -> list[str]:
+    return words[: words.index("--")] if "--" in words else words
+
+
+def _run(words: list[str], output: Output) -> int:
+    directory = _take_directory(words)
+    session = Session(Path(os.path.realpath(os.path.expanduser(directory))))
+    set_language("en" if output.as_json else session.settings.language)
+    if not session.start.is_dir():
+        raise Refusal("cli.no_directory", path=directory)
+    flags = []
+    while words and words[0].startswith("-"):
+        if (flag := words.pop(0)) not in _LEADING_FLAGS:
+            raise UsageError(
+                "cli.unknown_flag", flag=flag, command="ustht", nearest=nearest(flag, _LEADING_FLAGS)
+            )
+        flags.append(flag)
+    session.readonly = "--readonly" in flags
+    if "--version" in flags:
+        output.show(Result([f"ustht {__version__}"], data={"version": __version__}))
+        return OK
+    if not words or words[0] in _OWN_COMMANDS:
+        from ustht_tui.cli.launch import launch
+
+        return launch(session, words, flags, output)
+    command, arguments = parse(words + [flag for flag in flags if flag in HELP_FLAGS], _OWN_COMMANDS)
+    output.base, output.reveal = session.project, arguments.reveal or "--reveal" in flags
+    session.progress = output.progress
+    try:
+        result = execute(session, command, arguments)
+    except UsageError:
+        raise
+    except Refusal as refusal:
+        result = Result(error=refusal.message, notices=session.take_notices())
+    if command.name != "config":
+        result.remarks[:0] = [problem_line(problem, session.project) for problem in session.settings.problems]
+    if result.stream is None:
+        output.show(result)
+    for event in result.stream or ():
+        output.show(event)
+    return REFUSED if result.error else OK
+
+
+def _take_directory(words: list[str]) -> str:
+    """`-C` is read first, because the project's config chooses the language of every other message."""
+    if "-C" not in _before_text(words):
+        return "."
+    at = words.index("-C")
+    if at + 1 == len(words):
+        raise UsageError("cli.missing", names="-C DIR", command="ustht")
+    del words[at]
+    return words.pop(at)

@@ -1,0 +1,82 @@
+"""A result as text or JSON."""
+
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TextIO
+
+from ustht_tui.commands.result import Result
+from ustht_tui.messages import Message, say
+from ustht_tui.text.display import displayable
+
+SCHEMA = 1
+_BAR_WIDTH = 24
+
+
+class Output:
+    def __init__(self, *, as_json: bool) -> None:
+        self.as_json = as_json
+        self.reveal = False
+        self.base: Path | None = None
+        self._bar_shown = False
+
+    def show(self, result: Result) -> None:
+        if self._bar_shown:
+            self._bar_shown = False
+            print("\r\x1b[K", end="", file=sys.stderr)
+        if self.as_json:
+            print(_as_json(result, self.base), flush=True)
+            return
+        dry = result.data.get("dry")
+        self._write([*result.diff(self.base), *result.lines] if dry else result.lines, sys.stdout)
+        remarks = [*result.remarks, *map(str, result.notices), *([say("cli.dry_run")] if dry else [])]
+        self._write([*remarks, *([f"ustht: {result.error}"] if result.error else [])], sys.stderr)
+
+    def _write(self, lines: Iterable[str | Message], stream: TextIO) -> None:
+        for text in map(str, lines):
+            if not self.reveal:
+                from ustht_tui.text.secrets import mask
+
+                text = mask(text)
+            stream.write(displayable(text) + "\n")
+        stream.flush()
+
+    def progress(self, message: Message, done: int, total: int) -> None:
+        """Steps are always told; a bar is drawn only on a terminal."""
+        if not total and not self.as_json:
+            self._write([message], sys.stderr)
+        elif total and sys.stderr.isatty():
+            filled = _BAR_WIDTH * done // total
+            bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
+            print(
+                f"\r\x1b[K{bar} {done}/{total} {displayable(str(message))}",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+            self._bar_shown = True
+
+
+def _as_json(result: Result, base: Path | None) -> str:
+    fields: dict[str, Any] = {"schema": SCHEMA, **result.data}
+    if result.items is not None:
+        fields["items"] = result.items
+    if result.data.get("dry"):
+        fields["diff"] = "\n".join(result.diff(base))
+    if result.notices:
+        fields["notices"] = [_coded(notice) for notice in result.notices]
+    if result.error:
+        fields["error"] = _coded(result.error)
+    text = json.dumps(fields, ensure_ascii=False, default=_plain)
+    return (
+        text if text.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+    )
+
+
+def _coded(message: Message) -> dict[str, str]:
+    return {"code": message.code, "message": message.render("en")}
+
+
+def _plain(value: object) -> str:
+    return value.render("en") if isinstance(value, Message) else str(value)

@@ -1,0 +1,1 @@
+"""The command table and its handlers, shared by the shell and the app."""

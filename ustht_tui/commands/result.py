@@ -1,0 +1,68 @@
+"""What a command gives back, before anyone decides how to show it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Problem, say
+
+
+class Result:
+    """`lines` are for people, in their language; `data` and `items` are the JSON, in English.
+
+    Text needs no escaping or masking here: whoever shows it does that.
+    """
+
+    def __init__(
+        self,
+        lines: Iterable[str | Message] = (),
+        *,
+        items: list[dict[str, Any]] | None = None,
+        data: dict[str, Any] | None = None,
+        notices: Iterable[Message] = (),
+        error: Message | None = None,
+    ) -> None:
+        self.lines = lines
+        self.items = items
+        self.data = data or {}
+        self.notices = list(notices)  # remarks beside the output; the shell gets them on stderr
+        self.remarks: list[str] = []  # like notices, but the JSON has them in another form
+        self.error = error  # makes the exit status 1, after the output has been shown
+        self.plans: list[Plan] = []  # applied, or with --dry only planned
+        self.stream: Iterator[Result] | None = None  # more results, for as long as they come
+
+    def diff(self, base: Path | None) -> list[str]:
+        from ustht_tui.files.diff import diff_lines
+
+        return [line for plan in self.plans for line in diff_lines(plan, base)]
+
+    @classmethod
+    def of(cls, plan: Plan, *, items: list[dict[str, Any]] | None = None) -> Result:
+        data = {"changed": bool(plan.changes), "message": plan.summary, **plan.result}
+        result = cls([plan.summary], items=items, data=data, notices=plan.notices)
+        result.plans = [plan]
+        return result
+
+    @classmethod
+    def of_problems(cls, problems: list[Problem], base: Path) -> Result:
+        """For `doctor` and `check`: errors make the command fail."""
+        errors = sum(problem.severity == "error" for problem in problems)
+        lines = [problem_line(problem, base) for problem in problems]
+        counts = {"errors": errors, "warnings": len(problems) - errors}
+        return cls(
+            [*lines, Message("cli.problem_counts", **counts) if problems else Message("cli.no_problems")],
+            items=[problem.to_json() for problem in problems],
+            data=dict(counts),
+            error=Message("cli.errors_found", count=errors) if errors else None,
+        )
+
+
+def problem_line(problem: Problem, base: Path) -> str:
+    from ustht_tui.files.diff import short_path
+
+    place = [short_path(problem.path, base)] if problem.path else []
+    place += [str(problem.line)] if problem.line and place else []
+    return f"{':'.join(place)}{': ' if place else ''}{say(f'cli.{problem.severity}')}: {problem.message}"

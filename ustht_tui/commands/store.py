@@ -1,0 +1,102 @@
+"""The commands that agents run all day. They import little and read only what they must."""
+
+from argparse import Namespace
+
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import arg, command
+from ustht_tui.files.history import CAPTURED, DONE
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import LANGUAGES, Message, current_language, say
+from ustht_tui.thoughts import capture, raw, stamps
+from ustht_tui.workspace.session import Session
+
+STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
+
+
+@command("init", "cli.init", arg("--dialect", help="cli.dialect", choices=LANGUAGES), writes=True)
+def init(session: Session, arguments: Namespace) -> Result:
+    session.move_to(session.start)
+    if session.store.exists and session.read_store().files:
+        return Result.of(Plan(Message("cli.already_initialised", path=session.store.root)))
+    return Result.of(session.init_store(arguments.dialect or current_language()))
+
+
+@command("status", "cli.status")
+def status(session: Session, arguments: Namespace) -> Result:
+    store = session.read_store()
+    define, days = store.define, store.days()
+    counts = {
+        "pending": sum(len(store.day(day).pending) for day in days),
+        "raw_files": sum(len(store.names_on(day, raw.AGENT, raw.OURS, raw.RECORD)) for day in days),
+        "unprocessed_files": sum(len(store.open_names(day)) for day in days),
+        "dimensions": len(store.dimension_names()),
+    }
+    text = say(
+        "cli.status_text",
+        path=store.root,
+        skill=_on_off(define.skill),
+        instant=_on_off(define.instant),
+        last_sortin=define.last_sortin or say("cli.never"),
+        **counts,
+    )
+    switches = {"skill": _on_off(define.skill), "instant": _on_off(define.instant)}
+    data = {"path": store.root, "dialect": store.dialect.name, **switches, "last_sortin": define.last_sortin}
+    return Result(text.splitlines(), data={**data, **counts})
+
+
+def _on_off(on: bool) -> str:
+    return "on" if on else "off"
+
+
+def _switch(session: Session, name: str, state: str | None) -> Result:
+    if state is None:
+        state = _on_off(getattr(session.read_store().define, name))
+        return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
+    plan = session.change_store(
+        lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"
+    )
+    plan.result[name] = state
+    return Result.of(plan)
+
+
+@command("skill", "cli.skill", STATE, writes=True)
+def skill(session: Session, arguments: Namespace) -> Result:
+    return _switch(session, "skill", arguments.state)
+
+
+@command("instant", "cli.instant", STATE, writes=True)
+def instant(session: Session, arguments: Namespace) -> Result:
+    return _switch(session, "instant", arguments.state)
+
+
+@command(
+    "add",
+    "cli.add",
+    arg("text", help="cli.text", metavar="TEXT", nargs="+"),
+    arg("--dim", help="cli.dim_suggested", metavar="D"),
+    writes=True,
+)
+def add(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.text.secrets import has_secret
+
+    text = " ".join(arguments.text)
+    wording, ignored = capture.split_ignore_suffix(text)
+    if ignored or session.interval:
+        since = session.interval.since if session.interval and not ignored else None
+        planned = session.change_store(
+            lambda s: capture.ignore_text(s, wording, since), needs_skill=not ignored
+        )
+        return Result.of(planned)
+    stack = DONE if session.in_app else CAPTURED
+    result = Result.of(
+        session.change_store(lambda s: capture.add(s, text, arguments.dim), stack=stack, quick=True)
+    )
+    result.lines = [f"{result.data['id']}  {result.data['message']}"]
+    if has_secret(text):
+        result.notices.append(Message("cli.added_secret", id=result.data["id"]))
+    today = sum(
+        session.store.document(name).data.count(b"\n") for name in session.store.open_names(stamps.today())
+    )
+    if today > capture.SORTIN_HINT_AFTER:
+        result.notices.append(Message("cli.suggest_sortin"))
+    return result

@@ -1,0 +1,162 @@
+"""Commands that decide about thoughts."""
+
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from ustht_tui.commands.entries import listing
+from ustht_tui.commands.listing import problems_in
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import arg, command
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.secrets import has_secret
+from ustht_tui.thoughts import capture, lookup, verdicts
+from ustht_tui.thoughts.dialect import BACKLOG_STATES
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.store import Store
+from ustht_tui.workspace.interval import Interval
+from ustht_tui.workspace.session import Session
+
+ID = arg("id", help="cli.id", metavar="ID")
+IDS = arg("ids", help="cli.ids", metavar="ID", nargs="+")
+OPTIONAL_IDS = arg("ids", help="cli.ids", metavar="ID", nargs="*")
+WHOLE_DIMENSION = arg("--dim", help="cli.dim_whole", metavar="D")
+
+
+def _decide(session: Session, ids: Sequence[str], verdict: Callable[[Store, list[Entry]], Plan]) -> Result:
+    def planner(store: Store) -> Plan:
+        entries = lookup.find(store, ids)
+        plan = verdict(store, entries)
+        plan.result.setdefault("ids", [entry.id for entry in entries])
+        return plan
+
+    return Result.of(session.change_store(planner))
+
+
+def _refuse_secrets(entries: Sequence[Entry], allowed: bool) -> None:
+    for entry in () if allowed else entries:
+        if entry.status == "pending" and has_secret(entry.text):
+            raise Refusal("cli.secret_needs_yes", id=entry.id)
+
+
+YES = arg("--yes", help="cli.yes_secret", action="store_true")
+
+
+@command("approve", "cli.approve", IDS, arg("--dim", help="cli.dim", metavar="D"), YES, writes=True)
+def approve(session: Session, arguments: Namespace) -> Result:
+    def verdict(store: Store, entries: list[Entry]) -> Plan:
+        _refuse_secrets(entries, arguments.yes)
+        return verdicts.approve(store, entries, arguments.dim)
+
+    return _decide(session, arguments.ids, verdict)
+
+
+@command("move", "cli.move", IDS, arg("--dim", help="cli.dim", metavar="D", required=True), writes=True)
+def move(session: Session, arguments: Namespace) -> Result:
+    return _decide(
+        session, arguments.ids, lambda store, entries: verdicts.move(store, entries, arguments.dim)
+    )
+
+
+@command("edit", "cli.edit", ID, arg("text", help="cli.text", metavar="TEXT", nargs="+"), writes=True)
+def edit(session: Session, arguments: Namespace) -> Result:
+    text = " ".join(arguments.text)
+    result = _decide(session, [arguments.id], lambda store, entries: verdicts.edit(store, entries[0], text))
+    result.lines = [f"{result.data['id']}  {result.data['message']}"]
+    return result
+
+
+@command(
+    "ignore",
+    "cli.ignore",
+    arg("ids", help="cli.ignore_words", metavar="ID", nargs="*"),
+    arg("--last", help="cli.last", action="store_true"),
+    arg("--text", help="cli.ignore_text", metavar="TEXT"),
+    writes=True,
+)
+def ignore(session: Session, arguments: Namespace) -> Result:
+    if bool(arguments.ids) + arguments.last + (arguments.text is not None) > 1:
+        raise UsageError("cli.one_of", choices="ID, --last, --text")
+    if arguments.ids == ["show"]:
+        store = session.read_store()
+        return listing(store, store.ignored(), "cli.none_ignored", problems_in(store, "ignored"))
+    if arguments.ids in (["start"], ["end"]):
+        return _interval(session, start=arguments.ids == ["start"])
+    if arguments.text is not None:
+        return Result.of(
+            session.change_store(lambda s: capture.ignore_text(s, arguments.text), needs_skill=False)
+        )
+    if arguments.ids:
+        return _decide(session, arguments.ids, verdicts.ignore)
+    return Result.of(session.change_store(_ignore_last))
+
+
+def _ignore_last(store: Store) -> Plan:
+    pending = store.pending()
+    dated = [entry for entry in pending if entry.date] or pending
+    return verdicts.ignore(store, dated[-1:], "last") if dated else Plan(Message("cli.no_last"))
+
+
+def _interval(session: Session, *, start: bool) -> Result:
+    if not (session.in_app or session.in_script):
+        raise Refusal("cli.interval_elsewhere")
+    if not start and not session.interval:
+        return Result.of(Plan(Message("cli.no_interval")))
+    plan = session.change_store(
+        lambda store: Plan(Message(f"cli.interval_{'started' if start else 'ended'}"))
+    )
+    session.interval = (session.interval or Interval(session.store)) if start else None
+    return Result.of(plan)
+
+
+def _entries_or_dimension(
+    session: Session, arguments: Namespace, verdict: Callable[[Store, list[Entry]], Plan], *, deprecated: bool
+) -> Result:
+    if bool(arguments.ids) == (arguments.dim is not None):
+        raise UsageError("cli.one_of", choices="ID, --dim")
+    if arguments.ids:
+        return _decide(session, arguments.ids, verdict)
+    return Result.of(
+        session.change_store(lambda s: verdicts.deprecate_dimension(s, arguments.dim, deprecated))
+    )
+
+
+@command("restore", "cli.restore", OPTIONAL_IDS, WHOLE_DIMENSION, writes=True)
+def restore(session: Session, arguments: Namespace) -> Result:
+    return _entries_or_dimension(session, arguments, verdicts.restore, deprecated=False)
+
+
+@command("deprecate", "cli.deprecate", OPTIONAL_IDS, WHOLE_DIMENSION, writes=True)
+def deprecate(session: Session, arguments: Namespace) -> Result:
+    return _entries_or_dimension(session, arguments, verdicts.deprecate, deprecated=True)
+
+
+@command(
+    "supersede",
+    "cli.supersede",
+    arg("old", help="cli.old", metavar="OLD"),
+    arg("new", help="cli.new", metavar="NEW"),
+    YES,
+    writes=True,
+)
+def supersede(session: Session, arguments: Namespace) -> Result:
+    def verdict(store: Store, entries: list[Entry]) -> Plan:
+        _refuse_secrets(entries, arguments.yes)
+        return verdicts.supersede(store, entries[0], entries[-1])
+
+    return _decide(session, [arguments.old, arguments.new], verdict)
+
+
+@command(
+    "backlog", "cli.backlog", ID, arg("state", help="cli.backlog_state", choices=BACKLOG_STATES), writes=True
+)
+def backlog(session: Session, arguments: Namespace) -> Result:
+    return _decide(
+        session, [arguments.id], lambda s, entries: verdicts.set_backlog_state(s, entries, arguments.state)
+    )
+
+
+@command("sortin", "cli.sortin", writes=True)
+def sortin(session: Session, arguments: Namespace) -> Result:
+    return Result.of(session.change_store(verdicts.sortin))

@@ -1,0 +1,1 @@
+"""Cards, memory, skills and rules: reading them, and planning changes to them."""

@@ -1,0 +1,1 @@
+"""The terminal app: it composes and routes, panes show and ask."""
