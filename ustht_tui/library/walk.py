@@ -1,0 +1,51 @@
+"""Finding files below a folder, whatever links and permissions it holds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+_SKIPPED = frozenset({".git", "node_modules"})
+
+
+def markdown_files(
+    root: Path, pattern: str = "*.md", on_error: Callable[[Path, OSError], None] | None = None
+) -> list[Path]:
+    """Whatever isn't a folder and has a matching name (in any case), at any depth, sorted.
+
+    Linked folders are followed, each real folder once, and under its own name where it has one below `root`.
+    Broken links and FIFOs are listed too, so that reading them can say what is wrong.
+    """
+    pattern = pattern.lower()
+    found: list[Path] = []
+    seen: set[tuple[int, int]] = set()
+    folders, linked = [root], list[Path]()
+    while folders or linked:
+        folder = folders.pop() if folders else linked.pop(0)
+        try:
+            status = folder.stat()
+            if (status.st_dev, status.st_ino) in seen:
+                continue
+            seen.add((status.st_dev, status.st_ino))
+            with os.scandir(folder) as scan:
+                entries = sorted(scan, key=lambda entry: entry.name)
+        except OSError as error:
+            if on_error and not isinstance(error, FileNotFoundError | NotADirectoryError):
+                on_error(folder, error)
+            continue
+        for entry in entries:
+            if not _is_folder(entry):
+                if fnmatchcase(entry.name.lower(), pattern):
+                    found.append(folder / entry.name)
+            elif entry.name not in _SKIPPED:
+                (linked if entry.is_symlink() else folders).append(folder / entry.name)
+    return sorted(found, key=lambda path: path.parts)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False
