@@ -1,0 +1,192 @@
+"""What secrets look like.
+
+To stay linear, a pattern either has bounded repeats or can only start where a run of its characters does.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+Span = tuple[int, int, str]
+
+_ISSUED = re.compile(
+    r"""(?<![\w-])(?:
+      (?P<key> sk-[\w-]{16,} | [sr]k_(?:live|test)_\w{12,} | (?:AKIA|ASIA)[A-Z0-9]{16}\b | AIza[\w-]{30,}
+        | (?:LTAI|AKID|AKLT)[A-Za-z0-9]{12,} | SG\.[\w-]{16,80}\.[\w-]{16,} | (?:SK|key-)[0-9a-f]{32}\b
+        | (?:whsec|gsk|lin_api|sb_secret)_\w{20,} | (?:GOCSPX|xai|pplx|tvly)-[\w-]{20,}
+        | AGE-SECRET-KEY-\w{20,} )
+    | (?P<token> gh[pousr]_\w{20,} | github_pat_\w{20,} | gl(?:pat|rt|dt)-[\w-]{16,}
+        | (?:xox[abeprs]|xapp)-[\w-]{10,} | (?:npm|hf|r8|ntn|sbp|shpat|shpss|dop_v1)_[A-Za-z0-9]{28,}
+        | (?:dckr_pat_|ya29\.|hvs\.|pypi-Ag)[\w-]{20,} | eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*)?
+        | \d{8,10}:AA[\w-]{30,} )
+    )""",
+    re.ASCII | re.VERBOSE,
+)
+_WEBHOOK = re.compile(
+    r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/([\w/-]{20,})", re.ASCII
+)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
+_KEY_BODY = re.compile(
+    r"(?:[\s>]|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{0,100})*+"
+    r"((?:[A-Za-z0-9+/=]{16,}+(?:[\s>]|\\[nr])*+|[A-Za-z0-9+/=.…]++\s*+(?=-----END|=|\Z))*+)"
+)
+_KEY_END = re.compile(r"-----(?:END|BEGIN) ")
+_IN_URL = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
+_IN_COMMAND = re.compile(
+    r"\bmysql\w{0,5} [^\n]{0,80}?(?<= )-p['\"]?([^\s'\"]{4,100})"
+    r"|\b(?:sshpass -p|curl [^\n]{0,80}?-u [\w.@-]{1,60}:) ?['\"]?([^\s'\"]{4,100})",
+    re.ASCII,
+)
+_HEADER = re.compile(r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) ([\w.+/=~-]{12,})", re.ASCII)
+_ACCOUNT = re.compile(
+    r"(?i)(?:\b(?:log ?in|credentials?|creds)\b|[账帐]号密码|用户名密码|账密|账号)(?: is| are| with| as|[是为])?"
+    r"[ :：]{0,3}[\w.@-]{2,40} ?/ ?([!-~]{6,100})",
+    re.ASCII,
+)
+_LABEL = re.compile(
+    r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pwd|pw|pass|(?-i:PIN)) | 密[码碼] | 口令 )
+          | (?P<token> token | credentials? | 令牌 | 凭[证据] | 授权码 )
+          | (?P<key> secret | (?:(?<![a-z])|api|app|access|secret|private|account)key | [密秘私]钥 ) )
+        (?![a-z]) ["'`*]{0,2}
+        (?: (?:\ (?:for|of|to|on|in)(?:\ [\w.@'-]{1,30}){1,4}?)?
+            (?P<link> \ {0,3}(?:=>|:=|[:=：＝])
+              | (?:'s|\ (?:is|was|to|be|will\ be|should\ be|stays|remains|(?:is\ |was\ )?(?:set|changed|reset)\ to))
+                (?:\ (?:now|still|just))?(?:\ ?:|(?=\ ))
+              | \ ?(?:统一|暂时|默认|现在|已经|[都就还先也已]){0,2}
+                (?:(?:修改|重置|设置|[改换设])[成为]|[是为為用])了?[:：]? )
+          | (?=[ ]) | (?<![ -~]) )
+        [ *]{0,3} (?P<quote>["'`“‘「])?
+        (?=(?P<value> (?(quote)[^"'`”’」\n]{1,200}|[!#-&(-_a-~]{1,200}) ))""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
+_LONG_RUN = re.compile(r"(?<![\w+/=.,%-])[\w+/-]{32,}={0,2}", re.ASCII)
+_PUBLIC_BEFORE = re.compile(r"(?i)(?:ssh-\w+|nistp\d+|sha\d+|public key|公钥|\bid|hash|https?)(?: is|[ :=是])*$")
+_PLACEHOLDER = re.compile(
+    r"""^(?:[<{\[(%]|\$[{(]|\$[A-Za-z_]+$|~?\.{0,2}/[a-z.]+/|[a-z]+://) | x{4} | \*{3} | \.{3} | […•]
+      | (?<![a-z])your | placeholder | redacted | change[_-]?me | (?<![a-z])(?:example|dummy|todo|tbd)(?![a-z])
+      | [_-]here$ | ^(?:process\.env|os\.|env[.\[(]|secrets\.|config\.|settings\.|self\.) | ^[a-z_.]+[(\[]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What follows "password is" in talk about passwords: algorithms, sizes, variables, files.
+_TALK = re.compile(
+    r"""(?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|rsa-?\d|[hre]s\d{3}|base\d\d|utf-?\d|oauth|sm[234]
+               |ed25519|1password|[2m]fa|e2e|i18n|auth0|varchar)(?:id|[\d.]*)(?:[-+/(][\w()+/-]*)?
+          | \d{1,3}(?:[-~]\d{1,3})?\+?(?:-?(?:chars?|characters?|digits?|bits?|bytes?|days?|px|min|[dhms]))?
+          | v\d[\d.]* | \d{4}-\d\d-\d\d | [\w./-]+\.(?:md|txt|json|ya?ml|toml|env|pem|py|[jt]sx?|ini|html)
+          | [\w.]+@[\w-]+\.(?:com|org|net|io|cn) | [<>=]+\d+ )
+      | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+""",
+    re.VERBOSE,
+)
+_WORDS = re.compile(r"[A-Z]?[a-z]+(?:[-_/.][A-Za-z][a-z]*|[A-Z][a-z]+)*|[A-Z]+|[a-z]+[A-Z]+")
+_NOT_VALUES = re.compile(
+    r"(?i)true|false|null|none|string|text|password|pass|passwd|pwd|secret|required|optional|hidden|empty"
+    r"|masked|hashed|encrypted|unset|\w*password"
+)
+_WELL_KNOWN = re.compile(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
+
+
+def spans(text: str) -> Iterator[Span]:
+    """Every likely secret, in no order; spans may overlap."""
+    yield from _private_keys(text)
+    yield from _labelled(text)
+    for match in _ISSUED.finditer(text):
+        if not _is_placeholder(match[0]) and not _is_slug(match[0]):
+            yield *match.span(), match.lastgroup or "key"
+    for match in _LONG_RUN.finditer(text):
+        before = text[max(0, match.start() - 24) : match.start()]
+        if _is_random(match[0]) and not _PUBLIC_BEFORE.search(before):
+            yield *match.span(), "token"
+    for pattern, kind, fits in (
+        (_WEBHOOK, "token", _is_key),
+        (_HEADER, "token", _is_key),
+        (_IN_URL, "password", _is_literal),
+        (_IN_COMMAND, "password", _is_literal),
+        (_ACCOUNT, "password", _is_password),
+    ):
+        for match in pattern.finditer(text):
+            group = match.lastindex or 0
+            if fits(match[group]) and not _is_placeholder(match[group]):
+                yield *match.span(group), kind
+
+
+def _private_keys(text: str) -> Iterator[Span]:
+    for header in _PRIVATE_KEY.finditer(text):
+        closing = _KEY_END.search(text, header.end())
+        body = _KEY_BODY.match(text, header.end(), closing.start() if closing else len(text))
+        end = closing.start() if closing and closing[0] == "-----END " else body.end() if body else 0
+        inside = text[header.end() : end]
+        if re.search(r"[A-Za-z0-9+/]{8}", inside):
+            yield end - len(inside.lstrip()), header.end() + len(inside.rstrip()), "private_key"
+
+
+def _labelled(text: str) -> Iterator[Span]:
+    """Values that the sentence itself calls a password, token or key."""
+    done = 0
+    for match in _LABEL.finditer(text):
+        start, value = match.start("value"), match["value"]
+        if not match["quote"]:
+            value = re.split(r"&\w+=|;\w+=", value)[0].rstrip(".,;:?)]}>")
+        if start < done or not value or _is_placeholder(value):
+            continue
+        kind = next(name for name in ("password", "token", "key") if match[name])
+        if _fits_label(match, value):
+            done = start + len(value)
+            if len(match["value"]) == 200 and (rest := _REST_OF_VALUE.match(text, done)):
+                done = rest.end()
+            yield start, done, kind
+
+
+def _fits_label(match: re.Match[str], value: str) -> bool:
+    link = (match["link"] or "").strip()
+    if not match["password"]:
+        is_secret = (match["key"] or "").lower() not in ("", "key") and bool(link)
+        return _is_key(value) or (is_secret and len(value) >= 8 and _is_password(value))
+    if match["password"] == "pass" and link not in ("=", ":"):
+        return False  # nearly always the verb
+    if match["password"] == "PIN" and value.isdigit():
+        return len(value) >= 4
+    if link == "=" or (link and match["quote"]):
+        return len(value) >= 4 and value.isascii() and _is_literal(value) and not _TALK.fullmatch(value)
+    if link and _WELL_KNOWN.fullmatch(value):
+        return True
+    if link and _WORDS.fullmatch(value) and _is_literal(value):
+        # Plain words count only when nothing follows and they make a passphrase or come after a colon.
+        ends = match.string[match.end("value") : match.end("value") + 1] in ("", "\n", "\r", "。", "，")
+        return ends and (value.count("-") >= 3 or (link in (":", "：", "是") and len(value) >= 8))
+    return _is_password(value) and (bool(link) or any(map(str.isdigit, value)))
+
+
+def _is_placeholder(value: str) -> bool:
+    return bool(_PLACEHOLDER.search(value[:200]))
+
+
+def _is_literal(value: str) -> bool:
+    return not _NOT_VALUES.fullmatch(value) and not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
+
+
+def _is_password(value: str) -> bool:
+    plain = value.rstrip("!")
+    return len(value) >= 6 and not (_WORDS.fullmatch(plain) or _TALK.fullmatch(plain) or " " in value)
+
+
+def _is_key(value: str) -> bool:
+    if len(value) < 12 or not re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII) or _TALK.fullmatch(value[:200]):
+        return False
+    return _is_random(value) or (any(map(str.isdigit, value)) and not _is_slug(value))
+
+
+def _is_slug(value: str) -> bool:
+    """Like `sk-learn-pipeline-v2`: short words and numbers with separators."""
+    parts = re.split(r"[-_./]", value)
+    return len(parts) > 2 and all(re.fullmatch(r"[A-Z]?[a-z]{0,14}\d{0,2}|\d{1,4}", part) for part in parts)
+
+
+def _is_random(value: str) -> bool:
+    """Whether it hops between capitals, small letters and digits as no name, path or hash does."""
+    if re.match(r"sha\d+-|pk_|/", value):
+        return False
+    kinds = [(char.isupper(), char.isdigit()) for char in value[:200] if char.isalnum()]
+    hops = sum(one != other for one, other in pairwise(kinds))
+    wordy = sum(map(len, re.findall(r"[a-z]{4,}", value[:200])))
+    return len(set(kinds)) == 3 and hops > 0.42 * len(kinds) and wordy < 0.35 * len(kinds)

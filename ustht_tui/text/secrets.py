@@ -1,0 +1,52 @@
+"""Spotting likely keys, tokens and passwords. Every line that ustht prints passes through here."""
+
+import re
+from typing import NamedTuple
+
+# Nearly all text has none of these, and then the real patterns are never even compiled.
+_HINT = re.compile(
+    r"[a-z0-9_+/-]{20}|://|pass|pw|secret|token|key|auth|bearer|cred|log ?in|pin\b| -u |mysql"
+    r"|密|口令|令牌|[秘私]钥|凭[证据]|授权码|账号"
+)
+_SHOWN_FROM = 24  # a shorter secret can't spare any characters
+_HIDDEN = "••••••"
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: str  # "private_key", "key", "token" or "password"
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """The spans that look secret, in order and never overlapping."""
+    if not _HINT.search(text.lower()):
+        return []
+    from ustht_tui.text.secret_shapes import spans
+
+    found: list[Secret] = []
+    for start, end, kind in sorted(spans(text), key=lambda span: (span[0], -span[1])):
+        if not found or start >= found[-1].end:
+            found.append(Secret(start, end, kind))
+        elif end > found[-1].end:
+            found[-1] = found[-1]._replace(end=end)
+    return found
+
+
+def has_secret(text: str) -> bool:
+    return bool(find_secrets(text))
+
+
+def mask(text: str) -> str:
+    """The text with its secrets hidden, on as many lines as before."""
+    pieces, done = [], 0
+    for start, end, kind in find_secrets(text):
+        pieces += [text[done:start], _hidden(text[start:end], kind)]
+        done = end
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _hidden(secret: str, kind: str) -> str:
+    if kind in ("key", "token") and len(secret) >= _SHOWN_FROM:
+        return f"{secret[:3]}…{secret[-4:]}"
+    return re.sub(r"[^\r\n]+", _HIDDEN, secret)

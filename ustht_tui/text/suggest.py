@@ -1,0 +1,130 @@
+"""Guessing a thought's dimension from cue words and from what the store's own entries teach."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ustht_tui.messages import Message
+from ustht_tui.text.lexicon import MINOR, lexicon, phrases, sections
+from ustht_tui.text.reading import read
+from ustht_tui.text.words import Phrases, split, stem
+
+FALLBACK = "general"
+_ENOUGH = 1.0  # a weaker guess falls back
+_CONFIDENT, _CLEAR_LEAD = 3.0, 2.0
+_PRODUCT = 2.5  # naming a product is a cue for dev-stack
+_OWN_NAME = 4.0  # as is a word of the dimension's name, for the user's own dimensions
+_LEARNED = 4.0  # the most that one learned word can count
+
+
+class Guess(NamedTuple):
+    dimension: str
+    reason: Message
+    confident: bool
+
+
+class _Cue(NamedTuple):
+    written: str
+    anywhere: dict[str, float]
+    opening: dict[str, float]  # counts only as the first words
+
+
+@cache
+def _cues() -> Phrases[_Cue]:
+    cues: Phrases[_Cue] = Phrases()
+    for heading, lines in sections("cues").items():
+        dimension, weight, *opening = heading.split()
+        for phrase in phrases(" ".join(lines)):
+            cue = cues.setdefault(phrase, _Cue(phrase, {}, {}))
+            (cue.opening if opening else cue.anywhere)[dimension] = float(weight)
+    for line in sections("choices")["products"]:
+        for phrase in phrases(line.partition(":")[2].replace("/", " ")):
+            cues.setdefault(phrase, _Cue(phrase, {"dev-stack": _PRODUCT}, {}))
+    return cues
+
+
+def _features(text: str) -> set[str]:
+    reading, kinds = read(text), lexicon().kinds
+    features = {term for term in reading.terms if len(term) > 1 and kinds.get(term) != MINOR}
+    for option in reading.chosen + reading.rejected:
+        features.update((option.name, *option.topics[:1]))
+    return features
+
+
+class Suggester:
+    """Suggests only the dimensions named in `examples`, or else `general`."""
+
+    def __init__(self, examples: Mapping[str, Sequence[str]]) -> None:
+        self._names = set(examples)
+        self._taught = _learn(examples)
+        standard = {heading.split()[0] for heading in sections("cues")}
+        self._named: dict[str, list[str]] = defaultdict(list)
+        for name in sorted(self._names - standard):
+            for feature in _features(name.rpartition("/")[2]):
+                self._named[feature].append(name)
+
+    def suggest(self, text: str) -> Guess:
+        scores: dict[str, float] = defaultdict(float)
+        cues = _cues_in(text)
+        for dimension, found in cues.items():
+            # Each further cue adds less, so that a list of nouns doesn't outvote one telling phrase.
+            weights = sorted(found.values(), reverse=True)
+            scores[dimension] = sum(weight * 0.75**place for place, weight in enumerate(weights))
+        learned = self._learned(text) if self._taught or self._named else {}
+        for dimension, weight in learned.items():
+            scores[dimension] += weight
+        ranked = sorted((-score, name) for name, score in scores.items() if name in self._names)
+        if not ranked or -ranked[0][0] < _ENOUGH:
+            return Guess(FALLBACK, Message("judgement.no_cue"), False)
+        score, best = -ranked[0][0], ranked[0][1]
+        lead = score + (ranked[1][0] if len(ranked) > 1 else 0)
+        if learned.get(best, 0) > score / 2:
+            reason = Message("judgement.learned", dimension=best)
+        else:
+            words = sorted(cues[best], key=lambda word: -cues[best][word])[:3]
+            reason = Message("judgement.cues", words=", ".join(words))
+        return Guess(best, reason, score >= _CONFIDENT and lead >= _CLEAR_LEAD)
+
+    def _learned(self, text: str) -> dict[str, float]:
+        scores: dict[str, float] = defaultdict(float)
+        for feature in sorted(_features(text)):
+            for dimension, weight in self._taught.get(feature, ()):
+                scores[dimension] += weight
+            for dimension in self._named.get(feature, ()):
+                scores[dimension] += _OWN_NAME
+        return scores
+
+
+def _cues_in(text: str) -> dict[str, dict[str, float]]:
+    found: dict[str, dict[str, float]] = {}
+    written = split(text)
+    for at, cue in _cues().scan(list(map(stem, written))):
+        if cue is not None:
+            for dimension, weight in (cue.anywhere if at else cue.anywhere | cue.opening).items():
+                found.setdefault(dimension, {})[cue.written] = weight
+        elif written[at][0] == "#":
+            found.setdefault("ui/details", {})[written[at]] = _PRODUCT  # a colour
+        elif at and written[at].isascii() and written[at][0].isupper() and len(written[at]) > 2:
+            found.setdefault("dev-stack", {})[written[at]] = 0.6  # perhaps a product that isn't listed
+    return found
+
+
+def _learn(examples: Mapping[str, Sequence[str]]) -> dict[str, list[tuple[str, float]]]:
+    """For each word, the dimensions it points to: more so the more often, and the more only, it is there."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for dimension, texts in examples.items():
+        for text in dict.fromkeys(texts):
+            for feature in _features(text):
+                counts[feature][dimension] += 1
+    taught = {}
+    for feature, seen in counts.items():
+        rates = {dimension: count / (len(examples[dimension]) + 10) for dimension, count in seen.items()}
+        total = sum(rates.values())
+        most = _LEARNED if feature < "\u3040" else _LEARNED * 0.6  # pairs of characters overlap
+        taught[feature] = [
+            (dimension, most * (rate / total) ** 2 * seen[dimension] / (seen[dimension] + 2))
+            for dimension, rate in rates.items()
+            if dimension != FALLBACK  # whatever had no home teaches only that a word is not telling
+        ]
+    return taught

@@ -1,0 +1,94 @@
+"""Cutting text into units (word stems, numbers, single Chinese characters) and finding phrases in them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Chinese characters
+LONGEST = 600  # judgement reads a thought's opening, so that a pasted log costs no more than a sentence
+
+# Products that are also ordinary words count as products only when written this way.
+_NAMES = frozenset({"Go", "Express", "Windows", "Teams", "Render", "Spring", "May", "Less", "Solid", "Linear",
+                    "Notion", "REST", "Nest", "Black", "Edge", "Fly", "Resend", "Chai", "Expo"})  # fmt: skip
+# Words whose stem would be another word.
+_WHOLE = frozenset({"spacing", "padding", "staging", "setting", "heading", "landing", "billing", "string",
+                    "thing", "nothing", "something", "anything", "everything", "during", "bring", "news",
+                    "canvas", "always", "alias", "https", "ios", "need", "speed", "feed", "seed", "embed",
+                    "exceed", "note", "theme", "plane", "state", "rating", "marketing", "fixed", "warning",
+                    "tracing", "pricing", "spaces", "typed", "bite", "site", "one", "use", "sass"})  # fmt: skip
+_IRREGULAR = {"using": "use", "used": "use", "uses": "use", "written": "writ", "wrote": "writ", "kept": "keep",
+              "built": "build", "sent": "send", "shown": "show", "hidden": "hid", "made": "mak", "goes": "go",
+              "going": "go", "ran": "run", "paid": "pay", "chosen": "choos", "chose": "choos", "done": "do",
+              "broken": "break", "given": "giv", "taken": "tak", "held": "hold", "added": "add",
+              "adding": "add", "notes": "note", "themes": "theme", "states": "state", "sites": "site"}  # fmt: skip
+
+
+@cache
+def _unit_pattern() -> re.Pattern[str]:
+    return re.compile(
+        r"[A-Za-z][A-Za-z0-9À-ɏ]*(?:'[a-z]{1,2}\b|\+\+|#)?|[^\W\d_A-Za-zÀ-ԯ]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
+        r"|[À-ԯ]+|#[0-9A-Fa-f]{3,8}(?![0-9A-Za-z])|[,;!?。%—($¥]|[.:](?![!-~])|(?<= )-(?= )"
+    )
+
+
+def split(text: str) -> list[str]:
+    """The units as they were written, with the marks that end a clause."""
+    text = text[:LONGEST]
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    return _unit_pattern().findall(text)
+
+
+@lru_cache(maxsize=1 << 14)
+def stem(word: str) -> str:
+    """One form for a word's inflections. It need not be a word itself."""
+    if word in _NAMES:
+        return word
+    word = word.lower().removesuffix("'s")
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if len(word) < 4 or word in _WHOLE or not (word.isascii() and word.isalpha()):
+        return word
+    if word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if word.endswith("s") and (word == "apis" or not word.endswith(("ss", "us", "is"))):
+        word = word[:-1]
+        if word in _WHOLE:
+            return word
+    for ending in ("ing", "ed"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word[: -len(ending)]
+            return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsfz" else word
+    return word[:-1] if word.endswith("e") and len(word) > 3 else word
+
+
+class Phrases(Generic[T]):
+    """A dictionary of phrases, matched longest first."""
+
+    def __init__(self) -> None:
+        self._root: dict[str, Any] = {}
+
+    def setdefault(self, phrase: str, value: T) -> T:
+        node = self._root
+        for unit in split(phrase):
+            node = node.setdefault(stem(unit), {})
+        kept: T = node.setdefault("", value)
+        return kept
+
+    def scan(self, stems: list[str]) -> Iterator[tuple[int, T | None]]:
+        """Where each phrase starts and its value; None for a unit that is in no phrase."""
+        root, start, count = self._root, 0, len(stems)
+        while start < count:
+            node, value, at = root.get(stems[start]), None, start + 1
+            end = at
+            while node is not None:
+                if "" in node:
+                    value, end = node[""], at
+                node = node.get(stems[at]) if at < count else None
+                at += 1
+            yield start, value
+            start = end
