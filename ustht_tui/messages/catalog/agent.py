@@ -1,0 +1,15 @@
+MESSAGES = {
+    "install": ("put ustht's skill into this project, for a coding agent", "把 ustht 的技能安装到本项目，供编程代理使用"),
+    "uninstall": ("remove that skill, and nothing else", "只移除该技能，不动其他内容"),
+    "tool": ("the agent that will read it", "要使用该技能的代理"),
+    "instant": ("also turn instant capture on, creating the store if there is none", "同时开启即时记录；没有想法库时会创建"),
+    "installed": ("Installed the skill for {tool}: {path}", "已为 {tool} 安装技能：{path}"),
+    "updated": ("Replaced the skill for {tool} by this release's: {path}", "已把 {tool} 的技能换成当前版本：{path}"),
+    "current": ("The skill for {tool} is up to date: {path}", "{tool} 的技能已是最新：{path}"),
+    "removed": ("Removed the skill for {tool}: {path}", "已移除 {tool} 的技能：{path}"),
+    "absent": ("The skill for {tool} isn't installed.", "没有为 {tool} 安装技能。"),
+    "offer_instant": ("Instant capture is off, so the agent records only when asked. `ustht agent install {tool} --instant` or `ustht instant on` turns it on.", "即时记录未开启，代理只在你要求时记录。可用 `ustht agent install {tool} --instant` 或 `ustht instant on` 开启。"),
+    "offer_store": ("There is no .ustht/ here yet. `ustht agent install {tool} --instant` creates it and turns instant capture on.", "这里还没有 .ustht/。`ustht agent install {tool} --instant` 会创建它并开启即时记录。"),
+    "not_ours": ("{path} is a skill that ustht didn't install, so it is left as it is.", "{path} 不是 ustht 安装的技能，因此保持原样。"),
+    "leaves_project": ("{path} leads out of the project, to {target}, so it is left as it is.", "{path} 指向项目之外的 {target}，因此保持原样。"),
+}

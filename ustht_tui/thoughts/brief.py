@@ -1,0 +1,151 @@
+"""The brief: what is in force, for an agent to read before it starts, and its block in AGENTS.md."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ustht_tui.files.document import read_document
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.tokens import estimate_tokens
+from ustht_tui.thoughts import spans
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.names import BACKLOG, GENERAL
+from ustht_tui.thoughts.store import Store
+
+START, END = "<!-- ustht:brief:start -->", "<!-- ustht:brief:end -->"
+_RANKS = {
+    "rules": -4,
+    "dev-stack": -3,
+    "ui/outline": -2,
+    "ui/details": -1,
+    "plans": 1,
+    GENERAL: 2,
+    BACKLOG: 3,
+}
+
+Sections = dict[str, list[Entry]]
+
+
+class Brief(NamedTuple):
+    lines: list[str]  # markdown, in the store's own language so that it is the same for everyone
+    entries: list[Entry]
+    left_out: list[Entry]  # to fit the budget
+    held: list[Entry]  # likely secrets
+    language: str
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens("\n".join(self.lines))
+
+    @property
+    def omission(self) -> Message | None:
+        counts = Counter(entry.dimension for entry in self.left_out)
+        spread = ", ".join(f"{dimension} {count}" for dimension, count in counts.items())
+        return Message("upkeep.left_out", count=len(self.left_out), dimensions=spread) if counts else None
+
+
+def make_brief(store: Store, budget: int | None = None) -> Brief:
+    language, held = store.dialect.name, []
+    sections: Sections = defaultdict(list)
+    for entry in sorted(
+        store.filed(), key=lambda e: (_RANKS.get(e.dimension or "", 0), e.dimension, e.date or "")
+    ):
+        if entry.in_force and has_secret(entry.text):
+            held.append(entry)
+        elif entry.in_force:
+            sections[entry.dimension or GENERAL].append(entry)
+    everything = [entry for entries in sections.values() for entry in entries]
+    lines = _render(sections, set(everything), language)
+    if budget is None or estimate_tokens("\n".join(lines)) <= budget:
+        return Brief(lines, everything, [], held, language)
+    chosen = _within(sections, budget, language)
+    shown, left_out = [e for e in everything if e in chosen], [e for e in everything if e not in chosen]
+    return Brief(_render(sections, chosen, language), shown, left_out, held, language)
+
+
+def _title(language: str) -> list[str]:
+    return [f"## {Message('upkeep.brief_title').render(language)}"]
+
+
+def _heading(dimension: str) -> list[str]:
+    return ["", f"### {dimension}", ""]
+
+
+def _item(entry: Entry, language: str) -> list[str]:
+    first, *following = entry.text.split("\n")
+    doing = f"[{Message('thoughts.state_doing').render(language)}] " if entry.marks.state == "doing" else ""
+    return [f"- {doing}{first}", *spans.indented(following)]
+
+
+def _render(sections: Sections, chosen: set[Entry], language: str) -> list[str]:
+    lines: list[str] = []
+    for dimension, entries in sections.items():
+        if items := [line for entry in entries if entry in chosen for line in _item(entry, language)]:
+            lines += [*_heading(dimension), *items]
+    return _title(language) + lines if lines else []
+
+
+def _cost(lines: list[str]) -> int:
+    return estimate_tokens("\n".join(lines) + "\n") + 1  # the parts must never add up to less than the whole
+
+
+def _within(sections: Sections, budget: int, language: str) -> set[Entry]:
+    """The newest of each dimension first. A later dimension never takes the room that an earlier one lacked."""
+    room = whole = budget - _cost(_title(language))
+    chosen: set[Entry] = set()
+    for dimension, entries in sections.items():
+        heading = unpaid = _cost(_heading(dimension))
+        full = False
+        for entry in reversed(entries):
+            cost = _cost(_item(entry, language))
+            if cost + unpaid <= room:
+                chosen.add(entry)
+                room, unpaid = room - cost - unpaid, 0
+            elif cost + heading <= whole:  # one that could never fit doesn't keep the others out
+                full = True
+        if full:
+            break
+    return chosen
+
+
+def plan_block(brief: Brief, path: Path) -> Plan:
+    """Bring the marked block up to date, or add it at the end. No other line changes."""
+    document = read_document(path)
+    lines = document.lines()
+    said = [Message("upkeep.brief_generated"), *filter(None, [brief.omission])]
+    block = [START, *brief.lines, "", *(message.render(brief.language) for message in said), END]
+    marks = _marks(lines)
+    if [mark for _, mark in marks] not in ([], [START, END]):
+        raise Refusal("upkeep.broken_block", path=path, line=marks[-1][0] + 1, start=START, end=END)
+    plan = Plan(Message("upkeep.brief_written", path=path))
+    change = plan.edit(document)
+    if marks:
+        change.set_lines([*lines[: marks[0][0] + 1], *block[1:-1], *lines[marks[1][0] :]])
+    else:
+        change.append(["", *block] if lines and lines[-1].strip() else block)
+    if not plan.changes:
+        plan.summary = Message("upkeep.brief_current", path=path)
+    return plan
+
+
+def _marks(lines: list[str]) -> list[tuple[int, str]]:
+    """An entry's lines are bulleted or indented, so none can pass for a mark. Nor can an example in code."""
+    marks = [(index, line.rstrip()) for index, line in enumerate(lines) if line.rstrip() in (START, END)]
+    for kind, start, end in spans.scan(lines) if marks else ():
+        if kind == "code" and {mark for index, mark in marks if start <= index < end} == {START, END}:
+            marks = [(index, mark) for index, mark in marks if not start <= index < end]
+    return marks
+
+
+def without_block(lines: list[str]) -> list[str]:
+    """The lines with the brief's own blanked, so that importing a file doesn't bring the brief back in."""
+    lines, marks = list(lines), _marks(lines)
+    for (start, opening), (end, _) in pairwise(marks):
+        if opening == START:
+            lines[start:end] = [""] * (end - start)
+    return lines

@@ -1,0 +1,43 @@
+"""The proposals that the person rejected. Only their keys are kept, which are hashes and hold no text."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.messages import Refusal
+from ustht_tui.workspace.session import Session
+
+
+def _path(session: Session) -> Path:
+    return session.store.journal.state / "dismissed"
+
+
+def dismissed(session: Session) -> set[str]:
+    try:
+        disk.confine(_path(session), session.store.root)
+        return set(read_document(_path(session)).text.split())
+    except Refusal as refusal:
+        session.notices.append(refusal.message)
+        return set()
+
+
+def dismiss(session: Session, keys: Iterable[str]) -> None:
+    _update(session, set(keys), keep=True)
+
+
+def reconsider(session: Session) -> None:
+    """Let every rejected proposal come back."""
+    _update(session, set(), keep=False)
+
+
+def _update(session: Session, keys: set[str], *, keep: bool) -> None:
+    session.require_writable()
+    if session.dry or (keep and not keys):
+        return
+    with session.read_store().journal.writing():
+        keys |= dismissed(session) if keep else set()
+        try:
+            disk.write_state(_path(session), "".join(f"{key}\n" for key in sorted(keys)).encode())
+        except OSError as error:
+            raise Refusal("files.write_failed", path=_path(session), cause=cause_of(error)) from error
