@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,10 @@ _MAX_LOG_BYTES = 512 * 1024
 class Logged(NamedTuple):
     stamp: int
     summary: Message
+
+
+def _log_line(stamp: int, summary: Message) -> bytes:
+    return json.dumps({"stamp": stamp, "summary": summary.to_json()}).encode() + b"\n"
 
 
 class History:
@@ -66,7 +71,7 @@ class History:
         return []
 
     def log(self, stamp: int, summary: Message) -> None:
-        line = json.dumps({"stamp": stamp, "summary": summary.to_json()}).encode() + b"\n"
+        line = _log_line(stamp, summary)
         with suppress(OSError, Refusal):  # the change itself has been made
             if self.log_file.is_symlink() or not self.log_file.is_file():
                 disk.write_state(self.log_file, line)
@@ -87,6 +92,12 @@ class History:
 
     def _log_bytes(self) -> bytes:
         return b"" if self.log_file.is_symlink() else read_bytes(self.log_file)[0] or b""
+
+    def unlog(self, unwanted: Callable[[Message], bool]) -> None:
+        logged = self.logged()
+        kept = [line for line in logged if not unwanted(line.summary)]
+        if len(kept) < len(logged):
+            disk.write_state(self.log_file, b"".join(_log_line(*line) for line in kept))
 
     def clear(self) -> None:
         disk.remove_flat_folder(self.folder)

@@ -170,6 +170,8 @@ class Journal:
             file.path.unlink()
 
     def _finish(self, made: Record, folder: Path) -> None:
+        if made.notes.get("forget"):
+            self.history.clear()
         self.history.add(made, folder / "applying.json")
         os.replace(folder / "applying.json", folder / "change.json")
         self.history.log(made.stamp, made.summary)

@@ -7,6 +7,7 @@ from ustht_tui.text.display import fold
 
 SKILL, INSTANT, LAST_SORTIN = "SKILL_STATUS", "INSTANT_STATUS", "LAST_SORTIN"
 _DEFAULTS = {SKILL: "on", INSTANT: "off", LAST_SORTIN: ""}
+_MAX_WORD = 200
 _SWITCH = dict.fromkeys(("on", "true", "yes", "1", "开", "开启"), True) | dict.fromkeys(
     ("off", "false", "no", "0", "关", "关闭"), False
 )
@@ -20,7 +21,8 @@ class Define:
             key, equals, value = line.replace("＝", "=").partition("=")
             if equals:
                 value = value.partition(" #")[0].partition(" ;")[0]
-                self._found[fold(key).strip().upper()] = (index, value.strip().strip("\"'[]"))
+                name, value = fold(key.strip()[:_MAX_WORD]).upper(), value.strip().strip("\"'[]")
+                self._found[name] = (index, value[:_MAX_WORD])
 
     @property
     def skill(self) -> bool:
@@ -43,6 +45,16 @@ class Define:
             for key, (index, value) in self._found.items()
             if key in (SKILL, INSTANT) and fold(value) not in _SWITCH
         ]
+
+    def respelled(self) -> dict[int, str]:
+        """By position, the switches that the skill's scripts wouldn't understand, as they should read."""
+        lines, wanted = self.document.lines(), {}
+        for key, (index, value) in self._found.items():
+            if key in (SKILL, INSTANT) and fold(value) in _SWITCH:
+                strict = f"{key}={'on' if _SWITCH[fold(value)] else 'off'}"
+                if "=".join(part.strip() for part in lines[index].split("=", 1)) != strict:
+                    wanted[index] = strict
+        return wanted
 
     def _value(self, key: str) -> str:
         return self._found[key][1] if key in self._found else _DEFAULTS[key]

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from ustht_tui.config.places import template
 from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.messages import Message, Problem
 from ustht_tui.thoughts import spans, stamps
 from ustht_tui.thoughts.dialect import DIALECTS, Dialect
-from ustht_tui.thoughts.dimension import dimension_of
+from ustht_tui.thoughts.dimension import DimensionFile, dimension_of
 from ustht_tui.thoughts.listing import INDEX, is_dimension_file
 
 if TYPE_CHECKING:
@@ -41,9 +42,24 @@ def _growth(change: FileChange) -> int:
 
 
 def is_stale(store: Store) -> bool:
+    """Prose in place of a count is no fault, and neither is an index without our table."""
     document = store.document(INDEX)
-    lines = document.lines()
-    return document.exists and with_table(lines, entry_counts(store), store.dialect) != lines
+    lines = document.lines() if document.encoding.certain else []
+    heading = _heading_at(lines)
+    if heading is None:
+        return False
+    start, end = _table_span(lines, heading)
+    listed = {file: cells[3].strip() for file, cells in map(_read_row, lines[start:end]) if file}
+    files = {file.name.removeprefix("mdbase/"): file for file in store.dimension_files()}
+    return listed.keys() != files.keys() or not all(_agrees(listed[name], files[name]) for name in files)
+
+
+def _agrees(cell: str, file: DimensionFile) -> bool:
+    count = _COUNT.search(cell)
+    if not count or count[0] == str(len(file.entries)):
+        return True
+    # The skill's sortin counts nested lines and examples too.
+    return count[0] == str(sum(line.lstrip().startswith("- ") for line in file.document.lines()))
 
 
 def update_index(store: Store, plan: Plan) -> None:
@@ -72,16 +88,29 @@ def with_date(lines: list[str], dialect: Dialect) -> list[str]:
     return [*lines[:after], "", dialect.updated + stamps.minute(), *lines[after:]]
 
 
-def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> list[str]:
-    heading = _heading_at(lines)
-    if heading is None:
-        heading, lines = len(lines) + 1, [*lines, "", dialect.index_heading]
+def _table_span(lines: list[str], heading: int) -> tuple[int, int]:
     start = heading + 1
     while start < len(lines) and not lines[start].lstrip().startswith(("|", "#")):
         start += 1
     end = start
     while end < len(lines) and lines[end].lstrip().startswith("|"):
         end += 1
+    return start, end
+
+
+def _read_row(row: str) -> tuple[str | None, list[str]]:
+    """The file in mdbase that a row is about, and its cells. A row that points elsewhere isn't ours."""
+    cells = row.rstrip().removesuffix("|").split("|")
+    match = _FILE.search(cells[1]) if len(cells) > 3 else None
+    file = match and (match[1] or match[2])
+    return (None if not file or file.startswith(("../", "/")) or "://" in file else file), cells
+
+
+def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> list[str]:
+    heading = _heading_at(lines)
+    if heading is None:
+        heading, lines = len(lines) + 1, [*lines, "", dialect.index_heading]
+    start, end = _table_span(lines, heading)
     rows = lines[start:end]
     if not rows:
         while not lines[start - 1].strip():
@@ -89,9 +118,7 @@ def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> li
         rows = ["", dialect.index_columns, "|---|---|---|"]
     missing, table = dict(counts), []
     for row in rows:
-        cells = row.rstrip().removesuffix("|").split("|")
-        match = _FILE.search(cells[1]) if len(cells) > 3 else None
-        file = match and (match[1] or match[2])
+        file, cells = _read_row(row)
         if not file:
             table.append(row)
         elif file in counts:
@@ -115,3 +142,12 @@ def _count_cell(cell: str, count: int, dialect: Dialect) -> str:
     if not count:
         return cell
     return f"{cell}（{count} 条）" if dialect.name == "zh" else f"{cell} ({count})"
+
+
+def problems(store: Store) -> list[Problem]:
+    document = store.document(INDEX)
+    return document.problems() + [
+        Problem("error", Message("thoughts.conflict_marker", text=line[:200]), document.path, number)
+        for number, line in enumerate(document.lines(), 1)
+        if spans.is_conflict(line)
+    ]

@@ -26,6 +26,10 @@ def is_rule(line: str) -> bool:
     return bool(_RULE.match(line))
 
 
+def is_conflict(line: str) -> bool:
+    return bool(_CONFLICT.match(line))
+
+
 def is_heading(line: str) -> bool:
     return bool(_HEADING.match(line))
 

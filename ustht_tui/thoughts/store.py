@@ -42,7 +42,7 @@ class Store:
         self.files: dict[str, Signature] = {}
         self._by_day: dict[str, list[RawName]] = {}
         self._dimension_names: list[str] = []
-        self._odd_files: list[Problem] = []
+        self.odd_files: list[Problem] = []
         self._documents: dict[str, Document] = {}
         self._processed: dict[str, bool] = {}
         self._raw: dict[str, RawFile] = {}
@@ -63,7 +63,7 @@ class Store:
 
     def refresh(self, suspect: Iterable[Path] = ()) -> set[str]:
         """Look at the folder again, and return the names of the files that differ."""
-        files, self._odd_files = list_files(self.root) if self.exists else ({}, [])
+        files, self.odd_files = list_files(self.root) if self.exists else ({}, [])
         changed = {name for name, _ in files.items() ^ self.files.items()} | set(map(self.name_of, suspect))
         self._take(files, changed)
         return changed
@@ -259,7 +259,7 @@ class Store:
 
     def problems(self) -> Iterator[Problem]:
         """What can't be read in the files that the panes show."""
-        yield from self._odd_files
+        yield from self.odd_files
         yield from self.define.problems
         for day in self._by_day:
             for name in (*self.open_names(day), *self.names_on(day, raw.IGNORED)):

@@ -1,0 +1,86 @@
+"""The fixes that `doctor --fix` makes. None of them changes a thought's wording."""
+
+from collections.abc import Iterator
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message
+from ustht_tui.thoughts import filed, index, raw, scripts
+from ustht_tui.thoughts.dimension import DimensionFile
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.ledger import Ledger
+from ustht_tui.thoughts.listing import INDEX, is_dimension_file
+from ustht_tui.thoughts.names import GENERAL, valid_name
+from ustht_tui.thoughts.store import Store
+
+
+def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
+    """Entries that the other edition's sortin filed, suffix and all."""
+    wordings: dict[str | None, set[str]] = {}
+    for entry in file.entries:
+        if ("|" in entry.text or "｜" in entry.text) and all(raw.split_suffix(entry.text)):
+            if entry.date not in wordings:
+                wordings[entry.date] = {record.text for record in store.records(entry.date)}
+            if entry.text not in wordings[entry.date]:  # else the person's own words end like a suffix
+                yield entry
+
+
+def plan_fixes(store: Store) -> Plan:
+    ledger = Ledger(store, Message("health.nothing_to_fix"))
+    fixed = sum(_fix_file(ledger, name) for name in sorted(store.files) if name != INDEX)
+    stale = index.is_stale(store)
+    plan = ledger.finish()
+    if stale and not plan.touches(store.root / INDEX):
+        index.update_index(store, plan)
+    if INDEX in store.files and any(scripts.faults_in(store, INDEX)):
+        fixed += 1
+        _fix_index_encoding(store, plan)
+    plan.result["fixed"] = fixed = fixed + stale
+    if fixed:
+        plan.summary = Message("health.fixed", count=fixed)
+    return plan
+
+
+def _fix_file(ledger: Ledger, name: str) -> int:
+    store, document = ledger.store, ledger.store.document(name)
+    fixes = [fault.lines for fault in scripts.faults_in(store, name) if fault.lines is not None]
+    suffixed = []
+    if is_dimension_file(name) and not document.stray_line:
+        suffixed = list(with_suffix_left(store, store.dimension_file(name)))
+    for entry in suffixed:
+        _drop_suffix(ledger, entry)
+    if fixes:
+        # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
+        takes_entries = is_dimension_file(name) and not document.stray_line
+        ledger.plan.convert_to_utf8(document, "list" if takes_entries else "text")
+        change = ledger.plan.edit(document)
+        change.swept = True
+        for position, line in {position: line for fix in fixes for position, line in fix.items()}.items():
+            change.replace(position, 1, line.split(document.newline))
+    return len(fixes) + len(suffixed)
+
+
+def _drop_suffix(ledger: Ledger, entry: Entry) -> None:
+    store = ledger.store
+    text, suggested = raw.split_suffix(entry.text)
+    lines = filed.with_text(ledger.lines_of(entry), text)
+    dimension = valid_name(suggested or "")
+    ledger.keys.add((entry.date, text))
+    if entry.dimension == GENERAL and dimension and dimension != GENERAL and _is_open(store, dimension):
+        ledger.relocate(entry, dimension, lines)
+    else:
+        ledger.rewrite(entry, lines)
+
+
+def _is_open(store: Store, dimension: str) -> bool:
+    return not (store.is_deprecated(dimension) or store.file_for(dimension).document.problems())
+
+
+def _fix_index_encoding(store: Store, plan: Plan) -> None:
+    document = store.document(INDEX)
+    plan.convert_to_utf8(document, "derived")
+    change = plan.edit(document)
+    edited = {line for edit in change.edits for line in range(edit.start, edit.start + edit.length)}
+    for fault in scripts.faults_in(store, INDEX):
+        for position, line in (fault.lines or {}).items():
+            if position not in edited:
+                change.replace(position, 1, [line])

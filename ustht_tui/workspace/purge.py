@@ -1,0 +1,129 @@
+"""Removing a thought for good, from the store and from all that ustht remembers, and saying where it remains."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ustht_tui.files.diff import short_path
+from ustht_tui.files.document import read_bytes
+from ustht_tui.files.history import DONE, UNDONE, UNLISTED
+from ustht_tui.files.journal import Journal
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.secrets import find_secrets
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.erase import earlier_wordings, plan_purge, regular_files
+from ustht_tui.workspace.session import Session
+
+_SETTLE_ROUNDS = 5
+_GIT_SECONDS = 20
+_PLAIN_DIFF = ("--text", "--no-textconv", "--no-ext-diff", "--no-color", "--unified=0")
+
+
+class Traces:
+    """Spots some wordings, or just the secrets in them, in bytes of any encoding that a store may have."""
+
+    def __init__(self, wordings: Iterable[str]) -> None:
+        pieces = set()
+        for text in wordings:
+            pieces.add(max((line.strip() for line in text.split("\n")), key=len))
+            pieces.update(text[secret.start : secret.end] for secret in find_secrets(text))
+        pieces |= {json.dumps(piece, ensure_ascii=bare)[1:-1] for piece in pieces for bare in (True, False)}
+        encodings = ("utf-8", "gb18030", "utf-16-le", "utf-16-be")
+        self._needles = {piece.encode(encoding, "replace") for piece in pieces for encoding in encodings}
+
+    def are_in(self, data: bytes | None) -> bool:
+        return any(needle in data for needle in self._needles) if data else False
+
+    def are_in_file(self, path: Path) -> bool:
+        try:
+            return self.are_in(read_bytes(path)[0])
+        except Refusal:
+            return False
+
+
+def purge(session: Session, entries: Sequence[Entry]) -> Plan:
+    """Every copy of each wording goes, whatever its date. Takes two seconds, since the change must settle."""
+    session.require_writable()
+    store = session.read_store()
+    wordings = {entry.text for entry in entries}
+    earlier = earlier_wordings(store, wordings)
+    traces = Traces(wordings | earlier)
+    plan = session.change_store(lambda store: plan_purge(store, wordings, earlier), stack=UNLISTED)
+    plan.result["ids"] = [entry.id for entry in entries]
+    if not plan.changes:
+        return plan
+    written = _forget_in(session.user_journal, traces, dry=session.dry)
+    outside = sorted(filter(traces.are_in_file, {*written, *session.project.glob("*.md")}))
+    remaining = list(outside)
+    if not session.dry:
+        _wait_to_settle(session, traces)
+        remaining += filter(traces.are_in_file, regular_files(store.root))
+    plan.notices.append(Message("health.history_cleared"))
+    plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
+    inside = [path for path in outside if path.is_relative_to(session.project)]
+    in_git = _git_has(session.project, [store.root, *inside], traces)
+    if in_git:
+        plan.notices.append(Message("health.in_git"))
+    plan.result.update(remaining=remaining, in_git=in_git)
+    return plan
+
+
+def _wait_to_settle(session: Session, traces: Traces) -> None:
+    """The purge's own record holds the text until then, to undo a stale write that brings it back."""
+    store = session.store
+    session.progress(Message("health.settling"), 0, 0)
+    waiting = list(store.unsettled.changes)
+    for _ in range(_SETTLE_ROUNDS):
+        while not all(change.is_due for change in waiting):
+            time.sleep(0.02)
+        session.settle()
+        waiting = [
+            c for c in store.unsettled.changes if any(map(traces.are_in_file, regular_files(c.folder)))
+        ]
+        if not waiting:
+            return
+
+
+def _forget_in(journal: Journal, traces: Traces, *, dry: bool) -> set[Path]:
+    """Drop the records that hold the text, such as a `brief --write`, and return the files that they wrote."""
+    written: set[Path] = set()
+    if not journal.state.is_dir():
+        return written
+    with journal.reading() if dry else journal.writing():
+        for path in journal.history.stack(DONE, UNDONE):
+            files = []
+            with suppress(Refusal):
+                files = journal.load(path).files
+            contents = (state.data for file in files for state in (file.before, file.after))
+            if traces.are_in_file(path) or any(map(traces.are_in, contents)):
+                written.update(file.path for file in files)
+                if not dry:
+                    journal.history.drop(path)
+        if not dry:
+            journal.history.unlog(lambda summary: traces.are_in(json.dumps(summary.to_json()).encode()))
+    return written
+
+
+def _git_has(project: Path, paths: list[Path], traces: Traces) -> bool:
+    """Searches git's output here, so that the text is on no command line. Too long a history counts as yes."""
+    for words in (("diff", "--cached"), ("log", "--all", "--reflog", "--patch", "--format=")):
+        command = ["git", "-c", "core.fsmonitor=false", "--literal-pathspecs", *words, *_PLAIN_DIFF, "--"]
+        try:
+            shown = subprocess.run(
+                [*command, *map(str, paths)],
+                cwd=project,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_GIT_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            return True
+        except OSError:
+            return False
+        if shown.returncode == 0 and traces.are_in(shown.stdout):
+            return True
+    return False
