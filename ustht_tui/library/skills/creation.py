@@ -1,0 +1,129 @@
+"""A new skill or rule, in the place and the format of the tool that the project uses."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ustht_tui.config.places import template
+from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.frontmatter import scalar
+from ustht_tui.library.skills import places, wording
+from ustht_tui.library.skills.editing import body_lines, description_line, vet
+from ustht_tui.library.skills.instance_config import InstanceConfig
+from ustht_tui.library.skills.places import AGENTS_FILE, OTHER, Instance, Place
+from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
+from ustht_tui.library.skills.shelf import Shelf, name_uniquely
+from ustht_tui.messages import Message, Refusal, current_language, say
+
+
+def plan_new(
+    shelf: Shelf, name: str, description: str | None = None, text: str | None = None, tool: str | None = None
+) -> Plan:
+    if not wording.is_valid_name(name):
+        raise Refusal("skills.refused_name", name=name, example=wording.slug(name) or "release-notes")
+    place = _home(shelf, tool)
+    path = _main_file(shelf, place, name)
+    body = body_lines(text if text and text.strip() else _starter(shelf, name))
+    description = description_line(description or "")
+    document = read_document(path)
+    if path.name == AGENTS_FILE:
+        lines = _with_section(document, name, description, body)
+    else:
+        _require_unused(shelf, place, name, document)
+        lines = [*_frontmatter(shelf, place, name, description), *body]
+    before = next((resource for resource in shelf.resources if resource.path == path), None)
+    after = Resource(shelf.kind, place, Document(path, "\n".join(lines).encode(errors="replace")))
+    name_uniquely([*(resource for resource in shelf.resources if resource is not before), after])
+    plan = Plan(Message(f"skills.created_{shelf.kind}", id=after.id, path=path))
+    plan.edit(document).set_lines(lines)
+    vet(plan, shelf, before, after)
+    if place.instance:
+        config = shelf.configs.get(place.instance) or InstanceConfig(place.instance, shelf.kind)
+        config.enrol(name)
+        config.save(plan)
+        plan.notices.append(Message("skills.reload"))
+    plan.result.update(id=after.id, path=str(path), tool=place.tool)
+    return plan
+
+
+def _home(shelf: Shelf, tool: str | None) -> Place:
+    kind, root, instance = shelf.kind, shelf.root, shelf.instance
+    project = root or shelf.settings.project
+    if tool == "determinflow" or (not tool and instance and (root or instance.root == project)):
+        if not (instance or root):
+            raise Refusal("skills.no_instance")
+        return _runtime(shelf, instance or Instance.at(project))
+    if root and not places.is_project(root):
+        found = places.place_of(kind, root / "new", root)
+        return found._replace(tool=tool) if tool and found.tool == OTHER else found
+    in_project = places.project_places(kind, project)
+    if tool:
+        return next(place for place in in_project if place.tool == tool)
+    for place in in_project:
+        if place.folder != project and os.path.isdir(place.folder):
+            return place
+    if instance:
+        return instance.runtime(kind)
+    if not root and shelf.named_folders:
+        return places.place_of(kind, shelf.named_folders[0] / "new", shelf.named_folders[0])
+    return in_project[0]
+
+
+def _runtime(shelf: Shelf, instance: Instance) -> Place:
+    place = instance.runtime(shelf.kind)
+    if shelf.root and not place.folder.is_relative_to(shelf.root):
+        raise Refusal("skills.only_runtime", path=place.folder)
+    return place
+
+
+def _main_file(shelf: Shelf, place: Place, name: str) -> Path:
+    folder = shelf.root if shelf.root and shelf.root.is_relative_to(place.folder) else place.folder
+    if shelf.kind == "skills":
+        return folder / name / SKILL_FILE
+    if place.tool == "codex":
+        return folder / AGENTS_FILE
+    neighbours = [r.path for r in shelf.resources if place.tool == OTHER and r.place.folder == place.folder]
+    if place.instance or any(path.name == RULE_FILE for path in neighbours):
+        return folder / name / RULE_FILE
+    as_cursor = place.tool == "cursor" or any(path.suffix == ".mdc" for path in neighbours)
+    return folder / f"{name}.{'mdc' if as_cursor else 'md'}"
+
+
+def _require_unused(shelf: Shelf, place: Place, name: str, document: Document) -> None:
+    for resource in shelf.everything:
+        if resource.key == name and (resource.place.tool, resource.place.instance) == (
+            place.tool,
+            place.instance,
+        ):
+            raise Refusal("skills.taken", id=name, path=resource.path)
+    if os.path.lexists(document.path):
+        raise Refusal("files.exists", path=document.path)
+
+
+def _starter(shelf: Shelf, name: str) -> str:
+    return template(f"{shelf.kind[:-1]}.{current_language()}.md").replace("{title}", _title(name))
+
+
+def _title(name: str) -> str:
+    return name.replace("-", " ").capitalize()
+
+
+def _frontmatter(shelf: Shelf, place: Place, name: str, description: str) -> list[str]:
+    if shelf.kind == "skills":
+        description = description or say("skills.starter_description", topic=name.replace("-", " "))
+    described = f"description: {scalar(description or _title(name))}"
+    if shelf.kind == "rules" and _main_file(shelf, place, name).suffix == ".mdc":
+        return ["---", described, "alwaysApply: true", "---", ""]
+    return ["---", f"name: {scalar(name)}", described, "---", ""]
+
+
+def _with_section(document: Document, name: str, description: str, body: list[str]) -> list[str]:
+    """Codex has one file for all of its rules."""
+    lines, heading = document.lines(), f"## {_title(name)}"
+    if heading in lines:
+        raise Refusal("skills.taken", id=name, path=document.path)
+    gap = [""] if lines and lines[-1].strip() else []
+    about = [description, ""] if description and description not in " ".join(body) else []
+    return [*lines, *gap, heading, "", *about, *body]

@@ -1,0 +1,235 @@
+"""Changing and deleting a skill or rule, and its support files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import Document, read_document, split_lines
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.frontmatter import set_value
+from ustht_tui.library.skills.checks import check, hazards
+from ustht_tui.library.skills.instance_config import InstanceConfig
+from ustht_tui.library.skills.places import AGENTS_FILE
+from ustht_tui.library.skills.provision import copies_of
+from ustht_tui.library.skills.resource import MAX_SUPPORT_BYTES, SUPPORT_FOLDERS, Resource, read_leniently
+from ustht_tui.library.skills.shelf import Ghost, Shelf
+from ustht_tui.messages import Message, Refusal
+
+_NEVER_WRITTEN = ("skills.long_description",)  # a warning in some tools, but outside the standard
+
+
+def body_lines(text: str) -> list[str]:
+    return [line.rstrip("\r\n") for line in split_lines(text.strip("\r\n"))]
+
+
+def description_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def vet(plan: Plan, shelf: Shelf, before: Resource | None, after: Resource) -> None:
+    """Refuse a change after which the tool wouldn't load the resource, and pass on new warnings."""
+    project = shelf.settings.project
+    known = Counter(problem.message.code for problem in check(before, project)) if before else Counter[str]()
+    for problem in check(after, project):
+        known[problem.message.code] -= 1
+        if known[problem.message.code] >= 0:
+            continue
+        if problem.severity == "error" or problem.message.code in _NEVER_WRITTEN:
+            raise Refusal("skills.would_break", id=after.id, cause=problem.message)
+        plan.notices.append(problem.message)
+
+
+def rewrite(plan: Plan, shelf: Shelf, resource: Resource, lines: list[str]) -> None:
+    """Give the main file these lines."""
+    change = plan.edit(resource.document)
+    change.set_lines(lines)
+    if change.is_empty:
+        return
+    after = Resource(resource.kind, resource.place, Document(resource.path, change.result()))
+    after.id = resource.id
+    if resource.place.instance and after.key not in (resource.key, resource.path.parent.name):
+        raise Refusal("skills.name_is_id", id=resource.id)
+    vet(plan, shelf, resource, after)
+    _note_customising(plan, resource, resource.path)
+
+
+def _note_customising(plan: Plan, resource: Resource, path: Path) -> None:
+    for copy in copies_of(resource):
+        if copy.runtime.path == path and copy.state != "customised":
+            plan.notices.append(Message("skills.now_customised", name=copy.name))
+
+
+def finished(plan: Plan, resource: Resource, path: Path | None = None) -> Plan:
+    plan.result.update(id=resource.id, path=str(path or resource.path))
+    if not plan.changes:
+        plan.summary = Message("skills.unchanged", id=resource.id)
+    elif resource.place.instance:
+        plan.notices.append(Message("skills.reload"))
+    return plan
+
+
+def plan_edit(shelf: Shelf, typed: str, description: str | None, text: str | None) -> Plan:
+    resource = shelf.find_writable(typed)
+    lines = resource.document.lines()
+    if text is not None:
+        gap = [""] if resource.head.present and not resource.body.partition("\n")[0].strip() else []
+        lines = [*lines[: resource.body_start], *gap, *body_lines(text)]
+    if description is not None and description_line(description) != description_line(resource.description):
+        if resource.is_agents_file:
+            raise Refusal("skills.no_description_here")
+        lines = set_value(lines, ("description",), description_line(description))
+    plan = Plan(Message("skills.edited", id=resource.id))
+    rewrite(plan, shelf, resource, lines)
+    return finished(plan, resource)
+
+
+def plan_patch(shelf: Shelf, typed: str, old: str, new: str, file: str | None = None) -> Plan:
+    resource = shelf.find_writable(typed)
+    document = _existing_support_file(resource, file) if file else resource.document
+    plan = Plan(Message("skills.patched", id=resource.id))
+    change = plan.edit(document)  # first, so that a file that can't be read is refused as such
+    if not old:
+        raise Refusal("skills.empty_match")
+    text = "".join(f"{line}\n" for line in document.lines())
+    old, new = (part.replace("\r\n", "\n") for part in (old, new))
+    matches = sum(1 for _ in re.finditer(f"(?={re.escape(old)})", text))  # overlapping ones too
+    if matches != 1:
+        code = "skills.many_matches" if matches else "skills.no_match"
+        raise Refusal(code, count=matches, path=document.path)
+    lines = text.replace(old, new).removesuffix("\n").split("\n")
+    change.open_end = change.was_open_ended
+    if file:
+        change.set_lines(lines)
+        _vet_support_file(plan, resource, document, lines)
+    else:
+        rewrite(plan, shelf, resource, lines)
+    return finished(plan, resource, document.path)
+
+
+def _support_path(resource: Resource, name: str) -> Path:
+    inside = PurePosixPath(name.replace("\\", "/"))
+    if inside.is_absolute() or ".." in inside.parts or "\0" in name or not inside.parts:
+        raise Refusal("skills.bad_support_path", name=name)
+    folder = Path(os.path.realpath(resource.path.parent))
+    disk.confine(folder / inside, folder)
+    return resource.path.parent / inside
+
+
+def _existing_support_file(resource: Resource, name: str) -> Document:
+    path = _support_path(resource, name)
+    if path not in resource.support_files:
+        raise Refusal("skills.no_such_file", id=resource.id, name=name)
+    return read_document(path)
+
+
+def _vet_support_file(plan: Plan, resource: Resource, document: Document, lines: list[str]) -> None:
+    if len(plan.edit(document).result() or b"") > MAX_SUPPORT_BYTES:
+        raise Refusal("skills.large_file", name=resource.name_of(document.path))
+    if plan.changes:
+        known = [message for message, _ in hazards(document.lines())]
+        plan.notices += (message for message, _ in hazards(lines) if message not in known)
+        _note_customising(plan, resource, document.path)
+
+
+def plan_write_file(shelf: Shelf, typed: str, name: str, text: str) -> Plan:
+    resource = shelf.find_writable(typed)
+    path = _support_path(resource, name)
+    folder, _, rest = resource.name_of(path).partition("/")
+    if folder not in SUPPORT_FOLDERS or not rest:
+        raise Refusal("skills.bad_support_path", name=name)
+    document = read_document(path)
+    plan = Plan(Message("skills.wrote_file", id=resource.id, name=resource.name_of(path)))
+    plan.write(document, text)
+    change = plan.edit(document)
+    change.open_end = not text.endswith(("\n", "\r"))
+    if text.startswith("#!"):
+        change.mode = 0o755
+    _vet_support_file(plan, resource, document, text.splitlines())
+    return finished(plan, resource, path)
+
+
+def plan_remove_file(shelf: Shelf, typed: str, name: str) -> Plan:
+    """A misplaced file can be removed too, although it can't be written."""
+    resource = shelf.find_writable(typed)
+    document = _existing_support_file(resource, name)
+    name = resource.name_of(document.path)
+    plan = Plan(Message("skills.removed_file", id=resource.id, name=name))
+    plan.delete(document)
+    if document.path.parent != resource.path.parent:
+        plan.prune(document.path.parent)
+    note_references(plan, name, [resource.path])
+    if any(copy.runtime.path == document.path for copy in copies_of(resource)):
+        plan.notices.append(Message("skills.comes_back", id=name))
+    return finished(plan, resource, document.path)
+
+
+def plan_delete(shelf: Shelf, typed: str) -> Plan:
+    found = shelf.find_any(typed)
+    if typed not in (found.id, found.key if isinstance(found, Ghost) else found.name):
+        raise Refusal(
+            "skills.whole_id", id=typed, nearest=found.id
+        )  # or repeating a delete could hit a neighbour
+    config: InstanceConfig | None
+    if isinstance(found, Ghost):
+        plan, config, path = Plan(Message("skills.forgot", id=found.key)), found.config, found.config.path
+        config.forget(found.key)
+    else:
+        plan, config, path = _delete_files(shelf.find_writable(found.id)), shelf.config_of(found), found.path
+        twins = [r for r in shelf.everything if (r.key, r.place) == (found.key, found.place)]
+        if config and twins == [found]:
+            config.forget(found.key)
+    if config:
+        config.save(plan)
+        plan.notices.append(Message("skills.reload"))
+    note_references(plan, found.key, (file for file in _prompts(shelf, config) if not plan.touches(file)))
+    plan.result.update(id=found.id, path=str(path))
+    return plan
+
+
+def _delete_files(resource: Resource) -> Plan:
+    folder = resource.path.parent
+    # Plans write through links, so deleting a linked skill would delete the original, which others may use.
+    for path in (resource.path, *([folder] if resource.has_folder else [])):
+        if path.is_symlink():
+            raise Refusal("skills.linked", path=path, target=os.path.realpath(path))
+    plan = Plan(Message(f"skills.deleted_{resource.kind}", id=resource.id))
+    files = [resource.path, *(path for path in resource.support_files if not path.is_symlink())]
+    for path in files:
+        plan.delete(read_document(path))
+    if resource.has_folder:
+        plan.prune(folder)
+        doomed = set(files)
+        if any(path not in doomed and (path.is_symlink() or not path.is_dir()) for path in folder.rglob("*")):
+            plan.notices.append(Message("skills.left_behind", path=folder))
+    if copies_of(resource):
+        plan.notices.append(Message("skills.comes_back", id=resource.key))
+    return plan
+
+
+def _prompts(shelf: Shelf, config: InstanceConfig | None) -> Iterator[Path]:
+    """The files that may tell an agent to use a resource."""
+    if config:
+        yield from config.neighbours()
+    project = shelf.root or shelf.settings.project
+    yield from (project / name for name in ("CLAUDE.md", ".claude/CLAUDE.md", AGENTS_FILE))
+    yield from sorted(project.glob(".claude/agents/*.md"))
+    yield from sorted(project.glob(".claude/commands/*.md"))
+    other = Shelf("rules" if shelf.kind == "skills" else "skills", shelf.settings, shelf.root)
+    yield from (r.path for r in (*shelf.resources, *other.resources) if r.place.layer != "core")
+
+
+def note_references(plan: Plan, name: str, paths: Iterable[Path]) -> None:
+    """They are listed and left alone, because only a person can tell what the sentence should say now."""
+    mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.ASCII)
+    references = plan.result.setdefault("references", [])
+    for path in dict.fromkeys(paths):
+        for number, line in enumerate(read_leniently(path).lines(), 1):
+            # In JSON, a name may follow an escaped line break.
+            if name in line and mention.search(line.replace("\\n", " ")):
+                references.append({"path": str(path), "line": number})
+                plan.notices.append(Message("skills.still_mentioned", name=name, path=path, line=str(number)))

@@ -1,0 +1,99 @@
+"""Writing a changed JSON value back so that whatever didn't change keeps its spelling."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any, NamedTuple
+
+_DECODER = json.JSONDecoder()
+_SPACE = re.compile(r"[ \t\r\n]*")
+
+
+class _Member(NamedTuple):
+    key: str | None  # None in an array
+    value: Any
+    start: int
+    value_start: int
+    end: int
+
+
+def rewrite(text: str, value: Any) -> str:
+    """`text`, which is valid JSON with LF line ends or is blank, changed to hold `value`."""
+    if not text.strip():
+        return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+    start = _skip(text, 0)
+    old, end = _DECODER.raw_decode(text, start)
+    indented = re.search(r"\n([ \t]+)\S", text)
+    indent = indented[1] if indented else None if old else "  "
+    return (
+        text[:start]
+        + _Writer(text, indent).changed(_Member(None, old, start, start, end), value)
+        + text[end:]
+    )
+
+
+def _skip(text: str, at: int) -> int:
+    space = _SPACE.match(text, at)
+    return space.end() if space else at
+
+
+def _same(a: Any, b: Any) -> bool:
+    return json.dumps(a) == json.dumps(b)  # unlike ==, this tells true from 1
+
+
+class _Writer:
+    def __init__(self, text: str, indent: str | None) -> None:
+        self.text = text
+        self.indent = indent
+
+    def changed(self, old: _Member, new: Any) -> str:
+        text = self.text
+        if _same(old.value, new):
+            return text[old.value_start : old.end]
+        if not (isinstance(new, dict | list) and type(new) is type(old.value) and new and old.value):
+            line = text[text.rfind("\n", 0, old.start) + 1 : old.start]
+            return self._fresh(new, "\n" + line[: len(line) - len(line.lstrip())])
+        members = self._members(old.value_start)
+        lead = text[old.value_start + 1 : members[0].start]
+        between = text[members[0].end : members[1].start] if members[1:] else f",{lead or ' '}"
+        parts = (
+            self._object(members, new, between)
+            if isinstance(new, dict)
+            else self._array(members, new, between)
+        )
+        return text[old.value_start] + lead + between.join(parts) + text[members[-1].end : old.end]
+
+    def _object(self, members: list[_Member], new: dict[str, Any], between: str) -> list[str]:
+        known = {member.key: member for member in members}
+        return [
+            self.text[member.start : member.value_start] + self.changed(member, value)
+            if (member := known.get(key))
+            else f"{json.dumps(key, ensure_ascii=False)}: {self._fresh(value, between)}"
+            for key, value in new.items()
+        ]
+
+    def _array(self, members: list[_Member], new: list[Any], between: str) -> list[str]:
+        if len(members) == len(new):
+            return [self.changed(member, value) for member, value in zip(members, new, strict=True)]
+        spelled = {json.dumps(member.value): self.text[member.start : member.end] for member in members}
+        return [spelled.get(json.dumps(value)) or self._fresh(value, between) for value in new]
+
+    def _fresh(self, value: Any, before: str) -> str:
+        """On several lines only if `before`, the space that precedes it, starts a line."""
+        _, newline, margin = before.rpartition("\n")
+        text = json.dumps(value, ensure_ascii=False, indent=self.indent if newline else None)
+        return text.replace("\n", f"\n{margin}")
+
+    def _members(self, opening: int) -> list[_Member]:
+        text, members, at = self.text, [], opening
+        while text[at] not in "]}":
+            key, start = None, _skip(text, at + 1)
+            value_start = start
+            if text[opening] == "{":
+                key, after_key = _DECODER.raw_decode(text, start)
+                value_start = _skip(text, _skip(text, after_key) + 1)
+            value, end = _DECODER.raw_decode(text, value_start)
+            members.append(_Member(key, value, start, value_start, end))
+            at = _skip(text, end)
+        return members

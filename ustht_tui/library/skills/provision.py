@@ -1,0 +1,103 @@
+"""Core skills and their runtime copies: which are customised, and bringing the others up to date."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from difflib import unified_diff
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.skills.instance_config import InstanceConfig, JsonFile
+from ustht_tui.library.skills.places import Instance
+from ustht_tui.library.skills.resource import SKILL_FILE, Resource, files_under, read_leniently
+from ustht_tui.messages import Message, Refusal
+
+State = Literal["missing", "current", "outdated", "customised"]
+
+
+class Installed(JsonFile):
+    """The hash that each file had when it was copied. A copy that still has it was never edited."""
+
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance.data / "skills/.core-resources.json")
+
+    def _odd_part(self, data: dict[str, Any]) -> str | None:
+        files = data.get("files", {})
+        sound = isinstance(files, dict) and all(isinstance(entry, dict) for entry in files.values())
+        return None if sound else "files"
+
+    def holds(self, name: str, document: Document) -> bool:
+        return bool(self.data.get("files", {}).get(name, {}).get("installed_hash") == _hash(document))
+
+    def record(self, name: str, document: Document) -> None:
+        self.data.setdefault("files", {}).setdefault(name, {})["installed_hash"] = _hash(document)
+
+
+def _hash(document: Document) -> str:
+    return sha256(document.data).hexdigest()
+
+
+class Copy(NamedTuple):
+    name: str  # `<skill>/<path>`
+    core: Document
+    runtime: Document
+    state: State
+
+    def diff(self) -> Iterator[str]:
+        names = (f"core/{self.name}", f"runtime/{self.name}")
+        if self.core.encoding.certain and self.runtime.encoding.certain:
+            yield from unified_diff(self.core.lines(), self.runtime.lines(), *names, n=2, lineterm="")
+
+
+def _copies(instance: Instance, skill: Path, installed: Installed) -> Iterator[Copy]:
+    for path in files_under(skill):
+        name = path.relative_to(instance.core).as_posix()
+        core, runtime = read_leniently(path), read_leniently(instance.data / "skills" / name)
+        state: State = "outdated" if installed.holds(name, runtime) else "customised"
+        if not runtime.exists or runtime.data == core.data:
+            state = "current" if runtime.exists else "missing"
+        yield Copy(name, core, runtime, state)
+
+
+def copies_of(resource: Resource) -> list[Copy]:
+    """The files that a runtime skill has from core; none if it is the instance's own."""
+    instance = resource.place.instance
+    if not instance or resource.kind != "skills" or resource.place.layer != "runtime":
+        return []
+    return list(_copies(instance, instance.core / resource.path.parent.name, Installed(instance)))
+
+
+def plan_provision(config: InstanceConfig) -> Plan:
+    instance = config.instance
+    if not os.path.isdir(instance.core):
+        raise Refusal("skills.no_core", path=instance.core)
+    installed = Installed(instance)
+    skills = sorted(path for path in instance.core.iterdir() if path.is_dir() and path.name != "__pycache__")
+    copies = [copy for skill in skills for copy in _copies(instance, skill, installed)]
+    due = [copy for copy in copies if copy.state in ("missing", "outdated")]
+    kept = [copy.name for copy in copies if copy.state == "customised"]
+    plan = Plan(Message("skills.provisioned", count=len(due)) if due else Message("skills.up_to_date"))
+    for copy in due:
+        if copy.core.refusal:
+            raise copy.core.refusal
+        if copy.state == "missing" and copy.core.path.name == SKILL_FILE:
+            _require_free_id(instance, copy.name.partition("/")[0])
+        # The owner may always write, or a read-only installation would give copies that can't be customised.
+        plan.write_bytes(copy.runtime, copy.core.data, copy.core.path.stat().st_mode & 0o777 | 0o200)
+    for copy in copies:
+        if copy.state != "customised":
+            installed.record(copy.name, copy.core)
+    installed.save(plan)
+    plan.notices += (Message("skills.kept_customised", name=name) for name in kept)
+    plan.result.update(copied=[copy.name for copy in due], kept=kept)
+    return plan
+
+
+def _require_free_id(instance: Instance, key: str) -> None:
+    for place in instance.places("skills"):
+        if place.layer == "plugin" and os.path.exists(place.folder / key / SKILL_FILE):
+            raise Refusal("skills.duplicate_aborts", id=key, other=place.folder / key)

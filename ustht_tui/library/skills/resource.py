@@ -1,0 +1,126 @@
+"""One skill or rule, as it was found."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cached_property
+from pathlib import Path
+
+from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.library import frontmatter
+from ustht_tui.library.skills.places import AGENTS_FILE, TOOL_NAMES, Kind, Place
+from ustht_tui.messages import Message, Refusal
+
+SKILL_FILE = "SKILL.md"
+RULE_FILE = "RULE.md"
+SUPPORT_FOLDERS = ("scripts", "references", "assets")
+MAX_MAIN_CHARACTERS = 100_000
+MAX_SUPPORT_BYTES = 1024 * 1024
+MAX_DESCRIPTION = 1024
+
+_NOT_CONTENT = (".git", "node_modules", "__pycache__", ".venv")
+
+
+def read_leniently(path: Path) -> Document:
+    """A file that can't be read is still listed, with the reason."""
+    try:
+        document = read_document(path)
+    except Refusal as refusal:
+        return Document.unreadable(path, refusal)
+    if not document.exists and os.path.islink(path):
+        return Document.unreadable(path, Refusal("skills.dead_link", path=path))
+    return document
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Without entering links, caches, or other skills that lie inside."""
+    found: list[Path] = []
+    for current, folders, names in os.walk(folder):
+        here = Path(current)
+        folders[:] = [
+            name
+            for name in folders
+            if name not in _NOT_CONTENT and not os.path.exists(here / name / SKILL_FILE)
+        ]
+        found += (here / name for name in names if not name.endswith((".pyc", ".pyo")))
+    return sorted(found)
+
+
+def is_true(value: object) -> bool:
+    return str(value).lower() in ("true", "yes", "on")
+
+
+class Resource:
+    def __init__(self, kind: Kind, place: Place, document: Document) -> None:
+        self.kind: Kind = kind
+        self.place = place
+        self.document = document
+        self.path = document.path
+        self.lines = [without_strays(line) for line in document.lines()]
+        self.head = frontmatter.parse(self.lines, self.path)
+        self.body_start: int = self.head.end if self.head.present else 0
+        self.body = "\n".join(self.lines[self.body_start :])
+        self.description: str = self.head.text("description").strip()
+        self.declared_name: str = self.head.text("name").strip()
+        self.key = self._key()  # what its own tool calls it
+        self.id = self.key  # made unique by the shelf
+
+    def _key(self) -> str:
+        if self.kind == "skills":
+            by_name = self.place.tool == "determinflow" and self.declared_name
+            return by_name or self.path.parent.name
+        if self.path.name == RULE_FILE:
+            return self.path.parent.name
+        inside = self.path.relative_to(self.place.folder)
+        return (inside if self.is_agents_file else inside.with_suffix("")).as_posix()
+
+    @property
+    def name(self) -> str:
+        return self.declared_name or self.key
+
+    @property
+    def declared_priority(self) -> int | None:
+        number = re.fullmatch(r"([-+]?[0-9]{1,18})(\.[0-9]*)?", self.head.text("metadata", "priority"))
+        return int(number[1]) if number else None
+
+    @property
+    def tool_name(self) -> str:
+        return TOOL_NAMES.get(self.place.tool, "Agent Skills")
+
+    @property
+    def is_agents_file(self) -> bool:
+        return self.path.name == AGENTS_FILE
+
+    @property
+    def is_cursor_rule(self) -> bool:
+        return self.kind == "rules" and self.place.tool == "cursor"
+
+    @property
+    def has_folder(self) -> bool:
+        """Whether the folder around the main file belongs to it."""
+        return self.kind == "skills" or self.path.name == RULE_FILE
+
+    @property
+    def read_only(self) -> Message | None:
+        if self.place.layer == "plugin":
+            return Message(
+                "skills.read_only_plugin", id=self.id, owner=self.place.owner, path=self.path.parent
+            )
+        if self.place.layer == "core":
+            return Message("skills.read_only_core", id=self.id, path=self.path.parent)
+        return None
+
+    @cached_property
+    def support_files(self) -> list[Path]:
+        folder = self.path.parent
+        if not self.has_folder:
+            return []
+        if folder == self.place.folder:  # may be a whole repository, most of which isn't the skill's
+            inner = (folder / name for name in SUPPORT_FOLDERS)
+            return [path for sub in inner if not sub.is_symlink() for path in files_under(sub)]
+        return [path for path in files_under(folder) if path != self.path]
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.path.parent).as_posix()

@@ -1,0 +1,183 @@
+"""Skills and rules as items of the library."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter, defaultdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ustht_tui.config.settings import Settings
+from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.library.skills import consistency
+from ustht_tui.library.skills.checks import check
+from ustht_tui.library.skills.loading import loading_of, switches_of, tokens_of
+from ustht_tui.library.skills.places import AGENTS_FILE, TOOL_NAMES, Kind
+from ustht_tui.library.skills.provision import Copy, copies_of
+from ustht_tui.library.skills.resource import Resource
+from ustht_tui.library.skills.shelf import Ghost, Shelf
+from ustht_tui.messages import Message, Problem
+
+_LOADING = {
+    "always": "skills.loaded_always",
+    "description": "skills.loaded_description",
+    "on_demand": "skills.loaded_on_demand",
+    "never": "skills.loaded_never",
+}
+_SWITCHES = ("enabled", "priority", "auto_inject", "workflow_only")
+
+
+def load_skills(settings: Settings, root: Path | None = None) -> Listing:
+    return _load("skills", settings, root)
+
+
+def load_rules(settings: Settings, root: Path | None = None) -> Listing:
+    return _load("rules", settings, root)
+
+
+def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
+    shelf = Shelf(kind, settings, root)
+    findings = [
+        *consistency.clashes(shelf),
+        *((m.resource, m.problem) for m in consistency.mismatches(shelf)),
+    ]
+    if shelf.resources:
+        others = Shelf("rules" if kind == "skills" else "skills", settings, root).resources
+        skills, rules = (shelf.resources, others) if kind == "skills" else (others, shelf.resources)
+        findings += consistency.repeated_requirements(skills, rules)
+    shared: dict[Resource, list[Problem]] = defaultdict(list)
+    for resource, problem in findings:
+        shared[resource].append(problem)
+    items = [_item(shelf, resource, shared[resource]) for resource in shelf.resources]
+    costs: Counter[str] = Counter()
+    for item in items:
+        costs[item.fields["tool"]] += item.fields["tokens"]
+    totals = tuple(
+        Message("skills.tool_cost", tool=TOOL_NAMES.get(tool) or Message("skills.other_tool"), count=count)
+        for tool, count in costs.items()
+    )
+    return Listing(
+        items=[*items, *(_ghost_item(kind, ghost) for ghost in shelf.ghosts)],
+        problems=_general_problems(shelf),
+        overview=[Detail(Message("skills.cost_title"), totals)] if totals else [],
+        watched=_watched(shelf),
+        fields={"tokens": dict(costs)},
+    )
+
+
+def _general_problems(shelf: Shelf) -> list[Problem]:
+    expected = [*shelf.named_folders, *([shelf.instance.root] if shelf.instance else [])]
+    return [
+        *(
+            Problem("warning", Message("skills.no_folder"), path)
+            for path in expected
+            if not os.path.isdir(path)
+        ),
+        *(config.problem for config in shelf.configs.values() if config.problem),
+        *consistency.strays(shelf),
+    ]
+
+
+def _watched(shelf: Shelf) -> list[Path]:
+    paths = list(shelf.named_folders)
+    for place in shelf.places:
+        paths.append(
+            place.folder / AGENTS_FILE if (shelf.kind, place.tool) == ("rules", "codex") else place.folder
+        )
+    for instance, config in shelf.configs.items():
+        paths += [config.path, instance.plugins]
+    return list(dict.fromkeys(paths))
+
+
+def _item(shelf: Shelf, resource: Resource, shared: list[Problem]) -> Item:
+    place, copies = resource.place, copies_of(resource)
+    switches = switches_of(resource, shelf.config_of(resource))
+    shadowed = any(problem.message.code == "skills.shadowed" for problem in shared)
+    loading = "never" if shadowed else loading_of(resource, switches)
+    fields: dict[str, Any] = {
+        "tool": place.tool,
+        "layer": place.layer,
+        "owner": place.owner,
+        "read_only": resource.read_only is not None,
+        "customised": any(copy.state == "customised" for copy in copies),
+        "loading": loading,
+        "tokens": tokens_of(resource, loading),
+        **switches,
+        "files": [resource.name_of(path) for path in resource.support_files],
+    }
+    problems = [*check(resource, shelf.settings.project), *shared]
+    if any(copy.state in ("missing", "outdated") for copy in copies):
+        problems.append(Problem("warning", Message("skills.behind_core"), resource.path, 1))
+    return Item(
+        shelf.kind,
+        resource.id,
+        resource.name,
+        resource.description,
+        place.type,
+        resource.path,
+        body=resource.body,
+        badge=_badge(fields),
+        problems=problems,
+        read_only=resource.read_only,
+        fields=fields,
+        details=partial(_details, resource, fields, copies),
+    )
+
+
+def _badge(fields: dict[str, Any]) -> Message:
+    cost = Message("skills.badge", count=fields["tokens"])
+    if not fields.get("enabled", True):
+        cost = Message("skills.off")
+    return Message("skills.badge_customised", cost=cost) if fields["customised"] else cost
+
+
+def _details(resource: Resource, fields: dict[str, Any], copies: list[Copy]) -> list[Detail]:
+    place = resource.place
+    tool = TOOL_NAMES.get(place.tool) or Message("skills.other_tool")
+    origin = [
+        Message("skills.origin", tool=tool, layer=Message(f"skills.layer_{place.layer}"), owner=place.owner),
+        Message(_LOADING[fields["loading"]], count=fields["tokens"]),
+        *filter(None, [resource.read_only]),
+    ]
+    details = [Detail(Message("skills.origin_title"), tuple(origin))]
+    settings = [
+        Message(f"skills.setting_{name}", value=_shown(fields[name])) for name in _SWITCHES if name in fields
+    ]
+    if "groups" in fields:
+        settings.append(
+            Message("skills.setting_groups", value=", ".join(fields["groups"]) or Message("skills.none"))
+        )
+    if settings:
+        details.append(Detail(Message("skills.settings_title"), tuple(settings)))
+    if fields["files"]:
+        details.append(Detail(Message("skills.files_title"), tuple(fields["files"])))
+    if copies:
+        differing = [copy for copy in copies if copy.state != "current"]
+        states = tuple(Message(f"skills.copy_{copy.state}", name=copy.name) for copy in differing)
+        diff = tuple(line for copy in differing if copy.runtime.exists for line in copy.diff())
+        details.append(
+            Detail(Message("skills.core_title"), states or (Message("skills.same_as_core"),), diff=diff)
+        )
+    return details
+
+
+def _shown(value: object) -> Message | str:
+    return Message("skills.on" if value else "skills.off") if isinstance(value, bool) else str(value)
+
+
+def _ghost_item(kind: Kind, ghost: Ghost) -> Item:
+    problem = consistency.ghost_problem(ghost)
+    fields = {"tool": "determinflow", "layer": None, "owner": None, "read_only": False, "customised": False}
+    return Item(
+        kind,
+        ghost.id,
+        ghost.key,
+        "",
+        "ghost",
+        ghost.config.path,
+        problem.line or 1,
+        badge=Message("skills.badge_ghost"),
+        problems=[problem],
+        fields={**fields, "loading": "never", "tokens": 0, "files": []},
+    )

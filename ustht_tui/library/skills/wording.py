@@ -1,0 +1,99 @@
+"""What a piece of English or Chinese says about itself: a trigger, a requirement, steps, a dangerous command."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+_TRIGGER = re.compile(
+    r"\b(when(ever)?|if|before|after|while|during|trigger\w*|invoked?|activates?)\b"
+    r"|\b(use[ds]?|load(ed)?|apply|applies)( this| it)?( skill)? (for|to|on|in|with|proactively)\b"
+    r"|(?<![实同小及临定超按准])时(?![间区长序钟])|[当若]|如果|适用|用于|用来|触发|场景|之[前后]|[前后](使用|加载)",
+    re.IGNORECASE,
+)
+_PROHIBITION = re.compile(
+    r"\b(never|must ?n[o'’]t|do ?n[o'’]t|should ?n[o'’]t|avoid|forbid\w*|prohibit\w*|not allowed|banned)\b"
+    r"|禁止|严禁|不要|不得|不准|不许|不允许|不能|不可以|切勿|请勿|绝不|永不|避免|别[用把在再]",
+    re.IGNORECASE,
+)
+_OBLIGATION = re.compile(
+    r"\b(must|always|shall|required|ha(s|ve) to|only (ever )?use)\b"
+    r"|必须|务必|一律|始终|总是|只能|只许|一定要|都要|统一",
+    re.IGNORECASE,
+)
+_STEP_LINE = re.compile(
+    r"\s*(#+\s*)?(\d+[.)、]\s*\S|step \d|第[一二三四五六七八九\d]+步|步骤\s*\d)", re.IGNORECASE
+)
+_STEP_WORD = re.compile(
+    r"\b(first(?=,| [a-z])|then|next(?=,)|after(wards| that)|finally|lastly|step \d)\b|(?<![\w.])\d[.)](?= )|→|->"
+    r"|首先|(?<![优事预原祖])先|然后|接着|(?<!不)再|随后|最后(?!一)|第[一二三四五\d]步|\d、",
+    re.IGNORECASE,
+)
+_DESTRUCTIVE = re.compile(
+    r"\brm\s+(-\S+\s+)*-(\w*[rR]\w*|-recursive)\s+(-\S+\s+)*[\"']?(/|~/?|\.{1,2}/?|\$\{?HOME\}?/?|(?=\*))\*?(?![\w./~-])"
+    r"|\bgit\s+push\b[^\n`;|&]{0,80}\s(--force(?!-)|-f)\b|\bgit\s+reset\s+--hard\b|\bgit\s+clean\s+-\w*f\w*"
+    r"|\b(?i:drop\s+(table|database|schema)|truncate\s+table)\b|\bchmod\s+-R\s+0?777\b|\bmkfs(\.\w+)?\s"
+    r"|\bdd\s[^\n]{0,80}\bof=/dev/(?!null)\w+|\b(curl|wget)\s[^\n|]{0,200}\|\s*(sudo\s+)?(ba|z)?sh\b"
+)
+_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+_LIST_MARK = re.compile(r"^\s*(>\s*)*([-*+]\s+(\[.\]\s+)?|\d+[.)、]\s*)?")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？；])")
+_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+MAX_NAME = 64
+_STEPS_IN_A_PROCEDURE = 3
+
+
+def is_valid_name(name: str) -> bool:
+    return len(name) <= MAX_NAME and bool(_NAME.fullmatch(name))
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", text.lower()))[:MAX_NAME].strip("-")
+
+
+def says_when(description: str) -> bool:
+    return bool(_TRIGGER.search(description))
+
+
+def is_requirement(text: str) -> bool:
+    return bool(_PROHIBITION.search(text) or _OBLIGATION.search(text))
+
+
+def is_procedure(text: str) -> bool:
+    """A numbered list of musts and nevers is a list of requirements, not steps."""
+    lines = [line for _, line, fenced in marked_lines(text.splitlines()) if not fenced]
+    if (
+        sum(bool(_STEP_LINE.match(line)) and not is_requirement(line) for line in lines)
+        >= _STEPS_IN_A_PROCEDURE
+    ):
+        return True
+    return any(step_words(line) >= _STEPS_IN_A_PROCEDURE for line in lines)
+
+
+def step_words(text: str) -> int:
+    return len(_STEP_WORD.findall(text))
+
+
+def destructive_command(line: str) -> str | None:
+    """A line that forbids the command is no danger."""
+    found = _DESTRUCTIVE.search(line)
+    return found[0].strip() if found and not _PROHIBITION.search(line) else None
+
+
+def marked_lines(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str, bool]]:
+    """Each line's number, its text and whether it is in a code block. The fences are left out."""
+    opened = ""
+    for number, line in enumerate(lines[start:], start + 1):
+        fence = _FENCE.match(line)
+        if fence and fence[1].startswith(opened):
+            opened = "" if opened else fence[1]
+        else:
+            yield number, line, bool(opened)
+
+
+def sentences(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:
+    """Prose, without headings, comments, list marks and emphasis, each sentence with its line's number."""
+    for number, line, fenced in marked_lines(lines, start):
+        if not fenced and not line.lstrip().startswith(("#", "<!--")):
+            plain = _LIST_MARK.sub("", line).replace("**", "")
+            yield from ((number, part.strip()) for part in _SENTENCE_END.split(plain) if part.strip())
