@@ -1,0 +1,122 @@
+"""Starting, retyping and rejecting drafts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+
+from ustht_tui.config.places import template
+from ustht_tui.config.settings import Settings
+from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.cards.card import DOMAINS, MAX_DESCRIPTION_LENGTH, TYPES, Card, is_id, utc_today
+from ustht_tui.library.cards.checks import checklist, problems_in
+from ustht_tui.library.cards.reviews import close_draft, read_reviews, rejections
+from ustht_tui.library.cards.shelf import drafts_folder, read_folder, shelves
+from ustht_tui.library.cards.similar import Lesson, similar
+from ustht_tui.library.frontmatter import scalar, set_value
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.compare import identity_key
+from ustht_tui.text.display import fold
+
+_HEAD_FIELDS = ("title", "description", "type", "tags", "verify", "expected", "failure_next")
+_SECTIONS = ("trigger", "fix", "reuse")
+_TITLE_LENGTH = 80
+
+
+def plan_new(
+    settings: Settings, id: str, given: Mapping[str, str], *, root: Path | None = None, force: bool = False
+) -> Plan:
+    """`given` has any of the template's fields, `summary_zh` and `source`. `force` allows a repeat."""
+    if not is_id(id):
+        example = "-".join(re.findall("[a-z0-9]+", fold(id)))[:64].strip("-") or "port-already-bound"
+        raise Refusal("cards.bad_id", id=id, example=example)
+    folder = drafts_folder(settings, root)
+    document, drafts = read_document(folder / f"{id}.md"), read_folder(folder)
+    if taken := document.path if document.exists else next((d.path for d in drafts if d.id == id), None):
+        raise Refusal("cards.draft_exists", id=id, path=taken)
+    text = _from_template(id, given)
+    draft = Card(Document(document.path, text.encode(errors="replace")))
+    plan = Plan(Message("cards.drafted", id=id))
+    plan.notices += _repeats(settings, draft, drafts, force)
+    problems = problems_in(checklist(draft))
+    if errors := sum(problem.severity == "error" for problem in problems):
+        plan.notices.append(Message("cards.draft_unready", id=id, count=errors))
+    plan.write(document, text)
+    plan.result = {"id": id, "path": str(document.path), "problems": [p.to_json() for p in problems]}
+    return plan
+
+
+def plan_from_thought(settings: Settings, name: str, text: str, origin: str) -> Plan:
+    """The thought is the draft's Fix, word for word. The person asked for it, so a repeat only warns."""
+    line = " ".join(text.split())
+    given = {"title": _cut(line, _TITLE_LENGTH), "description": _cut(line, MAX_DESCRIPTION_LENGTH)}
+    return plan_new(settings, name, {**given, "fix": text, "source": origin}, force=True)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+def _from_template(id: str, given: Mapping[str, str]) -> str:
+    head = {name: given.get(name, "").strip() for name in _HEAD_FIELDS}
+    head["type"] = head["type"] or "engineering"
+    head["title"] = head["title"] or id.replace("-", " ").capitalize()
+    head["tags"] = ",".join(filter(None, re.split(r"[\s,，、]+", head["tags"].lower()))) or head["type"]
+    values = {name: scalar(value) for name, value in {**head, "id": id}.items()}
+    source = re.sub("-{2,}", "-", " ".join(given.get("source", "").split())) or "drafts new"
+    text = template("card.md")
+    for name in _SECTIONS:
+        values[name] = given.get(name, "").strip("\r\n")
+        # Each section has a hint, which stays only while there is nothing to put in its place.
+        text = re.sub(rf"\${name}(<!--.*-->)", f"${name}" if values[name].strip() else r"\1", text)
+    text = Template(text).substitute(values, today=utc_today(), source=source)
+    lines = text.replace("\r\n", "\n").split("\n")
+    if summary := given.get("summary_zh", "").strip():
+        lines = set_value(lines, ("metadata", "summary_zh"), summary)
+    return "\n".join(lines)
+
+
+def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -> list[Message]:
+    """The same id or description is refused; a likeness is only told."""
+    cards = [card for shelf in shelves(settings) for card in shelf.cards()]
+    rejected = rejections(read_reviews())
+    key = identity_key(draft.description)
+
+    def same(other: Lesson) -> bool:
+        return other.id == draft.id or bool(key and identity_key(other.description) == key)
+
+    repeats = [
+        *(Message("cards.was_rejected", id=r.id, date=r.date) for r in rejected if same(r)),
+        *(Message("cards.was_drafted", id=other.id) for other in drafts if same(other)),
+        *(Message("cards.was_published", id=card.id) for card in cards if same(card)),
+    ]
+    if repeats and not force:
+        raise Refusal("cards.repeat", cause=repeats[0])
+    return repeats or [
+        *(Message("cards.like_rejected", id=r.id, date=r.date) for r, _ in similar(draft, rejected)),
+        *(Message("cards.like_draft", id=other.id) for other, _ in similar(draft, drafts)),
+        *(Message("cards.like_card", id=card.id) for card, _ in similar(draft, cards)),
+    ]
+
+
+def plan_type(draft: Card, type: str) -> Plan:
+    allowed, synonyms = (
+        (DOMAINS, {"engineering": "coding"}) if draft.flat else (TYPES, {"coding": "engineering"})
+    )
+    type = synonyms.get(type, type)
+    if type not in allowed:
+        raise Refusal("cards.field_choice", field="type", value=type, choices=", ".join(allowed))
+    plan = Plan(Message("cards.retyped", id=draft.id, type=type))
+    draft.set_fields(plan, type=type)
+    plan.result = {"id": draft.id, "path": str(draft.path), "type": type}
+    return plan
+
+
+def plan_reject(draft: Card) -> Plan:
+    plan = Plan(Message("cards.rejected", id=draft.id))
+    close_draft(plan, draft, "rejected")
+    plan.result = {"id": draft.id, "path": str(draft.path)}
+    return plan

@@ -1,0 +1,80 @@
+"""A card's pull request, through `gh`."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+from typing import Any, Literal
+
+from ustht_tui.library.cards import process
+from ustht_tui.library.cards.repository import Repository, require_success, unattended
+from ustht_tui.messages import Refusal
+
+Checks = Literal["green", "red", "pending", "none"]
+_EXIT_PENDING = 8
+
+
+def has_gh() -> bool:
+    return shutil.which("gh") is not None
+
+
+class PullRequests:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.timeout = repository.git.timeout
+        # With several remotes gh prefers `upstream`, which isn't where the branch went.
+        named = re.search(r"([\w.-]+)(?::\d+)?[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", repository.url)
+        self._target = {"GH_REPO": f"{named[1]}/{named[2]}"} if named and repository.has_other_remotes else {}
+
+    def _attempt(self, *words: str) -> process.Finished:
+        folder = self.repository.shelf.root
+        return process.run(["gh", "pr", *words], folder, self.timeout, environment=unattended(**self._target))
+
+    def _run(self, *words: str) -> str:
+        return require_success(f"gh pr {words[0]}", self._attempt(*words), self.timeout)
+
+    def _json(self, shape: type, *words: str) -> Any:
+        said = self._run(*words)
+        try:
+            if isinstance(answer := json.loads(said), shape):
+                return answer
+        except ValueError:
+            pass
+        raise Refusal("publish.command_failed", command=f"gh pr {words[0]}", cause=said[:200])
+
+    def find_open(self, branch: str) -> str | None:
+        fields = "url,isCrossRepository"  # anyone's fork can have a branch of the same name
+        words = ("--head", branch, "--base", self.repository.base, "--state", "open", "--json", fields)
+        own = (found for found in self._json(list, "list", *words) if not found.get("isCrossRepository"))
+        return next((str(found["url"]) for found in own), None)
+
+    def create(self, branch: str, title: str, body: str) -> str:
+        said = self._run(
+            "create", "--base", self.repository.base, "--head", branch, "--title", title, "--body", body
+        )
+        return said.splitlines()[-1] if said else branch
+
+    def view(self, url: str) -> dict[str, Any]:
+        answer: dict[str, Any] = self._json(dict, "view", url, "--json", "state,headRefOid")
+        return answer
+
+    def checks(self, url: str) -> tuple[Checks, list[str]]:
+        """With the names of those that failed.
+
+        The exit status isn't enough: it is 0 for a cancelled check, and was once 1 for a pending one.
+        """
+        finished = self._attempt("checks", url)
+        rows = [line.split("\t") for line in finished.text.splitlines() if "\t" in line]
+        if failed := [row[0] for row in rows if row[1] not in ("pass", "skipping", "pending")]:
+            return "red", failed
+        if finished.status == _EXIT_PENDING or any(row[1] == "pending" for row in rows):
+            return "pending", []
+        if b"no checks reported" in finished.err:
+            return "none", []
+        require_success("gh pr checks", finished, self.timeout)
+        return "green", []
+
+    def merge(self, url: str, head: str) -> None:
+        """Only that commit. No `--delete-branch`, which would also work on the person's checkout."""
+        self._run("merge", url, "--squash", "--match-head-commit", head)

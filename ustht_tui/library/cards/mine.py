@@ -1,0 +1,162 @@
+"""Counting the conversations that opened each card, from Claude Code's and Codex's logs.
+
+Only the inputs of tool calls count: one look at the registry names every card in its output.
+"""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ustht_tui.files.document import cause_of
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.cards.source import Shelved
+from ustht_tui.library.cards.stats import Stats
+from ustht_tui.messages import Message
+
+_MAX_LINE_BYTES = 8 * 1024 * 1024  # longer lines are outputs or images
+_REPORT_EVERY_BYTES = 4 * 1024 * 1024
+_MIB = 1024 * 1024
+_WORTH_PARSING = (b'"tool_use"', b'_call"', b'"session_meta"')
+_BY_PATH = re.compile(r"(?<![\w-])cards/((?:[\w.-]{1,100}/){0,6}[\w.-]{1,100})\.md(?![\w-])")
+_BY_ID = re.compile(r"(?<![\w-])(?:get|cards show)(?: +--json)? +[\"']?([a-z0-9][a-z0-9-]*)(?![\w/-]|\.\w)")
+_EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card isn't consulting it
+
+
+def log_files() -> list[Path]:
+    claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+    codex = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
+    folders = (claude / "projects", codex / "sessions", codex / "archived_sessions")
+    return sorted(path for folder in folders for path in folder.rglob("*.jsonl") if path.is_file())
+
+
+class Miner:
+    """Keeps ids of conversations, and nothing of what was said in them."""
+
+    def __init__(self, cards: list[Shelved], progress: Callable[[Message, int, int], None]) -> None:
+        self.conversations: dict[str, set[str]] = defaultdict(set)
+        self.notices: list[Message] = []
+        self._progress = progress
+        self._ids = {entry.card.id for entry in cards}
+        self._paths = {id: id for id in self._ids}
+        for entry in cards:
+            self._paths[entry.card.path.relative_to(entry.shelf.folder).with_suffix("").as_posix()] = (
+                entry.card.id
+            )
+        self._read = self._reported = self._total = 0
+
+    def read(self, paths: list[Path]) -> None:
+        self._total = sum(map(_size, paths))
+        self._report()
+        for path in paths:
+            try:
+                with path.open("rb") as file:
+                    self._read_log(file, path.stem)
+            except OSError as error:
+                self.notices.append(Message("files.unreadable", path=path, cause=cause_of(error)))
+        self._read = self._total
+        self._report()
+
+    def _report(self) -> None:
+        self._reported = self._read
+        total = max(1, -(-self._total // _MIB))
+        self._progress(
+            Message("cards.mining"), total if self._read >= self._total else self._read // _MIB, total
+        )
+
+    def _read_log(self, file: BinaryIO, conversation: str) -> None:
+        named = False
+        for record in self._records(file):
+            payload = record.get("payload")
+            if record.get("type") == "session_meta" and isinstance(payload, dict) and not named:
+                conversation, named = str(payload.get("id") or conversation), True
+            for text in _inputs(record):
+                for id in self._cards_in(text):
+                    self.conversations[id].add(str(record.get("sessionId") or conversation))
+
+    def _records(self, file: BinaryIO) -> Iterator[dict[str, Any]]:
+        while line := file.readline(_MAX_LINE_BYTES):
+            self._read += len(line)
+            if self._read - self._reported >= _REPORT_EVERY_BYTES:
+                self._report()
+            if any(word in line for word in _WORTH_PARSING):
+                record = _loads(line.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
+                if isinstance(record, dict):
+                    yield record
+
+    def _cards_in(self, text: str) -> set[str]:
+        paths = _BY_PATH.findall(re.sub(r"\\+", "/", text)) if ".md" in text else []
+        found = {self._paths.get(path) or self._paths.get(path.rpartition("cards/")[2]) for path in paths}
+        return self._ids & (found | set(_BY_ID.findall(text)))
+
+    def plan(self, places: list[Shelf]) -> Plan:
+        """Logs expire, so a count never goes down."""
+        plan, raised = Plan(Message("cards.mined", count=0)), 0
+        for shelf in places:
+            stats = Stats(shelf)
+            found = {card.id: len(self.conversations.get(card.id, ())) for card in shelf.cards()}
+            new = {
+                id: stats.of(id)._replace(consulted=n)
+                for id, n in found.items()
+                if n > stats.of(id).consulted
+            }
+            if new:
+                stats.set(plan, new)
+            raised += len(new)
+        plan.summary, plan.notices = Message("cards.mined", count=raised), list(self.notices)
+        return plan
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def _loads(text: str) -> Any:
+    """A log that is being written ends in half a line."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _inputs(record: dict[str, Any]) -> Iterator[str]:
+    message, payload = record.get("message"), record.get("payload")
+    if record.get("type") == "assistant" and isinstance(message, dict):
+        content = message.get("content")
+        for block in content if isinstance(content, list) else ():
+            if (
+                isinstance(block, dict)
+                and block.get("type") == "tool_use"
+                and block.get("name") not in _EDITING_TOOLS
+            ):
+                yield from _strings(block.get("input"))
+    elif record.get("type") == "response_item" and isinstance(payload, dict):
+        if payload.get("name") in _EDITING_TOOLS:
+            return
+        if payload.get("type") == "function_call":
+            arguments = payload.get("arguments")
+            yield from _strings((isinstance(arguments, str) and _loads(arguments)) or arguments)
+        elif payload.get("type") in ("custom_tool_call", "local_shell_call"):
+            yield from _strings([payload.get("input"), payload.get("action")])
+
+
+def _strings(value: Any) -> Iterator[str]:
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, list) and all(isinstance(word, str) for word in item):
+            yield " ".join(item)  # a command line
+        elif isinstance(item, dict | list):
+            pending += item.values() if isinstance(item, dict) else item

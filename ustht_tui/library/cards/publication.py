@@ -1,0 +1,61 @@
+"""What publishing a draft does to a library's files, wherever that library is."""
+
+from __future__ import annotations
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.cards.card import Card, read_card, utc_today
+from ustht_tui.library.cards.checks import checklist, problems_in, summary_zh_demand
+from ustht_tui.library.cards.registry import Registry
+from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.cards.stats import Counts, Stats
+from ustht_tui.library.cards.upkeep import retire
+from ustht_tui.messages import Message, Problem, Refusal
+
+
+class Unfit(Refusal):
+    """The draft has errors."""
+
+    def __init__(self, draft: Card, problems: list[Problem]) -> None:
+        errors = [problem for problem in problems if problem.severity == "error"]
+        super().__init__("publish.unfit", id=draft.id, count=len(errors), first=errors[0].message)
+        self.problems = problems
+
+
+class Publication:
+    """Raises Unfit, so that nothing unchecked can be planned."""
+
+    def __init__(self, draft: Card, shelf: Shelf) -> None:
+        self.draft, self.shelf = draft, shelf
+        self.cards = shelf.cards()
+        demand = summary_zh_demand(self.cards, repository=shelf.nested)
+        self.warnings = problems_in(checklist(draft, summary_zh=demand))
+        if any(problem.severity == "error" for problem in self.warnings):
+            raise Unfit(draft, self.warnings)
+        if any(card.path.resolve() == draft.path.resolve() for card in self.cards if card.id == draft.id):
+            raise Refusal("publish.inside_library", path=draft.path)
+        self.replaced = next((card for card in self.cards if card.id == draft.id), None)
+        self.path = self.replaced.path if self.replaced else shelf.folder / f"{draft.id}.md"
+        if not self.replaced and shelf.read(self.path).exists:
+            raise Refusal("publish.path_taken", path=self.path)
+        named = set(draft.listed("supersedes")) - {draft.id}
+        self.superseded = [card for card in self.cards if card.id in named and card.status != "retired"]
+
+    def plan(self) -> Plan:
+        """Leaves the draft alone: when that goes depends on the library."""
+        draft, shelf = self.draft, self.shelf
+        plan = Plan(Message("publish.published", id=draft.id))
+        text = "\n".join(draft.published_lines(utc_today())) + "\n"
+        shelf.guard(self.path)
+        plan.write(shelf.read(self.path), text)
+        after = {card.path: card for card in self.cards}
+        after[self.path] = Card(Document(self.path, text.encode(errors="surrogateescape")))
+        for card in self.superseded:
+            fresh = card if shelf.snapshot is not None else read_card(card.path)
+            after[card.path] = retire(plan, shelf, fresh, draft.id)
+        Registry(shelf).rebuild(plan, after.values())
+        stats = Stats(shelf)
+        if draft.id not in stats.rows:
+            stats.set(plan, {draft.id: Counts()})
+        plan.result = {"id": draft.id, "path": str(self.path), "replaces": self.replaced is not None}
+        return plan

@@ -1,0 +1,203 @@
+"""Drafts and cards as the library lists them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from difflib import unified_diff
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ustht_tui.config.settings import Settings
+from ustht_tui.files.diff import short_path
+from ustht_tui.library.cards import mode
+from ustht_tui.library.cards.card import VERIFY_FIELDS, Card, read_card
+from ustht_tui.library.cards.checks import Check, card_problems, checklist, problems_in, summary_zh_demand
+from ustht_tui.library.cards.reviews import Review, read_reviews, rejections, reviews_file
+from ustht_tui.library.cards.shelf import Shelf, drafts_folder, read_folder, shelves, unique_ids
+from ustht_tui.library.cards.similar import similar
+from ustht_tui.library.cards.stats import Counts, Stats, why_retire
+from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.messages import Message, Problem
+
+_GROUPS = ("principle", "engineering", "coding", "research", "environment", "writing")
+_SHOWN_CANDIDATES = 12
+
+
+class Shelved(NamedTuple):
+    id: str  # what commands take: the card's own, unless that repeats
+    card: Card
+    shelf: Shelf
+    counts: Counts
+
+
+def read_shelves(places: list[Shelf]) -> tuple[list[Shelved], list[Problem]]:
+    found, problems = [], []
+    for shelf in places:
+        stats = Stats(shelf)
+        problems += [stats.problem] if stats.problem else []
+        found += [(card, shelf, stats.of(card.id)) for card in shelf.cards()]
+    ids = unique_ids([card for card, _, _ in found])
+    return [Shelved(id, *rest) for id, rest in zip(ids, found, strict=True)], problems
+
+
+def find_card(settings: Settings, root: Path | None, typed: str) -> Shelved:
+    """Read afresh, for a plan."""
+    cards, _ = read_shelves(shelves(settings, root))
+    id = Listing([_item("cards", entry.id, entry.card) for entry in cards]).find(typed).id
+    entry = next(entry for entry in cards if entry.id == id)
+    return entry._replace(card=read_card(entry.card.path))
+
+
+def find_draft(folder: Path, typed: str) -> Card:
+    """Read afresh, for a plan."""
+    drafts = read_folder(folder)
+    items = [_item("drafts", id, draft) for id, draft in zip(unique_ids(drafts), drafts, strict=True)]
+    return read_card(Listing(items).find(typed).path)
+
+
+def _item(source: Literal["drafts", "cards"], id: str, card: Card) -> Item:
+    fields: dict[str, Any] = {
+        "title": card.title,
+        "status": card.status or None,
+        "shape": "flat" if card.flat else "v3",
+        "tags": card.listed("tags"),
+        "last_verified": card.field("last_verified") or None,
+        "verify": {name.removeprefix("verify_"): card.field(name) for name in VERIFY_FIELDS},
+    }
+    name = card.field("name") or card.title or card.path.stem
+    links = [*card.listed("supersedes"), *card.listed("superseded_by")] if source == "cards" else []
+    item = Item(source, id, name, card.description, card.type or None, card.path, body=card.body)
+    item.fields, item.links = fields, links
+    return item
+
+
+def _group(item: Item) -> tuple[int, str]:
+    return (_GROUPS.index(item.type), "") if item.type in _GROUPS else (len(_GROUPS), item.type or "")
+
+
+def verify_detail(card: Card) -> Detail:
+    codes = ("cards.verify_command", "cards.verify_expected", "cards.verify_next")
+    named = zip(codes, map(card.field, VERIFY_FIELDS), strict=True)
+    return Detail(
+        Message("cards.title_verify"), tuple(Message(code, text=text or "–") for code, text in named)
+    )
+
+
+def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
+    folder, places = drafts_folder(settings, root), shelves(settings)
+    drafts, reviews = read_folder(folder), read_reviews()
+    target = places[-1].cards() if drafts else []
+    published = [*(card for shelf in places[:-1] if drafts for card in shelf.cards()), *target]
+    demand, rejected = summary_zh_demand(target, repository=places[-1].nested), rejections(reviews)
+    listing = Listing(watched=[folder, reviews_file(), *(shelf.folder for shelf in places)])
+    for id, draft in zip(unique_ids(drafts), drafts, strict=True):
+        item, checks = _item("drafts", id, draft), checklist(draft, summary_zh=demand)
+        item.problems = problems_in(checks)
+        ready = all(problem.severity != "error" for problem in item.problems)
+        item.badge = Message("cards.badge_ready" if ready else "cards.badge_unready")
+        item.fields["ready"] = ready
+        item.details = partial(_draft_details, draft, checks, published, target, rejected)
+        listing.items.append(item)
+    listing.items.sort(key=_group)
+    verdicts = Counter(review.verdict for review in reviews)
+    listing.fields = {"accepted": verdicts["accepted"], "rejected": verdicts["rejected"]}
+    lines = (
+        Message("cards.review_counts", waiting=len(drafts), **listing.fields),
+        Message("cards.drafts_place", path=short_path(folder, settings.project)),
+        Message("cards.publishes_to", path=short_path(places[-1].folder, settings.project)),
+    )
+    listing.overview = [Detail(Message("cards.title_review"), lines)]
+    return listing
+
+
+def _draft_details(
+    draft: Card, checks: list[Check], published: list[Card], target: list[Card], rejected: list[Review]
+) -> list[Detail]:
+    rows: list[tuple[bool, Message]] = []
+    unwritten = {
+        "cards.check_trigger": not draft.section("trigger"),
+        "cards.check_verify": not (draft.field("verify_command") and draft.field("verify_expected")),
+    }
+    for check in checks:
+        failed = [Message("cards.check_failed", check=check.title, cause=p.message) for p in check.problems]
+        failed += (
+            [Message("cards.check_unjudged", check=check.title)] if unwritten.get(check.title.code) else []
+        )
+        rows += [(False, message) for message in failed] or [(True, check.title)]
+    alike = [
+        Message("cards.similar_card", id=card.id, percent=round(score * 100), title=card.title)
+        for card, score in similar(draft, (card for card in published if card.id != draft.id))
+    ]
+    again = {r.id: r for r in rejected if r.id == draft.id} | {r.id: r for r, _ in similar(draft, rejected)}
+    alike += [Message("cards.like_rejected", id=review.id, date=review.date) for review in again.values()]
+    rows.append((not alike, Message("cards.check_new")))
+    details = [Detail(Message("cards.title_checklist"), checks=tuple(rows))]
+    details += [Detail(Message("cards.title_similar"), tuple(alike))] if alike else []
+    for card in target if draft.head.present else ():
+        if card.id in (draft.id, *draft.listed("supersedes")):
+            lines = [line for index, line in enumerate(draft.lines) if index not in draft.source_lines]
+            diff = unified_diff(card.lines, lines, card.path.name, draft.path.name, n=2, lineterm="")
+            details.append(Detail(Message("cards.title_replaces", id=card.id), diff=tuple(diff)))
+    return [*details, verify_detail(draft)]
+
+
+def load_cards(settings: Settings, root: Path | None = None) -> Listing:
+    places = shelves(settings, root)
+    cards, problems = read_shelves(places)
+    modes, (facts, profile_problems) = mode.Modes(settings.project), mode.research_profile()
+    listing = Listing([_card_item(entry) for entry in cards], [*problems, *modes.problems, *profile_problems])
+    listing.items.sort(key=lambda i: (_group(i), i.fields["status"] == "retired", -i.fields["score"], i.id))
+    listing.watched = [path for shelf in places for path in (shelf.folder, shelf.stats)]
+    listing.watched += [mode.lock_file(), mode.profile_file(), *(settings.project / n for n in mode.GUIDES)]
+    listing.fields = {"mode": modes.current.name}
+
+    statuses = Counter(entry.card.status for entry in cards)
+    summary = Message(
+        "cards.status_counts", **{name: statuses[name] for name in ("valid", "stale", "retired")}
+    )
+    folders = (short_path(shelf.folder, settings.project) for shelf in places)
+    listing.overview = [Detail(Message("cards.title_library"), (summary, *folders))]
+    if candidates := [Message("cards.candidate", id=e.id, reason=why) for e, why in retirable(cards)]:
+        if (more := len(candidates) - _SHOWN_CANDIDATES) > 0:
+            candidates[_SHOWN_CANDIDATES:] = [Message("cards.more_candidates", count=more)]
+        listing.overview.append(Detail(Message("cards.title_retirable"), tuple(candidates)))
+    listing.overview.append(Detail(Message("cards.title_mode"), (modes.current.sentence(),)))
+    listing.overview += [Detail(Message("cards.title_profile"), tuple(facts))] if facts else []
+    return listing
+
+
+def retirable(cards: list[Shelved]) -> list[tuple[Shelved, Message]]:
+    """Worst first."""
+    found = [(entry, why) for entry in cards if (why := why_retire(entry.card, entry.counts))]
+    return sorted(found, key=lambda pair: (pair[0].counts.score, -pair[0].counts.consulted))
+
+
+def _card_item(entry: Shelved) -> Item:
+    card, counts = entry.card, entry.counts
+    item = _item("cards", entry.id, card)
+    item.problems = card_problems(card)
+    if entry.id != card.id:
+        message = Message("cards.id_repeats", id=card.id, unique=entry.id)
+        item.problems.append(Problem("warning", message, card.path, card.line_of("id")))
+    item.fields.update(counts._asdict(), score=counts.score)
+    score = f"{counts.score:+d}" if counts.score else "0"
+    shown = {"stale": "cards.badge_stale", "retired": "cards.badge_retired", "draft": "cards.badge_draft"}
+    item.badge = Message(shown[card.status], score=score) if card.status in shown else score
+    item.details = partial(_card_details, entry)
+    return item
+
+
+def _card_details(entry: Shelved) -> list[Detail]:
+    card, counts = entry.card, entry.counts
+    lines = [Message("cards.status_line", status=card.status or "–")]
+    for code, name in (
+        ("cards.verified_line", "last_verified"),
+        ("cards.supersedes_line", "supersedes"),
+        ("cards.superseded_line", "superseded_by"),
+    ):
+        lines += [Message(code, text=card.field(name))] if card.field(name) else []
+    lines.append(Message("cards.counts_line", **counts._asdict()))
+    if why := why_retire(card, counts):
+        lines.append(Message("cards.candidate_line", reason=why))
+    return [Detail(Message("cards.title_status"), tuple(lines)), verify_detail(card)]

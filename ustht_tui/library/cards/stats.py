@@ -1,0 +1,57 @@
+"""How often each card was consulted, helped or had no effect."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.cards.card import Card
+from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.cards.table import Table
+from ustht_tui.messages import Message, Problem
+
+_CONSULTS_WITHOUT_HELP = 5
+
+
+class Counts(NamedTuple):
+    consulted: int = 0
+    helped: int = 0
+    no_effect: int = 0
+
+    @property
+    def score(self) -> int:
+        return self.helped - self.no_effect
+
+
+class Stats(Table):
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf.read(shelf.stats), columns=Counts._fields, new_as_list=False)
+        self.shelf = shelf
+        for id, row in self.rows.items():
+            if any(type(row.get(name, 0)) is not int for name in Counts._fields):
+                self.problem = Problem("error", Message("cards.bad_count", id=id), shelf.stats)
+                self.rows = {}
+                break
+
+    def of(self, id: str) -> Counts:
+        row = self.rows.get(id)
+        return Counts(*(row.get(name, 0) for name in Counts._fields)) if row else Counts()
+
+    def set(self, plan: Plan, counts: Mapping[str, Counts]) -> None:
+        self.shelf.guard(self.shelf.stats)
+        changed = {id: {**self.rows.get(id, {}), **new._asdict()} for id, new in counts.items()}
+        self.write(plan, {**self.rows, **changed}, "text")
+
+
+def why_retire(card: Card, counts: Counts) -> Message | None:
+    """Evidence only: age alone never makes a candidate."""
+    if card.status == "retired":
+        return None
+    if successor := card.field("superseded_by"):
+        return Message("cards.retire_superseded", id=successor)
+    if counts.score < 0:
+        return Message("cards.retire_no_effect", helped=counts.helped, no_effect=counts.no_effect)
+    if counts.consulted >= _CONSULTS_WITHOUT_HELP and not counts.helped:
+        return Message("cards.retire_never_helped", consulted=counts.consulted)
+    return Message("cards.retire_stale") if card.status == "stale" and not counts.score else None
