@@ -109,7 +109,7 @@ def test_only_real_line_ends_count():
 )
 def test_extremes_are_read_line_by_line(text, either_loader):
     found = read(f"name: a\n{text}")
-    assert (found.get("name"), codes(found)[0][0]) == ("a", "too_complex")
+    assert (found.get("name"), found.strict, len(found.problems)) == ("a", False, 1)
     assert len(json.dumps(found.data)) < 2 * len(text) + 1000
 
 

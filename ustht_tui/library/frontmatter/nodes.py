@@ -116,8 +116,8 @@ class _Builder:
 
     def _fill(self, node: Node, depth: int) -> None:
         is_map = isinstance(node.value, dict)
-        closer = yaml.MappingEndEvent if is_map else yaml.SequenceEndEvent
-        while type(event := self.take()) is not closer:
+        closer: Any = yaml.MappingEndEvent if is_map else yaml.SequenceEndEvent
+        while not isinstance(event := self.take(), closer):
             child = self._node(event, depth)
             if is_map:
                 key, child = child, self._node(self.take(), depth)

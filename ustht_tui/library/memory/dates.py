@@ -1,0 +1,148 @@
+"""Relative dates, which mean nothing once the day of writing is forgotten, and the dates they stood for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from ustht_tui.library.memory import markdown
+from ustht_tui.library.memory.reading import Memory, date_in
+
+WRITTEN = "<!-- written {} -->"  # dates the text below it, where that was added to an older memory
+_WRITTEN = re.compile(WRITTEN.format(r"(\S+)"))
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS = {
+    "the day before yesterday": -2, "the day after tomorrow": 2, "yesterday": -1, "last night": -1, "today": 0,
+    "tonight": 0, "this morning": 0, "this afternoon": 0, "tomorrow": 1,
+    "大前天": -3, "前天": -2, "昨天": -1, "昨晚": -1, "今天": 0, "今晚": 0, "明天": 1, "后天": 2, "大后天": 3,
+}  # fmt: skip
+_STEPS = {
+    "last": -1, "this": 0, "next": 1,
+    "上上": -2, "上": -1, "去": -1, "本": 0, "这": 0, "今": 0, "下": 1, "明": 1, "下下": 2,
+}  # fmt: skip
+_COUNTS = {
+    **{word: n for n, word in enumerate(("a", "two", "three", "four", "five", "six", "seven"), 1)},
+    **{word: n for n, word in enumerate("一二三四五六七八九十", 1)}, "one": 1, "两": 2,
+}  # fmt: skip
+_UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
+_WEEKDAY = "|".join(_WEEKDAYS)
+_ENGLISH = re.compile(
+    r"(?<![\w/.=-])(?<!\bthe )(?<!\bits )(?<!'s )(?:"
+    rf"(?P<day>{'|'.join(filter(str.isascii, _DAYS))})"
+    rf"|(?P<step>last|this|next) (?:(?P<unit>week|month|year)(?! of\b)|(?P<weekday>{_WEEKDAY}))"
+    rf"|(?P<count>\d{{1,3}}|{'|'.join(filter(str.isascii, _COUNTS))})"
+    r" (?P<span>day|week|month|year)s? (?P<way>ago|from now)"
+    rf"|(?:(?<=\bby )|(?<=\buntil )|(?<=\bdue )|(?<=\bbefore )|(?<=\bafter )|(?<=\bon )|(?<=\bis )|(?<=\bstarts ))"
+    rf"(?P<coming>{_WEEKDAY})"
+    r")(?![\w/(=-]|\.\w|['’]s)",
+    re.IGNORECASE,
+)
+# Chinese has no spaces, so the guards rule out words that merely overlap: 当前天气, 线上周期, 说明年份.
+_CHINESE = re.compile(
+    r"(?P<day>大?(?<![当目之以提此])前天|大?(?<![之以然最此])后天|昨[天晚]|(?<![如至])今[天晚]|(?<![说证声表])明天)"
+    r"|(?<![线以如加一版成基脚文样日过说证声表])(?P<step>上上|下下|[上下本这]|[去今明](?=年))"
+    r"(?:个?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天](?![直起定些般次共]))"
+    r"|个?(?P<unit>周|星期|礼拜|月|年)(?![期围边报度份末]))"
+    r"|(?<![\d每第前提十])(?P<count>\d{1,3}|[一两二三四五六七八九十])"
+    r" ?个?(?P<span>天|周|星期|月(?<=个月)|年)(?P<way>前)(?![端的])"
+    r"|(?<![每上下本这个一两\d到至])(?:周|星期)(?P<coming>[一二三四五六日])(?![直起定些般次共到至志])"
+)
+_QUOTED = re.compile(
+    r'"[^"]{1,200}"|“[^”]{1,200}”|「[^」]{1,200}」|(?<!\w)\'[^\']{1,60}\'(?!\w)|https?://\S+'
+)
+_ABSOLUTE = re.compile(
+    r"\d{4}[-/.年]\d|\d月\d|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d|\d{1,2}/\d{1,2}"
+)
+_HABIT = re.compile(
+    r"\b(?:every|each|never|always|usually|weekly|no|not|don't|avoid)\b|每|从不|不要|禁止|通常", re.I
+)
+_PAST = re.compile(
+    r"\b(?:was|were|had|did|broke|went|(?!need|speed|feed|schedul|plann|expect)\w{3,}ed)\b|了", re.I
+)
+_NEAR = 30  # an absolute date this close explains the relative one
+
+
+class RelativeDate(NamedTuple):
+    line: int  # from 0
+    span: tuple[int, int]
+    phrase: str
+    absolute: str
+    written: date
+
+
+def in_memory(memory: Memory) -> Iterator[RelativeDate]:
+    """Those in the text. The description is a value and not a line, so callers ask for it with `in_text`."""
+    written = memory.written
+    for number, line in memory.prose:
+        if marker := _WRITTEN.fullmatch(line):
+            written = date_in(marker[1]) or written
+        elif not line.startswith(">"):
+            yield from in_text(line, written, number, deadlines=memory.type == "project")
+
+
+def in_text(text: str, written: date, line: int = 0, *, deadlines: bool = True) -> list[RelativeDate]:
+    """A bare weekday counts only with `deadlines`: elsewhere it is nearly always a habit."""
+    if not (_ENGLISH_HINT.search(text.lower()) or not text.isascii()):
+        return []
+    visible = markdown.blanked(markdown.blanked(text), _QUOTED)
+    found = []
+    for match in [*_ENGLISH.finditer(visible), *_CHINESE.finditer(visible)]:
+        around = text[max(0, match.start() - _NEAR) : match.end() + _NEAR]
+        if _ABSOLUTE.search(around) or (match["coming"] and (not deadlines or _HABIT.search(around))):
+            continue
+        found.append(RelativeDate(line, match.span(), match[0], _absolute(match, written, around), written))
+    return sorted(found)
+
+
+_ENGLISH_HINT = re.compile("day|week|month|year|night|morning|afternoon|tomorrow")
+
+
+def rewritten(text: str, found: list[RelativeDate]) -> str:
+    for relative in sorted(found, reverse=True):
+        text = text[: relative.span[0]] + relative.absolute + text[relative.span[1] :]
+    return text
+
+
+def _weekday(word: str) -> int:
+    return _WEEKDAYS.index(word) if word.isascii() else min("一二三四五六日天".index(word), 6)
+
+
+def _absolute(match: re.Match[str], written: date, around: str) -> str:
+    part = {name: value.casefold() for name, value in match.groupdict().items() if value}
+    english = match.re is _ENGLISH
+    if "day" in part:
+        return str(written + timedelta(_DAYS[part["day"]]))
+    if "count" in part:
+        count = _COUNTS.get(part["count"]) or int(part["count"])
+        return _period(written, part["span"], count if part["way"] == "from now" else -count, english)
+    if "unit" in part:
+        return _period(written, part["unit"], _STEPS[part["step"]], english)
+    ahead = _weekday(part.get("weekday") or part["coming"]) - written.weekday()
+    if part.get("step") == "last" or ("coming" in part and _is_past(match, around)):
+        return str(written - timedelta(-ahead % 7 or 7))
+    if "coming" in part:
+        return str(written + timedelta(ahead % 7))
+    return str(written + timedelta(ahead + 7 * _STEPS[part["step"]]))
+
+
+def _is_past(match: re.Match[str], around: str) -> bool:
+    before, after = match.string[: match.start()].lower(), match.string[match.end() :]
+    deadline = before.endswith(("by ", "until ", "due ", "before ", "is ")) or after.startswith(
+        ("前", "之前")
+    )
+    return not deadline and bool(_PAST.search(around))
+
+
+def _period(written: date, unit: str, steps: int, english: bool) -> str:
+    unit = _UNITS.get(unit, unit)
+    if unit == "day":
+        return str(written + timedelta(steps))
+    if unit == "week":
+        monday = written + timedelta(7 * steps - written.weekday())
+        return f"the week of {monday}" if english else f"{monday} 那周"
+    if unit == "month":
+        year, month = divmod(written.year * 12 + written.month - 1 + steps, 12)
+        return f"{year}-{month + 1:02}"
+    return f"{written.year + steps}{'' if english else ' 年'}"

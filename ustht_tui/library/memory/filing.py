@@ -1,0 +1,58 @@
+"""Keeping the index in step when a memory leaves its file or its type."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ustht_tui.library.memory import entries, markdown
+from ustht_tui.library.memory.bench import Bench
+from ustht_tui.library.memory.index import links_of
+from ustht_tui.library.memory.reading import Memory
+
+
+def entry_of(memory: Memory) -> entries.Entry:
+    return entries.Entry(memory.name, memory.description or memory.lead, memory.type, memory.path)
+
+
+def is_linked(bench: Bench, memory: Memory) -> bool:
+    return any(links for _, _, links in bench.entries_of(memory))
+
+
+def remove_with_entries(bench: Bench, memory: Memory) -> None:
+    for _, lines, links in bench.entries_of(memory):
+        entries.drop(lines, links)
+    _index_those_left(bench, memory)
+    bench.remove(memory)
+
+
+def _index_those_left(bench: Bench, leaving: Memory) -> None:
+    """Its line may have been the only one for a file that holds other memories too."""
+    folder = leaving.folder
+    others = [memory for memory in bench.shelf.in_file[leaving.path] if memory is not leaving]
+    was_linked = any(link.target == leaving.path for page in bench.shelf.pages[folder] for link in page.links)
+    still = any(
+        link.target == leaving.path for path, lines in bench.pages(folder) for link in links_of(lines, path)
+    )
+    for memory in others if was_linked and not still else ():
+        entries.add(bench.lines(folder, folder.index), entry_of(memory), folder.index)
+
+
+def refile(bench: Bench, memory: Memory, kind: str, path: Path) -> None:
+    """Its index lines follow it to another file, and from the heading of its old type to the new one's."""
+    entry, folder = entry_of(memory)._replace(type=kind, path=path), memory.folder
+    linked = is_linked(bench, memory)
+    for page, lines, links in bench.entries_of(memory):
+        moving = []
+        for link in reversed(links):
+            line, whole = lines[link.line], entries.is_entry(lines, link)
+            if path != memory.path:
+                line = entries.relinked(line, link, markdown.link_to(link.title, path, page.parent))
+            lines[link.line] = line.replace(f"| {memory.type} |", f"| {kind} |") if whole else line
+            if whole and entries.section_type(lines, link.line) not in (None, kind):
+                moving.append(lines.pop(link.line))
+        for line in moving:
+            entries.add(lines, entry, page, line)
+    if path != memory.path:
+        if not linked:
+            entries.add(bench.lines(folder, folder.index), entry, folder.index)
+        _index_those_left(bench, memory)

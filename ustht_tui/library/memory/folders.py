@@ -1,0 +1,217 @@
+"""Where memories are kept, and which MEMORY.md each file answers to."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ustht_tui.config.settings import Settings
+from ustht_tui.files.disk import names_in
+from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.library.walk import markdown_files
+from ustht_tui.messages import Message, Problem, Refusal
+
+TYPES = ("user", "feedback", "project", "reference")
+INDEX = "MEMORY.md"
+OVERFLOW = "MEMORY-more.md"  # where `index --trim` continues the index
+DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_MAX_SLUG = 200
+
+
+@dataclass(eq=False)
+class Folder:
+    path: Path
+    index: Path  # inside `path`, or beside it in a workspace
+    label: str  # tells ids apart that occur in two folders
+    project: Path | None = None  # what the paths in its memories are relative to
+    fence: Path | None = None  # it came with the project, so no link may lead a write out of there
+    shared: bool = True  # false for a subagent's, where new memories don't go
+    files: list[Path] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def overflow(self) -> Path:
+        return self.index.with_name(OVERFLOW)
+
+    @property
+    def is_dated(self) -> bool:
+        if any(map(is_dated_file, self.files)):
+            return True
+        beside = self.index.parent != self.path
+        return all(DAY.match(file.name) for file in self.files) and (beside or _has_type_folders(self.path))
+
+
+def is_dated_file(path: Path) -> bool:
+    return path.parent.name in TYPES and bool(DAY.match(path.name))
+
+
+def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
+    """Existing or not, in the order in which they are offered a new memory."""
+    if root is not None:
+        return _below(root, settings.project)
+    project, claude = settings.project, claude_home()
+    repository = repository_of(project) or project
+    folders = [folder for path in settings.paths("library.memory") for folder in _below(path, project)]
+    for folder in folders:
+        folder.project = folder.project or repository
+    own = _claude_folder(project, repository)
+    folders.append(_scanned(Folder(own, own / INDEX, "claude", repository)))
+    if os.path.isfile(project / INDEX) or _looks_dated(project / "memory"):
+        folders.append(_scanned(_workspace(project, "project", repository, project)))
+    named = os.environ.get("MEMORY_WORKSPACE")
+    workspace = Path(os.path.abspath(os.path.expanduser(named or "~/.openclaw/workspace")))
+    folders.insert(len(folders) - 1 if named else len(folders), _scanned(_workspace(workspace, "workspace")))
+    for parent in agent_parents(project):
+        for path in (parent / name for name in names_in(parent) if os.path.isdir(parent / name)):
+            local, fence = (None, None) if parent.parent == claude else (repository, project)
+            folders.append(_scanned(Folder(path, path / INDEX, path.name, local, fence, shared=False)))
+    unique: dict[str, Folder] = {}
+    for folder in folders:
+        unique.setdefault(os.path.realpath(folder.path), folder)
+    return list(unique.values())
+
+
+def claude_home() -> Path:
+    return Path(os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")))
+
+
+def agent_parents(project: Path) -> list[Path]:
+    local = project / ".claude"
+    return [local / "agent-memory", local / "agent-memory-local", claude_home() / "agent-memory"]
+
+
+def repository_of(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return read_document(path, limit=1024 * 1024).text
+    except Refusal:
+        return ""
+
+
+def _main_worktree(repository: Path) -> Path:
+    pointer = _text_of(repository / ".git").strip()
+    if pointer.startswith("gitdir:") and "\0" not in pointer:
+        private = repository / pointer.removeprefix("gitdir:").strip()
+        if (shared := _text_of(private / "commondir").strip()) and "\0" not in shared:  # a submodule has none
+            common = Path(os.path.realpath(private / shared))
+            return common.parent if common.name == ".git" else common
+    return Path(os.path.realpath(repository))
+
+
+def claude_slug(path: Path) -> str:
+    """One dash for each UTF-16 unit, as JavaScript counts."""
+    return re.sub("[^A-Za-z0-9]", lambda found: "--" if found[0] > "\uffff" else "-", str(path))
+
+
+def _claude_folder(project: Path, repository: Path) -> Path:
+    if chosen := _chosen_folder(project):
+        return chosen
+    projects, main = claude_home() / "projects", _main_worktree(repository)
+    slug = claude_slug(main)
+    if len(slug) > _MAX_SLUG:
+        stem = slug[:_MAX_SLUG] + "-"
+        slug = stem + _path_hash(str(main))
+        similar = [name for name in names_in(projects) if name.startswith(stem)]
+        if len(similar) == 1:  # builds of Claude Code differ in their hash
+            slug = similar[0]
+    return projects / slug / "memory"
+
+
+def _path_hash(text: str) -> str:
+    value = 0
+    for unit in memoryview(text.encode("utf-16", "surrogatepass")[2:]).cast("H"):
+        value = (value * 31 + unit) % 2**32
+    value, digits = min(value, 2**32 - value), ""
+    while value:
+        value, digit = divmod(value, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return digits or "0"
+
+
+def _chosen_folder(project: Path) -> Path | None:
+    """`autoMemoryDirectory`. The project's checked-in settings may only name a folder inside it."""
+    checked_in = project / ".claude/settings.json"
+    for path in (project / ".claude/settings.local.json", checked_in, claude_home() / "settings.json"):
+        with suppress(ValueError, RecursionError, LookupError, TypeError):
+            named = json.loads(_text_of(path))["autoMemoryDirectory"]
+            folder = Path(os.path.realpath(project / os.path.expanduser(named)))
+            too_wide = Path.home().is_relative_to(folder) or project.is_relative_to(folder)
+            if not too_wide and (path != checked_in or folder.is_relative_to(project)):
+                return folder
+    return None
+
+
+def _has_type_folders(path: Path) -> bool:
+    return any(os.path.isdir(path / name) for name in TYPES)
+
+
+def _looks_dated(path: Path) -> bool:
+    names = [*names_in(path), *(name for kind in TYPES for name in names_in(path / kind))]
+    return any(DAY.match(name) and name.endswith(".md") for name in names)
+
+
+def _workspace(home: Path, label: str, project: Path | None = None, fence: Path | None = None) -> Folder:
+    inside = home / "memory" / INDEX
+    index = inside if os.path.lexists(inside) and not os.path.lexists(home / INDEX) else home / INDEX
+    return Folder(home / "memory", index, label, project, fence)
+
+
+def _scanned(folder: Folder) -> Folder:
+    folder.files = [
+        file for file in _walk(folder.path, folder) if file not in (folder.index, folder.overflow)
+    ]
+    return folder
+
+
+def _walk(path: Path, blamed: Folder) -> list[Path]:
+    def report(where: Path, error: OSError) -> None:
+        message = Message("files.unreadable", path=where, cause=cause_of(error))
+        blamed.problems.append(Problem("error", message, where))
+
+    return markdown_files(path, "*.md", report)
+
+
+def _folder_at(home: Path, project: Path) -> Folder:
+    """`home` is a workspace, the `memory/` of one, or a folder of memories."""
+    inner, indexed = home / "memory", os.path.lexists(home / INDEX)
+    about = repository_of(home) or (project if home.is_relative_to(project) else None)
+    label = home.parent.name if home.name == "memory" else home.name
+    if os.path.isdir(inner) and not os.path.lexists(inner / INDEX):
+        if indexed or _has_type_folders(inner) or _looks_dated(inner) or names_in(home) == ["memory"]:
+            return Folder(inner, home / INDEX, label, about)
+    elif (
+        home.name == "memory" and not indexed and (os.path.lexists(home.parent / INDEX) or _looks_dated(home))
+    ):
+        return Folder(home, home.parent / INDEX, label, about)
+    return Folder(home, home / INDEX, label, about)
+
+
+def _below(root: Path, project: Path) -> list[Folder]:
+    """Each file belongs to the nearest index above it."""
+    top = _folder_at(root, project)
+    files = _walk(root, top)
+    homes = {root: top}
+    for file in files:
+        in_workspace = is_dated_file(file) and file.parents[1].name == "memory"
+        home = file.parent if file.name == INDEX else file.parents[2] if in_workspace else root
+        if home not in homes and home.is_relative_to(root):
+            homes[home] = _folder_at(home, project)
+    for file in files:
+        folder = next(homes[parent] for parent in file.parents if parent in homes)
+        if file not in (folder.index, folder.overflow) and (
+            file.is_relative_to(folder.path) or _is_stray(file)
+        ):
+            folder.files.append(file)
+    return [folder for folder in homes.values() if folder.files or os.path.lexists(folder.index)] or [top]
+
+
+def _is_stray(file: Path) -> bool:
+    """A workspace holds other documents too. Outside its `memory/`, a memory is known by its type."""
+    return bool(re.search(rf"^\s*type: *[\"']?({'|'.join(TYPES)})\b", _text_of(file)[:2000], re.MULTILINE))

@@ -1,0 +1,86 @@
+"""The little that checks and edits need to know about markdown, with exact lines and columns."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+HEADING = re.compile(r"(#{1,6})\s+(.*)")
+BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+")
+WIKI_LINK = re.compile(r"\[\[([^\s\[\]|#\"'$,][^\[\]|#\"$]{0,150})(?:[|#][^\[\]]{0,150})?\]\](?!\()")
+_LINK = re.compile(
+    r"""(?<![!\\])\[((?:\\.|[^\[\]\\]|\[[^\[\]]{0,99}\]){0,400})\]"""
+    r"""\((?:<([^<>]{1,400})>|((?:[^()"]|\([^()]{0,99}\)){1,400}?))(?: "[^"]{0,200}")?\)"""
+)
+_FENCE = re.compile(r"\s{0,8}(`{3,}|~{3,})\s*([^`\s]*)[^`]*$")
+_LITERAL = re.compile(r"``[^`].{0,400}?``|`[^`]{1,400}`|<!--.{0,400}?-->")
+
+
+class Fence(NamedTuple):
+    start: int
+    stop: int
+    language: str
+
+
+class Link(NamedTuple):
+    """A link to a local markdown file."""
+
+    line: int  # from 0
+    span: tuple[int, int]
+    title: str
+    written: str
+    target: Path
+
+
+def fences(lines: Sequence[str]) -> list[Fence]:
+    """A fence that is never closed is no fence, so that it can't hide the rest of a file."""
+    found, opened = [], None
+    for number, line in enumerate(lines):
+        if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
+            if opened is None:
+                opened = (number, match[1], match[2].lower())
+            elif match[1].startswith(opened[1]) and not match[2]:
+                found.append(Fence(opened[0], number + 1, opened[2]))
+                opened = None
+    return found
+
+
+def prose(lines: Sequence[str], start: int = 0, stop: int | None = None) -> Iterator[tuple[int, str]]:
+    """Numbered lines outside code blocks."""
+    part = lines[start:stop]
+    code = {number for fence in fences(part) for number in range(fence.start, fence.stop)}
+    return ((start + number, line) for number, line in enumerate(part) if number not in code)
+
+
+def blanked(line: str, pattern: re.Pattern[str] = _LITERAL) -> str:
+    """Without inline code and comments, and with every column where it was."""
+    return pattern.sub(lambda match: " " * len(match[0]), line)
+
+
+def links_in(line: str, number: int, base: Path) -> Iterator[Link]:
+    for match in _LINK.finditer(blanked(line)) if "](" in line else ():
+        written = (match[2] or match[3]).strip()
+        name = unquote(written.partition("#")[0], errors="surrogateescape").replace("\\", "/")
+        if name.lower().endswith(".md") and "\0" not in name and not re.match(r"[A-Za-z][\w+.-]*:|//", name):
+            target = Path(os.path.normpath(base / os.path.expanduser(name)))
+            yield Link(number, match.span(), line[slice(*match.span(1))], written, target)
+
+
+def link_to(title: str, target: Path, base: Path) -> str:
+    """`title` is markdown already."""
+    relative = Path(os.path.relpath(target, base)).as_posix()
+    unsafe = r"[\s()<>#%\"|`:\\\udc80-\udcff]"
+    return f"[{title}]({re.sub(unsafe, lambda m: quote(m[0], errors='surrogateescape'), relative)})"
+
+
+def plain(line: str) -> str:
+    """A line's words, without its bullet or emphasis."""
+    return re.sub(r"^\s*(?:[-*+>]|\d{1,9}[.)])\s+|\*\*", "", line).strip()
+
+
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.casefold()))

@@ -1,0 +1,129 @@
+"""Memory as the library shows it: items, their problems, and how full each index is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from ustht_tui.config.settings import Settings
+from ustht_tui.library.item import Detail, Gauge, Item, Listing
+from ustht_tui.library.memory import overlap
+from ustht_tui.library.memory.checks import own_problems, secrets_in, warning
+from ustht_tui.library.memory.folders import TYPES, Folder, agent_parents
+from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, Page, is_dead
+from ustht_tui.library.memory.mentions import Tree, missing_files
+from ustht_tui.library.memory.reading import Memory
+from ustht_tui.library.memory.shelf import Shelf, item_of
+from ustht_tui.messages import Message, Problem
+
+_MAX_SHOWN = 200  # lines past the cut that the overview quotes
+
+
+def load_memory(settings: Settings, root: Path | None) -> Listing:
+    shelf = Shelf.read(settings, root)
+    items = {memory: _item(memory) for memory in shelf.memories}
+    listing = Listing(sorted(items.values(), key=_type_order), fields={"indexes": []})
+    listing.watched = [root] if root else agent_parents(settings.project)
+    _link(shelf, items)
+    trees = {folder.project: Tree(folder.project) for folder in shelf.folders if folder.project}
+    indexed = [folder for folder in shelf.folders if shelf.pages[folder][0].document.exists]
+    for folder in shelf.folders:
+        listing.watched += [folder.path, folder.index, folder.overflow]
+        listing.problems += folder.problems
+        for page in shelf.pages[folder]:
+            listing.problems += _page_problems(page, folder)
+        if folder in indexed:
+            _measure(listing, shelf.pages[folder][0], f"{folder.label} " if len(indexed) > 1 else "")
+        elif missing := shelf.unindexed(folder):
+            message = Message("memory.no_index", count=len(missing))
+            listing.problems.append(Problem("warning", message, folder.index))
+        tree = trees[folder.project] if folder.project else None
+        for memory, problem in _problems_in_context(shelf, folder, tree, has_index=folder in indexed):
+            items[memory].problems.append(problem)
+    return listing
+
+
+def _type_order(item: Item) -> tuple[int, bool, str]:
+    return TYPES.index(item.type) if item.type in TYPES else len(TYPES), item.type is None, item.type or ""
+
+
+def _item(memory: Memory) -> Item:
+    item = item_of(memory)
+    item.problems = own_problems(memory)
+    item.badge = str(memory.stated_date or "")
+    item.read_only = memory.document.refusal.message if memory.document.refusal else None
+    layout = "dated" if memory.is_block or memory.is_log else "single"
+    item.fields = {"layout": layout, "date": item.badge or None, "links": item.links}
+    return item
+
+
+def _link(shelf: Shelf, items: dict[Memory, Item]) -> None:
+    incoming: dict[Memory, list[str]] = {memory: [] for memory in items}
+    for memory, item in items.items():
+        for number, written, target in shelf.references(memory):
+            if target is None:
+                item.problems.append(warning(memory, number, "memory.dead_link", link=written))
+            elif target is not memory and target.id not in item.links:
+                item.links.append(target.id)
+                incoming[target].append(memory.id)
+        item.details = partial(_details, item.links, incoming[memory])
+
+
+def _details(outgoing: list[str], incoming: list[str]) -> list[Detail]:
+    parts = (("memory.links_to", outgoing), ("memory.linked_from", incoming))
+    return [Detail(Message(code), tuple(ids)) for code, ids in parts if ids]
+
+
+def _problems_in_context(
+    shelf: Shelf, folder: Folder, tree: Tree | None, *, has_index: bool
+) -> Iterator[tuple[Memory, Problem]]:
+    memories = [
+        memory for memory in shelf.of(folder) if memory.document.encoding.certain and not memory.is_log
+    ]
+    if not memories:
+        return
+    for memory in shelf.unindexed(folder) if has_index else ():
+        yield memory, warning(memory, memory.start, "memory.not_indexed")
+    for memory in memories:
+        for number, name in missing_files(memory, tree):
+            yield memory, warning(memory, number, "memory.missing_file", file=name)
+    yield from overlap.between(memories)
+    yield from overlap.with_instructions(folder, memories)
+
+
+def _page_problems(page: Page, folder: Folder) -> Iterator[Problem]:
+    yield from page.document.problems()
+    yield from secrets_in(page.lines, page.path)
+    for link in page.links:
+        if is_dead(link, folder.project):
+            yield Problem(
+                "error", Message("memory.dead_index_link", link=link.written), page.path, link.line + 1
+            )
+    if page.path != folder.index:
+        return
+    for number, line in enumerate(page.lines, 1):
+        if (length := len(" ".join(line.split()))) > MAX_LINE_LENGTH:
+            message = Message("memory.long_index_line", length=length, limit=MAX_LINE_LENGTH)
+            yield Problem("warning", message, page.path, number)
+    if cut := page.past_cut:
+        yield Problem("error", Message("memory.past_cut", first=cut[0], last=cut[-1]), page.path, cut[0])
+
+
+def _measure(listing: Listing, page: Page, owner: str) -> None:
+    cut, name = page.past_cut, owner + page.path.name
+    measured = {"lines": len(page.sizes), "bytes": page.size}
+    listing.fields["indexes"].append({"path": str(page.path), **measured, "past_cut": cut})
+    listing.gauges += [
+        Gauge(Message("memory.gauge_lines", index=name), len(page.sizes), MAX_LINES),
+        Gauge(Message("memory.gauge_bytes", index=name), page.size, MAX_BYTES),
+    ]
+    if not cut:
+        listing.overview.append(Detail(Message("memory.index_fits", index=name), (str(page.path),)))
+        return
+    lost: list[Message | str] = [f"{n}: {page.lines[n - 1]}" for n in cut if page.lines[n - 1].strip()]
+    if len(lost) > _MAX_SHOWN:
+        lost[_MAX_SHOWN:] = [Message("memory.more_lines", count=len(lost) - _MAX_SHOWN)]
+    listing.overview.append(
+        Detail(Message("memory.index_cut", index=name, first=cut[0], last=cut[-1]), tuple(lost))
+    )
