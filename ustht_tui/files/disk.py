@@ -58,13 +58,39 @@ def writable_mode(path: Path) -> int | None:
     return mode
 
 
+def missing_folders(folder: Path) -> list[Path]:
+    """Outermost first."""
+    return [] if folder.is_dir() else [*missing_folders(folder.parent), folder]
+
+
 def make_folders(folder: Path) -> list[Path]:
     """Returns the folders that were made, outermost first."""
-    if folder.is_dir():
-        return []
-    made = make_folders(folder.parent)
-    folder.mkdir(exist_ok=True)
-    return [*made, folder]
+    missing = missing_folders(folder)
+    for path in missing:
+        path.mkdir(exist_ok=True)
+    return missing
+
+
+def keep_link(path: Path, link: Path, mode: int | None) -> None:
+    """Keep hold of a file that is about to be replaced. Without hard links, a copy is the next best."""
+    try:
+        os.link(path, link)
+    except (FileNotFoundError, FileExistsError):
+        pass
+    except OSError:
+        if path.is_file():
+            write_new(link, path.read_bytes(), mode, durable=False)
+
+
+def create_from(staged: Path, path: Path) -> bool:
+    """Move a file into place unless someone has just created one there."""
+    try:
+        os.link(staged, path)
+    except OSError:
+        return False
+    with suppress(OSError):
+        staged.unlink()
+    return True
 
 
 def remove_empty_folders(folder: Path) -> None:
@@ -74,14 +100,21 @@ def remove_empty_folders(folder: Path) -> None:
                 os.rmdir(inner)
 
 
+def remove(path: Path) -> None:
+    """One of ustht's own files or folders, whatever it has become. No symlink is followed."""
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    # The record goes first, so that a kill in here never leaves a change with half of its evidence.
+    for name in sorted(os.listdir(path), key=lambda name: not name.endswith(".json")):
+        remove(path / name)
+    path.rmdir()
+
+
 def remove_flat_folder(folder: Path) -> None:
-    with suppress(OSError):
-        if folder.is_symlink() or not folder.is_dir():
-            folder.unlink()
-            return
-        for name in os.listdir(folder):
-            os.unlink(os.path.join(folder, name))
-        folder.rmdir()
+    """For tidying up, which may fail."""
+    with suppress(OSError, RecursionError):
+        remove(folder)
 
 
 def names_in(folder: Path) -> list[str]:

@@ -4,6 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
+NAMES = ("utf-8", "utf-16-le", "utf-16-be", "gb18030")
 _STRAY = re.compile("[\udc80-\udcff]")
 _STRAY_RUN = re.compile("[\udc80-\udcff]{4}")
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))

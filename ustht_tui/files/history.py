@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_bytes
-from ustht_tui.files.record import Record
+from ustht_tui.files.record import Record, is_stamp
 from ustht_tui.messages import Message, Refusal
 
 DONE = "done"
@@ -56,10 +56,10 @@ class History:
         if record.stack == DONE and not record.replaces:
             obsolete += self.stack(UNDONE)
         for path in [*obsolete, *self._overflow(record.stack)]:
-            path.unlink(missing_ok=True)
+            self.drop(path)
 
     def drop(self, path: Path) -> None:
-        path.unlink(missing_ok=True)
+        disk.remove(path)
 
     def _overflow(self, stack: str) -> list[Path]:
         paths = self.stack(stack)
@@ -85,13 +85,18 @@ class History:
     def logged(self) -> list[Logged]:
         found = []
         for line in self._log_bytes().splitlines():
-            with suppress(ValueError, LookupError, TypeError):  # a line cut short by a kill
+            with suppress(ValueError, LookupError, TypeError, RecursionError):  # a line cut short by a kill
                 stored = json.loads(line)
-                found.append(Logged(int(stored["stamp"]), Message.from_json(stored["summary"])))
+                if is_stamp(stored["stamp"]):
+                    found.append(Logged(stored["stamp"], Message.from_json(stored["summary"])))
         return found
 
     def _log_bytes(self) -> bytes:
-        return b"" if self.log_file.is_symlink() else read_bytes(self.log_file)[0] or b""
+        return (
+            b""
+            if self.log_file.is_symlink() or not self.log_file.is_file()
+            else read_bytes(self.log_file)[0] or b""
+        )
 
     def unlog(self, unwanted: Callable[[Message], bool]) -> None:
         logged = self.logged()
@@ -100,5 +105,5 @@ class History:
             disk.write_state(self.log_file, b"".join(_log_line(*line) for line in kept))
 
     def clear(self) -> None:
-        disk.remove_flat_folder(self.folder)
-        self.log_file.unlink(missing_ok=True)
+        disk.remove(self.folder)
+        disk.remove(self.log_file)

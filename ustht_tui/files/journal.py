@@ -17,10 +17,13 @@ from pathlib import Path
 
 from ustht_tui.files import disk, record
 from ustht_tui.files.document import cause_of, read_bytes, read_document
-from ustht_tui.files.history import DONE, UNLISTED, History
+from ustht_tui.files.history import DONE, History
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.files.record import Damaged, Record
 from ustht_tui.messages import Message, Refusal
+
+ENDED = "ended"  # holds the time at which a slow or recovered change was done; it settles from then
+_PROMPT_NS = 200_000_000
 
 
 class Stale(Refusal):
@@ -86,18 +89,17 @@ class Journal:
                 files.append(record.describe(change, result, mode)._replace(path=path))
             made = Record(self._next_stamp(), plan.summary, stack, replaces, files, plan.notes)
             folder = self.work / str(made.stamp)
-            folders: list[Path] = []
             try:
-                self._stage(made, folder, changes, results, folders)
+                self._stage(made, folder, changes, results)
                 for change, file in zip(changes, files, strict=True):
                     original = change.document.data if change.document.exists else None
                     if not (force and change.contended) and read_bytes(file.path)[0] != original:
                         raise Stale("files.stale", path=file.path)
                 os.replace(folder / "staging.json", folder / "applying.json")
             except (OSError, Refusal) as error:
-                self._discard(made, folder, folders)
+                self._discard(made, folder)
                 raise _nothing_changed(error, self.state) if isinstance(error, OSError) else error from None
-            self._swap_all(made, folder, changes, folders)
+            self._swap_all(made, folder, changes)
             with suppress(OSError):  # the files are in place; the next start retries the bookkeeping
                 self._finish(made, folder)
             return made
@@ -110,30 +112,29 @@ class Journal:
 
     def _next_stamp(self) -> int:
         """Later than every stored change, even if the clock was set back."""
-        stamps = [name.partition(".")[0] for name in disk.names_in(self.history.folder)[-1:]]
-        return max([time.time_ns(), *(int(s) + 1 for s in stamps if s.isdecimal() and len(s) == 19)])
+        names = (name.partition(".")[0] for name in reversed(disk.names_in(self.history.folder)))
+        stamps = (int(name) for name in names if name.isdecimal() and record.is_stamp(int(name) + 1))
+        return max(time.time_ns(), next(stamps, 0) + 1)
 
     def _stage(
-        self,
-        made: Record,
-        folder: Path,
-        changes: list[FileChange],
-        results: list[bytes | None],
-        new: list[Path],
+        self, made: Record, folder: Path, changes: list[FileChange], results: list[bytes | None]
     ) -> None:
+        parents = dict.fromkeys(file.path.parent for file in made.files if file.after.checksum is not None)
+        new = dict.fromkeys(path for parent in parents for path in disk.missing_folders(parent))
+        made.notes["folders"] = [
+            path.relative_to(self.root).as_posix() if self.root else str(path) for path in new
+        ]
         folder.mkdir()
-        for file in made.files:
-            if file.after.checksum is not None:
-                new += disk.make_folders(file.path.parent)
-        made.notes["folders"] = [] if self.root else [str(path) for path in new]
         disk.write_new(folder / "staging.json", record.dump(made, self.root))
+        for path in new:
+            path.mkdir(exist_ok=True)
         for index, (file, change, result) in enumerate(zip(made.files, changes, results, strict=True)):
             if result is not None:
                 disk.write_new(_staged(made, index), result, file.mode)
             if self.root and change.swept:
                 disk.write_new(folder / f"{index}.read", change.document.data, file.mode, durable=False)
 
-    def _swap_all(self, made: Record, folder: Path, changes: list[FileChange], folders: list[Path]) -> None:
+    def _swap_all(self, made: Record, folder: Path, changes: list[FileChange]) -> None:
         for index, file in enumerate(made.files):
             try:
                 self._swap(made, folder, index)
@@ -141,16 +142,18 @@ class Journal:
                 try:
                     for done in reversed(range(index)):
                         self._swap_back(made, folder, done, changes[done])
+                    os.replace(folder / "applying.json", folder / "staging.json")
                 except OSError:
                     raise Refusal("files.unfinished", path=file.path, cause=cause_of(error)) from error
-                self._discard(made, folder, folders)
+                self._discard(made, folder)
                 raise Refusal("files.write_failed", path=file.path, cause=cause_of(error)) from error
 
     def _swap(self, made: Record, folder: Path, index: int) -> None:
         file = made.files[index]
         if self.root and (folder / f"{index}.read").exists():
-            with suppress(OSError):  # a new file, or a file system without hard links
-                os.link(file.path, folder / f"{index}.link")
+            if file.before.checksum is None and disk.create_from(_staged(made, index), file.path):
+                return
+            disk.keep_link(file.path, folder / f"{index}.link", file.mode)
         if file.after.checksum is None:
             file.path.unlink(missing_ok=True)
         else:
@@ -170,27 +173,38 @@ class Journal:
             file.path.unlink()
 
     def _finish(self, made: Record, folder: Path) -> None:
+        for index, file in enumerate(made.files):
+            if file.before.checksum is None:
+                _staged(made, index).unlink(missing_ok=True)
         if made.notes.get("forget"):
             self.history.clear()
         self.history.add(made, folder / "applying.json")
+        for emptied in self._folders(made, "prune"):
+            disk.remove_empty_folders(emptied)
+        if (ended := time.time_ns()) - made.stamp > _PROMPT_NS:
+            disk.write_state(folder / ENDED, str(ended).encode())
         os.replace(folder / "applying.json", folder / "change.json")
         self.history.log(made.stamp, made.summary)
-        if not self.root:
-            for emptied in made.notes.get("prune", ()):
-                disk.remove_empty_folders(Path(emptied))
         if not any(name.endswith(".read") for name in disk.names_in(folder)):
             disk.remove_flat_folder(folder)
 
-    def _discard(self, made: Record, folder: Path, new_folders: list[Path]) -> None:
-        with suppress(OSError):
-            os.replace(folder / "applying.json", folder / "staging.json")
+    def _folders(self, made: Record, note: str) -> Iterator[Path]:
+        for name in made.notes.get(note, ()):
+            path = self.root / name if self.root else Path(name)
+            with suppress(Refusal, ValueError):
+                if self.root:
+                    disk.confine(path, self.root)
+                if b"\0" not in bytes(path):
+                    yield path
+
+    def _discard(self, made: Record, folder: Path) -> None:
         for index in range(len(made.files)):
             with suppress(OSError):
                 _staged(made, index).unlink()
-        disk.remove_flat_folder(folder)
-        for path in reversed(new_folders):
+        for path in reversed(list(self._folders(made, "folders"))):
             with suppress(OSError):
                 path.rmdir()
+        disk.remove_flat_folder(folder)
 
     def interrupted(self) -> list[Path]:
         names = disk.names_in(self.work)
@@ -215,34 +229,48 @@ class Journal:
             disk.remove_flat_folder(folder)
             return damaged.message if applying else None
         if not applying:
-            self._discard(made, folder, [])
+            self._discard(made, folder)
             return Message("files.rolled_back", change=made.summary)
         notices = [self._resume(made, folder, index) for index in range(len(made.files))]
         self._finish(made, folder)
         return next(filter(None, notices), Message("files.finished", change=made.summary))
 
     def _resume(self, made: Record, folder: Path, index: int) -> Message | None:
-        from ustht_tui.files.replay import Conflict, is_unchanged, replay
+        from ustht_tui.files.replay import is_unchanged, replay
 
         file, staged = made.files[index], _staged(made, index)
         if not os.path.lexists(staged if file.after.checksum is not None else file.path):
             return None
-        document = read_document(file.path)
-        if is_unchanged(file, document) and not staged.is_symlink():
-            self._swap(made, folder, index)
-            return None
         plan, notice = Plan(made.summary), None
         try:
-            if record.checksum(document.data) != file.after.checksum:
+            document = read_document(file.path)
+            if is_unchanged(file, document) and not staged.is_symlink():
+                self._swap(made, folder, index)
+                return None
+            in_place = document.exists and staged.exists() and staged.samefile(file.path)
+            if not in_place and record.checksum(document.data) != file.after.checksum:
                 replay(plan, file, document)
-        except Conflict as conflict:
-            notice = Message("files.finished_except", change=made.summary, cause=conflict.message)
-        if plan.changes:
-            plan.summary = Message("files.merged", path=file.path.name)
-            self.apply(plan, UNLISTED)
-        (folder / f"{index}.link").unlink(missing_ok=True)
-        staged.unlink(missing_ok=True)
+            for change in plan.changes:
+                self._swap_merged(made, folder, index, change)
+        except Refusal as refusal:
+            notice = Message("files.finished_except", change=made.summary, cause=refusal.message)
+        disk.remove(staged)
         return notice
+
+    def _swap_merged(self, made: Record, folder: Path, index: int, change: FileChange) -> None:
+        """Someone wrote to the file after the kill. Moving the staged file is still what marks it as done."""
+        file, staged, read = made.files[index], _staged(made, index), folder / f"{index}.read"
+        result = change.result()
+        if result is None:
+            return
+        disk.write_state(staged, result)
+        if file.mode is not None:
+            os.chmod(staged, file.mode)
+        if self.root and read.exists():
+            disk.remove(folder / f"{index}.link")
+            disk.write_state(read, change.document.data)
+            disk.keep_link(file.path, folder / f"{index}.link", file.mode)
+        os.replace(staged, file.path)
 
     def load(self, path: Path) -> Record:
         loaded = record.load(path, self.root)

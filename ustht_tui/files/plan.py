@@ -152,8 +152,13 @@ class Plan:
     def delete(self, document: Document) -> None:
         self._change(document, "text").delete = True
 
+    def sweep(self, path: Path) -> None:
+        """If the plan changes this file, keep the replaced one until the change has settled."""
+        if path in self._changes:
+            self._changes[path].swept = True
+
     def prune(self, folder: Path) -> None:
-        """Outside `.ustht/`: remove this folder afterwards if nothing but empty folders is left in it."""
+        """Remove this folder afterwards if nothing but empty folders is left in it."""
         self.notes.setdefault("prune", []).append(str(folder))
 
     def rename(self, document: Document, target: Document) -> None:

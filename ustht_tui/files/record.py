@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 import json
+import re
 import zlib
 from binascii import a2b_base64, b2a_base64
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from ustht_tui.files.document import read_bytes
+from ustht_tui.files.encoding import NAMES, UTF8
 from ustht_tui.files.plan import FileChange, Kind
 from ustht_tui.messages import Message, Refusal
 
 FORMAT_VERSION = 1
 _MAX_RECORD_BYTES = 512 * 1024 * 1024
+_LAST_STAMP = 9 * 10**18  # in 2255; stamps keep 19 digits, so they sort as text
+_TEXT_OR_NONE = str | None
+# The notes that are acted on, each a list of this shape. docs/formats.md says what they mean.
+_NOTES = {
+    "folders": str,
+    "prune": str,
+    "copies": (_TEXT_OR_NONE, str, int),
+    "racing": (str, _TEXT_OR_NONE, str),
+    "rescued": (str, _TEXT_OR_NONE, _TEXT_OR_NONE, str, _TEXT_OR_NONE),
+}
 
 
 class Hunk(NamedTuple):
@@ -124,11 +136,11 @@ def load(path: Path, root: Path | None) -> Record:
         if stored["version"] > FORMAT_VERSION:
             raise Refusal("files.newer_format", path=path)
         files = [_load_file(file, root) for file in stored["files"]]
-        replaces = stored["replaces"] and Path(stored["replaces"]).name
-        if not (stored["stack"] or "none").isalpha():
-            raise ValueError(stored["stack"])
-        summary = Message.from_json(stored["summary"])
-        return Record(int(stored["stamp"]), summary, stored["stack"], replaces, files, dict(stored["notes"]))
+        stamp, stack, replaces, notes = (stored[key] for key in ("stamp", "stack", "replaces", "notes"))
+        _require(is_stamp(stamp) and re.fullmatch("[a-z]{0,20}", stack))
+        _require(replaces is None or re.fullmatch(r"[0-9]{1,19}\.[a-z]{1,20}\.json", replaces))
+        _require(all(_fits(notes.get(key, []), [shape]) for key, shape in _NOTES.items()))
+        return Record(stamp, Message.from_json(stored["summary"]), stack, replaces, files, notes)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Damaged("files.bad_journal", path=path) from error
 
@@ -137,15 +149,36 @@ class Damaged(Refusal):
     """A record that can't be trusted."""
 
 
+def is_stamp(value: object) -> bool:
+    return type(value) is int and 0 < value < _LAST_STAMP
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError
+
+
+def _fits(value: Any, shape: Any) -> bool:
+    """A shape is a type, `[shape]` for a list of them, or a tuple of shapes for a list of that length."""
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
+    if isinstance(shape, tuple):
+        return isinstance(value, list) and len(value) == len(shape) and all(map(_fits, value, shape))
+    return isinstance(value, shape)
+
+
 def _load_file(stored: dict[str, Any], root: Path | None) -> FileRecord:
     path = Path(stored["path"])
-    if root and (path.anchor or ".." in path.parts or not path.parts or "\0" in stored["path"]):
-        raise ValueError(path)
-    hunks = [Hunk(int(a), int(b), old, new, str(c), str(d)) for a, b, old, new, c, d in stored["hunks"]]
+    _require(b"\0" not in bytes(path) and stored["kind"] in get_args(Kind))
+    _require(not root or (path.parts and not path.anchor and ".." not in path.parts))
+    hunks = [Hunk(*fields) for fields in stored["hunks"]]
     for hunk in hunks:
-        "".join(hunk.old + hunk.new)  # raises unless these are lists of strings
+        _require(type(hunk.old_start) is type(hunk.new_start) is int and min(hunk[:2]) >= 0)
+        # Raises unless these are lines that a file can have held.
+        UTF8.encode("".join([hunk.heading, hunk.previous] + hunk.old + hunk.new))  # noqa: RUF005
     before, after = FileState(**stored["before"]), FileState(**stored["after"])
     for state in (before, after):
-        "".encode(state.encoding), bytes.fromhex(state.bom), state.data
-    mode = stored["mode"] and stored["mode"] & 0o777
+        _require(state.encoding in NAMES and isinstance(state.checksum, _TEXT_OR_NONE))
+        bytes.fromhex(state.bom), state.data
+    mode = None if stored["mode"] is None else stored["mode"] & 0o777
     return FileRecord(root / path if root else path, stored["kind"], mode, before, after, hunks)

@@ -54,3 +54,4 @@ CHINESE = Dialect(
     undated="未注明日期",
 )
 DIALECTS = {dialect.name: dialect for dialect in (ENGLISH, CHINESE)}
+UNDATED_TITLES = {dialect.undated for dialect in DIALECTS.values()}

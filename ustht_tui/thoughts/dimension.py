@@ -21,6 +21,7 @@ from ustht_tui.thoughts.stamps import find_date
 DEPRECATED = "<!-- deprecated -->"
 _DEPRECATED = re.compile(r"<!--\s*deprecated\b[^>]{0,80}-->", re.IGNORECASE)
 _BEFORE_HEADING = re.compile(r"\n(?=#{1,6}\s|#{2,6}[^#])")
+_MAX_TITLE = 200  # folding a long run of combining marks takes quadratic time
 _STATE_WORDS = {
     **{fold(title): state for dialect in DIALECTS.values() for state, title in dialect.backlog.items()},
     "todo": "pending",
@@ -61,7 +62,7 @@ class Context(NamedTuple):
 def read_heading(line: str) -> Heading:
     if not spans.is_heading(line):
         return Heading()
-    title = line.lstrip("#").strip()
+    title = line.lstrip("#").strip()[:_MAX_TITLE]
     found = find_date(title)
     state = _STATE_WORDS.get(re.sub(r"[\W\d_]+", " ", fold(title)).strip())
     return Heading(
@@ -107,6 +108,7 @@ class Section(Block):
     def _parse(self, lines: list[str], dimension: str, retired: bool) -> None:
         if self.heading.ambiguous:
             self.faults.append(("warning", "ambiguous_date", 0, self.heading.title))
+        past_rule = False
         for kind, start, end in spans.scan(lines):
             if kind == "item":
                 entry = self._read_item(lines, start, end, dimension, retired)
@@ -118,8 +120,9 @@ class Section(Block):
                 self.end = end
                 continue
             self.bare &= kind == "heading"
-            if not self.entries and not any(map(spans.is_rule, lines[self.end : start])):
-                self.end = end
+            if not (self.entries or past_rule):
+                past_rule = any(map(spans.is_rule, lines[self.end : start]))
+                self.end = self.end if past_rule else end
             if kind == "comment" and _DEPRECATED.fullmatch(lines[start].strip()):
                 self.marker = start
             elif kind == "conflict":

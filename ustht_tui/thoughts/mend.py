@@ -51,9 +51,9 @@ def _fix_file(ledger: Ledger, name: str) -> int:
     if fixes:
         # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
         takes_entries = is_dimension_file(name) and not document.stray_line
-        ledger.plan.convert_to_utf8(document, "list" if takes_entries else "text")
+        ledger.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
+        ledger.plan.sweep(document.path)
         change = ledger.plan.edit(document)
-        change.swept = True
         for position, line in {position: line for fix in fixes for position, line in fix.items()}.items():
             change.replace(position, 1, line.split(document.newline))
     return len(fixes) + len(suffixed)

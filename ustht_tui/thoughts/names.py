@@ -16,7 +16,7 @@ _MAX_LENGTH = 64
 
 def checked_name(typed: str) -> str:
     """`Dev-Stack` and `dev-stack.md` both mean `dev-stack`."""
-    name = fold(typed).strip().strip("`").removesuffix(".md")
+    name = fold(typed.strip()[: 4 * _MAX_LENGTH]).strip().strip("`").removesuffix(".md")
     if len(name) > _MAX_LENGTH:
         raise Refusal("thoughts.name_too_long", limit=_MAX_LENGTH)
     for segment in name.split("/"):

@@ -2,14 +2,13 @@
 
 from ustht_tui.config.places import bundled
 from ustht_tui.files.plan import FileChange
-from ustht_tui.thoughts.dialect import DIALECTS, Dialect
+from ustht_tui.thoughts.dialect import UNDATED_TITLES, Dialect
 from ustht_tui.thoughts.dimension import DimensionFile, Section
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.names import BACKLOG
 
 # A backlog state (or None) and a date
 Place = tuple[str | None, str | None]
-_UNDATED_TITLES = {dialect.undated for dialect in DIALECTS.values()}
 
 
 def place_lines(
@@ -52,7 +51,7 @@ def _opening(dimension: str, dialect: Dialect) -> list[str]:
 
 def _takes_entries(section: Section) -> bool:
     heading = section.heading
-    return heading.level > 1 and bool(heading.date or heading.title in _UNDATED_TITLES)
+    return heading.level > 1 and bool(heading.date or heading.title in UNDATED_TITLES)
 
 
 def _place_of(section: Section, file: DimensionFile) -> Place:

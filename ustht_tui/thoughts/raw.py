@@ -147,7 +147,7 @@ def _read_item(lines: list[str], date: str | None, status: Status, block: Block,
         following[-1], suggested = split_suffix(following[-1])
     dimension = valid_name(suggested) if suggested else None
     if suggested and not dimension:
-        marks = marks._replace(warning=Message("thoughts.bad_suffix", name=suggested))
+        marks = marks._replace(warning=Message("thoughts.bad_suffix", name=suggested[:200]))
     if following and "".join(following).strip():
         text = spans.join_text(text, following)
     date, time = (stamp.date or date, stamp.time) if stamp else (date, None)

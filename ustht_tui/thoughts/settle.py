@@ -8,31 +8,21 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from functools import cached_property
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import checksum
 from ustht_tui.messages import Message
 from ustht_tui.thoughts import raw
+from ustht_tui.thoughts.claims import Claim, latest_claims
 from ustht_tui.thoughts.day import on_record
 from ustht_tui.thoughts.entry import Entry, Key
 from ustht_tui.thoughts.ledger import Ledger
-from ustht_tui.thoughts.listing import is_dimension_file, is_raw_file
 from ustht_tui.thoughts.store import Store
-from ustht_tui.thoughts.unsettled import SETTLE_SECONDS, Change, hunk_entries, is_inbox_file
+from ustht_tui.thoughts.unsettled import SETTLE_SECONDS, Change, is_inbox_file
 
 _CLOCK_SLACK_NS = 50_000_000  # file times come from a coarser clock
 _REWORDED_RATIO = 0.5
-
-
-class Claim:
-    """What the latest change to a thought expects of it."""
-
-    def __init__(self, change: Change, copies: int) -> None:
-        self.change = change
-        self.copies = copies  # at most, in mdbase, besides what the skill sorts in
-        self.filed: tuple[Entry, list[str]] | None = None
-        self.was: list[str] | None = None
 
 
 def plan_repair(store: Store) -> Plan:
@@ -65,11 +55,10 @@ class _Repair:
         self.ledger = Ledger(store, Message("files.some_change"))
         self.mended = 0
         self._foreign = self._foreign_writes()
-        self._claims: dict[Key, Claim] | None = None
 
     def _foreign_writes(self) -> dict[str, int]:
         changes = self.unsettled.changes
-        since = int(changes[0].folder.name) - _CLOCK_SLACK_NS if changes else None
+        since = changes[0].stamp - _CLOCK_SLACK_NS if changes else None
         recent = {n: s.modified_ns for n, s in self.store.files.items() if since and s.modified_ns >= since}
         ours = {(name, file.after.checksum) for change in changes for name, file in change.files.items()}
         return {n: at for n, at in recent.items() if (n, checksum(self.store.document(n).data)) not in ours}
@@ -92,9 +81,7 @@ class _Repair:
                 ledger.withdraw(entry)
             for entry in day.late:
                 ledger.put_back(entry)
-                ledger.plan.notes.setdefault("rescued", {}).setdefault(entry.block.name, []).append(
-                    entry.line_key
-                )
+                ledger.plan.notes.setdefault("rescued", []).append([entry.block.name, *entry.line_key])
             self.mended += len(day.leftovers) + len(day.late)
 
     def sweep_links(self) -> None:
@@ -174,7 +161,7 @@ class _Repair:
 
     def _was_taken_after(self, change: Change, entry: Entry) -> bool:
         claim = self.claims.get(entry.key)
-        return bool(claim and claim.change.deadline > change.deadline)
+        return bool(claim and claim.change.stamp > change.stamp)
 
     def check_mdbase(self) -> None:
         """Approved text is there once; text that was ignored, edited or purged has gained no copy."""
@@ -220,48 +207,15 @@ class _Repair:
             for text in others
         )
 
-    @property
+    @cached_property
     def claims(self) -> dict[Key, Claim]:
-        if self._claims is None:
-            self._claims = {}
-            for change in self.unsettled.changes:
-                for key, claim in _claims_of(change).items():
-                    earlier = self._claims.get(key)
-                    if earlier and claim.copies > 0 and not claim.filed:
-                        claim.filed, claim.was = earlier.filed, earlier.was
-                    self._claims[key] = claim
-        return self._claims
+        return latest_claims(self.unsettled.changes, self._was_marked_by_skill)
+
+    def _was_marked_by_skill(self, name: str) -> bool:
+        links = (link for link in self.unsettled.links if link.name == name)
+        marked = name in self._foreign and self.store.is_processed(name)
+        return marked or any(raw.is_processed(link.written) for link in links)
 
 
 def _same_place(one: Entry, other: Entry) -> bool:
     return (one.block.name, one.status) == (other.block.name, other.status)
-
-
-def _claims_of(change: Change) -> dict[Key, Claim]:
-    before = {
-        (date, text): n for date, text, n in (change.record.notes.get("copies", ()) if change.record else ())
-    }
-    claims: dict[Key, Claim] = {}
-
-    def claim_on(entry: Entry) -> Claim:
-        return claims.setdefault(entry.key, Claim(change, before.get(entry.key, 0)))
-
-    for name, file in change.files.items():
-        if is_raw_file(name):
-            for entry in change.moves(name)[0] if is_inbox_file(name) else ():
-                claim_on(entry)
-        for added, (entry, lines) in _filed_moves(change, name) if is_dimension_file(name) and file else ():
-            claim = claim_on(entry)
-            claim.copies += 1 if added else -1
-            if added:
-                claim.filed = (entry, lines)
-            else:
-                claim.was = lines
-    return claims
-
-
-def _filed_moves(change: Change, name: str) -> Iterator[tuple[bool, tuple[Entry, list[str]]]]:
-    file = change.files[name]
-    for hunk in file.hunks if file.kind == "list" else ():
-        for added, lines in ((False, hunk.old), (True, hunk.new)):
-            yield from ((added, found) for found in hunk_entries(name, file, hunk.heading, lines))

@@ -167,7 +167,8 @@ class Store:
     def is_processed(self, name: str) -> bool:
         """Most files of an old store are, and their first bytes say so."""
         if name not in self._processed:
-            marked = name not in self._documents and _starts_with_marker(f"{self.root}/{name}")
+            unread = name in self.files and name not in self._documents
+            marked = unread and _starts_with_marker(f"{self.root}/{name}")
             self._processed[name] = marked or raw.is_processed(self.document(name))
         return self._processed[name]
 

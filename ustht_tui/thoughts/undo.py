@@ -1,5 +1,7 @@
 """Reversing a recorded change on the store as it is now."""
 
+from pathlib import Path
+
 from ustht_tui.files.document import read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import FileRecord, Record
@@ -27,10 +29,14 @@ def reverse(store: Store, record: Record, summary: Message) -> Plan:
         if file.kind != "list":
             listed = name in store.files or is_raw_file(name) or is_dimension_file(name)
             replay(ledger.plan, file, store.document(name) if listed else read_document(file.path))
+            if is_raw_file(name) or is_dimension_file(name):
+                ledger.plan.sweep(file.path)
         elif not is_inbox_file(name):
             _replay_entries(ledger, name, file)
         elif not _replayed_in_place(ledger, name, file):
             _redirect(ledger, name, file, taken)
+    for folder in record.notes.get("folders", ()):
+        ledger.plan.prune(Path(folder))
     return ledger.finish()
 
 

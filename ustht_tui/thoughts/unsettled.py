@@ -12,10 +12,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import Document, Signature, read_bytes, signature_of
+from ustht_tui.files.journal import ENDED
 from ustht_tui.files.record import FileRecord, Record
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts import raw
@@ -75,9 +76,20 @@ class Change:
     def __init__(self, store: Store, folder: Path) -> None:
         self.store = store
         self.folder = folder
-        self.deadline = int(folder.name) + _SETTLE_NS
+        self.stamp = int(folder.name)
         self._links: dict[str, tuple[Signature | None, Link | None]] = {}
         self._moves: dict[str, tuple[list[Entry], list[Entry]]] = {}
+
+    @cached_property
+    def deadline(self) -> int:
+        try:
+            ended = int(read_bytes(self.folder / ENDED, limit=20)[0] or 0)
+        except (Refusal, ValueError):
+            ended = 0
+        return max(self.stamp, ended) + _SETTLE_NS
+
+    def noted(self, note: str) -> list[Any]:
+        return list(self.record.notes.get(note, ())) if self.record else []
 
     @property
     def is_due(self) -> bool:
@@ -164,7 +176,7 @@ class Unsettled:
                 removed, added = change.moves(name)
                 gone.update(entry.line_key for entry in removed)
                 gone.difference_update(entry.line_key for entry in added)
-                gone.update(tuple(key) for key in change.record.notes.get("rescued", {}).get(name, ()))
+                gone.update(tuple(key) for file, *key in change.noted("rescued") if file == name)
         return gone
 
     def late_lines(self, day: str) -> list[Entry]:

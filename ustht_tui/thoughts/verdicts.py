@@ -134,8 +134,7 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
         stamp, dimension = entry.time, entry.dimension and valid_name(entry.dimension)
         if entry.status == "pending":
             ledger.withdraw(entry)
-            if (copy := ledger.claim_copy(entry)) and _just_written(store, copy):
-                ledger.unfile(copy)  # the skill's sortin is running right now
+            _note_racing_copy(ledger, entry)
         elif entry.status == "sorted":
             ledger.rewrite(entry, [])
         else:
@@ -148,8 +147,11 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
     return ledger.finish()
 
 
-def _just_written(store: Store, entry: Entry) -> bool:
-    return time.time() - store.files[entry.block.name].modified_ns / 1e9 < SETTLE_SECONDS
+def _note_racing_copy(ledger: Ledger, entry: Entry) -> None:
+    """The skill's sortin may have filed this line a moment ago. Settling finds out, and takes the copy back."""
+    copy = ledger.claim_copy(entry)
+    if copy and time.time() - ledger.store.files[copy.block.name].modified_ns / 1e9 < SETTLE_SECONDS:
+        ledger.plan.notes.setdefault("racing", []).append([entry.block.name, *entry.key])
 
 
 def restore(store: Store, entries: Sequence[Entry]) -> Plan:
@@ -226,6 +228,7 @@ def edit(store: Store, entry: Entry, text: str) -> Plan:
     ledger.keys.add((entry.date, text))
     if entry.status == "pending":
         ledger.revise(entry, text, entry.dimension)
+        _note_racing_copy(ledger, entry)
     elif entry.in_mdbase:
         ledger.rewrite(entry, filed.with_text(ledger.lines_of(entry), text))
         if record := _take_record(store, entry, set()):

@@ -19,7 +19,6 @@ MESSAGES = {
     "finished": ("An interrupted change was finished: {change}", "已完成上次中断的更改：{change}"),
     "finished_except": ("An interrupted change was finished ({change}), except in one file: {cause}", "已完成上次中断的更改（{change}），但有一个文件除外：{cause}"),
     "rolled_back": ("An interrupted change was not made: {change}", "上次中断的更改未生效：{change}"),
-    "merged": ("Merged an interrupted change into {path}", "已把中断的更改合并进 {path}"),
     "bad_journal": ("{path} isn't a valid record of a change here, so it is not used.", "{path} 不是有效的更改记录，不予使用。"),
     "newer_format": ("{path} was written by a newer ustht. Upgrade to use it.", "{path} 由更新版本的 ustht 写入。请先升级。"),
     "changed_since": ("{path} has changed since, so it is left as it is.", "{path} 之后又被改过，因此保持原样。"),
