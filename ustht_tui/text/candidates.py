@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-Role = Literal["plain", "binding", "todo", "background", "closed"]
+# How much of a section counts: decided, all of it; binding, its list items and what has a cue; plain, what
+# has a cue; background, only a must or a never; closed, nothing.
+Role = Literal["decided", "binding", "plain", "background", "closed", "todo"]
 
 
 class Statement(NamedTuple):
@@ -22,11 +24,12 @@ def _cues(english: str, chinese: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{english})(?![a-z])|{chinese}", re.IGNORECASE)
 
 
-_START = r"(?:^|(?<=[.;:!] )|(?<=[—–-] ))(?:please )?"
+_START = r"(?:^|(?<=[.,;:!] )|(?<=[—–-] ))(?:please )?"
 _RULE = _cues(
     r"must(?:n't)?|shall|should(?:n't)?|never|(?:is|are) (?:required|mandatory|forbidden|prohibited|banned)"
     r"|not (?:allowed|permitted)|may (?:not|only)|(?:has|have|needs?) to|requires? (?:a|an|at least|two|one)"
-    rf"|we (?:always|only|don't|do not)|{_START}(?:always|do not|don't|avoid|prefer|ensure|make sure|no|only)",
+    rf"|we (?:always|only|don't|do not)|{_START}(?:always|do not|don't|avoid|prefer|ensure|make sure)"
+    r"|(?:^|(?<=[.;] ))(?:no|only)(?= )",
     r"必须|务必|禁止|严禁|不得(?!不)|不要|不准|不许|不允许|不能|不可以|不应|应当|应该|避免|一律|只能|只允许|确保|请勿|切勿|"
     r"至少|不超过|优先|尽量|始终|永远不|[都均]?[需须]要?(?:先|经|通过|支持|有|写)|都要|统一",
 )
@@ -39,9 +42,10 @@ _DECISION = _cues(
 )
 _INSTRUCTION = _cues(
     r"^(?:use|keep|write|follow|put|name|store|treat|return|validate|wrap|pin|place|limit|stick|favou?r|leave"
-    r"|handle|log|squash|prefix|document|respect|ask)(?! cases?| of|:)|^(?:all|every|each) \w+"
-    r"|^(?:run|add|update|check|test|format|commit) .*(?:before|after|whenever|when|for every|for each|for any)",
-    r"^(?:请|使用|保持|遵循|遵守|所有|每个|每次)|^.{1,14}(?:使用|(?<![作应调引费通常可复信启禁适])用(?![户于来法例途]))|前先|前要|之前先",
+    r"|handle|log|squash|prefix|document|respect|ask|expose|include|define|declare|import|reuse|mark)(?! cases?| of|:)|^(?:all|every|each) \w+"
+    r"|^(?:run|add|update|check|test|format|commit) .*(?:before|after|whenever|when|for every|for each|for any)"
+    r"|^(?:if|when|whenever|before|after) [^.]{1,200}, (?:run|use|add|update|keep|write|ask|make|check)",
+    r"^(?:请|使用|保持|遵循|遵守|所有|每个|每次)|^.{1,14}(?:使用|(?<![作应调引费通常可复信启禁适])用(?![户于来法例途时]))[^：—]{1,40}$|前先|前要|之前先",
 )
 _NEGATIVE = _cues(
     r"never|not|no|don'ts?|avoid|forbidden|prohibited|banned|anti-?patterns?|non-?goals?|out of scope|won't",
@@ -64,6 +68,8 @@ _HEADINGS: tuple[tuple[Role, re.Pattern[str]], ...] = (
         ),
     ),
     ("todo", _cues(r"to-?dos?|backlog|action items|next steps", r"待办|下一步")),
+    ("decided", _cues(r"^(?:the |design |key )?decisions?(?: outcome)?$", r"^(?:决策|决定|结论|决策结果)$")),
+    ("plain", _cues(r"structure|directories|commands|overview", r"目录结构|项目结构|命令|概述|简介")),
     ("background", _cues(r"consequences|drivers|rationale", r"后果|影响|理由")),
     (
         "binding",
@@ -127,9 +133,18 @@ def find_statements(lines: list[str]) -> list[Statement]:
             words = _words(inline)
             if not words.endswith((":", "：")) and not _is_label(inline):
                 found += _statements(inline, scope, listed=bool(lists))
-            elif any(following.type.endswith("_list_open") for following in tokens[index + 3 : index + 4]):
-                introduced = _under_lead(scope, _unwrapped(inline.content), words)
+                if words.endswith(("because", "因为")) and _list_follows(tokens, index):
+                    introduced = _Scope(role="closed")  # reasons, not further decisions
+                continue
+            *complete, lead = _SENTENCE_END.split(_unwrapped(inline.content))
+            found += _deciding(complete, _line_of(inline), scope)
+            if _list_follows(tokens, index):
+                introduced = _under_lead(scope, lead, _SENTENCE_END.split(words)[-1])
     return found
+
+
+def _list_follows(tokens: list[Token], paragraph: int) -> bool:
+    return any(token.type.endswith("_list_open") for token in tokens[paragraph + 3 : paragraph + 4])
 
 
 def _without_frontmatter(lines: list[str]) -> list[str]:
@@ -163,7 +178,8 @@ def _under_heading(parent: _Scope, level: int, inline: Token) -> _Scope:
     if level == 1 and len(words.split()) > 3 and role != "binding":
         role = None  # a document's title, such as "Choose a licence for the SDK"
     if parent.role == "closed" or role is None:
-        return parent._replace(level=level)
+        return parent._replace(level=level, role="binding" if parent.role == "decided" else parent.role)
+    role = "binding" if (level, role) == (1, "decided") else role
     both = re.search(r"\b(?:and|vs)\b|[&/与和]", words)  # "Dos and don'ts" doesn't say which an item is
     return _Scope(
         level, role, f"{inline.content.rstrip(':：')}:" if _NEGATIVE.search(words) and not both else ""
@@ -188,12 +204,12 @@ def _unwrapped(text: str) -> str:
 
 
 def _statements(inline: Token, scope: _Scope, *, listed: bool) -> Iterator[Statement]:
-    text, words, line = _unwrapped(inline.content), _words(inline), (inline.map or [0])[0] + 1
+    text, words, line = _unwrapped(inline.content), _words(inline), _line_of(inline)
     if listed and (box := _CHECKBOX.match(text)):
         text, words = text[box.end() :], words[3:].lstrip()
         if box[1] != " ":
             return
-        scope = scope if scope.role == "binding" else scope._replace(role="todo")
+        scope = scope if scope.role in ("binding", "decided") else scope._replace(role="todo")
     if text.startswith("~~") or words.endswith(("?", "？")) or not re.search(r"\w", words + scope.lead):
         return
     if listed and scope.role == "todo":
@@ -204,15 +220,23 @@ def _statements(inline: Token, scope: _Scope, *, listed: bool) -> Iterator[State
         )
         gap = "" if scope.lead.endswith("：") else " "
         yield Statement(text if stands_alone else f"{scope.lead}{gap}{text}", line, "rule")
-    elif _DEFINITION.match(text) and not _RULE.search(words):
+    elif _DEFINITION.match(text) and scope.role != "decided" and not _RULE.search(words):
         return
-    elif len(text) <= _WHOLE_PARAGRAPH or listed:
+    elif len(text) <= _WHOLE_PARAGRAPH or listed or scope.role == "decided":
         if kind := _kind_of(words, scope.role, listed=listed):
             yield Statement(text, line, kind)
     else:
-        for sentence in _SENTENCE_END.split(text):
-            if kind := _kind_of(re.sub(r"`[^`]*`", "§", sentence), scope.role, listed=False):
-                yield Statement(sentence.strip(), line, kind)
+        yield from _deciding(_SENTENCE_END.split(text), line, scope)
+
+
+def _line_of(inline: Token) -> int:
+    return (inline.map or [0])[0] + 1
+
+
+def _deciding(sentences: list[str], line: int, scope: _Scope) -> Iterator[Statement]:
+    for sentence in sentences:
+        if kind := _kind_of(re.sub(r"`[^`]*`", "§", sentence), scope.role, listed=False):
+            yield Statement(sentence.strip(), line, kind)
 
 
 def _kind_of(words: str, role: Role, *, listed: bool) -> Literal["rule", "decision"] | None:
@@ -223,7 +247,7 @@ def _kind_of(words: str, role: Role, *, listed: bool) -> Literal["rule", "decisi
         return "rule" if re.search(r"(?i)\b(?:must|never)\b|必须|禁止|严禁", words) else None
     if _RULE.search(words):
         return "rule"
-    if _DECISION.search(words) or (listed and role == "binding"):
+    if _DECISION.search(words) or role == "decided" or (listed and role == "binding"):
         return "decision"
     return (
         "decision"

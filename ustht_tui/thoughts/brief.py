@@ -91,7 +91,7 @@ def _render(sections: Sections, chosen: set[Entry], language: str) -> list[str]:
 
 
 def _cost(lines: list[str]) -> int:
-    return estimate_tokens("\n".join(lines) + "\n") + 1  # the parts must never add up to less than the whole
+    return estimate_tokens("\n".join(lines) + "\n")
 
 
 def _within(sections: Sections, budget: int, language: str) -> set[Entry]:

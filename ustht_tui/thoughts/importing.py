@@ -117,14 +117,13 @@ def _read(file: Path, problems: list[Problem]) -> list[Statement]:
 
 def _dimension_for(store: Store, statement: Statement) -> str:
     guess = store.router.suggester.suggest(statement.text).dimension
-    by_kind = (
-        BACKLOG
-        if statement.kind == "todo"
-        else "rules"
-        if (statement.kind, guess) == ("rule", GENERAL)
-        else ""
-    )
-    return by_kind if by_kind and not store.is_deprecated(by_kind) else guess
+    if statement.kind == "todo":
+        wanted = BACKLOG
+    elif guess in (GENERAL, BACKLOG):  # a rule may sound like a task, but is never done
+        wanted = "rules" if statement.kind == "rule" else GENERAL
+    else:
+        return guess
+    return guess if store.is_deprecated(wanted) else wanted
 
 
 def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool = False) -> Plan:

@@ -59,8 +59,9 @@ def _identical(snapshot: Snapshot) -> list[list[Entry]]:
             groups[identity_key(entry.text) or entry.text].append(entry)
     for group in groups.values():
         if len(group) > 1:
-            # Reversed, so that of repeats on one day the first is kept: it has the id without a suffix.
-            group[:] = sorted(reversed(group), key=_worth_keeping)
+            keeper = max(group, key=_worth_keeping)  # of repeats the first, whose id has no suffix
+            group.remove(keeper)
+            group.append(keeper)
     return list(groups.values())
 
 

@@ -78,13 +78,12 @@ def merges(snapshot: Snapshot, alike: list[list[Entry]]) -> Iterator[Proposal]:
     """`alike` are groups of entries that say the same. A standard dimension is never the one emptied."""
     members: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in snapshot.entries:
-        if entry.in_force:
+        if entry.in_force or entry.status == "pending":
             members[entry.dimension].append(entry)
     shared: dict[tuple[str | None, str | None], set[Entry]] = defaultdict(set)
     for group in alike:
-        filed = [entry for entry in group if entry.in_force] if len(group) > 1 else []
-        for other in {entry.dimension for entry in filed}:
-            for entry in filed:
+        for other in {entry.dimension for entry in group} if len(group) > 1 else ():
+            for entry in group:
                 shared[entry.dimension, other].add(entry)
     meanings = {_stem(word): _stem(name) for name, words in _SAME_MEANING.items() for word in words.split()}
     meaning = {name: meanings.get(_stem(name), _stem(name)) for name in snapshot.dimensions}

@@ -29,7 +29,7 @@ class Proposal(NamedTuple):
 
 class Snapshot(NamedTuple):
     entries: list[Entry]  # mdbase, then the inbox
-    dimensions: list[str]  # those that take entries
+    dimensions: list[str]  # those that take entries, or will once the inbox is sorted in
     captured: dict[Key, tuple[str, int]]  # time and order of recent thoughts, which mdbase doesn't keep
 
     def said_at(self, entry: Entry) -> tuple[str, str, int]:
@@ -42,9 +42,10 @@ def snapshot(store: Store) -> Snapshot:
     pending, filed_already = store.pending(), filed_by_skill(store)
     days = [day for day in store.days() if day != UNDATED][-_TIMED_DAYS:]
     lines = [*(entry for day in days for entry in store.records(day)), *pending]
+    names = {*STANDARD, *store.dimensions(), *(entry.dimension for entry in pending if entry.dimension)}
     return Snapshot(
         [*store.filed(), *(entry for entry in pending if entry not in filed_already)],
-        [name for name in sorted({*STANDARD, *store.dimensions()}) if not store.is_deprecated(name)],
+        [name for name in sorted(names) if not store.is_deprecated(name)],
         {entry.key: (entry.time or "24:00", order) for order, entry in enumerate(lines, 1)},
     )
 

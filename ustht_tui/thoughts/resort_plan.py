@@ -77,7 +77,7 @@ class _Fates:
     def _take(self, proposal: Proposal, found: dict[Entry, Entry]) -> None:
         target = verdicts.target_dimension(self.store, proposal.target) if proposal.target else ""
         if proposal.kind == "merge":
-            source = verdicts.known_dimension(self.store, proposal.source or "")
+            source = proposal.source or ""
             if (
                 source in self.merged
                 or self._after_merges(target) == source

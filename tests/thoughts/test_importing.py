@@ -1,0 +1,114 @@
+import pytest
+
+from ustht_tui.thoughts.importing import find_candidates, plan_import
+
+NOTES = "# Heron\n\nAn invoicing service.\n\n- Never push to main.\n- 数据库采用 PostgreSQL\n"
+FOUND = {"Never push to main.", "数据库采用 PostgreSQL"}
+
+
+def put(project, name, text=NOTES, encoding="utf-8"):
+    path = project.path / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def test_decisions_are_filed_with_their_source_which_is_not_changed(project):
+    source = put(project, "docs/notes.md")
+    items = project.ok("import", "docs")["items"]
+    assert [(item["line"], item["dimension"]) for item in items] == [(5, "rules"), (6, "dev-stack")]
+    assert {item["id"] for item in items} == {item["id"] for item in project.items()}
+    assert "- [source:docs/notes.md] Never push to main.\n" in project.read("mdbase/details/rules.md")
+    assert source.read_bytes() == NOTES.encode()
+
+
+def test_a_chinese_store_gets_the_chinese_mark(bare):
+    bare.ok("init", "--dialect", "zh")
+    put(bare, "AGENTS.md")
+    bare.ok("import", "AGENTS.md")
+    assert "- [来源:AGENTS.md] 数据库采用 PostgreSQL" in bare.read("mdbase/details/dev-stack.md")
+
+
+def test_importing_again_adds_nothing_even_of_what_was_turned_down(project):
+    put(project, "AGENTS.md")
+    put(project, "CLAUDE.md")
+    assert project.ok("import", ".")["imported"] == 2
+    project.ok("ignore", project.id_of("Never push to main."))
+    project.ok("deprecate", project.id_of("数据库采用 PostgreSQL"))
+    assert not project.ok("import", ".")["changed"]
+
+
+def test_only_the_ticked_candidates_are_filed(project):
+    put(project, "AGENTS.md")
+    session = project.session()
+    first, _ = find_candidates(session.read_store(), project.path, "AGENTS.md")
+    session.change_store(lambda store: plan_import(store, [first, first]))
+    assert project.filed() == ["Never push to main."]
+
+
+def test_one_dimension_can_be_chosen_and_the_import_undone(project):
+    put(project, "AGENTS.md")
+    before = project.contents()
+    project.ok("import", "AGENTS.md", "--dim", "legacy")
+    assert set(project.filed("legacy")) == FOUND
+    project.ok("undo")
+    assert project.contents() == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [
+        ("../other.md", "upkeep.outside_project"),
+        ("link.md", "upkeep.outside_project"),
+        (".ustht/mdbase", "upkeep.inside_store"),
+        ("missing.md", "upkeep.no_such_path"),
+        ("main.py", "upkeep.not_markdown"),
+    ],
+)
+def test_what_cannot_be_imported_is_refused(project, typed, code):
+    (project.path / "link.md").symlink_to(put(project, "../other.md"))
+    put(project, "main.py")
+    assert project.json("import", typed)["error"]["code"] == code
+    assert project.filed() == []
+
+
+def test_a_folder_reports_what_it_passes_over_and_leaves_out_other_peoples_files(project):
+    (project.path / "link.md").symlink_to(put(project, "../other.md", "Never use tabs."))
+    put(project, "node_modules/x/README.md", "Never use spaces.")
+    put(project, "huge.md", "x" * 3_000_000)
+    put(project, "notes.md")
+    project.ok("agent", "install", "claude")
+    answer = project.ok("import", ".")
+    assert {problem["code"] for problem in answer["problems"]} == {
+        "upkeep.outside_project",
+        "files.too_large",
+    }
+    assert set(project.filed()) == FOUND
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_a_file_from_windows_gives_the_same(project, encoding):
+    put(project, "notes.md", NOTES.replace("\n", "\r\n").rstrip(), encoding)
+    project.ok("import", "notes.md")
+    assert set(project.filed()) == FOUND
+
+
+def test_odd_names_and_wording_survive(project):
+    text = "[Draft] Never use `[x]` <!-- deprecated 2026-01-01 -->"
+    put(project, "[old] notes.md", text)
+    project.ok("import", ".")
+    assert project.filed() == [text]
+
+
+def test_the_brief_is_not_imported_back(project):
+    project.file("rules", "Never push to main")
+    project.ok("brief", "--write", "AGENTS.md")
+    project.ok("edit", project.id_of("Never push to main"), "Never push to a release branch")
+    assert not project.ok("import", "AGENTS.md")["changed"]
+
+
+def test_a_secret_needs_a_yes(project):
+    put(project, "notes.md", "Always use the key sk-" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6")
+    assert project.ok("import", "notes.md")["held"] == ["notes.md:1"]
+    assert project.filed() == []
+    assert project.ok("import", "notes.md", "--yes")["imported"] == 1
