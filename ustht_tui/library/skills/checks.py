@@ -47,6 +47,19 @@ _REFUSED = {
 
 _AGENTS_FILE_BYTES = 32 * 1024
 _LONG_RULE_LINES = 200
+_BULKY = (
+    ".xsd",
+    ".svg",
+    ".map",
+    ".lock",
+    ".ttf",
+    ".otf",
+    ".woff2",
+    ".png",
+    ".jpg",
+    ".gif",
+    ".pdf",
+)  # not scanned
 _CUSTOMARY = re.compile(r"(?i)(licen[cs]e|readme|notice|changelog)[^/]*|\..*|agents/openai\.yaml")
 _LINK = re.compile(r"\[[^\[\]]*\]\((?:<([^<>]+)>|([^()\s]+))[^()]*\)")
 _INLINE_CODE = re.compile(r"`[^`]*`")
@@ -150,8 +163,8 @@ def _rule_faults(resource: Resource) -> Iterator[Fault]:
             yield Message("skills.wrong_file_name", tool=resource.tool_name, expected="*.mdc"), 1
         elif not (is_true(head.get("alwaysApply")) or head.get("globs") or resource.description):
             yield Message("skills.never_applied"), 1
-    if wording.is_procedure(resource.body):
-        yield Message("skills.rule_is_procedure"), resource.body_start + 1
+    if first_step := wording.procedure_line(resource.lines, resource.body_start):
+        yield Message("skills.rule_is_procedure"), first_step
     elif (length := len(resource.lines) - resource.body_start) > _LONG_RULE_LINES:
         yield Message("skills.long_rule", count=length), resource.body_start + 1
 
@@ -200,10 +213,11 @@ def _support_problems(resource: Resource) -> Iterator[Problem]:
         yield _judged(resource, message, None, names[misplaced[0]])
     for name, path in names.items():
         signature = signature_of(path)
-        if signature and signature.size <= MAX_SUPPORT_BYTES:
+        if signature and signature.size > MAX_SUPPORT_BYTES:
+            if resource.place.instance:
+                yield _judged(resource, Message("skills.large_file", name=name), None, path)
+        elif signature and path.suffix not in _BULKY:
             yield from (_judged(resource, *fault, path) for fault in _hazards_in_file(path, signature))
-        elif signature and resource.place.instance:
-            yield _judged(resource, Message("skills.large_file", name=name), None, path)
 
 
 @lru_cache(maxsize=8192)

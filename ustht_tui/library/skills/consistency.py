@@ -17,10 +17,12 @@ from ustht_tui.library.skills.loading import declared_switches
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.library.skills.shelf import Ghost, Shelf
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.compare import Relation
 from ustht_tui.text.related import RelatedIndex
 
 _SHORT_RULE_SENTENCES = 3  # in a rule this short, every sentence is the requirement
 _LONGEST_REQUIREMENT = 400
+_RESTATED_FROM = 0.7  # stricter than for thoughts, since a skill offers so many sentences to match by chance
 
 Finding = tuple[Resource, Problem]
 
@@ -125,12 +127,16 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
         if skill.place.layer == "core":  # its runtime copy is the one that is loaded
             continue
         for line, sentence in _requirements(skill, also=stated):
-            same = [text for text, relation in index.related(sentence) if relation.kind == "duplicate"]
+            same = [text for text, relation in index.related(sentence) if _restates(relation)]
             for rule, rule_line in stated[same[0]] if same else ():
                 in_rule = Message("skills.also_in_rule", id=rule.id, text=sentence)
                 in_skill = Message("skills.also_in_skill", id=skill.id, text=same[0])
                 yield skill, Problem("warning", in_rule, skill.path, line)
                 yield rule, Problem("warning", in_skill, rule.path, rule_line)
+
+
+def _restates(relation: Relation) -> bool:
+    return relation.kind == "duplicate" and relation.score >= _RESTATED_FROM
 
 
 def _requirements(resource: Resource, also: Container[str] = ()) -> list[tuple[int, str]]:

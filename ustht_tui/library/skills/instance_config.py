@@ -64,6 +64,8 @@ class JsonFile:
         self.require_sound()
         if json.dumps(self.data) != self._as_read:
             plan.write(self.document, json_text.rewrite(self.text, self.data))
+            change = plan.edit(self.document)
+            change.open_end = change.was_open_ended
 
 
 class InstanceConfig(JsonFile):

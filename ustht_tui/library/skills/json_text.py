@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 _DECODER = json.JSONDecoder()
@@ -42,6 +43,17 @@ def _same(a: Any, b: Any) -> bool:
     return json.dumps(a) == json.dumps(b)  # unlike ==, this tells true from 1
 
 
+def _paired(members: list[_Member], new: Any) -> list[tuple[str | None, Any, _Member | None]]:
+    """Each new key and value, with the old member whose spelling it takes over."""
+    if isinstance(new, dict):
+        by_key = {member.key: member for member in members}
+        return [(key, value, by_key.get(key)) for key, value in new.items()]
+    if len(members) == len(new):
+        return [(None, value, member) for value, member in zip(new, members, strict=True)]
+    by_value = {json.dumps(member.value): member for member in members}
+    return [(None, value, by_value.get(json.dumps(value))) for value in new]
+
+
 class _Writer:
     def __init__(self, text: str, indent: str | None) -> None:
         self.text = text
@@ -56,28 +68,17 @@ class _Writer:
             return self._fresh(new, "\n" + line[: len(line) - len(line.lstrip())])
         members = self._members(old.value_start)
         lead = text[old.value_start + 1 : members[0].start]
-        between = text[members[0].end : members[1].start] if members[1:] else f",{lead or ' '}"
-        parts = (
-            self._object(members, new, between)
-            if isinstance(new, dict)
-            else self._array(members, new, between)
-        )
-        return text[old.value_start] + lead + between.join(parts) + text[members[-1].end : old.end]
-
-    def _object(self, members: list[_Member], new: dict[str, Any], between: str) -> list[str]:
-        known = {member.key: member for member in members}
-        return [
-            self.text[member.start : member.value_start] + self.changed(member, value)
-            if (member := known.get(key))
-            else f"{json.dumps(key, ensure_ascii=False)}: {self._fresh(value, between)}"
-            for key, value in new.items()
-        ]
-
-    def _array(self, members: list[_Member], new: list[Any], between: str) -> list[str]:
-        if len(members) == len(new):
-            return [self.changed(member, value) for member, value in zip(members, new, strict=True)]
-        spelled = {json.dumps(member.value): self.text[member.start : member.end] for member in members}
-        return [spelled.get(json.dumps(value)) or self._fresh(value, between) for value in new]
+        between = text[members[-2].end : members[-1].start] if members[1:] else f",{lead or ' '}"
+        gaps = {later.start: text[earlier.end : later.start] for earlier, later in pairwise(members)}
+        parts: list[str] = []
+        for key, value, member in _paired(members, new):
+            parts.append(gaps.get(member.start if member else 0, between) if parts else lead)
+            if member:
+                parts += [text[member.start : member.value_start], self.changed(member, value)]
+            else:
+                label = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
+                parts += [label, self._fresh(value, between)]
+        return text[old.value_start] + "".join(parts) + text[members[-1].end : old.end]
 
     def _fresh(self, value: Any, before: str) -> str:
         """On several lines only if `before`, the space that precedes it, starts a line."""

@@ -135,9 +135,10 @@ def _skill_files(folder: Path) -> list[Path]:
 
 
 def _rule_files(folder: Path, *, every_markdown_file: bool) -> Iterator[Path]:
-    """In a whole project, only markdown inside a folder called `rules` is taken for a rule."""
+    """In a whole project, or beside skills, only markdown in a folder called `rules` is taken for a rule."""
     found = [path for path in markdown_files(folder, "*.md*") if path.suffix.lower() in (".md", ".mdc")]
     owned = {path.parent for path in found if path.name in (SKILL_FILE, RULE_FILE)}
+    every_markdown_file = every_markdown_file and all(path.name != SKILL_FILE for path in found)
     for path in found:
         if path.name == RULE_FILE or path.suffix == ".mdc":
             yield path

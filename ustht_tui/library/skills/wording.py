@@ -30,7 +30,7 @@ _STEP_WORD = re.compile(
     re.IGNORECASE,
 )
 _DESTRUCTIVE = re.compile(
-    r"\brm\s+(-\S+\s+)*-(\w*[rR]\w*|-recursive)\s+(-\S+\s+)*[\"']?(/|~/?|\.{1,2}/?|\$\{?HOME\}?/?|(?=\*))\*?(?![\w./~-])"
+    r"\brm\s+(-\S+\s+)*-(\w*[rR]\w*|-recursive)\s+(-\S+\s+)*[\"']?((/|~/?|\.{1,2}/?|\$\{?HOME\}?/?)\*?|\*)(?![\w./~*-])"
     r"|\bgit\s+push\b[^\n`;|&]{0,80}\s(--force(?!-)|-f)\b|\bgit\s+reset\s+--hard\b|\bgit\s+clean\s+-\w*f\w*"
     r"|\b(?i:drop\s+(table|database|schema)|truncate\s+table)\b|\bchmod\s+-R\s+0?777\b|\bmkfs(\.\w+)?\s"
     r"|\bdd\s[^\n]{0,80}\bof=/dev/(?!null)\w+|\b(curl|wget)\s[^\n|]{0,200}\|\s*(sudo\s+)?(ba|z)?sh\b"
@@ -59,15 +59,13 @@ def is_requirement(text: str) -> bool:
     return bool(_PROHIBITION.search(text) or _OBLIGATION.search(text))
 
 
-def is_procedure(text: str) -> bool:
-    """A numbered list of musts and nevers is a list of requirements, not steps."""
-    lines = [line for _, line, fenced in marked_lines(text.splitlines()) if not fenced]
-    if (
-        sum(bool(_STEP_LINE.match(line)) and not is_requirement(line) for line in lines)
-        >= _STEPS_IN_A_PROCEDURE
-    ):
-        return True
-    return any(step_words(line) >= _STEPS_IN_A_PROCEDURE for line in lines)
+def procedure_line(lines: Sequence[str], start: int = 0) -> int | None:
+    """Where a run of steps begins. A numbered list of musts and nevers is a list of requirements instead."""
+    prose = [(number, line) for number, line, fenced in marked_lines(lines, start) if not fenced]
+    steps = [number for number, line in prose if _STEP_LINE.match(line) and not is_requirement(line)]
+    if len(steps) >= _STEPS_IN_A_PROCEDURE:
+        return steps[0]
+    return next((number for number, line in prose if step_words(line) >= _STEPS_IN_A_PROCEDURE), None)
 
 
 def step_words(text: str) -> int:
@@ -92,8 +90,8 @@ def marked_lines(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, st
 
 
 def sentences(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:
-    """Prose, without headings, comments, list marks and emphasis, each sentence with its line's number."""
+    """Prose, without headings, tables, comments, list marks and emphasis, each sentence with its line's number."""
     for number, line, fenced in marked_lines(lines, start):
-        if not fenced and not line.lstrip().startswith(("#", "<!--")):
+        if not fenced and not line.lstrip().startswith(("#", "|", "<!--")):
             plain = _LIST_MARK.sub("", line).replace("**", "")
             yield from ((number, part.strip()) for part in _SENTENCE_END.split(plain) if part.strip())
