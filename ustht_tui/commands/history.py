@@ -1,16 +1,20 @@
 """Commands about what has happened: undo, redo, the log, and events as they come."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from threading import Event
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Damaged
 from ustht_tui.files.replay import Conflict
-from ustht_tui.messages import Message
+from ustht_tui.files.watch import Watcher
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.thoughts import stamps
 from ustht_tui.workspace import undo as history
+from ustht_tui.workspace.activity import Activity
 from ustht_tui.workspace.session import Session
 
 SKIP = arg("--skip", help="cli.skip", action="store_true")
@@ -46,3 +50,43 @@ def log(session: Session, arguments: Namespace) -> Result:
     return Result(
         [f"{item['at']}  {item['message']}" for item in items] or [Message("cli.log_empty")], items=items
     )
+
+
+@command("watch", "cli.watch")
+def watch(session: Session, arguments: Namespace) -> Result:
+    if session.in_app or session.in_script:
+        raise Refusal("cli.watch_elsewhere")
+    session.read_store()
+    result = Result()
+    result.stream = _events(session)
+    return result
+
+
+def _events(session: Session) -> Iterator[Result]:
+    store, activity, changed = session.store, Activity(session), Event()
+    watcher = Watcher([store.root], changed.set)
+    activity.events()
+    switches = _switches(session)
+    watcher.start()
+    try:
+        yield Result(
+            [Message("activity.watching", path=store.root)], data={"event": "watching", "path": store.root}
+        )
+        while changed.wait():
+            changed.clear()
+            with store.journal.reading():
+                store.refresh()
+                events = activity.events()
+            for event in events:
+                line = f"{stamps.now():%H:%M:%S}  {say(f'activity.{event.by}')}  {event.entry.id}  {event.message}"
+                yield Result([line.replace("\n", " ↵ ")], data=event.to_json())
+            if switches != (switches := _switches(session)):
+                line = f"{stamps.now():%H:%M:%S}  {say('activity.switches', **switches)}"
+                yield Result([line], data={"event": "switched", **switches})
+    finally:
+        watcher.stop()
+
+
+def _switches(session: Session) -> dict[str, str]:
+    define = session.store.define
+    return {"skill": "on" if define.skill else "off", "instant": "on" if define.instant else "off"}

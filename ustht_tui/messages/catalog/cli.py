@@ -87,5 +87,7 @@ MESSAGES = {
     "interval_ended": ("The ignore interval has ended", "忽略区间已结束"),
     "no_interval": ("No ignore interval is open.", "当前没有忽略区间。"),
     "skip_hint": ("`{command} --skip` passes over this change.", "`{command} --skip` 可跳过这次更改。"),
+    "watch_elsewhere": ("`watch` never ends, so it runs only on its own, from a shell.", "`watch` 不会自行结束，只能在 shell 中单独运行。"),
+    "shell": ("the shell to complete in", "要补全的 shell"),
     "log_empty": ("ustht has changed nothing here yet.", "ustht 还没有在这里做过更改。"),
 }

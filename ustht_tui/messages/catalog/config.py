@@ -10,4 +10,9 @@ MESSAGES = {
     "kind_commands": ("text in quotes, or a list of it", "带引号的文字或其列表"),
     "user_only": ("{key} is skipped: only your own config can set it, not a project's.", "已跳过 {key}：只能在你自己的配置里设置，项目配置不行。"),
     "outside_project": ("{key} is skipped: a project's config can't point outside the project.", "已跳过 {key}：项目配置不能指向项目之外。"),
+    "saved": ("Saved {key} = {value} in {path}", "已把 {key} = {value} 保存到 {path}"),
+    "not_saved": ("Nothing was saved, because {path} isn't valid TOML: {cause}", "{path} 不是有效的 TOML，未保存：{cause}"),
+    "overridden": ("{path} also sets {key}, and wins in this project.", "{path} 也设置了 {key}，在本项目中以它为准。"),
+    "default": ("default", "默认"),
+    "user_file": ("Your config: {path}", "你的配置：{path}"),
 }

@@ -1,0 +1,60 @@
+"""The real app, headless, driven by keys."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from ustht_tui.tui.app import UsthtApp
+
+PATIENCE = 30  # seconds; reached only by a test that fails
+
+
+class Driver:
+    def __init__(self, app, pilot):
+        self.app = app
+        self.pilot = pilot
+
+    async def press(self, *keys):
+        """All at once, as a fast typist would: nothing waits between the keys."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else " " if key == "space" else None))
+        handled = asyncio.Event()
+        self.app.call_later(handled.set)
+        await asyncio.wait_for(handled.wait(), PATIENCE)
+        await self.pilot.pause()
+
+    async def type(self, text, *then):
+        await self.press(*text, *then)
+
+    async def until(self, condition):
+        for _ in range(PATIENCE * 50):
+            if condition():
+                return
+            await asyncio.sleep(0.02)
+        raise AssertionError(f"it never happened; the screen shows:\n{self.screen}")
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.screen)
+
+    async def rest(self):
+        await self.until(lambda: self.app.live.loaded and self.app.shelf.listings and self.app.chores.is_idle)
+        await self.pilot.pause()
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def cursor(self):
+        item = self.app.pane.rows.current
+        return item and (getattr(item, "text", None) or item.id)
+
+
+@asynccontextmanager
+async def drive(session, size):
+    app = UsthtApp(session)
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(app, pilot)
+        await driver.rest()
+        yield driver

@@ -1,0 +1,82 @@
+"""What only the shell's `ustht` does: open the app or the demo, and describe itself."""
+
+import argparse
+import sys
+from typing import Any
+
+from ustht_tui.cli.output import Output
+from ustht_tui.commands.parser import (
+    HELP_FLAGS,
+    HelpWanted,
+    Parser,
+    add_arguments,
+    add_common_arguments,
+    command_list,
+)
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import WORDS, all_commands, commands_for
+from ustht_tui.messages import Refusal, say
+from ustht_tui.workspace.session import Session
+
+SHELLS = ("bash", "zsh", "fish", "tcsh")
+
+
+def launch(session: Session, words: list[str], flags: list[str], output: Output) -> int:
+    parser = _own_parser(words[0] if words else None)
+    if any(flag in HELP_FLAGS for flag in (*flags, *words)):
+        raise HelpWanted(parser.format_help().rstrip() if words else overview(parser))
+    arguments = parser.parse_args(words[1:])
+    if words[:1] == ["completion"]:
+        import shtab
+
+        script = shtab.complete(whole_parser(), arguments.shell)
+        output.reveal = True
+        output.show(Result(script.splitlines(), data={"script": script}))
+        return 0
+    if output.as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal("cli.no_terminal")
+    from ustht_tui.tui import run
+
+    session.readonly |= arguments.readonly
+    return run.demo(session) if words else run.app(session)
+
+
+def _own_parser(word: str | None) -> Parser:
+    parser = Parser(prog=f"ustht {word or ''}".strip(), description=say(f"cli.{word or 'about'}"))
+    if word == "completion":
+        parser.add_argument("shell", choices=SHELLS, help=say("cli.shell"))
+    elif word is None:
+        parser.add_argument("--version", action="store_true", help=say("cli.version"))
+    add_common_arguments(parser)
+    return parser
+
+
+def overview(parser: Parser) -> str:
+    rows = []
+    for word in WORDS:
+        group = commands_for(word)
+        verbs = dict.fromkeys(command.name.split()[1] for command in group if " " in command.name)
+        rows.append((word, " | ".join(verbs) or say(group[0].help)))
+    rows += [(word, say(f"cli.{word}")) for word in ("demo", "completion")]
+    parser.usage = "ustht [-C DIR] [--readonly] [COMMAND ...]"
+    return f"{parser.format_help()}\n{command_list(rows)}\n\n{say('cli.more_help')}"
+
+
+def whole_parser() -> argparse.ArgumentParser:
+    """Every command in one tree. A run builds only the parser that it needs; completion needs them all."""
+    parsers: dict[tuple[str, ...], argparse.ArgumentParser] = {(): _own_parser(None)}
+    branches: dict[tuple[str, ...], Any] = {}
+
+    def parser_at(path: tuple[str, ...], description: str) -> argparse.ArgumentParser:
+        if path not in parsers:
+            parent = parser_at(path[:-1], path[0])
+            if path[:-1] not in branches:
+                branches[path[:-1]] = parent.add_subparsers()
+            parsers[path] = branches[path[:-1]].add_parser(path[-1], help=description.replace("%", "%%"))
+        return parsers[path]
+
+    for command in all_commands():
+        add_arguments(parser_at(tuple(command.name.split()), say(command.help)), command)
+    parser_at(("demo",), say("cli.demo"))
+    parser_at(("completion",), say("cli.completion")).add_argument("shell", choices=SHELLS)
+    return parsers[()]

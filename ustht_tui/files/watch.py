@@ -1,0 +1,136 @@
+"""Noticing that files changed: system events for speed, and a slow look at them as a net."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+_SKIPPED = {".tui", ".git", "node_modules"}
+_TICK_SECONDS = 1.0
+_POLL_SECONDS = 0.5
+_LOOK_SHARE = 1 / 400  # of one core, at most, while events work
+_MISSES_BEFORE_POLLING = 2  # one may be an event that was still on its way
+_MAX_DEPTH = 12
+
+
+class Watcher:
+    """Calls `notify` from its own thread. `live` is false while events are missing and it has to poll.
+
+    Listening for events means waking up often, so a watcher that needn't be `prompt` does it less.
+    """
+
+    def __init__(self, paths: Sequence[Path], notify: Callable[[], None], *, prompt: bool = True) -> None:
+        self._step_ms = 15 if prompt else 100
+        self.paths = list(paths)
+        self.live = True
+        self._notify = notify
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+        self._seen: int | None = None
+        self._next_look = 0.0
+        self._announced = True
+        self._misses = 0
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def poke(self) -> None:
+        """Notify as if something had changed."""
+        self._notify()
+
+    def _run(self) -> None:
+        while not self._stop.is_set():
+            roots = self._roots()
+            try:
+                self._follow_events(roots)
+            except (OSError, RuntimeError):  # the watch limit, or a folder that went as we began
+                self._set_live(False)
+                self._poll(roots)
+            self._announced = True
+
+    def _roots(self) -> dict[Path, int]:
+        """A watch on a folder that was deleted and made again stays silent, so the inodes are compared."""
+        roots = {}
+        for path in self.paths:
+            try:
+                roots[path] = path.stat().st_ino
+            except OSError:
+                continue
+        return roots
+
+    def _follow_events(self, roots: dict[Path, int]) -> None:
+        if not roots:
+            self._poll(roots)
+            return
+        from watchfiles import Change, watch
+
+        for changes in watch(
+            *roots,
+            watch_filter=None,
+            debounce=3 * self._step_ms,
+            step=self._step_ms,
+            stop_event=self._stop,
+            rust_timeout=int(_POLL_SECONDS * 1000),
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        ):
+            if any(f"{os.sep}.tui" not in path for _, path in changes):
+                self._announced, self._misses, self.live = True, 0, True
+                self._notify()
+            self._look()
+            deleted = any(change == Change.deleted and Path(path) in roots for change, path in changes)
+            if deleted or self._roots() != roots:  # an inode's number can be given out again
+                self._next_look = 0.0
+                return
+
+    def _poll(self, roots: dict[Path, int]) -> None:
+        while self._roots() == roots and not self._stop.wait(_POLL_SECONDS):
+            self._announced = True
+            self._look()
+
+    def _look(self) -> None:
+        if time.monotonic() < self._next_look:
+            return
+        began = time.thread_time()
+        seen = hash(frozenset(state for path in self.paths for state in _states(str(path), 0)))
+        cost = time.thread_time() - began
+        pause = max(_TICK_SECONDS, cost / _LOOK_SHARE) if self.live and not self._misses else cost * 20
+        self._next_look = time.monotonic() + pause
+        if seen != self._seen:
+            self._misses = 0 if self._announced else self._misses + 1
+            self.live &= self._misses < _MISSES_BEFORE_POLLING
+            self._notify()
+        self._seen, self._announced = seen, False
+
+    def _set_live(self, live: bool) -> None:
+        if live != self.live:
+            self.live = live
+            self._notify()
+
+
+def _states(path: str, depth: int) -> Iterator[tuple[object, ...]]:
+    try:
+        if not depth and not os.path.isdir(path):
+            status = os.stat(path)
+            yield path, status.st_ino, status.st_size, status.st_mtime_ns
+            return
+        with os.scandir(path) as found:
+            items = [item for item in found if item.name not in _SKIPPED]
+    except OSError:
+        return
+    yield (path,)
+    for item in items:
+        try:
+            if not item.is_dir():
+                status = item.stat()
+                yield item.path, status.st_ino, status.st_size, status.st_mtime_ns
+            elif depth < _MAX_DEPTH and not (depth > 1 and item.is_symlink()):
+                yield from _states(item.path, depth + 1)
+        except OSError:
+            continue

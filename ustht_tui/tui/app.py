@@ -1,0 +1,326 @@
+"""The app: it puts the screen together and routes each key to an action."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult
+from textual.containers import Container, Vertical
+
+from ustht_tui.config.actions import MOVEMENT, Action, Keymap, typed_key
+from ustht_tui.config.themes import chosen_theme, user_themes
+from ustht_tui.files.document import cause_of
+from ustht_tui.files.watch import Watcher
+from ustht_tui.messages import Message, Problem, Refusal, say
+from ustht_tui.tui import frame, ink
+from ustht_tui.tui.chores import Chores
+from ustht_tui.tui.dialogs.base import Dialog
+from ustht_tui.tui.live import Live
+from ustht_tui.tui.panes.base import Pane
+from ustht_tui.tui.panes.library import LibraryPane
+from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane, identity
+from ustht_tui.tui.shelf import Shelf
+from ustht_tui.tui.widgets.lines import Bar, Page
+from ustht_tui.tui.widgets.rows import Rows
+from ustht_tui.workspace.session import Session
+
+if TYPE_CHECKING:
+    from ustht_tui.tui.widgets.prompt import Prompt
+
+T = TypeVar("T")
+NARROW_BELOW = 100
+SHORT_BELOW = 30
+_BRIEF_SECONDS = 0.3
+_MOVEMENT = {action.id for action in MOVEMENT}
+
+
+class UsthtApp(App[None], inherit_bindings=False):
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False  # ours is a picker like the others, and speaks both languages
+    ALLOW_SELECT = False
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW_BELOW, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (SHORT_BELOW, "-tall")]  # noqa: RUF012
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        session.in_app = True
+        self.session = session
+        self.keymap = Keymap(session.settings)
+        self.config_problems: list[Problem] = []
+        self.editor_environment = dict(os.environ)
+        self.command_history: list[str] = []
+        self.running_behind: Message | None = None
+        self.chores, self.live, self.shelf = Chores(), Live(self), Shelf(self)
+        self.inbox, self.mdbase, self.ignored, self.library = (
+            InboxPane(),
+            MdbasePane(),
+            IgnoredPane(),
+            LibraryPane(),
+        )
+        self.panes: list[Pane[Any]] = [self.inbox, self.mdbase, self.ignored, self.library]
+        self.pane: Pane[Any] = self.inbox
+        self.inbox.add_class("-active")
+        self.detail, self.message_line = Page(id="detail"), Page(id="message")
+        self.header = Bar(lambda width: frame.header(self, width))
+        self.footer = Bar(lambda width: frame.footer(self, width))
+        self.prompt: Prompt | None = None
+        self._message: Text | None = None
+        self._themes_applied = 0
+        self._theme_watcher = Watcher([user_themes()], self._themes_changed, prompt=False)
+        self._apply_colors()
+
+    def compose(self) -> ComposeResult:
+        yield self.header
+        with Container(id="body"):
+            yield Vertical(*self.panes, id="panes")
+            yield self.detail
+        yield self.message_line
+        yield self.footer
+
+    def on_mount(self) -> None:
+        self.live.start()
+        self.switch_to(self.inbox)
+        self.reload()
+        self.library.reload()
+        self.call_after_refresh(self._start_background)
+
+    async def _start_background(self) -> None:
+        self.run_worker(self.chores.run())
+        self.run_worker(self._read_library())
+        self._theme_watcher.start()
+        self.watch(self.inbox.rows, "scroll_y", self.live.sign_rows, init=False)
+        self._report_problems()
+        if not self.session.store.exists and not self.session.readonly:
+            from ustht_tui.tui.flows.setup import offer_store
+
+            await offer_store(self)
+
+    async def _read_library(self) -> None:
+        while not self.live.loaded:
+            await asyncio.sleep(0.02)
+        await self.shelf.run()
+
+    def on_unmount(self) -> None:
+        for watcher in (self.live.watcher, self.shelf.watcher, self._theme_watcher):
+            watcher.stop()
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.size.width < NARROW_BELOW
+
+    # Themes
+
+    def _apply_colors(self) -> None:
+        theme = chosen_theme(self.session.settings)
+        self.config_problems = [*self.session.settings.problems, *self.keymap.problems, *theme.problems]
+        self._colors = theme.colors
+        if self._themes_applied:
+            self.console.pop_theme()
+        self.console.push_theme(ink.rich_theme(theme))
+        self._themes_applied += 1  # Textual restyles only when the name changes
+        self.register_theme(ink.textual_theme(theme, name := f"ustht-{self._themes_applied % 2}"))
+        self.theme = name
+
+    def restyle(self) -> None:
+        """After the theme or the language has changed."""
+        self._apply_colors()
+        self.call_after_refresh(self.reload)
+        self.call_after_refresh(self.reload_library)
+
+    def _themes_changed(self) -> None:
+        self.call_later(self._reload_theme)
+
+    def _reload_theme(self) -> None:
+        theme = chosen_theme(self.session.settings)
+        if theme.colors != self._colors or not set(theme.problems) <= set(self.config_problems):
+            self.restyle()
+            self._report_problems()
+
+    def _report_problems(self) -> None:
+        from ustht_tui.commands.result import problem_line
+
+        lines = [problem_line(problem, self.session.project) for problem in self.config_problems[:2]]
+        if said := [*map(str, self.session.take_notices()), *lines]:
+            self.complain(*said)
+
+    # Showing
+
+    def reload(self, *, guard: bool = False) -> None:
+        """With `guard`, the change is someone else's: if it took the cursor's entry, the next verdict waits."""
+        for pane in (self.inbox, self.mdbase, self.ignored):
+            self._reload_pane(pane, guard)
+        self.describe(keep_place=True)
+        self.reload_frame()
+
+    def reload_library(self, *, guard: bool = False) -> None:
+        self._reload_pane(self.library, guard)
+        if self.pane is self.library:
+            self.describe(keep_place=True)
+        self.reload_frame()
+
+    def _reload_pane(self, pane: Pane[Any], guard: bool) -> None:
+        before = pane.rows.current
+        if not pane.reload() and guard and pane is self.pane and pane.slipped is None:
+            pane.slipped = before if pane.rows.current else None
+
+    def reload_frame(self) -> None:
+        self.header.refresh()
+        self.message_line.show([self._message or frame.standing_advice(self)])
+
+    def describe(self, *, keep_place: bool = False) -> None:
+        if self.detail.border_title != (title := say("app.detail")):
+            self.detail.border_title = title
+        self.detail.show(self.pane.describe(), keep_place=keep_place)
+
+    def switch_to(self, pane: Pane[Any]) -> None:
+        self.pane = pane
+        for other in self.panes:
+            other.activate(other is pane)
+        self.footer.refresh()
+        self.describe()
+
+    def tell(self, *messages: Message | str) -> None:
+        text = ink.line(" ".join(map(str, messages)))
+        text.truncate(self.size.width - 3, overflow="ellipsis")
+        self._show_message(text, long=False)
+
+    def complain(self, *messages: Message | str) -> None:
+        text = Text.assemble(("! ", "error"), ink.text(" ".join(map(str, messages))[:1000], "warning"))
+        if isinstance(self.screen, Dialog):
+            self.screen.tell(text)
+        else:
+            self._show_message(text, long=text.cell_len > self.size.width - 3)
+
+    def _show_message(self, text: Text | None, *, long: bool) -> None:
+        self._message = text
+        self.message_line.set_class(long, "-long")
+        self.message_line.show([text or frame.standing_advice(self)])
+
+    async def ask(self, dialog: Dialog) -> None:
+        await self.push_screen(dialog)
+        dialog.opened()
+
+    async def open_prompt(self, prompt: Prompt) -> None:
+        self.prompt, self.footer.display = prompt, False
+        await self.screen.mount(prompt)
+        self.screen.set_focus(prompt.field)
+
+    async def busy(self, message: Message, work: Callable[[], T]) -> T:
+        """Run slow work on the store in a thread. The screen goes on painting, and keys wait their turn."""
+        self.chores.paused = True
+        self.tell(message)
+        try:
+            return await asyncio.to_thread(work)
+        finally:
+            self.chores.paused = False
+            self._show_message(None, long=False)
+            self.live.watcher.poke()
+
+    async def briefly(self, work: Coroutine[Any, Any, None]) -> None:
+        """Wait a moment for work, so that keys typed ahead meet its result; slow work goes on behind."""
+        worker = self.run_worker(self.guarded(work), group="brief")
+        deadline = time.monotonic() + _BRIEF_SECONDS
+        while not worker.is_finished and time.monotonic() < deadline:
+            await asyncio.sleep(0.005)
+
+    # Keys
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys are handled here, one after another, and not passed down the widgets' queues, where a
+        fast typist's next key could reach a screen that the last one is about to close."""
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.app_focus = True
+            await self.guarded(self._press(event))
+        else:
+            await super().on_event(event)
+
+    async def guarded(self, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except Refusal as refusal:
+            skill_off = Message("app.skill_is_off", key=self.keymap.label("skill"))
+            self.complain(skill_off if refusal.message.code == "session.skill_off" else refusal.message)
+            self.live.watcher.poke()
+        except OSError as error:
+            self.complain(Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))
+
+    async def _press(self, event: events.Key | events.Paste) -> None:
+        self.chores.give_way()
+        key = ""
+        if isinstance(event, events.Key):
+            key = typed_key(event.character) if event.is_printable and event.character else event.key
+        if key == "ctrl+c":
+            self.exit()
+        elif isinstance(self.screen, Dialog):
+            await self.screen.press(key, event)
+        elif self.prompt:
+            await self._press_in_prompt(self.prompt, key, event)
+        elif actions := self.keymap.actions_for(key):
+            await self.perform(next((a for a in actions if self.pane.scope in a.scopes), actions[0]))
+        elif len(key) == 1 and not key.isascii():
+            self.complain(Message("app.input_method"))
+
+    async def _press_in_prompt(self, prompt: Prompt, key: str, event: events.Key | events.Paste) -> None:
+        if key not in ("enter", "escape"):
+            await prompt.press(event)
+            return
+        self.prompt, self.footer.display = None, True
+        self.screen.set_focus(None)
+        await prompt.remove()
+        if key == "escape":
+            prompt.changed("")
+        self._show_message(None, long=False)
+        if key == "enter" and prompt.submitted:
+            await prompt.submitted(prompt.field.value)
+
+    async def perform(self, action: Action) -> None:
+        if self._message:
+            self._show_message(None, long=False)
+        if self.pane.scope not in action.scopes:
+            places = ", ".join(say(f"app.{scope}") for scope in action.scopes)
+            raise Refusal("app.not_here", action=action.label, places=places)
+        if action.id in _MOVEMENT:
+            self._move(action.id)
+            return
+        from ustht_tui.tui.flows.routes import flow_for
+
+        self.chores.finish("load")
+        await flow_for(action.id, self.pane.scope)(self)
+
+    def _move(self, action: str) -> None:
+        if action in ("detail_down", "detail_up"):
+            self.detail.scroll_lines(
+                max(1, self.detail.size.height // 2) * (1 if action == "detail_down" else -1)
+            )
+            return
+        if self.pane is self.inbox and (seen := self.inbox.rows.current) and identity(seen) in self.live.new:
+            del self.live.new[identity(seen)]
+            self.inbox.rows.redraw()
+        if action == "bottom":
+            self.chores.finish("load")
+        self.pane.step(action)
+        self.pane.retitle()
+        if self.pane.on_tree:
+            self.footer.refresh()
+        self.describe()
+
+    async def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        pane = event.rows.parent
+        if isinstance(pane, Pane) and not self.prompt:
+            pane.on_tree, pane.slipped = event.rows is pane.branches, None
+            if pane.on_tree:
+                pane.open_branch()
+            self.switch_to(pane)
+            if event.twice:
+                self.post_message(events.Key("enter", None))
+
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(event.widget, Pane) and not self.prompt:
+            self.switch_to(event.widget)

@@ -1,0 +1,1 @@
+"""Dialogs. They know nothing of thoughts or files."""

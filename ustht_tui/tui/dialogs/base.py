@@ -1,0 +1,71 @@
+"""What all dialogs share: a titled box, a line for errors, and a line of keys."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from ustht_tui.messages import Message
+from ustht_tui.tui import ink
+from ustht_tui.tui.widgets.lines import Bar, Page
+
+if TYPE_CHECKING:
+    from ustht_tui.tui.app import UsthtApp
+
+Callback = Callable[[], Awaitable[None]]
+
+
+class Dialog(ModalScreen[None]):
+    """The app hands each key to `press`, and the next only when that has returned."""
+
+    app: UsthtApp
+    AUTO_FOCUS = ""
+
+    def __init__(self, title: Message | str, *, large: bool = False) -> None:
+        super().__init__()
+        self.box = Vertical(classes="box -large" if large else "box")
+        self.complaint = Page(id="complaint")
+        self.complaint.display = False
+        self.key_line = Bar(lambda width: ink.hints(self.hints()), id="keys")
+        self.retitle(title)
+
+    def retitle(self, title: Message | str) -> None:
+        self.box.border_title = Content(ink.line(title).plain)
+
+    def compose(self) -> ComposeResult:
+        with self.box:
+            yield from self.body()
+            yield self.complaint
+            yield self.key_line
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def hints(self) -> list[tuple[str, Message | str]]:
+        raise NotImplementedError
+
+    def opened(self) -> None:
+        """Called once the widgets exist, before any key."""
+
+    async def press(self, key: str, event: events.Key | events.Paste) -> None:
+        raise NotImplementedError
+
+    def tell(self, text: Text) -> None:
+        self.complaint.display = bool(text.plain)
+        self.complaint.show([text])
+
+    def action_of(self, key: str) -> str:
+        """The action that this key stands for in the panes, if it is the same in all of them."""
+        return next((action.id for action in self.app.keymap.actions_for(key)), "")
+
+    async def close(self) -> None:
+        if self.app.screen is self:
+            await self.app.pop_screen()

@@ -1,0 +1,75 @@
+"""Going through a list with a detail under it: resort proposals, import candidates, the doctor's findings."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from ustht_tui.messages import Message
+from ustht_tui.tui.dialogs.base import Callback, Dialog
+from ustht_tui.tui.widgets.lines import Page
+from ustht_tui.tui.widgets.rows import Rows
+
+T = TypeVar("T")
+
+
+class Verb(NamedTuple):
+    action: str  # an id in the action table, whose keys it borrows
+    label: Message
+    then: Callback
+
+
+class Review(Dialog, Generic[T]):
+    def __init__(
+        self,
+        title: Message,
+        draw: Callable[[T, int], Text],
+        describe: Callable[[T], Sequence[RenderableType]],
+    ) -> None:
+        super().__init__(title, large=True)
+        self.rows: Rows[T] = Rows(draw)
+        self.page = Page(id="explanation")
+        self.verbs: list[Verb] = []
+        self.is_closed = False
+        self._describe = describe
+
+    def body(self) -> Iterable[Widget]:
+        yield self.rows
+        yield self.page
+
+    def hints(self) -> list[tuple[str, Message | str]]:
+        verbs = [(self.app.keymap.label(verb.action), verb.label) for verb in self.verbs]
+        return [*verbs, ("Esc", Message("app.close"))]
+
+    def fill(self, items: Sequence[T], empty: Message | str) -> None:
+        self.rows.empty = str(empty)
+        self.rows.set_items(list(items))
+        self._explain()
+
+    def _explain(self) -> None:
+        self.page.show([] if self.rows.current is None else self._describe(self.rows.current))
+
+    async def press(self, key: str, event: events.Key | events.Paste) -> None:
+        action = self.action_of(key)
+        if verb := next((verb for verb in self.verbs if key in self.app.keymap.keys[verb.action]), None):
+            await verb.then()
+            self.rows.redraw()
+        elif action in ("detail_down", "detail_up"):
+            self.page.scroll_lines(3 if action == "detail_down" else -3)
+            return
+        elif key == "escape" or action == "quit":
+            await self.close()
+        else:
+            self.rows.step(action)
+        if self.app.screen is self:
+            self._explain()
+
+    def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        event.stop()
+        self._explain()
+
+    def on_unmount(self) -> None:
+        self.is_closed = True

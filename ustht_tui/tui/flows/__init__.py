@@ -1,0 +1,1 @@
+"""What each action does: ask what is missing, then hand over to an operation or a command."""

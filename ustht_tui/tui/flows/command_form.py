@@ -1,0 +1,89 @@
+"""A form for any command, made from its entry in the command table."""
+
+from collections.abc import Mapping
+
+from ustht_tui.commands.parser import run_words
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Argument, Command
+from ustht_tui.library.item import Item
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.tui import ink
+from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.dialogs.form import Field, Form
+from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
+from ustht_tui.tui.flows import commands
+
+_NOT_ASKED = ("--root", "--drafts", "--append-to", "--merge-into", "ids")
+_MULTILINE = ("text", "old", "new", "trigger", "fix", "reuse")
+_SLOW = ("cards mine", "cards pull")
+
+
+def _name(argument: Argument) -> str:
+    return argument.names[0].lstrip("-").replace("-", "_")
+
+
+async def ask_for_arguments(
+    app: UsthtApp, command: Command, item: Item | None = None, now: Mapping[str, object] | None = None
+) -> None:
+    """`item` is what the command's id refers to; `now` holds present values, of which only changed ones are sent."""
+    creating = command.name.endswith(" new")
+    arguments = [a for a in command.arguments if "action" not in a.options and a.names[0] not in _NOT_ASKED]
+    given = {"id": item.id} if item and not creating else {}
+    fields = [_field(command, a, (now or {}).get(_name(a))) for a in arguments if _name(a) not in given]
+    title = say(command.help)
+
+    async def submit(values: dict[str, str]) -> None:
+        changed = {field.name: values[field.name] for field in fields if values[field.name] != field.value}
+        words = _words(command, arguments, {**given, **changed})
+        if command.name in _SLOW:
+            await form.close()
+            await commands.run_behind(app, Message(command.help), words)
+        else:
+            await finish(words)
+
+    async def finish(words: list[str]) -> None:
+        result = await commands.execute(app, lambda: run_words(app.session, words))
+        if result.error and result.data.get("similar"):
+            await offer_to_join(words, result)
+            return
+        if result.error and fields:
+            raise Refusal(result.error.code, **result.error.values)
+        await form.close()
+        if creating:
+            commands.show_created(app, result)
+        else:
+            await commands.show(app, title, result)
+
+    async def offer_to_join(words: list[str], result: Result) -> None:
+        async def choose(flag: str) -> None:
+            await finish([*words[:2], flag, *words[2:]])
+
+        choices = [
+            Choice(f"--{flag}={similar}", say(f"app.{flag.replace('-', '_')}_similar", name=similar))
+            for similar in result.data["similar"]
+            for flag in ("append-to", "merge-into")
+        ]
+        choices.append(Choice("--force", say("app.keep_both")))
+        await app.ask(Picker(title, fuzzy(choices), choose, about=[ink.text(Message("app.similar_exists"))]))
+
+    form = Form(title, fields, submit)
+    await (app.ask(form) if fields else submit({}))
+
+
+def _field(command: Command, argument: Argument, value: object) -> Field:
+    name = _name(argument)
+    required = not argument.names[0].startswith("-") and argument.options.get("nargs") not in ("?", "*")
+    hint = " | ".join(argument.options.get("choices", ()))
+    multiline = name in _MULTILINE and (name == "text" or not command.name.startswith("cards"))
+    return Field(
+        name, say(argument.help) + " *" * required, "" if value is None else str(value), hint, multiline
+    )
+
+
+def _words(command: Command, arguments: list[Argument], values: dict[str, str]) -> list[str]:
+    present = [
+        (argument.names[0], values[_name(argument)]) for argument in arguments if _name(argument) in values
+    ]
+    flags = [f"{name}={value}" for name, value in present if name.startswith("-")]
+    positional = [value for name, value in present if not name.startswith("-")]
+    return [*command.name.split(), *flags, *(["--", *positional] if positional else [])]

@@ -1,0 +1,190 @@
+"""Running the command table from inside the app: the `:` line, and keys that stand for commands."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.commands.parser import run_words
+from ustht_tui.commands.result import Result
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.tui import ink
+from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.dialogs.base import Callback, Dialog
+from ustht_tui.tui.dialogs.reader import Reader, yes
+from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows.navigation import jump_to
+from ustht_tui.tui.widgets.prompt import Prompt
+from ustht_tui.workspace.session import Session
+
+
+async def execute(app: UsthtApp, work: Callable[[], Result]) -> Result:
+    """Run a command, then show what it did to the store and the library."""
+    loop = asyncio.get_running_loop()
+
+    def progress(message: Message, done: int, total: int) -> None:
+        loop.call_soon_threadsafe(app.tell, ink.progress(message, done, total))
+
+    app.session.progress, applied = progress, len(app.session.applied)
+    try:
+        return await app.busy(Message("app.working"), work)
+    finally:
+        app.live.sync()
+        if len(app.session.applied) > applied:
+            await app.shelf.read()
+
+
+async def run(app: UsthtApp, words: Sequence[str], closing: Dialog | None = None) -> Result:
+    """A failure is raised, and leaves the dialog open."""
+    result = await execute(app, lambda: run_words(app.session, words))
+    if result.error:
+        raise Refusal(result.error.code, **result.error.values)
+    if closing:
+        await closing.close()
+    return result
+
+
+def _blocks(app: UsthtApp, result: Result) -> list[RenderableType]:
+    lines = [ink.text(line) for line in result.lines]
+    remarks = [ink.text(f"! {remark}", "warning") for remark in (*result.remarks, *result.notices)]
+    error = [ink.text(f"✗ {result.error}", "error")] if result.error else []
+    diff = (
+        [Text(), *shared.diff_blocks(app, *result.plans)] if result.data.get("dry") and result.plans else []
+    )
+    return [*lines, *remarks, *error, *diff]
+
+
+async def show(app: UsthtApp, title: Message | str, result: Result) -> None:
+    """One line goes on the message line; more gets a page."""
+    result.lines = lines = list(result.lines)
+    remarks = [str(remark) for remark in (*result.notices, *result.remarks, result.error) if remark]
+    if len(lines) > 1 or len(remarks) > 2 or result.data.get("dry"):
+        await app.ask(Reader(title, _blocks(app, result)))
+    elif remarks:
+        app.complain(*lines, *remarks)
+    else:
+        app.tell(*lines)
+
+
+def show_created(app: UsthtApp, result: Result) -> None:
+    for item in app.shelf.items():
+        if str(item.path) == str(result.data.get("path")) and item.id == result.data.get("id"):
+            jump_to(app, item)
+    (app.complain if result.notices else app.tell)(*result.lines, *result.notices)
+
+
+async def confirm(app: UsthtApp, title: Message, words: list[str], then: Callback | None = None) -> None:
+    """Show the command's dry run first. If it would do something else by the time of the yes, ask again."""
+
+    async def dry_run() -> Result:
+        result = await execute(app, lambda: run_words(app.session, [*words, "--dry"]))
+        result.lines = list(result.lines)
+        return result
+
+    app.session.require_writable()
+    shown = await dry_run()
+    if shown.error or not (then or any(plan.changes for plan in shown.plans)):
+        shown.data.pop("dry", None)
+        await show(app, title, shown)
+        return
+
+    async def apply() -> None:
+        if [plan.effect() for plan in (await dry_run()).plans] != [plan.effect() for plan in shown.plans]:
+            await confirm(app, title, words, then)
+            app.complain(Message("app.preview_stale"))
+        elif then:
+            await then()
+        else:
+            await show(app, title, await run(app, words))
+
+    if not then:
+        shown.lines = [Message("app.outcome", summary=line) for line in shown.lines]
+    await app.ask(
+        Reader(title, _blocks(app, shown), yes(title if then else Message("app.apply"), apply), large=True)
+    )
+
+
+async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
+    """For commands that wait on other programs. Their steps show in a page that may be closed meanwhile."""
+    if app.running_behind:
+        raise Refusal("app.still_running", what=app.running_behind)
+    page, steps = Reader(title, [], large=True), list[RenderableType]()
+    loop, session = asyncio.get_running_loop(), Session(app.session.start, readonly=app.session.readonly)
+    session.settings = app.session.settings
+
+    def step(message: Message, done: int, total: int) -> None:
+        if not total:
+            steps.append(ink.text(f"· {message}", "muted"))
+        if app.screen is page:
+            page.page.show([*steps, *([ink.text(ink.progress(message, done, total))] if total else [])])
+        else:
+            app.tell(title, "·", ink.progress(message, done, total))
+
+    async def finish(result: Result) -> None:
+        app.running_behind, result.lines = None, list(result.lines)
+        await app.shelf.read()
+        if app.screen is page:
+            page.page.show([*steps, *_blocks(app, result)])
+        elif result.error:
+            app.complain(title, "·", result.error)
+        else:
+            app.tell(*list(result.lines)[-1:], *result.notices)
+
+    def progress(message: Message, done: int, total: int) -> None:
+        loop.call_soon_threadsafe(step, message, done, total)
+
+    def work() -> None:
+        try:
+            result = run_words(session, words)
+        except Refusal as refusal:
+            result = Result(error=refusal.message)
+        except OSError as error:
+            result = Result(
+                error=Message("cli.system_error", path=error.filename or "", cause=error.strerror)
+            )
+        with suppress(RuntimeError):  # the app has been closed
+            loop.call_soon_threadsafe(app.call_later, finish, result)
+
+    await app.ask(page)
+    session.progress, app.running_behind = progress, title
+    threading.Thread(target=work, daemon=True).start()
+
+
+async def do_command(app: UsthtApp) -> None:
+    from ustht_tui.commands.script import complete, run_script
+
+    def offer(text: str) -> None:
+        options = complete(app.session, text)
+        app.tell(
+            "Tab:" if options else "", "  ".join(option.split()[-1] for option in options if option.split())
+        )
+
+    async def submit(text: str) -> None:
+        if text.strip() in ("q", "quit"):
+            app.exit()
+        elif text.strip():
+            app.command_history.append(text)
+            await show(app, f":{text}", await execute(app, lambda: run_script(app.session, text)))
+
+    await app.open_prompt(
+        Prompt(
+            ":",
+            "",
+            changed=offer,
+            submitted=submit,
+            complete=lambda text: complete(app.session, text),
+            history=app.command_history,
+        )
+    )
+    offer("")
+
+
+async def do_brief(app: UsthtApp) -> None:
+    await show(app, Message("keys.brief"), await run(app, ["brief"]))
+
+
+async def do_export(app: UsthtApp) -> None:
+    await show(app, Message("keys.export"), await run(app, ["mdbase", "export", "--all"]))

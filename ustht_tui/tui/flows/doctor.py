@@ -1,0 +1,109 @@
+"""The doctor's screen: every problem in the store, the settings and the library."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.thoughts import lookup, verdicts
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui import ink
+from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.dialogs.review import Review, Verb
+from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows.editing import edit_file
+from ustht_tui.tui.flows.navigation import jump_to
+from ustht_tui.tui.flows.verdicts import ask_to_purge
+from ustht_tui.tui.panes.describe import place
+from ustht_tui.workspace.doctor import Finding, plan_fixes
+
+
+class _Doctor:
+    def __init__(self, app: UsthtApp) -> None:
+        self.app = app
+        self.review: Review[Finding] = Review(Message("keys.doctor"), self._draw, self._explain)
+        self.review.verbs = [
+            Verb("open", Message("app.go_there"), self._go_there),
+            Verb("repair", Message("app.fix_safe"), self._fix),
+            Verb("restore", Message("keys.restore_short"), self._restore),
+            Verb("purge", Message("keys.purge_short"), self._purge),
+            Verb("edit_outside", Message("app.edit_file"), self._edit),
+        ]
+
+    async def examine(self) -> None:
+        app = self.app
+        await app.shelf.ready()
+        await app.busy(Message("app.working"), app.live.examine_now)
+        others = map(Finding, (*app.config_problems, *app.shelf.problems()))
+        findings = sorted((*app.live.findings, *others), key=lambda finding: finding.problem.severity)
+        errors = sum(finding.problem.severity == "error" for finding in findings)
+        counts = say("cli.problem_counts", errors=errors, warnings=len(findings) - errors)
+        self.review.retitle(f"{say('app.doctor')} · {counts}")
+        self.review.fill(findings, Message("cli.no_problems"))
+        app.reload_frame()
+
+    def _draw(self, finding: Finding, width: int) -> Text:
+        problem = finding.problem
+        sign = Text("✗ " if problem.severity == "error" else "! ", problem.severity)
+        where = ink.line(problem.path.name if problem.path else "", "muted")
+        return ink.columns(Text.assemble(sign, ink.line(problem.message)), where, width)
+
+    def _explain(self, finding: Finding) -> list[RenderableType]:
+        problem = finding.problem
+        fixable = [ink.text(Message("app.fixable", key=self.app.keymap.label("repair")), "good")]
+        where = ink.text(f"{place(self.app, problem.path, problem.line)} · {problem.message.code}", "muted")
+        return [ink.text(problem.message), where, *(fixable if finding.fixable else [])]
+
+    @property
+    def _finding(self) -> Finding:
+        if not self.review.rows.current:
+            raise Refusal("app.nothing_here")
+        return self.review.rows.current
+
+    @property
+    def _entry(self) -> Entry:
+        if not (entry := self._finding.entry):
+            raise Refusal("app.not_a_thought")
+        return entry
+
+    async def _go_there(self) -> None:
+        finding = self._finding
+        item = next((item for item in self.app.shelf.items() if finding.problem in item.problems), None)
+        listings = self.app.shelf.listings.items()
+        source = next((name for name, listing in listings if finding.problem in listing.problems), None)
+        if target := item or (finding.entry and finding.entry.status != "sorted" and finding.entry):
+            await self.review.close()
+            jump_to(self.app, target)
+        elif source:
+            await self.review.close()
+            self.app.library.on_tree = True
+            self.app.library.open_branch(source)
+            self.app.switch_to(self.app.library)
+        else:
+            await self._edit()
+
+    async def _fix(self) -> None:
+        shared.require_writable(self.app)
+        await self.review.close()
+        await shared.preview(self.app, Message("app.fix_safe"), plan_fixes)
+
+    async def _restore(self) -> None:
+        entry = self._entry
+        shared.change(self.app, lambda store: verdicts.restore(store, lookup.current(store, [entry])))
+        await self.examine()
+
+    async def _purge(self) -> None:
+        shared.require_writable(self.app)
+        await ask_to_purge(self.app, [self._entry], self.examine)
+
+    async def _edit(self) -> None:
+        problem = self._finding.problem
+        if not (problem.path and problem.path.is_file()):
+            raise Refusal("app.no_file")
+        await edit_file(self.app, problem.path, problem.line or 1)
+        await self.examine()
+
+
+async def do_doctor(app: UsthtApp) -> None:
+    doctor = _Doctor(app)
+    await app.ask(doctor.review)
+    await doctor.examine()

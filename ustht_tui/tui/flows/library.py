@@ -1,0 +1,232 @@
+"""The library's keys. Each stands for a command, so the app and the shell can't drift apart."""
+
+from collections.abc import Awaitable, Callable
+
+from ustht_tui.commands.parser import find_command, run_words
+from ustht_tui.commands.table import Command, commands_for
+from ustht_tui.files.document import read_document
+from ustht_tui.library.item import Item
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.tui import ink
+from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
+from ustht_tui.tui.dialogs.reader import Answer, Reader
+from ustht_tui.tui.flows import commands, shared
+from ustht_tui.tui.flows.command_form import ask_for_arguments
+from ustht_tui.tui.flows.navigation import jump_to
+from ustht_tui.tui.panes import describe
+from ustht_tui.workspace.hand_edit import apply_hand_edit
+
+_COVERED = ("list", "show", "publish", "verify")  # by the pane itself, or by keys that ask first
+
+
+def _command(app: UsthtApp, verb: str) -> Command:
+    return find_command([app.pane.scope, verb])[0]
+
+
+def _writable_item(app: UsthtApp) -> Item:
+    app.session.require_writable()
+    item: Item = shared.single_target(app)
+    if item.read_only:
+        raise Refusal(item.read_only.code, **item.read_only.values)
+    return item
+
+
+async def _on_each(app: UsthtApp, items: list[Item], verb: str, *words: str) -> None:
+    for item in items:
+        result = await commands.run(app, [item.source, verb, item.id, *words])
+    app.pane.clear_marks()
+    app.pane.retitle()
+    await commands.show(app, f"{app.pane.scope} {verb}", result)
+
+
+async def _pick_last_argument(app: UsthtApp, title: Message, verb: str) -> None:
+    app.session.require_writable()
+    items = shared.targets(app)
+    positional = [
+        argument for argument in _command(app, verb).arguments if not argument.names[0].startswith("-")
+    ]
+    names = positional[-1].options["choices"]
+
+    async def apply(value: str) -> None:
+        await _on_each(app, items, verb, value)
+
+    await app.ask(
+        Picker(title, fuzzy([Choice(name, name) for name in names]), apply, about=[ink.line(items[0].name)])
+    )
+
+
+async def _pick_item(
+    app: UsthtApp, title: Message, items: list[Item], then: Callable[[Item], Awaitable[None]]
+) -> None:
+    choices = [
+        Choice(item, item.name or item.id, item.type or "", f"{item.id} {item.description}") for item in items
+    ]
+    await app.ask(Picker(title, fuzzy(choices), then, about=[ink.line(shared.single_target(app).name)]))
+
+
+def _siblings(app: UsthtApp, item: Item) -> list[Item]:
+    return [other for other in app.shelf.listings[item.source].items if other is not item]
+
+
+async def do_reject(app: UsthtApp) -> None:
+    await _on_each(app, shared.targets(app), "reject")
+
+
+async def do_delete(app: UsthtApp) -> None:
+    await _on_each(app, shared.targets(app), "delete")
+
+
+async def do_helped(app: UsthtApp) -> None:
+    await _on_each(app, shared.targets(app), "feedback", "helped")
+
+
+async def do_no_effect(app: UsthtApp) -> None:
+    await _on_each(app, shared.targets(app), "feedback", "no-effect")
+
+
+async def do_change_type(app: UsthtApp) -> None:
+    await _pick_last_argument(app, Message("keys.change_type"), "type")
+
+
+async def do_card_status(app: UsthtApp) -> None:
+    await _pick_last_argument(app, Message("keys.card_status"), "status")
+
+
+async def do_publish(app: UsthtApp) -> None:
+    words, title = ["drafts", "publish", shared.single_target(app).id], Message("keys.publish_short")
+
+    async def publish() -> None:
+        await commands.run_behind(app, title, [*words, "--yes"])
+
+    await commands.confirm(app, title, words, publish)
+
+
+async def do_verify(app: UsthtApp) -> None:
+    words, title = ["cards", "verify", shared.single_target(app).id], Message("keys.verify")
+
+    async def look() -> list[str]:
+        return [
+            str(line) for line in (await commands.execute(app, lambda: run_words(app.session, words))).lines
+        ]
+
+    async def run() -> None:
+        if await look() != shown:  # only the command that was read may run
+            await do_verify(app)
+            raise Refusal("app.preview_stale")
+        await commands.run_behind(app, title, [*words, "--run", "--yes"])
+
+    async def confirm() -> None:
+        await commands.show(app, title, await commands.run(app, [*words, "--confirm"]))
+
+    shown = await look()
+    answers = (
+        Answer(("y",), Message("app.run_it"), run),
+        Answer(("c",), Message("app.checked_by_eye"), confirm),
+    )
+    await app.ask(Reader(title, [ink.text(line) for line in shown], *answers))
+
+
+async def do_supersede_card(app: UsthtApp) -> None:
+    newer = _writable_item(app)
+
+    async def supersede(older: Item) -> None:
+        await _on_each(app, [older], "supersede", newer.id)
+
+    await _pick_item(app, Message("app.which_replaced"), _siblings(app, newer), supersede)
+
+
+async def do_merge(app: UsthtApp) -> None:
+    item = _writable_item(app)
+
+    async def merge(into: Item) -> None:
+        await commands.confirm(app, Message("keys.merge"), ["memory", "merge", item.id, into.id])
+
+    await _pick_item(app, Message("app.merge_into"), _siblings(app, item), merge)
+
+
+async def do_trim_index(app: UsthtApp) -> None:
+    await commands.confirm(app, Message("keys.trim_index"), ["memory", "index", "--trim"])
+
+
+async def do_repair(app: UsthtApp) -> None:
+    source = app.pane.scope
+    await commands.confirm(app, Message("keys.repair"), [source, "index" if source == "memory" else "fix"])
+
+
+async def do_configure(app: UsthtApp) -> None:
+    item = _writable_item(app)
+    now = {
+        name: {True: "on", False: "off"}[v] if isinstance(v, bool) else v for name, v in item.fields.items()
+    }
+    await ask_for_arguments(app, _command(app, "set"), item, now)
+
+
+async def do_assign(app: UsthtApp) -> None:
+    item = _writable_item(app)
+    groups = (await commands.run(app, [item.source, "group", "list"])).items or []
+    member = set(item.fields.get("groups") or ())
+    choices = [Choice(g["id"], g["name"], say("app.take_out") * (g["id"] in member), g["id"]) for g in groups]
+
+    async def assign(group: str) -> None:
+        await _on_each(app, [item], "assign", group, *(["--remove"] if group in member else []))
+
+    await app.ask(Picker(Message("keys.assign"), fuzzy(choices), assign, about=[ink.line(item.name)]))
+
+
+async def do_new(app: UsthtApp) -> None:
+    app.session.require_writable()
+    source = "drafts" if app.pane.scope == "cards" else app.pane.scope
+    await ask_for_arguments(app, find_command([source, "new"])[0])
+
+
+async def do_edit(app: UsthtApp) -> None:
+    from ustht_tui.tui.dialogs.form import Field, Form
+
+    item = _writable_item(app)
+    if item.source == "memory":  # it may share its file with others, and the index follows it
+        now = {"name": item.name, "description": item.description, "text": item.body.strip("\n")}
+        await ask_for_arguments(app, _command(app, "edit"), item, now)
+        return
+    original = read_document(item.path)
+
+    async def save(values: dict[str, str]) -> None:
+        plan = apply_hand_edit(app.session, original, values["text"].split("\n"))
+        await form.close()
+        await app.shelf.read()
+        shared.report(app, plan)
+
+    field = Field("text", value="\n".join(original.lines()), multiline=True)
+    form = Form(describe.place(app, item.path), [field], save)
+    await app.ask(form)
+
+
+async def do_more(app: UsthtApp) -> None:
+    source, item = app.pane.scope, None if app.pane.on_tree else app.pane.rows.current
+    usable = [command for command in commands_for(source) if command.name.split()[-1] not in _COVERED]
+    choices = [Choice(c, say(c.help), c.name.partition(" ")[2], c.name.partition(" ")[2]) for c in usable]
+
+    async def chosen(command: Command) -> None:
+        await ask_for_arguments(app, command, item)
+
+    await app.ask(Picker(say(f"app.{source}"), fuzzy(choices), chosen))
+
+
+async def do_open(app: UsthtApp) -> None:
+    if app.pane.on_tree:
+        app.pane.step("right")
+        app.describe()
+        return
+    item = shared.single_target(app)
+
+    async def visit(target: Item) -> None:
+        if target is item:
+            await app.ask(Reader(item.name, describe.item(app, item, whole=True), large=True))
+        else:
+            jump_to(app, target)
+
+    if linked := [other for other in _siblings(app, item) if other.id in item.links]:
+        choices = [*(Choice(other, f"→ {other.name}") for other in linked), Choice(item, say("app.read_all"))]
+        await app.ask(Picker(Message("app.follow_link"), fuzzy(choices), visit))
+    else:
+        await visit(item)

@@ -1,0 +1,187 @@
+"""Getting around: panes, marks, the filter, search, help and the palette."""
+
+from typing import Any
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.config.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui import ink
+from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
+from ustht_tui.tui.dialogs.reader import Reader
+from ustht_tui.tui.flows import shared
+from ustht_tui.tui.widgets.prompt import Prompt
+
+_MAX_HITS = 200
+
+
+async def do_inbox(app: UsthtApp) -> None:
+    app.switch_to(app.inbox)
+
+
+async def do_mdbase(app: UsthtApp) -> None:
+    app.switch_to(app.mdbase)
+
+
+async def do_ignored(app: UsthtApp) -> None:
+    app.switch_to(app.ignored)
+
+
+async def do_library(app: UsthtApp) -> None:
+    await _step_pane(app, app.panes.index(app.library) - app.panes.index(app.pane))
+
+
+async def do_next_pane(app: UsthtApp) -> None:
+    await _step_pane(app, 1)
+
+
+async def do_previous_pane(app: UsthtApp) -> None:
+    await _step_pane(app, -1)
+
+
+async def _step_pane(app: UsthtApp, steps: int) -> None:
+    app.switch_to(app.panes[(app.panes.index(app.pane) + steps) % len(app.panes)])
+    if app.pane is app.library:
+        await app.shelf.ready()
+
+
+async def do_mark(app: UsthtApp) -> None:
+    rows = app.pane.rows
+    rows.range_start = None
+    rows.marked ^= {shared.single_target(app)}
+    rows.step("down")
+    _show_marks(app)
+
+
+async def do_mark_range(app: UsthtApp) -> None:
+    rows, item = app.pane.rows, shared.single_target(app)
+    rows.range_start = item if rows.range_start is None else None
+    rows.marked.add(item)
+    if rows.range_start is not None:
+        app.tell(Message("app.marking_range", key=app.keymap.label("mark_range")))
+    _show_marks(app)
+
+
+async def do_mark_all(app: UsthtApp) -> None:
+    shared.single_target(app)
+    rows = app.pane.rows
+    shown = set(rows.choices())
+    rows.marked = set() if shown <= rows.marked else shown
+    _show_marks(app)
+
+
+def _show_marks(app: UsthtApp) -> None:
+    app.pane.rows.redraw()
+    app.pane.retitle()
+    app.describe()
+
+
+def _set_filter(app: UsthtApp, text: str) -> None:
+    app.pane.filter, app.pane.slipped = text, None
+    if not app.pane.reload():
+        app.pane.rows.move_to(0)
+    app.describe()
+    app.live.sign_rows()
+
+
+async def do_filter(app: UsthtApp) -> None:
+    app.pane.step("right")
+    await app.open_prompt(Prompt("/", app.pane.filter, changed=lambda text: _set_filter(app, text)))
+
+
+async def do_back(app: UsthtApp) -> None:
+    pane = app.pane
+    if pane.rows.marked:
+        pane.clear_marks()
+        pane.retitle()
+    elif pane.filter:
+        _set_filter(app, "")
+    else:
+        pane.step("left")
+        app.describe()
+
+
+def jump_to(app: UsthtApp, target: Any) -> None:
+    """To an entry or a library item, wherever it is."""
+    if not isinstance(target, Entry):
+        pane, branch = app.panes[3], target.source
+    elif target.in_mdbase:
+        pane, branch = app.panes[1], target.dimension
+    else:
+        pane, branch = app.panes[0 if target.status == "pending" else 2], None
+    found = pane.jump_to(target, branch)
+    app.switch_to(pane)
+    if not found:
+        raise Refusal("app.slipped", what=target.text if isinstance(target, Entry) else target.name)
+
+
+async def do_search(app: UsthtApp) -> None:
+    from ustht_tui.workspace.search import search
+
+    await app.shelf.ready()
+
+    def find(query: str) -> list[Choice]:
+        if not query.strip():
+            raise Refusal("app.search_hint")
+        hits = search(query, app.session.store.entries(), app.shelf.items(), _MAX_HITS)
+        return [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
+
+    async def jump(target: Any) -> None:
+        jump_to(app, target)
+
+    await app.ask(Picker(Message("keys.search"), find, jump, large=True))
+
+
+def _where(source: str, target: Any) -> str:
+    if source != "mdbase":
+        return say(f"app.{source}")
+    return str(target.dimension if target.status == "active" else say(f"thoughts.status_{target.status}"))
+
+
+async def do_copy(app: UsthtApp) -> None:
+    items = shared.targets(app)
+    app.copy_to_clipboard("\n".join(item.text if isinstance(item, Entry) else item.body for item in items))
+    app.tell(Message("app.copied", count=len(items)))
+
+
+async def do_reveal(app: UsthtApp) -> None:
+    app.live.toggle_revealed(shared.single_target(app))
+    app.pane.rows.redraw()
+    app.describe(keep_place=True)
+
+
+def _available(app: UsthtApp) -> list[Action]:
+    return [action for action in ACTIONS if app.pane.scope in action.scopes]
+
+
+async def do_help(app: UsthtApp) -> None:
+    actions, scope = _available(app), Message(f"app.{app.pane.scope}")
+    own = [action for action in actions if action.scopes != EVERYWHERE]
+    sections = {
+        Message("app.help_here", scope=scope): own,
+        Message("app.help_everywhere"): [action for action in actions if action not in (*own, *MOVEMENT)],
+        Message("app.help_movement"): list(MOVEMENT),
+    }
+    blocks: list[RenderableType] = []
+    for title, members in sections.items():
+        blocks.append(ink.heading(title) if blocks else ink.text(title, "heading"))
+        for action in members:
+            keys = app.keymap.labels(action.id) or f"{app.keymap.label('palette')} …"
+            blocks.append(Text.assemble((f"  {keys:<14}", "key"), ink.text(action.label)))
+    blocks += [ink.heading(Message("app.help_signs")), ink.text(Message("app.signs"))]
+    await app.ask(Reader(Message("keys.help"), blocks))
+
+
+async def do_palette(app: UsthtApp) -> None:
+    actions = [action for action in _available(app) if action not in MOVEMENT and action.id != "palette"]
+    choices = [
+        Choice(action, str(action.label), app.keymap.labels(action.id), action.id) for action in actions
+    ]
+    await app.ask(Picker(Message("keys.palette"), fuzzy(choices), app.perform))
+
+
+async def do_quit(app: UsthtApp) -> None:
+    app.exit()

@@ -1,0 +1,116 @@
+"""Steps that many flows take."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.files.diff import diff_lines
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui import ink
+from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.dialogs.reader import Reader, yes
+from ustht_tui.tui.widgets.rows import Heading
+from ustht_tui.workspace.session import PreviewStale, StorePlanner
+
+_MAX_DIFF_LINES = 3000
+
+
+def targets(app: UsthtApp) -> list[Any]:
+    """What a key acts on: the marked items, else the one under the cursor."""
+    pane = app.pane
+    if (gone := pane.slipped) is not None:
+        pane.slipped = None
+        raise Refusal("app.slipped", what=gone.text if isinstance(gone, Entry) else gone.name)
+    if not pane.rows.current:
+        raise Refusal("app.nothing_here")
+    if pane.on_tree:
+        raise Refusal("app.on_tree", key=app.keymap.label("right"))
+    return pane.rows.chosen()
+
+
+def single_target(app: UsthtApp) -> Any:
+    targets(app)
+    return app.pane.rows.current
+
+
+def require_writable(app: UsthtApp) -> None:
+    """Refuse before the person has typed or chosen anything."""
+    app.session.require_writable()
+    if not app.session.store.exists:
+        raise Refusal("app.no_store", key=app.keymap.label("new"))
+    if not app.session.store.define.skill:
+        raise Refusal("session.skill_off")
+
+
+def report(app: UsthtApp, plan: Plan) -> None:
+    if notices := [*plan.notices, *app.session.take_notices()]:
+        app.complain(plan.summary, "·", *notices)
+    else:
+        app.tell(plan.summary)
+
+
+def after_store_change(app: UsthtApp, plan: Plan, *, follow: bool = False) -> None:
+    """With `follow`, the cursor goes to what the change brought into this pane."""
+    arrived = [e.entry for e in app.live.sync() if e.own and e.kind == "added" and e.place == app.pane.kind]
+    if follow and arrived and app.pane.rows.go_to(arrived[0]):
+        app.pane.slipped = None
+        app.describe()
+    report(app, plan)
+
+
+def change(app: UsthtApp, planner: StorePlanner, *, follow: bool = False, needs_skill: bool = True) -> None:
+    after_store_change(app, app.session.change_store(planner, needs_skill=needs_skill), follow=follow)
+
+
+def advancing(app: UsthtApp, decided: Sequence[Any], act: Callable[[], Plan]) -> None:
+    """Act, then put the cursor on the next item that wasn't decided."""
+    rows, done = app.pane.rows, set(decided)
+    onward = (rows.items[index] for index in range(rows.cursor, len(rows.items)))
+    following = next((item for item in onward if not isinstance(item, Heading) and item not in done), None)
+    plan = act()
+    app.pane.clear_marks()
+    app.pane.slipped = None
+    if following is not None:
+        rows.go_to(following)
+    after_store_change(app, plan)
+
+
+def diff_blocks(app: UsthtApp, *plans: Plan) -> list[RenderableType]:
+    every = (line for plan in plans for line in diff_lines(plan, app.session.project))
+    lines = list(islice(every, _MAX_DIFF_LINES + 1))
+    cut = [ink.text(Message("app.diff_cut"), "warning")] if len(lines) > _MAX_DIFF_LINES else []
+    return [*ink.diff(lines[:_MAX_DIFF_LINES]), *cut]
+
+
+async def preview(app: UsthtApp, title: Message, planner: StorePlanner, stale: Plan | None = None) -> None:
+    """Show the diff and apply it on a yes. If the files have changed by then, show the new diff instead."""
+    plan = stale or await app.busy(Message("app.planning"), lambda: app.session.preview(planner))
+    if not plan.changes:
+        report(app, plan)
+        return
+
+    async def apply() -> None:
+        try:
+            done = await app.busy(
+                Message("app.writing"), lambda: app.session.change_store(planner, previewed=plan)
+            )
+        except PreviewStale as changed:
+            app.live.sync(own=False)
+            await preview(app, title, planner, changed.plan)
+        else:
+            after_store_change(app, done)
+
+    warnings = [*([Message("app.preview_stale")] if stale else []), *plan.notices]
+    head = [*(ink.text(f"! {warning}", "warning") for warning in warnings), outcome(plan), Text()]
+    await app.ask(
+        Reader(title, [*head, *diff_blocks(app, plan)], yes(Message("app.apply"), apply), large=True)
+    )
+
+
+def outcome(plan: Plan) -> Text:
+    return ink.text(Message("app.outcome", summary=plan.summary), "bold")

@@ -1,0 +1,66 @@
+"""The header and the footer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ustht_tui.config.actions import ACTIONS
+from ustht_tui.messages import Message, say
+from ustht_tui.thoughts import stamps
+from ustht_tui.thoughts.capture import SORTIN_HINT_AFTER
+from ustht_tui.tui import ink
+
+if TYPE_CHECKING:
+    from ustht_tui.tui.app import UsthtApp
+
+
+def header(app: UsthtApp, width: int) -> Text:
+    states = _states(app)
+    while len(states) > 1 and Text(" · ").join(states).cell_len > width - 9:
+        states.pop()
+    right = Text(" · ", "muted").join(states)
+    left = Text.assemble((" ustht", "heading"), ink.line(f" · {app.session.project.name}"))
+    left.truncate(max(0, width - right.cell_len - 2), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " ", right)
+
+
+def _states(app: UsthtApp) -> list[Text]:
+    """The most important first: a narrow terminal loses the last."""
+    session, store = app.session, app.session.store
+    states = [Text(say("app.readonly"), "warning")] if session.readonly else []
+    if session.interval:
+        states.append(Text(say("app.ignoring_since", time=session.interval.since), "warning"))
+    if count := len(app.live.findings) + len(app.shelf.problems()) + len(app.config_problems):
+        states.append(Text(f"{app.keymap.label('doctor')} {count}", "warning"))
+    if not store.exists:
+        return [*states, Text(say("app.store_missing"), "warning")]
+    define, live = store.define, app.live.watcher.live
+    last = (define.last_sortin or say("cli.never")).removeprefix(f"{stamps.today()} ")
+    return [
+        *states,
+        Text(say("app.live" if live else "app.polling"), "good" if live else "warning"),
+        Text(say("app.skill_on" if define.skill else "app.skill_off"), "not dim" if define.skill else "bold"),
+        Text(say("app.instant_on" if define.instant else "app.instant_off")),
+        ink.line(say("app.last_sortin", when=last)),
+    ]
+
+
+def standing_advice(app: UsthtApp) -> Text:
+    """What the message line says while nothing has just happened."""
+    store, label = app.session.store, app.keymap.label
+    if store.exists and not store.define.skill:
+        return ink.text(Message("app.skill_is_off", key=label("skill")), "warning")
+    busiest = max((len(entries) for _, entries in app.inbox.parts()), default=0)
+    if busiest > SORTIN_HINT_AFTER and not app.session.readonly:
+        return ink.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")
+    return Text()
+
+
+def footer(app: UsthtApp, width: int) -> Text:
+    shown = [action for action in ACTIONS if app.pane.scope in action.footer and app.keymap.keys[action.id]]
+    pairs = [(app.keymap.label(action.id), action.short_label) for action in shown]
+    while len(pairs) > 1 and ink.hints(pairs).cell_len >= width:
+        del pairs[-2]  # help is last, and stays
+    return Text.assemble(" ", ink.hints(pairs))

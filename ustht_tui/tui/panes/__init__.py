@@ -1,0 +1,1 @@
+"""Panes: each lists one kind of thing and describes the one under the cursor."""

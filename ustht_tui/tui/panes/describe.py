@@ -1,0 +1,185 @@
+"""What the detail pane says."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.files.diff import short_path
+from ustht_tui.messages import Message, Problem, say
+from ustht_tui.text.secrets import has_secret, mask
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui import ink
+
+if TYPE_CHECKING:
+    from ustht_tui.library.item import Detail, Gauge, Item, Listing
+    from ustht_tui.tui.app import UsthtApp
+
+_PREVIEW_LINES = 60  # Enter shows the rest; more would slow the cursor
+
+
+def place(app: UsthtApp, path: Path | None, line: int | None = None) -> str:
+    if path is None:
+        return ""
+    root = app.session.store.root
+    return short_path(path, root if path.is_relative_to(root) else app.session.project) + (
+        f":{line}" if line else ""
+    )
+
+
+def _keys(app: UsthtApp, *pairs: tuple[str, str]) -> Text:
+    return ink.hints((app.keymap.label(action), Message(code)) for action, code in pairs)
+
+
+def problems(app: UsthtApp, found: list[Problem]) -> list[RenderableType]:
+    return [ink.problem(problem, place(app, problem.path, problem.line)) for problem in found]
+
+
+def welcome(app: UsthtApp) -> list[RenderableType]:
+    label, store = app.keymap.label, app.session.store
+    if not store.exists:
+        return [ink.text(Message("app.welcome_no_store", key=label("new"), library=label("library")))]
+    advice = Message(
+        "app.welcome" if store.define.instant else "app.welcome_instant_off", key=label("instant")
+    )
+    return [ink.text(advice, "muted"), Text(), _keys(app, ("new", "keys.new"), ("help", "keys.help"))]
+
+
+def entry(app: UsthtApp, shown: Entry) -> list[RenderableType]:
+    marks = shown.marks
+    when = " ".join(filter(None, (shown.date, "~".join(filter(None, (shown.time, marks.until))))))
+    facts = " · ".join(filter(None, (when, shown.id, place(app, shown.path, shown.line))))
+    blocks: list[RenderableType] = [ink.text(shown.text, "bold", reveal=app.live.is_revealed(shown))]
+    if has_secret(shown.text):
+        keys = _keys(
+            app, ("reveal", "app.reveal"), ("edit", "keys.edit_short"), ("purge", "keys.purge_short")
+        )
+        blocks += [ink.text(f"! {say('app.secret')}", "error"), keys]
+    if marks.warning:
+        blocks.append(ink.problem(Problem("warning", marks.warning)))
+    gap = [] if app.is_narrow else [Text()]
+    return [*blocks, *gap, *_standing(app, shown), *_relatives(app, shown), *gap, ink.text(facts, "muted")]
+
+
+def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
+    marks, store = shown.marks, app.session.store
+    if shown.status == "pending":
+        if not app.live.loaded:
+            return []
+        route = store.router.route(shown)
+        why = say("app.guess", reason=route.reason) if route.guessed else str(route.reason)
+        return [Text.assemble(ink.text(f"→ {route.dimension}", "accent"), ink.text(f" ({why})", "muted"))]
+    status = say(
+        f"thoughts.state_{marks.state}"
+        if marks.state and shown.status == "active"
+        else f"thoughts.status_{shown.status}"
+    )
+    reason = marks.reason and say(f"app.ignored_{marks.reason}")
+    source = marks.source and say("app.imported_from", source=marks.source)
+    facts = filter(None, (shown.dimension, reason or status, marks.retired or marks.done, source))
+    blocks: list[RenderableType] = [ink.text(" · ".join(facts), "accent")]
+    if marks.superseded_by:
+        newer = app.live.find_by_id(marks.superseded_by, shown)
+        blocks.append(ink.text(Message("app.replaced_by", what=newer.text if newer else marks.superseded_by)))
+    if shown.status != "active":
+        blocks.append(_keys(app, ("restore", "keys.restore_short")))
+    elif marks.state:
+        blocks.append(_keys(app, ("backlog_state", "keys.backlog_state")))
+    return blocks
+
+
+def _relatives(app: UsthtApp, shown: Entry) -> list[RenderableType]:
+    relatives = app.live.relatives_of(shown)
+    blocks: list[RenderableType] = []
+    for other, relation in relatives:
+        title = say(f"app.{relation.kind}_of" if shown.status == "pending" else f"app.{relation.kind}_with")
+        where = " · ".join(
+            filter(None, (other.dimension if other.in_mdbase else say("app.inbox"), other.date))
+        )
+        label = ink.text(f"{title}: " if app.is_narrow else f"\n{title}\n", "warning")
+        blocks += [
+            Text.assemble(label, ink.text(other.text)),
+            ink.text(f"{where} · {relation.reason}", "muted"),
+        ]
+    if relatives and shown.status == "pending":
+        drop = [("ignore", "keys.ignore_short")] if relatives[0][1].kind == "duplicate" else []
+        blocks.append(_keys(app, *drop, ("supersede", "keys.supersede_short"), ("approve", "app.keep_both")))
+    return blocks
+
+
+def dimension(app: UsthtApp, name: str) -> list[RenderableType]:
+    blocks: list[RenderableType] = [ink.text(name, "bold")]
+    for file in app.session.store.dimension_files(name):
+        toggle = (
+            ("restore", "app.restore_dimension")
+            if file.deprecated
+            else ("deprecate", "app.deprecate_dimension")
+        )
+        blocks += [
+            ink.text(place(app, file.document.path), "muted"),
+            _keys(app, ("open", "app.read_file"), toggle),
+        ]
+        blocks += [*problems(app, file.problems), Text()]
+        blocks += [ink.text(line) for line in file.document.text[:8000].splitlines()[:_PREVIEW_LINES]]
+    return blocks
+
+
+def markdown(source: str, *, reveal: bool = False) -> RenderableType:
+    from ustht_tui.tui.widgets.markdown import PlainMarkdown
+
+    return PlainMarkdown(source if reveal else mask(source))
+
+
+def gauge(shown: Gauge) -> Text:
+    over = shown.used > shown.limit
+    bar = Text(ink.bar(shown.used, shown.limit), "error" if over else "good")
+    return Text.assemble(
+        ink.text(shown.label, "muted"), "\n", bar, f" {shown.used:,} / {shown.limit:,}{' !' * over}"
+    )
+
+
+def details(parts: list[Detail]) -> list[RenderableType]:
+    blocks: list[RenderableType] = []
+    for part in parts:
+        blocks += [ink.heading(part.title), *map(ink.text, part.lines)]
+        blocks += [
+            Text.assemble(("✓ ", "good") if ok else ("✗ ", "error"), ink.text(what))
+            for ok, what in part.checks
+        ]
+        blocks += ink.diff(part.diff)
+    return blocks
+
+
+def source(app: UsthtApp, name: str, listing: Listing) -> list[RenderableType]:
+    blocks: list[RenderableType] = [
+        ink.text(say(f"app.{name}"), "bold"),
+        ink.text(say(f"app.about_{name}"), "muted"),
+    ]
+    blocks += map(gauge, listing.gauges)
+    if any(shown.used > shown.limit for shown in listing.gauges):
+        blocks.append(_keys(app, ("trim_index", "keys.trim_index")))
+    faults = (
+        [ink.heading(Message("app.problems")), *problems(app, listing.problems)] if listing.problems else []
+    )
+    return [*blocks, *details(listing.overview), *faults]
+
+
+def item(app: UsthtApp, shown: Item, *, whole: bool = False) -> list[RenderableType]:
+    blocks: list[RenderableType] = [ink.text(shown.name, "bold")]
+    blocks += [ink.text(shown.description)] if shown.description else []
+    blocks += [ink.text(place(app, shown.path, shown.line), "muted")]
+    blocks += [ink.text(shown.read_only, "muted")] if shown.read_only else []
+    blocks += [
+        ink.problem(p, f":{p.line}" if p.line and p.path == shown.path else "") for p in shown.problems
+    ]
+    blocks += details(shown.details())
+    lines = shown.body.strip("\n").split("\n")
+    body = "\n".join(lines if whole else lines[:_PREVIEW_LINES])
+    if body:
+        blocks += [Text(), markdown(body, reveal=app.live.is_revealed(shown))]
+    if not whole and (shown.links or len(lines) > _PREVIEW_LINES):
+        blocks += [Text(), _keys(app, ("open", "app.follow_link" if shown.links else "app.read_all"))]
+    return blocks

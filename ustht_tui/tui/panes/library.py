@@ -1,0 +1,77 @@
+"""The fourth pane: drafts, cards, memory, skills and rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.config.actions import LIBRARY
+from ustht_tui.messages import Message, say
+from ustht_tui.text.display import fold
+from ustht_tui.tui import ink
+from ustht_tui.tui.panes import describe
+from ustht_tui.tui.panes.base import Branch, Group, Pane
+
+if TYPE_CHECKING:
+    from ustht_tui.library.item import Item, Listing
+
+
+class LibraryPane(Pane["Item"]):
+    def __init__(self) -> None:
+        super().__init__("library", lambda item: (item.source, item.id), tree=True)
+        self.on_tree = True
+
+    @property
+    def scope(self) -> str:
+        return self.branch or LIBRARY[0]
+
+    @property
+    def listing(self) -> Listing | None:
+        return self.app.shelf.listings.get(self.scope)
+
+    def list_branches(self) -> list[Branch]:
+        branches = []
+        for name in LIBRARY:
+            listing = self.app.shelf.listings.get(name)
+            sign = "! " if listing and listing.all_problems() else ""
+            branches.append(Branch(name, say(f"app.{name}"), len(listing.items) if listing else None, sign))
+        return branches
+
+    def groups(self) -> Iterable[Group[Item]]:
+        for kind, items in groupby(self.listing.items if self.listing else (), lambda item: item.type):
+            yield Group(kind or say("app.no_type"), list(items))
+
+    def matching(self, items: list[Item], term: str) -> list[Item]:
+        return [
+            item for item in items if term in fold(f"{item.id} {item.name} {item.description} {item.type}")
+        ]
+
+    def draw(self, item: Item, width: int) -> Text:
+        severities = {problem.severity for problem in item.problems}
+        sign = Text("✗", "error") if "error" in severities else Text("!" if severities else " ", "warning")
+        return ink.columns(
+            ink.line(item.name or item.id), Text.assemble(ink.line(item.badge, "muted"), " ", sign), width
+        )
+
+    def describe(self) -> list[RenderableType]:
+        if self.rows.current and not self.on_tree:
+            return describe.item(self.app, self.rows.current)
+        return describe.source(self.app, self.scope, self.listing) if self.listing else []
+
+    def summary(self) -> str:
+        listings = self.app.shelf.listings
+        counts = [
+            say(f"app.count_{name}", count=len(found.items))
+            for name, found in listings.items()
+            if found.items
+        ]
+        return " · ".join(counts[:3])
+
+    def advice(self) -> Message:
+        if self.listing is None:
+            return Message("app.loading")
+        return Message(f"app.{self.scope}_empty", new=self.app.keymap.label("new"))

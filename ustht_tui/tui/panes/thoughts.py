@@ -1,0 +1,159 @@
+"""The three panes of the store: inbox, mdbase and ignored."""
+
+import datetime
+from collections.abc import Iterable
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.messages import Message, say
+from ustht_tui.text.secrets import has_secret
+from ustht_tui.thoughts import stamps
+from ustht_tui.thoughts.entry import UNDATED, Entry
+from ustht_tui.thoughts.filtering import containing
+from ustht_tui.thoughts.raw import read_name
+from ustht_tui.tui import ink
+from ustht_tui.tui.panes import describe
+from ustht_tui.tui.panes.base import Branch, Group, Pane
+
+RELATION_SIGNS = {"duplicate": "=", "conflict": "≠"}
+
+
+def identity(entry: Entry) -> tuple[object, ...]:
+    return (entry.date, entry.time, entry.text)
+
+
+def day_title(day: str | None) -> str:
+    if day in (None, UNDATED):
+        return say("app.undated")
+    today = stamps.now().date()
+    names = {today.isoformat(): "app.today", (today - datetime.timedelta(1)).isoformat(): "app.yesterday"}
+    return say(names[day]) if day in names else str(day)
+
+
+class ThoughtPane(Pane[Entry]):
+    def __init__(self, name: str, *, tree: bool = False) -> None:
+        super().__init__(name, identity, tree=tree)
+
+    def matching(self, items: list[Entry], term: str) -> list[Entry]:
+        return containing(items, term)
+
+    def wording(self, entry: Entry) -> Text:
+        retired = entry.status in ("deprecated", "superseded")
+        style = "retired" if retired else "muted" if entry.marks.state == "done" else ""
+        return ink.line(entry.text, style, reveal=self.app.live.is_revealed(entry))
+
+    def sign(self, entry: Entry) -> Text:
+        if has_secret(entry.text):
+            return Text("!", "error")
+        return Text("!", "warning") if entry.marks.warning else Text(" ")
+
+    def describe(self) -> list[RenderableType]:
+        entry = self.rows.current
+        return describe.entry(self.app, entry) if entry else describe.welcome(self.app)
+
+    def parts(self) -> list[tuple[str, list[Entry]]]:
+        return [
+            (name, entries)
+            for (place, name), entries in self.app.live.activity.seen.items()
+            if place == self.kind
+        ]
+
+    def summary(self) -> str:
+        if not self.app.session.store.exists:
+            return ""
+        return f"{sum(len(entries) for _, entries in self.parts()):,}" if self.app.live.loaded else "…"
+
+    def advice(self) -> Message:
+        label = self.app.keymap.label
+        if not self.app.session.store.exists:
+            return Message("app.no_store", key=label("new"))
+        if not self.app.live.loaded:
+            return Message("app.loading")
+        return Message(
+            f"app.{self.kind}_empty", new=label("new"), approve=label("approve"), ignore=label("ignore")
+        )
+
+
+class InboxPane(ThoughtPane):
+    def __init__(self) -> None:
+        super().__init__("inbox")
+
+    def groups(self) -> Iterable[Group[Entry]]:
+        return (Group(day_title(day), entries) for day, entries in self.parts() if entries)
+
+    def draw(self, item: Entry, width: int) -> Text:
+        live = self.app.live
+        route = self.app.session.store.router.route(item) if live.loaded else None
+        dimension = f"{route.dimension}{'?' * route.guessed}" if route else item.dimension or "…"
+        new = Text("● ", "good") if identity(item) in live.new else Text()
+        left = Text.assemble((f"{item.time or '     '} ", "muted"), new, self.wording(item))
+        style = "muted" if route and route.guessed else "accent"
+        return ink.columns(left, Text.assemble(ink.line(dimension, style), " ", self.sign(item)), width)
+
+    def sign(self, entry: Entry) -> Text:
+        sign = super().sign(entry)
+        relation = self.app.live.relation_signs.get(entry.text)
+        return Text(RELATION_SIGNS[relation], "warning") if relation and sign.plain == " " else sign
+
+
+class IgnoredPane(ThoughtPane):
+    def __init__(self) -> None:
+        super().__init__("ignored")
+
+    def groups(self) -> Iterable[Group[Entry]]:
+        return (Group(day_title(read_name(name).day), entries) for name, entries in reversed(self.parts()))
+
+    def draw(self, item: Entry, width: int) -> Text:
+        left = Text.assemble((f"{item.time or '     '} ", "muted"), self.wording(item))
+        return ink.columns(left, self.sign(item), width)
+
+
+class MdbasePane(ThoughtPane):
+    def __init__(self) -> None:
+        super().__init__("mdbase", tree=True)
+
+    def list_branches(self) -> list[Branch]:
+        if not self.app.live.loaded:
+            return []
+        files, branches = self.app.session.store.dimension_files(), []
+        paths = {tuple(file.dimension.split("/")) for file in files}
+        for path in sorted({whole[:depth] for whole in paths for depth in range(1, len(whole) + 1)}):
+            name = "/".join(path)
+            size = sum(len(file.entries) for file in files if _is_under(file.dimension, name))
+            retired = any(file.deprecated for file in files if file.dimension == name)
+            label = "  " * (len(path) - 1) + path[-1] + "/" * (path not in paths)
+            branches.append(Branch(name, label, size, "~" * retired, retired))
+        return (
+            [Branch("", say("app.all"), sum(len(file.entries) for file in files)), *branches] if files else []
+        )
+
+    def groups(self) -> Iterable[Group[Entry]]:
+        for file in self.app.session.store.dimension_files() if self.app.live.loaded else ():
+            if not _is_under(file.dimension, self.branch):
+                continue
+            if file.dimension != self.branch:
+                yield Group(file.dimension, file.entries)
+                continue
+            for section in file.sections:
+                date, state = section.context.date, section.entries and section.entries[0].marks.state
+                titles = (
+                    state and say(f"thoughts.state_{state}"),
+                    day_title(date) if date else section.heading.title,
+                )
+                yield Group(" · ".join(dict.fromkeys(title for title in titles if title)), section.entries)
+
+    def draw(self, item: Entry, width: int) -> Text:
+        state = {"pending": "○ ", "doing": "◐ ", "done": "● "}.get(item.marks.state or "", "")
+        status = "" if item.status == "active" else say(f"thoughts.status_{item.status}")
+        right = Text.assemble((status, "muted"), self.sign(item))
+        return ink.columns(Text.assemble((state, "accent"), self.wording(item)), right, width)
+
+    def describe(self) -> list[RenderableType]:
+        if self.branch and (self.on_tree or not self.rows.current):
+            return describe.dimension(self.app, self.branch)
+        return super().describe()
+
+
+def _is_under(dimension: str, branch: str) -> bool:
+    return not branch or f"{dimension}/".startswith(f"{branch}/")

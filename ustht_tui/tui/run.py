@@ -1,0 +1,37 @@
+"""Starting the app, and leaving the terminal as it was found."""
+
+import asyncio
+import os
+import signal
+import sys
+from contextlib import suppress
+
+from ustht_tui.workspace.session import Session
+
+
+def app(session: Session, editor_environment: dict[str, str] | None = None) -> int:
+    # With the Kitty keyboard protocol, some terminals lose what an input method types.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    sys.setswitchinterval(0.001)  # a busy worker thread hands back to the keys this often
+    from ustht_tui.tui.app import UsthtApp
+
+    running = UsthtApp(session)
+    running.editor_environment = editor_environment or running.editor_environment
+
+    async def run_until_told() -> None:
+        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+            with suppress(AttributeError, NotImplementedError):  # Windows
+                number = getattr(signal, name)
+                asyncio.get_running_loop().add_signal_handler(number, running.exit, None, 128 + number)
+        await running.run_async()
+
+    asyncio.run(run_until_told())
+    return running.return_code or 0
+
+
+def demo(session: Session) -> int:
+    from ustht_tui.workspace.demo import demo_session
+
+    environment = dict(os.environ)
+    with demo_session(session) as throwaway:
+        return app(throwaway, environment)

@@ -1,0 +1,70 @@
+"""The library's listings, read in a thread so that they never delay the inbox."""
+
+from __future__ import annotations
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ustht_tui.config.actions import LIBRARY
+from ustht_tui.files.watch import Watcher
+from ustht_tui.messages import Problem, Refusal
+
+if TYPE_CHECKING:
+    from ustht_tui.library.item import Item, Listing
+    from ustht_tui.tui.app import UsthtApp
+
+
+class Shelf:
+    def __init__(self, app: UsthtApp) -> None:
+        self.app = app
+        self.listings: dict[str, Listing] = {}
+        self.watcher = Watcher([], lambda: None)
+        self._stale = asyncio.Event()
+        self._reading = asyncio.Lock()
+
+    def items(self) -> list[Item]:
+        return [item for listing in self.listings.values() for item in listing.items]
+
+    def problems(self) -> list[Problem]:
+        return list(dict.fromkeys(p for listing in self.listings.values() for p in listing.all_problems()))
+
+    async def run(self) -> None:
+        while True:
+            await self.read(own=False)
+            await self._stale.wait()
+            self._stale.clear()
+
+    async def ready(self) -> None:
+        if not self.listings:
+            await self.read()
+
+    async def read(self, *, own: bool = True) -> None:
+        async with self._reading:
+            self.listings = await asyncio.to_thread(self._read_all)
+            self.app.reload_library(guard=not own)
+            watched = sorted({path for listing in self.listings.values() for path in listing.watched})
+            if watched != self.watcher.paths:
+                self._watch(watched)
+
+    def _watch(self, paths: list[Path]) -> None:
+        loop = asyncio.get_running_loop()
+
+        def changed() -> None:
+            loop.call_soon_threadsafe(self._stale.set)
+
+        self.watcher.stop()
+        self.watcher = Watcher(paths, changed, prompt=False)
+        self.watcher.start()
+
+    def _read_all(self) -> dict[str, Listing]:
+        from ustht_tui.library import sources
+        from ustht_tui.library.item import Listing
+
+        listings = {}
+        for name in LIBRARY:
+            try:
+                listings[name] = sources.load(name, self.app.session.settings)
+            except Refusal as refusal:
+                listings[name] = Listing(problems=[Problem("error", refusal.message)])
+        return listings

@@ -1,0 +1,26 @@
+"""Handing keys to a text field at once, so that none overtakes another on its way through the queues."""
+
+from typing import TYPE_CHECKING
+
+from textual import events
+
+if TYPE_CHECKING:
+    from textual.widgets import Input, TextArea
+
+
+def insert(field: "Input | TextArea", text: str) -> None:
+    from textual.widgets import Input
+
+    if isinstance(field, Input):
+        field.replace(" ".join(text.splitlines()), *field.selection)
+    else:
+        field.replace(text, *field.selection, maintain_selection_offset=False)
+
+
+async def type_into(field: "Input | TextArea", event: events.Key | events.Paste) -> None:
+    if isinstance(event, events.Paste):
+        insert(field, event.text.replace("\r\n", "\n").replace("\r", "\n"))
+    elif event.is_printable and event.character:
+        insert(field, event.character)
+    elif (bound := field.screen.active_bindings.get(event.key)) and bound.node is field:
+        await field.run_action(bound.binding.action)

@@ -1,0 +1,63 @@
+"""Taking over what a person did to a copy of a file, so that it is undoable and keeps an agent's writes."""
+
+from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.files.record import describe
+from ustht_tui.files.replay import replay
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts import lookup, verdicts
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.index import update_index
+from ustht_tui.thoughts.listing import is_dimension_file
+from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.unsettled import read_entries
+from ustht_tui.workspace.session import Session
+
+
+def apply_hand_edit(
+    session: Session, original: Document, edited: list[str], entry: Entry | None = None
+) -> Plan:
+    """`entry` is the thought that the person set out to edit."""
+    if not original.encoding.certain:
+        raise Refusal("files.never_rewritten", path=original.path)
+    change = FileChange(original, "text")
+    change.set_lines(edited)
+    if not original.path.is_relative_to(session.store.root):
+        return session.change_files(lambda: _merged(change, read_document(original.path)))
+    if entry and (text := _only_reworded(session.store, change, entry)):
+        return session.change_store(
+            lambda store: verdicts.edit(store, lookup.current(store, [entry])[0], text)
+        )
+    return session.change_store(lambda store: _merged_in_store(store, change))
+
+
+def _merged(change: FileChange, current: Document) -> Plan:
+    plan = Plan(Message("app.file_edited", path=change.path.name))
+    replay(plan, describe(change, change.result(), None), current)
+    return plan
+
+
+def _merged_in_store(store: Store, change: FileChange) -> Plan:
+    name = store.name_of(change.path)
+    plan = _merged(change, store.document(name) if name in store.files else read_document(change.path))
+    for merged in plan.changes:
+        merged.swept = True
+    if plan.changes and is_dimension_file(name):
+        update_index(store, plan)
+    return plan
+
+
+def _only_reworded(store: Store, change: FileChange, entry: Entry) -> str | None:
+    """The new wording, if that is all that changed; then its record and references follow it."""
+    name = store.name_of(change.path)
+    before, after = (
+        read_entries(name, change.document),
+        read_entries(name, Document(change.path, change.result())),
+    )
+    pairs = [(old, new) for old, new in zip(before, after, strict=False) if old.text != new.text]
+    if len(before) != len(after) or len(pairs) != 1 or pairs[0][0].key != entry.key:
+        return None
+    old, new = pairs[0]
+    inside = all(old.start <= edit.start <= old.start + old.length - edit.length for edit in change.edits)
+    same = (old.date, old.time, old.dimension, old.marks) == (new.date, new.time, new.dimension, new.marks)
+    return new.text if inside and same else None

@@ -1,0 +1,80 @@
+"""The entries that a thought repeats or contradicts, kept current as the store changes."""
+
+from collections.abc import Iterable, Iterator
+
+from ustht_tui.text.compare import Relation
+from ustht_tui.text.related import RelatedIndex
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.workspace.activity import Event, likeness
+
+_SHOWN = 3
+_MAX_REMEMBERED = 2000
+_BATCH = 50
+
+Relative = tuple[Entry, Relation]
+
+
+def age(entry: Entry) -> tuple[str, bool, str, int]:
+    """Sorts older thoughts first."""
+    return (entry.date or "", entry.status == "pending", entry.time or "", entry.start)
+
+
+class Relatives:
+    def __init__(self) -> None:
+        self._index = RelatedIndex()
+        self._entries: dict[str, tuple[Entry, ...]] = {}
+        self._waiting: list[str] = []
+        self._answers: dict[str, list[tuple[str, Relation]]] = {}
+        self._dropped = 0
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry.status == "pending" or entry.in_force:
+                if entry.text not in self._entries:
+                    self._waiting.append(entry.text)
+                self._entries[entry.text] = (*self._entries.get(entry.text, ()), entry)
+
+    def follow(self, events: list[Event]) -> None:
+        self.add(event.entry for event in events if event.kind == "added")
+        for entry in (event.entry for event in events if event.kind == "removed"):
+            same = list(self._entries.get(entry.text, ()))
+            gone = next((other for other in same if likeness(other) == likeness(entry)), None)
+            if gone and len(same) == 1:
+                del self._entries[entry.text]
+                self._dropped += 1
+            elif gone:
+                same.remove(gone)
+                self._entries[entry.text] = tuple(same)
+        if self._dropped > len(self._entries) + _MAX_REMEMBERED:  # the index only ever grows
+            self._index, self._waiting, self._dropped = RelatedIndex(), list(self._entries), 0
+
+    def indexing(self) -> Iterator[None]:
+        """The work that `add` put off, in small steps."""
+        while self._waiting:
+            self._index_batch()
+            yield
+
+    def _index_batch(self) -> None:
+        for text in self._waiting[-_BATCH:]:
+            self._index.add(text)
+        del self._waiting[-_BATCH:]
+        self._answers.clear()
+
+    def knows(self, entry: Entry) -> bool:
+        return entry.text in self._answers
+
+    def of(self, entry: Entry) -> list[Relative]:
+        """Best first. A pending thought is compared with what is in force and with what came before it."""
+        if 0 < len(self._waiting) <= _BATCH:
+            self._index_batch()
+        if entry.text not in self._answers:
+            if len(self._answers) > _MAX_REMEMBERED:
+                self._answers.clear()
+            self._answers[entry.text] = self._index.related(entry.text, 2 * _SHOWN)
+        found = [
+            (other, relation)
+            for text, relation in self._answers[entry.text]
+            for other in self._entries.get(text, ())
+            if likeness(other) != likeness(entry) and (other.in_mdbase or age(other) < age(entry))
+        ]
+        return found[:_SHOWN]
