@@ -28,12 +28,13 @@ _NAME_WORDS = 5
 _DISTINCTIVE_BYTES = 20  # a shorter text may stand inside another by chance
 
 _HOW_TO = re.compile(
-    r"(?i)^(to \w+[^,:]{0,60}[,:]|how to|steps?\b|when(ever)? \w+ing\b)|\b(procedure|checklist|runbook)\b|步骤|流程"
+    r"(?i)^(to \w+[^,:]{0,60}[,:]|how to|steps?\b|when(ever)? \w+ing\b|\w+ing\b[^,:]{0,40}:)"
+    r"|\b(procedure|checklist|runbook)\b|步骤|流程"
 )
 _FAULT = re.compile(
     r"(?i)\b(fail\w*|errors?|crash\w*|hang(s|ing)?|br(oke|eak)\w*|time[sd]? out|flaky|bugs?|leak\w*|stuck|"
     r"refus\w+|denied|won['’]t|doesn['’]t work|slow|stale|deadlock\w*|garbled|"
-    r"(?-i:E[A-Z]{5,}|[A-Z]\w+Error)|[45]\d\d)\b"
+    r"(?-i:E[A-Z]{5,}|[A-Z]\w+Error)|[45]\d\ds?|can['’]?(t|not) (find|connect|open|read|start|resolve))\b"
     r"|报错|失败|崩溃|卡[住死]|超时|乱码|泄漏|死锁|不生效|起不来|连不上|被占用|挂[了掉]|出错|坑|变慢"
 )
 _REMEDY = re.compile(
@@ -86,9 +87,10 @@ def recommend(text: str) -> Recommendation:
     """The more particular shapes are tried first: steps often hold a "never", and so do lessons."""
     lesson = _FAULT.search(text) and _REMEDY.search(text)
     steps = wording.step_words(text)
-    two_steps = steps == 2 or (steps == 1 and _HOW_TO.search(text))
+    listed = len(re.findall("[,;，；、]", text)) > 1
+    some_steps = steps == 2 or ((steps or listed) and _HOW_TO.search(text))
     many_steps = wording.procedure_line(text.splitlines())
-    if many_steps or (two_steps and not lesson and not wording.is_requirement(text)):
+    if many_steps or (some_steps and not lesson and not wording.is_requirement(text)):
         return Recommendation("skill", Message("promote.because_procedure"))
     if lesson and not wording.is_requirement(re.split("[,;:，；：]| because ", text)[0]):
         return Recommendation("card", Message("promote.because_lesson"))

@@ -13,6 +13,7 @@ _TRIGGER = re.compile(
 )
 _PROHIBITION = re.compile(
     r"\b(never|must ?n[o'’]t|do ?n[o'’]t|should ?n[o'’]t|avoid|forbid\w*|prohibit\w*|not allowed|banned)\b"
+    r"|^no (?!need|one|longer|more|idea)[\w`]|\bno exceptions\b"
     r"|禁止|严禁|不要|不得|不准|不许|不允许|不能|不可以|切勿|请勿|绝不|永不|避免|别[用把在再]",
     re.IGNORECASE,
 )
