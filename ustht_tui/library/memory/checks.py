@@ -18,7 +18,7 @@ _LABEL = (
 )
 _WHY = re.compile(_LABEL.format("why|reason|rationale|原因|为什么|为何|理由"), re.I | re.M)
 _HOW = re.compile(
-    _LABEL.format("how to apply|when to apply|(?:如何|怎么|怎样|何时)(?:应用|使用|用|做)|适用|用法"),
+    _LABEL.format("(?:how|when) to apply|(?:如何|怎么|怎样|何时)(?:[应使]?用|做)|适用|用法"),
     re.I | re.M,
 )
 _SOURCE_CODE = frozenset(

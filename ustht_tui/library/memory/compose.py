@@ -26,7 +26,8 @@ _CUES = {
     r"|看板|飞书|语雀|钉钉|(?:文档|地址|面板)[在是]",
     "user": r"\b(?:i am|i['’]m|i work|i prefer|i like|i use|i have"
     r"|i['’]ve|my (?:role|job|name|background|time ?zone))\b"
-    r"|^(?:the )?user (?:is|has|works|prefers|likes)\b|我是|我负责|我(?:更|不)?(?:喜欢|习惯|熟悉)|^用户(?:是|负责|喜欢|习惯)",
+    r"|^(?:the )?user (?:is|has|works|prefers|likes)\b"
+    r"|我是|我负责|我(?:更|不)?(?:喜欢|习惯|熟悉)|^用户(?:是|负责|喜欢|习惯)",
 }
 _ADVICE = r"\b(?:don['’]?t|do not|never|always|instead of)\b|不要|不许|禁止|务必"
 _MAX_DESCRIPTION = 150

@@ -67,7 +67,8 @@ def is_row(line: str) -> bool:
 def is_entry(lines: list[str], link: Link) -> bool:
     """Whether the line exists for this link alone, so that it can come and go with it."""
     line, below = lines[link.line], "".join(lines[link.line + 1 : link.line + 2])
-    if len(list(markdown.links_in(line, 0, Path()))) != 1:
+    by_name = len(markdown.WIKI_LINK.findall(line)) if link.written.startswith("[[") else 0
+    if len(list(markdown.links_in(line, 0, Path()))) + by_name != 1:
         return False
     has_children = below.strip() and len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
     starts_line = re.fullmatch(r"\s*(?:[-*+]|\d+[.)])?\W*", line[: link.span[0]])

@@ -20,7 +20,8 @@ def is_linked(bench: Bench, memory: Memory) -> bool:
 
 def remove_with_entries(bench: Bench, memory: Memory) -> None:
     for _, lines, links in bench.entries_of(memory):
-        entries.drop(lines, links)
+        named = [link for link, meant in bench.shelf.wiki_links(lines, memory.folder) if meant is memory]
+        entries.drop(lines, [*links, *(link for link in named if entries.is_entry(lines, link))])
     _index_those_left(bench, memory)
     bench.remove(memory)
 

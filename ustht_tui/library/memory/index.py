@@ -62,6 +62,11 @@ def links_of(lines: list[str], path: Path) -> list[Link]:
     return [link for number, line in markdown.prose(lines) for link in markdown.links_in(line, number, base)]
 
 
+def is_overlong(line: str) -> bool:
+    """The spaces that align a table don't count."""
+    return len(" ".join(line.split())) > MAX_LINE_LENGTH
+
+
 def is_dead(link: Link, project: Path | None) -> bool:
     """Agents also write links from the project's root, and can follow those."""
     if os.path.lexists(link.target):

@@ -19,7 +19,8 @@ _GENERATED = frozenset(
     {".git", "node_modules", ".venv", "venv", "dist", "build", "target", "tmp", "__pycache__"}
 )
 _KNOWN_ABSENT = re.compile(
-    r"\b(?:delet|remov|renam|mov|replac|dropp|retir|creat|generat|archiv)(?:e|ed|es|ing)\b|ignored|→|->"
+    r"\b(?:delet|remov|renam|mov|replac|dropp|retir|creat|generat|archiv)(?:e|ed|es|ing)\b"
+    r"|ignored?\b|not (?:yet )?exist|n't exist|→|->"
     r"|\b(?:no longer|used to|formerly|gone|was|were|old|legacy|planned|will|would|never|example|e\.g|branch)\b"
     r"|删|移除|移到|改名|重命名|不存在|废弃|生成|新建|创建|例如|比如",
     re.IGNORECASE,

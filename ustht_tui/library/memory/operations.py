@@ -126,15 +126,14 @@ def plan_merge(settings: Settings, root: Path | None, typed: str, into: str) -> 
     target = _editable(bench.shelf.find(into))
     if target is memory:
         raise Refusal("memory.merge_itself")
+    body = compose.lines_of(memory.body)
+    remove_with_entries(bench, memory)
     bench.redirect(
         memory, name=_link_name(target.name) if target.is_block else target.path.stem, path=target.path
     )
-    own = bench.own(memory)
-    body = own[slice(*_body_span(own, memory))]
     known = identity_key(f"{target.description} {target.body} {memory.body}")
     described = [memory.description, ""] if identity_key(memory.description.rstrip("…")) not in known else []
     _extend(bench, target, _unsaid([*described, *body], target), memory.written)
-    remove_with_entries(bench, memory)
     if target in bench.shelf.unindexed(target.folder) and not is_linked(bench, target):
         entries.add(bench.lines(target.folder, target.folder.index), entry_of(target), target.folder.index)
     siblings = [other for other in bench.shelf.in_file[target.path] if other is not memory]

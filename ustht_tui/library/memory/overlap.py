@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.checks import warning
-from ustht_tui.library.memory.folders import Folder, claude_home
+from ustht_tui.library.memory.folders import DAY, Folder, claude_home
 from ustht_tui.library.memory.reading import Memory, read_or_stand_in
 from ustht_tui.messages import Problem
-from ustht_tui.text.compare import identity_key, relate
+from ustht_tui.text.compare import Relation, identity_key, relate
 from ustht_tui.text.related import RelatedIndex, related_pairs
 
 _INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _MAX_CLAIM = 400
+_ONE_STATEMENT = 110  # bytes
+_SHORT_DUPLICATE, _LONG_DUPLICATE = 0.6, 0.72
+_SERIES = 4
+_SENTENCE_END = re.compile(r"(?<=\w\w[.!])\s+(?=[A-Z])|(?<=。)")
+_DATE_LINE = re.compile(rf".{{0,16}}{DAY.pattern}\W*")
+_NUMBER = re.compile(r"\d+")
 
 
 def _is_claim(text: str, least: int = 12) -> bool:
@@ -23,20 +31,41 @@ def _is_claim(text: str, least: int = 12) -> bool:
 
 
 def claims(*texts: str) -> list[str]:
-    """Whole texts share too many words to compare, so a memory stands for its description and first paragraph."""
-    return [text[:_MAX_CLAIM] for text in dict.fromkeys(texts) if _is_claim(text)]
+    """What a memory asserts, given its description and first paragraph: whole texts share too many words."""
+    stated = (markdown.WIKI_LINK.sub("", text[:_MAX_CLAIM]).strip() for text in texts)
+    opening = [part for text in stated for part in (text, _SENTENCE_END.split(text)[0])]
+    return [text for text in dict.fromkeys(opening) if _is_claim(text) and not _DATE_LINE.fullmatch(text)]
+
+
+def _holds(one: str, other: str, relation: Relation) -> bool:
+    """Two long passages on one subject always differ in some detail, which is no contradiction."""
+    if max(len(text.encode("utf-8", "replace")) for text in (one, other)) <= _ONE_STATEMENT:
+        return relation.kind == "conflict" or relation.score >= _SHORT_DUPLICATE
+    return relation.kind == "duplicate" and relation.score >= _LONG_DUPLICATE
+
+
+def _repeats(one: str, other: str, relation: Relation) -> bool:
+    return relation.kind == "duplicate" and _holds(one, other, relation)
+
+
+def _is_diary(memory: Memory) -> bool:
+    """`session-2026-03-25.md` tells of its own day, and another day doesn't contradict it."""
+    return not memory.is_block and bool(DAY.search(memory.path.name))
 
 
 def between(memories: list[Memory]) -> Iterator[tuple[Memory, Problem]]:
-    owners = [(m, text) for m in memories if not m.is_log for text in claims(m.description, m.lead)]
     first_with: dict[str, Memory] = {}
     kinds: dict[tuple[Memory, Memory], str] = {}
-    for memory, text in owners:  # each text is compared once, however many memories share it
-        kinds.setdefault((first_with.setdefault(text, memory), memory), "duplicate")
-    texts = list(first_with)
+    for memory in memories:  # each text is compared once, however many memories share it
+        for text in claims(memory.description, memory.lead):
+            kinds.setdefault((first_with.setdefault(text, memory), memory), "duplicate")
+    # Texts that differ only in a number, and are many, are a series and not so many changes of mind.
+    series = Counter(_NUMBER.sub("0", text) for text in first_with)
+    texts = [text for text in first_with if series[_NUMBER.sub("0", text)] < _SERIES]
     for one, other, relation in related_pairs(texts):
-        pair = (first_with[texts[min(one, other)]], first_with[texts[max(one, other)]])
-        if kinds.get(pair) != "conflict":
+        pair = (first_with[texts[one]], first_with[texts[other]])
+        excused = relation.kind == "conflict" and all(map(_is_diary, pair))
+        if kinds.get(pair) != "conflict" and not excused and _holds(texts[one], texts[other], relation):
             kinds[pair] = relation.kind
     told: set[tuple[Memory, str]] = set()
     for pair, kind in kinds.items():
@@ -51,11 +80,13 @@ def similar_to(name: str, texts: list[str], memories: Iterable[Memory]) -> list[
     """Best first. A contradiction counts: it is the same subject, and one of the two is out of date."""
     scores = {}
     for memory in memories:
-        pairs = ((new, old) for new in texts for old in claims(memory.description, memory.lead))
-        score = max((relation.score for new, old in pairs if (relation := relate(new, old))), default=0.0)
-        same = identity_key(memory.name) == identity_key(name) or memory.body.strip() in texts
-        if same or score:
-            scores[memory] = score + same
+        pairs = (
+            (new, old, relate(new, old)) for new in texts for old in claims(memory.description, memory.lead)
+        )
+        score = max((how.score for new, old, how in pairs if how and _holds(new, old, how)), default=0.0)
+        same_name = identity_key(memory.name) == identity_key(name)
+        if same_name or score:
+            scores[memory] = score + same_name
     return sorted(scores, key=lambda memory: -scores[memory])
 
 
@@ -80,7 +111,7 @@ def with_instructions(folder: Folder, memories: list[Memory]) -> Iterator[tuple[
         ]
         for claim in () if repeats else claims(memory.lead, memory.description):
             repeats += [
-                (memory.start, text) for text, how in related.related(claim) if how.kind == "duplicate"
+                (memory.start, text) for text, how in related.related(claim) if _repeats(claim, text, how)
             ]
         for number, text in repeats[:1]:
             yield (

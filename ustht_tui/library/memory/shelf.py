@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +11,12 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.files.document import Document
 from ustht_tui.library.item import Item, Listing
 from ustht_tui.library.memory import markdown
-from ustht_tui.library.memory.folders import Folder, find_folders
+from ustht_tui.library.memory.folders import TYPES, Folder, find_folders
 from ustht_tui.library.memory.index import Page
+from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.reading import Memory, memories_in, read_or_stand_in
+
+_TYPE_PREFIX = re.compile(f"^(?:{'|'.join(TYPES)})-")
 
 
 class Shelf:
@@ -67,13 +71,20 @@ class Shelf:
         names += [(memory.path.stem, memory) for memory in self.memories]
         names += [(memory.id, memory) for memory in self.memories]
         # Links often leave out the type that a file's name starts with.
-        names += [(markdown.slug(name).removeprefix(f"{memory.type}-"), memory) for name, memory in names]
+        names += [(_TYPE_PREFIX.sub("", markdown.slug(name)), memory) for name, memory in names]
         return {(scope, markdown.slug(name)): m for name, m in reversed(names) for scope in (m.folder, None)}
 
     def resolve(self, name: str, folder: Folder) -> Memory | None:
         """What `[[name]]` means in this folder."""
         key = markdown.slug(name.removesuffix(".md"))
         return self._by_name.get((folder, key)) or self._by_name.get((None, key))
+
+    def wiki_links(self, lines: list[str], folder: Folder) -> Iterator[tuple[Link, Memory | None]]:
+        """Some indexes are made of these instead of markdown links."""
+        for number, line in markdown.prose(lines):
+            for match in markdown.WIKI_LINK.finditer(markdown.blanked(line)) if "[[" in line else ():
+                meant = self.resolve(match[1], folder)
+                yield Link(number, match.span(), match[1], match[0], meant.path if meant else Path()), meant
 
     def references(self, memory: Memory) -> Iterator[tuple[int, str, Memory | None]]:
         """Line, name and meaning of each `[[link]]`, and of each markdown link into the folder."""
@@ -95,10 +106,7 @@ class Shelf:
         reached = index.named_files()
         pages = [index, overflow] if overflow.path in reached else [index]
         for page in pages:
-            named = (
-                self.resolve(match[1], folder) for match in markdown.WIKI_LINK.finditer(page.document.text)
-            )
-            reached |= page.named_files() | {memory.path for memory in named if memory}
+            reached |= page.named_files() | {link.target for link, _ in self.wiki_links(page.lines, folder)}
         for memory in [memory for path in reached for memory in self.in_file.get(path, ())]:
             for number, line in memory.prose:
                 if markdown.BULLET.match(line) or line.startswith("|"):

@@ -11,7 +11,7 @@ from ustht_tui.library.item import Detail, Gauge, Item, Listing
 from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.checks import own_problems, secrets_in, warning
 from ustht_tui.library.memory.folders import TYPES, Folder, agent_parents
-from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, Page, is_dead
+from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, Page, is_dead, is_overlong
 from ustht_tui.library.memory.mentions import Tree, missing_files
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.library.memory.shelf import Shelf, item_of
@@ -32,7 +32,7 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
         listing.watched += [folder.path, folder.index, folder.overflow]
         listing.problems += folder.problems
         for page in shelf.pages[folder]:
-            listing.problems += _page_problems(page, folder)
+            listing.problems += _page_problems(shelf, page, folder)
         if folder in indexed:
             _measure(listing, shelf.pages[folder][0], f"{folder.label} " if len(indexed) > 1 else "")
         elif missing := shelf.unindexed(folder):
@@ -92,7 +92,7 @@ def _problems_in_context(
     yield from overlap.with_instructions(folder, memories)
 
 
-def _page_problems(page: Page, folder: Folder) -> Iterator[Problem]:
+def _page_problems(shelf: Shelf, page: Page, folder: Folder) -> Iterator[Problem]:
     yield from page.document.problems()
     yield from secrets_in(page.lines, page.path)
     for link in page.links:
@@ -100,11 +100,14 @@ def _page_problems(page: Page, folder: Folder) -> Iterator[Problem]:
             yield Problem(
                 "error", Message("memory.dead_index_link", link=link.written), page.path, link.line + 1
             )
+    for link, meant in shelf.wiki_links(page.lines, folder):
+        if meant is None:
+            yield Problem("warning", Message("memory.dead_link", link=link.written), page.path, link.line + 1)
     if page.path != folder.index:
         return
     for number, line in enumerate(page.lines, 1):
-        if (length := len(" ".join(line.split()))) > MAX_LINE_LENGTH:
-            message = Message("memory.long_index_line", length=length, limit=MAX_LINE_LENGTH)
+        if is_overlong(line):
+            message = Message("memory.long_index_line", length=len(line), limit=MAX_LINE_LENGTH)
             yield Problem("warning", message, page.path, number)
     if cut := page.past_cut:
         yield Problem("error", Message("memory.past_cut", first=cut[0], last=cut[-1]), page.path, cut[0])

@@ -14,7 +14,7 @@ from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.bench import Bench
 from ustht_tui.library.memory.filing import entry_of
 from ustht_tui.library.memory.folders import OVERFLOW, Folder
-from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, Page, is_dead, links_of
+from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINES, Page, is_dead, is_overlong, links_of
 from ustht_tui.library.memory.shelf import Shelf
 from ustht_tui.messages import Message
 
@@ -45,6 +45,9 @@ def plan_repair(settings: Settings, root: Path | None) -> Plan:
     plan.notices += [p.message for index, _ in after.pages.values() for p in index.document.problems()]
     if any(index.past_cut for index, _ in after.pages.values()) and not plan.notices:
         plan.notices.append(Message("memory.needs_trim"))
+    long = sum(is_overlong(line) for index, _ in after.pages.values() for line in index.lines)
+    if long:
+        plan.notices.append(Message("memory.long_lines_kept", count=long))
     plan.result = dict(counts)
     return plan
 
@@ -83,7 +86,7 @@ def _shorten(shelf: Shelf, path: Path, lines: list[str], counts: Counter[str]) -
     for link in links_of(lines, path):
         line = lines[link.line]
         hook = line[link.span[1] :].strip(" —–-:：")
-        if len(line) > MAX_LINE_LENGTH and hook and entries.is_entry(lines, link):
+        if is_overlong(line) and hook and entries.is_entry(lines, link):
             texts = (f"{memory.description} {memory.body}" for memory in shelf.in_file.get(link.target, ()))
             if any(hook in " ".join(text.split()) for text in texts):
                 lines[link.line] = entries.rehooked(line, link, hook, hook)

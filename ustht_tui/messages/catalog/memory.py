@@ -32,6 +32,7 @@ MESSAGES = {
     "trimmed": ("Moved {count:line|lines} to {file}, which MEMORY.md now links.", "已把 {count} 行移到 {file}，MEMORY.md 已链接到该文件。"),
     "nothing_to_trim": ("MEMORY.md is within both limits.", "MEMORY.md 没有超出限制。"),
     "needs_trim": ("MEMORY.md is too long for an agent to load whole. `memory index --trim` makes room.", "MEMORY.md 过长，代理无法完整加载。可用 `memory index --trim` 腾出空间。"),
+    "long_lines_kept": ("Left {count:overlong line|overlong lines} to shorten by hand: the words are nowhere else.", "有 {count} 行过长，但其内容别处没有，请手动缩短。"),
     "still_linked": ("These still link to it: {ids}.", "这些记忆仍链接到它：{ids}。"),
     "dated_by_file": ("The memory has no date, so its file's last change ({date}) was taken as the day of writing.", "这条记忆没有日期，因此以文件的最后修改日期（{date}）作为写下的日期。"),
     # Refusals
