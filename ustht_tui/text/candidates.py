@@ -42,7 +42,8 @@ _DECISION = _cues(
 )
 _INSTRUCTION = _cues(
     r"^(?:use|keep|write|follow|put|name|store|treat|return|validate|wrap|pin|place|limit|stick|favou?r|leave"
-    r"|handle|log|squash|prefix|document|respect|ask|expose|include|define|declare|import|reuse|mark)(?! cases?| of|:)|^(?:all|every|each) \w+"
+    r"|handle|log|squash|prefix|document|respect|ask|expose|include|define|declare|import"
+    r"|reuse|mark)(?! cases?| of|:)|^(?:all|every|each) \w+"
     r"|^(?:run|add|update|check|test|format|commit) .*(?:before|after|whenever|when|for every|for each|for any)"
     r"|^(?:if|when|whenever|before|after) [^.]{1,200}, (?:run|use|add|update|keep|write|ask|make|check)",
     r"^(?:请|使用|保持|遵循|遵守|所有|每个|每次)|^.{1,14}(?:使用|(?<![作应调引费通常可复信启禁适])用(?![户于来法例途时]))[^：—]{1,40}$|前先|前要|之前先",
