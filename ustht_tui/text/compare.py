@@ -2,18 +2,28 @@
 
 import re
 import unicodedata
-from os.path import commonprefix
+from operator import ne
 from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message
-from ustht_tui.text.lexicon import MINOR, Option, lexicon
-from ustht_tui.text.reading import Amount, Reading, read
-from ustht_tui.text.words import LONGEST, UNSPACED
+from ustht_tui.text.lexicon import opposites, pivots
+from ustht_tui.text.overlap import A_WORD, Overlap
+from ustht_tui.text.reading import REMOVAL, Reading, read
+from ustht_tui.text.words import LONGEST, split, stem
 
 _WIDTHS = {point: unicodedata.normalize("NFKC", chr(point)) for point in range(0xFF01, 0xFFEF)}
-_SPACE = re.compile(f" (?:(?=[{UNSPACED}。、])|(?<=[{UNSPACED}。、] )|(?<=[,;] )(?!\\d)|(?=[,;]))")
+# A space means nothing beside Chinese or a comma, but "1, 500" is not "1,500".
+_IDLE_SPACE = re.compile(
+    r" (?:(?=[^\x00-\u2fff\uac00-\ud7af]|[,;])|(?<=[^\x00-\u2fff\uac00-\ud7af] )|(?<=[,;] )(?!\d))"
+)
+_ENDS_IN_ARGUMENT = re.compile(r"(?:\bcd|\badd|\bbuild|\binstall|-\w+) \.\.?$|/\.+$")
+# Words after which a sentence names its choice.
+_BEFORE_CHOICE = re.compile(r"(?:\b(?:by|with|via|using|uses?|called|named|through) |[用按叫走选] ?)$")
 _DUPLICATE_FROM = 0.56
 _CONFLICT_FROM = 0.5
+# One sentence with another word in it is usually about another thing; more surely so if a value differs too.
+_SAME_FRAME_FROM = 0.66
+_SAME_FRAME_OTHER_VALUE_FROM = 0.78
 
 
 class Relation(NamedTuple):
@@ -31,9 +41,9 @@ def identity_key(text: str) -> str:
         text = unicodedata.normalize("NFC", text.translate(_WIDTHS))
     spaced = " ".join(text.lower().split())
     key = spaced.rstrip(".,;:!?。、… ")
-    if not key or (spaced[len(key) :].startswith(" .") and key.isascii() and spaced.endswith("..")):
-        key = spaced  # all punctuation, or a path as in "cd .."
-    return _SPACE.sub("", key)
+    if not key or (spaced.endswith((" .", "..", "/.")) and _ENDS_IN_ARGUMENT.search(spaced[-24:])):
+        key = spaced
+    return _IDLE_SPACE.sub("", key)
 
 
 def relate(a: str, b: str) -> Relation | None:
@@ -45,126 +55,51 @@ def relate(a: str, b: str) -> Relation | None:
 
 def relate_readings(a: str, one: Reading, b: str, other: Reading) -> Relation | None:
     """`relate` for texts that are already read and known not to be identical."""
-    overlap = _Overlap(one, other)
-    if overlap.shared < 0.7 or overlap.names_other_things():
+    overlap = Overlap(one, other)
+    if overlap.shared < A_WORD or overlap.names_other_things():
         return None
-    reason = _other_option(one, other) or _other_amount(one, other)
-    if reason is None and (names := overlap.rival_names()):
-        reason = Message("judgement.other_choice", one=_as_written(names[0], a), other=_as_written(names[1], b))
     changes = one.changes != other.changes
-    both_add = min(overlap.own) >= 0.7
-    if both_add and not changes and _one_part_swapped(a, b):
-        return None  # the same sentence about something else
+    reason = _other_option(one, other) or _other_amount(one, other)
+    if reason is None and (names := overlap.take_rival_names()):
+        reason = _other_choice(_as_written(names[0], a), _as_written(names[1], b))
     score = min(0.99, overlap.score(extra_cost=0.2 if changes else 0.35))
-    if reason is None and overlap.shared < 1.3 and max(overlap.own) > 0.6 and not changes:
-        return None  # one word in common is no subject
+    if overlap.both_add and reason is None and (endings := _other_ending(a, b)):
+        return Relation("conflict", max(score, _CONFLICT_FROM), _other_choice(*endings))
+    if score < _CONFLICT_FROM:
+        return None
+    if overlap.both_add and not changes:
+        if overlap.shared < 1.5 or _one_part_swapped(a, b):
+            return None  # one word in common is no subject
+        needed = _SAME_FRAME_FROM if reason is None else _SAME_FRAME_OTHER_VALUE_FROM
+        if score < needed and overlap.differs_in_one_place():
+            return None
     if reason is None and _one_denies(one, other):
         reason = Message("judgement.negated")
-    if reason is None and changes and (both_add or overlap.unmatched_values):
+    if reason is None and changes and (overlap.both_add or overlap.has_lone_value):
         reason = Message("judgement.changed")
     if reason is not None:
-        return Relation("conflict", score, reason) if score >= _CONFLICT_FROM else None
-    if score < _DUPLICATE_FROM or (len(a) > LONGEST and len(b) > LONGEST):
-        return None  # the unread ends of two long texts may say anything
+        return Relation("conflict", score, reason)
+    if score < _DUPLICATE_FROM or (overlap.shared < 1.3 and max(overlap.own) >= A_WORD):
+        return None
+    if len(a) > LONGEST or len(b) > LONGEST:
+        return None  # the unread rest may say anything
+    if sum(overlap.own) < 1.4 and _turned_round(a, b):
+        return Relation("conflict", score, Message("judgement.opposite"))
     return Relation("duplicate", score, Message("judgement.reworded"))
 
 
-class _Overlap:
-    """The weight of what two readings share, and of what each has alone."""
-
-    def __init__(self, one: Reading, other: Reading) -> None:
-        self._kinds = lexicon().kinds
-        self._readings = one, other
-        mine, theirs = set(one.terms), set(other.terms)
-        self.shared = sum(map(self._weight, mine & theirs))
-        self.own = [0.0, 0.0]
-        self.alone: tuple[list[str], list[str]] = [], []
-        self.lone_options: tuple[list[Option], list[Option]] = [], []
-        self.unmatched_values = False
-        self._weigh_terms(0, mine - theirs, theirs - mine, other)
-        self._weigh_terms(1, theirs - mine, mine - theirs, one)
-        self._weigh_options(0, one, other)
-        self._weigh_options(1, other, one)
-        if one.amounts and other.amounts:
-            if _values(one.amounts + one.former) & _values(other.amounts + other.former):
-                self.shared += 0.7
-            elif _comparable(one.amounts, other.amounts):
-                self.shared += 0.3
-            else:
-                self.own = [weight + 1 for weight in self.own]
-        elif one.amounts or other.amounts:
-            self.unmatched_values = True
-
-    def _weight(self, term: str) -> float:
-        if term[0] == "=":
-            return 0.3 if self._kinds[term] == MINOR else 1.0
-        if term < "\u3040":
-            return 1.0
-        return 0.7 if len(term) == 2 else 0.3
-
-    def _weigh_terms(self, side: int, terms: set[str], rivals: set[str], other: Reading) -> None:
-        implied = [topic for option in other.chosen + other.rejected for topic in option.topics]
-        for term in sorted(terms):
-            weight = self._weight(term)
-            if term in implied:
-                self.shared += weight / 2
-                continue
-            likeness = 0.0 if term[0] == "=" else _likeness(term, rivals, other)
-            self.shared += weight * likeness / 2
-            self.own[side] += weight * (1 - likeness)
-            if not likeness:
-                self.alone[side].append(term)
-
-    def _weigh_options(self, side: int, one: Reading, other: Reading) -> None:
-        mine, theirs = one.chosen + one.rejected, other.chosen + other.rejected
-        for name, option in {option.name: option for option in mine}.items():
-            groups = [each.group for each in mine if each.name == name]
-            weight = 1.0 if option.is_product else 0.7
-            if any(rival.name == name for rival in theirs):
-                self.shared += weight / 2 + 0.15
-            elif any(rival.group in groups for rival in theirs):
-                self.shared += 0.5 if option.is_product else 0.25
-            elif option in one.chosen:
-                self.own[side] += weight
-                self.lone_options[side].append(option)
-                self.unmatched_values = True
-
-    def names_other_things(self) -> bool:
-        """Whether each names its own thing of one kind: the login page and the settings page."""
-        mine, theirs = ({self._kinds.get(term) for term in terms} for terms in self.alone)
-        return bool((mine & theirs) - {None, MINOR, "other"})
-
-    def rival_names(self) -> tuple[str, str] | None:
-        """Two products that the lexicon doesn't list together, in the same place. They stop being subject."""
-        found = []
-        for reading, terms, options in zip(self._readings, self.alone, self.lone_options, strict=True):
-            names = [term for term in terms if term in reading.names]
-            found.append(names + [option.written for option in options if option.is_product])
-        if not all(found) or self.shared < 1:
-            return None
-        self.own = [max(0.0, weight - len(names)) for weight, names in zip(self.own, found, strict=True)]
-        return found[0][0], found[1][0]
-
-    def score(self, extra_cost: float) -> float:
-        """What both add counts against them; what only one adds is mostly detail or a reason."""
-        less, more = sorted(self.own)
-        return round(self.shared / (self.shared + less + extra_cost * (more - less)), 3)
-
-
-def _likeness(term: str, rivals: set[str], other: Reading) -> float:
-    """How far an unknown word is in the other text anyway, in another form or cut differently."""
-    if term >= "\u3040":
-        characters = "".join(other.terms)
-        return (0.0, 0.3, 1.0)[(term[0] in characters) + (term[-1] in characters)]
-    return float(len(term) > 4 and any(rival.lstrip("=").startswith(term[:5]) for rival in rivals))
+def _other_choice(one: str, other: str) -> Message:
+    return Message("judgement.other_choice", one=one, other=other)
 
 
 def _other_option(one: Reading, other: Reading) -> Message | None:
-    mine, theirs = ({option.name for option in reading.chosen} for reading in (one, other))
+    if not (one.chosen or other.chosen):
+        return None
+    mine, theirs = {option.name for option in one.chosen}, {option.name for option in other.chosen}
     for option in one.chosen:
         for rival in other.chosen:
             if option.group == rival.group and option.name not in theirs and rival.name not in mine:
-                return Message("judgement.other_choice", one=option.written, other=rival.written)
+                return _other_choice(option.written, rival.written)
     for rejected, wanted in ((one.rejected, theirs - mine), (other.rejected, mine - theirs)):
         for option in rejected:
             if option.name in wanted:
@@ -172,43 +107,70 @@ def _other_option(one: Reading, other: Reading) -> Message | None:
     return None
 
 
-def _values(amounts: tuple[Amount, ...]) -> set[str]:
-    return {amount.value for amount in amounts}
-
-
-def _comparable(mine: tuple[Amount, ...], theirs: tuple[Amount, ...]) -> bool:
-    return any(a.measure == b.measure or not a.measure or not b.measure for a in mine for b in theirs)
-
-
 def _other_amount(one: Reading, other: Reading) -> Message | None:
-    mine = tuple(a for a in one.amounts if not any(_same_amount(a, b) for b in other.amounts))
-    theirs = tuple(b for b in other.amounts if not any(_same_amount(a, b) for a in one.amounts))
+    mine = [a for a in one.amounts if not any(map(a.equals, other.amounts))]
+    theirs = [b for b in other.amounts if not any(map(b.equals, one.amounts))]
     if mine and theirs:
         return Message("judgement.other_number", one=mine[0].written, other=theirs[0].written)
     return None
-
-
-def _same_amount(a: Amount, b: Amount) -> bool:
-    return a.value == b.value and _comparable((a,), (b,))
 
 
 def _one_denies(one: Reading, other: Reading) -> bool:
     if bool(one.denied) == bool(other.denied):
         return False
     denying, plain = (one, other) if one.denied else (other, one)
-    if plain.rejected or (denying.rejected and denying.chosen) or (denying.rejected and plain.chosen):
+    if plain.rejected or (denying.rejected and (denying.chosen or plain.chosen)):
         return False  # the options have settled it
-    if "=delete" in denying.denied and "=delete" in plain.terms:
+    if REMOVAL in denying.denied and "=delete" in plain.terms:
         return False  # "drop it" and "delete it"
     return not set(denying.denied).isdisjoint(plain.terms)
 
 
+def _turned_round(a: str, b: str) -> bool:
+    """Whether one word became its opposite, or the two sides of a word like "before" changed places."""
+    mine, theirs = ([stem(unit) for unit in split(text) if unit.isalnum()] for text in (a, b))
+    if len(mine) != len(theirs):
+        return False
+    swaps = [frozenset(pair) for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1]]
+    if len(swaps) == 1:
+        return swaps[0] in opposites()
+    if sorted(mine) != sorted(theirs):
+        return False
+    for pivot in pivots().intersection(mine):
+        left, other_left = set(mine[: mine.index(pivot)]), set(theirs[: theirs.index(pivot)])
+        if left - other_left and other_left - left:
+            return True
+    return False
+
+
+def _other_ending(a: str, b: str) -> tuple[str, str] | None:
+    """The two ends of one sentence that stops at its choice: "sorted by name", "sorted by date"."""
+    if a[:3].lower() != b[:3].lower():
+        return None
+    start = a[: _shared_start(a[:LONGEST].lower(), b[:LONGEST].lower())].lower()
+    if start[-1:].isascii():
+        start = start[: start.rfind(" ") + 1]
+    if not _BEFORE_CHOICE.search(start[-10:]):
+        return None
+    ends = a[len(start) :].strip(" .。"), b[len(start) :].strip(" .。")
+    is_short = all(len(end) <= (24 if end.isascii() else 6) and end.count(" ") < 3 for end in ends)
+    return ends if is_short and all(ends) and len(start) > (8 if start.isascii() else 2) else None
+
+
 def _one_part_swapped(a: str, b: str) -> bool:
     a, b = a[:LONGEST].lower().rstrip(".。"), b[:LONGEST].lower().rstrip(".。")
-    kept = len(commonprefix([a, b])) + len(commonprefix([a[::-1], b[::-1]]))
+    quarter = len(a) // 4
+    if not b.startswith(a[:quarter]) and not b.endswith(a[len(a) - quarter :]):
+        return False
+    kept = _shared_start(a, b) + _shared_start(a[::-1], b[::-1])
     return kept >= 0.55 * max(len(a), len(b))
 
 
+def _shared_start(a: str, b: str) -> int:
+    return [*map(ne, a, b), True].index(True)
+
+
 def _as_written(term: str, text: str) -> str:
-    match = re.search(re.escape(term) + "[a-z]*", text, re.IGNORECASE)
-    return match[0] if match else term
+    at = text.lower().find(term.lower())
+    rest = re.match("[a-z]*", text[at + len(term) :])
+    return text[at : at + len(term)] + rest[0] if at >= 0 and rest else term

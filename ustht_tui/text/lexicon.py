@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.text.words import Phrases
+from ustht_tui.text.words import Phrases, stem
 
 MINOR = "minor"  # the kind of concept that says little about a sentence's subject
 
@@ -30,10 +30,15 @@ class Sense:
         self.options: tuple[Option, ...] = ()
         self.unit: tuple[str, float] | None = None
 
+    @property
+    def is_only_unit(self) -> bool:
+        return not (self.role or self.concept or self.options)
+
 
 class Lexicon(NamedTuple):
     senses: Phrases[Sense]
     kinds: dict[str, str]  # of each concept
+    minor: frozenset[str]
     numerals: dict[str, int]
 
 
@@ -60,6 +65,17 @@ def grammar() -> dict[str, list[str]]:
 
 
 @cache
+def opposites() -> set[frozenset[str]]:
+    pairs = phrases(" ".join(sections("opposites")["pairs"]))
+    return {frozenset(map(stem, pair.split("/"))) for pair in pairs}
+
+
+@cache
+def pivots() -> frozenset[str]:
+    return frozenset(phrases(" ".join(sections("opposites")["pivots"])))
+
+
+@cache
 def lexicon() -> Lexicon:
     senses: Phrases[Sense] = Phrases()
     kinds = {}
@@ -80,7 +96,8 @@ def lexicon() -> Lexicon:
         for name in names:
             senses.setdefault(name, Sense()).unit = (measure, float(size))
     numerals = {name: int(value) for value, *names in map(phrases, amounts["numerals"]) for name in names}
-    return Lexicon(senses, kinds, numerals)
+    minor = frozenset(concept for concept, kind in kinds.items() if kind == MINOR)
+    return Lexicon(senses, kinds, minor, numerals)
 
 
 def _add_options(senses: Phrases[Sense]) -> None:

@@ -5,7 +5,9 @@ from sys import intern
 from typing import NamedTuple
 
 from ustht_tui.text.lexicon import Option, Sense, lexicon
-from ustht_tui.text.words import split, stem
+from ustht_tui.text.words import FIRST_UNSPACED, split, stem
+
+REMOVAL = "-"  # among the denied terms if the negation was a verb such as "drop"
 
 _CLAUSE_ENDS = frozenset(",;!?。—(.:-")
 _BOUNDS = ("=maximum", "=minimum")
@@ -16,6 +18,12 @@ class Amount(NamedTuple):
     value: str  # in the measure's smallest unit
     measure: str  # "" for a bare number
     written: str
+
+    def compares_with(self, other: "Amount") -> bool:
+        return self.measure == other.measure or not self.measure or not other.measure
+
+    def equals(self, other: "Amount") -> bool:
+        return self.value == other.value and self.compares_with(other)
 
 
 class Reading(NamedTuple):
@@ -39,7 +47,7 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self.written = split(text)
         self.stems = list(map(stem, self.written))
-        self.is_chinese = not text.isascii() and any(unit >= "\u3040" for unit in self.stems)
+        self.is_chinese = not text.isascii() and any(unit >= FIRST_UNSPACED for unit in self.stems)
         self.terms: list[str] = []
         self.names: list[str] = []
         self.denied: list[str] = []
@@ -55,7 +63,7 @@ class _Reader:
         self.first_term, self.first_option = len(self.terms), len(self.chosen)
         self.negations = 0
         self.negated_term = self.negated_option = 0
-        self.contrasting = self.after_from = False
+        self.contrasting = self.after_from = self.removes = False
 
     def reading(self) -> Reading:
         words = lexicon()
@@ -67,9 +75,11 @@ class _Reader:
             if at < skip_to:
                 continue
             unit = self.stems[at]
-            if (unit[0] in "0123456789#v" or unit in words.numerals) and (end := self._amount(found, index)):
+            if (unit[0] in "0123456789#v-" or unit in words.numerals) and (end := self._amount(found, index)):
                 skip_to = end
-            elif sense is None and unit >= "\u3040" and unit != "。":
+            elif unit >= FIRST_UNSPACED and (
+                sense is None or (sense.is_only_unit and found[index + 1][0] == at + 1)
+            ):
                 unknown += unit
                 continue
             elif sense is not None:
@@ -118,7 +128,7 @@ class _Reader:
                 self.after_from = False
         elif sense.concept and not self.contrasting:
             self.terms.append(sense.concept)
-        elif not role and not sense.concept:
+        elif sense.is_only_unit:
             self.terms.append(self.stems[at])  # a unit with no number before it
         if not role or role == "filler":
             return
@@ -128,6 +138,7 @@ class _Reader:
             if not self.negations:
                 self.negated_term, self.negated_option = len(self.terms), len(self.chosen)
             self.negations += 1
+            self.removes = bool(sense.concept)
         elif role == "contrast":
             self.contrasting = True
         elif role in ("from", "replace"):
@@ -146,7 +157,9 @@ class _Reader:
                 self.rejected += follows
                 del self.chosen[-len(follows) :]
             if not follows or len(self.chosen) == self.first_option:
-                self.denied += terms
+                affirmed = self.terms[: self.first_term] if self.negated_term == self.first_term else ()
+                self.denied += [term for term in terms if term not in affirmed]
+                self.denied += [REMOVAL] * self.removes
         self._start_clause()
 
     def _keep_destinations(self) -> None:
@@ -171,14 +184,16 @@ class _Reader:
             while index < last and self.stems[found[index][0]] in numerals and found[index][1] is None:
                 index += 1
             number = str(_spelled_out([numerals[part] for part in self.stems[start : found[index][0]]]))
-        elif unit[0] != "v" or _VERSION.fullmatch(unit):
+        elif (unit[0] != "v" and unit != "-") or _VERSION.fullmatch(unit):
             number = unit.removeprefix("v").replace(",", "")
         else:
             return 0
         following = found[index][1]
         measure, size = following.unit if following and following.unit else ("", 1.0)
-        if unit in numerals and not measure and (number == "1" or not unit.isascii()):
+        if unit in numerals and not measure and (unit == "a" or not unit.isascii()):
             return 0
+        if unit == "a" and (measure != "time" or self.amounts or self.stems[start + 1] == "second"):
+            return 0  # "for a week" is an amount; "5 a day" and "a second look" are not
         if unit == "一" and measure == "count":
             return 0  # "一个" is only an article
         end = found[index + 1 if measure else index][0]

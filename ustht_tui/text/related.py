@@ -3,15 +3,17 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import islice
+from operator import add
+from typing import NamedTuple
 from zlib import crc32
 
 from ustht_tui.text.compare import IDENTICAL, Relation, identity_key, relate_readings
-from ustht_tui.text.lexicon import MINOR, lexicon
+from ustht_tui.text.lexicon import lexicon
 from ustht_tui.text.reading import Reading, read
 
 _BUCKETS = 1 << 16
-_CANDIDATES = 24  # compared in full for one text
+_CANDIDATES = 32  # compared in full for one text
 _VOTES_EACH = 60  # index entries read for each candidate
 _PAIRS_BUDGET = 25_000  # full comparisons that related_pairs shares out, before its minimum for each text
 
@@ -20,77 +22,97 @@ def _hash(key: str) -> int:
     return crc32(key.encode("utf-8", "replace"))  # unlike hash(), the same in every run
 
 
-def _keys(reading: Reading) -> set[int]:
-    """Single terms find rewordings. Pairs of terms and the whole subject stay rare when every term is common."""
-    kinds = lexicon().kinds
-    terms = [term for term in reading.terms if kinds.get(term) != MINOR][:16] or list(reading.terms)
-    hashes = list(map(_hash, terms))
-    subject = sum(hashes)
-    keys = {subject, *hashes, *(left + right for left, right in pairwise(hashes[:8]))}
+class _Keys(NamedTuple):
+    buckets: set[int]
+    statement: int  # of the subject and its values together, in any order
+
+
+def _keys(reading: Reading) -> _Keys:
+    """Single terms find rewordings; pairs of terms and the whole subject stay rare among common terms."""
+    minor = lexicon().minor
+    terms = [term for term in reading.terms if term not in minor] or reading.terms
+    hashes = list(map(_hash, terms[:16]))
+    statement = sum(hashes)
+    keys = [statement, *hashes, *map(add, hashes, hashes[1:8])]
     for option in (reading.chosen + reading.rejected)[:6]:
-        keys.update((_hash(option.name), option.group * 251, *map(_hash, option.topics[:1])))
-    values = [each.value for each in reading.amounts] + [each.name for each in reading.chosen]
-    if values:
-        keys.add(subject + sum(map(_hash, values)))
-    return {key % _BUCKETS for key in keys}
+        keys += (_hash(option.name), option.group * 251, *map(_hash, option.topics[:1]))
+        statement += _hash(option.name)
+    for amount in reading.amounts:
+        statement += _hash(amount.value)
+    return _Keys({key % _BUCKETS for key in keys}, statement & 0xFFFFFFFF)
+
+
+class _Chains:
+    """Entry numbers by a whole 32-bit hash, in twelve bytes each: a dict would take a hundred."""
+
+    def __init__(self) -> None:
+        self._newest = array("i", [-1]) * _BUCKETS
+        self._older, self._hashes, self._numbers = array("i"), array("I"), array("I")
+
+    def add(self, number: int, key: int) -> None:
+        self._older.append(self._newest[key % _BUCKETS])
+        self._hashes.append(key)
+        self._numbers.append(number)
+        self._newest[key % _BUCKETS] = len(self._numbers) - 1
+
+    def newest_first(self, key: int) -> Iterator[int]:
+        link = self._newest[key % _BUCKETS]
+        while link >= 0:
+            if self._hashes[link] == key:
+                yield self._numbers[link]
+            link = self._older[link]
 
 
 class _Postings:
-    """Entry numbers by hashed key. A fixed number of buckets bounds memory; a collision only adds a candidate."""
+    """Entry numbers by key. A fixed number of buckets bounds memory; a collision only adds a candidate."""
 
     def __init__(self) -> None:
-        self._buckets: dict[int, array[int]] = {}
+        self._buckets: list[array[int] | None] = [None] * _BUCKETS
+        self._statements = _Chains()
 
-    def add(self, number: int, keys: Iterable[int]) -> None:
-        buckets = self._buckets
-        for key in keys:
-            if key in buckets:
-                buckets[key].append(number)
+    def add(self, number: int, keys: _Keys) -> None:
+        for key in keys.buckets:
+            if bucket := self._buckets[key]:
+                bucket.append(number)
             else:
-                buckets[key] = array("I", (number,))
+                self._buckets[key] = array("I", (number,))
+        self._statements.add(number, keys.statement)
 
-    def holding(self, key: int) -> Iterable[int]:
-        return self._buckets.get(key, ())
-
-    def candidates(self, keys: Iterable[int], count: int) -> list[int]:
-        """The entries that share most of the rarest keys; of a common key, only the newest are looked at."""
-        buckets = sorted(filter(None, map(self._buckets.get, keys)), key=len)
+    def candidates(self, keys: _Keys, count: int) -> list[int]:
+        """The entries that share most of the rarest keys; of a common key, only the newest are seen."""
+        same = list(islice(self._statements.newest_first(keys.statement), count // 2))
         left = count * _VOTES_EACH
         share = left // 3
         votes = array("I")
-        for bucket in buckets:
+        for bucket in sorted(filter(None, map(self._buckets.__getitem__, keys.buckets)), key=len):
             newest = bucket[: -share - 1 : -1]
             votes += newest
             if (left := left - len(newest)) < share // 2:
                 break
         tally = Counter(votes)
-        return sorted(tally, key=tally.__getitem__, reverse=True)[:count]
+        best = sorted(tally, key=tally.__getitem__, reverse=True)[:count]
+        likely = [number for number in best if tally[number] * 4 > tally[best[0]] or count == _CANDIDATES]
+        return list(dict.fromkeys(same + likely))[:count]
 
 
 class RelatedIndex:
     def __init__(self) -> None:
         self._texts: list[str] = []
-        self._known: set[str] = set()
         self._postings = _Postings()
-        self._identities = array("I")
+        self._identities = _Chains()
 
     def add(self, text: str) -> None:
-        if text not in self._known:
-            self._known.add(text)
+        identity = _hash(identity_key(text))
+        if all(self._texts[number] != text for number in self._identities.newest_first(identity)):
             self._texts.append(text)
-            self._identities.append(identity := _hash(identity_key(text)))
-            self._postings.add(len(self._texts) - 1, {*_keys(read(text)), identity % _BUCKETS})
+            self._identities.add(len(self._texts) - 1, identity)
+            self._postings.add(len(self._texts) - 1, _keys(read(text)))
 
     def related(self, text: str, limit: int = 3) -> list[tuple[str, Relation]]:
         """The best related texts first, starting with `text` itself if it was added."""
         reading, key = read(text), identity_key(text)
-        found = {text: IDENTICAL} if text in self._known else {}
-        identity = _hash(key)
-        for number in self._postings.holding(identity % _BUCKETS):
-            if self._identities[number] == identity and identity_key(self._texts[number]) == key:
-                found[self._texts[number]] = IDENTICAL
-                if len(found) >= limit:
-                    break
+        copies = [self._texts[number] for number in self._identities.newest_first(_hash(key))]
+        found = {copy: IDENTICAL for copy in sorted(copies, key=text.__ne__) if identity_key(copy) == key}
         for number in self._postings.candidates(_keys(reading), _CANDIDATES):
             other = self._texts[number]
             if other not in found and (relation := relate_readings(other, read(other), text, reading)):

@@ -47,7 +47,7 @@ _LABEL = re.compile(
     r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pwd|pw|pass|(?-i:PIN)) | 密[码碼] | 口令 )
           | (?P<token> token | credentials? | 令牌 | 凭[证据] | 授权码 )
           | (?P<key> secret | (?:(?<![a-z])|api|app|access|secret|private|account)key | [密秘私]钥 ) )
-        (?![a-z]) ["'`*]{0,2}
+        (?!(?<=[a-z])[a-z]) ["'`*]{0,2}
         (?: (?:\ (?:for|of|to|on|in)(?:\ [\w.@'-]{1,30}){1,4}?)?
             (?P<link> \ {0,3}(?:=>|:=|[:=：＝])
               | (?:'s|\ (?:is|was|to|be|will\ be|should\ be|stays|remains|(?:is\ |was\ )?(?:set|changed|reset)\ to))
@@ -59,12 +59,15 @@ _LABEL = re.compile(
         (?=(?P<value> (?(quote)[^"'`”’」\n]{1,200}|[!#-&(-_a-~]{1,200}) ))""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
+_LONGEST_VALUE = 200  # as in _LABEL
 _REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
 _LONG_RUN = re.compile(r"(?<![\w+/=.,%-])[\w+/-]{32,}={0,2}", re.ASCII)
-_PUBLIC_BEFORE = re.compile(r"(?i)(?:ssh-\w+|nistp\d+|sha\d+|public key|公钥|\bid|hash|https?)(?: is|[ :=是])*$")
+_PUBLIC_BEFORE = re.compile(
+    r"(?i)(?:ssh-\w+|nistp\d+|sha\d+|public key|公钥|\bid|hash|https?)(?: is|[ :=是])*$"
+)
 _PLACEHOLDER = re.compile(
     r"""^(?:[<{\[(%]|\$[{(]|\$[A-Za-z_]+$|~?\.{0,2}/[a-z.]+/|[a-z]+://) | x{4} | \*{3} | \.{3} | […•]
-      | (?<![a-z])your | placeholder | redacted | change[_-]?me | (?<![a-z])(?:example|dummy|todo|tbd)(?![a-z])
+      | (?<![a-z])your | placeholder | redacted | change[_-]?me | (?<![a-z0-9])(?:example|dummy|todo|tbd)(?![a-z])
       | [_-]here$ | ^(?:process\.env|os\.|env[.\[(]|secrets\.|config\.|settings\.|self\.) | ^[a-z_.]+[(\[]""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -125,14 +128,18 @@ def _labelled(text: str) -> Iterator[Span]:
     done = 0
     for match in _LABEL.finditer(text):
         start, value = match.start("value"), match["value"]
+        if start < done:
+            continue
         if not match["quote"]:
             value = re.split(r"&\w+=|;\w+=", value)[0].rstrip(".,;:?)]}>")
-        if start < done or not value or _is_placeholder(value):
+        if len(value) > _LONGEST_VALUE // 2:
+            done = start + len(value)  # labels inside a long value are not judged all over again
+        if not value or _is_placeholder(value):
             continue
         kind = next(name for name in ("password", "token", "key") if match[name])
         if _fits_label(match, value):
             done = start + len(value)
-            if len(match["value"]) == 200 and (rest := _REST_OF_VALUE.match(text, done)):
+            if len(value) == _LONGEST_VALUE and (rest := _REST_OF_VALUE.match(text, done)):
                 done = rest.end()
             yield start, done, kind
 
@@ -171,7 +178,11 @@ def _is_password(value: str) -> bool:
 
 
 def _is_key(value: str) -> bool:
-    if len(value) < 12 or not re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII) or _TALK.fullmatch(value[:200]):
+    if (
+        len(value) < 12
+        or not re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII)
+        or _TALK.fullmatch(value[:200])
+    ):
         return False
     return _is_random(value) or (any(map(str.isdigit, value)) and not _is_slug(value))
 
@@ -184,7 +195,7 @@ def _is_slug(value: str) -> bool:
 
 def _is_random(value: str) -> bool:
     """Whether it hops between capitals, small letters and digits as no name, path or hash does."""
-    if re.match(r"sha\d+-|pk_|/", value):
+    if re.match(r"sha\d+-|pk_|/[a-z]+/", value):
         return False
     kinds = [(char.isupper(), char.isdigit()) for char in value[:200] if char.isalnum()]
     hops = sum(one != other for one, other in pairwise(kinds))

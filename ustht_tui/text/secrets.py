@@ -47,6 +47,6 @@ def mask(text: str) -> str:
 
 
 def _hidden(secret: str, kind: str) -> str:
-    if kind in ("key", "token") and len(secret) >= _SHOWN_FROM:
+    if kind in ("key", "token") and len(secret) >= _SHOWN_FROM and secret.isprintable():
         return f"{secret[:3]}…{secret[-4:]}"
     return re.sub(r"[^\r\n]+", _HIDDEN, secret)

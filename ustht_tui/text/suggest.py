@@ -6,9 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from ustht_tui.messages import Message
-from ustht_tui.text.lexicon import MINOR, lexicon, phrases, sections
+from ustht_tui.text.lexicon import lexicon, phrases, sections
 from ustht_tui.text.reading import read
-from ustht_tui.text.words import Phrases, split, stem
+from ustht_tui.text.words import FIRST_UNSPACED, Phrases, split, stem
 
 FALLBACK = "general"
 _ENOUGH = 1.0  # a weaker guess falls back
@@ -16,6 +16,27 @@ _CONFIDENT, _CLEAR_LEAD = 3.0, 2.0
 _PRODUCT = 2.5  # naming a product is a cue for dev-stack
 _OWN_NAME = 4.0  # as is a word of the dimension's name, for the user's own dimensions
 _LEARNED = 4.0  # the most that one learned word can count
+_DOUBT, _DOUBT_BESIDE_CUES = 1, 5  # how often a word must be seen to count half of that
+_BEFORE_PRODUCT = frozenset(
+    {
+        "use",
+        "uses",
+        "using",
+        "with",
+        "via",
+        "through",
+        "on",
+        "by",
+        "to",
+        "用",
+        "选",
+        "走",
+        "上",
+        "靠",
+        "接",
+        "成",
+    }
+)
 
 
 class Guess(NamedTuple):
@@ -38,15 +59,18 @@ def _cues() -> Phrases[_Cue]:
         for phrase in phrases(" ".join(lines)):
             cue = cues.setdefault(phrase, _Cue(phrase, {}, {}))
             (cue.opening if opening else cue.anywhere)[dimension] = float(weight)
-    for line in sections("choices")["products"]:
-        for phrase in phrases(line.partition(":")[2].replace("/", " ")):
-            cues.setdefault(phrase, _Cue(phrase, {"dev-stack": _PRODUCT}, {}))
+    for heading, lines in sections("choices").items():
+        for phrase in phrases(" ".join(line.partition(":")[2] for line in lines).replace("/", " ")):
+            if heading == "products":
+                cues.setdefault(phrase, _Cue(phrase, {"dev-stack": _PRODUCT}, {}))
+            elif phrase[0].isupper():  # known, so that "English" isn't taken for an unlisted product
+                cues.setdefault(phrase, _Cue(phrase, {}, {}))
     return cues
 
 
 def _features(text: str) -> set[str]:
-    reading, kinds = read(text), lexicon().kinds
-    features = {term for term in reading.terms if len(term) > 1 and kinds.get(term) != MINOR}
+    reading, minor = read(text), lexicon().minor
+    features = {term for term in reading.terms if len(term) > 1 and term not in minor}
     for option in reading.chosen + reading.rejected:
         features.update((option.name, *option.topics[:1]))
     return features
@@ -57,8 +81,8 @@ class Suggester:
 
     def __init__(self, examples: Mapping[str, Sequence[str]]) -> None:
         self._names = set(examples)
-        self._taught = _learn(examples)
         standard = {heading.split()[0] for heading in sections("cues")}
+        self._taught = _learn(examples, standard)
         self._named: dict[str, list[str]] = defaultdict(list)
         for name in sorted(self._names - standard):
             for feature in _features(name.rpartition("/")[2]):
@@ -105,26 +129,34 @@ def _cues_in(text: str) -> dict[str, dict[str, float]]:
                 found.setdefault(dimension, {})[cue.written] = weight
         elif written[at][0] == "#":
             found.setdefault("ui/details", {})[written[at]] = _PRODUCT  # a colour
-        elif at and written[at].isascii() and written[at][0].isupper() and len(written[at]) > 2:
-            found.setdefault("dev-stack", {})[written[at]] = 0.6  # perhaps a product that isn't listed
+        elif at and (weight := _unlisted_product(written[at - 1], written[at])):
+            found.setdefault("dev-stack", {})[written[at]] = weight
     return found
 
 
-def _learn(examples: Mapping[str, Sequence[str]]) -> dict[str, list[tuple[str, float]]]:
+def _unlisted_product(before: str, word: str) -> float:
+    if len(word) < 3 or not word.isascii() or not word[0].isalpha():
+        return 0.0
+    if before.lower() in _BEFORE_PRODUCT and not (word.islower() and before.isascii()):
+        return 1.8
+    return 0.0 if word.islower() else 0.6
+
+
+def _learn(examples: Mapping[str, Sequence[str]], cued: set[str]) -> dict[str, list[tuple[str, float]]]:
     """For each word, the dimensions it points to: more so the more often, and the more only, it is there."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for dimension, texts in examples.items():
         for text in dict.fromkeys(texts):
             for feature in _features(text):
                 counts[feature][dimension] += 1
-    taught = {}
+    taught: dict[str, list[tuple[str, float]]] = {}
     for feature, seen in counts.items():
         rates = {dimension: count / (len(examples[dimension]) + 10) for dimension, count in seen.items()}
         total = sum(rates.values())
-        most = _LEARNED if feature < "\u3040" else _LEARNED * 0.6  # pairs of characters overlap
-        taught[feature] = [
-            (dimension, most * (rate / total) ** 2 * seen[dimension] / (seen[dimension] + 2))
-            for dimension, rate in rates.items()
-            if dimension != FALLBACK  # whatever had no home teaches only that a word is not telling
-        ]
+        most = _LEARNED if feature < FIRST_UNSPACED else _LEARNED * 0.6  # pairs of characters overlap
+        taught[feature] = []
+        for dimension, count in seen.items():
+            if dimension != FALLBACK:  # whatever had no home teaches only that a word is not telling
+                trust = count / (count + (_DOUBT_BESIDE_CUES if dimension in cued else _DOUBT))
+                taught[feature].append((dimension, most * trust * (rates[dimension] / total) ** 2))
     return taught

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Chinese characters
+FIRST_UNSPACED = UNSPACED[0]
 LONGEST = 600  # judgement reads a thought's opening, so that a pasted log costs no more than a sentence
 
 # Products that are also ordinary words count as products only when written this way.
@@ -19,18 +20,20 @@ _WHOLE = frozenset({"spacing", "padding", "staging", "setting", "heading", "land
                     "thing", "nothing", "something", "anything", "everything", "during", "bring", "news",
                     "canvas", "always", "alias", "https", "ios", "need", "speed", "feed", "seed", "embed",
                     "exceed", "note", "theme", "plane", "state", "rating", "marketing", "fixed", "warning",
-                    "tracing", "pricing", "spaces", "typed", "bite", "site", "one", "use", "sass"})  # fmt: skip
+                    "tracing", "pricing", "spaces", "typed", "bite", "site", "one", "use", "sass",
+                    "wording", "styling", "rounded", "outlined", "quite"})  # fmt: skip
 _IRREGULAR = {"using": "use", "used": "use", "uses": "use", "written": "writ", "wrote": "writ", "kept": "keep",
               "built": "build", "sent": "send", "shown": "show", "hidden": "hid", "made": "mak", "goes": "go",
               "going": "go", "ran": "run", "paid": "pay", "chosen": "choos", "chose": "choos", "done": "do",
-              "broken": "break", "given": "giv", "taken": "tak", "held": "hold", "added": "add",
-              "adding": "add", "notes": "note", "themes": "theme", "states": "state", "sites": "site"}  # fmt: skip
+              "given": "giv", "taken": "tak", "held": "hold", "added": "add",
+              "adding": "add", "notes": "note", "themes": "theme", "states": "state", "sites": "site",
+              "quizzes": "quiz", "children": "child", "indices": "index", "statuses": "status"}  # fmt: skip
 
 
 @cache
 def _unit_pattern() -> re.Pattern[str]:
     return re.compile(
-        r"[A-Za-z][A-Za-z0-9À-ɏ]*(?:'[a-z]{1,2}\b|\+\+|#)?|[^\W\d_A-Za-zÀ-ԯ]|\d+(?:[.:]\d+|,\d{3}(?!\d))*"
+        r"[A-Za-z][A-Za-z0-9À-ɏ]*(?:'[a-z]{1,2}\b|\+\+|#)?|[^\W\d_A-Za-zÀ-ԯ]|(?:(?<![!-~])-)?\d+(?:[.:]\d+|,\d{3}(?!\d))*"
         r"|[À-ԯ]+|#[0-9A-Fa-f]{3,8}(?![0-9A-Za-z])|[,;!?。%—($¥]|[.:](?![!-~])|(?<= )-(?= )"
     )
 

@@ -1,0 +1,129 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ustht_tui.text.compare import identity_key, relate
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Use MySQL", "use  mysql."),
+        ("Use MySQL", " Ｕｓｅ　ＭｙＳＱＬ ！"),
+        ("数据库用 MySQL", "数据库用MySQL。"),
+        ("先测试，再合并", "先测试, 再合并"),
+        ("tests, then docs", "tests,then docs"),
+        ("café", "cafe\u0301"),
+    ],
+)
+def test_case_width_spacing_and_closing_punctuation_do_not_count(a, b):
+    assert identity_key(a) == identity_key(b)
+    assert relate(a, b)[:2] == ("duplicate", 1.0)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Use C", "Use C++"),
+        ("Use C", "Use C#"),
+        ("Wait 1.5 s", "Wait 15 s"),
+        ("a b", "ab"),
+        ("sizes 1, 500", "sizes 1,500"),
+        ("limit 10²", "limit 102"),
+        ("offset -1", "offset 1"),
+        ("Cap at 50%", "Cap at 50"),
+        ("Never run git add .", "Never run git add"),
+        ("?", "!"),
+    ],
+)
+def test_whatever_may_change_the_meaning_counts(a, b):
+    assert identity_key(a) != identity_key(b)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "reason"),
+    [
+        ("use MySQL", "switch to PostgreSQL", "another choice: MySQL / PostgreSQL"),
+        ("数据库用 MySQL", "数据库从 MySQL 换成 SQLite", "another choice: MySQL / SQLite"),
+        ("Use tabs, not spaces", "Use spaces, not tabs", "another choice: tabs / spaces"),
+        ("Maps are drawn with Foomap", "Maps are drawn with Barmap", "another choice: Foomap / Barmap"),
+        ("Button radius 8px", "Button radius 4px", "another number: 8px / 4px"),
+        ("Button radius 8px", "Change the button radius to 4px from 8px", "another number: 8px / 4px"),
+        ("Accent colour #112233", "Accent colour #112244", "another number: #112233 / #112244"),
+        ("Offset the badge by 2px", "Offset the badge by -2px", "another number: 2px / -2px"),
+        ("重试三次", "重试五次", "another number: 三次 / 五次"),
+        ("按钮用蓝色", "按钮不要用蓝色", "rules it out"),
+        ("用分号", "不要用分号", "says no"),
+        ("Delete old logs", "Don't delete old logs", "says no"),
+        ("Uploads are at most 5 MB", "Uploads are at least 5 MB", "turned round"),
+        ("Run the linter before the tests", "Run the linter after the tests", "turned round"),
+        ("Prefer composition over inheritance", "Prefer inheritance over composition", "turned round"),
+        ("先做报表再做搜索", "先做搜索再做报表", "turned round"),
+    ],
+)
+def test_a_change_of_mind_is_never_a_duplicate(a, b, reason):
+    assert relate(a, b).kind == relate(b, a).kind == "conflict"
+    assert reason in str(relate(a, b).reason)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Sessions last 1 hour", "A session expires after 60 minutes"),
+        ("Never merge without a review", "Review before merging"),
+        ("Indent with tabs instead of spaces", "Use tabs for indentation"),
+        ("Before merging, run the tests", "Run the tests before merging"),
+        ("Drop the legacy API", "Delete the old API"),
+        ("The sidebar is on the left", "侧边栏放左边"),
+        ("每页二十五条", "每页 25 条"),
+    ],
+)
+def test_a_rewording_is_a_duplicate_but_not_identical(a, b):
+    assert relate(a, b).kind == "duplicate"
+    assert relate(a, b).score < 1
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("The login page is dark", "The checkout page is light"),
+        ("Use Redis for the cache", "Use Kafka for the queue"),
+        ("图标 16px", "头像 32px"),
+        ("", "Use MySQL"),
+    ],
+)
+def test_another_subject_is_unrelated(a, b):
+    assert relate(a, b) is None
+
+
+def test_long_texts_that_differ_only_at_the_end_are_not_duplicates():
+    opening = "Keep the importer strict about dates and currencies. " * 20
+    assert relate(opening + "Allow blanks.", opening + "Refuse blanks.") is None
+
+
+WORDS = [
+    "not",
+    "from",
+    "to",
+    "instead",
+    "8",
+    "px",
+    "a",
+    "week",
+    "MySQL",
+    "SQLite",
+    "换成",
+    "不",
+    "十",
+    ",",
+    "#fff",
+]
+sentences = st.lists(st.sampled_from(WORDS) | st.text(max_size=6), max_size=10).map(" ".join)
+
+
+@given(sentences, sentences)
+def test_any_two_texts_can_be_compared(a, b):
+    assert relate(a, a).score == 1
+    if relation := relate(a, b):
+        assert (relation.score == 1) == (identity_key(a) == identity_key(b))
+        assert relation.reason.render("en") != relation.reason.render("zh")

@@ -1,0 +1,142 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ustht_tui.text.secrets import find_secrets, has_secret, mask
+
+# Made up, and put together here so that no scanner takes this file for a leak.
+RANDOM = "q7Zp2Lx9Vb4Nc8Rt1Kw6Hy3Jd5Fg0SaMe2Ui"
+HEX = "9f2c4e7a1b3d5f60" * 2
+BEGIN, END = (f"-----{edge} RSA PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
+
+SECRETS = [
+    ("staging key is {}", "sk-" + RANDOM, "key"),
+    ("用这个{}就行", "sk-proj-" + RANDOM, "key"),
+    ("try {}", "sk-" + "abcdefghijklmnopqrstuvwxyz", "key"),
+    ("billing uses {}.", "sk_live_" + RANDOM, "key"),
+    ("aws: {}", "AKIA" + "Q7ZP2LX9VB4NC8RT", "key"),
+    ("aws: {}", "AKIA" + "IOSFODNN7EXAMPLE", "key"),
+    ("maps {}", "AIza" + RANDOM, "key"),
+    ("阿里云 {}", "LTAI" + RANDOM[:20], "key"),
+    ("push with {}", "ghp_" + RANDOM, "token"),
+    ("bot: {}", "xoxb-" + "1234567890-" + RANDOM, "token"),
+    ("cookie {}", f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}", "token"),
+    ("Authorization: Bearer {}", HEX, "token"),
+    ("post to https://hooks.slack.com/services/{}", "T01/B02/" + RANDOM, "token"),
+    ("just paste {} in", RANDOM, "token"),
+    ("API_KEY={}", HEX, "key"),
+    ('{{"clientSecret": "{}"}}', HEX, "key"),
+    ("AWS_SECRET_ACCESS_KEY={}", RANDOM + "/x+Q", "key"),
+    ("the api key for the weather service is {}", HEX, "key"),
+    ("高德的key是{}", HEX, "key"),
+    ("密钥：{}", HEX, "key"),
+    ("GET /v1/items?access_token={}&page=2", HEX, "token"),
+    ("postgres://app:{}@db.internal/app", "s3cr@t", "password"),
+    ("redis://:{}@cache:6379", "opensesame", "password"),
+    ("the password is {}", "hunter2", "password"),
+    ("The password for the staging database is {}.", "Tr0ub4dor&3", "password"),
+    ("set the admin password to {}", "Winter2026!", "password"),
+    ("wifi password: {}", "correct-horse-battery-staple", "password"),
+    ('my passphrase is "{}"', "blue moon rising", "password"),
+    ("DB_PASSWORD={}", "opensesame", "password"),
+    ("user root, password {}", "Adm1n#99", "password"),
+    ("log in with admin / {}", "Passw0rd1", "password"),
+    ("mysql -u root -p{} shop", "r00tme", "password"),
+    ("the PIN is {}", "4821", "password"),
+    ("数据库密码是{}，别外传", "Abc@12345", "password"),
+    ("测试账号的密码：{}", "123456", "password"),
+    ("密码统一改成 {} 了", "qwe123!@#", "password"),
+    ("账号 admin 密码{}", "admin888", "password"),
+    ("服务器口令为“{}”", "opensesame", "password"),
+]
+
+TALK = [
+    "The password is hashed with bcrypt",
+    "Password hashing is argon2id",
+    "the password is argon2id-hashed",
+    "Password must be at least 12 characters",
+    "password: required",
+    "The password is 8-64 characters long",
+    "Password reset links expire after 15 minutes",
+    "the password is stored in 1Password",
+    "The password for staging is in the vault",
+    "Never commit an API key or a token",
+    "The token is refreshed every 3600 seconds",
+    "token: JWT, signed with RS256",
+    "max_tokens=4096",
+    "The cache key is user:123:profile",
+    "The primary key is order_id_2024",
+    "idempotency key: order-2024-0001",
+    "API_KEY=your-api-key-here",
+    "OPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx",
+    "password=${DB_PASSWORD}",
+    "password = os.environ['DB_PASSWORD']",
+    "The password is DB_PASSWORD in .env",
+    "token: <paste it here>",
+    "postgres://user:password@localhost/db",
+    "http://localhost:8080/users/@me",
+    "Use sk-learn-compatible-estimators-v2",
+    "Tests pass 100% on python3.12",
+    "pin react@18.2.0 for now",
+    "Reverted in 3f786850e387550fdab836ed7e6dc881de23001b",
+    "Tenant 123e4567-e89b-12d3-a456-426614174000 is the demo",
+    "See src/components/UserProfile2FA/SettingsPanelV2.tsx",
+    "Rename it to AbstractOAuth2TokenRefreshStrategyFactory",
+    "integrity sha512-" + RANDOM,
+    "ssh-ed25519 AAAA" + RANDOM,
+    "https://docs.example.com/d/" + RANDOM,
+    f"Key files start with {BEGIN} and stay out of git",
+    "密码至少 8 位，必须包含数字",
+    "密码用 bcrypt 加密",
+    "密码用 SHA-256 加盐",
+    "密码是必填项",
+    "密码改成 Argon2id",
+    "密码是 6-20 位",
+    "密钥放在环境变量里，token 两小时过期",
+    "忘记密码走邮箱验证",
+]
+
+
+@pytest.mark.parametrize(("sentence", "secret", "kind"), SECRETS)
+def test_a_secret_is_found_and_only_it_is_masked(sentence, secret, kind):
+    text = sentence.format(secret)
+    assert [(text[found.start : found.end], found.kind) for found in find_secrets(text)] == [(secret, kind)]
+    assert mask(text) in (sentence.format("••••••"), sentence.format(f"{secret[:3]}…{secret[-4:]}"))
+    assert not has_secret(mask(text))
+
+
+@pytest.mark.parametrize("text", TALK)
+def test_talk_and_placeholders_are_left_alone(text):
+    assert find_secrets(text) == []
+    assert mask(text) == text
+
+
+def test_passwords_and_short_keys_show_neither_characters_nor_length():
+    assert mask("password: " + RANDOM[:30]) == mask("password: a1b2c3") == "password: ••••••"
+    assert mask("key=" + HEX[:16]) == "key=••••••"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\n  "])
+def test_a_private_key_is_masked_line_for_line(newline):
+    text = newline.join(["deploy key:", BEGIN, RANDOM, RANDOM, "Zm9v==", END, "keep it safe"])
+    assert [found.kind for found in find_secrets(text)] == ["private_key"]
+    assert [line.strip() for line in mask(text).splitlines()] == [
+        "deploy key:", BEGIN, "••••••", "••••••", "••••••", END, "keep it safe",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("gap", [" ", "\\n", "\n"])
+def test_a_private_key_that_was_cut_off_or_flattened_is_found(gap):
+    assert RANDOM[:8] not in mask(f"{BEGIN}{gap}{RANDOM}{gap}{RANDOM}")
+
+
+def test_every_secret_of_a_line_is_masked():
+    assert mask(f"密码是 abc12345，token 是 {HEX}") == "密码是 ••••••，token 是 9f2…5f60"
+
+
+@given(st.lists(st.sampled_from([BEGIN, END, RANDOM, "password", "密码", "=", " ", "\n", '"']) | st.text()))
+def test_spans_are_ordered_and_masking_keeps_the_lines(pieces):
+    text = "".join(pieces)
+    edges = [edge for found in find_secrets(text) for edge in found[:2]]
+    assert edges == sorted(edges)
+    assert mask(text).count("\n") == text.count("\n")

@@ -1,0 +1,128 @@
+"""How much of their subject two sentences share."""
+
+from ustht_tui.text.lexicon import MINOR, Option, lexicon
+from ustht_tui.text.reading import Amount, Reading
+from ustht_tui.text.words import FIRST_UNSPACED
+
+A_WORD = 0.7  # the least that a word of substance weighs
+
+
+class Overlap:
+    """The weight of what two readings share, and of what each has alone. Pairs are (one, other)."""
+
+    def __init__(self, one: Reading, other: Reading) -> None:
+        self._kinds = lexicon().kinds
+        self._readings = one, other
+        mine, theirs = set(one.terms), set(other.terms)
+        self._common = mine & theirs
+        self.shared = sum(self._weight(term) for term in one.terms if term in theirs)
+        self.own = [0.0, 0.0]
+        self.has_lone_value = False  # an option or amount that the other has no counterpart for
+        self._alone: tuple[list[str], list[str]] = [], []
+        self._lone_products: tuple[list[Option], list[Option]] = [], []
+        for side, (reading, rival) in enumerate(((one, other), (other, one))):
+            self._weigh_terms(side, reading, rival)
+            if reading.chosen or reading.rejected:
+                self._weigh_options(side, reading, rival)
+        if one.amounts and other.amounts:
+            self._weigh_amounts(one.amounts + one.former, other.amounts + other.former)
+        elif one.amounts or other.amounts:
+            self.has_lone_value = True
+
+    @property
+    def both_add(self) -> bool:
+        return min(self.own) >= A_WORD
+
+    def score(self, extra_cost: float) -> float:
+        """What both add counts against them; what only one adds is mostly detail or a reason."""
+        less, more = sorted(self.own)
+        return round(self.shared / (self.shared + less + extra_cost * (more - less)), 3)
+
+    def names_other_things(self) -> bool:
+        """Whether each names its own thing of one kind: the login page and the settings page."""
+        mine, theirs = self._alone
+        kinds = set(map(self._kinds.get, mine)).intersection(map(self._kinds.get, theirs))
+        return bool(kinds - {None, MINOR, "other"})
+
+    def differs_in_one_place(self) -> bool:
+        """Whether the shared words keep their order, and each has its own word in the same gap."""
+        orders, gaps = [], []
+        for reading, alone in zip(self._readings, self._alone, strict=True):
+            order: list[str] = []
+            places = set()
+            for term in reading.terms:
+                if self._weight(term) >= A_WORD:
+                    if term in self._common:
+                        order.append(term)
+                    elif term in alone:
+                        places.add(len(order))
+            orders.append(order)
+            gaps.append(places)
+        return orders[0] == orders[1] and bool(gaps[0] & gaps[1])
+
+    def take_rival_names(self) -> tuple[str, str] | None:
+        """Two names for one job that the lexicon doesn't list together. They stop counting as subject."""
+        if self.shared < A_WORD:
+            return None
+        unknown = [
+            [term for term in alone if term in reading.names]
+            for reading, alone in zip(self._readings, self._alone, strict=True)
+        ]
+        mine, theirs = self._lone_products
+        found = [unknown[0] + [each.written for each in mine], unknown[1] + [each.written for each in theirs]]
+        if not all(found) or not (any(unknown) or mine[0].topics[0] in theirs[0].topics):
+            return None
+        self.own = [max(0.0, weight - len(names)) for weight, names in zip(self.own, found, strict=True)]
+        return found[0][0], found[1][0]
+
+    def _weight(self, term: str) -> float:
+        if term[0] == "=":
+            return 0.3 if self._kinds[term] == MINOR else 1.0
+        if term < FIRST_UNSPACED:
+            return 1.0
+        return A_WORD if len(term) == 2 else 0.3
+
+    def _weigh_terms(self, side: int, one: Reading, other: Reading) -> None:
+        implied = [topic for option in other.chosen + other.rejected for topic in option.topics]
+        for term in one.terms:
+            if term in self._common:
+                continue
+            weight = self._weight(term)
+            likeness = float(term in implied) if term[0] == "=" else _likeness(term, other)
+            self.shared += weight * likeness / 2
+            self.own[side] += weight * (1 - likeness)
+            if likeness < 1 or term[0] == "=":
+                self._alone[side].append(term)
+
+    def _weigh_options(self, side: int, one: Reading, other: Reading) -> None:
+        mine, theirs = one.chosen + one.rejected, other.chosen + other.rejected
+        names, groups = {rival.name for rival in theirs}, {rival.group for rival in theirs}
+        contested = {option.name for option in mine if option.group in groups}
+        for name, option in {option.name: option for option in mine}.items():
+            if name in names:
+                self.shared += 0.65 if option.is_product else 0.5
+            elif name in contested:
+                self.shared += 0.5 if option.is_product else 0.25
+            elif option in one.chosen:
+                self.own[side] += 1.0 if option.is_product else A_WORD
+                self.has_lone_value = True
+                if option.is_product:
+                    self._lone_products[side].append(option)
+
+    def _weigh_amounts(self, mine: tuple[Amount, ...], theirs: tuple[Amount, ...]) -> None:
+        if any(a.equals(b) for a in mine for b in theirs):
+            self.shared += A_WORD
+        elif any(a.compares_with(b) for a in mine for b in theirs):
+            self.shared += 0.3
+        else:
+            self.own = [weight + 1 for weight in self.own]
+
+
+def _likeness(term: str, other: Reading) -> float:
+    """How far an unknown word is in the other text anyway, in another form or cut differently."""
+    if term >= FIRST_UNSPACED:
+        characters = "".join(other.terms)
+        return (0.0, 0.3, 1.0)[(term[0] in characters) + (term[-1] in characters)]
+    if len(term) < 5 or not term.isalpha():
+        return 0.0
+    return float(any(rival.startswith(term[:5], rival[0] == "=") for rival in other.terms))
