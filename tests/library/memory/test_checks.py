@@ -56,6 +56,7 @@ def test_an_ordinary_memory_is_left_alone(claude, kind, text):
         ("Ship by Friday, review next Monday", "Ship by 2026-06-05, review 2026-06-08"),
         ("It failed on Monday and last Wednesday", "It failed on 2026-06-01 and 2026-05-27"),
         ("Agreed last week, due next month", "Agreed the week of 2026-05-25, due 2026-07"),
+        ("Since last\xa0year", "Since 2025"),
         ("Hired 3 days ago", "Hired 2026-05-31"),
         ("周四前冻结，下周一发布", "2026-06-04前冻结，2026-06-08发布"),
         ("两天前决定，上个月立项", "2026-06-01决定，2026-05立项"),

@@ -18,7 +18,7 @@ _LABEL = (
 )
 _WHY = re.compile(_LABEL.format("why|reason|rationale|原因|为什么|为何|理由"), re.I | re.M)
 _HOW = re.compile(
-    _LABEL.format("(?:how|when) to apply|(?:如何|怎么|怎样|何时)(?:[应使]?用|做)|适用|用法"),
+    _LABEL.format("(?:how|when) to apply|(?:如何|怎么|怎样|何时)[应使]?[用做]|适用|用法"),
     re.I | re.M,
 )
 _SOURCE_CODE = frozenset(
@@ -55,7 +55,7 @@ def own_problems(memory: Memory) -> list[Problem]:
         return document.problems()
     problems = [problem for problem in document.problems() if _owns(memory, (problem.line or 1) - 1)]
     problems += [*memory.head.problems, *secrets_in(memory.lines, memory.path, memory.start, memory.stop)]
-    if not memory.is_log:
+    if not memory.is_log or not memory.body.strip():
         problems += [*_shape(memory), *_relative_dates(memory), *_misplaced(memory)]
     return problems
 

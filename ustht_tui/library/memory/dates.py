@@ -61,6 +61,7 @@ _HABIT = re.compile(
 _PAST = re.compile(
     r"\b(?:was|were|had|did|broke|went|(?!need|speed|feed|schedul|plann|expect)\w{3,}ed)\b|了", re.I
 )
+_HINT = re.compile("day|week|month|year|night|morning|afternoon|tomorrow|[天晚周期拜月年]")  # a quick test
 _NEAR = 30  # an absolute date this close explains the relative one
 
 
@@ -84,9 +85,9 @@ def in_memory(memory: Memory) -> Iterator[RelativeDate]:
 
 def in_text(text: str, written: date, line: int = 0, *, deadlines: bool = True) -> list[RelativeDate]:
     """A bare weekday counts only with `deadlines`: elsewhere it is nearly always a habit."""
-    if not (_ENGLISH_HINT.search(text.lower()) or not text.isascii()):
+    if not _HINT.search(text.lower()):
         return []
-    visible = markdown.blanked(markdown.blanked(text), _QUOTED)
+    visible = markdown.blanked(markdown.blanked(text), _QUOTED).replace("\xa0", " ")
     found = []
     for match in [*_ENGLISH.finditer(visible), *_CHINESE.finditer(visible)]:
         around = text[max(0, match.start() - _NEAR) : match.end() + _NEAR]
@@ -94,9 +95,6 @@ def in_text(text: str, written: date, line: int = 0, *, deadlines: bool = True) 
             continue
         found.append(RelativeDate(line, match.span(), match[0], _absolute(match, written, around), written))
     return sorted(found)
-
-
-_ENGLISH_HINT = re.compile("day|week|month|year|night|morning|afternoon|tomorrow")
 
 
 def rewritten(text: str, found: list[RelativeDate]) -> str:
