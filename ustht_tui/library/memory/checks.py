@@ -22,7 +22,7 @@ _HOW = re.compile(
     re.I | re.M,
 )
 _SOURCE_CODE = frozenset(
-    "python py javascript js jsx typescript ts tsx java kotlin go rust rs c cpp csharp cs ruby rb php swift diff".split()  # noqa: SIM905
+    "python py javascript js jsx typescript ts tsx java kotlin go rust rs c cpp csharp cs ruby php swift diff".split()  # noqa: SIM905
 )
 _CODE_LINE = re.compile(r"\s*(?:def|class|function|import|return|const|let|fn|func|public) |.*[;{}]$")
 _LONG_CODE = 12
