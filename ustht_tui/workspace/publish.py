@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -158,7 +159,9 @@ class RemotePublisher(LocalPublisher):
                 self._tell("publish.pushing", branch=self.branch)
                 ref = f"refs/heads/{self.branch}"
                 lease = f"--force-with-lease={ref}:{pushed or ''}"
-                git("push", "--quiet", "--no-follow-tags", lease, "--", repository.remote, f"{head}:{ref}")
+                # Hooks should see the worktree, but a relative remote is found only from the checkout.
+                pusher = repository.git if repository.url.startswith(".") else git
+                pusher("push", "--quiet", "--no-follow-tags", lease, "--", repository.remote, f"{head}:{ref}")
         return head
 
     def _can_resume(self, base: str, pushed: str, current: Publication) -> bool:
@@ -236,6 +239,7 @@ class RemotePublisher(LocalPublisher):
                 raise Refusal("publish.no_checks", url=url)
             if waited >= self.timeout:
                 raise Refusal("publish.still_pending", url=url, seconds=f"{self.timeout:g}")
+            self.session.progress(Message("publish.waiting", url=url), int(waited), math.ceil(self.timeout))
             time.sleep(min(pauses.pop(0) if len(pauses) > 1 else pauses[0], self.timeout - waited))
 
     def _finish(self) -> Message:

@@ -47,6 +47,8 @@ def is_id(text: str) -> bool:
 
 
 def without_comments(text: str) -> str:
+    if "<!--" not in text:
+        return text.strip()
     kept, *commented = text.split("<!--")
     return (kept + "".join(part.partition("-->")[2] for part in commented)).strip()
 
@@ -57,10 +59,12 @@ class Card:
         self.path = document.path
         self.lines = document.lines()
         self.head = frontmatter.parse(self.lines, self.path)
+        self.head.root = None  # positions are most of a card's memory, and only problems need them
         top = self.head.data
         self.flat = "metadata" not in top and any(
             key in top for key in ("kind", "domain", "verify", "summary")
         )
+        self._fields = self._read_fields()
         self.id = self.field("id") or self.field("name") or self.path.stem
         self.type = self.field("type")
         self.status = self.field("status")
@@ -72,16 +76,27 @@ class Card:
             return _FLAT_KEYS.get(name, (name,))
         return (name,) if name in ("name", "description") else ("metadata", name)
 
+    def _read_fields(self) -> dict[str, object]:
+        own = self.head.data if self.flat else self.head.get("metadata")
+        elsewhere = _FLAT_KEYS if self.flat else ("name", "description")
+        moved = {name: self.head.get(*self.keys(name)) for name in elsewhere}
+        return {**own, **moved} if isinstance(own, dict) else moved
+
     def field(self, name: str) -> str:
-        return self.head.text(*self.keys(name)).strip()
+        value = self._fields.get(name) or ""
+        return value.strip() if isinstance(value, str) else self.head.text(*self.keys(name))
 
     def line_of(self, name: str) -> int:
         keys = self.keys(name)
-        return self.head.line_of(*keys) or self.head.line_of(keys[0]) or 1
+        return self.positions.line_of(*keys) or self.positions.line_of(keys[0]) or 1
+
+    @cached_property
+    def positions(self) -> frontmatter.Frontmatter:
+        return frontmatter.parse(self.lines, self.path)
 
     def listed(self, name: str) -> list[str]:
         """A field that is a list in the flat shape, and separated by commas in version 3."""
-        value = self.head.get(*self.keys(name))
+        value = self._fields.get(name)
         parts = value if isinstance(value, list) else self.field(name).split(",")
         return [part.strip() for part in parts if isinstance(part, str) and part.strip()]
 
@@ -94,8 +109,8 @@ class Card:
         """Each `##` heading, in lower case, with its line and its text."""
         starts = [
             (index, " ".join(match[1].strip(" \t#:：").lower().split()))
-            for index, line in self._outside_code()
-            if "##" in line and (match := _HEADING.match(line))
+            for index, line in self._outside_code("##")
+            if (match := _HEADING.match(line))
         ]
         ends = [index for index, _ in starts[1:]] + [len(self.lines)]
         found: dict[str, tuple[int, str]] = {}
@@ -110,23 +125,22 @@ class Card:
     def source_lines(self) -> set[int]:
         """Where the `draft-source` comment stands, counting from 0."""
         found: set[int] = set()
-        for start, line in self._outside_code():
-            if "draft-source" in line and _DRAFT_SOURCE.match(line):
+        for start, line in self._outside_code("draft-source"):
+            if _DRAFT_SOURCE.match(line):
                 end = next((i for i in range(start, len(self.lines)) if "-->" in self.lines[i]), start)
                 found.update(range(start, end + 1))
         return found
 
-    def _outside_code(self) -> Iterator[tuple[int, str]]:
+    def _outside_code(self, having: str) -> Iterator[tuple[int, str]]:
         fence = ""
-        for index in range(self.head.end, len(self.lines)):
-            line = self.lines[index]
+        for index, line in enumerate(self.lines[self.head.end :], self.head.end):
             if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
                 rest = line[match.end() :]
                 if not fence and "`" not in rest:
                     fence = match[1]
                 elif fence and match[1].startswith(fence) and not rest.strip():
                     fence = ""
-            elif not fence:
+            elif having in line and not fence:
                 yield index, line
 
     def with_fields(self, **values: str) -> list[str]:

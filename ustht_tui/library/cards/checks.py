@@ -94,7 +94,7 @@ def _version_3(card: Card) -> Iterator[Problem]:
         yield _at(card, "id", "error", "cards.stem_differs", id=card.id)
     for key in card.head.data:
         if key not in ("name", "description", "metadata"):
-            yield Problem("error", Message("cards.top_key", key=key), card.path, card.head.line_of(key))
+            yield Problem("error", Message("cards.top_key", key=key), card.path, card.positions.line_of(key))
     metadata = card.head.get("metadata")
     for key, value in metadata.items() if isinstance(metadata, dict) else ():
         if isinstance(value, list | dict):
@@ -150,7 +150,7 @@ def _verify(card: Card) -> Iterator[Problem]:
             yield _at(card, name, "warning", "cards.verify_vague", value=value)
 
 
-def _secrets(card: Card) -> Iterator[Problem]:
+def secrets_in(card: Card) -> Iterator[Problem]:
     text = "\n".join(card.lines)
     for secret in find_secrets(text):
         yield Problem("error", Message("cards.secret"), card.path, text.count("\n", 0, secret.start) + 1)
@@ -170,7 +170,7 @@ def _privacy(card: Card) -> Iterator[Problem]:
 class _Rule(NamedTuple):
     code: str
     find: Callable[[Card], Iterator[Problem]]
-    drafts_only: bool = False  # a matter of judgement, which publishing has settled
+    drafts_only: bool = False  # publishing has settled it
 
 
 _RULES = (
@@ -179,7 +179,7 @@ _RULES = (
     _Rule("cards.check_dates", _dates),
     _Rule("cards.check_trigger", _trigger, drafts_only=True),
     _Rule("cards.check_verify", _verify, drafts_only=True),
-    _Rule("cards.check_secrets", _secrets),
+    _Rule("cards.check_secrets", secrets_in, drafts_only=True),
     _Rule("cards.check_privacy", _privacy, drafts_only=True),
 )
 _checked: WeakKeyDictionary[Card, tuple[str, list[Problem]]] = WeakKeyDictionary()
@@ -190,7 +190,9 @@ def checklist(card: Card, *, draft: bool = True, summary_zh: Severity | None = N
     reading = [*card.document.problems(), *card.head.problems]
     if not card.head.present:
         unread = [] if card.document.refusal else [Problem("error", Message("cards.no_head"), card.path, 1)]
-        return [Check(Message("cards.check_schema"), [*reading, *unread, *_secrets(card)])]
+        return [
+            Check(Message("cards.check_schema"), [*reading, *unread, *(secrets_in(card) if draft else ())])
+        ]
     checks = [Check(Message(r.code), list(r.find(card))) for r in _RULES if draft or not r.drafts_only]
     if draft and not card.head.strict:  # a published card must load in every tool
         line = next((problem.line for problem in card.head.problems), 1)
@@ -206,6 +208,7 @@ def problems_in(checks: list[Check]) -> list[Problem]:
 
 
 def card_problems(card: Card) -> list[Problem]:
+    """Leaves out `secrets_in`, which takes several times as long as reading the card."""
     today = utc_today()
     if _checked.get(card, ("",))[0] != today:
         _checked[card] = today, problems_in(checklist(card, draft=False))

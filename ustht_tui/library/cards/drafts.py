@@ -82,7 +82,10 @@ def _from_template(id: str, given: Mapping[str, str]) -> str:
 def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -> list[Message]:
     """The same id or description is refused; a likeness is only told."""
     cards = [card for shelf in shelves(settings) for card in shelf.cards()]
-    rejected = rejections(read_reviews())
+    reviews = read_reviews()
+    rejected = rejections(reviews)
+    # A card that was merged on a remote isn't in the checkout until the next pull.
+    published: list[Lesson] = [*cards, *(review for review in reviews if review.verdict == "accepted")]
     key = identity_key(draft.description)
 
     def same(other: Lesson) -> bool:
@@ -91,7 +94,10 @@ def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -
     repeats = [
         *(Message("cards.was_rejected", id=r.id, date=r.date) for r in rejected if same(r)),
         *(Message("cards.was_drafted", id=other.id) for other in drafts if same(other)),
-        *(Message("cards.was_published", id=card.id) for card in cards if same(card)),
+        *(
+            Message("cards.was_published", id=id)
+            for id in sorted({card.id for card in published if same(card)})
+        ),
     ]
     if repeats and not force:
         raise Refusal("cards.repeat", cause=repeats[0])

@@ -15,7 +15,7 @@ from ustht_tui import __version__
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.card import Card, is_id
-from ustht_tui.library.cards.checks import card_problems
+from ustht_tui.library.cards.checks import card_problems, secrets_in
 from ustht_tui.library.cards.registry import Registry, read_table
 from ustht_tui.library.cards.shelf import Shelf
 from ustht_tui.messages import Message, Refusal
@@ -133,7 +133,7 @@ def _card(site: Site, registry_url: str, shelf: Shelf, id: str, address: object)
     card = Card(Document(shelf.folder / f"{id}.md", site.get(url, MAX_DOWNLOADED_CARD_BYTES)))
     if card.id != id:
         raise Refusal("cards.other_id", id=card.id)
-    for problem in card_problems(card):
+    for problem in (*card_problems(card), *secrets_in(card)):
         if problem.severity == "error":
             raise Refusal("cards.unfit", cause=problem.message)
     text = "\n".join(card.lines).replace("\t", " ")

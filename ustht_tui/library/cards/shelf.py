@@ -31,7 +31,7 @@ def drafts_folder(settings: Settings, root: Path | None = None) -> Path:
 def read_folder(folder: Path) -> list[Card]:
     """Files that haven't changed since the last call aren't parsed again."""
     before = _last_read.pop(folder, {})
-    paths = sorted(markdown_files(folder, "*.md"), key=str) if folder.is_dir() else []
+    paths = markdown_files(folder, "*.md")
     cards = {path: _current(before.get(path)) or read_card(path) for path in paths}
     for oldest in list(_last_read)[:-_REMEMBERED_FOLDERS]:
         _last_read.pop(oldest, None)
@@ -98,7 +98,7 @@ class Shelf:
     def cards(self) -> list[Card]:
         if self.snapshot is None:
             return read_folder(self.folder)
-        paths = sorted((path for path in self.snapshot if path.suffix == ".md"), key=str)
+        paths = sorted(path for path in self.snapshot if path.suffix == ".md")
         return [card for path in paths if _is_meant_as_card(card := Card(self.read(path)))]
 
     def guard(self, path: Path) -> None:

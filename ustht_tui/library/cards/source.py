@@ -12,7 +12,14 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.cards import mode
 from ustht_tui.library.cards.card import VERIFY_FIELDS, Card, read_card
-from ustht_tui.library.cards.checks import Check, card_problems, checklist, problems_in, summary_zh_demand
+from ustht_tui.library.cards.checks import (
+    Check,
+    card_problems,
+    checklist,
+    problems_in,
+    secrets_in,
+    summary_zh_demand,
+)
 from ustht_tui.library.cards.reviews import Review, read_reviews, rejections, reviews_file
 from ustht_tui.library.cards.shelf import Shelf, drafts_folder, read_folder, shelves, unique_ids
 from ustht_tui.library.cards.similar import similar
@@ -142,11 +149,34 @@ def _draft_details(
     return [*details, verify_detail(draft)]
 
 
+class _CardListing(Listing):
+    """Cards are searched for secrets when they are shown or checked, which keeps a long list quick."""
+
+    def __init__(self, cards: list[Shelved]) -> None:
+        super().__init__([_card_item(entry) for entry in cards])
+        self._unsearched = {entry.id: entry.card for entry in cards}
+
+    def _searched(self, item: Item) -> Item:
+        if card := self._unsearched.pop(item.id, None):
+            item.problems += secrets_in(card)
+        return item
+
+    def find(self, typed: str) -> Item:
+        return self._searched(super().find(typed))
+
+    def all_problems(self) -> list[Problem]:
+        return [
+            *self.problems,
+            *(problem for item in self.items for problem in self._searched(item).problems),
+        ]
+
+
 def load_cards(settings: Settings, root: Path | None = None) -> Listing:
     places = shelves(settings, root)
     cards, problems = read_shelves(places)
     modes, (facts, profile_problems) = mode.Modes(settings.project), mode.research_profile()
-    listing = Listing([_card_item(entry) for entry in cards], [*problems, *modes.problems, *profile_problems])
+    listing = _CardListing(cards)
+    listing.problems = [*problems, *modes.problems, *profile_problems]
     listing.items.sort(key=lambda i: (_group(i), i.fields["status"] == "retired", -i.fields["score"], i.id))
     listing.watched = [path for shelf in places for path in (shelf.folder, shelf.stats)]
     listing.watched += [mode.lock_file(), mode.profile_file(), *(settings.project / n for n in mode.GUIDES)]
@@ -200,4 +230,5 @@ def _card_details(entry: Shelved) -> list[Detail]:
     lines.append(Message("cards.counts_line", **counts._asdict()))
     if why := why_retire(card, counts):
         lines.append(Message("cards.candidate_line", reason=why))
+    lines += [Message("cards.secret_line", line=problem.line) for problem in secrets_in(card)]
     return [Detail(Message("cards.title_status"), tuple(lines)), verify_detail(card)]

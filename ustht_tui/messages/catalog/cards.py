@@ -75,6 +75,7 @@ MESSAGES = {
     "trigger_vague": ("The trigger names no situation.", "触发条件没有说明具体场景。"),
     "verify_vague": ("{field} is “{value}”, which can't tell whether the lesson still holds.", "{field} 是“{value}”，无法判断经验是否仍然成立。"),
     "secret": ("This line seems to hold a secret.", "这一行似乎含有密钥。"),
+    "secret_line": ("Line {line} seems to hold a secret.", "第 {line} 行似乎含有密钥。"),
     "private": ("{text} looks private, and would be published.", "{text} 像是私人信息，会被一并发布。"),
     "id_repeats": ("Another card has the id {id}; commands call this one {unique}.", "另一张卡片的编号也是 {id}；在命令中请用 {unique} 指代这一张。"),
     # Listing
