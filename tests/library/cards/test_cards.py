@@ -71,7 +71,7 @@ def test_superseding_links_version_3_and_only_retires_a_flat_card(bare, library)
     "text",
     [
         '{\n\t"v": 1.50,\n\t"cards": {\n\t\t"stale-lock": {"consulted": 0, "helped": 4, "no_effect": 0}\n\t}\n}',
-        '{"stale-lock": {"consulted": 0, "helped": 4, "no_effect": 0}}\r\n',
+        '{"stale-lock": {"consulted": 2.0, "helped": 4, "no_effect": 0}}\r\n',
         '\ufeff{"cards": [{"id": "stale-lock", "consulted": 0, "helped": 4, "no_effect": 0}]}\n',
     ],
 )

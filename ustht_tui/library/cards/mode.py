@@ -16,6 +16,7 @@ from ustht_tui.library import frontmatter
 from ustht_tui.library.cards.card import read_or_stand_in
 from ustht_tui.library.cards.shelf import skill_folder
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import mask
 
 MODES = ("engineering", "research", "general")
@@ -107,7 +108,7 @@ class Modes:
 
     def _from_lock(self) -> Mode | None:
         head = self.locks.head
-        name = head.text("repos", self.key, "mode") or head.text("repos", self.key)
+        name = fold(head.text("repos", self.key, "mode") or head.text("repos", self.key))
         if not name or not self._is_mode(name, lock_file(), None):
             return None
         inferred = head.text("repos", self.key, "inferred").lower() in ("true", "yes")

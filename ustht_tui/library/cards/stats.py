@@ -24,19 +24,23 @@ class Counts(NamedTuple):
         return self.helped - self.no_effect
 
 
+def _is_whole(value: object) -> bool:
+    return type(value) is int or (isinstance(value, float) and value.is_integer())
+
+
 class Stats(Table):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf.read(shelf.stats), columns=Counts._fields, new_as_list=False)
         self.shelf = shelf
         for id, row in self.rows.items():
-            if any(type(row.get(name, 0)) is not int for name in Counts._fields):
+            if not all(_is_whole(row.get(name, 0)) for name in Counts._fields):
                 self.problem = Problem("error", Message("cards.bad_count", id=id), shelf.stats)
                 self.rows = {}
                 break
 
     def of(self, id: str) -> Counts:
         row = self.rows.get(id)
-        return Counts(*(row.get(name, 0) for name in Counts._fields)) if row else Counts()
+        return Counts(*(int(row.get(name, 0)) for name in Counts._fields)) if row else Counts()
 
     def set(self, plan: Plan, counts: Mapping[str, Counts]) -> None:
         self.shelf.guard(self.shelf.stats)
