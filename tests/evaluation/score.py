@@ -1,8 +1,9 @@
-"""Scores judgement on the model-labelled sets: `python -m tests.evaluation.score [--tuning]`.
+"""Scores judgement on the model-labelled sets: `python -m tests.evaluation.score [--tuning | --crowded]`.
 
 A checksum of each line decides its half. Only the tuning half's errors are ever printed.
 """
 
+import random
 import sys
 from pathlib import Path
 from zlib import crc32
@@ -82,6 +83,27 @@ def report(half):
     show("relate: conflict called a duplicate", brought_up(results, "conflict", "duplicate"))
 
 
+def report_crowded():
+    """How many related pairs still come up among many entries made from the same vocabulary."""
+    thoughts = [text for half in (TUNING, HELD_OUT) for _, text in labelled("thoughts", half)]
+    english, chinese = [t for t in thoughts if t.isascii()], [t for t in thoughts if not t.isascii()]
+    words, chance = " ".join(english).split(), random.Random(1)
+    pairs = [line.split(" | ") for label, line in labelled("pairs", HELD_OUT) if label != "unrelated"]
+    for size in (1_000, 10_000, 100_000):
+        texts = [text for pair in pairs for text in pair]
+        for _ in range(size // 2):
+            texts.append(" ".join([chance.choice(english), *chance.sample(words, 3)]))
+            texts.append(f"{chance.choice(chinese)}，{chance.choice(chinese)[:6]}")
+        chance.shuffle(texts)
+        index = RelatedIndex()
+        for text in texts:
+            index.add(text)
+        inbox = share([old in dict(index.related(new, limit=4)) for old, new in pairs])  # itself and three
+        proposed = {frozenset((texts[i], texts[j])) for i, j, _ in related_pairs(texts)}
+        resort = share([frozenset(pair) in proposed for pair in pairs])
+        print(f"among {size:7,}: inbox {inbox:.0%}, resort {resort:.0%} of {len(pairs)} pairs")
+
+
 def print_tuning_errors():
     for label, text, guess in guesses(TUNING):
         if guess.dimension != label:
@@ -94,4 +116,8 @@ def print_tuning_errors():
 if __name__ == "__main__":
     if "--tuning" in sys.argv:
         print_tuning_errors()
-    report(TUNING if "--tuning" in sys.argv else HELD_OUT)
+        report(TUNING)
+    elif "--crowded" in sys.argv:
+        report_crowded()
+    else:
+        report(HELD_OUT)

@@ -47,6 +47,8 @@ SECRETS = [
     ("测试账号的密码：{}", "123456", "password"),
     ("密码统一改成 {} 了", "qwe123!@#", "password"),
     ("账号 admin 密码{}", "admin888", "password"),
+    ("数据库密码为 {}", "opensesame", "password"),
+    ("the password is {}", "OpenSesameNow", "password"),
     ("服务器口令为“{}”", "opensesame", "password"),
 ]
 
@@ -56,6 +58,7 @@ TALK = [
     "the password is argon2id-hashed",
     "Password must be at least 12 characters",
     "password: required",
+    "password: bcrypt-hashed",
     "The password is 8-64 characters long",
     "Password reset links expire after 15 minutes",
     "the password is stored in 1Password",

@@ -14,7 +14,7 @@ from ustht_tui.text.reading import Reading, read
 
 _BUCKETS = 1 << 16
 _CANDIDATES = 32  # compared in full for one text
-_VOTES_EACH = 60  # index entries read for each candidate
+_VOTES_EACH = 150  # index entries read for each candidate
 _PAIRS_BUDGET = 25_000  # full comparisons that related_pairs shares out, before its minimum for each text
 
 
@@ -69,6 +69,7 @@ class _Postings:
     def __init__(self) -> None:
         self._buckets: list[array[int] | None] = [None] * _BUCKETS
         self._statements = _Chains()
+        self._sizes = bytearray()  # how many keys each entry has
 
     def add(self, number: int, keys: _Keys) -> None:
         for key in keys.buckets:
@@ -77,6 +78,8 @@ class _Postings:
             else:
                 self._buckets[key] = array("I", (number,))
         self._statements.add(number, keys.statement)
+        self._sizes += bytes(number - len(self._sizes))
+        self._sizes.append(len(keys.buckets))
 
     def candidates(self, keys: _Keys, count: int) -> list[int]:
         """The entries that share most of the rarest keys; of a common key, only the newest are seen."""
@@ -90,9 +93,11 @@ class _Postings:
             if (left := left - len(newest)) < share // 2:
                 break
         tally = Counter(votes)
-        best = sorted(tally, key=tally.__getitem__, reverse=True)[:count]
-        likely = [number for number in best if tally[number] * 4 > tally[best[0]] or count == _CANDIDATES]
-        return list(dict.fromkeys(same + likely))[:count]
+        best = sorted(tally, key=tally.__getitem__, reverse=True)[: count * 10]
+        # A long entry shares keys with everything, so what counts is the shared part of both.
+        sizes, size = self._sizes, len(keys.buckets)
+        best.sort(key=lambda number: (size + sizes[number]) / tally[number])
+        return list(dict.fromkeys(same + best[:count]))[:count]
 
 
 class RelatedIndex:

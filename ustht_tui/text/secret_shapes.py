@@ -157,10 +157,11 @@ def _fits_label(match: re.Match[str], value: str) -> bool:
         return len(value) >= 4 and value.isascii() and _is_literal(value) and not _TALK.fullmatch(value)
     if link and _WELL_KNOWN.fullmatch(value):
         return True
-    if link and _WORDS.fullmatch(value) and _is_literal(value):
+    if link and _WORDS.fullmatch(value) and _is_literal(value) and not _TALK.fullmatch(value):
         # Plain words count only when nothing follows and they make a passphrase or come after a colon.
         ends = match.string[match.end("value") : match.end("value") + 1] in ("", "\n", "\r", "。", "，")
-        return ends and (value.count("-") >= 3 or (link in (":", "：", "是") and len(value) >= 8))
+        is_phrase = value.count("-") >= 3 or len(re.findall("[A-Z][a-z]", value)) >= 3
+        return ends and (is_phrase or (link in (":", "：", "是", "为") and len(value) >= 8))
     return _is_password(value) and (bool(link) or any(map(str.isdigit, value)))
 
 
