@@ -49,7 +49,8 @@ def test_a_query_does_not_match(query, text):
     ],
 )
 def test_closer_matches_rank_higher(query, best_first):
-    assert sorted(best_first[::-1], key=Query(query).score, reverse=True) == best_first
+    scores = [Query(query).score(text) for text in best_first]
+    assert scores == sorted(set(scores), reverse=True)
 
 
 def test_relevance_needs_only_some_words_and_ignores_fillers():
