@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench docs wheel-check
 
 demo: $(VENV)/.app
 	$(BIN)/ustht demo
@@ -15,6 +15,15 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+docs: $(VENV)/.dev
+	$(BIN)/python -m tests.reference
+
+wheel-check: $(VENV)/.dev
+	$(BIN)/pytest -m install
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,6 +1,7 @@
 import pytest
 
-from ustht_tui.commands.script import complete, run_script
+from ustht_tui.commands.script import run_script
+from ustht_tui.commands.script_complete import complete
 
 
 @pytest.mark.parametrize("prefix", ["", "/ustht ", "/user-thoughts ", "ustht ", "/ustht\u3000"])

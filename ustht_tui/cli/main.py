@@ -18,7 +18,8 @@ from ustht_tui.text.nearest import nearest
 from ustht_tui.workspace.session import Session
 
 OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
-_LEADING_FLAGS = ("--json", "--readonly", "--reveal", "--version", *HELP_FLAGS)
+_PASSED_ON = ("--dry", *HELP_FLAGS)  # before the command, they mean the same as after it
+_LEADING_FLAGS = ("--json", "--readonly", "--reveal", "--version", *_PASSED_ON)
 _OWN_COMMANDS = ("demo", "completion")  # they make no sense inside the app or a script
 
 
@@ -65,7 +66,7 @@ def _run(words: list[str], output: Output) -> int:
                 "cli.unknown_flag", flag=flag, command="ustht", nearest=nearest(flag, _LEADING_FLAGS)
             )
         flags.append(flag)
-    session.readonly = "--readonly" in flags
+    session.readonly = "--readonly" in flags or ("--dry" in flags and not words)
     if "--version" in flags:
         output.show(Result([f"ustht {__version__}"], data={"version": __version__}))
         return OK
@@ -73,7 +74,8 @@ def _run(words: list[str], output: Output) -> int:
         from ustht_tui.cli.launch import launch
 
         return launch(session, words, flags, output)
-    command, arguments = parse(words + [flag for flag in flags if flag in HELP_FLAGS], _OWN_COMMANDS)
+    options, passed_on = _before_text(words), [flag for flag in flags if flag in _PASSED_ON]
+    command, arguments = parse([*options, *passed_on, *words[len(options) :]], _OWN_COMMANDS)
     output.base, output.reveal = session.project, arguments.reveal or "--reveal" in flags
     session.progress = output.progress
     try:
@@ -88,14 +90,18 @@ def _run(words: list[str], output: Output) -> int:
         output.show(result)
     for event in result.stream or ():
         output.show(event)
-    return REFUSED if result.error else OK
+    return WRONG_USAGE if result.wrong_usage else REFUSED if result.error else OK
 
 
 def _take_directory(words: list[str]) -> str:
     """`-C` is read first, because the project's config chooses the language of every other message."""
-    if "-C" not in _before_text(words):
+    at = next(
+        (at for at, word in enumerate(_before_text(words)) if word[:2] == "-C" and " " not in word), None
+    )
+    if at is None:
         return "."
-    at = words.index("-C")
+    if words[at] != "-C":
+        return words.pop(at)[2:].removeprefix("=")
     if at + 1 == len(words):
         raise UsageError("cli.missing", names="-C DIR", command="ustht")
     del words[at]

@@ -34,12 +34,12 @@ class Output:
         self._write([*remarks, *([f"ustht: {result.error}"] if result.error else [])], sys.stderr)
 
     def _write(self, lines: Iterable[str | Message], stream: TextIO) -> None:
-        for text in map(str, lines):
-            if not self.reveal:
-                from ustht_tui.text.secrets import mask
+        text = "".join(f"{line}\n" for line in lines)  # as one, because a private key spans lines
+        if text and not self.reveal:
+            from ustht_tui.text.secrets import mask
 
-                text = mask(text)
-            stream.write(displayable(text) + "\n")
+            text = mask(text)
+        stream.write(displayable(text))
         stream.flush()
 
     def progress(self, message: Message, done: int, total: int) -> None:

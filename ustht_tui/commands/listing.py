@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from ustht_tui.commands.entries import entry_item, item_line, listing
+from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.diff import short_path
@@ -22,6 +23,12 @@ WHICH = (
 
 def problems_in(store: Store, folder: str) -> list[Problem]:
     return [p for p in store.problems() if p.path and p.path.is_relative_to(store.root / folder)]
+
+
+def _chosen_dimension(arguments: Namespace) -> str | None:
+    if arguments.all and arguments.dimension:
+        raise UsageError("cli.one_of", choices="DIMENSION, --all")
+    return str(arguments.dimension) if arguments.dimension else None
 
 
 @command("raw", "cli.raw")
@@ -45,8 +52,8 @@ def show(session: Session, arguments: Namespace) -> Result:
 @command("mdbase show", "cli.mdbase_show", *WHICH)
 def mdbase_show(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
-    if arguments.all or arguments.dimension:
-        dimension = None if arguments.all else known_dimension(store, arguments.dimension)
+    if (typed := _chosen_dimension(arguments)) or arguments.all:
+        dimension = known_dimension(store, typed) if typed else None
         return listing(store, store.filed(dimension), "cli.no_entries", problems_in(store, "mdbase"))
     items = [
         {
@@ -63,6 +70,4 @@ def mdbase_show(session: Session, arguments: Namespace) -> Result:
 
 @command("mdbase export", "cli.mdbase_export", *WHICH, writes=True)
 def mdbase_export(session: Session, arguments: Namespace) -> Result:
-    return Result.of(
-        session.change_store(lambda s: export(s, None if arguments.all else arguments.dimension))
-    )
+    return Result.of(session.change_store(lambda s: export(s, _chosen_dimension(arguments))))

@@ -7,25 +7,17 @@ from typing import Any
 
 from ustht_tui.commands.parser import HELP_FLAGS, HelpWanted, UsageError, command_list, execute, parse
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.script_complete import SHELL_ONLY, complete
+from ustht_tui.commands.script_complete import SHELL_ONLY
 from ustht_tui.commands.script_words import commands_in
 from ustht_tui.commands.table import all_commands, arg, command
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.workspace.session import Session
 
-__all__ = ["complete", "run_script"]
-
 _WHOLE_RUN_FLAGS = {"directory": "-C", "json": "--json", "reveal": "--reveal"}
 
 
-class ScriptResult(Result):
-    """Everything that the commands said. `data` and `items` are the last one's; `data["steps"]` has each."""
-
-    wrong_usage = False
-
-
-def run_script(session: Session, text: str) -> ScriptResult:
-    """Stops at the first failure, which becomes the result's `error`."""
+def run_script(session: Session, text: str) -> Result:
+    """Stops at the first failure. `data` and `items` are the last command's; `data["steps"]` has each."""
     steps: list[tuple[str, Result]] = []
     wrong_usage, was_in_script = False, session.in_script
     session.in_script = True
@@ -67,10 +59,10 @@ def _run_one(session: Session, words: list[str]) -> tuple[str, Result]:
     return found.name, execute(session, found, arguments)
 
 
-def _joined(session: Session, steps: list[tuple[str, Result]]) -> ScriptResult:
+def _joined(session: Session, steps: list[tuple[str, Result]]) -> Result:
     results = [result for _, result in steps]
     last, lines = results[-1], list[str | Message]()
-    joined = ScriptResult(lines, items=last.items, data=dict(last.data), error=last.error)
+    joined = Result(lines, items=last.items, data=dict(last.data), error=last.error)
     # Only a run that wrote nothing at all may be shown as a dry run.
     previews = [result for result in results if result.data.get("dry")]
     dry = bool(previews) and all(result in previews for result in results if result.data.get("changed"))
@@ -97,11 +89,4 @@ def _step(name: str, result: Result) -> dict[str, Any]:
 
 @command("run", "script.run", arg("script", help="script.script", metavar="COMMANDS", nargs="+"), writes=True)
 def run(session: Session, arguments: Namespace) -> Result:
-    result = run_script(session, " ".join(arguments.script))
-    if not (result.wrong_usage and result.error):
-        return result
-    if not (done := len(result.data["steps"]) - 1):
-        raise UsageError(result.error.code, **result.error.values)
-    for line in result.lines:  # wrong usage carries no output, so what was done is told on the way
-        session.progress(Message("script.output", line=line), 0, 0)
-    raise UsageError("script.stopped", count=done, cause=result.error)
+    return run_script(session, " ".join(arguments.script))

@@ -10,6 +10,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import capture, lookup, verdicts
 from ustht_tui.thoughts.dialect import BACKLOG_STATES
@@ -21,6 +22,7 @@ from ustht_tui.workspace.session import Session
 ID = arg("id", help="cli.id", metavar="ID")
 IDS = arg("ids", help="cli.ids", metavar="ID", nargs="+")
 OPTIONAL_IDS = arg("ids", help="cli.ids", metavar="ID", nargs="*")
+_IGNORE_WORDS = ("show", "start", "end")
 WHOLE_DIMENSION = arg("--dim", help="cli.dim_whole", metavar="D")
 
 
@@ -78,6 +80,9 @@ def edit(session: Session, arguments: Namespace) -> Result:
 def ignore(session: Session, arguments: Namespace) -> Result:
     if bool(arguments.ids) + arguments.last + (arguments.text is not None) > 1:
         raise UsageError("cli.one_of", choices="ID, --last, --text")
+    word = "".join(arguments.ids[:1])
+    if word.strip("0123456789abcdef-") and (meant := nearest(word, _IGNORE_WORDS, 0.6)) not in (None, word):
+        raise UsageError("cli.unknown_command", word=f"ignore {word}", nearest=f"ignore {meant}")
     if arguments.ids == ["show"]:
         store = session.read_store()
         return listing(store, store.ignored(), "cli.none_ignored", problems_in(store, "ignored"))

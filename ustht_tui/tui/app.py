@@ -115,6 +115,12 @@ class UsthtApp(App[None], inherit_bindings=False):
     def is_narrow(self) -> bool:
         return self.size.width < NARROW_BELOW
 
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which here hold people's words and secrets."""
+        from rich.traceback import Traceback
+
+        self.panic(Traceback(show_locals=False))
+
     # Themes
 
     def _apply_colors(self) -> None:
@@ -183,8 +189,10 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.pane = pane
         for other in self.panes:
             other.activate(other is pane)
+        self.detail.set_class(pane is self.library, "-reading")
         self.footer.refresh()
         self.describe()
+        self.reload_frame()
 
     def tell(self, *messages: Message | str) -> None:
         text = ink.line(" ".join(map(str, messages)))

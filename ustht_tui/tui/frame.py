@@ -37,7 +37,11 @@ def _states(app: UsthtApp) -> list[Text]:
     if not store.exists:
         return [*states, Text(say("app.store_missing"), "warning")]
     define, live = store.define, app.live.watcher.live
-    last = (define.last_sortin or say("cli.never")).removeprefix(f"{stamps.today()} ")
+    last = (
+        (define.last_sortin or say("cli.never"))
+        .removeprefix(f"{stamps.today()} ")
+        .removeprefix(stamps.today()[:5])
+    )
     return [
         *states,
         Text(say("app.live" if live else "app.polling"), "good" if live else "warning"),
@@ -53,7 +57,7 @@ def standing_advice(app: UsthtApp) -> Text:
     if store.exists and not store.define.skill:
         return ink.text(Message("app.skill_is_off", key=label("skill")), "warning")
     busiest = max((len(entries) for _, entries in app.inbox.parts()), default=0)
-    if busiest > SORTIN_HINT_AFTER and not app.session.readonly:
+    if busiest > SORTIN_HINT_AFTER and app.pane is app.inbox and not app.session.readonly:
         return ink.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")
     return Text()
 

@@ -58,7 +58,16 @@ def progress(message: Message, done: int, total: int) -> str:
 
 def diff(lines: Iterable[str]) -> list[Text]:
     styles = {"+": "good", "-": "error", "@": "muted"}
-    return [text(row, "heading" if row[:4] in ("--- ", "+++ ") else styles.get(row[:1], "")) for row in lines]
+    return [
+        text(row, "heading" if row[:4] in ("--- ", "+++ ") else styles.get(row[:1], ""), reveal=True)
+        for row in masked(lines)
+    ]
+
+
+def masked(lines: Iterable[object]) -> list[str]:
+    """Masked as one text, because a private key spans lines."""
+    rows = list(map(str, lines))
+    return mask("\n".join(rows)).split("\n") if rows else []
 
 
 def rich_theme(theme: Theme) -> RichTheme:

@@ -11,12 +11,13 @@ from datetime import timedelta
 from itertools import cycle
 from pathlib import Path
 
-from ustht_tui.config.places import template
+from ustht_tui.config.places import data_folder, template
 from ustht_tui.config.themes import theme_files, user_themes
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_document
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.memory.folders import claude_slug
 from ustht_tui.messages import Message
 from ustht_tui.thoughts import stamps
 from ustht_tui.thoughts.index import update_index
@@ -83,8 +84,6 @@ def _home_at(home: Path) -> Iterator[Path]:
 
 def build(project: Path, *, readonly: bool = False) -> Session:
     """Lay the demo's files out in a new project and in the current home folder."""
-    from ustht_tui.config.places import data_folder
-
     disk.make_folders(project / ".ustht")
     session = Session(project)
     session.init_store("en")
@@ -92,7 +91,7 @@ def build(project: Path, *, readonly: bool = False) -> Session:
         "home": Path.home(),
         "project": project,
         "data": data_folder(),
-        "memory": Path.home() / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(project)) / "memory",
+        "memory": Path.home() / ".claude/projects" / claude_slug(project) / "memory",
     }
     parts = _FILE_START.split(_with_dates(template("demo/store.txt") + template("demo/library.txt")))
     for name, text in zip(parts[1::2], parts[2::2], strict=True):

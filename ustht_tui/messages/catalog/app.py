@@ -66,7 +66,6 @@ MESSAGES = {
     "welcome_instant_off": ("Instant capture is off, so agents record only when asked; {key} turns it on.\n\nNo agent captures yet? Type :agent install claude (or codex, cursor).", "即时记录已关闭，代理只在被要求时记录；按 {key} 开启。\n\n还没有代理在记录？输入 :agent install claude（或 codex、cursor）。"),
     "welcome_no_store": ("Agents keep your decisions in a project's .ustht/ folder. {key} creates one.\n\nThe library ({library}) works without it.", "代理把你的决定保存在项目的 .ustht/ 目录中。按 {key} 创建。\n\n资料库（{library}）不需要它也能用。"),
     # detail
-    "guess": ("a guess: {reason}", "推测：{reason}"),
     "secret": ("This may hold a secret", "可能含有密钥"),
     "reveal": ("reveal", "显示"),
     "duplicate_of": ("= Repeats", "= 重复了"),
@@ -114,8 +113,8 @@ MESSAGES = {
     "edit_thought": ("Edit the thought · Ctrl+J starts a new line", "编辑想法 · Ctrl+J 换行"),
     "which_replaced": ("Which one does this replace?", "它取代的是哪一条？"),
     "merge_into": ("Merge it into which memory?", "合并到哪一条记忆？"),
-    "secret_warning": ("Every agent reads mdbase, and it is often committed. Consider editing or purging this instead.", "每个代理都会读 mdbase，而且它常被提交到仓库。建议先编辑或清除。"),
-    "approve_anyway": ("approve anyway", "仍然批准"),
+    "secret_warning": ("From there every agent reads it, and it may be committed. Consider editing or purging this instead.", "之后每个代理都会读到它，它还可能被提交到仓库。建议先编辑或清除。"),
+    "go_ahead": ("go ahead anyway", "仍然继续"),
     "purge_title": ("Purge {count:thought|thoughts}?", "清除 {count} 条想法？"),
     "purge_warning": ("This removes the text from raw, ignored, mdbase, export and ustht's own history. It can't be undone.", "这会从 raw、ignored、mdbase、export 和 ustht 自己的历史中删除这段文字，且无法撤销。"),
     "skip_change": ("drop this change from the history", "从历史中去掉这次更改"),
@@ -167,5 +166,6 @@ MESSAGES = {
     "nothing_ticked": ("Nothing is ticked. {key} ticks a line.", "还没有勾选。按 {key} 勾选。"),
     "no_candidates": ("No new decisions, rules or requirements were found there. {cause}", "那里没有发现新的决定、规则或要求。{cause}"),
     "not_a_thought": ("This problem isn't about one thought.", "这个问题与某条具体想法无关。"),
+    "no_settings": ("This tool has no such settings.", "这个工具没有这类设置。"),
     "no_file": ("There is no file to open for this problem.", "这个问题没有可打开的文件。"),
 }

@@ -4,6 +4,4 @@ MESSAGES = {
     "empty": ("A command is missing. `help` lists them.", "缺少命令。输入 `help` 可查看全部命令。"),
     "shell_only": ("`{command}` can't be part of a script or the : line. Run `ustht {command}` in a shell.", "`{command}` 不能用在脚本或 : 命令行中。请在 shell 中运行 `ustht {command}`。"),
     "whole_run_flag": ('{flag} holds for a whole run, so it goes outside the quotes of `ustht run "…"`.', '{flag} 作用于整次运行，请写在 `ustht run "…"` 的引号之外。'),
-    "output": ("{line}", "{line}"),
-    "stopped": ("{cause} Stopped after {count:command|commands}.", "{cause}已在执行 {count} 条命令后停止。"),
 }

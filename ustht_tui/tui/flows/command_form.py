@@ -25,11 +25,14 @@ def _name(argument: Argument) -> str:
 async def ask_for_arguments(
     app: UsthtApp, command: Command, item: Item | None = None, now: Mapping[str, object] | None = None
 ) -> None:
-    """`item` is what the command's id refers to; `now` holds present values, of which only changed ones are sent."""
+    """`item` is what the command's id refers to. With `now`, only those values are asked for, and sent if changed."""
     creating = command.name.endswith(" new")
     arguments = [a for a in command.arguments if "action" not in a.options and a.names[0] not in _NOT_ASKED]
     given = {"id": item.id} if item and not creating else {}
-    fields = [_field(command, a, (now or {}).get(_name(a))) for a in arguments if _name(a) not in given]
+    asked = {_name(a) for a in arguments if now is None or now.get(_name(a)) is not None} - given.keys()
+    if now and not asked:
+        raise Refusal("app.no_settings")
+    fields = [_field(command, a, (now or {}).get(_name(a))) for a in arguments if _name(a) in asked]
     title = say(command.help)
 
     async def submit(values: dict[str, str]) -> None:

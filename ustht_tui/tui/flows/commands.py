@@ -10,6 +10,7 @@ from rich.text import Text
 
 from ustht_tui.commands.parser import run_words
 from ustht_tui.commands.result import Result
+from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.tui import ink
 from ustht_tui.tui.app import UsthtApp
@@ -29,12 +30,22 @@ async def execute(app: UsthtApp, work: Callable[[], Result]) -> Result:
         loop.call_soon_threadsafe(app.tell, ink.progress(message, done, total))
 
     app.session.progress, applied = progress, len(app.session.applied)
+    before = app.library.rows.current
     try:
-        return await app.busy(Message("app.working"), work)
+        result = await app.busy(Message("app.working"), work)
     finally:
         app.live.sync()
         if len(app.session.applied) > applied:
             await app.shelf.read()
+    if before and app.library.rows.index_of(before) is None and (renamed := _item_in(app, result)):
+        app.library.rows.go_to(renamed)
+        app.describe()
+    return result
+
+
+def _item_in(app: UsthtApp, result: Result) -> Item | None:
+    named = (result.data.get("id"), str(result.data.get("path")))
+    return next((item for item in app.shelf.items() if (item.id, str(item.path)) == named), None)
 
 
 async def run(app: UsthtApp, words: Sequence[str], closing: Dialog | None = None) -> Result:
@@ -48,7 +59,7 @@ async def run(app: UsthtApp, words: Sequence[str], closing: Dialog | None = None
 
 
 def _blocks(app: UsthtApp, result: Result) -> list[RenderableType]:
-    lines = [ink.text(line) for line in result.lines]
+    lines = [ink.text(line) for line in ink.masked(result.lines)]
     remarks = [ink.text(f"! {remark}", "warning") for remark in (*result.remarks, *result.notices)]
     error = [ink.text(f"✗ {result.error}", "error")] if result.error else []
     diff = (
@@ -70,9 +81,8 @@ async def show(app: UsthtApp, title: Message | str, result: Result) -> None:
 
 
 def show_created(app: UsthtApp, result: Result) -> None:
-    for item in app.shelf.items():
-        if str(item.path) == str(result.data.get("path")) and item.id == result.data.get("id"):
-            jump_to(app, item)
+    if item := _item_in(app, result):
+        jump_to(app, item)
     (app.complain if result.notices else app.tell)(*result.lines, *result.notices)
 
 
@@ -154,7 +164,8 @@ async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
 
 
 async def do_command(app: UsthtApp) -> None:
-    from ustht_tui.commands.script import complete, run_script
+    from ustht_tui.commands.script import run_script
+    from ustht_tui.commands.script_complete import complete
 
     def offer(text: str) -> None:
         options = complete(app.session, text)

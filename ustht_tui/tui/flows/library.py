@@ -1,8 +1,8 @@
 """The library's keys. Each stands for a command, so the app and the shell can't drift apart."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
-from ustht_tui.commands.parser import find_command, run_words
+from ustht_tui.commands.parser import find_command
 from ustht_tui.commands.table import Command, commands_for
 from ustht_tui.files.document import read_document
 from ustht_tui.library.item import Item
@@ -40,13 +40,13 @@ async def _on_each(app: UsthtApp, items: list[Item], verb: str, *words: str) -> 
     await commands.show(app, f"{app.pane.scope} {verb}", result)
 
 
-async def _pick_last_argument(app: UsthtApp, title: Message, verb: str) -> None:
+async def _pick_last_argument(app: UsthtApp, title: Message, verb: str, names: Sequence[str] = ()) -> None:
     app.session.require_writable()
     items = shared.targets(app)
     positional = [
         argument for argument in _command(app, verb).arguments if not argument.names[0].startswith("-")
     ]
-    names = positional[-1].options["choices"]
+    names = names or positional[-1].options["choices"]
 
     async def apply(value: str) -> None:
         await _on_each(app, items, verb, value)
@@ -86,7 +86,13 @@ async def do_no_effect(app: UsthtApp) -> None:
 
 
 async def do_change_type(app: UsthtApp) -> None:
-    await _pick_last_argument(app, Message("keys.change_type"), "type")
+    from ustht_tui.library.cards.card import DOMAINS, TYPES
+
+    item = shared.single_target(app)
+    types = DOMAINS if item.fields.get("shape") == "flat" else TYPES
+    await _pick_last_argument(
+        app, Message("keys.change_type"), "type", types if item.source == "drafts" else ()
+    )
 
 
 async def do_card_status(app: UsthtApp) -> None:
@@ -105,10 +111,9 @@ async def do_publish(app: UsthtApp) -> None:
 async def do_verify(app: UsthtApp) -> None:
     words, title = ["cards", "verify", shared.single_target(app).id], Message("keys.verify")
 
-    async def look() -> list[str]:
-        return [
-            str(line) for line in (await commands.execute(app, lambda: run_words(app.session, words))).lines
-        ]
+    async def look() -> tuple[list[str], bool]:
+        result = await commands.run(app, words)
+        return list(map(str, result.lines)), result.data["runnable"]
 
     async def run() -> None:
         if await look() != shown:  # only the command that was read may run
@@ -119,12 +124,12 @@ async def do_verify(app: UsthtApp) -> None:
     async def confirm() -> None:
         await commands.show(app, title, await commands.run(app, [*words, "--confirm"]))
 
-    shown = await look()
+    lines, runnable = shown = await look()
     answers = (
         Answer(("y",), Message("app.run_it"), run),
         Answer(("c",), Message("app.checked_by_eye"), confirm),
     )
-    await app.ask(Reader(title, [ink.text(line) for line in shown], *answers))
+    await app.ask(Reader(title, [ink.text(line, reveal=True) for line in lines], *answers[not runnable :]))
 
 
 async def do_supersede_card(app: UsthtApp) -> None:

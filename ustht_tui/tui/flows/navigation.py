@@ -1,18 +1,23 @@
 """Getting around: panes, marks, the filter, search, help and the palette."""
 
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.config.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
+from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import ink
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader
 from ustht_tui.tui.flows import shared
+from ustht_tui.tui.panes.describe import place
 from ustht_tui.tui.widgets.prompt import Prompt
 
 _MAX_HITS = 200
@@ -119,7 +124,7 @@ def jump_to(app: UsthtApp, target: Any) -> None:
 
 
 async def do_search(app: UsthtApp) -> None:
-    from ustht_tui.workspace.search import search
+    from ustht_tui.workspace.search import Passage, search, search_passages
 
     await app.shelf.ready()
 
@@ -127,10 +132,31 @@ async def do_search(app: UsthtApp) -> None:
         if not query.strip():
             raise Refusal("app.search_hint")
         hits = search(query, app.session.store.entries(), app.shelf.items(), _MAX_HITS)
-        return [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
+        choices = [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
+        passages = islice(search_passages(query, app.session.store), _MAX_HITS - len(hits))
+        return [
+            *choices,
+            *(Choice(found, found.text, f"{found.path.name}:{found.line}") for found in passages),
+        ]
 
     async def jump(target: Any) -> None:
-        jump_to(app, target)
+        if not isinstance(target, Passage):
+            jump_to(app, target)
+            return
+        app.mdbase.on_tree = True
+        app.mdbase.open_branch(target.dimension)
+        app.switch_to(app.mdbase)
+        await read_file(app, target.path, target.line)
+
+
+async def read_file(app: UsthtApp, path: Path, line: int = 1) -> None:
+    lines = mask(read_document(path).text).splitlines()
+    blocks = [
+        ink.text(text, "selected" if number == line > 1 else "") for number, text in enumerate(lines, 1)
+    ]
+    reader = Reader(place(app, path), blocks, large=True)
+    await app.ask(reader)
+    reader.call_after_refresh(reader.page.scroll_to_block, max(0, line - 3))
 
     await app.ask(Picker(Message("keys.search"), find, jump, large=True))
 

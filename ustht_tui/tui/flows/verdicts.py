@@ -17,6 +17,7 @@ from ustht_tui.tui.dialogs.base import Callback
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows.navigation import read_file
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.relatives import age
 
@@ -36,8 +37,12 @@ def _decide(app: UsthtApp, entries: list[Entry], verdict: Verdict) -> None:
     shared.advancing(app, entries, lambda: app.session.change_store(planner))
 
 
-async def _minding_secrets(app: UsthtApp, entries: list[Entry], then: Callback) -> None:
-    risky = [entry for entry in entries if entry.status == "pending" and has_secret(entry.text)]
+async def _minding_secrets(
+    app: UsthtApp, entries: list[Entry], then: Callback, filed_too: bool = False
+) -> None:
+    risky = [
+        entry for entry in entries if (filed_too or entry.status == "pending") and has_secret(entry.text)
+    ]
     if not risky:
         await then()
         return
@@ -45,7 +50,7 @@ async def _minding_secrets(app: UsthtApp, entries: list[Entry], then: Callback) 
         *(ink.text(entry.text, "bold") for entry in risky[:5]),
         ink.text(f"\n{say('app.secret_warning')}"),
     ]
-    await app.ask(Reader(Message("app.secret"), blocks, yes(Message("app.approve_anyway"), then, grave=True)))
+    await app.ask(Reader(Message("app.secret"), blocks, yes(Message("app.go_ahead"), then, grave=True)))
 
 
 async def do_approve(app: UsthtApp) -> None:
@@ -247,7 +252,7 @@ async def do_promote(app: UsthtApp) -> None:
     async def name_it(home: str) -> None:
         async def create(values: dict[str, str]) -> None:
             result = await run(
-                app, ["promote", entry.id, "--to", home, f"--name={values['name']}"], closing=form
+                app, ["promote", entry.id, "--to", home, f"--name={values['name']}", "--yes"], closing=form
             )
             show_created(app, result)
 
@@ -255,7 +260,10 @@ async def do_promote(app: UsthtApp) -> None:
         form = Form(Message(f"app.home_{home}"), [field], create)
         await app.ask(form)
 
-    await app.ask(Picker(Message("keys.promote"), fuzzy(choices), name_it, about=about))
+    async def choose_home() -> None:
+        await app.ask(Picker(Message("keys.promote"), fuzzy(choices), name_it, about=about))
+
+    await _minding_secrets(app, [entry], choose_home, filed_too=True)
 
 
 async def do_open(app: UsthtApp) -> None:
@@ -263,8 +271,7 @@ async def do_open(app: UsthtApp) -> None:
     pane = app.pane
     files = app.session.store.dimension_files(pane.branch) if pane.on_tree or not pane.rows.current else []
     if files:
-        blocks = [ink.text(line) for file in files for line in file.document.lines()[:20000]]
-        await app.ask(Reader(describe.place(app, files[0].document.path), blocks, large=True))
+        await read_file(app, files[0].document.path)
     elif pane.on_tree:
         pane.step("right")
         app.describe()

@@ -164,4 +164,4 @@ class Pane(Horizontal, Generic[T]):
 def _draw_branch(branch: Branch, width: int) -> Text:
     size = "…" if branch.size is None else f"{branch.size:,}"
     count = Text.assemble((branch.sign, "warning"), (size, "muted"))
-    return ink.columns(ink.line(branch.label, "retired" if branch.retired else ""), count, width - 1)
+    return ink.columns(ink.line(branch.label, "retired" if branch.retired else ""), count, width)

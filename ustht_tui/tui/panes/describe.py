@@ -34,8 +34,8 @@ def _keys(app: UsthtApp, *pairs: tuple[str, str]) -> Text:
     return ink.hints((app.keymap.label(action), Message(code)) for action, code in pairs)
 
 
-def problems(app: UsthtApp, found: list[Problem]) -> list[RenderableType]:
-    return [ink.problem(problem, place(app, problem.path, problem.line)) for problem in found]
+def problems(found: list[Problem]) -> list[RenderableType]:
+    return [ink.problem(p, f"{p.path.name}:{p.line or 1}" if p.path else "") for p in found]
 
 
 def welcome(app: UsthtApp) -> list[RenderableType]:
@@ -51,7 +51,8 @@ def welcome(app: UsthtApp) -> list[RenderableType]:
 def entry(app: UsthtApp, shown: Entry) -> list[RenderableType]:
     marks = shown.marks
     when = " ".join(filter(None, (shown.date, "~".join(filter(None, (shown.time, marks.until))))))
-    facts = " · ".join(filter(None, (when, shown.id, place(app, shown.path, shown.line))))
+    facts = " · ".join(filter(None, (when, shown.id)))
+    facts += (" · " if app.is_narrow else "\n") + place(app, shown.path, shown.line)
     blocks: list[RenderableType] = [ink.text(shown.text, "bold", reveal=app.live.is_revealed(shown))]
     if has_secret(shown.text):
         keys = _keys(
@@ -70,8 +71,9 @@ def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
         if not app.live.loaded:
             return []
         route = store.router.route(shown)
-        why = say("app.guess", reason=route.reason) if route.guessed else str(route.reason)
-        return [Text.assemble(ink.text(f"→ {route.dimension}", "accent"), ink.text(f" ({why})", "muted"))]
+        return [
+            Text.assemble(ink.text(f"→ {route.dimension}", "accent"), ink.text(f" ({route.reason})", "muted"))
+        ]
     status = say(
         f"thoughts.state_{marks.state}"
         if marks.state and shown.status == "active"
@@ -122,7 +124,7 @@ def dimension(app: UsthtApp, name: str) -> list[RenderableType]:
             ink.text(place(app, file.document.path), "muted"),
             _keys(app, ("open", "app.read_file"), toggle),
         ]
-        blocks += [*problems(app, file.problems), Text()]
+        blocks += [*problems(file.problems), Text()]
         blocks += [ink.text(line) for line in file.document.text[:8000].splitlines()[:_PREVIEW_LINES]]
     return blocks
 
@@ -161,9 +163,7 @@ def source(app: UsthtApp, name: str, listing: Listing) -> list[RenderableType]:
     blocks += map(gauge, listing.gauges)
     if any(shown.used > shown.limit for shown in listing.gauges):
         blocks.append(_keys(app, ("trim_index", "keys.trim_index")))
-    faults = (
-        [ink.heading(Message("app.problems")), *problems(app, listing.problems)] if listing.problems else []
-    )
+    faults = [ink.heading(Message("app.problems")), *problems(listing.problems)] if listing.problems else []
     return [*blocks, *details(listing.overview), *faults]
 
 

@@ -75,6 +75,9 @@ class Page(ScrollView, can_focus=False):
         self._extend(self.scroll_offset.y + lines + self.size.height + 1)
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, immediate=True)
 
+    def scroll_to_block(self, block: int) -> None:
+        self.scroll_lines(sum(len(self._lay_out(above)) for above in self.blocks[:block]))
+
     def render_line(self, y: int) -> Strip:
         index, width = self.scroll_offset.y + y, self.size.width
         if index >= len(self._strips) and self._laid_out < len(self.blocks):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
+from rich.containers import Lines
 from rich.text import Text
 from textual import events
 from textual.geometry import Size
@@ -175,8 +176,8 @@ class Rows(ScrollView, Generic[T], can_focus=False):
     def render_line(self, y: int) -> Strip:
         index, width = self.scroll_offset.y + y, self.scrollable_content_region.width
         if index >= len(self.items):
-            advice = (
-                [] if self.items else ink.text(self.empty, "muted").wrap(self.app.console, max(1, width - 2))
+            advice: Lines = ink.text("" if self.items else self.empty, "muted").wrap(
+                self.app.console, max(1, width - 2)
             )
             return strip_of(self, Text.assemble(" ", advice[y] if y < len(advice) else ""), width)
         item, here = self.items[index], index == self.cursor
@@ -189,7 +190,7 @@ class Rows(ScrollView, Generic[T], can_focus=False):
                 self._drawn.clear()
             pointer = ("▌" if self.active else "›") if here else " "
             row = Text.assemble((pointer, "accent"), ("✓" if marked else " ", "good"))
-            row.append_text(self._draw(item, width - _GUTTER))
+            row.append_text(self._draw(item, width - _GUTTER - 1))
             selected = self.app.console.get_style("selected") if here and self.active else None
             self._drawn[key] = strip_of(self, row, width, selected)
         return self._drawn[key]

@@ -1,0 +1,158 @@
+"""One run of each measure. Times are in milliseconds and memory in MB; /proc makes this Linux only."""
+
+import datetime
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.project import USTHT
+from tests.terminal import Terminal
+
+BARE_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    def compose(self):
+        yield Static("ready")
+Bare().run()
+"""
+KEY_PRESSES = 9
+IDLE_SECONDS = 10
+ROW = re.compile(r"▌. ?(\d\d:\d\d) (?:● )?(\S.{11})")
+
+
+def memory(terminal, field="VmHWM"):
+    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+    return int(re.search(rf"{field}:\s+(\d+)", status)[1]) / 1024
+
+
+def cpu_seconds(terminal):
+    tasks = Path(f"/proc/{terminal.process.pid}/task").glob("*/schedstat")
+    try:
+        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+    except (FileNotFoundError, ProcessLookupError):  # a thread ended as we read
+        return cpu_seconds(terminal)
+
+
+def wait_for_rest(terminal):
+    """Until the work behind the first screen is done."""
+    while True:
+        before = cpu_seconds(terminal)
+        terminal.drain(0.5)
+        if abs(cpu_seconds(terminal) - before) < 0.03:
+            return
+
+
+def bare_app():
+    with Terminal([sys.executable, "-c", BARE_APP]) as terminal:
+        yield "start", (terminal.until("ready") - terminal.started) * 1000
+        terminal.drain(0.3)
+        yield "memory", memory(terminal)
+
+
+def _after(terminal, act, wanted):
+    terminal.drain(0.15)
+    terminal.text()
+    began = time.perf_counter()
+    act()
+    return (terminal.until(wanted) - began) * 1000
+
+
+def _detail_follows_cursor(earlier):
+    def test(text):
+        row = ROW.search(text)
+        return row and row[0] != earlier and row[2].strip() in text.splitlines()[2].rpartition("┃")[2]
+
+    return test
+
+
+def _append(project, text):
+    with (project / f".ustht/raw/{datetime.date.today()}.md").open("a", encoding="utf-8") as file:
+        file.write(f"- [23:59] {text} | suggested-dim:rules\n")
+
+
+def app(project):
+    with Terminal([USTHT], cwd=project) as terminal:
+        yield "start", (terminal.until(ROW.search) - terminal.started) * 1000
+        wait_for_rest(terminal)
+        yield from _keys(terminal)
+        terminal.send("G")
+        wait_for_rest(terminal)
+        pending = int(re.search(r"Inbox · ([\d,]+)", terminal.text())[1].replace(",", ""))
+        for number in range(1, KEY_PRESSES + 1):
+            shown = f"Inbox · {pending + number:,} "
+            yield "outside write", _after(terminal, lambda n=number: _append(project, f"Arrival {n}"), shown)
+        time.sleep(2.5)  # for the changes to settle
+        wait_for_rest(terminal)
+        yield "memory", memory(terminal)
+
+
+def _keys(terminal):
+    def press(key, wanted):
+        return _after(terminal, lambda: terminal.send(key), wanted)
+
+    for _ in range(KEY_PRESSES):
+        yield "cursor", press("j", _detail_follows_cursor(ROW.search(terminal.text())[0]))
+    pending = int(re.search(r"Inbox · ([\d,]+)", terminal.text())[1].replace(",", ""))
+    for number in range(1, KEY_PRESSES + 1):
+        yield "approve", press("a", f"Inbox · {pending - number:,} ")
+    for number in reversed(range(KEY_PRESSES)):
+        yield "undo", press("u", f"Inbox · {pending - number:,} ")
+    for word in ("the", "导出", "kab"):
+        terminal.send("/")
+        for length in range(1, len(word) + 1):
+            took = press(word[length - 1], f"/{word[:length]} (")
+            yield "first filter key" if length == 1 else "later filter key", took
+        terminal.send("\x1b")
+        terminal.until(lambda text: f"/{word} (" not in text)  # noqa: B023
+
+
+def idle(project):
+    with Terminal([USTHT], cwd=project) as terminal:
+        terminal.until(ROW.search)
+        wait_for_rest(terminal)
+        before, began = cpu_seconds(terminal), time.perf_counter()
+        terminal.drain(IDLE_SECONDS)
+        yield "idle", 100 * (cpu_seconds(terminal) - before) / (time.perf_counter() - began)
+
+
+def endurance(project, writes=10_000):
+    """An agent rewrites one line again and again, so the store itself doesn't grow."""
+    path = project / f".ustht/raw/{datetime.date.today()}.md"
+    original = path.read_text(encoding="utf-8")
+    with Terminal([USTHT], cwd=project) as terminal:
+        terminal.until(ROW.search)
+        for number in range(writes):
+            if number == writes // 5:
+                wait_for_rest(terminal)
+                yield "memory after 2,000 writes", memory(terminal, "VmRSS")
+            path.write_text(f"{original}- [23:59] Thought number {number} of many\n", encoding="utf-8")
+            time.sleep(0.01)
+            terminal.read(0)
+            terminal.output = b""
+        wait_for_rest(terminal)
+        yield "memory after 10,000 writes", memory(terminal, "VmRSS")
+
+
+def resort(project):
+    with Terminal([USTHT], cwd=project) as terminal:
+        terminal.until(ROW.search)
+        wait_for_rest(terminal)
+        began = time.perf_counter()
+        terminal.send("R")
+        yield "resort", (terminal.until(" proposal", patience=600) - began) * 1000
+
+
+def timed(project, *command):
+    began = time.perf_counter()
+    subprocess.run(command, cwd=project, check=True, capture_output=True)
+    return (time.perf_counter() - began) * 1000
+
+
+def skill_script(name):
+    """The command for one of the skill's own scripts, if we were told where they are."""
+    folder = os.environ.get("USTHT_SKILL_SCRIPTS")
+    return [sys.executable, str(Path(folder, name))] if folder else None

@@ -1,0 +1,73 @@
+import pytest
+
+from ustht_tui.config.actions import ACTIONS
+from ustht_tui.config.themes import theme_files
+from ustht_tui.tui.flows.routes import flow_for
+
+
+@pytest.fixture
+def config(home):
+    (home / ".config/ustht/themes").mkdir(parents=True)
+    return home / ".config/ustht/config.toml"
+
+
+async def test_choosing_a_theme_and_a_language_saves_them_and_keeps_comments(project, config):
+    config.write_text('# mine\ntheme = "dark"  # for now\n\n[keys]\napprove = "z"\n')
+    async with project.open() as app:
+        await app.press("P", *"theme", "enter", *"light", "enter", "P", *"language", "enter", *"zh", "enter")
+        await app.sees("收件箱")
+        assert not app.app.current_theme.dark
+    assert config.read_text().startswith('# mine\ntheme = "light"  # for now\nlanguage = "zh"\n')
+
+
+async def test_a_users_key_replaces_the_default_everywhere(project, config):
+    config.write_text('[keys]\napprove = "x"\nignore = ["ctrl+g"]\n')
+    project.capture("09:00", "Keep", "rules")
+    async with project.open() as app:
+        assert "x approve" in app.screen
+        await app.press("a", "x")
+    assert project.filed() == ["Keep"]
+
+
+async def test_a_typo_is_named_and_the_app_still_opens(project, config):
+    config.write_text('theme = "ligth"\n')
+    async with project.open() as app:
+        await app.sees("config.toml: warning: theme can't be ligth. Did you mean light?")
+
+
+async def test_a_users_theme_reloads_live(project, config):
+    config.write_text('theme = "mine"\n')
+    theme = config.parent / "themes/mine.toml"
+    theme.write_text('[colors]\nbackground = "#101010"\n')
+    async with project.open() as app:
+        theme.write_text('[colors]\nbackground = "#202040"\n')
+        await app.until(lambda: app.app.screen.styles.background.hex == "#202040")
+
+
+@pytest.mark.parametrize("name", ["dark", "light", "high-contrast", "terminal"])
+async def test_every_theme_opens(project, config, name):
+    assert name in theme_files()
+    config.write_text(f'theme = "{name}"\n')
+    project.capture("09:00", "Visible")
+    async with project.open() as app:
+        await app.press("e")
+        assert "Visible" in app.screen
+        assert app.app.config_problems == []
+
+
+async def test_wide_characters_and_emoji_never_break_a_column(project):
+    from rich.cells import cell_len
+
+    for minute, text in enumerate(["plain", "宽" * 60, "a" + "宽" * 60, "🎉 👩‍💻 é " * 20]):
+        project.capture(f"09:0{minute}", text, "rules")
+    async with project.open(size=(80, 24)) as app:
+        rows = [line for line in app.screen.splitlines() if " 09:0" in line and line.startswith("┃")]
+        assert len({cell_len(row[: row.rindex("rules")]) for row in rows}) == 1
+        assert [cell_len(row) for row in rows] == [80] * 4
+
+
+def test_every_action_that_is_not_movement_has_a_flow_in_each_of_its_panes():
+    from ustht_tui.config.actions import MOVEMENT
+
+    pairs = [(action.id, scope) for action in ACTIONS if action not in MOVEMENT for scope in action.scopes]
+    assert all(flow_for(*pair).__name__ == f"do_{pair[0]}" for pair in pairs)
