@@ -103,7 +103,8 @@ def remove_empty_folders(folder: Path) -> None:
 def remove(path: Path) -> None:
     """One of ustht's own files or folders, whatever it has become. No symlink is followed."""
     if path.is_symlink() or not path.is_dir():
-        path.unlink(missing_ok=True)
+        if os.path.lexists(path):
+            path.unlink(missing_ok=True)
         return
     # The record goes first, so that a kill in here never leaves a change with half of its evidence.
     for name in sorted(os.listdir(path), key=lambda name: not name.endswith(".json")):

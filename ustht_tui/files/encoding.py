@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 NAMES = ("utf-8", "utf-16-le", "utf-16-be", "gb18030")
 _STRAY = re.compile("[\udc80-\udcff]")
-_STRAY_RUN = re.compile("[\udc80-\udcff]{4}")
+_STRAY_RUN = re.compile("(?:[\udc80-\udcff].?){4}")  # too dense for accents: another script's encoding
+_LAST_EVERYDAY_ROW = 0xD7  # of GB 2312; the rarer characters after it look like pairs of accented letters
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
@@ -58,7 +59,8 @@ def _candidates(data: bytes) -> list[Encoding]:
 def _reads_as_chinese(text: str, data: bytes) -> bool:
     """Almost any bytes are valid GB18030, so ask for everyday characters and little valid UTF-8."""
     ascii_count = len(text.encode("ascii", "ignore"))
-    everyday = (len(text.encode("gb2312", "ignore")) - ascii_count) // 2
+    rows = text.encode("gb2312", "ignore").translate(None, bytes(range(128)))[::2]
+    everyday = sum(row <= _LAST_EVERYDAY_ROW for row in rows)
     as_utf8 = UTF8.decode(data)
     strays = len(_STRAY.findall(as_utf8))
     valid = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - strays

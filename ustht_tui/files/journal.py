@@ -22,7 +22,7 @@ from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.files.record import Damaged, Record
 from ustht_tui.messages import Message, Refusal
 
-ENDED = "ended"  # holds the time at which a slow or recovered change was done; it settles from then
+ENDED = "ended"  # when a change was done, if far from its stamp: slow, recovered, or the clock set back
 _PROMPT_NS = 200_000_000
 
 
@@ -175,13 +175,13 @@ class Journal:
     def _finish(self, made: Record, folder: Path) -> None:
         for index, file in enumerate(made.files):
             if file.before.checksum is None:
-                _staged(made, index).unlink(missing_ok=True)
+                disk.remove(_staged(made, index))
         if made.notes.get("forget"):
             self.history.clear()
         self.history.add(made, folder / "applying.json")
         for emptied in self._folders(made, "prune"):
             disk.remove_empty_folders(emptied)
-        if (ended := time.time_ns()) - made.stamp > _PROMPT_NS:
+        if not 0 <= (ended := time.time_ns()) - made.stamp <= _PROMPT_NS:
             disk.write_state(folder / ENDED, str(ended).encode())
         os.replace(folder / "applying.json", folder / "change.json")
         self.history.log(made.stamp, made.summary)

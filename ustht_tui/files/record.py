@@ -132,6 +132,7 @@ def dump(record: Record, root: Path | None) -> bytes:
 def load(path: Path, root: Path | None) -> Record:
     """A record may come from a cloned repository, so its shape and its paths are checked."""
     try:
+        _require(path.is_file())
         stored = json.loads((read_bytes(path, _MAX_RECORD_BYTES)[0] or b"").decode("utf-8", "surrogatepass"))
         if stored["version"] > FORMAT_VERSION:
             raise Refusal("files.newer_format", path=path)

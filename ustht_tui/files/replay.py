@@ -44,6 +44,8 @@ def _replay_exactly(plan: Plan, record: FileRecord, document: Document) -> None:
         plan.delete(document)
         return
     change = plan.edit(document, record.kind)
+    if any(hunk.old_start + len(hunk.old) > len(change.ended_lines) for hunk in record.hunks):
+        raise Conflict("files.changed_since", path=record.path)
     for hunk in record.hunks:
         change.replace(hunk.old_start, len(hunk.old), hunk.new)
     change.encoding = Encoding(after.encoding, bytes.fromhex(after.bom))

@@ -56,7 +56,7 @@ def _one_line(text: str) -> str:
 
 def split_ignore_suffix(text: str) -> tuple[str, bool]:
     """A message that ends in `/ustht ignore` is not to be recorded."""
-    start, _, last = text.rstrip().rpartition(" ")
+    start, last = ["", "", *text.rsplit(maxsplit=1)][-2:]
     prefix = next((prefix for prefix in COMMAND_PREFIXES if start.rstrip().endswith(prefix)), None)
     return (start.rstrip().removesuffix(prefix), True) if prefix and last == "ignore" else (text, False)
 

@@ -23,6 +23,7 @@ def place_lines(
     sections = {_place_of(section, file): section for section in file.sections if _takes_entries(section)}
     states = {s.context.state: s for s in file.sections} if file.dimension == BACKLOG else {}
     extended = set()
+    new_sections: list[tuple[int, list[str]]] = []
     at_end: dict[str | None, list[str]] = {}
     for (state, date), lines in sorted(added.items(), key=lambda item: (item[0][0] or "", item[0][1] or "")):
         if state == "pending" and state not in states and file.document.exists:
@@ -34,9 +35,11 @@ def place_lines(
         elif state and state in states:
             last = states[state]
             level = "#" * (last.context.state_level + 1)
-            change.insert(last.start + last.end, ["", f"{level} {title}", "", *lines])
+            new_sections.append((last.start + last.end, ["", f"{level} {title}", "", *lines]))
         else:
             at_end.setdefault(state, []).extend(["", f"{'###' if state else '##'} {title}", "", *lines])
+    for position, lines in new_sections:  # only now, so that they follow whatever extends the last section
+        change.insert(position, lines)
     for state, lines in at_end.items():
         lines = ["", f"## {dialect.backlog[state]}", *lines] if state else lines
         ends_blank = file.document.exists and not "".join(change.ended_lines[-1:]).strip()

@@ -139,7 +139,8 @@ def _read_item(lines: list[str], date: str | None, status: Status, block: Block,
         if reason is None and following:
             following[-1], reason = _split_reason(following[-1])
         # The skill's `ignore --last` puts the time of ignoring before the whole raw line.
-        if reason in ("last", None) and text.startswith("- ") and (inner := take_stamp(text[2:]))[0]:
+        bullet, rest = spans.split_bullet(text)
+        if reason in ("last", None) and bullet and (inner := take_stamp(rest))[0]:
             stamp, text = inner
         marks = marks._replace(reason=reason, until=stamp.until if stamp else None)
     text, suggested = split_suffix(text)

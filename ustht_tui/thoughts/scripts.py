@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import UTF8, first_stray, without_strays
 from ustht_tui.messages import Message, Problem, Severity
+from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts import raw
 from ustht_tui.thoughts.day import on_record
 from ustht_tui.thoughts.dialect import DIALECTS, PROCESSED, Dialect
@@ -22,6 +23,11 @@ class Fault(NamedTuple):
 
     problem: Problem
     lines: dict[int, str] | None = None  # None where no fix is safe
+
+
+def excerpt(entry: Entry) -> str:
+    """Masked before it is cut, since half a secret may not be recognised."""
+    return " ".join(mask(entry.text).split())[:200]
 
 
 def faults_in(store: Store, name: str) -> Iterator[Fault]:
@@ -81,14 +87,13 @@ def _line_faults(store: Store, name: str) -> Iterator[Fault]:
         decided = on_record(store, file.name.day) if decided is None else decided
         # The strict form has no room for a date, and a line that matched a decided one would be dropped.
         safe = (
-            "\n" not in entry.text
-            and entry.length == 1
+            entry.length == 1
             and entry.date == file.name.date
             and not entry.marks.warning
             and (entry.date, time, entry.text, entry.dimension) not in decided
         )
         mended = raw.render(entry.text, time, entry.dimension, dialect)[0] if safe else None
-        yield _fault("warning", Message(code, what=entry.text[:200]), file.document, entry.start, mended)
+        yield _fault("warning", Message(code, what=excerpt(entry)), file.document, entry.start, mended)
 
 
 def _misreading(line: str, entry: Entry, dialect: Dialect) -> str | None:

@@ -58,7 +58,7 @@ class _Repair:
 
     def _foreign_writes(self) -> dict[str, int]:
         changes = self.unsettled.changes
-        since = changes[0].stamp - _CLOCK_SLACK_NS if changes else None
+        since = min(changes[0].stamp, changes[0].ended) - _CLOCK_SLACK_NS if changes else None
         recent = {n: s.modified_ns for n, s in self.store.files.items() if since and s.modified_ns >= since}
         ours = {(name, file.after.checksum) for change in changes for name, file in change.files.items()}
         return {n: at for n, at in recent.items() if (n, checksum(self.store.document(n).data)) not in ours}

@@ -81,12 +81,15 @@ class Change:
         self._moves: dict[str, tuple[list[Entry], list[Entry]]] = {}
 
     @cached_property
-    def deadline(self) -> int:
+    def ended(self) -> int:
         try:
-            ended = int(read_bytes(self.folder / ENDED, limit=20)[0] or 0)
+            return int(read_bytes(self.folder / ENDED, limit=20)[0] or self.stamp)
         except (Refusal, ValueError):
-            ended = 0
-        return max(self.stamp, ended) + _SETTLE_NS
+            return self.stamp
+
+    @property
+    def deadline(self) -> int:
+        return self.ended + _SETTLE_NS
 
     def noted(self, note: str) -> list[Any]:
         return list(self.record.notes.get(note, ())) if self.record else []

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ustht_tui.messages import Message, Problem, Refusal
-from ustht_tui.text.secrets import has_secret, mask
+from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import index, lookup, raw, scripts
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.listing import DEFINE, INDEX, is_dimension_file, is_raw_file
@@ -61,7 +61,7 @@ def examine_store(store: Store) -> Iterator[Finding | None]:
         # The same words under another date or heading are the same thought, tidied by an agent.
         lost = [entry for entry in lookup.stranded(store, [day]) if entry.text not in kept]
         for entry in lost:
-            yield _about(entry, Message("health.stranded", id=entry.id, what=mask(entry.text)[:200]))
+            yield _about(entry, Message("health.stranded", id=entry.id, what=scripts.excerpt(entry)))
         yield from _secrets_in(lost)
         yield None
 
@@ -80,7 +80,7 @@ def _examine_file(store: Store, name: str) -> Iterator[Finding]:
     if is_dimension_file(name):
         file = store.dimension_file(name)
         for entry in with_suffix_left(store, file):
-            message = Message("health.suffix_in_text", what=mask(entry.text)[:200])
+            message = Message("health.suffix_in_text", what=scripts.excerpt(entry))
             yield _about(entry, message, fixable=not file.document.stray_line)
 
 
@@ -99,7 +99,7 @@ def _in_steps(entries: list[Entry]) -> Iterator[list[Entry]]:
 def _secrets_in(entries: Iterable[Entry]) -> Iterator[Finding]:
     for entry in entries:
         if has_secret(entry.text):
-            yield _about(entry, Message("health.secret", id=entry.id, what=mask(entry.text)[:200]))
+            yield _about(entry, Message("health.secret", id=entry.id, what=scripts.excerpt(entry)))
 
 
 def _about(entry: Entry, message: Message, *, fixable: bool = False) -> Finding:

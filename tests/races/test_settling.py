@@ -1,0 +1,167 @@
+"""Each way in which an unlocked writer can cross one of our changes, played step by step."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.project import DAY
+from ustht_tui.messages import Refusal
+from ustht_tui.thoughts import lookup, unsettled, verdicts
+from ustht_tui.workspace.session import PreviewStale
+
+RAW, RULES, MARKER = f"raw/{DAY}.md", "mdbase/details/rules.md", "<!-- processed -->\n"
+TABS, LATE = "- [09:00] Use tabs | suggested-dim:rules\n", "- [09:01] Late | suggested-dim:rules\n"
+
+
+@pytest.fixture(autouse=True)
+def slow_settling(project, monkeypatch):
+    """However busy the machine is, every step of a test falls inside the settling time."""
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", 3600 * 10**9)
+    project.write(RAW, TABS)
+
+
+def overwrite(project, name, content):
+    (project.store / name).write_text(content)
+
+
+def places(project):
+    """Where each thought is after the repair, which leaves none of them stranded."""
+    project.session().settle()
+    assert lookup.stranded(project.session().read_store()) == []
+    return sorted((item["text"], item["status"]) for item in project.items())
+
+
+@pytest.mark.parametrize(
+    ("words", "decided"),
+    [
+        (["approve"], ("Use tabs", "active")),
+        (["ignore"], ("Use tabs", "ignored")),
+        (["edit", "Tabs"], ("Tabs", "pending")),
+    ],
+)
+@pytest.mark.parametrize("lands", ["in the replaced file", "in the new file"])
+def test_a_capture_that_began_before_our_change(project, words, decided, lands):
+    with (project.store / RAW).open("r+") as replaced:
+        project.ok(words[0], project.id_of("Use tabs"), *words[1:])
+        replaced.write(TABS + LATE) if lands == "in the replaced file" else overwrite(
+            project, RAW, TABS + LATE
+        )
+    before = project.contents()
+    assert "Late" in project.inbox() and "Use tabs" not in project.inbox()
+    assert project.contents() == before
+    assert places(project) == [("Late", "pending"), decided]
+    assert "Use tabs" not in project.read(RAW)
+
+
+def test_a_late_line_is_rescued_once_even_if_it_is_then_edited(project):
+    with (project.store / RAW).open("a") as replaced:
+        project.ok("approve", project.id_of("Use tabs"))
+        replaced.write(LATE)
+    project.ok("edit", project.id_of("Late"), "Later")
+    assert places(project) == [("Later", "pending"), ("Use tabs", "active")]
+
+
+def test_a_capture_under_the_marker_that_we_just_wrote(project):
+    project.ok("sortin")
+    overwrite(project, RAW, MARKER + LATE)
+    assert places(project) == [("Late", "pending"), ("Use tabs", "active")]
+
+
+@pytest.mark.parametrize("marked", ["with our line", "from a stale read"])
+def test_the_skills_sortin_marks_a_file_that_we_just_added_to(project, marked):
+    project.ok("edit", project.id_of("Use tabs"), "Tabs")
+    ours = f"raw/{DAY}-u.md"
+    read_by_skill = project.read(ours)
+    project.write(RAW, LATE)
+    project.ok("move", project.id_of("Late"), "--dim", "plans")
+    project.file("rules", "Tabs")
+    overwrite(project, ours, MARKER + (project.read(ours) if marked == "with our line" else read_by_skill))
+    assert places(project) == [("Late", "pending"), ("Tabs", "active")]
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("approve", "active"), ("ignore", "ignored")])
+@pytest.mark.parametrize("filed", ["before", "after"])
+def test_the_skills_sortin_files_the_line_that_we_decide(project, verdict, status, filed):
+    if filed == "before":
+        project.file("rules", "Use tabs")
+    project.ok(verdict, project.ok("raw")["items"][0]["id"])
+    if filed == "after":
+        project.file("rules", "Use tabs")
+    overwrite(project, RAW, MARKER + project.read(RAW))
+    assert places(project) == [("Use tabs", status)]
+
+
+@pytest.mark.parametrize("lands", ["in the replaced file", "in the new file"])
+def test_the_skills_sortin_rewrites_the_dimension_that_we_change(project, lands):
+    theirs = f"{project.read(RULES)}\n## 2026-05-01\n\n- Theirs\n"
+    with (project.store / RULES).open("r+") as replaced:
+        project.ok("sortin")
+        replaced.write(theirs) if lands == "in the replaced file" else overwrite(project, RULES, theirs)
+    assert places(project) == [("Theirs", "active"), ("Use tabs", "active")]
+
+
+def test_an_entry_under_a_topic_heading_is_not_taken_for_lost(project):
+    project.write(RULES, f"## {DAY}\n\n### Naming\n\n- Short names\n")
+    project.ok("deprecate", project.id_of("Short names"))
+    project.file("plans", "Theirs")
+    assert places(project) == [("Short names", "deprecated"), ("Theirs", "active"), ("Use tabs", "pending")]
+
+
+def test_a_difference_made_after_the_settling_time_is_only_reported(project, monkeypatch):
+    original = project.read(RULES)
+    project.ok("sortin")
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
+    overwrite(project, RULES, original)
+    later = os.stat(project.store / RULES).st_mtime + 60
+    os.utime(project.store / RULES, (later, later))
+    assert [notice["code"] for notice in project.ok("instant", "on")["notices"]] == ["thoughts.differs"]
+    assert project.read(RULES) == original
+    assert "health.stranded" in [item["code"] for item in project.ok("doctor")["items"]]
+
+
+def test_no_link_goes_before_its_time_and_none_stays_after(project, monkeypatch):
+    project.ok("sortin")
+    project.session().settle()
+    assert list(project.store.glob(".tui/work/*/*.link"))
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
+    project.session().settle()
+    assert list(project.store.glob(".tui/work/*")) == []
+
+
+def test_a_clock_that_was_set_back_changes_nothing(project):
+    project.write(f".tui/history/{8 * 10**18}.captured.json", "{}")
+    original = project.read(RULES)
+    project.ok("sortin")
+    overwrite(project, RULES, f"{original}\n- Theirs\n")
+    assert places(project) == [("Theirs", "active"), ("Use tabs", "active")]
+
+
+def test_a_decided_line_stays_decided_without_our_own_state(project):
+    project.ok("approve", project.id_of("Use tabs"))
+    shutil.rmtree(project.store / ".tui")
+    overwrite(project, RAW, TABS + LATE)
+    assert places(project) == [("Late", "pending"), ("Use tabs", "active")]
+
+
+def test_two_sessions_agree(project):
+    one, other = project.session(), project.session()
+    seen = other.read_store().pending()
+    one.change_store(verdicts.sortin)
+    with pytest.raises(Refusal, match="changed on disk"):
+        other.change_store(lambda store: verdicts.ignore(store, lookup.current(store, seen)))
+    for session in (one, other):
+        assert [(entry.text, entry.status) for entry in session.read_store().entries()] == [
+            ("Use tabs", "active")
+        ]
+
+
+def test_a_stale_preview_is_planned_again_and_not_applied(project):
+    session = project.session()
+    previewed = session.preview(verdicts.sortin)
+    project.capture("09:01", "Late", "rules")
+    with pytest.raises(PreviewStale) as stale:
+        session.change_store(verdicts.sortin, previewed=previewed)
+    assert project.filed() == []
+    session.change_store(verdicts.sortin, previewed=stale.value.plan)
+    assert project.filed() == ["Use tabs", "Late"]
