@@ -10,7 +10,8 @@ UNSUGGESTED = 0.1
 DIMENSIONS = ("rules", "plans", "dev-stack", "ui/outline", "ui/details", "general", "backlog")
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
-_HANZI = "订单用户支付登录库存报表消息通知权限配置搜索缓存队列日志账户地址商品价格优惠评论图片文件任务审批合同发票物流会员积分活动"
+_HANZI = "订单用户支付登录库存报表消息通知权限配置搜索缓存队列日志账户地址"
+_HANZI += "商品价格优惠评论图片文件任务审批合同发票物流会员积分活动"
 _ENGLISH = (
     "Use {0} for the {1} service, and keep {2} behind a flag",
     "Never call {0} from {1} without a timeout of {n} seconds",

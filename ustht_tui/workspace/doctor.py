@@ -10,6 +10,7 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.listing import DEFINE, INDEX, is_dimension_file, is_raw_file
 from ustht_tui.thoughts.mend import plan_fixes, with_suffix_left
 from ustht_tui.thoughts.store import Store
+from ustht_tui.workspace.preferences import config_problems
 from ustht_tui.workspace.session import Session
 
 __all__ = ["Finding", "examine", "examine_store", "plan_fixes"]
@@ -34,7 +35,7 @@ def examine(session: Session) -> list[Finding]:
                 findings += filter(None, examine_store(session.read_store()))
         except Refusal as refusal:
             findings.append(Finding(Problem("error", refusal.message, session.store.root)))
-    problems = list(session.settings.problems)
+    problems = config_problems(session.settings)
     for source in sources.SOURCES:
         try:
             problems += sources.load(source, session.settings).all_problems()

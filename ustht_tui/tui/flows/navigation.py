@@ -148,6 +148,8 @@ async def do_search(app: UsthtApp) -> None:
         app.switch_to(app.mdbase)
         await read_file(app, target.path, target.line)
 
+    await app.ask(Picker(Message("keys.search"), find, jump, large=True))
+
 
 async def read_file(app: UsthtApp, path: Path, line: int = 1) -> None:
     lines = mask(read_document(path).text).splitlines()
@@ -157,8 +159,6 @@ async def read_file(app: UsthtApp, path: Path, line: int = 1) -> None:
     reader = Reader(place(app, path), blocks, large=True)
     await app.ask(reader)
     reader.call_after_refresh(reader.page.scroll_to_block, max(0, line - 3))
-
-    await app.ask(Picker(Message("keys.search"), find, jump, large=True))
 
 
 def _where(source: str, target: Any) -> str:

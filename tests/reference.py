@@ -1,0 +1,79 @@
+"""`make docs`: the pages and the picture that are generated from the product itself."""
+
+import asyncio
+import re
+from pathlib import Path
+
+from ustht_tui.commands.parser import Parser, add_arguments
+from ustht_tui.commands.table import all_commands
+from ustht_tui.config.actions import ACTIONS, EVERYWHERE, Keymap
+from ustht_tui.messages import say
+
+DOCS = Path(__file__).parent.parent / "docs"
+_COMMON = re.compile(r" \[(--json|--reveal|--readonly|-C DIR|-h)\]")
+
+_COMMANDS_HEAD = """\
+# Commands
+
+<!-- Generated from the command table by `make docs`. -->
+
+`ustht [-C DIR] [--readonly]` opens the app on the nearest `.ustht/` at or above the folder. `ustht demo` opens a
+throwaway project, and `ustht completion bash|zsh|fish|tcsh` prints a completion script.
+
+Every command below also works in the app's `:` line, except `watch`. Each takes `-C DIR`, `--readonly`, `--json` and
+`--reveal` (don't mask likely secrets in text output). [agents.md](agents.md) describes the JSON.
+The exit status is 0 when done, 1 when refused or when errors were found, and 2 for wrong usage.
+"""
+_KEYS_HEAD = """\
+# Keys
+
+<!-- Generated from the action table by `make docs`. -->
+
+`?` shows the keys of the focused pane. An action without a key is in the palette. To change a key, give the
+action's id under `[keys]` in the [config](config.md). Full-width `：？、` work as `: ? /`.
+
+| Keys | Action | Where | Id |
+|---|---|---|---|
+"""
+
+
+def commands_page():
+    parts = [_COMMANDS_HEAD]
+    for command in all_commands():
+        parser = Parser(prog=f"ustht {command.name}")
+        add_arguments(parser, command)
+        usage = _COMMON.sub("", " ".join(parser.format_usage().split()[1:]))
+        about = say(command.help)
+        rows = [f"- `{a.options.get('metavar') if a.names[0][0] != '-' and 'metavar' in a.options else a.names[0]}`: "
+                f"{say(a.help)}" for a in command.arguments]  # fmt: skip
+        parts += [f"## {command.name}\n", f"`{usage}`\n", f"{about[0].upper()}{about[1:]}.\n"]
+        parts += ["\n".join(rows) + "\n"] if rows else []
+    return "\n".join(parts)
+
+
+def keys_page():
+    keymap, rows = Keymap(), []
+    for action in ACTIONS:
+        keys = " ".join(f"`{label}`" for label in keymap.labels(action.id).split())
+        where = "everywhere" if action.scopes == EVERYWHERE else ", ".join(action.scopes)
+        rows.append(f"| {keys} | {action.label} | {where} | `{action.id}` |\n")
+    return _KEYS_HEAD + "".join(rows)
+
+
+PAGES = {"commands.md": commands_page, "keys.md": keys_page}
+
+
+async def screenshot():
+    from tests.tui.driver import drive
+    from ustht_tui.workspace.demo import demo_session
+    from ustht_tui.workspace.session import Session
+
+    with demo_session(Session(Path.cwd())) as session:
+        async with drive(session, (104, 30)) as app:
+            return app.app.export_screenshot(title="ustht demo")
+
+
+if __name__ == "__main__":
+    for name, page in PAGES.items():
+        (DOCS / name).write_text(page(), encoding="utf-8")
+    (DOCS / "screenshot.svg").write_text(asyncio.run(screenshot()), encoding="utf-8")
