@@ -69,7 +69,9 @@ def test_eight_processes_add_beside_a_sortin_loop(project, start):
 )
 def test_an_unlocked_writer_beside_triage(project, start, role):
     person = start("person")
-    texts = result_of(start(role, 250 * SCALE))
+    texts = result_of(
+        start(role, (75 if "skill" in role else 250) * SCALE)
+    )  # its capture reads every raw file
     (verdicts,) = stop(project, person)
     assert verdicts
     assert_each_once(project, texts)

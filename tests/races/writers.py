@@ -110,7 +110,8 @@ def adder(project, chance, total):
 
 
 def until_stopped(project):
-    while not (project.path / "stop").exists():
+    test = os.getppid()
+    while not (project.path / "stop").exists() and os.getppid() == test:
         yield
 
 

@@ -90,6 +90,12 @@ def test_a_suffix_left_in_the_text_is_dropped_and_followed(project):
     assert project.contents() == before
 
 
+def test_words_that_only_end_like_a_suffix_stay(project):
+    project.file("rules", "Plain")
+    project.ok("edit", project.id_of("Plain"), "Lines end in | suggested-dim:name")
+    assert (found(project, "--fix"), project.filed()) == ([], ["Lines end in | suggested-dim:name"])
+
+
 def test_a_stale_index_in_another_encoding_is_mended_at_once(project):
     project.write(INDEX, project.read(INDEX).encode("utf-16"))
     project.write("mdbase/details/team.md", "- 远程优先\n".encode("gb18030"))

@@ -8,6 +8,7 @@ import pytest
 from tests.project import DAY
 from ustht_tui.thoughts import stamps
 from ustht_tui.thoughts.dialect import DIALECTS
+from ustht_tui.workspace.interval import Interval
 from ustht_tui.workspace.undo import undo
 
 STACK = "mdbase/details/dev-stack.md"
@@ -189,6 +190,14 @@ def test_the_apps_undo_passes_over_what_an_agent_added(project):
     session.in_app = True
     undo(session)
     assert project.inbox() == ["Use MySQL", "From an agent"]
+
+
+def test_an_interval_ignores_only_what_arrives_in_it(project):
+    session = project.session()
+    session.interval = Interval(session.read_store())
+    project.capture("12:00", "Just thinking aloud")
+    session.settle()
+    assert (project.inbox(), project.ignored()) == (["Use MySQL"], ["Just thinking aloud"])
 
 
 def test_dry_and_readonly_write_nothing(project):

@@ -17,11 +17,14 @@ def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
     """Entries that the other edition's sortin filed, suffix and all."""
     wordings: dict[str | None, set[str]] = {}
     for entry in file.entries:
-        if ("|" in entry.text or "｜" in entry.text) and all(raw.split_suffix(entry.text)):
-            if entry.date not in wordings:
-                wordings[entry.date] = {record.text for record in store.records(entry.date)}
-            if entry.text not in wordings[entry.date]:  # else the person's own words end like a suffix
-                yield entry
+        if entry.length > 1 or "|" not in entry.text or not all(split := raw.split_suffix(entry.text)):
+            continue
+        if entry.date not in wordings:
+            wordings[entry.date] = {record.text for record in store.records(entry.date)}
+        # A person's own words may end like a suffix. The raw line tells, where there is one.
+        foreign = store.dialect.suffix not in entry.text[len(split[0]) :]
+        if entry.text not in wordings[entry.date] and (foreign or split[0] in wordings[entry.date]):
+            yield entry
 
 
 def plan_fixes(store: Store) -> Plan:
