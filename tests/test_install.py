@@ -69,7 +69,7 @@ def test_an_installed_copy_has_every_template_and_theme(ustht, bare, home):
     run("init", "--dialect", "zh")
     assert bare.ok("status")["dialect"] == "zh"
 
-    (bundled,) = {path.resolve() for path in Path(ustht).parents[1].rglob("ustht_tui/bundled")}
+    (bundled,) = Path(ustht).resolve().parents[1].glob("lib/*/site-packages/ustht_tui/bundled")
     for folder in ("themes", "templates"):
         shipped, ours = (
             {path.relative_to(root) for path in (root / folder).rglob("*")} for root in (bundled, ROOT)

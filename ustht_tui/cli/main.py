@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -20,10 +21,12 @@ from ustht_tui.workspace.session import Session
 OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 _PASSED_ON = ("--dry", *HELP_FLAGS)  # before the command, they mean the same as after it
 _LEADING_FLAGS = ("--json", "--readonly", "--reveal", "--version", *_PASSED_ON)
+_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default 700, reading a store is mostly garbage collection
 _OWN_COMMANDS = ("demo", "completion")  # they make no sense inside the app or a script
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -12,6 +12,7 @@ from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
 from textual.containers import Container, Vertical
+from textual.screen import Screen
 
 from ustht_tui.config.actions import MOVEMENT, Action, Keymap, typed_key
 from ustht_tui.config.themes import chosen_theme, user_themes
@@ -72,9 +73,19 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.footer = Bar(lambda width: frame.footer(self, width))
         self.prompt: Prompt | None = None
         self._message: Text | None = None
+        self._behind: list[Pane[Any]] = []
         self._themes_applied = 0
         self._theme_watcher = Watcher([user_themes()], self._themes_changed, prompt=False)
         self._apply_colors()
+
+    def get_default_screen(self) -> Screen[None]:
+        """With its size classes from the start, so that the first paint isn't laid out twice."""
+        classes = (
+            "-narrow" if self.is_narrow else "-wide",
+            "-short" if self.size.height < SHORT_BELOW else "-tall",
+        )
+        screen: Screen[None] = super().get_default_screen()
+        return screen.add_class(*classes, update=False)
 
     def compose(self) -> ComposeResult:
         yield self.header
@@ -86,9 +97,11 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.live.start()
-        self.switch_to(self.inbox)
-        self.reload()
-        self.library.reload()
+        for pane in self.panes:
+            pane.activate(pane is self.pane)
+            pane.reload()
+        self.describe()
+        self.reload_frame()
         self.call_after_refresh(self._start_background)
 
     async def _start_background(self) -> None:
@@ -160,10 +173,17 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def reload(self, *, guard: bool = False) -> None:
         """With `guard`, the change is someone else's: if it took the cursor's entry, the next verdict waits."""
-        for pane in (self.inbox, self.mdbase, self.ignored):
-            self._reload_pane(pane, guard)
-        self.describe(keep_place=True)
+        self._behind = [pane for pane in self.panes[:3] if pane is not self.pane]
+        if self.pane is not self.library:
+            self._reload_pane(self.pane, guard)
+            self.describe(keep_place=True)
         self.reload_frame()
+        self.call_after_refresh(self.catch_up)
+
+    def catch_up(self) -> None:
+        """The panes that aren't focused follow a paint later."""
+        while self._behind:
+            self._behind.pop().reload()
 
     def reload_library(self, *, guard: bool = False) -> None:
         self._reload_pane(self.library, guard)
@@ -186,6 +206,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.detail.show(self.pane.describe(), keep_place=keep_place)
 
     def switch_to(self, pane: Pane[Any]) -> None:
+        self.catch_up()
         self.pane = pane
         for other in self.panes:
             other.activate(other is pane)

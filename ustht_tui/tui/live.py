@@ -29,7 +29,7 @@ _MAX_LISTED = 20  # events of one look that the log lists one by one
 _MAX_LOG = 500
 _MAX_NEW = 2000
 _MAX_ID_SEARCH = 2000
-_QUIET_SECONDS = 1.0  # before the doctor looks again
+_QUIET_SECONDS = 1.0  # before the doctor looks again; longer where looking takes long
 
 
 class Live:
@@ -46,6 +46,7 @@ class Live:
         self.findings: list[Finding] = []
         self._relatives: Relatives | None = None
         self._sync_queued = False
+        self._examination_seconds = 0.0
         self._timers: dict[str, Timer] = {}
 
     def start(self) -> None:
@@ -114,7 +115,7 @@ class Live:
         self.app.reload(guard=not own)
         self._follow_up()
         self.app.chores.cancel("doctor")
-        self._later("doctor", _QUIET_SECONDS, self._examine_behind)
+        self._later("doctor", _QUIET_SECONDS + 2 * self._examination_seconds, self._examine_behind)
         if any(event.place == "mdbase" for event in events):
             self._later("learn", _QUIET_SECONDS, self._learn)
         return events
@@ -204,7 +205,9 @@ class Live:
 
     def _examine_behind(self) -> None:
         def steps() -> Iterator[object]:
+            began = time.monotonic()
             yield from self._examine()
+            self._examination_seconds = time.monotonic() - began
             self.app.reload_frame()
 
         self.app.chores.start("doctor", steps(), priority=-1)

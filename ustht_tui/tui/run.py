@@ -12,6 +12,9 @@ from ustht_tui.workspace.session import Session
 def app(session: Session, editor_environment: dict[str, str] | None = None) -> int:
     # With the Kitty keyboard protocol, some terminals lose what an input method types.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    os.environ.setdefault(
+        "TEXTUAL_FPS", "250"
+    )  # a key's paint waits for the next frame; none is drawn at rest
     sys.setswitchinterval(0.001)  # a busy worker thread hands back to the keys this often
     from ustht_tui.tui.app import UsthtApp
 

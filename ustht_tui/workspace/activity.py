@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import is_not
 from typing import Any, Literal, NamedTuple
 
 from ustht_tui.messages import Message
@@ -84,8 +86,7 @@ class Activity:
         return found
 
     def _compare(self, place: Place, before: list[Entry], after: list[Entry]) -> Iterator[Event]:
-        kept = set(before).intersection(after)
-        before, after = [e for e in before if e not in kept], [e for e in after if e not in kept]
+        before, after = _differing(before, after)
         removed, added = _surplus(before, after), _surplus(after, before)
         traced = len(removed) + len(added) <= _MAX_TRACED
         kinds: tuple[Literal["removed"], Literal["added"]] = ("removed", "added")
@@ -109,6 +110,18 @@ class Activity:
                 texts = [entry.text for entry in moves[side]] if any(moves) else [None]
                 stamps_by_text.update(dict.fromkeys(texts, change.record.stamp))
         return stamps_by_text
+
+
+def _differing(before: list[Entry], after: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Without the objects that both lists start and end with, which is nearly all of a large file."""
+    shorter = min(len(before), len(after))
+    head = next(compress(count(), map(is_not, before, after)), shorter)
+    tail = min(
+        shorter - head, next(compress(count(), map(is_not, reversed(before), reversed(after))), shorter)
+    )
+    before, after = before[head : len(before) - tail], after[head : len(after) - tail]
+    kept = set(before).intersection(after)
+    return [entry for entry in before if entry not in kept], [entry for entry in after if entry not in kept]
 
 
 def _surplus(entries: list[Entry], others: list[Entry]) -> list[Entry]:

@@ -116,7 +116,7 @@ MESSAGES = {
     "secret_warning": ("From there every agent reads it, and it may be committed. Consider editing or purging this instead.", "之后每个代理都会读到它，它还可能被提交到仓库。建议先编辑或清除。"),
     "go_ahead": ("go ahead anyway", "仍然继续"),
     "purge_title": ("Purge {count:thought|thoughts}?", "清除 {count} 条想法？"),
-    "purge_warning": ("This removes the text from raw, ignored, mdbase, export and ustht's own history. It can't be undone.", "这会从 raw、ignored、mdbase、export 和 ustht 自己的历史中删除这段文字，且无法撤销。"),
+    "purge_warning": ("This removes every copy of the text from raw, ignored, mdbase and export, and clears the store's undo history and log. It can't be undone.", "这会从 raw、ignored、mdbase 和 export 中删除这段文字的所有副本，并清空想法库的撤销历史和活动记录，且无法撤销。"),
     "skip_change": ("drop this change from the history", "从历史中去掉这次更改"),
     "search_hint": ("Type to search thoughts, drafts, cards, memory, skills and rules.", "输入文字，搜索想法、草稿、卡片、记忆、技能和规则。"),
     "home_rule": ("A rule: agents are always told", "规则：代理每次都会读到"),

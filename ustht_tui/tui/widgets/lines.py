@@ -5,19 +5,29 @@ from collections.abc import Callable, Iterator, Sequence
 from rich.console import RenderableType
 from rich.style import Style
 from rich.text import Text
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
 
-def strip_of(widget: Widget, text: Text, width: int, style: Style | None = None) -> Strip:
-    base = widget.rich_style + style if style else widget.rich_style
+class StyledOnce(Widget):
+    """Textual works `rich_style` out from every ancestor on each use; once a paint is enough."""
+
+    base_style = Style()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.base_style = self.rich_style
+        return super().render_lines(crop)
+
+
+def strip_of(widget: StyledOnce, text: Text, width: int, style: Style | None = None) -> Strip:
+    base = widget.base_style + style
     segments = Text.assemble(text, end="").render(widget.app.console)
     return Strip(segments).apply_style(base).adjust_cell_length(width, base)
 
 
-class Bar(Widget):
+class Bar(StyledOnce):
     """One line, drawn for the width that it has."""
 
     def __init__(self, draw: Callable[[int], Text], id: str | None = None) -> None:
@@ -28,7 +38,7 @@ class Bar(Widget):
         return strip_of(self, self._draw(self.size.width), self.size.width)
 
 
-class Page(ScrollView, can_focus=False):
+class Page(ScrollView, StyledOnce, can_focus=False):
     """Wrapped text. Only as much is laid out as has been scrolled to, so a huge diff opens at once."""
 
     def __init__(self, blocks: Sequence[RenderableType] = (), id: str | None = None) -> None:
@@ -59,6 +69,8 @@ class Page(ScrollView, can_focus=False):
 
     def _lay_out(self, block: RenderableType) -> list[Strip]:
         console = self.app.console
+        if isinstance(block, Text) and "\n" not in block.plain and block.cell_len <= self._width:
+            return [Strip(Text.assemble(block, end="").render(console))]
         options = console.options.update(width=self._width, height=None, no_wrap=False, overflow="fold")
         return [Strip(line) for line in console.render_lines(block, options, pad=False)]
 
@@ -83,4 +95,4 @@ class Page(ScrollView, can_focus=False):
         if index >= len(self._strips) and self._laid_out < len(self.blocks):
             self._extend(index + self.size.height)
         strip = self._strips[index] if index < len(self._strips) else Strip([])
-        return strip.apply_style(self.rich_style).adjust_cell_length(width, self.rich_style)
+        return strip.apply_style(self.base_style).adjust_cell_length(width, self.base_style)

@@ -12,7 +12,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ustht_tui.tui import ink
-from ustht_tui.tui.widgets.lines import strip_of
+from ustht_tui.tui.widgets.lines import StyledOnce, strip_of
 
 T = TypeVar("T")
 _GUTTER = 2
@@ -25,7 +25,7 @@ class Heading(NamedTuple):
     title: str
 
 
-class Rows(ScrollView, Generic[T], can_focus=False):
+class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
     class Clicked(Message):
         def __init__(self, rows: "Rows[T]", twice: bool) -> None:
             super().__init__()
@@ -175,10 +175,10 @@ class Rows(ScrollView, Generic[T], can_focus=False):
 
     def render_line(self, y: int) -> Strip:
         index, width = self.scroll_offset.y + y, self.scrollable_content_region.width
-        if index >= len(self.items):
-            advice: Lines = ink.text("" if self.items else self.empty, "muted").wrap(
-                self.app.console, max(1, width - 2)
-            )
+        if self.items and index >= len(self.items):
+            return Strip.blank(width, self.base_style)
+        if not self.items:
+            advice: Lines = ink.text(self.empty, "muted").wrap(self.app.console, max(1, width - 2))
             return strip_of(self, Text.assemble(" ", advice[y] if y < len(advice) else ""), width)
         item, here = self.items[index], index == self.cursor
         if isinstance(item, Heading):
