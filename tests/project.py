@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.cli.main import main
+from ustht_tui.cli.main import run
 from ustht_tui.workspace.session import Session
 
 DAY = "2026-06-01"
@@ -30,7 +30,7 @@ class Project:
     def run(self, *words):
         out, err = io.StringIO(), io.StringIO()
         with redirect_stdout(out), redirect_stderr(err):
-            status = main(["-C", str(self.path), *map(str, words)])
+            status = run(["-C", str(self.path), *map(str, words)])
         return Ran(status, out.getvalue(), err.getvalue())
 
     def json(self, *words):

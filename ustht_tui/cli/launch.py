@@ -22,6 +22,8 @@ SHELLS = ("bash", "zsh", "fish", "tcsh")
 
 
 def launch(session: Session, words: list[str], flags: list[str], output: Output) -> int:
+    if not words and not set(flags) & set(HELP_FLAGS):
+        return _open(session, output, demo=False)
     parser = _own_parser(words[0] if words else None)
     if any(flag in HELP_FLAGS for flag in (*flags, *words)):
         raise HelpWanted(parser.format_help().rstrip() if words else overview(parser))
@@ -33,12 +35,16 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
         output.reveal = True
         output.show(Result(script.splitlines(), data={"script": script}))
         return 0
+    session.readonly |= arguments.readonly
+    return _open(session, output, demo=True)
+
+
+def _open(session: Session, output: Output, *, demo: bool) -> int:
     if output.as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("cli.no_terminal")
     from ustht_tui.tui import run
 
-    session.readonly |= arguments.readonly
-    return run.demo(session) if words else run.app(session)
+    return run.demo(session) if demo else run.app(session)
 
 
 def _own_parser(word: str | None) -> Parser:

@@ -25,12 +25,18 @@ _ALLOCATIONS_PER_COLLECTION = 50_000  # at the default 700, reading a store is m
 _OWN_COMMANDS = ("demo", "completion")  # they make no sense inside the app or a script
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main() -> int:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    status = run(sys.argv[1:])
+    gc.freeze()  # or leaving would start with a collection of everything
+    return status
+
+
+def run(argv: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = list(argv)
     output = Output(as_json="--json" in _before_text(words))
     try:
         return _run(words, output)

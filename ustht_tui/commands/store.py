@@ -26,7 +26,7 @@ def status(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
     define, days = store.define, store.days()
     counts = {
-        "pending": sum(len(store.day(day).pending) for day in days),
+        "pending": sum(map(store.count_pending, days)),
         "raw_files": sum(len(store.names_on(day, raw.AGENT, raw.OURS, raw.RECORD)) for day in days),
         "unprocessed_files": sum(len(store.open_names(day)) for day in days),
         "dimensions": len(store.dimension_names()),

@@ -55,7 +55,8 @@ def load_theme(path: Path) -> Theme:
         table = {}
         warn("config.unreadable", cause=str(error))
     dark = table.get("dark", True) is not False
-    colors = read_toml(bundled(f"themes/{'dark' if dark else 'light'}.toml"))["colors"]
+    base = bundled(f"themes/{'dark' if dark else 'light'}.toml")
+    colors = dict((table if path == base else read_toml(base))["colors"])
     given = table["colors"] if isinstance(table.get("colors"), dict) else {}
     for key in sorted(table.keys() - {"dark", "colors"}):
         warn(

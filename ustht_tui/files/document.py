@@ -6,6 +6,7 @@ import io
 import os
 import stat
 import time
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ustht_tui.files import encoding as encodings
 from ustht_tui.messages import Message, Problem, Refusal
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
+_HEAD_BYTES = 400
 _MID_WRITE_SECONDS = 0.05
 
 
@@ -35,6 +37,10 @@ def signature_of(path: Path | str) -> Signature | None:
         return None
 
 
+def checksum(data: bytes | None) -> str | None:
+    return None if data is None else f"{len(data)}:{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, only CR and LF end a line."""
     return io.StringIO(text, newline="").readlines()
@@ -43,7 +49,17 @@ def split_lines(text: str) -> list[str]:
 class Document:
     """Only the bytes are kept, to save memory: hold on to `text` or `lines()` while you use them."""
 
-    __slots__ = ("data", "encoding", "exists", "newline", "path", "refusal", "signature", "stray_line")
+    __slots__ = (
+        "_checksum",
+        "data",
+        "encoding",
+        "exists",
+        "newline",
+        "path",
+        "refusal",
+        "signature",
+        "stray_line",
+    )
 
     def __init__(self, path: Path, data: bytes | None, signature: Signature | None = None) -> None:
         self.path = path
@@ -51,6 +67,7 @@ class Document:
         self.data = data or b""
         self.signature = signature
         self.refusal: Refusal | None = None
+        self._checksum: str | None = None
         text, self.encoding = encodings.decode(self.data)
         self.newline = _usual_newline(text)
         stray = encodings.first_stray(text)
@@ -71,6 +88,17 @@ class Document:
     def text(self) -> str:
         """The text without its byte order mark, line ends as in the file."""
         return self.encoding.decode(self.data)
+
+    @property
+    def checksum(self) -> str | None:
+        """None where the file doesn't exist."""
+        if self.exists and self._checksum is None:
+            self._checksum = checksum(self.data)
+        return self._checksum
+
+    def head(self) -> str:
+        """The start of the text, without decoding the rest."""
+        return self.data[len(self.encoding.bom) : _HEAD_BYTES].decode(self.encoding.name, "replace")
 
     def lines(self) -> list[str]:
         """Lines without their ends, the form in which plans take them."""

@@ -248,7 +248,7 @@ class Journal:
                 self._swap(made, folder, index)
                 return None
             in_place = document.exists and staged.exists() and staged.samefile(file.path)
-            if not in_place and record.checksum(document.data) != file.after.checksum:
+            if not in_place and document.checksum != file.after.checksum:
                 replay(plan, file, document)
             for change in plan.changes:
                 self._swap_merged(made, folder, index, change)

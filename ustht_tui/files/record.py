@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-import zlib
 from binascii import a2b_base64, b2a_base64
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from ustht_tui.files.document import read_bytes
+from ustht_tui.files.document import checksum, read_bytes
 from ustht_tui.files.encoding import NAMES, UTF8
 from ustht_tui.files.plan import FileChange, Kind
 from ustht_tui.messages import Message, Refusal
@@ -78,10 +77,6 @@ class Record(NamedTuple):
     notes: dict[str, Any]
 
 
-def checksum(data: bytes | None) -> str | None:
-    return None if data is None else f"{len(data)}:{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
-
-
 def describe(change: FileChange, result: bytes | None, mode: int | None) -> FileRecord:
     document = change.document
     whole = change.data is not None or (change.delete and change.kind == "text")
@@ -89,7 +84,8 @@ def describe(change: FileChange, result: bytes | None, mode: int | None) -> File
 
     def state(data: bytes | None, encoding: Any, open_end: bool) -> FileState:
         content = b2a_base64(data, newline=False).decode() if whole and data is not None else None
-        return FileState(checksum(data), encoding.name, encoding.bom.hex(), open_end, content)
+        known = document.checksum if data is original else checksum(data)
+        return FileState(known, encoding.name, encoding.bom.hex(), open_end, content)
 
     ends = tuple(end.encode(change.encoding.name) for end in "\r\n")
     return FileRecord(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import Encoding
 from ustht_tui.files.plan import FileChange, Plan
-from ustht_tui.files.record import FileRecord, Hunk, checksum
+from ustht_tui.files.record import FileRecord, Hunk
 from ustht_tui.messages import Refusal
 
 
@@ -15,7 +15,7 @@ class Conflict(Refusal):
 
 
 def is_unchanged(record: FileRecord, document: Document) -> bool:
-    return record.before.checksum == checksum(document.data if document.exists else None)
+    return record.before.checksum == document.checksum
 
 
 def replay(plan: Plan, record: FileRecord, document: Document) -> None:
@@ -55,7 +55,7 @@ def _replay_exactly(plan: Plan, record: FileRecord, document: Document) -> None:
 def _merge(change: FileChange, record: FileRecord) -> None:
     whole_file = None in (record.before.checksum, record.after.checksum)
     if record.before.content or record.after.content or (whole_file and record.kind != "list"):
-        if record.after.checksum != checksum(change.document.data if change.document.exists else None):
+        if record.after.checksum != change.document.checksum:
             raise Conflict("files.changed_since", path=record.path)
         return
     finder = Finder(change)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _CONTROL_PICTURES = 0x2400
 
 
@@ -18,7 +18,9 @@ def _visible(match: re.Match[str]) -> str:
 
 def displayable(text: str) -> str:
     """Show escapes, controls and direction overrides instead of obeying them. Newlines stay."""
-    return _UNSAFE.sub(_visible, text.replace("\r\n", "\n"))
+    if text.replace("\n", "").isprintable():
+        return text
+    return re.sub(_UNSAFE, _visible, text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:

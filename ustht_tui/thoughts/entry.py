@@ -48,7 +48,18 @@ NO_MARKS = Marks()
 
 
 class Entry:
-    __slots__ = ("block", "date", "dimension", "length", "marks", "offset", "status", "text", "time")
+    __slots__ = (
+        "block",
+        "date",
+        "dimension",
+        "folded",
+        "length",
+        "marks",
+        "offset",
+        "status",
+        "text",
+        "time",
+    )
 
     def __init__(
         self,
@@ -71,6 +82,7 @@ class Entry:
         self.offset = offset
         self.length = length
         self.marks = marks
+        self.folded = ""  # the text as filters match it, once worked out
 
     @property
     def id(self) -> str:

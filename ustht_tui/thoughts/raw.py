@@ -13,7 +13,8 @@ from ustht_tui.thoughts import spans
 from ustht_tui.thoughts.dialect import DIALECTS, Dialect
 from ustht_tui.thoughts.entry import NO_MARKS, UNDATED, Block, Entry, Status, too_long, warnings_of
 from ustht_tui.thoughts.names import GENERAL, valid_name
-from ustht_tui.thoughts.stamps import find_date, read_stamp, take_stamp
+from ustht_tui.thoughts.stamps import find_date, is_iso_date, read_stamp, take_stamp
+from ustht_tui.thoughts.tidy import read_tidy
 
 _MARKER = re.compile(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
 _SUFFIX = re.compile(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
@@ -40,6 +41,8 @@ AGENT, OURS, RECORD, IGNORED = range(4)
 @lru_cache(maxsize=8192)
 def read_name(name: str) -> RawName:
     folder, _, stem = name[:-3].partition("/")
+    if len(stem) == 10 and is_iso_date(stem):
+        return RawName(stem, IGNORED if folder == "ignored" else AGENT, 1, name)
     found = find_date(stem[:10] if stem[10:11] == "-" and stem[4] == stem[7] == "-" else stem)
     ending = stem.rpartition("-")[2]
     if folder == "ignored":
@@ -58,7 +61,7 @@ def is_marker(line: str) -> bool:
 
 def is_processed(document: Document) -> bool:
     """Only the first line counts."""
-    return is_marker(re.split(r"[\r\n]", document.text[:200], maxsplit=1)[0])
+    return is_marker(re.split(r"[\r\n]", document.head(), maxsplit=1)[0])
 
 
 class RawFile:
@@ -72,7 +75,9 @@ class RawFile:
         if document.stray_line:
             lines = [without_strays(line) for line in lines]
         status: Status = "ignored" if self.name.role == IGNORED else "sorted" if self.processed else "pending"
-        self.entries, self.strays = parse(lines, Block(document.path, name), status)
+        block, first = Block(document.path, name), int(bool(lines) and is_marker(lines[0]))
+        tidy = None if status == "ignored" else read_tidy(lines, first, self.name.date, block, status)
+        self.entries, self.strays = parse(lines, block, status) if tidy is None else (tidy, [])
 
     @property
     def problems(self) -> list[Problem]:

@@ -11,7 +11,6 @@ from collections import Counter
 from functools import cached_property
 
 from ustht_tui.files.plan import Plan
-from ustht_tui.files.record import checksum
 from ustht_tui.messages import Message
 from ustht_tui.thoughts import raw
 from ustht_tui.thoughts.claims import Claim, latest_claims
@@ -61,7 +60,7 @@ class _Repair:
         since = min(changes[0].stamp, changes[0].ended) - _CLOCK_SLACK_NS if changes else None
         recent = {n: s.modified_ns for n, s in self.store.files.items() if since and s.modified_ns >= since}
         ours = {(name, file.after.checksum) for change in changes for name, file in change.files.items()}
-        return {n: at for n, at in recent.items() if (n, checksum(self.store.document(n).data)) not in ours}
+        return {n: at for n, at in recent.items() if (n, self.store.document(n).checksum) not in ours}
 
     def is_disturbed(self) -> bool:
         return bool(self._foreign or self.unsettled.links)

@@ -7,7 +7,7 @@ from typing import Literal
 Kind = Literal["item", "heading", "prose", "table", "code", "comment", "conflict", "unclosed"]
 
 BULLET = re.compile(
-    r"\s*(?:[-*+]\s+|[-*+](?=[\[［【\u4e00-\u9fff])|[•·●◦▪－＊–—]\s*|\d{1,3}(?:[.)]\s+|[、．）]\s*))"
+    r"\s*(?:[-*+]\s+|[-*+](?=[\[［【]|[^\W\x00-\x7f])|[•·●◦▪－＊–—]\s*|\d{1,3}(?:[.)]\s+|[、．）]\s*))"
 )
 _TIMED = re.compile(r"\s*(?:- )?[\[【]\d\d?[:：]\d\d[\]】]")
 _RULE = re.compile(r"\s*([-*_=])[ \t]*(?:\1[ \t]*){2,}+$")

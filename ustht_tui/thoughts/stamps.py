@@ -50,8 +50,17 @@ def _date_pattern(form: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\d){form}(?!\d)")
 
 
+def is_iso_date(text: str) -> bool:
+    try:
+        return datetime.date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
 @lru_cache(maxsize=4096)
 def find_date(text: str) -> FoundDate | None:
+    if is_iso_date(text):
+        return FoundDate(text, "")
     folded = fold(text[:_MAX_STAMP])
     for form in _DATE_FORMS:
         if not (match := _date_pattern(form).search(folded)):

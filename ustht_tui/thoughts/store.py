@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.files.disk import remove_flat_folder
-from ustht_tui.files.document import Document, Signature, read_document, signature_of
+from ustht_tui.files.document import Document, Signature, read_bytes, read_document, signature_of
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.record import Record
 from ustht_tui.messages import Problem, Refusal
@@ -19,6 +20,7 @@ from ustht_tui.thoughts.entry import UNDATED, Entry, Key
 from ustht_tui.thoughts.listing import DEFINE, INDEX, is_dimension_file, is_raw_file, list_files
 from ustht_tui.thoughts.names import BACKLOG
 from ustht_tui.thoughts.raw import RawFile, RawName
+from ustht_tui.thoughts.tidy import count_tidy
 
 if TYPE_CHECKING:
     from ustht_tui.thoughts.day import Day
@@ -188,6 +190,24 @@ class Store:
         """Oldest first."""
         return [entry for day in self._by_day for entry in self.day(day).pending]
 
+    def count_pending(self, day: str) -> int:
+        """`len(self.day(day).pending)`, without parsing where no line can be a leftover or late."""
+        names = self.open_names(day)
+        decided = names and self.names_on(day, raw.RECORD, raw.IGNORED)
+        if not (decided or self.unsettled.may_affect(names)):
+            with suppress(Refusal):
+                counts = [count_tidy(read_bytes(self.root / name)[0] or b"") for name in names]
+                if None not in counts:
+                    return sum(filter(None, counts))
+        return len(self.day(day).pending)
+
+    def release(self, names: Iterable[str]) -> None:
+        """Free those of these raw files that are processed: no pane shows them, and they are most of a store."""
+        for name in names:
+            if name.startswith("raw/") and self.is_processed(name):
+                self._raw.pop(name, None)
+                self._documents.pop(name, None)
+
     def entries_on(self, day: str | None, *roles: int) -> list[Entry]:
         return [entry for name in self.names_on(day, *roles) for entry in self.raw_file(name).entries]
 
@@ -228,7 +248,11 @@ class Store:
         from ustht_tui.thoughts.dimension import dimension_of
 
         names = [name for name in self._dimension_names if dimension_of(name) == dimension]
-        marked = (name for name in names if self.document(name).may_contain("deprecated"))
+        marked = (
+            name
+            for name in names
+            if name in self._dimensions or self.document(name).may_contain("deprecated")
+        )
         return any(self.dimension_file(name).deprecated for name in marked)
 
     def file_for(self, dimension: str) -> DimensionFile:

@@ -113,6 +113,10 @@ class Change:
     def files(self) -> dict[str, FileRecord]:
         return {self.store.name_of(file.path): file for file in (self.record.files if self.record else ())}
 
+    @cached_property
+    def days(self) -> set[str]:
+        return {raw.read_name(name).day for name in self.files if is_raw_file(name)}
+
     def moves(self, name: str) -> tuple[list[Entry], list[Entry]]:
         """The entries that this change took out of a file, and those that it put in."""
         if name not in self._moves:
@@ -166,9 +170,18 @@ class Unsettled:
         """Returns the days that may read differently now."""
         before, links = set(self.changes), self.links
         self._look()
-        names = {name for change in before.symmetric_difference(self.changes) for name in change.files}
-        names.update(link.name for link in (*links, *self.links))
-        return {raw.read_name(name).day for name in names if is_raw_file(name)}
+        days = {day for change in before.symmetric_difference(self.changes) for day in change.days}
+        return days | {
+            raw.read_name(link.name).day for link in (*links, *self.links) if is_raw_file(link.name)
+        }
+
+    def may_affect(self, names: list[str]) -> bool:
+        """A cheap test, reading no record, of whether these raw files can have leftovers or late lines."""
+        written = [
+            self.store.files[name].modified_ns for name in names if raw.read_name(name).role == raw.AGENT
+        ]
+        windows = ((change.stamp - _SETTLE_NS, change.deadline) for change in self.changes)
+        return bool(self.links) or any(start <= at <= end for start, end in windows for at in written)
 
     def withdrawn(self, name: str) -> set[LineKey]:
         """Lines that we took out of this file. After a later write, having them back may be deliberate."""

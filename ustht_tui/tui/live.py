@@ -13,6 +13,7 @@ from textual.timer import Timer
 
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts import filtering
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.unsettled import SETTLE_SECONDS
 from ustht_tui.tui.panes.thoughts import identity
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from ustht_tui.workspace.relatives import Relative, Relatives
 
 _FIRST_SCREEN = 60  # inbox rows to read before the first paint
+_STEP = 500  # entries, between two chances for a key
 _MAX_LISTED = 20  # events of one look that the log lists one by one
 _MAX_LOG = 500
 _MAX_NEW = 2000
@@ -66,14 +68,22 @@ class Live:
 
         relatives = Relatives()
         for entries in self.activity.seen.values():
-            relatives.add(entries)
-            yield None
+            for start in range(0, len(entries), _STEP):
+                relatives.add(entries[start : start + _STEP])
+                yield None
         self._relatives, self.loaded = relatives, True
         gc.freeze()  # or every full collection would walk all entries, in the middle of some key press
         self.watcher.start()
         self.app.reload()
         self._follow_up()
         self._examine_behind()
+        self.app.chores.start("fold", self._prepare_filter())
+
+    def _prepare_filter(self) -> Iterator[object]:
+        for entries in list(self.activity.seen.values()):
+            for start in range(0, len(entries), _STEP):
+                filtering.prepare(entries[start : start + _STEP])
+                yield None
 
     def _files_changed(self) -> None:
         """From the watcher's thread."""

@@ -49,6 +49,7 @@ def examine_store(store: Store) -> Iterator[Finding | None]:
     yield from map(Finding, store.odd_files)
     for name in sorted(store.files):
         yield from _examine_file(store, name)
+        store.release([name])
         yield None
     if index.is_stale(store):
         yield Finding(Problem("warning", Message("health.stale_index"), store.root / INDEX, 1), fixable=True)
@@ -64,6 +65,7 @@ def examine_store(store: Store) -> Iterator[Finding | None]:
         for entry in lost:
             yield _about(entry, Message("health.stranded", id=entry.id, what=scripts.excerpt(entry)))
         yield from _secrets_in(lost)
+        store.release(store.names_on(day, raw.AGENT, raw.OURS, raw.RECORD))
         yield None
 
 

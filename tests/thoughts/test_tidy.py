@@ -1,0 +1,48 @@
+from pathlib import Path
+
+from hypothesis import event, given
+from hypothesis import strategies as st
+
+from tests.project import DAY
+from ustht_tui.thoughts import raw
+from ustht_tui.thoughts.entry import Block
+from ustht_tui.thoughts.tidy import count_tidy, read_tidy
+
+BLOCK = Block(Path("x.md"), f"raw/{DAY}.md")
+STARTS = st.sampled_from(["- [09:05] "] * 12 + ["- [24:00] ", "- [9:05] ", "  - [09:05] ", "", "- [09:05]  "])
+WORDS = st.sampled_from(["a", "字", "a", "字", " ", "\u3000", "\u2028", "\x1c", "[10:00]", "-", "|", "｜"])
+ENDS = st.sampled_from(
+    ["", " | suggested-dim:rules", "| 待归入:ui/details", " | suggested-dim:raw", " | 待归入:a-"]
+)
+LINES = st.lists(
+    st.tuples(STARTS, st.lists(WORDS, max_size=4).map("".join), ENDS).map("".join), min_size=1, max_size=3
+)
+
+
+def facts(entries):
+    return [(entry.line_key, entry.offset, entry.length, entry.marks) for entry in entries]
+
+
+@given(LINES)
+def test_the_shortcuts_agree_with_the_parser_whenever_they_answer(lines):
+    entries, strays = raw.parse(lines, BLOCK, "pending")
+    quick = read_tidy(lines, 0, DAY, BLOCK, "pending")
+    event(f"answered: {quick is not None}")
+    assert quick is None or (facts(quick), []) == (facts(entries), strays)
+    assert count_tidy("".join(f"{line}\n" for line in lines).encode()) in (None, len(entries))
+
+
+def test_the_shortcuts_answer_for_what_the_scripts_write():
+    lines = ["- [09:05] 用 pnpm | 待归入:dev-stack", "- [23:59] No suffix"]
+    assert facts(read_tidy(lines, 0, DAY, BLOCK, "pending")) == facts(raw.parse(lines, BLOCK, "pending")[0])
+    assert count_tidy("\n".join(lines).encode()) == 2
+
+
+def test_status_counts_what_raw_lists(project):
+    project.capture("09:00", "Decided", "rules")
+    stale = project.read(f"raw/{DAY}.md")
+    project.ok("ignore")
+    project.write(f"raw/{DAY}.md", f"{stale}- [09:01] Fresh\n")
+    project.write("raw/2026-06-02.md", "- [09:00] One\n- [09:01] Two\n")
+    project.write("raw/2026-06-03.md", "# Title\n\n* Three\n  more\n- [09:00] " + "x" * 70_000 + "\n")
+    assert project.ok("status")["pending"] == len(project.inbox()) == 4
