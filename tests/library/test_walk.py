@@ -39,5 +39,5 @@ def test_a_missing_folder_is_empty_and_an_unreadable_one_is_reported(tmp_path):
     (tmp_path / "loop").symlink_to("loop")
     failed = []
     for name in ("missing", "loop"):
-        assert markdown_files(tmp_path / name, on_error=lambda path, error: failed.append(path.name)) == []
-    assert failed == ["loop"]
+        assert markdown_files(tmp_path / name, problems=failed) == []
+    assert [problem.path.name for problem in failed] == ["loop"]

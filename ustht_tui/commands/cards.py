@@ -10,7 +10,7 @@ from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import upkeep
 from ustht_tui.library.cards.card import STATUSES, VERIFY_FIELDS
-from ustht_tui.library.cards.mode import MODES, Modes, research_profile
+from ustht_tui.library.cards.mode import MODES, Modes, chosen_mode, research_profile
 from ustht_tui.library.cards.registry import Registry
 from ustht_tui.library.cards.shelf import Shelf, drafts_folder, read_folder, shelves
 from ustht_tui.library.cards.source import Shelved, find_card, read_shelves, retirable, verify_detail
@@ -276,7 +276,10 @@ def mine(session: Session, arguments: Namespace) -> Result:
 def mode(session: Session, arguments: Namespace) -> Result:
     if arguments.mode:
         result = Result.of(session.change_files(lambda: Modes(session.project).plan_locking(arguments.mode)))
-        result.data.update(Modes(session.project).current.to_json())
+        now = Modes(session.project).current
+        if session.dry and now.origin != "guide":
+            now = chosen_mode(arguments.mode)
+        result.data.update(now.to_json())
         return result
     modes, (facts, problems) = _sticky_mode(session), research_profile()
     profile: list[str | Message] = ["", Message("cards.title_profile"), *(f"  {fact}" for fact in facts)]

@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from ustht_tui.commands.library import ID, ROOT, register_reading, root_of
+from ustht_tui.commands.library import ID, ROOT, WHOLE_ID, register_reading, root_of
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.history import CAPTURED, DONE
@@ -32,8 +32,8 @@ _TEXT_FLAGS = {
 register_reading("drafts")
 
 
-def _draft(session: Session, arguments: Namespace) -> Card:
-    return find_draft(drafts_folder(session.settings, root_of(session, arguments)), arguments.id)
+def _draft(session: Session, arguments: Namespace, *, whole: bool = False) -> Card:
+    return find_draft(drafts_folder(session.settings, root_of(session, arguments)), arguments.id, whole=whole)
 
 
 @command(
@@ -72,16 +72,16 @@ def retype(session: Session, arguments: Namespace) -> Result:
     )
 
 
-@command("drafts reject", "cards.help_reject", ID, ROOT, writes=True)
+@command("drafts reject", "cards.help_reject", WHOLE_ID, ROOT, writes=True)
 def reject(session: Session, arguments: Namespace) -> Result:
-    return Result.of(session.change_files(lambda: drafts.plan_reject(_draft(session, arguments))))
+    return Result.of(session.change_files(lambda: drafts.plan_reject(_draft(session, arguments, whole=True))))
 
 
 def _draft_to_publish(session: Session, arguments: Namespace) -> Card:
     typed = arguments.id
     if not typed.endswith(".md") and os.sep not in typed and "/" not in typed:
         folder = root_of(session, Namespace(root=arguments.drafts))
-        return find_draft(drafts_folder(session.settings, folder), typed)
+        return find_draft(drafts_folder(session.settings, folder), typed, whole=arguments.yes)
     draft = read_card(Path(os.path.abspath(session.start / os.path.expanduser(typed))))
     if not draft.document.exists:
         raise Refusal("library.not_found", id=typed)

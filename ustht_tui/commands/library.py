@@ -15,6 +15,7 @@ from ustht_tui.workspace.session import Session
 
 ROOT = arg("--root", help="library.root", metavar="DIR")
 ID = arg("id", help="library.id", metavar="ID")
+WHOLE_ID = arg("id", help="library.arg_whole_id", metavar="ID")
 
 
 def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) -> Path | None:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import Any
 
-from ustht_tui.commands.library import ID, ROOT, register_reading, root_of
+from ustht_tui.commands.library import ID, ROOT, WHOLE_ID, register_reading, root_of
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
@@ -89,7 +89,7 @@ def retype(session: Session, arguments: Namespace) -> Result:
 @command(
     "memory merge",
     "memory.help_merge",
-    ID,
+    WHOLE_ID,
     arg("into", help="memory.arg_into", metavar="INTO"),
     ROOT,
     writes=True,
@@ -98,7 +98,7 @@ def merge(session: Session, arguments: Namespace) -> Result:
     return _change(session, arguments, operations.plan_merge, arguments.id, arguments.into)
 
 
-@command("memory delete", "memory.help_delete", ID, ROOT, writes=True)
+@command("memory delete", "memory.help_delete", WHOLE_ID, ROOT, writes=True)
 def delete(session: Session, arguments: Namespace) -> Result:
     return _change(session, arguments, operations.plan_delete, arguments.id)
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ustht_tui.commands.library import ID, ROOT, register_reading, root_of
+from ustht_tui.commands.library import ID, ROOT, WHOLE_ID, register_reading, root_of
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, arg, command
@@ -29,7 +29,12 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
     @command(f"{kind} {words}", help, *arguments, ROOT, writes=True)
     def handler(session: Session, given: Namespace) -> Result:
         root = root_of(session, given, must_exist=words != "new")
-        return Result.of(session.change_files(lambda: planner(Shelf(kind, session.settings, root), given)))
+
+        def plan() -> Plan:
+            shelf = Shelf(kind, session.settings, root)
+            return shelf.fenced(planner(shelf, given))
+
+        return Result.of(session.change_files(plan))
 
 
 def _edit(shelf: Shelf, given: Namespace) -> Plan:
@@ -80,7 +85,7 @@ def _register_editing(kind: Kind) -> None:
         "delete",
         "skills.help_delete",
         lambda shelf, given: editing.plan_delete(shelf, given.id),
-        arg("id", help="skills.arg_whole_id", metavar="ID"),
+        WHOLE_ID,
     )
     _register(
         kind,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -71,17 +71,25 @@ class Listing:
         return [*self.problems, *(problem for item in self.items for problem in item.problems)]
 
     def find(self, typed: str) -> Item:
-        """By id; else by name or the start of an id, where only one fits."""
-        for fits in (
-            lambda item: item.id == typed,
-            lambda item: item.name == typed,
-            lambda item: bool(typed) and item.id.startswith(typed),
-        ):
-            matches = list(filter(fits, self.items))
-            if len(matches) == 1:
-                return matches[0]
-            if matches:
-                raise Refusal("library.ambiguous", id=typed, ids=", ".join(item.id for item in matches[:6]))
-        if close := nearest(typed, [item.id for item in self.items], cutoff=0.5):
-            raise Refusal("library.not_found_near", id=typed, nearest=close)
-        raise Refusal("library.not_found", id=typed)
+        found = find_id(typed, {item.id: item.name for item in self.items})
+        return next(item for item in self.items if item.id == found)
+
+
+def find_id(typed: str, names: Mapping[str, str], *, whole: bool = False) -> str:
+    """By id; else by name or the start of an id, where only one fits. `names` maps ids to names.
+
+    What removes an item needs it `whole`, or repeating the command would hit a neighbour.
+    """
+    if typed in names:
+        return typed
+    named = [id for id, name in names.items() if name == typed]
+    matches = named or [id for id in names if typed and id.startswith(typed)]
+    if len(matches) > 1:
+        raise Refusal("library.ambiguous", id=typed, ids=", ".join(matches[:6]))
+    if matches and whole and not named:
+        raise Refusal("library.whole_id", id=typed, nearest=matches[0])
+    if matches:
+        return matches[0]
+    if close := nearest(typed, list(names), cutoff=0.5):
+        raise Refusal("library.not_found_near", id=typed, nearest=close)
+    raise Refusal("library.not_found", id=typed)

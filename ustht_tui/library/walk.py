@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
+
+from ustht_tui.files.diff import short_path
+from ustht_tui.files.document import cause_of
+from ustht_tui.messages import Message, Problem
 
 _SKIPPED = frozenset({".git", "node_modules"})
 
 
-def markdown_files(
-    root: Path, pattern: str = "*.md", on_error: Callable[[Path, OSError], None] | None = None
-) -> list[Path]:
+def markdown_files(root: Path, pattern: str = "*.md", problems: list[Problem] | None = None) -> list[Path]:
     """Whatever isn't a folder and has a matching name (in any case), at any depth, sorted.
 
     Linked folders are followed, each real folder once, and under its own name where it has one below `root`.
     Broken links and FIFOs are listed too, so that reading them can say what is wrong.
+    A folder that can't be read is added to `problems`.
     """
     pattern = pattern.lower()
     found: list[Path] = []
@@ -32,8 +34,9 @@ def markdown_files(
             with os.scandir(folder) as scan:
                 entries = sorted(scan, key=lambda entry: entry.name)
         except OSError as error:
-            if on_error and not isinstance(error, FileNotFoundError | NotADirectoryError):
-                on_error(folder, error)
+            if problems is not None and not isinstance(error, FileNotFoundError | NotADirectoryError):
+                message = Message("files.unreadable", path=short_path(folder, None), cause=cause_of(error))
+                problems.append(Problem("error", message, folder))
             continue
         for entry in entries:
             if not _is_folder(entry):

@@ -11,6 +11,7 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import sources
 from ustht_tui.library.item import Item
+from ustht_tui.library.names import name_from
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.creation import plan_new
 from ustht_tui.library.skills.shelf import Shelf
@@ -119,7 +120,7 @@ def suggested_name(entry: Entry) -> str:
     ]
     if len(words) < 2:
         words = [*(words or [(entry.dimension or "thought")[:40]]), entry.id]
-    return wording.slug(" ".join(words))
+    return name_from(" ".join(words))
 
 
 def already_elsewhere(text: str, items: Iterable[Item]) -> list[Item]:
@@ -163,7 +164,7 @@ def plan_promotion(settings: Settings, entry: Entry, home: str, name: str, tool:
     else:
         shelf = Shelf("skills" if home == "skill" else "rules", settings, None)
         body = f"{text}\n\n<!-- source: {origin.replace('-->', '')} -->"
-        plan = plan_new(shelf, name, _description(text, home), body, tool)
+        plan = shelf.fenced(plan_new(shelf, name, _description(text, home), body, tool))
     plan.result["source"] = SOURCE_OF[home]
     return plan
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.library.cards.samples import TODAY, flat, put, v3
-from ustht_tui.library.cards.respell import respell
 from ustht_tui.library.cards.source import load_cards
+from ustht_tui.library.json_text import rewrite
 
 
 def ids(answer):
@@ -102,7 +102,7 @@ _JSON = st.recursive(
 @settings(deadline=None, database=None)
 @given(_JSON, _JSON, st.sampled_from([None, 0, 4]))
 def test_respelt_json_holds_the_new_data(old, new, indent):
-    assert json.loads(respell(json.dumps(old, indent=indent), new)) == new
+    assert json.loads(rewrite(json.dumps(old, indent=indent), new)) == new
 
 
 def test_the_registry_keeps_its_own_keys_and_addresses(bare, library):

@@ -52,7 +52,7 @@ def test_a_lesson_is_written_once(bare, library):
 
 def test_rejecting_is_undone_with_its_count(bare, library):
     before = library.draft().read_bytes()
-    bare.ok("drafts", "reject", "stale")
+    bare.ok("drafts", "reject", "stale-lock")
     assert (listed := bare.ok("drafts"))["items"] == []
     assert listed["rejected"] == 1
     bare.ok("undo")

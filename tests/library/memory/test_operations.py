@@ -150,7 +150,7 @@ def test_deleting_says_what_still_links_there_and_spares_a_links_target(claude, 
     assert claude.ok("delete", "a")["notices"][0]["message"] == "These still link to it: b."
     (tmp_path / "theirs.md").write_text("Text")
     (claude.path / "linked.md").symlink_to(tmp_path / "theirs.md")
-    assert claude.refused("delete", "linked") == "memory.is_symlink"
+    assert claude.refused("delete", "linked") == "library.is_symlink"
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_every_file_is_listed_however_odd(claude):
     (claude.path / "broken.md").symlink_to("gone")
     os.mkfifo(claude.path / "pipe.md")
     assert sorted(claude.ids()) == sorted([*odd, "broken", "pipe"])
-    assert (claude.codes("plain"), claude.codes("broken")) == ([], ["broken_symlink"])
+    assert (claude.codes("plain"), claude.codes("broken")) == ([], ["library.broken_symlink"])
     assert claude.refused("edit", "binary", "--text", "x") == "files.never_rewritten"
 
 
@@ -121,7 +121,7 @@ def test_a_cloned_project_cannot_lead_reads_or_writes_elsewhere(claude, home):
         json.dumps({"autoMemoryDirectory": str(home / "private")})
     )
     assert claude.ids() == ["own"]
-    assert claude.refused("index") == "memory.leaves_project"
+    assert claude.refused("index") == "library.leaves_project"
 
 
 @pytest.mark.parametrize("root", ["", "memory", ".."])

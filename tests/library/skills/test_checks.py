@@ -104,7 +104,7 @@ def test_what_a_tool_passes_over_is_reported(tree):
     tree.write(".claude/skills/loose.md", "Run it.\n")
     tree.skill(".claude/skills/team/deep")
     (tree.path / ".claude/skills/moved").symlink_to("nowhere")
-    assert tree.problems().keys() == {"not_a_skill", "wrong_depth", "dead_link"}
+    assert tree.problems().keys() == {"not_a_skill", "wrong_depth", "library.broken_symlink"}
     tree.write(".cursor/rules/plain.md", "Be brief.\n")
     tree.write(".cursor/rules/manual.mdc", "---\nalwaysApply: false\n---\nBe kind.\n")
     tree.write("AGENTS.md", "A line.\n" * 5000)

@@ -81,7 +81,6 @@ def test_a_codex_rule_is_added_to_agents_md(tree):
         (["write-file", "lint", "scripts/../../x.md", "x"], "bad_support_path"),
         (["write-file", "lint", "assets/big.txt", "x" * (1024 * 1024 + 1)], "large_file"),
         (["remove-file", "lint", "SKILL.md"], "no_such_file"),
-        (["delete", "li"], "whole_id"),
     ],
     ids=lambda value: value if isinstance(value, str) else value[0],
 )
@@ -147,7 +146,7 @@ def test_nothing_is_deleted_or_written_through_a_link(tree):
     (tree.path / ".agents/skills/lint/linked.md").symlink_to(kept)
     (tree.path / ".claude/skills").mkdir(parents=True)
     (tree.path / ".claude/skills/lint").symlink_to(tree.path / ".agents/skills/lint")
-    assert tree.refusal("skills", "delete", "lint")["code"] == "skills.linked"
+    assert tree.refusal("skills", "delete", "lint")["code"] == "library.is_symlink"
     assert tree.refusal("skills", "write-file", "lint", "references/mine.md", "x")["code"] == "files.symlink"
     assert tree.ok("skills", "delete", "lint@codex")["notices"][0]["code"] == "skills.left_behind"
     assert kept.read_text() == "Mine.\n"

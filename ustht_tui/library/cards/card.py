@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
-from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.document import Document
+from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import frontmatter
+from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.lines import code_lines, secret_lines
 from ustht_tui.messages import Refusal
 
 TYPES = ("principle", "engineering", "research", "environment")
@@ -18,7 +20,6 @@ DOMAINS = ("principle", "coding", "research", "environment", "writing")  # the f
 STATUSES = ("valid", "stale", "retired")
 VERIFY_FIELDS = ("verify_command", "verify_expected", "verify_failure_next")
 MAX_CARD_BYTES = 1024 * 1024
-MAX_ID_LENGTH = 64
 MAX_DESCRIPTION_LENGTH = 1024
 
 # Fields go by their version 3 names. The flat shape keeps these elsewhere, and the rest on top.
@@ -27,23 +28,12 @@ _FLAT_KEYS = {
     "description": ("summary",),
     **{name: ("verify", name.removeprefix("verify_")) for name in VERIFY_FIELDS},
 }
-_KEBAB = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
 _HEADING = re.compile(r" {0,3}##[ \t]+(.*)")
 _DRAFT_SOURCE = re.compile(r"\s*<!--\s*draft-source:")
 
 
 def utc_today() -> str:
     return datetime.now(UTC).date().isoformat()
-
-
-def is_kebab(text: str) -> bool:
-    return bool(_KEBAB.fullmatch(text))
-
-
-def is_id(text: str) -> bool:
-    """An id names a file and a branch, so nothing else may pass for one."""
-    return len(text) <= MAX_ID_LENGTH and is_kebab(text)
 
 
 def without_comments(text: str) -> str:
@@ -69,6 +59,7 @@ class Card:
         self.type = self.field("type")
         self.status = self.field("status")
         self.title = self.field("title")
+        self.name = self.field("name") or self.title or self.path.stem
         self.description = self.field("description")
 
     def keys(self, name: str) -> tuple[str, ...]:
@@ -97,6 +88,8 @@ class Card:
     def listed(self, name: str) -> list[str]:
         """A field that is a list in the flat shape, and separated by commas in version 3."""
         value = self._fields.get(name)
+        if not value:
+            return []
         parts = value if isinstance(value, list) else self.field(name).split(",")
         return [part.strip() for part in parts if isinstance(part, str) and part.strip()]
 
@@ -131,17 +124,14 @@ class Card:
                 found.update(range(start, end + 1))
         return found
 
-    def _outside_code(self, having: str) -> Iterator[tuple[int, str]]:
-        fence = ""
-        for index, line in enumerate(self.lines[self.head.end :], self.head.end):
-            if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
-                rest = line[match.end() :]
-                if not fence and "`" not in rest:
-                    fence = match[1]
-                elif fence and match[1].startswith(fence) and not rest.strip():
-                    fence = ""
-            elif having in line and not fence:
-                yield index, line
+    @cached_property
+    def secret_lines(self) -> list[int]:
+        return secret_lines(self.lines)
+
+    def _outside_code(self, having: str) -> list[tuple[int, str]]:
+        first, body = self.head.end, self.lines[self.head.end :]
+        code = code_lines(body)
+        return [(first + n, line) for n, line in enumerate(body) if having in line and n not in code]
 
     def with_fields(self, **values: str) -> list[str]:
         """The lines with these fields set. The flat shape's validator rejects new keys, so it gains none."""
@@ -157,11 +147,11 @@ class Card:
         plan.edit(self.document).set_lines(self.with_fields(**values))
 
     def published_lines(self, verified: str) -> list[str]:
-        """A draft as it is published: without its source, and verified on that day."""
+        """A draft as it is published: without its source, in valid UTF-8, and verified on that day."""
         status = {"status": "valid"} if self.status == "draft" else {}
         edited = self.with_fields(last_verified=verified, **status)
         shift = len(edited) - len(self.lines)
-        lines = [line for index, line in enumerate(edited) if index - shift not in self.source_lines]
+        lines = [without_strays(line) for n, line in enumerate(edited) if n - shift not in self.source_lines]
         while lines and not lines[-1].strip():
             lines.pop()
         return lines
@@ -174,13 +164,6 @@ class Card:
         return self.published_lines(day) == card.published_lines(day)
 
 
-def read_or_stand_in(path: Path, limit: int = MAX_CARD_BYTES) -> Document:
-    try:
-        return read_document(path, limit=limit)
-    except Refusal as refusal:
-        return Document.unreadable(path, refusal)
-
-
 def read_card(path: Path) -> Card:
     """Never fails: a file that can't be read is a card with that problem."""
-    return Card(read_or_stand_in(path))
+    return Card(read_or_stand_in(path, MAX_CARD_BYTES))

@@ -15,12 +15,10 @@ from ustht_tui.library.cards.card import (
     TYPES,
     VERIFY_FIELDS,
     Card,
-    is_id,
-    is_kebab,
     utc_today,
 )
+from ustht_tui.library.names import is_kebab, is_valid_name
 from ustht_tui.messages import Message, Problem, Severity
-from ustht_tui.text.secrets import find_secrets
 
 SECTIONS = ("Trigger", "Fix", "Reuse Rule")
 _COMMON = ("id", "type", "title", "description", "tags", "status", "context_cost", *VERIFY_FIELDS)
@@ -76,7 +74,7 @@ def _schema(card: Card) -> Iterator[Problem]:
     for name, allowed in choices.items():
         if (value := card.field(name)) and value not in allowed:
             yield _at(card, name, "error", "cards.field_choice", value=value, choices=", ".join(allowed))
-    if not is_id(card.id):
+    if not is_valid_name(card.id):
         yield _at(card, "id", "error", "cards.field_id", value=card.id)
     if bad := [tag for tag in card.listed("tags") if not is_kebab(tag)]:
         yield _at(card, "tags", "warning", "cards.field_tags", value=", ".join(bad))
@@ -151,9 +149,8 @@ def _verify(card: Card) -> Iterator[Problem]:
 
 
 def secrets_in(card: Card) -> Iterator[Problem]:
-    text = "\n".join(card.lines)
-    for secret in find_secrets(text):
-        yield Problem("error", Message("cards.secret"), card.path, text.count("\n", 0, secret.start) + 1)
+    for line in card.secret_lines:
+        yield Problem("error", Message("cards.secret"), card.path, line)
 
 
 def _privacy(card: Card) -> Iterator[Problem]:
@@ -161,9 +158,8 @@ def _privacy(card: Card) -> Iterator[Problem]:
     if not any(hint in text for hint in _PRIVATE_HINTS):
         return
     for index, line in enumerate(card.lines):
-        if index not in card.source_lines and (
-            match := _PRIVATE.search(line)
-        ):  # the source is never published
+        # The source is never published.
+        if index not in card.source_lines and (match := _PRIVATE.search(line)):
             yield Problem("warning", Message("cards.private", text=match[0]), card.path, index + 1)
 
 

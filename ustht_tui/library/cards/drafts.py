@@ -9,17 +9,18 @@ from string import Template
 
 from ustht_tui.config.places import template
 from ustht_tui.config.settings import Settings
-from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards.card import DOMAINS, MAX_DESCRIPTION_LENGTH, TYPES, Card, is_id, utc_today
+from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.cards.card import DOMAINS, MAX_DESCRIPTION_LENGTH, TYPES, Card, utc_today
 from ustht_tui.library.cards.checks import checklist, problems_in
 from ustht_tui.library.cards.reviews import close_draft, read_reviews, rejections
 from ustht_tui.library.cards.shelf import drafts_folder, read_folder, shelves
 from ustht_tui.library.cards.similar import Lesson, similar
 from ustht_tui.library.frontmatter import scalar, set_value
+from ustht_tui.library.names import is_valid_name, name_from, title_from
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.compare import identity_key
-from ustht_tui.text.display import fold
 
 _HEAD_FIELDS = ("title", "description", "type", "tags", "verify", "expected", "failure_next")
 _SECTIONS = ("trigger", "fix", "reuse")
@@ -30,11 +31,11 @@ def plan_new(
     settings: Settings, id: str, given: Mapping[str, str], *, root: Path | None = None, force: bool = False
 ) -> Plan:
     """`given` has any of the template's fields, `summary_zh` and `source`. `force` allows a repeat."""
-    if not is_id(id):
-        example = "-".join(re.findall("[a-z0-9]+", fold(id)))[:64].strip("-") or "port-already-bound"
+    if not is_valid_name(id):
+        example = name_from(id) or "port-already-bound"
         raise Refusal("cards.bad_id", id=id, example=example)
     folder = drafts_folder(settings, root)
-    document, drafts = read_document(folder / f"{id}.md"), read_folder(folder)
+    document, drafts = read_or_stand_in(folder / f"{id}.md"), read_folder(folder)
     if taken := document.path if document.exists else next((d.path for d in drafts if d.id == id), None):
         raise Refusal("cards.draft_exists", id=id, path=taken)
     text = _from_template(id, given)
@@ -63,7 +64,7 @@ def _cut(text: str, limit: int) -> str:
 def _from_template(id: str, given: Mapping[str, str]) -> str:
     head = {name: given.get(name, "").strip() for name in _HEAD_FIELDS}
     head["type"] = head["type"] or "engineering"
-    head["title"] = head["title"] or id.replace("-", " ").capitalize()
+    head["title"] = head["title"] or title_from(id)
     head["tags"] = ",".join(filter(None, re.split(r"[\s,，、]+", head["tags"].lower()))) or head["type"]
     values = {name: scalar(value) for name, value in {**head, "id": id}.items()}
     source = re.sub("-{2,}", "-", " ".join(given.get("source", "").split())) or "drafts new"

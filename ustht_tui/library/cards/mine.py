@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import codecs
 import json
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -19,6 +18,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.shelf import Shelf
 from ustht_tui.library.cards.source import Shelved
 from ustht_tui.library.cards.stats import Stats
+from ustht_tui.library.homes import claude_home, codex_home
 from ustht_tui.messages import Message
 
 _MAX_LINE_BYTES = 8 * 1024 * 1024  # longer lines are outputs or images
@@ -31,9 +31,7 @@ _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card
 
 
 def log_files() -> list[Path]:
-    claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-    codex = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
-    folders = (claude / "projects", codex / "sessions", codex / "archived_sessions")
+    folders = (claude_home() / "projects", codex_home() / "sessions", codex_home() / "archived_sessions")
     return sorted(path for folder in folders for path in folder.rglob("*.jsonl") if path.is_file())
 
 

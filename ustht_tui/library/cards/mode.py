@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ustht_tui.files import disk
+from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import frontmatter
-from ustht_tui.library.cards.card import read_or_stand_in
+from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.cards.shelf import skill_folder
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.display import fold
@@ -40,11 +41,15 @@ class Mode(NamedTuple):
         if self.origin == "guess":
             return Message("cards.mode_guessed", mode=self.name, reason=self.reason)
         code = "cards.mode_inferred" if self.inferred else "cards.mode_locked"
-        return Message(code, mode=self.name, path=self.path)
+        return Message(code, mode=self.name, path=self.path and short_path(self.path, None))
 
     def to_json(self) -> dict[str, Any]:
         fields = {"mode": self.name, "origin": self.origin, "inferred": self.inferred}
         return {**fields, "reason": self.reason, "path": self.path and str(self.path)}
+
+
+def chosen_mode(name: str) -> Mode:
+    return Mode(name, "lock", False, Message("cards.mode_chosen"), lock_file())
 
 
 def lock_file() -> Path:
@@ -134,7 +139,7 @@ class Modes:
 
     def plan_remembering(self) -> Plan:
         """A mode is inferred only once. An entry that is there but wrong is the person's to correct."""
-        plan = Plan(Message("cards.mode_stored", mode=self.current.name, path=lock_file()))
+        plan = Plan(Message("cards.mode_stored", mode=self.current.name, path=short_path(lock_file(), None)))
         if self.current.origin == "guess" and self.locks.head.get("repos", self.key) is None:
             self._store(plan, self.current.name, self.current.reason, inferred=True)
         return plan
@@ -143,7 +148,7 @@ class Modes:
         plan = Plan(Message("cards.mode_set", mode=name, path=self.key))
         locked = self._from_lock()
         if not locked or locked.name != name or locked.inferred:
-            self._store(plan, name, Message("cards.mode_chosen"), inferred=False)
+            self._store(plan, name, chosen_mode(name).reason, inferred=False)
         if self.current.origin == "guide" and self.current.name != name:
             plan.notices.append(
                 Message("cards.mode_overridden", mode=self.current.name, path=self.current.path)

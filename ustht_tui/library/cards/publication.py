@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from ustht_tui.files import disk
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.access import require_no_link
 from ustht_tui.library.cards.card import Card, read_card, utc_today
 from ustht_tui.library.cards.checks import checklist, problems_in, summary_zh_demand
 from ustht_tui.library.cards.registry import Registry
@@ -32,6 +34,9 @@ class Publication:
         self.warnings = problems_in(checklist(draft, summary_zh=demand))
         if any(problem.severity == "error" for problem in self.warnings):
             raise Unfit(draft, self.warnings)
+        # The draft must go at the end, so whatever would stop that is found before anything is pushed.
+        require_no_link(draft.path)
+        disk.writable_mode(draft.path)
         if any(card.path.resolve() == draft.path.resolve() for card in self.cards if card.id == draft.id):
             raise Refusal("publish.inside_library", path=draft.path)
         self.replaced = next((card for card in self.cards if card.id == draft.id), None)
@@ -48,14 +53,15 @@ class Publication:
         text = "\n".join(draft.published_lines(utc_today())) + "\n"
         shelf.guard(self.path)
         plan.write(shelf.read(self.path), text)
+        plan.convert_to_utf8(shelf.read(self.path))
         after = {card.path: card for card in self.cards}
-        after[self.path] = Card(Document(self.path, text.encode(errors="surrogateescape")))
+        after[self.path] = Card(Document(self.path, text.encode(errors="replace")))
         for card in self.superseded:
             fresh = card if shelf.snapshot is not None else read_card(card.path)
             after[card.path] = retire(plan, shelf, fresh, draft.id)
         Registry(shelf).rebuild(plan, after.values())
         stats = Stats(shelf)
         if draft.id not in stats.rows:
-            stats.set(plan, {draft.id: Counts()})
+            stats.set(plan, {draft.id: Counts()}, "derived")  # a row of zeros is no reason to refuse an undo
         plan.result = {"id": draft.id, "path": str(self.path), "replaces": self.replaced is not None}
         return plan

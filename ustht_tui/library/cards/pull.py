@@ -14,10 +14,11 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 from ustht_tui import __version__
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards.card import Card, is_id
+from ustht_tui.library.cards.card import Card
 from ustht_tui.library.cards.checks import card_problems, secrets_in
 from ustht_tui.library.cards.registry import Registry, read_table
 from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.names import is_valid_name
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.display import displayable
 
@@ -122,7 +123,7 @@ def download(url: str, shelf: Shelf, progress: Callable[[Message, int, int], Non
 
 
 def _card(site: Site, registry_url: str, shelf: Shelf, id: str, address: object) -> Card:
-    if not is_id(id):
+    if not is_valid_name(id):
         raise Refusal("cards.field_id", field="id", value=id)
     if not isinstance(address, str) or not address:
         raise Refusal("cards.field_missing", field="public_url")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ustht_tui.config.places import state_folder
-from ustht_tui.files.document import MAX_FILE_BYTES
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards.card import MAX_DESCRIPTION_LENGTH, Card, read_or_stand_in, utc_today
+from ustht_tui.library.access import read_or_stand_in, require_no_link
+from ustht_tui.library.cards.card import MAX_DESCRIPTION_LENGTH, Card, utc_today
 from ustht_tui.text.secrets import mask
 
 
@@ -28,8 +28,8 @@ def reviews_file() -> Path:
 
 def read_reviews() -> list[Review]:
     found = []
-    for line in read_or_stand_in(reviews_file(), MAX_FILE_BYTES).lines():
-        with suppress(ValueError, LookupError, TypeError):  # a damaged line costs one count
+    for line in read_or_stand_in(reviews_file()).lines():
+        with suppress(ValueError, LookupError, TypeError, RecursionError):  # a damaged line costs one count
             stored = json.loads(line)
             found.append(Review(*(str(stored[name]) for name in Review._fields)))
     return found
@@ -41,7 +41,8 @@ def rejections(reviews: list[Review]) -> list[Review]:
 
 
 def close_draft(plan: Plan, draft: Card, verdict: Literal["accepted", "rejected"]) -> None:
+    require_no_link(draft.path)
     plan.delete(draft.document)
     title, description = (mask(text)[:MAX_DESCRIPTION_LENGTH] for text in (draft.title, draft.description))
     review = Review(verdict, draft.id, utc_today(), title, description)
-    plan.edit(read_or_stand_in(reviews_file(), MAX_FILE_BYTES), "list").append([json.dumps(review._asdict())])
+    plan.edit(read_or_stand_in(reviews_file()), "list").append([json.dumps(review._asdict())])

@@ -10,9 +10,11 @@ from pathlib import Path
 from ustht_tui.config.places import data_folder
 from ustht_tui.config.settings import Settings
 from ustht_tui.files import disk
-from ustht_tui.files.document import MAX_FILE_BYTES, Document, Signature
-from ustht_tui.library.cards.card import Card, read_card, read_or_stand_in
+from ustht_tui.files.document import Document, Signature
+from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.cards.card import Card, read_card
 from ustht_tui.library.walk import markdown_files
+from ustht_tui.messages import Problem
 
 _NOT_CARDS = {"readme.md", "_index.md", "index.md", "agents.md", "claude.md", "license.md", "changelog.md"}
 _REMEMBERED_FOLDERS = 8
@@ -28,10 +30,10 @@ def drafts_folder(settings: Settings, root: Path | None = None) -> Path:
     return root or settings.path("library.drafts") or skill_folder() / "drafts"
 
 
-def read_folder(folder: Path) -> list[Card]:
+def read_folder(folder: Path, problems: list[Problem] | None = None) -> list[Card]:
     """Files that haven't changed since the last call aren't parsed again."""
     before = _last_read.pop(folder, {})
-    paths = markdown_files(folder, "*.md")
+    paths = markdown_files(folder, problems=problems)
     cards = {path: _current(before.get(path)) or read_card(path) for path in paths}
     for oldest in list(_last_read)[:-_REMEMBERED_FOLDERS]:
         _last_read.pop(oldest, None)
@@ -92,12 +94,12 @@ class Shelf:
 
     def read(self, path: Path) -> Document:
         if self.snapshot is None:
-            return read_or_stand_in(path, MAX_FILE_BYTES)
+            return read_or_stand_in(path)
         return Document(path, self.snapshot.get(path))
 
-    def cards(self) -> list[Card]:
+    def cards(self, problems: list[Problem] | None = None) -> list[Card]:
         if self.snapshot is None:
-            return read_folder(self.folder)
+            return read_folder(self.folder, problems)
         paths = sorted(path for path in self.snapshot if path.suffix == ".md")
         return [card for path in paths if _is_meant_as_card(card := Card(self.read(path)))]
 

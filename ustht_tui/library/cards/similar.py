@@ -9,10 +9,11 @@ from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from ustht_tui.text.display import fold
+from ustht_tui.text.words import UNSPACED, stem
 
 _SIMILAR = 0.45  # the cosine of two sets of terms
-_WORD = re.compile(r"[^\W\u3400-\u9fff_]{2,}|[\u3400-\u9fff]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
+_WORD = re.compile(f"([{UNSPACED}]+)|([^\\W{UNSPACED}_]{{2,}})")
+# Shorter than the list for thoughts, because `make`, `go` and `set` can be a card's subject.
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -34,25 +35,16 @@ class Lesson(Protocol):
 L = TypeVar("L", bound=Lesson)
 
 
-def words(text: str) -> list[str]:
-    """The words that carry meaning; Chinese, which has no spaces, in overlapping pairs."""
-    found: list[str] = []
-    for word in _WORD.findall(fold(text)):
-        if "\u3400" <= word[0] <= "\u9fff":
-            found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
-        elif word not in _FILLER:
-            found.append(word)
-    return found
-
-
 @lru_cache(maxsize=16384)
 def terms(text: str) -> frozenset[str]:
-    return frozenset(map(_stem, set(words(text))))
-
-
-@lru_cache(maxsize=65536)
-def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
+    """The stems of the words that carry meaning; Chinese, which has no spaces, in overlapping pairs."""
+    found: set[str] = set()
+    for unspaced, word in set(_WORD.findall(fold(text))):
+        if unspaced:
+            found.update(unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1)))
+        elif word not in _FILLER:
+            found.add(stem(word))
+    return frozenset(found)
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:

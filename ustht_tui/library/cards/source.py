@@ -24,7 +24,7 @@ from ustht_tui.library.cards.reviews import Review, read_reviews, rejections, re
 from ustht_tui.library.cards.shelf import Shelf, drafts_folder, read_folder, shelves, unique_ids
 from ustht_tui.library.cards.similar import similar
 from ustht_tui.library.cards.stats import Counts, Stats, why_retire
-from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.library.item import Detail, Item, Listing, find_id
 from ustht_tui.messages import Message, Problem
 
 _GROUPS = ("principle", "engineering", "coding", "research", "environment", "writing")
@@ -39,11 +39,11 @@ class Shelved(NamedTuple):
 
 
 def read_shelves(places: list[Shelf]) -> tuple[list[Shelved], list[Problem]]:
-    found, problems = [], []
+    found, problems = [], list[Problem]()
     for shelf in places:
         stats = Stats(shelf)
         problems += [stats.problem] if stats.problem else []
-        found += [(card, shelf, stats.of(card.id)) for card in shelf.cards()]
+        found += [(card, shelf, stats.of(card.id)) for card in shelf.cards(problems)]
     ids = unique_ids([card for card, _, _ in found])
     return [Shelved(id, *rest) for id, rest in zip(ids, found, strict=True)], problems
 
@@ -51,16 +51,16 @@ def read_shelves(places: list[Shelf]) -> tuple[list[Shelved], list[Problem]]:
 def find_card(settings: Settings, root: Path | None, typed: str) -> Shelved:
     """Read afresh, for a plan."""
     cards, _ = read_shelves(shelves(settings, root))
-    id = Listing([_item("cards", entry.id, entry.card) for entry in cards]).find(typed).id
+    id = find_id(typed, {entry.id: entry.card.name for entry in cards})
     entry = next(entry for entry in cards if entry.id == id)
     return entry._replace(card=read_card(entry.card.path))
 
 
-def find_draft(folder: Path, typed: str) -> Card:
+def find_draft(folder: Path, typed: str, *, whole: bool = False) -> Card:
     """Read afresh, for a plan."""
     drafts = read_folder(folder)
-    items = [_item("drafts", id, draft) for id, draft in zip(unique_ids(drafts), drafts, strict=True)]
-    return read_card(Listing(items).find(typed).path)
+    by_id = dict(zip(unique_ids(drafts), drafts, strict=True))
+    return read_card(by_id[find_id(typed, {id: draft.name for id, draft in by_id.items()}, whole=whole)].path)
 
 
 def _item(source: Literal["drafts", "cards"], id: str, card: Card) -> Item:
@@ -72,9 +72,8 @@ def _item(source: Literal["drafts", "cards"], id: str, card: Card) -> Item:
         "last_verified": card.field("last_verified") or None,
         "verify": {name.removeprefix("verify_"): card.field(name) for name in VERIFY_FIELDS},
     }
-    name = card.field("name") or card.title or card.path.stem
     links = [*card.listed("supersedes"), *card.listed("superseded_by")] if source == "cards" else []
-    item = Item(source, id, name, card.description, card.type or None, card.path, body=card.body)
+    item = Item(source, id, card.name, card.description, card.type or None, card.path, body=card.body)
     item.fields, item.links = fields, links
     return item
 
@@ -93,11 +92,11 @@ def verify_detail(card: Card) -> Detail:
 
 def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
     folder, places = drafts_folder(settings, root), shelves(settings)
-    drafts, reviews = read_folder(folder), read_reviews()
+    listing = Listing(watched=[folder, reviews_file(), *(shelf.folder for shelf in places)])
+    drafts, reviews = read_folder(folder, listing.problems), read_reviews()
     target = places[-1].cards() if drafts else []
     published = [*(card for shelf in places[:-1] if drafts for card in shelf.cards()), *target]
     demand, rejected = summary_zh_demand(target, repository=places[-1].nested), rejections(reviews)
-    listing = Listing(watched=[folder, reviews_file(), *(shelf.folder for shelf in places)])
     for id, draft in zip(unique_ids(drafts), drafts, strict=True):
         item, checks = _item("drafts", id, draft), checklist(draft, summary_zh=demand)
         item.problems = problems_in(checks)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ustht_tui.files.plan import Plan
+from ustht_tui.files.plan import Kind, Plan
 from ustht_tui.library.cards.card import Card
 from ustht_tui.library.cards.shelf import Shelf
 from ustht_tui.library.cards.table import Table
@@ -42,10 +42,13 @@ class Stats(Table):
         row = self.rows.get(id)
         return Counts(*(int(row.get(name, 0)) for name in Counts._fields)) if row else Counts()
 
-    def set(self, plan: Plan, counts: Mapping[str, Counts]) -> None:
+    def set(self, plan: Plan, counts: Mapping[str, Counts], kind: Kind = "text") -> None:
         self.shelf.guard(self.shelf.stats)
-        changed = {id: {**self.rows.get(id, {}), **new._asdict()} for id, new in counts.items()}
-        self.write(plan, {**self.rows, **changed}, "text")
+        rows = dict(self.rows)
+        for id, new in counts.items():
+            row = rows.get(id, {})
+            rows[id] = row | {name: count for name, count in new._asdict().items() if row.get(name) != count}
+        self.write(plan, rows, kind)
 
 
 def why_retire(card: Card, counts: Counts) -> Message | None:

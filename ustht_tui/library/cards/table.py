@@ -7,7 +7,7 @@ from typing import Any
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Kind, Plan
-from ustht_tui.library.cards.respell import respell
+from ustht_tui.library.json_text import rewrite
 from ustht_tui.messages import Message, Problem, Refusal
 
 Rows = dict[str, dict[str, Any]]
@@ -62,8 +62,10 @@ class Table:
         elif rows == self.rows:
             return
         else:
-            text = respell(self._text, {**self._whole, "cards": held} if self._wrapped else held)
+            text = rewrite(self._text, {**self._whole, "cards": held} if self._wrapped else held)
             text += "\n" if self.document.text.endswith(("\n", "\r")) else ""
-        # Whole, not by lines: an undo that merged lines into a changed file could leave invalid JSON.
         text = text.encode(errors="backslashreplace").decode().replace("\n", self.document.newline)
-        plan.edit(self.document, kind).data = self.document.encoding.encode(text)
+        if not self.document.exists:
+            plan.write(self.document, text, kind)
+        else:  # whole, not by lines: an undo that merged lines into a changed file could leave invalid JSON
+            plan.edit(self.document, kind).data = self.document.encoding.encode(text)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import replace
 from functools import partial
@@ -10,13 +9,15 @@ from pathlib import Path
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Kind, Plan
+from ustht_tui.library.access import require_inside, require_no_link
+from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.folders import Folder
 from ustht_tui.library.memory.index import links_of
 from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.library.memory.shelf import Shelf
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Message
 
 
 class Bench:
@@ -80,7 +81,7 @@ class Bench:
                 rename = partial(renamed, folder=memory.folder, visible=markdown.blanked(line))
                 self.own(memory)[number - memory.start] = markdown.WIKI_LINK.sub(rename, line)
         for _, lines in self.pages(old.folder):
-            for number, line in markdown.prose(lines):
+            for number, line in prose(lines):
                 rename = partial(renamed, folder=old.folder, visible=markdown.blanked(line))
                 lines[number] = markdown.WIKI_LINK.sub(rename, line)
 
@@ -93,14 +94,13 @@ class Bench:
         for path in sorted(self._lines, key=self._deleted.__contains__):
             document, lines, folder = self.shelf.document(path), self._lines[path], self._folders[path]
             if path in self._deleted:
-                if path.is_symlink():  # deleting goes through a link, and would take somebody else's file
-                    raise Refusal("memory.is_symlink", path=path)
+                require_no_link(path)
                 plan.delete(document)
             elif lines != document.lines():
                 kind: Kind = "list" if path in (folder.index, folder.overflow) else "text"
                 plan.edit(document, kind).set_lines(lines)
-            if folder.fence and plan.touches(path) and not _inside(path, folder.fence):
-                raise Refusal("memory.leaves_project", path=path)
+            if folder.fence and plan.touches(path):
+                require_inside(path, folder.fence)
         planned = {change.path: Document(change.path, change.result()) for change in plan.changes}
         folders = [replace(folder, files=self._files_after(folder, planned)) for folder in self.shelf.folders]
         after = Shelf(folders, {**self.shelf.documents, **planned})
@@ -112,7 +112,3 @@ class Bench:
     def _files_after(self, folder: Folder, planned: dict[Path, Document]) -> list[Path]:
         files = {*folder.files, *(path for path in planned if self._folders[path] is folder)}
         return sorted(files - self._deleted - {folder.index, folder.overflow}, key=lambda path: path.parts)
-
-
-def _inside(path: Path, folder: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.library.memory import dates, markdown
+from ustht_tui.library.lines import fences, secret_lines
+from ustht_tui.library.memory import dates
 from ustht_tui.library.memory.folders import TYPES, is_dated_file
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.secrets import find_secrets
 
 _LABEL = (
     r"(?:^#{{1,6}} *(?:{0})[^\n]*|\*\*(?:{0})[^*\n]{{0,60}}\*\*[:：]?|(?:^[ >*-]*|[.。] *)(?:{0}) ?[:：])"
@@ -65,9 +65,8 @@ def _owns(memory: Memory, line: int) -> bool:
 
 
 def secrets_in(lines: list[str], path: Path, start: int = 0, stop: int | None = None) -> Iterator[Problem]:
-    text = "\n".join(lines[start:stop])
-    for line in sorted({text.count("\n", 0, secret.start) for secret in find_secrets(text)}):
-        yield Problem("error", Message("memory.secret"), path, start + line + 1)
+    for line in secret_lines(lines[start:stop]):
+        yield Problem("error", Message("memory.secret"), path, start + line)
 
 
 def _shape(memory: Memory) -> Iterator[Problem]:
@@ -115,7 +114,7 @@ def _misplaced(memory: Memory) -> Iterator[Problem]:
     """A command or a short example illustrates a memory; only what makes up its substance is reported."""
     first, lines = memory.head.end, memory.lines[memory.head.end : memory.stop]
     filled = sum(bool(line.strip()) for line in lines)
-    for fence in markdown.fences(lines):
+    for fence in fences(lines):
         code = [line for line in lines[fence.start + 1 : fence.stop - 1] if line.strip()]
         unlabelled = not fence.language and sum(bool(_CODE_LINE.match(line)) for line in code) * 3 > len(code)
         bulky = len(code) >= _LONG_CODE or (len(code) >= 2 and (len(code) + 2) * 3 >= filled * 2)

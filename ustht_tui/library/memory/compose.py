@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ustht_tui.config.places import template
 from ustht_tui.library.frontmatter import scalar
+from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.checks import has_reasons
 from ustht_tui.library.memory.folders import INDEX, OVERFLOW, TYPES, Folder
@@ -46,7 +47,7 @@ class Note(NamedTuple):
 
     @property
     def lead(self) -> str:
-        return lead_of(list(markdown.prose(lines_of(self.text))))
+        return lead_of(list(prose(lines_of(self.text))))
 
     def completed(self) -> Note:
         summary = entries.shortened(mask(self.lead or self.name), _MAX_DESCRIPTION)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.files.encoding import without_strays
+from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.folders import TYPES
 from ustht_tui.library.memory.index import MAX_LINE_LENGTH
@@ -103,7 +104,7 @@ def _cell(text: str) -> str:
 
 def _sections(lines: list[str]) -> list[tuple[int, str | None]]:
     """Each heading, and the type that it names. A title such as `# Project memory` names none."""
-    headings = [(n, match) for n, line in markdown.prose(lines) if (match := markdown.HEADING.match(line))]
+    headings = [(n, match) for n, line in prose(lines) if (match := markdown.HEADING.match(line))]
     named = [(n, kind.lastgroup if (kind := _SECTION.match(match[2])) else None) for n, match in headings]
     if sum(len(match[1]) == 1 for _, match in headings) == 1 and len(headings[0][1][1]) == 1:
         named[0] = (named[0][0], None)

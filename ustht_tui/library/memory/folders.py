@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from contextlib import suppress
@@ -11,9 +10,10 @@ from pathlib import Path
 
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.disk import names_in
-from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.homes import claude_home, claude_settings, from_environment, read_settings
 from ustht_tui.library.walk import markdown_files
-from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.messages import Problem
 
 TYPES = ("user", "feedback", "project", "reference")
 INDEX = "MEMORY.md"
@@ -62,8 +62,8 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     folders.append(_scanned(Folder(own, own / INDEX, "claude", repository)))
     if os.path.isfile(project / INDEX) or _looks_dated(project / "memory"):
         folders.append(_scanned(_workspace(project, "project", repository, project)))
-    named = os.environ.get("MEMORY_WORKSPACE")
-    workspace = Path(os.path.abspath(os.path.expanduser(named or "~/.openclaw/workspace")))
+    named = from_environment("MEMORY_WORKSPACE")
+    workspace = named or Path.home() / ".openclaw/workspace"
     folders.insert(len(folders) - 1 if named else len(folders), _scanned(_workspace(workspace, "workspace")))
     for parent in agent_parents(project):
         for path in (parent / name for name in names_in(parent) if os.path.isdir(parent / name)):
@@ -73,10 +73,6 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     for folder in folders:
         unique.setdefault(os.path.realpath(folder.path), folder)
     return list(unique.values())
-
-
-def claude_home() -> Path:
-    return Path(os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")))
 
 
 def agent_parents(project: Path) -> list[Path]:
@@ -89,10 +85,7 @@ def repository_of(path: Path) -> Path | None:
 
 
 def _text_of(path: Path) -> str:
-    try:
-        return read_document(path, limit=1024 * 1024).text
-    except Refusal:
-        return ""
+    return read_or_stand_in(path, 1024 * 1024).text
 
 
 def _main_worktree(repository: Path) -> Path:
@@ -137,10 +130,10 @@ def _path_hash(text: str) -> str:
 
 def _chosen_folder(project: Path) -> Path | None:
     """`autoMemoryDirectory`. The project's checked-in settings may only name a folder inside it."""
-    checked_in = project / ".claude/settings.json"
-    for path in (project / ".claude/settings.local.json", checked_in, claude_home() / "settings.json"):
-        with suppress(ValueError, RecursionError, LookupError, TypeError):
-            named = json.loads(_text_of(path))["autoMemoryDirectory"]
+    local, checked_in, users = claude_settings(project)
+    for path in (local, checked_in, users):
+        with suppress(ValueError, LookupError, TypeError):
+            named = read_settings(path)["autoMemoryDirectory"]
             folder = Path(os.path.realpath(project / os.path.expanduser(named)))
             too_wide = Path.home().is_relative_to(folder) or project.is_relative_to(folder)
             if not too_wide and (path != checked_in or folder.is_relative_to(project)):
@@ -164,18 +157,9 @@ def _workspace(home: Path, label: str, project: Path | None = None, fence: Path 
 
 
 def _scanned(folder: Folder) -> Folder:
-    folder.files = [
-        file for file in _walk(folder.path, folder) if file not in (folder.index, folder.overflow)
-    ]
+    found = markdown_files(folder.path, problems=folder.problems)
+    folder.files = [file for file in found if file not in (folder.index, folder.overflow)]
     return folder
-
-
-def _walk(path: Path, blamed: Folder) -> list[Path]:
-    def report(where: Path, error: OSError) -> None:
-        message = Message("files.unreadable", path=where, cause=cause_of(error))
-        blamed.problems.append(Problem("error", message, where))
-
-    return markdown_files(path, "*.md", report)
 
 
 def _folder_at(home: Path, project: Path) -> Folder:
@@ -196,7 +180,7 @@ def _folder_at(home: Path, project: Path) -> Folder:
 def _below(root: Path, project: Path) -> list[Folder]:
     """Each file belongs to the nearest index above it."""
     top = _folder_at(root, project)
-    files = _walk(root, top)
+    files = markdown_files(root, problems=top.problems)
     homes = {root: top}
     for file in files:
         in_workspace = is_dated_file(file) and file.parents[1].name == "memory"

@@ -9,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from ustht_tui.files.document import Document, split_lines
+from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.markdown import Link
 
@@ -59,7 +60,7 @@ class Page:
 
 def links_of(lines: list[str], path: Path) -> list[Link]:
     base = path.parent
-    return [link for number, line in markdown.prose(lines) for link in markdown.links_in(line, number, base)]
+    return [link for number, line in prose(lines) for link in markdown.links_in(line, number, base)]
 
 
 def is_overlong(line: str) -> bool:

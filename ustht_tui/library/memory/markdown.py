@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -16,14 +16,7 @@ _LINK = re.compile(
     r"""(?<![!\\])\[((?:\\.|[^\[\]\\]|\[[^\[\]]{0,99}\]){0,400})\]"""
     r"""\((?:<([^<>]{1,400})>|((?:[^()"]|\([^()]{0,99}\)){1,400}?))(?: "[^"]{0,200}")?\)"""
 )
-_FENCE = re.compile(r"\s{0,8}(`{3,}|~{3,})\s*([^`\s]*)[^`]*$")
 _LITERAL = re.compile(r"``[^`].{0,400}?``|`[^`]{1,400}`|<!--.{0,400}?-->")
-
-
-class Fence(NamedTuple):
-    start: int
-    stop: int
-    language: str
 
 
 class Link(NamedTuple):
@@ -34,26 +27,6 @@ class Link(NamedTuple):
     title: str
     written: str
     target: Path
-
-
-def fences(lines: Sequence[str]) -> list[Fence]:
-    """A fence that is never closed is no fence, so that it can't hide the rest of a file."""
-    found, opened = [], None
-    for number, line in enumerate(lines):
-        if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
-            if opened is None:
-                opened = (number, match[1], match[2].lower())
-            elif match[1].startswith(opened[1]) and not match[2]:
-                found.append(Fence(opened[0], number + 1, opened[2]))
-                opened = None
-    return found
-
-
-def prose(lines: Sequence[str], start: int = 0, stop: int | None = None) -> Iterator[tuple[int, str]]:
-    """Numbered lines outside code blocks."""
-    part = lines[start:stop]
-    code = {number for fence in fences(part) for number in range(fence.start, fence.stop)}
-    return ((start + number, line) for number, line in enumerate(part) if number not in code)
 
 
 def blanked(line: str, pattern: re.Pattern[str] = _LITERAL) -> str:

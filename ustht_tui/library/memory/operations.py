@@ -8,8 +8,10 @@ from datetime import date
 from pathlib import Path
 
 from ustht_tui.config.settings import Settings
+from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import parse, set_value
+from ustht_tui.library.lines import fences
 from ustht_tui.library.memory import compose, dates, entries, markdown, overlap
 from ustht_tui.library.memory.bench import Bench
 from ustht_tui.library.memory.checks import description_dates, own_problems
@@ -101,7 +103,7 @@ def plan_type(settings: Settings, root: Path | None, typed: str, kind: str) -> P
     if path.parent.name in TYPES and path.parent != folder.path:
         path = path.parent.with_name(kind) / path.name
     if path != memory.path and not is_dated_file(path) and os.path.lexists(path):
-        raise Refusal("files.exists", path=path)
+        raise Refusal("files.exists", path=short_path(path, settings.project))
     bench.redirect(memory, path=path if path != memory.path else None)
     for key, value in (("name", memory.name), ("description", entries.shortened(memory.lead, 150))):
         if not head.present:
@@ -122,7 +124,7 @@ def plan_type(settings: Settings, root: Path | None, typed: str, kind: str) -> P
 
 
 def plan_merge(settings: Settings, root: Path | None, typed: str, into: str) -> Plan:
-    bench, memory = _open(settings, root, typed)
+    bench, memory = _open(settings, root, typed, whole=True)
     target = _editable(bench.shelf.find(into))
     if target is memory:
         raise Refusal("memory.merge_itself")
@@ -142,7 +144,7 @@ def plan_merge(settings: Settings, root: Path | None, typed: str, into: str) -> 
 
 def plan_delete(settings: Settings, root: Path | None, typed: str) -> Plan:
     shelf = Shelf.read(settings, root)
-    bench, memory = Bench(shelf), shelf.find(typed)
+    bench, memory = Bench(shelf), shelf.find(typed, whole=True)
     remove_with_entries(bench, memory)
     plan, _ = bench.finish(Message("memory.deleted", id=memory.id))
     linking = [
@@ -178,14 +180,14 @@ def plan_dates(settings: Settings, root: Path | None, typed: str) -> Plan:
     return plan
 
 
-def _open(settings: Settings, root: Path | None, typed: str) -> tuple[Bench, Memory]:
+def _open(settings: Settings, root: Path | None, typed: str, *, whole: bool = False) -> tuple[Bench, Memory]:
     shelf = Shelf.read(settings, root)
-    return Bench(shelf), _editable(shelf.find(typed))
+    return Bench(shelf), _editable(shelf.find(typed, whole=whole))
 
 
 def _editable(memory: Memory) -> Memory:
     if not memory.document.encoding.certain:
-        raise Refusal("files.never_rewritten", path=memory.path)
+        raise Refusal("files.never_rewritten", path=short_path(memory.path, None))
     if memory.document.refusal:
         raise memory.document.refusal
     return memory
@@ -248,7 +250,7 @@ def _unsaid(lines: list[str], memory: Memory) -> list[str]:
 
 def _paragraphs(lines: list[str]) -> list[list[str]]:
     parts: list[list[str]] = []
-    in_code = {n for fence in markdown.fences(lines) for n in range(fence.start + 1, fence.stop)}
+    in_code = {n for fence in fences(lines) for n in range(fence.start + 1, fence.stop)}
     for number, line in enumerate(lines):
         opens = line.startswith(("**", "- ", "* ")) or (line[:1].strip() and not lines[number - 1].strip())
         if not parts or (opens and number not in in_code):

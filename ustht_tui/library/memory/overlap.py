@@ -7,10 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.homes import claude_home
+from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.checks import warning
-from ustht_tui.library.memory.folders import DAY, Folder, claude_home
-from ustht_tui.library.memory.reading import Memory, read_or_stand_in
+from ustht_tui.library.memory.folders import DAY, Folder
+from ustht_tui.library.memory.reading import Memory
 from ustht_tui.messages import Problem
 from ustht_tui.text.compare import Relation, identity_key, relate
 from ustht_tui.text.related import RelatedIndex, related_pairs
@@ -100,7 +103,7 @@ def with_instructions(folder: Folder, memories: list[Memory]) -> Iterator[tuple[
     places: dict[str, str] = {}
     related = RelatedIndex()
     for path in instruction_files(folder):
-        for number, line in markdown.prose(read_or_stand_in(path).lines()):
+        for number, line in prose(read_or_stand_in(path).lines()):
             if _is_claim(text := markdown.plain(line)[:_MAX_CLAIM]) and not line.startswith(("#", "|", "<")):
                 places.setdefault(identity_key(text), f"{path.name}:{number + 1}")
                 related.add(text)

@@ -9,11 +9,11 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.document import Document
 from ustht_tui.library.frontmatter import Frontmatter, parse
+from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.folders import DAY, TYPES, Folder, is_dated_file
-from ustht_tui.messages import Refusal
 
 _DATE_KEYS = [(*parent, key) for key in ("date", "created", "modified") for parent in ((), ("metadata",))]
 
@@ -57,7 +57,7 @@ class Memory:
 
     @cached_property
     def prose(self) -> list[tuple[int, str]]:
-        return list(markdown.prose(self.lines, self.head.end, self.stop))
+        return list(prose(self.lines, self.head.end, self.stop))
 
     @cached_property
     def lead(self) -> str:
@@ -87,10 +87,10 @@ class Memory:
         )
 
 
-def lead_of(prose: list[tuple[int, str]]) -> str:
+def lead_of(numbered: list[tuple[int, str]]) -> str:
     """The first paragraph or list item, which states what the memory is about."""
     parts: list[str] = []
-    for _, line in prose:
+    for _, line in numbered:
         apart = not line.strip() or line.startswith(("#", "---", "<!--", "|"))
         if parts and (apart or line.startswith("**") or markdown.BULLET.match(line)):
             break
@@ -104,16 +104,6 @@ def date_in(text: str) -> date | None:
         if (match := DAY.search(text)) and "1970" <= match[0] < "3000":
             return date.fromisoformat(match[0])
     return None
-
-
-def read_or_stand_in(path: Path) -> Document:
-    try:
-        document = read_document(path)
-        if not document.exists and path.is_symlink():
-            raise Refusal("memory.broken_symlink")
-    except Refusal as refusal:
-        return Document.unreadable(path, refusal)
-    return document
 
 
 def memories_in(folder: Folder, document: Document) -> list[Memory]:
@@ -137,7 +127,7 @@ def _heads(lines: list[str], path: Path) -> list[Frontmatter]:
     openers = [
         n for n in range(first.end, len(lines) - 1) if lines[n].rstrip() == "---" and ":" in lines[n + 1]
     ]
-    outside_code = {number for number, _ in markdown.prose(lines)} if openers else set()
+    outside_code = {number for number, _ in prose(lines)} if openers else set()
     for number in openers:
         if heads and number < heads[-1].end:
             continue

@@ -9,12 +9,14 @@ from pathlib import Path
 
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.document import Document
-from ustht_tui.library.item import Item, Listing
+from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.item import find_id
+from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.folders import TYPES, Folder, find_folders
 from ustht_tui.library.memory.index import Page
 from ustht_tui.library.memory.markdown import Link
-from ustht_tui.library.memory.reading import Memory, memories_in, read_or_stand_in
+from ustht_tui.library.memory.reading import Memory, memories_in
 
 _TYPE_PREFIX = re.compile(f"^(?:{'|'.join(TYPES)})-")
 
@@ -58,9 +60,9 @@ class Shelf:
                 memory.id = f"{wanted}~{(count := count + 1)}"
             taken[memory.id] = folder
 
-    def find(self, typed: str) -> Memory:
+    def find(self, typed: str, *, whole: bool = False) -> Memory:
         by_id = {memory.id: memory for memory in self.memories}
-        return by_id[Listing([item_of(memory) for memory in self.memories]).find(typed).id]
+        return by_id[find_id(typed, {id: memory.name for id, memory in by_id.items()}, whole=whole)]
 
     def of(self, folder: Folder) -> list[Memory]:
         return [memory for path in folder.files for memory in self.in_file[path]]
@@ -81,7 +83,7 @@ class Shelf:
 
     def wiki_links(self, lines: list[str], folder: Folder) -> Iterator[tuple[Link, Memory | None]]:
         """Some indexes are made of these instead of markdown links."""
-        for number, line in markdown.prose(lines):
+        for number, line in prose(lines):
             for match in markdown.WIKI_LINK.finditer(markdown.blanked(line)) if "[[" in line else ():
                 meant = self.resolve(match[1], folder)
                 yield Link(number, match.span(), match[1], match[0], meant.path if meant else Path()), meant
@@ -114,16 +116,3 @@ class Shelf:
         return [
             m for m in self.of(folder) if m.path not in reached and not m.is_log and not m.document.refusal
         ]
-
-
-def item_of(memory: Memory) -> Item:
-    return Item(
-        "memory",
-        memory.id,
-        memory.name,
-        memory.description,
-        memory.type,
-        memory.path,
-        memory.start + 1,
-        memory.body,
-    )

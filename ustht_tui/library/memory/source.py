@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ustht_tui.config.settings import Settings
+from ustht_tui.files.diff import short_path
 from ustht_tui.library.item import Detail, Gauge, Item, Listing
 from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.checks import own_problems, secrets_in, warning
@@ -14,7 +15,7 @@ from ustht_tui.library.memory.folders import TYPES, Folder, agent_parents
 from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, Page, is_dead, is_overlong
 from ustht_tui.library.memory.mentions import Tree, missing_files
 from ustht_tui.library.memory.reading import Memory
-from ustht_tui.library.memory.shelf import Shelf, item_of
+from ustht_tui.library.memory.shelf import Shelf
 from ustht_tui.messages import Message, Problem
 
 _MAX_SHOWN = 200  # lines past the cut that the overview quotes
@@ -34,7 +35,12 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
         for page in shelf.pages[folder]:
             listing.problems += _page_problems(shelf, page, folder)
         if folder in indexed:
-            _measure(listing, shelf.pages[folder][0], f"{folder.label} " if len(indexed) > 1 else "")
+            _measure(
+                listing,
+                shelf.pages[folder][0],
+                f"{folder.label} " if len(indexed) > 1 else "",
+                settings.project,
+            )
         elif missing := shelf.unindexed(folder):
             message = Message("memory.no_index", count=len(missing))
             listing.problems.append(Problem("warning", message, folder.index))
@@ -49,7 +55,8 @@ def _type_order(item: Item) -> tuple[int, bool, str]:
 
 
 def _item(memory: Memory) -> Item:
-    item = item_of(memory)
+    item = Item("memory", memory.id, memory.name, memory.description, memory.type, memory.path)
+    item.line, item.body = memory.start + 1, memory.body
     item.problems = own_problems(memory)
     item.badge = str(memory.stated_date or "")
     item.read_only = memory.document.refusal.message if memory.document.refusal else None
@@ -113,7 +120,7 @@ def _page_problems(shelf: Shelf, page: Page, folder: Folder) -> Iterator[Problem
         yield Problem("error", Message("memory.past_cut", first=cut[0], last=cut[-1]), page.path, cut[0])
 
 
-def _measure(listing: Listing, page: Page, owner: str) -> None:
+def _measure(listing: Listing, page: Page, owner: str, project: Path) -> None:
     cut, name = page.past_cut, owner + page.path.name
     measured = {"lines": len(page.sizes), "bytes": page.size}
     listing.fields["indexes"].append({"path": str(page.path), **measured, "past_cut": cut})
@@ -122,7 +129,9 @@ def _measure(listing: Listing, page: Page, owner: str) -> None:
         Gauge(Message("memory.gauge_bytes", index=name), page.size, MAX_BYTES),
     ]
     if not cut:
-        listing.overview.append(Detail(Message("memory.index_fits", index=name), (str(page.path),)))
+        listing.overview.append(
+            Detail(Message("memory.index_fits", index=name), (short_path(page.path, project),))
+        )
         return
     lost: list[Message | str] = [f"{n}: {page.lines[n - 1]}" for n in cut if page.lines[n - 1].strip()]
     if len(lost) > _MAX_SHOWN:

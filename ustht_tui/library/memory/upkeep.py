@@ -10,13 +10,14 @@ from pathlib import Path
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.lines import fences, prose
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.bench import Bench
 from ustht_tui.library.memory.filing import entry_of
 from ustht_tui.library.memory.folders import OVERFLOW, Folder
 from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINES, Page, is_dead, is_overlong, links_of
 from ustht_tui.library.memory.shelf import Shelf
-from ustht_tui.messages import Message
+from ustht_tui.messages import Message, Refusal
 
 POINTER = f"- [More memories]({OVERFLOW}) — this index continues there; read it when nothing here fits"
 _KEPT = 0.9  # of each limit, so that the next memories have room
@@ -27,6 +28,8 @@ def plan_repair(settings: Settings, root: Path | None) -> Plan:
     bench = Bench(Shelf.read(settings, root))
     counts = Counter(added=0, removed=0, relinked=0, shortened=0)
     for folder in bench.shelf.folders:
+        for problem in folder.problems:  # what lies in a folder that can't be read would look dead
+            raise Refusal(problem.message.code, **problem.message.values)
         for path, lines in bench.pages(folder):
             _mend_links(folder, path, lines, counts)
             _drop_repeats(path, lines, counts)
@@ -128,7 +131,7 @@ def _cut(page: Page) -> int:
     """Not inside a code block, a list item or a table's head, and not just below a heading."""
     lines = page.lines
     latest = page.fitting(int(MAX_LINES * _KEPT), int(MAX_BYTES * _KEPT))
-    in_code = {n for fence in markdown.fences(lines) for n in range(fence.start + 1, fence.stop)}
+    in_code = {n for fence in fences(lines) for n in range(fence.start + 1, fence.stop)}
     for cut in range(latest, 0, -1):
         above = next((line for line in reversed(lines[:cut]) if line.strip()), "")
         continues = not lines[cut].strip() or lines[cut].startswith((" ", "\t")) or cut in in_code
@@ -142,7 +145,7 @@ def _context(lines: list[str], cut: int) -> list[str]:
     """The heading and table head that the moved lines stood under."""
     if lines[cut].startswith("#"):
         return []
-    headings = [line for _, line in markdown.prose(lines, 0, cut) if line.startswith("##")]
+    headings = [line for _, line in prose(lines, 0, cut) if line.startswith("##")]
     top = cut
     while top and entries.is_row(lines[cut]) and entries.is_row(lines[top - 1]):
         top -= 1

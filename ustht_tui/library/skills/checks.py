@@ -10,6 +10,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ustht_tui.files.document import Signature, signature_of
+from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.lines import prose, secret_lines
+from ustht_tui.library.names import is_valid_name
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.places import OTHER
 from ustht_tui.library.skills.resource import (
@@ -21,10 +24,8 @@ from ustht_tui.library.skills.resource import (
     SUPPORT_FOLDERS,
     Resource,
     is_true,
-    read_leniently,
 )
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.secrets import find_secrets
 
 _UNDISCOVERABLE = {"skills.no_frontmatter", "skills.no_description"}
 _UNPARSED = {"skills.no_frontmatter", "skills.invalid_yaml", "skills.no_name", "skills.not_utf8"}
@@ -47,19 +48,7 @@ _REFUSED = {
 
 _AGENTS_FILE_BYTES = 32 * 1024
 _LONG_RULE_LINES = 200
-_BULKY = (
-    ".xsd",
-    ".svg",
-    ".map",
-    ".lock",
-    ".ttf",
-    ".otf",
-    ".woff2",
-    ".png",
-    ".jpg",
-    ".gif",
-    ".pdf",
-)  # not scanned
+_NOT_SCANNED = (".xsd", ".svg", ".map", ".lock", ".ttf", ".otf", ".woff2", ".png", ".jpg", ".gif", ".pdf")
 _CUSTOMARY = re.compile(r"(?i)(licen[cs]e|readme|notice|changelog)[^/]*|\..*|agents/openai\.yaml")
 _LINK = re.compile(r"\[[^\[\]]*\]\((?:<([^<>]+)>|([^()\s]+))[^()]*\)")
 _INLINE_CODE = re.compile(r"`[^`]*`")
@@ -101,7 +90,8 @@ def _file_faults(resource: Resource) -> Iterator[Fault]:
         yield Message("skills.bom", tool=tool), 1
     if resource.head.present and not resource.head.strict and _refuses(resource, "skills.invalid_yaml"):
         yield Message("skills.invalid_yaml", tool=tool), next((p.line for p in resource.head.problems), 1)
-    one_level_only = place.instance or (place.tool, resource.kind) == ("claude", "skills")
+    in_claude_folder = (place.tool, resource.kind) == ("claude", "skills") and not place.is_claude_plugin
+    one_level_only = place.instance or in_claude_folder
     if one_level_only and resource.has_folder and resource.path.parent.parent != place.folder:
         yield Message("skills.wrong_depth", tool=tool, folder=place.folder), 1
     if not place.instance:
@@ -121,7 +111,7 @@ def _skill_faults(resource: Resource) -> Iterator[Fault]:
         return
     if not name:
         yield Message("skills.no_name"), head.line_of("name") or 1
-    elif not wording.is_valid_name(name):
+    elif not is_valid_name(name):
         yield Message("skills.bad_name", name=name), head.line_of("name")
     if name and name != resource.path.parent.name:
         yield (
@@ -181,7 +171,9 @@ def _body_faults(resource: Resource, project: Path) -> Iterator[Fault]:
 
 
 def _references(resource: Resource) -> Iterator[tuple[int, str]]:
-    for number, line, fenced in wording.marked_lines(resource.lines, resource.body_start):
+    outside_code = dict(prose(resource.lines, resource.body_start))
+    for number, line in enumerate(resource.lines[resource.body_start :], resource.body_start + 1):
+        fenced = number - 1 not in outside_code
         for link in () if fenced else _LINK.finditer(_INLINE_CODE.sub("", line)):
             target = unquote((link[1] or link[2]).partition("#")[0]).removeprefix("./")
             if not _NOT_A_RELATIVE_PATH.search(target):
@@ -193,9 +185,7 @@ def _references(resource: Resource) -> Iterator[tuple[int, str]]:
 
 
 def hazards(lines: Sequence[str]) -> Iterator[Fault]:
-    text = "\n".join(lines)
-    for secret in find_secrets(text):
-        yield Message("skills.secret"), text.count("\n", 0, secret.start) + 1
+    yield from ((Message("skills.secret"), number) for number in secret_lines(lines))
     for number, line in enumerate(lines, 1):
         if command := wording.destructive_command(line):
             yield Message("skills.destructive", command=command), number
@@ -216,12 +206,12 @@ def _support_problems(resource: Resource) -> Iterator[Problem]:
         if signature and signature.size > MAX_SUPPORT_BYTES:
             if resource.place.instance:
                 yield _judged(resource, Message("skills.large_file", name=name), None, path)
-        elif signature and path.suffix not in _BULKY:
+        elif signature and path.suffix not in _NOT_SCANNED:
             yield from (_judged(resource, *fault, path) for fault in _hazards_in_file(path, signature))
 
 
 @lru_cache(maxsize=8192)
 def _hazards_in_file(path: Path, signature: Signature) -> tuple[Fault, ...]:
     """Remembered by signature, because the app checks again whenever any skill changes."""
-    document = read_leniently(path)
+    document = read_or_stand_in(path)
     return tuple(hazards(document.lines())) if document.encoding.certain else ()

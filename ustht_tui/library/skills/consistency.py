@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.files.diff import short_path
 from ustht_tui.files.disk import names_in
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.skills import wording
@@ -153,13 +154,14 @@ def _requirements(resource: Resource, also: Container[str] = ()) -> list[tuple[i
 
 def strays(shelf: Shelf) -> Iterator[Problem]:
     """What lies in a tool's skills folder without being a skill, and so is passed over without a word."""
+    own = [place for place in shelf.places if not place.is_claude_plugin]  # a manifest may name any folder
     holding: set[Path] = {above for r in shelf.everything for above in (r.path, *r.path.parents)}
-    for folder in dict.fromkeys(place.folder for place in shelf.places if shelf.kind == "skills"):
+    for folder in dict.fromkeys(place.folder for place in own if shelf.kind == "skills"):
         for path in (folder / name for name in names_in(Path(os.path.realpath(folder)))):
             if path in holding or path.name.startswith((".", "_", "README")):
                 continue
             if os.path.islink(path) and not os.path.exists(path):
-                yield Problem("warning", Message("skills.dead_link", path=path), path)
+                yield Problem("warning", Message("library.broken_symlink", path=short_path(path, None)), path)
             elif path.suffix == ".md" or (os.path.isdir(path) and _is_own_content(path)):
                 yield Problem("warning", Message("skills.not_a_skill"), path)
 

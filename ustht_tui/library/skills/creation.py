@@ -6,10 +6,12 @@ import os
 from pathlib import Path
 
 from ustht_tui.config.places import template
+from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import scalar
-from ustht_tui.library.skills import places, wording
+from ustht_tui.library.names import is_valid_name, name_from, title_from
+from ustht_tui.library.skills import places
 from ustht_tui.library.skills.editing import body_lines, description_line, vet
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.places import AGENTS_FILE, OTHER, Instance, Place
@@ -21,8 +23,8 @@ from ustht_tui.messages import Message, Refusal, current_language, say
 def plan_new(
     shelf: Shelf, name: str, description: str | None = None, text: str | None = None, tool: str | None = None
 ) -> Plan:
-    if not wording.is_valid_name(name):
-        raise Refusal("skills.refused_name", name=name, example=wording.slug(name) or "release-notes")
+    if not is_valid_name(name):
+        raise Refusal("skills.refused_name", name=name, example=name_from(name) or "release-notes")
     place = _home(shelf, tool)
     path = _main_file(shelf, place, name)
     body = body_lines(text if text and text.strip() else _starter(shelf, name))
@@ -35,8 +37,12 @@ def plan_new(
         lines = [*_frontmatter(shelf, place, name, description), *body]
     before = next((resource for resource in shelf.resources if resource.path == path), None)
     after = Resource(shelf.kind, place, Document(path, "\n".join(lines).encode(errors="replace")))
+    if reason := after.read_only:
+        raise Refusal(reason.code, **reason.values)
     name_uniquely([*(resource for resource in shelf.resources if resource is not before), after])
-    plan = Plan(Message(f"skills.created_{shelf.kind}", id=after.id, path=path))
+    plan = Plan(
+        Message(f"skills.created_{shelf.kind}", id=after.id, path=short_path(path, shelf.settings.project))
+    )
     plan.edit(document).set_lines(lines)
     vet(plan, shelf, before, after)
     if place.instance:
@@ -103,17 +109,13 @@ def _require_unused(shelf: Shelf, place: Place, name: str, document: Document) -
 
 
 def _starter(shelf: Shelf, name: str) -> str:
-    return template(f"{shelf.kind[:-1]}.{current_language()}.md").replace("{title}", _title(name))
-
-
-def _title(name: str) -> str:
-    return name.replace("-", " ").capitalize()
+    return template(f"{shelf.kind[:-1]}.{current_language()}.md").replace("{title}", title_from(name))
 
 
 def _frontmatter(shelf: Shelf, place: Place, name: str, description: str) -> list[str]:
     if shelf.kind == "skills":
         description = description or say("skills.starter_description", topic=name.replace("-", " "))
-    described = f"description: {scalar(description or _title(name))}"
+    described = f"description: {scalar(description or title_from(name))}"
     if shelf.kind == "rules" and _main_file(shelf, place, name).suffix == ".mdc":
         return ["---", described, "alwaysApply: true", "---", ""]
     return ["---", f"name: {scalar(name)}", described, "---", ""]
@@ -121,7 +123,7 @@ def _frontmatter(shelf: Shelf, place: Place, name: str, description: str) -> lis
 
 def _with_section(document: Document, name: str, description: str, body: list[str]) -> list[str]:
     """Codex has one file for all of its rules."""
-    lines, heading = document.lines(), f"## {_title(name)}"
+    lines, heading = document.lines(), f"## {title_from(name)}"
     if heading in lines:
         raise Refusal("skills.taken", id=name, path=document.path)
     gap = [""] if lines and lines[-1].strip() else []

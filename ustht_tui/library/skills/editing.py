@@ -9,14 +9,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from ustht_tui.files import disk
+from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document, split_lines
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.access import read_or_stand_in, require_no_link
 from ustht_tui.library.frontmatter import set_value
 from ustht_tui.library.skills.checks import check, hazards
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.places import AGENTS_FILE
 from ustht_tui.library.skills.provision import copies_of
-from ustht_tui.library.skills.resource import MAX_SUPPORT_BYTES, SUPPORT_FOLDERS, Resource, read_leniently
+from ustht_tui.library.skills.resource import MAX_SUPPORT_BYTES, SUPPORT_FOLDERS, Resource
 from ustht_tui.library.skills.shelf import Ghost, Shelf
 from ustht_tui.messages import Message, Refusal
 
@@ -161,7 +163,7 @@ def plan_remove_file(shelf: Shelf, typed: str, name: str) -> Plan:
     plan = Plan(Message("skills.removed_file", id=resource.id, name=name))
     plan.delete(document)
     if document.path.parent != resource.path.parent:
-        plan.prune(document.path.parent)
+        _prune(plan, document.path.parent, {document.path})
     note_references(plan, name, [resource.path])
     if any(copy.runtime.path == document.path for copy in copies_of(resource)):
         plan.notices.append(Message("skills.comes_back", id=name))
@@ -169,17 +171,17 @@ def plan_remove_file(shelf: Shelf, typed: str, name: str) -> Plan:
 
 
 def plan_delete(shelf: Shelf, typed: str) -> Plan:
-    found = shelf.find_any(typed)
-    if typed not in (found.id, found.key if isinstance(found, Ghost) else found.name):
-        raise Refusal(
-            "skills.whole_id", id=typed, nearest=found.id
-        )  # or repeating a delete could hit a neighbour
+    found = shelf.find_any(typed, whole=True)
     config: InstanceConfig | None
     if isinstance(found, Ghost):
         plan, config, path = Plan(Message("skills.forgot", id=found.key)), found.config, found.config.path
         config.forget(found.key)
     else:
-        plan, config, path = _delete_files(shelf.find_writable(found.id)), shelf.config_of(found), found.path
+        plan, config, path = (
+            _delete_files(shelf, shelf.find_writable(found.id)),
+            shelf.config_of(found),
+            found.path,
+        )
         twins = [r for r in shelf.everything if (r.key, r.place) == (found.key, found.place)]
         if config and twins == [found]:
             config.forget(found.key)
@@ -191,24 +193,35 @@ def plan_delete(shelf: Shelf, typed: str) -> Plan:
     return plan
 
 
-def _delete_files(resource: Resource) -> Plan:
+def _delete_files(shelf: Shelf, resource: Resource) -> Plan:
     folder = resource.path.parent
-    # Plans write through links, so deleting a linked skill would delete the original, which others may use.
     for path in (resource.path, *([folder] if resource.has_folder else [])):
-        if path.is_symlink():
-            raise Refusal("skills.linked", path=path, target=os.path.realpath(path))
+        require_no_link(path)
     plan = Plan(Message(f"skills.deleted_{resource.kind}", id=resource.id))
-    files = [resource.path, *(path for path in resource.support_files if not path.is_symlink())]
+    inner = [
+        other for other in shelf.everything if other is not resource and other.path.is_relative_to(folder)
+    ]
+    theirs = {path for other in inner if resource.has_folder for path in (other.path, *other.support_files)}
+    files = [resource.path, *(p for p in resource.support_files if p not in theirs and not p.is_symlink())]
     for path in files:
         plan.delete(read_document(path))
-    if resource.has_folder:
-        plan.prune(folder)
-        doomed = set(files)
-        if any(path not in doomed and (path.is_symlink() or not path.is_dir()) for path in folder.rglob("*")):
-            plan.notices.append(Message("skills.left_behind", path=folder))
+    if resource.has_folder and not _prune(plan, folder, set(files)):
+        plan.notices.append(Message("skills.left_behind", path=short_path(folder, shelf.settings.project)))
     if copies_of(resource):
         plan.notices.append(Message("skills.comes_back", id=resource.key))
     return plan
+
+
+def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
+    """Remove the folders that this empties, and say whether `folder` is one. A clone needs its empty ones."""
+    kept = (
+        path for path in folder.rglob("*") if path not in deleted and (path.is_symlink() or not path.is_dir())
+    )
+    occupied = {parent for path in kept for parent in path.parents}
+    for emptied in {parent for path in deleted for parent in path.parents} - occupied:
+        if emptied.is_relative_to(folder):
+            plan.prune(emptied)
+    return folder not in occupied
 
 
 def _prompts(shelf: Shelf, config: InstanceConfig | None) -> Iterator[Path]:
@@ -228,7 +241,7 @@ def note_references(plan: Plan, name: str, paths: Iterable[Path]) -> None:
     mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.ASCII)
     references = plan.result.setdefault("references", [])
     for path in dict.fromkeys(paths):
-        for number, line in enumerate(read_leniently(path).lines(), 1):
+        for number, line in enumerate(read_or_stand_in(path).lines(), 1):
             # In JSON, a name may follow an escaped line break.
             if name in line and mention.search(line.replace("\\n", " ")):
                 references.append({"path": str(path), "line": number})

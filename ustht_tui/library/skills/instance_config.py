@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.skills import json_text
+from ustht_tui.library import json_text
+from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.skills.places import Instance, Kind
-from ustht_tui.library.skills.resource import read_leniently
 from ustht_tui.messages import Message, Problem, Refusal
 
 DEFAULT_GROUP = "default"
@@ -25,7 +25,7 @@ class JsonFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.document = read_leniently(path)
+        self.document = read_or_stand_in(path)
         self.text = "".join(f"{line}\n" for line in self.document.lines())
         self.data: dict[str, Any] = {}
         self.problem = next((found for found in self.document.problems() if found.severity == "error"), None)

@@ -36,7 +36,7 @@ def switches_of(resource: Resource, config: InstanceConfig | None) -> dict[str, 
 
 def loading_of(resource: Resource, switches: dict[str, Any]) -> Loading:
     head = resource.head
-    if resource.place.layer == "core" or not switches.get("enabled", True):
+    if resource.place.layer == "core" or not resource.place.enabled or not switches.get("enabled", True):
         return "never"
     if switches.get("workflow_only"):
         return "on_demand"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ustht_tui.config.settings import Settings
+from ustht_tui.library.homes import claude_home, claude_plugins, codex_home, from_environment
 
 Kind = Literal["skills", "rules"]
 Layer = Literal["runtime", "plugin", "project", "user", "folder", "core"]
@@ -68,6 +69,11 @@ class Place(NamedTuple):
     folder: Path
     owner: str
     instance: Instance | None = None
+    enabled: bool = True  # false for a Claude Code plugin that is switched off
+
+    @property
+    def is_claude_plugin(self) -> bool:
+        return (self.tool, self.layer) == ("claude", "plugin")
 
     @property
     def type(self) -> str:
@@ -97,18 +103,13 @@ def find_instance(settings: Settings, root: Path | None) -> Instance | None:
     if root:
         has_data = os.path.isdir(root / "data/skills") or os.path.isdir(root / "data/rules")
         return Instance.at(root) if has_data or is_instance(root) else instance_holding(root)
-    data, config = _from_environment("DETERMINFLOW_DATA_DIR"), _from_environment("DETERMINFLOW_CONFIG_DIR")
+    data, config = from_environment("DETERMINFLOW_DATA_DIR"), from_environment("DETERMINFLOW_CONFIG_DIR")
     base = settings.path("library.determinflow")
     if base is None and is_instance(settings.project):
         base = settings.project
     if base is None and (moved := data or config):
         base = moved.parent
     return Instance(base, data or base / "data", config or base / "config") if base else None
-
-
-def _from_environment(variable: str) -> Path | None:
-    value = os.environ.get(variable)
-    return Path(os.path.abspath(os.path.expanduser(value))) if value else None
 
 
 def project_places(kind: Kind, project: Path) -> list[Place]:
@@ -121,9 +122,7 @@ def project_places(kind: Kind, project: Path) -> list[Place]:
 
 
 def user_places(kind: Kind) -> list[Place]:
-    home = Path.home()
-    claude = _from_environment("CLAUDE_CONFIG_DIR") or home / ".claude"
-    codex = _from_environment("CODEX_HOME") or home / ".codex"
+    home, claude, codex = Path.home(), claude_home(), codex_home()
     folders = [("claude", claude / kind), ("codex", codex / "skills" if kind == "skills" else codex)]
     if kind == "skills":
         folders += [("codex", home / ".agents/skills"), ("cursor", home / ".cursor/skills")]
@@ -132,6 +131,8 @@ def user_places(kind: Kind) -> list[Place]:
 
 def place_of(kind: Kind, path: Path, root: Path) -> Place:
     """For a file that was found under `root`, a folder that the person named."""
+    if path.is_relative_to(cache := claude_plugins() / "cache"):  # <marketplace>/<plugin>/<version>/
+        return Place("claude", "plugin", root, "@".join(reversed(path.relative_to(cache).parts[:2])))
     if kind == "rules" and path.name == AGENTS_FILE:
         return Place("codex", "folder", root, "user")
     for folder in path.parents:

@@ -11,9 +11,10 @@ from typing import Any, Literal, NamedTuple
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.skills.instance_config import InstanceConfig, JsonFile
 from ustht_tui.library.skills.places import Instance
-from ustht_tui.library.skills.resource import SKILL_FILE, Resource, files_under, read_leniently
+from ustht_tui.library.skills.resource import SKILL_FILE, Resource, files_under
 from ustht_tui.messages import Message, Refusal
 
 State = Literal["missing", "current", "outdated", "customised"]
@@ -56,7 +57,7 @@ class Copy(NamedTuple):
 def _copies(instance: Instance, skill: Path, installed: Installed) -> Iterator[Copy]:
     for path in files_under(skill):
         name = path.relative_to(instance.core).as_posix()
-        core, runtime = read_leniently(path), read_leniently(instance.data / "skills" / name)
+        core, runtime = read_or_stand_in(path), read_or_stand_in(instance.data / "skills" / name)
         state: State = "outdated" if installed.holds(name, runtime) else "customised"
         if not runtime.exists or runtime.data == core.data:
             state = "current" if runtime.exists else "missing"

@@ -7,11 +7,12 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.diff import short_path
+from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.library import frontmatter
 from ustht_tui.library.skills.places import AGENTS_FILE, TOOL_NAMES, Kind, Place
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Message
 
 SKILL_FILE = "SKILL.md"
 RULE_FILE = "RULE.md"
@@ -21,17 +22,6 @@ MAX_SUPPORT_BYTES = 1024 * 1024
 MAX_DESCRIPTION = 1024
 
 _NOT_CONTENT = (".git", "node_modules", "__pycache__", ".venv")
-
-
-def read_leniently(path: Path) -> Document:
-    """A file that can't be read is still listed, with the reason."""
-    try:
-        document = read_document(path)
-    except Refusal as refusal:
-        return Document.unreadable(path, refusal)
-    if not document.exists and os.path.islink(path):
-        return Document.unreadable(path, Refusal("skills.dead_link", path=path))
-    return document
 
 
 def files_under(folder: Path) -> list[Path]:
@@ -68,6 +58,8 @@ class Resource:
         self.id = self.key  # made unique by the shelf
 
     def _key(self) -> str:
+        if self.kind == "skills" and self.place.is_claude_plugin:
+            return f"{self.place.owner.partition('@')[0]}:{self.path.parent.name}"
         if self.kind == "skills":
             by_name = self.place.tool == "determinflow" and self.declared_name
             return by_name or self.path.parent.name
@@ -106,10 +98,13 @@ class Resource:
     def read_only(self) -> Message | None:
         if self.place.layer == "plugin":
             return Message(
-                "skills.read_only_plugin", id=self.id, owner=self.place.owner, path=self.path.parent
+                "skills.read_only_plugin",
+                id=self.id,
+                owner=self.place.owner,
+                path=short_path(self.path.parent, None),
             )
         if self.place.layer == "core":
-            return Message("skills.read_only_core", id=self.id, path=self.path.parent)
+            return Message("skills.read_only_core", id=self.id, path=short_path(self.path.parent, None))
         return None
 
     @cached_property

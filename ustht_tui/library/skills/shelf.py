@@ -10,13 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.config.settings import Settings
-from ustht_tui.library.item import Item, Listing
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.access import read_or_stand_in, require_inside
+from ustht_tui.library.item import find_id
 from ustht_tui.library.skills import places
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.places import AGENTS_FILE, LAYERS, Instance, Kind, Place
-from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource, read_leniently
+from ustht_tui.library.skills.plugins import plugin_places
+from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
 from ustht_tui.library.walk import markdown_files
-from ustht_tui.messages import Refusal
+from ustht_tui.messages import Problem, Refusal
 
 
 class Ghost(NamedTuple):
@@ -34,20 +37,24 @@ class Shelf:
         self.root = root
         self.instance = places.find_instance(settings, root)
         self.named_folders = [root] if root else settings.paths(f"library.{kind}")
-        named = [(path, folder) for folder in self.named_folders for path in _files_in_named(kind, folder)]
+        self.problems: list[Problem] = []  # folders that can't be read
+        named = [
+            (p, folder) for folder in self.named_folders for p in _files_in_named(kind, folder, self.problems)
+        ]
         instances = [self.instance, *(places.instance_holding(path) for path, _ in named)]
         self.configs = {found: InstanceConfig(found, kind) for found in dict.fromkeys(instances) if found}
         self.places = [place for instance in self.configs for place in instance.places(kind)]
         if not root:
             self.places += [*places.user_places(kind), *places.project_places(kind, settings.project)]
+            self.places += plugin_places(settings.project) if kind == "skills" else []
         homes: dict[Path, Place] = {}
         for place in self.places:
-            for path in _files_in(kind, place):
+            for path in _files_in(kind, place, self.problems):
                 homes.setdefault(path, place)
         for path, folder in named:
             homes.setdefault(path, places.place_of(kind, path, folder))
         # An instance is read whole even when `root` is a part of it, or the rest would look like ghosts.
-        self.everything = [Resource(kind, place, read_leniently(path)) for path, place in homes.items()]
+        self.everything = [Resource(kind, place, read_or_stand_in(path)) for path, place in homes.items()]
         self.resources = name_uniquely(r for r in self.everything if not root or r.path.is_relative_to(root))
 
     @cached_property
@@ -76,14 +83,13 @@ class Shelf:
             return next(iter(self.configs.values()))
         raise Refusal("skills.no_instance")
 
-    def find_any(self, typed: str) -> Resource | Ghost:
+    def find_any(self, typed: str, *, whole: bool = False) -> Resource | Ghost:
         entries: dict[str, Resource | Ghost] = {resource.id: resource for resource in self.resources}
         entries.update((ghost.id, ghost) for ghost in self.ghosts)
-        items = [
-            Item(self.kind, known, entry.name if isinstance(entry, Resource) else entry.key, "", None, Path())
-            for known, entry in entries.items()
-        ]
-        return entries[Listing(items).find(typed).id]
+        names = {
+            id: entry.name if isinstance(entry, Resource) else entry.key for id, entry in entries.items()
+        }
+        return entries[find_id(typed, names, whole=whole)]
 
     def find_writable(self, typed: str) -> Resource:
         found = self.find_any(typed)
@@ -92,6 +98,15 @@ class Shelf:
         if reason := found.read_only:
             raise Refusal(reason.code, **reason.values)
         return found
+
+    def fenced(self, plan: Plan) -> Plan:
+        """Refuses a plan that a link in the project would lead out of it, unless the person named the folder."""
+        project = self.settings.project
+        if not self.root and not Path.home().is_relative_to(project):
+            for change in plan.changes:
+                if change.path.is_relative_to(project):
+                    require_inside(change.path, project)
+        return plan
 
 
 def name_uniquely(resources: Iterable[Resource]) -> list[Resource]:
@@ -113,30 +128,32 @@ def _claim(key: str, qualifiers: list[str], taken: set[str]) -> str:
     return chosen
 
 
-def _files_in(kind: Kind, place: Place) -> Iterable[Path]:
+def _files_in(kind: Kind, place: Place, problems: list[Problem]) -> Iterable[Path]:
     if kind == "skills":
-        return _skill_files(place.folder)
+        return _skill_files(place.folder, problems)
     if place.tool == "codex":
         return [path for path in [place.folder / AGENTS_FILE] if os.path.lexists(path)]
-    return _rule_files(place.folder, every_markdown_file=True)
+    return _rule_files(place.folder, problems, every_markdown_file=True)
 
 
-def _files_in_named(kind: Kind, folder: Path) -> Iterable[Path]:
+def _files_in_named(kind: Kind, folder: Path, problems: list[Problem]) -> Iterable[Path]:
     if kind == "skills":
-        return _skill_files(folder)
-    return _rule_files(folder, every_markdown_file=not places.is_project(folder))
+        return _skill_files(folder, problems)
+    return _rule_files(folder, problems, every_markdown_file=not places.is_project(folder))
 
 
-def _skill_files(folder: Path) -> list[Path]:
+def _skill_files(folder: Path, problems: list[Problem]) -> list[Path]:
     """`skill.md` counts too, so that it can be reported, unless it is a page of another skill."""
-    found = markdown_files(folder, SKILL_FILE)
+    found = markdown_files(folder, SKILL_FILE, problems)
     skills = {path.parent for path in found if path.name == SKILL_FILE}
     return [path for path in found if path.name == SKILL_FILE or skills.isdisjoint(path.parents)]
 
 
-def _rule_files(folder: Path, *, every_markdown_file: bool) -> Iterator[Path]:
+def _rule_files(folder: Path, problems: list[Problem], *, every_markdown_file: bool) -> Iterator[Path]:
     """In a whole project, or beside skills, only markdown in a folder called `rules` is taken for a rule."""
-    found = [path for path in markdown_files(folder, "*.md*") if path.suffix.lower() in (".md", ".mdc")]
+    found = [
+        path for path in markdown_files(folder, "*.md*", problems) if path.suffix.lower() in (".md", ".mdc")
+    ]
     owned = {path.parent for path in found if path.name in (SKILL_FILE, RULE_FILE)}
     every_markdown_file = every_markdown_file and all(path.name != SKILL_FILE for path in found)
     for path in found:

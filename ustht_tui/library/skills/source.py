@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from ustht_tui.config.settings import Settings
+from ustht_tui.library.homes import claude_settings
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.skills import consistency
 from ustht_tui.library.skills.checks import check
 from ustht_tui.library.skills.loading import loading_of, switches_of, tokens_of
 from ustht_tui.library.skills.places import AGENTS_FILE, TOOL_NAMES, Kind
+from ustht_tui.library.skills.plugins import installations_file
 from ustht_tui.library.skills.provision import Copy, copies_of
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.library.skills.shelf import Ghost, Shelf
@@ -75,6 +77,7 @@ def _general_problems(shelf: Shelf) -> list[Problem]:
             if not os.path.isdir(path)
         ),
         *(config.problem for config in shelf.configs.values() if config.problem),
+        *dict.fromkeys(shelf.problems),
         *consistency.strays(shelf),
     ]
 
@@ -85,6 +88,8 @@ def _watched(shelf: Shelf) -> list[Path]:
         paths.append(
             place.folder / AGENTS_FILE if (shelf.kind, place.tool) == ("rules", "codex") else place.folder
         )
+    if shelf.kind == "skills" and not shelf.root:
+        paths += [installations_file(), *claude_settings(shelf.settings.project)]
     for instance, config in shelf.configs.items():
         paths += [config.path, instance.plugins]
     return list(dict.fromkeys(paths))

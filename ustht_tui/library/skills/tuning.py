@@ -7,7 +7,7 @@ from typing import Any
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import set_value
-from ustht_tui.library.skills import wording
+from ustht_tui.library.names import name_from
 from ustht_tui.library.skills.editing import description_line, finished, note_references, rewrite
 from ustht_tui.library.skills.instance_config import DEFAULT_GROUP, DEFAULTS, InstanceConfig
 from ustht_tui.library.skills.loading import declared_switches, switches_of
@@ -102,7 +102,7 @@ def _free_name(config: InstanceConfig, name: str, own_id: str | None = None) -> 
 def plan_new_group(config: InstanceConfig, name: str, description: str | None = None) -> Plan:
     name = _free_name(config, name)
     taken = {group["id"] for group in config.groups}
-    stem = wording.slug(name) or "group"
+    stem = name_from(name) or "group"
     group_id = next(free for n in count(1) if (free := f"{stem}-{n}" if n > 1 else stem) not in taken)
     config.data["groups"] = [*config.groups, {"id": group_id, "name": name, "description": description or ""}]
     return _saved(config, Plan(Message("skills.group_created", group=group_id)), group_id)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from ustht_tui.library.lines import prose
+
 _TRIGGER = re.compile(
     r"\b(when(ever)?|if|before|after|while|during|trigger\w*|invoked?|activates?)\b"
     r"|\b(use[ds]?|load(ed)?|apply|applies)( this| it)?( skill)? (for|to|on|in|with|proactively)\b"
@@ -36,20 +38,9 @@ _DESTRUCTIVE = re.compile(
     r"|\b(?i:drop\s+(table|database|schema)|truncate\s+table)\b|\bchmod\s+-R\s+0?777\b|\bmkfs(\.\w+)?\s"
     r"|\bdd\s[^\n]{0,80}\bof=/dev/(?!null)\w+|\b(curl|wget)\s[^\n|]{0,200}\|\s*(sudo\s+)?(ba|z)?sh\b"
 )
-_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 _LIST_MARK = re.compile(r"^\s*(>\s*)*([-*+]\s+(\[.\]\s+)?|\d+[.)、]\s*)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？；])")
-_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-MAX_NAME = 64
 _STEPS_IN_A_PROCEDURE = 3
-
-
-def is_valid_name(name: str) -> bool:
-    return len(name) <= MAX_NAME and bool(_NAME.fullmatch(name))
-
-
-def slug(text: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", text.lower()))[:MAX_NAME].strip("-")
 
 
 def says_when(description: str) -> bool:
@@ -62,11 +53,11 @@ def is_requirement(text: str) -> bool:
 
 def procedure_line(lines: Sequence[str], start: int = 0) -> int | None:
     """Where a run of steps begins. A numbered list of musts and nevers is a list of requirements instead."""
-    prose = [(number, line) for number, line, fenced in marked_lines(lines, start) if not fenced]
-    steps = [number for number, line in prose if _STEP_LINE.match(line) and not is_requirement(line)]
+    numbered = [(index + 1, line) for index, line in prose(lines, start)]
+    steps = [number for number, line in numbered if _STEP_LINE.match(line) and not is_requirement(line)]
     if len(steps) >= _STEPS_IN_A_PROCEDURE:
         return steps[0]
-    return next((number for number, line in prose if step_words(line) >= _STEPS_IN_A_PROCEDURE), None)
+    return next((number for number, line in numbered if step_words(line) >= _STEPS_IN_A_PROCEDURE), None)
 
 
 def step_words(text: str) -> int:
@@ -79,20 +70,9 @@ def destructive_command(line: str) -> str | None:
     return found[0].strip() if found and not _PROHIBITION.search(line) else None
 
 
-def marked_lines(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str, bool]]:
-    """Each line's number, its text and whether it is in a code block. The fences are left out."""
-    opened = ""
-    for number, line in enumerate(lines[start:], start + 1):
-        fence = _FENCE.match(line)
-        if fence and fence[1].startswith(opened):
-            opened = "" if opened else fence[1]
-        else:
-            yield number, line, bool(opened)
-
-
 def sentences(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:
     """Prose, without headings, tables, comments, list marks and emphasis, each sentence with its line's number."""
-    for number, line, fenced in marked_lines(lines, start):
-        if not fenced and not line.lstrip().startswith(("#", "|", "<!--")):
+    for index, line in prose(lines, start):
+        if not line.lstrip().startswith(("#", "|", "<!--")):
             plain = _LIST_MARK.sub("", line).replace("**", "")
-            yield from ((number, part.strip()) for part in _SENTENCE_END.split(plain) if part.strip())
+            yield from ((index + 1, part.strip()) for part in _SENTENCE_END.split(plain) if part.strip())

@@ -1,6 +1,10 @@
 MESSAGES = {
-    "root": ("read this folder, at any depth, instead of the usual places", "读取此目录（含各级子目录），而非默认位置"),
+    "root": (
+        "read this folder, at any depth, instead of the usual places",
+        "读取此目录（含各级子目录），而非默认位置",
+    ),
     "id": ("an id, its start, or a name", "编号、编号开头或名称"),
+    "arg_whole_id": ("the whole id or name", "完整的编号或名称"),
     "ids": ("only these (default: all)", "只检查这些（默认全部）"),
     "type": ("only this type", "只列出此类型"),
     "list_drafts": ("list draft cards", "列出卡片草稿"),
@@ -12,6 +16,22 @@ MESSAGES = {
     "check": ("list problems; fails if any is an error", "列出问题；有错误时退出码为 1"),
     "empty": ("Nothing found.", "没有找到内容。"),
     "ambiguous": ("{id} could be any of {ids}.", "{id} 可能是 {ids} 中的任何一个。"),
+    "whole_id": (
+        "This needs the whole id, and nothing is called {id}. Did you mean {nearest}?",
+        "此操作需要完整编号，而没有名为 {id} 的内容。是不是 {nearest}？",
+    ),
+    "broken_symlink": ("{path} is a link to something that no longer exists.", "{path} 链接的目标已不存在。"),
+    "is_symlink": (
+        "{path} is a link to {target}, which others may use. Remove the link yourself, or name the original.",
+        "{path} 是指向 {target} 的链接，别处可能还在使用。请自行移除链接，或直接指定原件。",
+    ),
+    "leaves_project": (
+        "A link leads {path} out of the project's files, to {target}. To change it there, name its folder with --root.",
+        "{path} 经链接指向项目文件之外的 {target}。如确要修改，请用 --root 指定其目录。",
+    ),
     "not_found": ("Nothing is called {id}.", "没有名为 {id} 的内容。"),
-    "not_found_near": ("Nothing is called {id}. Did you mean {nearest}?", "没有名为 {id} 的内容。是不是 {nearest}？"),
+    "not_found_near": (
+        "Nothing is called {id}. Did you mean {nearest}?",
+        "没有名为 {id} 的内容。是不是 {nearest}？",
+    ),
 }

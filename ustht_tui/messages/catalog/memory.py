@@ -42,10 +42,7 @@ MESSAGES = {
     "no_name": ("A memory needs a name.", "记忆需要一个名称。"),
     "merge_itself": ("A memory can't be merged into itself.", "记忆不能并入它自己。"),
     "would_split": ("The text holds frontmatter that would read as another memory. Put it in a code block.", "正文中含有 frontmatter，会被当成另一条记忆。请把它放进代码块。"),
-    "is_symlink": ("{path} is a symbolic link. Remove or move it by hand.", "{path} 是符号链接，请手动删除或移动。"),
-    "leaves_project": ("A symbolic link leads {path} out of the project. To change it, name its folder with --root.", "{path} 经符号链接指向项目之外。如需修改，请用 --root 指定其目录。"),
     # Problems
-    "broken_symlink": ("This is a symbolic link to a file that doesn't exist.", "这是一个符号链接，指向的文件不存在。"),
     "secret": ("This looks like a secret. Remove it, and replace the credential.", "这里疑似含有密钥。请删除，并更换该凭据。"),
     "empty": ("The memory is empty.", "这条记忆是空的。"),
     "no_description": ("There is no description, by which agents decide whether to read a memory.", "缺少 description，代理要靠它判断是否读取这条记忆。"),

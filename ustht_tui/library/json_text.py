@@ -43,11 +43,18 @@ def _same(a: Any, b: Any) -> bool:
     return json.dumps(a) == json.dumps(b)  # unlike ==, this tells true from 1
 
 
+def _id(item: Any) -> str | None:
+    return item["id"] if isinstance(item, dict) and isinstance(item.get("id"), str) else None
+
+
 def _paired(members: list[_Member], new: Any) -> list[tuple[str | None, Any, _Member | None]]:
     """Each new key and value, with the old member whose spelling it takes over."""
     if isinstance(new, dict):
         by_key = {member.key: member for member in members}
         return [(key, value, by_key.get(key)) for key, value in new.items()]
+    by_id = {_id(member.value): member for member in members}
+    if None not in by_id:
+        return [(None, value, by_id.get(_id(value))) for value in new]
     if len(members) == len(new):
         return [(None, value, member) for value, member in zip(new, members, strict=True)]
     by_value = {json.dumps(member.value): member for member in members}
@@ -58,6 +65,7 @@ class _Writer:
     def __init__(self, text: str, indent: str | None) -> None:
         self.text = text
         self.indent = indent
+        self.escaped = text.isascii() and "\\u" in text  # the file spells other characters that way
 
     def changed(self, old: _Member, new: Any) -> str:
         text = self.text
@@ -76,14 +84,14 @@ class _Writer:
             if member:
                 parts += [text[member.start : member.value_start], self.changed(member, value)]
             else:
-                label = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
+                label = "" if key is None else f"{json.dumps(key, ensure_ascii=self.escaped)}: "
                 parts += [label, self._fresh(value, between)]
         return text[old.value_start] + "".join(parts) + text[members[-1].end : old.end]
 
     def _fresh(self, value: Any, before: str) -> str:
         """On several lines only if `before`, the space that precedes it, starts a line."""
         _, newline, margin = before.rpartition("\n")
-        text = json.dumps(value, ensure_ascii=False, indent=self.indent if newline else None)
+        text = json.dumps(value, ensure_ascii=self.escaped, indent=self.indent if newline else None)
         return text.replace("\n", f"\n{margin}")
 
     def _members(self, opening: int) -> list[_Member]:

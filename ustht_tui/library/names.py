@@ -1,0 +1,25 @@
+"""The names of cards, skills and rules. One names a file and a branch, so nothing else may pass for one."""
+
+import re
+
+from ustht_tui.text.display import fold
+
+MAX_LENGTH = 64
+_KEBAB = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+
+
+def is_kebab(text: str) -> bool:
+    return bool(_KEBAB.fullmatch(text))
+
+
+def is_valid_name(text: str) -> bool:
+    return len(text) <= MAX_LENGTH and is_kebab(text)
+
+
+def name_from(text: str) -> str:
+    """A valid name made of the text's Latin letters and digits; empty if it has none."""
+    return "-".join(re.findall("[a-z0-9]+", fold(text)))[:MAX_LENGTH].strip("-")
+
+
+def title_from(name: str) -> str:
+    return name.replace("-", " ").capitalize()
