@@ -2,9 +2,14 @@ import os
 import time
 
 import pytest
+from hypothesis import settings
 
 from tests.project import Project
 from ustht_tui.messages import set_language
+
+# The same examples on every run; `--hypothesis-profile=default` tries fresh ones.
+settings.register_profile("steady", derandomize=True, deadline=None)
+settings.load_profile("steady")
 
 OUTSIDE_INFLUENCES = (
     "NO_COLOR", "FORCE_COLOR", "LC_ALL", "LC_MESSAGES", "VISUAL", "EDITOR", "CLAUDE_CONFIG_DIR", "CODEX_HOME",

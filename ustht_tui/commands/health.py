@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.messages import Message, Refusal
@@ -32,15 +33,18 @@ def doctor(session: Session, arguments: Namespace) -> Result:
 @command(
     "purge",
     "health.purge",
-    arg("ids", help="cli.ids", metavar="ID", nargs="+"),
+    arg("ids", help="cli.ids", metavar="ID", nargs="*"),
+    arg("--history", help="health.history", action="store_true"),
     arg("--yes", help="health.yes", action="store_true"),
     writes=True,
 )
 def purge(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.workspace.purge import purge
+    from ustht_tui.workspace.purge import purge, purge_history
 
+    if bool(arguments.ids) == arguments.history:
+        raise UsageError("cli.one_of", choices="ID, --history")
     with session.store.journal.reading():
         entries = lookup.find(session.read_store(), arguments.ids)
     if not (arguments.yes or session.dry):
         raise Refusal("health.needs_yes")
-    return Result.of(purge(session, entries))
+    return Result.of(purge(session, entries) if entries else purge_history(session))

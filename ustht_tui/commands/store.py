@@ -8,6 +8,7 @@ from ustht_tui.files.history import CAPTURED, DONE
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language, say
 from ustht_tui.thoughts import capture, raw, stamps
+from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.session import Session
 
 STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
@@ -69,6 +70,19 @@ def instant(session: Session, arguments: Namespace) -> Result:
     return _switch(session, "instant", arguments.state)
 
 
+def _numbered_id(store: Store, shared: str, text: str) -> str:
+    """Mdbase is read only if today's raw lines show that the thought may be a repeat."""
+    names = store.names_on(stamps.today(), raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED)
+    if sum(store.document(name).text.count(f"] {text}") for name in names) < 2:
+        return shared
+    date = stamps.today()
+    others = (*store.entries_on(date, raw.IGNORED), *store.day(date).pending)
+    repeats = len(store.filed_on(date).get((date, text), ())) + sum(
+        entry.key == (date, text) for entry in others
+    )
+    return f"{shared}-{repeats}" if repeats > 1 else shared
+
+
 @command(
     "add",
     "cli.add",
@@ -91,6 +105,8 @@ def add(session: Session, arguments: Namespace) -> Result:
     result = Result.of(
         session.change_store(lambda s: capture.add(s, text, arguments.dim), stack=stack, quick=True)
     )
+    if not session.dry:
+        result.data["id"] = _numbered_id(session.store, result.data["id"], result.data["text"])
     result.lines = [f"{result.data['id']}  {result.data['message']}"]
     if has_secret(text):
         result.notices.append(Message("cli.added_secret", id=result.data["id"]))

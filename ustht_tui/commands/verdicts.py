@@ -83,6 +83,8 @@ def ignore(session: Session, arguments: Namespace) -> Result:
     word = "".join(arguments.ids[:1])
     if word.strip("0123456789abcdef-") and (meant := nearest(word, _IGNORE_WORDS, 0.6)) not in (None, word):
         raise UsageError("cli.unknown_command", word=f"ignore {word}", nearest=f"ignore {meant}")
+    if len(arguments.ids) > 1 and word.lower().strip("0123456789abcdef-"):
+        raise Refusal("cli.ignore_takes_ids", word=word)
     if arguments.ids == ["show"]:
         store = session.read_store()
         return listing(store, store.ignored(), "cli.none_ignored", problems_in(store, "ignored"))
@@ -100,7 +102,12 @@ def ignore(session: Session, arguments: Namespace) -> Result:
 def _ignore_last(store: Store) -> Plan:
     pending = store.pending()
     dated = [entry for entry in pending if entry.date] or pending
-    return verdicts.ignore(store, dated[-1:], "last") if dated else Plan(Message("cli.no_last"))
+    if not dated:
+        return Plan(Message("cli.no_last"))
+    same_minute = [entry for entry in dated if (entry.date, entry.time) == (dated[-1].date, dated[-1].time)]
+    written = {name: signature.modified_ns for name, signature in store.files.items()}
+    last = max(reversed(same_minute), key=lambda entry: written.get(entry.block.name, 0))
+    return verdicts.ignore(store, [last], "last")
 
 
 def _interval(session: Session, *, start: bool) -> Result:

@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_bytes
 from ustht_tui.files.record import Record, is_stamp
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.secrets import mask
 
 DONE = "done"
 UNDONE = "undone"
@@ -28,7 +29,14 @@ class Logged(NamedTuple):
 
 
 def _log_line(stamp: int, summary: Message) -> bytes:
-    return json.dumps({"stamp": stamp, "summary": summary.to_json()}).encode() + b"\n"
+    return json.dumps({"stamp": stamp, "summary": _masked(summary.to_json())}).encode() + b"\n"
+
+
+def _masked(stored: Any) -> Any:
+    """The log is never replayed, so it has no need of a secret."""
+    if isinstance(stored, dict):
+        return {key: value if key == "code" else _masked(value) for key, value in stored.items()}
+    return mask(stored) if isinstance(stored, str) else stored
 
 
 class History:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ustht_tui.thoughts import raw
-from ustht_tui.thoughts.entry import Entry, LineKey
+from ustht_tui.thoughts.entry import Entry, Key, LineKey
 
 if TYPE_CHECKING:
     from ustht_tui.thoughts.store import Store
@@ -15,15 +15,18 @@ class Day:
     def __init__(self, store: Store, day: str) -> None:
         self.pending: list[Entry] = []
         self.leftovers: list[Entry] = []
+        self.elsewhere: dict[str | None, set[Key]] = {}  # filled only if mdbase had to be asked
         order: list[str] = []
         for name in store.open_names(day):
             file = store.raw_file(name)
             # Only the agent's files get stale writes, so a repeat in one of ours is a real repeat.
             stale = file.entries and file.name.role == raw.AGENT
-            decided = on_record(store, day) | store.unsettled.withdrawn(name) if stale else set()
+            withdrawn = store.unsettled.withdrawn(name) if stale else set()
+            decided = on_record(store, day) | withdrawn if stale else set()
             time = ""
             for entry in file.entries:
-                if decided and entry.line_key in decided:
+                key = entry.line_key if decided else None
+                if key in decided and (key in withdrawn or self._is_elsewhere(store, entry)):
                     self.leftovers.append(entry)
                     continue
                 time = entry.time or time  # a line without a time stays behind the one above it
@@ -34,6 +37,13 @@ class Day:
         self.pending += self.late
         if order != sorted(order):
             self.pending = [self.pending[index] for index in sorted(range(len(order)), key=order.__getitem__)]
+
+    def _is_elsewhere(self, store: Store, entry: Entry) -> bool:
+        """A record alone isn't enough: git may have put mdbase back and left the record."""
+        if entry.date not in self.elsewhere:
+            ignored = (other.key for other in store.entries_on(entry.date, raw.IGNORED))
+            self.elsewhere[entry.date] = {*ignored, *store.filed_on(entry.date)}
+        return entry.key in self.elsewhere[entry.date]
 
 
 def on_record(store: Store, day: str) -> set[LineKey]:

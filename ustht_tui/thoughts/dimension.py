@@ -210,16 +210,29 @@ class DimensionFile:
 
     @property
     def problems(self) -> list[Problem]:
-        return self.document.problems() + [
+        first = self.entries[0].start if self.entries else None
+        markers = (section.start + section.marker for section in self.sections if section.marker is not None)
+        late = [
             Problem(
-                severity,
-                Message(f"thoughts.{code}", text=text),
-                self.document.path,
-                section.start + offset + 1,
+                "warning", Message("thoughts.late_marker", name=self.dimension), self.document.path, at + 1
             )
-            for section in self.sections
-            for severity, code, offset, text in section.faults
+            for at in markers
+            if first is not None and at > first
         ]
+        return (
+            self.document.problems()
+            + late
+            + [
+                Problem(
+                    severity,
+                    Message(f"thoughts.{code}", text=text),
+                    self.document.path,
+                    section.start + offset + 1,
+                )
+                for section in self.sections
+                for severity, code, offset, text in section.faults
+            ]
+        )
 
 
 def _cut_at_headings(lines: list[str]) -> list[str]:

@@ -27,7 +27,7 @@ def stranded(store: Store, days: Iterable[str] | None = None) -> list[Entry]:
 
 
 class Ids:
-    """Repeats share an id; the second is `ID-2`, counting mdbase first, then ignored, then the inbox."""
+    """Repeats share an id; the second, in the order of `Store.entries`, is `ID-2`."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         seen: Counter[str] = Counter()

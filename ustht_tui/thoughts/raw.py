@@ -185,10 +185,14 @@ def render(
     text: str, time: str | None, dimension: str | None, dialect: Dialect, reason: str = ""
 ) -> list[str]:
     first, *following = text.split("\n") if "\n" in text else (text,)
-    if not dimension and any(split_suffix(line)[1] is not None for line in (first, *following[-1:])):
-        dimension = GENERAL  # or the end of the text would be read as the suffix
+    if not dimension and ("|" in text or "｜" in text) and _SUFFIX.search(" ".join(text.split())):
+        dimension = GENERAL  # or a part of the text would be read as the suffix
     if not time and (first[:1] in "[［【*`" or spans.is_rule(f"- {first}")):
         time = "00:00"  # or the start of the text could be read as the stamp
+    if reason == "last" and spans.BULLET.match(first):
+        reason = (
+            "triage"  # or the text could be read as a whole raw line, which is how the skill writes these
+        )
     stamp = f"[{time}] " if time else ""
     suffix = f" | {dialect.suffix}:{dimension}" if dimension else ""
     line = f"- {stamp}{first}{suffix}{dialect.reasons[reason] if reason else ''}"

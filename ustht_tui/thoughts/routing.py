@@ -38,7 +38,10 @@ class Router:
         if entry.dimension and not self._is_deprecated(entry.dimension):
             return Route(entry.dimension, False, self._chosen)
         guess = self.suggester.suggest(entry.text)
-        return Route(guess.dimension, True, guess.reason)
+        unused = entry.dimension and Message(
+            "thoughts.suggestion_unused", name=entry.dimension, guess=guess.reason
+        )
+        return Route(guess.dimension, True, unused or guess.reason)
 
     @property
     def suggester(self) -> Suggester:

@@ -151,7 +151,7 @@ class _Repair:
                 ledger.put_back(entry)
         # Marking is a read and a write too, so it can erase a line that we had just added.
         known = gone | pending | {entry.line_key for entry in present}
-        for adder in self.unsettled.changes:
+        for adder in self.unsettled.standing:
             for entry in adder.moves(name)[1]:
                 handled = entry.line_key in known or self._was_taken_after(adder, entry)
                 if not handled and not self._is_elsewhere(entry) and self._may_mend(name, adder, entry):
@@ -208,7 +208,7 @@ class _Repair:
 
     @cached_property
     def claims(self) -> dict[Key, Claim]:
-        return latest_claims(self.unsettled.changes, self._was_marked_by_skill)
+        return latest_claims(self.unsettled.standing, self._was_marked_by_skill)
 
     def _was_marked_by_skill(self, name: str) -> bool:
         links = (link for link in self.unsettled.links if link.name == name)

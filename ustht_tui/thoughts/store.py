@@ -102,6 +102,7 @@ class Store:
                 self._days.pop(raw.read_name(name).day, None)
         if changed:
             self._dialect = None
+            self._days = {key: day for key, day in self._days.items() if not day.elsewhere}
         if self._unsettled:
             for day in self._unsettled.refresh():
                 self._days.pop(day, None)
@@ -280,7 +281,9 @@ class Store:
 
     def entries(self) -> list[Entry]:
         """Every thought, in the order that numbers repeats."""
-        return [*self.filed(), *self.ignored(), *self.pending()]
+        from ustht_tui.thoughts.repeats import in_capture_order
+
+        return in_capture_order(self, [*self.filed(), *self.ignored(), *self.pending()])
 
     def problems(self) -> Iterator[Problem]:
         """What can't be read in the files that the panes show."""

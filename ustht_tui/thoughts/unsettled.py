@@ -55,6 +55,10 @@ def is_inbox_file(name: str) -> bool:
     return is_raw_file(name) and raw.read_name(name).role in (raw.AGENT, raw.OURS)
 
 
+def _takes_lines(name: str) -> bool:
+    return is_raw_file(name) and raw.read_name(name).role != raw.AGENT
+
+
 class Link(NamedTuple):
     """A replaced file that someone wrote to after we had read it."""
 
@@ -165,6 +169,7 @@ class Unsettled:
         done = (n for n in names if n in known or (n.isdecimal() and (work / n / "change.json").exists()))
         self.changes = [known.get(name) or Change(self.store, work / name) for name in done]
         self.links = [link for change in self.changes for link in change.links()]
+        vars(self).pop("standing", None)
 
     def refresh(self) -> set[str]:
         """Returns the days that may read differently now."""
@@ -174,6 +179,28 @@ class Unsettled:
         return days | {
             raw.read_name(link.name).day for link in (*links, *self.links) if is_raw_file(link.name)
         }
+
+    @cached_property
+    def standing(self) -> list[Change]:
+        """Without those that someone took back whole, as `git checkout` does.
+
+        No stale write restores the files in which we put lines, so one that is as it was before tells.
+        """
+        ours = {
+            name: file for change in self.changes for name, file in change.files.items() if _takes_lines(name)
+        }
+        foreign = {
+            name for name, file in ours.items() if self.store.document(name).checksum != file.after.checksum
+        }
+        taken_back: set[str] = set()
+        standing = []
+        for change in self.changes:
+            for name in foreign & change.files.keys():
+                if self.store.document(name).checksum == change.files[name].before.checksum:
+                    taken_back.add(name)
+            if taken_back.isdisjoint(change.files):
+                standing.append(change)
+        return standing
 
     def may_affect(self, names: list[str]) -> bool:
         """A cheap test, reading no record, of whether these raw files can have leftovers or late lines."""
@@ -187,7 +214,7 @@ class Unsettled:
         """Lines that we took out of this file. After a later write, having them back may be deliberate."""
         gone: set[LineKey] = set()
         signature = self.store.files.get(name)
-        for change in self.changes:
+        for change in self.standing:
             if change.record and (not signature or signature.modified_ns <= change.deadline):
                 removed, added = change.moves(name)
                 gone.update(entry.line_key for entry in removed)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import filed, raw, spans, stamps
 from ustht_tui.thoughts.capture import checked_text
 from ustht_tui.thoughts.dimension import DEPRECATED
@@ -85,8 +86,6 @@ def sortin(store: Store) -> Plan:
 
 
 def sort_inbox(ledger: Ledger, entries: Sequence[Entry]) -> None:
-    from ustht_tui.text.secrets import has_secret
-
     counts: dict[str, int] = {}
     held, route = [], ledger.store.router.route
     for entry in entries:
@@ -113,7 +112,9 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
     ledger = _ledger(store, "moved", entries, dimension=dimension)
     for entry in entries:
         if entry.in_mdbase:
-            ledger.relocate(entry, dimension, ledger.lines_of(entry), entry.marks.state)
+            lines = ledger.lines_of(entry)
+            lines = filed.with_marks(lines, done=None) if entry.marks.done is not None else lines
+            ledger.relocate(entry, dimension, lines)
         else:
             ledger.revise(entry, entry.text, checked_name(dimension))
     return ledger.finish()
@@ -226,6 +227,8 @@ def edit(store: Store, entry: Entry, text: str) -> Plan:
     if text == entry.text:
         return ledger.plan
     ledger.keys.add((entry.date, text))
+    if has_secret(entry.text) and not has_secret(text):
+        ledger.plan.notices.append(Message("thoughts.secret_in_history"))
     if entry.status == "pending":
         ledger.revise(entry, text, entry.dimension)
         _note_racing_copy(ledger, entry)

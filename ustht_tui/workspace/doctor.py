@@ -1,12 +1,15 @@
 """Everything that is wrong in a store, in the settings and in the library. Examining writes nothing."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import index, lookup, raw, scripts
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.erase import regular_files
 from ustht_tui.thoughts.listing import DEFINE, INDEX, is_dimension_file, is_raw_file
 from ustht_tui.thoughts.mend import plan_fixes, with_suffix_left
 from ustht_tui.thoughts.store import Store
@@ -53,6 +56,7 @@ def examine_store(store: Store) -> Iterator[Finding | None]:
         yield None
     if index.is_stale(store):
         yield Finding(Problem("warning", Message("health.stale_index"), store.root / INDEX, 1), fixable=True)
+    yield from _exported_secrets(store)
     kept: set[str] = set()
     for entries in _shown_entries(store):
         yield from _secrets_in(entries)
@@ -85,6 +89,17 @@ def _examine_file(store: Store, name: str) -> Iterator[Finding]:
         for entry in with_suffix_left(store, file):
             message = Message("health.suffix_in_text", what=scripts.excerpt(entry))
             yield _about(entry, message, fixable=not file.document.stray_line)
+
+
+def _exported_secrets(store: Store) -> Iterator[Finding | None]:
+    """A copy keeps a secret after the entry has been edited."""
+    for path in regular_files(store.root / "export"):
+        with suppress(Refusal):
+            for number, line in enumerate(read_document(path).lines(), 1):
+                if has_secret(line):
+                    yield Finding(Problem("warning", Message("health.secret_exported"), path, number))
+                elif not number % _ENTRIES_PER_STEP:
+                    yield None
 
 
 def _shown_entries(store: Store) -> Iterator[list[Entry]]:

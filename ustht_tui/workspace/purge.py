@@ -16,6 +16,7 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import find_secrets
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.erase import earlier_wordings, plan_purge, regular_files
+from ustht_tui.thoughts.unsettled import Change
 from ustht_tui.workspace.session import Session
 
 _SETTLE_ROUNDS = 5
@@ -72,14 +73,30 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     return plan
 
 
+def purge_history(session: Session) -> Plan:
+    """For wordings that were edited or undone, which no id names any more."""
+    session.require_writable()
+    store = session.read_store()
+    if not session.dry:
+        _wait_until_due(store.unsettled.changes)
+        session.settle()
+        with store.journal.writing():
+            store.journal.history.clear()
+    return Plan(Message("health.history_purged"))
+
+
+def _wait_until_due(changes: list[Change]) -> None:
+    while not all(change.is_due for change in changes):
+        time.sleep(0.02)
+
+
 def _wait_to_settle(session: Session, traces: Traces) -> None:
     """The purge's own record holds the text until then, to undo a stale write that brings it back."""
     store = session.store
     session.progress(Message("health.settling"), 0, 0)
     waiting = list(store.unsettled.changes)
     for _ in range(_SETTLE_ROUNDS):
-        while not all(change.is_due for change in waiting):
-            time.sleep(0.02)
+        _wait_until_due(waiting)
         session.settle()
         waiting = [
             c for c in store.unsettled.changes if any(map(traces.are_in_file, regular_files(c.folder)))

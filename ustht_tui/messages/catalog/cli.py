@@ -1,7 +1,13 @@
 MESSAGES = {
     # help for commands
-    "about": ("Decide what your coding agents remember. With no command, opens the app.", "决定你的编程代理记住什么。不带命令时打开应用。"),
-    "more_help": ("`ustht COMMAND --help` says more. Exit status: 0 done, 1 refused or errors found, 2 wrong usage.", "`ustht 命令 --help` 可查看详情。退出码：0 完成，1 被拒绝或发现错误，2 用法有误。"),
+    "about": (
+        "Decide what your coding agents remember. With no command, opens the app.",
+        "决定你的编程代理记住什么。不带命令时打开应用。",
+    ),
+    "more_help": (
+        "`ustht COMMAND --help` says more. Exit status: 0 done, 1 refused or errors found, 2 wrong usage.",
+        "`ustht 命令 --help` 可查看详情。退出码：0 完成，1 被拒绝或发现错误，2 用法有误。",
+    ),
     "init": ("create .ustht/ in this folder", "在当前目录创建 .ustht/"),
     "status": ("show the switches, the last sortin and the counts", "显示开关、上次归入时间和数量"),
     "skill": ("show or switch the skill; off makes the store read-only", "查看或切换技能；关闭后想法库只读"),
@@ -15,10 +21,19 @@ MESSAGES = {
     "move": ("give thoughts another dimension", "把想法改到别的维度"),
     "edit": ("change a thought's wording, and print its new id", "修改想法的文字，并输出新编号"),
     "ignore": ("set thoughts aside, or list those that are", "忽略想法，或列出已忽略的想法"),
-    "restore": ("bring back ignored, deprecated or stranded thoughts, or a dimension", "恢复已忽略、已弃用或遗落的想法，或某个维度"),
-    "deprecate": ("mark entries, or a whole dimension, as no longer in force", "把条目或整个维度标为不再生效"),
+    "restore": (
+        "bring back ignored, deprecated or stranded thoughts, or a dimension",
+        "恢复已忽略、已弃用或遗落的想法，或某个维度",
+    ),
+    "deprecate": (
+        "mark entries, or a whole dimension, as no longer in force",
+        "把条目或整个维度标为不再生效",
+    ),
     "supersede": ("mark an older thought as replaced by a newer one", "标记旧想法已被新想法取代"),
-    "backlog": ("move a backlog entry to Pending, In Progress or Done", "把待办条目移到待处理、进行中或已完成"),
+    "backlog": (
+        "move a backlog entry to Pending, In Progress or Done",
+        "把待办条目移到待处理、进行中或已完成",
+    ),
     "sortin": ("approve the whole inbox, except likely secrets", "批准整个收件箱，疑似密钥除外"),
     "undo": ("undo the last change", "撤销上一次更改"),
     "redo": ("redo the last undone change", "重做上一次撤销的更改"),
@@ -36,7 +51,10 @@ MESSAGES = {
     "help": ("show this help", "显示本帮助"),
     "version": ("show the version", "显示版本"),
     "state": ("leave out to see the current state", "省略则显示当前状态"),
-    "dialect": ("the language of the store's files (default: the interface's)", "想法库文件的语言（默认与界面相同）"),
+    "dialect": (
+        "the language of the store's files (default: the interface's)",
+        "想法库文件的语言（默认与界面相同）",
+    ),
     "text": ("the exact wording", "原话"),
     "id": ("an id, or its first few characters", "编号，或其开头几位"),
     "ids": ("ids, or their first few characters", "一个或多个编号，可只写开头几位"),
@@ -46,17 +64,32 @@ MESSAGES = {
     "one_dimension": ("a dimension, as `rules` or `--rules`", "维度，写作 `rules` 或 `--rules`"),
     "all_dimensions": ("every dimension", "全部维度"),
     "yes_secret": ("go ahead although it may hold a secret", "即使可能含有密钥也继续"),
-    "ignore_words": ("ids; or `show`; or, in the app and in `run`, `start` and `end`", "编号；或 `show`；在应用和 `run` 中还可用 `start`、`end`"),
+    "ignore_words": (
+        "ids; or `show`; or, in the app and in `run`, `start` and `end`",
+        "编号；或 `show`；在应用和 `run` 中还可用 `start`、`end`",
+    ),
     "last": ("the newest pending thought (the default)", "最新一条待处理想法（默认）"),
     "ignore_text": ("a text to keep in ignored/ without recording it", "不记录、直接放入 ignored/ 的文字"),
     "old": ("the id of the thought that no longer holds", "不再成立的想法的编号"),
     "new": ("the id of the thought that replaces it", "取代它的想法的编号"),
     "backlog_state": ("where it goes", "移到哪里"),
-    "skip": ("drop the change from the history instead, when it can't be reversed", "无法还原时，改为从历史中去掉这次更改"),
+    "skip": (
+        "drop the change from the history instead, when it can't be reversed",
+        "无法还原时，改为从历史中去掉这次更改",
+    ),
     # wrong usage
-    "unknown_command": ("There is no command “{word}”. Did you mean “{nearest}”?", "没有“{word}”这个命令。是不是“{nearest}”？"),
-    "unknown_flag": ("`{command}` has no flag {flag}. Did you mean {nearest}?", "`{command}` 没有 {flag} 这个选项。是不是 {nearest}？"),
-    "bad_choice": ("“{value}” isn't one of {choices}. Did you mean {nearest}?", "“{value}”不在 {choices} 之中。是不是 {nearest}？"),
+    "unknown_command": (
+        "There is no command “{word}”. Did you mean “{nearest}”?",
+        "没有“{word}”这个命令。是不是“{nearest}”？",
+    ),
+    "unknown_flag": (
+        "`{command}` has no flag {flag}. Did you mean {nearest}?",
+        "`{command}` 没有 {flag} 这个选项。是不是 {nearest}？",
+    ),
+    "bad_choice": (
+        "“{value}” isn't one of {choices}. Did you mean {nearest}?",
+        "“{value}”不在 {choices} 之中。是不是 {nearest}？",
+    ),
     "bad_value": ("{name} can't be {value}.", "{name} 不能是 {value}。"),
     "missing": ("{names} is missing. See `{command} --help`.", "缺少 {names}。请看 `{command} --help`。"),
     "extra": ("“{words}” is more than `{command}` takes.", "`{command}` 不接受多出的“{words}”。"),
@@ -65,29 +98,60 @@ MESSAGES = {
     # results
     "error": ("error", "错误"),
     "warning": ("warning", "警告"),
-    "problem_counts": ("{errors:error|errors}, {warnings:warning|warnings}", "{errors} 个错误，{warnings} 个警告"),
+    "problem_counts": (
+        "{errors:error|errors}, {warnings:warning|warnings}",
+        "{errors} 个错误，{warnings} 个警告",
+    ),
     "no_problems": ("No problems found.", "未发现问题。"),
     "errors_found": ("Found {count:error|errors}.", "发现 {count} 个错误。"),
     "dry_run": ("Dry run: nothing was written.", "仅预览：未写入任何内容。"),
     "no_directory": ("{path} isn't a folder.", "{path} 不是目录。"),
-    "no_terminal": ("The app needs a terminal. For scripts, see `ustht --help`.", "应用需要在终端中运行。脚本用法见 `ustht --help`。"),
+    "no_terminal": (
+        "The app needs a terminal. For scripts, see `ustht --help`.",
+        "应用需要在终端中运行。脚本用法见 `ustht --help`。",
+    ),
     "system_error": ("{path}: {cause}", "{path}：{cause}"),
     "already_initialised": ("{path} already exists, and is left as it is.", "{path} 已存在，保持原样。"),
     "never": ("never", "从未"),
-    "status_text": ("store        {path}\nskill        {skill}\ninstant      {instant}\nlast sortin  {last_sortin}\npending      {pending}\nraw files    {unprocessed_files} unprocessed of {raw_files}\ndimensions   {dimensions}", "想法库    {path}\n技能      {skill}\n即时记录  {instant}\n上次归入  {last_sortin}\n待处理    {pending}\nraw 文件  共 {raw_files} 个，{unprocessed_files} 个未处理\n维度      {dimensions}"),
-    "added_secret": ("This looks like a secret. Sortin holds it back; `ustht purge {id} --yes` removes it.", "这条内容疑似密钥。归入时会暂缓；可用 `ustht purge {id} --yes` 清除。"),
-    "suggest_sortin": ("More than five thoughts are waiting today. Review them in `ustht`, or run `ustht sortin`.", "今天已有五条以上想法待处理。可在 `ustht` 中审阅，或运行 `ustht sortin`。"),
-    "secret_needs_yes": ("{id} may hold a secret. Edit or purge it, or add --yes to file it as it is.", "{id} 可能含有密钥。请修改或清除，或加 --yes 原样归入。"),
+    "status_text": (
+        "store        {path}\nskill        {skill}\ninstant      {instant}\nlast sortin  {last_sortin}\npending      {pending}\nraw files    {unprocessed_files} unprocessed of {raw_files}\ndimensions   {dimensions}",
+        "想法库    {path}\n技能      {skill}\n即时记录  {instant}\n上次归入  {last_sortin}\n待处理    {pending}\nraw 文件  共 {raw_files} 个，{unprocessed_files} 个未处理\n维度      {dimensions}",
+    ),
+    "added_secret": (
+        "This looks like a secret. Sortin holds it back; `ustht purge {id} --yes` removes it.",
+        "这条内容疑似密钥。归入时会暂缓；可用 `ustht purge {id} --yes` 清除。",
+    ),
+    "suggest_sortin": (
+        "More than five thoughts are waiting today. Review them in `ustht`, or run `ustht sortin`.",
+        "今天已有五条以上想法待处理。可在 `ustht` 中审阅，或运行 `ustht sortin`。",
+    ),
+    "secret_needs_yes": (
+        "{id} may hold a secret. Edit or purge it, or add --yes to file it as it is.",
+        "{id} 可能含有密钥。请修改或清除，或加 --yes 原样归入。",
+    ),
     "inbox_empty": ("The inbox is empty.", "收件箱是空的。"),
     "no_entries": ("No entries.", "没有条目。"),
     "none_ignored": ("Nothing is ignored.", "没有已忽略的想法。"),
+    "ignore_takes_ids": (
+        "“{word}” isn't an id. To ignore a text, use `ignore --text TEXT`.",
+        "“{word}”不是编号。要忽略一段文字，请用 `ignore --text 文字`。",
+    ),
     "no_last": ("There is no pending thought to ignore.", "没有可忽略的待处理想法。"),
-    "interval_elsewhere": ('An ignore interval lasts for one run of the program. Use it in the app\'s : line, or inside `ustht run "ignore start && … && ignore end"`.', '忽略区间只在一次运行中有效。请在应用的 : 命令行，或 `ustht run "ignore start && … && ignore end"` 中使用。'),
-    "interval_started": ("Arriving thoughts are ignored until `ignore end`", "在 `ignore end` 之前，新想法都会被忽略"),
+    "interval_elsewhere": (
+        'An ignore interval lasts for one run of the program. Use it in the app\'s : line, or inside `ustht run "ignore start && … && ignore end"`.',
+        '忽略区间只在一次运行中有效。请在应用的 : 命令行，或 `ustht run "ignore start && … && ignore end"` 中使用。',
+    ),
+    "interval_started": (
+        "Arriving thoughts are ignored until `ignore end`",
+        "在 `ignore end` 之前，新想法都会被忽略",
+    ),
     "interval_ended": ("The ignore interval has ended", "忽略区间已结束"),
     "no_interval": ("No ignore interval is open.", "当前没有忽略区间。"),
     "skip_hint": ("`{command} --skip` passes over this change.", "`{command} --skip` 可跳过这次更改。"),
-    "watch_elsewhere": ("`watch` never ends, so it runs only on its own, from a shell.", "`watch` 不会自行结束，只能在 shell 中单独运行。"),
+    "watch_elsewhere": (
+        "`watch` never ends, so it runs only on its own, from a shell.",
+        "`watch` 不会自行结束，只能在 shell 中单独运行。",
+    ),
     "shell": ("the shell to complete in", "要补全的 shell"),
     "log_empty": ("ustht has changed nothing here yet.", "ustht 还没有在这里做过更改。"),
 }
