@@ -14,6 +14,7 @@ settings.load_profile("steady")
 OUTSIDE_INFLUENCES = (
     "NO_COLOR", "FORCE_COLOR", "LC_ALL", "LC_MESSAGES", "VISUAL", "EDITOR", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
     "MEMORY_WORKSPACE", "DETERMINFLOW_DATA_DIR", "DETERMINFLOW_CONFIG_DIR", "GH_TOKEN", "GITHUB_TOKEN",
+    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
 )  # fmt: skip
 
 
@@ -38,6 +39,14 @@ def home(tmp_path_factory, monkeypatch):
     time.tzset()
     set_language("en")
     return folder
+
+
+@pytest.fixture
+def not_root(monkeypatch):
+    """Root may write anything, and tests often run as root."""
+    monkeypatch.setattr(
+        os, "access", lambda path, mode: mode != os.W_OK or bool(os.stat(path).st_mode & 0o200)
+    )
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
-"""`make docs`: the pages and the picture that are generated from the product itself."""
+"""`make docs`: the pages that are generated from the product itself."""
 
-import asyncio
 import re
 from pathlib import Path
 
@@ -63,17 +62,6 @@ def keys_page():
 PAGES = {"commands.md": commands_page, "keys.md": keys_page}
 
 
-async def screenshot():
-    from tests.tui.driver import drive
-    from ustht_tui.workspace.demo import demo_session
-    from ustht_tui.workspace.session import Session
-
-    with demo_session(Session(Path.cwd())) as session:
-        async with drive(session, (104, 30)) as app:
-            return app.app.export_screenshot(title="ustht demo")
-
-
 if __name__ == "__main__":
     for name, page in PAGES.items():
         (DOCS / name).write_text(page(), encoding="utf-8")
-    (DOCS / "screenshot.svg").write_text(asyncio.run(screenshot()), encoding="utf-8")

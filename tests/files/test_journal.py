@@ -76,6 +76,7 @@ def test_the_mode_and_a_symlink_stay(session, notes):
     assert (link.is_symlink(), notes.read_text(), notes.stat().st_mode & 0o777) == (True, "new\n", 0o640)
 
 
+@pytest.mark.usefixtures("not_root")
 def test_a_read_only_file_is_not_replaced(session, notes):
     notes.chmod(0o444)
     with pytest.raises(Refusal, match="read-only"):

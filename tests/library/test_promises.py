@@ -217,6 +217,7 @@ def test_a_card_is_published_as_utf8_and_without_its_source_whatever_the_draft(s
     assert "café" in published and "draft-source" not in published
 
 
+@pytest.mark.usefixtures("not_root")
 def test_a_draft_that_could_not_be_deleted_is_refused_in_the_preview(stocked):
     (stocked.library.drafts / "lock-owner.md").chmod(0o444)
     assert stocked.json("drafts", "publish", "lock-owner", "--dry")["error"]["code"] == "files.read_only"

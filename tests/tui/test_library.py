@@ -132,3 +132,30 @@ async def test_a_thought_is_promoted_to_the_recommended_home_in_its_own_words(he
         await app.press("j", "j", "p", "enter", "enter")
         assert app.app.pane.scope == "rules"
         assert "Never log a customer's full address" in app.app.pane.rows.current.body
+
+
+async def test_editing_a_memory_keeps_what_an_agent_appended_meanwhile(heron):
+    async with heron.open() as app:
+        await app.press(*MEMORY, "e", "tab", "tab", *"Mine. ")
+        with app.app.pane.rows.current.path.open("a") as file:
+            file.write("The agent's line.\n")
+        await app.press("ctrl+s")
+    body = heron.ok("memory", "show", "backend-developer")["body"]
+    assert "Mine. Explain" in body
+    assert "The agent's line." in body
+
+
+async def test_the_menu_minds_marks_and_undo_returns_to_the_item(heron):
+    async with heron.open() as app:
+        await app.press(*MEMORY, "space", "space", "o", *"delete", "enter")
+        assert sorted(listed(heron, "memory")) == ["beta-freeze", "error-tracker"]
+        await app.press("u")
+        assert app.cursor == "backend-developer"
+
+
+async def test_the_doctor_repairs_the_library_and_stays_open(heron):
+    async with heron.open() as app:
+        await app.press("!")
+        assert "old-dashboard.md" in app.screen
+        await app.press("F", "enter")
+        assert "Doctor · 0 errors" in app.screen

@@ -117,3 +117,25 @@ def test_what_agents_run_never_imports_textual(project, words):
     imported = subprocess.run(command, cwd=project.path, capture_output=True, text=True, check=True).stderr
     assert "ustht_tui.commands" in imported
     assert "textual" not in imported
+
+
+def test_a_paste_with_escapes_is_text_and_never_keys(project):
+    project.capture("09:00", "Untouched", "rules")
+    pasted = "\x1b[200~one \x1b[31mred\x1b[0m tax\x1b[201~"
+    with Terminal([USTHT], cwd=project.path) as terminal:
+        terminal.until("Untouched")
+        terminal.send(f"{pasted}n{pasted}\rq")
+        assert terminal.wait() == 0
+    assert project.inbox() == ["Untouched", "one ␛[31mred␛[0m tax"]
+
+
+def test_ctrl_c_meant_for_the_editor_leaves_the_app_running(project):
+    project.capture("09:00", "Anything", "rules")
+    editor = "sh -c 'kill -INT $PPID; exit 130'"
+    with Terminal([USTHT], cwd=project.path, env={**os.environ, "EDITOR": editor}) as terminal:
+        terminal.until("Anything")
+        terminal.send("E")
+        terminal.until("exit status 130")
+        terminal.send("aq")
+        assert terminal.wait() == 0
+    assert project.filed() == ["Anything"]

@@ -277,3 +277,40 @@ async def test_resizing_keeps_the_cursor_on_screen(project):
         await app.press("G")
         await app.pilot.resize_terminal(80, 24)
         await app.sees("▌ 09:49 Thought number 49")
+
+
+async def test_marks_that_are_all_hidden_or_gone_never_pass_the_key_to_another_entry(three):
+    async with three.open() as app:
+        await app.press("space", "/", *"Fridays", "enter", "x")
+        assert "hides everything that is marked" in app.screen
+        await app.press("/", "escape")
+        three.ok("approve", three.id_of("Use PostgreSQL"))
+        await app.sees("Inbox · 2")
+        await app.press("x")
+        assert "was marked has changed" in app.screen
+    assert three.ignored() == []
+
+
+@pytest.mark.parametrize("key", ["escape", "ctrl+c"])
+async def test_typed_text_is_not_dropped_at_the_first_asking(project, key):
+    async with project.open() as app:
+        await app.press("n", *"Precious", key)
+        assert "Nothing is saved yet" in app.screen
+        await app.press("enter")
+    assert project.inbox() == ["Precious"]
+
+
+async def test_a_click_below_the_choices_chooses_nothing(three):
+    async with three.open() as app:
+        await app.press("m", *"general")
+        await app.pilot.click(app.app.screen.rows, offset=(5, 5))
+        await app.press()
+        assert "Move to a dimension" in app.screen
+
+
+async def test_what_s_would_replace_stays_in_view_under_a_long_thought(project):
+    text = "Orders are kept for {} days " + " ".join(f"in region{number}" for number in range(30))
+    project.file("rules", text.format(30), day="2026-05-01")
+    project.capture("09:00", text.format(90), "rules")
+    async with project.open(size=(80, 24)) as app:
+        await app.sees("May replace")

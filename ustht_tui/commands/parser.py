@@ -34,6 +34,10 @@ class Parser(argparse.ArgumentParser):
         )
         super().__init__(**{**options, "add_help": False, "allow_abbrev": False})
 
+    def format_help(self) -> str:
+        self._positionals.title, self._optionals.title = say("cli.arguments"), say("cli.options")
+        return super().format_help().replace("usage:", say("cli.usage_label"), 1)
+
     def error(self, message: str) -> NoReturn:
         if match := re.search(r"invalid choice: '?(.*?)'? \(choose from (.*)\)", message):
             choices = [choice.strip("' ") for choice in match[2].split(",")]

@@ -113,6 +113,6 @@ def add(session: Session, arguments: Namespace) -> Result:
     today = sum(
         session.store.document(name).data.count(b"\n") for name in session.store.open_names(stamps.today())
     )
-    if today > capture.SORTIN_HINT_AFTER:
+    if today > capture.SORTIN_HINT_AFTER and not session.in_app:
         result.notices.append(Message("cli.suggest_sortin"))
     return result

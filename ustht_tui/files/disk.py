@@ -53,7 +53,7 @@ def writable_mode(path: Path) -> int | None:
         mode = stat.S_IMODE(os.stat(path).st_mode)
     except FileNotFoundError:
         return None
-    if not mode & 0o222:
+    if not os.access(path, os.W_OK):
         raise Refusal("files.read_only", path=path)
     return mode
 

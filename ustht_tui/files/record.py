@@ -79,7 +79,7 @@ class Record(NamedTuple):
 
 def describe(change: FileChange, result: bytes | None, mode: int | None) -> FileRecord:
     document = change.document
-    whole = change.data is not None or (change.delete and change.kind == "text")
+    whole = change.data is not None or (change.delete and (change.kind == "text" or not change.edits))
     original = document.data if document.exists else None
 
     def state(data: bytes | None, encoding: Any, open_end: bool) -> FileState:

@@ -250,8 +250,7 @@ def _reword_raw(ledger: Ledger, entry: Entry, text: str) -> None:
     stamp = f"{entry.time}~{entry.marks.until}" if entry.marks.until else entry.time
     if entry.date and entry.date != raw.read_name(entry.block.name).date:
         stamp = f"{entry.date} {stamp or ''}".strip()
-    reason = "triage" if entry.marks.reason == "last" and spans.BULLET.match(text) else entry.marks.reason
-    reason = reason or ("triage" if entry.status == "ignored" else "")
+    reason = entry.marks.reason or ("triage" if entry.status == "ignored" else "")
     ledger.rewrite(entry, raw.render(text, stamp, entry.dimension, ledger.dialect, reason))
 
 

@@ -15,10 +15,9 @@ from textual.containers import Container, Vertical
 from textual.screen import Screen
 
 from ustht_tui.config.actions import MOVEMENT, Action, Keymap, typed_key
-from ustht_tui.config.themes import chosen_theme, user_themes
 from ustht_tui.files.document import cause_of
-from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Message, Problem, Refusal, say
+from ustht_tui.text.secrets import mask
 from ustht_tui.tui import frame, ink
 from ustht_tui.tui.chores import Chores
 from ustht_tui.tui.dialogs.base import Dialog
@@ -27,6 +26,7 @@ from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane, identity
 from ustht_tui.tui.shelf import Shelf
+from ustht_tui.tui.styling import Styling
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.rows import Rows
 from ustht_tui.workspace.session import Session
@@ -54,7 +54,6 @@ class UsthtApp(App[None], inherit_bindings=False):
         session.in_app = True
         self.session = session
         self.keymap = Keymap(session.settings)
-        self.config_problems: list[Problem] = []
         self.editor_environment = dict(os.environ)
         self.command_history: list[str] = []
         self.running_behind: Message | None = None
@@ -74,9 +73,8 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.prompt: Prompt | None = None
         self._message: Text | None = None
         self._behind: list[Pane[Any]] = []
-        self._themes_applied = 0
-        self._theme_watcher = Watcher([user_themes()], self._themes_changed, prompt=False)
-        self._apply_colors()
+        self.in_editor = False
+        self.styling = Styling(self)
 
     def get_default_screen(self) -> Screen[None]:
         """With its size classes from the start, so that the first paint isn't laid out twice."""
@@ -107,9 +105,9 @@ class UsthtApp(App[None], inherit_bindings=False):
     async def _start_background(self) -> None:
         self.run_worker(self.chores.run())
         self.run_worker(self._read_library())
-        self._theme_watcher.start()
+        self.styling.watcher.start()
         self.watch(self.inbox.rows, "scroll_y", self.live.sign_rows, init=False)
-        self._report_problems()
+        self.report_problems()
         if not self.session.store.exists and not self.session.readonly:
             from ustht_tui.tui.flows.setup import offer_store
 
@@ -121,7 +119,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         await self.shelf.run()
 
     def on_unmount(self) -> None:
-        for watcher in (self.live.watcher, self.shelf.watcher, self._theme_watcher):
+        for watcher in (self.live.watcher, self.shelf.watcher, self.styling.watcher):
             watcher.stop()
 
     @property
@@ -134,35 +132,11 @@ class UsthtApp(App[None], inherit_bindings=False):
 
         self.panic(Traceback(show_locals=False))
 
-    # Themes
+    @property
+    def config_problems(self) -> list[Problem]:
+        return [*self.session.settings.problems, *self.keymap.problems, *self.styling.theme.problems]
 
-    def _apply_colors(self) -> None:
-        theme = chosen_theme(self.session.settings)
-        self.config_problems = [*self.session.settings.problems, *self.keymap.problems, *theme.problems]
-        self._colors = theme.colors
-        if self._themes_applied:
-            self.console.pop_theme()
-        self.console.push_theme(ink.rich_theme(theme))
-        self._themes_applied += 1  # Textual restyles only when the name changes
-        self.register_theme(ink.textual_theme(theme, name := f"ustht-{self._themes_applied % 2}"))
-        self.theme = name
-
-    def restyle(self) -> None:
-        """After the theme or the language has changed."""
-        self._apply_colors()
-        self.call_after_refresh(self.reload)
-        self.call_after_refresh(self.reload_library)
-
-    def _themes_changed(self) -> None:
-        self.call_later(self._reload_theme)
-
-    def _reload_theme(self) -> None:
-        theme = chosen_theme(self.session.settings)
-        if theme.colors != self._colors or not set(theme.problems) <= set(self.config_problems):
-            self.restyle()
-            self._report_problems()
-
-    def _report_problems(self) -> None:
+    def report_problems(self) -> None:
         from ustht_tui.commands.result import problem_line
 
         lines = [problem_line(problem, self.session.project) for problem in self.config_problems[:2]]
@@ -216,12 +190,14 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.reload_frame()
 
     def tell(self, *messages: Message | str) -> None:
-        text = ink.line(" ".join(map(str, messages)))
+        text = ink.line(" · ".join(map(str, messages)))
         text.truncate(self.size.width - 3, overflow="ellipsis")
         self._show_message(text, long=False)
 
     def complain(self, *messages: Message | str) -> None:
-        text = Text.assemble(("! ", "error"), ink.text(" ".join(map(str, messages))[:1000], "warning"))
+        text = Text.assemble(
+            ("! ", "error"), ink.text(mask(" · ".join(map(str, messages)))[:1000], "warning")
+        )
         if isinstance(self.screen, Dialog):
             self.screen.tell(text)
         else:
@@ -286,9 +262,13 @@ class UsthtApp(App[None], inherit_bindings=False):
         if isinstance(event, events.Key):
             key = typed_key(event.character) if event.is_printable and event.character else event.key
         if key == "ctrl+c":
-            self.exit()
+            if not isinstance(self.screen, Dialog) or self.screen.may_leave():
+                self.exit()
         elif isinstance(self.screen, Dialog):
-            await self.screen.press(key, event)
+            self.screen.warned &= key == "escape" or key in self.keymap.keys["quit"]
+            await (pressed := self.screen).press(key, event)
+            if self.screen is not pressed and isinstance(self.screen, Dialog) and self.screen.after_nested:
+                await self.screen.after_nested()
         elif self.prompt:
             await self._press_in_prompt(self.prompt, key, event)
         elif actions := self.keymap.actions_for(key):
@@ -347,7 +327,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             if pane.on_tree:
                 pane.open_branch()
             self.switch_to(pane)
-            if event.twice:
+            if event.times == 2:
                 self.post_message(events.Key("enter", None))
 
     def on_click(self, event: events.Click) -> None:

@@ -1,12 +1,9 @@
-"""Text on its way to the screen, and the theme's colours as named styles."""
+"""Text on its way to the screen. Styles are named by role; `styling.py` gives them the theme's colours."""
 
 from collections.abc import Iterable
 
 from rich.text import Text
-from rich.theme import Theme as RichTheme
-from textual.theme import Theme as TextualTheme
 
-from ustht_tui.config.themes import Theme
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.display import displayable, one_line
 from ustht_tui.text.secrets import mask
@@ -68,63 +65,3 @@ def masked(lines: Iterable[object]) -> list[str]:
     """Masked as one text, because a private key spans lines."""
     rows = list(map(str, lines))
     return mask("\n".join(rows)).split("\n") if rows else []
-
-
-def rich_theme(theme: Theme) -> RichTheme:
-    colors = theme.colors
-    muted = "dim" if colors["muted"] == "default" else colors["muted"]
-    accent = colors["accent"]
-    styles = {
-        **{role: colors[role] for role in ("accent", "good", "warning", "error")},
-        "muted": muted,
-        "retired": f"strike {muted}",
-        "heading": f"bold {accent}",
-        "key": f"bold {accent}",
-        "selected": "reverse" if colors["selection"] == "default" else f"on {colors['selection']}",
-        **{f"markdown.h{level}": f"bold {accent}" for level in range(1, 7)},
-        **{
-            f"markdown.{part}": accent
-            for part in ("code", "link", "item.bullet", "item.number", "table.header")
-        },
-        **{
-            f"markdown.{part}": muted
-            for part in ("block_quote", "hr", "link_url", "table.border", "code_block")
-        },
-        "markdown.list": "none",
-    }
-    return RichTheme(styles)
-
-
-def textual_theme(theme: Theme, name: str) -> TextualTheme:
-    color = {role: value if value[0] == "#" else f"ansi_{value}" for role, value in theme.colors.items()}
-    ansi = any(value[0] != "#" for value in theme.colors.values())
-    scrollbar = dict.fromkeys(("scrollbar", "scrollbar-hover", "scrollbar-active"), color["border"])
-    track = dict.fromkeys(
-        (f"scrollbar-background{state}" for state in ("", "-hover", "-active")), color["background"]
-    )
-    return TextualTheme(
-        name=name,
-        dark=theme.dark,
-        ansi=ansi,
-        primary=color["accent"],
-        accent=color["accent"],
-        foreground=color["text"],
-        background=color["background"],
-        surface=color["background"],
-        panel=color["background"],
-        success=color["good"],
-        warning=color["warning"],
-        error=color["error"],
-        variables={
-            "border-blurred": color["border"],
-            "text-muted": color["muted"],
-            "text-disabled": color["muted"],
-            "ansi-background": "ansi_black" if theme.dark else "ansi_white",
-            "ansi-foreground": "ansi_white" if theme.dark else "ansi_black",
-            "input-cursor-background": color["background"],
-            "input-cursor-foreground": color["text"],
-            "input-cursor-text-style": "reverse",
-            **scrollbar,
-            **track,
-        },
-    )

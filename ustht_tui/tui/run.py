@@ -6,6 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 
+from ustht_tui.tui.paste import guard_pastes
 from ustht_tui.workspace.session import Session
 
 
@@ -18,14 +19,19 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
     sys.setswitchinterval(0.001)  # a busy worker thread hands back to the keys this often
     from ustht_tui.tui.app import UsthtApp
 
+    guard_pastes()
     running = UsthtApp(session)
     running.editor_environment = editor_environment or running.editor_environment
+
+    def stop(number: int) -> None:
+        if not (number == signal.SIGINT and running.in_editor):  # that Ctrl+C was for the editor
+            running.exit(None, 128 + number)
 
     async def run_until_told() -> None:
         for name in ("SIGTERM", "SIGHUP", "SIGINT"):
             with suppress(AttributeError, NotImplementedError):  # Windows
                 number = getattr(signal, name)
-                asyncio.get_running_loop().add_signal_handler(number, running.exit, None, 128 + number)
+                asyncio.get_running_loop().add_signal_handler(number, stop, number)
         await running.run_async()
 
     asyncio.run(run_until_told())

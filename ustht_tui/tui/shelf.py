@@ -19,6 +19,7 @@ class Shelf:
     def __init__(self, app: UsthtApp) -> None:
         self.app = app
         self.listings: dict[str, Listing] = {}
+        self.problems_in: dict[str, list[Problem]] = {}
         self.watcher = Watcher([], lambda: None)
         self._stale = asyncio.Event()
         self._reading = asyncio.Lock()
@@ -27,7 +28,7 @@ class Shelf:
         return [item for listing in self.listings.values() for item in listing.items]
 
     def problems(self) -> list[Problem]:
-        return list(dict.fromkeys(p for listing in self.listings.values() for p in listing.all_problems()))
+        return list(dict.fromkeys(problem for found in self.problems_in.values() for problem in found))
 
     async def run(self) -> None:
         while True:
@@ -41,7 +42,11 @@ class Shelf:
 
     async def read(self, *, own: bool = True) -> None:
         async with self._reading:
-            self.listings = await asyncio.to_thread(self._read_all)
+            listings = await asyncio.to_thread(self._read_all)
+            problems = await asyncio.to_thread(
+                lambda: {name: found.all_problems() for name, found in listings.items()}
+            )
+            self.listings, self.problems_in = listings, problems
             self.app.reload_library(guard=not own)
             watched = sorted({path for listing in self.listings.values() for path in listing.watched})
             if watched != self.watcher.paths:

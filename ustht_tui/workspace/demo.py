@@ -27,6 +27,7 @@ from ustht_tui.workspace.session import Session
 AGENT_SECONDS = 6.0
 _POINTERS_HOME = (
     "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
     "CODEX_HOME",
     "MEMORY_WORKSPACE",
     "DETERMINFLOW_DATA_DIR",

@@ -43,6 +43,9 @@ MESSAGES = {
     "demo": ("open a throwaway project with a simulated agent", "打开一个带模拟代理的临时项目"),
     "completion": ("print a completion script for a shell", "输出 shell 补全脚本"),
     # help for arguments
+    "usage_label": ("usage:", "用法:"),
+    "arguments": ("arguments", "参数"),
+    "options": ("options", "选项"),
     "dry": ("show the diff and write nothing", "只显示差异，不写入"),
     "json": ("print one JSON object", "输出一个 JSON 对象"),
     "reveal": ("don't mask likely secrets", "不遮盖疑似密钥"),

@@ -35,6 +35,8 @@ class Dialog(ModalScreen[None]):
         self.complaint = Page(id="complaint")
         self.complaint.display = False
         self.key_line = Bar(lambda width: ink.hints(self.hints()), id="keys")
+        self.warned = False
+        self.after_nested: Callback | None = None  # once a dialog above this one is done
         self.retitle(title)
 
     def retitle(self, title: Message | str) -> None:
@@ -65,6 +67,17 @@ class Dialog(ModalScreen[None]):
     def action_of(self, key: str) -> str:
         """The action that this key stands for in the panes, if it is the same in all of them."""
         return next((action.id for action in self.app.keymap.actions_for(key)), "")
+
+    def has_unsaved(self) -> bool:
+        return False
+
+    def may_leave(self) -> bool:
+        """What was typed or decided is dropped only at the second asking."""
+        if self.warned or not self.has_unsaved():
+            return True
+        self.warned = True
+        self.tell(ink.text(Message("app.unsaved"), "warning"))
+        return False
 
     async def close(self) -> None:
         if self.app.screen is self:

@@ -1,6 +1,7 @@
 """Typing text. A refusal leaves the form open, so that nothing typed is lost."""
 
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
@@ -21,7 +22,7 @@ _PRIVATE_USE = 0xF0000
 
 class Field(NamedTuple):
     name: str
-    label: str = ""
+    label: str = ""  # a name, and after a tab what it is for
     value: str = ""
     hint: str = ""
     multiline: bool = False  # Enter starts a new line instead of saving
@@ -41,7 +42,6 @@ class Form(Dialog):
         self._save.can_focus = True
         self._save.display = any(field.multiline for field in fields)
         self._then = then
-        self._warned = False
 
     def _area(self, field: Field) -> TextArea:
         value = field.value.translate(self._hidden)
@@ -53,15 +53,15 @@ class Form(Dialog):
         with VerticalScroll(can_focus=False):
             for field, area in zip(self.fields, self.areas, strict=True):
                 if field.label:
-                    yield Bar(lambda width, label=field.label: ink.line(label, "heading"))  # type: ignore[misc]
+                    yield Bar(partial(self._draw_label, field, area))
                 yield area
         yield self._save
 
     def _draw_save(self, width: int) -> Text:
-        return Text(f"[ {say('app.save')} ]", "reverse" if self.focused is self._save else "key")
+        return Text(f"[ {say('app.done')} ]", "reverse" if self.focused is self._save else "key")
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        save = ("Ctrl+S" if self._save.display else "Enter", Message("app.save"))
+        save = ("Ctrl+S" if self._save.display else "Enter", Message("app.done"))
         onward = [("Tab", Message("app.next_field"))] if len(self.areas) > 1 or self._save.display else []
         return [save, *onward, ("Esc", Message("app.cancel"))]
 
@@ -82,12 +82,11 @@ class Form(Dialog):
         stops: list[Widget] = [*self.areas, *([self._save] if self._save.display else [])]
         at = stops.index(self.focused) if self.focused in stops else 0
         area = self.areas[at] if at < len(self.areas) else None
-        warned, self._warned = self._warned, False
         if key == "escape":
-            await self._leave(warned)
+            if self.may_leave():
+                await self.close()
         elif key in ("tab", "shift+tab"):
             self.set_focus(stops[(at + (1 if key == "tab" else -1)) % len(stops)])
-            self._save.refresh()
         elif area and (key == "ctrl+j" or (key == "enter" and self.fields[at].multiline)):
             insert(area, "\n")
         elif key in ("enter", "ctrl+s"):
@@ -95,13 +94,17 @@ class Form(Dialog):
         elif area:
             await type_into(area, event)
 
-    async def _leave(self, warned: bool) -> None:
-        edited = any(field.value != self.values()[field.name] for field in self.fields)
-        if edited and self._save.display and not warned:
-            self._warned = True
-            self.tell(ink.text(Message("app.unsaved"), "warning"))
-        else:
-            await self.close()
+    def has_unsaved(self) -> bool:
+        return any(field.value != self.values()[field.name] for field in self.fields)
+
+    def _draw_label(self, field: Field, area: TextArea, width: int) -> Text:
+        name, _, about = field.label.partition("\t")
+        pointer = Text("▌" if self.focused is area else " ", "accent")
+        label = Text.assemble(pointer, ink.line(name, "heading"), ink.line(f"  {about}", "muted"))
+        return ink.columns(label, Text(), width)
+
+    def on_descendant_focus(self) -> None:
+        self.query(Bar).refresh()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._save:

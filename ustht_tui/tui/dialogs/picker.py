@@ -118,4 +118,5 @@ class Picker(Dialog):
 
     def on_rows_clicked(self, event: Rows.Clicked) -> None:
         event.stop()
-        self.app.post_message(events.Key("enter", None))
+        if event.times == 1:
+            self.app.post_message(events.Key("enter", None))

@@ -34,6 +34,7 @@ class Review(Dialog, Generic[T]):
         self.page = Page(id="explanation")
         self.verbs: list[Verb] = []
         self.is_closed = False
+        self.decided: dict[T, bool] = {}
         self._describe = describe
 
     def body(self) -> Iterable[Widget]:
@@ -49,6 +50,9 @@ class Review(Dialog, Generic[T]):
         self.rows.set_items(list(items))
         self._explain()
 
+    def has_unsaved(self) -> bool:
+        return bool(self.decided)
+
     def _explain(self) -> None:
         self.page.show([] if self.rows.current is None else self._describe(self.rows.current))
 
@@ -61,7 +65,8 @@ class Review(Dialog, Generic[T]):
             self.page.scroll_lines(3 if action == "detail_down" else -3)
             return
         elif key == "escape" or action == "quit":
-            await self.close()
+            if self.may_leave():
+                await self.close()
         else:
             self.rows.step(action)
         if self.app.screen is self:

@@ -26,6 +26,7 @@ async def ask_for_arguments(
     app: UsthtApp, command: Command, item: Item | None = None, now: Mapping[str, object] | None = None
 ) -> None:
     """`item` is what the command's id refers to. With `now`, only those values are asked for, and sent if changed."""
+    body = item.body.strip("\n") if item else ""
     creating = command.name.endswith(" new")
     arguments = [a for a in command.arguments if "action" not in a.options and a.names[0] not in _NOT_ASKED]
     given = {"id": item.id} if item and not creating else {}
@@ -33,16 +34,33 @@ async def ask_for_arguments(
     if now and not asked:
         raise Refusal("app.no_settings")
     fields = [_field(command, a, (now or {}).get(_name(a))) for a in arguments if _name(a) in asked]
-    title = say(command.help)
+    title = f"{command.name} · {item.name if given and item else say(command.help)}"
 
     async def submit(values: dict[str, str]) -> None:
         changed = {field.name: values[field.name] for field in fields if values[field.name] != field.value}
+        if item and "text" in changed:
+            await keep_outside_edits(changed)
         words = _words(command, arguments, {**given, **changed})
         if command.name in _SLOW:
             await form.close()
             await commands.run_behind(app, Message(command.help), words)
         else:
             await finish(words)
+
+    async def keep_outside_edits(changed: dict[str, str]) -> None:
+        nonlocal body
+        await app.shelf.read()
+        found = (
+            other.body
+            for other in app.shelf.items()
+            if item and (other.source, other.id) == (item.source, item.id)
+        )
+        before, latest = body, next(found, body).strip("\n")
+        if now and latest.startswith(before):
+            changed["text"] += latest.removeprefix(before)
+        elif now:
+            body = latest
+            raise Refusal("app.changed_meanwhile")
 
     async def finish(words: list[str]) -> None:
         result = await commands.execute(app, lambda: run_words(app.session, words))
@@ -79,7 +97,11 @@ def _field(command: Command, argument: Argument, value: object) -> Field:
     hint = " | ".join(argument.options.get("choices", ()))
     multiline = name in _MULTILINE and (name == "text" or not command.name.startswith("cards"))
     return Field(
-        name, say(argument.help) + " *" * required, "" if value is None else str(value), hint, multiline
+        name,
+        f"{name.replace('_', ' ')}{' *' * required}\t{say(argument.help)}",
+        "" if value is None else str(value),
+        hint,
+        multiline,
     )
 
 

@@ -131,7 +131,7 @@ async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
         if app.screen is page:
             page.page.show([*steps, *([ink.text(ink.progress(message, done, total))] if total else [])])
         else:
-            app.tell(title, "·", ink.progress(message, done, total))
+            app.tell(title, ink.progress(message, done, total))
 
     async def finish(result: Result) -> None:
         app.running_behind, result.lines = None, list(result.lines)
@@ -139,7 +139,7 @@ async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
         if app.screen is page:
             page.page.show([*steps, *_blocks(app, result)])
         elif result.error:
-            app.complain(title, "·", result.error)
+            app.complain(title, result.error)
         else:
             app.tell(*list(result.lines)[-1:], *result.notices)
 
@@ -170,7 +170,9 @@ async def do_command(app: UsthtApp) -> None:
     def offer(text: str) -> None:
         options = complete(app.session, text)
         app.tell(
-            "Tab:" if options else "", "  ".join(option.split()[-1] for option in options if option.split())
+            "  ".join(
+                ["Tab:", *(option.split()[-1] for option in options if option.split())] if options else []
+            )
         )
 
     async def submit(text: str) -> None:

@@ -9,7 +9,7 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import ink
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.review import Review, Verb
-from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows import library, shared
 from ustht_tui.tui.flows.editing import edit_file
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.flows.verdicts import ask_to_purge
@@ -28,6 +28,7 @@ class _Doctor:
             Verb("purge", Message("keys.purge_short"), self._purge),
             Verb("edit_outside", Message("app.edit_file"), self._edit),
         ]
+        self.review.after_nested = self.examine
 
     async def examine(self) -> None:
         app = self.app
@@ -68,8 +69,7 @@ class _Doctor:
     async def _go_there(self) -> None:
         finding = self._finding
         item = next((item for item in self.app.shelf.items() if finding.problem in item.problems), None)
-        listings = self.app.shelf.listings.items()
-        source = next((name for name, listing in listings if finding.problem in listing.problems), None)
+        source = self._source_of(finding)
         if target := item or (finding.entry and finding.entry.status != "sorted" and finding.entry):
             await self.review.close()
             jump_to(self.app, target)
@@ -82,9 +82,20 @@ class _Doctor:
             await self._edit()
 
     async def _fix(self) -> None:
-        shared.require_writable(self.app)
-        await self.review.close()
-        await shared.preview(self.app, Message("app.fix_safe"), plan_fixes)
+        finding = self._finding
+        source = self._source_of(finding)
+        if finding.problem.message.code == "memory.past_cut":
+            await library.do_trim_index(self.app)
+        elif source in ("memory", "skills", "rules"):
+            await library.repair(self.app, source)
+        else:
+            shared.require_writable(self.app)
+            await shared.preview(self.app, Message("app.fix_safe"), plan_fixes)
+
+    def _source_of(self, finding: Finding) -> str | None:
+        return next(
+            (name for name, found in self.app.shelf.problems_in.items() if finding.problem in found), None
+        )
 
     async def _restore(self) -> None:
         entry = self._entry
@@ -93,7 +104,7 @@ class _Doctor:
 
     async def _purge(self) -> None:
         shared.require_writable(self.app)
-        await ask_to_purge(self.app, [self._entry], self.examine)
+        await ask_to_purge(self.app, [self._entry])
 
     async def _edit(self) -> None:
         problem = self._finding.problem

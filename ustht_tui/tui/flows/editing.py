@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.library.access import require_inside
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui.app import UsthtApp
@@ -65,12 +66,19 @@ async def do_edit_outside(app: UsthtApp) -> None:
     await edit_file(app, target.path, target.line, target if isinstance(target, Entry) else None)
 
 
+def require_own(app: UsthtApp, path: Path) -> None:
+    """A file in the project may have come with a clone, as a link to anywhere."""
+    if path.is_relative_to(app.session.project) and app.session.project != Path.home():
+        require_inside(path, app.session.project)
+
+
 async def edit_file(app: UsthtApp, path: Path, line: int, entry: Entry | None = None) -> None:
     app.session.require_writable()
     in_store = path.is_relative_to(app.session.store.root)
     if in_store:
         shared.require_writable(app)
         disk.confine(path, app.session.store.root)
+    require_own(app, path)
     original = read_document(path)
     if not original.encoding.certain:
         raise Refusal("files.never_rewritten", path=path)
@@ -100,11 +108,13 @@ async def edit_file(app: UsthtApp, path: Path, line: int, entry: Entry | None = 
 
 def _run_editor(app: UsthtApp, command: list[str]) -> None:
     cause: Message | str = ""
+    app.in_editor = True
     with nullcontext() if app.is_headless else app.suspend():
         try:  # an exception that left this block would leave the app suspended
             status = subprocess.call(command, env=app.editor_environment)
             cause = Message("app.exit_status", status=status) if status else ""
         except OSError as error:
             cause = cause_of(error)
+    app.set_timer(0.3, lambda: setattr(app, "in_editor", False))  # a signal is heard only once we are back
     if cause:
         raise Refusal("app.editor_failed", editor=command[0], cause=cause)

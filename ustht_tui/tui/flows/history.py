@@ -31,6 +31,10 @@ async def _reverse(app: UsthtApp, title: Message, reverse: Callable[..., Plan]) 
         return
     if any(not change.path.is_relative_to(app.session.store.root) for change in plan.changes):
         await app.shelf.read()
+        paths, rows = {change.path for change in plan.changes}, app.library.rows
+        touched = [item for item in rows.choices() if item.path in paths]
+        if touched and rows.current not in touched:
+            rows.go_to(touched[0])
     shared.after_store_change(app, plan, follow=True)
 
 

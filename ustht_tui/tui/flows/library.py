@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from ustht_tui.commands.parser import find_command
 from ustht_tui.commands.table import Command, commands_for
+from ustht_tui.config.actions import BY_ID
 from ustht_tui.files.document import read_document
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal, say
@@ -13,11 +14,21 @@ from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Answer, Reader
 from ustht_tui.tui.flows import commands, shared
 from ustht_tui.tui.flows.command_form import ask_for_arguments
+from ustht_tui.tui.flows.editing import require_own
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.hand_edit import apply_hand_edit
 
-_COVERED = ("list", "show", "publish", "verify")  # by the pane itself, or by keys that ask first
+# Commands that an action stands for. The menu takes that way too, with its pickers and previews.
+_KEYED = {
+    **{verb: verb for verb in ("new", "edit", "delete", "reject", "publish", "verify", "merge", "assign")},
+    "type": "change_type",
+    "status": "card_status",
+    "supersede": "supersede_card",
+    "set": "configure",
+    "index": "repair",
+    "fix": "repair",
+}
 
 
 def _command(app: UsthtApp, verb: str) -> Command:
@@ -33,10 +44,12 @@ def _writable_item(app: UsthtApp) -> Item:
 
 
 async def _on_each(app: UsthtApp, items: list[Item], verb: str, *words: str) -> None:
-    for item in items:
+    for item in reversed(items):  # removing one renumbers its later namesakes
         result = await commands.run(app, [item.source, verb, item.id, *words])
     app.pane.clear_marks()
     app.pane.retitle()
+    if len(items) > 1:
+        result.lines = [Message("app.did_each", count=len(items), undo=app.keymap.label("undo"))]
     await commands.show(app, f"{app.pane.scope} {verb}", result)
 
 
@@ -48,12 +61,12 @@ async def _pick_last_argument(app: UsthtApp, title: Message, verb: str, names: S
     ]
     names = names or positional[-1].options["choices"]
 
+    what = items[0].name if len(items) == 1 else say("app.several_items", count=len(items))
+
     async def apply(value: str) -> None:
         await _on_each(app, items, verb, value)
 
-    await app.ask(
-        Picker(title, fuzzy([Choice(name, name) for name in names]), apply, about=[ink.line(items[0].name)])
-    )
+    await app.ask(Picker(title, fuzzy([Choice(name, name) for name in names]), apply, about=[ink.line(what)]))
 
 
 async def _pick_item(
@@ -88,7 +101,7 @@ async def do_no_effect(app: UsthtApp) -> None:
 async def do_change_type(app: UsthtApp) -> None:
     from ustht_tui.library.cards.card import DOMAINS, TYPES
 
-    item = shared.single_target(app)
+    item = shared.targets(app)[0]
     types = DOMAINS if item.fields.get("shape") == "flat" else TYPES
     await _pick_last_argument(
         app, Message("keys.change_type"), "type", types if item.source == "drafts" else ()
@@ -155,7 +168,10 @@ async def do_trim_index(app: UsthtApp) -> None:
 
 
 async def do_repair(app: UsthtApp) -> None:
-    source = app.pane.scope
+    await repair(app, app.pane.scope)
+
+
+async def repair(app: UsthtApp, source: str) -> None:
     await commands.confirm(app, Message("keys.repair"), [source, "index" if source == "memory" else "fix"])
 
 
@@ -193,6 +209,7 @@ async def do_edit(app: UsthtApp) -> None:
         now = {"name": item.name, "description": item.description, "text": item.body.strip("\n")}
         await ask_for_arguments(app, _command(app, "edit"), item, now)
         return
+    require_own(app, item.path)
     original = read_document(item.path)
 
     async def save(values: dict[str, str]) -> None:
@@ -207,12 +224,20 @@ async def do_edit(app: UsthtApp) -> None:
 
 
 async def do_more(app: UsthtApp) -> None:
-    source, item = app.pane.scope, None if app.pane.on_tree else app.pane.rows.current
-    usable = [command for command in commands_for(source) if command.name.split()[-1] not in _COVERED]
-    choices = [Choice(c, say(c.help), c.name.partition(" ")[2], c.name.partition(" ")[2]) for c in usable]
+    source = app.pane.scope
+    verbs = {command.name.partition(" ")[2]: command for command in commands_for(source)}
+    choices = [
+        Choice(verb, say(found.help), verb, verb)
+        for verb, found in verbs.items()
+        if verb not in ("list", "show")
+    ]
 
-    async def chosen(command: Command) -> None:
-        await ask_for_arguments(app, command, item)
+    async def chosen(verb: str) -> None:
+        takes_item = any(argument.names == ("id",) for argument in verbs[verb].arguments)
+        if verb in _KEYED:
+            await app.perform(BY_ID[_KEYED[verb]])
+        else:
+            await ask_for_arguments(app, verbs[verb], shared.single_target(app) if takes_item else None)
 
     await app.ask(Picker(say(f"app.{source}"), fuzzy(choices), chosen))
 
@@ -222,7 +247,7 @@ async def do_open(app: UsthtApp) -> None:
         app.pane.step("right")
         app.describe()
         return
-    item = shared.single_target(app)
+    item = shared.under_cursor(app)
 
     async def visit(target: Item) -> None:
         if target is item:

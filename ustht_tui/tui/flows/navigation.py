@@ -56,13 +56,13 @@ async def _step_pane(app: UsthtApp, steps: int) -> None:
 async def do_mark(app: UsthtApp) -> None:
     rows = app.pane.rows
     rows.range_start = None
-    rows.marked ^= {shared.single_target(app)}
+    rows.marked ^= {shared.under_cursor(app)}
     rows.step("down")
     _show_marks(app)
 
 
 async def do_mark_range(app: UsthtApp) -> None:
-    rows, item = app.pane.rows, shared.single_target(app)
+    rows, item = app.pane.rows, shared.under_cursor(app)
     rows.range_start = item if rows.range_start is None else None
     rows.marked.add(item)
     if rows.range_start is not None:
@@ -71,7 +71,7 @@ async def do_mark_range(app: UsthtApp) -> None:
 
 
 async def do_mark_all(app: UsthtApp) -> None:
-    shared.single_target(app)
+    shared.under_cursor(app)
     rows = app.pane.rows
     shown = set(rows.choices())
     rows.marked = set() if shown <= rows.marked else shown
@@ -174,7 +174,7 @@ async def do_copy(app: UsthtApp) -> None:
 
 
 async def do_reveal(app: UsthtApp) -> None:
-    app.live.toggle_revealed(shared.single_target(app))
+    app.live.toggle_revealed(shared.under_cursor(app))
     app.pane.rows.redraw()
     app.describe(keep_place=True)
 

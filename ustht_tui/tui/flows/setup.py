@@ -41,7 +41,7 @@ async def _choose_setting(app: UsthtApp, key: str, labels: dict[str, str]) -> No
     async def choose(value: str) -> None:
         settings.values[key] = value
         set_language(settings.language)
-        app.restyle()
+        app.styling.renew()
         app.footer.refresh()
         if not app.session.readonly:
             shared.report(app, save_setting(app.session, key, value))

@@ -20,8 +20,8 @@ from ustht_tui.workspace.session import PreviewStale, StorePlanner
 _MAX_DIFF_LINES = 3000
 
 
-def targets(app: UsthtApp) -> list[Any]:
-    """What a key acts on: the marked items, else the one under the cursor."""
+def under_cursor(app: UsthtApp) -> Any:
+    """Refuses, once, if that may not be what the person was looking at."""
     pane = app.pane
     if (gone := pane.slipped) is not None:
         pane.slipped = None
@@ -29,13 +29,29 @@ def targets(app: UsthtApp) -> list[Any]:
     if not pane.rows.current:
         raise Refusal("app.nothing_here")
     if pane.on_tree:
-        raise Refusal("app.on_tree", key=app.keymap.label("right"))
-    return pane.rows.chosen()
+        pane.step("right")
+        app.describe()
+        raise Refusal("app.on_tree")
+    return pane.rows.current
+
+
+def targets(app: UsthtApp) -> list[Any]:
+    """What a key acts on: the marked items, else the one under the cursor."""
+    pane = app.pane
+    under_cursor(app)
+    if chosen := pane.rows.chosen():
+        return chosen
+    if pane.filter:
+        raise Refusal("app.marks_hidden")
+    pane.clear_marks()
+    pane.retitle()
+    raise Refusal("app.marks_gone")
 
 
 def single_target(app: UsthtApp) -> Any:
-    targets(app)
-    return app.pane.rows.current
+    if len(chosen := targets(app)) > 1 or chosen[0] is not app.pane.rows.current:
+        raise Refusal("app.one_at_a_time")
+    return chosen[0]
 
 
 def require_writable(app: UsthtApp) -> None:
@@ -49,7 +65,7 @@ def require_writable(app: UsthtApp) -> None:
 
 def report(app: UsthtApp, plan: Plan) -> None:
     if notices := [*plan.notices, *app.session.take_notices()]:
-        app.complain(plan.summary, "·", *notices)
+        app.complain(plan.summary, *notices)
     else:
         app.tell(plan.summary)
 

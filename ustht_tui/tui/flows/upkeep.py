@@ -77,6 +77,7 @@ async def do_resort(app: UsthtApp) -> None:
             app.tell(Message("app.rejected_only", count=len(accepted)))
 
     review: Review[Proposal] = Review(Message("keys.resort"), draw, explain)
+    review.decided = accepted
     review.verbs = [decide(True), decide(False), Verb("mark_all", Message("app.accept_all"), accept_all)]
     review.verbs.append(Verb("open", Message("app.apply"), apply))
     seen, rejected = await app.busy(Message("app.planning"), lambda: snapshot(store)), dismissed(app.session)

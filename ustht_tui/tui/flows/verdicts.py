@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from rich.text import Text
+
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.rank import Query
@@ -23,11 +25,17 @@ from ustht_tui.workspace.relatives import age
 
 Verdict = Callable[[Store, list[Entry]], Plan]
 _MAX_OFFERED = 100
+_MAX_NAMED = 6
 
 
 def _targets(app: UsthtApp) -> list[Entry]:
     shared.require_writable(app)
     return shared.targets(app)
+
+
+def _listed(entries: list[Entry]) -> list[Text]:
+    more = [ink.line(Message("app.and_more", count=len(entries) - _MAX_NAMED))] * (len(entries) > _MAX_NAMED)
+    return [*(ink.line(entry.text, "bold") for entry in entries[:_MAX_NAMED]), *more]
 
 
 def _decide(app: UsthtApp, entries: list[Entry], verdict: Verdict) -> None:
@@ -47,7 +55,7 @@ async def _minding_secrets(
         await then()
         return
     blocks = [
-        *(ink.text(entry.text, "bold") for entry in risky[:5]),
+        *_listed(risky),
         ink.text(f"\n{say('app.secret_warning')}"),
     ]
     await app.ask(Reader(Message("app.secret"), blocks, yes(Message("app.go_ahead"), then, grave=True)))
@@ -208,7 +216,7 @@ async def do_purge(app: UsthtApp) -> None:
     await ask_to_purge(app, _targets(app))
 
 
-async def ask_to_purge(app: UsthtApp, entries: list[Entry], then: Callback | None = None) -> None:
+async def ask_to_purge(app: UsthtApp, entries: list[Entry]) -> None:
     from ustht_tui.workspace.purge import purge
 
     async def remove() -> None:
@@ -217,11 +225,9 @@ async def ask_to_purge(app: UsthtApp, entries: list[Entry], then: Callback | Non
         shared.after_store_change(app, plan)
         app.live.outside.clear()
         await app.shelf.read()
-        if then:
-            await then()
 
     blocks = [
-        *(ink.line(entry.text, "bold") for entry in entries[:8]),
+        *_listed(entries),
         ink.text(f"\n{say('app.purge_warning')}"),
     ]
     title = Message("app.purge_title", count=len(entries))
@@ -277,5 +283,5 @@ async def do_open(app: UsthtApp) -> None:
         app.describe()
     else:
         await app.ask(
-            Reader(Message("app.detail"), describe.entry(app, shared.single_target(app)), large=True)
+            Reader(Message("app.detail"), describe.entry(app, shared.under_cursor(app)), large=True)
         )

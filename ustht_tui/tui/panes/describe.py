@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -61,8 +62,15 @@ def entry(app: UsthtApp, shown: Entry) -> list[RenderableType]:
         blocks += [ink.text(f"! {say('app.secret')}", "error"), keys]
     if marks.warning:
         blocks.append(ink.problem(Problem("warning", marks.warning)))
-    gap = [] if app.is_narrow else [Text()]
-    return [*blocks, *gap, *_standing(app, shown), *_relatives(app, shown), *gap, ink.text(facts, "muted")]
+    gap, relatives = [] if app.is_narrow else [Text()], _relatives(app, shown)
+    if relatives and app.is_narrow and cell_len(shown.text) > app.size.width - 5:
+        return [
+            *relatives,
+            *blocks,
+            *_standing(app, shown),
+            ink.text(facts, "muted"),
+        ]  # or it would be out of view
+    return [*blocks, *gap, *_standing(app, shown), *relatives, *gap, ink.text(facts, "muted")]
 
 
 def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
@@ -173,7 +181,8 @@ def item(app: UsthtApp, shown: Item, *, whole: bool = False) -> list[RenderableT
     blocks += [ink.text(place(app, shown.path, shown.line), "muted")]
     blocks += [ink.text(shown.read_only, "muted")] if shown.read_only else []
     blocks += [
-        ink.problem(p, f":{p.line}" if p.line and p.path == shown.path else "") for p in shown.problems
+        ink.problem(p, say("app.at_line", line=p.line) if p.line and p.path == shown.path else "")
+        for p in shown.problems
     ]
     blocks += details(shown.details())
     lines = shown.body.strip("\n").split("\n")

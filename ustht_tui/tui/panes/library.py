@@ -37,7 +37,7 @@ class LibraryPane(Pane["Item"]):
         branches = []
         for name in LIBRARY:
             listing = self.app.shelf.listings.get(name)
-            sign = "! " if listing and listing.all_problems() else ""
+            sign = "! " if self.app.shelf.problems_in.get(name) else ""
             branches.append(Branch(name, say(f"app.{name}"), len(listing.items) if listing else None, sign))
         return branches
 

@@ -27,10 +27,10 @@ class Heading(NamedTuple):
 
 class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
     class Clicked(Message):
-        def __init__(self, rows: "Rows[T]", twice: bool) -> None:
+        def __init__(self, rows: "Rows[T]", times: int) -> None:
             super().__init__()
             self.rows = rows
-            self.twice = twice
+            self.times = times  # 0 if it hit no item
 
     def __init__(
         self,
@@ -62,9 +62,10 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         return [item for item in self.items[top : top + self.size.height] if not isinstance(item, Heading)]
 
     def chosen(self) -> list[T]:
-        """The marked items that are shown, else the one under the cursor."""
-        marked = [item for item in self.choices() if item in self.marked] if self.marked else []
-        return marked or ([] if self.current is None else [self.current])
+        """The marked items that are shown; without marks, the one under the cursor."""
+        if self.marked:
+            return [item for item in self.choices() if item in self.marked]
+        return [] if self.current is None else [self.current]
 
     def set_items(self, items: list[T | Heading]) -> bool:
         """Returns whether the item under the cursor is still there."""
@@ -164,10 +165,13 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.reveal_cursor()
 
     def on_click(self, event: events.Click) -> None:
-        if offset := event.get_content_offset(self):
-            self.move_to(self.scroll_offset.y + offset.y)
+        offset = event.get_content_offset(self)
+        index = self.scroll_offset.y + offset.y if offset else len(self.items)
+        on_item = index < len(self.items) and not isinstance(self.items[index], Heading)
+        if on_item:
+            self.move_to(index)
         event.stop()
-        self.post_message(self.Clicked(self, event.chain > 1))
+        self.post_message(self.Clicked(self, event.chain if on_item else 0))
 
     def redraw(self) -> None:
         self._drawn.clear()

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from textual import events
 
+from ustht_tui.text.display import displayable
+
 if TYPE_CHECKING:
     from textual.widgets import Input, TextArea
 
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
 def insert(field: "Input | TextArea", text: str) -> None:
     from textual.widgets import Input
 
+    text = "\t".join(map(displayable, text.split("\t")))
     if isinstance(field, Input):
         field.replace(" ".join(text.splitlines()), *field.selection)
     else:

@@ -1,0 +1,44 @@
+"""Keeping a paste in one piece.
+
+Textual's parser replays an escape sequence inside a paste as key presses, so a coloured log pasted
+into the inbox would give verdicts. Escapes are made into visible text before it sees them.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+_START, _END = "\x1b[200~", "\x1b[201~"
+
+
+class PasteFilter:
+    def __init__(self) -> None:
+        self._pasting = False
+        self._held = ""  # perhaps the first part of the end mark
+
+    def filter(self, data: str) -> str:
+        data, self._held, passed = self._held + data, "", ""
+        while data:
+            mark = _END if self._pasting else _START
+            before, found, data = data.partition(mark)
+            if (
+                self._pasting
+                and not found
+                and (cut := before.rfind("\x1b")) >= 0
+                and _END.startswith(before[cut:])
+            ):
+                before, self._held = before[:cut], before[cut:]
+            passed += (before.replace("\x1b", "␛") if self._pasting else before) + found
+            self._pasting ^= bool(found)
+        return passed
+
+
+def guard_pastes() -> None:
+    from textual._xterm_parser import XTermParser  # the drivers offer no hook
+
+    feed, pastes = XTermParser.feed, PasteFilter()
+
+    def filtered(parser: XTermParser, data: str) -> Iterable[Any]:
+        passed = pastes.filter(data)
+        return feed(parser, passed) if passed or not data else ()  # empty data means the end of input
+
+    XTermParser.feed = filtered  # type: ignore[method-assign, assignment]
