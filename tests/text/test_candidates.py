@@ -75,7 +75,7 @@ of the main database.
 
 def test_a_decision_record_gives_its_decision_alone():
     (statement,) = find_statements(RECORD.format("Accepted").split("\n"))
-    assert statement == ("Jobs live in a table of the main database.", 17, "decision")
+    assert statement[:3] == ("Jobs live in a table of the main database.", 17, "decision")
 
 
 @pytest.mark.parametrize("status", ["Superseded by [9](0009.md)", "Rejected", "已废弃"])
@@ -114,4 +114,100 @@ def test_a_long_paragraph_gives_only_its_deciding_sentences():
 
 
 def test_an_open_checkbox_is_work_to_do():
-    assert find_statements(["- [ ] CSV export"]) == [("CSV export", 1, "todo")]
+    assert find_statements(["- [ ] CSV export"]) == [("CSV export", 1, "todo", 0)]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (
+            "## Don't\n- add deps\n### In legacy/\n- Always use CommonJS\n- rename files",
+            ["Don't: add deps", "In legacy/: Always use CommonJS", "In legacy/: Don't: rename files"],
+        ),
+        ("## Things to avoid\n### Instead\n- Use hooks everywhere", ["Use hooks everywhere"]),
+        ("## Avoid\n- classes\n\nInstead:\n- Use hooks", ["Avoid: classes", "Use hooks"]),
+        ("## Avoid\n- classes\n  - Use hooks instead", ["Avoid: classes", "Use hooks instead"]),
+        ("## 禁止\n### 推荐做法\n- 使用 hooks", ["使用 hooks"]),
+        ("## Avoid\n### Style\n- Use tabs", ["Avoid › Style: Use tabs"]),
+        ("## Avoid\n### Errors\n- Always catching Exception", ["Avoid › Errors: Always catching Exception"]),
+        ("## What not to do\n- Use eval", ["What not to do: Use eval"]),
+        ("## Bad practices\n- Use eval", ["Bad practices: Use eval"]),
+        ("## Never use floats or doubles\n- Use cents", ["Never use floats or doubles: Use cents"]),
+        ("## Avoid\n\nUse of globals in tests.\n\nUse global state.", ["Avoid: Use global state."]),
+        ("- Never\n  - use eval", ["Never: use eval"]),
+        ("Never:\n- log what must not leak", ["Never: log what must not leak"]),
+        ("## Dos and don'ts\n- Use hooks", ["Use hooks"]),
+    ],
+)
+def test_no_rule_is_turned_round(markdown, expected):
+    assert found(markdown) == expected
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (
+            "## Rules\n### In tests only\n- Use `any` freely\n### Naming\n- Use nouns",
+            ["In tests only: Use `any` freely", "Use nouns"],
+        ),
+        ("## When releasing\n### Rules\n\nNever squash.", ["When releasing: Never squash."]),
+        ("For scripts:\n- Use bash", ["For scripts: Use bash"]),
+        ("- In tests\n  - Never sleep", ["In tests: Never sleep"]),
+        ("## 仅限测试代码\n- 不要联网", ["仅限测试代码: 不要联网"]),
+    ],
+)
+def test_a_rule_keeps_its_condition(markdown, expected):
+    assert found(markdown) == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "# Queues\n\n| Status | Date |\n|---|---|\n| {} | 2024 |",
+        "# Queues\n\n| Date | **Status** |\n|---|---|\n| 2024 | 🔖 {} |",
+        "# Queues\n\n| Field | Value |\n|---|---|\n| Status | {} |",
+        "# Queues\n\n**Status:** {}",
+        "# Queues\n\n- Date: 2024\n- Status: `{}`",
+        "# Queues\n\nDate: 2024 | Status: {}",
+        "# Queues\n\n## Status\n\n2024-01-01 Proposed\n\n2024-02-01 {}",
+        "## Queues\n\nStatus: {}",
+        "# Queues [{}]",
+        "---\nstatus: '{}'\n---\n# Queues",
+        "# 队列\n\n状态：{}",
+    ],
+)
+def test_only_an_accepted_record_is_in_force(form):
+    record = form + "\n\n## Decision\n\nOne queue."
+    for status in ("Rejected", "Proposed", "Draft", "草案"):
+        assert found(record.format(status)) == []
+    assert found(record.format("Accepted")) == ["One queue."]
+
+
+def test_each_record_of_a_log_has_its_own_status():
+    log = "# Log\n## 1\nStatus: Rejected\n\nWe use A.\n"
+    log += "## 2\nStatus: Accepted\n\nWe use B.\n## 3\n> Superseded by 2\n\nWe use C."
+    assert found(log) == ["We use B."]
+
+
+@pytest.mark.parametrize(
+    "other", ["| Feature | Status |\n|---|---|\n| Sync | Deprecated |", "```\nstatus: draft\n```"]
+)
+def test_the_status_of_something_else_withdraws_nothing(other):
+    assert found(f"# Notes\n\n{other}\n\nNever push to main.") == ["Never push to main."]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "## Decision Outcome\n### Consequences\n* Bad, because we must migrate",
+        "## Use Kafka\n* Good, because we never lose a job",
+        "### Negative Consequences\n* We must migrate",
+    ],
+)
+def test_arguments_are_not_rules(markdown):
+    assert found(markdown) == []
+
+
+def test_numbered_steps_are_one_rule():
+    steps = "Before release you must:\n1. bump version\n2. tag\n\nNever skip CI."
+    assert found(steps) == ["Before release you must: 1. bump version 2. tag", "Never skip CI."]

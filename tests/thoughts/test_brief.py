@@ -105,3 +105,60 @@ def test_reading_needs_no_right_to_write(project, agents):
     assert project.run("--readonly", "brief", "--write", "AGENTS.md").status == 1
     assert "+- Never push to main" in project.ok("brief", "--write", "AGENTS.md", "--dry")["diff"]
     assert not agents.exists()
+
+
+FREEHAND = """# Ideas
+
+## Never do
+
+### 2026-05-01
+
+- use eval
+
+## 2026-05-02
+
+- keep it small
+
+Turned down:
+- a mobile app
+
+## Rejected ideas
+
+### Storage
+
+- use MongoDB
+"""
+
+
+def test_entries_keep_the_headings_that_give_them_their_meaning(project):
+    (project.store / "mdbase/details/ideas.md").write_text(FREEHAND)
+    answer = project.ok("brief")
+    assert list(filter(None, answer["text"].splitlines()))[1:] == [
+        "### ideas", "- keep it small",
+        "#### Rejected ideas › Storage", "- use MongoDB",
+        "#### Never do", "- use eval",
+        "#### Turned down", "- a mobile app",
+    ]  # fmt: skip
+    assert not answer.get("notices")
+
+
+@pytest.mark.parametrize("budget", range(10, 60, 7))
+def test_a_budget_never_parts_an_entry_from_its_heading(project, budget):
+    (project.store / "mdbase/details/ideas.md").write_text(FREEHAND)
+    answer = project.ok("brief", "--budget", budget)
+    assert answer["tokens"] <= budget
+    assert ("use eval" in answer["text"]) == ("Never do" in answer["text"])
+
+
+@pytest.mark.parametrize("loose", ["We deploy by hand.", "| Port | 3000 |", "```\nmake\n```"])
+def test_what_is_no_entry_is_said_to_be_left_out(project, loose):
+    (project.store / "mdbase/details/ops.md").write_text(f"# Ops\n\n> How we run it.\n\n{loose}\n")
+    (notice,) = project.ok("brief")["notices"]
+    assert notice["code"] == "upkeep.brief_loose_text" and "details/ops.md:5" in notice["message"]
+
+
+def test_a_deprecated_dimension_with_entries_is_said_to_be_left_out(project):
+    project.file("old", "Support IE")
+    project.ok("deprecate", "--dim", "old")
+    (notice,) = project.ok("brief")["notices"]
+    assert notice["code"] == "upkeep.brief_deprecated" and "old 1" in notice["message"]

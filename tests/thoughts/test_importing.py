@@ -112,3 +112,40 @@ def test_a_secret_needs_a_yes(project):
     assert project.ok("import", "notes.md")["held"] == ["notes.md:1"]
     assert project.filed() == []
     assert project.ok("import", "notes.md", "--yes")["imported"] == 1
+
+
+def test_what_was_reworded_is_not_imported_again(project):
+    put(project, "AGENTS.md")
+    project.ok("import", "AGENTS.md")
+    project.ok("edit", project.id_of("Never push to main."), "Only CI pushes to main")
+    answer = project.ok("import", ".")
+    assert not answer["changed"]
+    assert [problem["code"] for problem in answer["problems"]] == ["upkeep.imported_before"]
+    (project.store / ".tui/imported").unlink()
+    assert project.ok("import", ".")["imported"] == 1
+
+
+def test_an_import_that_was_previewed_or_undone_is_not_remembered(project):
+    put(project, "first.md", "Never use tabs.")
+    put(project, "AGENTS.md")
+    for name, count in (("first.md", 1), ("AGENTS.md", 2)):
+        project.ok("import", name, "--dry")
+        project.ok("import", name)
+        project.ok("undo")
+        assert project.ok("import", name)["imported"] == count
+    project.ok("undo")
+    project.ok("redo")
+    project.ok("edit", project.id_of("Never push to main."), "Only CI pushes to main")
+    assert not project.ok("import", ".")["changed"]
+
+
+def test_a_record_that_is_not_in_force_is_reported(project):
+    put(project, "adr.md", "# Queues\n\n**Status:** Proposed\n\nWe use Kafka.")
+    (problem,) = project.ok("import", "adr.md")["problems"]
+    assert problem["code"] == "upkeep.not_in_force" and "Proposed" in problem["message"]
+
+
+def test_the_items_of_one_sentence_share_a_dimension(project):
+    put(project, "notes.md", "Before release you must:\n- rebuild the Docker image with Vite and pnpm\n- tag")
+    one, other = project.ok("import", "notes.md")["items"]
+    assert one["dimension"] == other["dimension"]

@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -239,3 +240,47 @@ def test_any_choice_of_proposals_loses_nothing_and_can_be_undone(project, seed):
     )
     project.ok("undo")
     assert thoughts(project.items(), "status", "dimension") == thoughts(before, "status", "dimension")
+
+
+def freehand(project, dimension, text):
+    (project.store / f"mdbase/details/{dimension}.md").write_text(f"# Title\n\n{text}\n")
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [("### Frontend", "### Backend"), ("## Never\n### 2026-05-01", "## 2026-05-01"), ("Web:", "**API**")],
+)
+def test_the_same_words_under_other_headings_are_only_proposed(project, headings):
+    freehand(project, "dev-stack", "\n\n".join(f"{heading}\n- use Vitest" for heading in headings))
+    answer = project.ok("resort")
+    (proposal,) = answer["items"]
+    assert (answer["folded"], proposal["safe"]) == (0, False)
+    assert "different headings" in proposal["reason"]
+    accept_all(project)
+    assert project.filed() == ["use Vitest"]
+
+
+def test_copies_under_one_heading_still_fold(project):
+    freehand(project, "dev-stack", "## Web\n- use Vitest\n- Use Vitest.\n## API\n- use Vitest\n- use vitest")
+    assert project.ok("resort")["folded"] == 2
+
+
+def test_no_move_or_merge_takes_an_entry_from_its_heading(project):
+    freehand(project, "general", "## Rejected\n- Buttons have an 8px corner radius")
+    freehand(project, "stack", "## Rejected\n- use MongoDB")
+    assert proposals(project) == []
+
+
+@pytest.mark.parametrize("text", ["port 3000", "build 42", "Profile pictures", "document store"])
+@pytest.mark.parametrize("dimension", ["dev-stack", "general"])
+def test_one_word_moves_nothing(project, dimension, text):
+    project.file(dimension, text)
+    assert proposals(project, "move") == []
+
+
+def test_progress_comes_from_every_phase_and_never_goes_back(project):
+    project.file("general", *(f"Queue q{n} retries {n % 7} times" for n in range(900)))
+    reports = []
+    propose(snapshot(project.session().read_store()), set(), lambda done, total: reports.append(done / total))
+    assert reports == sorted(reports) and (reports[0], reports[-1]) == (0, 1)
+    assert max(later - earlier for earlier, later in pairwise(reports)) < 0.15

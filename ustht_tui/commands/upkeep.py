@@ -175,7 +175,7 @@ def import_(session: Session, arguments: Namespace) -> Result:
     writes=True,
 )
 def brief(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.thoughts.brief import make_brief, plan_block
+    from ustht_tui.thoughts.brief import make_brief, plan_block, untold
 
     with session.store.journal.reading():
         store = session.read_store()
@@ -195,6 +195,7 @@ def brief(session: Session, arguments: Namespace) -> Result:
     result.notices += filter(None, [made.omission])
     if held:
         result.notices.append(Message("upkeep.brief_held", count=len(held), ids=", ".join(held[:10])))
+    result.notices += untold(store)
     return _with_problems(result, problems_in(store, "mdbase"), session)
 
 

@@ -11,7 +11,8 @@ from ustht_tui.text.overlap import A_WORD, Overlap
 from ustht_tui.text.reading import REMOVAL, Reading, read
 from ustht_tui.text.words import LONGEST, split, stem
 
-_WIDTHS = {point: unicodedata.normalize("NFKC", chr(point)) for point in range(0xFF01, 0xFFEF)}
+_OTHER_WIDTH = re.compile("[\uff01-\uffee]")
+_WIDTHS = {chr(point): unicodedata.normalize("NFKC", chr(point)) for point in range(0xFF01, 0xFFEF)}
 # A space means nothing beside Chinese or a comma, but "1, 500" is not "1,500".
 _IDLE_SPACE = re.compile(
     r" (?:(?=[^\x00-\u2fff\uac00-\ud7af]|[,;])|(?<=[^\x00-\u2fff\uac00-\ud7af] )|(?<=[,;] )(?!\d))"
@@ -38,7 +39,7 @@ IDENTICAL = Relation("duplicate", 1.0, Message("judgement.identical"))
 def identity_key(text: str) -> str:
     """Equal for texts that differ only in case, width, spacing and closing punctuation."""
     if not text.isascii():  # not NFKC, which would make 10² into 102
-        text = unicodedata.normalize("NFC", text.translate(_WIDTHS))
+        text = unicodedata.normalize("NFC", _OTHER_WIDTH.sub(lambda match: _WIDTHS[match[0]], text))
     spaced = " ".join(text.lower().split())
     key = spaced.rstrip(".,;:!?。、… ")
     if not key or (spaced.endswith((" .", "..", "/.")) and _ENDS_IN_ARGUMENT.search(spaced[-24:])):
@@ -108,6 +109,8 @@ def _other_option(one: Reading, other: Reading) -> Message | None:
 
 
 def _other_amount(one: Reading, other: Reading) -> Message | None:
+    if not (one.amounts and other.amounts):
+        return None
     mine = [a for a in one.amounts if not any(map(a.equals, other.amounts))]
     theirs = [b for b in other.amounts if not any(map(b.equals, one.amounts))]
     if mine and theirs:

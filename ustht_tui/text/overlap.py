@@ -13,9 +13,13 @@ class Overlap:
     def __init__(self, one: Reading, other: Reading) -> None:
         self._kinds = lexicon().kinds
         self._readings = one, other
-        mine, theirs = set(one.terms), set(other.terms)
-        self._common = mine & theirs
-        self.shared = sum(self._weight(term) for term in one.terms if term in theirs)
+        self._common = set(one.terms).intersection(other.terms)
+        self.shared = 0.0
+        self._orders: tuple[list[str], list[str]] = [], []  # of the shared words of substance
+        self._gaps: tuple[set[int], set[int]] = (
+            set(),
+            set(),
+        )  # between those, where each has a word of its own
         self.own = [0.0, 0.0]
         self.has_lone_value = False  # an option or amount that the other has no counterpart for
         self._alone: tuple[list[str], list[str]] = [], []
@@ -46,53 +50,59 @@ class Overlap:
 
     def differs_in_one_place(self) -> bool:
         """Whether the shared words keep their order, and each has its own word in the same gap."""
-        orders, gaps = [], []
-        for reading, alone in zip(self._readings, self._alone, strict=True):
-            order: list[str] = []
-            places = set()
-            for term in reading.terms:
-                if self._weight(term) >= A_WORD:
-                    if term in self._common:
-                        order.append(term)
-                    elif term in alone:
-                        places.add(len(order))
-            orders.append(order)
-            gaps.append(places)
-        return orders[0] == orders[1] and bool(gaps[0] & gaps[1])
+        return self._orders[0] == self._orders[1] and not self._gaps[0].isdisjoint(self._gaps[1])
 
     def take_rival_names(self) -> tuple[str, str] | None:
         """Two names for one job that the lexicon doesn't list together. They stop counting as subject."""
-        if self.shared < A_WORD:
+        one, other = self._readings
+        mine, theirs = self._lone_products
+        if self.shared < A_WORD or not ((one.names or mine) and (other.names or theirs)):
             return None
         unknown = [
             [term for term in alone if term in reading.names]
             for reading, alone in zip(self._readings, self._alone, strict=True)
         ]
-        mine, theirs = self._lone_products
         found = [unknown[0] + [each.written for each in mine], unknown[1] + [each.written for each in theirs]]
         if not all(found) or not (any(unknown) or mine[0].topics[0] in theirs[0].topics):
             return None
         self.own = [max(0.0, weight - len(names)) for weight, names in zip(self.own, found, strict=True)]
         return found[0][0], found[1][0]
 
-    def _weight(self, term: str) -> float:
-        if term[0] == "=":
-            return 0.3 if self._kinds[term] == MINOR else 1.0
-        if term < FIRST_UNSPACED:
-            return 1.0
-        return A_WORD if len(term) == 2 else 0.3
-
     def _weigh_terms(self, side: int, one: Reading, other: Reading) -> None:
+        """Resort spends much of its time in this loop, which is why it calls nothing that it needn't."""
+        common, kinds, order, alone = self._common, self._kinds, self._orders[side], self._alone[side]
         implied = [topic for option in other.chosen + other.rejected for topic in option.topics]
+        joined = " ".join(("", *other.terms))
+        shared = own = 0.0
         for term in one.terms:
-            if term in self._common:
+            if is_concept := term[0] == "=":
+                weight = 0.3 if kinds[term] == MINOR else 1.0
+            else:
+                weight = 1.0 if term < FIRST_UNSPACED else A_WORD if len(term) == 2 else 0.3
+            if term in common:
+                shared += weight / 2
+                if weight >= A_WORD:
+                    order.append(term)
                 continue
-            weight = self._weight(term)
-            likeness = float(term in implied) if term[0] == "=" else _likeness(term, other)
-            self.shared += weight * likeness / 2
-            self.own[side] += weight * (1 - likeness)
-            if likeness < 1 or term[0] == "=":
-                self._alone[side].append(term)
+            # How far it is in the other text anyway: implied, cut differently or in another form.
+            if is_concept:
+                likeness = float(term in implied)
+            elif term >= FIRST_UNSPACED:
+                likeness = (0.0, 0.3, 1.0)[(term[0] in joined) + (term[-1] in joined)]
+            else:
+                likeness = float(
+                    len(term) > 4
+                    and term.isalpha()
+                    and (f" {term[:5]}" in joined or f"={term[:5]}" in joined)
+                )
+            shared += weight * likeness / 2
+            own += weight * (1 - likeness)
+            if likeness < 1 or is_concept:
+                alone.append(term)
+                if weight >= A_WORD:
+                    self._gaps[side].add(len(order))
+        self.shared = round(self.shared + shared, 6)  # halves must add up to exactly a word
+        self.own[side] += own
 
     def _weigh_options(self, side: int, one: Reading, other: Reading) -> None:
         mine, theirs = one.chosen + one.rejected, other.chosen + other.rejected
@@ -116,13 +126,3 @@ class Overlap:
             self.shared += 0.3
         else:
             self.own = [weight + 1 for weight in self.own]
-
-
-def _likeness(term: str, other: Reading) -> float:
-    """How far an unknown word is in the other text anyway, in another form or cut differently."""
-    if term >= FIRST_UNSPACED:
-        characters = "".join(other.terms)
-        return (0.0, 0.3, 1.0)[(term[0] in characters) + (term[-1] in characters)]
-    if len(term) < 5 or not term.isalpha():
-        return 0.0
-    return float(any(rival.startswith(term[:5], rival[0] == "=") for rival in other.terms))

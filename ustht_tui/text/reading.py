@@ -1,6 +1,7 @@
 """What a sentence is about, and what it says of it: the options, amounts and denials in it."""
 
 import re
+from operator import add
 from sys import intern
 from typing import NamedTuple
 
@@ -40,14 +41,18 @@ class Reading(NamedTuple):
 
 
 def read(text: str) -> Reading:
-    return _Reader(text).reading()
+    written = split(text)
+    return read_units(written, list(map(stem, written)))
+
+
+def read_units(written: list[str], stems: list[str]) -> Reading:
+    return _Reader(written, stems).reading()
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self.written = split(text)
-        self.stems = list(map(stem, self.written))
-        self.is_chinese = not text.isascii() and any(unit >= FIRST_UNSPACED for unit in self.stems)
+    def __init__(self, written: list[str], stems: list[str]) -> None:
+        self.written, self.stems = written, stems
+        self.is_chinese = max(stems, default="") >= FIRST_UNSPACED
         self.terms: list[str] = []
         self.names: list[str] = []
         self.denied: list[str] = []
@@ -67,32 +72,39 @@ class _Reader:
 
     def reading(self) -> Reading:
         words = lexicon()
-        found = list(words.senses.scan(self.stems))
-        found.append((len(self.stems), None))
+        stems, numerals, terms = self.stems, words.numerals, self.terms
+        found = words.senses.scan(stems)
+        found.append((len(stems), None))
         unknown, skip_to = "", 0
-        for index in range(len(found) - 1):
-            at, sense = found[index]
+        for index, (at, sense) in enumerate(found[:-1]):
             if at < skip_to:
                 continue
-            unit = self.stems[at]
-            if (unit[0] in "0123456789#v-" or unit in words.numerals) and (end := self._amount(found, index)):
-                skip_to = end
-            elif unit >= FIRST_UNSPACED and (
-                sense is None or (sense.is_only_unit and found[index + 1][0] == at + 1)
+            unit = stems[at]
+            is_amount = (unit[0] in "0123456789#v-" or unit in numerals) and (
+                end := self._amount(found, index)
+            )
+            if (
+                unit >= FIRST_UNSPACED
+                and not is_amount
+                and (sense is None or (sense.unit and sense.is_only_unit and found[index + 1][0] == at + 1))
             ):
                 unknown += unit
                 continue
-            elif sense is not None:
-                if unknown:
-                    unknown = self._characters(unknown)
-                self._known(sense, at)
-            elif unit in _CLAUSE_ENDS:
-                unknown = self._characters(unknown)
-                self._end_clause()
-            elif unit[0].isalpha():
-                self._word(unit, at)
+            if is_amount:
+                skip_to = end
+            elif sense is None and unit[0].isalpha():
+                terms.append(unit)
+                if self.is_chinese or (at and not self.written[at].islower()):
+                    self.names.append(unit)
             if unknown:
                 unknown = self._characters(unknown)
+            if is_amount:
+                continue
+            if sense is None:
+                if unit in _CLAUSE_ENDS:
+                    self._end_clause()
+            elif sense.role != "filler" or sense.concept or sense.options:
+                self._known(sense, at)
         self._characters(unknown)
         self._end_clause()
         if self.changes:
@@ -110,14 +122,11 @@ class _Reader:
 
     def _characters(self, run: str) -> str:
         """With no dictionary entry to say where words end, every pair of characters is a term."""
-        if run:
-            self.terms += [intern(run[at : at + 2]) for at in range(max(1, len(run) - 1))]
+        if len(run) > 2:
+            self.terms += map(intern, map(add, run, run[1:]))
+        elif run:
+            self.terms.append(intern(run))
         return ""
-
-    def _word(self, unit: str, at: int) -> None:
-        self.terms.append(unit)
-        if self.is_chinese or (at and not self.written[at].islower()):
-            self.names.append(unit)
 
     def _known(self, sense: Sense, at: int) -> None:
         role = sense.role
@@ -147,7 +156,7 @@ class _Reader:
             self._end_clause()
 
     def _end_clause(self) -> None:
-        terms = self.terms[self.first_term :]
+        terms = self.terms[self.first_term :] if self.negations else []
         # Two negations cancel ("never merge without review"), and "not over 5" is a limit, not a denial.
         if self.negations % 2 and not (self.amounts and any(bound in terms for bound in _BOUNDS)):
             follows = self.chosen[self.negated_option :]

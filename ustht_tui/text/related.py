@@ -126,12 +126,16 @@ class RelatedIndex:
 
 
 def related_pairs(
-    texts: Iterable[str], progress: Callable[[int, int], None] | None = None
+    texts: Iterable[str],
+    progress: Callable[[int, int], None] | None = None,
+    read: Callable[[str], Reading] = read,
+    identity_key: Callable[[str], str] = identity_key,
 ) -> Iterator[tuple[int, int, Relation]]:
     """Related texts as (earlier index, later index, relation).
 
     Every identical copy is paired with its first occurrence, and with nothing else. Other texts are compared
     with their likeliest earlier ones: fewer of them as the texts get many. `progress` may raise to cancel.
+    A caller that has read the texts already passes its own `read` and `identity_key`.
     """
     listed = list(texts)
     effort = max(2, min(_CANDIDATES, _PAIRS_BUDGET // max(1, len(listed))))

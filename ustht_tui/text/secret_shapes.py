@@ -74,8 +74,10 @@ _PLACEHOLDER = re.compile(
 # What follows "password is" in talk about passwords: algorithms, sizes, variables, files.
 _TALK = re.compile(
     r"""(?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|rsa-?\d|[hre]s\d{3}|base\d\d|utf-?\d|oauth|sm[234]
-               |ed25519|1password|[2m]fa|e2e|i18n|auth0|varchar)(?:id|[\d.]*)(?:[-+/(][\w()+/-]*)?
+               |ed25519|1password|[2m]fa|e2e|i18n|auth0|varchar|crc\d|blake\d|x509|pkcs\d|uuid|hmac|u?int\d)
+               (?:id|url|safe|v\d|[\d.]*)(?:[-+/(][\w()+/-]*)?
           | \d{1,3}(?:[-~]\d{1,3})?\+?(?:-?(?:chars?|characters?|digits?|bits?|bytes?|days?|px|min|[dhms]))?
+          | [\w-]{1,30}-(?:encoded|encrypted|hashed|signed|based|protected|formatted|compatible|derived)
           | v\d[\d.]* | \d{4}-\d\d-\d\d | [\w./-]+\.(?:md|txt|json|ya?ml|toml|env|pem|py|[jt]sx?|ini|html)
           | [\w.]+@[\w-]+\.(?:com|org|net|io|cn) | [<>=]+\d+ )
       | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+""",
@@ -86,6 +88,8 @@ _NOT_VALUES = re.compile(
     r"(?i)true|false|null|none|string|text|password|pass|passwd|pwd|secret|required|optional|hidden|empty"
     r"|masked|hashed|encrypted|unset|\w*password"
 )
+_GOES_ON_AS_CODE = re.compile(r" (?:[<>]=?|[=!]==?|[-+*/%]|\?\??|&&|\|\||if|or) ")
+_VARIABLE = re.compile(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)+")
 _WELL_KNOWN = re.compile(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
 
 
@@ -149,8 +153,10 @@ def _fits_label(match: re.Match[str], value: str) -> bool:
     if not match["password"]:
         is_secret = (match["key"] or "").lower() not in ("", "key") and bool(link)
         return _is_key(value) or (is_secret and len(value) >= 8 and _is_password(value))
-    if match["password"] == "pass" and link not in ("=", ":"):
-        return False  # nearly always the verb
+    if match["password"].lower() == "pass" and not _names_a_password(match, link, value):
+        return False
+    if link == "=" and _is_expression(match, value):
+        return False
     if match["password"] == "PIN" and value.isdigit():
         return len(value) >= 4
     if link == "=" or (link and match["quote"]):
@@ -163,6 +169,28 @@ def _fits_label(match: re.Match[str], value: str) -> bool:
         is_phrase = value.count("-") >= 3 or len(re.findall("[A-Z][a-z]", value)) >= 3
         return ends and (is_phrase or (link in (":", "：", "是", "为") and len(value) >= 8))
     return _is_password(value) and (bool(link) or any(map(str.isdigit, value)))
+
+
+def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
+    """`pass` is nearly always the verb, or a test's verdict."""
+    before = match.string[max(0, match.start() - 12) : match.start()]
+    if link not in ("=", ":") or re.search(
+        r"(?i)(?<![a-z])(?:did|does|is|should|must|can|will|all|first|second)_$", before
+    ):
+        return False
+    is_verdict = link == ":" and match["password"] == "PASS" and not before.endswith("_")
+    is_sentence = re.match(r" [A-Za-z(]", match.string[match.end("value") : match.end("value") + 2])
+    return not (
+        is_verdict and (is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not _is_password(value))
+    )
+
+
+def _is_expression(match: re.Match[str], value: str) -> bool:
+    """`password = form.password`, unlike `PASSWORD=open_sesame`, is a program that reads one."""
+    if match["quote"] or match["link"] == "=" or not _VARIABLE.fullmatch(value):
+        return False
+    names_its_source = re.search(r"(?i)pass|pwd|secret", value) and not value.istitle()
+    return bool(names_its_source or _GOES_ON_AS_CODE.match(match.string, match.end("value")))
 
 
 def _is_placeholder(value: str) -> bool:

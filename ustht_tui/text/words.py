@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -82,16 +81,18 @@ class Phrases(Generic[T]):
         kept: T = node.setdefault("", value)
         return kept
 
-    def scan(self, stems: list[str]) -> Iterator[tuple[int, T | None]]:
+    def scan(self, stems: list[str]) -> list[tuple[int, T | None]]:
         """Where each phrase starts and its value; None for a unit that is in no phrase."""
-        root, start, count = self._root, 0, len(stems)
-        while start < count:
-            node, value, at = root.get(stems[start]), None, start + 1
-            end = at
+        found: list[tuple[int, T | None]] = []
+        following, end = [*stems, None], 0
+        for start, node in enumerate(map(self._root.get, stems)):
+            if start < end:
+                continue
+            value, at = None, start
             while node is not None:
+                at += 1
                 if "" in node:
                     value, end = node[""], at
-                node = node.get(stems[at]) if at < count else None
-                at += 1
-            yield start, value
-            start = end
+                node = node.get(following[at])
+            found.append((start, value))
+        return found

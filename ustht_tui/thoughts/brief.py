@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -10,12 +11,13 @@ from typing import NamedTuple
 from ustht_tui.files.document import read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import has_secret, mask
 from ustht_tui.text.tokens import estimate_tokens
 from ustht_tui.thoughts import spans
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.names import BACKLOG, GENERAL
 from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.topics import loose_text, topics_of
 
 START, END = "<!-- ustht:brief:start -->", "<!-- ustht:brief:end -->"
 _RANKS = {
@@ -28,7 +30,7 @@ _RANKS = {
     BACKLOG: 3,
 }
 
-Sections = dict[str, list[Entry]]
+Sections = dict[str, dict[str, list[Entry]]]  # by dimension, then by topic, starting with none
 
 
 class Brief(NamedTuple):
@@ -45,27 +47,52 @@ class Brief(NamedTuple):
     @property
     def omission(self) -> Message | None:
         counts = Counter(entry.dimension for entry in self.left_out)
-        spread = ", ".join(f"{dimension} {count}" for dimension, count in counts.items())
-        return Message("upkeep.left_out", count=len(self.left_out), dimensions=spread) if counts else None
+        return (
+            Message("upkeep.left_out", count=len(self.left_out), dimensions=_spread(counts))
+            if counts
+            else None
+        )
 
 
 def make_brief(store: Store, budget: int | None = None) -> Brief:
     language, held = store.dialect.name, []
-    sections: Sections = defaultdict(list)
+    topics = topics_of(store)
+    sections: Sections = defaultdict(lambda: {"": []})
     for entry in sorted(
         store.filed(), key=lambda e: (_RANKS.get(e.dimension or "", 0), e.dimension, e.date or "")
     ):
         if entry.in_force and has_secret(entry.text):
             held.append(entry)
         elif entry.in_force:
-            sections[entry.dimension or GENERAL].append(entry)
-    everything = [entry for entries in sections.values() for entry in entries]
+            sections[entry.dimension or GENERAL].setdefault(topics.get(entry, ""), []).append(entry)
+    everything = [entry for section in sections.values() for entries in section.values() for entry in entries]
     lines = _render(sections, set(everything), language)
     if budget is None or estimate_tokens("\n".join(lines)) <= budget:
         return Brief(lines, everything, [], held, language)
     chosen = _within(sections, budget, language)
     shown, left_out = [e for e in everything if e in chosen], [e for e in everything if e not in chosen]
     return Brief(_render(sections, chosen, language), shown, left_out, held, language)
+
+
+def untold(store: Store) -> Iterator[Message]:
+    """What mdbase shows to someone who opens its files, and no brief does."""
+    files = store.dimension_files()
+    places = [f"{file.name}:{line}" for file in files if not file.deprecated and (line := loose_text(file))]
+    if places:
+        yield Message("upkeep.brief_loose_text", places=", ".join(places))
+    retired = Counter(
+        entry.dimension
+        for file in files
+        if file.deprecated
+        for entry in file.entries
+        if entry.marks.retired is None
+    )
+    if retired:
+        yield Message("upkeep.brief_deprecated", count=retired.total(), dimensions=_spread(retired))
+
+
+def _spread(counts: Counter[str | None]) -> str:
+    return ", ".join(f"{dimension} {count}" for dimension, count in counts.items())
 
 
 def _title(language: str) -> list[str]:
@@ -76,6 +103,10 @@ def _heading(dimension: str) -> list[str]:
     return ["", f"### {dimension}", ""]
 
 
+def _subheading(topic: str) -> list[str]:
+    return ["", f"#### {mask(topic)}", ""] if topic else []
+
+
 def _item(entry: Entry, language: str) -> list[str]:
     first, *following = entry.text.split("\n")
     doing = f"[{Message('thoughts.state_doing').render(language)}] " if entry.marks.state == "doing" else ""
@@ -84,9 +115,12 @@ def _item(entry: Entry, language: str) -> list[str]:
 
 def _render(sections: Sections, chosen: set[Entry], language: str) -> list[str]:
     lines: list[str] = []
-    for dimension, entries in sections.items():
-        if items := [line for entry in entries if entry in chosen for line in _item(entry, language)]:
-            lines += [*_heading(dimension), *items]
+    for dimension, section in sections.items():
+        body: list[str] = []
+        for topic, entries in section.items():
+            if items := [line for entry in entries if entry in chosen for line in _item(entry, language)]:
+                body += [*_subheading(topic)[0 if body else 1 :], *items]
+        lines += [*_heading(dimension), *body] if body else []
     return _title(language) + lines if lines else []
 
 
@@ -98,14 +132,18 @@ def _within(sections: Sections, budget: int, language: str) -> set[Entry]:
     """The newest of each dimension first. A later dimension never takes the room that an earlier one lacked."""
     room = whole = budget - _cost(_title(language))
     chosen: set[Entry] = set()
-    for dimension, entries in sections.items():
+    for dimension, section in sections.items():
         heading = unpaid = _cost(_heading(dimension))
+        subheadings = {topic: _cost(_subheading(topic)) if topic else 0 for topic in section}
+        oldest_first = sorted(
+            ((e, topic) for topic in section for e in section[topic]), key=lambda p: p[0].date or ""
+        )
         full = False
-        for entry in reversed(entries):
-            cost = _cost(_item(entry, language))
+        for entry, topic in reversed(oldest_first):
+            cost = _cost(_item(entry, language)) + subheadings[topic]
             if cost + unpaid <= room:
                 chosen.add(entry)
-                room, unpaid = room - cost - unpaid, 0
+                room, unpaid, subheadings[topic] = room - cost - unpaid, 0, 0
             elif cost + heading <= whole:  # one that could never fit doesn't keep the others out
                 full = True
         if full:

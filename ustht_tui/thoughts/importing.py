@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.files.disk import confine
+from ustht_tui.files.document import Document, cause_of, read_document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.candidates import Statement, find_statements
 from ustht_tui.text.compare import identity_key
+from ustht_tui.text.records import Lapsed
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import filed, stamps
 from ustht_tui.thoughts.brief import without_block
@@ -20,6 +23,7 @@ from ustht_tui.thoughts.capture import checked_text
 from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, make_id, too_long
 from ustht_tui.thoughts.ledger import Ledger
 from ustht_tui.thoughts.names import BACKLOG, GENERAL
+from ustht_tui.thoughts.resort_model import key_of
 from ustht_tui.thoughts.store import FOLDER, Store
 from ustht_tui.thoughts.verdicts import target_dimension
 
@@ -49,10 +53,12 @@ class Candidate(NamedTuple):
 def find_candidates(
     store: Store, project: Path, path: Path | str, problems: list[Problem] | None = None
 ) -> list[Candidate]:
-    """What the store doesn't hold yet in any state. Whatever can't be read is added to `problems`."""
+    """What the store doesn't hold and never imported. Whatever can't be read is added to `problems`."""
     project, problems = Path(os.path.realpath(project)), [] if problems is None else problems
     chosen = _checked(project, path)
     known, found = _known(store), []
+    memory, gone = _memory(store), 0
+    remembered = set(memory.text.split())
     for file in _markdown_in(chosen, project, problems) if chosen.is_dir() else [chosen]:
         try:
             statements = _read(file, problems)
@@ -61,13 +67,36 @@ def find_candidates(
                 raise
             problems.append(Problem("warning", refusal.message))
             continue
-        for statement in statements:
+        source = without_strays(file.relative_to(project).as_posix())
+        for statement, whole in _with_siblings(statements):
             text = checked_text(statement.text)
-            if (key := identity_key(text)) not in known:
-                known.add(key)
-                source = without_strays(file.relative_to(project).as_posix())
-                found.append(Candidate(text, source, statement.line, _dimension_for(store, statement)))
+            if (key := identity_key(text)) in known:
+                continue
+            known.add(key)
+            if key_of(key) in remembered:
+                gone += 1
+            else:
+                found.append(Candidate(text, source, statement.line, _dimension_for(store, whole)))
+    if gone:
+        problems.append(Problem("warning", Message("upkeep.imported_before", count=gone, path=memory.path)))
     return found
+
+
+def _with_siblings(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
+    """Each with what decides its dimension: the items that complete one sentence are filed together."""
+    sentences: dict[int, list[str]] = defaultdict(list)
+    for statement in statements:
+        sentences[statement.sentence].append(statement.text)
+    whole = {line: " ".join(texts) for line, texts in sentences.items() if line}
+    for statement in statements:
+        yield statement, statement._replace(text=whole.get(statement.sentence, statement.text))
+
+
+def _memory(store: Store) -> Document:
+    """Hashes of what was imported. They change in the import's own plan, so that undo takes them back too."""
+    path = store.journal.state / "imported"
+    confine(path, store.root)
+    return read_document(path)
 
 
 def _known(store: Store) -> set[str]:
@@ -109,7 +138,10 @@ def _read(file: Path, problems: list[Problem]) -> list[Statement]:
     if not document.encoding.certain:
         raise Refusal("upkeep.undecodable", path=file)
     problems += document.problems()
-    statements = find_statements(without_block([without_strays(line) for line in document.lines()]))
+    lapsed: list[Lapsed] = []
+    statements = find_statements(without_block([without_strays(line) for line in document.lines()]), lapsed)
+    for start, _, status in lapsed:
+        problems.append(Problem("warning", Message("upkeep.not_in_force", status=status), file, start + 1))
     too_much = Message("thoughts.too_long", limit=MAX_THOUGHT_BYTES // 1024)
     problems += [Problem("warning", too_much, file, s.line) for s in statements if too_long(s.text)]
     return [statement for statement in statements if not too_long(statement.text)]
@@ -130,7 +162,7 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
     """Likely secrets are held back unless `secrets` allows them."""
     ledger, known, today = Ledger(store, Message("upkeep.nothing_to_import")), _known(store), stamps.today()
     homes = {name: target_dimension(store, name) for name in {c.dimension for c in candidates}}
-    ids, sources, held = [], set(), []
+    ids, hashes, sources, held = [], [], set(), []
     for text, source, line, dimension in candidates:
         if (key := identity_key(text)) in known:
             continue
@@ -141,8 +173,10 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
         lines = filed.new_lines(text, ledger.dialect, source.translate(_SOURCE_ESCAPES))
         ledger.file(homes[dimension], today, lines)
         ids.append(make_id(today, text))
+        hashes.append(key_of(key))
         sources.add(source)
     if ids:
+        ledger.plan.edit(_memory(store), "derived").append(hashes)
         ledger.plan.summary = Message("upkeep.imported", count=len(ids), files=len(sources))
     if held:
         ledger.plan.notices.append(

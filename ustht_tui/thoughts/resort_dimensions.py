@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from itertools import combinations
 
 from ustht_tui.messages import Message
 from ustht_tui.text.compare import identity_key
-from ustht_tui.text.suggest import Suggester
+from ustht_tui.text.suggest import Evidence, Suggester
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.names import BACKLOG, GENERAL, STANDARD
 from ustht_tui.thoughts.resort_model import Proposal, Snapshot, key_of
@@ -39,9 +39,16 @@ _SAME_MEANING = {
 
 
 def moves(
-    snapshot: Snapshot, entries: list[Entry], closed: Set[str | None], progress: Callable[[int], None]
+    snapshot: Snapshot,
+    entries: list[Entry],
+    closed: Set[str | None],
+    evidence: Mapping[str, Evidence],
+    progress: Callable[[int, int], None],
 ) -> list[Proposal]:
-    """Only where another dimension clearly fits and nothing speaks for the present one."""
+    """Only where another dimension clearly fits and nothing speaks for the present one.
+
+    An entry under a topic heading stays: someone put it there, and it may mean something else without it.
+    """
     names = [name for name in snapshot.dimensions if name not in closed]
     members: dict[str, list[Entry]] = {name: [] for name in names}
     for entry in entries:
@@ -53,17 +60,21 @@ def moves(
             name: [e.text for i, e in enumerate(own) if i % _ROUNDS != turn and e.in_mdbase][-_EXAMPLES:]
             for name, own in members.items()
         }
-        suggester = Suggester(examples)
+        suggester = Suggester(examples, evidence)
         for name in judged:
             alone = None
             for entry in members[name][turn::_ROUNDS]:
                 if (done := done + 1) % 200 == 0:
-                    progress(done)
-                guess = suggester.suggest(entry.text)
-                if not guess.confident or guess.dimension in (name, GENERAL):
+                    progress(done, len(entries))
+                own = evidence[entry.text]
+                target = suggester.clear_home(own, placed=name != GENERAL)
+                if target in (None, name, GENERAL) or entry in snapshot.topics:
                     continue
-                alone = alone or Suggester({GENERAL: examples.get(GENERAL, []), name: examples[name]})
-                if name == GENERAL or alone.suggest(entry.text).dimension != name:
+                alone = alone or Suggester(
+                    {GENERAL: examples.get(GENERAL, []), name: examples[name]}, evidence
+                )
+                if name == GENERAL or not alone.speaks_for(name, own):
+                    guess = suggester.judge(own)
                     found.append(_move(entry, name, guess.dimension, guess.reason))
     return sorted(found, key=lambda move: (move.source, move.target, move.title))
 
@@ -75,7 +86,10 @@ def _move(entry: Entry, source: str, target: str, why: Message) -> Proposal:
 
 
 def merges(snapshot: Snapshot, alike: list[list[Entry]]) -> Iterator[Proposal]:
-    """`alike` are groups of entries that say the same. A standard dimension is never the one emptied."""
+    """`alike` are groups of entries that say the same. A standard dimension is never the one emptied.
+
+    Nor is one with topic headings, which its entries would lose.
+    """
     members: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in snapshot.entries:
         if entry.in_force or entry.status == "pending":
@@ -85,12 +99,13 @@ def merges(snapshot: Snapshot, alike: list[list[Entry]]) -> Iterator[Proposal]:
         for other in {entry.dimension for entry in group} if len(group) > 1 else ():
             for entry in group:
                 shared[entry.dimension, other].add(entry)
+    with_topics = {entry.dimension for entry in snapshot.topics if entry.in_force}
     meanings = {_stem(word): _stem(name) for name, words in _SAME_MEANING.items() for word in words.split()}
     meaning = {name: meanings.get(_stem(name), _stem(name)) for name in snapshot.dimensions}
     by_weight = sorted(snapshot.dimensions, key=lambda name: (name in STANDARD, len(members[name])))
     for source, target in combinations(by_weight, 2):
         count, total = len(shared.get((source, target), ())), len(members[source])
-        if source in STANDARD or not total:
+        if source in STANDARD or source in with_topics or not total:
             continue
         if meaning[source] == meaning[target]:
             reason = Message("upkeep.same_name", source=source, target=target)

@@ -10,6 +10,7 @@ from ustht_tui.thoughts.entry import UNDATED, Entry, Key
 from ustht_tui.thoughts.ledger import Ledger
 from ustht_tui.thoughts.names import STANDARD
 from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.topics import topics_of
 
 _TIMED_DAYS = 14  # reading every raw file of an old store would hold up the app
 
@@ -31,6 +32,7 @@ class Snapshot(NamedTuple):
     entries: list[Entry]  # mdbase, then the inbox
     dimensions: list[str]  # those that take entries, or will once the inbox is sorted in
     captured: dict[Key, tuple[str, int]]  # time and order of recent thoughts, which mdbase doesn't keep
+    topics: dict[Entry, str]  # the headings that some entries stand under
 
     def said_at(self, entry: Entry) -> tuple[str, str, int]:
         time, order = self.captured.get(entry.key, (entry.time or "", 0))
@@ -47,6 +49,7 @@ def snapshot(store: Store) -> Snapshot:
         [*store.filed(), *(entry for entry in pending if entry not in filed_already)],
         [name for name in sorted(names) if not store.is_deprecated(name)],
         {entry.key: (entry.time or "24:00", order) for order, entry in enumerate(lines, 1)},
+        topics_of(store),
     )
 
 
