@@ -190,7 +190,13 @@ def test_each_record_of_a_log_has_its_own_status():
 
 
 @pytest.mark.parametrize(
-    "other", ["| Feature | Status |\n|---|---|\n| Sync | Deprecated |", "```\nstatus: draft\n```"]
+    "other",
+    [
+        "| Feature | Status |\n|---|---|\n| Sync | Deprecated |",
+        "```\nstatus: draft\n```",
+        "| Field | Meaning |\n|---|---|\n| `status` | `draft` → `retired` |",
+        "- `status: pending` until it is paid",
+    ],
 )
 def test_the_status_of_something_else_withdraws_nothing(other):
     assert found(f"# Notes\n\n{other}\n\nNever push to main.") == ["Never push to main."]
@@ -211,3 +217,7 @@ def test_arguments_are_not_rules(markdown):
 def test_numbered_steps_are_one_rule():
     steps = "Before release you must:\n1. bump version\n2. tag\n\nNever skip CI."
     assert found(steps) == ["Before release you must: 1. bump version 2. tag", "Never skip CI."]
+
+
+def test_stray_frontmatter_is_no_lead():
+    assert found("Intro\n\nname: Short\nabout: no recap\n---\nUse few words.") == ["Use few words."]

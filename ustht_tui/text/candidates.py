@@ -233,7 +233,9 @@ def _role_of(title: str) -> Role | None:
 def _under_heading(parent: _Scope, level: int, inline: Token) -> _Scope:
     words = _words(inline).rstrip(":：")
     role = _role_of(words)
-    if parent.role == "closed":
+    if (
+        parent.role == "closed" or "\n" in inline.content
+    ):  # several lines above a rule are seldom meant as one
         return parent._replace(level=level)
     if level == 1 and len(words.split()) > 3 and role != "binding":
         return _Scope(level)  # a document's title, such as "Choose a licence for the SDK"

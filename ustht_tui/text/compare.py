@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from operator import ne
+from itertools import chain
+from operator import indexOf, ne
 from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message
 from ustht_tui.text.lexicon import opposites, pivots
 from ustht_tui.text.overlap import A_WORD, Overlap
-from ustht_tui.text.reading import REMOVAL, Reading, read
+from ustht_tui.text.reading import REMOVAL, Amount, Reading, read
 from ustht_tui.text.words import LONGEST, split, stem
 
 _OTHER_WIDTH = re.compile("[\uff01-\uffee]")
@@ -111,10 +112,16 @@ def _other_option(one: Reading, other: Reading) -> Message | None:
 def _other_amount(one: Reading, other: Reading) -> Message | None:
     if not (one.amounts and other.amounts):
         return None
-    mine = [a for a in one.amounts if not any(map(a.equals, other.amounts))]
-    theirs = [b for b in other.amounts if not any(map(b.equals, one.amounts))]
-    if mine and theirs:
-        return Message("judgement.other_number", one=mine[0].written, other=theirs[0].written)
+    mine, theirs = _unmatched(one.amounts, other.amounts), _unmatched(other.amounts, one.amounts)
+    return (
+        Message("judgement.other_number", one=mine.written, other=theirs.written) if mine and theirs else None
+    )
+
+
+def _unmatched(mine: tuple[Amount, ...], theirs: tuple[Amount, ...]) -> Amount | None:
+    for amount in mine:
+        if not any(map(amount.equals, theirs)):
+            return amount
     return None
 
 
@@ -170,7 +177,7 @@ def _one_part_swapped(a: str, b: str) -> bool:
 
 
 def _shared_start(a: str, b: str) -> int:
-    return [*map(ne, a, b), True].index(True)
+    return indexOf(chain(map(ne, a, b), (True,)), True)
 
 
 def _as_written(term: str, text: str) -> str:

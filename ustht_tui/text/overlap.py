@@ -5,6 +5,7 @@ from ustht_tui.text.reading import Amount, Reading
 from ustht_tui.text.words import FIRST_UNSPACED
 
 A_WORD = 0.7  # the least that a word of substance weighs
+_NO_KIND = {None, MINOR, "other"}
 
 
 class Overlap:
@@ -45,8 +46,8 @@ class Overlap:
     def names_other_things(self) -> bool:
         """Whether each names its own thing of one kind: the login page and the settings page."""
         mine, theirs = self._alone
-        kinds = set(map(self._kinds.get, mine)).intersection(map(self._kinds.get, theirs))
-        return bool(kinds - {None, MINOR, "other"})
+        kinds = set(map(self._kinds.get, mine)) - _NO_KIND
+        return bool(kinds) and not kinds.isdisjoint(map(self._kinds.get, theirs))
 
     def differs_in_one_place(self) -> bool:
         """Whether the shared words keep their order, and each has its own word in the same gap."""
@@ -71,7 +72,8 @@ class Overlap:
     def _weigh_terms(self, side: int, one: Reading, other: Reading) -> None:
         """Resort spends much of its time in this loop, which is why it calls nothing that it needn't."""
         common, kinds, order, alone = self._common, self._kinds, self._orders[side], self._alone[side]
-        implied = [topic for option in other.chosen + other.rejected for topic in option.topics]
+        options = other.chosen + other.rejected
+        implied = [topic for option in options for topic in option.topics] if options else ()
         joined = " ".join(("", *other.terms))
         shared = own = 0.0
         for term in one.terms:
@@ -101,7 +103,7 @@ class Overlap:
                 alone.append(term)
                 if weight >= A_WORD:
                     self._gaps[side].add(len(order))
-        self.shared = round(self.shared + shared, 6)  # halves must add up to exactly a word
+        self.shared += shared + 1e-9  # halves of a word must not add up to a hair less than one
         self.own[side] += own
 
     def _weigh_options(self, side: int, one: Reading, other: Reading) -> None:

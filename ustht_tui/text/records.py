@@ -23,7 +23,8 @@ _UNDECIDED = cues(
 _ACCEPTED = cues(
     r"^(?:accepted|approved|adopted|implemented|decided|active|final)", r"^已?(?:接受|采纳|通过|批准|生效)"
 )
-_LABEL = r"(?:(?:decision |adr |current )?status|(?:当前|决策)?状态)"
+# In backticks it is a field of the product that the document describes.
+_LABEL = r"(?<!`)(?:(?:decision |adr |current )?status|(?:当前|决策)?状态)"
 _IS_LABEL = re.compile(rf"[\W\d_]*{_LABEL}[\W_]*", re.IGNORECASE)
 _LABELLED = re.compile(rf"(?:^|[|·•,;，] ?)[\W_]*{_LABEL}(?:[*_ ]*[:：]|[*_]+ | [-–—] )(.*)", re.IGNORECASE)
 _BANNER = re.compile(
