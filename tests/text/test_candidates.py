@@ -221,3 +221,8 @@ def test_numbered_steps_are_one_rule():
 
 def test_stray_frontmatter_is_no_lead():
     assert found("Intro\n\nname: Short\nabout: no recap\n---\nUse few words.") == ["Use few words."]
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u3000"])
+def test_a_pasted_space_after_a_mark_hides_no_heading(space):
+    assert found(f"##{space}Avoid\n\n-{space}Use eval") == ["Avoid: Use eval"]
