@@ -28,7 +28,7 @@ def test_config_shows_each_value_and_where_it_came_from(project, config):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_config_saved_on_windows_reads_the_same(project, config, encoding):
-    config.write_bytes('# 配置\r\ntheme = "light"'.encode(encoding))
+    config.write_bytes('# 配置\r\ntheme = "Light"'.encode(encoding))
     assert in_force(project)["theme"][0] == "light"
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from ustht_tui.config.places import config_folder
 from ustht_tui.messages import LANGUAGES, Message, Problem
+from ustht_tui.text.display import fold
 from ustht_tui.text.nearest import nearest
 
 _MAX_CONFIG_BYTES = 1024 * 1024
@@ -104,6 +105,8 @@ class Settings:
         if not _fits(option, value):
             self.warn(path, "config.wrong_type", key=key, kind=Message(f"config.kind_{option.kind}"))
             return
+        if option.kind == "text":
+            value = fold(value).strip()
         if option.choices and value not in option.choices:
             self.warn(path, "config.bad_value", key=key, value=value, nearest=nearest(value, option.choices))
             return

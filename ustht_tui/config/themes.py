@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ustht_tui.config.places import bundled, config_folder
 from ustht_tui.config.settings import Settings, read_toml
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.display import fold
 from ustht_tui.text.nearest import nearest
 
 ROLES = ("background", "text", "muted", "accent", "good", "warning", "error", "selection", "border")
@@ -27,7 +28,7 @@ def user_themes() -> Path:
 
 def theme_files() -> dict[str, Path]:
     folders = (bundled("themes"), user_themes())
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml")) if path.is_file()}
+    return {fold(path.stem): path for folder in folders for path in sorted(folder.glob("*.toml")) if path.is_file()}
 
 
 def chosen_theme(settings: Settings) -> Theme:

@@ -140,13 +140,13 @@ class Ledger:
 
     def finish(self) -> Plan:
         self._move_twins()
+        if self._filed or self._unfiled:  # first, as it is what a preview is read for
+            self._place_in_mdbase()
         for name, lines in self._appended.items():
             change = self.change(name)
             change.delete = False
             starts_record = raw.read_name(name).role == raw.RECORD and not change.ended_lines
             change.append([PROCESSED, *lines] if starts_record else lines)
-        if self._filed or self._unfiled:
-            self._place_in_mdbase()
         for name, entries in self._withdrawn.items():
             self._remove_pending(name, entries)
         if self.sorted_in and not self.store.define.document.problems():
