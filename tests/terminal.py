@@ -34,8 +34,13 @@ class Terminal:
     def __exit__(self, *error):
         self.process.kill()
         self.process.wait()
-        os.close(self.master)
+        self.hang_up()
         os.close(self.slave)
+
+    def hang_up(self):
+        if self.master is not None:
+            os.close(self.master)
+            self.master = None
 
     def send(self, keys):
         os.write(self.master, keys.encode())

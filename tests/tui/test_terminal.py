@@ -139,3 +139,14 @@ def test_ctrl_c_meant_for_the_editor_leaves_the_app_running(project):
         terminal.send("aq")
         assert terminal.wait() == 0
     assert project.filed() == ["Anything"]
+
+
+@pytest.mark.parametrize("signalled", [True, False])
+def test_the_app_ends_when_its_terminal_closes(project, signalled):
+    with Terminal([USTHT], cwd=project.path) as terminal:
+        terminal.until("All decided")
+        terminal.hang_up()
+        project.capture("09:00", "Something to draw")
+        if signalled:
+            terminal.process.send_signal(signal.SIGHUP)
+        assert terminal.process.wait(60) in (0, 128 + signal.SIGHUP)

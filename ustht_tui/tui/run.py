@@ -6,6 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 
+from ustht_tui.tui.hangup import forgive_lost_output, on_hangup
 from ustht_tui.tui.paste import guard_pastes
 from ustht_tui.workspace.session import Session
 
@@ -20,6 +21,7 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
     from ustht_tui.tui.app import UsthtApp
 
     guard_pastes()
+    forgive_lost_output()
     running = UsthtApp(session)
     running.editor_environment = editor_environment or running.editor_environment
 
@@ -32,7 +34,9 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
             with suppress(AttributeError, NotImplementedError):  # Windows
                 number = getattr(signal, name)
                 asyncio.get_running_loop().add_signal_handler(number, stop, number)
+        hangup = asyncio.create_task(on_hangup(running.exit))
         await running.run_async()
+        hangup.cancel()
 
     asyncio.run(run_until_told())
     return running.return_code or 0
