@@ -76,10 +76,10 @@ def _numbered_id(store: Store, shared: str, text: str) -> str:
     if sum(store.document(name).text.count(f"] {text}") for name in names) < 2:
         return shared
     date = stamps.today()
-    others = (*store.entries_on(date, raw.IGNORED), *store.day(date).pending)
-    repeats = len(store.filed_on(date).get((date, text), ())) + sum(
-        entry.key == (date, text) for entry in others
-    )
+    others = [*store.entries_on(date, raw.IGNORED), *store.day(date).pending]
+    if any(record.text == text for record in store.records(date)):
+        others += store.filed_on(date).get((date, text), ())
+    repeats = sum(entry.key == (date, text) for entry in others)
     return f"{shared}-{repeats}" if repeats > 1 else shared
 
 

@@ -28,7 +28,12 @@ def user_themes() -> Path:
 
 def theme_files() -> dict[str, Path]:
     folders = (bundled("themes"), user_themes())
-    return {fold(path.stem): path for folder in folders for path in sorted(folder.glob("*.toml")) if path.is_file()}
+    return {
+        fold(path.stem): path
+        for folder in folders
+        for path in sorted(folder.glob("*.toml"))
+        if path.is_file()
+    }
 
 
 def chosen_theme(settings: Settings) -> Theme:

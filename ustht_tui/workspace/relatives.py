@@ -22,7 +22,8 @@ def age(entry: Entry) -> tuple[str, bool, str, int]:
 class Relatives:
     def __init__(self) -> None:
         self._index = RelatedIndex()
-        self._entries: dict[str, tuple[Entry, ...]] = {}
+        self._first: dict[str, Entry] = {}  # by text
+        self._repeats: dict[str, list[Entry]] = {}
         self._waiting: list[str] = []
         self._answers: dict[str, list[tuple[str, Relation]]] = {}
         self._dropped = 0
@@ -30,23 +31,28 @@ class Relatives:
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             if entry.status == "pending" or entry.in_force:
-                if entry.text not in self._entries:
+                if self._first.setdefault(entry.text, entry) is entry:
                     self._waiting.append(entry.text)
-                self._entries[entry.text] = (*self._entries.get(entry.text, ()), entry)
+                else:
+                    self._repeats.setdefault(entry.text, []).append(entry)
+
+    def _saying(self, text: str) -> list[Entry]:
+        return [self._first[text], *self._repeats.get(text, ())] if text in self._first else []
 
     def follow(self, events: list[Event]) -> None:
         self.add(event.entry for event in events if event.kind == "added")
         for entry in (event.entry for event in events if event.kind == "removed"):
-            same = list(self._entries.get(entry.text, ()))
+            same = self._saying(entry.text)
             gone = next((other for other in same if likeness(other) == likeness(entry)), None)
             if gone and len(same) == 1:
-                del self._entries[entry.text]
+                del self._first[entry.text]
+                self._repeats.pop(entry.text, None)
                 self._dropped += 1
             elif gone:
                 same.remove(gone)
-                self._entries[entry.text] = tuple(same)
-        if self._dropped > len(self._entries) + _MAX_REMEMBERED:  # the index only ever grows
-            self._index, self._waiting, self._dropped = RelatedIndex(), list(self._entries), 0
+                self._first[entry.text], *self._repeats[entry.text] = same
+        if self._dropped > len(self._first) + _MAX_REMEMBERED:  # the index only ever grows
+            self._index, self._waiting, self._dropped = RelatedIndex(), list(self._first), 0
 
     def indexing(self) -> Iterator[None]:
         """The work that `add` put off, in small steps."""
@@ -60,9 +66,6 @@ class Relatives:
         del self._waiting[-_BATCH:]
         self._answers.clear()
 
-    def knows(self, entry: Entry) -> bool:
-        return entry.text in self._answers
-
     def of(self, entry: Entry) -> list[Relative]:
         """Best first. A pending thought is compared with what is in force and with what came before it."""
         if 0 < len(self._waiting) <= _BATCH:
@@ -74,7 +77,7 @@ class Relatives:
         found = [
             (other, relation)
             for text, relation in self._answers[entry.text]
-            for other in self._entries.get(text, ())
+            for other in self._saying(text)
             if likeness(other) != likeness(entry) and (other.in_mdbase or age(other) < age(entry))
         ]
         return found[:_SHOWN]

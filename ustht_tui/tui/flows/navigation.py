@@ -86,7 +86,7 @@ def _show_marks(app: UsthtApp) -> None:
 
 def _set_filter(app: UsthtApp, text: str) -> None:
     app.pane.filter, app.pane.slipped = text, None
-    if not app.pane.reload():
+    if not app.pane.reload(reread=False):
         app.pane.rows.move_to(0)
     app.describe()
     app.live.sign_rows()

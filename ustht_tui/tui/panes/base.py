@@ -91,7 +91,7 @@ class Pane(Horizontal, Generic[T]):
         """What an empty list says."""
         raise NotImplementedError
 
-    def reload(self) -> bool:
+    def reload(self, *, reread: bool = True) -> bool:
         """Returns whether the cursor is still on the same item."""
         if self.branches:
             self.branches.set_items(list(self.list_branches()))
@@ -105,7 +105,7 @@ class Pane(Horizontal, Generic[T]):
         no_match = Message("app.filter_empty", filter=self.filter)
         self.rows.empty = str(no_match if self.filter else self.advice())
         self._shown = shown
-        kept = self.rows.set_items(items)
+        kept = self.rows.set_items(items, reread=reread)
         self.retitle()
         return kept
 

@@ -67,13 +67,13 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             return [item for item in self.choices() if item in self.marked]
         return [] if self.current is None else [self.current]
 
-    def set_items(self, items: list[T | Heading]) -> bool:
-        """Returns whether the item under the cursor is still there."""
+    def set_items(self, items: list[T | Heading], *, reread: bool = True) -> bool:
+        """Returns whether the cursor's item is still there. Unless `reread`, it would be the same object."""
         before, line = self.current, self.cursor - self.scroll_offset.y
         self.items = items
         self.virtual_size = Size(0, max(len(items), self.size.height))
         self._renew_marks()
-        found = None if before is None else self.index_of(before)
+        found = self.index_of(before) if before is not None and (reread or before in items) else None
         if found is not None and found != self.cursor and self.scroll_offset.y:
             self.scroll_to(y=found - line, animate=False, immediate=True)
         moved = found != self.cursor
