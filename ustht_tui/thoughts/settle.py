@@ -170,6 +170,8 @@ class _Repair:
             if copies and key[0] not in allowances:
                 allowances[key[0]] = self._skill_may_file(key[0])
             surplus = len(copies) - claim.copies - allowances.get(key[0], Counter())[key]
+            if surplus >= len(copies) > 0 and self._is_recorded(key):
+                surplus = len(copies) - 1  # whatever a journal says, an approved thought keeps a copy
             filed, lines = claim.filed or (None, [])
             if copies and surplus > 0:
                 ours_first = sorted(copies, key=lambda copy: not (filed and _same_place(copy, filed)))
@@ -183,6 +185,9 @@ class _Repair:
                 reverted = lines != claim.was == ledger.lines_of(copies[0])
                 if reverted and self._may_mend(copies[0].block.name, claim.change, filed):
                     ledger.rewrite(copies[0], lines)
+
+    def _is_recorded(self, key: Key) -> bool:
+        return any(entry.key == key for entry in self.store.entries_on(key[0], raw.RECORD))
 
     def _skill_may_file(self, date: str | None) -> Counter[Key]:
         """Lines that the skill has sorted, or may be sorting this moment."""
