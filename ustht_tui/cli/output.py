@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from ustht_tui.commands.result import Result
 from ustht_tui.messages import Message, say
-from ustht_tui.text.display import displayable
+from ustht_tui.text.display import bar, displayable
 
 SCHEMA = 1
 _BAR_WIDTH = 24
@@ -47,14 +47,8 @@ class Output:
         if not total and not self.as_json:
             self._write([message], sys.stderr)
         elif total and sys.stderr.isatty():
-            filled = _BAR_WIDTH * done // total
-            bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
-            print(
-                f"\r\x1b[K{bar} {done}/{total} {displayable(str(message))}",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+            line = f"{bar(done, total, _BAR_WIDTH)} {done}/{total} {displayable(str(message))}"
+            print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
             self._bar_shown = True
 
 

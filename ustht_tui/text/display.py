@@ -27,6 +27,11 @@ def one_line(text: str) -> str:
     return displayable(text).replace("\n", " ↵ ")
 
 
+def bar(done: int, total: int, width: int = 16) -> str:
+    filled = min(width, width * done // total)
+    return "█" * filled + "░" * (width - filled)
+
+
 def fold(text: str) -> str:
     """The form in which text is matched: no case, no full-width letters."""
     folded = text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()

@@ -122,9 +122,11 @@ class Overlap:
                     self._lone_products[side].append(option)
 
     def _weigh_amounts(self, mine: tuple[Amount, ...], theirs: tuple[Amount, ...]) -> None:
-        if any(a.equals(b) for a in mine for b in theirs):
-            self.shared += A_WORD
-        elif any(a.compares_with(b) for a in mine for b in theirs):
-            self.shared += 0.3
-        else:
+        shared = 0.0
+        for one in mine:
+            for other in theirs:
+                if one.compares_with(other):
+                    shared = max(shared, A_WORD if one.value == other.value else 0.3)
+        self.shared += shared
+        if not shared:
             self.own = [weight + 1 for weight in self.own]

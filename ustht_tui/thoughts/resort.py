@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import TypeVar
 
@@ -25,7 +27,7 @@ Progress = Callable[[int, int], None]
 _PAIRS_PER_ENTRY = 3  # a subject that changed ten times would otherwise give 45 proposals
 _STEP = 200  # entries between reports
 # Where each phase starts and ends, in percent.
-_GROUPING, _READING, _COMPARING, _MOVING, _PAIRING = (0, 4), (4, 36), (36, 86), (86, 96), (96, 100)
+_GROUPING, _COMPARING, _MOVING, _PAIRING = (0, 4), (4, 86), (86, 96), (96, 100)
 
 
 class _Phases:
@@ -47,16 +49,28 @@ class _Phases:
             yield from items[start : start + _STEP]
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Readings are many and form no cycles. Collecting only walks them, and stalls the app while it does."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
 def propose(snapshot: Snapshot, dismissed: Set[str], progress: Progress | None = None) -> list[Proposal]:
     """Safe folds first, then conflicts, reworded duplicates, merges and moves. `progress` may raise."""
     phases, keys = _Phases(progress, len(snapshot.entries)), cache(identity_key)
     groups = _identical(snapshot, phases.over(_GROUPING, snapshot.entries), keys)
     kept = [group[-1] for group in groups]
-    readings, evidence = {}, {}
-    for entry in phases.over(_READING, kept):
-        readings[entry.text], evidence[entry.text] = read_with_evidence(entry.text)
+    read = cache(read_with_evidence)
     texts = [entry.text for entry in kept]
-    pairs = list(related_pairs(texts, partial(phases.report, _COMPARING), readings.__getitem__, keys))
+    pairs = list(related_pairs(texts, partial(phases.report, _COMPARING), lambda text: read(text)[0], keys))
+    evidence = {text: read(text)[1] for text in texts}
     alike = [*groups, *(groups[a] + groups[b] for a, b, relation in pairs if relation.kind == "duplicate")]
     merging = [merge for merge in merges(snapshot, alike) if merge.key not in dismissed]
     leaving = {merge.source for merge in merging}

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.display import displayable, one_line
+from ustht_tui.text.display import bar, displayable, one_line
 from ustht_tui.text.secrets import mask
 
 _ROW_CHARACTERS = 400
-_BAR_WIDTH = 16
 
 
 def text(value: object, style: str = "", *, reveal: bool = False) -> Text:
@@ -42,11 +41,6 @@ def problem(found: Problem, place: str = "") -> Text:
     return Text.assemble(
         (f"{sign} ", found.severity), text(f"{place} " if place else "", "muted"), text(found.message)
     )
-
-
-def bar(used: int, limit: int) -> str:
-    filled = min(_BAR_WIDTH, _BAR_WIDTH * used // limit)
-    return "█" * filled + "░" * (_BAR_WIDTH - filled)
 
 
 def progress(message: Message, done: int, total: int) -> str:

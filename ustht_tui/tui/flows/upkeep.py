@@ -13,7 +13,7 @@ from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import shared
 
-_PROGRESS_SECONDS = 0.1
+_PROGRESS_SECONDS = 0.25
 
 
 class _Cancelled(Exception):
@@ -83,7 +83,7 @@ async def do_resort(app: UsthtApp) -> None:
     seen, rejected = await app.busy(Message("app.planning"), lambda: snapshot(store)), dismissed(app.session)
     await app.ask(review)
     review.fill([], Message("upkeep.comparing"))
-    loop, last_shown = asyncio.get_running_loop(), 0.0
+    loop, last_shown = asyncio.get_running_loop(), time.monotonic()
 
     def progress(done: int, total: int) -> None:
         nonlocal last_shown

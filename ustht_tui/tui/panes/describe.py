@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, say
+from ustht_tui.text.display import bar
 from ustht_tui.text.secrets import has_secret, mask
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import ink
@@ -145,9 +146,9 @@ def markdown(source: str, *, reveal: bool = False) -> RenderableType:
 
 def gauge(shown: Gauge) -> Text:
     over = shown.used > shown.limit
-    bar = Text(ink.bar(shown.used, shown.limit), "error" if over else "good")
+    filled = Text(bar(shown.used, shown.limit), "error" if over else "good")
     return Text.assemble(
-        ink.text(shown.label, "muted"), "\n", bar, f" {shown.used:,} / {shown.limit:,}{' !' * over}"
+        ink.text(shown.label, "muted"), "\n", filled, f" {shown.used:,} / {shown.limit:,}{' !' * over}"
     )
 
 
