@@ -8,6 +8,7 @@ from ustht_tui.files.history import CAPTURED, DONE
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language, say
 from ustht_tui.thoughts import capture, raw, stamps
+from ustht_tui.thoughts.census import census
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.session import Session
 
@@ -25,13 +26,7 @@ def init(session: Session, arguments: Namespace) -> Result:
 @command("status", "cli.status")
 def status(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
-    define, days = store.define, store.days()
-    counts = {
-        "pending": sum(map(store.count_pending, days)),
-        "raw_files": sum(len(store.names_on(day, raw.AGENT, raw.OURS, raw.RECORD)) for day in days),
-        "unprocessed_files": sum(len(store.open_names(day)) for day in days),
-        "dimensions": len(store.dimension_names()),
-    }
+    define, counts = store.define, census(store)
     text = say(
         "cli.status_text",
         path=store.root,

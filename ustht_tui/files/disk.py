@@ -4,13 +4,18 @@ import os
 import stat
 import sys
 import time
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from ustht_tui.messages import Refusal
 
 _LOCK_WAIT_SECONDS = 60
+_WORTH_THREADS = 3  # files; `ustht add` writes fewer, and is spared the import
+_FLUSHERS = 8
+_MAX_OPEN = 32
 
 
 def confine(path: Path, root: Path) -> None:
@@ -24,15 +29,54 @@ def confine(path: Path, root: Path) -> None:
             raise Refusal("files.symlink", path=step)
 
 
-def write_new(path: Path, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:
-    """Create a file that must not exist yet, which also means that no symlink is followed."""
-    with open(path, "xb") as file:
-        if mode is not None:
-            os.chmod(path, mode)
-        file.write(data)
+class NewFile(NamedTuple):
+    path: Path
+    data: bytes
+    mode: int | None = None
+    durable: bool = True
+
+
+def _create(new: NewFile) -> BinaryIO:
+    """The file must not exist yet, which also means that no symlink is followed."""
+    with ExitStack() as on_error:
+        file = on_error.enter_context(open(new.path, "xb"))
+        if new.mode is not None:
+            os.chmod(new.path, new.mode)
+        file.write(new.data)
+        file.flush()
+        on_error.pop_all()
+    return file
+
+
+def _close(file: BinaryIO, durable: bool) -> None:
+    with file:
         if durable:
-            file.flush()
             os.fsync(file.fileno())
+
+
+def write_new(path: Path, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:
+    _close(_create(NewFile(path, data, mode)), durable)
+
+
+def write_all_new(files: list[NewFile]) -> None:
+    """Created in order, and flushed side by side: a disk takes several flushes about as quickly as one."""
+    if sum(new.durable for new in files) < _WORTH_THREADS:
+        for new in files:
+            _close(_create(new), new.durable)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    flushes: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(_FLUSHERS) as pool:
+        for new in files:
+            if new.durable:
+                flushes.append(pool.submit(_close, _create(new), True))
+            else:
+                _create(new).close()
+            if len(flushes) > _MAX_OPEN:
+                flushes.popleft().result()
+        for flush in flushes:
+            flush.result()
 
 
 def write_state(path: Path, data: bytes) -> None:

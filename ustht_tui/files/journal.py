@@ -16,6 +16,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ustht_tui.files import disk, record
+from ustht_tui.files.disk import NewFile
 from ustht_tui.files.document import cause_of, read_bytes, read_document
 from ustht_tui.files.history import DONE, History
 from ustht_tui.files.plan import FileChange, Plan
@@ -128,11 +129,15 @@ class Journal:
         disk.write_new(folder / "staging.json", record.dump(made, self.root))
         for path in new:
             path.mkdir(exist_ok=True)
+        staged = []
         for index, (file, change, result) in enumerate(zip(made.files, changes, results, strict=True)):
             if result is not None:
-                disk.write_new(_staged(made, index), result, file.mode)
+                staged.append(NewFile(_staged(made, index), result, file.mode))
             if self.root and change.swept:
-                disk.write_new(folder / f"{index}.read", change.document.data, file.mode, durable=False)
+                staged.append(
+                    NewFile(folder / f"{index}.read", change.document.data, file.mode, durable=False)
+                )
+        disk.write_all_new(staged)
 
     def _swap_all(self, made: Record, folder: Path, changes: list[FileChange]) -> None:
         for index, file in enumerate(made.files):

@@ -112,7 +112,8 @@ def _hunks(change: FileChange) -> list[Hunk]:
 
 
 def dump(record: Record, root: Path | None) -> bytes:
-    files = [
+    """A file at a time: as one string, a large sortin's record would need several times its size in memory."""
+    files = (
         {
             **file._asdict(),
             "path": file.path.relative_to(root).as_posix() if root else str(file.path),
@@ -120,9 +121,14 @@ def dump(record: Record, root: Path | None) -> bytes:
             "after": file.after._asdict(),
         }
         for file in record.files
-    ]
-    stored = {"version": FORMAT_VERSION, **record._asdict(), "summary": record.summary.to_json()}
-    return json.dumps({**stored, "files": files}, ensure_ascii=False).encode("utf-8", "surrogatepass")
+    )
+    head = {"version": FORMAT_VERSION, **record._asdict(), "summary": record.summary.to_json()}
+    del head["files"]
+    return b'%b, "files": [%b]}' % (_as_json(head).removesuffix(b"}"), b", ".join(map(_as_json, files)))
+
+
+def _as_json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode("utf-8", "surrogatepass")
 
 
 def load(path: Path, root: Path | None) -> Record:

@@ -5,7 +5,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from ustht_tui.files.encoding import without_strays
@@ -29,7 +30,7 @@ class Ledger:
         self.dialect = store.dialect
         self.mark_emptied = False  # as the skill's sortin does
         self.sorted_in = False
-        self.keys: set[Key] = set()  # thoughts whose copies in mdbase are checked on settling
+        self.keys: set[Key] = set()  # with the withdrawn: thoughts whose copies are checked on settling
         self._appended: dict[str, list[str]] = defaultdict(list)
         self._withdrawn: dict[str, set[Entry]] = defaultdict(set)
         self._filed: dict[str, dict[tuple[str | None, str | None], list[str]]] = defaultdict(dict)
@@ -74,11 +75,13 @@ class Ledger:
     def put_back(self, entry: Entry) -> None:
         self.add_pending(entry.text, entry.date, entry.time, entry.dimension)
 
-    def withdraw(self, entry: Entry) -> None:
-        """Take a line out of the inbox."""
-        self.keys.add(entry.key)
-        if not entry.marks.late:
-            self._withdrawn[entry.block.name].add(entry)
+    def withdraw(self, *entries: Entry) -> None:
+        """Take lines out of the inbox."""
+        for entry in entries:
+            if entry.marks.late:
+                self.keys.add(entry.key)
+            else:
+                self._withdrawn[entry.block.name].add(entry)
 
     def revise(self, entry: Entry, text: str, dimension: str | None) -> None:
         """Change a pending line."""
@@ -89,11 +92,13 @@ class Ledger:
             self.withdraw(entry)
             self.add_pending(text, entry.date, entry.time, dimension)
 
-    def record(self, entry: Entry) -> None:
-        """Take a line out of the inbox as sorted."""
-        self.withdraw(entry)
-        lines = raw.render(entry.text, entry.time, entry.dimension, self.dialect)
-        self._appended[f"raw/{entry.date or UNDATED}-sorted.md"] += lines
+    def record(self, *entries: Entry) -> None:
+        """Take lines out of the inbox as sorted."""
+        self.withdraw(*entries)
+        for date, run in groupby(entries, attrgetter("date")):
+            lines = self._appended[f"raw/{date or UNDATED}-sorted.md"]
+            for entry in run:
+                lines += raw.render(entry.text, entry.time, entry.dimension, self.dialect)
 
     def add_ignored(
         self, text: str, date: str | None, time: str | None, dimension: str | None, reason: str
@@ -119,10 +124,13 @@ class Ledger:
         self.unfile(entry)
         self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
 
+    def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:
+        if date not in self._copies:
+            self._copies[date] = self.store.filed_on(date)
+        return self._copies[date]
+
     def copies(self, key: Key) -> list[Entry]:
-        if key[0] not in self._copies:
-            self._copies[key[0]] = self.store.filed_on(key[0])
-        return self._copies[key[0]].get(key, [])
+        return self.filed_on(key[0]).get(key, [])
 
     def claim_copy(self, entry: Entry) -> Entry | None:
         """A copy in mdbase that no sorted line accounts for: the skill's sortin got to this line first."""
@@ -156,17 +164,21 @@ class Ledger:
             from ustht_tui.thoughts.index import update_index
 
             update_index(self.store, self.plan)
+        for entries in self._withdrawn.values():
+            if any(map(self.filed_on, {entry.date for entry in entries})):
+                self.keys.update(entry.key for entry in entries)
         self.plan.notes["copies"] = [[*key, len(copies)] for key in self.keys if (copies := self.copies(key))]
         return self.plan
 
     def _move_twins(self) -> None:
         """A line identical to a decided one would pass for a leftover, so it moves to our own file."""
-        leaving = {entry for entries in self._withdrawn.values() for entry in entries}
+        leaving = set[Entry]().union(*self._withdrawn.values())
         for day in {raw.read_name(name).day for name in self._withdrawn}:
-            staying = [entry for entry in self.store.day(day).pending if entry not in leaving]
-            decided = {
-                entry.line_key for entry in self.store.day(day).pending if staying and entry in leaving
-            }
+            pending = self.store.day(day).pending
+            if leaving.issuperset(pending):
+                continue
+            decided = {entry.line_key for entry in pending if entry in leaving}
+            staying = [entry for entry in pending if entry not in leaving]
             for entry in staying:
                 if entry.line_key in decided and raw.read_name(entry.block.name).role == raw.AGENT:
                     self.withdraw(entry)
@@ -178,6 +190,10 @@ class Ledger:
         emptied = len(ordered) == len(file.entries) and not file.strays and name not in self._appended
         if self.mark_emptied and emptied and not file.processed:
             change.insert(0, [PROCESSED])
+        start, last = ordered[0].offset, ordered[-1]
+        if (length := sum(entry.length for entry in ordered)) == last.offset + last.length - start:
+            change.remove(start, length)
+            return
         for entry in ordered:
             change.remove(entry.offset, entry.length)
 

@@ -27,16 +27,15 @@ class Router:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._suggester: Suggester | None = None
-        self._deprecated: dict[str, bool] = {}
+        self._chosen: dict[str, Route | None] = {}
         self._seen: object = None
-        self._chosen = Message("thoughts.chosen")
 
     def forget(self) -> None:
         self._suggester = None
 
     def route(self, entry: Entry) -> Route:
-        if entry.dimension and not self._is_deprecated(entry.dimension):
-            return Route(entry.dimension, False, self._chosen)
+        if entry.dimension and (chosen := self._as_chosen(entry.dimension)):
+            return chosen
         guess = self.suggester.suggest(entry.text)
         unused = entry.dimension and Message(
             "thoughts.suggestion_unused", name=entry.dimension, guess=guess.reason
@@ -49,9 +48,7 @@ class Router:
             from ustht_tui.text.suggest import Suggester
 
             store = self._store
-            names = [
-                name for name in sorted({*STANDARD, *store.dimensions()}) if not self._is_deprecated(name)
-            ]
+            names = [name for name in sorted({*STANDARD, *store.dimensions()}) if self._as_chosen(name)]
             examples = {
                 name: [e.text for e in store.filed(name)[-_EXAMPLES:] if e.status == "active"]
                 for name in names
@@ -59,9 +56,11 @@ class Router:
             self._suggester = Suggester(examples)
         return self._suggester
 
-    def _is_deprecated(self, dimension: str) -> bool:
+    def _as_chosen(self, dimension: str) -> Route | None:
+        """None if the dimension is deprecated."""
         if self._seen is not self._store.files:
-            self._seen, self._deprecated = self._store.files, {}
-        if dimension not in self._deprecated:
-            self._deprecated[dimension] = self._store.is_deprecated(dimension)
-        return self._deprecated[dimension]
+            self._seen, self._chosen = self._store.files, {}
+        if dimension not in self._chosen:
+            closed = self._store.is_deprecated(dimension)
+            self._chosen[dimension] = None if closed else Route(dimension, False, Message("thoughts.chosen"))
+        return self._chosen[dimension]

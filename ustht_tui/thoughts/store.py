@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.files.disk import remove_flat_folder
-from ustht_tui.files.document import Document, Signature, read_bytes, read_document, signature_of
+from ustht_tui.files.document import Document, Signature, read_document, signature_of
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.record import Record
 from ustht_tui.messages import Problem, Refusal
@@ -20,7 +19,6 @@ from ustht_tui.thoughts.entry import UNDATED, Entry, Key
 from ustht_tui.thoughts.listing import DEFINE, INDEX, is_dimension_file, is_raw_file, list_files
 from ustht_tui.thoughts.names import BACKLOG
 from ustht_tui.thoughts.raw import RawFile, RawName
-from ustht_tui.thoughts.tidy import count_tidy
 
 if TYPE_CHECKING:
     from ustht_tui.thoughts.day import Day
@@ -190,17 +188,6 @@ class Store:
     def pending(self) -> list[Entry]:
         """Oldest first."""
         return [entry for day in self._by_day for entry in self.day(day).pending]
-
-    def count_pending(self, day: str) -> int:
-        """`len(self.day(day).pending)`, without parsing where no line can be a leftover or late."""
-        names = self.open_names(day)
-        decided = names and self.names_on(day, raw.RECORD, raw.IGNORED)
-        if not (decided or self.unsettled.may_affect(names)):
-            with suppress(Refusal):
-                counts = [count_tidy(read_bytes(self.root / name)[0] or b"") for name in names]
-                if None not in counts:
-                    return sum(filter(None, counts))
-        return len(self.day(day).pending)
 
     def release(self, names: Iterable[str]) -> None:
         """Free those of these raw files that are processed: no pane shows them, and they are most of a store."""

@@ -1,7 +1,10 @@
 """What a person can decide about entries. Each function plans; none writes."""
 
 import time
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
@@ -86,22 +89,39 @@ def sortin(store: Store) -> Plan:
 
 
 def sort_inbox(ledger: Ledger, entries: Sequence[Entry]) -> None:
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     held, route = [], ledger.store.router.route
-    for entry in entries:
-        if has_secret(entry.text):
-            held.append(entry.id)
-            continue
-        dimension = route(entry).dimension
-        counts[dimension] = counts.get(dimension, 0) + 1
-        file_pending(ledger, entry, dimension)
+    for date, run in groupby(entries, attrgetter("date")):
+        routes = {}
+        for entry in run:
+            if has_secret(entry.text):
+                held.append(entry.id)
+            else:
+                routes[entry] = route(entry).dimension
+        counts.update(routes.values())
+        _file_day(ledger, date, routes)
     ledger.mark_emptied = True
-    ledger.plan.result.update(sorted=sum(counts.values()), dimensions=counts, held=held)
+    ledger.plan.result.update(sorted=sum(counts.values()), dimensions=dict(counts), held=held)
     if counts:
         spread = ", ".join(f"{dimension} +{count}" for dimension, count in sorted(counts.items()))
         ledger.plan.summary = Message("thoughts.sorted", count=sum(counts.values()), dimensions=spread)
     if held:
         ledger.plan.notices.append(Message("thoughts.held_back", count=len(held), ids=", ".join(held[:10])))
+
+
+def _file_day(ledger: Ledger, date: str | None, routes: dict[Entry, str]) -> None:
+    """`file_pending` for each. Where mdbase has nothing of that day, none can have a copy, and all go at once."""
+    if ledger.filed_on(date) or not routes:
+        for entry, dimension in routes.items():
+            file_pending(ledger, entry, dimension)
+        return
+    ledger.record(*routes)
+    ledger.sorted_in = True
+    lines: dict[str, list[str]] = defaultdict(list)
+    for entry, dimension in routes.items():
+        lines[dimension] += filed.new_lines(entry.text, ledger.dialect)
+    for dimension, added in lines.items():
+        ledger.file(dimension, date, added)
 
 
 def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
