@@ -5,10 +5,10 @@ import stat
 import sys
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from ustht_tui.messages import Refusal
 
@@ -29,52 +29,46 @@ def confine(path: Path, root: Path) -> None:
             raise Refusal("files.symlink", path=step)
 
 
-class NewFile(NamedTuple):
-    path: Path
-    data: bytes
-    mode: int | None = None
-    durable: bool = True
-
-
-def _create(new: NewFile) -> BinaryIO:
-    """The file must not exist yet, which also means that no symlink is followed."""
+def _create(path: Path, pieces: Iterable[bytes], mode: int | None) -> BinaryIO:
     with ExitStack() as on_error:
-        file = on_error.enter_context(open(new.path, "xb"))
-        if new.mode is not None:
-            os.chmod(new.path, new.mode)
-        file.write(new.data)
+        file = on_error.enter_context(open(path, "xb"))
+        if mode is not None:
+            os.chmod(path, mode)
+        file.writelines(pieces)
         file.flush()
         on_error.pop_all()
     return file
 
 
-def _close(file: BinaryIO, durable: bool) -> None:
+def _flush_and_close(file: BinaryIO) -> None:
     with file:
+        os.fsync(file.fileno())
+
+
+def write_new(path: Path, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:
+    """Create a file that must not exist yet, which also means that no symlink is followed."""
+    with _create(path, [data], mode) as file:
         if durable:
             os.fsync(file.fileno())
 
 
-def write_new(path: Path, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:
-    _close(_create(NewFile(path, data, mode)), durable)
-
-
-def write_all_new(files: list[NewFile]) -> None:
-    """Created in order, and flushed side by side: a disk takes several flushes about as quickly as one."""
-    if sum(new.durable for new in files) < _WORTH_THREADS:
-        for new in files:
-            _close(_create(new), new.durable)
+@contextmanager
+def flushing(files: int) -> Iterator[Callable[[Path, Iterable[bytes], int | None], None]]:
+    """Gives a `write_new` whose files are all on disk by the end, since a disk takes many flushes at once."""
+    if files < _WORTH_THREADS:
+        yield lambda path, pieces, mode: _flush_and_close(_create(path, pieces, mode))
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
     flushes: deque[Future[None]] = deque()
+
+    def write(path: Path, pieces: Iterable[bytes], mode: int | None) -> None:
+        flushes.append(pool.submit(_flush_and_close, _create(path, pieces, mode)))
+        if len(flushes) > _MAX_OPEN:
+            flushes.popleft().result()
+
     with ThreadPoolExecutor(_FLUSHERS) as pool:
-        for new in files:
-            if new.durable:
-                flushes.append(pool.submit(_close, _create(new), True))
-            else:
-                _create(new).close()
-            if len(flushes) > _MAX_OPEN:
-                flushes.popleft().result()
+        yield write
         for flush in flushes:
             flush.result()
 

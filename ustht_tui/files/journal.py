@@ -16,7 +16,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ustht_tui.files import disk, record
-from ustht_tui.files.disk import NewFile
 from ustht_tui.files.document import cause_of, read_bytes, read_document
 from ustht_tui.files.history import DONE, History
 from ustht_tui.files.plan import FileChange, Plan
@@ -126,18 +125,15 @@ class Journal:
             path.relative_to(self.root).as_posix() if self.root else str(path) for path in new
         ]
         folder.mkdir()
-        disk.write_new(folder / "staging.json", record.dump(made, self.root))
-        for path in new:
-            path.mkdir(exist_ok=True)
-        staged = []
-        for index, (file, change, result) in enumerate(zip(made.files, changes, results, strict=True)):
-            if result is not None:
-                staged.append(NewFile(_staged(made, index), result, file.mode))
-            if self.root and change.swept:
-                staged.append(
-                    NewFile(folder / f"{index}.read", change.document.data, file.mode, durable=False)
-                )
-        disk.write_all_new(staged)
+        with disk.flushing(len(changes) + 1) as write:
+            write(folder / "staging.json", record.dump(made, self.root), None)
+            for path in new:
+                path.mkdir(exist_ok=True)
+            for index, (file, change, result) in enumerate(zip(made.files, changes, results, strict=True)):
+                if result is not None:
+                    write(_staged(made, index), [result], file.mode)
+                if self.root and change.swept:
+                    disk.write_new(folder / f"{index}.read", change.document.data, file.mode, durable=False)
 
     def _swap_all(self, made: Record, folder: Path, changes: list[FileChange]) -> None:
         for index, file in enumerate(made.files):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from binascii import a2b_base64, b2a_base64
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -111,20 +112,17 @@ def _hunks(change: FileChange) -> list[Hunk]:
     return hunks
 
 
-def dump(record: Record, root: Path | None) -> bytes:
-    """A file at a time: as one string, a large sortin's record would need several times its size in memory."""
-    files = (
-        {
-            **file._asdict(),
-            "path": file.path.relative_to(root).as_posix() if root else str(file.path),
-            "before": file.before._asdict(),
-            "after": file.after._asdict(),
-        }
-        for file in record.files
-    )
+def dump(record: Record, root: Path | None) -> Iterator[bytes]:
+    """One JSON object, a file at a time: whole, a large sortin's would take several times its size in memory."""
     head = {"version": FORMAT_VERSION, **record._asdict(), "summary": record.summary.to_json()}
     del head["files"]
-    return b'%b, "files": [%b]}' % (_as_json(head).removesuffix(b"}"), b", ".join(map(_as_json, files)))
+    yield _as_json(head).removesuffix(b"}") + b', "files": ['
+    for index, file in enumerate(record.files):
+        path = file.path.relative_to(root).as_posix() if root else str(file.path)
+        states = {"before": file.before._asdict(), "after": file.after._asdict()}
+        yield b", " if index else b""
+        yield _as_json({**file._asdict(), "path": path, **states})
+    yield b"]}"
 
 
 def _as_json(value: object) -> bytes:

@@ -4,11 +4,9 @@ import re
 from typing import NamedTuple
 
 # Nearly all text has none of these, and then the real patterns are never even compiled.
-# As one pattern they would be slower: the engine skips ahead only if every choice starts with a literal.
-_TELLING_WORD = re.compile(
-    r"://|p(?:ass|w|in\b)|secret|token|key|auth|bearer|cred|log ?in| -u |mysql"
-    r"|密|口令|令牌|秘钥|私钥|凭[证据]|授权码|账号"
-)
+# As one pattern they would be slower to run, and much slower to compile.
+_TELLING_WORD = re.compile(r"://|p(?:ass|w|in\b)|secret|token|key|auth|bearer|cred|log ?in| -u |mysql")
+_TELLING_CHINESE = ("密", "口令", "令牌", "钥", "凭", "授权码", "账号")
 _LONG_RUN = re.compile(r"[a-z0-9_+/-]{20}")
 _SHOWN_FROM = 24  # a shorter secret can't spare any characters
 _HIDDEN = "••••••"
@@ -23,7 +21,8 @@ class Secret(NamedTuple):
 def find_secrets(text: str) -> list[Secret]:
     """The spans that look secret, in order and never overlapping."""
     lowered = text.lower()
-    if not (_TELLING_WORD.search(lowered) or _LONG_RUN.search(lowered)):
+    in_chinese = not text.isascii() and any(map(text.__contains__, _TELLING_CHINESE))
+    if not (in_chinese or _TELLING_WORD.search(lowered) or _LONG_RUN.search(lowered)):
         return []
     from ustht_tui.text.secret_shapes import spans
 

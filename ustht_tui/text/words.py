@@ -1,9 +1,10 @@
 """Cutting text into units (word stems, numbers, single Chinese characters) and finding phrases in them."""
 
 import re
-import unicodedata
 from functools import cache, lru_cache
 from typing import Any, Generic, TypeVar
+
+from ustht_tui.text.display import plain_forms
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ def split(text: str) -> list[str]:
     """The units as they were written, with the marks that end a clause."""
     text = text[:LONGEST]
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+        text = plain_forms(text).replace("’", "'")
     return _unit_pattern().findall(text)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -9,6 +11,12 @@ from ustht_tui.messages import Message, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from hashlib import sha256
+else:
+    try:  # hashlib loads OpenSSL, which would be a twentieth of `ustht add`
+        sha256 = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+    except ImportError:
+        from hashlib import sha256
 
 MAX_THOUGHT_BYTES = 64 * 1024
 UNDATED = "undated"
@@ -124,8 +132,6 @@ class Entry:
 
 
 def make_id(date: str | None, text: str) -> str:
-    from hashlib import sha256
-
     return sha256(f"{date or ''}\n{text}".encode()).hexdigest()[:8]
 
 

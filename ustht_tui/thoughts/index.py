@@ -34,10 +34,7 @@ def entry_counts(store: Store, plan: Plan | None = None) -> dict[str, int]:
 
 
 def _growth(change: FileChange) -> int:
-    def items(lines: list[str]) -> int:
-        return sum(kind == "item" for kind, _, _ in spans.scan(lines))
-
-    old = change.ended_lines
+    old, items = change.ended_lines, spans.count_items
     return sum(items(new) - items(old[start : start + length]) for start, length, new in change.edits)
 
 

@@ -63,6 +63,14 @@ def scan(lines: list[str], *, timed: bool = False) -> Iterator[tuple[Kind, int, 
         index = end
 
 
+def count_items(ended_lines: list[str]) -> int:
+    """As many as `scan` finds; at once where there are only plain items, headings and empty lines."""
+    text = "".join(("\n", *ended_lines))
+    if "\r" not in text and not re.search(r"\n(?!- [^-\s]|#+ |\n|\Z)", text):
+        return text.count("\n- ")
+    return sum(kind == "item" for kind, _, _ in scan(ended_lines))
+
+
 def _item_end(lines: list[str], start: int, timed: bool) -> int:
     margin, end = indent_of(lines[start]), start + 1
     for index in range(end, len(lines)):
