@@ -1,3 +1,19 @@
-from ustht_tui.cli.main import main
+"""The entry point. It tunes the garbage collector before anything is imported."""
 
-raise SystemExit(main())
+import gc
+import sys
+
+_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default 700, reading a store is mostly garbage collection
+
+
+def main() -> int:
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    from ustht_tui.cli.main import run
+
+    status = run(sys.argv[1:])
+    gc.freeze()  # or leaving would start with a collection of everything
+    return status
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 import sys
@@ -21,15 +20,7 @@ from ustht_tui.workspace.session import Session
 OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 _PASSED_ON = ("--dry", *HELP_FLAGS)  # before the command, they mean the same as after it
 _LEADING_FLAGS = ("--json", "--readonly", "--reveal", "--version", *_PASSED_ON)
-_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default 700, reading a store is mostly garbage collection
 _OWN_COMMANDS = ("demo", "completion")  # they make no sense inside the app or a script
-
-
-def main() -> int:
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    status = run(sys.argv[1:])
-    gc.freeze()  # or leaving would start with a collection of everything
-    return status
 
 
 def run(argv: Sequence[str]) -> int:

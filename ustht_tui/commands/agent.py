@@ -7,6 +7,7 @@ from ustht_tui.commands.table import arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, current_language
 from ustht_tui.thoughts import capture
+from ustht_tui.thoughts.define import on_off
 from ustht_tui.workspace.agent import TOOLS, plan_install, plan_uninstall
 from ustht_tui.workspace.session import Session
 
@@ -34,7 +35,7 @@ def install(session: Session, arguments: Namespace) -> Result:
         result.notices.append(
             Message("agent.offer_instant" if define else "agent.offer_store", tool=arguments.tool)
         )
-    result.data["instant"] = "on" if instant else "off"
+    result.data["instant"] = on_off(instant)
     return result
 
 

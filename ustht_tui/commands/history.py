@@ -66,7 +66,7 @@ def _events(session: Session) -> Iterator[Result]:
     store, activity, changed = session.store, Activity(session), Event()
     watcher = Watcher([store.root], changed.set)
     activity.events()
-    switches = _switches(session)
+    switches = session.store.define.switches
     watcher.start()
     try:
         yield Result(
@@ -80,13 +80,8 @@ def _events(session: Session) -> Iterator[Result]:
             for event in events:
                 line = f"{stamps.now():%H:%M:%S}  {say(f'activity.{event.by}')}  {event.entry.id}  {event.message}"
                 yield Result([line.replace("\n", " ↵ ")], data=event.to_json())
-            if switches != (switches := _switches(session)):
+            if switches != (switches := session.store.define.switches):
                 line = f"{stamps.now():%H:%M:%S}  {say('activity.switches', **switches)}"
                 yield Result([line], data={"event": "switched", **switches})
     finally:
         watcher.stop()
-
-
-def _switches(session: Session) -> dict[str, str]:
-    define = session.store.define
-    return {"skill": "on" if define.skill else "off", "instant": "on" if define.instant else "off"}

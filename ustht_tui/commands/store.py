@@ -27,26 +27,15 @@ def init(session: Session, arguments: Namespace) -> Result:
 def status(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
     define, counts = store.define, census(store)
-    text = say(
-        "cli.status_text",
-        path=store.root,
-        skill=_on_off(define.skill),
-        instant=_on_off(define.instant),
-        last_sortin=define.last_sortin or say("cli.never"),
-        **counts,
-    )
-    switches = {"skill": _on_off(define.skill), "instant": _on_off(define.instant)}
-    data = {"path": store.root, "dialect": store.dialect.name, **switches, "last_sortin": define.last_sortin}
-    return Result(text.splitlines(), data={**data, **counts})
-
-
-def _on_off(on: bool) -> str:
-    return "on" if on else "off"
+    when = define.last_sortin or say("cli.never")
+    text = say("cli.status_text", path=store.root, last_sortin=when, **define.switches, **counts)
+    data = {"path": store.root, "dialect": store.dialect.name, **define.switches}
+    return Result(text.splitlines(), data={**data, "last_sortin": define.last_sortin, **counts})
 
 
 def _switch(session: Session, name: str, state: str | None) -> Result:
     if state is None:
-        state = _on_off(getattr(session.read_store().define, name))
+        state = session.read_store().define.switches[name]
         return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
     plan = session.change_store(
         lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"

@@ -6,7 +6,7 @@ from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts import stamps
-from ustht_tui.thoughts.define import INSTANT, SKILL
+from ustht_tui.thoughts.define import INSTANT, SKILL, on_off
 from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, make_id, too_long
 from ustht_tui.thoughts.ledger import Ledger
 from ustht_tui.thoughts.names import checked_name
@@ -35,8 +35,8 @@ def init(store: Store, dialect: str) -> Plan:
 
 def switch(store: Store, name: str, on: bool) -> Plan:
     """`name` is `skill` or `instant`."""
-    plan = Plan(Message(f"thoughts.{name}_{'on' if on else 'off'}"))
-    store.define.set(plan, SKILL if name == "skill" else INSTANT, "on" if on else "off")
+    plan = Plan(Message(f"thoughts.{name}_{on_off(on)}"))
+    store.define.set(plan, SKILL if name == "skill" else INSTANT, on_off(on))
     return plan
 
 

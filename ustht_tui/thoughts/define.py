@@ -13,6 +13,10 @@ _SWITCH = dict.fromkeys(("on", "true", "yes", "1", "开", "开启"), True) | dic
 )
 
 
+def on_off(on: bool) -> str:
+    return "on" if on else "off"
+
+
 class Define:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -33,6 +37,10 @@ class Define:
         return _SWITCH.get(fold(self._value(INSTANT)), False)
 
     @property
+    def switches(self) -> dict[str, str]:
+        return {"skill": on_off(self.skill), "instant": on_off(self.instant)}
+
+    @property
     def last_sortin(self) -> str | None:
         return self._value(LAST_SORTIN) or None
 
@@ -51,7 +59,7 @@ class Define:
         lines, wanted = self.document.lines(), {}
         for key, (index, value) in self._found.items():
             if key in (SKILL, INSTANT) and fold(value) in _SWITCH:
-                strict = f"{key}={'on' if _SWITCH[fold(value)] else 'off'}"
+                strict = f"{key}={on_off(_SWITCH[fold(value)])}"
                 if "=".join(part.strip() for part in lines[index].split("=", 1)) != strict:
                     wanted[index] = strict
         return wanted

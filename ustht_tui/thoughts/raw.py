@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.patterns import lazy
 from ustht_tui.thoughts import spans
 from ustht_tui.thoughts.dialect import DIALECTS, Dialect
 from ustht_tui.thoughts.entry import NO_MARKS, UNDATED, Block, Entry, Status, too_long, warnings_of
@@ -16,8 +17,8 @@ from ustht_tui.thoughts.names import GENERAL, valid_name
 from ustht_tui.thoughts.stamps import find_date, is_iso_date, read_stamp, take_stamp
 from ustht_tui.thoughts.tidy import read_tidy
 
-_MARKER = re.compile(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
-_SUFFIX = re.compile(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
+_MARKER = lazy(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
+_SUFFIX = lazy(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
 _REASON_WINDOW = 40
 _STRAYS = {"prose": "stray_line", "table": "stray_line", "code": "stray_line", "unclosed": "unclosed"}
 

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from ustht_tui.text.patterns import lazy
+
 Kind = Literal["item", "heading", "prose", "table", "code", "comment", "conflict", "unclosed"]
 
-BULLET = re.compile(
+BULLET = lazy(
     r"\s*(?:[-*+]\s+|[-*+](?=[\[［【]|[^\W\x00-\x7f])|[•·●◦▪－＊–—]\s*|\d{1,3}(?:[.)]\s+|[、．）]\s*))"
 )
-_TIMED = re.compile(r"\s*(?:- )?[\[【]\d\d?[:：]\d\d[\]】]")
-_RULE = re.compile(r"\s*([-*_=])[ \t]*(?:\1[ \t]*){2,}+$")
-_CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-_HEADING = re.compile(r"#{1,6}(?:\s|$)|#{2,6}[^#]")
+_TIMED = lazy(r"\s*(?:- )?[\[【]\d\d?[:：]\d\d[\]】]")
+_RULE = lazy(r"\s*([-*_=])[ \t]*(?:\1[ \t]*){2,}+$")
+_CONFLICT = lazy(r"(?:<{7}|>{7}|\|{7})(?: |$)")
+_FENCE = lazy(r"`{3,}(?=[^`]*$)|~{3,}")
+_HEADING = lazy(r"#{1,6}(?:\s|$)|#{2,6}[^#]")
 _BLANKS = " \t\u3000\u00a0"
 
 
