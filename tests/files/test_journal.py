@@ -1,5 +1,10 @@
 """Changes outside the store, which have only the journal and undo to protect them."""
 
+import errno
+import itertools
+import os
+import time
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -105,3 +110,41 @@ def test_the_history_is_bounded(session, notes, monkeypatch, limit, value, kept)
     while undo(session).changes:
         pass
     assert notes.read_text() == f"{5 - kept}\n"
+
+
+def writing_many(folder, count):
+    def planner():
+        plan = Plan(Message("files.some_change"))
+        for number in range(count):
+            plan.write(read_document(folder / f"{number}.md"), f"file {number}\n")
+        return plan
+
+    return planner
+
+
+@pytest.mark.parametrize("count", [1, 5, 80])
+def test_everything_is_flushed_before_the_first_file_is_replaced(session, bare, monkeypatch, count):
+    flushed, at_first_rename, replace = [], [], os.replace
+
+    def slow_flush(descriptor):
+        time.sleep(0.002)
+        flushed.append(os.fstat(descriptor).st_size)
+
+    monkeypatch.setattr(os, "fsync", slow_flush)
+    monkeypatch.setattr(os, "replace", lambda *paths: (at_first_rename.append(len(flushed)), replace(*paths)))
+    session.change_files(writing_many(bare.path, count))
+    assert at_first_rename[0] == count + 1 and all(flushed)
+
+
+@pytest.mark.parametrize(("count", "failing"), [(1, 1), (5, 0), (5, 5), (80, 3), (80, 80)])
+def test_a_flush_that_fails_changes_nothing(session, bare, monkeypatch, count, failing):
+    calls = itertools.count()
+
+    def flush(descriptor):
+        if next(calls) == failing:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", flush)
+    with pytest.raises(Refusal, match="No space left"):
+        session.change_files(writing_many(bare.path, count))
+    assert list(bare.path.iterdir()) == []

@@ -1,11 +1,12 @@
+import hashlib
 from pathlib import Path
 
 from hypothesis import event, given
 from hypothesis import strategies as st
 
 from tests.project import DAY
-from ustht_tui.thoughts import raw
-from ustht_tui.thoughts.entry import Block
+from ustht_tui.thoughts import raw, spans, stamps, verdicts
+from ustht_tui.thoughts.entry import Block, make_id
 from ustht_tui.thoughts.tidy import count_tidy, read_tidy
 
 BLOCK = Block(Path("x.md"), f"raw/{DAY}.md")
@@ -46,3 +47,38 @@ def test_status_counts_what_raw_lists(project):
     project.write("raw/2026-06-02.md", "- [09:00] One\n- [09:01] Two\n")
     project.write("raw/2026-06-03.md", "# Title\n\n* Three\n  more\n- [09:00] " + "x" * 70_000 + "\n")
     assert project.ok("status")["pending"] == len(project.inbox()) == 4
+
+
+def test_status_counts_files_however_they_are_marked(project):
+    project.write("raw/2026-06-01.md", "<!-- processed -->\n- [09:00] Sorted\n")
+    project.write("raw/2026-06-01-2.md", "- [10:00] Waiting\n")
+    project.write("raw/2026-06-02.md", "\ufeff<!--Processed-->\r\n- [09:00] Sorted\r\n")
+    project.write("raw/2026-06-03.md", "- [09:00] 按钮不要用蓝色\n".encode("gb18030"))
+    project.write("raw/2026-06-04.md", "")
+    status = project.ok("status")
+    assert (status["pending"], status["unprocessed_files"], status["raw_files"]) == (2, 3, 5)
+
+
+@given(st.lists(st.sampled_from(["- a", "- 字", "", "## Day", "- - -", "- ", "  - b", "```", "#x", "* c"])))
+def test_counting_items_agrees_with_scanning_them(lines):
+    ended = [f"{line}\n" for line in lines]
+    assert spans.count_items(ended) == sum(kind == "item" for kind, _, _ in spans.scan(ended))
+
+
+def test_sorting_a_day_at_once_equals_approving_each(project, monkeypatch):
+    monkeypatch.setattr(stamps, "minute", lambda: "2026-06-09 10:00")
+    texts = ["Plain", "~~struck~~", "用 pnpm", "Plain", "a | b", "Two\n  lines"]
+    for day in ("2026-06-01", "2026-06-02"):
+        for minute, text in enumerate(texts):
+            project.capture(f"09:0{minute}", text, ("rules", "backlog", None)[minute % 3], day)
+    project.file("rules", "Plain", day="2026-06-02")
+    store = project.session().read_store()
+
+    def results(plan):
+        return {c.path: c.result() for c in plan.changes if not c.path.name.endswith(("-01.md", "-02.md"))}
+
+    assert results(verdicts.sortin(store)) == results(verdicts.approve(store, store.pending())) != {}
+
+
+def test_an_id_is_the_start_of_a_sha256():
+    assert make_id(DAY, "用 pnpm") == hashlib.sha256(f"{DAY}\n用 pnpm".encode()).hexdigest()[:8]

@@ -44,6 +44,22 @@ async def test_a_users_theme_reloads_live(project, config):
         await app.until(lambda: app.app.screen.styles.background.hex == "#202040")
 
 
+def colours(app, text):
+    strips = app.app.screen._compositor.render_strips()
+    return [part.style.color.name for strip in strips for part in strip if text in part.text]
+
+
+async def test_rows_and_detail_follow_a_change_of_colour(project, config):
+    config.write_text('theme = "mine"\n')
+    theme = config.parent / "themes/mine.toml"
+    theme.write_text('[colors]\naccent = "#ff0000"\n')
+    project.capture("09:00", "One", "my-topic")
+    async with project.open() as app:
+        assert colours(app, "my-topic") == ["#ff0000"] * 2
+        theme.write_text('[colors]\naccent = "#00ff00"\n')
+        await app.until(lambda: colours(app, "my-topic") == ["#00ff00"] * 2)
+
+
 @pytest.mark.parametrize("name", ["dark", "light", "high-contrast", "terminal"])
 async def test_every_theme_opens(project, config, name):
     assert name in theme_files()

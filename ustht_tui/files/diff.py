@@ -1,6 +1,6 @@
 """A plan as a unified diff, for `--dry` and the preview dialog."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ustht_tui.files.document import Document
@@ -38,7 +38,7 @@ def _line_edits(change: FileChange) -> list[Edit]:
     return as_lines.edits
 
 
-def _hunks(lines: list[str], edits: list[Edit]) -> Iterator[str]:
+def _hunks(lines: Sequence[str], edits: list[Edit]) -> Iterator[str]:
     groups: list[list[Edit]] = []
     for edit in edits:
         if groups and edit.start - groups[-1][-1].start - groups[-1][-1].length <= 2 * _CONTEXT:

@@ -1,5 +1,7 @@
 """The few system calls that change the disk, and the checks that go before them."""
 
+from __future__ import annotations
+
 import os
 import stat
 import sys
@@ -7,10 +9,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from ustht_tui.messages import Refusal
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _LOCK_WAIT_SECONDS = 60
 _WORTH_THREADS = 3  # files; `ustht add` writes fewer, and is spared the import
@@ -58,19 +64,29 @@ def flushing(files: int) -> Iterator[Callable[[Path, Iterable[bytes], int | None
     if files < _WORTH_THREADS:
         yield lambda path, pieces, mode: _flush_and_close(_create(path, pieces, mode))
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import Future, wait
 
     flushes: deque[Future[None]] = deque()
 
     def write(path: Path, pieces: Iterable[bytes], mode: int | None) -> None:
-        flushes.append(pool.submit(_flush_and_close, _create(path, pieces, mode)))
+        flushes.append(_flushers(os.getpid()).submit(_flush_and_close, _create(path, pieces, mode)))
         if len(flushes) > _MAX_OPEN:
             flushes.popleft().result()
 
-    with ThreadPoolExecutor(_FLUSHERS) as pool:
+    try:
         yield write
-        for flush in flushes:
-            flush.result()
+    finally:
+        wait(flushes)
+    for flush in flushes:
+        flush.result()
+
+
+@cache
+def _flushers(process: int) -> Executor:
+    """By process, because threads don't survive a fork."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(_FLUSHERS)
 
 
 def write_state(path: Path, data: bytes) -> None:

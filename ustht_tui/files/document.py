@@ -47,10 +47,11 @@ def split_lines(text: str) -> list[str]:
 
 
 class Document:
-    """Only the bytes are kept, to save memory: hold on to `text` or `lines()` while you use them."""
+    """After their first use only the bytes are kept, to save memory: hold on to `text` or `lines()`."""
 
     __slots__ = (
         "_checksum",
+        "_text",
         "data",
         "encoding",
         "exists",
@@ -68,9 +69,9 @@ class Document:
         self.signature = signature
         self.refusal: Refusal | None = None
         self._checksum: str | None = None
-        text, self.encoding = encodings.decode(self.data)
-        self.newline = _usual_newline(text)
-        stray = encodings.first_stray(text)
+        text, self.encoding, stray = encodings.decode(self.data)
+        self._text: str | None = text
+        self.newline = _usual_newline(text) if b"\r" in self.data else "\n"
         self.stray_line = None if stray is None else len(split_lines(text[: stray + 1]))
 
     @classmethod
@@ -87,7 +88,8 @@ class Document:
     @property
     def text(self) -> str:
         """The text without its byte order mark, line ends as in the file."""
-        return self.encoding.decode(self.data)
+        text, self._text = self._text, None
+        return self.encoding.decode(self.data) if text is None else text
 
     @property
     def checksum(self) -> str | None:
@@ -118,8 +120,6 @@ class Document:
 
 
 def _usual_newline(text: str) -> str:
-    if "\r" not in text:
-        return "\n"
     both = text.count("\r\n")
     counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
     return max(counts, key=counts.__getitem__)

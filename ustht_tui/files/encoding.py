@@ -33,18 +33,20 @@ class Encoding(NamedTuple):
 UTF8 = Encoding()
 
 
-def decode(data: bytes) -> tuple[str, Encoding]:
-    """Never fails, and encoding the text again gives the same bytes."""
+def decode(data: bytes) -> tuple[str, Encoding, int | None]:
+    """Never fails, and encoding the text again gives the same bytes. The number is the `first_stray`."""
     for encoding in _candidates(data):
         try:
             text = data[len(encoding.bom) :].decode(encoding.name)
         except UnicodeDecodeError:
             continue
-        if "\0" not in text and (encoding.name != "gb18030" or _reads_as_chinese(text, data)):
-            return text, encoding
+        has_nul = b"\0" in data and "\0" in text  # bytes are much quicker to search
+        if not has_nul and (encoding.name != "gb18030" or _reads_as_chinese(text, data)):
+            return text, encoding, None
     bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     text = Encoding(bom=bom).decode(data)
-    return text, Encoding(bom=bom, certain="\0" not in text and not _STRAY_RUN.search(text))
+    certain = "\0" not in text and not _STRAY_RUN.search(text)
+    return text, Encoding(bom=bom, certain=certain), first_stray(text)
 
 
 def _candidates(data: bytes) -> list[Encoding]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ustht_tui.files.document import Document, split_lines
 from ustht_tui.files.encoding import UTF8
+from ustht_tui.files.lines import Lines
 from ustht_tui.messages import Message, Refusal
 
 # How an undo treats a file that was changed again since:
@@ -39,9 +40,8 @@ class FileChange:
         self.swept = False  # keep the replaced file, to rescue what another writer adds to it meanwhile
         self.contended = False  # written so often that, being swept, it may be replaced although it changed
         self._edits: list[Edit] = []
-        text = document.text
-        self.was_open_ended = bool(text) and not text.endswith(("\n", "\r"))
-        self.ended_lines = split_lines(text + document.newline if self.was_open_ended else text)
+        self.ended_lines = Lines(document)
+        self.was_open_ended = self.ended_lines.open_ended
 
     @property
     def path(self) -> Path:
@@ -97,21 +97,32 @@ class FileChange:
         """The file's bytes afterwards, or None if it is deleted."""
         if self.delete or self.data is not None:
             return None if self.delete else self.data
-        lines, done = [], 0
+        try:
+            data = b"".join(self._spliced())
+            is_utf8 = self.encoding.name == UTF8.name
+            return self.encoding.bom + data if is_utf8 else self.encoding.encode(UTF8.decode(data))
+        except UnicodeEncodeError as error:
+            raise Refusal("files.unencodable", path=self.path, encoding=self.encoding.name) from error
+
+    def _spliced(self) -> list[bytes]:
+        old, pieces, done = self.ended_lines, list[bytes](), 0
         for start, count, new in self.edits:
             if start < done:
                 raise Refusal("files.overlap", path=self.path, line=start + 1)
-            lines += self.ended_lines[done:start]
-            lines += new
+            pieces += _last_apart(old, done, start)
+            pieces += map(UTF8.encode, ("".join(new[:-1]), new[-1])) if new else ()
             done = start + count
-        untouched_end = self.was_open_ended and done < len(self.ended_lines)
-        lines += self.ended_lines[done:]
-        if lines and (untouched_end if self.open_end is None else self.open_end):
-            lines[-1] = lines[-1].rstrip("\r\n")
-        try:
-            return self.encoding.encode("".join(lines))
-        except UnicodeEncodeError as error:
-            raise Refusal("files.unencodable", path=self.path, encoding=self.encoding.name) from error
+        untouched_end = self.was_open_ended and done < len(old)
+        pieces += _last_apart(old, done, len(old))
+        if pieces and (untouched_end if self.open_end is None else self.open_end):
+            pieces[-1] = pieces[-1].rstrip(b"\r\n")
+        return pieces
+
+
+def _last_apart(lines: Lines, start: int, end: int) -> list[bytes]:
+    """So that the last line can lose its end without taking empty lines above it along."""
+    end = min(end, len(lines))
+    return [lines.encoded(start, end - 1), lines.encoded(end - 1, end)] if start < end else []
 
 
 class Plan:

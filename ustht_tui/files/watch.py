@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 _SKIPPED = {".tui", ".git", "node_modules"}
+# watchfiles wakes up once a step, and reports a change one to two steps after it: idle cost against delay.
+_STEP_MS, _SLOW_STEP_MS = 25, 150
 _TICK_SECONDS = 1.0
 _POLL_SECONDS = 0.5
-_LOOK_SHARE = 1 / 400  # of one core, at most, while events work
+_LOOK_SHARE = 1 / 1000  # of one core, at most, while events work
 _MISSES_BEFORE_POLLING = 2  # one may be an event that was still on its way
 _MAX_DEPTH = 12
 
@@ -21,7 +23,8 @@ class Watcher:
     """
 
     def __init__(self, paths: Sequence[Path], notify: Callable[[], None], *, prompt: bool = True) -> None:
-        self._step_ms = 15 if prompt else 100
+        self._step_ms = _STEP_MS if prompt else _SLOW_STEP_MS
+        self._poll_seconds = _POLL_SECONDS if prompt else _TICK_SECONDS
         self.paths = list(paths)
         self.live = True
         self._notify = notify
@@ -73,10 +76,10 @@ class Watcher:
         for changes in watch(
             *roots,
             watch_filter=None,
-            debounce=3 * self._step_ms,
+            debounce=self._step_ms,
             step=self._step_ms,
             stop_event=self._stop,
-            rust_timeout=int(_POLL_SECONDS * 1000),
+            rust_timeout=int(_TICK_SECONDS * 1000),
             yield_on_timeout=True,
             ignore_permission_denied=True,
         ):
@@ -90,7 +93,7 @@ class Watcher:
                 return
 
     def _poll(self, roots: dict[Path, int]) -> None:
-        while self._roots() == roots and not self._stop.wait(_POLL_SECONDS):
+        while self._roots() == roots and not self._stop.wait(self._poll_seconds):
             self._announced = True
             self._look()
 

@@ -32,9 +32,13 @@ def bar(done: int, total: int, width: int = 16) -> str:
     return "█" * filled + "░" * (width - filled)
 
 
+def narrow_commas(text: str) -> str:
+    return text.replace("，", ",").replace("：", ":")
+
+
 def plain_forms(text: str) -> str:
     """NFKC. Most Chinese needs only its commas changed, and can then skip the slow part."""
-    return unicodedata.normalize("NFKC", text.replace("，", ",").replace("：", ":"))
+    return unicodedata.normalize("NFKC", narrow_commas(text))
 
 
 def fold(text: str) -> str:

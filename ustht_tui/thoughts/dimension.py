@@ -70,6 +70,11 @@ def read_heading(line: str) -> Heading:
     )
 
 
+@lru_cache(maxsize=2048)
+def _context_under(above: Context, line: str) -> Context:
+    return above.under(read_heading(line))
+
+
 def dimension_of(name: str) -> str:
     """The dimension that a file under `mdbase/` holds."""
     return fold(name[:-3].removeprefix("mdbase/").removeprefix("details/"))
@@ -158,7 +163,7 @@ class DimensionFile:
         self.name = name
         self.dimension = dimension_of(name)
         text = document.text if document.encoding.certain else ""
-        if "\r" in text:
+        if b"\r" in document.data:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         chunks = _BEFORE_HEADING.split(without_strays(text) if document.stray_line else text) if text else []
         if chunks:
@@ -181,7 +186,7 @@ class DimensionFile:
         context, start, index, seek_closers = Context(), 0, 0, True
         while index < len(chunks):
             chunk = chunks[index]
-            context = context.under(read_heading(chunk.partition("\n")[0]))
+            context = _context_under(context, chunk.partition("\n")[0])
             key = (hash(chunk), context, self.deprecated)
             section = known.pop(key, None)
             section = section or Section(

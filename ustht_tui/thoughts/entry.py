@@ -90,7 +90,7 @@ class Entry:
         self.offset = offset
         self.length = length
         self.marks = marks
-        self.folded = ""  # the text as filters match it, once worked out
+        self.folded = ""  # for `filtering`, once worked out
 
     @property
     def id(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ustht_tui.text.display import fold
+from ustht_tui.text.display import fold, narrow_commas
 from ustht_tui.thoughts.entry import Entry
 
 
@@ -15,12 +15,17 @@ def prepare(entries: Iterable[Entry]) -> None:
 def _folded(entry: Entry) -> str:
     if entry.text.isascii():
         return entry.text.lower()
-    entry.folded = entry.folded or fold(entry.text)
+    if not entry.folded:
+        folded = fold(entry.text)
+        # Most Chinese differs from its folded form only in commas, which isn't worth a copy of it.
+        entry.folded = entry.text if folded == narrow_commas(entry.text) else folded
     return entry.folded
 
 
 def containing(entries: list[Entry], term: str) -> list[Entry]:
     """Those whose text or dimension has the term, which is already folded."""
+    if "," in term or ":" in term:
+        return [e for e in entries if term in narrow_commas(_folded(e)) or term in (e.dimension or "")]
     return [
         entry
         for entry in entries

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.messages import Message
@@ -9,7 +12,7 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.names import STANDARD
 
 if TYPE_CHECKING:
-    from ustht_tui.text.suggest import Suggester
+    from ustht_tui.text.suggest import Evidence, Suggester
     from ustht_tui.thoughts.store import Store
 
 _EXAMPLES = 150  # the newest of each dimension: enough to learn from, and quick at any size
@@ -22,16 +25,33 @@ class Route(NamedTuple):
 
 
 class Router:
-    """Keeps what it learned until `forget`, so that a guess on screen is the one that a key acts on."""
+    """Keeps what it learned until told to learn again, so that a guess on screen is the one that a key acts on."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._suggester: Suggester | None = None
+        self._taught: dict[str, list[str]] | None = None
+        self._known: dict[str, Evidence] = {}
         self._chosen: dict[str, Route | None] = {}
         self._seen: object = None
 
-    def forget(self) -> None:
-        self._suggester = None
+    def learning(self) -> Iterator[None]:
+        """Learn from the store as it is now, in small steps. Until the last, guesses stay as they were."""
+        from ustht_tui.text.suggest import Suggester, read_with_evidence
+
+        names, known = filter(self._as_chosen, sorted({*STANDARD, *self._store.dimensions()})), {}
+        examples = {name: self._examples(name) for name in names}
+        for text in chain.from_iterable(examples.values()):
+            known[text] = self._known.get(text) or read_with_evidence(text)[1]
+            if text not in self._known:
+                yield
+        if examples != self._taught:
+            self._suggester, self._taught, self._known = Suggester(examples, known), examples, known
+
+    def _examples(self, dimension: str) -> list[str]:
+        files = self._store.dimension_files(dimension)
+        newest = [entry for file in files for entry in file.entries[-_EXAMPLES:]][-_EXAMPLES:]
+        return [entry.text for entry in newest if entry.status == "active"]
 
     def route(self, entry: Entry) -> Route:
         if entry.dimension and (chosen := self._as_chosen(entry.dimension)):
@@ -45,15 +65,8 @@ class Router:
     @property
     def suggester(self) -> Suggester:
         if self._suggester is None:
-            from ustht_tui.text.suggest import Suggester
-
-            store = self._store
-            names = [name for name in sorted({*STANDARD, *store.dimensions()}) if self._as_chosen(name)]
-            examples = {
-                name: [e.text for e in store.filed(name)[-_EXAMPLES:] if e.status == "active"]
-                for name in names
-            }
-            self._suggester = Suggester(examples)
+            deque(self.learning(), maxlen=0)
+        assert self._suggester
         return self._suggester
 
     def _as_chosen(self, dimension: str) -> Route | None:

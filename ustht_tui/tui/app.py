@@ -152,7 +152,8 @@ class UsthtApp(App[None], inherit_bindings=False):
             self._reload_pane(self.pane, guard)
             self.describe(keep_place=True)
         self.reload_frame()
-        self.call_after_refresh(self.catch_up)
+        # Twice, because the screen hears of the changes above only once each widget is idle.
+        self.call_after_refresh(self.call_after_refresh, self.catch_up)
 
     def catch_up(self) -> None:
         """The panes that aren't focused follow a paint later."""
@@ -243,6 +244,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.app_focus = True
             await self.guarded(self._press(event))
+            self.chores.give_way()
         else:
             await super().on_event(event)
 

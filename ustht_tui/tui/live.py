@@ -31,6 +31,7 @@ _MAX_LISTED = 20  # events of one look that the log lists one by one
 _MAX_LOG = 500
 _MAX_NEW = 2000
 _MAX_ID_SEARCH = 2000
+_PAINT_SECONDS = 0.03
 _QUIET_SECONDS = 1.0  # before the doctor looks again; longer where looking takes long
 
 
@@ -48,6 +49,7 @@ class Live:
         self.findings: list[Finding] = []
         self._relatives: Relatives | None = None
         self._sync_queued = False
+        self._painted_by = 0.0
         self._examination_seconds = 0.0
         self._timers: dict[str, Timer] = {}
 
@@ -71,6 +73,7 @@ class Live:
             for start in range(0, len(entries), _STEP):
                 relatives.add(entries[start : start + _STEP])
                 yield None
+        yield from self.session.store.router.learning()
         self._relatives, self.loaded = relatives, True
         gc.freeze()  # or every full collection would walk all entries, in the middle of some key press
         self.watcher.start()
@@ -92,6 +95,9 @@ class Live:
             self.app.call_later(self._look)
 
     def _look(self) -> None:
+        if (wait := self._painted_by - time.monotonic()) > 0:  # most likely the echo of our own change
+            self._later("look", wait, self._look)
+            return
         self._sync_queued = False
         store = self.session.store
         if self.app.chores.paused or not self.loaded:  # whoever has the store now will poke the watcher
@@ -127,7 +133,9 @@ class Live:
         self.app.chores.cancel("doctor")
         self._later("doctor", _QUIET_SECONDS + 2 * self._examination_seconds, self._examine_behind)
         if any(event.place == "mdbase" for event in events):
-            self._later("learn", _QUIET_SECONDS, self._learn)
+            self._later("learn", _QUIET_SECONDS, lambda: self.app.chores.start("learn", self._learn(), 1))
+        if own:
+            self._painted_by = time.monotonic() + _PAINT_SECONDS
         return events
 
     def _follow_up(self) -> None:
@@ -170,8 +178,8 @@ class Live:
         if notices := self.session.take_notices():
             self.app.complain(*notices)
 
-    def _learn(self) -> None:
-        self.session.store.router.forget()
+    def _learn(self) -> Iterator[object]:
+        yield from self.session.store.router.learning()
         self.app.inbox.rows.redraw()
         self.app.describe(keep_place=True)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import TYPE_CHECKING
 
 from rich.theme import Theme as RichTheme
@@ -19,16 +20,16 @@ class Styling:
         self.app = app
         self.theme = chosen_theme(app.session.settings)
         self.watcher = Watcher([user_themes()], self._files_changed, prompt=False)
-        self._name = "ustht"
+        self._versions = count()
         self._apply()
 
     def _apply(self) -> None:
         self.app.console.push_theme(_rich_theme(self.theme))
-        self._name = (
-            "ustht-a" if self._name == "ustht-b" else "ustht-b"
-        )  # Textual restyles only for a new name
-        self.app.register_theme(_textual_theme(self.theme, self._name))
-        self.app.theme = self._name
+        earlier, name = self.app.theme, f"ustht-{next(self._versions)}"  # only a new name restyles
+        self.app.register_theme(_textual_theme(self.theme, name))
+        self.app.theme = name
+        if earlier.startswith("ustht-"):
+            self.app.unregister_theme(earlier)
 
     def renew(self) -> None:
         """After the theme or the language has changed."""

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress, count
-from operator import is_not
 from typing import Any, Literal, NamedTuple
 
 from ustht_tui.messages import Message
 from ustht_tui.thoughts import raw, stamps
+from ustht_tui.thoughts.dimension import Section
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.workspace.session import Session
 
@@ -57,6 +56,7 @@ class Activity:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.seen: dict[Part, list[Entry]] = {}
+        self._sections: dict[Part, list[Section]] = {}
 
     def parts(self) -> Iterator[Part]:
         store = self.session.store
@@ -74,6 +74,8 @@ class Activity:
         """Take the first look, a part at a time."""
         for part in list(self.parts()):
             self.seen[part] = self.read(part)
+            if part[0] == "mdbase":
+                self._sections[part] = self.session.store.dimension_file(part[1]).sections
             yield part
 
     def events(self) -> list[Event]:
@@ -82,11 +84,20 @@ class Activity:
         for part in {**earlier, **self.seen}:
             before, after = earlier.get(part, []), self.seen.get(part, [])
             if before is not after:
+                before, after = self._changed_sections(part) if part[0] == "mdbase" else (before, after)
                 found += self._compare(part[0], before, after)
         return found
 
+    def _changed_sections(self, part: Part) -> tuple[list[Entry], list[Entry]]:
+        """The entries of the sections that went and came, which are few of a large file's."""
+        before, after = self._sections.pop(part, []), []
+        if part in self.seen:
+            after = self._sections[part] = self.session.store.dimension_file(part[1]).sections
+        kept = set(before).intersection(after)
+        went, came = ([e for s in side if s not in kept for e in s.entries] for side in (before, after))
+        return went, came
+
     def _compare(self, place: Place, before: list[Entry], after: list[Entry]) -> Iterator[Event]:
-        before, after = _differing(before, after)
         removed, added = _surplus(before, after), _surplus(after, before)
         traced = len(removed) + len(added) <= _MAX_TRACED
         kinds: tuple[Literal["removed"], Literal["added"]] = ("removed", "added")
@@ -110,18 +121,6 @@ class Activity:
                 texts = [entry.text for entry in moves[side]] if any(moves) else [None]
                 stamps_by_text.update(dict.fromkeys(texts, change.record.stamp))
         return stamps_by_text
-
-
-def _differing(before: list[Entry], after: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """Without the objects that both lists start and end with, which is nearly all of a large file."""
-    shorter = min(len(before), len(after))
-    head = next(compress(count(), map(is_not, before, after)), shorter)
-    tail = min(
-        shorter - head, next(compress(count(), map(is_not, reversed(before), reversed(after))), shorter)
-    )
-    before, after = before[head : len(before) - tail], after[head : len(after) - tail]
-    kept = set(before).intersection(after)
-    return [entry for entry in before if entry not in kept], [entry for entry in after if entry not in kept]
 
 
 def _surplus(entries: list[Entry], others: list[Entry]) -> list[Entry]:

@@ -134,7 +134,7 @@ class Session:
             attempt = 0
             while True:
                 if not quick or len(disk.names_in(journal.work)) > _MAX_UNSETTLED:
-                    self._repair()
+                    self._repair(let_go=not self.in_app)  # the app does that between keys
                 else:
                     self.store.refresh()
                 try:
@@ -184,7 +184,7 @@ class Session:
         if self.interval and self.store.define.skill:
             self._apply_to_store(self.interval.sweep(self.store), CAPTURED, force=True)
 
-    def _repair(self) -> None:
+    def _repair(self, *, let_go: bool = True) -> None:
         from ustht_tui.thoughts.settle import is_mid_write, plan_repair
 
         store = self.store
@@ -203,7 +203,7 @@ class Session:
                 return
             if plan.changes:
                 continue
-            if due and not is_mid_write(store):
+            if due and let_go and not is_mid_write(store):
                 self.notices += plan.notices
                 store.let_go(due)
             return

@@ -1,6 +1,6 @@
 """Showing Rich text: on one line, or as a page that scrolls."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.style import Style
@@ -9,6 +9,8 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
+
+_MAX_COMPARED = 30
 
 
 class StyledOnce(Widget):
@@ -19,6 +21,10 @@ class StyledOnce(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         self.base_style = self.rich_style
         return super().render_lines(crop)
+
+
+def appearance(text: Text) -> Hashable:
+    return (text.plain, text.style, *text.spans)
 
 
 def strip_of(widget: StyledOnce, text: Text, width: int, style: Style | None = None) -> Strip:
@@ -48,12 +54,21 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         self._rest: Iterator[list[Strip]] = iter(())
         self._laid_out = 0
         self._width = 0
+        self._shown: object = None
 
     def show(self, blocks: Sequence[RenderableType], *, keep_place: bool = False) -> None:
         self.blocks = blocks
         if not keep_place and self.scroll_y:
             self.scroll_to(y=0, animate=False, immediate=True)
-        self._restart()
+        if self._shown != (shown := self._appearance()) or shown is None:
+            self._restart()
+
+    def _appearance(self) -> object:
+        """None unless the page is short and all text, which is quick to compare."""
+        texts = [block for block in self.blocks[:_MAX_COMPARED] if isinstance(block, Text)]
+        if len(texts) < len(self.blocks):
+            return None
+        return (self.app.theme, self.scrollable_content_region.size, *map(appearance, texts))
 
     def on_resize(self) -> None:
         if self._width != self.scrollable_content_region.width:
@@ -61,7 +76,7 @@ class Page(ScrollView, StyledOnce, can_focus=False):
 
     def _restart(self) -> None:
         self._width = self.scrollable_content_region.width
-        self._strips, self._laid_out = [], 0
+        self._strips, self._laid_out, self._shown = [], 0, self._appearance()
         if self._width > 0:
             self._rest = map(self._lay_out, self.blocks)
             self._extend(self.scroll_offset.y + max(self.size.height, 40) + 1)

@@ -12,7 +12,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ustht_tui.tui import ink
-from ustht_tui.tui.widgets.lines import StyledOnce, strip_of
+from ustht_tui.tui.widgets.lines import StyledOnce, appearance, strip_of
 
 T = TypeVar("T")
 _GUTTER = 2
@@ -48,6 +48,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self._draw = draw
         self._identity = identity
         self._drawn: dict[tuple[int, int, bool, bool], Strip] = {}
+        self._strips: dict[Hashable, Strip] = {}
 
     @property
     def current(self) -> T | None:
@@ -71,7 +72,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         """Returns whether the cursor's item is still there. Unless `reread`, it would be the same object."""
         before, line = self.current, self.cursor - self.scroll_offset.y
         self.items = items
-        self.virtual_size = Size(0, max(len(items), self.size.height))
+        self._fit_length()
         self._renew_marks()
         found = self.index_of(before) if before is not None and (reread or before in items) else None
         if found is not None and found != self.cursor and self.scroll_offset.y:
@@ -82,6 +83,16 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             self.reveal_cursor()
         self.redraw()
         return before is None or found is not None
+
+    def _fit_length(self) -> None:
+        """Textual lays the whole screen out for a new size, which is needed only if the scrollbar comes or goes."""
+        size = Size(0, max(len(self.items), self.size.height))
+        if self.show_vertical_scrollbar and size.height > self.size.height > 0:
+            self.set_reactive(ScrollView.virtual_size, size)
+            self.vertical_scrollbar.window_virtual_size = size.height
+            self.scroll_y = self.validate_scroll_y(self.scroll_y)
+        else:
+            self.virtual_size = size
 
     def _renew_marks(self) -> None:
         """Marks on items that a filter hides are kept, for when they show again."""
@@ -161,7 +172,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             self.scroll_to(y=wanted, animate=False, immediate=True, force=True)
 
     def on_resize(self) -> None:
-        self.virtual_size = Size(0, max(len(self.items), self.size.height))
+        self._fit_length()
         self.reveal_cursor()
 
     def on_click(self, event: events.Click) -> None:
@@ -195,6 +206,17 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             pointer = ("▌" if self.active else "›") if here else " "
             row = Text.assemble((pointer, "accent"), ("✓" if marked else " ", "good"))
             row.append_text(self._draw(item, width - _GUTTER - 1))
-            selected = self.app.console.get_style("selected") if here and self.active else None
-            self._drawn[key] = strip_of(self, row, width, selected)
+            self._drawn[key] = self._strip(row, width, selected=here and self.active)
         return self._drawn[key]
+
+    def _strip(self, row: Text, width: int, *, selected: bool) -> Strip:
+        """After a verdict most rows have only moved, and a strip keeps what was worked out to paint it."""
+        key = (appearance(row), width, selected, self.base_style, self.app.theme)
+        if key not in self._strips:
+            if len(self._strips) > 2 * self.size.height:
+                del self._strips[next(iter(self._strips))]
+            self._strips[key] = strip_of(
+                self, row, width, self.app.console.get_style("selected") if selected else None
+            )
+        self._strips[key] = self._strips.pop(key)  # the newest last
+        return self._strips[key]

@@ -1,0 +1,29 @@
+"""What is kept between paints, to be quick, must never be out of date."""
+
+from tests.project import DAY
+
+
+async def test_the_scrollbar_follows_a_list_that_shrinks_and_grows(project):
+    def capture(count):
+        project.write(f"raw/{DAY}.md", "".join(f"- [09:00] Thought {n}.\n" for n in range(count)))
+
+    capture(100)
+    async with project.open() as app:
+        rows = app.app.inbox.rows
+        for count in (60, 3, 80, 90):
+            await app.press("G")
+            capture(count)
+            await app.sees(f"Inbox · {count} ")
+            await app.press("G")
+            assert app.cursor == f"Thought {count - 1}."
+            assert rows.show_vertical_scrollbar == (count > 3)
+            assert rows.scroll_y == max(0, count + 1 - rows.size.height)
+            assert count == 3 or rows.vertical_scrollbar.window_virtual_size == count + 1
+
+
+async def test_a_guess_learns_from_what_is_filed_while_the_app_runs(project):
+    project.capture("09:00", "Refunds go back to the card")
+    async with project.open() as app:
+        assert "money?" not in app.screen
+        project.file("money", *(f"Refunds to the card take {n} days" for n in range(2, 8)))
+        await app.sees("money?")
