@@ -1,7 +1,8 @@
 import pytest
 
 from tests.project import DAY
-from ustht_tui.workspace.doctor import examine_store
+from ustht_tui.files import document
+from ustht_tui.thoughts.examiner import Examiner
 
 RAW, INDEX = f"raw/{DAY}.md", "mdbase/README.ai.md"
 MARKER, TABS = "<!-- processed -->\n", "- [09:00] Use tabs | suggested-dim:rules\n"
@@ -38,7 +39,7 @@ def test_prose_and_the_skills_way_of_counting_are_no_stale_index(project, count)
 def test_a_stranded_thought_is_offered_but_never_restored_unasked(project):
     project.write(RAW, MARKER + TABS)
     assert found(project, "--fix") == [("health.stranded", 2)]
-    (finding,) = filter(None, examine_store(project.session().read_store()))
+    (finding,) = filter(None, Examiner(project.session().read_store()).steps())
     assert (finding.entry.text, finding.fixable) == ("Use tabs", False)
     project.ok("restore", project.ok("doctor")["items"][0]["id"])
     assert (project.inbox(), found(project)) == (["Use tabs"], [])
@@ -133,3 +134,51 @@ def test_without_a_store_the_library_is_still_examined(bare):
     items = bare.json("doctor", "--fix")["items"]
     assert items and all(item["path"].endswith("SKILL.md") for item in items)
     assert not bare.store.exists()
+
+
+def examined(examiner):
+    examiner.store.refresh()
+    return [(finding.problem, finding.fixable) for finding in examiner.steps() if finding]
+
+
+def test_examining_again_finds_what_a_fresh_look_finds(project):
+    examiner, codes = Examiner(project.session().read_store()), set()
+    changes = [
+        lambda: project.write(RAW, MARKER + TABS),
+        lambda: project.file("rules", "Use tabs"),
+        lambda: project.write("mdbase/details/rules.md", "# Rules\n"),
+        lambda: project.file("plans", "Use tabs", day="2026-07-01"),
+        lambda: project.write("mdbase/details/plans.md", "# Plans\n"),
+        lambda: project.write("ignored/2026-06-01.md", TABS),
+        lambda: project.write("raw/2026-06-02.md", "* loose line\n- [09:00] 用 pnpm | 待归入:rules\n"),
+        lambda: project.write(INDEX, "# Nothing here\n"),
+        lambda: project.write("export/all.md", "- the password is Abc@12345\n"),
+        lambda: project.write("export/all.md", "- no password\n"),
+        lambda: project.ok("doctor", "--fix"),
+        lambda: (project.store / "ignored/2026-06-01.md").unlink(),
+        lambda: project.write(RAW, f"{MARKER}# A title\n{TABS}"),
+        lambda: (project.store / RAW).unlink(),
+    ]
+    for change in changes:
+        change()
+        again = examined(examiner)
+        assert again == examined(Examiner(project.session().read_store()))
+        codes |= {problem.message.code.removeprefix("health.") for problem, _ in again}
+    assert codes >= {"stranded", "skipped_line", "other_dialect", "secret_exported"}
+
+
+def test_examining_again_reads_only_what_changed(project, monkeypatch):
+    for day in ("2026-06-01", "2026-06-02", "2026-06-03"):
+        project.write(f"raw/{day}.md", MARKER + TABS)
+        project.file("rules", "Use tabs", day=day)
+    project.file("rules", "Today's", day="2026-06-04")
+    project.write("export/all.md", "- Use tabs\n")
+    examiner, read, read_bytes = Examiner(project.session().read_store()), [], document.read_bytes
+    examined(examiner)
+    monkeypatch.setattr(
+        document, "read_bytes", lambda path, *more: read.append(path) or read_bytes(path, *more)
+    )
+    project.capture("10:00", "New", day="2026-06-04")
+    project.file("rules", "Newer", day="2026-06-04")
+    examined(examiner)
+    assert {path.name for path in read} == {"2026-06-04.md", "rules.md"}

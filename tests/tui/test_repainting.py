@@ -1,6 +1,10 @@
 """What is kept between paints, to be quick, must never be out of date."""
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 from tests.project import DAY
+from ustht_tui.tui.widgets.joined import Joined
 
 
 async def test_the_scrollbar_follows_a_list_that_shrinks_and_grows(project):
@@ -27,3 +31,10 @@ async def test_a_guess_learns_from_what_is_filed_while_the_app_runs(project):
         assert "money?" not in app.screen
         project.file("money", *(f"Refunds to the card take {n} days" for n in range(2, 8)))
         await app.sees("money?")
+
+
+@given(st.lists(st.lists(st.integers(0, 5), max_size=3), max_size=4), st.integers(-9, 9), st.integers(-9, 9))
+def test_joined_lists_read_like_one(parts, start, end):
+    joined, flat = Joined(parts), [item for part in parts for item in part]
+    assert list(joined) == [joined[index] for index in range(len(joined))] == flat
+    assert (joined[start:end], start in joined) == (flat[start:end], start in flat)

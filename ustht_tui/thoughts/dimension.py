@@ -178,7 +178,7 @@ class DimensionFile:
         self.entries: list[Entry] = []
         for section in self.sections:
             self.entries += section.entries
-        self._by_date: dict[str | None, list[list[Entry]]] | None = None
+        self._by_date: dict[str | None, list[Section]] | None = None
 
     def _read_sections(
         self, chunks: list[str], known: dict[tuple[int, Context, bool], Section]
@@ -205,13 +205,18 @@ class DimensionFile:
             index += 1
             yield section
 
-    def on(self, date: str | None) -> Iterator[Entry]:
+    def sections_on(self, date: str | None) -> list[Section]:
         if self._by_date is None:
             self._by_date = {}
             for section in self.sections:
                 for day in section.dates:
-                    self._by_date.setdefault(day, []).append(section.entries)
-        return (entry for entries in self._by_date.get(date, ()) for entry in entries if entry.date == date)
+                    self._by_date.setdefault(day, []).append(section)
+        return self._by_date.get(date, [])
+
+    def on(self, date: str | None) -> Iterator[Entry]:
+        return (
+            entry for section in self.sections_on(date) for entry in section.entries if entry.date == date
+        )
 
     @property
     def problems(self) -> list[Problem]:

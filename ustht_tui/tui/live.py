@@ -21,8 +21,8 @@ from ustht_tui.workspace.activity import Activity, Event
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item
+    from ustht_tui.thoughts.examiner import Examiner, Finding
     from ustht_tui.tui.app import UsthtApp
-    from ustht_tui.workspace.doctor import Finding
     from ustht_tui.workspace.relatives import Relative, Relatives
 
 _FIRST_SCREEN = 60  # inbox rows to read before the first paint
@@ -48,6 +48,7 @@ class Live:
         self.relation_signs: dict[str, str] = {}
         self.findings: list[Finding] = []
         self._relatives: Relatives | None = None
+        self._examiner: Examiner | None = None
         self._sync_queued = False
         self._painted_by = 0.0
         self._examination_seconds = 0.0
@@ -212,11 +213,12 @@ class Live:
         return self._relatives.of(entry) if self._relatives and comparable else []
 
     def _examine(self) -> Iterator[object]:
-        from ustht_tui.workspace.doctor import examine_store
+        from ustht_tui.thoughts.examiner import Examiner
 
-        found = []
+        store, found = self.session.store, []
+        self._examiner = self._examiner or Examiner(store)
         with suppress(Refusal):
-            for finding in examine_store(self.session.store) if self.session.store.exists else ():
+            for finding in self._examiner.steps() if store.exists else ():
                 found += [finding] if finding else []
                 yield None
         self.findings = found

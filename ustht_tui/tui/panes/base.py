@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from rich.console import RenderableType
@@ -14,6 +14,7 @@ from textual.content import Content
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import ink
+from ustht_tui.tui.widgets.joined import Joined
 from ustht_tui.tui.widgets.rows import Heading, Rows
 
 if TYPE_CHECKING:
@@ -95,17 +96,16 @@ class Pane(Horizontal, Generic[T]):
         """Returns whether the cursor is still on the same item."""
         if self.branches:
             self.branches.set_items(list(self.list_branches()))
-        items: list[T | Heading] = []
+        parts: list[Sequence[T | Heading]] = []
         earlier, self._matches, shown = self._matches, {}, 0
         for title, members in self.groups():
             if members := self._filtered(members, earlier):
-                items += [Heading(title)] if title else []
-                items += members
+                parts += [[Heading(title)], members] if title else [members]
                 shown += len(members)
         no_match = Message("app.filter_empty", filter=self.filter)
         self.rows.empty = str(no_match if self.filter else self.advice())
         self._shown = shown
-        kept = self.rows.set_items(items, reread=reread)
+        kept = self.rows.set_items(Joined(parts), reread=reread)
         self.retitle()
         return kept
 

@@ -1,7 +1,7 @@
 """The three panes of the store: inbox, mdbase and ignored."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -23,12 +23,12 @@ def identity(entry: Entry) -> tuple[object, ...]:
     return (entry.date, entry.time, entry.text)
 
 
-def day_title(day: str | None) -> str:
-    if day in (None, UNDATED):
-        return say("app.undated")
+def day_titles() -> Callable[[str | None], str]:
     today = stamps.now().date()
-    names = {today.isoformat(): "app.today", (today - datetime.timedelta(1)).isoformat(): "app.yesterday"}
-    return say(names[day]) if day in names else str(day)
+    titles = dict.fromkeys((None, UNDATED), say("app.undated"))
+    titles[today.isoformat()] = say("app.today")
+    titles[(today - datetime.timedelta(1)).isoformat()] = say("app.yesterday")
+    return lambda day: titles.get(day) or str(day)
 
 
 class ThoughtPane(Pane[Entry]):
@@ -80,6 +80,7 @@ class InboxPane(ThoughtPane):
         super().__init__("inbox")
 
     def groups(self) -> Iterable[Group[Entry]]:
+        day_title = day_titles()
         return (Group(day_title(day), entries) for day, entries in self.parts() if entries)
 
     def draw(self, item: Entry, width: int) -> Text:
@@ -102,6 +103,7 @@ class IgnoredPane(ThoughtPane):
         super().__init__("ignored")
 
     def groups(self) -> Iterable[Group[Entry]]:
+        day_title = day_titles()
         return (Group(day_title(read_name(name).day), entries) for name, entries in reversed(self.parts()))
 
     def draw(self, item: Entry, width: int) -> Text:
@@ -129,6 +131,7 @@ class MdbasePane(ThoughtPane):
         )
 
     def groups(self) -> Iterable[Group[Entry]]:
+        day_title = day_titles()
         for file in self.app.session.store.dimension_files() if self.app.live.loaded else ():
             if not _is_under(file.dimension, self.branch):
                 continue

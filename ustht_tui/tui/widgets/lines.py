@@ -1,6 +1,7 @@
 """Showing Rich text: on one line, or as a page that scrolls."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 
 from rich.console import RenderableType
 from rich.style import Style
@@ -14,12 +15,19 @@ _MAX_COMPARED = 30
 
 
 class StyledOnce(Widget):
-    """Textual works `rich_style` out from every ancestor on each use; once a paint is enough."""
+    """Textual works these out from every ancestor on each use. Once a paint is enough, if a line is drawn at all."""
 
-    base_style = Style()
+    @cached_property
+    def base_style(self) -> Style:
+        return self.rich_style
+
+    @cached_property
+    def line_width(self) -> int:
+        return self.size.width
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self.base_style = self.rich_style
+        vars(self).pop("base_style", None)
+        vars(self).pop("line_width", None)
         return super().render_lines(crop)
 
 
@@ -41,7 +49,7 @@ class Bar(StyledOnce):
         self._draw = draw
 
     def render_line(self, y: int) -> Strip:
-        return strip_of(self, self._draw(self.size.width), self.size.width)
+        return strip_of(self, self._draw(self.line_width), self.line_width)
 
 
 class Page(ScrollView, StyledOnce, can_focus=False):
@@ -106,7 +114,7 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         self.scroll_lines(sum(len(self._lay_out(above)) for above in self.blocks[:block]))
 
     def render_line(self, y: int) -> Strip:
-        index, width = self.scroll_offset.y + y, self.size.width
+        index, width = self.scroll_offset.y + y, self.line_width
         if index >= len(self._strips) and self._laid_out < len(self.blocks):
             self._extend(index + self.size.height)
         strip = self._strips[index] if index < len(self._strips) else Strip([])

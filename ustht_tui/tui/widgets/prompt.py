@@ -23,7 +23,7 @@ class Prompt(Horizontal):
         complete: Callable[[str], list[str]] | None = None,
         history: list[str] | None = None,
     ) -> None:
-        self.field = Input(value, compact=True, select_on_focus=False)
+        self.field = Input(value, compact=True, select_on_focus=False, validate_on=())
         self.field.cursor_blink = False
         super().__init__(Bar(lambda width: Text(f" {sign}", "key")), self.field)
         self.changed = changed

@@ -1,6 +1,7 @@
 """The one list widget: a cursor and marks that stay on their items when the list is read again."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from rich.containers import Lines
@@ -17,6 +18,7 @@ from ustht_tui.tui.widgets.lines import StyledOnce, appearance, strip_of
 T = TypeVar("T")
 _GUTTER = 2
 _MAX_DRAWN = 400
+_MAX_STRIPS = 100
 
 
 class Heading(NamedTuple):
@@ -39,7 +41,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         classes: str | None = None,
     ) -> None:
         super().__init__(classes=classes)
-        self.items: list[T | Heading] = []
+        self.items: Sequence[T | Heading] = []
         self.cursor = 0
         self.marked: set[T] = set()
         self.range_start: T | None = None  # where a range of marks starts
@@ -68,7 +70,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             return [item for item in self.choices() if item in self.marked]
         return [] if self.current is None else [self.current]
 
-    def set_items(self, items: list[T | Heading], *, reread: bool = True) -> bool:
+    def set_items(self, items: Sequence[T | Heading], *, reread: bool = True) -> bool:
         """Returns whether the cursor's item is still there. Unless `reread`, it would be the same object."""
         before, line = self.current, self.cursor - self.scroll_offset.y
         self.items = items
@@ -106,9 +108,9 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
                 self.marked.add(item)
 
     def index_of(self, wanted: T) -> int | None:
+        """The item itself if it is near; else the nearest that is like it."""
         identity, like = self._identity(wanted), None
-        for index in self._outward():
-            item = self.items[index]
+        for index, item in self._outward():
             if item is wanted:
                 return index
             if like is None and not isinstance(item, Heading) and self._identity(item) == identity:
@@ -117,13 +119,16 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
                 break
         return like
 
-    def _outward(self) -> Iterator[int]:
-        start, total = min(self.cursor, len(self.items)), len(self.items)
+    def _outward(self) -> Iterator[tuple[int, T | Heading]]:
+        items, total = self.items, len(self.items)
+        start = min(self.cursor, total)
         for distance in range(max(start, total - start) + 1):
+            if distance == _MAX_DRAWN:
+                items = list(items)  # a long way to go, and a list is quicker to index
             if start + distance < total:
-                yield start + distance
+                yield start + distance, items[start + distance]
             if distance and start >= distance:
-                yield start - distance
+                yield start - distance, items[start - distance]
 
     def _nearest(self, index: int, direction: int) -> int:
         index = max(0, min(index, len(self.items) - 1))
@@ -184,12 +189,16 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         event.stop()
         self.post_message(self.Clicked(self, event.chain if on_item else 0))
 
+    @cached_property
+    def line_width(self) -> int:
+        return self.scrollable_content_region.width
+
     def redraw(self) -> None:
         self._drawn.clear()
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        index, width = self.scroll_offset.y + y, self.scrollable_content_region.width
+        index, width = self.scroll_offset.y + y, self.line_width
         if self.items and index >= len(self.items):
             return Strip.blank(width, self.base_style)
         if not self.items:
@@ -213,7 +222,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         """After a verdict most rows have only moved, and a strip keeps what was worked out to paint it."""
         key = (appearance(row), width, selected, self.base_style, self.app.theme)
         if key not in self._strips:
-            if len(self._strips) > 2 * self.size.height:
+            if len(self._strips) > _MAX_STRIPS:
                 del self._strips[next(iter(self._strips))]
             self._strips[key] = strip_of(
                 self, row, width, self.app.console.get_style("selected") if selected else None

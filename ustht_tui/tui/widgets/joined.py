@@ -1,0 +1,34 @@
+"""Several lists read as one. Copying 100,000 rows at each key would take longer than painting."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from typing import TypeVar, overload
+
+T = TypeVar("T")
+
+
+class Joined(Sequence[T]):
+    def __init__(self, parts: list[Sequence[T]]) -> None:
+        self._parts = parts
+        self._starts = list(accumulate(map(len, parts), initial=0))
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    @overload
+    def __getitem__(self, at: int) -> T: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[T]: ...
+    def __getitem__(self, at: int | slice) -> T | list[T]:
+        wanted = range(self._starts[-1])[at]
+        if isinstance(wanted, range):
+            return [self[index] for index in wanted]
+        part = bisect_right(self._starts, wanted) - 1
+        return self._parts[part][wanted - self._starts[part]]
+
+    def __iter__(self) -> Iterator[T]:
+        return chain.from_iterable(self._parts)
+
+    def __contains__(self, item: object) -> bool:
+        return any(item in part for part in self._parts)
