@@ -18,8 +18,10 @@ from tests.project import USTHT
 
 PARTS = ("app", "commands", "sortin", "resort", "idle", "endurance")
 UNITS = {"memory": "MB", "idle": "% of a core"}
+DECIMALS = {"MB": 1, "% of a core": 2}
 COMMANDS = {"add": (["add", "One more"], "write_raw.py"), "status": (["status"], "status.py")}
-COMMAND_RUNS = 5
+COMMAND_RUNS = 7
+WATCHED = (".claude/skills", ".config/ustht/themes")  # so that every watcher is at work
 
 
 class Bench:
@@ -65,7 +67,7 @@ class Bench:
         yield f"|---|{'--:|' * len(columns)}"
         for name, row in self.samples.items():
             unit = UNITS.get(name.replace(",", " ").split()[0], "ms")
-            cells = (f"{median(row[c]):,.{unit[0] == '%':d}f}" if c in row else "" for c in columns)
+            cells = (f"{median(row[c]):,.{DECIMALS.get(unit, 0)}f}" if c in row else "" for c in columns)
             yield f"| {name} ({unit}) | {' | '.join(cells)} |"
 
 
@@ -82,6 +84,8 @@ def main():
             del os.environ[name]
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.update(HOME=scratch, LANG="C.UTF-8")
+        for folder in WATCHED:
+            Path(scratch, folder).mkdir(parents=True)
         bench = Bench(Path(scratch))
         cases = [(size, shape) for size in options.sizes for shape in options.shapes]
         for run in range(options.runs):

@@ -19,7 +19,9 @@ class Bare(App):
         yield Static("ready")
 Bare().run()
 """
-KEY_PRESSES = 9
+KEY_PRESSES = 15
+PAUSES = (0.8, 0.9, 1.0, 1.8, 2.0)
+SEARCHED = "export"
 IDLE_SECONDS = 10
 ROW = re.compile(r"▌. ?(\d\d:\d\d) (?:● )?(\S.{11})")
 
@@ -79,9 +81,11 @@ def app(project):
         yield "start", (terminal.until(ROW.search) - terminal.started) * 1000
         wait_for_rest(terminal)
         yield from _keys(terminal)
+        yield from _unhurried(terminal)
+        yield from _search(terminal)
         terminal.send("G")
         wait_for_rest(terminal)
-        pending = int(re.search(r"Inbox · ([\d,]+)", terminal.text())[1].replace(",", ""))
+        pending = _pending(terminal)
         for number in range(1, KEY_PRESSES + 1):
             shown = f"Inbox · {pending + number:,} "
             yield "outside write", _after(terminal, lambda n=number: _append(project, f"Arrival {n}"), shown)
@@ -96,7 +100,7 @@ def _keys(terminal):
 
     for _ in range(KEY_PRESSES):
         yield "cursor", press("j", _detail_follows_cursor(ROW.search(terminal.text())[0]))
-    pending = int(re.search(r"Inbox · ([\d,]+)", terminal.text())[1].replace(",", ""))
+    pending = _pending(terminal)
     for number in range(1, KEY_PRESSES + 1):
         yield "approve", press("a", f"Inbox · {pending - number:,} ")
     for number in reversed(range(KEY_PRESSES)):
@@ -108,6 +112,29 @@ def _keys(terminal):
             yield "first filter key" if length == 1 else "later filter key", took
         terminal.send("\x1b")
         terminal.until(lambda text: f"/{word} (" not in text)  # noqa: B023
+
+
+def _unhurried(terminal):
+    """A person's pauses are long enough for settling, learning and the doctor to have started."""
+    pending = _pending(terminal)
+    for number, pause in enumerate(PAUSES, 1):
+        time.sleep(pause)
+        shown = f"Inbox · {pending - number:,} "
+        yield "approve after a pause", _after(terminal, lambda: terminal.send("a"), shown)
+
+
+def _search(terminal):
+    terminal.send("f")
+    for length, letter in enumerate(SEARCHED, 1):
+        typed = f"┃ {SEARCHED[:length]} "
+        yield "search key", _after(terminal, lambda key=letter: terminal.send(key), typed)
+    terminal.send("\x1b")
+    terminal.until("Inbox · ")
+    terminal.drain(0.3)
+
+
+def _pending(terminal):
+    return int(re.search(r"Inbox · ([\d,]+)", terminal.text())[1].replace(",", ""))
 
 
 def idle(project):
@@ -126,15 +153,15 @@ def endurance(project, writes=10_000):
     with Terminal([USTHT], cwd=project) as terminal:
         terminal.until(ROW.search)
         for number in range(writes):
-            if number == writes // 5:
+            if number in (writes // 5, writes * 3 // 5):
                 wait_for_rest(terminal)
-                yield "memory after 2,000 writes", memory(terminal, "VmRSS")
+                yield f"memory after {number:,} writes", memory(terminal, "VmRSS")
             path.write_text(f"{original}- [23:59] Thought number {number} of many\n", encoding="utf-8")
             time.sleep(0.01)
             terminal.read(0)
             terminal.output = b""
         wait_for_rest(terminal)
-        yield "memory after 10,000 writes", memory(terminal, "VmRSS")
+        yield f"memory after {writes:,} writes", memory(terminal, "VmRSS")
 
 
 def resort(project):
@@ -144,6 +171,13 @@ def resort(project):
         began = time.perf_counter()
         terminal.send("R")
         yield "resort", (terminal.until(" proposal", patience=600) - began) * 1000
+        yield "memory, resort", memory(terminal)
+        terminal.send("q")
+        terminal.until("Inbox · ")
+        terminal.send("R")
+        terminal.until("Resort")
+        time.sleep(0.4)
+        yield "cancel resort", _after(terminal, lambda: terminal.send("q"), "Inbox · ")
 
 
 def timed(project, *command):

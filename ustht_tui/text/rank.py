@@ -29,6 +29,12 @@ class Query:
                 terms[part] = 3 < len(part) <= _LONGEST_SPLIT and bool(_IS_UNSPACED.match(part))
         self._terms = list(terms.items())
 
+    @property
+    def required(self) -> list[str]:
+        """What the folded text of every match contains, the likely rarest first."""
+        parts = (term[:2] if may_split else term for term, may_split in self._terms)
+        return sorted(parts, key=len, reverse=True)
+
     def score(self, text: str) -> float:
         """Above 0 if every term is in the text. Whole words, the whole query and short texts score more."""
         folded, total = fold(text), 0.0

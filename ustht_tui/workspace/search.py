@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from ustht_tui.library.item import Item
 from ustht_tui.text.rank import Query
 from ustht_tui.thoughts import spans
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.filtering import containing
 from ustht_tui.thoughts.lookup import Ids
 from ustht_tui.thoughts.store import Store
 
@@ -18,7 +20,7 @@ _PANES = {"pending": "inbox", "ignored": "ignored"}
 _OUT_OF_FORCE = 0.5  # history ranks below what holds
 _IN_BODY = 0.6  # a passing mention ranks below a name
 _EXCERPT = 160
-_ID_LENGTH = 8
+_ID = re.compile("[0-9a-f]{8}")
 
 
 class Hit(NamedTuple):
@@ -46,9 +48,12 @@ def search(
     if not (query := query.strip()):
         return []
     wanted, entries = Query(query), list(entries)
+    may_be_id = bool(_ID.fullmatch(query))
+    for part in () if may_be_id else wanted.required:
+        entries = containing(entries, part)
     scored: list[tuple[float, Entry | Item]] = []
     for entry in sorted(entries, key=lambda entry: entry.date or "", reverse=True):
-        if score := wanted.score(entry.text) or float(len(query) == _ID_LENGTH and entry.id == query):
+        if score := wanted.score(entry.text) or float(may_be_id and entry.id == query):
             scored.append(
                 (score if entry.in_force or entry.status == "pending" else score * _OUT_OF_FORCE, entry)
             )
@@ -57,8 +62,8 @@ def search(
         if score := wanted.score(head) or wanted.score(f"{head}\n{item.body}") * _IN_BODY:
             scored.append((score, item))
     best = [target for _, target in sorted(scored, key=lambda pair: -pair[0])[:limit]]
-    keys = {target.key for target in best if isinstance(target, Entry)}
-    ids = Ids(entry for entry in entries if entry.key in keys)
+    texts = {target.text for target in best if isinstance(target, Entry)}
+    ids = Ids(entry for entry in entries if entry.text in texts)
     return [
         Hit(_PANES.get(found.status, "mdbase"), ids.of(found), found.text, found.path, found.line, found)
         if isinstance(found, Entry)

@@ -128,12 +128,18 @@ async def do_search(app: UsthtApp) -> None:
 
     await app.shelf.ready()
 
+    store = app.session.store
+    files, entries = store.files, store.entries()
+
     def find(query: str) -> list[Choice]:
+        nonlocal files, entries
         if not query.strip():
             raise Refusal("app.search_hint")
-        hits = search(query, app.session.store.entries(), app.shelf.items(), _MAX_HITS)
+        if files is not store.files:
+            files, entries = store.files, store.entries()
+        hits = search(query, entries, app.shelf.items(), _MAX_HITS)
         choices = [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
-        passages = islice(search_passages(query, app.session.store), _MAX_HITS - len(hits))
+        passages = islice(search_passages(query, store), _MAX_HITS - len(hits))
         return [
             *choices,
             *(Choice(found, found.text, f"{found.path.name}:{found.line}") for found in passages),

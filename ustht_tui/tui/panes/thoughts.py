@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -19,8 +20,7 @@ from ustht_tui.tui.panes.base import Branch, Group, Pane
 RELATION_SIGNS = {"duplicate": "=", "conflict": "≠"}
 
 
-def identity(entry: Entry) -> tuple[object, ...]:
-    return (entry.date, entry.time, entry.text)
+identity: Callable[[Entry], tuple[object, ...]] = attrgetter("date", "time", "text")
 
 
 def day_titles() -> Callable[[str | None], str]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from typing import TypeVar, overload
 
 T = TypeVar("T")
@@ -23,7 +23,10 @@ class Joined(Sequence[T]):
     def __getitem__(self, at: int | slice) -> T | list[T]:
         wanted = range(self._starts[-1])[at]
         if isinstance(wanted, range):
-            return [self[index] for index in wanted]
+            assert wanted.step == 1
+            first = bisect_right(self._starts, wanted.start) - 1
+            skipped = wanted.start - self._starts[first]
+            return list(islice(chain.from_iterable(self._parts[first:]), skipped, skipped + len(wanted)))
         part = bisect_right(self._starts, wanted) - 1
         return self._parts[part][wanted - self._starts[part]]
 

@@ -1,6 +1,6 @@
 """The one list widget: a cursor and marks that stay on their items when the list is read again."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
@@ -18,6 +18,7 @@ from ustht_tui.tui.widgets.lines import StyledOnce, appearance, strip_of
 T = TypeVar("T")
 _GUTTER = 2
 _MAX_DRAWN = 400
+_NEAR = 400
 _MAX_STRIPS = 100
 
 
@@ -108,27 +109,20 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
                 self.marked.add(item)
 
     def index_of(self, wanted: T) -> int | None:
-        """The item itself if it is near; else the nearest that is like it."""
-        identity, like = self._identity(wanted), None
-        for index, item in self._outward():
-            if item is wanted:
-                return index
-            if like is None and not isinstance(item, Heading) and self._identity(item) == identity:
-                like = index
-            elif like is not None and abs(index - like) > _MAX_DRAWN:
-                break
-        return like
-
-    def _outward(self) -> Iterator[tuple[int, T | Heading]]:
-        items, total = self.items, len(self.items)
-        start = min(self.cursor, total)
-        for distance in range(max(start, total - start) + 1):
-            if distance == _MAX_DRAWN:
-                items = list(items)  # a long way to go, and a list is quicker to index
-            if start + distance < total:
-                yield start + distance, items[start + distance]
-            if distance and start >= distance:
-                yield start - distance, items[start - distance]
+        """The item itself, else the nearest that is like it. It is nearly always close to the cursor."""
+        if wanted is self.current:
+            return self.cursor
+        identity, cursor = self._identity, min(self.cursor, len(self.items))
+        like, start = identity(wanted), max(0, cursor - _NEAR)
+        for places in (enumerate(self.items[start : cursor + _NEAR], start), enumerate(self.items)):
+            found = [
+                (item is not wanted, abs(index - cursor), -index)
+                for index, item in places
+                if not isinstance(item, Heading) and identity(item) == like
+            ]
+            if found:
+                return -min(found)[2]
+        return None
 
     def _nearest(self, index: int, direction: int) -> int:
         index = max(0, min(index, len(self.items) - 1))
