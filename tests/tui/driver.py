@@ -23,6 +23,8 @@ class Driver:
         self.app.call_later(handled.set)
         await asyncio.wait_for(handled.wait(), PATIENCE)
         await self.pilot.pause()
+        for _ in range(3):  # that pause guesses from processor time, and a new size can take two more frames
+            await self.pilot.pause(0)
 
     async def type(self, text, *then):
         await self.press(*text, *then)

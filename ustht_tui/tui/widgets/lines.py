@@ -104,6 +104,9 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         height = len(self._strips) + len(self.blocks) - self._laid_out
         if not self.styles.height or not self.styles.height.is_auto:
             height = max(height, self.size.height)  # a changed size costs a layout of the whole screen
+        elif height != self.virtual_size.height:
+            # Textual keeps the old height if it changes while an earlier request for a layout is still waiting.
+            self.call_after_refresh(self.refresh, layout=True)
         self.virtual_size = Size(self._width, height)
 
     def scroll_lines(self, lines: int) -> None:
