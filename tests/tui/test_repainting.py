@@ -38,3 +38,30 @@ def test_joined_lists_read_like_one(parts, start, end):
     joined, flat = Joined(parts), [item for part in parts for item in part]
     assert list(joined) == [joined[index] for index in range(len(joined))] == flat
     assert (joined[start:end], start in joined) == (flat[start:end], start in flat)
+
+
+async def test_a_thought_that_was_just_approved_can_be_superseded_by_the_next_key(project):
+    project.capture("09:00", "数据库用 MySQL", "dev-stack")
+    project.capture("09:10", "数据库换成 PostgreSQL", "dev-stack")
+    async with project.open() as app:
+        await app.press("a", "s", "enter")
+        await app.sees("Mdbase · 2")
+    assert project.filed(status="superseded") == ["数据库用 MySQL"]
+
+
+async def test_the_detail_says_where_a_thought_that_was_just_approved_is_now(project):
+    project.capture("09:00", "数据库用 MySQL", "dev-stack")
+    project.capture("09:10", "数据库换成 PostgreSQL", "dev-stack")
+    async with project.open() as app:
+        await app.press("a")
+        await app.sees(f"dev-stack · {DAY}")
+
+
+async def test_undoing_a_deprecated_dimension_shows_in_the_inbox(project):
+    project.file("money", "Prices are in cents")
+    project.capture("09:00", "Zzz", "money")
+    project.ok("deprecate", "--dim", "money")
+    async with project.open() as app:
+        assert "general?" in app.screen
+        await app.press("u")
+        await app.until(lambda: "general?" not in app.screen and "→ money" in app.screen)

@@ -7,7 +7,7 @@ import stat
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING, BinaryIO
 from ustht_tui.messages import Refusal
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from concurrent.futures import Executor, Future
 
 _LOCK_WAIT_SECONDS = 60
 _WORTH_THREADS = 3  # files; `ustht add` writes fewer, and is spared the import
-_FLUSHERS = 8
+_WRITERS = 8
 _MAX_OPEN = 32
 
 
@@ -35,58 +35,73 @@ def confine(path: Path, root: Path) -> None:
             raise Refusal("files.symlink", path=step)
 
 
-def _create(path: Path, pieces: Iterable[bytes], mode: int | None) -> BinaryIO:
+def _create(path: Path, mode: int | None) -> BinaryIO:
     with ExitStack() as on_error:
         file = on_error.enter_context(open(path, "xb"))
         if mode is not None:
             os.chmod(path, mode)
-        file.writelines(pieces)
-        file.flush()
         on_error.pop_all()
     return file
 
 
-def _flush_and_close(file: BinaryIO) -> None:
+def _fill(file: BinaryIO, data: bytes, durable: bool) -> None:
     with file:
-        os.fsync(file.fileno())
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def write_new(path: Path, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:
     """Create a file that must not exist yet, which also means that no symlink is followed."""
-    with _create(path, [data], mode) as file:
-        if durable:
-            os.fsync(file.fileno())
+    _fill(_create(path, mode), data, durable)
 
 
-@contextmanager
-def flushing(files: int) -> Iterator[Callable[[Path, Iterable[bytes], int | None], None]]:
-    """Gives a `write_new` whose files are all on disk by the end, since a disk takes many flushes at once."""
-    if files < _WORTH_THREADS:
-        yield lambda path, pieces, mode: _flush_and_close(_create(path, pieces, mode))
-        return
-    from concurrent.futures import Future, wait
+class Batch:
+    """New files, created in order and filled side by side: a disk takes many flushes about as quickly as one.
 
-    flushes: deque[Future[None]] = deque()
+    On leaving, all are written, or the first error is raised.
+    """
 
-    def write(path: Path, pieces: Iterable[bytes], mode: int | None) -> None:
-        flushes.append(_flushers(os.getpid()).submit(_flush_and_close, _create(path, pieces, mode)))
-        if len(flushes) > _MAX_OPEN:
-            flushes.popleft().result()
+    def __init__(self, files: int) -> None:
+        self._in_threads = files >= _WORTH_THREADS
+        self._filling: deque[Future[None]] = deque()
 
-    try:
-        yield write
-    finally:
-        wait(flushes)
-    for flush in flushes:
-        flush.result()
+    def __enter__(self) -> Batch:
+        return self
+
+    def write(self, path: Path, data: bytes, mode: int | None, *, durable: bool = True) -> None:
+        self._finish(_create(path, mode), data, durable)
+
+    def write_first(self, path: Path, pieces: Iterable[bytes]) -> None:
+        """Whole before any later file exists."""
+        with ExitStack() as on_error:
+            file = on_error.enter_context(_create(path, None))
+            file.writelines(pieces)
+            file.flush()
+            on_error.pop_all()
+        self._finish(file, b"", True)
+
+    def _finish(self, file: BinaryIO, data: bytes, durable: bool) -> None:
+        if not self._in_threads:
+            _fill(file, data, durable)
+            return
+        self._filling.append(_writers(os.getpid()).submit(_fill, file, data, durable))
+        if len(self._filling) > _MAX_OPEN:
+            self._filling.popleft().result()
+
+    def __exit__(self, kind: object, raised: BaseException | None, trace: object) -> None:
+        errors = [error for filling in self._filling if (error := filling.exception())]
+        if errors and not raised:
+            raise errors[0]
 
 
 @cache
-def _flushers(process: int) -> Executor:
+def _writers(process: int) -> Executor:
     """By process, because threads don't survive a fork."""
     from concurrent.futures import ThreadPoolExecutor
 
-    return ThreadPoolExecutor(_FLUSHERS)
+    return ThreadPoolExecutor(_WRITERS)
 
 
 def write_state(path: Path, data: bytes) -> None:

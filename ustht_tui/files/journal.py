@@ -125,15 +125,15 @@ class Journal:
             path.relative_to(self.root).as_posix() if self.root else str(path) for path in new
         ]
         folder.mkdir()
-        with disk.flushing(len(changes) + 1) as write:
-            write(folder / "staging.json", record.dump(made, self.root), None)
+        with disk.Batch(len(changes) + 1) as batch:
+            batch.write_first(folder / "staging.json", record.dump(made, self.root))
             for path in new:
                 path.mkdir(exist_ok=True)
             for index, (file, change, result) in enumerate(zip(made.files, changes, results, strict=True)):
                 if result is not None:
-                    write(_staged(made, index), [result], file.mode)
+                    batch.write(_staged(made, index), result, file.mode)
                 if self.root and change.swept:
-                    disk.write_new(folder / f"{index}.read", change.document.data, file.mode, durable=False)
+                    batch.write(folder / f"{index}.read", change.document.data, file.mode, durable=False)
 
     def _swap_all(self, made: Record, folder: Path, changes: list[FileChange]) -> None:
         for index, file in enumerate(made.files):

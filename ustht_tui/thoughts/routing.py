@@ -69,6 +69,15 @@ class Router:
         assert self._suggester
         return self._suggester
 
+    def hold(self) -> None:
+        """Until `release` or the next look at the store, take the dimensions as they were, and read none."""
+        self._seen = self._store.files
+
+    def release(self) -> bool:
+        """Returns whether a dimension was deprecated or restored meanwhile."""
+        held, self._seen = self._chosen, None
+        return any(route != self._as_chosen(dimension) for dimension, route in held.items())
+
     def _as_chosen(self, dimension: str) -> Route | None:
         """None if the dimension is deprecated."""
         if self._seen is not self._store.files:

@@ -152,11 +152,11 @@ class UsthtApp(App[None], inherit_bindings=False):
             self._reload_pane(self.pane, guard)
             self.describe(keep_place=True)
         self.reload_frame()
-        # Twice, because the screen hears of the changes above only once each widget is idle.
-        self.call_after_refresh(self.call_after_refresh, self.catch_up)
+        self.pane.rows.call_after_refresh(self.catch_up)
 
     def catch_up(self) -> None:
-        """The panes that aren't focused follow a paint later."""
+        """The panes that aren't focused follow a paint later, or before the next action."""
+        self.live.catch_up()
         while self._behind:
             self._behind.pop().reload()
 
@@ -220,6 +220,7 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     async def busy(self, message: Message, work: Callable[[], T]) -> T:
         """Run slow work on the store in a thread. The screen goes on painting, and keys wait their turn."""
+        self.catch_up()
         self.chores.paused = True
         self.tell(message)
         try:
@@ -303,6 +304,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         from ustht_tui.tui.flows.routes import flow_for
 
         self.chores.finish("load")
+        self.catch_up()
         await flow_for(action.id, self.pane.scope)(self)
 
     def _move(self, action: str) -> None:

@@ -50,6 +50,7 @@ class Live:
         self._relatives: Relatives | None = None
         self._examiner: Examiner | None = None
         self._sync_queued = False
+        self._put_off: list[Event] | None = None
         self._painted_by = 0.0
         self._examination_seconds = 0.0
         self._timers: dict[str, Timer] = {}
@@ -114,8 +115,37 @@ class Live:
             self.app.reload_frame()
 
     def sync(self, events: list[Event] | None = None, *, own: bool = True) -> list[Event]:
-        """Show what the store has read since the last time."""
-        events = self.activity.events() if events is None else events
+        """Show what the store has read since the last time.
+
+        After our own change the inbox is painted first, since mdbase may have a large file to parse again.
+        """
+        if events is None and own and self.app.pane is self.app.inbox:
+            events = self.activity.events(("inbox", "ignored"))
+            self._put_off = [*(self._put_off or ()), *events]
+            self.session.store.router.hold()
+        else:
+            events = self.activity.events() if events is None else events
+            self._follow(events)
+        self._note(events)
+        self.app.reload(guard=not own)
+        self._follow_up()
+        self.app.chores.cancel("doctor")
+        self._later("doctor", _QUIET_SECONDS + 2 * self._examination_seconds, self._examine_behind)
+        if own:
+            self._painted_by = time.monotonic() + _PAINT_SECONDS
+        return events
+
+    def catch_up(self) -> None:
+        """Do what `sync` put off."""
+        if self._put_off is not None:
+            events = self.activity.events(("mdbase",))
+            self._note(events)
+            self._follow(events)
+            self.app.describe(keep_place=True)
+            self._follow_up()
+
+    def _note(self, events: list[Event]) -> None:
+        """Mark and log what others did."""
         foreign = [event for event in events if not event.own]
         for event in foreign:
             if event.place == "inbox" and event.kind == "added" and len(self.new) < _MAX_NEW:
@@ -127,17 +157,16 @@ class Live:
         self.outside.extend(
             (time.time_ns(), said) for said in (messages if len(messages) <= _MAX_LISTED else many)
         )
+
+    def _follow(self, events: list[Event]) -> None:
+        """Keep related entries and guesses current."""
+        put_off, self._put_off = self._put_off, None
+        if put_off is not None and self.session.store.router.release():
+            self.app.inbox.rows.redraw()
         if self._relatives:
-            self._relatives.follow(events)
-        self.app.reload(guard=not own)
-        self._follow_up()
-        self.app.chores.cancel("doctor")
-        self._later("doctor", _QUIET_SECONDS + 2 * self._examination_seconds, self._examine_behind)
+            self._relatives.follow([*(put_off or ()), *events])
         if any(event.place == "mdbase" for event in events):
             self._later("learn", _QUIET_SECONDS, lambda: self.app.chores.start("learn", self._learn(), 1))
-        if own:
-            self._painted_by = time.monotonic() + _PAINT_SECONDS
-        return events
 
     def _follow_up(self) -> None:
         self.app.chores.start("relate", self._relate(), priority=1)

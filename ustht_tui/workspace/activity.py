@@ -1,8 +1,8 @@
 """What changed in the store since the last look, and who changed it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from collections.abc import Container, Iterator
+from typing import Any, Literal, NamedTuple, get_args
 
 from ustht_tui.messages import Message
 from ustht_tui.thoughts import raw, stamps
@@ -78,8 +78,11 @@ class Activity:
                 self._sections[part] = self.session.store.dimension_file(part[1]).sections
             yield part
 
-    def events(self) -> list[Event]:
-        earlier, self.seen = self.seen, {part: self.read(part) for part in self.parts()}
+    def events(self, places: Container[Place] = get_args(Place)) -> list[Event]:
+        """What changed elsewhere waits for a later call."""
+        earlier = self.seen
+        self.seen = {part: entries for part, entries in earlier.items() if part[0] not in places}
+        self.seen.update((part, self.read(part)) for part in self.parts() if part[0] in places)
         found: list[Event] = []
         for part in {**earlier, **self.seen}:
             before, after = earlier.get(part, []), self.seen.get(part, [])
