@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from heapq import nlargest
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,17 +53,14 @@ def search(
     may_be_id = bool(_ID.fullmatch(query))
     for part in () if may_be_id else wanted.required:
         entries = containing(entries, part)
-    scored: list[tuple[float, Entry | Item]] = []
-    for entry in sorted(entries, key=lambda entry: entry.date or "", reverse=True):
-        if score := wanted.score(entry.text) or float(may_be_id and entry.id == query):
-            scored.append(
-                (score if entry.in_force or entry.status == "pending" else score * _OUT_OF_FORCE, entry)
-            )
-    for item in items:
-        head = f"{item.name}\n{item.description}\n{item.id}"
-        if score := wanted.score(head) or wanted.score(f"{head}\n{item.body}") * _IN_BODY:
-            scored.append((score, item))
-    best = [target for _, target in sorted(scored, key=lambda pair: -pair[0])[:limit]]
+    scored = _scored(wanted, query if may_be_id else None, entries, items)
+    score = itemgetter(0)
+    best = [
+        target
+        for _, target in (
+            nlargest(limit, scored, score) if limit else sorted(scored, key=score, reverse=True)
+        )
+    ]
     texts = {target.text for target in best if isinstance(target, Entry)}
     ids = Ids(entry for entry in entries if entry.text in texts)
     return [
@@ -70,6 +69,19 @@ def search(
         else Hit(found.source, found.id, _about(found, wanted), found.path, found.line, found)
         for found in best
     ]
+
+
+def _scored(
+    wanted: Query, wanted_id: str | None, entries: list[Entry], items: Iterable[Item]
+) -> Iterator[tuple[float, Entry | Item]]:
+    """In the order that settles ties."""
+    for entry in sorted(entries, key=lambda entry: entry.date or "", reverse=True):
+        if score := wanted.score(entry.text) or float(bool(wanted_id) and entry.id == wanted_id):
+            yield score if entry.in_force or entry.status == "pending" else score * _OUT_OF_FORCE, entry
+    for item in items:
+        head = f"{item.name}\n{item.description}\n{item.id}"
+        if score := wanted.score(head) or wanted.score(f"{head}\n{item.body}") * _IN_BODY:
+            yield score, item
 
 
 def _about(item: Item, wanted: Query) -> str:

@@ -1,6 +1,6 @@
 """Getting around: panes, marks, the filter, search, help and the palette."""
 
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -129,14 +129,11 @@ async def do_search(app: UsthtApp) -> None:
     await app.shelf.ready()
 
     store = app.session.store
-    files, entries = store.files, store.entries()
 
     def find(query: str) -> list[Choice]:
-        nonlocal files, entries
         if not query.strip():
             raise Refusal("app.search_hint")
-        if files is not store.files:
-            files, entries = store.files, store.entries()
+        entries = chain(store.filed(), store.ignored(), store.pending())  # in any order, as no id is shown
         hits = search(query, entries, app.shelf.items(), _MAX_HITS)
         choices = [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
         passages = islice(search_passages(query, store), _MAX_HITS - len(hits))
