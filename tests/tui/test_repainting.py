@@ -65,3 +65,23 @@ async def test_undoing_a_deprecated_dimension_shows_in_the_inbox(project):
         assert "general?" in app.screen
         await app.press("u")
         await app.until(lambda: "general?" not in app.screen and "→ money" in app.screen)
+
+
+async def test_a_guess_never_names_a_dimension_that_was_deprecated_since(project):
+    project.capture("09:00", "Use PostgreSQL and React")
+    async with project.open() as app:
+        assert "dev-stack?" in app.screen
+        project.ok("deprecate", "--dim", "dev-stack")
+        await app.press("a")
+        project.ok("restore", "--dim", "dev-stack")
+        project.capture("09:10", "Use Redis and Vue")
+        await app.sees("dev-stack?")
+    assert project.filed("general") == ["Use PostgreSQL and React"]
+
+
+async def test_a_call_that_is_due_at_once_is_still_made(project):
+    async with project.open() as app:
+        made = []
+        for number in range(20):
+            app.app.live._later(str(number), 1e-9, lambda: made.append(True))
+        await app.until(lambda: len(made) == 20)

@@ -1,7 +1,6 @@
 """Everything that is wrong in a store. Examining again reads only the files that have changed."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,14 +63,15 @@ class Examiner:
         """A copy keeps a secret after the entry has been edited."""
         source, found = signature_of(path), []
         if path not in self._exported or self._exported[path][0] != source:
-            with suppress(Refusal):
-                for number, line in enumerate(read_document(path).lines(), 1):
-                    if has_secret(line):
-                        found.append(
-                            Finding(Problem("warning", Message("health.secret_exported"), path, number))
-                        )
-                    elif not number % _ENTRIES_PER_STEP:
-                        yield None
+            try:
+                lines = read_document(path).lines()
+            except Refusal:
+                return
+            for number, line in enumerate(lines, 1):
+                if has_secret(line):
+                    found.append(Finding(Problem("warning", Message("health.secret_exported"), path, number)))
+                elif not number % _ENTRIES_PER_STEP:
+                    yield None
             self._exported[path] = (source, found)
         yield from self._exported[path][1]
 

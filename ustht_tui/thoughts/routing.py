@@ -30,7 +30,7 @@ class Router:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._suggester: Suggester | None = None
-        self._taught: dict[str, list[str]] | None = None
+        self._taught: dict[str, list[str]] = {}
         self._known: dict[str, Evidence] = {}
         self._chosen: dict[str, Route | None] = {}
         self._seen: object = None
@@ -45,7 +45,7 @@ class Router:
             known[text] = self._known.get(text) or read_with_evidence(text)[1]
             if text not in self._known:
                 yield
-        if examples != self._taught:
+        if examples != self._taught or not self._suggester:
             self._suggester, self._taught, self._known = Suggester(examples, known), examples, known
 
     def _examples(self, dimension: str) -> list[str]:
@@ -57,6 +57,9 @@ class Router:
         if entry.dimension and (chosen := self._as_chosen(entry.dimension)):
             return chosen
         guess = self.suggester.suggest(entry.text)
+        if guess.dimension in self._taught and not self._as_chosen(guess.dimension):
+            self._suggester = None  # it has been deprecated since
+            guess = self.suggester.suggest(entry.text)
         unused = entry.dimension and Message(
             "thoughts.suggestion_unused", name=entry.dimension, guess=guess.reason
         )

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import gc
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
-
-from textual.timer import Timer
 
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Message, Refusal
@@ -53,7 +52,7 @@ class Live:
         self._put_off: list[Event] | None = None
         self._painted_by = 0.0
         self._examination_seconds = 0.0
-        self._timers: dict[str, Timer] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}
 
     def start(self) -> None:
         """Read enough for the first screen; the rest follows in steps."""
@@ -165,8 +164,7 @@ class Live:
             self.app.inbox.rows.redraw()
         if self._relatives:
             self._relatives.follow([*(put_off or ()), *events])
-        if any(event.place == "mdbase" for event in events):
-            self._later("learn", _QUIET_SECONDS, lambda: self.app.chores.start("learn", self._learn(), 1))
+        self._later("learn", _QUIET_SECONDS, lambda: self.app.chores.start("learn", self._learn(), 1))
 
     def _follow_up(self) -> None:
         self.app.chores.start("relate", self._relate(), priority=1)
@@ -174,16 +172,20 @@ class Live:
             self._later("settle", SETTLE_SECONDS + 0.05, self._settle)
 
     def _later(self, name: str, seconds: float, callback: Callable[[], None]) -> None:
+        """Not with Textual's timer, which drops a call that is due by the time that it starts."""
+
         def fire() -> None:
-            self._timers.pop(name, None)
+            if self._timers.get(name) is not timer:
+                return
+            del self._timers[name]
             if self.app.chores.paused:
-                self._later(name, seconds, callback)
+                self._later(name, max(seconds, _PAINT_SECONDS), callback)
             else:
                 callback()
 
         if earlier := self._timers.get(name):
-            earlier.stop()
-        self._timers[name] = self.app.set_timer(seconds, fire)
+            earlier.cancel()
+        timer = self._timers[name] = asyncio.get_running_loop().call_later(seconds, self.app.call_later, fire)
 
     def _needs_settling(self) -> bool:
         store = self.session.store
