@@ -44,10 +44,16 @@ class History:
         self.folder = state / "history"
         self.log_file = state / "log.jsonl"
 
-    def stack(self, *stacks: str) -> list[Path]:
+    def _names(self, *stacks: str) -> list[str]:
         """Oldest first."""
         endings = tuple(f".{stack}.json" for stack in stacks)
-        return [self.folder / name for name in disk.names_in(self.folder) if name.endswith(endings)]
+        return [name for name in disk.names_in(self.folder) if name.endswith(endings)]
+
+    def stack(self, *stacks: str) -> list[Path]:
+        return [self.folder / name for name in self._names(*stacks)]
+
+    def top(self, *stacks: str) -> Path | None:
+        return next((self.folder / name for name in reversed(self._names(*stacks))), None)
 
     def add(self, record: Record, stored: Path) -> None:
         """Safe to repeat, since recovery can't know how far it got."""
@@ -70,12 +76,11 @@ class History:
         disk.remove(path)
 
     def _overflow(self, stack: str) -> list[Path]:
-        paths = self.stack(stack)
-        total = 0
-        for kept, path in enumerate(reversed(paths)):
-            total += os.lstat(path).st_size
+        names, total = self._names(stack), 0
+        for kept, name in enumerate(reversed(names)):
+            total += os.lstat(f"{self.folder}/{name}").st_size
             if kept and (kept >= MAX_CHANGES or total > MAX_BYTES):
-                return paths[:-kept]
+                return [self.folder / name for name in names[:-kept]]
         return []
 
     def log(self, stamp: int, summary: Message) -> None:

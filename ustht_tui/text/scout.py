@@ -18,6 +18,7 @@ from ustht_tui.text.reading import Reading, read
 
 _WORTH_A_PROCESS = 3000  # texts
 _BATCH = 200
+_HEAD_START = 2000  # texts to read while the process loads its word lists
 _START = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve()"
 
 
@@ -28,7 +29,8 @@ def scouted(
     done = 0
     if len(texts) >= _WORTH_A_PROCESS and _cores() > 1:
         with closing(_from_process(texts, count)) as found:
-            for lead in zip(_read_ahead(texts, read), found, strict=False):
+            next(found, None)
+            for lead in zip(_read_ahead(texts, read, _HEAD_START), found, strict=False):
                 yield lead
                 done += 1
     if done < len(texts):
@@ -36,9 +38,10 @@ def scouted(
         yield from islice(zip(readings, likeliest_earlier(again, count), strict=True), done, None)
 
 
-def _read_ahead(texts: list[str], read: Callable[[str], Reading]) -> Iterator[Reading]:
+def _read_ahead(texts: list[str], read: Callable[[str], Reading], first: int = _BATCH) -> Iterator[Reading]:
     """In batches, because one kind of work at a time keeps the processor's caches warm."""
-    for start in range(0, len(texts), _BATCH):
+    yield from list(map(read, texts[:first]))
+    for start in range(first, len(texts), _BATCH):
         yield from list(map(read, texts[start : start + _BATCH]))
 
 
@@ -47,7 +50,7 @@ def _cores() -> int:
 
 
 def _from_process(texts: list[str], count: int) -> Generator[list[int], None, None]:
-    """Ends early if the process does."""
+    """An empty list once the process is under way, then its answers. Ends early if it does."""
     # Isolated, so that it runs this very package and nothing from the project that is open.
     command = [sys.executable or "", "-I", "-S", "-c", _START, str(Path(__file__).parents[2])]
     with (
@@ -60,6 +63,7 @@ def _from_process(texts: list[str], count: int) -> Generator[list[int], None, No
         try:
             pickle.dump((texts, count), process.stdin)
             process.stdin.close()
+            yield []
             while True:
                 yield from pickle.load(process.stdout)
         finally:

@@ -176,6 +176,9 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.message_line.show([self._message or frame.standing_advice(self)])
 
     def describe(self, *, keep_place: bool = False) -> None:
+        if self.live.is_behind:  # catching up will describe it, with the related entries as they are now
+            self.detail.show(self.detail.blocks, keep_place=keep_place)
+            return
         if self.detail.border_title != (title := say("app.detail")):
             self.detail.border_title = title
         self.detail.show(self.pane.describe(), keep_place=keep_place)
@@ -298,6 +301,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         if self.pane.scope not in action.scopes:
             places = ", ".join(say(f"app.{scope}") for scope in action.scopes)
             raise Refusal("app.not_here", action=action.label, places=places)
+        self.live.catch_up()
         if action.id in _MOVEMENT:
             self._move(action.id)
             return

@@ -103,6 +103,7 @@ class Live:
         store = self.session.store
         if self.app.chores.paused or not self.loaded:  # whoever has the store now will poke the watcher
             return
+        self.app.catch_up()
         with store.journal.reading():
             changed = store.refresh()
             events = self.activity.events()
@@ -116,7 +117,7 @@ class Live:
     def sync(self, events: list[Event] | None = None, *, own: bool = True) -> list[Event]:
         """Show what the store has read since the last time.
 
-        After our own change the inbox is painted first, since mdbase may have a large file to parse again.
+        After our own change the inbox is painted before the detail and mdbase, which may be slow to parse again.
         """
         if events is None and own and self.app.pane is self.app.inbox:
             events = self.activity.events(("inbox", "ignored"))
@@ -134,9 +135,13 @@ class Live:
             self._painted_by = time.monotonic() + _PAINT_SECONDS
         return events
 
+    @property
+    def is_behind(self) -> bool:
+        return self._put_off is not None
+
     def catch_up(self) -> None:
         """Do what `sync` put off."""
-        if self._put_off is not None:
+        if self.is_behind:
             events = self.activity.events(("mdbase",))
             self._note(events)
             self._follow(events)

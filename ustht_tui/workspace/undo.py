@@ -43,7 +43,7 @@ def _reverse_newest(session: Session, stacks: tuple[str, ...], onto: str, verb: 
 
 
 def _newest(session: Session, stacks: tuple[str, ...]) -> tuple[Journal, Path] | None:
-    tops = [(journal, path) for journal in session.journals for path in journal.history.stack(*stacks)[-1:]]
+    tops = [(journal, path) for journal in session.journals if (path := journal.history.top(*stacks))]
     return max(tops, key=lambda top: top[1].name, default=None)
 
 
