@@ -168,9 +168,15 @@ def resort(project):
     with Terminal([USTHT], cwd=project) as terminal:
         terminal.until(ROW.search)
         wait_for_rest(terminal)
-        began = time.perf_counter()
+        began, seen = time.perf_counter(), len(terminal.output)
         terminal.send("R")
-        yield "resort", (terminal.until(" proposal", patience=600) - began) * 1000
+        while (
+            b" proposal" not in terminal.output[seen:]
+        ):  # drawing meanwhile would take one of resort's cores
+            arrived = terminal.read(600)
+            assert arrived
+        yield "resort", (arrived - began) * 1000
+        terminal.until(" proposal")
         yield "memory, resort", memory(terminal)
         terminal.send("q")
         terminal.until("Inbox · ")

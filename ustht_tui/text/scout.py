@@ -18,7 +18,7 @@ from ustht_tui.text.reading import Reading, read
 
 _WORTH_A_PROCESS = 3000  # texts
 _BATCH = 200
-_HEAD_START = 2000  # texts to read while the process loads its word lists
+_HEAD_START = 3000  # texts to read while the process loads its word lists
 _START = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve()"
 
 

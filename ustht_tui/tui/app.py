@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import os
-import time
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.text import Text
@@ -235,10 +235,17 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     async def briefly(self, work: Coroutine[Any, Any, None]) -> None:
         """Wait a moment for work, so that keys typed ahead meet its result; slow work goes on behind."""
-        worker = self.run_worker(self.guarded(work), group="brief")
-        deadline = time.monotonic() + _BRIEF_SECONDS
-        while not worker.is_finished and time.monotonic() < deadline:
-            await asyncio.sleep(0.005)
+        done = asyncio.Event()
+
+        async def run() -> None:
+            try:
+                await self.guarded(work)
+            finally:
+                done.set()
+
+        self.run_worker(run(), group="brief")
+        with suppress(TimeoutError):
+            await asyncio.wait_for(done.wait(), _BRIEF_SECONDS)
 
     # Keys
 
