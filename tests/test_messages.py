@@ -8,8 +8,8 @@ from string import Formatter
 import pytest
 
 import ustht_tui
-from ustht_tui.config.actions import ACTIONS
 from ustht_tui.messages import Message, catalog
+from ustht_tui.workspace.actions import ACTIONS
 
 AREAS = {
     m.name: import_module(f"{catalog.__name__}.{m.name}").MESSAGES

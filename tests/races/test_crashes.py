@@ -11,8 +11,9 @@ import pytest
 
 from tests.project import DAY, Project
 from tests.races.faults import fail, in_child, kill, run_with_fault
-from ustht_tui.thoughts import stamps, unsettled
 from ustht_tui.thoughts.entry import make_id
+from ustht_tui.thoughts.format import stamps
+from ustht_tui.thoughts.races import unsettled
 
 PENDING, FILED, TASK, IGNORED = (
     make_id(DAY, text) for text in ("Use Redis", "Use MySQL", "Export", "Safari")

@@ -7,7 +7,9 @@ import pytest
 
 from tests.project import DAY
 from ustht_tui.messages import Refusal
-from ustht_tui.thoughts import lookup, unsettled, verdicts
+from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit import verdicts
+from ustht_tui.thoughts.races import unsettled
 from ustht_tui.workspace.session import PreviewStale
 
 RAW, RULES, MARKER = f"raw/{DAY}.md", "mdbase/details/rules.md", "<!-- processed -->\n"

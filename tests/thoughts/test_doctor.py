@@ -2,7 +2,7 @@ import pytest
 
 from tests.project import DAY
 from ustht_tui.files import document
-from ustht_tui.thoughts.examiner import Examiner
+from ustht_tui.thoughts.doctor.examiner import Examiner
 
 RAW, INDEX = f"raw/{DAY}.md", "mdbase/README.ai.md"
 MARKER, TABS = "<!-- processed -->\n", "- [09:00] Use tabs | suggested-dim:rules\n"

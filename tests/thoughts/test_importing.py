@@ -1,6 +1,6 @@
 import pytest
 
-from ustht_tui.thoughts.importing import find_candidates, plan_import
+from ustht_tui.thoughts.edit.importing import find_candidates, plan_import
 
 NOTES = "# Heron\n\nAn invoicing service.\n\n- Never push to main.\n- 数据库采用 PostgreSQL\n"
 FOUND = {"Never push to main.", "数据库采用 PostgreSQL"}

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from tests.races.faults import in_child
 from ustht_tui.files.document import Document
-from ustht_tui.thoughts import filed, index, raw, spans
-from ustht_tui.thoughts.capture import checked_text
-from ustht_tui.thoughts.define import Define
-from ustht_tui.thoughts.dialect import DIALECTS, ENGLISH
-from ustht_tui.thoughts.dimension import DimensionFile
+from ustht_tui.thoughts.edit import index
+from ustht_tui.thoughts.edit.capture import checked_text
+from ustht_tui.thoughts.format import filed, raw, spans
+from ustht_tui.thoughts.format.define import Define
+from ustht_tui.thoughts.format.dialect import DIALECTS, ENGLISH
+from ustht_tui.thoughts.format.dimension import DimensionFile
 
 PIECES = [
     "- ", "* ", "1. ", "  ", "\t", "\n", "\r\n", "\n  ", "[09:00] ", "[9:5]", "[2026-06-01 14:00] ", "[x] ",

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from tests.project import DAY
-from ustht_tui.thoughts import unsettled
+from ustht_tui.thoughts.races import unsettled
 from ustht_tui.workspace.purge import purge
 
 KEY = "sk-" + "a1B2c3D4e5" * 4

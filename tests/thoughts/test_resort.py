@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from ustht_tui.thoughts.resort import plan_proposals, propose, snapshot
+from ustht_tui.thoughts.resort.proposals import plan_proposals, propose, snapshot
 
 MAY, JULY = "2026-05-01", "2026-07-01"
 SECRET = "staging key is sk-" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6"

@@ -13,8 +13,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from tests.project import Project
 from ustht_tui.messages import Refusal
-from ustht_tui.thoughts import capture, lookup, spans, verdicts
-from ustht_tui.thoughts.export import export
+from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit import capture, verdicts
+from ustht_tui.thoughts.edit.export import export
+from ustht_tui.thoughts.format import spans
 from ustht_tui.workspace import undo
 from ustht_tui.workspace.doctor import plan_fixes
 

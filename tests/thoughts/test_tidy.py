@@ -5,9 +5,10 @@ from hypothesis import event, given
 from hypothesis import strategies as st
 
 from tests.project import DAY
-from ustht_tui.thoughts import raw, spans, stamps, verdicts
+from ustht_tui.thoughts.edit import verdicts
 from ustht_tui.thoughts.entry import Block, make_id
-from ustht_tui.thoughts.tidy import count_tidy, read_tidy
+from ustht_tui.thoughts.format import raw, spans, stamps
+from ustht_tui.thoughts.format.exact_raw import count_tidy, read_tidy
 
 BLOCK = Block(Path("x.md"), f"raw/{DAY}.md")
 STARTS = st.sampled_from(["- [09:05] "] * 12 + ["- [24:00] ", "- [9:05] ", "  - [09:05] ", "", "- [09:05]  "])

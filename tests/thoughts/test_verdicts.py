@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from tests.project import DAY
-from ustht_tui.thoughts import stamps
-from ustht_tui.thoughts.dialect import DIALECTS
+from ustht_tui.thoughts.format import stamps
+from ustht_tui.thoughts.format.dialect import DIALECTS
 from ustht_tui.workspace.interval import Interval
 from ustht_tui.workspace.undo import undo
 

@@ -1,8 +1,8 @@
 import pytest
 
-from ustht_tui.config.actions import ACTIONS
 from ustht_tui.config.themes import theme_files
 from ustht_tui.tui.flows.routes import flow_for
+from ustht_tui.workspace.actions import ACTIONS
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ async def test_wide_characters_and_emoji_never_break_a_column(project):
 
 
 def test_every_action_that_is_not_movement_has_a_flow_in_each_of_its_panes():
-    from ustht_tui.config.actions import MOVEMENT
+    from ustht_tui.workspace.actions import MOVEMENT
 
     pairs = [(action.id, scope) for action in ACTIONS if action not in MOVEMENT for scope in action.scopes]
     assert all(flow_for(*pair).__name__ == f"do_{pair[0]}" for pair in pairs)

@@ -6,8 +6,8 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, current_language
-from ustht_tui.thoughts import capture
-from ustht_tui.thoughts.define import on_off
+from ustht_tui.thoughts.edit import capture
+from ustht_tui.thoughts.format.define import on_off
 from ustht_tui.workspace.agent import TOOLS, plan_install, plan_uninstall
 from ustht_tui.workspace.session import Session
 

@@ -8,11 +8,11 @@ from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards import upkeep
+from ustht_tui.library.cards import lifecycle
 from ustht_tui.library.cards.card import STATUSES, VERIFY_FIELDS
+from ustht_tui.library.cards.location import CardLibrary, drafts_folder, read_folder, shelves
 from ustht_tui.library.cards.mode import MODES, Modes, chosen_mode, research_profile
 from ustht_tui.library.cards.registry import Registry
-from ustht_tui.library.cards.shelf import Shelf, drafts_folder, read_folder, shelves
 from ustht_tui.library.cards.source import Shelved, find_card, read_shelves, retirable, verify_detail
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import mask
@@ -21,7 +21,7 @@ from ustht_tui.workspace.session import Session
 register_reading("cards")
 
 
-def _shelves(session: Session, arguments: Namespace) -> list[Shelf]:
+def _shelves(session: Session, arguments: Namespace) -> list[CardLibrary]:
     return shelves(session.settings, root_of(session, arguments))
 
 
@@ -96,7 +96,7 @@ def _sticky_mode(session: Session) -> Modes:
 )
 def status(session: Session, arguments: Namespace) -> Result:
     return Result.of(
-        session.change_files(lambda: upkeep.plan_status(_card(session, arguments), arguments.status))
+        session.change_files(lambda: lifecycle.plan_status(_card(session, arguments), arguments.status))
     )
 
 
@@ -110,7 +110,7 @@ def status(session: Session, arguments: Namespace) -> Result:
 )
 def supersede(session: Session, arguments: Namespace) -> Result:
     def planner() -> Plan:
-        return upkeep.plan_supersede(_card(session, arguments, "old"), _card(session, arguments, "new"))
+        return lifecycle.plan_supersede(_card(session, arguments, "old"), _card(session, arguments, "new"))
 
     return Result.of(session.change_files(planner))
 
@@ -130,7 +130,7 @@ def supersede(session: Session, arguments: Namespace) -> Result:
 )
 def feedback(session: Session, arguments: Namespace) -> Result:
     def planner() -> Plan:
-        return upkeep.plan_feedback(_card(session, arguments), helped=arguments.effect == "helped")
+        return lifecycle.plan_feedback(_card(session, arguments), helped=arguments.effect == "helped")
 
     return Result.of(session.change_files(planner, stack=DONE if session.in_app else CAPTURED))
 
@@ -195,7 +195,7 @@ def verify(session: Session, arguments: Namespace) -> Result:
 
 
 def _passed(session: Session, arguments: Namespace) -> Result:
-    return Result.of(session.change_files(lambda: upkeep.plan_verified(_card(session, arguments))))
+    return Result.of(session.change_files(lambda: lifecycle.plan_verified(_card(session, arguments))))
 
 
 def _run_verify(session: Session, arguments: Namespace, entry: Shelved) -> Result:

@@ -10,7 +10,7 @@ from ustht_tui.commands.table import arg, command
 from ustht_tui.files.history import CAPTURED, DONE
 from ustht_tui.library.cards import drafts
 from ustht_tui.library.cards.card import DOMAINS, TYPES, Card, read_card
-from ustht_tui.library.cards.shelf import drafts_folder, shelves
+from ustht_tui.library.cards.location import drafts_folder, shelves
 from ustht_tui.library.cards.source import find_draft
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session

@@ -12,7 +12,7 @@ from ustht_tui.files.record import Damaged
 from ustht_tui.files.replay import Conflict
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.thoughts import stamps
+from ustht_tui.thoughts.format import stamps
 from ustht_tui.workspace import undo as history
 from ustht_tui.workspace.activity import Activity
 from ustht_tui.workspace.session import Session

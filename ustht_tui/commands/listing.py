@@ -9,10 +9,10 @@ from ustht_tui.commands.table import arg, command
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem
 from ustht_tui.thoughts import lookup
-from ustht_tui.thoughts.export import export
-from ustht_tui.thoughts.listing import INDEX
+from ustht_tui.thoughts.edit.export import export
+from ustht_tui.thoughts.edit.verdicts import known_dimension
+from ustht_tui.thoughts.format.layout import INDEX
 from ustht_tui.thoughts.store import Store
-from ustht_tui.thoughts.verdicts import known_dimension
 from ustht_tui.workspace.session import Session
 
 WHICH = (

@@ -9,7 +9,7 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.memory import operations, upkeep
+from ustht_tui.library.memory import index_repair, operations
 from ustht_tui.library.memory.compose import Note
 from ustht_tui.library.memory.folders import TYPES
 from ustht_tui.workspace.session import Session
@@ -116,4 +116,4 @@ def dates(session: Session, arguments: Namespace) -> Result:
     writes=True,
 )
 def index(session: Session, arguments: Namespace) -> Result:
-    return _change(session, arguments, upkeep.plan_trim if arguments.trim else upkeep.plan_repair)
+    return _change(session, arguments, index_repair.plan_trim if arguments.trim else index_repair.plan_repair)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ustht_tui.commands.table import WORDS, commands_for
 from ustht_tui.text.display import fold
-from ustht_tui.thoughts.capture import COMMAND_PREFIXES
+from ustht_tui.thoughts.edit.capture import COMMAND_PREFIXES
 
 PREFIXES = (*COMMAND_PREFIXES, "ustht")
 # A quote opens at the start of a word and closes at the end of one, so an apostrophe is never a quote.

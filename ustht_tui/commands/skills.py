@@ -9,11 +9,11 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.skills import consistency, creation, editing, provision, tuning
+from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.places import TOOLS, Kind
-from ustht_tui.library.skills.shelf import Shelf
 from ustht_tui.workspace.session import Session
 
-Planner = Callable[[Shelf, Namespace], Plan]
+Planner = Callable[[Resources, Namespace], Plan]
 
 TOOL = arg("--tool", help="skills.arg_tool", choices=TOOLS)
 DESCRIPTION = arg("--description", help="skills.arg_description", metavar="D")
@@ -31,19 +31,19 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
         root = root_of(session, given, must_exist=words != "new")
 
         def plan() -> Plan:
-            shelf = Shelf(kind, session.settings, root)
+            shelf = Resources(kind, session.settings, root)
             return shelf.fenced(planner(shelf, given))
 
         return Result.of(session.change_files(plan))
 
 
-def _edit(shelf: Shelf, given: Namespace) -> Plan:
+def _edit(shelf: Resources, given: Namespace) -> Plan:
     if given.description is None and given.text is None:
         raise UsageError("cli.missing", names="--description, --text", command=f"ustht {shelf.kind} edit")
     return editing.plan_edit(shelf, given.id, given.description, given.text)
 
 
-def _set(shelf: Shelf, given: Namespace) -> Plan:
+def _set(shelf: Resources, given: Namespace) -> Plan:
     switches = {
         name: getattr(given, name) for name in ("enabled", "priority", "auto_inject", "workflow_only")
     }
@@ -114,7 +114,9 @@ def _register_groups(kind: Kind) -> None:
 
     @command(f"{kind} group list", "skills.help_group_list", ROOT)
     def list_groups(session: Session, given: Namespace) -> Result:
-        groups = tuning.describe_groups(Shelf(kind, session.settings, root_of(session, given)).only_config())
+        groups = tuning.describe_groups(
+            Resources(kind, session.settings, root_of(session, given)).only_config()
+        )
         rows = (
             (group["id"], group["name"] * (group["name"] != group["id"]), f"[{', '.join(group['members'])}]")
             for group in groups

@@ -7,8 +7,9 @@ from ustht_tui.commands.table import arg, command
 from ustht_tui.files.history import CAPTURED, DONE
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language, say
-from ustht_tui.thoughts import capture, raw, stamps
 from ustht_tui.thoughts.census import census
+from ustht_tui.thoughts.edit import capture
+from ustht_tui.thoughts.format import raw, stamps
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.session import Session
 

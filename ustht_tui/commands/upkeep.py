@@ -23,7 +23,7 @@ from ustht_tui.workspace.session import Session
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item
-    from ustht_tui.thoughts.resort import Proposal
+    from ustht_tui.thoughts.resort.proposals import Proposal
 
 
 def positive(typed: str) -> int:
@@ -48,7 +48,7 @@ def _with_problems(result: Result, problems: Iterable[Problem], session: Session
     writes=True,
 )
 def resort(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.thoughts.resort import plan_unattended, safe_folds, snapshot
+    from ustht_tui.thoughts.resort.proposals import plan_unattended, safe_folds, snapshot
 
     session.require_writable()
     session.preview(lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
@@ -80,7 +80,7 @@ def resort(session: Session, arguments: Namespace) -> Result:
 
 
 def _proposals(session: Session) -> list[Proposal]:
-    from ustht_tui.thoughts.resort import propose, snapshot
+    from ustht_tui.thoughts.resort.proposals import propose, snapshot
 
     def progress(done: int, total: int) -> None:
         if total:
@@ -116,7 +116,7 @@ def _named(proposals: list[Proposal], typed: str) -> Proposal:
 
 
 def _decide(session: Session, accept: list[str], reject: list[str]) -> Result:
-    from ustht_tui.thoughts.resort import plan_proposals
+    from ustht_tui.thoughts.resort.proposals import plan_proposals
 
     proposals, dismissed = _proposals(session), rejections.dismissed(session)
     accepted = [_named(proposals, key) for key in accept]
@@ -144,10 +144,10 @@ def _decide(session: Session, accept: list[str], reject: list[str]) -> Result:
     writes=True,
 )
 def import_(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.thoughts import stamps
+    from ustht_tui.thoughts.edit.importing import find_candidates, plan_import
+    from ustht_tui.thoughts.edit.verdicts import target_dimension
     from ustht_tui.thoughts.entry import make_id
-    from ustht_tui.thoughts.importing import find_candidates, plan_import
-    from ustht_tui.thoughts.verdicts import target_dimension
+    from ustht_tui.thoughts.format import stamps
 
     store, problems = session.read_store(), list[Problem]()
     chosen = target_dimension(store, arguments.dim) if arguments.dim is not None else None

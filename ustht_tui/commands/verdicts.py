@@ -12,9 +12,10 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret
-from ustht_tui.thoughts import capture, lookup, verdicts
-from ustht_tui.thoughts.dialect import BACKLOG_STATES
+from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit import capture, verdicts
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.interval import Interval
 from ustht_tui.workspace.session import Session

@@ -13,9 +13,9 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import has_secret, mask
 from ustht_tui.text.tokens import estimate_tokens
-from ustht_tui.thoughts import spans
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.names import BACKLOG, GENERAL
+from ustht_tui.thoughts.format import spans
+from ustht_tui.thoughts.format.names import BACKLOG, GENERAL
 from ustht_tui.thoughts.store import Store
 from ustht_tui.thoughts.topics import loose_text, topics_of
 

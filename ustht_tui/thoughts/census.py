@@ -1,10 +1,10 @@
 """How much a store holds, counted without parsing where that is safe."""
 
 from ustht_tui.files.document import MAX_FILE_BYTES
-from ustht_tui.thoughts import raw
-from ustht_tui.thoughts.dialect import PROCESSED
+from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.format.dialect import PROCESSED
+from ustht_tui.thoughts.format.exact_raw import count_tidy
 from ustht_tui.thoughts.store import Store
-from ustht_tui.thoughts.tidy import count_tidy
 
 _MARKER = f"{PROCESSED}\n".encode()
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ustht_tui.messages import Refusal
-from ustht_tui.thoughts import raw
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.store import Store
 
 

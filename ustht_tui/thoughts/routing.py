@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.names import STANDARD
+from ustht_tui.thoughts.format.names import STANDARD
 
 if TYPE_CHECKING:
     from ustht_tui.text.suggest import Evidence, Suggester

@@ -12,19 +12,19 @@ from ustht_tui.files.document import Document, Signature, read_document, signatu
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.record import Record
 from ustht_tui.messages import Problem, Refusal
-from ustht_tui.thoughts import raw
-from ustht_tui.thoughts.define import Define
-from ustht_tui.thoughts.dialect import CHINESE, ENGLISH, PROCESSED, Dialect
 from ustht_tui.thoughts.entry import UNDATED, Entry, Key
-from ustht_tui.thoughts.listing import DEFINE, INDEX, is_dimension_file, is_raw_file, list_files
-from ustht_tui.thoughts.names import BACKLOG
-from ustht_tui.thoughts.raw import RawFile, RawName
+from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.format.define import Define
+from ustht_tui.thoughts.format.dialect import CHINESE, ENGLISH, PROCESSED, Dialect
+from ustht_tui.thoughts.format.layout import DEFINE, INDEX, is_dimension_file, is_raw_file, list_files
+from ustht_tui.thoughts.format.names import BACKLOG
+from ustht_tui.thoughts.format.raw import RawFile, RawName
 
 if TYPE_CHECKING:
-    from ustht_tui.thoughts.day import Day
-    from ustht_tui.thoughts.dimension import DimensionFile
+    from ustht_tui.thoughts.format.dimension import DimensionFile
+    from ustht_tui.thoughts.races.day import Day
+    from ustht_tui.thoughts.races.unsettled import Change, Unsettled
     from ustht_tui.thoughts.routing import Router
-    from ustht_tui.thoughts.unsettled import Change, Unsettled
 
 FOLDER = ".ustht"
 _DIALECT_SAMPLE = 30  # newest raw files
@@ -139,7 +139,7 @@ class Store:
     @property
     def unsettled(self) -> Unsettled:
         if self._unsettled is None:
-            from ustht_tui.thoughts.unsettled import Unsettled
+            from ustht_tui.thoughts.races.unsettled import Unsettled
 
             self._unsettled = Unsettled(self)
         return self._unsettled
@@ -180,7 +180,7 @@ class Store:
     def day(self, day: str | None) -> Day:
         day = day or UNDATED
         if day not in self._days:
-            from ustht_tui.thoughts.day import Day
+            from ustht_tui.thoughts.races.day import Day
 
             self._days[day] = Day(self, day)
         return self._days[day]
@@ -210,7 +210,7 @@ class Store:
     # mdbase/
 
     def dimension_file(self, name: str) -> DimensionFile:
-        from ustht_tui.thoughts.dimension import DimensionFile
+        from ustht_tui.thoughts.format.dimension import DimensionFile
 
         earlier, document = self._dimensions.get(name), self.document(name)
         if earlier is None or earlier.document is not document:
@@ -223,17 +223,17 @@ class Store:
 
     def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
         """A dimension has two files where a store mixes the flat layout with `details/`."""
-        from ustht_tui.thoughts.dimension import dimension_of
+        from ustht_tui.thoughts.format.dimension import dimension_of
 
         return [self.dimension_file(n) for n in self._dimension_names if dimension in (None, dimension_of(n))]
 
     def dimensions(self) -> list[str]:
-        from ustht_tui.thoughts.dimension import dimension_of
+        from ustht_tui.thoughts.format.dimension import dimension_of
 
         return sorted(set(map(dimension_of, self._dimension_names)))
 
     def is_deprecated(self, dimension: str) -> bool:
-        from ustht_tui.thoughts.dimension import dimension_of
+        from ustht_tui.thoughts.format.dimension import dimension_of
 
         names = [name for name in self._dimension_names if dimension_of(name) == dimension]
         marked = (

@@ -8,12 +8,12 @@ from functools import cache
 
 from ustht_tui.config.places import bundled
 from ustht_tui.text.leads import DISAPPROVES, NEGATIVE
-from ustht_tui.thoughts import spans
-from ustht_tui.thoughts.dialect import UNDATED_TITLES
-from ustht_tui.thoughts.dimension import DimensionFile, Heading, Section
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.names import BACKLOG
-from ustht_tui.thoughts.stamps import find_date
+from ustht_tui.thoughts.format import spans
+from ustht_tui.thoughts.format.dialect import UNDATED_TITLES
+from ustht_tui.thoughts.format.dimension import DimensionFile, Heading, Section
+from ustht_tui.thoughts.format.names import BACKLOG
+from ustht_tui.thoughts.format.stamps import find_date
 from ustht_tui.thoughts.store import Store
 
 # Headings of the skill's own starter files, and what may stand beside a date.

@@ -14,11 +14,10 @@ from textual.app import App, ComposeResult
 from textual.containers import Container, Vertical
 from textual.screen import Screen
 
-from ustht_tui.config.actions import MOVEMENT, Action, Keymap, typed_key
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Problem, Refusal, say
 from ustht_tui.text.secrets import mask
-from ustht_tui.tui import frame, ink
+from ustht_tui.tui import frame, styled
 from ustht_tui.tui.chores import Chores
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.live import Live
@@ -29,6 +28,7 @@ from ustht_tui.tui.shelf import Shelf
 from ustht_tui.tui.styling import Styling
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.rows import Rows
+from ustht_tui.workspace.actions import MOVEMENT, Action, Keymap, typed_key
 from ustht_tui.workspace.session import Session
 
 if TYPE_CHECKING:
@@ -194,13 +194,13 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.reload_frame()
 
     def tell(self, *messages: Message | str) -> None:
-        text = ink.line(" · ".join(map(str, messages)))
+        text = styled.line(" · ".join(map(str, messages)))
         text.truncate(self.size.width - 3, overflow="ellipsis")
         self._show_message(text, long=False)
 
     def complain(self, *messages: Message | str) -> None:
         text = Text.assemble(
-            ("! ", "error"), ink.text(mask(" · ".join(map(str, messages)))[:1000], "warning")
+            ("! ", "error"), styled.text(mask(" · ".join(map(str, messages)))[:1000], "warning")
         )
         if isinstance(self.screen, Dialog):
             self.screen.tell(text)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ustht_tui.config.actions import ACTIONS
 from ustht_tui.messages import Message, say
-from ustht_tui.thoughts import stamps
-from ustht_tui.thoughts.capture import SORTIN_HINT_AFTER
-from ustht_tui.tui import ink
+from ustht_tui.thoughts.edit.capture import SORTIN_HINT_AFTER
+from ustht_tui.thoughts.format import stamps
+from ustht_tui.tui import styled
+from ustht_tui.workspace.actions import ACTIONS
 
 if TYPE_CHECKING:
     from ustht_tui.tui.app import UsthtApp
@@ -21,7 +21,7 @@ def header(app: UsthtApp, width: int) -> Text:
     while len(states) > 1 and Text(" · ").join(states).cell_len > width - 9:
         states.pop()
     right = Text(" · ", "muted").join(states)
-    left = Text.assemble((" ustht", "heading"), ink.line(f" · {app.session.project.name}"))
+    left = Text.assemble((" ustht", "heading"), styled.line(f" · {app.session.project.name}"))
     left.truncate(max(0, width - right.cell_len - 2), overflow="ellipsis", pad=True)
     return Text.assemble(left, " ", right)
 
@@ -47,7 +47,7 @@ def _states(app: UsthtApp) -> list[Text]:
         Text(say("app.live" if live else "app.polling"), "good" if live else "warning"),
         Text(say("app.skill_on" if define.skill else "app.skill_off"), "not dim" if define.skill else "bold"),
         Text(say("app.instant_on" if define.instant else "app.instant_off")),
-        ink.line(say("app.last_sortin", when=last)),
+        styled.line(say("app.last_sortin", when=last)),
     ]
 
 
@@ -55,16 +55,16 @@ def standing_advice(app: UsthtApp) -> Text:
     """What the message line says while nothing has just happened."""
     store, label = app.session.store, app.keymap.label
     if store.exists and not store.define.skill:
-        return ink.text(Message("app.skill_is_off", key=label("skill")), "warning")
+        return styled.text(Message("app.skill_is_off", key=label("skill")), "warning")
     busiest = max((len(entries) for _, entries in app.inbox.parts()), default=0)
     if busiest > SORTIN_HINT_AFTER and app.pane is app.inbox and not app.session.readonly:
-        return ink.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")
+        return styled.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")
     return Text()
 
 
 def footer(app: UsthtApp, width: int) -> Text:
     shown = [action for action in ACTIONS if app.pane.scope in action.footer and app.keymap.keys[action.id]]
     pairs = [(app.keymap.label(action.id), action.short_label) for action in shown]
-    while len(pairs) > 1 and ink.hints(pairs).cell_len >= width:
+    while len(pairs) > 1 and styled.hints(pairs).cell_len >= width:
         del pairs[-2]  # help is last, and stays
-    return Text.assemble(" ", ink.hints(pairs))
+    return Text.assemble(" ", styled.hints(pairs))

@@ -14,13 +14,13 @@ from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts import filtering
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.unsettled import SETTLE_SECONDS
+from ustht_tui.thoughts.races.unsettled import SETTLE_SECONDS
 from ustht_tui.tui.panes.thoughts import identity
 from ustht_tui.workspace.activity import Activity, Event
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item
-    from ustht_tui.thoughts.examiner import Examiner, Finding
+    from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
     from ustht_tui.tui.app import UsthtApp
     from ustht_tui.workspace.relatives import Relative, Relatives
 
@@ -249,7 +249,7 @@ class Live:
         return self._relatives.of(entry) if self._relatives and comparable else []
 
     def _examine(self) -> Iterator[object]:
-        from ustht_tui.thoughts.examiner import Examiner
+        from ustht_tui.thoughts.doctor.examiner import Examiner
 
         store, found = self.session.store, []
         self._examiner = self._examiner or Examiner(store)

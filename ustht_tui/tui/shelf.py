@@ -6,9 +6,9 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ustht_tui.config.actions import LIBRARY
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Problem, Refusal
+from ustht_tui.workspace.actions import LIBRARY
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item, Listing

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator
 from typing import Any, Literal, NamedTuple, get_args
 
 from ustht_tui.messages import Message
-from ustht_tui.thoughts import raw, stamps
-from ustht_tui.thoughts.dimension import Section
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format import raw, stamps
+from ustht_tui.thoughts.format.dimension import Section
 from ustht_tui.workspace.session import Session
 
 Place = Literal["inbox", "mdbase", "ignored"]

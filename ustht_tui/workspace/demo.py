@@ -19,8 +19,8 @@ from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.memory.folders import claude_slug
 from ustht_tui.messages import Message
-from ustht_tui.thoughts import stamps
-from ustht_tui.thoughts.index import update_index
+from ustht_tui.thoughts.edit.index import update_index
+from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.session import Session
 

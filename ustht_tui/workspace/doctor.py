@@ -1,8 +1,8 @@
 """Everything that is wrong in a store, in the settings and in the library. Examining writes nothing."""
 
 from ustht_tui.messages import Problem, Refusal
-from ustht_tui.thoughts.examiner import Examiner, Finding
-from ustht_tui.thoughts.mend import plan_fixes
+from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
+from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.workspace.preferences import config_problems
 from ustht_tui.workspace.session import Session
 

@@ -5,12 +5,13 @@ from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.files.record import describe
 from ustht_tui.files.replay import replay
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts import lookup, verdicts
+from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit import verdicts
+from ustht_tui.thoughts.edit.index import update_index
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.index import update_index
-from ustht_tui.thoughts.listing import is_dimension_file
+from ustht_tui.thoughts.format.layout import is_dimension_file
+from ustht_tui.thoughts.races.unsettled import read_entries
 from ustht_tui.thoughts.store import Store
-from ustht_tui.thoughts.unsettled import read_entries
 from ustht_tui.workspace.session import Session
 
 

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from ustht_tui.files.plan import Plan
-from ustht_tui.thoughts import stamps, verdicts
+from ustht_tui.thoughts.edit import verdicts
 from ustht_tui.thoughts.entry import Entry, Key
+from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.store import Store
 
 

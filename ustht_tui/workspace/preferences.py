@@ -1,12 +1,12 @@
 """Saving a setting, and everything that can be wrong with the settings."""
 
-from ustht_tui.config.actions import Keymap
 from ustht_tui.config.settings import Settings, user_config
 from ustht_tui.config.themes import chosen_theme
 from ustht_tui.files.document import read_document
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.workspace.actions import Keymap
 from ustht_tui.workspace.session import Session
 
 

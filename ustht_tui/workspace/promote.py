@@ -13,8 +13,8 @@ from ustht_tui.library import sources
 from ustht_tui.library.item import Item
 from ustht_tui.library.names import name_from
 from ustht_tui.library.skills import wording
+from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.creation import plan_new
-from ustht_tui.library.skills.shelf import Shelf
 from ustht_tui.messages import Message
 from ustht_tui.text.compare import identity_key, relate
 from ustht_tui.text.secrets import find_secrets, mask
@@ -162,7 +162,7 @@ def plan_promotion(settings: Settings, entry: Entry, home: str, name: str, tool:
 
         plan = operations.plan_from_thought(settings, name, text, origin)
     else:
-        shelf = Shelf("skills" if home == "skill" else "rules", settings, None)
+        shelf = Resources("skills" if home == "skill" else "rules", settings, None)
         body = f"{text}\n\n<!-- source: {origin.replace('-->', '')} -->"
         plan = shelf.fenced(plan_new(shelf, name, _description(text, home), body, tool))
     plan.result["source"] = SOURCE_OF[home]

@@ -16,10 +16,10 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import process
 from ustht_tui.library.cards.card import Card, read_card
 from ustht_tui.library.cards.github import PullRequests, has_gh
+from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.publication import Publication
 from ustht_tui.library.cards.repository import Git, Repository, unattended
 from ustht_tui.library.cards.reviews import close_draft
-from ustht_tui.library.cards.shelf import Shelf
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session
 
@@ -31,7 +31,7 @@ _TRAILER = "Published-with: ustht"  # marks the branches that may be replaced
 class LocalPublisher:
     """One undoable change. Making a publisher only reads, and `steps` say what `run` will do."""
 
-    def __init__(self, session: Session, draft: Card, shelf: Shelf) -> None:
+    def __init__(self, session: Session, draft: Card, shelf: CardLibrary) -> None:
         self.session, self.draft, self.shelf = session, draft, shelf
         self.publication = Publication(draft, shelf)
         self.plan = self._plan(self.publication)
@@ -268,7 +268,7 @@ def _lines(card: Card | None) -> list[str] | None:
     return card.lines if card else None
 
 
-def publisher_for(session: Session, draft: Card, shelf: Shelf) -> LocalPublisher:
+def publisher_for(session: Session, draft: Card, shelf: CardLibrary) -> LocalPublisher:
     repository = Repository.of(shelf, max(30, session.settings.number("publish.timeout")))
     return (
         RemotePublisher(session, draft, repository) if repository else LocalPublisher(session, draft, shelf)

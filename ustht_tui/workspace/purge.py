@@ -14,9 +14,9 @@ from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import find_secrets
+from ustht_tui.thoughts.edit.erase import earlier_wordings, plan_purge, regular_files
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.erase import earlier_wordings, plan_purge, regular_files
-from ustht_tui.thoughts.unsettled import Change
+from ustht_tui.thoughts.races.unsettled import Change
 from ustht_tui.workspace.session import Session
 
 _SETTLE_ROUNDS = 5

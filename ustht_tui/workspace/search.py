@@ -12,9 +12,9 @@ from typing import NamedTuple
 from ustht_tui.config.places import bundled
 from ustht_tui.library.item import Item
 from ustht_tui.text.rank import Query
-from ustht_tui.thoughts import spans
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.filtering import containing
+from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.lookup import Ids
 from ustht_tui.thoughts.store import Store
 

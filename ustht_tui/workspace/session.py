@@ -97,7 +97,7 @@ class Session:
             raise Refusal("session.readonly")
 
     def init_store(self, dialect: str) -> Plan:
-        from ustht_tui.thoughts import capture
+        from ustht_tui.thoughts.edit import capture
 
         self.require_writable()
         plan = capture.init(self.store, dialect)
@@ -185,7 +185,7 @@ class Session:
             self._apply_to_store(self.interval.sweep(self.store), CAPTURED, force=True)
 
     def _repair(self, *, let_go: bool = True) -> None:
-        from ustht_tui.thoughts.settle import is_mid_write, plan_repair
+        from ustht_tui.thoughts.races.settle import is_mid_write, plan_repair
 
         store = self.store
         for attempt in range(_REPAIR_ROUNDS):

@@ -9,7 +9,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Record
 from ustht_tui.files.replay import replay
 from ustht_tui.messages import Message
-from ustht_tui.thoughts.undo import reverse
+from ustht_tui.thoughts.edit.undo import reverse
 from ustht_tui.workspace.session import Session
 
 

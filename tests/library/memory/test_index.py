@@ -1,7 +1,7 @@
 import pytest
 
+from ustht_tui.library.memory.index_repair import POINTER
 from ustht_tui.library.memory.source import load_memory
-from ustht_tui.library.memory.upkeep import POINTER
 
 
 def test_repair_is_previewed_and_keeps_what_was_written_by_hand(claude):

@@ -14,8 +14,8 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.cards.card import DOMAINS, MAX_DESCRIPTION_LENGTH, TYPES, Card, utc_today
 from ustht_tui.library.cards.checks import checklist, problems_in
+from ustht_tui.library.cards.location import drafts_folder, read_folder, shelves
 from ustht_tui.library.cards.reviews import close_draft, read_reviews, rejections
-from ustht_tui.library.cards.shelf import drafts_folder, read_folder, shelves
 from ustht_tui.library.cards.similar import Lesson, similar
 from ustht_tui.library.frontmatter import scalar, set_value
 from ustht_tui.library.names import is_valid_name, name_from, title_from

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from ustht_tui.files.document import cause_of
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.source import Shelved
 from ustht_tui.library.cards.stats import Stats
 from ustht_tui.library.homes import claude_home, codex_home
@@ -94,7 +94,7 @@ class Miner:
         found = {self._paths.get(path) or self._paths.get(path.rpartition("cards/")[2]) for path in paths}
         return self._ids & (found | set(_BY_ID.findall(text)))
 
-    def plan(self, places: list[Shelf]) -> Plan:
+    def plan(self, places: list[CardLibrary]) -> Plan:
         """Logs expire, so a count never goes down."""
         plan, raised = Plan(Message("cards.mined", count=0)), 0
         for shelf in places:

@@ -15,7 +15,7 @@ from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.cards.shelf import skill_folder
+from ustht_tui.library.cards.location import skill_folder
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import mask

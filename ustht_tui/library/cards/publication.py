@@ -8,10 +8,10 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import require_no_link
 from ustht_tui.library.cards.card import Card, read_card, utc_today
 from ustht_tui.library.cards.checks import checklist, problems_in, summary_zh_demand
+from ustht_tui.library.cards.lifecycle import retire
+from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.registry import Registry
-from ustht_tui.library.cards.shelf import Shelf
 from ustht_tui.library.cards.stats import Counts, Stats
-from ustht_tui.library.cards.upkeep import retire
 from ustht_tui.messages import Message, Problem, Refusal
 
 
@@ -27,7 +27,7 @@ class Unfit(Refusal):
 class Publication:
     """Raises Unfit, so that nothing unchecked can be planned."""
 
-    def __init__(self, draft: Card, shelf: Shelf) -> None:
+    def __init__(self, draft: Card, shelf: CardLibrary) -> None:
         self.draft, self.shelf = draft, shelf
         self.cards = shelf.cards()
         demand = summary_zh_demand(self.cards, repository=shelf.nested)

@@ -16,8 +16,8 @@ from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.card import Card
 from ustht_tui.library.cards.checks import card_problems, secrets_in
+from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.registry import Registry, read_table
-from ustht_tui.library.cards.shelf import Shelf
 from ustht_tui.library.names import is_valid_name
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.display import displayable
@@ -95,7 +95,7 @@ class Site(HTTPRedirectHandler):
         return bytes(data)
 
 
-def download(url: str, shelf: Shelf, progress: Callable[[Message, int, int], None]) -> list[Pulled]:
+def download(url: str, shelf: CardLibrary, progress: Callable[[Message, int, int], None]) -> list[Pulled]:
     site = Site(url)
     table = read_table(Document(Path("registry.json"), site.get(url, MAX_REGISTRY_BYTES)))
     if table.problem or not table.document.data.strip():
@@ -122,7 +122,7 @@ def download(url: str, shelf: Shelf, progress: Callable[[Message, int, int], Non
     return pulled
 
 
-def _card(site: Site, registry_url: str, shelf: Shelf, id: str, address: object) -> Card:
+def _card(site: Site, registry_url: str, shelf: CardLibrary, id: str, address: object) -> Card:
     if not is_valid_name(id):
         raise Refusal("cards.field_id", field="id", value=id)
     if not isinstance(address, str) or not address:
@@ -143,7 +143,7 @@ def _card(site: Site, registry_url: str, shelf: Shelf, id: str, address: object)
     return card
 
 
-def plan_pull(shelf: Shelf, pulled: list[Pulled]) -> Plan:
+def plan_pull(shelf: CardLibrary, pulled: list[Pulled]) -> Plan:
     """Only adds: a file or an id that is here already is never replaced."""
     plan, cards = Plan(Message("cards.pulled", added=0, kept=0, skipped=0)), shelf.cards()
     here, items = {card.id for card in cards}, list[dict[str, Any]]()

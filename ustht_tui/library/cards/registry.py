@@ -10,7 +10,7 @@ from urllib.parse import quote
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.card import Card
-from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.table import Rows, Table
 from ustht_tui.messages import Message, Problem
 
@@ -22,7 +22,7 @@ def read_table(document: Document) -> Table:
 
 
 class Registry:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: CardLibrary) -> None:
         self.shelf = shelf
         self.table = read_table(shelf.read(shelf.registry))
         self._address = self._usual_address()

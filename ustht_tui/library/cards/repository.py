@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ustht_tui.library.cards import process
-from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.messages import Refusal
 
 _WORKTREE_PREFIX = "ustht-publish-"
@@ -70,7 +70,7 @@ class Git:
 
 
 class Repository:
-    def __init__(self, shelf: Shelf, git: Git, remotes: list[str]) -> None:
+    def __init__(self, shelf: CardLibrary, git: Git, remotes: list[str]) -> None:
         self.shelf, self.git = shelf, git
         self.remote = "origin" if "origin" in remotes else remotes[0]
         self.has_other_remotes = len(remotes) > 1
@@ -78,7 +78,7 @@ class Repository:
         self.base = self._base_branch()
 
     @classmethod
-    def of(cls, shelf: Shelf, timeout: float) -> Repository | None:
+    def of(cls, shelf: CardLibrary, timeout: float) -> Repository | None:
         """None unless the library is the top of a repository that has a remote."""
         if not (shelf.root / ".git").exists():
             return None
@@ -104,12 +104,12 @@ class Repository:
             self.fetch(branch) if self.git("ls-remote", "--", self.remote, f"refs/heads/{branch}") else None
         )
 
-    def last_fetched(self) -> Shelf:
+    def last_fetched(self) -> CardLibrary:
         """The library on the base branch as far as we know it, without the network."""
         commit = self.git.commit_of(self.tracking(self.base))
         return self.shelf_at(commit) if commit else self.shelf
 
-    def shelf_at(self, commit: str) -> Shelf:
+    def shelf_at(self, commit: str) -> CardLibrary:
         shelf, blobs = self.shelf, {}
         for entry in self.git.names("ls-tree", "-r", "-z", commit):
             facts, _, name = entry.partition("\t")

@@ -20,8 +20,8 @@ from ustht_tui.library.cards.checks import (
     secrets_in,
     summary_zh_demand,
 )
+from ustht_tui.library.cards.location import CardLibrary, drafts_folder, read_folder, shelves, unique_ids
 from ustht_tui.library.cards.reviews import Review, read_reviews, rejections, reviews_file
-from ustht_tui.library.cards.shelf import Shelf, drafts_folder, read_folder, shelves, unique_ids
 from ustht_tui.library.cards.similar import similar
 from ustht_tui.library.cards.stats import Counts, Stats, why_retire
 from ustht_tui.library.item import Detail, Item, Listing, find_id
@@ -34,11 +34,11 @@ _SHOWN_CANDIDATES = 12
 class Shelved(NamedTuple):
     id: str  # what commands take: the card's own, unless that repeats
     card: Card
-    shelf: Shelf
+    shelf: CardLibrary
     counts: Counts
 
 
-def read_shelves(places: list[Shelf]) -> tuple[list[Shelved], list[Problem]]:
+def read_shelves(places: list[CardLibrary]) -> tuple[list[Shelved], list[Problem]]:
     found, problems = [], list[Problem]()
     for shelf in places:
         stats = Stats(shelf)

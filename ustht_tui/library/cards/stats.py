@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ustht_tui.files.plan import Kind, Plan
 from ustht_tui.library.cards.card import Card
-from ustht_tui.library.cards.shelf import Shelf
+from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.table import Table
 from ustht_tui.messages import Message, Problem
 
@@ -29,7 +29,7 @@ def _is_whole(value: object) -> bool:
 
 
 class Stats(Table):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: CardLibrary) -> None:
         super().__init__(shelf.read(shelf.stats), columns=Counts._fields, new_as_list=False)
         self.shelf = shelf
         for id, row in self.rows.items():

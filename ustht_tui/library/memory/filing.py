@@ -5,20 +5,20 @@ from __future__ import annotations
 from pathlib import Path
 
 from ustht_tui.library.memory import entries, markdown
-from ustht_tui.library.memory.bench import Bench
 from ustht_tui.library.memory.index import links_of
 from ustht_tui.library.memory.reading import Memory
+from ustht_tui.library.memory.working_copies import WorkingCopies
 
 
 def entry_of(memory: Memory) -> entries.Entry:
     return entries.Entry(memory.name, memory.description or memory.lead, memory.type, memory.path)
 
 
-def is_linked(bench: Bench, memory: Memory) -> bool:
+def is_linked(bench: WorkingCopies, memory: Memory) -> bool:
     return any(links for _, _, links in bench.entries_of(memory))
 
 
-def remove_with_entries(bench: Bench, memory: Memory) -> None:
+def remove_with_entries(bench: WorkingCopies, memory: Memory) -> None:
     for _, lines, links in bench.entries_of(memory):
         named = [link for link, meant in bench.shelf.wiki_links(lines, memory.folder) if meant is memory]
         entries.drop(lines, [*links, *(link for link in named if entries.is_entry(lines, link))])
@@ -26,7 +26,7 @@ def remove_with_entries(bench: Bench, memory: Memory) -> None:
     bench.remove(memory)
 
 
-def _index_those_left(bench: Bench, leaving: Memory) -> None:
+def _index_those_left(bench: WorkingCopies, leaving: Memory) -> None:
     """Its line may have been the only one for a file that holds other memories too."""
     folder = leaving.folder
     others = [memory for memory in bench.shelf.in_file[leaving.path] if memory is not leaving]
@@ -38,7 +38,7 @@ def _index_those_left(bench: Bench, leaving: Memory) -> None:
         entries.add(bench.lines(folder, folder.index), entry_of(memory), folder.index)
 
 
-def refile(bench: Bench, memory: Memory, kind: str, path: Path) -> None:
+def refile(bench: WorkingCopies, memory: Memory, kind: str, path: Path) -> None:
     """Its index lines follow it to another file, and from the heading of its old type to the new one's."""
     entry, folder = entry_of(memory)._replace(type=kind, path=path), memory.folder
     linked = is_linked(bench, memory)

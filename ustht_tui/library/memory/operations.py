@@ -13,13 +13,13 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import parse, set_value
 from ustht_tui.library.lines import fences
 from ustht_tui.library.memory import compose, dates, entries, markdown, overlap
-from ustht_tui.library.memory.bench import Bench
 from ustht_tui.library.memory.checks import description_dates, own_problems
+from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.compose import Note
 from ustht_tui.library.memory.filing import entry_of, is_linked, refile, remove_with_entries
 from ustht_tui.library.memory.folders import TYPES, Folder, is_dated_file
 from ustht_tui.library.memory.reading import Memory, date_in
-from ustht_tui.library.memory.shelf import Shelf
+from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.compare import identity_key
 
@@ -33,7 +33,7 @@ class Similar(Refusal):
 
 
 def plan_new(settings: Settings, root: Path | None, note: Note, *, force: bool = False) -> Plan:
-    bench = Bench(Shelf.read(settings, root))
+    bench = WorkingCopies(Memories.read(settings, root))
     note = note._replace(name=_name(note.name), written=note.written or date.today()).completed()
     folder = _home(bench.shelf, settings)
     neighbours = bench.shelf.of(folder)
@@ -143,8 +143,8 @@ def plan_merge(settings: Settings, root: Path | None, typed: str, into: str) -> 
 
 
 def plan_delete(settings: Settings, root: Path | None, typed: str) -> Plan:
-    shelf = Shelf.read(settings, root)
-    bench, memory = Bench(shelf), shelf.find(typed, whole=True)
+    shelf = Memories.read(settings, root)
+    bench, memory = WorkingCopies(shelf), shelf.find(typed, whole=True)
     remove_with_entries(bench, memory)
     plan, _ = bench.finish(Message("memory.deleted", id=memory.id))
     linking = [
@@ -180,9 +180,11 @@ def plan_dates(settings: Settings, root: Path | None, typed: str) -> Plan:
     return plan
 
 
-def _open(settings: Settings, root: Path | None, typed: str, *, whole: bool = False) -> tuple[Bench, Memory]:
-    shelf = Shelf.read(settings, root)
-    return Bench(shelf), _editable(shelf.find(typed, whole=whole))
+def _open(
+    settings: Settings, root: Path | None, typed: str, *, whole: bool = False
+) -> tuple[WorkingCopies, Memory]:
+    shelf = Memories.read(settings, root)
+    return WorkingCopies(shelf), _editable(shelf.find(typed, whole=whole))
 
 
 def _editable(memory: Memory) -> Memory:
@@ -207,19 +209,19 @@ def _link_name(name: str) -> str:
     )
 
 
-def _home(shelf: Shelf, settings: Settings) -> Folder:
+def _home(shelf: Memories, settings: Settings) -> Folder:
     """The folder that was asked for; else the first that is in use; else the first."""
     shared = [folder for folder in shelf.folders if folder.shared]
     used = [folder for folder in shared if folder.files or shelf.document(folder.index).exists]
     return shared[0] if settings.paths("library.memory") or not used else used[0]
 
 
-def _set(bench: Bench, memory: Memory, keys: tuple[str, ...], value: str | None) -> None:
+def _set(bench: WorkingCopies, memory: Memory, keys: tuple[str, ...], value: str | None) -> None:
     own = bench.own(memory)
     own[:] = set_value(own, keys, value)
 
 
-def _describe(bench: Bench, memory: Memory, description: str) -> None:
+def _describe(bench: WorkingCopies, memory: Memory, description: str) -> None:
     if description == memory.description:
         return
     _set(bench, memory, ("description",), description or None)
@@ -259,7 +261,7 @@ def _paragraphs(lines: list[str]) -> list[list[str]]:
     return parts
 
 
-def _extend(bench: Bench, memory: Memory, lines: list[str], written: date) -> None:
+def _extend(bench: WorkingCopies, memory: Memory, lines: list[str], written: date) -> None:
     if not lines:
         return
     own = bench.own(memory)
@@ -270,13 +272,15 @@ def _extend(bench: Bench, memory: Memory, lines: list[str], written: date) -> No
     own[stop:stop] = [*([""] if stop and own[stop - 1].strip() else []), *lines]
 
 
-def _finish_on(bench: Bench, code: str, memory: Memory, *, advise: bool = False, **values: object) -> Plan:
+def _finish_on(
+    bench: WorkingCopies, code: str, memory: Memory, *, advise: bool = False, **values: object
+) -> Plan:
     position = bench.shelf.in_file[memory.path].index(memory)
     return _finish(bench, code, memory.path, position, gained=0, advise=advise, **values)
 
 
 def _finish(
-    bench: Bench,
+    bench: WorkingCopies,
     code: str,
     path: Path,
     position: int,

@@ -11,18 +11,18 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.library.item import Detail, Gauge, Item, Listing
 from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.checks import own_problems, secrets_in, warning
+from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.folders import TYPES, Folder, agent_parents
 from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, Page, is_dead, is_overlong
 from ustht_tui.library.memory.mentions import Tree, missing_files
 from ustht_tui.library.memory.reading import Memory
-from ustht_tui.library.memory.shelf import Shelf
 from ustht_tui.messages import Message, Problem
 
 _MAX_SHOWN = 200  # lines past the cut that the overview quotes
 
 
 def load_memory(settings: Settings, root: Path | None) -> Listing:
-    shelf = Shelf.read(settings, root)
+    shelf = Memories.read(settings, root)
     items = {memory: _item(memory) for memory in shelf.memories}
     listing = Listing(sorted(items.values(), key=_type_order), fields={"indexes": []})
     listing.watched = [root] if root else agent_parents(settings.project)
@@ -65,7 +65,7 @@ def _item(memory: Memory) -> Item:
     return item
 
 
-def _link(shelf: Shelf, items: dict[Memory, Item]) -> None:
+def _link(shelf: Memories, items: dict[Memory, Item]) -> None:
     incoming: dict[Memory, list[str]] = {memory: [] for memory in items}
     for memory, item in items.items():
         for number, written, target in shelf.references(memory):
@@ -83,7 +83,7 @@ def _details(outgoing: list[str], incoming: list[str]) -> list[Detail]:
 
 
 def _problems_in_context(
-    shelf: Shelf, folder: Folder, tree: Tree | None, *, has_index: bool
+    shelf: Memories, folder: Folder, tree: Tree | None, *, has_index: bool
 ) -> Iterator[tuple[Memory, Problem]]:
     memories = [
         memory for memory in shelf.of(folder) if memory.document.encoding.certain and not memory.is_log
@@ -99,7 +99,7 @@ def _problems_in_context(
     yield from overlap.with_instructions(folder, memories)
 
 
-def _page_problems(shelf: Shelf, page: Page, folder: Folder) -> Iterator[Problem]:
+def _page_problems(shelf: Memories, page: Page, folder: Folder) -> Iterator[Problem]:
     yield from page.document.problems()
     yield from secrets_in(page.lines, page.path)
     for link in page.links:

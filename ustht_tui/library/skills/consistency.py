@@ -13,10 +13,10 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.files.disk import names_in
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.skills import wording
+from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.loading import declared_switches
 from ustht_tui.library.skills.resource import Resource
-from ustht_tui.library.skills.shelf import Ghost, Shelf
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.compare import Relation
 from ustht_tui.text.related import RelatedIndex
@@ -41,7 +41,7 @@ def ghost_problem(ghost: Ghost) -> Problem:
     return Problem("warning", message, ghost.config.path, ghost.config.line_of(ghost.key))
 
 
-def mismatches(shelf: Shelf) -> Iterator[Mismatch]:
+def mismatches(shelf: Resources) -> Iterator[Mismatch]:
     for instance, config in shelf.configs.items():
         resources = shelf.of_instance(instance)
         own = {resource.key for resource in resources if resource.place.layer != "plugin"}
@@ -77,7 +77,7 @@ def _out_of_step(resource: Resource, config: InstanceConfig) -> Iterator[tuple[M
         yield message, partial(config.set_groups, key, kept)
 
 
-def plan_fix(shelf: Shelf) -> Plan:
+def plan_fix(shelf: Resources) -> Plan:
     found = list(mismatches(shelf))
     mended = [*map(ghost_problem, shelf.ghosts), *(mismatch.problem for mismatch in found)]
     plan = Plan(Message("skills.fixed", count=len(mended)) if mended else Message("skills.nothing_to_fix"))
@@ -91,7 +91,7 @@ def plan_fix(shelf: Shelf) -> Plan:
     return plan
 
 
-def clashes(shelf: Shelf) -> Iterator[Finding]:
+def clashes(shelf: Resources) -> Iterator[Finding]:
     """One id twice for one tool. A runtime copy of a core skill is no clash: that is how core is installed."""
     rivals: dict[object, list[Resource]] = defaultdict(list)
     for resource in shelf.everything:
@@ -152,7 +152,7 @@ def _requirements(resource: Resource, also: Container[str] = ()) -> list[tuple[i
     ]
 
 
-def strays(shelf: Shelf) -> Iterator[Problem]:
+def strays(shelf: Resources) -> Iterator[Problem]:
     """What lies in a tool's skills folder without being a skill, and so is passed over without a word."""
     own = [place for place in shelf.places if not place.is_claude_plugin]  # a manifest may name any folder
     holding: set[Path] = {above for r in shelf.everything for above in (r.path, *r.path.parents)}

@@ -12,16 +12,20 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import scalar
 from ustht_tui.library.names import is_valid_name, name_from, title_from
 from ustht_tui.library.skills import places
+from ustht_tui.library.skills.collection import Resources, name_uniquely
 from ustht_tui.library.skills.editing import body_lines, description_line, vet
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.places import AGENTS_FILE, OTHER, Instance, Place
 from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
-from ustht_tui.library.skills.shelf import Shelf, name_uniquely
 from ustht_tui.messages import Message, Refusal, current_language, say
 
 
 def plan_new(
-    shelf: Shelf, name: str, description: str | None = None, text: str | None = None, tool: str | None = None
+    shelf: Resources,
+    name: str,
+    description: str | None = None,
+    text: str | None = None,
+    tool: str | None = None,
 ) -> Plan:
     if not is_valid_name(name):
         raise Refusal("skills.refused_name", name=name, example=name_from(name) or "release-notes")
@@ -54,7 +58,7 @@ def plan_new(
     return plan
 
 
-def _home(shelf: Shelf, tool: str | None) -> Place:
+def _home(shelf: Resources, tool: str | None) -> Place:
     kind, root, instance = shelf.kind, shelf.root, shelf.instance
     project = root or shelf.settings.project
     if tool == "determinflow" or (not tool and instance and (root or instance.root == project)):
@@ -77,14 +81,14 @@ def _home(shelf: Shelf, tool: str | None) -> Place:
     return in_project[0]
 
 
-def _runtime(shelf: Shelf, instance: Instance) -> Place:
+def _runtime(shelf: Resources, instance: Instance) -> Place:
     place = instance.runtime(shelf.kind)
     if shelf.root and not place.folder.is_relative_to(shelf.root):
         raise Refusal("skills.only_runtime", path=place.folder)
     return place
 
 
-def _main_file(shelf: Shelf, place: Place, name: str) -> Path:
+def _main_file(shelf: Resources, place: Place, name: str) -> Path:
     folder = shelf.root if shelf.root and shelf.root.is_relative_to(place.folder) else place.folder
     if shelf.kind == "skills":
         return folder / name / SKILL_FILE
@@ -97,7 +101,7 @@ def _main_file(shelf: Shelf, place: Place, name: str) -> Path:
     return folder / f"{name}.{'mdc' if as_cursor else 'md'}"
 
 
-def _require_unused(shelf: Shelf, place: Place, name: str, document: Document) -> None:
+def _require_unused(shelf: Resources, place: Place, name: str, document: Document) -> None:
     for resource in shelf.everything:
         if resource.key == name and (resource.place.tool, resource.place.instance) == (
             place.tool,
@@ -108,11 +112,11 @@ def _require_unused(shelf: Shelf, place: Place, name: str, document: Document) -
         raise Refusal("files.exists", path=document.path)
 
 
-def _starter(shelf: Shelf, name: str) -> str:
+def _starter(shelf: Resources, name: str) -> str:
     return template(f"{shelf.kind[:-1]}.{current_language()}.md").replace("{title}", title_from(name))
 
 
-def _frontmatter(shelf: Shelf, place: Place, name: str, description: str) -> list[str]:
+def _frontmatter(shelf: Resources, place: Place, name: str, description: str) -> list[str]:
     if shelf.kind == "skills":
         description = description or say("skills.starter_description", topic=name.replace("-", " "))
     described = f"description: {scalar(description or title_from(name))}"

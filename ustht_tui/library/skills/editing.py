@@ -15,11 +15,11 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in, require_no_link
 from ustht_tui.library.frontmatter import set_value
 from ustht_tui.library.skills.checks import check, hazards
+from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.places import AGENTS_FILE
 from ustht_tui.library.skills.provision import copies_of
 from ustht_tui.library.skills.resource import MAX_SUPPORT_BYTES, SUPPORT_FOLDERS, Resource
-from ustht_tui.library.skills.shelf import Ghost, Shelf
 from ustht_tui.messages import Message, Refusal
 
 _NEVER_WRITTEN = ("skills.long_description",)  # a warning in some tools, but outside the standard
@@ -33,7 +33,7 @@ def description_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def vet(plan: Plan, shelf: Shelf, before: Resource | None, after: Resource) -> None:
+def vet(plan: Plan, shelf: Resources, before: Resource | None, after: Resource) -> None:
     """Refuse a change after which the tool wouldn't load the resource, and pass on new warnings."""
     project = shelf.settings.project
     known = Counter(problem.message.code for problem in check(before, project)) if before else Counter[str]()
@@ -46,7 +46,7 @@ def vet(plan: Plan, shelf: Shelf, before: Resource | None, after: Resource) -> N
         plan.notices.append(problem.message)
 
 
-def rewrite(plan: Plan, shelf: Shelf, resource: Resource, lines: list[str]) -> None:
+def rewrite(plan: Plan, shelf: Resources, resource: Resource, lines: list[str]) -> None:
     """Give the main file these lines."""
     change = plan.edit(resource.document)
     change.set_lines(lines)
@@ -75,7 +75,7 @@ def finished(plan: Plan, resource: Resource, path: Path | None = None) -> Plan:
     return plan
 
 
-def plan_edit(shelf: Shelf, typed: str, description: str | None, text: str | None) -> Plan:
+def plan_edit(shelf: Resources, typed: str, description: str | None, text: str | None) -> Plan:
     resource = shelf.find_writable(typed)
     lines = resource.document.lines()
     if text is not None:
@@ -90,7 +90,7 @@ def plan_edit(shelf: Shelf, typed: str, description: str | None, text: str | Non
     return finished(plan, resource)
 
 
-def plan_patch(shelf: Shelf, typed: str, old: str, new: str, file: str | None = None) -> Plan:
+def plan_patch(shelf: Resources, typed: str, old: str, new: str, file: str | None = None) -> Plan:
     resource = shelf.find_writable(typed)
     document = _existing_support_file(resource, file) if file else resource.document
     plan = Plan(Message("skills.patched", id=resource.id))
@@ -138,7 +138,7 @@ def _vet_support_file(plan: Plan, resource: Resource, document: Document, lines:
         _note_customising(plan, resource, document.path)
 
 
-def plan_write_file(shelf: Shelf, typed: str, name: str, text: str) -> Plan:
+def plan_write_file(shelf: Resources, typed: str, name: str, text: str) -> Plan:
     resource = shelf.find_writable(typed)
     path = _support_path(resource, name)
     folder, _, rest = resource.name_of(path).partition("/")
@@ -155,7 +155,7 @@ def plan_write_file(shelf: Shelf, typed: str, name: str, text: str) -> Plan:
     return finished(plan, resource, path)
 
 
-def plan_remove_file(shelf: Shelf, typed: str, name: str) -> Plan:
+def plan_remove_file(shelf: Resources, typed: str, name: str) -> Plan:
     """A misplaced file can be removed too, although it can't be written."""
     resource = shelf.find_writable(typed)
     document = _existing_support_file(resource, name)
@@ -170,7 +170,7 @@ def plan_remove_file(shelf: Shelf, typed: str, name: str) -> Plan:
     return finished(plan, resource, document.path)
 
 
-def plan_delete(shelf: Shelf, typed: str) -> Plan:
+def plan_delete(shelf: Resources, typed: str) -> Plan:
     found = shelf.find_any(typed, whole=True)
     config: InstanceConfig | None
     if isinstance(found, Ghost):
@@ -193,7 +193,7 @@ def plan_delete(shelf: Shelf, typed: str) -> Plan:
     return plan
 
 
-def _delete_files(shelf: Shelf, resource: Resource) -> Plan:
+def _delete_files(shelf: Resources, resource: Resource) -> Plan:
     folder = resource.path.parent
     for path in (resource.path, *([folder] if resource.has_folder else [])):
         require_no_link(path)
@@ -224,7 +224,7 @@ def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
     return folder not in occupied
 
 
-def _prompts(shelf: Shelf, config: InstanceConfig | None) -> Iterator[Path]:
+def _prompts(shelf: Resources, config: InstanceConfig | None) -> Iterator[Path]:
     """The files that may tell an agent to use a resource."""
     if config:
         yield from config.neighbours()
@@ -232,7 +232,7 @@ def _prompts(shelf: Shelf, config: InstanceConfig | None) -> Iterator[Path]:
     yield from (project / name for name in ("CLAUDE.md", ".claude/CLAUDE.md", AGENTS_FILE))
     yield from sorted(project.glob(".claude/agents/*.md"))
     yield from sorted(project.glob(".claude/commands/*.md"))
-    other = Shelf("rules" if shelf.kind == "skills" else "skills", shelf.settings, shelf.root)
+    other = Resources("rules" if shelf.kind == "skills" else "skills", shelf.settings, shelf.root)
     yield from (r.path for r in (*shelf.resources, *other.resources) if r.place.layer != "core")
 
 

@@ -13,12 +13,12 @@ from ustht_tui.library.homes import claude_settings
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.skills import consistency
 from ustht_tui.library.skills.checks import check
+from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.loading import loading_of, switches_of, tokens_of
 from ustht_tui.library.skills.places import AGENTS_FILE, TOOL_NAMES, Kind
 from ustht_tui.library.skills.plugins import installations_file
 from ustht_tui.library.skills.provision import Copy, copies_of
 from ustht_tui.library.skills.resource import Resource
-from ustht_tui.library.skills.shelf import Ghost, Shelf
 from ustht_tui.messages import Message, Problem
 
 _LOADING = {
@@ -39,13 +39,13 @@ def load_rules(settings: Settings, root: Path | None = None) -> Listing:
 
 
 def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
-    shelf = Shelf(kind, settings, root)
+    shelf = Resources(kind, settings, root)
     findings = [
         *consistency.clashes(shelf),
         *((m.resource, m.problem) for m in consistency.mismatches(shelf)),
     ]
     if shelf.resources:
-        others = Shelf("rules" if kind == "skills" else "skills", settings, root).resources
+        others = Resources("rules" if kind == "skills" else "skills", settings, root).resources
         skills, rules = (shelf.resources, others) if kind == "skills" else (others, shelf.resources)
         findings += consistency.repeated_requirements(skills, rules)
     shared: dict[Resource, list[Problem]] = defaultdict(list)
@@ -68,7 +68,7 @@ def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
     )
 
 
-def _general_problems(shelf: Shelf) -> list[Problem]:
+def _general_problems(shelf: Resources) -> list[Problem]:
     expected = [*shelf.named_folders, *([shelf.instance.root] if shelf.instance else [])]
     return [
         *(
@@ -82,7 +82,7 @@ def _general_problems(shelf: Shelf) -> list[Problem]:
     ]
 
 
-def _watched(shelf: Shelf) -> list[Path]:
+def _watched(shelf: Resources) -> list[Path]:
     paths = list(shelf.named_folders)
     for place in shelf.places:
         paths.append(
@@ -95,7 +95,7 @@ def _watched(shelf: Shelf) -> list[Path]:
     return list(dict.fromkeys(paths))
 
 
-def _item(shelf: Shelf, resource: Resource, shared: list[Problem]) -> Item:
+def _item(shelf: Resources, resource: Resource, shared: list[Problem]) -> Item:
     place, copies = resource.place, copies_of(resource)
     switches = switches_of(resource, shelf.config_of(resource))
     shadowed = any(problem.message.code == "skills.shadowed" for problem in shared)

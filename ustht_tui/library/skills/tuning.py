@@ -8,17 +8,17 @@ from typing import Any
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import set_value
 from ustht_tui.library.names import name_from
+from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.editing import description_line, finished, note_references, rewrite
 from ustht_tui.library.skills.instance_config import DEFAULT_GROUP, DEFAULTS, InstanceConfig
 from ustht_tui.library.skills.loading import declared_switches, switches_of
-from ustht_tui.library.skills.shelf import Shelf
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 
 _IN_FRONTMATTER_TOO = ("priority", "workflow_only")
 
 
-def plan_set(shelf: Shelf, typed: str, wanted: dict[str, Any]) -> Plan:
+def plan_set(shelf: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
     resource = shelf.find_writable(typed)
     config = shelf.config_of(resource)
     current = switches_of(resource, config)
@@ -41,7 +41,7 @@ def plan_set(shelf: Shelf, typed: str, wanted: dict[str, Any]) -> Plan:
     return finished(plan, resource)
 
 
-def plan_assign(shelf: Shelf, typed: str, group_typed: str, *, remove: bool = False) -> Plan:
+def plan_assign(shelf: Resources, typed: str, group_typed: str, *, remove: bool = False) -> Plan:
     resource = shelf.find_writable(typed)
     config = shelf.config_of(resource)
     if not config:

@@ -14,7 +14,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from ustht_tui.messages import Message
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.widgets.lines import Bar, Page
 
 if TYPE_CHECKING:
@@ -34,13 +34,13 @@ class Dialog(ModalScreen[None]):
         self.box = Vertical(classes="box -large" if large else "box")
         self.complaint = Page(id="complaint")
         self.complaint.display = False
-        self.key_line = Bar(lambda width: ink.hints(self.hints()), id="keys")
+        self.key_line = Bar(lambda width: styled.hints(self.hints()), id="keys")
         self.warned = False
         self.after_nested: Callback | None = None  # once a dialog above this one is done
         self.retitle(title)
 
     def retitle(self, title: Message | str) -> None:
-        self.box.border_title = Content(ink.line(title).plain)
+        self.box.border_title = Content(styled.line(title).plain)
 
     def compose(self) -> ComposeResult:
         with self.box:
@@ -76,7 +76,7 @@ class Dialog(ModalScreen[None]):
         if self.warned or not self.has_unsaved():
             return True
         self.warned = True
-        self.tell(ink.text(Message("app.unsaved"), "warning"))
+        self.tell(styled.text(Message("app.unsaved"), "warning"))
         return False
 
     async def close(self) -> None:

@@ -12,7 +12,7 @@ from textual.widgets import TextArea
 
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import displayable
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.widgets.lines import Bar
 from ustht_tui.tui.widgets.typing import insert, type_into
@@ -100,8 +100,8 @@ class Form(Dialog):
     def _draw_label(self, field: Field, area: TextArea, width: int) -> Text:
         name, _, about = field.label.partition("\t")
         pointer = Text("▌" if self.focused is area else " ", "accent")
-        label = Text.assemble(pointer, ink.line(name, "heading"), ink.line(f"  {about}", "muted"))
-        return ink.columns(label, Text(), width)
+        label = Text.assemble(pointer, styled.line(name, "heading"), styled.line(f"  {about}", "muted"))
+        return styled.columns(label, Text(), width)
 
     def on_descendant_focus(self) -> None:
         self.query(Bar).refresh()

@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.display import fold
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.widgets.lines import Page
 from ustht_tui.tui.widgets.rows import Rows
@@ -85,7 +85,7 @@ class Picker(Dialog):
         ]
 
     def _draw(self, choice: Choice, width: int) -> Text:
-        return ink.columns(ink.line(choice.label), ink.line(choice.note, "muted"), width)
+        return styled.columns(styled.line(choice.label), styled.line(choice.note, "muted"), width)
 
     def opened(self) -> None:
         self.set_focus(self.field)

@@ -7,7 +7,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Command
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
@@ -85,7 +85,9 @@ async def ask_for_arguments(
             for flag in ("append-to", "merge-into")
         ]
         choices.append(Choice("--force", say("app.keep_both")))
-        await app.ask(Picker(title, fuzzy(choices), choose, about=[ink.text(Message("app.similar_exists"))]))
+        await app.ask(
+            Picker(title, fuzzy(choices), choose, about=[styled.text(Message("app.similar_exists"))])
+        )
 
     form = Form(title, fields, submit)
     await (app.ask(form) if fields else submit({}))

@@ -12,7 +12,7 @@ from ustht_tui.commands.parser import run_words
 from ustht_tui.commands.result import Result
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.base import Callback, Dialog
 from ustht_tui.tui.dialogs.reader import Reader, yes
@@ -27,7 +27,7 @@ async def execute(app: UsthtApp, work: Callable[[], Result]) -> Result:
     loop = asyncio.get_running_loop()
 
     def progress(message: Message, done: int, total: int) -> None:
-        loop.call_soon_threadsafe(app.tell, ink.progress(message, done, total))
+        loop.call_soon_threadsafe(app.tell, styled.progress(message, done, total))
 
     app.session.progress, applied = progress, len(app.session.applied)
     before = app.library.rows.current
@@ -59,9 +59,9 @@ async def run(app: UsthtApp, words: Sequence[str], closing: Dialog | None = None
 
 
 def _blocks(app: UsthtApp, result: Result) -> list[RenderableType]:
-    lines = [ink.text(line) for line in ink.masked(result.lines)]
-    remarks = [ink.text(f"! {remark}", "warning") for remark in (*result.remarks, *result.notices)]
-    error = [ink.text(f"✗ {result.error}", "error")] if result.error else []
+    lines = [styled.text(line) for line in styled.masked(result.lines)]
+    remarks = [styled.text(f"! {remark}", "warning") for remark in (*result.remarks, *result.notices)]
+    error = [styled.text(f"✗ {result.error}", "error")] if result.error else []
     diff = (
         [Text(), *shared.diff_blocks(app, *result.plans)] if result.data.get("dry") and result.plans else []
     )
@@ -127,11 +127,11 @@ async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
 
     def step(message: Message, done: int, total: int) -> None:
         if not total:
-            steps.append(ink.text(f"· {message}", "muted"))
+            steps.append(styled.text(f"· {message}", "muted"))
         if app.screen is page:
-            page.page.show([*steps, *([ink.text(ink.progress(message, done, total))] if total else [])])
+            page.page.show([*steps, *([styled.text(styled.progress(message, done, total))] if total else [])])
         else:
-            app.tell(title, ink.progress(message, done, total))
+            app.tell(title, styled.progress(message, done, total))
 
     async def finish(result: Result) -> None:
         app.running_behind, result.lines = None, list(result.lines)

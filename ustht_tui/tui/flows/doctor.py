@@ -4,9 +4,10 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.thoughts import lookup, verdicts
+from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit import verdicts
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import library, shared
@@ -45,14 +46,16 @@ class _Doctor:
     def _draw(self, finding: Finding, width: int) -> Text:
         problem = finding.problem
         sign = Text("✗ " if problem.severity == "error" else "! ", problem.severity)
-        where = ink.line(problem.path.name if problem.path else "", "muted")
-        return ink.columns(Text.assemble(sign, ink.line(problem.message)), where, width)
+        where = styled.line(problem.path.name if problem.path else "", "muted")
+        return styled.columns(Text.assemble(sign, styled.line(problem.message)), where, width)
 
     def _explain(self, finding: Finding) -> list[RenderableType]:
         problem = finding.problem
-        fixable = [ink.text(Message("app.fixable", key=self.app.keymap.label("repair")), "good")]
-        where = ink.text(f"{place(self.app, problem.path, problem.line)} · {problem.message.code}", "muted")
-        return [ink.text(problem.message), where, *(fixable if finding.fixable else [])]
+        fixable = [styled.text(Message("app.fixable", key=self.app.keymap.label("repair")), "good")]
+        where = styled.text(
+            f"{place(self.app, problem.path, problem.line)} · {problem.message.code}", "muted"
+        )
+        return [styled.text(problem.message), where, *(fixable if finding.fixable else [])]
 
     @property
     def _finding(self) -> Finding:

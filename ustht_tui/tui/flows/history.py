@@ -9,7 +9,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Damaged
 from ustht_tui.files.replay import Conflict
 from ustht_tui.messages import Message, say
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import shared
@@ -26,7 +26,7 @@ async def _reverse(app: UsthtApp, title: Message, reverse: Callable[..., Plan]) 
         plan = reverse(app.session)
     except (Conflict, Damaged) as refusal:
         await app.ask(
-            Reader(title, [ink.text(refusal.message)], yes(Message("app.skip_change"), skip, grave=True))
+            Reader(title, [styled.text(refusal.message)], yes(Message("app.skip_change"), skip, grave=True))
         )
         return
     if any(not change.path.is_relative_to(app.session.store.root) for change in plan.changes):
@@ -53,10 +53,10 @@ async def do_log(app: UsthtApp) -> None:
         Text.assemble(
             (f"{datetime.fromtimestamp(stamp / 1e9):%m-%d %H:%M:%S} ", "muted"),
             (f"{say(f'activity.{author}')} ", "accent" if author == "ustht" else "warning"),
-            ink.line(message),
+            styled.line(message),
         )
         for stamp, author, message in sorted(events, key=lambda event: -event[0])[:_MAX_LOG_LINES]
     ]
     await app.ask(
-        Reader(Message("keys.log"), lines or [ink.text(Message("cli.log_empty"), "muted")], large=True)
+        Reader(Message("keys.log"), lines or [styled.text(Message("cli.log_empty"), "muted")], large=True)
     )

@@ -4,11 +4,10 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from ustht_tui.commands.parser import find_command
 from ustht_tui.commands.table import Command, commands_for
-from ustht_tui.config.actions import BY_ID
 from ustht_tui.files.document import read_document
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Answer, Reader
@@ -17,6 +16,7 @@ from ustht_tui.tui.flows.command_form import ask_for_arguments
 from ustht_tui.tui.flows.editing import require_own
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.panes import describe
+from ustht_tui.workspace.actions import BY_ID
 from ustht_tui.workspace.hand_edit import apply_hand_edit
 
 # Commands that an action stands for. The menu takes that way too, with its pickers and previews.
@@ -66,7 +66,9 @@ async def _pick_last_argument(app: UsthtApp, title: Message, verb: str, names: S
     async def apply(value: str) -> None:
         await _on_each(app, items, verb, value)
 
-    await app.ask(Picker(title, fuzzy([Choice(name, name) for name in names]), apply, about=[ink.line(what)]))
+    await app.ask(
+        Picker(title, fuzzy([Choice(name, name) for name in names]), apply, about=[styled.line(what)])
+    )
 
 
 async def _pick_item(
@@ -75,7 +77,7 @@ async def _pick_item(
     choices = [
         Choice(item, item.name or item.id, item.type or "", f"{item.id} {item.description}") for item in items
     ]
-    await app.ask(Picker(title, fuzzy(choices), then, about=[ink.line(shared.single_target(app).name)]))
+    await app.ask(Picker(title, fuzzy(choices), then, about=[styled.line(shared.single_target(app).name)]))
 
 
 def _siblings(app: UsthtApp, item: Item) -> list[Item]:
@@ -142,7 +144,7 @@ async def do_verify(app: UsthtApp) -> None:
         Answer(("y",), Message("app.run_it"), run),
         Answer(("c",), Message("app.checked_by_eye"), confirm),
     )
-    await app.ask(Reader(title, [ink.text(line, reveal=True) for line in lines], *answers[not runnable :]))
+    await app.ask(Reader(title, [styled.text(line, reveal=True) for line in lines], *answers[not runnable :]))
 
 
 async def do_supersede_card(app: UsthtApp) -> None:
@@ -192,7 +194,7 @@ async def do_assign(app: UsthtApp) -> None:
     async def assign(group: str) -> None:
         await _on_each(app, [item], "assign", group, *(["--remove"] if group in member else []))
 
-    await app.ask(Picker(Message("keys.assign"), fuzzy(choices), assign, about=[ink.line(item.name)]))
+    await app.ask(Picker(Message("keys.assign"), fuzzy(choices), assign, about=[styled.line(item.name)]))
 
 
 async def do_new(app: UsthtApp) -> None:

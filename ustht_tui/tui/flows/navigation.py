@@ -7,18 +7,18 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.config.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
 from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader
 from ustht_tui.tui.flows import shared
 from ustht_tui.tui.panes.describe import place
 from ustht_tui.tui.widgets.prompt import Prompt
+from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
 
 _MAX_HITS = 200
 
@@ -157,7 +157,7 @@ async def do_search(app: UsthtApp) -> None:
 async def read_file(app: UsthtApp, path: Path, line: int = 1) -> None:
     lines = mask(read_document(path).text).splitlines()
     blocks = [
-        ink.text(text, "selected" if number == line > 1 else "") for number, text in enumerate(lines, 1)
+        styled.text(text, "selected" if number == line > 1 else "") for number, text in enumerate(lines, 1)
     ]
     reader = Reader(place(app, path), blocks, large=True)
     await app.ask(reader)
@@ -196,11 +196,11 @@ async def do_help(app: UsthtApp) -> None:
     }
     blocks: list[RenderableType] = []
     for title, members in sections.items():
-        blocks.append(ink.heading(title) if blocks else ink.text(title, "heading"))
+        blocks.append(styled.heading(title) if blocks else styled.text(title, "heading"))
         for action in members:
             keys = app.keymap.labels(action.id) or f"{app.keymap.label('palette')} …"
-            blocks.append(Text.assemble((f"  {keys:<14}", "key"), ink.text(action.label)))
-    blocks += [ink.heading(Message("app.help_signs")), ink.text(Message("app.signs"))]
+            blocks.append(Text.assemble((f"  {keys:<14}", "key"), styled.text(action.label)))
+    blocks += [styled.heading(Message("app.help_signs")), styled.text(Message("app.signs"))]
     await app.ask(Reader(Message("keys.help"), blocks))
 
 

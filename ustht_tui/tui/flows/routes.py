@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ustht_tui.config.actions import THOUGHTS
+from ustht_tui.workspace.actions import THOUGHTS
 
 if TYPE_CHECKING:
     from ustht_tui.tui.app import UsthtApp

@@ -2,8 +2,8 @@
 
 from ustht_tui.config.themes import theme_files
 from ustht_tui.messages import Message, current_language, say, set_language
-from ustht_tui.thoughts import capture
-from ustht_tui.tui import ink
+from ustht_tui.thoughts.edit import capture
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import shared
@@ -21,7 +21,7 @@ async def offer_store(app: UsthtApp) -> None:
     dialects = sorted(_LANGUAGE_NAMES, key=lambda name: name != current_language())
     choices = [Choice(name, say(f"app.create_{name}"), also=name) for name in dialects]
     choices.append(Choice(None, say("app.not_now")))
-    about = [ink.text(Message("app.create_about", path=app.session.project))]
+    about = [styled.text(Message("app.create_about", path=app.session.project))]
     await app.ask(Picker(Message("app.create_title"), fuzzy(choices), create, about=about))
 
 

@@ -11,7 +11,7 @@ from ustht_tui.files.diff import diff_lines
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.widgets.rows import Heading
@@ -99,8 +99,8 @@ def advancing(app: UsthtApp, decided: Sequence[Any], act: Callable[[], Plan]) ->
 def diff_blocks(app: UsthtApp, *plans: Plan) -> list[RenderableType]:
     every = (line for plan in plans for line in diff_lines(plan, app.session.project))
     lines = list(islice(every, _MAX_DIFF_LINES + 1))
-    cut = [ink.text(Message("app.diff_cut"), "warning")] if len(lines) > _MAX_DIFF_LINES else []
-    return [*ink.diff(lines[:_MAX_DIFF_LINES]), *cut]
+    cut = [styled.text(Message("app.diff_cut"), "warning")] if len(lines) > _MAX_DIFF_LINES else []
+    return [*styled.diff(lines[:_MAX_DIFF_LINES]), *cut]
 
 
 async def preview(app: UsthtApp, title: Message, planner: StorePlanner, stale: Plan | None = None) -> None:
@@ -122,11 +122,11 @@ async def preview(app: UsthtApp, title: Message, planner: StorePlanner, stale: P
             after_store_change(app, done)
 
     warnings = [*([Message("app.preview_stale")] if stale else []), *plan.notices]
-    head = [*(ink.text(f"! {warning}", "warning") for warning in warnings), outcome(plan), Text()]
+    head = [*(styled.text(f"! {warning}", "warning") for warning in warnings), outcome(plan), Text()]
     await app.ask(
         Reader(title, [*head, *diff_blocks(app, plan)], yes(Message("app.apply"), apply), large=True)
     )
 
 
 def outcome(plan: Plan) -> Text:
-    return ink.text(Message("app.outcome", summary=plan.summary), "bold")
+    return styled.text(Message("app.outcome", summary=plan.summary), "bold")

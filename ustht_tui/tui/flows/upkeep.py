@@ -7,8 +7,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.messages import Message, Problem, Refusal, say
-from ustht_tui.thoughts import verdicts
-from ustht_tui.tui import ink
+from ustht_tui.thoughts.edit import verdicts
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import shared
@@ -26,7 +26,7 @@ async def do_sortin(app: UsthtApp) -> None:
 
 
 async def do_resort(app: UsthtApp) -> None:
-    from ustht_tui.thoughts.resort import Proposal, plan_proposals, propose, snapshot
+    from ustht_tui.thoughts.resort.proposals import Proposal, plan_proposals, propose, snapshot
     from ustht_tui.workspace.resort import dismiss, dismissed
 
     shared.require_writable(app)
@@ -37,14 +37,14 @@ async def do_resort(app: UsthtApp) -> None:
             accepted.get(proposal)
         ]
         kind = Text(say(f"upkeep.kind_{proposal.kind}"), "muted")
-        return ink.columns(Text.assemble(sign, ink.line(proposal.title)), kind, width)
+        return styled.columns(Text.assemble(sign, styled.line(proposal.title)), kind, width)
 
     def explain(proposal: Proposal) -> list[RenderableType]:
         try:
             diff = shared.diff_blocks(app, plan_proposals(store, [proposal]))
         except Refusal as refusal:
-            diff = [ink.text(refusal.message, "warning")]
-        return [ink.text(proposal.reason, "bold"), *diff]
+            diff = [styled.text(refusal.message, "warning")]
+        return [styled.text(proposal.reason, "bold"), *diff]
 
     def decide(verdict: bool) -> Verb:
         async def set_verdict() -> None:
@@ -91,7 +91,9 @@ async def do_resort(app: UsthtApp) -> None:
             raise _Cancelled
         if time.monotonic() - last_shown > _PROGRESS_SECONDS:
             last_shown = time.monotonic()
-            loop.call_soon_threadsafe(review.fill, [], ink.progress(Message("upkeep.comparing"), done, total))
+            loop.call_soon_threadsafe(
+                review.fill, [], styled.progress(Message("upkeep.comparing"), done, total)
+            )
 
     async def search() -> None:
         try:
@@ -106,17 +108,17 @@ async def do_resort(app: UsthtApp) -> None:
 
 
 async def do_import(app: UsthtApp) -> None:
-    from ustht_tui.thoughts.importing import Candidate, find_candidates, plan_import
+    from ustht_tui.thoughts.edit.importing import Candidate, find_candidates, plan_import
     from ustht_tui.tui.dialogs.form import Field, Form
 
     shared.require_writable(app)
     session = app.session
 
     def draw(candidate: Candidate, width: int) -> Text:
-        return ink.columns(ink.line(candidate.text), ink.line(candidate.dimension, "accent"), width)
+        return styled.columns(styled.line(candidate.text), styled.line(candidate.dimension, "accent"), width)
 
     def explain(candidate: Candidate) -> list[RenderableType]:
-        return [ink.text(candidate.text), ink.text(f"{candidate.source}:{candidate.line}", "muted")]
+        return [styled.text(candidate.text), styled.text(f"{candidate.source}:{candidate.line}", "muted")]
 
     review: Review[Candidate] = Review(Message("keys.import"), draw, explain)
     rows = review.rows

@@ -8,12 +8,13 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.rank import Query
 from ustht_tui.text.secrets import has_secret
-from ustht_tui.thoughts import capture, lookup, verdicts
-from ustht_tui.thoughts.dialect import BACKLOG_STATES
+from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit import capture, verdicts
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.names import STANDARD, checked_name
+from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
+from ustht_tui.thoughts.format.names import STANDARD, checked_name
 from ustht_tui.thoughts.store import Store
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.base import Callback
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
@@ -34,8 +35,10 @@ def _targets(app: UsthtApp) -> list[Entry]:
 
 
 def _listed(entries: list[Entry]) -> list[Text]:
-    more = [ink.line(Message("app.and_more", count=len(entries) - _MAX_NAMED))] * (len(entries) > _MAX_NAMED)
-    return [*(ink.line(entry.text, "bold") for entry in entries[:_MAX_NAMED]), *more]
+    more = [styled.line(Message("app.and_more", count=len(entries) - _MAX_NAMED))] * (
+        len(entries) > _MAX_NAMED
+    )
+    return [*(styled.line(entry.text, "bold") for entry in entries[:_MAX_NAMED]), *more]
 
 
 def _decide(app: UsthtApp, entries: list[Entry], verdict: Verdict) -> None:
@@ -56,7 +59,7 @@ async def _minding_secrets(
         return
     blocks = [
         *_listed(risky),
-        ink.text(f"\n{say('app.secret_warning')}"),
+        styled.text(f"\n{say('app.secret_warning')}"),
     ]
     await app.ask(Reader(Message("app.secret"), blocks, yes(Message("app.go_ahead"), then, grave=True)))
 
@@ -119,7 +122,7 @@ async def do_move(app: UsthtApp) -> None:
             shared.advancing(app, entries, lambda: app.session.change_store(planner))
 
     what = entries[0].text if len(entries) == 1 else Message("thoughts.several", count=len(entries))
-    await app.ask(Picker(Message("keys.move"), find, move, about=[ink.line(what)]))
+    await app.ask(Picker(Message("keys.move"), find, move, about=[styled.line(what)]))
 
 
 async def do_supersede(app: UsthtApp) -> None:
@@ -142,7 +145,9 @@ async def do_supersede(app: UsthtApp) -> None:
     else:
         find = _older_finder(app.session.store, newer, relatives)
         await app.ask(
-            Picker(Message("app.which_replaced"), find, supersede, about=[ink.line(newer.text)], large=True)
+            Picker(
+                Message("app.which_replaced"), find, supersede, about=[styled.line(newer.text)], large=True
+            )
         )
 
 
@@ -228,7 +233,7 @@ async def ask_to_purge(app: UsthtApp, entries: list[Entry]) -> None:
 
     blocks = [
         *_listed(entries),
-        ink.text(f"\n{say('app.purge_warning')}"),
+        styled.text(f"\n{say('app.purge_warning')}"),
     ]
     title = Message("app.purge_title", count=len(entries))
     await app.ask(Reader(title, blocks, yes(Message("keys.purge_short"), remove, grave=True)))
@@ -247,10 +252,10 @@ async def do_promote(app: UsthtApp) -> None:
     choices = [
         Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h) for h in homes
     ]
-    about = [ink.line(entry.text, "bold"), ink.text(advice.reason, "muted")]
+    about = [styled.line(entry.text, "bold"), styled.text(advice.reason, "muted")]
     for item in promote.already_elsewhere(entry.text, app.shelf.items())[:2]:
         about.append(
-            ink.line(
+            styled.line(
                 Message("app.already_in", source=Message(f"app.{item.source}"), name=item.name), "warning"
             )
         )

@@ -13,7 +13,7 @@ from textual.content import Content
 
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.widgets.joined import Joined
 from ustht_tui.tui.widgets.rows import Heading, Rows
 
@@ -126,7 +126,7 @@ class Pane(Horizontal, Generic[T]):
         parts = [f"{self.app.keymap.label(self.kind)} {say(f'app.{self.kind}')}", self.summary()]
         parts.append(f"/{self.filter} ({self._shown})" if self.filter else "")
         parts.append(say("app.marked", count=len(self.rows.marked)) if self.rows.marked else "")
-        title = Content(ink.line(" · ".join(filter(None, parts))).plain)
+        title = Content(styled.line(" · ".join(filter(None, parts))).plain)
         if title != self._title:
             self._title = self.border_title = title
 
@@ -164,4 +164,4 @@ class Pane(Horizontal, Generic[T]):
 def _draw_branch(branch: Branch, width: int) -> Text:
     size = "…" if branch.size is None else f"{branch.size:,}"
     count = Text.assemble((branch.sign, "warning"), (size, "muted"))
-    return ink.columns(ink.line(branch.label, "retired" if branch.retired else ""), count, width)
+    return styled.columns(styled.line(branch.label, "retired" if branch.retired else ""), count, width)

@@ -14,7 +14,7 @@ from ustht_tui.messages import Message, Problem, say
 from ustht_tui.text.display import bar
 from ustht_tui.text.secrets import has_secret, mask
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Detail, Gauge, Item, Listing
@@ -33,21 +33,21 @@ def place(app: UsthtApp, path: Path | None, line: int | None = None) -> str:
 
 
 def _keys(app: UsthtApp, *pairs: tuple[str, str]) -> Text:
-    return ink.hints((app.keymap.label(action), Message(code)) for action, code in pairs)
+    return styled.hints((app.keymap.label(action), Message(code)) for action, code in pairs)
 
 
 def problems(found: list[Problem]) -> list[RenderableType]:
-    return [ink.problem(p, f"{p.path.name}:{p.line or 1}" if p.path else "") for p in found]
+    return [styled.problem(p, f"{p.path.name}:{p.line or 1}" if p.path else "") for p in found]
 
 
 def welcome(app: UsthtApp) -> list[RenderableType]:
     label, store = app.keymap.label, app.session.store
     if not store.exists:
-        return [ink.text(Message("app.welcome_no_store", key=label("new"), library=label("library")))]
+        return [styled.text(Message("app.welcome_no_store", key=label("new"), library=label("library")))]
     advice = Message(
         "app.welcome" if store.define.instant else "app.welcome_instant_off", key=label("instant")
     )
-    return [ink.text(advice, "muted"), Text(), _keys(app, ("new", "keys.new"), ("help", "keys.help"))]
+    return [styled.text(advice, "muted"), Text(), _keys(app, ("new", "keys.new"), ("help", "keys.help"))]
 
 
 def entry(app: UsthtApp, shown: Entry) -> list[RenderableType]:
@@ -55,23 +55,23 @@ def entry(app: UsthtApp, shown: Entry) -> list[RenderableType]:
     when = " ".join(filter(None, (shown.date, "~".join(filter(None, (shown.time, marks.until))))))
     facts = " · ".join(filter(None, (when, shown.id)))
     facts += (" · " if app.is_narrow else "\n") + place(app, shown.path, shown.line)
-    blocks: list[RenderableType] = [ink.text(shown.text, "bold", reveal=app.live.is_revealed(shown))]
+    blocks: list[RenderableType] = [styled.text(shown.text, "bold", reveal=app.live.is_revealed(shown))]
     if has_secret(shown.text):
         keys = _keys(
             app, ("reveal", "app.reveal"), ("edit", "keys.edit_short"), ("purge", "keys.purge_short")
         )
-        blocks += [ink.text(f"! {say('app.secret')}", "error"), keys]
+        blocks += [styled.text(f"! {say('app.secret')}", "error"), keys]
     if marks.warning:
-        blocks.append(ink.problem(Problem("warning", marks.warning)))
+        blocks.append(styled.problem(Problem("warning", marks.warning)))
     gap, relatives = [] if app.is_narrow else [Text()], _relatives(app, shown)
     if relatives and app.is_narrow and cell_len(shown.text) > app.size.width - 5:
         return [
             *relatives,
             *blocks,
             *_standing(app, shown),
-            ink.text(facts, "muted"),
+            styled.text(facts, "muted"),
         ]  # or it would be out of view
-    return [*blocks, *gap, *_standing(app, shown), *relatives, *gap, ink.text(facts, "muted")]
+    return [*blocks, *gap, *_standing(app, shown), *relatives, *gap, styled.text(facts, "muted")]
 
 
 def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
@@ -81,7 +81,9 @@ def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
             return []
         route = store.router.route(shown)
         return [
-            Text.assemble(ink.text(f"→ {route.dimension}", "accent"), ink.text(f" ({route.reason})", "muted"))
+            Text.assemble(
+                styled.text(f"→ {route.dimension}", "accent"), styled.text(f" ({route.reason})", "muted")
+            )
         ]
     status = say(
         f"thoughts.state_{marks.state}"
@@ -91,10 +93,12 @@ def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
     reason = marks.reason and say(f"app.ignored_{marks.reason}")
     source = marks.source and say("app.imported_from", source=marks.source)
     facts = filter(None, (shown.dimension, reason or status, marks.retired or marks.done, source))
-    blocks: list[RenderableType] = [ink.text(" · ".join(facts), "accent")]
+    blocks: list[RenderableType] = [styled.text(" · ".join(facts), "accent")]
     if marks.superseded_by:
         newer = app.live.find_by_id(marks.superseded_by, shown)
-        blocks.append(ink.text(Message("app.replaced_by", what=newer.text if newer else marks.superseded_by)))
+        blocks.append(
+            styled.text(Message("app.replaced_by", what=newer.text if newer else marks.superseded_by))
+        )
     if shown.status != "active":
         blocks.append(_keys(app, ("restore", "keys.restore_short")))
     elif marks.state:
@@ -110,10 +114,10 @@ def _relatives(app: UsthtApp, shown: Entry) -> list[RenderableType]:
         where = " · ".join(
             filter(None, (other.dimension if other.in_mdbase else say("app.inbox"), other.date))
         )
-        label = ink.text(f"{title}: " if app.is_narrow else f"\n{title}\n", "warning")
+        label = styled.text(f"{title}: " if app.is_narrow else f"\n{title}\n", "warning")
         blocks += [
-            Text.assemble(label, ink.text(other.text)),
-            ink.text(f"{where} · {relation.reason}", "muted"),
+            Text.assemble(label, styled.text(other.text)),
+            styled.text(f"{where} · {relation.reason}", "muted"),
         ]
     if relatives and shown.status == "pending":
         drop = [("ignore", "keys.ignore_short")] if relatives[0][1].kind == "duplicate" else []
@@ -122,7 +126,7 @@ def _relatives(app: UsthtApp, shown: Entry) -> list[RenderableType]:
 
 
 def dimension(app: UsthtApp, name: str) -> list[RenderableType]:
-    blocks: list[RenderableType] = [ink.text(name, "bold")]
+    blocks: list[RenderableType] = [styled.text(name, "bold")]
     for file in app.session.store.dimension_files(name):
         toggle = (
             ("restore", "app.restore_dimension")
@@ -130,11 +134,11 @@ def dimension(app: UsthtApp, name: str) -> list[RenderableType]:
             else ("deprecate", "app.deprecate_dimension")
         )
         blocks += [
-            ink.text(place(app, file.document.path), "muted"),
+            styled.text(place(app, file.document.path), "muted"),
             _keys(app, ("open", "app.read_file"), toggle),
         ]
         blocks += [*problems(file.problems), Text()]
-        blocks += [ink.text(line) for line in file.document.text[:8000].splitlines()[:_PREVIEW_LINES]]
+        blocks += [styled.text(line) for line in file.document.text[:8000].splitlines()[:_PREVIEW_LINES]]
     return blocks
 
 
@@ -148,41 +152,43 @@ def gauge(shown: Gauge) -> Text:
     over = shown.used > shown.limit
     filled = Text(bar(shown.used, shown.limit), "error" if over else "good")
     return Text.assemble(
-        ink.text(shown.label, "muted"), "\n", filled, f" {shown.used:,} / {shown.limit:,}{' !' * over}"
+        styled.text(shown.label, "muted"), "\n", filled, f" {shown.used:,} / {shown.limit:,}{' !' * over}"
     )
 
 
 def details(parts: list[Detail]) -> list[RenderableType]:
     blocks: list[RenderableType] = []
     for part in parts:
-        blocks += [ink.heading(part.title), *map(ink.text, part.lines)]
+        blocks += [styled.heading(part.title), *map(styled.text, part.lines)]
         blocks += [
-            Text.assemble(("✓ ", "good") if ok else ("✗ ", "error"), ink.text(what))
+            Text.assemble(("✓ ", "good") if ok else ("✗ ", "error"), styled.text(what))
             for ok, what in part.checks
         ]
-        blocks += ink.diff(part.diff)
+        blocks += styled.diff(part.diff)
     return blocks
 
 
 def source(app: UsthtApp, name: str, listing: Listing) -> list[RenderableType]:
     blocks: list[RenderableType] = [
-        ink.text(say(f"app.{name}"), "bold"),
-        ink.text(say(f"app.about_{name}"), "muted"),
+        styled.text(say(f"app.{name}"), "bold"),
+        styled.text(say(f"app.about_{name}"), "muted"),
     ]
     blocks += map(gauge, listing.gauges)
     if any(shown.used > shown.limit for shown in listing.gauges):
         blocks.append(_keys(app, ("trim_index", "keys.trim_index")))
-    faults = [ink.heading(Message("app.problems")), *problems(listing.problems)] if listing.problems else []
+    faults = (
+        [styled.heading(Message("app.problems")), *problems(listing.problems)] if listing.problems else []
+    )
     return [*blocks, *details(listing.overview), *faults]
 
 
 def item(app: UsthtApp, shown: Item, *, whole: bool = False) -> list[RenderableType]:
-    blocks: list[RenderableType] = [ink.text(shown.name, "bold")]
-    blocks += [ink.text(shown.description)] if shown.description else []
-    blocks += [ink.text(place(app, shown.path, shown.line), "muted")]
-    blocks += [ink.text(shown.read_only, "muted")] if shown.read_only else []
+    blocks: list[RenderableType] = [styled.text(shown.name, "bold")]
+    blocks += [styled.text(shown.description)] if shown.description else []
+    blocks += [styled.text(place(app, shown.path, shown.line), "muted")]
+    blocks += [styled.text(shown.read_only, "muted")] if shown.read_only else []
     blocks += [
-        ink.problem(p, say("app.at_line", line=p.line) if p.line and p.path == shown.path else "")
+        styled.problem(p, say("app.at_line", line=p.line) if p.line and p.path == shown.path else "")
         for p in shown.problems
     ]
     blocks += details(shown.details())

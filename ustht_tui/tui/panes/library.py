@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.config.actions import LIBRARY
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.panes import describe
 from ustht_tui.tui.panes.base import Branch, Group, Pane
+from ustht_tui.workspace.actions import LIBRARY
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item, Listing
@@ -53,8 +53,10 @@ class LibraryPane(Pane["Item"]):
     def draw(self, item: Item, width: int) -> Text:
         severities = {problem.severity for problem in item.problems}
         sign = Text("✗", "error") if "error" in severities else Text("!" if severities else " ", "warning")
-        return ink.columns(
-            ink.line(item.name or item.id), Text.assemble(ink.line(item.badge, "muted"), " ", sign), width
+        return styled.columns(
+            styled.line(item.name or item.id),
+            Text.assemble(styled.line(item.badge, "muted"), " ", sign),
+            width,
         )
 
     def describe(self) -> list[RenderableType]:

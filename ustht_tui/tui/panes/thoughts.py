@@ -9,11 +9,11 @@ from rich.text import Text
 
 from ustht_tui.messages import Message, say
 from ustht_tui.text.secrets import has_secret
-from ustht_tui.thoughts import stamps
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.filtering import containing
-from ustht_tui.thoughts.raw import read_name
-from ustht_tui.tui import ink
+from ustht_tui.thoughts.format import stamps
+from ustht_tui.thoughts.format.raw import read_name
+from ustht_tui.tui import styled
 from ustht_tui.tui.panes import describe
 from ustht_tui.tui.panes.base import Branch, Group, Pane
 
@@ -41,7 +41,7 @@ class ThoughtPane(Pane[Entry]):
     def wording(self, entry: Entry) -> Text:
         retired = entry.status in ("deprecated", "superseded")
         style = "retired" if retired else "muted" if entry.marks.state == "done" else ""
-        return ink.line(entry.text, style, reveal=self.app.live.is_revealed(entry))
+        return styled.line(entry.text, style, reveal=self.app.live.is_revealed(entry))
 
     def sign(self, entry: Entry) -> Text:
         if has_secret(entry.text):
@@ -90,7 +90,7 @@ class InboxPane(ThoughtPane):
         new = Text("● ", "good") if identity(item) in live.new else Text()
         left = Text.assemble((f"{item.time or '     '} ", "muted"), new, self.wording(item))
         style = "muted" if route and route.guessed else "accent"
-        return ink.columns(left, Text.assemble(ink.line(dimension, style), " ", self.sign(item)), width)
+        return styled.columns(left, Text.assemble(styled.line(dimension, style), " ", self.sign(item)), width)
 
     def sign(self, entry: Entry) -> Text:
         sign = super().sign(entry)
@@ -108,7 +108,7 @@ class IgnoredPane(ThoughtPane):
 
     def draw(self, item: Entry, width: int) -> Text:
         left = Text.assemble((f"{item.time or '     '} ", "muted"), self.wording(item))
-        return ink.columns(left, self.sign(item), width)
+        return styled.columns(left, self.sign(item), width)
 
 
 class MdbasePane(ThoughtPane):
@@ -150,7 +150,7 @@ class MdbasePane(ThoughtPane):
         state = {"pending": "○ ", "doing": "◐ ", "done": "● "}.get(item.marks.state or "", "")
         status = "" if item.status == "active" else say(f"thoughts.status_{item.status}")
         right = Text.assemble((status, "muted"), self.sign(item))
-        return ink.columns(Text.assemble((state, "accent"), self.wording(item)), right, width)
+        return styled.columns(Text.assemble((state, "accent"), self.wording(item)), right, width)
 
     def describe(self) -> list[RenderableType]:
         if self.branch and (self.on_tree or not self.rows.current):

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from ustht_tui.tui import ink
+from ustht_tui.tui import styled
 from ustht_tui.tui.widgets.lines import StyledOnce, appearance, strip_of
 
 T = TypeVar("T")
@@ -196,11 +196,11 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         if self.items and index >= len(self.items):
             return Strip.blank(width, self.base_style)
         if not self.items:
-            advice: Lines = ink.text(self.empty, "muted").wrap(self.app.console, max(1, width - 2))
+            advice: Lines = styled.text(self.empty, "muted").wrap(self.app.console, max(1, width - 2))
             return strip_of(self, Text.assemble(" ", advice[y] if y < len(advice) else ""), width)
         item, here = self.items[index], index == self.cursor
         if isinstance(item, Heading):
-            return strip_of(self, ink.line(f" {item.title}", "muted"), width)
+            return strip_of(self, styled.line(f" {item.title}", "muted"), width)
         marked = bool(self.marked) and item in self.marked
         key = (index, width, here, marked)
         if key not in self._drawn:

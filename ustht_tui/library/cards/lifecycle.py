@@ -1,0 +1,75 @@
+"""What happens to a card after it is published: status, supersession, feedback and verification."""
+
+from __future__ import annotations
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.cards.card import Card, utc_today
+from ustht_tui.library.cards.location import CardLibrary
+from ustht_tui.library.cards.registry import Registry
+from ustht_tui.library.cards.source import Shelved
+from ustht_tui.library.cards.stats import Stats, why_retire
+from ustht_tui.messages import Message, Refusal
+
+
+def edit_card(plan: Plan, shelf: CardLibrary, card: Card, **fields: str) -> Card:
+    """Returns the card as it will be."""
+    shelf.guard(card.path)
+    card.set_fields(plan, **fields)
+    return Card(Document(card.path, plan.edit(card.document).result()))
+
+
+def retire(plan: Plan, shelf: CardLibrary, card: Card, successor: str) -> Card:
+    verified = {} if card.status == "retired" else {"last_verified": utc_today()}
+    return edit_card(plan, shelf, card, status="retired", superseded_by=successor, **verified)
+
+
+def plan_status(entry: Shelved, status: str) -> Plan:
+    changes = entry.card.status != status
+    plan = Plan(Message("cards.marked" if changes else "cards.already", id=entry.id, status=status))
+    if changes:
+        edited = edit_card(plan, entry.shelf, entry.card, status=status, last_verified=utc_today())
+        Registry(entry.shelf).follow(plan, [edited])
+    plan.result = {"id": entry.id, "path": str(entry.card.path), "status": status}
+    return plan
+
+
+def plan_supersede(old: Shelved, new: Shelved) -> Plan:
+    if old.card.path == new.card.path:
+        raise Refusal("cards.supersedes_itself", id=old.id)
+    if new.card.status == "retired":
+        raise Refusal("cards.successor_retired", id=new.id)
+    plan = Plan(Message("cards.superseded", old=old.id, new=new.id))
+    retired = retire(plan, old.shelf, old.card, new.card.id)
+    predecessors = dict.fromkeys([*new.card.listed("supersedes"), old.card.id])
+    edit_card(plan, new.shelf, new.card, supersedes=",".join(predecessors))
+    Registry(old.shelf).follow(plan, [retired])
+    if old.card.flat or new.card.flat:
+        plan.notices.append(Message("cards.flat_no_link"))
+    plan.result = {"id": old.id, "status": "retired", "superseded_by": new.id}
+    return plan
+
+
+def plan_feedback(entry: Shelved, *, helped: bool) -> Plan:
+    stats = Stats(entry.shelf)
+    old = stats.of(entry.card.id)
+    counts = old._replace(helped=old.helped + helped, no_effect=old.no_effect + (not helped))
+    code = "cards.helped" if helped else "cards.no_effect"
+    plan = Plan(Message(code, id=entry.id, helped=counts.helped, no_effect=counts.no_effect))
+    stats.set(plan, {entry.card.id: counts})
+    if not helped and (why := why_retire(entry.card, counts)):
+        plan.notices.append(Message("cards.candidate_line", reason=why))
+    plan.result = {"id": entry.id, **counts._asdict(), "score": counts.score}
+    return plan
+
+
+def plan_verified(entry: Shelved) -> Plan:
+    card, today = entry.card, utc_today()
+    plan = Plan(Message("cards.verified_flat" if card.flat else "cards.verified", id=entry.id, date=today))
+    edited = edit_card(plan, entry.shelf, card, last_verified=today)
+    if plan.changes:
+        Registry(entry.shelf).follow(plan, [edited])
+    if card.status in ("stale", "retired"):
+        plan.notices.append(Message("cards.still", id=entry.id, status=card.status))
+    plan.result = {"id": entry.id, "passed": True, "last_verified": edited.field("last_verified") or None}
+    return plan

@@ -1,0 +1,91 @@
+"""The fixes that `doctor --fix` makes. None of them changes a thought's wording."""
+
+from collections.abc import Iterator
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message
+from ustht_tui.thoughts.doctor import skill_limits
+from ustht_tui.thoughts.edit import index
+from ustht_tui.thoughts.edit.store_edit import StoreEdit
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format import filed, raw
+from ustht_tui.thoughts.format.dimension import DimensionFile
+from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file
+from ustht_tui.thoughts.format.names import GENERAL, valid_name
+from ustht_tui.thoughts.store import Store
+
+
+def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
+    """Entries that the other edition's sortin filed, suffix and all."""
+    wordings: dict[str | None, set[str]] = {}
+    for entry in file.entries:
+        if entry.length > 1 or "|" not in entry.text or not all(split := raw.split_suffix(entry.text)):
+            continue
+        if entry.date not in wordings:
+            wordings[entry.date] = {record.text for record in store.records(entry.date)}
+        # A person's own words may end like a suffix. The raw line tells, where there is one.
+        foreign = store.dialect.suffix not in entry.text[len(split[0]) :]
+        if entry.text not in wordings[entry.date] and (foreign or split[0] in wordings[entry.date]):
+            yield entry
+
+
+def plan_fixes(store: Store) -> Plan:
+    ledger = StoreEdit(store, Message("health.nothing_to_fix"))
+    fixed = sum(_fix_file(ledger, name) for name in sorted(store.files) if name != INDEX)
+    stale = index.is_stale(store)
+    plan = ledger.finish()
+    if stale and not plan.touches(store.root / INDEX):
+        index.update_index(store, plan)
+    if INDEX in store.files and any(skill_limits.faults_in(store, INDEX)):
+        fixed += 1
+        _fix_index_encoding(store, plan)
+    plan.result["fixed"] = fixed = fixed + stale
+    if fixed:
+        plan.summary = Message("health.fixed", count=fixed)
+    return plan
+
+
+def _fix_file(ledger: StoreEdit, name: str) -> int:
+    store, document = ledger.store, ledger.store.document(name)
+    fixes = [fault.lines for fault in skill_limits.faults_in(store, name) if fault.lines is not None]
+    suffixed = []
+    if is_dimension_file(name) and not document.stray_line:
+        suffixed = list(with_suffix_left(store, store.dimension_file(name)))
+    for entry in suffixed:
+        _drop_suffix(ledger, entry)
+    if fixes:
+        # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
+        takes_entries = is_dimension_file(name) and not document.stray_line
+        ledger.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
+        ledger.plan.sweep(document.path)
+        change = ledger.plan.edit(document)
+        for position, line in {position: line for fix in fixes for position, line in fix.items()}.items():
+            change.replace(position, 1, line.split(document.newline))
+    return len(fixes) + len(suffixed)
+
+
+def _drop_suffix(ledger: StoreEdit, entry: Entry) -> None:
+    store = ledger.store
+    text, suggested = raw.split_suffix(entry.text)
+    lines = filed.with_text(ledger.lines_of(entry), text)
+    dimension = valid_name(suggested or "")
+    ledger.keys.add((entry.date, text))
+    if entry.dimension == GENERAL and dimension and dimension != GENERAL and _is_open(store, dimension):
+        ledger.relocate(entry, dimension, lines)
+    else:
+        ledger.rewrite(entry, lines)
+
+
+def _is_open(store: Store, dimension: str) -> bool:
+    return not (store.is_deprecated(dimension) or store.file_for(dimension).document.problems())
+
+
+def _fix_index_encoding(store: Store, plan: Plan) -> None:
+    document = store.document(INDEX)
+    plan.convert_to_utf8(document, "derived")
+    change = plan.edit(document)
+    edited = {line for edit in change.edits for line in range(edit.start, edit.start + edit.length)}
+    for fault in skill_limits.faults_in(store, INDEX):
+        for position, line in (fault.lines or {}).items():
+            if position not in edited:
+                change.replace(position, 1, [line])

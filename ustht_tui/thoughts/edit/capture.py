@@ -1,0 +1,79 @@
+"""Starting a store, its two switches, and taking down new thoughts."""
+
+from ustht_tui.config.places import bundled
+from ustht_tui.files.document import Document
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts.edit.store_edit import StoreEdit
+from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, make_id, too_long
+from ustht_tui.thoughts.format import stamps
+from ustht_tui.thoughts.format.define import INSTANT, SKILL, on_off
+from ustht_tui.thoughts.format.names import checked_name
+from ustht_tui.thoughts.store import Store
+
+SORTIN_HINT_AFTER = 5  # pending thoughts in one day
+COMMAND_PREFIXES = ("/ustht", "/user-thoughts")
+FOLDERS = ("raw", "ignored", "export")
+
+
+def init(store: Store, dialect: str) -> Plan:
+    from ustht_tui.thoughts.edit.index import with_date
+    from ustht_tui.thoughts.format.dialect import DIALECTS
+    from ustht_tui.thoughts.format.layout import INDEX
+
+    plan, skeleton = (
+        Plan(Message("thoughts.initialised", path=store.root)),
+        bundled(f"templates/store/{dialect}"),
+    )
+    for source in sorted(path for path in skeleton.rglob("*") if path.is_file()):
+        name, lines = source.relative_to(skeleton).as_posix(), source.read_text(encoding="utf-8").splitlines()
+        lines = with_date(lines, DIALECTS[dialect]) if name == INDEX else lines
+        plan.edit(Document(store.root / name, None)).append(lines)
+    return plan
+
+
+def switch(store: Store, name: str, on: bool) -> Plan:
+    """`name` is `skill` or `instant`."""
+    plan = Plan(Message(f"thoughts.{name}_{on_off(on)}"))
+    store.define.set(plan, SKILL if name == "skill" else INSTANT, on_off(on))
+    return plan
+
+
+def checked_text(text: str) -> str:
+    text = without_strays(text).replace("\0", "␀")
+    if not text.strip():
+        raise Refusal("thoughts.empty")
+    if too_long(text):
+        raise Refusal("thoughts.too_long", limit=MAX_THOUGHT_BYTES // 1024)
+    return text
+
+
+def _one_line(text: str) -> str:
+    """The skill's sortin reads one line a thought, and would drop the rest or take it for another."""
+    return " ".join(filter(None, (line.strip() for line in checked_text(text).splitlines())))
+
+
+def split_ignore_suffix(text: str) -> tuple[str, bool]:
+    """A message that ends in `/ustht ignore` is not to be recorded."""
+    start, last = ["", "", *text.rsplit(maxsplit=1)][-2:]
+    prefix = next((prefix for prefix in COMMAND_PREFIXES if start.rstrip().endswith(prefix)), None)
+    return (start.rstrip().removesuffix(prefix), True) if prefix and last == "ignore" else (text, False)
+
+
+def add(store: Store, text: str, dimension: str | None = None) -> Plan:
+    text, date = _one_line(text), stamps.today()
+    ledger = StoreEdit(store, Message("thoughts.added", what=text))
+    ledger.add_pending(text, date, stamps.clock(), checked_name(dimension) if dimension is not None else None)
+    ledger.plan.result = {"id": make_id(date, text), "text": text, "date": date}
+    return ledger.finish()
+
+
+def ignore_text(store: Store, text: str, since: str | None = None) -> Plan:
+    """Put a text straight into `ignored/`; `since` is when an open ignore interval began."""
+    text, date = _one_line(text), stamps.today()
+    ledger = StoreEdit(store, Message("thoughts.ignored", what=text))
+    time = f"{since}~{stamps.clock()}" if since else stamps.clock()
+    ledger.add_ignored(text, date, time, None, "interval" if since else "suffix")
+    ledger.plan.result = {"id": make_id(date, text), "text": text, "date": date}
+    return ledger.finish()

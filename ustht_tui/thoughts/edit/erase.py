@@ -1,0 +1,91 @@
+"""Planning a purge: every entry with one of some wordings leaves the store, export included."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ustht_tui.files.document import read_document
+from ustht_tui.files.history import CAPTURED, DONE, UNDONE
+from ustht_tui.files.plan import Plan
+from ustht_tui.files.record import Record
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts.edit.store_edit import StoreEdit
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.format.dimension import DimensionFile
+from ustht_tui.thoughts.format.layout import is_raw_file
+from ustht_tui.thoughts.races.unsettled import hunk_entries
+from ustht_tui.thoughts.store import Store
+
+
+def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
+    """`earlier` wordings go only from export, which may be older than an edit."""
+    ledger, copies = StoreEdit(store, Message("thoughts.already")), 0
+    in_raw = (entry for name in store.files if is_raw_file(name) for entry in store.raw_file(name).entries)
+    for entry in (*store.filed(), *in_raw):
+        if not _reads(entry, wordings):
+            continue
+        copies += 1
+        if entry.in_mdbase:
+            ledger.unfile(entry)
+        elif entry.status == "pending":
+            ledger.withdraw(entry)
+        else:
+            ledger.rewrite(entry, [])
+    plan = ledger.finish()
+    for file in _exported(store):
+        for entry in file.entries:
+            if _reads(entry, wordings) or _reads(entry, earlier):
+                copies += 1
+                plan.edit(file.document, "list").remove(entry.start, entry.length)
+    if copies:
+        plan.summary = Message("health.purged", count=len(wordings), copies=copies)
+    plan.result["copies"] = copies
+    plan.notes["forget"] = True
+    return plan
+
+
+def _reads(entry: Entry, wordings: set[str]) -> bool:
+    return entry.text in wordings or raw.split_suffix(entry.text)[0] in wordings
+
+
+def regular_files(folder: Path) -> Iterator[Path]:
+    """At any depth, through no symlink."""
+    for inner, _, names in () if folder.is_symlink() else os.walk(folder):
+        paths = (Path(inner, name) for name in sorted(names))
+        yield from (path for path in paths if not path.is_symlink() and path.is_file())
+
+
+def _exported(store: Store) -> Iterator[DimensionFile]:
+    folder = store.root / "export"
+    for path in regular_files(folder):
+        try:
+            if path.suffix.lower() == ".md":
+                yield DimensionFile(read_document(path), f"mdbase/{path.relative_to(folder).as_posix()}")
+        except Refusal:
+            continue
+
+
+def earlier_wordings(store: Store, wordings: set[str]) -> set[str]:
+    """What these thoughts read before the edits that the history remembers, unless another reads so now."""
+    known = set(wordings)
+    for path in reversed(store.journal.history.stack(DONE, UNDONE, CAPTURED)):
+        try:
+            record = store.journal.load(path)
+        except Refusal:
+            continue
+        change = record.summary.values.get("change", record.summary)
+        if isinstance(change, Message) and change.code == "thoughts.edited":
+            before, after = _texts(store, record, "old"), _texts(store, record, "new")
+            if not known.isdisjoint(after - before):
+                known |= before - after
+    return known - wordings - {entry.text for entry in store.entries()}
+
+
+def _texts(store: Store, record: Record, side: str) -> set[str]:
+    return {
+        entry.text
+        for file in record.files
+        for hunk in file.hunks
+        for entry, _ in hunk_entries(store.name_of(file.path), file, hunk.heading, getattr(hunk, side))
+    }

@@ -1,0 +1,208 @@
+"""The moves that operations are made of. It gathers them into one plan, and keeps the rules of writing
+beside an agent: decided lines go on record, and nothing is ever added to the agent's own file."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import count, groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.messages import Message
+from ustht_tui.thoughts.entry import UNDATED, Entry, Key
+from ustht_tui.thoughts.format import raw, stamps
+from ustht_tui.thoughts.format.define import LAST_SORTIN
+from ustht_tui.thoughts.format.dialect import PROCESSED
+from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file, is_raw_file
+from ustht_tui.thoughts.format.names import BACKLOG
+
+if TYPE_CHECKING:
+    from ustht_tui.thoughts.store import Store
+
+
+class StoreEdit:
+    def __init__(self, store: Store, summary: Message) -> None:
+        self.store = store
+        self.plan = Plan(summary)
+        self.dialect = store.dialect
+        self.mark_emptied = False  # as the skill's sortin does
+        self.sorted_in = False
+        self.keys: set[Key] = set()  # with the withdrawn: thoughts whose copies are checked on settling
+        self._appended: dict[str, list[str]] = defaultdict(list)
+        self._withdrawn: dict[str, set[Entry]] = defaultdict(set)
+        self._filed: dict[str, dict[tuple[str | None, str | None], list[str]]] = defaultdict(dict)
+        self._unfiled: dict[str, list[Entry]] = defaultdict(list)
+        self._copies: dict[str | None, dict[Key, list[Entry]]] = {}
+        self._accounted: dict[str | None, Counter[Key]] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def change(self, name: str) -> FileChange:
+        """The change to a file of entries."""
+        role = raw.read_name(name).role if is_raw_file(name) else None
+        change = self.plan.edit(self.store.document(name), "list")
+        change.swept, change.contended = role != raw.RECORD, role == raw.AGENT
+        return change
+
+    def lines_of(self, entry: Entry) -> list[str]:
+        name = entry.block.name
+        if name not in self._lines:
+            self._lines[name] = self.store.document(name).lines()
+        return self._lines[name][entry.start : entry.start + entry.length]
+
+    def rewrite(self, entry: Entry, lines: list[str]) -> None:
+        """In place: in mdbase, in `ignored/`, in a processed file or in one of our own."""
+        self.keys.add(entry.key)
+        if entry.status == "sorted" and raw.read_name(entry.block.name).role != raw.RECORD:
+            change = self.plan.edit(self.store.document(entry.block.name), "derived")
+        else:
+            change = self.change(entry.block.name)
+        change.replace(entry.start, entry.length, lines)
+
+    # raw/ and ignored/
+
+    def add_pending(self, text: str, date: str | None, time: str | None, dimension: str | None) -> None:
+        day = date or UNDATED
+        names = (f"raw/{day}-u{number if number > 1 else ''}.md" for number in count(1))
+        name = next(name for name in names if name not in self.store.files or self._takes_lines(name))
+        self._appended[name] += raw.render(text, time, dimension, self.dialect)
+
+    def _takes_lines(self, name: str) -> bool:
+        return not (self.store.is_processed(name) or self.store.document(name).problems())
+
+    def put_back(self, entry: Entry) -> None:
+        self.add_pending(entry.text, entry.date, entry.time, entry.dimension)
+
+    def withdraw(self, *entries: Entry) -> None:
+        """Take lines out of the inbox."""
+        for entry in entries:
+            if entry.marks.late:
+                self.keys.add(entry.key)
+            else:
+                self._withdrawn[entry.block.name].add(entry)
+
+    def revise(self, entry: Entry, text: str, dimension: str | None) -> None:
+        """Change a pending line."""
+        named = raw.read_name(entry.block.name)
+        if named.role == raw.OURS and named.date == entry.date and not entry.marks.late:
+            self.rewrite(entry, raw.render(text, entry.time, dimension, self.dialect))
+        else:
+            self.withdraw(entry)
+            self.add_pending(text, entry.date, entry.time, dimension)
+
+    def record(self, *entries: Entry) -> None:
+        """Take lines out of the inbox as sorted."""
+        self.withdraw(*entries)
+        for date, run in groupby(entries, attrgetter("date")):
+            lines = self._appended[f"raw/{date or UNDATED}-sorted.md"]
+            for entry in run:
+                lines += raw.render(entry.text, entry.time, entry.dimension, self.dialect)
+
+    def add_ignored(
+        self, text: str, date: str | None, time: str | None, dimension: str | None, reason: str
+    ) -> None:
+        self._appended[f"ignored/{date or UNDATED}.md"] += raw.render(
+            text, time, dimension, self.dialect, reason
+        )
+
+    # mdbase/
+
+    def file(self, dimension: str, date: str | None, lines: list[str], state: str | None = None) -> None:
+        place = ((state or "pending") if dimension == BACKLOG else None, date)
+        self._filed[dimension].setdefault(place, []).extend(lines)
+
+    def unfile(self, entry: Entry) -> None:
+        self.keys.add(entry.key)
+        self._unfiled[entry.block.name].append(entry)
+
+    def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
+        from ustht_tui.thoughts.format.spans import indent_of
+
+        margin = len(lines[0]) - len(lines[0].lstrip()) if indent_of(lines[0]) else 0
+        self.unfile(entry)
+        self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
+
+    def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:
+        if date not in self._copies:
+            self._copies[date] = self.store.filed_on(date)
+        return self._copies[date]
+
+    def copies(self, key: Key) -> list[Entry]:
+        return self.filed_on(key[0]).get(key, [])
+
+    def claim_copy(self, entry: Entry) -> Entry | None:
+        """A copy in mdbase that no sorted line accounts for: the skill's sortin got to this line first."""
+        if not (copies := self.copies(entry.key)):
+            return None
+        if entry.date not in self._accounted:
+            ours = Counter(e.line_key for e in self.store.entries_on(entry.date, raw.RECORD))
+            either = ours | (Counter(e.line_key for e in self.store.records(entry.date)) - ours)
+            self._accounted[entry.date] = Counter((date, text) for date, _, text, _ in either.elements())
+        accounted = self._accounted[entry.date]
+        if accounted[entry.key] >= len(copies):
+            return None
+        accounted[entry.key] += 1
+        return copies[-1]
+
+    def finish(self) -> Plan:
+        self._move_twins()
+        if self._filed or self._unfiled:  # first, as it is what a preview is read for
+            self._place_in_mdbase()
+        for name, lines in self._appended.items():
+            change = self.change(name)
+            change.delete = False
+            starts_record = raw.read_name(name).role == raw.RECORD and not change.ended_lines
+            change.append([PROCESSED, *lines] if starts_record else lines)
+        for name, entries in self._withdrawn.items():
+            self._remove_pending(name, entries)
+        if self.sorted_in and not self.store.define.document.problems():
+            self.store.define.set(self.plan, LAST_SORTIN, stamps.minute())
+        names = [self.store.name_of(change.path) for change in self.plan.changes]
+        if INDEX not in names and any(map(is_dimension_file, names)):
+            from ustht_tui.thoughts.edit.index import update_index
+
+            update_index(self.store, self.plan)
+        for entries in self._withdrawn.values():
+            if any(map(self.filed_on, {entry.date for entry in entries})):
+                self.keys.update(entry.key for entry in entries)
+        self.plan.notes["copies"] = [[*key, len(copies)] for key in self.keys if (copies := self.copies(key))]
+        return self.plan
+
+    def _move_twins(self) -> None:
+        """A line identical to a decided one would pass for a leftover, so it moves to our own file."""
+        leaving = set[Entry]().union(*self._withdrawn.values())
+        for day in {raw.read_name(name).day for name in self._withdrawn}:
+            pending = self.store.day(day).pending
+            if leaving.issuperset(pending):
+                continue
+            decided = {entry.line_key for entry in pending if entry in leaving}
+            staying = [entry for entry in pending if entry not in leaving]
+            for entry in staying:
+                if entry.line_key in decided and raw.read_name(entry.block.name).role == raw.AGENT:
+                    self.withdraw(entry)
+                    self.put_back(entry)
+
+    def _remove_pending(self, name: str, entries: Iterable[Entry]) -> None:
+        change, file = self.change(name), self.store.raw_file(name)
+        ordered = sorted(entries, key=lambda entry: entry.offset)
+        emptied = len(ordered) == len(file.entries) and not file.strays and name not in self._appended
+        if self.mark_emptied and emptied and not file.processed:
+            change.insert(0, [PROCESSED])
+        start, last = ordered[0].offset, ordered[-1]
+        if (length := sum(entry.length for entry in ordered)) == last.offset + last.length - start:
+            change.remove(start, length)
+            return
+        for entry in ordered:
+            change.remove(entry.offset, entry.length)
+
+    def _place_in_mdbase(self) -> None:
+        from ustht_tui.thoughts.edit.placement import place_lines
+
+        added = {self.store.file_for(dimension).name: places for dimension, places in self._filed.items()}
+        for name in {**added, **self._unfiled}:
+            file = self.store.dimension_file(name)
+            place_lines(
+                self.change(name), file, added.get(name, {}), self._unfiled.get(name, []), self.dialect
+            )

@@ -1,0 +1,1 @@
+"""Reading and spelling the files of a store."""

@@ -1,0 +1,104 @@
+"""The first line of an entry in mdbase: its wording, and the marks around it."""
+
+import re
+from typing import NamedTuple
+
+from ustht_tui.thoughts.format import spans
+from ustht_tui.thoughts.format.dialect import Dialect
+from ustht_tui.thoughts.format.stamps import Stamp, take_stamp
+
+_CHECKBOX = re.compile(r"\[([ xX])\]\s+")
+_SOURCE = re.compile(r"\[(?:source|来源)\s?[:：]\s?([^\n]{1,500}?)\](?!\()\s+")
+_NOTE = re.compile(r"<!--\s*(deprecated|superseded|done)\b\s*([\d/.-]*)\s*(?:by\s+(\S+)\s*)?-->")
+# Around wording that would otherwise be read as one of the marks.
+_OPEN, _CLOSE = "<!-- verbatim -->", "<!-- /verbatim -->"
+_SPECIAL_STARTS = "[［【*`~<-_=+"
+
+
+class FiledLine(NamedTuple):
+    wording: str
+    head: str = "- "  # the bullet, and any checkbox, stamp and source, as written
+    stamp: Stamp | None = None
+    source: str | None = None
+    checked: bool = False
+    retired: str | None = None
+    superseded_by: str | None = None
+    done: str | None = None
+
+
+def is_plain(wording: str) -> bool:
+    return wording[:1] not in _SPECIAL_STARTS and wording[-1] != ">"
+
+
+def read_line(line: str) -> FiledLine:
+    rest = spans.split_bullet(line)[1]
+    end = len(line.rstrip())
+    if checkbox := _CHECKBOX.match(rest):
+        rest = rest[checkbox.end() :]
+    stamp, rest = take_stamp(rest)
+    if source := _SOURCE.match(rest):
+        rest = rest[source.end() :]
+    head = line[: end - len(rest)]
+    retired = superseded_by = done = None
+    rest, note = _take_note(rest)
+    if note and note[1] == "done":
+        done = note[2]
+        rest, note = _take_note(rest, skip="done")
+    struck = len(rest) > 4 and rest.startswith("~~") and rest.endswith("~~")
+    if note:
+        retired, superseded_by = note[2], (note[3] or "") if note[1] == "superseded" else None
+    elif struck and "~~" not in rest[2:-2]:
+        retired = ""
+    if struck and retired is not None:
+        rest = rest[2:-2]
+    if rest.startswith(_OPEN) and rest.endswith(_CLOSE):
+        rest = rest[len(_OPEN) : -len(_CLOSE)]
+    checked = bool(checkbox and checkbox[1] != " ")
+    return FiledLine(rest, head, stamp, source[1] if source else None, checked, retired, superseded_by, done)
+
+
+def _take_note(text: str, skip: str = "") -> tuple[str, re.Match[str] | None]:
+    opening = text.rfind("<!--", -120)
+    note = _NOTE.fullmatch(text, opening) if opening > 0 else None
+    return (text[:opening].rstrip(), note) if note and note[1] != skip else (text, None)
+
+
+def write_line(filed: FiledLine) -> str:
+    line = _compose(filed, filed.wording)
+    if is_plain(filed.wording):
+        return line
+    if read_line(line).wording == filed.wording and not spans.is_rule(line):
+        return line
+    return _compose(filed, f"{_OPEN}{filed.wording}{_CLOSE}")
+
+
+def _compose(filed: FiledLine, wording: str) -> str:
+    if filed.superseded_by is not None:
+        by = f" by {filed.superseded_by}" if filed.superseded_by else ""
+        wording = f"~~{wording}~~ <!-- superseded {filed.retired}{by} -->"
+    elif filed.retired is not None:
+        wording = f"~~{wording}~~ <!-- deprecated {filed.retired} -->"
+    return filed.head + wording + ("" if filed.done is None else f" <!-- done {filed.done} -->")
+
+
+def new_lines(text: str, dialect: Dialect, source: str | None = None) -> list[str]:
+    if not source and "\n" not in text and is_plain(text):
+        return [f"- {text}"]
+    first, *following = text.split("\n")
+    head = f"- [{dialect.source}:{source}] " if source else "- "
+    return [write_line(FiledLine(first, head)), *spans.indented(following)]
+
+
+def with_marks(lines: list[str], **marks: str | None) -> list[str]:
+    """The entry's lines with `retired`, `superseded_by` or `done` changed."""
+    filed = read_line(lines[0])._replace(**marks)  # type: ignore[arg-type]
+    if "done" in marks:
+        box = "[ ]" if filed.done is None else "[x]"
+        filed = filed._replace(head=re.sub(r"\[[ xX]\]", box, filed.head, count=1))
+    return [write_line(filed), *lines[1:]]
+
+
+def with_text(lines: list[str], text: str) -> list[str]:
+    first, *following = text.split("\n")
+    filed = read_line(lines[0])._replace(wording=first)
+    return [write_line(filed), *spans.indented(following, spans.indent_of(lines[0]) + 2)]

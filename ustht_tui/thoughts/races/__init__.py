@@ -1,0 +1,1 @@
+"""Staying correct beside a writer that takes no lock. docs/guarantees.md has the rules."""

@@ -1,0 +1,1 @@
+"""Proposals that keep mdbase true as it grows."""
