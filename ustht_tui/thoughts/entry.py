@@ -127,6 +127,14 @@ class Entry:
     def in_force(self) -> bool:
         return self.status == "active" and self.marks.state != "done"
 
+    @property
+    def is_retired(self) -> bool:
+        return self.status in ("deprecated", "superseded")
+
+    @property
+    def is_current(self) -> bool:
+        return self.status == "pending" or self.in_force
+
     def __repr__(self) -> str:
         return f"<Entry {self.status} {self.block.name}:{self.line} {self.text!r}>"
 

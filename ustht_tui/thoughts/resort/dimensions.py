@@ -92,7 +92,7 @@ def merges(snapshot: Snapshot, alike: list[list[Entry]]) -> Iterator[Proposal]:
     """
     members: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in snapshot.entries:
-        if entry.in_force or entry.status == "pending":
+        if entry.is_current:
             members[entry.dimension].append(entry)
     shared: dict[tuple[str | None, str | None], set[Entry]] = defaultdict(set)
     for group in alike:
