@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import MAX_FILE_BYTES, Document, read_document
@@ -33,3 +36,11 @@ def require_inside(path: Path, project: Path) -> None:
     real, top = Path(os.path.realpath(path)), os.path.realpath(project)
     if not real.is_relative_to(top) or ".git" in real.relative_to(top).parts:
         raise Refusal("library.leaves_project", path=short_path(path, project), target=short_path(real, None))
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """Empty unless the file holds a JSON object."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(data := json.loads(read_or_stand_in(path).text), dict):
+            return data
+    return {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.nearest import nearest
@@ -22,7 +22,7 @@ class Detail(NamedTuple):
 
 @dataclass(eq=False)
 class Item:
-    source: Literal["drafts", "cards", "memory", "skills", "rules"]
+    source: str  # a key of `sources.SOURCES`
     id: str  # unique in its source, and what commands take
     name: str
     description: str

@@ -139,6 +139,13 @@ def test_deleting_cleans_the_config_and_lists_what_still_mentions_it(flow):
     assert flow.contents() == before
 
 
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"])
+def test_deleting_notices_a_mention_in_any_instruction_file(tree, name):
+    tree.skill(".claude/skills/lint")
+    instructions = tree.write(name, "# Notes\n\nRun lint before a commit.\n")
+    assert tree.ok("skills", "delete", "lint")["references"] == [{"path": str(instructions), "line": 3}]
+
+
 def test_nothing_is_deleted_or_written_through_a_link(tree):
     tree.skill(".agents/skills/lint")
     kept = tree.write("notes/mine.md", "Mine.\n")

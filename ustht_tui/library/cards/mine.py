@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ustht_tui.agents.tools import AGENTS
 from ustht_tui.files.document import cause_of
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.source import Shelved
 from ustht_tui.library.cards.stats import Stats
-from ustht_tui.library.homes import claude_home, codex_home
 from ustht_tui.messages import Message
 
 _MAX_LINE_BYTES = 8 * 1024 * 1024  # longer lines are outputs or images
@@ -31,7 +31,7 @@ _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card
 
 
 def log_files() -> list[Path]:
-    folders = (claude_home() / "projects", codex_home() / "sessions", codex_home() / "archived_sessions")
+    folders = (agent.home / name for agent in AGENTS.values() for name in agent.log_folders)
     return sorted(path for folder in folders for path in folder.rglob("*.jsonl") if path.is_file())
 
 

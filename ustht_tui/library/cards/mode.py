@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.files import disk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document
@@ -21,7 +22,6 @@ from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import mask
 
 MODES = ("engineering", "research", "general")
-GUIDES = ("AGENTS.md", "CLAUDE.md")
 _GUIDE_LINE = re.compile(r"[-*>`\s]*lihan-cards mode[*`]*\s*[:：][*`\s]*(\w+)[*`.。\s]*(?:<!--.*)?", re.I)
 _RESEARCH_SIGNS = ("*.tex", "*.bib", "*.ipynb", "paper", "papers", "experiments", "manuscript")
 _ENGINEERING_SIGNS = (
@@ -104,7 +104,7 @@ class Modes:
         return next((spelt[str(f)] for f in self.folders if str(f) in spelt), str(self.folders[-1]))
 
     def _from_guide(self) -> Mode | None:
-        for path in (folder / name for folder in self.folders for name in GUIDES):
+        for path in (folder / name for folder in self.folders for name in INSTRUCTION_FILES):
             for number, line in enumerate(read_or_stand_in(path).lines(), 1):
                 match = "lihan-cards" in line.lower() and _GUIDE_LINE.fullmatch(line)
                 if match and self._is_mode(match[1].lower(), path, number):

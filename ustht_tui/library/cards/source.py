@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.cards import mode
@@ -178,7 +179,11 @@ def load_cards(settings: Settings, root: Path | None = None) -> Listing:
     listing.problems = [*problems, *modes.problems, *profile_problems]
     listing.items.sort(key=lambda i: (_group(i), i.fields["status"] == "retired", -i.fields["score"], i.id))
     listing.watched = [path for shelf in places for path in (shelf.folder, shelf.stats)]
-    listing.watched += [mode.lock_file(), mode.profile_file(), *(settings.project / n for n in mode.GUIDES)]
+    listing.watched += [
+        mode.lock_file(),
+        mode.profile_file(),
+        *(settings.project / n for n in INSTRUCTION_FILES),
+    ]
     listing.fields = {"mode": modes.current.name}
 
     statuses = Counter(entry.card.status for entry in cards)

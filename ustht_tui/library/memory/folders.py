@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ustht_tui.agents.tools import CLAUDE, claude_settings, from_environment
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.disk import names_in
-from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.homes import claude_home, claude_settings, from_environment, read_settings
+from ustht_tui.library.access import read_or_stand_in, read_settings
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem
 
@@ -53,7 +53,7 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     """Existing or not, in the order in which they are offered a new memory."""
     if root is not None:
         return _below(root, settings.project)
-    project, claude = settings.project, claude_home()
+    project, claude = settings.project, CLAUDE.home
     repository = repository_of(project) or project
     folders = [folder for path in settings.paths("library.memory") for folder in _below(path, project)]
     for folder in folders:
@@ -76,8 +76,8 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
 
 
 def agent_parents(project: Path) -> list[Path]:
-    local = project / ".claude"
-    return [local / "agent-memory", local / "agent-memory-local", claude_home() / "agent-memory"]
+    local = project / CLAUDE.folder
+    return [local / "agent-memory", local / "agent-memory-local", CLAUDE.home / "agent-memory"]
 
 
 def repository_of(path: Path) -> Path | None:
@@ -106,7 +106,7 @@ def claude_slug(path: Path) -> str:
 def _claude_folder(project: Path, repository: Path) -> Path:
     if chosen := _chosen_folder(project):
         return chosen
-    projects, main = claude_home() / "projects", _main_worktree(repository)
+    projects, main = CLAUDE.home / "projects", _main_worktree(repository)
     slug = claude_slug(main)
     if len(slug) > _MAX_SLUG:
         stem = slug[:_MAX_SLUG] + "-"

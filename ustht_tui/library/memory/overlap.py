@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ustht_tui.agents.tools import CLAUDE, INSTRUCTION_FILES
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.homes import claude_home
 from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.checks import warning
@@ -18,7 +18,6 @@ from ustht_tui.messages import Problem
 from ustht_tui.text.compare import Relation, identity_key, relate
 from ustht_tui.text.related import RelatedIndex, related_pairs
 
-_INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _MAX_CLAIM = 400
 _ONE_STATEMENT = 110  # bytes
 _SHORT_DUPLICATE, _LONG_DUPLICATE = 0.6, 0.72
@@ -95,7 +94,7 @@ def similar_to(name: str, texts: list[str], memories: Iterable[Memory]) -> list[
 
 def instruction_files(folder: Folder) -> list[Path]:
     homes = dict.fromkeys(filter(None, (folder.project, folder.index.parent)))
-    paths = [*(home / name for home in homes for name in _INSTRUCTIONS), claude_home() / "CLAUDE.md"]
+    paths = [*(home / name for home in homes for name in INSTRUCTION_FILES), CLAUDE.home / "CLAUDE.md"]
     return [path for path in paths if path not in folder.files]
 
 

@@ -9,13 +9,14 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.agents.tools import AGENTS_FILE
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in, require_inside
 from ustht_tui.library.item import find_id
 from ustht_tui.library.skills import places
 from ustht_tui.library.skills.instance_config import InstanceConfig
-from ustht_tui.library.skills.places import AGENTS_FILE, LAYERS, Instance, Kind, Place
+from ustht_tui.library.skills.places import LAYERS, Instance, Kind, Place
 from ustht_tui.library.skills.plugins import plugin_places
 from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
 from ustht_tui.library.walk import markdown_files

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from ustht_tui.agents.tools import AGENTS_FILE
 from ustht_tui.config.places import template
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document
@@ -15,7 +16,7 @@ from ustht_tui.library.skills import places
 from ustht_tui.library.skills.collection import Resources, name_uniquely
 from ustht_tui.library.skills.editing import body_lines, description_line, vet
 from ustht_tui.library.skills.instance_config import InstanceConfig
-from ustht_tui.library.skills.places import AGENTS_FILE, OTHER, Instance, Place
+from ustht_tui.library.skills.places import OTHER, Instance, Place
 from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
 from ustht_tui.messages import Message, Refusal, current_language, say
 

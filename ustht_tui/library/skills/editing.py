@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
+from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.files import disk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document, split_lines
@@ -17,7 +18,6 @@ from ustht_tui.library.frontmatter import set_value
 from ustht_tui.library.skills.checks import check, hazards
 from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.instance_config import InstanceConfig
-from ustht_tui.library.skills.places import AGENTS_FILE
 from ustht_tui.library.skills.provision import copies_of
 from ustht_tui.library.skills.resource import MAX_SUPPORT_BYTES, SUPPORT_FOLDERS, Resource
 from ustht_tui.messages import Message, Refusal
@@ -229,7 +229,7 @@ def _prompts(shelf: Resources, config: InstanceConfig | None) -> Iterator[Path]:
     if config:
         yield from config.neighbours()
     project = shelf.root or shelf.settings.project
-    yield from (project / name for name in ("CLAUDE.md", ".claude/CLAUDE.md", AGENTS_FILE))
+    yield from (project / name for name in INSTRUCTION_FILES)
     yield from sorted(project.glob(".claude/agents/*.md"))
     yield from sorted(project.glob(".claude/commands/*.md"))
     other = Resources("rules" if shelf.kind == "skills" else "skills", shelf.settings, shelf.root)

@@ -6,19 +6,20 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ustht_tui.agents.tools import AGENTS, AGENTS_FILE, claude_plugins, from_environment
 from ustht_tui.config.settings import Settings
-from ustht_tui.library.homes import claude_home, claude_plugins, codex_home, from_environment
 
 Kind = Literal["skills", "rules"]
 Layer = Literal["runtime", "plugin", "project", "user", "folder", "core"]
 
-TOOLS = ("claude", "codex", "cursor", "determinflow")
 OTHER = "other"  # the tool of a folder whose path doesn't tell
-TOOL_NAMES = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor", "determinflow": "DeterminFlow"}
+TOOL_NAMES = {agent.name: agent.title for agent in AGENTS.values()} | {"determinflow": "DeterminFlow"}
+TOOLS = tuple(TOOL_NAMES)
 LAYERS: tuple[Layer, ...] = ("runtime", "plugin", "project", "user", "folder", "core")
-AGENTS_FILE = "AGENTS.md"
 
-_TOOL_FOLDERS = {".claude": "claude", ".agents": "codex", ".codex": "codex", ".cursor": "cursor"}
+_TOOL_FOLDERS = {
+    Path(f).parts[0]: agent.name for agent in AGENTS.values() for f in (agent.folder, agent.skills_folder)
+}
 _CORE = "src/core/defaults/skills"
 _PLUGINS = "plugins/runtime-resources"
 _INSTANCE_SIGNS = (
@@ -113,20 +114,14 @@ def find_instance(settings: Settings, root: Path | None) -> Instance | None:
 
 
 def project_places(kind: Kind, project: Path) -> list[Place]:
-    folders = {
-        "claude": project / ".claude" / kind,
-        "codex": project / ".agents/skills" if kind == "skills" else project,
-        "cursor": project / ".cursor" / kind,
-    }
-    return [Place(tool, "project", folder, "project") for tool, folder in folders.items()]
+    folders = {a.name: a.skills_folder if kind == "skills" else a.rules_folder for a in AGENTS.values()}
+    return [Place(tool, "project", project / folder, "project") for tool, folder in folders.items()]
 
 
 def user_places(kind: Kind) -> list[Place]:
-    home, claude, codex = Path.home(), claude_home(), codex_home()
-    folders = [("claude", claude / kind), ("codex", codex / "skills" if kind == "skills" else codex)]
     if kind == "skills":
-        folders += [("codex", home / ".agents/skills"), ("cursor", home / ".cursor/skills")]
-    return [Place(tool, "user", folder, "user") for tool, folder in folders]
+        return [Place(a.name, "user", folder, "user") for a in AGENTS.values() for folder in a.user_skills]
+    return [Place(a.name, "user", a.home / a.user_rules, "user") for a in AGENTS.values() if a.user_rules]
 
 
 def place_of(kind: Kind, path: Path, root: Path) -> Place:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.library.homes import claude_plugins, claude_settings, read_settings
+from ustht_tui.agents.tools import claude_plugins, claude_settings
+from ustht_tui.library.access import read_settings
 from ustht_tui.library.skills.places import Place
 
 

@@ -7,11 +7,12 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from ustht_tui.agents.tools import AGENTS_FILE
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.library import frontmatter
-from ustht_tui.library.skills.places import AGENTS_FILE, TOOL_NAMES, Kind, Place
+from ustht_tui.library.skills.places import TOOL_NAMES, Kind, Place
 from ustht_tui.messages import Message
 
 SKILL_FILE = "SKILL.md"

@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ustht_tui.agents.tools import AGENTS_FILE, claude_settings
 from ustht_tui.config.settings import Settings
-from ustht_tui.library.homes import claude_settings
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.skills import consistency
 from ustht_tui.library.skills.checks import check
 from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.loading import loading_of, switches_of, tokens_of
-from ustht_tui.library.skills.places import AGENTS_FILE, TOOL_NAMES, Kind
+from ustht_tui.library.skills.places import TOOL_NAMES, Kind
 from ustht_tui.library.skills.plugins import installations_file
 from ustht_tui.library.skills.provision import Copy, copies_of
 from ustht_tui.library.skills.resource import Resource

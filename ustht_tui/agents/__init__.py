@@ -1,0 +1,1 @@
+"""The coding agents themselves: where each keeps what it reads."""

@@ -1,0 +1,95 @@
+"""One record for each coding agent. Hooks import this on every prompt, so it imports next to nothing."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+AGENTS_FILE = "AGENTS.md"
+_PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
+
+
+def from_environment(variable: str) -> Path | None:
+    value = os.environ.get(variable)
+    return Path(os.path.abspath(os.path.expanduser(value))) if value else None
+
+
+class Agent(NamedTuple):
+    """Paths are relative to a project, unless they are said to be in `home`."""
+
+    name: str
+    title: str
+    folder: str  # its own, both in a project and in the user's home folder
+    home_variable: str | None  # moves the latter
+    skills_folder: str  # where `agent install` puts ours
+    rules_folder: str  # "." where the rules are its instruction file
+    user_rules: str | None  # in `home`
+    instruction_files: tuple[str, ...]
+    log_folders: tuple[str, ...] = ()  # in `home`
+
+    @property
+    def home(self) -> Path:
+        return from_environment(self.home_variable or "") or Path.home() / self.folder
+
+    @property
+    def user_skills(self) -> list[Path]:
+        """A skills folder that isn't the agent's own is shared with others, and doesn't move with `home`."""
+        shared = not Path(self.skills_folder).is_relative_to(self.folder)
+        return [self.home / "skills", *([Path.home() / self.skills_folder] if shared else [])]
+
+
+CLAUDE = Agent(
+    name="claude",
+    title="Claude Code",
+    folder=".claude",
+    home_variable="CLAUDE_CONFIG_DIR",
+    skills_folder=".claude/skills",
+    rules_folder=".claude/rules",
+    user_rules="rules",
+    instruction_files=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    log_folders=("projects",),
+)
+CODEX = Agent(
+    name="codex",
+    title="Codex",
+    folder=".codex",
+    home_variable="CODEX_HOME",
+    skills_folder=".agents/skills",
+    rules_folder=".",
+    user_rules=".",
+    instruction_files=(AGENTS_FILE,),
+    log_folders=("sessions", "archived_sessions"),
+)
+CURSOR = Agent(
+    name="cursor",
+    title="Cursor",
+    folder=".cursor",
+    home_variable=None,
+    skills_folder=".cursor/skills",
+    rules_folder=".cursor/rules",
+    user_rules=None,
+    instruction_files=(AGENTS_FILE,),
+)
+AGENTS = {agent.name: agent for agent in (CLAUDE, CODEX, CURSOR)}
+
+# Where only one counts, it is the first: the file that the agents share.
+INSTRUCTION_FILES = tuple(
+    dict.fromkeys([AGENTS_FILE, *(name for agent in AGENTS.values() for name in agent.instruction_files)])
+)
+# Every variable that leads out of the home folder to something that the library reads.
+HOME_VARIABLES = (
+    *(agent.home_variable for agent in AGENTS.values() if agent.home_variable),
+    _PLUGINS_VARIABLE,
+    "MEMORY_WORKSPACE",
+    "DETERMINFLOW_DATA_DIR",
+    "DETERMINFLOW_CONFIG_DIR",
+)
+
+
+def claude_plugins() -> Path:
+    return from_environment(_PLUGINS_VARIABLE) or CLAUDE.home / "plugins"
+
+
+def claude_settings(project: Path) -> tuple[Path, Path, Path]:
+    """The one that wins first: local, checked in, the user's."""
+    own = project / CLAUDE.folder
+    return own / "settings.local.json", own / "settings.json", CLAUDE.home / "settings.json"
