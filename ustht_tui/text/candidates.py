@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from ustht_tui.text import markdown
 from ustht_tui.text.leads import APPROVES, CONDITION, DISAPPROVES, NEGATIVE, cues
 from ustht_tui.text.records import Lapsed, lapsed_records
 
@@ -98,7 +99,6 @@ _OWN_ORDER = cues(
 )
 _REMEDY = cues(r"instead(?! of)", r"^(?:请?改用|而是|应改为)")
 _SUBORDINATE = cues(r"that|which|what|whatever|who|when|if|unless|where|because", r"如果|因为")
-_ODD_SPACE_AFTER_MARK = re.compile(r"^( *(?:[-*+]|#{1,6}|\d{1,3}[.)]))[\u00a0\u3000]")
 _CHECKBOX = re.compile(r"\[([ xX])\]\s+")
 _DEFINITION = re.compile(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\))[*_]*\s*(?:[:：(（—–-]|$)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<![ :]\d\.)\s+(?=[A-Z])|(?<=[。！？])(?![”」）])")
@@ -126,7 +126,7 @@ def _joined(*parts: str) -> str:
 
 def find_statements(lines: list[str], passed_over: list[Lapsed] | None = None) -> list[Statement]:
     """Code, tables, HTML and frontmatter don't count. Records that aren't in force go to `passed_over`."""
-    lines = [_ODD_SPACE_AFTER_MARK.sub(r"\1 ", line) for line in lines]
+    lines = [markdown.with_plain_space(line) for line in lines]
     body = _frontmatter_end(lines)
     tokens = MarkdownIt("commonmark").enable("table").parse("\n".join([""] * body + lines[body:]))
     found = _in_tokens(tokens)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message
+from ustht_tui.text import markdown
 from ustht_tui.thoughts.entry import UNDATED, Entry, Key
 from ustht_tui.thoughts.format import raw, stamps
 from ustht_tui.thoughts.format.define import LAST_SORTIN
@@ -118,9 +119,7 @@ class StoreEdit:
         self._unfiled[entry.block.name].append(entry)
 
     def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
-        from ustht_tui.thoughts.format.spans import indent_of
-
-        margin = len(lines[0]) - len(lines[0].lstrip()) if indent_of(lines[0]) else 0
+        margin = len(lines[0]) - len(lines[0].lstrip()) if markdown.indent_of(lines[0]) else 0
         self.unfile(entry)
         self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem, Severity
+from ustht_tui.text import markdown
 from ustht_tui.text.display import fold
 from ustht_tui.thoughts.entry import NO_MARKS, Block, Entry, Marks, Status, too_long
 from ustht_tui.thoughts.format import filed, spans
@@ -20,7 +21,7 @@ from ustht_tui.thoughts.format.stamps import find_date
 
 DEPRECATED = "<!-- deprecated -->"
 _DEPRECATED = re.compile(r"<!--\s*deprecated\b[^>]{0,80}-->", re.IGNORECASE)
-_BEFORE_HEADING = re.compile(r"\n(?=#{1,6}\s|#{2,6}[^#])")
+_BEFORE_HEADING = re.compile(rf"\n(?={markdown.HEADING_MARK})")
 _MAX_TITLE = 200  # folding a long run of combining marks takes quadratic time
 _STATE_WORDS = {
     **{fold(title): state for dialect in DIALECTS.values() for state, title in dialect.backlog.items()},
@@ -60,14 +61,12 @@ class Context(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_heading(line: str) -> Heading:
-    if not spans.is_heading(line):
+    if not (match := markdown.HEADING.match(line)):
         return Heading()
-    title = line.lstrip("#").strip()[:_MAX_TITLE]
+    title = match[2].strip()[:_MAX_TITLE]
     found = find_date(title)
     state = _STATE_WORDS.get(re.sub(r"[\W\d_]+", " ", fold(title)).strip())
-    return Heading(
-        len(line) - len(line.lstrip("#")), title, found and found.date, state, bool(found and not found.date)
-    )
+    return Heading(len(match[1]), title, found and found.date, state, bool(found and not found.date))
 
 
 @lru_cache(maxsize=2048)
@@ -126,7 +125,7 @@ class Section(Block):
                 continue
             self.bare &= kind == "heading"
             if not (self.entries or past_rule):
-                past_rule = any(map(spans.is_rule, lines[self.end : start]))
+                past_rule = any(map(markdown.is_rule, lines[self.end : start]))
                 self.end = self.end if past_rule else end
             if kind == "comment" and _DEPRECATED.fullmatch(lines[start].strip()):
                 self.marker = start

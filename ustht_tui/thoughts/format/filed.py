@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ustht_tui.text import markdown
 from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.format.dialect import Dialect
 from ustht_tui.thoughts.format.stamps import Stamp, take_stamp
@@ -31,7 +32,7 @@ def is_plain(wording: str) -> bool:
 
 
 def read_line(line: str) -> FiledLine:
-    rest = spans.split_bullet(line)[1]
+    rest = markdown.split_bullet(line)[1]
     end = len(line.rstrip())
     if checkbox := _CHECKBOX.match(rest):
         rest = rest[checkbox.end() :]
@@ -67,7 +68,7 @@ def write_line(filed: FiledLine) -> str:
     line = _compose(filed, filed.wording)
     if is_plain(filed.wording):
         return line
-    if read_line(line).wording == filed.wording and not spans.is_rule(line):
+    if read_line(line).wording == filed.wording and not markdown.is_rule(line):
         return line
     return _compose(filed, f"{_OPEN}{filed.wording}{_CLOSE}")
 
@@ -101,4 +102,4 @@ def with_marks(lines: list[str], **marks: str | None) -> list[str]:
 def with_text(lines: list[str], text: str) -> list[str]:
     first, *following = text.split("\n")
     filed = read_line(lines[0])._replace(wording=first)
-    return [write_line(filed), *spans.indented(following, spans.indent_of(lines[0]) + 2)]
+    return [write_line(filed), *spans.indented(following, markdown.indent_of(lines[0]) + 2)]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text import markdown
 from ustht_tui.text.patterns import lazy
 from ustht_tui.thoughts.entry import NO_MARKS, UNDATED, Block, Entry, Status, too_long, warnings_of
 from ustht_tui.thoughts.format import spans
@@ -138,14 +139,14 @@ def _read_item(lines: list[str], date: str | None, status: Status, block: Block,
     if line[:3] == "- [" and line[8:10] == "] " and (stamp := read_stamp(line[3:8])):
         text = line[10:].strip()
     else:
-        stamp, text = take_stamp(re.sub(r"^\[[ xX]\]\s+", "", spans.split_bullet(line)[1]))
+        stamp, text = take_stamp(re.sub(r"^\[[ xX]\]\s+", "", markdown.split_bullet(line)[1]))
     following = lines[1:]
     if status == "ignored":
         text, reason = _split_reason(text)
         if reason is None and following:
             following[-1], reason = _split_reason(following[-1])
         # The skill's `ignore --last` puts the time of ignoring before the whole raw line.
-        bullet, rest = spans.split_bullet(text)
+        bullet, rest = markdown.split_bullet(text)
         if reason in ("last", None) and bullet and (inner := take_stamp(rest))[0]:
             stamp, text = inner
         marks = marks._replace(reason=reason, until=stamp.until if stamp else None)
@@ -188,9 +189,9 @@ def render(
     first, *following = text.split("\n") if "\n" in text else (text,)
     if not dimension and ("|" in text or "｜" in text) and _SUFFIX.search(" ".join(text.split())):
         dimension = GENERAL  # or a part of the text would be read as the suffix
-    if not time and (first[:1] in "[［【*`" or spans.is_rule(f"- {first}")):
+    if not time and (first[:1] in "[［【*`" or markdown.is_rule(f"- {first}")):
         time = "00:00"  # or the start of the text could be read as the stamp
-    if reason == "last" and spans.BULLET.match(first):
+    if reason == "last" and markdown.TYPED_BULLET.match(first):
         reason = (
             "triage"  # or the text could be read as a whole raw line, which is how the skill writes these
         )

@@ -1,39 +1,19 @@
-"""Finding the list items in markdown, and telling them from code, comments and prose."""
+"""Cutting a store's file into the spans that are entries, and those that are code, comments or prose."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal
 
-from ustht_tui.text.patterns import lazy
+from ustht_tui.text.markdown import BLANKS, FENCE, HEADING, TYPED_BULLET, closing_line, indent_of, is_rule
 
 Kind = Literal["item", "heading", "prose", "table", "code", "comment", "conflict", "unclosed"]
 
-BULLET = lazy(
-    r"\s*(?:[-*+]\s+|[-*+](?=[\[［【]|[^\W\x00-\x7f])|[•·●◦▪－＊–—]\s*|\d{1,3}(?:[.)]\s+|[、．）]\s*))"
-)
-_TIMED = lazy(r"\s*(?:- )?[\[【]\d\d?[:：]\d\d[\]】]")
-_RULE = lazy(r"\s*([-*_=])[ \t]*(?:\1[ \t]*){2,}+$")
-_CONFLICT = lazy(r"(?:<{7}|>{7}|\|{7})(?: |$)")
-_FENCE = lazy(r"`{3,}(?=[^`]*$)|~{3,}")
-_HEADING = lazy(r"#{1,6}(?:\s|$)|#{2,6}[^#]")
-_BLANKS = " \t\u3000\u00a0"
-
-
-def indent_of(line: str) -> int:
-    margin = line[: len(line) - len(line.lstrip(_BLANKS))]
-    return len(margin) + 3 * margin.count("\t") + margin.count("\u3000")
-
-
-def is_rule(line: str) -> bool:
-    return bool(_RULE.match(line))
+_TIMED = re.compile(r"\s*(?:- )?[\[【]\d\d?[:：]\d\d[\]】]")
+_CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
 
 
 def is_conflict(line: str) -> bool:
     return bool(_CONFLICT.match(line))
-
-
-def is_heading(line: str) -> bool:
-    return bool(_HEADING.match(line))
 
 
 def scan(lines: list[str], *, timed: bool = False) -> Iterator[tuple[Kind, int, int]]:
@@ -46,16 +26,16 @@ def scan(lines: list[str], *, timed: bool = False) -> Iterator[tuple[Kind, int, 
         kind: Kind | None
         if not bare or (bare[-1] in "-*_=" and is_rule(line)):
             kind = None
-        elif line.startswith("- ") or BULLET.match(line) or (timed and _TIMED.match(line)):
+        elif line.startswith("- ") or TYPED_BULLET.match(line) or (timed and _TIMED.match(line)):
             kind = "item"
             if end < total and not lines[end].startswith("- "):
                 end = _item_end(lines, index, timed)
-        elif is_heading(line):
+        elif HEADING.match(line):
             kind = "heading"
         elif _CONFLICT.match(line):
             kind = "conflict"
-        elif bare.startswith("<!--") or _FENCE.match(bare):
-            closed = _closing_line(lines, index, never_closed)
+        elif bare.startswith("<!--") or FENCE.match(bare):
+            closed = closing_line(lines, index, never_closed)
             kind = "unclosed" if closed is None else "comment" if bare[0] == "<" else "code"
             end = end if closed is None else closed + 1
         else:
@@ -80,35 +60,17 @@ def _item_end(lines: list[str], start: int, timed: bool) -> int:
         if not line.strip():
             continue
         deeper = indent_of(line) - margin
-        if deeper < 1 or (deeper == 1 and BULLET.match(line)) or (timed and _TIMED.match(line)):
+        if deeper < 1 or (deeper == 1 and TYPED_BULLET.match(line)) or (timed and _TIMED.match(line)):
             break
         end = index + 1
     return end
-
-
-def _closing_line(lines: list[str], start: int, never_closed: set[str]) -> int | None:
-    """An opener that is never closed hides nothing. Remembering that keeps the scan linear."""
-    opener = lines[start].strip()
-    fence = _FENCE.match(opener)
-    if opener[0] not in never_closed:
-        for index in range(start + bool(fence), len(lines)):
-            bare = lines[index].strip()
-            if (bare.startswith(fence[0]) and not bare.strip(opener[0])) if fence else "-->" in bare:
-                return index
-    never_closed.add(opener[0])
-    return None
-
-
-def split_bullet(line: str) -> tuple[str, str]:
-    match = BULLET.match(line)
-    return (match[0], line[match.end() :].strip()) if match else ("", line.strip())
 
 
 def join_text(first: str, following: list[str]) -> str:
     """An item's text: its later lines lose the indent that they share."""
     if not following:
         return first
-    margin = min(len(line) - len(line.lstrip(_BLANKS)) for line in following if line.strip())
+    margin = min(len(line) - len(line.lstrip(BLANKS)) for line in following if line.strip())
     return "\n".join([first, *(line[margin:].rstrip() for line in following)]).strip()
 
 
