@@ -2,14 +2,12 @@ import ast
 import pkgutil
 import re
 from importlib import import_module
-from pathlib import Path
 from string import Formatter
 
 import pytest
 
-import ustht_tui
+from tests import message_codes
 from ustht_tui.messages import Message, catalog
-from ustht_tui.workspace.actions import ACTIONS
 
 AREAS = {
     m.name: import_module(f"{catalog.__name__}.{m.name}").MESSAGES
@@ -24,10 +22,9 @@ def fields(template):
 
 
 def calls():
-    for path in Path(ustht_tui.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in SPEAKERS and node.args:
-                yield f"{path.name}:{node.lineno}", node
+    for place, node in message_codes.NODES:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in SPEAKERS and node.args:
+            yield place, node
 
 
 @pytest.mark.parametrize("area", AREAS)
@@ -48,12 +45,34 @@ def test_every_code_in_the_source_exists_and_is_given_its_values():
                 assert code.value in CATALOGUE, place
                 assert None in given or fields(CATALOGUE[code.value][0]) <= given, place
                 checked += 1
+            elif isinstance(code, ast.JoinedStr):
+                assert message_codes.pattern_of(code) in message_codes.BUILT, place
     assert checked > 300
 
 
-def test_every_action_has_its_labels():
-    assert [a.id for a in ACTIONS if a.label.code not in CATALOGUE] == []
-    assert [a.id for a in ACTIONS if a.footer and a.short_label.code not in CATALOGUE] == []
+def test_every_f_string_that_builds_a_code_is_known():
+    found, known = message_codes.patterns(), message_codes.BUILT
+    new = {pattern: place for pattern, place in found.items() if pattern not in known}
+    assert not new, f"Write these codes out, or add their values to BUILT in tests/message_codes.py: {new}"
+    gone = known.keys() - found.keys()
+    assert not gone, (
+        f"Nothing builds these any more. Take them out of BUILT in tests/message_codes.py: {gone}"
+    )
+
+
+def test_the_catalog_holds_exactly_the_codes_that_are_used():
+    used = message_codes.built_codes() | message_codes.written_codes()
+    used |= dict.fromkeys(message_codes.STORED_ONLY, "stored history")
+    missing = {code: place for code, place in used.items() if code not in CATALOGUE}
+    assert not missing, (
+        f"Add these to messages/catalog/: {missing}. "
+        "A string that is no message code goes in NOT_CODES in tests/message_codes.py."
+    )
+    unused = sorted(CATALOGUE.keys() - used.keys())
+    assert not unused, (
+        f"Nothing says {unused}. Delete them, or see tests/message_codes.py: a code that an f-string builds "
+        "goes in BUILT, and a released one that stored history may hold in STORED_ONLY."
+    )
 
 
 def test_counts_take_the_english_plural():
