@@ -1,44 +1,16 @@
-"""Which lines of a markdown file are code, and which hold a secret."""
-
-from __future__ import annotations
+"""Which lines of a file are headings to the tools that read it, and which hold a secret."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from ustht_tui.text.markdown import HEADING
 from ustht_tui.text.secrets import find_secrets
 
-_FENCE = re.compile(r"\s{0,8}(`{3,}|~{3,})\s*([^`\s]*)[^`]*$")
 
-
-class Fence(NamedTuple):
-    start: int
-    stop: int
-    language: str
-
-
-def fences(lines: Sequence[str]) -> list[Fence]:
-    """A fence that is never closed is no fence, so that it can't hide the rest of a file."""
-    found, opened = [], None
-    for number, line in enumerate(lines):
-        if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
-            if opened is None:
-                opened = (number, match[1], match[2].lower())
-            elif match[1].startswith(opened[1]) and not match[2]:
-                found.append(Fence(opened[0], number + 1, opened[2]))
-                opened = None
-    return found
-
-
-def code_lines(lines: Sequence[str]) -> set[int]:
-    return {number for fence in fences(lines) for number in range(fence.start, fence.stop)}
-
-
-def prose(lines: Sequence[str], start: int = 0, stop: int | None = None) -> Iterator[tuple[int, str]]:
-    """Numbered lines outside code blocks."""
-    part = lines[start:stop]
-    code = code_lines(part)
-    return ((start + number, line) for number, line in enumerate(part) if number not in code)
+def spaced_heading(line: str) -> re.Match[str] | None:
+    """Other tools read these files too, and to them `##Fix` is no heading."""
+    match = HEADING.match(line)
+    return match if match and match.start(2) > match.end(1) else None
 
 
 def secret_lines(lines: Sequence[str]) -> list[int]:

@@ -12,8 +12,9 @@ from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.lines import code_lines, secret_lines
+from ustht_tui.library.lines import secret_lines, spaced_heading
 from ustht_tui.messages import Refusal
+from ustht_tui.text.markdown import indent_of, prose
 
 TYPES = ("principle", "engineering", "research", "environment")
 DOMAINS = ("principle", "coding", "research", "environment", "writing")  # the flat shape's types
@@ -28,7 +29,6 @@ _FLAT_KEYS = {
     "description": ("summary",),
     **{name: ("verify", name.removeprefix("verify_")) for name in VERIFY_FIELDS},
 }
-_HEADING = re.compile(r" {0,3}##[ \t]+(.*)")
 _DRAFT_SOURCE = re.compile(r"\s*<!--\s*draft-source:")
 
 
@@ -101,9 +101,9 @@ class Card:
     def sections(self) -> dict[str, tuple[int, str]]:
         """Each `##` heading, in lower case, with its line and its text."""
         starts = [
-            (index, " ".join(match[1].strip(" \t#:：").lower().split()))
+            (index, " ".join(match[2].strip(" \t#:：").lower().split()))
             for index, line in self._outside_code("##")
-            if (match := _HEADING.match(line))
+            if indent_of(line) < 4 and (match := spaced_heading(line.lstrip(" "))) and match[1] == "##"
         ]
         ends = [index for index, _ in starts[1:]] + [len(self.lines)]
         found: dict[str, tuple[int, str]] = {}
@@ -129,9 +129,7 @@ class Card:
         return secret_lines(self.lines)
 
     def _outside_code(self, having: str) -> list[tuple[int, str]]:
-        first, body = self.head.end, self.lines[self.head.end :]
-        code = code_lines(body)
-        return [(first + n, line) for n, line in enumerate(body) if having in line and n not in code]
+        return [(number, line) for number, line in prose(self.lines, self.head.end) if having in line]
 
     def with_fields(self, **values: str) -> list[str]:
         """The lines with these fields set. The flat shape's validator rejects new keys, so it gains none."""

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.library.lines import fences, secret_lines
+from ustht_tui.library.lines import secret_lines
 from ustht_tui.library.memory import dates
 from ustht_tui.library.memory.folders import TYPES, is_dated_file
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.markdown import fences
 
 _LABEL = (
     r"(?:^#{{1,6}} *(?:{0})[^\n]*|\*\*(?:{0})[^*\n]{{0,60}}\*\*[:：]?|(?:^[ >*-]*|[.。] *)(?:{0}) ?[:：])"

@@ -11,12 +11,12 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.files.document import Document
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.item import find_id
-from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.folders import TYPES, Folder, find_folders
 from ustht_tui.library.memory.index import Page
 from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.reading import Memory, memories_in
+from ustht_tui.text.markdown import BULLET, prose
 
 _TYPE_PREFIX = re.compile(f"^(?:{'|'.join(TYPES)})-")
 
@@ -111,7 +111,7 @@ class Memories:
             reached |= page.named_files() | {link.target for link, _ in self.wiki_links(page.lines, folder)}
         for memory in [memory for path in reached for memory in self.in_file.get(path, ())]:
             for number, line in memory.prose:
-                if markdown.BULLET.match(line) or line.startswith("|"):
+                if BULLET.match(line) or line.startswith("|"):
                     reached |= {link.target for link in markdown.links_in(line, number, memory.path.parent)}
         return [
             m for m in self.of(folder) if m.path not in reached and not m.is_log and not m.document.refusal

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from ustht_tui.config.places import template
 from ustht_tui.library.frontmatter import scalar
-from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.checks import has_reasons
 from ustht_tui.library.memory.folders import INDEX, OVERFLOW, TYPES, Folder
 from ustht_tui.library.memory.reading import Memory, lead_of
+from ustht_tui.text.markdown import prose
 from ustht_tui.text.secrets import mask
 
 # The first that fits wins.

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.files.encoding import without_strays
-from ustht_tui.library.lines import prose
+from ustht_tui.library.lines import spaced_heading
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.folders import TYPES
 from ustht_tui.library.memory.index import MAX_LINE_LENGTH
 from ustht_tui.library.memory.markdown import Link
+from ustht_tui.text.markdown import BULLET, prose
 from ustht_tui.text.secrets import mask
 
 _SECTION_WORDS = {
@@ -72,7 +73,7 @@ def is_entry(lines: list[str], link: Link) -> bool:
     if len(list(markdown.links_in(line, 0, Path()))) + by_name != 1:
         return False
     has_children = below.strip() and len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
-    starts_line = re.fullmatch(r"\s*(?:[-*+]|\d+[.)])?\W*", line[: link.span[0]])
+    starts_line = re.fullmatch(r"\s*(?:\d+[.)])?\W*", line[: link.span[0]])
     return is_row(line) or bool(starts_line and not has_children and not line.startswith("#"))
 
 
@@ -104,7 +105,7 @@ def _cell(text: str) -> str:
 
 def _sections(lines: list[str]) -> list[tuple[int, str | None]]:
     """Each heading, and the type that it names. A title such as `# Project memory` names none."""
-    headings = [(n, match) for n, line in prose(lines) if (match := markdown.HEADING.match(line))]
+    headings = [(n, match) for n, line in prose(lines) if (match := spaced_heading(line))]
     named = [(n, kind.lastgroup if (kind := _SECTION.match(match[2])) else None) for n, match in headings]
     if sum(len(match[1]) == 1 for _, match in headings) == 1 and len(headings[0][1][1]) == 1:
         named[0] = (named[0][0], None)
@@ -135,7 +136,7 @@ def add(lines: list[str], entry: Entry, index: Path, written: str | None = None)
         return
     model = next((n for n in range(stop - 1, start - 1, -1) if _is_model(lines[n])), None)
     if model is None:
-        lines[stop:stop] = [*([""] if stop and not markdown.BULLET.match(lines[stop - 1]) else []), line]
+        lines[stop:stop] = [*([""] if stop and not BULLET.match(lines[stop - 1]) else []), line]
     elif is_row(lines[model]):
         lines.insert(
             model + 1, written if written and is_row(written) else _row_like(lines[model], link, entry)

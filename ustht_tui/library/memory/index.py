@@ -9,9 +9,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from ustht_tui.files.document import Document, split_lines
-from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.markdown import Link
+from ustht_tui.text.markdown import prose
 
 MAX_LINES = 200
 MAX_BYTES = 25_000

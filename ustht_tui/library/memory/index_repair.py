@@ -10,7 +10,6 @@ from pathlib import Path
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.lines import fences, prose
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.filing import entry_of
@@ -18,6 +17,7 @@ from ustht_tui.library.memory.folders import OVERFLOW, Folder
 from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINES, Page, is_dead, is_overlong, links_of
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.markdown import BULLET, fences, prose
 
 POINTER = f"- [More memories]({OVERFLOW}) — this index continues there; read it when nothing here fits"
 _KEPT = 0.9  # of each limit, so that the next memories have room
@@ -112,7 +112,7 @@ def plan_trim(settings: Settings, root: Path | None) -> Plan:
         del index[cut:]
         if POINTER not in index:
             index += [
-                *([""] if index and index[-1] and not markdown.BULLET.match(index[-1]) else []),
+                *([""] if index and index[-1] and not BULLET.match(index[-1]) else []),
                 POINTER,
             ]
         moved += len(tail)

@@ -1,4 +1,4 @@
-"""The little that checks and edits need to know about markdown, with exact lines and columns."""
+"""Links and inline marks in a memory, with exact lines and columns."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-HEADING = re.compile(r"(#{1,6})\s+(.*)")
-BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+")
+from ustht_tui.text.markdown import BULLET
+
 WIKI_LINK = re.compile(r"\[\[([^\s\[\]|#\"'$,][^\[\]|#\"$]{0,150})(?:[|#][^\[\]]{0,150})?\]\](?!\()")
 _LINK = re.compile(
     r"""(?<![!\\])\[((?:\\.|[^\[\]\\]|\[[^\[\]]{0,99}\]){0,400})\]"""
     r"""\((?:<([^<>]{1,400})>|((?:[^()"]|\([^()]{0,99}\)){1,400}?))(?: "[^"]{0,200}")?\)"""
 )
+_MARKS = re.compile(rf"^(?:{BULLET.pattern}|\s*>\s+)|\*\*")
 _LITERAL = re.compile(r"``[^`].{0,400}?``|`[^`]{1,400}`|<!--.{0,400}?-->")
 
 
@@ -52,7 +53,7 @@ def link_to(title: str, target: Path, base: Path) -> str:
 
 def plain(line: str) -> str:
     """A line's words, without its bullet or emphasis."""
-    return re.sub(r"^\s*(?:[-*+>]|\d{1,9}[.)])\s+|\*\*", "", line).strip()
+    return _MARKS.sub("", line).strip()
 
 
 def slug(name: str) -> str:

@@ -11,7 +11,6 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import parse, set_value
-from ustht_tui.library.lines import fences
 from ustht_tui.library.memory import compose, dates, entries, markdown, overlap
 from ustht_tui.library.memory.checks import description_dates, own_problems
 from ustht_tui.library.memory.collection import Memories
@@ -22,6 +21,7 @@ from ustht_tui.library.memory.reading import Memory, date_in
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.compare import identity_key
+from ustht_tui.text.markdown import fences
 
 
 class Similar(Refusal):

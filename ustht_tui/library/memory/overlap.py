@@ -9,13 +9,13 @@ from pathlib import Path
 
 from ustht_tui.agents.tools import CLAUDE, INSTRUCTION_FILES
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.checks import warning
 from ustht_tui.library.memory.folders import DAY, Folder
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.messages import Problem
 from ustht_tui.text.compare import Relation, identity_key, relate
+from ustht_tui.text.markdown import prose
 from ustht_tui.text.related import RelatedIndex, related_pairs
 
 _MAX_CLAIM = 400

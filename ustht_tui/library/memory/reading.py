@@ -11,9 +11,10 @@ from pathlib import Path
 
 from ustht_tui.files.document import Document
 from ustht_tui.library.frontmatter import Frontmatter, parse
-from ustht_tui.library.lines import prose
+from ustht_tui.library.lines import spaced_heading
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.folders import DAY, TYPES, Folder, is_dated_file
+from ustht_tui.text.markdown import BULLET, prose
 
 _DATE_KEYS = [(*parent, key) for key in ("date", "created", "modified") for parent in ((), ("metadata",))]
 
@@ -37,7 +38,7 @@ class Memory:
 
     @cached_property
     def name(self) -> str:
-        heading = next(filter(None, map(markdown.HEADING.match, self.lines[self.head.end :][:3])), None)
+        heading = next(filter(None, map(spaced_heading, self.lines[self.head.end :][:3])), None)
         return self.head.text("name") or (heading[2].strip() if heading else "") or self.path.stem
 
     @cached_property
@@ -92,7 +93,7 @@ def lead_of(numbered: list[tuple[int, str]]) -> str:
     parts: list[str] = []
     for _, line in numbered:
         apart = not line.strip() or line.startswith(("#", "---", "<!--", "|"))
-        if parts and (apart or line.startswith("**") or markdown.BULLET.match(line)):
+        if parts and (apart or line.startswith("**") or BULLET.match(line)):
             break
         if not apart:
             parts.append(markdown.plain(line))

@@ -10,7 +10,6 @@ from pathlib import Path
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Kind, Plan
 from ustht_tui.library.access import require_inside, require_no_link
-from ustht_tui.library.lines import prose
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.folders import Folder
@@ -18,6 +17,7 @@ from ustht_tui.library.memory.index import links_of
 from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.messages import Message
+from ustht_tui.text.markdown import prose
 
 
 class WorkingCopies:

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from ustht_tui.files.document import Signature, signature_of
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.lines import prose, secret_lines
+from ustht_tui.library.lines import secret_lines
 from ustht_tui.library.names import is_valid_name
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.places import OTHER
@@ -26,6 +26,7 @@ from ustht_tui.library.skills.resource import (
     is_true,
 )
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.markdown import prose
 
 _UNDISCOVERABLE = {"skills.no_frontmatter", "skills.no_description"}
 _UNPARSED = {"skills.no_frontmatter", "skills.invalid_yaml", "skills.no_name", "skills.not_utf8"}

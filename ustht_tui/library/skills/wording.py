@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ustht_tui.library.lines import prose
+from ustht_tui.text.markdown import BULLET, prose
 
 _TRIGGER = re.compile(
     r"\b(when(ever)?|if|before|after|while|during|trigger\w*|invoked?|activates?)\b"
@@ -38,7 +38,7 @@ _DESTRUCTIVE = re.compile(
     r"|\b(?i:drop\s+(table|database|schema)|truncate\s+table)\b|\bchmod\s+-R\s+0?777\b|\bmkfs(\.\w+)?\s"
     r"|\bdd\s[^\n]{0,80}\bof=/dev/(?!null)\w+|\b(curl|wget)\s[^\n|]{0,200}\|\s*(sudo\s+)?(ba|z)?sh\b"
 )
-_LIST_MARK = re.compile(r"^\s*(>\s*)*([-*+]\s+(\[.\]\s+)?|\d+[.)、]\s*)?")
+_LIST_MARK = re.compile(rf"^\s*(>\s*)*({BULLET.pattern}(\[.\]\s+)?|\d+[.)、]\s*)?")  # also `1.第一步`
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？；])")
 _STEPS_IN_A_PROCEDURE = 3
 
