@@ -82,7 +82,7 @@ def _from_template(id: str, given: Mapping[str, str]) -> str:
 
 def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -> list[Message]:
     """The same id or description is refused; a likeness is only told."""
-    cards = [card for shelf in shelves(settings) for card in shelf.cards()]
+    cards = [card for library in shelves(settings) for card in library.cards()]
     reviews = read_reviews()
     rejected = rejections(reviews)
     # A card that was merged on a remote isn't in the checkout until the next pull.

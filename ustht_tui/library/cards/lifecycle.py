@@ -12,16 +12,16 @@ from ustht_tui.library.cards.stats import Stats, why_retire
 from ustht_tui.messages import Message, Refusal
 
 
-def edit_card(plan: Plan, shelf: CardLibrary, card: Card, **fields: str) -> Card:
+def edit_card(plan: Plan, library: CardLibrary, card: Card, **fields: str) -> Card:
     """Returns the card as it will be."""
-    shelf.guard(card.path)
+    library.guard(card.path)
     card.set_fields(plan, **fields)
     return Card(Document(card.path, plan.edit(card.document).result()))
 
 
-def retire(plan: Plan, shelf: CardLibrary, card: Card, successor: str) -> Card:
+def retire(plan: Plan, library: CardLibrary, card: Card, successor: str) -> Card:
     verified = {} if card.status == "retired" else {"last_verified": utc_today()}
-    return edit_card(plan, shelf, card, status="retired", superseded_by=successor, **verified)
+    return edit_card(plan, library, card, status="retired", superseded_by=successor, **verified)
 
 
 def plan_status(entry: Shelved, status: str) -> Plan:

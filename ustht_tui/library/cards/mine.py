@@ -94,12 +94,12 @@ class Miner:
         found = {self._paths.get(path) or self._paths.get(path.rpartition("cards/")[2]) for path in paths}
         return self._ids & (found | set(_BY_ID.findall(text)))
 
-    def plan(self, places: list[CardLibrary]) -> Plan:
+    def plan(self, libraries: list[CardLibrary]) -> Plan:
         """Logs expire, so a count never goes down."""
         plan, raised = Plan(Message("cards.mined", count=0)), 0
-        for shelf in places:
-            stats = Stats(shelf)
-            found = {card.id: len(self.conversations.get(card.id, ())) for card in shelf.cards()}
+        for library in libraries:
+            stats = Stats(library)
+            found = {card.id: len(self.conversations.get(card.id, ())) for card in library.cards()}
             new = {
                 id: stats.of(id)._replace(consulted=n)
                 for id, n in found.items()

@@ -27,10 +27,10 @@ class Unfit(Refusal):
 class Publication:
     """Raises Unfit, so that nothing unchecked can be planned."""
 
-    def __init__(self, draft: Card, shelf: CardLibrary) -> None:
-        self.draft, self.shelf = draft, shelf
-        self.cards = shelf.cards()
-        demand = summary_zh_demand(self.cards, repository=shelf.nested)
+    def __init__(self, draft: Card, library: CardLibrary) -> None:
+        self.draft, self.library = draft, library
+        self.cards = library.cards()
+        demand = summary_zh_demand(self.cards, repository=library.nested)
         self.warnings = problems_in(checklist(draft, summary_zh=demand))
         if any(problem.severity == "error" for problem in self.warnings):
             raise Unfit(draft, self.warnings)
@@ -40,27 +40,27 @@ class Publication:
         if any(card.path.resolve() == draft.path.resolve() for card in self.cards if card.id == draft.id):
             raise Refusal("publish.inside_library", path=draft.path)
         self.replaced = next((card for card in self.cards if card.id == draft.id), None)
-        self.path = self.replaced.path if self.replaced else shelf.folder / f"{draft.id}.md"
-        if not self.replaced and shelf.read(self.path).exists:
+        self.path = self.replaced.path if self.replaced else library.folder / f"{draft.id}.md"
+        if not self.replaced and library.read(self.path).exists:
             raise Refusal("publish.path_taken", path=self.path)
         named = set(draft.listed("supersedes")) - {draft.id}
         self.superseded = [card for card in self.cards if card.id in named and card.status != "retired"]
 
     def plan(self) -> Plan:
         """Leaves the draft alone: when that goes depends on the library."""
-        draft, shelf = self.draft, self.shelf
+        draft, library = self.draft, self.library
         plan = Plan(Message("publish.published", id=draft.id))
         text = "\n".join(draft.published_lines(utc_today())) + "\n"
-        shelf.guard(self.path)
-        plan.write(shelf.read(self.path), text)
-        plan.convert_to_utf8(shelf.read(self.path))
+        library.guard(self.path)
+        plan.write(library.read(self.path), text)
+        plan.convert_to_utf8(library.read(self.path))
         after = {card.path: card for card in self.cards}
         after[self.path] = Card(Document(self.path, text.encode(errors="replace")))
         for card in self.superseded:
-            fresh = card if shelf.snapshot is not None else read_card(card.path)
-            after[card.path] = retire(plan, shelf, fresh, draft.id)
-        Registry(shelf).rebuild(plan, after.values())
-        stats = Stats(shelf)
+            fresh = card if library.snapshot is not None else read_card(card.path)
+            after[card.path] = retire(plan, library, fresh, draft.id)
+        Registry(library).rebuild(plan, after.values())
+        stats = Stats(library)
         if draft.id not in stats.rows:
             stats.set(plan, {draft.id: Counts()}, "derived")  # a row of zeros is no reason to refuse an undo
         plan.result = {"id": draft.id, "path": str(self.path), "replaces": self.replaced is not None}

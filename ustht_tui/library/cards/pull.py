@@ -95,7 +95,7 @@ class Site(HTTPRedirectHandler):
         return bytes(data)
 
 
-def download(url: str, shelf: CardLibrary, progress: Callable[[Message, int, int], None]) -> list[Pulled]:
+def download(url: str, library: CardLibrary, progress: Callable[[Message, int, int], None]) -> list[Pulled]:
     site = Site(url)
     table = read_table(Document(Path("registry.json"), site.get(url, MAX_REGISTRY_BYTES)))
     if table.problem or not table.document.data.strip():
@@ -103,7 +103,7 @@ def download(url: str, shelf: CardLibrary, progress: Callable[[Message, int, int
         raise Refusal("cards.not_a_registry", url=url, cause=cause)
     if len(table.rows) > MAX_CARDS:
         raise Refusal("cards.too_many", count=len(table.rows), limit=MAX_CARDS)
-    here = {card.id for card in shelf.cards()}
+    here = {card.id for card in library.cards()}
     pulled, failures, size = [], 0, 0
     for done, (id, row) in enumerate(table.rows.items()):
         progress(Message("cards.pulling"), done, len(table.rows))
@@ -113,7 +113,7 @@ def download(url: str, shelf: CardLibrary, progress: Callable[[Message, int, int
             pulled.append(Pulled(id, skipped=Message("cards.not_tried")))
         else:
             try:
-                card = _card(site, url, shelf, id, row.get("public_url"))
+                card = _card(site, url, library, id, row.get("public_url"))
                 failures, size = 0, size + len(card.document.data)
                 pulled.append(Pulled(id, card))
             except Refusal as refusal:
@@ -122,7 +122,7 @@ def download(url: str, shelf: CardLibrary, progress: Callable[[Message, int, int
     return pulled
 
 
-def _card(site: Site, registry_url: str, shelf: CardLibrary, id: str, address: object) -> Card:
+def _card(site: Site, registry_url: str, library: CardLibrary, id: str, address: object) -> Card:
     if not is_valid_name(id):
         raise Refusal("cards.field_id", field="id", value=id)
     if not isinstance(address, str) or not address:
@@ -131,7 +131,7 @@ def _card(site: Site, registry_url: str, shelf: CardLibrary, id: str, address: o
         url = urljoin(registry_url, address)
     except ValueError as error:
         raise Refusal("cards.bad_url", url=address) from error
-    card = Card(Document(shelf.folder / f"{id}.md", site.get(url, MAX_DOWNLOADED_CARD_BYTES)))
+    card = Card(Document(library.folder / f"{id}.md", site.get(url, MAX_DOWNLOADED_CARD_BYTES)))
     if card.id != id:
         raise Refusal("cards.other_id", id=card.id)
     for problem in (*card_problems(card), *secrets_in(card)):
@@ -143,14 +143,14 @@ def _card(site: Site, registry_url: str, shelf: CardLibrary, id: str, address: o
     return card
 
 
-def plan_pull(shelf: CardLibrary, pulled: list[Pulled]) -> Plan:
+def plan_pull(library: CardLibrary, pulled: list[Pulled]) -> Plan:
     """Only adds: a file or an id that is here already is never replaced."""
-    plan, cards = Plan(Message("cards.pulled", added=0, kept=0, skipped=0)), shelf.cards()
+    plan, cards = Plan(Message("cards.pulled", added=0, kept=0, skipped=0)), library.cards()
     here, items = {card.id for card in cards}, list[dict[str, Any]]()
     for id, card, skipped in pulled:
         outcome = "skipped" if skipped else "kept"
-        if card and id not in here and not (target := shelf.read(card.path)).exists:
-            shelf.guard(card.path)
+        if card and id not in here and not (target := library.read(card.path)).exists:
+            library.guard(card.path)
             plan.write(target, "\n".join(card.lines) + "\n")
             cards, outcome = [*cards, card], "added"
         if skipped:
@@ -159,7 +159,7 @@ def plan_pull(shelf: CardLibrary, pulled: list[Pulled]) -> Plan:
     plan.result = {name: sum(i["outcome"] == name for i in items) for name in ("added", "kept", "skipped")}
     plan.summary = Message("cards.pulled", **plan.result)
     if plan.result["added"]:
-        Registry(shelf).rebuild(plan, cards)
+        Registry(library).rebuild(plan, cards)
         plan.notices.append(Message("cards.pulled_untrusted"))
     plan.result["items"] = items
     return plan

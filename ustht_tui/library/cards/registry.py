@@ -22,9 +22,9 @@ def read_table(document: Document) -> Table:
 
 
 class Registry:
-    def __init__(self, shelf: CardLibrary) -> None:
-        self.shelf = shelf
-        self.table = read_table(shelf.read(shelf.registry))
+    def __init__(self, library: CardLibrary) -> None:
+        self.library = library
+        self.table = read_table(library.read(library.registry))
         self._address = self._usual_address()
 
     def _usual_address(self) -> str:
@@ -35,14 +35,14 @@ class Registry:
             if isinstance(url := row.get("public_url"), str) and url.endswith(f"/{id}.md")
             if url.startswith(("http://", "https://", "/"))
         )
-        return min(prefixes, key=len) if prefixes else "cards/" if self.shelf.nested else ""
+        return min(prefixes, key=len) if prefixes else "cards/" if self.library.nested else ""
 
     def _entry(self, card: Card) -> dict[str, Any]:
         old = self.table.rows.get(card.id, {})
         tags: list[str] | str = card.listed("tags")
         if isinstance(old.get("tags"), str):
             tags = old["tags"] if [tag.strip() for tag in old["tags"].split(",")] == tags else ",".join(tags)
-        place = quote(card.path.relative_to(self.shelf.folder).as_posix(), errors="replace")
+        place = quote(card.path.relative_to(self.library.folder).as_posix(), errors="replace")
         address = old.get("public_url")
         absolute = isinstance(address, str) and address.startswith(("http://", "https://", "/"))
         copied = {name: card.field(name) for name in ("type", "summary_zh", "last_verified") if name in old}
@@ -71,7 +71,7 @@ class Registry:
         return {id: new[id] for id in (sorted(order) if list(old) == sorted(old) else order)}
 
     def rebuild(self, plan: Plan, cards: Iterable[Card]) -> None:
-        self.shelf.guard(self.shelf.registry)
+        self.library.guard(self.library.registry)
         self.table.write(plan, self.rows_for(cards), "derived")
 
     def follow(self, plan: Plan, changed: Iterable[Card]) -> None:
@@ -79,7 +79,7 @@ class Registry:
         if self.table.problem:
             plan.notices.append(Message("cards.registry_left", cause=self.table.problem.message))
         elif entries := {card.id: self._entry(card) for card in changed if card.id in self.table.rows}:
-            self.shelf.guard(self.shelf.registry)
+            self.library.guard(self.library.registry)
             self.table.write(plan, {**self.table.rows, **entries}, "derived")
 
     def differences(self, cards: list[Card]) -> list[Problem]:
@@ -91,4 +91,4 @@ class Registry:
             *(Message("cards.registry_differs", id=id) for id in new if id in old and old[id] != new[id]),
             *(Message("cards.registry_extra", id=id) for id in old if id not in new),
         ]
-        return [Problem("error", message, self.shelf.registry) for message in found]
+        return [Problem("error", message, self.library.registry) for message in found]

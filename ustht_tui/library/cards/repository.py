@@ -70,21 +70,21 @@ class Git:
 
 
 class Repository:
-    def __init__(self, shelf: CardLibrary, git: Git, remotes: list[str]) -> None:
-        self.shelf, self.git = shelf, git
+    def __init__(self, library: CardLibrary, git: Git, remotes: list[str]) -> None:
+        self.shelf, self.git = library, git
         self.remote = "origin" if "origin" in remotes else remotes[0]
         self.has_other_remotes = len(remotes) > 1
         self.url = re.sub(r"(?<=://)[^/]*@", "", git("remote", "get-url", "--", self.remote))
         self.base = self._base_branch()
 
     @classmethod
-    def of(cls, shelf: CardLibrary, timeout: float) -> Repository | None:
+    def of(cls, library: CardLibrary, timeout: float) -> Repository | None:
         """None unless the library is the top of a repository that has a remote."""
-        if not (shelf.root / ".git").exists():
+        if not (library.root / ".git").exists():
             return None
-        git = Git(shelf.root, timeout)
+        git = Git(library.root, timeout)
         remotes = git("remote").split()
-        return cls(shelf, git, remotes) if remotes else None
+        return cls(library, git, remotes) if remotes else None
 
     def tracking(self, branch: str) -> str:
         return f"refs/remotes/{self.remote}/{branch}"
@@ -110,12 +110,12 @@ class Repository:
         return self.shelf_at(commit) if commit else self.shelf
 
     def shelf_at(self, commit: str) -> CardLibrary:
-        shelf, blobs = self.shelf, {}
+        library, blobs = self.shelf, {}
         for entry in self.git.names("ls-tree", "-r", "-z", commit):
             facts, _, name = entry.partition("\t")
-            path = shelf.root / name
-            is_card = path.suffix == ".md" and path.is_relative_to(shelf.folder)
-            if facts.startswith("100") and (is_card or path in (shelf.registry, shelf.stats)):
+            path = library.root / name
+            is_card = path.suffix == ".md" and path.is_relative_to(library.folder)
+            if facts.startswith("100") and (is_card or path in (library.registry, library.stats)):
                 blobs[path] = facts.split()[2]
         feed = "".join(f"{blob}\n" for blob in blobs.values()).encode()
         finished = self.git.attempt("cat-file", "--batch", feed=feed, GIT_NO_LAZY_FETCH="1")
@@ -126,7 +126,7 @@ class Repository:
             size = finished.out[position:start].split()[-1]
             position = start + int(size) + 1 if size.isdigit() else start
             snapshot[path] = finished.out[start : position - 1]
-        return replace(shelf, snapshot=snapshot, confined=False)
+        return replace(library, snapshot=snapshot, confined=False)
 
     @contextmanager
     def worktree(self, commit: str) -> Iterator[Git]:

@@ -39,12 +39,12 @@ class Shelved(NamedTuple):
     counts: Counts
 
 
-def read_shelves(places: list[CardLibrary]) -> tuple[list[Shelved], list[Problem]]:
+def read_shelves(libraries: list[CardLibrary]) -> tuple[list[Shelved], list[Problem]]:
     found, problems = [], list[Problem]()
-    for shelf in places:
-        stats = Stats(shelf)
+    for library in libraries:
+        stats = Stats(library)
         problems += [stats.problem] if stats.problem else []
-        found += [(card, shelf, stats.of(card.id)) for card in shelf.cards(problems)]
+        found += [(card, library, stats.of(card.id)) for card in library.cards(problems)]
     ids = unique_ids([card for card, _, _ in found])
     return [Shelved(id, *rest) for id, rest in zip(ids, found, strict=True)], problems
 
@@ -92,12 +92,12 @@ def verify_detail(card: Card) -> Detail:
 
 
 def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
-    folder, places = drafts_folder(settings, root), shelves(settings)
-    listing = Listing(watched=[folder, reviews_file(), *(shelf.folder for shelf in places)])
+    folder, libraries = drafts_folder(settings, root), shelves(settings)
+    listing = Listing(watched=[folder, reviews_file(), *(library.folder for library in libraries)])
     drafts, reviews = read_folder(folder, listing.problems), read_reviews()
-    target = places[-1].cards() if drafts else []
-    published = [*(card for shelf in places[:-1] if drafts for card in shelf.cards()), *target]
-    demand, rejected = summary_zh_demand(target, repository=places[-1].nested), rejections(reviews)
+    target = libraries[-1].cards() if drafts else []
+    published = [*(card for library in libraries[:-1] if drafts for card in library.cards()), *target]
+    demand, rejected = summary_zh_demand(target, repository=libraries[-1].nested), rejections(reviews)
     for id, draft in zip(unique_ids(drafts), drafts, strict=True):
         item, checks = _item("drafts", id, draft), checklist(draft, summary_zh=demand)
         item.problems = problems_in(checks)
@@ -112,7 +112,7 @@ def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
     lines = (
         Message("cards.review_counts", waiting=len(drafts), **listing.fields),
         Message("cards.drafts_place", path=short_path(folder, settings.project)),
-        Message("cards.publishes_to", path=short_path(places[-1].folder, settings.project)),
+        Message("cards.publishes_to", path=short_path(libraries[-1].folder, settings.project)),
     )
     listing.overview = [Detail(Message("cards.title_review"), lines)]
     return listing
@@ -172,13 +172,13 @@ class _CardListing(Listing):
 
 
 def load_cards(settings: Settings, root: Path | None = None) -> Listing:
-    places = shelves(settings, root)
-    cards, problems = read_shelves(places)
+    libraries = shelves(settings, root)
+    cards, problems = read_shelves(libraries)
     modes, (facts, profile_problems) = mode.Modes(settings.project), mode.research_profile()
     listing = _CardListing(cards)
     listing.problems = [*problems, *modes.problems, *profile_problems]
     listing.items.sort(key=lambda i: (_group(i), i.fields["status"] == "retired", -i.fields["score"], i.id))
-    listing.watched = [path for shelf in places for path in (shelf.folder, shelf.stats)]
+    listing.watched = [path for library in libraries for path in (library.folder, library.stats)]
     listing.watched += [
         mode.lock_file(),
         mode.profile_file(),
@@ -190,7 +190,7 @@ def load_cards(settings: Settings, root: Path | None = None) -> Listing:
     summary = Message(
         "cards.status_counts", **{name: statuses[name] for name in ("valid", "stale", "retired")}
     )
-    folders = (short_path(shelf.folder, settings.project) for shelf in places)
+    folders = (short_path(library.folder, settings.project) for library in libraries)
     listing.overview = [Detail(Message("cards.title_library"), (summary, *folders))]
     if candidates := [Message("cards.candidate", id=e.id, reason=why) for e, why in retirable(cards)]:
         if (more := len(candidates) - _SHOWN_CANDIDATES) > 0:

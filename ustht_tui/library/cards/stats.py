@@ -29,12 +29,12 @@ def _is_whole(value: object) -> bool:
 
 
 class Stats(Table):
-    def __init__(self, shelf: CardLibrary) -> None:
-        super().__init__(shelf.read(shelf.stats), columns=Counts._fields, new_as_list=False)
-        self.shelf = shelf
+    def __init__(self, library: CardLibrary) -> None:
+        super().__init__(library.read(library.stats), columns=Counts._fields, new_as_list=False)
+        self.library = library
         for id, row in self.rows.items():
             if not all(_is_whole(row.get(name, 0)) for name in Counts._fields):
-                self.problem = Problem("error", Message("cards.bad_count", id=id), shelf.stats)
+                self.problem = Problem("error", Message("cards.bad_count", id=id), library.stats)
                 self.rows = {}
                 break
 
@@ -43,7 +43,7 @@ class Stats(Table):
         return Counts(*(int(row.get(name, 0)) for name in Counts._fields)) if row else Counts()
 
     def set(self, plan: Plan, counts: Mapping[str, Counts], kind: Kind = "text") -> None:
-        self.shelf.guard(self.shelf.stats)
+        self.library.guard(self.library.stats)
         rows = dict(self.rows)
         for id, new in counts.items():
             row = rows.get(id, {})

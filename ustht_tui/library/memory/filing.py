@@ -14,35 +14,39 @@ def entry_of(memory: Memory) -> entries.Entry:
     return entries.Entry(memory.name, memory.description or memory.lead, memory.type, memory.path)
 
 
-def is_linked(bench: WorkingCopies, memory: Memory) -> bool:
-    return any(links for _, _, links in bench.entries_of(memory))
+def is_linked(copies: WorkingCopies, memory: Memory) -> bool:
+    return any(links for _, _, links in copies.entries_of(memory))
 
 
-def remove_with_entries(bench: WorkingCopies, memory: Memory) -> None:
-    for _, lines, links in bench.entries_of(memory):
-        named = [link for link, meant in bench.shelf.wiki_links(lines, memory.folder) if meant is memory]
+def remove_with_entries(copies: WorkingCopies, memory: Memory) -> None:
+    for _, lines, links in copies.entries_of(memory):
+        named = [
+            link for link, meant in copies.collection.wiki_links(lines, memory.folder) if meant is memory
+        ]
         entries.drop(lines, [*links, *(link for link in named if entries.is_entry(lines, link))])
-    _index_those_left(bench, memory)
-    bench.remove(memory)
+    _index_those_left(copies, memory)
+    copies.remove(memory)
 
 
-def _index_those_left(bench: WorkingCopies, leaving: Memory) -> None:
+def _index_those_left(copies: WorkingCopies, leaving: Memory) -> None:
     """Its line may have been the only one for a file that holds other memories too."""
     folder = leaving.folder
-    others = [memory for memory in bench.shelf.in_file[leaving.path] if memory is not leaving]
-    was_linked = any(link.target == leaving.path for page in bench.shelf.pages[folder] for link in page.links)
+    others = [memory for memory in copies.collection.in_file[leaving.path] if memory is not leaving]
+    was_linked = any(
+        link.target == leaving.path for page in copies.collection.pages[folder] for link in page.links
+    )
     still = any(
-        link.target == leaving.path for path, lines in bench.pages(folder) for link in links_of(lines, path)
+        link.target == leaving.path for path, lines in copies.pages(folder) for link in links_of(lines, path)
     )
     for memory in others if was_linked and not still else ():
-        entries.add(bench.lines(folder, folder.index), entry_of(memory), folder.index)
+        entries.add(copies.lines(folder, folder.index), entry_of(memory), folder.index)
 
 
-def refile(bench: WorkingCopies, memory: Memory, kind: str, path: Path) -> None:
+def refile(copies: WorkingCopies, memory: Memory, kind: str, path: Path) -> None:
     """Its index lines follow it to another file, and from the heading of its old type to the new one's."""
     entry, folder = entry_of(memory)._replace(type=kind, path=path), memory.folder
-    linked = is_linked(bench, memory)
-    for page, lines, links in bench.entries_of(memory):
+    linked = is_linked(copies, memory)
+    for page, lines, links in copies.entries_of(memory):
         moving = []
         for link in reversed(links):
             line, whole = lines[link.line], entries.is_entry(lines, link)
@@ -55,5 +59,5 @@ def refile(bench: WorkingCopies, memory: Memory, kind: str, path: Path) -> None:
             entries.add(lines, entry, page, line)
     if path != memory.path:
         if not linked:
-            entries.add(bench.lines(folder, folder.index), entry, folder.index)
-        _index_those_left(bench, memory)
+            entries.add(copies.lines(folder, folder.index), entry, folder.index)
+        _index_those_left(copies, memory)

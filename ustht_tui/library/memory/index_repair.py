@@ -25,24 +25,24 @@ _TABLE_RULE = re.compile(r"[\s|:-]+")
 
 
 def plan_repair(settings: Settings, root: Path | None) -> Plan:
-    bench = WorkingCopies(Memories.read(settings, root))
+    copies = WorkingCopies(Memories.read(settings, root))
     counts = Counter(added=0, removed=0, relinked=0, shortened=0)
-    for folder in bench.shelf.folders:
+    for folder in copies.collection.folders:
         for problem in folder.problems:  # what lies in a folder that can't be read would look dead
             raise Refusal(problem.message.code, **problem.message.values)
-        for path, lines in bench.pages(folder):
+        for path, lines in copies.pages(folder):
             _mend_links(folder, path, lines, counts)
             _drop_repeats(path, lines, counts)
-        index = bench.lines(folder, folder.index)
-        _shorten(bench.shelf, folder.index, index, counts)
-        if any(bench.lines(folder, folder.overflow)) and OVERFLOW not in "\n".join(index):
+        index = copies.lines(folder, folder.index)
+        _shorten(copies.collection, folder.index, index, counts)
+        if any(copies.lines(folder, folder.overflow)) and OVERFLOW not in "\n".join(index):
             index.append(POINTER)
             counts["added"] += 1
-        mended = {path: _as_document(path, lines) for path, lines in bench.pages(folder)}
-        for memory in Memories([folder], {**bench.shelf.documents, **mended}).unindexed(folder):
+        mended = {path: _as_document(path, lines) for path, lines in copies.pages(folder)}
+        for memory in Memories([folder], {**copies.collection.documents, **mended}).unindexed(folder):
             entries.add(index, entry_of(memory), folder.index)
             counts["added"] += 1
-    plan, after = bench.finish(Message("memory.repaired", **counts))
+    plan, after = copies.finish(Message("memory.repaired", **counts))
     if not plan.changes:
         plan.summary = Message("memory.index_in_step")
     plan.notices += [p.message for index, _ in after.pages.values() for p in index.document.problems()]
@@ -84,13 +84,15 @@ def _drop_repeats(path: Path, lines: list[str], counts: Counter[str]) -> None:
     counts["removed"] += len(repeats)
 
 
-def _shorten(shelf: Memories, path: Path, lines: list[str], counts: Counter[str]) -> None:
+def _shorten(collection: Memories, path: Path, lines: list[str], counts: Counter[str]) -> None:
     """Only where the memory itself has the hook's words, so that none are lost."""
     for link in links_of(lines, path):
         line = lines[link.line]
         hook = line[link.span[1] :].strip(" —–-:：")
         if is_overlong(line) and hook and entries.is_entry(lines, link):
-            texts = (f"{memory.description} {memory.body}" for memory in shelf.in_file.get(link.target, ()))
+            texts = (
+                f"{memory.description} {memory.body}" for memory in collection.in_file.get(link.target, ())
+            )
             if any(hook in " ".join(text.split()) for text in texts):
                 lines[link.line] = entries.rehooked(line, link, hook, hook)
                 counts["shortened"] += lines[link.line] != line
@@ -98,14 +100,14 @@ def _shorten(shelf: Memories, path: Path, lines: list[str], counts: Counter[str]
 
 def plan_trim(settings: Settings, root: Path | None) -> Plan:
     """Moves the end of each oversized index, word for word, to a file beside it that the index links."""
-    bench, moved, targets = WorkingCopies(Memories.read(settings, root)), 0, []
-    for folder in bench.shelf.folders:
-        page = bench.shelf.pages[folder][0]
+    copies, moved, targets = WorkingCopies(Memories.read(settings, root)), 0, []
+    for folder in copies.collection.folders:
+        page = copies.collection.pages[folder][0]
         if page.document.refusal:
             raise page.document.refusal
         if not page.past_cut:
             continue
-        (_, index), (_, overflow) = bench.pages(folder)
+        (_, index), (_, overflow) = copies.pages(folder)
         cut = _cut(page)
         tail = [line for line in index[cut : len(page.sizes)] if line != POINTER]
         overflow += [*([""] if overflow else ["# More memories", ""]), *_context(index, cut), *tail]
@@ -122,7 +124,7 @@ def plan_trim(settings: Settings, root: Path | None) -> Plan:
         if targets
         else Message("memory.nothing_to_trim")
     )
-    plan, _ = bench.finish(summary)
+    plan, _ = copies.finish(summary)
     plan.result = {"moved": moved, "paths": targets}
     return plan
 

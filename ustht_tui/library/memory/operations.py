@@ -33,23 +33,23 @@ class Similar(Refusal):
 
 
 def plan_new(settings: Settings, root: Path | None, note: Note, *, force: bool = False) -> Plan:
-    bench = WorkingCopies(Memories.read(settings, root))
+    copies = WorkingCopies(Memories.read(settings, root))
     note = note._replace(name=_name(note.name), written=note.written or date.today()).completed()
-    folder = _home(bench.shelf, settings)
-    neighbours = bench.shelf.of(folder)
+    folder = _home(copies.collection, settings)
+    neighbours = copies.collection.of(folder)
     claims = overlap.claims(note.description, note.lead)
     if not force and (similar := overlap.similar_to(note.name, claims, neighbours)):
         raise Similar([memory.id for memory in similar[:5]])
     block = compose.block_of(note, folder, neighbours)
     if folder.is_dated:
         path = compose.dated_path(folder, str(note.type), note.written or date.today())
-        compose.append_block(bench.lines(folder, path), path, block)
+        compose.append_block(copies.lines(folder, path), path, block)
     else:
         path = compose.own_path(note, folder, neighbours)
-        bench.lines(folder, path).extend(block)
+        copies.lines(folder, path).extend(block)
     entry = entries.Entry(note.name, note.description, note.type, path)
-    entries.add(bench.lines(folder, folder.index), entry, folder.index)
-    return _finish(bench, "memory.created", path, -1, gained=1, advise=True)
+    entries.add(copies.lines(folder, folder.index), entry, folder.index)
+    return _finish(copies, "memory.created", path, -1, gained=1, advise=True)
 
 
 def plan_from_thought(settings: Settings, name: str, text: str, origin: str) -> Plan:
@@ -61,13 +61,13 @@ def plan_from_thought(settings: Settings, name: str, text: str, origin: str) -> 
 
 def plan_addition(settings: Settings, root: Path | None, note: Note, typed: str, *, merge: bool) -> Plan:
     """Appending adds the text as it is. Merging leaves out what is there, and takes a new description."""
-    bench, memory = _open(settings, root, typed)
+    copies, memory = _open(settings, root, typed)
     if merge and note.description:
-        _describe(bench, memory, note.description)
+        _describe(copies, memory, note.description)
     said = note.text or (not merge and note.description) or ("" if note.description else note.name)
     lines = compose.lines_of(said)
-    _extend(bench, memory, _unsaid(lines, memory) if merge else lines, date.today())
-    return _finish_on(bench, "memory.extended", memory, advise=True)
+    _extend(copies, memory, _unsaid(lines, memory) if merge else lines, date.today())
+    return _finish_on(copies, "memory.extended", memory, advise=True)
 
 
 def plan_edit(
@@ -78,77 +78,79 @@ def plan_edit(
     description: str | None,
     text: str | None,
 ) -> Plan:
-    bench, memory = _open(settings, root, typed)
+    copies, memory = _open(settings, root, typed)
     name = memory.name if name is None else _name(name)
     if name != memory.name:
-        bench.redirect(memory, name=_link_name(name) if memory.is_block else memory.path.stem)
+        copies.redirect(memory, name=_link_name(name) if memory.is_block else memory.path.stem)
     if description is not None:
-        _describe(bench, memory, description)
-    own = bench.own(memory)
+        _describe(copies, memory, description)
+    own = copies.own(memory)
     if name != memory.name:
-        _set(bench, memory, ("name",), name)
-        for path, lines, links in bench.entries_of(memory):
+        _set(copies, memory, ("name",), name)
+        for path, lines, links in copies.entries_of(memory):
             for link in reversed([link for link in links if not link.title.strip("`").endswith(".md")]):
                 retitled = markdown.link_to(entries.title_of(name), memory.path, path.parent)
                 lines[link.line] = entries.relinked(lines[link.line], link, retitled)
     if text is not None:
         start, stop = _body_span(own, memory)
         own[start:stop] = compose.lines_of(text)
-    return _finish_on(bench, "memory.edited", memory, advise=True)
+    return _finish_on(copies, "memory.edited", memory, advise=True)
 
 
 def plan_type(settings: Settings, root: Path | None, typed: str, kind: str) -> Plan:
-    bench, memory = _open(settings, root, typed)
+    copies, memory = _open(settings, root, typed)
     folder, path, head = memory.folder, memory.path, memory.head
     if path.parent.name in TYPES and path.parent != folder.path:
         path = path.parent.with_name(kind) / path.name
     if path != memory.path and not is_dated_file(path) and os.path.lexists(path):
         raise Refusal("files.exists", path=short_path(path, settings.project))
-    bench.redirect(memory, path=path if path != memory.path else None)
+    copies.redirect(memory, path=path if path != memory.path else None)
     for key, value in (("name", memory.name), ("description", entries.shortened(memory.lead, 150))):
         if not head.present:
-            _set(bench, memory, (key,), value)
+            _set(copies, memory, (key,), value)
     places = [keys for keys in (("metadata", "type"), ("type",)) if head.get(*keys) is not None]
     for keys in places or [("type",) if folder.is_dated else ("metadata", "type")]:
-        _set(bench, memory, keys, kind)
-    refile(bench, memory, kind, path)
+        _set(copies, memory, keys, kind)
+    refile(copies, memory, kind, path)
     if path == memory.path:
-        return _finish_on(bench, "memory.retyped", memory, type=kind)
-    block = list(bench.own(memory))
-    bench.remove(memory)
+        return _finish_on(copies, "memory.retyped", memory, type=kind)
+    block = list(copies.own(memory))
+    copies.remove(memory)
     if is_dated_file(path):
-        compose.append_block(bench.lines(folder, path), path, block)
+        compose.append_block(copies.lines(folder, path), path, block)
     else:
-        bench.lines(folder, path).extend([*memory.lines[: memory.start], *block])
-    return _finish(bench, "memory.retyped", path, -1, type=kind)
+        copies.lines(folder, path).extend([*memory.lines[: memory.start], *block])
+    return _finish(copies, "memory.retyped", path, -1, type=kind)
 
 
 def plan_merge(settings: Settings, root: Path | None, typed: str, into: str) -> Plan:
-    bench, memory = _open(settings, root, typed, whole=True)
-    target = _editable(bench.shelf.find(into))
+    copies, memory = _open(settings, root, typed, whole=True)
+    target = _editable(copies.collection.find(into))
     if target is memory:
         raise Refusal("memory.merge_itself")
     body = compose.lines_of(memory.body)
-    remove_with_entries(bench, memory)
-    bench.redirect(
+    remove_with_entries(copies, memory)
+    copies.redirect(
         memory, name=_link_name(target.name) if target.is_block else target.path.stem, path=target.path
     )
     known = identity_key(f"{target.description} {target.body} {memory.body}")
     described = [memory.description, ""] if identity_key(memory.description.rstrip("…")) not in known else []
-    _extend(bench, target, _unsaid([*described, *body], target), memory.written)
-    if target in bench.shelf.unindexed(target.folder) and not is_linked(bench, target):
-        entries.add(bench.lines(target.folder, target.folder.index), entry_of(target), target.folder.index)
-    siblings = [other for other in bench.shelf.in_file[target.path] if other is not memory]
-    return _finish(bench, "memory.merged", target.path, siblings.index(target), gained=-1, other=memory.id)
+    _extend(copies, target, _unsaid([*described, *body], target), memory.written)
+    if target in copies.collection.unindexed(target.folder) and not is_linked(copies, target):
+        entries.add(copies.lines(target.folder, target.folder.index), entry_of(target), target.folder.index)
+    siblings = [other for other in copies.collection.in_file[target.path] if other is not memory]
+    return _finish(copies, "memory.merged", target.path, siblings.index(target), gained=-1, other=memory.id)
 
 
 def plan_delete(settings: Settings, root: Path | None, typed: str) -> Plan:
-    shelf = Memories.read(settings, root)
-    bench, memory = WorkingCopies(shelf), shelf.find(typed, whole=True)
-    remove_with_entries(bench, memory)
-    plan, _ = bench.finish(Message("memory.deleted", id=memory.id))
+    collection = Memories.read(settings, root)
+    copies, memory = WorkingCopies(collection), collection.find(typed, whole=True)
+    remove_with_entries(copies, memory)
+    plan, _ = copies.finish(Message("memory.deleted", id=memory.id))
     linking = [
-        m.id for m in shelf.memories if m is not memory and any(r[2] is memory for r in shelf.references(m))
+        m.id
+        for m in collection.memories
+        if m is not memory and any(r[2] is memory for r in collection.references(m))
     ]
     if linking:
         plan.notices.append(Message("memory.still_linked", ids=", ".join(linking)))
@@ -157,21 +159,21 @@ def plan_delete(settings: Settings, root: Path | None, typed: str) -> Plan:
 
 
 def plan_dates(settings: Settings, root: Path | None, typed: str) -> Plan:
-    bench, memory = _open(settings, root, typed)
+    copies, memory = _open(settings, root, typed)
     in_text, in_description = list(dates.in_memory(memory)), description_dates(memory)
     for number in {found.line for found in in_text}:
         on_line = [found for found in in_text if found.line == number]
-        bench.own(memory)[number - memory.start] = dates.rewritten(memory.lines[number], on_line)
+        copies.own(memory)[number - memory.start] = dates.rewritten(memory.lines[number], on_line)
     found = [*in_description, *in_text]
-    for _, lines, links in bench.entries_of(memory):
+    for _, lines, links in copies.entries_of(memory):
         for link in links[::-1] if found else ():
             start, hook = lines[link.line][: link.span[1]], lines[link.line][link.span[1] :]
             if entries.is_entry(lines, link):
                 in_hook = dates.in_text(hook, memory.written, deadlines=memory.type == "project")
                 lines[link.line] = start + dates.rewritten(hook, in_hook)
     if in_description:
-        _set(bench, memory, ("description",), dates.rewritten(memory.description, in_description))
-    plan = _finish_on(bench, "memory.dated" if found else "memory.no_dates", memory, count=len(found))
+        _set(copies, memory, ("description",), dates.rewritten(memory.description, in_description))
+    plan = _finish_on(copies, "memory.dated" if found else "memory.no_dates", memory, count=len(found))
     if found and not memory.stated_date:
         plan.notices.append(Message("memory.dated_by_file", date=str(memory.written)))
     plan.result["dates"] = [
@@ -183,8 +185,8 @@ def plan_dates(settings: Settings, root: Path | None, typed: str) -> Plan:
 def _open(
     settings: Settings, root: Path | None, typed: str, *, whole: bool = False
 ) -> tuple[WorkingCopies, Memory]:
-    shelf = Memories.read(settings, root)
-    return WorkingCopies(shelf), _editable(shelf.find(typed, whole=whole))
+    collection = Memories.read(settings, root)
+    return WorkingCopies(collection), _editable(collection.find(typed, whole=whole))
 
 
 def _editable(memory: Memory) -> Memory:
@@ -209,23 +211,23 @@ def _link_name(name: str) -> str:
     )
 
 
-def _home(shelf: Memories, settings: Settings) -> Folder:
+def _home(collection: Memories, settings: Settings) -> Folder:
     """The folder that was asked for; else the first that is in use; else the first."""
-    shared = [folder for folder in shelf.folders if folder.shared]
-    used = [folder for folder in shared if folder.files or shelf.document(folder.index).exists]
+    shared = [folder for folder in collection.folders if folder.shared]
+    used = [folder for folder in shared if folder.files or collection.document(folder.index).exists]
     return shared[0] if settings.paths("library.memory") or not used else used[0]
 
 
-def _set(bench: WorkingCopies, memory: Memory, keys: tuple[str, ...], value: str | None) -> None:
-    own = bench.own(memory)
+def _set(copies: WorkingCopies, memory: Memory, keys: tuple[str, ...], value: str | None) -> None:
+    own = copies.own(memory)
     own[:] = set_value(own, keys, value)
 
 
-def _describe(bench: WorkingCopies, memory: Memory, description: str) -> None:
+def _describe(copies: WorkingCopies, memory: Memory, description: str) -> None:
     if description == memory.description:
         return
-    _set(bench, memory, ("description",), description or None)
-    for _, lines, links in bench.entries_of(memory):
+    _set(copies, memory, ("description",), description or None)
+    for _, lines, links in copies.entries_of(memory):
         for link in links:
             if entries.is_entry(lines, link):
                 lines[link.line] = entries.rehooked(lines[link.line], link, memory.description, description)
@@ -261,10 +263,10 @@ def _paragraphs(lines: list[str]) -> list[list[str]]:
     return parts
 
 
-def _extend(bench: WorkingCopies, memory: Memory, lines: list[str], written: date) -> None:
+def _extend(copies: WorkingCopies, memory: Memory, lines: list[str], written: date) -> None:
     if not lines:
         return
-    own = bench.own(memory)
+    own = copies.own(memory)
     _, stop = _body_span(own, memory)
     marked = written != memory.written or dates.WRITTEN[:12] in memory.body
     if marked and any(dates.in_text(line, written) for line in lines):
@@ -273,14 +275,14 @@ def _extend(bench: WorkingCopies, memory: Memory, lines: list[str], written: dat
 
 
 def _finish_on(
-    bench: WorkingCopies, code: str, memory: Memory, *, advise: bool = False, **values: object
+    copies: WorkingCopies, code: str, memory: Memory, *, advise: bool = False, **values: object
 ) -> Plan:
-    position = bench.shelf.in_file[memory.path].index(memory)
-    return _finish(bench, code, memory.path, position, gained=0, advise=advise, **values)
+    position = copies.collection.in_file[memory.path].index(memory)
+    return _finish(copies, code, memory.path, position, gained=0, advise=advise, **values)
 
 
 def _finish(
-    bench: WorkingCopies,
+    copies: WorkingCopies,
     code: str,
     path: Path,
     position: int,
@@ -290,8 +292,8 @@ def _finish(
     **values: object,
 ) -> Plan:
     """The plan, named after the memory that will then stand at this position in this file."""
-    plan, after = bench.finish(Message(code))
-    if len(after.memories) > len(bench.shelf.memories) + gained:
+    plan, after = copies.finish(Message(code))
+    if len(after.memories) > len(copies.collection.memories) + gained:
         raise Refusal("memory.would_split")
     memory = after.in_file[path][position]
     plan.summary = Message(code, id=memory.id, **values)

@@ -22,30 +22,30 @@ _MAX_SHOWN = 200  # lines past the cut that the overview quotes
 
 
 def load_memory(settings: Settings, root: Path | None) -> Listing:
-    shelf = Memories.read(settings, root)
-    items = {memory: _item(memory) for memory in shelf.memories}
+    collection = Memories.read(settings, root)
+    items = {memory: _item(memory) for memory in collection.memories}
     listing = Listing(sorted(items.values(), key=_type_order), fields={"indexes": []})
     listing.watched = [root] if root else agent_parents(settings.project)
-    _link(shelf, items)
-    trees = {folder.project: Tree(folder.project) for folder in shelf.folders if folder.project}
-    indexed = [folder for folder in shelf.folders if shelf.pages[folder][0].document.exists]
-    for folder in shelf.folders:
+    _link(collection, items)
+    trees = {folder.project: Tree(folder.project) for folder in collection.folders if folder.project}
+    indexed = [folder for folder in collection.folders if collection.pages[folder][0].document.exists]
+    for folder in collection.folders:
         listing.watched += [folder.path, folder.index, folder.overflow]
         listing.problems += folder.problems
-        for page in shelf.pages[folder]:
-            listing.problems += _page_problems(shelf, page, folder)
+        for page in collection.pages[folder]:
+            listing.problems += _page_problems(collection, page, folder)
         if folder in indexed:
             _measure(
                 listing,
-                shelf.pages[folder][0],
+                collection.pages[folder][0],
                 f"{folder.label} " if len(indexed) > 1 else "",
                 settings.project,
             )
-        elif missing := shelf.unindexed(folder):
+        elif missing := collection.unindexed(folder):
             message = Message("memory.no_index", count=len(missing))
             listing.problems.append(Problem("warning", message, folder.index))
         tree = trees[folder.project] if folder.project else None
-        for memory, problem in _problems_in_context(shelf, folder, tree, has_index=folder in indexed):
+        for memory, problem in _problems_in_context(collection, folder, tree, has_index=folder in indexed):
             items[memory].problems.append(problem)
     return listing
 
@@ -65,10 +65,10 @@ def _item(memory: Memory) -> Item:
     return item
 
 
-def _link(shelf: Memories, items: dict[Memory, Item]) -> None:
+def _link(collection: Memories, items: dict[Memory, Item]) -> None:
     incoming: dict[Memory, list[str]] = {memory: [] for memory in items}
     for memory, item in items.items():
-        for number, written, target in shelf.references(memory):
+        for number, written, target in collection.references(memory):
             if target is None:
                 item.problems.append(warning(memory, number, "memory.dead_link", link=written))
             elif target is not memory and target.id not in item.links:
@@ -83,14 +83,14 @@ def _details(outgoing: list[str], incoming: list[str]) -> list[Detail]:
 
 
 def _problems_in_context(
-    shelf: Memories, folder: Folder, tree: Tree | None, *, has_index: bool
+    collection: Memories, folder: Folder, tree: Tree | None, *, has_index: bool
 ) -> Iterator[tuple[Memory, Problem]]:
     memories = [
-        memory for memory in shelf.of(folder) if memory.document.encoding.certain and not memory.is_log
+        memory for memory in collection.of(folder) if memory.document.encoding.certain and not memory.is_log
     ]
     if not memories:
         return
-    for memory in shelf.unindexed(folder) if has_index else ():
+    for memory in collection.unindexed(folder) if has_index else ():
         yield memory, warning(memory, memory.start, "memory.not_indexed")
     for memory in memories:
         for number, name in missing_files(memory, tree):
@@ -99,7 +99,7 @@ def _problems_in_context(
     yield from overlap.with_instructions(folder, memories)
 
 
-def _page_problems(shelf: Memories, page: Page, folder: Folder) -> Iterator[Problem]:
+def _page_problems(collection: Memories, page: Page, folder: Folder) -> Iterator[Problem]:
     yield from page.document.problems()
     yield from secrets_in(page.lines, page.path)
     for link in page.links:
@@ -107,7 +107,7 @@ def _page_problems(shelf: Memories, page: Page, folder: Folder) -> Iterator[Prob
             yield Problem(
                 "error", Message("memory.dead_index_link", link=link.written), page.path, link.line + 1
             )
-    for link, meant in shelf.wiki_links(page.lines, folder):
+    for link, meant in collection.wiki_links(page.lines, folder):
         if meant is None:
             yield Problem("warning", Message("memory.dead_link", link=link.written), page.path, link.line + 1)
     if page.path != folder.index:

@@ -21,8 +21,8 @@ from ustht_tui.text.markdown import prose
 
 
 class WorkingCopies:
-    def __init__(self, shelf: Memories) -> None:
-        self.shelf = shelf
+    def __init__(self, collection: Memories) -> None:
+        self.collection = collection
         self._lines: dict[Path, list[str]] = {}
         self._folders: dict[Path, Folder] = {}
         self._deleted: set[Path] = set()
@@ -31,7 +31,7 @@ class WorkingCopies:
     def lines(self, folder: Folder, path: Path) -> list[str]:
         """To change in place."""
         if path not in self._lines:
-            self._lines[path], self._folders[path] = self.shelf.document(path).lines(), folder
+            self._lines[path], self._folders[path] = self.collection.document(path).lines(), folder
         return self._lines[path]
 
     def own(self, memory: Memory) -> list[str]:
@@ -52,7 +52,7 @@ class WorkingCopies:
     def entries_of(self, memory: Memory) -> list[tuple[Path, list[str], list[Link]]]:
         """The index's links to it. In a file of several memories, a link's title says which one it means."""
         name = markdown.slug(entries.title_of(memory.name))
-        namesakes = [m for m in self.shelf.in_file[memory.path] if m.name == memory.name]
+        namesakes = [m for m in self.collection.in_file[memory.path] if m.name == memory.name]
         found = []
         for path, lines in self.pages(memory.folder):
             links = [link for link in links_of(lines, path) if link.target == memory.path]
@@ -67,12 +67,16 @@ class WorkingCopies:
         """Point `[[links]]` to it at another name, and other memories' markdown links at another path."""
 
         def renamed(match: re.Match[str], folder: Folder, visible: str) -> str:
-            if not name or visible[match.start()] != "[" or self.shelf.resolve(match[1], folder) is not old:
+            if (
+                not name
+                or visible[match.start()] != "["
+                or self.collection.resolve(match[1], folder) is not old
+            ):
                 return match[0]
             return f"[[{name}{match.string[match.end(1) : match.end()]}"
 
-        for memory in self.shelf.memories:
-            numbers = {number for number, _, target in self.shelf.references(memory) if target is old}
+        for memory in self.collection.memories:
+            numbers = {number for number, _, target in self.collection.references(memory) if target is old}
             for number in sorted(numbers) if memory is not old else ():
                 line, base = memory.lines[number], memory.path.parent
                 for link in reversed(list(markdown.links_in(line, number, base))):
@@ -86,13 +90,13 @@ class WorkingCopies:
                 lines[number] = markdown.WIKI_LINK.sub(rename, line)
 
     def finish(self, summary: Message) -> tuple[Plan, Memories]:
-        """The plan, and the shelf as it would be afterwards."""
+        """The plan, and the collection as it would be afterwards."""
         for memory, own in sorted(self._spliced, key=lambda pair: -pair[0].start):
             self._lines[memory.path][memory.start : memory.stop] = own
         plan = Plan(summary)
         # Deleted files go last: whoever reads in between finds a memory twice rather than not at all.
         for path in sorted(self._lines, key=self._deleted.__contains__):
-            document, lines, folder = self.shelf.document(path), self._lines[path], self._folders[path]
+            document, lines, folder = self.collection.document(path), self._lines[path], self._folders[path]
             if path in self._deleted:
                 require_no_link(path)
                 plan.delete(document)
@@ -102,8 +106,10 @@ class WorkingCopies:
             if folder.fence and plan.touches(path):
                 require_inside(path, folder.fence)
         planned = {change.path: Document(change.path, change.result()) for change in plan.changes}
-        folders = [replace(folder, files=self._files_after(folder, planned)) for folder in self.shelf.folders]
-        after = Memories(folders, {**self.shelf.documents, **planned})
+        folders = [
+            replace(folder, files=self._files_after(folder, planned)) for folder in self.collection.folders
+        ]
+        after = Memories(folders, {**self.collection.documents, **planned})
         for folder in folders:
             if folder.index in planned and after.pages[folder][0].past_cut:
                 plan.notices.append(Message("memory.needs_trim"))

@@ -41,14 +41,14 @@ def ghost_problem(ghost: Ghost) -> Problem:
     return Problem("warning", message, ghost.config.path, ghost.config.line_of(ghost.key))
 
 
-def mismatches(shelf: Resources) -> Iterator[Mismatch]:
-    for instance, config in shelf.configs.items():
-        resources = shelf.of_instance(instance)
+def mismatches(collection: Resources) -> Iterator[Mismatch]:
+    for instance, config in collection.configs.items():
+        resources = collection.of_instance(instance)
         own = {resource.key for resource in resources if resource.place.layer != "plugin"}
         configured = set(config.ids())
         for resource in (resource for resource in resources if resource.key in configured):
             if resource.key not in own:
-                message = Message("skills.plugin_in_config", id=resource.key, kind=shelf.kind)
+                message = Message("skills.plugin_in_config", id=resource.key, kind=collection.kind)
                 faults = [(message, partial(config.forget, resource.key))]
             else:
                 faults = list(_out_of_step(resource, config)) if resource.place.layer == "runtime" else []
@@ -77,24 +77,24 @@ def _out_of_step(resource: Resource, config: InstanceConfig) -> Iterator[tuple[M
         yield message, partial(config.set_groups, key, kept)
 
 
-def plan_fix(shelf: Resources) -> Plan:
-    found = list(mismatches(shelf))
-    mended = [*map(ghost_problem, shelf.ghosts), *(mismatch.problem for mismatch in found)]
+def plan_fix(collection: Resources) -> Plan:
+    found = list(mismatches(collection))
+    mended = [*map(ghost_problem, collection.ghosts), *(mismatch.problem for mismatch in found)]
     plan = Plan(Message("skills.fixed", count=len(mended)) if mended else Message("skills.nothing_to_fix"))
-    for ghost in shelf.ghosts:
+    for ghost in collection.ghosts:
         ghost.config.forget(ghost.key)
     for mismatch in found:
         mismatch.mend()
-    for config in shelf.configs.values():
+    for config in collection.configs.values():
         config.save(plan)
     plan.result["fixed"] = [problem.to_json() for problem in mended]
     return plan
 
 
-def clashes(shelf: Resources) -> Iterator[Finding]:
+def clashes(collection: Resources) -> Iterator[Finding]:
     """One id twice for one tool. A runtime copy of a core skill is no clash: that is how core is installed."""
     rivals: dict[object, list[Resource]] = defaultdict(list)
-    for resource in shelf.everything:
+    for resource in collection.everything:
         place = resource.place
         if resource.kind == "skills" or place.instance:  # other tools load every rule, whatever its name
             name = resource.key if place.instance or place.tool == "claude" else resource.name
@@ -152,11 +152,13 @@ def _requirements(resource: Resource, also: Container[str] = ()) -> list[tuple[i
     ]
 
 
-def strays(shelf: Resources) -> Iterator[Problem]:
+def strays(collection: Resources) -> Iterator[Problem]:
     """What lies in a tool's skills folder without being a skill, and so is passed over without a word."""
-    own = [place for place in shelf.places if not place.is_claude_plugin]  # a manifest may name any folder
-    holding: set[Path] = {above for r in shelf.everything for above in (r.path, *r.path.parents)}
-    for folder in dict.fromkeys(place.folder for place in own if shelf.kind == "skills"):
+    own = [
+        place for place in collection.places if not place.is_claude_plugin
+    ]  # a manifest may name any folder
+    holding: set[Path] = {above for r in collection.everything for above in (r.path, *r.path.parents)}
+    for folder in dict.fromkeys(place.folder for place in own if collection.kind == "skills"):
         for path in (folder / name for name in names_in(Path(os.path.realpath(folder)))):
             if path in holding or path.name.startswith((".", "_", "README")):
                 continue

@@ -22,7 +22,7 @@ from ustht_tui.messages import Message, Refusal, current_language, say
 
 
 def plan_new(
-    shelf: Resources,
+    collection: Resources,
     name: str,
     description: str | None = None,
     text: str | None = None,
@@ -30,28 +30,32 @@ def plan_new(
 ) -> Plan:
     if not is_valid_name(name):
         raise Refusal("skills.refused_name", name=name, example=name_from(name) or "release-notes")
-    place = _home(shelf, tool)
-    path = _main_file(shelf, place, name)
-    body = body_lines(text if text and text.strip() else _starter(shelf, name))
+    place = _home(collection, tool)
+    path = _main_file(collection, place, name)
+    body = body_lines(text if text and text.strip() else _starter(collection, name))
     description = description_line(description or "")
     document = read_document(path)
     if path.name == AGENTS_FILE:
         lines = _with_section(document, name, description, body)
     else:
-        _require_unused(shelf, place, name, document)
-        lines = [*_frontmatter(shelf, place, name, description), *body]
-    before = next((resource for resource in shelf.resources if resource.path == path), None)
-    after = Resource(shelf.kind, place, Document(path, "\n".join(lines).encode(errors="replace")))
+        _require_unused(collection, place, name, document)
+        lines = [*_frontmatter(collection, place, name, description), *body]
+    before = next((resource for resource in collection.resources if resource.path == path), None)
+    after = Resource(collection.kind, place, Document(path, "\n".join(lines).encode(errors="replace")))
     if reason := after.read_only:
         raise Refusal(reason.code, **reason.values)
-    name_uniquely([*(resource for resource in shelf.resources if resource is not before), after])
+    name_uniquely([*(resource for resource in collection.resources if resource is not before), after])
     plan = Plan(
-        Message(f"skills.created_{shelf.kind}", id=after.id, path=short_path(path, shelf.settings.project))
+        Message(
+            f"skills.created_{collection.kind}",
+            id=after.id,
+            path=short_path(path, collection.settings.project),
+        )
     )
     plan.edit(document).set_lines(lines)
-    vet(plan, shelf, before, after)
+    vet(plan, collection, before, after)
     if place.instance:
-        config = shelf.configs.get(place.instance) or InstanceConfig(place.instance, shelf.kind)
+        config = collection.configs.get(place.instance) or InstanceConfig(place.instance, collection.kind)
         config.enrol(name)
         config.save(plan)
         plan.notices.append(Message("skills.reload"))
@@ -59,13 +63,13 @@ def plan_new(
     return plan
 
 
-def _home(shelf: Resources, tool: str | None) -> Place:
-    kind, root, instance = shelf.kind, shelf.root, shelf.instance
-    project = root or shelf.settings.project
+def _home(collection: Resources, tool: str | None) -> Place:
+    kind, root, instance = collection.kind, collection.root, collection.instance
+    project = root or collection.settings.project
     if tool == "determinflow" or (not tool and instance and (root or instance.root == project)):
         if not (instance or root):
             raise Refusal("skills.no_instance")
-        return _runtime(shelf, instance or Instance.at(project))
+        return _runtime(collection, instance or Instance.at(project))
     if root and not places.is_project(root):
         found = places.place_of(kind, root / "new", root)
         return found._replace(tool=tool) if tool and found.tool == OTHER else found
@@ -77,33 +81,37 @@ def _home(shelf: Resources, tool: str | None) -> Place:
             return place
     if instance:
         return instance.runtime(kind)
-    if not root and shelf.named_folders:
-        return places.place_of(kind, shelf.named_folders[0] / "new", shelf.named_folders[0])
+    if not root and collection.named_folders:
+        return places.place_of(kind, collection.named_folders[0] / "new", collection.named_folders[0])
     return in_project[0]
 
 
-def _runtime(shelf: Resources, instance: Instance) -> Place:
-    place = instance.runtime(shelf.kind)
-    if shelf.root and not place.folder.is_relative_to(shelf.root):
+def _runtime(collection: Resources, instance: Instance) -> Place:
+    place = instance.runtime(collection.kind)
+    if collection.root and not place.folder.is_relative_to(collection.root):
         raise Refusal("skills.only_runtime", path=place.folder)
     return place
 
 
-def _main_file(shelf: Resources, place: Place, name: str) -> Path:
-    folder = shelf.root if shelf.root and shelf.root.is_relative_to(place.folder) else place.folder
-    if shelf.kind == "skills":
+def _main_file(collection: Resources, place: Place, name: str) -> Path:
+    folder = (
+        collection.root if collection.root and collection.root.is_relative_to(place.folder) else place.folder
+    )
+    if collection.kind == "skills":
         return folder / name / SKILL_FILE
     if place.tool == "codex":
         return folder / AGENTS_FILE
-    neighbours = [r.path for r in shelf.resources if place.tool == OTHER and r.place.folder == place.folder]
+    neighbours = [
+        r.path for r in collection.resources if place.tool == OTHER and r.place.folder == place.folder
+    ]
     if place.instance or any(path.name == RULE_FILE for path in neighbours):
         return folder / name / RULE_FILE
     as_cursor = place.tool == "cursor" or any(path.suffix == ".mdc" for path in neighbours)
     return folder / f"{name}.{'mdc' if as_cursor else 'md'}"
 
 
-def _require_unused(shelf: Resources, place: Place, name: str, document: Document) -> None:
-    for resource in shelf.everything:
+def _require_unused(collection: Resources, place: Place, name: str, document: Document) -> None:
+    for resource in collection.everything:
         if resource.key == name and (resource.place.tool, resource.place.instance) == (
             place.tool,
             place.instance,
@@ -113,15 +121,15 @@ def _require_unused(shelf: Resources, place: Place, name: str, document: Documen
         raise Refusal("files.exists", path=document.path)
 
 
-def _starter(shelf: Resources, name: str) -> str:
-    return template(f"{shelf.kind[:-1]}.{current_language()}.md").replace("{title}", title_from(name))
+def _starter(collection: Resources, name: str) -> str:
+    return template(f"{collection.kind[:-1]}.{current_language()}.md").replace("{title}", title_from(name))
 
 
-def _frontmatter(shelf: Resources, place: Place, name: str, description: str) -> list[str]:
-    if shelf.kind == "skills":
+def _frontmatter(collection: Resources, place: Place, name: str, description: str) -> list[str]:
+    if collection.kind == "skills":
         description = description or say("skills.starter_description", topic=name.replace("-", " "))
     described = f"description: {scalar(description or title_from(name))}"
-    if shelf.kind == "rules" and _main_file(shelf, place, name).suffix == ".mdc":
+    if collection.kind == "rules" and _main_file(collection, place, name).suffix == ".mdc":
         return ["---", described, "alwaysApply: true", "---", ""]
     return ["---", f"name: {scalar(name)}", described, "---", ""]
 

@@ -33,9 +33,9 @@ def description_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def vet(plan: Plan, shelf: Resources, before: Resource | None, after: Resource) -> None:
+def vet(plan: Plan, collection: Resources, before: Resource | None, after: Resource) -> None:
     """Refuse a change after which the tool wouldn't load the resource, and pass on new warnings."""
-    project = shelf.settings.project
+    project = collection.settings.project
     known = Counter(problem.message.code for problem in check(before, project)) if before else Counter[str]()
     for problem in check(after, project):
         known[problem.message.code] -= 1
@@ -46,7 +46,7 @@ def vet(plan: Plan, shelf: Resources, before: Resource | None, after: Resource) 
         plan.notices.append(problem.message)
 
 
-def rewrite(plan: Plan, shelf: Resources, resource: Resource, lines: list[str]) -> None:
+def rewrite(plan: Plan, collection: Resources, resource: Resource, lines: list[str]) -> None:
     """Give the main file these lines."""
     change = plan.edit(resource.document)
     change.set_lines(lines)
@@ -56,7 +56,7 @@ def rewrite(plan: Plan, shelf: Resources, resource: Resource, lines: list[str]) 
     after.id = resource.id
     if resource.place.instance and after.key not in (resource.key, resource.path.parent.name):
         raise Refusal("skills.name_is_id", id=resource.id)
-    vet(plan, shelf, resource, after)
+    vet(plan, collection, resource, after)
     _note_customising(plan, resource, resource.path)
 
 
@@ -75,8 +75,8 @@ def finished(plan: Plan, resource: Resource, path: Path | None = None) -> Plan:
     return plan
 
 
-def plan_edit(shelf: Resources, typed: str, description: str | None, text: str | None) -> Plan:
-    resource = shelf.find_writable(typed)
+def plan_edit(collection: Resources, typed: str, description: str | None, text: str | None) -> Plan:
+    resource = collection.find_writable(typed)
     lines = resource.document.lines()
     if text is not None:
         gap = [""] if resource.head.present and not resource.body.partition("\n")[0].strip() else []
@@ -86,12 +86,12 @@ def plan_edit(shelf: Resources, typed: str, description: str | None, text: str |
             raise Refusal("skills.no_description_here")
         lines = set_value(lines, ("description",), description_line(description))
     plan = Plan(Message("skills.edited", id=resource.id))
-    rewrite(plan, shelf, resource, lines)
+    rewrite(plan, collection, resource, lines)
     return finished(plan, resource)
 
 
-def plan_patch(shelf: Resources, typed: str, old: str, new: str, file: str | None = None) -> Plan:
-    resource = shelf.find_writable(typed)
+def plan_patch(collection: Resources, typed: str, old: str, new: str, file: str | None = None) -> Plan:
+    resource = collection.find_writable(typed)
     document = _existing_support_file(resource, file) if file else resource.document
     plan = Plan(Message("skills.patched", id=resource.id))
     change = plan.edit(document)  # first, so that a file that can't be read is refused as such
@@ -109,7 +109,7 @@ def plan_patch(shelf: Resources, typed: str, old: str, new: str, file: str | Non
         change.set_lines(lines)
         _vet_support_file(plan, resource, document, lines)
     else:
-        rewrite(plan, shelf, resource, lines)
+        rewrite(plan, collection, resource, lines)
     return finished(plan, resource, document.path)
 
 
@@ -138,8 +138,8 @@ def _vet_support_file(plan: Plan, resource: Resource, document: Document, lines:
         _note_customising(plan, resource, document.path)
 
 
-def plan_write_file(shelf: Resources, typed: str, name: str, text: str) -> Plan:
-    resource = shelf.find_writable(typed)
+def plan_write_file(collection: Resources, typed: str, name: str, text: str) -> Plan:
+    resource = collection.find_writable(typed)
     path = _support_path(resource, name)
     folder, _, rest = resource.name_of(path).partition("/")
     if folder not in SUPPORT_FOLDERS or not rest:
@@ -155,9 +155,9 @@ def plan_write_file(shelf: Resources, typed: str, name: str, text: str) -> Plan:
     return finished(plan, resource, path)
 
 
-def plan_remove_file(shelf: Resources, typed: str, name: str) -> Plan:
+def plan_remove_file(collection: Resources, typed: str, name: str) -> Plan:
     """A misplaced file can be removed too, although it can't be written."""
-    resource = shelf.find_writable(typed)
+    resource = collection.find_writable(typed)
     document = _existing_support_file(resource, name)
     name = resource.name_of(document.path)
     plan = Plan(Message("skills.removed_file", id=resource.id, name=name))
@@ -170,43 +170,49 @@ def plan_remove_file(shelf: Resources, typed: str, name: str) -> Plan:
     return finished(plan, resource, document.path)
 
 
-def plan_delete(shelf: Resources, typed: str) -> Plan:
-    found = shelf.find_any(typed, whole=True)
+def plan_delete(collection: Resources, typed: str) -> Plan:
+    found = collection.find_any(typed, whole=True)
     config: InstanceConfig | None
     if isinstance(found, Ghost):
         plan, config, path = Plan(Message("skills.forgot", id=found.key)), found.config, found.config.path
         config.forget(found.key)
     else:
         plan, config, path = (
-            _delete_files(shelf, shelf.find_writable(found.id)),
-            shelf.config_of(found),
+            _delete_files(collection, collection.find_writable(found.id)),
+            collection.config_of(found),
             found.path,
         )
-        twins = [r for r in shelf.everything if (r.key, r.place) == (found.key, found.place)]
+        twins = [r for r in collection.everything if (r.key, r.place) == (found.key, found.place)]
         if config and twins == [found]:
             config.forget(found.key)
     if config:
         config.save(plan)
         plan.notices.append(Message("skills.reload"))
-    note_references(plan, found.key, (file for file in _prompts(shelf, config) if not plan.touches(file)))
+    note_references(
+        plan, found.key, (file for file in _prompts(collection, config) if not plan.touches(file))
+    )
     plan.result.update(id=found.id, path=str(path))
     return plan
 
 
-def _delete_files(shelf: Resources, resource: Resource) -> Plan:
+def _delete_files(collection: Resources, resource: Resource) -> Plan:
     folder = resource.path.parent
     for path in (resource.path, *([folder] if resource.has_folder else [])):
         require_no_link(path)
     plan = Plan(Message(f"skills.deleted_{resource.kind}", id=resource.id))
     inner = [
-        other for other in shelf.everything if other is not resource and other.path.is_relative_to(folder)
+        other
+        for other in collection.everything
+        if other is not resource and other.path.is_relative_to(folder)
     ]
     theirs = {path for other in inner if resource.has_folder for path in (other.path, *other.support_files)}
     files = [resource.path, *(p for p in resource.support_files if p not in theirs and not p.is_symlink())]
     for path in files:
         plan.delete(read_document(path))
     if resource.has_folder and not _prune(plan, folder, set(files)):
-        plan.notices.append(Message("skills.left_behind", path=short_path(folder, shelf.settings.project)))
+        plan.notices.append(
+            Message("skills.left_behind", path=short_path(folder, collection.settings.project))
+        )
     if copies_of(resource):
         plan.notices.append(Message("skills.comes_back", id=resource.key))
     return plan
@@ -224,16 +230,18 @@ def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
     return folder not in occupied
 
 
-def _prompts(shelf: Resources, config: InstanceConfig | None) -> Iterator[Path]:
+def _prompts(collection: Resources, config: InstanceConfig | None) -> Iterator[Path]:
     """The files that may tell an agent to use a resource."""
     if config:
         yield from config.neighbours()
-    project = shelf.root or shelf.settings.project
+    project = collection.root or collection.settings.project
     yield from (project / name for name in INSTRUCTION_FILES)
     yield from sorted(project.glob(".claude/agents/*.md"))
     yield from sorted(project.glob(".claude/commands/*.md"))
-    other = Resources("rules" if shelf.kind == "skills" else "skills", shelf.settings, shelf.root)
-    yield from (r.path for r in (*shelf.resources, *other.resources) if r.place.layer != "core")
+    other = Resources(
+        "rules" if collection.kind == "skills" else "skills", collection.settings, collection.root
+    )
+    yield from (r.path for r in (*collection.resources, *other.resources) if r.place.layer != "core")
 
 
 def note_references(plan: Plan, name: str, paths: Iterable[Path]) -> None:

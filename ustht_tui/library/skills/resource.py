@@ -56,7 +56,7 @@ class Resource:
         self.description: str = self.head.text("description").strip()
         self.declared_name: str = self.head.text("name").strip()
         self.key = self._key()  # what its own tool calls it
-        self.id = self.key  # made unique by the shelf
+        self.id = self.key  # made unique by the collection
 
     def _key(self) -> str:
         if self.kind == "skills" and self.place.is_claude_plugin:

@@ -39,19 +39,19 @@ def load_rules(settings: Settings, root: Path | None = None) -> Listing:
 
 
 def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
-    shelf = Resources(kind, settings, root)
+    collection = Resources(kind, settings, root)
     findings = [
-        *consistency.clashes(shelf),
-        *((m.resource, m.problem) for m in consistency.mismatches(shelf)),
+        *consistency.clashes(collection),
+        *((m.resource, m.problem) for m in consistency.mismatches(collection)),
     ]
-    if shelf.resources:
+    if collection.resources:
         others = Resources("rules" if kind == "skills" else "skills", settings, root).resources
-        skills, rules = (shelf.resources, others) if kind == "skills" else (others, shelf.resources)
+        skills, rules = (collection.resources, others) if kind == "skills" else (others, collection.resources)
         findings += consistency.repeated_requirements(skills, rules)
     shared: dict[Resource, list[Problem]] = defaultdict(list)
     for resource, problem in findings:
         shared[resource].append(problem)
-    items = [_item(shelf, resource, shared[resource]) for resource in shelf.resources]
+    items = [_item(collection, resource, shared[resource]) for resource in collection.resources]
     costs: Counter[str] = Counter()
     for item in items:
         costs[item.fields["tool"]] += item.fields["tokens"]
@@ -60,44 +60,46 @@ def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
         for tool, count in costs.items()
     )
     return Listing(
-        items=[*items, *(_ghost_item(kind, ghost) for ghost in shelf.ghosts)],
-        problems=_general_problems(shelf),
+        items=[*items, *(_ghost_item(kind, ghost) for ghost in collection.ghosts)],
+        problems=_general_problems(collection),
         overview=[Detail(Message("skills.cost_title"), totals)] if totals else [],
-        watched=_watched(shelf),
+        watched=_watched(collection),
         fields={"tokens": dict(costs)},
     )
 
 
-def _general_problems(shelf: Resources) -> list[Problem]:
-    expected = [*shelf.named_folders, *([shelf.instance.root] if shelf.instance else [])]
+def _general_problems(collection: Resources) -> list[Problem]:
+    expected = [*collection.named_folders, *([collection.instance.root] if collection.instance else [])]
     return [
         *(
             Problem("warning", Message("skills.no_folder"), path)
             for path in expected
             if not os.path.isdir(path)
         ),
-        *(config.problem for config in shelf.configs.values() if config.problem),
-        *dict.fromkeys(shelf.problems),
-        *consistency.strays(shelf),
+        *(config.problem for config in collection.configs.values() if config.problem),
+        *dict.fromkeys(collection.problems),
+        *consistency.strays(collection),
     ]
 
 
-def _watched(shelf: Resources) -> list[Path]:
-    paths = list(shelf.named_folders)
-    for place in shelf.places:
+def _watched(collection: Resources) -> list[Path]:
+    paths = list(collection.named_folders)
+    for place in collection.places:
         paths.append(
-            place.folder / AGENTS_FILE if (shelf.kind, place.tool) == ("rules", "codex") else place.folder
+            place.folder / AGENTS_FILE
+            if (collection.kind, place.tool) == ("rules", "codex")
+            else place.folder
         )
-    if shelf.kind == "skills" and not shelf.root:
-        paths += [installations_file(), *claude_settings(shelf.settings.project)]
-    for instance, config in shelf.configs.items():
+    if collection.kind == "skills" and not collection.root:
+        paths += [installations_file(), *claude_settings(collection.settings.project)]
+    for instance, config in collection.configs.items():
         paths += [config.path, instance.plugins]
     return list(dict.fromkeys(paths))
 
 
-def _item(shelf: Resources, resource: Resource, shared: list[Problem]) -> Item:
+def _item(collection: Resources, resource: Resource, shared: list[Problem]) -> Item:
     place, copies = resource.place, copies_of(resource)
-    switches = switches_of(resource, shelf.config_of(resource))
+    switches = switches_of(resource, collection.config_of(resource))
     shadowed = any(problem.message.code == "skills.shadowed" for problem in shared)
     loading = "never" if shadowed else loading_of(resource, switches)
     fields: dict[str, Any] = {
@@ -111,11 +113,11 @@ def _item(shelf: Resources, resource: Resource, shared: list[Problem]) -> Item:
         **switches,
         "files": [resource.name_of(path) for path in resource.support_files],
     }
-    problems = [*check(resource, shelf.settings.project), *shared]
+    problems = [*check(resource, collection.settings.project), *shared]
     if any(copy.state in ("missing", "outdated") for copy in copies):
         problems.append(Problem("warning", Message("skills.behind_core"), resource.path, 1))
     return Item(
-        shelf.kind,
+        collection.kind,
         resource.id,
         resource.name,
         resource.description,

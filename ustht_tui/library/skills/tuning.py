@@ -18,32 +18,32 @@ from ustht_tui.text.nearest import nearest
 _IN_FRONTMATTER_TOO = ("priority", "workflow_only")
 
 
-def plan_set(shelf: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
-    resource = shelf.find_writable(typed)
-    config = shelf.config_of(resource)
+def plan_set(collection: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
+    resource = collection.find_writable(typed)
+    config = collection.config_of(resource)
     current = switches_of(resource, config)
     for name in wanted:
         if name not in current:
             raise Refusal("skills.no_such_setting", id=resource.id, flag=f"--{name.replace('_', '-')}")
     plan, lines = Plan(Message("skills.set_done", id=resource.id)), resource.document.lines()
     if config:
-        declared = {**DEFAULTS[shelf.kind], **declared_switches(resource)}
+        declared = {**DEFAULTS[collection.kind], **declared_switches(resource)}
         for name, value in wanted.items():
             config.set_switch(resource.key, name, value, current)
-            if shelf.kind == "skills" and name in _IN_FRONTMATTER_TOO and declared[name] != value:
+            if collection.kind == "skills" and name in _IN_FRONTMATTER_TOO and declared[name] != value:
                 lines = set_value(lines, ("metadata", name), value)
         config.save(plan)
     elif wanted["auto_inject"] != current["auto_inject"]:  # the one setting that a Cursor rule has
         lines = set_value(lines, ("alwaysApply",), wanted["auto_inject"])
     if lines != resource.document.lines():
-        rewrite(plan, shelf, resource, lines)
+        rewrite(plan, collection, resource, lines)
     plan.result.update({**current, **wanted})
     return finished(plan, resource)
 
 
-def plan_assign(shelf: Resources, typed: str, group_typed: str, *, remove: bool = False) -> Plan:
-    resource = shelf.find_writable(typed)
-    config = shelf.config_of(resource)
+def plan_assign(collection: Resources, typed: str, group_typed: str, *, remove: bool = False) -> Plan:
+    resource = collection.find_writable(typed)
+    config = collection.config_of(resource)
     if not config:
         raise Refusal("skills.no_groups_here", id=resource.id)
     groups = before = config.groups_of(resource.key)
