@@ -1,17 +1,12 @@
 """Thoughts with the same date and wording. They are numbered as they were captured, wherever each is now."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
-from typing import TYPE_CHECKING
 
 from ustht_tui.thoughts.entry import Entry, Key
-
-if TYPE_CHECKING:
-    from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.store_files import StoreFiles
 
 
-def in_capture_order(store: Store, entries: list[Entry]) -> list[Entry]:
+def in_capture_order(store: StoreFiles, entries: list[Entry]) -> list[Entry]:
     """The same list, with the members of each set of repeats changing places among themselves."""
     repeated = {text for text, count in Counter(entry.text for entry in entries).items() if count > 1}
     places: dict[Key, list[int]] = defaultdict(list)

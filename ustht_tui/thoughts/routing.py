@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import STANDARD
+from ustht_tui.thoughts.store_files import StoreFiles
 
 if TYPE_CHECKING:
     from ustht_tui.text.suggest import Evidence, Suggester
-    from ustht_tui.thoughts.store import Store
 
 _EXAMPLES = 150  # the newest of each dimension: enough to learn from, and quick at any size
 
@@ -27,7 +27,7 @@ class Route(NamedTuple):
 class Router:
     """Keeps what it learned until told to learn again, so that a guess on screen is the one that a key acts on."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: StoreFiles) -> None:
         self._store = store
         self._suggester: Suggester | None = None
         self._taught: dict[str, list[str]] = {}

@@ -25,7 +25,8 @@ from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, make_id, too_long
 from ustht_tui.thoughts.format import filed, stamps
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL
 from ustht_tui.thoughts.resort.model import key_of
-from ustht_tui.thoughts.store import FOLDER, Store
+from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.store_files import FOLDER
 
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _PLAIN_TEXT = ("", ".txt")  # read when named, as `.cursorrules` is, but not looked for

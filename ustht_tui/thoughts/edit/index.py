@@ -1,9 +1,6 @@
 """The table and the date in `mdbase/README.ai.md`. The rest of that file belongs to its authors."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from ustht_tui.config.places import template
 from ustht_tui.files.plan import FileChange, Plan
@@ -12,9 +9,7 @@ from ustht_tui.thoughts.format import spans, stamps
 from ustht_tui.thoughts.format.dialect import DIALECTS, Dialect
 from ustht_tui.thoughts.format.dimension import DimensionFile, dimension_of
 from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file
-
-if TYPE_CHECKING:
-    from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.store import Store
 
 _UPDATED = re.compile(r"[\s>*_-]{0,8}(?:last updated|最后更新)[*_ ]{0,3}[:：][*_]{0,2} ?", re.IGNORECASE)
 _FILE = re.compile(r"\]\((?:\./)?([^()]{1,300}\.md)\)|^[\s`]*([^\s`|\[]{1,300}\.md)")

@@ -1,13 +1,10 @@
 """The moves that operations are made of. It gathers them into one plan, and keeps the rules of writing
 beside an agent: decided lines go on record, and nothing is ever added to the agent's own file."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import count, groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import FileChange, Plan
@@ -19,9 +16,7 @@ from ustht_tui.thoughts.format.define import LAST_SORTIN
 from ustht_tui.thoughts.format.dialect import PROCESSED
 from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file, is_raw_file
 from ustht_tui.thoughts.format.names import BACKLOG
-
-if TYPE_CHECKING:
-    from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.store import Store
 
 
 class StoreEdit:

@@ -1,18 +1,13 @@
 """One day of the inbox: its raw lines, less the leftovers of stale writes, plus late lines."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ustht_tui.thoughts.entry import Entry, Key, LineKey
 from ustht_tui.thoughts.format import raw
-
-if TYPE_CHECKING:
-    from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.races.unsettled import Unsettled
+from ustht_tui.thoughts.store_files import StoreFiles
 
 
 class Day:
-    def __init__(self, store: Store, day: str) -> None:
+    def __init__(self, store: StoreFiles, unsettled: Unsettled, day: str) -> None:
         self.pending: list[Entry] = []
         self.leftovers: list[Entry] = []
         self.elsewhere: dict[str | None, set[Key]] = {}  # filled only if mdbase had to be asked
@@ -21,7 +16,7 @@ class Day:
             file = store.raw_file(name)
             # Only the agent's files get stale writes, so a repeat in one of ours is a real repeat.
             stale = file.entries and file.name.role == raw.AGENT
-            withdrawn = store.unsettled.withdrawn(name) if stale else set()
+            withdrawn = unsettled.withdrawn(name) if stale else set()
             decided = on_record(store, day) | withdrawn if stale else set()
             time = ""
             for entry in file.entries:
@@ -32,13 +27,13 @@ class Day:
                 time = entry.time or time  # a line without a time stays behind the one above it
                 order.append(f"{entry.date}{time}")
                 self.pending.append(entry)
-        self.late = store.unsettled.late_lines(day)
+        self.late = unsettled.late_lines(day)
         order += [f"{entry.date}{entry.time or ''}" for entry in self.late]
         self.pending += self.late
         if order != sorted(order):
             self.pending = [self.pending[index] for index in sorted(range(len(order)), key=order.__getitem__)]
 
-    def _is_elsewhere(self, store: Store, entry: Entry) -> bool:
+    def _is_elsewhere(self, store: StoreFiles, entry: Entry) -> bool:
         """A record alone isn't enough: git may have put mdbase back and left the record."""
         if entry.date not in self.elsewhere:
             ignored = (other.key for other in store.entries_on(entry.date, raw.IGNORED))
@@ -46,7 +41,7 @@ class Day:
         return entry.key in self.elsewhere[entry.date]
 
 
-def on_record(store: Store, day: str) -> set[LineKey]:
+def on_record(store: StoreFiles, day: str) -> set[LineKey]:
     """Lines that were approved or ignored. A text ignored by suffix was never a raw line."""
     decided = store.entries_on(day, raw.RECORD, raw.IGNORED)
     return {

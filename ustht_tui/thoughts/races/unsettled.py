@@ -5,14 +5,12 @@ before we replaced the file lands in the link; one that began after can bring ol
 `settle.py` mends both. docs/guarantees.md explains the method.
 """
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import Document, Signature, read_bytes, signature_of
@@ -21,18 +19,15 @@ from ustht_tui.files.record import FileRecord, Record
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts.entry import Entry, LineKey
 from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.format.dimension import DimensionFile
 from ustht_tui.thoughts.format.layout import is_dimension_file, is_raw_file
-
-if TYPE_CHECKING:
-    from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.store_files import StoreFiles
 
 SETTLE_SECONDS = 2.0
 _SETTLE_NS = int(SETTLE_SECONDS * 1e9)
 
 
 def read_entries(name: str, document: Document) -> list[Entry]:
-    from ustht_tui.thoughts.format.dimension import DimensionFile
-
     if is_raw_file(name):
         return raw.RawFile(document, name).entries
     return DimensionFile(document, name).entries if is_dimension_file(name) else []
@@ -77,7 +72,7 @@ class Link(NamedTuple):
 
 
 class Change:
-    def __init__(self, store: Store, folder: Path) -> None:
+    def __init__(self, store: StoreFiles, folder: Path) -> None:
         self.store = store
         self.folder = folder
         self.stamp = int(folder.name)
@@ -156,7 +151,7 @@ class Change:
 
 
 class Unsettled:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: StoreFiles) -> None:
         self.store = store
         self.changes: list[Change] = []
         self.links: list[Link] = []
