@@ -81,6 +81,7 @@ BUILT = {
     "skills.deleted_{}": KINDS,
     "skills.help_new_{}": KINDS,
     "skills.layer_{}": LAYERS,
+    "skills.loaded_{}": declared("Loading"),
     "skills.setting_{}": declared("_SWITCHES"),
     "skills.ungrouped_{}": KINDS,
     "thoughts.{}": words(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,10 @@ def read_or_stand_in(path: Path, limit: int = MAX_FILE_BYTES) -> Document:
     return document
 
 
+def as_document(path: Path, lines: list[str]) -> Document:
+    return Document(path, "\n".join(lines).encode(errors="replace"))
+
+
 def require_no_link(path: Path) -> None:
     """Before deleting. Plans write through links, so the original would go, which others may use."""
     if path.is_symlink():
@@ -38,9 +41,13 @@ def require_inside(path: Path, project: Path) -> None:
         raise Refusal("library.leaves_project", path=short_path(path, project), target=short_path(real, None))
 
 
+def json_or_none(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
 def read_settings(path: Path) -> dict[str, Any]:
     """Empty unless the file holds a JSON object."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(data := json.loads(read_or_stand_in(path).text), dict):
-            return data
-    return {}
+    return data if isinstance(data := json_or_none(read_or_stand_in(path).text), dict) else {}

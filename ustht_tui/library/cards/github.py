@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 import shutil
 from typing import Any, Literal
 
+from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards import process
 from ustht_tui.library.cards.repository import Repository, require_success, unattended
 from ustht_tui.messages import Refusal
@@ -36,11 +36,8 @@ class PullRequests:
 
     def _json(self, shape: type, *words: str) -> Any:
         said = self._run(*words)
-        try:
-            if isinstance(answer := json.loads(said), shape):
-                return answer
-        except ValueError:
-            pass
+        if isinstance(answer := json_or_none(said), shape):
+            return answer
         raise Refusal("publish.command_failed", command=f"gh pr {words[0]}", cause=said[:200])
 
     def find_open(self, branch: str) -> str | None:

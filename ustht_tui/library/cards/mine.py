@@ -6,7 +6,6 @@ Only the inputs of tool calls count: one look at the registry names every card i
 from __future__ import annotations
 
 import codecs
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from typing import Any, BinaryIO
 from ustht_tui.agents.tools import AGENTS
 from ustht_tui.files.document import cause_of
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.source import Shelved
 from ustht_tui.library.cards.stats import Stats
@@ -85,8 +85,8 @@ class Miner:
             if self._read - self._reported >= _REPORT_EVERY_BYTES:
                 self._report()
             if any(word in line for word in _WORTH_PARSING):
-                record = _loads(line.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
-                if isinstance(record, dict):
+                record = json_or_none(line.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
+                if isinstance(record, dict):  # a log that is being written ends in half a line
                     yield record
 
     def _cards_in(self, text: str) -> set[str]:
@@ -119,14 +119,6 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _loads(text: str) -> Any:
-    """A log that is being written ends in half a line."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
 def _inputs(record: dict[str, Any]) -> Iterator[str]:
     message, payload = record.get("message"), record.get("payload")
     if record.get("type") == "assistant" and isinstance(message, dict):
@@ -143,7 +135,7 @@ def _inputs(record: dict[str, Any]) -> Iterator[str]:
             return
         if payload.get("type") == "function_call":
             arguments = payload.get("arguments")
-            yield from _strings((isinstance(arguments, str) and _loads(arguments)) or arguments)
+            yield from _strings((isinstance(arguments, str) and json_or_none(arguments)) or arguments)
         elif payload.get("type") in ("custom_tool_call", "local_shell_call"):
             yield from _strings([payload.get("input"), payload.get("action")])
 

@@ -6,13 +6,13 @@ from collections import Counter
 from difflib import unified_diff
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.cards import mode
-from ustht_tui.library.cards.card import VERIFY_FIELDS, Card, read_card
+from ustht_tui.library.cards.card import STATUSES, VERIFY_FIELDS, Card, read_card
 from ustht_tui.library.cards.checks import (
     Check,
     card_problems,
@@ -64,7 +64,7 @@ def find_draft(folder: Path, typed: str, *, whole: bool = False) -> Card:
     return read_card(by_id[find_id(typed, {id: draft.name for id, draft in by_id.items()}, whole=whole)].path)
 
 
-def _item(source: Literal["drafts", "cards"], id: str, card: Card) -> Item:
+def _item(source: str, id: str, card: Card) -> Item:
     fields: dict[str, Any] = {
         "title": card.title,
         "status": card.status or None,
@@ -165,10 +165,9 @@ class _CardListing(Listing):
         return self._searched(super().find(typed))
 
     def all_problems(self) -> list[Problem]:
-        return [
-            *self.problems,
-            *(problem for item in self.items for problem in self._searched(item).problems),
-        ]
+        for item in self.items:
+            self._searched(item)
+        return super().all_problems()
 
 
 def load_cards(settings: Settings, root: Path | None = None) -> Listing:
@@ -179,17 +178,12 @@ def load_cards(settings: Settings, root: Path | None = None) -> Listing:
     listing.problems = [*problems, *modes.problems, *profile_problems]
     listing.items.sort(key=lambda i: (_group(i), i.fields["status"] == "retired", -i.fields["score"], i.id))
     listing.watched = [path for library in libraries for path in (library.folder, library.stats)]
-    listing.watched += [
-        mode.lock_file(),
-        mode.profile_file(),
-        *(settings.project / n for n in INSTRUCTION_FILES),
-    ]
+    listing.watched += [mode.lock_file(), mode.profile_file()]
+    listing.watched += (settings.project / name for name in INSTRUCTION_FILES)
     listing.fields = {"mode": modes.current.name}
 
     statuses = Counter(entry.card.status for entry in cards)
-    summary = Message(
-        "cards.status_counts", **{name: statuses[name] for name in ("valid", "stale", "retired")}
-    )
+    summary = Message("cards.status_counts", **{name: statuses[name] for name in STATUSES})
     folders = (short_path(library.folder, settings.project) for library in libraries)
     listing.overview = [Detail(Message("cards.title_library"), (summary, *folders))]
     if candidates := [Message("cards.candidate", id=e.id, reason=why) for e, why in retirable(cards)]:

@@ -80,10 +80,6 @@ def block_of(note: Note, folder: Folder, neighbours: list[Memory]) -> list[str]:
     ]
 
 
-def dated_path(folder: Folder, kind: str, day: date) -> Path:
-    return folder.path / kind / f"{day}.md"
-
-
 def append_block(lines: list[str], path: Path, block: list[str]) -> None:
     """To a dated file, which starts with a heading."""
     if not lines:

@@ -8,8 +8,8 @@ from collections import Counter
 from pathlib import Path
 
 from ustht_tui.config.settings import Settings
-from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.access import as_document
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.filing import entry_of
@@ -38,7 +38,7 @@ def plan_repair(settings: Settings, root: Path | None) -> Plan:
         if any(copies.lines(folder, folder.overflow)) and OVERFLOW not in "\n".join(index):
             index.append(POINTER)
             counts["added"] += 1
-        mended = {path: _as_document(path, lines) for path, lines in copies.pages(folder)}
+        mended = {path: as_document(path, lines) for path, lines in copies.pages(folder)}
         for memory in Memories([folder], {**copies.collection.documents, **mended}).unindexed(folder):
             entries.add(index, entry_of(memory), folder.index)
             counts["added"] += 1
@@ -53,10 +53,6 @@ def plan_repair(settings: Settings, root: Path | None) -> Plan:
         plan.notices.append(Message("memory.long_lines_kept", count=long))
     plan.result = dict(counts)
     return plan
-
-
-def _as_document(path: Path, lines: list[str]) -> Document:
-    return Document(path, "\n".join(lines).encode("utf-8", "replace"))
 
 
 def _mend_links(folder: Folder, path: Path, lines: list[str], counts: Counter[str]) -> None:

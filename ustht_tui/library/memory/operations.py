@@ -42,7 +42,7 @@ def plan_new(settings: Settings, root: Path | None, note: Note, *, force: bool =
         raise Similar([memory.id for memory in similar[:5]])
     block = compose.block_of(note, folder, neighbours)
     if folder.is_dated:
-        path = compose.dated_path(folder, str(note.type), note.written or date.today())
+        path = folder.path / str(note.type) / f"{note.written}.md"
         compose.append_block(copies.lines(folder, path), path, block)
     else:
         path = compose.own_path(note, folder, neighbours)

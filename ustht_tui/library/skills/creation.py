@@ -10,6 +10,7 @@ from ustht_tui.config.places import template
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.access import as_document
 from ustht_tui.library.frontmatter import scalar
 from ustht_tui.library.names import is_valid_name, name_from, title_from
 from ustht_tui.library.skills import places
@@ -41,7 +42,7 @@ def plan_new(
         _require_unused(collection, place, name, document)
         lines = [*_frontmatter(collection, place, name, description), *body]
     before = next((resource for resource in collection.resources if resource.path == path), None)
-    after = Resource(collection.kind, place, Document(path, "\n".join(lines).encode(errors="replace")))
+    after = Resource(collection.kind, place, as_document(path, lines))
     if reason := after.read_only:
         raise Refusal(reason.code, **reason.values)
     name_uniquely([*(resource for resource in collection.resources if resource is not before), after])
@@ -69,7 +70,10 @@ def _home(collection: Resources, tool: str | None) -> Place:
     if tool == "determinflow" or (not tool and instance and (root or instance.root == project)):
         if not (instance or root):
             raise Refusal("skills.no_instance")
-        return _runtime(collection, instance or Instance.at(project))
+        place = (instance or Instance.at(project)).runtime(kind)
+        if root and not place.folder.is_relative_to(root):
+            raise Refusal("skills.only_runtime", path=place.folder)
+        return place
     if root and not places.is_project(root):
         found = places.place_of(kind, root / "new", root)
         return found._replace(tool=tool) if tool and found.tool == OTHER else found
@@ -84,13 +88,6 @@ def _home(collection: Resources, tool: str | None) -> Place:
     if not root and collection.named_folders:
         return places.place_of(kind, collection.named_folders[0] / "new", collection.named_folders[0])
     return in_project[0]
-
-
-def _runtime(collection: Resources, instance: Instance) -> Place:
-    place = instance.runtime(collection.kind)
-    if collection.root and not place.folder.is_relative_to(collection.root):
-        raise Refusal("skills.only_runtime", path=place.folder)
-    return place
 
 
 def _main_file(collection: Resources, place: Place, name: str) -> Path:

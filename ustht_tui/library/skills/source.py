@@ -21,12 +21,6 @@ from ustht_tui.library.skills.provision import Copy, copies_of
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.messages import Message, Problem
 
-_LOADING = {
-    "always": "skills.loaded_always",
-    "description": "skills.loaded_description",
-    "on_demand": "skills.loaded_on_demand",
-    "never": "skills.loaded_never",
-}
 _SWITCHES = ("enabled", "priority", "auto_inject", "workflow_only")
 
 
@@ -144,7 +138,7 @@ def _details(resource: Resource, fields: dict[str, Any], copies: list[Copy]) -> 
     tool = TOOL_NAMES.get(place.tool) or Message("skills.other_tool")
     origin = [
         Message("skills.origin", tool=tool, layer=Message(f"skills.layer_{place.layer}"), owner=place.owner),
-        Message(_LOADING[fields["loading"]], count=fields["tokens"]),
+        Message(f"skills.loaded_{fields['loading']}", count=fields["tokens"]),
         *filter(None, [resource.read_only]),
     ]
     details = [Detail(Message("skills.origin_title"), tuple(origin))]
