@@ -1,7 +1,5 @@
 """Reading a file whatever it turns out to be, and the limits on changing one through a link."""
 
-from __future__ import annotations
-
 import json
 import os
 from pathlib import Path

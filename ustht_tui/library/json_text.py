@@ -1,7 +1,5 @@
 """Writing a changed JSON value back so that whatever didn't change keeps its spelling."""
 
-from __future__ import annotations
-
 import json
 import re
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Finding files below a folder, whatever links and permissions it holds."""
 
-from __future__ import annotations
-
 import os
 from fnmatch import fnmatchcase
 from pathlib import Path

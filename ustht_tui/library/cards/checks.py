@@ -1,7 +1,5 @@
 """The checklist. An error stops a draft from being published; a warning is for the person to weigh."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from datetime import date

@@ -1,7 +1,5 @@
 """Choosing the cards that bear on a task, within a budget of tokens."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from typing import Any, NamedTuple

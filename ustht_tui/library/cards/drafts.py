@@ -1,7 +1,5 @@
 """Starting, retyping and rejecting drafts."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from pathlib import Path

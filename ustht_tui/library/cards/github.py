@@ -1,7 +1,5 @@
 """A card's pull request, through `gh`."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from typing import Any, Literal

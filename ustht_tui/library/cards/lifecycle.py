@@ -1,7 +1,5 @@
 """What happens to a card after it is published: status, supersession, feedback and verification."""
 
-from __future__ import annotations
-
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.card import Card, utc_today

@@ -3,8 +3,6 @@
 Only the inputs of tool calls count: one look at the registry names every card in its output.
 """
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """The sticky mode lock of a repository, and the research profile that lies beside the locks."""
 
-from __future__ import annotations
-
 import fnmatch
 import os
 import re

@@ -1,7 +1,5 @@
 """Running other programs: with no input, no terminal, a time limit and bounded output."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

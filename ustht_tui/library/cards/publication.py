@@ -1,7 +1,5 @@
 """What publishing a draft does to a library's files, wherever that library is."""
 
-from __future__ import annotations
-
 from ustht_tui.files import disk
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan

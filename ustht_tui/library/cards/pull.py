@@ -1,7 +1,5 @@
 """Filling a library from a published registry. Nothing that is downloaded is trusted."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from http.client import HTTPException

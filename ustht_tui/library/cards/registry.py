@@ -1,7 +1,5 @@
 """The registry: the public index of a library, which can always be rebuilt from its cards."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """The record of accepted and rejected drafts. It changes in the verdict's own plan, so it follows undo."""
 
-from __future__ import annotations
-
 import json
 from contextlib import suppress
 from pathlib import Path

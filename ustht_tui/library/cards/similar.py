@@ -1,7 +1,5 @@
 """Finding the lessons that say what another one says."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable

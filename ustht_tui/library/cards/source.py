@@ -1,7 +1,5 @@
 """Drafts and cards as the library lists them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from difflib import unified_diff
 from functools import partial

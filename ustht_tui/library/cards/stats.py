@@ -1,7 +1,5 @@
 """How often each card was consulted, helped or had no effect."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

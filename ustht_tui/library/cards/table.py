@@ -1,7 +1,5 @@
 """`registry.json` and `stats.json` as rows by card id, whatever envelope holds them."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

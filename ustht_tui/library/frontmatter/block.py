@@ -1,7 +1,5 @@
 """Finding a frontmatter block, and saying what is odd about it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

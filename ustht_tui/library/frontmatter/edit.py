@@ -1,7 +1,5 @@
 """Changing one value of a frontmatter block, and no other byte."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import date

@@ -1,7 +1,5 @@
 """Reading frontmatter that isn't YAML: key by key, so that one bad line spoils only its own value."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What can be wrong with one memory, seen alone."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Relative dates, which mean nothing once the day of writing is forgotten, and the dates they stood for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta

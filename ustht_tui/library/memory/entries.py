@@ -1,7 +1,5 @@
 """Editing the lines of an index in the form that its author gave it: lists, tables and headings."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from pathlib import Path

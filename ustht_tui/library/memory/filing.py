@@ -1,7 +1,5 @@
 """Keeping the index in step when a memory leaves its file or its type."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ustht_tui.library.memory import entries, markdown

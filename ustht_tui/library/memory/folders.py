@@ -1,7 +1,5 @@
 """Where memories are kept, and which MEMORY.md each file answers to."""
 
-from __future__ import annotations
-
 import os
 import re
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """MEMORY.md: how much of it an agent loads, and what it points to."""
 
-from __future__ import annotations
-
 import os
 import re
 from functools import cached_property

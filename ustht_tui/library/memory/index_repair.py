@@ -1,7 +1,5 @@
 """Repairing MEMORY.md, and bringing it under the limits of what an agent loads."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

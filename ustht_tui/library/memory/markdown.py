@@ -1,7 +1,5 @@
 """Links and inline marks in a memory, with exact lines and columns."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

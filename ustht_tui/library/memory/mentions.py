@@ -1,7 +1,5 @@
 """Files that a memory names and that are gone. In doubt, a path is taken to be somebody else's."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

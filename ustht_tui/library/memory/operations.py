@@ -1,7 +1,5 @@
 """Changes to memories. Each reads the files anew, keeps MEMORY.md in step, and only plans."""
 
-from __future__ import annotations
-
 import os
 import re
 from datetime import date

@@ -1,7 +1,5 @@
 """Memories that repeat or contradict each other, or repeat what the agent is told anyway."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """A file as the memories in it: one, or in the dated layout several."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Memory as the library shows it: items, their problems, and how full each index is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path

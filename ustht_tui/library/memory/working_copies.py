@@ -1,7 +1,5 @@
 """Working copies of the files that one operation changes, which end as one plan."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Checks on one skill or rule. A fault is an error only where the resource's own tool would refuse it."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Sequence

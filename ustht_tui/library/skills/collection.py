@@ -1,7 +1,5 @@
 """Every skill, or every rule, that can be found, each under an id of its own."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Checks between resources, and between them and an instance's config, with the fix for the latter."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator

@@ -1,7 +1,5 @@
 """A new skill or rule, in the place and the format of the tool that the project uses."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Changing and deleting a skill or rule, and its support files."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """DeterminFlow's JSON files. Changes are made to `data` in memory, then `save`d into a plan."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """How a tool loads a resource: the settings in force, and what they cost in every conversation."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 from ustht_tui.library.skills.instance_config import DEFAULTS, InstanceConfig

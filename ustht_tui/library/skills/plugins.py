@@ -1,7 +1,5 @@
 """The Claude Code plugins that are installed for a project, and where they keep their skills."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

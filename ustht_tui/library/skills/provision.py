@@ -1,7 +1,5 @@
 """Core skills and their runtime copies: which are customised, and bringing the others up to date."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from difflib import unified_diff

@@ -1,7 +1,5 @@
 """One skill or rule, as it was found."""
 
-from __future__ import annotations
-
 import os
 import re
 from functools import cached_property

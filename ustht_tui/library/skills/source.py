@@ -1,7 +1,5 @@
 """Skills and rules as items of the library."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter, defaultdict
 from functools import partial

@@ -1,7 +1,5 @@
 """A resource's settings, and the groups through which DeterminFlow shows resources to its agents."""
 
-from __future__ import annotations
-
 from itertools import count
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a piece of English or Chinese says about itself: a trigger, a requirement, steps, a dangerous command."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 
