@@ -3,7 +3,7 @@
 import gc
 import sys
 
-_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default 700, reading a store is mostly garbage collection
+_ALLOCATIONS_PER_COLLECTION = 50_000  # with the freeze below, this saves an eighth of `ustht add`
 
 
 def main() -> int:

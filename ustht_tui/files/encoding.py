@@ -1,14 +1,16 @@
-"""Telling how a file's bytes spell its text, so that it can be written back the same way."""
+"""Telling how a file's bytes spell its text, so that it can be written back the same way.
+
+charset_normalizer (3.5) can't do this: it finds no encoding for UTF-8 that is cut in mid-character or has one
+stray byte, and takes Shift JIS, which must never be rewritten, for UTF-16.
+"""
 
 import codecs
 import re
 from typing import NamedTuple
 
-from ustht_tui.text.patterns import lazy
-
 NAMES = ("utf-8", "utf-16-le", "utf-16-be", "gb18030")
-_STRAY = lazy("[\udc80-\udcff]")
-_STRAY_RUN = lazy("(?:[\udc80-\udcff].?){4}")  # too dense for accents: another script's encoding
+_STRAY = re.compile("[\udc80-\udcff]")
+_STRAY_RUN = re.compile("(?:[\udc80-\udcff].?){4}")  # too dense for accents: another script's encoding
 _LAST_EVERYDAY_ROW = 0xD7  # of GB 2312; the rarer characters after it look like pairs of accented letters
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 

@@ -7,8 +7,6 @@ Each change has a folder under `work/`. Its record is named for how far the chan
     change.json    done, and waiting to settle, beside a hard link to each replaced file
 """
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A plan: what an operation would do to files. Making one writes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Finding the decisions, rules and requirements in a markdown document, in English and Chinese."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple

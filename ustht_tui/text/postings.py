@@ -1,7 +1,7 @@
 """An index that names the few texts, among very many, that are worth comparing with one."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import add
@@ -36,28 +36,7 @@ def keys_of(reading: Reading) -> Keys:
         statement += stable_hash(option.name)
     for amount in reading.amounts:
         statement += stable_hash(amount.value)
-    return Keys({key % _BUCKETS for key in keys}, statement & 0xFFFFFFFF)
-
-
-class Chains:
-    """Entry numbers by a whole 32-bit hash, in twelve bytes each: a dict would take a hundred."""
-
-    def __init__(self) -> None:
-        self._newest = array("i", [-1]) * _BUCKETS
-        self._older, self._hashes, self._numbers = array("i"), array("I"), array("I")
-
-    def add(self, number: int, key: int) -> None:
-        self._older.append(self._newest[key % _BUCKETS])
-        self._hashes.append(key)
-        self._numbers.append(number)
-        self._newest[key % _BUCKETS] = len(self._numbers) - 1
-
-    def newest_first(self, key: int) -> Iterator[int]:
-        link = self._newest[key % _BUCKETS]
-        while link >= 0:
-            if self._hashes[link] == key:
-                yield self._numbers[link]
-            link = self._older[link]
+    return Keys({key % _BUCKETS for key in keys}, statement)
 
 
 class Postings:
@@ -65,7 +44,7 @@ class Postings:
 
     def __init__(self) -> None:
         self._buckets: list[array[int] | None] = [None] * _BUCKETS
-        self._statements = Chains()
+        self._statements: dict[int, list[int]] = defaultdict(list)
         self._sizes = bytearray()  # how many keys each entry has
 
     def add(self, keys: Keys) -> None:
@@ -76,12 +55,12 @@ class Postings:
                 bucket.append(number)
             else:
                 self._buckets[key] = array("I", (number,))
-        self._statements.add(number, keys.statement)
+        self._statements[keys.statement].append(number)
         self._sizes.append(len(keys.buckets))
 
     def candidates(self, keys: Keys, count: int) -> list[int]:
         """The entries that share most of the rarest keys; of a common key, only the newest are seen."""
-        same = list(islice(self._statements.newest_first(keys.statement), count // 2))
+        same = list(islice(reversed(self._statements.get(keys.statement, ())), count // 2))
         left = count * _VOTES_EACH
         share = left // 3
         votes = array("I")

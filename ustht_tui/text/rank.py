@@ -4,10 +4,11 @@ import re
 from functools import cached_property
 
 from ustht_tui.text.display import fold
+from ustht_tui.text.lexicon import grammar
 from ustht_tui.text.words import UNSPACED, stem
 
 _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
-_SCRIPTS = re.compile(f"[{UNSPACED}]+|[^{UNSPACED}，。、；？！]+")
+_ONE_ALPHABET = re.compile(f"[{UNSPACED}]+|[^{UNSPACED}，。、；？！]+")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _WORD = re.compile(f"[^\\W_{UNSPACED}]+[+#]*")
 _WHOLE, _PREFIX, _INSIDE, _IN_PIECES = 1.0, 0.8, 0.5, 0.4
@@ -24,7 +25,7 @@ class Query:
             if phrase:
                 terms[phrase] = False
                 continue
-            parts = _SCRIPTS.findall(word) or [word]
+            parts = _ONE_ALPHABET.findall(word) or [word]
             for part in [part for part in parts if any(map(str.isalnum, part))] or parts:
                 terms[part] = 3 < len(part) <= _LONGEST_SPLIT and bool(_IS_UNSPACED.match(part))
         self._terms = list(terms.items())
@@ -61,8 +62,6 @@ class Query:
 
     @cached_property
     def _content(self) -> tuple[set[str], set[str]]:
-        from ustht_tui.text.lexicon import grammar
-
         fillers = {stem(word) for word in grammar()["filler"]}
         words = set(map(stem, _WORD.findall(self._folded))) - fillers
         runs = re.findall(f"[{UNSPACED}]+", self._folded)

@@ -1,7 +1,5 @@
 """Decision records that aren't in force: only proposed, or rejected, or replaced since."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 
 from ustht_tui.text.compare import IDENTICAL, Relation, identity_key, relate_readings
-from ustht_tui.text.postings import Chains, Postings, keys_of, stable_hash
+from ustht_tui.text.postings import Postings, keys_of, stable_hash
 from ustht_tui.text.reading import Reading, read
 from ustht_tui.text.scout import scouted
 
@@ -16,19 +16,19 @@ class RelatedIndex:
     def __init__(self) -> None:
         self._texts: list[str] = []
         self._postings = Postings()
-        self._identities = Chains()
+        self._copies: dict[int, tuple[str, ...]] = {}  # by the hash of their identity, newest first
 
     def add(self, text: str) -> None:
         identity = stable_hash(identity_key(text))
-        if all(self._texts[number] != text for number in self._identities.newest_first(identity)):
+        if text not in (copies := self._copies.get(identity, ())):
             self._texts.append(text)
-            self._identities.add(len(self._texts) - 1, identity)
+            self._copies[identity] = (text, *copies)
             self._postings.add(keys_of(read(text)))
 
     def related(self, text: str, limit: int = 3) -> list[tuple[str, Relation]]:
         """The best related texts first, starting with `text` itself if it was added."""
         reading, key = read(text), identity_key(text)
-        copies = [self._texts[number] for number in self._identities.newest_first(stable_hash(key))]
+        copies = self._copies.get(stable_hash(key), ())
         found = {copy: IDENTICAL for copy in sorted(copies, key=text.__ne__) if identity_key(copy) == key}
         for number in self._postings.candidates(keys_of(reading), _CANDIDATES):
             other = self._texts[number]

@@ -1,7 +1,5 @@
 """The brief: what is in force, for an agent to read before it starts, and its block in AGENTS.md."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise

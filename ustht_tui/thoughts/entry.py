@@ -1,8 +1,7 @@
 """An entry: one thought, as a span of lines in a file."""
 
-from __future__ import annotations
-
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -10,10 +9,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from ustht_tui.messages import Message, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from hashlib import sha256
 else:
-    try:  # hashlib loads OpenSSL, which would be a twentieth of `ustht add`
+    try:  # hashlib loads OpenSSL, which would add 6% to every `ustht add` that an agent runs
         sha256 = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
     except ImportError:
         from hashlib import sha256

@@ -1,7 +1,10 @@
 """A `.ustht/` folder's files as last seen. Each is parsed when first needed, and again once it changes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ustht_tui.files.document import Document, Signature, read_document, signature_of
 from ustht_tui.files.journal import Journal
@@ -11,12 +14,22 @@ from ustht_tui.thoughts.entry import UNDATED, Entry, Key
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.define import Define
 from ustht_tui.thoughts.format.dialect import CHINESE, ENGLISH, PROCESSED, Dialect
-from ustht_tui.thoughts.format.dimension import DimensionFile, dimension_of
-from ustht_tui.thoughts.format.layout import DEFINE, INDEX, is_dimension_file, is_raw_file, list_files
+from ustht_tui.thoughts.format.layout import (
+    DEFINE,
+    INDEX,
+    dimension_of,
+    is_dimension_file,
+    is_raw_file,
+    list_files,
+)
 from ustht_tui.thoughts.format.names import BACKLOG
 from ustht_tui.thoughts.format.raw import RawFile, RawName
 
+if TYPE_CHECKING:
+    from ustht_tui.thoughts.format.dimension import DimensionFile
+
 FOLDER = ".ustht"
+MARKED_START = f"{PROCESSED}\n".encode()
 _DIALECT_SAMPLE = 30  # newest raw files
 
 
@@ -152,6 +165,8 @@ class StoreFiles:
     # mdbase/
 
     def dimension_file(self, name: str) -> DimensionFile:
+        from ustht_tui.thoughts.format.dimension import DimensionFile  # spares `add` and `status` 2 ms
+
         earlier, document = self._dimensions.get(name), self.document(name)
         if earlier is None or earlier.document is not document:
             self._dimensions[name] = DimensionFile(document, name, earlier)
@@ -212,9 +227,8 @@ class StoreFiles:
 
 
 def _starts_with_marker(path: str) -> bool:
-    expected = f"{PROCESSED}\n".encode()
     try:
         with open(path, "rb", buffering=0) as file:
-            return file.read(len(expected)) == expected
+            return file.read(len(MARKED_START)) == MARKED_START
     except OSError:
         return False

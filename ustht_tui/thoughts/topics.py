@@ -1,7 +1,5 @@
 """What people write around the entries of a dimension file. `use eval` under `## Never do` is no advice."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

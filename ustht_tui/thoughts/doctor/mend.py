@@ -30,10 +30,10 @@ def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
 
 
 def plan_fixes(store: Store) -> Plan:
-    ledger = StoreEdit(store, Message("health.nothing_to_fix"))
-    fixed = sum(_fix_file(ledger, name) for name in sorted(store.files) if name != INDEX)
+    edits = StoreEdit(store, Message("health.nothing_to_fix"))
+    fixed = sum(_fix_file(edits, name) for name in sorted(store.files) if name != INDEX)
     stale = index.is_stale(store)
-    plan = ledger.finish()
+    plan = edits.finish()
     if stale and not plan.touches(store.root / INDEX):
         index.update_index(store, plan)
     if INDEX in store.files and any(skill_limits.faults_in(store, INDEX)):
@@ -45,35 +45,35 @@ def plan_fixes(store: Store) -> Plan:
     return plan
 
 
-def _fix_file(ledger: StoreEdit, name: str) -> int:
-    store, document = ledger.store, ledger.store.document(name)
+def _fix_file(edits: StoreEdit, name: str) -> int:
+    store, document = edits.store, edits.store.document(name)
     fixes = [fault.lines for fault in skill_limits.faults_in(store, name) if fault.lines is not None]
     suffixed = []
     if is_dimension_file(name) and not document.stray_line:
         suffixed = list(with_suffix_left(store, store.dimension_file(name)))
     for entry in suffixed:
-        _drop_suffix(ledger, entry)
+        _drop_suffix(edits, entry)
     if fixes:
         # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
         takes_entries = is_dimension_file(name) and not document.stray_line
-        ledger.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
-        ledger.plan.sweep(document.path)
-        change = ledger.plan.edit(document)
+        edits.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
+        edits.plan.sweep(document.path)
+        change = edits.plan.edit(document)
         for position, line in {position: line for fix in fixes for position, line in fix.items()}.items():
             change.replace(position, 1, line.split(document.newline))
     return len(fixes) + len(suffixed)
 
 
-def _drop_suffix(ledger: StoreEdit, entry: Entry) -> None:
-    store = ledger.store
+def _drop_suffix(edits: StoreEdit, entry: Entry) -> None:
+    store = edits.store
     text, suggested = raw.split_suffix(entry.text)
-    lines = filed.with_text(ledger.lines_of(entry), text)
+    lines = filed.with_text(edits.lines_of(entry), text)
     dimension = valid_name(suggested or "")
-    ledger.keys.add((entry.date, text))
+    edits.keys.add((entry.date, text))
     if entry.dimension == GENERAL and dimension and dimension != GENERAL and _is_open(store, dimension):
-        ledger.relocate(entry, dimension, lines)
+        edits.relocate(entry, dimension, lines)
     else:
-        ledger.rewrite(entry, lines)
+        edits.rewrite(entry, lines)
 
 
 def _is_open(store: Store, dimension: str) -> bool:

@@ -9,6 +9,8 @@ from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, make_id, too_long
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.format.define import INSTANT, SKILL, on_off
+from ustht_tui.thoughts.format.dialect import DIALECTS
+from ustht_tui.thoughts.format.layout import INDEX
 from ustht_tui.thoughts.format.names import checked_name
 from ustht_tui.thoughts.store import Store
 
@@ -18,14 +20,10 @@ FOLDERS = ("raw", "ignored", "export")
 
 
 def init(store: Store, dialect: str) -> Plan:
-    from ustht_tui.thoughts.edit.index import with_date
-    from ustht_tui.thoughts.format.dialect import DIALECTS
-    from ustht_tui.thoughts.format.layout import INDEX
+    from ustht_tui.thoughts.edit.index import with_date  # `add` needs nothing of mdbase
 
-    plan, skeleton = (
-        Plan(Message("thoughts.initialised", path=store.root)),
-        bundled(f"templates/store/{dialect}"),
-    )
+    plan = Plan(Message("thoughts.initialised", path=store.root))
+    skeleton = bundled(f"templates/store/{dialect}")
     for source in sorted(path for path in skeleton.rglob("*") if path.is_file()):
         name, lines = source.relative_to(skeleton).as_posix(), source.read_text(encoding="utf-8").splitlines()
         lines = with_date(lines, DIALECTS[dialect]) if name == INDEX else lines
@@ -63,17 +61,17 @@ def split_ignore_suffix(text: str) -> tuple[str, bool]:
 
 def add(store: Store, text: str, dimension: str | None = None) -> Plan:
     text, date = _one_line(text), stamps.today()
-    ledger = StoreEdit(store, Message("thoughts.added", what=text))
-    ledger.add_pending(text, date, stamps.clock(), checked_name(dimension) if dimension is not None else None)
-    ledger.plan.result = {"id": make_id(date, text), "text": text, "date": date}
-    return ledger.finish()
+    edits = StoreEdit(store, Message("thoughts.added", what=text))
+    edits.add_pending(text, date, stamps.clock(), checked_name(dimension) if dimension is not None else None)
+    edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
+    return edits.finish()
 
 
 def ignore_text(store: Store, text: str, since: str | None = None) -> Plan:
     """Put a text straight into `ignored/`; `since` is when an open ignore interval began."""
     text, date = _one_line(text), stamps.today()
-    ledger = StoreEdit(store, Message("thoughts.ignored", what=text))
+    edits = StoreEdit(store, Message("thoughts.ignored", what=text))
     time = f"{since}~{stamps.clock()}" if since else stamps.clock()
-    ledger.add_ignored(text, date, time, None, "interval" if since else "suffix")
-    ledger.plan.result = {"id": make_id(date, text), "text": text, "date": date}
-    return ledger.finish()
+    edits.add_ignored(text, date, time, None, "interval" if since else "suffix")
+    edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
+    return edits.finish()

@@ -20,19 +20,19 @@ from ustht_tui.thoughts.store import Store
 
 def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
     """`earlier` wordings go only from export, which may be older than an edit."""
-    ledger, copies = StoreEdit(store, Message("thoughts.already")), 0
+    edits, copies = StoreEdit(store, Message("thoughts.already")), 0
     in_raw = (entry for name in store.files if is_raw_file(name) for entry in store.raw_file(name).entries)
     for entry in (*store.filed(), *in_raw):
         if not _reads(entry, wordings):
             continue
         copies += 1
         if entry.in_mdbase:
-            ledger.unfile(entry)
+            edits.unfile(entry)
         elif entry.status == "pending":
-            ledger.withdraw(entry)
+            edits.withdraw(entry)
         else:
-            ledger.rewrite(entry, [])
-    plan = ledger.finish()
+            edits.rewrite(entry, [])
+    plan = edits.finish()
     for file in _exported(store):
         for entry in file.entries:
             if _reads(entry, wordings) or _reads(entry, earlier):

@@ -1,7 +1,5 @@
 """Filing what a project's own documents have decided, word for word and with the source."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -161,7 +159,7 @@ def _dimension_for(store: Store, statement: Statement) -> str:
 
 def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool = False) -> Plan:
     """Likely secrets are held back unless `secrets` allows them."""
-    ledger, known, today = (
+    edits, known, today = (
         StoreEdit(store, Message("upkeep.nothing_to_import")),
         _known(store),
         stamps.today(),
@@ -175,17 +173,15 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
         if not secrets and has_secret(text):
             held.append(f"{source}:{line}")
             continue
-        lines = filed.new_lines(text, ledger.dialect, source.translate(_SOURCE_ESCAPES))
-        ledger.file(homes[dimension], today, lines)
+        lines = filed.new_lines(text, edits.dialect, source.translate(_SOURCE_ESCAPES))
+        edits.file(homes[dimension], today, lines)
         ids.append(make_id(today, text))
         hashes.append(key_of(key))
         sources.add(source)
     if ids:
-        ledger.plan.edit(_memory(store), "derived").append(hashes)
-        ledger.plan.summary = Message("upkeep.imported", count=len(ids), files=len(sources))
+        edits.plan.edit(_memory(store), "derived").append(hashes)
+        edits.plan.summary = Message("upkeep.imported", count=len(ids), files=len(sources))
     if held:
-        ledger.plan.notices.append(
-            Message("upkeep.import_held", count=len(held), places=", ".join(held[:10]))
-        )
-    ledger.plan.result.update(imported=len(ids), ids=ids, held=held)
-    return ledger.finish()
+        edits.plan.notices.append(Message("upkeep.import_held", count=len(held), places=", ".join(held[:10])))
+    edits.plan.result.update(imported=len(ids), ids=ids, held=held)
+    return edits.finish()

@@ -7,8 +7,8 @@ from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Problem
 from ustht_tui.thoughts.format import spans, stamps
 from ustht_tui.thoughts.format.dialect import DIALECTS, Dialect
-from ustht_tui.thoughts.format.dimension import DimensionFile, dimension_of
-from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file
+from ustht_tui.thoughts.format.dimension import DimensionFile
+from ustht_tui.thoughts.format.layout import INDEX, dimension_of, is_dimension_file
 from ustht_tui.thoughts.store import Store
 
 _UPDATED = re.compile(r"[\s>*_-]{0,8}(?:last updated|最后更新)[*_ ]{0,3}[:：][*_]{0,2} ?", re.IGNORECASE)

@@ -16,6 +16,7 @@ from ustht_tui.text.display import fold
 from ustht_tui.thoughts.entry import NO_MARKS, Block, Entry, Marks, Status, too_long
 from ustht_tui.thoughts.format import filed, spans
 from ustht_tui.thoughts.format.dialect import DIALECTS
+from ustht_tui.thoughts.format.layout import dimension_of
 from ustht_tui.thoughts.format.names import BACKLOG
 from ustht_tui.thoughts.format.stamps import find_date
 
@@ -72,11 +73,6 @@ def read_heading(line: str) -> Heading:
 @lru_cache(maxsize=2048)
 def _context_under(above: Context, line: str) -> Context:
     return above.under(read_heading(line))
-
-
-def dimension_of(name: str) -> str:
-    """The dimension that a file under `mdbase/` holds."""
-    return fold(name[:-3].removeprefix("mdbase/").removeprefix("details/"))
 
 
 class Section(Block):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ustht_tui.files.document import Signature, cause_of
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.display import fold
 
 DEFINE = "define.ini"
 INDEX = "mdbase/README.ai.md"
@@ -14,6 +15,11 @@ _MAX_DEPTH = 32
 
 def is_dimension_file(name: str) -> bool:
     return name.startswith("mdbase/") and name.lower() not in (INDEX.lower(), "mdbase/readme.md")
+
+
+def dimension_of(name: str) -> str:
+    """The dimension that a file under `mdbase/` holds."""
+    return fold(name[:-3].removeprefix("mdbase/").removeprefix("details/"))
 
 
 def is_raw_file(name: str) -> bool:

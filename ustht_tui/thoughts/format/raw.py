@@ -1,7 +1,5 @@
 """The lines of `raw/` and `ignored/`."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,16 +8,14 @@ from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text import markdown
-from ustht_tui.text.patterns import lazy
 from ustht_tui.thoughts.entry import NO_MARKS, UNDATED, Block, Entry, Status, too_long, warnings_of
 from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.format.dialect import DIALECTS, Dialect
-from ustht_tui.thoughts.format.exact_raw import read_tidy
 from ustht_tui.thoughts.format.names import GENERAL, valid_name
 from ustht_tui.thoughts.format.stamps import find_date, is_iso_date, read_stamp, take_stamp
 
-_MARKER = lazy(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
-_SUFFIX = lazy(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
+_MARKER = re.compile(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
+_SUFFIX = re.compile(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
 _REASON_WINDOW = 40
 _STRAYS = {"prose": "stray_line", "table": "stray_line", "code": "stray_line", "unclosed": "unclosed"}
 
@@ -77,9 +73,7 @@ class RawFile:
         if document.stray_line:
             lines = [without_strays(line) for line in lines]
         status: Status = "ignored" if self.name.role == IGNORED else "sorted" if self.processed else "pending"
-        block, first = Block(document.path, name), int(bool(lines) and is_marker(lines[0]))
-        tidy = None if status == "ignored" else read_tidy(lines, first, self.name.date, block, status)
-        self.entries, self.strays = parse(lines, block, status) if tidy is None else (tidy, [])
+        self.entries, self.strays = parse(lines, Block(document.path, name), status)
 
     @property
     def problems(self) -> list[Problem]:

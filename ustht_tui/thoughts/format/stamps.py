@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from ustht_tui.text.display import fold
@@ -45,11 +45,6 @@ def minute() -> str:
     return f"{today()} {clock()}"
 
 
-@cache
-def _date_pattern(form: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\d){form}(?!\d)")
-
-
 def is_iso_date(text: str) -> bool:
     try:
         return datetime.date.fromisoformat(text).isoformat() == text
@@ -63,7 +58,7 @@ def find_date(text: str) -> FoundDate | None:
         return FoundDate(text, "")
     folded = fold(text[:_MAX_STAMP])
     for form in _DATE_FORMS:
-        if not (match := _date_pattern(form).search(folded)):
+        if not (match := re.search(rf"(?<!\d){form}(?!\d)", folded)):
             continue
         parts, rest = match.groupdict(), (folded[: match.start()] + folded[match.end() :]).strip()
         if "a" in parts:

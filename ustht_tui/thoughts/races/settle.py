@@ -4,8 +4,6 @@ Only changes that haven't settled are mended unasked. A file written after a cha
 may have been edited on purpose, so that difference gets a warning instead.
 """
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from functools import cached_property
@@ -34,9 +32,9 @@ def plan_repair(store: Store) -> Plan:
         step()
         if repair.mended:
             break
-    ledger = repair.ledger
-    ledger.plan.summary = Message("thoughts.repaired", count=repair.mended)
-    return ledger.finish() if repair.mended else ledger.plan
+    edits = repair.edits
+    edits.plan.summary = Message("thoughts.repaired", count=repair.mended)
+    return edits.finish() if repair.mended else edits.plan
 
 
 def is_mid_write(store: Store) -> bool:
@@ -51,7 +49,7 @@ class _Repair:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.unsettled = store.unsettled
-        self.ledger = StoreEdit(store, Message("files.some_change"))
+        self.edits = StoreEdit(store, Message("files.some_change"))
         self.mended = 0
         self._foreign = self._foreign_writes()
 
@@ -69,23 +67,23 @@ class _Repair:
         if self._foreign.get(name, 0) <= change.deadline:
             self.mended += 1
             return True
-        self.ledger.plan.notices.append(Message("thoughts.differs", what=entry.text, path=name))
+        self.edits.plan.notices.append(Message("thoughts.differs", what=entry.text, path=name))
         return False
 
     def sweep_inbox(self) -> None:
         """Drop leftovers, and rescue late lines."""
-        ledger = self.ledger
+        edits = self.edits
         for day in map(self.store.day, self.store.days()):
             for entry in day.leftovers:
-                ledger.withdraw(entry)
+                edits.withdraw(entry)
             for entry in day.late:
-                ledger.put_back(entry)
-                ledger.plan.notes.setdefault("rescued", []).append([entry.block.name, *entry.line_key])
+                edits.put_back(entry)
+                edits.plan.notes.setdefault("rescued", []).append([entry.block.name, *entry.line_key])
             self.mended += len(day.leftovers) + len(day.late)
 
     def sweep_links(self) -> None:
         """Rescue what was written to a replaced file in mdbase or `ignored/`."""
-        store, ledger, rescued = self.store, self.ledger, set()
+        store, edits, rescued = self.store, self.edits, set()
         for link in self.unsettled.links:
             for entry in [] if is_inbox_file(link.name) else link.late():
                 if entry.key in rescued or entry.key in self.claims or self._is_elsewhere(entry):
@@ -93,13 +91,13 @@ class _Repair:
                 rescued.add(entry.key)
                 lines = link.written.lines()[entry.start : entry.start + entry.length]
                 if entry.dimension and entry.in_mdbase:
-                    ledger.file(entry.dimension, entry.date, lines, entry.marks.state)
+                    edits.file(entry.dimension, entry.date, lines, entry.marks.state)
                 elif store.document(link.name).encoding.certain:
-                    ledger.change(link.name).append(lines)
+                    edits.change(link.name).append(lines)
         self.mended += len(rescued)
 
     def _is_elsewhere(self, entry: Entry) -> bool:
-        if self.ledger.copies(entry.key):
+        if self.edits.copies(entry.key):
             return True
         # The skill's `ignore --last` files a thought under the day on which it is ignored.
         days = {entry.date, *self.store.days()[-2:]}
@@ -107,7 +105,7 @@ class _Repair:
 
     def sweep_marked(self) -> None:
         """Look under the processed marker of each inbox file that we touched, and of each link."""
-        store, ledger = self.store, self.ledger
+        store, edits = self.store, self.edits
         touched = {
             name: change
             for change in self.unsettled.changes
@@ -125,12 +123,12 @@ class _Repair:
         sorted_by_skill = {e.line_key for link in links for e in raw.RawFile(link.written, link.name).entries}
         for day in {raw.read_name(link.name).day for link in links}:
             for entry in store.day(day).pending:
-                if entry.line_key in sorted_by_skill and ledger.claim_copy(entry):
-                    ledger.record(entry)
+                if entry.line_key in sorted_by_skill and edits.claim_copy(entry):
+                    edits.record(entry)
                     self.mended += 1
 
     def _sweep_marked_file(self, name: str, change: Change) -> None:
-        store, ledger, named = self.store, self.ledger, raw.read_name(name)
+        store, edits, named = self.store, self.edits, raw.read_name(name)
         gone = self.unsettled.withdrawn(name) | (
             on_record(store, named.day) if named.role == raw.AGENT else set()
         )
@@ -138,17 +136,17 @@ class _Repair:
         present = store.raw_file(name).entries
         for entry in present:
             if entry.line_key in gone or entry.line_key in pending:
-                if entry.line_key in gone or not ledger.copies(entry.key):
-                    ledger.rewrite(entry, [])
+                if entry.line_key in gone or not edits.copies(entry.key):
+                    edits.rewrite(entry, [])
                     self.mended += 1
                 elif twin := next(
                     (e for e in store.day(named.day).pending if e.line_key == entry.line_key), None
                 ):
-                    ledger.withdraw(twin)
+                    edits.withdraw(twin)
                     self.mended += 1
             elif not self._is_elsewhere(entry) and self._may_mend(name, change, entry):
-                ledger.rewrite(entry, [])
-                ledger.put_back(entry)
+                edits.rewrite(entry, [])
+                edits.put_back(entry)
         # Marking is a read and a write too, so it can erase a line that we had just added.
         known = gone | pending | {entry.line_key for entry in present}
         for adder in self.unsettled.standing:
@@ -156,7 +154,7 @@ class _Repair:
                 handled = entry.line_key in known or self._was_taken_after(adder, entry)
                 if not handled and not self._is_elsewhere(entry) and self._may_mend(name, adder, entry):
                     known.add(entry.line_key)
-                    ledger.put_back(entry)
+                    edits.put_back(entry)
 
     def _was_taken_after(self, change: Change, entry: Entry) -> bool:
         claim = self.claims.get(entry.key)
@@ -164,9 +162,9 @@ class _Repair:
 
     def check_mdbase(self) -> None:
         """Approved text is there once; text that was ignored, edited or purged has gained no copy."""
-        ledger, allowances = self.ledger, dict[str | None, Counter[Key]]()
+        edits, allowances = self.edits, dict[str | None, Counter[Key]]()
         for key, claim in self.claims.items():
-            copies = ledger.copies(key)
+            copies = edits.copies(key)
             if copies and key[0] not in allowances:
                 allowances[key[0]] = self._skill_may_file(key[0])
             surplus = len(copies) - claim.copies - allowances.get(key[0], Counter())[key]
@@ -177,14 +175,14 @@ class _Repair:
                 ours_first = sorted(copies, key=lambda copy: not (filed and _same_place(copy, filed)))
                 for copy in ours_first[-surplus:]:
                     if self._may_mend(copy.block.name, claim.change, copy):
-                        ledger.unfile(copy)
+                        edits.unfile(copy)
             elif filed and filed.dimension and not copies:
                 if not self._was_reworded(filed) and self._may_mend(filed.block.name, claim.change, filed):
-                    ledger.file(filed.dimension, filed.date, lines, filed.marks.state)
+                    edits.file(filed.dimension, filed.date, lines, filed.marks.state)
             elif filed and len(copies) == 1:
-                reverted = lines != claim.was == ledger.lines_of(copies[0])
+                reverted = lines != claim.was == edits.lines_of(copies[0])
                 if reverted and self._may_mend(copies[0].block.name, claim.change, filed):
-                    ledger.rewrite(copies[0], lines)
+                    edits.rewrite(copies[0], lines)
 
     def _is_recorded(self, key: Key) -> bool:
         return any(entry.key == key for entry in self.store.entries_on(key[0], raw.RECORD))

@@ -19,7 +19,6 @@ from ustht_tui.files.record import FileRecord, Record
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts.entry import Entry, LineKey
 from ustht_tui.thoughts.format import raw
-from ustht_tui.thoughts.format.dimension import DimensionFile
 from ustht_tui.thoughts.format.layout import is_dimension_file, is_raw_file
 from ustht_tui.thoughts.store_files import StoreFiles
 
@@ -28,6 +27,8 @@ _SETTLE_NS = int(SETTLE_SECONDS * 1e9)
 
 
 def read_entries(name: str, document: Document) -> list[Entry]:
+    from ustht_tui.thoughts.format.dimension import DimensionFile  # spares `add` and `status` 2 ms
+
     if is_raw_file(name):
         return raw.RawFile(document, name).entries
     return DimensionFile(document, name).entries if is_dimension_file(name) else []

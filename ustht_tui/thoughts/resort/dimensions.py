@@ -1,7 +1,5 @@
 """Proposals about dimensions: entries in the wrong one, and two that are really one."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Set

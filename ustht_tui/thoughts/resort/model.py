@@ -1,7 +1,5 @@
 """What resort looks at, and what it proposes."""
 
-from __future__ import annotations
-
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
@@ -55,8 +53,8 @@ def snapshot(store: Store) -> Snapshot:
 
 def filed_by_skill(store: Store) -> set[Entry]:
     """Pending lines that are in mdbase already. Each is one thought with its copy, not a duplicate of it."""
-    ledger = StoreEdit(store, Message("files.some_change"))
-    return {entry for entry in store.pending() if ledger.claim_copy(entry)}
+    edits = StoreEdit(store, Message("files.some_change"))
+    return {entry for entry in store.pending() if edits.claim_copy(entry)}
 
 
 def key_of(*parts: str) -> str:

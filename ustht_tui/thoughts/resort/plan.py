@@ -1,7 +1,5 @@
 """Accepted proposals as one change. Each entry's fate is settled first, so that its lines change once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ustht_tui.files.plan import Plan
@@ -19,26 +17,26 @@ from ustht_tui.thoughts.store import Store
 def plan_proposals(store: Store, proposals: Sequence[Proposal]) -> Plan:
     """One that no longer fits the files, or that an earlier one has overtaken, is skipped with a notice."""
     fates = _Fates(store, proposals)
-    ledger = StoreEdit(store, Message("upkeep.nothing_applied"))
-    fates.write(ledger)
+    edits = StoreEdit(store, Message("upkeep.nothing_applied"))
+    fates.write(edits)
     if fates.applied:
-        ledger.plan.summary = Message("upkeep.applied", count=len(fates.applied))
-    return ledger.finish()
+        edits.plan.summary = Message("upkeep.applied", count=len(fates.applied))
+    return edits.finish()
 
 
 def plan_unattended(store: Store, folds: Sequence[Proposal]) -> Plan:
     """Sort in the inbox and apply the safe proposals."""
     fates = _Fates(store, [fold for fold in folds if fold.safe])
-    ledger = StoreEdit(store, Message("upkeep.nothing_safe"))
-    taken = fates.write(ledger)
-    verdicts.sort_inbox(ledger, [entry for entry in store.pending() if entry not in taken])
-    result = ledger.plan.result
+    edits = StoreEdit(store, Message("upkeep.nothing_safe"))
+    taken = fates.write(edits)
+    verdicts.sort_inbox(edits, [entry for entry in store.pending() if entry not in taken])
+    result = edits.plan.result
     for dimension in taken.values():
         result["dimensions"][dimension] = result["dimensions"].get(dimension, 0) + 1
     result.update(sorted=result["sorted"] + len(taken), folded=len(fates.successors))
     if result["sorted"] or result["folded"]:
-        ledger.plan.summary = Message("upkeep.resorted", sorted=result["sorted"], folded=result["folded"])
-    return ledger.finish()
+        edits.plan.summary = Message("upkeep.resorted", sorted=result["sorted"], folded=result["folded"])
+    return edits.finish()
 
 
 class _Fates:
@@ -121,7 +119,7 @@ class _Fates:
         filed_in = entry.dimension if entry.in_mdbase else None
         return self._after_merges(filed_in or self.store.router.route(entry).dimension)
 
-    def write(self, ledger: StoreEdit) -> dict[Entry, str]:
+    def write(self, edits: StoreEdit) -> dict[Entry, str]:
         """Returns the pending thoughts that it filed, and where."""
         store, taken = self.store, {}
         decided = {*self.successors, *self.successors.values()}
@@ -129,22 +127,22 @@ class _Fates:
             if not (entry in decided or entry in self.homes or entry.dimension in self.merged):
                 continue
             home = self._home(entry)
-            lines = ledger.lines_of(entry) if entry.in_mdbase else filed.new_lines(entry.text, ledger.dialect)
+            lines = edits.lines_of(entry) if entry.in_mdbase else filed.new_lines(entry.text, edits.dialect)
             if successor := self.successors.get(entry):
                 lines = filed.with_marks(lines, retired=stamps.today(), superseded_by=successor.id)
             if entry.in_mdbase and home != entry.dimension:
-                ledger.relocate(entry, home, lines, entry.marks.state)
+                edits.relocate(entry, home, lines, entry.marks.state)
             elif entry.in_mdbase:
                 if successor:
-                    ledger.rewrite(entry, lines)
+                    edits.rewrite(entry, lines)
             elif entry in decided:
-                ledger.record(entry)
-                ledger.file(home, entry.date, lines)
-                ledger.sorted_in, taken[entry] = True, home
+                edits.record(entry)
+                edits.file(home, entry.date, lines)
+                edits.sorted_in, taken[entry] = True, home
             else:
-                ledger.revise(entry, entry.text, valid_name(home))
+                edits.revise(entry, entry.text, valid_name(home))
         for source in self.merged:
-            verdicts.set_deprecated(ledger, source, True)
-        ledger.plan.notices += self.skipped.values()
-        ledger.plan.result.update(applied=self.applied, skipped=list(self.skipped))
+            verdicts.set_deprecated(edits, source, True)
+        edits.plan.notices += self.skipped.values()
+        edits.plan.result.update(applied=self.applied, skipped=list(self.skipped))
         return taken

@@ -5,10 +5,10 @@ from hypothesis import event, given
 from hypothesis import strategies as st
 
 from tests.project import DAY
+from ustht_tui.thoughts.census import count_usual_lines
 from ustht_tui.thoughts.edit import verdicts
 from ustht_tui.thoughts.entry import Block, make_id
 from ustht_tui.thoughts.format import raw, spans, stamps
-from ustht_tui.thoughts.format.exact_raw import count_tidy, read_tidy
 
 BLOCK = Block(Path("x.md"), f"raw/{DAY}.md")
 STARTS = st.sampled_from(["- [09:05] "] * 12 + ["- [24:00] ", "- [9:05] ", "  - [09:05] ", "", "- [09:05]  "])
@@ -21,23 +21,15 @@ LINES = st.lists(
 )
 
 
-def facts(entries):
-    return [(entry.line_key, entry.offset, entry.length, entry.marks) for entry in entries]
-
-
 @given(LINES)
-def test_the_shortcuts_agree_with_the_parser_whenever_they_answer(lines):
-    entries, strays = raw.parse(lines, BLOCK, "pending")
-    quick = read_tidy(lines, 0, DAY, BLOCK, "pending")
-    event(f"answered: {quick is not None}")
-    assert quick is None or (facts(quick), []) == (facts(entries), strays)
-    assert count_tidy("".join(f"{line}\n" for line in lines).encode()) in (None, len(entries))
+def test_counting_lines_agrees_with_the_parser_whenever_it_answers(lines):
+    count = count_usual_lines("".join(f"{line}\n" for line in lines).encode())
+    event(f"answered: {count is not None}")
+    assert count in (None, len(raw.parse(lines, BLOCK, "pending")[0]))
 
 
-def test_the_shortcuts_answer_for_what_the_scripts_write():
-    lines = ["- [09:05] 用 pnpm | 待归入:dev-stack", "- [23:59] No suffix"]
-    assert facts(read_tidy(lines, 0, DAY, BLOCK, "pending")) == facts(raw.parse(lines, BLOCK, "pending")[0])
-    assert count_tidy("\n".join(lines).encode()) == 2
+def test_counting_lines_answers_for_what_the_scripts_write():
+    assert count_usual_lines("- [09:05] 用 pnpm | 待归入:dev-stack\n- [23:59] No suffix".encode()) == 2
 
 
 def test_status_counts_what_raw_lists(project):
