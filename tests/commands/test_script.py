@@ -1,7 +1,8 @@
 import pytest
 
-from ustht_tui.commands.script import run_script
 from ustht_tui.commands.script_complete import complete
+from ustht_tui.commands.workspace.run import run_script
+from ustht_tui.workspace.session import APP, SHELL
 
 
 @pytest.mark.parametrize("prefix", ["", "/ustht ", "/user-thoughts ", "ustht ", "/ustht\u3000"])
@@ -110,13 +111,17 @@ def test_an_interval_ignores_what_arrives_and_ends_with_the_run(project):
 
 def test_an_open_interval_is_swept_before_the_run_ends(project):
     session = project.session()
-    session.in_app = True
+    session.caller = APP
     run_script(session, "ignore start")
     assert session.interval  # the app's interval outlives the line that opened it
     project.capture("10:00", "from an agent")
-    session.in_app = False
+    session.caller = SHELL
     run_script(session, "status")
-    assert (project.ignored(), session.interval, session.in_script) == (["from an agent"], None, False)
+    assert (project.ignored(), session.interval, session.caller.runs_several) == (
+        ["from an agent"],
+        None,
+        False,
+    )
 
 
 def test_dry_holds_for_the_whole_run_or_for_one_command(project):

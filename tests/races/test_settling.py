@@ -162,8 +162,9 @@ def test_a_stale_preview_is_planned_again_and_not_applied(project):
     session = project.session()
     previewed = session.preview(verdicts.sortin)
     project.capture("09:01", "Late", "rules")
-    with pytest.raises(PreviewStale) as stale:
-        session.change_store(verdicts.sortin, previewed=previewed)
+    with pytest.raises(PreviewStale) as stale, session.restricted(to=previewed):
+        session.change_store(verdicts.sortin)
     assert project.filed() == []
-    session.change_store(verdicts.sortin, previewed=stale.value.plan)
+    with session.restricted(to=stale.value.plan):
+        session.change_store(verdicts.sortin)
     assert project.filed() == ["Use tabs", "Late"]

@@ -9,6 +9,7 @@ from tests.project import DAY
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.format.dialect import DIALECTS
 from ustht_tui.workspace.interval import Interval
+from ustht_tui.workspace.session import APP
 from ustht_tui.workspace.undo import undo
 
 STACK = "mdbase/details/dev-stack.md"
@@ -187,7 +188,7 @@ def test_the_apps_undo_passes_over_what_an_agent_added(project):
     project.ok("sortin")
     project.ok("add", "From an agent")
     session = project.session()
-    session.in_app = True
+    session.caller = APP
     undo(session)
     assert project.inbox() == ["Use MySQL", "From an agent"]
 

@@ -40,7 +40,9 @@ class Driver:
         await self.until(lambda: text in self.screen)
 
     async def rest(self):
-        await self.until(lambda: self.app.live.loaded and self.app.shelf.listings and self.app.chores.is_idle)
+        await self.until(
+            lambda: self.app.store_sync.loaded and self.app.library_sync.listings and self.app.chores.is_idle
+        )
         await self.pilot.pause()
 
     @property

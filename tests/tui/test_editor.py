@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.project import DAY
-from ustht_tui.tui.flows.editing import editor_command
+from ustht_tui.tui.editor import editor_command
 
 
 @pytest.fixture

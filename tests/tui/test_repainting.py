@@ -83,5 +83,5 @@ async def test_a_call_that_is_due_at_once_is_still_made(project):
     async with project.open() as app:
         made = []
         for number in range(20):
-            app.app.live._later(str(number), 1e-9, lambda: made.append(True))
+            app.app.store_sync.timers.start(str(number), 1e-9, lambda: made.append(True))
         await app.until(lambda: len(made) == 20)

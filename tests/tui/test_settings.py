@@ -1,8 +1,9 @@
 import pytest
 
+from ustht_tui.commands.parser import find_command
 from ustht_tui.config.themes import theme_files
 from ustht_tui.tui.flows.routes import flow_for
-from ustht_tui.workspace.actions import ACTIONS
+from ustht_tui.workspace.actions import ACTIONS, BY_ID, THOUGHTS
 
 
 @pytest.fixture
@@ -86,4 +87,9 @@ def test_every_action_that_is_not_movement_has_a_flow_in_each_of_its_panes():
     from ustht_tui.workspace.actions import MOVEMENT
 
     pairs = [(action.id, scope) for action in ACTIONS if action not in MOVEMENT for scope in action.scopes]
-    assert all(flow_for(*pair).__name__ == f"do_{pair[0]}" for pair in pairs)
+    for action_id, scope in pairs:
+        if command := BY_ID[action_id].command:
+            words = [*([] if scope in THOUGHTS else [scope]), *command.split()]
+            assert find_command(words)[0].writes and flow_for(action_id, scope).args == (command,)
+        else:
+            assert flow_for(action_id, scope).__name__ == f"do_{action_id}"

@@ -14,7 +14,7 @@ from ustht_tui.commands.parser import (
     command_list,
 )
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import WORDS, all_commands, commands_for
+from ustht_tui.commands.table import all_commands, all_words, commands_for
 from ustht_tui.messages import Refusal, say
 from ustht_tui.workspace.session import Session
 
@@ -59,7 +59,7 @@ def _own_parser(word: str | None) -> Parser:
 
 def overview(parser: Parser) -> str:
     rows = []
-    for word in WORDS:
+    for word in all_words():
         group = commands_for(word)
         verbs = dict.fromkeys(command.name.split()[1] for command in group if " " in command.name)
         rows.append((word, " | ".join(verbs) or say(group[0].help)))

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from ustht_tui import __version__
 from ustht_tui.cli.output import Output
-from ustht_tui.commands.parser import HELP_FLAGS, HelpWanted, UsageError, execute, parse
+from ustht_tui.commands.execution import execute
+from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, parse
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Refusal, set_language
@@ -20,7 +21,6 @@ from ustht_tui.workspace.session import Session
 OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 _PASSED_ON = ("--dry", *HELP_FLAGS)  # before the command, they mean the same as after it
 _LEADING_FLAGS = ("--json", "--readonly", "--reveal", "--version", *_PASSED_ON)
-_OWN_COMMANDS = ("demo", "completion")  # they make no sense inside the app or a script
 
 
 def run(argv: Sequence[str]) -> int:
@@ -32,7 +32,7 @@ def run(argv: Sequence[str]) -> int:
     try:
         return _run(words, output)
     except HelpWanted as wanted:
-        output.show(Result(wanted.text.splitlines(), data={"help": wanted.text}))
+        output.show(Result.of_help(wanted.text))
         return OK
     except Refusal as refusal:
         output.show(Result(error=refusal.message))
@@ -70,12 +70,12 @@ def _run(words: list[str], output: Output) -> int:
     if "--version" in flags:
         output.show(Result([f"ustht {__version__}"], data={"version": __version__}))
         return OK
-    if not words or words[0] in _OWN_COMMANDS:
+    if not words or words[0] in LAUNCHERS:
         from ustht_tui.cli.launch import launch
 
         return launch(session, words, flags, output)
     options, passed_on = _before_text(words), [flag for flag in flags if flag in _PASSED_ON]
-    command, arguments = parse([*options, *passed_on, *words[len(options) :]], _OWN_COMMANDS)
+    command, arguments = parse([*options, *passed_on, *words[len(options) :]], LAUNCHERS)
     output.base, output.reveal = session.project, arguments.reveal or "--reveal" in flags
     session.progress = output.progress
     try:

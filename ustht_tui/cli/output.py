@@ -1,16 +1,15 @@
 """A result as text or JSON."""
 
-import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from ustht_tui.commands.result import Result
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import bar, displayable
+from ustht_tui.text.secrets import mask
 
-SCHEMA = 1
 _BAR_WIDTH = 24
 
 
@@ -26,7 +25,7 @@ class Output:
             self._bar_shown = False
             print("\r\x1b[K", end="", file=sys.stderr)
         if self.as_json:
-            print(_as_json(result, self.base), flush=True)
+            print(result.to_json(self.base), flush=True)
             return
         dry = result.data.get("dry")
         self._write([*result.diff(self.base), *result.lines] if dry else result.lines, sys.stdout)
@@ -36,8 +35,6 @@ class Output:
     def _write(self, lines: Iterable[str | Message], stream: TextIO) -> None:
         text = "".join(f"{line}\n" for line in lines)  # as one, because a private key spans lines
         if text and not self.reveal:
-            from ustht_tui.text.secrets import mask
-
             text = mask(text)
         stream.write(displayable(text))
         stream.flush()
@@ -50,27 +47,3 @@ class Output:
             line = f"{bar(done, total, _BAR_WIDTH)} {done}/{total} {displayable(str(message))}"
             print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
             self._bar_shown = True
-
-
-def _as_json(result: Result, base: Path | None) -> str:
-    fields: dict[str, Any] = {"schema": SCHEMA, **result.data}
-    if result.items is not None:
-        fields["items"] = result.items
-    if result.data.get("dry"):
-        fields["diff"] = "\n".join(result.diff(base))
-    if result.notices:
-        fields["notices"] = [_coded(notice) for notice in result.notices]
-    if result.error:
-        fields["error"] = _coded(result.error)
-    text = json.dumps(fields, ensure_ascii=False, default=_plain)
-    return (
-        text if text.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
-    )
-
-
-def _coded(message: Message) -> dict[str, str]:
-    return {"code": message.code, "message": message.render("en")}
-
-
-def _plain(value: object) -> str:
-    return value.render("en") if isinstance(value, Message) else str(value)

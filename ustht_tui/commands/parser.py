@@ -7,13 +7,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
-from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import WORDS, Command, commands_for
+from ustht_tui.commands.table import Command, all_words, commands_for
 from ustht_tui.messages import Refusal, say
 from ustht_tui.text.nearest import nearest
-from ustht_tui.workspace.session import Session
 
 HELP_FLAGS = ("-h", "--help")
+LAUNCHERS = ("demo", "completion")  # words that `cli` handles itself
 _HELP_WIDTH = 100
 
 
@@ -33,10 +32,16 @@ class Parser(argparse.ArgumentParser):
             prog, width=_HELP_WIDTH
         )
         super().__init__(**{**options, "add_help": False, "allow_abbrev": False})
+        self.flags: list[str] = []
+
+    def add_argument(self, *names: str, **options: Any) -> argparse.Action:
+        self.flags += [name for name in names if name.startswith("-")]
+        return super().add_argument(*names, **options)
 
     def format_help(self) -> str:
-        self._positionals.title, self._optionals.title = say("cli.arguments"), say("cli.options")
-        return super().format_help().replace("usage:", say("cli.usage_label"), 1)
+        text = super().format_help().replace("usage:", say("cli.usage_label"), 1)
+        text = text.replace("\npositional arguments:", f"\n{say('cli.arguments')}:", 1)
+        return text.replace("\noptions:", f"\n{say('cli.options')}:", 1)
 
     def error(self, message: str) -> NoReturn:
         if match := re.search(r"invalid choice: '?(.*?)'? \(choose from (.*)\)", message):
@@ -72,8 +77,10 @@ def command_list(rows: Iterable[tuple[str, str]]) -> str:
 
 def find_command(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, list[str]]:
     """`also` names words that the caller handles itself, to offer as near matches."""
-    if words[0] not in WORDS:
-        raise UsageError("cli.unknown_command", word=words[0], nearest=nearest(words[0], [*WORDS, *also]))
+    if not commands_for(words[0]):
+        raise UsageError(
+            "cli.unknown_command", word=words[0], nearest=nearest(words[0], [*all_words(), *also])
+        )
     group, depth = commands_for(words[0]), 1
     while not (exact := [c for c in group if c.name.split() == list(words[:depth])]):
         word = words[depth] if depth < len(words) else None
@@ -98,7 +105,7 @@ def parse(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, argp
     before_text = rest[: rest.index("--")] if "--" in rest else rest
     if any(flag in before_text for flag in HELP_FLAGS):
         raise HelpWanted(parser.format_help().rstrip())
-    flags = list(parser._option_string_actions)
+    flags = parser.flags
     if command.name.startswith("mdbase "):  # the skill names a dimension as a flag: `--rules`
         rest = [word[2:] if word.startswith("--") and word not in flags else word for word in rest]
     for word in (word.partition("=")[0] for word in rest[: len(before_text)]):
@@ -110,30 +117,3 @@ def parse(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, argp
     if extra:
         raise UsageError("cli.extra", words=" ".join(extra), command=parser.prog)
     return command, arguments
-
-
-def execute(session: Session, command: Command, arguments: argparse.Namespace) -> Result:
-    """Raises Refusal. `--dry` and `--readonly` hold for this command, and for any that it runs."""
-    before = (session.dry, session.readonly)
-    session.dry |= getattr(arguments, "dry", False)
-    session.readonly |= arguments.readonly
-    try:
-        session.recover()
-        if command.writes or not session.store.exists:
-            result = command.handler(session, arguments)
-        else:
-            with session.store.journal.reading():
-                result = command.handler(session, arguments)
-        if session.dry and command.writes:
-            result.data["dry"] = True
-    finally:
-        session.dry, session.readonly = before
-    result.notices[:0] = session.take_notices()
-    return result
-
-
-def run_words(session: Session, words: Sequence[str]) -> Result:
-    try:
-        return execute(session, *parse(words))
-    except HelpWanted as wanted:
-        return Result(wanted.text.splitlines(), data={"help": wanted.text})

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ustht_tui.files.diff import diff_lines, short_path
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, say
+
+SCHEMA = 1
 
 
 class Result:
@@ -36,9 +40,35 @@ class Result:
         self.stream: Iterator[Result] | None = None  # more results, for as long as they come
 
     def diff(self, base: Path | None) -> list[str]:
-        from ustht_tui.files.diff import diff_lines
-
         return [line for plan in self.plans for line in diff_lines(plan, base)]
+
+    def with_problems(self, problems: Iterable[Problem], base: Path) -> Result:
+        """What couldn't be read on the way. It doesn't make the command fail."""
+        problems = list(problems)
+        self.data["problems"] = [problem.to_json() for problem in problems]
+        self.remarks += [problem_line(problem, base) for problem in problems]
+        return self
+
+    def to_json(self, base: Path | None) -> str:
+        fields: dict[str, Any] = {"schema": SCHEMA, **self.data}
+        if self.items is not None:
+            fields["items"] = self.items
+        if self.data.get("dry"):
+            fields["diff"] = "\n".join(self.diff(base))
+        if self.notices:
+            fields["notices"] = [_coded(notice) for notice in self.notices]
+        if self.error:
+            fields["error"] = _coded(self.error)
+        text = json.dumps(fields, ensure_ascii=False, default=_plain)
+        return (
+            text
+            if text.isprintable()
+            else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+        )
+
+    @classmethod
+    def of_help(cls, text: str) -> Result:
+        return cls(text.splitlines(), data={"help": text})
 
     @classmethod
     def of(cls, plan: Plan, *, items: list[dict[str, Any]] | None = None) -> Result:
@@ -62,8 +92,14 @@ class Result:
 
 
 def problem_line(problem: Problem, base: Path) -> str:
-    from ustht_tui.files.diff import short_path
-
     place = [short_path(problem.path, base)] if problem.path else []
     place += [str(problem.line)] if problem.line and place else []
     return f"{':'.join(place)}{': ' if place else ''}{say(f'cli.{problem.severity}')}: {problem.message}"
+
+
+def _coded(message: Message) -> dict[str, str]:
+    return {"code": message.code, "message": message.render("en")}
+
+
+def _plain(value: object) -> str:
+    return value.render("en") if isinstance(value, Message) else str(value)

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ustht_tui.commands.script_words import PREFIXES, split_chain
-from ustht_tui.commands.table import WORDS, Argument, Command, commands_for
+from ustht_tui.commands.table import Argument, Command, all_words, commands_for
 from ustht_tui.text.display import fold
 from ustht_tui.workspace.session import Session
 
-SHELL_ONLY = ("watch", "run", "demo", "completion")
 _IGNORE_WORDS = ("show", "start", "end")
 
 
@@ -32,9 +31,9 @@ def complete(session: Session, text: str) -> list[str]:
 
 def _options(session: Session, words: list[str], typed: str) -> Iterable[str]:
     if not words:
-        return [word for word in WORDS if word not in SHELL_ONLY]
+        return [word for word in all_words() if not commands_for(word)[0].shell_only]
     words = [fold(words[0]), *words[1:]]
-    group = commands_for(words[0]) if words[0] in WORDS else []
+    group = commands_for(words[0])
     for found in group:
         name = found.name.split()
         if words[: len(name)] == name:
@@ -44,7 +43,7 @@ def _options(session: Session, words: list[str], typed: str) -> Iterable[str]:
 
 def _arguments(session: Session, command: Command, given: list[str], typed: str) -> list[str]:
     flags = {name: argument for argument in command.arguments for name in argument.names if name[0] == "-"}
-    valued = {name for name, argument in flags.items() if argument.options.get("action") != "store_true"}
+    valued = {name for name, argument in flags.items() if not argument.is_switch}
     if given and given[-1] in valued:
         return _values(session, flags[given[-1]])
     unused = [flag for flag in (*flags, *["--dry"] * command.writes) if flag not in given]
@@ -56,7 +55,7 @@ def _arguments(session: Session, command: Command, given: list[str], typed: str)
     )
     if command.name == "ignore" and not given:
         return [*_IGNORE_WORDS, *unused]
-    positionals = [argument for argument in command.arguments if argument.names[0][0] != "-"]
+    positionals = [argument for argument in command.arguments if not argument.is_flag]
     return _values(session, positionals[count]) if count < len(positionals) else unused
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ustht_tui.commands.table import WORDS, commands_for
+from ustht_tui.commands.table import commands_for
 from ustht_tui.text.display import fold
 from ustht_tui.thoughts.edit.capture import COMMAND_PREFIXES
 
@@ -55,7 +55,7 @@ def commands_in(line: str) -> list[list[str]]:
     *earlier, last = chain = split_chain(message)
     if not suffix:
         return [_words(line, words) for words in chain]
-    if not all(words and fold(words[0].value) in WORDS for words in earlier):
+    if not all(words and commands_for(fold(words[0].value)) for words in earlier):
         return [["ignore", f"--text={message.strip()}"]]  # a sentence that happens to hold `&&`
     before = [_words(line, words) for words in earlier]
     if not last:
@@ -87,7 +87,7 @@ def _text(line: str, words: list[Word]) -> str:
 def _take_flags(name: str, words: list[Word], ids: int = 0) -> tuple[list[str], list[Word]]:
     """Flags stand before or after free text. In the middle of it, or after `--`, they are text."""
     arguments = commands_for(name)[0].arguments
-    switches = {*_COMMON_FLAGS, *(a.names[0] for a in arguments if a.options.get("action") == "store_true")}
+    switches = {*_COMMON_FLAGS, *(a.names[0] for a in arguments if a.is_switch)}
     start, end, leading = 0, len(words), list[Word]()
 
     def width(index: int) -> int:

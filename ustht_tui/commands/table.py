@@ -1,9 +1,11 @@
-"""The command table. A command's module is imported only when that command is used."""
+"""The command table. A key, a script and the shell all end in one of its rows."""
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from enum import Flag, auto
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -12,34 +14,17 @@ from ustht_tui.workspace.session import Session
 
 Handler = Callable[[Session, Namespace], Result]
 
-# Module → the first words that it handles, in the order of `--help`.
-MODULES = {
-    "store": ("init", "status", "skill", "instant", "add"),
-    "listing": ("raw", "show", "mdbase"),
-    "verdicts": (
-        "approve",
-        "move",
-        "edit",
-        "ignore",
-        "restore",
-        "deprecate",
-        "supersede",
-        "backlog",
-        "sortin",
-    ),
-    "upkeep": ("resort", "import", "brief", "search"),
-    "health": ("doctor", "purge"),
-    "history": ("undo", "redo", "log", "watch"),
-    "script": ("run",),
-    "agent": ("agent",),
-    "drafts": ("drafts",),
-    "cards": ("cards",),
-    "memory": ("memory",),
-    "skills": ("skills", "rules"),
-    "promote": ("promote",),
-    "setup": ("config",),
-}
-WORDS = {word: module for module, words in MODULES.items() for word in words}
+_PACKAGES = ("thoughts", "workspace", "library")  # those that are cheapest to import first
+_HELP_ORDER = """init status skill instant add raw show mdbase approve move edit ignore restore deprecate supersede
+backlog sortin resort import brief search doctor purge undo redo log watch run agent drafts cards memory skills rules
+promote config"""
+
+
+class Effect(Flag):
+    NONE = 0
+    STORE = auto()  # may change `.ustht/`
+    FILES = auto()  # may change files outside it
+    WAITS = auto()  # on the network or on large logs, so the app runs it behind
 
 
 class Argument(NamedTuple):
@@ -47,36 +32,80 @@ class Argument(NamedTuple):
     help: str  # a message code
     options: dict[str, Any]  # for `add_argument`
 
+    @property
+    def name(self) -> str:
+        """As the handler reads it."""
+        return self.names[0].lstrip("-").replace("-", "_")
+
+    @property
+    def is_flag(self) -> bool:
+        return self.names[0].startswith("-")
+
+    @property
+    def is_switch(self) -> bool:
+        return self.options.get("action") == "store_true"
+
 
 class Command(NamedTuple):
     name: str  # one word, or a group's word and more: "cards list"
     help: str  # a message code
     arguments: tuple[Argument, ...]
     handler: Handler
-    writes: bool  # takes --dry
+    effects: Effect
+    shell_only: bool  # it makes no sense in a script or in the app
+
+    @property
+    def writes(self) -> bool:
+        """Then it takes `--dry`."""
+        return bool(self.effects & (Effect.STORE | Effect.FILES))
 
 
-_commands: dict[str, Command] = {}
+_commands: dict[str, dict[str, Command]] = {}  # by first word, then by name
 
 
 def arg(*names: str, help: str, **options: Any) -> Argument:
     return Argument(names, help, options)
 
 
-def command(name: str, help: str, *arguments: Argument, writes: bool = False) -> Callable[[Handler], Handler]:
-    """Register a handler. A group's first command is what its bare word means."""
+def positive(typed: str) -> int:
+    if (number := int(typed.replace(",", ""))) < 1:
+        raise ValueError(typed)
+    return number
+
+
+def command(
+    name: str, help: str, *arguments: Argument, effects: Effect = Effect.NONE, shell_only: bool = False
+) -> Callable[[Handler], Handler]:
+    """Register a handler. A group's commands share one module, and the first is what its bare word means."""
 
     def register(handler: Handler) -> Handler:
-        _commands[name] = Command(name, help, arguments, handler, writes)
+        row = Command(name, help, arguments, handler, effects, shell_only)
+        _commands.setdefault(name.split()[0], {})[name] = row
         return handler
 
     return register
 
 
+def _modules() -> Iterator[str]:
+    for package in _PACKAGES:
+        names = sorted(os.listdir(os.path.join(os.path.dirname(__file__), package)))
+        yield from (f"{__package__}.{package}.{name[:-3]}" for name in names if name.endswith(".py"))
+
+
 def commands_for(word: str) -> list[Command]:
-    import_module(f"ustht_tui.commands.{WORDS[word]}")
-    return [found for name, found in _commands.items() if name.partition(" ")[0] == word]
+    """Imports modules until one has the word, starting with its namesake: all of them would triple `add`'s time."""
+    for module in () if word in _commands else sorted(_modules(), key=lambda m: not m.endswith(f".{word}")):
+        import_module(module)
+        if word in _commands:
+            break
+    return list(_commands.get(word, {}).values())
+
+
+def all_words() -> list[str]:
+    for module in _modules():
+        import_module(module)
+    return list(dict.fromkeys([*_HELP_ORDER.split(), *sorted(_commands)]))
 
 
 def all_commands() -> list[Command]:
-    return [found for word in WORDS for found in commands_for(word)]
+    return [found for word in all_words() for found in commands_for(word)]

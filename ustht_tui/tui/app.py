@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-import os
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -14,25 +13,28 @@ from textual.app import App, ComposeResult
 from textual.containers import Container, Vertical
 from textual.screen import Screen
 
+from ustht_tui.commands.result import problem_line
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Problem, Refusal, say
 from ustht_tui.text.secrets import mask
+from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import frame, styled
-from ustht_tui.tui.chores import Chores
 from ustht_tui.tui.dialogs.base import Dialog
-from ustht_tui.tui.live import Live
+from ustht_tui.tui.editor import Editor
+from ustht_tui.tui.flows.routes import flow_for
 from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
-from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane, identity
-from ustht_tui.tui.shelf import Shelf
-from ustht_tui.tui.styling import Styling
+from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane
+from ustht_tui.tui.sync.arrivals import identity
+from ustht_tui.tui.sync.chores import Chore, Chores
+from ustht_tui.tui.sync.library import LibrarySync
+from ustht_tui.tui.sync.store import StoreSync
+from ustht_tui.tui.theming import Theming
 from ustht_tui.tui.widgets.lines import Bar, Page
+from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
 from ustht_tui.workspace.actions import MOVEMENT, Action, Keymap, typed_key
-from ustht_tui.workspace.session import Session
-
-if TYPE_CHECKING:
-    from ustht_tui.tui.widgets.prompt import Prompt
+from ustht_tui.workspace.session import APP, Session
 
 T = TypeVar("T")
 NARROW_BELOW = 100
@@ -51,19 +53,17 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        session.in_app = True
+        session.caller = APP
         self.session = session
         self.keymap = Keymap(session.settings)
-        self.editor_environment = dict(os.environ)
+        self.editor = Editor(self)
+        self.revealed: set[object] = set()
         self.command_history: list[str] = []
         self.running_behind: Message | None = None
-        self.chores, self.live, self.shelf = Chores(), Live(self), Shelf(self)
-        self.inbox, self.mdbase, self.ignored, self.library = (
-            InboxPane(),
-            MdbasePane(),
-            IgnoredPane(),
-            LibraryPane(),
-        )
+        self.chores = Chores()
+        self.store_sync, self.library_sync = StoreSync(self), LibrarySync(self)
+        self.inbox, self.mdbase = InboxPane(self), MdbasePane(self)
+        self.ignored, self.library = IgnoredPane(self), LibraryPane(self)
         self.panes: list[Pane[Any]] = [self.inbox, self.mdbase, self.ignored, self.library]
         self.pane: Pane[Any] = self.inbox
         self.inbox.add_class("-active")
@@ -73,8 +73,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.prompt: Prompt | None = None
         self._message: Text | None = None
         self._behind: list[Pane[Any]] = []
-        self.in_editor = False
-        self.styling = Styling(self)
+        self.theming = Theming(self, session.settings, self._theme_file_changed)
 
     def get_default_screen(self) -> Screen[None]:
         """With its size classes from the start, so that the first paint isn't laid out twice."""
@@ -94,7 +93,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         yield self.footer
 
     def on_mount(self) -> None:
-        self.live.start()
+        self.store_sync.start()
         for pane in self.panes:
             pane.activate(pane is self.pane)
             pane.reload()
@@ -105,8 +104,8 @@ class UsthtApp(App[None], inherit_bindings=False):
     async def _start_background(self) -> None:
         self.run_worker(self.chores.run())
         self.run_worker(self._read_library())
-        self.styling.watcher.start()
-        self.watch(self.inbox.rows, "scroll_y", self.live.sign_rows, init=False)
+        self.theming.watcher.start()
+        self.watch(self.inbox.rows, "scroll_y", self.store_sync.sign_rows, init=False)
         self.report_problems()
         if not self.session.store.exists and not self.session.readonly:
             from ustht_tui.tui.flows.setup import offer_store
@@ -114,12 +113,12 @@ class UsthtApp(App[None], inherit_bindings=False):
             await offer_store(self)
 
     async def _read_library(self) -> None:
-        while not self.live.loaded:
+        while not self.store_sync.loaded:
             await asyncio.sleep(0.02)
-        await self.shelf.run()
+        await self.library_sync.run()
 
     def on_unmount(self) -> None:
-        for watcher in (self.live.watcher, self.shelf.watcher, self.styling.watcher):
+        for watcher in (self.store_sync.watcher, self.library_sync.watcher, self.theming.watcher):
             watcher.stop()
 
     @property
@@ -134,16 +133,35 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     @property
     def config_problems(self) -> list[Problem]:
-        return [*self.session.settings.problems, *self.keymap.problems, *self.styling.theme.problems]
+        return [*self.session.settings.problems, *self.keymap.problems, *self.theming.theme.problems]
 
     def report_problems(self) -> None:
-        from ustht_tui.commands.result import problem_line
-
         lines = [problem_line(problem, self.session.project) for problem in self.config_problems[:2]]
         if said := [*map(str, self.session.take_notices()), *lines]:
             self.complain(*said)
 
+    def restyle(self) -> None:
+        """After the theme or the language has changed."""
+        self.theming.renew()
+        self.footer.refresh()
+        self.call_after_refresh(self.reload)
+        self.call_after_refresh(self.reload_library)
+
+    def _theme_file_changed(self) -> None:
+        self.restyle()
+        self.report_problems()
+
     # Showing
+
+    @property
+    def inbox_is_focused(self) -> bool:
+        return self.pane is self.inbox
+
+    def inbox_on_screen(self) -> list[Entry]:
+        return self.inbox.rows.on_screen()
+
+    def redraw_inbox(self) -> None:
+        self.inbox.rows.redraw()
 
     def reload(self, *, guard: bool = False) -> None:
         """With `guard`, the change is someone else's: if it took the cursor's entry, the next verdict waits."""
@@ -156,7 +174,7 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def catch_up(self) -> None:
         """The panes that aren't focused follow a paint later, or before the next action."""
-        self.live.catch_up()
+        self.store_sync.catch_up()
         while self._behind:
             self._behind.pop().reload()
 
@@ -176,7 +194,9 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.message_line.show([self._message or frame.standing_advice(self)])
 
     def describe(self, *, keep_place: bool = False) -> None:
-        if self.live.is_behind:  # catching up will describe it, with the related entries as they are now
+        if (
+            self.store_sync.is_behind
+        ):  # catching up will describe it, with the related entries as they are now
             self.detail.show(self.detail.blocks, keep_place=keep_place)
             return
         if self.detail.border_title != (title := say("app.detail")):
@@ -213,6 +233,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.message_line.show([text or frame.standing_advice(self)])
 
     async def ask(self, dialog: Dialog) -> None:
+        dialog.keymap = self.keymap
         await self.push_screen(dialog)
         dialog.opened()
 
@@ -231,7 +252,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         finally:
             self.chores.paused = False
             self._show_message(None, long=False)
-            self.live.watcher.poke()
+            self.store_sync.watcher.poke()
 
     async def briefly(self, work: Coroutine[Any, Any, None]) -> None:
         """Wait a moment for work, so that keys typed ahead meet its result; slow work goes on behind."""
@@ -265,7 +286,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         except Refusal as refusal:
             skill_off = Message("app.skill_is_off", key=self.keymap.label("skill"))
             self.complain(skill_off if refusal.message.code == "session.skill_off" else refusal.message)
-            self.live.watcher.poke()
+            self.store_sync.watcher.poke()
         except OSError as error:
             self.complain(Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))
 
@@ -308,13 +329,11 @@ class UsthtApp(App[None], inherit_bindings=False):
         if self.pane.scope not in action.scopes:
             places = ", ".join(say(f"app.{scope}") for scope in action.scopes)
             raise Refusal("app.not_here", action=action.label, places=places)
-        self.live.catch_up()
+        self.store_sync.catch_up()
         if action.id in _MOVEMENT:
             self._move(action.id)
             return
-        from ustht_tui.tui.flows.routes import flow_for
-
-        self.chores.finish("load")
+        self.chores.finish(Chore.LOAD)
         self.catch_up()
         await flow_for(action.id, self.pane.scope)(self)
 
@@ -324,11 +343,12 @@ class UsthtApp(App[None], inherit_bindings=False):
                 max(1, self.detail.size.height // 2) * (1 if action == "detail_down" else -1)
             )
             return
-        if self.pane is self.inbox and (seen := self.inbox.rows.current) and identity(seen) in self.live.new:
-            del self.live.new[identity(seen)]
+        unseen = self.store_sync.arrivals.unseen
+        if self.inbox_is_focused and (seen := self.inbox.rows.current) and identity(seen) in unseen:
+            unseen.remove(identity(seen))
             self.inbox.rows.redraw()
         if action == "bottom":
-            self.chores.finish("load")
+            self.chores.finish(Chore.LOAD)
         self.pane.step(action)
         self.pane.retitle()
         if self.pane.on_tree:

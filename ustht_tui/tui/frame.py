@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 
 from ustht_tui.messages import Message, say
 from ustht_tui.thoughts.edit.capture import SORTIN_HINT_AFTER
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.tui import styled
+from ustht_tui.tui.host import Host
 from ustht_tui.workspace.actions import ACTIONS
 
-if TYPE_CHECKING:
-    from ustht_tui.tui.app import UsthtApp
 
-
-def header(app: UsthtApp, width: int) -> Text:
+def header(app: Host, width: int) -> Text:
     states = _states(app)
     while len(states) > 1 and Text(" · ").join(states).cell_len > width - 9:
         states.pop()
@@ -26,17 +22,21 @@ def header(app: UsthtApp, width: int) -> Text:
     return Text.assemble(left, " ", right)
 
 
-def _states(app: UsthtApp) -> list[Text]:
+def _states(app: Host) -> list[Text]:
     """The most important first: a narrow terminal loses the last."""
     session, store = app.session, app.session.store
     states = [Text(say("app.readonly"), "warning")] if session.readonly else []
     if session.interval:
         states.append(Text(say("app.ignoring_since", time=session.interval.since), "warning"))
-    if count := len(app.live.findings) + len(app.shelf.problems()) + len(app.config_problems):
+    if (
+        count := len(app.store_sync.checkup.findings)
+        + len(app.library_sync.problems())
+        + len(app.config_problems)
+    ):
         states.append(Text(f"{app.keymap.label('doctor')} {count}", "warning"))
     if not store.exists:
         return [*states, Text(say("app.store_missing"), "warning")]
-    define, live = store.define, app.live.watcher.live
+    define, live = store.define, app.store_sync.watcher.live
     last = (
         (define.last_sortin or say("cli.never"))
         .removeprefix(f"{stamps.today()} ")
@@ -44,14 +44,14 @@ def _states(app: UsthtApp) -> list[Text]:
     )
     return [
         *states,
-        Text(say("app.live" if live else "app.polling"), "good" if live else "warning"),
+        Text(say("app.store_sync" if live else "app.polling"), "good" if live else "warning"),
         Text(say("app.skill_on" if define.skill else "app.skill_off"), "not dim" if define.skill else "bold"),
         Text(say("app.instant_on" if define.instant else "app.instant_off")),
         styled.line(say("app.last_sortin", when=last)),
     ]
 
 
-def standing_advice(app: UsthtApp) -> Text:
+def standing_advice(app: Host) -> Text:
     """What the message line says while nothing has just happened."""
     store, label = app.session.store, app.keymap.label
     if store.exists and not store.define.skill:
@@ -62,7 +62,7 @@ def standing_advice(app: UsthtApp) -> Text:
     return Text()
 
 
-def footer(app: UsthtApp, width: int) -> Text:
+def footer(app: Host, width: int) -> Text:
     shown = [action for action in ACTIONS if app.pane.scope in action.footer and app.keymap.keys[action.id]]
     pairs = [(app.keymap.label(action.id), action.short_label) for action in shown]
     while len(pairs) > 1 and styled.hints(pairs).cell_len >= width:

@@ -4,7 +4,6 @@ Textual's parser replays an escape sequence inside a paste as key presses, so a 
 into the inbox would give verdicts. Escapes are made into visible text before it sees them.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 _START, _END = "\x1b[200~", "\x1b[201~"
@@ -33,12 +32,19 @@ class PasteFilter:
 
 
 def guard_pastes() -> None:
-    from textual._xterm_parser import XTermParser  # the drivers offer no hook
+    """The drivers offer no hook, so this wraps a private method. If that has changed, Textual is left as it is."""
+    try:
+        from textual._xterm_parser import XTermParser
 
-    feed, pastes = XTermParser.feed, PasteFilter()
+        feed = XTermParser.feed
+    except (ImportError, AttributeError):
+        return
+    pastes = PasteFilter()
 
-    def filtered(parser: XTermParser, data: str) -> Iterable[Any]:
+    def filtered(*arguments: Any, **named: Any) -> Any:
+        if named or len(arguments) != 2 or not isinstance(data := arguments[1], str):
+            return feed(*arguments, **named)
         passed = pastes.filter(data)
-        return feed(parser, passed) if passed or not data else ()  # empty data means the end of input
+        return feed(arguments[0], passed) if passed or not data else ()  # empty data means the end of input
 
-    XTermParser.feed = filtered  # type: ignore[method-assign, assignment]
+    XTermParser.feed = filtered  # type: ignore[method-assign]

@@ -23,10 +23,10 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
     guard_pastes()
     forgive_lost_output()
     running = UsthtApp(session)
-    running.editor_environment = editor_environment or running.editor_environment
+    running.editor.environment = editor_environment or running.editor.environment
 
     def stop(number: int) -> None:
-        if not (number == signal.SIGINT and running.in_editor):  # that Ctrl+C was for the editor
+        if not (number == signal.SIGINT and running.editor.is_open):  # that Ctrl+C was for the editor
             running.exit(None, 128 + number)
 
     async def run_until_told() -> None:

@@ -5,12 +5,17 @@ import unicodedata
 from typing import NamedTuple
 
 from ustht_tui.config.settings import Settings
+from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.nearest import nearest
 
 THOUGHTS = ("inbox", "mdbase", "ignored")
-LIBRARY = ("drafts", "cards", "memory", "skills", "rules")
+LIBRARY = tuple(SOURCES)
 EVERYWHERE = THOUGHTS + LIBRARY
+_EDITABLE = tuple(name for name, source in SOURCES.items() if source.editable)
+_REPAIRABLE = tuple(name for name, source in SOURCES.items() if source.repair)
+_DELETABLE = tuple(name for name, source in SOURCES.items() if source.deletable)
+_CONFIGURABLE = tuple(name for name, source in SOURCES.items() if source.configurable)
 
 
 class Action(NamedTuple):
@@ -18,6 +23,7 @@ class Action(NamedTuple):
     keys: tuple[str, ...]  # with none, it is in the palette only
     scopes: tuple[str, ...] = EVERYWHERE
     footer: tuple[str, ...] = ()  # the scopes whose footer shows it
+    command: str = ""  # run on what is marked or under the cursor; without one, `do_<id>` is the flow
 
     @property
     def label(self) -> Message:
@@ -41,30 +47,30 @@ MOVEMENT = (
     Action("detail_up", ("K",)),
 )
 ACTIONS = (
-    Action("approve", ("a",), ("inbox",), ("inbox",)),
+    Action("approve", ("a",), ("inbox",), ("inbox",), "approve"),
     Action("move", ("m",), ("inbox", "mdbase"), ("inbox", "mdbase")),
-    Action("ignore", ("x",), ("inbox", "mdbase"), ("inbox",)),
-    Action("restore", ("r",), ("mdbase", "ignored"), ("ignored",)),
-    Action("deprecate", ("d",), ("mdbase",), ("mdbase",)),
+    Action("ignore", ("x",), ("inbox", "mdbase"), ("inbox",), "ignore"),
+    Action("restore", ("r",), ("mdbase", "ignored"), ("ignored",), "restore"),
+    Action("deprecate", ("d",), ("mdbase",), ("mdbase",), "deprecate"),
     Action("supersede", ("s",), ("inbox", "mdbase"), ("inbox", "mdbase")),
     Action("backlog_state", ("t",), ("mdbase",)),
     Action("promote", ("p",), ("inbox", "mdbase")),
     Action("purge", ("X",), THOUGHTS, ("ignored",)),
     Action("publish", ("p",), ("drafts",), ("drafts",)),
-    Action("reject", ("x",), ("drafts",), ("drafts",)),
+    Action("reject", ("x",), ("drafts",), ("drafts",), "reject"),
     Action("change_type", ("m",), ("drafts", "memory"), ("drafts",)),
     Action("verify", ("V",), ("cards",), ("cards",)),
-    Action("helped", ("+",), ("cards",), ("cards",)),
-    Action("no_effect", ("-",), ("cards",), ("cards",)),
+    Action("helped", ("+",), ("cards",), ("cards",), "feedback helped"),
+    Action("no_effect", ("-",), ("cards",), ("cards",), "feedback no-effect"),
     Action("card_status", ("t",), ("cards",), ("cards",)),
     Action("supersede_card", ("s",), ("cards",)),
     Action("trim_index", ("T",), ("memory",), ("memory",)),
-    Action("repair", ("F",), ("memory", "skills", "rules"), ("memory", "skills", "rules")),
+    Action("repair", ("F",), _REPAIRABLE, _REPAIRABLE),
     Action("merge", ("s",), ("memory",)),
-    Action("delete", ("x",), ("memory", "skills", "rules"), ("memory", "skills", "rules")),
-    Action("configure", ("t",), ("skills", "rules")),
-    Action("assign", ("m",), ("skills", "rules")),
-    Action("edit", ("e",), footer=(*THOUGHTS, "drafts", "memory", "skills", "rules")),
+    Action("delete", ("x",), _DELETABLE, _DELETABLE, "delete"),
+    Action("configure", ("t",), _CONFIGURABLE),
+    Action("assign", ("m",), _CONFIGURABLE),
+    Action("edit", ("e",), footer=(*THOUGHTS, *_EDITABLE)),
     Action("edit_outside", ("E",)),
     Action("new", ("n",)),
     Action("more", ("o",), LIBRARY, LIBRARY),

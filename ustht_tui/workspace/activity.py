@@ -25,7 +25,7 @@ class Event(NamedTuple):
     @property
     def message(self) -> Message:
         where = self.entry.dimension if self.place == "mdbase" else Message(f"activity.{self.place}")
-        retired = self.kind == "added" and self.entry.status in ("deprecated", "superseded")
+        retired = self.kind == "added" and self.entry.is_retired
         return Message(f"activity.{'retired' if retired else self.kind}", where=where, what=self.entry.text)
 
     def to_json(self) -> dict[str, Any]:

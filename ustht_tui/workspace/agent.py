@@ -3,18 +3,18 @@
 import os
 from pathlib import Path
 
+from ustht_tui.agents.tools import AGENTS
 from ustht_tui.config.places import template
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 
-TOOLS = {"claude": ".claude/skills", "codex": ".agents/skills", "cursor": ".cursor/skills"}
 _SKILL = "ustht/SKILL.md"
 _SIGNATURE = "installed-by: ustht-tui"  # in the frontmatter; tells our skill from another of the same name
 
 
 def _read_skill(project: Path, tool: str) -> Document:
-    path = project / TOOLS[tool] / _SKILL
+    path = project / AGENTS[tool].skills_folder / _SKILL
     if not (real := Path(os.path.realpath(path))).is_relative_to(os.path.realpath(project)):
         raise Refusal("agent.leaves_project", path=path, target=real)
     document = read_document(path)

@@ -11,6 +11,7 @@ from datetime import timedelta
 from itertools import cycle
 from pathlib import Path
 
+from ustht_tui.agents.tools import HOME_VARIABLES
 from ustht_tui.config.places import data_folder, template
 from ustht_tui.config.themes import theme_files, user_themes
 from ustht_tui.files import disk
@@ -25,14 +26,6 @@ from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.session import Session
 
 AGENT_SECONDS = 6.0
-_POINTERS_HOME = (
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
-    "CODEX_HOME",
-    "MEMORY_WORKSPACE",
-    "DETERMINFLOW_DATA_DIR",
-    "DETERMINFLOW_CONFIG_DIR",
-)
 _FILE_START = re.compile(r"^=== (.+)\n", re.MULTILINE)
 
 
@@ -66,7 +59,7 @@ def demo_session(real: Session) -> Iterator[Session]:
 @contextmanager
 def _home_at(home: Path) -> Iterator[Path]:
     saved = dict(os.environ)
-    for name in _POINTERS_HOME:
+    for name in HOME_VARIABLES:
         os.environ.pop(name, None)
     folders = {
         "XDG_CONFIG_HOME": ".config",

@@ -22,7 +22,9 @@ from ustht_tui.thoughts.entry import Entry
 
 Home = Literal["card", "memory", "rule", "skill", "mdbase"]
 
-SOURCE_OF = {"card": "drafts", "memory": "memory", "rule": "rules", "skill": "skills"}
+SOURCE_OF = dict(
+    sorted((source.promoted_as, name) for name, source in sources.SOURCES.items() if source.promoted_as)
+)
 _SHORT_RULE_BYTES = 300  # bytes, because a Chinese character says about as much as three letters
 _DESCRIPTION_CHARACTERS = 200
 _NAME_WORDS = 5

@@ -30,7 +30,7 @@ class Relatives:
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            if entry.status == "pending" or entry.in_force:
+            if entry.is_current:
                 if self._first.setdefault(entry.text, entry) is entry:
                     self._waiting.append(entry.text)
                 else:

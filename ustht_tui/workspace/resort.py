@@ -1,11 +1,13 @@
-"""The proposals that the person rejected. Only their keys are kept, which are hashes and hold no text."""
+"""The person's answers to proposals. Of those rejected only the keys are kept, which hold no text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Refusal
+from ustht_tui.thoughts.resort.proposals import Proposal, plan_proposals
 from ustht_tui.workspace.session import Session
 
 
@@ -22,8 +24,10 @@ def dismissed(session: Session) -> set[str]:
         return set()
 
 
-def dismiss(session: Session, keys: Iterable[str]) -> None:
-    _update(session, set(keys), keep=True)
+def answer(session: Session, accepted: Sequence[Proposal], rejected: Iterable[str]) -> Plan:
+    plan = session.change_store(lambda store: plan_proposals(store, accepted))
+    _update(session, set(rejected), keep=True)
+    return plan
 
 
 def reconsider(session: Session) -> None:

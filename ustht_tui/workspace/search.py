@@ -77,7 +77,7 @@ def _scored(
     """In the order that settles ties."""
     for entry in sorted(entries, key=lambda entry: entry.date or "", reverse=True):
         if score := wanted.score(entry.text) or float(bool(wanted_id) and entry.id == wanted_id):
-            yield score if entry.in_force or entry.status == "pending" else score * _OUT_OF_FORCE, entry
+            yield score if entry.is_current else score * _OUT_OF_FORCE, entry
     for item in items:
         head = f"{item.name}\n{item.description}\n{item.id}"
         if score := wanted.score(head) or wanted.score(f"{head}\n{item.body}") * _IN_BODY:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.config.places import state_folder
 from ustht_tui.config.settings import Settings
@@ -37,6 +38,20 @@ class PreviewStale(Exception):
         self.plan = plan
 
 
+class Caller(NamedTuple):
+    """How the ways in differ. All else is the same for a key, a script and a shell command."""
+
+    captures_onto: str = CAPTURED  # in a shell it is usually an agent that captures
+    undoes: tuple[str, ...] = (DONE, CAPTURED)
+    runs_several: bool = False  # more commands follow in this process
+    stays_open: bool = False  # it keeps to its project, and settles between keys
+    has_panes: bool = False  # which show paths, diffs and advice in their own way
+
+
+SHELL, SCRIPT = Caller(), Caller(runs_several=True)
+APP = Caller(DONE, undoes=(DONE,), runs_several=True, stays_open=True, has_panes=True)
+
+
 class Session:
     def __init__(self, start: Path, *, readonly: bool = False) -> None:
         self.start = start
@@ -45,16 +60,28 @@ class Session:
         self.settings = Settings(self.project)
         self.readonly = readonly
         self.dry = False
-        self.in_app = False
-        self.in_script = False
+        self.caller = SHELL
         self.interval: Interval | None = None
         self.progress: Progress = lambda message, done, total: None
         self.notices: list[Message] = []  # from recovery and repair, until someone shows them
         self.applied: set[int] = set()  # the stamps of this session's changes
+        self._previewed: Plan | None = None
+
+    @contextmanager
+    def restricted(
+        self, *, dry: bool = False, readonly: bool = False, to: Plan | None = None
+    ) -> Iterator[None]:
+        """With `to`, a change raises PreviewStale unless it is still the one that was previewed."""
+        before = (self.dry, self.readonly, self._previewed)
+        self.dry, self.readonly, self._previewed = self.dry or dry, self.readonly or readonly, to
+        try:
+            yield
+        finally:
+            self.dry, self.readonly, self._previewed = before
 
     def move_to(self, project: Path) -> None:
         """For `init` below another project, which gets a store of its own."""
-        if project != self.project and not self.in_app:
+        if project != self.project and not self.caller.stays_open:
             self.project, self.store, self.settings = project, Store(project), Settings(project)
             vars(self).pop("user_journal", None)
 
@@ -117,13 +144,12 @@ class Session:
         *,
         stack: str = DONE,
         replaces: str | None = None,
-        previewed: Plan | None = None,
         needs_skill: bool = True,
         quick: bool = False,
     ) -> Plan:
         """Plan on fresh files and apply, planning again if they change meanwhile. A dry session only plans.
 
-        With `previewed`, raises PreviewStale unless the plan is still the same. `quick` skips repairs.
+        `quick` skips repairs.
         """
         self.require_writable()
         if self.dry or not self.store.exists:
@@ -134,13 +160,13 @@ class Session:
             attempt = 0
             while True:
                 if not quick or len(disk.names_in(journal.work)) > _MAX_UNSETTLED:
-                    self._repair(let_go=not self.in_app)  # the app does that between keys
+                    self._repair(let_go=not self.caller.stays_open)
                 else:
                     self.store.refresh()
                 try:
                     self._sweep_interval()
                     plan = self._plan(planner, needs_skill)
-                    _check_preview(plan, previewed)
+                    self._check_preview(plan)
                     self._apply_to_store(plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
                     if self.interval:
                         self.interval.spare(self.store)
@@ -214,7 +240,6 @@ class Session:
         *,
         stack: str = DONE,
         replaces: str | None = None,
-        previewed: Plan | None = None,
     ) -> Plan:
         """Like `change_store`, for files outside `.ustht/`. The planner must read them anew on each call."""
         self.require_writable()
@@ -225,7 +250,7 @@ class Session:
             attempt = 0
             while True:
                 plan = planner()
-                _check_preview(plan, previewed)
+                self._check_preview(plan)
                 try:
                     if plan.changes:
                         self.applied.add(self.user_journal.apply(plan, stack, replaces).stamp)
@@ -234,7 +259,6 @@ class Session:
                     if (attempt := attempt + 1) == _ATTEMPTS:
                         raise
 
-
-def _check_preview(plan: Plan, previewed: Plan | None) -> None:
-    if previewed and plan.effect() != previewed.effect():
-        raise PreviewStale(plan)
+    def _check_preview(self, plan: Plan) -> None:
+        if self._previewed and plan.effect() != self._previewed.effect():
+            raise PreviewStale(plan)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ustht_tui.files.document import read_document
-from ustht_tui.files.history import CAPTURED, DONE, UNDONE, Logged
+from ustht_tui.files.history import DONE, UNDONE, Logged
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Record
@@ -15,8 +15,7 @@ from ustht_tui.workspace.session import Session
 
 def undo(session: Session, *, skip: bool = False) -> Plan:
     """In the app, what an agent added with `ustht add` is not the person's to take back by accident."""
-    stacks = (DONE,) if session.in_app else (DONE, CAPTURED)
-    return _reverse_newest(session, stacks, UNDONE, "undo", skip)
+    return _reverse_newest(session, session.caller.undoes, UNDONE, "undo", skip)
 
 
 def redo(session: Session, *, skip: bool = False) -> Plan:

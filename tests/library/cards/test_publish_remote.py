@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.library.cards.samples import TODAY, put, v3
-from ustht_tui.commands.parser import run_words
+from ustht_tui.commands.execution import run_words
 from ustht_tui.workspace import publish
 
 CARD = "ai/cards/stale-lock.md"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual import events
@@ -16,9 +15,7 @@ from textual.widget import Widget
 from ustht_tui.messages import Message
 from ustht_tui.tui import styled
 from ustht_tui.tui.widgets.lines import Bar, Page
-
-if TYPE_CHECKING:
-    from ustht_tui.tui.app import UsthtApp
+from ustht_tui.workspace.actions import Keymap
 
 Callback = Callable[[], Awaitable[None]]
 
@@ -26,7 +23,7 @@ Callback = Callable[[], Awaitable[None]]
 class Dialog(ModalScreen[None]):
     """The app hands each key to `press`, and the next only when that has returned."""
 
-    app: UsthtApp
+    keymap: Keymap  # given by whoever opens it
     AUTO_FOCUS = ""
 
     def __init__(self, title: Message | str, *, large: bool = False) -> None:
@@ -66,7 +63,7 @@ class Dialog(ModalScreen[None]):
 
     def action_of(self, key: str) -> str:
         """The action that this key stands for in the panes, if it is the same in all of them."""
-        return next((action.id for action in self.app.keymap.actions_for(key)), "")
+        return next((action.id for action in self.keymap.actions_for(key)), "")
 
     def has_unsaved(self) -> bool:
         return False

@@ -37,7 +37,7 @@ class Reader(Dialog):
         yield self.page
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        keymap = self.app.keymap
+        keymap = self.keymap
         answers: list[tuple[str, Message | str]] = [
             ("Enter" if answer.keys[0] == "enter" else answer.keys[0], answer.label)
             for answer in self.answers

@@ -42,7 +42,7 @@ class Review(Dialog, Generic[T]):
         yield self.page
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        verbs = [(self.app.keymap.label(verb.action), verb.label) for verb in self.verbs]
+        verbs = [(self.keymap.label(verb.action), verb.label) for verb in self.verbs]
         return [*verbs, ("Esc", Message("app.close"))]
 
     def fill(self, items: Sequence[T], empty: Message | str) -> None:
@@ -58,7 +58,7 @@ class Review(Dialog, Generic[T]):
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
         action = self.action_of(key)
-        if verb := next((verb for verb in self.verbs if key in self.app.keymap.keys[verb.action]), None):
+        if verb := next((verb for verb in self.verbs if key in self.keymap.keys[verb.action]), None):
             await verb.then()
             self.rows.redraw()
         elif action in ("detail_down", "detail_up"):

@@ -2,38 +2,33 @@
 
 from collections.abc import Mapping
 
-from ustht_tui.commands.parser import run_words
+from ustht_tui.commands.execution import run_words
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Argument, Command
+from ustht_tui.commands.table import Argument, Command, Effect
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import commands
+from ustht_tui.tui.host import Host
 
 _NOT_ASKED = ("--root", "--drafts", "--append-to", "--merge-into", "ids")
 _MULTILINE = ("text", "old", "new", "trigger", "fix", "reuse")
-_SLOW = ("cards mine", "cards pull")
-
-
-def _name(argument: Argument) -> str:
-    return argument.names[0].lstrip("-").replace("-", "_")
 
 
 async def ask_for_arguments(
-    app: UsthtApp, command: Command, item: Item | None = None, now: Mapping[str, object] | None = None
+    app: Host, command: Command, item: Item | None = None, now: Mapping[str, object] | None = None
 ) -> None:
     """`item` is what the command's id refers to. With `now`, only those values are asked for, and sent if changed."""
     body = item.body.strip("\n") if item else ""
     creating = command.name.endswith(" new")
     arguments = [a for a in command.arguments if "action" not in a.options and a.names[0] not in _NOT_ASKED]
     given = {"id": item.id} if item and not creating else {}
-    asked = {_name(a) for a in arguments if now is None or now.get(_name(a)) is not None} - given.keys()
+    asked = {a.name for a in arguments if now is None or now.get(a.name) is not None} - given.keys()
     if now and not asked:
         raise Refusal("app.no_settings")
-    fields = [_field(command, a, (now or {}).get(_name(a))) for a in arguments if _name(a) in asked]
+    fields = [_field(command, a, (now or {}).get(a.name)) for a in arguments if a.name in asked]
     title = f"{command.name} · {item.name if given and item else say(command.help)}"
 
     async def submit(values: dict[str, str]) -> None:
@@ -41,7 +36,7 @@ async def ask_for_arguments(
         if item and "text" in changed:
             await keep_outside_edits(changed)
         words = _words(command, arguments, {**given, **changed})
-        if command.name in _SLOW:
+        if Effect.WAITS in command.effects:
             await form.close()
             await commands.run_behind(app, Message(command.help), words)
         else:
@@ -49,10 +44,10 @@ async def ask_for_arguments(
 
     async def keep_outside_edits(changed: dict[str, str]) -> None:
         nonlocal body
-        await app.shelf.read()
+        await app.library_sync.read()
         found = (
             other.body
-            for other in app.shelf.items()
+            for other in app.library_sync.items()
             if item and (other.source, other.id) == (item.source, item.id)
         )
         before, latest = body, next(found, body).strip("\n")
@@ -94,8 +89,8 @@ async def ask_for_arguments(
 
 
 def _field(command: Command, argument: Argument, value: object) -> Field:
-    name = _name(argument)
-    required = not argument.names[0].startswith("-") and argument.options.get("nargs") not in ("?", "*")
+    name = argument.name
+    required = not argument.is_flag and argument.options.get("nargs") not in ("?", "*")
     hint = " | ".join(argument.options.get("choices", ()))
     multiline = name in _MULTILINE and (name == "text" or not command.name.startswith("cards"))
     return Field(
@@ -109,7 +104,7 @@ def _field(command: Command, argument: Argument, value: object) -> Field:
 
 def _words(command: Command, arguments: list[Argument], values: dict[str, str]) -> list[str]:
     present = [
-        (argument.names[0], values[_name(argument)]) for argument in arguments if _name(argument) in values
+        (argument.names[0], values[argument.name]) for argument in arguments if argument.name in values
     ]
     flags = [f"{name}={value}" for name, value in present if name.startswith("-")]
     positional = [value for name, value in present if not name.startswith("-")]

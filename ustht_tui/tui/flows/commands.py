@@ -8,21 +8,21 @@ from contextlib import suppress
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.commands.parser import run_words
+from ustht_tui.commands.execution import run_words
 from ustht_tui.commands.result import Result
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.base import Callback, Dialog
 from ustht_tui.tui.dialogs.reader import Reader, yes
-from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import jump_to
+from ustht_tui.tui.host import Host
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.workspace.session import Session
 
 
-async def execute(app: UsthtApp, work: Callable[[], Result]) -> Result:
+async def execute(app: Host, work: Callable[[], Result]) -> Result:
     """Run a command, then show what it did to the store and the library."""
     loop = asyncio.get_running_loop()
 
@@ -34,21 +34,21 @@ async def execute(app: UsthtApp, work: Callable[[], Result]) -> Result:
     try:
         result = await app.busy(Message("app.working"), work)
     finally:
-        app.live.sync()
+        app.store_sync.sync()
         if len(app.session.applied) > applied:
-            await app.shelf.read()
+            await app.library_sync.read()
     if before and app.library.rows.index_of(before) is None and (renamed := _item_in(app, result)):
         app.library.rows.go_to(renamed)
         app.describe()
     return result
 
 
-def _item_in(app: UsthtApp, result: Result) -> Item | None:
+def _item_in(app: Host, result: Result) -> Item | None:
     named = (result.data.get("id"), str(result.data.get("path")))
-    return next((item for item in app.shelf.items() if (item.id, str(item.path)) == named), None)
+    return next((item for item in app.library_sync.items() if (item.id, str(item.path)) == named), None)
 
 
-async def run(app: UsthtApp, words: Sequence[str], closing: Dialog | None = None) -> Result:
+async def run(app: Host, words: Sequence[str], closing: Dialog | None = None) -> Result:
     """A failure is raised, and leaves the dialog open."""
     result = await execute(app, lambda: run_words(app.session, words))
     if result.error:
@@ -58,17 +58,15 @@ async def run(app: UsthtApp, words: Sequence[str], closing: Dialog | None = None
     return result
 
 
-def _blocks(app: UsthtApp, result: Result) -> list[RenderableType]:
+def _blocks(app: Host, result: Result) -> list[RenderableType]:
     lines = [styled.text(line) for line in styled.masked(result.lines)]
     remarks = [styled.text(f"! {remark}", "warning") for remark in (*result.remarks, *result.notices)]
     error = [styled.text(f"✗ {result.error}", "error")] if result.error else []
-    diff = (
-        [Text(), *shared.diff_blocks(app, *result.plans)] if result.data.get("dry") and result.plans else []
-    )
+    diff = [Text(), *steps.diff_blocks(app, *result.plans)] if result.data.get("dry") and result.plans else []
     return [*lines, *remarks, *error, *diff]
 
 
-async def show(app: UsthtApp, title: Message | str, result: Result) -> None:
+async def show(app: Host, title: Message | str, result: Result) -> None:
     """One line goes on the message line; more gets a page."""
     result.lines = lines = list(result.lines)
     remarks = [str(remark) for remark in (*result.notices, *result.remarks, result.error) if remark]
@@ -80,13 +78,13 @@ async def show(app: UsthtApp, title: Message | str, result: Result) -> None:
         app.tell(*lines)
 
 
-def show_created(app: UsthtApp, result: Result) -> None:
+def show_created(app: Host, result: Result) -> None:
     if item := _item_in(app, result):
         jump_to(app, item)
     (app.complain if result.notices else app.tell)(*result.lines, *result.notices)
 
 
-async def confirm(app: UsthtApp, title: Message, words: list[str], then: Callback | None = None) -> None:
+async def confirm(app: Host, title: Message, words: list[str], then: Callback | None = None) -> None:
     """Show the command's dry run first. If it would do something else by the time of the yes, ask again."""
 
     async def dry_run() -> Result:
@@ -117,7 +115,7 @@ async def confirm(app: UsthtApp, title: Message, words: list[str], then: Callbac
     )
 
 
-async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
+async def run_behind(app: Host, title: Message, words: list[str]) -> None:
     """For commands that wait on other programs. Their steps show in a page that may be closed meanwhile."""
     if app.running_behind:
         raise Refusal("app.still_running", what=app.running_behind)
@@ -128,15 +126,15 @@ async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
     def step(message: Message, done: int, total: int) -> None:
         if not total:
             steps.append(styled.text(f"· {message}", "muted"))
-        if app.screen is page:
+        if page.is_active:
             page.page.show([*steps, *([styled.text(styled.progress(message, done, total))] if total else [])])
         else:
             app.tell(title, styled.progress(message, done, total))
 
     async def finish(result: Result) -> None:
         app.running_behind, result.lines = None, list(result.lines)
-        await app.shelf.read()
-        if app.screen is page:
+        await app.library_sync.read()
+        if page.is_active:
             page.page.show([*steps, *_blocks(app, result)])
         elif result.error:
             app.complain(title, result.error)
@@ -163,9 +161,9 @@ async def run_behind(app: UsthtApp, title: Message, words: list[str]) -> None:
     threading.Thread(target=work, daemon=True).start()
 
 
-async def do_command(app: UsthtApp) -> None:
-    from ustht_tui.commands.script import run_script
+async def do_command(app: Host) -> None:
     from ustht_tui.commands.script_complete import complete
+    from ustht_tui.commands.workspace.run import run_script
 
     def offer(text: str) -> None:
         options = complete(app.session, text)
@@ -195,9 +193,9 @@ async def do_command(app: UsthtApp) -> None:
     offer("")
 
 
-async def do_brief(app: UsthtApp) -> None:
+async def do_brief(app: Host) -> None:
     await show(app, Message("keys.brief"), await run(app, ["brief"]))
 
 
-async def do_export(app: UsthtApp) -> None:
+async def do_export(app: Host) -> None:
     await show(app, Message("keys.export"), await run(app, ["mdbase", "export", "--all"]))

@@ -3,23 +3,23 @@
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.commands.result import Result
+from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.thoughts import lookup
-from ustht_tui.thoughts.edit import verdicts
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.review import Review, Verb
-from ustht_tui.tui.flows import library, shared
+from ustht_tui.tui.flows import library, steps
 from ustht_tui.tui.flows.editing import edit_file
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.flows.verdicts import ask_to_purge
+from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
 from ustht_tui.workspace.doctor import Finding, plan_fixes
 
 
 class _Doctor:
-    def __init__(self, app: UsthtApp) -> None:
+    def __init__(self, app: Host) -> None:
         self.app = app
         self.review: Review[Finding] = Review(Message("keys.doctor"), self._draw, self._explain)
         self.review.verbs = [
@@ -33,10 +33,12 @@ class _Doctor:
 
     async def examine(self) -> None:
         app = self.app
-        await app.shelf.ready()
-        await app.busy(Message("app.working"), app.live.examine_now)
-        others = map(Finding, (*app.config_problems, *app.shelf.problems()))
-        findings = sorted((*app.live.findings, *others), key=lambda finding: finding.problem.severity)
+        await app.library_sync.ready()
+        await app.busy(Message("app.working"), app.store_sync.checkup.run_now)
+        others = map(Finding, (*app.config_problems, *app.library_sync.problems()))
+        findings = sorted(
+            (*app.store_sync.checkup.findings, *others), key=lambda finding: finding.problem.severity
+        )
         errors = sum(finding.problem.severity == "error" for finding in findings)
         counts = say("cli.problem_counts", errors=errors, warnings=len(findings) - errors)
         self.review.retitle(f"{say('app.doctor')} · {counts}")
@@ -71,7 +73,9 @@ class _Doctor:
 
     async def _go_there(self) -> None:
         finding = self._finding
-        item = next((item for item in self.app.shelf.items() if finding.problem in item.problems), None)
+        item = next(
+            (item for item in self.app.library_sync.items() if finding.problem in item.problems), None
+        )
         source = self._source_of(finding)
         if target := item or (finding.entry and finding.entry.status != "sorted" and finding.entry):
             await self.review.close()
@@ -89,24 +93,28 @@ class _Doctor:
         source = self._source_of(finding)
         if finding.problem.message.code == "memory.past_cut":
             await library.do_trim_index(self.app)
-        elif source in ("memory", "skills", "rules"):
+        elif source and SOURCES[source].repair:
             await library.repair(self.app, source)
         else:
-            shared.require_writable(self.app)
-            await shared.preview(self.app, Message("app.fix_safe"), plan_fixes)
+            steps.require_writable(self.app)
+            await steps.preview(
+                self.app,
+                Message("app.fix_safe"),
+                lambda: Result.of(self.app.session.change_store(plan_fixes)),
+            )
 
     def _source_of(self, finding: Finding) -> str | None:
         return next(
-            (name for name, found in self.app.shelf.problems_in.items() if finding.problem in found), None
+            (name for name, found in self.app.library_sync.problems_in.items() if finding.problem in found),
+            None,
         )
 
     async def _restore(self) -> None:
-        entry = self._entry
-        shared.change(self.app, lambda store: verdicts.restore(store, lookup.current(store, [entry])))
+        steps.change(self.app, "restore", ids=[self._entry])
         await self.examine()
 
     async def _purge(self) -> None:
-        shared.require_writable(self.app)
+        steps.require_writable(self.app)
         await ask_to_purge(self.app, [self._entry])
 
     async def _edit(self) -> None:
@@ -117,7 +125,7 @@ class _Doctor:
         await self.examine()
 
 
-async def do_doctor(app: UsthtApp) -> None:
+async def do_doctor(app: Host) -> None:
     doctor = _Doctor(app)
     await app.ask(doctor.review)
     await doctor.examine()

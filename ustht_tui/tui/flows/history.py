@@ -1,54 +1,50 @@
 """Undo, redo and the activity log."""
 
-from collections.abc import Callable
 from datetime import datetime
 
 from rich.text import Text
 
-from ustht_tui.files.plan import Plan
-from ustht_tui.files.record import Damaged
-from ustht_tui.files.replay import Conflict
+from ustht_tui.commands.execution import invoke
 from ustht_tui.messages import Message, say
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.reader import Reader, yes
-from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows import steps
+from ustht_tui.tui.host import Host
 from ustht_tui.workspace import undo as history
+from ustht_tui.workspace.actions import BY_ID
 
 _MAX_LOG_LINES = 1000
 
 
-async def _reverse(app: UsthtApp, title: Message, reverse: Callable[..., Plan]) -> None:
+async def _reverse(app: Host, verb: str) -> None:
     async def skip() -> None:
-        shared.report(app, reverse(app.session, skip=True))
+        steps.report(app, invoke(app.session, verb, skip=True))
 
-    try:
-        plan = reverse(app.session)
-    except (Conflict, Damaged) as refusal:
-        await app.ask(
-            Reader(title, [styled.text(refusal.message)], yes(Message("app.skip_change"), skip, grave=True))
-        )
+    result = invoke(app.session, verb)
+    if result.error:
+        drop = yes(Message("app.skip_change"), skip, grave=True)
+        await app.ask(Reader(BY_ID[verb].label, [styled.text(result.error)], drop))
         return
-    if any(not change.path.is_relative_to(app.session.store.root) for change in plan.changes):
-        await app.shelf.read()
-        paths, rows = {change.path for change in plan.changes}, app.library.rows
+    paths, rows = {change.path for change in result.plans[0].changes}, app.library.rows
+    if any(not path.is_relative_to(app.session.store.root) for path in paths):
+        await app.library_sync.read()
         touched = [item for item in rows.choices() if item.path in paths]
         if touched and rows.current not in touched:
             rows.go_to(touched[0])
-    shared.after_store_change(app, plan, follow=True)
+    steps.after_store_change(app, result, follow=True)
 
 
-async def do_undo(app: UsthtApp) -> None:
-    await _reverse(app, Message("keys.undo"), history.undo)
+async def do_undo(app: Host) -> None:
+    await _reverse(app, "undo")
 
 
-async def do_redo(app: UsthtApp) -> None:
-    await _reverse(app, Message("keys.redo"), history.redo)
+async def do_redo(app: Host) -> None:
+    await _reverse(app, "redo")
 
 
-async def do_log(app: UsthtApp) -> None:
+async def do_log(app: Host) -> None:
     events = [(stamp, "ustht", summary) for stamp, summary in history.log(app.session)]
-    events += [(stamp, "other", message) for stamp, message in app.live.outside]
+    events += [(stamp, "other", message) for stamp, message in app.store_sync.arrivals.log]
     lines = [
         Text.assemble(
             (f"{datetime.fromtimestamp(stamp / 1e9):%m-%d %H:%M:%S} ", "muted"),

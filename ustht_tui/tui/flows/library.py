@@ -3,18 +3,21 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from ustht_tui.commands.parser import find_command
+from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Command, commands_for
 from ustht_tui.files.document import read_document
 from ustht_tui.library.item import Item
+from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Answer, Reader
-from ustht_tui.tui.flows import commands, shared
+from ustht_tui.tui.flows import commands, steps
 from ustht_tui.tui.flows.command_form import ask_for_arguments
 from ustht_tui.tui.flows.editing import require_own
 from ustht_tui.tui.flows.navigation import jump_to
+from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.actions import BY_ID
 from ustht_tui.workspace.hand_edit import apply_hand_edit
@@ -31,19 +34,19 @@ _KEYED = {
 }
 
 
-def _command(app: UsthtApp, verb: str) -> Command:
+def _command(app: Host, verb: str) -> Command:
     return find_command([app.pane.scope, verb])[0]
 
 
-def _writable_item(app: UsthtApp) -> Item:
+def _writable_item(app: Host) -> Item:
     app.session.require_writable()
-    item: Item = shared.single_target(app)
+    item: Item = steps.single_target(app)
     if item.read_only:
         raise Refusal(item.read_only.code, **item.read_only.values)
     return item
 
 
-async def _on_each(app: UsthtApp, items: list[Item], verb: str, *words: str) -> None:
+async def _on_each(app: Host, items: list[Item], verb: str, *words: str) -> None:
     for item in reversed(items):  # removing one renumbers its later namesakes
         result = await commands.run(app, [item.source, verb, item.id, *words])
     app.pane.clear_marks()
@@ -53,12 +56,10 @@ async def _on_each(app: UsthtApp, items: list[Item], verb: str, *words: str) -> 
     await commands.show(app, f"{app.pane.scope} {verb}", result)
 
 
-async def _pick_last_argument(app: UsthtApp, title: Message, verb: str, names: Sequence[str] = ()) -> None:
+async def _pick_last_argument(app: Host, title: Message, verb: str, names: Sequence[str] = ()) -> None:
     app.session.require_writable()
-    items = shared.targets(app)
-    positional = [
-        argument for argument in _command(app, verb).arguments if not argument.names[0].startswith("-")
-    ]
+    items = steps.targets(app)
+    positional = [argument for argument in _command(app, verb).arguments if not argument.is_flag]
     names = names or positional[-1].options["choices"]
 
     what = items[0].name if len(items) == 1 else say("app.several_items", count=len(items))
@@ -72,50 +73,38 @@ async def _pick_last_argument(app: UsthtApp, title: Message, verb: str, names: S
 
 
 async def _pick_item(
-    app: UsthtApp, title: Message, items: list[Item], then: Callable[[Item], Awaitable[None]]
+    app: Host, title: Message, items: list[Item], then: Callable[[Item], Awaitable[None]]
 ) -> None:
     choices = [
         Choice(item, item.name or item.id, item.type or "", f"{item.id} {item.description}") for item in items
     ]
-    await app.ask(Picker(title, fuzzy(choices), then, about=[styled.line(shared.single_target(app).name)]))
+    await app.ask(Picker(title, fuzzy(choices), then, about=[styled.line(steps.single_target(app).name)]))
 
 
-def _siblings(app: UsthtApp, item: Item) -> list[Item]:
-    return [other for other in app.shelf.listings[item.source].items if other is not item]
+def _siblings(app: Host, item: Item) -> list[Item]:
+    return [other for other in app.library_sync.listings[item.source].items if other is not item]
 
 
-async def do_reject(app: UsthtApp) -> None:
-    await _on_each(app, shared.targets(app), "reject")
+async def run_on_targets(command: str, app: Host) -> None:
+    await _on_each(app, steps.targets(app), *command.split())
 
 
-async def do_delete(app: UsthtApp) -> None:
-    await _on_each(app, shared.targets(app), "delete")
-
-
-async def do_helped(app: UsthtApp) -> None:
-    await _on_each(app, shared.targets(app), "feedback", "helped")
-
-
-async def do_no_effect(app: UsthtApp) -> None:
-    await _on_each(app, shared.targets(app), "feedback", "no-effect")
-
-
-async def do_change_type(app: UsthtApp) -> None:
+async def do_change_type(app: Host) -> None:
     from ustht_tui.library.cards.card import DOMAINS, TYPES
 
-    item = shared.targets(app)[0]
+    item = steps.targets(app)[0]
     types = DOMAINS if item.fields.get("shape") == "flat" else TYPES
     await _pick_last_argument(
         app, Message("keys.change_type"), "type", types if item.source == "drafts" else ()
     )
 
 
-async def do_card_status(app: UsthtApp) -> None:
+async def do_card_status(app: Host) -> None:
     await _pick_last_argument(app, Message("keys.card_status"), "status")
 
 
-async def do_publish(app: UsthtApp) -> None:
-    words, title = ["drafts", "publish", shared.single_target(app).id], Message("keys.publish_short")
+async def do_publish(app: Host) -> None:
+    words, title = ["drafts", "publish", steps.single_target(app).id], Message("keys.publish_short")
 
     async def publish() -> None:
         await commands.run_behind(app, title, [*words, "--yes"])
@@ -123,8 +112,8 @@ async def do_publish(app: UsthtApp) -> None:
     await commands.confirm(app, title, words, publish)
 
 
-async def do_verify(app: UsthtApp) -> None:
-    words, title = ["cards", "verify", shared.single_target(app).id], Message("keys.verify")
+async def do_verify(app: Host) -> None:
+    words, title = ["cards", "verify", steps.single_target(app).id], Message("keys.verify")
 
     async def look() -> tuple[list[str], bool]:
         result = await commands.run(app, words)
@@ -147,7 +136,7 @@ async def do_verify(app: UsthtApp) -> None:
     await app.ask(Reader(title, [styled.text(line, reveal=True) for line in lines], *answers[not runnable :]))
 
 
-async def do_supersede_card(app: UsthtApp) -> None:
+async def do_supersede_card(app: Host) -> None:
     newer = _writable_item(app)
 
     async def supersede(older: Item) -> None:
@@ -156,7 +145,7 @@ async def do_supersede_card(app: UsthtApp) -> None:
     await _pick_item(app, Message("app.which_replaced"), _siblings(app, newer), supersede)
 
 
-async def do_merge(app: UsthtApp) -> None:
+async def do_merge(app: Host) -> None:
     item = _writable_item(app)
 
     async def merge(into: Item) -> None:
@@ -165,19 +154,19 @@ async def do_merge(app: UsthtApp) -> None:
     await _pick_item(app, Message("app.merge_into"), _siblings(app, item), merge)
 
 
-async def do_trim_index(app: UsthtApp) -> None:
+async def do_trim_index(app: Host) -> None:
     await commands.confirm(app, Message("keys.trim_index"), ["memory", "index", "--trim"])
 
 
-async def do_repair(app: UsthtApp) -> None:
+async def do_repair(app: Host) -> None:
     await repair(app, app.pane.scope)
 
 
-async def repair(app: UsthtApp, source: str) -> None:
-    await commands.confirm(app, Message("keys.repair"), [source, "index" if source == "memory" else "fix"])
+async def repair(app: Host, source: str) -> None:
+    await commands.confirm(app, Message("keys.repair"), [source, str(SOURCES[source].repair)])
 
 
-async def do_configure(app: UsthtApp) -> None:
+async def do_configure(app: Host) -> None:
     item = _writable_item(app)
     now = {
         name: {True: "on", False: "off"}[v] if isinstance(v, bool) else v for name, v in item.fields.items()
@@ -185,7 +174,7 @@ async def do_configure(app: UsthtApp) -> None:
     await ask_for_arguments(app, _command(app, "set"), item, now)
 
 
-async def do_assign(app: UsthtApp) -> None:
+async def do_assign(app: Host) -> None:
     item = _writable_item(app)
     groups = (await commands.run(app, [item.source, "group", "list"])).items or []
     member = set(item.fields.get("groups") or ())
@@ -197,15 +186,13 @@ async def do_assign(app: UsthtApp) -> None:
     await app.ask(Picker(Message("keys.assign"), fuzzy(choices), assign, about=[styled.line(item.name)]))
 
 
-async def do_new(app: UsthtApp) -> None:
+async def do_new(app: Host) -> None:
     app.session.require_writable()
     source = "drafts" if app.pane.scope == "cards" else app.pane.scope
     await ask_for_arguments(app, find_command([source, "new"])[0])
 
 
-async def do_edit(app: UsthtApp) -> None:
-    from ustht_tui.tui.dialogs.form import Field, Form
-
+async def do_edit(app: Host) -> None:
     item = _writable_item(app)
     if item.source == "memory":  # it may share its file with others, and the index follows it
         now = {"name": item.name, "description": item.description, "text": item.body.strip("\n")}
@@ -217,15 +204,15 @@ async def do_edit(app: UsthtApp) -> None:
     async def save(values: dict[str, str]) -> None:
         plan = apply_hand_edit(app.session, original, values["text"].split("\n"))
         await form.close()
-        await app.shelf.read()
-        shared.report(app, plan)
+        await app.library_sync.read()
+        steps.report(app, Result.of(plan))
 
     field = Field("text", value="\n".join(original.lines()), multiline=True)
     form = Form(describe.place(app, item.path), [field], save)
     await app.ask(form)
 
 
-async def do_more(app: UsthtApp) -> None:
+async def do_more(app: Host) -> None:
     source = app.pane.scope
     verbs = {command.name.partition(" ")[2]: command for command in commands_for(source)}
     choices = [
@@ -239,17 +226,17 @@ async def do_more(app: UsthtApp) -> None:
         if verb in _KEYED:
             await app.perform(BY_ID[_KEYED[verb]])
         else:
-            await ask_for_arguments(app, verbs[verb], shared.single_target(app) if takes_item else None)
+            await ask_for_arguments(app, verbs[verb], steps.single_target(app) if takes_item else None)
 
     await app.ask(Picker(say(f"app.{source}"), fuzzy(choices), chosen))
 
 
-async def do_open(app: UsthtApp) -> None:
+async def do_open(app: Host) -> None:
     if app.pane.on_tree:
         app.pane.step("right")
         app.describe()
         return
-    item = shared.under_cursor(app)
+    item = steps.under_cursor(app)
 
     async def visit(target: Item) -> None:
         if target is item:

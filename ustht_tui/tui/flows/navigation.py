@@ -12,57 +12,58 @@ from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader
-from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows import steps
+from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
+from ustht_tui.tui.panes.view import reveal_key
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
 
 _MAX_HITS = 200
 
 
-async def do_inbox(app: UsthtApp) -> None:
+async def do_inbox(app: Host) -> None:
     app.switch_to(app.inbox)
 
 
-async def do_mdbase(app: UsthtApp) -> None:
+async def do_mdbase(app: Host) -> None:
     app.switch_to(app.mdbase)
 
 
-async def do_ignored(app: UsthtApp) -> None:
-    app.switch_to(app.ignored)
+async def do_ignored(app: Host) -> None:
+    app.switch_to(app.panes[2])
 
 
-async def do_library(app: UsthtApp) -> None:
+async def do_library(app: Host) -> None:
     await _step_pane(app, app.panes.index(app.library) - app.panes.index(app.pane))
 
 
-async def do_next_pane(app: UsthtApp) -> None:
+async def do_next_pane(app: Host) -> None:
     await _step_pane(app, 1)
 
 
-async def do_previous_pane(app: UsthtApp) -> None:
+async def do_previous_pane(app: Host) -> None:
     await _step_pane(app, -1)
 
 
-async def _step_pane(app: UsthtApp, steps: int) -> None:
+async def _step_pane(app: Host, steps: int) -> None:
     app.switch_to(app.panes[(app.panes.index(app.pane) + steps) % len(app.panes)])
     if app.pane is app.library:
-        await app.shelf.ready()
+        await app.library_sync.ready()
 
 
-async def do_mark(app: UsthtApp) -> None:
+async def do_mark(app: Host) -> None:
     rows = app.pane.rows
     rows.range_start = None
-    rows.marked ^= {shared.under_cursor(app)}
+    rows.marked ^= {steps.under_cursor(app)}
     rows.step("down")
     _show_marks(app)
 
 
-async def do_mark_range(app: UsthtApp) -> None:
-    rows, item = app.pane.rows, shared.under_cursor(app)
+async def do_mark_range(app: Host) -> None:
+    rows, item = app.pane.rows, steps.under_cursor(app)
     rows.range_start = item if rows.range_start is None else None
     rows.marked.add(item)
     if rows.range_start is not None:
@@ -70,34 +71,34 @@ async def do_mark_range(app: UsthtApp) -> None:
     _show_marks(app)
 
 
-async def do_mark_all(app: UsthtApp) -> None:
-    shared.under_cursor(app)
+async def do_mark_all(app: Host) -> None:
+    steps.under_cursor(app)
     rows = app.pane.rows
     shown = set(rows.choices())
     rows.marked = set() if shown <= rows.marked else shown
     _show_marks(app)
 
 
-def _show_marks(app: UsthtApp) -> None:
+def _show_marks(app: Host) -> None:
     app.pane.rows.redraw()
     app.pane.retitle()
     app.describe()
 
 
-def _set_filter(app: UsthtApp, text: str) -> None:
+def _set_filter(app: Host, text: str) -> None:
     app.pane.filter, app.pane.slipped = text, None
     if not app.pane.reload(reread=False):
         app.pane.rows.move_to(0)
     app.describe()
-    app.live.sign_rows()
+    app.store_sync.sign_rows()
 
 
-async def do_filter(app: UsthtApp) -> None:
+async def do_filter(app: Host) -> None:
     app.pane.step("right")
     await app.open_prompt(Prompt("/", app.pane.filter, changed=lambda text: _set_filter(app, text)))
 
 
-async def do_back(app: UsthtApp) -> None:
+async def do_back(app: Host) -> None:
     pane = app.pane
     if pane.rows.marked:
         pane.clear_marks()
@@ -109,7 +110,7 @@ async def do_back(app: UsthtApp) -> None:
         app.describe()
 
 
-def jump_to(app: UsthtApp, target: Any) -> None:
+def jump_to(app: Host, target: Any) -> None:
     """To an entry or a library item, wherever it is."""
     if not isinstance(target, Entry):
         pane, branch = app.panes[3], target.source
@@ -123,10 +124,10 @@ def jump_to(app: UsthtApp, target: Any) -> None:
         raise Refusal("app.slipped", what=target.text if isinstance(target, Entry) else target.name)
 
 
-async def do_search(app: UsthtApp) -> None:
+async def do_search(app: Host) -> None:
     from ustht_tui.workspace.search import Passage, search, search_passages
 
-    await app.shelf.ready()
+    await app.library_sync.ready()
 
     store = app.session.store
 
@@ -134,7 +135,7 @@ async def do_search(app: UsthtApp) -> None:
         if not query.strip():
             raise Refusal("app.search_hint")
         entries = chain(store.filed(), store.ignored(), store.pending())  # in any order, as no id is shown
-        hits = search(query, entries, app.shelf.items(), _MAX_HITS)
+        hits = search(query, entries, app.library_sync.items(), _MAX_HITS)
         choices = [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
         passages = islice(search_passages(query, store), _MAX_HITS - len(hits))
         return [
@@ -154,7 +155,7 @@ async def do_search(app: UsthtApp) -> None:
     await app.ask(Picker(Message("keys.search"), find, jump, large=True))
 
 
-async def read_file(app: UsthtApp, path: Path, line: int = 1) -> None:
+async def read_file(app: Host, path: Path, line: int = 1) -> None:
     lines = mask(read_document(path).text).splitlines()
     blocks = [
         styled.text(text, "selected" if number == line > 1 else "") for number, text in enumerate(lines, 1)
@@ -170,23 +171,23 @@ def _where(source: str, target: Any) -> str:
     return str(target.dimension if target.status == "active" else say(f"thoughts.status_{target.status}"))
 
 
-async def do_copy(app: UsthtApp) -> None:
-    items = shared.targets(app)
+async def do_copy(app: Host) -> None:
+    items = steps.targets(app)
     app.copy_to_clipboard("\n".join(item.text if isinstance(item, Entry) else item.body for item in items))
     app.tell(Message("app.copied", count=len(items)))
 
 
-async def do_reveal(app: UsthtApp) -> None:
-    app.live.toggle_revealed(shared.under_cursor(app))
+async def do_reveal(app: Host) -> None:
+    app.revealed ^= {reveal_key(steps.under_cursor(app))}
     app.pane.rows.redraw()
     app.describe(keep_place=True)
 
 
-def _available(app: UsthtApp) -> list[Action]:
+def _available(app: Host) -> list[Action]:
     return [action for action in ACTIONS if app.pane.scope in action.scopes]
 
 
-async def do_help(app: UsthtApp) -> None:
+async def do_help(app: Host) -> None:
     actions, scope = _available(app), Message(f"app.{app.pane.scope}")
     own = [action for action in actions if action.scopes != EVERYWHERE]
     sections = {
@@ -204,7 +205,7 @@ async def do_help(app: UsthtApp) -> None:
     await app.ask(Reader(Message("keys.help"), blocks))
 
 
-async def do_palette(app: UsthtApp) -> None:
+async def do_palette(app: Host) -> None:
     actions = [action for action in _available(app) if action not in MOVEMENT and action.id != "palette"]
     choices = [
         Choice(action, str(action.label), app.keymap.labels(action.id), action.id) for action in actions
@@ -212,5 +213,5 @@ async def do_palette(app: UsthtApp) -> None:
     await app.ask(Picker(Message("keys.palette"), fuzzy(choices), app.perform))
 
 
-async def do_quit(app: UsthtApp) -> None:
+async def do_quit(app: Host) -> None:
     app.exit()

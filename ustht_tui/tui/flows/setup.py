@@ -1,22 +1,25 @@
 """The store's switches, creating a store, and the theme and language."""
 
+from ustht_tui.commands.execution import invoke
+from ustht_tui.commands.result import Result
 from ustht_tui.config.themes import theme_files
 from ustht_tui.messages import Message, current_language, say, set_language
-from ustht_tui.thoughts.edit import capture
+from ustht_tui.thoughts.format.define import on_off
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
-from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows import steps
+from ustht_tui.tui.host import Host
+from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.workspace.preferences import save_setting
 
 _LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
 
 
-async def offer_store(app: UsthtApp) -> None:
+async def offer_store(app: Host) -> None:
     async def create(dialect: str | None) -> None:
         if dialect:
-            app.chores.finish("load")
-            shared.after_store_change(app, app.session.init_store(dialect))
+            app.store_sync.chores.finish(Chore.LOAD)
+            steps.after_store_change(app, invoke(app.session, "init", dialect=dialect))
 
     dialects = sorted(_LANGUAGE_NAMES, key=lambda name: name != current_language())
     choices = [Choice(name, say(f"app.create_{name}"), also=name) for name in dialects]
@@ -25,26 +28,23 @@ async def offer_store(app: UsthtApp) -> None:
     await app.ask(Picker(Message("app.create_title"), fuzzy(choices), create, about=about))
 
 
-async def do_skill(app: UsthtApp) -> None:
-    shared.change(
-        app, lambda store: capture.switch(store, "skill", not store.define.skill), needs_skill=False
-    )
+async def do_skill(app: Host) -> None:
+    steps.change(app, "skill", state=on_off(not app.session.store.define.skill))
 
 
-async def do_instant(app: UsthtApp) -> None:
-    shared.change(app, lambda store: capture.switch(store, "instant", not store.define.instant))
+async def do_instant(app: Host) -> None:
+    steps.change(app, "instant", state=on_off(not app.session.store.define.instant))
 
 
-async def _choose_setting(app: UsthtApp, key: str, labels: dict[str, str]) -> None:
+async def _choose_setting(app: Host, key: str, labels: dict[str, str]) -> None:
     settings = app.session.settings
 
     async def choose(value: str) -> None:
         settings.values[key] = value
         set_language(settings.language)
-        app.styling.renew()
-        app.footer.refresh()
+        app.restyle()
         if not app.session.readonly:
-            shared.report(app, save_setting(app.session, key, value))
+            steps.report(app, Result.of(save_setting(app.session, key, value)))
 
     in_use = say("app.in_use")
     choices = [
@@ -53,9 +53,9 @@ async def _choose_setting(app: UsthtApp, key: str, labels: dict[str, str]) -> No
     await app.ask(Picker(Message(f"keys.{key}"), fuzzy(choices), choose))
 
 
-async def do_theme(app: UsthtApp) -> None:
+async def do_theme(app: Host) -> None:
     await _choose_setting(app, "theme", {name: name for name in theme_files()})
 
 
-async def do_language(app: UsthtApp) -> None:
+async def do_language(app: Host) -> None:
     await _choose_setting(app, "language", {**_LANGUAGE_NAMES, "auto": say("app.follow_locale")})

@@ -1,37 +1,38 @@
 """One key for each decision about a thought."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from rich.text import Text
 
-from ustht_tui.files.plan import Plan
+from ustht_tui.commands.execution import invoke
+from ustht_tui.commands.parser import find_command
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.thoughts.verdicts import WHOLE_DIMENSION
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.rank import Query
-from ustht_tui.text.secrets import has_secret
-from ustht_tui.thoughts import lookup
-from ustht_tui.thoughts.edit import capture, verdicts
+from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
 from ustht_tui.thoughts.format.names import STANDARD, checked_name
 from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
-from ustht_tui.tui.app import UsthtApp
-from ustht_tui.tui.dialogs.base import Callback
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader, yes
-from ustht_tui.tui.flows import shared
+from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import read_file
+from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
+from ustht_tui.workspace.consent import NeedsConsent, require_consent
 from ustht_tui.workspace.relatives import age
 
-Verdict = Callable[[Store, list[Entry]], Plan]
 _MAX_OFFERED = 100
 _MAX_NAMED = 6
 
 
-def _targets(app: UsthtApp) -> list[Entry]:
-    shared.require_writable(app)
-    return shared.targets(app)
+def _targets(app: Host) -> list[Entry]:
+    steps.require_writable(app)
+    return steps.targets(app)
 
 
 def _listed(entries: list[Entry]) -> list[Text]:
@@ -41,61 +42,40 @@ def _listed(entries: list[Entry]) -> list[Text]:
     return [*(styled.line(entry.text, "bold") for entry in entries[:_MAX_NAMED]), *more]
 
 
-def _decide(app: UsthtApp, entries: list[Entry], verdict: Verdict) -> None:
-    def planner(store: Store) -> Plan:
-        return verdict(store, lookup.current(store, entries))
-
-    shared.advancing(app, entries, lambda: app.session.change_store(planner))
-
-
-async def _minding_secrets(
-    app: UsthtApp, entries: list[Entry], then: Callback, filed_too: bool = False
-) -> None:
-    risky = [
-        entry for entry in entries if (filed_too or entry.status == "pending") and has_secret(entry.text)
-    ]
-    if not risky:
-        await then()
-        return
-    blocks = [
-        *_listed(risky),
-        styled.text(f"\n{say('app.secret_warning')}"),
-    ]
-    await app.ask(Reader(Message("app.secret"), blocks, yes(Message("app.go_ahead"), then, grave=True)))
+async def _with_consent(app: Host, attempt: Callable[[bool], Awaitable[None]]) -> None:
+    """Where the shell would ask for `--yes`, ask here and try again."""
+    try:
+        await attempt(False)
+    except NeedsConsent as gate:
+        blocks = [*_listed(gate.entries), styled.text(f"\n{say('app.secret_warning')}")]
+        go_ahead = yes(Message("app.go_ahead"), partial(attempt, True), grave=True)
+        await app.ask(Reader(Message("app.secret"), blocks, go_ahead))
 
 
-async def do_approve(app: UsthtApp) -> None:
-    entries = _targets(app)
+async def _decide(app: Host, entries: list[Entry], command: str, /, **values: object) -> None:
+    async def attempt(consent: bool) -> None:
+        steps.advance(app, entries, command, **values, yes=consent)
 
-    async def approve() -> None:
-        _decide(app, entries, verdicts.approve)
-
-    await _minding_secrets(app, entries, approve)
+    await _with_consent(app, attempt)
 
 
-async def do_ignore(app: UsthtApp) -> None:
-    _decide(app, _targets(app), verdicts.ignore)
-
-
-def _on_dimension(app: UsthtApp, *, deprecated: bool) -> bool:
+async def run_on_targets(command: str, app: Host) -> None:
+    """On the marked entries or the one under the cursor; from the tree, on a dimension if the command takes one."""
     pane = app.mdbase
-    if app.pane is not pane or not pane.branch or not (pane.on_tree or not pane.rows.current):
-        return False
-    shared.change(app, lambda store: verdicts.deprecate_dimension(store, pane.branch, deprecated))
-    return True
+    on_dimension = app.pane is pane and pane.branch and (pane.on_tree or not pane.rows.current)
+    if on_dimension and WHOLE_DIMENSION in find_command([command])[0].arguments:
+        steps.change(app, command, dim=pane.branch)
+    else:
+        entries = _targets(app)
+        await _decide(app, entries, command, ids=entries)
 
 
-async def do_deprecate(app: UsthtApp) -> None:
-    if not _on_dimension(app, deprecated=True):
-        _decide(app, _targets(app), verdicts.deprecate)
+async def do_sortin(app: Host) -> None:
+    steps.require_writable(app)
+    await steps.preview(app, Message("keys.sortin"), lambda: invoke(app.session, "sortin"))
 
 
-async def do_restore(app: UsthtApp) -> None:
-    if not _on_dimension(app, deprecated=False):
-        _decide(app, _targets(app), verdicts.restore)
-
-
-async def do_move(app: UsthtApp) -> None:
+async def do_move(app: Host) -> None:
     entries, store = _targets(app), app.session.store
     names = [
         name for name in dict.fromkeys([*store.dimensions(), *STANDARD]) if not store.is_deprecated(name)
@@ -113,31 +93,26 @@ async def do_move(app: UsthtApp) -> None:
         return choices if name in names else [*choices, Choice(name, say("app.create_dimension", name=name))]
 
     async def move(name: str) -> None:
-        def planner(store: Store) -> Plan:
-            return verdicts.move(store, lookup.current(store, entries), name)
-
         if app.pane is app.inbox:  # it stays under the cursor, for the key that approves it
-            shared.change(app, planner)
+            steps.change(app, "move", ids=entries, dim=name)
         else:
-            shared.advancing(app, entries, lambda: app.session.change_store(planner))
+            steps.advance(app, entries, "move", ids=entries, dim=name)
 
     what = entries[0].text if len(entries) == 1 else Message("thoughts.several", count=len(entries))
     await app.ask(Picker(Message("keys.move"), find, move, about=[styled.line(what)]))
 
 
-async def do_supersede(app: UsthtApp) -> None:
+async def do_supersede(app: Host) -> None:
     entries = _targets(app)
     if len(entries) > 2:
         raise Refusal("app.supersede_two")
     newer = max(entries, key=age)
 
     async def supersede(older: Entry) -> None:
-        async def apply() -> None:
-            _decide(app, [older, newer], lambda store, both: verdicts.supersede(store, both[0], both[-1]))
+        await _decide(app, [older, newer], "supersede", old=older, new=newer)
 
-        await _minding_secrets(app, [older, newer], apply)
-
-    relatives = [other for other, _ in app.live.relatives_of(newer)]
+    neighbours = app.store_sync.neighbours
+    relatives = [other for other, _ in neighbours.of(newer)] if neighbours else []
     if len(entries) == 2:
         await supersede(min(entries, key=age) if age(entries[0]) != age(entries[1]) else entries[1])
     elif len(relatives) == 1 and newer.status == "pending":
@@ -152,9 +127,7 @@ async def do_supersede(app: UsthtApp) -> None:
 
 
 def _older_finder(store: Store, newer: Entry, relatives: list[Entry]) -> Callable[[str], list[Choice]]:
-    others = [
-        e for e in (*store.pending(), *store.filed()) if e is not newer and (e.in_force or not e.in_mdbase)
-    ]
+    others = [e for e in (*store.pending(), *store.filed()) if e is not newer and e.is_current]
 
     def find(typed: str) -> list[Choice]:
         query = Query(typed)
@@ -170,22 +143,22 @@ def _older_finder(store: Store, newer: Entry, relatives: list[Entry]) -> Callabl
     return find
 
 
-async def do_backlog_state(app: UsthtApp) -> None:
+async def do_backlog_state(app: Host) -> None:
     entries = _targets(app)
     state = BACKLOG_STATES[
         (BACKLOG_STATES.index(entries[0].marks.state or "pending") + 1) % len(BACKLOG_STATES)
     ]
-    shared.change(app, lambda store: verdicts.set_backlog_state(store, lookup.current(store, entries), state))
+    steps.change(app, "backlog", ids=entries, state=state)
 
 
-async def do_new(app: UsthtApp) -> None:
+async def do_new(app: Host) -> None:
     from ustht_tui.tui.dialogs.form import Field, Form
     from ustht_tui.tui.flows.setup import offer_store
 
     if not app.session.store.exists and not app.session.readonly:
         await offer_store(app)
         return
-    shared.require_writable(app)
+    steps.require_writable(app)
     branch = app.mdbase.branch if app.pane is app.mdbase else ""
     dimension = branch if branch in app.session.store.dimensions() else None
 
@@ -193,67 +166,61 @@ async def do_new(app: UsthtApp) -> None:
         plan = app.session.change_store(lambda store: capture.add(store, values["text"], dimension))
         await form.close()
         app.switch_to(app.inbox)
-        shared.after_store_change(app, plan, follow=True)
+        steps.after_store_change(app, Result.of(plan), follow=True)
 
     form = Form(Message("app.new_thought"), [Field("text", hint=say("app.new_thought_hint"))], add)
     await app.ask(form)
 
 
-async def do_edit(app: UsthtApp) -> None:
+async def do_edit(app: Host) -> None:
     from ustht_tui.tui.dialogs.form import Field, Form
 
-    shared.require_writable(app)
-    entry = shared.single_target(app)
+    steps.require_writable(app)
+    entry = steps.single_target(app)
 
     async def save(values: dict[str, str]) -> None:
-        def planner(store: Store) -> Plan:
-            return verdicts.edit(store, lookup.current(store, [entry])[0], values["text"])
-
-        plan = app.session.change_store(planner)
+        result = invoke(app.session, "edit", id=entry, text=[values["text"]])
         await form.close()
-        shared.after_store_change(app, plan, follow=True)
+        steps.after_store_change(app, result, follow=True)
 
     form = Form(Message("app.edit_thought"), [Field("text", value=entry.text)], save)
     await app.ask(form)
 
 
-async def do_purge(app: UsthtApp) -> None:
+async def do_purge(app: Host) -> None:
     await ask_to_purge(app, _targets(app))
 
 
-async def ask_to_purge(app: UsthtApp, entries: list[Entry]) -> None:
-    from ustht_tui.workspace.purge import purge
-
+async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
     async def remove() -> None:
-        plan = await app.busy(Message("app.purging"), lambda: purge(app.session, entries))
+        result = await app.busy(
+            Message("app.purging"), lambda: invoke(app.session, "purge", ids=entries, yes=True)
+        )
         app.pane.clear_marks()
-        shared.after_store_change(app, plan)
-        app.live.outside.clear()
-        await app.shelf.read()
+        steps.after_store_change(app, result)
+        app.store_sync.arrivals.log.clear()
+        await app.library_sync.read()
 
-    blocks = [
-        *_listed(entries),
-        styled.text(f"\n{say('app.purge_warning')}"),
-    ]
+    blocks = [*_listed(entries), styled.text(f"\n{say('app.purge_warning')}")]
     title = Message("app.purge_title", count=len(entries))
     await app.ask(Reader(title, blocks, yes(Message("keys.purge_short"), remove, grave=True)))
 
 
-async def do_promote(app: UsthtApp) -> None:
+async def do_promote(app: Host) -> None:
     from ustht_tui.tui.dialogs.form import Field, Form
     from ustht_tui.tui.flows.commands import run, show_created
     from ustht_tui.workspace import promote
 
     app.session.require_writable()
-    entry = shared.single_target(app)
-    await app.shelf.ready()
+    entry = steps.single_target(app)
+    await app.library_sync.ready()
     advice = promote.recommend(entry.text)
     homes = sorted(("rule", "skill", "card", "memory"), key=lambda home: home != advice.home)
     choices = [
         Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h) for h in homes
     ]
     about = [styled.line(entry.text, "bold"), styled.text(advice.reason, "muted")]
-    for item in promote.already_elsewhere(entry.text, app.shelf.items())[:2]:
+    for item in promote.already_elsewhere(entry.text, app.library_sync.items())[:2]:
         about.append(
             styled.line(
                 Message("app.already_in", source=Message(f"app.{item.source}"), name=item.name), "warning"
@@ -271,13 +238,14 @@ async def do_promote(app: UsthtApp) -> None:
         form = Form(Message(f"app.home_{home}"), [field], create)
         await app.ask(form)
 
-    async def choose_home() -> None:
+    async def choose_home(consent: bool) -> None:
+        require_consent([entry], given=consent)
         await app.ask(Picker(Message("keys.promote"), fuzzy(choices), name_it, about=about))
 
-    await _minding_secrets(app, [entry], choose_home, filed_too=True)
+    await _with_consent(app, choose_home)
 
 
-async def do_open(app: UsthtApp) -> None:
+async def do_open(app: Host) -> None:
     """An entry in full; or, from the tree, the whole file, with its tables and prose."""
     pane = app.pane
     files = app.session.store.dimension_files(pane.branch) if pane.on_tree or not pane.rows.current else []
@@ -287,6 +255,4 @@ async def do_open(app: UsthtApp) -> None:
         pane.step("right")
         app.describe()
     else:
-        await app.ask(
-            Reader(Message("app.detail"), describe.entry(app, shared.under_cursor(app)), large=True)
-        )
+        await app.ask(Reader(Message("app.detail"), describe.entry(app, steps.under_cursor(app)), large=True))

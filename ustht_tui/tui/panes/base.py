@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -14,11 +14,9 @@ from textual.content import Content
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import styled
+from ustht_tui.tui.panes.view import View
 from ustht_tui.tui.widgets.joined import Joined
 from ustht_tui.tui.widgets.rows import Heading, Rows
-
-if TYPE_CHECKING:
-    from ustht_tui.tui.app import UsthtApp
 
 T = TypeVar("T")
 
@@ -39,11 +37,11 @@ class Branch(NamedTuple):
 
 
 class Pane(Horizontal, Generic[T]):
-    app: UsthtApp
-
-    def __init__(self, name: str, identity: Callable[[T], Hashable], *, tree: bool = False) -> None:
+    def __init__(
+        self, view: View, name: str, identity: Callable[[T], Hashable], *, tree: bool = False
+    ) -> None:
         super().__init__(id=name)
-        self.kind = name
+        self.view, self.kind = view, name
         self.rows: Rows[T] = Rows(self.draw, identity)
         self.branches: Rows[Branch] | None = Rows(_draw_branch, lambda b: b.name, "tree") if tree else None
         self.on_tree = False
@@ -123,7 +121,7 @@ class Pane(Horizontal, Generic[T]):
         return found
 
     def retitle(self) -> None:
-        parts = [f"{self.app.keymap.label(self.kind)} {say(f'app.{self.kind}')}", self.summary()]
+        parts = [f"{self.view.keymap.label(self.kind)} {say(f'app.{self.kind}')}", self.summary()]
         parts.append(f"/{self.filter} ({self._shown})" if self.filter else "")
         parts.append(say("app.marked", count=len(self.rows.marked)) if self.rows.marked else "")
         title = Content(styled.line(" · ".join(filter(None, parts))).plain)

@@ -14,70 +14,74 @@ from ustht_tui.messages import Message, Problem, say
 from ustht_tui.text.display import bar
 from ustht_tui.text.secrets import has_secret, mask
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
+from ustht_tui.tui.panes.view import View, reveal_key
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Detail, Gauge, Item, Listing
-    from ustht_tui.tui.app import UsthtApp
 
 _PREVIEW_LINES = 60  # Enter shows the rest; more would slow the cursor
+_MAX_ID_SEARCH = 2000
 
 
-def place(app: UsthtApp, path: Path | None, line: int | None = None) -> str:
+def place(view: View, path: Path | None, line: int | None = None) -> str:
     if path is None:
         return ""
-    root = app.session.store.root
-    return short_path(path, root if path.is_relative_to(root) else app.session.project) + (
+    root = view.session.store.root
+    return short_path(path, root if path.is_relative_to(root) else view.session.project) + (
         f":{line}" if line else ""
     )
 
 
-def _keys(app: UsthtApp, *pairs: tuple[str, str]) -> Text:
-    return styled.hints((app.keymap.label(action), Message(code)) for action, code in pairs)
+def _keys(view: View, *pairs: tuple[str, str]) -> Text:
+    return styled.hints((view.keymap.label(action), Message(code)) for action, code in pairs)
 
 
 def problems(found: list[Problem]) -> list[RenderableType]:
     return [styled.problem(p, f"{p.path.name}:{p.line or 1}" if p.path else "") for p in found]
 
 
-def welcome(app: UsthtApp) -> list[RenderableType]:
-    label, store = app.keymap.label, app.session.store
+def welcome(view: View) -> list[RenderableType]:
+    label, store = view.keymap.label, view.session.store
     if not store.exists:
         return [styled.text(Message("app.welcome_no_store", key=label("new"), library=label("library")))]
     advice = Message(
         "app.welcome" if store.define.instant else "app.welcome_instant_off", key=label("instant")
     )
-    return [styled.text(advice, "muted"), Text(), _keys(app, ("new", "keys.new"), ("help", "keys.help"))]
+    return [styled.text(advice, "muted"), Text(), _keys(view, ("new", "keys.new"), ("help", "keys.help"))]
 
 
-def entry(app: UsthtApp, shown: Entry) -> list[RenderableType]:
+def entry(view: View, shown: Entry) -> list[RenderableType]:
     marks = shown.marks
     when = " ".join(filter(None, (shown.date, "~".join(filter(None, (shown.time, marks.until))))))
     facts = " · ".join(filter(None, (when, shown.id)))
-    facts += (" · " if app.is_narrow else "\n") + place(app, shown.path, shown.line)
-    blocks: list[RenderableType] = [styled.text(shown.text, "bold", reveal=app.live.is_revealed(shown))]
+    facts += (" · " if view.is_narrow else "\n") + place(view, shown.path, shown.line)
+    blocks: list[RenderableType] = [
+        styled.text(shown.text, "bold", reveal=reveal_key(shown) in view.revealed)
+    ]
     if has_secret(shown.text):
         keys = _keys(
-            app, ("reveal", "app.reveal"), ("edit", "keys.edit_short"), ("purge", "keys.purge_short")
+            view, ("reveal", "app.reveal"), ("edit", "keys.edit_short"), ("purge", "keys.purge_short")
         )
         blocks += [styled.text(f"! {say('app.secret')}", "error"), keys]
     if marks.warning:
         blocks.append(styled.problem(Problem("warning", marks.warning)))
-    gap, relatives = [] if app.is_narrow else [Text()], _relatives(app, shown)
-    if relatives and app.is_narrow and cell_len(shown.text) > app.size.width - 5:
+    gap, relatives = [] if view.is_narrow else [Text()], _relatives(view, shown)
+    if relatives and view.is_narrow and cell_len(shown.text) > view.size.width - 5:
         return [
             *relatives,
             *blocks,
-            *_standing(app, shown),
+            *_standing(view, shown),
             styled.text(facts, "muted"),
         ]  # or it would be out of view
-    return [*blocks, *gap, *_standing(app, shown), *relatives, *gap, styled.text(facts, "muted")]
+    return [*blocks, *gap, *_standing(view, shown), *relatives, *gap, styled.text(facts, "muted")]
 
 
-def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
-    marks, store = shown.marks, app.session.store
+def _standing(view: View, shown: Entry) -> list[RenderableType]:
+    marks, store = shown.marks, view.session.store
     if shown.status == "pending":
-        if not app.live.loaded:
+        if not view.store_sync.loaded:
             return []
         route = store.router.route(shown)
         return [
@@ -95,47 +99,54 @@ def _standing(app: UsthtApp, shown: Entry) -> list[RenderableType]:
     facts = filter(None, (shown.dimension, reason or status, marks.retired or marks.done, source))
     blocks: list[RenderableType] = [styled.text(" · ".join(facts), "accent")]
     if marks.superseded_by:
-        newer = app.live.find_by_id(marks.superseded_by, shown)
+        newer = _successor(store, shown)
         blocks.append(
             styled.text(Message("app.replaced_by", what=newer.text if newer else marks.superseded_by))
         )
     if shown.status != "active":
-        blocks.append(_keys(app, ("restore", "keys.restore_short")))
+        blocks.append(_keys(view, ("restore", "keys.restore_short")))
     elif marks.state:
-        blocks.append(_keys(app, ("backlog_state", "keys.backlog_state")))
+        blocks.append(_keys(view, ("backlog_state", "keys.backlog_state")))
     return blocks
 
 
-def _relatives(app: UsthtApp, shown: Entry) -> list[RenderableType]:
-    relatives = app.live.relatives_of(shown)
+def _successor(store: Store, older: Entry) -> Entry | None:
+    """Ids are hashes, so only the likely places are tried: the day it happened, and its dimension."""
+    same_day = (entry for copies in store.filed_on(older.marks.retired).values() for entry in copies)
+    likely = (*same_day, *store.filed(older.dimension)[-_MAX_ID_SEARCH:])
+    return next((entry for entry in likely if entry.id == older.marks.superseded_by), None)
+
+
+def _relatives(view: View, shown: Entry) -> list[RenderableType]:
+    relatives = neighbours.of(shown) if (neighbours := view.store_sync.neighbours) else []
     blocks: list[RenderableType] = []
     for other, relation in relatives:
         title = say(f"app.{relation.kind}_of" if shown.status == "pending" else f"app.{relation.kind}_with")
         where = " · ".join(
             filter(None, (other.dimension if other.in_mdbase else say("app.inbox"), other.date))
         )
-        label = styled.text(f"{title}: " if app.is_narrow else f"\n{title}\n", "warning")
+        label = styled.text(f"{title}: " if view.is_narrow else f"\n{title}\n", "warning")
         blocks += [
             Text.assemble(label, styled.text(other.text)),
             styled.text(f"{where} · {relation.reason}", "muted"),
         ]
     if relatives and shown.status == "pending":
         drop = [("ignore", "keys.ignore_short")] if relatives[0][1].kind == "duplicate" else []
-        blocks.append(_keys(app, *drop, ("supersede", "keys.supersede_short"), ("approve", "app.keep_both")))
+        blocks.append(_keys(view, *drop, ("supersede", "keys.supersede_short"), ("approve", "app.keep_both")))
     return blocks
 
 
-def dimension(app: UsthtApp, name: str) -> list[RenderableType]:
+def dimension(view: View, name: str) -> list[RenderableType]:
     blocks: list[RenderableType] = [styled.text(name, "bold")]
-    for file in app.session.store.dimension_files(name):
+    for file in view.session.store.dimension_files(name):
         toggle = (
             ("restore", "app.restore_dimension")
             if file.deprecated
             else ("deprecate", "app.deprecate_dimension")
         )
         blocks += [
-            styled.text(place(app, file.document.path), "muted"),
-            _keys(app, ("open", "app.read_file"), toggle),
+            styled.text(place(view, file.document.path), "muted"),
+            _keys(view, ("open", "app.read_file"), toggle),
         ]
         blocks += [*problems(file.problems), Text()]
         blocks += [styled.text(line) for line in file.document.text[:8000].splitlines()[:_PREVIEW_LINES]]
@@ -168,24 +179,24 @@ def details(parts: list[Detail]) -> list[RenderableType]:
     return blocks
 
 
-def source(app: UsthtApp, name: str, listing: Listing) -> list[RenderableType]:
+def source(view: View, name: str, listing: Listing) -> list[RenderableType]:
     blocks: list[RenderableType] = [
         styled.text(say(f"app.{name}"), "bold"),
         styled.text(say(f"app.about_{name}"), "muted"),
     ]
     blocks += map(gauge, listing.gauges)
     if any(shown.used > shown.limit for shown in listing.gauges):
-        blocks.append(_keys(app, ("trim_index", "keys.trim_index")))
+        blocks.append(_keys(view, ("trim_index", "keys.trim_index")))
     faults = (
         [styled.heading(Message("app.problems")), *problems(listing.problems)] if listing.problems else []
     )
     return [*blocks, *details(listing.overview), *faults]
 
 
-def item(app: UsthtApp, shown: Item, *, whole: bool = False) -> list[RenderableType]:
+def item(view: View, shown: Item, *, whole: bool = False) -> list[RenderableType]:
     blocks: list[RenderableType] = [styled.text(shown.name, "bold")]
     blocks += [styled.text(shown.description)] if shown.description else []
-    blocks += [styled.text(place(app, shown.path, shown.line), "muted")]
+    blocks += [styled.text(place(view, shown.path, shown.line), "muted")]
     blocks += [styled.text(shown.read_only, "muted")] if shown.read_only else []
     blocks += [
         styled.problem(p, say("app.at_line", line=p.line) if p.line and p.path == shown.path else "")
@@ -195,7 +206,7 @@ def item(app: UsthtApp, shown: Item, *, whole: bool = False) -> list[RenderableT
     lines = shown.body.strip("\n").split("\n")
     body = "\n".join(lines if whole else lines[:_PREVIEW_LINES])
     if body:
-        blocks += [Text(), markdown(body, reveal=app.live.is_revealed(shown))]
+        blocks += [Text(), markdown(body, reveal=reveal_key(shown) in view.revealed)]
     if not whole and (shown.links or len(lines) > _PREVIEW_LINES):
-        blocks += [Text(), _keys(app, ("open", "app.follow_link" if shown.links else "app.read_all"))]
+        blocks += [Text(), _keys(view, ("open", "app.follow_link" if shown.links else "app.read_all"))]
     return blocks

@@ -14,6 +14,7 @@ from ustht_tui.text.display import fold
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes import describe
 from ustht_tui.tui.panes.base import Branch, Group, Pane
+from ustht_tui.tui.panes.view import View
 from ustht_tui.workspace.actions import LIBRARY
 
 if TYPE_CHECKING:
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 
 
 class LibraryPane(Pane["Item"]):
-    def __init__(self) -> None:
-        super().__init__("library", lambda item: (item.source, item.id), tree=True)
+    def __init__(self, view: View) -> None:
+        super().__init__(view, "library", lambda item: (item.source, item.id), tree=True)
         self.on_tree = True
 
     @property
@@ -31,13 +32,13 @@ class LibraryPane(Pane["Item"]):
 
     @property
     def listing(self) -> Listing | None:
-        return self.app.shelf.listings.get(self.scope)
+        return self.view.library_sync.listings.get(self.scope)
 
     def list_branches(self) -> list[Branch]:
         branches = []
         for name in LIBRARY:
-            listing = self.app.shelf.listings.get(name)
-            sign = "! " if self.app.shelf.problems_in.get(name) else ""
+            listing = self.view.library_sync.listings.get(name)
+            sign = "! " if self.view.library_sync.problems_in.get(name) else ""
             branches.append(Branch(name, say(f"app.{name}"), len(listing.items) if listing else None, sign))
         return branches
 
@@ -61,11 +62,11 @@ class LibraryPane(Pane["Item"]):
 
     def describe(self) -> list[RenderableType]:
         if self.rows.current and not self.on_tree:
-            return describe.item(self.app, self.rows.current)
-        return describe.source(self.app, self.scope, self.listing) if self.listing else []
+            return describe.item(self.view, self.rows.current)
+        return describe.source(self.view, self.scope, self.listing) if self.listing else []
 
     def summary(self) -> str:
-        listings = self.app.shelf.listings
+        listings = self.view.library_sync.listings
         counts = [
             say(f"app.count_{name}", count=len(found.items))
             for name, found in listings.items()
@@ -76,4 +77,4 @@ class LibraryPane(Pane["Item"]):
     def advice(self) -> Message:
         if self.listing is None:
             return Message("app.loading")
-        return Message(f"app.{self.scope}_empty", new=self.app.keymap.label("new"))
+        return Message(f"app.{self.scope}_empty", new=self.view.keymap.label("new"))

@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Callable, Iterable
-from operator import attrgetter
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -16,11 +15,10 @@ from ustht_tui.thoughts.format.raw import read_name
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes import describe
 from ustht_tui.tui.panes.base import Branch, Group, Pane
+from ustht_tui.tui.panes.view import View, reveal_key
+from ustht_tui.tui.sync.arrivals import identity
 
 RELATION_SIGNS = {"duplicate": "=", "conflict": "≠"}
-
-
-identity: Callable[[Entry], tuple[object, ...]] = attrgetter("date", "time", "text")
 
 
 def day_titles() -> Callable[[str | None], str]:
@@ -32,16 +30,15 @@ def day_titles() -> Callable[[str | None], str]:
 
 
 class ThoughtPane(Pane[Entry]):
-    def __init__(self, name: str, *, tree: bool = False) -> None:
-        super().__init__(name, identity, tree=tree)
+    def __init__(self, view: View, name: str, *, tree: bool = False) -> None:
+        super().__init__(view, name, identity, tree=tree)
 
     def matching(self, items: list[Entry], term: str) -> list[Entry]:
         return containing(items, term)
 
     def wording(self, entry: Entry) -> Text:
-        retired = entry.status in ("deprecated", "superseded")
-        style = "retired" if retired else "muted" if entry.marks.state == "done" else ""
-        return styled.line(entry.text, style, reveal=self.app.live.is_revealed(entry))
+        style = "retired" if entry.is_retired else "muted" if entry.marks.state == "done" else ""
+        return styled.line(entry.text, style, reveal=reveal_key(entry) in self.view.revealed)
 
     def sign(self, entry: Entry) -> Text:
         if has_secret(entry.text):
@@ -50,25 +47,25 @@ class ThoughtPane(Pane[Entry]):
 
     def describe(self) -> list[RenderableType]:
         entry = self.rows.current
-        return describe.entry(self.app, entry) if entry else describe.welcome(self.app)
+        return describe.entry(self.view, entry) if entry else describe.welcome(self.view)
 
     def parts(self) -> list[tuple[str, list[Entry]]]:
         return [
             (name, entries)
-            for (place, name), entries in self.app.live.activity.seen.items()
+            for (place, name), entries in self.view.store_sync.activity.seen.items()
             if place == self.kind
         ]
 
     def summary(self) -> str:
-        if not self.app.session.store.exists:
+        if not self.view.session.store.exists:
             return ""
-        return f"{sum(len(entries) for _, entries in self.parts()):,}" if self.app.live.loaded else "…"
+        return f"{sum(len(entries) for _, entries in self.parts()):,}" if self.view.store_sync.loaded else "…"
 
     def advice(self) -> Message:
-        label = self.app.keymap.label
-        if not self.app.session.store.exists:
+        label = self.view.keymap.label
+        if not self.view.session.store.exists:
             return Message("app.no_store", key=label("new"))
-        if not self.app.live.loaded:
+        if not self.view.store_sync.loaded:
             return Message("app.loading")
         return Message(
             f"app.{self.kind}_empty", new=label("new"), approve=label("approve"), ignore=label("ignore")
@@ -76,31 +73,33 @@ class ThoughtPane(Pane[Entry]):
 
 
 class InboxPane(ThoughtPane):
-    def __init__(self) -> None:
-        super().__init__("inbox")
+    def __init__(self, view: View) -> None:
+        super().__init__(view, "inbox")
 
     def groups(self) -> Iterable[Group[Entry]]:
         day_title = day_titles()
         return (Group(day_title(day), entries) for day, entries in self.parts() if entries)
 
     def draw(self, item: Entry, width: int) -> Text:
-        live = self.app.live
-        route = self.app.session.store.router.route(item) if live.loaded else None
+        sync = self.view.store_sync
+        route = self.view.session.store.router.route(item) if sync.loaded else None
         dimension = f"{route.dimension}{'?' * route.guessed}" if route else item.dimension or "…"
-        new = Text("● ", "good") if identity(item) in live.new else Text()
+        new = Text("● ", "good") if identity(item) in sync.arrivals.unseen else Text()
         left = Text.assemble((f"{item.time or '     '} ", "muted"), new, self.wording(item))
         style = "muted" if route and route.guessed else "accent"
         return styled.columns(left, Text.assemble(styled.line(dimension, style), " ", self.sign(item)), width)
 
     def sign(self, entry: Entry) -> Text:
         sign = super().sign(entry)
-        relation = self.app.live.relation_signs.get(entry.text)
+        relation = (
+            neighbours.signs.get(entry.text) if (neighbours := self.view.store_sync.neighbours) else None
+        )
         return Text(RELATION_SIGNS[relation], "warning") if relation and sign.plain == " " else sign
 
 
 class IgnoredPane(ThoughtPane):
-    def __init__(self) -> None:
-        super().__init__("ignored")
+    def __init__(self, view: View) -> None:
+        super().__init__(view, "ignored")
 
     def groups(self) -> Iterable[Group[Entry]]:
         day_title = day_titles()
@@ -112,13 +111,13 @@ class IgnoredPane(ThoughtPane):
 
 
 class MdbasePane(ThoughtPane):
-    def __init__(self) -> None:
-        super().__init__("mdbase", tree=True)
+    def __init__(self, view: View) -> None:
+        super().__init__(view, "mdbase", tree=True)
 
     def list_branches(self) -> list[Branch]:
-        if not self.app.live.loaded:
+        if not self.view.store_sync.loaded:
             return []
-        files, branches = self.app.session.store.dimension_files(), []
+        files, branches = self.view.session.store.dimension_files(), []
         paths = {tuple(file.dimension.split("/")) for file in files}
         for path in sorted({whole[:depth] for whole in paths for depth in range(1, len(whole) + 1)}):
             name = "/".join(path)
@@ -132,7 +131,7 @@ class MdbasePane(ThoughtPane):
 
     def groups(self) -> Iterable[Group[Entry]]:
         day_title = day_titles()
-        for file in self.app.session.store.dimension_files() if self.app.live.loaded else ():
+        for file in self.view.session.store.dimension_files() if self.view.store_sync.loaded else ():
             if not _is_under(file.dimension, self.branch):
                 continue
             if file.dimension != self.branch:
@@ -154,7 +153,7 @@ class MdbasePane(ThoughtPane):
 
     def describe(self) -> list[RenderableType]:
         if self.branch and (self.on_tree or not self.rows.current):
-            return describe.dimension(self.app, self.branch)
+            return describe.dimension(self.view, self.branch)
         return super().describe()
 
 

@@ -1,0 +1,57 @@
+"""`promote`: recommend a lasting home for a thought, or give it one."""
+
+from argparse import Namespace
+
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.files.diff import short_path
+from ustht_tui.library.skills.places import TOOLS
+from ustht_tui.messages import Message
+from ustht_tui.thoughts import lookup
+from ustht_tui.workspace import promote
+from ustht_tui.workspace.consent import require_consent
+from ustht_tui.workspace.session import Session
+
+
+@command(
+    "promote",
+    "promote.help",
+    arg("id", help="cli.id", metavar="ID"),
+    arg("--to", help="promote.arg_to", choices=tuple(promote.SOURCE_OF)),
+    arg("--name", help="promote.arg_name", metavar="NAME"),
+    arg("--tool", help="promote.arg_tool", choices=TOOLS),
+    arg("--yes", help="promote.arg_yes", action="store_true"),
+    effects=Effect.FILES,
+)
+def promote_thought(session: Session, arguments: Namespace) -> Result:
+    if arguments.tool and arguments.to not in ("rule", "skill"):
+        raise UsageError("promote.tool_needs_home")
+    entry = lookup.find(session.read_store(), [arguments.id])[0]
+    if arguments.to:
+        require_consent([entry], given=arguments.yes, code="promote.secret_needs_yes")
+    home, reason = promote.recommend(entry.text)
+    name = promote.suggested_name(entry) if arguments.name is None else arguments.name
+    elsewhere = promote.already_elsewhere(entry.text, promote.library_items(session.settings))
+    if arguments.to:
+        result = Result.of(
+            session.change_files(
+                lambda: promote.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
+            )
+        )
+    else:
+        next_step = Message("promote.next_step", id=arguments.id, home=home, name=name)
+        result = Result([reason] if home == "mdbase" else [reason, next_step], data={"changed": False})
+    result.data.update(
+        thought=entry.id,
+        name=name,
+        recommended=home,
+        reason=reason,
+        elsewhere=[{"source": item.source, "id": item.id, "path": str(item.path)} for item in elsewhere],
+    )
+    for item in elsewhere:
+        where = short_path(item.path, session.project)
+        result.notices.append(Message(f"promote.already_in_{item.source}", id=item.id, path=where))
+    if entry.is_retired or entry.status == "ignored":
+        result.notices.append(Message("promote.set_aside", id=entry.id))
+    return result

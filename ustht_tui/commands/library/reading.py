@@ -1,0 +1,81 @@
+"""`list`, `show` and `check`, which are the same for every source in the library."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from ustht_tui.commands.result import Result, problem_line
+from ustht_tui.commands.table import arg, command
+from ustht_tui.files.diff import short_path
+from ustht_tui.library import sources
+from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.workspace.session import Session
+
+ROOT = arg("--root", help="library.root", metavar="DIR")
+ID = arg("id", help="library.id", metavar="ID")
+WHOLE_ID = arg("id", help="library.arg_whole_id", metavar="ID")
+
+
+def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) -> Path | None:
+    if arguments.root is None:
+        return None
+    root = Path(os.path.abspath(session.start / os.path.expanduser(arguments.root)))
+    if (must_exist or root.exists()) and not root.is_dir():
+        raise Refusal("cli.no_directory", path=arguments.root)
+    return root
+
+
+def detail_lines(details: list[Detail]) -> Iterator[str]:
+    for detail in details:
+        yield from ("", str(detail.title))
+        yield from (f"  {line}" for line in detail.lines)
+        yield from (f"  {'✓' if passed else '✗'} {what}" for passed, what in detail.checks)
+        yield from detail.diff
+
+
+def _row(item: Item) -> str:
+    problems = f"(! {len(item.problems)})" if item.problems else ""
+    about = " ".join((item.description or item.name).split())
+    return "  ".join(
+        filter(None, (item.id, item.type and f"[{item.type}]", str(item.badge), about, problems))
+    )
+
+
+def register_reading(source: str) -> None:
+    """Call this before a source's other commands, so that its bare name means `list`."""
+
+    def load(session: Session, arguments: Namespace) -> Listing:
+        return sources.load(source, session.settings, root_of(session, arguments))
+
+    @command(
+        f"{source} list", f"library.list_{source}", ROOT, arg("--type", help="library.type", metavar="TYPE")
+    )
+    def list_items(session: Session, arguments: Namespace) -> Result:
+        listing = load(session, arguments)
+        items = [item for item in listing.items if arguments.type in (None, item.type)]
+        gauges = [f"{gauge.label}: {gauge.used:,} / {gauge.limit:,}" for gauge in listing.gauges]
+        result = Result(
+            [*map(_row, items)] or [Message("library.empty")], items=[item.to_json() for item in items]
+        )
+        result.remarks = gauges
+        result.with_problems(listing.problems, session.project).data.update(listing.fields)
+        return result
+
+    @command(f"{source} show", "library.show", ID, ROOT)
+    def show(session: Session, arguments: Namespace) -> Result:
+        item = load(session, arguments).find(arguments.id)
+        head = [item.name, item.description, f"{short_path(item.path, session.project)}:{item.line}"]
+        problems = [problem_line(problem, session.project) for problem in item.problems]
+        fields = {**item.to_json(), "body": item.body}
+        lines = [*filter(None, head), *problems, *detail_lines(item.details()), "", item.body.strip("\n")]
+        return Result(lines, items=[fields], data=fields)
+
+    @command(
+        f"{source} check", "library.check", arg("ids", help="library.ids", metavar="ID", nargs="*"), ROOT
+    )
+    def check(session: Session, arguments: Namespace) -> Result:
+        listing = load(session, arguments)
+        chosen = [problem for typed in arguments.ids for problem in listing.find(typed).problems]
+        return Result.of_problems(chosen if arguments.ids else listing.all_problems(), session.project)

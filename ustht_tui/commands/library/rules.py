@@ -1,0 +1,5 @@
+"""`rules …`"""
+
+from ustht_tui.commands.library.skills import register_kind
+
+register_kind("rules")

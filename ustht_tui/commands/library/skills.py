@@ -1,0 +1,184 @@
+"""`skills …`, and all of it that `rules …` shares."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_ID, register_reading, root_of
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Argument, Effect, arg, command
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.skills import consistency, creation, editing, provision, tuning
+from ustht_tui.library.skills.collection import Resources
+from ustht_tui.library.skills.places import TOOLS, Kind
+from ustht_tui.workspace.session import Session
+
+Planner = Callable[[Resources, Namespace], Plan]
+
+TOOL = arg("--tool", help="skills.arg_tool", choices=TOOLS)
+DESCRIPTION = arg("--description", help="skills.arg_description", metavar="D")
+TEXT = arg("--text", help="skills.arg_text", metavar="BODY")
+PATH = arg("path", help="skills.arg_path", metavar="PATH")
+GROUP = arg("group", help="skills.arg_group", metavar="GROUP")
+GROUP_NAME = arg("name", help="skills.arg_group_name", metavar="NAME")
+GROUP_DESCRIPTION = arg("--description", help="skills.arg_group_description", metavar="D")
+_ON_OFF = ("on", "off")
+
+
+def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: Argument) -> None:
+    @command(f"{kind} {words}", help, *arguments, ROOT, effects=Effect.FILES)
+    def handler(session: Session, given: Namespace) -> Result:
+        root = root_of(session, given, must_exist=words != "new")
+
+        def plan() -> Plan:
+            shelf = Resources(kind, session.settings, root)
+            return shelf.fenced(planner(shelf, given))
+
+        return Result.of(session.change_files(plan))
+
+
+def _edit(shelf: Resources, given: Namespace) -> Plan:
+    if given.description is None and given.text is None:
+        raise UsageError("cli.missing", names="--description, --text", command=f"ustht {shelf.kind} edit")
+    return editing.plan_edit(shelf, given.id, given.description, given.text)
+
+
+def _set(shelf: Resources, given: Namespace) -> Plan:
+    switches = {
+        name: getattr(given, name) for name in ("enabled", "priority", "auto_inject", "workflow_only")
+    }
+    wanted = {
+        name: value == "on" if value in _ON_OFF else value
+        for name, value in switches.items()
+        if value is not None
+    }
+    if not wanted:
+        names = "--enabled, --priority, --auto-inject, --workflow-only"
+        raise UsageError("cli.missing", names=names, command=f"ustht {shelf.kind} set")
+    return tuning.plan_set(shelf, given.id, wanted)
+
+
+def _register_editing(kind: Kind) -> None:
+    _register(
+        kind,
+        "new",
+        f"skills.help_new_{kind}",
+        lambda shelf, given: creation.plan_new(shelf, given.name, given.description, given.text, given.tool),
+        arg("name", help="skills.arg_name", metavar="NAME"),
+        DESCRIPTION,
+        TEXT,
+        TOOL,
+    )
+    _register(kind, "edit", "skills.help_edit", _edit, ID, DESCRIPTION, TEXT)
+    _register(
+        kind,
+        "patch",
+        "skills.help_patch",
+        lambda shelf, given: editing.plan_patch(shelf, given.id, given.old, given.new, given.file),
+        ID,
+        arg("old", help="skills.arg_old", metavar="OLD"),
+        arg("new", help="skills.arg_new", metavar="NEW"),
+        arg("--file", help="skills.arg_file", metavar="PATH"),
+    )
+    _register(
+        kind,
+        "delete",
+        "skills.help_delete",
+        lambda shelf, given: editing.plan_delete(shelf, given.id),
+        WHOLE_ID,
+    )
+    _register(
+        kind,
+        "set",
+        "skills.help_set",
+        _set,
+        ID,
+        arg("--enabled", help="skills.arg_enabled", choices=_ON_OFF),
+        arg("--priority", help="skills.arg_priority", metavar="N", type=int),
+        arg("--auto-inject", help="skills.arg_auto_inject", choices=_ON_OFF),
+        arg("--workflow-only", help="skills.arg_workflow_only", choices=_ON_OFF),
+    )
+    _register(kind, "fix", "skills.help_fix", lambda shelf, _: consistency.plan_fix(shelf))
+
+
+def _register_groups(kind: Kind) -> None:
+    _register(
+        kind,
+        "assign",
+        "skills.help_assign",
+        lambda shelf, given: tuning.plan_assign(shelf, given.id, given.group, remove=given.remove),
+        ID,
+        GROUP,
+        arg("--remove", help="skills.arg_remove", action="store_true"),
+    )
+
+    @command(f"{kind} group list", "skills.help_group_list", ROOT)
+    def list_groups(session: Session, given: Namespace) -> Result:
+        groups = tuning.describe_groups(
+            Resources(kind, session.settings, root_of(session, given)).only_config()
+        )
+        rows = (
+            (group["id"], group["name"] * (group["name"] != group["id"]), f"[{', '.join(group['members'])}]")
+            for group in groups
+        )
+        return Result(["  ".join(filter(None, row)) for row in rows], items=groups)
+
+    _register(
+        kind,
+        "group new",
+        "skills.help_group_new",
+        lambda shelf, given: tuning.plan_new_group(shelf.only_config(), given.name, given.description),
+        GROUP_NAME,
+        GROUP_DESCRIPTION,
+    )
+    _register(
+        kind,
+        "group rename",
+        "skills.help_group_rename",
+        lambda shelf, given: tuning.plan_rename_group(
+            shelf.only_config(), given.group, given.name, given.description
+        ),
+        GROUP,
+        GROUP_NAME,
+        GROUP_DESCRIPTION,
+    )
+    _register(
+        kind,
+        "group delete",
+        "skills.help_group_delete",
+        lambda shelf, given: tuning.plan_delete_group(shelf.only_config(), given.group),
+        GROUP,
+    )
+
+
+def register_kind(kind: Kind) -> None:
+    register_reading(kind)
+    _register_editing(kind)
+    _register_groups(kind)
+
+
+register_kind("skills")
+
+_register(
+    "skills",
+    "write-file",
+    "skills.help_write_file",
+    lambda shelf, given: editing.plan_write_file(shelf, given.id, given.path, given.text),
+    ID,
+    PATH,
+    arg("text", help="skills.arg_content", metavar="TEXT"),
+)
+_register(
+    "skills",
+    "remove-file",
+    "skills.help_remove_file",
+    lambda shelf, given: editing.plan_remove_file(shelf, given.id, given.path),
+    ID,
+    PATH,
+)
+_register(
+    "skills",
+    "provision",
+    "skills.help_provision",
+    lambda shelf, _: provision.plan_provision(shelf.only_config()),
+)

@@ -1,0 +1,59 @@
+"""Entries as JSON items and as lines of text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ustht_tui.commands.result import Result
+from ustht_tui.messages import Message, Problem
+from ustht_tui.text.secrets import has_secret
+from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.lookup import Ids
+from ustht_tui.thoughts.store import Store
+
+
+def named_entries(store: Store, named: Sequence[str | Entry]) -> list[Entry]:
+    """By id from a shell, or as they stood on the screen."""
+    shown = [entry for entry in named if isinstance(entry, Entry)]
+    return lookup.current(store, shown) if shown else lookup.find(store, list(map(str, named)))
+
+
+def entry_item(store: Store, entry: Entry, ids: Ids) -> dict[str, Any]:
+    route = store.router.route(entry) if entry.status == "pending" else None
+    marks = entry.marks
+    return {
+        "id": ids.of(entry),
+        "text": entry.text,
+        "date": entry.date,
+        "time": entry.time,
+        "dimension": route.dimension if route else entry.dimension,
+        "guessed": bool(route and route.guessed),
+        "status": entry.status,
+        "state": marks.state,
+        "source": marks.source,
+        "superseded_by": marks.superseded_by,
+        "secret": has_secret(entry.text),
+        "path": str(entry.path),
+        "line": entry.line,
+    }
+
+
+def item_line(item: dict[str, Any]) -> str:
+    when = " ".join(filter(None, (item["date"], item["time"])))
+    dimension = item["dimension"] and item["dimension"] + "?" * item["guessed"]
+    retired = item["status"] in ("deprecated", "superseded") and str(
+        Message(f"thoughts.status_{item['status']}")
+    )
+    state = item["state"] and str(Message(f"thoughts.state_{item['state']}"))
+    labels = ", ".join(label for label in (dimension, retired, state) if label)
+    return "  ".join(
+        filter(None, (item["id"], when, labels and f"[{labels}]", item["text"].replace("\n", "\n    ")))
+    )
+
+
+def listing(store: Store, entries: Sequence[Entry], empty: str, problems: Sequence[Problem] = ()) -> Result:
+    dates = {entry.date for entry in entries}
+    ids = Ids(entry for entry in store.entries() if entry.date in dates)
+    items = [entry_item(store, entry, ids) for entry in entries]
+    result = Result(map(item_line, items) if items else [Message(empty)], items=items)
+    return result.with_problems(problems, store.root.parent)

@@ -1,0 +1,112 @@
+"""`resort`"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.thoughts.lookup import Ids
+from ustht_tui.workspace import resort as rejections
+from ustht_tui.workspace.session import Session
+
+if TYPE_CHECKING:
+    from ustht_tui.thoughts.resort.proposals import Proposal
+
+
+@command(
+    "resort",
+    "upkeep.resort",
+    arg("--accept", help="upkeep.accept", metavar="KEY", nargs="+", action="extend"),
+    arg("--reject", help="upkeep.reject", metavar="KEY", nargs="+", action="extend"),
+    arg("--reconsider", help="upkeep.reconsider", action="store_true"),
+    effects=Effect.STORE,
+)
+def resort(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.thoughts.resort.proposals import plan_unattended, safe_folds, snapshot
+
+    session.require_writable()
+    session.preview(lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
+    if arguments.reconsider:
+        if arguments.accept or arguments.reject:
+            raise UsageError("cli.one_of", choices="--accept / --reject, --reconsider")
+        count = len(rejections.dismissed(session))
+        rejections.reconsider(session)
+        return Result.of(Plan(Message("upkeep.reconsidered", count=count)))
+    if arguments.accept or arguments.reject:
+        return _decide(session, arguments.accept or [], arguments.reject or [])
+    dismissed = rejections.dismissed(session)
+    folds = _proposal_items(session, safe_folds(snapshot(session.store), dismissed))
+    plan = session.change_store(lambda store: plan_unattended(store, safe_folds(snapshot(store), dismissed)))
+    # Found afterwards, so that these ids are the ones that the next command will see.
+    proposals = [proposal for proposal in _proposals(session) if not proposal.safe]
+    waiting = _proposal_items(session, proposals)
+    result = Result.of(
+        plan, items=[fold for fold in folds if fold["key"] in plan.result["applied"]] + waiting
+    )
+    lines: list[str | Message] = [plan.summary]
+    for proposal in proposals:
+        lines += [
+            f"{proposal.key}  [{say(f'upkeep.kind_{proposal.kind}')}]  {proposal.title}",
+            f"    {proposal.reason}",
+        ]
+    result.lines = [*lines, *([Message("upkeep.waiting", count=len(waiting))] if waiting else [])]
+    return result.with_problems(session.store.problems(), session.project)
+
+
+def _proposals(session: Session) -> list[Proposal]:
+    from ustht_tui.thoughts.resort.proposals import propose, snapshot
+
+    def progress(done: int, total: int) -> None:
+        if total:
+            session.progress(Message("upkeep.comparing"), done, total)
+
+    return propose(snapshot(session.read_store()), rejections.dismissed(session), progress)
+
+
+def _proposal_items(session: Session, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
+    ids = Ids(session.store.entries() if proposals else ())
+    return [
+        {
+            "key": proposal.key,
+            "kind": proposal.kind,
+            "ids": [ids.of(entry) for entry in proposal.entries],
+            "texts": [entry.text for entry in proposal.entries],
+            "reason": proposal.reason,
+            "safe": proposal.safe,
+            "from": proposal.source,
+            "to": proposal.target,
+        }
+        for proposal in proposals
+    ]
+
+
+def _named(proposals: list[Proposal], typed: str) -> Proposal:
+    matches = [proposal for proposal in proposals if typed and proposal.key.startswith(typed.lower())]
+    if len(matches) > 1:
+        raise Refusal("thoughts.ambiguous_id", id=typed, ids=", ".join(match.key for match in matches[:6]))
+    if not matches:
+        raise Refusal("upkeep.no_such_proposal", key=typed)
+    return matches[0]
+
+
+def _decide(session: Session, accept: list[str], reject: list[str]) -> Result:
+    proposals, dismissed = _proposals(session), rejections.dismissed(session)
+    accepted = [_named(proposals, key) for key in accept]
+    rejected = list(dict.fromkeys(key if key in dismissed else _named(proposals, key).key for key in reject))
+    if both := [proposal.key for proposal in accepted if proposal.key in rejected]:
+        raise UsageError("upkeep.both_verdicts", key=both[0])
+    items = _proposal_items(session, accepted)
+    result = Result.of(rejections.answer(session, accepted, rejected), items=items)
+    said = [
+        *(result.lines if accepted else ()),
+        *([Message("upkeep.rejected", count=len(rejected))] if rejected else ()),
+    ]
+    result.lines = said
+    result.data.update(message=said[0], rejected=rejected)
+    return result

@@ -1,0 +1,52 @@
+"""Starting a store, its state and its two switches."""
+
+from argparse import Namespace
+
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import LANGUAGES, Message, current_language, say
+from ustht_tui.thoughts.census import census
+from ustht_tui.thoughts.edit import capture
+from ustht_tui.workspace.session import Session
+
+STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
+
+
+@command("init", "cli.init", arg("--dialect", help="cli.dialect", choices=LANGUAGES), effects=Effect.STORE)
+def init(session: Session, arguments: Namespace) -> Result:
+    session.move_to(session.start)
+    if session.store.exists and session.read_store().files:
+        return Result.of(Plan(Message("cli.already_initialised", path=session.store.root)))
+    return Result.of(session.init_store(arguments.dialect or current_language()))
+
+
+@command("status", "cli.status")
+def status(session: Session, arguments: Namespace) -> Result:
+    store = session.read_store()
+    define, counts = store.define, census(store)
+    when = define.last_sortin or say("cli.never")
+    text = say("cli.status_text", path=store.root, last_sortin=when, **define.switches, **counts)
+    data = {"path": store.root, "dialect": store.dialect.name, **define.switches}
+    return Result(text.splitlines(), data={**data, "last_sortin": define.last_sortin, **counts})
+
+
+def _switch(session: Session, name: str, state: str | None) -> Result:
+    if state is None:
+        state = session.read_store().define.switches[name]
+        return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
+    plan = session.change_store(
+        lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"
+    )
+    plan.result[name] = state
+    return Result.of(plan)
+
+
+@command("skill", "cli.skill", STATE, effects=Effect.STORE)
+def skill(session: Session, arguments: Namespace) -> Result:
+    return _switch(session, "skill", arguments.state)
+
+
+@command("instant", "cli.instant", STATE, effects=Effect.STORE)
+def instant(session: Session, arguments: Namespace) -> Result:
+    return _switch(session, "instant", arguments.state)

@@ -1,0 +1,1 @@
+"""Commands that span the store, the library and the settings."""

@@ -1,0 +1,30 @@
+"""`doctor`"""
+
+from argparse import Namespace
+
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.messages import Message
+from ustht_tui.workspace.session import Session
+
+
+@command(
+    "doctor", "health.doctor", arg("--fix", help="health.fix", action="store_true"), effects=Effect.STORE
+)
+def doctor(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.workspace.doctor import examine, plan_fixes
+
+    plan = session.change_store(plan_fixes) if arguments.fix and session.store.exists else None
+    findings = examine(session)
+    if plan and session.dry:
+        findings = [finding for finding in findings if not finding.fixable]
+    result = Result.of_problems([finding.problem for finding in findings], session.project)
+    for item, finding in zip(result.items or (), findings, strict=True):
+        item.update(fixable=finding.fixable, id=finding.entry and finding.entry.id)
+    if plan:
+        result.lines = [plan.summary, *result.lines]
+        result.data.update(Result.of(plan).data)
+        result.plans = [plan]
+    if fixable := sum(finding.fixable for finding in findings):
+        result.notices.append(Message("health.fix_hint", count=fixable))
+    return result

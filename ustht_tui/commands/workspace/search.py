@@ -1,0 +1,78 @@
+"""`search`"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import arg, command, positive
+from ustht_tui.library import sources
+from ustht_tui.messages import Problem, Refusal, say
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.workspace.session import Session
+
+if TYPE_CHECKING:
+    from ustht_tui.library.item import Item
+
+
+@command(
+    "search",
+    "upkeep.search",
+    arg("query", help="upkeep.query", metavar="QUERY", nargs="+"),
+    arg(
+        "--source",
+        help="upkeep.source",
+        action="append",
+        choices=("inbox", "mdbase", "ignored", *sources.SOURCES),
+    ),
+    arg("--limit", help="upkeep.limit", metavar="N", type=positive),
+)
+def search(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.workspace.search import search, search_passages
+
+    if not (query := " ".join(arguments.query).strip()):
+        raise UsageError("cli.missing", names="QUERY", command="ustht search")
+    wanted = arguments.source or ("inbox", "mdbase", "ignored", *sources.SOURCES)
+    store = session.read_store() if session.store.exists else None
+    library, problems = _library(session, wanted)
+    items: list[dict[str, Any]] = []
+    for source, id_, text, path, line, target in search(query, store.entries() if store else [], library):
+        status = target.status if isinstance(target, Entry) else None
+        if source in wanted:
+            items.append(
+                {"source": source, "id": id_, "text": text, "status": status, "path": path, "line": line}
+            )
+    for _, text, path, line in search_passages(query, store) if store and "mdbase" in wanted else ():
+        items.append(
+            {"source": "mdbase", "id": None, "text": text, "status": None, "path": path, "line": line}
+        )
+    shown = items[: arguments.limit]
+    lines = [_hit_line(item, session) for item in shown] or [say("upkeep.no_match", query=query)]
+    result = Result(lines, items=shown, data={"query": query, "total": len(items)})
+    if len(shown) < len(items):
+        result.remarks.append(say("upkeep.more_hits", shown=len(shown), total=len(items)))
+    problems += [problem for problem in (store.problems() if store else ()) if problem.severity == "error"]
+    return result.with_problems(problems, session.project)
+
+
+def _library(session: Session, wanted: Sequence[str]) -> tuple[list[Item], list[Problem]]:
+    """A source that can't be read is reported, and the others are still searched."""
+    items, problems = [], []
+    for source in sources.SOURCES:
+        try:
+            items += sources.load(source, session.settings).items if source in wanted else []
+        except Refusal as refusal:
+            problems.append(Problem("warning", refusal.message))
+    return items, problems
+
+
+def _hit_line(item: dict[str, Any], session: Session) -> str:
+    from ustht_tui.files.diff import short_path
+
+    retired = item["status"] in ("deprecated", "superseded")
+    label = ", ".join([item["source"], *([say(f"thoughts.status_{item['status']}")] if retired else [])])
+    text = item["text"].replace("\n", "\n    ")
+    return f"{item['id'] or '-'}  [{label}]  {text}  ({short_path(item['path'], session.project)}:{item['line']})"

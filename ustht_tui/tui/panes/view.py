@@ -1,0 +1,28 @@
+"""What a pane needs of the app, to list and describe things."""
+
+from typing import Any, Protocol
+
+from textual.geometry import Size
+
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui.sync.library import LibrarySync
+from ustht_tui.tui.sync.store import StoreSync
+from ustht_tui.workspace.actions import Keymap
+from ustht_tui.workspace.session import Session
+
+
+class View(Protocol):
+    session: Session
+    keymap: Keymap
+    store_sync: StoreSync
+    library_sync: LibrarySync
+    revealed: set[object]  # the `reveal_key` of each entry or item whose secrets are shown
+
+    @property
+    def size(self) -> Size: ...
+    @property
+    def is_narrow(self) -> bool: ...
+
+
+def reveal_key(shown: Any) -> object:
+    return shown.key if isinstance(shown, Entry) else (shown.source, shown.id)

@@ -1,0 +1,1 @@
+"""Keeping what is shown in step with the files."""

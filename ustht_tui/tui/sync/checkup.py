@@ -1,0 +1,47 @@
+"""The doctor's findings in the store, renewed whenever it has been quiet for a while."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from ustht_tui.messages import Refusal
+from ustht_tui.tui.sync.chores import Chore
+from ustht_tui.tui.sync.display import Display
+
+if TYPE_CHECKING:
+    from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
+
+
+class Checkup:
+    def __init__(self, display: Display) -> None:
+        self.findings: list[Finding] = []
+        self.seconds = 0.0  # that the last one took
+        self._display = display
+        self._examiner: Examiner | None = None
+
+    def start_behind(self) -> None:
+        self._display.chores.start(Chore.EXAMINE, self._timed())
+
+    def run_now(self) -> None:
+        self._display.chores.start(Chore.EXAMINE, self._steps())
+        self._display.chores.finish(Chore.EXAMINE)
+
+    def _timed(self) -> Iterator[object]:
+        began = time.monotonic()
+        yield from self._steps()
+        self.seconds = time.monotonic() - began
+        self._display.reload_frame()
+
+    def _steps(self) -> Iterator[object]:
+        from ustht_tui.thoughts.doctor.examiner import Examiner
+
+        store, found = self._display.session.store, []
+        self._examiner = self._examiner or Examiner(store)
+        with suppress(Refusal):
+            for finding in self._examiner.steps() if store.exists else ():
+                found += [finding] if finding else []
+                yield None
+        self.findings = found

@@ -1,0 +1,65 @@
+"""Long work in small steps on the app's own thread, so that it needs no locks and keys go first."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from enum import IntEnum, auto
+
+_SLICE_SECONDS = 0.004
+_COURTESY_SECONDS = 0.04  # after a key, for its paint
+
+
+class Chore(IntEnum):
+    """The most urgent first."""
+
+    LOAD = auto()  # the store, past the first screen
+    SIGN_ROWS = auto()  # `=` and `≠` on the rows in view
+    RELATE = auto()  # index new entries
+    LEARN = auto()  # guess dimensions anew
+    PREPARE_FILTER = auto()
+    EXAMINE = auto()  # the doctor
+
+
+class Chores:
+    def __init__(self) -> None:
+        self.paused = False
+        self._queue: dict[Chore, Iterator[object]] = {}
+        self._wake = asyncio.Event()
+        self._not_before = 0.0
+
+    def start(self, name: Chore, steps: Iterator[object]) -> None:
+        """Replaces an unfinished chore of the same name."""
+        self._queue[name] = steps
+        self._wake.set()
+
+    def cancel(self, name: Chore) -> None:
+        self._queue.pop(name, None)
+
+    def finish(self, name: Chore) -> None:
+        """Do the rest of it now."""
+        for _ in self._queue.pop(name, ()):
+            pass
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._queue
+
+    def give_way(self) -> None:
+        self._not_before = time.monotonic() + _COURTESY_SECONDS
+
+    async def run(self) -> None:
+        while await self._wake.wait():
+            await asyncio.sleep(
+                _COURTESY_SECONDS if self.paused else max(0.0005, self._not_before - time.monotonic())
+            )
+            if not self.paused and time.monotonic() >= self._not_before:
+                self._work(until=time.monotonic() + _SLICE_SECONDS)
+            if not self._queue:
+                self._wake.clear()
+
+    def _work(self, until: float) -> None:
+        while self._queue and time.monotonic() < until:
+            name = min(self._queue)
+            chore = self._queue[name]
+            if next(chore, self) is self and self._queue.get(name) is chore:
+                del self._queue[name]

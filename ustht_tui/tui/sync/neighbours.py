@@ -1,0 +1,50 @@
+"""Related entries, worked out behind the keys."""
+
+from collections.abc import Iterable, Iterator
+
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui.sync.chores import Chore
+from ustht_tui.tui.sync.display import Display
+from ustht_tui.workspace.activity import Event
+from ustht_tui.workspace.relatives import Relative, Relatives
+
+
+class Neighbours:
+    def __init__(self, display: Display) -> None:
+        self.signs: dict[str, str] = {}  # for the inbox rows on screen: their closest relation, by text
+        self._display = display
+        self._relatives = Relatives()
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        self._relatives.add(entries)
+
+    def follow(self, events: list[Event]) -> None:
+        self._relatives.follow(events)
+
+    def of(self, entry: Entry) -> list[Relative]:
+        return self._relatives.of(entry) if entry.is_current else []
+
+    def index_behind(self) -> None:
+        self._display.chores.start(Chore.RELATE, self._index())
+
+    def sign_behind(self) -> None:
+        self._display.chores.start(Chore.SIGN_ROWS, self._sign())
+
+    def _index(self) -> Iterator[object]:
+        indexed = False
+        for _ in self._relatives.indexing():
+            indexed = True
+            yield None
+        if indexed:
+            self._display.describe(keep_place=True)
+        yield from self._sign()
+
+    def _sign(self) -> Iterator[object]:
+        signs = {}
+        for entry in self._display.inbox_on_screen():
+            if relatives := self.of(entry):
+                signs[entry.text] = str(relatives[0][1].kind)
+            yield None
+        if signs != self.signs:
+            self.signs = signs
+            self._display.redraw_inbox()

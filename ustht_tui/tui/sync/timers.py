@@ -1,0 +1,45 @@
+"""Everything that the app waits a while for. What it works at meanwhile is in `chores.py`."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from enum import Enum, auto
+
+from ustht_tui.tui.sync.display import Display
+
+PAINT_SECONDS = 0.03
+
+
+class Wait(Enum):
+    OWN_PAINT = auto()  # before looking at changed files, which are most likely our own change
+    WRITER_DONE = auto()  # before mending what another writer has just done
+    SETTLED = auto()  # before checking our last changes, and letting go of them
+    QUIET_TO_LEARN = auto()  # before guessing dimensions anew
+    QUIET_TO_EXAMINE = auto()  # before the doctor looks again
+
+
+class Timers:
+    """Not Textual's, which drop a call that is due by the time that they start."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._running: dict[Hashable, asyncio.TimerHandle] = {}
+
+    def __contains__(self, wait: Hashable) -> bool:
+        return wait in self._running
+
+    def start(self, wait: Hashable, seconds: float, callback: Callable[[], None]) -> None:
+        """Replaces an earlier wait for the same. While a worker has the store, it starts over."""
+
+        def fire() -> None:
+            if self._running.get(wait) is not timer:
+                return
+            del self._running[wait]
+            if self._display.chores.paused:
+                self.start(wait, max(seconds, PAINT_SECONDS), callback)
+            else:
+                callback()
+
+        if earlier := self._running.get(wait):
+            earlier.cancel()
+        timer = asyncio.get_running_loop().call_later(seconds, self._display.call_later, fire)
+        self._running[wait] = timer
