@@ -2,34 +2,39 @@
 
 import json
 import subprocess
+import sys
 
 import pytest
 
 from tests.project import USTHT
+from ustht_tui.commands.table import Effect, all_commands
 
-# A word in braces stands for the id of the thought with that text.
+# How to try each command that declares that it changes the store. A word in braces stands for the id of the
+# thought with that text. A command that differs on purpose names the tests that hold it instead.
+EXAMPLES = {
+    "add": ["new"],
+    "instant": ["on"],
+    "approve": ["{pending}", "{pending} --dim brand/new"],
+    "move": ["{pending} --dim plans", "{filed} --dim plans"],
+    "edit": ["{pending} changed", "{filed} changed", "{ignored} changed"],
+    "ignore": ["", "{filed}"],
+    "restore": ["{ignored}"],
+    "deprecate": ["{filed}", "--dim rules"],
+    "supersede": ["{filed} {pending}"],
+    "backlog": ["{task} doing", "{task} done"],
+    "sortin": [""],
+    "resort": [""],
+    "import": ["notes.md"],
+    "mdbase export": [""],
+    "init": [],  # can't be undone: test_thoughts.py
+    "skill": [],  # works while the skill is off: below
+    "doctor": [],  # needs no store: test_doctor.py
+}
 WRITES = [
-    "add new",
-    "instant on",
-    "approve {pending}",
-    "approve {pending} --dim brand/new",
-    "move {pending} --dim plans",
-    "move {filed} --dim plans",
-    "edit {pending} changed",
-    "edit {filed} changed",
-    "edit {ignored} changed",
-    "ignore",
-    "ignore {filed}",
-    "restore {ignored}",
-    "deprecate {filed}",
-    "deprecate --dim rules",
-    "supersede {filed} {pending}",
-    "backlog {task} doing",
-    "backlog {task} done",
-    "sortin",
-    "resort",
-    "import notes.md",
-    "mdbase export",
+    f"{command.name} {arguments}".strip()
+    for command in all_commands()
+    if command.effects == Effect.STORE
+    for arguments in EXAMPLES[command.name]
 ]
 READS = ["status", "raw", "show {filed}", "mdbase show", "mdbase show --all", "ignore show", "brief"]
 
@@ -72,6 +77,19 @@ def test_a_write_can_be_previewed_forbidden_undone_and_redone(stocked, line):
     assert stocked.contents() == before
     stocked.ok("redo")
     assert state(stocked) == after
+
+
+def test_every_example_is_of_a_command_that_declares_its_effect():
+    assert EXAMPLES.keys() == {command.name for command in all_commands() if command.effects == Effect.STORE}
+
+
+def test_each_word_is_found_by_a_process_that_has_loaded_no_command_yet():
+    check = (
+        "import sys; from ustht_tui.commands.table import commands_for; print(len(commands_for(sys.argv[1])))"
+    )
+    for word in ("approve", "undo", "rules", "cards"):
+        found = subprocess.run([sys.executable, "-c", check, word], capture_output=True, check=True).stdout
+        assert int(found) == sum(command.name.split()[0] == word for command in all_commands())
 
 
 def test_with_the_skill_off_reads_work_and_writes_are_refused(stocked):

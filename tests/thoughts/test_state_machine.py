@@ -14,11 +14,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from tests.project import Project
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.thoughts.edit import capture, verdicts
 from ustht_tui.thoughts.edit.export import export
 from ustht_tui.thoughts.format import spans
 from ustht_tui.workspace import undo
-from ustht_tui.workspace.doctor import plan_fixes
 
 PIECES = [
     "Use tabs", "按钮", "a | b", "| suggested-dim:rules", "[10:00]", "<!-- processed -->", "## 2026-01-01", "- ",

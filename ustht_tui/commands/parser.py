@@ -1,7 +1,5 @@
 """Words in, a command and its arguments out. Mistakes are refused with the nearest match."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Completing a half-typed line, from the command table and the store's dimensions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ustht_tui.commands.script_words import PREFIXES, split_chain

@@ -1,7 +1,5 @@
 """A typed line as commands and their words. Unlike a shell's rules, these leave a sentence as it was typed."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

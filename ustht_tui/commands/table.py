@@ -1,12 +1,11 @@
 """The command table. A key, a script and the shell all end in one of its rows."""
 
-from __future__ import annotations
-
-import os
+import re
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from enum import Flag, auto
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ustht_tui.commands.result import Result
@@ -14,7 +13,7 @@ from ustht_tui.workspace.session import Session
 
 Handler = Callable[[Session, Namespace], Result]
 
-_PACKAGES = ("thoughts", "workspace", "library")  # those that are cheapest to import first
+_FILES = sorted(Path(__file__).parent.glob("[!_]*/[!_]*.py"))
 _HELP_ORDER = """init status skill instant add raw show mdbase approve move edit ignore restore deprecate supersede
 backlog sortin resort import brief search doctor purge undo redo log watch run agent drafts cards memory skills rules
 promote config"""
@@ -86,24 +85,22 @@ def command(
     return register
 
 
-def _modules() -> Iterator[str]:
-    for package in _PACKAGES:
-        names = sorted(os.listdir(os.path.join(os.path.dirname(__file__), package)))
-        yield from (f"{__package__}.{package}.{name[:-3]}" for name in names if name.endswith(".py"))
+def _import(files: Iterable[Path]) -> None:
+    for file in files:
+        import_module(f"{__package__}.{file.parent.name}.{file.stem}")
 
 
 def commands_for(word: str) -> list[Command]:
-    """Imports modules until one has the word, starting with its namesake: all of them would triple `add`'s time."""
-    for module in () if word in _commands else sorted(_modules(), key=lambda m: not m.endswith(f".{word}")):
-        import_module(module)
-        if word in _commands:
-            break
+    """Imports just the module that declares the word, where that can be seen: all would triple `add`'s time."""
+    declared = re.compile(rf'@command\(\s*"{re.escape(word)}[" ]')
+    _import(file for file in _FILES if file.stem == word)
+    _import(file for file in _FILES if word not in _commands and declared.search(file.read_text("utf-8")))
+    _import(file for file in _FILES if word not in _commands)
     return list(_commands.get(word, {}).values())
 
 
 def all_words() -> list[str]:
-    for module in _modules():
-        import_module(module)
+    _import(_FILES)
     return list(dict.fromkeys([*_HELP_ORDER.split(), *sorted(_commands)]))
 
 

@@ -1,7 +1,5 @@
 """Settings from the user's `config.toml` and the project's. A mistake is reported and skipped."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

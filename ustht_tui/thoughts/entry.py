@@ -1,20 +1,11 @@
 """An entry: one thought, as a span of lines in a file."""
 
-import sys
 from collections.abc import Iterable
-from importlib import import_module
+from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message, Problem
-
-if TYPE_CHECKING:
-    from hashlib import sha256
-else:
-    try:  # hashlib loads OpenSSL, which would add 6% to every `ustht add` that an agent runs
-        sha256 = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
-    except ImportError:
-        from hashlib import sha256
 
 MAX_THOUGHT_BYTES = 64 * 1024
 UNDATED = "undated"

@@ -1,7 +1,5 @@
 """The app: it puts the screen together and routes each key to an action."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
@@ -22,6 +20,7 @@ from ustht_tui.tui import frame, styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
 from ustht_tui.tui.flows.routes import flow_for
+from ustht_tui.tui.flows.setup import offer_store
 from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane
@@ -108,8 +107,6 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.watch(self.inbox.rows, "scroll_y", self.store_sync.sign_rows, init=False)
         self.report_problems()
         if not self.session.store.exists and not self.session.readonly:
-            from ustht_tui.tui.flows.setup import offer_store
-
             await offer_store(self)
 
     async def _read_library(self) -> None:

@@ -1,7 +1,5 @@
 """The header and the footer."""
 
-from __future__ import annotations
-
 from rich.text import Text
 
 from ustht_tui.messages import Message, say
@@ -44,7 +42,7 @@ def _states(app: Host) -> list[Text]:
     )
     return [
         *states,
-        Text(say("app.store_sync" if live else "app.polling"), "good" if live else "warning"),
+        Text(say("app.live" if live else "app.polling"), "good" if live else "warning"),
         Text(say("app.skill_on" if define.skill else "app.skill_off"), "not dim" if define.skill else "bold"),
         Text(say("app.instant_on" if define.instant else "app.instant_off")),
         styled.line(say("app.last_sortin", when=last)),

@@ -1,18 +1,14 @@
 """Everything that is wrong in a store, in the settings and in the library. Examining writes nothing."""
 
+from ustht_tui.library import sources
 from ustht_tui.messages import Problem, Refusal
 from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
-from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.workspace.preferences import config_problems
 from ustht_tui.workspace.session import Session
-
-__all__ = ["Finding", "examine", "plan_fixes"]
 
 
 def examine(session: Session) -> list[Finding]:
     """The store, if there is one, then the settings and the library."""
-    from ustht_tui.library import sources
-
     findings: list[Finding] = []
     if session.store.exists or session.store.root.is_symlink():
         try:

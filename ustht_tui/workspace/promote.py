@@ -1,7 +1,5 @@
 """Turning a thought into a card draft, a memory, a rule or a skill. The thought itself stays where it is."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -10,7 +8,9 @@ from unicodedata import combining, normalize
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import sources
+from ustht_tui.library.cards import drafts
 from ustht_tui.library.item import Item
+from ustht_tui.library.memory import operations
 from ustht_tui.library.names import name_from
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.collection import Resources
@@ -156,17 +156,13 @@ def origin_of(entry: Entry) -> str:
 def plan_promotion(settings: Settings, entry: Entry, home: str, name: str, tool: str | None = None) -> Plan:
     text, origin = entry.text, origin_of(entry)
     if home == "card":
-        from ustht_tui.library.cards import drafts
-
         plan = drafts.plan_from_thought(settings, name, text, origin)
     elif home == "memory":
-        from ustht_tui.library.memory import operations
-
         plan = operations.plan_from_thought(settings, name, text, origin)
     else:
-        shelf = Resources("skills" if home == "skill" else "rules", settings, None)
+        collection = Resources("skills" if home == "skill" else "rules", settings, None)
         body = f"{text}\n\n<!-- source: {origin.replace('-->', '')} -->"
-        plan = shelf.fenced(plan_new(shelf, name, _description(text, home), body, tool))
+        plan = collection.fenced(plan_new(collection, name, _description(text, home), body, tool))
     plan.result["source"] = SOURCE_OF[home]
     return plan
 

@@ -1,7 +1,5 @@
 """Publishing a draft: straight into a local library, or by branch and pull request into a remote one."""
 
-from __future__ import annotations
-
 import math
 import time
 from contextlib import suppress
@@ -31,9 +29,9 @@ _TRAILER = "Published-with: ustht"  # marks the branches that may be replaced
 class LocalPublisher:
     """One undoable change. Making a publisher only reads, and `steps` say what `run` will do."""
 
-    def __init__(self, session: Session, draft: Card, shelf: CardLibrary) -> None:
-        self.session, self.draft, self.shelf = session, draft, shelf
-        self.publication = Publication(draft, shelf)
+    def __init__(self, session: Session, draft: Card, library: CardLibrary) -> None:
+        self.session, self.draft, self.library = session, draft, library
+        self.publication = Publication(draft, library)
         self.plan = self._plan(self.publication)
         self.output: list[str] = []  # of a gate that failed
         self.notices: list[Message] = []
@@ -48,9 +46,9 @@ class LocalPublisher:
         return short_path(path, self.session.project)
 
     def _file_steps(self) -> list[Message]:
-        publication, shelf = self.publication, self.shelf
+        publication, library = self.publication, self.library
         code = "publish.will_replace" if publication.replaced else "publish.will_write"
-        changed = [path for path in (shelf.registry, shelf.stats) if self.plan.touches(path)]
+        changed = [path for path in (library.registry, library.stats) if self.plan.touches(path)]
         return [
             Message(code, path=self._short(publication.path)),
             *(Message("publish.will_retire", id=card.id) for card in publication.superseded),
@@ -68,7 +66,7 @@ class LocalPublisher:
     def run(self) -> Message:
         self.session.progress(Message("publish.writing"), 0, 0)
         self.plan = self.session.change_files(
-            lambda: self._plan(Publication(read_card(self.draft.path), self.shelf))
+            lambda: self._plan(Publication(read_card(self.draft.path), self.library))
         )
         self.fields["state"] = "published"
         return self.plan.summary
@@ -87,7 +85,7 @@ class RemotePublisher(LocalPublisher):
         self.fields.update(remote=repository.url, branch=self.branch, gates=self.gates, pull_request=None)
 
     def _short(self, path: Path) -> str:
-        return short_path(path, self.shelf.root)
+        return short_path(path, self.library.root)
 
     def steps(self) -> list[Message]:
         names = {"branch": self.branch, "base": self.base}
@@ -110,7 +108,7 @@ class RemotePublisher(LocalPublisher):
         ]
 
     def caveat(self) -> Message:
-        return Message("publish.remote", path=short_path(self.shelf.root, None))
+        return Message("publish.remote", path=short_path(self.library.root, None))
 
     def _tell(self, code: str, **values: object) -> None:
         self.session.progress(Message(code, **values), 0, 0)
@@ -119,7 +117,7 @@ class RemotePublisher(LocalPublisher):
         repository = self.repository
         self._tell("publish.fetching", base=self.base)
         base = repository.fetch(repository.base)
-        current = Publication(self.draft, repository.shelf_at(base))
+        current = Publication(self.draft, repository.library_at(base))
         if self.draft.is_published_as(current.replaced):
             return self._finish()
         if _lines(current.replaced) != _lines(self.publication.replaced):
@@ -148,8 +146,10 @@ class RemotePublisher(LocalPublisher):
                 self._tell("publish.resuming", branch=self.branch)
             else:
                 self._tell("publish.writing")
-                shelf = replace(repository.shelf, root=git.folder, confined=True)
-                Journal(git.folder.parent / "journal").apply(Publication(self.draft, shelf).plan(), UNLISTED)
+                library = replace(repository.library, root=git.folder, confined=True)
+                Journal(git.folder.parent / "journal").apply(
+                    Publication(self.draft, library).plan(), UNLISTED
+                )
             self._run_gates(git.folder)
             head = resumed or self._commit(git, current)
             changed = git.names("diff", "--name-only", "--no-renames", "-z", base, head)
@@ -172,16 +172,16 @@ class RemotePublisher(LocalPublisher):
             raise Refusal("publish.foreign_branch", branch=self.branch)
         if git.commit_of(f"{pushed}^") != base:
             return False
-        return self.draft.is_published_as(Card(self.repository.shelf_at(pushed).read(current.path)))
+        return self.draft.is_published_as(Card(self.repository.library_at(pushed).read(current.path)))
 
     def _allowed(self, current: Publication) -> list[str]:
         paths = [
             current.path,
             *(card.path for card in current.superseded),
-            self.shelf.registry,
-            self.shelf.stats,
+            self.library.registry,
+            self.library.stats,
         ]
-        return [path.relative_to(self.shelf.root).as_posix() for path in paths]
+        return [path.relative_to(self.library.root).as_posix() for path in paths]
 
     def _run_gates(self, folder: Path) -> None:
         for gate in self.gates:
@@ -259,7 +259,7 @@ class RemotePublisher(LocalPublisher):
         self.plan = self.session.change_files(planner, stack=UNLISTED)
         self.notices += [
             *self.plan.notices,
-            Message("publish.pull_to_see", path=short_path(self.shelf.root, None)),
+            Message("publish.pull_to_see", path=short_path(self.library.root, None)),
         ]
         return self.plan.summary
 
@@ -268,8 +268,8 @@ def _lines(card: Card | None) -> list[str] | None:
     return card.lines if card else None
 
 
-def publisher_for(session: Session, draft: Card, shelf: CardLibrary) -> LocalPublisher:
-    repository = Repository.of(shelf, max(30, session.settings.number("publish.timeout")))
+def publisher_for(session: Session, draft: Card, library: CardLibrary) -> LocalPublisher:
+    repository = Repository.of(library, max(30, session.settings.number("publish.timeout")))
     return (
-        RemotePublisher(session, draft, repository) if repository else LocalPublisher(session, draft, shelf)
+        RemotePublisher(session, draft, repository) if repository else LocalPublisher(session, draft, library)
     )

@@ -1,7 +1,5 @@
 """One ranked search over the store and the library."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from heapq import nlargest

@@ -10,10 +10,10 @@ from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import lifecycle
 from ustht_tui.library.cards.card import STATUSES, VERIFY_FIELDS
-from ustht_tui.library.cards.location import CardLibrary, drafts_folder, read_folder, shelves
+from ustht_tui.library.cards.location import CardLibrary, card_libraries, drafts_folder, read_folder
 from ustht_tui.library.cards.mode import MODES, Modes, chosen_mode, research_profile
 from ustht_tui.library.cards.registry import Registry
-from ustht_tui.library.cards.source import Shelved, find_card, read_shelves, retirable, verify_detail
+from ustht_tui.library.cards.source import LibraryCard, find_card, read_cards, retirable, verify_detail
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import mask
 from ustht_tui.workspace.session import Session
@@ -21,11 +21,11 @@ from ustht_tui.workspace.session import Session
 register_reading("cards")
 
 
-def _shelves(session: Session, arguments: Namespace) -> list[CardLibrary]:
-    return shelves(session.settings, root_of(session, arguments))
+def _libraries(session: Session, arguments: Namespace) -> list[CardLibrary]:
+    return card_libraries(session.settings, root_of(session, arguments))
 
 
-def _card(session: Session, arguments: Namespace, name: str = "id") -> Shelved:
+def _card(session: Session, arguments: Namespace, name: str = "id") -> LibraryCard:
     return find_card(session.settings, root_of(session, arguments), getattr(arguments, name))
 
 
@@ -43,7 +43,7 @@ def consult(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.library.cards.consult import fit, rank
 
     query = " ".join(arguments.query)
-    cards, problems = read_shelves(_shelves(session, arguments))
+    cards, problems = read_cards(_libraries(session, arguments))
     drafts = [] if arguments.root else read_folder(drafts_folder(session.settings))
     mode = arguments.mode or _sticky_mode(session).current.name
     matches = rank(query, cards, drafts, mode)
@@ -131,7 +131,7 @@ def feedback(session: Session, arguments: Namespace) -> Result:
 
 @command("cards retirable", "cards.help_retirable", ROOT)
 def list_retirable(session: Session, arguments: Namespace) -> Result:
-    cards, problems = read_shelves(_shelves(session, arguments))
+    cards, problems = read_cards(_libraries(session, arguments))
     found = retirable(cards)
     lines = [Message("cards.candidate", id=entry.id, reason=why) for entry, why in found]
     items = [
@@ -192,7 +192,7 @@ def _passed(session: Session, arguments: Namespace) -> Result:
     return Result.of(session.change_files(lambda: lifecycle.plan_verified(_card(session, arguments))))
 
 
-def _run_verify(session: Session, arguments: Namespace, entry: Shelved) -> Result:
+def _run_verify(session: Session, arguments: Namespace, entry: LibraryCard) -> Result:
     from ustht_tui.library.cards import process
 
     session.require_writable()
@@ -224,14 +224,14 @@ def _run_verify(session: Session, arguments: Namespace, entry: Shelved) -> Resul
     effects=Effect.FILES,
 )
 def registry(session: Session, arguments: Namespace) -> Result:
-    shelf = _shelves(session, arguments)[0]
+    library = _libraries(session, arguments)[0]
     if arguments.check:
-        return Result.of_problems(Registry(shelf).differences(shelf.cards()), session.project)
+        return Result.of_problems(Registry(library).differences(library.cards()), session.project)
 
     def planner() -> Plan:
-        plan, index, cards = Plan(Message("cards.registry_current")), Registry(shelf), shelf.cards()
+        plan, index, cards = Plan(Message("cards.registry_current")), Registry(library), library.cards()
         index.rebuild(plan, cards)
-        plan.result = {"path": str(shelf.registry), "count": len(index.rows_for(cards))}
+        plan.result = {"path": str(library.registry), "count": len(index.rows_for(cards))}
         if plan.changes:
             plan.summary = Message("cards.registry_rebuilt", **plan.result)
         return plan
@@ -244,8 +244,8 @@ def mine(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.library.cards.mine import Miner, log_files
 
     session.require_writable()
-    places, logs = _shelves(session, arguments), log_files()
-    cards, _ = read_shelves(places)
+    places, logs = _libraries(session, arguments), log_files()
+    cards, _ = read_cards(places)
     miner = Miner(cards, session.progress)
     miner.read(logs if cards else [])
     plan = session.change_files(lambda: miner.plan(places))
@@ -293,10 +293,10 @@ def pull(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.library.cards.pull import download, plan_pull
 
     session.require_writable()
-    shelf = shelves(session.settings, root_of(session, arguments, must_exist=False))[-1]
-    Registry(shelf).table.require_known()
-    pulled = download(arguments.url, shelf, session.progress)
-    result = Result.of(session.change_files(lambda: plan_pull(shelf, pulled)))
+    library = card_libraries(session.settings, root_of(session, arguments, must_exist=False))[-1]
+    Registry(library).table.require_known()
+    pulled = download(arguments.url, library, session.progress)
+    result = Result.of(session.change_files(lambda: plan_pull(library, pulled)))
     if result.data["skipped"] and not (result.data["added"] or result.data["kept"]):
         result.error = Message("cards.nothing_pulled")
     return result

@@ -9,7 +9,7 @@ from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.library.cards import drafts
 from ustht_tui.library.cards.card import DOMAINS, TYPES, Card, read_card
-from ustht_tui.library.cards.location import drafts_folder, shelves
+from ustht_tui.library.cards.location import card_libraries, drafts_folder
 from ustht_tui.library.cards.source import find_draft
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session
@@ -102,9 +102,9 @@ def publish(session: Session, arguments: Namespace) -> Result:
 
     session.require_writable()
     draft = _draft_to_publish(session, arguments)
-    shelf = shelves(session.settings, root_of(session, arguments, must_exist=False))[-1]
+    library = card_libraries(session.settings, root_of(session, arguments, must_exist=False))[-1]
     try:
-        publisher = publisher_for(session, draft, shelf)
+        publisher = publisher_for(session, draft, library)
     except Unfit as unfit:
         result = Result.of_problems(unfit.problems, session.project)
         result.error = unfit.message

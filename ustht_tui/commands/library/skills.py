@@ -31,19 +31,21 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
         root = root_of(session, given, must_exist=words != "new")
 
         def plan() -> Plan:
-            shelf = Resources(kind, session.settings, root)
-            return shelf.fenced(planner(shelf, given))
+            collection = Resources(kind, session.settings, root)
+            return collection.fenced(planner(collection, given))
 
         return Result.of(session.change_files(plan))
 
 
-def _edit(shelf: Resources, given: Namespace) -> Plan:
+def _edit(collection: Resources, given: Namespace) -> Plan:
     if given.description is None and given.text is None:
-        raise UsageError("cli.missing", names="--description, --text", command=f"ustht {shelf.kind} edit")
-    return editing.plan_edit(shelf, given.id, given.description, given.text)
+        raise UsageError(
+            "cli.missing", names="--description, --text", command=f"ustht {collection.kind} edit"
+        )
+    return editing.plan_edit(collection, given.id, given.description, given.text)
 
 
-def _set(shelf: Resources, given: Namespace) -> Plan:
+def _set(collection: Resources, given: Namespace) -> Plan:
     switches = {
         name: getattr(given, name) for name in ("enabled", "priority", "auto_inject", "workflow_only")
     }
@@ -54,8 +56,8 @@ def _set(shelf: Resources, given: Namespace) -> Plan:
     }
     if not wanted:
         names = "--enabled, --priority, --auto-inject, --workflow-only"
-        raise UsageError("cli.missing", names=names, command=f"ustht {shelf.kind} set")
-    return tuning.plan_set(shelf, given.id, wanted)
+        raise UsageError("cli.missing", names=names, command=f"ustht {collection.kind} set")
+    return tuning.plan_set(collection, given.id, wanted)
 
 
 def _register_editing(kind: Kind) -> None:
@@ -63,7 +65,9 @@ def _register_editing(kind: Kind) -> None:
         kind,
         "new",
         f"skills.help_new_{kind}",
-        lambda shelf, given: creation.plan_new(shelf, given.name, given.description, given.text, given.tool),
+        lambda collection, given: creation.plan_new(
+            collection, given.name, given.description, given.text, given.tool
+        ),
         arg("name", help="skills.arg_name", metavar="NAME"),
         DESCRIPTION,
         TEXT,
@@ -74,7 +78,7 @@ def _register_editing(kind: Kind) -> None:
         kind,
         "patch",
         "skills.help_patch",
-        lambda shelf, given: editing.plan_patch(shelf, given.id, given.old, given.new, given.file),
+        lambda collection, given: editing.plan_patch(collection, given.id, given.old, given.new, given.file),
         ID,
         arg("old", help="skills.arg_old", metavar="OLD"),
         arg("new", help="skills.arg_new", metavar="NEW"),
@@ -84,7 +88,7 @@ def _register_editing(kind: Kind) -> None:
         kind,
         "delete",
         "skills.help_delete",
-        lambda shelf, given: editing.plan_delete(shelf, given.id),
+        lambda collection, given: editing.plan_delete(collection, given.id),
         WHOLE_ID,
     )
     _register(
@@ -98,7 +102,7 @@ def _register_editing(kind: Kind) -> None:
         arg("--auto-inject", help="skills.arg_auto_inject", choices=_ON_OFF),
         arg("--workflow-only", help="skills.arg_workflow_only", choices=_ON_OFF),
     )
-    _register(kind, "fix", "skills.help_fix", lambda shelf, _: consistency.plan_fix(shelf))
+    _register(kind, "fix", "skills.help_fix", lambda collection, _: consistency.plan_fix(collection))
 
 
 def _register_groups(kind: Kind) -> None:
@@ -106,7 +110,7 @@ def _register_groups(kind: Kind) -> None:
         kind,
         "assign",
         "skills.help_assign",
-        lambda shelf, given: tuning.plan_assign(shelf, given.id, given.group, remove=given.remove),
+        lambda collection, given: tuning.plan_assign(collection, given.id, given.group, remove=given.remove),
         ID,
         GROUP,
         arg("--remove", help="skills.arg_remove", action="store_true"),
@@ -127,7 +131,9 @@ def _register_groups(kind: Kind) -> None:
         kind,
         "group new",
         "skills.help_group_new",
-        lambda shelf, given: tuning.plan_new_group(shelf.only_config(), given.name, given.description),
+        lambda collection, given: tuning.plan_new_group(
+            collection.only_config(), given.name, given.description
+        ),
         GROUP_NAME,
         GROUP_DESCRIPTION,
     )
@@ -135,8 +141,8 @@ def _register_groups(kind: Kind) -> None:
         kind,
         "group rename",
         "skills.help_group_rename",
-        lambda shelf, given: tuning.plan_rename_group(
-            shelf.only_config(), given.group, given.name, given.description
+        lambda collection, given: tuning.plan_rename_group(
+            collection.only_config(), given.group, given.name, given.description
         ),
         GROUP,
         GROUP_NAME,
@@ -146,7 +152,7 @@ def _register_groups(kind: Kind) -> None:
         kind,
         "group delete",
         "skills.help_group_delete",
-        lambda shelf, given: tuning.plan_delete_group(shelf.only_config(), given.group),
+        lambda collection, given: tuning.plan_delete_group(collection.only_config(), given.group),
         GROUP,
     )
 
@@ -163,7 +169,7 @@ _register(
     "skills",
     "write-file",
     "skills.help_write_file",
-    lambda shelf, given: editing.plan_write_file(shelf, given.id, given.path, given.text),
+    lambda collection, given: editing.plan_write_file(collection, given.id, given.path, given.text),
     ID,
     PATH,
     arg("text", help="skills.arg_content", metavar="TEXT"),
@@ -172,7 +178,7 @@ _register(
     "skills",
     "remove-file",
     "skills.help_remove_file",
-    lambda shelf, given: editing.plan_remove_file(shelf, given.id, given.path),
+    lambda collection, given: editing.plan_remove_file(collection, given.id, given.path),
     ID,
     PATH,
 )
@@ -180,5 +186,5 @@ _register(
     "skills",
     "provision",
     "skills.help_provision",
-    lambda shelf, _: provision.plan_provision(shelf.only_config()),
+    lambda collection, _: provision.plan_provision(collection.only_config()),
 )

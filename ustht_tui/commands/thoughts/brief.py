@@ -1,7 +1,5 @@
 """`brief`"""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 from pathlib import Path
@@ -12,6 +10,7 @@ from ustht_tui.commands.table import Effect, arg, command, positive
 from ustht_tui.commands.thoughts.entries import entry_item
 from ustht_tui.commands.thoughts.listing import problems_in
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.thoughts.brief import make_brief, plan_block, untold
 from ustht_tui.thoughts.lookup import Ids
 from ustht_tui.workspace.session import Session
 
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
     effects=Effect.FILES,
 )
 def brief(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.thoughts.brief import make_brief, plan_block, untold
-
     with session.store.journal.reading():
         store = session.read_store()
         made = make_brief(store, arguments.budget)

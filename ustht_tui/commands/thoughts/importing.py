@@ -1,7 +1,5 @@
 """`import`"""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 from typing import TYPE_CHECKING
@@ -9,6 +7,10 @@ from typing import TYPE_CHECKING
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.messages import Problem
+from ustht_tui.thoughts.edit.importing import find_candidates, plan_import
+from ustht_tui.thoughts.edit.verdicts import target_dimension
+from ustht_tui.thoughts.entry import make_id
+from ustht_tui.thoughts.format import stamps
 from ustht_tui.workspace.session import Session
 
 if TYPE_CHECKING:
@@ -24,11 +26,6 @@ if TYPE_CHECKING:
     effects=Effect.STORE,
 )
 def import_(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.thoughts.edit.importing import find_candidates, plan_import
-    from ustht_tui.thoughts.edit.verdicts import target_dimension
-    from ustht_tui.thoughts.entry import make_id
-    from ustht_tui.thoughts.format import stamps
-
     store, problems = session.read_store(), list[Problem]()
     chosen = target_dimension(store, arguments.dim) if arguments.dim is not None else None
     found = find_candidates(

@@ -1,10 +1,8 @@
 """`resort`"""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
@@ -12,11 +10,9 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.thoughts.lookup import Ids
+from ustht_tui.thoughts.resort.proposals import Proposal, plan_unattended, propose, safe_folds, snapshot
 from ustht_tui.workspace import resort as rejections
 from ustht_tui.workspace.session import Session
-
-if TYPE_CHECKING:
-    from ustht_tui.thoughts.resort.proposals import Proposal
 
 
 @command(
@@ -28,8 +24,6 @@ if TYPE_CHECKING:
     effects=Effect.STORE,
 )
 def resort(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.thoughts.resort.proposals import plan_unattended, safe_folds, snapshot
-
     session.require_writable()
     session.preview(lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
     if arguments.reconsider:
@@ -60,8 +54,6 @@ def resort(session: Session, arguments: Namespace) -> Result:
 
 
 def _proposals(session: Session) -> list[Proposal]:
-    from ustht_tui.thoughts.resort.proposals import propose, snapshot
-
     def progress(done: int, total: int) -> None:
         if total:
             session.progress(Message("upkeep.comparing"), done, total)

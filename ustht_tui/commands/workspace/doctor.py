@@ -5,6 +5,8 @@ from argparse import Namespace
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.messages import Message
+from ustht_tui.thoughts.doctor.mend import plan_fixes
+from ustht_tui.workspace.doctor import examine
 from ustht_tui.workspace.session import Session
 
 
@@ -12,8 +14,6 @@ from ustht_tui.workspace.session import Session
     "doctor", "health.doctor", arg("--fix", help="health.fix", action="store_true"), effects=Effect.STORE
 )
 def doctor(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.workspace.doctor import examine, plan_fixes
-
     plan = session.change_store(plan_fixes) if arguments.fix and session.store.exists else None
     findings = examine(session)
     if plan and session.dry:

@@ -7,6 +7,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.commands.thoughts.entries import named_entries
 from ustht_tui.messages import Refusal
+from ustht_tui.workspace.purge import purge, purge_history
 from ustht_tui.workspace.session import Session
 
 
@@ -18,9 +19,7 @@ from ustht_tui.workspace.session import Session
     arg("--yes", help="health.yes", action="store_true"),
     effects=Effect.STORE | Effect.FILES,
 )
-def purge(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.workspace.purge import purge, purge_history
-
+def purge_thoughts(session: Session, arguments: Namespace) -> Result:
     if bool(arguments.ids) == arguments.history:
         raise UsageError("cli.one_of", choices="ID, --history")
     with session.store.journal.reading():

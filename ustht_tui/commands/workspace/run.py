@@ -1,7 +1,5 @@
 """`run`, and the app's `:` line: commands as the skill's users type them, chained by `&&`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import Any
 

@@ -1,21 +1,19 @@
 """`search`"""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command, positive
+from ustht_tui.files.diff import short_path
 from ustht_tui.library import sources
+from ustht_tui.library.item import Item
 from ustht_tui.messages import Problem, Refusal, say
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.workspace.search import search, search_passages
 from ustht_tui.workspace.session import Session
-
-if TYPE_CHECKING:
-    from ustht_tui.library.item import Item
 
 
 @command(
@@ -30,9 +28,7 @@ if TYPE_CHECKING:
     ),
     arg("--limit", help="upkeep.limit", metavar="N", type=positive),
 )
-def search(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.workspace.search import search, search_passages
-
+def search_everywhere(session: Session, arguments: Namespace) -> Result:
     if not (query := " ".join(arguments.query).strip()):
         raise UsageError("cli.missing", names="QUERY", command="ustht search")
     wanted = arguments.source or ("inbox", "mdbase", "ignored", *sources.SOURCES)
@@ -70,8 +66,6 @@ def _library(session: Session, wanted: Sequence[str]) -> tuple[list[Item], list[
 
 
 def _hit_line(item: dict[str, Any], session: Session) -> str:
-    from ustht_tui.files.diff import short_path
-
     retired = item["status"] in ("deprecated", "superseded")
     label = ", ".join([item["source"], *([say(f"thoughts.status_{item['status']}")] if retired else [])])
     text = item["text"].replace("\n", "\n    ")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ustht_tui.library.cards.card import VERIFY_FIELDS, Card, without_comments
 from ustht_tui.library.cards.similar import terms
-from ustht_tui.library.cards.source import Shelved
+from ustht_tui.library.cards.source import LibraryCard
 from ustht_tui.library.cards.stats import Counts
 from ustht_tui.messages import Message
 from ustht_tui.text.secrets import mask
@@ -69,7 +69,7 @@ class Match(NamedTuple):
         }
 
 
-def rank(query: str, cards: list[Shelved], drafts: list[Card], mode: str) -> list[Match]:
+def rank(query: str, cards: list[LibraryCard], drafts: list[Card], mode: str) -> list[Match]:
     """Rare words count for more, and mode and record only reorder what the words have matched."""
     pool = [(Match(entry.id, entry.card, entry.card.status != "draft", 0), entry.counts) for entry in cards]
     pool += [(Match(draft.id, draft, False, 0), Counts()) for draft in drafts]

@@ -12,7 +12,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.cards.card import DOMAINS, MAX_DESCRIPTION_LENGTH, TYPES, Card, utc_today
 from ustht_tui.library.cards.checks import checklist, problems_in
-from ustht_tui.library.cards.location import drafts_folder, read_folder, shelves
+from ustht_tui.library.cards.location import card_libraries, drafts_folder, read_folder
 from ustht_tui.library.cards.reviews import close_draft, read_reviews, rejections
 from ustht_tui.library.cards.similar import Lesson, similar
 from ustht_tui.library.frontmatter import scalar, set_value
@@ -80,7 +80,7 @@ def _from_template(id: str, given: Mapping[str, str]) -> str:
 
 def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -> list[Message]:
     """The same id or description is refused; a likeness is only told."""
-    cards = [card for library in shelves(settings) for card in library.cards()]
+    cards = [card for library in card_libraries(settings) for card in library.cards()]
     reviews = read_reviews()
     rejected = rejections(reviews)
     # A card that was merged on a remote isn't in the checkout until the next pull.

@@ -26,7 +26,7 @@ class PullRequests:
         self._target = {"GH_REPO": f"{named[1]}/{named[2]}"} if named and repository.has_other_remotes else {}
 
     def _attempt(self, *words: str) -> process.Finished:
-        folder = self.repository.shelf.root
+        folder = self.repository.library.root
         return process.run(["gh", "pr", *words], folder, self.timeout, environment=unattended(**self._target))
 
     def _run(self, *words: str) -> str:

@@ -5,7 +5,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.card import Card, utc_today
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.registry import Registry
-from ustht_tui.library.cards.source import Shelved
+from ustht_tui.library.cards.source import LibraryCard
 from ustht_tui.library.cards.stats import Stats, why_retire
 from ustht_tui.messages import Message, Refusal
 
@@ -22,34 +22,34 @@ def retire(plan: Plan, library: CardLibrary, card: Card, successor: str) -> Card
     return edit_card(plan, library, card, status="retired", superseded_by=successor, **verified)
 
 
-def plan_status(entry: Shelved, status: str) -> Plan:
+def plan_status(entry: LibraryCard, status: str) -> Plan:
     changes = entry.card.status != status
     plan = Plan(Message("cards.marked" if changes else "cards.already", id=entry.id, status=status))
     if changes:
-        edited = edit_card(plan, entry.shelf, entry.card, status=status, last_verified=utc_today())
-        Registry(entry.shelf).follow(plan, [edited])
+        edited = edit_card(plan, entry.library, entry.card, status=status, last_verified=utc_today())
+        Registry(entry.library).follow(plan, [edited])
     plan.result = {"id": entry.id, "path": str(entry.card.path), "status": status}
     return plan
 
 
-def plan_supersede(old: Shelved, new: Shelved) -> Plan:
+def plan_supersede(old: LibraryCard, new: LibraryCard) -> Plan:
     if old.card.path == new.card.path:
         raise Refusal("cards.supersedes_itself", id=old.id)
     if new.card.status == "retired":
         raise Refusal("cards.successor_retired", id=new.id)
     plan = Plan(Message("cards.superseded", old=old.id, new=new.id))
-    retired = retire(plan, old.shelf, old.card, new.card.id)
+    retired = retire(plan, old.library, old.card, new.card.id)
     predecessors = dict.fromkeys([*new.card.listed("supersedes"), old.card.id])
-    edit_card(plan, new.shelf, new.card, supersedes=",".join(predecessors))
-    Registry(old.shelf).follow(plan, [retired])
+    edit_card(plan, new.library, new.card, supersedes=",".join(predecessors))
+    Registry(old.library).follow(plan, [retired])
     if old.card.flat or new.card.flat:
         plan.notices.append(Message("cards.flat_no_link"))
     plan.result = {"id": old.id, "status": "retired", "superseded_by": new.id}
     return plan
 
 
-def plan_feedback(entry: Shelved, *, helped: bool) -> Plan:
-    stats = Stats(entry.shelf)
+def plan_feedback(entry: LibraryCard, *, helped: bool) -> Plan:
+    stats = Stats(entry.library)
     old = stats.of(entry.card.id)
     counts = old._replace(helped=old.helped + helped, no_effect=old.no_effect + (not helped))
     code = "cards.helped" if helped else "cards.no_effect"
@@ -61,12 +61,12 @@ def plan_feedback(entry: Shelved, *, helped: bool) -> Plan:
     return plan
 
 
-def plan_verified(entry: Shelved) -> Plan:
+def plan_verified(entry: LibraryCard) -> Plan:
     card, today = entry.card, utc_today()
     plan = Plan(Message("cards.verified_flat" if card.flat else "cards.verified", id=entry.id, date=today))
-    edited = edit_card(plan, entry.shelf, card, last_verified=today)
+    edited = edit_card(plan, entry.library, card, last_verified=today)
     if plan.changes:
-        Registry(entry.shelf).follow(plan, [edited])
+        Registry(entry.library).follow(plan, [edited])
     if card.status in ("stale", "retired"):
         plan.notices.append(Message("cards.still", id=entry.id, status=card.status))
     plan.result = {"id": entry.id, "passed": True, "last_verified": edited.field("last_verified") or None}

@@ -109,7 +109,7 @@ class CardLibrary:
             disk.confine(path, self.root)
 
 
-def shelves(settings: Settings, root: Path | None = None) -> list[CardLibrary]:
+def card_libraries(settings: Settings, root: Path | None = None) -> list[CardLibrary]:
     """The libraries to read. Publishing goes to the last, so never to a project that wasn't named."""
     if root:
         return [CardLibrary.at(root)]

@@ -15,7 +15,7 @@ from ustht_tui.files.document import cause_of
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards.location import CardLibrary
-from ustht_tui.library.cards.source import Shelved
+from ustht_tui.library.cards.source import LibraryCard
 from ustht_tui.library.cards.stats import Stats
 from ustht_tui.messages import Message
 
@@ -36,14 +36,14 @@ def log_files() -> list[Path]:
 class Miner:
     """Keeps ids of conversations, and nothing of what was said in them."""
 
-    def __init__(self, cards: list[Shelved], progress: Callable[[Message, int, int], None]) -> None:
+    def __init__(self, cards: list[LibraryCard], progress: Callable[[Message, int, int], None]) -> None:
         self.conversations: dict[str, set[str]] = defaultdict(set)
         self.notices: list[Message] = []
         self._progress = progress
         self._ids = {entry.card.id for entry in cards}
         self._paths = {id: id for id in self._ids}
         for entry in cards:
-            self._paths[entry.card.path.relative_to(entry.shelf.folder).with_suffix("").as_posix()] = (
+            self._paths[entry.card.path.relative_to(entry.library.folder).with_suffix("").as_posix()] = (
                 entry.card.id
             )
         self._read = self._reported = self._total = 0

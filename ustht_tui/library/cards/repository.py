@@ -71,7 +71,7 @@ class Git:
 
 class Repository:
     def __init__(self, library: CardLibrary, git: Git, remotes: list[str]) -> None:
-        self.shelf, self.git = library, git
+        self.library, self.git = library, git
         self.remote = "origin" if "origin" in remotes else remotes[0]
         self.has_other_remotes = len(remotes) > 1
         self.url = re.sub(r"(?<=://)[^/]*@", "", git("remote", "get-url", "--", self.remote))
@@ -107,10 +107,10 @@ class Repository:
     def last_fetched(self) -> CardLibrary:
         """The library on the base branch as far as we know it, without the network."""
         commit = self.git.commit_of(self.tracking(self.base))
-        return self.shelf_at(commit) if commit else self.shelf
+        return self.library_at(commit) if commit else self.library
 
-    def shelf_at(self, commit: str) -> CardLibrary:
-        library, blobs = self.shelf, {}
+    def library_at(self, commit: str) -> CardLibrary:
+        library, blobs = self.library, {}
         for entry in self.git.names("ls-tree", "-r", "-z", commit):
             facts, _, name = entry.partition("\t")
             path = library.root / name

@@ -19,7 +19,13 @@ from ustht_tui.library.cards.checks import (
     secrets_in,
     summary_zh_demand,
 )
-from ustht_tui.library.cards.location import CardLibrary, drafts_folder, read_folder, shelves, unique_ids
+from ustht_tui.library.cards.location import (
+    CardLibrary,
+    card_libraries,
+    drafts_folder,
+    read_folder,
+    unique_ids,
+)
 from ustht_tui.library.cards.reviews import Review, read_reviews, rejections, reviews_file
 from ustht_tui.library.cards.similar import similar
 from ustht_tui.library.cards.stats import Counts, Stats, why_retire
@@ -30,26 +36,26 @@ _GROUPS = ("principle", "engineering", "coding", "research", "environment", "wri
 _SHOWN_CANDIDATES = 12
 
 
-class Shelved(NamedTuple):
+class LibraryCard(NamedTuple):
     id: str  # what commands take: the card's own, unless that repeats
     card: Card
-    shelf: CardLibrary
+    library: CardLibrary
     counts: Counts
 
 
-def read_shelves(libraries: list[CardLibrary]) -> tuple[list[Shelved], list[Problem]]:
+def read_cards(libraries: list[CardLibrary]) -> tuple[list[LibraryCard], list[Problem]]:
     found, problems = [], list[Problem]()
     for library in libraries:
         stats = Stats(library)
         problems += [stats.problem] if stats.problem else []
         found += [(card, library, stats.of(card.id)) for card in library.cards(problems)]
     ids = unique_ids([card for card, _, _ in found])
-    return [Shelved(id, *rest) for id, rest in zip(ids, found, strict=True)], problems
+    return [LibraryCard(id, *rest) for id, rest in zip(ids, found, strict=True)], problems
 
 
-def find_card(settings: Settings, root: Path | None, typed: str) -> Shelved:
+def find_card(settings: Settings, root: Path | None, typed: str) -> LibraryCard:
     """Read afresh, for a plan."""
-    cards, _ = read_shelves(shelves(settings, root))
+    cards, _ = read_cards(card_libraries(settings, root))
     id = find_id(typed, {entry.id: entry.card.name for entry in cards})
     entry = next(entry for entry in cards if entry.id == id)
     return entry._replace(card=read_card(entry.card.path))
@@ -90,7 +96,7 @@ def verify_detail(card: Card) -> Detail:
 
 
 def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
-    folder, libraries = drafts_folder(settings, root), shelves(settings)
+    folder, libraries = drafts_folder(settings, root), card_libraries(settings)
     listing = Listing(watched=[folder, reviews_file(), *(library.folder for library in libraries)])
     drafts, reviews = read_folder(folder, listing.problems), read_reviews()
     target = libraries[-1].cards() if drafts else []
@@ -150,7 +156,7 @@ def _draft_details(
 class _CardListing(Listing):
     """Cards are searched for secrets when they are shown or checked, which keeps a long list quick."""
 
-    def __init__(self, cards: list[Shelved]) -> None:
+    def __init__(self, cards: list[LibraryCard]) -> None:
         super().__init__([_card_item(entry) for entry in cards])
         self._unsearched = {entry.id: entry.card for entry in cards}
 
@@ -169,8 +175,8 @@ class _CardListing(Listing):
 
 
 def load_cards(settings: Settings, root: Path | None = None) -> Listing:
-    libraries = shelves(settings, root)
-    cards, problems = read_shelves(libraries)
+    libraries = card_libraries(settings, root)
+    cards, problems = read_cards(libraries)
     modes, (facts, profile_problems) = mode.Modes(settings.project), mode.research_profile()
     listing = _CardListing(cards)
     listing.problems = [*problems, *modes.problems, *profile_problems]
@@ -193,13 +199,13 @@ def load_cards(settings: Settings, root: Path | None = None) -> Listing:
     return listing
 
 
-def retirable(cards: list[Shelved]) -> list[tuple[Shelved, Message]]:
+def retirable(cards: list[LibraryCard]) -> list[tuple[LibraryCard, Message]]:
     """Worst first."""
     found = [(entry, why) for entry in cards if (why := why_retire(entry.card, entry.counts))]
     return sorted(found, key=lambda pair: (pair[0].counts.score, -pair[0].counts.consulted))
 
 
-def _card_item(entry: Shelved) -> Item:
+def _card_item(entry: LibraryCard) -> Item:
     card, counts = entry.card, entry.counts
     item = _item("cards", entry.id, card)
     item.problems = card_problems(card)
@@ -214,7 +220,7 @@ def _card_item(entry: Shelved) -> Item:
     return item
 
 
-def _card_details(entry: Shelved) -> list[Detail]:
+def _card_details(entry: LibraryCard) -> list[Detail]:
     card, counts = entry.card, entry.counts
     lines = [Message("cards.status_line", status=card.status or "–")]
     for code, name in (

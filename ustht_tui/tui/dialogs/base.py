@@ -1,7 +1,5 @@
 """What all dialogs share: a titled box, a line for errors, and a line of keys."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Iterable
 
 from rich.text import Text

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 from textual import events
+from textual.fuzzy import FuzzySearch
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -29,8 +30,6 @@ class Choice(NamedTuple):
 
 def fuzzy(choices: Sequence[Choice]) -> Callable[[str], list[Choice]]:
     """Letters in order, as in `dvs` for `dev-stack`; the exact word, then its start, come first."""
-    from textual.fuzzy import FuzzySearch
-
     search = FuzzySearch()
 
     def find(query: str) -> list[Choice]:

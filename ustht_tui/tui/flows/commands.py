@@ -8,8 +8,10 @@ from contextlib import suppress
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.commands.execution import run_words
+from ustht_tui.commands.execution import invoke, run_words
 from ustht_tui.commands.result import Result
+from ustht_tui.commands.script_complete import complete
+from ustht_tui.commands.workspace.run import run_script
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.tui import styled
@@ -162,9 +164,6 @@ async def run_behind(app: Host, title: Message, words: list[str]) -> None:
 
 
 async def do_command(app: Host) -> None:
-    from ustht_tui.commands.script_complete import complete
-    from ustht_tui.commands.workspace.run import run_script
-
     def offer(text: str) -> None:
         options = complete(app.session, text)
         app.tell(
@@ -191,6 +190,11 @@ async def do_command(app: Host) -> None:
         )
     )
     offer("")
+
+
+async def do_sortin(app: Host) -> None:
+    steps.require_writable(app)
+    await steps.preview(app, Message("keys.sortin"), lambda: invoke(app.session, "sortin"))
 
 
 async def do_brief(app: Host) -> None:

@@ -6,6 +6,8 @@ from rich.text import Text
 from ustht_tui.commands.result import Result
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.thoughts.doctor.examiner import Finding
+from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.review import Review, Verb
@@ -15,7 +17,6 @@ from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.flows.verdicts import ask_to_purge
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
-from ustht_tui.workspace.doctor import Finding, plan_fixes
 
 
 class _Doctor:

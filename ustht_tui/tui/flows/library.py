@@ -6,6 +6,7 @@ from ustht_tui.commands.parser import find_command
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Command, commands_for
 from ustht_tui.files.document import read_document
+from ustht_tui.library.cards.card import DOMAINS, TYPES
 from ustht_tui.library.item import Item
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
@@ -90,8 +91,6 @@ async def run_on_targets(command: str, app: Host) -> None:
 
 
 async def do_change_type(app: Host) -> None:
-    from ustht_tui.library.cards.card import DOMAINS, TYPES
-
     item = steps.targets(app)[0]
     types = DOMAINS if item.fields.get("shape") == "flat" else TYPES
     await _pick_last_argument(

@@ -70,11 +70,6 @@ async def run_on_targets(command: str, app: Host) -> None:
         await _decide(app, entries, command, ids=entries)
 
 
-async def do_sortin(app: Host) -> None:
-    steps.require_writable(app)
-    await steps.preview(app, Message("keys.sortin"), lambda: invoke(app.session, "sortin"))
-
-
 async def do_move(app: Host) -> None:
     entries, store = _targets(app), app.session.store
     names = [

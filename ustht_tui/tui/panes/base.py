@@ -1,7 +1,5 @@
 """What all panes share: a title, a filter, a list, and perhaps a tree beside it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
