@@ -13,6 +13,22 @@ def from_environment(variable: str) -> Path | None:
     return Path(os.path.abspath(os.path.expanduser(value))) if value else None
 
 
+class Hooks(NamedTuple):
+    shared_file: str  # the settings that a team commits
+    personal_file: str | None = None
+    start_event: str = "SessionStart"
+    prompt_event: str = "UserPromptSubmit"
+    cap: int = 10_000  # for what one hook tells; past it the tool cuts the text
+    counts_bytes: bool = False
+    flat: bool = False  # Cursor's shapes of settings and replies, in which a prompt hook can't tell anything
+    comments: bool = False  # its settings may hold some
+
+    @property
+    def files(self) -> list[str]:
+        """The personal one first."""
+        return [name for name in (self.personal_file, self.shared_file) if name]
+
+
 class Agent(NamedTuple):
     """Paths are relative to a project, unless they are said to be in `home`."""
 
@@ -21,9 +37,11 @@ class Agent(NamedTuple):
     folder: str  # its own, both in a project and in the user's home folder
     home_variable: str | None  # moves the latter
     skills_folder: str  # where `agent install` puts ours
-    rules_folder: str  # "." where the rules are its instruction file
+    rules_folder: str | None  # "." where the rules are its instruction file
     user_rules: str | None  # in `home`
     instruction_files: tuple[str, ...]
+    hooks: Hooks
+    mcp_file: str
     log_folders: tuple[str, ...] = ()  # in `home`
 
     @property
@@ -46,6 +64,8 @@ CLAUDE = Agent(
     rules_folder=".claude/rules",
     user_rules="rules",
     instruction_files=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    hooks=Hooks(".claude/settings.json", ".claude/settings.local.json"),
+    mcp_file=".mcp.json",
     log_folders=("projects",),
 )
 CODEX = Agent(
@@ -57,7 +77,21 @@ CODEX = Agent(
     rules_folder=".",
     user_rules=".",
     instruction_files=(AGENTS_FILE,),
+    hooks=Hooks(".codex/hooks.json", counts_bytes=True),
+    mcp_file=".codex/config.toml",
     log_folders=("sessions", "archived_sessions"),
+)
+GEMINI = Agent(
+    name="gemini",
+    title="Gemini CLI",
+    folder=".gemini",
+    home_variable=None,
+    skills_folder=".gemini/skills",
+    rules_folder=None,
+    user_rules=None,
+    instruction_files=("GEMINI.md",),
+    hooks=Hooks(".gemini/settings.json", prompt_event="BeforeAgent", comments=True),
+    mcp_file=".gemini/settings.json",
 )
 CURSOR = Agent(
     name="cursor",
@@ -68,8 +102,10 @@ CURSOR = Agent(
     rules_folder=".cursor/rules",
     user_rules=None,
     instruction_files=(AGENTS_FILE,),
+    hooks=Hooks(".cursor/hooks.json", None, "sessionStart", "beforeSubmitPrompt", flat=True),
+    mcp_file=".cursor/mcp.json",
 )
-AGENTS = {agent.name: agent for agent in (CLAUDE, CODEX, CURSOR)}
+AGENTS = {agent.name: agent for agent in (CLAUDE, CODEX, GEMINI, CURSOR)}
 
 # Where only one counts, it is the first: the file that the agents share.
 INSTRUCTION_FILES = tuple(

@@ -115,7 +115,7 @@ def find_instance(settings: Settings, root: Path | None) -> Instance | None:
 
 def project_places(kind: Kind, project: Path) -> list[Place]:
     folders = {a.name: a.skills_folder if kind == "skills" else a.rules_folder for a in AGENTS.values()}
-    return [Place(tool, "project", project / folder, "project") for tool, folder in folders.items()]
+    return [Place(tool, "project", project / folder, "project") for tool, folder in folders.items() if folder]
 
 
 def user_places(kind: Kind) -> list[Place]:
