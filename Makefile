@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+AGENTS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ustht-agents
 
-.PHONY: demo test lint bench docs wheel-check
+.PHONY: demo test lint bench agents docs wheel-check
 
 demo: $(VENV)/.app
 	$(BIN)/ustht demo
@@ -18,6 +19,12 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+agents: $(VENV)/.dev $(AGENTS)/node_modules
+	USTHT_AGENTS_BIN=$(AGENTS)/node_modules/.bin $(BIN)/pytest tests/agents $(ARGS)
+
+$(AGENTS)/node_modules:
+	npm install --prefix $(AGENTS) @anthropic-ai/claude-code @openai/codex @google/gemini-cli
 
 docs: $(VENV)/.dev
 	$(BIN)/python -m tests.reference

@@ -1,0 +1,67 @@
+"""The real Claude Code, Codex and Gemini CLI, with the test's own home folder and no network. See `make agents`."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+TOOLS = ("claude", "codex", "gemini")
+PROGRAMS = os.environ.get("USTHT_AGENTS_BIN")
+needs_agents = pytest.mark.skipif(
+    not PROGRAMS, reason="`make agents` installs the real programs and runs this"
+)
+
+
+def _arguments(tool, prompt, resume):
+    """The tests, unlike the product, grant the trust that a person would be asked for."""
+    if tool == "claude":
+        return ["--print", *["--continue"] * resume, "--", prompt]
+    if tool == "codex":
+        trusting = [
+            "--profile",
+            "mock",
+            "--trust",
+            "--dangerously-bypass-hook-trust",
+            "--skip-git-repo-check",
+        ]
+        return ["exec", *trusting, *["resume", "--last"] * resume, "--", prompt]
+    return ["--model", "gemini-2.5-pro", *["--resume", "latest"] * resume, f"--prompt={prompt}"]
+
+
+def _strings(value):
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+    elif isinstance(value, str):
+        yield value
+
+
+def ask(tool, folder, prompt, *, resume=False):
+    """All the text of the largest request that the model got. `resume` goes on with the last conversation."""
+    ours = str(Path(sys.executable).parent)  # so that `ustht` is not on the agent's PATH
+    path = os.pathsep.join(part for part in os.environ["PATH"].split(os.pathsep) if part != ours)
+    with tempfile.TemporaryDirectory() as scratch:
+        record = Path(scratch, "requests")
+        mock = [sys.executable, "-P", Path(__file__).with_name("mock_model.py"), tool, record]
+        ran = subprocess.run(
+            [
+                "unshare",
+                "--map-root-user",
+                "--net",
+                *mock,
+                Path(PROGRAMS, tool),
+                *_arguments(tool, prompt, resume),
+            ],
+            cwd=folder,
+            env={"HOME": os.environ["HOME"], "PATH": path, "LANG": "C.UTF-8", "TZ": "UTC", "TMPDIR": scratch},
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+        assert ran.returncode == 0, ran.stdout + ran.stderr
+        requests = record.read_text().splitlines() if record.exists() else ["[]"]
+    return "\n".join(_strings(json.loads(max(requests, key=len))))
