@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ustht_tui.text.invisible import has_invisible
+
 # Nearly all text has none of these, and then the real patterns are never even compiled.
 # As one pattern they would be slower to run, and much slower to compile.
 _TELLING_WORD = re.compile(r"://|p(?:ass|w|in\b)|secret|token|key|auth|bearer|cred|log ?in| -u |mysql")
@@ -37,6 +39,11 @@ def find_secrets(text: str) -> list[Secret]:
 
 def has_secret(text: str) -> bool:
     return bool(find_secrets(text))
+
+
+def is_withheld(text: str) -> bool:
+    """A likely secret, or invisible text: what must never reach an agent unseen."""
+    return has_invisible(text) or has_secret(text)
 
 
 def mask(text: str) -> str:
