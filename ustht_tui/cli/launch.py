@@ -40,7 +40,7 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
 
 
 def _open(session: Session, output: Output, *, demo: bool) -> int:
-    if output.as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if output.as_json or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise Refusal("cli.no_terminal")
     from ustht_tui.tui import run
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ustht_tui import __version__
-from ustht_tui.cli.output import Output
+from ustht_tui.cli.output import Output, OutputLost
 from ustht_tui.commands.execution import execute
 from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, parse
 from ustht_tui.commands.result import Result, problem_line
+from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Refusal, set_language
 from ustht_tui.text.nearest import nearest
@@ -28,6 +29,17 @@ def run(argv: Sequence[str]) -> int:
     words = list(argv)
     output = Output(as_json="--json" in _before_text(words))
     try:
+        return _run_or_explain(words, output)
+    except BrokenPipeError:  # `head` has read enough
+        return OK
+    except OutputLost:
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _run_or_explain(words: list[str], output: Output) -> int:
+    try:
         return _run(words, output)
     except HelpWanted as wanted:
         output.show(Result.of_help(wanted.text))
@@ -36,15 +48,12 @@ def run(argv: Sequence[str]) -> int:
         output.show(Result(error=refusal.message))
         return WRONG_USAGE if isinstance(refusal, UsageError) else REFUSED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return OK
+        raise
     except OSError as error:
         output.show(
             Result(error=Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))
         )
         return REFUSED
-    except KeyboardInterrupt:
-        return INTERRUPTED
 
 
 def _before_text(words: list[str]) -> list[str]:
@@ -75,7 +84,7 @@ def _run(words: list[str], output: Output) -> int:
     options, passed_on = _before_text(words), [flag for flag in flags if flag in _PASSED_ON]
     command, arguments = parse([*options, *passed_on, *words[len(options) :]], LAUNCHERS)
     output.base, output.reveal = session.project, arguments.reveal or "--reveal" in flags
-    session.progress = output.progress
+    session.progress, disk.lock_wait.tell = output.progress, output.remark
     try:
         result = execute(session, command, arguments)
     except UsageError:

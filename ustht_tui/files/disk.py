@@ -7,21 +7,32 @@ import stat
 import sys
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from ustht_tui.messages import Refusal
+from ustht_tui.messages import Message, Refusal
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-_LOCK_WAIT_SECONDS = 60
+_WORTH_TELLING_SECONDS = 1
 _WORTH_THREADS = 3  # files; `ustht add` writes fewer, and is spared the import
 _WRITERS = 8
 _MAX_OPEN = 32
+
+
+class LockWait:
+    """How this process waits for a lock that another one holds."""
+
+    def __init__(self) -> None:
+        self.seconds: float = 60  # after which `locked` raises a Refusal
+        self.tell: Callable[[Message], None] = lambda message: None  # once, if the wait can be felt
+
+
+lock_wait = LockWait()
 
 
 def confine(path: Path, root: Path) -> None:
@@ -200,25 +211,37 @@ def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
     if os.path.lexists(path) and not stat.S_ISREG(os.lstat(path).st_mode):
         raise Refusal("files.not_regular", path=path)
     if sys.platform == "win32":
-        from filelock import FileLock
+        from filelock import FileLock, Timeout
 
-        with FileLock(path):
+        lock = FileLock(path, timeout=0)
+        _wait_for(path, lock.acquire, Timeout)
+        try:
             yield
+        finally:
+            lock.release()
         return
     # filelock takes longer to import than the whole of `ustht add` may.
     import fcntl
 
     descriptor = os.open(path, os.O_RDONLY if shared else os.O_RDWR | os.O_CREAT, 0o666)
     try:
-        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
-        while True:
-            try:
-                fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if time.monotonic() > deadline:
-                    raise Refusal("files.busy", path=path) from None
-                time.sleep(0.005)
+        mode = (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB
+        _wait_for(path, lambda: fcntl.flock(descriptor, mode), BlockingIOError)
         yield
     finally:
         os.close(descriptor)
+
+
+def _wait_for(path: Path, take: Callable[[], object], held: type[OSError]) -> None:
+    started, told = time.monotonic(), False
+    while True:
+        with suppress(held):
+            take()
+            return
+        waited = time.monotonic() - started
+        if waited >= lock_wait.seconds:
+            raise Refusal("files.busy", path=path)
+        if waited >= _WORTH_TELLING_SECONDS and not told:
+            told = True
+            lock_wait.tell(Message("cli.waiting_for_lock", path=path))
+        time.sleep(0.005)

@@ -3,8 +3,12 @@
 import re
 import unicodedata
 
+from ustht_tui.text.invisible import find_invisible, spelled
+from ustht_tui.text.secrets import mask
+
 _UNSAFE = "[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _CONTROL_PICTURES = 0x2400
+_MAX_QUOTED = 120
 
 
 def _visible(match: re.Match[str]) -> str:
@@ -16,8 +20,27 @@ def _visible(match: re.Match[str]) -> str:
     return "\ufffd" if 0xD800 <= point <= 0xDFFF else f"<U+{point:04X}>"
 
 
+def _unveiled(run: str) -> str:
+    if said := spelled(run):
+        return f"⟦{mask(said)}⟧"
+    if len(run) == 1:
+        return f"<U+{ord(run):04X}>"
+    return f"⟦U+{ord(run[0]):04X} +{len(run) - 1}⟧"
+
+
+def hidden_part(text: str) -> str:
+    """The invisible text alone, made visible, and short enough to quote."""
+    shown = " ".join(_unveiled(text[start:end]) for start, end in find_invisible(text))
+    return shown if len(shown) <= _MAX_QUOTED else f"{shown[:_MAX_QUOTED]}…"
+
+
 def displayable(text: str) -> str:
-    """Show escapes, controls and direction overrides instead of obeying them. Newlines stay."""
+    """Show escapes, controls, direction overrides and invisible text for what they are. Newlines stay."""
+    pieces, done = [], 0
+    for start, end in find_invisible(text):
+        pieces += [text[done:start], _unveiled(text[start:end])]
+        done = end
+    text = "".join(pieces) + text[done:]
     if text.replace("\n", "").isprintable():
         return text
     return re.sub(_UNSAFE, _visible, text.replace("\r\n", "\n"))

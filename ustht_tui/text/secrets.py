@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ustht_tui.text.invisible import has_invisible
+from ustht_tui.text.invisible import has_invisible, without_invisible
 
 # Nearly all text has none of these, and then the real patterns are never even compiled.
 # As one pattern they would be slower to run, and much slower to compile.
@@ -53,6 +53,18 @@ def mask(text: str) -> str:
         pieces += [text[done:start], _hidden(text[start:end], kind)]
         done = end
     return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def for_agents(text: str) -> str:
+    """For a title or a summary that an agent is given although its source is withheld."""
+    return mask(without_invisible(text))
+
+
+def without_secrets(text: str) -> str:
+    """What to take words from. A mask would leave the ends of a long key."""
+    for secret in reversed(find_secrets(text)):
+        text = f"{text[: secret.start]} {text[secret.end :]}"
+    return text
 
 
 def _hidden(secret: str, kind: str) -> str:

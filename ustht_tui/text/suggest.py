@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ustht_tui.messages import Message
 from ustht_tui.text.lexicon import lexicon, phrases, sections
 from ustht_tui.text.reading import Reading, read, read_units
+from ustht_tui.text.secrets import without_secrets
 from ustht_tui.text.words import FIRST_UNSPACED, Phrases, split, stem
 
 FALLBACK = "general"
@@ -109,6 +110,7 @@ class Suggester:
                 self._taught.setdefault(feature, []).append((name, _OWN_NAME))
 
     def suggest(self, text: str) -> Guess:
+        text = without_secrets(text)  # the reason quotes words
         if self._taught:
             return self.judge(read_with_evidence(text)[1])
         written = split(text)

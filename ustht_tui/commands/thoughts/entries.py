@@ -5,6 +5,7 @@ from typing import Any
 
 from ustht_tui.commands.result import Result
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.invisible import has_invisible
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.entry import Entry
@@ -33,6 +34,7 @@ def entry_item(store: Store, entry: Entry, ids: Ids) -> dict[str, Any]:
         "source": marks.source,
         "superseded_by": marks.superseded_by,
         "secret": has_secret(entry.text),
+        "invisible": has_invisible(entry.text),
         "path": str(entry.path),
         "line": entry.line,
     }
@@ -45,7 +47,8 @@ def item_line(item: dict[str, Any]) -> str:
         Message(f"thoughts.status_{item['status']}")
     )
     state = item["state"] and str(Message(f"thoughts.state_{item['state']}"))
-    labels = ", ".join(label for label in (dimension, retired, state) if label)
+    invisible = item["invisible"] and str(Message("invisible.label"))
+    labels = ", ".join(label for label in (dimension, retired, state, invisible) if label)
     return "  ".join(
         filter(None, (item["id"], when, labels and f"[{labels}]", item["text"].replace("\n", "\n    ")))
     )

@@ -120,6 +120,15 @@ MESSAGES = {
         "store        {path}\nskill        {skill}\ninstant      {instant}\nlast sortin  {last_sortin}\npending      {pending}\nraw files    {unprocessed_files} unprocessed of {raw_files}\ndimensions   {dimensions}",
         "想法库    {path}\n技能      {skill}\n即时记录  {instant}\n上次归入  {last_sortin}\n待处理    {pending}\nraw 文件  共 {raw_files} 个，{unprocessed_files} 个未处理\n维度      {dimensions}",
     ),
+    "waiting_for_lock": (
+        "Waiting for another ustht process, which holds {path}. Ctrl+C gives up.",
+        "正在等待另一个 ustht 进程，它占用着 {path}。按 Ctrl+C 放弃。",
+    ),
+    "output_failed": ("The output can't be written: {cause}.", "无法写出结果：{cause}。"),
+    "output_lost": (
+        "The change was made, but the output can't be written: {cause}.",
+        "更改已完成，但无法写出结果：{cause}。",
+    ),
     "added_secret": (
         "This looks like a secret. Sortin holds it back; `ustht purge {id} --yes` removes it.",
         "这条内容疑似密钥。归入时会暂缓；可用 `ustht purge {id} --yes` 清除。",

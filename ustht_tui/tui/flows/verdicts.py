@@ -10,7 +10,10 @@ from ustht_tui.commands.parser import find_command
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.thoughts.verdicts import WHOLE_DIMENSION
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.text.display import hidden_part
 from ustht_tui.text.rank import Query
+from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.withheld import headline
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
@@ -47,9 +50,13 @@ async def _with_consent(app: Host, attempt: Callable[[bool], Awaitable[None]]) -
     try:
         await attempt(False)
     except NeedsConsent as gate:
-        blocks = [*_listed(gate.entries), styled.text(f"\n{say('app.secret_warning')}")]
+        texts, blocks = "\n".join(entry.text for entry in gate.entries), _listed(gate.entries)
+        if hidden := hidden_part(texts):
+            blocks.append(styled.text(f"\n{say('invisible.warning', hidden=hidden)}"))
+        if has_secret(texts):
+            blocks.append(styled.text(f"\n{say('app.secret_warning')}"))
         go_ahead = yes(Message("app.go_ahead"), partial(attempt, True), grave=True)
-        await app.ask(Reader(Message("app.secret"), blocks, go_ahead))
+        await app.ask(Reader(headline(texts), blocks, go_ahead))
 
 
 async def _decide(app: Host, entries: list[Entry], command: str, /, **values: object) -> None:

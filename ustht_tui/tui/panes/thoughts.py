@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.messages import Message, say
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import is_withheld
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.filtering import containing
 from ustht_tui.thoughts.format import stamps
@@ -41,7 +41,7 @@ class ThoughtPane(Pane[Entry]):
         return styled.line(entry.text, style, reveal=reveal_key(entry) in self.view.revealed)
 
     def sign(self, entry: Entry) -> Text:
-        if has_secret(entry.text):
+        if is_withheld(entry.text):
             return Text("!", "error")
         return Text("!", "warning") if entry.marks.warning else Text(" ")
 
