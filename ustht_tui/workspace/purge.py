@@ -17,6 +17,7 @@ from ustht_tui.text.secrets import find_secrets
 from ustht_tui.thoughts.edit.erase import earlier_wordings, plan_purge, regular_files
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.races.unsettled import Change
+from ustht_tui.workspace.recall import index
 from ustht_tui.workspace.session import Session
 
 _SETTLE_ROUNDS = 5
@@ -62,6 +63,7 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     remaining = list(outside)
     if not session.dry:
         _wait_to_settle(session, traces)
+        index.clear(session)
         remaining += filter(traces.are_in_file, regular_files(store.root))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
@@ -82,6 +84,7 @@ def purge_history(session: Session) -> Plan:
         session.settle()
         with store.journal.writing():
             store.journal.history.clear()
+        index.clear(session)
     return Plan(Message("health.history_purged"))
 
 

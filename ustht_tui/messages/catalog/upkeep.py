@@ -14,6 +14,8 @@ MESSAGES = {
     "query": ("words that must all occur; Chinese needs no spaces", "必须全部出现的词；中文无需空格"),
     "source": ("search only here; may be repeated", "只搜索此来源；可重复指定"),
     "limit": ("show only the best N", "只显示最相关的 N 条"),
+    "recall": ("list the entries in force, cards, memories and rules that bear on a task", "列出与任务相关的生效条目、卡片、记忆和规则"),
+    "recall_text": ("the task, in your own words", "用自己的话描述任务"),
     # resort
     "kind_duplicate": ("duplicate", "重复"),
     "kind_conflict": ("conflict", "冲突"),
@@ -63,5 +65,6 @@ MESSAGES = {
     "link_leaves_project": ("{path} leads out of the project. To write there, name it: {target}", "{path} 指向项目之外。如确要写入，请直接指定：{target}"),
     # search
     "no_match": ("Nothing matches “{query}”.", "没有与“{query}”匹配的内容。"),
+    "nothing_fits": ("No match fits the budget.", "没有符合预算的匹配项。"),
     "more_hits": ("The best {shown} of {total}.", "共 {total} 条，显示最相关的 {shown} 条。"),
 }

@@ -1,0 +1,1 @@
+"""What bears on a task, from an index that follows the files."""
