@@ -1,0 +1,25 @@
+"""One thing that an agent loads, or passes over, and why."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ustht_tui.messages import Message
+from ustht_tui.text.tokens import estimate_tokens
+
+When = Literal["start", "on-demand", "never"]
+Part = Literal["instructions", "import", "rule", "memory", "skill", "brief"]
+
+
+class Row(NamedTuple):
+    path: Path
+    kind: Part
+    loaded: When
+    reason: Message
+    text: str = ""  # as the agent sees it, or would
+    lost: str = ""  # what a limit cuts off its end
+    cut_line: int | None = None  # the first line of the file that doesn't arrive whole
+    name: str = ""  # a skill's
+
+    @property
+    def tokens(self) -> int:
+        return 0 if self.loaded == "never" else estimate_tokens(self.text)
