@@ -81,12 +81,12 @@ class Settings:
         self.problems.append(Problem("warning", Message(code, **values), path, line))
 
     def _read(self, path: Path, *, trusted: bool) -> None:
-        if not path.is_file():
-            return
         try:
+            if not path.is_file():
+                return
             table = read_toml(path)
         except (OSError, ValueError) as error:
-            self.warn(path, "config.unreadable", cause=str(error))
+            self.warn(path, "config.unreadable", cause=getattr(error, "strerror", None) or str(error))
             return
         for key, value in _flatten(table):
             option = _KEY_BINDING if key.startswith("keys.") else OPTIONS.get(key)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ustht_tui.files.document import read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.secrets import has_secret, mask
+from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.text.tokens import estimate_tokens
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import spans
@@ -35,7 +35,7 @@ class Brief(NamedTuple):
     lines: list[str]  # markdown, in the store's own language so that it is the same for everyone
     entries: list[Entry]
     left_out: list[Entry]  # to fit the budget
-    held: list[Entry]  # likely secrets
+    held: list[Entry]  # likely secrets and invisible text
     language: str
 
     @property
@@ -59,7 +59,7 @@ def make_brief(store: Store, budget: int | None = None) -> Brief:
     for entry in sorted(
         store.filed(), key=lambda e: (_RANKS.get(e.dimension or "", 0), e.dimension, e.date or "")
     ):
-        if entry.in_force and has_secret(entry.text):
+        if entry.in_force and is_withheld(entry.text):
             held.append(entry)
         elif entry.in_force:
             sections[entry.dimension or GENERAL].setdefault(topics.get(entry, ""), []).append(entry)
@@ -102,7 +102,7 @@ def _heading(dimension: str) -> list[str]:
 
 
 def _subheading(topic: str) -> list[str]:
-    return ["", f"#### {mask(topic)}", ""] if topic else []
+    return ["", f"#### {for_agents(topic)}", ""] if topic else []
 
 
 def _item(entry: Entry, language: str) -> list[str]:

@@ -17,7 +17,7 @@ from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.creation import plan_new
 from ustht_tui.messages import Message
 from ustht_tui.text.compare import identity_key, relate
-from ustht_tui.text.secrets import find_secrets, mask
+from ustht_tui.text.secrets import for_agents, without_secrets
 from ustht_tui.thoughts.entry import Entry
 
 Home = Literal["card", "memory", "rule", "skill", "mdbase"]
@@ -110,9 +110,7 @@ def recommend(text: str) -> Recommendation:
 
 def suggested_name(entry: Entry) -> str:
     """Valid for every home. A text that yields too few words is told apart by its dimension and id."""
-    text = entry.text
-    for secret in reversed(find_secrets(text)):
-        text = f"{text[: secret.start]} {text[secret.end :]}"
+    text = without_secrets(entry.text)
     text = "".join(letter for letter in normalize("NFKD", text).lower() if not combining(letter))
     text = re.sub(r"https?://\S+", " ", re.sub(r"\b(do ?n[o'’]t|must ?n[o'’]t)\b", "no", text))
     filler = _FILLER.split()
@@ -171,7 +169,7 @@ def _description(text: str, home: str) -> str:
     """In the thought's language. A rule's own text is short enough to need none."""
     if home == "rule":
         return ""
-    opening = " ".join(mask(text).split())
+    opening = " ".join(for_agents(text).split())
     if len(opening) > _DESCRIPTION_CHARACTERS:
         opening = f"{opening[:_DESCRIPTION_CHARACTERS].rstrip()}…"
     return Message("promote.skill_description", text=opening).render("zh" if _CHINESE.search(text) else "en")

@@ -5,6 +5,7 @@ from argparse import Namespace
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.messages import Message
+from ustht_tui.text.invisible import has_invisible
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.format import raw, stamps
@@ -51,6 +52,8 @@ def add(session: Session, arguments: Namespace) -> Result:
     result.lines = [f"{result.data['id']}  {result.data['message']}"]
     if has_secret(text):
         result.notices.append(Message("cli.added_secret", id=result.data["id"]))
+    if has_invisible(text):
+        result.notices.append(Message("invisible.added", id=result.data["id"]))
     today = sum(
         session.store.document(name).data.count(b"\n") for name in session.store.open_names(stamps.today())
     )

@@ -10,6 +10,7 @@ from ustht_tui.commands.table import Effect, arg, command, positive
 from ustht_tui.commands.thoughts.entries import entry_item
 from ustht_tui.commands.thoughts.listing import problems_in
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts.brief import make_brief, plan_block, untold
 from ustht_tui.thoughts.lookup import Ids
 from ustht_tui.workspace.session import Session
@@ -42,8 +43,8 @@ def brief(session: Session, arguments: Namespace) -> Result:
     result.data.update(left_out=[ids.of(entry) for entry in made.left_out], held=held)
     result.remarks.append(say("upkeep.brief_size", count=len(made.entries), tokens=made.tokens))
     result.notices += filter(None, [made.omission])
-    if held:
-        result.notices.append(Message("upkeep.brief_held", count=len(held), ids=", ".join(held[:10])))
+    named = [(ids.of(entry), entry.text) for entry in made.held]
+    result.notices += held_notices(named, "upkeep.brief_held", "invisible.brief_held")
     result.notices += untold(store)
     return result.with_problems(problems_in(store, "mdbase"), session.project)
 

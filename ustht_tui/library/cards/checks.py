@@ -17,6 +17,7 @@ from ustht_tui.library.cards.card import (
 )
 from ustht_tui.library.names import is_kebab, is_valid_name
 from ustht_tui.messages import Message, Problem, Severity
+from ustht_tui.text.withheld import invisible_lines
 
 SECTIONS = ("Trigger", "Fix", "Reuse Rule")
 _COMMON = ("id", "type", "title", "description", "tags", "status", "context_cost", *VERIFY_FIELDS)
@@ -147,6 +148,8 @@ def _verify(card: Card) -> Iterator[Problem]:
 
 
 def secrets_in(card: Card) -> Iterator[Problem]:
+    for message, line in invisible_lines(card.lines):
+        yield Problem("error", message, card.path, line)
     for line in card.secret_lines:
         yield Problem("error", Message("cards.secret"), card.path, line)
 

@@ -9,6 +9,7 @@ from ustht_tui.library.cards.similar import terms
 from ustht_tui.library.cards.source import LibraryCard
 from ustht_tui.library.cards.stats import Counts
 from ustht_tui.messages import Message
+from ustht_tui.text.invisible import has_invisible
 from ustht_tui.text.secrets import mask
 from ustht_tui.text.tokens import estimate_tokens
 
@@ -74,6 +75,7 @@ def rank(query: str, cards: list[LibraryCard], drafts: list[Card], mode: str) ->
     pool = [(Match(entry.id, entry.card, entry.card.status != "draft", 0), entry.counts) for entry in cards]
     pool += [(Match(draft.id, draft, False, 0), Counts()) for draft in drafts]
     pool = [(match, counts) for match, counts in pool if match.card.status != "retired"]
+    pool = [(match, counts) for match, counts in pool if not any(map(has_invisible, match.card.lines))]
     wanted = terms(query)
     hits = [_hits(match.card, wanted) for match, _ in pool]
     spread = Counter(term for found in hits for term in found)

@@ -232,5 +232,5 @@ def _card_details(entry: LibraryCard) -> list[Detail]:
     lines.append(Message("cards.counts_line", **counts._asdict()))
     if why := why_retire(card, counts):
         lines.append(Message("cards.candidate_line", reason=why))
-    lines += [Message("cards.secret_line", line=problem.line) for problem in secrets_in(card)]
+    lines += [Message("cards.secret_line", line=line) for line in card.secret_lines]
     return [Detail(Message("cards.title_status"), tuple(lines)), verify_detail(card)]

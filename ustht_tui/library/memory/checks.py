@@ -11,6 +11,7 @@ from ustht_tui.library.memory.folders import TYPES, is_dated_file
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.markdown import fences
+from ustht_tui.text.withheld import invisible_lines
 
 _LABEL = (
     r"(?:^#{{1,6}} *(?:{0})[^\n]*|\*\*(?:{0})[^*\n]{{0,60}}\*\*[:：]?|(?:^[ >*-]*|[.。] *)(?:{0}) ?[:：])"
@@ -64,6 +65,8 @@ def _owns(memory: Memory, line: int) -> bool:
 
 
 def secrets_in(lines: list[str], path: Path, start: int = 0, stop: int | None = None) -> Iterator[Problem]:
+    for message, line in invisible_lines(lines[start:stop]):
+        yield Problem("error", message, path, start + line)
     for line in secret_lines(lines[start:stop]):
         yield Problem("error", Message("memory.secret"), path, start + line)
 

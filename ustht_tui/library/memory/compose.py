@@ -15,7 +15,7 @@ from ustht_tui.library.memory.checks import has_reasons
 from ustht_tui.library.memory.folders import INDEX, OVERFLOW, TYPES, Folder
 from ustht_tui.library.memory.reading import Memory, lead_of
 from ustht_tui.text.markdown import prose
-from ustht_tui.text.secrets import mask
+from ustht_tui.text.secrets import for_agents, without_secrets
 
 # The first that fits wins.
 _CUES = {
@@ -50,7 +50,7 @@ class Note(NamedTuple):
         return lead_of(list(prose(lines_of(self.text))))
 
     def completed(self) -> Note:
-        summary = entries.shortened(mask(self.lead or self.name), _MAX_DESCRIPTION)
+        summary = entries.shortened(for_agents(self.lead or self.name), _MAX_DESCRIPTION)
         kind = self.type or guess_type(self.text or self.description or self.name)
         return self._replace(description=self.description or summary, type=kind)
 
@@ -91,7 +91,7 @@ def own_path(note: Note, folder: Folder, neighbours: list[Memory]) -> Path:
     """A free name in the folder's habit: `feedback_short_answers.md`, `short-answers.md` or `feedback/…`."""
     stems = [memory.path.stem for memory in neighbours]
     joiner = "_" if sum(("_" in stem) - ("-" in stem) for stem in stems) > 0 else "-"
-    stem = markdown.slug(mask(note.name))[:_MAX_STEM].strip("-").replace("-", joiner) or "note"
+    stem = markdown.slug(without_secrets(note.name))[:_MAX_STEM].strip("-").replace("-", joiner) or "note"
     prefixed = sum(re.split("[-_]", stem)[0] in TYPES for stem in stems)
     if prefixed * 2 > len(stems) and not stem.startswith(f"{note.type}{joiner}"):
         stem = f"{note.type}{joiner}{stem}"

@@ -12,7 +12,7 @@ from ustht_tui.library.memory.folders import TYPES
 from ustht_tui.library.memory.index import MAX_LINE_LENGTH
 from ustht_tui.library.memory.markdown import Link
 from ustht_tui.text.markdown import BULLET, prose
-from ustht_tui.text.secrets import mask
+from ustht_tui.text.secrets import for_agents
 
 _SECTION_WORDS = {
     "user": "users?|用户",
@@ -48,7 +48,7 @@ def shortened(text: str, limit: int) -> str:
 
 def _inert(text: str) -> str:
     """Fit for every conversation to load: no secret, and no link that would read as another entry."""
-    return re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", mask(without_strays(text))).replace("](", "] (")
+    return re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", for_agents(without_strays(text))).replace("](", "] (")
 
 
 def title_of(name: str) -> str:

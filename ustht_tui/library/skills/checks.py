@@ -25,6 +25,7 @@ from ustht_tui.library.skills.resource import (
 )
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.markdown import prose
+from ustht_tui.text.withheld import invisible_lines
 
 _UNDISCOVERABLE = {"skills.no_frontmatter", "skills.no_description"}
 _UNPARSED = {"skills.no_frontmatter", "skills.invalid_yaml", "skills.no_name", "skills.not_utf8"}
@@ -184,6 +185,7 @@ def _references(resource: Resource) -> Iterator[tuple[int, str]]:
 
 
 def hazards(lines: Sequence[str]) -> Iterator[Fault]:
+    yield from invisible_lines(lines)
     yield from ((Message("skills.secret"), number) for number in secret_lines(lines))
     for number, line in enumerate(lines, 1):
         if command := wording.destructive_command(line):

@@ -48,7 +48,7 @@ MESSAGES = {
     "check_dates": ("UTC dates", "UTC 日期"),
     "check_trigger": ("A trigger that recurs", "触发场景会再次出现"),
     "check_verify": ("A verify that can be checked", "验证方法可检验"),
-    "check_secrets": ("No secrets", "没有密钥"),
+    "check_secrets": ("No secrets or invisible text", "没有密钥和不可见文字"),
     "check_privacy": ("No private paths or addresses", "没有私人路径或地址"),
     "check_new": ("Unlike any published or rejected lesson", "与已发布或已拒绝的经验不重复"),
     "check_failed": ("{check}: {cause}", "{check}：{cause}"),

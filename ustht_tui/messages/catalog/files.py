@@ -12,7 +12,7 @@ MESSAGES = {
     "outside": ("{path} is outside {root}.", "{path} 不在 {root} 之内。"),
     "symlink": ("{path} is a symbolic link, which isn't followed here.", "{path} 是符号链接，此处不会跟随。"),
     "read_only": ("{path} is read-only. Nothing was changed.", "{path} 是只读文件。未作任何更改。"),
-    "busy": ("Another ustht process has held {path} for a minute. Nothing was changed.", "另一个 ustht 进程已占用 {path} 一分钟。未作任何更改。"),
+    "busy": ("Another ustht process still holds {path}. Nothing was changed.", "另一个 ustht 进程仍占用着 {path}。未作任何更改。"),
     "stale": ("{path} keeps changing. Nothing was changed; try again.", "{path} 一直在变化。未作任何更改，请重试。"),
     "write_failed": ("Can't write {path}: {cause}. Nothing was changed.", "无法写入 {path}：{cause}。未作任何更改。"),
     "unfinished": ("Can't write {path}: {cause}. The change is saved and will be finished at the next start.", "无法写入 {path}：{cause}。更改已记录，下次启动时会完成。"),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ustht_tui.files.document import read_document, signature_of
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.doctor import skill_limits
@@ -144,6 +145,8 @@ def _in_steps(entries: list[Entry]) -> Iterator[list[Entry]]:
 
 def _secrets_in(entries: Iterable[Entry]) -> Iterator[Finding]:
     for entry in entries:
+        if hidden := hidden_part(entry.text):
+            yield _about(entry, Message("invisible.in_entry", id=entry.id, hidden=hidden))
         if has_secret(entry.text):
             yield _about(entry, Message("health.secret", id=entry.id, what=skill_limits.excerpt(entry)))
 

@@ -14,7 +14,8 @@ from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.candidates import Statement, find_statements
 from ustht_tui.text.compare import identity_key
 from ustht_tui.text.records import Lapsed
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import is_withheld
+from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts.brief import without_block
 from ustht_tui.thoughts.edit.capture import checked_text
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
@@ -158,7 +159,7 @@ def _dimension_for(store: Store, statement: Statement) -> str:
 
 
 def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool = False) -> Plan:
-    """Likely secrets are held back unless `secrets` allows them."""
+    """Likely secrets and invisible text are held back unless `secrets` allows them."""
     edits, known, today = (
         StoreEdit(store, Message("upkeep.nothing_to_import")),
         _known(store),
@@ -170,8 +171,8 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
         if (key := identity_key(text)) in known:
             continue
         known.add(key)
-        if not secrets and has_secret(text):
-            held.append(f"{source}:{line}")
+        if not secrets and is_withheld(text):
+            held.append((f"{source}:{line}", text))
             continue
         lines = filed.new_lines(text, edits.dialect, source.translate(_SOURCE_ESCAPES))
         edits.file(homes[dimension], today, lines)
@@ -181,7 +182,6 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
     if ids:
         edits.plan.edit(_memory(store), "derived").append(hashes)
         edits.plan.summary = Message("upkeep.imported", count=len(ids), files=len(sources))
-    if held:
-        edits.plan.notices.append(Message("upkeep.import_held", count=len(held), places=", ".join(held[:10])))
-    edits.plan.result.update(imported=len(ids), ids=ids, held=held)
+    edits.plan.notices += held_notices(held, "upkeep.import_held", "invisible.import_held")
+    edits.plan.result.update(imported=len(ids), ids=ids, held=[place for place, _ in held])
     return edits.finish()

@@ -9,7 +9,8 @@ from operator import attrgetter
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import has_secret, is_withheld
+from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts.edit.capture import checked_text
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry, make_id
@@ -87,7 +88,7 @@ def approve(store: Store, entries: Sequence[Entry], dimension: str | None = None
 
 
 def sortin(store: Store) -> Plan:
-    """Approve the whole inbox, except what looks like a secret."""
+    """Approve the whole inbox, except what looks like a secret or holds invisible text."""
     edits = StoreEdit(store, Message("thoughts.nothing_to_sort"))
     sort_inbox(edits, store.pending())
     return edits.finish()
@@ -99,19 +100,20 @@ def sort_inbox(edits: StoreEdit, entries: Sequence[Entry]) -> None:
     for date, run in groupby(entries, attrgetter("date")):
         routes = {}
         for entry in run:
-            if has_secret(entry.text):
-                held.append(entry.id)
+            if is_withheld(entry.text):
+                held.append((entry.id, entry.text))
             else:
                 routes[entry] = route(entry).dimension
         counts.update(routes.values())
         _file_day(edits, date, routes)
     edits.mark_emptied = True
-    edits.plan.result.update(sorted=sum(counts.values()), dimensions=dict(counts), held=held)
+    edits.plan.result.update(
+        sorted=sum(counts.values()), dimensions=dict(counts), held=[id for id, _ in held]
+    )
     if counts:
         spread = ", ".join(f"{dimension} +{count}" for dimension, count in sorted(counts.items()))
         edits.plan.summary = Message("thoughts.sorted", count=sum(counts.values()), dimensions=spread)
-    if held:
-        edits.plan.notices.append(Message("thoughts.held_back", count=len(held), ids=", ".join(held[:10])))
+    edits.plan.notices += held_notices(held, "thoughts.held_back", "invisible.held_back")
 
 
 def _file_day(edits: StoreEdit, date: str | None, routes: dict[Entry, str]) -> None:

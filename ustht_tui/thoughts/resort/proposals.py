@@ -10,7 +10,7 @@ from typing import TypeVar
 from ustht_tui.messages import Message
 from ustht_tui.text.compare import Relation, identity_key
 from ustht_tui.text.related import related_pairs
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import is_withheld
 from ustht_tui.text.suggest import read_with_evidence
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import GENERAL
@@ -95,7 +95,7 @@ def _identical(snapshot: Snapshot, entries: Iterable[Entry], keys: Callable[[str
     """Entries by wording and topic, each group ending with the copy to keep."""
     groups: dict[str | tuple[str, ...], list[Entry]] = defaultdict(list)
     for entry in entries:
-        if entry.in_force or (entry.status == "pending" and not has_secret(entry.text)):
+        if entry.in_force or (entry.status == "pending" and not is_withheld(entry.text)):
             key = keys(entry.text) or entry.text
             groups[(key, *_topic(snapshot, entry)) if entry in snapshot.topics else key].append(entry)
     for group in groups.values():

@@ -12,7 +12,8 @@ from rich.text import Text
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, say
 from ustht_tui.text.display import bar
-from ustht_tui.text.secrets import has_secret, mask
+from ustht_tui.text.secrets import has_secret, is_withheld, mask
+from ustht_tui.text.withheld import headline
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
@@ -60,11 +61,10 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     blocks: list[RenderableType] = [
         styled.text(shown.text, "bold", reveal=reveal_key(shown) in view.revealed)
     ]
-    if has_secret(shown.text):
-        keys = _keys(
-            view, ("reveal", "app.reveal"), ("edit", "keys.edit_short"), ("purge", "keys.purge_short")
-        )
-        blocks += [styled.text(f"! {say('app.secret')}", "error"), keys]
+    if is_withheld(shown.text):
+        reveal = [("reveal", "app.reveal")] if has_secret(shown.text) else []
+        keys = _keys(view, *reveal, ("edit", "keys.edit_short"), ("purge", "keys.purge_short"))
+        blocks += [styled.text(f"! {headline(shown.text)}", "error"), keys]
     if marks.warning:
         blocks.append(styled.problem(Problem("warning", marks.warning)))
     gap, relatives = [] if view.is_narrow else [Text()], _relatives(view, shown)
