@@ -11,7 +11,7 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards import process
+from ustht_tui.library.cards import process, stopping
 from ustht_tui.library.cards.card import Card, read_card
 from ustht_tui.library.cards.github import PullRequests, has_gh
 from ustht_tui.library.cards.location import CardLibrary
@@ -240,7 +240,7 @@ class RemotePublisher(LocalPublisher):
             if waited >= self.timeout:
                 raise Refusal("publish.still_pending", url=url, seconds=f"{self.timeout:g}")
             self.session.progress(Message("publish.waiting", url=url), int(waited), math.ceil(self.timeout))
-            time.sleep(min(pauses.pop(0) if len(pauses) > 1 else pauses[0], self.timeout - waited))
+            stopping.pause(min(pauses.pop(0) if len(pauses) > 1 else pauses[0], self.timeout - waited))
 
     def _finish(self) -> Message:
         self.fields["state"] = "published"

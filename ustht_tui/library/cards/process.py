@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ustht_tui.files.document import cause_of
+from ustht_tui.library.cards import stopping
 from ustht_tui.messages import Refusal
 
 _MAX_OUTPUT_BYTES = 256 * 1024 * 1024
@@ -37,6 +38,7 @@ class Finished(NamedTuple):
         return both.rstrip().splitlines()[-count:]
 
 
+@stopping.orderly()
 def run(
     command: str | Sequence[str],
     folder: Path,
@@ -72,6 +74,7 @@ def run(
 
 def _wait(process: subprocess.Popen[bytes], deadline: float, streams: Sequence[IO[bytes]]) -> int | None:
     while (left := deadline - time.monotonic()) > 0:
+        stopping.check()
         with suppress(subprocess.TimeoutExpired):
             return process.wait(min(left, 0.1))
         if any(os.fstat(stream.fileno()).st_size > _MAX_OUTPUT_BYTES for stream in streams):

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ustht_tui.library.cards import process
+from ustht_tui.library.cards import process, stopping
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.messages import Refusal
 
@@ -132,14 +132,15 @@ class Repository:
     def worktree(self, commit: str) -> Iterator[Git]:
         """Its parent folder is scratch space, and goes with it."""
         self._remove_abandoned_worktrees()
-        scratch = Path(os.path.realpath(tempfile.mkdtemp(prefix=_WORKTREE_PREFIX)))
-        tree = scratch / "ustht-card"
-        try:
-            self.git("worktree", "add", "--quiet", "--detach", str(tree), commit)
-            yield Git(tree, self.git.timeout)
-        finally:
-            self._remove_worktree(tree)
+        with stopping.orderly():
+            tree = Path(os.path.realpath(tempfile.mkdtemp(prefix=_WORKTREE_PREFIX))) / "ustht-card"
+            try:
+                self.git("worktree", "add", "--quiet", "--detach", str(tree), commit)
+                yield Git(tree, self.git.timeout)
+            finally:
+                self._remove_worktree(tree)
 
+    @stopping.shielded()
     def _remove_worktree(self, tree: Path) -> None:
         shutil.rmtree(tree.parent, ignore_errors=True)
         self.git.attempt("worktree", "remove", "--force", str(tree))

@@ -4,14 +4,17 @@ import asyncio
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import cast
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual.app import App
 
 from ustht_tui.commands.execution import invoke, run_words
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.script_complete import complete
 from ustht_tui.commands.workspace.run import run_script
+from ustht_tui.library.cards import stopping
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.tui import styled
@@ -31,10 +34,15 @@ async def execute(app: Host, work: Callable[[], Result]) -> Result:
     def progress(message: Message, done: int, total: int) -> None:
         loop.call_soon_threadsafe(app.tell, styled.progress(message, done, total))
 
+    def work_until_exit() -> Result:
+        with stopping.once(lambda: cast(App[None], app).return_code is not None):
+            return work()
+        return Result()
+
     app.session.progress, applied = progress, len(app.session.applied)
     before = app.library.rows.current
     try:
-        result = await app.busy(Message("app.working"), work)
+        result = await app.busy(Message("app.working"), work_until_exit)
     finally:
         app.store_sync.sync()
         if len(app.session.applied) > applied:
