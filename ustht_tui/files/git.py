@@ -1,0 +1,80 @@
+"""What git's own files say about a checkout. No git process is started, so `add` and the hooks can ask."""
+
+import os
+import re
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from ustht_tui.files.document import Signature, read_bytes, signature_of
+from ustht_tui.messages import Refusal
+
+# Each exists while an operation is under way, or has stopped for a conflict.
+_UNDER_WAY = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+_ABANDONED_LOCK_SECONDS = 60  # a git that crashed leaves its lock for ever
+_MAX_INDEX_BYTES = 512 * 1024 * 1024
+
+
+class Checkout(NamedTuple):
+    top: Path  # of the working tree
+    git_dir: Path  # its HEAD and index
+    common_dir: Path  # what all worktrees share: refs, config and info/exclude
+
+    @property
+    def main(self) -> Path | None:
+        """The main checkout, if this is a linked worktree of a repository that has one."""
+        linked = self.git_dir != self.common_dir and self.common_dir.name == ".git"
+        return self.common_dir.parent if linked else None
+
+    @property
+    def head(self) -> str:
+        """A ref such as `refs/heads/main`, or a commit's hash where HEAD is detached."""
+        return _line_in(self.git_dir / "HEAD").removeprefix("ref: ")
+
+    @property
+    def is_at_work(self) -> bool:
+        lock = signature_of(self.git_dir / "index.lock")
+        if lock and time.time() - lock.modified_ns / 1e9 < _ABANDONED_LOCK_SECONDS:
+            return True
+        return any(os.path.lexists(self.git_dir / name) for name in _UNDER_WAY)
+
+    def has_seen(self, file: Signature) -> bool:
+        """Whether git wrote or staged a file, and nobody has written to it since.
+
+        Every version of the index keeps a file's time, device and inode side by side; on Windows the inode is 0.
+        """
+        index = signature_of(self.git_dir / "index")
+        if not index or index.modified_ns < file.modified_ns:
+            return False
+        seconds, nanoseconds, inode = (
+            re.escape((number % 2**32).to_bytes(4, "big"))
+            for number in (*divmod(file.modified_ns, 10**9), file.inode)
+        )
+        entry = re.compile(b"%b%b.{4}(?:%b|\0{4})" % (seconds, nanoseconds, inode), re.DOTALL)
+        return bool(entry.search(_bytes_in(self.git_dir / "index", _MAX_INDEX_BYTES)))
+
+
+def find_checkout(start: Path) -> Checkout | None:
+    """The innermost one that holds `start`."""
+    return next(filter(None, map(checkout_at, (start, *start.parents))), None)
+
+
+def checkout_at(folder: Path) -> Checkout | None:
+    git_dir = folder / ".git"
+    if os.path.isfile(git_dir):  # a linked worktree or a submodule
+        git_dir = Path(os.path.realpath(folder / _line_in(git_dir).removeprefix("gitdir: ")))
+    if not os.path.isfile(git_dir / "HEAD"):
+        return None
+    common = _line_in(git_dir / "commondir")
+    return Checkout(folder, git_dir, Path(os.path.realpath(git_dir / common)) if common else git_dir)
+
+
+def _line_in(path: Path) -> str:
+    return os.fsdecode(_bytes_in(path, 8192).partition(b"\0")[0]).strip()
+
+
+def _bytes_in(path: Path, limit: int) -> bytes:
+    try:
+        return read_bytes(path, limit)[0] or b""
+    except Refusal:
+        return b""
