@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import DAY
+from tests.project import DAY, USTHT
+from tests.terminal import Terminal
 from ustht_tui.tui.editor import editor_command
 
 
 @pytest.fixture
 def editor(tmp_path, monkeypatch):
     """Makes $EDITOR a script that has the file as `path`."""
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
 
     def install(code):
         script = tmp_path / "editor.py"
@@ -43,14 +43,56 @@ async def test_wider_edits_keep_line_ends_and_update_the_index(project, editor):
     assert "| rules | 2 |" in project.read("mdbase/README.ai.md")
 
 
-async def test_a_failing_editor_changes_nothing_and_its_text_is_kept(project, editor, tmp_path):
+async def test_a_failing_editor_changes_nothing_and_its_text_is_offered_again(project, editor):
     project.capture("09:00", "Buttons are blue")
     editor(f"{REWORD}\nsys.exit(3)")
     async with project.open() as app:
         await app.press("E")
         assert "exit status 3" in app.screen
     assert project.inbox() == ["Buttons are blue"]
-    assert "green" in next(tmp_path.glob("ustht-*/*.md")).read_text()
+    assert "green" in next(project.session().state.glob("unsaved/*/copy/*.md")).read_text()
+    async with project.open() as app:
+        await app.sees("+- [09:00] Buttons are green")
+        await app.press("enter")
+    assert project.inbox() == ["Buttons are green"]
+    assert not list(project.session().state.glob("unsaved/*"))
+
+
+async def test_an_editor_that_deletes_its_copy_changes_nothing(project, editor):
+    project.file("rules", "One", "Two")
+    before = project.contents()
+    editor("path.unlink()")
+    async with project.open() as app:
+        await app.press("2", "E")
+        assert "rules.md stays as it was" in app.screen
+    assert project.contents() == before
+
+
+async def test_a_rewording_follows_a_thought_that_is_sorted_in_meanwhile(project, editor):
+    project.capture("09:00", "Buttons are blue", "rules")
+    editor(f"{REWORD}\nimport subprocess\nsubprocess.run({[USTHT, '-C', str(project.path), 'sortin']!r})")
+    async with project.open() as app:
+        await app.press("E")
+    assert (project.inbox(), project.filed()) == ([], ["Buttons are green"])
+
+
+@pytest.mark.parametrize("saved_as", ["path", "path.with_name(path.name + '.save')"])
+def test_text_in_an_editor_outlives_its_terminal(project, editor, saved_as):
+    project.capture("09:00", "Buttons are blue")
+    editor(
+        f"{saved_as}.write_text(path.read_text().replace('blue', '绿色'), 'utf-8')\nprint('typing')\ninput()"
+    )
+    with Terminal([USTHT], cwd=project.path) as terminal:
+        terminal.until("Buttons are blue")
+        terminal.send("E")
+        terminal.until("typing")
+        terminal.hang_up()
+        terminal.process.wait(30)
+    with Terminal([USTHT], cwd=project.path) as terminal:
+        terminal.until("Not saved last time")
+        terminal.send("\rq")
+        assert terminal.wait() == 0
+    assert project.inbox() == ["Buttons are 绿色"]
 
 
 async def test_a_missing_editor_is_named(project, monkeypatch):

@@ -206,15 +206,16 @@ def names_in(folder: Path) -> list[str]:
 
 
 @contextmanager
-def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
+def locked(path: Path, *, shared: bool = False, seconds: float | None = None) -> Iterator[None]:
     """Hold a lock that the system drops when its process dies."""
+    seconds = lock_wait.seconds if seconds is None else seconds
     if os.path.lexists(path) and not stat.S_ISREG(os.lstat(path).st_mode):
         raise Refusal("files.not_regular", path=path)
     if sys.platform == "win32":
         from filelock import FileLock, Timeout
 
         lock = FileLock(path, timeout=0)
-        _wait_for(path, lock.acquire, Timeout)
+        _wait_for(path, seconds, lock.acquire, Timeout)
         try:
             yield
         finally:
@@ -226,20 +227,20 @@ def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
     descriptor = os.open(path, os.O_RDONLY if shared else os.O_RDWR | os.O_CREAT, 0o666)
     try:
         mode = (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB
-        _wait_for(path, lambda: fcntl.flock(descriptor, mode), BlockingIOError)
+        _wait_for(path, seconds, lambda: fcntl.flock(descriptor, mode), BlockingIOError)
         yield
     finally:
         os.close(descriptor)
 
 
-def _wait_for(path: Path, take: Callable[[], object], held: type[OSError]) -> None:
+def _wait_for(path: Path, seconds: float, take: Callable[[], object], held: type[OSError]) -> None:
     started, told = time.monotonic(), False
     while True:
         with suppress(held):
             take()
             return
         waited = time.monotonic() - started
-        if waited >= lock_wait.seconds:
+        if waited >= seconds:
             raise Refusal("files.busy", path=path)
         if waited >= _WORTH_TELLING_SECONDS and not told:
             told = True

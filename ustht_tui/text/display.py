@@ -20,7 +20,12 @@ def _visible(match: re.Match[str]) -> str:
     return "\ufffd" if 0xD800 <= point <= 0xDFFF else f"<U+{point:04X}>"
 
 
-def _unveiled(run: str) -> str:
+def unsafe_characters(text: str) -> set[str]:
+    return set(re.findall(_UNSAFE, text)) - {"\t"}
+
+
+def unveiled(run: str) -> str:
+    """A run of invisible characters, in brackets: what it spells, or else what it is made of."""
     if said := spelled(run):
         return f"⟦{mask(said)}⟧"
     if len(run) == 1:
@@ -30,7 +35,7 @@ def _unveiled(run: str) -> str:
 
 def hidden_part(text: str) -> str:
     """The invisible text alone, made visible, and short enough to quote."""
-    shown = " ".join(_unveiled(text[start:end]) for start, end in find_invisible(text))
+    shown = " ".join(unveiled(text[start:end]) for start, end in find_invisible(text))
     return shown if len(shown) <= _MAX_QUOTED else f"{shown[:_MAX_QUOTED]}…"
 
 
@@ -38,7 +43,7 @@ def displayable(text: str) -> str:
     """Show escapes, controls, direction overrides and invisible text for what they are. Newlines stay."""
     pieces, done = [], 0
     for start, end in find_invisible(text):
-        pieces += [text[done:start], _unveiled(text[start:end])]
+        pieces += [text[done:start], unveiled(text[start:end])]
         done = end
     text = "".join(pieces) + text[done:]
     if text.replace("\n", "").isprintable():

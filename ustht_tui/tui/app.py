@@ -21,6 +21,7 @@ from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
 from ustht_tui.tui.flows.routes import flow_for
 from ustht_tui.tui.flows.setup import offer_store
+from ustht_tui.tui.keeping import keep_typing, offer_unsaved
 from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane
@@ -108,6 +109,8 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.report_problems()
         if not self.session.store.exists and not self.session.readonly:
             await offer_store(self)
+        else:
+            await self.guarded(offer_unsaved(self))
 
     async def _read_library(self) -> None:
         while not self.store_sync.loaded:
@@ -233,6 +236,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         dialog.keymap = self.keymap
         await self.push_screen(dialog)
         dialog.opened()
+        keep_typing(self, dialog)
 
     async def open_prompt(self, prompt: Prompt) -> None:
         self.prompt, self.footer.display = prompt, False
@@ -293,7 +297,10 @@ class UsthtApp(App[None], inherit_bindings=False):
         if isinstance(event, events.Key):
             key = typed_key(event.character) if event.is_printable and event.character else event.key
         if key == "ctrl+c":
-            if not isinstance(self.screen, Dialog) or self.screen.may_leave():
+            if not isinstance(self.screen, Dialog):
+                self.exit()
+            elif self.screen.may_leave():
+                await self.screen.close()  # which drops what was typed
                 self.exit()
         elif isinstance(self.screen, Dialog):
             self.screen.warned &= key == "escape" or key in self.keymap.keys["quit"]

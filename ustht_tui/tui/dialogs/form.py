@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rich.text import Text
 from textual import events
@@ -11,13 +11,11 @@ from textual.widget import Widget
 from textual.widgets import TextArea
 
 from ustht_tui.messages import Message, say
-from ustht_tui.text.display import displayable
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.widgets.lines import Bar
+from ustht_tui.tui.widgets.stand_ins import StandIns
 from ustht_tui.tui.widgets.typing import insert, type_into
-
-_PRIVATE_USE = 0xF0000
 
 
 class Field(NamedTuple):
@@ -28,15 +26,28 @@ class Field(NamedTuple):
     multiline: bool = False  # Enter starts a new line instead of saving
 
 
+class Keeper(Protocol):
+    def earlier_values(self) -> dict[str, str]: ...
+    def keep(self, values: dict[str, str] | None) -> None: ...
+    def leave(self) -> None: ...
+
+
 class Form(Dialog):
     def __init__(
-        self, title: Message | str, fields: list[Field], then: Callable[[dict[str, str]], Awaitable[None]]
+        self,
+        title: Message | str,
+        fields: list[Field],
+        then: Callable[[dict[str, str]], Awaitable[None]],
+        *,
+        reveal: bool = False,
+        about: object = None,
     ) -> None:
+        """`about` is kept with unsaved text, as JSON, for whoever opens the form again."""
         super().__init__(title, large=len(fields) > 4 or any(field.value.count("\n") > 8 for field in fields))
         self.fields = fields
-        # A text area would send escapes to the terminal, so each is a stand-in character while it is edited.
-        unsafe = {c for field in fields for c in set(field.value) if c != "\t" and displayable(c) != c}
-        self._hidden = {ord(character): _PRIVATE_USE + ord(character) for character in unsafe}
+        self.heading, self.about = str(title), about
+        self._stand_ins = StandIns(reveal=reveal)
+        self._keeper: Keeper | None = None
         self.areas = [self._area(field) for field in fields]
         self._save = Bar(self._draw_save, id="save")
         self._save.can_focus = True
@@ -44,7 +55,7 @@ class Form(Dialog):
         self._then = then
 
     def _area(self, field: Field) -> TextArea:
-        value = field.value.translate(self._hidden)
+        value = self._stand_ins.shown(field.value)
         area = TextArea(value, compact=True, placeholder=field.hint, highlight_cursor_line=False)
         area.cursor_blink = False
         return area
@@ -72,11 +83,28 @@ class Form(Dialog):
                 area.move_cursor(area.document.end)
 
     def values(self) -> dict[str, str]:
-        shown = {stand_in: point for point, stand_in in self._hidden.items()}
-        return {
-            field.name: area.text.translate(shown)
-            for field, area in zip(self.fields, self.areas, strict=True)
-        }
+        pairs = zip(self.fields, self.areas, strict=True)
+        return {field.name: self._stand_ins.meant(area.text) for field, area in pairs}
+
+    def keep_with(self, keeper: Keeper) -> None:
+        """Fill in what was typed in this form when the app last ended, and hand over all that is typed now."""
+        self._keeper, earlier = keeper, keeper.earlier_values()
+        for field, area in zip(self.fields, self.areas, strict=True):
+            if field.name in earlier:
+                area.load_text(self._stand_ins.shown(str(earlier[field.name])))
+                area.move_cursor(area.document.end)
+        if earlier:
+            self.tell(styled.text(Message("kept.filled_in"), "muted"))
+
+    async def close(self) -> None:
+        if self._keeper:
+            self._keeper.keep(None)
+            self._keeper = None
+        await super().close()
+
+    def on_unmount(self) -> None:
+        if self._keeper:
+            self._keeper.leave()
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
         stops: list[Widget] = [*self.areas, *([self._save] if self._save.display else [])]
@@ -93,9 +121,12 @@ class Form(Dialog):
             await self._then(self.values())
         elif area:
             await type_into(area, event)
+        if self._keeper:
+            self._keeper.keep(self.values() if self.has_unsaved() else None)
 
     def has_unsaved(self) -> bool:
-        return any(field.value != self.values()[field.name] for field in self.fields)
+        values = self.values()
+        return any(field.value != values[field.name] for field in self.fields)
 
     def _draw_label(self, field: Field, area: TextArea, width: int) -> Text:
         name, _, about = field.label.partition("\t")

@@ -1,7 +1,6 @@
 """Editing in the person's own editor. It gets a copy, so that the edit can be undone and an agent's
 writes in the meantime are kept."""
 
-import tempfile
 from pathlib import Path
 
 from ustht_tui.commands.result import Result
@@ -13,6 +12,7 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
 from ustht_tui.workspace.hand_edit import apply_hand_edit
+from ustht_tui.workspace.unsaved import Unsaved
 
 
 async def do_edit_outside(app: Host) -> None:
@@ -33,34 +33,49 @@ def require_own(app: Host, path: Path) -> None:
         require_inside(path, app.session.project)
 
 
-async def edit_file(app: Host, path: Path, line: int, entry: Entry | None = None) -> None:
+def _require_editable(app: Host, path: Path) -> None:
     app.session.require_writable()
-    in_store = path.is_relative_to(app.session.store.root)
-    if in_store:
+    if path.is_relative_to(app.session.store.root):
         steps.require_writable(app)
         disk.confine(path, app.session.store.root)
     require_own(app, path)
+
+
+async def edit_file(app: Host, path: Path, line: int, entry: Entry | None = None) -> None:
+    _require_editable(app, path)
     original = read_document(path)
     if not original.encoding.certain:
         raise Refusal("files.never_rewritten", path=path)
-    copy = Path(tempfile.mkdtemp(prefix="ustht-"), path.name)
-    before = "".join(f"{row}\n" for row in original.lines()).encode("utf-8", "surrogateescape")
-    disk.write_state(copy, before)
+    unsaved = Unsaved.begin(app.session.state)
+    unsaved.lend(original, line=line, thought=entry and entry.key)
+    await finish_edit(app, unsaved, in_editor=True)
+
+
+async def finish_edit(app: Host, unsaved: Unsaved, *, in_editor: bool) -> None:
+    """Whatever goes wrong, a copy that was typed in stays, and is offered at the next start."""
+    original, thought = unsaved.original, unsaved.about.get("thought")
     try:
-        app.editor.run(copy, line)
-        edited = read_document(copy)
-        plan = (
-            None if edited.data == before else apply_hand_edit(app.session, original, edited.lines(), entry)
-        )
+        _require_editable(app, original.path)
+        if in_editor:
+            app.editor.run(unsaved.copy, unsaved.about.get("line", 1))
+        edited, deleted = unsaved.edited(), not unsaved.copy.exists()
+        key = (thought[0], thought[1]) if thought else None
+        plan = apply_hand_edit(app.session, original, edited.lines(), key) if edited else None
     except Refusal as refusal:
-        if read_document(copy).data != before:
-            raise Refusal("app.edit_kept", cause=refusal.message, path=copy) from refusal
-        disk.remove_flat_folder(copy.parent)
+        if unsaved.has_text:
+            raise Refusal("app.edit_kept", cause=refusal.message, path=unsaved.copy) from refusal
+        unsaved.drop()
         raise
-    disk.remove_flat_folder(copy.parent)
+    finally:
+        unsaved.leave()
+    if deleted:
+        if not unsaved.has_text:
+            unsaved.drop()
+        raise Refusal("kept.copy_deleted", name=original.path.name)
+    unsaved.drop()
     if plan is None:
         app.tell(Message("app.unchanged"))
-    elif in_store:
+    elif original.path.is_relative_to(app.session.store.root):
         steps.after_store_change(app, Result.of(plan), follow=True)
     else:
         await app.library_sync.read()

@@ -27,6 +27,7 @@ from ustht_tui.tui.flows.navigation import read_file
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.consent import NeedsConsent, require_consent
+from ustht_tui.workspace.hand_edit import follow
 from ustht_tui.workspace.relatives import age
 
 _MAX_OFFERED = 100
@@ -154,38 +155,51 @@ async def do_backlog_state(app: Host) -> None:
 
 
 async def do_new(app: Host) -> None:
-    from ustht_tui.tui.dialogs.form import Field, Form
     from ustht_tui.tui.flows.setup import offer_store
 
     if not app.session.store.exists and not app.session.readonly:
         await offer_store(app)
         return
-    steps.require_writable(app)
     branch = app.mdbase.branch if app.pane is app.mdbase else ""
-    dimension = branch if branch in app.session.store.dimensions() else None
-
-    async def add(values: dict[str, str]) -> None:
-        plan = app.session.change_store(lambda store: capture.add(store, values["text"], dimension))
-        await form.close()
-        app.switch_to(app.inbox)
-        steps.after_store_change(app, Result.of(plan), follow=True)
-
-    form = Form(Message("app.new_thought"), [Field("text", hint=say("app.new_thought_hint"))], add)
-    await app.ask(form)
+    await ask_for_wording(app, None, "", branch if branch in app.session.store.dimensions() else None)
 
 
 async def do_edit(app: Host) -> None:
+    steps.require_writable(app)
+    entry = steps.single_target(app)
+    await ask_for_wording(app, entry.date, entry.text, None, entry)
+
+
+async def ask_for_wording(
+    app: Host, date: str | None, text: str, dimension: str | None, shown: Entry | None = None
+) -> None:
+    """Of the thought with this date and text, wherever it is by then; without a text, of a new one."""
     from ustht_tui.tui.dialogs.form import Field, Form
 
     steps.require_writable(app)
-    entry = steps.single_target(app)
+    is_new = not text
 
     async def save(values: dict[str, str]) -> None:
-        result = invoke(app.session, "edit", id=entry, text=[values["text"]])
+        nonlocal is_new
+        if is_new:
+            result = Result.of(app.session.change_store(lambda s: capture.add(s, values["text"], dimension)))
+        elif entry := follow(app.session.read_store(), (date, text), shown):
+            result = invoke(app.session, "edit", id=entry, text=[values["text"]])
+        else:
+            is_new = True
+            raise Refusal("kept.thought_gone")
         await form.close()
+        if is_new:
+            app.switch_to(app.inbox)
         steps.after_store_change(app, result, follow=True)
 
-    form = Form(Message("app.edit_thought"), [Field("text", value=entry.text)], save)
+    form = Form(
+        Message("app.new_thought" if is_new else "app.edit_thought"),
+        [Field("text", value=text, hint=say("app.new_thought_hint") if is_new else "")],
+        save,
+        reveal=(date, text) in app.revealed,
+        about=[date, text, dimension],
+    )
     await app.ask(form)
 
 

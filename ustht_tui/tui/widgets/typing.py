@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 def insert(field: "Input | TextArea", text: str) -> None:
     from textual.widgets import Input
 
-    text = "\t".join(map(displayable, text.split("\t")))
+    if not (len(text) == 1 and text.isprintable()):  # a variation selector is typed apart from its character
+        text = "\t".join(map(displayable, text.split("\t")))
     if isinstance(field, Input):
         field.replace(" ".join(text.splitlines()), *field.selection)
     else:

@@ -1,0 +1,128 @@
+"""Keeping what an agent writes to a file outside the store in the moment that ustht replaces it.
+
+Such a write lands in the replaced file, which has no name any more. So that file is held open, and read
+once more when its writers are done.
+"""
+
+import os
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from ustht_tui.files.document import Document, cause_of, read_document
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.files.record import describe
+from ustht_tui.messages import Message, Refusal
+
+_SHORTEST_WAIT = 0.01  # for a writer that has looked the name up, and not yet opened the file
+_BLIND_WAIT = 0.1  # where the system doesn't say whether there is a writer
+_LONGEST_WAIT = 2.0
+_MAX_HELD = 100  # macOS allows a process 256 open files
+
+
+class _Held(NamedTuple):
+    path: Path
+    file: BinaryIO
+    change: FileChange
+
+
+class LateWrites:
+    """On leaving, late writes go into the new files, and the plan gets a notice for each."""
+
+    def __init__(self, plan: Plan, apply: Callable[[Plan], object]) -> None:
+        self._plan, self._apply = plan, apply
+        self._held: list[_Held] = []
+
+    def __enter__(self) -> "LateWrites":
+        return self
+
+    def hold(self, path: Path, change: FileChange) -> None:
+        """Just before the file is replaced or deleted. Windows does neither to a file that is open."""
+        if sys.platform != "win32" and change.document.encoding.certain and len(self._held) < _MAX_HELD:
+            with suppress(OSError):
+                self._held.append(_Held(path, open(path, "rb", buffering=0), change))  # noqa: SIM115
+
+    def __exit__(self, *raised: object) -> None:
+        replaced = time.monotonic()
+        for held in self._held:
+            with held.file:
+                if _is_in_place(held):
+                    continue
+                _wait_for_writers(held.file, replaced)
+                try:
+                    if self._rescue(held, held.file.read()):
+                        self._plan.notices.append(Message("kept.late_write", path=held.path))
+                except OSError as error:
+                    lost = Message("kept.late_write_lost", path=held.path, cause=cause_of(error))
+                    self._plan.notices.append(lost)
+
+    def _rescue(self, held: _Held, data: bytes) -> bool:
+        read = held.change.document
+        if read.data.startswith(data):  # unchanged, or cut short by a writer that never finished
+            return False
+        if not held.path.exists():
+            _append(held.path, data, os.fstat(held.file.fileno()).st_mode)
+        elif data.startswith(read.data):
+            _append(held.path, data[len(read.data) :])
+        else:
+            self._merge(held, Document(held.path, data))
+        return True
+
+    def _merge(self, held: _Held, late: Document) -> None:
+        """The agent wrote the whole file anew. If its edits clash with ours, its new lines go at the end."""
+        from ustht_tui.files.replay import replay
+
+        read = held.change.document
+        theirs, plan = FileChange(read, "text"), Plan(Message("kept.late_write", path=held.path))
+        try:
+            theirs.set_lines(late.lines())
+            replay(plan, describe(theirs, theirs.result(), None), read_document(held.path))
+            if plan.changes:
+                self._apply(plan)
+        except Refusal:
+            added = (Counter(late.lines()) - Counter(read.lines())).elements()
+            text = "".join(line + late.newline for line in added)
+            _append(held.path, text.encode(late.encoding.name, "surrogateescape"))
+
+
+def _is_in_place(held: _Held) -> bool:
+    try:
+        return os.path.samestat(os.fstat(held.file.fileno()), os.stat(held.path))
+    except OSError:
+        return False
+
+
+def _append(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """As the agent would have: replacing the file again would open the same window again."""
+    with open(path, "ab", opener=lambda name, flags: os.open(name, flags, mode & 0o777)) as file:
+        file.write(data)
+
+
+def _wait_for_writers(file: BinaryIO, replaced: float) -> None:
+    while True:
+        waited = time.monotonic() - replaced
+        if waited >= _SHORTEST_WAIT:
+            busy = _has_writer(file)
+            if busy is False or waited >= (_LONGEST_WAIT if busy else _BLIND_WAIT):
+                return
+        time.sleep(0.002)
+
+
+def _has_writer(file: BinaryIO) -> bool | None:
+    """Linux grants a read lease only on a file that nobody has open for writing. None if it won't say."""
+    if sys.platform != "linux":
+        return None
+    import fcntl
+    import signal
+
+    try:
+        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease would otherwise end this process
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+    except OSError as error:
+        return True if isinstance(error, BlockingIOError) else None
+    return False

@@ -1,0 +1,146 @@
+"""What a person is typing, kept on disk until it is saved or dropped, since a terminal can close at any time.
+
+Each piece has a private folder under `unsaved/` in the project's state folder, locked while it is in use:
+
+    about.json   a form's title and values, or the path of a file that is being edited
+    original     that file as it was
+    copy/NAME    what the editor was given
+"""
+
+import json
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import Document, read_document
+from ustht_tui.messages import Refusal
+
+FORMAT_VERSION = 1
+_DAY_SECONDS = 24 * 60 * 60
+_NEEDED: dict[str, dict[str, type]] = {
+    "form": {"title": str, "form": str, "values": dict},
+    "file": {"path": str},
+}
+
+
+class Unsaved:
+    def __init__(self, folder: Path) -> None:
+        """Refuses if another ustht has it."""
+        self.folder = folder
+        self.about: dict[str, Any] = {}
+        self._lock = ExitStack()
+        self._lock.enter_context(disk.locked(folder / "lock", seconds=0))
+
+    @classmethod
+    def begin(cls, state: Path) -> "Unsaved":
+        try:
+            state.mkdir(parents=True, exist_ok=True, mode=0o700)
+            (state / "unsaved").mkdir(exist_ok=True, mode=0o700)
+            return cls(Path(tempfile.mkdtemp(prefix=f"{time.time_ns()}-", dir=state / "unsaved")))
+        except OSError:  # editing must work without a state folder
+            return cls(Path(tempfile.mkdtemp(prefix="ustht-")))
+
+    def note(self, **about: Any) -> None:
+        self.about = {"version": FORMAT_VERSION, **about}
+        disk.write_state(self.folder / "about.json", json.dumps(self.about).encode())
+
+    def leave(self) -> None:
+        """For the next start to offer."""
+        self._lock.close()
+
+    def drop(self) -> None:
+        self.leave()
+        disk.remove_flat_folder(self.folder)
+
+    # A file in an editor
+
+    def lend(self, original: Document, **about: Any) -> None:
+        disk.write_new(self.folder / "original", original.data, durable=False)
+        self.note(kind="file", path=str(original.path), **about)
+        disk.write_state(self.copy, _for_editor(original))
+
+    @property
+    def original(self) -> Document:
+        return Document(Path(self.about["path"]), read_document(self.folder / "original").data)
+
+    @property
+    def copy(self) -> Path:
+        return self.folder / "copy" / Path(self.about["path"]).name
+
+    def edited(self) -> Document | None:
+        """None if the copy is as it was lent, or gone."""
+        copy = read_document(self.copy)
+        return copy if copy.exists and copy.data != _for_editor(self.original) else None
+
+    def take_emergency_save(self) -> None:
+        """nano writes its buffer to NAME.save when its terminal closes."""
+        with suppress(FileNotFoundError):
+            self.copy.with_name(f"{self.copy.name}.save").replace(self.copy)
+
+    @property
+    def has_text(self) -> bool:
+        """Another file beside the copy is an editor's own record, such as vim's swap file."""
+        if self.about["kind"] == "form":
+            return True
+        return bool(set(disk.names_in(self.copy.parent)) - {self.copy.name} or self.edited())
+
+
+def _for_editor(original: Document) -> bytes:
+    return "".join(f"{row}\n" for row in original.lines()).encode("utf-8", "surrogateescape")
+
+
+def left_behind(state: Path) -> Iterator[Unsaved]:
+    """Newest first. Each is the caller's to `leave` or `drop`; what can't be read is left alone."""
+    for name in reversed(disk.names_in(state / "unsaved")):
+        try:
+            found = Unsaved(state / "unsaved" / name)
+        except (OSError, Refusal):
+            continue
+        is_wanted = False
+        with suppress(OSError, Refusal, ValueError, LookupError, TypeError):
+            found.about = about = json.loads(read_document(found.folder / "about.json").text)
+            fits = all(isinstance(about[key], kind) for key, kind in _NEEDED[about["kind"]].items())
+            if fits and about["version"] == FORMAT_VERSION:
+                is_wanted = found.has_text
+                # An editor in a window of its own outlives the terminal, and may yet save.
+                if not is_wanted and time.time() - found.folder.stat().st_mtime > _DAY_SECONDS:
+                    found.drop()
+        if is_wanted:
+            yield found
+        else:
+            found.leave()
+
+
+class FormKeeper:
+    """`form` is the same whenever the same form is opened on the same text."""
+
+    def __init__(self, state: Path, title: str, form: str, thought: object) -> None:
+        self._state, self._about = state, {"kind": "form", "title": title, "form": form, "thought": thought}
+        self._unsaved: Unsaved | None = None
+
+    def earlier_values(self) -> dict[str, str]:
+        for found in left_behind(self._state):
+            if found.about.get("form") == self._about["form"]:
+                self._unsaved = found
+                return dict(found.about["values"])
+            found.leave()
+        return {}
+
+    def keep(self, values: dict[str, str] | None) -> None:
+        """None once there is nothing to lose. A full disk must not stop the typing."""
+        with suppress(OSError, Refusal):
+            if values is not None:
+                self._unsaved = self._unsaved or Unsaved.begin(self._state)
+                if values != self._unsaved.about.get("values"):
+                    self._unsaved.note(**self._about, values=values)
+            elif self._unsaved:
+                self._unsaved.drop()
+                self._unsaved = None
+
+    def leave(self) -> None:
+        if self._unsaved:
+            self._unsaved.leave()
