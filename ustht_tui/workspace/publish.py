@@ -1,101 +1,170 @@
-"""Publishing a draft: straight into a local library, or by branch and pull request into a remote one."""
+"""Publishing: straight into a local library, or by branch and pull request into a remote one."""
 
 import math
+import platform
 import time
+import zlib
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.history import UNLISTED
-from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards import process, stopping
+from ustht_tui.library.cards import stopping
 from ustht_tui.library.cards.card import Card, read_card
-from ustht_tui.library.cards.github import PullRequests, has_gh
 from ustht_tui.library.cards.location import CardLibrary
-from ustht_tui.library.cards.publication import Publication
-from ustht_tui.library.cards.repository import Git, Repository, unattended
+from ustht_tui.library.cards.publishing import pushes
+from ustht_tui.library.cards.publishing.branch import Branch
+from ustht_tui.library.cards.publishing.edits import NO_CHANGES, Edits
+from ustht_tui.library.cards.publishing.github import PullRequests, has_gh
+from ustht_tui.library.cards.publishing.own_checks import own_checks
+from ustht_tui.library.cards.publishing.publication import Publication
+from ustht_tui.library.cards.publishing.repository import Repository
 from ustht_tui.library.cards.reviews import close_draft
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session
 
 POLL_SECONDS = (1, 2, 4, 8, 10)  # the last one repeats
 NO_CHECKS_SECONDS = 45  # checks take a moment to appear on a new pull request
-_TRAILER = "Published-with: ustht"  # marks the branches that may be replaced
+
+
+class Wanted(NamedTuple):
+    drafts: list[Card]
+    edits: bool  # the checkout's status changes and feedback
+    checks: bool  # the repository's own, as gates
+    include: Sequence[str]  # more files that a gate regenerates
 
 
 class LocalPublisher:
     """One undoable change. Making a publisher only reads, and `steps` say what `run` will do."""
 
-    def __init__(self, session: Session, draft: Card, library: CardLibrary) -> None:
-        self.session, self.draft, self.library = session, draft, library
-        self.publication = Publication(draft, library)
-        self.plan = self._plan(self.publication)
+    def __init__(self, session: Session, publication: Publication) -> None:
+        self.session, self.publication, self.library = session, publication, publication.library
+        self.drafts = [placed.draft for placed in publication.placed]
+        self.ids = [draft.id for draft in self.drafts]
+        self.subject: Message | str = ", ".join(self.ids)
+        self.plan = self._plan(publication)
         self.output: list[str] = []  # of a gate that failed
-        self.notices: list[Message] = []
+        self.notices: list[Message] = []  # the preview shows those that there are before the run
         self.fields: dict[str, Any] = {**self.plan.result, "state": "planned", "remote": None}
+        if self.library.builds_registry:
+            self.notices.append(Message("cards.own_registry"))
 
     def _plan(self, publication: Publication) -> Plan:
         plan = publication.plan()
-        close_draft(plan, publication.draft, "accepted")
+        for placed in publication.placed:
+            close_draft(plan, placed.draft, "accepted")
         return plan
 
     def _short(self, path: Path) -> str:
         return short_path(path, self.session.project)
 
     def _file_steps(self) -> list[Message]:
-        publication, library = self.publication, self.library
-        code = "publish.will_replace" if publication.replaced else "publish.will_write"
+        publication, library, steps = self.publication, self.library, []
+        for placed in publication.placed:
+            code = "publish.will_replace" if placed.replaced else "publish.will_write"
+            steps += [*filter(None, [placed.conversion]), Message(code, path=self._short(placed.card.path))]
+        steps += [Message("publish.will_retire", id=card.id) for card, _ in publication.superseded]
+        for path, values in publication.changes.fields.items():
+            named = ", ".join(f"{name}: {value}" for name, value in values.items())
+            steps.append(Message("publish.will_set", path=self._short(path), values=named))
         changed = [path for path in (library.registry, library.stats) if self.plan.touches(path)]
-        return [
-            Message(code, path=self._short(publication.path)),
-            *(Message("publish.will_retire", id=card.id) for card in publication.superseded),
-            *(Message("publish.will_update", path=self._short(path)) for path in changed),
-        ]
+        return [*steps, *(Message("publish.will_update", path=self._short(path)) for path in changed)]
+
+    def _draft_steps(self) -> list[Message]:
+        return [Message("publish.will_remove_draft", path=self._short(draft.path)) for draft in self.drafts]
 
     def steps(self) -> list[Message]:
-        last = Message("publish.will_remove_draft", path=self._short(self.draft.path))
-        return [*self._file_steps(), last]
+        return [*self._file_steps(), *self._draft_steps()]
 
     def caveat(self) -> Message:
         gated = self.session.settings.commands("publish.gates")
         return Message("publish.local_no_gates" if gated else "publish.local")
 
+    def offers(self) -> list[Message]:
+        return []
+
     def run(self) -> Message:
         self.session.progress(Message("publish.writing"), 0, 0)
         self.plan = self.session.change_files(
-            lambda: self._plan(Publication(read_card(self.draft.path), self.library))
+            lambda: self._plan(Publication([read_card(draft.path) for draft in self.drafts], self.library))
         )
         self.fields["state"] = "published"
         return self.plan.summary
 
 
 class RemotePublisher(LocalPublisher):
-    """Keeps no state of its own: a second run finds from the remote how far the first one got."""
+    """A second run finds from the remote how far the first one got."""
 
-    def __init__(self, session: Session, draft: Card, repository: Repository) -> None:
-        super().__init__(session, draft, repository.last_fetched())
-        self.repository = repository
-        self.branch = f"card/{draft.id}"
+    def __init__(self, session: Session, wanted: Wanted, repository: Repository) -> None:
+        self.wanted, self.repository, self.edits = wanted, repository, Edits(repository)
+        known = repository.git.commit_of(repository.tracking(repository.base))
+        super().__init__(
+            session, self._at(known) if known else Publication(wanted.drafts, repository.library)
+        )
+        if wanted.edits:
+            self.subject = (
+                Message("publish.with_edits", id=self.subject) if self.ids else Message("publish.edits")
+            )
+        if not (self.ids or self.edits.count):
+            raise Refusal("publish.no_edits", path=self.library.root)
         self.base = f"{repository.remote}/{repository.base}"
-        self.gates = session.settings.commands("publish.gates")
         self.timeout = session.settings.number("publish.timeout")
-        self.fields.update(remote=repository.url, branch=self.branch, gates=self.gates, pull_request=None)
+        self.own_checks = own_checks(self.library)
+        if wanted.checks and not self.own_checks:
+            raise Refusal("publish.no_own_checks")
+        configured = session.settings.commands("publish.gates")
+        gates = list(dict.fromkeys([*(self.own_checks if wanted.checks else ()), *configured]))
+        self.generated = [*map(self._short, self.library.own_registry), *wanted.include] if gates else []
+        self.branch = Branch(repository, self._branch_name(), gates, self.timeout, self._tell)
+        self.notices = self._warnings()
+        self.fields.update(remote=repository.url, branch=self.branch.name, gates=gates, pull_request=None)
+        self.fields.update(own_checks=list(self.own_checks), edits=self.edits.count, generated=self.generated)
+
+    def _at(self, commit: str) -> Publication:
+        changes = self.edits.missing_at(commit) if self.wanted.edits else NO_CHANGES
+        return Publication(self.wanted.drafts, self.repository.library_at(commit), changes)
+
+    def _branch_name(self) -> str:
+        """The same request finds the same branch again. Edits are one checkout's own."""
+        ids = sorted(self.ids)
+        if len(ids) == 1 and not self.wanted.edits:
+            return f"card/{ids[0]}"
+        own = [platform.node(), str(self.library.root)] if self.wanted.edits else []
+        mark = zlib.crc32(repr([*ids, *own]).encode())
+        return f"card/{f'{ids[0]}-and-more' if ids else 'updates'}-{mark:08x}"
+
+    def _warnings(self) -> list[Message]:
+        found = (
+            [Message("publish.registry_behind")]
+            if self.library.builds_registry and not self.branch.gates
+            else []
+        )
+        waiting = pushes.read_pushes(self.library.root)
+        for draft, card, _, _ in self.publication.placed:
+            if card.is_hidden:
+                found.append(Message("publish.hidden", id=card.id, visibility=card.field("visibility")))
+            if (push := pushes.waiting_in(waiting, draft)) and push.branch != self.branch.name:
+                found.append(Message("publish.waits_elsewhere", id=card.id, branch=push.branch))
+        reworded = self.edits.reworded if self.wanted.edits else []
+        return [*found, *(Message("publish.reworded", id=id) for id in reworded)]
 
     def _short(self, path: Path) -> str:
         return short_path(path, self.library.root)
 
+    def _gate_step(self, gate: str) -> Message:
+        script = self.own_checks.get(gate)
+        return Message("publish.will_gate", command=f"{gate} ({script})" if script else gate)
+
     def steps(self) -> list[Message]:
-        names = {"branch": self.branch, "base": self.base}
+        names = {"branch": self.branch.name, "base": self.base}
         steps = [
             Message("publish.will_fetch", url=self.repository.url, **names),
             *self._file_steps(),
-            *(
-                [Message("publish.will_gate", command=gate) for gate in self.gates]
-                or [Message("publish.no_gates")]
-            ),
+            *([*map(self._gate_step, self.branch.gates)] or [Message("publish.no_gates")]),
+            *(Message("publish.will_include", path=name) for name in self.generated),
             Message("publish.will_push", remote=self.repository.remote, **names),
         ]
         if not has_gh():
@@ -103,118 +172,89 @@ class RemotePublisher(LocalPublisher):
         return [
             *steps,
             Message("publish.will_open", base=self.repository.base),
-            Message("publish.will_merge", seconds=f"{self.timeout:g}", branch=self.branch),
-            Message("publish.will_remove_draft", path=self._short(self.draft.path)),
+            Message("publish.will_merge", seconds=f"{self.timeout:g}", branch=self.branch.name),
+            *self._draft_steps(),
         ]
 
     def caveat(self) -> Message:
-        return Message("publish.remote", path=short_path(self.library.root, None))
+        code = "publish.remote_with_edits" if self.wanted.edits else "publish.remote"
+        return Message(code, path=short_path(self.library.root, None))
 
-    def _tell(self, code: str, **values: object) -> None:
-        self.session.progress(Message(code, **values), 0, 0)
+    def offers(self) -> list[Message]:
+        """What else could go with it, and how this way in asks for that."""
+        found, in_app = [], self.session.caller.has_panes
+        if unasked := [check for check in self.own_checks if check not in self.branch.gates]:
+            how = (
+                Message("publish.press", key="c") if in_app else Message("publish.add_flag", flag="--checks")
+            )
+            found.append(Message("publish.offer_checks", commands="; ".join(unasked), how=how))
+        if self.edits.count and not self.wanted.edits:
+            how = Message("publish.press", key="e") if in_app else Message("publish.add_flag", flag="--edits")
+            found.append(Message("publish.offer_edits", count=self.edits.count, how=how))
+        return found
+
+    def _tell(self, message: Message) -> None:
+        self.session.progress(message, 0, 0)
 
     def run(self) -> Message:
-        repository = self.repository
-        self._tell("publish.fetching", base=self.base)
+        repository, branch = self.repository, self.branch
+        self._tell(Message("publish.fetching", base=self.base))
         base = repository.fetch(repository.base)
-        current = Publication(self.draft, repository.library_at(base))
-        if self.draft.is_published_as(current.replaced):
+        current = self._at(base)
+        if current.is_done:
+            self.notices = []
             return self._finish()
-        if _lines(current.replaced) != _lines(self.publication.replaced):
-            raise Refusal("publish.moved_on", id=self.draft.id, base=self.base)
-        head = self._push(base, current)
+        if self._agreed(current) != self._agreed(self.publication):
+            raise Refusal("publish.moved_on", id=self.subject, base=self.base)
+        try:
+            head = branch.push(base, current, self.generated, self._title(), self._is_in)
+        finally:
+            self.output = branch.output
+        if branch.left_out:
+            self.notices.append(Message("publish.left_out", names=", ".join(branch.left_out[:5])))
         self.fields["state"] = "pushed"
+        self._remember(head, current)
         if not has_gh():
-            self.notices.append(Message("publish.remains", branch=self.branch, base=repository.base))
-            return Message("publish.pushed", branch=self.branch)
-        self._merge(head)
-        with suppress(Refusal):  # tidying up: the card is published whatever happens here
-            lease = f"--force-with-lease=refs/heads/{self.branch}:{head}"
-            repository.git.attempt(
-                "push", "--quiet", lease, "--", repository.remote, f":refs/heads/{self.branch}"
-            )
+            self.notices.append(Message("publish.remains", branch=branch.name, base=repository.base))
+            return Message("publish.pushed", branch=branch.name)
+        self._merge(head, current)
+        with suppress(Refusal):  # tidying up: it is published whatever happens here
+            branch.delete(head)
             repository.fetch(repository.base)
         return self._finish()
 
-    def _push(self, base: str, current: Publication) -> str:
-        """Returns the commit that the branch is at."""
-        repository = self.repository
-        pushed = repository.fetch_if_there(self.branch)
-        resumed = pushed if pushed and self._can_resume(base, pushed, current) else None
-        with repository.worktree(resumed or base) as git:
-            if resumed:
-                self._tell("publish.resuming", branch=self.branch)
-            else:
-                self._tell("publish.writing")
-                library = replace(repository.library, root=git.folder, confined=True)
-                Journal(git.folder.parent / "journal").apply(
-                    Publication(self.draft, library).plan(), UNLISTED
-                )
-            self._run_gates(git.folder)
-            head = resumed or self._commit(git, current)
-            changed = git.names("diff", "--name-only", "--no-renames", "-z", base, head)
-            if stray := sorted(set(changed) - set(self._allowed(current))):
-                raise Refusal("publish.stray_files", names=", ".join(stray[:5]))
-            if not resumed:
-                self._tell("publish.pushing", branch=self.branch)
-                ref = f"refs/heads/{self.branch}"
-                lease = f"--force-with-lease={ref}:{pushed or ''}"
-                # Hooks should see the worktree, but a relative remote is found only from the checkout.
-                pusher = repository.git if repository.url.startswith(".") else git
-                pusher("push", "--quiet", "--no-follow-tags", lease, "--", repository.remote, f"{head}:{ref}")
-        return head
+    def _is_in(self, commit: str) -> bool:
+        return self._at(commit).is_done
 
-    def _can_resume(self, base: str, pushed: str, current: Publication) -> bool:
-        """Otherwise the branch is made again, which is refused if that would drop someone's commits."""
-        git = self.repository.git
-        messages = git.names("log", "-z", "--format=%B", f"{base}..{pushed}")
-        if not all(_TRAILER in message for message in messages):
-            raise Refusal("publish.foreign_branch", branch=self.branch)
-        if git.commit_of(f"{pushed}^") != base:
-            return False
-        return self.draft.is_published_as(Card(self.repository.library_at(pushed).read(current.path)))
-
-    def _allowed(self, current: Publication) -> list[str]:
-        paths = [
-            current.path,
-            *(card.path for card in current.superseded),
-            self.library.registry,
-            self.library.stats,
+    def _agreed(self, publication: Publication) -> list[object]:
+        """What the yes was for, and what only a new preview may change."""
+        library = publication.library
+        return [
+            [(placed.card.lines, placed.replaced and placed.replaced.lines) for placed in publication.placed],
+            own_checks(library) if self.wanted.checks else None,
+            library.own_registry if self.branch.gates else None,
         ]
-        return [path.relative_to(self.library.root).as_posix() for path in paths]
-
-    def _run_gates(self, folder: Path) -> None:
-        for gate in self.gates:
-            self._tell("publish.gating", command=gate)
-            finished = process.run(gate, folder, self.timeout, environment=unattended())
-            if finished.status != 0:
-                self.output = finished.tail()
-                if finished.status is None:
-                    raise Refusal("publish.gate_timed_out", command=gate, seconds=f"{self.timeout:g}")
-                raise Refusal("publish.gate_failed", command=gate, status=finished.status)
-
-    def _commit(self, git: Git, current: Publication) -> str:
-        """After the gates, since one may be the repository's own builder of the registry."""
-        allowed = self._allowed(current)
-        names = git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *allowed)
-        if allowed[0] not in names:
-            raise Refusal("publish.ignored", path=allowed[0])
-        git("add", "--", *names)
-        git("commit", "--quiet", "--message", f"{self._title()}\n\n{_TRAILER}", "--", *names)
-        return git("rev-parse", "HEAD")
 
     def _title(self) -> str:
-        return f"{'Update' if self.publication.replaced else 'Add'} card {self.draft.id}"
+        verb = "Update" if all(placed.replaced for placed in self.publication.placed) else "Add"
+        if len(self.ids) > 1:
+            return f"{verb} {len(self.ids)} cards"
+        return f"{verb} card {self.ids[0]}" if self.ids else "Update card statuses and feedback"
 
-    def _merge(self, head: str) -> None:
+    def _merge(self, head: str, current: Publication) -> None:
         requests = PullRequests(self.repository)
-        if not (url := requests.find_open(self.branch)):
-            self._tell("publish.opening")
-            url = requests.create(self.branch, self._title(), self.draft.description)
+        if not (url := requests.find_open(self.branch.name)):
+            self._tell(Message("publish.opening"))
+            lines = [
+                f"- {card.id} ({card.status}): {card.description}" for card in current.cards_after().values()
+            ]
+            lines += [f"- {id}: feedback" for id in current.changes.counts]
+            url = requests.create(self.branch.name, self._title(), "\n".join(lines))
         self.fields.update(state="open", pull_request=url)
-        self._tell("publish.waiting", url=url)
+        self._remember(head, current)
+        self._tell(Message("publish.waiting", url=url))
         if self._await_green(requests, url, head):
-            self._tell("publish.merging")
+            self._tell(Message("publish.merging"))
             requests.merge(url, head)
             if requests.view(url).get("state") != "MERGED":  # a merge queue only takes it in
                 raise Refusal("publish.queued", url=url)
@@ -227,6 +267,7 @@ class RemotePublisher(LocalPublisher):
             if seen.get("state") == "MERGED":
                 return False
             if seen.get("state") == "CLOSED":
+                self._note(lambda plan: pushes.forget(plan, self.library.root, self.ids, counts=False))
                 raise Refusal("publish.closed", url=url)
             # Just after a push, the checks can still be those of the commit before.
             checks, failed = requests.checks(url) if seen.get("headRefOid", head) == head else ("pending", [])
@@ -242,18 +283,36 @@ class RemotePublisher(LocalPublisher):
             self.session.progress(Message("publish.waiting", url=url), int(waited), math.ceil(self.timeout))
             stopping.pause(min(pauses.pop(0) if len(pauses) > 1 else pauses[0], self.timeout - waited))
 
+    def _note(self, change: Callable[[Plan], None]) -> None:
+        def planner() -> Plan:
+            change(plan := Plan(Message("publish.pushed", branch=self.branch.name)))
+            return plan
+
+        self.session.change_files(planner, stack=UNLISTED)
+
+    def _remember(self, head: str, current: Publication) -> None:
+        stats = f"{head}:{self._short(self.library.stats)}"
+        blob = self.repository.git("rev-parse", stats) if current.changes.counts else None
+        drafts = {draft.id: pushes.fingerprint(draft) for draft in self.drafts}
+        place = (str(self.library.root), self.branch.name, self.fields["pull_request"])
+        push = pushes.Push(*place, drafts, self.wanted.edits, blob, self.edits.rises if blob else {})
+        self._note(lambda plan: pushes.remember(plan, push))
+
     def _finish(self) -> Message:
         self.fields["state"] = "published"
 
         def planner() -> Plan:
-            plan, draft = (
-                Plan(Message("publish.merged", id=self.draft.id, base=self.base)),
-                read_card(self.draft.path),
-            )
-            if draft.document.data == self.draft.document.data:
-                close_draft(plan, draft, "accepted")
-            elif draft.document.exists:
-                plan.notices.append(Message("publish.draft_edited", path=draft.path))
+            plan = Plan(Message("publish.merged", id=self.subject, base=self.base))
+            for pushed in self.drafts:
+                draft = read_card(pushed.path)
+                if draft.document.data == pushed.document.data:
+                    close_draft(plan, draft, "accepted")
+                elif draft.document.exists:
+                    plan.notices.append(Message("publish.draft_edited", path=draft.path))
+            taken_back = self.wanted.edits and self.edits.plan_taking_back(plan)
+            if self.wanted.edits and not taken_back:
+                plan.notices.append(Message("publish.edits_stay"))
+            pushes.forget(plan, self.library.root, self.ids, counts=taken_back)
             return plan
 
         self.plan = self.session.change_files(planner, stack=UNLISTED)
@@ -264,12 +323,9 @@ class RemotePublisher(LocalPublisher):
         return self.plan.summary
 
 
-def _lines(card: Card | None) -> list[str] | None:
-    return card.lines if card else None
-
-
-def publisher_for(session: Session, draft: Card, library: CardLibrary) -> LocalPublisher:
-    repository = Repository.of(library, max(30, session.settings.number("publish.timeout")))
-    return (
-        RemotePublisher(session, draft, repository) if repository else LocalPublisher(session, draft, library)
-    )
+def publisher_for(session: Session, wanted: Wanted, library: CardLibrary) -> LocalPublisher:
+    if repository := Repository.of(library, max(30, session.settings.number("publish.timeout"))):
+        return RemotePublisher(session, wanted, repository)
+    if wanted.edits or wanted.checks or wanted.include:
+        raise Refusal("publish.no_remote", path=library.root)
+    return LocalPublisher(session, Publication(wanted.drafts, library))

@@ -2,9 +2,10 @@
 
 import os
 from argparse import Namespace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_ID, register_reading, root_of
+from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.library.cards import drafts
@@ -76,8 +77,7 @@ def reject(session: Session, arguments: Namespace) -> Result:
     return Result.of(session.change_files(lambda: drafts.plan_reject(_draft(session, arguments, whole=True))))
 
 
-def _draft_to_publish(session: Session, arguments: Namespace) -> Card:
-    typed = arguments.id
+def _draft_to_publish(session: Session, arguments: Namespace, typed: str) -> Card:
     if not typed.endswith(".md") and os.sep not in typed and "/" not in typed:
         folder = root_of(session, Namespace(root=arguments.drafts))
         return find_draft(drafts_folder(session.settings, folder), typed, whole=arguments.yes)
@@ -87,24 +87,45 @@ def _draft_to_publish(session: Session, arguments: Namespace) -> Card:
     return draft
 
 
+def _drafts_to_publish(session: Session, arguments: Namespace) -> list[Card]:
+    if not (arguments.id or arguments.edits):
+        raise UsageError("cli.missing", names="ID", command="drafts publish")
+    found: dict[str, Card] = {}
+    for typed in arguments.id:
+        draft = _draft_to_publish(session, arguments, typed)
+        if found.setdefault(draft.id, draft).path != draft.path:
+            raise Refusal("publish.same_id", id=draft.id)
+    return list(found.values())
+
+
+def _inside_repository(typed: str) -> str:
+    if (path := PurePosixPath(typed)).is_absolute() or ".." in path.parts or not path.parts:
+        raise ValueError(typed)
+    return str(path)
+
+
 @command(
     "drafts publish",
     "publish.help",
-    arg("id", help="publish.flag_id", metavar="ID"),
+    arg("id", help="publish.flag_id", metavar="ID", nargs="*"),
+    arg("--edits", help="publish.flag_edits", action="store_true"),
+    arg("--checks", help="publish.flag_checks", action="store_true"),
+    arg("--include", help="publish.flag_include", metavar="FILE", action="append", type=_inside_repository),
     arg("--root", help="publish.flag_root", metavar="CARDS_DIR"),
     arg("--drafts", help="publish.flag_drafts", metavar="DIR"),
     arg("--yes", help="publish.flag_yes", action="store_true"),
     effects=Effect.FILES | Effect.WAITS,
 )
 def publish(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.library.cards.publication import Unfit
-    from ustht_tui.workspace.publish import publisher_for
+    from ustht_tui.library.cards.publishing.publication import Unfit
+    from ustht_tui.workspace.publish import Wanted, publisher_for
 
     session.require_writable()
-    draft = _draft_to_publish(session, arguments)
+    chosen = _drafts_to_publish(session, arguments)
+    wanted = Wanted(chosen, arguments.edits, arguments.checks, arguments.include or ())
     library = card_libraries(session.settings, root_of(session, arguments, must_exist=False))[-1]
     try:
-        publisher = publisher_for(session, draft, library)
+        publisher = publisher_for(session, wanted, library)
     except Unfit as unfit:
         result = Result.of_problems(unfit.problems, session.project)
         result.error = unfit.message
@@ -115,7 +136,10 @@ def publish(session: Session, arguments: Namespace) -> Result:
     if session.dry or not arguments.yes:
         steps = publisher.steps()
         numbered = [f"{number}. {step}" for number, step in enumerate(steps, 1)]
-        result.lines = [Message("publish.will", id=draft.id), *numbered, publisher.caveat(), *warning_lines]
+        first = [*(f"! {notice}" for notice in publisher.notices), *map(str, publisher.offers())]
+        heading = Message("publish.will", id=publisher.subject)
+        result.lines = [*first, heading, *numbered, publisher.caveat(), *warning_lines]
+        result.data["cautions"] = publisher.notices
         result.data["steps"] = steps
         result.plans = [publisher.plan]
         if not session.dry:

@@ -94,6 +94,11 @@ class Card:
         return [part.strip() for part in parts if isinstance(part, str) and part.strip()]
 
     @property
+    def is_hidden(self) -> bool:
+        """Then no registry or stats of ours that gets published may name it."""
+        return self.field("visibility") in ("private", "local-only")
+
+    @property
     def body(self) -> str:
         return "\n".join(self.lines[self.head.end :])
 

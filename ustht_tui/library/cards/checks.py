@@ -23,6 +23,7 @@ SECTIONS = ("Trigger", "Fix", "Reuse Rule")
 _COMMON = ("id", "type", "title", "description", "tags", "status", "context_cost", *VERIFY_FIELDS)
 _V3_REQUIRED = ("name", *_COMMON, "produces", "created", "last_verified")
 _FLAT_REQUIRED = (*_COMMON, "kind", "visibility")
+_VISIBILITIES = ("public", "team", "private", "local-only")
 _COSTS = ("low", "medium", "high")
 
 _PLACEHOLDER = re.compile(r"[-*\s]*(?:todo|tbd|fixme|n/?a|none|\.{3}|…|待补充?|待定|无)?[.。\s]*", re.I)
@@ -69,14 +70,13 @@ def _schema(card: Card) -> Iterator[Problem]:
         "type": DOMAINS if card.flat else TYPES,
         "status": (*STATUSES, "draft") if card.flat else STATUSES,
         "context_cost": _COSTS,
+        **({"kind": ("card",), "visibility": _VISIBILITIES} if card.flat else {}),
     }
     for name, allowed in choices.items():
         if (value := card.field(name)) and value not in allowed:
             yield _at(card, name, "error", "cards.field_choice", value=value, choices=", ".join(allowed))
     if not is_valid_name(card.id):
         yield _at(card, "id", "error", "cards.field_id", value=card.id)
-    if bad := [tag for tag in card.listed("tags") if not is_kebab(tag)]:
-        yield _at(card, "tags", "warning", "cards.field_tags", value=", ".join(bad))
     if not card.flat:
         yield from _version_3(card)
 
@@ -182,8 +182,10 @@ _RULES = (
 _checked: WeakKeyDictionary[Card, tuple[str, list[Problem]]] = WeakKeyDictionary()
 
 
-def checklist(card: Card, *, draft: bool = True, summary_zh: Severity | None = None) -> list[Check]:
-    """`summary_zh` is how much a missing Chinese summary matters in the library."""
+def checklist(
+    card: Card, *, draft: bool = True, summary_zh: Severity | None = None, strict_tags: bool = False
+) -> list[Check]:
+    """`summary_zh` is how much a missing Chinese summary matters in the library; its validator may check tags."""
     reading = [*card.document.problems(), *card.head.problems]
     if not card.head.present:
         unread = [] if card.document.refusal else [Problem("error", Message("cards.no_head"), card.path, 1)]
@@ -196,6 +198,9 @@ def checklist(card: Card, *, draft: bool = True, summary_zh: Severity | None = N
         reading.append(Problem("error", Message("cards.not_strict"), card.path, line))
     if summary_zh and not card.field("summary_zh"):
         checks[0].problems.append(_at(card, "summary_zh", summary_zh, "cards.summary_zh"))
+    if bad := ", ".join(tag for tag in card.listed("tags") if not is_kebab(tag)):
+        severity: Severity = "error" if strict_tags else "warning"
+        checks[0].problems.append(_at(card, "tags", severity, "cards.field_tags", value=bad))
     checks[0].problems[:0] = reading
     return checks
 

@@ -17,9 +17,9 @@ def edit_card(plan: Plan, library: CardLibrary, card: Card, **fields: str) -> Ca
     return Card(Document(card.path, plan.edit(card.document).result()))
 
 
-def retire(plan: Plan, library: CardLibrary, card: Card, successor: str) -> Card:
+def retirement(card: Card, successor: str) -> dict[str, str]:
     verified = {} if card.status == "retired" else {"last_verified": utc_today()}
-    return edit_card(plan, library, card, status="retired", superseded_by=successor, **verified)
+    return {"status": "retired", "superseded_by": successor, **verified}
 
 
 def plan_status(entry: LibraryCard, status: str) -> Plan:
@@ -38,7 +38,7 @@ def plan_supersede(old: LibraryCard, new: LibraryCard) -> Plan:
     if new.card.status == "retired":
         raise Refusal("cards.successor_retired", id=new.id)
     plan = Plan(Message("cards.superseded", old=old.id, new=new.id))
-    retired = retire(plan, old.library, old.card, new.card.id)
+    retired = edit_card(plan, old.library, old.card, **retirement(old.card, new.card.id))
     predecessors = dict.fromkeys([*new.card.listed("supersedes"), old.card.id])
     edit_card(plan, new.library, new.card, supersedes=",".join(predecessors))
     Registry(old.library).follow(plan, [retired])

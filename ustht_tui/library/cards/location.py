@@ -11,7 +11,7 @@ from ustht_tui.config.places import data_folder
 from ustht_tui.config.settings import Settings
 from ustht_tui.files import disk
 from ustht_tui.files.document import Document, Signature
-from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.access import json_or_none, read_or_stand_in
 from ustht_tui.library.cards.card import Card, read_card
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem
@@ -91,6 +91,34 @@ class CardLibrary:
     @property
     def stats(self) -> Path:
         return self.registry.with_name("stats.json")
+
+    @property
+    def scripts(self) -> dict[str, object]:
+        """Those of the repository's package.json."""
+        package = json_or_none(self.read(self.root / "package.json").text) if self.nested else None
+        scripts = package.get("scripts") if isinstance(package, dict) else None
+        return scripts if isinstance(scripts, dict) else {}
+
+    @property
+    def own_registry(self) -> list[Path]:
+        """The files of a registry that the repository builds for itself."""
+        folder = self.root / "ai/registry"
+        paths = folder.glob("*.json") if self.snapshot is None else self.snapshot
+        return sorted(path for path in paths if self.nested and path.parent == folder)
+
+    @property
+    def builds_registry(self) -> bool:
+        """Then it gets none of ours, unless it has one already."""
+        builds = self.own_registry or "build:registry" in self.scripts
+        return bool(builds) and not self.read(self.registry).exists
+
+    def is_read(self, path: Path) -> bool:
+        """Whether a snapshot needs this file."""
+        if path.suffix == ".md":
+            return path.is_relative_to(self.folder)
+        packages = (self.root / "package.json", self.root / "package-lock.json")
+        in_registry = path.suffix == ".json" and path.parent == self.root / "ai/registry"
+        return in_registry or path in (self.registry, self.stats, *packages)
 
     def read(self, path: Path) -> Document:
         if self.snapshot is None:

@@ -157,7 +157,10 @@ def plan_pull(library: CardLibrary, pulled: list[Pulled]) -> Plan:
     plan.result = {name: sum(i["outcome"] == name for i in items) for name in ("added", "kept", "skipped")}
     plan.summary = Message("cards.pulled", **plan.result)
     if plan.result["added"]:
-        Registry(library).rebuild(plan, cards)
+        if library.builds_registry:
+            plan.notices.append(Message("cards.own_registry"))
+        else:
+            Registry(library).rebuild(plan, cards)
         plan.notices.append(Message("cards.pulled_untrusted"))
     plan.result["items"] = items
     return plan

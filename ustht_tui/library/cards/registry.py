@@ -10,7 +10,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards.card import Card
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.table import Rows, Table
-from ustht_tui.messages import Message, Problem
+from ustht_tui.messages import Message, Problem, Refusal
 
 _COLUMNS = ("title", "summary", "status", "public_url")
 
@@ -61,7 +61,7 @@ class Registry:
         """Entries keep their order, and a card that can't be read for now keeps its entry."""
         old, new = self.table.rows, Rows()
         for card in cards:
-            if card.head.present and card.field("visibility") != "private":
+            if card.head.present and not card.is_hidden:
                 new.setdefault(card.id, self._entry(card))
             elif not card.head.present and card.id in old:
                 new.setdefault(card.id, old[card.id])
@@ -69,12 +69,16 @@ class Registry:
         return {id: new[id] for id in (sorted(order) if list(old) == sorted(old) else order)}
 
     def rebuild(self, plan: Plan, cards: Iterable[Card]) -> None:
+        if self.library.builds_registry:
+            raise Refusal("cards.own_registry")
         self.library.guard(self.library.registry)
         self.table.write(plan, self.rows_for(cards), "derived")
 
     def follow(self, plan: Plan, changed: Iterable[Card]) -> None:
         """Update these cards' entries, if they have any."""
-        if self.table.problem:
+        if self.library.builds_registry:
+            plan.notices.append(Message("cards.own_registry_edit"))
+        elif self.table.problem:
             plan.notices.append(Message("cards.registry_left", cause=self.table.problem.message))
         elif entries := {card.id: self._entry(card) for card in changed if card.id in self.table.rows}:
             self.library.guard(self.library.registry)
@@ -83,6 +87,8 @@ class Registry:
     def differences(self, cards: list[Card]) -> list[Problem]:
         if self.table.problem:
             return [self.table.problem]
+        if self.library.builds_registry:
+            return [Problem("warning", Message("cards.own_registry"), self.library.root)]
         old, new = self.table.rows, self.rows_for(cards)
         found = [
             *(Message("cards.registry_lacks", id=id) for id in new if id not in old),

@@ -14,10 +14,8 @@ from ustht_tui.library.cards.card import STATUSES, VERIFY_FIELDS, Card, read_car
 from ustht_tui.library.cards.checks import (
     Check,
     card_problems,
-    checklist,
     problems_in,
     secrets_in,
-    summary_zh_demand,
 )
 from ustht_tui.library.cards.location import (
     CardLibrary,
@@ -26,6 +24,8 @@ from ustht_tui.library.cards.location import (
     read_folder,
     unique_ids,
 )
+from ustht_tui.library.cards.publishing.pushes import Push, pushes_file, read_pushes, waiting_in
+from ustht_tui.library.cards.publishing.shape import Conventions
 from ustht_tui.library.cards.reviews import Review, read_reviews, rejections, reviews_file
 from ustht_tui.library.cards.similar import similar
 from ustht_tui.library.cards.stats import Counts, Stats, why_retire
@@ -97,18 +97,22 @@ def verify_detail(card: Card) -> Detail:
 
 def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
     folder, libraries = drafts_folder(settings, root), card_libraries(settings)
-    listing = Listing(watched=[folder, reviews_file(), *(library.folder for library in libraries)])
+    listing = Listing(
+        watched=[folder, reviews_file(), pushes_file(), *(library.folder for library in libraries)]
+    )
     drafts, reviews = read_folder(folder, listing.problems), read_reviews()
     target = libraries[-1].cards() if drafts else []
     published = [*(card for library in libraries[:-1] if drafts for card in library.cards()), *target]
-    demand, rejected = summary_zh_demand(target, repository=libraries[-1].nested), rejections(reviews)
+    conventions, rejected, pushes = Conventions(libraries[-1], target), rejections(reviews), read_pushes()
     for id, draft in zip(unique_ids(drafts), drafts, strict=True):
-        item, checks = _item("drafts", id, draft), checklist(draft, summary_zh=demand)
+        item, checks = _item("drafts", id, draft), conventions.checklist(draft)
         item.problems = problems_in(checks)
         ready = all(problem.severity != "error" for problem in item.problems)
         item.badge = Message("cards.badge_ready" if ready else "cards.badge_unready")
-        item.fields["ready"] = ready
+        item.fields.update(ready=ready, state="ready" if ready else "unready")
         item.details = partial(_draft_details, draft, checks, published, target, rejected)
+        if push := waiting_in(pushes, draft):
+            _show_pushed(item, push, merged=conventions.holds(draft))
         listing.items.append(item)
     listing.items.sort(key=_group)
     verdicts = Counter(review.verdict for review in reviews)
@@ -120,6 +124,18 @@ def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
     )
     listing.overview = [Detail(Message("cards.title_review"), lines)]
     return listing
+
+
+def _show_pushed(item: Item, push: Push, *, merged: bool) -> None:
+    item.badge = Message("cards.badge_merged" if merged else "cards.badge_waiting")
+    item.fields.update(ready=False, state="merged" if merged else "waiting")
+    item.fields.update(branch=push.branch, pull_request=push.pull_request, with_edits=push.with_edits)
+    line = Message("cards.merged_line" if merged else "cards.waiting_line", branch=push.branch)
+    pushed, rest = (
+        Detail(Message("cards.title_status"), (line, *filter(None, [push.pull_request]))),
+        item.details,
+    )
+    item.details = lambda: [pushed, *rest()]
 
 
 def _draft_details(

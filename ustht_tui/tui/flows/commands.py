@@ -19,7 +19,7 @@ from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
-from ustht_tui.tui.dialogs.reader import Reader, yes
+from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.host import Host
@@ -94,7 +94,17 @@ def show_created(app: Host, result: Result) -> None:
     (app.complain if result.notices else app.tell)(*result.lines, *result.notices)
 
 
-async def confirm(app: Host, title: Message, words: list[str], then: Callback | None = None) -> None:
+def _effect(result: Result) -> list[object]:
+    return [*(plan.effect() for plan in result.plans), *map(str, result.data.get("steps", ()))]
+
+
+async def confirm(
+    app: Host,
+    title: Message,
+    words: list[str],
+    then: Callback | None = None,
+    others: Callable[[Result], list[Answer]] = lambda shown: [],
+) -> None:
     """Show the command's dry run first. If it would do something else by the time of the yes, ask again."""
 
     async def dry_run() -> Result:
@@ -110,8 +120,8 @@ async def confirm(app: Host, title: Message, words: list[str], then: Callback | 
         return
 
     async def apply() -> None:
-        if [plan.effect() for plan in (await dry_run()).plans] != [plan.effect() for plan in shown.plans]:
-            await confirm(app, title, words, then)
+        if _effect(await dry_run()) != _effect(shown):
+            await confirm(app, title, words, then, others)
             app.complain(Message("app.preview_stale"))
         elif then:
             await then()
@@ -120,9 +130,8 @@ async def confirm(app: Host, title: Message, words: list[str], then: Callback | 
 
     if not then:
         shown.lines = [Message("app.outcome", summary=line) for line in shown.lines]
-    await app.ask(
-        Reader(title, _blocks(app, shown), yes(title if then else Message("app.apply"), apply), large=True)
-    )
+    go_ahead = yes(title if then else Message("app.apply"), apply)
+    await app.ask(Reader(title, _blocks(app, shown), go_ahead, *others(shown), large=True))
 
 
 async def run_behind(app: Host, title: Message, words: list[str]) -> None:

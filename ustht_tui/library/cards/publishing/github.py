@@ -6,15 +6,31 @@ from typing import Any, Literal
 
 from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards import process
-from ustht_tui.library.cards.repository import Repository, require_success, unattended
+from ustht_tui.library.cards.publishing.repository import Repository, require_success, unattended
 from ustht_tui.messages import Refusal
 
 Checks = Literal["green", "red", "pending", "none"]
 _EXIT_PENDING = 8
+_ADDRESS = re.compile(
+    r"(?:[\w+]+://|(?=[^/]*:))(?:[^@/]+@)?(?P<host>[\w.-]+)(?::\d+/|:/?|/)(?P<name>[\w.-]+/[\w.-]+?)(?:\.git)?/?"
+)
 
 
 def has_gh() -> bool:
     return shutil.which("gh") is not None
+
+
+def _on_forge(repository: Repository) -> str | None:
+    """HOST/OWNER/NAME. In an SSH address the host may be an alias, which `ssh -G` resolves without connecting."""
+    if not (named := _ADDRESS.fullmatch(repository.url)):
+        return None
+    host = named["host"]
+    if not repository.url.startswith(("http://", "https://", "git://")) and shutil.which("ssh"):
+        settings = process.run(
+            ["ssh", "-G", "--", host], repository.library.root, repository.git.timeout
+        ).text
+        host = next(iter(re.findall(r"^hostname (\S+)", settings, re.M)), host)
+    return f"{'github.com' if host == 'ssh.github.com' else host}/{named['name']}"
 
 
 class PullRequests:
@@ -22,8 +38,8 @@ class PullRequests:
         self.repository = repository
         self.timeout = repository.git.timeout
         # With several remotes gh prefers `upstream`, which isn't where the branch went.
-        named = re.search(r"([\w.-]+)(?::\d+)?[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", repository.url)
-        self._target = {"GH_REPO": f"{named[1]}/{named[2]}"} if named and repository.has_other_remotes else {}
+        named = _on_forge(repository) if repository.has_other_remotes else None
+        self._target = {"GH_REPO": named} if named else {}
 
     def _attempt(self, *words: str) -> process.Finished:
         folder = self.repository.library.root

@@ -91,7 +91,7 @@ class Repository:
 
     def _base_branch(self) -> str:
         head = self.git.attempt("symbolic-ref", "--quiet", self.tracking("HEAD")).text
-        names = ("main", head.removeprefix(self.tracking("")), "master")
+        names = (head.removeprefix(self.tracking("")), "main", "master")
         return next((name for name in names if name and self.git.commit_of(self.tracking(name))), "main")
 
     def fetch(self, branch: str) -> str:
@@ -104,18 +104,12 @@ class Repository:
             self.fetch(branch) if self.git("ls-remote", "--", self.remote, f"refs/heads/{branch}") else None
         )
 
-    def last_fetched(self) -> CardLibrary:
-        """The library on the base branch as far as we know it, without the network."""
-        commit = self.git.commit_of(self.tracking(self.base))
-        return self.library_at(commit) if commit else self.library
-
     def library_at(self, commit: str) -> CardLibrary:
         library, blobs = self.library, {}
         for entry in self.git.names("ls-tree", "-r", "-z", commit):
             facts, _, name = entry.partition("\t")
             path = library.root / name
-            is_card = path.suffix == ".md" and path.is_relative_to(library.folder)
-            if facts.startswith("100") and (is_card or path in (library.registry, library.stats)):
+            if facts.startswith("100") and library.is_read(path):
                 blobs[path] = facts.split()[2]
         feed = "".join(f"{blob}\n" for blob in blobs.values()).encode()
         finished = self.git.attempt("cat-file", "--batch", feed=feed, GIT_NO_LAZY_FETCH="1")

@@ -1,0 +1,1 @@
+"""Getting drafts, status changes and feedback into a library, and into its repository."""
