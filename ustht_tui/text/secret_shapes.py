@@ -89,6 +89,8 @@ _NOT_VALUES = re.compile(
     r"|masked|hashed|encrypted|unset|\w*password"
 )
 _GOES_ON_AS_CODE = re.compile(r" (?:[<>]=?|[=!]==?|[-+*/%]|\?\??|&&|\|\||if|or) ")
+# Also where a raw line, a listing or a quoted field goes on after it: it must be masked there as it is alone.
+_END_OF_TEXT = re.compile(r"""["']?(?:[\r\n]|\Z)|[。，”」（]| \| [a-z-]{1,20}:|  \(| <!--| [·↵] """)
 _VARIABLE = re.compile(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)+")
 _WELL_KNOWN = re.compile(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
 
@@ -165,7 +167,7 @@ def _fits_label(match: re.Match[str], value: str) -> bool:
         return True
     if link and _WORDS.fullmatch(value) and _is_literal(value) and not _TALK.fullmatch(value):
         # Plain words count only when nothing follows and they make a passphrase or come after a colon.
-        ends = match.string[match.end("value") : match.end("value") + 1] in ("", "\n", "\r", "。", "，")
+        ends = bool(_END_OF_TEXT.match(match.string, match.end("value")))
         is_phrase = value.count("-") >= 3 or len(re.findall("[A-Z][a-z]", value)) >= 3
         return ends and (is_phrase or (link in (":", "：", "是", "为") and len(value) >= 8))
     return _is_password(value) and (bool(link) or any(map(str.isdigit, value)))

@@ -6,6 +6,9 @@ import signal
 import sys
 from contextlib import suppress
 
+from ustht_tui.files import disk
+from ustht_tui.messages import Message
+from ustht_tui.tui import styled
 from ustht_tui.tui.hangup import forgive_lost_output, on_hangup
 from ustht_tui.tui.paste import guard_pastes
 from ustht_tui.workspace.session import Session
@@ -24,6 +27,16 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
     forgive_lost_output()
     running = UsthtApp(session)
     running.editor.environment = editor_environment or running.editor.environment
+
+    def tell_while_blocked(message: Message) -> None:
+        """Nothing is painted during a wait for the lock, so this goes straight onto the last row."""
+        if running._driver:
+            line = styled.line(message)
+            line.truncate(running.size.width - 1, overflow="ellipsis")
+            running._driver.write(f"\x1b[{running.size.height};1H\x1b[0m\x1b[2K{line.plain}")
+            running.call_later(lambda: running.screen.refresh())
+
+    disk.lock_wait.tell = tell_while_blocked
 
     def stop(number: int) -> None:
         if not (number == signal.SIGINT and running.editor.is_open):  # that Ctrl+C was for the editor

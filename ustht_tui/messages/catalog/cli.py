@@ -121,8 +121,8 @@ MESSAGES = {
         "想法库    {path}\n技能      {skill}\n即时记录  {instant}\n上次归入  {last_sortin}\n待处理    {pending}\nraw 文件  共 {raw_files} 个，{unprocessed_files} 个未处理\n维度      {dimensions}",
     ),
     "waiting_for_lock": (
-        "Waiting for another ustht process, which holds {path}. Ctrl+C gives up.",
-        "正在等待另一个 ustht 进程，它占用着 {path}。按 Ctrl+C 放弃。",
+        "Waiting for another ustht process, which holds {path}.",
+        "正在等待另一个 ustht 进程，它占用着 {path}。",
     ),
     "output_failed": ("The output can't be written: {cause}.", "无法写出结果：{cause}。"),
     "output_lost": (

@@ -45,7 +45,7 @@ class Form(Dialog):
         """`about` is kept with unsaved text, as JSON, for whoever opens the form again."""
         super().__init__(title, large=len(fields) > 4 or any(field.value.count("\n") > 8 for field in fields))
         self.fields = fields
-        self.heading, self.about = str(title), about
+        self.heading, self.about = str(title).partition(" · Ctrl")[0], about  # without its key hint
         self._stand_ins = StandIns(reveal=reveal)
         self._keeper: Keeper | None = None
         self.areas = [self._area(field) for field in fields]
