@@ -29,6 +29,9 @@ SOURCES = {
         Source("memory", "memory.source:load_memory", "memory", "index", deletable=True),
         Source("skills", "skills.source:load_skills", "skill", "fix", deletable=True, configurable=True),
         Source("rules", "skills.source:load_rules", "rule", "fix", deletable=True, configurable=True),
+        Source(
+            "instructions", "instructions.source:load_instructions", "instructions", "fix", deletable=True
+        ),
     )
 }
 

@@ -83,8 +83,9 @@ def _unapproved(chain: Chain, first: Path, target: Path) -> Message | None:
     """Claude Code asks once before a project's file may import from outside the folder where it started."""
     if target.is_relative_to(chain.start) or first.is_relative_to(CLAUDE.home):
         return None
-    state = settings.Layers([(from_environment("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"])
-    approved = state.get("projects", chain.top.as_posix(), "hasClaudeMdExternalIncludesApproved")
+    approved = settings.claude_state().get(
+        "projects", chain.top.as_posix(), "hasClaudeMdExternalIncludesApproved"
+    )
     return None if approved else Message("context.unapproved")
 
 

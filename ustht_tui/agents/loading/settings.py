@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.agents.tools import CLAUDE, CODEX, GEMINI
+from ustht_tui.agents.tools import CLAUDE, CODEX, GEMINI, from_environment
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.messages import Refusal
 
@@ -93,6 +93,10 @@ def claude_layers(start: Path) -> Layers:
             CLAUDE.home / "settings.json",
         ]
     )
+
+
+def claude_state() -> Layers:
+    return Layers([(from_environment("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"])
 
 
 def codex_layers(start: Path) -> Layers:

@@ -6,6 +6,9 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.diff import short_path
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.instructions.collection import Instructions
+from ustht_tui.library.instructions.editing import plan_add
 from ustht_tui.library.skills.places import TOOLS
 from ustht_tui.messages import Message
 from ustht_tui.thoughts import lookup
@@ -21,24 +24,32 @@ from ustht_tui.workspace.session import Session
     arg("--to", help="promote.arg_to", choices=tuple(promote.SOURCE_OF)),
     arg("--name", help="promote.arg_name", metavar="NAME"),
     arg("--tool", help="promote.arg_tool", choices=TOOLS),
+    arg("--file", help="context.arg_file", metavar="ID"),
     arg("--yes", help="promote.arg_yes", action="store_true"),
     effects=Effect.FILES,
 )
 def promote_thought(session: Session, arguments: Namespace) -> Result:
-    if arguments.tool and arguments.to not in ("rule", "skill"):
+    if arguments.tool and arguments.to not in ("rule", "skill", "instructions"):
         raise UsageError("promote.tool_needs_home")
+    if arguments.file and arguments.to != "instructions":
+        raise UsageError("promote.file_needs_home")
     entry = lookup.find(session.read_store(), [arguments.id])[0]
     if arguments.to:
         require_consent([entry], given=arguments.yes, code="promote.secret_needs_yes")
     home, reason = promote.recommend(entry.text)
     name = promote.suggested_name(entry) if arguments.name is None else arguments.name
     elsewhere = promote.already_elsewhere(entry.text, promote.library_items(session.settings))
+
+    def plan() -> Plan:
+        if arguments.to != "instructions":
+            return promote.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
+        files = Instructions(session.project)
+        added = files.fenced(plan_add(files, entry.text, arguments.tool, arguments.file))
+        added.result["source"] = arguments.to
+        return added
+
     if arguments.to:
-        result = Result.of(
-            session.change_files(
-                lambda: promote.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
-            )
-        )
+        result = Result.of(session.change_files(plan))
     else:
         next_step = Message("promote.next_step", id=arguments.id, home=home, name=name)
         result = Result([reason] if home == "mdbase" else [reason, next_step], data={"changed": False})

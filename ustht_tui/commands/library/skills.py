@@ -11,6 +11,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.skills import consistency, creation, editing, provision, tuning
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.places import TOOLS, Kind
+from ustht_tui.messages import Message
 from ustht_tui.workspace.session import Session
 
 Planner = Callable[[Resources, Namespace], Plan]
@@ -60,6 +61,14 @@ def _set(collection: Resources, given: Namespace) -> Plan:
     return tuning.plan_set(collection, given.id, wanted)
 
 
+def plan_fix(collection: Resources) -> Plan:
+    plan = consistency.plan_fix(collection)
+    if unmarked := editing.drop_byte_order_marks(plan, collection):
+        plan.result["fixed"] += [problem.to_json() for problem in unmarked]
+        plan.summary = Message("context.fixed", count=len(plan.result["fixed"]))
+    return plan
+
+
 def _register_editing(kind: Kind) -> None:
     _register(
         kind,
@@ -102,7 +111,7 @@ def _register_editing(kind: Kind) -> None:
         arg("--auto-inject", help="skills.arg_auto_inject", choices=_ON_OFF),
         arg("--workflow-only", help="skills.arg_workflow_only", choices=_ON_OFF),
     )
-    _register(kind, "fix", "skills.help_fix", lambda collection, _: consistency.plan_fix(collection))
+    _register(kind, "fix", "skills.help_fix", lambda collection, _: plan_fix(collection))
 
 
 def _register_groups(kind: Kind) -> None:

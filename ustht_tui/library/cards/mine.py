@@ -21,6 +21,7 @@ from ustht_tui.messages import Message
 
 _MAX_LINE_BYTES = 8 * 1024 * 1024  # longer lines are outputs or images
 _REPORT_EVERY_BYTES = 4 * 1024 * 1024
+_COMPRESSED = ".zst"  # Codex packs its older logs
 _MIB = 1024 * 1024
 _WORTH_PARSING = (b'"tool_use"', b'_call"', b'"session_meta"')
 _BY_PATH = re.compile(r"(?<![\w-])cards/((?:[\w.-]{1,100}/){0,6}[\w.-]{1,100})\.md(?![\w-])")
@@ -30,7 +31,8 @@ _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card
 
 def log_files() -> list[Path]:
     folders = (agent.home / name for agent in AGENTS.values() for name in agent.log_folders)
-    return sorted(path for folder in folders for path in folder.rglob("*.jsonl") if path.is_file())
+    found = (path for folder in folders for path in folder.rglob("*.jsonl*"))
+    return sorted(path for path in found if path.suffix in (".jsonl", _COMPRESSED) and path.is_file())
 
 
 class Miner:
@@ -49,6 +51,9 @@ class Miner:
         self._read = self._reported = self._total = 0
 
     def read(self, paths: list[Path]) -> None:
+        if packed := sum(path.suffix == _COMPRESSED for path in paths):
+            self.notices.append(Message("library.packed_logs", count=packed))
+        paths = [path for path in paths if path.suffix != _COMPRESSED]
         self._total = sum(map(_size, paths))
         self._report()
         for path in paths:

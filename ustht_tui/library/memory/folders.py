@@ -2,20 +2,22 @@
 
 import os
 import re
-from contextlib import suppress
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ustht_tui.agents.tools import CLAUDE, claude_settings, from_environment
+from ustht_tui.agents.loading.settings import claude_layers, main_worktree, repository_of, strings
+from ustht_tui.agents.tools import CLAUDE, from_environment
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.disk import names_in
-from ustht_tui.library.access import read_or_stand_in, read_settings
+from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem
 
 TYPES = ("user", "feedback", "project", "reference")
 INDEX = "MEMORY.md"
 OVERFLOW = "MEMORY-more.md"  # where `index --trim` continues the index
+COMMITTED = ".claude/memory"  # teams keep memories there, though no agent loads them by itself
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MAX_SLUG = 200
 
@@ -56,8 +58,10 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     folders = [folder for path in settings.paths("library.memory") for folder in _below(path, project)]
     for folder in folders:
         folder.project = folder.project or repository
-    own = _claude_folder(project, repository)
+    own = claude_folder(project)
     folders.append(_scanned(Folder(own, own / INDEX, "claude", repository)))
+    if os.path.isdir(committed := repository / COMMITTED):
+        folders.append(_scanned(Folder(committed, committed / INDEX, "committed", repository, repository)))
     if os.path.isfile(project / INDEX) or _looks_dated(project / "memory"):
         folders.append(_scanned(_workspace(project, "project", repository, project)))
     named = from_environment("MEMORY_WORKSPACE")
@@ -78,37 +82,27 @@ def agent_parents(project: Path) -> list[Path]:
     return [local / "agent-memory", local / "agent-memory-local", CLAUDE.home / "agent-memory"]
 
 
-def repository_of(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
-
-
 def _text_of(path: Path) -> str:
     return read_or_stand_in(path, 1024 * 1024).text
 
 
-def _main_worktree(repository: Path) -> Path:
-    pointer = _text_of(repository / ".git").strip()
-    if pointer.startswith("gitdir:") and "\0" not in pointer:
-        private = repository / pointer.removeprefix("gitdir:").strip()
-        if (shared := _text_of(private / "commondir").strip()) and "\0" not in shared:  # a submodule has none
-            common = Path(os.path.realpath(private / shared))
-            return common.parent if common.name == ".git" else common
-    return Path(os.path.realpath(repository))
-
-
 def claude_slug(path: Path) -> str:
     """One dash for each UTF-16 unit, as JavaScript counts."""
-    return re.sub("[^A-Za-z0-9]", lambda found: "--" if found[0] > "\uffff" else "-", str(path))
+    composed = unicodedata.normalize("NFC", str(path))
+    return re.sub("[^A-Za-z0-9]", lambda found: "--" if found[0] > "\uffff" else "-", composed)
 
 
-def _claude_folder(project: Path, repository: Path) -> Path:
+def claude_folder(project: Path) -> Path:
     if chosen := _chosen_folder(project):
         return chosen
-    projects, main = CLAUDE.home / "projects", _main_worktree(repository)
+    projects, main = CLAUDE.home / "projects", main_worktree(repository_of(project) or project)
+    named = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    if from_environment("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", named):
+        return projects / named / "memory"
     slug = claude_slug(main)
     if len(slug) > _MAX_SLUG:
         stem = slug[:_MAX_SLUG] + "-"
-        slug = stem + _path_hash(str(main))
+        slug = stem + _path_hash(unicodedata.normalize("NFC", str(main)))
         similar = [name for name in names_in(projects) if name.startswith(stem)]
         if len(similar) == 1:  # builds of Claude Code differ in their hash
             slug = similar[0]
@@ -127,14 +121,11 @@ def _path_hash(text: str) -> str:
 
 
 def _chosen_folder(project: Path) -> Path | None:
-    """`autoMemoryDirectory`. The project's checked-in settings may only name a folder inside it."""
-    local, checked_in, users = claude_settings(project)
-    for path in (local, checked_in, users):
-        with suppress(ValueError, LookupError, TypeError):
-            named = read_settings(path)["autoMemoryDirectory"]
-            folder = Path(os.path.realpath(project / os.path.expanduser(named)))
-            too_wide = Path.home().is_relative_to(folder) or project.is_relative_to(folder)
-            if not too_wide and (path != checked_in or folder.is_relative_to(project)):
+    """`autoMemoryDirectory`, which counts only if it is absolute or starts with `~/`."""
+    for named in strings(list(claude_layers(project).each("autoMemoryDirectory").values())):
+        if os.path.isabs(named) or named.startswith("~/"):
+            folder = Path(os.path.realpath(os.path.expanduser(named)))
+            if not (Path.home().is_relative_to(folder) or project.is_relative_to(folder)):
                 return folder
     return None
 

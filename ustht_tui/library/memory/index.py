@@ -6,13 +6,14 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from ustht_tui.files.document import Document, split_lines
+from ustht_tui.agents.loading.syntax import as_claude_sees
+from ustht_tui.files.document import Document
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.markdown import Link
 from ustht_tui.text.markdown import prose
 
 MAX_LINES = 200
-MAX_BYTES = 25_000
+MAX_UNITS = 25_000
 MAX_LINE_LENGTH = 200
 _FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
 
@@ -26,24 +27,37 @@ class Page:
         self.lines = document.lines()
 
     @cached_property
-    def sizes(self) -> list[int]:
-        """The bytes up to the end of each line. Blank lines at the end don't count."""
-        ended = split_lines(self.document.text)
-        while ended and not ended[-1].strip():
-            ended.pop()
-        return list(accumulate(len(line.encode("utf-8", "replace")) for line in ended))
+    def seen(self) -> dict[int, str]:
+        """The lines that count, by number from 0: no frontmatter, block comment or blank line at either end."""
+        lines = as_claude_sees(self.lines)
+        filled = [number for number, line in lines.items() if line.strip()]
+        return {
+            number: line for number, line in lines.items() if filled and filled[0] <= number <= filled[-1]
+        }
+
+    @cached_property
+    def _totals(self) -> list[int]:
+        """UTF-16 units up to the end of each line that counts, as JavaScript measures text."""
+        units = (len(line.encode("utf-16-le", "replace")) // 2 + 1 for line in self.seen.values())
+        return [total - 1 for total in accumulate(units)]
 
     @property
     def size(self) -> int:
-        return self.sizes[-1] if self.sizes else 0
+        return self._totals[-1] if self._totals else 0
 
-    def fitting(self, lines: int = MAX_LINES, size: int = MAX_BYTES) -> int:
-        """How many whole lines are within both limits."""
-        return sum(total <= size for total in self.sizes[:lines])
+    @property
+    def end(self) -> int:
+        """The number, from 1, of the last line that counts."""
+        return max(self.seen, default=-1) + 1
+
+    def fitting(self, lines: int = MAX_LINES, size: int = MAX_UNITS) -> int:
+        """How many of the file's lines come before the first that passes a limit."""
+        within = sum(total <= size for total in self._totals[:lines])
+        return [*self.seen, self.end][within]
 
     @property
     def past_cut(self) -> list[int]:
-        return list(range(self.fitting() + 1, len(self.sizes) + 1))
+        return list(range(self.fitting() + 1, self.end + 1))
 
     @cached_property
     def links(self) -> list[Link]:

@@ -12,7 +12,7 @@ from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.filing import entry_of
 from ustht_tui.library.memory.folders import OVERFLOW, Folder
-from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINES, Page, is_dead, is_overlong, links_of
+from ustht_tui.library.memory.index import MAX_LINES, MAX_UNITS, Page, is_dead, is_overlong, links_of
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.markdown import BULLET, fences, prose
@@ -103,7 +103,9 @@ def plan_trim(settings: Settings, root: Path | None) -> Plan:
             continue
         (_, index), (_, overflow) = copies.pages(folder)
         cut = _cut(page)
-        tail = [line for line in index[cut : len(page.sizes)] if line != POINTER]
+        tail = [line for line in index[cut:] if line != POINTER]
+        while tail and not tail[-1].strip():
+            tail.pop()
         overflow += [*([""] if overflow else ["# More memories", ""]), *_context(index, cut), *tail]
         del index[cut:]
         if POINTER not in index:
@@ -126,8 +128,9 @@ def plan_trim(settings: Settings, root: Path | None) -> Plan:
 def _cut(page: Page) -> int:
     """Not inside a code block, a list item or a table's head, and not just below a heading."""
     lines = page.lines
-    latest = page.fitting(int(MAX_LINES * _KEPT), int(MAX_BYTES * _KEPT))
+    latest = page.fitting(int(MAX_LINES * _KEPT), int(MAX_UNITS * _KEPT))
     in_code = {n for fence in fences(lines) for n in range(fence.start + 1, fence.stop)}
+    in_code |= {n for n in range(1, page.end) if n not in page.seen and n - 1 not in page.seen}  # comments
     for cut in range(latest, 0, -1):
         above = next((line for line in reversed(lines[:cut]) if line.strip()), "")
         continues = not lines[cut].strip() or lines[cut].startswith((" ", "\t")) or cut in in_code

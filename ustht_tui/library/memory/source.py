@@ -11,9 +11,10 @@ from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.checks import own_problems, secrets_in, warning
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.folders import TYPES, Folder, agent_parents
-from ustht_tui.library.memory.index import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, Page, is_dead, is_overlong
-from ustht_tui.library.memory.mentions import Tree, missing_files
+from ustht_tui.library.memory.index import MAX_LINE_LENGTH, MAX_LINES, MAX_UNITS, Page, is_dead, is_overlong
 from ustht_tui.library.memory.reading import Memory
+from ustht_tui.library.mentions import Mentions
+from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
 
 _MAX_SHOWN = 200  # lines past the cut that the overview quotes
@@ -25,7 +26,9 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
     listing = Listing(sorted(items.values(), key=_type_order), fields={"indexes": []})
     listing.watched = [root] if root else agent_parents(settings.project)
     _link(collection, items)
-    trees = {folder.project: Tree(folder.project) for folder in collection.folders if folder.project}
+    trees = {
+        folder.project: Mentions(Tree(folder.project)) for folder in collection.folders if folder.project
+    }
     indexed = [folder for folder in collection.folders if collection.pages[folder][0].document.exists]
     for folder in collection.folders:
         listing.watched += [folder.path, folder.index, folder.overflow]
@@ -42,8 +45,10 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
         elif missing := collection.unindexed(folder):
             message = Message("memory.no_index", count=len(missing))
             listing.problems.append(Problem("warning", message, folder.index))
-        tree = trees[folder.project] if folder.project else None
-        for memory, problem in _problems_in_context(collection, folder, tree, has_index=folder in indexed):
+        mentions = trees[folder.project] if folder.project else Mentions(Tree(folder.path), personal=True)
+        for memory, problem in _problems_in_context(
+            collection, folder, mentions, has_index=folder in indexed
+        ):
             items[memory].problems.append(problem)
     return listing
 
@@ -81,7 +86,7 @@ def _details(outgoing: list[str], incoming: list[str]) -> list[Detail]:
 
 
 def _problems_in_context(
-    collection: Memories, folder: Folder, tree: Tree | None, *, has_index: bool
+    collection: Memories, folder: Folder, mentions: Mentions, *, has_index: bool
 ) -> Iterator[tuple[Memory, Problem]]:
     memories = [
         memory for memory in collection.of(folder) if memory.document.encoding.certain and not memory.is_log
@@ -91,8 +96,11 @@ def _problems_in_context(
     for memory in collection.unindexed(folder) if has_index else ():
         yield memory, warning(memory, memory.start, "memory.not_indexed")
     for memory in memories:
-        for number, name in missing_files(memory, tree):
+        lines = [(memory.start, memory.description), *memory.prose]
+        for number, name in mentions.missing_paths(lines, [memory.path.parent, folder.index.parent]):
             yield memory, warning(memory, number, "memory.missing_file", file=name)
+        for number, message in mentions.stale_commands(lines) if folder.project else ():
+            yield memory, Problem("warning", message, memory.path, number + 1)
     yield from overlap.between(memories)
     yield from overlap.with_instructions(folder, memories)
 
@@ -120,11 +128,11 @@ def _page_problems(collection: Memories, page: Page, folder: Folder) -> Iterator
 
 def _measure(listing: Listing, page: Page, owner: str, project: Path) -> None:
     cut, name = page.past_cut, owner + page.path.name
-    measured = {"lines": len(page.sizes), "bytes": page.size}
+    measured = {"lines": len(page.seen), "bytes": len(page.document.data), "characters": page.size}
     listing.fields["indexes"].append({"path": str(page.path), **measured, "past_cut": cut})
     listing.gauges += [
-        Gauge(Message("memory.gauge_lines", index=name), len(page.sizes), MAX_LINES),
-        Gauge(Message("memory.gauge_bytes", index=name), page.size, MAX_BYTES),
+        Gauge(Message("memory.gauge_lines", index=name), len(page.seen), MAX_LINES),
+        Gauge(Message("memory.gauge_bytes", index=name), page.size, MAX_UNITS),
     ]
     if not cut:
         listing.overview.append(

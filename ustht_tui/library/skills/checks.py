@@ -7,10 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
+from ustht_tui.agents.loading.readers import chain_of
 from ustht_tui.files.document import Signature, signature_of
+from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.lines import secret_lines
-from ustht_tui.library.names import is_valid_name
+from ustht_tui.library.names import MAX_LENGTH, is_valid_name
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.places import OTHER
 from ustht_tui.library.skills.resource import (
@@ -32,7 +34,9 @@ _UNPARSED = {"skills.no_frontmatter", "skills.invalid_yaml", "skills.no_name", "
 _DETERMINFLOW = {*_UNPARSED, "skills.bom", "skills.bad_metadata", "skills.too_long", "skills.wrong_file_name"}
 # Claude Code loads a skill whatever its frontmatter, so it has no row.
 _REFUSED = {
-    ("codex", "skills"): {*_UNDISCOVERABLE, *_UNPARSED, "skills.long_description"},
+    ("codex", "skills"): {*_UNDISCOVERABLE, *_UNPARSED, "skills.bom", "skills.long_name"}
+    - {"skills.no_name"},
+    ("gemini", "skills"): {*_UNDISCOVERABLE, "skills.no_name", "skills.bom"},
     ("cursor", "skills"): _UNDISCOVERABLE,
     (OTHER, "skills"): _UNDISCOVERABLE,
     ("determinflow", "rules"): _DETERMINFLOW,
@@ -46,11 +50,11 @@ _REFUSED = {
     },
 }
 
-_AGENTS_FILE_BYTES = 32 * 1024
 _LONG_RULE_LINES = 200
 _NOT_SCANNED = (".xsd", ".svg", ".map", ".lock", ".ttf", ".otf", ".woff2", ".png", ".jpg", ".gif", ".pdf")
 _CUSTOMARY = re.compile(r"(?i)(licen[cs]e|readme|notice|changelog)[^/]*|\..*|agents/openai\.yaml")
 _LINK = re.compile(r"\[[^\[\]]*\]\((?:<([^<>]+)>|([^()\s]+))[^()]*\)")
+_PROSE_VALUE = re.compile(r"""^([^:]+:)\s+(?![|>'"\s])(?:[\[{@`].*|.*:\s.*)""")
 _INLINE_CODE = re.compile(r"`[^`]*`")
 _SUPPORT_PATH = re.compile(
     rf"(?<![\w/.~$-])(?:\./)?((?:{'|'.join(SUPPORT_FOLDERS)})/[\w./-]*\.[A-Za-z0-9]+)(?![\w/*{{<-])", re.ASCII
@@ -64,14 +68,45 @@ def check(resource: Resource, project: Path) -> list[Problem]:
     unreadable = resource.document.problems()
     if any(problem.severity == "error" for problem in unreadable):
         return unreadable
-    faults = [*_file_faults(resource), *_body_faults(resource, project)]
+    faults = list(_file_faults(resource))
     faults += _skill_faults(resource) if resource.kind == "skills" else _rule_faults(resource)
+    if not resource.body.strip():
+        faults.append((Message("skills.empty_body"), max(1, resource.body_start)))
     problems = [*unreadable, *(_judged(resource, *fault, resource.path) for fault in faults)]
+    problems += filter(None, [codex_cut(resource.path)] if resource.is_agents_file else [])
     if not resource.is_cursor_rule:  # Cursor itself writes `globs: *.ts`, which isn't YAML
         problems += (problem._replace(severity="warning") for problem in resource.head.problems)
-    problems += (_judged(resource, *fault, resource.path) for fault in hazards(resource.lines))
+    problems += check_text(resource, project)
     problems.sort(key=lambda problem: (problem.severity, problem.line or 0))
     return [*problems, *_support_problems(resource)]
+
+
+def check_text(resource: Resource, project: Path) -> list[Problem]:
+    faults = (*_broken_references(resource, project), *hazards(resource.lines))
+    return [Problem("warning", message, resource.path, line) for message, line in faults]
+
+
+def why_dropped(resource: Resource) -> Message | None:
+    """What makes its tool pass over a skill."""
+    if resource.document.refusal:
+        return resource.document.refusal.message
+    faults = (message for message, _ in (*_file_faults(resource), *_skill_faults(resource)))
+    passed_over = ("skills.wrong_depth", "skills.wrong_file_name")
+    return next((m for m in faults if m.code in passed_over or _refuses(resource, m.code)), None)
+
+
+def codex_cut(path: Path) -> Problem | None:
+    """Codex's limit is for all the files from the repository's root down to this one."""
+    row = next((row for row in chain_of("codex", path.parent).rows if row.path == path), None)
+    if not (row and row.cut_line):
+        return None
+    return Problem("warning", Message("skills.agents_file_cut", **row.reason.values), path, row.cut_line)
+
+
+def _codex_mends(resource: Resource) -> bool:
+    """Codex tries broken YAML again, with quotes around each value that holds `: ` or starts with a mark."""
+    lines = [_PROSE_VALUE.sub(r"\1 text", line) for line in resource.lines[: resource.body_start]]
+    return resource.place.tool == "codex" and frontmatter.parse(lines, resource.path).strict
 
 
 def _refuses(resource: Resource, code: str) -> bool:
@@ -88,10 +123,11 @@ def _file_faults(resource: Resource) -> Iterator[Fault]:
         yield Message("skills.not_utf8", tool=tool), document.stray_line or 1
     elif document.encoding.bom and _refuses(resource, "skills.bom"):
         yield Message("skills.bom", tool=tool), 1
-    if resource.head.present and not resource.head.strict and _refuses(resource, "skills.invalid_yaml"):
+    broken = resource.head.present and not resource.head.strict
+    if broken and _refuses(resource, "skills.invalid_yaml") and not _codex_mends(resource):
         yield Message("skills.invalid_yaml", tool=tool), next((p.line for p in resource.head.problems), 1)
-    in_claude_folder = (place.tool, resource.kind) == ("claude", "skills") and not place.is_claude_plugin
-    one_level_only = place.instance or in_claude_folder
+    flat = place.tool in ("claude", "gemini") and not (place.is_claude_plugin or resource.is_synced)
+    one_level_only = place.instance or (flat and resource.kind == "skills")
     if one_level_only and resource.has_folder and resource.path.parent.parent != place.folder:
         yield Message("skills.wrong_depth", tool=tool, folder=place.folder), 1
     if not place.instance:
@@ -104,13 +140,17 @@ def _file_faults(resource: Resource) -> Iterator[Fault]:
 
 def _skill_faults(resource: Resource) -> Iterator[Fault]:
     head, name, description = resource.head, resource.declared_name, resource.description
+    if resource.place.holds_commands:  # needs no frontmatter
+        return
     if resource.path.name != SKILL_FILE:
         yield Message("skills.wrong_file_name", tool=resource.tool_name, expected=SKILL_FILE), 1
-    if not head.present:
+    if not head.present or (head.start and resource.place.tool in ("codex", "gemini")):
         yield Message("skills.no_frontmatter"), 1
         return
     if not name:
         yield Message("skills.no_name"), head.line_of("name") or 1
+    elif len(name) > MAX_LENGTH and _refuses(resource, "skills.long_name"):
+        yield Message("skills.long_name", count=len(name), limit=MAX_LENGTH), head.line_of("name")
     elif not is_valid_name(name):
         yield Message("skills.bad_name", name=name), head.line_of("name")
     if name and name != resource.path.parent.name:
@@ -135,9 +175,6 @@ def _skill_faults(resource: Resource) -> Iterator[Fault]:
 def _rule_faults(resource: Resource) -> Iterator[Fault]:
     head = resource.head
     if resource.is_agents_file:  # many rules and procedures in one file, by design
-        if len(resource.document.data) > _AGENTS_FILE_BYTES:
-            line = resource.document.data.count(b"\n", 0, _AGENTS_FILE_BYTES) + 1
-            yield Message("skills.agents_file_cut", count=len(resource.document.data)), line
         return
     if resource.place.instance:
         if resource.path.name != RULE_FILE:
@@ -159,9 +196,7 @@ def _rule_faults(resource: Resource) -> Iterator[Fault]:
         yield Message("skills.long_rule", count=length), resource.body_start + 1
 
 
-def _body_faults(resource: Resource, project: Path) -> Iterator[Fault]:
-    if not resource.body.strip():
-        yield Message("skills.empty_body"), max(1, resource.body_start)
+def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
     seen: set[str] = set()
     for number, target in _references(resource):
         bases = (resource.path.parent, project, resource.place.folder.parent.parent)
@@ -174,11 +209,11 @@ def _references(resource: Resource) -> Iterator[tuple[int, str]]:
     outside_code = dict(prose(resource.lines, resource.body_start))
     for number, line in enumerate(resource.lines[resource.body_start :], resource.body_start + 1):
         fenced = number - 1 not in outside_code
-        for link in () if fenced else _LINK.finditer(_INLINE_CODE.sub("", line)):
+        for link in () if fenced or "](" not in line else _LINK.finditer(_INLINE_CODE.sub("", line)):
             target = unquote((link[1] or link[2]).partition("#")[0]).removeprefix("./")
             if not _NOT_A_RELATIVE_PATH.search(target):
                 yield number, target
-        for target in _SUPPORT_PATH.findall(line) if resource.kind == "skills" else ():
+        for target in _SUPPORT_PATH.findall(line) if resource.kind == "skills" and "/" in line else ():
             # In a code block, `scripts/x.sh` is often the project's, unless the skill has that folder.
             if not fenced or os.path.isdir(resource.path.parent / target.partition("/")[0]):
                 yield number, target
@@ -199,7 +234,7 @@ def _support_problems(resource: Resource) -> Iterator[Problem]:
         for name in names
         if name.partition("/")[0] not in SUPPORT_FOLDERS and not _CUSTOMARY.fullmatch(name)
     ]
-    if misplaced and resource.kind == "skills":
+    if misplaced and resource.kind == "skills" and resource.place.instance:  # the standard allows any file
         message = Message("skills.misplaced_files", count=len(misplaced), names=", ".join(misplaced[:4]))
         yield _judged(resource, message, None, names[misplaced[0]])
     for name, path in names.items():

@@ -7,6 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.agents.loading.settings import repository_of
 from ustht_tui.agents.tools import AGENTS_FILE
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
@@ -17,6 +18,7 @@ from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.places import LAYERS, Instance, Kind, Place
 from ustht_tui.library.skills.plugins import plugin_places
 from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
+from ustht_tui.library.skills.switches import Switches
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem, Refusal
 
@@ -34,6 +36,7 @@ class Resources:
         self.kind: Kind = kind
         self.settings = settings
         self.root = root
+        self.switches = Switches(settings.project)
         self.instance = places.find_instance(settings, root)
         self.named_folders = [root] if root else settings.paths(f"library.{kind}")
         self.problems: list[Problem] = []  # folders that can't be read
@@ -44,11 +47,11 @@ class Resources:
         self.configs = {found: InstanceConfig(found, kind) for found in dict.fromkeys(instances) if found}
         self.places = [place for instance in self.configs for place in instance.places(kind)]
         if not root:
-            self.places += [*places.user_places(kind), *places.project_places(kind, settings.project)]
+            self.places += [*places.user_places(kind), *places.places_down_to(kind, settings.project)]
             self.places += plugin_places(settings.project) if kind == "skills" else []
         homes: dict[Path, Place] = {}
         for place in self.places:
-            for path in _files_in(kind, place, self.problems):
+            for path in files_in(kind, place, self.problems):
                 homes.setdefault(path, place)
         for path, folder in named:
             homes.setdefault(path, places.place_of(kind, path, folder))
@@ -100,7 +103,7 @@ class Resources:
 
     def fenced(self, plan: Plan) -> Plan:
         """Refuses a plan that a link in the project would lead out of it, unless the person named the folder."""
-        project = self.settings.project
+        project = repository_of(self.settings.project) or self.settings.project
         if not self.root and not Path.home().is_relative_to(project):
             for change in plan.changes:
                 if change.path.is_relative_to(project):
@@ -127,7 +130,9 @@ def _claim(key: str, qualifiers: list[str], taken: set[str]) -> str:
     return chosen
 
 
-def _files_in(kind: Kind, place: Place, problems: list[Problem]) -> Iterable[Path]:
+def files_in(kind: Kind, place: Place, problems: list[Problem]) -> Iterable[Path]:
+    if place.holds_commands:
+        return markdown_files(place.folder, problems=problems)
     if kind == "skills":
         return _skill_files(place.folder, problems)
     if place.tool == "codex":

@@ -76,6 +76,8 @@ def _home(collection: Resources, tool: str | None) -> Place:
         found = places.place_of(kind, root / "new", root)
         return found._replace(tool=tool) if tool and found.tool == OTHER else found
     in_project = places.project_places(kind, project)
+    if tool and all(place.tool != tool for place in in_project):
+        raise Refusal("skills.no_rules_folder", tool=places.TOOL_NAMES[tool], name=tool)
     if tool:
         return next(place for place in in_project if place.tool == tool)
     for place in in_project:

@@ -13,12 +13,13 @@ from ustht_tui.files.document import Document, read_document, split_lines
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in, require_no_link
 from ustht_tui.library.frontmatter import set_value
+from ustht_tui.library.skills import scan
 from ustht_tui.library.skills.checks import check, hazards
 from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.provision import copies_of
 from ustht_tui.library.skills.resource import MAX_SUPPORT_BYTES, SUPPORT_FOLDERS, Resource
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Message, Problem, Refusal
 
 _NEVER_WRITTEN = ("skills.long_description",)  # a warning in some tools, but outside the standard
 
@@ -42,6 +43,15 @@ def vet(plan: Plan, collection: Resources, before: Resource | None, after: Resou
         if problem.severity == "error" or problem.message.code in _NEVER_WRITTEN:
             raise Refusal("skills.would_break", id=after.id, cause=problem.message)
         plan.notices.append(problem.message)
+    _require_scan_passes(after, before.lines if before else [], after.lines)
+
+
+def _require_scan_passes(resource: Resource, before: list[str], after: list[str]) -> None:
+    if resource.place.instance:
+        known = {words for _, words in scan.rejected(before)}
+        for line, words in scan.rejected(after):
+            if words not in known:
+                raise Refusal("skills.scan_rejects", id=resource.id, line=line, words=words)
 
 
 def rewrite(plan: Plan, collection: Resources, resource: Resource, lines: list[str]) -> None:
@@ -88,11 +98,9 @@ def plan_edit(collection: Resources, typed: str, description: str | None, text: 
     return finished(plan, resource)
 
 
-def plan_patch(collection: Resources, typed: str, old: str, new: str, file: str | None = None) -> Plan:
-    resource = collection.find_writable(typed)
-    document = _existing_support_file(resource, file) if file else resource.document
-    plan = Plan(Message("skills.patched", id=resource.id))
-    change = plan.edit(document)  # first, so that a file that can't be read is refused as such
+def patched(document: Document, old: str, new: str) -> list[str]:
+    if document.refusal:
+        raise document.refusal
     if not old:
         raise Refusal("skills.empty_match")
     text = "".join(f"{line}\n" for line in document.lines())
@@ -101,7 +109,15 @@ def plan_patch(collection: Resources, typed: str, old: str, new: str, file: str 
     if matches != 1:
         code = "skills.many_matches" if matches else "skills.no_match"
         raise Refusal(code, count=matches, path=document.path)
-    lines = text.replace(old, new).removesuffix("\n").split("\n")
+    return text.replace(old, new).removesuffix("\n").split("\n")
+
+
+def plan_patch(collection: Resources, typed: str, old: str, new: str, file: str | None = None) -> Plan:
+    resource = collection.find_writable(typed)
+    document = _existing_support_file(resource, file) if file else resource.document
+    plan = Plan(Message("skills.patched", id=resource.id))
+    change = plan.edit(document)  # first, so that a file that can't be read is refused as such
+    lines = patched(document, old, new)
     change.open_end = change.was_open_ended
     if file:
         change.set_lines(lines)
@@ -131,6 +147,7 @@ def _vet_support_file(plan: Plan, resource: Resource, document: Document, lines:
     if len(plan.edit(document).result() or b"") > MAX_SUPPORT_BYTES:
         raise Refusal("skills.large_file", name=resource.name_of(document.path))
     if plan.changes:
+        _require_scan_passes(resource, document.lines(), lines)
         known = [message for message, _ in hazards(document.lines())]
         plan.notices += (message for message, _ in hazards(lines) if message not in known)
         _note_customising(plan, resource, document.path)
@@ -166,6 +183,19 @@ def plan_remove_file(collection: Resources, typed: str, name: str) -> Plan:
     if any(copy.runtime.path == document.path for copy in copies_of(resource)):
         plan.notices.append(Message("skills.comes_back", id=name))
     return finished(plan, resource, document.path)
+
+
+def drop_byte_order_marks(plan: Plan, collection: Resources) -> list[Problem]:
+    """From the files that a tool drops for having one."""
+    mended = []
+    for resource in collection.resources:
+        document = resource.document
+        if document.encoding.bom and document.encoding.name == "utf-8" and not resource.read_only:
+            for problem in check(resource, collection.settings.project):
+                if problem.message.code == "skills.bom":
+                    plan.convert_to_utf8(document)
+                    mended.append(problem)
+    return mended
 
 
 def plan_delete(collection: Resources, typed: str) -> Plan:

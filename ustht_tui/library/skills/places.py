@@ -6,7 +6,8 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ustht_tui.agents.tools import AGENTS, AGENTS_FILE, claude_plugins, from_environment
+from ustht_tui.agents.loading.settings import down_to
+from ustht_tui.agents.tools import AGENTS, AGENTS_FILE, CLAUDE, CODEX, claude_plugins, from_environment
 from ustht_tui.config.settings import Settings
 
 Kind = Literal["skills", "rules"]
@@ -20,6 +21,7 @@ LAYERS: tuple[Layer, ...] = ("runtime", "plugin", "project", "user", "folder", "
 _TOOL_FOLDERS = {
     Path(f).parts[0]: agent.name for agent in AGENTS.values() for f in (agent.folder, agent.skills_folder)
 }
+_COMMANDS = "commands"
 _CORE = "src/core/defaults/skills"
 _PLUGINS = "plugins/runtime-resources"
 _INSTANCE_SIGNS = (
@@ -77,6 +79,11 @@ class Place(NamedTuple):
         return (self.tool, self.layer) == ("claude", "plugin")
 
     @property
+    def holds_commands(self) -> bool:
+        """Claude Code's older form of a skill: one file, with no folder."""
+        return self.tool == CLAUDE.name and self.folder.name == _COMMANDS and not self.is_claude_plugin
+
+    @property
     def type(self) -> str:
         return OTHER if self.tool == OTHER else f"{self.tool}/{self.layer}"
 
@@ -118,9 +125,21 @@ def project_places(kind: Kind, project: Path) -> list[Place]:
     return [Place(tool, "project", project / folder, "project") for tool, folder in folders.items() if folder]
 
 
+def places_down_to(kind: Kind, start: Path) -> list[Place]:
+    """From `start` up to the repository's root, with the older folders that nothing new is put in."""
+    older = {CLAUDE.name: f"{CLAUDE.folder}/{_COMMANDS}", CODEX.name: f"{CODEX.folder}/skills"}
+    found = []
+    for folder in reversed(down_to(start)):
+        found += project_places(kind, folder)
+        if kind == "skills":
+            found += [Place(tool, "project", folder / name, "project") for tool, name in older.items()]
+    return found
+
+
 def user_places(kind: Kind) -> list[Place]:
     if kind == "skills":
-        return [Place(a.name, "user", folder, "user") for a in AGENTS.values() for folder in a.user_skills]
+        own = [Place(a.name, "user", folder, "user") for a in AGENTS.values() for folder in a.user_skills]
+        return [*own, Place(CLAUDE.name, "user", CLAUDE.home / _COMMANDS, "user")]
     return [Place(a.name, "user", a.home / a.user_rules, "user") for a in AGENTS.values() if a.user_rules]
 
 

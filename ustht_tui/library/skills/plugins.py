@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.agents.tools import claude_plugins, claude_settings
+from ustht_tui.agents.loading.settings import claude_layers
+from ustht_tui.agents.tools import claude_plugins
 from ustht_tui.library.access import read_settings
 from ustht_tui.library.skills.places import Place
 
@@ -17,8 +18,8 @@ def installations_file() -> Path:
 def plugin_places(project: Path) -> list[Place]:
     """Only the installed versions: the cache also keeps old ones, and a marketplace all that it offers."""
     switches: dict[str, Any] = {}
-    for path in reversed(claude_settings(project)):
-        switches |= _as_map(read_settings(path).get("enabledPlugins"))
+    for table in reversed(claude_layers(project).each("enabledPlugins").values()):
+        switches |= _as_map(table)
     found = []
     for id, installations in _as_map(read_settings(installations_file()).get("plugins")).items():
         if root := next(_roots(installations, project), None):

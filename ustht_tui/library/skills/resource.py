@@ -15,6 +15,7 @@ from ustht_tui.messages import Message
 
 SKILL_FILE = "SKILL.md"
 RULE_FILE = "RULE.md"
+SYNCED = "synced"
 SUPPORT_FOLDERS = ("scripts", "references", "assets")
 MAX_MAIN_CHARACTERS = 100_000
 MAX_SUPPORT_BYTES = 1024 * 1024
@@ -59,6 +60,8 @@ class Resource:
     def _key(self) -> str:
         if self.kind == "skills" and self.place.is_claude_plugin:
             return f"{self.place.owner.partition('@')[0]}:{self.path.parent.name}"
+        if self.place.holds_commands:
+            return ":".join(self.path.relative_to(self.place.folder).with_suffix("").parts)
         if self.kind == "skills":
             by_name = self.place.tool == "determinflow" and self.declared_name
             return by_name or self.path.parent.name
@@ -89,9 +92,14 @@ class Resource:
         return self.kind == "rules" and self.place.tool == "cursor"
 
     @property
+    def is_synced(self) -> bool:
+        """Claude Code keeps the skills of the person's account there."""
+        return self.place.tool == "claude" and self.path.is_relative_to(self.place.folder / SYNCED)
+
+    @property
     def has_folder(self) -> bool:
         """Whether the folder around the main file belongs to it."""
-        return self.kind == "skills" or self.path.name == RULE_FILE
+        return not self.place.holds_commands if self.kind == "skills" else self.path.name == RULE_FILE
 
     @property
     def read_only(self) -> Message | None:

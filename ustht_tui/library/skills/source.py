@@ -6,17 +6,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.agents.tools import AGENTS_FILE, claude_settings
+from ustht_tui.agents.loading.settings import gemini_layers, repository_of
+from ustht_tui.agents.tools import AGENTS_FILE, CODEX
 from ustht_tui.config.settings import Settings
 from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.library.mentions import Mentions
 from ustht_tui.library.skills import consistency
 from ustht_tui.library.skills.checks import check
 from ustht_tui.library.skills.collection import Ghost, Resources
+from ustht_tui.library.skills.listing import over_budget
 from ustht_tui.library.skills.loading import loading_of, switches_of, tokens_of
-from ustht_tui.library.skills.places import TOOL_NAMES, Kind
+from ustht_tui.library.skills.places import TOOL_NAMES, Kind, is_project
 from ustht_tui.library.skills.plugins import installations_file
 from ustht_tui.library.skills.provision import Copy, copies_of
-from ustht_tui.library.skills.resource import Resource
+from ustht_tui.library.skills.resource import SYNCED, Resource
+from ustht_tui.library.skills.switches import has_switch
+from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
 
 _SWITCHES = ("enabled", "priority", "auto_inject", "workflow_only")
@@ -40,6 +45,11 @@ def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
         others = Resources("rules" if kind == "skills" else "skills", settings, root).resources
         skills, rules = (collection.resources, others) if kind == "skills" else (others, collection.resources)
         findings += consistency.repeated_requirements(skills, rules)
+    top = root or repository_of(settings.project) or settings.project
+    mentions = Mentions(Tree(top))
+    for rule in collection.resources if kind == "rules" and (not root or is_project(root)) else ():
+        if rule.path.is_relative_to(top) and rule.place.layer != "user":
+            findings += ((rule, found) for found in mentions.in_file(rule.path, rule.lines, rule.body_start))
     shared: dict[Resource, list[Problem]] = defaultdict(list)
     for resource, problem in findings:
         shared[resource].append(problem)
@@ -70,7 +80,12 @@ def _general_problems(collection: Resources) -> list[Problem]:
         ),
         *(config.problem for config in collection.configs.values() if config.problem),
         *dict.fromkeys(collection.problems),
-        *consistency.strays(collection),
+        *(
+            stray
+            for stray in consistency.strays(collection)
+            if not (stray.path and stray.path.name == SYNCED)
+        ),
+        *over_budget(collection),
     ]
 
 
@@ -83,7 +98,9 @@ def _watched(collection: Resources) -> list[Path]:
             else place.folder
         )
     if collection.kind == "skills" and not collection.root:
-        paths += [installations_file(), *claude_settings(collection.settings.project)]
+        project = collection.settings.project
+        paths += [installations_file(), *collection.switches.claude.tables, CODEX.home / "config.toml"]
+        paths += gemini_layers(project).tables
     for instance, config in collection.configs.items():
         paths += [config.path, instance.plugins]
     return list(dict.fromkeys(paths))
@@ -92,6 +109,8 @@ def _watched(collection: Resources) -> list[Path]:
 def _item(collection: Resources, resource: Resource, shared: list[Problem]) -> Item:
     place, copies = resource.place, copies_of(resource)
     switches = switches_of(resource, collection.config_of(resource))
+    if has_switch(resource):
+        switches["enabled"] = not collection.switches.off_in(resource)
     shadowed = any(problem.message.code == "skills.shadowed" for problem in shared)
     loading = "never" if shadowed else loading_of(resource, switches)
     fields: dict[str, Any] = {

@@ -10,6 +10,7 @@ from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.editing import description_line, finished, note_references, rewrite
 from ustht_tui.library.skills.instance_config import DEFAULT_GROUP, DEFAULTS, InstanceConfig
 from ustht_tui.library.skills.loading import declared_switches, switches_of
+from ustht_tui.library.skills.switches import has_switch
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 
@@ -18,10 +19,12 @@ _IN_FRONTMATTER_TOO = ("priority", "workflow_only")
 
 def plan_set(collection: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
     resource = collection.find_writable(typed)
+    if has_switch(resource) and list(wanted) == ["enabled"]:
+        return collection.switches.plan(resource, on=wanted["enabled"])
     config = collection.config_of(resource)
     current = switches_of(resource, config)
     for name in wanted:
-        if name not in current:
+        if name not in current and not (name == "enabled" and has_switch(resource)):
             raise Refusal("skills.no_such_setting", id=resource.id, flag=f"--{name.replace('_', '-')}")
     plan, lines = Plan(Message("skills.set_done", id=resource.id)), resource.document.lines()
     if config:

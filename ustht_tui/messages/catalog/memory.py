@@ -64,10 +64,10 @@ MESSAGES = {
     "no_index": ("There is no MEMORY.md to lead an agent to {count:memory|memories}. `memory index` writes one.", "没有 MEMORY.md，代理找不到这 {count} 条记忆。可用 `memory index` 生成。"),
     "dead_index_link": ("The index links {link}, which doesn't exist. `memory index` repairs that.", "索引链接的 {link} 不存在。可用 `memory index` 修复。"),
     "long_index_line": ("This line has {length} characters. Keep it within {limit}, and the details in the memory.", "这一行有 {length} 个字符。请控制在 {limit} 以内，细节写进记忆文件。"),
-    "past_cut": ("Agents load only 200 lines or 25 KB, and never see lines {first}–{last}. `memory index --trim` makes room.", "代理只加载前 200 行或 25 KB，看不到第 {first}–{last} 行。可用 `memory index --trim` 腾出空间。"),
+    "past_cut": ("Agents load only 200 lines or 25,000 characters, and never see lines {first}–{last}. `memory index --trim` makes room.", "代理只加载前 200 行或 25,000 个字符，看不到第 {first}–{last} 行。可用 `memory index --trim` 腾出空间。"),
     # The overview and details
     "gauge_lines": ("{index} lines", "{index} 行数"),
-    "gauge_bytes": ("{index} bytes", "{index} 字节数"),
+    "gauge_bytes": ("{index} characters", "{index} 字符数"),
     "index_fits": ("{index} is loaded whole", "{index} 可以完整加载"),
     "index_cut": ("{index}: agents never see lines {first}–{last}", "{index}：代理看不到第 {first}–{last} 行"),
     "more_lines": ("… and {count:more line|more lines}", "……还有 {count} 行"),

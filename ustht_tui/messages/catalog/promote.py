@@ -1,5 +1,5 @@
 MESSAGES = {
-    "help": ("turn a thought into a card draft, a memory, a rule or a skill", "把想法提升为卡片草稿、记忆、规则或技能"),
+    "help": ("turn a thought into a card draft, a memory, a rule, a skill or an instruction", "把想法提升为卡片草稿、记忆、规则、技能或指令"),
     "arg_to": ("what to make of it; without this, only recommend", "提升为什么；不指定则只给出建议"),
     "arg_name": ("its name (default: made from the text)", "名称（默认根据文字生成）"),
     "arg_tool": ("the tool that gets the rule or skill (default: the one in use)", "规则或技能写给哪个工具（默认：正在使用的工具）"),
@@ -19,6 +19,8 @@ MESSAGES = {
     "already_in_skills": ("The skill {id} already says this ({path}).", "技能 {id} 已有同样的内容（{path}）。"),
     "set_aside": ("The thought {id} was ignored, deprecated or superseded, so it may no longer hold.", "想法 {id} 已被忽略、弃用或取代，可能不再成立。"),
     "secret_needs_yes": ("{id} seems to hold a secret, which would be copied to a file that agents read. Edit it out, or add --yes.", "{id} 像是含有密钥，提升会把它复制到代理读取的文件中。请先删去密钥，或加上 --yes。"),
-    "tool_needs_home": ("--tool goes with --to rule or --to skill.", "--tool 只能与 --to rule 或 --to skill 一起使用。"),
+    "tool_needs_home": ("--tool goes with --to rule, skill or instructions.", "--tool 只能与 --to rule、skill 或 instructions 一起使用。"),
     "skill_description": ("Use when a task calls for this: {text}", "任务涉及以下做法时使用：{text}"),
+    "already_in_instructions": ("{id} already says this ({path}).", "{id} 已有同样的内容（{path}）。"),
+    "file_needs_home": ("--file goes with --to instructions.", "--file 只能与 --to instructions 一起使用。"),
 }

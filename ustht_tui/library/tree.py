@@ -1,0 +1,96 @@
+"""The files of a project, as git sees them. No ignored folder is entered."""
+
+import os
+import subprocess
+from collections import deque
+from collections.abc import Collection
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from ustht_tui.agents.loading.readers import CLAUDE_LOCAL, OVERRIDE_FILE
+from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.library.access import read_or_stand_in
+
+GENERATED = frozenset(
+    {".git", "node_modules", ".venv", "venv", "dist", "build", "target", "tmp", "__pycache__"}
+)
+_MAX_FOLDERS = 2_000  # outside a repository, which may be the home folder
+# People ignore their personal instruction files, and agents read them all the same.
+_EVEN_IF_IGNORED = {Path(name).name for name in (*INSTRUCTION_FILES, CLAUDE_LOCAL, OVERRIDE_FILE)}
+
+
+class Tree:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def _git(self, *words: str, given: str = "") -> list[str] | None:
+        """None without git or a repository."""
+        if not os.path.lexists(self.root / ".git"):
+            return None
+        command = ["git", "-c", "core.fsmonitor=false", "-C", os.fspath(self.root), *words, "-z"]
+        environment = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_INDEX_FILE")}
+        try:
+            ran = subprocess.run(
+                command, input=os.fsencode(given), capture_output=True, timeout=20, env=environment
+            )
+        except (OSError, subprocess.TimeoutExpired):
+            return None
+        return os.fsdecode(ran.stdout).split("\0")[:-1] if ran.returncode in (0, 1) else None
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Relative, with `/`. One that was deleted but is still tracked is among them."""
+        kept = (f"--exclude=!{name}" for name in _EVEN_IF_IGNORED)
+        listed = self._git(
+            "ls-files", "--cached", "--others", "--exclude-standard", "-x", "node_modules", *kept
+        )
+        return self._walk() if listed is None else listed
+
+    @cached_property
+    def _patterns(self) -> list[str]:
+        return [line.strip().strip("/") for line in read_or_stand_in(self.root / ".gitignore").lines()]
+
+    def _matches(self, name: str) -> bool:
+        return any(fnmatchcase(part, p) for p in self._patterns for part in (name, *name.split("/")))
+
+    def _walk(self) -> list[str]:
+        found, waiting = [], deque([""])
+        for _ in range(_MAX_FOLDERS):
+            if not waiting:
+                break
+            folder = waiting.popleft()
+            _, folders, names = next(os.walk(self.root / folder), ("", [], []))
+            found += [folder + name for name in names]
+            for name in sorted(set(folders) - GENERATED):
+                private = name.startswith(".") and self.root == Path.home()
+                if not (private or self._matches(folder + name) or os.path.islink(self.root / folder / name)):
+                    waiting.append(f"{folder}{name}/")
+        return found
+
+    def ignored(self, names: Collection[str]) -> set[str]:
+        given = "".join(f"{name}\0" for name in names)
+        listed = self._git("check-ignore", "--stdin", given=given) if names else []
+        return set(filter(self._matches, names) if listed is None else listed)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in (*self.files, *self.folders):
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
+    @cached_property
+    def folders(self) -> set[str]:
+        found: set[str] = set()
+        for path in self.files:
+            while (path := path.rpartition("/")[0]) and path not in found:
+                found.add(path)
+        return found
+
+    def named(self, name: str) -> list[Path]:
+        """The files and folders whose path ends in this, at any depth."""
+        paths = (
+            path for path in self._by_name.get(name.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{name}")
+        )
+        return [self.root / path for path in paths if os.path.lexists(self.root / path)]
