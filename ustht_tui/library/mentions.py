@@ -13,10 +13,11 @@ from ustht_tui.text.markdown import fences
 
 Numbered = Iterable[tuple[int, str]]
 
+_FOLDER = r"(?:[\w.-]{1,80}/)"
 _PATH = re.compile(
     r"(?<![\w/.:@~$*{}<>\]\\-])(?:~?/)?"
-    r"(?:[\w.-]{1,80}/){1,12}[\w.-]{1,80}\.[A-Za-z][A-Za-z0-9]{0,5}(?![\w/*{<-]|\.[\w*{])"
-    r"|(?<=`)(?:[\w.-]{1,80}/){2,12}(?=`)",
+    rf"{_FOLDER}{{1,12}}[\w.-]{{1,80}}\.[A-Za-z][A-Za-z0-9]{{0,5}}(?![\w/*{{<-]|\.[\w*{{])"
+    rf"|(?<=`){_FOLDER}{{2,12}}(?=`)",
     re.ASCII,
 )
 _LINK_TARGET = re.compile(r"\]\([^()]*\)")

@@ -10,7 +10,10 @@ from pathlib import Path
 
 from ustht_tui.agents.loading.readers import CLAUDE_LOCAL, OVERRIDE_FILE
 from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.files.diff import short_path
+from ustht_tui.files.document import cause_of
 from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.messages import Message, Problem
 
 GENERATED = frozenset(
     {".git", "node_modules", ".venv", "venv", "dist", "build", "target", "tmp", "__pycache__"}
@@ -23,6 +26,7 @@ _EVEN_IF_IGNORED = {Path(name).name for name in (*INSTRUCTION_FILES, CLAUDE_LOCA
 class Tree:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.problems: list[Problem] = []  # folders that can't be read
 
     def _git(self, *words: str, given: str = "") -> list[str] | None:
         """None without git or a repository."""
@@ -54,13 +58,19 @@ class Tree:
     def _matches(self, name: str) -> bool:
         return any(fnmatchcase(part, p) for p in self._patterns for part in (name, *name.split("/")))
 
+    def _note(self, error: OSError) -> None:
+        if isinstance(error, PermissionError):
+            folder = Path(error.filename or self.root)
+            message = Message("files.unreadable", path=short_path(folder, None), cause=cause_of(error))
+            self.problems.append(Problem("error", message, folder))
+
     def _walk(self) -> list[str]:
         found, waiting = [], deque([""])
         for _ in range(_MAX_FOLDERS):
             if not waiting:
                 break
             folder = waiting.popleft()
-            _, folders, names = next(os.walk(self.root / folder), ("", [], []))
+            _, folders, names = next(os.walk(self.root / folder, onerror=self._note), ("", [], []))
             found += [folder + name for name in names]
             for name in sorted(set(folders) - GENERATED):
                 private = name.startswith(".") and self.root == Path.home()

@@ -91,6 +91,7 @@ ACTIONS = (
     Action("command", (":",), footer=EVERYWHERE),
     Action("palette", ("P", "ctrl+p")),
     Action("doctor", ("!",)),
+    Action("context", ("C",), footer=("instructions",)),
     Action("log", ("L",)),
     Action("reveal", ("*",)),
     Action("instant", ("I",)),

@@ -50,27 +50,34 @@ def test_a_long_hook_is_shortened_only_if_the_memory_has_its_words(claude):
 
 
 @pytest.mark.parametrize(
-    ("line", "count", "cut"), [("x", 200, []), ("x", 202, [201, 202]), ("字" * 83, 101, [101])]
+    ("line", "count", "cut"),
+    [("x", 200, []), ("x", 202, [201, 202]), ("字" * 83, 150, []), ("😀" * 124, 101, [101])],
 )
 def test_the_gauge_names_the_lines_past_the_cut(claude, line, count, cut):
     claude.write("MEMORY.md", f"{line}\n" * count)
     listing = load_memory(claude.project.session().settings, None)
-    size = len(f"{line}\n".encode()) * count
+    size = len(f"{line}\n".encode("utf-16-le")) // 2 * count - 1
     assert [(gauge.used, gauge.limit) for gauge in listing.gauges] == [(count, 200), (size, 25_000)]
     assert listing.fields["indexes"][0]["past_cut"] == cut
     assert not cut or listing.overview[0].lines == tuple(f"{number}: {line}" for number in cut)
+
+
+def test_frontmatter_and_block_comments_take_none_of_the_limit(claude):
+    unseen = "---\ntitle: Index\n---\n<!--\n" + "a note to people\n" * 50 + "-->\n"
+    claude.write("MEMORY.md", unseen + "- x\n" * 201)
+    assert claude.ok("list")["indexes"][0]["past_cut"] == [256]
 
 
 @pytest.mark.parametrize(
     "filler",
     [
         "".join(f"- note {n}\n" for n in range(260)),
-        "".join(f"- {n} {'字' * 60}\n" for n in range(150)),
+        "".join(f"- {n} {'字' * 180}\n" for n in range(150)),
         "## Facts\n\n| a | b |\n|---|---|\n" + "".join(f"| {n} | x |\n" for n in range(260)),
         "```\n" + "code\n" * 260 + "```\n",
         "x" * 30_000 + "\n",
     ],
-    ids=["lines", "bytes", "table", "code", "one line"],
+    ids=["lines", "characters", "table", "code", "one line"],
 )
 def test_trimming_loses_nothing(claude, filler):
     claude.write("MEMORY.md", filler)

@@ -112,7 +112,7 @@ def test_other_places(claude, home, tmp_path, monkeypatch):
     assert sorted(claude.ids()) == ["b", "c", "d", "e", "user/a"]
 
 
-def test_a_cloned_project_cannot_lead_reads_or_writes_elsewhere(claude, home):
+def test_a_cloned_project_cannot_lead_writes_elsewhere(claude, home):
     put(home / "private")
     agent = claude.project.path / ".claude/agent-memory/tester"
     put(agent, "own")
@@ -120,7 +120,8 @@ def test_a_cloned_project_cannot_lead_reads_or_writes_elsewhere(claude, home):
     (agent.parents[1] / "settings.json").write_text(
         json.dumps({"autoMemoryDirectory": str(home / "private")})
     )
-    assert claude.ids() == ["own"]
+    assert claude.ids() == ["found", "own"]
+    assert claude.refused("new", "note", "--text", "Text") == "library.leaves_project"
     assert claude.refused("index") == "library.leaves_project"
 
 
@@ -132,5 +133,5 @@ def test_root_may_be_a_workspace_its_memory_folder_or_above(dated, root):
     listing = dated.ok("list", "--root", dated.path / root)
     assert [(item["id"], item["problems"]) for item in listing["items"]] == [("role", [])]
     assert listing["indexes"] == [
-        {"path": str(dated.path / "MEMORY.md"), "lines": 1, "bytes": 36, "past_cut": []}
+        {"path": str(dated.path / "MEMORY.md"), "lines": 1, "bytes": 36, "characters": 35, "past_cut": []}
     ]

@@ -8,13 +8,15 @@ FINE = "description: Use when linting.\n"
 @pytest.mark.parametrize(
     ("head", "code", "codex", "determinflow"),
     [
-        (FINE, "no_name", "error", "error"),
+        (FINE, "no_name", "warning", "error"),
         (f"name: My Skill\n{FINE}", "bad_name", "warning", "error"),
         (f"name: other\n{FINE}", "name_mismatch", "warning", "warning"),
         ("name: odd\n", "no_description", "error", "error"),
-        (f"name: odd\ndescription: Use when {'x' * 1020}\n", "long_description", "error", "error"),
+        (f"name: odd\ndescription: Use when {'x' * 1020}\n", "long_description", "warning", "error"),
         ("name: odd\ndescription: A linter.\n", "no_trigger", "warning", "warning"),
-        ("name: odd\ndescription: Use when: linting\n", "invalid_yaml", "error", "error"),
+        ("name: odd\ndescription: Use when: linting\n", "invalid_yaml", None, "error"),
+        ('name: odd\ndescription: "Use when linting\n', "invalid_yaml", "error", "error"),
+        (f"name: {'x' * 65}\n{FINE}", "bad_name", None, "error"),
         (f"name: odd\n{FINE}metadata:\n", "bad_metadata", None, "error"),
         (f"name: odd\n{FINE}metadata:\n  priority: high\n", "bad_priority", None, "error"),
     ],
@@ -51,7 +53,6 @@ def test_support_files_and_references(tree):
     assert [(p["line"], p["message"]) for p in tree.items()["lint"]["problems"]] == [
         (6, "It refers to references/gone.md, which doesn't exist."),
         (7, "It refers to scripts/lost.py, which doesn't exist."),
-        (None, "1 support file is outside scripts/, references/ and assets/: helper.py."),
     ]
 
 

@@ -28,7 +28,7 @@ def test_a_setting_that_the_tool_lacks_is_refused(flow):
     flow.skill(".claude/skills/ship")
     flow.write(".cursor/rules/ts.mdc", "---\nglobs: *.ts\nalwaysApply: false\n---\nNo any.\n")
     assert flow.refusal("rules", "set", "small", "--priority", "1")["code"] == "skills.no_such_setting"
-    assert flow.refusal("skills", "set", "ship", "--enabled", "off")["code"] == "skills.no_such_setting"
+    assert flow.refusal("skills", "set", "ship", "--priority", "1")["code"] == "skills.no_such_setting"
     assert flow.run("skills", "set", "lint").status == 2
     flow.ok("rules", "set", "small", "--enabled", "off")
     assert flow.config("rules")["rule_configs"] == {"small": {"enabled": False, "workflow_only": False}}

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 
+from ustht_tui.agents.loading.readers import READERS
 from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_ID, register_reading, root_of
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
@@ -30,6 +31,7 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
     @command(f"{kind} {words}", help, *arguments, ROOT, effects=Effect.FILES)
     def handler(session: Session, given: Namespace) -> Result:
         root = root_of(session, given, must_exist=words != "new")
+        given.start = session.start
 
         def plan() -> Plan:
             collection = Resources(kind, session.settings, root)
@@ -58,6 +60,8 @@ def _set(collection: Resources, given: Namespace) -> Plan:
     if not wanted:
         names = "--enabled, --priority, --auto-inject, --workflow-only"
         raise UsageError("cli.missing", names=names, command=f"ustht {collection.kind} set")
+    if tool := getattr(given, "tool", None):
+        return tuning.plan_switch(given.id, wanted, tool, given.start)
     return tuning.plan_set(collection, given.id, wanted)
 
 
@@ -110,6 +114,7 @@ def _register_editing(kind: Kind) -> None:
         arg("--priority", help="skills.arg_priority", metavar="N", type=int),
         arg("--auto-inject", help="skills.arg_auto_inject", choices=_ON_OFF),
         arg("--workflow-only", help="skills.arg_workflow_only", choices=_ON_OFF),
+        *([arg("--tool", help="skills.arg_switch_tool", choices=tuple(READERS))] if kind == "skills" else []),
     )
     _register(kind, "fix", "skills.help_fix", lambda collection, _: plan_fix(collection))
 

@@ -31,7 +31,7 @@ def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
         path: _item(collection, mentions, path, level, readers[os.path.realpath(path)])
         for path, level in collection.files.items()
     }
-    listing = Listing(list(items.values()))
+    listing = Listing(list(items.values()), collection.tree.problems if root else [])
     for fault in faults(collection):
         owner = items.get(fault.problem.path) if fault.problem.path else None
         (owner or listing).problems.append(fault.problem)

@@ -59,7 +59,11 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     for folder in folders:
         folder.project = folder.project or repository
     own = claude_folder(project)
-    folders.append(_scanned(Folder(own, own / INDEX, "claude", repository)))
+    # Settings that came with a clone may name any folder. Outside the project, only a memory folder is written to.
+    choosers = list(claude_layers(project).each("autoMemoryDirectory"))
+    unproven = choosers[:1] == [project / CLAUDE.folder / "settings.json"] and not os.path.isfile(own / INDEX)
+    fence = repository if unproven and own == _chosen_folder(project) else None
+    folders.append(_scanned(Folder(own, own / INDEX, "claude", repository, fence)))
     if os.path.isdir(committed := repository / COMMITTED):
         folders.append(_scanned(Folder(committed, committed / INDEX, "committed", repository, repository)))
     if os.path.isfile(project / INDEX) or _looks_dated(project / "memory"):

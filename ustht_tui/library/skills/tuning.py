@@ -1,16 +1,19 @@
 """A resource's settings, and the groups through which DeterminFlow shows resources to its agents."""
 
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import set_value
+from ustht_tui.library.item import find_id
 from ustht_tui.library.names import name_from
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.editing import description_line, finished, note_references, rewrite
 from ustht_tui.library.skills.instance_config import DEFAULT_GROUP, DEFAULTS, InstanceConfig
+from ustht_tui.library.skills.listing import skills_of
 from ustht_tui.library.skills.loading import declared_switches, switches_of
-from ustht_tui.library.skills.switches import has_switch
+from ustht_tui.library.skills.switches import Switches, has_switch
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 
@@ -40,6 +43,18 @@ def plan_set(collection: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
         rewrite(plan, collection, resource, lines)
     plan.result.update({**current, **wanted})
     return finished(plan, resource)
+
+
+def plan_switch(typed: str, wanted: dict[str, Any], tool: str, start: Path) -> Plan:
+    """For one of the tools that share a skill's folder. `typed` is the skill's name there, or its path."""
+    skills = {str(skill.path): skill for skill in skills_of(tool, start)}
+    resource = skills[find_id(typed, {path: skill.key for path, skill in skills.items()})]
+    if reason := resource.read_only:
+        raise Refusal(reason.code, **reason.values)
+    for name in wanted:
+        if name != "enabled" or not has_switch(resource):
+            raise Refusal("skills.no_such_setting", id=resource.id, flag=f"--{name.replace('_', '-')}")
+    return Switches(start).plan(resource, on=wanted["enabled"])
 
 
 def plan_assign(collection: Resources, typed: str, group_typed: str, *, remove: bool = False) -> Plan:

@@ -93,4 +93,6 @@ MESSAGES = {
     "help": ("Help", "帮助"),
     "help_short": ("help", "帮助"),
     "quit": ("Quit", "退出"),
+    "context": ("What each agent will read", "各代理实际会读到什么"),
+    "context_short": ("context", "上下文"),
 }

@@ -25,10 +25,6 @@ MESSAGES = {
         "{path} is a link to {target}, which others may use. Remove the link yourself, or name the original.",
         "{path} 是指向 {target} 的链接，别处可能还在使用。请自行移除链接，或直接指定原件。",
     ),
-    "leaves_project": (
-        "A link leads {path} out of the project's files, to {target}. To change it there, name its folder with --root.",
-        "{path} 经链接指向项目文件之外的 {target}。如确要修改，请用 --root 指定其目录。",
-    ),
     "not_found": ("Nothing is called {id}.", "没有名为 {id} 的内容。"),
     "not_found_near": (
         "Nothing is called {id}. Did you mean {nearest}?",
@@ -36,4 +32,5 @@ MESSAGES = {
     ),
     "list_instructions": ("list CLAUDE.md, AGENTS.md and the other instruction files", "列出 CLAUDE.md、AGENTS.md 等指令文件"),
     "packed_logs": ("Skipped {count:compressed log|compressed logs} (.jsonl.zst). To count them too, unpack them with `zstd -d`.", "已跳过 {count} 个压缩日志（.jsonl.zst）。如需计入，请先用 `zstd -d` 解压。"),
+    "leaves_project": ("{path} leads out of the project's files, to {target}. To change it there, name its folder with --root.", "{path} 指向项目文件之外的 {target}。如确要修改，请用 --root 指定其目录。"),
 }

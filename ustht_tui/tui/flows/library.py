@@ -170,6 +170,7 @@ async def do_configure(app: Host) -> None:
     now = {
         name: {True: "on", False: "off"}[v] if isinstance(v, bool) else v for name, v in item.fields.items()
     }
+    now.pop("tool", None)  # the item's own, which is the default
     await ask_for_arguments(app, _command(app, "set"), item, now)
 
 

@@ -1,0 +1,68 @@
+"""All that an agent gets when it is started in a folder, in its order, and all that it passes over."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from ustht_tui.agents.loading.readers import READERS, chain_of
+from ustht_tui.agents.loading.row import Row
+from ustht_tui.agents.loading.settings import down_to, repository_of
+from ustht_tui.agents.tools import CLAUDE
+from ustht_tui.files.diff import short_path
+from ustht_tui.library.instructions.collection import NAMES, instructed_folders
+from ustht_tui.library.memory.loading import index_rows
+from ustht_tui.library.skills.listing import skill_rows
+from ustht_tui.library.tree import Tree
+from ustht_tui.messages import Message
+from ustht_tui.workspace.session import Session
+
+_ORDER = ("start", "on-demand", "never")
+
+
+class Context:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.start = Path(os.path.realpath(session.start))
+        self.top = repository_of(self.start) or self.start
+
+    @cached_property
+    def _below(self) -> list[Path]:
+        return [folder for folder in instructed_folders(Tree(self.top)) if folder.is_relative_to(self.start)]
+
+    def rows(self, tool: str, *, by_cost: bool = False) -> list[Row]:
+        """What is loaded at the start comes first."""
+        chain = chain_of(tool, self.start, self._below)
+        for folder in dict.fromkeys([*down_to(self.start), *self._below]):
+            for name in NAMES:
+                chain.skip(folder / name, Message("context.foreign"))
+        memory = index_rows(self.start) if tool == CLAUDE.name else []
+        for row in memory:
+            chain.put(row)
+        rows = [*chain.rows, *skill_rows(tool, self.start), *self._brief(tool)]
+        return sorted(rows, key=lambda row: (_ORDER.index(row.loaded), -row.tokens if by_cost else 0))
+
+    def _brief(self, tool: str) -> Iterator[Row]:
+        return iter(())
+
+    def label(self, row: Row) -> str:
+        return row.name or short_path(row.path, self.top)
+
+
+def title_of(tool: str) -> Message | str:
+    reader = READERS[tool]
+    return Message("context.from_docs", tool=reader.title) if reader.from_docs else reader.title
+
+
+def cost(rows: list[Row]) -> int:
+    return sum(row.tokens for row in rows if row.loaded == "start")
+
+
+def when(row: Row) -> Message:
+    if row.loaded == "start":
+        return Message("context.at_start")
+    return Message("context.on_demand" if row.loaded == "on-demand" else "context.never")
+
+
+def why(row: Row) -> Message:
+    return Message("context.cut_at", line=row.cut_line, reason=row.reason) if row.cut_line else row.reason
