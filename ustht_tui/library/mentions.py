@@ -43,9 +43,9 @@ _SCRIPT = re.compile(
     re.ASCII,
 )
 _LOCKS = (
-    {"npm": ("package-lock.json",), "pnpm": ("pnpm-lock.yaml",), "yarn": ("yarn.lock",), "bun": ("bun.lock", "bun.lockb")},
-    {"uv": ("uv.lock",), "poetry": ("poetry.lock",), "pipenv": ("Pipfile.lock",), "pdm": ("pdm.lock",)},
-)  # fmt: skip
+    {"npm": "package-lock.json", "pnpm": "pnpm-lock.yaml", "yarn": "yarn.lock", "bun": "bun.lock bun.lockb"},
+    {"uv": "uv.lock", "poetry": "poetry.lock", "pipenv": "Pipfile.lock", "pdm": "pdm.lock"},
+)
 _NAMES = "|".join(name for family in _LOCKS for name in family)
 _MANAGER = re.compile(
     rf"(?:\b[Uu]se |用 ?)[`*]*({_NAMES})\b(?![ `]*(?:run|pack|publish|view|link|registry)\b)"
@@ -142,7 +142,7 @@ class Mentions:
         return {
             name: lock
             for name, locks in family.items()
-            for lock in locks
+            for lock in locks.split()
             if os.path.exists(self.tree.root / lock) or self.tree.named(lock)
         }
 

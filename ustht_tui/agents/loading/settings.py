@@ -9,6 +9,7 @@ from typing import Any
 
 from ustht_tui.agents.tools import CLAUDE, CODEX, GEMINI, from_environment
 from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.git import checkout_at
 from ustht_tui.messages import Refusal
 
 _COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
@@ -26,14 +27,10 @@ def repository_of(path: Path) -> Path | None:
 
 
 def main_worktree(repository: Path) -> Path:
-    pointer = read(repository / ".git").text.strip()
-    if pointer.startswith("gitdir:") and "\0" not in pointer:
-        private = repository / pointer.removeprefix("gitdir:").strip()
-        shared = read(private / "commondir").text.strip()  # a submodule has none
-        if shared and "\0" not in shared:
-            common = Path(os.path.realpath(private / shared))
-            return common.parent if common.name == ".git" else common
-    return Path(os.path.realpath(repository))
+    checkout = checkout_at(repository)
+    if not checkout or checkout.common_dir == checkout.git_dir:  # the main one, or a submodule
+        return Path(os.path.realpath(repository))
+    return checkout.common_dir.parent if checkout.common_dir.name == ".git" else checkout.common_dir
 
 
 def down_to(start: Path) -> list[Path]:

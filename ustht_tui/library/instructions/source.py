@@ -19,6 +19,8 @@ from ustht_tui.library.skills.resource import Resource
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.tokens import estimate_tokens
 
+_OTHERS = frozenset({"vendor", "third_party", "fixtures", "testdata", "templates"})  # about another project
+
 
 def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
     collection = Instructions(settings.project, root)
@@ -54,7 +56,10 @@ def _item(
     problems: list[Problem] = document.problems()
     is_twin = os.path.islink(path) and Path(os.path.realpath(path)) in collection.files
     # What is imported is often a README or a manifest, which tells of other people's projects too.
-    if not (problems or is_twin) and (level != "import" or (path.suffix == ".md" and path.stem != "README")):
+    is_foreign = not _OTHERS.isdisjoint(id.split("/"))
+    if not (problems or is_twin or is_foreign) and (
+        level != "import" or (path.suffix == ".md" and path.stem != "README")
+    ):
         problems += check_text(resource, collection.top)
         if path.is_relative_to(collection.top) and level != "user":
             problems += mentions.in_file(path, resource.lines, resource.body_start)
