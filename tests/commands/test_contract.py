@@ -26,6 +26,8 @@ EXAMPLES = {
     "resort": [""],
     "import": ["notes.md"],
     "mdbase export": [""],
+    "share": ["approved", "none"],
+    "reconcile": [],  # needs a merge: tests/git/test_merges.py
     "init": [],  # can't be undone: test_thoughts.py
     "skill": [],  # works while the skill is off: below
     "doctor": [],  # needs no store: test_doctor.py

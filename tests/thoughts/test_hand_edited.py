@@ -78,7 +78,7 @@ def test_a_stray_byte_is_read_and_reported(project):
 def test_both_sides_of_a_conflict_are_shown_and_the_file_is_not_marked(project):
     project.write(f"raw/{DAY}.md", "<<<<<<< HEAD\n- [09:00] Ours\n=======\n- [09:00] Theirs\n>>>>>>> main\n")
     assert project.inbox() == ["Ours", "Theirs"]
-    project.ok("sortin")
+    assert project.json("sortin")["error"]["code"] == "git.unresolved"
     assert [p["code"] for p in project.ok("raw")["problems"]] == ["thoughts.conflict_marker"] * 2
 
 

@@ -22,6 +22,7 @@ _TEXT_OR_NONE = str | None
 _NOTES = {
     "folders": str,
     "prune": str,
+    "overtaken": int,
     "copies": (_TEXT_OR_NONE, str, int),
     "racing": (str, _TEXT_OR_NONE, str),
     "rescued": (str, _TEXT_OR_NONE, _TEXT_OR_NONE, str, _TEXT_OR_NONE),

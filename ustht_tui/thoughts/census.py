@@ -46,7 +46,13 @@ def _line_counts(store: Store, day: str) -> list[int] | None:
         names.append(name)
         counts.append(count)
     decided = names and store.names_on(day, raw.RECORD, raw.IGNORED)
-    return None if decided or store.unsettled.may_affect(names) else counts
+    doubled = names and store.is_merged_by_union and _has_twins(store, names)
+    return None if decided or doubled or store.unsettled.may_affect(names) else counts
+
+
+def _has_twins(store: Store, names: list[str]) -> bool:
+    lines = [line for name in names for line in store.document(name).data.splitlines()]
+    return len(set(lines)) < len(lines)
 
 
 def count_usual_lines(data: bytes) -> int | None:

@@ -38,6 +38,7 @@ class Marks(NamedTuple):
     reason: str | None = None  # why it was ignored
     until: str | None = None  # the end of the interval in which it was ignored
     warning: Message | None = None
+    overruled: bool = False  # reads as in force, but a merge left it beside a rival that says otherwise
     late: bool = False  # written to a file just as it was replaced, and not rescued yet
 
 

@@ -65,6 +65,8 @@ def current(store: Store, entries: Sequence[Entry]) -> list[Entry]:
     """The same entries in the files as they are now. Refuses if one has changed or gone."""
     homes: dict[tuple[str, str | None], dict[object, list[Entry]]] = {}
     found = []
+    if any(entry.in_mdbase for entry in entries):
+        store.overrule()
     for entry in entries:
         home = (entry.block.name, entry.date)
         if home not in homes:

@@ -1,24 +1,27 @@
 """A `.ustht/` folder: its files, and what follows from them and from our last changes, such as the inbox."""
 
-import os
+from __future__ import annotations
+
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ustht_tui.files.disk import remove_flat_folder
 from ustht_tui.files.document import Signature
+from ustht_tui.messages import Problem
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.format import raw
-from ustht_tui.thoughts.format.layout import is_raw_file
+from ustht_tui.thoughts.format.layout import ATTRIBUTES, TRAIL, is_raw_file
 from ustht_tui.thoughts.races.day import Day
 from ustht_tui.thoughts.races.unsettled import Change, Unsettled
 from ustht_tui.thoughts.repeats import in_capture_order
 from ustht_tui.thoughts.routing import Router
-from ustht_tui.thoughts.store_files import FOLDER, StoreFiles
+from ustht_tui.thoughts.store_files import StoreFiles
 
-
-def find_project(start: Path) -> Path:
-    """The nearest folder at or above `start` that has a store; else `start`."""
-    return next((folder for folder in (start, *start.parents) if os.path.isdir(folder / FOLDER)), start)
+if TYPE_CHECKING:
+    from ustht_tui.thoughts.format.dimension import DimensionFile
+    from ustht_tui.thoughts.merging.rivals import Rivals
 
 
 class Store(StoreFiles):
@@ -26,6 +29,9 @@ class Store(StoreFiles):
         super().__init__(project)
         self.router = Router(self)
         self._days: dict[str, Day] = {}
+        self._overruled: list[Entry] = []
+        self._judged = False
+        self._rivals: list[Rivals] | None = None
 
     @cached_property
     def unsettled(self) -> Unsettled:
@@ -40,11 +46,15 @@ class Store(StoreFiles):
     def _take(self, files: dict[str, Signature], changed: set[str]) -> None:
         super()._take(files, changed)
         stale = {raw.read_name(name).day for name in changed if is_raw_file(name)}
+        if not changed.isdisjoint((ATTRIBUTES, TRAIL)):
+            stale.update(self._days)
         if changed:
+            self._judged, self._rivals = False, None
             stale.update(name for name, day in self._days.items() if day.elsewhere)
         if "unsettled" in vars(self):
             stale |= self.unsettled.refresh()
         for name in stale:
+            self._rivals = None
             self._days.pop(name, None)
 
     def day(self, day: str | None) -> Day:
@@ -56,6 +66,49 @@ class Store(StoreFiles):
     def pending(self) -> list[Entry]:
         """Oldest first."""
         return [entry for day in self._by_day for entry in self.day(day).pending]
+
+    def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
+        if dimension is None:  # routing asks for one, and needn't wait for all to be read
+            self.overrule()
+        return super().dimension_files(dimension)
+
+    def filed(self, dimension: str | None = None) -> list[Entry]:
+        self.overrule()
+        return super().filed(dimension)
+
+    def overrule(self) -> None:
+        """Take what a merge brought back out of force, so that no reader need know about merges."""
+        if self._judged:
+            return
+        self._judged = True
+        for entry in self._overruled:
+            entry.status, entry.marks = "active", entry.marks._replace(overruled=False)
+        found = (entry for rivals in self._find_rivals(with_inbox=False) for entry in rivals.overruled)
+        self._overruled = [entry for entry in found if entry.status == "active"]
+        for entry in self._overruled:
+            entry.status, entry.marks = "deprecated", entry.marks._replace(overruled=True)
+
+    def rivals(self) -> list[Rivals]:
+        if self._rivals is None:
+            self._rivals = self._find_rivals(with_inbox=True)
+        return self._rivals
+
+    def _find_rivals(self, *, with_inbox: bool) -> list[Rivals]:
+        if not self.is_merged_by_union:
+            return []
+        from ustht_tui.thoughts.merging.rivals import find_rivals  # `add` rarely needs it
+
+        if with_inbox:
+            self.overrule()
+        return find_rivals(self, self.pending() if with_inbox and self.trail.wordings else ())
+
+    def questions(self) -> list[Rivals]:
+        """What merged branches decided differently."""
+        return [rivals for rivals in self.rivals() if rivals.is_question]
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from (rivals.problem for rivals in self.questions())
 
     def entries(self) -> list[Entry]:
         """Every thought, in the order that numbers repeats."""

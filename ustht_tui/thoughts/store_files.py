@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.files.document import Document, Signature, read_document, signature_of
+from ustht_tui.files.git import Checkout, find_checkout
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.record import Record
 from ustht_tui.messages import Problem, Refusal
@@ -15,8 +17,12 @@ from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.define import Define
 from ustht_tui.thoughts.format.dialect import CHINESE, ENGLISH, PROCESSED, Dialect
 from ustht_tui.thoughts.format.layout import (
+    ATTRIBUTES,
     DEFINE,
     INDEX,
+    TOP_FILES,
+    TRAIL,
+    UNION,
     dimension_of,
     is_dimension_file,
     is_raw_file,
@@ -24,6 +30,8 @@ from ustht_tui.thoughts.format.layout import (
 )
 from ustht_tui.thoughts.format.names import BACKLOG
 from ustht_tui.thoughts.format.raw import RawFile, RawName
+from ustht_tui.thoughts.merging.conflicts import marker_problems
+from ustht_tui.thoughts.merging.trail import Trail
 
 if TYPE_CHECKING:
     from ustht_tui.thoughts.format.dimension import DimensionFile
@@ -47,6 +55,7 @@ class StoreFiles:
         self._dimensions: dict[str, DimensionFile] = {}
         self._written: set[Signature | None] = set()
         self._dialect: Dialect | None = None
+        self._trail: Trail | None = None
         self.last_record: Record | None = None  # saves reading our own change back
 
     @property
@@ -58,16 +67,26 @@ class StoreFiles:
 
     def refresh(self, suspect: Iterable[Path] = ()) -> set[str]:
         """Look at the folder again, and return the names of the files that differ."""
+        if not vars(self).get("checkout"):  # `git init` may come later
+            vars(self).pop("checkout", None)
         files, self.odd_files = list_files(self.root) if self.exists else ({}, [])
         changed = {name for name, _ in files.items() ^ self.files.items()} | set(map(self.name_of, suspect))
         self._take(files, changed)
         return changed
 
+    def imagine(self, contents: dict[str, bytes | None]) -> None:
+        """Read the folder as if these files had been written, to plan a further step."""
+        self.refresh()
+        self._take(dict.fromkeys(contents, Signature(0, 0, 0)) | self.files, set(contents))
+        self._documents.update((name, Document(self.root / name, data)) for name, data in contents.items())
+
     def note_written(self, record: Record) -> None:
         """Cheaper than `refresh` after our own change, which is also known not to be half-written."""
         written = {self.name_of(file.path): signature_of(file.path) for file in record.files}
         written = {
-            n: s for n, s in written.items() if n in (DEFINE, INDEX) or is_raw_file(n) or is_dimension_file(n)
+            n: s
+            for n, s in written.items()
+            if n in (*TOP_FILES, INDEX) or is_raw_file(n) or is_dimension_file(n)
         }
         self._written = set(written.values())
         self.last_record = record
@@ -118,6 +137,31 @@ class StoreFiles:
         newest = sorted(name for name in self.files if is_raw_file(name))[-_DIALECT_SAMPLE:]
         texts = [self.document(name).text for name in newest]
         return max((ENGLISH, CHINESE), key=lambda dialect: sum(text.count(dialect.suffix) for text in texts))
+
+    # git
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        return find_checkout(self.root)
+
+    @property
+    def git_is_at_work(self) -> bool:
+        return bool(self.checkout and self.checkout.is_at_work)
+
+    def is_from_git(self, name: str) -> bool:
+        """The file is as git left it. The skill's scripts delete nothing, so a missing one counts."""
+        return bool(self.checkout and (name not in self.files or self.checkout.has_seen(self.files[name])))
+
+    @property
+    def is_merged_by_union(self) -> bool:
+        """Then a line that was removed or changed can come back."""
+        return bool(self.checkout) and self.document(ATTRIBUTES).may_contain(UNION)
+
+    @property
+    def trail(self) -> Trail:
+        if not self._trail or self._trail.document is not self.document(TRAIL):
+            self._trail = Trail(self.document(TRAIL))
+        return self._trail
 
     # raw/ and ignored/
 
@@ -215,10 +259,19 @@ class StoreFiles:
                 copies.setdefault(entry.key, []).append(entry)
         return copies
 
+    def unreadable(self) -> Iterator[Problem]:
+        """The files of the inbox and mdbase that can't be read, or hold a conflict. It reads no entry."""
+        yield from self.odd_files
+        inbox = (name for day in self._by_day for name in self.open_names(day))
+        for name in (DEFINE, *inbox, *self._dimension_names):
+            yield from (problem for problem in self.document(name).problems() if problem.severity == "error")
+            yield from marker_problems(self.document(name))[:1]
+
     def problems(self) -> Iterator[Problem]:
         """What can't be read in the files that the panes show."""
         yield from self.odd_files
         yield from self.define.problems
+        yield from marker_problems(self.document(INDEX))
         for day in self._by_day:
             for name in (*self.open_names(day), *self.names_on(day, raw.IGNORED)):
                 yield from self.raw_file(name).problems

@@ -54,6 +54,9 @@ def standing_advice(app: Host) -> Text:
     store, label = app.session.store, app.keymap.label
     if store.exists and not store.define.skill:
         return styled.text(Message("app.skill_is_off", key=label("skill")), "warning")
+    findings = app.store_sync.checkup.findings
+    if questions := sum(finding.problem.message.code == "git.disagreement" for finding in findings):
+        return styled.text(Message("git.open_questions", count=questions, key=label("doctor")), "warning")
     busiest = max((len(entries) for _, entries in app.inbox.parts()), default=0)
     if busiest > SORTIN_HINT_AFTER and app.pane is app.inbox and not app.session.readonly:
         return styled.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,7 +18,9 @@ from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
 from ustht_tui.files.journal import Journal, Stale
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts.store import Store, find_project
+from ustht_tui.thoughts.locate import find_project, nested_repository
+from ustht_tui.thoughts.merging.conflicts import refuse_among_markers
+from ustht_tui.thoughts.store import Store
 
 if TYPE_CHECKING:
     from ustht_tui.workspace.interval import Interval
@@ -127,15 +130,22 @@ class Session:
         from ustht_tui.thoughts.edit import capture
 
         self.require_writable()
+        root, is_new = self.store.root, not os.path.lexists(self.store.root)
+        self.store.refresh()
         plan = capture.init(self.store, dialect)
-        if not self.dry:
-            try:
-                for name in capture.FOLDERS:
-                    disk.confine(self.store.root / name, self.store.root)
-                    disk.make_folders(self.store.root / name)
-            except OSError as error:
-                raise Refusal("files.write_failed", path=self.store.root, cause=cause_of(error)) from error
-            self._apply_to_store(plan, UNLISTED)
+        try:
+            for name in () if self.dry else capture.FOLDERS:
+                disk.confine(root / name, root)
+                disk.make_folders(root / name)
+            if not self.dry:
+                self._apply_to_store(plan, UNLISTED)
+        except (OSError, Refusal) as error:
+            self.store.refresh()
+            if is_new and not self.store.files:  # or every command would take the empty folders for a store
+                disk.remove_flat_folder(root)
+            if isinstance(error, Refusal):
+                raise
+            raise Refusal("files.write_failed", path=root, cause=cause_of(error)) from error
         return plan
 
     def change_store(
@@ -170,10 +180,18 @@ class Session:
                     self._apply_to_store(plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
                     if self.interval:
                         self.interval.spare(self.store)
+                    if plan.changes and not self.caller.stays_open:
+                        self._name_a_surprising_store()
                     return plan
                 except Stale:
                     if (attempt := attempt + 1) == _ATTEMPTS:
                         raise
+
+    def _name_a_surprising_store(self) -> None:
+        if repository := nested_repository(self.start, self.project):
+            self.notices.append(
+                Message("git.nested_repository", repository=repository, store=self.store.root)
+            )
 
     def preview(self, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
         self.read_store()
@@ -182,7 +200,9 @@ class Session:
     def _plan(self, planner: StorePlanner, needs_skill: bool) -> Plan:
         if needs_skill and not self.store.define.skill:
             raise Refusal("session.skill_off")
-        return planner(self.store)
+        plan = planner(self.store)
+        refuse_among_markers(plan)
+        return plan
 
     def _apply_to_store(
         self, plan: Plan, stack: str, replaces: str | None = None, force: bool = False
@@ -190,6 +210,10 @@ class Session:
         paths = [change.path for change in plan.changes]
         if not paths:
             return
+        if stack != CAPTURED and (
+            overtaken := self.store.unsettled.overtaken
+        ):  # a capture can't spare the time
+            plan.notes["overtaken"] = sorted(change.stamp for change in overtaken)
         try:
             record = self.store.journal.apply(plan, stack, replaces, force)
         except Stale:
@@ -200,7 +224,7 @@ class Session:
 
     def settle(self) -> None:
         """Mend what other writers did to our last changes, and let go of those that have settled."""
-        if not (self.readonly or self.dry) and self.store.exists:
+        if not (self.readonly or self.dry or self.store.git_is_at_work) and self.store.exists:
             with self.store.journal.writing():
                 self.notices += self.store.journal.recover()
                 self._repair()
@@ -216,11 +240,15 @@ class Session:
         store = self.store
         for attempt in range(_REPAIR_ROUNDS):
             due = [change for change in store.unsettled.changes if change.is_due]
+            git_was_at_work = store.git_is_at_work
             store.refresh()  # after noting what is due, so that no link goes unread
-            if not store.define.skill:
+            if git_was_at_work or not store.define.skill:
                 return
             try:
                 plan = plan_repair(store)
+                if store.git_is_at_work:  # it began meanwhile
+                    return
+                refuse_among_markers(plan)
                 self._apply_to_store(plan, UNLISTED, force=attempt >= _PATIENT_ATTEMPTS)
             except Stale:
                 continue
@@ -228,6 +256,7 @@ class Session:
                 self.notices.append(refusal.message)
                 return
             if plan.changes:
+                self.notices.append(plan.summary)
                 continue
             if due and let_go and not is_mid_write(store):
                 self.notices += plan.notices

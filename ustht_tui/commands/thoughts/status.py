@@ -8,6 +8,8 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language, say
 from ustht_tui.thoughts.census import census
 from ustht_tui.thoughts.edit import capture
+from ustht_tui.thoughts.format.layout import INDEX
+from ustht_tui.thoughts.locate import working_folder
 from ustht_tui.workspace.session import Session
 
 STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
@@ -15,10 +17,13 @@ STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=st
 
 @command("init", "cli.init", arg("--dialect", help="cli.dialect", choices=LANGUAGES), effects=Effect.STORE)
 def init(session: Session, arguments: Namespace) -> Result:
-    session.move_to(session.start)
-    if session.store.exists and session.read_store().files:
-        return Result.of(Plan(Message("cli.already_initialised", path=session.store.root)))
-    return Result.of(session.init_store(arguments.dialect or current_language()))
+    if working_folder(session.start, session.project) != session.start:  # a worktree shares the main store
+        session.move_to(session.start)
+    store = session.read_store() if session.store.exists else session.store
+    if store.files and not capture.is_partial(store):
+        return Result.of(Plan(Message("cli.already_initialised", path=store.root)))
+    spoken = store.dialect.name if store.days() or store.document(INDEX).data else current_language()
+    return Result.of(session.init_store(arguments.dialect or spoken))
 
 
 @command("status", "cli.status")
@@ -28,7 +33,9 @@ def status(session: Session, arguments: Namespace) -> Result:
     when = define.last_sortin or say("cli.never")
     text = say("cli.status_text", path=store.root, last_sortin=when, **define.switches, **counts)
     data = {"path": store.root, "dialect": store.dialect.name, **define.switches}
-    return Result(text.splitlines(), data={**data, "last_sortin": define.last_sortin, **counts})
+    result = Result(text.splitlines(), data={**data, "last_sortin": define.last_sortin, **counts})
+    questions = (rivals.problem for rivals in store.questions())
+    return result.with_problems([*store.unreadable(), *questions], session.project)
 
 
 def _switch(session: Session, name: str, state: str | None) -> Result:

@@ -178,4 +178,11 @@ def backlog(session: Session, arguments: Namespace) -> Result:
 
 @command("sortin", "cli.sortin", effects=Effect.STORE)
 def sortin(session: Session, arguments: Namespace) -> Result:
-    return Result.of(session.change_store(verdicts.sortin))
+    plan, store = session.change_store(verdicts.sortin), session.store
+    inbox = (store.raw_file(name) for day in store.days() for name in store.open_names(day))
+    unread = [*store.unreadable(), *(stray for file in inbox for stray in file.strays)]
+    unread = list({(problem.path, problem.line): problem for problem in unread}.values())
+    if not plan.changes and any(p.path and p.path.is_relative_to(store.root / "raw") for p in unread):
+        plan.summary = Message("thoughts.nothing_readable")
+    questions = (rivals.problem for rivals in store.questions())
+    return Result.of(plan).with_problems([*unread, *questions], session.project)

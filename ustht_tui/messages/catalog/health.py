@@ -15,6 +15,14 @@ MESSAGES = {
         "Processed, but nowhere in mdbase. Unless it was reworded or removed on purpose, `ustht restore {id}` brings it back: {what}",
         "已标记为处理过，但不在 mdbase 中。如果不是有意改写或删除，可用 `ustht restore {id}` 恢复：{what}",
     ),
+    "import_gone": (
+        "Imported, but no longer in the store. Unless that was meant, `ustht import {source} --again` brings it back: {what}",
+        "曾经导入，但已不在想法库中。如非有意，可用 `ustht import {source} --again` 找回：{what}",
+    ),
+    "import_again": (
+        "also import what was imported before and has since been reworded or removed",
+        "连同曾经导入、之后被改写或移除的内容一起导入",
+    ),
     "secret": (
         "This may hold a secret; `ustht purge {id} --yes` removes it: {what}",
         "这条想法可能含有密钥，可用 `ustht purge {id} --yes` 清除：{what}",

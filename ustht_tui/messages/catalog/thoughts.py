@@ -1,6 +1,7 @@
 MESSAGES = {
     # what was done
     "initialised": ("Created {path}", "已创建 {path}"),
+    "completed": ("Added what was missing to {path}", "已补全 {path} 中缺少的文件"),
     "added": ("Added: {what}", "已记录：{what}"),
     "approved": ("Approved to {dimension}: {what}", "已批准到 {dimension}：{what}"),
     "moved": ("Moved to {dimension}: {what}", "已改到 {dimension}：{what}"),
@@ -25,6 +26,7 @@ MESSAGES = {
     "several": ("{count:thought|thoughts}", "{count} 条想法"),
     "already": ("Nothing to do: it is so already.", "无需操作：已经是这样了。"),
     "nothing_to_sort": ("Nothing to sort in.", "没有可归入的想法。"),
+    "nothing_readable": ("Nothing was sorted in; not all of the inbox could be read.", "未归入任何想法；收件箱中有内容无法读取。"),
     "held_back": (
         "Held back {count:thought|thoughts} that may hold a secret ({ids}). Edit, purge or approve each.",
         "有 {count} 条想法可能含有密钥，已暂缓（{ids}）。请逐条修改、清除或批准。",

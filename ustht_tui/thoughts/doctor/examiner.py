@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from ustht_tui.files.document import read_document, signature_of
 from ustht_tui.messages import Message, Problem, Refusal
@@ -10,21 +9,19 @@ from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.doctor import skill_limits
+from ustht_tui.thoughts.doctor.finding import Finding as Finding
+from ustht_tui.thoughts.doctor.git_checks import merge_findings, secrets_git_would_take
+from ustht_tui.thoughts.doctor.lost_imports import lost_imports
 from ustht_tui.thoughts.doctor.mend import with_suffix_left
 from ustht_tui.thoughts.edit import index
 from ustht_tui.thoughts.edit.erase import regular_files
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.layout import DEFINE, INDEX, is_dimension_file, is_raw_file
+from ustht_tui.thoughts.merging.conflicts import both_sides, marker_problems
 from ustht_tui.thoughts.store import Store
 
 _ENTRIES_PER_STEP = 100
-
-
-class Finding(NamedTuple):
-    problem: Problem
-    fixable: bool = False  # `plan_fixes` mends it
-    entry: Entry | None = None  # the thought to restore, purge or jump to
 
 
 class Examiner:
@@ -38,6 +35,14 @@ class Examiner:
 
     def steps(self) -> Iterator[Finding | None]:
         """Yields None after each small piece of work, so that the app can run it between key presses."""
+        secrets = []
+        for finding in self._findings():
+            if finding and finding.problem.message.code in ("health.secret", "health.secret_exported"):
+                secrets.append(finding.problem)
+            yield finding
+        yield from secrets_git_would_take(self.store, secrets)
+
+    def _findings(self) -> Iterator[Finding | None]:
         store = self.store
         self._raw = {name: kept for name, kept in self._raw.items() if name in store.files}
         self._stranded = {day: self._stranded[day] for day in store.days() if day in self._stranded}
@@ -54,6 +59,9 @@ class Examiner:
             yield from _secrets_in(entries)
             yield None
         yield from self._lost()
+        yield from merge_findings(store)
+        yield None
+        yield from map(Finding, lost_imports(store))
 
     def _in_raw_file(self, name: str) -> list[Finding]:
         store = self.store
@@ -118,10 +126,15 @@ def _in_file(store: Store, name: str) -> Iterator[Finding]:
         problems = store.raw_file(name).problems
     elif is_dimension_file(name):
         problems = store.dimension_file(name).problems
-    else:
+    elif name in (DEFINE, INDEX):
         problems = store.define.problems if name == DEFINE else index.problems(store)
+    else:
+        problems = store.document(name).problems() + marker_problems(store.document(name))
+    resolvable = bool(problems) and both_sides(store.document(name)) is not None
     # A stray byte is told below, with its fix.
-    yield from (Finding(problem) for problem in problems if problem.message.code != "files.stray_byte")
+    for problem in problems:
+        if problem.message.code != "files.stray_byte":
+            yield Finding(problem, resolvable and problem.message.code == "thoughts.conflict_marker")
     for fault in skill_limits.faults_in(store, name):
         yield Finding(fault.problem, fixable=fault.lines is not None)
     if is_dimension_file(name):

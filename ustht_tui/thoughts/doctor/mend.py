@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.doctor import skill_limits
+from ustht_tui.thoughts.doctor.git_checks import mend_merge
 from ustht_tui.thoughts.edit import index
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry
@@ -12,7 +14,10 @@ from ustht_tui.thoughts.format import filed, raw
 from ustht_tui.thoughts.format.dimension import DimensionFile
 from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file
 from ustht_tui.thoughts.format.names import GENERAL, valid_name
+from ustht_tui.thoughts.merging.conflicts import markers_in
 from ustht_tui.thoughts.store import Store
+
+_MERGE_ROUNDS = 4
 
 
 def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
@@ -30,6 +35,33 @@ def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
 
 
 def plan_fixes(store: Store) -> Plan:
+    """What a merge left is mended in rounds, each on the files as the last would leave them, and all as one change."""
+    results: dict[str, bytes | None] = {}
+    imagined, fixed = store, 0
+    for _ in range(_MERGE_ROUNDS):
+        plan, count = mend_merge(imagined)
+        if not count:
+            break
+        fixed += count
+        results.update((store.name_of(change.path), change.result()) for change in plan.changes)
+        imagined = Store(store.root.parent)
+        imagined.imagine(results)
+    plan = _plan_spelling(imagined)
+    if not fixed:
+        return plan
+    fixed += plan.result["fixed"]
+    results.update((store.name_of(change.path), change.result()) for change in plan.changes)
+    plan = Plan(Message("health.fixed", count=fixed))
+    plan.result["fixed"] = fixed
+    for name, data in results.items():
+        before, after = store.document(name), Document(store.root / name, data)
+        change = plan.edit(before)
+        change.set_lines(after.lines())
+        change.encoding, change.swept = after.encoding, True
+    return plan
+
+
+def _plan_spelling(store: Store) -> Plan:
     edits = StoreEdit(store, Message("health.nothing_to_fix"))
     fixed = sum(_fix_file(edits, name) for name in sorted(store.files) if name != INDEX)
     stale = index.is_stale(store)
@@ -47,6 +79,8 @@ def plan_fixes(store: Store) -> Plan:
 
 def _fix_file(edits: StoreEdit, name: str) -> int:
     store, document = edits.store, edits.store.document(name)
+    if markers_in(document):
+        return 0
     fixes = [fault.lines for fault in skill_limits.faults_in(store, name) if fault.lines is not None]
     suffixed = []
     if is_dimension_file(name) and not document.stray_line:

@@ -11,7 +11,7 @@ from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.dialect import DIALECTS, PROCESSED, Dialect
-from ustht_tui.thoughts.format.layout import DEFINE, is_raw_file
+from ustht_tui.thoughts.format.layout import ATTRIBUTES, DEFINE, TRAIL, is_raw_file
 from ustht_tui.thoughts.races.day import on_record
 from ustht_tui.thoughts.store import Store
 
@@ -32,7 +32,7 @@ def excerpt(entry: Entry) -> str:
 
 def faults_in(store: Store, name: str) -> Iterator[Fault]:
     document = store.document(name)
-    if document.refusal or not document.encoding.certain:
+    if name in (ATTRIBUTES, TRAIL) or document.refusal or not document.encoding.certain:
         return
     yield from _encoding_faults(document, name)
     if name == DEFINE:

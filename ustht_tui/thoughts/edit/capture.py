@@ -1,16 +1,16 @@
 """Starting a store, its two switches, and taking down new thoughts."""
 
 from ustht_tui.config.places import bundled
-from ustht_tui.files.document import Document
+from ustht_tui.files.document import read_document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, make_id, too_long
-from ustht_tui.thoughts.format import stamps
+from ustht_tui.thoughts.format import raw, stamps
 from ustht_tui.thoughts.format.define import INSTANT, SKILL, on_off
 from ustht_tui.thoughts.format.dialect import DIALECTS
-from ustht_tui.thoughts.format.layout import INDEX
+from ustht_tui.thoughts.format.layout import DEFINE, INDEX, is_dimension_file
 from ustht_tui.thoughts.format.names import checked_name
 from ustht_tui.thoughts.store import Store
 
@@ -20,15 +20,30 @@ FOLDERS = ("raw", "ignored", "export")
 
 
 def init(store: Store, dialect: str) -> Plan:
-    from ustht_tui.thoughts.edit.index import with_date  # `add` needs nothing of mdbase
+    """Creates what is missing, and rewrites nothing."""
+    from ustht_tui.thoughts.edit.index import entry_counts, with_date, with_table  # not on the path of `add`
+    from ustht_tui.thoughts.merging.sharing import add_attributes
 
-    plan = Plan(Message("thoughts.initialised", path=store.root))
+    plan = Plan(Message("thoughts.completed" if store.files else "thoughts.initialised", path=store.root))
+    has_entries = bool(store.filed())  # then its dimensions are someone's choice
     skeleton = bundled(f"templates/store/{dialect}")
     for source in sorted(path for path in skeleton.rglob("*") if path.is_file()):
         name, lines = source.relative_to(skeleton).as_posix(), source.read_text(encoding="utf-8").splitlines()
-        lines = with_date(lines, DIALECTS[dialect]) if name == INDEX else lines
-        plan.edit(Document(store.root / name, None)).append(lines)
+        document = store.document(name) if name in store.files else read_document(store.root / name)
+        if document.data or document.refusal or (has_entries and is_dimension_file(name)):
+            continue
+        if name == INDEX:
+            lines = with_table(lines, entry_counts(store), DIALECTS[dialect]) if has_entries else lines
+            lines = with_date(lines, DIALECTS[dialect])
+        plan.edit(document).append(lines)
+    add_attributes(store, plan)
     return plan
+
+
+def is_partial(store: Store) -> bool:
+    """As a full disk or an interrupted script leaves it."""
+    lacking = (not (document.data or document.refusal) for document in map(store.document, (DEFINE, INDEX)))
+    return any(lacking) or not store.dimension_names()
 
 
 def switch(store: Store, name: str, on: bool) -> Plan:
@@ -62,7 +77,12 @@ def split_ignore_suffix(text: str) -> tuple[str, bool]:
 def add(store: Store, text: str, dimension: str | None = None) -> Plan:
     text, date = _one_line(text), stamps.today()
     edits = StoreEdit(store, Message("thoughts.added", what=text))
-    edits.add_pending(text, date, stamps.clock(), checked_name(dimension) if dimension is not None else None)
+    time = stamps.clock()
+    edits.add_pending(text, date, time, checked_name(dimension) if dimension is not None else None)
+    names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED) if store.checkout else []
+    mentions = (name for name in names if f"[{time}] {text}" in store.document(name).text)
+    if any((e.time, e.text) == (time, text) for name in mentions for e in store.raw_file(name).entries):
+        edits.note_repeat(date, text)
     edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
     return edits.finish()
 

@@ -51,14 +51,19 @@ class Candidate(NamedTuple):
 
 
 def find_candidates(
-    store: Store, project: Path, path: Path | str, problems: list[Problem] | None = None
+    store: Store,
+    project: Path,
+    path: Path | str,
+    problems: list[Problem] | None = None,
+    *,
+    again: bool = False,
 ) -> list[Candidate]:
-    """What the store doesn't hold and never imported. Whatever can't be read is added to `problems`."""
+    """What the store doesn't hold and, unless `again`, never imported. What can't be read joins `problems`."""
     project, problems = Path(os.path.realpath(project)), [] if problems is None else problems
     chosen = _checked(project, path)
     known, found = _known(store), []
     memory, gone = _memory(store), 0
-    remembered = set(memory.text.split())
+    remembered = set() if again else set(memory.text.split())
     for file in _markdown_in(chosen, project, problems) if chosen.is_dir() else [chosen]:
         try:
             statements = _read(file, problems)

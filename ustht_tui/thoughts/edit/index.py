@@ -4,11 +4,12 @@ import re
 
 from ustht_tui.config.places import template
 from ustht_tui.files.plan import FileChange, Plan
-from ustht_tui.messages import Message, Problem
+from ustht_tui.messages import Problem
 from ustht_tui.thoughts.format import spans, stamps
 from ustht_tui.thoughts.format.dialect import DIALECTS, Dialect
 from ustht_tui.thoughts.format.dimension import DimensionFile
 from ustht_tui.thoughts.format.layout import INDEX, dimension_of, is_dimension_file
+from ustht_tui.thoughts.merging.conflicts import marker_problems, markers_in
 from ustht_tui.thoughts.store import Store
 
 _UPDATED = re.compile(r"[\s>*_-]{0,8}(?:last updated|最后更新)[*_ ]{0,3}[:：][*_]{0,2} ?", re.IGNORECASE)
@@ -38,10 +39,12 @@ def is_stale(store: Store) -> bool:
     document = store.document(INDEX)
     lines = document.lines() if document.encoding.certain else []
     heading = _heading_at(lines)
-    if heading is None:
+    if heading is None or markers_in(document):
         return False
     start, end = _table_span(lines, heading)
-    listed = {file: cells[3].strip() for file, cells in map(_read_row, lines[start:end]) if file}
+    rows = [(file, cells[3].strip()) for file, cells in map(_read_row, lines[start:end]) if file]
+    if len(listed := dict(rows)) < len(rows) or lines != _without_doubled_date(lines):
+        return True
     files = {file.name.removeprefix("mdbase/"): file for file in store.dimension_files()}
     return listed.keys() != files.keys() or not all(_agrees(listed[name], files[name]) for name in files)
 
@@ -56,7 +59,7 @@ def _agrees(cell: str, file: DimensionFile) -> bool:
 
 def update_index(store: Store, plan: Plan) -> None:
     document, dialect = store.document(INDEX), store.dialect
-    if document.refusal or not document.encoding.certain:
+    if document.refusal or not document.encoding.certain or markers_in(document):
         return
     lines = document.lines() if document.exists else template(f"store/{dialect.name}/{INDEX}").splitlines()
     lines = with_date(with_table(lines, entry_counts(store, plan), dialect), dialect)
@@ -68,7 +71,14 @@ def _heading_at(lines: list[str]) -> int | None:
     return next((i for i in headings if lines[i].strip("# \t").lower() in _TITLES), None)
 
 
+def _without_doubled_date(lines: list[str]) -> list[str]:
+    """A union merge keeps that of each side."""
+    dates = {index for index, line in enumerate(lines) if _UPDATED.match(line)}
+    return [line for index, line in enumerate(lines) if not {index - 1, index} <= dates]
+
+
 def with_date(lines: list[str], dialect: Dialect) -> list[str]:
+    lines = _without_doubled_date(lines)
     for index, line in enumerate(lines):
         if match := _UPDATED.match(line):
             label = match[0] + " " * match[0].endswith(":")
@@ -113,8 +123,8 @@ def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> li
         file, cells = _read_row(row)
         if not file:
             table.append(row)
-        elif file in counts:
-            missing.pop(file, None)
+        elif file in missing:
+            del missing[file]
             count = _count_cell(cells[3].strip(), counts[file], dialect)
             table.append(
                 row if count == cells[3].strip() else "|".join([*cells[:3], f" {count} ", *cells[4:], ""])
@@ -138,8 +148,4 @@ def _count_cell(cell: str, count: int, dialect: Dialect) -> str:
 
 def problems(store: Store) -> list[Problem]:
     document = store.document(INDEX)
-    return document.problems() + [
-        Problem("error", Message("thoughts.conflict_marker", text=line[:200]), document.path, number)
-        for number, line in enumerate(document.lines(), 1)
-        if spans.is_conflict(line)
-    ]
+    return document.problems() + marker_problems(document)

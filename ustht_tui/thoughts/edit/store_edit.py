@@ -6,17 +6,26 @@ from collections.abc import Iterable
 from itertools import count, groupby
 from operator import attrgetter
 
+from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message
 from ustht_tui.text import markdown
+from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts.entry import UNDATED, Entry, Key
 from ustht_tui.thoughts.format import raw, stamps
 from ustht_tui.thoughts.format.define import LAST_SORTIN
 from ustht_tui.thoughts.format.dialect import PROCESSED
-from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file, is_raw_file
+from ustht_tui.thoughts.format.layout import INDEX, TRAIL, is_dimension_file, is_raw_file
 from ustht_tui.thoughts.format.names import BACKLOG
+from ustht_tui.thoughts.merging import trail
+from ustht_tui.thoughts.merging.conflicts import markers_in
 from ustht_tui.thoughts.store import Store
+
+
+def _takes_derived(document: Document) -> bool:
+    """What only follows from a change never stands in its way."""
+    return not (document.problems() or markers_in(document))
 
 
 class StoreEdit:
@@ -34,6 +43,8 @@ class StoreEdit:
         self._copies: dict[str | None, dict[Key, list[Entry]]] = {}
         self._accounted: dict[str | None, Counter[Key]] = {}
         self._lines: dict[str, list[str]] = {}
+        self._trail: list[str] = []
+        self._filed_texts: set[str] | None = None
 
     def change(self, name: str) -> FileChange:
         """The change to a file of entries."""
@@ -57,6 +68,26 @@ class StoreEdit:
             change = self.change(entry.block.name)
         change.replace(entry.start, entry.length, lines)
 
+    # the trail, kept only where git may merge the store
+
+    def note_step(self, entry: Entry, text: str, place: str) -> None:
+        """Even a secret's fingerprint stays out."""
+        if self.store.is_merged_by_union and not (has_secret(entry.text) or has_secret(text)):
+            self._trail.append(trail.step_line(entry, text, place))
+
+    def note_repeat(self, date: str | None, text: str) -> None:
+        if self.store.is_merged_by_union:
+            self._trail.append(trail.repeat_line(date, text))
+
+    def note_if_filed(self, entry: Entry) -> None:
+        """Words that mdbase holds already are about to be filed again, on purpose."""
+        if self.store.is_merged_by_union:
+            if self._filed_texts is None:
+                self._filed_texts = {other.text for other in self.store.filed()}
+            if entry.text in self._filed_texts:
+                self.note_repeat(entry.date, entry.text)
+            self._filed_texts.add(entry.text)
+
     # raw/ and ignored/
 
     def add_pending(self, text: str, date: str | None, time: str | None, dimension: str | None) -> None:
@@ -66,7 +97,8 @@ class StoreEdit:
         self._appended[name] += raw.render(text, time, dimension, self.dialect)
 
     def _takes_lines(self, name: str) -> bool:
-        return not (self.store.is_processed(name) or self.store.document(name).problems())
+        document = self.store.document(name)
+        return not (self.store.is_processed(name) or document.problems() or markers_in(document))
 
     def put_back(self, entry: Entry) -> None:
         self.add_pending(entry.text, entry.date, entry.time, entry.dimension)
@@ -142,6 +174,7 @@ class StoreEdit:
 
     def finish(self) -> Plan:
         self._move_twins()
+        self._drop_leftovers()
         if self._filed or self._unfiled:  # first, as it is what a preview is read for
             self._place_in_mdbase()
         for name, lines in self._appended.items():
@@ -151,7 +184,9 @@ class StoreEdit:
             change.append([PROCESSED, *lines] if starts_record else lines)
         for name, entries in self._withdrawn.items():
             self._remove_pending(name, entries)
-        if self.sorted_in and not self.store.define.document.problems():
+        if self._trail and _takes_derived(self.store.document(TRAIL)):
+            self.plan.edit(self.store.document(TRAIL), "derived").append(dict.fromkeys(self._trail))
+        if self.sorted_in and _takes_derived(self.store.define.document):
             self.store.define.set(self.plan, LAST_SORTIN, stamps.minute())
         names = [self.store.name_of(change.path) for change in self.plan.changes]
         if INDEX not in names and any(map(is_dimension_file, names)):
@@ -163,6 +198,11 @@ class StoreEdit:
                 self.keys.update(entry.key for entry in entries)
         self.plan.notes["copies"] = [[*key, len(copies)] for key in self.keys if (copies := self.copies(key))]
         return self.plan
+
+    def _drop_leftovers(self) -> None:
+        """A line that git put back is hidden only while its thought stays as it is."""
+        for date in {date for date, _ in self.keys} if self.store.checkout else ():
+            self.withdraw(*(entry for entry in self.store.day(date).leftovers if entry.key in self.keys))
 
     def _move_twins(self) -> None:
         """A line identical to a decided one would pass for a leftover, so it moves to our own file."""
@@ -177,12 +217,14 @@ class StoreEdit:
                 if entry.line_key in decided and raw.read_name(entry.block.name).role == raw.AGENT:
                     self.withdraw(entry)
                     self.put_back(entry)
+                    self.note_repeat(entry.date, entry.text)
 
     def _remove_pending(self, name: str, entries: Iterable[Entry]) -> None:
         change, file = self.change(name), self.store.raw_file(name)
         ordered = sorted(entries, key=lambda entry: entry.offset)
         emptied = len(ordered) == len(file.entries) and not file.strays and name not in self._appended
-        if self.mark_emptied and emptied and not file.processed:
+        # A merge would put another branch's new thoughts under the marker.
+        if self.mark_emptied and emptied and not (file.processed or self.store.is_merged_by_union):
             change.insert(0, [PROCESSED])
         start, last = ordered[0].offset, ordered[-1]
         if (length := sum(entry.length for entry in ordered)) == last.offset + last.length - start:

@@ -17,6 +17,7 @@ from ustht_tui.thoughts.entry import Entry, make_id
 from ustht_tui.thoughts.format import filed, raw, spans, stamps
 from ustht_tui.thoughts.format.dimension import DEPRECATED
 from ustht_tui.thoughts.format.names import BACKLOG, checked_name, valid_name
+from ustht_tui.thoughts.merging.trail import IGNORED, INBOX, STRUCK, place_in, place_of
 from ustht_tui.thoughts.races.unsettled import SETTLE_SECONDS
 from ustht_tui.thoughts.store import Store
 
@@ -42,6 +43,18 @@ def _require(entries: Sequence[Entry], allowed: Callable[[Entry], bool], code: s
 
 def _require_pending_or_filed(entries: Sequence[Entry]) -> None:
     _require(entries, lambda entry: entry.status == "pending" or entry.in_mdbase, "restore_first")
+
+
+def _note(
+    edits: StoreEdit, entry: Entry, among: Sequence[Entry], place: str, text: str | None = None
+) -> None:
+    """Put a change on the trail. A twin that the person leaves in force is a repeat, and must stay so."""
+    if not edits.store.is_merged_by_union:
+        return
+    twins = edits.copies(entry.key) if entry.in_force else []
+    if any(twin.in_force and twin is not entry and twin not in among for twin in twins):
+        edits.note_repeat(entry.date, entry.text)
+    edits.note_step(entry, text or entry.text, place)
 
 
 def known_dimension(store: Store, typed: str) -> str:
@@ -70,6 +83,7 @@ def file_pending(
     lines = edits.lines_of(copy) if copy else filed.new_lines(entry.text, edits.dialect)
     lines = filed.with_marks(lines, **marks) if marks else lines
     if not copy:
+        edits.note_if_filed(entry)
         edits.file(dimension, entry.date, lines)
     elif insist and copy.dimension != dimension:
         edits.relocate(copy, dimension, lines)
@@ -126,6 +140,7 @@ def _file_day(edits: StoreEdit, date: str | None, routes: dict[Entry, str]) -> N
     edits.sorted_in = True
     lines: dict[str, list[str]] = defaultdict(list)
     for entry, dimension in routes.items():
+        edits.note_if_filed(entry)
         lines[dimension] += filed.new_lines(entry.text, edits.dialect)
     for dimension, added in lines.items():
         edits.file(dimension, date, added)
@@ -142,7 +157,10 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
             lines = edits.lines_of(entry)
             lines = filed.with_marks(lines, done=None) if entry.marks.done is not None else lines
             edits.relocate(entry, dimension, lines)
+            if entry.marks.retired is None:
+                _note(edits, entry, entries, place_in(dimension, "pending" if dimension == BACKLOG else None))
         else:
+            _note(edits, entry, entries, place_in(INBOX, dimension))
             edits.revise(entry, entry.text, checked_name(dimension))
     return edits.finish()
 
@@ -160,6 +178,7 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
     edits, taken = _start_edit(store, "ignored", entries), set[Entry]()
     for entry in entries:
         stamp, dimension = entry.time, entry.dimension and valid_name(entry.dimension)
+        _note(edits, entry, entries, IGNORED)
         if entry.status == "pending":
             edits.withdraw(entry)
             _note_racing_copy(edits, entry)
@@ -185,6 +204,8 @@ def _note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
 def restore(store: Store, entries: Sequence[Entry]) -> Plan:
     """Ignored and stranded thoughts go back to the inbox; deprecated and superseded ones are in force again."""
     for entry in entries:
+        if entry.marks.overruled:
+            raise Refusal("git.overruled", what=entry.text)
         if entry.status == "deprecated" and entry.marks.retired is None:
             raise Refusal("thoughts.dimension_is_deprecated", name=entry.dimension)
     entries = [entry for entry in entries if entry.status not in ("pending", "active")]
@@ -192,7 +213,9 @@ def restore(store: Store, entries: Sequence[Entry]) -> Plan:
     for entry in entries:
         if entry.in_mdbase:
             edits.rewrite(entry, filed.with_marks(edits.lines_of(entry), retired=None, superseded_by=None))
+            _note(edits, entry, entries, place_in(entry.dimension, entry.marks.state))
         else:
+            _note(edits, entry, entries, place_in(INBOX, entry.dimension))
             edits.rewrite(entry, [])
             edits.put_back(entry)
     return edits.finish()
@@ -204,6 +227,7 @@ def deprecate(store: Store, entries: Sequence[Entry]) -> Plan:
     edits = _start_edit(store, "deprecated", entries)
     for entry in entries:
         edits.rewrite(entry, filed.with_marks(edits.lines_of(entry), retired=stamps.today()))
+        _note(edits, entry, entries, STRUCK)
     return edits.finish()
 
 
@@ -236,6 +260,7 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
     marks = {"retired": stamps.today(), "superseded_by": new.id}
     if old.in_mdbase:
         edits.rewrite(old, filed.with_marks(edits.lines_of(old), **marks))
+        _note(edits, old, [new], STRUCK)
     else:
         file_pending(edits, old, home, insist=False, **marks)
     if new.status == "pending":
@@ -252,6 +277,7 @@ def edit(store: Store, entry: Entry, text: str) -> Plan:
     if text == entry.text:
         return edits.plan
     edits.keys.add((entry.date, text))
+    _note(edits, entry, [], place_of(entry), text)
     if has_secret(entry.text) and not has_secret(text):
         edits.plan.notices.append(Message("thoughts.secret_in_history"))
     if entry.status == "pending":
@@ -293,4 +319,6 @@ def set_backlog_state(store: Store, entries: Sequence[Entry], state: str) -> Pla
     for entry in entries:
         lines = filed.with_marks(edits.lines_of(entry), done=stamps.today() if state == "done" else None)
         edits.relocate(entry, BACKLOG, lines, state)
+        if entry.marks.retired is None:
+            _note(edits, entry, entries, place_in(BACKLOG, state))
     return edits.finish()

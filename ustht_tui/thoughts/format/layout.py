@@ -1,6 +1,7 @@
 """Which files a store has. Symlinks and other odd files are reported, never followed."""
 
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -10,7 +11,11 @@ from ustht_tui.text.display import fold
 
 DEFINE = "define.ini"
 INDEX = "mdbase/README.ai.md"
+ATTRIBUTES, UNION = ".gitattributes", "merge=union"
+TRAIL = "trail"
+TOP_FILES = (DEFINE, ATTRIBUTES, TRAIL)
 _MAX_DEPTH = 32
+_MERGE_TOOL_COPY = re.compile(r"[._](?:BACKUP|BASE|LOCAL|REMOTE)[._][0-9]+\.md$")  # of `git mergetool`
 
 
 def is_dimension_file(name: str) -> bool:
@@ -44,9 +49,9 @@ def list_files(root: Path) -> tuple[dict[str, Signature], list[Problem]]:
             report("files.unreadable", folder, cause=cause_of(error))
 
     def visit_item(item: os.DirEntry[str], name: str) -> None:
-        wanted = name.lower().endswith(".md") if "/" in name else name == DEFINE
+        wanted = name.lower().endswith(".md") if "/" in name else name in TOP_FILES
         descend = name in ("raw", "ignored", "mdbase") or name.startswith("mdbase/")
-        if not (wanted or descend):
+        if not (wanted or descend) or _MERGE_TOOL_COPY.search(name):
             return
         try:
             status = item.stat(follow_symlinks=False)

@@ -17,6 +17,8 @@ from ustht_tui.thoughts.format.stamps import find_date, is_iso_date, read_stamp,
 _MARKER = re.compile(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
 _SUFFIX = re.compile(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
 _REASON_WINDOW = 40
+_FRONTMATTER_ENDS = {"---": ("---", "..."), "+++": ("+++",)}
+_FRONTMATTER_KEY = re.compile(r"[\w\"'][^:=]{0,100}[:=]")
 _STRAYS = {"prose": "stray_line", "table": "stray_line", "code": "stray_line", "unclosed": "unclosed"}
 
 
@@ -98,7 +100,8 @@ def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], 
         message = Message(f"thoughts.{code}", text=lines[index].strip()[:200])
         strays.append(Problem("error" if serious else "warning", message, block.path, index + 1))
 
-    for kind, start, end in spans.scan(lines, timed=True):
+    body = _frontmatter_end(lines)
+    for kind, start, end in spans.scan([""] * body + lines[body:] if body else lines, timed=True):
         if kind == "item":
             entry = _read_item(lines[start:end], date, status, block, start)
             if too_long(entry.text):
@@ -118,6 +121,23 @@ def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], 
         elif kind in _STRAYS:
             stray(start, _STRAYS[kind])
     return [entry for entry in entries if entry.text], strays
+
+
+def _frontmatter_end(lines: list[str]) -> int:
+    """It may follow the processed marker. What holds a captured line is only text between two rules."""
+    start = next((at for at, line in enumerate(lines) if line.strip() and not is_marker(line)), len(lines))
+    if start == len(lines) or (opener := lines[start].rstrip()) not in _FRONTMATTER_ENDS:
+        return 0
+    has_key = False
+    for at in range(start + 1, len(lines)):
+        line = lines[at].rstrip()
+        if line in _FRONTMATTER_ENDS[opener]:
+            return at + 1
+        has_key = has_key or bool(_FRONTMATTER_KEY.match(line))
+        is_captured = take_stamp(markdown.split_bullet(line)[1])[0] or split_suffix(line)[1] is not None
+        if is_captured or spans.is_conflict(line) or not (has_key or line[:1] in "#"):
+            break
+    return 0
 
 
 def _closes_last_entry(entries: list[Entry], line: str, index: int) -> bool:

@@ -12,18 +12,23 @@ class Day:
         self.leftovers: list[Entry] = []
         self.elsewhere: dict[str | None, set[Key]] = {}  # filled only if mdbase had to be asked
         order: list[str] = []
+        merged = store.is_merged_by_union
+        seen: set[LineKey] = set()
         for name in store.open_names(day):
             file = store.raw_file(name)
-            # Only the agent's files get stale writes, so a repeat in one of ours is a real repeat.
+            # Only the agent's files get stale writes, but a merge can bring a line back in any.
             stale = file.entries and file.name.role == raw.AGENT
             withdrawn = unsettled.withdrawn(name) if stale else set()
-            decided = on_record(store, day) | withdrawn if stale else set()
+            decided = on_record(store, day) | withdrawn if stale or (merged and file.entries) else set()
             time = ""
             for entry in file.entries:
-                key = entry.line_key if decided else None
-                if key in decided and (key in withdrawn or self._is_elsewhere(store, entry)):
+                key = entry.line_key if decided or merged else None
+                is_back = key in decided and (key in withdrawn or self._is_elsewhere(store, entry))
+                if (is_back or key in seen) and ((stale and is_back) or not store.trail.is_repeated(entry)):
                     self.leftovers.append(entry)
                     continue
+                if merged and entry.time:
+                    seen.add(entry.line_key)
                 time = entry.time or time  # a line without a time stays behind the one above it
                 order.append(f"{entry.date}{time}")
                 self.pending.append(entry)
@@ -38,12 +43,17 @@ class Day:
         if entry.date not in self.elsewhere:
             ignored = (other.key for other in store.entries_on(entry.date, raw.IGNORED))
             self.elsewhere[entry.date] = {*ignored, *store.filed_on(entry.date)}
-        return entry.key in self.elsewhere[entry.date]
+        if entry.key in self.elsewhere[entry.date]:
+            return True
+        # A merge can leave an entry under the next day's heading.
+        return store.is_merged_by_union and any(other.text == entry.text for other in store.filed())
 
 
 def on_record(store: StoreFiles, day: str) -> set[LineKey]:
     """Lines that were approved or ignored. A text ignored by suffix was never a raw line."""
     decided = store.entries_on(day, raw.RECORD, raw.IGNORED)
+    if store.trail.wordings:  # an ignored line that was restored can come back too
+        decided = [e for e in decided if e.status != "ignored" or not store.trail.is_outdated(e)]
     return {
         entry.line_key for entry in decided if entry.time and entry.marks.reason in (None, "triage", "last")
     }

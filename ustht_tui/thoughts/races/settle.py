@@ -74,12 +74,17 @@ class _Repair:
         """Drop leftovers, and rescue late lines."""
         edits = self.edits
         for day in map(self.store.day, self.store.days()):
-            for entry in day.leftovers:
+            # Lists hide a line that git put back. Removing it unasked would make `git stash pop` fail.
+            ours = {
+                name for name in {e.block.name for e in day.leftovers} if not self.store.is_from_git(name)
+            }
+            leftovers = [entry for entry in day.leftovers if entry.block.name in ours]
+            for entry in leftovers:
                 edits.withdraw(entry)
             for entry in day.late:
                 edits.put_back(entry)
                 edits.plan.notes.setdefault("rescued", []).append([entry.block.name, *entry.line_key])
-            self.mended += len(day.leftovers) + len(day.late)
+            self.mended += len(leftovers) + len(day.late)
 
     def sweep_links(self) -> None:
         """Rescue what was written to a replaced file in mdbase or `ignored/`."""
@@ -108,7 +113,7 @@ class _Repair:
         store, edits = self.store, self.edits
         touched = {
             name: change
-            for change in self.unsettled.changes
+            for change in self.unsettled.standing
             for name, file in change.files.items()
             if file.kind == "list" and is_inbox_file(name)
         }

@@ -165,7 +165,8 @@ class Unsettled:
         done = (n for n in names if n in known or (n.isdecimal() and (work / n / "change.json").exists()))
         self.changes = [known.get(name) or Change(self.store, work / name) for name in done]
         self.links = [link for change in self.changes for link in change.links()]
-        vars(self).pop("standing", None)
+        for cached in ("standing", "overtaken"):
+            vars(self).pop(cached, None)
 
     def refresh(self) -> set[str]:
         """Returns the days that may read differently now."""
@@ -178,7 +179,7 @@ class Unsettled:
 
     @cached_property
     def standing(self) -> list[Change]:
-        """Without those that someone took back whole, as `git checkout` does.
+        """Without those that git overtook, or that someone took back whole.
 
         No stale write restores the files in which we put lines, so one that is as it was before tells.
         """
@@ -194,9 +195,37 @@ class Unsettled:
             for name in foreign & change.files.keys():
                 if self.store.document(name).checksum == change.files[name].before.checksum:
                     taken_back.add(name)
-            if taken_back.isdisjoint(change.files):
+            if taken_back.isdisjoint(change.files) and change not in self.overtaken:
                 standing.append(change)
         return standing
+
+    @cached_property
+    def overtaken(self) -> set[Change]:
+        """Those after which git wrote to the store. Our next change notes them, as it may cover git's tracks."""
+        store = self.store
+        if not (store.checkout and self.changes):
+            return set()
+        noted = {stamp for change in self.changes for stamp in change.noted("overtaken")}
+        overtaken = {change for change in self.changes if change.stamp in noted}
+        for name in {*store.dimension_names(), *(name for change in self.changes for name in change.files)}:
+            if is_raw_file(name) or is_dimension_file(name):
+                overtaken.update(self._overtaken_in(name))
+        return overtaken
+
+    def _overtaken_in(self, name: str) -> list[Change]:
+        store, signature = self.store, self.store.files.get(name)
+        writers = [change for change in self.changes if name in change.files]
+        later = [
+            c for c in self.changes if signature and c.stamp <= signature.modified_ns and c not in writers
+        ]
+        if not (writers or later):
+            return []
+        now = store.document(name).checksum
+        if writers and now != writers[-1].files[name].after.checksum:
+            # `git restore --source` writes a file without telling the index.
+            put_back = any(change.files[name].before.checksum == now for change in writers)
+            return writers + later if put_back or store.is_from_git(name) else []
+        return later if later and store.is_from_git(name) else []
 
     def may_affect(self, names: list[str]) -> bool:
         """A cheap test, reading no record, of whether these raw files can have leftovers or late lines."""

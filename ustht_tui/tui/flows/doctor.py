@@ -9,7 +9,9 @@ from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.thoughts.doctor.examiner import Finding
 from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.merging.rivals import Rivals, outcome_of
 from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import library, steps
 from ustht_tui.tui.flows.editing import edit_file
@@ -74,6 +76,11 @@ class _Doctor:
 
     async def _go_there(self) -> None:
         finding = self._finding
+        if rivals := next(
+            (r for r in self.app.session.store.questions() if r.problem == finding.problem), None
+        ):
+            await self.ask_about(rivals)
+            return
         item = next(
             (item for item in self.app.library_sync.items() if finding.problem in item.problems), None
         )
@@ -88,6 +95,23 @@ class _Doctor:
             self.app.switch_to(self.app.library)
         else:
             await self._edit()
+
+    async def ask_about(self, rivals: Rivals) -> None:
+        steps.require_writable(self.app)
+
+        async def keep(entry: Entry | None) -> None:
+            number = rivals.choices.index(entry) + 1 if entry else None
+            steps.change(self.app, "reconcile", id=rivals.choices[0], keep=number, keep_all=not entry)
+            await self.examine()
+            if following := self.app.session.store.questions():
+                await self.ask_about(following[0])
+
+        choices = [Choice(entry, f"[{outcome_of(entry)}] {entry.text}") for entry in rivals.choices]
+        choices.append(Choice(None, say("git.answer_all")))
+        about = [styled.text(Message("git.question_about"))]
+        wordings = dict.fromkeys(entry.text for entry in rivals.choices)
+        about += (styled.text(wording, "bold") for wording in wordings)
+        await self.app.ask(Picker(Message("git.question"), fuzzy(choices), keep, about=about))
 
     async def _fix(self) -> None:
         finding = self._finding
@@ -130,3 +154,6 @@ async def do_doctor(app: Host) -> None:
     doctor = _Doctor(app)
     await app.ask(doctor.review)
     await doctor.examine()
+    session = app.session
+    if not session.readonly and session.store.define.skill and (questions := session.store.questions()):
+        await doctor.ask_about(questions[0])

@@ -1,0 +1,157 @@
+"""Two branches change the store, and git merges them."""
+
+import pytest
+
+from tests.project import DAY
+
+RULES = "mdbase/details/rules.md"
+BESIDE = "add beside --dim rules; approve @beside"
+APPROVE = "approve @pending"
+
+
+@pytest.fixture(params=["merge", "rebase"])
+def merged(repo, request):
+    def merge(ours, theirs):
+        repo.diverge(ours, theirs)
+        repo.git(request.param, "other")
+
+    return merge
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "in_force", "inbox"),
+    [
+        (APPROVE, BESIDE, "beside filed pending", ""),
+        (APPROVE, APPROVE, "filed pending", ""),
+        ("sortin", "add new", "filed pending", "new"),
+        ("ignore @pending", "add new", "filed", "new"),
+        ("deprecate @filed", BESIDE, "beside", "pending"),
+        ("ignore @filed", BESIDE, "beside", "pending"),
+        ("edit @filed 改过", BESIDE, "beside 改过", "pending"),
+        ("move @filed --dim plans", BESIDE, "beside filed", "pending"),
+        ("supersede @filed @pending", BESIDE, "beside pending", ""),
+        ("deprecate @filed", "ignore @filed", "", "pending"),
+    ],
+)
+def test_a_clean_merge_needs_no_decision(repo, merged, ours, theirs, in_force, inbox):
+    merged(ours, theirs)
+    for _ in ("as merged", "as tidied"):
+        assert (repo.brief(), repo.inbox()) == (in_force.split(), inbox.split())
+        assert repo.ok("status")["pending"] == len(inbox.split())
+        assert repo.ok("reconcile")["items"] == []
+        repo.ok("doctor", "--fix")
+    texts = [text for text, _ in repo.places()]
+    assert repo.findings() == [] and len(texts) == len(set(texts))
+
+
+@pytest.mark.parametrize("choice", [1, 2])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "told_meanwhile"),
+    [
+        ("ignore @pending", APPROVE, "filed"),
+        ("edit @pending other", APPROVE, "filed pending"),
+        ("approve @pending --dim plans", APPROVE, "filed pending pending"),
+        ("edit @filed one", "edit @filed two", "one two"),
+        ("deprecate @filed", "edit @filed two", ""),
+        ("deprecate @filed", "move @filed --dim plans", ""),
+    ],
+)
+def test_a_disagreement_is_one_question(repo, merged, ours, theirs, told_meanwhile, choice):
+    merged(ours, theirs)
+    repo.ok("doctor", "--fix")
+    assert repo.brief() == told_meanwhile.split()
+    assert [problem["code"] for problem in repo.ok("status")["problems"]] == ["git.disagreement"]
+    (question,) = repo.ok("reconcile")["items"]
+    before, kept = repo.contents(), question["choices"][choice - 1]
+    assert repo.json("reconcile", question["id"], "--keep", 3)["error"]["code"] == "git.which_to_keep"
+    repo.ok("reconcile", question["id"], "--keep", choice)
+    rivals = {option["text"] for option in question["choices"]}
+    assert [(i["text"], i["path"]) for i in repo.items() if i["text"] in rivals] == [
+        (kept["text"], kept["path"])
+    ]
+    assert repo.findings() == []
+    repo.ok("undo")
+    assert repo.contents() == before
+
+
+def test_both_wordings_can_stay(repo, merged):
+    merged("edit @filed one", "edit @filed two")
+    repo.do("reconcile @one --keep-all; doctor --fix")
+    assert (repo.brief(), repo.findings()) == (["one", "two"], [])
+
+
+async def test_the_app_points_to_the_question_and_asks_it(repo):
+    repo.diverge("ignore @pending", APPROVE)
+    async with repo.open() as app:
+        repo.git("merge", "other")
+        await app.sees("disagree about 1 thought")
+        await app.press("!")
+        await app.sees("Which should stand?")
+        await app.type("approved", "enter")
+    assert (repo.brief(), repo.ignored()) == (["filed", "pending"], [])
+
+
+def test_a_line_struck_out_by_hand_stays_out_under_another_heading(repo):
+    repo.git("checkout", "-b", "other")
+    repo.do(BESIDE)
+    repo.commit()
+    repo.git("checkout", "main")
+    repo.write(RULES, repo.read(RULES).replace("- filed", "- ~~filed~~"))
+    repo.file("rules", "later")
+    repo.commit()
+    repo.git("merge", "other")
+    assert repo.read(RULES).count("filed") == 2
+    assert repo.brief() == ["beside", "later"]
+
+
+def test_a_restored_entry_stays_restored(repo, merged):
+    repo.do("deprecate @filed")
+    merged("restore @filed", BESIDE)
+    assert repo.brief() == ["beside", "filed"]
+
+
+def test_a_thought_said_again_is_no_copy(repo):
+    repo.do("deprecate @filed; add filed --dim rules; add pending --dim rules")
+    assert sorted(repo.inbox()) == ["filed", "pending", "pending"]
+    repo.ok("sortin")
+    assert (repo.brief(), repo.findings()) == (["filed", "pending", "pending"], [])
+
+
+def test_doubled_switches_do_no_harm(repo):
+    switches = "SKILL_STATUS=on\nINSTANT_STATUS={}\nLAST_SORTIN={} 09:00\n"
+    repo.write("define.ini", switches.format("on", DAY) + switches.format("off", "2026-01-01"))
+    assert repo.ok("status")["last_sortin"] == f"{DAY} 09:00"
+    repo.ok("doctor", "--fix")
+    assert repo.findings() == ["git.two_switches"]
+    repo.ok("instant", "on")
+    assert sorted(repo.read("define.ini").split("\n")) == sorted(switches.format("on", DAY).split("\n"))
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3", "zdiff3"])
+def test_conflict_markers_stop_writes_until_the_doctor_keeps_both_sides(repo, style):
+    (repo.store / ".gitattributes").unlink()
+    repo.diverge("deprecate @filed; add ours --dim rules; approve @ours", BESIDE)
+    repo.git("-c", f"merge.conflictStyle={style}", "merge", "other", check=False)
+    conflicted = repo.contents()
+    assert repo.json("approve", repo.id_of("pending"))["error"]["code"] == "git.unresolved"
+    assert repo.contents() == conflicted
+    repo.ok("doctor", "--fix")
+    assert (repo.brief(), repo.inbox(), repo.findings()) == (["beside", "ours"], ["pending"], [])
+    repo.ok("undo")
+    assert repo.contents() == conflicted
+
+
+@pytest.mark.parametrize("name", ["define.ini", "mdbase/README.ai.md"])
+def test_markers_in_any_file_are_an_error_but_stop_no_capture(repo, name):
+    repo.write(name, repo.read(name) + "<<<<<<< HEAD\nA=1\n=======\nA=2\n>>>>>>> other\n")
+    assert {p.severity for p in repo.session().read_store().problems()} == {"error"}
+    assert repo.run("doctor").status == 1
+    repo.do("add new; sortin; doctor --fix")
+    assert repo.read(name).endswith("A=1\nA=2\n")
+
+
+def test_the_copies_that_a_merge_tool_leaves_are_no_dimensions(repo):
+    for kind in ("BACKUP", "BASE", "LOCAL", "REMOTE"):
+        repo.write(RULES.replace(".md", f"_{kind}_1234.md"), repo.read(RULES))
+    repo.write(f"{RULES}.orig", repo.read(RULES))
+    assert repo.places() == [("filed", "active"), ("pending", "pending")]

@@ -1,0 +1,130 @@
+"""Seeded runs of verdicts and git commands in two clones: no thought is lost, doubled or brought back."""
+
+import os
+import random
+from collections import Counter
+
+import pytest
+
+from tests.git.clones import Clone, start
+
+FIRST_SEED = int(os.environ.get("USTHT_RACE_SEED", "0"))
+RUNS = 4 * int(os.environ.get("USTHT_RACE_SCALE", "1"))
+DIMENSIONS = ["rules", "plans", "backlog"]
+
+
+class Person:
+    """A thought's name is its first word, which edits keep.
+
+    The model is the set of events that a checkout has seen. An event is a verdict on a thought, with the events
+    on that thought that its author had seen. Those that nobody has overridden say what may stand.
+    """
+
+    def __init__(self, clone, chance, numbers):
+        self.clone, self.chance, self.numbers = clone, chance, numbers
+        self.seen, self.committed, self.parked = set(), set(), set()
+
+    def note(self, name, outcome):
+        earlier = frozenset(event[0] for event in self.seen if event[1] == name)
+        self.seen.add((next(self.numbers), name, outcome, earlier))
+
+    def latest(self):
+        overridden = set().union(*(event[3] for event in self.seen))
+        outcomes = {}
+        for number, name, outcome, _ in self.seen:
+            if number not in overridden:
+                outcomes.setdefault(name, []).append(outcome)
+        return outcomes
+
+    def capture(self):
+        name, dimension = f"t{next(self.numbers)}", self.chance.choice(DIMENSIONS)
+        if self.chance.random() < 0.5:
+            self.clone.ok("add", name, "--dim", dimension)
+        else:
+            self.clone.capture("09:00", name, dimension, day=self.chance.choice(["2026-06-01", "2026-06-02"]))
+        self.note(name, "pending")
+
+    def decide(self):
+        if not (items := self.clone.items()):
+            return
+        item = self.chance.choice(sorted(items, key=lambda item: item["text"]))
+        name, status = item["text"].split()[0], item["status"]
+        edit = (["edit", f"{name} v{next(self.numbers)}"], status)
+        move = (["move", "--dim", self.chance.choice(DIMENSIONS)], status)
+        (verb, *rest), outcome = self.chance.choice(
+            {
+                "pending": [(["approve"], "active")] * 3 + [(["ignore"], "ignored"), edit, move],
+                "active": [(["deprecate"], "deprecated")] * 2 + [(["ignore"], "ignored"), edit, move],
+                "deprecated": [(["restore"], "active")],
+                "ignored": [(["restore"], "pending")],
+            }[status]
+        )
+        if self.clone.ok(verb, item["id"], *rest)["changed"]:
+            self.note(name, outcome)
+
+    def commit(self):
+        self.clone.commit()
+        self.committed = set(self.seen)
+
+    def stash(self):
+        if self.clone.git("status", "--porcelain"):
+            self.clone.git("stash", "-u")
+            working, self.seen = self.seen, set(self.committed)
+            self.check()
+            self.clone.git("stash", "pop")
+            self.seen = working
+
+    def visit_the_past(self):
+        self.commit()
+        self.clone.git("checkout", "past")
+        self.seen = set(self.parked)
+        self.check()
+        self.clone.git("checkout", "main")
+        self.seen = set(self.committed)
+        self.clone.git("branch", "-f", "past")
+        self.parked = set(self.seen)
+
+    def pull(self, other):
+        self.commit()
+        other.commit()
+        self.clone.git("pull", self.chance.choice(["--rebase", "--no-rebase"]), other.clone.path, "main")
+        self.seen |= other.seen
+        self.check_brief()
+        self.clone.ok("doctor", "--fix")
+        while questions := self.clone.ok("reconcile")["items"]:
+            choices = questions[0]["choices"]
+            name = choices[0]["text"].split()[0]
+            self.clone.ok("reconcile", questions[0]["id"], "--keep", self.chance.randint(1, len(choices)))
+            self.note(name, next(i["status"] for i in self.clone.items() if i["text"].split()[0] == name))
+        self.commit()
+
+    def check_brief(self):
+        latest = self.latest()
+        told = {text.split()[0] for text in self.clone.brief()}
+        assert [name for name in told if "active" not in latest[name]] == []
+        assert [name for name in latest.keys() - told if set(latest[name]) == {"active"}] == []
+
+    def check(self):
+        before = self.clone.contents("mdbase")
+        self.clone.session().settle()
+        assert self.clone.contents("mdbase") == before
+        places, latest = [(text.split()[0], status) for text, status in self.clone.places()], self.latest()
+        assert Counter(name for name, _ in places) == Counter(latest.keys())
+        assert [(name, status) for name, status in places if status not in latest[name]] == []
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + RUNS))
+def test_nothing_is_lost_doubled_or_brought_back(tmp_path, seed):
+    chance, numbers = random.Random(seed), iter(range(10**6))
+    first = start(tmp_path / "first")
+    first.commit()
+    first.git("clone", ".", "../second")
+    people = [Person(clone, chance, numbers) for clone in (first, Clone(tmp_path / "second"))]
+    for person in people:
+        person.clone.git("branch", "past")
+    steps = {"capture": 4, "decide": 9, "commit": 1, "stash": 1, "visit_the_past": 1, "pull": 4}
+    for step in chance.choices(list(steps), list(steps.values()), k=40):
+        person, other = chance.sample(people, 2)
+        print(person.clone.path.name, step)
+        getattr(person, step)(*([other] if step == "pull" else []))
+        person.check()

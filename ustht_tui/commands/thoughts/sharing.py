@@ -1,0 +1,82 @@
+"""A store in git: what git sees of it, and what a merge left open."""
+
+from argparse import Namespace
+from typing import Any
+
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command, positive
+from ustht_tui.commands.thoughts.entries import entry_item, named_entries
+from ustht_tui.files.diff import short_path
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts.edit.reconcile import answer
+from ustht_tui.thoughts.lookup import Ids
+from ustht_tui.thoughts.merging import sharing
+from ustht_tui.thoughts.merging.rivals import outcome_of
+from ustht_tui.thoughts.store import Store
+from ustht_tui.workspace.session import Session
+
+
+@command(
+    "share",
+    "git.share",
+    arg("level", help="git.level", nargs="?", choices=tuple(sharing.LEVELS), type=str.lower),
+    effects=Effect.STORE,
+)
+def share(session: Session, arguments: Namespace) -> Result:
+    store = session.read_store()
+    level = arguments.level or sharing.level_of(store)
+    if arguments.level:
+        result = Result.of(session.change_store(lambda store: sharing.plan_share(store, level)))
+    else:
+        result = Result([Message(sharing.SAYINGS[level])])
+    tracked = sorted(sharing.tracked_though_ignored(store)) if not session.dry else []
+    result.data.update(share=level, tracked=tracked)
+    if tracked:
+        hidden = (
+            [store.root]
+            if level == "none"
+            else {store.root / store.name_of(p).split("/")[0] for p in tracked}
+        )
+        paths = " ".join(sorted(short_path(path, session.start) for path in hidden))
+        result.notices.append(Message("git.still_tracked", count=len(tracked), paths=paths))
+    return result
+
+
+@command(
+    "reconcile",
+    "git.reconcile",
+    arg("id", help="cli.id", metavar="ID", nargs="?"),
+    arg("--keep", help="git.keep", metavar="N", type=positive),
+    arg("--keep-all", help="git.keep_all", action="store_true"),
+    effects=Effect.STORE,
+)
+def reconcile(session: Session, arguments: Namespace) -> Result:
+    def planner(store: Store) -> Plan:
+        (entry,) = named_entries(store, [arguments.id])
+        rivals = next((rivals for rivals in store.questions() if entry in rivals.entries), None)
+        if not rivals:
+            raise Refusal("git.no_disagreement", what=entry.text)
+        if bool(arguments.keep) == arguments.keep_all or (arguments.keep or 0) > len(rivals.choices):
+            raise Refusal("git.which_to_keep", count=len(rivals.choices))
+        return answer(store, rivals, None if arguments.keep_all else rivals.choices[arguments.keep - 1])
+
+    if arguments.id:
+        return Result.of(session.change_store(planner))
+    if arguments.keep or arguments.keep_all:
+        raise Refusal("git.which_thought")
+    return _questions(session.read_store())
+
+
+def _questions(store: Store) -> Result:
+    questions = store.questions()
+    ids = Ids(store.entries() if questions else ())
+    lines: list[str | Message] = []
+    items: list[dict[str, Any]] = []
+    for rivals in questions:
+        choices = [{**entry_item(store, e, ids), "outcome": outcome_of(e)} for e in rivals.choices]
+        items.append({"id": choices[0]["id"], "choices": choices})
+        lines.append(choices[0]["id"])
+        lines += (f"  {n}  [{choice['outcome']}]  {choice['text']}" for n, choice in enumerate(choices, 1))
+    lines.append(Message("git.how_to_answer") if questions else Message("git.all_agreed"))
+    return Result(lines, items=items)

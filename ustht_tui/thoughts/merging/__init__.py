@@ -1,0 +1,1 @@
+"""A store that git shares and merges. docs/teams.md has the rules."""
