@@ -33,7 +33,7 @@ class Output:
             self._bar_shown = False
             _aside("\r\x1b[K")
         if self.as_json:
-            self._put(f"{result.to_json(self.base)}\n", result)
+            self._put(f"{result.to_json(self.base, reveal=self.reveal)}\n", result)
             return
         dry = result.data.get("dry")
         self._put(self._safe([*result.diff(self.base), *result.lines] if dry else result.lines), result)

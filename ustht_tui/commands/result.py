@@ -10,6 +10,7 @@ from typing import Any
 from ustht_tui.files.diff import diff_lines, short_path
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, say
+from ustht_tui.text.secrets import mask
 
 SCHEMA = 1
 
@@ -49,7 +50,7 @@ class Result:
         self.remarks += [problem_line(problem, base) for problem in problems]
         return self
 
-    def to_json(self, base: Path | None) -> str:
+    def to_json(self, base: Path | None, *, reveal: bool = False) -> str:
         fields: dict[str, Any] = {"schema": SCHEMA, **self.data}
         if self.items is not None:
             fields["items"] = self.items
@@ -59,7 +60,7 @@ class Result:
             fields["notices"] = [_coded(notice) for notice in self.notices]
         if self.error:
             fields["error"] = _coded(self.error)
-        text = json.dumps(fields, ensure_ascii=False, default=_plain)
+        text = json.dumps(fields if reveal else _masked(fields), ensure_ascii=False, default=_plain)
         return (
             text
             if text.isprintable()
@@ -95,6 +96,16 @@ def problem_line(problem: Problem, base: Path) -> str:
     place = [short_path(problem.path, base)] if problem.path else []
     place += [str(problem.line)] if problem.line and place else []
     return f"{':'.join(place)}{': ' if place else ''}{say(f'cli.{problem.severity}')}: {problem.message}"
+
+
+def _masked(value: Any, name: str = "") -> Any:
+    """Sentences and diffs quote text in passing. Fields that hold the text itself stay exact."""
+    if isinstance(value, dict):
+        return {key: _masked(inner, key) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(inner, name) for inner in value]
+    quotes = isinstance(value, str) and name in ("message", "reason", "summary", "diff", "excerpt")
+    return mask(_plain(value)) if quotes or isinstance(value, Message) else value
 
 
 def _coded(message: Message) -> dict[str, str]:

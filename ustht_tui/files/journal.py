@@ -15,7 +15,8 @@ from pathlib import Path
 
 from ustht_tui.files import disk, record
 from ustht_tui.files.document import cause_of, read_bytes, read_document
-from ustht_tui.files.history import DONE, History
+from ustht_tui.files.history import DONE, UNLISTED, History
+from ustht_tui.files.late_writes import LateWrites
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.files.record import Damaged, Record
 from ustht_tui.messages import Message, Refusal
@@ -97,9 +98,10 @@ class Journal:
             except (OSError, Refusal) as error:
                 self._discard(made, folder)
                 raise _nothing_changed(error, self.state) if isinstance(error, OSError) else error from None
-            self._swap_all(made, folder, changes)
-            with suppress(OSError):  # the files are in place; the next start retries the bookkeeping
-                self._finish(made, folder)
+            with LateWrites(plan, lambda merged: self.apply(merged, UNLISTED)) as late:
+                self._swap_all(made, folder, changes, late)
+                with suppress(OSError):  # the files are in place; the next start retries the bookkeeping
+                    self._finish(made, folder)
             return made
 
     def _real_path(self, path: Path) -> Path:
@@ -133,8 +135,10 @@ class Journal:
                 if self.root and change.swept:
                     batch.write(folder / f"{index}.read", change.document.data, file.mode, durable=False)
 
-    def _swap_all(self, made: Record, folder: Path, changes: list[FileChange]) -> None:
+    def _swap_all(self, made: Record, folder: Path, changes: list[FileChange], late: LateWrites) -> None:
         for index, file in enumerate(made.files):
+            if not self.root:  # the store's files are swept when the change settles
+                late.hold(file.path, changes[index])
             try:
                 self._swap(made, folder, index)
             except OSError as error:

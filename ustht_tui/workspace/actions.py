@@ -56,7 +56,7 @@ ACTIONS = (
     Action("backlog_state", ("t",), ("mdbase",)),
     Action("promote", ("p",), ("inbox", "mdbase")),
     Action("purge", ("X",), THOUGHTS, ("ignored",)),
-    Action("publish", ("p",), ("drafts",), ("drafts",)),
+    Action("publish", ("p",), ("drafts", "cards"), ("drafts",)),
     Action("reject", ("x",), ("drafts",), ("drafts",), "reject"),
     Action("change_type", ("m",), ("drafts", "memory"), ("drafts",)),
     Action("verify", ("V",), ("cards",), ("cards",)),

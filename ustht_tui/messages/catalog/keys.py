@@ -15,7 +15,7 @@ MESSAGES = {
     "promote": ("Promote to a rule, skill, card or memory", "提升为规则、技能、卡片或记忆"),
     "purge": ("Purge for good", "彻底清除"),
     "purge_short": ("purge", "清除"),
-    "publish": ("Publish the draft", "发布草稿"),
+    "publish": ("Publish drafts, or status changes and feedback", "发布草稿，或状态变更和反馈"),
     "publish_short": ("publish", "发布"),
     "reject": ("Reject the draft", "拒绝草稿"),
     "reject_short": ("reject", "拒绝"),

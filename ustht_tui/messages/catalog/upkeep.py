@@ -49,7 +49,7 @@ MESSAGES = {
     "not_markdown": ("{path} isn't a markdown file.", "{path} 不是 markdown 文件。"),
     "undecodable": ("The encoding of {path} can't be told, so it isn't imported. Save it as UTF-8.", "无法确定 {path} 的编码，未导入。请另存为 UTF-8。"),
     "not_in_force": ("Not imported, because its status is “{status}”.", "状态为“{status}”，未导入。"),
-    "imported_before": ("Passed over {count:passage|passages} imported before and since reworded or removed. To import such text again, delete {path}.", "有 {count} 段曾经导入，之后被改写或移除，本次跳过。如需重新导入，请删除 {path}。"),
+    "imported_before": ("Passed over {count:passage|passages} imported before and since reworded or removed. `--again` imports them anyway.", "有 {count} 段曾经导入，之后被改写或移除，本次跳过。可加 `--again` 重新导入。"),
     # brief
     "brief_loose_text": ("Only list items are in the brief; prose, tables and code are left out ({places}).", "简报只包含列表条目；正文、表格和代码未列入（{places}）。"),
     "brief_deprecated": ("Left out {count:entry|entries} in deprecated dimensions ({dimensions}). `ustht restore --dim D` brings one back.", "已弃用维度中的 {count} 条未列入（{dimensions}）。可用 `ustht restore --dim 维度` 恢复。"),

@@ -102,15 +102,6 @@ async def do_card_status(app: Host) -> None:
     await _pick_last_argument(app, Message("keys.card_status"), "status")
 
 
-async def do_publish(app: Host) -> None:
-    words, title = ["drafts", "publish", steps.single_target(app).id], Message("keys.publish_short")
-
-    async def publish() -> None:
-        await commands.run_behind(app, title, [*words, "--yes"])
-
-    await commands.confirm(app, title, words, publish)
-
-
 async def do_verify(app: Host) -> None:
     words, title = ["cards", "verify", steps.single_target(app).id], Message("keys.verify")
 
