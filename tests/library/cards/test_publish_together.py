@@ -91,11 +91,13 @@ def test_a_script_that_changed_since_the_preview_is_not_run(strict, library, bar
     )
 
 
-def test_a_gate_added_later_mends_the_pushed_branch(strict, library, bare):
+def test_a_gate_added_later_mends_the_pushed_branch_for_good(strict, library, bare):
     library.draft()
     os.unlink(strict.gh)
     bare.ok("drafts", "publish", "stale-lock", "--yes")
     bare.ok("drafts", "publish", "stale-lock", "--checks", "--yes")
+    assert rejected(strict, "card/stale-lock") == []
+    bare.ok("drafts", "publish", "stale-lock", "--yes")
     assert rejected(strict, "card/stale-lock") == []
 
 
@@ -233,3 +235,9 @@ def test_a_reworded_card_is_neither_sent_nor_taken_back(forge, library, bare):
     statuses = [head_of(forge, f"ai/cards/{id}.md")["metadata"]["status"] for id in ("first", "second")]
     assert statuses == ["valid", "retired"]
     assert "Half an edit" in mine.read_text()
+
+
+def test_feedback_on_a_hidden_card_is_nothing_to_send(strict, bare):
+    strict.commit(strict.clone, SEED, flat().replace("visibility: team", "visibility: private"))
+    bare.ok("cards", "feedback", "team-seed-runs", "helped")
+    assert bare.json("drafts", "publish", "--edits", "--yes")["error"]["code"] == "publish.no_edits"

@@ -83,7 +83,7 @@ MESSAGES = {
     "badge_unready": ("not ready", "待完善"),
     "badge_waiting": ("awaits merge", "待合并"),
     "badge_merged": ("merged", "已合并"),
-    "waiting_line": ("Pushed as {branch}, and waiting for its merge. Publish again to resume, or to clear the draft once it is merged.", "已推送为 {branch}，正在等待合并。再次发布可继续；合并后再发布一次即可清除草稿。"),
+    "waiting_line": ("Pushed as {branch}, and waiting for its merge. Publish again to resume, or to clear the draft once it is merged.", "已推送到 {branch} 分支，正在等待合并。再次发布可继续；合并后再发布一次即可清除草稿。"),
     "merged_line": ("{branch} was merged. Publish again to clear the draft.", "{branch} 已合并。再发布一次即可清除草稿。"),
     "badge_stale": ("stale {score}", "过时 {score}"),
     "badge_retired": ("retired {score}", "退役 {score}"),

@@ -37,7 +37,8 @@ class Branch:
         """Returns the commit that it is at. `holds` tells whether a commit has the publication already."""
         repository, library = self.repository, current.library
         cards = self._named(list(current.cards_after()))
-        allowed = [*cards, *self._named([library.registry, library.stats]), *generated]
+        # With its own registry, so that a resumed branch keeps what an earlier run's gates rebuilt.
+        allowed = [*cards, *self._named([library.registry, library.stats, *library.own_registry]), *generated]
         pushed = repository.fetch_if_there(self.name)
         ours = pushed and self._is_ours_on(base, pushed) and not self._strays(base, pushed, allowed)
         resumed = pushed if pushed and ours and holds(pushed) else None

@@ -38,7 +38,8 @@ class Edits:
         rises = {id: [a - b for a, b in zip(now.of(id), before.of(id), strict=True)] for id in now.rows}
         self.rises = {id: rise for id, rise in rises.items() if any(rise)}
         self._stats = now
-        self.count = len(self.fields) + len(self.rises)
+        shown = {card.id for card in self.committed.cards() if not card.is_hidden}
+        self.count = len(self.fields) + len(shown & set(self.rises))
         self._stay = False  # some can't be sent: their card is hidden, or isn't on the remote
 
     def _compare(self, old: Card, new: Card) -> None:
