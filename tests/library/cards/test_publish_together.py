@@ -241,3 +241,21 @@ def test_feedback_on_a_hidden_card_is_nothing_to_send(strict, bare):
     strict.commit(strict.clone, SEED, flat().replace("visibility: team", "visibility: private"))
     bare.ok("cards", "feedback", "team-seed-runs", "helped")
     assert bare.json("drafts", "publish", "--edits", "--yes")["error"]["code"] == "publish.no_edits"
+
+
+async def test_in_the_app_marked_drafts_and_then_feedback_each_make_one_pull_request(
+    strict, library, project
+):
+    library.draft()
+    library.draft("other", description="Quote paths.")
+    async with project.open() as app:
+        await app.press("4", "l", "space", "space", "p")
+        await app.sees("only if you press c")
+        await app.press("c")
+        await app.sees("Run the gate: npm run validate")
+        await app.press("y")
+        await app.until(lambda: not app.app.running_behind)
+        assert [request["title"] for request in strict.state["requests"]] == ["Add 2 cards"]
+        await app.press("escape", "h", "j", "l", "+", "p", "y")
+        await app.until(lambda: not app.app.running_behind)
+    assert (len(strict.state["requests"]), counts(strict)["helped"], rejected(strict)) == (2, 1, [])
