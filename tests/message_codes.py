@@ -96,7 +96,7 @@ BUILT = {
 # Strings that only look like codes.
 NOT_CODES = {*OPTIONS, "keys.", "config.toml", "app.tcss"}
 # Released codes that nothing says any more, but that a user's stored history may hold.
-STORED_ONLY = set()
+STORED_ONLY = {"cli.suggest_sortin"}
 
 
 def _looks_like_code(text):

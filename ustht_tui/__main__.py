@@ -1,16 +1,21 @@
-"""The entry point. It tunes the garbage collector before anything is imported."""
+"""The entry point. It tunes the garbage collector before the rest is imported."""
 
 import gc
 import sys
+
+from ustht_tui.cli.hook import is_hook, run_hook
 
 _ALLOCATIONS_PER_COLLECTION = 50_000  # with the freeze below, this saves an eighth of `ustht add`
 
 
 def main() -> int:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    from ustht_tui.cli.main import run
+    if is_hook(sys.argv[1:]):
+        status = run_hook(sys.argv[1:])
+    else:
+        from ustht_tui.cli.main import run
 
-    status = run(sys.argv[1:])
+        status = run(sys.argv[1:])
     gc.freeze()  # or leaving would start with a collection of everything
     return status
 

@@ -10,7 +10,7 @@ from ustht_tui.commands.parser import parse
 from ustht_tui.config.places import template
 
 SKILL = template("agent/ustht/SKILL.md")
-FOLDERS = {"claude": ".claude", "codex": ".agents", "cursor": ".cursor"}
+FOLDERS = {"claude": ".claude", "codex": ".agents", "gemini": ".gemini", "cursor": ".cursor"}
 
 
 def skill_of(project, tool="claude"):

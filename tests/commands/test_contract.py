@@ -28,6 +28,9 @@ EXAMPLES = {
     "mdbase export": [""],
     "share": ["approved", "none"],
     "reconcile": [],  # needs a merge: tests/git/test_merges.py
+    "propose supersede": [],  # these write only in .tui/: tests/hooks/test_propose.py
+    "propose duplicate": [],
+    "propose move": [],
     "init": [],  # can't be undone: test_thoughts.py
     "skill": [],  # works while the skill is off: below
     "doctor": [],  # needs no store: test_doctor.py

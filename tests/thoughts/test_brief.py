@@ -1,6 +1,6 @@
 import pytest
 
-from ustht_tui.thoughts.brief import END, START
+from ustht_tui.thoughts.brief_block import END, START
 
 
 @pytest.fixture

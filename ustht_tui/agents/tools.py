@@ -22,6 +22,9 @@ class Hooks(NamedTuple):
     counts_bytes: bool = False
     flat: bool = False  # Cursor's shapes of settings and replies, in which a prompt hook can't tell anything
     comments: bool = False  # its settings may hold some
+    trusted_one_by_one: bool = False
+    resume_keeps_context: bool = True  # a resumed conversation still holds what hooks told it
+    compaction_mark: bytes = b""  # in its transcript, where no event tells of a compaction
 
     @property
     def files(self) -> list[str]:
@@ -42,6 +45,7 @@ class Agent(NamedTuple):
     instruction_files: tuple[str, ...]
     hooks: Hooks
     mcp_file: str
+    call: str = "/ustht"  # what a person types for our skill
     log_folders: tuple[str, ...] = ()  # in `home`
 
     @property
@@ -77,8 +81,9 @@ CODEX = Agent(
     rules_folder=".",
     user_rules=".",
     instruction_files=(AGENTS_FILE,),
-    hooks=Hooks(".codex/hooks.json", counts_bytes=True),
+    hooks=Hooks(".codex/hooks.json", counts_bytes=True, trusted_one_by_one=True),
     mcp_file=".codex/config.toml",
+    call="$ustht",
     log_folders=("sessions", "archived_sessions"),
 )
 GEMINI = Agent(
@@ -90,7 +95,13 @@ GEMINI = Agent(
     rules_folder=None,
     user_rules=None,
     instruction_files=("GEMINI.md",),
-    hooks=Hooks(".gemini/settings.json", prompt_event="BeforeAgent", comments=True),
+    hooks=Hooks(
+        ".gemini/settings.json",
+        prompt_event="BeforeAgent",
+        comments=True,
+        resume_keeps_context=False,
+        compaction_mark=b"</state_snapshot>",
+    ),
     mcp_file=".gemini/settings.json",
 )
 CURSOR = Agent(

@@ -18,7 +18,7 @@ _WORD = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _QUOTED = ("double", "single", "curly", "curly_single", "corner")
-_IGNORE_SUFFIX = re.compile(rf"(?:{'|'.join(COMMAND_PREFIXES)})\s+ignore\s*$")
+_IGNORE_SUFFIX = re.compile(rf"(?:{'|'.join(map(re.escape, COMMAND_PREFIXES))})\s+ignore\s*$")
 _FLAG = re.compile(r"--[a-zA-Z][\w-]*(?:=.*)?", re.DOTALL)
 _TEXT_AFTER = {"add": 0, "search": 0, "edit": 1}  # how many other words come before the free text
 _COMMON_FLAGS = ("--dry", "--json", "--reveal", "--readonly", "--help")

@@ -15,8 +15,8 @@ Handler = Callable[[Session, Namespace], Result]
 
 _FILES = sorted(Path(__file__).parent.glob("[!_]*/[!_]*.py"))
 _HELP_ORDER = """init status skill instant add raw show mdbase approve move edit ignore restore deprecate supersede
-backlog sortin resort import brief search doctor purge undo redo log watch run agent drafts cards memory skills rules
-promote config"""
+backlog sortin resort propose import brief recall search share reconcile doctor purge undo redo log watch run
+agent hook mcp drafts cards memory skills rules promote config"""
 
 
 class Effect(Flag):
@@ -101,7 +101,7 @@ def commands_for(word: str) -> list[Command]:
 
 def all_words() -> list[str]:
     _import(_FILES)
-    return list(dict.fromkeys([*_HELP_ORDER.split(), *sorted(_commands)]))
+    return [word for word in dict.fromkeys([*_HELP_ORDER.split(), *sorted(_commands)]) if word in _commands]
 
 
 def all_commands() -> list[Command]:

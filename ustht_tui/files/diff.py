@@ -17,14 +17,18 @@ def short_path(path: Path, base: Path | None) -> str:
 
 
 def diff_lines(plan: Plan, base: Path | None = None) -> Iterator[str]:
-    for change in plan.changes:
-        name = short_path(change.path, base)
-        yield f"--- {name if change.document.exists else '/dev/null'}"
-        yield f"+++ {'/dev/null' if change.delete else name}"
-        if change.encoding != change.document.encoding:
-            before = change.document.encoding
-            yield f"@@ {before.name}{' + BOM' if before.bom else ''} -> {change.encoding.name} @@"
-        yield from (line.rstrip("\r\n") for line in _hunks(change.ended_lines, _line_edits(change)))
+    changes = (change for part in (plan, *plan.followers) for change in part.changes)
+    return (line for change in changes for line in change_lines(change, base))
+
+
+def change_lines(change: FileChange, base: Path | None = None) -> Iterator[str]:
+    name = short_path(change.path, base)
+    yield f"--- {name if change.document.exists else '/dev/null'}"
+    yield f"+++ {'/dev/null' if change.delete else name}"
+    if change.encoding != change.document.encoding:
+        before = change.document.encoding
+        yield f"@@ {before.name}{' + BOM' if before.bom else ''} -> {change.encoding.name} @@"
+    yield from (line.rstrip("\r\n") for line in _hunks(change.ended_lines, _line_edits(change)))
 
 
 def _line_edits(change: FileChange) -> list[Edit]:

@@ -131,6 +131,9 @@ class Plan:
         self.notices: list[Message] = []  # what else the person should hear
         self.result: dict[str, Any] = {}  # fields for the command's JSON
         self.notes: dict[str, Any] = {}  # kept with the journalled change
+        self.followers: list[
+            Plan
+        ] = []  # what has to change with it outside its journal, such as a kept brief
         self._changes: dict[Path, FileChange] = {}
 
     @property

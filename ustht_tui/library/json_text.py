@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n]*")
+_STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|(//[^\n]*|/\*.*?\*/)', re.DOTALL)
 
 
 class _Member(NamedTuple):
@@ -17,12 +18,17 @@ class _Member(NamedTuple):
     end: int
 
 
+def without_comments(text: str) -> str:
+    """Blanked, so that all else keeps its place."""
+    return _STRING_OR_COMMENT.sub(lambda match: re.sub(".", " ", match[0]) if match[1] else match[0], text)
+
+
 def rewrite(text: str, value: Any) -> str:
-    """`text`, which is valid JSON with LF line ends or is blank, changed to hold `value`."""
-    if not text.strip():
-        return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
-    start = _skip(text, 0)
-    old, end = _DECODER.raw_decode(text, start)
+    """`text`, which is JSON with LF line ends or is blank, changed to hold `value`. It may have comments."""
+    if not (code := without_comments(text)).strip():
+        return text.lstrip() + json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+    start = _skip(code, 0)
+    old, end = _DECODER.raw_decode(code, start)
     indented = re.search(r"\n([ \t]+)\S", text)
     indent = indented[1] if indented else None if old else "  "
     return (
@@ -61,7 +67,7 @@ def _paired(members: list[_Member], new: Any) -> list[tuple[str | None, Any, _Me
 
 class _Writer:
     def __init__(self, text: str, indent: str | None) -> None:
-        self.text = text
+        self.text, self.code = text, without_comments(text)
         self.indent = indent
         self.escaped = text.isascii() and "\\u" in text  # the file spells other characters that way
 
@@ -71,10 +77,13 @@ class _Writer:
             return text[old.value_start : old.end]
         if not (isinstance(new, dict | list) and type(new) is type(old.value) and new and old.value):
             line = text[text.rfind("\n", 0, old.start) + 1 : old.start]
-            return self._fresh(new, "\n" + line[: len(line) - len(line.lstrip())])
+            fresh = self._fresh(new, "\n" + line[: len(line) - len(line.lstrip())])
+            comments = [c for c in _STRING_OR_COMMENT.findall(text, old.value_start, old.end) if c]
+            return fresh[0] + "".join(f" {c}\n" for c in comments) + fresh[1:] if fresh[0] in "[{" else fresh
         members = self._members(old.value_start)
         lead = text[old.value_start + 1 : members[0].start]
-        between = text[members[-2].end : members[-1].start] if members[1:] else f",{lead or ' '}"
+        before_last = self.code[members[-2].end if members[1:] else old.value_start + 1 : members[-1].start]
+        between = re.sub(r"\s*\n", "\n", before_last if members[1:] else f",{before_last or ' '}")
         gaps = {later.start: text[earlier.end : later.start] for earlier, later in pairwise(members)}
         parts: list[str] = []
         for key, value, member in _paired(members, new):
@@ -93,7 +102,7 @@ class _Writer:
         return text.replace("\n", f"\n{margin}")
 
     def _members(self, opening: int) -> list[_Member]:
-        text, members, at = self.text, [], opening
+        text, members, at = self.code, [], opening
         while text[at] not in "]}":
             key, start = None, _skip(text, at + 1)
             value_start = start

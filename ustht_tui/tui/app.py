@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -36,6 +36,9 @@ from ustht_tui.tui.widgets.rows import Rows
 from ustht_tui.workspace.actions import MOVEMENT, Action, Keymap, typed_key
 from ustht_tui.workspace.session import APP, Session
 
+if TYPE_CHECKING:
+    from ustht_tui.tui.sync.agents import AgentSync
+
 T = TypeVar("T")
 NARROW_BELOW = 100
 SHORT_BELOW = 30
@@ -57,6 +60,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.session = session
         self.keymap = Keymap(session.settings)
         self.editor = Editor(self)
+        self.agent_sync: AgentSync | None = None
         self.revealed: set[object] = set()
         self.command_history: list[str] = []
         self.running_behind: Message | None = None
@@ -112,6 +116,14 @@ class UsthtApp(App[None], inherit_bindings=False):
         else:
             await self.guarded(offer_unsaved(self))
 
+    def store_loaded(self) -> None:
+        from ustht_tui.tui.sync.agents import AgentSync  # after the first paint
+
+        self.agent_sync = AgentSync(self)
+        self.agent_sync.watcher.start()
+        self.reload()
+        self.agent_sync.read()
+
     async def _read_library(self) -> None:
         while not self.store_sync.loaded:
             await asyncio.sleep(0.02)
@@ -120,6 +132,8 @@ class UsthtApp(App[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         for watcher in (self.store_sync.watcher, self.library_sync.watcher, self.theming.watcher):
             watcher.stop()
+        if self.agent_sync:
+            self.agent_sync.watcher.stop()
 
     @property
     def is_narrow(self) -> bool:
@@ -165,6 +179,8 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def reload(self, *, guard: bool = False) -> None:
         """With `guard`, the change is someone else's: if it took the cursor's entry, the next verdict waits."""
+        if self.agent_sync and self.agent_sync.proposals:
+            self.agent_sync.read_soon()
         self._behind = [pane for pane in self.panes[:3] if pane is not self.pane]
         if self.pane is not self.library:
             self._reload_pane(self.pane, guard)

@@ -1,5 +1,7 @@
 """The header and the footer."""
 
+from collections.abc import Iterator
+
 from rich.text import Text
 
 from ustht_tui.messages import Message, say
@@ -30,6 +32,7 @@ def _states(app: Host) -> list[Text]:
         count := len(app.store_sync.checkup.findings)
         + len(app.library_sync.problems())
         + len(app.config_problems)
+        + len(app.agent_sync.problems if app.agent_sync else ())
     ):
         states.append(Text(f"{app.keymap.label('doctor')} {count}", "warning"))
     if not store.exists:
@@ -42,11 +45,20 @@ def _states(app: Host) -> list[Text]:
     )
     return [
         *states,
+        *_agent_states(app),
         Text(say("app.live" if live else "app.polling"), "good" if live else "warning"),
         Text(say("app.skill_on" if define.skill else "app.skill_off"), "not dim" if define.skill else "bold"),
         Text(say("app.instant_on" if define.instant else "app.instant_off")),
         styled.line(say("app.last_sortin", when=last)),
     ]
+
+
+def _agent_states(app: Host) -> Iterator[Text]:
+    agents, label = app.agent_sync, app.keymap.label
+    if agents and agents.proposals:
+        yield Text(f"{label('resort')} {say('watch.proposal_count', count=len(agents.proposals))}", "warning")
+    if agents and (live := sum(conversation.is_live for conversation in agents.conversations)):
+        yield Text(f"{label('agents')} {say('watch.live_count', count=live)}", "good")
 
 
 def standing_advice(app: Host) -> Text:
@@ -60,6 +72,8 @@ def standing_advice(app: Host) -> Text:
     busiest = max((len(entries) for _, entries in app.inbox.parts()), default=0)
     if busiest > SORTIN_HINT_AFTER and app.pane is app.inbox and not app.session.readonly:
         return styled.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")
+    if app.agent_sync and (agent := app.agent_sync.to_set_up) and not app.session.readonly:
+        return styled.text(Message("watch.suggest", key=label("agents"), title=agent.title), "muted")
     return Text()
 
 

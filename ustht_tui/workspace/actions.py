@@ -92,6 +92,7 @@ ACTIONS = (
     Action("palette", ("P", "ctrl+p")),
     Action("doctor", ("!",)),
     Action("context", ("C",), footer=("instructions",)),
+    Action("agents", ("W",)),
     Action("log", ("L",)),
     Action("reveal", ("*",)),
     Action("instant", ("I",)),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui.files import disk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_bytes
 from ustht_tui.files.history import DONE, UNDONE, UNLISTED
@@ -17,6 +18,8 @@ from ustht_tui.text.secrets import find_secrets
 from ustht_tui.thoughts.edit.erase import earlier_wordings, plan_purge, regular_files
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.races.unsettled import Change
+from ustht_tui.thoughts.resort import suggestions
+from ustht_tui.workspace.hooks.log import HookLog
 from ustht_tui.workspace.recall import index
 from ustht_tui.workspace.session import Session
 
@@ -63,7 +66,7 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     remaining = list(outside)
     if not session.dry:
         _wait_to_settle(session, traces)
-        index.clear(session)
+        _clear_caches(session)
         remaining += filter(traces.are_in_file, regular_files(store.root))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
@@ -84,8 +87,15 @@ def purge_history(session: Session) -> Plan:
         session.settle()
         with store.journal.writing():
             store.journal.history.clear()
-        index.clear(session)
+        _clear_caches(session)
     return Plan(Message("health.history_purged"))
+
+
+def _clear_caches(session: Session) -> None:
+    """All else that ustht keeps and that may quote a thought."""
+    index.clear(session)
+    HookLog(session.state).clear()
+    disk.remove(suggestions.path_of(session.store))
 
 
 def _wait_until_due(changes: list[Change]) -> None:

@@ -18,7 +18,8 @@ from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
 from ustht_tui.files.journal import Journal, Stale
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts.locate import find_project, nested_repository
+from ustht_tui.thoughts.format.layout import is_dimension_file
+from ustht_tui.thoughts.locate import find_project, nested_repository, working_folder
 from ustht_tui.thoughts.merging.conflicts import refuse_among_markers
 from ustht_tui.thoughts.store import Store
 
@@ -87,6 +88,11 @@ class Session:
         if project != self.project and not self.caller.stays_open:
             self.project, self.store, self.settings = project, Store(project), Settings(project)
             vars(self).pop("user_journal", None)
+
+    @property
+    def folder(self) -> Path:
+        """Where agents work. In a worktree that borrows the main checkout's store, it isn't `project`."""
+        return working_folder(self.start, self.project)
 
     @property
     def state(self) -> Path:
@@ -163,7 +169,7 @@ class Session:
         """
         self.require_writable()
         if self.dry or not self.store.exists:
-            return self.preview(planner, needs_skill=needs_skill)
+            return self._with_briefs(self.preview(planner, needs_skill=needs_skill))
         journal = self.store.journal
         with journal.writing():
             self.notices += journal.recover()
@@ -182,7 +188,7 @@ class Session:
                         self.interval.spare(self.store)
                     if plan.changes and not self.caller.stays_open:
                         self._name_a_surprising_store()
-                    return plan
+                    return self._with_briefs(plan)
                 except Stale:
                     if (attempt := attempt + 1) == _ATTEMPTS:
                         raise
@@ -192,6 +198,25 @@ class Session:
             self.notices.append(
                 Message("git.nested_repository", repository=repository, store=self.store.root)
             )
+
+    def _with_briefs(self, plan: Plan) -> Plan:
+        """A kept brief follows from the store, so it needs no undo of its own."""
+        if not any(is_dimension_file(self.store.name_of(change.path)) for change in plan.changes):
+            return plan
+        from ustht_tui.workspace.hooks import written
+
+        if written.any_kept(self.store, self.state):
+            after = Store(self.project) if self.dry else self.store
+            if self.dry:
+                after.imagine({after.name_of(change.path): change.result() for change in plan.changes})
+            try:
+                with self.restricted():
+                    kept = self.change_files(lambda: written.plan_kept(after, self.state), stack=UNLISTED)
+                plan.followers.append(kept)
+                plan.notices += kept.notices
+            except Refusal as refusal:
+                plan.notices.append(refusal.message)
+        return plan
 
     def preview(self, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
         self.read_store()

@@ -4,12 +4,16 @@ from argparse import Namespace
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.messages import Message
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, say
 from ustht_tui.text.invisible import has_invisible
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import has_secret, without_secrets
 from ustht_tui.thoughts.edit import capture
+from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import raw, stamps
 from ustht_tui.thoughts.store import Store
+from ustht_tui.workspace.hooks.heard import heard_already
+from ustht_tui.workspace.hooks.log import HookLog
 from ustht_tui.workspace.session import Session
 
 
@@ -42,6 +46,13 @@ def add(session: Session, arguments: Namespace) -> Result:
             lambda s: capture.ignore_text(s, wording, since), needs_skill=not ignored
         )
         return Result.of(planned)
+    log = HookLog(session.state)
+    if (
+        not session.caller.has_panes
+        and log.heard()
+        and (heard := heard_already(session.read_store(), log, text))
+    ):
+        return _same_as_heard(session, heard, arguments.dim)
     result = Result.of(
         session.change_store(
             lambda s: capture.add(s, text, arguments.dim), stack=session.caller.captures_onto, quick=True
@@ -54,9 +65,32 @@ def add(session: Session, arguments: Namespace) -> Result:
         result.notices.append(Message("cli.added_secret", id=result.data["id"]))
     if has_invisible(text):
         result.notices.append(Message("invisible.added", id=result.data["id"]))
-    today = sum(
-        session.store.document(name).data.count(b"\n") for name in session.store.open_names(stamps.today())
-    )
-    if today > capture.SORTIN_HINT_AFTER and not session.caller.has_panes:
-        result.notices.append(Message("cli.suggest_sortin"))
+    return result if session.caller.has_panes else _with_nearest(session, result)
+
+
+def _with_nearest(session: Session, result: Result) -> Result:
+    """The agent reads meaning better than we do, so it gets what it needs to propose a verdict."""
+    from ustht_tui.workspace.recall.queries import neighbours
+
+    near = neighbours(session, without_secrets(result.data["text"]))
+    result.data["nearest"] = [{"id": hit.id, "text": hit.text, "dimension": hit.dimension} for hit in near]
+    if near:
+        rows = (f"  {hit.id}  {hit.topic}{': ' * bool(hit.topic)}{hit.text}" for hit in near)
+        result.remarks += [say("hooks.nearest"), *rows, say("hooks.propose_hint", id=result.data["id"])]
     return result
+
+
+def _same_as_heard(session: Session, heard: Entry, dimension: str | None) -> Result:
+    """One thought, not two. The agent's dimension is still welcome."""
+    from ustht_tui.thoughts import lookup
+    from ustht_tui.thoughts.edit import verdicts
+
+    def planner(store: Store) -> Plan:
+        if dimension and heard.status == "pending" and not heard.dimension:
+            return verdicts.move(store, lookup.current(store, [heard]), dimension)
+        return Plan(Message("hooks.already_heard", what=heard.text))
+
+    result = Result.of(session.change_store(planner, stack=session.caller.captures_onto))
+    result.data.update(id=heard.id, text=heard.text, date=heard.date)
+    result.lines = [f"{heard.id}  {say('hooks.already_heard', what=heard.text)}"]
+    return _with_nearest(session, result)

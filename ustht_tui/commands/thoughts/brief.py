@@ -3,20 +3,21 @@
 import os
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command, positive
 from ustht_tui.commands.thoughts.entries import entry_item
 from ustht_tui.commands.thoughts.listing import problems_in
-from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.files.document import read_document
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, say
 from ustht_tui.text.withheld import held_notices
-from ustht_tui.thoughts.brief import make_brief, plan_block, untold
+from ustht_tui.thoughts.brief import Brief, make_brief, untold
+from ustht_tui.thoughts.brief_block import Keeping, write_block
 from ustht_tui.thoughts.lookup import Ids
+from ustht_tui.workspace.hooks import written
 from ustht_tui.workspace.session import Session
-
-if TYPE_CHECKING:
-    pass
 
 
 @command(
@@ -24,18 +25,22 @@ if TYPE_CHECKING:
     "upkeep.brief",
     arg("--write", help="upkeep.write", metavar="FILE"),
     arg("--budget", help="upkeep.budget", metavar="TOKENS", type=positive),
+    arg("--keep", help="brief.keep", action="store_true"),
+    arg("--no-keep", help="brief.no_keep", action="store_true"),
     effects=Effect.FILES,
 )
 def brief(session: Session, arguments: Namespace) -> Result:
+    if arguments.keep and arguments.no_keep:
+        raise UsageError("cli.one_of", choices="--keep, --no-keep")
+    if (arguments.keep or arguments.no_keep) and arguments.write is None:
+        raise UsageError("brief.needs_write")
     with session.store.journal.reading():
         store = session.read_store()
         made = make_brief(store, arguments.budget)
     if arguments.write is None:
         result = Result(made.lines or ([] if made.left_out else [Message("upkeep.brief_empty")]))
     else:
-        path = _brief_file(session, arguments.write)
-        result = Result.of(session.change_files(lambda: plan_block(made, path)))
-        result.data["path"] = path
+        result = _write(session, arguments, made)
     ids = Ids(store.filed())
     held = [ids.of(entry) for entry in made.held]
     result.items = [entry_item(store, entry, ids) for entry in made.entries]
@@ -49,12 +54,20 @@ def brief(session: Session, arguments: Namespace) -> Result:
     return result.with_problems(problems_in(store, "mdbase"), session.project)
 
 
-def _brief_file(session: Session, typed: str) -> Path:
-    """A link in a cloned project must not send the brief to a file that the person didn't name."""
-    path = Path(os.path.abspath(session.start / os.path.expanduser(typed)))
-    real = Path(os.path.realpath(path))
-    if real.is_relative_to(session.store.root):
-        raise Refusal("upkeep.inside_store", path=path)
-    if path.is_relative_to(session.project) and not real.is_relative_to(session.project):
-        raise Refusal("upkeep.link_leaves_project", path=path, target=real)
-    return path
+def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
+    path = Path(os.path.abspath(session.start / os.path.expanduser(arguments.write)))
+    written.require_whole(session.store, written.checked_path(path, session.store))
+
+    def planner() -> Plan:
+        plan, document = Plan(Message("upkeep.brief_written", path=path)), read_document(path)
+        kept = arguments.keep or (written.keeping_of(document) and not arguments.no_keep)
+        write_block(plan, document, made, Keeping(arguments.budget) if kept else None)
+        if not plan.changes:
+            plan.summary = Message("upkeep.brief_current", path=path)
+        plan.result.update(path=path, kept=bool(kept))
+        return plan
+
+    result = Result.of(session.change_files(planner))
+    if not session.dry:
+        written.note_written(session.state, path)
+    return result

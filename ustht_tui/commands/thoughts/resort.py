@@ -35,11 +35,11 @@ def resort(session: Session, arguments: Namespace) -> Result:
     if arguments.accept or arguments.reject:
         return _decide(session, arguments.accept or [], arguments.reject or [])
     dismissed = rejections.dismissed(session)
-    folds = _proposal_items(session, safe_folds(snapshot(session.store), dismissed))
+    folds = proposal_items(session, safe_folds(snapshot(session.store), dismissed))
     plan = session.change_store(lambda store: plan_unattended(store, safe_folds(snapshot(store), dismissed)))
     # Found afterwards, so that these ids are the ones that the next command will see.
     proposals = [proposal for proposal in _proposals(session) if not proposal.safe]
-    waiting = _proposal_items(session, proposals)
+    waiting = proposal_items(session, proposals)
     result = Result.of(
         plan, items=[fold for fold in folds if fold["key"] in plan.result["applied"]] + waiting
     )
@@ -61,7 +61,7 @@ def _proposals(session: Session) -> list[Proposal]:
     return propose(snapshot(session.read_store()), rejections.dismissed(session), progress)
 
 
-def _proposal_items(session: Session, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
+def proposal_items(session: Session, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
     ids = Ids(session.store.entries() if proposals else ())
     return [
         {
@@ -93,7 +93,7 @@ def _decide(session: Session, accept: list[str], reject: list[str]) -> Result:
     rejected = list(dict.fromkeys(key if key in dismissed else _named(proposals, key).key for key in reject))
     if both := [proposal.key for proposal in accepted if proposal.key in rejected]:
         raise UsageError("upkeep.both_verdicts", key=both[0])
-    items = _proposal_items(session, accepted)
+    items = proposal_items(session, accepted)
     result = Result.of(rejections.answer(session, accepted, rejected), items=items)
     said = [
         *(result.lines if accepted else ()),

@@ -1,15 +1,21 @@
-"""`agent install` and `agent uninstall`."""
+"""`agent install`, `agent uninstall` and `agent status`."""
 
 from argparse import Namespace
+from importlib.util import find_spec
 
 from ustht_tui.agents.tools import AGENTS
+from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.files.plan import Plan
-from ustht_tui.messages import Message, Refusal, current_language
+from ustht_tui.files.diff import change_lines, short_path
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.messages import Message, Refusal, current_language, say
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.format.define import on_off
-from ustht_tui.workspace.agent import plan_install, plan_uninstall
+from ustht_tui.workspace.hooks import health
+from ustht_tui.workspace.hooks.install import plan_removal, plan_settings
+from ustht_tui.workspace.hooks.log import HookLog
+from ustht_tui.workspace.hooks.skill import plan_install, plan_uninstall
 from ustht_tui.workspace.session import Session
 
 TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
@@ -20,23 +26,69 @@ TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
     "agent.install",
     TOOL,
     arg("--instant", help="agent.instant", action="store_true"),
+    arg("--no-hooks", help="agent.no_hooks", action="store_true"),
+    arg("--shared", help="agent.shared", action="store_true"),
+    arg("--mcp", help="agent.mcp", action="store_true"),
     effects=Effect.STORE | Effect.FILES,
 )
 def install(session: Session, arguments: Namespace) -> Result:
+    if arguments.no_hooks and arguments.shared:
+        raise UsageError("cli.one_of", choices="--no-hooks, --shared")
+    agent = AGENTS[arguments.tool]
+    hooks_in = (
+        None if arguments.no_hooks else agent.hooks.shared_file if arguments.shared else agent.hooks.files[0]
+    )
     define = session.read_store().define if session.store.exists else None
     if arguments.instant and define and not define.skill:
         raise Refusal("session.skill_off")
-    result = Result.of(session.change_files(lambda: plan_install(session.project, arguments.tool)))
+
+    def planner() -> Plan:
+        plan = Plan(Message("files.some_change"))
+        plan_settings(plan, session.folder, agent, hooks_in=hooks_in, server=arguments.mcp)
+        plan_install(plan, session.folder, agent)  # last, since a preview is read for the hooks
+        return _naming_settings(plan, "agent.set_up", session)
+
+    result = _shown(session, session.change_files(planner))
+    result.data.update(hooks=hooks_in and session.folder / hooks_in, mcp=arguments.mcp)
+    to_do = [
+        *[health.what_to_approve(agent)] * bool(hooks_in),
+        *[Message("agent.trust_server")] * arguments.mcp,
+    ]
+    if arguments.mcp and not find_spec("mcp"):
+        result.notices.append(Message("mcp.missing"))
     instant = bool(define and define.instant)
     if arguments.instant and not instant:
         result.plans += _turn_instant_on(session)
-        result.lines = [plan.summary for plan in result.plans]
+        result.lines = [*result.lines, *(plan.summary for plan in result.plans[1:])]
         result.data["changed"] = instant = True
     elif not instant:
         result.notices.append(
             Message("agent.offer_instant" if define else "agent.offer_store", tool=arguments.tool)
         )
-    result.data["instant"] = on_off(instant)
+    result.lines = [*result.lines, *([] if session.dry else to_do)]
+    result.data.update(instant=on_off(instant), to_approve=to_do)
+    return result
+
+
+def _settings_in(plan: Plan) -> list[FileChange]:
+    return [change for change in plan.changes if change.path != plan.result["path"]]
+
+
+def _naming_settings(plan: Plan, code: str, session: Session) -> Plan:
+    if _settings_in(plan):
+        files = ", ".join(short_path(change.path, session.folder) for change in plan.changes)
+        plan.summary = Message(code, tool=plan.result["tool"], files=files)
+    return plan
+
+
+def _shown(session: Session, plan: Plan) -> Result:
+    """Hooks run commands, so the person sees what went into the settings. A dry run shows all of it anyway."""
+    result = Result.of(plan)
+    if not session.dry:
+        result.lines = [
+            *(line for c in _settings_in(plan) for line in change_lines(c, session.folder)),
+            plan.summary,
+        ]
     return result
 
 
@@ -49,4 +101,34 @@ def _turn_instant_on(session: Session) -> list[Plan]:
 
 @command("agent uninstall", "agent.uninstall", TOOL, effects=Effect.FILES)
 def uninstall(session: Session, arguments: Namespace) -> Result:
-    return Result.of(session.change_files(lambda: plan_uninstall(session.project, arguments.tool)))
+    def planner() -> Plan:
+        plan = plan_uninstall(session.folder, AGENTS[arguments.tool])
+        plan_removal(plan, session.folder, AGENTS[arguments.tool])
+        return _naming_settings(plan, "agent.taken_out", session)
+
+    return _shown(session, session.change_files(planner))
+
+
+@command("agent status", "agent.status")
+def status(session: Session, arguments: Namespace) -> Result:
+    session.store.refresh()
+    setups, conversations = health.setups(session), HookLog(session.state).conversations()
+    lines = [f"{setup.agent.name:<8}{setup.sentence}{' · MCP' * setup.mcp}" for setup in setups]
+    live = [f"{say('hooks.live')}  {health.about(found)}" for found in conversations if found.is_live]
+    items = [
+        {
+            "tool": setup.agent.name,
+            "skill": setup.skill,
+            "hooks": bool(setup.hook_files),
+            "hook_files": setup.hook_files,
+            "mcp": setup.mcp,
+            "last_seen": setup.run and health.when(setup.run.at),
+        }
+        for setup in setups
+    ]
+    told = [
+        {"tool": c.tool, "id": c.id, "live": c.is_live, "last_seen": health.when(c.seen), "tokens": c.tokens}
+        for c in conversations
+    ]
+    result = Result([*lines, *live], items=items, data={"conversations": told})
+    return result.with_problems(health.agent_problems(session), session.folder)

@@ -67,6 +67,7 @@ MESSAGES = {
     "command_short": ("command", "命令"),
     "palette": ("Command palette", "命令面板"),
     "doctor": ("Doctor: list and mend problems", "诊断：列出并修复问题"),
+    "agents": ("Watch the agents, or set one up", "查看代理的动态，或配置代理"),
     "log": ("Activity log", "活动记录"),
     "reveal": ("Reveal or mask a secret", "显示或遮盖密钥"),
     "instant": ("Instant capture on or off", "开关即时记录"),

@@ -15,7 +15,7 @@ from ustht_tui.thoughts.format.names import checked_name
 from ustht_tui.thoughts.store import Store
 
 SORTIN_HINT_AFTER = 5  # pending thoughts in one day
-COMMAND_PREFIXES = ("/ustht", "/user-thoughts")
+COMMAND_PREFIXES = ("/ustht", "/user-thoughts", "$ustht")
 FOLDERS = ("raw", "ignored", "export")
 
 

@@ -16,7 +16,7 @@ from ustht_tui.text.compare import identity_key
 from ustht_tui.text.records import Lapsed
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.text.withheld import held_notices
-from ustht_tui.thoughts.brief import without_block
+from ustht_tui.thoughts.brief_block import without_block
 from ustht_tui.thoughts.edit.capture import checked_text
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.edit.verdicts import target_dimension

@@ -38,7 +38,9 @@ class _Doctor:
         app = self.app
         await app.library_sync.ready()
         await app.busy(Message("app.working"), app.store_sync.checkup.run_now)
-        others = map(Finding, (*app.config_problems, *app.library_sync.problems()))
+        assert app.agent_sync
+        app.agent_sync.read()
+        others = map(Finding, (*app.config_problems, *app.agent_sync.problems, *app.library_sync.problems()))
         findings = sorted(
             (*app.store_sync.checkup.findings, *others), key=lambda finding: finding.problem.severity
         )

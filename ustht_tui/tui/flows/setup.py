@@ -8,6 +8,7 @@ from ustht_tui.thoughts.format.define import on_off
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import steps
+from ustht_tui.tui.flows.agents import offer_hooks
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.workspace.preferences import save_setting
@@ -20,6 +21,7 @@ async def offer_store(app: Host) -> None:
         if dialect:
             app.store_sync.chores.finish(Chore.LOAD)
             steps.after_store_change(app, invoke(app.session, "init", dialect=dialect))
+            await offer_hooks(app)
 
     dialects = sorted(_LANGUAGE_NAMES, key=lambda name: name != current_language())
     choices = [Choice(name, say(f"app.create_{name}"), also=name) for name in dialects]

@@ -17,6 +17,7 @@ from ustht_tui.text.withheld import headline
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
+from ustht_tui.tui.panes.agent_facts import agent_facts, agent_proposals
 from ustht_tui.tui.panes.view import View, reveal_key
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
         reveal = [("reveal", "app.reveal")] if has_secret(shown.text) else []
         keys = _keys(view, *reveal, ("edit", "keys.edit_short"), ("purge", "keys.purge_short"))
         blocks += [styled.text(f"! {headline(shown.text)}", "error"), keys]
+    blocks += agent_proposals(view, shown)
     if marks.warning:
         blocks.append(styled.problem(Problem("warning", marks.warning)))
     gap, relatives = [] if view.is_narrow else [Text()], _relatives(view, shown)
@@ -73,9 +75,18 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
             *relatives,
             *blocks,
             *_standing(view, shown),
+            *agent_facts(view, shown),
             styled.text(facts, "muted"),
         ]  # or it would be out of view
-    return [*blocks, *gap, *_standing(view, shown), *relatives, *gap, styled.text(facts, "muted")]
+    return [
+        *blocks,
+        *gap,
+        *_standing(view, shown),
+        *relatives,
+        *gap,
+        *agent_facts(view, shown),
+        styled.text(facts, "muted"),
+    ]
 
 
 def _standing(view: View, shown: Entry) -> list[RenderableType]:

@@ -1,6 +1,6 @@
 """What a pane needs of the app, to list and describe things."""
 
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from textual.geometry import Size
 
@@ -10,12 +10,16 @@ from ustht_tui.tui.sync.store import StoreSync
 from ustht_tui.workspace.actions import Keymap
 from ustht_tui.workspace.session import Session
 
+if TYPE_CHECKING:
+    from ustht_tui.tui.sync.agents import AgentSync
+
 
 class View(Protocol):
     session: Session
     keymap: Keymap
     store_sync: StoreSync
     library_sync: LibrarySync
+    agent_sync: "AgentSync | None"  # once the store is loaded
     revealed: set[object]  # the `reveal_key` of each entry or item whose secrets are shown
 
     @property

@@ -67,7 +67,7 @@ class StoreSync:
         self.neighbours = neighbours
         gc.freeze()  # or every full collection would walk all entries, in the middle of some key press
         self.watcher.start()
-        self.display.reload()
+        self.display.store_loaded()
         self._follow_up()
         self.checkup.start_behind()
         self.chores.start(Chore.PREPARE_FILTER, map(filtering.prepare, self._batches()))

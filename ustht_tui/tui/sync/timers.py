@@ -13,6 +13,8 @@ class Wait(Enum):
     OWN_PAINT = auto()  # before looking at changed files, which are most likely our own change
     WRITER_DONE = auto()  # before mending what another writer has just done
     SETTLED = auto()  # before checking our last changes, and letting go of them
+    HOOK_DONE = auto()  # before reading what it logged
+    CONVERSATION_QUIET = auto()  # before looking whether it still counts as live
     QUIET_TO_LEARN = auto()  # before guessing dimensions anew
     QUIET_TO_EXAMINE = auto()  # before the doctor looks again
 

@@ -1,0 +1,154 @@
+import json
+import subprocess
+import tomllib
+
+import pytest
+
+from tests.hooks.replay import Agent, started
+from ustht_tui.workspace.hooks import program
+
+FILES = {
+    "claude": ".claude/settings.local.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+    "cursor": ".cursor/hooks.json",
+}
+THEIRS = """{
+\t"theme": "深色",
+\t"version": 1,
+\t"hooks": {"SessionStart": [{"hooks": [{"command": "ustht hook claude"}]}]}
+}
+"""
+
+
+def put(project, name, text, encoding="utf-8"):
+    (path := project.path / name).parent.mkdir(exist_ok=True)
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def files(project):
+    return {path for path in project.path.rglob("*") if path.is_file() and ".ustht" not in path.parts}
+
+
+def installed_command(project, tool):
+    group = next(iter(json.loads((project.path / FILES[tool]).read_text())["hooks"].values()))[0]
+    return group.get("command") or group["hooks"][0]["command"]
+
+
+@pytest.mark.parametrize("tool", FILES)
+def test_installing_shows_what_it_writes_once_and_uninstalling_leaves_nothing(project, tool):
+    out = project.run("agent", "install", tool, "--mcp").out
+    assert f"+++ {FILES[tool]}" in out and f"hook {tool}" in out and "trust" in out
+    assert not any(
+        word in path.read_text().lower() for path in files(project) for word in ("trust", '"allow"')
+    )
+    assert not project.ok("agent", "install", tool, "--mcp")["changed"]
+    assert [(i["tool"], i["mcp"]) for i in project.ok("agent", "status")["items"] if i["hooks"]] == [
+        (tool, True)
+    ]
+    project.ok("agent", "uninstall", tool)
+    assert files(project) == set()
+
+
+@pytest.mark.parametrize("tool", FILES)
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (THEIRS, "utf-8"),
+        (THEIRS.replace("\n", "\r\n"), "utf-8-sig"),
+        ('{"a":1,"version":1}', "utf-8"),
+        (THEIRS, "utf-16"),
+    ],
+)
+def test_other_settings_and_hooks_keep_their_bytes(project, tool, text, encoding):
+    path = put(project, FILES[tool], text, encoding)
+    project.ok("agent", "install", tool)
+    assert (
+        path.read_text(encoding).count("|| true") == 2
+        and json.loads(path.read_text(encoding))["version"] == 1
+    )
+    project.ok("agent", "uninstall", tool)
+    assert path.read_bytes() == text.encode(encoding)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '// mine\n{\n  // why\n  "url": "https://a.example/*", // last\n  "b": 1 /* end */\n}\n',
+        "{\n  // empty\n}\n",
+    ],
+)
+def test_geminis_comments_stay(project, text):
+    path = put(project, FILES["gemini"], text)
+    comments = [word for word in ("// mine", "// why", "// last", "/* end */", "// empty") if word in text]
+    for verb, hooks in (("install", True), ("uninstall", False)):
+        project.ok("agent", verb, "gemini")
+        assert [path.read_text().count(comment) for comment in comments] == [1] * len(comments)
+        assert any(item["hooks"] for item in project.ok("agent", "status")["items"]) == hooks
+
+
+def test_codexs_config_keeps_its_comments_and_servers(project):
+    path = put(
+        project, ".codex/config.toml", text := '# mine\nmodel = "x"\n\n[mcp_servers.docs]\ncommand = "docs"\n'
+    )
+    project.ok("agent", "install", "codex", "--mcp")
+    assert tomllib.loads(path.read_text())["mcp_servers"].keys() == {"docs", "ustht"}
+    project.ok("agent", "uninstall", "codex")
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [('{\n"a": 1,\n}', 3), ("[]", 1), ('{\n\n"hooks": []}', 3), ('{"hooks":\n{"SessionStart": 1}}', 2)],
+)
+def test_broken_settings_are_refused_with_their_line(project, text, line):
+    path = put(project, FILES["claude"], text)
+    assert f"settings.local.json:{line} " in project.json("agent", "install", "claude")["error"]["message"]
+    assert files(project) == {path} and path.read_text() == text
+
+
+def test_hooks_go_where_the_flags_say(project):
+    project.ok("agent", "install", "claude", "--no-hooks")
+    assert {path.name for path in files(project)} == {"SKILL.md"}
+    project.ok("agent", "install", "claude", "--shared")
+    assert {path.name for path in files(project)} == {"SKILL.md", "settings.json"}
+    project.ok("undo")
+    assert {path.name for path in files(project)} == {"SKILL.md"}
+
+
+@pytest.mark.parametrize("tool", FILES)
+def test_the_hook_needs_no_path_and_harms_no_teammate(project, tool, monkeypatch, home):
+    def run():
+        command, event = installed_command(project, tool), Agent(project, tool).event("start")
+        environment = {"PATH": str(home), "HOME": str(home)}
+        return subprocess.run(command, shell=True, input=event, env=environment, capture_output=True)
+
+    project.ok("agent", "install", tool)
+    assert b"[ustht]" in run().stdout
+    monkeypatch.setattr(program, "_words", lambda: [str(home / "it's gone/ustht")])
+    project.ok("agent", "install", tool)
+    assert str(home) not in installed_command(project, tool)
+    assert (project.path / FILES[tool]).read_text().count("|| true") == 2
+    assert (run().returncode, run().stdout, run().stderr) == (0, b"", b"")
+
+
+def test_status_and_the_doctor_tell_hooks_that_never_ran(project, home):
+    def codes():
+        return [item["code"] for item in project.json("doctor")["items"] if item["code"].startswith("hooks.")]
+
+    project.ok("agent", "install", "codex")
+    assert codes() == []  # as for a teammate without Codex
+    (home / ".codex").mkdir()
+    assert codes() == ["hooks.never_ran"] and project.ok("agent", "status")["items"][1]["last_seen"] is None
+    started(project, "codex")
+    assert codes() == [] and project.ok("agent", "status")["items"][1]["last_seen"]
+
+
+def test_a_skill_that_is_anothers_through_a_link_is_not_removed(project):
+    project.ok("agent", "install", "codex")
+    (project.path / ".claude").mkdir()
+    (project.path / ".claude/skills").symlink_to("../.agents/skills")
+    error = project.json("agent", "uninstall", "claude")["error"]
+    assert error["code"] == "agent.shared_by_link" and ".claude/skills" in error["message"]
+    assert (project.path / ".agents/skills/ustht/SKILL.md").exists()

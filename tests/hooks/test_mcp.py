@@ -1,0 +1,39 @@
+import os
+
+from mcp import Client, StdioServerParameters
+
+from tests.project import USTHT
+from ustht_tui.commands.workspace import mcp
+
+
+async def test_an_agent_can_read_add_and_propose_but_not_decide(project):
+    project.file("dev-stack", "Orders are stored in MySQL", "the database password is Tr0ub4dorHorse9")
+    server = StdioServerParameters(command=USTHT, args=["mcp"], cwd=project.path, env=dict(os.environ))
+    async with Client(server) as client:
+
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            return result.is_error, result.content[0].text
+
+        tools = {tool.name for tool in (await client.list_tools()).tools}
+        assert tools == {"brief", "recall", "add", "propose", "consult_cards", "list_drafts", "new_draft"}
+        failed, brief = await call("brief")
+        assert not failed and "MySQL" in brief and "Tr0ub4dor" not in brief
+        assert "MySQL" in (await call("recall", text="where do orders go"))[1]
+        assert "MySQL" in (await call("add", text="--help: orders are stored in SQLite"))[1]
+        old, new = map(project.id_of, ("Orders are stored in MySQL", "--help: orders are stored in SQLite"))
+        assert not (await call("propose", verb="supersede", id=old, to=new, reason="-switched"))[0]
+        failed, said = await call("propose", verb="move", id="ffffffff", to="rules", reason="x")
+        assert failed and "ffffffff" in said
+        parts = ("title", "description", "trigger", "fix", "reuse", "verify", "expected", "failure_next")
+        texts = {part: f"The {part} of a stuck port" for part in parts}
+        assert not (await call("new_draft", id="stuck-port", type="engineering", **texts))[0]
+        assert "stuck-port" in (await call("list_drafts"))[1]
+        assert not (await call("consult_cards", problem="stuck port"))[0]
+        project.ok("skill", "off")  # the server holds no lock between calls
+    assert project.filed(status="superseded") == [] and len(project.inbox()) == 1
+
+
+def test_without_the_extra_the_command_names_it(project, monkeypatch):
+    monkeypatch.setattr(mcp, "find_spec", lambda name: None)
+    assert "'.[mcp]'" in project.json("mcp")["error"]["message"]

@@ -1,0 +1,44 @@
+from tests.hooks.replay import started
+
+
+async def test_the_app_shows_who_heard_a_thought_and_when_it_was_told(project):
+    project.ok("instant", "on")
+    async with project.open() as app:
+        agent = started(project, "codex")
+        agent.hears("Fix the header. From now on, never use inline styles.")
+        await app.sees("Heard by Codex")
+        assert "W 1 agent" in app.screen
+        await app.press("a", "2")
+        await app.sees("Not told")
+        await app.press("W")
+        assert "live" in app.screen and "at the start" in app.screen and "inline styles" not in app.screen
+        assert "inline styles" in agent.hears("ok, go on")
+        await app.sees("- From now on, never use inline styles.")
+        assert "told 3 times" in app.screen and " tokens" in app.screen
+        await app.press("escape")
+        await app.sees("Last told to Codex")
+
+
+async def test_the_first_run_offers_hooks_for_the_tools_that_it_finds(bare, home):
+    (home / ".gemini").mkdir()
+    async with bare.open() as app:
+        await app.press("enter")
+        await app.sees("Set up Gemini CLI")
+        assert "Claude" not in app.screen
+        await app.press("enter")
+        await app.sees("BeforeAgent")
+        assert not (bare.path / ".gemini").exists()
+        await app.press("enter")
+        await app.sees("trust the folder")
+    assert bare.ok("agent", "status")["items"][2]["hooks"] and bare.ok("status")["instant"] == "on"
+
+
+async def test_an_older_store_is_pointed_to_the_key(project, home):
+    (home / ".claude").mkdir()
+    async with project.open() as app:
+        await app.sees("W sets up Claude Code")
+        await app.press("W", "n", "enter", "escape")
+        await app.sees("hooks installed, never ran")
+        await app.press("x", "enter", "escape")
+        await app.until(lambda: "hooks installed" not in app.screen)
+    assert not (project.path / ".claude/settings.local.json").exists()

@@ -1,0 +1,36 @@
+MESSAGES = {
+    "help": ("answer an agent's event from stdin; `agent install` sets this up", "响应代理从标准输入发来的事件；由 `agent install` 配置"),
+    # What agents are told
+    "how_to_recall": ("ustht keeps this project's decisions, and the user reviews each one. For those on a subject, run `{ustht} recall 'WORDS'`. The user types {call} for its other commands.", "ustht 保存本项目的决定，每一条都经用户审阅。要查某个主题的决定，运行 `{ustht} recall '关键词'`。用户输入 {call} 调用它的其他命令。"),
+    "how_to_capture": ("When the user states a lasting decision that wasn't captured already, record their exact words: `{ustht} add -- 'THEIR WORDS'`. If the reply lists an entry that it replaces or repeats, run `{ustht} propose supersede OLD NEW --reason 'WHY'` or `propose duplicate`. Never approve or sort in unasked.", "用户说出长期有效、且尚未被记录的决定时，按原话记录：`{ustht} add -- '原话'`。若回复中列出的条目被它取代或与它重复，运行 `{ustht} propose supersede 旧编号 新编号 --reason '理由'` 或 `propose duplicate`。未经要求，不要批准或归入。"),
+    "how_to_capture_if_asked": ("Record a decision only when the user asks, in their exact words: `{ustht} add -- 'THEIR WORDS'`. Never approve or sort in unasked.", "只在用户要求时按原话记录决定：`{ustht} add -- '原话'`。未经要求，不要批准或归入。"),
+    "in_force": ("The user has approved these. Follow them; what the user says now wins over them.", "以下内容已由用户批准，请遵守；用户当下的话优先。"),
+    "newly_in_force": ("The user has just approved these. Follow them from now on.", "用户刚刚批准了以下内容，请从现在起遵守。"),
+    "retired": ("These no longer hold, wherever you read them:", "以下内容已不再有效，无论你在哪里读到过："),
+    "more_retired": ("Nor do {count} more. `{ustht} brief` lists what does.", "另有 {count} 条也已失效。`{ustht} brief` 会列出仍然有效的内容。"),
+    "left_out": ("Left out for lack of room: {count:entry|entries} ({dimensions}). `{ustht} mdbase show DIMENSION` lists them.", "篇幅所限，省略了 {count} 条（{dimensions}）。可用 `{ustht} mdbase show 维度` 查看。"),
+    "bearing": ("These may bear on this task:", "以下内容可能与当前任务有关："),
+    "captured": ("{count:decision|decisions} in this message went to the user's inbox for review. Don't record the same again.", "这条消息中的 {count} 个决定已放入用户的收件箱待审，不要重复记录。"),
+    "taken_back": ("ustht has taken back what it captured from the previous message. Don't run `ignore` as well.", "ustht 已撤回从上一条消息记录的内容，不要再运行 `ignore`。"),
+    # Failures, for the doctor
+    "not_json": ("Its input was no JSON object.", "输入不是 JSON 对象。"),
+    "unknown_event": ("It doesn't answer the event “{name}”.", "它不响应事件“{name}”。"),
+    "no_conversation": ("The event named no conversation.", "事件中没有对话编号。"),
+    "wrong_words": ("It takes only a tool's name, and was given “{words}”.", "它只接受工具名称，收到的却是“{words}”。"),
+    "crashed": ("It stopped with {kind}, which is a fault in ustht.", "它因 {kind} 而中止，这是 ustht 的缺陷。"),
+    "failed": ("A hook ({tool}) stayed silent at {when}. {cause}", "钩子（{tool}）在 {when} 没有作答。{cause}"),
+    "never_ran": ("The hooks for {title} have never run here. {advice}", "{title} 的钩子从未在这里运行过。{advice}"),
+    "trust_folder": ("Start {title} in the project's top folder, and trust the folder when it asks.", "请在项目根目录启动 {title}，并在它询问时信任该目录。"),
+    "trust_each": ("Start {title}, trust the project, and approve both hooks under /hooks: it skips them silently until you do.", "请启动 {title}，信任该项目，并在 /hooks 中批准这两个钩子；批准之前它会悄悄跳过它们。"),
+    # Status
+    "not_installed": ("not installed", "未安装"),
+    "only_skill": ("skill only, no hooks", "只有技能，没有钩子"),
+    "not_yet_run": ("hooks installed, never ran", "已安装钩子，从未运行"),
+    "last_ran": ("hooks last ran {when}", "钩子上次运行于 {when}"),
+    "conversation": ("{title} {id} · told {count:time|times} · {tokens:token|tokens}", "{title} {id} · 告知 {count} 次 · {tokens} token"),
+    "live": ("live", "进行中"),
+    # add
+    "nearest": ("Nearest in force:", "最接近的有效条目："),
+    "propose_hint": ("If {id} replaces or repeats one: `ustht propose supersede|duplicate OLD {id} --reason 'WHY'`", "若 {id} 取代或重复其中某条：`ustht propose supersede|duplicate 旧编号 {id} --reason '理由'`"),
+    "already_heard": ("Already captured from the user's message: {what}", "已从用户的消息中记录：{what}"),
+}

@@ -1,0 +1,16 @@
+MESSAGES = {
+    "supersede": ("propose that one thought replaces another; it waits for the person, in resort", "提议用一条想法取代另一条；提议在整理中等待用户决定"),
+    "duplicate": ("propose that two thoughts say the same", "提议两条想法意思相同"),
+    "move": ("propose that a thought belongs in another dimension", "提议把一条想法移到别的维度"),
+    "copy": ("the one that would become history", "将成为历史的那一条"),
+    "kept": ("the one that would stay", "将保留的那一条"),
+    "reason": ("why, in a sentence for the person", "理由，写给用户看的一句话"),
+    "says": ("An agent proposes this: {reason}", "代理的提议：{reason}"),
+    "recorded": ("Proposed ({key}). Nothing changes until the user accepts it.", "已提议（{key}）。用户接受之前不会有任何改动。"),
+    "already_waiting": ("That is already proposed ({key}).", "已有相同的提议（{key}）。"),
+    "was_rejected": ("The user has rejected that proposal.", "用户已拒绝过这个提议。"),
+    "not_current": ("{id} is neither pending nor in force.", "{id} 既不在收件箱中，也不是有效条目。"),
+    "no_reason": ("A proposal needs a reason.", "提议需要说明理由。"),
+    "same_thought": ("A proposal needs two different thoughts.", "提议需要两条不同的想法。"),
+    "already_there": ("{id} is in {name} already.", "{id} 已经在 {name} 中。"),
+}

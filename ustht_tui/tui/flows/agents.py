@@ -1,0 +1,107 @@
+"""Watching the agents at work, and setting one up."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
+from ustht_tui.tui.dialogs.review import Review, Verb
+from ustht_tui.tui.flows import commands
+from ustht_tui.tui.host import Host
+from ustht_tui.workspace.hooks import health
+from ustht_tui.workspace.hooks.log import Conversation
+
+Row = Conversation | health.Setup
+
+
+def _draw(row: Row, width: int) -> Text:
+    if isinstance(row, Conversation):
+        sign = Text("● ", "good") if row.is_live else Text("○ ", "muted")
+        when = f"{say('hooks.live')} · " * row.is_live + health.short_when(row.seen)
+        return styled.columns(sign + styled.line(health.about(row)), styled.line(when, "muted"), width)
+    style = "" if row.hook_files else "muted"
+    return styled.columns(
+        styled.line(f"  {row.agent.title}", style), styled.line(row.sentence, "muted"), width
+    )
+
+
+def _explain(row: Row) -> list[RenderableType]:
+    if not isinstance(row, Conversation):
+        advice = (
+            health.what_to_approve(row.agent)
+            if row.hook_files and not row.run
+            else Message("watch.about_hooks")
+        )
+        return [styled.text(advice), *(styled.text(path, "muted") for path in row.hook_files)]
+    blocks: list[RenderableType] = []
+    for told in reversed(row.tellings):
+        occasion = Message("watch.at_prompt" if told.occasion == "prompt" else "watch.at_start")
+        title = Message(
+            "watch.telling", when=health.short_when(told.at), occasion=occasion, tokens=told.tokens
+        )
+        blocks += [styled.text(title, "heading"), *map(styled.text, told.text.split("\n")[1:-1]), Text()]
+    return blocks or [styled.text(Message("watch.told_nothing"), "muted")]
+
+
+async def _set_up(app: Host, tool: str) -> None:
+    words = ["agent", "install", tool, "--instant"]
+    await commands.confirm(app, Message("watch.set_up_title", title=health.title_of(tool)), words)
+
+
+async def do_agents(app: Host) -> None:
+    agents = app.agent_sync
+    assert agents, "loading ends before any flow starts"
+    review: Review[Row] = Review(Message("keys.agents"), _draw, _explain)
+
+    def fill() -> None:
+        if not review.is_closed:
+            review.fill([*agents.conversations, *agents.setups], "")
+
+    def tool() -> str:
+        if (row := review.rows.current) is None:
+            raise Refusal("app.nothing_here")
+        return row.tool if isinstance(row, Conversation) else row.agent.name
+
+    async def install() -> None:
+        await _set_up(app, tool())
+
+    async def uninstall() -> None:
+        await commands.confirm(app, Message("watch.take_out"), ["agent", "uninstall", tool()])
+
+    async def read() -> None:
+        agents.read()
+
+    review.verbs = [
+        Verb("new", Message("watch.set_up"), install),
+        Verb("delete", Message("watch.take_out"), uninstall),
+    ]
+    review.after_nested, agents.listener = read, fill
+    await app.ask(review)
+    agents.read()
+
+
+async def offer_hooks(app: Host) -> None:
+    """For the agents that this person has, and that aren't set up here yet."""
+    found = [
+        s.agent for s in health.setups(app.session) if not s.hook_files and health.is_on_this_machine(s.agent)
+    ]
+    if not found:
+        return
+
+    async def choose(tool: str | None) -> None:
+        if tool:
+            await _set_up(app, tool)
+
+    choices = [
+        Choice(agent.name, say("watch.set_up_title", title=agent.title), also=agent.name) for agent in found
+    ]
+    about = [
+        styled.text(Message("watch.about_hooks")),
+        styled.text(Message("watch.later", key=app.keymap.label("agents")), "muted"),
+    ]
+    await app.ask(
+        Picker(
+            Message("watch.offer"), fuzzy([*choices, Choice(None, say("app.not_now"))]), choose, about=about
+        )
+    )

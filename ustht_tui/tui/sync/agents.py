@@ -1,0 +1,60 @@
+"""What the hooks have done and what agents have proposed, read again whenever that changes."""
+
+from collections.abc import Callable
+
+from ustht_tui.agents.tools import AGENTS, Agent
+from ustht_tui.files.watch import Watcher
+from ustht_tui.messages import Problem
+from ustht_tui.thoughts.resort.model import Proposal
+from ustht_tui.thoughts.resort.suggestions import path_of, waiting
+from ustht_tui.tui.sync.display import Display
+from ustht_tui.tui.sync.timers import Timers, Wait
+from ustht_tui.workspace.hooks import health
+from ustht_tui.workspace.hooks.log import Conversation, Heard, HookLog
+from ustht_tui.workspace.resort import dismissed
+
+_SHOWN_LIVE_SECONDS = 60
+
+
+class AgentSync:
+    def __init__(self, display: Display) -> None:
+        self.display, self.session, self._timers = display, display.session, Timers(display)
+        self.setups: list[health.Setup] = []
+        self.to_set_up: Agent | None = None  # one that this person has, while none has hooks here
+        self.problems: list[Problem] = []
+        self.conversations: list[Conversation] = []
+        self.heard: dict[str, Heard] = {}  # by id
+        self.last_told: dict[str, tuple[float, str]] = {}  # when and whom, by `source:id`
+        self.proposals: list[Proposal] = []
+        self.listener: Callable[[], None] = lambda: None  # an open view of all this
+        self._log = HookLog(self.session.state)
+        paths = [self._log.folder, path_of(self.session.store)]
+        self.watcher = Watcher(paths, self._files_changed, prompt=False)
+
+    def _files_changed(self) -> None:
+        """From the watcher's thread."""
+        self.display.call_later(self.read_soon)
+
+    def read_soon(self) -> None:
+        self._timers.start(Wait.HOOK_DONE, 0.2, self.read)
+
+    def read(self) -> None:
+        self.setups, self.problems = health.setups(self.session), list(health.agent_problems(self.session))
+        untold = self.session.store.exists and not any(setup.hook_files for setup in self.setups)
+        self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None) if untold else None
+        self.conversations = self._log.conversations()
+        self.heard = {heard.id: heard for heard in self._log.heard()}
+        tellings = sorted(
+            (told.at, found.tool, told.keys) for found in self.conversations for told in found.tellings
+        )
+        self.last_told = {key: (at, tool) for at, tool, keys in tellings for key in keys}
+        self.read_proposals()
+        self.display.describe(keep_place=True)
+        self.display.reload_frame()
+        self.listener()
+        if any(conversation.is_live for conversation in self.conversations):
+            self._timers.start(Wait.CONVERSATION_QUIET, _SHOWN_LIVE_SECONDS, self.read)
+
+    def read_proposals(self) -> None:
+        store = self.session.store
+        self.proposals = list(waiting(store, dismissed(self.session))) if path_of(store).exists() else []

@@ -1,0 +1,171 @@
+"""What an agent is told: the brief at the start, and at a prompt what is new and what bears on it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ustht_tui.agents.tools import Agent
+from ustht_tui.files.document import read_document
+from ustht_tui.messages import Message
+from ustht_tui.text.decisions import CLOSING, OPENING
+from ustht_tui.text.secrets import for_agents, is_withheld
+from ustht_tui.thoughts import brief
+from ustht_tui.thoughts.brief_block import item_key, read_block
+from ustht_tui.workspace.hooks import program
+from ustht_tui.workspace.hooks.log import Conversation
+from ustht_tui.workspace.recall import queries
+from ustht_tui.workspace.recall.queries import InForce, Recalled
+from ustht_tui.workspace.session import Session
+
+_MAX_BEARING = 4
+_MAX_LINE = 600  # characters of an entry that is only pointed at
+_RESERVE = 500  # for saying what was left out
+
+
+class Draft:
+    """A text that grows within the agent's cap. It is in the store's language, like the brief."""
+
+    def __init__(self, session: Session, agent: Agent) -> None:
+        self.lines: list[str] = []
+        self.told: dict[str, str] = {}  # texts by `source:id`
+        self._language = session.store.dialect.name
+        self._agent = agent
+        self._program = program.as_typed()
+
+    def size(self, lines: Iterable[str]) -> int:
+        text = "".join(f"{line}\n" for line in lines)
+        return len(text.encode()) if self._agent.hooks.counts_bytes else len(text.encode("utf-16-le")) // 2
+
+    @property
+    def room(self) -> int:
+        return self._agent.hooks.cap - self.size([OPENING, *self.lines, CLOSING]) - _RESERVE
+
+    def add(self, code: str, /, **values: object) -> None:
+        """A sentence, which may name the command as `{ustht}` and the skill as `{call}`."""
+        self.lines.append(
+            Message(code, ustht=self._program, call=self._agent.call, **values).render(self._language)
+        )
+
+    def list_within(self, title: str, texts: Sequence[str], room: int) -> int:
+        """Returns how many fitted."""
+        items: list[str] = []
+        for text in texts:
+            item = f"- {' '.join(text.split())}"
+            if (room := room - self.size([item])) < 0:
+                break
+            items.append(item)
+        if items:
+            self.add(title)
+            self.lines += items
+        return len(items)
+
+    def add_brief(self, title: str, entries: Sequence[InForce], room: int) -> None:
+        arranged = brief.Arrangement(entries, self._language)
+        chosen = arranged.within(room - 200, self.size)
+        if chosen:
+            self.add(title)
+            self.lines += arranged.render(chosen)[1:]
+            self.told.update((_key(entry.id), entry.text) for entry in chosen)
+        if left_out := Counter(entry.dimension for entry in entries if entry not in chosen):
+            self.lines.append("")
+            self.add("hooks.left_out", count=left_out.total(), dimensions=brief.spread(left_out)[:120])
+
+    def add_retired(self, texts: Sequence[str]) -> None:
+        fitted = self.list_within("hooks.retired", [text[:_MAX_LINE] for text in texts], self.room // 3)
+        if fitted < len(texts):
+            self.add("hooks.more_retired", count=len(texts) - fitted)
+
+    @property
+    def text(self) -> str:
+        return "\n".join([OPENING, *self.lines, CLOSING]) if self.lines else ""
+
+
+def _key(id: str, source: str = "mdbase") -> str:
+    """Repeats are one thing to an agent."""
+    return f"{source}:{id.partition('-')[0] if source == 'mdbase' else id}"
+
+
+class Loaded(NamedTuple):
+    """What the agent reads from its own files anyway."""
+
+    entries: list[InForce]
+    stale: list[str]  # lines of a written brief that no longer hold
+
+
+def _loaded(session: Session, agent: Agent, entries: Sequence[InForce]) -> Loaded:
+    from ustht_tui.agents.loading.readers import loaded_at_start
+
+    texts = {row.path: row.text for row in loaded_at_start(agent.name, session.start)}
+    written = [
+        item
+        for path, text in texts.items()
+        if (block := read_block(read_document(path)))
+        for item in block.items
+        if item in text
+    ]
+    plain = {path: "".join(text.split()) for path, text in texts.items()}
+    in_brief, current = set(written), {item_key(entry.text) for entry in entries} if written else set()
+
+    def is_loaded(entry: InForce) -> bool:
+        if in_brief and item_key(entry.text) in in_brief:
+            return True
+        source = plain.get(session.folder / entry.imported_from) if entry.imported_from else None
+        return (
+            source is not None and "".join(entry.text.rpartition(": ")[2].split()) in source
+        )  # past a lead-in
+
+    stale = [line for line in written if line not in current and not is_withheld(line)]
+    return Loaded(list(filter(is_loaded, entries)) if texts else [], stale)
+
+
+def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conversation) -> None:
+    conversation.version = queries.version(session)  # first, so that a change meanwhile is told later
+    entries = queries.in_force(session)
+    conversation.in_force = " ".join(entry.id for entry in entries)
+    loaded = _loaded(session, agent, entries)
+    conversation.knows = {_key(entry.id): entry.text[:_MAX_LINE] for entry in loaded.entries}
+    draft.add("hooks.how_to_recall")
+    draft.add("hooks.how_to_capture" if session.store.define.instant else "hooks.how_to_capture_if_asked")
+    draft.add_retired(loaded.stale)
+    has = set(loaded.entries)
+    draft.add_brief("hooks.in_force", [entry for entry in entries if entry not in has], draft.room)
+
+
+def start_text(session: Session, agent: Agent) -> str:
+    """What a new conversation would be told."""
+    draft = Draft(session, agent)
+    if session.store.exists and session.read_store().define.skill:
+        tell_start(session, draft, agent, Conversation({}))
+    return draft.text
+
+
+def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> None:
+    if (version := queries.version(session)) == conversation.version:
+        return
+    entries = queries.in_force(session)
+    before, now = set(map(_key, conversation.in_force.split())), {_key(entry.id) for entry in entries}
+    gone = {key: conversation.knows.pop(key, "") for key in sorted(before - now)}
+    if untold := {key for key, text in gone.items() if not text}:  # it may have read them by itself
+        gone |= {_key(e.id): e.text for e in session.store.filed() if not e.in_force and _key(e.id) in untold}
+    holding = {entry.text[:_MAX_LINE] for entry in entries}
+    draft.add_retired([t for t in gone.values() if t and t[:_MAX_LINE] not in holding and not is_withheld(t)])
+    new = [entry for entry in entries if _key(entry.id) not in before]
+    draft.add_brief("hooks.newly_in_force", new, draft.room * 3 // 4)
+    conversation.version, conversation.in_force = version, " ".join(entry.id for entry in entries)
+
+
+def tell_bearing(draft: Draft, conversation: Conversation, hits: Sequence[Recalled]) -> None:
+    known = conversation.knows.keys() | draft.told.keys()
+    fresh = [hit for hit in hits if _key(hit.id, hit.source) not in known][:_MAX_BEARING]
+    fitted = draft.list_within("hooks.bearing", list(map(_line, fresh)), draft.room)
+    draft.told.update((_key(hit.id, hit.source), hit.text) for hit in fresh[:fitted])
+
+
+def _line(hit: Recalled) -> str:
+    if hit.source == "mdbase":
+        return for_agents(f"{hit.topic}: ") * bool(hit.topic) + hit.text
+    return f"[{hit.source}] {hit.text[:_MAX_LINE]} ({for_agents(str(hit.path))})"
+
+
+def remember(conversation: Conversation, draft: Draft) -> None:
+    conversation.knows.update((key, text[:_MAX_LINE]) for key, text in draft.told.items())
