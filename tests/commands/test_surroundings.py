@@ -37,6 +37,7 @@ def test_an_unreadable_config_folder_is_one_warning(project):
     config_folder().parent.chmod(0)
     try:
         version, added = project.run("--version"), project.run("add", "Use tabs")
+        assert project.run("config").status == 0
     finally:
         config_folder().parent.chmod(0o700)
     assert (version.status, version.err, added.status, added.err.count("\n")) == (0, "", 0, 1)

@@ -16,7 +16,7 @@ Handler = Callable[[Session, Namespace], Result]
 _FILES = sorted(Path(__file__).parent.glob("[!_]*/[!_]*.py"))
 _HELP_ORDER = """init status skill instant add raw show mdbase approve move edit ignore restore deprecate supersede
 backlog sortin resort propose import brief recall search share reconcile doctor purge undo redo log watch run
-agent hook mcp drafts cards memory skills rules promote config"""
+agent hook mcp drafts cards memory skills rules instructions context promote config"""
 
 
 class Effect(Flag):

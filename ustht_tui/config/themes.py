@@ -1,5 +1,6 @@
 """Themes: TOML files that ship with the package, and the user's own, which win."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -31,8 +32,8 @@ def theme_files() -> dict[str, Path]:
     return {
         fold(path.stem): path
         for folder in folders
-        for path in sorted(folder.glob("*.toml"))
-        if path.is_file()
+        for path in (sorted(folder.glob("*.toml")) if os.path.isdir(folder) else ())  # false if unreadable
+        if os.path.isfile(path)
     }
 
 

@@ -30,7 +30,8 @@ _SENTENCE = re.compile(
 )
 _ASKED = re.compile(
     r"(?:^|(?<=[,;:，；： ]))"
-    r"(?:(?:(?:please|and|also),? )*remember(?: this)?\s*[:：]|(?:[请你要]|另外，?|还有，?)*记住(?![了的吗没]|密码|我的?登录))"
+    r"(?:(?:(?:please|and|also),? )*remember(?: this)?\s*[:：]"
+    r"|(?:[请你要]|另外，?|还有，?)*记住(?![了的吗没]|密码|我的?登录))"
     r"|\bremember\s*[:：]",
     re.IGNORECASE,
 )
@@ -57,7 +58,8 @@ _WEAK = re.compile(
 )
 _PASSING = re.compile(
     r"\b(?:for now|right now|this time|just yet|(?:not|n't) .{0,30}yet|still|must (?:be|have) (?:a|some|been))\b"
-    r"|\b(?:fix|error|bug|fail\w*|broken|(?:n't|not) work\w*|line \d+)\b|^(?:why|what|how|where|which|when i|if i|now)\b"
+    r"|\b(?:fix|error|bug|fail\w*|broken|(?:n't|not) work\w*|line \d+)\b"
+    r"|^(?:why|what|how|where|which|when i|if i|now)\b"
     r"|^(?:this|that|it|they|can you|could you)\b|\b(?:want|need) (?:that|this|it)\b"
     r"|\b(?:revert|undo|here|screenshot)\b|(?:^| )@\w"
     r"|帮我|截图|这样|暂时|先不|这次|本次|报错|错误|失败|为什么|为啥"

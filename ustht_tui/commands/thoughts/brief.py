@@ -55,6 +55,9 @@ def brief(session: Session, arguments: Namespace) -> Result:
 
 
 def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
+    from ustht_tui.agents.loading.settings import repository_of
+    from ustht_tui.library.instructions.reach import unread
+
     path = Path(os.path.abspath(session.start / os.path.expanduser(arguments.write)))
     written.require_whole(session.store, written.checked_path(path, session.store))
 
@@ -68,6 +71,7 @@ def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
         return plan
 
     result = Result.of(session.change_files(planner))
+    result.notices += unread(result.plans[0], path, repository_of(session.folder) or session.folder)
     if not session.dry:
         written.note_written(session.state, path)
     return result

@@ -5,6 +5,7 @@ from rich.text import Text
 
 from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.commands.result import Result
+from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, Refusal, say
 from ustht_tui.thoughts.edit.importing import Candidate, find_candidates, plan_import
 from ustht_tui.tui import styled
@@ -63,5 +64,7 @@ async def do_import(app: Host) -> None:
     ]
     review.verbs.append(Verb("open", Message("app.import_ticked"), apply))
     usual = next((name for name in (*INSTRUCTION_FILES, "docs") if (session.project / name).exists()), "")
+    if app.pane is app.library and (item := app.library.rows.current):
+        usual = short_path(item.path, session.project)
     form = Form(Message("keys.import"), [Field("path", say("app.import_path"), usual)], look)
     await app.ask(form)

@@ -224,14 +224,14 @@ async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
 
 async def do_promote(app: Host) -> None:
     from ustht_tui.tui.dialogs.form import Field, Form
-    from ustht_tui.tui.flows.commands import run, show_created
+    from ustht_tui.tui.flows.commands import confirm, run, show_created
     from ustht_tui.workspace import promote
 
     app.session.require_writable()
     entry = steps.single_target(app)
     await app.library_sync.ready()
     advice = promote.recommend(entry.text)
-    homes = sorted(("rule", "skill", "card", "memory"), key=lambda home: home != advice.home)
+    homes = sorted(("rule", "skill", "card", "memory", "instructions"), key=lambda home: home != advice.home)
     choices = [
         Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h) for h in homes
     ]
@@ -244,6 +244,10 @@ async def do_promote(app: Host) -> None:
         )
 
     async def name_it(home: str) -> None:
+        if home == "instructions":  # a line there has no name
+            await confirm(app, Message("app.home_instructions"), ["promote", entry.id, "--to", home, "--yes"])
+            return
+
         async def create(values: dict[str, str]) -> None:
             result = await run(
                 app, ["promote", entry.id, "--to", home, f"--name={values['name']}", "--yes"], closing=form
