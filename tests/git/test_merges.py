@@ -104,6 +104,21 @@ def test_a_line_struck_out_by_hand_stays_out_under_another_heading(repo):
     assert repo.brief() == ["beside", "later"]
 
 
+def test_a_line_that_lands_under_the_other_sides_heading_gets_its_day_back(repo):
+    repo.capture("09:00", "earlier", "rules")
+    repo.diverge("approve @earlier", APPROVE)
+    repo.git("merge", "other")
+    assert "git.misdated" in repo.findings()
+    repo.ok("doctor", "--fix")
+    assert [item["text"] for item in repo.items() if item["date"] == DAY] == ["earlier"]
+    assert (repo.brief(), repo.findings()) == (["earlier", "filed", "pending"], [])
+
+
+def test_an_entry_that_went_back_to_the_inbox_stays_there(repo, merged):
+    merged("ignore @filed; restore @filed", BESIDE)
+    assert (repo.brief(), sorted(repo.inbox())) == (["beside"], ["filed", "pending"])
+
+
 def test_a_restored_entry_stays_restored(repo, merged):
     repo.do("deprecate @filed")
     merged("restore @filed", BESIDE)

@@ -55,6 +55,16 @@ def test_it_stands_after_a_later_change_to_the_same_file(repo):
     assert repo.brief() == ["filed", "pending"]
 
 
+def test_a_change_is_not_made_again_once_git_has_overtaken_a_later_one(repo):
+    repo.git("branch", "other")
+    repo.do("approve @pending; edit @pending reworded")
+    repo.commit()
+    for branch in ("other", "main"):
+        repo.git("checkout", branch)
+    repo.session().settle()
+    assert repo.brief() == ["filed", "reworded"]
+
+
 def stale_write(repo):
     """The skill's sortin had read the dimension before we approved."""
     before = repo.read(RULES)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -83,24 +83,30 @@ class Store(StoreFiles):
         self._judged = True
         for entry in self._overruled:
             entry.status, entry.marks = "active", entry.marks._replace(overruled=False)
-        found = (entry for rivals in self._find_rivals(with_inbox=False) for entry in rivals.overruled)
+        found = (entry for rivals in self._find_rivals(self._inbox_lines) for entry in rivals.overruled)
         self._overruled = [entry for entry in found if entry.status == "active"]
         for entry in self._overruled:
             entry.status, entry.marks = "deprecated", entry.marks._replace(overruled=True)
 
     def rivals(self) -> list[Rivals]:
         if self._rivals is None:
-            self._rivals = self._find_rivals(with_inbox=True)
+            self.overrule()
+            self._rivals = self._find_rivals(self.pending)
         return self._rivals
 
-    def _find_rivals(self, *, with_inbox: bool) -> list[Rivals]:
+    def _inbox_lines(self) -> list[Entry]:
+        """Leftovers too: telling those takes mdbase, which is being judged."""
+        return [
+            e for day in self._by_day for name in self.open_names(day) for e in self.raw_file(name).entries
+        ]
+
+    def _find_rivals(self, inbox: Callable[[], list[Entry]]) -> list[Rivals]:
         if not self.is_merged_by_union:
             return []
         from ustht_tui.thoughts.merging.rivals import find_rivals  # `add` rarely needs it
 
-        if with_inbox:
-            self.overrule()
-        return find_rivals(self, self.pending() if with_inbox and self.trail.wordings else ())
+        # Without a trail, a line in the inbox is new, or a leftover.
+        return find_rivals(self, inbox() if self.trail.wordings else ())
 
     def questions(self) -> list[Rivals]:
         """What merged branches decided differently."""

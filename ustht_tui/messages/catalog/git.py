@@ -17,6 +17,7 @@ MESSAGES = {
     "doubled_setting": ("This setting is there twice, as after a merge.", "此设置出现了两次，可能是合并造成的。"),
     "two_switches": ("{key} is both on and off, as after a merge. The last line counts until you set it again.", "{key} 同时为 on 和 off，可能是合并造成的。重新设置之前以最后一行为准。"),
     "old_copy": ("A merge left an extra or outdated copy here: {what}", "合并在此留下了多余或过时的副本：{what}"),
+    "misdated": ("This was said on {date}, but stands under another day, as after a merge: {what}", "这条想法是 {date} 记下的，却位于另一天之下，可能是合并造成的：{what}"),
     "decided_line": ("This line was decided already, but the skill's sortin would file it again: {what}", "此行已经处理过，但技能的 sortin 会再次归入它：{what}"),
     "disagreement": ("Two merged branches decided this differently; `ustht reconcile` settles it: {what}", "合并的两个分支对此决定不同，可用 `ustht reconcile` 裁定：{what}"),
     "unresolved": ("{path}:{line} has an unresolved git conflict, so nothing was written. Resolve it, or let `ustht doctor --fix` keep both sides.", "{path}:{line} 有未解决的 git 冲突，未写入任何内容。请先解决，或用 `ustht doctor --fix` 保留双方内容。"),

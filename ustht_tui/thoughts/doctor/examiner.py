@@ -10,7 +10,7 @@ from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.doctor import skill_limits
 from ustht_tui.thoughts.doctor.finding import Finding as Finding
-from ustht_tui.thoughts.doctor.git_checks import merge_findings, secrets_git_would_take
+from ustht_tui.thoughts.doctor.git_checks import merge_findings, misdated_findings, secrets_git_would_take
 from ustht_tui.thoughts.doctor.lost_imports import lost_imports
 from ustht_tui.thoughts.doctor.mend import with_suffix_left
 from ustht_tui.thoughts.edit import index
@@ -92,6 +92,7 @@ class Examiner:
         for day in self.store.days():
             stranded.append(self._stranded_on(day))
             yield None
+        yield from misdated_findings(self.store, (entry for entries in stranded for entry in entries))
         # The same words under another date or heading are the same thought, tidied by an agent.
         missing = {entry.text for entries in stranded for entry in entries}
         for entries in _shown_entries(self.store) if missing else ():

@@ -1,17 +1,19 @@
 """What git has done to a store, or would."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.doctor.finding import Finding
 from ustht_tui.thoughts.doctor.skill_limits import excerpt
 from ustht_tui.thoughts.edit.reconcile import keep_one
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.format.layout import ATTRIBUTES, DEFINE
+from ustht_tui.thoughts.format.names import GENERAL
 from ustht_tui.thoughts.merging import conflicts, sharing
 from ustht_tui.thoughts.store import Store
 
@@ -44,6 +46,26 @@ def _leftovers(store: Store) -> list[Entry]:
     return [entry for day in store.days() for entry in store.day(day).leftovers] if store.checkout else []
 
 
+def misdated(store: Store, stranded: Iterable[Entry]) -> dict[Entry, str | None]:
+    """Entries that a merge left under the heading that the other side added, each with the day of its raw line."""
+    days = {record.text: record.date for record in stranded} if store.is_merged_by_union else {}
+    rivals = {entry for found in store.rivals() for entry in found.entries} if days else set()
+    return {
+        entry: days.pop(entry.text)
+        for entry in (store.filed() if days else ())
+        if entry.text in days
+        and entry.date
+        and entry not in rivals
+        and all(record.key != entry.key for record in store.records(entry.date))
+    }
+
+
+def misdated_findings(store: Store, stranded: Iterable[Entry]) -> Iterator[Finding]:
+    for entry, date in misdated(store, stranded).items():
+        message = Message("git.misdated", date=date or UNDATED, what=excerpt(entry))
+        yield Finding(Problem("warning", message, entry.path, entry.line), True, entry)
+
+
 def mend_merge(store: Store) -> tuple[Plan, int]:
     """The next round of fixes, and their number. Entries can be judged only once the files read as merged."""
     edits = StoreEdit(store, Message("health.nothing_to_fix"))
@@ -60,7 +82,11 @@ def mend_merge(store: Store) -> tuple[Plan, int]:
     edits.withdraw(*leftovers)
     for rivals in settled:
         keep_one(edits, rivals, rivals.choices[0])
-    return edits.finish(), len(doubled) + len(leftovers) + len(settled)
+    moved = misdated(store, lookup.stranded(store)) if store.is_merged_by_union else {}
+    for entry, date in moved.items():
+        edits.unfile(entry)
+        edits.file(entry.dimension or GENERAL, date, edits.lines_of(entry), entry.marks.state)
+    return edits.finish(), len(doubled) + len(leftovers) + len(settled) + len(moved)
 
 
 def _keep_both_sides(plan: Plan, document: Document) -> bool:

@@ -43,6 +43,7 @@ class StoreEdit:
         self._copies: dict[str | None, dict[Key, list[Entry]]] = {}
         self._accounted: dict[str | None, Counter[Key]] = {}
         self._lines: dict[str, list[str]] = {}
+        self._keeps_trail = store.is_merged_by_union
         self._trail: list[str] = []
         self._filed_texts: set[str] | None = None
 
@@ -72,18 +73,20 @@ class StoreEdit:
 
     def note_step(self, entry: Entry, text: str, place: str) -> None:
         """Even a secret's fingerprint stays out."""
-        if self.store.is_merged_by_union and not (has_secret(entry.text) or has_secret(text)):
+        if self._keeps_trail and not (has_secret(entry.text) or has_secret(text)):
             self._trail.append(trail.step_line(entry, text, place))
 
     def note_repeat(self, date: str | None, text: str) -> None:
-        if self.store.is_merged_by_union:
+        if self._keeps_trail:
             self._trail.append(trail.repeat_line(date, text))
 
-    def note_if_filed(self, entry: Entry) -> None:
-        """Words that mdbase holds already are about to be filed again, on purpose."""
-        if self.store.is_merged_by_union:
+    def note_filing(self, entry: Entry, dimension: str, *, struck: bool = False) -> None:
+        """Most approvals need no line: only those of a thought with a past, or of words that mdbase has."""
+        if self._keeps_trail:
+            if trail.fingerprint(entry.text) in self.store.trail.wordings:
+                self.note_step(entry, entry.text, trail.STRUCK if struck else trail.first_place(dimension))
             if self._filed_texts is None:
-                self._filed_texts = {other.text for other in self.store.filed()}
+                self._filed_texts = {other.text for other in self.store.filed() if not other.marks.overruled}
             if entry.text in self._filed_texts:
                 self.note_repeat(entry.date, entry.text)
             self._filed_texts.add(entry.text)
@@ -224,7 +227,7 @@ class StoreEdit:
         ordered = sorted(entries, key=lambda entry: entry.offset)
         emptied = len(ordered) == len(file.entries) and not file.strays and name not in self._appended
         # A merge would put another branch's new thoughts under the marker.
-        if self.mark_emptied and emptied and not (file.processed or self.store.is_merged_by_union):
+        if self.mark_emptied and emptied and not (file.processed or self._keeps_trail):
             change.insert(0, [PROCESSED])
         start, last = ordered[0].offset, ordered[-1]
         if (length := sum(entry.length for entry in ordered)) == last.offset + last.length - start:

@@ -17,7 +17,7 @@ from ustht_tui.thoughts.entry import Entry, make_id
 from ustht_tui.thoughts.format import filed, raw, spans, stamps
 from ustht_tui.thoughts.format.dimension import DEPRECATED
 from ustht_tui.thoughts.format.names import BACKLOG, checked_name, valid_name
-from ustht_tui.thoughts.merging.trail import IGNORED, INBOX, STRUCK, place_in, place_of
+from ustht_tui.thoughts.merging.trail import IGNORED, INBOX, STRUCK, first_place, place_in, place_of
 from ustht_tui.thoughts.races.unsettled import SETTLE_SECONDS
 from ustht_tui.thoughts.store import Store
 
@@ -83,7 +83,7 @@ def file_pending(
     lines = edits.lines_of(copy) if copy else filed.new_lines(entry.text, edits.dialect)
     lines = filed.with_marks(lines, **marks) if marks else lines
     if not copy:
-        edits.note_if_filed(entry)
+        edits.note_filing(entry, dimension, struck=bool(marks))
         edits.file(dimension, entry.date, lines)
     elif insist and copy.dimension != dimension:
         edits.relocate(copy, dimension, lines)
@@ -140,7 +140,7 @@ def _file_day(edits: StoreEdit, date: str | None, routes: dict[Entry, str]) -> N
     edits.sorted_in = True
     lines: dict[str, list[str]] = defaultdict(list)
     for entry, dimension in routes.items():
-        edits.note_if_filed(entry)
+        edits.note_filing(entry, dimension)
         lines[dimension] += filed.new_lines(entry.text, edits.dialect)
     for dimension, added in lines.items():
         edits.file(dimension, date, added)
@@ -158,7 +158,7 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
             lines = filed.with_marks(lines, done=None) if entry.marks.done is not None else lines
             edits.relocate(entry, dimension, lines)
             if entry.marks.retired is None:
-                _note(edits, entry, entries, place_in(dimension, "pending" if dimension == BACKLOG else None))
+                _note(edits, entry, entries, first_place(dimension))
         else:
             _note(edits, entry, entries, place_in(INBOX, dimension))
             edits.revise(entry, entry.text, checked_name(dimension))

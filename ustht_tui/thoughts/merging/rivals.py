@@ -48,12 +48,11 @@ def outcome_of(entry: Entry) -> Message:
     return Message("git.approved_to", dimension=entry.dimension)
 
 
-def find_rivals(store: StoreFiles, pending: Sequence[Entry] = ()) -> list[Rivals]:
+def find_rivals(store: StoreFiles, pending: Sequence[Entry]) -> list[Rivals]:
     entries = [entry for name in store.dimension_names() for entry in store.dimension_file(name).entries]
     entries += filter(_was_decided, store.ignored())
     trail = store.trail
-    if trail.wordings:  # otherwise a line in the inbox is new, or a leftover, which is hidden
-        entries += (entry for entry in pending if fingerprint(entry.text) in trail.wordings)
+    entries += (entry for entry in pending if fingerprint(entry.text) in trail.wordings)
     found = (
         _judge(store, group) for family in _families(store, entries) for group in _thoughts(store, family)
     )

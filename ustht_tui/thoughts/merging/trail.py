@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ustht_tui.files.document import Document
 from ustht_tui.thoughts.entry import UNDATED, Entry
+from ustht_tui.thoughts.format.names import BACKLOG
 
 INBOX, IGNORED, STRUCK = "(inbox)", "(ignored)", "(struck)"
 _REPEATED = "repeated"
@@ -24,6 +25,11 @@ def fingerprint(text: str) -> str:
 
 def place_in(dimension: str | None, state: str | None = None) -> str:
     return "_".join(":".join(filter(None, (dimension, state))).split())
+
+
+def first_place(dimension: str) -> str:
+    """Of an entry that arrives in a dimension."""
+    return place_in(dimension, "pending" if dimension == BACKLOG else None)
 
 
 def place_of(entry: Entry) -> str:
@@ -69,6 +75,8 @@ class Trail:
 
     def is_outdated(self, entry: Entry) -> bool:
         """Someone changed the thought from this into something else."""
+        if not self._left:
+            return False
         version = version_of(entry)
         return version in self._left or (entry.status == "pending" and version.wording in self._reworded)
 

@@ -1,5 +1,7 @@
 """One day of the inbox: its raw lines, less the leftovers of stale writes, plus late lines."""
 
+from itertools import chain
+
 from ustht_tui.thoughts.entry import Entry, Key, LineKey
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.races.unsettled import Unsettled
@@ -41,19 +43,18 @@ class Day:
     def _is_elsewhere(self, store: StoreFiles, entry: Entry) -> bool:
         """A record alone isn't enough: git may have put mdbase back and left the record."""
         if entry.date not in self.elsewhere:
-            ignored = (other.key for other in store.entries_on(entry.date, raw.IGNORED))
-            self.elsewhere[entry.date] = {*ignored, *store.filed_on(entry.date)}
+            others = chain(store.entries_on(entry.date, raw.IGNORED), *store.filed_on(entry.date).values())
+            self.elsewhere[entry.date] = {other.key for other in others if not store.trail.is_outdated(other)}
         if entry.key in self.elsewhere[entry.date]:
             return True
         # A merge can leave an entry under the next day's heading.
-        return store.is_merged_by_union and any(other.text == entry.text for other in store.filed())
+        filed = store.filed() if store.is_merged_by_union else ()
+        return any(other.text == entry.text and not store.trail.is_outdated(other) for other in filed)
 
 
 def on_record(store: StoreFiles, day: str) -> set[LineKey]:
     """Lines that were approved or ignored. A text ignored by suffix was never a raw line."""
     decided = store.entries_on(day, raw.RECORD, raw.IGNORED)
-    if store.trail.wordings:  # an ignored line that was restored can come back too
-        decided = [e for e in decided if e.status != "ignored" or not store.trail.is_outdated(e)]
     return {
         entry.line_key for entry in decided if entry.time and entry.marks.reason in (None, "triage", "last")
     }

@@ -210,7 +210,8 @@ class Unsettled:
         for name in {*store.dimension_names(), *(name for change in self.changes for name in change.files)}:
             if is_raw_file(name) or is_dimension_file(name):
                 overtaken.update(self._overtaken_in(name))
-        return overtaken
+        last = max((change.stamp for change in overtaken), default=0)
+        return {change for change in self.changes if change.stamp <= last}
 
     def _overtaken_in(self, name: str) -> list[Change]:
         store, signature = self.store, self.store.files.get(name)
