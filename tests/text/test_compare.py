@@ -34,6 +34,16 @@ def test_case_width_spacing_and_closing_punctuation_do_not_count(a, b):
         ("Cap at 50%", "Cap at 50"),
         ("Never run git add .", "Never run git add"),
         ("?", "!"),
+        ("Delete with git branch -d", "Delete with git branch -D"),
+        ("Read API_URL", "Read api_url"),
+        ("API_URL is required", "api_url is required"),
+        ("Call `Close`", "Call `close`"),
+        ("The field is userId", "The field is userid"),
+        ("Edit README.md", "Edit readme.md"),
+        ("Limit uploads to 5 MB", "Limit uploads to 5 Mb"),
+        ("Time out at 5m", "Time out at 5M"),
+        ("Dates read YYYY-MM-DD", "Dates read YYYY-mm-DD"),
+        ("删除分支用-d", "删除分支用-D"),
     ],
 )
 def test_whatever_may_change_the_meaning_counts(a, b):
@@ -58,6 +68,21 @@ def test_whatever_may_change_the_meaning_counts(a, b):
         ("Uploads are at most 5 MB", "Uploads are at least 5 MB", "turned round"),
         ("Run the linter before the tests", "Run the linter after the tests", "turned round"),
         ("Prefer composition over inheritance", "Prefer inheritance over composition", "turned round"),
+        ("Delete with git branch -d", "Delete with git branch -D", "-d / -D"),
+        ("The firmware logs over UART", "The firmware logs over RTT instead of UART", "rules it out"),
+        ("The firmware logs over UART", "Switch the firmware logs from UART to RTT", "rules it out"),
+        (
+            "The firmware logs over the debug probe",
+            "never mind, stay on the debug probe for firmware logs",
+            "change",
+        ),
+        ("Always remove dead code", "Never remove dead code", "says no"),
+        (
+            "Always mock the queue, since it is slow to start",
+            "Never mock the queue: that hid a real outage",
+            "says no",
+        ),
+        ("All code must pass `make lint`", "All code must pass `just lint`", "make lint / just lint"),
         ("先做报表再做搜索", "先做搜索再做报表", "turned round"),
     ],
 )
@@ -90,10 +115,18 @@ def test_a_rewording_is_a_duplicate_but_not_identical(a, b):
         ("Use Redis for the cache", "Use Kafka for the queue"),
         ("图标 16px", "头像 32px"),
         ("", "Use MySQL"),
+        ("Lint: `uv run --frozen ruff check`", "Test: `uv run --frozen pytest`"),
     ],
 )
 def test_another_subject_is_unrelated(a, b):
     assert relate(a, b) is None
+
+
+def test_a_reason_quotes_nothing_of_a_secret():
+    relation = relate(
+        "use postgres with password Tr0ub4dorHorse9", "use postgres with password C0rrectStaple77"
+    )
+    assert relation.reason.code == "judgement.alike"
 
 
 def test_long_texts_that_differ_only_at_the_end_are_not_duplicates():

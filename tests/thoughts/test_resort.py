@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from ustht_tui.thoughts.resort.model import key_of
 from ustht_tui.thoughts.resort.proposals import plan_proposals, propose, snapshot
 
 MAY, JULY = "2026-05-01", "2026-07-01"
@@ -284,3 +285,52 @@ def test_progress_comes_from_every_phase_and_never_goes_back(project):
     propose(snapshot(project.session().read_store()), set(), lambda done, total: reports.append(done / total))
     assert reports == sorted(reports) and (reports[0], reports[-1]) == (0, 1)
     assert max(later - earlier for earlier, later in pairwise(reports)) < 0.15
+
+
+def test_case_in_a_flag_is_proposed_and_never_folded(project):
+    project.file("rules", "Delete branches with git branch -d", "Delete branches with git branch -D")
+    answer = project.ok("resort")
+    assert (answer["folded"], len(project.filed())) == (0, 2)
+    assert "-d / -D" in answer["items"][0]["reason"]
+
+
+def test_a_rejection_that_the_first_release_stored_still_holds(project):
+    project.file("dev-stack", "数据库用 MySQL", "数据库用 PostgreSQL")
+    project.write(".tui/dismissed", key_of("pair", "数据库用mysql", "数据库用postgresql") + "\n")
+    assert proposals(project) == []
+
+
+@pytest.mark.parametrize("sorted_in", [False, True])
+def test_two_writers_in_one_minute_leave_the_order_to_the_person(project, sorted_in):
+    added = project.ok("show", project.ok("add", "The dev server uses port 3000", "--dim", "dev-stack")["id"])
+    project.capture(added["time"], "The dev server uses port 4000", "dev-stack", day=added["date"])
+    if sorted_in:
+        project.ok("sortin")
+    (pair,) = proposals(project)
+    assert not pair["ordered"] and "can't be told" in pair["reason"]
+    project.ok("resort", "--reverse", pair["key"])
+    assert project.filed() == pair["texts"][:1]
+
+
+def test_the_lines_of_one_file_are_in_order(project):
+    project.capture("10:00", "The dev server uses port 4000")
+    project.capture("10:00", "The dev server uses port 3000")
+    (pair,) = proposals(project)
+    assert pair["ordered"] and pair["texts"][1].endswith("3000")
+
+
+def test_the_same_keeps_one_wording_and_a_rule_stays_a_rule(project):
+    project.file("rules", "Sessions last 1 hour", day=MAY)
+    project.file("plans", "A session expires after 60 minutes")
+    key = proposals(project, "duplicate")[0]["key"]
+    assert project.run("resort", "--same", key, "--reverse", key).status == 2
+    project.ok("resort", "--same", key)
+    assert project.filed() == project.filed("rules") == ["A session expires after 60 minutes"]
+
+
+def test_only_a_pair_can_be_reversed(project):
+    project.file("general", "Buttons have an 8px corner radius")
+    assert (
+        project.json("resort", "--reverse", proposals(project)[0]["key"])["error"]["code"]
+        == "upkeep.not_a_pair"
+    )

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.project import DAY
 
 
@@ -10,8 +12,10 @@ async def test_resort_applies_what_is_accepted_as_one_change_and_forgets_what_is
     async with project.open() as app:
         await app.press("R")
         await app.sees("2 proposals")
+        assert "<!-- superseded" not in app.screen
+        await app.press("a", "k")
         assert "<!-- superseded" in app.screen
-        await app.press("a", "x", "enter")
+        await app.press("j", "x", "enter")
         assert len(project.filed(status="superseded")) == 1
         await app.press("R")
         await app.sees("0 proposals")
@@ -55,3 +59,45 @@ async def test_the_doctor_restores_a_stranded_thought_and_fixes_what_is_safe(pro
         await app.press("r", "F", "enter")
     assert project.inbox() == ["Stranded", "按钮圆角用八像素"]
     assert project.ok("doctor")["items"] == []
+
+
+@pytest.mark.parametrize(("key", "left"), [("a", [4]), ("r", [8]), ("=", [4]), ("x", [8, 4])])
+async def test_a_pair_has_four_answers_of_one_key_each(project, key, left):
+    project.file("ui/details", "按钮圆角 8px", day="2026-05-01")
+    project.file("ui/details", "按钮圆角 4px")
+    async with project.open() as app:
+        await app.press("R")
+        await app.sees("both stand")
+        await app.press(key, "enter", "R")
+        await app.sees("0 proposals")
+    assert project.filed() == [f"按钮圆角 {size}px" for size in left]
+
+
+async def test_accepting_all_leaves_a_pair_whose_order_is_unknown(project):
+    project.file("rules", "The dev server uses port 3000")
+    project.file("dev-stack", "The dev server uses port 4000")
+    async with project.open() as app:
+        await app.press("R")
+        await app.sees("can't be told")
+        await app.press("A")
+        await app.sees("an answer of your own")
+        await app.press("enter")
+    assert len(project.filed()) == 2
+
+
+async def test_the_detail_shows_the_nearest_entry_without_naming_a_relation(project):
+    project.file("rules", "Invoices are archived as PDF", "Buttons are blue")
+    project.capture("10:00", "Email each invoice to the accountant")
+    async with project.open() as app:
+        await app.sees("Nearest")
+        assert (app.screen.count("archived as PDF"), app.screen.count("Buttons")) == (2, 1)
+        assert "Repeats" not in app.screen
+
+
+async def test_near_matches_follow_the_exact_ones(project):
+    project.file("rules", "Invoices are archived as PDF", "Each invoice has a number", "Buttons are blue")
+    async with project.open() as app:
+        await app.press("f", *"invoice", "space", *"number")
+        await app.sees("near · rules")
+        rows = [choice.label for choice in app.app.screen.rows.items]
+    assert rows == ["Each invoice has a number", "Invoices are archived as PDF"]

@@ -81,3 +81,17 @@ def test_the_library_is_searched_without_a_store(bare, home):
 def test_no_match_is_no_failure_but_no_query_is(project):
     assert project.run("search", "egret")[:2] == (0, "Nothing matches “egret”.\n")
     assert project.run("search", " ").status == 2
+
+
+def test_endings_and_accents_do_not_matter_but_every_word_must_occur(project):
+    project.file("general", "We backport the Café fix", "The cafe is closed")
+    assert [hit["text"] for hit in hits(project, "backporting cafe")] == ["We backport the Café fix"]
+
+
+def test_a_period_includes_both_its_days(project):
+    for day in (1, 2, 3, 4):
+        project.file("general", f"heron {day}", day=f"2026-06-0{day}")
+    found = hits(project, "heron", "--since", "2026-06-02", "--until", "2026/6/3")
+    assert [hit["text"] for hit in found] == ["heron 3", "heron 2"]
+    refused = project.run("search", "heron", "--since", "2026-13-01")
+    assert refused.status == 2 and "2026-13-01" in refused.err

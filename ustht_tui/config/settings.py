@@ -18,6 +18,7 @@ class Option(NamedTuple):
     default: Any = None
     choices: tuple[str, ...] = ()
     user_only: bool = False  # a cloned project must not choose what runs on this machine
+    keeps_case: bool = False
 
 
 OPTIONS = {
@@ -29,6 +30,7 @@ OPTIONS = {
     "library.skills": Option("paths", ()),
     "library.rules": Option("paths", ()),
     "library.determinflow": Option("path"),
+    "model.name": Option("text", "Xenova/all-MiniLM-L6-v2", user_only=True, keeps_case=True),
     "publish.gates": Option("commands", (), user_only=True),
     "publish.timeout": Option("number", 900, user_only=True),
     "verify.timeout": Option("number", 60, user_only=True),
@@ -104,7 +106,7 @@ class Settings:
             self.warn(path, "config.wrong_type", key=key, kind=Message(f"config.kind_{option.kind}"))
             return
         if option.kind == "text":
-            value = fold(value).strip()
+            value = (value if option.keeps_case else fold(value)).strip()
         if option.choices and value not in option.choices:
             self.warn(path, "config.bad_value", key=key, value=value, nearest=nearest(value, option.choices))
             return

@@ -38,6 +38,8 @@ class Reading(NamedTuple):
     amounts: tuple[Amount, ...]
     former: tuple[Amount, ...]  # the 8 of "from 8 to 4"
     changes: bool  # it says that something changes
+    displaced: tuple[str, ...]  # the terms after "instead of", or after the "from" of a change
+    retracts: bool  # "never mind"
 
 
 def read(text: str) -> Reading:
@@ -61,7 +63,9 @@ class _Reader:
         self.amounts: list[Amount] = []
         self.former: list[Amount] = []
         self.origins: list[Option | Amount] = []  # what came right after "from" or "replace"
-        self.changes = False
+        self.displaced: list[str] = []
+        self.sources: list[str] = []  # the first unlisted word after "from" or "replace"
+        self.changes = self.retracts = False
         self._start_clause()
 
     def _start_clause(self) -> None:
@@ -94,6 +98,10 @@ class _Reader:
                 skip_to = end
             elif sense is None and unit[0].isalpha():
                 terms.append(unit)
+                if self.contrasting:
+                    self.displaced.append(unit)
+                elif self.after_from and not self.sources:
+                    self.sources.append(unit)
                 if self.is_chinese or (at and not self.written[at].islower()):
                     self.names.append(unit)
             if unknown:
@@ -118,6 +126,8 @@ class _Reader:
             tuple(self.amounts),
             tuple(self.former),
             self.changes,
+            tuple(self.displaced + self.sources if self.changes else self.displaced),
+            self.retracts,
         )
 
     def _characters(self, run: str) -> str:
@@ -141,6 +151,10 @@ class _Reader:
             self.terms.append(self.stems[at])  # a unit with no number before it
         if not role or role == "filler":
             return
+        if role == "change" and self.written[at].lower() == "changes":
+            return  # nearly always the noun
+        if role == "retraction":
+            self.retracts, role = True, "change"
         if role in ("change", "replace", "reversal"):
             self.changes = True
         if role in ("negation", "reversal"):

@@ -1,71 +1,121 @@
-"""Finding an entry's duplicates and contradictions among very many, without comparing all pairs."""
+"""A text's neighbours among very many: the ranking finds them, and only those are compared."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from sys import intern
+from typing import TYPE_CHECKING
 
 from ustht_tui.text.compare import IDENTICAL, Relation, identity_key, relate_readings
-from ustht_tui.text.postings import Postings, keys_of, stable_hash
+from ustht_tui.text.lexicon import lexicon
+from ustht_tui.text.pairing import Subject, candidates
+from ustht_tui.text.ranking import Ranking
 from ustht_tui.text.reading import Reading, read
-from ustht_tui.text.scout import scouted
+from ustht_tui.text.terms import terms
+from ustht_tui.text.words import LONGEST
 
-_CANDIDATES = 32  # compared in full for one text
+if TYPE_CHECKING:
+    from ustht_tui.text.meaning import Meanings
+
+_CANDIDATES = 24  # compared in full for one text
 _PAIRS_BUDGET = 25_000  # full comparisons that related_pairs shares out, before its minimum for each text
+_BATCH = 200
+
+Neighbour = tuple[str, Relation | None]
+
+
+def _senses(reading: Reading) -> list[str]:
+    """Terms that rewordings and rival choices share, across both languages: MySQL and SQLite have one topic."""
+    minor = lexicon().minor
+    found = [term for term in reading.terms if term[0] == "=" and term not in minor]
+    for option in (reading.chosen + reading.rejected)[:6]:
+        found += option.topics[:1] or [f"={option.group}"]
+    return found
 
 
 class RelatedIndex:
-    def __init__(self) -> None:
+    def __init__(self, meanings: "Meanings | None" = None) -> None:
         self._texts: list[str] = []
-        self._postings = Postings()
-        self._copies: dict[int, tuple[str, ...]] = {}  # by the hash of their identity, newest first
+        self._known: set[str] = set()
+        self._ranking = Ranking()
+        self._meanings = meanings
 
-    def add(self, text: str) -> None:
-        identity = stable_hash(identity_key(text))
-        if text not in (copies := self._copies.get(identity, ())):
-            self._texts.append(text)
-            self._copies[identity] = (text, *copies)
-            self._postings.add(keys_of(read(text)))
+    def add(self, *texts: str) -> None:
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        found = ([*terms(text[:LONGEST]), *_senses(read(text)), *_wordless(text)] for text in new)
+        self._ranking.add(enumerate(found, len(self._texts)))
+        if self._meanings:
+            self._meanings.add(enumerate(new, len(self._texts)))
+        self._texts += new
+        self._known.update(new)
+
+    def ranked(self, text: str, limit: int) -> list[str]:
+        """Best first, starting with `text` itself if it was added."""
+        scores = self._ranking.best(text[:LONGEST], limit, also=[*_senses(read(text)), *_wordless(text)])
+        if self._meanings:
+            scores = self._meanings.joined(text, scores, limit)
+        return list(dict.fromkeys([text] * (text in self._known) + [self._texts[n] for n in scores]))[:limit]
+
+    def nearest(self, text: str) -> list[Neighbour]:
+        """Those with a relation first, the closest first; then the others as they are ranked."""
+        key, reading = identity_key(text), read(text)
+        found = [
+            (
+                other,
+                IDENTICAL
+                if identity_key(other) == key
+                else relate_readings(other, read(other), text, reading),
+            )
+            for other in self.ranked(text, _CANDIDATES)
+        ]
+        return sorted(found, key=lambda pair: -pair[1].score if pair[1] else 0)
 
     def related(self, text: str, limit: int = 3) -> list[tuple[str, Relation]]:
-        """The best related texts first, starting with `text` itself if it was added."""
-        reading, key = read(text), identity_key(text)
-        copies = self._copies.get(stable_hash(key), ())
-        found = {copy: IDENTICAL for copy in sorted(copies, key=text.__ne__) if identity_key(copy) == key}
-        for number in self._postings.candidates(keys_of(reading), _CANDIDATES):
-            other = self._texts[number]
-            if other not in found and (relation := relate_readings(other, read(other), text, reading)):
-                found[other] = relation
-        return sorted(found.items(), key=lambda item: -item[1].score)[:limit]
+        return [(other, relation) for other, relation in self.nearest(text) if relation][:limit]
+
+    def contradicting(self, text: str) -> list[str]:
+        """Only those that plainly do."""
+        return [other for other, how in self.nearest(text) if how and how.kind == "conflict" and how.sure]
+
+
+def _wordless(text: str) -> list[str]:
+    """So that a text such as "👍" still finds its copy."""
+    return [] if terms(text[:80]) else ["=" + identity_key(text).encode(errors="replace").hex()[:64]]
 
 
 def related_pairs(
-    texts: Iterable[str],
+    texts: Sequence[str],
     progress: Callable[[int, int], None] | None = None,
     read: Callable[[str], Reading] = read,
-    identity_key: Callable[[str], str] = identity_key,
 ) -> Iterator[tuple[int, int, Relation]]:
     """Related texts as (earlier index, later index, relation).
 
     Every identical copy is paired with its first occurrence, and with nothing else. Other texts are compared
-    with their likeliest earlier ones: fewer of them as the texts get many. `progress` may raise to cancel.
-    A caller that keeps what was read passes its own `read` and `identity_key`.
+    with their best-ranked ones: fewer of them as the texts get many. `progress` may raise to cancel.
+    A caller that keeps what was read passes its own `read`.
     """
-    listed = list(texts)
-    effort = max(2, min(_CANDIDATES, _PAIRS_BUDGET // max(1, len(listed))))
+    effort = max(2, min(_CANDIDATES, _PAIRS_BUDGET // max(1, len(texts))))
     firsts: dict[str, int] = {}
-    originals = [firsts.setdefault(identity_key(text), index) for index, text in enumerate(listed)]
-    distinct = list(firsts.values())
-    readings: list[Reading] = []
-    with closing(scouted([listed[index] for index in distinct], effort, read)) as leads:
-        for later, (text, original) in enumerate(zip(listed, originals, strict=True)):
-            if progress and later % 100 == 0:
-                progress(later, len(listed))
-            if original != later:
-                yield original, later, IDENTICAL
-                continue
-            reading, candidates = next(leads)
-            readings.append(reading)
-            for number in candidates:
-                if relation := relate_readings(listed[distinct[number]], readings[number], text, reading):
-                    yield distinct[number], later, relation
-    if progress and listed:
-        progress(len(listed), len(listed))
+    subjects: list[Subject] = []
+    for index, text in enumerate(texts):
+        if progress and index % _BATCH == 0:
+            progress(index // 2, len(texts))
+        if (first := firsts.setdefault(identity_key(text), index)) != index:
+            yield first, index, IDENTICAL
+        subjects.append(_subject(read(text)) if first == index else ())
+    del firsts
+    compared: set[int] = set()
+    for index, others in enumerate(candidates(subjects, effort)):
+        if progress and index % _BATCH == 0:
+            progress((len(texts) + index) // 2, len(texts))
+        for other in others:
+            a, b = min(index, other), max(index, other)
+            if (pair := a * len(texts) + b) not in compared:
+                compared.add(pair)
+                if relation := relate_readings(texts[a], read(texts[a]), texts[b], read(texts[b])):
+                    yield a, b, relation
+    if progress and texts:
+        progress(len(texts), len(texts))
+
+
+def _subject(reading: Reading) -> Subject:
+    words = [term for term in reading.terms if term[0] != "="]
+    return tuple(map(intern, dict.fromkeys([*_senses(reading), *words] or reading.terms)))

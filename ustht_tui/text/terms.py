@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from ustht_tui.text.display import fold, plain_forms
 from ustht_tui.text.lexicon import sections
 from ustht_tui.text.words import FIRST_UNSPACED, stem
 
+_MAY_HAVE_ACCENT = re.compile("[À-ԯḀ-῿]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # Negated, because a class that lists the Chinese characters takes milliseconds to compile.
 _RUN = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-ԯ]+(?:'[a-z]{1,2}\b|\+\+|(?<=[CFcf])#)?|[^\W\x00-ԯ]+")
@@ -15,9 +18,14 @@ _PARTICLE = re.compile("[的了吗呢吧啊呀嘛嗯哦]")
 
 
 def without_accents(text: str) -> str:
-    if text.isascii():
+    if text.isascii() or not _MAY_HAVE_ACCENT.search(text):
         return text
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
+
+
+def searchable(text: str) -> str:
+    """Without case, full-width letters or accents."""
+    return without_accents(fold(text))
 
 
 @cache
@@ -28,7 +36,14 @@ def listed(name: str) -> frozenset[str]:
 
 def terms(text: str) -> list[str]:
     """In their order, with repeats."""
-    return [term for run in _RUN.findall(without_accents(text).replace("’", "'")) for term in _terms_of(run)]
+    if not text.isascii():
+        text = without_accents(plain_forms(text)).replace("’", "'")
+    return [term for run in _RUN.findall(text) for term in _terms_of(run)]
+
+
+def word_count(found: Iterable[str]) -> float:
+    """Chinese has about two pairs for each word."""
+    return sum(1 if term < FIRST_UNSPACED else 0.5 for term in found)
 
 
 @lru_cache(maxsize=1 << 14)

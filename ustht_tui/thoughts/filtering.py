@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from ustht_tui.text.display import fold, narrow_commas
+from ustht_tui.text.display import narrow_commas
+from ustht_tui.text.terms import searchable, without_accents
 from ustht_tui.thoughts.entry import Entry
 
 
@@ -16,14 +17,15 @@ def _folded(entry: Entry) -> str:
     if entry.text.isascii():
         return entry.text.lower()
     if not entry.folded:
-        folded = fold(entry.text)
+        folded = searchable(entry.text)
         # Most Chinese differs from its folded form only in commas, which isn't worth a copy of it.
         entry.folded = entry.text if folded == narrow_commas(entry.text) else folded
     return entry.folded
 
 
 def containing(entries: list[Entry], term: str) -> list[Entry]:
-    """Those whose text or dimension has the term, which is already folded."""
+    """Those whose text or dimension has the term, which is already folded. Accents don't count."""
+    term = without_accents(term)
     if "," in term or ":" in term:
         return [e for e in entries if term in narrow_commas(_folded(e)) or term in (e.dimension or "")]
     return [

@@ -1,17 +1,20 @@
-"""The entries that a thought repeats or contradicts, kept current as the store changes."""
+"""The entries that are nearest to a thought, kept current as the store changes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ustht_tui.text.compare import Relation
-from ustht_tui.text.related import RelatedIndex
+from ustht_tui.text.related import Neighbour, RelatedIndex
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.workspace.activity import Event, likeness
+from ustht_tui.workspace.recall.queries import meanings_for_app
+from ustht_tui.workspace.session import Session
 
 _SHOWN = 3
 _MAX_REMEMBERED = 2000
-_BATCH = 50
+_BATCH, _BATCH_WITH_MODEL = 50, 4
 
-Relative = tuple[Entry, Relation]
+Relative = tuple[Entry, Relation | None]
 
 
 def age(entry: Entry) -> tuple[str, bool, str, int]:
@@ -20,13 +23,18 @@ def age(entry: Entry) -> tuple[str, bool, str, int]:
 
 
 class Relatives:
-    def __init__(self) -> None:
-        self._index = RelatedIndex()
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._start_index()
         self._first: dict[str, Entry] = {}  # by text
         self._repeats: dict[str, list[Entry]] = {}
         self._waiting: list[str] = []
-        self._answers: dict[str, list[tuple[str, Relation]]] = {}
-        self._dropped = 0
+        self._answers: dict[str, list[Neighbour]] = {}
+
+    def _start_index(self) -> None:
+        meanings = meanings_for_app(self._session)
+        self._index, self._dropped = RelatedIndex(meanings), 0
+        self._batch = _BATCH_WITH_MODEL if meanings else _BATCH
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -52,7 +60,8 @@ class Relatives:
                 same.remove(gone)
                 self._first[entry.text], *self._repeats[entry.text] = same
         if self._dropped > len(self._first) + _MAX_REMEMBERED:  # the index only ever grows
-            self._index, self._waiting, self._dropped = RelatedIndex(), list(self._first), 0
+            self._start_index()
+            self._waiting = list(self._first)
 
     def indexing(self) -> Iterator[None]:
         """The work that `add` put off, in small steps."""
@@ -61,23 +70,26 @@ class Relatives:
             yield
 
     def _index_batch(self) -> None:
-        for text in self._waiting[-_BATCH:]:
-            self._index.add(text)
-        del self._waiting[-_BATCH:]
+        self._index.add(*self._waiting[-self._batch :])
+        del self._waiting[-self._batch :]
         self._answers.clear()
 
     def of(self, entry: Entry) -> list[Relative]:
         """Best first. A pending thought is compared with what is in force and with what came before it."""
-        if 0 < len(self._waiting) <= _BATCH:
+        if 0 < len(self._waiting) <= self._batch:
             self._index_batch()
         if entry.text not in self._answers:
             if len(self._answers) > _MAX_REMEMBERED:
                 self._answers.clear()
-            self._answers[entry.text] = self._index.related(entry.text, 2 * _SHOWN)
-        found = [
+            self._answers[entry.text] = self._index.nearest(entry.text)
+        found = (
             (other, relation)
             for text, relation in self._answers[entry.text]
             for other in self._saying(text)
             if likeness(other) != likeness(entry) and (other.in_mdbase or age(other) < age(entry))
-        ]
-        return found[:_SHOWN]
+        )
+        return list(islice(found, _SHOWN))
+
+    def ranked(self, text: str, limit: int) -> list[Entry]:
+        """The current entries that bear on a text, best first."""
+        return [entry for found in self._index.ranked(text, limit) for entry in self._saying(found)][:limit]

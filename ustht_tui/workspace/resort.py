@@ -1,13 +1,13 @@
-"""The person's answers to proposals. Of those rejected only the keys are kept, which hold no text."""
+"""Proposals, and the person's answers to them. Of those rejected only the keys are kept, which hold no text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Refusal
-from ustht_tui.thoughts.resort.proposals import Proposal, plan_proposals
+from ustht_tui.thoughts.resort.proposals import Progress, Proposal, plan_proposals, propose, snapshot
 from ustht_tui.workspace.session import Session
 
 
@@ -22,6 +22,12 @@ def dismissed(session: Session) -> set[str]:
     except Refusal as refusal:
         session.notices.append(refusal.message)
         return set()
+
+
+def gatherer(session: Session) -> Callable[[Progress], list[Proposal]]:
+    """Takes what it needs from the store now. The long part, which it returns, may run on another thread."""
+    seen, rejected = snapshot(session.store), dismissed(session)
+    return lambda progress: propose(seen, rejected, progress)
 
 
 def answer(session: Session, accepted: Sequence[Proposal], rejected: Iterable[str]) -> Plan:

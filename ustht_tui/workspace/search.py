@@ -1,15 +1,18 @@
-"""One ranked search over the store and the library."""
+"""Searching the store and the library for what has every word, best first."""
 
 import re
-from collections.abc import Iterable, Iterator
-from heapq import nlargest
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.config.places import bundled
 from ustht_tui.library.item import Item
-from ustht_tui.text.rank import Query
+from ustht_tui.text.query import Query
+from ustht_tui.text.ranking import scores_of
+from ustht_tui.text.secrets import mask
+from ustht_tui.text.terms import searchable
+from ustht_tui.text.words import LONGEST
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.filtering import containing
 from ustht_tui.thoughts.format import spans
@@ -20,6 +23,7 @@ _PANES = {"pending": "inbox", "ignored": "ignored"}
 _OUT_OF_FORCE = 0.5  # history ranks below what holds
 _IN_BODY = 0.6  # a passing mention ranks below a name
 _EXCERPT = 160
+_CHUNK = 2000
 _ID = re.compile("[0-9a-f]{8}")
 
 
@@ -39,63 +43,71 @@ class Passage(NamedTuple):
     text: str
     path: Path
     line: int
+    date: str | None
 
 
 def search(
-    query: str, entries: Iterable[Entry], items: Iterable[Item], limit: int | None = None
+    query: str, entries: Sequence[Entry], items: Iterable[Item], limit: int | None = None
 ) -> list[Hit]:
-    """Best first. Give the entries in the order of `Store.entries`, which numbers repeats."""
+    """Give the entries in the order of `Store.entries`, which numbers repeats.
+
+    With a `limit`, only that many entries are ranked: the last ones that match.
+    """
     if not (query := query.strip()):
         return []
-    wanted, entries = Query(query), list(entries)
-    may_be_id = bool(_ID.fullmatch(query))
-    for part in () if may_be_id else wanted.required:
-        entries = containing(entries, part)
-    scored = _scored(wanted, query if may_be_id else None, entries, items)
-    score = itemgetter(0)
-    best = [
-        target
-        for _, target in (
-            nlargest(limit, scored, score) if limit else sorted(scored, key=score, reverse=True)
-        )
+    wanted = Query(query)
+    matching = list(islice(_matching(query, wanted, entries), limit))
+    newest_first = sorted(matching, key=lambda entry: entry.date or "")[::-1]
+    found: list[tuple[Entry | Item, str, float]] = [
+        (entry, entry.text[:LONGEST], 1 if entry.is_current else _OUT_OF_FORCE) for entry in newest_first
     ]
-    texts = {target.text for target in best if isinstance(target, Entry)}
-    ids = Ids(entry for entry in entries if entry.text in texts)
-    return [
-        Hit(_PANES.get(found.status, "mdbase"), ids.of(found), found.text, found.path, found.line, found)
-        if isinstance(found, Entry)
-        else Hit(found.source, found.id, _about(found, wanted), found.path, found.line, found)
-        for found in best
-    ]
-
-
-def _scored(
-    wanted: Query, wanted_id: str | None, entries: list[Entry], items: Iterable[Item]
-) -> Iterator[tuple[float, Entry | Item]]:
-    """In the order that settles ties."""
-    for entry in sorted(entries, key=lambda entry: entry.date or "", reverse=True):
-        if score := wanted.score(entry.text) or float(bool(wanted_id) and entry.id == wanted_id):
-            yield score if entry.is_current else score * _OUT_OF_FORCE, entry
     for item in items:
-        head = f"{item.name}\n{item.description}\n{item.id}"
-        if score := wanted.score(head) or wanted.score(f"{head}\n{item.body}") * _IN_BODY:
-            yield score, item
+        if wanted.matches(head := f"{item.name}\n{item.description}\n{item.id}"):
+            found.append((item, head, 1))
+        elif wanted.matches(f"{head}\n{item.body}"):
+            found.append((item, _about(item, query), _IN_BODY))
+    scores = scores_of(query, [text for _, text, _ in found])
+    order = sorted(range(len(found)), key=lambda at: (-scores[at] * found[at][2], -found[at][2]))
+    ids = Ids(reversed(matching))
+    return [
+        Hit(
+            _PANES.get(target.status, "mdbase"), ids.of(target), target.text, target.path, target.line, target
+        )
+        if isinstance(target, Entry)
+        else Hit(target.source, target.id, _about(target, query), target.path, target.line, target)
+        for target in (found[at][0] for at in order[:limit])
+    ]
 
 
-def _about(item: Item, wanted: Query) -> str:
+def _matching(query: str, wanted: Query, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """From the last one back, and no further than the caller reads."""
+    may_be_id = bool(_ID.fullmatch(query))
+    for end in range(len(entries), 0, -_CHUNK):
+        chunk = list(entries[max(0, end - _CHUNK) : end])
+        for part in () if may_be_id else wanted.required:
+            chunk = containing(chunk, part)
+        yield from (e for e in reversed(chunk) if wanted.matches(e.text) or (may_be_id and e.id == query))
+
+
+def _about(item: Item, query: str) -> str:
     """Its name and description; or, where the match is in the body, its name and that line."""
-    about = item.description
-    if not wanted.score(f"{item.name}\n{about}"):
-        line = max(item.body.splitlines(), key=wanted.relevance, default="")
+    about, wanted = item.description, Query(query)
+    if not wanted.matches(f"{item.name}\n{about}"):
+
+        def has(text: str) -> int:
+            return sum(part in searchable(text) for part in wanted.required)
+
+        line = max(
+            mask(item.body).splitlines(), key=has, default=""
+        )  # before it is cut, or half a secret would show
         pieces = [line[start : start + _EXCERPT] for start in range(0, len(line), _EXCERPT // 2)]
-        if wanted.relevance(line):
-            about = line if len(line) <= _EXCERPT else f"…{max(pieces, key=wanted.relevance)}…"
+        if has(line):
+            about = line if len(line) <= _EXCERPT else f"…{max(pieces, key=has)}…"
     return ": ".join(dict.fromkeys(filter(None, (item.name, " ".join(about.split())))))
 
 
-def search_passages(query: str, store: Store) -> Iterator[Passage]:
-    """Matches in what people wrote between the entries. The words that every new store starts with don't count."""
-    wanted = Query(query)
+def passages_of(store: Store) -> Iterator[Passage]:
+    """What people wrote between the entries. The words that every new store starts with don't count."""
     starters = bundled("templates/store").rglob("*.md")
     given = {line for path in starters for line in path.read_text(encoding="utf-8").splitlines()}
     for file in store.dimension_files():
@@ -105,6 +117,6 @@ def search_passages(query: str, store: Store) -> Iterator[Passage]:
             own = lines[section.start : section.start + section.length]
             for kind, start, end in spans.scan(own):
                 for index in range(start, end) if kind in ("prose", "table", "code") else ():
-                    if own[index] not in given and wanted.score(own[index]):
-                        line = section.start + index + 1
-                        yield Passage(file.dimension, own[index].strip(), file.document.path, line)
+                    if own[index] not in given:
+                        line, date = section.start + index + 1, section.context.date
+                        yield Passage(file.dimension, own[index].strip(), file.document.path, line, date)

@@ -1,6 +1,7 @@
 """`resort`"""
 
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,9 +9,9 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.plan import Plan
-from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.lookup import Ids
-from ustht_tui.thoughts.resort.proposals import Proposal, plan_unattended, propose, safe_folds, snapshot
+from ustht_tui.thoughts.resort.proposals import Proposal, plan_unattended, safe_folds, snapshot
 from ustht_tui.workspace import resort as rejections
 from ustht_tui.workspace.session import Session
 
@@ -19,6 +20,8 @@ from ustht_tui.workspace.session import Session
     "resort",
     "upkeep.resort",
     arg("--accept", help="upkeep.accept", metavar="KEY", nargs="+", action="extend"),
+    arg("--reverse", help="upkeep.reverse", metavar="KEY", nargs="+", action="extend"),
+    arg("--same", help="upkeep.same", metavar="KEY", nargs="+", action="extend"),
     arg("--reject", help="upkeep.reject", metavar="KEY", nargs="+", action="extend"),
     arg("--reconsider", help="upkeep.reconsider", action="store_true"),
     effects=Effect.STORE,
@@ -26,14 +29,15 @@ from ustht_tui.workspace.session import Session
 def resort(session: Session, arguments: Namespace) -> Result:
     session.require_writable()
     session.preview(lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
+    answers = arguments.accept or arguments.reverse or arguments.same or arguments.reject
     if arguments.reconsider:
-        if arguments.accept or arguments.reject:
+        if answers:
             raise UsageError("cli.one_of", choices="--accept / --reject, --reconsider")
         count = len(rejections.dismissed(session))
         rejections.reconsider(session)
         return Result.of(Plan(Message("upkeep.reconsidered", count=count)))
-    if arguments.accept or arguments.reject:
-        return _decide(session, arguments.accept or [], arguments.reject or [])
+    if answers:
+        return _decide(session, arguments)
     dismissed = rejections.dismissed(session)
     folds = proposal_items(session, safe_folds(snapshot(session.store), dismissed))
     plan = session.change_store(lambda store: plan_unattended(store, safe_folds(snapshot(store), dismissed)))
@@ -46,7 +50,7 @@ def resort(session: Session, arguments: Namespace) -> Result:
     lines: list[str | Message] = [plan.summary]
     for proposal in proposals:
         lines += [
-            f"{proposal.key}  [{say(f'upkeep.kind_{proposal.kind}')}]  {proposal.title}",
+            f"{proposal.key}  [{proposal.label}]  {proposal.title}",
             f"    {proposal.reason}",
         ]
     result.lines = [*lines, *([Message("upkeep.waiting", count=len(waiting))] if waiting else [])]
@@ -58,7 +62,8 @@ def _proposals(session: Session) -> list[Proposal]:
         if total:
             session.progress(Message("upkeep.comparing"), done, total)
 
-    return propose(snapshot(session.read_store()), rejections.dismissed(session), progress)
+    session.read_store()
+    return rejections.gatherer(session)(progress)
 
 
 def proposal_items(session: Session, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
@@ -71,6 +76,8 @@ def proposal_items(session: Session, proposals: Sequence[Proposal]) -> list[dict
             "texts": [entry.text for entry in proposal.entries],
             "reason": proposal.reason,
             "safe": proposal.safe,
+            "sure": proposal.sure,
+            "ordered": proposal.ordered,
             "from": proposal.source,
             "to": proposal.target,
         }
@@ -87,11 +94,26 @@ def _named(proposals: list[Proposal], typed: str) -> Proposal:
     return matches[0]
 
 
-def _decide(session: Session, accept: list[str], reject: list[str]) -> Result:
+def _pair(proposals: list[Proposal], typed: str) -> Proposal:
+    if not (proposal := _named(proposals, typed)).is_pair:
+        raise Refusal("upkeep.not_a_pair", key=proposal.key)
+    return proposal
+
+
+def _decide(session: Session, arguments: Namespace) -> Result:
     proposals, dismissed = _proposals(session), rejections.dismissed(session)
-    accepted = [_named(proposals, key) for key in accept]
-    rejected = list(dict.fromkeys(key if key in dismissed else _named(proposals, key).key for key in reject))
-    if both := [proposal.key for proposal in accepted if proposal.key in rejected]:
+    answers = (
+        [_named(proposals, key) for key in arguments.accept or ()],
+        [_pair(proposals, key).reversed() for key in arguments.reverse or ()],
+        [_pair(proposals, key).as_same() for key in arguments.same or ()],
+    )
+    accepted = [proposal for chosen in answers for proposal in chosen]
+    named = (key if key in dismissed else _named(proposals, key).key for key in arguments.reject or ())
+    rejected = list(dict.fromkeys(named))
+    counts = Counter(
+        [*rejected, *(key for chosen in answers for key in {proposal.key for proposal in chosen})]
+    )
+    if both := [key for key, count in counts.items() if count > 1]:
         raise UsageError("upkeep.both_verdicts", key=both[0])
     items = proposal_items(session, accepted)
     result = Result.of(rejections.answer(session, accepted, rejected), items=items)

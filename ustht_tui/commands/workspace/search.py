@@ -11,9 +11,17 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.library import sources
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Problem, Refusal, say
+from ustht_tui.text.query import Query
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.workspace.search import search, search_passages
+from ustht_tui.thoughts.format.stamps import find_date
+from ustht_tui.workspace.search import passages_of, search
 from ustht_tui.workspace.session import Session
+
+
+def day(typed: str) -> str:
+    if (found := find_date(typed.strip())) is None or not found.date or found.rest:
+        raise ValueError(typed)
+    return found.date
 
 
 @command(
@@ -27,6 +35,8 @@ from ustht_tui.workspace.session import Session
         choices=("inbox", "mdbase", "ignored", *sources.SOURCES),
     ),
     arg("--limit", help="upkeep.limit", metavar="N", type=positive),
+    arg("--since", help="upkeep.since", metavar="DATE", type=day),
+    arg("--until", help="upkeep.until", metavar="DATE", type=day),
 )
 def search_everywhere(session: Session, arguments: Namespace) -> Result:
     if not (query := " ".join(arguments.query).strip()):
@@ -37,14 +47,21 @@ def search_everywhere(session: Session, arguments: Namespace) -> Result:
     items: list[dict[str, Any]] = []
     for source, id_, text, path, line, target in search(query, store.entries() if store else [], library):
         status = target.status if isinstance(target, Entry) else None
-        if source in wanted:
+        date = (
+            target.date
+            if isinstance(target, Entry)
+            else target.fields.get("date") or target.fields.get("last_verified")
+        )
+        if source in wanted and _is_within(date, arguments):
             items.append(
                 {"source": source, "id": id_, "text": text, "status": status, "path": path, "line": line}
             )
-    for _, text, path, line in search_passages(query, store) if store and "mdbase" in wanted else ():
-        items.append(
-            {"source": "mdbase", "id": None, "text": text, "status": None, "path": path, "line": line}
-        )
+    words = Query(query)
+    for _, text, path, line, date in passages_of(store) if store and "mdbase" in wanted else ():
+        if words.matches(text) and _is_within(date, arguments):
+            items.append(
+                {"source": "mdbase", "id": None, "text": text, "status": None, "path": path, "line": line}
+            )
     shown = items[: arguments.limit]
     lines = [_hit_line(item, session) for item in shown] or [say("upkeep.no_match", query=query)]
     result = Result(lines, items=shown, data={"query": query, "total": len(items)})
@@ -52,6 +69,13 @@ def search_everywhere(session: Session, arguments: Namespace) -> Result:
         result.remarks.append(say("upkeep.more_hits", shown=len(shown), total=len(items)))
     problems += [problem for problem in (store.problems() if store else ()) if problem.severity == "error"]
     return result.with_problems(problems, session.project)
+
+
+def _is_within(date: str | None, arguments: Namespace) -> bool:
+    """Both days count. What has no date is in no period."""
+    if not (arguments.since or arguments.until):
+        return True
+    return bool(date) and bool((arguments.since or "") <= str(date)[:10] <= (arguments.until or "9"))
 
 
 def _library(session: Session, wanted: Sequence[str]) -> tuple[list[Item], list[Problem]]:

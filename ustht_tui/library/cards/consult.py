@@ -1,16 +1,16 @@
 """Choosing the cards that bear on a task, within a budget of tokens."""
 
 import math
-from collections import Counter
 from typing import Any, NamedTuple
 
 from ustht_tui.library.cards.card import VERIFY_FIELDS, Card, without_comments
-from ustht_tui.library.cards.similar import terms
 from ustht_tui.library.cards.source import LibraryCard
 from ustht_tui.library.cards.stats import Counts
 from ustht_tui.messages import Message
 from ustht_tui.text.invisible import has_invisible
+from ustht_tui.text.ranking import scores_of
 from ustht_tui.text.secrets import mask
+from ustht_tui.text.terms import terms
 from ustht_tui.text.tokens import estimate_tokens
 
 _TYPE_WEIGHTS = {
@@ -19,7 +19,7 @@ _TYPE_WEIGHTS = {
     "general": {"principle": 1.1},
 }
 _STALE_WEIGHT, _DRAFT_WEIGHT = 0.6, 0.9
-_BODY_WEIGHT = 0.35  # a word in passing says less than one in the title, description or trigger
+_PROMINENT = 3  # times that the title, description and trigger count, since a word in passing says less
 _SHARE_OF_BEST = 0.3  # below this, a match is noise beside the best one
 
 
@@ -76,25 +76,24 @@ def rank(query: str, cards: list[LibraryCard], drafts: list[Card], mode: str) ->
     pool += [(Match(draft.id, draft, False, 0), Counts()) for draft in drafts]
     pool = [(match, counts) for match, counts in pool if match.card.status != "retired"]
     pool = [(match, counts) for match, counts in pool if not any(map(has_invisible, match.card.lines))]
-    wanted = terms(query)
-    hits = [_hits(match.card, wanted) for match, _ in pool]
-    spread = Counter(term for found in hits for term in found)
-    rarity = {term: math.log(1 + len(pool) / count) for term, count in spread.items()}
+    wanted, parts = set(terms(query)), [_parts(match.card) for match, _ in pool]
+    scores = scores_of(query, [f"{head}\n" * _PROMINENT + prose for head, prose in parts])
     matches = []
-    for (match, counts), found in zip(pool, hits, strict=True):
+    for (match, counts), (head, prose), score in zip(pool, parts, scores, strict=True):
         # One word in passing is no answer to a question of several.
-        if sum(found.values()) >= min(1.0, _BODY_WEIGHT * len(wanted)) and found:
-            relevance = sum(rarity[term] * weight for term, weight in found.items())
-            matches.append(match._replace(relevance=relevance * _weight(match, counts, mode)))
+        if score and (
+            wanted.intersection(terms(head))
+            or len(wanted.intersection(terms(prose))) >= min(_PROMINENT, len(wanted))
+        ):
+            matches.append(match._replace(relevance=score * _weight(match, counts, mode)))
     matches.sort(key=lambda match: (-match.relevance, match.id))
     return [match for match in matches if match.relevance >= matches[0].relevance * _SHARE_OF_BEST]
 
 
-def _hits(card: Card, wanted: frozenset[str]) -> dict[str, float]:
+def _parts(card: Card) -> tuple[str, str]:
     about = (card.id, card.title, card.description, card.field("summary_zh"), *card.listed("tags"))
-    prominent = terms(" ".join((*about, card.section("trigger"), card.section("symptoms"))))
     prose = "\n".join(text for _, text in card.sections.values()) or without_comments(card.body)
-    return dict.fromkeys(wanted & terms(prose), _BODY_WEIGHT) | dict.fromkeys(wanted & prominent, 1.0)
+    return " ".join((*about, card.section("trigger"), card.section("symptoms"))), prose
 
 
 def _weight(match: Match, counts: Counts, mode: str) -> float:

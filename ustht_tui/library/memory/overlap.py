@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ustht_tui.agents.tools import CLAUDE, INSTRUCTION_FILES
+from ustht_tui.config.settings import Settings
 from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.answers import answered, pair_key
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.checks import warning
 from ustht_tui.library.memory.folders import DAY, Folder
 from ustht_tui.library.memory.reading import Memory
+from ustht_tui.library.skills.collection import Resources
+from ustht_tui.library.skills.wording import is_requirement, sentences
 from ustht_tui.messages import Problem
 from ustht_tui.text.compare import Relation, identity_key, relate
 from ustht_tui.text.markdown import prose
@@ -39,6 +43,8 @@ def claims(*texts: str) -> list[str]:
 
 def _holds(one: str, other: str, relation: Relation) -> bool:
     """Two long passages on one subject always differ in some detail, which is no contradiction."""
+    if relation.kind == "conflict" and relation.sure and relation.reason.code == "judgement.negated":
+        return True
     if max(len(text.encode("utf-8", "replace")) for text in (one, other)) <= _ONE_STATEMENT:
         return relation.kind == "conflict" or relation.score >= _SHORT_DUPLICATE
     return relation.kind == "duplicate" and relation.score >= _LONG_DUPLICATE
@@ -68,12 +74,21 @@ def between(memories: list[Memory]) -> Iterator[tuple[Memory, Problem]]:
         if kinds.get(pair) != "conflict" and not excused and _holds(texts[one], texts[other], relation):
             kinds[pair] = relation.kind
     told: set[tuple[Memory, str]] = set()
+    standing = answered()
     for pair, kind in kinds.items():
-        for memory, counterpart in (pair, pair[::-1]) if pair[0] is not pair[1] else ():
+        if (
+            pair[0] is pair[1]
+            or (key := pair_key(*(f"{each.description}\n{each.lead}" for each in pair))) in standing
+        ):
+            continue
+        for memory, counterpart in (pair, pair[::-1]):
             if (memory, kind) not in told:
                 told.add((memory, kind))
                 code = "memory.conflict" if kind == "conflict" else "memory.duplicate"
-                yield memory, warning(memory, memory.start, code, other=counterpart.id, id=memory.id)
+                yield (
+                    memory,
+                    warning(memory, memory.start, code, other=counterpart.id, id=memory.id, pair=key),
+                )
 
 
 def similar_to(name: str, texts: list[str], memories: Iterable[Memory]) -> list[Memory]:
@@ -118,3 +133,29 @@ def with_instructions(folder: Folder, memories: list[Memory]) -> Iterator[tuple[
                 memory,
                 warning(memory, number, "memory.repeats_instructions", place=places[identity_key(text)]),
             )
+
+
+def against_rules(
+    memories: list[Memory], folders: list[Folder], settings: Settings
+) -> Iterator[tuple[Memory, Problem]]:
+    """Memories that say the opposite of a rule, or of a line in an instruction file."""
+    stated: dict[str, str] = {}
+    for rule in Resources("rules", settings, None).resources if memories else ():
+        stated.update((text, rule.id) for _, text in sentences(rule.lines, rule.body_start))
+    for path in dict.fromkeys(path for folder in folders if memories for path in instruction_files(folder)):
+        stated.update(
+            (text, f"{path.name}:{line}") for line, text in sentences(read_or_stand_in(path).lines())
+        )
+    related, standing = RelatedIndex(), answered()
+    related.add(*filter(is_requirement, stated))
+    for memory in memories if stated else ():
+        said = () if memory.is_log or _is_diary(memory) else claims(memory.description, memory.lead)
+        opposed = {
+            pair_key(memory.description or claim, text): text
+            for claim in said
+            for text in related.contradicting(claim)
+        }
+        for key, text in opposed.items():
+            if key not in standing:
+                code = "judgement.contradicts"
+                yield memory, warning(memory, memory.start, code, other=stated[text], text=text, pair=key)

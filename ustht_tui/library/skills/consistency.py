@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.disk import names_in
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.answers import answered, pair_key
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.instance_config import InstanceConfig
@@ -17,13 +18,14 @@ from ustht_tui.library.skills.loading import declared_switches
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.compare import Relation
-from ustht_tui.text.related import RelatedIndex
+from ustht_tui.text.related import RelatedIndex, related_pairs
 
 _SHORT_RULE_SENTENCES = 3  # in a rule this short, every sentence is the requirement
 _LONGEST_REQUIREMENT = 400
 _RESTATED_FROM = 0.7  # stricter than for thoughts, since a skill offers so many sentences to match by chance
 
 Finding = tuple[Resource, Problem]
+Stated = tuple[Resource, int, str]  # a sentence, and its line
 
 
 class Mismatch(NamedTuple):
@@ -102,6 +104,29 @@ def clashes(collection: Resources) -> Iterator[Finding]:
             real = os.path.realpath(resource.path)
             if other := next((r for r in same if os.path.realpath(r.path) != real), None):
                 yield resource, _clash(resource, other)
+    if collection.kind == "rules":
+        yield from _contradictions(collection.resources)
+
+
+def _contradictions(rules: list[Resource]) -> Iterator[Finding]:
+    """Between two rules, reported on both."""
+    stated = [
+        (rule, line, text)
+        for rule in rules
+        if rule.place.layer != "core"
+        for line, text in _requirements(rule)
+    ]
+    standing = answered()
+    for a, b, relation in related_pairs([text for _, _, text in stated]):
+        if relation.kind == "conflict" and relation.sure and stated[a][0] is not stated[b][0]:
+            yield from _contradiction(stated[a], stated[b], standing)
+
+
+def _contradiction(one: Stated, other: Stated, standing: set[str]) -> Iterator[Finding]:
+    if (key := pair_key(one[2], other[2])) not in standing:
+        for (resource, line, _), (rival, _, text) in ((one, other), (other, one)):
+            message = Message("judgement.contradicts", other=rival.id, text=text, pair=key)
+            yield resource, Problem("warning", message, resource.path, line)
 
 
 def _clash(resource: Resource, other: Resource) -> Problem:
@@ -115,8 +140,8 @@ def _clash(resource: Resource, other: Resource) -> Problem:
 
 
 def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iterator[Finding]:
-    """Reported on both sides."""
-    index = RelatedIndex()
+    """What a skill and a rule both require, or require the opposite of. Reported on both sides."""
+    index, standing = RelatedIndex(), answered()
     stated: dict[str, list[tuple[Resource, int]]] = defaultdict(list)
     for rule in rules if skills else ():
         for line, sentence in _requirements(rule):
@@ -126,7 +151,10 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
         if skill.place.layer == "core":  # its runtime copy is the one that is loaded
             continue
         for line, sentence in _requirements(skill, also=stated):
-            same = [text for text, relation in index.related(sentence) if _restates(relation)]
+            related = index.related(sentence)
+            for text in (text for text, how in related if how.kind == "conflict" and how.sure):
+                yield from _contradiction((skill, line, sentence), (*stated[text][0], text), standing)
+            same = [text for text, relation in related if _restates(relation)]
             for rule, rule_line in stated[same[0]] if same else ():
                 in_rule = Message("skills.also_in_rule", id=rule.id, text=sentence)
                 in_skill = Message("skills.also_in_skill", id=skill.id, text=same[0])

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Set
 from itertools import combinations
 
 from ustht_tui.messages import Message
 from ustht_tui.text.compare import identity_key
+from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.suggest import Evidence, Suggester
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL, STANDARD
@@ -40,7 +41,7 @@ def moves(
     snapshot: Snapshot,
     entries: list[Entry],
     closed: Set[str | None],
-    evidence: Mapping[str, Evidence],
+    evidence: Callable[[str], Evidence],
     progress: Callable[[int, int], None],
 ) -> list[Proposal]:
     """Only where another dimension clearly fits and nothing speaks for the present one.
@@ -58,19 +59,18 @@ def moves(
             name: [e.text for i, e in enumerate(own) if i % _ROUNDS != turn and e.in_mdbase][-_EXAMPLES:]
             for name, own in members.items()
         }
-        suggester = Suggester(examples, evidence)
+        known = {text: evidence(text) for texts in examples.values() for text in texts}
+        suggester = Suggester(examples, known)
         for name in judged:
             alone = None
             for entry in members[name][turn::_ROUNDS]:
                 if (done := done + 1) % 200 == 0:
                     progress(done, len(entries))
-                own = evidence[entry.text]
+                own = evidence(entry.text)
                 target = suggester.clear_home(own, placed=name != GENERAL)
-                if target in (None, name, GENERAL) or entry in snapshot.topics:
+                if target in (None, name, GENERAL) or entry in snapshot.topics or has_secret(entry.text):
                     continue
-                alone = alone or Suggester(
-                    {GENERAL: examples.get(GENERAL, []), name: examples[name]}, evidence
-                )
+                alone = alone or Suggester({GENERAL: examples.get(GENERAL, []), name: examples[name]}, known)
                 if name == GENERAL or not alone.speaks_for(name, own):
                     guess = suggester.judge(own)
                     found.append(_move(entry, name, guess.dimension, guess.reason))
@@ -79,8 +79,9 @@ def moves(
 
 def _move(entry: Entry, source: str, target: str, why: Message) -> Proposal:
     reason = Message("upkeep.misfiled", source=source, target=target, why=why)
-    key = key_of("move", identity_key(entry.text), source)
-    return Proposal("move", (entry,), reason, False, key, f"{entry.text} → {target}", source, target)
+    wording, title = identity_key(entry.text), f"{entry.text} → {target}"
+    key, caseless = key_of("move", wording, source), key_of("move", wording.lower(), source)
+    return Proposal("move", (entry,), reason, False, key, title, source, target, caseless_key=caseless)
 
 
 def merges(snapshot: Snapshot, alike: list[list[Entry]]) -> Iterator[Proposal]:

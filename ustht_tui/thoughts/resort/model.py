@@ -1,5 +1,6 @@
 """What resort looks at, and what it proposes."""
 
+from collections.abc import Set
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,7 @@ from ustht_tui.messages import Message
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import UNDATED, Entry, Key
 from ustht_tui.thoughts.format.names import STANDARD
+from ustht_tui.thoughts.format.raw import RECORD, read_name
 from ustht_tui.thoughts.store import Store
 from ustht_tui.thoughts.topics import topics_of
 
@@ -24,17 +26,54 @@ class Proposal(NamedTuple):
     title: str
     source: str | None = None  # the dimension that a move or a merge takes from
     target: str | None = None
+    sure: bool = True  # otherwise the two are only alike, and `kind` is a guess
+    ordered: bool = True  # otherwise it can't be told which of the two came later
+    caseless_key: str = ""  # under which earlier releases stored its rejection
+
+    def is_in(self, dismissed: Set[str]) -> bool:
+        return self.key in dismissed or self.caseless_key in dismissed
+
+    @property
+    def is_pair(self) -> bool:
+        """Then the person may also answer with `reversed` or `as_same`."""
+        return self.kind in ("duplicate", "conflict") and len(self.entries) == 2 and not self.safe
+
+    @property
+    def label(self) -> Message:
+        return Message(f"upkeep.kind_{self.kind}") if self.sure else Message("upkeep.alike")
+
+    def reversed(self) -> "Proposal":
+        return self._replace(entries=self.entries[::-1], kind="conflict")
+
+    def as_same(self) -> "Proposal":
+        """The second wording stays, and a rule stays a rule."""
+        is_rule = self.entries[0].dimension == "rules"
+        return self._replace(kind="duplicate", target="rules" if is_rule else None)
 
 
 class Snapshot(NamedTuple):
     entries: list[Entry]  # mdbase, then the inbox
     dimensions: list[str]  # those that take entries, or will once the inbox is sorted in
-    captured: dict[Key, tuple[str, int]]  # time and order of recent thoughts, which mdbase doesn't keep
+    captured: dict[Key, Entry]  # the raw lines of recent thoughts, whose times mdbase doesn't keep
     topics: dict[Entry, str]  # the headings that some entries stand under
 
-    def said_at(self, entry: Entry) -> tuple[str, str, int]:
-        time, order = self.captured.get(entry.key, (entry.time or "", 0))
-        return (entry.date or "", time, order)
+    def said_at(self, entry: Entry) -> tuple[str, str, str, int]:
+        line = self.captured.get(entry.key, entry)
+        untimed = "" if line.in_mdbase else "24:00"
+        return (entry.date or "", line.time or untimed, line.block.name, line.start)
+
+    def tells_order(self, one: Entry, other: Entry) -> bool:
+        """By their dates, their times, or their places in a file that is written as things are said."""
+        if one.date != other.date:
+            return bool(one.date and other.date)
+        a, b = (self.captured.get(entry.key, entry) for entry in (one, other))
+        if a.time and b.time and a.time != b.time:
+            return True
+        return (
+            a.block.name == b.block.name
+            and a is not b
+            and (a.in_mdbase or read_name(a.block.name).role != RECORD)
+        )
 
 
 def snapshot(store: Store) -> Snapshot:
@@ -46,7 +85,7 @@ def snapshot(store: Store) -> Snapshot:
     return Snapshot(
         [*store.filed(), *(entry for entry in pending if entry not in filed_already)],
         [name for name in sorted(names) if not store.is_deprecated(name)],
-        {entry.key: (entry.time or "24:00", order) for order, entry in enumerate(lines, 1)},
+        {entry.key: entry for entry in lines},
         topics_of(store),
     )
 

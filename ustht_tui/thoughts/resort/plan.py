@@ -96,6 +96,8 @@ class _Fates:
         if not older:
             raise Refusal("upkeep.overtaken")
         self.successors.update(dict.fromkeys(older, last))
+        if target:
+            self.homes[last] = target
         # What takes an entry's place also takes its dimension, unless it has a better one.
         unplaced = last.dimension is None or (last.dimension == GENERAL and proposal.kind == "duplicate")
         if unplaced and older[-1].dimension and not self.store.is_deprecated(older[-1].dimension):

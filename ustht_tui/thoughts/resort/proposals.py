@@ -4,7 +4,7 @@ import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from ustht_tui.messages import Message
@@ -18,11 +18,21 @@ from ustht_tui.thoughts.resort.dimensions import merges, moves
 from ustht_tui.thoughts.resort.model import Proposal, Snapshot, key_of, snapshot
 from ustht_tui.thoughts.resort.plan import plan_proposals, plan_unattended
 
-__all__ = ["Proposal", "Snapshot", "plan_proposals", "plan_unattended", "propose", "safe_folds", "snapshot"]
+__all__ = [
+    "Progress",
+    "Proposal",
+    "Snapshot",
+    "plan_proposals",
+    "plan_unattended",
+    "propose",
+    "safe_folds",
+    "snapshot",
+]
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
 _PAIRS_PER_ENTRY = 3  # a subject that changed ten times would otherwise give 45 proposals
+_READINGS_KEPT = 12_000
 _STEP = 200  # entries between reports
 # Where each phase starts and ends, in percent.
 _GROUPING, _COMPARING, _MOVING, _PAIRING = (0, 4), (4, 86), (86, 96), (96, 100)
@@ -62,41 +72,43 @@ def _without_collections() -> Iterator[None]:
 @_without_collections()
 def propose(snapshot: Snapshot, dismissed: Set[str], progress: Progress | None = None) -> list[Proposal]:
     """Safe folds first, then conflicts, reworded duplicates, merges and moves. `progress` may raise."""
-    phases, keys = _Phases(progress, len(snapshot.entries)), cache(identity_key)
-    groups = _identical(snapshot, phases.over(_GROUPING, snapshot.entries), keys)
+    phases = _Phases(progress, len(snapshot.entries))
+    groups = _identical(snapshot, phases.over(_GROUPING, snapshot.entries))
     kept = [group[-1] for group in groups]
-    read = cache(read_with_evidence)
+    read = lru_cache(_READINGS_KEPT)(read_with_evidence)
     texts = [entry.text for entry in kept]
-    pairs = list(related_pairs(texts, partial(phases.report, _COMPARING), lambda text: read(text)[0], keys))
-    evidence = {text: read(text)[1] for text in texts}
-    alike = [*groups, *(groups[a] + groups[b] for a, b, relation in pairs if relation.kind == "duplicate")]
+    pairs = list(related_pairs(texts, partial(phases.report, _COMPARING), lambda text: read(text)[0]))
+    alike = [
+        *(group for group in groups if len(group) > 1),
+        *(groups[a] + groups[b] for a, b, relation in pairs if relation.kind == "duplicate"),
+    ]
     merging = [merge for merge in merges(snapshot, alike) if merge.key not in dismissed]
     leaving = {merge.source for merge in merging}
     staying = [entry for entry in kept if entry.dimension not in leaving]
-    moving = moves(snapshot, staying, leaving, evidence, partial(phases.report, _MOVING))
+    moving = moves(snapshot, staying, leaving, lambda text: read(text)[1], partial(phases.report, _MOVING))
     best_first = phases.over(_PAIRING, sorted(pairs, key=lambda pair: -pair[2].score))
     found = [
         *_folds(snapshot, groups),
-        *sorted(_pairs(snapshot, groups, best_first, dismissed, keys), key=lambda proposal: proposal.kind),
+        *sorted(_pairs(snapshot, groups, best_first, dismissed), key=lambda proposal: proposal.kind),
         *merging,
         *moving,
     ]
     phases.report(_PAIRING, 1, 1)
-    return [proposal for proposal in found if proposal.key not in dismissed]
+    return [proposal for proposal in found if not proposal.is_in(dismissed)]
 
 
 def safe_folds(snapshot: Snapshot, dismissed: Set[str]) -> list[Proposal]:
     """What may be applied with nobody looking. Much quicker than `propose`."""
-    groups = _identical(snapshot, snapshot.entries, identity_key)
-    return [fold for fold in _folds(snapshot, groups) if fold.key not in dismissed]
+    groups = _identical(snapshot, snapshot.entries)
+    return [fold for fold in _folds(snapshot, groups) if not fold.is_in(dismissed)]
 
 
-def _identical(snapshot: Snapshot, entries: Iterable[Entry], keys: Callable[[str], str]) -> list[list[Entry]]:
+def _identical(snapshot: Snapshot, entries: Iterable[Entry]) -> list[list[Entry]]:
     """Entries by wording and topic, each group ending with the copy to keep."""
     groups: dict[str | tuple[str, ...], list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.in_force or (entry.status == "pending" and not is_withheld(entry.text)):
-            key = keys(entry.text) or entry.text
+            key = identity_key(entry.text) or entry.text
             groups[(key, *_topic(snapshot, entry)) if entry in snapshot.topics else key].append(entry)
     for group in groups.values():
         if len(group) > 1:
@@ -121,13 +133,15 @@ def _folds(snapshot: Snapshot, groups: list[list[Entry]]) -> Iterator[Proposal]:
     for group in groups:
         if len(group) > 1:
             text = group[-1].text
+            parts = [identity_key(text), *_topic(snapshot, group[-1])]
             yield Proposal(
                 "duplicate",
                 tuple(group),
                 Message("upkeep.identical", count=len(group)),
                 safe=True,
-                key=key_of("fold", identity_key(text), *_topic(snapshot, group[-1])),
+                key=key_of("fold", *parts),
                 title=f"{text} ×{len(group)}",
+                caseless_key=key_of("fold", *map(str.lower, parts)),
             )
 
 
@@ -136,34 +150,48 @@ def _pairs(
     groups: list[list[Entry]],
     pairs: Iterable[tuple[int, int, Relation]],
     dismissed: Set[str],
-    keys: Callable[[str], str],
 ) -> Iterator[Proposal]:
-    """The older side always gives way. A thought is as new as its latest copy, even a folded one."""
+    """The older side comes first. A thought is as new as its latest copy, even a folded one."""
     folded: dict[str, list[Entry]] = defaultdict(list)
     for entry in snapshot.entries:
         if entry.status == "superseded":
             folded[entry.marks.superseded_by or ""].append(entry)
 
-    @cache
-    def last_said(index: int) -> tuple[tuple[str, str, int], int]:
+    def last_said(index: int) -> Entry:
         kept = groups[index][-1]
-        copies = [e for e in folded.get(kept.id, ()) if keys(e.text) == keys(kept.text)] if folded else []
-        return max(map(snapshot.said_at, (*groups[index], *copies))), index
+        copies = (
+            [e for e in folded.get(kept.id, ()) if identity_key(e.text) == identity_key(kept.text)]
+            if folded
+            else []
+        )
+        return max((*groups[index], *copies), key=snapshot.said_at)
 
     offered: Counter[int] = Counter()
+    guessed: set[int] = set()
     for one, other, relation in pairs:
-        older, newer = sorted((one, other), key=last_said)
+        if not relation.sure and one in guessed and other in guessed:
+            continue  # in a list of look-alikes, each is asked about once
+        said = {index: last_said(index) for index in (one, other)}
+        older, newer = sorted(said, key=lambda index: snapshot.said_at(said[index]))
         old, new = groups[older][-1], groups[newer][-1]
-        key = key_of(
-            "pair", *sorted((keys(old.text), keys(new.text), *_topic(snapshot, old), *_topic(snapshot, new)))
-        )
-        if key in dismissed or offered[older] == _PAIRS_PER_ENTRY:
+        parts = [
+            identity_key(old.text),
+            identity_key(new.text),
+            *_topic(snapshot, old),
+            *_topic(snapshot, new),
+        ]
+        key, caseless = key_of("pair", *sorted(parts)), key_of("pair", *sorted(map(str.lower, parts)))
+        if key in dismissed or caseless in dismissed or offered[older] == _PAIRS_PER_ENTRY:
             continue
         offered[older] += 1
-        sign = "→" if relation.kind == "conflict" else "≈"
-        title = f"{old.text} {sign} {new.text}"
-        reason = relation.reason
+        guessed.update((one, other))
+        reason, ordered = relation.reason, snapshot.tells_order(*said.values())
         if _topic(snapshot, old) != _topic(snapshot, new):
             mine, theirs = (snapshot.topics.get(entry, "–") for entry in (old, new))
             reason = Message("upkeep.other_topics", why=reason, one=mine, other=theirs)
-        yield Proposal(relation.kind, (old, new), reason, safe=False, key=key, title=title)
+        reason = reason if ordered else Message("upkeep.unordered", why=reason)
+        sign = "≈" if relation.kind == "duplicate" or not relation.sure else "→" if ordered else "↔"
+        title = f"{old.text} {sign} {new.text}"
+        yield Proposal(
+            relation.kind, (old, new), reason, False, key, title, sure=relation.sure, ordered=ordered
+        )

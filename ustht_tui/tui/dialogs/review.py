@@ -1,6 +1,6 @@
 """Going through a list with a detail under it: resort proposals, import candidates, the doctor's findings."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from rich.console import RenderableType
@@ -17,9 +17,10 @@ T = TypeVar("T")
 
 
 class Verb(NamedTuple):
-    action: str  # an id in the action table, whose keys it borrows
+    action: str  # an id in the action table, whose keys it borrows; or else a key
     label: Message
     then: Callback
+    applies: Callable[[], bool] = lambda: True  # to the row under the cursor
 
 
 class Review(Dialog, Generic[T]):
@@ -34,7 +35,7 @@ class Review(Dialog, Generic[T]):
         self.page = Page(id="explanation")
         self.verbs: list[Verb] = []
         self.is_closed = False
-        self.decided: dict[T, bool] = {}
+        self.decided: Mapping[T, object] = {}
         self._describe = describe
 
     def body(self) -> Iterable[Widget]:
@@ -42,7 +43,11 @@ class Review(Dialog, Generic[T]):
         yield self.page
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        verbs = [(self.keymap.label(verb.action), verb.label) for verb in self.verbs]
+        verbs = [
+            (self.keymap.label(verb.action) if verb.action in self.keymap.keys else verb.action, verb.label)
+            for verb in self.verbs
+            if verb.applies()
+        ]
         return [*verbs, ("Esc", Message("app.close"))]
 
     def fill(self, items: Sequence[T], empty: Message | str) -> None:
@@ -55,10 +60,12 @@ class Review(Dialog, Generic[T]):
 
     def _explain(self) -> None:
         self.page.show([] if self.rows.current is None else self._describe(self.rows.current))
+        self.key_line.refresh()
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
         action = self.action_of(key)
-        if verb := next((verb for verb in self.verbs if key in self.keymap.keys[verb.action]), None):
+        offered = (verb for verb in self.verbs if verb.applies())
+        if verb := next((v for v in offered if key in self.keymap.keys.get(v.action, [v.action])), None):
             await verb.then()
             self.rows.redraw()
         elif action in ("detail_down", "detail_up"):

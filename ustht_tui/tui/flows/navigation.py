@@ -1,6 +1,6 @@
 """Getting around: panes, marks, the filter, search, help and the palette."""
 
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
 
 _MAX_HITS = 200
+_MAX_NEAR = 20
 
 
 async def do_inbox(app: Host) -> None:
@@ -125,23 +126,28 @@ def jump_to(app: Host, target: Any) -> None:
 
 
 async def do_search(app: Host) -> None:
-    from ustht_tui.workspace.search import Passage, search, search_passages
+    from ustht_tui.text.query import Query
+    from ustht_tui.workspace.search import Passage, passages_of, search
 
     await app.library_sync.ready()
 
     store = app.session.store
+    entries = [*store.ignored(), *store.filed(), *store.pending()]  # in any order, as no id is shown
+    passages = list(passages_of(store))
 
     def find(query: str) -> list[Choice]:
         if not query.strip():
             raise Refusal("app.search_hint")
-        entries = chain(store.filed(), store.ignored(), store.pending())  # in any order, as no id is shown
+        wanted, neighbours = Query(query), app.store_sync.neighbours
         hits = search(query, entries, app.library_sync.items(), _MAX_HITS)
         choices = [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
-        passages = islice(search_passages(query, store), _MAX_HITS - len(hits))
-        return [
-            *choices,
-            *(Choice(found, found.text, f"{found.path.name}:{found.line}") for found in passages),
-        ]
+        loose = islice((found for found in passages if wanted.matches(found.text)), _MAX_HITS - len(hits))
+        choices += (Choice(found, found.text, f"{found.path.name}:{found.line}") for found in loose)
+        for near in neighbours.ranked(query, _MAX_NEAR) if neighbours and len(choices) < _MAX_HITS else ():
+            if not wanted.matches(near.text):
+                where = _where("mdbase" if near.in_mdbase else "inbox", near)
+                choices.append(Choice(near, near.text, say("app.near_match", where=where)))
+        return choices
 
     async def jump(target: Any) -> None:
         if not isinstance(target, Passage):

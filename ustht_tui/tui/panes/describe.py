@@ -18,10 +18,12 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.agent_facts import agent_facts, agent_proposals
+from ustht_tui.tui.panes.compared import compared
 from ustht_tui.tui.panes.view import View, reveal_key
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Detail, Gauge, Item, Listing
+    from ustht_tui.workspace.relatives import Relative
 
 _PREVIEW_LINES = 60  # Enter shows the rest; more would slow the cursor
 _MAX_ID_SEARCH = 2000
@@ -59,9 +61,10 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     when = " ".join(filter(None, (shown.date, "~".join(filter(None, (shown.time, marks.until))))))
     facts = " · ".join(filter(None, (when, shown.id)))
     facts += (" · " if view.is_narrow else "\n") + place(view, shown.path, shown.line)
-    blocks: list[RenderableType] = [
-        styled.text(shown.text, "bold", reveal=reveal_key(shown) in view.revealed)
-    ]
+    nearest = neighbours.nearest(shown) if (neighbours := view.store_sync.neighbours) else []
+    rival = next((other for other, relation in nearest if relation), shown)
+    revealed = reveal_key(shown) in view.revealed
+    blocks: list[RenderableType] = [compared(shown.text, rival.text, "bold", reveal=revealed)]
     if is_withheld(shown.text):
         reveal = [("reveal", "app.reveal")] if has_secret(shown.text) else []
         keys = _keys(view, *reveal, ("edit", "keys.edit_short"), ("purge", "keys.purge_short"))
@@ -69,8 +72,9 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     blocks += agent_proposals(view, shown)
     if marks.warning:
         blocks.append(styled.problem(Problem("warning", marks.warning)))
-    gap, relatives = [] if view.is_narrow else [Text()], _relatives(view, shown)
-    if relatives and view.is_narrow and cell_len(shown.text) > view.size.width - 5:
+    gap, relatives = [] if view.is_narrow else [Text()], _relatives(view, shown, nearest)
+    has_rival = rival is not shown
+    if has_rival and view.is_narrow and cell_len(shown.text) > view.size.width - 5:
         return [
             *relatives,
             *blocks,
@@ -128,22 +132,29 @@ def _successor(store: Store, older: Entry) -> Entry | None:
     return next((entry for entry in likely if entry.id == older.marks.superseded_by), None)
 
 
-def _relatives(view: View, shown: Entry) -> list[RenderableType]:
-    relatives = neighbours.of(shown) if (neighbours := view.store_sync.neighbours) else []
+def _relatives(view: View, shown: Entry, relatives: list[Relative]) -> list[RenderableType]:
+    """The nearest entries. Only a relation that is plain gets a name."""
     blocks: list[RenderableType] = []
+    heading = ""
     for other, relation in relatives:
-        title = say(f"app.{relation.kind}_of" if shown.status == "pending" else f"app.{relation.kind}_with")
-        where = " · ".join(
-            filter(None, (other.dimension if other.in_mdbase else say("app.inbox"), other.date))
-        )
-        label = styled.text(f"{title}: " if view.is_narrow else f"\n{title}\n", "warning")
+        title, reason = say("app.nearest"), ""
+        if relation and relation.sure:
+            title = say(
+                f"app.{relation.kind}_of" if shown.status == "pending" else f"app.{relation.kind}_with"
+            )
+            reason = str(relation.reason)
+        where = (other.dimension if other.in_mdbase else say("app.inbox"), other.date, reason)
+        label = f"{title}: " if view.is_narrow else "" if title == heading else f"\n{title}\n"
         blocks += [
-            Text.assemble(label, styled.text(other.text)),
-            styled.text(f"{where} · {relation.reason}", "muted"),
+            Text.assemble(
+                styled.text(label, "warning" if reason else "heading"), compared(other.text, shown.text)
+            ),
+            styled.text(" · ".join(filter(None, where)), "muted"),
         ]
+        heading = title
     if relatives and shown.status == "pending":
-        drop = [("ignore", "keys.ignore_short")] if relatives[0][1].kind == "duplicate" else []
-        blocks.append(_keys(view, *drop, ("supersede", "keys.supersede_short"), ("approve", "app.keep_both")))
+        keys = (("supersede", "keys.supersede_short"), ("approve", "app.keep_both"))
+        blocks.append(_keys(view, *keys))
     return blocks
 
 

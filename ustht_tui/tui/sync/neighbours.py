@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ustht_tui.text.compare import Relation
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.tui.sync.display import Display
@@ -13,7 +14,7 @@ class Neighbours:
     def __init__(self, display: Display) -> None:
         self.signs: dict[str, str] = {}  # for the inbox rows on screen: their closest relation, by text
         self._display = display
-        self._relatives = Relatives()
+        self._relatives = Relatives(display.session)
 
     def add(self, entries: Iterable[Entry]) -> None:
         self._relatives.add(entries)
@@ -21,8 +22,15 @@ class Neighbours:
     def follow(self, events: list[Event]) -> None:
         self._relatives.follow(events)
 
-    def of(self, entry: Entry) -> list[Relative]:
+    def nearest(self, entry: Entry) -> list[Relative]:
         return self._relatives.of(entry) if entry.is_current else []
+
+    def of(self, entry: Entry) -> list[tuple[Entry, Relation]]:
+        """Those of the nearest that it plainly repeats or contradicts."""
+        return [(other, relation) for other, relation in self.nearest(entry) if relation and relation.sure]
+
+    def ranked(self, text: str, limit: int) -> list[Entry]:
+        return self._relatives.ranked(text, limit)
 
     def index_behind(self) -> None:
         self._display.chores.start(Chore.RELATE, self._index())

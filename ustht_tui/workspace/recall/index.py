@@ -14,12 +14,13 @@ from typing import TypeVar
 
 from ustht_tui import __version__
 from ustht_tui.text.ranking import Ranking
+from ustht_tui.text.terms import terms
 from ustht_tui.workspace.recall.stamps import stamp_of
 from ustht_tui.workspace.session import Session
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"1 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"2 {__version__}".encode()) >> 1
 _WAIT_SECONDS = 0.1
 _PLACES = (
     "HOME",
@@ -134,7 +135,7 @@ def _reindex(database: sqlite3.Connection, session: Session, source: str, contex
     first = database.execute("SELECT coalesce(max(number), 0) + 1 FROM wordings").fetchone()[0]
     new = list(enumerate((w for w in wanted if w not in numbers and not is_withheld(w)), first))
     database.executemany("INSERT INTO wordings VALUES (?, ?, ?)", ((n, source, w) for n, w in new))
-    ranking.add(new)
+    ranking.add((number, terms(wording)) for number, wording in new)
     numbers.update((wording, number) for number, wording in new)
     kept = [row for row in rows if row.wording in numbers]
     database.execute("DELETE FROM rows WHERE source = ?", (source,))

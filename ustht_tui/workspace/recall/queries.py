@@ -1,18 +1,28 @@
 """Asking the index. Nothing pending, struck out or withheld is in it."""
 
+from __future__ import annotations
+
 import os
 import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from ustht_tui.messages import Message
 from ustht_tui.text.ranking import Ranking, bears_on, subject_of
 from ustht_tui.text.terms import terms
 from ustht_tui.workspace.recall.index import consult
+from ustht_tui.workspace.recall.model import load
 from ustht_tui.workspace.session import Session
+
+if TYPE_CHECKING:
+    from ustht_tui.text.meaning import Meanings, Model
 
 SOURCES = ("mdbase", "cards", "memory", "rules")
 _SIFTED = 4  # hits looked at for each one wanted, where only some will be kept
+_RERANKED = 100  # hits by words that the model has its say on
+_CLEAR_MEANING = 0.55
+_EMBEDDED_AT_ONCE = 100
 _EXCERPT = 240
 
 
@@ -69,12 +79,18 @@ def recall(
     subject = subject_of(text)
     if not wanted or (strict and not subject):
         return []
+    loaded = load(session) if model else None
 
     def read(database: sqlite3.Connection) -> list[Recalled]:
-        database.execute("BEGIN")
         names = ", ".join(f"'{name}'" for name in wanted)
         among = f"SELECT number FROM wordings WHERE source IN ({names})"
-        scores = Ranking(database).best(text, limit * _SIFTED if strict else limit, among)
+        count = limit * _SIFTED if strict else limit
+        if loaded:
+            _embed_new(database, session, among, *loaded)
+        database.execute("BEGIN")
+        scores = Ranking(database).best(text, max(count, _RERANKED) if loaded else count, among=among)
+        if loaded:
+            scores = _meanings(database, among, *loaded).joined(text, scores, count)
         found = []
         for number, score in scores.items():
             wording, source, id, said, path, line, topic, dimension = database.execute(
@@ -83,12 +99,52 @@ def recall(
                 (number,),
             ).fetchone()
             said = said if source == "mdbase" else _with_excerpt(said, wording, subject)
-            if not strict or bears_on(subject, f"{topic}\n{said}"):
+            if not strict or bears_on(subject, f"{topic}\n{said}") or (loaded and score >= _CLEAR_MEANING):
                 place = Path(os.fsdecode(path))
                 found.append(Recalled(source, id, said, place, line, round(score, 3), topic, dimension))
         return found[:limit]
 
     return consult(session, wanted, read)
+
+
+def _embed_new(database: sqlite3.Connection, session: Session, among: str, mark: str, model: Model) -> None:
+    """In batches, so that an interrupted run keeps its work and others aren't locked out."""
+    done = "SELECT number FROM vectors WHERE model = ?"
+    query = f"SELECT number, wording FROM wordings WHERE number IN ({among} EXCEPT {done})"
+    new = database.execute(query, (mark,)).fetchall()
+    for start in range(0, len(new), _EMBEDDED_AT_ONCE):
+        session.progress(Message("model.embedding"), start, len(new))
+        rows = [
+            (mark, model.embed(text), number, text) for number, text in new[start : start + _EMBEDDED_AT_ONCE]
+        ]
+        database.execute("BEGIN IMMEDIATE")
+        database.executemany(
+            "REPLACE INTO vectors SELECT number, ?, ? FROM wordings WHERE number = ? AND wording = ?", rows
+        )
+        database.execute("COMMIT")
+
+
+def _meanings(database: sqlite3.Connection, among: str, mark: str, model: Model) -> Meanings:
+    from ustht_tui.text.meaning import Meanings
+
+    meanings, query = (
+        Meanings(model),
+        f"SELECT number, vector FROM vectors WHERE model = ? AND number IN ({among})",
+    )
+    meanings.add_vectors(database.execute(query, (mark,)))
+    return meanings
+
+
+def meanings_for_app(session: Session) -> Meanings | None:
+    """Empty, but sparing the work on texts whose vectors are cached. None without a model."""
+    if not (loaded := load(session)):
+        return None
+    from ustht_tui.text.meaning import Meanings
+
+    query = "SELECT wording, vector FROM vectors JOIN wordings USING (number) WHERE model = ?"
+    return Meanings(
+        loaded[1], consult(session, [], lambda database: dict(database.execute(query, loaded[:1])))
+    )
 
 
 def _with_excerpt(about: str, wording: str, subject: list[str]) -> str:

@@ -1,0 +1,16 @@
+MESSAGES = {
+    "help_status": ("say whether a sentence model joins the ranking", "查看排序是否用到句向量模型"),
+    "help_install": ("download the sentence model, so that recall also goes by meaning", "下载句向量模型，让 recall 也按语义查找"),
+    "help_remove": ("delete the sentence model; ranking goes by words again", "删除句向量模型，排序恢复为只看用词"),
+    "flag_from": ("copy it from this folder instead of downloading it", "从此目录复制，不下载"),
+    "no_extra": ("Ranking goes by words alone. A model needs the extra: install ustht as `ustht-tui[semantic]`.", "排序只看用词。使用模型需要可选依赖：请以 `ustht-tui[semantic]` 安装。"),
+    "absent": ("{name} is not in use, so ranking goes by words alone. `ustht model install` gets it.", "未启用 {name}，排序只看用词。可用 `ustht model install` 安装。"),
+    "in_use": ("{name} joins the ranking ({path}).", "{name} 已参与排序（{path}）。"),
+    "would_install": ("Would install {name} in {path}.", "将把 {name} 安装到 {path}。"),
+    "removed": ("Removed {name}.", "已删除 {name}。"),
+    "downloading": ("Downloading {name}", "正在下载 {name}"),
+    "embedding": ("Working out meanings", "正在计算语义向量"),
+    "download_failed": ("Couldn't download {name}: {cause} `ustht model install --from DIR` takes a folder instead.", "无法下载 {name}：{cause} 也可用 `ustht model install --from 目录` 从本地安装。"),
+    "not_a_model": ("{path} needs a tokenizer.json, and a model.onnx or model_quantized.onnx beside it or in onnx/.", "{path} 需要 tokenizer.json，以及同级或 onnx/ 目录下的 model.onnx 或 model_quantized.onnx。"),
+    "broken": ("The model in {path} can't be used: {cause}", "无法使用 {path} 中的模型：{cause}"),
+}
