@@ -8,6 +8,7 @@ from ustht_tui.files.document import cause_of, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts.resort.proposals import Progress, Proposal, plan_proposals, propose, snapshot
+from ustht_tui.thoughts.resort.suggestions import waiting
 from ustht_tui.workspace.session import Session
 
 
@@ -27,7 +28,16 @@ def dismissed(session: Session) -> set[str]:
 def gatherer(session: Session) -> Callable[[Progress], list[Proposal]]:
     """Takes what it needs from the store now. The long part, which it returns, may run on another thread."""
     seen, rejected = snapshot(session.store), dismissed(session)
-    return lambda progress: propose(seen, rejected, progress)
+    from_agents = list(waiting(session.store, rejected))
+    asked = {(frozenset(proposal.entries), proposal.kind == "move") for proposal in from_agents}
+
+    def gather(progress: Progress) -> list[Proposal]:
+        own = propose(seen, rejected, progress)
+        return from_agents + [
+            p for p in own if p.safe or (frozenset(p.entries), p.kind == "move") not in asked
+        ]
+
+    return gather
 
 
 def answer(session: Session, accepted: Sequence[Proposal], rejected: Iterable[str]) -> Plan:

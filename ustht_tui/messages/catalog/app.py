@@ -162,7 +162,7 @@ MESSAGES = {
     "help_everywhere": ("Everywhere", "通用"),
     "help_movement": ("Moving", "移动"),
     "help_signs": ("Signs", "符号"),
-    "signs": ("  ● new   ✓ marked   ? a guessed dimension   ! needs a look   ✗ an error\n  = repeats another entry   ≠ may replace one   ~ a deprecated dimension\n  ○ ◐ ● pending, in progress, done", "  ● 新想法   ✓ 已标记   ? 推测的维度   ! 需要留意   ✗ 错误\n  = 与别的条目重复   ≠ 可能取代别的条目   ~ 已弃用的维度\n  ○ ◐ ● 待处理、进行中、已完成"),
+    "signs": ("  ● new   ✓ marked   ? a guessed dimension   ! needs a look   ✗ an error\n  = repeats another entry   ≠ may replace one   ≈ is much like one\n  ~ a deprecated dimension   ○ ◐ ● pending, in progress, done", "  ● 新想法   ✓ 已标记   ? 推测的维度   ! 需要留意   ✗ 错误\n  = 与别的条目重复   ≠ 可能取代别的条目   ≈ 与别的条目相近\n  ~ 已弃用的维度   ○ ◐ ● 待处理、进行中、已完成"),
     # refusals
     "not_here": ("“{action}” works in: {places}.", "“{action}”只能用于：{places}。"),
     "nothing_here": ("There is nothing here to act on.", "这里没有可操作的内容。"),
