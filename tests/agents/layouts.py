@@ -87,7 +87,7 @@ def limits(layout):
     layout.file("AGENTS.md", "根目录的规则。\n" * 900)
     layout.file("api/AGENTS.md", "A rule of the service.\n" * 900)
     layout.file("api/v2/AGENTS.md")
-    lines = (f"- {layout.marker(Path('MEMORY.md'), n)} {'记' * 140}" for n in range(190))
+    lines = (f"- {'记' * 140} {layout.marker(Path('MEMORY.md'), n)}" for n in range(190))
     layout.memory("\n".join(lines), "---\ntitle: Index\n---\n<!--\n" + "unseen\n" * 100 + "-->\n")
     layout.below("api/v2")
 

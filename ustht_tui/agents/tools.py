@@ -134,9 +134,3 @@ HOME_VARIABLES = (
 
 def claude_plugins() -> Path:
     return from_environment(_PLUGINS_VARIABLE) or CLAUDE.home / "plugins"
-
-
-def claude_settings(project: Path) -> tuple[Path, Path, Path]:
-    """The one that wins first: local, checked in, the user's."""
-    own = project / CLAUDE.folder
-    return own / "settings.local.json", own / "settings.json", CLAUDE.home / "settings.json"

@@ -1,9 +1,15 @@
 """Everything that is wrong in a store, in the settings and in the library. Examining writes nothing."""
 
+from ustht_tui.files.plan import Plan
 from ustht_tui.library import sources
-from ustht_tui.messages import Problem, Refusal
+from ustht_tui.library.instructions.collection import Instructions
+from ustht_tui.library.instructions.editing import plan_fix
+from ustht_tui.library.skills.collection import Resources
+from ustht_tui.library.skills.editing import drop_byte_order_marks
+from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
 from ustht_tui.workspace.hooks.health import agent_problems
+from ustht_tui.workspace.clashes import across_sources
 from ustht_tui.workspace.preferences import config_problems
 from ustht_tui.workspace.session import Session
 
@@ -23,4 +29,19 @@ def examine(session: Session) -> list[Finding]:
             problems += sources.load(source, session.settings).all_problems()
         except Refusal as refusal:
             problems.append(Problem("error", refusal.message))
-    return findings + [Finding(problem) for problem in dict.fromkeys(problems)]
+    try:
+        mendable = plan_library_fixes(session).result["mended"] if problems else []
+    except Refusal:
+        mendable = []
+    found = (Finding(problem, problem.to_json() in mendable) for problem in dict.fromkeys(problems))
+    return [*findings, *found, *across_sources(session)]
+
+
+def plan_library_fixes(session: Session) -> Plan:
+    """Those that can't change what a person meant: imports whose file is certain, and byte order marks."""
+    files = Instructions(session.project)
+    plan = plan_fix(files)
+    skills = Resources("skills", session.settings, None)
+    mended = [*plan.result.pop("fixed"), *(found.to_json() for found in drop_byte_order_marks(plan, skills))]
+    plan.summary, plan.result["mended"] = Message("context.fixed", count=len(mended)), mended
+    return files.fenced(plan)

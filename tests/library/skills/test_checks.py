@@ -83,7 +83,7 @@ def test_secrets_and_destructive_commands_are_found_in_scripts_too(tree):
     ],
 )
 def test_a_destructive_command_is_a_broad_one_that_is_not_forbidden(line, dangerous):
-    assert bool(wording.destructive_command(line)) == dangerous
+    assert any(wording.destructive_commands(["İ", line])) == dangerous
 
 
 def test_a_personal_skill_shadows_the_projects(tree, home):

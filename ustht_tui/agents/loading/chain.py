@@ -19,6 +19,7 @@ class Dialect(NamedTuple):
     shown: Callable[[list[str]], Iterable[str]] = list
     imports: Callable[[list[str]], Iterable[Import]] = lambda lines: ()
     depth: int = 0
+    sees_through_links: bool = False  # an import in a linked file starts from where the original is
     barred: Callable[[Path, Path], Message | None] = lambda first, target: None  # by the file that began it
 
 
@@ -97,7 +98,11 @@ class Chain:
         path, name = through[-1], written.name
         if not name.isprintable():
             return
-        beside = Path(os.path.realpath(path)).parent if os.path.islink(path) else path.parent
+        beside = (
+            Path(os.path.realpath(path)).parent
+            if self.dialect.sees_through_links and os.path.islink(path)
+            else path.parent
+        )
         target = Path(os.path.normpath(beside / (os.path.expanduser(name) if name[:2] == "~/" else name)))
         place = f"{self.short(path)}:{written.line}"
         reason: Message | None

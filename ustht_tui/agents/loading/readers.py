@@ -59,6 +59,7 @@ def _claude(chain: Chain) -> None:
         lambda lines: syntax.as_claude_sees(lines).values(),
         syntax.claude_imports,
         4,
+        True,
         lambda first, target: _unapproved(chain, first, target),
     )
     add(CLAUDE.home / CLAUDE_FILE, _YOURS, "start")
@@ -125,7 +126,7 @@ def _gemini(chain: Chain) -> None:
         inside = target.is_relative_to(repository_of(first.parent) or first.parent)
         return None if inside else Message("context.outside")
 
-    chain.dialect = Dialect(list, syntax.gemini_imports, 5, outside)
+    chain.dialect = Dialect(list, syntax.gemini_imports, 5, barred=outside)
     names = [*strings(settings.gemini_layers(chain.start).get("context", "fileName")), GEMINI_FILE]
     for name in names:
         chain.add(GEMINI.home / name, _YOURS)

@@ -6,17 +6,21 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.doctor.mend import plan_fixes
-from ustht_tui.workspace.doctor import examine
+from ustht_tui.workspace.doctor import examine, plan_library_fixes
 from ustht_tui.workspace.session import Session
 
 
 @command(
-    "doctor", "health.doctor", arg("--fix", help="health.fix", action="store_true"), effects=Effect.STORE
+    "doctor",
+    "health.doctor",
+    arg("--fix", help="health.fix", action="store_true"),
+    effects=Effect.STORE | Effect.FILES,
 )
 def doctor(session: Session, arguments: Namespace) -> Result:
     plan = session.change_store(plan_fixes) if arguments.fix and session.store.exists else None
+    library = session.change_files(lambda: plan_library_fixes(session)) if arguments.fix else None
     findings = examine(session)
-    if plan and session.dry:
+    if arguments.fix and session.dry:
         findings = [finding for finding in findings if not finding.fixable]
     result = Result.of_problems([finding.problem for finding in findings], session.project)
     for item, finding in zip(result.items or (), findings, strict=True):
@@ -25,6 +29,10 @@ def doctor(session: Session, arguments: Namespace) -> Result:
         result.lines = [plan.summary, *result.lines]
         result.data.update(Result.of(plan).data)
         result.plans = [plan]
+    if library and library.changes:
+        result.lines = [library.summary, *result.lines]
+        result.data.update(library.result, changed=True, message=result.data.get("message", library.summary))
+        result.plans.append(library)
     if fixable := sum(finding.fixable for finding in findings):
         result.notices.append(Message("health.fix_hint", count=fixable))
     return result

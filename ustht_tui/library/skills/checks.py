@@ -36,7 +36,7 @@ _DETERMINFLOW = {*_UNPARSED, "skills.bom", "skills.bad_metadata", "skills.too_lo
 _REFUSED = {
     ("codex", "skills"): {*_UNDISCOVERABLE, *_UNPARSED, "skills.bom", "skills.long_name"}
     - {"skills.no_name"},
-    ("gemini", "skills"): {*_UNDISCOVERABLE, "skills.no_name", "skills.bom"},
+    ("gemini", "skills"): {*_UNDISCOVERABLE, "skills.no_name"},
     ("cursor", "skills"): _UNDISCOVERABLE,
     (OTHER, "skills"): _UNDISCOVERABLE,
     ("determinflow", "rules"): _DETERMINFLOW,
@@ -208,12 +208,14 @@ def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
 def _references(resource: Resource) -> Iterator[tuple[int, str]]:
     outside_code = dict(prose(resource.lines, resource.body_start))
     for number, line in enumerate(resource.lines[resource.body_start :], resource.body_start + 1):
+        if "/" not in line and "](" not in line:
+            continue
         fenced = number - 1 not in outside_code
         for link in () if fenced or "](" not in line else _LINK.finditer(_INLINE_CODE.sub("", line)):
             target = unquote((link[1] or link[2]).partition("#")[0]).removeprefix("./")
             if not _NOT_A_RELATIVE_PATH.search(target):
                 yield number, target
-        for target in _SUPPORT_PATH.findall(line) if resource.kind == "skills" and "/" in line else ():
+        for target in _SUPPORT_PATH.findall(line) if resource.kind == "skills" else ():
             # In a code block, `scripts/x.sh` is often the project's, unless the skill has that folder.
             if not fenced or os.path.isdir(resource.path.parent / target.partition("/")[0]):
                 yield number, target
@@ -222,9 +224,8 @@ def _references(resource: Resource) -> Iterator[tuple[int, str]]:
 def hazards(lines: Sequence[str]) -> Iterator[Fault]:
     yield from invisible_lines(lines)
     yield from ((Message("skills.secret"), number) for number in secret_lines(lines))
-    for number, line in enumerate(lines, 1):
-        if command := wording.destructive_command(line):
-            yield Message("skills.destructive", command=command), number
+    for number, command in wording.destructive_commands(lines):
+        yield Message("skills.destructive", command=command), number
 
 
 def _support_problems(resource: Resource) -> Iterator[Problem]:

@@ -82,6 +82,7 @@ def listed_text(resource: Resource) -> str:
     if (resource.kind, resource.place.tool) == ("skills", "codex"):
         return f"{name}: (file: {resource.path.relative_to(resource.place.folder).as_posix()})"
     if (resource.kind, resource.place.tool) == ("skills", "claude"):
+        about = "---" if resource.head.start else about  # after a blank line, frontmatter is text to it
         about = (
             about or next((line.strip("# ") for line in resource.body.splitlines() if line.strip()), "")[:100]
         )

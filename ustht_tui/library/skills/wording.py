@@ -22,6 +22,11 @@ _OBLIGATION = re.compile(
     r"|必须|务必|一律|始终|总是|只能|只许|一定要|都要|统一",
     re.IGNORECASE,
 )
+_DIRECTIVE = re.compile(
+    r"^(?:we )?(?:use|prefer|write|keep|run|indent|name|reply|answer|respond|commit|put|store|limit)\b"
+    r"|\bshould\b|[用应]",
+    re.IGNORECASE,
+)
 _STEP_LINE = re.compile(
     r"\s*(#+\s*)?(\d+[.)、]\s*\S|step \d|第[一二三四五六七八九\d]+步|步骤\s*\d)", re.IGNORECASE
 )
@@ -36,6 +41,7 @@ _DESTRUCTIVE = re.compile(
     r"|\b(?i:drop\s+(table|database|schema)|truncate\s+table)\b|\bchmod\s+-R\s+0?777\b|\bmkfs(\.\w+)?\s"
     r"|\bdd\s[^\n]{0,80}\bof=/dev/(?!null)\w+|\b(curl|wget)\s[^\n|]{0,200}\|\s*(sudo\s+)?(ba|z)?sh\b"
 )
+_DESTRUCTIVE_WORDS = ("rm ", "rm\t", "git", "drop", "truncate", "chmod", "mkfs", "of=/dev", "curl", "wget")
 _LIST_MARK = re.compile(rf"^\s*(>\s*)*({BULLET.pattern}(\[.\]\s+)?|\d+[.)、]\s*)?")  # also `1.第一步`
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？；])")
 _STEPS_IN_A_PROCEDURE = 3
@@ -47,6 +53,11 @@ def says_when(description: str) -> bool:
 
 def is_requirement(text: str) -> bool:
     return bool(_PROHIBITION.search(text) or _OBLIGATION.search(text))
+
+
+def is_directive(text: str) -> bool:
+    """Also a plain "Use tabs", as against a sentence that describes."""
+    return is_requirement(text) or bool(_DIRECTIVE.search(text))
 
 
 def procedure_line(lines: Sequence[str], start: int = 0) -> int | None:
@@ -62,10 +73,18 @@ def step_words(text: str) -> int:
     return len(_STEP_WORD.findall(text))
 
 
-def destructive_command(line: str) -> str | None:
-    """A line that forbids the command is no danger."""
-    found = _DESTRUCTIVE.search(line)
-    return found[0].strip() if found and not _PROHIBITION.search(line) else None
+def destructive_commands(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Numbered from 1. A line that forbids the command is no danger."""
+    text, suspects = "\n".join(lines).lower(), set()
+    for word in _DESTRUCTIVE_WORDS:  # many times quicker than the pattern
+        at = number = 0
+        while (hit := text.find(word, at)) >= 0:
+            number, at = number + text.count("\n", at, hit), hit + 1
+            suspects.add(number)
+    for number in sorted(suspects):
+        line = lines[number] if number < len(lines) else ""
+        if (found := _DESTRUCTIVE.search(line)) and not _PROHIBITION.search(line):
+            yield number + 1, found[0].strip()
 
 
 def sentences(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:

@@ -72,4 +72,6 @@ MESSAGES = {
     "switch": ("skill on/off", "技能开关"),
     "nothing": ("This agent finds nothing to read here.", "该代理在这里没有可读的内容。"),
     "not_a_skill": ("Only a skill can be switched off here.", "这里只能开关技能。"),
+    "may_contradict": ("“{text}” may contradict “{other}” in {place}.", "“{text}”可能与 {place} 中的“{other}”矛盾。"),
+    "said_twice": ("The agent is told this twice: {place} also says “{other}” ({count:rule|rules} in common). Keep one.", "代理会读到两遍：{place} 也写着“{other}”（共有 {count} 条相同）。请只保留一处。"),
 }
