@@ -24,6 +24,7 @@ _LINK_TARGET = re.compile(r"\]\([^()]*\)")
 _USUAL_FOLDERS = frozenset({"src", "lib", "app", "docs", "scripts", "tests", "test", "config", "packages"})
 _PLACEHOLDER = re.compile(
     r"YYYY|XX|NN|xxx|foo|(?<![a-z])(?:[Mm]y|[Yy]our)[-_A-Z]|[-_][Nn]ame\b|path/to|\b[xX]\."
+    r"|specific|example|\.(?:gif|png|jpe?g|mp4|log|db|sqlite3?|zip)$"
 )
 _KNOWN_ABSENT = re.compile(
     r"\b(?:delet|remov|renam|mov|replac|dropp|retir|creat|generat|archiv)(?:e|ed|es|ing)\b"

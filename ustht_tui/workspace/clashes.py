@@ -1,6 +1,7 @@
 """Rules that an agent is told twice, or that may contradict each other, across files, thoughts and memories."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +21,7 @@ from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.compare import Relation
 from ustht_tui.text.related import RelatedIndex
-from ustht_tui.thoughts.brief import without_block
+from ustht_tui.thoughts.brief_block import without_block
 from ustht_tui.thoughts.doctor.examiner import Finding
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.workspace.session import Session
@@ -28,6 +29,7 @@ from ustht_tui.workspace.session import Session
 _SHORTEST, _LONGEST = 14, 240  # bytes of one statement
 _ONE_CLAIM = 110  # longer statements always differ in some detail, which is no contradiction
 _SAME_FROM, _CONFLICT_FROM = 0.8, 0.6
+_BARE = 60
 _NEWEST = 2_000  # thoughts that are compared
 
 
@@ -98,6 +100,15 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
+def _is_bare_order(text: str) -> bool:
+    """Within one file, two statements that differ are nearly always about two cases. These leave no room for one."""
+    return (
+        _size(text) <= _BARE
+        and not re.search("[`:：]", text)
+        and (text.isascii() or wording.is_requirement(text))
+    )
+
+
 def _verdict(later: Statement, earlier: Statement, relation: Relation) -> str | None:
     if later.path == earlier.path and (later.kind != "file" or later.line == earlier.line):
         return None
@@ -106,10 +117,11 @@ def _verdict(later: Statement, earlier: Statement, relation: Relation) -> str | 
     if relation.kind == "conflict":
         short = max(_size(later.text), _size(earlier.text)) <= _ONE_CLAIM
         stated = all(s.kind != "file" or wording.is_directive(s.text) for s in (later, earlier))
-        # A file's list of commands, one for each case, looks like so many changes of mind.
-        listed = later.path == earlier.path and any("`" in s.text for s in (later, earlier))
-        return "conflict" if short and stated and not listed and relation.score >= _CONFLICT_FROM else None
+        two_cases = later.path == earlier.path and not all(map(_is_bare_order, (later.text, earlier.text)))
+        return "conflict" if short and stated and not two_cases and relation.score >= _CONFLICT_FROM else None
     said_elsewhere = later.kind == "memory" and earlier.path.name in INSTRUCTION_FILES
+    if later.entry and later.entry.marks.source:  # imported on purpose
+        return None
     together = later.path != earlier.path and later.tools & earlier.tools and not said_elsewhere
     return "same" if together and relation.kind == "duplicate" and relation.score >= _SAME_FROM else None
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from ustht_tui.agents.loading.readers import READERS, chain_of
 from ustht_tui.agents.loading.row import Row
 from ustht_tui.agents.loading.settings import down_to, repository_of
-from ustht_tui.agents.tools import CLAUDE
+from ustht_tui.agents.tools import AGENTS, CLAUDE, CODEX
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.instructions.collection import NAMES, instructed_folders
 from ustht_tui.library.memory.loading import index_rows
 from ustht_tui.library.skills.listing import skill_rows
 from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message
+from ustht_tui.workspace.hooks.install import hook_files
 from ustht_tui.workspace.session import Session
 
 _ORDER = ("start", "on-demand", "never")
@@ -43,7 +44,24 @@ class Context:
         return sorted(rows, key=lambda row: (_ORDER.index(row.loaded), -row.tokens if by_cost else 0))
 
     def _brief(self, tool: str) -> Iterator[Row]:
-        return iter(())
+        """What our start hook adds. A brief that was written to a file is part of that file's row."""
+        session, agent = self.session, AGENTS.get(tool)
+        if not (agent and session.store.exists):
+            return
+        path, name = session.store.root, "ustht brief"
+        files = hook_files(session.folder, agent)
+        # Started further down, only Codex, and Claude Code's personal settings, still run a project's hooks.
+        personal = any(file.name == Path(agent.hooks.personal_file or "").name for file in files)
+        reach = self.start == session.folder or agent is CODEX or personal
+        if files and reach:
+            from ustht_tui.workspace.hooks.tell import start_text  # loads the index
+
+            yield Row(
+                path, "brief", "start", Message("context.by_hook"), start_text(session, agent), name=name
+            )
+        else:
+            reason = Message("context.hook_above") if files else Message("context.no_hook", tool=tool)
+            yield Row(path, "brief", "never", reason, name=name)
 
     def label(self, row: Row) -> str:
         return row.name or short_path(row.path, self.top)

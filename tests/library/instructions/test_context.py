@@ -127,6 +127,17 @@ def test_the_memory_folder_is_the_one_that_claude_uses(repo, home, monkeypatch):
     assert claude_slug(unicodedata.normalize("NFD", "/café")) == "-caf-"
 
 
+def test_our_brief_is_a_row_once_its_hook_is_installed(repo):
+    repo.ok("init")
+    repo.capture("09:00", "按钮不要用蓝色", "rules")
+    repo.ok("sortin")
+    assert repo.context("gemini")["ustht brief"]["loaded"] == "never"
+    repo.ok("agent", "install", "gemini")
+    row = repo.ok("context", "gemini", "--show", "ustht brief")["items"][0]
+    assert (row["loaded"], "按钮不要用蓝色" in row["text"]) == ("start", True)
+    assert repo.below("api").context("gemini")["ustht brief"]["loaded"] == "never"
+
+
 async def test_the_view_shows_the_cut_changes_tool_and_switches_a_skill(repo):
     repo.ok("init")
     repo.put("CLAUDE.md", "<!-- 给人看的 -->\n按钮不要用蓝色\n")

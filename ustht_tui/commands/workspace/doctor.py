@@ -4,10 +4,21 @@ from argparse import Namespace
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.messages import Message
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.workspace.doctor import examine, plan_library_fixes
 from ustht_tui.workspace.session import Session
+
+
+def _mend_library(session: Session) -> Plan | None:
+    """A file there that can't be changed doesn't keep the doctor from its report."""
+    session.require_writable()
+    try:
+        return session.change_files(lambda: plan_library_fixes(session))
+    except Refusal as refusal:
+        session.notices.append(refusal.message)
+        return None
 
 
 @command(
@@ -18,7 +29,7 @@ from ustht_tui.workspace.session import Session
 )
 def doctor(session: Session, arguments: Namespace) -> Result:
     plan = session.change_store(plan_fixes) if arguments.fix and session.store.exists else None
-    library = session.change_files(lambda: plan_library_fixes(session)) if arguments.fix else None
+    library = _mend_library(session) if arguments.fix else None
     findings = examine(session)
     if arguments.fix and session.dry:
         findings = [finding for finding in findings if not finding.fixable]

@@ -73,5 +73,8 @@ MESSAGES = {
     "nothing": ("This agent finds nothing to read here.", "该代理在这里没有可读的内容。"),
     "not_a_skill": ("Only a skill can be switched off here.", "这里只能开关技能。"),
     "may_contradict": ("“{text}” may contradict “{other}” in {place}.", "“{text}”可能与 {place} 中的“{other}”矛盾。"),
-    "said_twice": ("The agent is told this twice: {place} also says “{other}” ({count:rule|rules} in common). Keep one.", "代理会读到两遍：{place} 也写着“{other}”（共有 {count} 条相同）。请只保留一处。"),
+    "said_twice": ("{place} says the same: “{other}” ({count:rule|rules} in common). Keep one, so that they can't drift apart.", "{place} 也写着“{other}”（共有 {count} 条相同）。请只保留一处，以免日后不一致。"),
+    "by_hook": ("what is in force, told by the start hook", "仍然生效的内容，由启动钩子告知"),
+    "hook_above": ("it runs the project's hooks only when started at its root", "仅在项目根目录启动时才会运行项目的钩子"),
+    "no_hook": ("no hook: `ustht agent install {tool}` adds one", "没有钩子：可用 `ustht agent install {tool}` 添加"),
 }
