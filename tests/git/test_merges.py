@@ -74,6 +74,18 @@ def test_a_disagreement_is_one_question(repo, merged, ours, theirs, told_meanwhi
     assert repo.contents() == before
 
 
+@pytest.mark.parametrize("sides", [("ignore @pending", APPROVE), ("edit @pending one", "edit @pending two")])
+def test_opposite_answers_lose_nothing_and_are_a_question_again(repo, sides):
+    repo.diverge(*sides)
+    repo.git("merge", "other")
+    repo.git("branch", "-D", "other")
+    (question,) = repo.ok("reconcile")["items"]
+    repo.diverge(*(f"reconcile {question['id']} --keep {number}" for number in (1, 2)))
+    repo.git("merge", "other")
+    (again,) = repo.ok("reconcile")["items"]
+    assert len(again["choices"]) == 2
+
+
 def test_both_wordings_can_stay(repo, merged):
     merged("edit @filed one", "edit @filed two")
     repo.do("reconcile @one --keep-all; doctor --fix")

@@ -23,15 +23,9 @@ def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
     edits, copies = StoreEdit(store, Message("thoughts.already")), 0
     in_raw = (entry for name in store.files if is_raw_file(name) for entry in store.raw_file(name).entries)
     for entry in (*store.filed(), *in_raw):
-        if not _reads(entry, wordings):
-            continue
-        copies += 1
-        if entry.in_mdbase:
-            edits.unfile(entry)
-        elif entry.status == "pending":
-            edits.withdraw(entry)
-        else:
-            edits.rewrite(entry, [])
+        if _reads(entry, wordings):
+            copies += 1
+            edits.remove(entry)
     plan = edits.finish()
     for file in _exported(store):
         for entry in file.entries:

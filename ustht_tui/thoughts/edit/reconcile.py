@@ -4,21 +4,16 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.merging.rivals import Rivals, outcome_of
-from ustht_tui.thoughts.merging.trail import place_of
+from ustht_tui.thoughts.merging.trail import DECLINED, place_of
 from ustht_tui.thoughts.store import Store
 
 
 def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
     for entry in rivals.entries:
-        if entry is kept:
-            continue
-        if entry.in_mdbase:
-            edits.unfile(entry)
-        elif entry.status == "pending":
-            edits.withdraw(entry)
-        else:
-            edits.rewrite(entry, [])
+        if entry is not kept:
+            edits.remove(entry)
     # Or the raw line of a wording that lost would pass for a lost thought.
     lost = {entry.key for entry in rivals.entries if entry.text != kept.text}
     for date in {date for date, _ in lost}:
@@ -36,7 +31,14 @@ def answer(store: Store, rivals: Rivals, kept: Entry | None) -> Plan:
         return edits.finish()
     edits = StoreEdit(store, Message("git.kept", outcome=outcome_of(kept), what=kept.text))
     keep_one(edits, rivals, kept)
+    # If someone else removes this line as their answer, a change beside it makes the merge keep it.
+    edits.change(kept.block.name).insert(
+        kept.start + kept.length, [f"<!-- kept after a merge, {stamps.today()} -->"]
+    )
+    # Not as a step to the kept one: of two opposite answers, the one merged last would win unasked.
     for entry in rivals.choices:
         if entry is not kept:
-            edits.note_step(entry, kept.text, place_of(kept))
+            edits.note_step(entry, entry.text, DECLINED)
+    if store.trail.is_outdated(kept):
+        edits.note_step(kept, kept.text, place_of(kept))
     return edits.finish()

@@ -69,6 +69,15 @@ class StoreEdit:
             change = self.change(entry.block.name)
         change.replace(entry.start, entry.length, lines)
 
+    def remove(self, entry: Entry) -> None:
+        """From wherever it is."""
+        if entry.in_mdbase:
+            self.unfile(entry)
+        elif entry.status == "pending":
+            self.withdraw(entry)
+        else:
+            self.rewrite(entry, [])
+
     # the trail, kept only where git may merge the store
 
     def note_step(self, entry: Entry, text: str, place: str) -> None:

@@ -10,7 +10,7 @@ from ustht_tui.files.document import Document
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.format.names import BACKLOG
 
-INBOX, IGNORED, STRUCK = "(inbox)", "(ignored)", "(struck)"
+INBOX, IGNORED, STRUCK, DECLINED = "(inbox)", "(ignored)", "(struck)", "(declined)"
 _REPEATED = "repeated"
 
 
@@ -71,6 +71,7 @@ class Trail:
         if old.wording != new.wording:
             self.rewordings.append((date, old.wording, new.wording))
             self._reworded.add(old.wording)
+        if new.place != DECLINED:
             self._reworded.discard(new.wording)
 
     def is_outdated(self, entry: Entry) -> bool:
