@@ -1,0 +1,125 @@
+"""`changes`: what others did to the agents' own files, and the verdicts on it."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
+
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.text.display import hidden_part
+from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.withheld import headline
+from ustht_tui.workspace.changes.change import Change
+from ustht_tui.workspace.changes.review import review
+from ustht_tui.workspace.changes.verdicts import plan_keep, plan_revert
+from ustht_tui.workspace.changes.watched import Survey
+from ustht_tui.workspace.session import Session
+
+_ID = arg("id", help="changes.arg_id", metavar="ID")
+_YES = arg("--yes", help="changes.arg_yes", action="store_true")
+
+
+def _waiting(session: Session) -> list[Change]:
+    write = not (session.readonly or session.dry)
+    return review(Survey(session.settings), session.user_journal, write=write).changes
+
+
+def _find(session: Session, named: Sequence[str | Change]) -> list[Change]:
+    """A key passes the rows that were on screen."""
+    typed = any(isinstance(name, str) for name in named)
+    by_id = {change.id: change for change in _waiting(session)} if typed else {}
+    if missing := [name for name in named if isinstance(name, str) and name not in by_id]:
+        raise Refusal("changes.not_found", id=missing[0])
+    return list(dict.fromkeys(by_id[name] if isinstance(name, str) else name for name in named))
+
+
+def _item(change: Change) -> dict[str, Any]:
+    return {
+        "id": change.id,
+        "kind": change.kind,
+        "source": change.source,
+        "path": str(change.path),
+        "files": [file.watched.path for file in change.files],
+        "secret": change.is_withheld and has_secret(change.added),
+        "invisible": change.is_withheld and bool(hidden_part(change.added)),
+        "diff": "\n".join(change.diff()),
+    }
+
+
+def _line(change: Change) -> str:
+    name = change.name if change.is_bulk else change.place
+    counts = "+{} -{}".format(*change.counts)
+    warning = f"  ! {headline(change.added)}" if change.is_withheld else ""
+    return f"{change.id}  {change.kind_label}  {name}  {counts}{warning}"
+
+
+@command("changes list", "changes.list")
+def list_changes(session: Session, arguments: Namespace) -> Result:
+    changes = _waiting(session)
+    lines = [*map(_line, changes), say("changes.caveat" if changes else "changes.none")]
+    return Result(lines, items=list(map(_item, changes)))
+
+
+@command("changes show", "changes.show", _ID)
+def show_change(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.workspace.changes.nearest import nearest_entries
+
+    change = _find(session, [arguments.id])[0]
+    item, near = _item(change), nearest_entries(session, change)
+    item["nearest"] = [{"id": hit.id, "text": hit.text} for hit in near]
+    lines = [_line(change), *item["diff"].split("\n")]
+    if item["invisible"]:
+        lines.append(say("invisible.warning", hidden=hidden_part(change.added)))
+    lines += [say("changes.nearest"), *(f"{hit.id}  {hit.text}" for hit in near)] if near else []
+    return Result([*lines, say("changes.caveat")], items=[item], data=item)
+
+
+def _require_consent(changes: Sequence[Change], given: bool) -> None:
+    if risky := None if given else next((change for change in changes if change.is_withheld), None):
+        raise Refusal("changes.needs_yes", id=risky.id, cause=headline(risky.added))
+
+
+def _result(plan: Plan, changes: Sequence[Change]) -> Result:
+    plan.result["ids"] = [change.id for change in changes]
+    return Result.of(plan)
+
+
+@command(
+    "changes keep",
+    "changes.keep",
+    arg("ids", help="changes.arg_id", metavar="ID", nargs="*"),
+    arg("--all", help="changes.arg_all", action="store_true"),
+    _YES,
+    effects=Effect.FILES,
+)
+def keep_changes(session: Session, arguments: Namespace) -> Result:
+    if bool(arguments.ids) == arguments.all:
+        raise UsageError("changes.ids_or_all")
+    session.require_writable()
+    changes = _waiting(session) if arguments.all else _find(session, arguments.ids)
+    if not changes:
+        return _result(Plan(Message("changes.none")), [])
+    _require_consent(changes, arguments.yes or arguments.all)
+    result = _result(session.change_files(lambda: plan_keep(changes)), changes)
+    if session.dry:
+        result.plans = []  # none of the person's files changes
+    for change in changes if arguments.all else ():
+        if change.is_withheld:
+            result.notices.append(
+                Message("changes.kept_risky", path=change.place, cause=headline(change.added))
+            )
+    return result
+
+
+@command(
+    "changes revert",
+    "changes.revert",
+    arg("ids", help="changes.arg_id", metavar="ID", nargs="+"),
+    effects=Effect.FILES,
+)
+def revert_changes(session: Session, arguments: Namespace) -> Result:
+    changes = _find(session, arguments.ids)
+    return _result(session.change_files(lambda: plan_revert(changes)), changes)

@@ -1,0 +1,106 @@
+"""The last reviewed copy of each watched file. Projects share them, as they share the user's own files.
+
+Hooks import this at every prompt, so it imports next to nothing.
+"""
+
+import json
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ustht_tui.config.places import state_folder
+from ustht_tui.files import disk
+from ustht_tui.files.document import checksum, read_bytes
+from ustht_tui.messages import Refusal
+
+MAX_FILE_BYTES = 1024 * 1024
+MAX_TOTAL_BYTES = 64 * 1024 * 1024
+
+
+class Copy(NamedTuple):
+    checksum: str | None = None  # None: there was no such file
+    data: bytes | None = None  # None also where the file was too large to keep
+    mode: int | None = None
+    committed: str | None = None  # the checksum of an edit that was committed while it waited
+    shelved_from: str | None = None  # the commit at which git took reviewed, uncommitted work away
+    shelved: bytes = b""  # that work, so that it is known when a stash brings it back
+
+    @classmethod
+    def of(cls, data: bytes | None, mode: int | None = None) -> "Copy":
+        return cls(mode=mode).holding(data)
+
+    def holding(self, data: bytes | None) -> "Copy":
+        fits = data is not None and len(data) <= MAX_FILE_BYTES
+        return self._replace(checksum=checksum(data), data=data if fits else None)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.data is not None or self.checksum is None
+
+    def to_bytes(self) -> bytes:
+        """A line of JSON, then the contents as they are, where a purge can find a wording."""
+        head = self._asdict() | {"data": None if self.data is None else len(self.data), "shelved": None}
+        return json.dumps(head).encode() + b"\n" + (self.data or b"") + self.shelved
+
+
+def folder() -> Path:
+    return state_folder() / "reviewed"
+
+
+def place_of(real: Path) -> Path:
+    name = bytes(real)
+    return folder() / "copies" / f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}{zlib.crc32(name[::-1]):08x}"
+
+
+def load(place: Path) -> Copy | None:
+    """Of a damaged copy only the checksum is trusted, so that it can never be reverted to."""
+    with suppress(Refusal, ValueError, LookupError, TypeError):
+        line, _, rest = (read_bytes(place)[0] or b"").partition(b"\n")
+        head = json.loads(line)
+        data = rest[: (size := head["data"] or 0)]
+        sound = head["data"] is not None and checksum(data) == head["checksum"]
+        return Copy(**head | {"data": data if sound else None, "shelved": rest[size:]})
+    return None
+
+
+def save(place: Path, data: bytes) -> None:
+    if not place.parent.is_dir():
+        folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+        place.parent.mkdir(exist_ok=True, mode=0o700)
+    disk.write_state(place, data)
+    place.chmod(0o600)
+
+
+def mode_of(path: Path) -> int | None:
+    try:
+        return path.stat().st_mode & 0o777
+    except OSError:
+        return None
+
+
+def read_table(name: str) -> dict[str, dict[str, Any]]:
+    """`roots`: the folders and single files that are watched. `files`: what was found in them."""
+    with suppress(Refusal, ValueError):
+        table = json.loads(read_bytes(folder() / f"{name}.json")[0] or b"")
+        if isinstance(table, dict) and all(isinstance(row, dict) for row in table.values()):
+            return table
+    return {}
+
+
+def write_table(name: str, table: dict[str, dict[str, Any]]) -> None:
+    save(folder() / f"{name}.json", json.dumps(table).encode())
+
+
+def root_of(real: Path, roots: dict[str, Any]) -> str | None:
+    """The innermost one that holds the file."""
+    name = str(real)
+    while name not in roots:
+        if name == (name := os.path.dirname(name)):
+            return None
+    return name
+
+
+def has_looked_at(project: Path) -> bool:
+    return any(root.get("project") == str(project) for root in read_table("roots").values())

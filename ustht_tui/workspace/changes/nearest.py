@@ -1,0 +1,13 @@
+"""The entries in force that an edit may repeat or contradict."""
+
+from ustht_tui.workspace.changes.change import Change
+from ustht_tui.workspace.recall.queries import Recalled, neighbours
+from ustht_tui.workspace.session import Session
+
+_MAX_CHARACTERS = 1000
+
+
+def nearest_entries(session: Session, change: Change) -> list[Recalled]:
+    if change.is_bulk or not session.store.exists:
+        return []
+    return neighbours(session, change.body[:_MAX_CHARACTERS])

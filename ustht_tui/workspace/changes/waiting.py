@@ -1,0 +1,44 @@
+"""What the rest of ustht asks about waiting edits, without looking through the library."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import checksum, read_bytes
+from ustht_tui.files.git import find_checkout
+from ustht_tui.messages import Refusal
+from ustht_tui.workspace.changes import copies
+from ustht_tui.workspace.changes.copies import Copy
+
+
+def is_waiting(path: Path) -> bool:
+    """Whether a file differs from what was reviewed. It writes nothing, and asks git only if so."""
+    real = Path(os.path.realpath(path))
+    copy = copies.load(copies.place_of(real))
+    try:
+        data = read_bytes(real)[0]
+    except Refusal:
+        return False
+    if (copy or Copy()).checksum == checksum(data):
+        return False
+    roots = copies.read_table("roots")
+    if not (root := copies.root_of(real, roots)) or (copy is None and roots[root].get("sparse")):
+        return False
+    if not (checkout := find_checkout(real.parent)):
+        return True
+    from ustht_tui.workspace.changes.git_moves import Moves
+
+    moved = Moves(checkout).follow({real: (copy or Copy(), data)}, roots[root].get("marks", {}))
+    return moved[real].checksum != checksum(data)
+
+
+def forget_text(is_in: Callable[[bytes | None], bool]) -> None:
+    """For a purge, which holds the lock. A copy keeps its checksum, so that an edit to its file still shows."""
+    for kind in ("copies", "aside"):
+        for name in disk.names_in(copies.folder() / kind):
+            place = copies.folder() / kind / name
+            if is_in(read_bytes(place)[0]):
+                copy = copies.load(place) or Copy()
+                data = None if is_in(copy.data) else copy.data
+                copies.save(place, copy._replace(data=data, shelved_from=None, shelved=b"").to_bytes())
