@@ -5,13 +5,21 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ustht_tui.files import disk
-from ustht_tui.messages import Message
+from ustht_tui.messages import Message, set_language
 from ustht_tui.tui import styled
 from ustht_tui.tui.hangup import forgive_lost_output, on_hangup
 from ustht_tui.tui.paste import guard_pastes
+from ustht_tui.workspace.projects import remember
 from ustht_tui.workspace.session import Session
+
+if TYPE_CHECKING:
+    from textual.app import App
+
+_LEAVE_SCREEN = "\x1b[?1049l"
 
 
 def app(session: Session, editor_environment: dict[str, str] | None = None) -> int:
@@ -21,11 +29,37 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
         "TEXTUAL_FPS", "250"
     )  # a key's paint waits for the next frame; none is drawn at rest
     sys.setswitchinterval(0.001)  # a busy worker thread hands back to the keys this often
-    from ustht_tui.tui.app import UsthtApp
-
     guard_pastes()
     forgive_lost_output()
+    status, following = _run(session, editor_environment)
+    try:
+        while following:
+            session = Session(following, readonly=session.readonly)
+            set_language(session.settings.language)
+            status, following = _run(session, editor_environment)
+    except BaseException:
+        print(_LEAVE_SCREEN, end="", file=sys.stderr, flush=True)
+        raise
+    return status
+
+
+def _keep_screen_for_next(running: "App[Any]") -> None:
+    """Between two projects the shell's screen would flash up."""
+
+    class Staying(running.driver_class):  # type: ignore[name-defined,misc]
+        def write(self, data: str) -> None:
+            super().write(data.replace(_LEAVE_SCREEN, "") if running.return_value else data)
+
+    running.driver_class = Staying
+
+
+def _run(session: Session, editor_environment: dict[str, str] | None) -> tuple[int, Path | None]:
+    """The exit status, and the project that the person has chosen to go to."""
+    from ustht_tui.tui.app import UsthtApp
+
+    remember(session)
     running = UsthtApp(session)
+    _keep_screen_for_next(running)
     running.editor.environment = editor_environment or running.editor.environment
 
     def tell_while_blocked(message: Message) -> None:
@@ -52,7 +86,7 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
         hangup.cancel()
 
     asyncio.run(run_until_told())
-    return running.return_code or 0
+    return running.return_code or 0, running.return_value
 
 
 def demo(session: Session) -> int:

@@ -3,6 +3,7 @@
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.agents.tools import Agent
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
@@ -81,14 +82,14 @@ async def do_agents(app: Host) -> None:
     agents.read()
 
 
-async def offer_hooks(app: Host) -> None:
-    """For the agents that this person has, and that aren't set up here yet."""
-    found = [
+def without_hooks(app: Host) -> list[Agent]:
+    """The agents that this person has, and that aren't set up here yet."""
+    return [
         s.agent for s in health.setups(app.session) if not s.hook_files and health.is_on_this_machine(s.agent)
     ]
-    if not found:
-        return
 
+
+async def offer_hooks(app: Host, found: list[Agent]) -> None:
     async def choose(tool: str | None) -> None:
         if tool:
             await _set_up(app, tool)

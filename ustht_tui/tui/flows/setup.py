@@ -8,10 +8,11 @@ from ustht_tui.thoughts.format.define import on_off
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import steps
-from ustht_tui.tui.flows.agents import offer_hooks
+from ustht_tui.tui.flows.agents import offer_hooks, without_hooks
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.workspace.preferences import save_setting
+from ustht_tui.workspace.projects import remember
 
 _LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
 
@@ -21,13 +22,24 @@ async def offer_store(app: Host) -> None:
         if dialect:
             app.store_sync.chores.finish(Chore.LOAD)
             steps.after_store_change(app, invoke(app.session, "init", dialect=dialect))
-            await offer_hooks(app)
+            await _offer_next_steps(app)
 
     dialects = sorted(_LANGUAGE_NAMES, key=lambda name: name != current_language())
     choices = [Choice(name, say(f"app.create_{name}"), also=name) for name in dialects]
     choices.append(Choice(None, say("app.not_now")))
     about = [styled.text(Message("app.create_about", path=app.session.project))]
     await app.ask(Picker(Message("app.create_title"), fuzzy(choices), create, about=about))
+
+
+async def _offer_next_steps(app: Host) -> None:
+    """Hooks, and then a harvest."""
+    from ustht_tui.tui.flows.harvest import offer_harvest  # only a first run needs it
+
+    remember(app.session)
+    agents = without_hooks(app)
+    await offer_harvest(app, beneath=bool(agents))
+    if agents:
+        await offer_hooks(app, agents)
 
 
 async def do_skill(app: Host) -> None:

@@ -1,0 +1,1 @@
+"""Reading the logs that agents keep of their conversations."""

@@ -1,0 +1,50 @@
+"""Codex's `rollout-*.jsonl`. A message is logged both as an event and as an item for the model; only the event
+tells what the person typed from what Codex added."""
+
+from collections.abc import Iterable, Iterator
+
+from ustht_tui.agents.transcripts.events import (
+    Began,
+    Event,
+    Forgot,
+    Injected,
+    Rewound,
+    Typed,
+    Unknown,
+    inner,
+    text_of,
+    time_of,
+    word,
+)
+from ustht_tui.agents.transcripts.records import Record
+
+_AFTER_EDITOR_CONTEXT = "## My request for Codex:"
+
+
+def events(records: Iterable[Record]) -> Iterator[Event]:
+    ancestor, turns = None, 0
+    for record in records:
+        kind, payload = word(record, "type"), inner(record, "payload")
+        if kind == "session_meta":
+            if ancestor is None:
+                if "subagent" in inner(payload, "source"):  # its prompts are another agent's
+                    return
+                yield Began(word(payload, "id"), word(payload, "cwd"))
+            ancestor = word(payload, "forked_from_id") or word(payload, "id")
+        elif kind == "event_msg":
+            item, undone = inner(payload, "item"), payload.get("num_turns")
+            is_older = payload.get("type") == "user_message"
+            if is_older or (payload.get("type") == "item_completed" and item.get("type") == "UserMessage"):
+                text, turns = text_of(payload.get("message") if is_older else item.get("content")), turns + 1
+                # An older fork copies its ancestors' records, with new times and no ids.
+                turn = word(item, "id") or (f"{ancestor}:{turns}" if ancestor else "")
+                yield Typed(text.rpartition(_AFTER_EDITOR_CONTEXT)[2].lstrip(" "), time_of(record), turn)
+            elif payload.get("type") == "thread_rolled_back" and isinstance(undone, int):
+                yield Rewound(undone)
+        elif kind == "response_item":
+            if payload.get("role") == "developer":
+                yield Injected(text_of(payload.get("content")))
+        elif kind == "compacted":
+            yield Forgot()
+        elif kind not in ("turn_context", "world_state"):
+            yield Unknown()

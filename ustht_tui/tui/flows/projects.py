@@ -1,0 +1,32 @@
+"""Going to another project. The app ends with its path, and `run.py` opens the next on the same screen."""
+
+from pathlib import Path
+from typing import cast
+
+from textual.app import App
+
+from ustht_tui.files.diff import short_path
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.thoughts.store import Store
+from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
+from ustht_tui.tui.host import Host
+from ustht_tui.workspace.projects import Project
+
+
+def _choice(project: Project) -> Choice:
+    note = str(project.trouble or say("projects.waiting", count=project.pending))
+    label = f"{project.path.name}  {short_path(project.path.parent, None)}"
+    return Choice(project.path, label, note, str(project.path))
+
+
+async def do_projects(app: Host) -> None:
+    async def go(path: Path) -> None:
+        if not Store(path).exists:
+            raise Refusal("projects.gone", path=short_path(path, None))
+        cast(App[Path], app).exit(path)
+
+    if app.running_behind:
+        raise Refusal("app.still_running", what=app.running_behind)
+    if not (found := await app.project_sync.look()):
+        raise Refusal("projects.no_others")
+    await app.ask(Picker(Message("keys.projects"), fuzzy(list(map(_choice, found))), go))

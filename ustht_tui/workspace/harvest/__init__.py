@@ -1,0 +1,1 @@
+"""Finding the decisions that the person typed in past conversations."""
