@@ -28,7 +28,7 @@ def _skills(project, count):
 
 
 def context(project):
-    """19 CLAUDE.md files, the root one 34 KB; 20 skills; 2,000 other files, and 5,000 ignored folders."""
+    """19 CLAUDE.md files, the root one 34 KB; 20 skills; 2,000 other files, and 5,000 ignored folders; hooks."""
     subprocess.run(["git", "init", "-q"], cwd=project, check=True)
     _put(project / ".gitignore", "cache/\n")
     _put(
@@ -43,6 +43,7 @@ def context(project):
     for n in range(5_000):
         (project / f"cache/{n % 50}/{n}").mkdir(parents=True)
     _skills(project, 20)
+    timed(project, USTHT, "agent", "install", "claude")
     for words in [["status"], ["context", "claude"], ["context"]] * RUNS:
         yield f"{' '.join(words)}, 19 CLAUDE.md", timed(project, USTHT, *words)
     _skills(project, 200)

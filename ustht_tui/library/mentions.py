@@ -49,7 +49,7 @@ _LOCKS = (
 )
 _NAMES = "|".join(name for family in _LOCKS for name in family)
 _MANAGER = re.compile(
-    rf"(?:\b[Uu]se |用 ?)[`*]*({_NAMES})\b(?![ `]*(?:run|pack|publish|view|link|registry)\b)"
+    rf"(?:\b[Uu]se |用 ?)[`*]*({_NAMES})\b(?!:|[ `]*(?:run|pack|publish|view|link|registry)\b)"
     rf"|\b({_NAMES}) (?:install|ci|add|sync)\b(?!.* (?:-g|--global)\b)",
     re.ASCII,
 )
@@ -108,6 +108,8 @@ class Mentions:
         bases = (root, *nearby)
         if self.personal or any(os.path.lexists(base / name) for base in bases) or GENERATED & set(parts):
             return False
+        if name[0] == "." and not any(os.path.isdir((base / name).parent) for base in bases):
+            return False  # a tool fills its hidden folder as it runs
         is_script = not folders and name.endswith(".sh")
         known = parts[0] in _USUAL_FOLDERS or any(os.path.isdir(base / parts[0]) for base in bases)
         return (is_script or known) and not self.tree.named(name)

@@ -13,6 +13,7 @@ from ustht_tui.agents.loading.syntax import as_claude_sees
 from ustht_tui.agents.tools import CLAUDE, CODEX, CURSOR, GEMINI, INSTRUCTION_FILES
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.answers import answered, pair_key
 from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.mentions import Mentions
@@ -28,7 +29,8 @@ from ustht_tui.workspace.session import Session
 
 _SHORTEST, _LONGEST = 14, 240  # bytes of one statement
 _ONE_CLAIM = 110  # longer statements always differ in some detail, which is no contradiction
-_SAME_FROM, _CONFLICT_FROM = 0.8, 0.6
+_SAME_FROM, _CONFLICT_FROM = 0.8, 0.75
+_COMMAND = re.compile(r"`\w[^`]* [^`]*`")
 _BARE = 60
 _NEWEST = 2_000  # thoughts that are compared
 
@@ -116,6 +118,8 @@ def _verdict(later: Statement, earlier: Statement, relation: Relation) -> str | 
         return None
     if relation.kind == "conflict":
         short = max(_size(later.text), _size(earlier.text)) <= _ONE_CLAIM
+        # Two commands that differ are for two jobs.
+        short = short and not all(_COMMAND.search(s.text) for s in (later, earlier))
         stated = all(s.kind != "file" or wording.is_directive(s.text) for s in (later, earlier))
         two_cases = later.path == earlier.path and not all(map(_is_bare_order, (later.text, earlier.text)))
         return "conflict" if short and stated and not two_cases and relation.score >= _CONFLICT_FROM else None
@@ -131,6 +135,7 @@ def _clashes(statements: list[Statement], top: Path) -> Iterator[Finding]:
     index, places = RelatedIndex(), defaultdict[str, list[Statement]](list)
     first: dict[tuple[Path, Path], tuple[Statement, Statement]] = {}
     counts: Counter[tuple[Path, Path]] = Counter()
+    both_stand = answered()
     told: set[tuple[Path, int]] = set()
     for later in statements:
         related = index.related(later.text) if places else []
@@ -138,8 +143,10 @@ def _clashes(statements: list[Statement], top: Path) -> Iterator[Finding]:
             if (later.path, later.line) in told or not (verdict := _verdict(later, earlier, relation)):
                 continue
             told.add((later.path, later.line))
+            if pair_key(later.text, earlier.text) in both_stand:
+                continue
             if verdict == "conflict":
-                message = Message("context.may_contradict", text=later.text, **_about(earlier, top))
+                message = Message("context.may_contradict", text=later.text, **_about(later, earlier, top))
                 yield Finding(Problem("warning", message, later.path, later.line), entry=later.entry)
             else:
                 first.setdefault((later.path, earlier.path), (later, earlier))
@@ -148,9 +155,10 @@ def _clashes(statements: list[Statement], top: Path) -> Iterator[Finding]:
             index.add(later.text)
             places[later.text].append(later)
     for pair, (later, earlier) in first.items():
-        message = Message("context.said_twice", count=counts[pair], **_about(earlier, top))
+        message = Message("context.said_twice", count=counts[pair], **_about(later, earlier, top))
         yield Finding(Problem("warning", message, later.path, later.line), entry=later.entry)
 
 
-def _about(statement: Statement, top: Path) -> dict[str, str]:
-    return {"other": statement.text, "place": f"{short_path(statement.path, top)}:{statement.line}"}
+def _about(later: Statement, earlier: Statement, top: Path) -> dict[str, str]:
+    place = f"{short_path(earlier.path, top)}:{earlier.line}"
+    return {"other": earlier.text, "place": place, "pair": pair_key(later.text, earlier.text)}
