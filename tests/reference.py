@@ -19,8 +19,9 @@ _COMMANDS_HEAD = """\
 `ustht [-C DIR] [--readonly]` opens the app on the nearest `.ustht/` at or above the folder. `ustht demo` opens a
 throwaway project, and `ustht completion bash|zsh|fish|tcsh` prints a completion script.
 
-Every command below also works in the app's `:` line, except `watch`. Each takes `-C DIR`, `--readonly`, `--json` and
-`--reveal` (don't mask likely secrets in text output). [agents.md](agents.md) describes the JSON.
+Every command below also works in the app's `:` line, except `watch`, `run`, `hook` and `mcp`.
+Each takes `-C DIR`, `--readonly`, `--json` and
+`--reveal` (don't mask likely secrets in text output). [scripts.md](scripts.md) describes the JSON.
 The exit status is 0 when done, 1 when refused or when errors were found, and 2 for wrong usage.
 """
 _KEYS_HEAD = """\

@@ -33,7 +33,6 @@ EXAMPLES = {
     "propose move": [],
     "init": [],  # can't be undone: test_thoughts.py
     "skill": [],  # works while the skill is off: below
-    "doctor": [],  # needs no store: test_doctor.py
 }
 WRITES = [
     f"{command.name} {arguments}".strip()

@@ -15,8 +15,9 @@ Handler = Callable[[Session, Namespace], Result]
 
 _FILES = sorted(Path(__file__).parent.glob("[!_]*/[!_]*.py"))
 _HELP_ORDER = """init status skill instant add raw show mdbase approve move edit ignore restore deprecate supersede
-backlog sortin resort propose import brief recall search share reconcile doctor purge undo redo log watch run
-agent hook mcp drafts cards memory skills rules instructions context promote config"""
+backlog sortin resort propose import harvest brief recall search model
+share reconcile doctor purge undo redo log watch run agent hook mcp drafts cards memory skills rules
+instructions changes context dismiss promote projects config"""
 
 
 class Effect(Flag):

@@ -28,6 +28,7 @@ from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane
 from ustht_tui.tui.sync.arrivals import identity
 from ustht_tui.tui.sync.chores import Chore, Chores
 from ustht_tui.tui.sync.library import LibrarySync
+from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.sync.store import StoreSync
 from ustht_tui.tui.theming import Theming
 from ustht_tui.tui.widgets.lines import Bar, Page
@@ -65,6 +66,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.command_history: list[str] = []
         self.running_behind: Message | None = None
         self.chores = Chores()
+        self.project_sync = ProjectSync(self)
         self.store_sync, self.library_sync = StoreSync(self), LibrarySync(self)
         self.inbox, self.mdbase = InboxPane(self), MdbasePane(self)
         self.ignored, self.library = IgnoredPane(self), LibraryPane(self)
@@ -123,6 +125,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.agent_sync.watcher.start()
         self.reload()
         self.agent_sync.read()
+        self.run_worker(self.project_sync.run())
 
     async def _read_library(self) -> None:
         while not self.store_sync.loaded:

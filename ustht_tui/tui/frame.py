@@ -35,6 +35,10 @@ def _states(app: Host) -> list[Text]:
         + len(app.agent_sync.problems if app.agent_sync else ())
     ):
         states.append(Text(f"{app.keymap.label('doctor')} {count}", "warning"))
+    if waiting := app.project_sync.waiting:
+        states.append(
+            Text(f"{app.keymap.label('projects')} {say('projects.elsewhere', count=waiting)}", "accent")
+        )
     if not store.exists:
         return [*states, Text(say("app.store_missing"), "warning")]
     define, live = store.define, app.store_sync.watcher.live

@@ -10,6 +10,7 @@ from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import InboxPane, MdbasePane
 from ustht_tui.tui.panes.view import View
+from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.workspace.actions import Action
 
@@ -23,6 +24,7 @@ class Host(View, Protocol):
     mdbase: MdbasePane
     library: LibraryPane
     editor: Editor
+    project_sync: ProjectSync
     command_history: list[str]
     running_behind: Message | None
 

@@ -1,5 +1,6 @@
 """A throwaway project with a simulated agent. Its home folder is thrown away with it."""
 
+import json
 import os
 import random
 import re
@@ -11,7 +12,7 @@ from datetime import timedelta
 from itertools import cycle
 from pathlib import Path
 
-from ustht_tui.agents.tools import HOME_VARIABLES
+from ustht_tui.agents.tools import CLAUDE, HOME_VARIABLES
 from ustht_tui.config.places import data_folder, template
 from ustht_tui.config.themes import theme_files, user_themes
 from ustht_tui.files import disk
@@ -20,9 +21,12 @@ from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.memory.folders import claude_slug
 from ustht_tui.messages import Message
+from ustht_tui.text.decisions import decisions_in
 from ustht_tui.thoughts.edit.index import update_index
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.store import Store
+from ustht_tui.workspace.hooks.answer import answer
+from ustht_tui.workspace.hooks.install import plan_settings
 from ustht_tui.workspace.session import Session
 
 AGENT_SECONDS = 6.0
@@ -46,6 +50,7 @@ def demo_session(real: Session) -> Iterator[Session]:
                     real.settings.values[key],
                     origin,
                 )
+        _install_hooks(session.project)
         stop = threading.Event()
         agent = threading.Thread(target=_act_as_agent, args=(session.project, stop), daemon=True)
         agent.start()
@@ -98,6 +103,12 @@ def build(project: Path, *, readonly: bool = False) -> Session:
     return Session(project, readonly=readonly)
 
 
+def _install_hooks(project: Path) -> None:
+    plan = Plan(Message("files.some_change"))
+    plan_settings(plan, project, CLAUDE, hooks_in=CLAUDE.hooks.files[0], server=False)
+    Session(project).change_files(lambda: plan, stack=UNLISTED)
+
+
 def _index(store: Store) -> Plan:
     plan = Plan(Message("files.some_change"))
     update_index(store, plan)
@@ -116,13 +127,20 @@ def _with_dates(text: str) -> str:
 
 
 def _act_as_agent(project: Path, stop: threading.Event) -> None:
-    """Writes to the day's raw file from outside, as an agent does."""
+    """Calls the real hooks with what its user types. What they don't capture it records itself, as the skill does."""
     store = Store(project)
+
+    def call_hook(name: str, **fields: str) -> None:
+        event = {"hook_event_name": name, "session_id": "demo", "cwd": str(project), **fields}
+        answer([CLAUDE.name], json.dumps(event).encode, str(project))
+
+    call_hook(CLAUDE.hooks.start_event)
     for thought in cycle(template("demo/agent.txt").splitlines()):
         if stop.wait(AGENT_SECONDS):
             return
+        call_hook(CLAUDE.hooks.prompt_event, prompt=(prompt := thought.partition(" | ")[0]))
         store.refresh()
-        if store.exists and store.define.skill and store.define.instant:
+        if store.exists and store.define.skill and store.define.instant and not decisions_in(prompt):
             names = (
                 f"raw/{stamps.today()}{f'-{number}' if number > 1 else ''}.md" for number in range(1, 10**4)
             )

@@ -152,7 +152,12 @@ def origin_of(entry: Entry) -> str:
 
 
 def plan_promotion(settings: Settings, entry: Entry, home: str, name: str, tool: str | None = None) -> Plan:
-    text, origin = entry.text, origin_of(entry)
+    return plan_home(settings, entry.text, origin_of(entry), home, name, tool)
+
+
+def plan_home(
+    settings: Settings, text: str, origin: str, home: str, name: str, tool: str | None = None
+) -> Plan:
     if home == "card":
         plan = drafts.plan_from_thought(settings, name, text, origin)
     elif home == "memory":

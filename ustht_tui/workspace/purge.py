@@ -19,6 +19,7 @@ from ustht_tui.thoughts.edit.erase import earlier_wordings, plan_purge, regular_
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.races.unsettled import Change
 from ustht_tui.thoughts.resort import suggestions
+from ustht_tui.workspace.changes.waiting import forget_text
 from ustht_tui.workspace.hooks.log import HookLog
 from ustht_tui.workspace.recall import index
 from ustht_tui.workspace.session import Session
@@ -67,6 +68,8 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     if not session.dry:
         _wait_to_settle(session, traces)
         _clear_caches(session)
+        with session.user_journal.writing():
+            forget_text(traces.are_in)
         remaining += filter(traces.are_in_file, regular_files(store.root))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]

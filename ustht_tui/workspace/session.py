@@ -22,6 +22,7 @@ from ustht_tui.thoughts.format.layout import is_dimension_file
 from ustht_tui.thoughts.locate import find_project, nested_repository, working_folder
 from ustht_tui.thoughts.merging.conflicts import refuse_among_markers
 from ustht_tui.thoughts.store import Store
+from ustht_tui.workspace.changes.own import UserJournal
 
 if TYPE_CHECKING:
     from ustht_tui.workspace.interval import Interval
@@ -101,8 +102,7 @@ class Session:
 
     @cached_property
     def user_journal(self) -> Journal:
-        """For changes outside the store. Projects share its lock, because they share the library."""
-        return Journal(self.state, lock=state_folder() / "lock")
+        return UserJournal(self.state, self.settings)
 
     @property
     def journals(self) -> list[Journal]:

@@ -110,3 +110,12 @@ def test_compressed_logs_are_not_skipped_in_silence(stocked, home):
     (home / ".codex/sessions").mkdir(parents=True)
     (home / ".codex/sessions/rollout.jsonl.zst").write_bytes(b"\x28\xb5\x2f\xfd")
     assert "library.packed_logs" in [notice["code"] for notice in stocked.ok("cards", "mine")["notices"]]
+
+
+def test_a_pair_that_may_stand_is_not_raised_again(repo):
+    plant(
+        repo, {"CLAUDE.md": "Indent with 2 spaces.\n", "AGENTS.md": "See CLAUDE.md.\nIndent with 4 spaces.\n"}
+    )
+    (warning,) = repo.json("doctor")["items"]
+    repo.ok("dismiss", warning["message"].rpartition(" ")[2].strip("`."))
+    assert repo.faults() == []

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.library import sources
 from ustht_tui.library.answers import answered, plan_both_stand
 from ustht_tui.messages import Refusal
+from ustht_tui.workspace.doctor import examine
 from ustht_tui.workspace.session import Session
 
 
@@ -19,11 +19,8 @@ from ustht_tui.workspace.session import Session
 def dismiss(session: Session, arguments: Namespace) -> Result:
     session.require_writable()
     known = answered()
-    for source in ("memory", "rules", "skills"):
-        problems = sources.load(source, session.settings).all_problems()
-        known.update(
-            problem.message.values["pair"] for problem in problems if "pair" in problem.message.values
-        )
+    problems = (finding.problem for finding in examine(session))
+    known.update(problem.message.values["pair"] for problem in problems if "pair" in problem.message.values)
     keys = list(dict.fromkeys(key.strip().lower() for key in arguments.keys))
     if unknown := [key for key in keys if key not in known]:
         raise Refusal("judgement.no_such_pair", key=unknown[0])

@@ -16,6 +16,7 @@ from ustht_tui.workspace.hooks import health
 from ustht_tui.workspace.hooks.install import plan_removal, plan_settings
 from ustht_tui.workspace.hooks.log import HookLog
 from ustht_tui.workspace.hooks.skill import plan_install, plan_uninstall
+from ustht_tui.workspace.projects import remember
 from ustht_tui.workspace.session import Session
 
 TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
@@ -66,6 +67,7 @@ def install(session: Session, arguments: Namespace) -> Result:
             Message("agent.offer_instant" if define else "agent.offer_store", tool=arguments.tool)
         )
     result.lines = [*result.lines, *([] if session.dry else to_do)]
+    remember(session)
     result.data.update(instant=on_off(instant), to_approve=to_do)
     return result
 

@@ -25,7 +25,7 @@ def _mend_library(session: Session) -> Plan | None:
     "doctor",
     "health.doctor",
     arg("--fix", help="health.fix", action="store_true"),
-    effects=Effect.STORE,
+    effects=Effect.STORE | Effect.FILES,
 )
 def doctor(session: Session, arguments: Namespace) -> Result:
     plan = session.change_store(plan_fixes) if arguments.fix and session.store.exists else None

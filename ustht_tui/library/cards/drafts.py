@@ -85,10 +85,10 @@ def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -
     rejected = rejections(reviews)
     # A card that was merged on a remote isn't in the checkout until the next pull.
     published: list[Lesson] = [*cards, *(review for review in reviews if review.verdict == "accepted")]
-    key = identity_key(draft.description)
+    key = identity_key(draft.description.lower())
 
     def same(other: Lesson) -> bool:
-        return other.id == draft.id or bool(key and identity_key(other.description) == key)
+        return other.id == draft.id or bool(key and identity_key(other.description.lower()) == key)
 
     repeats = [
         *(Message("cards.was_rejected", id=r.id, date=r.date) for r in rejected if same(r)),

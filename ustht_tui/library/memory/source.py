@@ -50,6 +50,8 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
             collection, folder, mentions, has_index=folder in indexed
         ):
             items[memory].problems.append(problem)
+    for memory, problem in overlap.against_rules(collection.memories, collection.folders, settings):
+        items[memory].problems.append(problem)
     return listing
 
 

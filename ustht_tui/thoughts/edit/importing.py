@@ -78,7 +78,8 @@ def find_candidates(
             if (key := identity_key(text)) in known:
                 continue
             known.add(key)
-            if key_of(key) in remembered:
+            # The first release remembered every wording in lower case.
+            if key_of(key) in remembered or (key.lower() not in known and key_of(key.lower()) in remembered):
                 gone += 1
             else:
                 found.append(Candidate(text, source, statement.line, _dimension_for(store, whole)))

@@ -19,6 +19,7 @@ from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.flows.verdicts import ask_to_purge
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
+from ustht_tui.workspace.clashes import across_sources
 
 
 class _Doctor:
@@ -38,11 +39,12 @@ class _Doctor:
         app = self.app
         await app.library_sync.ready()
         await app.busy(Message("app.working"), app.store_sync.checkup.run_now)
+        across = await app.busy(Message("app.working"), lambda: across_sources(app.session))
         assert app.agent_sync
         app.agent_sync.read()
         others = map(Finding, (*app.config_problems, *app.agent_sync.problems, *app.library_sync.problems()))
         findings = sorted(
-            (*app.store_sync.checkup.findings, *others), key=lambda finding: finding.problem.severity
+            (*app.store_sync.checkup.findings, *others, *across), key=lambda finding: finding.problem.severity
         )
         errors = sum(finding.problem.severity == "error" for finding in findings)
         counts = say("cli.problem_counts", errors=errors, warnings=len(findings) - errors)

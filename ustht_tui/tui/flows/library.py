@@ -18,6 +18,7 @@ from ustht_tui.tui.flows import commands, steps
 from ustht_tui.tui.flows.command_form import ask_for_arguments
 from ustht_tui.tui.flows.editing import require_own
 from ustht_tui.tui.flows.navigation import jump_to
+from ustht_tui.tui.flows.pickers import nearest_first
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.actions import BY_ID
@@ -83,7 +84,8 @@ async def _pick_item(
 
 
 def _siblings(app: Host, item: Item) -> list[Item]:
-    return [other for other in app.library_sync.listings[item.source].items if other is not item]
+    listed = app.library_sync.listings[item.source].items
+    return nearest_first(item, [other for other in listed if other is not item])
 
 
 async def run_on_targets(command: str, app: Host) -> None:

@@ -11,26 +11,24 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.thoughts.verdicts import WHOLE_DIMENSION
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.display import hidden_part
-from ustht_tui.text.rank import Query
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.withheld import headline
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
 from ustht_tui.thoughts.format.names import STANDARD, checked_name
-from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import read_file
+from ustht_tui.tui.flows.pickers import older_finder
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.consent import NeedsConsent, require_consent
 from ustht_tui.workspace.hand_edit import follow
 from ustht_tui.workspace.relatives import age
 
-_MAX_OFFERED = 100
 _MAX_NAMED = 6
 
 
@@ -121,29 +119,12 @@ async def do_supersede(app: Host) -> None:
     elif len(relatives) == 1 and newer.status == "pending":
         await supersede(relatives[0])
     else:
-        find = _older_finder(app.session.store, newer, relatives)
+        find = older_finder(app, newer)
         await app.ask(
             Picker(
                 Message("app.which_replaced"), find, supersede, about=[styled.line(newer.text)], large=True
             )
         )
-
-
-def _older_finder(store: Store, newer: Entry, relatives: list[Entry]) -> Callable[[str], list[Choice]]:
-    others = [e for e in (*store.pending(), *store.filed()) if e is not newer and e.is_current]
-
-    def find(typed: str) -> list[Choice]:
-        query = Query(typed)
-        matches = (entry for entry in reversed(others) if not typed.strip() or query.score(entry.text))
-        first = [] if typed.strip() else relatives
-        shown = [*first, *(e for e, _ in zip(matches, range(_MAX_OFFERED), strict=False))]
-        unique = {(entry.line_key, entry.status): entry for entry in shown}.values()
-        return [
-            Choice(e, e.text, f"{e.dimension if e.in_mdbase else say('app.inbox')} {e.date or ''}")
-            for e in unique
-        ]
-
-    return find
 
 
 async def do_backlog_state(app: Host) -> None:

@@ -18,7 +18,7 @@ from ustht_tui.tui.panes.base import Branch, Group, Pane
 from ustht_tui.tui.panes.view import View, reveal_key
 from ustht_tui.tui.sync.arrivals import identity
 
-RELATION_SIGNS = {"duplicate": "=", "conflict": "≠"}
+RELATION_SIGNS = {"duplicate": "=", "conflict": "≠", "alike": "≈"}
 
 
 def day_titles() -> Callable[[str | None], str]:

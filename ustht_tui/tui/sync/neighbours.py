@@ -48,10 +48,10 @@ class Neighbours:
         yield from self._sign()
 
     def _sign(self) -> Iterator[object]:
-        signs = {}
+        signs: dict[str, str] = {}
         for entry in self._display.inbox_on_screen():
-            if relatives := self.of(entry):
-                signs[entry.text] = str(relatives[0][1].kind)
+            if relation := next((relation for _, relation in self.nearest(entry) if relation), None):
+                signs[entry.text] = relation.kind if relation.sure else "alike"
             yield None
         if signs != self.signs:
             self.signs = signs

@@ -46,5 +46,5 @@ def server_command() -> dict[str, object]:
     path = by_path()
     return {
         "command": "sh",
-        "args": ["-c", f"{path} --version >/dev/null 2>&1 && exec {path}{SERVER_ENDING}"],
+        "args": ["-c", f"command -v {path.partition(' -P ')[0]} >/dev/null && exec {path}{SERVER_ENDING}"],
     }

@@ -11,6 +11,7 @@ from ustht_tui.text.decisions import CLOSING, OPENING
 from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.thoughts import brief
 from ustht_tui.thoughts.brief_block import item_key, read_block
+from ustht_tui.workspace.changes.waiting import is_waiting
 from ustht_tui.workspace.hooks import program
 from ustht_tui.workspace.hooks.log import Conversation
 from ustht_tui.workspace.recall import queries
@@ -156,7 +157,8 @@ def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> 
 
 def tell_bearing(draft: Draft, conversation: Conversation, hits: Sequence[Recalled]) -> None:
     known = conversation.knows.keys() | draft.told.keys()
-    fresh = [hit for hit in hits if _key(hit.id, hit.source) not in known][:_MAX_BEARING]
+    untold = (hit for hit in hits if _key(hit.id, hit.source) not in known)
+    fresh = [hit for hit in untold if hit.source == "mdbase" or not is_waiting(hit.path)][:_MAX_BEARING]
     fitted = draft.list_within("hooks.bearing", list(map(_line, fresh)), draft.room)
     draft.told.update((_key(hit.id, hit.source), hit.text) for hit in fresh[:fitted])
 

@@ -41,6 +41,9 @@ def gather(source: str, settings: Settings) -> tuple[list[Row], list[str]]:
         paths = [
             *folders_below(store.root / "mdbase"),
             *(f"{store.root}/{n}" for n in store.dimension_names()),
+            *(
+                f"{store.root}/{name}" for name in ("trail", ".gitattributes")
+            ),  # a merge can retire an entry by these alone
         ]
         return list(_entries(store)), paths
     try:
