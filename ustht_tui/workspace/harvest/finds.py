@@ -138,6 +138,8 @@ def _group(
         if done % 200 == 0:
             step(done)
         leads.add(entry.text)
+    for key in sorted(refused & by_key.keys()):  # in other words, it is still turned down
+        leads.add(by_key[key][0].text)
     for done, (key, said) in enumerate(by_key.items()):
         if done % 50 == 0:
             step(len(current) + done)
@@ -154,21 +156,19 @@ def _group(
 
 
 def _count_again(find: Find, entry: Entry, conversations: list[Conversation]) -> None:
-    """mdbase keeps only the day, so the first saying on that day is taken for the entry's origin."""
+    """mdbase keeps only the day, so a saying on that day counts only if the agent had been told by then."""
     line, key = " ".join(entry.text.split()), f"mdbase:{entry.id}"
     first_told = {
         conversation.id: min(times)
         for conversation in conversations
         if (times := [telling.at for telling in conversation.tellings if key in telling.keys])
     }
-    born, origin_seen = entry.date or f"{moment(find.sayings[0]):%Y-%m-%d}", False
+    born = entry.date or f"{moment(find.sayings[0]):%Y-%m-%d}"
     for saying in find.sayings:
         day = f"{moment(saying):%Y-%m-%d}"
         told = any(line in given for given in saying.told) or (
             not saying.told and first_told.get(saying.conversation, saying.at) < saying.at
         )
-        is_harvested = day == born and saying is find.last and saying.text == entry.text
-        if told or day > born or (day == born and origin_seen and not is_harvested):
+        if told or day > born:
             find.again.append(saying)
             find.told += told
-        origin_seen |= day == born
