@@ -42,7 +42,7 @@ def plan_answers(store: Store, accepted: Sequence[Saying], rejected: Sequence[It
             ids.append(make_id(f"{when:%Y-%m-%d}", text))
     plan, document = edits.finish(), _rejections(store)
     if keys := {key for wordings in rejected for key in wordings}.difference(document.text.split()):
-        plan.edit(document, "list").append(sorted(keys))
+        plan.edit(document).append(sorted(keys))
     plan.summary = Message("harvest.answered", added=len(ids), rejected=len(rejected))
     plan.result = {"ids": ids, "rejected": sorted(keys)}
     if there := len(accepted) - len(ids):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Injected, Rewound, Typed
 from ustht_tui.agents.transcripts.records import Logs
 from ustht_tui.files.document import signature_of
-from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import LANGUAGES, Message
 from ustht_tui.text.decisions import CLOSING, OPENING, decisions_in, typed_part
 from ustht_tui.text.secrets import mask
@@ -86,7 +85,7 @@ def _written(path: Path) -> float:
 
 
 def _decisions(message: str) -> list[str]:
-    message = without_strays(message)
+    message = message.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair
     return list(map(sys.intern, decisions_in(mask(message) if len(message) < _MAX_MASKED else message)))
 
 
