@@ -18,7 +18,7 @@ class Log:
 
     def write(self, **record):
         self.count += 1
-        stamp = f"{self.day}T{self.hour:02}:{self.count % 60:02}:00.000Z"
+        stamp = f"{self.day}T{self.hour:02}:{self.count % 60:02}:00.{self.count:06}Z"
         return self.raw(json.dumps({"timestamp": stamp, **record}).encode() + b"\n")
 
     def raw(self, data):

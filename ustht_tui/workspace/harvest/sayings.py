@@ -17,6 +17,7 @@ from ustht_tui.workspace.hooks.hear import ignoring_in
 from ustht_tui.workspace.session import Progress
 
 _OUR_BLOCK = re.compile(rf"{re.escape(OPENING)}\n(.*?){re.escape(CLOSING)}", re.DOTALL)
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")  # JSON can spell one, and no file can hold it
 _MAX_MASKED = 40_000  # characters; in a longer message the rule leaves out a sentence with a secret
 
 
@@ -85,7 +86,7 @@ def _written(path: Path) -> float:
 
 
 def _decisions(message: str) -> list[str]:
-    message = message.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair
+    message = _HALF_A_PAIR.sub("\ufffd", message)
     return list(map(sys.intern, decisions_in(mask(message) if len(message) < _MAX_MASKED else message)))
 
 
