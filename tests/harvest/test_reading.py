@@ -148,6 +148,11 @@ def test_records_that_we_do_not_know_are_counted_and_the_rest_is_read(project, l
     assert "Passed over 7 records" in project.run("harvest").err
 
 
+def test_a_decision_after_a_huge_paste_is_found(project):
+    Codex(project.path).say("a line of some pasted output\n" * 20_000 + TABS)
+    assert found(project) == {TABS: 1}
+
+
 def test_a_message_cut_inside_an_emoji_can_be_accepted(project):
     Claude(project.path).typed("Never use \ud83d emoji in commits.", timestamp="soon")
     project.ok("harvest", "--accept", project.ok("harvest")["items"][0]["key"])

@@ -35,7 +35,7 @@ MESSAGES = {
     "title": ("Harvest", "收集"),
     "add_ticked": ("add to inbox", "放入收件箱"),
     "nothing": ("No lasting decisions to list from {conversations:conversation|conversations} of this project.", "本项目的 {conversations} 次对话中没有可列出的长期决定。"),
-    "next": ("{approve} approves one, {sortin} all", "按 {approve} 逐条批准，按 {sortin} 全部归档"),
+    "next": ("{approve} approves one, {sortin} all", "按 {approve} 逐条批准，按 {sortin} 全部归入"),
     "offer": ("Start from what you have already said", "从你说过的话开始"),
     "offer_about": ("{titles} may have logs of this project. ustht can read them here on your computer, and list the lasting decisions that you typed. Only those that you tick are copied.", "{titles} 可能存有本项目的对话记录。ustht 可以在本机读取它们，列出你说过的长期决定。只有你勾选的才会被复制。"),
     "offer_later": ("Nothing has been read yet. {key} does this later.", "目前还没有读取任何内容。稍后也可按 {key}。"),

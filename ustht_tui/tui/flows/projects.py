@@ -15,7 +15,7 @@ from ustht_tui.workspace.projects import Project
 
 def _choice(project: Project) -> Choice:
     note = str(project.trouble or say("projects.waiting", count=project.pending))
-    label = f"{project.path.name}  {short_path(project.path.parent, None)}"
+    label = f"{project.path.name}  {short_path(project.path, None)}"
     return Choice(project.path, label, note, str(project.path))
 
 

@@ -115,7 +115,7 @@ def finds_in(sayings: Sequence[Saying], known: Known, progress: Progress) -> lis
         find.sayings.sort(key=lambda saying: saying.at)
         if find.entry and find.entry.in_force:
             _count_again(find, find.entry, known.conversations)
-    return sorted(finds, key=lambda find: (find.rejected, -len(find.sayings), -find.last.at))
+    return sorted(finds, key=lambda find: (find.rejected, -len(find.sayings), not find.again, -find.last.at))
 
 
 def _refused(by_key: dict[str, list[Saying]], known: Known) -> set[str]:

@@ -18,6 +18,7 @@ from ustht_tui.workspace.session import Progress
 
 _OUR_BLOCK = re.compile(rf"{re.escape(OPENING)}\n(.*?){re.escape(CLOSING)}", re.DOTALL)
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")  # JSON can spell one, and no file can hold it
+_END = 100_000
 _MAX_MASKED = 40_000  # characters; in a longer message the rule leaves out a sentence with a secret
 
 
@@ -59,7 +60,7 @@ class Reading:
                 self.conversations += conversation is None
                 conversation = event.conversation
             elif isinstance(event, Typed):
-                message, typed = typed_part(event.text), typed + 1
+                message, typed = _ends_of(typed_part(event.text)), typed + 1
                 asked = ignoring_in(message, ignoring)
                 ignoring = asked.onward
                 while asked.last and said and said[-1][0] == typed - 1:
@@ -83,6 +84,11 @@ class Reading:
 
 def _written(path: Path) -> float:
     return found.modified_ns / 1e9 if (found := signature_of(path)) else 0
+
+
+def _ends_of(message: str) -> str:
+    """The rule reads no further into a long paste, and each copy of all of it would take tens of megabytes."""
+    return message if len(message) <= 2 * _END else f"{message[:_END]}\n{message[-_END:]}"
 
 
 def _decisions(message: str) -> list[str]:
