@@ -56,6 +56,9 @@ def test_a_teammate_without_ustht_can_still_prompt(project, tool, monkeypatch):
 def test_without_hooks_a_kept_brief_and_the_server_arrive(project, tool):
     subprocess.run(["git", "init", "--quiet"], cwd=project.path, check=True)
     project.ok("agent", "install", tool, "--no-hooks", "--mcp")
+    if tool == "codex":  # it waits for no other server, and here the first prompt comes at once
+        with (project.path / ".codex/config.toml").open("a") as file:
+            file.write("required = true\n")
     project.ok("brief", "--write", "GEMINI.md" if tool == "gemini" else "AGENTS.md", "--keep")
     project.ok("approve", project.ok("add", "Prices are in cents")["id"])
     sent = ask(tool, project.path, "hello")
