@@ -16,8 +16,8 @@ import ustht_tui
 from tests.benchmarks import measures, stores
 from tests.project import USTHT
 
-PARTS = ("app", "commands", "sortin", "resort", "idle", "endurance")
-UNITS = {"memory": "MB", "idle": "% of a core"}
+PARTS = ("app", "commands", "recall", "sortin", "resort", "found", "idle", "endurance")
+UNITS = {"memory": "MB", "idle": "% of a core", "found": "% of planted pairs"}
 DECIMALS = {"MB": 1, "% of a core": 2}
 COMMANDS = {"add": (["add", "One more"], "write_raw.py"), "status": (["status"], "status.py")}
 COMMAND_RUNS = 7
@@ -25,8 +25,8 @@ WATCHED = (".claude/skills", ".config/ustht/themes")  # so that every watcher is
 
 
 class Bench:
-    def __init__(self, scratch):
-        self.scratch = scratch
+    def __init__(self, scratch, model):
+        self.scratch, self.model = scratch, model
         self.samples = defaultdict(lambda: defaultdict(list))
 
     def fresh(self, size, shape):
@@ -52,6 +52,8 @@ class Bench:
                 self.take(column, [(name, measures.timed(project, USTHT, *words))])
                 if command := measures.skill_script(script):
                     self.take(column, [(f"{name}, skill", measures.timed(project, *command, *words[1:]))])
+        elif part == "recall":
+            self.take(column, measures.recall(project, self.model))
         elif part == "sortin":
             self.take(column, [("sortin", measures.timed(project, USTHT, "sortin"))])
             if command := measures.skill_script("sortin.py"):
@@ -77,6 +79,7 @@ def main():
     parser.add_argument("--shapes", nargs="+", choices=["sorted", "pending"], default=["sorted", "pending"])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--model", type=Path, help="a folder for `ustht model install --from`")
     options = parser.parse_args()
     compileall.compile_dir(Path(ustht_tui.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory(prefix="ustht-bench-") as scratch:
@@ -86,12 +89,12 @@ def main():
         os.environ.update(HOME=scratch, LANG="C.UTF-8")
         for folder in WATCHED:
             Path(scratch, folder).mkdir(parents=True)
-        bench = Bench(Path(scratch))
+        bench = Bench(Path(scratch), options.model and options.model.resolve())
         cases = [(size, shape) for size in options.sizes for shape in options.shapes]
         for run in range(options.runs):
             for case in cases:
                 for part in options.parts:
-                    once = part in ("idle", "endurance")
+                    once = part in ("found", "idle", "endurance")
                     if not (once and run) and (part != "endurance" or case == cases[0]):
                         print(f"run {run + 1}: {part}, {case[0]:,} {case[1]}", file=sys.stderr)
                         bench.run(part, *case)

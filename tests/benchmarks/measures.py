@@ -8,7 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from tests.project import USTHT
+from tests.evaluation.score import HELD_OUT, labelled, share
+from tests.project import USTHT, Project
 from tests.terminal import Terminal
 
 BARE_APP = """
@@ -22,6 +23,8 @@ Bare().run()
 KEY_PRESSES = 15
 PAUSES = (0.8, 0.9, 1.0, 1.8, 2.0)
 SEARCHED = "export"
+TASK = "add a timeout to the export service, and log what fails"
+RECALLS = 7
 IDLE_SECONDS = 10
 ROW = re.compile(r"▌. ?(\d\d:\d\d) (?:● )?(\S.{11})")
 
@@ -170,9 +173,8 @@ def resort(project):
         wait_for_rest(terminal)
         began, seen = time.perf_counter(), len(terminal.output)
         terminal.send("R")
-        while (
-            b" proposal" not in terminal.output[seen:]
-        ):  # drawing meanwhile would take one of resort's cores
+        # Drawing meanwhile would take one of resort's cores.
+        while b" proposal" not in terminal.output[seen:]:
             arrived = terminal.read(600)
             assert arrived
         yield "resort", (arrived - began) * 1000
@@ -184,6 +186,27 @@ def resort(project):
         terminal.until("Resort")
         time.sleep(0.4)
         yield "cancel resort", _after(terminal, lambda: terminal.send("q"), "Inbox · ")
+
+
+def recall(project, model):
+    """Each from a cold process. The first builds the index; `add` is timed in turn with the rest."""
+    yield "recall, building the index", timed(project, USTHT, "recall", TASK)
+    for _ in range(RECALLS):
+        yield "recall", timed(project, USTHT, "recall", TASK)
+        yield "add, beside recall", timed(project, USTHT, "add", "One more")
+    if model:
+        yield "model install", timed(project, USTHT, "model", "install", "--from", model)
+        for _ in range(RECALLS):
+            yield "recall, with the model", timed(project, USTHT, "recall", TASK)
+        timed(project, USTHT, "model", "remove")
+
+
+def found(project):
+    """How many of the evaluation's related pairs resort raises when they are hidden in this store."""
+    pairs = [line.split(" | ") for label, line in labelled("pairs", HELD_OUT) if label != "unrelated"]
+    Project(project).file("general", *dict.fromkeys(text for pair in pairs for text in pair))
+    raised = {frozenset(item["texts"]) for item in Project(project).ok("resort", "--dry")["items"]}
+    yield "found by resort", 100 * share([frozenset(pair) in raised for pair in pairs])
 
 
 def timed(project, *command):
