@@ -108,10 +108,12 @@ def related_pairs(
             progress((len(texts) + index) // 2, len(texts))
         for other in others:
             a, b = min(index, other), max(index, other)
-            if (pair := a * len(texts) + b) not in compared:
+            if (pair := a * len(texts) + b) in compared:
+                continue
+            if other > index:
                 compared.add(pair)
-                if relation := relate_readings(texts[a], read(texts[a]), texts[b], read(texts[b])):
-                    yield a, b, relation
+            if relation := relate_readings(texts[a], read(texts[a]), texts[b], read(texts[b])):
+                yield a, b, relation
     if progress and texts:
         progress(len(texts), len(texts))
 
