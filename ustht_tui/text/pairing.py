@@ -26,7 +26,7 @@ def candidates(subjects: Sequence[Subject], count: int) -> Iterator[list[int]]:
     least = _LEAST_SHARE if count >= _MANY else _LEAST_SHARE_IN_A_CROWD
     budget = min(count * _SCORED_EACH, _MAX_SIZE - 1)
     sizes = bytearray(
-        128 * len(subjects) + 9973
+        64 * len(subjects) + 9973
     )  # how many texts have each key; a collision only adds a candidate
     spread = Counter(chain.from_iterable(subjects))
     keys = [array("I", {key % len(sizes) for key in _keys(subject, spread, budget)}) for subject in subjects]
@@ -36,7 +36,12 @@ def candidates(subjects: Sequence[Subject], count: int) -> Iterator[list[int]]:
     for key in chain.from_iterable(keys):
         sizes[key] += sizes[key] < _MAX_SIZE
     ranking = Ranking()
-    ranking.add((n, [str(key) for key in own if 1 < sizes[key] < _MAX_SIZE]) for n, own in enumerate(keys))
+    ranking.add(
+        (n, [str(key) for key in own if 1 < sizes[key] <= 4 * budget and sizes[key] < _MAX_SIZE])
+        for n, own in enumerate(keys)
+    )
+
+    ranking.compact()
 
     def query(number: int) -> str:
         """The rarest keys, as many as the budget allows."""

@@ -36,6 +36,10 @@ class Ranking:
         rows = ((number, " ".join(found)) for number, found in texts)
         self._database.executemany("INSERT INTO ranking(rowid, terms) VALUES (?, ?)", rows)
 
+    def compact(self) -> None:
+        """Worth it before very many queries."""
+        self._database.execute("INSERT INTO ranking(ranking) VALUES ('optimize')")
+
     def remove(self, numbers: Iterable[int]) -> None:
         self._database.executemany("DELETE FROM ranking WHERE rowid = ?", ((number,) for number in numbers))
 

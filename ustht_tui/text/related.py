@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _CANDIDATES = 24  # compared in full for one text
 _PAIRS_BUDGET = 25_000  # full comparisons that related_pairs shares out, before its minimum for each text
+_HUGE = 40_000  # texts
 _BATCH = 200
 
 Neighbour = tuple[str, Relation | None]
@@ -34,25 +35,23 @@ def _senses(reading: Reading) -> list[str]:
 class RelatedIndex:
     def __init__(self, meanings: "Meanings | None" = None) -> None:
         self._texts: list[str] = []
-        self._known: set[str] = set()
         self._ranking = Ranking()
         self._meanings = meanings
 
     def add(self, *texts: str) -> None:
-        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        new = list(dict.fromkeys(texts))
         found = ([*terms(text[:LONGEST]), *_senses(read(text)), *_wordless(text)] for text in new)
         self._ranking.add(enumerate(found, len(self._texts)))
         if self._meanings:
             self._meanings.add(enumerate(new, len(self._texts)))
         self._texts += new
-        self._known.update(new)
 
     def ranked(self, text: str, limit: int) -> list[str]:
         """Best first, starting with `text` itself if it was added."""
         scores = self._ranking.best(text[:LONGEST], limit, also=[*_senses(read(text)), *_wordless(text)])
         if self._meanings:
             scores = self._meanings.joined(text, scores, limit)
-        return list(dict.fromkeys([text] * (text in self._known) + [self._texts[n] for n in scores]))[:limit]
+        return list(dict.fromkeys(sorted(map(self._texts.__getitem__, scores), key=text.__ne__)))
 
     def nearest(self, text: str) -> list[Neighbour]:
         """Those with a relation first, the closest first; then the others as they are ranked."""
@@ -92,7 +91,7 @@ def related_pairs(
     with their best-ranked ones: fewer of them as the texts get many. `progress` may raise to cancel.
     A caller that keeps what was read passes its own `read`.
     """
-    effort = max(2, min(_CANDIDATES, _PAIRS_BUDGET // max(1, len(texts))))
+    effort = max(2 if len(texts) < _HUGE else 1, min(_CANDIDATES, _PAIRS_BUDGET // max(1, len(texts))))
     firsts: dict[str, int] = {}
     subjects: list[Subject] = []
     for index, text in enumerate(texts):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ustht_tui.text.compare import Relation
+from ustht_tui.text.compare import IDENTICAL, Relation
 from ustht_tui.text.related import Neighbour, RelatedIndex
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.workspace.activity import Event, likeness
@@ -81,7 +81,8 @@ class Relatives:
         if entry.text not in self._answers:
             if len(self._answers) > _MAX_REMEMBERED:
                 self._answers.clear()
-            self._answers[entry.text] = self._index.nearest(entry.text)
+            others = [pair for pair in self._index.nearest(entry.text) if pair[0] != entry.text]
+            self._answers[entry.text] = [(entry.text, IDENTICAL), *others]
         found = (
             (other, relation)
             for text, relation in self._answers[entry.text]
