@@ -26,6 +26,7 @@ from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane
 from ustht_tui.tui.sync.arrivals import identity
+from ustht_tui.tui.sync.changes import ChangeSync
 from ustht_tui.tui.sync.chores import Chore, Chores
 from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.projects import ProjectSync
@@ -35,6 +36,7 @@ from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
 from ustht_tui.workspace.actions import MOVEMENT, Action, Keymap, typed_key
+from ustht_tui.workspace.changes.copies import has_looked_at
 from ustht_tui.workspace.session import APP, Session
 
 if TYPE_CHECKING:
@@ -68,6 +70,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.chores = Chores()
         self.project_sync = ProjectSync(self)
         self.store_sync, self.library_sync = StoreSync(self), LibrarySync(self)
+        self.change_sync = ChangeSync(self)
         self.inbox, self.mdbase = InboxPane(self), MdbasePane(self)
         self.ignored, self.library = IgnoredPane(self), LibraryPane(self)
         self.panes: list[Pane[Any]] = [self.inbox, self.mdbase, self.ignored, self.library]
@@ -78,6 +81,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.footer = Bar(lambda width: frame.footer(self, width))
         self.prompt: Prompt | None = None
         self._message: Text | None = None
+        self._footer_on_change = False
         self._behind: list[Pane[Any]] = []
         self.theming = Theming(self, session.settings, self._theme_file_changed)
 
@@ -108,12 +112,14 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self._start_background)
 
     async def _start_background(self) -> None:
+        session = self.session  # someone who has been here without a store may well want none
+        offers_store = not (session.store.exists or session.readonly or has_looked_at(session.project))
         self.run_worker(self.chores.run())
         self.run_worker(self._read_library())
         self.theming.watcher.start()
         self.watch(self.inbox.rows, "scroll_y", self.store_sync.sign_rows, init=False)
         self.report_problems()
-        if not self.session.store.exists and not self.session.readonly:
+        if offers_store:
             await offer_store(self)
         else:
             await self.guarded(offer_unsaved(self))
@@ -130,11 +136,13 @@ class UsthtApp(App[None], inherit_bindings=False):
     async def _read_library(self) -> None:
         while not self.store_sync.loaded:
             await asyncio.sleep(0.02)
+        await self.change_sync.read()
+        self.run_worker(self.change_sync.run())
         await self.library_sync.run()
 
     def on_unmount(self) -> None:
-        for watcher in (self.store_sync.watcher, self.library_sync.watcher, self.theming.watcher):
-            watcher.stop()
+        for owner in (self.store_sync, self.library_sync, self.change_sync, self.theming):
+            owner.watcher.stop()
         if self.agent_sync:
             self.agent_sync.watcher.stop()
 
@@ -175,7 +183,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         return self.pane is self.inbox
 
     def inbox_on_screen(self) -> list[Entry]:
-        return self.inbox.rows.on_screen()
+        return [row for row in self.inbox.rows.on_screen() if isinstance(row, Entry)]
 
     def redraw_inbox(self) -> None:
         self.inbox.rows.redraw()
@@ -198,9 +206,16 @@ class UsthtApp(App[None], inherit_bindings=False):
             self._behind.pop().reload()
 
     def reload_library(self, *, guard: bool = False) -> None:
+        self.change_sync.poke()
         self._reload_pane(self.library, guard)
         if self.pane is self.library:
             self.describe(keep_place=True)
+        self.reload_frame()
+
+    def reload_changes(self, *, guard: bool) -> None:
+        self._reload_pane(self.inbox, guard)
+        if self.pane is self.inbox and not self.chores.paused:
+            self.describe(keep_place=guard)
         self.reload_frame()
 
     def _reload_pane(self, pane: Pane[Any], guard: bool) -> None:
@@ -213,6 +228,9 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.message_line.show([self._message or frame.standing_advice(self)])
 
     def describe(self, *, keep_place: bool = False) -> None:
+        if self._footer_on_change != self.inbox.is_on_change:
+            self._footer_on_change = self.inbox.is_on_change
+            self.footer.refresh()
         if (
             self.store_sync.is_behind
         ):  # catching up will describe it, with the related entries as they are now
@@ -358,7 +376,9 @@ class UsthtApp(App[None], inherit_bindings=False):
             return
         self.chores.finish(Chore.LOAD)
         self.catch_up()
-        await flow_for(action.id, self.pane.scope)(self)
+        await flow_for(action.id, self.pane.scope, self.inbox_is_focused and self.inbox.targets_a_change)(
+            self
+        )
 
     def _move(self, action: str) -> None:
         if action in ("detail_down", "detail_up"):
@@ -366,8 +386,8 @@ class UsthtApp(App[None], inherit_bindings=False):
                 max(1, self.detail.size.height // 2) * (1 if action == "detail_down" else -1)
             )
             return
-        unseen = self.store_sync.arrivals.unseen
-        if self.inbox_is_focused and (seen := self.inbox.rows.current) and identity(seen) in unseen:
+        unseen, seen = self.store_sync.arrivals.unseen, self.inbox.rows.current
+        if self.inbox_is_focused and isinstance(seen, Entry) and identity(seen) in unseen:
             unseen.remove(identity(seen))
             self.inbox.rows.redraw()
         if action == "bottom":

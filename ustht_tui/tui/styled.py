@@ -47,11 +47,11 @@ def progress(message: Message, done: int, total: int) -> str:
     return f"{bar(done, total)} {message}" if total else str(message)
 
 
-def diff(lines: Iterable[str]) -> list[Text]:
+def diff(lines: Iterable[str], *, reveal: bool = False) -> list[Text]:
     styles = {"+": "good", "-": "error", "@": "muted"}
     return [
         text(row, "heading" if row[:4] in ("--- ", "+++ ") else styles.get(row[:1], ""), reveal=True)
-        for row in masked(lines)
+        for row in (lines if reveal else masked(lines))
     ]
 
 

@@ -8,6 +8,7 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret
@@ -18,6 +19,7 @@ from ustht_tui.workspace.changes.verdicts import plan_keep, plan_revert
 from ustht_tui.workspace.changes.watched import Survey
 from ustht_tui.workspace.session import Session
 
+HOMES = tuple(sorted(source.promoted_as for source in SOURCES.values() if source.promoted_as))
 _ID = arg("id", help="changes.arg_id", metavar="ID")
 _YES = arg("--yes", help="changes.arg_yes", action="store_true")
 
@@ -123,3 +125,22 @@ def keep_changes(session: Session, arguments: Namespace) -> Result:
 def revert_changes(session: Session, arguments: Namespace) -> Result:
     changes = _find(session, arguments.ids)
     return _result(session.change_files(lambda: plan_revert(changes)), changes)
+
+
+@command(
+    "changes promote",
+    "changes.promote",
+    _ID,
+    arg("--to", help="promote.arg_to", choices=HOMES, required=True),
+    arg("--name", help="promote.arg_name", metavar="NAME"),
+    _YES,
+    effects=Effect.FILES,
+)
+def promote_change(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.workspace.changes.promotion import plan_promotion
+
+    change = _find(session, [arguments.id])[0]
+    _require_consent([change], arguments.yes)
+    return Result.of(
+        session.change_files(lambda: plan_promotion(session.settings, change, arguments.to, arguments.name))
+    )

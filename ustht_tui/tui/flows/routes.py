@@ -12,8 +12,12 @@ from ustht_tui.workspace.actions import BY_ID, THOUGHTS
 Flow = Callable[[Host], Awaitable[None]]
 
 
-def flow_for(action_id: str, scope: str) -> Flow:
-    """Thoughts and the library each have their own `do_edit`, `do_new` and `do_open`."""
+def flow_for(action_id: str, scope: str, on_edits: bool = False) -> Flow:
+    """Thoughts, waiting edits and the library each have their own way to edit and to open."""
+    if on_edits:
+        from ustht_tui.tui.flows.changes import flow_for_edits
+
+        return flow_for_edits(action_id, flow_for(action_id, scope))
     own, foreign = ("verdicts", "library") if scope in THOUGHTS else ("library", "verdicts")
     if command := BY_ID[action_id].command:
         return partial(import_module(f"{__package__}.{own}").run_on_targets, command)

@@ -78,7 +78,17 @@ def after_store_change(app: Host, result: Result, *, follow: bool = False) -> No
     if follow and arrived and app.pane.rows.go_to(arrived[0]):
         app.pane.slipped = None
         app.describe()
+    root = app.session.store.root
+    if any(not change.path.is_relative_to(root) for plan in result.plans for change in plan.changes):
+        follow_edits(app)
     report(app, result)
+
+
+def follow_edits(app: Host) -> None:
+    """After our own change outside the store, the cursor goes to an edit that it brought back or altered."""
+    if (new := app.change_sync.after_own_change()) and app.inbox.rows.go_to(new[0]):
+        app.inbox.slipped = None
+        app.describe()
 
 
 def change(app: Host, command: str, /, **values: object) -> None:

@@ -204,46 +204,17 @@ async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
 
 
 async def do_promote(app: Host) -> None:
-    from ustht_tui.tui.dialogs.form import Field, Form
-    from ustht_tui.tui.flows.commands import confirm, run, show_created
-    from ustht_tui.workspace import promote
+    from ustht_tui.tui.flows.promoting import choose_home
+    from ustht_tui.workspace.promote import suggested_name
 
     app.session.require_writable()
     entry = steps.single_target(app)
-    await app.library_sync.ready()
-    advice = promote.recommend(entry.text)
-    homes = sorted(("rule", "skill", "card", "memory", "instructions"), key=lambda home: home != advice.home)
-    choices = [
-        Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h) for h in homes
-    ]
-    about = [styled.line(entry.text, "bold"), styled.text(advice.reason, "muted")]
-    for item in promote.already_elsewhere(entry.text, app.library_sync.items())[:2]:
-        about.append(
-            styled.line(
-                Message("app.already_in", source=Message(f"app.{item.source}"), name=item.name), "warning"
-            )
-        )
 
-    async def name_it(home: str) -> None:
-        if home == "instructions":  # a line there has no name
-            await confirm(app, Message("app.home_instructions"), ["promote", entry.id, "--to", home, "--yes"])
-            return
-
-        async def create(values: dict[str, str]) -> None:
-            result = await run(
-                app, ["promote", entry.id, "--to", home, f"--name={values['name']}", "--yes"], closing=form
-            )
-            show_created(app, result)
-
-        field = Field("name", say("app.name"), promote.suggested_name(entry))
-        form = Form(Message(f"app.home_{home}"), [field], create)
-        await app.ask(form)
-
-    async def choose_home(consent: bool) -> None:
+    async def attempt(consent: bool) -> None:
         require_consent([entry], given=consent)
-        await app.ask(Picker(Message("keys.promote"), fuzzy(choices), name_it, about=about))
+        await choose_home(app, entry.text, suggested_name(entry), ["promote", entry.id])
 
-    await _with_consent(app, choose_home)
+    await _with_consent(app, attempt)
 
 
 async def do_open(app: Host) -> None:

@@ -15,6 +15,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View
 from ustht_tui.tui.widgets.joined import Joined
 from ustht_tui.tui.widgets.rows import Heading, Rows
+from ustht_tui.workspace.actions import Action
 
 T = TypeVar("T")
 
@@ -65,6 +66,10 @@ class Pane(Horizontal, Generic[T]):
     @property
     def active_rows(self) -> Rows[Any]:
         return self.branches if self.on_tree and self.branches else self.rows
+
+    def hint_for(self, action: Action) -> Message | None:
+        """What the footer calls it; None if it does nothing to the item under the cursor."""
+        return action.short_label
 
     def list_branches(self) -> list[Branch]:
         return []

@@ -1,22 +1,26 @@
 """The three panes of the store: inbox, mdbase and ignored."""
 
 import datetime
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.messages import Message, say
+from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.filtering import containing
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.format.raw import read_name
 from ustht_tui.tui import styled
-from ustht_tui.tui.panes import describe
+from ustht_tui.tui.panes import changes, describe
 from ustht_tui.tui.panes.base import Branch, Group, Pane
 from ustht_tui.tui.panes.view import View, reveal_key
 from ustht_tui.tui.sync.arrivals import identity
+from ustht_tui.workspace.actions import Action
+from ustht_tui.workspace.changes.change import Change
 
 RELATION_SIGNS = {"duplicate": "=", "conflict": "≠", "alike": "≈"}
 
@@ -29,11 +33,15 @@ def day_titles() -> Callable[[str | None], str]:
     return lambda day: titles.get(day) or str(day)
 
 
-class ThoughtPane(Pane[Entry]):
-    def __init__(self, view: View, name: str, *, tree: bool = False) -> None:
+class ThoughtPane(Pane[Any]):
+    """Its rows are entries; the inbox also has the edits that wait."""
+
+    def __init__(
+        self, view: View, name: str, identity: Callable[[Any], Hashable] = identity, *, tree: bool = False
+    ) -> None:
         super().__init__(view, name, identity, tree=tree)
 
-    def matching(self, items: list[Entry], term: str) -> list[Entry]:
+    def matching(self, items: list[Any], term: str) -> list[Any]:
         return containing(items, term)
 
     def wording(self, entry: Entry) -> Text:
@@ -74,13 +82,47 @@ class ThoughtPane(Pane[Entry]):
 
 class InboxPane(ThoughtPane):
     def __init__(self, view: View) -> None:
-        super().__init__(view, "inbox")
+        super().__init__(view, "inbox", lambda item: item.id if type(item) is Change else identity(item))
 
-    def groups(self) -> Iterable[Group[Entry]]:
+    @property
+    def is_on_change(self) -> bool:
+        return isinstance(self.rows.current, Change)
+
+    @property
+    def targets_a_change(self) -> bool:
+        """Whether the cursor or a mark is on one."""
+        return self.is_on_change or not self.rows.marked.isdisjoint(self.view.change_sync.changes)
+
+    def groups(self) -> Iterable[Group[Any]]:
+        yield Group(say("changes.title"), self.view.change_sync.changes)
         day_title = day_titles()
-        return (Group(day_title(day), entries) for day, entries in self.parts() if entries)
+        yield from (Group(day_title(day), entries) for day, entries in self.parts() if entries)
 
-    def draw(self, item: Entry, width: int) -> Text:
+    def matching(self, items: list[Any], term: str) -> list[Any]:
+        if items and isinstance(items[0], Change):
+            return [item for item in items if term in fold(f"{item.place}\n{item.added}\n{item.body}")]
+        return super().matching(items, term)
+
+    def summary(self) -> str:
+        count = len(self.view.change_sync.changes)
+        return " · ".join(
+            filter(None, (super().summary(), say("changes.count", count=count) if count else ""))
+        )
+
+    def hint_for(self, action: Action) -> Message | None:
+        if not self.is_on_change:
+            return action.short_label
+        return (
+            None if action.id in changes.FOR_THOUGHTS else changes.LABELS.get(action.id, action.short_label)
+        )
+
+    def describe(self) -> list[RenderableType]:
+        shown = self.rows.current
+        return changes.detail(self.view, shown) if isinstance(shown, Change) else super().describe()
+
+    def draw(self, item: Entry | Change, width: int) -> Text:
+        if isinstance(item, Change):
+            return changes.row(item, width)
         sync = self.view.store_sync
         route = self.view.session.store.router.route(item) if sync.loaded else None
         dimension = f"{route.dimension}{'?' * route.guessed}" if route else item.dimension or "…"

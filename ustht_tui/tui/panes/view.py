@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from textual.geometry import Size
 
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui.sync.changes import ChangeSync
 from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.store import StoreSync
 from ustht_tui.workspace.actions import Keymap
@@ -19,6 +20,7 @@ class View(Protocol):
     keymap: Keymap
     store_sync: StoreSync
     library_sync: LibrarySync
+    change_sync: ChangeSync
     agent_sync: "AgentSync | None"  # once the store is loaded
     revealed: set[object]  # the `reveal_key` of each entry or item whose secrets are shown
 

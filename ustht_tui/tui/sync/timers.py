@@ -13,6 +13,7 @@ class Wait(Enum):
     OWN_PAINT = auto()  # before looking at changed files, which are most likely our own change
     WRITER_DONE = auto()  # before mending what another writer has just done
     SETTLED = auto()  # before checking our last changes, and letting go of them
+    GIT_DONE = auto()  # before looking again for waiting edits in its checkout
     HOOK_DONE = auto()  # before reading what it logged
     CONVERSATION_QUIET = auto()  # before looking whether it still counts as live
     QUIET_TO_LEARN = auto()  # before guessing dimensions anew

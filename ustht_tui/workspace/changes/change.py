@@ -12,11 +12,12 @@ from ustht_tui.files.diff import change_lines, short_path
 from ustht_tui.files.document import Document, checksum
 from ustht_tui.files.plan import FileChange
 from ustht_tui.messages import say
-from ustht_tui.text.secrets import is_withheld
+from ustht_tui.text.secrets import is_withheld, mask
 
 if TYPE_CHECKING:
     from ustht_tui.workspace.changes.compare import Difference
 
+_SUMMARY_CHARACTERS = 20_000
 _KINDS = {"added": "changes.added", "edited": "changes.edited", "deleted": "changes.deleted"}
 
 
@@ -87,6 +88,12 @@ class Change:
         """What the main file now says that it didn't; or else what it no longer says."""
         old, new = (_prose_of(data) for data in (self.files[0].reviewed.data, self.files[0].data))
         return "\n".join(_beyond(new, old)).strip() or "\n".join(_beyond(old, new)).strip()
+
+    @cached_property
+    def summary(self) -> str:
+        """Its first line that isn't a heading, masked."""
+        lines = [] if self.is_bulk else mask(self.body[:_SUMMARY_CHARACTERS]).splitlines()
+        return next((line.strip() for line in lines if line.strip() and not line.startswith("#")), "")
 
     @cached_property
     def line(self) -> int:

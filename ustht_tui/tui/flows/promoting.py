@@ -1,0 +1,40 @@
+"""Asking where a thought, or what an edit says, is to be promoted to."""
+
+from pathlib import Path
+
+from ustht_tui.messages import Message, say
+from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.form import Field, Form
+from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
+from ustht_tui.tui.flows.commands import confirm, run, show_created
+from ustht_tui.tui.host import Host
+from ustht_tui.workspace import promote
+
+
+async def choose_home(app: Host, text: str, name: str, words: list[str], origin: Path | None = None) -> None:
+    """`words` start the command. `origin` is the file that holds the text, which is no news."""
+    await app.library_sync.ready()
+    advice = promote.recommend(text)
+    homes = sorted(("rule", "skill", "card", "memory", "instructions"), key=lambda home: home != advice.home)
+    choices = [
+        Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h) for h in homes
+    ]
+    about = [styled.line(text, "bold"), styled.text(advice.reason, "muted")]
+    others = (item for item in app.library_sync.items() if item.path != origin)
+    for item in promote.already_elsewhere(text, others)[:2]:
+        already = Message("app.already_in", source=Message(f"app.{item.source}"), name=item.name)
+        about.append(styled.line(already, "warning"))
+
+    async def name_it(home: str) -> None:
+        command = [*words, "--to", home, "--yes"]
+        if home == "instructions":  # a line there has no name
+            await confirm(app, Message("app.home_instructions"), command)
+            return
+
+        async def create(values: dict[str, str]) -> None:
+            show_created(app, await run(app, [*command, f"--name={values['name']}"], closing=form))
+
+        form = Form(Message(f"app.home_{home}"), [Field("name", say("app.name"), name)], create)
+        await app.ask(form)
+
+    await app.ask(Picker(Message("keys.promote"), fuzzy(choices), name_it, about=about))
