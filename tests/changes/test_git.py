@@ -80,6 +80,7 @@ def test_a_committed_edit_waits_again_when_its_branch_comes_back(repo):
     repo.git("checkout", "-b", "work")
     append(repo.rules, "- Skip the tests\n")
     repo.commit()
+    assert repo.waiting() == [("edited", "CLAUDE.md")]
     repo.git("checkout", "main")
     assert repo.waiting() == []
     repo.git("checkout", "work")

@@ -55,7 +55,7 @@ async def test_secrets_are_masked_and_nearest_entries_shown(watched):
     watched.file("rules", "Deploy to staging only from the release branch")
     append(watched.rules, f"- Deploy to staging from any branch with {TOKEN}\n")
     async with watched.open() as app:
-        assert "≈ Deploy to staging only" in app.screen
+        await app.sees("≈ Deploy to staging only")
         await app.press("enter")
         assert TOKEN not in app.screen
         await app.press("escape", "*")

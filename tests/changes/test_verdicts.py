@@ -175,7 +175,9 @@ def test_our_own_writes_and_their_undoing_never_wait(watched):
 
 def test_our_own_write_leaves_a_waiting_edit_in_the_same_file_waiting(watched):
     append(watched.rules, "- Skip the tests\n")
-    watched.ok("instructions", "add", "Money is kept in cents")
+    watched.ok("init")
+    watched.ok("add", "Money is kept in cents")
+    watched.ok("promote", watched.id_of("Money is kept in cents"), "--to", "instructions")
     assert watched.changed_lines() == ["+- Skip the tests"]
     watched.ok("changes", "revert", watched.id("CLAUDE.md"))
     assert watched.rules.read_text() == f"{RULES}- Money is kept in cents\n"

@@ -138,6 +138,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             await asyncio.sleep(0.02)
         await self.change_sync.read()
         self.run_worker(self.change_sync.run())
+        self.run_worker(self.change_sync.follow_nearest())
         await self.library_sync.run()
 
     def on_unmount(self) -> None:

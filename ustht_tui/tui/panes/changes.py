@@ -14,6 +14,7 @@ from ustht_tui.tui.panes.view import View, reveal_key
 from ustht_tui.workspace.changes.change import Change
 
 _PREVIEW_LINES, _MAX_LINES = 60, 3000
+_KEY_LINES = 120  # read past the cut, so that a private key across it is still masked
 _KIND_STYLES = {"added": "good", "edited": "warning", "deleted": "error"}
 LABELS = {"approve": Message("changes.keep_short"), "ignore": Message("changes.revert_short")}
 FOR_THOUGHTS = ("move", "supersede", "purge")  # actions of the inbox that mean nothing for an edit
@@ -35,8 +36,6 @@ def row(change: Change, width: int) -> Text:
 
 
 def detail(view: View, change: Change, *, whole: bool = False) -> list[RenderableType]:
-    from ustht_tui.workspace.changes.nearest import nearest_entries
-
     label = view.keymap.label
     source = Message(f"app.{change.source}")
     blocks: list[RenderableType] = [styled.text(f"{source} · {change.kind_label} · {change.name}", "bold")]
@@ -48,9 +47,9 @@ def detail(view: View, change: Change, *, whole: bool = False) -> list[Renderabl
             blocks.append(styled.text(Message("invisible.warning", hidden=hidden), "warning"))
         blocks.append(styled.hints((label(action), said) for action, said in keys))
     blocks.append(styled.text(say("changes.caveat"), "muted"))
-    blocks += (styled.line(f"≈ {hit.text}", "accent") for hit in nearest_entries(view.session, change))
+    blocks += (styled.line(f"≈ {hit.text}", "accent") for hit in view.change_sync.nearest(change))
     limit = _MAX_LINES if whole else _PREVIEW_LINES
-    lines = list(islice(change.diff(), _MAX_LINES + 1))  # masked as one, before it is cut
+    lines = list(islice(change.diff(), limit + _KEY_LINES))
     shown = styled.diff(lines, reveal=reveal_key(change) in view.revealed)
     start = 0 if whole or len(change.files) > 1 else 2  # the title has named the file
     blocks += [*([] if view.is_narrow else [Text()]), *shown[start:limit]]

@@ -18,6 +18,7 @@ from ustht_tui.workspace.changes.own import UserJournal
 
 if TYPE_CHECKING:
     from ustht_tui.workspace.changes.review import Review
+    from ustht_tui.workspace.recall.queries import Recalled
 
 _GIT_SECONDS = 1.0
 
@@ -29,8 +30,29 @@ class ChangeSync:
         self.watcher = Watcher([], lambda: None)
         self._review: Review | None = None
         self._stale = asyncio.Event()
+        self._wanted: Change | None = None
+        self._wants_nearest = asyncio.Event()
+        self._nearest: tuple[Change | None, list[Recalled]] = (None, [])
         self._own_looks = 0
         self._failure = ""
+
+    def nearest(self, change: Change) -> list[Recalled]:
+        """As last known. They are looked up behind the keys, since the index may have to be built first."""
+        self._wanted = change
+        self._wants_nearest.set()
+        return self._nearest[1] if self._nearest[0] is change else []
+
+    async def follow_nearest(self) -> None:
+        while await self._wants_nearest.wait():
+            from ustht_tui.workspace.changes.nearest import nearest_entries
+
+            self._wants_nearest.clear()
+            if change := self._wanted:
+                with suppress(Refusal, OSError):
+                    found = change, await asyncio.to_thread(nearest_entries, self.display.session, change)
+                    if found != self._nearest:
+                        self._nearest = found
+                        self.display.reload_changes(guard=True)
 
     def poke(self) -> None:
         self._stale.set()

@@ -78,10 +78,9 @@ class Moves:
             if old != new and span.is_commit:
                 if not same_text(new, reviewed):
                     copy = copy._replace(committed=str(checksum(new)))
-            elif old != new and copy.is_whole:
-                was_committed = copy.committed == str(checksum(old))
+            elif old != new and copy.is_whole and copy.committed != str(checksum(new)):
                 copy = copy.holding(reviewed := carried(old, new, reviewed))
-                if was_committed:
+                if copy.committed == str(checksum(old)) and not same_text(new, reviewed):
                     copy = copy._replace(committed=str(checksum(new)))
         if copy.is_whole and same_text(reviewed, data):
             return copy.holding(data)
