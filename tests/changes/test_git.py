@@ -30,8 +30,15 @@ def repo(request, watched, tmp_path):
 
 @pytest.mark.parametrize(
     "words",
-    ["pull origin main", "merge --no-ff origin/main", "rebase origin/main", "checkout origin/main", "reset --hard origin/main", "cherry-pick origin/main"],
-)  # fmt: skip
+    [
+        "pull origin main",
+        "merge --no-ff origin/main",
+        "rebase origin/main",
+        "checkout origin/main",
+        "reset --hard origin/main",
+        "cherry-pick origin/main",
+    ],
+)
 def test_what_git_brings_does_not_wait(repo, words):
     repo.git(*words.split())
     assert not is_waiting(repo.rules)

@@ -67,7 +67,8 @@ async def test_secrets_are_masked_and_nearest_entries_shown(watched):
 
 
 async def test_editing_rewords_the_edit_which_goes_on_waiting(watched, monkeypatch):
-    code = "import sys, pathlib; p = pathlib.Path(sys.argv[-1]); p.write_text(p.read_text().replace('Skip', 'Time').replace('tabs', 'spaces'))"
+    code = "import sys, pathlib; p = pathlib.Path(sys.argv[-1])\n"
+    code += "p.write_text(p.read_text().replace('Skip', 'Time').replace('tabs', 'spaces'))"
     monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", code]))
     append(watched.rules, "- Skip the tests\n")
     async with watched.open() as app:

@@ -81,7 +81,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.footer = Bar(lambda width: frame.footer(self, width))
         self.prompt: Prompt | None = None
         self._message: Text | None = None
-        self._footer_on_change = False
+        self._shows_change = False
         self._behind: list[Pane[Any]] = []
         self.theming = Theming(self, session.settings, self._theme_file_changed)
 
@@ -229,9 +229,9 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.message_line.show([self._message or frame.standing_advice(self)])
 
     def describe(self, *, keep_place: bool = False) -> None:
-        if self._footer_on_change != self.inbox.is_on_change:
-            self._footer_on_change = self.inbox.is_on_change
-            self.footer.refresh()
+        if self._shows_change != (self.inbox_is_focused and self.inbox.is_on_change):
+            self._shows_change = not self._shows_change
+            self._fit_pane()
         if (
             self.store_sync.is_behind
         ):  # catching up will describe it, with the related entries as they are now
@@ -246,10 +246,13 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.pane = pane
         for other in self.panes:
             other.activate(other is pane)
-        self.detail.set_class(pane is self.library, "-reading")
-        self.footer.refresh()
+        self._fit_pane()
         self.describe()
         self.reload_frame()
+
+    def _fit_pane(self) -> None:
+        self.detail.set_class(self.pane is self.library or self._shows_change, "-reading")
+        self.footer.refresh()
 
     def tell(self, *messages: Message | str) -> None:
         text = styled.line(" · ".join(map(str, messages)))

@@ -9,7 +9,7 @@ MESSAGES = {
     "arg_all": ("take everything as it is", "全部按现状接受"),
     "arg_yes": ("go ahead despite a likely secret or invisible text", "即使疑似含有密钥或不可见文字也继续"),
     "ids_or_all": ("Give either ids or --all.", "请给出编号或 --all，二选一。"),
-    "title": ("Edits to agents' files", "代理文件的改动"),
+    "title": ("Edits to agents' files, already in effect", "代理文件的改动（已生效）"),
     "none": ("No edits are waiting.", "没有待定的改动。"),
     "caveat": ("Agents already see an edit until you revert it. ustht can't tell who made it.", "还原之前，代理已经能看到改动。ustht 无法判断是谁改的。"),
     "added": ("added", "新增"),

@@ -68,7 +68,7 @@ class Pane(Horizontal, Generic[T]):
         return self.branches if self.on_tree and self.branches else self.rows
 
     def hint_for(self, action: Action) -> Message | None:
-        """What the footer calls it; None if it does nothing to the item under the cursor."""
+        """What the footer calls it, if it is worth a place for the item under the cursor."""
         return action.short_label
 
     def list_branches(self) -> list[Branch]:

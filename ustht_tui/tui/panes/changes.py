@@ -5,7 +5,7 @@ from itertools import islice
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.messages import Message, say
+from ustht_tui.messages import Message
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.withheld import headline
@@ -36,24 +36,30 @@ def row(change: Change, width: int) -> Text:
 
 
 def detail(view: View, change: Change, *, whole: bool = False) -> list[RenderableType]:
-    label = view.keymap.label
-    source = Message(f"app.{change.source}")
-    blocks: list[RenderableType] = [styled.text(f"{source} · {change.kind_label} · {change.name}", "bold")]
-    if change.is_withheld:
-        keys = [("reveal", Message("app.reveal"))] if has_secret(change.added) else []
-        keys += [("edit", Message("keys.edit_short")), ("ignore", LABELS["ignore"])]
-        blocks.append(styled.text(f"! {headline(change.added)}", "error"))
-        if hidden := hidden_part(change.added):
-            blocks.append(styled.text(Message("invisible.warning", hidden=hidden), "warning"))
-        blocks.append(styled.hints((label(action), said) for action, said in keys))
-    blocks.append(styled.text(say("changes.caveat"), "muted"))
-    blocks += (styled.line(f"≈ {hit.text}", "accent") for hit in view.change_sync.nearest(change))
+    """Below the list there are few lines, so the changed ones come first and alone."""
+    label, is_short = view.keymap.label, view.is_narrow and not whole
+    title = styled.text(f"{Message(f'app.{change.source}')} · {change.kind_label} · {change.name}", "bold")
+    notes = [styled.line(f"≈ {hit.text}", "accent") for hit in view.change_sync.nearest(change)]
+    caveat = styled.text(Message("changes.caveat"), "muted")
     limit = _MAX_LINES if whole else _PREVIEW_LINES
     lines = list(islice(change.diff(), limit + _KEY_LINES))
-    shown = styled.diff(lines, reveal=reveal_key(change) in view.revealed)
-    start = 0 if whole or len(change.files) > 1 else 2  # the title has named the file
-    blocks += [*([] if view.is_narrow else [Text()]), *shown[start:limit]]
+    diff = styled.diff(lines, reveal=reveal_key(change) in view.revealed)[:limit]
+    if not whole and len(change.files) == 1:
+        diff = diff[2:]  # the row has named the file
     if len(lines) > limit:
         more = Message("app.diff_cut") if whole else Message("changes.more", key=label("open"))
-        blocks.append(styled.text(more, "warning"))
-    return [*blocks, Text(), styled.text(f"{change.id} · {change.place}", "muted")]
+        diff.append(styled.text(more, "warning"))
+    facts = styled.text(f"{change.id} · {change.place}", "muted")
+    if is_short:
+        changed = [line for line in diff if not line.plain.startswith((" ", "@@ -")) and line.plain != "+"]
+        return [*_warnings(view, change), *notes[:1], *changed, *notes[1:], caveat, facts]
+    return [title, *_warnings(view, change), caveat, *notes, Text(), *diff, Text(), facts]
+
+
+def _warnings(view: View, change: Change) -> list[Text]:
+    if not change.is_withheld:
+        return []
+    reveal = [(view.keymap.label("reveal"), Message("app.reveal"))] if has_secret(change.added) else []
+    found = Text.assemble(styled.text(f"! {headline(change.added)}  ", "error"), styled.hints(reveal))
+    hidden = hidden_part(change.added)
+    return [found, styled.text(Message("invisible.warning", hidden=hidden), "warning")] if hidden else [found]

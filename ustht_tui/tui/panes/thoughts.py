@@ -113,7 +113,9 @@ class InboxPane(ThoughtPane):
         if not self.is_on_change:
             return action.short_label
         return (
-            None if action.id in changes.FOR_THOUGHTS else changes.LABELS.get(action.id, action.short_label)
+            None
+            if action.id in (*changes.FOR_THOUGHTS, "sortin")
+            else changes.LABELS.get(action.id, action.short_label)
         )
 
     def describe(self) -> list[RenderableType]:

@@ -93,7 +93,7 @@ class ChangeSync:
         except OSError as error:
             return f"{error.filename}: {cause_of(error)}"
         known = {change.id: change for change in self.changes}
-        changes = [known.get(change.id, change) for change in found.changes]
+        changes = [old if (old := known.get(c.id)) and old.files == c.files else c for c in found.changes]
         for change in changes:
             _ = change.is_withheld, change.summary  # here, so that drawing a row doesn't have to
         return found._replace(changes=changes)

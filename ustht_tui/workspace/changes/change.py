@@ -93,7 +93,10 @@ class Change:
     def summary(self) -> str:
         """Its first line that isn't a heading, masked."""
         lines = [] if self.is_bulk else mask(self.body[:_SUMMARY_CHARACTERS]).splitlines()
-        return next((line.strip() for line in lines if line.strip() and not line.startswith("#")), "")
+        return next(
+            (line.strip().removeprefix("- ") for line in lines if line.strip() and not line.startswith("#")),
+            "",
+        )
 
     @cached_property
     def line(self) -> int:

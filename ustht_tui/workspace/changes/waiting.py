@@ -23,8 +23,10 @@ def is_waiting(path: Path) -> bool:
     if (copy or Copy()).checksum == checksum(data):
         return False
     roots = copies.read_table("roots")
-    if not (root := copies.root_of(real, roots)) or (copy is None and roots[root].get("sparse")):
+    if not (root := copies.root_of(real, roots)):
         return False
+    if roots[root].get("sparse") and not copies.read_table("files").get(str(real), {}).get("source"):
+        return False  # an ordinary file of the repository, such as a card
     if not (checkout := find_checkout(real.parent)):
         return True
     from ustht_tui.workspace.changes.git_moves import Moves
