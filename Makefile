@@ -1,15 +1,19 @@
 PYTHON ?= python3
+NEWEST ?= python3.15
 VENV ?= .venv
 BIN := $(VENV)/bin
 AGENTS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ustht-agents
 
-.PHONY: demo test lint bench agents docs wheel-check
+.PHONY: demo test test-newest lint bench agents docs wheel-check
 
 demo: $(VENV)/.app
 	$(BIN)/ustht demo
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto
+
+test-newest:
+	$(MAKE) test PYTHON=$(NEWEST) VENV=$(VENV)-newest
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -30,7 +34,7 @@ docs: $(VENV)/.dev
 	$(BIN)/python -m tests.reference
 
 wheel-check: $(VENV)/.dev
-	$(BIN)/pytest -m install
+	$(BIN)/pytest -m install -n auto
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -17,11 +17,29 @@ AS_STARTED = dict(os.environ)  # installers need the user's index settings; the 
 USES = (
     "init", "add Use PostgreSQL for orders", "sortin", "drafts new a-card", "memory new Role --type user",
     "skills new a-skill", "rules new a-rule", "agent install claude", "completion bash", "resort",
+    "recall orders", "context", "harvest", "agent install codex --mcp", "changes list",
 )  # fmt: skip
+EXTRAS = {"mcp": ["mcp"], "semantic": ["model", "install"]}
 
 
 def install(*command, **environment):
     subprocess.run(list(map(str, command)), check=True, env={**AS_STARTED, **environment})
+
+
+def with_uv(place, *requirement):
+    install(sys.executable, "-m", "uv", "venv", "--quiet", "--python", sys.executable, place)
+    install(
+        sys.executable,
+        "-m",
+        "uv",
+        "pip",
+        "install",
+        "--quiet",
+        "--python",
+        place / "bin/python",
+        *requirement,
+    )
+    return str(place / "bin/ustht")
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +49,7 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(params=["wheel", "git", "pipx", "uv"])
+@pytest.fixture(params=["wheel", "git", "pipx", "uv", "lowest"])
 def ustht(request, wheel, tmp_path):
     place = tmp_path / "installed"
     if request.param == "pipx":
@@ -44,6 +62,8 @@ def ustht(request, wheel, tmp_path):
             "UV_CACHE_DIR": place / "cache",
         }
         install(sys.executable, "-m", "uv", "tool", "install", "--python", sys.executable, wheel, **folders)
+    elif request.param == "lowest":
+        return with_uv(place, "--resolution", "lowest-direct", ROOT)
     else:
         install(sys.executable, "-m", "venv", place)
         install(
@@ -62,6 +82,9 @@ def test_an_installed_copy_has_every_template_and_theme(ustht, bare, home):
         ).stdout
 
     assert run("--version") == f"ustht {__version__}\n"
+    for extra, words in EXTRAS.items():
+        refused = subprocess.run([ustht, *words], cwd=bare.path, capture_output=True, text=True)
+        assert refused.returncode == 1 and f"install --force '.[{extra}]'" in refused.stderr
     for words in USES:
         run(*words.split())
     assert bare.filed("dev-stack") == ["Use PostgreSQL for orders"]
@@ -83,3 +106,18 @@ def test_an_installed_copy_has_every_template_and_theme(ustht, bare, home):
             assert "warning" not in terminal.text()
             terminal.send("q")
             assert terminal.wait() == 0
+
+
+@pytest.mark.parametrize("extra", EXTRAS)
+@pytest.mark.parametrize("source", ["wheel", "git", "lowest"])
+def test_each_extra_installs_alone_and_works(extra, source, wheel, tmp_path, project):
+    location = {"wheel": wheel.as_uri(), "git": f"git+{ROOT.as_uri()}"}.get(source)
+    lowest = ["--resolution", "lowest-direct", f"{ROOT}[{extra}]"]
+    ustht = with_uv(tmp_path / "installed", *([f"ustht-tui[{extra}] @ {location}"] if location else lowest))
+    subprocess.run([ustht, *EXTRAS[extra]], cwd=project.path, stdin=subprocess.DEVNULL, check=True)
+    if extra == "semantic":
+        project.file("rules", "Run the tests before every commit", "Buttons are green")
+        found = subprocess.check_output(
+            [ustht, "recall", "check my work before I push"], cwd=project.path, text=True
+        )
+        assert "Buttons" not in found.splitlines()[0]

@@ -7,6 +7,7 @@ from typing import Any
 from ustht_tui.cli.output import Output
 from ustht_tui.commands.parser import (
     HELP_FLAGS,
+    LAUNCHERS,
     HelpWanted,
     Parser,
     add_arguments,
@@ -14,7 +15,7 @@ from ustht_tui.commands.parser import (
     command_list,
 )
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import all_commands, all_words, commands_for
+from ustht_tui.commands.table import JOBS, all_commands, all_words, commands_for
 from ustht_tui.messages import Refusal, say
 from ustht_tui.workspace.session import Session
 
@@ -58,14 +59,20 @@ def _own_parser(word: str | None) -> Parser:
 
 
 def overview(parser: Parser) -> str:
-    rows = []
+    about = {word: say(f"cli.{word}") for word in LAUNCHERS}
     for word in all_words():
         group = commands_for(word)
         verbs = dict.fromkeys(command.name.split()[1] for command in group if " " in command.name)
-        rows.append((word, " | ".join(verbs) or say(group[0].help)))
-    rows += [(word, say(f"cli.{word}")) for word in ("demo", "completion")]
+        about[word] = " | ".join(verbs) or say(group[0].help)
+    jobs = {
+        job: [(word, about.pop(word)) for word in words.split() if word in about]
+        for job, words in JOBS.items()
+    }
+    jobs["jobs.more"] += about.items()
     parser.usage = "ustht [-C DIR] [--readonly] [COMMAND ...]"
-    return f"{parser.format_help()}\n{command_list(rows)}\n\n{say('cli.more_help')}"
+    head, _, options = parser.format_help().rstrip().rpartition("\n\n")
+    lists = (f"{say(job)}:\n{command_list(rows)}" for job, rows in jobs.items())
+    return "\n\n".join([head, *lists, options, say("cli.more_help")])
 
 
 def whole_parser() -> argparse.ArgumentParser:

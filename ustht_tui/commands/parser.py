@@ -69,8 +69,12 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(*HELP_FLAGS, action="store_true", help=say("cli.help"))
 
 
-def command_list(rows: Iterable[tuple[str, str]]) -> str:
-    return "\n".join(f"  {name:<22} {description}" for name, description in rows)
+def command_list(rows: Sequence[tuple[str, str]]) -> str:
+    from textwrap import fill
+
+    width = max(12, *(len(name) for name, _ in rows)) + 4
+    lines = (f"  {name}".ljust(width) + description for name, description in rows)
+    return "\n".join(fill(line, 80, subsequent_indent=" " * width, break_on_hyphens=False) for line in lines)
 
 
 def find_command(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, list[str]]:
@@ -83,7 +87,7 @@ def find_command(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Comman
     while not (exact := [c for c in group if c.name.split() == list(words[:depth])]):
         word = words[depth] if depth < len(words) else None
         if word in HELP_FLAGS:
-            raise HelpWanted(command_list((found.name, say(found.help)) for found in group))
+            raise HelpWanted(command_list([(found.name, say(found.help)) for found in group]))
         if word is None or word.startswith("-"):
             return group[0], list(words[depth:])
         choices = {found.name.split()[depth] for found in group}

@@ -14,10 +14,16 @@ from ustht_tui.workspace.session import Session
 Handler = Callable[[Session, Namespace], Result]
 
 _FILES = sorted(Path(__file__).parent.glob("[!_]*/[!_]*.py"))
-_HELP_ORDER = """init status skill instant add raw show mdbase approve move edit ignore restore deprecate supersede
-backlog sortin resort propose import harvest brief recall search model
-share reconcile doctor purge undo redo log watch run agent hook mcp drafts cards memory skills rules
-instructions changes context dismiss promote projects config"""
+# The order of `--help`, by the code of each heading. A word that is in none comes last.
+JOBS = {
+    "jobs.everyday": "init agent add status brief recall search undo doctor demo",
+    "jobs.triage": "raw show mdbase approve move edit ignore restore deprecate supersede split restate scope backlog",
+    "jobs.in_bulk": "sortin resort import harvest purge",
+    "jobs.agents": "context changes instant skill propose hook mcp",
+    "jobs.library": "drafts cards memory skills rules instructions promote dismiss",
+    "jobs.teams": "share reconcile projects",
+    "jobs.more": "redo log watch run config model completion",
+}
 
 
 class Effect(Flag):
@@ -102,7 +108,11 @@ def commands_for(word: str) -> list[Command]:
 
 def all_words() -> list[str]:
     _import(_FILES)
-    return [word for word in dict.fromkeys([*_HELP_ORDER.split(), *sorted(_commands)]) if word in _commands]
+    return [
+        word
+        for word in dict.fromkeys([*" ".join(JOBS.values()).split(), *sorted(_commands)])
+        if word in _commands
+    ]
 
 
 def all_commands() -> list[Command]:

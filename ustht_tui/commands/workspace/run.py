@@ -47,7 +47,7 @@ def _run_one(session: Session, words: list[str]) -> tuple[str, Result]:
     try:
         if words[0] in ("help", *HELP_FLAGS) and len(words) == 1:
             usable = (found for found in all_commands() if not found.shell_only)
-            raise HelpWanted(command_list((found.name, say(found.help)) for found in usable))
+            raise HelpWanted(command_list([(found.name, say(found.help)) for found in usable]))
         found, arguments = parse([*words[1:], "--help"] if words[0] == "help" else words)
     except HelpWanted as wanted:
         return "help", Result.of_help(wanted.text)

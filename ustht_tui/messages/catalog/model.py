@@ -3,7 +3,7 @@ MESSAGES = {
     "help_install": ("download the sentence model, so that recall also goes by meaning", "下载句向量模型，让 recall 也按语义查找"),
     "help_remove": ("delete the sentence model; ranking goes by words again", "删除句向量模型，排序恢复为只看用词"),
     "flag_from": ("copy it from this folder instead of downloading it", "从此目录复制，不下载"),
-    "no_extra": ("Ranking goes by words alone. A model needs the extra: install ustht as `ustht-tui[semantic]`.", "排序只看用词。使用模型需要可选依赖：请以 `ustht-tui[semantic]` 安装。"),
+    "no_extra": ("Ranking goes by words alone. A model needs the `semantic` extra. In ustht's clone: pipx install --force '.[semantic]'", "排序只看用词。使用模型需要 `semantic` 扩展。请在 ustht 的克隆目录中运行：pipx install --force '.[semantic]'"),
     "absent": ("{name} is not in use, so ranking goes by words alone. `ustht model install` gets it.", "未启用 {name}，排序只看用词。可用 `ustht model install` 安装。"),
     "in_use": ("{name} joins the ranking ({path}).", "{name} 已参与排序（{path}）。"),
     "would_install": ("Would install {name} in {path}.", "将把 {name} 安装到 {path}。"),
