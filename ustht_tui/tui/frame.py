@@ -14,7 +14,8 @@ from ustht_tui.workspace.actions import ACTIONS
 
 def header(app: Host, width: int) -> Text:
     states = _states(app)
-    while len(states) > 1 and Text(" · ").join(states).cell_len > width - 9:
+    name = min(Text(app.session.project.name).cell_len + 4, width // 4) if app.project_sync.waiting else 0
+    while len(states) > 1 and Text(" · ").join(states).cell_len > width - 9 - name:
         states.pop()
     right = Text(" · ", "muted").join(states)
     left = Text.assemble((" ustht", "heading"), styled.line(f" · {app.session.project.name}"))
@@ -39,6 +40,8 @@ def _states(app: Host) -> list[Text]:
         states.append(
             Text(f"{app.keymap.label('projects')} {say('projects.elsewhere', count=waiting)}", "accent")
         )
+    if waiting := len(app.change_sync.changes):
+        states.insert(0, Text(say("changes.count", count=waiting), "warning"))
     if not store.exists:
         return [*states, Text(say("app.store_missing"), "warning")]
     define, live = store.define, app.store_sync.watcher.live
@@ -83,7 +86,7 @@ def standing_advice(app: Host) -> Text:
 
 def footer(app: Host, width: int) -> Text:
     shown = [action for action in ACTIONS if app.pane.scope in action.footer and app.keymap.keys[action.id]]
-    pairs = [(app.keymap.label(action.id), action.short_label) for action in shown]
+    pairs = [(app.keymap.label(action.id), hint) for action in shown if (hint := app.pane.hint_for(action))]
     while len(pairs) > 1 and styled.hints(pairs).cell_len >= width:
         del pairs[-2]  # help is last, and stays
     return Text.assemble(" ", styled.hints(pairs))

@@ -106,10 +106,10 @@ def test_text_that_determinflow_rejects_is_not_written(repo):
     assert not (repo.path / "data").exists()
 
 
-def test_compressed_logs_are_not_skipped_in_silence(stocked, home):
+def test_a_broken_compressed_log_is_not_skipped_in_silence(stocked, home):
     (home / ".codex/sessions").mkdir(parents=True)
     (home / ".codex/sessions/rollout.jsonl.zst").write_bytes(b"\x28\xb5\x2f\xfd")
-    assert "library.packed_logs" in [notice["code"] for notice in stocked.ok("cards", "mine")["notices"]]
+    assert "files.unreadable" in [notice["code"] for notice in stocked.ok("cards", "mine")["notices"]]
 
 
 def test_a_pair_that_may_stand_is_not_raised_again(repo):

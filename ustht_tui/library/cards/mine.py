@@ -3,15 +3,14 @@
 Only the inputs of tool calls count: one look at the registry names every card in its output.
 """
 
-import codecs
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from ustht_tui.agents.tools import AGENTS
-from ustht_tui.files.document import cause_of
+from ustht_tui.agents.transcripts.records import PACKED, Logs, Record
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards.location import CardLibrary
@@ -19,10 +18,6 @@ from ustht_tui.library.cards.source import LibraryCard
 from ustht_tui.library.cards.stats import Stats
 from ustht_tui.messages import Message
 
-_MAX_LINE_BYTES = 8 * 1024 * 1024  # longer lines are outputs or images
-_REPORT_EVERY_BYTES = 4 * 1024 * 1024
-_COMPRESSED = ".zst"  # Codex packs its older logs
-_MIB = 1024 * 1024
 _WORTH_PARSING = (b'"tool_use"', b'_call"', b'"session_meta"')
 _BY_PATH = re.compile(r"(?<![\w-])cards/((?:[\w.-]{1,100}/){0,6}[\w.-]{1,100})\.md(?![\w-])")
 _BY_ID = re.compile(r"(?<![\w-])(?:get|cards show)(?: +--json)? +[\"']?([a-z0-9][a-z0-9-]*)(?![\w/-]|\.\w)")
@@ -32,7 +27,7 @@ _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card
 def log_files() -> list[Path]:
     folders = (agent.home / name for agent in AGENTS.values() for name in agent.log_folders)
     found = (path for folder in folders for path in folder.rglob("*.jsonl*"))
-    return sorted(path for path in found if path.suffix in (".jsonl", _COMPRESSED) and path.is_file())
+    return sorted(path for path in found if path.suffix in (".jsonl", PACKED) and path.is_file())
 
 
 class Miner:
@@ -48,49 +43,22 @@ class Miner:
             self._paths[entry.card.path.relative_to(entry.library.folder).with_suffix("").as_posix()] = (
                 entry.card.id
             )
-        self._read = self._reported = self._total = 0
 
     def read(self, paths: list[Path]) -> None:
-        if packed := sum(path.suffix == _COMPRESSED for path in paths):
-            self.notices.append(Message("library.packed_logs", count=packed))
-        paths = [path for path in paths if path.suffix != _COMPRESSED]
-        self._total = sum(map(_size, paths))
-        self._report()
-        for path in paths:
-            try:
-                with path.open("rb") as file:
-                    self._read_log(file, path.stem)
-            except OSError as error:
-                self.notices.append(Message("files.unreadable", path=path, cause=cause_of(error)))
-        self._read = self._total
-        self._report()
+        logs = Logs(paths, lambda done, total: self._progress(Message("cards.mining"), done, total))
+        for path in logs:
+            self._read_log(logs.records(path, _WORTH_PARSING), path.stem)
+        self.notices += logs.notices
 
-    def _report(self) -> None:
-        self._reported = self._read
-        total = max(1, -(-self._total // _MIB))
-        self._progress(
-            Message("cards.mining"), total if self._read >= self._total else self._read // _MIB, total
-        )
-
-    def _read_log(self, file: BinaryIO, conversation: str) -> None:
+    def _read_log(self, records: Iterable[Record], conversation: str) -> None:
         named = False
-        for record in self._records(file):
+        for record in records:
             payload = record.get("payload")
             if record.get("type") == "session_meta" and isinstance(payload, dict) and not named:
                 conversation, named = str(payload.get("id") or conversation), True
             for text in _inputs(record):
                 for id in self._cards_in(text):
                     self.conversations[id].add(str(record.get("sessionId") or conversation))
-
-    def _records(self, file: BinaryIO) -> Iterator[dict[str, Any]]:
-        while line := file.readline(_MAX_LINE_BYTES):
-            self._read += len(line)
-            if self._read - self._reported >= _REPORT_EVERY_BYTES:
-                self._report()
-            if any(word in line for word in _WORTH_PARSING):
-                record = json_or_none(line.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
-                if isinstance(record, dict):  # a log that is being written ends in half a line
-                    yield record
 
     def _cards_in(self, text: str) -> set[str]:
         paths = _BY_PATH.findall(re.sub(r"\\+", "/", text)) if ".md" in text else []
@@ -113,13 +81,6 @@ class Miner:
             raised += len(new)
         plan.summary, plan.notices = Message("cards.mined", count=raised), list(self.notices)
         return plan
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0
 
 
 def _inputs(record: dict[str, Any]) -> Iterator[str]:

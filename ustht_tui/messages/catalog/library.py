@@ -31,6 +31,5 @@ MESSAGES = {
         "没有名为 {id} 的内容。是不是 {nearest}？",
     ),
     "list_instructions": ("list CLAUDE.md, AGENTS.md and the other instruction files", "列出 CLAUDE.md、AGENTS.md 等指令文件"),
-    "packed_logs": ("Skipped {count:compressed log|compressed logs} (.jsonl.zst). To count them too, unpack them with `zstd -d`.", "已跳过 {count} 个压缩日志（.jsonl.zst）。如需计入，请先用 `zstd -d` 解压。"),
     "leaves_project": ("{path} leads out of the project's files, to {target}. To change it there, name its folder with --root.", "{path} 指向项目文件之外的 {target}。如确要修改，请用 --root 指定其目录。"),
 }
