@@ -153,6 +153,11 @@ def test_a_decision_after_a_huge_paste_is_found(project):
     assert found(project) == {TABS: 1}
 
 
+def test_a_log_that_is_damaged_throughout_is_not_passed_over_in_silence(project):
+    Claude(project.path).path.write_text("not a record")
+    assert project.ok("harvest")["unknown_records"] == 1
+
+
 def test_a_message_cut_inside_an_emoji_can_be_accepted(project):
     Claude(project.path).typed("Never use \ud83d emoji in commits.", timestamp="soon")
     project.ok("harvest", "--accept", project.ok("harvest")["items"][0]["key"])

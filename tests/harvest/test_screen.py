@@ -30,6 +30,8 @@ async def test_from_nothing_to_a_brief_in_nine_keys_reading_no_log_unasked(bare,
         await app.press("enter")
         await app.sees(TABS)
         await app.press("A", "enter", "S", "enter")
+        await app.press("j")  # clears the message, so that standing advice would show
+        assert "No agent is told" not in app.screen
     assert TABS in bare.run("brief").out and BLUE in bare.run("brief").out
     assert bare.ok("agent", "status")["items"][0]["hooks"]
 
@@ -39,6 +41,16 @@ async def test_declining_hooks_still_offers_a_harvest(bare):
     async with bare.open() as app:
         await app.press("enter", "escape")
         assert "Codex may have logs" in app.screen
+
+
+async def test_hooks_that_are_refused_say_why_and_still_offer_a_harvest(bare):
+    Codex(bare.path).say(TABS)
+    (bare.path / ".codex").mkdir()
+    (bare.path / ".codex/hooks.json").write_text("{broken")
+    async with bare.open() as app:
+        await app.press("enter", "enter")
+        await app.sees("Codex may have logs")
+        await app.sees("hooks.json")
 
 
 async def test_without_logs_nothing_is_offered(bare, tmp_path):

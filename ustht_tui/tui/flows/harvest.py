@@ -122,22 +122,11 @@ async def do_harvest(app: Host) -> None:
     await app.briefly(harvest.search())
 
 
-class _Offer(Picker):
-    """It waits unseen beneath the questions that come before it, however those end."""
-
-    async def appear(self) -> None:
-        self.box.visible = True
-
-    def tell(self, text: Text) -> None:
-        self.box.visible = True
-        super().tell(text)
+def tools_with_logs(app: Host) -> list[str]:
+    return list(dict.fromkeys(source.tool for source in find_logs(Territory(app.session)).values()))
 
 
-async def offer_harvest(app: Host, *, beneath: bool) -> None:
-    tools = dict.fromkeys(source.tool for source in find_logs(Territory(app.session)).values())
-    if not tools:
-        return
-
+async def offer_harvest(app: Host, tools: list[str]) -> None:
     async def choose(wanted: bool) -> None:
         if wanted:
             await do_harvest(app)
@@ -147,6 +136,4 @@ async def offer_harvest(app: Host, *, beneath: bool) -> None:
         styled.text(Message("harvest.offer_about", titles=", ".join(map(title_of, tools)))),
         styled.text(Message("harvest.offer_later", key=app.keymap.label("harvest")), "muted"),
     ]
-    offer = _Offer(Message("harvest.offer"), fuzzy(choices), choose, about=about)
-    offer.box.visible, offer.after_nested = not beneath, offer.appear
-    await app.ask(offer)
+    await app.ask(Picker(Message("harvest.offer"), fuzzy(choices), choose, about=about))

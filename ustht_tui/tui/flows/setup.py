@@ -6,6 +6,7 @@ from ustht_tui.config.themes import theme_files
 from ustht_tui.messages import Message, current_language, say, set_language
 from ustht_tui.thoughts.format.define import on_off
 from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.afterwards import Afterwards
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.agents import offer_hooks, without_hooks
@@ -33,13 +34,20 @@ async def offer_store(app: Host) -> None:
 
 async def _offer_next_steps(app: Host) -> None:
     """Hooks, and then a harvest."""
-    from ustht_tui.tui.flows.harvest import offer_harvest  # only a first run needs it
+    from ustht_tui.tui.flows.harvest import offer_harvest, tools_with_logs  # only a first run needs it
+
+    async def after_hooks() -> None:
+        if app.agent_sync:
+            app.agent_sync.read()
+        if tools := tools_with_logs(app):
+            await offer_harvest(app, tools)
 
     remember(app.session)
-    agents = without_hooks(app)
-    await offer_harvest(app, beneath=bool(agents))
-    if agents:
+    if agents := without_hooks(app):
+        await app.ask(Afterwards(after_hooks, app.complain))
         await offer_hooks(app, agents)
+    else:
+        await after_hooks()
 
 
 async def do_skill(app: Host) -> None:

@@ -42,21 +42,22 @@ class Reading:
         found: list[Saying] = []
         for path in logs:
             source, damaged, unknown = sources[path], logs.damaged, self.unknown
-            before = self.conversations
-            found += self._read(source, source.events(logs.records(path)), _written(path))
-            if self.conversations == before and not source.found_by_project:  # another project's
+            said = self._read(source, source.events(logs.records(path)), _written(path))
+            if said is None:
                 logs.damaged, self.unknown = damaged, unknown
+            found += said or ()
         self.sayings = [saying for saying in _once_each(found) if saying.at >= since]  # oldest first
         self.unknown += logs.damaged
         self.notices = logs.notices + [Message("harvest.unknown", count=self.unknown)] * bool(self.unknown)
 
-    def _read(self, source: Source, events: Iterable[Event], written: float) -> list[Saying]:
+    def _read(self, source: Source, events: Iterable[Event], written: float) -> list[Saying] | None:
+        """None for another project's conversation."""
         said: list[tuple[int, Saying]] = []  # each with the number of its message
         conversation, told, ignoring, typed = None, tuple[str, ...](), False, 0
         for event in events:
             if isinstance(event, Began):
                 if not (source.found_by_project or self._territory.holds(event.folder)):
-                    return []
+                    return None
                 self.conversations += conversation is None
                 conversation = event.conversation
             elif isinstance(event, Typed):
