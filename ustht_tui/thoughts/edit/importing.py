@@ -11,9 +11,8 @@ from ustht_tui.files.document import Document, cause_of, read_document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, Refusal
-from ustht_tui.text.candidates import Statement, find_statements
 from ustht_tui.text.compare import identity_key
-from ustht_tui.text.records import Lapsed
+from ustht_tui.text.documents.statements import Statement, read_statements
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts.brief_block import without_block
@@ -144,9 +143,10 @@ def _read(file: Path, problems: list[Problem]) -> list[Statement]:
     if not document.encoding.certain:
         raise Refusal("upkeep.undecodable", path=file)
     problems += document.problems()
-    lapsed: list[Lapsed] = []
-    statements = find_statements(without_block([without_strays(line) for line in document.lines()]), lapsed)
-    for start, _, status in lapsed:
+    read = read_statements(without_block([without_strays(line) for line in document.lines()]))
+    deciding = [statement for statement in read if statement.kind != "passed"]
+    statements = [statement for statement in deciding if not statement.lapsed]
+    for start, _, status in dict.fromkeys(s.lapsed for s in deciding if s.lapsed):
         problems.append(Problem("warning", Message("upkeep.not_in_force", status=status), file, start + 1))
     too_much = Message("thoughts.too_long", limit=MAX_THOUGHT_BYTES // 1024)
     problems += [Problem("warning", too_much, file, s.line) for s in statements if too_long(s.text)]

@@ -45,6 +45,15 @@ class Lapsed(NamedTuple):
     end: int
     status: str
 
+    @property
+    def is_undecided(self) -> bool:
+        return not _WITHDRAWN.search(self.status)
+
+    @property
+    def was_replaced(self) -> bool:
+        """So it was in force once."""
+        return bool(re.search(r"(?i)super[sc]eded|replaced|取代|替代", self.status))
+
 
 class _Heading(NamedTuple):
     line: int

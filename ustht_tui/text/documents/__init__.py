@@ -1,0 +1,1 @@
+"""Reading a project's own documents for what they decide."""
