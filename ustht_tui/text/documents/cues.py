@@ -104,11 +104,13 @@ _HEADINGS: tuple[tuple[Role, re.Pattern[str]], ...] = (
         cues(
             r"decisions?|rules?|conventions?|requirements?|constraints?|guidelines?|principles?|polic(?:y|ies)"
             r"|standards?|style|practices|invariants?|non-?goals?|out of scope|don'ts?|do not|dos?$|never|always"
-            r"|avoid|forbidden|anti-?patterns?|tech(?:nology)? stack|(?:git|pr|commit|branch\w*|review) (?:workflow|process|strategy)"
+            r"|avoid|forbidden|anti-?patterns?|tech(?:nology)? stack"
+            r"|(?:git|pr|commit|branch\w*|review) (?:workflow|process|strategy)"
             r"|^(?:commits?|committing|branching|pull requests?|naming|security|safety|code quality|error handling)$"
             r"|commit messages?|critical|important|philosophy|manifesto|tenets|preferences|expectations|guardrails"
             r"|boundaries|etiquette|gotchas|(?:security|performance) considerations",
-            r"决策|决定|结论|规则|规范|约定|需求|要求|约束|原则|准则|禁止|禁忌|不要|风格|技术栈|选型|非目标|注意事项|Git ?工作流|分支策略|最佳实践|红线|铁律|理念|守则|不接受",
+            r"决策|决定|结论|规则|规范|约定|需求|要求|约束|原则|准则|禁止|禁忌|不要|风格|技术栈|选型|非目标|注意事项"
+            r"|Git ?工作流|分支策略|最佳实践|红线|铁律|理念|守则|不接受",
         ),
     ),
     (

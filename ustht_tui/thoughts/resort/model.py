@@ -1,6 +1,6 @@
 """What resort looks at, and what it proposes."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
@@ -15,10 +15,17 @@ from ustht_tui.thoughts.topics import topics_of
 _TIMED_DAYS = 14  # reading every raw file of an old store would hold up the app
 
 
+class OwnEdit(NamedTuple):
+    """What accepting a proposal does to its one entry. `write` refuses, if at all, before it changes anything."""
+
+    label: Message
+    write: Callable[[StoreEdit, Entry], None]
+
+
 class Proposal(NamedTuple):
     """In a duplicate or a conflict the last entry stays in force, and the others become history."""
 
-    kind: Literal["duplicate", "conflict", "move", "merge"]
+    kind: Literal["duplicate", "conflict", "move", "merge", "deprecate", "update", "restate"]
     entries: tuple[Entry, ...]
     reason: Message
     safe: bool  # plain `resort` applies it
@@ -29,6 +36,7 @@ class Proposal(NamedTuple):
     sure: bool = True  # otherwise the two are only alike, and `kind` is a guess
     ordered: bool = True  # otherwise it can't be told which of the two came later
     caseless_key: str = ""  # under which earlier releases stored its rejection
+    edit: OwnEdit | None = None
 
     def is_in(self, dismissed: Set[str]) -> bool:
         return self.key in dismissed or self.caseless_key in dismissed
@@ -40,6 +48,8 @@ class Proposal(NamedTuple):
 
     @property
     def label(self) -> Message:
+        if self.edit:
+            return self.edit.label
         return Message(f"upkeep.kind_{self.kind}") if self.sure else Message("upkeep.alike")
 
     def reversed(self) -> "Proposal":

@@ -45,6 +45,7 @@ class _Fates:
         self.successors: dict[Entry, Entry] = {}
         self.homes: dict[Entry, str] = {}
         self.merged: dict[str, str] = {}
+        self.edited: dict[Entry, Proposal] = {}
         self.applied: list[str] = []
         self.skipped: dict[str, Message] = {}
         self._filed_already = filed_by_skill(store)
@@ -57,9 +58,10 @@ class _Fates:
                 self._take(proposal, found)
                 self.applied.append(proposal.key)
             except Refusal as refusal:
-                self.skipped[proposal.key] = Message(
-                    "upkeep.skipped", what=proposal.title, why=refusal.message
-                )
+                self._skip(proposal, refusal)
+
+    def _skip(self, proposal: Proposal, refusal: Refusal) -> None:
+        self.skipped[proposal.key] = Message("upkeep.skipped", what=proposal.title, why=refusal.message)
 
     def _find_all(self, entries: list[Entry]) -> dict[Entry, Entry]:
         """All at once, which is quick and tells repeats apart; halving leaves out those that changed."""
@@ -80,6 +82,7 @@ class _Fates:
             source = proposal.source or ""
             if (
                 source in self.merged
+                or any(entry.dimension == source for entry in self.edited)
                 or self._after_merges(target) == source
                 or self.store.is_deprecated(source)
             ):
@@ -89,6 +92,13 @@ class _Fates:
         if any(entry not in found or found[entry] in self._filed_already for entry in proposal.entries):
             raise Refusal("upkeep.outdated")
         *older, last = [found[entry] for entry in proposal.entries]
+        if any(entry in self.edited for entry in (*older, last)):
+            raise Refusal("upkeep.overtaken")
+        if proposal.edit:
+            if self._has_fate(last) or not last.is_current:
+                raise Refusal("upkeep.overtaken")
+            self.edited[last] = proposal
+            return
         if proposal.kind == "move":
             self.homes[last] = target
             return
@@ -102,6 +112,10 @@ class _Fates:
         unplaced = last.dimension is None or (last.dimension == GENERAL and proposal.kind == "duplicate")
         if unplaced and older[-1].dimension and not self.store.is_deprecated(older[-1].dimension):
             self.homes.setdefault(last, older[-1].dimension)
+
+    def _has_fate(self, entry: Entry) -> bool:
+        paired = entry in self.successors or entry in self.successors.values()
+        return paired or entry in self.homes or entry.dimension in self.merged
 
     def _heir(self, entry: Entry) -> Entry:
         while entry in self.successors:
@@ -143,6 +157,13 @@ class _Fates:
                 edits.sorted_in, taken[entry] = True, home
             else:
                 edits.revise(entry, entry.text, valid_name(home))
+        for entry, proposal in self.edited.items():
+            assert proposal.edit
+            try:
+                proposal.edit.write(edits, entry)
+            except Refusal as refusal:
+                self.applied.remove(proposal.key)
+                self._skip(proposal, refusal)
         for source in self.merged:
             verdicts.set_deprecated(edits, source, True)
         edits.plan.notices += self.skipped.values()
