@@ -38,7 +38,7 @@ def test_text_in_a_form_outlives_its_terminal(project, ending, key, inbox):
         terminal.send(f"{key}写测试")
         terminal.until("写测试")
         terminal.process.send_signal(ending) if ending else terminal.hang_up()
-        terminal.process.wait(30)
+        terminal.wait() if ending else terminal.process.wait(30)  # an open terminal must be read, or it fills
     with Terminal([USTHT], cwd=project.path) as terminal:
         terminal.until("Not saved last time")
         terminal.send("\r\rq")
