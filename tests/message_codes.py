@@ -65,7 +65,7 @@ BUILT = {
     "app.count_{}": SOURCES,
     "app.create_{}": LANGUAGES,
     "app.home_{}": {source.promoted_as for source in SOURCES.values()} - {None},
-    "app.ignored_{}": words("last suffix interval triage"),
+    "app.ignored_{}": words("last suffix interval triage promoted"),
     "cli.{}": {*get_args(Severity), *words("about demo completion")},
     "cli.interval_{}": words("started ended"),
     "config.kind_{}": declared("Option.kind"),

@@ -130,8 +130,22 @@ async def test_a_skills_settings_are_set_in_a_form(heron):
 async def test_a_thought_is_promoted_to_the_recommended_home_in_its_own_words(heron):
     async with heron.open() as app:
         await app.press("j", "j", "p", "enter", "enter")
-        assert app.app.pane.scope == "rules"
-        assert "Never log a customer's full address" in app.app.pane.rows.current.body
+        assert app.app.pane.scope == "inbox" and app.cursor == "按钮圆角改成 4px"
+        text, before = "Never log a customer's full address", heron.ignored()
+
+        def state():
+            rules = [heron.ok("rules", "show", rule)["body"] for rule in listed(heron, "rules")]
+            return any(text in body for body in rules), text in heron.inbox(), text in heron.ignored()
+
+        assert state() == (True, False, True)
+        for key, wanted in (
+            ("u", (False, True, False)),
+            ("U", (True, False, True)),
+            ("u", (False, True, False)),
+        ):
+            await app.press(key)
+            assert state() == wanted
+        assert len(heron.ignored()) == len(before) - 1
 
 
 async def test_editing_a_memory_keeps_what_an_agent_appended_meanwhile(heron):

@@ -65,6 +65,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.editor = Editor(self)
         self.agent_sync: AgentSync | None = None
         self.revealed: set[object] = set()
+        self.last_verdict: tuple[str, str | None] | None = None
         self.command_history: list[str] = []
         self.running_behind: Message | None = None
         self.chores = Chores()
@@ -380,6 +381,8 @@ class UsthtApp(App[None], inherit_bindings=False):
             return
         self.chores.finish(Chore.LOAD)
         self.catch_up()
+        if action.command and self.pane is not self.library:
+            self.last_verdict = (action.id, None)
         await flow_for(action.id, self.pane.scope, self.inbox_is_focused and self.inbox.targets_a_change)(
             self
         )

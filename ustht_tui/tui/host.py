@@ -25,6 +25,7 @@ class Host(View, Protocol):
     library: LibraryPane
     editor: Editor
     project_sync: ProjectSync
+    last_verdict: tuple[str, str | None] | None  # an action's id, and the dimension that it was given
     command_history: list[str]
     running_behind: Message | None
 

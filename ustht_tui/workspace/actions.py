@@ -48,6 +48,8 @@ MOVEMENT = (
 )
 ACTIONS = (
     Action("approve", ("a",), ("inbox",), ("inbox",), "approve"),
+    Action("approve_as", ("M",), ("inbox",)),
+    Action("repeat", (".",), THOUGHTS),
     Action("move", ("m",), ("inbox", "mdbase"), ("inbox", "mdbase")),
     Action("ignore", ("x",), ("inbox", "mdbase"), ("inbox",), "ignore"),
     Action("restore", ("r",), ("mdbase", "ignored"), ("ignored",), "restore"),
@@ -106,6 +108,7 @@ ACTIONS = (
     Action("mdbase", ("2",)),
     Action("ignored", ("3",)),
     Action("library", ("4",)),
+    Action("zoom", ("z",)),
     Action("next_pane", ("tab",)),
     Action("previous_pane", ("shift+tab",)),
     *MOVEMENT,
@@ -143,8 +146,10 @@ _SHOWN_AS = {
 
 
 def typed_key(character: str) -> str:
-    """A Chinese input method sends `：？、` for `: ? /`."""
-    return "/" if character == "、" else unicodedata.normalize("NFKC", character).strip() or "space"
+    """A Chinese input method sends `：？、。` for `: ? / .`."""
+    return (
+        {"、": "/", "。": "."}.get(character) or unicodedata.normalize("NFKC", character).strip() or "space"
+    )
 
 
 def key_label(key: str) -> str:

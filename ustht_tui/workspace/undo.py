@@ -12,6 +12,14 @@ from ustht_tui.messages import Message
 from ustht_tui.thoughts.edit.undo import reverse
 from ustht_tui.workspace.session import Session
 
+_JOINED = "joined"
+
+
+def joined(plan: Plan) -> Plan:
+    """One undo takes back this change and the one before it, which may be in the other journal."""
+    plan.notes[_JOINED] = True
+    return plan
+
 
 def undo(session: Session, *, skip: bool = False) -> Plan:
     """In the app, what an agent added with `ustht add` is not the person's to take back by accident."""
@@ -22,7 +30,9 @@ def redo(session: Session, *, skip: bool = False) -> Plan:
     return _reverse_newest(session, (UNDONE,), DONE, "redo", skip)
 
 
-def _reverse_newest(session: Session, stacks: tuple[str, ...], onto: str, verb: str, skip: bool) -> Plan:
+def _reverse_newest(
+    session: Session, stacks: tuple[str, ...], onto: str, verb: str, skip: bool, second: bool = False
+) -> Plan:
     """`skip` drops the change from the history instead, for when it can't be reversed."""
     session.require_writable()
     while found := _newest(session, stacks):
@@ -34,10 +44,15 @@ def _reverse_newest(session: Session, stacks: tuple[str, ...], onto: str, verb: 
                 if not session.dry:
                     journal.history.drop(path)
                 return Plan(Message("session.skipped"))
-            plan = _reverse(session, journal, path, onto, verb)
+            record = journal.load(path)
+            plan = _reverse(session, journal, record, path.name, onto, verb, second)
             if not (plan.changes or session.dry):
                 journal.history.drop(path)
-            return plan
+        if record.notes.get(_JOINED) and not (second or session.dry):
+            rest = _reverse_newest(session, stacks, onto, verb, skip, second=True)
+            plan.followers.append(rest)
+            plan.summary = rest.summary if journal.root else plan.summary
+        return plan
     return Plan(Message(f"session.nothing_to_{verb}"))
 
 
@@ -46,20 +61,22 @@ def _newest(session: Session, stacks: tuple[str, ...]) -> tuple[Journal, Path] |
     return max(tops, key=lambda top: top[1].name, default=None)
 
 
-def _reverse(session: Session, journal: Journal, path: Path, onto: str, verb: str) -> Plan:
-    record = journal.load(path)
+def _reverse(
+    session: Session, journal: Journal, record: Record, name: str, onto: str, verb: str, second: bool
+) -> Plan:
+    mark = joined if second else lambda plan: plan
     original = record.summary.values.get("change", record.summary) if record.replaces else record.summary
     summary = Message(f"session.{verb}ne", change=original)
     if journal.root:
         # The skill's own switch can always be undone; nothing else can while it is off.
         only_switch = all(file.path.name == "define.ini" for file in record.files)
         return session.change_store(
-            lambda store: reverse(store, record, summary),
+            lambda store: mark(reverse(store, record, summary)),
             stack=onto,
-            replaces=path.name,
+            replaces=name,
             needs_skill=not only_switch,
         )
-    return session.change_files(lambda: _reverse_files(record, summary), stack=onto, replaces=path.name)
+    return session.change_files(lambda: mark(_reverse_files(record, summary)), stack=onto, replaces=name)
 
 
 def _reverse_files(record: Record, summary: Message) -> Plan:

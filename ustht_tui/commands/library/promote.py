@@ -12,9 +12,12 @@ from ustht_tui.library.instructions.editing import plan_add
 from ustht_tui.library.skills.places import TOOLS
 from ustht_tui.messages import Message
 from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit import verdicts
+from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace import promote
 from ustht_tui.workspace.consent import require_consent
 from ustht_tui.workspace.session import Session
+from ustht_tui.workspace.undo import joined
 
 
 @command(
@@ -26,7 +29,8 @@ from ustht_tui.workspace.session import Session
     arg("--tool", help="promote.arg_tool", choices=TOOLS),
     arg("--file", help="context.arg_file", metavar="ID"),
     arg("--yes", help="promote.arg_yes", action="store_true"),
-    effects=Effect.FILES,
+    arg("--decide", help="shortcuts.decide", action="store_true"),
+    effects=Effect.STORE | Effect.FILES,
 )
 def promote_thought(session: Session, arguments: Namespace) -> Result:
     if arguments.tool and arguments.to not in ("rule", "skill", "instructions"):
@@ -48,8 +52,16 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
         added.result["source"] = arguments.to
         return added
 
+    def set_aside(store: Store) -> Plan:
+        """Not approved: agents read it in its new home, and would be told twice."""
+        return joined(verdicts.ignore(store, lookup.current(store, [entry]), "promoted"))
+
     if arguments.to:
+        if deciding := arguments.decide and entry.status == "pending":
+            session.preview(set_aside)  # refuse before anything is written
         result = Result.of(session.change_files(plan))
+        if deciding and result.data["changed"]:
+            result.plans.append(session.change_store(set_aside))
     else:
         next_step = Message("promote.next_step", id=arguments.id, home=home, name=name)
         result = Result([reason] if home == "mdbase" else [reason, next_step], data={"changed": False})

@@ -91,6 +91,7 @@ MESSAGES = {
     "ignored_last": ("ignored with --last", "用 --last 忽略"),
     "ignored_suffix": ("ignored by suffix", "用后缀忽略"),
     "ignored_interval": ("ignored in an interval", "在区间内忽略"),
+    "ignored_promoted": ("promoted to the library", "已提升到资料库"),
     "ignored_triage": ("ignored in triage", "手动忽略"),
     "read_file": ("read the file", "阅读文件"),
     "read_all": ("read it all", "阅读全文"),

@@ -25,7 +25,10 @@ async def _reverse(app: Host, verb: str) -> None:
         drop = yes(Message("app.skip_change"), skip, grave=True)
         await app.ask(Reader(BY_ID[verb].label, [styled.text(result.error)], drop))
         return
-    paths, rows = {change.path for change in result.plans[0].changes}, app.library.rows
+    paths, rows = (
+        {change.path for plan in (*result.plans, *result.plans[0].followers) for change in plan.changes},
+        app.library.rows,
+    )
     if any(not path.is_relative_to(app.session.store.root) for path in paths):
         await app.library_sync.read()
         touched = [item for item in rows.choices() if item.path in paths]

@@ -21,6 +21,7 @@ from ustht_tui.tui.panes.view import reveal_key
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
 
+_ZOOMS = ("-zoom-pane", "-zoom-detail")
 _MAX_HITS = 200
 _MAX_NEAR = 20
 
@@ -99,6 +100,12 @@ async def do_filter(app: Host) -> None:
     await app.open_prompt(Prompt("/", app.pane.filter, changed=lambda text: _set_filter(app, text)))
 
 
+async def do_zoom(app: Host) -> None:
+    screen = app.pane.screen
+    now = next((at for at, zoom in enumerate(_ZOOMS) if screen.has_class(zoom)), -1)
+    screen.update_classes({zoom: at == now + 1 for at, zoom in enumerate(_ZOOMS)})
+
+
 async def do_back(app: Host) -> None:
     pane = app.pane
     if pane.rows.marked:
@@ -106,6 +113,8 @@ async def do_back(app: Host) -> None:
         pane.retitle()
     elif pane.filter:
         _set_filter(app, "")
+    elif pane.screen.classes & set(_ZOOMS):
+        pane.screen.remove_class(*_ZOOMS)
     else:
         pane.step("left")
         app.describe()

@@ -6,7 +6,8 @@ from ustht_tui.messages import Message, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
-from ustht_tui.tui.flows.commands import confirm, run, show_created
+from ustht_tui.tui.flows import steps
+from ustht_tui.tui.flows.commands import confirm, run
 from ustht_tui.tui.host import Host
 from ustht_tui.workspace import promote
 
@@ -32,7 +33,7 @@ async def choose_home(app: Host, text: str, name: str, words: list[str], origin:
             return
 
         async def create(values: dict[str, str]) -> None:
-            show_created(app, await run(app, [*command, f"--name={values['name']}"], closing=form))
+            steps.report(app, await run(app, [*command, f"--name={values['name']}"], closing=form))
 
         form = Form(Message(f"app.home_{home}"), [Field("name", say("app.name"), name)], create)
         await app.ask(form)

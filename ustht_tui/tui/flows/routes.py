@@ -22,7 +22,13 @@ def flow_for(action_id: str, scope: str, on_edits: bool = False) -> Flow:
     if command := BY_ID[action_id].command:
         return partial(import_module(f"{__package__}.{own}").run_on_targets, command)
     others = (module.name for module in pkgutil.iter_modules(flows.__path__) if module.name != foreign)
-    for module in (own, "navigation", "history", *others):  # the everyday ones spare loading the rest
+    for module in (
+        own,
+        "navigation",
+        "history",
+        "shortcuts",
+        *others,
+    ):  # the everyday ones spare loading the rest
         flow: Flow | None = getattr(import_module(f"{__package__}.{module}"), f"do_{action_id}", None)
         if flow:
             return flow

@@ -32,7 +32,7 @@ from ustht_tui.workspace.relatives import age
 _MAX_NAMED = 6
 
 
-def _targets(app: Host) -> list[Entry]:
+def targets(app: Host) -> list[Entry]:
     steps.require_writable(app)
     return steps.targets(app)
 
@@ -58,7 +58,7 @@ async def _with_consent(app: Host, attempt: Callable[[bool], Awaitable[None]]) -
         await app.ask(Reader(headline(texts), blocks, go_ahead))
 
 
-async def _decide(app: Host, entries: list[Entry], command: str, /, **values: object) -> None:
+async def decide(app: Host, entries: list[Entry], command: str, /, **values: object) -> None:
     async def attempt(consent: bool) -> None:
         steps.advance(app, entries, command, **values, yes=consent)
 
@@ -72,16 +72,25 @@ async def run_on_targets(command: str, app: Host) -> None:
     if on_dimension and WHOLE_DIMENSION in find_command([command])[0].arguments:
         steps.change(app, command, dim=pane.branch)
     else:
-        entries = _targets(app)
-        await _decide(app, entries, command, ids=entries)
+        entries = targets(app)
+        await decide(app, entries, command, ids=entries)
 
 
-async def do_move(app: Host) -> None:
-    entries, store = _targets(app), app.session.store
-    names = [
-        name for name in dict.fromkeys([*store.dimensions(), *STANDARD]) if not store.is_deprecated(name)
-    ]
-    existing = fuzzy([Choice(name, name, f"{len(store.filed(name)):,}") for name in names])
+def named(entries: list[Entry]) -> Message | str:
+    return entries[0].text if len(entries) == 1 else Message("thoughts.several", count=len(entries))
+
+
+def open_dimensions(app: Host, *, standard_first: bool = False) -> list[str]:
+    store = app.session.store
+    names = [*STANDARD * standard_first, *store.dimensions(), *STANDARD]
+    return [name for name in dict.fromkeys(names) if not store.is_deprecated(name)]
+
+
+async def pick_dimension(
+    app: Host, title: Message, entries: list[Entry], then: Callable[[str], Awaitable[None]]
+) -> None:
+    names = open_dimensions(app)
+    existing = fuzzy([Choice(name, name, f"{len(app.session.store.filed(name)):,}") for name in names])
 
     def find(query: str) -> list[Choice]:
         choices = existing(query)
@@ -93,24 +102,30 @@ async def do_move(app: Host) -> None:
             raise
         return choices if name in names else [*choices, Choice(name, say("app.create_dimension", name=name))]
 
-    async def move(name: str) -> None:
-        if app.pane is app.inbox:  # it stays under the cursor, for the key that approves it
-            steps.change(app, "move", ids=entries, dim=name)
-        else:
-            steps.advance(app, entries, "move", ids=entries, dim=name)
+    await app.ask(Picker(title, find, then, about=[styled.line(named(entries))]))
 
-    what = entries[0].text if len(entries) == 1 else Message("thoughts.several", count=len(entries))
-    await app.ask(Picker(Message("keys.move"), find, move, about=[styled.line(what)]))
+
+async def move_to(app: Host, entries: list[Entry], dimension: str) -> None:
+    app.last_verdict = ("move", dimension)
+    if app.pane is app.inbox:  # it stays under the cursor, for the key that approves it
+        steps.change(app, "move", ids=entries, dim=dimension)
+    else:
+        steps.advance(app, entries, "move", ids=entries, dim=dimension)
+
+
+async def do_move(app: Host) -> None:
+    entries = targets(app)
+    await pick_dimension(app, Message("keys.move"), entries, partial(move_to, app, entries))
 
 
 async def do_supersede(app: Host) -> None:
-    entries = _targets(app)
+    entries = targets(app)
     if len(entries) > 2:
         raise Refusal("app.supersede_two")
     newer = max(entries, key=age)
 
     async def supersede(older: Entry) -> None:
-        await _decide(app, [older, newer], "supersede", old=older, new=newer)
+        await decide(app, [older, newer], "supersede", old=older, new=newer)
 
     neighbours = app.store_sync.neighbours
     relatives = [other for other, _ in neighbours.of(newer)] if neighbours else []
@@ -128,7 +143,7 @@ async def do_supersede(app: Host) -> None:
 
 
 async def do_backlog_state(app: Host) -> None:
-    entries = _targets(app)
+    entries = targets(app)
     state = BACKLOG_STATES[
         (BACKLOG_STATES.index(entries[0].marks.state or "pending") + 1) % len(BACKLOG_STATES)
     ]
@@ -185,7 +200,7 @@ async def ask_for_wording(
 
 
 async def do_purge(app: Host) -> None:
-    await ask_to_purge(app, _targets(app))
+    await ask_to_purge(app, targets(app))
 
 
 async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
@@ -212,7 +227,7 @@ async def do_promote(app: Host) -> None:
 
     async def attempt(consent: bool) -> None:
         require_consent([entry], given=consent)
-        await choose_home(app, entry.text, suggested_name(entry), ["promote", entry.id])
+        await choose_home(app, entry.text, suggested_name(entry), ["promote", entry.id, "--decide"])
 
     await _with_consent(app, attempt)
 

@@ -107,8 +107,14 @@ class Pane(Horizontal, Generic[T]):
         self.rows.empty = str(no_match if self.filter else self.advice())
         self._shown = shown
         kept = self.rows.set_items(Joined(parts), reread=reread)
+        self.set_class(self._has_nothing(), "-empty")
         self.retitle()
         return kept
+
+    def _has_nothing(self) -> bool:
+        """Then it gives up its rows to the others, unless it is focused."""
+        in_tree = any(branch.size != 0 for branch in self.branches.choices()) if self.branches else False
+        return self.view.store_sync.loaded and not (self._shown or self.filter or in_tree)
 
     def _filtered(self, members: list[T], earlier: dict[int, tuple[list[T], str, list[T]]]) -> list[T]:
         """A longer filter only narrows what the shorter one found."""

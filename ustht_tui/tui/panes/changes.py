@@ -17,7 +17,12 @@ _PREVIEW_LINES, _MAX_LINES = 60, 3000
 _KEY_LINES = 120  # read past the cut, so that a private key across it is still masked
 _KIND_STYLES = {"added": "good", "edited": "warning", "deleted": "error"}
 LABELS = {"approve": Message("changes.keep_short"), "ignore": Message("changes.revert_short")}
-FOR_THOUGHTS = ("move", "supersede", "purge")  # actions of the inbox that mean nothing for an edit
+FOR_THOUGHTS = (
+    "approve_as",
+    "move",
+    "supersede",
+    "purge",
+)  # actions of the inbox that mean nothing for an edit
 
 
 def row(change: Change, width: int) -> Text:

@@ -1,0 +1,23 @@
+"""Choosing one of a few with a single key."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from ustht_tui.messages import Message
+from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.reader import Answer, Reader
+
+
+class Menu(Reader):
+    """`choices` are listed in the box, and `others` only on the line of keys."""
+
+    def __init__(
+        self, title: Message, about: Text, choices: Sequence[tuple[str, str]], *answers: Answer
+    ) -> None:
+        rows = [Text.assemble((f" {key}  ", "key"), styled.line(label)) for key, label in choices]
+        super().__init__(title, [about, Text(), *rows], *answers)
+        self._listed = {key for key, _ in choices}
+
+    def hints(self) -> list[tuple[str, Message | str]]:
+        return [hint for hint in super().hints() if hint[0] not in self._listed]

@@ -1,0 +1,48 @@
+"""Verdicts in fewer keys."""
+
+from functools import partial
+
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.menu import Menu
+from ustht_tui.tui.dialogs.reader import Answer
+from ustht_tui.tui.flows import steps, verdicts
+from ustht_tui.tui.host import Host
+from ustht_tui.workspace.actions import BY_ID
+
+_KEYS = "123456789abcdefghimoprstuvwxyz"  # none that scrolls or closes a dialog
+
+
+async def _approve_into(app: Host, entries: list[Entry], dimension: str) -> None:
+    app.last_verdict = ("approve_as", dimension)
+    await verdicts.decide(app, entries, "approve", ids=entries, dim=dimension)
+
+
+async def do_approve_as(app: Host) -> None:
+    """The standard dimensions come first, so that their keys are the same in every project."""
+    entries = verdicts.targets(app)
+    approve = partial(_approve_into, app, entries)
+    choices = list(zip(_KEYS, verdicts.open_dimensions(app, standard_first=True), strict=False))
+    title = Message("keys.approve_as")
+    answers = [Answer((key,), title, partial(approve, name)) for key, name in choices]
+    other = Answer(
+        ("/",), Message("shortcuts.other"), partial(verdicts.pick_dimension, app, title, entries, approve)
+    )
+    await app.ask(Menu(title, styled.line(verdicts.named(entries), "bold"), choices, *answers, other))
+
+
+async def do_repeat(app: Host) -> None:
+    if not app.last_verdict:
+        raise Refusal("shortcuts.nothing_to_repeat")
+    action_id, dimension = app.last_verdict
+    if dimension is None or app.pane.scope not in BY_ID[action_id].scopes:
+        await app.perform(BY_ID[action_id])
+    elif not all(isinstance(target, Entry) for target in steps.targets(app)):
+        raise Refusal(
+            "changes.for_thoughts", keep=app.keymap.label("approve"), revert=app.keymap.label("ignore")
+        )
+    elif action_id == "move":
+        await verdicts.move_to(app, verdicts.targets(app), dimension)
+    else:
+        await _approve_into(app, verdicts.targets(app), dimension)
