@@ -48,7 +48,7 @@ async def test_an_edit_of_an_entry_that_changed_meanwhile_keeps_what_was_typed(p
         await app.press("e", *" and mine")
         project.write(f"raw/{DAY}.md", "- [09:00] Their words\n")
         await app.press("enter")
-        assert "changed on disk" in app.screen
+        assert "reworded or removed meanwhile" in app.screen
         assert "Old words and mine" in app.screen
     assert project.inbox() == ["Their words"]
 

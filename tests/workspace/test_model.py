@@ -6,9 +6,13 @@ import sys
 import pytest
 
 from ustht_tui.config.settings import user_config
-from ustht_tui.text.meaning import Model
 from ustht_tui.workspace.recall import model
 from ustht_tui.workspace.recall.queries import recall
+
+if sys.version_info >= (3, 15):
+    pytest.skip("onnxruntime has no build for this Python yet", allow_module_level=True)
+
+from ustht_tui.text.meaning import Model
 
 COMMITS = "Never commit or push unless I ask for it"
 RULES = (COMMITS, "Buttons are blue", "Dates are stored in UTC", "Indent with tabs")

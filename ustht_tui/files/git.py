@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.files.disk import names_in
 from ustht_tui.files.document import Signature, read_bytes, signature_of
 from ustht_tui.messages import Refusal
 
@@ -67,6 +68,17 @@ def checkout_at(folder: Path) -> Checkout | None:
         return None
     common = _line_in(git_dir / "commondir")
     return Checkout(folder, git_dir, Path(os.path.realpath(git_dir / common)) if common else git_dir)
+
+
+def in_every_worktree(folder: Path) -> list[Path]:
+    """`folder` first, then the same place in each other checkout that git has on record."""
+    if not (checkout := find_checkout(folder)):
+        return [folder]
+    records = checkout.common_dir / "worktrees"
+    links = {records / name: _line_in(records / name / "gitdir") for name in sorted(names_in(records))}
+    linked = [Path(os.path.realpath(record / link)).parent for record, link in links.items() if link]
+    tops = [checkout.top, *filter(None, [checkout.main]), *linked]
+    return list(dict.fromkeys(top / folder.relative_to(checkout.top) for top in tops))
 
 
 def _line_in(path: Path) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of, read_bytes, read_document
-from ustht_tui.files.git import find_checkout
+from ustht_tui.files.git import in_every_worktree
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.census import census
@@ -53,17 +53,6 @@ def _remembered(session: Session) -> dict[Path, Path]:
     """By the file that names each."""
     notes = (session.state.parent / name / _NOTE for name in disk.names_in(session.state.parent))
     return {note: Path(os.path.realpath(path)) for note in notes if os.path.isabs(path := _path_in(note))}
-
-
-def in_every_worktree(folder: Path) -> list[Path]:
-    """`folder` first, then the same place in each other checkout that git has on record."""
-    if not (checkout := find_checkout(folder)):
-        return [folder]
-    records = checkout.common_dir / "worktrees"
-    links = {records / name: _path_in(records / name / "gitdir") for name in sorted(disk.names_in(records))}
-    linked = [Path(os.path.realpath(record / link)).parent for record, link in links.items() if link]
-    tops = [checkout.top, *filter(None, [checkout.main]), *linked]
-    return list(dict.fromkeys(top / folder.relative_to(checkout.top) for top in tops))
 
 
 class Projects:

@@ -12,11 +12,11 @@ from ustht_tui.agents.transcripts import claude, codex, gemini
 from ustht_tui.agents.transcripts.events import Event
 from ustht_tui.agents.transcripts.records import PACKED, Record
 from ustht_tui.files import disk
+from ustht_tui.files.git import in_every_worktree
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.memory.folders import claude_slug
 from ustht_tui.thoughts.locate import find_project
 from ustht_tui.thoughts.store import Store
-from ustht_tui.workspace.projects import in_every_worktree
 from ustht_tui.workspace.session import Session
 
 _SLUG_KEPT = 200  # characters; a longer one ends in a hash
