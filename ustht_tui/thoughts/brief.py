@@ -1,13 +1,14 @@
 """The brief: what is in force, for an agent to read before it starts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, filterfalse
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ustht_tui.messages import Message
 from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.text.tokens import estimate_tokens
+from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL
@@ -74,12 +75,17 @@ class Brief(NamedTuple):
         )
 
 
-def make_brief(store: Store, budget: int | None = None) -> Brief:
+def told_text(entry: Entry, language: str) -> str:
+    return scope.as_told(entry.text, entry.marks.shape, language)
+
+
+def make_brief(store: Store, budget: int | None = None, paths: Sequence[str] = ()) -> Brief:
+    """With `paths`, only what applies to one of those files."""
     language, topics = store.dialect.name, topics_of(store)
     points = [
-        _Filed(e, e.text, e.dimension or GENERAL, e.date, topics.get(e, ""), e.marks.state)
+        _Filed(e, told_text(e, language), e.dimension or GENERAL, e.date, topics.get(e, ""), e.marks.state)
         for e in store.filed()
-        if e.in_force
+        if e.in_force and (not paths or any(scope.applies(e.shape.paths, path) for path in paths))
     ]
     held = [point for point in _in_order(points) if is_withheld(point.text)]
     arranged = Arrangement(

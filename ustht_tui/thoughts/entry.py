@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message, Problem
+from ustht_tui.thoughts.format import stamps
+from ustht_tui.thoughts.format.shape import PLAIN, Shape
 
 MAX_THOUGHT_BYTES = 64 * 1024
 UNDATED = "undated"
@@ -40,6 +42,7 @@ class Marks(NamedTuple):
     warning: Message | None = None
     overruled: bool = False  # reads as in force, but a merge left it beside a rival that says otherwise
     late: bool = False  # written to a file just as it was replaced, and not rescued yet
+    shape: Shape = PLAIN
 
 
 NO_MARKS = Marks()
@@ -98,6 +101,25 @@ class Entry:
         return (self.date, self.time, self.text, self.dimension)
 
     @property
+    def shape(self) -> Shape:
+        return self.marks.shape
+
+    @property
+    def original_text(self) -> str:
+        return self.marks.shape.original or self.text
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        original = self.marks.shape.original
+        return (self.text, original) if original else (self.text,)
+
+    @property
+    def all_text(self) -> str:
+        """Everything of it that a search may find, or that may hide a secret."""
+        shape = self.marks.shape
+        return self.text if shape is PLAIN else "\n".join((*self.wordings, *shape.paths))
+
+    @property
     def path(self) -> Path:
         return self.block.path
 
@@ -115,7 +137,18 @@ class Entry:
 
     @property
     def in_force(self) -> bool:
-        return self.status == "active" and self.marks.state != "done"
+        marks = self.marks
+        return (
+            self.status == "active" and marks.state != "done" and not (marks.shape.until and self.is_expired)
+        )
+
+    @property
+    def is_expired(self) -> bool:
+        """Its last day is over, and it waits for a verdict. No file changes when that happens."""
+        until = self.marks.shape.until
+        return bool(
+            until and self.status == "active" and self.marks.state != "done" and until < stamps.today()
+        )
 
     @property
     def is_retired(self) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ustht_tui.messages import Refusal
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.entry import Entry, make_id
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.store import Store
 
@@ -52,13 +52,22 @@ def find(store: Store, typed_ids: Sequence[str]) -> list[Entry]:
     """Ids may be abbreviated. A processed line that is nowhere else can be named too."""
     ids, found = Ids(store.entries()), []
     for typed in typed_ids:
-        matches = ids.matching(typed) or Ids(stranded(store)).matching(typed)
+        matches = ids.matching(typed) or _restated_from(store, typed) or Ids(stranded(store)).matching(typed)
         if not matches:
             raise Refusal("thoughts.no_such_id", id=typed)
         if len(matches) > 1:
             raise Refusal("thoughts.ambiguous_id", id=typed, ids=", ".join(map(ids.of, matches[:6])))
         found += matches
     return list(dict.fromkeys(found))
+
+
+def _restated_from(store: Store, typed: str) -> list[Entry]:
+    """The id that a thought had in its first words still names it."""
+    start = typed.strip().lower()
+    restated = (entry for entry in store.entries() if entry.shape.original)
+    return [
+        entry for entry in restated if start and make_id(entry.date, entry.original_text).startswith(start)
+    ]
 
 
 def current(store: Store, entries: Sequence[Entry]) -> list[Entry]:

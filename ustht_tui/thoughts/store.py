@@ -13,6 +13,7 @@ from ustht_tui.messages import Problem
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.layout import ATTRIBUTES, TRAIL, is_raw_file
+from ustht_tui.thoughts.format.shape import UNTIL
 from ustht_tui.thoughts.races.day import Day
 from ustht_tui.thoughts.races.unsettled import Change, Unsettled
 from ustht_tui.thoughts.repeats import in_capture_order
@@ -75,6 +76,12 @@ class Store(StoreFiles):
     def filed(self, dimension: str | None = None) -> list[Entry]:
         self.overrule()
         return super().filed(dimension)
+
+    def expired(self) -> list[Entry]:
+        """Parses nothing in a store where no entry has a last day."""
+        if not any(self.document(name).may_contain(UNTIL) for name in self.dimension_names()):
+            return []
+        return [entry for file in self.dimension_files() for entry in file.expired()]
 
     def overrule(self) -> None:
         """Take what a merge brought back out of force, so that no reader need know about merges."""

@@ -118,6 +118,8 @@ class Session:
                 self.notices += journal.recover()
             except Refusal as refusal:
                 self.notices.append(refusal.message)
+        if self.caller.stays_open:
+            self.drop_lapsed()
 
     def read_store(self) -> Store:
         """The store as it is now."""
@@ -206,9 +208,7 @@ class Session:
         from ustht_tui.workspace.hooks import written
 
         if written.any_kept(self.store, self.state):
-            after = Store(self.project) if self.dry else self.store
-            if self.dry:
-                after.imagine({after.name_of(change.path): change.result() for change in plan.changes})
+            after = self.imagined(plan) if self.dry else self.store
             try:
                 with self.restricted():
                     kept = self.change_files(lambda: written.plan_kept(after, self.state), stack=UNLISTED)
@@ -217,6 +217,28 @@ class Session:
             except Refusal as refusal:
                 plan.notices.append(refusal.message)
         return plan
+
+    def imagined(self, plan: Plan) -> Store:
+        """The store as the plan would leave it."""
+        after = Store(self.project)
+        after.imagine({after.name_of(change.path): change.result() for change in plan.changes})
+        return after
+
+    def drop_lapsed(self) -> None:
+        """An entry expires without any change, so whoever comes by next takes it out of a kept brief."""
+        from ustht_tui.workspace.hooks import written
+
+        if (
+            self.store.exists
+            and not (self.readonly or self.dry)
+            and written.any_lapsed(self.store, self.state)
+        ):
+            try:
+                store = self.read_store()
+                kept = self.change_files(lambda: written.plan_kept(store, self.state), stack=UNLISTED)
+                self.notices += [kept.summary, *kept.notices] if kept.changes else kept.notices
+            except Refusal as refusal:
+                self.notices.append(refusal.message)
 
     def preview(self, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
         self.read_store()

@@ -11,6 +11,7 @@ from ustht_tui.text.secrets import has_secret, without_secrets
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import raw, stamps
+from ustht_tui.thoughts.format.shape import spell
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.hooks.heard import heard_already
 from ustht_tui.workspace.hooks.log import HookLog
@@ -20,7 +21,7 @@ from ustht_tui.workspace.session import Session
 def _numbered_id(store: Store, shared: str, text: str) -> str:
     """Mdbase is read only if today's raw lines show that the thought may be a repeat."""
     names = store.names_on(stamps.today(), raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED)
-    if sum(store.document(name).text.count(f"] {text}") for name in names) < 2:
+    if sum(store.document(name).text.count(f"] {spell(text)}") for name in names) < 2:
         return shared
     date = stamps.today()
     others = [*store.entries_on(date, raw.IGNORED), *store.day(date).pending]
@@ -35,6 +36,7 @@ def _numbered_id(store: Store, shared: str, text: str) -> str:
     "cli.add",
     arg("text", help="cli.text", metavar="TEXT", nargs="+"),
     arg("--dim", help="cli.dim_suggested", metavar="D"),
+    arg("--keep-lines", help="shaping.keep_lines", action="store_true"),
     effects=Effect.STORE,
 )
 def add(session: Session, arguments: Namespace) -> Result:
@@ -48,14 +50,16 @@ def add(session: Session, arguments: Namespace) -> Result:
         return Result.of(planned)
     log = HookLog(session.state)
     if (
-        not session.caller.has_panes
+        not (session.caller.has_panes or arguments.keep_lines)
         and log.heard()
         and (heard := heard_already(session.read_store(), log, text))
     ):
         return _same_as_heard(session, heard, arguments.dim)
     result = Result.of(
         session.change_store(
-            lambda s: capture.add(s, text, arguments.dim), stack=session.caller.captures_onto, quick=True
+            lambda s: capture.add(s, text, arguments.dim, keep_lines=arguments.keep_lines),
+            stack=session.caller.captures_onto,
+            quick=True,
         )
     )
     if not session.dry:

@@ -11,8 +11,9 @@ from ustht_tui.commands.thoughts.entries import entry_item
 from ustht_tui.commands.thoughts.listing import problems_in
 from ustht_tui.files.document import read_document
 from ustht_tui.files.plan import Plan
-from ustht_tui.messages import Message, say
+from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.withheld import held_notices
+from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.brief import Brief, make_brief, untold
 from ustht_tui.thoughts.brief_block import Keeping, write_block
 from ustht_tui.thoughts.lookup import Ids
@@ -25,6 +26,7 @@ from ustht_tui.workspace.session import Session
     "upkeep.brief",
     arg("--write", help="upkeep.write", metavar="FILE"),
     arg("--budget", help="upkeep.budget", metavar="TOKENS", type=positive),
+    arg("--path", help="shaping.brief_path", metavar="FILE", action="append"),
     arg("--keep", help="brief.keep", action="store_true"),
     arg("--no-keep", help="brief.no_keep", action="store_true"),
     effects=Effect.FILES,
@@ -34,10 +36,14 @@ def brief(session: Session, arguments: Namespace) -> Result:
         raise UsageError("cli.one_of", choices="--keep, --no-keep")
     if (arguments.keep or arguments.no_keep) and arguments.write is None:
         raise UsageError("brief.needs_write")
+    if arguments.path and arguments.write is not None:
+        raise UsageError("shaping.path_with_write")
+    paths = [_in_project(session, typed) for typed in arguments.path or ()]
     with session.store.journal.reading():
         store = session.read_store()
-        made = make_brief(store, arguments.budget)
+        made = make_brief(store, arguments.budget, paths)
     if arguments.write is None:
+        session.drop_lapsed()
         result = Result(made.lines or ([] if made.left_out else [Message("upkeep.brief_empty")]))
     else:
         result = _write(session, arguments, made)
@@ -48,10 +54,16 @@ def brief(session: Session, arguments: Namespace) -> Result:
     result.data.update(left_out=[ids.of(entry) for entry in made.left_out], held=held)
     result.remarks.append(say("upkeep.brief_size", count=len(made.entries), tokens=made.tokens))
     result.notices += filter(None, [made.omission])
-    named = [(ids.of(entry), entry.text) for entry in made.held]
+    named = [(ids.of(entry), entry.all_text) for entry in made.held]
     result.notices += held_notices(named, "upkeep.brief_held", "invisible.brief_held")
     result.notices += untold(store)
     return result.with_problems(problems_in(store, "mdbase"), session.project)
+
+
+def _in_project(session: Session, typed: str) -> str:
+    if (path := scope.in_project(typed, session.start, session.folder)) is None:
+        raise Refusal("shaping.path_outside", path=typed)
+    return path
 
 
 def _write(session: Session, arguments: Namespace, made: Brief) -> Result:

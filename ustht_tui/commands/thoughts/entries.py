@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ustht_tui.commands.result import Result
-from ustht_tui.messages import Message, Problem
+from ustht_tui.messages import Message, Problem, say
 from ustht_tui.text.invisible import has_invisible
 from ustht_tui.text.secrets import has_secret
-from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts import lookup, scope
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format.shape import Shape
 from ustht_tui.thoughts.lookup import Ids
 from ustht_tui.thoughts.store import Store
 
@@ -33,8 +34,12 @@ def entry_item(store: Store, entry: Entry, ids: Ids) -> dict[str, Any]:
         "state": marks.state,
         "source": marks.source,
         "superseded_by": marks.superseded_by,
-        "secret": has_secret(entry.text),
-        "invisible": has_invisible(entry.text),
+        "original": marks.shape.original,
+        "paths": list(marks.shape.paths),
+        "until": marks.shape.until,
+        "expired": entry.is_expired,
+        "secret": has_secret(entry.all_text),
+        "invisible": has_invisible(entry.all_text),
         "path": str(entry.path),
         "line": entry.line,
     }
@@ -48,10 +53,15 @@ def item_line(item: dict[str, Any]) -> str:
     )
     state = item["state"] and str(Message(f"thoughts.state_{item['state']}"))
     invisible = item["invisible"] and str(Message("invisible.label"))
-    labels = ", ".join(label for label in (dimension, retired, state, invisible) if label)
-    return "  ".join(
-        filter(None, (item["id"], when, labels and f"[{labels}]", item["text"].replace("\n", "\n    ")))
-    )
+    limits = scope.note(Shape(None, item["paths"], item["until"]))
+    expired = item["expired"] and say("shaping.expired_label")
+    labels = ", ".join(label for label in (dimension, retired, state, invisible, limits, expired) if label)
+    text = item["text"] + (f"\n{say('shaping.original', what=item['original'])}" if item["original"] else "")
+    return "  ".join(filter(None, (item["id"], when, labels and f"[{labels}]", text.replace("\n", "\n    "))))
+
+
+def expiry_notices(store: Store) -> list[Message]:
+    return [Message("shaping.expired_count", count=len(expired))] if (expired := store.expired()) else []
 
 
 def listing(store: Store, entries: Sequence[Entry], empty: str, problems: Sequence[Problem] = ()) -> Result:

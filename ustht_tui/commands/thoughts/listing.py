@@ -5,7 +5,7 @@ from argparse import Namespace
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.commands.thoughts.entries import entry_item, item_line, listing
+from ustht_tui.commands.thoughts.entries import entry_item, expiry_notices, item_line, listing
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem
 from ustht_tui.thoughts import lookup
@@ -34,7 +34,9 @@ def _chosen_dimension(arguments: Namespace) -> str | None:
 @command("raw", "cli.raw")
 def raw(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
-    return listing(store, store.pending(), "cli.inbox_empty", problems_in(store, "raw"))
+    result = listing(store, store.pending(), "cli.inbox_empty", problems_in(store, "raw"))
+    result.notices += expiry_notices(store)
+    return result
 
 
 @command("show", "cli.show", arg("id", help="cli.id", metavar="ID"))

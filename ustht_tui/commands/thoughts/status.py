@@ -34,6 +34,10 @@ def status(session: Session, arguments: Namespace) -> Result:
     text = say("cli.status_text", path=store.root, last_sortin=when, **define.switches, **counts)
     data = {"path": store.root, "dialect": store.dialect.name, **define.switches}
     result = Result(text.splitlines(), data={**data, "last_sortin": define.last_sortin, **counts})
+    if expired := store.expired():
+        result.notices.append(Message("shaping.expired_count", count=len(expired)))
+        session.drop_lapsed()
+    result.data["expired"] = len(expired)
     questions = (rivals.problem for rivals in store.questions())
     return result.with_problems([*store.unreadable(), *questions], session.project)
 

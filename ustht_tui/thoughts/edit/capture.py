@@ -12,6 +12,7 @@ from ustht_tui.thoughts.format.define import INSTANT, SKILL, on_off
 from ustht_tui.thoughts.format.dialect import DIALECTS
 from ustht_tui.thoughts.format.layout import DEFINE, INDEX, is_dimension_file
 from ustht_tui.thoughts.format.names import checked_name
+from ustht_tui.thoughts.format.shape import spell
 from ustht_tui.thoughts.store import Store
 
 SORTIN_HINT_AFTER = 5  # pending thoughts in one day
@@ -62,8 +63,14 @@ def checked_text(text: str) -> str:
     return text
 
 
+def checked_lines(text: str) -> str:
+    """With its breaks, and each line's indent relative to the others'."""
+    lines = [line.rstrip() for line in checked_text(text).splitlines()]
+    margin = min(len(line) - len(line.lstrip()) for line in lines if line)
+    return "\n".join(line[margin:] for line in lines).strip()
+
+
 def _one_line(text: str) -> str:
-    """The skill's sortin reads one line a thought, and would drop the rest or take it for another."""
     return " ".join(filter(None, (line.strip() for line in checked_text(text).splitlines())))
 
 
@@ -74,13 +81,16 @@ def split_ignore_suffix(text: str) -> tuple[str, bool]:
     return (start.rstrip().removesuffix(prefix), True) if prefix and last == "ignore" else (text, False)
 
 
-def add(store: Store, text: str, dimension: str | None = None) -> Plan:
-    text, date = _one_line(text), stamps.today()
+def add(store: Store, text: str, dimension: str | None = None, *, keep_lines: bool = False) -> Plan:
+    lines = sum(bool(line.strip()) for line in text.splitlines())
+    text, date = checked_lines(text) if keep_lines else _one_line(text), stamps.today()
     edits = StoreEdit(store, Message("thoughts.added", what=text))
+    if lines > 1 and not keep_lines:
+        edits.plan.notices.append(Message("shaping.joined", count=lines))
     time = stamps.clock()
     edits.add_pending(text, date, time, checked_name(dimension) if dimension is not None else None)
     names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED) if store.checkout else []
-    mentions = (name for name in names if f"[{time}] {text}" in store.document(name).text)
+    mentions = (name for name in names if f"[{time}] {spell(text)}" in store.document(name).text)
     if any((e.time, e.text) == (time, text) for name in mentions for e in store.raw_file(name).entries):
         edits.note_repeat(date, text)
     edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}

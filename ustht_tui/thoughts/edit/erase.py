@@ -10,12 +10,15 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Record
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
+from ustht_tui.thoughts.edit.verdicts import reword
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.format import filed, raw
 from ustht_tui.thoughts.format.dimension import DimensionFile
 from ustht_tui.thoughts.format.layout import is_raw_file
 from ustht_tui.thoughts.races.unsettled import hunk_entries
 from ustht_tui.thoughts.store import Store
+
+_REWORDINGS = ("thoughts.edited", "shaping.restated", "shaping.was_split")
 
 
 def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
@@ -26,17 +29,33 @@ def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
         if _reads(entry, wordings):
             copies += 1
             edits.remove(entry)
+        elif entry.shape.original in wordings:  # another part of the same split: its own words stay
+            copies += 1
+            _drop_original(edits, entry)
     plan = edits.finish()
     for file in _exported(store):
         for entry in file.entries:
             if _reads(entry, wordings) or _reads(entry, earlier):
                 copies += 1
                 plan.edit(file.document, "list").remove(entry.start, entry.length)
+            elif entry.shape.original in wordings:
+                copies += 1
+                lines = file.document.lines()[entry.start : entry.start + entry.length]
+                lines = filed.with_text(lines, entry.text, entry.shape._replace(original=None))
+                plan.edit(file.document, "list").replace(entry.start, entry.length, lines)
     if copies:
         plan.summary = Message("health.purged", count=len(wordings), copies=copies)
     plan.result["copies"] = copies
     plan.notes["forget"] = True
     return plan
+
+
+def _drop_original(edits: StoreEdit, entry: Entry) -> None:
+    shape = entry.shape._replace(original=None)
+    if entry.in_mdbase:  # its raw record is met on its own
+        edits.rewrite(entry, filed.with_text(edits.lines_of(entry), entry.text, shape))
+    else:
+        reword(edits, entry, [entry.text], shape)
 
 
 def _reads(entry: Entry, wordings: set[str]) -> bool:
@@ -69,7 +88,7 @@ def earlier_wordings(store: Store, wordings: set[str]) -> set[str]:
         except Refusal:
             continue
         change = record.summary.values.get("change", record.summary)
-        if isinstance(change, Message) and change.code == "thoughts.edited":
+        if isinstance(change, Message) and change.code in _REWORDINGS:
             before, after = _texts(store, record, "old"), _texts(store, record, "new")
             if not known.isdisjoint(after - before):
                 known |= before - after

@@ -3,7 +3,7 @@ beside an agent: decided lines go on record, and nothing is ever added to the ag
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from operator import attrgetter
 
 from ustht_tui.files.document import Document
@@ -13,11 +13,12 @@ from ustht_tui.messages import Message
 from ustht_tui.text import markdown
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts.entry import UNDATED, Entry, Key
-from ustht_tui.thoughts.format import raw, stamps
+from ustht_tui.thoughts.format import filed, raw, stamps
 from ustht_tui.thoughts.format.define import LAST_SORTIN
 from ustht_tui.thoughts.format.dialect import PROCESSED
 from ustht_tui.thoughts.format.layout import INDEX, TRAIL, is_dimension_file, is_raw_file
 from ustht_tui.thoughts.format.names import BACKLOG
+from ustht_tui.thoughts.format.shape import PLAIN, Shape
 from ustht_tui.thoughts.merging import trail
 from ustht_tui.thoughts.merging.conflicts import markers_in
 from ustht_tui.thoughts.store import Store
@@ -80,10 +81,10 @@ class StoreEdit:
 
     # the trail, kept only where git may merge the store
 
-    def note_step(self, entry: Entry, text: str, place: str) -> None:
+    def note_step(self, entry: Entry, text: str, place: str, shape: Shape | None = None) -> None:
         """Even a secret's fingerprint stays out."""
         if self._keeps_trail and not (has_secret(entry.text) or has_secret(text)):
-            self._trail.append(trail.step_line(entry, text, place))
+            self._trail.append(trail.step_line(entry, text, place, shape or entry.shape))
 
     def note_repeat(self, date: str | None, text: str) -> None:
         if self._keeps_trail:
@@ -102,18 +103,20 @@ class StoreEdit:
 
     # raw/ and ignored/
 
-    def add_pending(self, text: str, date: str | None, time: str | None, dimension: str | None) -> None:
+    def add_pending(
+        self, text: str, date: str | None, time: str | None, dimension: str | None, shape: Shape = PLAIN
+    ) -> None:
         day = date or UNDATED
         names = (f"raw/{day}-u{number if number > 1 else ''}.md" for number in count(1))
         name = next(name for name in names if name not in self.store.files or self._takes_lines(name))
-        self._appended[name] += raw.render(text, time, dimension, self.dialect)
+        self._appended[name] += raw.render(text, time, dimension, self.dialect, shape=shape)
 
     def _takes_lines(self, name: str) -> bool:
         document = self.store.document(name)
         return not (self.store.is_processed(name) or document.problems() or markers_in(document))
 
     def put_back(self, entry: Entry) -> None:
-        self.add_pending(entry.text, entry.date, entry.time, entry.dimension)
+        self.add_pending(entry.text, entry.date, entry.time, entry.dimension, entry.shape)
 
     def withdraw(self, *entries: Entry) -> None:
         """Take lines out of the inbox."""
@@ -125,12 +128,17 @@ class StoreEdit:
 
     def revise(self, entry: Entry, text: str, dimension: str | None) -> None:
         """Change a pending line."""
+        self.replace_pending(entry, [(text, entry.shape)], dimension)
+
+    def replace_pending(self, entry: Entry, parts: list[tuple[str, Shape]], dimension: str | None) -> None:
         named = raw.read_name(entry.block.name)
         if named.role == raw.OURS and named.date == entry.date and not entry.marks.late:
-            self.rewrite(entry, raw.render(text, entry.time, dimension, self.dialect))
+            lines = (raw.render(text, entry.time, dimension, self.dialect, shape=s) for text, s in parts)
+            self.rewrite(entry, list(chain.from_iterable(lines)))
         else:
             self.withdraw(entry)
-            self.add_pending(text, entry.date, entry.time, dimension)
+            for text, shape in parts:
+                self.add_pending(text, entry.date, entry.time, dimension, shape)
 
     def record(self, *entries: Entry) -> None:
         """Take lines out of the inbox as sorted."""
@@ -138,13 +146,21 @@ class StoreEdit:
         for date, run in groupby(entries, attrgetter("date")):
             lines = self._appended[f"raw/{date or UNDATED}-sorted.md"]
             for entry in run:
-                lines += raw.render(entry.text, entry.time, entry.dimension, self.dialect)
+                lines += raw.render(
+                    entry.text, entry.time, entry.dimension, self.dialect, "", entry.marks.shape
+                )
 
     def add_ignored(
-        self, text: str, date: str | None, time: str | None, dimension: str | None, reason: str
+        self,
+        text: str,
+        date: str | None,
+        time: str | None,
+        dimension: str | None,
+        reason: str,
+        shape: Shape = PLAIN,
     ) -> None:
         self._appended[f"ignored/{date or UNDATED}.md"] += raw.render(
-            text, time, dimension, self.dialect, reason
+            text, time, dimension, self.dialect, reason, shape
         )
 
     # mdbase/
@@ -183,6 +199,11 @@ class StoreEdit:
             return None
         accounted[entry.key] += 1
         return copies[-1]
+
+    def pass_on_shape(self, entry: Entry, copy: Entry) -> None:
+        """The skill's sortin may have filed the line as it was before it was scoped."""
+        if entry.shape not in (PLAIN, copy.shape):
+            self.rewrite(copy, filed.with_text(self.lines_of(copy), copy.text, entry.shape))
 
     def finish(self) -> Plan:
         self._move_twins()

@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 from ustht_tui.files.plan import Plan
@@ -11,12 +11,13 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret, is_withheld
 from ustht_tui.text.withheld import held_notices
-from ustht_tui.thoughts.edit.capture import checked_text
+from ustht_tui.thoughts.edit.capture import checked_lines
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry, make_id
-from ustht_tui.thoughts.format import filed, raw, spans, stamps
+from ustht_tui.thoughts.format import filed, raw, stamps
 from ustht_tui.thoughts.format.dimension import DEPRECATED
 from ustht_tui.thoughts.format.names import BACKLOG, checked_name, valid_name
+from ustht_tui.thoughts.format.shape import PLAIN, Shape
 from ustht_tui.thoughts.merging.trail import IGNORED, INBOX, STRUCK, first_place, place_in, place_of
 from ustht_tui.thoughts.races.unsettled import SETTLE_SECONDS
 from ustht_tui.thoughts.store import Store
@@ -46,7 +47,12 @@ def _require_pending_or_filed(entries: Sequence[Entry]) -> None:
 
 
 def _note(
-    edits: StoreEdit, entry: Entry, among: Sequence[Entry], place: str, text: str | None = None
+    edits: StoreEdit,
+    entry: Entry,
+    among: Sequence[Entry],
+    place: str,
+    text: str | None = None,
+    shape: Shape | None = None,
 ) -> None:
     """Put a change on the trail. A twin that the person leaves in force is a repeat, and must stay so."""
     if not edits.store.is_merged_by_union:
@@ -54,7 +60,7 @@ def _note(
     twins = edits.copies(entry.key) if entry.in_force else []
     if any(twin.in_force and twin is not entry and twin not in among for twin in twins):
         edits.note_repeat(entry.date, entry.text)
-    edits.note_step(entry, text or entry.text, place)
+    edits.note_step(entry, text or entry.text, place, shape)
 
 
 def known_dimension(store: Store, typed: str) -> str:
@@ -80,14 +86,16 @@ def file_pending(
     edits.record(entry)
     edits.sorted_in = True
     copy = edits.claim_copy(entry)
-    lines = edits.lines_of(copy) if copy else filed.new_lines(entry.text, edits.dialect)
+    lines = edits.lines_of(copy) if copy else filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
+    if reshaped := copy and entry.shape not in (PLAIN, copy.shape):
+        lines = filed.with_text(lines, entry.text, entry.shape)
     lines = filed.with_marks(lines, **marks) if marks else lines
     if not copy:
         edits.note_filing(entry, dimension, struck=bool(marks))
         edits.file(dimension, entry.date, lines)
     elif insist and copy.dimension != dimension:
         edits.relocate(copy, dimension, lines)
-    elif marks:
+    elif marks or reshaped:
         edits.rewrite(copy, lines)
 
 
@@ -114,8 +122,8 @@ def sort_inbox(edits: StoreEdit, entries: Sequence[Entry]) -> None:
     for date, run in groupby(entries, attrgetter("date")):
         routes = {}
         for entry in run:
-            if is_withheld(entry.text):
-                held.append((entry.id, entry.text))
+            if is_withheld(entry.all_text):
+                held.append((entry.id, entry.all_text))
             else:
                 routes[entry] = route(entry).dimension
         counts.update(routes.values())
@@ -141,7 +149,7 @@ def _file_day(edits: StoreEdit, date: str | None, routes: dict[Entry, str]) -> N
     lines: dict[str, list[str]] = defaultdict(list)
     for entry, dimension in routes.items():
         edits.note_filing(entry, dimension)
-        lines[dimension] += filed.new_lines(entry.text, edits.dialect)
+        lines[dimension] += filed.new_lines(entry.text, edits.dialect, None, entry.marks.shape)
     for dimension, added in lines.items():
         edits.file(dimension, date, added)
 
@@ -190,7 +198,7 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
                 edits.rewrite(record, [])
             stamp = (record and record.time) or stamp or stamps.clock()
         stamp = f"{since}~{stamps.clock()}" if since else stamp
-        edits.add_ignored(entry.text, entry.date, stamp, dimension, reason)
+        edits.add_ignored(entry.text, entry.date, stamp, dimension, reason, entry.shape)
     return edits.finish()
 
 
@@ -202,18 +210,25 @@ def _note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
 
 
 def restore(store: Store, entries: Sequence[Entry]) -> Plan:
-    """Ignored and stranded thoughts go back to the inbox; deprecated and superseded ones are in force again."""
+    """Ignored and stranded thoughts go back to the inbox; deprecated, superseded and expired ones hold again."""
     for entry in entries:
         if entry.marks.overruled:
             raise Refusal("git.overruled", what=entry.text)
         if entry.status == "deprecated" and entry.marks.retired is None:
             raise Refusal("thoughts.dimension_is_deprecated", name=entry.dimension)
-    entries = [entry for entry in entries if entry.status not in ("pending", "active")]
+    entries = [entry for entry in entries if entry.status not in ("pending", "active") or entry.is_expired]
     edits = _start_edit(store, "restored", entries)
     for entry in entries:
         if entry.in_mdbase:
-            edits.rewrite(entry, filed.with_marks(edits.lines_of(entry), retired=None, superseded_by=None))
-            _note(edits, entry, entries, place_in(entry.dimension, entry.marks.state))
+            lines, shape = (
+                filed.with_marks(edits.lines_of(entry), retired=None, superseded_by=None),
+                entry.shape,
+            )
+            if shape.until and shape.until < stamps.today():
+                shape = shape._replace(until=None)
+                lines = filed.with_text(lines, entry.text, shape)
+            edits.rewrite(entry, lines)
+            _note(edits, entry, entries, place_in(entry.dimension, entry.marks.state), shape=shape)
         else:
             _note(edits, entry, entries, place_in(INBOX, entry.dimension))
             edits.rewrite(entry, [])
@@ -254,6 +269,8 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
         raise Refusal("thoughts.supersede_itself")
     _require_pending_or_filed([old])
     _require([new], lambda entry: entry.status in ("pending", "active"), "not_in_force")
+    if new.is_expired:
+        raise Refusal("thoughts.not_in_force", what=new.text, status=Message("shaping.expired_label"))
     edits = StoreEdit(store, Message("thoughts.superseded", old=old.text, new=new.text))
     home = old.dimension if old.in_mdbase else store.router.route(old).dimension
     assert home
@@ -270,36 +287,47 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
 
 
 def edit(store: Store, entry: Entry, text: str) -> Plan:
-    text = spans.storable(checked_text(text))
+    text = checked_lines(text)
     edits = StoreEdit(store, Message("thoughts.edited", what=text))
-    new_id = make_id(entry.date, text)
-    edits.plan.result = {"id": new_id, "text": text, "date": entry.date}
+    edits.plan.result = {"id": make_id(entry.date, text), "text": text, "date": entry.date}
     if text == entry.text:
         return edits.plan
-    edits.keys.add((entry.date, text))
-    _note(edits, entry, [], place_of(entry), text)
     if has_secret(entry.text) and not has_secret(text):
         edits.plan.notices.append(Message("thoughts.secret_in_history"))
-    if entry.status == "pending":
-        edits.revise(entry, text, entry.dimension)
-        _note_racing_copy(edits, entry)
-    elif entry.in_mdbase:
-        edits.rewrite(entry, filed.with_text(edits.lines_of(entry), text))
-        if record := _take_record(store, entry, set()):
-            _reword_raw(edits, record, text)
-        if not any(copy.marks.superseded_by is None for copy in edits.copies(entry.key) if copy is not entry):
-            _repoint(edits, entry, new_id)
-    else:
-        _reword_raw(edits, entry, text)
+    reword(edits, entry, [text], entry.shape)
     return edits.finish()
 
 
-def _reword_raw(edits: StoreEdit, entry: Entry, text: str) -> None:
+def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -> None:
+    """One entry becomes one for each text, wherever it is. To a merge and to its pointers, it is the first."""
+    parts = [(text, shape._replace(original=None) if text == shape.original else shape) for text in texts]
+    edits.keys.update((entry.date, text) for text in texts)
+    _note(edits, entry, [], place_of(entry), texts[0], shape)
+    if shape.original and shape.original != entry.shape.original and is_withheld(shape.original):
+        edits.plan.notices.append(Message("shaping.secret_in_original"))
+    if entry.status == "pending":
+        edits.replace_pending(entry, parts, entry.dimension)
+        if entry.text not in texts:
+            _note_racing_copy(edits, entry)
+    elif entry.in_mdbase:
+        lines = edits.lines_of(entry)
+        edits.rewrite(entry, [line for part in parts for line in filed.with_text(lines, *part)])
+        if list(texts) != [entry.text] and (record := _take_record(edits.store, entry, set())):
+            _reword_raw(edits, record, parts)
+        twins = (copy for copy in edits.copies(entry.key) if copy is not entry)
+        if entry.text not in texts and not any(twin.marks.superseded_by is None for twin in twins):
+            _repoint(edits, entry, make_id(entry.date, texts[0]))
+    else:
+        _reword_raw(edits, entry, parts)
+
+
+def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) -> None:
     stamp = f"{entry.time}~{entry.marks.until}" if entry.marks.until else entry.time
     if entry.date and entry.date != raw.read_name(entry.block.name).date:
         stamp = f"{entry.date} {stamp or ''}".strip()
     reason = entry.marks.reason or ("triage" if entry.status == "ignored" else "")
-    edits.rewrite(entry, raw.render(text, stamp, entry.dimension, edits.dialect, reason))
+    lines = (raw.render(text, stamp, entry.dimension, edits.dialect, reason, shape) for text, shape in parts)
+    edits.rewrite(entry, list(chain.from_iterable(lines)))
 
 
 def _repoint(edits: StoreEdit, entry: Entry, new_id: str) -> None:

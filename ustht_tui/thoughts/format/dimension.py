@@ -15,6 +15,7 @@ from ustht_tui.text import markdown
 from ustht_tui.text.display import fold
 from ustht_tui.thoughts.entry import NO_MARKS, Block, Entry, Marks, Status, too_long
 from ustht_tui.thoughts.format import filed, spans
+from ustht_tui.thoughts.format import shape as shapes
 from ustht_tui.thoughts.format.dialect import DIALECTS
 from ustht_tui.thoughts.format.layout import dimension_of
 from ustht_tui.thoughts.format.names import BACKLOG
@@ -138,17 +139,23 @@ class Section(Block):
         text = line[2:].strip()
         if not (line.startswith("- ") and text and filed.is_plain(text)):
             read = filed.read_line(line)
-            text = read.wording
+            text, shape = shapes.read(read.wording)
             if read.stamp:
                 date, time = read.stamp.date or date, read.stamp.time
             if read.retired is not None:
                 status = "deprecated" if read.superseded_by is None else "superseded"
             done = marks.state and (read.done is not None or read.checked)
             marks = Marks(
-                read.source, read.retired, read.superseded_by, "done" if done else marks.state, read.done
+                read.source,
+                read.retired,
+                read.superseded_by,
+                "done" if done else marks.state,
+                read.done,
+                shape=shape,
             )
         if end > start + 1:
-            text = spans.join_text(text, lines[start + 1 : end])
+            following, shape = shapes.take_original(lines[start + 1 : end], marks.shape)
+            text, marks = spans.join_text(text, following), marks._replace(shape=shape)
         return Entry(text, date, time, dimension, status, self, start, end - start, marks)
 
 
@@ -213,6 +220,10 @@ class DimensionFile:
             entry for section in self.sections_on(date) for entry in section.entries if entry.date == date
         )
 
+    def expired(self) -> list[Entry]:
+        dated = self.entries if self.document.may_contain(shapes.UNTIL) else ()
+        return [entry for entry in dated if entry.is_expired]
+
     @property
     def problems(self) -> list[Problem]:
         first = self.entries[0].start if self.entries else None
@@ -224,9 +235,14 @@ class DimensionFile:
             for at in markers
             if first is not None and at > first
         ]
+        expired = [
+            Problem("warning", Message("shaping.expired", id=e.id, date=e.shape.until), e.path, e.line)
+            for e in self.expired()
+        ]
         return (
             self.document.problems()
             + late
+            + expired
             + [
                 Problem(
                     severity,

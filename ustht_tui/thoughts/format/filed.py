@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 
 from ustht_tui.text import markdown
+from ustht_tui.thoughts.format import shape as shapes
 from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.format.dialect import Dialect
+from ustht_tui.thoughts.format.shape import PLAIN, Shape
 from ustht_tui.thoughts.format.stamps import Stamp, take_stamp
 
 _CHECKBOX = re.compile(r"\[([ xX])\]\s+")
@@ -82,12 +84,19 @@ def _compose(filed: FiledLine, wording: str) -> str:
     return filed.head + wording + ("" if filed.done is None else f" <!-- done {filed.done} -->")
 
 
-def new_lines(text: str, dialect: Dialect, source: str | None = None) -> list[str]:
-    if not source and "\n" not in text and is_plain(text):
+def _item_lines(filed: FiledLine, text: str, shape: Shape, margin: int = 2) -> list[str]:
+    """Several lines are indented, unless they wouldn't read back as they are. The original goes beneath."""
+    as_typed = "\n" in text and spans.storable(text) == text and not shapes.looks_marked(text)
+    first, *following = text.split("\n") if as_typed else (text,)
+    following += [shapes.original_mark(shape.original)] if shape.original else []
+    wording = shapes.spell(first, shape._replace(original=None))
+    return [write_line(filed._replace(wording=wording)), *spans.indented(following, margin)]
+
+
+def new_lines(text: str, dialect: Dialect, source: str | None = None, shape: Shape = PLAIN) -> list[str]:
+    if not source and shape is PLAIN and "\n" not in text and is_plain(text):
         return [f"- {text}"]
-    first, *following = text.split("\n")
-    head = f"- [{dialect.source}:{source}] " if source else "- "
-    return [write_line(FiledLine(first, head)), *spans.indented(following)]
+    return _item_lines(FiledLine("", f"- [{dialect.source}:{source}] " if source else "- "), text, shape)
 
 
 def with_marks(lines: list[str], **marks: str | None) -> list[str]:
@@ -99,7 +108,8 @@ def with_marks(lines: list[str], **marks: str | None) -> list[str]:
     return [write_line(filed), *lines[1:]]
 
 
-def with_text(lines: list[str], text: str) -> list[str]:
-    first, *following = text.split("\n")
-    filed = read_line(lines[0])._replace(wording=first)
-    return [write_line(filed), *spans.indented(following, markdown.indent_of(lines[0]) + 2)]
+def with_text(lines: list[str], text: str, shape: Shape | None = None) -> list[str]:
+    """Without a `shape`, the one that the lines have stays."""
+    filed = read_line(lines[0])
+    shape = shape or shapes.take_original(lines[1:], shapes.read(filed.wording)[1])[1]
+    return _item_lines(filed, text, shape, markdown.indent_of(lines[0]) + 2)

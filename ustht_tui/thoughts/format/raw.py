@@ -9,6 +9,7 @@ from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text import markdown
 from ustht_tui.thoughts.entry import NO_MARKS, UNDATED, Block, Entry, Status, too_long, warnings_of
+from ustht_tui.thoughts.format import shape as shapes
 from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.format.dialect import DIALECTS, Dialect
 from ustht_tui.thoughts.format.names import GENERAL, valid_name
@@ -170,6 +171,9 @@ def _read_item(lines: list[str], date: str | None, status: Status, block: Block,
     dimension = valid_name(suggested) if suggested else None
     if suggested and not dimension:
         marks = marks._replace(warning=Message("thoughts.bad_suffix", name=suggested[:200]))
+    if text.endswith("-->"):
+        text, shape = shapes.read(text)
+        marks = marks if shape is shapes.PLAIN else marks._replace(shape=shape)
     if following and "".join(following).strip():
         text = spans.join_text(text, following)
     date, time = (stamp.date or date, stamp.time) if stamp else (date, None)
@@ -198,18 +202,23 @@ def _split_reason(text: str) -> tuple[str, str | None]:
 
 
 def render(
-    text: str, time: str | None, dimension: str | None, dialect: Dialect, reason: str = ""
+    text: str,
+    time: str | None,
+    dimension: str | None,
+    dialect: Dialect,
+    reason: str = "",
+    shape: shapes.Shape = shapes.PLAIN,
 ) -> list[str]:
-    first, *following = text.split("\n") if "\n" in text else (text,)
+    """Always one line, since the skill's sortin would drop any other."""
+    text = shapes.spell(text, shape)
     if not dimension and ("|" in text or "｜" in text) and _SUFFIX.search(" ".join(text.split())):
         dimension = GENERAL  # or a part of the text would be read as the suffix
-    if not time and (first[:1] in "[［【*`" or markdown.is_rule(f"- {first}")):
+    if not time and (text[:1] in "[［【*`" or markdown.is_rule(f"- {text}")):
         time = "00:00"  # or the start of the text could be read as the stamp
-    if reason == "last" and markdown.TYPED_BULLET.match(first):
+    if reason == "last" and markdown.TYPED_BULLET.match(text):
         reason = (
             "triage"  # or the text could be read as a whole raw line, which is how the skill writes these
         )
     stamp = f"[{time}] " if time else ""
     suffix = f" | {dialect.suffix}:{dimension}" if dimension else ""
-    line = f"- {stamp}{first}{suffix}{dialect.reasons[reason] if reason else ''}"
-    return [line, *spans.indented(following)] if following else [line]
+    return [f"- {stamp}{text}{suffix}{dialect.reasons[reason] if reason else ''}"]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.secrets import mask
+from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.merging.trail import IGNORED, STRUCK, fingerprint, place_of, version_of
@@ -37,6 +38,12 @@ class Rivals(NamedTuple):
 
 
 def outcome_of(entry: Entry) -> Message:
+    place = _place_in_words(entry)
+    scoped = entry.shape.is_scoped and place_of(entry) not in (STRUCK, IGNORED)
+    return Message("shaping.with_scope", outcome=place, scope=scope.note(entry.shape)) if scoped else place
+
+
+def _place_in_words(entry: Entry) -> Message:
     if entry.status == "pending":
         return Message("git.in_inbox")
     if entry.status == "ignored":

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ustht_tui.files.document import Document
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.format.names import BACKLOG
+from ustht_tui.thoughts.format.shape import Shape
 
 INBOX, IGNORED, STRUCK, DECLINED = "(inbox)", "(ignored)", "(struck)", "(declined)"
 _REPEATED = "repeated"
@@ -38,12 +39,19 @@ def place_of(entry: Entry) -> str:
     return IGNORED if entry.status == "ignored" else place_in(INBOX, entry.dimension)
 
 
+def _version(text: str, place: str, shape: Shape) -> Version:
+    """A scope is part of the place, for as long as the thought is open."""
+    if shape.is_scoped and place not in (STRUCK, IGNORED, DECLINED):
+        place += "@" + fingerprint("\n".join((shape.until or "", *shape.paths)))[-8:]
+    return Version(fingerprint(text), place)
+
+
 def version_of(entry: Entry) -> Version:
-    return Version(fingerprint(entry.text), place_of(entry))
+    return _version(entry.text, place_of(entry), entry.shape)
 
 
-def step_line(entry: Entry, text: str, place: str) -> str:
-    return " ".join((entry.date or UNDATED, *version_of(entry), fingerprint(text), place))
+def step_line(entry: Entry, text: str, place: str, shape: Shape) -> str:
+    return " ".join((entry.date or UNDATED, *version_of(entry), *_version(text, place, shape)))
 
 
 def repeat_line(date: str | None, text: str) -> str:

@@ -4,6 +4,7 @@ from itertools import chain
 
 from ustht_tui.thoughts.entry import Entry, Key, LineKey
 from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.format.shape import Shape
 from ustht_tui.thoughts.races.unsettled import Unsettled
 from ustht_tui.thoughts.store_files import StoreFiles
 
@@ -15,7 +16,7 @@ class Day:
         self.elsewhere: dict[str | None, set[Key]] = {}  # filled only if mdbase had to be asked
         order: list[str] = []
         merged = store.is_merged_by_union
-        seen: set[LineKey] = set()
+        seen: set[tuple[LineKey | None, Shape]] = set()
         for name in store.open_names(day):
             file = store.raw_file(name)
             # Only the agent's files get stale writes, but a merge can bring a line back in any.
@@ -26,11 +27,13 @@ class Day:
             for entry in file.entries:
                 key = entry.line_key if decided or merged else None
                 is_back = key in decided and (key in withdrawn or self._is_elsewhere(store, entry))
-                if (is_back or key in seen) and ((stale and is_back) or not store.trail.is_repeated(entry)):
+                if (is_back or (seen and (key, entry.shape) in seen)) and (
+                    (stale and is_back) or not store.trail.is_repeated(entry)
+                ):
                     self.leftovers.append(entry)
                     continue
                 if merged and entry.time:
-                    seen.add(entry.line_key)
+                    seen.add((key, entry.shape))
                 time = entry.time or time  # a line without a time stays behind the one above it
                 order.append(f"{entry.date}{time}")
                 self.pending.append(entry)

@@ -128,8 +128,9 @@ class _Repair:
         sorted_by_skill = {e.line_key for link in links for e in raw.RawFile(link.written, link.name).entries}
         for day in {raw.read_name(link.name).day for link in links}:
             for entry in store.day(day).pending:
-                if entry.line_key in sorted_by_skill and edits.claim_copy(entry):
+                if entry.line_key in sorted_by_skill and (copy := edits.claim_copy(entry)):
                     edits.record(entry)
+                    edits.pass_on_shape(entry, copy)
                     self.mended += 1
 
     def _sweep_marked_file(self, name: str, change: Change) -> None:
@@ -148,6 +149,7 @@ class _Repair:
                     (e for e in store.day(named.day).pending if e.line_key == entry.line_key), None
                 ):
                     edits.withdraw(twin)
+                    edits.pass_on_shape(twin, edits.copies(entry.key)[-1])
                     self.mended += 1
             elif not self._is_elsewhere(entry) and self._may_mend(name, change, entry):
                 edits.rewrite(entry, [])

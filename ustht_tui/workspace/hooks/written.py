@@ -14,8 +14,8 @@ from ustht_tui.files import disk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
-from ustht_tui.messages import Message, Problem, Refusal
-from ustht_tui.thoughts import brief, brief_block
+from ustht_tui.messages import LANGUAGES, Message, Problem, Refusal
+from ustht_tui.thoughts import brief, brief_block, scope
 from ustht_tui.thoughts.store import Store
 
 _LIST = "briefs.json"  # in the user's state folder: the files, besides the usual ones, that a brief was written to
@@ -74,6 +74,12 @@ def any_kept(store: Store, state: Path) -> bool:
     return any(map(keeping_of, _documents(store, state)))
 
 
+def any_lapsed(store: Store, state: Path) -> bool:
+    """A kept block holds an entry whose last day is over."""
+    blocks = filter(None, map(brief_block.read_block, _documents(store, state)))
+    return any(block.keeping and scope.has_lapsed("\n".join(block.items), LANGUAGES) for block in blocks)
+
+
 def plan_kept(store: Store, state: Path) -> Plan:
     plan = Plan(Message("files.some_change"))
     for document in _documents(store, state):
@@ -89,11 +95,8 @@ def plan_kept(store: Store, state: Path) -> Plan:
 
 def stale_briefs(store: Store, state: Path) -> Iterator[Problem]:
     documents = list(_documents(store, state)) if store.exists else []
-    current = (
-        {brief_block.item_key(entry.text) for entry in brief.make_brief(store).entries}
-        if documents
-        else set()
-    )
+    entries = brief.make_brief(store).entries if documents else []
+    current = {brief_block.item_key(brief.told_text(entry, store.dialect.name)) for entry in entries}
     for document in documents:
         if block := brief_block.read_block(document):
             gone = len(set(block.items) - current)
