@@ -34,6 +34,7 @@ EXAMPLES = {
     "propose supersede": [],  # these write only in .tui/: tests/hooks/test_propose.py
     "propose duplicate": [],
     "propose move": [],
+    "propose restate": [],
     "init": [],  # can't be undone: test_thoughts.py
     "skill": [],  # works while the skill is off: below
 }

@@ -41,9 +41,12 @@ def server_for(parent: Session) -> MCPServer:
         return text
 
     @server.tool(annotations=_READS, structured_output=False)
-    def brief(budget: int = 4000) -> str:
-        """The project's decisions that are in force, rules first, within a budget of tokens."""
-        return run("brief", budget=budget)
+    def brief(budget: int = 4000, path: str | None = None) -> str:
+        """The project's decisions that are in force, rules first, within a budget of tokens.
+
+        With the `path` of a file, those limited to other files are left out.
+        """
+        return run("brief", budget=budget, path=path)
 
     @server.tool(annotations=_READS, structured_output=False)
     def recall(text: str, limit: int = 8) -> str:
@@ -51,18 +54,20 @@ def server_for(parent: Session) -> MCPServer:
         return run("recall", text, limit=limit)
 
     @server.tool(annotations=_ADDS, structured_output=False)
-    def add(text: str, dimension: str | None = None) -> str:
+    def add(text: str, dimension: str | None = None, keep_lines: bool = False) -> str:
         """Put a lasting decision in the user's inbox, in their exact words. Replies with the nearest in force.
 
-        Dimensions: rules, dev-stack, ui/outline, ui/details, plans, backlog, general.
+        Dimensions: rules, dev-stack, ui/outline, ui/details, plans, backlog, general. Set `keep_lines` for code.
         """
-        return run("add", text, dim=dimension)
+        return run("add --keep-lines" if keep_lines else "add", text, dim=dimension)
 
     @server.tool(annotations=_ADDS, structured_output=False)
-    def propose(verb: Literal["supersede", "duplicate", "move"], id: str, to: str, reason: str) -> str:
+    def propose(
+        verb: Literal["supersede", "duplicate", "move", "restate"], id: str, to: str, reason: str
+    ) -> str:
         """Propose that thought `id` is superseded by, or duplicates, thought `to`; or belongs in dimension `to`.
 
-        Nothing changes until the user accepts it.
+        With `restate`, `to` is a clean wording of the same meaning. Nothing changes until the user accepts it.
         """
         return run(f"propose {verb}", id, to, reason=reason)
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from ustht_tui.text.display import narrow_commas
 from ustht_tui.text.terms import searchable, without_accents
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.entry import NO_MARKS, Entry
+from ustht_tui.thoughts.format.shape import PLAIN
 
 
 def prepare(entries: Iterable[Entry]) -> None:
@@ -14,6 +15,8 @@ def prepare(entries: Iterable[Entry]) -> None:
 
 
 def _folded(entry: Entry) -> str:
+    if entry.marks.shape is not PLAIN:
+        return searchable(entry.all_text)
     if entry.text.isascii():
         return entry.text.lower()
     if not entry.folded:
@@ -31,6 +34,10 @@ def containing(entries: list[Entry], term: str) -> list[Entry]:
     return [
         entry
         for entry in entries
-        if term in (entry.folded or (entry.text.lower() if entry.text.isascii() else _folded(entry)))
+        if term
+        in (
+            entry.folded
+            or (entry.text.lower() if entry.marks is NO_MARKS and entry.text.isascii() else _folded(entry))
+        )
         or term in (entry.dimension or "")
     ]

@@ -3,8 +3,9 @@
 import datetime
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path
 
 from ustht_tui.messages import Message, Refusal
@@ -18,6 +19,7 @@ _MAX_ALTERNATIVES = 64
 _WORD = r"[\w./\\@~+\[\]-]+"
 _ASCII_SPAN = r"[!-~](?:.*[!-~])?"
 _MAX_NAMED = 200
+_MAX_FOLDERS = 300
 
 
 def note(shape: Shape, language: str | None = None) -> str:
@@ -116,3 +118,12 @@ def paths_named(prompt: str, start: Path, folder: Path) -> set[str]:
                 if re.search(r"\w[/\\]|\.\w", bare) or os.path.isfile(start / bare):
                     words[bare] = None
     return {path for word in words for base in {start, folder} if (path := in_project(word, base, folder))}
+
+
+def files_called(names: Set[str], globs: Iterable[str], folder: Path) -> Iterator[str]:
+    """People name a file without its folder. Only the folders that the globs start with are looked in."""
+    tops = {re.split(r"[*?{]", glob)[0].rpartition("/")[0].strip("/") for glob in globs}
+    for top in (top for top in tops if top and ".." not in top.split("/")):
+        for inner, folders, files in islice(os.walk(folder / top), _MAX_FOLDERS):
+            folders[:] = (name for name in folders if name[0] != "." and name != "node_modules")
+            yield from (Path(inner, name).relative_to(folder).as_posix() for name in files if name in names)

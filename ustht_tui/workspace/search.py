@@ -59,7 +59,7 @@ def search(
     matching = list(islice(_matching(query, wanted, entries), limit))
     newest_first = sorted(matching, key=lambda entry: entry.date or "")[::-1]
     found: list[tuple[Entry | Item, str, float]] = [
-        (entry, entry.text[:LONGEST], 1 if entry.is_current else _OUT_OF_FORCE) for entry in newest_first
+        (entry, entry.all_text[:LONGEST], 1 if entry.is_current else _OUT_OF_FORCE) for entry in newest_first
     ]
     for item in _each_once(items):
         if wanted.matches(head := f"{item.name}\n{item.description}\n{item.id}"):
@@ -93,7 +93,7 @@ def _matching(query: str, wanted: Query, entries: Sequence[Entry]) -> Iterator[E
         chunk = list(entries[max(0, end - _CHUNK) : end])
         for part in () if may_be_id else wanted.required:
             chunk = containing(chunk, part)
-        yield from (e for e in reversed(chunk) if wanted.matches(e.text) or (may_be_id and e.id == query))
+        yield from (e for e in reversed(chunk) if wanted.matches(e.all_text) or (may_be_id and e.id == query))
 
 
 def _about(item: Item, query: str) -> str:

@@ -49,7 +49,7 @@ def brief(session: Session, arguments: Namespace) -> Result:
         result = _write(session, arguments, made)
     ids = Ids(store.filed())
     held = [ids.of(entry) for entry in made.held]
-    result.items = [entry_item(store, entry, ids) for entry in made.entries]
+    result.items = [{**entry_item(store, entry, ids), "original": None} for entry in made.entries]
     result.data.update(text="\n".join(made.lines), tokens=made.tokens, budget=arguments.budget)
     result.data.update(left_out=[ids.of(entry) for entry in made.left_out], held=held)
     result.remarks.append(say("upkeep.brief_size", count=len(made.entries), tokens=made.tokens))

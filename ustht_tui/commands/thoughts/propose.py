@@ -8,6 +8,7 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.commands.thoughts.resort import proposal_items
 from ustht_tui.files.plan import Plan
 from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.edit.capture import checked_lines
 from ustht_tui.thoughts.edit.verdicts import target_dimension
 from ustht_tui.thoughts.resort.model import Proposal
 from ustht_tui.thoughts.resort.suggestions import plan_suggestion
@@ -18,11 +19,11 @@ from ustht_tui.workspace.session import Session
 REASON = arg("--reason", help="propose.reason", metavar="TEXT", required=True)
 
 
-def _record(session: Session, verb: str, ids: list[str], reason: str, dimension: str | None = None) -> Result:
+def _record(session: Session, verb: str, ids: list[str], reason: str, to: str | None = None) -> Result:
     made: list[Proposal] = []
 
     def planner(store: Store) -> Plan:
-        target = None if dimension is None else target_dimension(store, dimension)
+        target = target_dimension(store, to or "") if verb == "move" else to
         plan, proposal = plan_suggestion(
             store, verb, lookup.find(store, ids), target, reason, dismissed(session)
         )
@@ -55,6 +56,20 @@ def supersede(session: Session, arguments: Namespace) -> Result:
 )
 def duplicate(session: Session, arguments: Namespace) -> Result:
     return _record(session, "duplicate", [arguments.old, arguments.new], arguments.reason)
+
+
+@command(
+    "propose restate",
+    "propose.restate",
+    arg("id", help="cli.id", metavar="ID"),
+    arg("text", help="shaping.wording", metavar="TEXT", nargs="+"),
+    REASON,
+    effects=Effect.STORE,
+)
+def restate(session: Session, arguments: Namespace) -> Result:
+    return _record(
+        session, "restate", [arguments.id], arguments.reason, checked_lines(" ".join(arguments.text))
+    )
 
 
 @command(

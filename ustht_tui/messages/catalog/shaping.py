@@ -35,6 +35,7 @@ MESSAGES = {
     "path_outside": ("{path} isn't in this project.", "{path} 不在本项目中。"),
     "path_with_write": ("A written brief is for every file, so --path can't go with --write.", "写入文件的简报面向所有文件，--path 不能与 --write 同用。"),
     "secret_needs_yes": ("The new wording seems to hold a secret. Leave it out, or add --yes.", "新的措辞像是含有密钥。请删去密钥，或加上 --yes。"),
+    "held_from_agents": ("It would be written to mdbase, where agents can open it, though no brief or hook would tell it.", "它会写入 mdbase，代理可以打开该文件；简报和钩子不会告知这一条。"),
     # Expiry
     "expired": ("{id} expired after {date}, and agents are no longer told it. Decide with `deprecate {id}`, or `scope {id}` and `--until DATE` or `--no-until`.", "{id} 已在 {date} 之后到期，不再告知代理。请用 `deprecate {id}` 废弃，或用 `scope {id}` 加 `--until 日期` 或 `--no-until` 延续。"),
     "expired_count": ("{count:entry has|entries have} expired. `ustht doctor` lists what waits for your verdict.", "有 {count} 个条目已到期。`ustht doctor` 会列出待你决定的条目。"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
@@ -25,7 +26,7 @@ def sentences(text: str) -> list[str]:
     covered = re.sub(r"`[^`\n]+`", lambda code: "_" * len(code[0]), text)
     for ends in (rf"{_SENTENCE_END}|(?=\n)", r"(?<=，)|(?<=,)(?=\s)"):
         cuts = [0, *(found.start() for found in re.finditer(ends, covered)), len(text)]
-        parts = [text[start:end].strip().rstrip(",，;；") for start, end in zip(cuts, cuts[1:], strict=False)]
+        parts = [text[start:end].strip().rstrip(",，;；") for start, end in pairwise(cuts)]
         if len(parts := list(filter(None, parts))) > 1:
             return parts
     return [text]
@@ -57,7 +58,6 @@ def split(store: Store, entry: Entry, texts: Sequence[str]) -> Plan:
 
 
 def restate(store: Store, entry: Entry, text: str) -> Plan:
-    """However often it is restated, the first words are kept. Restating it as those takes the restatement back."""
     require_open(entry)
     text = checked_lines(text)
     edits = StoreEdit(store, Message("thoughts.already"))
@@ -65,8 +65,13 @@ def restate(store: Store, entry: Entry, text: str) -> Plan:
     if text == entry.text:
         return edits.plan
     edits.plan.summary = Message("shaping.restated", what=text)
-    reword(edits, entry, [text], entry.shape._replace(original=entry.original_text))
+    write_restated(text, edits, entry)
     return edits.finish()
+
+
+def write_restated(text: str, edits: StoreEdit, entry: Entry) -> None:
+    """However often it is restated, the first words are kept. Restating it as those takes the restatement back."""
+    reword(edits, entry, [text], entry.shape._replace(original=entry.original_text))
 
 
 def rescope(store: Store, entry: Entry, paths: tuple[str, ...] | None, until: str | None) -> Plan:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,19 +11,22 @@ from ustht_tui.files import disk
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.secrets import for_agents
+from ustht_tui.text.secrets import for_agents, is_withheld
+from ustht_tui.thoughts.edit.capture import checked_lines
+from ustht_tui.thoughts.edit.shaping import write_restated
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.resort.model import Proposal, key_of
+from ustht_tui.thoughts.resort.model import OwnEdit, Proposal, key_of
 from ustht_tui.thoughts.store import Store
 
 _MAX_KEPT = 200
 _MAX_REASON = 500
+_THOUGHTS = {"supersede": 2, "duplicate": 2, "move": 1, "restate": 1}
 
 
 class Suggestion(NamedTuple):
-    verb: str  # supersede, duplicate or move
+    verb: str  # supersede, duplicate, move or restate
     thoughts: list[tuple[str | None, str]]  # date and id; the last one stays in force
-    target: str | None
+    target: str | None  # a dimension, or the new wording
     reason: str
 
     @property
@@ -43,7 +47,7 @@ def _read(line: str) -> Suggestion | None:
     with suppress(ValueError, TypeError, LookupError, RecursionError):
         stored = json.loads(line)
         thoughts = [(date and str(date), str(id)) for date, id in stored["thoughts"]]
-        if len(thoughts) == {"supersede": 2, "duplicate": 2, "move": 1}[stored["verb"]]:
+        if len(thoughts) == _THOUGHTS[stored["verb"]]:
             return Suggestion(
                 stored["verb"], thoughts, stored["target"] and str(stored["target"]), str(stored["reason"])
             )
@@ -61,6 +65,8 @@ def _proposal(store: Store, suggestion: Suggestion) -> Proposal | None:
     if len(entries) < len(suggestion.thoughts):
         return None
     reason, last = Message("propose.says", reason=suggestion.reason), entries[-1]
+    if suggestion.verb == "restate":
+        return _restatement(last, suggestion, reason)
     if suggestion.verb != "move":
         title = " → ".join(entry.text for entry in entries)
         return Proposal(
@@ -75,6 +81,17 @@ def _proposal(store: Store, suggestion: Suggestion) -> Proposal | None:
         return None
     title = f"{last.text} → {suggestion.target}"
     return Proposal("move", entries, reason, False, suggestion.key, title, last.dimension, suggestion.target)
+
+
+def _restatement(entry: Entry, suggestion: Suggestion, reason: Message) -> Proposal | None:
+    """The wording is checked again, since anything may have written the file."""
+    with suppress(Refusal):
+        if (text := checked_lines(suggestion.target or "")) != entry.text and not is_withheld(text):
+            edit = OwnEdit(Message("propose.kind_restate"), partial(write_restated, text))
+            return Proposal(
+                "restate", (entry,), reason, False, suggestion.key, f"{entry.text} → {text}", edit=edit
+            )
+    return None
 
 
 def waiting(store: Store, dismissed: Collection[str]) -> Iterator[Proposal]:
@@ -100,8 +117,12 @@ def plan_suggestion(
     if not (reason := " ".join(for_agents(reason).split())[:_MAX_REASON]):
         raise Refusal("propose.no_reason")
     suggestion = Suggestion(verb, [(entry.date, entry.id) for entry in entries], target, reason)
-    if len({entry.id for entry in entries}) < (1 if verb == "move" else 2):
+    if len({entry.id for entry in entries}) < _THOUGHTS[verb]:
         raise Refusal("propose.same_thought")
+    if verb == "restate" and is_withheld(target or ""):
+        raise Refusal("propose.withheld")
+    if verb == "restate" and target == entries[0].text:
+        raise Refusal("propose.same_wording", id=entries[0].id)
     if not (proposal := _proposal(store, suggestion)):
         raise Refusal("propose.already_there", id=entries[0].id, name=target)
     if suggestion.key in dismissed:

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual import events
 from textual.containers import VerticalScroll
 from textual.widget import Widget
-from textual.widgets import TextArea
+from textual.widgets import Static, TextArea
 
 from ustht_tui.messages import Message, say
 from ustht_tui.tui import styled
@@ -41,8 +41,9 @@ class Form(Dialog):
         *,
         reveal: bool = False,
         about: object = None,
+        lead: str | None = None,
     ) -> None:
-        """`about` is kept with unsaved text, as JSON, for whoever opens the form again."""
+        """`about` is kept with unsaved text, as JSON, for whoever opens the form again. `lead` heads the form."""
         super().__init__(title, large=len(fields) > 4 or any(field.value.count("\n") > 8 for field in fields))
         self.fields = fields
         self.heading, self.about = str(title).partition(" · Ctrl")[0], about  # without its key hint
@@ -53,6 +54,7 @@ class Form(Dialog):
         self._save.can_focus = True
         self._save.display = any(field.multiline for field in fields)
         self._then = then
+        self._lead = lead and styled.text(lead, "muted", reveal=reveal)
 
     def _area(self, field: Field) -> TextArea:
         value = self._stand_ins.shown(field.value)
@@ -62,6 +64,8 @@ class Form(Dialog):
 
     def body(self) -> Iterable[Widget]:
         with VerticalScroll(can_focus=False):
+            if self._lead:
+                yield Static(self._lead)
             for field, area in zip(self.fields, self.areas, strict=True):
                 if field.label:
                     yield Bar(partial(self._draw_label, field, area))

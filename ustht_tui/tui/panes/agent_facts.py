@@ -27,12 +27,15 @@ def agent_proposals(view: View, entry: Entry) -> list[Text]:
     for proposal in view.agent_sync.proposals if view.agent_sync else ():
         if entry.key in (named.key for named in proposal.entries):
             others = [named.text for named in proposal.entries if named.key != entry.key]
-            if proposal.kind == "conflict":
+            what = others[0] if others else proposal.target
+            if proposal.edit:
+                code, what = "propose.would_read", proposal.title.removeprefix(f"{entry.text} → ")
+            elif proposal.kind == "conflict":
                 code = "watch.replaces" if proposal.entries[-1].key == entry.key else "watch.replaced_by"
             else:
                 code = "watch.same_as" if others else "watch.belongs_in"
             blocks += [
-                styled.text(Message(code, what=others[0] if others else proposal.target), "warning"),
+                styled.text(Message(code, what=what), "warning"),
                 styled.text(proposal.reason, "muted"),
                 styled.hints([(view.keymap.label("resort"), Message("watch.decide"))]),
             ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from ustht_tui.messages import Message, Problem, say
 from ustht_tui.text.display import bar
 from ustht_tui.text.secrets import has_secret, is_withheld, mask
 from ustht_tui.text.withheld import headline
+from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
@@ -65,10 +67,11 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     rival = next((other for other, relation in nearest if relation), shown)
     revealed = reveal_key(shown) in view.revealed
     blocks: list[RenderableType] = [compared(shown.text, rival.text, "bold", reveal=revealed)]
-    if is_withheld(shown.text):
-        reveal = [("reveal", "app.reveal")] if has_secret(shown.text) else []
+    blocks += _shape(view, shown, reveal=revealed)
+    if is_withheld(shown.all_text):
+        reveal = [("reveal", "app.reveal")] if has_secret(shown.all_text) else []
         keys = _keys(view, *reveal, ("edit", "keys.edit_short"), ("purge", "keys.purge_short"))
-        blocks += [styled.text(f"! {headline(shown.text)}", "error"), keys]
+        blocks += [styled.text(f"! {headline(shown.all_text)}", "error"), keys]
     blocks += agent_proposals(view, shown)
     if marks.warning:
         blocks.append(styled.problem(Problem("warning", marks.warning)))
@@ -93,6 +96,21 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     ]
 
 
+def _shape(view: View, shown: Entry, *, reveal: bool) -> Iterator[Text]:
+    if shown.is_expired:
+        yield styled.text(Message("shaping.expired_about", date=shown.shape.until), "warning")
+        yield _keys(
+            view,
+            ("deprecate", "shaping.let_end"),
+            ("scope", "shaping.extend"),
+            ("restore", "shaping.for_good"),
+        )
+    if limits := scope.note(shown.shape._replace(until=None) if shown.is_expired else shown.shape):
+        yield styled.text(limits, "accent")
+    if shown.shape.original:
+        yield styled.text(say("shaping.original", what=shown.shape.original), "muted", reveal=reveal)
+
+
 def _standing(view: View, shown: Entry) -> list[RenderableType]:
     marks, store = shown.marks, view.session.store
     if shown.status == "pending":
@@ -109,6 +127,7 @@ def _standing(view: View, shown: Entry) -> list[RenderableType]:
         if marks.state and shown.status == "active"
         else f"thoughts.status_{shown.status}"
     )
+    status = say("shaping.expired_label") if shown.is_expired else status
     reason = marks.reason and say(f"app.ignored_{marks.reason}")
     source = marks.source and say("app.imported_from", source=marks.source)
     facts = filter(None, (shown.dimension, reason or status, marks.retired or marks.done, source))

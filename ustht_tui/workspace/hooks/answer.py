@@ -72,19 +72,23 @@ def _answer(session: Session, event: HookEvent) -> str:
         conversation.tool, conversation.seen, conversation.last_event = event.agent.name, now, occasion
         if event.kind == "start" and repeated:
             return ""
+        known = conversation.version
         if _has_forgotten(event, conversation) and event.can_tell:
             tell.tell_start(session, draft, event.agent, conversation)
         elif event.can_tell:
             tell.tell_changes(session, draft, conversation)
+        if event.kind == "start" or conversation.version != known:
+            session.drop_lapsed()  # only now: the agent has loaded the file as it was
         if event.kind == "prompt":
             query = typed_part(event.prompt)[:_QUERY_CHARACTERS]
             hits = recall(
                 session, query, limit=_HITS, sources=("mdbase", "cards", "memory"), strict=True, model=False
             )
             heard = hear(
-                session, log, conversation, event.prompt, [h.text for h in hits if h.source == "mdbase"]
+                session, log, conversation, event.prompt, [h.bare for h in hits if h.source == "mdbase"]
             )
             if event.can_tell:
+                tell.tell_for_files(session, draft, conversation, typed_part(event.prompt))
                 tell.tell_bearing(draft, conversation, hits)
                 if heard:
                     draft.add(heard.code, **heard.values)

@@ -1,7 +1,10 @@
 """What an agent is told: the brief at the start, and at a prompt what is new and what bears on it."""
 
+import os
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ustht_tui.agents.tools import Agent
@@ -9,8 +12,9 @@ from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message
 from ustht_tui.text.decisions import CLOSING, OPENING
 from ustht_tui.text.secrets import for_agents, is_withheld
-from ustht_tui.thoughts import brief
+from ustht_tui.thoughts import brief, scope
 from ustht_tui.thoughts.brief_block import item_key, read_block
+from ustht_tui.thoughts.format import spans
 from ustht_tui.workspace.changes.waiting import is_waiting
 from ustht_tui.workspace.hooks import program
 from ustht_tui.workspace.hooks.log import Conversation
@@ -19,6 +23,7 @@ from ustht_tui.workspace.recall.queries import InForce, Recalled
 from ustht_tui.workspace.session import Session
 
 _MAX_BEARING = 4
+_NAMED = "named"  # in place of a source: the entry was told because a prompt named one of its files
 _MAX_LINE = 600  # characters of an entry that is only pointed at
 _RESERVE = 500  # for saying what was left out
 
@@ -51,7 +56,8 @@ class Draft:
         """Returns how many fitted."""
         items: list[str] = []
         for text in texts:
-            item = f"- {' '.join(text.split())}"
+            first, *following = text.splitlines() or [""]
+            item = "\n".join([f"- {first}", *spans.indented(following)])
             if (room := room - self.size([item])) < 0:
                 break
             items.append(item)
@@ -84,6 +90,12 @@ class Draft:
 def _key(id: str, source: str = "mdbase") -> str:
     """Repeats are one thing to an agent."""
     return f"{source}:{id.partition('-')[0] if source == 'mdbase' else id}"
+
+
+def _stamped(entry: InForce) -> str:
+    """Its id, and after `@` what differs once its scope does."""
+    id = entry.id.partition("-")[0]
+    return f"{id}-@{zlib.crc32(entry.text.encode()):x}" if entry.is_scoped else id
 
 
 class Loaded(NamedTuple):
@@ -122,7 +134,7 @@ def _loaded(session: Session, agent: Agent, entries: Sequence[InForce]) -> Loade
 def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conversation) -> None:
     conversation.version = queries.version(session)  # first, so that a change meanwhile is told later
     entries = queries.in_force(session)
-    conversation.in_force = " ".join(entry.id for entry in entries)
+    conversation.in_force = " ".join(map(_stamped, entries))
     loaded = _loaded(session, agent, entries)
     conversation.knows = {_key(entry.id): entry.text[:_MAX_LINE] for entry in loaded.entries}
     draft.add("hooks.how_to_recall")
@@ -150,9 +162,32 @@ def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> 
         gone |= {_key(e.id): e.text for e in session.store.filed() if not e.in_force and _key(e.id) in untold}
     holding = {entry.text[:_MAX_LINE] for entry in entries}
     draft.add_retired([t for t in gone.values() if t and t[:_MAX_LINE] not in holding and not is_withheld(t)])
-    new = [entry for entry in entries if _key(entry.id) not in before]
+    unchanged = {id if "@" in id else id.partition("-")[0] for id in conversation.in_force.split()}
+    new = [entry for entry in entries if _stamped(entry) not in unchanged]
     draft.add_brief("hooks.newly_in_force", new, draft.room * 3 // 4)
-    conversation.version, conversation.in_force = version, " ".join(entry.id for entry in entries)
+    conversation.version, conversation.in_force = version, " ".join(map(_stamped, entries))
+
+
+def tell_for_files(session: Session, draft: Draft, conversation: Conversation, prompt: str) -> None:
+    """Once in a context, even after the brief had it: there it was one of many, about files not yet in play."""
+    waiting = [
+        e for e in queries.in_force(session, with_globs=True) if _key(e.id, _NAMED) not in conversation.knows
+    ]
+    if not waiting or not (named := scope.paths_named(prompt, session.start, session.folder)):
+        return
+    globs = {entry: (entry.globs or "").split("\n") for entry in waiting}
+    if bare := {name for name in named if "/" not in name and not os.path.exists(session.folder / name)}:
+        named.update(scope.files_called(bare, chain.from_iterable(globs.values()), session.folder))
+    due = [entry for entry in waiting if any(scope.applies(globs[entry], path) for path in named)]
+    conversation.knows.update((_key(entry.id, _NAMED), "") for entry in due if _key(entry.id) in draft.told)
+    due = [entry for entry in due if _key(entry.id) not in draft.told]
+    fitted = draft.list_within("shaping.for_named_files", [_under(e.topic, e.text) for e in due], draft.room)
+    for entry in due[:fitted]:
+        draft.told[_key(entry.id)], conversation.knows[_key(entry.id, _NAMED)] = entry.text, ""
+
+
+def _under(topic: str, text: str) -> str:
+    return for_agents(f"{topic}: ") * bool(topic) + text
 
 
 def tell_bearing(draft: Draft, conversation: Conversation, hits: Sequence[Recalled]) -> None:
@@ -165,7 +200,7 @@ def tell_bearing(draft: Draft, conversation: Conversation, hits: Sequence[Recall
 
 def _line(hit: Recalled) -> str:
     if hit.source == "mdbase":
-        return for_agents(f"{hit.topic}: ") * bool(hit.topic) + hit.text
+        return _under(hit.topic, hit.text)
     return f"[{hit.source}] {hit.text[:_MAX_LINE]} ({for_agents(str(hit.path))})"
 
 

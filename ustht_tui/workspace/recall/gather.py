@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ustht_tui.config.settings import Settings
 from ustht_tui.library import sources
 from ustht_tui.messages import Refusal
+from ustht_tui.text.secrets import is_withheld
+from ustht_tui.thoughts.brief import told_text
 from ustht_tui.thoughts.lookup import Ids
 from ustht_tui.thoughts.store import Store
 from ustht_tui.thoughts.topics import topics_of
@@ -31,6 +33,8 @@ class Row(NamedTuple):
     topic: str = ""
     state: str | None = None
     imported_from: str | None = None
+    told: str | None = None  # the text with its scope, if it has one
+    paths: str | None = None  # globs, one a line
 
 
 def gather(source: str, settings: Settings) -> tuple[list[Row], list[str]]:
@@ -65,11 +69,18 @@ def _entries(store: Store) -> Iterator[Row]:
     for file in store.dimension_files():
         path = str(store.root / file.name)
         for entry in () if store.is_deprecated(file.dimension) else file.entries:
-            if entry.in_force and not _SURROGATE.search(f"{entry.text}{entry.dimension}{topics.get(entry)}"):
+            if entry.in_force and not _SURROGATE.search(
+                f"{entry.all_text}{entry.dimension}{topics.get(entry)}"
+            ):
                 topic, marks = topics.get(entry, ""), entry.marks
                 wording = f"{topic}\n{entry.text}" if topic else entry.text
+                if marks.shape.original and not is_withheld(marks.shape.original):
+                    wording += f"\n{marks.shape.original}"
+                paths = "\n".join(marks.shape.paths) or None
+                wording += f"\n{paths}" if paths and is_withheld(paths) else ""  # which keeps it out
+                told = told_text(entry, store.dialect.name) if marks.shape.is_scoped else None
                 place = (path, entry.line, entry.dimension, entry.date, topic)
-                yield Row(wording, ids.of(entry), entry.text, *place, marks.state, marks.source)
+                yield Row(wording, ids.of(entry), entry.text, *place, marks.state, marks.source, told, paths)
 
 
 def _is_live(item: "Item") -> bool:

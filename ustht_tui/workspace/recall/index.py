@@ -15,12 +15,13 @@ from typing import TypeVar
 from ustht_tui import __version__
 from ustht_tui.text.ranking import Ranking
 from ustht_tui.text.terms import terms
+from ustht_tui.thoughts.format import stamps
 from ustht_tui.workspace.recall.stamps import stamp_of
 from ustht_tui.workspace.session import Session
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"2 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"3 {__version__}".encode()) >> 1
 _WAIT_SECONDS = 0.1
 _PLACES = (
     "HOME",
@@ -34,7 +35,9 @@ _TABLES = (
     "CREATE TABLE sources(source TEXT PRIMARY KEY, paths BLOB, stamp TEXT, version TEXT)",
     "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
     "CREATE TABLE vectors(number INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
-    "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin)",
+    "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin, "
+    "told, globs)",
+    "CREATE INDEX rows_with_globs ON rows(source) WHERE globs IS NOT NULL",
     "CREATE INDEX rows_by_number ON rows(number)",
 )
 
@@ -98,8 +101,9 @@ def _update(database: sqlite3.Connection, session: Session, sources: Sequence[st
     known = {row[0]: row[1:] for row in database.execute("SELECT source, paths, stamp FROM sources")}
     for source in sources:
         paths, stamp = known.get(source, (b"", ""))
-        if not stamp or stamp != stamp_of(os.fsdecode(paths).split("\0"), context):
-            _reindex(database, session, source, context)
+        dated = context + stamps.today() * (source == "mdbase")  # an entry expires with no file changing
+        if not stamp or stamp != stamp_of(os.fsdecode(paths).split("\0"), dated):
+            _reindex(database, session, source, dated)
 
 
 def _format_of(database: sqlite3.Connection) -> int:
@@ -140,7 +144,7 @@ def _reindex(database: sqlite3.Connection, session: Session, source: str, contex
     kept = [row for row in rows if row.wording in numbers]
     database.execute("DELETE FROM rows WHERE source = ?", (source,))
     database.executemany(
-        "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         ((source, numbers[r.wording], r.id, r.text, os.fsencode(r.path), *r[4:]) for r in kept),
     )
     version = f"{len(kept)}-{zlib.crc32(ascii([(r.id, *r[5:]) for r in kept]).encode()):08x}"

@@ -35,6 +35,7 @@ class Recalled(NamedTuple):
     score: float
     topic: str = ""  # the headings above an entry, which may turn its meaning round
     dimension: str | None = None
+    bare: str = ""  # of an entry, whose `text` ends in its scope: the wording alone
 
 
 class InForce(NamedTuple):
@@ -45,11 +46,16 @@ class InForce(NamedTuple):
     topic: str
     state: str | None  # in the backlog
     imported_from: str | None
+    globs: str | None  # one a line
+    is_scoped: bool
 
 
-def in_force(session: Session) -> list[InForce]:
-    """In the order of the files."""
-    query = "SELECT id, text, dimension, date, topic, state, origin FROM rows WHERE source = 'mdbase' ORDER BY rowid"
+def in_force(session: Session, *, with_globs: bool = False) -> list[InForce]:
+    """In the order of the files, each text with its scope."""
+    query = (
+        "SELECT id, coalesce(told, text), dimension, date, topic, state, origin, globs, told IS NOT NULL "
+        f"FROM rows WHERE source = 'mdbase' {'AND globs IS NOT NULL' * with_globs} ORDER BY rowid"
+    )
     return consult(session, ["mdbase"], lambda database: list(map(InForce._make, database.execute(query))))
 
 
@@ -93,15 +99,17 @@ def recall(
             scores = _meanings(database, among, *loaded).joined(text, scores, count)
         found = []
         for number, score in scores.items():
-            wording, source, id, said, path, line, topic, dimension = database.execute(
-                "SELECT wording, rows.source, id, text, path, line, topic, dimension "
+            wording, source, id, said, told, path, line, topic, dimension = database.execute(
+                "SELECT wording, rows.source, id, text, told, path, line, topic, dimension "
                 "FROM rows JOIN wordings USING (number) WHERE number = ?",
                 (number,),
             ).fetchone()
             said = said if source == "mdbase" else _with_excerpt(said, wording, subject)
             if not strict or bears_on(subject, f"{topic}\n{said}") or (loaded and score >= _CLEAR_MEANING):
                 place = Path(os.fsdecode(path))
-                found.append(Recalled(source, id, said, place, line, round(score, 3), topic, dimension))
+                found.append(
+                    Recalled(source, id, told or said, place, line, round(score, 3), topic, dimension, said)
+                )
         return found[:limit]
 
     return consult(session, wanted, read)
