@@ -1,4 +1,5 @@
 PYTHON ?= python3
+EXTRAS ?= dev,semantic
 NEWEST ?= python3.15
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -12,8 +13,9 @@ demo: $(VENV)/.app
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto
 
+# onnxruntime, which `semantic` needs, has no build for the newest Python yet.
 test-newest:
-	$(MAKE) test PYTHON=$(NEWEST) VENV=$(VENV)-newest
+	$(MAKE) test PYTHON=$(NEWEST) VENV=$(VENV)-newest EXTRAS=dev
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -44,5 +46,5 @@ $(VENV)/.app: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[$(EXTRAS)]'
 	touch $@

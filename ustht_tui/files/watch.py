@@ -101,7 +101,7 @@ class Watcher:
         if time.monotonic() < self._next_look:
             return
         began = time.thread_time()
-        seen = hash(frozenset(state for path in self.paths for state in _states(str(path), 0)))
+        seen = fingerprint(self.paths)
         cost = time.thread_time() - began
         pause = max(_TICK_SECONDS, cost / _LOOK_SHARE) if self.live and not self._misses else cost * 20
         self._next_look = time.monotonic() + pause
@@ -115,6 +115,11 @@ class Watcher:
         if live != self.live:
             self.live = live
             self._notify()
+
+
+def fingerprint(paths: Sequence[Path]) -> int:
+    """Changes whenever one of these files does, or a file below one of these folders."""
+    return hash(frozenset(state for path in paths for state in _states(str(path), 0)))
 
 
 def _states(path: str, depth: int) -> Iterator[tuple[object, ...]]:

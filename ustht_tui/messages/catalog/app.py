@@ -147,7 +147,7 @@ MESSAGES = {
     "import_path": ("A markdown file or a folder inside the project", "项目内的 markdown 文件或目录"),
     "tick": ("tick", "勾选"),
     "tick_all": ("all or none", "全选或全不选"),
-    "import_ticked": ("import the ticked", "导入所选"),
+    "import_ticked": ("import", "导入所选"),
     "go_there": ("go there", "前往"),
     "fix_safe": ("fix what is safe", "修复安全项"),
     "edit_file": ("edit", "编辑"),
