@@ -107,6 +107,7 @@ def test_a_message_marked_ignore_or_meant_for_the_skill_is_not_captured(project,
 def test_an_ignore_interval_holds_for_its_conversation(project, agent, start):
     agent.hears(start)
     agent.start("compact")
+    project.ok("purge", "--history", "--yes")
     agent.hears("Remember: off the record")
     Agent(project, conversation="two").hears("Remember: elsewhere")
     agent.hears("/ustht ignore end")

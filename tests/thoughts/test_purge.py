@@ -5,6 +5,7 @@ import pytest
 from tests.project import DAY
 from ustht_tui.thoughts.races import unsettled
 from ustht_tui.workspace.purge import purge
+from ustht_tui.workspace.unsaved import Unsaved
 
 KEY = "sk-" + "a1B2c3D4e5" * 4
 TEXT = f'预发环境的 "key" is {KEY}'
@@ -88,3 +89,12 @@ def test_a_stale_write_does_not_bring_it_back(project, monkeypatch):
     session.progress = lambda *_: project.write(f"raw/{DAY}.md", stale)
     purge(session, session.read_store().pending()[:1])
     assert (project.inbox(), holders(KEY, project.path)) == (["Use tabs", "Late"], [])
+
+
+def test_unsaved_text_that_holds_it_is_named_and_kept(project):
+    project.capture("09:00", "A private remark")
+    typed = Unsaved.begin(project.session().state)
+    typed.note(title="Edit", form="thought", values={"text": "A private remark, and more"})
+    typed.leave()
+    remaining = project.ok("purge", project.id_of("A private remark"), "--yes")["remaining"]
+    assert remaining == [str(typed.folder / "about.json")] and (typed.folder / "about.json").exists()

@@ -70,7 +70,9 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
         _clear_caches(session)
         with session.user_journal.writing():
             forget_text(traces.are_in)
-        remaining += filter(traces.are_in_file, regular_files(store.root))
+        remaining += filter(
+            traces.are_in_file, (*regular_files(store.root), *regular_files(session.state / "unsaved"))
+        )
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
     inside = [path for path in outside if path.is_relative_to(session.project)]

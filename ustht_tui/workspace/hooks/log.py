@@ -142,5 +142,9 @@ class HookLog:
 
     def clear(self) -> None:
         """All that may quote a thought. When each tool last ran stays, or its hooks would seem never to have run."""
-        for path in (*self.conversation_files(), self.folder / "heard.json"):
-            disk.remove(path)
+        disk.remove(self.folder / "heard.json")
+        for path in self.conversation_files():
+            if read_conversation(path).ignoring:  # or capture would start again unasked
+                self._write(path.name, {"ignoring": True})
+            else:
+                disk.remove(path)
