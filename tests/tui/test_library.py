@@ -161,7 +161,7 @@ async def test_editing_a_memory_keeps_what_an_agent_appended_meanwhile(heron):
 
 async def test_the_menu_minds_marks_and_undo_returns_to_the_item(heron):
     async with heron.open() as app:
-        await app.press(*MEMORY, "space", "space", "o", *"delete", "enter")
+        await app.press(*MEMORY, "space", "space", "o", *"delete", "enter", "enter")
         assert sorted(listed(heron, "memory")) == ["beta-freeze", "error-tracker"]
         await app.press("u")
         assert app.cursor == "backend-developer"

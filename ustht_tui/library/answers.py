@@ -1,32 +1,100 @@
-"""Pairs of library texts that seemed to clash and that the person lets stand. Only their keys are kept."""
+"""What the person has answered once and isn't asked again: one line each in a file of the user's state folder."""
 
+from collections.abc import Iterable
+from datetime import date
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from ustht_tui.config.places import state_folder
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.messages import Message
+from ustht_tui.messages import Message, Problem
 from ustht_tui.text.compare import identity_key
+
+# Many sound files fail these, and no agent is the worse for it.
+HINTS = frozenset({"skills.no_trigger", "memory.long_index_line"})
+
+
+class Answer(NamedTuple):
+    kind: str  # `pair`, `finding`, `code` or `confirmed`; a line of another kind is kept and ignored
+    key: str
+    date: str
+    about: str  # for people
+
+    @classmethod
+    def given(cls, kind: str, key: str, about: object = "") -> "Answer":
+        return cls(
+            kind, key, str(date.today()), " ".join(str(about).encode(errors="replace").decode().split())
+        )
+
+    @classmethod
+    def of_line(cls, line: str) -> "Answer":
+        return cls(*[*line.split(maxsplit=3), "", "", "", ""][:4])
 
 
 def answers_file() -> Path:
-    return state_folder() / "both-stand"
+    return state_folder() / "dismissed"
+
+
+def key_of(*parts: object) -> str:
+    return sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:10]
 
 
 def pair_key(one: str, other: str) -> str:
     """The same until either text is reworded."""
-    return sha256("\0".join(sorted(map(identity_key, (one, other)))).encode(errors="replace")).hexdigest()[
-        :10
-    ]
+    return key_of(*sorted(map(identity_key, (one, other))))
+
+
+def read_answers(*kinds: str) -> dict[str, Answer]:
+    answers = map(Answer.of_line, read_or_stand_in(answers_file()).lines())
+    return {answer.key: answer for answer in answers if answer.kind in kinds}
 
 
 def answered() -> set[str]:
-    return set(read_or_stand_in(answers_file()).text.split())
+    """The pairs in which both stand."""
+    return set(read_answers("pair"))
 
 
-def plan_both_stand(keys: list[str]) -> Plan:
-    plan, document = Plan(Message("judgement.both_stand", count=len(keys))), read_or_stand_in(answers_file())
-    if new := [key for key in keys if key not in document.lines()]:
-        plan.edit(document).append(new)
+class Mutes:
+    """Which problems the person has dismissed, as the files are now."""
+
+    def __init__(self) -> None:
+        self.answers = read_answers("pair", "finding", "code")
+        self._codes = {answer.about.partition(" ")[0] for answer in self.answers.values()}
+        self._lines: dict[Path, list[str]] = {}
+
+    def key(self, problem: Problem) -> str:
+        """It follows the line's text and not its number, so another secret in the same file is another finding."""
+        path, values, line = problem.path, problem.message.values, ""
+        if "pair" in values:
+            return str(values["pair"])
+        if path and problem.line:
+            if path not in self._lines:
+                self._lines[path] = read_or_stand_in(path).lines()
+            line = "".join(self._lines[path][problem.line - 1 : problem.line]).strip()
+        named = (value for _, value in sorted(values.items()) if isinstance(value, str | Path))
+        return key_of(problem.message.code, path, line, *named)
+
+    def answer_to(self, problem: Problem) -> Answer:
+        kind = "pair" if "pair" in problem.message.values else "finding"
+        return Answer.given(kind, self.key(problem), f"{problem.message.code} {problem.path or ''}")
+
+    def hide(self, problem: Problem) -> bool:
+        code = problem.message.code
+        may_be = code in self._codes or "pair" in problem.message.values  # spares reading its file
+        return code in self.answers or (may_be and self.key(problem) in self.answers)
+
+
+def is_hint(problem: Problem) -> bool:
+    return problem.severity != "error" and problem.message.code in HINTS
+
+
+def plan_answers(summary: Message, given: Iterable[Answer] = (), withdrawn: Iterable[str] = ()) -> Plan:
+    """A new answer takes the place of an older one with its key."""
+    new = {answer.key: " ".join(answer).strip() for answer in given}
+    plan, document, gone = Plan(summary), read_or_stand_in(answers_file()), {*withdrawn, *new}
+    kept = [line for line in document.lines() if line in new.values() or Answer.of_line(line).key not in gone]
+    if (lines := list(dict.fromkeys([*kept, *new.values()]))) != document.lines():
+        plan.edit(document, "list").set_lines(lines)
     return plan

@@ -64,13 +64,29 @@ class Listing:
     gauges: list[Gauge] = field(default_factory=list)
     watched: list[Path] = field(default_factory=list)  # folders and files that it reads, existing or not
     fields: dict[str, Any] = field(default_factory=dict)  # more JSON for `list`
+    aside: list[Item] = field(
+        default_factory=list
+    )  # shown to the person, but never searched or told to an agent
+    muted: list[tuple[list[Problem], Problem]] = field(default_factory=list)  # each with the list it has left
+
+    def mute(self, hide: Callable[[Problem], bool]) -> None:
+        """Takes these problems out, and puts back those that were taken out before."""
+        self.all_problems()  # some are only looked for when they are asked for
+        for problems, problem in self.muted:
+            problems.append(problem)
+        self.muted = []
+        for problems in (self.problems, *(item.problems for item in self.items)):
+            for problem in list(filter(hide, problems)):
+                problems.remove(problem)
+                self.muted.append((problems, problem))
 
     def all_problems(self) -> list[Problem]:
         return [*self.problems, *(problem for item in self.items for problem in item.problems)]
 
     def find(self, typed: str) -> Item:
-        found = find_id(typed, {item.id: item.name for item in self.items})
-        return next(item for item in self.items if item.id == found)
+        items = [*self.items, *(item for item in self.aside if item.id == typed)]
+        found = find_id(typed, {item.id: item.name for item in items})
+        return next(item for item in items if item.id == found)
 
 
 def find_id(typed: str, names: Mapping[str, str], *, whole: bool = False) -> str:

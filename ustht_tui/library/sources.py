@@ -19,6 +19,7 @@ class Source(NamedTuple):
     deletable: bool = False  # it has a `delete` verb
     editable: bool = True  # whether the footer offers to edit it
     configurable: bool = False  # it has the verbs `set` and `assign`
+    compared_with: tuple[str, ...] = ()  # the sources whose changes can change its problems
 
 
 SOURCES = {
@@ -26,9 +27,32 @@ SOURCES = {
     for source in (
         Source("drafts", "cards.source:load_drafts", "card"),
         Source("cards", "cards.source:load_cards", editable=False),
-        Source("memory", "memory.source:load_memory", "memory", "index", deletable=True),
-        Source("skills", "skills.source:load_skills", "skill", "fix", deletable=True, configurable=True),
-        Source("rules", "skills.source:load_rules", "rule", "fix", deletable=True, configurable=True),
+        Source(
+            "memory",
+            "memory.source:load_memory",
+            "memory",
+            "index",
+            deletable=True,
+            compared_with=("rules", "instructions"),
+        ),
+        Source(
+            "skills",
+            "skills.source:load_skills",
+            "skill",
+            "fix",
+            deletable=True,
+            configurable=True,
+            compared_with=("rules",),
+        ),
+        Source(
+            "rules",
+            "skills.source:load_rules",
+            "rule",
+            "fix",
+            deletable=True,
+            configurable=True,
+            compared_with=("skills",),
+        ),
         Source(
             "instructions", "instructions.source:load_instructions", "instructions", "fix", deletable=True
         ),

@@ -29,12 +29,9 @@ def _states(app: Host) -> list[Text]:
     states = [Text(say("app.readonly"), "warning")] if session.readonly else []
     if session.interval:
         states.append(Text(say("app.ignoring_since", time=session.interval.since), "warning"))
-    if (
-        count := len(app.store_sync.checkup.findings)
-        + len(app.library_sync.problems())
-        + len(app.config_problems)
-        + len(app.agent_sync.problems if app.agent_sync else ())
-    ):
+    problems = [*(finding.problem for finding in app.store_sync.checkup.findings), *app.config_problems]
+    problems += app.agent_sync.problems if app.agent_sync else ()
+    if count := app.library_sync.needing_action(problems) + app.library_sync.to_mend:
         states.append(Text(f"{app.keymap.label('doctor')} {count}", "warning"))
     if waiting := app.project_sync.waiting:
         states.append(

@@ -22,7 +22,7 @@ def test_cards_are_grouped_by_type_and_ranked(bare, library):
     put(library.cards / "README.md", "# Cards")
     library.counts(weak=(3, 1, 2), strong=(3, 3, 1), gone=(9, 9, 0))
     assert ids(bare.ok("cards")) == ["belief", "strong", "unused", "weak", "gone", "team-seed-runs"]
-    assert bare.ok("cards", "check")["items"] == []
+    assert {item["code"] for item in bare.ok("cards", "check")["items"]} == {"cards.duplicate"}  # one sample
     items = load_cards(bare.session().settings, None).items
     assert [str(item.badge) for item in items[1:5]] == ["+2", "0", "-1", "retired +9"]
 

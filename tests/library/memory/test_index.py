@@ -1,7 +1,7 @@
 import pytest
 
-from ustht_tui.library.memory.index_repair import POINTER
 from ustht_tui.library.memory.source import load_memory
+from ustht_tui.library.memory.upkeep.trim import POINTER
 
 
 def test_repair_is_previewed_and_keeps_what_was_written_by_hand(claude):
@@ -87,8 +87,9 @@ def test_trimming_loses_nothing(claude, filler):
     claude.ok("index", "--trim")
     kept = [line for line in claude.read("MEMORY.md").splitlines() if line and line != POINTER]
     written = [line for line in lines if line]
-    moved = claude.read("MEMORY-more.md").splitlines()[len(kept) - len(written) :]
-    assert kept + moved == written
+    moved = [line for line in claude.read("MEMORY-more.md").splitlines()[1:] if line]
+    repeated = written[:3] if written[0] == "## Facts" else []
+    assert sorted(kept + moved) == sorted(written + repeated)
     assert (claude.problems(), claude.ids()) == ([], ["newest"])
     assert claude.ok("index", "--trim")["changed"] is claude.ok("index")["changed"] is False
     claude.project.ok("undo")
@@ -112,3 +113,47 @@ def test_an_index_of_wiki_links_is_kept_in_step(claude):
     claude.ok("delete", "a")
     claude.ok("merge", "b", "c")
     assert (claude.read("MEMORY.md"), claude.codes()) == ("- [[c]] — three\n- [[unwritten]]\n", ["dead_link"])
+
+
+def oversized(claude):
+    """Feedback stands last, where trimming by position would take it first."""
+    wrapped = "- A fact that was wrapped\n  over two lines,\nand a lazy third.\n"
+    claude.write("MEMORY.md", "## Project\n" + wrapped * 70 + "\n## Feedback\n")
+    claude.save("old-plan", "Text", "project")
+    claude.save("small-commits", "Small. **Why:** review. **How to apply:** always.", "feedback")
+
+
+def test_trimming_takes_whole_items_and_feedback_last(claude):
+    oversized(claude)
+    claude.ok("index", "--trim")
+    index, more = claude.read("MEMORY.md"), claude.read("MEMORY-more.md")
+    assert ("small-commits" in index, "old-plan" in more) == (True, True)
+    for text in (index, more):
+        assert text.count("- A fact") == text.count("wrapped\n  over two lines,\nand a lazy third.") > 0
+
+
+def test_what_is_trimmed_can_be_chosen(claude):
+    oversized(claude)
+    pieces = claude.ok("index", "--trim", "--dry")["pieces"]
+    assert ("old-plan" in pieces[0]["excerpt"], pieces[0]["moves"], pieces[-1]["moves"]) == (
+        True,
+        True,
+        False,
+    )
+    claude.ok("index", "--trim", "--keep", pieces[0]["key"])
+    assert "old-plan" in claude.read("MEMORY.md")
+    claude.project.ok("undo")
+    assert claude.refused("index", "--trim", "--move", "0000") == "memory.no_such_piece"
+    assert claude.ok("index", "--trim", "--move", pieces[-1]["key"])["moved"] == 1
+    assert "small-commits" in claude.read("MEMORY-more.md")
+
+
+@pytest.mark.parametrize(("lines", "left_out"), [(197, 0), (200, 5)])
+def test_a_repair_never_takes_the_index_past_its_limit(claude, lines, left_out):
+    claude.write("MEMORY.md", "".join(f"- note {n}\n" for n in range(lines)))
+    for name, kind in zip("abcde", ("project", "project", "project", "project", "user"), strict=True):
+        claude.save(name, "Text", kind, index=False)
+    assert claude.ok("index")["left_out"] == left_out
+    assert claude.ok("list")["indexes"][0]["lines"] == 200
+    assert claude.codes().count("not_indexed") == left_out
+    assert ("(e.md)" in claude.read("MEMORY.md")) == (not left_out)

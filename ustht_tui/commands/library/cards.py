@@ -2,7 +2,15 @@
 
 from argparse import Namespace
 
-from ustht_tui.commands.library.reading import ID, ROOT, register_reading, root_of
+from ustht_tui.commands.library.reading import (
+    ID,
+    IDS,
+    INTO,
+    MERGED_TEXT,
+    ROOT,
+    register_reading,
+    root_of,
+)
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, arg, command, positive
@@ -13,7 +21,14 @@ from ustht_tui.library.cards.card import STATUSES, VERIFY_FIELDS
 from ustht_tui.library.cards.location import CardLibrary, card_libraries, drafts_folder, read_folder
 from ustht_tui.library.cards.mode import MODES, Modes, chosen_mode, research_profile
 from ustht_tui.library.cards.registry import Registry
-from ustht_tui.library.cards.source import LibraryCard, find_card, read_cards, retirable, verify_detail
+from ustht_tui.library.cards.source import (
+    LibraryCard,
+    find_card,
+    find_cards,
+    read_cards,
+    retirable,
+    verify_detail,
+)
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import mask
 from ustht_tui.workspace.session import Session
@@ -23,6 +38,10 @@ register_reading("cards")
 
 def _libraries(session: Session, arguments: Namespace) -> list[CardLibrary]:
     return card_libraries(session.settings, root_of(session, arguments))
+
+
+def _cards(session: Session, arguments: Namespace) -> list[LibraryCard]:
+    return find_cards(session.settings, root_of(session, arguments), arguments.id)
 
 
 def _card(session: Session, arguments: Namespace, name: str = "id") -> LibraryCard:
@@ -83,14 +102,14 @@ def _sticky_mode(session: Session) -> Modes:
 @command(
     "cards status",
     "cards.help_status",
-    ID,
+    IDS,
     arg("status", help="cards.flag_status", choices=STATUSES),
     ROOT,
     effects=Effect.FILES,
 )
 def status(session: Session, arguments: Namespace) -> Result:
     return Result.of(
-        session.change_files(lambda: lifecycle.plan_status(_card(session, arguments), arguments.status))
+        session.change_files(lambda: lifecycle.plan_status(_cards(session, arguments), arguments.status))
     )
 
 
@@ -109,10 +128,20 @@ def supersede(session: Session, arguments: Namespace) -> Result:
     return Result.of(session.change_files(planner))
 
 
+@command("cards merge", "cards.help_merge", ID, INTO, MERGED_TEXT, ROOT, effects=Effect.FILES)
+def merge(session: Session, arguments: Namespace) -> Result:
+    def planner() -> Plan:
+        return lifecycle.plan_merge(
+            _card(session, arguments), _card(session, arguments, "into"), arguments.text
+        )
+
+    return Result.of(session.change_files(planner))
+
+
 @command(
     "cards feedback",
     "cards.help_feedback",
-    ID,
+    IDS,
     arg(
         "effect",
         help="cards.flag_effect",
@@ -124,7 +153,7 @@ def supersede(session: Session, arguments: Namespace) -> Result:
 )
 def feedback(session: Session, arguments: Namespace) -> Result:
     def planner() -> Plan:
-        return lifecycle.plan_feedback(_card(session, arguments), helped=arguments.effect == "helped")
+        return lifecycle.plan_feedback(_cards(session, arguments), helped=arguments.effect == "helped")
 
     return Result.of(session.change_files(planner, stack=session.caller.captures_onto))
 

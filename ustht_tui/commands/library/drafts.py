@@ -4,14 +4,24 @@ import os
 from argparse import Namespace
 from pathlib import Path, PurePosixPath
 
-from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_ID, register_reading, root_of
+from ustht_tui.commands.library.reading import (
+    IDS,
+    INTO,
+    MERGED_TEXT,
+    ROOT,
+    WHOLE_ID,
+    WHOLE_IDS,
+    register_reading,
+    root_of,
+)
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import drafts
 from ustht_tui.library.cards.card import DOMAINS, TYPES, Card, read_card
 from ustht_tui.library.cards.location import card_libraries, drafts_folder
-from ustht_tui.library.cards.source import find_draft
+from ustht_tui.library.cards.source import find_draft, find_drafts
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session
 
@@ -32,8 +42,8 @@ _TEXT_FLAGS = {
 register_reading("drafts")
 
 
-def _draft(session: Session, arguments: Namespace, *, whole: bool = False) -> Card:
-    return find_draft(drafts_folder(session.settings, root_of(session, arguments)), arguments.id, whole=whole)
+def _drafts(session: Session, arguments: Namespace, typed: list[str], *, whole: bool = False) -> list[Card]:
+    return find_drafts(drafts_folder(session.settings, root_of(session, arguments)), typed, whole=whole)
 
 
 @command(
@@ -61,20 +71,35 @@ def new(session: Session, arguments: Namespace) -> Result:
 @command(
     "drafts type",
     "cards.help_type",
-    ID,
+    IDS,
     arg("type", help="cards.flag_type", choices=tuple(dict.fromkeys((*TYPES, *DOMAINS))), metavar="TYPE"),
     ROOT,
     effects=Effect.FILES,
 )
 def retype(session: Session, arguments: Namespace) -> Result:
     return Result.of(
-        session.change_files(lambda: drafts.plan_type(_draft(session, arguments), arguments.type))
+        session.change_files(
+            lambda: drafts.plan_type(_drafts(session, arguments, arguments.id), arguments.type)
+        )
     )
 
 
-@command("drafts reject", "cards.help_reject", WHOLE_ID, ROOT, effects=Effect.FILES)
+@command("drafts reject", "cards.help_reject", WHOLE_IDS, ROOT, effects=Effect.FILES)
 def reject(session: Session, arguments: Namespace) -> Result:
-    return Result.of(session.change_files(lambda: drafts.plan_reject(_draft(session, arguments, whole=True))))
+    return Result.of(
+        session.change_files(
+            lambda: drafts.plan_reject(_drafts(session, arguments, arguments.id, whole=True))
+        )
+    )
+
+
+@command("drafts merge", "cards.help_merge_drafts", WHOLE_ID, INTO, MERGED_TEXT, ROOT, effects=Effect.FILES)
+def merge(session: Session, arguments: Namespace) -> Result:
+    def planner() -> Plan:
+        both = _drafts(session, arguments, [arguments.id, arguments.into], whole=True)
+        return drafts.plan_merge(both[0], both[-1], arguments.text)
+
+    return Result.of(session.change_files(planner))
 
 
 def _draft_to_publish(session: Session, arguments: Namespace, typed: str) -> Card:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ustht_tui.agents.loading.readers import READERS
-from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_ID, register_reading, root_of
+from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_IDS, register_reading, root_of
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Effect, arg, command
 from ustht_tui.files.plan import Plan
@@ -51,5 +51,5 @@ _register(
     arg("old", help="skills.arg_old", metavar="OLD"),
     arg("new", help="skills.arg_new", metavar="NEW"),
 )
-_register("delete", "context.help_delete", editing.plan_delete, WHOLE_ID)
+_register("delete", "context.help_delete", editing.plan_delete, WHOLE_IDS)
 _register("fix", "context.help_fix", editing.plan_fix)

@@ -2,13 +2,14 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import arg, command
 from ustht_tui.files.diff import short_path
 from ustht_tui.library import sources
+from ustht_tui.library.answers import Mutes, is_hint
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session
@@ -16,6 +17,10 @@ from ustht_tui.workspace.session import Session
 ROOT = arg("--root", help="library.root", metavar="DIR")
 ID = arg("id", help="library.id", metavar="ID")
 WHOLE_ID = arg("id", help="library.arg_whole_id", metavar="ID")
+IDS = arg("id", help="library.arg_ids", metavar="ID", nargs="+")
+WHOLE_IDS = arg("id", help="library.arg_whole_ids", metavar="ID", nargs="+")
+INTO = arg("into", help="library.arg_into", metavar="INTO")
+MERGED_TEXT = arg("--text", help="library.arg_merged_text", metavar="TEXT")
 
 
 def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) -> Path | None:
@@ -36,25 +41,39 @@ def detail_lines(details: list[Detail]) -> Iterator[str]:
 
 
 def _row(item: Item) -> str:
-    problems = f"(! {len(item.problems)})" if item.problems else ""
+    count = sum(not is_hint(problem) for problem in item.problems)
+    problems = f"(! {count})" if count else ""
     about = " ".join((item.description or item.name).split())
     return "  ".join(
         filter(None, (item.id, item.type and f"[{item.type}]", str(item.badge), about, problems))
     )
 
 
-def register_reading(source: str) -> None:
-    """Call this before a source's other commands, so that its bare name means `list`."""
+def register_reading(source: str, aside: Callable[..., list[Item]] | None = None) -> None:
+    """Call this before a source's other commands, so that its bare name means `list`.
+
+    `aside` gives the items that `list` shows only with `--all`.
+    """
+    everything = [arg("--all", help="memory.arg_all", action="store_true")] if aside else []
 
     def load(session: Session, arguments: Namespace) -> Listing:
-        return sources.load(source, session.settings, root_of(session, arguments))
+        listing = sources.load(source, session.settings, root := root_of(session, arguments))
+        if (mutes := Mutes()).answers:
+            listing.mute(mutes.hide)
+        if aside and (getattr(arguments, "all", False) or hasattr(arguments, "id")):
+            listing.aside = aside(session.settings, root, everywhere="@" in getattr(arguments, "id", "@"))
+        return listing
 
     @command(
-        f"{source} list", f"library.list_{source}", ROOT, arg("--type", help="library.type", metavar="TYPE")
+        f"{source} list",
+        f"library.list_{source}",
+        ROOT,
+        arg("--type", help="library.type", metavar="TYPE"),
+        *everything,
     )
     def list_items(session: Session, arguments: Namespace) -> Result:
         listing = load(session, arguments)
-        items = [item for item in listing.items if arguments.type in (None, item.type)]
+        items = [item for item in (*listing.items, *listing.aside) if arguments.type in (None, item.type)]
         gauges = [f"{gauge.label}: {gauge.used:,} / {gauge.limit:,}" for gauge in listing.gauges]
         result = Result(
             [*map(_row, items)] or [Message("library.empty")], items=[item.to_json() for item in items]

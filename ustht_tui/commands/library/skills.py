@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ustht_tui.agents.loading.readers import READERS
-from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_ID, register_reading, root_of
+from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_IDS, register_reading, root_of
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Effect, arg, command
@@ -102,7 +102,7 @@ def _register_editing(kind: Kind) -> None:
         "delete",
         "skills.help_delete",
         lambda collection, given: editing.plan_delete(collection, given.id),
-        WHOLE_ID,
+        WHOLE_IDS,
     )
     _register(
         kind,

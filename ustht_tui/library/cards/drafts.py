@@ -9,9 +9,11 @@ from ustht_tui.config.places import template
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.access import read_or_stand_in, require_no_link
+from ustht_tui.library.batch import for_all
 from ustht_tui.library.cards.card import DOMAINS, MAX_DESCRIPTION_LENGTH, TYPES, Card, utc_today
 from ustht_tui.library.cards.checks import checklist, problems_in
+from ustht_tui.library.cards.duplicates import write_merged
 from ustht_tui.library.cards.location import card_libraries, drafts_folder, read_folder
 from ustht_tui.library.cards.reviews import close_draft, read_reviews, rejections
 from ustht_tui.library.cards.similar import Lesson, similar
@@ -107,21 +109,36 @@ def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -
     ]
 
 
-def plan_type(draft: Card, type: str) -> Plan:
-    allowed, synonyms = (
-        (DOMAINS, {"engineering": "coding"}) if draft.flat else (TYPES, {"coding": "engineering"})
-    )
-    type = synonyms.get(type, type)
-    if type not in allowed:
-        raise Refusal("cards.field_choice", field="type", value=type, choices=", ".join(allowed))
-    plan = Plan(Message("cards.retyped", id=draft.id, type=type))
-    draft.set_fields(plan, type=type)
-    plan.result = {"id": draft.id, "path": str(draft.path), "type": type}
-    return plan
+def plan_type(drafts: list[Card], wanted: str) -> Plan:
+    plan = Plan(Message("files.some_change"))
+    for draft in drafts:
+        allowed, synonyms = (
+            (DOMAINS, {"engineering": "coding"}) if draft.flat else (TYPES, {"coding": "engineering"})
+        )
+        if (type := synonyms.get(wanted, wanted)) not in allowed:
+            raise Refusal("cards.field_choice", field="type", value=type, choices=", ".join(allowed))
+        draft.set_fields(plan, type=type)
+        plan.summary = Message("cards.retyped", id=draft.id, type=type)
+        plan.result = {"id": draft.id, "path": str(draft.path), "type": type}
+    several = Message("library.retyped_several", count=len(drafts), type=wanted)
+    return for_all(plan, [draft.id for draft in drafts], several)
 
 
-def plan_reject(draft: Card) -> Plan:
-    plan = Plan(Message("cards.rejected", id=draft.id))
-    close_draft(plan, draft, "rejected")
-    plan.result = {"id": draft.id, "path": str(draft.path)}
+def plan_reject(drafts: list[Card]) -> Plan:
+    plan = Plan(Message("cards.rejected", id=drafts[0].id))
+    for draft in drafts:
+        close_draft(plan, draft, "rejected")
+    plan.result = {"id": drafts[0].id, "path": str(drafts[0].path)}
+    return for_all(plan, [draft.id for draft in drafts], Message("cards.rejected_several", count=len(drafts)))
+
+
+def plan_merge(draft: Card, into: Card, text: str | None) -> Plan:
+    """The lesson lives on, so this is no rejection."""
+    if draft.path == into.path:
+        raise Refusal("cards.supersedes_itself", id=draft.id)
+    require_no_link(draft.path)
+    plan = Plan(Message("cards.merged", other=draft.id, id=into.id))
+    plan.result = {"id": into.id, "path": str(into.path)}
+    write_merged(plan, into, draft, text)
+    plan.delete(draft.document)
     return plan

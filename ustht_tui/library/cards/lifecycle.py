@@ -2,7 +2,9 @@
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.batch import for_all
 from ustht_tui.library.cards.card import Card, utc_today
+from ustht_tui.library.cards.duplicates import write_merged
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.registry import Registry
 from ustht_tui.library.cards.source import LibraryCard
@@ -22,14 +24,23 @@ def retirement(card: Card, successor: str) -> dict[str, str]:
     return {"status": "retired", "superseded_by": successor, **verified}
 
 
-def plan_status(entry: LibraryCard, status: str) -> Plan:
-    changes = entry.card.status != status
-    plan = Plan(Message("cards.marked" if changes else "cards.already", id=entry.id, status=status))
-    if changes:
-        edited = edit_card(plan, entry.library, entry.card, status=status, last_verified=utc_today())
-        Registry(entry.library).follow(plan, [edited])
-    plan.result = {"id": entry.id, "path": str(entry.card.path), "status": status}
-    return plan
+def plan_status(entries: list[LibraryCard], status: str) -> Plan:
+    first = entries[0]
+    plan = Plan(
+        Message(
+            "cards.marked" if first.card.status != status else "cards.already", id=first.id, status=status
+        )
+    )
+    edited: dict[CardLibrary, list[Card]] = {}
+    for entry in entries:
+        if entry.card.status != status:
+            card = edit_card(plan, entry.library, entry.card, status=status, last_verified=utc_today())
+            edited.setdefault(entry.library, []).append(card)
+    for library, cards in edited.items():
+        Registry(library).follow(plan, cards)
+    plan.result = {"id": first.id, "path": str(first.card.path), "status": status}
+    several = Message("cards.marked_several", count=len(entries), status=status)
+    return for_all(plan, [entry.id for entry in entries], several)
 
 
 def plan_supersede(old: LibraryCard, new: LibraryCard) -> Plan:
@@ -48,17 +59,29 @@ def plan_supersede(old: LibraryCard, new: LibraryCard) -> Plan:
     return plan
 
 
-def plan_feedback(entry: LibraryCard, *, helped: bool) -> Plan:
-    stats = Stats(entry.library)
-    old = stats.of(entry.card.id)
-    counts = old._replace(helped=old.helped + helped, no_effect=old.no_effect + (not helped))
-    code = "cards.helped" if helped else "cards.no_effect"
-    plan = Plan(Message(code, id=entry.id, helped=counts.helped, no_effect=counts.no_effect))
-    stats.set(plan, {entry.card.id: counts})
-    if not helped and (why := why_retire(entry.card, counts)):
-        plan.notices.append(Message("cards.candidate_line", reason=why))
-    plan.result = {"id": entry.id, **counts._asdict(), "score": counts.score}
+def plan_merge(old: LibraryCard, new: LibraryCard, text: str | None) -> Plan:
+    """`new` takes the text, or else what `old` adds to its own, and supersedes it."""
+    plan = plan_supersede(old, new)
+    write_merged(plan, new.card, old.card, text)
     return plan
+
+
+def plan_feedback(entries: list[LibraryCard], *, helped: bool) -> Plan:
+    plan, code = Plan(Message("files.some_change")), "cards.helped" if helped else "cards.no_effect"
+    for library in dict.fromkeys(entry.library for entry in entries):
+        stats, new = Stats(library), {}
+        for entry in (entry for entry in entries if entry.library == library):
+            old = stats.of(entry.card.id)
+            counts = old._replace(helped=old.helped + helped, no_effect=old.no_effect + (not helped))
+            new[entry.card.id] = counts
+            plan.summary = Message(code, id=entry.id, helped=counts.helped, no_effect=counts.no_effect)
+            if not helped and (why := why_retire(entry.card, counts)):
+                plan.notices.append(Message("cards.candidate_line", reason=why))
+            plan.result = {"id": entry.id, **counts._asdict(), "score": counts.score}
+        stats.set(plan, new)
+    return for_all(
+        plan, [entry.id for entry in entries], Message("cards.feedback_several", count=len(entries))
+    )
 
 
 def plan_verified(entry: LibraryCard) -> Plan:

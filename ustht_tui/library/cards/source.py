@@ -2,7 +2,7 @@
 
 from collections import Counter
 from difflib import unified_diff
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from ustht_tui.library.cards.checks import (
     problems_in,
     secrets_in,
 )
+from ustht_tui.library.cards.duplicates import duplicates
 from ustht_tui.library.cards.location import (
     CardLibrary,
     card_libraries,
@@ -53,19 +54,30 @@ def read_cards(libraries: list[CardLibrary]) -> tuple[list[LibraryCard], list[Pr
     return [LibraryCard(id, *rest) for id, rest in zip(ids, found, strict=True)], problems
 
 
-def find_card(settings: Settings, root: Path | None, typed: str) -> LibraryCard:
+def find_cards(settings: Settings, root: Path | None, typed: list[str]) -> list[LibraryCard]:
     """Read afresh, for a plan."""
-    cards, _ = read_cards(card_libraries(settings, root))
-    id = find_id(typed, {entry.id: entry.card.name for entry in cards})
-    entry = next(entry for entry in cards if entry.id == id)
-    return entry._replace(card=read_card(entry.card.path))
+    cards = {entry.id: entry for entry in read_cards(card_libraries(settings, root))[0]}
+    names = {id: entry.card.name for id, entry in cards.items()}
+    ids = dict.fromkeys(find_id(one, names) for one in typed)
+    return [cards[id]._replace(card=read_card(cards[id].card.path)) for id in ids]
 
 
-def find_draft(folder: Path, typed: str, *, whole: bool = False) -> Card:
+def find_card(settings: Settings, root: Path | None, typed: str) -> LibraryCard:
+    return find_cards(settings, root, [typed])[0]
+
+
+def find_drafts(folder: Path, typed: list[str], *, whole: bool = False) -> list[Card]:
     """Read afresh, for a plan."""
     drafts = read_folder(folder)
     by_id = dict(zip(unique_ids(drafts), drafts, strict=True))
-    return read_card(by_id[find_id(typed, {id: draft.name for id, draft in by_id.items()}, whole=whole)].path)
+    names = {id: draft.name for id, draft in by_id.items()}
+    return [
+        read_card(by_id[id].path) for id in dict.fromkeys(find_id(one, names, whole=whole) for one in typed)
+    ]
+
+
+def find_draft(folder: Path, typed: str, *, whole: bool = False) -> Card:
+    return find_drafts(folder, [typed], whole=whole)[0]
 
 
 def _item(source: str, id: str, card: Card) -> Item:
@@ -104,9 +116,11 @@ def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
     target = libraries[-1].cards() if drafts else []
     published = [*(card for library in libraries[:-1] if drafts for card in library.cards()), *target]
     conventions, rejected, pushes = Conventions(libraries[-1], target), rejections(reviews), read_pushes()
-    for id, draft in zip(unique_ids(drafts), drafts, strict=True):
+    by_id = dict(zip(unique_ids(drafts), drafts, strict=True))
+    repeated = dict(duplicates(by_id))
+    for id, draft in by_id.items():
         item, checks = _item("drafts", id, draft), conventions.checklist(draft)
-        item.problems = problems_in(checks)
+        item.problems = [*problems_in(checks), *filter(None, [repeated.get(id)])]
         ready = all(problem.severity != "error" for problem in item.problems)
         item.badge = Message("cards.badge_ready" if ready else "cards.badge_unready")
         item.fields.update(ready=ready, state="ready" if ready else "unready")
@@ -170,15 +184,20 @@ def _draft_details(
 
 
 class _CardListing(Listing):
-    """Cards are searched for secrets when they are shown or checked, which keeps a long list quick."""
+    """Cards are searched for secrets and duplicates when they are shown or checked, which keeps a long list quick."""
 
     def __init__(self, cards: list[LibraryCard]) -> None:
         super().__init__([_card_item(entry) for entry in cards])
         self._unsearched = {entry.id: entry.card for entry in cards}
+        self._cards = dict(self._unsearched)
+
+    @cached_property
+    def _repeated(self) -> dict[str, Problem]:
+        return dict(duplicates(self._cards))
 
     def _searched(self, item: Item) -> Item:
         if card := self._unsearched.pop(item.id, None):
-            item.problems += secrets_in(card)
+            item.problems += [*secrets_in(card), *filter(None, [self._repeated.get(item.id)])]
         return item
 
     def find(self, typed: str) -> Item:
@@ -232,6 +251,7 @@ def _card_item(entry: LibraryCard) -> Item:
     score = f"{counts.score:+d}" if counts.score else "0"
     shown = {"stale": "cards.badge_stale", "retired": "cards.badge_retired", "draft": "cards.badge_draft"}
     item.badge = Message(shown[card.status], score=score) if card.status in shown else score
+    item.fields["retire_reason"] = why_retire(card, counts)
     item.details = partial(_card_details, entry)
     return item
 

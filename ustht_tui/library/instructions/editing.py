@@ -9,6 +9,7 @@ from ustht_tui.agents.tools import AGENTS_FILE, INSTRUCTION_FILES
 from ustht_tui.files.document import read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import require_no_link
+from ustht_tui.library.batch import for_all
 from ustht_tui.library.instructions.checks import faults
 from ustht_tui.library.instructions.collection import Instructions
 from ustht_tui.library.instructions.reach import unread
@@ -80,13 +81,17 @@ def plan_patch(collection: Instructions, typed: str, old: str, new: str) -> Plan
     return _rewritten(collection, path, lines, Message("skills.patched", id=collection.id_of(path)))
 
 
-def plan_delete(collection: Instructions, typed: str) -> Plan:
-    path = collection.find(typed, whole=True)
-    require_no_link(path)
-    plan = Plan(Message("context.deleted", id=collection.id_of(path)))
-    plan.delete(read_document(path))
-    note_references(plan, path.name, (other for other in collection.files if other != path))
-    return _finished(collection, plan, path)
+def plan_delete(collection: Instructions, typed: list[str]) -> Plan:
+    paths = list(dict.fromkeys(collection.find(one, whole=True) for one in typed))
+    plan = Plan(Message("context.deleted", id=collection.id_of(paths[0])))
+    for path in paths:
+        require_no_link(path)
+        plan.delete(read_document(path))
+    note_references(
+        plan, [path.name for path in paths], (other for other in collection.files if other not in paths)
+    )
+    several = Message("library.deleted_several", count=len(paths))
+    return for_all(_finished(collection, plan, paths[0]), list(map(collection.id_of, paths)), several)
 
 
 def plan_fix(collection: Instructions) -> Plan:

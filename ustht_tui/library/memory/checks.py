@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -101,15 +102,15 @@ def has_reasons(text: str) -> bool:
     return bool(_WHY.search(text) or _HOW.search(text))
 
 
-def description_dates(memory: Memory) -> list[dates.RelativeDate]:
-    line = line_of(memory, "description")
-    return dates.in_text(memory.description, memory.written, line, deadlines=memory.type == "project")
+def description_dates(memory: Memory, told: date | None = None) -> list[dates.RelativeDate]:
+    return dates.on_line(memory, memory.description, line_of(memory, "description"), told)
 
 
 def _relative_dates(memory: Memory) -> Iterator[Problem]:
     for found in [*description_dates(memory), *dates.in_memory(memory)]:
-        values = {"phrase": found.phrase, "absolute": found.absolute, "written": str(found.written)}
-        yield warning(memory, found.line, "memory.relative_date", **values)
+        advice = Message("memory.date_known", absolute=found.absolute, written=str(found.written))
+        advice = advice if found.written else Message("memory.date_unknown")
+        yield warning(memory, found.line, "memory.relative_date", phrase=found.phrase, advice=advice)
 
 
 def _misplaced(memory: Memory) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ustht_tui.files.document import Document
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.item import find_id
 from ustht_tui.library.memory import markdown
-from ustht_tui.library.memory.folders import TYPES, Folder, find_folders
+from ustht_tui.library.memory.folders import TYPES, Folder, find_folders, other_projects, scanned
 from ustht_tui.library.memory.index import Page
 from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.reading import Memory, memories_in
@@ -37,8 +37,11 @@ class Memories:
         self._assign_ids()
 
     @classmethod
-    def read(cls, settings: Settings, root: Path | None) -> Memories:
-        return cls(find_folders(settings, root))
+    def read(cls, settings: Settings, root: Path | None, typed: Sequence[str] = ()) -> Memories:
+        """Another project's folder is read too if one of the `typed` ids names it."""
+        folders, labels = find_folders(settings, root), {id.rpartition("@")[2] for id in typed if "@" in id}
+        others = other_projects(folders) if labels and not root else []
+        return cls([*folders, *(scanned(folder) for folder in others if folder.label in labels)])
 
     def document(self, path: Path) -> Document:
         if path not in self.documents:
@@ -53,16 +56,20 @@ class Memories:
             wanted = (
                 (memory.is_block and markdown.slug(memory.name)[:60]) or place.as_posix()[:-3] or path.name
             )
-            if taken.get(wanted, folder) is not folder:
+            if taken.get(wanted, folder) is not folder and not folder.elsewhere:
                 wanted = f"{folder.label}:{wanted}"
-            memory.id, count = wanted, 1
+            project = f"@{folder.label}" if folder.elsewhere else ""
+            memory.id, count = wanted + project, 1
             while memory.id in taken:
-                memory.id = f"{wanted}~{(count := count + 1)}"
+                memory.id = f"{wanted}~{(count := count + 1)}{project}"
             taken[memory.id] = folder
 
     def find(self, typed: str, *, whole: bool = False) -> Memory:
         by_id = {memory.id: memory for memory in self.memories}
         return by_id[find_id(typed, {id: memory.name for id, memory in by_id.items()}, whole=whole)]
+
+    def find_all(self, typed: Sequence[str], *, whole: bool = False) -> list[Memory]:
+        return list(dict.fromkeys(self.find(one, whole=whole) for one in typed))
 
     def of(self, folder: Folder) -> list[Memory]:
         return [memory for path in folder.files for memory in self.in_file[path]]
@@ -74,12 +81,18 @@ class Memories:
         names += [(memory.id, memory) for memory in self.memories]
         # Links often leave out the type that a file's name starts with.
         names += [(_TYPE_PREFIX.sub("", markdown.slug(name)), memory) for name, memory in names]
-        return {(scope, markdown.slug(name)): m for name, m in reversed(names) for scope in (m.folder, None)}
+        return {
+            (scope, markdown.slug(name)): memory
+            for name, memory in reversed(names)
+            for scope in ((memory.folder,) if memory.folder.elsewhere else (memory.folder, None))
+        }
 
     def resolve(self, name: str, folder: Folder) -> Memory | None:
         """What `[[name]]` means in this folder."""
         key = markdown.slug(name.removesuffix(".md"))
-        return self._by_name.get((folder, key)) or self._by_name.get((None, key))
+        return self._by_name.get((folder, key)) or (
+            None if folder.elsewhere else self._by_name.get((None, key))
+        )
 
     def wiki_links(self, lines: list[str], folder: Folder) -> Iterator[tuple[Link, Memory | None]]:
         """Some indexes are made of these instead of markdown links."""

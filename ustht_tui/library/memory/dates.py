@@ -67,21 +67,30 @@ class RelativeDate(NamedTuple):
     line: int  # from 0
     span: tuple[int, int]
     phrase: str
-    absolute: str
-    written: date
+    absolute: str  # the phrase itself, where the day of writing isn't known
+    written: date | None
 
 
-def in_memory(memory: Memory) -> Iterator[RelativeDate]:
-    """Those in the text. The description is a value and not a line, so callers ask for it with `in_text`."""
-    written = memory.written
+def in_memory(memory: Memory, told: date | None = None) -> Iterator[RelativeDate]:
+    """Those in the text. `told` is the day of writing that the person gave."""
+    marked = None
     for number, line in memory.prose:
         if marker := _WRITTEN.fullmatch(line):
-            written = date_in(marker[1]) or written
+            marked = date_in(marker[1])
         elif not line.startswith(">"):
-            yield from in_text(line, written, number, deadlines=memory.type == "project")
+            yield from on_line(memory, line, number, marked or told)
 
 
-def in_text(text: str, written: date, line: int = 0, *, deadlines: bool = True) -> list[RelativeDate]:
+def on_line(memory: Memory, text: str, number: int, written: date | None = None) -> list[RelativeDate]:
+    """Git is asked only about a line that has one."""
+    deadlines = memory.type == "project"
+    found = in_text(text, written, number, deadlines=deadlines)
+    return (
+        in_text(text, memory.written(number), number, deadlines=deadlines) if found and not written else found
+    )
+
+
+def in_text(text: str, written: date | None, line: int = 0, *, deadlines: bool = True) -> list[RelativeDate]:
     """A bare weekday counts only with `deadlines`: elsewhere it is nearly always a habit."""
     if not _HINT.search(text.lower()):
         return []
@@ -91,7 +100,8 @@ def in_text(text: str, written: date, line: int = 0, *, deadlines: bool = True) 
         around = text[max(0, match.start() - _NEAR) : match.end() + _NEAR]
         if _ABSOLUTE.search(around) or (match["coming"] and (not deadlines or _HABIT.search(around))):
             continue
-        found.append(RelativeDate(line, match.span(), match[0], _absolute(match, written, around), written))
+        absolute = _absolute(match, written, around) if written else match[0]
+        found.append(RelativeDate(line, match.span(), match[0], absolute, written))
     return sorted(found)
 
 

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from ustht_tui.files.plan import Plan
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.index import links_of
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.library.memory.working_copies import WorkingCopies
+from ustht_tui.messages import Message
 
 
 def entry_of(memory: Memory) -> entries.Entry:
@@ -26,10 +28,21 @@ def remove_with_entries(copies: WorkingCopies, memory: Memory) -> None:
     copies.remove(memory)
 
 
+def plan_removal(copies: WorkingCopies, memories: list[Memory], summary: Message) -> Plan:
+    for memory in memories:
+        remove_with_entries(copies, memory)
+    plan, _ = copies.finish(summary)
+    if linking := copies.still_linking():
+        plan.notices.append(Message("memory.still_linked", ids=", ".join(linking)))
+    plan.result = {"id": memories[0].id, "path": str(memories[0].path)}
+    return plan
+
+
 def _index_those_left(copies: WorkingCopies, leaving: Memory) -> None:
     """Its line may have been the only one for a file that holds other memories too."""
     folder = leaving.folder
     others = [memory for memory in copies.collection.in_file[leaving.path] if memory is not leaving]
+    others = [memory for memory in others if memory not in copies.removed]
     was_linked = any(
         link.target == leaving.path for page in copies.collection.pages[folder] for link in page.links
     )

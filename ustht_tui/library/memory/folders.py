@@ -30,6 +30,7 @@ class Folder:
     project: Path | None = None  # what the paths in its memories are relative to
     fence: Path | None = None  # it came with the project, so no link may lead a write out of there
     shared: bool = True  # false for a subagent's, where new memories don't go
+    elsewhere: bool = False  # another project's: its ids end in `@label`
     files: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -63,22 +64,34 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     choosers = list(claude_layers(project).each("autoMemoryDirectory"))
     unproven = choosers[:1] == [project / CLAUDE.folder / "settings.json"] and not os.path.isfile(own / INDEX)
     fence = repository if unproven and own == _chosen_folder(project) else None
-    folders.append(_scanned(Folder(own, own / INDEX, "claude", repository, fence)))
+    folders.append(scanned(Folder(own, own / INDEX, "claude", repository, fence)))
     if os.path.isdir(committed := repository / COMMITTED):
-        folders.append(_scanned(Folder(committed, committed / INDEX, "committed", repository, repository)))
+        folders.append(scanned(Folder(committed, committed / INDEX, "committed", repository, repository)))
     if os.path.isfile(project / INDEX) or _looks_dated(project / "memory"):
-        folders.append(_scanned(_workspace(project, "project", repository, project)))
+        folders.append(scanned(_workspace(project, "project", repository, project)))
     named = from_environment("MEMORY_WORKSPACE")
     workspace = named or Path.home() / ".openclaw/workspace"
-    folders.insert(len(folders) - 1 if named else len(folders), _scanned(_workspace(workspace, "workspace")))
+    folders.insert(len(folders) - 1 if named else len(folders), scanned(_workspace(workspace, "workspace")))
     for parent in agent_parents(project):
         for path in (parent / name for name in names_in(parent) if os.path.isdir(parent / name)):
             local, fence = (None, None) if parent.parent == claude else (repository, project)
-            folders.append(_scanned(Folder(path, path / INDEX, path.name, local, fence, shared=False)))
+            folders.append(scanned(Folder(path, path / INDEX, path.name, local, fence, shared=False)))
     unique: dict[str, Folder] = {}
     for folder in folders:
         unique.setdefault(os.path.realpath(folder.path), folder)
     return list(unique.values())
+
+
+def other_projects(own: list[Folder]) -> list[Folder]:
+    """Claude Code's folders for them, not yet scanned. The label is the slug, without the home folder's part."""
+    projects, taken = CLAUDE.home / "projects", {os.path.realpath(folder.path) for folder in own}
+    home = claude_slug(Path.home()) + "-"
+    found = ((projects / name / "memory", name.removeprefix(home)) for name in sorted(names_in(projects)))
+    return [
+        Folder(path, path / INDEX, label, shared=False, elsewhere=True)
+        for path, label in found
+        if os.path.isdir(path) and os.path.realpath(path) not in taken
+    ]
 
 
 def agent_parents(project: Path) -> list[Path]:
@@ -149,7 +162,7 @@ def _workspace(home: Path, label: str, project: Path | None = None, fence: Path 
     return Folder(home / "memory", index, label, project, fence)
 
 
-def _scanned(folder: Folder) -> Folder:
+def scanned(folder: Folder) -> Folder:
     found = markdown_files(folder.path, problems=folder.problems)
     folder.files = [file for file in found if file not in (folder.index, folder.overflow)]
     return folder

@@ -8,18 +8,19 @@ from pathlib import Path
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
+from ustht_tui.library import merging
+from ustht_tui.library.batch import for_all
 from ustht_tui.library.frontmatter import parse, set_value
 from ustht_tui.library.memory import compose, dates, entries, markdown, overlap
 from ustht_tui.library.memory.checks import description_dates, own_problems
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.compose import Note
-from ustht_tui.library.memory.filing import entry_of, is_linked, refile, remove_with_entries
+from ustht_tui.library.memory.filing import entry_of, is_linked, plan_removal, refile, remove_with_entries
 from ustht_tui.library.memory.folders import TYPES, Folder, is_dated_file
 from ustht_tui.library.memory.reading import Memory, date_in
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.compare import identity_key
-from ustht_tui.text.markdown import fences
 
 
 class Similar(Refusal):
@@ -64,7 +65,9 @@ def plan_addition(settings: Settings, root: Path | None, note: Note, typed: str,
         _describe(copies, memory, note.description)
     said = note.text or (not merge and note.description) or ("" if note.description else note.name)
     lines = compose.lines_of(said)
-    _extend(copies, memory, _unsaid(lines, memory) if merge else lines, date.today())
+    _extend(
+        copies, memory, merging.unsaid(lines, compose.lines_of(memory.body)) if merge else lines, date.today()
+    )
     return _finish_on(copies, "memory.extended", memory, advise=True)
 
 
@@ -95,14 +98,33 @@ def plan_edit(
     return _finish_on(copies, "memory.edited", memory, advise=True)
 
 
-def plan_type(settings: Settings, root: Path | None, typed: str, kind: str) -> Plan:
-    copies, memory = _open(settings, root, typed)
-    folder, path, head = memory.folder, memory.path, memory.head
-    if path.parent.name in TYPES and path.parent != folder.path:
-        path = path.parent.with_name(kind) / path.name
-    if path != memory.path and not is_dated_file(path) and os.path.lexists(path):
-        raise Refusal("files.exists", path=short_path(path, settings.project))
-    copies.redirect(memory, path=path if path != memory.path else None)
+def plan_type(settings: Settings, root: Path | None, typed: list[str], kind: str) -> Plan:
+    copies, memories = _open_all(settings, root, typed)
+    homes = {memory: _home_as(memory, kind) for memory in memories}
+    for memory, path in homes.items():
+        taken = os.path.lexists(path) or list(homes.values()).count(path) > 1
+        if path != memory.path and not is_dated_file(path) and taken:
+            raise Refusal("files.exists", path=short_path(path, settings.project))
+        # Before any head gains a line, which would move the links below it.
+        copies.redirect(memory, path=path if path != memory.path else None)
+    for memory, path in homes.items():
+        _retype(copies, memory, kind, path)
+    last = memories[-1]
+    if homes[last] == last.path:
+        plan = _finish_on(copies, "memory.retyped", last, type=kind)
+    else:
+        plan = _finish(copies, "memory.retyped", homes[last], -1, type=kind)
+    return for_all(plan, _ids(memories), Message("library.retyped_several", count=len(memories), type=kind))
+
+
+def _home_as(memory: Memory, kind: str) -> Path:
+    path = memory.path
+    by_type = path.parent.name in TYPES and path.parent != memory.folder.path
+    return path.parent.with_name(kind) / path.name if by_type else path
+
+
+def _retype(copies: WorkingCopies, memory: Memory, kind: str, path: Path) -> None:
+    folder, head = memory.folder, memory.head
     for key, value in (("name", memory.name), ("description", entries.shortened(memory.lead, 150))):
         if not head.present:
             _set(copies, memory, (key,), value)
@@ -111,80 +133,113 @@ def plan_type(settings: Settings, root: Path | None, typed: str, kind: str) -> P
         _set(copies, memory, keys, kind)
     refile(copies, memory, kind, path)
     if path == memory.path:
-        return _finish_on(copies, "memory.retyped", memory, type=kind)
+        return
     block = list(copies.own(memory))
     copies.remove(memory)
     if is_dated_file(path):
         compose.append_block(copies.lines(folder, path), path, block)
     else:
         copies.lines(folder, path).extend([*memory.lines[: memory.start], *block])
-    return _finish(copies, "memory.retyped", path, -1, type=kind)
 
 
-def plan_merge(settings: Settings, root: Path | None, typed: str, into: str) -> Plan:
-    copies, memory = _open(settings, root, typed, whole=True)
-    target = _editable(copies.collection.find(into))
+def plan_merge(
+    settings: Settings, root: Path | None, typed: str, into: str, description: str | None, text: str | None
+) -> Plan:
+    """Without a description or a text, the draft's is taken."""
+    collection = Memories.read(settings, root, [typed, into])
+    copies = WorkingCopies(collection)
+    memory, target = _editable(collection.find(typed, whole=True)), _editable(collection.find(into))
     if target is memory:
         raise Refusal("memory.merge_itself")
-    body = compose.lines_of(memory.body)
     remove_with_entries(copies, memory)
     copies.redirect(
         memory, name=_link_name(target.name) if target.is_block else target.path.stem, path=target.path
     )
-    known = identity_key(f"{target.description} {target.body} {memory.body}")
-    described = [memory.description, ""] if identity_key(memory.description.rstrip("…")) not in known else []
-    _extend(copies, target, _unsaid([*described, *body], target), memory.written)
-    if target in copies.collection.unindexed(target.folder) and not is_linked(copies, target):
+    own = copies.own(target)
+    start, stop = _body_span(own, target)
+    own[start:stop] = lines = (
+        _merged(own[start:stop], target, memory) if text is None else compose.lines_of(text)
+    )
+    if description is not None:
+        _describe(copies, target, description)
+    if target in collection.unindexed(target.folder) and not is_linked(copies, target):
         entries.add(copies.lines(target.folder, target.folder.index), entry_of(target), target.folder.index)
-    siblings = [other for other in copies.collection.in_file[target.path] if other is not memory]
-    return _finish(copies, "memory.merged", target.path, siblings.index(target), gained=-1, other=memory.id)
-
-
-def plan_delete(settings: Settings, root: Path | None, typed: str) -> Plan:
-    collection = Memories.read(settings, root)
-    copies, memory = WorkingCopies(collection), collection.find(typed, whole=True)
-    remove_with_entries(copies, memory)
-    plan, _ = copies.finish(Message("memory.deleted", id=memory.id))
-    linking = [
-        m.id
-        for m in collection.memories
-        if m is not memory and any(r[2] is memory for r in collection.references(m))
-    ]
-    if linking:
-        plan.notices.append(Message("memory.still_linked", ids=", ".join(linking)))
-    plan.result = {"id": memory.id, "path": str(memory.path)}
+    siblings = [other for other in collection.in_file[target.path] if other is not memory]
+    plan = _finish(copies, "memory.merged", target.path, siblings.index(target), gained=-1, other=memory.id)
+    described = target.description if description is None else description
+    plan.result["draft"] = {"description": described, "text": "\n".join(lines)}
     return plan
 
 
-def plan_dates(settings: Settings, root: Path | None, typed: str) -> Plan:
-    copies, memory = _open(settings, root, typed)
-    in_text, in_description = list(dates.in_memory(memory)), description_dates(memory)
-    for number in {found.line for found in in_text}:
-        on_line = [found for found in in_text if found.line == number]
-        copies.own(memory)[number - memory.start] = dates.rewritten(memory.lines[number], on_line)
+def _merged(kept: list[str], target: Memory, other: Memory) -> list[str]:
+    def with_its_day(lines: list[str]) -> list[str]:
+        if not any(dates.in_text(line, None) for line in lines):
+            return lines
+        theirs, ours = (next((found.written for found in dates.in_memory(m)), None) for m in (other, target))
+        if theirs and theirs == target.stated_date and dates.WRITTEN[:12] not in target.body:
+            return lines
+        back = [dates.WRITTEN.format(ours)] if ours else []
+        return [dates.WRITTEN.format(theirs or "unknown"), *lines, *back]
+
+    known = identity_key(f"{target.description} {target.body} {other.body}")
+    described = [other.description, ""] if identity_key(other.description.rstrip("…")) not in known else []
+    return merging.merged(kept, [*described, *compose.lines_of(other.body)], with_its_day)
+
+
+def plan_delete(settings: Settings, root: Path | None, typed: list[str]) -> Plan:
+    copies = WorkingCopies(Memories.read(settings, root, typed))
+    memories = copies.collection.find_all(typed, whole=True)
+    plan = plan_removal(copies, memories, Message("memory.deleted", id=memories[0].id))
+    return for_all(plan, _ids(memories), Message("library.deleted_several", count=len(memories)))
+
+
+def plan_dates(settings: Settings, root: Path | None, typed: list[str], told: date | None) -> Plan:
+    copies, memories = _open_all(settings, root, typed)
+    found = [one for memory in memories for one in _make_absolute(copies, memory, told)]
+    plan = _finish_on(copies, "memory.dated" if found else "memory.no_dates", memories[0], count=len(found))
+    if found and not told and not all(memory.stated_date for memory in memories):
+        days = ", ".join(sorted({str(one.written) for one in found}))
+        plan.notices.append(Message("memory.dated_by_file", date=days))
+    plan.result["dates"] = [
+        {"phrase": one.phrase, "absolute": one.absolute, "line": one.line + 1, "written": str(one.written)}
+        for one in found
+    ]
+    return for_all(
+        plan, _ids(memories), Message("memory.dated", count=len(found), id=", ".join(_ids(memories)))
+    )
+
+
+def _make_absolute(copies: WorkingCopies, memory: Memory, told: date | None) -> list[dates.RelativeDate]:
+    in_text, in_description = list(dates.in_memory(memory, told)), description_dates(memory, told)
     found = [*in_description, *in_text]
+    if unknown := next((one for one in found if not one.written), None):
+        raise Refusal("memory.needs_date", id=memory.id, phrase=unknown.phrase)
+    for number in {one.line for one in in_text}:
+        on_line = [one for one in in_text if one.line == number]
+        copies.own(memory)[number - memory.start] = dates.rewritten(memory.lines[number], on_line)
     for _, lines, links in copies.entries_of(memory):
         for link in links[::-1] if found else ():
             start, hook = lines[link.line][: link.span[1]], lines[link.line][link.span[1] :]
             if entries.is_entry(lines, link):
-                in_hook = dates.in_text(hook, memory.written, deadlines=memory.type == "project")
+                in_hook = dates.in_text(hook, found[0].written, deadlines=memory.type == "project")
                 lines[link.line] = start + dates.rewritten(hook, in_hook)
     if in_description:
         _set(copies, memory, ("description",), dates.rewritten(memory.description, in_description))
-    plan = _finish_on(copies, "memory.dated" if found else "memory.no_dates", memory, count=len(found))
-    if found and not memory.stated_date:
-        plan.notices.append(Message("memory.dated_by_file", date=str(memory.written)))
-    plan.result["dates"] = [
-        {"phrase": one.phrase, "absolute": one.absolute, "line": one.line + 1} for one in found
-    ]
-    return plan
+    return found
 
 
-def _open(
-    settings: Settings, root: Path | None, typed: str, *, whole: bool = False
-) -> tuple[WorkingCopies, Memory]:
-    collection = Memories.read(settings, root)
-    return WorkingCopies(collection), _editable(collection.find(typed, whole=whole))
+def _ids(memories: list[Memory]) -> list[str]:
+    return [memory.id for memory in memories]
+
+
+def _open(settings: Settings, root: Path | None, typed: str) -> tuple[WorkingCopies, Memory]:
+    copies, (memory,) = _open_all(settings, root, [typed])
+    return copies, memory
+
+
+def _open_all(settings: Settings, root: Path | None, typed: list[str]) -> tuple[WorkingCopies, list[Memory]]:
+    collection = Memories.read(settings, root, typed)
+    return WorkingCopies(collection), list(map(_editable, collection.find_all(typed)))
 
 
 def _editable(memory: Memory) -> Memory:
@@ -238,35 +293,12 @@ def _body_span(own: list[str], memory: Memory) -> tuple[int, int]:
     return (filled[0], filled[-1] + 1) if filled else (min(first + 1, len(own)),) * 2
 
 
-def _unsaid(lines: list[str], memory: Memory) -> list[str]:
-    """Whole paragraphs and list items are compared: leaving out single lines would break code and tables."""
-    known = {
-        identity_key(markdown.plain(" ".join(part))) for part in _paragraphs(compose.lines_of(memory.body))
-    }
-    kept: list[str] = []
-    for part in _paragraphs(lines):
-        if identity_key(markdown.plain(" ".join(part))) not in known or "```" in part[0]:
-            kept += part
-    return compose.lines_of("\n".join(kept))
-
-
-def _paragraphs(lines: list[str]) -> list[list[str]]:
-    parts: list[list[str]] = []
-    in_code = {n for fence in fences(lines) for n in range(fence.start + 1, fence.stop)}
-    for number, line in enumerate(lines):
-        opens = line.startswith(("**", "- ", "* ")) or (line[:1].strip() and not lines[number - 1].strip())
-        if not parts or (opens and number not in in_code):
-            parts.append([])
-        parts[-1].append(line)
-    return parts
-
-
 def _extend(copies: WorkingCopies, memory: Memory, lines: list[str], written: date) -> None:
     if not lines:
         return
     own = copies.own(memory)
     _, stop = _body_span(own, memory)
-    marked = written != memory.written or dates.WRITTEN[:12] in memory.body
+    marked = written != memory.stated_date or dates.WRITTEN[:12] in memory.body
     if marked and any(dates.in_text(line, written) for line in lines):
         lines = [dates.WRITTEN.format(written), *lines]
     own[stop:stop] = [*([""] if stop and own[stop - 1].strip() else []), *lines]
@@ -275,7 +307,7 @@ def _extend(copies: WorkingCopies, memory: Memory, lines: list[str], written: da
 def _finish_on(
     copies: WorkingCopies, code: str, memory: Memory, *, advise: bool = False, **values: object
 ) -> Plan:
-    position = copies.collection.in_file[memory.path].index(memory)
+    position = [m for m in copies.collection.in_file[memory.path] if m not in copies.removed].index(memory)
     return _finish(copies, code, memory.path, position, gained=0, advise=advise, **values)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ustht_tui.files.document import Document
 from ustht_tui.library.frontmatter import Frontmatter, parse
 from ustht_tui.library.lines import spaced_heading
-from ustht_tui.library.memory import markdown
+from ustht_tui.library.memory import history, markdown
 from ustht_tui.library.memory.folders import DAY, TYPES, Folder, is_dated_file
 from ustht_tui.text.markdown import BULLET, prose
 
@@ -78,12 +78,13 @@ class Memory:
             filter(None, map(date_in, [*(self.head.text(*k) for k in _DATE_KEYS), self.path.name])), None
         )
 
-    @property
-    def written(self) -> date:
-        signature = self.document.signature
-        return self.stated_date or (
-            date.fromtimestamp(signature.modified_ns / 1e9) if signature else date.today()
-        )
+    def written(self, number: int) -> date | None:
+        """The day on which this line was written, if the memory or git says."""
+        return self.stated_date or self._line_dates.get("".join(self.lines[number : number + 1]).strip())
+
+    @cached_property
+    def _line_dates(self) -> dict[str, date]:
+        return history.line_dates(self.path)
 
 
 def lead_of(numbered: list[tuple[int, str]]) -> str:

@@ -6,13 +6,22 @@ from pathlib import Path
 
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
+from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.item import Detail, Gauge, Item, Listing
 from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.checks import own_problems, secrets_in, warning
 from ustht_tui.library.memory.collection import Memories
-from ustht_tui.library.memory.folders import TYPES, Folder, agent_parents
+from ustht_tui.library.memory.folders import (
+    TYPES,
+    Folder,
+    agent_parents,
+    find_folders,
+    other_projects,
+    scanned,
+)
 from ustht_tui.library.memory.index import MAX_LINE_LENGTH, MAX_LINES, MAX_UNITS, Page, is_dead, is_overlong
 from ustht_tui.library.memory.reading import Memory
+from ustht_tui.library.memory.upkeep.archive import archived
 from ustht_tui.library.mentions import Mentions
 from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
@@ -53,6 +62,36 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
     for memory, problem in overlap.against_rules(collection.memories, collection.folders, settings):
         items[memory].problems.append(problem)
     return listing
+
+
+def items_aside(settings: Settings, root: Path | None, *, everywhere: bool) -> list[Item]:
+    """Each index and what is archived; `everywhere`, also the other projects' memories, each checked alone."""
+    own = find_folders(settings, root)
+    others = [scanned(folder) for folder in other_projects(own)] if everywhere and not root else []
+    items = [*_indexes(own), *_archived(own)]
+    for folder in others:
+        for item in (*map(_item, Memories([folder]).memories), *_indexes([folder]), *_archived([folder])):
+            item.fields["project"] = folder.label
+            items.append(item)
+    return items
+
+
+def _indexes(folders: list[Folder]) -> Iterator[Item]:
+    taken = set()
+    for folder, path in ((each, path) for each in folders for path in (each.index, each.overflow)):
+        if (page := Page(read_or_stand_in(path))).document.exists:
+            id = f"{folder.label}:{path.name}" if path.name in taken else path.name
+            taken.add(id)
+            id += f"@{folder.label}" if folder.elsewhere else ""
+            badge = f"{len(page.seen)}/{MAX_LINES}" if path == folder.index else ""
+            yield Item("memory", id, id, "", "index", path, body="\n".join(page.lines), badge=badge)
+
+
+def _archived(folders: list[Folder]) -> Iterator[Item]:
+    for file, memory in archived(folders).items():
+        item = Item("memory", memory.id, memory.name, memory.description, "archived", file, body=memory.body)
+        item.read_only = Message("memory.is_archived")
+        yield item
 
 
 def _type_order(item: Item) -> tuple[int, bool, str]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from ustht_tui.files.document import Document
@@ -23,6 +23,7 @@ class WorkingCopies:
         self.collection = collection
         self._lines: dict[Path, list[str]] = {}
         self._folders: dict[Path, Folder] = {}
+        self.removed: set[Memory] = set()
         self._deleted: set[Path] = set()
         self._spliced: list[tuple[Memory, list[str]]] = []
 
@@ -41,8 +42,7 @@ class WorkingCopies:
 
     def remove(self, memory: Memory) -> None:
         self.own(memory).clear()
-        if memory.alone:
-            self._deleted.add(memory.path)
+        self.removed.add(memory)
 
     def pages(self, folder: Folder) -> list[tuple[Path, list[str]]]:
         return [(path, self.lines(folder, path)) for path in (folder.index, folder.overflow)]
@@ -50,7 +50,8 @@ class WorkingCopies:
     def entries_of(self, memory: Memory) -> list[tuple[Path, list[str], list[Link]]]:
         """The index's links to it. In a file of several memories, a link's title says which one it means."""
         name = markdown.slug(entries.title_of(memory.name))
-        namesakes = [m for m in self.collection.in_file[memory.path] if m.name == memory.name]
+        left = (m for m in self.collection.in_file[memory.path] if m is memory or m not in self.removed)
+        namesakes = [m for m in left if m.name == memory.name]
         found = []
         for path, lines in self.pages(memory.folder):
             links = [link for link in links_of(lines, path) if link.target == memory.path]
@@ -60,6 +61,18 @@ class WorkingCopies:
                 links = links[namesakes.index(memory) :][:1] if len(links) == len(namesakes) else []
             found.append((path, lines, links))
         return found
+
+    @cached_property
+    def _references(self) -> dict[Memory, list[tuple[int, str, Memory | None]]]:
+        return {memory: list(self.collection.references(memory)) for memory in self.collection.memories}
+
+    def still_linking(self) -> list[str]:
+        """The memories that stay, and link to one that goes."""
+        return [
+            memory.id
+            for memory, references in self._references.items()
+            if memory not in self.removed and any(target in self.removed for _, _, target in references)
+        ]
 
     def redirect(self, old: Memory, *, name: str | None = None, path: Path | None = None) -> None:
         """Point `[[links]]` to it at another name, and other memories' markdown links at another path."""
@@ -74,9 +87,9 @@ class WorkingCopies:
             return f"[[{name}{match.string[match.end(1) : match.end()]}"
 
         for memory in self.collection.memories:
-            numbers = {number for number, _, target in self.collection.references(memory) if target is old}
-            for number in sorted(numbers) if memory is not old else ():
-                line, base = memory.lines[number], memory.path.parent
+            numbers = {number for number, _, target in self._references[memory] if target is old}
+            for number in sorted(numbers) if memory is not old and memory not in self.removed else ():
+                line, base = self.own(memory)[number - memory.start], memory.path.parent
                 for link in reversed(list(markdown.links_in(line, number, base))):
                     if path and old.alone and link.target == old.path:
                         line = entries.relinked(line, link, markdown.link_to(link.title, path, base))
@@ -91,10 +104,15 @@ class WorkingCopies:
         """The plan, and the collection as it would be afterwards."""
         for memory, own in sorted(self._spliced, key=lambda pair: -pair[0].start):
             self._lines[memory.path][memory.start : memory.stop] = own
+        for path in {memory.path for memory in self.removed}:
+            if self.removed.issuperset(self.collection.in_file[path]):
+                self._deleted.add(path)
         plan = Plan(summary)
         # Deleted files go last: whoever reads in between finds a memory twice rather than not at all.
         for path in sorted(self._lines, key=self._deleted.__contains__):
             document, lines, folder = self.collection.document(path), self._lines[path], self._folders[path]
+            if path in self._deleted and any(lines[self.collection.in_file[path][0].start :]):
+                self._deleted.remove(path)  # another memory has moved in
             if path in self._deleted:
                 require_no_link(path)
                 plan.delete(document)

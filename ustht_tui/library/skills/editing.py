@@ -12,6 +12,7 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document, split_lines
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in, require_no_link
+from ustht_tui.library.batch import for_all
 from ustht_tui.library.frontmatter import set_value
 from ustht_tui.library.skills import scan
 from ustht_tui.library.skills.checks import check, hazards
@@ -179,7 +180,7 @@ def plan_remove_file(collection: Resources, typed: str, name: str) -> Plan:
     plan.delete(document)
     if document.path.parent != resource.path.parent:
         _prune(plan, document.path.parent, {document.path})
-    note_references(plan, name, [resource.path])
+    note_references(plan, [name], [resource.path])
     if any(copy.runtime.path == document.path for copy in copies_of(resource)):
         plan.notices.append(Message("skills.comes_back", id=name))
     return finished(plan, resource, document.path)
@@ -198,40 +199,47 @@ def drop_byte_order_marks(plan: Plan, collection: Resources) -> list[Problem]:
     return mended
 
 
-def plan_delete(collection: Resources, typed: str) -> Plan:
-    found = collection.find_any(typed, whole=True)
-    config: InstanceConfig | None
-    if isinstance(found, Ghost):
-        plan, config, path = Plan(Message("skills.forgot", id=found.key)), found.config, found.config.path
-        config.forget(found.key)
-    else:
-        plan, config, path = (
-            _delete_files(collection, collection.find_writable(found.id)),
-            collection.config_of(found),
-            found.path,
-        )
-        twins = [r for r in collection.everything if (r.key, r.place) == (found.key, found.place)]
-        if config and twins == [found]:
+def plan_delete(collection: Resources, typed: list[str]) -> Plan:
+    chosen = list(
+        {found.id: found for found in (collection.find_any(one, whole=True) for one in typed)}.values()
+    )
+    plan, configs = Plan(Message("files.some_change")), list[InstanceConfig]()
+    for found in chosen:
+        config: InstanceConfig | None
+        if isinstance(found, Ghost):
+            plan.summary, config, path = (
+                Message("skills.forgot", id=found.key),
+                found.config,
+                found.config.path,
+            )
             config.forget(found.key)
-    if config:
+        else:
+            _delete_files(plan, collection, collection.find_writable(found.id))
+            config, path = collection.config_of(found), found.path
+            twins = [r for r in collection.everything if (r.key, r.place) == (found.key, found.place)]
+            if config and all(twin in chosen for twin in twins):
+                config.forget(found.key)
+        configs += [config] if config and config not in configs else []
+        plan.result.update(id=found.id, path=str(path))
+    for config in configs:
         config.save(plan)
         plan.notices.append(Message("skills.reload"))
-    note_references(
-        plan, found.key, (file for file in _prompts(collection, config) if not plan.touches(file))
+    prompts = (file for file in _prompts(collection, configs) if not plan.touches(file))
+    note_references(plan, [found.key for found in chosen], prompts)
+    return for_all(
+        plan, [found.id for found in chosen], Message("library.deleted_several", count=len(chosen))
     )
-    plan.result.update(id=found.id, path=str(path))
-    return plan
 
 
-def _delete_files(collection: Resources, resource: Resource) -> Plan:
+def _delete_files(plan: Plan, collection: Resources, resource: Resource) -> None:
     folder = resource.path.parent
     for path in (resource.path, *([folder] if resource.has_folder else [])):
         require_no_link(path)
-    plan = Plan(Message(f"skills.deleted_{resource.kind}", id=resource.id))
+    plan.summary = Message(f"skills.deleted_{resource.kind}", id=resource.id)
     inner = [
         other
         for other in collection.everything
-        if other is not resource and other.path.is_relative_to(folder)
+        if other is not resource and str(other.path).startswith(f"{folder}{os.sep}")
     ]
     theirs = {path for other in inner if resource.has_folder for path in (other.path, *other.support_files)}
     files = [resource.path, *(p for p in resource.support_files if p not in theirs and not p.is_symlink())]
@@ -243,7 +251,6 @@ def _delete_files(collection: Resources, resource: Resource) -> Plan:
         )
     if copies_of(resource):
         plan.notices.append(Message("skills.comes_back", id=resource.key))
-    return plan
 
 
 def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
@@ -258,9 +265,9 @@ def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
     return folder not in occupied
 
 
-def _prompts(collection: Resources, config: InstanceConfig | None) -> Iterator[Path]:
+def _prompts(collection: Resources, configs: list[InstanceConfig]) -> Iterator[Path]:
     """The files that may tell an agent to use a resource."""
-    if config:
+    for config in configs:
         yield from config.neighbours()
     project = collection.root or collection.settings.project
     yield from (project / name for name in INSTRUCTION_FILES)
@@ -272,13 +279,17 @@ def _prompts(collection: Resources, config: InstanceConfig | None) -> Iterator[P
     yield from (r.path for r in (*collection.resources, *other.resources) if r.place.layer != "core")
 
 
-def note_references(plan: Plan, name: str, paths: Iterable[Path]) -> None:
+def note_references(plan: Plan, names: list[str], paths: Iterable[Path]) -> None:
     """They are listed and left alone, because only a person can tell what the sentence should say now."""
-    mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.ASCII)
+    mention = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, names))})(?![\w-])", re.ASCII)
     references = plan.result.setdefault("references", [])
     for path in dict.fromkeys(paths):
-        for number, line in enumerate(read_or_stand_in(path).lines(), 1):
+        document = read_or_stand_in(path)
+        named = [name for name in names if name in document.text]
+        for number, line in enumerate(document.lines() if named else (), 1):
             # In JSON, a name may follow an escaped line break.
-            if name in line and mention.search(line.replace("\\n", " ")):
+            if any(name in line for name in named) and (found := mention.search(line.replace("\\n", " "))):
                 references.append({"path": str(path), "line": number})
-                plan.notices.append(Message("skills.still_mentioned", name=name, path=path, line=str(number)))
+                plan.notices.append(
+                    Message("skills.still_mentioned", name=found[0], path=path, line=str(number))
+                )

@@ -146,7 +146,7 @@ def plan_delete_group(config: InstanceConfig, typed: str) -> Plan:
             config.set_groups(key, [group for group in config.groups_of(key) if group != doomed])
             if not config.groups_of(key):
                 plan.notices.append(_ungrouped(config, key))
-    note_references(plan, f'"{doomed}"', config.neighbours())
+    note_references(plan, [f'"{doomed}"'], config.neighbours())
     return _saved(config, plan, doomed)
 
 

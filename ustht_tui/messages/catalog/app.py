@@ -172,7 +172,6 @@ MESSAGES = {
     "marks_gone": ("What was marked has changed on disk, so nothing was done.", "已标记的条目在磁盘上已变化，未作处理。"),
     "one_at_a_time": ("This key takes only the item under the cursor. Esc clears the marks.", "这个键只作用于光标所在的一项。按 Esc 清除标记。"),
     "changed_meanwhile": ("Someone changed this while you were editing. Saving again replaces their text with yours.", "你编辑期间它被别处改过。再次保存会用你的文字替换对方的。"),
-    "did_each": ("Done for {count} items; {undo} undoes them one at a time.", "已处理 {count} 项；按 {undo} 逐项撤销。"),
     "several_items": ("{count} marked items", "已标记的 {count} 项"),
     "and_more": ("… and {count} more", "……另有 {count} 条"),
     "at_line": ("line {line}:", "第 {line} 行："),

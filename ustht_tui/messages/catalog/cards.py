@@ -212,4 +212,11 @@ MESSAGES = {
     "pulled": ("Pulled {added:card|cards}; {kept:,} here already, {skipped:,} skipped.", "已拉取 {added} 张卡片；{kept} 张本地已有，跳过 {skipped} 张。"),
     "pulled_untrusted": ("Agents will follow these cards, so read them. Nothing in them was run.", "代理会照这些卡片行事，请先读一读。其中的命令都没有被运行。"),
     "nothing_pulled": ("No card could be pulled.", "没有拉取到任何卡片。"),
+    "help_merge": ("fold one card into another, which supersedes it", "把一张卡片并入另一张，并由后者取代"),
+    "help_merge_drafts": ("fold one draft into another", "把一份草稿并入另一份"),
+    "merged": ("Merged the draft {other} into {id}.", "已把草稿 {other} 并入 {id}。"),
+    "marked_several": ("Marked {count:card|cards} {status}.", "已把 {count} 张卡片标为 {status}。"),
+    "feedback_several": ("Recorded that for {count:card|cards}.", "已为 {count} 张卡片记下反馈。"),
+    "rejected_several": ("Rejected {count:draft|drafts}.", "已拒绝 {count} 份草稿。"),
+    "duplicate": ("{id} says much the same as {other}. Merge them, or let both stand with `ustht dismiss {pair}`.", "{id} 与 {other} 内容大致相同。请合并，或用 `ustht dismiss {pair}` 两者都保留。"),
 }

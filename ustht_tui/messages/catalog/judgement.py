@@ -18,8 +18,6 @@ MESSAGES = {
     "opposite": ("nearly the same words, but turned round", "用词几乎相同，意思却相反"),
     "changed": ("same subject, and one of them announces a change", "同一件事，其中一条表示要改"),
     # clashes in the library
-    "help_dismiss": ("let two memories, rules or skills that seem to clash both stand", "让看似重复或矛盾的两条记忆、规则或技能都保留"),
-    "flag_keys": ("from the warning", "见提醒内容"),
     "both_stand": ("Both stand in {count:pair|pairs}; the warning won't come back unless one is reworded", "已保留 {count} 对；除非改写，不再提醒"),
     "no_such_pair": ("No warning has the key {key}. `ustht doctor` lists them.", "没有编号为 {key} 的提醒。可用 `ustht doctor` 查看。"),
     "contradicts": ("This may contradict {other}: “{text}” Change one, or let both stand with `ustht dismiss {pair}`.", "可能与 {other} 矛盾：“{text}” 请修改其一，或用 `ustht dismiss {pair}` 两者都保留。"),

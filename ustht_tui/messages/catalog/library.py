@@ -32,4 +32,10 @@ MESSAGES = {
     ),
     "list_instructions": ("list CLAUDE.md, AGENTS.md and the other instruction files", "列出 CLAUDE.md、AGENTS.md 等指令文件"),
     "leaves_project": ("{path} leads out of the project's files, to {target}. To change it there, name its folder with --root.", "{path} 指向项目文件之外的 {target}。如确要修改，请用 --root 指定其目录。"),
+    "arg_ids": ("one or more ids, their starts, or names", "一个或多个编号、编号开头或名称"),
+    "arg_whole_ids": ("one or more whole ids or names", "一个或多个完整的编号或名称"),
+    "arg_into": ("the one that stays", "保留下来的那一项"),
+    "arg_merged_text": ("the text afterwards (default: both, section by section)", "合并后的正文（默认按小节合并两者）"),
+    "deleted_several": ("Deleted {count:item|items}.", "已删除 {count} 项。"),
+    "retyped_several": ("Gave {count:item|items} the type {type}.", "已把 {count} 项的类型改为 {type}。"),
 }

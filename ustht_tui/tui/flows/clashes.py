@@ -6,7 +6,7 @@ from ustht_tui.tui.host import Host
 
 
 async def do_both_stand(app: Host) -> None:
-    values = (problem.message.values for item in steps.targets(app) for problem in item.problems)
-    if not (keys := [found["pair"] for found in values if "pair" in found]):
+    problems = (problem for item in steps.targets(app) for problem in item.problems)
+    if not (pairs := [problem for problem in problems if "pair" in problem.message.values]):
         raise Refusal("app.no_clash")
-    await commands.show(app, Message("keys.both_stand"), await commands.run(app, ["dismiss", *keys]))
+    await commands.show(app, Message("keys.both_stand"), await commands.dismiss(app, pairs))

@@ -16,7 +16,7 @@ from ustht_tui.commands.script_complete import complete
 from ustht_tui.commands.workspace.run import run_script
 from ustht_tui.library.cards import stopping
 from ustht_tui.library.item import Item
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
 from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
@@ -68,6 +68,10 @@ async def run(app: Host, words: Sequence[str], closing: Dialog | None = None) ->
     return result
 
 
+async def dismiss(app: Host, keys: Sequence[Problem | str], *, restore: bool = False) -> Result:
+    return await execute(app, lambda: invoke(app.session, "dismiss", keys=keys, restore=restore))
+
+
 def _blocks(app: Host, result: Result) -> list[RenderableType]:
     lines = [styled.text(line) for line in styled.masked(result.lines)]
     remarks = [styled.text(f"! {remark}", "warning") for remark in (*result.remarks, *result.notices)]
@@ -100,10 +104,11 @@ def _effect(result: Result) -> list[object]:
 
 async def confirm(
     app: Host,
-    title: Message,
+    title: Message | str,
     words: list[str],
     then: Callback | None = None,
     others: Callable[[Result], list[Answer]] = lambda shown: [],
+    after: Callable[[], None] = lambda: None,
 ) -> None:
     """Show the command's dry run first. If it would do something else by the time of the yes, ask again."""
 
@@ -121,16 +126,18 @@ async def confirm(
 
     async def apply() -> None:
         if _effect(await dry_run()) != _effect(shown):
-            await confirm(app, title, words, then, others)
+            await confirm(app, title, words, then, others, after)
             app.complain(Message("app.preview_stale"))
         elif then:
             await then()
         else:
-            await show(app, title, await run(app, words))
+            result = await run(app, words)
+            after()
+            await show(app, title, result)
 
     if not then:
         shown.lines = [Message("app.outcome", summary=line) for line in shown.lines]
-    go_ahead = yes(title if then else Message("app.apply"), apply)
+    go_ahead = yes(title if then and isinstance(title, Message) else Message("app.apply"), apply)
     await app.ask(Reader(title, _blocks(app, shown), go_ahead, *others(shown), large=True))
 
 

@@ -14,7 +14,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Answer, Reader
-from ustht_tui.tui.flows import commands, steps
+from ustht_tui.tui.flows import commands, steps, tidying
 from ustht_tui.tui.flows.command_form import ask_for_arguments
 from ustht_tui.tui.flows.editing import require_own
 from ustht_tui.tui.flows.navigation import jump_to
@@ -26,13 +26,15 @@ from ustht_tui.workspace.hand_edit import apply_hand_edit
 
 # Commands that an action stands for. The menu takes that way too, with its pickers and previews.
 _KEYED = {
-    **{verb: verb for verb in ("new", "edit", "delete", "reject", "publish", "verify", "merge", "assign")},
+    **{verb: verb for verb in ("new", "edit", "delete", "reject", "publish", "verify", "assign")},
     "type": "change_type",
     "status": "card_status",
     "supersede": "supersede_card",
     "set": "configure",
     "index": "repair",
     "fix": "repair",
+    **{verb: verb for verb in ("archive", "restore", "promote")},
+    "confirm": "still_true",
 }
 
 
@@ -48,14 +50,36 @@ def _writable_item(app: Host) -> Item:
     return item
 
 
+def _applicable(items: list[Item], verb: str) -> list[Item]:
+    """Marking everything also marks the index and the archive, which few verbs are for."""
+    apart = {
+        item: item.type if item.source == "memory" and item.type in ("index", "archived") else None
+        for item in items
+    }
+    if found := [item for item in items if apart[item] == ("archived" if verb == "restore" else None)]:
+        return found
+    if verb == "restore":
+        raise Refusal("memory.not_archived")
+    raise Refusal("memory.is_archived" if items[0].type == "archived" else "memory.is_index")
+
+
 async def _on_each(app: Host, items: list[Item], verb: str, *words: str) -> None:
-    for item in reversed(items):  # removing one renumbers its later namesakes
-        result = await commands.run(app, [item.source, verb, item.id, *words])
-    app.pane.clear_marks()
-    app.pane.retitle()
+    """One change and one undo, however many they are. Several are previewed."""
+    items, title = _applicable(items, verb), f"{app.pane.scope} {verb}"
+    line = [items[0].source, verb, *(item.id for item in items), *words]
+
+    def unmark() -> None:
+        app.pane.clear_marks()
+        app.pane.retitle()
+
     if len(items) > 1:
-        result.lines = [Message("app.did_each", count=len(items), undo=app.keymap.label("undo"))]
-    await commands.show(app, f"{app.pane.scope} {verb}", result)
+        await commands.confirm(
+            app, f"{title} · {say('app.several_items', count=len(items))}", line, after=unmark
+        )
+    else:
+        result = await commands.run(app, line)
+        unmark()
+        await commands.show(app, title, result)
 
 
 async def _pick_last_argument(app: Host, title: Message, verb: str, names: Sequence[str] = ()) -> None:
@@ -84,7 +108,13 @@ async def _pick_item(
 
 
 def _siblings(app: Host, item: Item) -> list[Item]:
-    listed = app.library_sync.listings[item.source].items
+    listing = app.library_sync.listings[item.source]
+    project = item.fields.get("project")
+    listed = (
+        [o for o in listing.aside if o.fields.get("project") == project and "layout" in o.fields]
+        if project
+        else listing.items
+    )
     return nearest_first(item, [other for other in listed if other is not item])
 
 
@@ -139,15 +169,35 @@ async def do_supersede_card(app: Host) -> None:
 
 async def do_merge(app: Host) -> None:
     item = _writable_item(app)
+    _applicable([item], "merge")
 
     async def merge(into: Item) -> None:
-        await commands.confirm(app, Message("keys.merge"), ["memory", "merge", item.id, into.id])
+        await tidying.draft_merge(app, item, into)
 
     await _pick_item(app, Message("app.merge_into"), _siblings(app, item), merge)
 
 
-async def do_trim_index(app: Host) -> None:
-    await commands.confirm(app, Message("keys.trim_index"), ["memory", "index", "--trim"])
+async def do_resort(app: Host) -> None:
+    await tidying.walk_through(app)
+
+
+async def do_promote(app: Host) -> None:
+    item = _writable_item(app)
+    _applicable([item], "promote")
+    await tidying.promote_memory(app, item)
+
+
+async def do_other_projects(app: Host) -> None:
+    sync = app.library_sync
+    sync.other_projects = not sync.other_projects
+    await sync.read()
+    others = [item for item in sync.listings["memory"].aside if "project" in item.fields]
+    if others:
+        jump_to(app, others[0])
+    count = len({item.fields["project"] for item in others})
+    app.tell(
+        Message("tidy.others_shown", count=count) if sync.other_projects else Message("tidy.others_hidden")
+    )
 
 
 async def do_repair(app: Host) -> None:
@@ -187,7 +237,9 @@ async def do_new(app: Host) -> None:
 
 async def do_edit(app: Host) -> None:
     item = _writable_item(app)
-    if item.source == "memory":  # it may share its file with others, and the index follows it
+    if (
+        item.source == "memory" and item.type != "index"
+    ):  # it may share its file with others, and the index follows it
         now = {"name": item.name, "description": item.description, "text": item.body.strip("\n")}
         await ask_for_arguments(app, _command(app, "edit"), item, now)
         return
@@ -216,7 +268,11 @@ async def do_more(app: Host) -> None:
 
     async def chosen(verb: str) -> None:
         takes_item = any(argument.names == ("id",) for argument in verbs[verb].arguments)
-        if verb in _KEYED:
+        if verb == "merge":  # for a card, that key supersedes
+            await do_merge(app)
+        elif verb == "dates" and len(marked := steps.targets(app)) > 1:
+            await _on_each(app, marked, verb)
+        elif verb in _KEYED:
             await app.perform(BY_ID[_KEYED[verb]])
         else:
             await ask_for_arguments(app, verbs[verb], steps.single_target(app) if takes_item else None)

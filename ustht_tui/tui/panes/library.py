@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import styled
@@ -19,6 +20,17 @@ from ustht_tui.workspace.actions import LIBRARY
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item, Listing
+
+
+def _group(item: Item) -> str:
+    own = (
+        {"index": say("tidy.group_index"), "archived": say("tidy.group_archived")}
+        if item.source == "memory"
+        else {}
+    )
+    if project := item.fields.get("project"):
+        return f"@{project}"
+    return own.get(item.type or "") or item.type or say("app.no_type")
 
 
 class LibraryPane(Pane["Item"]):
@@ -38,13 +50,16 @@ class LibraryPane(Pane["Item"]):
         branches = []
         for name in LIBRARY:
             listing = self.view.library_sync.listings.get(name)
-            sign = "! " if self.view.library_sync.problems_in.get(name) else ""
+            owners = [listing.problems, *(item.problems for item in listing.items)] if listing else []
+            to_mend = sum(not all(map(is_hint, problems)) for problems in owners)
+            sign = f"!{to_mend}/" if to_mend else ""
             branches.append(Branch(name, say(f"app.{name}"), len(listing.items) if listing else None, sign))
         return branches
 
     def groups(self) -> Iterable[Group[Item]]:
-        for kind, items in groupby(self.listing.items if self.listing else (), lambda item: item.type):
-            yield Group(kind or say("app.no_type"), list(items))
+        shown = [*self.listing.items, *self.listing.aside] if self.listing else []
+        for title, items in groupby(shown, _group):
+            yield Group(title, list(items))
 
     def matching(self, items: list[Item], term: str) -> list[Item]:
         return [
@@ -52,10 +67,12 @@ class LibraryPane(Pane["Item"]):
         ]
 
     def draw(self, item: Item, width: int) -> Text:
-        severities = {problem.severity for problem in item.problems}
+        severities = {problem.severity for problem in item.problems if not is_hint(problem)}
         sign = Text("✗", "error") if "error" in severities else Text("!" if severities else " ", "warning")
+        about = styled.line(f"  {item.description}" if item.source == "memory" else "", "muted")
+        archived = "strike" if item.type == "archived" else ""
         return styled.columns(
-            styled.line(item.name or item.id),
+            Text.assemble(styled.line(item.name or item.id, archived), about),
             Text.assemble(styled.line(item.badge, "muted"), " ", sign),
             width,
         )

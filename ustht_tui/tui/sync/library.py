@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ustht_tui.files.watch import Watcher
+from ustht_tui.files.watch import Watcher, fingerprint
 from ustht_tui.library import sources
+from ustht_tui.library.answers import Mutes, answered, answers_file, is_hint
 from ustht_tui.messages import Problem, Refusal
 from ustht_tui.tui.sync.display import Display
 
@@ -21,14 +23,26 @@ class LibrarySync:
         self.listings: dict[str, Listing] = {}
         self.problems_in: dict[str, list[Problem]] = {}
         self.watcher = Watcher([], lambda: None)
+        self.other_projects = False  # whether their memories are listed too
+        self.to_mend = 0  # the problems that need action
+        self._mutes: Mutes | None = None
+        self._read_with: dict[str, object] = {}  # all that each listing was made from
         self._stale = asyncio.Event()
         self._reading = asyncio.Lock()
 
     def items(self) -> list[Item]:
         return [item for listing in self.listings.values() for item in listing.items]
 
+    def muted(self) -> list[Problem]:
+        return [problem for listing in self.listings.values() for _, problem in listing.muted]
+
     def problems(self) -> list[Problem]:
         return list(dict.fromkeys(problem for found in self.problems_in.values() for problem in found))
+
+    def needing_action(self, problems: Iterable[Problem]) -> int:
+        return sum(
+            not (is_hint(problem) or (self._mutes and self._mutes.hide(problem))) for problem in problems
+        )
 
     async def run(self) -> None:
         while True:
@@ -42,13 +56,12 @@ class LibrarySync:
 
     async def read(self, *, own: bool = True) -> None:
         async with self._reading:
-            listings = await asyncio.to_thread(self._read_all)
-            problems = await asyncio.to_thread(
-                lambda: {name: found.all_problems() for name, found in listings.items()}
-            )
-            self.listings, self.problems_in = listings, problems
+            self.listings, self.problems_in, self._mutes = await asyncio.to_thread(self._read_changed)
+            self.to_mend = sum(not is_hint(problem) for problem in self.problems())
             self.display.reload_library(guard=not own)
-            watched = sorted({path for listing in self.listings.values() for path in listing.watched})
+            watched = sorted(
+                {answers_file(), *(path for listing in self.listings.values() for path in listing.watched)}
+            )
             if watched != self.watcher.paths:
                 self._watch(watched)
 
@@ -62,13 +75,45 @@ class LibrarySync:
         self.watcher = Watcher(paths, changed, prompt=False)
         self.watcher.start()
 
-    def _read_all(self) -> dict[str, Listing]:
-        from ustht_tui.library.item import Listing
+    def _read_changed(self) -> tuple[dict[str, Listing], dict[str, list[Problem]], Mutes]:
+        """Hundreds of skills take seconds to check, which a change to a memory shouldn't wait for."""
+        listings, mutes, standing = dict(self.listings), Mutes(), answered()
+        files = {name: fingerprint(listing.watched) for name, listing in listings.items()}
 
-        listings = {}
-        for name in sources.SOURCES:
-            try:
-                listings[name] = sources.load(name, self.display.session.settings)
-            except Refusal as refusal:
-                listings[name] = Listing(problems=[Problem("error", refusal.message)])
-        return listings
+        def made_from(source: sources.Source) -> object:
+            seen = [files.get(name) for name in (source.name, *source.compared_with)]
+            everywhere = self.other_projects and source.name == "memory" and fingerprint(_other_memories())
+            return seen, standing, everywhere, self.display.session.settings
+
+        changed = [
+            source
+            for source in sources.SOURCES.values()
+            if self._read_with.get(source.name) != made_from(source) or not listings[source.name].watched
+        ]
+        for source in changed:
+            before, listings[source.name] = listings.get(source.name), self._load(source.name)
+            if not before or before.watched != listings[source.name].watched:
+                files[source.name] = fingerprint(listings[source.name].watched)
+        self._read_with.update((source.name, made_from(source)) for source in changed)
+        for listing in listings.values():
+            listing.mute(mutes.hide)
+        return listings, {name: listing.all_problems() for name, listing in listings.items()}, mutes
+
+    def _load(self, name: str) -> Listing:
+        from ustht_tui.library.item import Listing
+        from ustht_tui.library.memory.source import items_aside
+
+        settings = self.display.session.settings
+        try:
+            listing = sources.load(name, settings)
+        except Refusal as refusal:
+            return Listing(problems=[Problem("error", refusal.message)])
+        if name == "memory":
+            listing.aside = items_aside(settings, None, everywhere=self.other_projects)
+        return listing
+
+
+def _other_memories() -> list[Path]:
+    from ustht_tui.library.memory.folders import other_projects
+
+    return [folder.path for folder in other_projects([])]

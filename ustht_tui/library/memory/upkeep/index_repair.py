@@ -1,7 +1,6 @@
-"""Repairing MEMORY.md, and bringing it under the limits of what an agent loads."""
+"""Repairing MEMORY.md, without taking it past what an agent loads."""
 
-import os
-import re
+from bisect import bisect_left
 from collections import Counter
 from pathlib import Path
 
@@ -12,19 +11,16 @@ from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.filing import entry_of
 from ustht_tui.library.memory.folders import OVERFLOW, Folder
-from ustht_tui.library.memory.index import MAX_LINES, MAX_UNITS, Page, is_dead, is_overlong, links_of
+from ustht_tui.library.memory.index import MAX_LINES, is_dead, is_overlong, links_of
+from ustht_tui.library.memory.reading import Memory
+from ustht_tui.library.memory.upkeep.trim import OVERFLOW_TITLE, UNTYPED, WORTH, fits, with_pointer
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.markdown import BULLET, fences, prose
-
-POINTER = f"- [More memories]({OVERFLOW}) — this index continues there; read it when nothing here fits"
-_KEPT = 0.9  # of each limit, so that the next memories have room
-_TABLE_RULE = re.compile(r"[\s|:-]+")
 
 
 def plan_repair(settings: Settings, root: Path | None) -> Plan:
     copies = WorkingCopies(Memories.read(settings, root))
-    counts = Counter(added=0, removed=0, relinked=0, shortened=0)
+    counts = Counter(added=0, removed=0, relinked=0, shortened=0, overflowed=0, left_out=0)
     for folder in copies.collection.folders:
         for problem in folder.problems:  # what lies in a folder that can't be read would look dead
             raise Refusal(problem.message.code, **problem.message.values)
@@ -33,24 +29,56 @@ def plan_repair(settings: Settings, root: Path | None) -> Plan:
             _drop_repeats(path, lines, counts)
         index = copies.lines(folder, folder.index)
         _shorten(copies.collection, folder.index, index, counts)
-        if any(copies.lines(folder, folder.overflow)) and OVERFLOW not in "\n".join(index):
-            index.append(POINTER)
-            counts["added"] += 1
+        if any(copies.lines(folder, folder.overflow)) and fits(folder.index, pointing := with_pointer(index)):
+            counts["added"] += pointing != index
+            index[:] = pointing
         mended = {path: as_document(path, lines) for path, lines in copies.pages(folder)}
-        for memory in Memories([folder], {**copies.collection.documents, **mended}).unindexed(folder):
-            entries.add(index, entry_of(memory), folder.index)
-            counts["added"] += 1
+        _add(
+            copies,
+            folder,
+            Memories([folder], {**copies.collection.documents, **mended}).unindexed(folder),
+            counts,
+        )
     plan, after = copies.finish(Message("memory.repaired", **counts))
-    if not plan.changes:
+    if not plan.changes and not counts["left_out"]:
         plan.summary = Message("memory.index_in_step")
     plan.notices += [p.message for index, _ in after.pages.values() for p in index.document.problems()]
     if any(index.past_cut for index, _ in after.pages.values()) and not plan.notices:
         plan.notices.append(Message("memory.needs_trim"))
+    if counts["overflowed"]:
+        plan.notices.append(Message("memory.overflowed", count=counts["overflowed"], file=OVERFLOW))
+    if counts["left_out"]:
+        plan.notices.append(Message("memory.left_out", count=counts["left_out"]))
     long = sum(is_overlong(line) for index, _ in after.pages.values() for line in index.lines)
     if long:
         plan.notices.append(Message("memory.long_lines_kept", count=long))
     plan.result = dict(counts)
     return plan
+
+
+def _add(copies: WorkingCopies, folder: Folder, missing: list[Memory], counts: Counter[str]) -> None:
+    """The most useful that fit go in the index, and the rest in the file that continues it."""
+    (_, index), (_, overflow) = copies.pages(folder)
+    best = sorted(missing, key=lambda memory: -WORTH.get(memory.type or "", UNTYPED))
+
+    def having(count: int) -> list[str]:
+        lines = list(index)
+        for memory in sorted(best[:count], key=missing.index):
+            entries.add(lines, entry_of(memory), folder.index)
+        return with_pointer(lines) if count < len(best) else lines
+
+    count = len(best)
+    if missing and (count > MAX_LINES or not fits(folder.index, having(count))):
+        counts_to_try = range(min(count, MAX_LINES))
+        count = bisect_left(counts_to_try, True, key=lambda n: not fits(folder.index, having(n))) - 1
+    if count < 0:
+        counts["left_out"] += len(missing)
+        return
+    index[:] = having(count)
+    for memory in best[count:]:
+        overflow += [] if overflow else [OVERFLOW_TITLE]
+        entries.add(overflow, entry_of(memory), folder.overflow)
+    counts.update(added=len(best), overflowed=len(best) - count)
 
 
 def _mend_links(folder: Folder, path: Path, lines: list[str], counts: Counter[str]) -> None:
@@ -90,62 +118,3 @@ def _shorten(collection: Memories, path: Path, lines: list[str], counts: Counter
             if any(hook in " ".join(text.split()) for text in texts):
                 lines[link.line] = entries.rehooked(line, link, hook, hook)
                 counts["shortened"] += lines[link.line] != line
-
-
-def plan_trim(settings: Settings, root: Path | None) -> Plan:
-    """Moves the end of each oversized index, word for word, to a file beside it that the index links."""
-    copies, moved, targets = WorkingCopies(Memories.read(settings, root)), 0, []
-    for folder in copies.collection.folders:
-        page = copies.collection.pages[folder][0]
-        if page.document.refusal:
-            raise page.document.refusal
-        if not page.past_cut:
-            continue
-        (_, index), (_, overflow) = copies.pages(folder)
-        cut = _cut(page)
-        tail = [line for line in index[cut:] if line != POINTER]
-        while tail and not tail[-1].strip():
-            tail.pop()
-        overflow += [*([""] if overflow else ["# More memories", ""]), *_context(index, cut), *tail]
-        del index[cut:]
-        if POINTER not in index:
-            index += [
-                *([""] if index and index[-1] and not BULLET.match(index[-1]) else []),
-                POINTER,
-            ]
-        moved += len(tail)
-        targets.append(os.fspath(folder.overflow))
-    summary = (
-        Message("memory.trimmed", count=moved, file=OVERFLOW)
-        if targets
-        else Message("memory.nothing_to_trim")
-    )
-    plan, _ = copies.finish(summary)
-    plan.result = {"moved": moved, "paths": targets}
-    return plan
-
-
-def _cut(page: Page) -> int:
-    """Not inside a code block, a list item or a table's head, and not just below a heading."""
-    lines = page.lines
-    latest = page.fitting(int(MAX_LINES * _KEPT), int(MAX_UNITS * _KEPT))
-    in_code = {n for fence in fences(lines) for n in range(fence.start + 1, fence.stop)}
-    in_code |= {n for n in range(1, page.end) if n not in page.seen and n - 1 not in page.seen}  # comments
-    for cut in range(latest, 0, -1):
-        above = next((line for line in reversed(lines[:cut]) if line.strip()), "")
-        continues = not lines[cut].strip() or lines[cut].startswith((" ", "\t")) or cut in in_code
-        in_head = any(entries.is_row(line) and _TABLE_RULE.fullmatch(line) for line in (above, lines[cut]))
-        if not (continues or in_head or above.startswith("#")):
-            return cut if cut * 2 >= latest or latest in in_code else latest
-    return next((cut for cut in range(latest, 0, -1) if cut not in in_code), 0)
-
-
-def _context(lines: list[str], cut: int) -> list[str]:
-    """The heading and table head that the moved lines stood under."""
-    if lines[cut].startswith("#"):
-        return []
-    headings = [line for _, line in prose(lines, 0, cut) if line.startswith("##")]
-    top = cut
-    while top and entries.is_row(lines[cut]) and entries.is_row(lines[top - 1]):
-        top -= 1
-    return [*([headings[-1], ""] if headings else []), *lines[top:cut][:2]]

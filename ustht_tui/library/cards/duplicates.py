@@ -1,0 +1,59 @@
+"""Cards, or drafts, that teach the same lesson twice, and joining them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.answers import answered, pair_key
+from ustht_tui.library.cards.card import Card
+from ustht_tui.library.cards.similar import similar
+from ustht_tui.library.merging import merged
+from ustht_tui.messages import Message, Problem
+from ustht_tui.text.terms import terms
+
+_SAME = 0.8  # of `similar`'s scale, on which 0.45 is a likeness
+_RAREST = 3  # a pair is compared if it shares one of this many terms
+_NEWEST = 8  # cards that are compared for each term
+
+
+def duplicates(cards: Mapping[str, Card]) -> Iterator[tuple[str, Problem]]:
+    """By id, each on the later of its two. What is retired, or is meant to replace the other, is no duplicate."""
+    live = {id: card for id, card in cards.items() if card.status != "retired" and card.description}
+    words = {id: set(terms(card.description)) for id, card in live.items()}
+    uses = Counter(word for own in words.values() for word in own)
+    having, standing, ids = (
+        defaultdict[str, list[Card]](list),
+        answered(),
+        {card: id for id, card in live.items()},
+    )
+    for id, card in live.items():
+        rarest = sorted((word for word in words[id] if uses[word] > 1), key=lambda word: (uses[word], word))[
+            :_RAREST
+        ]
+        near = dict.fromkeys(other for word in rarest for other in having[word][-_NEWEST:])
+        for word in words[id]:
+            having[word].append(card)
+        for other, score in similar(card, near):
+            replaces = other.id in card.listed("supersedes") or card.id in other.listed("supersedes")
+            key = pair_key(*(f"{each.id} {each.description}" for each in (card, other)))
+            if score >= _SAME and not replaces and key not in standing:
+                message = Message("cards.duplicate", id=id, other=ids[other], pair=key)
+                yield id, Problem("warning", message, card.path, card.line_of("description"))
+                break
+
+
+def write_merged(plan: Plan, kept: Card, other: Card, text: str | None) -> None:
+    old, theirs = (
+        [
+            line
+            for number, line in enumerate(card.lines)
+            if number >= card.head.end and (card is kept or number not in card.source_lines)
+        ]
+        for card in (kept, other)
+    )
+    lines = merged(old, theirs) if text is None else re.split(r"\r\n|\r|\n", text.strip("\r\n"))
+    first = next((number for number, line in enumerate(old) if line.strip()), len(old))
+    if lines != "\n".join(old[first:]).rstrip("\n").split("\n"):
+        plan.edit(kept.document).replace(kept.head.end + first, len(old) - first, lines)
+    plan.result["draft"] = {"text": "\n".join(lines)}
