@@ -24,6 +24,7 @@ class Field(NamedTuple):
     value: str = ""
     hint: str = ""
     multiline: bool = False  # Enter starts a new line instead of saving
+    selected: bool = False  # typing replaces the value
 
 
 class Keeper(Protocol):
@@ -83,7 +84,9 @@ class Form(Dialog):
     def opened(self) -> None:
         self.set_focus(self.areas[0])
         for field, area in zip(self.fields, self.areas, strict=True):
-            if not field.multiline:
+            if field.selected:
+                area.select_all()
+            elif not field.multiline:
                 area.move_cursor(area.document.end)
 
     def values(self) -> dict[str, str]:

@@ -69,7 +69,7 @@ async def do_split(app: Host) -> None:
 
 async def do_restate(app: Host) -> None:
     entry = _target(app)
-    field = Field("text", say("shaping.restate_field"), entry.text)
+    field = Field("text", say("shaping.restate_field"), entry.text, selected=True)
     await _ask(
         app, entry, Message("shaping.restate_title"), "restate", [field], lambda v: {"text": [v["text"]]}
     )
@@ -104,7 +104,7 @@ async def _next_expired(app: Host, passed: set[Key]) -> None:
         await _next_expired(app, passed)
 
     async def extend() -> None:
-        field = Field("until", say("shaping.until_field"), "30d")
+        field = Field("until", say("shaping.until_field"), "30d", selected=True)
         await _ask(app, entry, Message("shaping.scope_title"), "scope", [field], lambda v: {**v}, later)
 
     about = Message("shaping.expired_about", date=entry.shape.until)
