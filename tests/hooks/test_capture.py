@@ -28,6 +28,13 @@ def agent(project):
             "Always run `make a. b` first, e.g. before v1.2 ships.",
             ["Always run `make a. b` first, e.g. before v1.2 ships."],
         ),
+        ("Fix the header, and from now on use tabs.", ["from now on use tabs."]),
+        ("In API files, from now on use tabs.", ["In API files, from now on use tabs."]),
+        ("修一下登录页，以后提交信息都用中文，然后跑一下测试", ["以后提交信息都用中文"]),
+        ("<my-button> is our only button. Remember: no raw tags.", ["Remember: no raw tags."]),
+        (f"@src/app.py is odd. {RULE}", [RULE]),
+        ("Remember:\n```\nx\n```\nFix the footer please.", []),
+        ("记住用户名的复选框坏了", []),
         ("ok, go on", []),
         ("Should we always use tabs?", []),
         ("记住了吗？", []),
@@ -92,6 +99,7 @@ def test_saying_it_again_adds_nothing_unless_it_was_set_aside(project, agent):
         "{}\n/user-thoughts ignore ",
         "{} $ustht ignore",
         "{}／ustht ignore",
+        "{} /ustht ignore吧",
         "/ustht ignore {}",
         "/ustht add {}",
     ],
@@ -102,7 +110,13 @@ def test_a_message_marked_ignore_or_meant_for_the_skill_is_not_captured(project,
 
 
 @pytest.mark.parametrize(
-    "start", ["/ustht ignore start", "$ustht status && ignore start", "off the record /ustht ignore start"]
+    "start",
+    [
+        "/ustht ignore start",
+        "$ustht status && ignore start",
+        "off the record /ustht ignore start",
+        "/ustht ignore start以下别记",
+    ],
 )
 def test_an_ignore_interval_holds_for_its_conversation(project, agent, start):
     agent.hears(start)
@@ -122,3 +136,28 @@ def test_a_bare_ignore_takes_back_what_was_just_captured_and_no_more(project, ag
     assert "Don't run `ignore`" in agent.hears(form)
     assert agent.hears(form) == ""
     assert (project.inbox(), project.ignored()) == (["Remember: earlier"], [RULE])
+
+
+@pytest.mark.parametrize(
+    "unit", ["=", "id=0&", "QUJD", "?", " ", "\n", "`", "<a-b>\n", "请", "always ", "and "]
+)
+def test_a_huge_paste_is_read_to_its_end(unit):
+    """With a pattern that isn't linear, this would never finish."""
+    assert decisions_in(f"See {unit * 100_000} x\n\n{RULE}")[-1] == RULE
+
+
+def test_an_interval_that_began_while_the_skill_was_off_holds(project, agent):
+    project.ok("skill", "off")
+    agent.hears("/ustht ignore start")
+    project.ok("skill", "on")
+    agent.hears("Remember: off the record")
+    assert project.items() == []
+
+
+def test_words_that_were_struck_out_or_differ_in_a_flag_are_added(project, agent):
+    agent.hears(f"{RULE} Always use git branch -d")
+    project.ok("sortin")
+    project.ok("deprecate", project.id_of(RULE))
+    for text in (RULE, "Always use git branch -D"):
+        project.ok("add", text)
+    assert project.inbox() == [RULE, "Always use git branch -D"]

@@ -34,7 +34,11 @@ def test_a_long_brief_fills_the_cap_and_says_what_is_left_out(project, tool, siz
     project.file("general", "Comes after the rules")
     told = Agent(project, tool).start()
     assert 9000 < size(told) <= 10_000
-    assert f"{601 - told.count('条：接口')} entries" in told and "general 1" in told and "mdbase show" in told
+    assert (
+        f"{601 - told.count('条：接口')} entries" in told
+        and "general 1" in told
+        and " brief` prints all" in told
+    )
 
 
 @pytest.mark.parametrize("tool", TELLING)
@@ -160,15 +164,15 @@ def test_no_store_and_skill_off_are_reported_only_while_they_last(bare):
     assert failures(bare) == []
 
 
-def test_a_held_lock_gives_silence_and_nothing_counts_as_told(project, monkeypatch):
+def test_a_held_lock_costs_the_capture_but_not_the_telling(project, monkeypatch):
     monkeypatch.setattr(answer, "_LOCK_SECONDS", 0.01)
     project.ok("instant", "on")
     agent = started(project)
     project.file("rules", "Approved meanwhile")
     with disk.locked(project.store / ".tui/lock"):
+        assert "Approved meanwhile" in agent.hears("Remember: tabs")
         assert agent.hears("Remember: tabs") == ""
-    assert "still holds" in failures(project)[0]
-    assert "Approved meanwhile" in agent.hears("ok")
+    assert "still holds" in failures(project)[0] and project.inbox() == []
 
 
 def test_a_fault_of_ours_is_recorded_without_the_prompt(project, monkeypatch):
@@ -200,3 +204,47 @@ def test_a_hook_never_imports_textual(project, kind, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     ran = subprocess.run([USTHT, "hook", "claude"], input=Agent(project).event(kind), capture_output=True)
     assert b"[ustht]" in ran.stdout and b"hooks.tell" in ran.stderr and b"textual" not in ran.stderr
+
+
+@pytest.mark.parametrize("damage", ["\0", "<<<<<<< HEAD\n- Port 3000\n=======\n- Port 4000\n>>>>>>> other\n"])
+def test_a_dimension_that_cannot_be_trusted_revokes_and_approves_nothing(project, damage):
+    project.file("rules", "Never use inline styles")
+    agent, sound = started(project), project.read("mdbase/details/rules.md")
+    project.write("mdbase/details/rules.md", sound + damage)
+    assert agent.hears("Which port, 3000 or 4000?") == ""
+    told = Agent(project, conversation="two").start()
+    assert "rules.md can't be read" in told and "Port" not in told
+    project.write("mdbase/details/rules.md", sound)
+    assert agent.hears("ok") == ""
+
+
+def test_a_change_is_told_with_the_heading_that_gives_it_its_meaning(project):
+    rules = "# Rules\n\n## Never do\n\n- Force-push\n{}\n## Always do\n\n{}"
+    project.write("mdbase/details/rules.md", rules.format("- Squash\n", ""))
+    agent = started(project)
+    project.write("mdbase/details/rules.md", rules.format("", "- Squash\n"))
+    assert "Always do\n\n- Squash" in agent.hears("ok")
+    project.ok("deprecate", project.id_of("Force-push"))
+    assert "- Never do: Force-push" in agent.hears("ok")
+
+
+def test_a_secret_in_a_heading_is_masked_and_hides_no_rule(project):
+    project.write(
+        "mdbase/details/rules.md", "# Rules\n\n## Auth (password: Tr0ub4dorHorse9)\n\n- Use staging\n"
+    )
+    told = Agent(project).start()
+    assert "Use staging" in told and "Tr0ub4dor" not in told
+
+
+def test_a_struck_out_import_is_withdrawn_while_its_source_still_says_it(project):
+    (project.path / "CLAUDE.md").write_text("- You must never push to main.\n")
+    project.ok("deprecate", project.ok("import", "CLAUDE.md")["ids"][0])
+    assert "wherever you read them:\n- You must never push to main." in Agent(project).start()
+    assert "push to main" not in Agent(project, "codex", "two").start()
+
+
+def test_without_a_state_folder_the_start_is_still_told(project, monkeypatch, home):
+    project.file("rules", "Never use inline styles")
+    (home / "a file").touch()
+    monkeypatch.setenv("XDG_STATE_HOME", str(home / "a file"))
+    assert "inline styles" in Agent(project).start() and Agent(project).hears("ok") == ""

@@ -5,6 +5,7 @@ It goes by cue words, so it errs both ways; docs/agents.md says how often. The p
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from ustht_tui.text.display import fold
 from ustht_tui.text.gist import gist
@@ -12,26 +13,27 @@ from ustht_tui.text.markdown import prose, split_bullet
 from ustht_tui.text.secrets import is_withheld
 
 OPENING, CLOSING = "[ustht]", "[/ustht]"  # around all that a hook tells
-_MAX_MESSAGE = 20_000  # characters that are looked at, from each end
+_EDGE = 20_000  # characters that are looked at, at each end of a message
+_MAX_TAGS = 20
 _MAX_SENTENCE = 400
 _MAX_FOUND = 3  # besides those asked for; a message with more is a pasted specification
 _LONG_MESSAGE = 1500  # a longer one is mostly pasted, and only strong cues count in it
 
 _INJECTED = re.compile(rf"{re.escape(OPENING)}.*?(?:{re.escape(CLOSING)}|\Z)", re.DOTALL)
-_TAG = re.compile(r"^\s*<([a-z]+[_-][\w-]+)[^<>]*>", re.MULTILINE)  # <hook_context>, <ide_selection>
+_TAG = re.compile(r"^[ \t]*<([a-z]+[_-][\w-]{1,40})[ >]", re.MULTILINE)  # <hook_context>, <ide_selection>
 _NOT_TYPED = re.compile(
-    r"^(?: {4}|\t|\s*(?:[>$#|/@{}\[<+]|--|at \S+ ?\(|File \"|\d+\s*[|:→]|\d{2,4}[-:/]\d\d))"
-    r"|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|ERR!|Traceback|\w+(?:Error|Exception|Warning):)"
-    r"|(?i:\b(?:error|warning)\b ?\w*:)"
-    r"|\w:\d+:\d|[{}]\s*$|\);|=>|\x1b|\S+ ?= ?\S+;"
+    r"^(?: {4}|\t|\s*(?:[>$#|{}\[+]|//|/\*|@@|<[/!]|--|at \S+ ?\(|File \"|\d+\s*[|:→]|\d{2,4}[-:/]\d\d))"
+    r"|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|ERR!|Traceback)|(?:Error|Exception|Warning):"
+    r"|(?i:\b(?:error|warning)\b ?\w{0,20}:)"
+    r"|\w:\d+:\d|[{}]$|\);|=>|\x1b|= ?\S{1,80};|</\w+>$"
 )
 _SENTENCE = re.compile(
-    r"(?:`[^`]*`|(?i:\b(?:e\.g|i\.e|etc|vs)\.)|[.!?](?![\s.!?]|$)|[^.!?。！？])+[.!?。！？]*"
+    r"(?:`[^`]{0,200}`|(?i:\b(?:e\.g|i\.e|etc|vs)\.)|[.!?](?![\s.!?]|$)|[^.!?。！？])+[.!?。！？]*"
 )
 _ASKED = re.compile(
     r"(?:^|(?<=[,;:，；： ]))"
-    r"(?:(?:(?:please|and|also),? )*remember(?: this)?\s*[:：]"
-    r"|(?:[请你要]|另外，?|还有，?)*记住(?![了的吗没]|密码|我的?登录))"
+    r"(?:(?:(?:please|and|also),? ){0,2}remember(?: this)?\s*[:：]"
+    r"|(?:[请你要]|另外，?|还有，?){0,3}记住(?![了的吗没]|密码|用户名|账号|我的?登录))"
     r"|\bremember\s*[:：]",
     re.IGNORECASE,
 )
@@ -68,56 +70,72 @@ _PASSING = re.compile(
 _HAPPENED = re.compile(
     r"(?<=[了完开击行装改新录])以后|[点装改跑].{0,8}以后|(?:始终|永远)(?:是|无法|没有|不能|显示|都是)"
 )
-_QUESTION = re.compile(r"[?？]\W*$|[吗么呢]\W*$")
+_QUESTION = re.compile(r"[?？吗么呢]\W{0,8}$")
+# A task and a decision in one sentence: "Fix the header, and from now on …", "修一下登录页，以后……，然后跑一下测试"
+_TURN = re.compile(r"[,;，；] ?(?:and |but )?(?=from now on|going forward|以后|今后|从现在)", re.IGNORECASE)
+_NEXT_TASK = re.compile(r"[，；](?:然后|接着|顺便).{0,4}一下")
 
 
 def typed_part(message: str) -> str:
     """Without what we, the agent's tool or the editor put into it."""
     message = _INJECTED.sub("", message)
-    for name in set(_TAG.findall(message)):
-        message = re.sub(rf"<{name}\b.*?(?:</{name}>|\Z)", "", message, flags=re.DOTALL)
+    for name in list(dict.fromkeys(_TAG.findall(message)))[:_MAX_TAGS]:
+        while (start := message.find(f"<{name}")) >= 0 and (end := message.find(f"</{name}>", start)) >= 0:
+            message = message[:start] + message[end + len(name) + 3 :]
     return message.strip("\r\n").rstrip()
 
 
 def decisions_in(message: str) -> list[str]:
     """Word for word, in order. What follows "Remember:" or "记住" always counts, unless it is a secret."""
-    message = typed_part(message)
-    if len(message) > 2 * _MAX_MESSAGE:
-        lines = message.splitlines()
-        message = "\n".join(lines if len(lines) < 200 else [*lines[:50], *lines[-50:]])[: 4 * _MAX_MESSAGE]
-    sentences = [(sentence, asked) for sentence, asked in _sentences(message) if not is_withheld(sentence)]
-    short = len(message) <= _LONG_MESSAGE
-    guessed = [
-        sentence for sentence, asked in sentences if not asked and _is_lasting(sentence, weak_too=short)
-    ]
-    kept = guessed[:_MAX_FOUND]
-    return list(dict.fromkeys(sentence for sentence, asked in sentences if asked or sentence in kept))
+    message, found, guesses = typed_part(message), list[str](), 0
+    for sentence, line in _sentences(message):
+        if line is not None:
+            is_lasting = guesses < _MAX_FOUND and _is_lasting(
+                sentence, weak_too=len(message) <= _LONG_MESSAGE
+            )
+            if not is_lasting or _NOT_TYPED.search(
+                f"{line[:_MAX_SENTENCE]} {line[-_MAX_SENTENCE:]}".rstrip()
+            ):
+                continue
+            sentence, guesses = _without_task(sentence), guesses + 1
+        found += [] if is_withheld(sentence) else [sentence]
+    return list(dict.fromkeys(found))
 
 
-def _sentences(message: str) -> Iterator[tuple[str, bool]]:
-    """Each with whether the person asked for it to be remembered."""
+def _sentences(message: str) -> Iterator[tuple[str, str | None]]:
+    """Each with its line, or with None if the person asked for it to be remembered."""
     lines = message.splitlines()
     unclosed = sum(line.lstrip().startswith("```") for line in lines) % 2
-    announced = in_list = False  # by a "Remember:" on a line of its own
-    for _, line in prose([*lines, "```"] if unclosed else lines):
-        bullet, text = split_bullet(line)
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    announced, in_list, last = False, False, -1  # by a "Remember:" on a line of its own
+    for number, line in prose([*lines, "```"] if unclosed else lines):
+        announced, last = announced and number == last + 1, number  # what it announced was code
+        if starts[number] > _EDGE and starts[number + 1] < starts[-1] - _EDGE:
+            continue
+        bullet, text = split_bullet(line if len(line) < 2 * _EDGE else f"{line[:_EDGE]} … {line[-_EDGE:]}")
         if not text:
             continue
         in_list = bool(bullet) and (announced or in_list)
         if announced or in_list:
             announced = False
-            yield text, True
+            yield text, None
             continue
-        is_pasted = _NOT_TYPED.search(text if bullet else line)
         for found in _SENTENCE.finditer(text):
             sentence = found[0].strip()
             if (asked := _ASKED.search(sentence)) and not _QUESTION.search(sentence):
                 announced = text.endswith(sentence) and not sentence[asked.end() :].strip(" :：，,")
-                sentence = sentence[asked.start() :].lstrip()
-                if gist(sentence):
-                    yield sentence, True
-            elif not is_pasted:
-                yield sentence, False
+                if gist(sentence := sentence[asked.start() :].lstrip()):
+                    yield sentence, None
+            else:
+                yield sentence, text if bullet else line
+
+
+def _without_task(sentence: str) -> str:
+    """What precedes "from now on" stays unless it is a task, since it may limit the decision."""
+    turn = _TURN.search(sentence)
+    if turn and (_PASSING.search(before := fold(sentence[: turn.start()])) or "一下" in before):
+        return _NEXT_TASK.split(sentence[turn.end() :])[0]
+    return sentence
 
 
 def _is_lasting(sentence: str, *, weak_too: bool) -> bool:

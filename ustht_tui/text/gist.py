@@ -1,14 +1,16 @@
 """What is left of a decision without the words that announce it."""
 
 import re
-
-from ustht_tui.text.display import fold
+from unicodedata import normalize
 
 _LEAD_IN = re.compile(
-    r"^(?:please|and|also|remember(?: this| that)?|from now on|going forward|请|记住|以后|今后|从现在[起开]始?|\W)+"
+    r"^(?:please|and|also|remember(?: this| that)?|from now on|going forward|请|记住|以后|今后|从现在[起开]始?|\W)+",
+    re.IGNORECASE,
 )
+_CAPITALISED = re.compile(r"(?<![\w-])[A-Z][a-z]*\b", re.ASCII)
 
 
 def gist(text: str) -> str:
-    """The same for a sentence with and without its lead-in, capitals and closing mark."""
-    return " ".join(_LEAD_IN.sub("", fold(text)).rstrip(".!。！ ").split())
+    """The same for a sentence with and without its lead-in, capitals and closing mark. `-d` isn't `-D`."""
+    plain = _CAPITALISED.sub(lambda word: word[0].lower(), normalize("NFKC", text))
+    return " ".join(_LEAD_IN.sub("", plain).rstrip(".!。 ").split())

@@ -97,4 +97,5 @@ def _same_as_heard(session: Session, heard: Entry, dimension: str | None) -> Res
     result = Result.of(session.change_store(planner, stack=session.caller.captures_onto))
     result.data.update(id=heard.id, text=heard.text, date=heard.date)
     result.lines = [f"{heard.id}  {say('hooks.already_heard', what=heard.text)}"]
+    result.notices += [Message("hooks.heard_and_ignored")] * (heard.status == "ignored")
     return _with_nearest(session, result)

@@ -16,6 +16,11 @@ def markers_in(document: Document) -> list[int]:
     return [start for kind, start, _ in spans.scan(document.lines()) if kind == "conflict"]
 
 
+def is_unsound(document: Document) -> bool:
+    """It can't be read, or says two things."""
+    return any(problem.severity == "error" for problem in document.problems()) or bool(markers_in(document))
+
+
 def marker_problems(document: Document) -> list[Problem]:
     return [
         Problem(

@@ -14,7 +14,7 @@ from ustht_tui.text.decisions import typed_part
 from ustht_tui.text.tokens import estimate_tokens
 from ustht_tui.workspace.hooks import tell
 from ustht_tui.workspace.hooks.event import HookEvent, read_event
-from ustht_tui.workspace.hooks.hear import hear
+from ustht_tui.workspace.hooks.hear import hear, ignoring_in
 from ustht_tui.workspace.hooks.log import Conversation, HookLog, Telling
 from ustht_tui.workspace.recall.queries import recall
 from ustht_tui.workspace.session import Session
@@ -30,6 +30,7 @@ def answer(words: Sequence[str], read_input: Callable[[], bytes], folder: str = 
     """The reply for stdout, which may be empty. Never raises."""
     tool = words[0].lower() if words and words[0].lower() in AGENTS else UNKNOWN_TOOL
     session, failure, reply, patience = None, None, "", disk.lock_wait.seconds
+    mishaps: list[Message] = []  # that didn't keep the agent from being told
     disk.lock_wait.seconds = _LOCK_SECONDS
     try:
         if tool == UNKNOWN_TOOL or len(words) > 1:
@@ -39,7 +40,8 @@ def answer(words: Sequence[str], read_input: Callable[[], bytes], folder: str = 
             event.agent.name,
             _session_in(event.folder, os.environ.get("CLAUDE_PROJECT_DIR"), folder),
         )
-        reply = event.reply(text) if (text := _answer(session, event)) else ""
+        reply = event.reply(text) if (text := _answer(session, event, mishaps)) else ""
+        failure = next(iter(mishaps), None)
     except Refusal as refusal:
         failure = refusal.message
     except OSError as error:
@@ -62,10 +64,24 @@ def _session_in(*folders: str | None) -> Session:
     return sessions[0]
 
 
-def _answer(session: Session, event: HookEvent) -> str:
+def _answer(session: Session, event: HookEvent, mishaps: list[Message]) -> str:
+    log = HookLog(session.state)
     if not session.read_store().define.skill:
+        with log.conversation(
+            event.conversation
+        ) as conversation:  # it may be on again before the interval ends
+            conversation.ignoring = ignoring_in(typed_part(event.prompt), conversation.ignoring).onward
         raise Refusal("session.skill_off")
-    log, draft, now = HookLog(session.state), tell.Draft(session, event.agent), time.time()
+    try:
+        return _logged_answer(session, event, log, mishaps)
+    except OSError:
+        if event.kind != "start":  # without the log, every prompt would get the whole brief
+            raise
+        return tell.start_text(session, event.agent)
+
+
+def _logged_answer(session: Session, event: HookEvent, log: HookLog, mishaps: list[Message]) -> str:
+    draft, now = tell.Draft(session, event.agent), time.time()
     with log.conversation(event.conversation) as conversation:
         occasion = (event.source or "startup") if event.kind == "start" else "prompt"
         repeated = occasion == conversation.last_event and 0 <= now - conversation.seen < _SAME_EVENT_SECONDS
@@ -84,9 +100,13 @@ def _answer(session: Session, event: HookEvent) -> str:
             hits = recall(
                 session, query, limit=_HITS, sources=("mdbase", "cards", "memory"), strict=True, model=False
             )
-            heard = hear(
-                session, log, conversation, event.prompt, [h.bare for h in hits if h.source == "mdbase"]
-            )
+            try:
+                heard = hear(
+                    session, log, conversation, event.prompt, [h.bare for h in hits if h.source == "mdbase"]
+                )
+            except Refusal as refusal:
+                heard = None
+                mishaps.append(refusal.message)
             if event.can_tell:
                 tell.tell_for_files(session, draft, conversation, typed_part(event.prompt))
                 tell.tell_bearing(draft, conversation, hits)

@@ -87,6 +87,11 @@ def agent_problems(session: Session) -> Iterator[Problem]:
                 Message("hooks.never_ran", title=agent.title, advice=what_to_approve(agent)),
                 files[0],
             )
+    nearest = next(folder for folder in (log.folder, *log.folder.parents) if os.path.exists(folder))
+    if not os.access(nearest, os.W_OK) and any(
+        hook_files(session.folder, agent) for agent in AGENTS.values()
+    ):
+        yield Problem("warning", Message("hooks.no_state", path=nearest))
     for tool in (*AGENTS, UNKNOWN_TOOL):
         if (run := log.last_run(tool)) and run.failure and run.failed_at:
             is_state = run.failure.code in _STATES

@@ -17,9 +17,9 @@ from ustht_tui.workspace.hooks.heard import gist_checksum, heard_already
 from ustht_tui.workspace.hooks.log import Conversation, Heard, HookLog
 from ustht_tui.workspace.session import Session
 
-_PREFIX = r"[/$](?:ustht|user-thoughts)\b"  # Codex calls a skill with `$`
+_PREFIX = r"[/$](?:ustht|user-thoughts)(?![a-z0-9])"  # Codex calls a skill with `$`
 _COMMAND = re.compile(rf"(?:{_PREFIX}|^ustht\b).*", re.MULTILINE)
-_IGNORE = re.compile(r"(?:ustht|user-thoughts|&&)\s*ignore\b(?:\s+(start|end|show|--last|[0-9a-f]{4,8})\b)?")
+_IGNORE = re.compile(r"(?:ustht|user-thoughts|&&)\s*ignore(?![a-z0-9])(?:\s+(start|end)(?![a-z0-9]))?")
 
 
 class Ignoring(NamedTuple):
@@ -54,7 +54,7 @@ def hear(
         return None
     known, new = set(map(gist, in_force)), []
     for sentence in decisions_in(message):
-        earlier = heard_already(session.store, log, sentence, within=float("inf"))
+        earlier = heard_already(session.store, log, sentence)
         if earlier and earlier.is_current:
             conversation.just_heard += [earlier.id] * (earlier.id in last_heard)
         elif gist(sentence) not in known:

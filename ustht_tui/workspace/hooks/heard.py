@@ -5,10 +5,13 @@ import zlib
 
 from ustht_tui.text.gist import gist
 from ustht_tui.thoughts.entry import Entry, make_id
+from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.hooks.log import HookLog
 
-_SAME_TURN_SECONDS = 24 * 3600  # within which the agent's `add` is taken to be of the same utterance
+_SAME_TURN_SECONDS = (
+    15 * 60
+)  # within which the agent's `add` is of the same utterance, even if that was set aside
 
 
 def gist_checksum(text: str) -> int:
@@ -19,13 +22,15 @@ def _is(entry: Entry, id: str) -> bool:
     return any(make_id(entry.date, wording) == id for wording in entry.wordings)
 
 
-def heard_already(store: Store, log: HookLog, text: str, within: float = _SAME_TURN_SECONDS) -> Entry | None:
-    """The thought that the hook made of these words, wherever it is by now."""
-    checksum, now = gist_checksum(text), time.time()
-    for heard in reversed(log.heard()):
-        if heard.gist == checksum and now - heard.at < within:
-            if pending := [entry for entry in store.day(heard.date).pending if _is(entry, heard.id)]:
-                return pending[0]
-            filed = (entry for copies in store.filed_on(heard.date).values() for entry in copies)
-            return next((entry for entry in (*filed, *store.ignored()) if _is(entry, heard.id)), None)
-    return None
+def heard_already(store: Store, log: HookLog, text: str) -> Entry | None:
+    """The thought that the hook made of these words, if it is still current, or was heard and ignored a moment ago."""
+    checksum = gist_checksum(text)
+    if not (heard := next((heard for heard in reversed(log.heard()) if heard.gist == checksum), None)):
+        return None
+    if pending := [entry for entry in store.day(heard.date).pending if entry.id == heard.id]:
+        return pending[0]
+    filed = (entry for copies in store.filed_on(heard.date).values() for entry in copies)
+    ignored = store.entries_on(heard.date, raw.IGNORED) if time.time() - heard.at < _SAME_TURN_SECONDS else []
+    return next(
+        (entry for entry in (*(e for e in filed if e.in_force), *ignored) if entry.id == heard.id), None
+    )

@@ -3,11 +3,13 @@
 import os
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.agents.tools import Agent
+from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message
 from ustht_tui.text.decisions import CLOSING, OPENING
@@ -15,7 +17,9 @@ from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.thoughts import brief, scope
 from ustht_tui.thoughts.brief_block import item_key, read_block
 from ustht_tui.thoughts.format import spans
-from ustht_tui.workspace.changes.waiting import is_waiting
+from ustht_tui.thoughts.merging.conflicts import is_unsound
+from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.topics import topics_of
 from ustht_tui.workspace.hooks import program
 from ustht_tui.workspace.hooks.log import Conversation
 from ustht_tui.workspace.recall import queries
@@ -72,7 +76,7 @@ class Draft:
         if chosen:
             self.add(title)
             self.lines += arranged.render(chosen)[1:]
-            self.told.update((_key(entry.id), entry.text) for entry in chosen)
+            self.told.update((_key(entry.id), _said(entry)) for entry in chosen)
         if left_out := Counter(entry.dimension for entry in entries if entry not in chosen):
             self.lines.append("")
             self.add("hooks.left_out", count=left_out.total(), dimensions=brief.spread(left_out)[:120])
@@ -93,16 +97,41 @@ def _key(id: str, source: str = "mdbase") -> str:
 
 
 def _stamped(entry: InForce) -> str:
-    """Its id, and after `@` what differs once its scope does."""
+    """Its id, and after `@` what differs once its scope or its heading does."""
     id = entry.id.partition("-")[0]
-    return f"{id}-@{zlib.crc32(entry.text.encode()):x}" if entry.is_scoped else id
+    return f"{id}-@{zlib.crc32(_said(entry).encode()):x}" if entry.is_scoped or entry.topic else id
+
+
+def _said(entry: InForce | Recalled) -> str:
+    return _under(entry.topic, entry.text)
+
+
+def _unreadable(store: Store) -> list[str]:
+    """Their entries are missing from the index, which doesn't mean that they no longer hold."""
+    return [name for name in store.dimension_names() if is_unsound(store.document(name))]
+
+
+def _struck_in_source(session: Session, plain: dict[Path, str]) -> Iterator[str]:
+    """Imported entries that were struck out, while the file that the agent loads still says them."""
+    store = session.store
+    sources = {short_path(path, session.folder): text for path, text in plain.items()}
+    for name in store.dimension_names():
+        if any(store.document(name).may_contain(f"{source.lower()}] ~~") for source in sources):
+            for entry in store.dimension_file(name).entries:
+                if entry.is_retired and _is_in(entry.text, sources.get(entry.marks.source or "")):
+                    yield entry.text
+
+
+def _is_in(text: str, plain: str | None) -> bool:
+    """Whatever its line breaks, and without the lead-in that import may have given it."""
+    return plain is not None and "".join(text.rpartition(": ")[2].split()) in plain
 
 
 class Loaded(NamedTuple):
     """What the agent reads from its own files anyway."""
 
     entries: list[InForce]
-    stale: list[str]  # lines of a written brief that no longer hold
+    stale: list[str]  # what they say that no longer holds
 
 
 def _loaded(session: Session, agent: Agent, entries: Sequence[InForce]) -> Loaded:
@@ -117,17 +146,18 @@ def _loaded(session: Session, agent: Agent, entries: Sequence[InForce]) -> Loade
         if item in text
     ]
     plain = {path: "".join(text.split()) for path, text in texts.items()}
-    in_brief, current = set(written), {item_key(entry.text) for entry in entries} if written else set()
+    in_brief = set(written)
 
     def is_loaded(entry: InForce) -> bool:
         if in_brief and item_key(entry.text) in in_brief:
             return True
-        source = plain.get(session.folder / entry.imported_from) if entry.imported_from else None
-        return (
-            source is not None and "".join(entry.text.rpartition(": ")[2].split()) in source
-        )  # past a lead-in
+        return bool(entry.imported_from) and _is_in(
+            entry.text, plain.get(session.folder / str(entry.imported_from))
+        )
 
-    stale = [line for line in written if line not in current and not is_withheld(line)]
+    struck = list(_struck_in_source(session, plain))
+    current = {item_key(entry.text) for entry in entries} if written or struck else set()
+    stale = [text for text in (*written, *struck) if item_key(text) not in current and not is_withheld(text)]
     return Loaded(list(filter(is_loaded, entries)) if texts else [], stale)
 
 
@@ -136,9 +166,11 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
     entries = queries.in_force(session)
     conversation.in_force = " ".join(map(_stamped, entries))
     loaded = _loaded(session, agent, entries)
-    conversation.knows = {_key(entry.id): entry.text[:_MAX_LINE] for entry in loaded.entries}
+    conversation.knows = {_key(entry.id): _said(entry)[:_MAX_LINE] for entry in loaded.entries}
     draft.add("hooks.how_to_recall")
     draft.add("hooks.how_to_capture" if session.store.define.instant else "hooks.how_to_capture_if_asked")
+    if files := _unreadable(session.store):
+        draft.add("hooks.unreadable", files=", ".join(files)[:200])
     draft.add_retired(loaded.stale)
     has = set(loaded.entries)
     draft.add_brief("hooks.in_force", [entry for entry in entries if entry not in has], draft.room)
@@ -156,16 +188,26 @@ def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> 
     if (version := queries.version(session)) == conversation.version:
         return
     entries = queries.in_force(session)
-    before, now = set(map(_key, conversation.in_force.split())), {_key(entry.id) for entry in entries}
-    gone = {key: conversation.knows.pop(key, "") for key in sorted(before - now)}
+    before, now = conversation.in_force.split(), {_key(entry.id) for entry in entries}
+    missing = [stamp for stamp in before if _key(stamp) not in now]
+    if not (in_doubt := missing if missing and _unreadable(session.store) else []):
+        _tell_retired(session, draft, conversation, sorted(set(map(_key, missing))), entries)
+    unchanged = set(before)
+    draft.add_brief(
+        "hooks.newly_in_force", [e for e in entries if _stamped(e) not in unchanged], draft.room * 3 // 4
+    )
+    conversation.version, conversation.in_force = version, " ".join([*map(_stamped, entries), *in_doubt])
+
+
+def _tell_retired(
+    session: Session, draft: Draft, conversation: Conversation, keys: list[str], entries: Sequence[InForce]
+) -> None:
+    gone = {key: conversation.knows.pop(key, "") for key in keys}
     if untold := {key for key, text in gone.items() if not text}:  # it may have read them by itself
-        gone |= {_key(e.id): e.text for e in session.store.filed() if not e.in_force and _key(e.id) in untold}
-    holding = {entry.text[:_MAX_LINE] for entry in entries}
+        topics, struck = topics_of(session.store), (e for e in session.store.filed() if not e.in_force)
+        gone |= {_key(e.id): _under(topics.get(e, ""), e.text) for e in struck if _key(e.id) in untold}
+    holding = {_said(entry)[:_MAX_LINE] for entry in entries} if gone else set()
     draft.add_retired([t for t in gone.values() if t and t[:_MAX_LINE] not in holding and not is_withheld(t)])
-    unchanged = {id if "@" in id else id.partition("-")[0] for id in conversation.in_force.split()}
-    new = [entry for entry in entries if _stamped(entry) not in unchanged]
-    draft.add_brief("hooks.newly_in_force", new, draft.room * 3 // 4)
-    conversation.version, conversation.in_force = version, " ".join(map(_stamped, entries))
 
 
 def tell_for_files(session: Session, draft: Draft, conversation: Conversation, prompt: str) -> None:
@@ -181,27 +223,26 @@ def tell_for_files(session: Session, draft: Draft, conversation: Conversation, p
     due = [entry for entry in waiting if any(scope.applies(globs[entry], path) for path in named)]
     conversation.knows.update((_key(entry.id, _NAMED), "") for entry in due if _key(entry.id) in draft.told)
     due = [entry for entry in due if _key(entry.id) not in draft.told]
-    fitted = draft.list_within("shaping.for_named_files", [_under(e.topic, e.text) for e in due], draft.room)
+    fitted = draft.list_within("shaping.for_named_files", list(map(_said, due)), draft.room)
     for entry in due[:fitted]:
-        draft.told[_key(entry.id)], conversation.knows[_key(entry.id, _NAMED)] = entry.text, ""
+        draft.told[_key(entry.id)], conversation.knows[_key(entry.id, _NAMED)] = _said(entry), ""
 
 
 def _under(topic: str, text: str) -> str:
-    return for_agents(f"{topic}: ") * bool(topic) + text
+    return f"{for_agents(topic)}: {text}" if topic else text
 
 
 def tell_bearing(draft: Draft, conversation: Conversation, hits: Sequence[Recalled]) -> None:
     known = conversation.knows.keys() | draft.told.keys()
-    untold = (hit for hit in hits if _key(hit.id, hit.source) not in known)
-    fresh = [hit for hit in untold if hit.source == "mdbase" or not is_waiting(hit.path)][:_MAX_BEARING]
+    fresh = [hit for hit in hits if _key(hit.id, hit.source) not in known][:_MAX_BEARING]
     fitted = draft.list_within("hooks.bearing", list(map(_line, fresh)), draft.room)
-    draft.told.update((_key(hit.id, hit.source), hit.text) for hit in fresh[:fitted])
+    draft.told.update((_key(hit.id, hit.source), _said(hit)) for hit in fresh[:fitted])
 
 
 def _line(hit: Recalled) -> str:
     if hit.source == "mdbase":
-        return _under(hit.topic, hit.text)
-    return f"[{hit.source}] {hit.text[:_MAX_LINE]} ({for_agents(str(hit.path))})"
+        return _said(hit)
+    return f"[{hit.source}] {hit.text[:_MAX_LINE]} ({for_agents(short_path(hit.path, None))})"
 
 
 def remember(conversation: Conversation, draft: Draft) -> None:

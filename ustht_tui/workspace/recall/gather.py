@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from ustht_tui.config.settings import Settings
 from ustht_tui.library import sources
 from ustht_tui.messages import Refusal
-from ustht_tui.text.secrets import is_withheld
+from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.thoughts.brief import told_text
 from ustht_tui.thoughts.lookup import Ids
+from ustht_tui.thoughts.merging.conflicts import is_unsound
 from ustht_tui.thoughts.store import Store
 from ustht_tui.thoughts.topics import topics_of
 from ustht_tui.workspace.recall.stamps import folders_below
@@ -68,12 +69,12 @@ def _entries(store: Store) -> Iterator[Row]:
     ids, topics = Ids(store.entries()), topics_of(store)
     for file in store.dimension_files():
         path = str(store.root / file.name)
-        for entry in () if store.is_deprecated(file.dimension) else file.entries:
+        for entry in () if store.is_deprecated(file.dimension) or is_unsound(file.document) else file.entries:
             if entry.in_force and not _SURROGATE.search(
                 f"{entry.all_text}{entry.dimension}{topics.get(entry)}"
             ):
-                topic, marks = topics.get(entry, ""), entry.marks
-                wording = f"{topic}\n{entry.text}" if topic else entry.text
+                topic, marks = for_agents(topics[entry]) if entry in topics else "", entry.marks
+                wording = f"{topic}\n{entry.text}" if topic and topic == topics[entry] else entry.text
                 if marks.shape.original and not is_withheld(marks.shape.original):
                     wording += f"\n{marks.shape.original}"
                 paths = "\n".join(marks.shape.paths) or None

@@ -21,7 +21,7 @@ from ustht_tui.workspace.session import Session
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"3 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"4 {__version__}".encode()) >> 1
 _WAIT_SECONDS = 0.1
 _PLACES = (
     "HOME",

@@ -1,4 +1,4 @@
-"""Asking the index. Nothing pending, struck out or withheld is in it."""
+"""Asking the index. Nothing pending, struck out or withheld is in it, and no edit that waits comes out."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ustht_tui.messages import Message
 from ustht_tui.text.ranking import Ranking, bears_on, subject_of
 from ustht_tui.text.terms import terms
+from ustht_tui.workspace.changes.waiting import is_waiting
 from ustht_tui.workspace.recall.index import consult
 from ustht_tui.workspace.recall.model import load
 from ustht_tui.workspace.session import Session
@@ -107,6 +108,8 @@ def recall(
             said = said if source == "mdbase" else _with_excerpt(said, wording, subject)
             if not strict or bears_on(subject, f"{topic}\n{said}") or (loaded and score >= _CLEAR_MEANING):
                 place = Path(os.fsdecode(path))
+                if source != "mdbase" and is_waiting(place):
+                    continue
                 found.append(
                     Recalled(source, id, told or said, place, line, round(score, 3), topic, dimension, said)
                 )
