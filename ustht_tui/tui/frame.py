@@ -73,6 +73,8 @@ def standing_advice(app: Host) -> Text:
     findings = app.store_sync.checkup.findings
     if questions := sum(finding.problem.message.code == "git.disagreement" for finding in findings):
         return styled.text(Message("git.open_questions", count=questions, key=label("doctor")), "warning")
+    if expired := sum(finding.problem.message.code == "shaping.expired" for finding in findings):
+        return styled.text(Message("shaping.expired_advice", count=expired, key=label("expired")), "warning")
     busiest = max((len(entries) for _, entries in app.inbox.parts()), default=0)
     if busiest > SORTIN_HINT_AFTER and app.pane is app.inbox and not app.session.readonly:
         return styled.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")

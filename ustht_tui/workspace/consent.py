@@ -13,9 +13,9 @@ class NeedsConsent(Refusal):
 
     def __init__(self, code: str, entries: list[Entry]) -> None:
         first = entries[0]
-        if hidden := hidden_part(first.text):
+        if hidden := hidden_part(first.all_text):
             super().__init__(
-                "invisible.needs_yes_with_secret" if has_secret(first.text) else "invisible.needs_yes",
+                "invisible.needs_yes_with_secret" if has_secret(first.all_text) else "invisible.needs_yes",
                 id=first.id,
                 hidden=hidden,
             )
@@ -25,5 +25,5 @@ class NeedsConsent(Refusal):
 
 
 def require_consent(entries: Iterable[Entry], *, given: bool, code: str = "cli.secret_needs_yes") -> None:
-    if not given and (risky := [entry for entry in entries if is_withheld(entry.text)]):
+    if not given and (risky := [entry for entry in entries if is_withheld(entry.all_text)]):
         raise NeedsConsent(code, risky)

@@ -55,7 +55,7 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     """Every copy of each wording goes, whatever its date. Takes two seconds, since the change must settle."""
     session.require_writable()
     store = session.read_store()
-    wordings = {entry.text for entry in entries}
+    wordings = {wording for entry in entries for wording in entry.wordings}
     earlier = earlier_wordings(store, wordings)
     traces = Traces(wordings | earlier)
     plan = session.change_store(lambda store: plan_purge(store, wordings, earlier), stack=UNLISTED)

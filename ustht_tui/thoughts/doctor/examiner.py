@@ -159,9 +159,9 @@ def _in_steps(entries: list[Entry]) -> Iterator[list[Entry]]:
 
 def _secrets_in(entries: Iterable[Entry]) -> Iterator[Finding]:
     for entry in entries:
-        if hidden := hidden_part(entry.text):
+        if hidden := hidden_part(entry.all_text):
             yield _about(entry, Message("invisible.in_entry", id=entry.id, hidden=hidden))
-        if has_secret(entry.text):
+        if has_secret(entry.all_text):
             yield _about(entry, Message("health.secret", id=entry.id, what=skill_limits.excerpt(entry)))
 
 

@@ -10,7 +10,7 @@ from ustht_tui.thoughts.doctor.git_checks import mend_merge
 from ustht_tui.thoughts.edit import index
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.format import filed, raw
+from ustht_tui.thoughts.format import filed, raw, shape
 from ustht_tui.thoughts.format.dimension import DimensionFile
 from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file
 from ustht_tui.thoughts.format.names import GENERAL, valid_name
@@ -101,7 +101,8 @@ def _fix_file(edits: StoreEdit, name: str) -> int:
 def _drop_suffix(edits: StoreEdit, entry: Entry) -> None:
     store = edits.store
     text, suggested = raw.split_suffix(entry.text)
-    lines = filed.with_text(edits.lines_of(entry), text)
+    text, found = shape.read(text)  # the suffix hid its marks
+    lines = filed.with_text(edits.lines_of(entry), text, None if found is shape.PLAIN else found)
     dimension = valid_name(suggested or "")
     edits.keys.add((entry.date, text))
     if entry.dimension == GENERAL and dimension and dimension != GENERAL and _is_open(store, dimension):

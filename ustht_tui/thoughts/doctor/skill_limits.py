@@ -9,7 +9,7 @@ from ustht_tui.files.encoding import UTF8, first_stray, without_strays
 from ustht_tui.messages import Message, Problem, Severity
 from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.format import raw, shape
 from ustht_tui.thoughts.format.dialect import DIALECTS, PROCESSED, Dialect
 from ustht_tui.thoughts.format.layout import ATTRIBUTES, DEFINE, TRAIL, is_raw_file
 from ustht_tui.thoughts.races.day import on_record
@@ -92,7 +92,9 @@ def _line_faults(store: Store, name: str) -> Iterator[Fault]:
             and not entry.marks.warning
             and (entry.date, time, entry.text, entry.dimension) not in decided
         )
-        mended = raw.render(entry.text, time, entry.dimension, dialect)[0] if safe else None
+        mended = (
+            raw.render(entry.text, time, entry.dimension, dialect, shape=entry.shape)[0] if safe else None
+        )
         yield _fault("warning", Message(code, what=excerpt(entry)), file.document, entry.start, mended)
 
 
@@ -106,7 +108,9 @@ def _misreading(line: str, entry: Entry, dialect: Dialect) -> str | None:
     text, found, dimension = rest.rpartition(f" | {dialect.suffix}:")
     if not found:
         text = rest
-    if text.strip() == entry.text and (not entry.dimension or dimension.strip() == entry.dimension):
+    if shape.read(text.strip())[0] == entry.text and (
+        not entry.dimension or dimension.strip() == entry.dimension
+    ):
         return None
     others = (other.suffix for other in DIALECTS.values() if other is not dialect)
     return "health.other_dialect" if any(suffix in rest for suffix in others) else "health.suffix_spelling"

@@ -105,7 +105,7 @@ def _memory(store: Store) -> Document:
 
 
 def _known(store: Store) -> set[str]:
-    return {identity_key(entry.text) for entry in store.entries()}
+    return {identity_key(wording) for entry in store.entries() for wording in entry.wordings}
 
 
 def _checked(project: Path, typed: Path | str) -> Path:

@@ -143,7 +143,11 @@ class _Fates:
             if not (entry in decided or entry in self.homes or entry.dimension in self.merged):
                 continue
             home = self._home(entry)
-            lines = edits.lines_of(entry) if entry.in_mdbase else filed.new_lines(entry.text, edits.dialect)
+            lines = (
+                edits.lines_of(entry)
+                if entry.in_mdbase
+                else filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
+            )
             if successor := self.successors.get(entry):
                 lines = filed.with_marks(lines, retired=stamps.today(), superseded_by=successor.id)
             if entry.in_mdbase and home != entry.dimension:

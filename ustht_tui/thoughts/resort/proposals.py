@@ -12,6 +12,7 @@ from ustht_tui.text.compare import Relation, identity_key
 from ustht_tui.text.related import related_pairs
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.text.suggest import read_with_evidence
+from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import GENERAL
 from ustht_tui.thoughts.resort.dimensions import merges, moves
@@ -107,9 +108,11 @@ def _identical(snapshot: Snapshot, entries: Iterable[Entry]) -> list[list[Entry]
     """Entries by wording and topic, each group ending with the copy to keep."""
     groups: dict[str | tuple[str, ...], list[Entry]] = defaultdict(list)
     for entry in entries:
-        if entry.in_force or (entry.status == "pending" and not is_withheld(entry.text)):
+        if entry.in_force or (entry.status == "pending" and not is_withheld(entry.all_text)):
             key = identity_key(entry.text) or entry.text
-            groups[(key, *_topic(snapshot, entry)) if entry in snapshot.topics else key].append(entry)
+            groups[
+                (key, *_topic(snapshot, entry)) if entry in snapshot.topics or entry.shape.is_scoped else key
+            ].append(entry)
     for group in groups.values():
         if len(group) > 1:
             keeper = max(group, key=_worth_keeping)  # of repeats the first, whose id has no suffix
@@ -119,7 +122,9 @@ def _identical(snapshot: Snapshot, entries: Iterable[Entry]) -> list[list[Entry]
 
 
 def _topic(snapshot: Snapshot, entry: Entry) -> list[str]:
-    return [identity_key(snapshot.topics[entry])] if entry in snapshot.topics else []
+    """The same words under another heading, or with another scope, are another rule."""
+    limits = [*entry.shape.paths, *filter(None, [entry.shape.until])]
+    return [identity_key(snapshot.topics[entry]), *limits] if entry in snapshot.topics else limits
 
 
 def _worth_keeping(entry: Entry) -> tuple[bool, bool, bool, str, bool]:
@@ -187,7 +192,9 @@ def _pairs(
         guessed.update((one, other))
         reason, ordered = relation.reason, snapshot.tells_order(*said.values())
         if _topic(snapshot, old) != _topic(snapshot, new):
-            mine, theirs = (snapshot.topics.get(entry, "–") for entry in (old, new))
+            mine, theirs = (
+                snapshot.topics.get(entry) or scope.note(entry.shape) or "–" for entry in (old, new)
+            )
             reason = Message("upkeep.other_topics", why=reason, one=mine, other=theirs)
         reason = reason if ordered else Message("upkeep.unordered", why=reason)
         sign = "≈" if relation.kind == "duplicate" or not relation.sure else "→" if ordered else "↔"

@@ -49,7 +49,7 @@ async def _with_consent(app: Host, attempt: Callable[[bool], Awaitable[None]]) -
     try:
         await attempt(False)
     except NeedsConsent as gate:
-        texts, blocks = "\n".join(entry.text for entry in gate.entries), _listed(gate.entries)
+        texts, blocks = "\n".join(entry.all_text for entry in gate.entries), _listed(gate.entries)
         if hidden := hidden_part(texts):
             blocks.append(styled.text(f"\n{say('invisible.warning', hidden=hidden)}"))
         if has_secret(texts):
@@ -178,7 +178,9 @@ async def ask_for_wording(
     async def save(values: dict[str, str]) -> None:
         nonlocal is_new
         if is_new:
-            result = Result.of(app.session.change_store(lambda s: capture.add(s, values["text"], dimension)))
+            result = Result.of(
+                app.session.change_store(lambda s: capture.add(s, values["text"], dimension, keep_lines=True))
+            )
         elif entry := follow(app.session.read_store(), (date, text), shown):
             result = invoke(app.session, "edit", id=entry, text=[values["text"]])
         else:

@@ -49,7 +49,7 @@ class ThoughtPane(Pane[Any]):
         return styled.line(entry.text, style, reveal=reveal_key(entry) in self.view.revealed)
 
     def sign(self, entry: Entry) -> Text:
-        if is_withheld(entry.text):
+        if is_withheld(entry.all_text):
             return Text("!", "error")
         return Text("!", "warning") if entry.marks.warning else Text(" ")
 
@@ -192,6 +192,7 @@ class MdbasePane(ThoughtPane):
     def draw(self, item: Entry, width: int) -> Text:
         state = {"pending": "○ ", "doing": "◐ ", "done": "● "}.get(item.marks.state or "", "")
         status = "" if item.status == "active" else say(f"thoughts.status_{item.status}")
+        status = say("shaping.expired_label") if item.is_expired else status or "@" * item.shape.is_scoped
         right = Text.assemble((status, "muted"), self.sign(item))
         return styled.columns(Text.assemble((state, "accent"), self.wording(item)), right, width)
 

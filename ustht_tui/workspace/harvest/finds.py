@@ -106,8 +106,8 @@ def finds_in(sayings: Sequence[Saying], known: Known, progress: Progress) -> lis
     by_key: dict[str, list[Saying]] = defaultdict(list)
     for text, same in by_text.items():
         by_key[key_of(text)] += same
-    current = {key_of(entry.text): entry for entry in known.entries if entry.is_current and by_key}
-    current |= {key: entry for entry in known.entries if entry.in_force and (key := key_of(entry.text))}
+    current = {key_of(text): e for e in known.entries if e.is_current and by_key for text in e.wordings}
+    current |= {key: e for e in known.entries if e.in_force for key in map(key_of, e.wordings) if key}
     refused = _refused(by_key, known) - current.keys()
     total = len(current) + len(by_key)
     finds = _group(by_key, current, refused, lambda done: progress(Message("harvest.grouping"), done, total))
