@@ -23,6 +23,12 @@ async def test_an_agent_can_read_add_and_propose_but_not_decide(project):
         assert "MySQL" in (await call("add", text="--help: orders are stored in SQLite"))[1]
         old, new = map(project.id_of, ("Orders are stored in MySQL", "--help: orders are stored in SQLite"))
         assert not (await call("propose", verb="supersede", id=old, to=new, reason="-switched"))[0]
+        assert not (await call("propose", verb="restate", id=new, to="Orders use SQLite", reason="clearer"))[
+            0
+        ]
+        assert "MySQL" in (await call("brief", path="api/a.py"))[1]
+        assert "--keep-lines" not in (await call("add", text="a\n  b", keep_lines=True))[1]
+        assert "a\n  b" in project.inbox()
         failed, said = await call("propose", verb="move", id="ffffffff", to="rules", reason="x")
         assert failed and "ffffffff" in said
         parts = ("title", "description", "trigger", "fix", "reuse", "verify", "expected", "failure_next")
@@ -31,7 +37,7 @@ async def test_an_agent_can_read_add_and_propose_but_not_decide(project):
         assert "stuck-port" in (await call("list_drafts"))[1]
         assert not (await call("consult_cards", problem="stuck port"))[0]
         project.ok("skill", "off")  # the server holds no lock between calls
-    assert project.filed(status="superseded") == [] and len(project.inbox()) == 1
+    assert project.filed(status="superseded") == [] and len(project.inbox()) == 2
 
 
 def test_without_the_extra_the_command_names_it(project, monkeypatch):

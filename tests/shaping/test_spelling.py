@@ -82,6 +82,22 @@ def test_what_only_resembles_a_mark_is_text(project, text):
     ] * 2
 
 
+@pytest.mark.parametrize(
+    ("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "  \n"), ("utf-8", "\r")]
+)
+def test_marks_are_read_however_the_file_was_saved(project, encoding, line_end):
+    lines = [
+        "## 2026-06-01",
+        "* 不用蓝色 <!-- ustht:until 2020/1/5-->",
+        "\t<!-- ustht:original 烦死了 -->",
+        "",
+    ]
+    project.write("mdbase/details/rules.md", line_end.join(lines).encode(encoding))
+    (item,) = project.items()
+    assert (item["text"], item["original"], item["until"]) == ("不用蓝色", "烦死了", "2020-01-05")
+    assert project.ok("status")["expired"] == 1
+
+
 def test_the_original_stands_beneath(project):
     project.file("rules", "ugh, no more blue")
     project.ok("scope", project.id_of("ugh, no more blue"), "--paths", "ui/**", "--until", "2999-01-31")
