@@ -229,3 +229,27 @@ def test_stray_frontmatter_is_no_lead():
 @pytest.mark.parametrize("space", ["\u00a0", "\u3000"])
 def test_a_pasted_space_after_a_mark_hides_no_heading(space):
     assert found(f"##{space}Avoid\n\n-{space}Use eval") == ["Avoid: Use eval"]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("## Process\n- **Branches**: Use one for each task", ["**Branches**: Use one for each task"]),
+        ("## Git Workflow\n- One branch for each task", ["Git Workflow: One branch for each task"]),
+        ("## Usage\n\n**CRITICAL**: the cache is shared.", ["**CRITICAL**: the cache is shared."]),
+        ("**重要**：缓存是共享的", ["**重要**：缓存是共享的"]),
+        ("<team_rules>\nNever push to main.\n</team_rules>", ["Never push to main."]),
+        ("You must run:\n\n```\nmake\n```", ["You must run: `make`"]),
+        ("## Changelog\n### Rules\n- Never edit a release", ["Changelog: Never edit a release"]),
+        ("## Principles\n### 2.1 Coverage\n- Overall 80%", ["Coverage: Overall 80%"]),
+        ("## Adding a plugin\n- Never skip the manifest", ["Adding a plugin: Never skip the manifest"]),
+        ("## Migrations\n\nThey must be reversible.", ["Migrations: They must be reversible."]),
+        ("## Rules\n- Logging\n  - JSON lines", ["Logging", "Logging: JSON lines"]),
+    ],
+)
+def test_a_rule_is_found_with_what_it_is_about(markdown, expected):
+    assert found(markdown) == expected
+
+
+def test_a_checklist_is_no_backlog():
+    assert [s.kind for s in find_statements(["## PR checklist", "- [ ] Tests pass"])] == ["rule"]

@@ -1,6 +1,7 @@
 import pytest
 
-from ustht_tui.thoughts.edit.importing import find_candidates, plan_import
+from ustht_tui.thoughts.imports.candidates import find_candidates
+from ustht_tui.thoughts.imports.filing import plan_import
 
 NOTES = "# Heron\n\nAn invoicing service.\n\n- Never push to main.\n- 数据库采用 PostgreSQL\n"
 FOUND = {"Never push to main.", "数据库采用 PostgreSQL"}
@@ -41,7 +42,7 @@ def test_importing_again_adds_nothing_even_of_what_was_turned_down(project):
 def test_only_the_ticked_candidates_are_filed(project):
     put(project, "AGENTS.md")
     session = project.session()
-    first, _ = find_candidates(session.read_store(), project.path, "AGENTS.md")
+    _, first, _ = find_candidates(session.read_store(), project.path, ["AGENTS.md"], [])
     session.change_store(lambda store: plan_import(store, [first, first]))
     assert project.filed() == ["Never push to main."]
 
@@ -149,3 +150,70 @@ def test_the_items_of_one_sentence_share_a_dimension(project):
     put(project, "notes.md", "Before release you must:\n- rebuild the Docker image with Vite and pnpm\n- tag")
     one, other = project.ok("import", "notes.md")["items"]
     assert one["dimension"] == other["dimension"]
+
+
+def test_several_paths_are_one_import(project):
+    put(project, "a.md", "Never use tabs.")
+    put(project, "docs/b.md")
+    assert project.ok("import", "a.md", "docs", "docs/b.md")["imported"] == 3
+    project.ok("undo")
+    assert project.filed() == []
+
+
+def test_a_passed_over_line_is_counted_listed_and_can_be_taken(project):
+    put(project, "notes.md")
+    assert project.ok("import", "notes.md", "--dry")["passed_over"] == 1
+    (item,) = project.ok("import", "notes.md", "--passed")["items"]
+    assert (item["text"], item["line"], project.filed()) == ("An invoicing service.", 3, [])
+    assert (
+        project.ok("import", "notes.md", "--take", "3=plans", "--take", "notes.md:5=git")["passed_over"] == 0
+    )
+    assert (project.filed("plans"), project.filed("git")) == (
+        ["An invoicing service."],
+        ["Never push to main."],
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [("x", "imports.bad_take"), ("a.md:2", "imports.nothing_there"), ("3", "imports.which_file")],
+)
+def test_taking_a_line_that_is_not_there_imports_nothing(project, typed, code):
+    put(project, "a.md")
+    put(project, "b.md", "Never use tabs.")
+    assert project.json("import", ".", "--take", typed)["error"]["code"] == code
+    assert project.filed() == []
+
+
+def test_a_proposed_record_can_be_taken(project):
+    put(project, "1.md", "# Queues\n\nStatus: Proposed\n\nWe use Kafka.")
+    put(project, "2.md", "# Cache\n\nStatus: Rejected\n\nWe use Redis.")
+    (problem,) = project.ok("import", ".", "--proposed")["problems"]
+    assert project.filed() == ["We use Kafka."] and "Rejected" in problem["message"]
+
+
+def test_principles_are_rules_although_they_sound_like_tasks(project):
+    put(
+        project,
+        "a.md",
+        "# Backlog app\n## Principles\n- Write tests first\n- Fix bugs before features\n## TODO\n- CSV export",
+    )
+    project.ok("import", "a.md")
+    assert (len(project.filed("rules")), project.filed("backlog")) == (2, ["CSV export"])
+
+
+def test_what_an_earlier_release_imported_without_its_subject_is_not_imported_twice(project):
+    put(project, "a.md", "## Coverage rules\n- Overall: 80%")
+    project.file("general", "[source:a.md] Overall: 80%")
+    assert not project.ok("import", "a.md")["changed"]
+
+
+async def test_the_app_changes_a_dimension_and_takes_a_passed_over_line(project):
+    put(project, "my notes.md")
+    put(project, "b.md", "Never use tabs.")
+    async with project.open() as app:
+        await app.press(
+            "i", *"'my notes.md' b.md", "enter", "m", *"plans", "enter", "o", "g", "space", "enter"
+        )
+    assert project.filed("plans") == ["Never push to main."]
+    assert set(project.filed()) == {*FOUND, "An invoicing service.", "Never use tabs."}

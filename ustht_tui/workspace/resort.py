@@ -1,25 +1,21 @@
 """Proposals, and the person's answers to them. Of those rejected only the keys are kept, which hold no text."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
 from ustht_tui.files import disk
-from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.files.document import cause_of
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Refusal
+from ustht_tui.thoughts.imports.proposals import from_sources
+from ustht_tui.thoughts.resort.model import dismissed_path, read_dismissed
 from ustht_tui.thoughts.resort.proposals import Progress, Proposal, plan_proposals, propose, snapshot
 from ustht_tui.thoughts.resort.suggestions import waiting
 from ustht_tui.workspace.session import Session
 
 
-def _path(session: Session) -> Path:
-    return session.store.journal.state / "dismissed"
-
-
 def dismissed(session: Session) -> set[str]:
     try:
-        disk.confine(_path(session), session.store.root)
-        return set(read_document(_path(session)).text.split())
+        return read_dismissed(session.store)
     except Refusal as refusal:
         session.notices.append(refusal.message)
         return set()
@@ -29,13 +25,16 @@ def gatherer(session: Session) -> Callable[[Progress], list[Proposal]]:
     """Takes what it needs from the store now. The long part, which it returns, may run on another thread."""
     seen, rejected = snapshot(session.store), dismissed(session)
     from_agents = list(waiting(session.store, rejected))
+    behind = list(from_sources(session.store, rejected))
     asked = {(frozenset(proposal.entries), proposal.kind == "move") for proposal in from_agents}
 
     def gather(progress: Progress) -> list[Proposal]:
         own = propose(seen, rejected, progress)
-        return from_agents + [
-            p for p in own if p.safe or (frozenset(p.entries), p.kind == "move") not in asked
-        ]
+        return (
+            behind
+            + from_agents
+            + [p for p in own if p.safe or (frozenset(p.entries), p.kind == "move") not in asked]
+        )
 
     return gather
 
@@ -58,6 +57,10 @@ def _update(session: Session, keys: set[str], *, keep: bool) -> None:
     with session.read_store().journal.writing():
         keys |= dismissed(session) if keep else set()
         try:
-            disk.write_state(_path(session), "".join(f"{key}\n" for key in sorted(keys)).encode())
+            disk.write_state(
+                dismissed_path(session.store), "".join(f"{key}\n" for key in sorted(keys)).encode()
+            )
         except OSError as error:
-            raise Refusal("files.write_failed", path=_path(session), cause=cause_of(error)) from error
+            raise Refusal(
+                "files.write_failed", path=dismissed_path(session.store), cause=cause_of(error)
+            ) from error

@@ -5,7 +5,7 @@ MESSAGES = {
     "reject": ("never propose these again", "不再提出这些建议"),
     "reconsider": ("let every rejected proposal come back", "让所有被拒绝的建议重新出现"),
     "import": ("file the decisions and rules in the project's markdown", "把项目 markdown 中的决策和规则归入 mdbase"),
-    "import_path": ("a markdown file or a folder, inside the project", "项目内的 markdown 文件或目录"),
+    "import_path": ("markdown files or folders, inside the project", "项目内的 markdown 文件或目录，可以有多个"),
     "import_dim": ("file everything here instead of guessing", "全部归入这个维度，不再推测"),
     "brief": ("print what is in force, rules first, for an agent to read", "输出仍然生效的内容供代理阅读，规则在前"),
     "write": ("keep the brief in a marked block of this file, such as AGENTS.md", "把简报写入该文件（如 AGENTS.md）的标记区块"),

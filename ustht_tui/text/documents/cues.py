@@ -43,7 +43,7 @@ INSTRUCTION = cues(
     r"|^[^.]{1,60}, not \w+|instead of|rather than",
     r"^(?:请|使用|保持|遵循|遵守|所有|每个|每次)|^.{1,14}(?:使用|(?<![作应调引费通常可复信启禁适])用(?![户于来法例途时]))[^：—]{1,40}$|前先|前要|之前先",
 )
-# Where rules are expected, any order is one.
+# In a list, or where rules are expected, any order is a rule.
 ORDER = cues(
     rf"^{_WHEN}(?:run|add|update|check|test|format|commit|read|make|create|remove|delete|be|review|verify|fix|open"
     r"|set|call|pass|provide|describe|explain|split|move|group|start|stop|focus|consider|design|extract|push)(?= )",
@@ -77,7 +77,7 @@ ANNOUNCES = cues(r"following|follows|these|below", r"如下|以下|下列|下面
 POINTER = cues(
     r"^(?:see|refer to|for (?:more|example|details)|e\.g|example|this (?:document|file|page|guide|section))"
     r"|you should (?:now )?(?:see|get)",
-    r"^(?:详见|参见|参考|例如|比如|示例|本文)",
+    r"^(?:详见|参见|参考|例[:：]|例如|比如|示例|本文)",
 )
 _HEADINGS: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
@@ -107,6 +107,7 @@ _HEADINGS: tuple[tuple[Role, re.Pattern[str]], ...] = (
             r"|avoid|forbidden|anti-?patterns?|tech(?:nology)? stack"
             r"|(?:git|pr|commit|branch\w*|review) (?:workflow|process|strategy)"
             r"|^(?:commits?|committing|branching|pull requests?|naming|security|safety|code quality|error handling)$"
+            r"|^(?:before|after|when) |^writing (?:code|tests)|^testing$|governance"
             r"|commit messages?|critical|important|philosophy|manifesto|tenets|preferences|expectations|guardrails"
             r"|boundaries|etiquette|gotchas|(?:security|performance) considerations",
             r"决策|决定|结论|规则|规范|约定|需求|要求|约束|原则|准则|禁止|禁忌|不要|风格|技术栈|选型|非目标|注意事项"
@@ -123,7 +124,7 @@ _HEADINGS: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ),
 )
 ARGUMENT = cues(
-    r"^(?:good|bad|neutral),? because|^(?:pros?|cons?|downside|drawback):",
+    r"^(?:good|bad|neutral),? because|^(?:pros?|cons?|downside|drawback|rationale|why):",
     r"^(?:好|坏|不好|中性)，因为|^(?:优点|缺点|好处|坏处)[:：]",
 )
 STEPS = cues(r"steps|in (?:this )?order", r"步骤|依次|按顺序")

@@ -42,6 +42,7 @@ class Statement(NamedTuple):
     sentence: int = 0  # the line of the lead-in that it completes, which its siblings share
     own: str = ""
     subject: str = ""  # how `text` starts, as far as that only says what it is about
+    steps: tuple[str, ...] = ()  # the numbered items that `own` joins
     lapsed: Lapsed | None = None  # its record, if that isn't in force
 
 
@@ -52,12 +53,12 @@ _WIDE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 _WHOLE_PARAGRAPH = 400  # characters; of a longer one, only the sentences that decide something are taken
 _LONGEST_COMMAND = 2  # lines of code that may complete a sentence
 # Instructions for agents are often wrapped in made-up tags, which markdown would read as HTML.
-_WRAPPER = re.compile(r"\s*</?(?:[A-Za-z]+[_-][\w-]+|[A-Z]{4,}|rules?|instructions?|important|critical)>\s*")
+WRAPPER = re.compile(r"\s*</?(?:[A-Za-z]+[_-][\w-]+|[A-Z]{4,}|rules?|instructions?|important|critical)>\s*")
 
 
 def read_statements(lines: list[str]) -> list[Statement]:
     """All its prose and table rows, in order. What decides nothing is of the kind `passed`."""
-    lines = ["" if _WRAPPER.fullmatch(line) else markdown.with_plain_space(line) for line in lines]
+    lines = ["" if WRAPPER.fullmatch(line) else markdown.with_plain_space(line) for line in lines]
     body = _frontmatter_end(lines)
     tokens = MarkdownIt("commonmark").enable("table").parse("\n".join([""] * body + lines[body:]))
     records = lapsed_records(lines[:body], tokens, len(lines))
@@ -121,7 +122,9 @@ def _paragraph(
     if after.type == "ordered_list_open" and _is_procedure(introduced, words, line):
         steps, taken = _steps(tokens, index + 3)
         own = joined(lead, steps)
-        return [*found, Statement(scope.worded(own, with_lead=True), line, "rule", own=own)], None, taken
+        items = tuple(_unwrapped(t.content) for t in tokens[index + 3 : taken] if t.type == "inline")
+        whole = Statement(scope.worded(own, with_lead=True), line, "rule", own=own, steps=items)
+        return [*found, whole], None, taken
     return found, introduced, 0
 
 
@@ -240,7 +243,8 @@ def _needs_subject(words: str, scope: Scope) -> bool:
         return True
     if RULE.search(words) or DECISION.search(words) or STRESSED.search(words):
         return False
-    return scope.introduced or not (INSTRUCTION.search(words) or scope.condition)
+    instructs = INSTRUCTION.search(words) or INSTRUCTION.search(LABEL.sub("", words))
+    return scope.introduced or not (instructs or scope.condition)
 
 
 def _kind_of(words: str, scope: Scope, *, listed: bool) -> Kind:
@@ -263,4 +267,5 @@ def _kind_of(words: str, scope: Scope, *, listed: bool) -> Kind:
         is_rule = listed or any(cue.search(said) for cue in (INSTRUCTION, ORDER) for said in wordings)
     else:
         is_rule = any(map(INSTRUCTION.search, wordings)) and (listed or len(words) < 200)
+        is_rule = is_rule or (listed and not scope.task and any(map(ORDER.search, wordings)))
     return "passed" if not is_rule else "decision" if scope.choices else "rule"

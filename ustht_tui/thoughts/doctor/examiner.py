@@ -1,6 +1,7 @@
 """Everything that is wrong in a store. Examining again reads only the files that have changed."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ustht_tui.files.document import read_document, signature_of
@@ -18,7 +19,9 @@ from ustht_tui.thoughts.edit.erase import regular_files
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.layout import DEFINE, INDEX, is_dimension_file, is_raw_file
+from ustht_tui.thoughts.imports.following import Follower
 from ustht_tui.thoughts.merging.conflicts import both_sides, marker_problems
+from ustht_tui.thoughts.resort.model import read_dismissed
 from ustht_tui.thoughts.store import Store
 
 _ENTRIES_PER_STEP = 100
@@ -29,6 +32,7 @@ class Examiner:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self._follower = Follower(store)
         self._raw: dict[str, tuple[object, list[Finding]]] = {}
         self._exported: dict[Path, tuple[object, list[Finding]]] = {}
         self._stranded: dict[str, tuple[object, set[str | None], list[Entry]]] = {}
@@ -62,6 +66,20 @@ class Examiner:
         yield from merge_findings(store)
         yield None
         yield from map(Finding, lost_imports(store))
+        yield from self._left_behind()
+
+    def _left_behind(self) -> Iterator[Finding | None]:
+        drifts, rejected = [], set[str]()
+        for found in self._follower.drifts():
+            drifts += [found] if found else []
+            yield None
+        with suppress(Refusal):
+            rejected = read_dismissed(self.store) if drifts else rejected
+        for drift in drifts:
+            if drift.key not in rejected:
+                code = "imports.can_update" if drift.text or drift.source else "imports.can_deprecate"
+                what = skill_limits.excerpt(drift.entry)
+                yield _about(drift.entry, Message(code, what=what, why=drift.why, key=drift.key))
 
     def _in_raw_file(self, name: str) -> list[Finding]:
         store = self.store

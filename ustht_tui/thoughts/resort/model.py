@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Set
 from hashlib import sha256
+from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ustht_tui.files.disk import confine
+from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import UNDATED, Entry, Key
@@ -104,6 +107,15 @@ def filed_by_skill(store: Store) -> set[Entry]:
     """Pending lines that are in mdbase already. Each is one thought with its copy, not a duplicate of it."""
     edits = StoreEdit(store, Message("files.some_change"))
     return {entry for entry in store.pending() if edits.claim_copy(entry)}
+
+
+def dismissed_path(store: Store) -> Path:
+    return store.journal.state / "dismissed"
+
+
+def read_dismissed(store: Store) -> set[str]:
+    confine(dismissed_path(store), store.root)
+    return set(read_document(dismissed_path(store)).text.split())
 
 
 def key_of(*parts: str) -> str:

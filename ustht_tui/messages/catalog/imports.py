@@ -1,0 +1,30 @@
+MESSAGES = {
+    # help
+    "passed": ("list the lines that would be passed over, and import nothing", "列出会被跳过的行，不导入"),
+    "take": ("also import this line, in dimension D if given; FILE: can be left out with one file", "同时导入这一行，可用 =D 指定维度；只有一个文件时可省略 FILE:"),
+    "proposed": ("also import records that are only proposed", "同时导入仍处于提议状态的记录"),
+    # import
+    "bad_take": ("“{typed}” names no line. Write FILE:LINE, or FILE:LINE=DIMENSION.", "“{typed}”没有指明哪一行。请写成 文件:行号 或 文件:行号=维度。"),
+    "nothing_there": ("Nothing new starts at {typed}. `--dry` and `--passed` list the lines.", "{typed} 处没有可导入的新内容。可用 `--dry` 和 `--passed` 查看各行。"),
+    "which_file": ("“{typed}” could be in several files. Write FILE:LINE.", "“{typed}”可能属于多个文件。请写成 文件:行号。"),
+    "passed_over": ("Passed over {count:line|lines}. `--passed` lists them, and `--take FILE:LINE` imports one.", "跳过了 {count} 行。`--passed` 可列出，`--take 文件:行号` 可导入其中一行。"),
+    "passed_count": ("{count:line|lines} passed over", "跳过 {count} 行"),
+    "ticked_count": ("{count} ticked", "已选 {count} 条"),
+    "no_cue": ("Passed over: it doesn't read as a decision or a rule.", "已跳过：看起来不是决定或规则。"),
+    "undecided": ("Passed over: its record is not decided yet (“{status}”).", "已跳过：所在记录尚未决定（“{status}”）。"),
+    "withdrawn": ("Passed over: the status of its record is “{status}”.", "已跳过：所在记录的状态为“{status}”。"),
+    "ask_paths": ("one or more", "多个用空格分隔"),
+    "dimension": ("dimension", "维度"),
+    "show_passed": ("skipped", "跳过的行"),
+    # following a source
+    "changed": ("{source} now says something else", "{source} 的内容已改变"),
+    "changed_withheld": ("{source} now says something else, which may hold a secret or hidden text, or is too long", "{source} 的内容已改变，但新内容可能含有密钥或隐藏文字，或者过长"),
+    "removed": ("{source} no longer says it", "{source} 中已没有这条内容"),
+    "gone": ("{source} is gone", "{source} 已不存在"),
+    "moved": ("{source} is gone, and {to} says it now", "{source} 已不存在，这条内容现在位于 {to}"),
+    "lapsed": ("the status of {source} is now “{status}”", "{source} 的状态现在是“{status}”"),
+    "replaced": ("{by} supersedes its record in {source}", "{by} 取代了它在 {source} 中的记录"),
+    "partly": ("{by} supersedes a part of its record in {source}", "{by} 部分取代了它在 {source} 中的记录"),
+    "can_update": ("“{what}” is still in force, but {why}. To update it, press R in `ustht`, or run `ustht resort --accept {key}`; `--reject` keeps it.", "“{what}”仍然生效，但 {why}。要更新它，请在 `ustht` 中按 R，或运行 `ustht resort --accept {key}`；`--reject` 则保留。"),
+    "can_deprecate": ("“{what}” is still in force, but {why}. To deprecate it, press R in `ustht`, or run `ustht resort --accept {key}`; `--reject` keeps it.", "“{what}”仍然生效，但 {why}。要弃用它，请在 `ustht` 中按 R，或运行 `ustht resort --accept {key}`；`--reject` 则保留。"),
+}
