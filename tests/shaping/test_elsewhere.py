@@ -51,3 +51,12 @@ def test_the_doctor_keeps_marks_as_it_respells(project):
     project.file("general", "two <!-- ustht:paths b --> | 待归入:rules")
     project.ok("doctor", "--fix")
     assert shapes(project) == [("one", None, ["a"], None), ("two", None, ["b"], None)]
+
+
+@pytest.mark.parametrize("home", ["rule", "instructions"])
+def test_a_promoted_thought_still_says_which_files_it_is_for(project, home):
+    project.file("rules", "Use tabs <!-- ustht:paths web/** -->")
+    assert (
+        "Use tabs (only for `web/**`)"
+        in project.ok("promote", project.id_of("Use tabs"), "--to", home, "--dry")["diff"]
+    )

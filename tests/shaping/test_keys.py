@@ -3,6 +3,7 @@
 import pytest
 
 from tests.shaping.test_commands import SECRET, shapes
+from ustht_tui.thoughts.format import stamps
 
 
 @pytest.mark.parametrize("pane", ["1", "2"])
@@ -52,3 +53,14 @@ async def test_a_new_thought_keeps_the_lines_that_were_typed(project):
     async with project.open() as app:
         await app.press("n", *"if a:", "ctrl+j", *"  b", "enter")
     assert project.inbox() == ["if a:\n  b"]
+
+
+async def test_an_app_left_open_notices_the_next_day(project, monkeypatch):
+    today = stamps.today()
+    project.file("rules", f"ends <!-- ustht:until {today} -->")
+    project.ok("brief", "--write", "AGENTS.md", "--keep")
+    async with project.open() as app:
+        monkeypatch.setattr(stamps, "today", lambda: "2999-01-01")
+        app.app.store_sync._watch_date(today)
+        await app.sees("1 entry has expired")
+    assert "- ends" not in (project.path / "AGENTS.md").read_text()

@@ -15,9 +15,10 @@ from ustht_tui.library.names import name_from
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.creation import plan_new
-from ustht_tui.messages import Message
+from ustht_tui.messages import Message, current_language
 from ustht_tui.text.compare import identity_key, relate
 from ustht_tui.text.secrets import for_agents, without_secrets
+from ustht_tui.thoughts.brief import told_text
 from ustht_tui.thoughts.entry import Entry
 
 Home = Literal["card", "memory", "rule", "skill", "mdbase"]
@@ -152,7 +153,7 @@ def origin_of(entry: Entry) -> str:
 
 
 def plan_promotion(settings: Settings, entry: Entry, home: str, name: str, tool: str | None = None) -> Plan:
-    return plan_home(settings, entry.text, origin_of(entry), home, name, tool)
+    return plan_home(settings, told_text(entry, current_language()), origin_of(entry), home, name, tool)
 
 
 def plan_home(

@@ -10,8 +10,9 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.instructions.collection import Instructions
 from ustht_tui.library.instructions.editing import plan_add
 from ustht_tui.library.skills.places import TOOLS
-from ustht_tui.messages import Message
+from ustht_tui.messages import Message, current_language
 from ustht_tui.thoughts import lookup
+from ustht_tui.thoughts.brief import told_text
 from ustht_tui.thoughts.edit import verdicts
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace import promote
@@ -48,7 +49,9 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
         if arguments.to != "instructions":
             return promote.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
         files = Instructions(session.project)
-        added = files.fenced(plan_add(files, entry.text, arguments.tool, arguments.file))
+        added = files.fenced(
+            plan_add(files, told_text(entry, current_language()), arguments.tool, arguments.file)
+        )
         added.result["source"] = arguments.to
         return added
 

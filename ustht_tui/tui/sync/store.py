@@ -11,6 +11,7 @@ from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts import filtering
 from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.races.unsettled import SETTLE_SECONDS
 from ustht_tui.tui.sync.arrivals import Arrivals
 from ustht_tui.tui.sync.checkup import Checkup
@@ -71,6 +72,15 @@ class StoreSync:
         self._follow_up()
         self.checkup.start_behind()
         self.chores.start(Chore.PREPARE_FILTER, map(filtering.prepare, self._batches()))
+        self._watch_date(stamps.today())
+
+    def _watch_date(self, day: str) -> None:
+        """By the minute, since a timer stands still while the machine sleeps."""
+        if (today := stamps.today()) != day:
+            self.session.drop_lapsed()
+            self.sync(own=False)
+            self.checkup.start_behind()
+        self.timers.start(Wait.MIDNIGHT, 60, lambda: self._watch_date(today))
 
     def _files_changed(self) -> None:
         """From the watcher's thread."""

@@ -16,6 +16,7 @@ class Wait(Enum):
     GIT_DONE = auto()  # before looking again for waiting edits in its checkout
     HOOK_DONE = auto()  # before reading what it logged
     CONVERSATION_QUIET = auto()  # before looking whether it still counts as live
+    MIDNIGHT = auto()  # before looking whether the date, and so what has expired, is another
     QUIET_TO_LEARN = auto()  # before guessing dimensions anew
     QUIET_TO_EXAMINE = auto()  # before the doctor looks again
 
