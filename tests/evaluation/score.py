@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from zlib import crc32
 
-from ustht_tui.text.compare import relate
-from ustht_tui.text.related import RelatedIndex, related_pairs
-from ustht_tui.text.suggest import Suggester
+from ustht_tui.text.judging.compare import relate
+from ustht_tui.text.judging.related import RelatedIndex, related_pairs
+from ustht_tui.text.judging.suggest import Suggester
 
 TUNING, HELD_OUT = 0, 1
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ustht_tui.text.compare import identity_key, relate
+from ustht_tui.text.judging.compare import identity_key, relate
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from ustht_tui.text import related
-from ustht_tui.text.related import RelatedIndex, related_pairs
+from ustht_tui.text.judging import related
+from ustht_tui.text.judging.related import RelatedIndex, related_pairs
 
 TEMPLATED = [f"Report {n} is cached in Redis for the dashboard" for n in range(3000)]
 

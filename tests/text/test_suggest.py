@@ -1,7 +1,7 @@
 import pytest
 
+from ustht_tui.text.judging.suggest import Suggester
 from ustht_tui.text.lexicon import Sense, lexicon, phrases, sections
-from ustht_tui.text.suggest import Suggester
 
 FRESH = {
     name: [] for name in ("rules", "plans", "dev-stack", "ui/outline", "ui/details", "backlog", "general")

@@ -10,7 +10,7 @@ from ustht_tui.config.places import state_folder
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.compare import identity_key
+from ustht_tui.text.judging.compare import identity_key
 
 # Many sound files fail these, and no agent is the worse for it.
 HINTS = frozenset({"skills.no_trigger", "memory.long_index_line"})

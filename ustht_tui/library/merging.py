@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ustht_tui.library.lines import spaced_heading
-from ustht_tui.text.compare import identity_key
+from ustht_tui.text.judging.compare import identity_key
 from ustht_tui.text.markdown import BULLET, fences, prose
 
 _LABEL = re.compile(

@@ -13,7 +13,7 @@ from ustht_tui.thoughts.format.names import STANDARD
 from ustht_tui.thoughts.store_files import StoreFiles
 
 if TYPE_CHECKING:
-    from ustht_tui.text.suggest import Evidence, Suggester
+    from ustht_tui.text.judging.suggest import Evidence, Suggester
 
 _EXAMPLES = 150  # the newest of each dimension: enough to learn from, and quick at any size
 

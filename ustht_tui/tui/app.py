@@ -1,4 +1,4 @@
-"""The app: it puts the screen together and routes each key to an action."""
+"""The app: it puts the screen together, and keeps what it shows current."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
@@ -16,18 +16,16 @@ from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Problem, Refusal, say
 from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.tui import frame, styled
+from ustht_tui.tui import frame, keys, styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
-from ustht_tui.tui.flows.routes import flow_for
 from ustht_tui.tui.flows.setup import offer_store
 from ustht_tui.tui.keeping import keep_typing, offer_unsaved
 from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane
-from ustht_tui.tui.sync.arrivals import identity
 from ustht_tui.tui.sync.changes import ChangeSync
-from ustht_tui.tui.sync.chores import Chore, Chores
+from ustht_tui.tui.sync.chores import Chores
 from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.sync.store import StoreSync
@@ -35,7 +33,7 @@ from ustht_tui.tui.theming import Theming
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
-from ustht_tui.workspace.actions import MOVEMENT, Action, Keymap, typed_key
+from ustht_tui.workspace.actions import Action, Keymap
 from ustht_tui.workspace.changes.copies import has_looked_at
 from ustht_tui.workspace.session import APP, Session
 
@@ -46,7 +44,6 @@ T = TypeVar("T")
 NARROW_BELOW = 100
 SHORT_BELOW = 30
 _BRIEF_SECONDS = 0.3
-_MOVEMENT = {action.id for action in MOVEMENT}
 
 
 class UsthtApp(App[None], inherit_bindings=False):
@@ -233,9 +230,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         if self._shows_change != (self.inbox_is_focused and self.inbox.is_on_change):
             self._shows_change = not self._shows_change
             self._fit_pane()
-        if (
-            self.store_sync.is_behind
-        ):  # catching up will describe it, with the related entries as they are now
+        if self.store_sync.is_behind:  # catching up will describe it, with its neighbours as they are now
             self.detail.show(self.detail.blocks, keep_place=keep_place)
             return
         if self.detail.border_title != (title := say("app.detail")):
@@ -269,6 +264,10 @@ class UsthtApp(App[None], inherit_bindings=False):
         else:
             self._show_message(text, long=text.cell_len > self.size.width - 3)
 
+    def clear_message(self) -> None:
+        if self._message:
+            self._show_message(None, long=False)
+
     def _show_message(self, text: Text | None, *, long: bool) -> None:
         self._message = text
         self.message_line.set_class(long, "-long")
@@ -294,7 +293,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             return await asyncio.to_thread(work)
         finally:
             self.chores.paused = False
-            self._show_message(None, long=False)
+            self.clear_message()
             self.store_sync.watcher.poke()
 
     async def briefly(self, work: Coroutine[Any, Any, None]) -> None:
@@ -318,7 +317,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         fast typist's next key could reach a screen that the last one is about to close."""
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.app_focus = True
-            await self.guarded(self._press(event))
+            await self.guarded(keys.press(self, event))
             self.chores.give_way()
         else:
             await super().on_event(event)
@@ -333,77 +332,14 @@ class UsthtApp(App[None], inherit_bindings=False):
         except OSError as error:
             self.complain(Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))
 
-    async def _press(self, event: events.Key | events.Paste) -> None:
-        self.chores.give_way()
-        key = ""
-        if isinstance(event, events.Key):
-            key = typed_key(event.character) if event.is_printable and event.character else event.key
-        if key == "ctrl+c":
-            if not isinstance(self.screen, Dialog):
-                self.exit()
-            elif self.screen.may_leave():
-                await self.screen.close()  # which drops what was typed
-                self.exit()
-        elif isinstance(self.screen, Dialog):
-            self.screen.warned &= key == "escape" or key in self.keymap.keys["quit"]
-            await (pressed := self.screen).press(key, event)
-            if self.screen is not pressed and isinstance(self.screen, Dialog) and self.screen.after_nested:
-                await self.screen.after_nested()
-        elif self.prompt:
-            await self._press_in_prompt(self.prompt, key, event)
-        elif actions := self.keymap.actions_for(key):
-            await self.perform(next((a for a in actions if self.pane.scope in a.scopes), actions[0]))
-        elif len(key) == 1 and not key.isascii():
-            self.complain(Message("app.input_method"))
-
-    async def _press_in_prompt(self, prompt: Prompt, key: str, event: events.Key | events.Paste) -> None:
-        if key not in ("enter", "escape"):
-            await prompt.press(event)
-            return
-        self.prompt, self.footer.display = None, True
+    async def close_prompt(self) -> None:
+        prompt, self.prompt, self.footer.display = self.prompt, None, True
         self.screen.set_focus(None)
-        await prompt.remove()
-        if key == "escape":
-            prompt.changed("")
-        self._show_message(None, long=False)
-        if key == "enter" and prompt.submitted:
-            await prompt.submitted(prompt.field.value)
+        if prompt:
+            await prompt.remove()
 
     async def perform(self, action: Action) -> None:
-        if self._message:
-            self._show_message(None, long=False)
-        if self.pane.scope not in action.scopes:
-            places = ", ".join(say(f"app.{scope}") for scope in action.scopes)
-            raise Refusal("app.not_here", action=action.label, places=places)
-        self.store_sync.catch_up()
-        if action.id in _MOVEMENT:
-            self._move(action.id)
-            return
-        self.chores.finish(Chore.LOAD)
-        self.catch_up()
-        if action.command and self.pane is not self.library:
-            self.last_verdict = (action.id, None)
-        await flow_for(action.id, self.pane.scope, self.inbox_is_focused and self.inbox.targets_a_change)(
-            self
-        )
-
-    def _move(self, action: str) -> None:
-        if action in ("detail_down", "detail_up"):
-            self.detail.scroll_lines(
-                max(1, self.detail.size.height // 2) * (1 if action == "detail_down" else -1)
-            )
-            return
-        unseen, seen = self.store_sync.arrivals.unseen, self.inbox.rows.current
-        if self.inbox_is_focused and isinstance(seen, Entry) and identity(seen) in unseen:
-            unseen.remove(identity(seen))
-            self.inbox.rows.redraw()
-        if action == "bottom":
-            self.chores.finish(Chore.LOAD)
-        self.pane.step(action)
-        self.pane.retitle()
-        if self.pane.on_tree:
-            self.footer.refresh()
-        self.describe()
+        await keys.perform(self, action)
 
     async def on_rows_clicked(self, event: Rows.Clicked) -> None:
         pane = event.rows.parent

@@ -20,8 +20,8 @@ from ustht_tui.library.mentions import Mentions
 from ustht_tui.library.skills import wording
 from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.compare import Relation
-from ustht_tui.text.related import RelatedIndex
+from ustht_tui.text.judging.compare import Relation
+from ustht_tui.text.judging.related import RelatedIndex
 from ustht_tui.thoughts.brief_block import without_block
 from ustht_tui.thoughts.doctor.examiner import Finding
 from ustht_tui.thoughts.entry import Entry

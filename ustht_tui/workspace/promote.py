@@ -16,7 +16,7 @@ from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.creation import plan_new
 from ustht_tui.messages import Message, current_language
-from ustht_tui.text.compare import identity_key, relate
+from ustht_tui.text.judging.compare import identity_key, relate
 from ustht_tui.text.secrets import for_agents, without_secrets
 from ustht_tui.thoughts.brief import told_text
 from ustht_tui.thoughts.entry import Entry

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ustht_tui.text.compare import IDENTICAL, Relation
-from ustht_tui.text.related import Neighbour, RelatedIndex
+from ustht_tui.text.judging.compare import IDENTICAL, Relation
+from ustht_tui.text.judging.related import Neighbour, RelatedIndex
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.workspace.activity import Event, likeness
 from ustht_tui.workspace.recall.queries import meanings_for_app

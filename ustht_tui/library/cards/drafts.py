@@ -20,7 +20,7 @@ from ustht_tui.library.cards.similar import Lesson, similar
 from ustht_tui.library.frontmatter import scalar, set_value
 from ustht_tui.library.names import is_valid_name, name_from, title_from
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.compare import identity_key
+from ustht_tui.text.judging.compare import identity_key
 
 _HEAD_FIELDS = ("title", "description", "type", "tags", "verify", "expected", "failure_next")
 _SECTIONS = ("trigger", "fix", "reuse")

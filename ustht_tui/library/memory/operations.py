@@ -20,7 +20,7 @@ from ustht_tui.library.memory.folders import TYPES, Folder, is_dated_file
 from ustht_tui.library.memory.reading import Memory, date_in
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.compare import identity_key
+from ustht_tui.text.judging.compare import identity_key
 
 
 class Similar(Refusal):

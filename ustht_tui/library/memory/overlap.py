@@ -16,9 +16,9 @@ from ustht_tui.library.memory.reading import Memory
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.wording import is_requirement, sentences
 from ustht_tui.messages import Problem
-from ustht_tui.text.compare import Relation, identity_key, relate
+from ustht_tui.text.judging.compare import Relation, identity_key, relate
+from ustht_tui.text.judging.related import RelatedIndex, related_pairs
 from ustht_tui.text.markdown import prose
-from ustht_tui.text.related import RelatedIndex, related_pairs
 
 _MAX_CLAIM = 400
 _ONE_STATEMENT = 110  # bytes

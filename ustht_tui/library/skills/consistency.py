@@ -17,8 +17,8 @@ from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.loading import declared_switches
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.compare import Relation
-from ustht_tui.text.related import RelatedIndex, related_pairs
+from ustht_tui.text.judging.compare import Relation
+from ustht_tui.text.judging.related import RelatedIndex, related_pairs
 
 _SHORT_RULE_SENTENCES = 3  # in a rule this short, every sentence is the requirement
 _LONGEST_REQUIREMENT = 400

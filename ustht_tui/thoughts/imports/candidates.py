@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem, Refusal
-from ustht_tui.text.compare import identity_key
 from ustht_tui.text.documents.statements import Statement
-from ustht_tui.text.reading import read
+from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.reading import read
 from ustht_tui.thoughts.edit.capture import checked_text
 from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, too_long
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL, STANDARD

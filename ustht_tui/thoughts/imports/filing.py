@@ -7,7 +7,7 @@ from ustht_tui.files.disk import confine
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
-from ustht_tui.text.compare import identity_key
+from ustht_tui.text.judging.compare import identity_key
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts.edit.store_edit import StoreEdit

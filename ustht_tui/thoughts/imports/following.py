@@ -12,9 +12,9 @@ from ustht_tui.files import disk
 from ustht_tui.files.document import signature_of
 from ustht_tui.files.git import in_every_worktree
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.compare import identity_key
 from ustht_tui.text.documents.statements import Statement
 from ustht_tui.text.documents.succession import names_of
+from ustht_tui.text.judging.compare import identity_key
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.thoughts.entry import Entry, too_long
 from ustht_tui.thoughts.imports import past

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 from functools import partial
 
 from ustht_tui.messages import Message
-from ustht_tui.text.compare import identity_key
+from ustht_tui.text.judging.compare import identity_key
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry, make_id
 from ustht_tui.thoughts.format import filed, stamps

@@ -10,9 +10,9 @@ from pathlib import Path
 from ustht_tui.files.document import cause_of, read_document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem, Refusal
-from ustht_tui.text.compare import identity_key
 from ustht_tui.text.documents import succession
 from ustht_tui.text.documents.statements import WRAPPER, Statement, read_statements
+from ustht_tui.text.judging.compare import identity_key
 from ustht_tui.text.leads import NEGATIVE
 from ustht_tui.thoughts.brief_block import without_block
 from ustht_tui.thoughts.store_files import FOLDER

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Set
 from itertools import combinations
 
 from ustht_tui.messages import Message
-from ustht_tui.text.compare import identity_key
+from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.suggest import Evidence, Suggester
 from ustht_tui.text.secrets import has_secret
-from ustht_tui.text.suggest import Evidence, Suggester
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL, STANDARD
 from ustht_tui.thoughts.resort.model import Proposal, Snapshot, key_of

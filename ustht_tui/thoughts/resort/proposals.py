@@ -8,10 +8,10 @@ from functools import lru_cache, partial
 from typing import TypeVar
 
 from ustht_tui.messages import Message
-from ustht_tui.text.compare import Relation, identity_key
-from ustht_tui.text.related import related_pairs
+from ustht_tui.text.judging.compare import Relation, identity_key
+from ustht_tui.text.judging.related import related_pairs
+from ustht_tui.text.judging.suggest import read_with_evidence
 from ustht_tui.text.secrets import is_withheld
-from ustht_tui.text.suggest import read_with_evidence
 from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import GENERAL

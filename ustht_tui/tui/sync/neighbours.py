@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ustht_tui.text.compare import Relation
+from ustht_tui.text.judging.compare import Relation
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.tui.sync.display import Display

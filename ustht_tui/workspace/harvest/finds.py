@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ustht_tui.messages import Message
 from ustht_tui.text.gist import gist
-from ustht_tui.text.related import RelatedIndex
+from ustht_tui.text.judging.related import RelatedIndex
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.workspace.harvest.sayings import Saying

@@ -7,10 +7,10 @@ from operator import indexOf, ne
 from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message
+from ustht_tui.text.judging.literals import lower_prose, wording
+from ustht_tui.text.judging.overlap import A_WORD, Overlap
+from ustht_tui.text.judging.reading import REMOVAL, Amount, Reading, read
 from ustht_tui.text.lexicon import opposites, pivots
-from ustht_tui.text.literals import lower_prose, wording
-from ustht_tui.text.overlap import A_WORD, Overlap
-from ustht_tui.text.reading import REMOVAL, Amount, Reading, read
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.terms import terms
 from ustht_tui.text.words import LONGEST, split, stem

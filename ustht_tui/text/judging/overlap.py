@@ -1,7 +1,7 @@
 """How much of their subject two sentences share."""
 
+from ustht_tui.text.judging.reading import Amount, Reading
 from ustht_tui.text.lexicon import MINOR, Option, lexicon
-from ustht_tui.text.reading import Amount, Reading
 from ustht_tui.text.words import FIRST_UNSPACED
 
 A_WORD = 0.7  # the least that a word of substance weighs

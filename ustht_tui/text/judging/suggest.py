@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ustht_tui.messages import Message
+from ustht_tui.text.judging.reading import Reading, read, read_units
 from ustht_tui.text.lexicon import lexicon, phrases, sections
-from ustht_tui.text.reading import Reading, read, read_units
 from ustht_tui.text.secrets import without_secrets
 from ustht_tui.text.words import FIRST_UNSPACED, Phrases, split, stem
 

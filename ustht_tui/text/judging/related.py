@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from sys import intern
 from typing import TYPE_CHECKING
 
-from ustht_tui.text.compare import IDENTICAL, Relation, identity_key, relate_readings
+from ustht_tui.text.judging.compare import IDENTICAL, Relation, identity_key, relate_readings
+from ustht_tui.text.judging.pairing import Subject, candidates
+from ustht_tui.text.judging.reading import Reading, read
 from ustht_tui.text.lexicon import lexicon
-from ustht_tui.text.pairing import Subject, candidates
 from ustht_tui.text.ranking import Ranking
-from ustht_tui.text.reading import Reading, read
 from ustht_tui.text.terms import terms
 from ustht_tui.text.words import LONGEST
 

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from ustht_tui.text.literals import lower_prose
+from ustht_tui.text.judging.literals import lower_prose
 from ustht_tui.text.words import LONGEST, UNSPACED
 
 _WORD = re.compile(f"-{{0,2}}[^\\W{UNSPACED}]+(?:['’]\\w+)?|[{UNSPACED}]")

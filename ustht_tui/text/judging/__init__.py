@@ -1,0 +1,1 @@
+"""How two thoughts relate, and which dimension one belongs in."""
