@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks.cleanup [MEMORIES [SKILLS]]`: deleting 18 marked memories in the app, and undoing it.
+"""`python -m tests.benchmarks.cleanup [MEMORIES SKILLS [CLAUDE.md]]`: deleting 18 marked memories in the app, and undoing it.
 
 Without folders to copy, it makes 88 memories and 316 skills.
 """
@@ -11,6 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+
+from textual import events
 
 from tests.project import Project
 from ustht_tui.library.memory.folders import claude_slug
@@ -33,6 +35,14 @@ def generate(memories, skills):
         )
 
 
+async def until_handled(app, key):
+    """The driver's `press` also waits for what the app goes on to do in the background."""
+    handled = asyncio.Event()
+    app.post_message(events.Key(key, key if len(key) == 1 else None))
+    app.call_later(handled.set)
+    await handled.wait()
+
+
 async def measure(project):
     samples = {"preview": [], "apply": [], "undo": []}
     async with project.open() as app:
@@ -44,9 +54,9 @@ async def measure(project):
             for (name, taken), key, gone in zip(
                 samples.items(), ("x", "enter", "u"), (0, MARKED, 0), strict=True
             ):
-                await asyncio.sleep(1)  # the watchers have had their turn
+                await asyncio.sleep(3)  # as a person reads; the watchers have their turn
                 started = time.perf_counter(), time.process_time()
-                await app.press(key)
+                await until_handled(app.app, key)
                 taken.append((time.perf_counter() - started[0], time.process_time() - started[1]))
                 assert len(sync.listings["memory"].items) == count - gone, name
         print(f"{count} memories, {len(sync.listings['skills'].items)} skills; medians of {RUNS}")
@@ -67,6 +77,8 @@ def main(*sources):
             folder.mkdir(parents=True)
         for source, folder in zip(sources, folders, strict=False):
             shutil.copytree(source, folder, dirs_exist_ok=True)
+        for source in sources[2:]:
+            shutil.copy(source, project.path)
         if not sources:
             generate(*folders)
         project.ok("init")

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from ustht_tui.agents.tools import CLAUDE, INSTRUCTION_FILES
@@ -105,6 +106,26 @@ def similar_to(name: str, texts: list[str], memories: Iterable[Memory]) -> list[
     return sorted(scores, key=lambda memory: -scores[memory])
 
 
+@lru_cache(maxsize=8)
+def _known(statements: tuple[str, ...]) -> dict[str, list[tuple[str, Relation]]]:
+    return {}
+
+
+def _comparer(statements: Iterable[str]) -> Callable[[str], list[tuple[str, Relation]]]:
+    """Remembers each claim's relations while the statements stay the same: the app checks again after every change."""
+    index, waiting = RelatedIndex(), list(statements)
+    known = _known(tuple(waiting))
+
+    def related(claim: str) -> list[tuple[str, Relation]]:
+        if claim not in known:
+            index.add(*waiting)
+            waiting.clear()
+            known[claim] = [(text, how) for text, how in index.nearest(claim) if how]
+        return known[claim]
+
+    return related
+
+
 def instruction_files(folder: Folder) -> list[Path]:
     homes = dict.fromkeys(filter(None, (folder.project, folder.index.parent)))
     paths = [*(home / name for home in homes for name in INSTRUCTION_FILES), CLAUDE.home / "CLAUDE.md"]
@@ -113,12 +134,13 @@ def instruction_files(folder: Folder) -> list[Path]:
 
 def with_instructions(folder: Folder, memories: list[Memory]) -> Iterator[tuple[Memory, Problem]]:
     places: dict[str, str] = {}
-    related = RelatedIndex()
+    stated = []
     for path in instruction_files(folder):
         for number, line in prose(read_or_stand_in(path).lines()):
             if _is_claim(text := markdown.plain(line)[:_MAX_CLAIM]) and not line.startswith(("#", "|", "<")):
                 places.setdefault(identity_key(text), f"{path.name}:{number + 1}")
-                related.add(text)
+                stated.append(text)
+    related = _comparer(stated)
     for memory in memories if places else ():
         lines = ((number, markdown.plain(line)) for number, line in memory.prose)
         repeats = [
@@ -126,7 +148,7 @@ def with_instructions(folder: Folder, memories: list[Memory]) -> Iterator[tuple[
         ]
         for claim in () if repeats else claims(memory.lead, memory.description):
             repeats += [
-                (memory.start, text) for text, how in related.related(claim) if _repeats(claim, text, how)
+                (memory.start, text) for text, how in related(claim)[:3] if _repeats(claim, text, how)
             ]
         for number, text in repeats[:1]:
             yield (
@@ -146,14 +168,14 @@ def against_rules(
         stated.update(
             (text, f"{path.name}:{line}") for line, text in sentences(read_or_stand_in(path).lines())
         )
-    related, standing = RelatedIndex(), answered()
-    related.add(*filter(is_requirement, stated))
+    related, standing = _comparer(filter(is_requirement, stated)), answered()
     for memory in memories if stated else ():
         said = () if memory.is_log or _is_diary(memory) else claims(memory.description, memory.lead)
         opposed = {
             pair_key(memory.description or claim, text): text
             for claim in said
-            for text in related.contradicting(claim)
+            for text, how in related(claim)
+            if how.kind == "conflict" and how.sure
         }
         for key, text in opposed.items():
             if key not in standing:

@@ -176,7 +176,7 @@ class _Walk:
 
     async def _merge(self) -> None:
         assert self._case.other
-        await draft_merge(self.app, self._case.other, self._case.item, self._tell)
+        await draft_merge(self.app, self._case.item, self._case.other, self._tell)
 
     async def _drop(self, item: Item | None, kept: Item | None) -> None:
         """In the gentlest way that its source has."""
