@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks.cleanup [MEMORIES SKILLS [CLAUDE.md]]`: deleting 18 marked memories in the app, and undoing it.
+"""`python -m tests.benchmarks.cleanup [MEMORIES SKILLS [CLAUDE.md]]`: deleting 18 marked memories in the app.
 
 Without folders to copy, it makes 88 memories and 316 skills.
 """

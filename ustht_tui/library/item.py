@@ -83,6 +83,9 @@ class Listing:
     def all_problems(self) -> list[Problem]:
         return [*self.problems, *(problem for item in self.items for problem in item.problems)]
 
+    def problems_at(self, path: Path) -> list[Problem]:
+        return [problem for problem in self.problems if problem.path == path]
+
     def find(self, typed: str) -> Item:
         items = [*self.items, *(item for item in self.aside if item.id == typed)]
         found = find_id(typed, {item.id: item.name for item in items})

@@ -62,6 +62,8 @@ def register_reading(source: str, aside: Callable[..., list[Item]] | None = None
             listing.mute(mutes.hide)
         if aside and (getattr(arguments, "all", False) or hasattr(arguments, "id")):
             listing.aside = aside(session.settings, root, everywhere="@" in getattr(arguments, "id", "@"))
+            for item in listing.aside:
+                item.problems += listing.problems_at(item.path)
         return listing
 
     @command(

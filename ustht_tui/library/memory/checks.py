@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -66,10 +67,14 @@ def _owns(memory: Memory, line: int) -> bool:
 
 
 def secrets_in(lines: list[str], path: Path, start: int = 0, stop: int | None = None) -> Iterator[Problem]:
-    for message, line in invisible_lines(lines[start:stop]):
+    for message, line in _hazards(tuple(lines[start:stop])):
         yield Problem("error", message, path, start + line)
-    for line in secret_lines(lines[start:stop]):
-        yield Problem("error", Message("memory.secret"), path, start + line)
+
+
+@lru_cache(maxsize=2048)
+def _hazards(lines: tuple[str, ...]) -> list[tuple[Message, int]]:
+    """Remembered, because the app checks every memory again whenever one changes."""
+    return [*invisible_lines(lines), *((Message("memory.secret"), line) for line in secret_lines(lines))]
 
 
 def _shape(memory: Memory) -> Iterator[Problem]:

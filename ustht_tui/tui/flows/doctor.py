@@ -110,7 +110,9 @@ class _Doctor:
         # Every skill's file has the same name.
         names = problem.path.parts[-2 if problem.path.name == "SKILL.md" else -1 :] if problem.path else ()
         left = Text.assemble("    " if len(kind.findings) > 1 else sign, styled.line(problem.message))
-        return styled.columns(left, styled.line("".join(names[:1]), "muted"), width)
+        where = styled.line("".join(names[:1]), "muted")
+        where.truncate(width // 3, overflow="ellipsis")
+        return styled.columns(left, where, width)
 
     def _explain(self, row: _Row) -> list[RenderableType]:
         finding = row.finding or row.kind.findings[0]

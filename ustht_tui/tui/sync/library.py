@@ -97,6 +97,8 @@ class LibrarySync:
         self._read_with.update((source.name, made_from(source)) for source in changed)
         for listing in listings.values():
             listing.mute(mutes.hide)
+            for item in listing.aside:
+                item.problems = item.problems if "project" in item.fields else listing.problems_at(item.path)
         return listings, {name: listing.all_problems() for name, listing in listings.items()}, mutes
 
     def _load(self, name: str) -> Listing:
