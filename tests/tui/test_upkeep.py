@@ -54,7 +54,7 @@ async def test_the_doctor_restores_a_stranded_thought_and_fixes_what_is_safe(pro
     project.write("raw/2026-06-02.md", "- [11:00] 按钮圆角用八像素\n".encode("gb18030"))
     async with project.open() as app:
         await app.press("!")
-        while "Stranded" not in str(app.app.screen.rows.current.problem.message):
+        while "Stranded" not in str(app.app.screen.rows.current.kind.findings[0].problem.message):
             await app.press("j")
         await app.press("r", "F", "enter")
     assert project.inbox() == ["Stranded", "按钮圆角用八像素"]
