@@ -37,7 +37,10 @@ class Router:
 
     def learning(self) -> Iterator[None]:
         """Learn from the store as it is now, in small steps. Until the last, guesses stay as they were."""
-        from ustht_tui.text.suggest import Suggester, read_with_evidence  # slow to import, and often unneeded
+        from ustht_tui.text.judging.suggest import (  # slow to import, and often unneeded
+            Suggester,
+            read_with_evidence,
+        )
 
         names, known = filter(self._as_chosen, sorted({*STANDARD, *self._store.dimensions()})), {}
         examples = {name: self._examples(name) for name in names}

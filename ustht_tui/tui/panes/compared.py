@@ -10,7 +10,7 @@ def compared(text: str, other: str, style: str = "", *, reveal: bool = False) ->
     shown = styled.text(text, style, reveal=reveal)
     if text == other:
         return shown
-    from ustht_tui.text.difference import differing  # after the first paint
+    from ustht_tui.text.judging.difference import differing  # after the first paint
 
     for start, end in differing(shown.plain, styled.text(other).plain):
         shown.stylize("accent", start, end)
