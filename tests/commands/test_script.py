@@ -148,7 +148,7 @@ def test_help_is_at_hand(project):
         ("mdbase show ui/", ["mdbase show ui/details", "mdbase show ui/outline"]),
         ("mdbase show --ru", ["mdbase show --rules"]),
         ("add it's late --dim de", ["add it's late --dim dev-stack"]),
-        ("resort --re", ["resort --reject", "resort --reconsider"]),
+        ("resort --re", ["resort --reverse", "resort --reject", "resort --reconsider"]),
         ("skill o", ["skill on", "skill off"]),
         ("ignore s", ["ignore show", "ignore start"]),
         ("backlog 1234 do", ["backlog 1234 doing", "backlog 1234 done"]),

@@ -100,7 +100,7 @@ def test_codexs_config_keeps_its_comments_and_servers(project):
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [('{\n"a": 1,\n}', 3), ("[]", 1), ('{\n\n"hooks": []}', 3), ('{"hooks":\n{"SessionStart": 1}}', 2)],
+    [('{\n"a": 1\n"b": 2}', 3), ("[]", 1), ('{\n\n"hooks": []}', 3), ('{"hooks":\n{"SessionStart": 1}}', 2)],
 )
 def test_broken_settings_are_refused_with_their_line(project, text, line):
     path = put(project, FILES["claude"], text)

@@ -24,6 +24,7 @@ from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.flows.verdicts import ask_to_purge
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
+from ustht_tui.workspace.actions import BY_ID
 from ustht_tui.workspace.clashes import across_sources
 from ustht_tui.workspace.findings import Kind, Report
 
@@ -228,6 +229,9 @@ class _Doctor:
         source = self._source_of(finding)
         if finding.problem.message.code == "memory.past_cut":
             await trimming.do_trim_index(self.app)
+        elif finding.problem.message.code in ("imports.can_update", "imports.can_deprecate"):
+            await self.review.close()
+            await self.app.perform(BY_ID["resort"])
         elif source and SOURCES[source].repair:
             await library.repair(self.app, source)
         else:

@@ -79,7 +79,8 @@ def after_store_change(app: Host, result: Result, *, follow: bool = False) -> No
         app.pane.slipped = None
         app.describe()
     root = app.session.store.root
-    if any(not change.path.is_relative_to(root) for plan in result.plans for change in plan.changes):
+    outside = any(not change.path.is_relative_to(root) for plan in result.plans for change in plan.changes)
+    if outside and app.pane is not app.library:  # there, reading the library has set that going
         follow_edits(app)
     report(app, result)
 
