@@ -1,15 +1,11 @@
-"""`python -m tests.benchmarks.harvest [MIB]`: the time and peak memory of `ustht harvest` on one generated log."""
+"""The time and peak memory of `ustht harvest` on one generated log."""
 
 import json
-import os
 import random
-import resource
 import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
+from tests.benchmarks.measures import memory
 from tests.harvest.logs import Claude
 from tests.project import USTHT
 
@@ -36,21 +32,11 @@ def fill(log, size):
     return turn
 
 
-def main(mebibytes=1024):
-    with tempfile.TemporaryDirectory(prefix="ustht-bench-") as scratch:
-        for name in [name for name in os.environ if name.startswith(("XDG_", "CLAUDE_", "CODEX_"))]:
-            del os.environ[name]
-        os.environ["HOME"], project = scratch, Path(scratch, "project").resolve()
-        project.mkdir()
-        subprocess.run([USTHT, "init"], cwd=project, check=True, capture_output=True)
-        turns, started = fill(Claude(project), mebibytes * 2**20), time.perf_counter()
-        ran = subprocess.run([USTHT, "harvest", "--json"], cwd=project, check=True, capture_output=True)
-        seconds, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    said = sum(item["times"] for item in json.loads(ran.stdout)["items"])
-    peak = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"{mebibytes:,} MiB, {turns:,} messages; found {said:,} of {turns // TURNS_PER_DECISION:,} sayings")
-    print(f"{seconds:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of processor, {peak:.0f} MiB at the peak")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def harvest(project, mebibytes=1024):
+    turns, began = fill(Claude(project), mebibytes * 2**20), time.perf_counter()
+    with subprocess.Popen([USTHT, "harvest", "--json"], cwd=project, stdout=subprocess.PIPE) as process:
+        process.stdout.peek()  # it has finished, and stays until its long answer is read
+        peak, items = memory(process), json.load(process.stdout)["items"]
+    yield "harvest of 1 GiB", (time.perf_counter() - began) * 1000
+    yield "memory, harvest", peak
+    yield "found by harvest", 100 * sum(item["times"] for item in items) / (turns // TURNS_PER_DECISION)

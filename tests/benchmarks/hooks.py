@@ -1,4 +1,4 @@
-"""The two hooks, as an agent starts them, with a warm index."""
+"""The two hooks, as an agent starts them."""
 
 import subprocess
 import time
@@ -7,8 +7,9 @@ import uuid
 from tests.benchmarks import measures
 from tests.hooks.replay import Agent
 from tests.project import USTHT, Project
+from ustht_tui.workspace.recall import index
 
-RUNS = 9
+RUNS = 5
 PROMPT = "The export page shows errors after a timeout. Find out why, and add a test."
 
 
@@ -20,10 +21,7 @@ def _timed(agent, kind, **values):
 
 
 def hooks(project):
-    subprocess.run(
-        [USTHT, "agent", "install", "claude", "--instant"], cwd=project, check=True, capture_output=True
-    )
-    time.sleep(0.1)  # the index distrusts files that have only just changed
+    index.clear(Project(project).session())
     yield "start hook, cold index", _timed(Agent(Project(project)), "start")
     _timed(Agent(Project(project)), "prompt", prompt=PROMPT)
     for run in range(RUNS):

@@ -11,6 +11,7 @@ from pathlib import Path
 from tests.evaluation.score import HELD_OUT, labelled, share
 from tests.project import USTHT, Project
 from tests.terminal import Terminal
+from ustht_tui.workspace.recall import index
 
 BARE_APP = """
 from textual.app import App
@@ -20,17 +21,17 @@ class Bare(App):
         yield Static("ready")
 Bare().run()
 """
-KEY_PRESSES = 15
+KEY_PRESSES = 10
 PAUSES = (0.8, 0.9, 1.0, 1.8, 2.0)
 SEARCHED = "export"
 TASK = "add a timeout to the export service, and log what fails"
-RECALLS = 7
+RECALLS = 5
 IDLE_SECONDS = 10
 ROW = re.compile(r"▌. ?(\d\d:\d\d) (?:● )?(\S.{11})")
 
 
-def memory(terminal, field="VmHWM"):
-    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+def memory(process, field="VmHWM"):
+    status = Path(f"/proc/{process.pid}/status").read_text()
     return int(re.search(rf"{field}:\s+(\d+)", status)[1]) / 1024
 
 
@@ -55,7 +56,7 @@ def bare_app():
     with Terminal([sys.executable, "-c", BARE_APP]) as terminal:
         yield "start", (terminal.until("ready") - terminal.started) * 1000
         terminal.drain(0.3)
-        yield "memory", memory(terminal)
+        yield "memory", memory(terminal.process)
 
 
 def _after(terminal, act, wanted):
@@ -79,9 +80,14 @@ def _append(project, text):
         file.write(f"- [23:59] {text} | suggested-dim:rules\n")
 
 
-def app(project):
-    with Terminal([USTHT], cwd=project) as terminal:
+def start(project, program):
+    with Terminal([program], cwd=project) as terminal:
         yield "start", (terminal.until(ROW.search) - terminal.started) * 1000
+
+
+def app(project, program):
+    with Terminal([program], cwd=project) as terminal:
+        terminal.until(ROW.search)
         wait_for_rest(terminal)
         yield from _keys(terminal)
         yield from _unhurried(terminal)
@@ -94,7 +100,7 @@ def app(project):
             yield "outside write", _after(terminal, lambda n=number: _append(project, f"Arrival {n}"), shown)
         time.sleep(2.5)  # for the changes to settle
         wait_for_rest(terminal)
-        yield "memory", memory(terminal)
+        yield "memory", memory(terminal.process)
 
 
 def _keys(terminal):
@@ -140,8 +146,8 @@ def _pending(terminal):
     return int(re.search(r"Inbox · ([\d,]+)", terminal.text())[1].replace(",", ""))
 
 
-def idle(project):
-    with Terminal([USTHT], cwd=project) as terminal:
+def idle(project, program):
+    with Terminal([program], cwd=project) as terminal:
         terminal.until(ROW.search)
         wait_for_rest(terminal)
         before, began = cpu_seconds(terminal), time.perf_counter()
@@ -158,28 +164,28 @@ def endurance(project, writes=10_000):
         for number in range(writes):
             if number in (writes // 5, writes * 3 // 5):
                 wait_for_rest(terminal)
-                yield f"memory after {number:,} writes", memory(terminal, "VmRSS")
+                yield f"memory after {number:,} writes", memory(terminal.process, "VmRSS")
             path.write_text(f"{original}- [23:59] Thought number {number} of many\n", encoding="utf-8")
             time.sleep(0.01)
             terminal.read(0)
             terminal.output = b""
         wait_for_rest(terminal)
-        yield f"memory after {writes:,} writes", memory(terminal, "VmRSS")
+        yield f"memory after {writes:,} writes", memory(terminal.process, "VmRSS")
 
 
-def resort(project):
-    with Terminal([USTHT], cwd=project) as terminal:
+def resort(project, program):
+    with Terminal([program], cwd=project) as terminal:
         terminal.until(ROW.search)
         wait_for_rest(terminal)
         began, seen = time.perf_counter(), len(terminal.output)
         terminal.send("R")
-        # Drawing meanwhile would take one of resort's cores.
+        # Drawing meanwhile would compete with resort.
         while b" proposal" not in terminal.output[seen:]:
             arrived = terminal.read(600)
             assert arrived
         yield "resort", (arrived - began) * 1000
         terminal.until(" proposal")
-        yield "memory, resort", memory(terminal)
+        yield "memory, resort", memory(terminal.process)
         terminal.send("q")
         terminal.until("Inbox · ")
         terminal.send("R")
@@ -188,8 +194,19 @@ def resort(project):
         yield "cancel resort", _after(terminal, lambda: terminal.send("q"), "Inbox · ")
 
 
+def commands(project, program):
+    yield "add", timed(project, program, "add", "One more")
+    yield "status", timed(project, program, "status")
+
+
+def skill_commands(project):
+    yield "add", timed(project, *skill_script("write_raw.py"), "One more")
+    yield "status", timed(project, *skill_script("status.py"))
+
+
 def recall(project, model):
     """Each from a cold process. The first builds the index; `add` is timed in turn with the rest."""
+    index.clear(Project(project).session())
     yield "recall, building the index", timed(project, USTHT, "recall", TASK)
     for _ in range(RECALLS):
         yield "recall", timed(project, USTHT, "recall", TASK)

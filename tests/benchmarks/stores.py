@@ -1,11 +1,15 @@
-"""A year of English and Chinese thoughts, the same for the same seed."""
+"""A year of English and Chinese thoughts, and a library, the same for the same seed."""
 
 import datetime
 import random
+from bisect import bisect_right
 from collections import defaultdict
+from pathlib import Path
+
+from tests.library.cards.samples import put, v3
+from ustht_tui.library.memory.folders import claude_slug
 
 DAYS = 365
-PENDING_WHEN_SORTED = 0.02
 UNSUGGESTED = 0.1
 DIMENSIONS = ("rules", "plans", "dev-stack", "ui/outline", "ui/details", "general", "backlog")
 
@@ -39,13 +43,15 @@ def thought(rng):
     return rng.choice(_CHINESE).format(*("".join(rng.choices(_HANZI, k=3)) for _ in range(3)), n=number)
 
 
-def fill(store, entries, all_pending):
+def fill(store, entries, pending):
     """Write into a fresh store, as the skill's own scripts would have left it."""
     rng, filed = random.Random(entries), defaultdict(list)
-    first_pending = 0 if all_pending else entries - max(60, int(entries * PENDING_WHEN_SORTED))
+    first_pending = entries - pending
+    starts = [entries * day // DAYS for day in range(DAYS + 1)]
+    starts[bisect_right(starts, first_pending) - 1] = first_pending  # a day is sorted whole, or not at all
     for day in range(DAYS):
         date = datetime.date.today() - datetime.timedelta(DAYS - 1 - day)
-        start, end = entries * day // DAYS, entries * (day + 1) // DAYS
+        start, end = starts[day : day + 2]
         is_sorted, lines, today = end <= first_pending, [], defaultdict(list)
         for number in range(end - start):
             minute, text, dimension = number * 1440 // (end - start), thought(rng), rng.choice(DIMENSIONS)
@@ -60,3 +66,22 @@ def fill(store, entries, all_pending):
         name = "backlog.md" if dimension == "backlog" else f"details/{dimension}.md"
         with (store / "mdbase" / name).open("a", encoding="utf-8") as file:
             file.writelines(lines)
+
+
+def fill_library(project, memories=100, skills=100, cards=100):
+    rng, home = random.Random(0), Path.home()
+
+    def lines(count):
+        return "".join(f"{thought(rng)}.\n" for _ in range(count))
+
+    folder, index = home / ".claude/projects" / claude_slug(project) / "memory", ""
+    for n in range(memories):
+        head = f"name: note-{n}\ndescription: {thought(rng)}\ntype: project"
+        put(folder / f"note-{n}.md", f"---\n{head}\n---\n\n{lines(10)}")
+        index += f"- [note-{n}](note-{n}.md) — fact {n}\n"
+    put(folder / "MEMORY.md", index)
+    for n in range(skills):
+        head = f"name: skill-{n}\ndescription: Use when a report on topic {n} is wanted."
+        put(home / f".claude/skills/skill-{n}/SKILL.md", f"---\n{head}\n---\n{lines(80)}")
+    for n in range(cards):
+        put(home / f".local/share/ustht/cards/card-{n}.md", v3(f"card-{n}", description=thought(rng)))
