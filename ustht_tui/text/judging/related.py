@@ -70,10 +70,6 @@ class RelatedIndex:
     def related(self, text: str, limit: int = 3) -> list[tuple[str, Relation]]:
         return [(other, relation) for other, relation in self.nearest(text) if relation][:limit]
 
-    def contradicting(self, text: str) -> list[str]:
-        """Only those that plainly do."""
-        return [other for other, how in self.nearest(text) if how and how.kind == "conflict" and how.sure]
-
 
 def _wordless(text: str) -> list[str]:
     """So that a text such as "👍" still finds its copy."""
