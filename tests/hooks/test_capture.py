@@ -161,3 +161,9 @@ def test_words_that_were_struck_out_or_differ_in_a_flag_are_added(project, agent
     for text in (RULE, "Always use git branch -D"):
         project.ok("add", text)
     assert project.inbox() == [RULE, "Always use git branch -D"]
+
+
+def test_a_restated_thought_is_still_known_by_its_first_words(project, agent):
+    agent.hears(RULE)
+    project.ok("restate", project.id_of(RULE), "Styles live in CSS files")
+    assert not project.ok("add", RULE)["changed"]

@@ -1,6 +1,6 @@
 """What every source in the library has in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,6 +46,13 @@ class Item:
             **self.fields,
             "problems": [problem.to_json() for problem in self.problems],
         }
+
+
+def each_once(items: Iterable[Item]) -> Iterator[Item]:
+    """AGENTS.md is both Codex's rule and an instruction file."""
+    items = list(items)
+    rules = {item.path for item in items if item.source == "rules"}
+    return (item for item in items if item.source != "instructions" or item.path not in rules)
 
 
 class Gauge(NamedTuple):

@@ -9,7 +9,7 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import sources
 from ustht_tui.library.cards import drafts
-from ustht_tui.library.item import Item
+from ustht_tui.library.item import Item, each_once
 from ustht_tui.library.memory import operations
 from ustht_tui.library.names import name_from
 from ustht_tui.library.skills import wording
@@ -130,7 +130,7 @@ def already_elsewhere(text: str, items: Iterable[Item]) -> list[Item]:
     distinctive = len(key.encode(errors="replace")) >= _DISTINCTIVE_BYTES
     return [
         item
-        for item in items
+        for item in each_once(items)
         if (distinctive and key in identity_key(item.body))
         or any((found := relate(text, said)) and found.kind == "duplicate" for said in _statements(item))
     ]

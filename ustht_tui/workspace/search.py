@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.config.places import bundled
-from ustht_tui.library.item import Item
+from ustht_tui.library.item import Item, each_once
 from ustht_tui.text.query import Query
 from ustht_tui.text.ranking import scores_of
 from ustht_tui.text.secrets import mask
@@ -61,7 +61,7 @@ def search(
     found: list[tuple[Entry | Item, str, float]] = [
         (entry, entry.all_text[:LONGEST], 1 if entry.is_current else _OUT_OF_FORCE) for entry in newest_first
     ]
-    for item in _each_once(items):
+    for item in each_once(items):
         if wanted.matches(head := f"{item.name}\n{item.description}\n{item.id}"):
             found.append((item, head, 1))
         elif wanted.matches(f"{head}\n{item.body}"):
@@ -77,13 +77,6 @@ def search(
         else Hit(target.source, target.id, _about(target, query), target.path, target.line, target)
         for target in (found[at][0] for at in order[:limit])
     ]
-
-
-def _each_once(items: Iterable[Item]) -> Iterator[Item]:
-    """AGENTS.md is both Codex's rule and an instruction file."""
-    items = list(items)
-    rules = {item.path for item in items if item.source == "rules"}
-    return (item for item in items if item.source != "instructions" or item.path not in rules)
 
 
 def _matching(query: str, wanted: Query, entries: Sequence[Entry]) -> Iterator[Entry]:

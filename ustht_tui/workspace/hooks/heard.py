@@ -9,9 +9,7 @@ from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.hooks.log import HookLog
 
-_SAME_TURN_SECONDS = (
-    15 * 60
-)  # within which the agent's `add` is of the same utterance, even if that was set aside
+_SAME_TURN_SECONDS = 15 * 60  # within which the agent's `add` is of the same utterance
 
 
 def gist_checksum(text: str) -> int:
@@ -27,10 +25,10 @@ def heard_already(store: Store, log: HookLog, text: str) -> Entry | None:
     checksum = gist_checksum(text)
     if not (heard := next((heard for heard in reversed(log.heard()) if heard.gist == checksum), None)):
         return None
-    if pending := [entry for entry in store.day(heard.date).pending if entry.id == heard.id]:
+    if pending := [entry for entry in store.day(heard.date).pending if _is(entry, heard.id)]:
         return pending[0]
     filed = (entry for copies in store.filed_on(heard.date).values() for entry in copies)
     ignored = store.entries_on(heard.date, raw.IGNORED) if time.time() - heard.at < _SAME_TURN_SECONDS else []
     return next(
-        (entry for entry in (*(e for e in filed if e.in_force), *ignored) if entry.id == heard.id), None
+        (entry for entry in (*(e for e in filed if e.in_force), *ignored) if _is(entry, heard.id)), None
     )
