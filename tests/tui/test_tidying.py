@@ -90,3 +90,14 @@ async def test_the_trim_preview_lets_an_item_stay(heron):
     assert spared["moves"]
     assert spared["excerpt"] in (heron.memories / "MEMORY.md").read_text()
     assert heron.ok("memory", "list")["indexes"][0]["past_cut"] == []
+
+
+async def test_a_preview_that_went_stale_is_shown_again(heron):
+    async with heron.open() as app:
+        await app.press(*MEMORY, "A", "x")
+        index = heron.memories / "MEMORY.md"
+        index.write_text(index.read_text().replace(".md)", ".md) (moved)"))
+        await app.press("enter")
+        assert len(listed(heron, "memory")) == 4
+        await app.press("enter")
+    assert listed(heron, "memory") == {}

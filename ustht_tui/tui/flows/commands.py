@@ -11,11 +11,14 @@ from rich.text import Text
 from textual.app import App
 
 from ustht_tui.commands.execution import invoke, run_words
+from ustht_tui.commands.parser import parse
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.script_complete import complete
 from ustht_tui.commands.workspace.run import run_script
+from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import stopping
 from ustht_tui.library.item import Item
+from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
@@ -24,7 +27,7 @@ from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.widgets.prompt import Prompt
-from ustht_tui.workspace.session import Session
+from ustht_tui.workspace.session import PreviewStale, Session
 
 
 async def execute(app: Host, work: Callable[[], Result]) -> Result:
@@ -125,15 +128,28 @@ async def confirm(
         return
 
     async def apply() -> None:
-        if _effect(await dry_run()) != _effect(shown):
-            await confirm(app, title, words, then, others, after)
-            app.complain(Message("app.preview_stale"))
-        elif then:
-            await then()
-        else:
-            result = await run(app, words)
-            after()
-            await show(app, title, result)
+        with suppress(PreviewStale):
+            # A source's own commands make one plan, which the session compares as it applies it.
+            checks_itself = not then and words[0] in SOURCES
+            if checks_itself or _effect(await dry_run()) == _effect(shown):
+                await (then() if then else go(shown.plans[0] if checks_itself else None))
+                return
+        await confirm(app, title, words, then, others, after)
+        app.complain(Message("app.preview_stale"))
+
+    async def go(previewed: Plan | None) -> None:
+        def work() -> Result:
+            if not previewed:
+                return run_words(app.session, words)
+            command, arguments = parse(words)
+            with app.session.restricted(to=previewed):  # which `run_words` would lift
+                return invoke(app.session, command.name, **vars(arguments))
+
+        result = await execute(app, work)
+        if result.error:
+            raise Refusal(result.error.code, **result.error.values)
+        after()
+        await show(app, title, result)
 
     if not then:
         shown.lines = [Message("app.outcome", summary=line) for line in shown.lines]
