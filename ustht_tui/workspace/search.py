@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _IN_BODY = 0.6  # a passing mention ranks below a name
 _EXCERPT = 160
 _CHUNK = 2000
 _ID = re.compile("[0-9a-f]{8}")
+_masked = lru_cache(1024)(mask)  # each key of a search asks for the same bodies
 
 
 class Hit(NamedTuple):
@@ -61,11 +63,12 @@ def search(
     found: list[tuple[Entry | Item, str, float]] = [
         (entry, entry.all_text[:LONGEST], 1 if entry.is_current else _OUT_OF_FORCE) for entry in newest_first
     ]
+    abouts: dict[Item, str] = {}
     for item in each_once(items):
         if wanted.matches(head := f"{item.name}\n{item.description}\n{item.id}"):
             found.append((item, head, 1))
         elif wanted.matches(f"{head}\n{item.body}"):
-            found.append((item, _about(item, query), _IN_BODY))
+            found.append((item, abouts.setdefault(item, _about(item, wanted)), _IN_BODY))
     scores = scores_of(query, [text for _, text, _ in found])
     order = sorted(range(len(found)), key=lambda at: (-scores[at] * found[at][2], -found[at][2]))
     ids = Ids(reversed(matching))
@@ -74,7 +77,14 @@ def search(
             _PANES.get(target.status, "mdbase"), ids.of(target), target.text, target.path, target.line, target
         )
         if isinstance(target, Entry)
-        else Hit(target.source, target.id, _about(target, query), target.path, target.line, target)
+        else Hit(
+            target.source,
+            target.id,
+            abouts.get(target) or _about(target, wanted),
+            target.path,
+            target.line,
+            target,
+        )
         for target in (found[at][0] for at in order[:limit])
     ]
 
@@ -89,17 +99,17 @@ def _matching(query: str, wanted: Query, entries: Sequence[Entry]) -> Iterator[E
         yield from (e for e in reversed(chunk) if wanted.matches(e.all_text) or (may_be_id and e.id == query))
 
 
-def _about(item: Item, query: str) -> str:
+def _about(item: Item, wanted: Query) -> str:
     """Its name and description; or, where the match is in the body, its name and that line."""
-    about, wanted = item.description, Query(query)
+    about, required = item.description, wanted.required
     if not wanted.matches(f"{item.name}\n{about}"):
 
         def has(text: str) -> int:
-            return sum(part in searchable(text) for part in wanted.required)
+            return sum(map(searchable(text).__contains__, required))
 
-        line = max(
-            mask(item.body).splitlines(), key=has, default=""
-        )  # before it is cut, or half a secret would show
+        lines = _masked(item.body).splitlines()  # before it is cut, or half a secret would show
+        whole = (line for line in lines if has(line) == len(required))
+        line = next(whole, "") or max(lines, key=has, default="")
         pieces = [line[start : start + _EXCERPT] for start in range(0, len(line), _EXCERPT // 2)]
         if has(line):
             about = line if len(line) <= _EXCERPT else f"…{max(pieces, key=has)}…"
