@@ -10,7 +10,6 @@ from ustht_tui.config.places import state_folder
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.judging.compare import identity_key
 
 # Many sound files fail these, and no agent is the worse for it.
 HINTS = frozenset({"skills.no_trigger", "memory.long_index_line"})
@@ -43,6 +42,8 @@ def key_of(*parts: object) -> str:
 
 def pair_key(one: str, other: str) -> str:
     """The same until either text is reworded."""
+    from ustht_tui.text.judging.compare import identity_key  # the app's first paint needn't wait for it
+
     return key_of(*sorted(map(identity_key, (one, other))))
 
 

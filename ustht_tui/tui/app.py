@@ -19,7 +19,6 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import frame, keys, styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
-from ustht_tui.tui.flows.setup import offer_store
 from ustht_tui.tui.keeping import keep_typing, offer_unsaved
 from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
@@ -118,6 +117,8 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.watch(self.inbox.rows, "scroll_y", self.store_sync.sign_rows, init=False)
         self.report_problems()
         if offers_store:
+            from ustht_tui.tui.flows.setup import offer_store
+
             await offer_store(self)
         else:
             await self.guarded(offer_unsaved(self))

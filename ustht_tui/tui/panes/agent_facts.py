@@ -6,13 +6,14 @@ from ustht_tui.messages import Message
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View
-from ustht_tui.workspace.hooks.health import short_when, title_of
 
 
 def agent_facts(view: View, entry: Entry) -> list[Text]:
     agents, said = view.agent_sync, []
     if agents is None:
         return []
+    from ustht_tui.workspace.hooks.health import short_when, title_of  # after the first paint
+
     if heard := agents.heard.get(entry.id):
         said.append(Message("watch.heard", title=title_of(heard.tool), when=short_when(heard.at)))
     if told := agents.last_told.get(f"mdbase:{entry.id}"):
