@@ -39,13 +39,13 @@ class Router:
         """Learn from the store as it is now, in small steps. Until the last, guesses stay as they were."""
         from ustht_tui.text.judging.suggest import (  # slow to import, and often unneeded
             Suggester,
-            read_with_evidence,
+            as_example,
         )
 
         names, known = filter(self._as_chosen, sorted({*STANDARD, *self._store.dimensions()})), {}
         examples = {name: self._examples(name) for name in names}
         for text in chain.from_iterable(examples.values()):
-            known[text] = self._known.get(text) or read_with_evidence(text)[1]
+            known[text] = self._known.get(text) or as_example(text)
             if text not in self._known:
                 yield
         if examples != self._taught or not self._suggester:

@@ -96,6 +96,11 @@ def read_with_evidence(text: str) -> tuple[Reading, Evidence]:
     return reading, Evidence(_cues_in(written, stems), _features(reading))
 
 
+def as_example(text: str) -> Evidence:
+    """Only what it can teach: its cues take a quarter of the time, and teach nothing."""
+    return Evidence((), _features(read(text)))
+
+
 class Suggester:
     """Suggests only the dimensions named in `examples`, or else `general`."""
 
@@ -200,7 +205,7 @@ def _learn(
     """For each word, the dimensions it points to: more so the more often, and the more only, it is there."""
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for dimension, texts in examples.items():
-        features = (known[text].features if known else _features(read(text)) for text in dict.fromkeys(texts))
+        features = ((known[text] if known else as_example(text)).features for text in dict.fromkeys(texts))
         for feature, count in Counter(chain.from_iterable(features)).items():
             counts[feature][dimension] = count
     cued = _standard()
