@@ -1,0 +1,11 @@
+import pytest
+
+from tests.stored.samples import NOW, Places
+from ustht_tui.thoughts.format import stamps
+
+
+@pytest.fixture
+def places(bare, monkeypatch):
+    monkeypatch.setattr(stamps, "now", lambda: NOW)
+    monkeypatch.chdir(bare.path)
+    return Places(bare.path)

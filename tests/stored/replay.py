@@ -1,0 +1,62 @@
+"""Run a recorded command again, and say where the answer departs from the release's."""
+
+import re
+from collections import Counter
+
+# Sentences for people may be reworded. Scripts go by the codes and the other fields.
+REWORDED = {"agent install": "message", "agent uninstall": "message", "drafts publish": "steps"}
+# What is now also found, in lists that keep all that they had: a field of the new item, and its value.
+ADDED = [
+    ("key", "model.name"),  # a new setting
+    ("code", "brief.stale"),  # the doctor compares a written brief with the store
+    ("code", "skills.switched_off"),  # see NOW_ALLOWED
+    ("code", "skills.switched_on"),
+]
+# Claude Code's skills can be switched now. The release refused this as having no such setting.
+NOW_ALLOWED = "skills set release-notes --enabled"
+
+
+def differences(released, now, at=""):
+    """Each released value that is gone or changed, with its place. A new field is no difference."""
+    if isinstance(released, dict) and isinstance(now, dict):
+        for key, value in released.items():
+            yield from differences(value, now.get(key, "<gone>"), f"{at}.{key}")
+    elif isinstance(released, list) and isinstance(now, list) and len(released) == len(now):
+        for pair in zip(released, now, strict=True):
+            yield from differences(*pair, at)
+    elif released != now or type(released) is not type(now):
+        yield at[1:], released, now
+
+
+def _is_added(item):
+    return isinstance(item, dict) and any(item.get(field) == value for field, value in ADDED)
+
+
+def _without_additions(answer):
+    added = Counter(item.get("severity") for item in answer.get("items", ()) if _is_added(item))
+    if "warnings" in answer:
+        answer["warnings"] -= added["warning"]
+    if "diff" in answer:  # `init` also writes this file
+        answer["diff"] = answer["diff"].partition("\n--- /dev/null\n+++ .ustht/.gitattributes")[0]
+    return {
+        name: [item for item in value if not _is_added(item)] if isinstance(value, list) else value
+        for name, value in answer.items()
+    }
+
+
+def _is_correction(typed, place, released, now):
+    if place == "diff":  # a diff no longer quotes a secret, unless --reveal asks
+        return now == re.sub(r"(?<=password = )\S+", "••••••", released)
+    if place == "items.relevance":  # a score of the new ranking, of which only the order means anything
+        return isinstance(now, float) and now > 0
+    sentence = REWORDED.get(" ".join(typed.split()[:2]))
+    return place.rpartition(".")[2] == sentence and isinstance(now, str) and now != "<gone>"
+
+
+def departures(project, places, step):
+    typed, ran = " ".join(step["words"]), project.run("--json", *step["words"])
+    if typed.startswith(NOW_ALLOWED):
+        return [(typed, ran)] if ran.status else []
+    now = {**_without_additions(places.steady(ran.out)), "exit": ran.status}
+    found = differences({**step["json"], "exit": step["status"]}, now)
+    return [(typed, *difference) for difference in found if not _is_correction(typed, *difference)]
