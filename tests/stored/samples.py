@@ -6,6 +6,7 @@ import re
 import time
 import zlib
 from datetime import date, datetime
+from hashlib import sha256
 from pathlib import Path
 
 NOW = datetime(2026, 6, 10, 12, 0)  # the store's clock while the samples were made
@@ -13,6 +14,10 @@ NOW = datetime(2026, 6, 10, 12, 0)  # the store's clock while the samples were m
 
 def load(name):
     return json.loads(Path(__file__).with_name(name).read_text("utf-8"))
+
+
+def _key(parts):
+    return sha256("\0".join(parts).encode()).hexdigest()[:10]
 
 
 class Places:
@@ -34,6 +39,7 @@ class Places:
     def fill(self, text):
         for placeholder, value in self.names.items():
             text = text.replace(placeholder, value)
+        text = re.sub(r"<key of (\[.*\])>", lambda match: _key(json.loads(match[1])), text)
         return re.sub(r"<copy of (.*?)>", lambda match: self.copy_name(match[1]), text)
 
     def blank(self, text):
