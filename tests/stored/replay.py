@@ -5,10 +5,12 @@ from collections import Counter
 
 # Sentences for people may be reworded. Scripts go by the codes and the other fields.
 REWORDED = {"agent install": "message", "agent uninstall": "message", "drafts publish": "steps"}
+REWORDED_IN_LOG = ("agent.installed", "agent.removed")  # they name the hooks' files too
 # What is now also found, in lists that keep all that they had: a field of the new item, and its value.
 ADDED = [
     ("key", "model.name"),  # a new setting
     ("code", "brief.stale"),  # the doctor compares a written brief with the store
+    ("code", "context.said_twice"),  # and what agents load with itself
     ("code", "skills.switched_off"),  # see NOW_ALLOWED
     ("code", "skills.switched_on"),
 ]
@@ -20,6 +22,8 @@ def differences(released, now, at=""):
     """Each released value that is gone or changed, with its place. A new field is no difference."""
     if isinstance(released, dict) and isinstance(now, dict):
         for key, value in released.items():
+            if key == "message" and released.get("code") in REWORDED_IN_LOG and now.get(key):
+                continue
             yield from differences(value, now.get(key, "<gone>"), f"{at}.{key}")
     elif isinstance(released, list) and isinstance(now, list) and len(released) == len(now):
         for pair in zip(released, now, strict=True):

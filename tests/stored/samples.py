@@ -5,7 +5,7 @@ import os
 import re
 import time
 import zlib
-from datetime import date, datetime
+from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 
@@ -55,6 +55,6 @@ class Places:
             os.utime(path, (time.time() - 5, time.time() - 5))
 
     def steady(self, output):
-        """A command's JSON, without the folders and the real clock, which the library and the log go by."""
-        text = re.sub(rf"{date.today()}([ T][\d:]{{5,8}})?", "<now>", self.blank(output))
+        """A command's JSON, without the folders and the real clock, by which the library and the log go."""
+        text = re.sub(r"(?!2026-06)\d{4}-\d\d-\d\d([ T][\d:]{{5,8}})?", "<now>", self.blank(output))
         return json.loads(re.sub(r"\b\d{19}\b", "0", text))

@@ -72,7 +72,8 @@ def test_the_skills_scripts_read_and_sort_every_mark(stored):
         return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
     assert "SKILL_STATUS=on" in skill("status")
-    inbox, mdbase = skill("show_raw"), skill("show_mdbase", "show", "--all")
+    inbox = skill("show_raw")
+    mdbase = "".join(skill("show_mdbase", "show", f"--{name}") for name in ("rules", "dev-stack", "plans"))
     assert [text for text in PENDING if text.split()[0] not in inbox] == []
     assert [text for text in FILED if text.partition("\n")[0] not in mdbase] == []
     assert "Keep functions short" in skill("ignore_ops", "show")
@@ -108,7 +109,10 @@ def test_proposals_and_a_changed_source_wait_in_resort(stored):
 def test_hooks_and_servers_are_recognised_and_uninstalled(stored, tool):
     assert (tool, True, True) in column(stored.ok("agent", "status"), "tool", "hooks", "mcp")
     stored.ok("agent", "uninstall", tool)
-    files = [*stored.path.glob(f".{tool}/*.*"), *stored.path.glob(".mcp.json" if tool == "claude" else "none")]
+    files = [
+        *stored.path.glob(f".{tool}/*.*"),
+        *stored.path.glob(".mcp.json" if tool == "claude" else "none"),
+    ]
     left = {file.name: json.loads(file.read_text()) for file in files}
     assert left == ({"settings.local.json": {"model": "opus"}} if tool == "claude" else {})
 

@@ -1,10 +1,11 @@
 """Scripts, stores, configs and undo histories that were recorded by running release 1 (commit 56b9384)."""
 
+import json
 from pathlib import Path
 
 import pytest
 
-from tests.stored.replay import departures
+from tests.stored.replay import departures, differences
 from tests.stored.samples import load
 
 
@@ -33,9 +34,8 @@ def assert_files(places, expected):
 
 def test_a_store_reads_as_it_did_and_reading_changes_nothing(bare, places, sample):
     assert [found for step in sample["answers"] for found in departures(bare, places, step)] == []
-    assert bare.ok("log")["items"] == [
-        {**item, "message": places.fill(item["message"])} for item in sample["log"]
-    ]
+    log = json.loads(places.blank(bare.run("--json", "log").out))["items"]
+    assert list(differences(sample["log"], log)) == []
     assert_files(places, sample["files"])
 
 
