@@ -56,5 +56,5 @@ class Places:
 
     def steady(self, output):
         """A command's JSON, without the folders and the real clock, by which the library and the log go."""
-        text = re.sub(r"(?!2026-06)\d{4}-\d\d-\d\d([ T][\d:]{{5,8}})?", "<now>", self.blank(output))
+        text = re.sub(r"(?!2026-06)\d{4}-\d\d-\d\d([ T][\d:]{5,8})?", "<now>", self.blank(output))
         return json.loads(re.sub(r"\b\d{19}\b", "0", text))
