@@ -28,7 +28,7 @@ class Amount(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """Tuples rather than sets: resort holds one of these for every entry."""
+    """Tuples rather than sets: resort holds thousands of these."""
 
     terms: tuple[str, ...]  # concepts ("=login"), other words' stems, and pairs of other Chinese characters
     names: tuple[str, ...]  # the terms that look like proper names
@@ -44,11 +44,7 @@ class Reading(NamedTuple):
 
 def read(text: str) -> Reading:
     written = split(text)
-    return read_units(written, list(map(stem, written)))
-
-
-def read_units(written: list[str], stems: list[str]) -> Reading:
-    return _Reader(written, stems).reading()
+    return _Reader(written, list(map(stem, written))).reading()
 
 
 class _Reader:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ustht_tui.messages import Message
-from ustht_tui.text.judging.reading import Reading, read, read_units
+from ustht_tui.text.judging.reading import Reading, read
 from ustht_tui.text.lexicon import lexicon, phrases, sections
 from ustht_tui.text.secrets import without_secrets
 from ustht_tui.text.words import FIRST_UNSPACED, Phrases, split, stem
@@ -51,7 +51,7 @@ class Guess(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """All that a guess needs of a text, in flat tuples: resort holds one of these for every entry."""
+    """All that a guess needs of a text."""
 
     cues: tuple[tuple[str, str, float], ...]  # dimension, words, weight
     features: tuple[str, ...]
@@ -89,11 +89,8 @@ def _features(reading: Reading) -> tuple[str, ...]:
     return tuple(features)
 
 
-def read_with_evidence(text: str) -> tuple[Reading, Evidence]:
-    written = split(text)
-    stems = list(map(stem, written))
-    reading = read_units(written, stems)
-    return reading, Evidence(_cues_in(written, stems), _features(reading))
+def evidence_of(text: str, reading: Reading) -> Evidence:
+    return Evidence(_cues_in(text), _features(reading))
 
 
 def as_example(text: str) -> Evidence:
@@ -116,10 +113,7 @@ class Suggester:
 
     def suggest(self, text: str) -> Guess:
         text = without_secrets(text)  # the reason quotes words
-        if self._taught:
-            return self.judge(read_with_evidence(text)[1])
-        written = split(text)
-        return self.judge(Evidence(_cues_in(written, list(map(stem, written))), ()))
+        return self.judge(evidence_of(text, read(text)) if self._taught else Evidence(_cues_in(text), ()))
 
     def judge(self, evidence: Evidence) -> Guess:
         best, score, confident = self._best(evidence)
@@ -175,10 +169,11 @@ def _standard() -> frozenset[str]:
     return frozenset(heading.split()[0] for heading in sections("cues"))
 
 
-def _cues_in(written: list[str], stems: list[str]) -> tuple[tuple[str, str, float], ...]:
+def _cues_in(text: str) -> tuple[tuple[str, str, float], ...]:
     """The weightiest first."""
     found: dict[tuple[str, str], float] = {}
-    for at, cue in _cues().scan(stems):
+    written = split(text)
+    for at, cue in _cues().scan(list(map(stem, written))):
         if cue is not None:
             for dimension, weight in (cue.anywhere if at else cue.anywhere | cue.opening).items():
                 found[dimension, cue.written] = weight

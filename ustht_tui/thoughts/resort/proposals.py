@@ -9,8 +9,9 @@ from typing import TypeVar
 
 from ustht_tui.messages import Message
 from ustht_tui.text.judging.compare import Relation, identity_key
+from ustht_tui.text.judging.reading import read
 from ustht_tui.text.judging.related import related_pairs
-from ustht_tui.text.judging.suggest import read_with_evidence
+from ustht_tui.text.judging.suggest import evidence_of
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import Entry
@@ -76,9 +77,9 @@ def propose(snapshot: Snapshot, dismissed: Set[str], progress: Progress | None =
     phases = _Phases(progress, len(snapshot.entries))
     groups = _identical(snapshot, phases.over(_GROUPING, snapshot.entries))
     kept = [group[-1] for group in groups]
-    read = lru_cache(_READINGS_KEPT)(read_with_evidence)
+    reading = lru_cache(_READINGS_KEPT)(read)
     texts = [entry.text for entry in kept]
-    pairs = list(related_pairs(texts, partial(phases.report, _COMPARING), lambda text: read(text)[0]))
+    pairs = list(related_pairs(texts, partial(phases.report, _COMPARING), reading))
     alike = [
         *(group for group in groups if len(group) > 1),
         *(groups[a] + groups[b] for a, b, relation in pairs if relation.kind == "duplicate"),
@@ -86,7 +87,13 @@ def propose(snapshot: Snapshot, dismissed: Set[str], progress: Progress | None =
     merging = [merge for merge in merges(snapshot, alike) if merge.key not in dismissed]
     leaving = {merge.source for merge in merging}
     staying = [entry for entry in kept if entry.dimension not in leaving]
-    moving = moves(snapshot, staying, leaving, lambda text: read(text)[1], partial(phases.report, _MOVING))
+    moving = moves(
+        snapshot,
+        staying,
+        leaving,
+        lambda text: evidence_of(text, reading(text)),
+        partial(phases.report, _MOVING),
+    )
     best_first = phases.over(_PAIRING, sorted(pairs, key=lambda pair: -pair[2].score))
     found = [
         *_folds(snapshot, groups),
