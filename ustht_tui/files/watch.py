@@ -8,7 +8,7 @@ from pathlib import Path
 
 _SKIPPED = {".tui", ".git", "node_modules"}
 # watchfiles wakes up once a step, and reports a change one to two steps after it: idle cost against delay.
-_STEP_MS, _SLOW_STEP_MS = 25, 150
+_STEP_MS, _SLOW_STEP_MS = 20, 250
 _TICK_SECONDS = 1.0
 _POLL_SECONDS = 0.5
 _LOOK_SHARE = 1 / 1000  # of one core, at most, while events work
