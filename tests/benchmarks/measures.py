@@ -211,6 +211,8 @@ def recall(project, model):
     for _ in range(RECALLS):
         yield "recall", timed(project, USTHT, "recall", TASK)
         yield "add, beside recall", timed(project, USTHT, "add", "One more")
+    Project(project).file("rules", "Every export has a timeout")
+    yield "recall, after mdbase has changed", timed(project, USTHT, "recall", TASK)
     if model:
         yield "model install", timed(project, USTHT, "model", "install", "--from", model)
         for _ in range(RECALLS):

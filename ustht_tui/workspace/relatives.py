@@ -76,9 +76,9 @@ class Relatives:
 
     def of(self, entry: Entry) -> list[Relative]:
         """Best first. A pending thought is compared with what is in force and with what came before it."""
-        if 0 < len(self._waiting) <= self._batch:
-            self._index_batch()
-        if entry.text not in self._answers:
+        if entry.text not in self._answers:  # or it stands until `indexing` has had its turn
+            if 0 < len(self._waiting) <= self._batch:
+                self._index_batch()
             if len(self._answers) > _MAX_REMEMBERED:
                 self._answers.clear()
             others = [pair for pair in self._index.nearest(entry.text) if pair[0] != entry.text]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum, auto
 
 _SLICE_SECONDS = 0.004
-_COURTESY_SECONDS = 0.04  # after a key, for its paint
+_COURTESY_SECONDS = 0.04  # after a key or an outside write, for its paint
 
 
 class Chore(IntEnum):

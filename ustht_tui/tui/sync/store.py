@@ -102,6 +102,7 @@ class StoreSync:
             events = self.activity.events()
         if changed or events:
             self.sync(events, own=False)
+            self.chores.give_way()
             if self._needs_settling():
                 self.timers.start(Wait.WRITER_DONE, 0.05, self._settle)
         else:
