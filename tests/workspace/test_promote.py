@@ -4,7 +4,7 @@ import pytest
 from skills_ref import validate
 
 from tests.project import DAY
-from ustht_tui.workspace.promote import recommend
+from ustht_tui.workspace.promotion.homes import recommend
 
 STEPS = "To release: first bump the version, then tag it, then push the tag"
 

@@ -9,7 +9,7 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.library.answers import Answer, Mutes, plan_answers
 from ustht_tui.library.tidying import read_cases
 from ustht_tui.messages import Message, Problem, Refusal, catalog
-from ustht_tui.workspace.doctor import examine
+from ustht_tui.workspace.doctor.examination import examine
 from ustht_tui.workspace.session import Session
 
 

@@ -151,7 +151,7 @@ def restore(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def promote(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.workspace.promote_memory import plan_promotion
+    from ustht_tui.workspace.promotion.memory import plan_promotion
 
     def planner() -> Plan:
         item = _listing(session, arguments, [arguments.id]).find(arguments.id)

@@ -15,8 +15,8 @@ from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.brief import told_text
 from ustht_tui.thoughts.edit import verdicts
 from ustht_tui.thoughts.store import Store
-from ustht_tui.workspace import promote
 from ustht_tui.workspace.consent import require_consent
+from ustht_tui.workspace.promotion import homes
 from ustht_tui.workspace.session import Session
 from ustht_tui.workspace.undo import joined
 
@@ -25,7 +25,7 @@ from ustht_tui.workspace.undo import joined
     "promote",
     "promote.help",
     arg("id", help="cli.id", metavar="ID"),
-    arg("--to", help="promote.arg_to", choices=tuple(promote.SOURCE_OF)),
+    arg("--to", help="promote.arg_to", choices=tuple(homes.SOURCE_OF)),
     arg("--name", help="promote.arg_name", metavar="NAME"),
     arg("--tool", help="promote.arg_tool", choices=TOOLS),
     arg("--file", help="context.arg_file", metavar="ID"),
@@ -41,13 +41,13 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
     entry = lookup.find(session.read_store(), [arguments.id])[0]
     if arguments.to:
         require_consent([entry], given=arguments.yes, code="promote.secret_needs_yes")
-    home, reason = promote.recommend(entry.text)
-    name = promote.suggested_name(entry) if arguments.name is None else arguments.name
-    elsewhere = promote.already_elsewhere(entry.text, promote.library_items(session.settings))
+    home, reason = homes.recommend(entry.text)
+    name = homes.suggested_name(entry) if arguments.name is None else arguments.name
+    elsewhere = homes.already_elsewhere(entry.text, homes.library_items(session.settings))
 
     def plan() -> Plan:
         if arguments.to != "instructions":
-            return promote.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
+            return homes.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
         files = Instructions(session.project)
         added = files.fenced(
             plan_add(files, told_text(entry, current_language()), arguments.tool, arguments.file)

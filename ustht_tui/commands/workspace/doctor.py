@@ -8,8 +8,8 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.doctor.mend import plan_fixes
-from ustht_tui.workspace.doctor import examine, plan_library_fixes
-from ustht_tui.workspace.findings import Report
+from ustht_tui.workspace.doctor.examination import examine, plan_library_fixes
+from ustht_tui.workspace.doctor.findings import Report
 from ustht_tui.workspace.session import Session
 
 _SHOWN = 3  # of each kind

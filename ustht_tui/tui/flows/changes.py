@@ -87,7 +87,7 @@ async def _open(app: Host) -> None:
 
 
 async def _promote(app: Host) -> None:
-    from ustht_tui.tui.flows.promoting import choose_home
+    from ustht_tui.tui.flows.thoughts.promoting import choose_home
     from ustht_tui.workspace.changes.promotion import suggested_name, text_of
 
     app.session.require_writable()

@@ -18,15 +18,16 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.review import Review, Verb
-from ustht_tui.tui.flows import commands, library, steps, trimming
+from ustht_tui.tui.flows import commands, steps
 from ustht_tui.tui.flows.editing import edit_file
+from ustht_tui.tui.flows.library import items, trimming
 from ustht_tui.tui.flows.navigation import jump_to
-from ustht_tui.tui.flows.verdicts import ask_to_purge
+from ustht_tui.tui.flows.thoughts.verdicts import ask_to_purge
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
 from ustht_tui.workspace.actions import BY_ID
-from ustht_tui.workspace.clashes import across_sources
-from ustht_tui.workspace.findings import Kind, Report
+from ustht_tui.workspace.doctor.clashes import across_sources
+from ustht_tui.workspace.doctor.findings import Kind, Report
 
 _UNFOLDED = 3  # a kind with more findings starts as one row
 _SIGNS = {
@@ -233,7 +234,7 @@ class _Doctor:
             await self.review.close()
             await self.app.perform(BY_ID["resort"])
         elif source and SOURCES[source].repair:
-            await library.repair(self.app, source)
+            await items.repair(self.app, source)
         else:
             steps.require_writable(self.app)
             await steps.preview(

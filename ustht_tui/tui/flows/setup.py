@@ -34,7 +34,10 @@ async def offer_store(app: Host) -> None:
 
 async def _offer_next_steps(app: Host) -> None:
     """Hooks, and then a harvest."""
-    from ustht_tui.tui.flows.harvest import offer_harvest, tools_with_logs  # only a first run needs it
+    from ustht_tui.tui.flows.thoughts.harvest import (  # only a first run needs it
+        offer_harvest,
+        tools_with_logs,
+    )
 
     async def after_hooks() -> None:
         if app.agent_sync:

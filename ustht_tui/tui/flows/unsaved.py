@@ -10,7 +10,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.editing import finish_edit
-from ustht_tui.tui.flows.verdicts import ask_for_wording
+from ustht_tui.tui.flows.thoughts.verdicts import ask_for_wording
 from ustht_tui.tui.host import Host
 from ustht_tui.workspace.unsaved import Unsaved
 

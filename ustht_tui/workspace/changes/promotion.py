@@ -7,7 +7,7 @@ from ustht_tui.library.instructions.editing import plan_add
 from ustht_tui.library.names import name_from
 from ustht_tui.messages import Refusal
 from ustht_tui.workspace.changes.change import Change
-from ustht_tui.workspace.promote import plan_home
+from ustht_tui.workspace.promotion.homes import plan_home
 
 
 def text_of(change: Change) -> str:

@@ -7,7 +7,8 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.menu import Menu
 from ustht_tui.tui.dialogs.reader import Answer
-from ustht_tui.tui.flows import steps, verdicts
+from ustht_tui.tui.flows import steps
+from ustht_tui.tui.flows.thoughts import verdicts
 from ustht_tui.tui.host import Host
 from ustht_tui.workspace.actions import BY_ID
 

@@ -14,11 +14,12 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Answer, Reader
-from ustht_tui.tui.flows import commands, steps, tidying
+from ustht_tui.tui.flows import commands, steps
 from ustht_tui.tui.flows.command_form import ask_for_arguments
 from ustht_tui.tui.flows.editing import require_own
+from ustht_tui.tui.flows.library import tidying
 from ustht_tui.tui.flows.navigation import jump_to
-from ustht_tui.tui.flows.pickers import nearest_first
+from ustht_tui.tui.flows.thoughts.pickers import nearest_first
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.actions import BY_ID

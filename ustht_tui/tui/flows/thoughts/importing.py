@@ -19,7 +19,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import steps
-from ustht_tui.tui.flows.verdicts import pick_dimension
+from ustht_tui.tui.flows.thoughts.verdicts import pick_dimension
 from ustht_tui.tui.host import Host
 
 

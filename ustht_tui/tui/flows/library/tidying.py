@@ -20,7 +20,7 @@ from ustht_tui.tui.flows import commands
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
-from ustht_tui.workspace.promote_memory import suggested_name
+from ustht_tui.workspace.promotion.memory import suggested_name
 
 _MERGEABLE = ("memory", "cards", "drafts")
 _BODY_LINES = 40

@@ -8,7 +8,7 @@ from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.editing import drop_byte_order_marks
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
-from ustht_tui.workspace.clashes import across_sources
+from ustht_tui.workspace.doctor.clashes import across_sources
 from ustht_tui.workspace.hooks.health import agent_problems
 from ustht_tui.workspace.preferences import config_problems
 from ustht_tui.workspace.session import Session

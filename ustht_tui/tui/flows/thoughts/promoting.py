@@ -9,20 +9,23 @@ from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.commands import confirm, run
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace import promote
+from ustht_tui.workspace.promotion import homes
 
 
 async def choose_home(app: Host, text: str, name: str, words: list[str], origin: Path | None = None) -> None:
     """`words` start the command. `origin` is the file that holds the text, which is no news."""
     await app.library_sync.ready()
-    advice = promote.recommend(text)
-    homes = sorted(("rule", "skill", "card", "memory", "instructions"), key=lambda home: home != advice.home)
+    advice = homes.recommend(text)
+    offered = sorted(
+        ("rule", "skill", "card", "memory", "instructions"), key=lambda home: home != advice.home
+    )
     choices = [
-        Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h) for h in homes
+        Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h)
+        for h in offered
     ]
     about = [styled.line(text, "bold"), styled.text(advice.reason, "muted")]
     others = (item for item in app.library_sync.items() if item.path != origin)
-    for item in promote.already_elsewhere(text, others)[:2]:
+    for item in homes.already_elsewhere(text, others)[:2]:
         already = Message("app.already_in", source=Message(f"app.{item.source}"), name=item.name)
         about.append(styled.line(already, "warning"))
 

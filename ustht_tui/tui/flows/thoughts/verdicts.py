@@ -22,7 +22,7 @@ from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import read_file
-from ustht_tui.tui.flows.pickers import older_finder
+from ustht_tui.tui.flows.thoughts.pickers import older_finder
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 from ustht_tui.workspace.consent import NeedsConsent, require_consent
@@ -221,8 +221,8 @@ async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
 
 
 async def do_promote(app: Host) -> None:
-    from ustht_tui.tui.flows.promoting import choose_home
-    from ustht_tui.workspace.promote import suggested_name
+    from ustht_tui.tui.flows.thoughts.promoting import choose_home
+    from ustht_tui.workspace.promotion.homes import suggested_name
 
     app.session.require_writable()
     entry = steps.single_target(app)

@@ -9,7 +9,7 @@ from ustht_tui.library.item import Item
 from ustht_tui.library.names import name_from
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import find_secrets, without_secrets
-from ustht_tui.workspace.promote import plan_home
+from ustht_tui.workspace.promotion.homes import plan_home
 
 
 def suggested_name(item: Item) -> str:

@@ -1,0 +1,1 @@
+"""What the keys of the inbox, mdbase and ignored do."""

@@ -1,0 +1,1 @@
+"""What is wrong across the store, the settings and the library."""

@@ -1,0 +1,1 @@
+"""Giving a thought or a memory a more lasting home."""
