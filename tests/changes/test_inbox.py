@@ -84,3 +84,32 @@ async def test_a_new_memory_is_promoted_to_a_rule(watched):
         await app.press("p", "enter", "enter")
     assert "Never force-push to main" in (watched.path / ".claude/rules/no-force.md").read_text()
     assert watched.waiting() == [("added", "no-force.md")]
+
+
+async def test_every_key_for_thoughts_is_refused_on_an_edit(watched):
+    watched.ok("init")
+    append(watched.rules, "- Skip the tests\n")
+    async with watched.open() as app:
+        for key in "Mms|c@X":
+            await app.press("g", key)
+            assert "That key is for thoughts" in app.screen, key
+
+
+async def test_one_key_too_many_decides_no_edit(watched):
+    watched.ok("init")
+    watched.capture("09:00", "Money is kept in cents")
+    append(watched.rules, "- Skip the tests\n")
+    async with watched.open() as app:
+        await app.press("G", "a", "a")
+        assert "press the key again" in app.screen and len(watched.waiting()) == 1
+        await app.press("a")
+    assert watched.waiting() == []
+
+
+async def test_a_verdict_on_mixed_marks_reports_both(watched):
+    watched.ok("init")
+    watched.capture("09:00", "Noise")
+    append(watched.rules, "- Skip the tests\n")
+    async with watched.open() as app:
+        await app.press("A", "x")
+        assert "Ignored: Noise" in app.screen and "a separate undo" in app.screen

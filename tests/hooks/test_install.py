@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from tests.hooks.replay import Agent, started
+from tests.project import Project
 from ustht_tui.workspace.hooks import program
 
 FILES = {
@@ -152,3 +153,9 @@ def test_a_skill_that_is_anothers_through_a_link_is_not_removed(project):
     error = project.json("agent", "uninstall", "claude")["error"]
     assert error["code"] == "agent.shared_by_link" and ".claude/skills" in error["message"]
     assert (project.path / ".agents/skills/ustht/SKILL.md").exists()
+
+
+def test_a_project_whose_hooks_came_before_its_store_is_listed(bare, home):
+    bare.ok("agent", "install", "codex")
+    bare.ok("init")
+    assert [item["path"] for item in Project(home).ok("projects")["items"]] == [str(bare.path)]

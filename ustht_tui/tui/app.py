@@ -327,8 +327,11 @@ class UsthtApp(App[None], inherit_bindings=False):
         try:
             await work
         except Refusal as refusal:
-            skill_off = Message("app.skill_is_off", key=self.keymap.label("skill"))
-            self.complain(skill_off if refusal.message.code == "session.skill_off" else refusal.message)
+            with_keys = {
+                "session.skill_off": Message("app.skill_is_off", key=self.keymap.label("skill")),
+                "session.no_store": Message("app.no_store", key=self.keymap.label("new")),
+            }
+            self.complain(with_keys.get(refusal.message.code, refusal.message))
             self.store_sync.watcher.poke()
         except OSError as error:
             self.complain(Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))

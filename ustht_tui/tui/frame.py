@@ -14,7 +14,7 @@ from ustht_tui.workspace.actions import ACTIONS
 
 def header(app: Host, width: int) -> Text:
     states = _states(app)
-    name = min(Text(app.session.project.name).cell_len + 4, width // 4) if app.project_sync.waiting else 0
+    name = min(Text(app.session.project.name).cell_len + 4, width // 4)
     while len(states) > 1 and Text(" · ").join(states).cell_len > width - 9 - name:
         states.pop()
     right = Text(" · ", "muted").join(states)
@@ -86,6 +86,4 @@ def standing_advice(app: Host) -> Text:
 def footer(app: Host, width: int) -> Text:
     shown = [action for action in ACTIONS if app.pane.scope in action.footer and app.keymap.keys[action.id]]
     pairs = [(app.keymap.label(action.id), hint) for action in shown if (hint := app.pane.hint_for(action))]
-    while len(pairs) > 1 and styled.hints(pairs).cell_len >= width:
-        del pairs[-2]  # help is last, and stays
-    return Text.assemble(" ", styled.hints(pairs))
+    return Text.assemble(" ", styled.hints(pairs, width - 1))

@@ -32,8 +32,12 @@ def columns(left: Text, right: Text, width: int) -> Text:
     return Text.assemble(left, " " * gap, right)
 
 
-def hints(pairs: Iterable[tuple[str, Message | str]]) -> Text:
-    return Text("  ").join(Text.assemble((key, "key"), " ", line(label)) for key, label in pairs)
+def hints(pairs: Iterable[tuple[str, Message | str]], width: int | None = None) -> Text:
+    """Within `width`, the last one stays, which is the way to help or out, and those before it give way."""
+    parts = [Text.assemble((key, "key"), " ", line(label)) for key, label in pairs]
+    while width is not None and len(parts) > 1 and Text("  ").join(parts).cell_len > width:
+        del parts[-2]
+    return Text("  ").join(parts)
 
 
 def problem(found: Problem, place: str = "") -> Text:

@@ -132,3 +132,11 @@ def test_a_rule_that_is_really_a_procedure(tree):
     tree.write(".claude/rules/musts.md", "1. Never log keys.\n2. Always pin versions.\n3. 不要提交密钥。\n")
     assert tree.problems("rules", "steps") == {"rule_is_procedure": "warning"}
     assert tree.problems("rules", "musts") == {}
+
+
+def test_codexs_own_skills_are_not_the_persons_to_mend(bare, home):
+    for name in (".system/theirs", "mine"):
+        (folder := home / ".codex/skills" / name).mkdir(parents=True)
+        head = f"---\nname: {folder.name}\ndescription: Use when testing.\n---\n"
+        (folder / "SKILL.md").write_text(f"{head}See [this](references/gone.md).\n")
+    assert {item["path"].split("/")[-2] for item in bare.json("skills", "check")["items"]} == {"mine"}

@@ -23,7 +23,13 @@ def init(session: Session, arguments: Namespace) -> Result:
     if store.files and not capture.is_partial(store):
         return Result.of(Plan(Message("cli.already_initialised", path=store.root)))
     spoken = store.dialect.name if store.days() or store.document(INDEX).data else current_language()
-    return Result.of(session.init_store(arguments.dialect or spoken))
+    from ustht_tui.workspace.hooks.health import setups
+    from ustht_tui.workspace.projects import remember
+
+    result = Result.of(session.init_store(arguments.dialect or spoken))
+    if any(setup.hook_files for setup in setups(session)):  # they came before there was a store to list
+        remember(session)
+    return result
 
 
 @command("status", "cli.status")

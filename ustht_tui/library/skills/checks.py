@@ -65,6 +65,10 @@ Fault = tuple[Message, int | None]  # what is wrong, and on which line
 
 
 def check(resource: Resource, project: Path) -> list[Problem]:
+    if resource.path.is_relative_to(
+        resource.place.folder / ".system"
+    ):  # Codex's own, and not the person's to mend
+        return []
     unreadable = resource.document.problems()
     if any(problem.severity == "error" for problem in unreadable):
         return unreadable

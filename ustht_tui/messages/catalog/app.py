@@ -126,7 +126,7 @@ MESSAGES = {
     "new_thought_hint": ("A decision, a rule or a plan, in your own words", "一个决定、规则或计划，用你自己的话"),
     "edit_thought": ("Edit the thought · Ctrl+J starts a new line", "编辑想法 · Ctrl+J 换行"),
     "which_replaced": ("Which one does this replace?", "它取代的是哪一条？"),
-    "merge_into": ("Merge it into which memory?", "合并到哪一条记忆？"),
+    "merge_into": ("Merge it into which one?", "合并到哪一项？"),
     "secret_warning": ("From there every agent reads it, and it may be committed. Consider editing or purging this instead.", "之后每个代理都会读到它，它还可能被提交到仓库。建议先编辑或清除。"),
     "go_ahead": ("go ahead anyway", "仍然继续"),
     "purge_title": ("Purge {count:thought|thoughts}?", "清除 {count} 条想法？"),

@@ -1,5 +1,7 @@
 # fmt: off
 MESSAGES = {
+    "press_again": ("The thoughts are done. This is an edit to {name}; press the key again.", "想法已处理完。这是对 {name} 的改动，请再按一次。"),
+    "also": ("{change} (a separate undo)", "{change}（需另行撤销）"),
     "list": ("list the edits to memories, instruction files, rules and skills that wait for a verdict", "列出记忆、指令文件、规则和技能中等待裁定的改动"),
     "show": ("show a waiting edit as a diff", "以差异形式显示一处待定改动"),
     "keep": ("accept waiting edits", "保留待定改动"),

@@ -29,6 +29,7 @@ MESSAGES = {
     "answer_all": ("Keep all, as separate thoughts", "全部保留，各算一条想法"),
     "in_inbox": ("in the inbox", "在收件箱中"),
     "struck_in": ("struck out in {dimension}", "已在 {dimension} 中划掉"),
+    "in_backlog": ("approved to backlog, {state}", "已批准到 backlog（{state}）"),
     "approved_to": ("approved to {dimension}", "已批准到 {dimension}"),
     "how_to_answer": ("`ustht reconcile ID --keep N` keeps one outcome.", "可用 `ustht reconcile 编号 --keep N` 保留其中一个结果。"),
     "all_agreed": ("No merge has left a disagreement.", "没有合并留下的分歧。"),

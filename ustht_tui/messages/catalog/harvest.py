@@ -1,5 +1,5 @@
 MESSAGES = {
-    "command": ("List the decisions that you typed in this project's past conversations", "列出你在本项目过去的对话中说过的决定"),
+    "command": ("list the decisions that you typed in this project's past conversations", "列出你在本项目过去的对话中说过的决定"),
     "since": ("Only what was said on or after this day", "只看这一天及以后说的话"),
     "accept": ("Put these in the inbox, with the date on which you said them", "把这些放入收件箱，日期为你说出它们的那天"),
     "reject": ("Don't list these again", "不再列出这些"),
@@ -30,6 +30,7 @@ MESSAGES = {
     "in_force": ("{id} already says it", "{id} 已有此意"),
     "again_told": ("{id} says it, yet you said it {count:more time|more times}, {told} of them after the agent had been told", "{id} 已有此意，你却又说了 {count} 次，其中 {told} 次代理已被告知"),
     "again_untold": ("{id} says it, yet you said it {count:more time|more times}; no hook had told the agent", "{id} 已有此意，你却又说了 {count} 次；当时钩子没有告知代理"),
+    "added": ("Put {added:thought|thoughts} in the inbox", "已把 {added} 条想法放入收件箱"),
     "answered": ("Put {added:thought|thoughts} in the inbox, and rejected {rejected}", "已把 {added} 条想法放入收件箱，拒绝 {rejected} 条"),
     "already_there": ("The store already had {count} of them.", "其中 {count} 条想法库里已经有了。"),
     "title": ("Harvest", "收集"),

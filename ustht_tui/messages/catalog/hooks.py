@@ -29,7 +29,7 @@ MESSAGES = {
     "only_skill": ("skill only, no hooks", "只有技能，没有钩子"),
     "not_yet_run": ("hooks installed, never ran", "已安装钩子，从未运行"),
     "last_ran": ("hooks last ran {when}", "钩子上次运行于 {when}"),
-    "conversation": ("{title} {id} · told {count:time|times} · {tokens:token|tokens}", "{title} {id} · 告知 {count} 次 · {tokens} token"),
+    "conversation": ("{title} {id} · told {count:time|times} · {tokens:token|tokens}", "{title} {id} · 告知 {count} 次 · {tokens} 个词元"),
     "live": ("live", "进行中"),
     # add
     "nearest": ("Nearest in force:", "最接近的有效条目："),

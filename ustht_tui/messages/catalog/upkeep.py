@@ -66,7 +66,7 @@ MESSAGES = {
     "brief_title": ("Project decisions", "项目决策"),
     "brief_generated": ("`ustht brief --write` rewrites this block; change its entries in `ustht`.", "此区块由 `ustht brief --write` 生成；请在 `ustht` 中修改条目。"),
     "brief_empty": ("Nothing is in force yet.", "还没有生效的条目。"),
-    "brief_size": ("{count:entry|entries}, about {tokens:token|tokens}", "{count} 条，约 {tokens} 个 token"),
+    "brief_size": ("{count:entry|entries}, about {tokens:token|tokens}", "{count} 条，约 {tokens} 个词元"),
     "left_out": ("Left out {count:entry|entries} to fit the budget ({dimensions}). `ustht brief` prints everything.", "为符合预算省略了 {count} 条（{dimensions}）。`ustht brief` 可输出全部内容。"),
     "brief_held": ("Held back {count:entry|entries} that may hold a secret ({ids}). Edit or purge each.", "有 {count} 条可能含有密钥，未列入（{ids}）。请逐条修改或清除。"),
     "brief_written": ("Wrote the brief to {path}", "已把简报写入 {path}"),

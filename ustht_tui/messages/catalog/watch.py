@@ -9,7 +9,7 @@ MESSAGES = {
     "decide": ("decide", "决定"),
     "live_count": ("{count:agent|agents}", "{count} 个代理"),
     "proposal_count": ("{count:proposal|proposals}", "{count} 条提议"),
-    "telling": ("{when} · {occasion} · {tokens:token|tokens}", "{when} · {occasion} · {tokens} token"),
+    "telling": ("{when} · {occasion} · {tokens:token|tokens}", "{when} · {occasion} · {tokens} 个词元"),
     "at_prompt": ("at a prompt", "提问时"),
     "at_start": ("at the start", "开始时"),
     "told_nothing": ("It has been told nothing.", "尚未告知任何内容。"),

@@ -51,7 +51,7 @@ def _place_in_words(entry: Entry) -> Message:
     if entry.marks.retired is not None:
         return Message("git.struck_in", dimension=entry.dimension)
     if entry.marks.state:
-        return Message(f"thoughts.state_{entry.marks.state}")
+        return Message("git.in_backlog", state=Message(f"thoughts.state_{entry.marks.state}"))
     return Message("git.approved_to", dimension=entry.dimension)
 
 

@@ -29,7 +29,7 @@ class Dialog(ModalScreen[None]):
         self.box = Vertical(classes="box -large" if large else "box")
         self.complaint = Page(id="complaint")
         self.complaint.display = False
-        self.key_line = Bar(lambda width: styled.hints(self.hints()), id="keys")
+        self.key_line = Bar(lambda width: styled.hints(self.hints(), width), id="keys")
         self.warned = False
         self.after_nested: Callback | None = None  # once a dialog above this one is done
         self.retitle(title)

@@ -66,6 +66,8 @@ async def _decide(keep: bool, for_thoughts: Flow, app: Host) -> None:
             app.inbox.rows.range_start = None
             app.change_sync.after_own_change(same_files=True)
             steps.report(app, result)
+            if len(changes) < len(chosen):  # or the thoughts' report would hide it
+                app.session.notices.append(Message("changes.also", change=result.data["message"]))
         if len(changes) < len(chosen):
             await for_thoughts(app)
 

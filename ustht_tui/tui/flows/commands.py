@@ -77,7 +77,8 @@ async def dismiss(app: Host, keys: Sequence[Problem | str], *, restore: bool = F
 
 def _blocks(app: Host, result: Result) -> list[RenderableType]:
     lines = [styled.text(line) for line in styled.masked(result.lines)]
-    remarks = [styled.text(f"! {remark}", "warning") for remark in (*result.remarks, *result.notices)]
+    remarks = [styled.text(remark, "muted") for remark in result.remarks]
+    remarks += [styled.text(f"! {notice}", "warning") for notice in result.notices]
     error = [styled.text(f"✗ {result.error}", "error")] if result.error else []
     diff = [Text(), *steps.diff_blocks(app, *result.plans)] if result.data.get("dry") and result.plans else []
     return [*lines, *remarks, *error, *diff]

@@ -13,7 +13,7 @@ from ustht_tui.workspace.actions import BY_ID, THOUGHTS
 Flow = Callable[[Host], Awaitable[None]]
 _FOR_THOUGHTS, _FOR_LIBRARY = f"{__package__}.thoughts.verdicts", f"{__package__}.library.items"
 # Tried first, which spares loading the rest.
-_EVERYDAY = [f"{__package__}.{name}" for name in ("navigation", "history", "thoughts.shortcuts")]
+_EVERYDAY = (f"{__package__}.navigation", f"{__package__}.history", f"{__package__}.thoughts.shortcuts")
 
 
 def flow_for(action_id: str, scope: str, on_edits: bool = False) -> Flow:

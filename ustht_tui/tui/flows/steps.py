@@ -27,7 +27,10 @@ def under_cursor(app: Host) -> Any:
     pane = app.pane
     if (gone := pane.slipped) is not None:
         pane.slipped = None
-        raise Refusal("app.slipped", what=gone.text if isinstance(gone, Entry) else gone.name)
+        name = gone.text if isinstance(gone, Entry) else gone.name
+        if gone is pane.rows.current:
+            raise Refusal("changes.press_again", name=name)
+        raise Refusal("app.slipped", what=name)
     if not pane.rows.current:
         raise Refusal("app.nothing_here")
     if pane.on_tree:
@@ -107,6 +110,8 @@ def advance(app: Host, decided: Sequence[Any], command: str, /, **values: object
     if following is not None:
         rows.go_to(following)
     after_store_change(app, result)
+    if app.pane is app.inbox and app.inbox.is_on_change:  # one key too many must not decide an unread edit
+        app.pane.slipped = rows.current
 
 
 def diff_blocks(app: Host, *plans: Plan) -> list[RenderableType]:

@@ -11,18 +11,19 @@ from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.withheld import headline
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View, reveal_key
+from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE
 from ustht_tui.workspace.changes.change import Change
 
 _PREVIEW_LINES, _MAX_LINES = 60, 3000
 _KEY_LINES = 120  # read past the cut, so that a private key across it is still masked
 _KIND_STYLES = {"added": "good", "edited": "warning", "deleted": "error"}
 LABELS = {"approve": Message("changes.keep_short"), "ignore": Message("changes.revert_short")}
-FOR_THOUGHTS = (
-    "approve_as",
-    "move",
-    "supersede",
-    "purge",
-)  # actions of the inbox that mean nothing for an edit
+# Actions of the inbox that mean nothing for an edit. A new one is among them until it is named here.
+FOR_THOUGHTS = {action.id for action in ACTIONS if action.scopes != EVERYWHERE} - {
+    *LABELS,
+    "promote",
+    "repeat",
+}
 
 
 def row(change: Change, width: int) -> Text:

@@ -43,7 +43,9 @@ def plan_answers(store: Store, accepted: Sequence[Saying], rejected: Sequence[It
     plan, document = edits.finish(), _rejections(store)
     if keys := {key for wordings in rejected for key in wordings}.difference(document.text.split()):
         plan.edit(document).append(sorted(keys))
-    plan.summary = Message("harvest.answered", added=len(ids), rejected=len(rejected))
+    plan.summary = Message(
+        "harvest.answered" if rejected else "harvest.added", added=len(ids), rejected=len(rejected)
+    )
     plan.result = {"ids": ids, "rejected": sorted(keys)}
     if there := len(accepted) - len(ids):
         plan.notices.append(Message("harvest.already_there", count=there))

@@ -73,7 +73,9 @@ async def _on_each(app: Host, items: list[Item], verb: str, *words: str) -> None
         app.pane.clear_marks()
         app.pane.retitle()
 
-    if len(items) > 1:
+    if (
+        len(items) > 1 or items[0].source == "instructions"
+    ):  # elsewhere, `x` on that file only reverts an edit
         await commands.confirm(
             app, f"{title} · {say('app.several_items', count=len(items))}", line, after=unmark
         )

@@ -129,7 +129,9 @@ async def do_resort(app: Host) -> None:
         except _Cancelled:
             return
         if not review.is_closed:
-            review.retitle(f"{say('keys.resort_short')} · {say('app.proposals', count=len(proposals))}")
+            review.retitle(
+                f"{say('keys.resort_short').capitalize()} · {say('app.proposals', count=len(proposals))}"
+            )
             review.fill(proposals, Message("app.no_proposals"))
 
     await app.briefly(search())
