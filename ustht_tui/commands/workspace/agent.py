@@ -47,7 +47,7 @@ def install(session: Session, arguments: Namespace) -> Result:
         plan = Plan(Message("files.some_change"))
         plan_settings(plan, session.folder, agent, hooks_in=hooks_in, server=arguments.mcp)
         plan_install(plan, session.folder, agent)  # last, since a preview is read for the hooks
-        return _naming_settings(plan, "agent.set_up", session)
+        return _naming_settings(plan, "agent.installed", session)
 
     result = _shown(session, session.change_files(planner))
     result.data.update(hooks=hooks_in and session.folder / hooks_in, mcp=arguments.mcp)
@@ -79,7 +79,7 @@ def _settings_in(plan: Plan) -> list[FileChange]:
 def _naming_settings(plan: Plan, code: str, session: Session) -> Plan:
     if _settings_in(plan):
         files = ", ".join(short_path(change.path, session.folder) for change in plan.changes)
-        plan.summary = Message(code, tool=plan.result["tool"], files=files)
+        plan.summary = Message(code, tool=plan.result["tool"], path=files)
     return plan
 
 
@@ -106,7 +106,7 @@ def uninstall(session: Session, arguments: Namespace) -> Result:
     def planner() -> Plan:
         plan = plan_uninstall(session.folder, AGENTS[arguments.tool])
         plan_removal(plan, session.folder, AGENTS[arguments.tool])
-        return _naming_settings(plan, "agent.taken_out", session)
+        return _naming_settings(plan, "agent.removed", session)
 
     return _shown(session, session.change_files(planner))
 
