@@ -27,6 +27,7 @@ def test_the_skill_goes_where_the_tool_looks_and_is_valid(project, tool):
 
 
 def test_the_skill_passes_our_own_checks(project):
+    project.ok("rules", "new", "releases", "--tool", "claude", "--text", "Always publish.")
     project.ok("agent", "install", "claude")
     assert project.ok("skills", "check")["items"] == []
 

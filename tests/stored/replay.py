@@ -1,6 +1,5 @@
 """Run a recorded command again, and say where the answer departs from the release's."""
 
-import re
 from collections import Counter
 
 # Sentences for people may be reworded. Scripts go by the codes and the other fields.
@@ -49,8 +48,6 @@ def _without_additions(answer):
 
 
 def _is_correction(typed, place, released, now):
-    if place == "diff":  # a diff no longer quotes a secret, unless --reveal asks
-        return now == re.sub(r"(?<=password = )\S+", "••••••", released)
     if place == "items.relevance":  # a score of the new ranking, of which only the order means anything
         return isinstance(now, float) and now > 0
     sentence = REWORDED.get(" ".join(typed.split()[:2]))

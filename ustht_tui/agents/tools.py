@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 AGENTS_FILE = "AGENTS.md"
+OWN_SKILL_MARK = "installed-by: ustht-tui"  # in its frontmatter; tells our skill from a namesake
 _PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
 
 

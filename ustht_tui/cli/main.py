@@ -18,8 +18,8 @@ from ustht_tui.text.nearest import nearest
 from ustht_tui.workspace.session import Session
 
 OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
-_PASSED_ON = ("--dry", *HELP_FLAGS)  # before the command, they mean the same as after it
-_LEADING_FLAGS = ("--json", "--readonly", "--reveal", "--version", *_PASSED_ON)
+_PASSED_ON = ("--dry", "--reveal", *HELP_FLAGS)  # before the command, they mean the same as after it
+_LEADING_FLAGS = ("--json", "--readonly", "--version", *_PASSED_ON)
 
 
 def run(argv: Sequence[str]) -> int:
@@ -83,7 +83,7 @@ def _run(words: list[str], output: Output) -> int:
         return launch(session, words, flags, output)
     options, passed_on = _before_text(words), [flag for flag in flags if flag in _PASSED_ON]
     command, arguments = parse([*options, *passed_on, *words[len(options) :]], LAUNCHERS)
-    output.base, output.reveal = session.project, arguments.reveal or "--reveal" in flags
+    output.base, output.reveal = session.project, arguments.reveal
     session.progress, disk.lock_wait.tell = output.progress, output.remark
     try:
         result = execute(session, command, arguments)

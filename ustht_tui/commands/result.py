@@ -99,12 +99,12 @@ def problem_line(problem: Problem, base: Path) -> str:
 
 
 def _masked(value: Any, name: str = "") -> Any:
-    """Sentences and diffs quote text in passing. Fields that hold the text itself stay exact."""
+    """Sentences quote text in passing. Fields that hold the text itself, as a diff does, stay exact."""
     if isinstance(value, dict):
         return {key: _masked(inner, key) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         return [_masked(inner, name) for inner in value]
-    quotes = isinstance(value, str) and name in ("message", "reason", "summary", "diff", "excerpt")
+    quotes = isinstance(value, str) and name in ("message", "reason", "summary", "excerpt")
     return mask(_plain(value)) if quotes or isinstance(value, Message) else value
 
 

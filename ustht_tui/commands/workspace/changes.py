@@ -11,7 +11,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.display import hidden_part
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import has_secret, mask
 from ustht_tui.text.withheld import headline
 from ustht_tui.workspace.changes.change import Change
 from ustht_tui.workspace.changes.review import review
@@ -38,7 +38,7 @@ def _find(session: Session, named: Sequence[str | Change]) -> list[Change]:
     return list(dict.fromkeys(by_id[name] if isinstance(name, str) else name for name in named))
 
 
-def _item(change: Change) -> dict[str, Any]:
+def _item(change: Change, reveal: bool) -> dict[str, Any]:
     return {
         "id": change.id,
         "kind": change.kind,
@@ -47,7 +47,7 @@ def _item(change: Change) -> dict[str, Any]:
         "files": [file.watched.path for file in change.files],
         "secret": change.is_withheld and has_secret(change.added),
         "invisible": change.is_withheld and bool(hidden_part(change.added)),
-        "diff": "\n".join(change.diff()),
+        "diff": (str if reveal else mask)("\n".join(change.diff())),
     }
 
 
@@ -62,7 +62,7 @@ def _line(change: Change) -> str:
 def list_changes(session: Session, arguments: Namespace) -> Result:
     changes = _waiting(session)
     lines = [*map(_line, changes), say("changes.caveat" if changes else "changes.none")]
-    return Result(lines, items=list(map(_item, changes)))
+    return Result(lines, items=[_item(change, arguments.reveal) for change in changes])
 
 
 @command("changes show", "changes.show", _ID)
@@ -70,7 +70,7 @@ def show_change(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.workspace.changes.nearest import nearest_entries
 
     change = _find(session, [arguments.id])[0]
-    item, near = _item(change), nearest_entries(session, change)
+    item, near = _item(change, arguments.reveal), nearest_entries(session, change)
     item["nearest"] = [{"id": hit.id, "text": hit.text} for hit in near]
     lines = [_line(change), *item["diff"].split("\n")]
     if item["invisible"]:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.agents.tools import OWN_SKILL_MARK
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.disk import names_in
 from ustht_tui.files.plan import Plan
@@ -148,6 +149,8 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
             stated[sentence].append((rule, line))
             index.add(sentence)
     for skill in skills if stated else ():
+        if OWN_SKILL_MARK in skill.document.text:  # its rules are about using ustht
+            continue
         if skill.place.layer == "core":  # its runtime copy is the one that is loaded
             continue
         for line, sentence in _requirements(skill, also=stated):

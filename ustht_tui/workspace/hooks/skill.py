@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ustht_tui.agents.tools import AGENTS, Agent
+from ustht_tui.agents.tools import AGENTS, OWN_SKILL_MARK, Agent
 from ustht_tui.config.places import template
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
@@ -11,7 +11,6 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.hooks.install import read_inside
 
 _SKILL = "ustht/SKILL.md"
-_SIGNATURE = "installed-by: ustht-tui"  # in the frontmatter; tells our skill from another of the same name
 
 
 def skill_path(project: Path, agent: Agent) -> Path:
@@ -20,7 +19,7 @@ def skill_path(project: Path, agent: Agent) -> Path:
 
 def _read_skill(project: Path, agent: Agent) -> Document:
     document = read_inside(project, f"{agent.skills_folder}/{_SKILL}")
-    if document.exists and _SIGNATURE not in document.text:
+    if document.exists and OWN_SKILL_MARK not in document.text:
         raise Refusal("agent.not_ours", path=document.path)
     return document
 
