@@ -57,6 +57,9 @@ def _reply(endpoint):
     if endpoint.endswith(":streamGenerateContent"):
         candidate = {"finishReason": "STOP", "content": {"role": "model", "parts": [{"text": "ok"}]}}
         return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
+    if endpoint.endswith(":generateContent"):  # Gemini CLI asks for its summary this way
+        summary = {"role": "model", "parts": [{"text": "<state_snapshot>ok</state_snapshot>"}]}
+        return json.dumps({"candidates": [{"finishReason": "STOP", "content": summary}]})
     return None
 
 
