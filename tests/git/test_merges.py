@@ -126,6 +126,29 @@ def test_a_line_that_lands_under_the_other_sides_heading_gets_its_day_back(repo)
     assert (repo.brief(), repo.findings()) == (["earlier", "filed", "pending"], [])
 
 
+def test_ignoring_such_a_line_first_keeps_it_out_after_a_later_merge(repo):
+    repo.capture("09:00", "earlier", "rules")
+    captured = {item["text"]: item["date"] for item in repo.items()}
+    repo.diverge("approve @earlier", APPROVE)
+    repo.git("branch", "before")
+    repo.git("merge", "other")
+    (text,) = (item["text"] for item in repo.items() if item["date"] != captured[item["text"]])
+    repo.do(f"ignore @{text}")
+    repo.git("add", "--all")
+    repo.git("commit", "--message", "ignore")
+    rules = ".ustht/mdbase/details/rules.md"
+    repo.git(
+        "checkout", next(name for name in ("before", "other") if text in repo.git("show", f"{name}:{rules}"))
+    )
+    with (repo.path / rules).open("a") as file:
+        file.write("- beside\n")
+    repo.git("commit", "--all", "--message", "beside")
+    repo.git("checkout", "main")
+    repo.git("merge", "-")
+    assert [item["date"] for item in repo.ok("ignore", "show")["items"]] == [captured[text]]
+    assert text not in repo.brief() and "health.stranded" not in repo.findings()
+
+
 def test_an_entry_that_went_back_to_the_inbox_stays_there(repo, merged):
     merged("ignore @filed; restore @filed", BESIDE)
     assert (repo.brief(), sorted(repo.inbox())) == (["beside"], ["filed", "pending"])

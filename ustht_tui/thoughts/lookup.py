@@ -26,6 +26,16 @@ def stranded(store: Store, days: Iterable[str] | None = None) -> list[Entry]:
     return found
 
 
+def record_on_another_day(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
+    """Of an entry that a merge left under the wrong heading. Under that day it would pass for a second thought."""
+    if store.is_merged_by_union and not entry.marks.source:
+        for record in stranded(store):
+            if record.text == entry.text and record not in taken:
+                taken.add(record)
+                return record
+    return None
+
+
 class Ids:
     """Repeats share an id; the second, in the order of `Store.entries`, is `ID-2`."""
 

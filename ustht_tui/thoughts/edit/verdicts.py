@@ -11,6 +11,7 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret, is_withheld
 from ustht_tui.text.withheld import held_notices
+from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.edit.capture import checked_lines
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry, make_id
@@ -185,7 +186,7 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
     entries = [entry for entry in entries if entry.status != "ignored"]
     edits, taken = _start_edit(store, "ignored", entries), set[Entry]()
     for entry in entries:
-        stamp, dimension = entry.time, entry.dimension and valid_name(entry.dimension)
+        date, stamp, dimension = entry.date, entry.time, entry.dimension and valid_name(entry.dimension)
         _note(edits, entry, entries, IGNORED)
         if entry.status == "pending":
             edits.withdraw(entry)
@@ -194,11 +195,14 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
             edits.rewrite(entry, [])
         else:
             edits.unfile(entry)
-            if record := _take_record(store, entry, taken):
+            if record := _take_record(store, entry, taken) or lookup.record_on_another_day(
+                store, entry, taken
+            ):
                 edits.rewrite(record, [])
+                date = record.date
             stamp = (record and record.time) or stamp or stamps.clock()
         stamp = f"{since}~{stamps.clock()}" if since else stamp
-        edits.add_ignored(entry.text, entry.date, stamp, dimension, reason, entry.shape)
+        edits.add_ignored(entry.text, date, stamp, dimension, reason, entry.shape)
     return edits.finish()
 
 
