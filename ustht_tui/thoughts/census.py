@@ -14,10 +14,13 @@ from ustht_tui.thoughts.store_files import MARKED_START
 _UNUSUAL_LINE = r"\n(?!- \[(?:[01][0-9]|2[0-3]):[0-5][0-9]\] [^\s|｜])"
 
 
-def census(store: Store) -> dict[str, int]:
+def census(store: Store, unusual: list[str] | None = None) -> dict[str, int]:
+    """The days that had to be parsed are added to `unusual`. The others' files are sound."""
     pending = raw_files = unprocessed = 0
     for day in store.days():
         counts = _line_counts(store, day)
+        if counts is None and unusual is not None:
+            unusual.append(day)
         pending += len(store.day(day).pending) if counts is None else sum(counts)
         unprocessed += len(store.open_names(day) if counts is None else counts)
         raw_files += len(store.names_on(day, raw.AGENT, raw.OURS, raw.RECORD))

@@ -259,10 +259,10 @@ class StoreFiles:
                 copies.setdefault(entry.key, []).append(entry)
         return copies
 
-    def unreadable(self) -> Iterator[Problem]:
+    def unreadable(self, days: Iterable[str] | None = None) -> Iterator[Problem]:
         """The files of the inbox and mdbase that can't be read, or hold a conflict. It reads no entry."""
         yield from self.odd_files
-        inbox = (name for day in self._by_day for name in self.open_names(day))
+        inbox = (name for day in (self._by_day if days is None else days) for name in self.open_names(day))
         for name in (DEFINE, *inbox, *self._dimension_names):
             yield from (problem for problem in self.document(name).problems() if problem.severity == "error")
             yield from marker_problems(self.document(name))[:1]

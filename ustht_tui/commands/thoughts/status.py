@@ -35,7 +35,8 @@ def init(session: Session, arguments: Namespace) -> Result:
 @command("status", "cli.status")
 def status(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
-    define, counts = store.define, census(store)
+    unusual: list[str] = []
+    define, counts = store.define, census(store, unusual)
     when = define.last_sortin or say("cli.never")
     text = say("cli.status_text", path=store.root, last_sortin=when, **define.switches, **counts)
     data = {"path": store.root, "dialect": store.dialect.name, **define.switches}
@@ -45,7 +46,7 @@ def status(session: Session, arguments: Namespace) -> Result:
         session.drop_lapsed()
     result.data["expired"] = len(expired)
     questions = (rivals.problem for rivals in store.questions())
-    return result.with_problems([*store.unreadable(), *questions], session.project)
+    return result.with_problems([*store.unreadable(unusual), *questions], session.project)
 
 
 def _switch(session: Session, name: str, state: str | None) -> Result:
