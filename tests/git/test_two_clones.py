@@ -96,7 +96,6 @@ class Person:
             name = choices[0]["text"].split()[0]
             self.clone.ok("reconcile", questions[0]["id"], "--keep", self.chance.randint(1, len(choices)))
             self.note(name, next(i["status"] for i in self.clone.items() if i["text"].split()[0] == name))
-            self.clone.ok("doctor", "--fix")
         self.commit()
 
     def check_brief(self):
