@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.library.cards.samples import TODAY, flat, put, v3
 from ustht_tui.library.cards.source import load_cards
-from ustht_tui.library.json_text import rewrite
+from ustht_tui.text.json_text import rewrite
 
 
 def ids(answer):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from skills_ref import validate
 
-from ustht_tui.library.json_text import rewrite
+from ustht_tui.text.json_text import rewrite
 
 CONFIG = "config/skills_config.json"
 CORE, RUNTIME = "src/core/defaults/skills/guide", "data/skills/guide"

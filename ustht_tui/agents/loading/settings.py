@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,7 @@ from ustht_tui.agents.tools import CLAUDE, CODEX, GEMINI, from_environment
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.git import checkout_at
 from ustht_tui.messages import Refusal
-
-_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+from ustht_tui.text.json_text import without_comments
 
 
 def read(path: Path) -> Document:
@@ -47,7 +45,7 @@ def table_in(path: Path) -> dict[str, Any]:
             import tomllib
 
             return tomllib.loads(text)
-        found = json.loads(_COMMENT.sub(r"\1", text) if path.parent.name == GEMINI.folder else text)
+        found = json.loads(without_comments(text) if path.parent.name == GEMINI.folder else text)
     except (ValueError, RecursionError):
         return {}
     return found if isinstance(found, dict) else {}

@@ -5,8 +5,8 @@ from typing import Any
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Kind, Plan
-from ustht_tui.library.json_text import rewrite
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.text.json_text import rewrite
 
 Rows = dict[str, dict[str, Any]]
 

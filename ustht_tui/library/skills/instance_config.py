@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ustht_tui.files.plan import Plan
-from ustht_tui.library import json_text
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.skills.places import Instance, Kind
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.text import json_text
 
 DEFAULT_GROUP = "default"
 DEFAULTS: dict[Kind, dict[str, Any]] = {

@@ -11,10 +11,10 @@ from ustht_tui.agents.tools import CLAUDE, CODEX, GEMINI
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_document
 from ustht_tui.files.plan import Plan
-from ustht_tui.library import json_text
 from ustht_tui.library.access import json_or_none
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text import json_text
 
 SWITCHABLE = (CLAUDE.name, CODEX.name, GEMINI.name)
 _CLAUDE_OFF = ("off", "user-invocable-only")

@@ -11,8 +11,8 @@ from typing import Any
 from ustht_tui.agents.tools import Agent
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
-from ustht_tui.library import json_text
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text import json_text
 from ustht_tui.workspace.hooks import program
 
 _SERVER = "ustht"
