@@ -96,19 +96,20 @@ def _logged_answer(session: Session, event: HookEvent, log: HookLog, mishaps: li
         if event.kind == "start" or conversation.version != known:
             session.drop_lapsed()  # only now: the agent has loaded the file as it was
         if event.kind == "prompt":
-            query = typed_part(event.prompt)[:_QUERY_CHARACTERS]
+            typed = typed_part(event.prompt)
+            query = typed[:_QUERY_CHARACTERS]
             hits = recall(
                 session, query, limit=_HITS, sources=("mdbase", "cards", "memory"), strict=True, model=False
             )
             try:
                 heard = hear(
-                    session, log, conversation, event.prompt, [h.bare for h in hits if h.source == "mdbase"]
+                    session, log, conversation, typed, [h.bare for h in hits if h.source == "mdbase"]
                 )
             except Refusal as refusal:
                 heard = None
                 mishaps.append(refusal.message)
             if event.can_tell:
-                tell.tell_for_files(session, draft, conversation, typed_part(event.prompt))
+                tell.tell_for_files(session, draft, conversation, typed)
                 tell.tell_bearing(draft, conversation, hits)
                 if heard:
                     draft.add(heard.code, **heard.values)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ustht_tui.files.history import CAPTURED
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
-from ustht_tui.text.decisions import decisions_in, typed_part
+from ustht_tui.text.decisions import decisions_in
 from ustht_tui.text.display import fold
 from ustht_tui.text.gist import gist
 from ustht_tui.thoughts.edit import capture
@@ -42,10 +42,9 @@ def ignoring_in(message: str, so_far: bool) -> Ignoring:
 
 
 def hear(
-    session: Session, log: HookLog, conversation: Conversation, prompt: str, in_force: list[str]
+    session: Session, log: HookLog, conversation: Conversation, message: str, in_force: list[str]
 ) -> Message | None:
-    """Returns what the agent should know of it. `in_force` are the entries nearest to the prompt."""
-    message = typed_part(prompt)
+    """Returns what the agent should know of a typed message. `in_force` are the entries nearest to it."""
     ignoring = ignoring_in(message, conversation.ignoring)
     conversation.ignoring, last_heard, conversation.just_heard = ignoring.onward, conversation.just_heard, []
     if ignoring.last and last_heard:
