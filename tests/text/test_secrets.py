@@ -46,6 +46,7 @@ SECRETS = [
     ("log in with admin / {}", "Passw0rd1", "password"),
     ("mysql -u root -p{} shop", "r00tme", "password"),
     ("the PIN is {}", "4821", "password"),
+    ("门禁PIN是{}", "4821", "password"),
     ("数据库密码是{}，别外传", "Abc@12345", "password"),
     ("测试账号的密码：{}", "123456", "password"),
     ("密码统一改成 {} 了", "qwe123!@#", "password"),

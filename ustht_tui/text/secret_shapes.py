@@ -1,6 +1,7 @@
-"""What secrets look like.
+"""Secrets that their shape gives away, and telling a key from a name.
 
 To stay linear, a pattern either has bounded repeats or can only start where a run of its characters does.
+Any long path comes through here, so patterns that only judge a find are left to compile on first use.
 """
 
 import re
@@ -25,195 +26,47 @@ _ISSUED = re.compile(
 _WEBHOOK = re.compile(
     r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/([\w/-]{20,})", re.ASCII
 )
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
-_KEY_BODY = re.compile(
-    r"(?:[\s>]|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{0,100})*+"
-    r"((?:[A-Za-z0-9+/=]{16,}+(?:[\s>]|\\[nr])*+|[A-Za-z0-9+/=.…]++\s*+(?=-----END|=|\Z))*+)"
-)
-_KEY_END = re.compile(r"-----(?:END|BEGIN) ")
-_IN_URL = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
-_IN_COMMAND = re.compile(
-    r"\bmysql\w{0,5} [^\n]{0,80}?(?<= )-p['\"]?([^\s'\"]{4,100})"
-    r"|\b(?:sshpass -p|curl [^\n]{0,80}?-u [\w.@-]{1,60}:) ?['\"]?([^\s'\"]{4,100})",
-    re.ASCII,
-)
-_HEADER = re.compile(r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) ([\w.+/=~-]{12,})", re.ASCII)
-_ACCOUNT = re.compile(
-    r"(?i)(?:\b(?:log ?in|credentials?|creds)\b|[账帐]号密码|用户名密码|账密|账号)(?: is| are| with| as|[是为])?"
-    r"[ :：]{0,3}[\w.@-]{2,40} ?/ ?([!-~]{6,100})",
-    re.ASCII,
-)
-_LABEL = re.compile(
-    r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pwd|pw|pass|(?-i:PIN)) | 密[码碼] | 口令 )
-          | (?P<token> token | credentials? | 令牌 | 凭[证据] | 授权码 )
-          | (?P<key> secret | (?:(?<![a-z])|api|app|access|secret|private|account)key | [密秘私]钥 ) )
-        (?!(?<=[a-z])[a-z]) ["'`*]{0,2}
-        (?: (?:\ (?:for|of|to|on|in)(?:\ [\w.@'-]{1,30}){1,4}?)?
-            (?P<link> \ {0,3}(?:=>|:=|[:=：＝])
-              | (?:'s|\ (?:is|was|to|be|will\ be|should\ be|stays|remains|(?:is\ |was\ )?(?:set|changed|reset)\ to))
-                (?:\ (?:now|still|just))?(?:\ ?:|(?=\ ))
-              | \ ?(?:统一|暂时|默认|现在|已经|[都就还先也已]){0,2}
-                (?:(?:修改|重置|设置|[改换设])[成为]|[是为為用])了?[:：]? )
-          | (?=[ ]) | (?<![ -~]) )
-        [ *]{0,3} (?P<quote>["'`“‘「])?
-        (?=(?P<value> (?(quote)[^"'`”’」\n]{1,200}|[!#-&(-_a-~]{1,200}) ))""",
-    re.ASCII | re.IGNORECASE | re.VERBOSE,
-)
-_LONGEST_VALUE = 200  # as in _LABEL
-_REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
 _LONG_RUN = re.compile(r"(?<![\w+/=.,%-])[\w+/-]{32,}={0,2}", re.ASCII)
-_PUBLIC_BEFORE = re.compile(
-    r"(?i)(?:ssh-\w+|nistp\d+|sha\d+|public key|公钥|\bid|hash|https?)(?: is|[ :=是])*$"
-)
-_PLACEHOLDER = re.compile(
-    r"""^(?:[<{\[(%]|\$[{(]|\$[A-Za-z_]+$|~?\.{0,2}/[a-z.]+/|[a-z]+://) | x{4} | \*{3} | \.{3} | […•]
+_PUBLIC_BEFORE = r"(?i)(?:ssh-\w+|nistp\d+|sha\d+|public key|公钥|\bid|hash|https?)(?: is|[ :=是])*$"
+_PLACEHOLDER = r"""(?ix)
+      ^(?:[<{\[(%]|\$[{(]|\$[A-Za-z_]+$|~?\.{0,2}/[a-z.]+/|[a-z]+://) | x{4} | \*{3} | \.{3} | […•]
       | (?<![a-z])your | placeholder | redacted | change[_-]?me | (?<![a-z0-9])(?:example|dummy|todo|tbd)(?![a-z])
-      | [_-]here$ | ^(?:process\.env|os\.|env[.\[(]|secrets\.|config\.|settings\.|self\.) | ^[a-z_.]+[(\[]""",
-    re.IGNORECASE | re.VERBOSE,
-)
+      | [_-]here$ | ^(?:process\.env|os\.|env[.\[(]|secrets\.|config\.|settings\.|self\.) | ^[a-z_.]+[(\[]"""
 # What follows "password is" in talk about passwords: algorithms, sizes, variables, files.
-_TALK = re.compile(
-    r"""(?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|rsa-?\d|[hre]s\d{3}|base\d\d|utf-?\d|oauth|sm[234]
+_TALK = r"""(?x)
+    (?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|rsa-?\d|[hre]s\d{3}|base\d\d|utf-?\d|oauth|sm[234]
                |ed25519|1password|[2m]fa|e2e|i18n|auth0|varchar|crc\d|blake\d|x509|pkcs\d|uuid|hmac|u?int\d)
                (?:id|url|safe|v\d|[\d.]*)(?:[-+/(][\w()+/-]*)?
           | \d{1,3}(?:[-~]\d{1,3})?\+?(?:-?(?:chars?|characters?|digits?|bits?|bytes?|days?|px|min|[dhms]))?
           | [\w-]{1,30}-(?:encoded|encrypted|hashed|signed|based|protected|formatted|compatible|derived)
           | v\d[\d.]* | \d{4}-\d\d-\d\d | [\w./-]+\.(?:md|txt|json|ya?ml|toml|env|pem|py|[jt]sx?|ini|html)
           | [\w.]+@[\w-]+\.(?:com|org|net|io|cn) | [<>=]+\d+ )
-      | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+""",
-    re.VERBOSE,
-)
-_WORDS = re.compile(r"[A-Z]?[a-z]+(?:[-_/.][A-Za-z][a-z]*|[A-Z][a-z]+)*|[A-Z]+|[a-z]+[A-Z]+")
-_NOT_VALUES = re.compile(
-    r"(?i)true|false|null|none|string|text|password|pass|passwd|pwd|secret|required|optional|hidden|empty"
-    r"|masked|hashed|encrypted|unset|\w*password"
-)
-_GOES_ON_AS_CODE = re.compile(r" (?:[<>]=?|[=!]==?|[-+*/%]|\?\??|&&|\|\||if|or) ")
-# Also where a raw line, a listing or a quoted field goes on after it: it must be masked there as it is alone.
-_END_OF_TEXT = re.compile(r"""["']?(?:[\r\n]|\Z)|[。，”」（]| \| [a-z-]{1,20}:|  \(| <!--| [·↵] """)
-_VARIABLE = re.compile(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)+")
-_WELL_KNOWN = re.compile(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
+      | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"""
 
 
-def spans(text: str) -> Iterator[Span]:
-    """Every likely secret, in no order; spans may overlap."""
-    yield from _private_keys(text)
-    yield from _labelled(text)
+def by_shape(text: str) -> Iterator[Span]:
     for match in _ISSUED.finditer(text):
-        if not _is_placeholder(match[0]) and not _is_slug(match[0]):
+        if not is_placeholder(match[0]) and not _is_slug(match[0]):
             yield *match.span(), match.lastgroup or "key"
     for match in _LONG_RUN.finditer(text):
         before = text[max(0, match.start() - 24) : match.start()]
-        if _is_random(match[0]) and not _PUBLIC_BEFORE.search(before):
+        if _is_random(match[0]) and not re.search(_PUBLIC_BEFORE, before):
             yield *match.span(), "token"
-    for pattern, kind, fits in (
-        (_WEBHOOK, "token", _is_key),
-        (_HEADER, "token", _is_key),
-        (_IN_URL, "password", _is_literal),
-        (_IN_COMMAND, "password", _is_literal),
-        (_ACCOUNT, "password", _is_password),
-    ):
-        for match in pattern.finditer(text):
-            group = match.lastindex or 0
-            if fits(match[group]) and not _is_placeholder(match[group]):
-                yield *match.span(group), kind
+    for match in _WEBHOOK.finditer(text):
+        if is_key(match[1]) and not is_placeholder(match[1]):
+            yield *match.span(1), "token"
 
 
-def _private_keys(text: str) -> Iterator[Span]:
-    for header in _PRIVATE_KEY.finditer(text):
-        closing = _KEY_END.search(text, header.end())
-        body = _KEY_BODY.match(text, header.end(), closing.start() if closing else len(text))
-        end = closing.start() if closing and closing[0] == "-----END " else body.end() if body else 0
-        inside = text[header.end() : end]
-        if re.search(r"[A-Za-z0-9+/]{8}", inside):
-            yield end - len(inside.lstrip()), header.end() + len(inside.rstrip()), "private_key"
+def is_placeholder(value: str) -> bool:
+    return bool(re.search(_PLACEHOLDER, value[:200]))
 
 
-def _labelled(text: str) -> Iterator[Span]:
-    """Values that the sentence itself calls a password, token or key."""
-    done = 0
-    for match in _LABEL.finditer(text):
-        start, value = match.start("value"), match["value"]
-        if start < done:
-            continue
-        if not match["quote"]:
-            value = re.split(r"&\w+=|;\w+=", value)[0].rstrip(".,;:?)]}>")
-        if len(value) > _LONGEST_VALUE // 2:
-            done = start + len(value)  # labels inside a long value are not judged all over again
-        if not value or _is_placeholder(value):
-            continue
-        kind = next(name for name in ("password", "token", "key") if match[name])
-        if _fits_label(match, value):
-            done = start + len(value)
-            if len(value) == _LONGEST_VALUE and (rest := _REST_OF_VALUE.match(text, done)):
-                done = rest.end()
-            yield start, done, kind
+def is_talk(value: str) -> bool:
+    return bool(re.fullmatch(_TALK, value))
 
 
-def _fits_label(match: re.Match[str], value: str) -> bool:
-    link = (match["link"] or "").strip()
-    if not match["password"]:
-        is_secret = (match["key"] or "").lower() not in ("", "key") and bool(link)
-        return _is_key(value) or (is_secret and len(value) >= 8 and _is_password(value))
-    if match["password"].lower() == "pass" and not _names_a_password(match, link, value):
-        return False
-    if link == "=" and _is_expression(match, value):
-        return False
-    if match["password"] == "PIN" and value.isdigit():
-        return len(value) >= 4
-    if link == "=" or (link and match["quote"]):
-        return len(value) >= 4 and value.isascii() and _is_literal(value) and not _TALK.fullmatch(value)
-    if link and _WELL_KNOWN.fullmatch(value):
-        return True
-    if link and _WORDS.fullmatch(value) and _is_literal(value) and not _TALK.fullmatch(value):
-        # Plain words count only when nothing follows and they make a passphrase or come after a colon.
-        ends = bool(_END_OF_TEXT.match(match.string, match.end("value")))
-        is_phrase = value.count("-") >= 3 or len(re.findall("[A-Z][a-z]", value)) >= 3
-        return ends and (is_phrase or (link in (":", "：", "是", "为") and len(value) >= 8))
-    return _is_password(value) and (bool(link) or any(map(str.isdigit, value)))
-
-
-def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
-    """`pass` is nearly always the verb, or a test's verdict."""
-    before = match.string[max(0, match.start() - 12) : match.start()]
-    if link not in ("=", ":") or re.search(
-        r"(?i)(?<![a-z])(?:did|does|is|should|must|can|will|all|first|second)_$", before
-    ):
-        return False
-    is_verdict = link == ":" and match["password"] == "PASS" and not before.endswith("_")
-    is_sentence = re.match(r" [A-Za-z(]", match.string[match.end("value") : match.end("value") + 2])
-    return not (
-        is_verdict and (is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not _is_password(value))
-    )
-
-
-def _is_expression(match: re.Match[str], value: str) -> bool:
-    """`password = form.password`, unlike `PASSWORD=open_sesame`, is a program that reads one."""
-    if match["quote"] or match["link"] == "=" or not _VARIABLE.fullmatch(value):
-        return False
-    names_its_source = re.search(r"(?i)pass|pwd|secret", value) and not value.istitle()
-    return bool(names_its_source or _GOES_ON_AS_CODE.match(match.string, match.end("value")))
-
-
-def _is_placeholder(value: str) -> bool:
-    return bool(_PLACEHOLDER.search(value[:200]))
-
-
-def _is_literal(value: str) -> bool:
-    return not _NOT_VALUES.fullmatch(value) and not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
-
-
-def _is_password(value: str) -> bool:
-    plain = value.rstrip("!")
-    return len(value) >= 6 and not (_WORDS.fullmatch(plain) or _TALK.fullmatch(plain) or " " in value)
-
-
-def _is_key(value: str) -> bool:
-    if (
-        len(value) < 12
-        or not re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII)
-        or _TALK.fullmatch(value[:200])
-    ):
+def is_key(value: str) -> bool:
+    if len(value) < 12 or not re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII) or is_talk(value[:200]):
         return False
     return _is_random(value) or (any(map(str.isdigit, value)) and not _is_slug(value))
 

@@ -7,7 +7,7 @@ from ustht_tui.text.invisible import has_invisible, without_invisible
 
 # Nearly all text has none of these, and then the real patterns are never even compiled.
 # As one pattern they would be slower to run, and much slower to compile.
-_TELLING_WORD = re.compile(r"://|p(?:ass|w|in\b)|secret|token|key|auth|bearer|cred|log ?in| -u |mysql")
+_TELLING_WORD = re.compile(r"://|p(?:ass|w|in(?![a-z]))|secret|token|key|auth|bearer|cred|log ?in| -u |mysql")
 _TELLING_CHINESE = ("密", "口令", "令牌", "钥", "凭", "授权码", "账号")
 _LONG_RUN = re.compile(r"[a-z0-9_+/-]{20}")
 _SHOWN_FROM = 24  # a shorter secret can't spare any characters
@@ -24,12 +24,18 @@ def find_secrets(text: str) -> list[Secret]:
     """The spans that look secret, in order and never overlapping."""
     lowered = text.lower()
     in_chinese = not text.isascii() and any(map(text.__contains__, _TELLING_CHINESE))
-    if not (in_chinese or _TELLING_WORD.search(lowered) or _LONG_RUN.search(lowered)):
+    is_told = in_chinese or _TELLING_WORD.search(lowered)
+    if not (is_told or _LONG_RUN.search(lowered)):
         return []
-    from ustht_tui.text.secret_shapes import spans
+    from ustht_tui.text.secret_shapes import by_shape
 
+    spans = list(by_shape(text))
+    if is_told:
+        from ustht_tui.text.secret_labels import by_label
+
+        spans[:0] = by_label(text)
     found: list[Secret] = []
-    for start, end, kind in sorted(spans(text), key=lambda span: (span[0], -span[1])):
+    for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
         if not found or start >= found[-1].end:
             found.append(Secret(start, end, kind))
         elif end > found[-1].end:

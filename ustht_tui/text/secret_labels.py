@@ -1,0 +1,153 @@
+"""Secrets that the words around them give away. Patterns stay linear as in `secret_shapes`."""
+
+import re
+from collections.abc import Iterator
+
+from ustht_tui.text.secret_shapes import Span, is_key, is_placeholder, is_talk
+
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
+_KEY_BODY = re.compile(
+    r"(?:[\s>]|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{0,100})*+"
+    r"((?:[A-Za-z0-9+/=]{16,}+(?:[\s>]|\\[nr])*+|[A-Za-z0-9+/=.…]++\s*+(?=-----END|=|\Z))*+)"
+)
+_KEY_END = re.compile(r"-----(?:END|BEGIN) ")
+_IN_URL = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
+_IN_COMMAND = re.compile(
+    r"\bmysql\w{0,5} [^\n]{0,80}?(?<= )-p['\"]?([^\s'\"]{4,100})"
+    r"|\b(?:sshpass -p|curl [^\n]{0,80}?-u [\w.@-]{1,60}:) ?['\"]?([^\s'\"]{4,100})",
+    re.ASCII,
+)
+_HEADER = re.compile(r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) ([\w.+/=~-]{12,})", re.ASCII)
+_ACCOUNT = re.compile(
+    r"(?i)(?:\b(?:log ?in|credentials?|creds)\b|[账帐]号密码|用户名密码|账密|账号)(?: is| are| with| as|[是为])?"
+    r"[ :：]{0,3}[\w.@-]{2,40} ?/ ?([!-~]{6,100})",
+    re.ASCII,
+)
+_LABEL = re.compile(
+    r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pwd|pw|pass|(?-i:PIN)) | 密[码碼] | 口令 )
+          | (?P<token> token | credentials? | 令牌 | 凭[证据] | 授权码 )
+          | (?P<key> secret | (?:(?<![a-z])|api|app|access|secret|private|account)key | [密秘私]钥 ) )
+        (?!(?<=[a-z])[a-z]) ["'`*]{0,2}
+        (?: (?:\ (?:for|of|to|on|in)(?:\ [\w.@'-]{1,30}){1,4}?)?
+            (?P<link> \ {0,3}(?:=>|:=|[:=：＝])
+              | (?:'s|\ (?:is|was|to|be|will\ be|should\ be|stays|remains|(?:is\ |was\ )?(?:set|changed|reset)\ to))
+                (?:\ (?:now|still|just))?(?:\ ?:|(?=\ ))
+              | \ ?(?:统一|暂时|默认|现在|已经|[都就还先也已]){0,2}
+                (?:(?:修改|重置|设置|[改换设])[成为]|[是为為用])了?[:：]? )
+          | (?=[ ]) | (?<![ -~]) )
+        [ *]{0,3} (?P<quote>["'`“‘「])?
+        (?=(?P<value> (?(quote)[^"'`”’」\n]{1,200}|[!#-&(-_a-~]{1,200}) ))""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST_VALUE = 200  # as in _LABEL
+_REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
+_WORDS = re.compile(r"[A-Z]?[a-z]+(?:[-_/.][A-Za-z][a-z]*|[A-Z][a-z]+)*|[A-Z]+|[a-z]+[A-Z]+")
+_NOT_VALUES = re.compile(
+    r"(?i)true|false|null|none|string|text|password|pass|passwd|pwd|secret|required|optional|hidden|empty"
+    r"|masked|hashed|encrypted|unset|\w*password"
+)
+_GOES_ON_AS_CODE = re.compile(r" (?:[<>]=?|[=!]==?|[-+*/%]|\?\??|&&|\|\||if|or) ")
+# Also where a raw line, a listing or a quoted field goes on after it: it must be masked there as it is alone.
+_END_OF_TEXT = re.compile(r"""["']?(?:[\r\n]|\Z)|[。，”」（]| \| [a-z-]{1,20}:|  \(| <!--| [·↵] """)
+_VARIABLE = re.compile(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)+")
+_WELL_KNOWN = re.compile(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
+
+
+def by_label(text: str) -> Iterator[Span]:
+    yield from _private_keys(text)
+    yield from _labelled(text)
+    for pattern, kind, fits in (
+        (_HEADER, "token", is_key),
+        (_IN_URL, "password", _is_literal),
+        (_IN_COMMAND, "password", _is_literal),
+        (_ACCOUNT, "password", _is_password),
+    ):
+        for match in pattern.finditer(text):
+            group = match.lastindex or 0
+            if fits(match[group]) and not is_placeholder(match[group]):
+                yield *match.span(group), kind
+
+
+def _private_keys(text: str) -> Iterator[Span]:
+    for header in _PRIVATE_KEY.finditer(text):
+        closing = _KEY_END.search(text, header.end())
+        body = _KEY_BODY.match(text, header.end(), closing.start() if closing else len(text))
+        end = closing.start() if closing and closing[0] == "-----END " else body.end() if body else 0
+        inside = text[header.end() : end]
+        if re.search(r"[A-Za-z0-9+/]{8}", inside):
+            yield end - len(inside.lstrip()), header.end() + len(inside.rstrip()), "private_key"
+
+
+def _labelled(text: str) -> Iterator[Span]:
+    """Values that the sentence itself calls a password, token or key."""
+    done = 0
+    for match in _LABEL.finditer(text):
+        start, value = match.start("value"), match["value"]
+        if start < done:
+            continue
+        if not match["quote"]:
+            value = re.split(r"&\w+=|;\w+=", value)[0].rstrip(".,;:?)]}>")
+        if len(value) > _LONGEST_VALUE // 2:
+            done = start + len(value)  # labels inside a long value are not judged all over again
+        if not value or is_placeholder(value):
+            continue
+        kind = next(name for name in ("password", "token", "key") if match[name])
+        if _fits_label(match, value):
+            done = start + len(value)
+            if len(value) == _LONGEST_VALUE and (rest := _REST_OF_VALUE.match(text, done)):
+                done = rest.end()
+            yield start, done, kind
+
+
+def _fits_label(match: re.Match[str], value: str) -> bool:
+    link = (match["link"] or "").strip()
+    if not match["password"]:
+        is_secret = (match["key"] or "").lower() not in ("", "key") and bool(link)
+        return is_key(value) or (is_secret and len(value) >= 8 and _is_password(value))
+    if match["password"].lower() == "pass" and not _names_a_password(match, link, value):
+        return False
+    if link == "=" and _is_expression(match, value):
+        return False
+    if match["password"] == "PIN" and value.isdigit():
+        return len(value) >= 4
+    if link == "=" or (link and match["quote"]):
+        return len(value) >= 4 and value.isascii() and _is_literal(value) and not is_talk(value)
+    if link and _WELL_KNOWN.fullmatch(value):
+        return True
+    if link and _WORDS.fullmatch(value) and _is_literal(value) and not is_talk(value):
+        # Plain words count only when nothing follows and they make a passphrase or come after a colon.
+        ends = bool(_END_OF_TEXT.match(match.string, match.end("value")))
+        is_phrase = value.count("-") >= 3 or len(re.findall("[A-Z][a-z]", value)) >= 3
+        return ends and (is_phrase or (link in (":", "：", "是", "为") and len(value) >= 8))
+    return _is_password(value) and (bool(link) or any(map(str.isdigit, value)))
+
+
+def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
+    """`pass` is nearly always the verb, or a test's verdict."""
+    before = match.string[max(0, match.start() - 12) : match.start()]
+    if link not in ("=", ":") or re.search(
+        r"(?i)(?<![a-z])(?:did|does|is|should|must|can|will|all|first|second)_$", before
+    ):
+        return False
+    is_verdict = link == ":" and match["password"] == "PASS" and not before.endswith("_")
+    is_sentence = re.match(r" [A-Za-z(]", match.string[match.end("value") : match.end("value") + 2])
+    return not (
+        is_verdict and (is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not _is_password(value))
+    )
+
+
+def _is_expression(match: re.Match[str], value: str) -> bool:
+    """`password = form.password`, unlike `PASSWORD=open_sesame`, is a program that reads one."""
+    if match["quote"] or match["link"] == "=" or not _VARIABLE.fullmatch(value):
+        return False
+    names_its_source = re.search(r"(?i)pass|pwd|secret", value) and not value.istitle()
+    return bool(names_its_source or _GOES_ON_AS_CODE.match(match.string, match.end("value")))
+
+
+def _is_literal(value: str) -> bool:
+    return not _NOT_VALUES.fullmatch(value) and not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
+
+
+def _is_password(value: str) -> bool:
+    plain = value.rstrip("!")
+    return len(value) >= 6 and not (_WORDS.fullmatch(plain) or is_talk(plain) or " " in value)
