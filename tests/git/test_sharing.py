@@ -63,3 +63,29 @@ def test_the_doctor_offers_the_attributes_to_an_older_store(repo):
     assert repo.findings() == ["git.no_attributes"]
     repo.ok("doctor", "--fix")
     assert repo.read(".gitattributes") == written
+
+
+@pytest.fixture
+def borrowing(tmp_path):
+    """A main checkout with a kept brief in git, and a worktree that uses its store."""
+    main = start(tmp_path / "heron")
+    main.ok("share", "none")
+    main.ok("brief", "--write", "AGENTS.md", "--keep")
+    main.commit()
+    main.git("worktree", "add", "../beside")
+    return main, Clone(tmp_path / "beside")
+
+
+def test_a_verdict_in_a_worktree_keeps_the_brief_of_both_checkouts(borrowing):
+    main, worktree = borrowing
+    worktree.ok("approve", worktree.ok("add", "按钮不要用蓝色")["id"])
+    assert all("按钮不要用蓝色" in (clone.path / "AGENTS.md").read_text() for clone in borrowing)
+    main.ok("approve", main.ok("add", "Never push to main")["id"])
+    assert "brief.stale" in worktree.findings()
+
+
+def test_a_link_that_leaves_a_worktree_gets_no_brief(borrowing, tmp_path):
+    (outside := tmp_path / "profile").write_text("mine\n")
+    (borrowing[1].path / "GEMINI.md").symlink_to(outside)
+    assert borrowing[1].json("brief", "--write", "GEMINI.md")["error"]["code"] == "upkeep.link_leaves_project"
+    assert outside.read_text() == "mine\n"

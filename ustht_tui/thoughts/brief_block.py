@@ -2,13 +2,15 @@
 
 import re
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, Refusal
-from ustht_tui.thoughts.brief import Brief
 from ustht_tui.thoughts.format import spans
+
+if TYPE_CHECKING:
+    from ustht_tui.thoughts.brief import Brief
 
 START, END = "<!-- ustht:brief:start -->", "<!-- ustht:brief:end -->"
 _KEEP = re.compile(r"<!-- ustht:brief:keep(?: budget=(\d{1,9}))? -->")
@@ -48,7 +50,7 @@ def read_block(document: Document) -> Block | None:
     return Block(marks[0][0] + 1, items, left_out, kept and Keeping(int(kept[1]) if kept[1] else None))
 
 
-def write_block(plan: Plan, document: Document, brief: Brief, keeping: Keeping | None) -> None:
+def write_block(plan: Plan, document: Document, brief: "Brief", keeping: Keeping | None) -> None:
     """Bring the marked block up to date, or add it at the end. No other line changes."""
     lines = document.lines()
     said = [Message("upkeep.brief_generated"), *filter(None, [brief.omission])]

@@ -1,7 +1,5 @@
 """One run of the program on one project: what it may write, and the loop of read, plan and apply."""
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Callable, Iterator
@@ -25,6 +23,7 @@ from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.changes.own import UserJournal
 
 if TYPE_CHECKING:
+    from ustht_tui.workspace.hooks.written import WrittenBriefs
     from ustht_tui.workspace.interval import Interval
 
 _ATTEMPTS = 8
@@ -201,44 +200,39 @@ class Session:
                 Message("git.nested_repository", repository=repository, store=self.store.root)
             )
 
-    def _with_briefs(self, plan: Plan) -> Plan:
-        """A kept brief follows from the store, so it needs no undo of its own."""
-        if not any(is_dimension_file(self.store.name_of(change.path)) for change in plan.changes):
-            return plan
-        from ustht_tui.workspace.hooks import written
+    def briefs(self, store: Store | None = None) -> "WrittenBriefs":
+        from ustht_tui.workspace.hooks.written import WrittenBriefs
 
-        if written.any_kept(self.store, self.state):
-            after = self.imagined(plan) if self.dry else self.store
-            try:
-                with self.restricted():
-                    kept = self.change_files(lambda: written.plan_kept(after, self.state), stack=UNLISTED)
-                plan.followers.append(kept)
-                plan.notices += kept.notices
-            except Refusal as refusal:
-                plan.notices.append(refusal.message)
+        return WrittenBriefs(store or self.store, self.folder, self.state)
+
+    def _with_briefs(self, plan: Plan) -> Plan:
+        names = (self.store.name_of(change.path) for change in plan.changes)
+        if any(map(is_dimension_file, names)) and self.briefs().any_kept():
+            with self.restricted():
+                plan.followers.append(self._keep_briefs(self.imagined(plan) if self.dry else self.store))
+            plan.notices += plan.followers[-1].notices
         return plan
+
+    def drop_lapsed(self) -> None:
+        """An entry expires without any change, so whoever comes by next takes it out of a kept brief."""
+        if self.store.exists and not (self.readonly or self.dry) and self.briefs().any_lapsed():
+            kept = self._keep_briefs(self.read_store())
+            self.notices += [kept.summary, *kept.notices] if kept.changes else kept.notices
+
+    def _keep_briefs(self, store: Store) -> Plan:
+        """A kept brief follows from the store, so it needs no undo of its own."""
+        try:
+            return self.change_files(self.briefs(store).plan_kept, stack=UNLISTED)
+        except Refusal as refusal:
+            failed = Plan(refusal.message)
+            failed.notices.append(refusal.message)
+            return failed
 
     def imagined(self, plan: Plan) -> Store:
         """The store as the plan would leave it."""
         after = Store(self.project)
         after.imagine({after.name_of(change.path): change.result() for change in plan.changes})
         return after
-
-    def drop_lapsed(self) -> None:
-        """An entry expires without any change, so whoever comes by next takes it out of a kept brief."""
-        from ustht_tui.workspace.hooks import written
-
-        if (
-            self.store.exists
-            and not (self.readonly or self.dry)
-            and written.any_lapsed(self.store, self.state)
-        ):
-            try:
-                store = self.read_store()
-                kept = self.change_files(lambda: written.plan_kept(store, self.state), stack=UNLISTED)
-                self.notices += [kept.summary, *kept.notices] if kept.changes else kept.notices
-            except Refusal as refusal:
-                self.notices.append(refusal.message)
 
     def preview(self, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
         self.read_store()

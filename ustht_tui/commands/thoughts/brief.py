@@ -15,9 +15,8 @@ from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.brief import Brief, make_brief, untold
-from ustht_tui.thoughts.brief_block import Keeping, write_block
+from ustht_tui.thoughts.brief_block import Keeping, read_block, write_block
 from ustht_tui.thoughts.lookup import Ids
-from ustht_tui.workspace.hooks import written
 from ustht_tui.workspace.session import Session
 
 
@@ -71,11 +70,11 @@ def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
     from ustht_tui.library.instructions.reach import unread
 
     path = Path(os.path.abspath(session.start / os.path.expanduser(arguments.write)))
-    written.require_whole(session.store, written.checked_path(path, session.store))
+    session.briefs().require_fit(path)
 
     def planner() -> Plan:
         plan, document = Plan(Message("upkeep.brief_written", path=path)), read_document(path)
-        kept = arguments.keep or (written.keeping_of(document) and not arguments.no_keep)
+        kept = arguments.keep or ((block := read_block(document)) and block.keeping and not arguments.no_keep)
         write_block(plan, document, made, Keeping(arguments.budget) if kept else None)
         if not plan.changes:
             plan.summary = Message("upkeep.brief_current", path=path)
@@ -85,5 +84,5 @@ def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
     result = Result.of(session.change_files(planner))
     result.notices += unread(result.plans[0], path, repository_of(session.folder) or session.folder)
     if not session.dry:
-        written.note_written(session.state, path)
+        session.briefs().note(path)
     return result

@@ -133,4 +133,4 @@ def status(session: Session, arguments: Namespace) -> Result:
         for c in conversations
     ]
     result = Result([*lines, *live], items=items, data={"conversations": told})
-    return result.with_problems(health.agent_problems(session), session.folder)
+    return result.with_problems(health.agent_problems(session, setups), session.folder)

@@ -39,7 +39,8 @@ class AgentSync:
         self._timers.start(Wait.HOOK_DONE, 0.2, self.read)
 
     def read(self) -> None:
-        self.setups, self.problems = health.setups(self.session), list(health.agent_problems(self.session))
+        self.setups = health.setups(self.session)
+        self.problems = list(health.agent_problems(self.session, self.setups))
         untold = self.session.store.exists and not any(setup.hook_files for setup in self.setups)
         self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None) if untold else None
         self.conversations = self._log.conversations()

@@ -9,7 +9,7 @@ from ustht_tui.library.skills.editing import drop_byte_order_marks
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
 from ustht_tui.workspace.doctor.clashes import across_sources
-from ustht_tui.workspace.hooks.health import agent_problems
+from ustht_tui.workspace.hooks.health import agent_problems, setups
 from ustht_tui.workspace.preferences import config_problems
 from ustht_tui.workspace.session import Session
 
@@ -23,7 +23,7 @@ def examine(session: Session) -> list[Finding]:
                 findings += filter(None, Examiner(session.read_store()).steps())
         except Refusal as refusal:
             findings.append(Finding(Problem("error", refusal.message, session.store.root)))
-    problems = [*config_problems(session.settings), *agent_problems(session)]
+    problems = [*config_problems(session.settings), *agent_problems(session, setups(session))]
     for source in sources.SOURCES:
         try:
             problems += sources.load(source, session.settings).all_problems()

@@ -12,7 +12,6 @@ from ustht_tui.workspace.hooks.answer import UNKNOWN_TOOL
 from ustht_tui.workspace.hooks.install import has_server, hook_files
 from ustht_tui.workspace.hooks.log import Conversation, HookLog, Run
 from ustht_tui.workspace.hooks.skill import skill_path
-from ustht_tui.workspace.hooks.written import stale_briefs
 from ustht_tui.workspace.session import Session
 
 _REPORTED_SECONDS = 24 * 3600  # a failure that has passed, such as a held lock
@@ -74,23 +73,20 @@ def what_to_approve(agent: Agent) -> Message:
     )
 
 
-def agent_problems(session: Session) -> Iterator[Problem]:
+def agent_problems(session: Session, installed: list[Setup]) -> Iterator[Problem]:
     """Whatever keeps an agent from being told what is in force."""
-    yield from stale_briefs(session.store, session.state)
+    yield from session.briefs().stale()
     log = HookLog(session.state)
-    for agent in AGENTS.values():
-        run = log.last_run(agent.name)
+    for agent, _, files, _, run in installed:
         # A teammate's hooks for a tool that this person lacks aren't expected to run.
-        if not run and (files := hook_files(session.folder, agent)) and is_on_this_machine(agent):
+        if files and not run and is_on_this_machine(agent):
             yield Problem(
                 "warning",
                 Message("hooks.never_ran", title=agent.title, advice=what_to_approve(agent)),
                 files[0],
             )
     nearest = next(folder for folder in (log.folder, *log.folder.parents) if os.path.exists(folder))
-    if not os.access(nearest, os.W_OK) and any(
-        hook_files(session.folder, agent) for agent in AGENTS.values()
-    ):
+    if not os.access(nearest, os.W_OK) and any(setup.hook_files for setup in installed):
         yield Problem("warning", Message("hooks.no_state", path=nearest))
     for tool in (*AGENTS, UNKNOWN_TOOL):
         if (run := log.last_run(tool)) and run.failure and run.failed_at:
