@@ -25,6 +25,7 @@ KEY_PRESSES = 10
 PAUSES = (0.8, 0.9, 1.0, 1.8, 2.0)
 SEARCHED = "export"
 TASK = "add a timeout to the export service, and log what fails"
+THOUGHT = "Every export has a timeout"  # with a subject, so that `add` looks for its neighbours
 RECALLS = 5
 IDLE_SECONDS = 10
 ROW = re.compile(r"▌. ?(\d\d:\d\d) (?:● )?(\S.{11})")
@@ -195,12 +196,12 @@ def resort(project, program):
 
 
 def commands(project, program):
-    yield "add", timed(project, program, "add", "One more")
+    yield "add", timed(project, program, "add", THOUGHT)
     yield "status", timed(project, program, "status")
 
 
 def skill_commands(project):
-    yield "add", timed(project, *skill_script("write_raw.py"), "One more")
+    yield "add", timed(project, *skill_script("write_raw.py"), THOUGHT)
     yield "status", timed(project, *skill_script("status.py"))
 
 
@@ -210,8 +211,8 @@ def recall(project, model):
     yield "recall, building the index", timed(project, USTHT, "recall", TASK)
     for _ in range(RECALLS):
         yield "recall", timed(project, USTHT, "recall", TASK)
-        yield "add, beside recall", timed(project, USTHT, "add", "One more")
-    Project(project).file("rules", "Every export has a timeout")
+        yield "add, beside recall", timed(project, USTHT, "add", THOUGHT)
+    Project(project).file("rules", THOUGHT)
     yield "recall, after mdbase has changed", timed(project, USTHT, "recall", TASK)
     if model:
         yield "model install", timed(project, USTHT, "model", "install", "--from", model)

@@ -107,7 +107,7 @@ def parse(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, argp
     before_text = rest[: rest.index("--")] if "--" in rest else rest
     if any(flag in before_text for flag in HELP_FLAGS):
         raise HelpWanted(parser.format_help().rstrip())
-    flags = parser.flags
+    flags, parser.usage = parser.flags, ""  # no error shows it, and argparse would work it out
     if command.name.startswith("mdbase "):  # the skill names a dimension as a flag: `--rules`
         rest = [word[2:] if word.startswith("--") and word not in flags else word for word in rest]
     for word in (word.partition("=")[0] for word in rest[: len(before_text)]):

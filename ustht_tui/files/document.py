@@ -1,7 +1,5 @@
 """A file as it was found: its bytes, encoding and line ends."""
 
-from __future__ import annotations
-
 import io
 import os
 import stat
@@ -26,7 +24,7 @@ class Signature(NamedTuple):
     modified_ns: int
 
     @classmethod
-    def of(cls, status: os.stat_result) -> Signature:
+    def of(cls, status: os.stat_result) -> "Signature":
         return cls(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
@@ -75,7 +73,7 @@ class Document:
         self.stray_line = None if stray is None else len(split_lines(text[: stray + 1]))
 
     @classmethod
-    def unreadable(cls, path: Path, refusal: Refusal) -> Document:
+    def unreadable(cls, path: Path, refusal: Refusal) -> "Document":
         """Stands in for a file that can't be read: it is empty, reports why, and can't be planned on."""
         document = cls(path, b"")
         document.refusal = refusal

@@ -1,7 +1,5 @@
 """The stored form of a change: enough to finish it after a crash, and to undo it later."""
 
-from __future__ import annotations
-
 import json
 import re
 from binascii import a2b_base64, b2a_base64
@@ -39,7 +37,7 @@ class Hunk(NamedTuple):
     heading: str  # the nearest heading above
     previous: str  # the nearest line above that isn't blank
 
-    def reversed(self) -> Hunk:
+    def reversed(self) -> "Hunk":
         return Hunk(self.new_start, self.old_start, self.new, self.old, self.heading, self.previous)
 
 
@@ -65,7 +63,7 @@ class FileRecord(NamedTuple):
     after: FileState
     hunks: list[Hunk]
 
-    def reversed(self) -> FileRecord:
+    def reversed(self) -> "FileRecord":
         hunks = [hunk.reversed() for hunk in self.hunks]
         return self._replace(before=self.after, after=self.before, hunks=hunks)
 

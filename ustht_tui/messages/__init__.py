@@ -3,8 +3,6 @@
 Sentences are `str.format` templates. `{count:file|files}` picks the English plural.
 """
 
-from __future__ import annotations
-
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -50,7 +48,7 @@ class Message:
         return {"code": self.code, "values": {key: _storable(value) for key, value in self.values.items()}}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Message:
+    def from_json(cls, stored: dict[str, Any]) -> "Message":
         """Read a stored message back; one that this release can't render becomes a general one."""
         try:
             values = {k: cls.from_json(v) if isinstance(v, dict) else v for k, v in stored["values"].items()}

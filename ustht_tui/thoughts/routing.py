@@ -1,7 +1,5 @@
 """Where approving would put a pending thought, and why."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 from itertools import chain
@@ -69,7 +67,7 @@ class Router:
         return Route(guess.dimension, True, unused or guess.reason)
 
     @property
-    def suggester(self) -> Suggester:
+    def suggester(self) -> "Suggester":
         if self._suggester is None:
             deque(self.learning(), maxlen=0)
         assert self._suggester

@@ -48,11 +48,8 @@ def add(session: Session, arguments: Namespace) -> Result:
             lambda s: capture.ignore_text(s, wording, since), needs_skill=not ignored
         )
         return Result.of(planned)
-    log = HookLog(session.state)
-    if (
-        not (session.caller.has_panes or arguments.keep_lines)
-        and log.heard()
-        and (heard := heard_already(session.read_store(), log, text))
+    if not (session.caller.has_panes or arguments.keep_lines) and (
+        heard := heard_already(session.read_store, HookLog(session.state), text)
     ):
         return _same_as_heard(session, heard, arguments.dim)
     result = Result.of(

@@ -53,7 +53,7 @@ def hear(
         return None
     known, new = set(map(gist, in_force)), []
     for sentence in decisions_in(message):
-        earlier = heard_already(session.store, log, sentence)
+        earlier = heard_already(lambda: session.store, log, sentence)
         if earlier and earlier.is_current:
             conversation.just_heard += [earlier.id] * (earlier.id in last_heard)
         elif gist(sentence) not in known:

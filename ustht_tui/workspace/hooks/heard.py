@@ -2,6 +2,7 @@
 
 import time
 import zlib
+from collections.abc import Callable
 
 from ustht_tui.text.gist import gist
 from ustht_tui.thoughts.entry import Entry, make_id
@@ -20,11 +21,12 @@ def _is(entry: Entry, id: str) -> bool:
     return any(make_id(entry.date, wording) == id for wording in entry.wordings)
 
 
-def heard_already(store: Store, log: HookLog, text: str) -> Entry | None:
+def heard_already(read_store: Callable[[], Store], log: HookLog, text: str) -> Entry | None:
     """The thought that the hook made of these words, if it is still current, or was heard and ignored a moment ago."""
     checksum = gist_checksum(text)
     if not (heard := next((heard for heard in reversed(log.heard()) if heard.gist == checksum), None)):
         return None
+    store = read_store()
     if pending := [entry for entry in store.day(heard.date).pending if _is(entry, heard.id)]:
         return pending[0]
     filed = (entry for copies in store.filed_on(heard.date).values() for entry in copies)

@@ -1,7 +1,5 @@
 """Asking the index. Nothing pending, struck out or withheld is in it, and no edit that waits comes out."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Sequence
@@ -118,7 +116,7 @@ def recall(
     return consult(session, wanted, read)
 
 
-def _embed_new(database: sqlite3.Connection, session: Session, among: str, mark: str, model: Model) -> None:
+def _embed_new(database: sqlite3.Connection, session: Session, among: str, mark: str, model: "Model") -> None:
     """In batches, so that an interrupted run keeps its work and others aren't locked out."""
     done = "SELECT number FROM vectors WHERE model = ?"
     query = f"SELECT number, wording FROM wordings WHERE number IN ({among} EXCEPT {done})"
@@ -135,7 +133,7 @@ def _embed_new(database: sqlite3.Connection, session: Session, among: str, mark:
         database.execute("COMMIT")
 
 
-def _meanings(database: sqlite3.Connection, among: str, mark: str, model: Model) -> Meanings:
+def _meanings(database: sqlite3.Connection, among: str, mark: str, model: "Model") -> "Meanings":
     from ustht_tui.text.meaning import Meanings
 
     meanings, query = (
@@ -146,7 +144,7 @@ def _meanings(database: sqlite3.Connection, among: str, mark: str, model: Model)
     return meanings
 
 
-def meanings_for_app(session: Session) -> Meanings | None:
+def meanings_for_app(session: Session) -> "Meanings | None":
     """Empty, but sparing the work on texts whose vectors are cached. None without a model."""
     if not (loaded := load(session)):
         return None
