@@ -35,15 +35,13 @@ class Router:
 
     def learning(self) -> Iterator[None]:
         """Learn from the store as it is now, in small steps. Until the last, guesses stay as they were."""
-        from ustht_tui.text.judging.suggest import (  # slow to import, and often unneeded
-            Suggester,
-            as_example,
-        )
+        from ustht_tui.text.judging.reading import read  # slow to import, and often unneeded
+        from ustht_tui.text.judging.suggest import Suggester, as_example
 
         names, known = filter(self._as_chosen, sorted({*STANDARD, *self._store.dimensions()})), {}
         examples = {name: self._examples(name) for name in names}
         for text in chain.from_iterable(examples.values()):
-            known[text] = self._known.get(text) or as_example(text)
+            known[text] = self._known.get(text) or as_example(read(text))
             if text not in self._known:
                 yield
         if examples != self._taught or not self._suggester:

@@ -30,8 +30,9 @@ def candidates(subjects: Sequence[Subject], count: int) -> Iterator[list[int]]:
     )  # how many texts have each key; a collision only adds a candidate
     spread = Counter(chain.from_iterable(subjects))
     keys = [array("I", {key % len(sizes) for key in _keys(subject, spread, budget)}) for subject in subjects]
-    weights = {term: log(1 + len(subjects) / size) for term, size in spread.items()}
-    totals = array("f", (sum(map(weights.__getitem__, subject)) for subject in subjects))
+    # Whole numbers, so that no sum depends on the order of a set.
+    weights = {term: round(1000 * log(1 + len(subjects) / size)) for term, size in spread.items()}
+    totals = array("I", (sum(map(weights.__getitem__, subject)) for subject in subjects))
     del spread
     for key in chain.from_iterable(keys):
         sizes[key] += sizes[key] < _MAX_SIZE

@@ -93,9 +93,9 @@ def evidence_of(text: str, reading: Reading) -> Evidence:
     return Evidence(_cues_in(text), _features(reading))
 
 
-def as_example(text: str) -> Evidence:
+def as_example(reading: Reading) -> Evidence:
     """Only what it can teach: its cues take a quarter of the time, and teach nothing."""
-    return Evidence((), _features(read(text)))
+    return Evidence((), _features(reading))
 
 
 class Suggester:
@@ -200,7 +200,9 @@ def _learn(
     """For each word, the dimensions it points to: more so the more often, and the more only, it is there."""
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for dimension, texts in examples.items():
-        features = ((known[text] if known else as_example(text)).features for text in dict.fromkeys(texts))
+        features = (
+            (known[text] if known else as_example(read(text))).features for text in dict.fromkeys(texts)
+        )
         for feature, count in Counter(chain.from_iterable(features)).items():
             counts[feature][dimension] = count
     cued = _standard()

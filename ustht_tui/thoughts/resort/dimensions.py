@@ -7,7 +7,8 @@ from itertools import combinations
 
 from ustht_tui.messages import Message
 from ustht_tui.text.judging.compare import identity_key
-from ustht_tui.text.judging.suggest import Evidence, Suggester
+from ustht_tui.text.judging.reading import Reading
+from ustht_tui.text.judging.suggest import Suggester, as_example, evidence_of
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL, STANDARD
@@ -41,7 +42,7 @@ def moves(
     snapshot: Snapshot,
     entries: list[Entry],
     closed: Set[str | None],
-    evidence: Callable[[str], Evidence],
+    read: Callable[[str], Reading],
     progress: Callable[[int, int], None],
 ) -> list[Proposal]:
     """Only where another dimension clearly fits and nothing speaks for the present one.
@@ -59,14 +60,14 @@ def moves(
             name: [e.text for i, e in enumerate(own) if i % _ROUNDS != turn and e.in_mdbase][-_EXAMPLES:]
             for name, own in members.items()
         }
-        known = {text: evidence(text) for texts in examples.values() for text in texts}
+        known = {text: as_example(read(text)) for texts in examples.values() for text in texts}
         suggester = Suggester(examples, known)
         for name in judged:
             alone = None
             for entry in members[name][turn::_ROUNDS]:
                 if (done := done + 1) % 200 == 0:
                     progress(done, len(entries))
-                own = evidence(entry.text)
+                own = evidence_of(entry.text, read(entry.text))
                 target = suggester.clear_home(own, placed=name != GENERAL)
                 if target in (None, name, GENERAL) or entry in snapshot.topics or has_secret(entry.text):
                     continue

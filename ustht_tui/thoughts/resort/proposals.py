@@ -4,14 +4,13 @@ import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, partial
 from typing import TypeVar
 
 from ustht_tui.messages import Message
 from ustht_tui.text.judging.compare import Relation, identity_key
 from ustht_tui.text.judging.reading import read
 from ustht_tui.text.judging.related import related_pairs
-from ustht_tui.text.judging.suggest import evidence_of
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import Entry
@@ -34,7 +33,6 @@ __all__ = [
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
 _PAIRS_PER_ENTRY = 3  # a subject that changed ten times would otherwise give 45 proposals
-_READINGS_KEPT = 12_000
 _STEP = 200  # entries between reports
 # Where each phase starts and ends, in percent.
 _GROUPING, _COMPARING, _MOVING, _PAIRING = (0, 4), (4, 86), (86, 96), (96, 100)
@@ -77,7 +75,7 @@ def propose(snapshot: Snapshot, dismissed: Set[str], progress: Progress | None =
     phases = _Phases(progress, len(snapshot.entries))
     groups = _identical(snapshot, phases.over(_GROUPING, snapshot.entries))
     kept = [group[-1] for group in groups]
-    reading = lru_cache(_READINGS_KEPT)(read)
+    reading = cache(read)
     texts = [entry.text for entry in kept]
     pairs = list(related_pairs(texts, partial(phases.report, _COMPARING), reading))
     alike = [
@@ -87,13 +85,8 @@ def propose(snapshot: Snapshot, dismissed: Set[str], progress: Progress | None =
     merging = [merge for merge in merges(snapshot, alike) if merge.key not in dismissed]
     leaving = {merge.source for merge in merging}
     staying = [entry for entry in kept if entry.dimension not in leaving]
-    moving = moves(
-        snapshot,
-        staying,
-        leaving,
-        lambda text: evidence_of(text, reading(text)),
-        partial(phases.report, _MOVING),
-    )
+    moving = moves(snapshot, staying, leaving, reading, partial(phases.report, _MOVING))
+    reading.cache_clear()  # the proposals need its room
     best_first = phases.over(_PAIRING, sorted(pairs, key=lambda pair: -pair[2].score))
     found = [
         *_folds(snapshot, groups),
