@@ -1,6 +1,7 @@
 """What only the shell's `ustht` does: open the app or the demo, and describe itself."""
 
 import argparse
+import gc
 import sys
 from typing import Any
 
@@ -43,6 +44,7 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
 def _open(session: Session, output: Output, *, demo: bool) -> int:
     if output.as_json or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise Refusal("cli.no_terminal")
+    gc.disable()  # until the first paint: collecting among Textual's imports delays it by 15 ms
     from ustht_tui.tui import run
 
     return run.demo(session) if demo else run.app(session)

@@ -1,6 +1,7 @@
 """The app: it puts the screen together, and keeps what it shows current."""
 
 import asyncio
+import gc
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -109,6 +110,8 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self._start_background)
 
     async def _start_background(self) -> None:
+        gc.freeze()
+        gc.enable()
         session = self.session  # someone who has been here without a store may well want none
         offers_store = not (session.store.exists or session.readonly or has_looked_at(session.project))
         self.run_worker(self.chores.run())
