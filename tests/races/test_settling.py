@@ -9,6 +9,7 @@ from tests.project import DAY
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.edit import verdicts
+from ustht_tui.thoughts.edit.sortin import plan_sortin
 from ustht_tui.thoughts.races import unsettled
 from ustht_tui.workspace.session import PreviewStale
 
@@ -149,7 +150,7 @@ def test_a_decided_line_stays_decided_without_our_own_state(project):
 def test_two_sessions_agree(project):
     one, other = project.session(), project.session()
     seen = other.read_store().pending()
-    one.change_store(verdicts.sortin)
+    one.change_store(plan_sortin)
     with pytest.raises(Refusal, match="changed on disk"):
         other.change_store(lambda store: verdicts.ignore(store, lookup.current(store, seen)))
     for session in (one, other):
@@ -160,11 +161,11 @@ def test_two_sessions_agree(project):
 
 def test_a_stale_preview_is_planned_again_and_not_applied(project):
     session = project.session()
-    previewed = session.preview(verdicts.sortin)
+    previewed = session.preview(plan_sortin)
     project.capture("09:01", "Late", "rules")
     with pytest.raises(PreviewStale) as stale, session.restricted(to=previewed):
-        session.change_store(verdicts.sortin)
+        session.change_store(plan_sortin)
     assert project.filed() == []
     with session.restricted(to=stale.value.plan):
-        session.change_store(verdicts.sortin)
+        session.change_store(plan_sortin)
     assert project.filed() == ["Use tabs", "Late"]

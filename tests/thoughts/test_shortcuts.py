@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.project import DAY
 from ustht_tui.thoughts.census import count_usual_lines
 from ustht_tui.thoughts.edit import verdicts
+from ustht_tui.thoughts.edit.sortin import plan_sortin
 from ustht_tui.thoughts.entry import Block, make_id
 from ustht_tui.thoughts.format import raw, spans, stamps
 
@@ -70,7 +71,7 @@ def test_sorting_a_day_at_once_equals_approving_each(project, monkeypatch):
     def results(plan):
         return {c.path: c.result() for c in plan.changes if not c.path.name.endswith(("-01.md", "-02.md"))}
 
-    assert results(verdicts.sortin(store)) == results(verdicts.approve(store, store.pending())) != {}
+    assert results(plan_sortin(store)) == results(verdicts.approve(store, store.pending())) != {}
 
 
 def test_an_id_is_the_start_of_a_sha256():

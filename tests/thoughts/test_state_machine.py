@@ -17,6 +17,7 @@ from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.thoughts.edit import capture, verdicts
 from ustht_tui.thoughts.edit.export import export
+from ustht_tui.thoughts.edit.sortin import plan_sortin
 from ustht_tui.thoughts.format import spans
 from ustht_tui.workspace import undo
 
@@ -119,7 +120,7 @@ class Triage(RuleBasedStateMachine):
     @rule()
     def sortin(self):
         if not any(map(self.is_filed_already, self.store.pending())):
-            self.change(verdicts.sortin)
+            self.change(plan_sortin)
 
     @rule(picks=PICKS, verdict=st.sampled_from([verdicts.ignore, verdicts.restore, verdicts.deprecate]))
     def give_a_verdict(self, picks, verdict):

@@ -32,7 +32,10 @@ class Query:
         return sorted(self._roots.values(), key=len, reverse=True)
 
     def matches(self, text: str) -> bool:
-        form = searchable(text)
+        return self.is_in(searchable(text))
+
+    def is_in(self, form: str) -> bool:
+        """For a text that is `searchable` already."""
         return bool(self._roots) and all(
             term in form or (root != term and root in form and _in_another_form(term, root, form))
             for term, root in self._roots.items()

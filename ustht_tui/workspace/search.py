@@ -26,7 +26,8 @@ _IN_BODY = 0.6  # a passing mention ranks below a name
 _EXCERPT = 160
 _CHUNK = 2000
 _ID = re.compile("[0-9a-f]{8}")
-_masked = lru_cache(1024)(mask)  # each key of a search asks for the same bodies
+# Each key of a search asks for the same bodies.
+_masked, _folded = lru_cache(1024)(mask), lru_cache(1024)(searchable)
 
 
 class Hit(NamedTuple):
@@ -67,7 +68,7 @@ def search(
     for item in each_once(items):
         if wanted.matches(head := f"{item.name}\n{item.description}\n{item.id}"):
             found.append((item, head, 1))
-        elif wanted.matches(f"{head}\n{item.body}"):
+        elif wanted.is_in(f"{searchable(head)}\n{_folded(item.body)}"):
             found.append((item, abouts.setdefault(item, _about(item, wanted)), _IN_BODY))
     scores = scores_of(query, [text for _, text, _ in found])
     order = sorted(range(len(found)), key=lambda at: (-scores[at] * found[at][2], -found[at][2]))

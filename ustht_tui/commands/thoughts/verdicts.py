@@ -12,6 +12,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 from ustht_tui.thoughts.edit import capture, verdicts
+from ustht_tui.thoughts.edit.sortin import plan_sortin
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
 from ustht_tui.thoughts.store import Store
@@ -178,7 +179,7 @@ def backlog(session: Session, arguments: Namespace) -> Result:
 
 @command("sortin", "cli.sortin", effects=Effect.STORE)
 def sortin(session: Session, arguments: Namespace) -> Result:
-    plan, store = session.change_store(verdicts.sortin), session.store
+    plan, store = session.change_store(plan_sortin), session.store
     inbox = (store.raw_file(name) for day in store.days() for name in store.open_names(day))
     unread = [*store.unreadable(), *(stray for file in inbox for stray in file.strays)]
     unread = list({(problem.path, problem.line): problem for problem in unread}.values())

@@ -1,16 +1,13 @@
 """What a person can decide about entries. Each function plans; none writes."""
 
 import time
-from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret, is_withheld
-from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.edit.capture import checked_lines
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
@@ -108,51 +105,6 @@ def approve(store: Store, entries: Sequence[Entry], dimension: str | None = None
     for entry, destination in routes.items():
         file_pending(edits, entry, destination, insist=bool(chosen))
     return edits.finish()
-
-
-def sortin(store: Store) -> Plan:
-    """Approve the whole inbox, except what looks like a secret or holds invisible text."""
-    edits = StoreEdit(store, Message("thoughts.nothing_to_sort"))
-    sort_inbox(edits, store.pending())
-    return edits.finish()
-
-
-def sort_inbox(edits: StoreEdit, entries: Sequence[Entry]) -> None:
-    counts: Counter[str] = Counter()
-    held, route = [], edits.store.router.route
-    for date, run in groupby(entries, attrgetter("date")):
-        routes = {}
-        for entry in run:
-            if is_withheld(entry.all_text):
-                held.append((entry.id, entry.all_text))
-            else:
-                routes[entry] = route(entry).dimension
-        counts.update(routes.values())
-        _file_day(edits, date, routes)
-    edits.mark_emptied = True
-    edits.plan.result.update(
-        sorted=sum(counts.values()), dimensions=dict(counts), held=[id for id, _ in held]
-    )
-    if counts:
-        spread = ", ".join(f"{dimension} +{count}" for dimension, count in sorted(counts.items()))
-        edits.plan.summary = Message("thoughts.sorted", count=sum(counts.values()), dimensions=spread)
-    edits.plan.notices += held_notices(held, "thoughts.held_back", "invisible.held_back")
-
-
-def _file_day(edits: StoreEdit, date: str | None, routes: dict[Entry, str]) -> None:
-    """`file_pending` for each, but all at once where none can have a copy. That saves 5% of a large sortin."""
-    if edits.filed_on(date) or not routes:
-        for entry, dimension in routes.items():
-            file_pending(edits, entry, dimension)
-        return
-    edits.record(*routes)
-    edits.sorted_in = True
-    lines: dict[str, list[str]] = defaultdict(list)
-    for entry, dimension in routes.items():
-        edits.note_filing(entry, dimension)
-        lines[dimension] += filed.new_lines(entry.text, edits.dialect, None, entry.marks.shape)
-    for dimension, added in lines.items():
-        edits.file(dimension, date, added)
 
 
 def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:

@@ -6,6 +6,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.edit import verdicts
+from ustht_tui.thoughts.edit.sortin import sort_inbox
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import filed, stamps
@@ -29,7 +30,7 @@ def plan_unattended(store: Store, folds: Sequence[Proposal]) -> Plan:
     fates = _Fates(store, [fold for fold in folds if fold.safe])
     edits = StoreEdit(store, Message("upkeep.nothing_safe"))
     taken = fates.write(edits)
-    verdicts.sort_inbox(edits, [entry for entry in store.pending() if entry not in taken])
+    sort_inbox(edits, [entry for entry in store.pending() if entry not in taken])
     result = edits.plan.result
     for dimension in taken.values():
         result["dimensions"][dimension] = result["dimensions"].get(dimension, 0) + 1

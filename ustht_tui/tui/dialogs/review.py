@@ -1,5 +1,7 @@
 """Going through a list with a detail under it: resort proposals, import candidates, the doctor's findings."""
 
+import asyncio
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,11 +11,19 @@ from textual import events
 from textual.widget import Widget
 
 from ustht_tui.messages import Message
+from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
 from ustht_tui.tui.widgets.lines import Page
 from ustht_tui.tui.widgets.rows import Rows
+from ustht_tui.workspace.session import Progress
 
 T = TypeVar("T")
+Found = TypeVar("Found")
+_PROGRESS_SECONDS = 0.25
+
+
+class _Closed(Exception):
+    pass
 
 
 class Verb(NamedTuple):
@@ -54,6 +64,26 @@ class Review(Dialog, Generic[T]):
         self.rows.empty = str(empty)
         self.rows.set_items(list(items))
         self._explain()
+
+    async def gather(self, work: Callable[[Progress], Found]) -> Found | None:
+        """Run `work` in a thread, with its progress in place of the rows. Closing stops it, and gives None."""
+        loop, last_shown = asyncio.get_running_loop(), time.monotonic()
+
+        def progress(message: Message, done: int, total: int) -> None:
+            nonlocal last_shown
+            if self.is_closed:
+                raise _Closed
+            if time.monotonic() - last_shown > _PROGRESS_SECONDS:
+                last_shown = time.monotonic()
+                loop.call_soon_threadsafe(
+                    self.fill, [], f"{styled.progress(message, done, total)} {done}/{total}"
+                )
+
+        try:
+            found = await asyncio.to_thread(work, progress)
+        except _Closed:
+            return None
+        return None if self.is_closed else found
 
     def has_unsaved(self) -> bool:
         return bool(self.decided)

@@ -1,8 +1,5 @@
 """Ticking which of the decisions in past conversations go to the inbox."""
 
-import asyncio
-import time
-
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -18,13 +15,9 @@ from ustht_tui.workspace.harvest.finds import Find, finds_in
 from ustht_tui.workspace.harvest.sayings import Reading
 from ustht_tui.workspace.harvest.sources import Territory, find_logs
 from ustht_tui.workspace.hooks.health import short_when, title_of
+from ustht_tui.workspace.session import Progress
 
-_PROGRESS_SECONDS = 0.25
 _SAYINGS_SHOWN = 30
-
-
-class _Cancelled(Exception):
-    pass
 
 
 def _explain(find: Find) -> list[RenderableType]:
@@ -87,27 +80,13 @@ class _Harvest:
 
     async def search(self) -> None:
         review, known, territory = self.review, known_to(self.app.session), Territory(self.app.session)
-        loop, last_shown = asyncio.get_running_loop(), time.monotonic()
 
-        def progress(message: Message, done: int, total: int) -> None:
-            nonlocal last_shown
-            if review.is_closed:
-                raise _Cancelled
-            if time.monotonic() - last_shown > _PROGRESS_SECONDS:
-                last_shown = time.monotonic()
-                loop.call_soon_threadsafe(
-                    review.fill, [], f"{styled.progress(message, done, total)} {done}/{total}"
-                )
-
-        def read() -> tuple[Reading, list[Find]]:
+        def read(progress: Progress) -> tuple[Reading, list[Find]]:
             reading = Reading(territory, progress)
             return reading, [find for find in finds_in(reading.sayings, known, progress) if not find.rejected]
 
-        try:
-            reading, finds = await asyncio.to_thread(read)
-        except _Cancelled:
-            return
-        if not review.is_closed:
+        if gathered := await review.gather(read):
+            reading, finds = gathered
             found = say("harvest.found", count=len(finds), conversations=reading.conversations)
             review.retitle(f"{say('harvest.title')} · {found}")
             review.fill(finds, Message("harvest.nothing", conversations=reading.conversations))

@@ -1,8 +1,7 @@
 """Going through resort's proposals."""
 
-import asyncio
-import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from rich.console import RenderableType
@@ -17,12 +16,6 @@ from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
 from ustht_tui.workspace.resort import answer, gatherer
-
-_PROGRESS_SECONDS = 0.25
-
-
-class _Cancelled(Exception):
-    pass
 
 
 class _Answer(NamedTuple):
@@ -111,24 +104,12 @@ async def do_resort(app: Host) -> None:
     gather = await app.busy(Message("app.planning"), lambda: gatherer(app.session))
     await app.ask(review)
     review.fill([], Message("upkeep.comparing"))
-    loop, last_shown = asyncio.get_running_loop(), time.monotonic()
-
-    def progress(done: int, total: int) -> None:
-        nonlocal last_shown
-        if review.is_closed:
-            raise _Cancelled
-        if time.monotonic() - last_shown > _PROGRESS_SECONDS:
-            last_shown = time.monotonic()
-            loop.call_soon_threadsafe(
-                review.fill, [], styled.progress(Message("upkeep.comparing"), done, total)
-            )
 
     async def search() -> None:
-        try:
-            proposals = await asyncio.to_thread(gather, progress)
-        except _Cancelled:
-            return
-        if not review.is_closed:
+        proposals = await review.gather(
+            lambda progress: gather(partial(progress, Message("upkeep.comparing")))
+        )
+        if proposals is not None:
             review.retitle(
                 f"{say('keys.resort_short').capitalize()} · {say('app.proposals', count=len(proposals))}"
             )
