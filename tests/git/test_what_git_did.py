@@ -115,3 +115,14 @@ async def test_the_open_app_follows_a_checkout(repo):
         await app.until(lambda: app.app.session.store.filed()[0].in_force)
         app.app.store_sync._settle()
     assert repo.git("status", "--porcelain") == ""
+
+
+async def test_an_ignore_interval_leaves_what_a_checkout_brings(repo):
+    repo.diverge("add ours", "add 别人的想法")
+    async with repo.open() as app:
+        await app.type(":ignore start", "enter")
+        repo.git("checkout", "-q", "other")
+        await app.until(lambda: "别人的想法" in app.screen or repo.ignored())
+        repo.capture("09:05", "said meanwhile")
+        await app.until(lambda: "said meanwhile" in repo.ignored())
+    assert (repo.ignored(), sorted(repo.inbox())) == (["said meanwhile"], ["pending", "别人的想法"])

@@ -20,13 +20,18 @@ class Interval:
         self._known |= Counter(entry.key for entry in store.pending())
 
     def arrivals(self, store: Store) -> list[Entry]:
+        """What git brings was said at another time, and stays."""
+        if store.git_is_at_work:
+            return []
         seen: Counter[Key] = Counter()
         arrived = []
         for entry in store.pending():
             seen[entry.key] += 1
             if seen[entry.key] > self._known[entry.key]:
                 arrived.append(entry)
-        return arrived
+        from_git = set(filter(store.is_from_git, {entry.block.name for entry in arrived}))
+        self._known.update(entry.key for entry in arrived if entry.block.name in from_git)
+        return [entry for entry in arrived if entry.block.name not in from_git]
 
     def sweep(self, store: Store) -> Plan:
         return verdicts.ignore(store, self.arrivals(store), "interval", self.since)
