@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from tests.agents.real import TOOLS, ask, needs_agents
+from tests.git.clones import Clone, start
 
 pytestmark = [needs_agents, pytest.mark.parametrize("tool", TOOLS)]
 
@@ -72,3 +73,16 @@ def test_after_a_compaction_the_brief_is_back(repository, tool):
     ask(tool, repository.path, "hello")
     ask(tool, repository.path, "/compact", resume=True)
     assert ask(tool, repository.path, "ok, go on", resume=True).count("- Prices are in cents") == 1
+
+
+def test_status_knows_whether_the_main_checkouts_hooks_run_in_a_worktree(tmp_path, tool):
+    main = start(tmp_path / "heron")
+    main.ok("share", "none")
+    main.commit()
+    main.git("worktree", "add", "../beside")
+    main.ok("agent", "install", tool)
+    main.file("rules", "Prices are in cents")
+    worktree = Clone(tmp_path / "beside")
+    is_told = "Prices are in cents" in ask(tool, worktree.path, "hello")
+    hooks = {item["tool"]: item["hooks"] for item in worktree.ok("agent", "status")["items"]}
+    assert hooks[tool] == is_told

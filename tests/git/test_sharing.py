@@ -89,3 +89,9 @@ def test_a_link_that_leaves_a_worktree_gets_no_brief(borrowing, tmp_path):
     (borrowing[1].path / "GEMINI.md").symlink_to(outside)
     assert borrowing[1].json("brief", "--write", "GEMINI.md")["error"]["code"] == "upkeep.link_leaves_project"
     assert outside.read_text() == "mine\n"
+
+
+def test_only_claudes_personal_hooks_reach_a_worktree(borrowing):
+    main, worktree = borrowing
+    main.do("agent install claude; agent install gemini")
+    assert [item["tool"] for item in worktree.ok("agent", "status")["items"] if item["hooks"]] == ["claude"]

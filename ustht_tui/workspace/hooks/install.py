@@ -10,6 +10,7 @@ from typing import Any
 
 from ustht_tui.agents.tools import Agent
 from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.git import find_checkout
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text import json_text
@@ -172,15 +173,13 @@ def plan_removal(plan: Plan, project: Path, agent: Agent) -> None:
 
 def hook_files(project: Path, agent: Agent) -> list[Path]:
     """The settings that hold our hooks. Broken ones hold none, as far as the agent is concerned."""
-    found = []
-    for name in agent.hooks.files:
+    found, places = [], [(project, name) for name in agent.hooks.files]
+    if agent.hooks.personal_file and (checkout := find_checkout(project)) and checkout.main:
+        places.append((checkout.main, agent.hooks.personal_file))  # worktrees share it
+    for folder, name in places:
         with suppress(Refusal):
-            found += [project / name] * SettingsFile(project, agent, name).has_hooks
+            found += [folder / name] * SettingsFile(folder, agent, name).has_hooks
     return found
-
-
-def is_installed(project: Path, agent: Agent) -> bool:
-    return bool(hook_files(project, agent))
 
 
 def has_server(project: Path, agent: Agent) -> bool:
