@@ -18,7 +18,6 @@ from ustht_tui.thoughts.doctor.mend import plan_fixes
 from ustht_tui.thoughts.edit import capture, verdicts
 from ustht_tui.thoughts.edit.export import export
 from ustht_tui.thoughts.edit.sortin import plan_sortin
-from ustht_tui.thoughts.format import spans
 from ustht_tui.workspace import undo
 
 PIECES = [
@@ -148,7 +147,7 @@ class Triage(RuleBasedStateMachine):
         self.change(
             lambda store: verdicts.edit(store, *lookup.current(store, [entry]), text),
             gone=[entry.text],
-            new=[spans.storable(text)],
+            new=[text],
         )
 
     @rule(deprecated=st.booleans())

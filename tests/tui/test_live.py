@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import threading
@@ -136,3 +137,12 @@ async def test_a_file_that_cannot_be_read_is_counted_and_named(project):
         assert "Still shown" in app.screen
         await app.press("!")
         assert "2026-06-02.md isn't a regular file" in app.screen
+
+
+async def test_garbage_is_collected_again_after_the_first_paint(project):
+    gc.disable()
+    try:
+        async with project.open():
+            assert gc.isenabled()
+    finally:
+        gc.enable()
