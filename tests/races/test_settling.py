@@ -169,3 +169,18 @@ def test_a_stale_preview_is_planned_again_and_not_applied(project):
     with session.restricted(to=stale.value.plan):
         session.change_store(plan_sortin)
     assert project.filed() == ["Use tabs", "Late"]
+
+
+@pytest.mark.parametrize("overwritten", [False, True])
+def test_undoing_the_verdicts_on_a_repeat_leaves_the_first_in_force(project, overwritten):
+    project.write(RAW, TABS + TABS)
+    project.file("rules", "Indent by 4")
+    before, first = project.read(RULES), project.id_of("Use tabs")
+    project.ok("approve", first)
+    project.ok("supersede", f"{first}-2", project.id_of("Indent by 4"))
+    project.ok("restore", f"{first}-2")
+    project.ok("undo")
+    project.ok("undo")
+    if overwritten:
+        overwrite(project, RULES, before)
+    assert places(project) == [("Indent by 4", "active"), ("Use tabs", "active"), ("Use tabs", "pending")]

@@ -1,6 +1,6 @@
 """What the unsettled changes expect to find in mdbase."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from ustht_tui.thoughts.entry import Entry, Key
@@ -23,14 +23,24 @@ class Claim:
 def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
     claims: dict[Key, Claim] = {}
     unclear: set[str] = set()
+    filings: dict[Key, list[Claim]] = defaultdict(
+        list
+    )  # those whose lines are still there; repeats have several
     for change in changes:
         before = Counter({(date, text): count for date, text, count in change.noted("copies")})
         # A copy that was there already is the skill's only if its sortin went on to mark that raw file.
         before.subtract((date, text) for name, date, text in change.noted("racing") if marked_by_skill(name))
         for key, claim in _claims_of(change, before, unclear).items():
-            earlier = claims.get(key)
-            if earlier and claim.copies > 0 and not claim.filed:
-                claim.filed, claim.was = earlier.filed, earlier.was
+            standing = filings[key]
+            taken = [earlier for earlier in standing if earlier.filed and earlier.filed[1] == claim.was]
+            if taken:
+                standing.remove(taken[-1])
+            if claim.filed:
+                standing.append(claim)
+            elif claim.copies <= 0:
+                standing.clear()
+            elif standing:
+                claim.filed, claim.was = standing[-1].filed, standing[-1].was
             claims[key] = claim
     return {key: claim for key, claim in claims.items() if key[1] not in unclear}
 
