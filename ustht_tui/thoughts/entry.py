@@ -1,7 +1,6 @@
 """An entry: one thought, as a span of lines in a file."""
 
 from collections.abc import Iterable
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -163,7 +162,9 @@ class Entry:
 
 
 def make_id(date: str | None, text: str) -> str:
-    return sha256(f"{date or ''}\n{text}".encode()).hexdigest()[:8]
+    import hashlib  # loads OpenSSL, which `status` can do without
+
+    return hashlib.sha256(f"{date or ''}\n{text}".encode()).hexdigest()[:8]
 
 
 def too_long(text: str) -> bool:

@@ -1,35 +1,12 @@
-"""Starting a store, its state and its two switches."""
+"""`status`"""
 
 from argparse import Namespace
 
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.files.plan import Plan
-from ustht_tui.messages import LANGUAGES, Message, current_language, say
+from ustht_tui.commands.table import command
+from ustht_tui.messages import Message, say
 from ustht_tui.thoughts.census import census
-from ustht_tui.thoughts.edit import capture
-from ustht_tui.thoughts.format.layout import INDEX
-from ustht_tui.thoughts.locate import working_folder
 from ustht_tui.workspace.session import Session
-
-STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
-
-
-@command("init", "cli.init", arg("--dialect", help="cli.dialect", choices=LANGUAGES), effects=Effect.STORE)
-def init(session: Session, arguments: Namespace) -> Result:
-    if working_folder(session.start, session.project) != session.start:  # a worktree shares the main store
-        session.move_to(session.start)
-    store = session.read_store() if session.store.exists else session.store
-    if store.files and not capture.is_partial(store):
-        return Result.of(Plan(Message("cli.already_initialised", path=store.root)))
-    spoken = store.dialect.name if store.days() or store.document(INDEX).data else current_language()
-    from ustht_tui.workspace.hooks.health import setups
-    from ustht_tui.workspace.projects import remember
-
-    result = Result.of(session.init_store(arguments.dialect or spoken))
-    if any(setup.hook_files for setup in setups(session)):  # they came before there was a store to list
-        remember(session)
-    return result
 
 
 @command("status", "cli.status")
@@ -47,24 +24,3 @@ def status(session: Session, arguments: Namespace) -> Result:
     result.data["expired"] = len(expired)
     questions = (rivals.problem for rivals in store.questions())
     return result.with_problems([*store.unreadable(unusual), *questions], session.project)
-
-
-def _switch(session: Session, name: str, state: str | None) -> Result:
-    if state is None:
-        state = session.read_store().define.switches[name]
-        return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
-    plan = session.change_store(
-        lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"
-    )
-    plan.result[name] = state
-    return Result.of(plan)
-
-
-@command("skill", "cli.skill", STATE, effects=Effect.STORE)
-def skill(session: Session, arguments: Namespace) -> Result:
-    return _switch(session, "skill", arguments.state)
-
-
-@command("instant", "cli.instant", STATE, effects=Effect.STORE)
-def instant(session: Session, arguments: Namespace) -> Result:
-    return _switch(session, "instant", arguments.state)
