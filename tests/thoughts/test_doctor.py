@@ -91,6 +91,15 @@ def test_a_suffix_left_in_the_text_is_dropped_and_followed(project):
     assert project.contents() == before
 
 
+def test_an_edit_that_ends_like_the_other_editions_suffix_stays(project):
+    typed = "Raw lines end in | 待归入:rules"
+    project.file("rules", "Use tabs")
+    edited = project.ok("edit", project.id_of("Use tabs"), typed)["id"]
+    for words in (["deprecate", edited], ["restore", edited], ["doctor", "--fix"]):
+        project.ok(*words)
+    assert project.filed() == [typed]
+
+
 def test_words_that_only_end_like_a_suffix_stay(project):
     project.file("rules", "Plain")
     project.ok("edit", project.id_of("Plain"), "Lines end in | suggested-dim:name")

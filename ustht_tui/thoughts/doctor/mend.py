@@ -23,6 +23,7 @@ _MERGE_ROUNDS = 4
 def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
     """Entries that the other edition's sortin filed, suffix and all."""
     wordings: dict[str | None, set[str]] = {}
+    lines: list[str] = []
     for entry in file.entries:
         if entry.length > 1 or "|" not in entry.text or not all(split := raw.split_suffix(entry.text)):
             continue
@@ -31,7 +32,9 @@ def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
         # A person's own words may end like a suffix. The raw line tells, where there is one.
         foreign = store.dialect.suffix not in entry.text[len(split[0]) :]
         if entry.text not in wordings[entry.date] and (foreign or split[0] in wordings[entry.date]):
-            yield entry
+            lines = lines or file.document.lines()
+            if not filed.read_line(lines[entry.start]).verbatim:
+                yield entry
 
 
 def plan_fixes(store: Store) -> Plan:

@@ -7,6 +7,7 @@ from ustht_tui.text import markdown
 from ustht_tui.thoughts.format import shape as shapes
 from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.format.dialect import Dialect
+from ustht_tui.thoughts.format.raw import split_suffix
 from ustht_tui.thoughts.format.shape import PLAIN, Shape
 from ustht_tui.thoughts.format.stamps import Stamp, take_stamp
 
@@ -27,6 +28,7 @@ class FiledLine(NamedTuple):
     retired: str | None = None
     superseded_by: str | None = None
     done: str | None = None
+    verbatim: bool = False
 
 
 def is_plain(wording: str) -> bool:
@@ -54,10 +56,12 @@ def read_line(line: str) -> FiledLine:
         retired = ""
     if struck and retired is not None:
         rest = rest[2:-2]
-    if rest.startswith(_OPEN) and rest.endswith(_CLOSE):
+    if verbatim := rest.startswith(_OPEN) and rest.endswith(_CLOSE):
         rest = rest[len(_OPEN) : -len(_CLOSE)]
     checked = bool(checkbox and checkbox[1] != " ")
-    return FiledLine(rest, head, stamp, source[1] if source else None, checked, retired, superseded_by, done)
+    return FiledLine(
+        rest, head, stamp, source[1] if source else None, checked, retired, superseded_by, done, verbatim
+    )
 
 
 def _take_note(text: str, skip: str = "") -> tuple[str, re.Match[str] | None]:
@@ -68,9 +72,9 @@ def _take_note(text: str, skip: str = "") -> tuple[str, re.Match[str] | None]:
 
 def write_line(filed: FiledLine) -> str:
     line = _compose(filed, filed.wording)
-    if is_plain(filed.wording):
-        return line
-    if read_line(line).wording == filed.wording and not markdown.is_rule(line):
+    if not filed.verbatim and (
+        is_plain(filed.wording) or (read_line(line).wording == filed.wording and not markdown.is_rule(line))
+    ):
         return line
     return _compose(filed, f"{_OPEN}{filed.wording}{_CLOSE}")
 
@@ -110,6 +114,6 @@ def with_marks(lines: list[str], **marks: str | None) -> list[str]:
 
 def with_text(lines: list[str], text: str, shape: Shape | None = None) -> list[str]:
     """Without a `shape`, the one that the lines have stays."""
-    filed = read_line(lines[0])
+    filed = read_line(lines[0])._replace(verbatim=all(split_suffix(text)))  # or the doctor would drop its end
     shape = shape or shapes.take_original(lines[1:], shapes.read(filed.wording)[1])[1]
     return _item_lines(filed, text, shape, markdown.indent_of(lines[0]) + 2)
