@@ -95,3 +95,10 @@ def test_only_claudes_personal_hooks_reach_a_worktree(borrowing):
     main, worktree = borrowing
     main.do("agent install claude; agent install gemini")
     assert [item["tool"] for item in worktree.ok("agent", "status")["items"] if item["hooks"]] == ["claude"]
+
+
+def test_a_link_from_the_main_checkout_into_a_worktree_gets_no_brief(borrowing):
+    main, worktree = borrowing
+    (main.path / "GEMINI.md").symlink_to(worktree.path / "notes.md")
+    refused = worktree.json("brief", "--write", str(main.path / "GEMINI.md"))
+    assert refused["error"]["code"] == "upkeep.link_leaves_project"

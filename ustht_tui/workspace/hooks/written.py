@@ -32,7 +32,9 @@ class WrittenBriefs:
         real = Path(os.path.realpath(path))
         if real.is_relative_to(self._store.root):
             raise Refusal("upkeep.inside_store", path=path)
-        if any(map(path.is_relative_to, self._folders)) and not any(map(real.is_relative_to, self._folders)):
+        project = self._store.root.parent
+        allowed = [project] if path.is_relative_to(project) else self._folders  # a worktree may link back
+        if any(map(path.is_relative_to, allowed)) and not any(map(real.is_relative_to, allowed)):
             raise Refusal("upkeep.link_leaves_project", path=path, target=real)
         _require_whole(self._store, path)
 
