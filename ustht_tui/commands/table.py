@@ -1,11 +1,9 @@
 """The command table. A key, a script and the shell all end in one of its rows."""
 
-import os
 import re
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from enum import Flag, auto
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +13,7 @@ from ustht_tui.workspace.session import Session
 
 Handler = Callable[[Session, Namespace], Result]
 
+_FILES = sorted(Path(__file__).parent.glob("[!_]*/[!_]*.py"))
 # The order of `--help`, by the code of each heading. A word that is in none comes last.
 JOBS = {
     "jobs.everyday": "init agent add status brief recall search undo doctor demo",
@@ -93,39 +92,22 @@ def command(
     return register
 
 
-@cache
-def _modules() -> dict[str, str]:
-    """The file of each module in a folder beside this one."""
-    here = os.path.dirname(__file__)
-    return {
-        f"{__package__}.{folder}.{name[:-3]}": os.path.join(here, folder, name)
-        for folder in sorted(os.listdir(here))
-        if os.path.isfile(os.path.join(here, folder, "__init__.py"))
-        for name in sorted(os.listdir(os.path.join(here, folder)))
-        if name.endswith(".py") and name[0] not in "_."
-    }
-
-
-def _likely_modules(word: str) -> Iterator[str]:
-    yield from (module for module in _modules() if module.endswith(f".{word}"))
-    declared = re.compile(rf'@command\(\s*"{re.escape(word)}[" ]')
-    yield from (
-        module for module, file in _modules().items() if declared.search(Path(file).read_text("utf-8"))
-    )
-    yield from _modules()
+def _import(files: Iterable[Path]) -> None:
+    for file in files:
+        import_module(f"{__package__}.{file.parent.name}.{file.stem}")
 
 
 def commands_for(word: str) -> list[Command]:
     """Imports just the module that declares the word, where that can be seen: all would triple `add`'s time."""
-    modules = _likely_modules(word)
-    while word not in _commands and (module := next(modules, None)):
-        import_module(module)
+    declared = re.compile(rf'@command\(\s*"{re.escape(word)}[" ]')
+    _import(file for file in _FILES if file.stem == word)
+    _import(file for file in _FILES if word not in _commands and declared.search(file.read_text("utf-8")))
+    _import(file for file in _FILES if word not in _commands)
     return list(_commands.get(word, {}).values())
 
 
 def all_words() -> list[str]:
-    for module in _modules():
-        import_module(module)
+    _import(_FILES)
     return [
         word
         for word in dict.fromkeys([*" ".join(JOBS.values()).split(), *sorted(_commands)])
