@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from ustht_tui.thoughts.resort.model import key_of
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.thoughts.resort.proposals import plan_proposals, propose, snapshot
 
 MAY, JULY = "2026-05-01", "2026-07-01"

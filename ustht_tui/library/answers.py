@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import date
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from ustht_tui.config.places import state_folder
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.judging.keys import key_of
 
 # Many sound files fail these, and no agent is the worse for it.
 HINTS = frozenset({"skills.no_trigger", "memory.long_index_line"})
@@ -34,10 +34,6 @@ class Answer(NamedTuple):
 
 def answers_file() -> Path:
     return state_folder() / "dismissed"
-
-
-def key_of(*parts: object) -> str:
-    return sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:10]
 
 
 def pair_key(one: str, other: str) -> str:

@@ -110,8 +110,8 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self._start_background)
 
     async def _start_background(self) -> None:
-        gc.freeze()
-        gc.enable()
+        gc.freeze()  # or the first collection would walk all that was imported
+        gc.enable()  # `cli.launch` turned it off until now
         session = self.session  # someone who has been here without a store may well want none
         offers_store = not (session.store.exists or session.readonly or has_looked_at(session.project))
         self.run_worker(self.chores.run())

@@ -15,7 +15,6 @@ from ustht_tui.thoughts.entry import make_id
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.imports.candidates import count_lines, find_candidates
 from ustht_tui.thoughts.imports.filing import Candidate, plan_import
-from ustht_tui.thoughts.locate import working_folder
 from ustht_tui.workspace.session import Session
 
 _TAKE = re.compile(r"(?:(.+)[:：])?(\d{1,9})(?:=(.+))?")
@@ -38,7 +37,7 @@ def import_(session: Session, arguments: Namespace) -> Result:
     store, problems = session.read_store(), list[Problem]()
     chosen = target_dimension(store, arguments.dim) if arguments.dim is not None else None
     paths = [session.start / os.path.expanduser(path) for path in arguments.path]
-    project = working_folder(session.start, session.project)
+    project = session.folder
     found = find_candidates(store, project, paths, problems, again=arguments.again)
     named = {c: dim for typed in arguments.take or () for c, dim in _named(session, project, found, typed)}
     wanted, passed = list[Candidate](), list[Candidate]()

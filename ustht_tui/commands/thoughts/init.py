@@ -8,7 +8,6 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.format.layout import INDEX
-from ustht_tui.thoughts.locate import working_folder
 from ustht_tui.workspace.session import Session
 
 STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
@@ -16,7 +15,7 @@ STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=st
 
 @command("init", "cli.init", arg("--dialect", help="cli.dialect", choices=LANGUAGES), effects=Effect.STORE)
 def init(session: Session, arguments: Namespace) -> Result:
-    if working_folder(session.start, session.project) != session.start:  # a worktree shares the main store
+    if session.folder != session.start:  # a worktree shares the main store
         session.move_to(session.start)
     store = session.read_store() if session.store.exists else session.store
     if store.files and not capture.is_partial(store):

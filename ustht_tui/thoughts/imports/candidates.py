@@ -10,13 +10,13 @@ from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.documents.statements import Statement
 from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.reading import read
 from ustht_tui.thoughts.edit.capture import checked_text
 from ustht_tui.thoughts.entry import MAX_THOUGHT_BYTES, too_long
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL, STANDARD
 from ustht_tui.thoughts.imports.filing import Candidate, known_wordings, memory_of
 from ustht_tui.thoughts.imports.sources import Source, as_mark, checked_path, markdown_in, read_source
-from ustht_tui.thoughts.resort.model import key_of
 from ustht_tui.thoughts.store import Store
 
 

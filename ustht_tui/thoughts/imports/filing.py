@@ -8,6 +8,7 @@ from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
 from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.text.withheld import held_notices
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
@@ -15,7 +16,6 @@ from ustht_tui.thoughts.edit.verdicts import target_dimension
 from ustht_tui.thoughts.entry import make_id
 from ustht_tui.thoughts.format import filed, stamps
 from ustht_tui.thoughts.imports.sources import as_mark
-from ustht_tui.thoughts.resort.model import key_of
 from ustht_tui.thoughts.store import Store
 
 

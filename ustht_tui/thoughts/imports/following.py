@@ -15,6 +15,7 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.documents.statements import Statement
 from ustht_tui.text.documents.succession import names_of
 from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.thoughts.entry import Entry, too_long
 from ustht_tui.thoughts.imports import past
@@ -26,7 +27,6 @@ from ustht_tui.thoughts.imports.sources import (
     markdown_in,
     read_source,
 )
-from ustht_tui.thoughts.resort.model import key_of
 from ustht_tui.thoughts.store import Store
 
 _ALIKE = 0.55  # of their characters, for one wording to pass for a revision of another

@@ -5,6 +5,7 @@ from functools import partial
 
 from ustht_tui.messages import Message
 from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry, make_id
 from ustht_tui.thoughts.format import filed, stamps
@@ -12,7 +13,7 @@ from ustht_tui.thoughts.imports.filing import memory_of
 from ustht_tui.thoughts.imports.following import Follower
 from ustht_tui.thoughts.imports.sources import as_mark
 from ustht_tui.thoughts.merging.trail import STRUCK
-from ustht_tui.thoughts.resort.model import OwnEdit, Proposal, key_of
+from ustht_tui.thoughts.resort.model import OwnEdit, Proposal
 from ustht_tui.thoughts.store import Store
 
 

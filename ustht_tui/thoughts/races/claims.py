@@ -23,9 +23,8 @@ class Claim:
 def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
     claims: dict[Key, Claim] = {}
     unclear: set[str] = set()
-    filings: dict[Key, list[Claim]] = defaultdict(
-        list
-    )  # those whose lines are still there; repeats have several
+    # The claims whose lines are still there. Repeats have several.
+    filings: dict[Key, list[Claim]] = defaultdict(list)
     for change in changes:
         before = Counter({(date, text): count for date, text, count in change.noted("copies")})
         # A copy that was there already is the skill's only if its sortin went on to mark that raw file.

@@ -7,12 +7,13 @@ from itertools import combinations
 
 from ustht_tui.messages import Message
 from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.reading import Reading
 from ustht_tui.text.judging.suggest import Suggester, as_example, evidence_of
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL, STANDARD
-from ustht_tui.thoughts.resort.model import Proposal, Snapshot, key_of
+from ustht_tui.thoughts.resort.model import Proposal, Snapshot
 
 _ROUNDS = 4  # each judges a quarter of the entries by the rest, so that none vouches for itself
 _EXAMPLES = 150

@@ -1,7 +1,6 @@
 """What resort looks at, and what it proposes."""
 
 from collections.abc import Callable, Set
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -116,7 +115,3 @@ def dismissed_path(store: Store) -> Path:
 def read_dismissed(store: Store) -> set[str]:
     confine(dismissed_path(store), store.root)
     return set(read_document(dismissed_path(store)).text.split())
-
-
-def key_of(*parts: str) -> str:
-    return sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:10]

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from ustht_tui.messages import Message
 from ustht_tui.text.judging.compare import Relation, identity_key
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.reading import read
 from ustht_tui.text.judging.related import related_pairs
 from ustht_tui.text.secrets import is_withheld
@@ -16,7 +17,7 @@ from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format.names import GENERAL
 from ustht_tui.thoughts.resort.dimensions import merges, moves
-from ustht_tui.thoughts.resort.model import Proposal, Snapshot, key_of, snapshot
+from ustht_tui.thoughts.resort.model import Proposal, Snapshot, snapshot
 from ustht_tui.thoughts.resort.plan import plan_proposals, plan_unattended
 
 __all__ = [

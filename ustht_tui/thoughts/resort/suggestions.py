@@ -11,11 +11,12 @@ from ustht_tui.files import disk
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.thoughts.edit.capture import checked_lines
 from ustht_tui.thoughts.edit.shaping import write_restated
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.resort.model import OwnEdit, Proposal, key_of
+from ustht_tui.thoughts.resort.model import OwnEdit, Proposal
 from ustht_tui.thoughts.store import Store
 
 _MAX_KEPT = 200

@@ -3,12 +3,12 @@
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import merging
-from ustht_tui.library.answers import key_of
 from ustht_tui.library.cards import drafts
 from ustht_tui.library.item import Item
 from ustht_tui.library.names import name_from
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.secrets import find_secrets, without_secrets
+from ustht_tui.text.judging.keys import key_of
+from ustht_tui.text.secrets import has_secret, without_secrets
 from ustht_tui.workspace.promotion.homes import plan_home
 
 
@@ -21,7 +21,7 @@ def plan_promotion(
 ) -> Plan:
     if item.read_only:
         raise Refusal(item.read_only.code, **item.read_only.values)
-    if not with_secrets and any(find_secrets(f"{item.name}\n{item.description}\n{item.body}")):
+    if not with_secrets and has_secret(f"{item.name}\n{item.description}\n{item.body}"):
         raise Refusal("promote.secret_needs_yes", id=item.id)
     name, origin, text = (
         name or suggested_name(item),

@@ -5,12 +5,13 @@ from datetime import date
 from pathlib import Path
 
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.answers import Answer, Mutes, key_of, plan_answers, read_answers
+from ustht_tui.library.answers import Answer, Mutes, plan_answers, read_answers
 from ustht_tui.library.batch import for_all
 from ustht_tui.library.item import Item
 from ustht_tui.library.memory.history import last_commits
 from ustht_tui.library.memory.reading import date_in
 from ustht_tui.messages import Message
+from ustht_tui.text.judging.keys import key_of
 
 OLD_AFTER_DAYS = 90
 DEAD_NAMES = ("memory.missing_file", "context.missing_script", "context.missing_target")

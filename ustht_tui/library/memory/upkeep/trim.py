@@ -12,7 +12,6 @@ from typing import NamedTuple
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import as_document
-from ustht_tui.library.answers import key_of
 from ustht_tui.library.item import Item
 from ustht_tui.library.lines import spaced_heading
 from ustht_tui.library.memory import entries
@@ -23,6 +22,7 @@ from ustht_tui.library.memory.source import load_memory
 from ustht_tui.library.memory.upkeep.age import DEAD_NAMES, last_known
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.markdown import BULLET, fences
 
 POINTER = f"- [More memories]({OVERFLOW}) — this index continues there; read it when nothing here fits"
@@ -32,7 +32,6 @@ WORTH = {"project": 2, "reference": 3, "user": 5, "feedback": 6}
 UNTYPED = 4
 _KEPT = 0.9  # of each limit, so that the next memories have room
 _TABLE_RULE = re.compile(r"\s*\|[\s|:-]+")
-_NUMBERED = re.compile(r"\d+[.)] ")
 
 
 class Piece(NamedTuple):
@@ -50,7 +49,7 @@ def _spans(page: Page) -> Iterator[tuple[range, tuple[int, ...]]]:
     heading, table, last = tuple[int, ...](), tuple[int, ...](), 0
     for number in (n for n, line in page.seen.items() if line.strip()):
         line, adjoins = lines[number], number == last + 1
-        opens = spaced_heading(line) or entries.is_row(line) or BULLET.match(line) or _NUMBERED.match(line)
+        opens = spaced_heading(line) or entries.is_row(line) or BULLET.match(line)
         introduced = (
             not spaced_heading(line) and line.startswith("```") and lines[last].rstrip().endswith((":", "："))
         )
@@ -140,7 +139,7 @@ def _carried(lines: list[str], moved: list[Piece]) -> Iterator[str]:
         first = lines[piece.span.start]
         was_listed, listed = (
             listed,
-            bool(BULLET.match(first) or entries.is_row(first) or _NUMBERED.match(first)),
+            bool(BULLET.match(first) or entries.is_row(first)),
         )
         if piece.heads != heads or not (listed and was_listed):
             yield ""

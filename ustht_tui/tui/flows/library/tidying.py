@@ -10,7 +10,7 @@ from ustht_tui.library.item import Item
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.library.tidying import LABELS, Case, cases
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.text.secrets import find_secrets
+from ustht_tui.text.secrets import has_secret
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
@@ -74,7 +74,7 @@ async def promote_memory(app: Host, item: Item) -> None:
             Picker(Message("tidy.promote"), fuzzy(choices), name_it, about=[styled.line(item.name)])
         )
 
-    if any(find_secrets(f"{item.name}\n{item.description}\n{item.body}")):
+    if has_secret(f"{item.name}\n{item.description}\n{item.body}"):
         warning = styled.text(Message("tidy.copies_secret"), "warning")
         await app.ask(Reader(item.name, [warning], yes(Message("tidy.promote"), choose, grave=True)))
     else:

@@ -14,7 +14,6 @@ from ustht_tui.messages import Message, Problem, Refusal, say
 from ustht_tui.thoughts.entry import Block, Entry
 from ustht_tui.thoughts.imports.candidates import count_lines, find_candidates
 from ustht_tui.thoughts.imports.filing import Candidate, plan_import
-from ustht_tui.thoughts.locate import working_folder
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.review import Review, Verb
@@ -118,7 +117,7 @@ def _paths_in(typed: str, project: Path) -> list[str]:
 async def do_import(app: Host) -> None:
     steps.require_writable(app)
     session = app.session
-    project = working_folder(session.start, session.project)
+    project = session.folder
 
     async def look(values: dict[str, str]) -> None:
         problems: list[Problem] = []

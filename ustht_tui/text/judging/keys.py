@@ -1,0 +1,7 @@
+"""The key by which an answer is stored. It holds no text, and never changes between releases."""
+
+from hashlib import sha256
+
+
+def key_of(*parts: object) -> str:
+    return sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:10]
