@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.project import Project
+from ustht_tui.agents import running
 from ustht_tui.messages import set_language
 
 # The same examples on every run; `--hypothesis-profile=default` tries fresh ones.
@@ -15,7 +16,7 @@ OUTSIDE_INFLUENCES = (
     "NO_COLOR", "FORCE_COLOR", "LC_ALL", "LC_MESSAGES", "VISUAL", "EDITOR", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
     "MEMORY_WORKSPACE", "DETERMINFLOW_DATA_DIR", "DETERMINFLOW_CONFIG_DIR", "GH_TOKEN", "GITHUB_TOKEN",
     "CLAUDE_CODE_PLUGIN_CACHE_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME", "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
-    "SLASH_COMMAND_TOOL_CHAR_BUDGET", "COPILOT_HOME", "CLAUDE_PROJECT_DIR",
+    "SLASH_COMMAND_TOOL_CHAR_BUDGET", "COPILOT_HOME", "CLAUDE_PROJECT_DIR", *running.VARIABLES,
 )  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from ustht_tui import __version__
+from ustht_tui.agents.running import OTHER, RunningAgent
 from ustht_tui.commands.execution import run_words
 from ustht_tui.messages import Refusal
 from ustht_tui.text.secrets import for_agents
@@ -29,6 +30,7 @@ def server_for(parent: Session) -> MCPServer:
         """A session of its own, since the store and the settings may have changed. Texts can't pass for flags."""
         given = [f"--{flag.replace('_', '-')}={value}" for flag, value in flags.items() if value is not None]
         session = Session(parent.start, readonly=parent.readonly)
+        session.started_by = parent.started_by or RunningAgent(OTHER)
         try:
             with one_at_a_time, session.restricted(dry=parent.dry):
                 result = run_words(session, [*name.split(), *given, *(["--", *texts] if texts else [])])

@@ -11,16 +11,13 @@ from ustht_tui.text.display import fold
 from ustht_tui.text.gist import gist
 from ustht_tui.text.markdown import prose, split_bullet
 from ustht_tui.text.secrets import is_withheld
+from ustht_tui.text.typed import typed_part
 
-OPENING, CLOSING = "[ustht]", "[/ustht]"  # around all that a hook tells
 _EDGE = 20_000  # characters that are looked at, at each end of a message
-_MAX_TAGS = 20
 _MAX_SENTENCE = 400
 _MAX_FOUND = 3  # besides those asked for; a message with more is a pasted specification
 _LONG_MESSAGE = 1500  # a longer one is mostly pasted, and only strong cues count in it
 
-_INJECTED = re.compile(rf"{re.escape(OPENING)}.*?(?:{re.escape(CLOSING)}|\Z)", re.DOTALL)
-_TAG = re.compile(r"^[ \t]*<([a-z]+[_-][\w-]{1,40})[ >]", re.MULTILINE)  # <hook_context>, <ide_selection>
 _NOT_TYPED = re.compile(
     r"^(?: {4}|\t|\s*(?:[>$#|{}\[+]|//|/\*|@@|<[/!]|--|at \S+ ?\(|File \"|\d+\s*[|:→]|\d{2,4}[-:/]\d\d))"
     r"|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|ERR!|Traceback)|(?:Error|Exception|Warning):"
@@ -74,15 +71,6 @@ _QUESTION = re.compile(r"[?？吗么呢]\W{0,8}$")
 # A task and a decision in one sentence: "Fix the header, and from now on …", "修一下登录页，以后……，然后跑一下测试"
 _TURN = re.compile(r"[,;，；] ?(?:and |but )?(?=from now on|going forward|以后|今后|从现在)", re.IGNORECASE)
 _NEXT_TASK = re.compile(r"[，；](?:然后|接着|顺便).{0,4}一下")
-
-
-def typed_part(message: str) -> str:
-    """Without what we, the agent's tool or the editor put into it."""
-    message = _INJECTED.sub("", message)
-    for name in list(dict.fromkeys(_TAG.findall(message)))[:_MAX_TAGS]:
-        while (start := message.find(f"<{name}")) >= 0 and (end := message.find(f"</{name}>", start)) >= 0:
-            message = message[:start] + message[end + len(name) + 3 :]
-    return message.strip("\r\n").rstrip()
 
 
 def decisions_in(message: str) -> list[str]:

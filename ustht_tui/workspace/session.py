@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ustht_tui.agents.running import RunningAgent, running_agent
 from ustht_tui.config.places import state_folder
 from ustht_tui.config.settings import Settings
 from ustht_tui.files import disk
@@ -65,6 +66,7 @@ class Session:
         self.readonly = readonly
         self.dry = False
         self.caller = SHELL
+        self.started_by = running_agent()
         self.interval: Interval | None = None
         self.progress: Progress = lambda message, done, total: None
         self.notices: list[Message] = []  # from recovery and repair, until someone shows them
@@ -88,6 +90,11 @@ class Session:
         if project != self.project and not self.caller.stays_open:
             self.project, self.store, self.settings = project, Store(project), Settings(project)
             vars(self).pop("user_journal", None)
+
+    @property
+    def agent(self) -> RunningAgent | None:
+        """The agent that gives the commands, or None for the person. Keys in the app are always the person's."""
+        return None if self.caller.has_panes else self.started_by
 
     @property
     def folder(self) -> Path:

@@ -10,8 +10,9 @@ from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Injected, 
 from ustht_tui.agents.transcripts.records import Logs
 from ustht_tui.files.document import signature_of
 from ustht_tui.messages import LANGUAGES, Message
-from ustht_tui.text.decisions import CLOSING, OPENING, decisions_in, typed_part
+from ustht_tui.text.decisions import decisions_in
 from ustht_tui.text.secrets import mask
+from ustht_tui.text.typed import CLOSING, OPENING, typed_part
 from ustht_tui.workspace.harvest.sources import Source, Territory, find_logs
 from ustht_tui.workspace.hooks.hear import ignoring_in
 from ustht_tui.workspace.session import Progress

@@ -10,8 +10,8 @@ from ustht_tui.agents.tools import AGENTS
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.decisions import typed_part
 from ustht_tui.text.tokens import estimate_tokens
+from ustht_tui.text.typed import typed_part
 from ustht_tui.workspace.hooks import tell
 from ustht_tui.workspace.hooks.event import HookEvent, read_event
 from ustht_tui.workspace.hooks.hear import hear, ignoring_in

@@ -12,8 +12,8 @@ from ustht_tui.agents.tools import Agent
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message
-from ustht_tui.text.decisions import CLOSING, OPENING
 from ustht_tui.text.secrets import for_agents, is_withheld
+from ustht_tui.text.typed import CLOSING, OPENING
 from ustht_tui.thoughts import brief, scope
 from ustht_tui.thoughts.brief_block import item_key, read_block
 from ustht_tui.thoughts.format import spans
