@@ -1,12 +1,24 @@
 """The part of a message that a person typed."""
 
 import re
+from collections.abc import Iterable
 
 OPENING, CLOSING = "[ustht]", "[/ustht]"  # around all that a hook tells
 _MAX_TAGS = 20
 
+_MARK = re.compile(r"\[(/?ustht)\]", re.IGNORECASE)
 _INJECTED = re.compile(rf"{re.escape(OPENING)}.*?(?:{re.escape(CLOSING)}|\Z)", re.DOTALL)
 _TAG = re.compile(r"^[ \t]*<([a-z]+[_-][\w-]{1,40})[ >]", re.MULTILINE)  # <hook_context>, <ide_selection>
+
+
+def escape_marks(text: str) -> str:
+    """Escape `[ustht]` and `[/ustht]` as markdown would, so that they can't open or close a block."""
+    return _MARK.sub(r"\\[\1\\]", text)
+
+
+def as_block(lines: Iterable[str]) -> str:
+    """Wrap what a hook tells in the marks by which it is known when it comes back in a prompt or a log."""
+    return "\n".join([OPENING, *map(escape_marks, lines), CLOSING])
 
 
 def typed_part(message: str) -> str:

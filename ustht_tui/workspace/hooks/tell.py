@@ -13,7 +13,7 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message
 from ustht_tui.text.secrets import for_agents, is_withheld
-from ustht_tui.text.typed import CLOSING, OPENING
+from ustht_tui.text.typed import CLOSING, OPENING, as_block, escape_marks
 from ustht_tui.thoughts import brief, scope
 from ustht_tui.thoughts.brief_block import item_key, read_block
 from ustht_tui.thoughts.format import spans
@@ -43,7 +43,7 @@ class Draft:
         self._program = program.as_typed()
 
     def size(self, lines: Iterable[str]) -> int:
-        text = "".join(f"{line}\n" for line in lines)
+        text = "".join(f"{escape_marks(line)}\n" for line in lines)
         return len(text.encode()) if self._agent.hooks.counts_bytes else len(text.encode("utf-16-le")) // 2
 
     @property
@@ -88,7 +88,7 @@ class Draft:
 
     @property
     def text(self) -> str:
-        return "\n".join([OPENING, *self.lines, CLOSING]) if self.lines else ""
+        return as_block(self.lines) if self.lines else ""
 
 
 def _key(id: str, source: str = "mdbase") -> str:
