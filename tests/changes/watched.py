@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from tests.project import USTHT, Project
-from ustht_tui.library.memory.folders import claude_folder
+from ustht_tui.library.memory.claude import claude_folder
 
 RULES = "# Heron\n\n- Use tabs\n- Keep functions short\n\n## Tests\n\n- Run them before a commit\n"
 INDEX = "# Memory\n\n- [Editor](editor.md) — the user works in Helix\n"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.library.cards.samples import Library, put
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.library.memory.claude import claude_slug
 
 
 def memory(name, text, kind="project"):

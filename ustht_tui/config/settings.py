@@ -11,13 +11,16 @@ from ustht_tui.text.display import fold
 from ustht_tui.text.nearest import nearest
 
 _MAX_CONFIG_BYTES = 1024 * 1024
+_LISTS = ("paths", "commands", "names")
+EVERY_READER = "all"
+_READERS = ("claude", "codex", "gemini", "cursor", "copilot", "opencode", "other", EVERY_READER)
 
 
 class Option(NamedTuple):
-    kind: Literal["text", "number", "path", "paths", "commands"]
+    kind: Literal["text", "number", "path", "paths", "commands", "names"]
     default: Any = None
     choices: tuple[str, ...] = ()
-    user_only: bool = False  # a cloned project must not choose what runs on this machine
+    user_only: bool = False  # a cloned project must not choose what runs on this machine, or what leaves it
     keeps_case: bool = False
 
 
@@ -30,6 +33,7 @@ OPTIONS = {
     "library.skills": Option("paths", ()),
     "library.rules": Option("paths", ()),
     "library.determinflow": Option("path"),
+    "memory.readers": Option("names", (), _READERS, user_only=True),
     "model.name": Option("text", "Xenova/all-MiniLM-L6-v2", user_only=True, keeps_case=True),
     "publish.gates": Option("commands", (), user_only=True),
     "publish.timeout": Option("number", 900, user_only=True),
@@ -48,8 +52,19 @@ class Settings:
         self.values: dict[str, Any] = {key: option.default for key, option in OPTIONS.items()}
         self.origins: dict[str, Path] = {}
         self.problems: list[Problem] = []
+        self.reader: str | None = None  # the agent that will see what is read; None for the person
+        self.withheld: set[Path] = set()  # what was left out for that reader
         self._read(user_config(), trusted=True)
         self._read(project / ".ustht" / "config.toml", trusted=False)
+
+    def for_reader(self, tool: str | None) -> "Settings":
+        """A copy with which the library leaves out what this agent may not see."""
+        from copy import copy
+
+        narrowed = copy(self)
+        narrowed.reader = tool
+        narrowed.withheld = set()
+        return narrowed
 
     def path(self, key: str) -> Path | None:
         value: Path | None = self.values[key]
@@ -100,16 +115,22 @@ class Settings:
                 self._set(path, key, option, value, trusted)
 
     def _set(self, path: Path, key: str, option: Option, value: Any, trusted: bool) -> None:
-        if option.kind in ("paths", "commands") and isinstance(value, str):
+        if option.kind in _LISTS and isinstance(value, str):
             value = [value]
         if not _fits(option, value):
             self.warn(path, "config.wrong_type", key=key, kind=Message(f"config.kind_{option.kind}"))
             return
         if option.kind == "text":
             value = (value if option.keeps_case else fold(value)).strip()
-        if option.choices and value not in option.choices:
-            self.warn(path, "config.bad_value", key=key, value=value, nearest=nearest(value, option.choices))
-            return
+        words = [value]
+        if option.kind == "names":
+            value = words = [fold(name).strip() for name in value]
+        for word in words:
+            if option.choices and word not in option.choices:
+                self.warn(
+                    path, "config.bad_value", key=key, value=word, nearest=nearest(word, option.choices)
+                )
+                return
         if option.kind in ("path", "paths"):
             base = path.parent if trusted else self.project
             named = [value] if option.kind == "path" else value
@@ -140,7 +161,7 @@ def _in_project(folder: Path, project: Path) -> bool:
 def _fits(option: Option, value: Any) -> bool:
     if option.kind == "number":
         return type(value) in (int, float) and value > 0
-    if option.kind in ("paths", "commands"):
+    if option.kind in _LISTS:
         return isinstance(value, list) and all(isinstance(item, str) and "\0" not in item for item in value)
     return isinstance(value, str) and "\0" not in value
 

@@ -87,6 +87,18 @@ class Listing:
                 problems.remove(problem)
                 self.muted.append((problems, problem))
 
+    def keep_only(self, is_wanted: Callable[[Path], bool]) -> None:
+        """Takes out the items and problems of all other files, and the problems that quote those items."""
+        unwanted = [item for item in self.items if not is_wanted(item.path)]
+        if not unwanted:
+            return
+        self.all_problems()  # some are only looked for when they are asked for
+        self.items = [item for item in self.items if item not in unwanted]
+        self.problems = [problem for problem in self.problems if is_wanted(problem.path or Path())]
+        names = {name for item in unwanted for name in (item.id, str(item.path))}
+        for item in self.items:
+            item.problems = [p for p in item.problems if str(p.message.values.get("other")) not in names]
+
     def all_problems(self) -> list[Problem]:
         return [*self.problems, *(problem for item in self.items for problem in item.problems)]
 

@@ -64,4 +64,8 @@ def load(source: str, settings: Settings, root: Path | None = None) -> Listing:
     """`root` is one folder to read, at any depth, instead of the usual places."""
     module, function = SOURCES[source].loader.split(":")
     listing: Listing = getattr(import_module(f"ustht_tui.library.{module}"), function)(settings, root)
+    if settings.reader:
+        from ustht_tui.library.privacy import may_show
+
+        listing.keep_only(lambda path: may_show(settings, source, path))
     return listing

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.library.memory.claude import claude_slug
 
 
 def states(rows):

@@ -1,6 +1,6 @@
 import pytest
 
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.library.memory.claude import claude_slug
 
 PACKAGE = {"package.json": '{"scripts": {"test": "vitest"}}', "pnpm-lock.yaml": "", "Makefile": "test:\n"}
 LONG = "- " + "word " * 19 + "xy\n"  # 100 bytes

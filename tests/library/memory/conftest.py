@@ -1,6 +1,6 @@
 import pytest
 
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.library.memory.claude import claude_slug
 
 
 class Memories:

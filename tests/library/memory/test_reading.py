@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.project import Project
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.library.memory.claude import claude_slug
 
 NOTE = "---\nname: {0}\ndescription: {0}\ntype: user\n---\nText\n"
 

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 from ustht_tui.commands.library.reading import (
@@ -13,12 +14,14 @@ from ustht_tui.commands.library.reading import (
     ROOT,
     WHOLE_ID,
     WHOLE_IDS,
+    readers_settings,
     register_reading,
     root_of,
 )
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.item import Listing
 from ustht_tui.library.memory import operations
@@ -27,6 +30,7 @@ from ustht_tui.library.memory.entries import shortened
 from ustht_tui.library.memory.folders import TYPES
 from ustht_tui.library.memory.source import items_aside, load_memory
 from ustht_tui.library.memory.upkeep import age, archive, index_repair, trim
+from ustht_tui.library.privacy import may_show
 from ustht_tui.workspace.session import Session
 
 _DESCRIPTION = arg("--description", help="memory.arg_description", metavar="TEXT")
@@ -37,7 +41,8 @@ register_reading("memory", items_aside)
 
 def _change(session: Session, arguments: Namespace, planner: Callable[..., Plan], *values: Any) -> Result:
     root = root_of(session, arguments)
-    return Result.of(session.change_files(lambda: planner(session.settings, root, *values)))
+    with readers_settings(session) as settings:
+        return Result.of(session.change_files(lambda: planner(settings, root, *values)))
 
 
 @command(
@@ -59,17 +64,21 @@ def new(session: Session, arguments: Namespace) -> Result:
         raise UsageError("memory.one_choice")
     note = Note(arguments.name, arguments.text or "", arguments.description or "", arguments.type)
     root = root_of(session, arguments, must_exist=False)
-
-    def planner() -> Plan:
-        if targets:
-            merge = arguments.merge_into is not None
-            return operations.plan_addition(session.settings, root, note, targets[0], merge=merge)
-        return operations.plan_new(session.settings, root, note, force=arguments.force)
-
-    try:
-        return Result.of(session.change_files(planner))
-    except operations.Similar as similar:
-        return Result(data={"changed": False, "similar": similar.ids}, error=similar.message)
+    if targets:
+        planner = partial(operations.plan_addition, merge=arguments.merge_into is not None)
+        with readers_settings(session) as settings:
+            return Result.of(session.change_files(lambda: planner(settings, root, note, targets[0])))
+    with readers_settings(session) as settings:
+        try:
+            plan = session.change_files(
+                lambda: operations.plan_new(settings, root, note, force=arguments.force)
+            )
+        except operations.Similar as similar:
+            return Result(data={"changed": False, "similar": similar.ids}, error=similar.message)
+    result = Result.of(plan)
+    if not all(may_show(settings, "memory", change.path) for change in plan.changes):
+        result.plans = []  # the diff would show the lines of the index around the new one
+    return result
 
 
 @command(
@@ -124,10 +133,11 @@ def delete(session: Session, arguments: Namespace) -> Result:
 @command("memory confirm", "memory.help_confirm", IDS, ROOT, effects=Effect.FILES)
 def confirm(session: Session, arguments: Namespace) -> Result:
     def planner() -> Plan:
-        listing = _listing(session, arguments, arguments.id)
+        listing = _listing(session, settings, arguments, arguments.id)
         return age.plan_confirm(list(dict.fromkeys(map(listing.find, arguments.id))))
 
-    return Result.of(session.change_files(planner))
+    with readers_settings(session) as settings:
+        return Result.of(session.change_files(planner))
 
 
 @command("memory archive", "memory.help_archive", WHOLE_IDS, ROOT, effects=Effect.FILES)
@@ -154,18 +164,20 @@ def promote(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.workspace.promotion.memory import plan_promotion
 
     def planner() -> Plan:
-        item = _listing(session, arguments, [arguments.id]).find(arguments.id)
+        item = _listing(session, settings, arguments, [arguments.id]).find(arguments.id)
         return plan_promotion(
             session.settings, item, arguments.to, arguments.name, with_secrets=arguments.yes
         )
 
-    return Result.of(session.change_files(planner))
+    with readers_settings(session) as settings:
+        return Result.of(session.change_files(planner))
 
 
-def _listing(session: Session, arguments: Namespace, typed: list[str]) -> Listing:
-    listing = load_memory(session.settings, root := root_of(session, arguments))
+def _listing(session: Session, settings: Settings, arguments: Namespace, typed: list[str]) -> Listing:
+    root = root_of(session, arguments)
+    listing = load_memory(settings, root)
     if any("@" in id for id in typed):
-        listing.aside = items_aside(session.settings, root, everywhere=True)
+        listing.aside = items_aside(settings, root, everywhere=True)
     return listing
 
 

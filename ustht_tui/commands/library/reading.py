@@ -3,14 +3,17 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import arg, command
+from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.library import sources
 from ustht_tui.library.answers import Mutes, is_hint
 from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.library.privacy import withheld_notices
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session
 
@@ -30,6 +33,20 @@ def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) 
     if (must_exist or root.exists()) and not root.is_dir():
         raise Refusal("cli.no_directory", path=arguments.root)
     return root
+
+
+@contextmanager
+def readers_settings(session: Session) -> Iterator[Settings]:
+    """Settings with which an agent reads only what it may. Afterwards it is told if something was left out."""
+    settings = session.settings.for_reader(session.agent.tool if session.agent else None)
+    try:
+        yield settings
+    except Refusal as refusal:
+        if settings.withheld and refusal.message.code in ("library.not_found", "library.not_found_near"):
+            notice = withheld_notices(settings)[0]
+            raise Refusal("library.not_found_withheld", missing=refusal.message, withheld=notice) from refusal
+        raise
+    session.notices += withheld_notices(settings)
 
 
 def detail_lines(details: list[Detail]) -> Iterator[str]:
@@ -56,12 +73,13 @@ def register_reading(source: str, aside: Callable[..., list[Item]] | None = None
     """
     everything = [arg("--all", help="memory.arg_all", action="store_true")] if aside else []
 
-    def load(session: Session, arguments: Namespace) -> Listing:
-        listing = sources.load(source, session.settings, root := root_of(session, arguments))
+    def load(session: Session, settings: Settings, arguments: Namespace) -> Listing:
+        root = root_of(session, arguments)
+        listing = sources.load(source, settings, root)
         if (mutes := Mutes()).answers:
             listing.mute(mutes.hide)
         if aside and (getattr(arguments, "all", False) or hasattr(arguments, "id")):
-            listing.aside = aside(session.settings, root, everywhere="@" in getattr(arguments, "id", "@"))
+            listing.aside = aside(settings, root, everywhere="@" in getattr(arguments, "id", "@"))
             for item in listing.aside:
                 item.problems += listing.problems_at(item.path)
         return listing
@@ -74,7 +92,8 @@ def register_reading(source: str, aside: Callable[..., list[Item]] | None = None
         *everything,
     )
     def list_items(session: Session, arguments: Namespace) -> Result:
-        listing = load(session, arguments)
+        with readers_settings(session) as settings:
+            listing = load(session, settings, arguments)
         items = [item for item in (*listing.items, *listing.aside) if arguments.type in (None, item.type)]
         gauges = [f"{gauge.label}: {gauge.used:,} / {gauge.limit:,}" for gauge in listing.gauges]
         result = Result(
@@ -86,7 +105,8 @@ def register_reading(source: str, aside: Callable[..., list[Item]] | None = None
 
     @command(f"{source} show", "library.show", ID, ROOT)
     def show(session: Session, arguments: Namespace) -> Result:
-        item = load(session, arguments).find(arguments.id)
+        with readers_settings(session) as settings:
+            item = load(session, settings, arguments).find(arguments.id)
         head = [item.name, item.description, f"{short_path(item.path, session.project)}:{item.line}"]
         problems = [problem_line(problem, session.project) for problem in item.problems]
         fields = {**item.to_json(), "body": item.body}
@@ -97,6 +117,7 @@ def register_reading(source: str, aside: Callable[..., list[Item]] | None = None
         f"{source} check", "library.check", arg("ids", help="library.ids", metavar="ID", nargs="*"), ROOT
     )
     def check(session: Session, arguments: Namespace) -> Result:
-        listing = load(session, arguments)
-        chosen = [problem for typed in arguments.ids for problem in listing.find(typed).problems]
+        with readers_settings(session) as settings:
+            listing = load(session, settings, arguments)
+            chosen = [problem for typed in arguments.ids for problem in listing.find(typed).problems]
         return Result.of_problems(chosen if arguments.ids else listing.all_problems(), session.project)

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from ustht_tui.commands.library.reading import readers_settings
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.library import sources
@@ -16,7 +17,9 @@ from ustht_tui.workspace.session import Session
 def tidy(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.library.tidying import LABELS, read_cases
 
-    found, mutes = read_cases(session.settings, arguments.source), Mutes()
+    with readers_settings(session) as settings:
+        found = read_cases(settings, arguments.source)
+    mutes = Mutes()
     lines = [f"[{LABELS[case.kind]}] {case.item.source} {case.item.id}: {case.reason}" for case in found]
     result = Result(lines or [Message("tidy.nothing")], items=[case.to_json(mutes) for case in found])
     result.remarks = [str(Message("tidy.how"))] if any(case.kind == "stale" for case in found) else []

@@ -6,10 +6,13 @@ from typing import Any
 
 from ustht_tui.agents.loading.readers import READERS
 from ustht_tui.agents.loading.row import Row
+from ustht_tui.commands.library.reading import readers_settings
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
+from ustht_tui.config.settings import Settings
 from ustht_tui.library.item import find_id
+from ustht_tui.library.privacy import may_show
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import bar
 from ustht_tui.workspace.context import Context, cost, title_of, when, why
@@ -29,7 +32,11 @@ _COLUMN = 10
 def context(session: Session, arguments: Namespace) -> Result:
     found = Context(session)
     tools = [arguments.tool] if arguments.tool else list(READERS)
-    rows = {tool: found.rows(tool, by_cost=arguments.sort == "cost") for tool in tools}
+    rows = {}
+    with readers_settings(session) as settings:
+        for tool in tools:
+            loaded = found.rows(tool, by_cost=arguments.sort == "cost")
+            rows[tool] = [row for row in loaded if tool == settings.reader or _may_show(settings, row)]
     if arguments.show is not None:
         if not arguments.tool:
             raise UsageError("context.show_needs_tool")
@@ -39,6 +46,11 @@ def context(session: Session, arguments: Namespace) -> Result:
         items=[_item(tool, row) for tool in tools for row in rows[tool]],
         data={"tokens": {tool: cost(rows[tool]) for tool in tools}},
     )
+
+
+def _may_show(settings: Settings, row: Row) -> bool:
+    source = {"memory": "memory", "skill": "skills"}.get(row.kind, "instructions")
+    return may_show(settings, source, row.path)
 
 
 def _item(tool: str, row: Row) -> dict[str, Any]:

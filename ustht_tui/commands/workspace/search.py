@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
 
+from ustht_tui.commands.library.reading import readers_settings
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command, positive
@@ -81,11 +82,12 @@ def _is_within(date: str | None, arguments: Namespace) -> bool:
 def _library(session: Session, wanted: Sequence[str]) -> tuple[list[Item], list[Problem]]:
     """A source that can't be read is reported, and the others are still searched."""
     items, problems = [], []
-    for source in sources.SOURCES:
-        try:
-            items += sources.load(source, session.settings).items if source in wanted else []
-        except Refusal as refusal:
-            problems.append(Problem("warning", refusal.message))
+    with readers_settings(session) as settings:
+        for source in sources.SOURCES:
+            try:
+                items += sources.load(source, settings).items if source in wanted else []
+            except Refusal as refusal:
+                problems.append(Problem("warning", refusal.message))
     return items, problems
 
 

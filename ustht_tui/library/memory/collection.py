@@ -12,7 +12,14 @@ from ustht_tui.files.document import Document
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.item import find_id
 from ustht_tui.library.memory import markdown
-from ustht_tui.library.memory.folders import TYPES, Folder, find_folders, other_projects, scanned
+from ustht_tui.library.memory.folders import (
+    TYPES,
+    Folder,
+    find_folders,
+    other_projects,
+    scanned,
+    shown_to_reader,
+)
 from ustht_tui.library.memory.index import Page
 from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.reading import Memory, memories_in
@@ -41,7 +48,8 @@ class Memories:
         """Another project's folder is read too if one of the `typed` ids names it."""
         folders, labels = find_folders(settings, root), {id.rpartition("@")[2] for id in typed if "@" in id}
         others = other_projects(folders) if labels and not root else []
-        return cls([*folders, *(scanned(folder) for folder in others if folder.label in labels)])
+        named = [scanned(folder) for folder in others if folder.label in labels]
+        return cls([*folders, *shown_to_reader(named, settings)])
 
     def document(self, path: Path) -> Document:
         if path not in self.documents:

@@ -2,15 +2,17 @@
 
 import os
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ustht_tui.agents.loading.settings import claude_layers, main_worktree, repository_of, strings
+from ustht_tui.agents.loading.settings import claude_layers, repository_of
 from ustht_tui.agents.tools import CLAUDE, from_environment
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.disk import names_in
 from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.memory.claude import chosen_folder, claude_folder
+from ustht_tui.library.memory.claude import claude_slug as claude_slug
+from ustht_tui.library.privacy import may_show
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem
 
@@ -19,7 +21,6 @@ INDEX = "MEMORY.md"
 OVERFLOW = "MEMORY-more.md"  # where `index --trim` continues the index
 COMMITTED = ".claude/memory"  # teams keep memories there, though no agent loads them by itself
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_MAX_SLUG = 200
 
 
 @dataclass(eq=False)
@@ -52,8 +53,21 @@ def is_dated_file(path: Path) -> bool:
 
 def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     """Existing or not, in the order in which they are offered a new memory."""
-    if root is not None:
-        return _below(root, settings.project)
+    if root is None:
+        return shown_to_reader(_usual_folders(settings), settings)
+    return shown_to_reader(_below(root, settings.project), settings)
+
+
+def shown_to_reader(folders: list[Folder], settings: Settings) -> list[Folder]:
+    """A folder is shown whole or not at all, since its index and its memories quote each other."""
+    return [
+        folder
+        for folder in folders
+        if all(may_show(settings, "memory", path) for path in (*folder.files, folder.index))
+    ]
+
+
+def _usual_folders(settings: Settings) -> list[Folder]:
     project, claude = settings.project, CLAUDE.home
     repository = repository_of(project) or project
     folders = [folder for path in settings.paths("library.memory") for folder in _below(path, project)]
@@ -63,7 +77,7 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
     # Settings that came with a clone may name any folder. Outside the project, only a memory folder is written to.
     choosers = list(claude_layers(project).each("autoMemoryDirectory"))
     unproven = choosers[:1] == [project / CLAUDE.folder / "settings.json"] and not os.path.isfile(own / INDEX)
-    fence = repository if unproven and own == _chosen_folder(project) else None
+    fence = repository if unproven and own == chosen_folder(project) else None
     folders.append(scanned(Folder(own, own / INDEX, "claude", repository, fence)))
     if os.path.isdir(committed := repository / COMMITTED):
         folders.append(scanned(Folder(committed, committed / INDEX, "committed", repository, repository)))
@@ -101,50 +115,6 @@ def agent_parents(project: Path) -> list[Path]:
 
 def _text_of(path: Path) -> str:
     return read_or_stand_in(path, 1024 * 1024).text
-
-
-def claude_slug(path: Path) -> str:
-    """One dash for each UTF-16 unit, as JavaScript counts."""
-    composed = unicodedata.normalize("NFC", str(path))
-    return re.sub("[^A-Za-z0-9]", lambda found: "--" if found[0] > "\uffff" else "-", composed)
-
-
-def claude_folder(project: Path) -> Path:
-    if chosen := _chosen_folder(project):
-        return chosen
-    projects, main = CLAUDE.home / "projects", main_worktree(repository_of(project) or project)
-    named = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
-    if from_environment("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", named):
-        return projects / named / "memory"
-    slug = claude_slug(main)
-    if len(slug) > _MAX_SLUG:
-        stem = slug[:_MAX_SLUG] + "-"
-        slug = stem + _path_hash(unicodedata.normalize("NFC", str(main)))
-        similar = [name for name in names_in(projects) if name.startswith(stem)]
-        if len(similar) == 1:  # builds of Claude Code differ in their hash
-            slug = similar[0]
-    return projects / slug / "memory"
-
-
-def _path_hash(text: str) -> str:
-    value = 0
-    for unit in memoryview(text.encode("utf-16", "surrogatepass")[2:]).cast("H"):
-        value = (value * 31 + unit) % 2**32
-    value, digits = min(value, 2**32 - value), ""
-    while value:
-        value, digit = divmod(value, 36)
-        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
-    return digits or "0"
-
-
-def _chosen_folder(project: Path) -> Path | None:
-    """`autoMemoryDirectory`, which counts only if it is absolute or starts with `~/`."""
-    for named in strings(list(claude_layers(project).each("autoMemoryDirectory").values())):
-        if os.path.isabs(named) or named.startswith("~/"):
-            folder = Path(os.path.realpath(os.path.expanduser(named)))
-            if not (Path.home().is_relative_to(folder) or project.is_relative_to(folder)):
-                return folder
-    return None
 
 
 def _has_type_folders(path: Path) -> bool:

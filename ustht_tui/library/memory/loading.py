@@ -6,7 +6,8 @@ from pathlib import Path
 from ustht_tui.agents.loading.row import Row
 from ustht_tui.agents.loading.settings import claude_layers, repository_of
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.memory.folders import COMMITTED, INDEX, claude_folder
+from ustht_tui.library.memory.claude import claude_folder
+from ustht_tui.library.memory.folders import COMMITTED, INDEX
 from ustht_tui.library.memory.index import MAX_LINES, MAX_UNITS, Page
 from ustht_tui.messages import Message
 

@@ -16,7 +16,7 @@ from ustht_tui.library.memory.checks import description_dates, own_problems
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.compose import Note
 from ustht_tui.library.memory.filing import entry_of, is_linked, plan_removal, refile, remove_with_entries
-from ustht_tui.library.memory.folders import TYPES, Folder, is_dated_file
+from ustht_tui.library.memory.folders import TYPES, Folder, is_dated_file, shown_to_reader
 from ustht_tui.library.memory.reading import Memory, date_in
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
@@ -32,12 +32,14 @@ class Similar(Refusal):
 
 
 def plan_new(settings: Settings, root: Path | None, note: Note, *, force: bool = False) -> Plan:
-    copies = WorkingCopies(Memories.read(settings, root))
+    """An agent may also add to a folder that it may not read, and then learns nothing of what is there."""
+    copies = WorkingCopies(Memories.read(settings.for_reader(None), root))
     note = note._replace(name=_name(note.name), written=note.written or date.today()).completed()
     folder = _home(copies.collection, settings)
     neighbours = copies.collection.of(folder)
     claims = overlap.claims(note.description, note.lead)
-    if not force and (similar := overlap.similar_to(note.name, claims, neighbours)):
+    is_shown = bool(shown_to_reader([folder], settings))
+    if is_shown and not force and (similar := overlap.similar_to(note.name, claims, neighbours)):
         raise Similar([memory.id for memory in similar[:5]])
     block = compose.block_of(note, folder, neighbours)
     if folder.is_dated:
@@ -48,7 +50,7 @@ def plan_new(settings: Settings, root: Path | None, note: Note, *, force: bool =
         copies.lines(folder, path).extend(block)
     entry = entries.Entry(note.name, note.description, note.type, path)
     entries.add(copies.lines(folder, folder.index), entry, folder.index)
-    return _finish(copies, "memory.created", path, -1, gained=1, advise=True)
+    return _finish(copies, "memory.created", path, -1, gained=1, advise=is_shown)
 
 
 def plan_from_thought(settings: Settings, name: str, text: str, origin: str) -> Plan:

@@ -14,6 +14,7 @@ from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.checks import warning
 from ustht_tui.library.memory.folders import DAY, Folder
 from ustht_tui.library.memory.reading import Memory
+from ustht_tui.library.privacy import may_show
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.wording import is_requirement, sentences
 from ustht_tui.messages import Problem
@@ -163,8 +164,11 @@ def against_rules(
     """Memories that say the opposite of a rule, or of a line in an instruction file."""
     stated: dict[str, str] = {}
     for rule in Resources("rules", settings, None).resources if memories else ():
-        stated.update((text, rule.id) for _, text in sentences(rule.lines, rule.body_start))
+        if may_show(settings, "rules", rule.path):
+            stated.update((text, rule.id) for _, text in sentences(rule.lines, rule.body_start))
     for path in dict.fromkeys(path for folder in folders if memories for path in instruction_files(folder)):
+        if not may_show(settings, "instructions", path):
+            continue
         stated.update(
             (text, f"{path.name}:{line}") for line, text in sentences(read_or_stand_in(path).lines())
         )

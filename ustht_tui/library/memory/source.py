@@ -18,6 +18,7 @@ from ustht_tui.library.memory.folders import (
     find_folders,
     other_projects,
     scanned,
+    shown_to_reader,
 )
 from ustht_tui.library.memory.index import MAX_LINE_LENGTH, MAX_LINES, MAX_UNITS, Page, is_dead, is_overlong
 from ustht_tui.library.memory.reading import Memory
@@ -69,7 +70,7 @@ def items_aside(settings: Settings, root: Path | None, *, everywhere: bool) -> l
     own = find_folders(settings, root)
     others = [scanned(folder) for folder in other_projects(own)] if everywhere and not root else []
     items = [*_indexes(own), *_archived(own)]
-    for folder in others:
+    for folder in shown_to_reader(others, settings):
         for item in (*map(_item, Memories([folder]).memories), *_indexes([folder]), *_archived([folder])):
             item.fields["project"] = folder.label
             items.append(item)

@@ -8,6 +8,7 @@ MESSAGES = {
     "kind_path": ("a path in quotes", "带引号的路径"),
     "kind_paths": ("a list of paths", "路径列表"),
     "kind_commands": ("text in quotes, or a list of it", "带引号的文字或其列表"),
+    "kind_names": ("a list of names in quotes", "带引号的名称列表"),
     "user_only": ("{key} is skipped: only your own config can set it, not a project's.", "已跳过 {key}：只能在你自己的配置里设置，项目配置不行。"),
     "outside_project": ("{key} is skipped: a project's config can't point outside the project.", "已跳过 {key}：项目配置不能指向项目之外。"),
     "saved": ("Saved {key} = {value} in {path}", "已把 {key} = {value} 保存到 {path}"),

@@ -1,4 +1,6 @@
 MESSAGES = {
+    "not_found_withheld": ("{missing} {withheld}", "{missing}{withheld}"),
+    "withheld": ("Memories and personal instructions that aren't this agent's own were left out. The user can allow them by putting readers = [\"{tool}\"] under [memory] in {path}.", "已略去不属于此代理的记忆和个人指令。用户可以在 {path} 的 [memory] 下写入 readers = [\"{tool}\"] 来允许。"),
     "root": (
         "read this folder, at any depth, instead of the usual places",
         "读取此目录（含各级子目录），而非默认位置",

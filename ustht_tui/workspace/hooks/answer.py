@@ -99,7 +99,13 @@ def _logged_answer(session: Session, event: HookEvent, log: HookLog, mishaps: li
             typed = typed_part(event.prompt)
             query = typed[:_QUERY_CHARACTERS]
             hits = recall(
-                session, query, limit=_HITS, sources=("mdbase", "cards", "memory"), strict=True, model=False
+                session,
+                query,
+                limit=_HITS,
+                sources=("mdbase", "cards", "memory"),
+                strict=True,
+                model=False,
+                reader=event.agent.name,
             )
             try:
                 heard = hear(

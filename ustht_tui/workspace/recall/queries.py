@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ustht_tui.config.settings import Settings
+from ustht_tui.library.privacy import PRIVATE_SOURCES, may_show, withheld_notices
 from ustht_tui.messages import Message
 from ustht_tui.text.ranking import Ranking, bears_on, subject_of
 from ustht_tui.text.terms import terms
@@ -78,13 +80,20 @@ def recall(
     library: bool = True,
     strict: bool = False,
     model: bool = True,
+    reader: str | None = None,
 ) -> list[Recalled]:
-    """Best first. `strict` keeps only what clearly bears on the text. `model=False` ranks by words alone."""
+    """Best first. `strict` keeps only what clearly bears on the text. `model=False` ranks by words alone.
+
+    `reader` is the tool that will read the result, by default the one that runs the command.
+    """
     wanted = [name for name in SOURCES if name in (sources or SOURCES) and (library or name == "mdbase")]
     subject = subject_of(text)
     if not wanted or (strict and not subject):
         return []
     loaded = load(session) if model else None
+    if reader is None and session.agent:
+        reader = session.agent.tool
+    settings = session.settings.for_reader(reader)
 
     def read(database: sqlite3.Connection) -> list[Recalled]:
         names = ", ".join(f"'{name}'" for name in wanted)
@@ -93,6 +102,9 @@ def recall(
         if loaded:
             _embed_new(database, session, among, *loaded)
         database.execute("BEGIN")
+        hidden_rows = _hidden_rows(database, wanted, settings)
+        if hidden_rows:
+            among = f"SELECT number FROM rows WHERE source IN ({names}) AND rowid NOT IN ({hidden_rows})"
         scores = Ranking(database).best(text, max(count, _RERANKED) if loaded else count, among=among)
         if loaded:
             scores = _meanings(database, among, *loaded).joined(text, scores, count)
@@ -100,7 +112,7 @@ def recall(
         for number, score in scores.items():
             wording, source, id, said, told, path, line, topic, dimension = database.execute(
                 "SELECT wording, rows.source, id, text, told, path, line, topic, dimension "
-                "FROM rows JOIN wordings USING (number) WHERE number = ?",
+                f"FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows})",
                 (number,),
             ).fetchone()
             said = said if source == "mdbase" else _with_excerpt(said, wording, subject)
@@ -113,7 +125,19 @@ def recall(
                 )
         return found[:limit]
 
-    return consult(session, wanted, read)
+    recalled = consult(session, wanted, read)
+    session.notices += withheld_notices(settings)
+    return recalled
+
+
+def _hidden_rows(database: sqlite3.Connection, sources: Sequence[str], settings: Settings) -> str:
+    """The rowids of what the reader may not see, as a list for SQL."""
+    hidden = []
+    for source in set(sources).intersection(PRIVATE_SOURCES):
+        for rowid, path in database.execute("SELECT rowid, path FROM rows WHERE source = ?", (source,)):
+            if not may_show(settings, source, Path(os.fsdecode(path))):
+                hidden.append(str(rowid))
+    return ", ".join(hidden)
 
 
 def _embed_new(database: sqlite3.Connection, session: Session, among: str, mark: str, model: "Model") -> None:
