@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -239,9 +238,6 @@ def test_the_copies_are_private_and_bounded(watched, monkeypatch, tmp_path):
     assert not any(path.stat().st_mode & 0o077 for path in (copies.folder(), *files))
     append(other.path / ".claude/rules/9.md", "More\n")
     assert other.waiting() == [("edited", "9.md")]
-    shutil.rmtree(other.path)
-    assert watched.waiting() == []
-    assert len(list((copies.folder() / "copies").iterdir())) == len(files) - 10
 
 
 def test_damaged_copies_are_never_reverted_to(watched):

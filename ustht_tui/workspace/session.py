@@ -108,7 +108,7 @@ class Session:
 
     @cached_property
     def user_journal(self) -> Journal:
-        return UserJournal(self.state, self.settings)
+        return UserJournal(self.state, self.settings, lambda: self.agent)
 
     @property
     def journals(self) -> list[Journal]:

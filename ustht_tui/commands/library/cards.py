@@ -31,6 +31,7 @@ from ustht_tui.library.cards.source import (
 )
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.secrets import mask
+from ustht_tui.workspace.changes.waiting import is_waiting
 from ustht_tui.workspace.session import Session
 
 register_reading("cards")
@@ -63,6 +64,11 @@ def consult(session: Session, arguments: Namespace) -> Result:
 
     query = " ".join(arguments.query)
     cards, problems = read_cards(_libraries(session, arguments))
+    if session.agent:
+        reviewed = [entry for entry in cards if not is_waiting(entry.card.path, session.project)]
+        if len(reviewed) < len(cards):
+            session.notices.append(Message("cards.some_wait", count=len(cards) - len(reviewed)))
+        cards = reviewed
     drafts = [] if arguments.root else read_folder(drafts_folder(session.settings))
     mode = arguments.mode or _sticky_mode(session).current.name
     matches = rank(query, cards, drafts, mode)

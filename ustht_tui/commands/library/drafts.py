@@ -12,6 +12,7 @@ from ustht_tui.commands.library.reading import (
     WHOLE_ID,
     WHOLE_IDS,
     register_reading,
+    require_person,
     root_of,
 )
 from ustht_tui.commands.parser import UsageError
@@ -146,6 +147,8 @@ def publish(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.workspace.publish import Wanted, publisher_for
 
     session.require_writable()
+    if arguments.yes:
+        require_person(session)
     chosen = _drafts_to_publish(session, arguments)
     wanted = Wanted(chosen, arguments.edits, arguments.checks, arguments.include or ())
     library = card_libraries(session.settings, root_of(session, arguments, must_exist=False))[-1]

@@ -49,6 +49,12 @@ def readers_settings(session: Session) -> Iterator[Settings]:
     session.notices += withheld_notices(settings)
 
 
+def require_person(session: Session) -> None:
+    """For a change that can't wait for review. An agent may still preview it."""
+    if session.agent and not session.dry:
+        raise Refusal("library.only_the_user")
+
+
 def detail_lines(details: list[Detail]) -> Iterator[str]:
     for detail in details:
         yield from ("", str(detail.title))

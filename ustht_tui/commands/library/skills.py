@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ustht_tui.agents.loading.readers import READERS
-from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_IDS, register_reading, root_of
+from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_IDS, register_reading, require_person, root_of
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Effect, arg, command
@@ -25,6 +25,7 @@ GROUP = arg("group", help="skills.arg_group", metavar="GROUP")
 GROUP_NAME = arg("name", help="skills.arg_group_name", metavar="NAME")
 GROUP_DESCRIPTION = arg("--description", help="skills.arg_group_description", metavar="D")
 _ON_OFF = ("on", "off")
+_SETTINGS_COMMANDS = ("set", "assign", "group delete")  # they switch things off in files that aren't watched
 
 
 def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: Argument) -> None:
@@ -32,6 +33,8 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
     def handler(session: Session, given: Namespace) -> Result:
         root = root_of(session, given, must_exist=words != "new")
         given.start = session.start
+        if words in _SETTINGS_COMMANDS:
+            require_person(session)
 
         def plan() -> Plan:
             collection = Resources(kind, session.settings, root)

@@ -1,4 +1,5 @@
 MESSAGES = {
+    "some_wait": ("Left out until the user has reviewed the edit: {count:card|cards}.", "有 {count} 张卡片的改动尚待用户审阅，已略去。"),
     # Help
     "help_new": ("start a draft card from the template", "用模板新建卡片草稿"),
     "help_type": ("change a draft's type", "修改草稿的类型"),

@@ -1,4 +1,6 @@
 MESSAGES = {
+    "waits_for_review": ("This change waits for the user's review, and ustht's hooks don't pass it on meanwhile. The user confirms it in the app's inbox, or with `ustht changes keep` in their own shell.", "此改动正等待用户审阅，在此之前 ustht 的钩子不会转达它。用户可在应用的收件箱中确认，或在自己的终端里运行 `ustht changes keep`。"),
+    "only_the_user": ("Only the user can do this, in the app or in their own shell: ustht can't hold it for review. Nothing was changed.", "只有用户本人能在应用或自己的终端里执行此操作：ustht 无法将它留待审阅。未做任何更改。"),
     "not_found_withheld": ("{missing} {withheld}", "{missing}{withheld}"),
     "withheld": ("Memories and personal instructions that aren't this agent's own were left out. The user can allow them by putting readers = [\"{tool}\"] under [memory] in {path}.", "已略去不属于此代理的记忆和个人指令。用户可以在 {path} 的 [memory] 下写入 readers = [\"{tool}\"] 来允许。"),
     "root": (

@@ -15,10 +15,12 @@ from ustht_tui.messages import Refusal
 from ustht_tui.workspace.changes import copies
 from ustht_tui.workspace.changes.copies import Copy
 from ustht_tui.workspace.changes.git_moves import Moves
+from ustht_tui.workspace.changes.tables import Tables
 from ustht_tui.workspace.changes.watched import Survey, Watched
 
 _SAME_TICK_NS = 2 * 10**9  # a file this fresh can be written again without its times changing
 _ABSENCE_KEPT_NS = 30 * 86400 * 10**9  # so that keeping a deletion can be undone
+_MISSING_PROJECT_KEPT_SECONDS = 180 * 86400  # it may have been moved, or be on a disk that is unplugged
 
 
 class Difference(NamedTuple):
@@ -37,7 +39,9 @@ class Comparison:
         self.differences: list[Difference] = []
         self.git_is_at_work = False  # some files were passed over, and are worth another look soon
         self._survey, self._write = survey, write
-        self._roots, self._files = copies.read_table("roots"), copies.read_table("files")
+        self._tables = Tables(survey.project, write=write)
+        self._roots = self._tables.roots
+        self._files = self._tables.files
         before = json.dumps([self._roots, self._files])
         self._room = copies.MAX_TOTAL_BYTES - sum(row.get("size", 0) for row in self._files.values())
         self._moves_in = cache(self._find_moves)
@@ -55,6 +59,7 @@ class Comparison:
         for difference in self.differences:
             self._files[str(difference.real)]["waits"] = str(checksum(difference.data))
         self._note_roots(marked)
+        self._forget_deleted_projects()
         self.git_logs = sorted({git.log for _, git in marked if git})
         if write and json.dumps([self._roots, self._files]) != before:
             copies.write_table("files", self._files)
@@ -78,7 +83,8 @@ class Comparison:
         return files
 
     def _compare(self, real: Path, watched: Watched) -> Difference | None:
-        row, place = self._files.setdefault(str(real), {}), copies.place_of(real)
+        row = self._files.setdefault(str(real), {})
+        place = self._tables.place_of(real)
         is_new_root = watched.root not in self._roots and row.get("root") not in self._roots
         row.update(watched._asdict())
         stamp = _stamp(real, place)
@@ -144,15 +150,23 @@ class Comparison:
             marks = self._roots[root].setdefault("marks", {})
             if git and not (git.is_at_work and str(git.checkout.top) in marks):
                 marks[str(git.checkout.top)] = git.mark
+
+    def _forget_deleted_projects(self) -> None:
+        now = time.time()
         projects = {row.get("project", "") for row in self._roots.values()}
         deleted = {project for project in projects if not os.path.isdir(project)}
-        gone = {
-            r for r, row in self._roots.items() if row.get("project") in deleted and not os.path.exists(r)
-        }
+        gone = set()
+        for root, row in self._roots.items():
+            if row.get("project") not in deleted or os.path.exists(root):
+                row.pop("missing_since", None)
+            elif now - row.setdefault("missing_since", now) > _MISSING_PROJECT_KEPT_SECONDS:
+                gone.add(root)
         for name in [name for name, row in self._files.items() if row.get("root") in gone]:
             self._forget(name)
         for root in gone:
             del self._roots[root]
+        if gone:
+            self._tables.forget_missing_projects()
 
 
 def _stamp(real: Path, place: Path) -> list[int] | None:

@@ -81,7 +81,10 @@ def mode_of(path: Path) -> int | None:
 
 
 def read_table(name: str) -> dict[str, dict[str, Any]]:
-    """`roots`: the folders and single files that are watched. `files`: what was found in them."""
+    """`roots`: the folders and single files that are watched. `files`: what was found in them.
+
+    `projects`: how to recognise each project's folder.
+    """
     with suppress(Refusal, ValueError):
         table = json.loads(read_bytes(folder() / f"{name}.json")[0] or b"")
         if isinstance(table, dict) and all(isinstance(row, dict) for row in table.values()):

@@ -12,21 +12,30 @@ from ustht_tui.workspace.changes import copies
 from ustht_tui.workspace.changes.copies import Copy
 
 
-def is_waiting(path: Path) -> bool:
-    """Whether a file differs from what was reviewed. It writes nothing, and asks git only if so."""
+def is_waiting(path: Path, project: Path | None = None) -> bool:
+    """Whether a file differs from what was reviewed. It writes nothing, and asks git only if so.
+
+    Give the `project`, so that a rename of its folder is noticed.
+    """
     real = Path(os.path.realpath(path))
-    copy = copies.load(copies.place_of(real))
     try:
         data = read_bytes(real)[0]
     except Refusal:
         return False
+    if (copies.load(copies.place_of(real)) or Copy()).checksum == checksum(data):
+        return False
+    from ustht_tui.workspace.changes.tables import Tables
+
+    tables = Tables(project or real.parent, write=False)
+    roots = tables.roots
+    copy = copies.load(tables.place_of(real))
     if (copy or Copy()).checksum == checksum(data):
         return False
-    roots = copies.read_table("roots")
-    if not (root := copies.root_of(real, roots)):
-        return False
-    if roots[root].get("sparse") and not copies.read_table("files").get(str(real), {}).get("source"):
-        return False  # an ordinary file of the repository, such as a card
+    root = copies.root_of(real, roots)
+    if root is None:
+        return copy is not None  # an agent wrote it from another project
+    if roots[root].get("sparse") and copy is None and not tables.files.get(str(real), {}).get("source"):
+        return False  # an ordinary file of the repository
     if not (checkout := find_checkout(real.parent)):
         return True
     from ustht_tui.workspace.changes.git_moves import Moves

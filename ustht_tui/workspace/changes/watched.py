@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.config.settings import Settings
+from ustht_tui.library.cards.location import CardLibrary, card_libraries, drafts_folder
 from ustht_tui.library.instructions.collection import Instructions
 from ustht_tui.library.memory.folders import COMMITTED, INDEX, agent_parents, find_folders
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.places import Kind
 from ustht_tui.library.skills.resource import SYNCED
+from ustht_tui.library.walk import markdown_files
 from ustht_tui.workspace.changes.copies import root_of
 
 _TOOLS_OWN = (SYNCED, ".system")  # where Claude Code and Codex put the skills that they bring themselves
+_CARDS = ""  # listed by their paths, like instruction files
 _LITTER = (".pyc", ".swp", ".tmp", "~", ".DS_Store")
 
 
@@ -35,6 +38,7 @@ class Survey:
         self._instructions()
         self._resources("rules", settings)
         self._resources("skills", settings)
+        self._cards(settings)
 
     def _watch(self, *paths: Path) -> None:
         self.roots.update((os.path.realpath(path), False) for path in paths)
@@ -84,6 +88,18 @@ class Survey:
             for path in (resource.path, *resource.support_files):
                 if not path.name.endswith(_LITTER):
                     self._add(path, kind, owner)
+
+    def _cards(self, settings: Settings) -> None:
+        """Drafts aren't watched, since each is reviewed before it is published."""
+        folders = [library.folder for library in card_libraries(settings)]
+        if not settings.path("library.cards"):
+            self._watch(CardLibrary(self.project, nested=True).folder)  # before it exists, too
+        drafts = drafts_folder(settings)
+        for folder in folders:
+            self._watch(folder)
+            for path in markdown_files(folder):
+                if not path.is_relative_to(drafts) and Path(os.path.realpath(path)) not in self.files:
+                    self._add(path, _CARDS)
 
 
 def _is_prose(path: Path) -> bool:

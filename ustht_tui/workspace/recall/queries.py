@@ -118,7 +118,7 @@ def recall(
             said = said if source == "mdbase" else _with_excerpt(said, wording, subject)
             if not strict or bears_on(subject, f"{topic}\n{said}") or (loaded and score >= _CLEAR_MEANING):
                 place = Path(os.fsdecode(path))
-                if source != "mdbase" and is_waiting(place):
+                if source != "mdbase" and is_waiting(place, session.project):
                     continue
                 found.append(
                     Recalled(source, id, told or said, place, line, round(score, 3), topic, dimension, said)

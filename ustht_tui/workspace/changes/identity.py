@@ -1,0 +1,80 @@
+"""Recognising a folder after it was renamed or moved, and telling it from a new folder in its place."""
+
+import os
+import stat
+import sys
+from pathlib import Path
+from typing import Any
+
+_LASTING_FILES = (".git/description", ".git/config", ".ustht/define.ini")
+_MAX_NAMES = 24
+_STATX_BYTES = 256
+_STATX_BTIME = 0x800
+_BTIME_OFFSET = 80
+_AT_FDCWD = -100
+
+
+def identity_of(folder: Path) -> dict[str, Any]:
+    """`inode` lasts through a rename. `times`, those of a few files, also last through a move to another disk."""
+    try:
+        names = sorted(os.listdir(folder))[:_MAX_NAMES]
+        return {"inode": _inode_of(folder), "times": _times_of(folder, [*_LASTING_FILES, *names])}
+    except OSError:
+        return {"inode": None, "times": {}}
+
+
+def has_inode(folder: Path, identity: dict[str, Any]) -> bool:
+    try:
+        return _inode_of(folder) == identity.get("inode")
+    except OSError:
+        return False
+
+
+def share_of_files_kept(folder: Path, identity: dict[str, Any]) -> float:
+    """The share of the identity's files that are in this folder, unchanged."""
+    before = identity.get("times")
+    if not before or not isinstance(before, dict):
+        return 0
+    now = _times_of(folder, list(before))
+    return sum(now.get(name) == time for name, time in before.items()) / len(before)
+
+
+def _times_of(folder: Path, names: list[str]) -> dict[str, int]:
+    times = {}
+    for name in names:
+        try:
+            status = os.lstat(folder / name)
+        except (OSError, ValueError):
+            continue
+        # Archives and build tools give the same whole second to unrelated files.
+        if stat.S_ISREG(status.st_mode) and status.st_mtime_ns % 10**9:
+            times[name] = status.st_mtime_ns
+    return times
+
+
+def _inode_of(folder: Path) -> list[float]:
+    """A deleted folder's inode number is soon used again, so the time of its creation goes with it."""
+    status = os.stat(folder)
+    created = getattr(status, "st_birthtime", None) or _created_on_linux(folder)
+    return [status.st_ino, created or status.st_dev]
+
+
+def _created_on_linux(folder: Path) -> int | None:
+    """`os.stat` doesn't report it there. None where the C library or the file system doesn't either."""
+    if not sys.platform.startswith("linux"):
+        return None
+    import struct
+
+    try:
+        import ctypes
+
+        statx = ctypes.CDLL(None).statx
+    except (ImportError, OSError, AttributeError):
+        return None
+    answer = ctypes.create_string_buffer(_STATX_BYTES)
+    if statx(_AT_FDCWD, bytes(folder), 0, _STATX_BTIME, answer) != 0:
+        return None
+    if not struct.unpack_from("I", answer)[0] & _STATX_BTIME:
+        return None
+    seconds, nanoseconds = struct.unpack_from("qI", answer, _BTIME_OFFSET)
+    return int(seconds * 10**9 + nanoseconds)
