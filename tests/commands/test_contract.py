@@ -29,7 +29,7 @@ EXAMPLES = {
     "resort": [""],
     "import": ["notes.md"],
     "mdbase export": [""],
-    "share": ["approved", "none"],
+    "share": ["all", "none"],
     "reconcile": [],  # needs a merge: tests/git/test_merges.py
     "propose supersede": [],  # these write only in .tui/: tests/hooks/test_propose.py
     "propose duplicate": [],

@@ -123,4 +123,6 @@ def test_export_copies_bytes_unchanged(project):
     data = "\ufeff# 规则\r\n\r\n- 不要用蓝色".encode()
     project.write("mdbase/details/rules.md", data)
     project.ok("mdbase", "export", "--rules")
-    assert project.contents("export") == {"export/details/rules.md": data}
+    exported = project.contents("export")
+    del exported["export/.gitignore"]
+    assert exported == {"export/details/rules.md": data}

@@ -44,9 +44,11 @@ class Clone(Project):
         return sorted((item["text"], item["status"]) for item in self.items())
 
 
-def start(path):
+def start(path, level=None):
     path.mkdir()
     clone = Clone(path)
     clone.git("init", "-q", "-b", "main")
     clone.ok("init")
+    if level:
+        clone.ok("share", level)
     return clone

@@ -12,8 +12,8 @@ def slow_settling(monkeypatch):
 
 @pytest.fixture
 def repo(tmp_path):
-    """With one thought in force and one pending, committed."""
-    repo = start(tmp_path / "heron")
+    """With one thought in force and one pending, both shared and committed."""
+    repo = start(tmp_path / "heron", "all")
     repo.do("add filed --dim rules; sortin; add pending --dim rules")
     repo.commit()
     return repo

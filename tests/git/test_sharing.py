@@ -40,7 +40,7 @@ def test_a_nested_repository_is_told_which_store_was_written(repo):
 )
 def test_share_sets_what_git_takes(tmp_path, level, seen):
     repo = start(tmp_path / "heron")
-    assert repo.ok("share")["share"] == "all"
+    assert repo.ok("share")["share"] == "approved"
     repo.write(".gitignore", "notes.txt\n")
     repo.do(f"add approved!; sortin; add dropped!; ignore; add waiting!; share none; share {level}")
     repo.ok("add", f"The key is {SECRET}")

@@ -116,7 +116,7 @@ class Person:
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + RUNS))
 def test_nothing_is_lost_doubled_or_brought_back(tmp_path, seed):
     chance, numbers = random.Random(seed), iter(range(10**6))
-    first = start(tmp_path / "first")
+    first = start(tmp_path / "first", "all")
     first.commit()
     first.git("clone", ".", "../second")
     people = [Person(clone, chance, numbers) for clone in (first, Clone(tmp_path / "second"))]

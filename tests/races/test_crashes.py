@@ -163,7 +163,7 @@ def test_a_killed_init_can_be_run_again(tmp_path):
         if run_with_fault(project, ["init"], step, kill):
             break
         project.ok("init")
-        assert len(project.contents()) == 11, f"killed at write {step}"
+        assert len(project.contents()) == 15, f"killed at write {step}"
 
 
 def test_without_hard_links_a_change_is_still_made_and_undone(copies):

@@ -39,8 +39,8 @@ def _without_additions(answer):
     added = Counter(item.get("severity") for item in answer.get("items", ()) if _is_added(item))
     if "warnings" in answer:
         answer["warnings"] -= added["warning"]
-    if "diff" in answer:  # `init` also writes this file
-        answer["diff"] = answer["diff"].partition("\n--- /dev/null\n+++ .ustht/.gitattributes")[0]
+    if "diff" in answer:  # `init` also writes git's files, after all others
+        answer["diff"] = answer["diff"].partition("\n--- /dev/null\n+++ .ustht/.gitignore")[0]
     return {
         name: [item for item in value if not _is_added(item)] if isinstance(value, list) else value
         for name, value in answer.items()

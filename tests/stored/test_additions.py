@@ -91,9 +91,11 @@ def test_the_trail_knows_the_lines_that_a_merge_brings_back(stored):
 
 def test_gits_files_are_recognised(stored):
     assert stored.ok("share")["share"] == "approved"
-    assert not stored.ok("share", "approved")["changed"]
+    recorded = stored.read(".gitignore")
+    stored.ok("share", "approved")
+    assert stored.read(".gitignore") == recorded
     stored.ok("share", "all")
-    assert not (stored.store / ".gitignore").exists()
+    assert "/raw/" not in stored.read(".gitignore")
 
 
 def test_proposals_and_a_changed_source_wait_in_resort(stored):

@@ -78,7 +78,7 @@ def test_a_suggestion_of_a_deprecated_dimension_says_why_it_is_not_used(project)
 
 def test_the_scripts_cannot_cut_a_thought_that_mentions_the_suffix(project):
     project.ok("add", "Write a | suggested-dim:plans after it")
-    (content,) = project.contents("raw").values()
+    (content,) = (path.read_bytes() for path in project.store.glob("raw/*.md"))
     assert (
         content.decode().rsplit(" | suggested-dim:", 1)[0].endswith("Write a | suggested-dim:plans after it")
     )

@@ -76,7 +76,7 @@ def test_another_thought_with_the_same_secret_is_named_but_kept(project):
 @pytest.mark.parametrize("committed", [False, True])
 def test_it_warns_when_git_has_the_text(project, committed):
     commit = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Notes"]
-    for words in (["init", "-q"], ["add", "."], *([commit] * committed)):
+    for words in (["init", "-q"], ["add", "--force", ".ustht/raw", ".ustht/mdbase"], *([commit] * committed)):
         subprocess.run(["git", *words], cwd=project.path, check=True)
     assert "health.in_git" in notices(project.ok("purge", project.id_of(TEXT), "--yes"))
     project.ok("add", "Never committed")

@@ -1,4 +1,4 @@
-"""What git's own files say about a checkout. No git process is started, so `add` and the hooks can ask."""
+"""What git's own files say about a checkout. Reading them is quick, so `add` and the hooks can ask."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from ustht_tui.messages import Refusal
 _UNDER_WAY = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 _ABANDONED_LOCK_SECONDS = 60  # a git that crashed leaves its lock for ever
 _MAX_INDEX_BYTES = 512 * 1024 * 1024
+_WHOLE_NAMES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # version 4 of the index abbreviates names
 
 
 class Checkout(NamedTuple):
@@ -53,6 +54,19 @@ class Checkout(NamedTuple):
         )
         entry = re.compile(b"%b%b.{4}(?:%b|\0{4})" % (seconds, nanoseconds, inode), re.DOTALL)
         return bool(entry.search(_bytes_in(self.git_dir / "index", _MAX_INDEX_BYTES)))
+
+    def may_track(self, path: Path) -> bool:
+        """Whether git's index has this file. A namesake in another folder can count, and so does any doubt."""
+        if not os.path.lexists(self.git_dir / "index"):
+            return False
+        index = _bytes_in(self.git_dir / "index", _MAX_INDEX_BYTES)
+        is_split = any(name.startswith("sharedindex.") for name in names_in(self.git_dir))
+        if index.startswith(_WHOLE_NAMES) and not is_split:
+            return os.fsencode(f"/{path.name}\0") in index
+        from ustht_tui.files.git_command import read_git
+
+        listed = read_git(path.parent, "--literal-pathspecs", "ls-files", "--", path.name)
+        return bool(listed.output) or not listed.ok
 
 
 def find_checkout(start: Path) -> Checkout | None:

@@ -1,7 +1,6 @@
 """Removing a thought for good, from the store and from all that ustht remembers, and saying where it remains."""
 
 import json
-import subprocess
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +9,8 @@ from pathlib import Path
 from ustht_tui.files import disk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_bytes
+from ustht_tui.files.git import find_checkout
+from ustht_tui.files.git_command import read_git
 from ustht_tui.files.history import DONE, UNDONE, UNLISTED
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
@@ -25,7 +26,6 @@ from ustht_tui.workspace.recall import index
 from ustht_tui.workspace.session import Session
 
 _SETTLE_ROUNDS = 5
-_GIT_SECONDS = 20
 _PLAIN_DIFF = ("--text", "--no-textconv", "--no-ext-diff", "--no-color", "--unified=0")
 
 
@@ -76,10 +76,10 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
     inside = [path for path in outside if path.is_relative_to(session.project)]
-    in_git = _git_has(session.project, [store.root, *inside], traces)
+    in_git = _copies_in_git(session.project, [store.root, *inside], traces)
     if in_git:
-        plan.notices.append(Message("health.in_git"))
-    plan.result.update(remaining=remaining, in_git=in_git)
+        plan.notices.append(in_git)
+    plan.result.update(remaining=remaining, in_git=bool(in_git))
     return plan
 
 
@@ -143,22 +143,16 @@ def _forget_in(journal: Journal, traces: Traces, *, dry: bool) -> set[Path]:
     return written
 
 
-def _git_has(project: Path, paths: list[Path], traces: Traces) -> bool:
-    """Searches git's output here, so that the text is on no command line. Too long a history counts as yes."""
-    for words in (("diff", "--cached"), ("log", "--all", "--reflog", "--patch", "--format=")):
-        command = ["git", "-c", "core.fsmonitor=false", "--literal-pathspecs", *words, *_PLAIN_DIFF, "--"]
-        try:
-            shown = subprocess.run(
-                [*command, *map(str, paths)],
-                cwd=project,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_GIT_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            return True
-        except OSError:
-            return False
-        if shown.returncode == 0 and traces.are_in(shown.stdout):
-            return True
-    return False
+def _copies_in_git(project: Path, paths: list[Path], traces: Traces) -> Message | None:
+    """The notice to give if git has the text, or may have. It is searched for here, to be on no command line."""
+    if not find_checkout(project):
+        return None
+    notice = None
+    history = ("log", "--all", "--reflog", "--patch", "--format=", "--no-show-signature")
+    for words in (("diff", "--cached"), history):
+        shown = read_git(project, "--literal-pathspecs", *words, *_PLAIN_DIFF, "--", *map(str, paths))
+        if traces.are_in(shown.output):
+            return Message("health.in_git")
+        if not shown.ok:
+            notice = Message("git.history_unread")
+    return notice

@@ -6,7 +6,6 @@ from typing import Any
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command, positive
 from ustht_tui.commands.thoughts.entries import entry_item, named_entries
-from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.edit.reconcile import answer
@@ -30,17 +29,23 @@ def share(session: Session, arguments: Namespace) -> Result:
         result = Result.of(session.change_store(lambda store: sharing.plan_share(store, level)))
     else:
         result = Result([Message(sharing.SAYINGS[level])])
-    tracked = sorted(sharing.tracked_though_ignored(store)) if not session.dry else []
-    result.data.update(share=level, tracked=tracked)
+    tracked = set() if session.dry else sharing.tracked_though_ignored(store)
+    result.data.update(share=level, tracked=sorted(tracked))
     if tracked:
-        hidden = (
-            [store.root]
-            if level == "none"
-            else {store.root / store.name_of(p).split("/")[0] for p in tracked}
-        )
-        paths = " ".join(sorted(short_path(path, session.start) for path in hidden))
-        result.notices.append(Message("git.still_tracked", count=len(tracked), paths=paths))
+        result.notices.append(sharing.still_tracked(store, tracked, session.start))
+    if not arguments.level:
+        result.notices += _differences(store, level)
     return result
+
+
+def _differences(store: Store, level: str) -> list[Message]:
+    """What to say where the level that holds isn't the one on record."""
+    recorded = sharing.recorded_level(store)
+    if recorded is None and not sharing.is_guarded(store):
+        return [Message("git.private_from_next_capture")]
+    if recorded == sharing.ALL and level != sharing.ALL:
+        return [Message("git.private_here")]
+    return []
 
 
 @command(

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from importlib.util import find_spec
 
-from ustht_tui.agents.tools import AGENTS
+from ustht_tui.agents.tools import AGENTS, Agent
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
@@ -15,6 +15,7 @@ from ustht_tui.thoughts.format.define import on_off
 from ustht_tui.workspace.hooks import health
 from ustht_tui.workspace.hooks.install import plan_removal, plan_settings
 from ustht_tui.workspace.hooks.log import HookLog
+from ustht_tui.workspace.hooks.personal import plan_ignoring, plan_unignoring
 from ustht_tui.workspace.hooks.skill import plan_install, plan_uninstall
 from ustht_tui.workspace.projects import remember
 from ustht_tui.workspace.session import Session
@@ -45,6 +46,8 @@ def install(session: Session, arguments: Namespace) -> Result:
 
     def planner() -> Plan:
         plan = Plan(Message("files.some_change"))
+        if hooks_in and hooks_in == agent.hooks.personal_file:
+            plan_ignoring(plan, session.folder, hooks_in)
         plan_settings(plan, session.folder, agent, hooks_in=hooks_in, server=arguments.mcp)
         plan_install(plan, session.folder, agent)  # last, since a preview is read for the hooks
         return _naming_settings(plan, "agent.installed", session)
@@ -103,12 +106,25 @@ def _turn_instant_on(session: Session) -> list[Plan]:
 
 @command("agent uninstall", "agent.uninstall", TOOL, effects=Effect.FILES)
 def uninstall(session: Session, arguments: Namespace) -> Result:
+    agent = AGENTS[arguments.tool]
+
     def planner() -> Plan:
-        plan = plan_uninstall(session.folder, AGENTS[arguments.tool])
-        plan_removal(plan, session.folder, AGENTS[arguments.tool])
+        plan = plan_uninstall(session.folder, agent)
+        plan_removal(plan, session.folder, agent)
+        _stop_ignoring(plan, session, agent)
         return _naming_settings(plan, "agent.removed", session)
 
     return _shown(session, session.change_files(planner))
+
+
+def _stop_ignoring(plan: Plan, session: Session, agent: Agent) -> None:
+    name = agent.hooks.personal_file
+    if not name or not plan_unignoring(plan, session.folder, name):
+        return
+    path = session.folder / name
+    is_deleted = any(change.delete and change.path == path for change in plan.changes)
+    if path.exists() and not is_deleted:
+        plan.notices.append(Message("agent.no_longer_ignored", path=name))
 
 
 @command("agent status", "agent.status")

@@ -25,7 +25,7 @@ def merge_findings(store: Store) -> Iterator[Finding]:
         doubled = Problem("warning", Message("git.doubled_setting"), store.root / DEFINE, position + 1)
         yield Finding(doubled, fixable=True)
     for rivals in store.rivals():
-        yield Finding(rivals.problem, not rivals.is_question, rivals.choices[0])
+        yield Finding(rivals.problem, not rivals.is_question, rivals.first)
     for entry in _leftovers(store):
         message = Message("git.decided_line", what=excerpt(entry))
         yield Finding(Problem("warning", message, entry.path, entry.line), fixable=True)
@@ -81,7 +81,10 @@ def mend_merge(store: Store) -> tuple[Plan, int]:
         edits.plan.edit(store.define.document).remove(position)
     edits.withdraw(*leftovers)
     for rivals in settled:
-        keep_one(edits, rivals, rivals.choices[0])
+        if rivals.choices:
+            keep_one(edits, rivals, rivals.first)
+        else:
+            edits.remove(rivals.first)
     moved = misdated(store, lookup.stranded(store)) if store.is_merged_by_union else {}
     for entry, date in moved.items():
         edits.unfile(entry)

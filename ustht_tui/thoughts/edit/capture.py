@@ -13,6 +13,7 @@ from ustht_tui.thoughts.format.dialect import DIALECTS
 from ustht_tui.thoughts.format.layout import DEFINE, INDEX, is_dimension_file
 from ustht_tui.thoughts.format.names import checked_name
 from ustht_tui.thoughts.format.shape import spell
+from ustht_tui.thoughts.merging import sharing
 from ustht_tui.thoughts.store import Store
 
 SORTIN_HINT_AFTER = 5  # pending thoughts in one day
@@ -23,7 +24,6 @@ FOLDERS = ("raw", "ignored", "export")
 def init(store: Store, dialect: str) -> Plan:
     """Creates what is missing, and rewrites nothing."""
     from ustht_tui.thoughts.edit.index import entry_counts, with_date, with_table  # not on the path of `add`
-    from ustht_tui.thoughts.merging.sharing import add_attributes
 
     plan = Plan(Message("thoughts.completed" if store.files else "thoughts.initialised", path=store.root))
     has_entries = bool(store.filed())  # then its dimensions are someone's choice
@@ -37,7 +37,10 @@ def init(store: Store, dialect: str) -> Plan:
             lines = with_table(lines, entry_counts(store), DIALECTS[dialect]) if has_entries else lines
             lines = with_date(lines, DIALECTS[dialect])
         plan.edit(document).append(lines)
-    add_attributes(store, plan)
+    if sharing.recorded_level(store):
+        sharing.add_attributes(store, plan)
+    else:
+        sharing.set_level(store, plan, sharing.APPROVED)
     return plan
 
 
@@ -92,7 +95,7 @@ def add(store: Store, text: str, dimension: str | None = None, *, keep_lines: bo
     names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED) if store.checkout else []
     mentions = (name for name in names if f"[{time}] {spell(text)}" in store.document(name).text)
     if any((e.time, e.text) == (time, text) for name in mentions for e in store.raw_file(name).entries):
-        edits.note_repeat(date, text)
+        edits.note_said_again(date, text)
     edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
     return edits.finish()
 

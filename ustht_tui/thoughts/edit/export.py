@@ -6,6 +6,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.edit.verdicts import known_dimension
 from ustht_tui.thoughts.format.layout import INDEX
+from ustht_tui.thoughts.merging.sharing import keep_private
 from ustht_tui.thoughts.store import Store
 
 
@@ -16,6 +17,7 @@ def export(store: Store, dimension: str | None = None) -> Plan:
     else:
         names = [file.name for file in store.dimension_files(known_dimension(store, dimension))]
     plan = Plan(Message("thoughts.exported", count=len(names), path=store.root / "export"))
+    keep_private(store, plan)
     targets = [store.root / "export" / name.removeprefix("mdbase/") for name in names]
     for name, target in zip(names, targets, strict=True):
         source = store.document(name)

@@ -11,6 +11,7 @@ from ustht_tui.thoughts.store import Store
 
 
 def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
+    """Remove the rivals of `kept`."""
     for entry in rivals.entries:
         if entry is not kept:
             edits.remove(entry)
@@ -27,7 +28,10 @@ def answer(store: Store, rivals: Rivals, kept: Entry | None) -> Plan:
     if kept is None:
         edits = StoreEdit(store, Message("git.kept_all", what=rivals.choices[0].text))
         for entry in rivals.choices:
-            edits.note_repeat(entry.date, entry.text)
+            if entry.in_mdbase:
+                edits.note_repeat(entry.date, entry.text)
+            else:
+                edits.note_said_again(entry.date, entry.text)
         return edits.finish()
     edits = StoreEdit(store, Message("git.kept", outcome=outcome_of(kept), what=kept.text))
     keep_one(edits, rivals, kept)

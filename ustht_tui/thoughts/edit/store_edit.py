@@ -3,7 +3,8 @@ beside an agent: decided lines go on record, and nothing is ever added to the ag
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import chain, count, groupby
+from functools import cached_property
+from itertools import chain, groupby
 from operator import attrgetter
 
 from ustht_tui.files.document import Document
@@ -19,7 +20,7 @@ from ustht_tui.thoughts.format.dialect import PROCESSED
 from ustht_tui.thoughts.format.layout import INDEX, TRAIL, is_dimension_file, is_raw_file
 from ustht_tui.thoughts.format.names import BACKLOG
 from ustht_tui.thoughts.format.shape import PLAIN, Shape
-from ustht_tui.thoughts.merging import trail
+from ustht_tui.thoughts.merging import sharing, targets, trail
 from ustht_tui.thoughts.merging.conflicts import markers_in
 from ustht_tui.thoughts.store import Store
 
@@ -38,6 +39,7 @@ class StoreEdit:
         self.sorted_in = False
         self.keys: set[Key] = set()  # with the withdrawn: thoughts whose copies are checked on settling
         self._appended: dict[str, list[str]] = defaultdict(list)
+        self._targets: dict[tuple[str, int], str] = {}
         self._withdrawn: dict[str, set[Entry]] = defaultdict(set)
         self._filed: dict[str, dict[tuple[str | None, str | None], list[str]]] = defaultdict(dict)
         self._unfiled: dict[str, list[Entry]] = defaultdict(list)
@@ -47,6 +49,11 @@ class StoreEdit:
         self._keeps_trail = store.is_merged_by_union
         self._trail: list[str] = []
         self._filed_texts: set[str] | None = None
+
+    @cached_property
+    def _is_private(self) -> bool:
+        """Whether git is kept from what isn't approved."""
+        return sharing.level_of(self.store) != sharing.ALL
 
     def change(self, name: str) -> FileChange:
         """The change to a file of entries."""
@@ -82,9 +89,13 @@ class StoreEdit:
     # the trail, kept only where git may merge the store
 
     def note_step(self, entry: Entry, text: str, place: str, shape: Shape | None = None) -> None:
-        """Even a secret's fingerprint stays out."""
-        if self._keeps_trail and not (has_secret(entry.text) or has_secret(text)):
-            self._trail.append(trail.step_line(entry, text, place, shape or entry.shape))
+        """Put a change on the trail. Git sees that, so a private thought's fingerprint stays off it."""
+        if self._keeps_trail and (entry.in_mdbase or not self._is_private):
+            self._note_step(entry, text, place, shape or entry.shape)
+
+    def _note_step(self, entry: Entry, text: str, place: str, shape: Shape) -> None:
+        if not (has_secret(entry.text) or has_secret(text)):
+            self._trail.append(trail.step_line(entry, text, place, shape))
 
     def note_repeat(self, date: str | None, text: str) -> None:
         if self._keeps_trail:
@@ -94,7 +105,8 @@ class StoreEdit:
         """Most approvals need no line: only those of a thought with a past, or of words that mdbase has."""
         if self._keeps_trail:
             if trail.fingerprint(entry.text) in self.store.trail.wordings:
-                self.note_step(entry, entry.text, trail.STRUCK if struck else trail.first_place(dimension))
+                place = trail.STRUCK if struck else trail.first_place(dimension)
+                self._note_step(entry, entry.text, place, entry.shape)
             if self._filed_texts is None:
                 self._filed_texts = {other.text for other in self.store.filed() if not other.marks.overruled}
             if entry.text in self._filed_texts:
@@ -103,17 +115,32 @@ class StoreEdit:
 
     # raw/ and ignored/
 
+    def _lines_for(self, date: str | None, role: int) -> list[str]:
+        """The lines to be appended to the day's file of this role."""
+        place = (date or UNDATED, role)
+        if place not in self._targets:
+            checkout = self.store.checkout
+            # A shared record changes only along with mdbase, and two clones' same verdict should merge into one.
+            if checkout and (role != raw.RECORD or self._is_private):
+                self._targets[place] = targets.own_name(self.store, checkout, *place)
+            else:
+                self._targets[place] = targets.shared_name(self.store, *place)
+        return self._appended[self._targets[place]]
+
     def add_pending(
         self, text: str, date: str | None, time: str | None, dimension: str | None, shape: Shape = PLAIN
     ) -> None:
-        day = date or UNDATED
-        names = (f"raw/{day}-u{number if number > 1 else ''}.md" for number in count(1))
-        name = next(name for name in names if name not in self.store.files or self._takes_lines(name))
-        self._appended[name] += raw.render(text, time, dimension, self.dialect, shape=shape)
+        self._lines_for(date, raw.OURS).extend(raw.render(text, time, dimension, self.dialect, shape=shape))
 
-    def _takes_lines(self, name: str) -> bool:
-        document = self.store.document(name)
-        return not (self.store.is_processed(name) or document.problems() or markers_in(document))
+    def note_said_again(self, date: str | None, text: str) -> None:
+        """Mark a pending repeat as no merge's doing. The mark is in the inbox, so git sees it only with that."""
+        if self._keeps_trail:
+            self._lines_for(date, raw.OURS).append(trail.repeat_mark(text))
+
+    def would_leak(self, entry: Entry) -> bool:
+        """Whether new words on this line of `raw/` or `ignored/` would reach git, though they are private."""
+        checkout = self.store.checkout
+        return bool(checkout and self._is_private and checkout.may_track(entry.path))
 
     def put_back(self, entry: Entry) -> None:
         self.add_pending(entry.text, entry.date, entry.time, entry.dimension, entry.shape)
@@ -132,7 +159,8 @@ class StoreEdit:
 
     def replace_pending(self, entry: Entry, parts: list[tuple[str, Shape]], dimension: str | None) -> None:
         named = raw.read_name(entry.block.name)
-        if named.role == raw.OURS and named.date == entry.date and not entry.marks.late:
+        is_ours = named.role == raw.OURS and named.date == entry.date and not entry.marks.late
+        if is_ours and not self.would_leak(entry):
             lines = (raw.render(text, entry.time, dimension, self.dialect, shape=s) for text, s in parts)
             self.rewrite(entry, list(chain.from_iterable(lines)))
         else:
@@ -144,7 +172,7 @@ class StoreEdit:
         """Take lines out of the inbox as sorted."""
         self.withdraw(*entries)
         for date, run in groupby(entries, attrgetter("date")):
-            lines = self._appended[f"raw/{date or UNDATED}-sorted.md"]
+            lines = self._lines_for(date, raw.RECORD)
             for entry in run:
                 lines += raw.render(
                     entry.text, entry.time, entry.dimension, self.dialect, "", entry.marks.shape
@@ -159,9 +187,8 @@ class StoreEdit:
         reason: str,
         shape: Shape = PLAIN,
     ) -> None:
-        self._appended[f"ignored/{date or UNDATED}.md"] += raw.render(
-            text, time, dimension, self.dialect, reason, shape
-        )
+        lines = raw.render(text, time, dimension, self.dialect, reason, shape)
+        self._lines_for(date, raw.IGNORED).extend(lines)
 
     # mdbase/
 
@@ -210,6 +237,8 @@ class StoreEdit:
         self._drop_leftovers()
         if self._filed or self._unfiled:  # first, as it is what a preview is read for
             self._place_in_mdbase()
+        if self._appended:  # the guards are in place before the lines are
+            sharing.keep_private(self.store, self.plan)
         for name, lines in self._appended.items():
             change = self.change(name)
             change.delete = False
@@ -250,7 +279,7 @@ class StoreEdit:
                 if entry.line_key in decided and raw.read_name(entry.block.name).role == raw.AGENT:
                     self.withdraw(entry)
                     self.put_back(entry)
-                    self.note_repeat(entry.date, entry.text)
+                    self.note_said_again(entry.date, entry.text)
 
     def _remove_pending(self, name: str, entries: Iterable[Entry]) -> None:
         change, file = self.change(name), self.store.raw_file(name)

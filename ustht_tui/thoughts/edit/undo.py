@@ -11,6 +11,7 @@ from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.entry import Entry, LineKey
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.layout import INDEX, is_dimension_file, is_raw_file
+from ustht_tui.thoughts.merging import sharing
 from ustht_tui.thoughts.races.unsettled import hunk_entries, is_inbox_file
 from ustht_tui.thoughts.store import Store
 
@@ -18,6 +19,8 @@ from ustht_tui.thoughts.store import Store
 def reverse(store: Store, record: Record, summary: Message) -> Plan:
     edits = StoreEdit(store, summary)
     files = {store.name_of(file.path): file.reversed() for file in record.files}
+    if record.notes.get(sharing.KEEPS_GUARDS):
+        files = {name: file for name, file in files.items() if name not in sharing.GUARDS}
     index = files.pop(INDEX, None)
     exact = all(
         is_unchanged(file, store.document(name)) for name, file in files.items() if is_dimension_file(name)

@@ -279,6 +279,11 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
 
 def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) -> None:
     stamp = f"{entry.time}~{entry.marks.until}" if entry.marks.until else entry.time
+    if entry.status == "ignored" and edits.would_leak(entry):
+        edits.rewrite(entry, [])
+        for text, shape in parts:
+            edits.add_ignored(text, entry.date, stamp, entry.dimension, entry.marks.reason or "triage", shape)
+        return
     if entry.date and entry.date != raw.read_name(entry.block.name).date:
         stamp = f"{entry.date} {stamp or ''}".strip()
     reason = entry.marks.reason or ("triage" if entry.status == "ignored" else "")

@@ -12,6 +12,7 @@ from ustht_tui.text.display import fold
 DEFINE = "define.ini"
 INDEX = "mdbase/README.ai.md"
 ATTRIBUTES, UNION = ".gitattributes", "merge=union"
+IGNORE_FILE = ".gitignore"
 TRAIL = "trail"
 TOP_FILES = (DEFINE, ATTRIBUTES, TRAIL)
 _MAX_DEPTH = 32
@@ -28,7 +29,7 @@ def dimension_of(name: str) -> str:
 
 
 def is_raw_file(name: str) -> bool:
-    return name.startswith(("raw/", "ignored/"))
+    return name.startswith(("raw/", "ignored/")) and not name.endswith(IGNORE_FILE)
 
 
 def list_files(root: Path) -> tuple[dict[str, Signature], list[Problem]]:

@@ -52,6 +52,7 @@ def read_name(name: str) -> RawName:
         role = RECORD
     else:
         role = OURS if "-" in stem and re.fullmatch(r"u\d*", ending) else AGENT
+    stem = stem.removesuffix("-sorted")
     number = re.search(r"\d{1,9}(?=\)?$)", stem[10:] if stem[10:11] == "-" else found.rest if found else "")
     return RawName((found and found.date) or UNDATED, role, int(number[0]) if number else 1, name)
 

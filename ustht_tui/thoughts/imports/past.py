@@ -1,12 +1,11 @@
 """What git and the undo history remember of imports. An entry's own line says only which file it came from."""
 
-import os
 import re
-import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui.files.git_command import read_git
 from ustht_tui.files.history import DONE
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts.entry import Entry
@@ -51,22 +50,6 @@ def versions(project: Path, name: str) -> Iterator[Source]:
 
 
 def _log(folder: Path, name: str, *options: str) -> str:
-    command = [
-        "git",
-        "-c",
-        "core.fsmonitor=false",
-        "-c",
-        "diff.suppressBlankEmpty=false",
-        "--literal-pathspecs",
-    ]
-    command += ["log", f"-{_COMMITS}", "--patch", "--format=", "--no-color", "--no-ext-diff", "--no-textconv"]
-    with suppress(OSError, ValueError, subprocess.TimeoutExpired):
-        return subprocess.run(
-            [*command, "--no-show-signature", *options, "--", name],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_GIT_SECONDS,
-            env=os.environ | {"GIT_NO_LAZY_FETCH": "1"},  # a partial clone would go to the network
-        ).stdout.decode(errors="replace")
-    return ""
+    words = ["-c", "diff.suppressBlankEmpty=false", "--literal-pathspecs", "log", f"-{_COMMITS}", "--patch"]
+    words += ["--format=", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", *options]
+    return read_git(folder, *words, "--", name, seconds=_GIT_SECONDS).output.decode(errors="replace")

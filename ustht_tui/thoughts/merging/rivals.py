@@ -9,13 +9,18 @@ from ustht_tui.text.secrets import mask
 from ustht_tui.thoughts import scope
 from ustht_tui.thoughts.entry import UNDATED, Entry
 from ustht_tui.thoughts.format import raw
+from ustht_tui.thoughts.merging.repeated import is_repeated
 from ustht_tui.thoughts.merging.trail import IGNORED, STRUCK, fingerprint, place_of, version_of
 from ustht_tui.thoughts.store_files import StoreFiles
 
 
 class Rivals(NamedTuple):
     entries: list[Entry]
-    choices: list[Entry]  # one for each outcome that may be right
+    choices: list[Entry]  # one for each outcome that may be right; none if it was ignored in another clone
+
+    @property
+    def first(self) -> Entry:
+        return (self.choices or self.entries)[0]
 
     @property
     def is_question(self) -> bool:
@@ -29,11 +34,11 @@ class Rivals(NamedTuple):
 
     @property
     def problem(self) -> Problem:
-        first = self.choices[0]
+        first = self.first
         what = " ".join(mask(first.text).split())[:200]
         if self.is_question:
             return Problem("warning", Message("git.disagreement", what=what), first.path, first.line)
-        surplus = next(entry for entry in self.entries if entry is not first)
+        surplus = next(entry for entry in self.entries if entry not in self.choices)
         return Problem("warning", Message("git.old_copy", what=what), surplus.path, surplus.line)
 
 
@@ -63,7 +68,24 @@ def find_rivals(store: StoreFiles, pending: Sequence[Entry]) -> list[Rivals]:
     found = (
         _judge(store, group) for family in _families(store, entries) for group in _thoughts(store, family)
     )
-    return [rivals for rivals in found if len(rivals.entries) > 1]
+    several = [rivals for rivals in found if len(rivals.entries) > 1]
+    judged = {entry for rivals in several for entry in rivals.entries}
+    revived = [Rivals([entry], []) for entry in entries if _is_revived(store, entry) and entry not in judged]
+    return several + revived
+
+
+def _is_revived(store: StoreFiles, entry: Entry) -> bool:
+    """Whether a merge brought back an entry that someone ignored. Their `ignored/` may never have left their clone."""
+    trail = store.trail
+    if not (entry.in_mdbase and trail.was_ignored(entry) and trail.is_outdated(entry)):
+        return False
+    # A raw line that is on record as sorted was approved again here, by the skill's script.
+    is_recorded = any(record.key == entry.key for record in _sorted_by_skill(store, entry.date))
+    return not (is_recorded or is_repeated(store, entry))
+
+
+def _sorted_by_skill(store: StoreFiles, date: str | None) -> Iterator[Entry]:
+    return (record for record in store.records(date) if raw.read_name(record.block.name).role != raw.RECORD)
 
 
 def _was_decided(entry: Entry) -> bool:
@@ -87,7 +109,7 @@ def _families(store: StoreFiles, entries: list[Entry]) -> Iterator[list[Entry]]:
     for family in families.values():
         ids = {entry.id for entry in family} if len(family) > 1 else set()
         # One that was folded into its twin is settled.
-        family = [e for e in family if e.marks.superseded_by not in ids and not store.trail.is_repeated(e)]
+        family = [e for e in family if e.marks.superseded_by not in ids and not is_repeated(store, e)]
         if len(family) > 1:
             yield family
 

@@ -58,6 +58,11 @@ def repeat_line(date: str | None, text: str) -> str:
     return f"{date or UNDATED} {fingerprint(text)} {_REPEATED}"
 
 
+def repeat_mark(text: str) -> str:
+    """The line that says the same in an inbox file."""
+    return f"<!-- ustht:{_REPEATED} {fingerprint(text)} -->"
+
+
 class Trail:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -66,6 +71,7 @@ class Trail:
         self._left: set[Version] = set()
         self._reworded: set[str] = set()
         self._repeated: set[tuple[str, str]] = set()
+        self._ignored: set[tuple[str, str]] = set()  # date and wording
         for words in map(str.split, document.lines()):
             if len(words) == 3 and words[2] == _REPEATED:
                 self._repeated.add((words[0], words[1]))
@@ -74,6 +80,9 @@ class Trail:
 
     def _step(self, date: str, old: Version, new: Version) -> None:
         self.wordings.update((old.wording, new.wording))
+        self._ignored.discard((date, new.wording))
+        if new.place == IGNORED:
+            self._ignored.add((date, old.wording))
         self._left.add(old)
         self._left.discard(new)
         if old.wording != new.wording:
@@ -88,6 +97,10 @@ class Trail:
             return False
         version = version_of(entry)
         return version in self._left or (entry.status == "pending" and version.wording in self._reworded)
+
+    def was_ignored(self, entry: Entry) -> bool:
+        """Whether the last that anyone did to this thought was to ignore it."""
+        return bool(self._ignored) and (entry.date or UNDATED, fingerprint(entry.text)) in self._ignored
 
     def is_repeated(self, entry: Entry) -> bool:
         """The person did say it more than once, so its twins are no merge's doing."""

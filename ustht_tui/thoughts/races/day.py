@@ -5,6 +5,7 @@ from itertools import chain
 from ustht_tui.thoughts.entry import Entry, Key, LineKey
 from ustht_tui.thoughts.format import raw
 from ustht_tui.thoughts.format.shape import Shape
+from ustht_tui.thoughts.merging.repeated import is_repeated
 from ustht_tui.thoughts.races.unsettled import Unsettled
 from ustht_tui.thoughts.store_files import StoreFiles
 
@@ -28,7 +29,7 @@ class Day:
                 key = entry.line_key if decided or merged else None
                 is_back = key in decided and (key in withdrawn or self._is_elsewhere(store, entry))
                 if (is_back or (seen and (key, entry.shape) in seen)) and (
-                    (stale and is_back) or not store.trail.is_repeated(entry)
+                    (stale and is_back) or not is_repeated(store, entry)
                 ):
                     self.leftovers.append(entry)
                     continue
