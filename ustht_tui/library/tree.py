@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ustht_tui.agents.loading.readers import CLAUDE_LOCAL, OVERRIDE_FILE
 from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.files.depth import MAX_DEPTH, too_deep
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import cause_of
 from ustht_tui.library.access import read_or_stand_in
@@ -27,6 +28,7 @@ class Tree:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.problems: list[Problem] = []  # folders that can't be read
+        self.limits: list[Problem] = []  # those that `files` met
 
     def _git(self, *words: str, given: str = "") -> list[str] | None:
         """None without git or a repository."""
@@ -49,7 +51,12 @@ class Tree:
         listed = self._git(
             "ls-files", "--cached", "--others", "--exclude-standard", "-x", "node_modules", *kept
         )
-        return self._walk() if listed is None else listed
+        if listed is None:
+            listed = self._walk()
+        within = [name for name in listed if name.count("/") <= MAX_DEPTH]
+        if len(within) < len(listed):
+            self.limits.append(too_deep(self.root))
+        return within
 
     @cached_property
     def _patterns(self) -> list[str]:
@@ -65,17 +72,26 @@ class Tree:
             self.problems.append(Problem("error", message, folder))
 
     def _walk(self) -> list[str]:
-        found, waiting = [], deque([""])
+        found: list[str] = []
+        waiting = deque([""])
         for _ in range(_MAX_FOLDERS):
             if not waiting:
                 break
             folder = waiting.popleft()
+            if folder.count("/") > MAX_DEPTH:
+                self.limits.append(too_deep(self.root))
+                return found  # the folders that still wait are as deep
             _, folders, names = next(os.walk(self.root / folder, onerror=self._note), ("", [], []))
             found += [folder + name for name in names]
             for name in sorted(set(folders) - GENERATED):
                 private = name.startswith(".") and self.root == Path.home()
                 if not (private or self._matches(folder + name) or os.path.islink(self.root / folder / name)):
                     waiting.append(f"{folder}{name}/")
+        if waiting:
+            message = Message(
+                "library.too_many_folders", path=short_path(self.root, None), limit=_MAX_FOLDERS
+            )
+            self.limits.append(Problem("warning", message, self.root))
         return found
 
     def ignored(self, names: Collection[str]) -> set[str]:

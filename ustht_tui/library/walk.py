@@ -4,6 +4,7 @@ import os
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from ustht_tui.files.depth import MAX_DEPTH, too_deep
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Problem
@@ -12,18 +13,22 @@ _SKIPPED = frozenset({".git", "node_modules"})
 
 
 def markdown_files(root: Path, pattern: str = "*.md", problems: list[Problem] | None = None) -> list[Path]:
-    """Whatever isn't a folder and has a matching name (in any case), at any depth, sorted.
+    """Whatever isn't a folder and has a matching name (in any case), down to MAX_DEPTH folders, sorted.
 
     Linked folders are followed, each real folder once, and under its own name where it has one below `root`.
     Broken links and FIFOs are listed too, so that reading them can say what is wrong.
-    A folder that can't be read is added to `problems`.
+    A folder that can't be read, or is too deep, is added to `problems`.
     """
     pattern = pattern.lower()
     found: list[Path] = []
     seen: set[tuple[int, int]] = set()
     folders, linked = [root], list[Path]()
+    is_too_deep = False
     while folders or linked:
         folder = folders.pop() if folders else linked.pop(0)
+        if len(folder.parts) - len(root.parts) > MAX_DEPTH:
+            is_too_deep = True
+            continue
         try:
             status = folder.stat()
             if (status.st_dev, status.st_ino) in seen:
@@ -42,6 +47,8 @@ def markdown_files(root: Path, pattern: str = "*.md", problems: list[Problem] | 
                     found.append(folder / entry.name)
             elif entry.name not in _SKIPPED:
                 (linked if entry.is_symlink() else folders).append(folder / entry.name)
+    if is_too_deep and problems is not None:
+        problems.append(too_deep(root))
     return sorted(found, key=lambda path: path.parts)
 
 

@@ -11,6 +11,7 @@ from ustht_tui.agents.loading.chain import Chain, Dialect
 from ustht_tui.agents.loading.row import Row, When
 from ustht_tui.agents.loading.settings import down_to, repository_of, strings
 from ustht_tui.agents.tools import AGENTS_FILE, CLAUDE, CODEX, CURSOR, GEMINI, from_environment
+from ustht_tui.files.depth import walk
 from ustht_tui.messages import Message
 
 CLAUDE_FILE, CLAUDE_INNER, CLAUDE_LOCAL = CLAUDE.instruction_files
@@ -25,7 +26,7 @@ _YOURS = Message("context.yours")
 
 def _rule_files(folder: Path, *suffixes: str) -> Iterator[Path]:
     seen = set()
-    for current, folders, names in os.walk(folder, followlinks=True):
+    for current, folders, names in walk(folder, follow_links=True):
         if (real := os.path.realpath(current)) in seen:
             folders.clear()
             continue

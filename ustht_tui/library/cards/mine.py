@@ -11,6 +11,7 @@ from typing import Any
 
 from ustht_tui.agents.tools import AGENTS
 from ustht_tui.agents.transcripts.records import PACKED, Logs, Record
+from ustht_tui.files.depth import files_below
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards.location import CardLibrary
@@ -26,7 +27,7 @@ _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card
 
 def log_files() -> list[Path]:
     folders = (agent.home / name for agent in AGENTS.values() for name in agent.log_folders)
-    found = (path for folder in folders for path in folder.rglob("*.jsonl*"))
+    found = (path for folder in folders for path in files_below(folder) if ".jsonl" in path.name)
     return sorted(path for path in found if path.suffix in (".jsonl", PACKED) and path.is_file())
 
 

@@ -34,6 +34,7 @@ def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
         for path, level in collection.files.items()
     }
     listing = Listing(list(items.values()), collection.tree.problems if root else [])
+    listing.problems += collection.tree.limits
     for fault in faults(collection):
         owner = items.get(fault.problem.path) if fault.problem.path else None
         (owner or listing).problems.append(fault.problem)

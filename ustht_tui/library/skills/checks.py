@@ -234,6 +234,7 @@ def hazards(lines: Sequence[str]) -> Iterator[Fault]:
 
 def _support_problems(resource: Resource) -> Iterator[Problem]:
     names = {resource.name_of(path): path for path in resource.support_files}
+    yield from resource.unread
     misplaced = [
         name
         for name in names

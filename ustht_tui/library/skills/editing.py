@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.files import disk
+from ustht_tui.files.depth import MAX_DEPTH, walk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document, split_lines
 from ustht_tui.files.plan import Plan
@@ -255,10 +256,12 @@ def _delete_files(plan: Plan, collection: Resources, resource: Resource) -> None
 
 def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
     """Remove the folders that this empties, and say whether `folder` is one. A clone needs its empty ones."""
-    kept = (
-        path for path in folder.rglob("*") if path not in deleted and (path.is_symlink() or not path.is_dir())
-    )
-    occupied = {parent for path in kept for parent in path.parents}
+    kept: list[Path] = []
+    for here, folders, names in walk(folder):
+        at_limit = len(here.parts) - len(folder.parts) >= MAX_DEPTH
+        kept += (here / name for name in names)
+        kept += (here / name for name in folders if at_limit or (here / name).is_symlink())
+    occupied = {parent for path in kept if path not in deleted for parent in path.parents}
     for emptied in {parent for path in deleted for parent in path.parents} - occupied:
         if emptied.is_relative_to(folder):
             plan.prune(emptied)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ustht_tui.files.depth import files_below
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.skills.places import Instance, Kind
@@ -94,7 +95,9 @@ class InstanceConfig(JsonFile):
     def neighbours(self) -> list[Path]:
         """Prompts, agent definitions and the like, which may name a resource or a group."""
         own = ("skills_config.json", "rules_config.json")
-        return sorted(path for path in self.path.parent.rglob("*.json") if path.name not in own)
+        return [
+            path for path in files_below(self.path.parent) if path.suffix == ".json" and path.name not in own
+        ]
 
     def ids(self) -> list[str]:
         return list(dict.fromkeys(key for section in self.sections for key in self.data.get(section, {})))

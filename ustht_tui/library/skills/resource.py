@@ -6,12 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 from ustht_tui.agents.tools import AGENTS_FILE
+from ustht_tui.files.depth import walk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.library import frontmatter
 from ustht_tui.library.skills.places import TOOL_NAMES, Kind, Place
-from ustht_tui.messages import Message
+from ustht_tui.messages import Message, Problem
 
 SKILL_FILE = "SKILL.md"
 RULE_FILE = "RULE.md"
@@ -24,11 +25,10 @@ MAX_DESCRIPTION = 1024
 _NOT_CONTENT = (".git", "node_modules", "__pycache__", ".venv")
 
 
-def files_under(folder: Path) -> list[Path]:
+def files_under(folder: Path, problems: list[Problem] | None = None) -> list[Path]:
     """Without entering links, caches, or other skills that lie inside."""
     found: list[Path] = []
-    for current, folders, names in os.walk(folder):
-        here = Path(current)
+    for here, folders, names in walk(folder, problems):
         folders[:] = [
             name
             for name in folders
@@ -115,14 +115,19 @@ class Resource:
         return None
 
     @cached_property
+    def unread(self) -> list[Problem]:
+        """What `support_files` had to pass over, once that has been asked for."""
+        return []
+
+    @cached_property
     def support_files(self) -> list[Path]:
         folder = self.path.parent
         if not self.has_folder:
             return []
         if folder == self.place.folder:  # may be a whole repository, most of which isn't the skill's
             inner = (folder / name for name in SUPPORT_FOLDERS)
-            return [path for sub in inner if not sub.is_symlink() for path in files_under(sub)]
-        return [path for path in files_under(folder) if path != self.path]
+            return [path for sub in inner if not sub.is_symlink() for path in files_under(sub, self.unread)]
+        return [path for path in files_under(folder, self.unread) if path != self.path]
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.path.parent).as_posix()

@@ -1,4 +1,6 @@
 MESSAGES = {
+    "too_deep": ("{path} has folders nested more than {limit} deep. What is below that isn't read.", "{path} 中的文件夹嵌套超过 {limit} 层，更深的内容未被读取。"),
+    "too_many_folders": ("{path} is no git repository and has over {limit} folders. Only that many, the nearest, are searched.", "{path} 不是 git 仓库，且文件夹超过 {limit} 个，只搜索了最近的这些。"),
     "waits_for_review": ("This change waits for the user's review, and ustht's hooks don't pass it on meanwhile. The user confirms it in the app's inbox, or with `ustht changes keep` in their own shell.", "此改动正等待用户审阅，在此之前 ustht 的钩子不会转达它。用户可在应用的收件箱中确认，或在自己的终端里运行 `ustht changes keep`。"),
     "only_the_user": ("Only the user can do this, in the app or in their own shell: ustht can't hold it for review. Nothing was changed.", "只有用户本人能在应用或自己的终端里执行此操作：ustht 无法将它留待审阅。未做任何更改。"),
     "not_found_withheld": ("{missing} {withheld}", "{missing}{withheld}"),

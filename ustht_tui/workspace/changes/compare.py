@@ -44,6 +44,8 @@ class Comparison:
         self._files = self._tables.files
         before = json.dumps([self._roots, self._files])
         self._room = copies.MAX_TOTAL_BYTES - sum(row.get("size", 0) for row in self._files.values())
+        self._checkout_at = cache(checkout_at)
+        self._moves_of = cache(Moves)
         self._moves_in = cache(self._find_moves)
         files = self._in_view()
         moves = {real: self._moves_in(real.parent) for real in files}
@@ -66,9 +68,11 @@ class Comparison:
             copies.write_table("roots", self._roots)  # last: a first look that is killed starts again
 
     def _find_moves(self, folder: Path) -> Moves | None:
-        if checkout := checkout_at(folder):
-            return Moves(checkout)
-        return None if folder == folder.parent else self._moves_in(folder.parent)
+        for place in (folder, *folder.parents):
+            checkout = self._checkout_at(place)
+            if checkout:
+                return self._moves_of(checkout)
+        return None
 
     def _in_view(self) -> dict[Path, Watched]:
         """What is found now, and what was found before."""
