@@ -110,3 +110,30 @@ def test_personal_instructions_stay_with_their_tool(project, monkeypatch, name, 
         with monkeypatch.context() as patch:
             patch.setenv(variable, "1")
             assert ("medical" in output(project, "search", "schedule")) == (tool == owner)
+
+
+def test_so_does_what_they_import(project, monkeypatch):
+    write(Path.home() / ".claude/CLAUDE.md", "@~/notes/me.md\n")
+    write(Path.home() / "notes/me.md", f"{LEAVE}\n")
+    reading = [("search", "schedule"), ("context", "claude", "--show", Path.home() / "notes/me.md")]
+    assert all("medical" in output(project, *words) for words in reading)
+    monkeypatch.setenv(SIGNS["gemini"], "1")
+    assert not any("medical" in output(project, *words) for words in reading)
+
+
+def test_a_preview_does_not_quote_another_tools_file(remembered, monkeypatch):
+    write(Path.home() / ".claude/CLAUDE.md", f"- {LEAVE}\n")
+    remembered.capture("10:00", "Bugs are tracked in Linear")
+    previews = [
+        ("instructions", "delete", "~/.claude/CLAUDE.md", "--dry"),
+        ("promote", remembered.id_of("Bugs are tracked in Linear"), "--to", "memory", "--dry"),
+    ]
+    assert all("medical" in output(remembered, *words) for words in previews)
+    monkeypatch.setenv(SIGNS["gemini"], "1")
+    assert not any("medical" in output(remembered, *words) for words in previews)
+
+
+def test_a_new_memory_stays_out_of_the_repository(project):
+    write(project.path / ".claude/memory/team.md", "Deploys are on Tuesdays.\n")
+    saved = project.ok("memory", "new", "absence", "--text", LEAVE)["path"]
+    assert Path(saved).is_relative_to(Path.home() / ".claude")

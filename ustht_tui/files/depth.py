@@ -7,7 +7,7 @@ from pathlib import Path
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem
 
-MAX_DEPTH = 64
+MAX_DEPTH = 32
 
 
 def too_deep(top: Path) -> Problem:

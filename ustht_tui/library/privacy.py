@@ -58,6 +58,11 @@ def _tool_of_personal_file(path: Path, project: Path) -> str | None:
         in_worktree = _is_below(project, agent.home) and _is_below(path, project)
         if _is_below(path, agent.home) and not in_worktree:
             return agent.name
+    from ustht_tui.agents.loading.readers import copilot_home, opencode_home
+
+    for tool, home in (("copilot", copilot_home()), ("opencode", opencode_home())):
+        if path.parent == home:
+            return tool
     return None
 
 

@@ -1,7 +1,6 @@
 """The files of a project, as git sees them. No ignored folder is entered."""
 
 import os
-import subprocess
 from collections import deque
 from collections.abc import Collection
 from fnmatch import fnmatchcase
@@ -13,6 +12,7 @@ from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.files.depth import MAX_DEPTH, too_deep
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import cause_of
+from ustht_tui.files.git_command import read_git
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
 
@@ -34,15 +34,8 @@ class Tree:
         """None without git or a repository."""
         if not os.path.lexists(self.root / ".git"):
             return None
-        command = ["git", "-c", "core.fsmonitor=false", "-C", os.fspath(self.root), *words, "-z"]
-        environment = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_INDEX_FILE")}
-        try:
-            ran = subprocess.run(
-                command, input=os.fsencode(given), capture_output=True, timeout=20, env=environment
-            )
-        except (OSError, subprocess.TimeoutExpired):
-            return None
-        return os.fsdecode(ran.stdout).split("\0")[:-1] if ran.returncode in (0, 1) else None
+        answer = read_git(self.root, *words, "-z", given=os.fsencode(given))
+        return os.fsdecode(answer.output).split("\0")[:-1] if answer.status in (0, 1) else None
 
     @cached_property
     def files(self) -> list[str]:

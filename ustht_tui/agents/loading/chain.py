@@ -88,9 +88,10 @@ class Chain:
             return
         document = self.read(path)
         lines = document.lines()
+        shown = "\n".join(self.dialect.shown(lines))
         if document.refusal:
             self.put(Row(path, kind, "never", document.refusal.message))
-        elif self.put(Row(path, kind, loaded, reason, "\n".join(self.dialect.shown(lines)))):
+        elif self.put(Row(path, kind, loaded, reason, shown, imported_by=next(iter(through), None))):
             for written in self.dialect.imports(lines) if b"@" in document.data else ():
                 self._follow(written, (*through, path), loaded)
 

@@ -19,6 +19,7 @@ class Row(NamedTuple):
     lost: str = ""  # what a limit cuts off its end
     cut_line: int | None = None  # the first line of the file that doesn't arrive whole
     name: str = ""  # a skill's
+    imported_by: Path | None = None  # the instruction file whose imports lead here
 
     @property
     def tokens(self) -> int:

@@ -4,7 +4,14 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ustht_tui.agents.loading.readers import READERS
-from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_IDS, register_reading, root_of
+from ustht_tui.commands.library.reading import (
+    ID,
+    ROOT,
+    WHOLE_IDS,
+    register_reading,
+    root_of,
+    without_private_diff,
+)
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Effect, arg, command
 from ustht_tui.files.plan import Plan
@@ -24,7 +31,7 @@ def _register(verb: str, help: str, planner: Callable[..., Plan], *arguments: Ar
             collection = Instructions(session.project, root)
             return collection.fenced(planner(collection, *values))
 
-        return Result.of(session.change_files(plan))
+        return without_private_diff(session, Result.of(session.change_files(plan)), "instructions")
 
 
 register_reading("instructions")

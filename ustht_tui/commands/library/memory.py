@@ -17,6 +17,7 @@ from ustht_tui.commands.library.reading import (
     readers_settings,
     register_reading,
     root_of,
+    without_private_diff,
 )
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
@@ -30,7 +31,6 @@ from ustht_tui.library.memory.entries import shortened
 from ustht_tui.library.memory.folders import TYPES
 from ustht_tui.library.memory.source import items_aside, load_memory
 from ustht_tui.library.memory.upkeep import age, archive, index_repair, trim
-from ustht_tui.library.privacy import may_show
 from ustht_tui.workspace.session import Session
 
 _DESCRIPTION = arg("--description", help="memory.arg_description", metavar="TEXT")
@@ -75,10 +75,7 @@ def new(session: Session, arguments: Namespace) -> Result:
             )
         except operations.Similar as similar:
             return Result(data={"changed": False, "similar": similar.ids}, error=similar.message)
-    result = Result.of(plan)
-    if not all(may_show(settings, "memory", change.path) for change in plan.changes):
-        result.plans = []  # the diff would show the lines of the index around the new one
-    return result
+    return without_private_diff(session, Result.of(plan), "memory")
 
 
 @command(

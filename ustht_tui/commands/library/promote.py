@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from ustht_tui.commands.library.reading import readers_settings, without_private_diff
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
@@ -43,7 +44,8 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
         require_consent([entry], given=arguments.yes, code="promote.secret_needs_yes")
     home, reason = homes.recommend(entry.text)
     name = homes.suggested_name(entry) if arguments.name is None else arguments.name
-    elsewhere = homes.already_elsewhere(entry.text, homes.library_items(session.settings))
+    with readers_settings(session) as settings:
+        elsewhere = homes.already_elsewhere(entry.text, homes.library_items(settings))
 
     def plan() -> Plan:
         if arguments.to != "instructions":
@@ -63,6 +65,7 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
         if deciding := arguments.decide and entry.status == "pending":
             session.preview(set_aside)  # refuse before anything is written
         result = Result.of(session.change_files(plan))
+        result = without_private_diff(session, result, homes.SOURCE_OF[arguments.to])
         if deciding and result.data["changed"]:
             result.plans.append(session.change_store(set_aside))
     else:

@@ -13,7 +13,7 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.library import sources
 from ustht_tui.library.answers import Mutes, is_hint
 from ustht_tui.library.item import Detail, Item, Listing
-from ustht_tui.library.privacy import withheld_notices
+from ustht_tui.library.privacy import may_show, withheld_notices
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.session import Session
 
@@ -47,6 +47,15 @@ def readers_settings(session: Session) -> Iterator[Settings]:
             raise Refusal("library.not_found_withheld", missing=refusal.message, withheld=notice) from refusal
         raise
     session.notices += withheld_notices(settings)
+
+
+def without_private_diff(session: Session, result: Result, source: str) -> Result:
+    """Drops the diff of a change to a file that the agent may not read, since it quotes the lines around."""
+    with readers_settings(session) as settings:
+        paths = [change.path for plan in result.plans for change in plan.changes]
+        if not all(may_show(settings, source, path) for path in paths):
+            result.plans = []
+    return result
 
 
 def require_person(session: Session) -> None:

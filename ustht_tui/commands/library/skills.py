@@ -4,7 +4,15 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ustht_tui.agents.loading.readers import READERS
-from ustht_tui.commands.library.reading import ID, ROOT, WHOLE_IDS, register_reading, require_person, root_of
+from ustht_tui.commands.library.reading import (
+    ID,
+    ROOT,
+    WHOLE_IDS,
+    register_reading,
+    require_person,
+    root_of,
+    without_private_diff,
+)
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Effect, arg, command
@@ -40,7 +48,7 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
             collection = Resources(kind, session.settings, root)
             return collection.fenced(planner(collection, given))
 
-        return Result.of(session.change_files(plan))
+        return without_private_diff(session, Result.of(session.change_files(plan)), kind)
 
 
 def _edit(collection: Resources, given: Namespace) -> Plan:

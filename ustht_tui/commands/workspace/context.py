@@ -50,7 +50,7 @@ def context(session: Session, arguments: Namespace) -> Result:
 
 def _may_show(settings: Settings, row: Row) -> bool:
     source = {"memory": "memory", "skill": "skills"}.get(row.kind, "instructions")
-    return may_show(settings, source, row.path)
+    return may_show(settings, source, row.path) and may_show(settings, source, row.imported_by or row.path)
 
 
 def _item(tool: str, row: Row) -> dict[str, Any]:

@@ -11,8 +11,10 @@ from ustht_tui.agents.loading.chain import Chain
 from ustht_tui.agents.loading.readers import READERS, chain_of
 from ustht_tui.agents.loading.settings import down_to, repository_of
 from ustht_tui.agents.tools import AGENTS_FILE, CLAUDE, CODEX, CURSOR, GEMINI, INSTRUCTION_FILES
+from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
+from ustht_tui.library import privacy
 from ustht_tui.library.access import require_inside
 from ustht_tui.library.item import find_id
 from ustht_tui.library.tree import Tree
@@ -91,6 +93,14 @@ class Instructions:
         return dict(
             sorted(found.items(), key=lambda pair: (LEVELS.index(pair[1]), len(pair[0].parts), pair[0]))
         )
+
+    def may_show(self, settings: Settings, path: Path) -> bool:
+        """A file outside the project that a personal file imports is as personal as that one."""
+        files = [path]
+        if settings.reader and not path.is_relative_to(self.top):
+            rows = (row for chain in self.chains.values() for row in chain.rows if row.path == path)
+            files += (row.imported_by for row in rows if row.imported_by)
+        return all(privacy.may_show(settings, "instructions", file) for file in files)
 
     def id_of(self, path: Path) -> str:
         if self.files.get(path) == "parent":

@@ -46,6 +46,7 @@ def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
     wanted = [failed.target for chain in collection.chains.values() for failed in chain.failed]
     near = (path for path, level in collection.possible.items() if level != "nested")
     listing.watched = [*near, *items, *wanted, collection.top / COPILOT_RULES]
+    listing.keep_only(partial(collection.may_show, settings))
     return listing
 
 

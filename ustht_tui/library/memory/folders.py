@@ -32,6 +32,7 @@ class Folder:
     fence: Path | None = None  # it came with the project, so no link may lead a write out of there
     shared: bool = True  # false for a subagent's, where new memories don't go
     elsewhere: bool = False  # another project's: its ids end in `@label`
+    is_committed: bool = False  # the team's, where a new memory goes only if the folder is named
     files: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -80,7 +81,11 @@ def _usual_folders(settings: Settings) -> list[Folder]:
     fence = repository if unproven and own == chosen_folder(project) else None
     folders.append(scanned(Folder(own, own / INDEX, "claude", repository, fence)))
     if os.path.isdir(committed := repository / COMMITTED):
-        folders.append(scanned(Folder(committed, committed / INDEX, "committed", repository, repository)))
+        folders.append(
+            scanned(
+                Folder(committed, committed / INDEX, "committed", repository, repository, is_committed=True)
+            )
+        )
     if os.path.isfile(project / INDEX) or _looks_dated(project / "memory"):
         folders.append(scanned(_workspace(project, "project", repository, project)))
     named = from_environment("MEMORY_WORKSPACE")

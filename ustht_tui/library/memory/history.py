@@ -2,13 +2,13 @@
 
 import os
 import re
-import subprocess
 from datetime import date, datetime, timedelta, timezone
 from functools import lru_cache
 from pathlib import Path
 
 from ustht_tui.files.document import signature_of
 from ustht_tui.files.git import find_checkout
+from ustht_tui.files.git_command import read_git
 
 _SECONDS = 10
 _BLAMED = re.compile(
@@ -42,7 +42,17 @@ def _last_commits(log: str) -> dict[str, date]:
 
 def last_commits(folder: Path) -> dict[str, date]:
     """By each file's path below the folder."""
-    words = ("log", "--no-show-signature", "--format=%x01%as", "--name-only", "--relative", "-z", "--", ".")
+    words = (
+        "log",
+        "--no-show-signature",
+        "--format=%x01%as",
+        "--name-only",
+        "--no-renames",
+        "--relative",
+        "-z",
+        "--",
+        ".",
+    )
     return _last_commits(_git(folder, *words))
 
 
@@ -53,16 +63,5 @@ def _git(folder: Path, *words: str) -> str:
 
 @lru_cache(maxsize=512)
 def _answer(folder: Path, words: tuple[str, ...], until_changed: object) -> str:
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would go to the network
-    try:
-        ran = subprocess.run(
-            ["git", "-C", str(folder), *words],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=environment,
-            timeout=_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return ran.stdout.decode(errors="replace") if ran.returncode == 0 else ""
+    answer = read_git(folder, *words, seconds=_SECONDS)
+    return answer.output.decode(errors="replace") if answer.ok else ""

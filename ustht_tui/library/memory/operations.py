@@ -267,8 +267,11 @@ def _link_name(name: str) -> str:
 
 
 def _home(collection: Memories, settings: Settings) -> Folder:
-    """The folder that was asked for; else the first that is in use; else the first."""
-    shared = [folder for folder in collection.folders if folder.shared]
+    """The folder that was asked for; else the first that is in use; else the first.
+
+    Not the committed one, or the next `git add` would stage what may be personal.
+    """
+    shared = [folder for folder in collection.folders if folder.shared and not folder.is_committed]
     used = [folder for folder in shared if folder.files or collection.document(folder.index).exists]
     return shared[0] if settings.paths("library.memory") or not used else used[0]
 

@@ -1,4 +1,5 @@
 MESSAGES = {
+    "not_fetched": ("the library can't be read from this clone alone. A partial clone may lack files, and a preview fetches none: run `git pull` there", "仅凭此克隆无法读取卡片库。部分克隆可能缺少文件，而预览不会去获取：请在其中运行 `git pull`"),
     "some_wait": ("Left out until the user has reviewed the edit: {count:card|cards}.", "有 {count} 张卡片的改动尚待用户审阅，已略去。"),
     # Help
     "help_new": ("start a draft card from the template", "用模板新建卡片草稿"),

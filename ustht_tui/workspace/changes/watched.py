@@ -56,6 +56,7 @@ class Survey:
     def _memory(self, settings: Settings) -> None:
         folders = find_folders(settings, None)
         self._watch(*agent_parents(self.project), self.project / COMMITTED, self.project / INDEX)
+        self._watch(self.project / "memory")  # or making it a workspace would be a first look
         for folder in folders:
             if folder.shared:
                 self._watch(folder.path)

@@ -12,9 +12,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ustht_tui.files.git_command import read_git
 from ustht_tui.library.cards import process, stopping
 from ustht_tui.library.cards.location import CardLibrary
-from ustht_tui.messages import Refusal
+from ustht_tui.messages import Message, Refusal
 
 _WORKTREE_PREFIX = "ustht-publish-"
 _ABANDONED_SECONDS = 24 * 3600
@@ -66,7 +67,8 @@ class Git:
         return [name for name in self(*words).split("\0") if name]
 
     def commit_of(self, ref: str) -> str | None:
-        return self.attempt("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}").text or None
+        answer = read_git(self.folder, "rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+        return answer.output.decode().strip() or None
 
 
 class Repository:
@@ -76,6 +78,7 @@ class Repository:
         self.has_other_remotes = len(remotes) > 1
         self.url = re.sub(r"(?<=://)[^/]*@", "", git("remote", "get-url", "--", self.remote))
         self.base = self._base_branch()
+        self._has_fetched = False
 
     @classmethod
     def of(cls, library: CardLibrary, timeout: float) -> Repository | None:
@@ -97,6 +100,7 @@ class Repository:
     def fetch(self, branch: str) -> str:
         refspec = f"+refs/heads/{branch}:{self.tracking(branch)}"
         self.git("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", self.remote, refspec)
+        self._has_fetched = True
         return self.git("rev-parse", self.tracking(branch))
 
     def fetch_if_there(self, branch: str) -> str | None:
@@ -104,22 +108,34 @@ class Repository:
             self.fetch(branch) if self.git("ls-remote", "--", self.remote, f"refs/heads/{branch}") else None
         )
 
+    def _read(self, *words: str, feed: bytes = b"") -> bytes:
+        """A partial clone gets the objects that it lacks only in a run that has fetched anyway."""
+        if self._has_fetched:
+            finished = self.git.attempt(*words, feed=feed)
+            require_success(f"git {words[0]}", finished, self.git.timeout)
+            return finished.out
+        answer = read_git(self.git.folder, *words, given=feed, seconds=self.git.timeout)
+        if not answer.ok:
+            raise Refusal(
+                "publish.command_failed", command=f"git {words[0]}", cause=Message("cards.not_fetched")
+            )
+        return answer.output
+
     def library_at(self, commit: str) -> CardLibrary:
         library, blobs = self.library, {}
-        for entry in self.git.names("ls-tree", "-r", "-z", commit):
+        for entry in os.fsdecode(self._read("ls-tree", "-r", "-z", commit)).split("\0")[:-1]:
             facts, _, name = entry.partition("\t")
             path = library.root / name
             if facts.startswith("100") and library.is_read(path):
                 blobs[path] = facts.split()[2]
         feed = "".join(f"{blob}\n" for blob in blobs.values()).encode()
-        finished = self.git.attempt("cat-file", "--batch", feed=feed, GIT_NO_LAZY_FETCH="1")
-        require_success("git cat-file", finished, self.git.timeout)
+        output = self._read("cat-file", "--batch", feed=feed)
         snapshot, position = {}, 0
         for path in blobs:
-            start = finished.out.index(b"\n", position) + 1
-            size = finished.out[position:start].split()[-1]
+            start = output.index(b"\n", position) + 1
+            size = output[position:start].split()[-1]
             position = start + int(size) + 1 if size.isdigit() else start
-            snapshot[path] = finished.out[start : position - 1]
+            snapshot[path] = output[start : position - 1]
         return replace(library, snapshot=snapshot, confined=False)
 
     @contextmanager
