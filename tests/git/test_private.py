@@ -195,6 +195,13 @@ def test_what_one_clone_ignored_stays_out_in_another(fresh):
     assert fresh.brief() == ["beside", "filed"]
 
 
+def test_a_worktree_says_once_that_its_inbox_goes_with_it(fresh):
+    fresh.commit()
+    fresh.git("worktree", "add", "-q", "../beside")
+    beside = Clone(fresh.path.parent / "beside")
+    assert [codes(beside.ok("add", text)) for text in ("one", "two")] == [["git.worktree_inbox"], []]
+
+
 @pytest.mark.parametrize("own", [None, "cache/\n", "cache/"])
 def test_personal_settings_are_ignored_until_uninstalled(fresh, own):
     fresh.commit()

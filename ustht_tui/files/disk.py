@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from ustht_tui.files.walk import walk
 from ustht_tui.messages import Message, Refusal
 
 if TYPE_CHECKING:
@@ -140,7 +141,11 @@ def writable_mode(path: Path) -> int | None:
 
 def missing_folders(folder: Path) -> list[Path]:
     """Outermost first."""
-    return [] if folder.is_dir() else [*missing_folders(folder.parent), folder]
+    missing = []
+    while not folder.is_dir() and folder != folder.parent:
+        missing.append(folder)
+        folder = folder.parent
+    return missing[::-1]
 
 
 def make_folders(folder: Path) -> list[Path]:
@@ -175,7 +180,7 @@ def create_from(staged: Path, path: Path) -> bool:
 
 def remove_empty_folders(folder: Path) -> None:
     if not folder.is_symlink():
-        for inner, _, _ in os.walk(folder, topdown=False):
+        for inner, _, _ in reversed(list(walk(folder))):
             with suppress(OSError):
                 os.rmdir(inner)
 
@@ -186,15 +191,17 @@ def remove(path: Path) -> None:
         if os.path.lexists(path):
             path.unlink(missing_ok=True)
         return
-    # The record goes first, so that a kill in here never leaves a change with half of its evidence.
-    for name in sorted(os.listdir(path), key=lambda name: not name.endswith(".json")):
-        remove(path / name)
-    path.rmdir()
+    for folder, folders, files in reversed(list(walk(path))):
+        links = [name for name in folders if (folder / name).is_symlink()]
+        # The record goes first, so that a kill in here never leaves a change with half of its evidence.
+        for name in sorted([*files, *links], key=lambda name: not name.endswith(".json")):
+            (folder / name).unlink(missing_ok=True)
+        folder.rmdir()
 
 
 def remove_flat_folder(folder: Path) -> None:
     """For tidying up, which may fail."""
-    with suppress(OSError, RecursionError):
+    with suppress(OSError):
         remove(folder)
 
 

@@ -10,17 +10,27 @@ from ustht_tui.thoughts.store_files import FOLDER
 def find_project(start: Path) -> Path:
     """The nearest folder at or above `start` that has a store; else `start`.
 
-    A linked worktree that has none uses that of the same place in the main checkout.
+    A linked worktree that has none uses that of the same place in the main checkout. A repository never uses the
+    store of the home folder above it, which would collect what is said in every project.
     """
+    repository = None
     for folder in (start, *start.parents):
         if os.path.isdir(folder / FOLDER):
-            return folder
-        if (checkout := checkout_at(folder)) and (main := checkout.main):
+            return repository if repository and is_home(folder) else folder
+        checkout = checkout_at(folder)
+        if not checkout:
+            continue
+        repository = repository or folder
+        if checkout.main:
             inner = start.relative_to(folder)
-            for twin in (main / part for part in (inner, *inner.parents)):
+            for twin in (checkout.main / part for part in (inner, *inner.parents)):
                 if os.path.isdir(twin / FOLDER):
                     return twin
     return start
+
+
+def is_home(folder: Path) -> bool:
+    return os.path.realpath(folder) == os.path.realpath(os.path.expanduser("~"))
 
 
 def working_folder(start: Path, project: Path) -> Path:

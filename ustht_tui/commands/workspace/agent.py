@@ -12,6 +12,7 @@ from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Refusal, current_language, say
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.format.define import on_off
+from ustht_tui.thoughts.locate import is_home
 from ustht_tui.workspace.hooks import health
 from ustht_tui.workspace.hooks.install import plan_removal, plan_settings
 from ustht_tui.workspace.hooks.log import HookLog
@@ -36,6 +37,7 @@ TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
 def install(session: Session, arguments: Namespace) -> Result:
     if arguments.no_hooks and arguments.shared:
         raise UsageError("cli.one_of", choices="--no-hooks, --shared")
+    _stay_out_of_home(session)
     agent = AGENTS[arguments.tool]
     hooks_in = (
         None if arguments.no_hooks else agent.hooks.shared_file if arguments.shared else agent.hooks.files[0]
@@ -75,6 +77,17 @@ def install(session: Session, arguments: Namespace) -> Result:
     return result
 
 
+def _stay_out_of_home(session: Session) -> None:
+    """Work on the current folder where it only borrows the home folder's store.
+
+    In the home folder, an agent's project settings are its settings for every project.
+    """
+    if is_home(session.folder) and session.start != session.folder:
+        if session.caller.stays_open:
+            raise Refusal("agent.would_be_global", path=session.start)
+        session.move_to(session.start)
+
+
 def _settings_in(plan: Plan) -> list[FileChange]:
     return [change for change in plan.changes if change.path != plan.result["path"]]
 
@@ -106,6 +119,7 @@ def _turn_instant_on(session: Session) -> list[Plan]:
 
 @command("agent uninstall", "agent.uninstall", TOOL, effects=Effect.FILES)
 def uninstall(session: Session, arguments: Namespace) -> Result:
+    _stay_out_of_home(session)
     agent = AGENTS[arguments.tool]
 
     def planner() -> Plan:
@@ -129,6 +143,8 @@ def _stop_ignoring(plan: Plan, session: Session, agent: Agent) -> None:
 
 @command("agent status", "agent.status")
 def status(session: Session, arguments: Namespace) -> Result:
+    if not session.caller.stays_open:
+        _stay_out_of_home(session)
     session.store.refresh()
     setups, conversations = health.setups(session), HookLog(session.state).conversations()
     lines = [f"{setup.agent.name:<8}{setup.sentence}{' · MCP' * setup.mcp}" for setup in setups]

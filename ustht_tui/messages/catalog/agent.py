@@ -18,6 +18,7 @@ MESSAGES = {
     "current": ("The skill for {tool} is up to date: {path}", "{tool} 的技能已是最新：{path}"),
     "removed": ("Took ustht out of {tool}: {path}", "已从 {tool} 撤除 ustht：{path}"),
     "no_longer_ignored": ("{path} holds other settings, so it stays. ustht no longer keeps it out of git.", "{path} 中还有其他设置，因此保留。ustht 不再让 git 忽略它。"),
+    "would_be_global": ("This is the home folder's store, where an agent's settings hold for every project. Run the command in a shell in {path}.", "这是主目录的想法库，在那里的代理设置会作用于所有项目。请在 {path} 中用 shell 运行此命令。"),
     "absent": ("The skill for {tool} isn't installed.", "没有为 {tool} 安装技能。"),
     "offer_instant": ("Instant capture is off, so the agent records only when asked. `ustht agent install {tool} --instant` or `ustht instant on` turns it on.", "即时记录未开启，代理只在你要求时记录。可用 `ustht agent install {tool} --instant` 或 `ustht instant on` 开启。"),
     "offer_store": ("There is no .ustht/ here yet. `ustht agent install {tool} --instant` creates it and turns instant capture on.", "这里还没有 .ustht/。`ustht agent install {tool} --instant` 会创建它并开启即时记录。"),

@@ -6,6 +6,7 @@ MESSAGES = {
     "unencodable": ("The text can't be written to {path} as {encoding}.", "这段文字无法以 {encoding} 写入 {path}。"),
     "not_regular": ("{path} isn't a regular file, so it isn't opened.", "{path} 不是普通文件，不会打开。"),
     "too_large": ("{path} is larger than {limit}, so it isn't read. Split it.", "{path} 超过 {limit}，不会读取。请拆分它。"),
+    "too_deep": ("{path} lies more than {limit} folders deep, so nothing in it is read.", "{path} 的嵌套超过 {limit} 层文件夹，不会读取其中的内容。"),
     "unreadable": ("Can't read {path}: {cause}.", "无法读取 {path}：{cause}。"),
     "exists": ("{path} already exists.", "{path} 已存在。"),
     "overlap": ("Two changes meet at {path}:{line}. Make them one at a time.", "两处更改在 {path}:{line} 重叠。请逐个进行。"),

@@ -8,6 +8,7 @@ from ustht_tui.files.document import read_document
 from ustht_tui.files.history import CAPTURED, DONE, UNDONE
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Record
+from ustht_tui.files.walk import walk
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.thoughts.edit.store_edit import StoreEdit
 from ustht_tui.thoughts.edit.verdicts import reword
@@ -64,9 +65,9 @@ def _reads(entry: Entry, wordings: set[str]) -> bool:
 
 def regular_files(folder: Path) -> Iterator[Path]:
     """At any depth, through no symlink."""
-    for inner, _, names in () if folder.is_symlink() else os.walk(folder):
+    for inner, _, names in () if folder.is_symlink() else walk(folder):
         paths = (Path(inner, name) for name in sorted(names))
-        yield from (path for path in paths if not path.is_symlink() and path.is_file())
+        yield from (path for path in paths if not os.path.islink(path) and os.path.isfile(path))
 
 
 def _exported(store: Store) -> Iterator[DimensionFile]:

@@ -43,6 +43,7 @@ class StoreEdit:
         self._withdrawn: dict[str, set[Entry]] = defaultdict(set)
         self._filed: dict[str, dict[tuple[str | None, str | None], list[str]]] = defaultdict(dict)
         self._unfiled: dict[str, list[Entry]] = defaultdict(list)
+        self._changed_spans: set[Entry] = set()  # changed entries of several lines, in mdbase
         self._copies: dict[str | None, dict[Key, list[Entry]]] = {}
         self._accounted: dict[str | None, Counter[Key]] = {}
         self._lines: dict[str, list[str]] = {}
@@ -75,7 +76,28 @@ class StoreEdit:
             change = self.plan.edit(self.store.document(entry.block.name), "derived")
         else:
             change = self.change(entry.block.name)
+        if entry.in_mdbase:
+            lines = self._mergeable(lines)
+            self._note_span(entry)
         change.replace(entry.start, entry.length, lines)
+
+    def _mergeable(self, lines: list[str]) -> list[str]:
+        """Git merges by the line, and keeps a line that two entries share only once. So there an entry is one line."""
+        return filed.one_line_each(lines) if self.store.checkout else lines
+
+    def _note_span(self, entry: Entry) -> None:
+        if entry.length > 1 and self.store.checkout:
+            self._changed_spans.add(entry)
+
+    def _join_lookalikes(self) -> None:
+        """Put on one line each entry that shares a line with a changed one, or a merge could cut it there."""
+        changed = set(self._changed_spans)
+        for name in {entry.block.name for entry in changed}:
+            lines = {line for entry in changed if entry.block.name == name for line in self.lines_of(entry)}
+            lines.discard("")
+            for other in self.store.dimension_file(name).entries:
+                if other.length > 1 and other not in changed and not lines.isdisjoint(self.lines_of(other)):
+                    self.rewrite(other, self.lines_of(other))
 
     def remove(self, entry: Entry) -> None:
         """From wherever it is."""
@@ -194,11 +216,12 @@ class StoreEdit:
 
     def file(self, dimension: str, date: str | None, lines: list[str], state: str | None = None) -> None:
         place = ((state or "pending") if dimension == BACKLOG else None, date)
-        self._filed[dimension].setdefault(place, []).extend(lines)
+        self._filed[dimension].setdefault(place, []).extend(self._mergeable(lines))
 
     def unfile(self, entry: Entry) -> None:
         self.keys.add(entry.key)
         self._unfiled[entry.block.name].append(entry)
+        self._note_span(entry)
 
     def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
         margin = len(lines[0]) - len(lines[0].lstrip()) if markdown.indent_of(lines[0]) else 0
@@ -234,6 +257,7 @@ class StoreEdit:
 
     def finish(self) -> Plan:
         self._move_twins()
+        self._join_lookalikes()
         self._drop_leftovers()
         if self._filed or self._unfiled:  # first, as it is what a preview is read for
             self._place_in_mdbase()
@@ -263,6 +287,10 @@ class StoreEdit:
 
     def _drop_leftovers(self) -> None:
         """A line that git put back is hidden only while its thought stays as it is."""
+        for name in list(self._withdrawn):  # left as the last line, one could pass for a new capture
+            if raw.read_name(name).role == raw.AGENT:
+                leftovers = self.store.day(raw.read_name(name).day).leftovers
+                self.withdraw(*(entry for entry in leftovers if entry.block.name == name))
         for date in {date for date, _ in self.keys} if self.store.checkout else ():
             self.withdraw(*(entry for entry in self.store.day(date).leftovers if entry.key in self.keys))
 

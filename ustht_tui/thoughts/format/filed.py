@@ -103,6 +103,28 @@ def new_lines(text: str, dialect: Dialect, source: str | None = None, shape: Sha
     return _item_lines(FiledLine("", f"- [{dialect.source}:{source}] " if source else "- "), text, shape)
 
 
+def one_line_each(lines: list[str]) -> list[str]:
+    """Spell each entry among these lines as a single line, which reads back the same."""
+    if not any(map(markdown.indent_of, lines[1:])):
+        return lines
+    joined: list[str] = []
+    done = 0
+    for kind, start, end in spans.scan(lines):
+        if kind == "item" and end > start + 1:
+            joined += lines[done:start]
+            joined.append(_on_one_line(lines[start:end]))
+            done = end
+    return joined + lines[done:]
+
+
+def _on_one_line(lines: list[str]) -> str:
+    filed = read_line(lines[0])
+    first, shape = shapes.read(filed.wording)
+    following, shape = shapes.take_original(lines[1:], shape)
+    text = spans.join_text(first, following)
+    return write_line(filed._replace(wording=shapes.spell(text, shape)))
+
+
 def with_marks(lines: list[str], **marks: str | None) -> list[str]:
     """The entry's lines with `retired`, `superseded_by` or `done` changed."""
     filed = read_line(lines[0])._replace(**marks)  # type: ignore[arg-type]

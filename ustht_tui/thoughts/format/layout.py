@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from ustht_tui.files.document import Signature, cause_of
+from ustht_tui.files.walk import MAX_DEPTH
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.display import fold
 
@@ -15,7 +16,6 @@ ATTRIBUTES, UNION = ".gitattributes", "merge=union"
 IGNORE_FILE = ".gitignore"
 TRAIL = "trail"
 TOP_FILES = (DEFINE, ATTRIBUTES, TRAIL)
-_MAX_DEPTH = 32
 _MERGE_TOOL_COPY = re.compile(r"[._](?:BACKUP|BASE|LOCAL|REMOTE)[._][0-9]+\.md$")  # of `git mergetool`
 
 
@@ -64,8 +64,10 @@ def list_files(root: Path) -> tuple[dict[str, Signature], list[Problem]]:
             report("files.symlink", item.path)
         elif wanted:
             report("files.not_regular", item.path)
-        elif stat.S_ISDIR(status.st_mode) and name.count("/") < _MAX_DEPTH:
+        elif stat.S_ISDIR(status.st_mode) and name.count("/") < MAX_DEPTH:
             visit(item.path, f"{name}/")
+        elif stat.S_ISDIR(status.st_mode):
+            report("files.too_deep", item.path, limit=str(MAX_DEPTH))
 
     visit(str(root), "")
     return found, problems

@@ -9,7 +9,7 @@ from ustht_tui.files.git_command import read_git
 from ustht_tui.files.history import DONE
 from ustht_tui.messages import Refusal
 from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.format import filed
+from ustht_tui.thoughts.format import filed, shape
 from ustht_tui.thoughts.imports.sources import Source
 from ustht_tui.thoughts.races.unsettled import hunk_entries
 from ustht_tui.thoughts.store import Store
@@ -38,7 +38,7 @@ def imported_ever(store: Store) -> set[tuple[str, str]]:
     """The source and the wording of each imported entry that this machine or a commit has seen."""
     patches = _log(store.root, "mdbase", "--unified=0", r"-G\[(source|来源)") if store.checkout else ""
     lines = (filed.read_line(line[1:]) for line in patches.split("\n") if line.startswith("+- "))
-    committed = {(line.source, line.wording) for line in lines if line.source}
+    committed = {(line.source, shape.read(line.wording)[0]) for line in lines if line.source}
     return committed | {(entry.marks.source or "", entry.text) for entry in imported_here(store)}
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ustht_tui.files.document import cause_of, read_document
 from ustht_tui.files.encoding import without_strays
+from ustht_tui.files.walk import MAX_DEPTH, walk
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.documents import succession
 from ustht_tui.text.documents.statements import WRAPPER, Statement, read_statements
@@ -118,8 +119,13 @@ def markdown_in(folder: Path, project: Path, problems: list[Problem]) -> Iterato
             Problem("warning", Message("files.unreadable", path=error.filename, cause=cause_of(error)))
         )
 
-    for parent, folders, names in os.walk(folder, onerror=report):
+    for parent, folders, names in walk(folder, report):
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _FOREIGN_FOLDERS)
+        if len(parent.parts) - len(folder.parts) >= MAX_DEPTH:
+            for name in folders:
+                too_deep = Message("files.too_deep", path=name, limit=MAX_DEPTH)
+                problems.append(Problem("warning", too_deep, parent / name))
+            folders.clear()
         for name in sorted(name for name in names if name.lower().endswith(MARKDOWN) and name[0] != "."):
             try:
                 yield checked_path(project, Path(parent, name))

@@ -1,5 +1,6 @@
 """One day of the inbox: its raw lines, less the leftovers of stale writes, plus late lines."""
 
+import datetime
 from itertools import chain
 
 from ustht_tui.thoughts.entry import Entry, Key, LineKey
@@ -14,6 +15,7 @@ class Day:
     def __init__(self, store: StoreFiles, unsettled: Unsettled, day: str) -> None:
         self.pending: list[Entry] = []
         self.leftovers: list[Entry] = []
+        self.said_again: list[Entry] = []  # pending, though they read like a decided line
         self.elsewhere: dict[str | None, set[Key]] = {}  # filled only if mdbase had to be asked
         order: list[str] = []
         merged = store.is_merged_by_union
@@ -28,7 +30,9 @@ class Day:
             for entry in file.entries:
                 key = entry.line_key if decided or merged else None
                 is_back = key in decided and (key in withdrawn or self._is_elsewhere(store, entry))
-                if (is_back or (seen and (key, entry.shape) in seen)) and (
+                if is_back and stale and entry is file.entries[-1] and _was_just_written(store, entry):
+                    self.said_again.append(entry)
+                elif (is_back or (seen and (key, entry.shape) in seen)) and (
                     (stale and is_back) or not is_repeated(store, entry)
                 ):
                     self.leftovers.append(entry)
@@ -54,6 +58,16 @@ class Day:
         # A merge can leave an entry under the next day's heading.
         filed = store.filed() if store.is_merged_by_union else ()
         return any(other.text == entry.text and not store.trail.is_outdated(other) for other in filed)
+
+
+def _was_just_written(store: StoreFiles, last: Entry) -> bool:
+    """Whether a file's last line is a new capture: the agent last wrote to the file in that line's own minute.
+
+    A stale write brings old lines back only above the new line that it adds.
+    """
+    name = last.block.name
+    written = datetime.datetime.fromtimestamp(store.files[name].modified_ns / 1e9)
+    return f"{written:%Y-%m-%d %H:%M}" == f"{last.date} {last.time}" and not store.is_from_git(name)
 
 
 def on_record(store: StoreFiles, day: str) -> set[LineKey]:

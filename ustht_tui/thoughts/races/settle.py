@@ -71,7 +71,7 @@ class _Repair:
         return False
 
     def sweep_inbox(self) -> None:
-        """Drop leftovers, and rescue late lines."""
+        """Drop leftovers, and rescue late lines and lines that a later capture would make pass for leftovers."""
         edits = self.edits
         for day in map(self.store.day, self.store.days()):
             # Lists hide a line that git put back. Removing it unasked would make `git stash pop` fail.
@@ -84,7 +84,11 @@ class _Repair:
             for entry in day.late:
                 edits.put_back(entry)
                 edits.plan.notes.setdefault("rescued", []).append([entry.block.name, *entry.line_key])
-            self.mended += len(leftovers) + len(day.late)
+            for entry in day.said_again:
+                edits.withdraw(entry)
+                edits.put_back(entry)
+                edits.note_said_again(entry.date, entry.text)
+            self.mended += len(leftovers) + len(day.late) + len(day.said_again)
 
     def sweep_links(self) -> None:
         """Rescue what was written to a replaced file in mdbase or `ignored/`."""
