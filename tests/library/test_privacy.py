@@ -1,10 +1,13 @@
 """What one tool remembers reaches another only once the person has said so."""
 
+import os
 from pathlib import Path
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from tests.hooks.replay import started
+from tests.project import USTHT
 from ustht_tui.config.settings import user_config
 
 LEAVE = "User is on medical leave, so the release schedule slips"
@@ -74,6 +77,17 @@ def test_the_prompt_hook_tells_it_to_claude_alone(remembered):
     assert "medical" not in started(remembered, "gemini", "b").hears(QUESTION)
     write(user_config(), 'memory.readers = "all"\n')
     assert "medical" in started(remembered, "gemini", "c").hears(QUESTION)
+
+
+@pytest.mark.parametrize("sign", ["CLAUDE_CODE_SESSION_ID", "CLAUDECODE", "GEMINI_CLI", "UNKNOWN_CLIENT"])
+async def test_mcp_gives_it_to_claude_alone(remembered, sign):
+    environment = {**os.environ, sign: "1"}
+    server = StdioServerParameters(command=USTHT, args=["mcp"], cwd=remembered.path, env=environment)
+    async with Client(server) as client:
+        said = (await client.call_tool("recall", {"text": QUESTION})).content[0].text
+    is_claude = sign == "CLAUDE_CODE_SESSION_ID"
+    assert ("medical" in said) == is_claude
+    assert ("readers" in said) != is_claude
 
 
 def test_a_project_cannot_allow_it(remembered):

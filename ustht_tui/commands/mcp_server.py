@@ -22,6 +22,13 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 
 
+def _client(started_by: RunningAgent | None) -> RunningAgent:
+    """Claude Code counts only with its conversation. Any tool in its editor's terminal inherits the other sign."""
+    if started_by is None or started_by == RunningAgent("claude"):
+        return RunningAgent(OTHER)
+    return started_by
+
+
 def server_for(parent: Session) -> MCPServer:
     server = MCPServer("ustht", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     one_at_a_time = Lock()
@@ -30,7 +37,7 @@ def server_for(parent: Session) -> MCPServer:
         """A session of its own, since the store and the settings may have changed. Texts can't pass for flags."""
         given = [f"--{flag.replace('_', '-')}={value}" for flag, value in flags.items() if value is not None]
         session = Session(parent.start, readonly=parent.readonly)
-        session.started_by = parent.started_by or RunningAgent(OTHER)
+        session.started_by = _client(parent.started_by)
         try:
             with one_at_a_time, session.restricted(dry=parent.dry):
                 result = run_words(session, [*name.split(), *given, *(["--", *texts] if texts else [])])
