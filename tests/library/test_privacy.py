@@ -1,6 +1,7 @@
 """What one tool remembers reaches another only once the person has said so."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -151,3 +152,13 @@ def test_a_new_memory_stays_out_of_the_repository(project):
     write(project.path / ".claude/memory/team.md", "Deploys are on Tuesdays.\n")
     saved = project.ok("memory", "new", "absence", "--text", LEAVE)["path"]
     assert Path(saved).is_relative_to(Path.home() / ".claude")
+
+
+def test_git_does_not_see_the_settings_that_switch_a_skill_off(project):
+    subprocess.run(["git", "init", "-q", project.path], check=True)
+    project.ok("skills", "new", "ship", "--description", "Use when shipping", "--text", "Ship it")
+    project.ok("skills", "set", "ship", "--enabled", "off")
+    assert (project.path / ".claude/settings.local.json").exists()
+    listing = ["git", "ls-files", "--others", "--exclude-standard", ".claude"]
+    seen = subprocess.run(listing, cwd=project.path, capture_output=True, text=True).stdout
+    assert seen.split() == [".claude/skills/ship/SKILL.md"]

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ustht_tui.agents.loading.readers import READERS
+from ustht_tui.agents.tools import CLAUDE
 from ustht_tui.commands.library.reading import (
     ID,
     ROOT,
@@ -21,6 +22,7 @@ from ustht_tui.library.skills import consistency, creation, editing, provision, 
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.places import TOOLS, Kind
 from ustht_tui.messages import Message
+from ustht_tui.workspace.hooks.personal import plan_ignoring
 from ustht_tui.workspace.session import Session
 
 Planner = Callable[[Resources, Namespace], Plan]
@@ -46,9 +48,19 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
 
         def plan() -> Plan:
             collection = Resources(kind, session.settings, root)
-            return collection.fenced(planner(collection, given))
+            planned = collection.fenced(planner(collection, given))
+            _ignore_new_personal_settings(planned)
+            return planned
 
         return without_private_diff(session, Result.of(session.change_files(plan)), kind)
+
+
+def _ignore_new_personal_settings(plan: Plan) -> None:
+    """Switching a skill off may create Claude Code's personal settings, which git must not see."""
+    name = CLAUDE.hooks.personal_file
+    for change in plan.changes:
+        if name and change.path.match(name) and not change.document.exists:
+            plan_ignoring(plan, change.path.parents[1], name)
 
 
 def _edit(collection: Resources, given: Namespace) -> Plan:
