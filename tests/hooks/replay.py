@@ -13,9 +13,11 @@ class Agent:
     def __init__(self, project, tool="claude", conversation="one"):
         self.project, self.tool, self.conversation = project, tool, conversation
         self.transcript = project.path.parent / f"{conversation}.jsonl"
+        self.folder = project.path  # where it is now
+        self.shown = ""  # to the person, by the last hook
 
     def event(self, kind, **values):
-        folder, shape = str(self.project.path), SHAPES[self.tool][kind]
+        folder, shape = str(self.folder), SHAPES[self.tool][kind]
         known = {
             "cwd": folder,
             "workspace_roots": [folder],
@@ -26,13 +28,15 @@ class Agent:
         return json.dumps({name: known.get(name, value) for name, value in shape.items()}).encode()
 
     def _told(self, kind, **values):
-        reply = answer([self.tool], lambda: self.event(kind, **values), str(self.project.path))
+        printed = answer([self.tool], lambda: self.event(kind, **values))
+        assert printed.isascii()
+        reply = json.loads(printed or "{}")
+        self.shown = reply.pop("user_message" if self.tool == "cursor" else "systemMessage", "")
         if not reply:
             return ""
-        assert reply.isascii()
         if self.tool == "cursor":
-            return json.loads(reply)["additional_context"]
-        output = json.loads(reply)["hookSpecificOutput"]
+            return reply["additional_context"]
+        output = reply["hookSpecificOutput"]
         assert output["hookEventName"] == SHAPES[self.tool][kind]["hook_event_name"]
         return output["additionalContext"]
 

@@ -15,7 +15,8 @@ def is_hook(words: Sequence[str]) -> bool:
 
 
 def run_hook(words: Sequence[str]) -> int:
-    words, folder = list(words), "."
+    words = list(words)
+    folder = None
     words.remove("hook")
     if "-C" in words[:-1]:
         folder = words.pop(words.index("-C") + 1)

@@ -20,6 +20,7 @@ from ustht_tui.workspace.session import Session
 OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 _PASSED_ON = ("--dry", "--reveal", *HELP_FLAGS)  # before the command, they mean the same as after it
 _LEADING_FLAGS = ("--json", "--readonly", "--version", *_PASSED_ON)
+_ABOUT_THIS_FOLDER = ("init", "agent")  # they set up the folder that they are run in
 
 
 def run(argv: Sequence[str]) -> int:
@@ -62,10 +63,13 @@ def _before_text(words: list[str]) -> list[str]:
 
 def _run(words: list[str], output: Output) -> int:
     directory = _take_directory(words)
-    session = Session(Path(os.path.realpath(os.path.expanduser(directory))))
+    here = Path(os.path.realpath(os.path.expanduser(directory or ".")))
+    session = Session(here)
+    if directory is None:
+        session = _in_conversations_project(session, words)
     set_language("en" if output.as_json else session.settings.language)
     if not session.start.is_dir():
-        raise Refusal("cli.no_directory", path=directory)
+        raise Refusal("cli.no_directory", path=directory or ".")
     flags = []
     while words and words[0].startswith("-"):
         if (flag := words.pop(0)) not in _LEADING_FLAGS:
@@ -93,6 +97,8 @@ def _run(words: list[str], output: Output) -> int:
         result = Result(error=refusal.message, notices=session.take_notices())
     if command.name != "config":
         result.remarks[:0] = [problem_line(problem, session.project) for problem in session.settings.problems]
+    if session.start != here:
+        result.notices.append(Message("hooks.stayed", project=session.project))
     if result.stream is None:
         output.show(result)
     for event in result.stream or ():
@@ -100,13 +106,28 @@ def _run(words: list[str], output: Output) -> int:
     return WRONG_USAGE if result.wrong_usage else REFUSED if result.error else OK
 
 
-def _take_directory(words: list[str]) -> str:
+def _in_conversations_project(session: Session, words: list[str]) -> Session:
+    """Keep an agent's command with the project in which its conversation began, if that has a store."""
+    agent = session.agent
+    command = next((word for word in words if not word.startswith("-")), None)
+    if not (agent and agent.conversation) or command in (None, *_ABOUT_THIS_FOLDER):
+        return session
+    from ustht_tui.workspace.hooks.origin import origin_of
+
+    origin = origin_of(agent.conversation)
+    if origin is None:
+        return session
+    began = Session(origin)
+    return began if began.store.exists and began.project != session.project else session
+
+
+def _take_directory(words: list[str]) -> str | None:
     """`-C` is read first, because the project's config chooses the language of every other message."""
     at = next(
         (at for at, word in enumerate(_before_text(words)) if word[:2] == "-C" and " " not in word), None
     )
     if at is None:
-        return "."
+        return None
     if words[at] != "-C":
         return words.pop(at)[2:].removeprefix("=")
     if at + 1 == len(words):

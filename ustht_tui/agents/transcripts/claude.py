@@ -19,7 +19,7 @@ from ustht_tui.agents.transcripts.records import Record
 
 _BOOKKEEPING = re.compile(
     r"assistant|system|summary|progress|queue-operation|last-prompt|cost-state|atis-latch|tag|pr-link"
-    r"|(?:permission-)?mode|(?:api-request|file-history|agent-).*|.*-title"
+    r"|(?:permission-)?mode|(?:api-request|file-history|agent-).*|.*-title|call-started|tools-used"
 )
 _NOT_BY_THE_PERSON = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
 _COMMAND_PART = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)

@@ -11,6 +11,13 @@ class Began(NamedTuple):
     folder: str  # where the agent was started; "" if the log doesn't say
 
 
+class Forked(NamedTuple):
+    """The conversation continues another, whose messages this log doesn't repeat."""
+
+    parent: str
+    records: int  # how many of the parent's it shares
+
+
 class Typed(NamedTuple):
     text: str
     at: float | None
@@ -37,7 +44,7 @@ class Unknown(NamedTuple):
     """A kind of record that this release has not met."""
 
 
-Event = Began | Typed | Injected | Forgot | Rewound | Unknown
+Event = Began | Forked | Typed | Injected | Forgot | Rewound | Unknown
 
 
 def inner(record: Record, name: str) -> Record:
@@ -55,9 +62,9 @@ def text_of(content: Any) -> str:
     return "\n".join(text for text in texts if text and isinstance(text, str))
 
 
-def time_of(record: Record) -> float | None:
+def time_of(record: Record, name: str = "timestamp") -> float | None:
     try:
-        moment = datetime.fromisoformat(word(record, "timestamp"))
+        moment = datetime.fromisoformat(word(record, name))
         return moment.timestamp() if 1970 < moment.year < 9999 else None
     except (ValueError, OverflowError, OSError):
         return None

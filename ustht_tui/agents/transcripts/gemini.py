@@ -25,9 +25,18 @@ from ustht_tui.agents.transcripts.records import Record
 _BEFORE_FILES = "--- Content from referenced files ---"  # what `@file` pulls in
 
 
+def without_additions(message: str) -> str:
+    """Remove the hooks' text from around a message, and the text of `@file`s from below it."""
+    if message.startswith("<hook_context>"):
+        message = message.partition("</hook_context>")[2]
+    message = message.partition(_BEFORE_FILES)[0]
+    return message.partition("\n<hook_context>")[0].strip("\n")
+
+
 def events(records: Iterable[Record]) -> Iterator[Event]:
     typed_before: dict[str, int] = {}  # how many messages the person had typed, by each message's id
     typed = 0
+    last_text = ""
     for record in _with_messages(records):
         id, kind = word(record, "id"), word(record, "type")
         if "$rewindTo" in record:
@@ -42,10 +51,13 @@ def events(records: Iterable[Record]) -> Iterator[Event]:
             if GEMINI.hooks.compaction_mark.decode() in content:
                 yield Forgot()
             elif content:
-                typed += 1
                 yield Injected(content.partition(_BEFORE_FILES)[0].replace("&lt;", "<").replace("&gt;", ">"))
-                text = text_of(record.get("displayContent")) or content.partition(_BEFORE_FILES)[0]
-                yield Typed(text, time_of(record), "")
+                text = without_additions(text_of(record.get("displayContent")) or content)
+                # A hook's reason to go on is displayed as the message before it.
+                if text != last_text or text in content:
+                    typed += 1
+                    yield Typed(text, time_of(record), "")
+                last_text = text
         elif "sessionId" in record:
             if record.get("kind") == "subagent":
                 return

@@ -12,8 +12,13 @@ MESSAGES = {
     "unreadable": ("What is in {files} can't be read just now, and may still hold. Tell the user, who can run `ustht doctor`.", "{files} 的内容目前无法读取，其中的决定可能仍然有效。请告诉用户运行 `ustht doctor`。"),
     "no_state": ("Hooks can't write to {path}, so agents get the brief at the start and nothing later.", "钩子无法写入 {path}，因此代理只在开始时得到摘要，之后不再得到任何内容。"),
     "bearing": ("These may bear on this task:", "以下内容可能与当前任务有关："),
-    "captured": ("{count:decision|decisions} in this message went to the user's inbox for review. Don't record the same again.", "这条消息中的 {count} 个决定已放入用户的收件箱待审，不要重复记录。"),
+    "captured": ("{count:decision|decisions} in this message went to the user's inbox for review. Don't record the same again; any other is yours to record.", "这条消息中的 {count} 个决定已放入用户的收件箱待审，不要重复记录；其余的决定请你记录。"),
+    "more_captured": ("{count} not quoted for lack of room; `{ustht} raw` lists them.", "篇幅所限，有 {count} 条未列出；`{ustht} raw` 可以查看。"),
     "taken_back": ("ustht has taken back what it captured from the previous message. Don't run `ignore` as well.", "ustht 已撤回从上一条消息记录的内容，不要再运行 `ignore`。"),
+    "stayed": ("This ran in {project}, where the conversation began. `-C DIR` chooses another project.", "本命令在对话开始时所在的 {project} 中运行。要用其他项目，请加 `-C 目录`。"),
+    # What the person is shown in the agent
+    "interval_guessed": ("ustht captured nothing, since this conversation may continue one that you told it to ignore. `{call} ignore end` ends that.", "这段对话可能接续了你要求忽略的对话，所以 ustht 没有记录任何内容。输入 `{call} ignore end` 可结束忽略。"),
+    "interval_unrecorded": ("ustht couldn't record this `ignore`, so it has no effect: {cause}. Type it again once that is mended.", "ustht 无法记下这条 `ignore`，因此它没有生效：{cause}。问题解决后请重新输入。"),
     # Failures, for the doctor
     "not_json": ("Its input was no JSON object.", "输入不是 JSON 对象。"),
     "unknown_event": ("It doesn't answer the event “{name}”.", "它不响应事件“{name}”。"),

@@ -6,20 +6,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Injected, Rewound, Typed
+from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Forked, Injected, Rewound, Typed
+from ustht_tui.agents.transcripts.ignoring import ignoring_at
 from ustht_tui.agents.transcripts.records import Logs
 from ustht_tui.files.document import signature_of
 from ustht_tui.messages import LANGUAGES, Message
 from ustht_tui.text.decisions import decisions_in
+from ustht_tui.text.ignoring import ignoring_in
 from ustht_tui.text.secrets import mask
-from ustht_tui.text.typed import CLOSING, OPENING, typed_part
+from ustht_tui.text.typed import OPENING, ends_of, lines_in_blocks, typed_part
 from ustht_tui.workspace.harvest.sources import Source, Territory, find_logs
-from ustht_tui.workspace.hooks.hear import ignoring_in
 from ustht_tui.workspace.session import Progress
 
-_OUR_BLOCK = re.compile(rf"{re.escape(OPENING)}\n(.*?){re.escape(CLOSING)}", re.DOTALL)
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")  # JSON can spell one, and no file can hold it
-_END = 100_000
+_END = 100_000  # the rule reads no further into a paste, and each copy of all of it could take megabytes
 _MAX_MASKED = 40_000  # characters; in a longer message the rule leaves out a sentence with a secret
 
 
@@ -61,13 +61,17 @@ class Reading:
                     return None
                 self.conversations += conversation is None
                 conversation = event.conversation
+            elif isinstance(event, Forked):
+                ignoring = ignoring_at(event) is not False
             elif isinstance(event, Typed):
-                message, typed = _ends_of(typed_part(event.text)), typed + 1
-                asked = ignoring_in(message, ignoring)
-                ignoring = asked.onward
+                typed += 1
+                message = ends_of(typed_part(event.text), _END)
+                asked = ignoring_in(event.text)
+                if asked.onward is not None:
+                    ignoring = asked.onward
                 while asked.last and said and said[-1][0] == typed - 1:
                     said.pop()
-                for text in () if asked.this else _decisions(message):
+                for text in () if ignoring or asked.this else _decisions(message):
                     at = event.at or written
                     said.append((typed, Saying(at, text, source.tool, conversation or "", event.turn, told)))
             elif isinstance(event, Rewound):
@@ -88,11 +92,6 @@ def _written(path: Path) -> float:
     return found.modified_ns / 1e9 if (found := signature_of(path)) else 0
 
 
-def _ends_of(message: str) -> str:
-    """The rule reads no further into a long paste, and each copy of all of it would take tens of megabytes."""
-    return message if len(message) <= 2 * _END else f"{message[:_END]}\n{message[-_END:]}"
-
-
 def _decisions(message: str) -> list[str]:
     message = _HALF_A_PAIR.sub("\ufffd", message)
     return list(map(sys.intern, decisions_in(mask(message) if len(message) < _MAX_MASKED else message)))
@@ -103,7 +102,7 @@ def _after_telling(told: tuple[str, ...], text: str) -> tuple[str, ...]:
         return told
     retiring = {Message("hooks.retired").render(language) for language in LANGUAGES}
     lines, is_retired = dict.fromkeys(told), False
-    for line in "\n".join(_OUR_BLOCK.findall(text)).splitlines():
+    for line in lines_in_blocks(text):
         if not line.lstrip().startswith("- "):
             is_retired = line in retiring
         elif is_retired:

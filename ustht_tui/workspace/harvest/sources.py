@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ustht_tui.agents.tools import CLAUDE, CODEX, GEMINI
 from ustht_tui.agents.transcripts import claude, codex, gemini
 from ustht_tui.agents.transcripts.events import Event
-from ustht_tui.agents.transcripts.records import PACKED, Record
+from ustht_tui.agents.transcripts.records import Record
 from ustht_tui.files import disk
 from ustht_tui.files.git import in_every_worktree
 from ustht_tui.library.access import read_or_stand_in
@@ -52,9 +52,7 @@ def _claude_logs(territory: Territory) -> Iterator[Path]:
 
 def _codex_logs(territory: Territory) -> Iterator[Path]:
     """They are filed by date, and only their first record names the project."""
-    for folder in CODEX.log_folders:
-        found = (CODEX.home / folder).rglob("*.jsonl*")
-        yield from (path for path in found if path.suffix in (".jsonl", PACKED))
+    return codex.all_logs()
 
 
 def _gemini_logs(territory: Territory) -> Iterator[Path]:

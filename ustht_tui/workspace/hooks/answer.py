@@ -6,16 +6,20 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ustht_tui.agents.tools import AGENTS
+from ustht_tui.agents.prompts.person import persons_message
+from ustht_tui.agents.tools import AGENTS, CODEX
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.text.ignoring import ignoring_in
 from ustht_tui.text.tokens import estimate_tokens
-from ustht_tui.text.typed import typed_part
+from ustht_tui.text.typed import ends_of, typed_part
 from ustht_tui.workspace.hooks import tell
 from ustht_tui.workspace.hooks.event import HookEvent, read_event
-from ustht_tui.workspace.hooks.hear import hear, ignoring_in
+from ustht_tui.workspace.hooks.hear import Hearing, hear
+from ustht_tui.workspace.hooks.intervals import IgnoreInterval
 from ustht_tui.workspace.hooks.log import Conversation, HookLog, Telling
+from ustht_tui.workspace.hooks.origin import note_origin, origin_of, staying_with
 from ustht_tui.workspace.recall.queries import recall
 from ustht_tui.workspace.session import Session
 
@@ -23,69 +27,128 @@ UNKNOWN_TOOL = "unknown"
 _LOCK_SECONDS = 1.5
 _SAME_EVENT_SECONDS = 3
 _QUERY_CHARACTERS = 1500
+_NAMING_CHARACTERS = 10_000  # at each end of a prompt, where any word is looked up as a file
 _HITS = 8
+_SOURCES = ("mdbase", "cards", "memory")
+_QUOTED_CHARACTERS = 200  # of a captured sentence, which the agent has whole in the prompt
 
 
-def answer(words: Sequence[str], read_input: Callable[[], bytes], folder: str = ".") -> str:
-    """The reply for stdout, which may be empty. Never raises."""
+def answer(words: Sequence[str], read_input: Callable[[], bytes], folder: str | None = None) -> str:
+    """The reply for stdout, which may be empty. `folder` is that of `-C`. Never raises."""
     tool = words[0].lower() if words and words[0].lower() in AGENTS else UNKNOWN_TOOL
-    session, failure, reply, patience = None, None, "", disk.lock_wait.seconds
-    mishaps: list[Message] = []  # that didn't keep the agent from being told
+    call = None
+    text = ""
+    patience = disk.lock_wait.seconds
     disk.lock_wait.seconds = _LOCK_SECONDS
     try:
         if tool == UNKNOWN_TOOL or len(words) > 1:
             raise Refusal("hooks.wrong_words", words=" ".join(words)[:80])
         event = read_event(tool, read_input())
-        tool, session = (
-            event.agent.name,
-            _session_in(event.folder, os.environ.get("CLAUDE_PROJECT_DIR"), folder),
-        )
-        reply = event.reply(text) if (text := _answer(session, event, mishaps)) else ""
-        failure = next(iter(mishaps), None)
+        tool = event.agent.name
+        if event.in_subagent:  # its prompt is another agent's, and its conversation's id may be too
+            return ""
+        call = _Call(event, folder)
+        text = call.answer()
+        failure = call.hearing.failure
     except Refusal as refusal:
         failure = refusal.message
     except OSError as error:
         failure = Message("cli.system_error", path=error.filename or "", cause=cause_of(error))
     except Exception as error:  # only its kind, since its text may quote the prompt
         failure = Message("hooks.crashed", kind=type(error).__name__)
-    disk.lock_wait.seconds = patience
+    finally:
+        disk.lock_wait.seconds = patience
     with suppress(Exception):
-        HookLog((session or _session_in(folder)).state).note_run(tool, failure)
-    return reply
+        session = call.session if call else Session(_real(folder or "."))
+        HookLog(session.state).note_run(tool, failure)
+    return call.reply(text) if call else ""
 
 
-def _session_in(*folders: str | None) -> Session:
-    """The first that has a store: an agent may have changed to a folder outside its project."""
-    sessions = []
-    for folder in filter(None, folders):
-        sessions.append(Session(Path(os.path.realpath(folder))))
-        if sessions[-1].store.exists:
-            return sessions[-1]
-    return sessions[0]
+def _real(folder: str) -> Path:
+    return Path(os.path.realpath(folder))
 
 
-def _answer(session: Session, event: HookEvent, mishaps: list[Message]) -> str:
-    log = HookLog(session.state)
-    if not session.read_store().define.skill:
-        with log.conversation(
-            event.conversation
-        ) as conversation:  # it may be on again before the interval ends
-            conversation.ignoring = ignoring_in(typed_part(event.prompt), conversation.ignoring).onward
-        raise Refusal("session.skill_off")
-    try:
-        return _logged_answer(session, event, log, mishaps)
-    except OSError:
-        if event.kind != "start":  # without the log, every prompt would get the whole brief
-            raise
-        return tell.start_text(session, event.agent)
+def _first_folder(event: HookEvent, given: str | None) -> Path:
+    """Where a conversation that no hook has seen yet began."""
+    named = None if event.agent is CODEX else os.environ.get("CLAUDE_PROJECT_DIR")  # the others all set it
+    first = _real(named or event.folder or given or ".")
+    if given and not Session(first).store.exists:
+        return _real(given)
+    return first
 
 
-def _logged_answer(session: Session, event: HookEvent, log: HookLog, mishaps: list[Message]) -> str:
-    draft, now = tell.Draft(session, event.agent), time.time()
-    with log.conversation(event.conversation) as conversation:
+class _Call:
+    """One event, in the project where its conversation began."""
+
+    def __init__(self, event: HookEvent, folder: str | None) -> None:
+        self.event = event
+        origin = origin_of(event.conversation)
+        self._is_new = origin is None
+        self._origin = origin or _first_folder(event, folder)
+        current = _real(event.folder) if event.folder else self._origin
+        self.session = Session(staying_with(self._origin, current))
+        self.hearing = Hearing()
+        self._log = HookLog(self.session.state)
+        self._interval = IgnoreInterval(self.session, event)
+        self._notices: list[Message] = []  # for the person
+        message = ""
+        if event.kind == "prompt":
+            message = persons_message(
+                event.agent, event.prompt, event.conversation, event.transcript, self._origin
+            )
+        self._typed = typed_part(message)
+        self._ignoring = ignoring_in(message)
+
+    def answer(self) -> str:
+        """Do all that the event asks for, and return what the agent is told."""
+        self._note_at_once()
+        if not self.session.read_store().define.skill:
+            raise Refusal("session.skill_off")
+        try:
+            with self._log.conversation(self.event.conversation) as conversation:
+                return self._logged_answer(conversation)
+        except OSError:
+            if self.event.kind != "start":  # without the log, every prompt would get the whole brief
+                raise
+            return tell.start_text(self.session, self.event.agent)
+
+    def reply(self, text: str) -> str:
+        notices = dict.fromkeys([*self._notices, *self.hearing.notices])
+        said = "\n".join(notice.render(self.session.settings.language) for notice in notices)
+        return self.event.reply(text, said)
+
+    def _note_at_once(self) -> None:
+        """Record what must hold even if the rest fails. Nothing here waits for a lock, or reads the store."""
+        if self._ignoring.onward:
+            self._set_interval(is_open=True)
+        elif self.event.continues and self._is_new:
+            with suppress(OSError):
+                self._interval.inherit()
+        note_origin(self.event.conversation, self._origin)
+        if self._typed:
+            self._note_typed()
+
+    def _note_typed(self) -> None:
+        """Record what only the person may ask for. `self._typed` is their message."""
+        if self._ignoring.onward is False:
+            self._set_interval(is_open=False)
+
+    def _set_interval(self, is_open: bool) -> None:
+        try:
+            self._interval.set(is_open)
+        except OSError as error:
+            self._notices.append(Message("hooks.interval_unrecorded", cause=cause_of(error)))
+
+    def _logged_answer(self, conversation: Conversation) -> str:
+        session = self.session
+        event = self.event
+        draft = tell.Draft(session, event.agent)
+        now = time.time()
         occasion = (event.source or "startup") if event.kind == "start" else "prompt"
         repeated = occasion == conversation.last_event and 0 <= now - conversation.seen < _SAME_EVENT_SECONDS
-        conversation.tool, conversation.seen, conversation.last_event = event.agent.name, now, occasion
+        conversation.tool = event.agent.name
+        conversation.seen = now
+        conversation.last_event = occasion
         if event.kind == "start" and repeated:
             return ""
         known = conversation.version
@@ -95,34 +158,60 @@ def _logged_answer(session: Session, event: HookEvent, log: HookLog, mishaps: li
             tell.tell_changes(session, draft, conversation)
         if event.kind == "start" or conversation.version != known:
             session.drop_lapsed()  # only now: the agent has loaded the file as it was
-        if event.kind == "prompt":
-            typed = typed_part(event.prompt)
-            query = typed[:_QUERY_CHARACTERS]
-            hits = recall(
-                session,
-                query,
-                limit=_HITS,
-                sources=("mdbase", "cards", "memory"),
-                strict=True,
-                model=False,
-                reader=event.agent.name,
-            )
-            try:
-                heard = hear(
-                    session, log, conversation, typed, [h.bare for h in hits if h.source == "mdbase"]
-                )
-            except Refusal as refusal:
-                heard = None
-                mishaps.append(refusal.message)
-            if event.can_tell:
-                tell.tell_for_files(session, draft, conversation, typed)
-                tell.tell_bearing(draft, conversation, hits)
-                if heard:
-                    draft.add(heard.code, **heard.values)
-        if text := draft.text:
+        if self._typed:
+            self._answer_typed(draft, conversation)
+        logged = draft.text  # the log keeps nothing of a prompt
+        if logged:
+            _quote(draft, self.hearing.captured)
             tell.remember(conversation, draft)
-            conversation.note(Telling(now, occasion, estimate_tokens(text), list(draft.told), text))
-    return text
+            conversation.note(Telling(now, occasion, estimate_tokens(draft.text), list(draft.told), logged))
+        return draft.text
+
+    def _answer_typed(self, draft: tell.Draft, conversation: Conversation) -> None:
+        session = self.session
+        query = self._typed[:_QUERY_CHARACTERS]
+        hits = recall(
+            session,
+            query,
+            limit=_HITS,
+            sources=_SOURCES,
+            strict=True,
+            model=False,
+            reader=self.event.agent.name,
+        )
+        ignoring = self._ignoring
+        if self._is_in_interval(conversation):
+            ignoring = ignoring._replace(this=True)
+        in_force = [hit.bare for hit in hits if hit.source == "mdbase"]
+        self.hearing = hear(session, self._log, conversation, self._typed, ignoring, in_force)
+        if self.event.can_tell:
+            tell.tell_for_files(session, draft, conversation, ends_of(self._typed, _NAMING_CHARACTERS))
+            tell.tell_bearing(draft, conversation, hits)
+            if self.hearing.took_back:
+                draft.add("hooks.taken_back")
+            if self.hearing.captured:
+                draft.add("hooks.captured", count=len(self.hearing.captured))
+
+    def _is_in_interval(self, conversation: Conversation) -> bool:
+        if self._ignoring.onward is False:
+            conversation.ignoring = False
+        self._interval.check_guess()
+        is_open = self._interval.is_open
+        if is_open and self._interval.is_guessed and self.session.store.define.instant:
+            self._notices.append(Message("hooks.interval_guessed", call=self.event.agent.call))
+        return is_open or conversation.ignoring
+
+
+def _quote(draft: tell.Draft, captured: list[str]) -> None:
+    """Add what was captured, as quotations: list items would read as entries in force."""
+    for number, text in enumerate(captured):
+        quoted = "> " + " ".join(text.split())
+        if len(quoted) > _QUOTED_CHARACTERS:
+            quoted = quoted[:_QUOTED_CHARACTERS] + "…"
+        if draft.size([quoted]) > draft.room:
+            draft.add("hooks.more_captured", count=len(captured) - number)
+            break
+        draft.lines.append(quoted)
 
 
 def _has_forgotten(event: HookEvent, conversation: Conversation) -> bool:

@@ -15,17 +15,31 @@ class HookEvent(NamedTuple):
     source: str  # of a start: startup, resume, clear, compact or fork
     prompt: str
     transcript: str | None
+    in_subagent: bool
 
     @property
     def can_tell(self) -> bool:
         return self.kind == "start" or not self.agent.hooks.flat
 
-    def reply(self, text: str) -> str:
+    @property
+    def continues(self) -> bool:
+        """Whether it starts with earlier messages, as a resume, a fork and a compaction do."""
+        return self.kind == "start" and self.source not in ("", "startup", "clear")
+
+    def reply(self, for_agent: str, for_person: str) -> str:
+        """The JSON for stdout, or "" if there is nothing to say."""
+        if not (for_agent or for_person):
+            return ""
         hooks = self.agent.hooks
+        fields: dict[str, object] = {}
         if hooks.flat:
-            return json.dumps({"additional_context": text})
-        name = hooks.start_event if self.kind == "start" else hooks.prompt_event
-        return json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+            fields["additional_context"] = for_agent
+        else:
+            name = hooks.start_event if self.kind == "start" else hooks.prompt_event
+            fields["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": for_agent}
+        if for_person:
+            fields["user_message" if hooks.flat else "systemMessage"] = for_person
+        return json.dumps(fields)
 
 
 def _text(fields: dict[str, Any], *names: str) -> str:
@@ -54,4 +68,5 @@ def read_event(tool: str, data: bytes) -> HookEvent:
         _text(fields, "source"),
         _text(fields, "prompt").encode(errors="replace").decode(),  # JSON can spell half of a surrogate pair
         _text(fields, "transcript_path") or None,
+        bool(_text(fields, "agent_id", "agentId", "parent_agent_id", "parentAgentId")),
     )

@@ -51,7 +51,7 @@ class Conversation:
         self.tool, self.id = str(stored.get("tool", "")), str(stored.get("id", ""))
         self.seen = float(stored.get("seen", 0))
         self.last_event = str(stored.get("last_event", ""))
-        self.ignoring = bool(stored.get("ignoring"))
+        self.ignoring = bool(stored.get("ignoring"))  # an interval that an earlier release recorded
         self.just_heard = list[str](stored.get("just_heard", ()))  # ids, for a bare `/ustht ignore`
         self.knows = dict[str, str](stored.get("knows", {}))  # texts by `source:id`, since its context began
         self.version = str(

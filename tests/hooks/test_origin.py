@@ -1,0 +1,82 @@
+"""A conversation stays with the project in which it began."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.hooks.replay import TELLING, Agent, started
+from tests.project import Project
+from ustht_tui.cli.main import run
+from ustht_tui.config.places import state_folder
+
+RULE = "From now on, never use inline styles."
+
+
+@pytest.fixture
+def library(project):
+    """Cloned into the project, with a store of its own."""
+    (project.path / "library").mkdir()
+    library = Project(project.path / "library")
+    library.ok("init")
+    for each, rule in ((project, "Prices are in cents"), (library, "Prices are in shells")):
+        each.ok("instant", "on")
+        each.file("rules", rule)
+    return library
+
+
+@pytest.mark.parametrize("tool", TELLING)
+def test_hooks_tell_and_capture_for_the_first_project(project, library, tool):
+    agent = started(project, tool)
+    agent.folder = library.path
+    told = agent.hears(f"Check the prices. {RULE}") + agent.start("compact")
+    assert "in cents" in told and "in shells" not in told
+    assert (project.inbox(), library.inbox()) == ([RULE], [])
+
+
+def test_a_conversation_that_begins_in_the_library_is_the_librarys(project, library):
+    assert "in shells" in Agent(library).start()
+
+
+def test_without_a_record_claudes_own_variable_decides(project, library, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.path))
+    assert "in cents" in Agent(library).start("compact")
+
+
+def test_a_conversation_follows_its_renamed_project(project):
+    project.file("rules", "Prices are in cents")
+    started(project)
+    moved = Project(shutil.move(project.path, project.path.with_name("egret")))
+    assert "in cents" in Agent(moved).start("resume")
+
+
+def test_old_records_are_dropped(project):
+    started(project)
+    (old,) = (state_folder() / "origins").iterdir()
+    os.utime(old, (0, 0))
+    started(project, conversation="../two")
+    assert not old.exists() and len(list(old.parent.iterdir())) == 1
+
+
+@pytest.mark.parametrize("variable", ["CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID"])
+def test_the_agents_commands_stay_unless_they_name_a_folder(project, library, variable, monkeypatch, capsys):
+    monkeypatch.setenv(variable, started(project).conversation)
+    monkeypatch.chdir(library.path)
+    for words in (["add", "Ours"], ["brief"], ["recall", "prices"]):
+        assert run(words) == 0
+    out, err = capsys.readouterr()
+    assert out.count("in cents") == 2 and "in shells" not in out and "where the conversation began" in err
+    assert run(["-C", ".", "add", "Theirs"]) == 0
+    assert (project.inbox(), library.inbox()) == (["Ours"], ["Theirs"])
+
+
+def test_init_and_other_conversations_work_where_they_are(project, library, monkeypatch, capsys):
+    monkeypatch.setenv("CODEX_SESSION_ID", started(project).conversation)
+    (library.path / "inner").mkdir()
+    monkeypatch.chdir(library.path / "inner")
+    assert run(["init"]) == 0 and (library.path / "inner/.ustht").is_dir()
+    monkeypatch.setenv("CODEX_SESSION_ID", "unheard of")
+    monkeypatch.chdir(library.path)
+    capsys.readouterr()
+    assert run(["brief"]) == 0
+    assert "in shells" in capsys.readouterr().out

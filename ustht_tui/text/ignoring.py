@@ -1,0 +1,43 @@
+"""Reading the forms of `/ustht ignore` in a message."""
+
+import re
+from typing import NamedTuple
+
+from ustht_tui.text.display import fold
+from ustht_tui.text.typed import typed_part
+
+_PREFIX = r"[/$](?:ustht|user-thoughts)(?![a-z0-9])"  # Codex calls a skill with `$`
+_COMMAND = re.compile(rf"(?:{_PREFIX}|^ustht\b).*", re.MULTILINE)
+_IGNORE = re.compile(r"(?:ustht|user-thoughts|&&)\s*ignore(?![a-z0-9])(?:\s+(start|end)(?![a-z0-9]))?")
+
+
+class Ignoring(NamedTuple):
+    """What a message says about capture."""
+
+    this: bool  # nothing in it is to be captured
+    onward: bool | None  # it starts (True) or ends (False) an interval in which nothing is
+    last: bool  # it takes back the last thought
+
+
+def ignoring_in(message: str) -> Ignoring:
+    """A form that stops capture counts even among pasted text. Only a typed one ends an interval."""
+    folded = fold(message)
+    if "ustht" not in folded and "user-thoughts" not in folded:
+        return Ignoring(this=False, onward=None, last=False)
+    typed = fold(typed_part(message)).strip()
+    forms = _forms(folded)
+    edges = [form for form in forms if form]
+    typed_edges = [form for form in _forms(typed) if form]
+    onward = None
+    if edges[-1:] == ["end"] and typed_edges[-1:] == ["end"]:
+        onward = False
+    elif "start" in edges:
+        onward = True
+    is_command = bool(re.match(_PREFIX, typed))  # the skill passes it on, `/ustht add …` included
+    takes_back = bool(re.fullmatch(rf"{_PREFIX}\s+ignore(?:\s+--last)?\W*", typed))
+    return Ignoring(is_command or bool(forms), onward, takes_back)
+
+
+def _forms(text: str) -> list[str]:
+    """For each `ignore`: "start", "end", or "" where it is bare."""
+    return [form for command in _COMMAND.findall(text) for form in _IGNORE.findall(command)]
