@@ -1,10 +1,8 @@
-"""Walking a folder tree without recursion, so that no depth of nesting can exhaust the stack."""
+"""Walking a whole tree without recursion, as removing and purging must. `depth.py` stops at a limit instead."""
 
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-
-MAX_DEPTH = 32  # for what is read: folders that lie deeper are reported instead
 
 
 def walk(

@@ -5,8 +5,8 @@ import re
 import stat
 from pathlib import Path
 
+from ustht_tui.files.depth import MAX_DEPTH
 from ustht_tui.files.document import Signature, cause_of
-from ustht_tui.files.walk import MAX_DEPTH
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.display import fold
 

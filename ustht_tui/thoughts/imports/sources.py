@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from ustht_tui.files.depth import MAX_DEPTH
 from ustht_tui.files.document import cause_of, read_document
 from ustht_tui.files.encoding import without_strays
-from ustht_tui.files.walk import MAX_DEPTH, walk
+from ustht_tui.files.walk import walk
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.documents import succession
 from ustht_tui.text.documents.statements import WRAPPER, Statement, read_statements
