@@ -55,6 +55,48 @@ SECRETS = [
     ("the password is {}", "OpenSesameNow", "password"),
     ("服务器口令为“{}”", "opensesame", "password"),
 ]
+SECRETS += [
+    (sentence, password, "password")
+    for sentence, password in [
+        ("From now on use test@acme.com / {} for the e2e login.", "Passw0rd123"),
+        ("Use qa@acme.com / {} to sign in", "sunflower"),
+        ("The seed user is qa@acme.com:{}", "Abc@12345"),
+        ("以后测试账号都用 admin / {}", "Abc@12345"),
+        ("以后后台都用admin/{}登录", "123456"),
+        ("以後測試帳號都用 amy／{}", "qwe123456"),
+        ("Grafana is admin / {}", "admin"),
+        ("Always use root:{} on the test box", "Zx81kLmq0"),
+        ("Always log in as deploy with {}.", "Winter2026!"),
+        ("The password changed. From now on use {}.", "Zx81kLmq0"),
+        ("Always use admin / {} for the dashboard.", "s3cret"),
+        ("Staging creds are deploy:{}", "h4rdT0Guess"),
+        ("Get in as tester1 ({}).", "Test@1234"),
+        ("记住：服务器 root {}", "Aa123456"),
+        ("My password is {}, use it.", "correcthorse"),
+        ("Always use redis-cli -a {}", "Zx81kLmq0"),
+        ("Run `redis-cli -h cache -p 6380 -a '{}' ping`", "open sesame"),
+        ("以后连库都用 mongosh -u app -p {}，别用 root", "opensesame"),
+        ("docker login -u ci -p {} registry.local", "hunter22"),
+        ("sqlcmd -S db \\\n  -U sa -P {}", "Str0ng!Pw"),
+        ("sshpass -p {} ssh -p 2222 box", "hunter22"),
+        ("curl --user ci:{} localhost", "hunter22"),
+        ("ldapsearch -D cn=admin -w {}", "opensesame"),
+        ("keytool -list -storepass {}", "opensesame"),
+        ("openssl pkcs12 -passin pass:{}", "opensesame"),
+        ("sqlplus scott/{} as sysdba", "tiger"),
+        ("smbclient //nas/x -U bob%{}", "opensesame"),
+        ("htpasswd -bc users bob {}", "opensesame"),
+        ("influx setup --password {} --force", "opensesame"),
+        ("echo {} | sudo -S make install", "opensesame"),
+        ("CREATE USER app IDENTIFIED BY '{}';", "opensesame"),
+        ("Password:\n{}", "Zx81kLmq0"),
+        ("Password:\r\n\r\n  {}\r\nThanks", "opensesame"),
+        ("The password for staging is\n{}", "hunter22"),
+        ("Always use this password for the test box:\n```\n{}\n```", "hunter22"),
+        ("数据库密码如下：\n{}", "Abc@12345"),
+        ("密码\n{}", "123456"),
+    ]
+]
 
 TALK = [
     "The password is hashed with bcrypt",
@@ -112,6 +154,28 @@ TALK = [
     "密码是 6-20 位",
     "密钥放在环境变量里，token 两小时过期",
     "忘记密码走邮箱验证",
+    "form.dirty.password ? form.messages.password : undefined",
+    "error={touched.password ? errors.password : helperText}",
+    "password: state.form2.password",
+    'grep "^DB_PASSWORD=" .env | cut -d"=" -f2',
+    "grep -rn 'password:' config/ --include='*.yml'",
+    "grep -i password deploy/app2.conf",
+    "grep API_SECRET= .env.staging2",
+    "password: unhealthy;",
+    "password: unchanged",
+    "Password:\nrequired",
+    "password:\n  type: string",
+    "if not password:\n    raise_error2()",
+    "Never pass --password directly",
+    "redis-cli -a $REDIS_PASSWORD",
+    "redis-cli -p 6380 ping && ls -a build2",
+    "mysql -u root -p shop",
+    "docker run -p 8080:8080 app",
+    "Write to ann@acme.com / bob@acme.com",
+    "git@github.com:acme2/login.git",
+    "The login page is in admin/views2/Login.vue",
+    "Login uses OAuth2 / OIDC, with react@18 and postgres:16-alpine",
+    "登录页用 Vue3 / TypeScript5",
 ]
 
 
@@ -158,3 +222,24 @@ def test_spans_are_ordered_and_masking_keeps_the_lines(pieces):
     edges = [edge for found in find_secrets(text) for edge in found[:2]]
     assert edges == sorted(edges)
     assert mask(text).count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "redis-cli ",
+        "a / ",
+        "a@",
+        "login ",
+        "password\n",
+        "password: ",
+        "密码",
+        "echo ",
+        "grep key ",
+        "a.b",
+        "aB1",
+    ],
+)
+def test_a_secret_is_found_after_a_huge_paste(unit):
+    """With a pattern that isn't linear, this would never finish."""
+    assert mask(f"{unit * 30_000}\n.\nredis-cli -a Zx81kLmq0").endswith("-a ••••••")

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from ustht_tui.text.secret_shapes import Span, is_key, is_placeholder, is_talk
+from ustht_tui.text.secret_shapes import (
+    Span,
+    is_key,
+    is_literal,
+    is_password,
+    is_placeholder,
+    is_talk,
+    is_words,
+)
 
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
 _KEY_BODY = re.compile(
@@ -12,11 +20,6 @@ _KEY_BODY = re.compile(
 )
 _KEY_END = re.compile(r"-----(?:END|BEGIN) ")
 _IN_URL = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
-_IN_COMMAND = re.compile(
-    r"\bmysql\w{0,5} [^\n]{0,80}?(?<= )-p['\"]?([^\s'\"]{4,100})"
-    r"|\b(?:sshpass -p|curl [^\n]{0,80}?-u [\w.@-]{1,60}:) ?['\"]?([^\s'\"]{4,100})",
-    re.ASCII,
-)
 _HEADER = re.compile(r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) ([\w.+/=~-]{12,})", re.ASCII)
 _ACCOUNT = re.compile(
     r"(?i)(?:\b(?:log ?in|credentials?|creds)\b|[账帐]号密码|用户名密码|账密|账号)(?: is| are| with| as|[是为])?"
@@ -39,28 +42,44 @@ _LABEL = re.compile(
         (?=(?P<value> (?(quote)[^"'`”’」\n]{1,200}|[!#-&(-_a-~]{1,200}) ))""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
+# A label that ends its line, and a value that has the next one to itself.
+_ABOVE_VALUE = re.compile(
+    r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pwd|pw|(?-i:PIN)) | 密[码碼] | 口令 )
+          | (?P<token> token | 令牌 ) | (?P<key> secret | (?:api|access|secret)[ _-]?key | [密秘私][钥鑰] ) )
+        (?: (?:\b[^\n:：]{0,60}?|[^\n:： -~]{0,12}) (?P<link>[:：]|\ is|[是为為]|如下) )?
+        [*\ \t\r]{0,8}\n
+        (?:[\ \t\r]{0,8}(?:```\w{0,12}\r?)?\n){0,2} [\ \t>+]{0,12} (?:[-*]\ )? ["'`]?
+        (?=(?P<value>[!#-&(-_a-~]{4,200}+) ["'`]? [\ \t\r]{0,8}
+           (?:\n|\Z|[。，（]|\ \(|\ <!--|\ \|\ |(?P<more>\ [a-z])) )""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
 _LONGEST_VALUE = 200  # as in _LABEL
 _REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
-_WORDS = re.compile(r"[A-Z]?[a-z]+(?:[-_/.][A-Za-z][a-z]*|[A-Z][a-z]+)*|[A-Z]+|[a-z]+[A-Z]+")
-_NOT_VALUES = re.compile(
-    r"(?i)true|false|null|none|string|text|password|pass|passwd|pwd|secret|required|optional|hidden|empty"
-    r"|masked|hashed|encrypted|unset|\w*password"
-)
 _GOES_ON_AS_CODE = re.compile(r" (?:[<>]=?|[=!]==?|[-+*/%]|\?\??|&&|\|\||if|or) ")
 # Also where a raw line, a listing or a quoted field goes on after it: it must be masked there as it is alone.
 _END_OF_TEXT = re.compile(r"""["']?(?:[\r\n]|\Z)|[。，”」（]| \| [a-z-]{1,20}:|  \(| <!--| [·↵] """)
 _VARIABLE = re.compile(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)+")
+_MEMBER = re.compile(r"[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$][\w$]*)+")
+# What is said of a password, as against a word that is one.
+_DESCRIPTION = re.compile(
+    r"(?i)[a-z]+(?:ed|ing|ble|less|ly|ive|ous|ory|ary|ent|ant|al|ion)"
+    r"|(?:un|in|non)(?:health|valid|know|correct|secur|safe)[a-z]*"
+    r"|healthy|correct|nullable|boolean|plaintext|cleartext|mismatch|forgotten|overwritten"
+)
+_SEARCH = re.compile(
+    r"(?:\b[ef]?grep|\brg|\bag|\back|findstr|Select-String)(?: -[\w=.*-]{1,30}){0,5} [^ ]{0,60}$"
+)
 _WELL_KNOWN = re.compile(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
 
 
 def by_label(text: str) -> Iterator[Span]:
     yield from _private_keys(text)
     yield from _labelled(text)
+    yield from _under_label(text)
     for pattern, kind, fits in (
         (_HEADER, "token", is_key),
-        (_IN_URL, "password", _is_literal),
-        (_IN_COMMAND, "password", _is_literal),
-        (_ACCOUNT, "password", _is_password),
+        (_IN_URL, "password", is_literal),
+        (_ACCOUNT, "password", is_password),
     ):
         for match in pattern.finditer(text):
             group = match.lastindex or 0
@@ -99,11 +118,43 @@ def _labelled(text: str) -> Iterator[Span]:
             yield start, done, kind
 
 
+def _under_label(text: str) -> Iterator[Span]:
+    """Values on the line after their label."""
+    if "\n" not in text:
+        return
+    for match in _ABOVE_VALUE.finditer(text):
+        value = match["value"].rstrip(".")
+        if (
+            is_placeholder(value)
+            or re.search(r"[(\[=]|[:,;{]$|^[-#/]", value.rstrip("="))
+            or _MEMBER.fullmatch(value)
+        ):
+            continue
+        kind = next(name for name in ("password", "token", "key") if match[name])
+        if kind != "password":
+            fits = is_key(value) and not re.fullmatch(r"\w+(?:_[a-z]+){2,}", value)
+        elif is_words(value):
+            is_one_word = value.isalpha() and value.islower() and len(value) >= 8
+            fits = is_one_word and bool(match["link"]) and not match["more"] and _could_be_chosen(value)
+        else:
+            is_pin = value.isdigit() and match["password"] == "PIN"
+            is_mixed = is_password(value) and bool(re.search(r"[\d!@#$%^&*]", value))
+            fits = is_pin or (is_mixed and bool(match["link"] or not match["more"]))
+        if fits:
+            yield match.start("value"), match.start("value") + len(value), kind
+
+
+def _could_be_chosen(word: str) -> bool:
+    return is_literal(word) and not is_talk(word) and not _DESCRIPTION.fullmatch(word)
+
+
 def _fits_label(match: re.Match[str], value: str) -> bool:
     link = (match["link"] or "").strip()
+    if _is_only_named(match, value):
+        return False
     if not match["password"]:
         is_secret = (match["key"] or "").lower() not in ("", "key") and bool(link)
-        return is_key(value) or (is_secret and len(value) >= 8 and _is_password(value))
+        return is_key(value) or (is_secret and len(value) >= 8 and is_password(value))
     if match["password"].lower() == "pass" and not _names_a_password(match, link, value):
         return False
     if link == "=" and _is_expression(match, value):
@@ -111,15 +162,40 @@ def _fits_label(match: re.Match[str], value: str) -> bool:
     if match["password"] == "PIN" and value.isdigit():
         return len(value) >= 4
     if link == "=" or (link and match["quote"]):
-        return len(value) >= 4 and value.isascii() and _is_literal(value) and not is_talk(value)
-    if link and _WELL_KNOWN.fullmatch(value):
+        return len(value) >= 4 and value.isascii() and is_literal(value) and not is_talk(value)
+    if _WELL_KNOWN.fullmatch(value) and (link or not match["password"].isascii()):
         return True
-    if link and _WORDS.fullmatch(value) and _is_literal(value) and not is_talk(value):
+    if link == "is" and _is_own_word(match, value):
+        return True
+    if link and is_words(value) and _could_be_chosen(value):
         # Plain words count only when nothing follows and they make a passphrase or come after a colon.
-        ends = bool(_END_OF_TEXT.match(match.string, match.end("value")))
+        ends = bool(_END_OF_TEXT.match(match.string, match.end("value"))) and match["value"][-1] not in ",;"
         is_phrase = value.count("-") >= 3 or len(re.findall("[A-Z][a-z]", value)) >= 3
         return ends and (is_phrase or (link in (":", "：", "是", "为") and len(value) >= 8))
-    return _is_password(value) and (bool(link) or any(map(str.isdigit, value)))
+    return is_password(value) and (bool(link) or any(map(str.isdigit, value)))
+
+
+def _is_only_named(match: re.Match[str], value: str) -> bool:
+    """Whether the label is searched for, ends a string, or is read from an object: no value follows it."""
+    before = match.string[max(0, match.start() - 120) : match.start()]
+    if match["quote"]:
+        return value[0] in " |),;"  # the quote closes a string
+    if _MEMBER.fullmatch(value) and re.search(r"(?i)pass|pwd|secret|token|key", value.partition(".")[2]):
+        return True
+    if match["link"] and match["link"].startswith(" ") and re.search(r" \? [\w.?]{0,80}$", before):
+        return True  # the colon of `a ? b.password : c`
+    if not _SEARCH.search(before):
+        return False
+    is_file = match.string[match.start("value") - 1] == " " and match["link"] in (None, "=", ":")
+    return is_file or bool(re.match(r"[.\\^*]", value))
+
+
+def _is_own_word(match: re.Match[str], value: str) -> bool:
+    """Like "my password is correcthorse", where the clause ends with the word."""
+    before = match.string[max(0, match.start() - 24) : match.start()]
+    is_own = re.search(r"(?i)\b(?:my|our) (?:\w+ )?$", before)
+    ends = match["value"] != value or _END_OF_TEXT.match(match.string, match.end("value"))
+    return bool(is_own and ends) and len(value) >= 8 and value.isalpha() and _could_be_chosen(value)
 
 
 def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
@@ -132,7 +208,7 @@ def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
     is_verdict = link == ":" and match["password"] == "PASS" and not before.endswith("_")
     is_sentence = re.match(r" [A-Za-z(]", match.string[match.end("value") : match.end("value") + 2])
     return not (
-        is_verdict and (is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not _is_password(value))
+        is_verdict and (is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not is_password(value))
     )
 
 
@@ -142,12 +218,3 @@ def _is_expression(match: re.Match[str], value: str) -> bool:
         return False
     names_its_source = re.search(r"(?i)pass|pwd|secret", value) and not value.istitle()
     return bool(names_its_source or _GOES_ON_AS_CODE.match(match.string, match.end("value")))
-
-
-def _is_literal(value: str) -> bool:
-    return not _NOT_VALUES.fullmatch(value) and not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
-
-
-def _is_password(value: str) -> bool:
-    plain = value.rstrip("!")
-    return len(value) >= 6 and not (_WORDS.fullmatch(plain) or is_talk(plain) or " " in value)

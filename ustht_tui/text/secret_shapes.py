@@ -42,6 +42,11 @@ _TALK = r"""(?x)
           | v\d[\d.]* | \d{4}-\d\d-\d\d | [\w./-]+\.(?:md|txt|json|ya?ml|toml|env|pem|py|[jt]sx?|ini|html)
           | [\w.]+@[\w-]+\.(?:com|org|net|io|cn) | [<>=]+\d+ )
       | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"""
+_WORDS = r"[A-Z]?[a-z]+(?:[-_/.][A-Za-z][a-z]*|[A-Z][a-z]+)*|[A-Z]+|[a-z]+[A-Z]+"
+_NOT_VALUES = (
+    r"(?i)true|false|null|none|string|text|password|pass|passwd|pwd|secret|required|optional|hidden|empty"
+    r"|masked|hashed|encrypted|unset|\w*password"
+)
 
 
 def by_shape(text: str) -> Iterator[Span]:
@@ -50,7 +55,7 @@ def by_shape(text: str) -> Iterator[Span]:
             yield *match.span(), match.lastgroup or "key"
     for match in _LONG_RUN.finditer(text):
         before = text[max(0, match.start() - 24) : match.start()]
-        if _is_random(match[0]) and not re.search(_PUBLIC_BEFORE, before):
+        if is_random(match[0]) and not re.search(_PUBLIC_BEFORE, before):
             yield *match.span(), "token"
     for match in _WEBHOOK.finditer(text):
         if is_key(match[1]) and not is_placeholder(match[1]):
@@ -65,10 +70,24 @@ def is_talk(value: str) -> bool:
     return bool(re.fullmatch(_TALK, value))
 
 
+def is_words(value: str) -> bool:
+    return bool(re.fullmatch(_WORDS, value))
+
+
+def is_literal(value: str) -> bool:
+    """Whether it is a value, and not the name of a type or of a variable."""
+    return not re.fullmatch(_NOT_VALUES, value) and not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
+
+
+def is_password(value: str) -> bool:
+    plain = value.rstrip("!")
+    return len(value) >= 6 and not (is_words(plain) or is_talk(plain) or " " in value)
+
+
 def is_key(value: str) -> bool:
     if len(value) < 12 or not re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII) or is_talk(value[:200]):
         return False
-    return _is_random(value) or (any(map(str.isdigit, value)) and not _is_slug(value))
+    return is_random(value) or (any(map(str.isdigit, value)) and not _is_slug(value))
 
 
 def _is_slug(value: str) -> bool:
@@ -77,7 +96,7 @@ def _is_slug(value: str) -> bool:
     return len(parts) > 2 and all(re.fullmatch(r"[A-Z]?[a-z]{0,14}\d{0,2}|\d{1,4}", part) for part in parts)
 
 
-def _is_random(value: str) -> bool:
+def is_random(value: str) -> bool:
     """Whether it hops between capitals, small letters and digits as no name, path or hash does."""
     if re.match(r"sha\d+-|pk_|/[a-z]+/", value):
         return False

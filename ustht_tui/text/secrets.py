@@ -7,8 +7,15 @@ from ustht_tui.text.invisible import has_invisible, without_invisible
 
 # Nearly all text has none of these, and then the real patterns are never even compiled.
 # As one pattern they would be slower to run, and much slower to compile.
-_TELLING_WORD = re.compile(r"://|p(?:ass|w|in(?![a-z]))|secret|token|key|auth|bearer|cred|log ?in| -u |mysql")
-_TELLING_CHINESE = ("密", "口令", "令牌", "钥", "凭", "授权码", "账号")
+_TELLING_WORD = re.compile(r"://|p(?:ass|w|in(?![a-z]))|secret|token|key|auth|bearer|cred|log ?in")
+_TELLING_CHINESE = ("密", "口令", "令牌", "钥", "鑰", "凭", "授权码", "账号")
+# Each choice begins with a plain character, which lets a search skip ahead.
+_TELLING_USE = re.compile(
+    r" -[a-z]{0,3}[abknpuw]|--user|sudo |ssh |sqlplus|pdp |rman |rabbitmq|identified "
+    r"|/ |／|@|account|unlock|sign[a-z]{0,3}[ -]?[io]n|log[a-z]{0,4}[ -]?[io]n"
+    r"|admin|root(?<!/root)|sa[/:]|postgres[/:]|guest|demo[/:]|test\w{0,5}[/:]|user\d*[/:]"
+    r"|账|帐|賬|帳|用户名|用戶名|登"
+)
 _LONG_RUN = re.compile(r"[a-z0-9_+/-]{20}")
 _SHOWN_FROM = 24  # a shorter secret can't spare any characters
 _HIDDEN = "••••••"
@@ -25,7 +32,8 @@ def find_secrets(text: str) -> list[Secret]:
     lowered = text.lower()
     in_chinese = not text.isascii() and any(map(text.__contains__, _TELLING_CHINESE))
     is_told = in_chinese or _TELLING_WORD.search(lowered)
-    if not (is_told or _LONG_RUN.search(lowered)):
+    is_used = is_told or _TELLING_USE.search(lowered)
+    if not (is_used or _LONG_RUN.search(lowered)):
         return []
     from ustht_tui.text.secret_shapes import by_shape
 
@@ -34,6 +42,10 @@ def find_secrets(text: str) -> list[Secret]:
         from ustht_tui.text.secret_labels import by_label
 
         spans[:0] = by_label(text)
+    if is_used:
+        from ustht_tui.text.secret_logins import by_use
+
+        spans += by_use(text)
     found: list[Secret] = []
     for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
         if not found or start >= found[-1].end:

@@ -1,0 +1,162 @@
+"""Passwords that no label names: in a command, or beside an account. Patterns stay linear as in `secret_shapes`."""
+
+import re
+from collections.abc import Iterator
+
+from ustht_tui.text.secret_shapes import Span, is_literal, is_password, is_placeholder, is_random, is_talk
+
+_USER = r"[\w.@\\-]{1,60}"
+# A program, and what comes right before the password among its arguments.
+_PROGRAMS = (
+    (r"mysql\w{0,6}|mariadb(?:-\w{1,6})?|7z[az]?|(?:un)?rar", r"-p"),
+    (r"(?:redis|valkey|keydb)-(?:cli|benchmark)", r"(?:-a|--pass) "),
+    (r"sshpass", r"(?<=sshpass )-p ?"),
+    (r"mongo(?:sh|dump|restore|import|export)?|cqlsh|cypher-shell|beeline", r"-p "),
+    (r"(?:docker|podman|nerdctl|skopeo|registry|az|oc|cf) login|twine upload", r"-p "),
+    (r"sqlcmd|bcp|[io]sql|mosquitto_[ps]ub|ipmitool|(?:un)?zip", r"-P "),
+    (r"ldap(?:search|add|modify|delete|whoami|passwd)", r"-w "),
+    (r"ssh-keygen", r"-[NP] "),
+    (r"keytool|jarsigner", r"-(?:src|dest)?(?:store|key)pass "),
+    (r"openssl", r"(?:pass:|-k )"),
+    (r"htpasswd", r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:\S{1,100} )?\S{1,60} (?=\S{1,100}(?: |$))"),
+    (r"curl|https?|xh", rf"(?:-u ?|-a |--(?:user|auth|proxy-user)[ =])['\"]?{_USER}:"),
+    (r"lftp", rf"-u {_USER},"),
+    (r"smbclient|rpcclient", rf"-U ?['\"]?{_USER}%"),
+    (r"sqlplus|expdp|impdp|rman", r"\w{1,30}/(?=[^\s/]{1,100}@|[^\s/.]{1,100}(?: |$))"),
+    (r"rabbitmqctl", rf"(?:add_user|change_password) {_USER} "),
+)
+_PROGRAM = re.compile(
+    rf"(?<![\w-])(?=[\w.-]{{2,20}}+ )(?:{'|'.join(f'({names})' for names, _ in _PROGRAMS)})(?:\.exe)?(?= )",
+    re.ASCII,
+)
+_COMMAND_END = re.compile(r" (?:&&|\|\|?) |; |`|(?<!\\)\n")
+_LONGEST_COMMAND = 300
+_VALUE = r"""(?:'([^'\n]{1,100})'|"([^"\n]{1,100})"|([!#-&(-_a-~]{1,100}))"""
+_ANYWHERE = re.compile(
+    rf"(?:--(?:[a-z]{{1,12}}-)?pass(?:word|wd|phrase) |requirepass |masterauth |REDISCLI_AUTH="
+    rf"|(?i:identified (?:with \w{{1,30}} )?by|(?:with|login|encrypted) password) (?=['\"])"
+    rf"|\becho (?=\S{{1,100}} ?\| ?(?:sudo -S|[^\n|]{{0,80}}--password-stdin))){_VALUE}",
+    re.ASCII,
+)
+
+_PAIR = re.compile(
+    r"(?<![\w.@/\\:+-])(?P<user>[\w.+-]{1,40}+(?P<host>@[\w.-]{3,60}+)?)[`'\"]?"
+    r"(?P<joint> ?[/／] ?|:| \| | and |[,，] ?)[`'\"]?(?=(?P<value>[!#-&*+\-.0-9=?-Z^_a-z~]{4,64}+)(?![/(:]))",
+    re.ASCII,
+)
+_USUAL_ACCOUNT = re.compile(
+    r"(?i)(?:admin(?:istrator)?|root|sa|postgres|guest|demo|test(?:er|_?user)?|user)\d{0,3}"
+)
+_SIGNING_IN = re.compile(
+    r"(?i)(?<![\w/.-])(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?[io]n|credentials?|creds|account|pass(?:word|wd|phrase)s?"
+    r"|pwd?|user ?/ ?pass|admin|root|basic auth|unlock|ssh|sudo)(?![\w/(-]|\.\w)|[账帐賬帳][号號户戶密]|用[户戶]名|登[录錄入陆]|密[码碼]|口令",
+    re.ASCII,
+)
+_NEAR = 60  # characters between a word about signing in and the password
+_LONE_WORD = re.compile(
+    r"(?<![\w!#-&*+./;<-@\\^~-])(?![A-Za-z]++(?![\d!@#$%^&*]))[A-Za-z0-9][A-Za-z0-9!@#$%^&*]{6,39}+(?![\w/(=:-]|\.\w)",
+    re.ASCII,
+)
+_WITH_SYMBOL = re.compile(
+    r"[A-Za-z\d]{2,}[!@#$%^&*]+\d{2,}[A-Za-z!@#$%^&*]*|[A-Za-z]+\d{2,}[!@#$%^&*]+"
+    r"|(?i:p[a@4][s$5]{2}w[o0]r?d[\d!]*)"
+)
+_AT_NUMBER = re.compile(r"[A-Z][A-Za-z]+@\d{3,}!?")  # needs no word around it
+_DIGIT_INSIDE = re.compile(r"(?=.{6})[A-Za-z]+(?:[013457][A-Za-z]+)+\d*")
+_NAME_AND_NUMBER = re.compile(r"[A-Za-z]{3,}\d{3,}|\d{3,}[a-z]{3,}")
+_COUNTED_UP = re.compile(r"[A-Za-z]{2,}(?:123\d*|666+|888+)")
+
+
+def by_use(text: str) -> Iterator[Span]:
+    for find in (_in_commands, _in_pairs, _near_signing_in):
+        for start, end in find(text):
+            if not is_placeholder(text[start:end]):
+                yield start, end, "password"
+
+
+def _in_commands(text: str) -> Iterator[tuple[int, int]]:
+    matches = list(_ANYWHERE.finditer(text))
+    for program in _PROGRAM.finditer(text):
+        _, flag = _PROGRAMS[(program.lastindex or 1) - 1]
+        limit = program.end() + _LONGEST_COMMAND
+        end = _COMMAND_END.search(text, program.end(), limit)
+        argument = re.compile(rf"(?<= ){flag}{_VALUE}", re.ASCII)
+        matches += argument.finditer(text, program.end(), end.start() if end else limit)
+    for match in matches:
+        group = match.lastindex or 0
+        value = match[group]
+        is_quoted = group < 3
+        if not is_quoted:
+            value = value.rstrip(".,;:)")
+        if len(value) >= 4 and is_literal(value) and not is_talk(value) and not _is_prose(value):
+            yield match.start(group), match.start(group) + len(value)
+
+
+def _is_prose(value: str) -> bool:
+    """Whether this is the next flag, or the sentence going on: "never pass --password directly"."""
+    return value.startswith("-") or bool(
+        re.fullmatch(
+            r"flags?|options?|arguments?|param\w*|with|without|when|unless|because|instead|from|into|only|here|that|then"
+            r"|again|anymore|inline|for|prompts?|will|[a-z]+ly|(?:requir|need|us|allow|deprecat|support|follow)ed|[A-Z]+",
+            value,
+        )
+    )
+
+
+def _in_pairs(text: str) -> Iterator[tuple[int, int]]:
+    """The second half of `admin / Abc@12345`."""
+    for match in _PAIR.finditer(text):
+        value = match["value"].rstrip(".?")
+        could_be = "/" in match["joint"] or not value.isalpha()
+        if could_be and _is_pair(match, value) and not is_talk(value):
+            yield match.start("value"), match.start("value") + len(value)
+
+
+def _is_pair(match: re.Match[str], value: str) -> bool:
+    is_email = (
+        bool(match["host"] and re.search(r"\.[a-z]{2,}$", match["host"])) and match["user"][:4] != "git@"
+    )
+    is_account = is_email or bool(_USUAL_ACCOUNT.fullmatch(match["user"]))
+    is_slash = match["joint"].strip() in ("/", "／")
+    is_spaced_slash = is_slash and match["joint"] != "/"
+    if is_email and is_spaced_slash:
+        return len(value) >= 6 and is_literal(value) and (is_password(value) or _speaks_of_login(match))
+    if _is_unmistakable(value):
+        return (
+            is_account
+            or (is_spaced_slash and match["user"].islower())
+            or (is_slash and _speaks_of_login(match))
+        )
+    if is_account and is_slash and value.lower() == match["user"].lower():
+        return is_spaced_slash or _speaks_of_login(match)
+    if _DIGIT_INSIDE.fullmatch(value) and (is_spaced_slash or match["joint"] == ":"):
+        return is_account or (match["user"].islower() and _speaks_of_login(match))
+    is_likely = bool(_NAME_AND_NUMBER.fullmatch(value)) or (value.isdigit() and len(value) >= 6)
+    if is_account and is_likely:
+        return is_spaced_slash or (match["joint"] in ("/", ":") and _speaks_of_login(match))
+    is_mixed = is_password(value) and bool(re.fullmatch(r"[a-z]+\d[a-z\d]*|\d{6,}", value))
+    return is_spaced_slash and is_mixed and _speaks_of_login(match)
+
+
+def _near_signing_in(text: str) -> Iterator[tuple[int, int]]:
+    """A word that can hardly be anything but a password, on a line about signing in."""
+    for match in _LONE_WORD.finditer(text):
+        if _AT_NUMBER.fullmatch(match[0]) or (_is_unmistakable(match[0]) and _speaks_of_login(match)):
+            yield match.span()
+
+
+def _speaks_of_login(match: re.Match[str]) -> bool:
+    """Whether the line has a word about signing in near the match. An account's own name is none."""
+    before = match.string[max(0, match.start() - _NEAR) : match.start()].rpartition("\n")[2]
+    after = match.string[match.end() : match.end() + _NEAR].partition("\n")[0]
+    return bool(_SIGNING_IN.search(f"{before} {after}"))
+
+
+def _is_unmistakable(value: str) -> bool:
+    if len(value) < 7 or value.isalpha() or re.search(r"[-_.=]", value) or is_talk(value):
+        return False
+    if _WITH_SYMBOL.fullmatch(value):
+        return not re.fullmatch(r"[a-z]+[@#]\d{1,2}", value)  # a version, or a ticket
+    if re.fullmatch(r"[0-9a-f]+", value):  # a commit
+        return False
+    return bool(_COUNTED_UP.fullmatch(value)) or (len(value) >= 8 and is_random(value))
