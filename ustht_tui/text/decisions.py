@@ -1,135 +1,162 @@
-"""The sentences of a typed message that state something lasting, as against the task at hand.
+"""The parts of a typed message that state something lasting, as against the task at hand.
 
 It goes by cue words, so it errs both ways; docs/agents.md says how often. The person reviews what it finds.
+A part is taken with all that limits it or turns it round, or not at all.
 """
 
-import re
 from collections.abc import Iterator
-from itertools import accumulate
+from typing import NamedTuple
 
-from ustht_tui.text.display import fold
+from ustht_tui.text.decision_cues import Wording, is_japanese_or_korean
 from ustht_tui.text.gist import gist
-from ustht_tui.text.markdown import prose, split_bullet
-from ustht_tui.text.secrets import is_withheld
+from ustht_tui.text.outline import EDGE, Line, outline
+from ustht_tui.text.secrets import find_secrets, is_withheld
+from ustht_tui.text.sentences import EXCEPTION, sentences
 from ustht_tui.text.typed import typed_part
 
-_EDGE = 20_000  # characters that are looked at, at each end of a message
+_MIN_SENTENCE = 9  # bytes
 _MAX_SENTENCE = 400
-_MAX_FOUND = 3  # besides those asked for; a message with more is a pasted specification
+_MAX_LIST = 1500
 _LONG_MESSAGE = 1500  # a longer one is mostly pasted, and only strong cues count in it
+_MAX_GUESSES = 10  # in a long message, besides what was asked for
+_SEVERAL = 2  # rules that, if they are a quarter of a message, make fainter cues count in it
 
-_NOT_TYPED = re.compile(
-    r"^(?: {4}|\t|\s*(?:[>$#|{}\[+]|//|/\*|@@|<[/!]|--|at \S+ ?\(|File \"|\d+\s*[|:→]|\d{2,4}[-:/]\d\d))"
-    r"|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|ERR!|Traceback)|(?:Error|Exception|Warning):"
-    r"|(?i:\b(?:error|warning)\b ?\w{0,20}:)"
-    r"|\w:\d+:\d|[{}]$|\);|=>|\x1b|= ?\S{1,80};|</\w+>$"
-)
-_SENTENCE = re.compile(
-    r"(?:`[^`]{0,200}`|(?i:\b(?:e\.g|i\.e|etc|vs)\.)|[.!?](?![\s.!?]|$)|[^.!?。！？])+[.!?。！？]*"
-)
-_ASKED = re.compile(
-    r"(?:^|(?<=[,;:，；： ]))"
-    r"(?:(?:(?:please|and|also),? ){0,2}remember(?: this)?\s*[:：]"
-    r"|(?:[请你要]|另外，?|还有，?){0,3}记住(?![了的吗没]|密码|用户名|账号|我的?登录))"
-    r"|\bremember\s*[:：]",
-    re.IGNORECASE,
-)
-_STRONG = re.compile(
-    r"\bfrom (?:now|here) on|\bgoing forward|\bin (?:the )?future,|\bas a rule\b|\bkeep in mind\b|\bsource of truth"
-    r"|(?:^|[,:;] |\b(?:please|and|but|so|should|must|to|we|you) )(?:always|never(?! ?mind))\b"
-    r"|(?:^|\b(?:please|and|but) )remember\b|\b(?:every time|whenever|any ?time) you\b|\b(?:i|we) prefer\b"
-    r"|\bwe(?:'ve| have)? (?:decided|agreed)\b|\b(?:our|the) (?:convention|rule|policy) is"
-    r"|以后|今后|从现在|从今|往后|(?:接下来|之后|后续)的?(?:所有|都)"
-    r"|永远|始终|一律|严禁|禁止|不允许|不准|切记|牢记|每次.{0,20}(?:都要|必须|记得)"
-)
-_WEAK = re.compile(
-    r"\b(?:should ?n[o']?t|should not|must(?: ?n[o']?t)?|should (?:only|all|be using|use|stay|live|go in))\b"
-    r"|\b(?:do ?n[o']?t|do not|stop|avoid|not to) (?:use|using|add|adding|create|creating|put"
-    r"|hard.?cod\w+|commit|ask)\b"
-    r"|\b(?:i|we) (?:do ?n[o']?t|do not|won'?t) (?:want|need|use)\b|\bno need (?:to|for)\b|\bstick (?:to|with)\b"
-    r"|\b(?:we|i)(?:'re| are|'m| am|'ll| will| want to| only| just)?(?: not)?"
-    r"(?: be| going to| planning on)? us(?:e|ing)\b"
-    r"|\bwe (?:only )?want\b|(?:^|\b(?:please|let'?s|only|just) )(?:use|prefer|avoid)\b|\binstead\b"
-    r"|\b(?:after|before) (?:each|every)\b"
-    r"|必须|务必|不要(?:再|使?用|加|写|出现|有)|别(?:再|用|改|加)|不应该|不可以|不能有|不想|不需要|不希望|统一|改用|采用|换用"
-    r"|都(?:要|应该|用|改)|所有.{0,12}(?:要|应)|只能?用|默认(?:使?用|为)|而不是|，不是|尽量|优先|随时|作为"
-    r"|(?:我希望|我想要|我需要).{0,20}(?:用|基于)"
-)
-_PASSING = re.compile(
-    r"\b(?:for now|right now|this time|just yet|(?:not|n't) .{0,30}yet|still|must (?:be|have) (?:a|some|been))\b"
-    r"|\b(?:fix|error|bug|fail\w*|broken|(?:n't|not) work\w*|line \d+)\b"
-    r"|^(?:why|what|how|where|which|when i|if i|now)\b"
-    r"|^(?:this|that|it|they|can you|could you)\b|\b(?:want|need) (?:that|this|it)\b"
-    r"|\b(?:revert|undo|here|screenshot)\b|(?:^| )@\w"
-    r"|帮我|截图|这样|暂时|先不|这次|本次|报错|错误|失败|为什么|为啥"
-    r"|还是|仍然|依然|怎么|是否|是不是|修复|现在"
-)
-_HAPPENED = re.compile(
-    r"(?<=[了完开击行装改新录])以后|[点装改跑].{0,8}以后|(?:始终|永远)(?:是|无法|没有|不能|显示|都是)"
-)
-_QUESTION = re.compile(r"[?？吗么呢]\W{0,8}$")
-# A task and a decision in one sentence: "Fix the header, and from now on …", "修一下登录页，以后……，然后跑一下测试"
-_TURN = re.compile(r"[,;，；] ?(?:and |but )?(?=from now on|going forward|以后|今后|从现在)", re.IGNORECASE)
-_NEXT_TASK = re.compile(r"[，；](?:然后|接着|顺便).{0,4}一下")
+
+class _Found(NamedTuple):
+    text: str
+    asked: bool = False
 
 
 def decisions_in(message: str) -> list[str]:
-    """Word for word, in order. What follows "Remember:" or "记住" always counts, unless it is a secret."""
-    message, found, guesses = typed_part(message), list[str](), 0
-    for sentence, line in _sentences(message):
-        if line is not None:
-            is_lasting = guesses < _MAX_FOUND and _is_lasting(
-                sentence, weak_too=len(message) <= _LONG_MESSAGE
-            )
-            if not is_lasting or _NOT_TYPED.search(
-                f"{line[:_MAX_SENTENCE]} {line[-_MAX_SENTENCE:]}".rstrip()
-            ):
+    """The lasting decisions, word for word and in order. A list comes with its lead-in, on several lines.
+
+    What follows "Remember:" or "记住" always counts. Nothing with a secret or invisible text does.
+    """
+    message = typed_part(message)
+    is_long = len(message) > _LONG_MESSAGE
+    ends = message if len(message) <= 2 * EDGE else f"{message[:EDGE]}\n{message[-EDGE:]}"
+    reader = _Reader(weak_too=not is_long, in_chinese=not is_japanese_or_korean(ends))
+    lines = outline(message, reader.stands_alone)
+    found = list(reader.read(lines))
+    if reader.was_declined:
+        return []
+    if not is_long and reader.rules_seen >= max(_SEVERAL, reader.sentences_seen / 4):
+        reader.faint_too = True
+        found = list(reader.read(lines))
+    if is_long:
+        surplus = set([each for each in found if not each.asked][_MAX_GUESSES:])
+        found = [each for each in found if each not in surplus]
+    return _without_withheld(list(dict.fromkeys(each.text for each in found)), ends)
+
+
+def _without_withheld(texts: list[str], message: str) -> list[str]:
+    """Drop what holds a secret, also one that only another part of the message gives away."""
+    if not texts:
+        return []
+    secrets = {message[secret.start : secret.end] for secret in find_secrets(message)}
+    return [text for text in texts if not is_withheld(text) and not any(map(text.__contains__, secrets))]
+
+
+class _Reader:
+    """Picks the decisions from the outline of one message."""
+
+    def __init__(self, *, weak_too: bool, in_chinese: bool) -> None:
+        self.weak_too = weak_too
+        self.faint_too = False
+        self.in_chinese = in_chinese
+        self.sentences_seen = 0
+        self.rules_seen = 0
+        self.was_declined = False
+
+    def stands_alone(self, text: str) -> bool:
+        wording = Wording(text[:_MAX_SENTENCE], in_chinese=self.in_chinese)
+        return wording.is_strong() or wording.is_weak() or wording.asks()
+
+    def read(self, lines: list[Line]) -> Iterator[_Found]:
+        for line in lines:
+            if line.is_unread:
                 continue
-            sentence, guesses = _without_task(sentence), guesses + 1
-        found += [] if is_withheld(sentence) else [sentence]
-    return list(dict.fromkeys(found))
+            wordings = [Wording(text, in_chinese=self.in_chinese) for text in sentences(line.text)]
+            if any(wording.declines_all() for wording in wordings):
+                self.was_declined = True
+            lead_in = wordings.pop() if line.children or line.has_colon else None
+            self.sentences_seen += len(wordings)
+            for wording in wordings:
+                if self._is_asked(line, wording) and gist(wording.sentence):
+                    yield _Found(wording.without_task(), asked=True)
+                elif self._is_lasting(line, wording) and gist(wording.sentence):
+                    self.rules_seen += 1
+                    if self.faint_too or len(gist(wording.sentence).encode()) >= _MIN_SENTENCE:
+                        yield _Found(wording.without_task())
+            if lead_in and line.children:
+                yield from self._read_list(line, lead_in)
+
+    def _read_list(self, line: Line, lead_in: Wording) -> Iterator[_Found]:
+        """A lead-in that is itself a decision takes its whole list. Any other takes the items that are."""
+        if lead_in.declines() or lead_in.is_question():
+            return
+        opening = lead_in.without_task()
+        is_readable = not any(each.is_unread for each in line.descendants())
+        if self._is_asked(line, lead_in) and is_readable:
+            yield from _asked_list(line, opening)
+            return
+        picked = [(child, list(self.read([child]))) for child in line.children]
+        inner = [each for _, found in picked for each in found]
+        whole = _with_list(opening, line)
+        is_typed = is_readable and not any(each.is_pasted for each in line.descendants())
+        is_declined = any(Wording(each.text).declines() for each in line.descendants())
+        is_decision = self._is_lasting(line, lead_in) or (inner and lead_in.names_rules())
+        if is_decision and is_typed and not is_declined and len(whole) <= _MAX_LIST:
+            yield _Found(whole)
+        elif inner:
+            text = _with_items(opening, line, picked)
+            asked = any(each.asked for each in inner)
+            if asked or len(text) <= _MAX_LIST:
+                yield _Found(text, asked)
+
+    def _is_asked(self, line: Line, wording: Wording) -> bool:
+        return wording.asks() and not (line.starts_pasted or wording.is_question() or wording.declines())
+
+    def _is_lasting(self, line: Line, wording: Wording) -> bool:
+        if line.is_pasted or len(wording.sentence) > _MAX_SENTENCE:
+            return False
+        if wording.is_question() or wording.declines():
+            return False
+        if wording.is_strong() or (self.weak_too and wording.is_weak()):
+            return True
+        return self.faint_too and not line.children and wording.fits_among_rules()
 
 
-def _sentences(message: str) -> Iterator[tuple[str, str | None]]:
-    """Each with its line, or with None if the person asked for it to be remembered."""
-    lines = message.splitlines()
-    unclosed = sum(line.lstrip().startswith("```") for line in lines) % 2
-    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
-    announced, in_list, last = False, False, -1  # by a "Remember:" on a line of its own
-    for number, line in prose([*lines, "```"] if unclosed else lines):
-        announced, last = announced and number == last + 1, number  # what it announced was code
-        if starts[number] > _EDGE and starts[number + 1] < starts[-1] - _EDGE:
-            continue
-        bullet, text = split_bullet(line if len(line) < 2 * _EDGE else f"{line[:_EDGE]} … {line[-_EDGE:]}")
-        if not text:
-            continue
-        in_list = bool(bullet) and (announced or in_list)
-        if announced or in_list:
-            announced = False
-            yield text, None
-            continue
-        for found in _SENTENCE.finditer(text):
-            sentence = found[0].strip()
-            if (asked := _ASKED.search(sentence)) and not _QUESTION.search(sentence):
-                announced = text.endswith(sentence) and not sentence[asked.end() :].strip(" :：，,")
-                if gist(sentence := sentence[asked.start() :].lstrip()):
-                    yield sentence, None
-            else:
-                yield sentence, text if bullet else line
+def _asked_list(line: Line, opening: str) -> Iterator[_Found]:
+    """A bare "Remember:" adds nothing to its items, so each is a decision of its own."""
+    if gist(opening) or any(EXCEPTION.match(child.text) for child in line.children):
+        yield _Found(_with_list(opening, line), asked=True)
+        return
+    for child in line.children:
+        if child.children or not child.has_colon:
+            yield _Found(_with_list(child.text, child), asked=True)
 
 
-def _without_task(sentence: str) -> str:
-    """What precedes "from now on" stays unless it is a task, since it may limit the decision."""
-    turn = _TURN.search(sentence)
-    if turn and (_PASSING.search(before := fold(sentence[: turn.start()])) or "一下" in before):
-        return _NEXT_TASK.split(sentence[turn.end() :])[0]
-    return sentence
+def _with_list(opening: str, line: Line) -> str:
+    """The opening, and under it all that the line leads into."""
+    return "\n".join([opening, *(_margin(each, line) + each.text for each in line.descendants())])
 
 
-def _is_lasting(sentence: str, *, weak_too: bool) -> bool:
-    if len(sentence) > _MAX_SENTENCE or len(gist(sentence).encode()) < 9 or _QUESTION.search(sentence):
-        return False
-    if sentence.endswith((":", "：")):  # what it introduces is elsewhere
-        return False
-    text = _HAPPENED.sub("", fold(sentence).replace("’", "'"))
-    return bool(_STRONG.search(text) or (weak_too and _WEAK.search(text) and not _PASSING.search(text)))
+def _with_items(opening: str, line: Line, picked: list[tuple[Line, list[_Found]]]) -> str:
+    """The opening, and under it the decisions in its list, with any exception to them."""
+    rows = [opening]
+    for child, found in picked:
+        margin = _margin(child, line)
+        texts = [each.text for each in found]
+        if EXCEPTION.match(child.text):
+            texts = [_with_list(child.text, child)]
+        if texts:
+            under = "\n" + " " * (len(margin) - len(margin.lstrip()))
+            rows.append(margin + " ".join(texts).replace("\n", under))
+    return "\n".join(rows)
+
+
+def _margin(line: Line, lead_in: Line) -> str:
+    """The indentation and list mark of a line, as seen from its lead-in."""
+    indent = " " * min(max(line.indent - lead_in.indent, 0), 40)
+    return indent + line.bullet.lstrip()

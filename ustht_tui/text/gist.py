@@ -4,7 +4,8 @@ import re
 from unicodedata import normalize
 
 _LEAD_IN = re.compile(
-    r"^(?:please|and|also|remember(?: this| that)?|from now on|going forward|请|记住|以后|今后|从现在[起开]始?|\W)+",
+    r"^(?:please|and|also|remember(?: this| that)?|from now on|going forward"
+    r"|[请請]|[记記]住|[以今][后後]|[从從][现現]在[起开開]始?|\W)+",
     re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"(?<![\w-])[A-Z][a-z]*\b", re.ASCII)
