@@ -126,7 +126,7 @@ def _under_label(text: str) -> Iterator[Span]:
         value = match["value"].rstrip(".")
         if (
             is_placeholder(value)
-            or re.search(r"[(\[=]|[:,;{]$|^[-#/]", value.rstrip("="))
+            or re.search(r"[(\[=]|[:,;{]$|^[-#/!.]", value.rstrip("="))
             or _MEMBER.fullmatch(value)
         ):
             continue

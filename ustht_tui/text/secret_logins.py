@@ -19,7 +19,8 @@ _PROGRAMS = (
     (r"keytool|jarsigner", r"-(?:src|dest)?(?:store|key)pass "),
     (r"openssl", r"(?:pass:|-k )"),
     (r"htpasswd", r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:\S{1,100} )?\S{1,60} (?=\S{1,100}(?: |$))"),
-    (r"curl|https?|xh", rf"(?:-u ?|-a |--(?:user|auth|proxy-user)[ =])['\"]?{_USER}:"),
+    (r"curl|https?|xh", rf"(?:-u ?|-a |--(?:user|auth|proxy-user)[ =])['\"]?{_USER}:(?!//)"),
+    (r"[wx]freerdp3?", r"/p:"),
     (r"lftp", rf"-u {_USER},"),
     (r"smbclient|rpcclient", rf"-U ?['\"]?{_USER}%"),
     (r"sqlplus|expdp|impdp|rman", r"\w{1,30}/(?=[^\s/]{1,100}@|[^\s/.]{1,100}(?: |$))"),
@@ -40,16 +41,18 @@ _ANYWHERE = re.compile(
 )
 
 _PAIR = re.compile(
-    r"(?<![\w.@/\\:+-])(?P<user>[\w.+-]{1,40}+(?P<host>@[\w.-]{3,60}+)?)[`'\"]?"
-    r"(?P<joint> ?[/／] ?|:| \| | and |[,，] ?)[`'\"]?(?=(?P<value>[!#-&*+\-.0-9=?-Z^_a-z~]{4,64}+)(?![/(:]))",
+    r"(?<![\w.@/\\:+-])(?P<user>[\w.+-]{1,40}+(?:@[\w.-]{3,60}+)?)[`'\"]?"
+    r"(?P<joint> ?[/／] ?|:| \| | and |[,，、] ?| ?[(（]|\r?\n)"
+    r"[`'\"]?(?=(?P<value>[!#-&*+\-.0-9=?-Z^_a-z~]{4,64}+)(?![/(:]))",
     re.ASCII,
 )
 _USUAL_ACCOUNT = re.compile(
-    r"(?i)(?:admin(?:istrator)?|root|sa|postgres|guest|demo|test(?:er|_?user)?|user)\d{0,3}"
+    r"(?i)(?:[a-z]{0,10}admin(?:istrator)?|root|sa|postgres|guest|demo|test(?:er|_?user)?|user)\d{0,3}"
 )
 _SIGNING_IN = re.compile(
     r"(?i)(?<![\w/.-])(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?[io]n|credentials?|creds|account|pass(?:word|wd|phrase)s?"
-    r"|pwd?|user ?/ ?pass|admin|root|basic auth|unlock|ssh|sudo)(?![\w/(-]|\.\w)|[账帐賬帳][号號户戶密]|用[户戶]名|登[录錄入陆]|密[码碼]|口令",
+    r"|pwd?|user ?/ ?pass|admin|root|basic auth|unlock|ssh|sudo)(?![\w/(-]|\.\w)"
+    r"|[账帐賬帳][号號户戶密]|用[户戶]名|登[录錄入陆]|密[码碼]|口令",
     re.ASCII,
 )
 _NEAR = 60  # characters between a word about signing in and the password
@@ -61,7 +64,13 @@ _WITH_SYMBOL = re.compile(
     r"[A-Za-z\d]{2,}[!@#$%^&*]+\d{2,}[A-Za-z!@#$%^&*]*|[A-Za-z]+\d{2,}[!@#$%^&*]+"
     r"|(?i:p[a@4][s$5]{2}w[o0]r?d[\d!]*)"
 )
-_AT_NUMBER = re.compile(r"[A-Z][A-Za-z]+@\d{3,}!?")  # needs no word around it
+# What a rule about passwords asks for: both cases, digits and a symbol. It needs no word around it.
+# Tickets, escapes in a URL and cells of a spreadsheet look alike.
+_BY_THE_RULES = re.compile(
+    r"(?![A-Za-z]{3,}#\d+$|.*%[0-9A-F]{2}|\w+![$A-Z]+\$?\d+$)"
+    r"(?=.*[A-Z])(?=.*[a-z])(?=(?:\D*\d){3})[A-Za-z\d]+[!@#$][A-Za-z\d!@#$%^&*]*"
+)
+_LETTERS_AND_DIGITS = re.compile(r"(?=.*\d)(?=.*[A-Za-z]{2})[A-Za-z\d!@#$%^&*-]+")
 _DIGIT_INSIDE = re.compile(r"(?=.{6})[A-Za-z]+(?:[013457][A-Za-z]+)+\d*")
 _NAME_AND_NUMBER = re.compile(r"[A-Za-z]{3,}\d{3,}|\d{3,}[a-z]{3,}")
 _COUNTED_UP = re.compile(r"[A-Za-z]{2,}(?:123\d*|666+|888+)")
@@ -81,7 +90,9 @@ def _in_commands(text: str) -> Iterator[tuple[int, int]]:
         limit = program.end() + _LONGEST_COMMAND
         end = _COMMAND_END.search(text, program.end(), limit)
         argument = re.compile(rf"(?<= ){flag}{_VALUE}", re.ASCII)
-        matches += argument.finditer(text, program.end(), end.start() if end else limit)
+        given = argument.search(text, program.end(), end.start() if end else limit)
+        if given:
+            matches.append(given)
     for match in matches:
         group = match.lastindex or 0
         value = match[group]
@@ -113,35 +124,36 @@ def _in_pairs(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_pair(match: re.Match[str], value: str) -> bool:
-    is_email = (
-        bool(match["host"] and re.search(r"\.[a-z]{2,}$", match["host"])) and match["user"][:4] != "git@"
-    )
-    is_account = is_email or bool(_USUAL_ACCOUNT.fullmatch(match["user"]))
-    is_slash = match["joint"].strip() in ("/", "／")
-    is_spaced_slash = is_slash and match["joint"] != "/"
+    """The less the first half looks like an account, the more the second must look like a password."""
+    user = match["user"]
+    joint = match["joint"]
+    is_email = bool(re.search(r"@.+\.[a-z]{2,}$", user)) and not user.startswith("git@")
+    is_account = is_email or bool(_USUAL_ACCOUNT.fullmatch(user))
+    is_spaced_slash = joint.strip() in ("/", "／") and joint != "/"
+    is_mixed = is_password(value) and bool(_LETTERS_AND_DIGITS.fullmatch(value))
+    is_number = value.isdigit() and len(value) >= 6
     if is_email and is_spaced_slash:
         return len(value) >= 6 and is_literal(value) and (is_password(value) or _speaks_of_login(match))
-    if _is_unmistakable(value):
-        return (
-            is_account
-            or (is_spaced_slash and match["user"].islower())
-            or (is_slash and _speaks_of_login(match))
-        )
-    if is_account and is_slash and value.lower() == match["user"].lower():
-        return is_spaced_slash or _speaks_of_login(match)
-    if _DIGIT_INSIDE.fullmatch(value) and (is_spaced_slash or match["joint"] == ":"):
-        return is_account or (match["user"].islower() and _speaks_of_login(match))
-    is_likely = bool(_NAME_AND_NUMBER.fullmatch(value)) or (value.isdigit() and len(value) >= 6)
-    if is_account and is_likely:
-        return is_spaced_slash or (match["joint"] in ("/", ":") and _speaks_of_login(match))
-    is_mixed = is_password(value) and bool(re.fullmatch(r"[a-z]+\d[a-z\d]*|\d{6,}", value))
-    return is_spaced_slash and is_mixed and _speaks_of_login(match)
+    if is_account and (_is_unmistakable(value) or (is_email and is_mixed)):
+        return True
+    if is_account and "/" in joint and value == user:
+        return user in ("admin", "root", "guest") or _speaks_of_login(match)
+    if is_spaced_slash and is_account:
+        return is_mixed or is_number
+    if is_spaced_slash and user == user.lower():
+        is_likely = _is_unmistakable(value) or bool(_NAME_AND_NUMBER.fullmatch(value))
+        return is_likely or ((is_mixed or is_number) and _speaks_of_login(match))
+    if joint not in ("/", ":") or not _speaks_of_login(match):
+        return False
+    if is_account and (is_number or _NAME_AND_NUMBER.fullmatch(value)):
+        return True
+    return _is_unmistakable(value) or (joint == ":" and bool(_DIGIT_INSIDE.fullmatch(value)))
 
 
 def _near_signing_in(text: str) -> Iterator[tuple[int, int]]:
     """A word that can hardly be anything but a password, on a line about signing in."""
     for match in _LONE_WORD.finditer(text):
-        if _AT_NUMBER.fullmatch(match[0]) or (_is_unmistakable(match[0]) and _speaks_of_login(match)):
+        if _BY_THE_RULES.fullmatch(match[0]) or (_is_unmistakable(match[0]) and _speaks_of_login(match)):
             yield match.span()
 
 
@@ -155,8 +167,12 @@ def _speaks_of_login(match: re.Match[str]) -> bool:
 def _is_unmistakable(value: str) -> bool:
     if len(value) < 7 or value.isalpha() or re.search(r"[-_.=]", value) or is_talk(value):
         return False
+    if _BY_THE_RULES.fullmatch(value):
+        return True
+    if re.fullmatch(r"\w+![A-Z]+\d+", value):  # a cell of a spreadsheet
+        return False
     if _WITH_SYMBOL.fullmatch(value):
         return not re.fullmatch(r"[a-z]+[@#]\d{1,2}", value)  # a version, or a ticket
-    if re.fullmatch(r"[0-9a-f]+", value):  # a commit
+    if re.fullmatch(r"[0-9a-f]+|(?i:i18n|l10n|a11y|k8s|e2e).*", value):  # a commit, or a name
         return False
     return bool(_COUNTED_UP.fullmatch(value)) or (len(value) >= 8 and is_random(value))

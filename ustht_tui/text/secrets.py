@@ -12,7 +12,7 @@ _TELLING_CHINESE = ("密", "口令", "令牌", "钥", "鑰", "凭", "授权码",
 # Each choice begins with a plain character, which lets a search skip ahead.
 _TELLING_USE = re.compile(
     r" -[a-z]{0,3}[abknpuw]|--user|sudo |ssh |sqlplus|pdp |rman |rabbitmq|identified "
-    r"|/ |／|@|account|unlock|sign[a-z]{0,3}[ -]?[io]n|log[a-z]{0,4}[ -]?[io]n"
+    r"|/ |／|@|!(?<=\w!)|#(?<=\w#)|\$(?<=\w\$)|freerdp|account|unlock|sign[a-z]{0,3}[ -]?[io]n|log[a-z]{0,4}[ -]?[io]n"
     r"|admin|root(?<!/root)|sa[/:]|postgres[/:]|guest|demo[/:]|test\w{0,5}[/:]|user\d*[/:]"
     r"|账|帐|賬|帳|用户名|用戶名|登"
 )
