@@ -57,9 +57,15 @@ def test_only_the_sentence_that_states_a_decision_is_taken(message, found):
 def test_a_decision_goes_to_the_inbox_and_the_prompt_is_stored_nowhere(project, tool, home):
     project.ok("instant", "on")
     told = started(project, tool).hears(f"Fix the zebra header. {RULE}")
-    assert project.inbox() == [RULE] and "inline" not in told
+    assert project.inbox() == [RULE] and "zebra" not in told
     files = [path for top in (home, project.path) for path in top.rglob("*") if path.is_file()]
     assert not [path for path in files if b"zebra" in path.read_bytes()]
+
+
+def test_a_list_reaches_the_inbox_under_its_lead_in(project, agent):
+    message = "Things you must not do:\n- use global variables\n- commit to main"
+    agent.hears(message)
+    assert project.inbox() == [message]
 
 
 def test_with_instant_off_nothing_is_captured(project):
