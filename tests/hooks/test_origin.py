@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import time
 
 import pytest
 
+from tests.harvest.logs import Gemini
 from tests.hooks.replay import TELLING, Agent, started
 from tests.project import Project
 from ustht_tui.cli.main import run
@@ -80,3 +82,34 @@ def test_init_and_other_conversations_work_where_they_are(project, library, monk
     capsys.readouterr()
     assert run(["brief"]) == 0
     assert "in shells" in capsys.readouterr().out
+
+
+def gemini_log(project, minutes_ago):
+    log = Gemini(project.path)
+    written = time.time() - minutes_ago * 60
+    os.utime(log.path, (written, written))
+
+
+@pytest.mark.parametrize(
+    ("ages", "stays"),
+    [
+        ({"project": 0}, True),
+        ({"project": 0, "library": 5}, True),
+        ({"project": 5, "elsewhere": 0}, True),
+        ({"project": 5, "library": 0}, False),
+        ({"project": 2 * 24 * 60}, False),
+        ({}, False),
+    ],
+)
+def test_geminis_commands_stay_with_its_latest_conversation_around_them(
+    project, library, tmp_path, ages, stays, monkeypatch
+):
+    projects = {"project": project, "library": library, "elsewhere": Project(tmp_path / "elsewhere")}
+    for name, minutes in ages.items():
+        gemini_log(projects[name], minutes)
+    monkeypatch.chdir(library.path)
+    assert run(["add", "The person's"]) == 0
+    monkeypatch.setenv("GEMINI_CLI", "1")
+    assert run(["add", "Gemini's"]) == 0
+    assert "The person's" in library.inbox()
+    assert ("Gemini's" in project.inbox(), "Gemini's" in library.inbox()) == (stays, not stays)

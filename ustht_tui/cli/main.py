@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ustht_tui import __version__
+from ustht_tui.agents.running import RunningAgent
 from ustht_tui.cli.output import Output, OutputLost
 from ustht_tui.commands.execution import execute
 from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, parse
@@ -110,15 +111,26 @@ def _in_conversations_project(session: Session, words: list[str]) -> Session:
     """Keep an agent's command with the project in which its conversation began, if that has a store."""
     agent = session.agent
     command = next((word for word in words if not word.startswith("-")), None)
-    if not (agent and agent.conversation) or command in (None, *_ABOUT_THIS_FOLDER):
+    if not agent or command in (None, *_ABOUT_THIS_FOLDER):
         return session
-    from ustht_tui.workspace.hooks.origin import origin_of
-
-    origin = origin_of(agent.conversation)
+    origin = _origin(agent, session.start)
     if origin is None:
         return session
     began = Session(origin)
     return began if began.store.exists and began.project != session.project else session
+
+
+def _origin(agent: RunningAgent, folder: Path) -> Path | None:
+    """Where the conversation began whose agent runs a command in `folder`."""
+    if agent.conversation:
+        from ustht_tui.workspace.hooks.origin import origin_of
+
+        return origin_of(agent.conversation)
+    if agent.tool == "gemini":
+        from ustht_tui.agents.conversations import gemini_origin
+
+        return gemini_origin(folder)
+    return None
 
 
 def _take_directory(words: list[str]) -> str | None:
