@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.changes.watched import Watched, document
+from tests.harvest.logs import Codex, found
 from tests.hooks.replay import started
 from ustht_tui.config.places import data_folder
 
@@ -61,3 +62,9 @@ def test_deleting_a_skill_leaves_what_is_too_deep(project, nest):
     notices = watched.ok("skills", "delete", "deploy")["notices"]
     assert "skills.left_behind" in [notice["code"] for notice in notices]
     assert watched.ok("skills", "list")["items"] == []
+
+
+def test_harvest_reads_the_logs_beside_them(project, nest):
+    log = Codex(project.path).say("From now on, never use inline styles.")
+    nest(log.path.parent)
+    assert found(project) == {"From now on, never use inline styles.": 1}

@@ -20,6 +20,7 @@ from ustht_tui.agents.transcripts.events import (
     word,
 )
 from ustht_tui.agents.transcripts.records import PACKED, Record
+from ustht_tui.files.depth import files_below
 
 _AFTER_EDITOR_CONTEXT = "## My request for Codex:"
 
@@ -32,8 +33,8 @@ def without_additions(message: str) -> str:
 
 def all_logs() -> Iterator[Path]:
     for folder in CODEX.log_folders:
-        found = (CODEX.home / folder).rglob("*.jsonl*")
-        yield from (path for path in found if path.suffix in (".jsonl", PACKED))
+        found = files_below(CODEX.home / folder)
+        yield from (path for path in found if path.name.endswith((".jsonl", f".jsonl{PACKED}")))
 
 
 def find_log(conversation: str) -> Path | None:
