@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -11,6 +12,7 @@ from tests.git.clones import Clone, start
 FIRST_SEED = int(os.environ.get("USTHT_RACE_SEED", "0"))
 RUNS = 4 * int(os.environ.get("USTHT_RACE_SCALE", "1"))
 DIMENSIONS = ["rules", "plans", "backlog"]
+FILED = {"active", "deprecated"}
 
 
 class Person:
@@ -70,7 +72,7 @@ class Person:
         if self.clone.git("status", "--porcelain"):
             self.clone.git("stash", "-u")
             working, self.seen = self.seen, set(self.committed)
-            self.check()
+            self.check(in_the_past=True)
             self.clone.git("stash", "pop")
             self.seen = working
 
@@ -78,7 +80,7 @@ class Person:
         self.commit()
         self.clone.git("checkout", "past")
         self.seen = set(self.parked)
-        self.check()
+        self.check(in_the_past=True)
         self.clone.git("checkout", "main")
         self.seen = set(self.committed)
         self.clone.git("branch", "-f", "past")
@@ -95,7 +97,7 @@ class Person:
             choices = questions[0]["choices"]
             name = choices[0]["text"].split()[0]
             self.clone.ok("reconcile", questions[0]["id"], "--keep", self.chance.randint(1, len(choices)))
-            self.note(name, next(i["status"] for i in self.clone.items() if i["text"].split()[0] == name))
+            self.note(name, dict(self.places()).get(name, "gone"))
         self.commit()
 
     def check_brief(self):
@@ -104,22 +106,58 @@ class Person:
         assert [name for name in told if "active" not in latest[name]] == []
         assert [name for name in latest.keys() - told if set(latest[name]) == {"active"}] == []
 
-    def check(self):
+    def places(self):
+        return [(text.split()[0], status) for text, status in self.clone.places()]
+
+    def check(self, *, in_the_past=False):
         before = self.clone.contents("mdbase")
         self.clone.session().settle()
         assert self.clone.contents("mdbase") == before
-        places, latest = [(text.split()[0], status) for text, status in self.clone.places()], self.latest()
+        self.check_places(self.places(), self.latest(), in_the_past)
+
+    def check_places(self, places, latest, in_the_past):
         assert Counter(name for name, _ in places) == Counter(latest.keys())
         assert [(name, status) for name, status in places if status not in latest[name]] == []
 
 
+class PrivatePerson(Person):
+    """At the default level, what is pending or ignored stays in its clone, whatever git does."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.private = {}
+
+    def note(self, name, outcome):
+        super().note(name, outcome)
+        self.private.pop(name, None)
+        if outcome in ("pending", "ignored"):
+            self.private[name] = outcome
+
+    def check_places(self, places, latest, in_the_past):
+        filed = [(name, status) for name, status in places if status in FILED]
+        names = [name for name, _ in filed]
+        assert len(names) == len(set(names))
+        unexpected = {(name, status) for name, status in filed if status not in latest[name]}
+        if in_the_past:  # an entry that was ignored here since then stays out of force
+            unexpected -= {(name, "deprecated") for name, now in self.private.items() if now == "ignored"}
+        assert unexpected == set()
+        assert [name for name in latest if set(latest[name]) <= FILED and name not in names] == []
+        assert sorted(place for place in places if place not in filed) == sorted(self.private.items())
+        if not in_the_past:
+            approved = {event[1] for event in self.seen if event[2] == "active"}
+            in_git = set(re.findall(r"\bt\d+\b", self.clone.git("log", "--all", "--patch", "--format=")))
+            assert in_git <= approved
+            assert self.private.keys().isdisjoint(names)
+
+
+@pytest.mark.parametrize(("level", "kind"), [("all", Person), (None, PrivatePerson)], ids=["all", "default"])
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + RUNS))
-def test_nothing_is_lost_doubled_or_brought_back(tmp_path, seed):
+def test_nothing_is_lost_doubled_or_brought_back(tmp_path, seed, level, kind):
     chance, numbers = random.Random(seed), iter(range(10**6))
-    first = start(tmp_path / "first", "all")
+    first = start(tmp_path / "first", level)
     first.commit()
     first.git("clone", ".", "../second")
-    people = [Person(clone, chance, numbers) for clone in (first, Clone(tmp_path / "second"))]
+    people = [kind(clone, chance, numbers) for clone in (first, Clone(tmp_path / "second"))]
     for person in people:
         person.clone.git("branch", "past")
     steps = {"capture": 4, "decide": 9, "commit": 1, "stash": 1, "visit_the_past": 1, "pull": 4}
