@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ustht_tui.cli.main import run
 from ustht_tui.workspace.session import Session
+from ustht_tui.workspace.state import ledger_path
 
 DAY = "2026-06-01"
 USTHT = str(Path(sys.executable).with_name("ustht"))
@@ -60,7 +61,20 @@ class Project:
             file.write(f"- [{time}] {text}{f' | suggested-dim:{dimension}' if dimension else ''}\n")
 
     def file(self, dimension, *texts, day=DAY):
-        """Append entries to a dimension, as the skill's sortin does."""
+        """Append entries to a dimension, as the skill's sortin does, and count them as reviewed."""
+        self.file_unreviewed(dimension, *texts, day=day)
+        self.count_as_reviewed()
+
+    def count_as_reviewed(self):
+        """Accept mdbase as it is, with no change to undo. Before the first look there is no need."""
+        session = self.session()
+        if ledger_path(session.state).exists():
+            session.read_store()
+            reviewer = session.reviewer()
+            with reviewer.looking() as look:
+                reviewer.accept(look.ledger, look.waiting)
+
+    def file_unreviewed(self, dimension, *texts, day=DAY):
         path = self.store / (
             "mdbase/backlog.md" if dimension == "backlog" else f"mdbase/details/{dimension}.md"
         )

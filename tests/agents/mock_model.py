@@ -1,5 +1,6 @@
-"""`python mock_model.py TOOL RECORD WORDS…`: run a real agent beside a model that only ever says "ok".
+"""`python mock_model.py TOOL RECORD WORDS…`: run a real agent beside a model that says "ok".
 
+First the model runs the shell commands in `MOCK_COMMANDS`, a JSON list, with the agent's own tool.
 It must be started in a network namespace of its own. Each request body is appended to RECORD as one line.
 """
 
@@ -10,11 +11,13 @@ import socket
 import struct
 import subprocess
 import sys
+import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
 _SET_INTERFACE_FLAGS = 0x8914
+_COMMANDS = json.loads(os.environ.get("MOCK_COMMANDS", "[]"))
 
 
 def _typed(*events):
@@ -23,40 +26,74 @@ def _typed(*events):
     )
 
 
-def _reply(endpoint):
+def _claude(command):
+    usage = {"input_tokens": 9, "output_tokens": 1}
+    opening = {
+        "id": _new_id(),
+        "type": "message",
+        "role": "assistant",
+        "model": "mock",
+        "content": [],
+        "usage": usage,
+    }
+    block = {"type": "text", "text": ""}
+    delta = {"type": "text_delta", "text": "ok"}
+    if command:
+        block = {"type": "tool_use", "id": _new_id(), "name": "Bash", "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": command})}
+    return _typed(
+        ("message_start", {"message": opening}),
+        ("content_block_start", {"index": 0, "content_block": block}),
+        ("content_block_delta", {"index": 0, "delta": delta}),
+        ("content_block_stop", {"index": 0}),
+        ("message_delta", {"delta": {"stop_reason": "tool_use" if command else "end_turn"}, "usage": usage}),
+        ("message_stop", {}),
+    )
+
+
+def _codex(command):
+    item = {
+        "id": "m",
+        "type": "message",
+        "role": "assistant",
+        "content": [{"type": "output_text", "text": "ok"}],
+    }
+    if command:  # its shell is a function in its script tool
+        arguments = json.dumps({"cmd": command, "yield_time_ms": 30_000})
+        script = f"const ran = await tools.exec_command({arguments}); text(ran)"
+        item = {"type": "custom_tool_call", "call_id": _new_id(), "name": "exec", "input": script}
+    return _typed(
+        ("response.created", {"response": {"id": "r"}}),
+        ("response.output_item.done", {"item": item}),
+        ("response.completed", {"response": {"id": "r"}}),
+    )
+
+
+def _gemini(command):
+    part = {"text": "ok"}
+    if command:
+        part = {"functionCall": {"name": "run_shell_command", "args": {"command": command}}}
+    candidate = {"finishReason": "STOP", "content": {"role": "model", "parts": [part]}}
+    return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
+
+
+def _new_id():
+    return f"call_{uuid.uuid4().hex}"
+
+
+def _next_command(request):
+    """Claude Code and Gemini CLI also ask the model things on the side, without tools."""
+    is_main = request.get("tools") or "input" in request
+    return _COMMANDS.pop(0) if _COMMANDS and is_main else None
+
+
+def _reply(endpoint, request):
     if endpoint == "messages":
-        usage = {"input_tokens": 9, "output_tokens": 1}
-        opening = {
-            "id": "m",
-            "type": "message",
-            "role": "assistant",
-            "model": "mock",
-            "content": [],
-            "usage": usage,
-        }
-        return _typed(
-            ("message_start", {"message": opening}),
-            ("content_block_start", {"index": 0, "content_block": {"type": "text", "text": ""}}),
-            ("content_block_delta", {"index": 0, "delta": {"type": "text_delta", "text": "ok"}}),
-            ("content_block_stop", {"index": 0}),
-            ("message_delta", {"delta": {"stop_reason": "end_turn"}, "usage": usage}),
-            ("message_stop", {}),
-        )
+        return _claude(_next_command(request))
     if endpoint == "responses":
-        said = {
-            "id": "m",
-            "type": "message",
-            "role": "assistant",
-            "content": [{"type": "output_text", "text": "ok"}],
-        }
-        return _typed(
-            ("response.created", {"response": {"id": "r"}}),
-            ("response.output_item.done", {"item": said}),
-            ("response.completed", {"response": {"id": "r"}}),
-        )
+        return _codex(_next_command(request))
     if endpoint.endswith(":streamGenerateContent"):
-        candidate = {"finishReason": "STOP", "content": {"role": "model", "parts": [{"text": "ok"}]}}
-        return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
+        return _gemini(_next_command(request))
     if endpoint.endswith(":generateContent"):  # Gemini CLI asks for its summary this way
         summary = {"role": "model", "parts": [{"text": "<state_snapshot>ok</state_snapshot>"}]}
         return json.dumps({"candidates": [{"finishReason": "STOP", "content": summary}]})
@@ -67,7 +104,7 @@ def _serve(record):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            reply = _reply(self.path.split("?")[0].split("/")[-1])
+            reply = _reply(self.path.split("?")[0].split("/")[-1], request)
             if reply:
                 with record.open("a") as file:
                     file.write(json.dumps(request) + "\n")
@@ -94,6 +131,7 @@ def _point_at(tool, url):
     if tool == "codex":
         provider = f'name = "mock"\nbase_url = "{url}/v1"\nenv_key = "MOCK_KEY"\nwire_api = "responses"\n'
         quiet = "check_for_update_on_startup = false\nfeatures.plugins = false\nanalytics.enabled = false\n"
+        quiet += "sandbox_workspace_write.exclude_slash_tmp = true\n"  # a real home folder isn't in /tmp
         (folder / "mock.config.toml").write_text(
             f'model_provider = "mock"\n{quiet}[model_providers.mock]\n{provider}'
         )

@@ -14,6 +14,8 @@ PROGRAMS = os.environ.get("USTHT_AGENTS_BIN")
 needs_agents = pytest.mark.skipif(
     not PROGRAMS, reason="`make agents` installs the real programs and runs this"
 )
+# Codex asks about nothing inside its sandbox.
+_ALLOWING = {"claude": ["--allowedTools=Bash"], "codex": [], "gemini": ["--allowed-tools=run_shell_command"]}
 
 
 def _arguments(tool, prompt, resume):
@@ -40,8 +42,11 @@ def _strings(value):
         yield value
 
 
-def ask(tool, folder, prompt, *, resume=False):
-    """All the text of the largest request that the model got. `resume` goes on with the last conversation."""
+def ask(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
+    """All the text of the largest request that the model got. `resume` goes on with the last conversation.
+
+    The model first tries the commands in `runs`. With `allowed`, the agent runs those that it would ask about.
+    """
     ours = str(Path(sys.executable).parent)  # so that `ustht` is not on the agent's PATH
     path = os.pathsep.join(part for part in os.environ["PATH"].split(os.pathsep) if part != ours)
     with tempfile.TemporaryDirectory() as scratch:
@@ -54,10 +59,18 @@ def ask(tool, folder, prompt, *, resume=False):
                 "--net",
                 *mock,
                 Path(PROGRAMS, tool),
+                *(_ALLOWING[tool] if allowed else []),
                 *_arguments(tool, prompt, resume),
             ],
             cwd=folder,
-            env={"HOME": os.environ["HOME"], "PATH": path, "LANG": "C.UTF-8", "TZ": "UTC", "TMPDIR": scratch},
+            env={
+                "HOME": os.environ["HOME"],
+                "PATH": path,
+                "LANG": "C.UTF-8",
+                "TZ": "UTC",
+                "TMPDIR": scratch,
+                "MOCK_COMMANDS": json.dumps(runs),
+            },
             capture_output=True,
             text=True,
             timeout=180,

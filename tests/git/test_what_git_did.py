@@ -92,17 +92,17 @@ def test_nothing_is_mended_while_git_is_at_work(repo, operation):
     assert repo.contents() == left
     repo.git(operation, "--quit")
     repo.session().settle()
-    assert "pending" in repo.brief()
+    assert "pending" in repo.filed()
 
 
 def test_a_lock_stops_repairs_unless_git_abandoned_it(repo):
     stale_write(repo)
     (lock := repo.path / ".git/index.lock").touch()
     repo.session().settle()
-    assert "pending" not in repo.brief()
+    assert "pending" not in repo.filed()
     os.utime(lock, (1, 1))
     repo.session().settle()
-    assert "pending" in repo.brief()
+    assert "pending" in repo.filed()
 
 
 async def test_the_open_app_follows_a_checkout(repo):

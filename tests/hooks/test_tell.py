@@ -223,6 +223,7 @@ def test_a_change_is_told_with_the_heading_that_gives_it_its_meaning(project):
     project.write("mdbase/details/rules.md", rules.format("- Squash\n", ""))
     agent = started(project)
     project.write("mdbase/details/rules.md", rules.format("", "- Squash\n"))
+    project.ok("changes", "keep", "--all")
     assert "Always do\n\n- Squash" in agent.hears("ok")
     project.ok("deprecate", project.id_of("Force-push"))
     assert "- Never do: Force-push" in agent.hears("ok")

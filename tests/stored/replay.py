@@ -7,7 +7,8 @@ REWORDED = {"agent install": "message", "agent uninstall": "message", "drafts pu
 REWORDED_IN_LOG = ("agent.installed", "agent.removed")  # they name the hooks' files too
 # What is now also found, in lists that keep all that they had: a field of the new item, and its value.
 ADDED = [
-    ("key", "model.name"),  # a new setting
+    ("key", "model.name"),  # new settings
+    ("key", "memory.readers"),
     ("code", "brief.stale"),  # the doctor compares a written brief with the store
     ("code", "context.said_twice"),  # and what agents load with itself
     ("code", "skills.switched_off"),  # see NOW_ALLOWED

@@ -1,7 +1,7 @@
 """A capture says what was meant, or is absent."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ustht_tui.text.decisions import decisions_in
@@ -197,6 +197,7 @@ PIECES = [
 ]
 
 
+@example(["```", "```", "Remember:", "never use"])
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)))
 def test_a_capture_has_only_what_was_typed_in_its_order(pieces):
     message = "".join(pieces)

@@ -87,8 +87,9 @@ def test_an_edit_of_the_same_size_a_moment_later_is_seen(project):
     assert version(session) == before
     path.write_text(path.read_text().replace("Backport", "Schedule"))
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert recalled(project, "backport") == []
     assert recalled(project, "schedule") == ["Schedule fixes to the last two releases"]
+    project.count_as_reviewed()
+    assert recalled(project, "backport") == []
     assert version(session) != before
 
 

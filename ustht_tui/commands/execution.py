@@ -1,7 +1,8 @@
 """Running a row of the command table, from typed words or from values that the caller already holds."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from ustht_tui.commands.parser import HelpWanted, find_command, parse
 from ustht_tui.commands.result import Result
@@ -13,7 +14,36 @@ def execute(session: Session, command: Command, arguments: Namespace) -> Result:
     """Raises Refusal. `--dry` and `--readonly` hold for this command, and for any that it runs."""
     with session.restricted(dry=getattr(arguments, "dry", False), readonly=arguments.readonly):
         session.recover()
-        return _handle(session, command, arguments)
+        with _as_requested(session, command, arguments):
+            return _handle(session, command, arguments)
+
+
+@contextmanager
+def _as_requested(session: Session, command: Command, arguments: Namespace) -> Iterator[None]:
+    """Let an agent's command count as the person's, if they typed it to that agent after `/ustht`."""
+    earlier = session.request
+    if command.writes and session.agent:
+        from ustht_tui.workspace.reviewed.requests import Requests
+
+        session.request = Requests(session.state).find(session.agent, _spelled_out(command, arguments))
+    try:
+        yield
+    finally:
+        session.request = earlier
+
+
+def _spelled_out(command: Command, arguments: Namespace) -> str:
+    """A parsed command as the words that a person would type for it."""
+    words = [command.name]
+    for argument in command.arguments:
+        value = getattr(arguments, argument.name)
+        if not value or value == argument.options.get("default"):
+            continue
+        if argument.is_flag:
+            words.append(argument.names[0])
+        if not argument.is_switch:
+            words += map(str, value if isinstance(value, list) else [value])
+    return " ".join(words)
 
 
 def invoke(session: Session, name: str, /, **values: object) -> Result:

@@ -48,7 +48,7 @@ class Journal:
             return
         with ExitStack() as held:
             try:
-                self._prepare()
+                self.prepare()
                 held.enter_context(disk.locked(self._lock))
             except OSError as error:
                 raise _nothing_changed(error, self.state) from error
@@ -65,7 +65,8 @@ class Journal:
                     held.enter_context(disk.locked(self._lock, shared=True))
             yield
 
-    def _prepare(self) -> None:
+    def prepare(self) -> None:
+        """Create the journal's folders, hidden from git."""
         if self.root:
             disk.confine(self.work, self.root)
             disk.confine(self.history.folder, self.root)

@@ -82,9 +82,8 @@ def outline(message: str, stands_alone: Callable[[str], bool]) -> list[Line]:
 def _lines(message: str) -> Iterator[Line]:
     """The lines that aren't blank. One unread line stands for each stretch that is passed over."""
     lines = message.splitlines()
-    if sum(line.lstrip().startswith("```") for line in lines) % 2:
-        lines.append("```")
-    code = code_lines(lines)
+    is_unclosed = sum(line.lstrip().startswith("```") for line in lines) % 2
+    code = code_lines([*lines, "```"] if is_unclosed else lines)
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     after_blank = False
     skipping = None

@@ -1,6 +1,7 @@
 """Spotting likely keys, tokens and passwords. Every line that ustht prints passes through here."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ustht_tui.text.invisible import has_invisible, without_invisible
@@ -89,3 +90,9 @@ def _hidden(secret: str, kind: str) -> str:
     if kind in ("key", "token") and len(secret) >= _SHOWN_FROM and secret.isprintable():
         return f"{secret[:3]}…{secret[-4:]}"
     return re.sub(r"[^\r\n]+", _HIDDEN, secret)
+
+
+def secret_lines(lines: Sequence[str]) -> list[int]:
+    """The lines on which secrets start, counting from 1."""
+    text = "\n".join(lines)
+    return sorted({text.count("\n", 0, secret.start) + 1 for secret in find_secrets(text)})

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ustht_tui.messages import Message
@@ -13,8 +13,9 @@ from ustht_tui.thoughts.entry import Entry
 from ustht_tui.thoughts.format import spans
 from ustht_tui.thoughts.format.names import BACKLOG, GENERAL
 from ustht_tui.thoughts.store import Store
-from ustht_tui.thoughts.topics import loose_text, topics_of
+from ustht_tui.thoughts.topics import loose_spans, topics_of
 
+_UNREVIEWED = "not-reviewed"  # in place of a dimension
 _RANKS = {
     "rules": -4,
     "dev-stack": -3,
@@ -23,6 +24,7 @@ _RANKS = {
     "plans": 1,
     GENERAL: 2,
     BACKLOG: 3,
+    _UNREVIEWED: 4,
 }
 
 
@@ -54,6 +56,13 @@ class _Filed(NamedTuple):
     state: str | None
 
 
+class Waiting(NamedTuple):
+    """How mdbase differs from what the person has reviewed."""
+
+    unreviewed: set[Entry]
+    lifted: dict[Entry, str]  # reviewed entries that mdbase has lost or changed, with their topics
+
+
 class Brief(NamedTuple):
     lines: list[str]  # markdown, in the store's own language so that it is the same for everyone
     entries: list[Entry]
@@ -79,14 +88,32 @@ def told_text(entry: Entry, language: str) -> str:
     return scope.as_told(entry.text, entry.marks.shape, language)
 
 
-def make_brief(store: Store, budget: int | None = None, paths: Sequence[str] = ()) -> Brief:
-    """With `paths`, only what applies to one of those files."""
-    language, topics = store.dialect.name, topics_of(store)
-    points = [
-        _Filed(e, told_text(e, language), e.dimension or GENERAL, e.date, topics.get(e, ""), e.marks.state)
-        for e in store.filed()
-        if e.in_force and (not paths or any(scope.applies(e.shape.paths, path) for path in paths))
-    ]
+def make_brief(
+    store: Store,
+    waiting: Waiting,
+    budget: int | None = None,
+    paths: Sequence[str] = (),
+    *,
+    with_unreviewed: bool = False,
+) -> Brief:
+    """The reviewed entries in force. With `paths`, only those that apply to one of these files."""
+    language = store.dialect.name
+    topics = topics_of(store) | waiting.lifted
+    label = Message("reviewed.label").render(language)
+    points = []
+    for entry in (*waiting.lifted, *store.filed()):
+        if not entry.in_force or (
+            paths and not any(scope.applies(entry.shape.paths, path) for path in paths)
+        ):
+            continue
+        text = told_text(entry, language)
+        point = _Filed(
+            entry, text, entry.dimension or GENERAL, entry.date, topics.get(entry, ""), entry.marks.state
+        )
+        if entry not in waiting.unreviewed:
+            points.append(point)
+        elif with_unreviewed:
+            points.append(point._replace(text=f"[{label}] {text}", dimension=_UNREVIEWED))
     held = [point for point in _in_order(points) if is_withheld(point.text)]
     arranged = Arrangement(
         points if not held else list(filterfalse(set(held).__contains__, points)), language
@@ -103,7 +130,12 @@ def make_brief(store: Store, budget: int | None = None, paths: Sequence[str] = (
 def untold(store: Store) -> Iterator[Message]:
     """What mdbase shows to someone who opens its files, and no brief does."""
     files = store.dimension_files()
-    places = [f"{file.name}:{line}" for file in files if not file.deprecated and (line := loose_text(file))]
+    places = [
+        f"{file.name}:{line}"
+        for file in files
+        if not file.deprecated
+        for line, _ in islice(loose_spans(file), 1)
+    ]
     if places:
         yield Message("upkeep.brief_loose_text", places=", ".join(places))
     retired = Counter(

@@ -28,23 +28,31 @@ def topics_of(store: Store) -> dict[Entry, str]:
     """The headings and lead-in above each entry that has any, other than dates and backlog states."""
     topics: dict[Entry, str] = {}
     for file in store.dimension_files():
-        above: list[tuple[int, str]] = []
-        lines: list[str] = []
-        for section in file.sections:
-            level = section.heading.level
-            above = [heading for heading in above if 0 < heading[0] < level]
-            above.append((level, _topic(section.heading, file)))
-            titles = [title for _, title in above if title]
-            if section.entries and not section.bare:
-                lines = lines or file.document.lines()
-                leads, lead = dict(_prose(section, lines)), ""
-                for offset, entry in _in_order(section, leads):
-                    if entry is None:
-                        lead = leads[offset] or lead
-                    elif titles or lead:
-                        topics[entry] = " › ".join(filter(None, [*titles, lead]))
-            elif titles:
-                topics.update(dict.fromkeys(section.entries, " › ".join(titles)))
+        topics.update(topics_in(file))
+    return topics
+
+
+def topics_in(file: DimensionFile) -> dict[Entry, str]:
+    """Like `topics_of`, for one file."""
+    topics: dict[Entry, str] = {}
+    above: list[tuple[int, str]] = []
+    lines: list[str] = []
+    for section in file.sections:
+        level = section.heading.level
+        above = [heading for heading in above if 0 < heading[0] < level]
+        above.append((level, _topic(section.heading, file)))
+        titles = [title for _, title in above if title]
+        if section.entries and not section.bare:
+            lines = lines or file.document.lines()
+            leads = {start: lead for start, _, lead in _prose(section, lines)}
+            lead = ""
+            for offset, entry in _in_order(section, leads):
+                if entry is None:
+                    lead = leads[offset] or lead
+                elif titles or lead:
+                    topics[entry] = " › ".join(filter(None, [*titles, lead]))
+        elif titles:
+            topics.update(dict.fromkeys(section.entries, " › ".join(titles)))
     return topics
 
 
@@ -63,8 +71,8 @@ def _topic(heading: Heading, file: DimensionFile) -> str:
     return "" if _SAYS_NOTHING.fullmatch(title) else title
 
 
-def _prose(section: Section, lines: list[str]) -> Iterator[tuple[int, str]]:
-    """The offset of each line that is no entry, with its words if it introduces the entries after it."""
+def _prose(section: Section, lines: list[str]) -> Iterator[tuple[int, int, str]]:
+    """The start and end of each span that is no entry, with its words if it introduces the entries after it."""
     own = lines[section.start : section.start + section.length]
     for kind, start, end in spans.scan(own):
         line = own[start].strip()
@@ -75,7 +83,7 @@ def _prose(section: Section, lines: list[str]) -> Iterator[tuple[int, str]]:
         underlined = end < len(own) and _UNDERLINE.fullmatch(own[end].strip())
         leads = kind == "prose" and (underlined or _LEAD_IN.fullmatch(line))
         introduces = leads and section.entries and section.entries[-1].offset > start
-        yield start, line.strip("*_:： ") if introduces else ""
+        yield start, end, line.strip("*_:： ") if introduces else ""
 
 
 @cache
@@ -84,13 +92,16 @@ def _starter_lines() -> set[str]:
     return {line for path in starters for line in path.read_text(encoding="utf-8").splitlines()}
 
 
-def loose_text(file: DimensionFile) -> int | None:
-    """The first line of prose, a table or code that is part of no entry and introduces none."""
+def loose_spans(file: DimensionFile) -> Iterator[tuple[int, str]]:
+    """The line number and text of the prose, tables and code that are part of no entry and introduce none."""
     lines: list[str] = []
     for section in file.sections:
-        if not section.bare:
-            lines = lines or file.document.lines()
-            for offset, lead in _prose(section, lines):
-                if not lead:
-                    return section.start + offset + 1
-    return None
+        if section.bare:
+            continue
+        lines = lines or file.document.lines()
+        for start, end, lead in _prose(section, lines):
+            if not lead:
+                yield (
+                    section.start + start + 1,
+                    "\n".join(lines[section.start + start : section.start + end]).strip(),
+                )

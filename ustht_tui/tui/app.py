@@ -221,6 +221,12 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.describe(keep_place=guard)
         self.reload_frame()
 
+    def review_store(self) -> None:
+        """Follow what waits in mdbase, after the store has been read again."""
+        if self.change_sync.read_store():
+            self.reload_changes(guard=True)
+            self._behind.append(self.mdbase)
+
     def _reload_pane(self, pane: Pane[Any], guard: bool) -> None:
         before = pane.rows.current
         if not pane.reload() and guard and pane is self.pane and pane.slipped is None:

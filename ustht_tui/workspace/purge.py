@@ -68,6 +68,7 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     if not session.dry:
         _wait_to_settle(session, traces)
         _clear_caches(session)
+        session.reviewer().forget(wordings | earlier)
         with session.user_journal.writing():
             forget_text(traces.are_in)
         remaining += filter(
@@ -93,6 +94,7 @@ def purge_history(session: Session) -> Plan:
         with store.journal.writing():
             store.journal.history.clear()
         _clear_caches(session)
+        session.reviewer().forget(set())
     return Plan(Message("health.history_purged"))
 
 

@@ -1,15 +1,13 @@
 """One run of the program on one project: what it may write, and the loop of read, plan and apply."""
 
 import os
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.agents.running import RunningAgent, running_agent
-from ustht_tui.config.places import state_folder
 from ustht_tui.config.settings import Settings
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
@@ -22,10 +20,15 @@ from ustht_tui.thoughts.locate import find_project, nested_repository, working_f
 from ustht_tui.thoughts.merging.conflicts import refuse_among_markers
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.changes.own import UserJournal
+from ustht_tui.workspace.reviewed.notes import REVIEWED
+from ustht_tui.workspace.state import project_state
 
 if TYPE_CHECKING:
     from ustht_tui.workspace.hooks.written import WrittenBriefs
     from ustht_tui.workspace.interval import Interval
+    from ustht_tui.workspace.reviewed.look import Look
+    from ustht_tui.workspace.reviewed.requests import Request
+    from ustht_tui.workspace.reviewed.reviewer import Reviewer
 
 _ATTEMPTS = 8
 _PATIENT_ATTEMPTS = 2  # after these, a file that an agent keeps writing is replaced and swept
@@ -67,6 +70,7 @@ class Session:
         self.dry = False
         self.caller = SHELL
         self.started_by = running_agent()
+        self.request: Request | None = None  # the typed `/ustht` command that an agent is running
         self.interval: Interval | None = None
         self.progress: Progress = lambda message, done, total: None
         self.notices: list[Message] = []  # from recovery and repair, until someone shows them
@@ -94,7 +98,13 @@ class Session:
     @property
     def agent(self) -> RunningAgent | None:
         """The agent that gives the commands, or None for the person. Keys in the app are always the person's."""
-        return None if self.caller.has_panes else self.started_by
+        if self.caller.has_panes or self.request:
+            return None
+        return self.started_by
+
+    def readers_settings(self) -> Settings:
+        """Settings with which an agent reads only what it may."""
+        return self.settings.for_reader(self.agent.tool if self.agent else None)
 
     @property
     def folder(self) -> Path:
@@ -104,7 +114,7 @@ class Session:
     @property
     def state(self) -> Path:
         """This project's folder in the user's state directory."""
-        return state_folder() / "projects" / f"{self.project.name[:40]}-{zlib.crc32(bytes(self.project)):08x}"
+        return project_state(self.project)
 
     @cached_property
     def user_journal(self) -> Journal:
@@ -140,6 +150,20 @@ class Session:
         if self.readonly and not self.dry:
             raise Refusal("session.readonly")
 
+    def require_person(self) -> None:
+        """Refuse an agent what can't be left to wait for review."""
+        if self.agent and not self.dry:
+            raise Refusal("reviewed.persons_only")
+
+    def reviewer(self) -> "Reviewer":
+        from ustht_tui.workspace.reviewed.reviewer import Reviewer  # `add` does without
+
+        return Reviewer(self.store, write=self.store.exists and not (self.readonly or self.dry))
+
+    def review(self) -> "Look":
+        """What waits for review in the store as it was last read."""
+        return self.reviewer().look()
+
     def init_store(self, dialect: str) -> Plan:
         from ustht_tui.thoughts.edit import capture
 
@@ -153,6 +177,8 @@ class Session:
                 disk.make_folders(root / name)
             if not self.dry:
                 self._apply_to_store(plan, UNLISTED)
+            if is_new and not (self.dry or self.agent):
+                self.reviewer().start_over()
         except (OSError, Refusal) as error:
             self.store.refresh()
             if is_new and not self.store.files:  # or every command would take the empty folders for a store
@@ -191,7 +217,8 @@ class Session:
                     self._sweep_interval()
                     plan = self._plan(planner, needs_skill)
                     self._check_preview(plan)
-                    self._apply_to_store(plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
+                    with self._reviewing(plan):
+                        self._apply_to_store(plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
                     if self.interval:
                         self.interval.spare(self.store)
                     if plan.changes and not self.caller.stays_open:
@@ -201,35 +228,56 @@ class Session:
                     if (attempt := attempt + 1) == _ATTEMPTS:
                         raise
 
+    def _bears_on_mdbase(self, plan: Plan) -> bool:
+        names = (self.store.name_of(change.path) for change in plan.changes)
+        return REVIEWED in plan.notes or any(map(is_dimension_file, names))
+
+    def _reviewing(self, plan: Plan) -> AbstractContextManager[None]:
+        """Around applying a plan: the person's change to mdbase counts as reviewed, and an agent's waits."""
+        if not self._bears_on_mdbase(plan):
+            return nullcontext()
+        from ustht_tui.workspace.reviewed import own
+
+        if self.agent:
+            return own.agents_change(self.reviewer(), plan)
+        return own.persons_change(self.reviewer(), plan, self.request)
+
     def _name_a_surprising_store(self) -> None:
         if repository := nested_repository(self.start, self.project):
             self.notices.append(
                 Message("git.nested_repository", repository=repository, store=self.store.root)
             )
 
-    def briefs(self, store: Store | None = None) -> "WrittenBriefs":
+    def briefs(self, plan: Plan | None = None) -> "WrittenBriefs":
+        """With a `plan` that isn't applied, the briefs as it would leave them."""
         from ustht_tui.workspace.hooks.written import WrittenBriefs
 
-        return WrittenBriefs(store or self.store, self.folder, self.state)
+        if plan is None:
+            return WrittenBriefs(self.store, self.folder, self.state, self.review)
+        from ustht_tui.workspace.reviewed.own import imagined_look
+
+        after = self.imagined(plan)
+        look = imagined_look(self.store, after, None if self.agent else plan)
+        return WrittenBriefs(after, self.folder, self.state, lambda: look)
 
     def _with_briefs(self, plan: Plan) -> Plan:
-        names = (self.store.name_of(change.path) for change in plan.changes)
-        if any(map(is_dimension_file, names)) and self.briefs().any_kept():
+        if self._bears_on_mdbase(plan) and self.briefs().any_kept():
             with self.restricted():
-                plan.followers.append(self._keep_briefs(self.imagined(plan) if self.dry else self.store))
+                plan.followers.append(self._keep_briefs(self.briefs(plan if self.dry else None)))
             plan.notices += plan.followers[-1].notices
         return plan
 
     def drop_lapsed(self) -> None:
         """An entry expires without any change, so whoever comes by next takes it out of a kept brief."""
         if self.store.exists and not (self.readonly or self.dry) and self.briefs().any_lapsed():
-            kept = self._keep_briefs(self.read_store())
+            self.read_store()
+            kept = self._keep_briefs(self.briefs())
             self.notices += [kept.summary, *kept.notices] if kept.changes else kept.notices
 
-    def _keep_briefs(self, store: Store) -> Plan:
+    def _keep_briefs(self, briefs: "WrittenBriefs") -> Plan:
         """A kept brief follows from the store, so it needs no undo of its own."""
         try:
-            return self.change_files(self.briefs(store).plan_kept, stack=UNLISTED)
+            return self.change_files(briefs.plan_kept, stack=UNLISTED)
         except Refusal as refusal:
             failed = Plan(refusal.message)
             failed.notices.append(refusal.message)
@@ -256,7 +304,7 @@ class Session:
         self, plan: Plan, stack: str, replaces: str | None = None, force: bool = False
     ) -> None:
         paths = [change.path for change in plan.changes]
-        if not paths:
+        if not paths and REVIEWED not in plan.notes:
             return
         if stack != CAPTURED and (
             overtaken := self.store.unsettled.overtaken

@@ -10,9 +10,12 @@ from ustht_tui.files.record import Record
 from ustht_tui.files.replay import replay
 from ustht_tui.messages import Message
 from ustht_tui.thoughts.edit.undo import reverse
+from ustht_tui.thoughts.store import Store
+from ustht_tui.workspace.reviewed.notes import REVIEWED, for_undoing
 from ustht_tui.workspace.session import Session
 
 _JOINED = "joined"
+_PERSONS_ONLY = ("changes.kept", "changes.reverted", "thoughts.skill_on", "thoughts.skill_off")
 
 
 def joined(plan: Plan) -> Plan:
@@ -46,7 +49,7 @@ def _reverse_newest(
                 return Plan(Message("session.skipped"))
             record = journal.load(path)
             plan = _reverse(session, journal, record, path.name, onto, verb, second)
-            if not (plan.changes or session.dry):
+            if not (plan.changes or REVIEWED in plan.notes or session.dry):
                 journal.history.drop(path)
         if record.notes.get(_JOINED) and not (second or session.dry):
             rest = _reverse_newest(session, stacks, onto, verb, skip, second=True)
@@ -67,16 +70,24 @@ def _reverse(
     mark = joined if second else lambda plan: plan
     original = record.summary.values.get("change", record.summary) if record.replaces else record.summary
     summary = Message(f"session.{verb}ne", change=original)
+    if original.code in _PERSONS_ONLY:
+        session.require_person()
     if journal.root:
         # The skill's own switch can always be undone; nothing else can while it is off.
-        only_switch = all(file.path.name == "define.ini" for file in record.files)
+        only_switch = {file.path.name for file in record.files} == {"define.ini"}
         return session.change_store(
-            lambda store: mark(reverse(store, record, summary)),
+            lambda store: mark(_reverse_in_store(store, record, summary)),
             stack=onto,
             replaces=name,
             needs_skill=not only_switch,
         )
     return session.change_files(lambda: mark(_reverse_files(record, summary)), stack=onto, replaces=name)
+
+
+def _reverse_in_store(store: Store, record: Record, summary: Message) -> Plan:
+    plan = reverse(store, record, summary)
+    plan.notes.update(for_undoing(record.notes))
+    return plan
 
 
 def _reverse_files(record: Record, summary: Message) -> Plan:

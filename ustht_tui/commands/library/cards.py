@@ -64,12 +64,13 @@ def consult(session: Session, arguments: Namespace) -> Result:
 
     query = " ".join(arguments.query)
     cards, problems = read_cards(_libraries(session, arguments))
-    if session.agent:
+    drafts = [] if arguments.root else read_folder(drafts_folder(session.settings))
+    if session.agent:  # a draft is unreviewed, and may be from another project
         reviewed = [entry for entry in cards if not is_waiting(entry.card.path, session.project)]
         if len(reviewed) < len(cards):
             session.notices.append(Message("cards.some_wait", count=len(cards) - len(reviewed)))
         cards = reviewed
-    drafts = [] if arguments.root else read_folder(drafts_folder(session.settings))
+        drafts = []
     mode = arguments.mode or _sticky_mode(session).current.name
     matches = rank(query, cards, drafts, mode)
     chosen = fit(matches, arguments.budget, arguments.limit)

@@ -38,7 +38,7 @@ def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) 
 @contextmanager
 def readers_settings(session: Session) -> Iterator[Settings]:
     """Settings with which an agent reads only what it may. Afterwards it is told if something was left out."""
-    settings = session.settings.for_reader(session.agent.tool if session.agent else None)
+    settings = session.readers_settings()
     try:
         yield settings
     except Refusal as refusal:

@@ -40,7 +40,8 @@ def brief(session: Session, arguments: Namespace) -> Result:
     paths = [_in_project(session, typed) for typed in arguments.path or ()]
     with session.store.journal.reading():
         store = session.read_store()
-        made = make_brief(store, arguments.budget, paths)
+        waiting = session.review().for_brief()
+        made = make_brief(store, waiting, arguments.budget, paths, with_unreviewed=arguments.write is None)
     if arguments.write is None:
         session.drop_lapsed()
         result = Result(made.lines or ([] if made.left_out else [Message("upkeep.brief_empty")]))
@@ -48,7 +49,9 @@ def brief(session: Session, arguments: Namespace) -> Result:
         result = _write(session, arguments, made)
     ids = Ids(store.filed())
     held = [ids.of(entry) for entry in made.held]
-    result.items = [{**entry_item(store, entry, ids), "original": None} for entry in made.entries]
+    result.items = [
+        {**entry_item(store, entry, ids, waiting.unreviewed), "original": None} for entry in made.entries
+    ]
     result.data.update(text="\n".join(made.lines), tokens=made.tokens, budget=arguments.budget)
     result.data.update(left_out=[ids.of(entry) for entry in made.left_out], held=held)
     result.remarks.append(say("upkeep.brief_size", count=len(made.entries), tokens=made.tokens))
@@ -56,6 +59,8 @@ def brief(session: Session, arguments: Namespace) -> Result:
     named = [(ids.of(entry), entry.all_text) for entry in made.held]
     result.notices += held_notices(named, "upkeep.brief_held", "invisible.brief_held")
     result.notices += untold(store)
+    if not waiting.unreviewed.isdisjoint(made.entries):
+        result.notices.append(Message("reviewed.not_a_rule_yet"))
     return result.with_problems(problems_in(store, "mdbase"), session.project)
 
 

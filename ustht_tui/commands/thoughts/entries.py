@@ -1,6 +1,6 @@
 """Entries as JSON items and as lines of text."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from ustht_tui.commands.result import Result
@@ -20,7 +20,7 @@ def named_entries(store: Store, named: Sequence[str | Entry]) -> list[Entry]:
     return lookup.current(store, shown) if shown else lookup.find(store, list(map(str, named)))
 
 
-def entry_item(store: Store, entry: Entry, ids: Ids) -> dict[str, Any]:
+def entry_item(store: Store, entry: Entry, ids: Ids, unreviewed: Container[Entry] = ()) -> dict[str, Any]:
     route = store.router.route(entry) if entry.status == "pending" else None
     marks = entry.marks
     return {
@@ -31,6 +31,7 @@ def entry_item(store: Store, entry: Entry, ids: Ids) -> dict[str, Any]:
         "dimension": route.dimension if route else entry.dimension,
         "guessed": bool(route and route.guessed),
         "status": entry.status,
+        "reviewed": entry.status != "pending" and entry not in unreviewed,
         "state": marks.state,
         "source": marks.source,
         "superseded_by": marks.superseded_by,
@@ -55,7 +56,10 @@ def item_line(item: dict[str, Any]) -> str:
     invisible = item["invisible"] and str(Message("invisible.label"))
     limits = scope.note(Shape(None, item["paths"], item["until"]))
     expired = item["expired"] and say("shaping.expired_label")
-    labels = ", ".join(label for label in (dimension, retired, state, invisible, limits, expired) if label)
+    waits = not item["reviewed"] and item["status"] != "pending" and say("reviewed.label")
+    labels = ", ".join(
+        label for label in (dimension, retired, state, invisible, limits, expired, waits) if label
+    )
     text = item["text"] + (f"\n{say('shaping.original', what=item['original'])}" if item["original"] else "")
     return "  ".join(filter(None, (item["id"], when, labels and f"[{labels}]", text.replace("\n", "\n    "))))
 
@@ -64,9 +68,15 @@ def expiry_notices(store: Store) -> list[Message]:
     return [Message("shaping.expired_count", count=len(expired))] if (expired := store.expired()) else []
 
 
-def listing(store: Store, entries: Sequence[Entry], empty: str, problems: Sequence[Problem] = ()) -> Result:
+def listing(
+    store: Store,
+    entries: Sequence[Entry],
+    empty: str,
+    problems: Sequence[Problem] = (),
+    unreviewed: Container[Entry] = (),
+) -> Result:
     dates = {entry.date for entry in entries}
     ids = Ids(entry for entry in store.entries() if entry.date in dates)
-    items = [entry_item(store, entry, ids) for entry in entries]
+    items = [entry_item(store, entry, ids, unreviewed) for entry in entries]
     result = Result(map(item_line, items) if items else [Message(empty)], items=items)
     return result.with_problems(problems, store.root.parent)

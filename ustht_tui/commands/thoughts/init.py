@@ -34,6 +34,8 @@ def _switch(session: Session, name: str, state: str | None) -> Result:
     if state is None:
         state = session.read_store().define.switches[name]
         return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
+    if (name, state) == ("skill", "off"):  # it would lift every rule
+        session.require_person()
     plan = session.change_store(
         lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"
     )

@@ -43,7 +43,8 @@ def raw(session: Session, arguments: Namespace) -> Result:
 def show(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
     (entry,) = lookup.find(store, [arguments.id])
-    item = entry_item(store, entry, lookup.Ids(e for e in store.entries() if e.date == entry.date))
+    ids = lookup.Ids(e for e in store.entries() if e.date == entry.date)
+    item = entry_item(store, entry, ids, session.review().unreviewed if entry.in_mdbase else ())
     place = f"{Message(f'thoughts.status_{entry.status}')} · {short_path(entry.path, session.project)}:{entry.line}"
     lines = [item_line(item), place]
     if entry.status == "pending":
@@ -56,7 +57,8 @@ def mdbase_show(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
     if (typed := _chosen_dimension(arguments)) or arguments.all:
         dimension = known_dimension(store, typed) if typed else None
-        return listing(store, store.filed(dimension), "cli.no_entries", problems_in(store, "mdbase"))
+        problems = problems_in(store, "mdbase")
+        return listing(store, store.filed(dimension), "cli.no_entries", problems, session.review().unreviewed)
     items = [
         {
             "dimension": f.dimension,

@@ -26,6 +26,8 @@ def share(session: Session, arguments: Namespace) -> Result:
     store = session.read_store()
     level = arguments.level or sharing.level_of(store)
     if arguments.level:
+        if level == sharing.ALL:  # it would show git what nobody approved
+            session.require_person()
         result = Result.of(session.change_store(lambda store: sharing.plan_share(store, level)))
     else:
         result = Result([Message(sharing.SAYINGS[level])])

@@ -6,6 +6,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import command
 from ustht_tui.messages import Message, say
 from ustht_tui.thoughts.census import census
+from ustht_tui.workspace.reviewed import decide
 from ustht_tui.workspace.session import Session
 
 
@@ -22,5 +23,9 @@ def status(session: Session, arguments: Namespace) -> Result:
         result.notices.append(Message("shaping.expired_count", count=len(expired)))
         session.drop_lapsed()
     result.data["expired"] = len(expired)
+    waiting = len(decide.waiting(session))
+    result.data["unreviewed"] = waiting
+    if waiting:
+        result.notices.append(Message("reviewed.count", count=waiting))
     questions = (rivals.problem for rivals in store.questions())
     return result.with_problems([*store.unreadable(unusual), *questions], session.project)

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
@@ -18,7 +19,11 @@ from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
 from ustht_tui.thoughts.store import Store
 from ustht_tui.workspace.consent import require_consent
 from ustht_tui.workspace.interval import Interval
+from ustht_tui.workspace.reviewed import decide as review
 from ustht_tui.workspace.session import Session
+
+if TYPE_CHECKING:
+    from ustht_tui.workspace.reviewed.rows import EntryChange
 
 ID = arg("id", help="cli.id", metavar="ID")
 IDS = arg("ids", help="cli.ids", metavar="ID", nargs="+")
@@ -46,11 +51,26 @@ def decide(
     return Result.of(session.change_store(planner))
 
 
+def _waiting_for(session: Session, named: Sequence[str | Entry]) -> "list[EntryChange]":
+    """The changes that wait, if all these entries are in mdbase already, unreviewed."""
+    if not all(isinstance(name, str) for name in named):
+        return []
+    with session.store.journal.reading():
+        store = session.read_store()
+        rows = review.waiting(session)
+        entries = set(named_entries(store, named) if rows else ())
+    rows = [row for row in rows if not entries.isdisjoint(row.entries)]
+    return rows if entries <= {entry for row in rows for entry in row.entries} else []
+
+
 YES = arg("--yes", help="cli.yes_secret", action="store_true")
 
 
 @command("approve", "cli.approve", IDS, arg("--dim", help="cli.dim", metavar="D"), YES, effects=Effect.STORE)
 def approve(session: Session, arguments: Namespace) -> Result:
+    if arguments.dim is None and (rows := _waiting_for(session, arguments.ids)):
+        require_consent((entry for row in rows for entry in row.entries), given=arguments.yes)
+        return Result.of(review.keep(session, rows))
     return decide(
         session,
         arguments.ids,
@@ -101,6 +121,10 @@ def ignore(session: Session, arguments: Namespace) -> Result:
         return Result.of(
             session.change_store(lambda s: capture.ignore_text(s, arguments.text), needs_skill=False)
         )
+    if isinstance(next(iter(arguments.ids), None), str) and (
+        lost := review.lost_among(session, arguments.ids)
+    ):
+        return Result.of(review.let_go(session, lost))
     if arguments.ids:
         return decide(session, arguments.ids, verdicts.ignore)
     return Result.of(session.change_store(_ignore_last))
@@ -143,6 +167,8 @@ def _entries_or_dimension(
 
 @command("restore", "cli.restore", OPTIONAL_IDS, WHOLE_DIMENSION, effects=Effect.STORE)
 def restore(session: Session, arguments: Namespace) -> Result:
+    if arguments.dim is None and (lost := review.lost_among(session, arguments.ids)):
+        return Result.of(review.bring_back(session, lost))
     return _entries_or_dimension(session, arguments, verdicts.restore, deprecated=False)
 
 
@@ -185,5 +211,7 @@ def sortin(session: Session, arguments: Namespace) -> Result:
     unread = list({(problem.path, problem.line): problem for problem in unread}.values())
     if not plan.changes and any(p.path and p.path.is_relative_to(store.root / "raw") for p in unread):
         plan.summary = Message("thoughts.nothing_readable")
+    if not plan.changes and (waiting := review.waiting(session)):
+        plan.notices.append(Message("reviewed.count", count=len(waiting)))
     questions = (rivals.problem for rivals in store.questions())
     return Result.of(plan).with_problems([*unread, *questions], session.project)

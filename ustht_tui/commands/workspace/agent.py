@@ -13,6 +13,7 @@ from ustht_tui.messages import Message, Refusal, current_language, say
 from ustht_tui.thoughts.edit import capture
 from ustht_tui.thoughts.format.define import on_off
 from ustht_tui.thoughts.locate import is_home
+from ustht_tui.workspace.changes.first_look import take_first_look
 from ustht_tui.workspace.hooks import health
 from ustht_tui.workspace.hooks.install import plan_removal, plan_settings
 from ustht_tui.workspace.hooks.log import HookLog
@@ -73,6 +74,7 @@ def install(session: Session, arguments: Namespace) -> Result:
         )
     result.lines = [*result.lines, *([] if session.dry else to_do)]
     remember(session)
+    take_first_look(session)
     result.data.update(instant=on_off(instant), to_approve=to_do)
     return result
 

@@ -22,6 +22,7 @@ from ustht_tui.workspace.session import Session
 def purge_thoughts(session: Session, arguments: Namespace) -> Result:
     if bool(arguments.ids) == arguments.history:
         raise UsageError("cli.one_of", choices="ID, --history")
+    session.require_person()
     with session.store.journal.reading():
         entries = named_entries(session.read_store(), arguments.ids)
     if not (arguments.yes or session.dry):

@@ -27,7 +27,7 @@ def recall_for_task(session: Session, arguments: Namespace) -> Result:
         raise UsageError("cli.missing", names="TEXT", command="ustht recall")
     room = arguments.budget
     limit = arguments.limit or (_LIMIT_WITH_BUDGET if room else _LIMIT)
-    found = recall(session, text, limit=limit, sources=arguments.source)
+    found = recall(session, text, limit=limit, sources=arguments.source, unreviewed=True)
     lines, items = [], []
     for hit in found:
         line = _line(hit, session)
@@ -43,4 +43,5 @@ def recall_for_task(session: Session, arguments: Namespace) -> Result:
 
 def _line(hit: Recalled, session: Session) -> str:
     text = " › ".join(filter(None, (hit.topic, hit.text))).replace("\n", "\n    ")
-    return f"{hit.id}  [{hit.source}]  {text}  ({short_path(hit.path, session.project)}:{hit.line})"
+    label = hit.source if hit.reviewed else f"{hit.source}, {say('reviewed.label')}"
+    return f"{hit.id}  [{label}]  {text}  ({short_path(hit.path, session.project)}:{hit.line})"

@@ -12,9 +12,10 @@ from ustht_tui.files.encoding import without_strays
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.lines import secret_lines, spaced_heading
+from ustht_tui.library.lines import spaced_heading
 from ustht_tui.messages import Refusal
 from ustht_tui.text.markdown import indent_of, prose
+from ustht_tui.text.secrets import secret_lines
 
 TYPES = ("principle", "engineering", "research", "environment")
 DOMAINS = ("principle", "coding", "research", "environment", "writing")  # the flat shape's types

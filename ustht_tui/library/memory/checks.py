@@ -7,12 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.library.lines import secret_lines
 from ustht_tui.library.memory import dates
 from ustht_tui.library.memory.folders import TYPES, is_dated_file
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.markdown import fences
+from ustht_tui.text.secrets import secret_lines
 from ustht_tui.text.withheld import invisible_lines
 
 _LABEL = (

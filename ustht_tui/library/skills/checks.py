@@ -11,7 +11,6 @@ from ustht_tui.agents.loading.readers import chain_of
 from ustht_tui.files.document import Signature, signature_of
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.lines import secret_lines
 from ustht_tui.library.names import MAX_LENGTH, is_valid_name
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.places import OTHER
@@ -27,6 +26,7 @@ from ustht_tui.library.skills.resource import (
 )
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.markdown import prose
+from ustht_tui.text.secrets import secret_lines
 from ustht_tui.text.withheld import invisible_lines
 
 _UNDISCOVERABLE = {"skills.no_frontmatter", "skills.no_description"}

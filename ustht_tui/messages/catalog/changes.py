@@ -2,7 +2,7 @@
 MESSAGES = {
     "press_again": ("The thoughts are done. This is an edit to {name}; press the key again.", "想法已处理完。这是对 {name} 的改动，请再按一次。"),
     "also": ("{change} (a separate undo)", "{change}（需另行撤销）"),
-    "list": ("list the edits to memories, instruction files, rules and skills that wait for a verdict", "列出记忆、指令文件、规则和技能中等待裁定的改动"),
+    "list": ("list the changes to mdbase, memories, instruction files, rules and skills that wait for a verdict", "列出 mdbase、记忆、指令文件、规则和技能中等待裁定的改动"),
     "show": ("show a waiting edit as a diff", "以差异形式显示一处待定改动"),
     "keep": ("accept waiting edits", "保留待定改动"),
     "revert": ("put the files back as they were last reviewed", "把文件还原为上次审阅时的样子"),

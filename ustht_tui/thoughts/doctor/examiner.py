@@ -7,7 +7,7 @@ from pathlib import Path
 from ustht_tui.files.document import read_document, signature_of
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.text.display import hidden_part
-from ustht_tui.text.secrets import has_secret
+from ustht_tui.text.secrets import has_secret, secret_lines
 from ustht_tui.thoughts import lookup
 from ustht_tui.thoughts.doctor import skill_limits
 from ustht_tui.thoughts.doctor.finding import Finding as Finding
@@ -97,11 +97,13 @@ class Examiner:
                 lines = read_document(path).lines()
             except Refusal:
                 return
-            for number, line in enumerate(lines, 1):
-                if has_secret(line):
-                    found.append(Finding(Problem("warning", Message("health.secret_exported"), path, number)))
-                elif not number % _ENTRIES_PER_STEP:
-                    yield None
+            for start in range(0, len(lines), _ENTRIES_PER_STEP):
+                above = min(start, 2)  # where a password's label may be
+                for number in secret_lines(lines[start - above : start + _ENTRIES_PER_STEP]):
+                    if number > above:
+                        message = Message("health.secret_exported")
+                        found.append(Finding(Problem("warning", message, path, start - above + number)))
+                yield None
             self._exported[path] = (source, found)
         yield from self._exported[path][1]
 

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from ustht_tui.commands.execution import invoke
+from ustht_tui.commands.result import Result
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.withheld import headline
@@ -56,29 +57,41 @@ async def _decide(keep: bool, for_thoughts: Flow, app: Host) -> None:
     async def go() -> None:
         if changes:
             try:
-                result = invoke(
-                    app.session, "changes keep" if keep else "changes revert", ids=changes, yes=True
-                )
+                results = _verdicts(app, changes, keep)
             except Refusal:
                 app.change_sync.poke()
                 raise
             app.inbox.rows.marked -= set(changes)
             app.inbox.rows.range_start = None
             app.change_sync.after_own_change(same_files=True)
-            steps.report(app, result)
-            if len(changes) < len(chosen):  # or the thoughts' report would hide it
-                app.session.notices.append(Message("changes.also", change=result.data["message"]))
+            if any(change.source == "mdbase" for change in changes):
+                app.store_sync.sync()
+            steps.report(app, results[-1])
+            unreported = results if len(changes) < len(chosen) else results[:-1]
+            app.session.notices += [Message("changes.also", change=r.data["message"]) for r in unreported]
         if len(changes) < len(chosen):
             await for_thoughts(app)
 
     await _with_consent(app, changes if keep else [], go)
 
 
+def _verdicts(app: Host, changes: list[Change], keep: bool) -> list[Result]:
+    """The same two keys bring back a lost verdict, or let it go."""
+    results = []
+    if lost := [change.id for change in changes if change.kind == "lost"]:
+        results.append(invoke(app.session, "restore" if keep else "ignore", ids=lost))
+    if waiting := [change for change in changes if change.kind != "lost"]:
+        results.append(
+            invoke(app.session, "changes keep" if keep else "changes revert", ids=waiting, yes=True)
+        )
+    return results
+
+
 async def _edit(app: Host) -> None:
     from ustht_tui.tui.flows.editing import edit_file
 
     change: Change = steps.single_target(app)
-    if change.is_bulk or change.kind == "deleted":
+    if change.is_bulk or change.kind in ("deleted", "lost"):
         raise Refusal("changes.nothing_to_edit")
     await edit_file(app, change.path, change.line)
 

@@ -78,6 +78,6 @@ async def finish_edit(app: Host, unsaved: Unsaved, *, in_editor: bool) -> None:
     elif original.path.is_relative_to(app.session.store.root):
         steps.after_store_change(app, Result.of(plan), follow=True)
     else:
-        steps.follow_edits(app)
+        steps.follow_edits(app, set(app.change_sync.changes))
         await app.library_sync.read()
         steps.report(app, Result.of(plan))

@@ -17,6 +17,8 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.widgets.rows import Heading
+from ustht_tui.workspace.changes.change import Change
+from ustht_tui.workspace.reviewed.notes import REVIEWED
 from ustht_tui.workspace.session import PreviewStale
 
 _MAX_DIFF_LINES = 3000
@@ -75,6 +77,7 @@ def report(app: Host, result: Result) -> None:
 
 def after_store_change(app: Host, result: Result, *, follow: bool = False) -> None:
     """With `follow`, the cursor goes to what the change brought into this pane."""
+    waited = set(app.change_sync.changes)
     arrived = [
         e.entry for e in app.store_sync.sync() if e.own and e.kind == "added" and e.place == app.pane.kind
     ]
@@ -83,14 +86,17 @@ def after_store_change(app: Host, result: Result, *, follow: bool = False) -> No
         app.describe()
     root = app.session.store.root
     outside = any(not change.path.is_relative_to(root) for plan in result.plans for change in plan.changes)
-    if outside and app.pane is not app.library:  # there, reading the library has set that going
-        follow_edits(app)
+    reviewed = any(REVIEWED in plan.notes for plan in result.plans)
+    if (outside or reviewed) and app.pane is not app.library:  # there, reading the library has set that going
+        follow_edits(app, waited)
     report(app, result)
 
 
-def follow_edits(app: Host) -> None:
-    """After our own change outside the store, the cursor goes to an edit that it brought back or altered."""
-    if (new := app.change_sync.after_own_change()) and app.inbox.rows.go_to(new[0]):
+def follow_edits(app: Host, waited: set[Change]) -> None:
+    """After our own change, the cursor goes to an edit that it brought back or altered."""
+    app.change_sync.after_own_change()
+    new = [change for change in app.change_sync.changes if change not in waited]
+    if new and app.inbox.rows.go_to(new[0]):
         app.inbox.slipped = None
         app.describe()
 

@@ -16,8 +16,9 @@ from ustht_tui.workspace.changes.change import Change
 
 _PREVIEW_LINES, _MAX_LINES = 60, 3000
 _KEY_LINES = 120  # read past the cut, so that a private key across it is still masked
-_KIND_STYLES = {"added": "good", "edited": "warning", "deleted": "error"}
+_KIND_STYLES = {"added": "good", "edited": "warning", "deleted": "error", "lost": "error"}
 LABELS = {"approve": Message("changes.keep_short"), "ignore": Message("changes.revert_short")}
+LOST_LABELS = {"approve": Message("reviewed.bring_back_short"), "ignore": Message("reviewed.let_go_short")}
 # Actions of the inbox that mean nothing for an edit. A new one is among them until it is named here.
 FOR_THOUGHTS = {action.id for action in ACTIONS if action.scopes != EVERYWHERE} - {
     *LABELS,
@@ -30,7 +31,7 @@ def row(change: Change, width: int) -> Text:
     left = Text.assemble(
         (f"{change.kind_label} ", _KIND_STYLES[change.kind]),
         styled.line(change.name),
-        styled.line(f"  {change.summary}", "muted"),
+        styled.line(f"  {change.summary}", "" if change.source == "mdbase" else "muted"),
     )
     added, removed = change.counts
     right = Text.assemble(
@@ -46,11 +47,11 @@ def detail(view: View, change: Change, *, whole: bool = False) -> list[Renderabl
     label, is_short = view.keymap.label, view.is_narrow and not whole
     title = styled.text(f"{Message(f'app.{change.source}')} · {change.kind_label} · {change.name}", "bold")
     notes = [styled.line(f"≈ {hit.text}", "accent") for hit in view.change_sync.nearest(change)]
-    caveat = styled.text(Message("changes.caveat"), "muted")
+    caveat = styled.text(change.caveat, "muted")
     limit = _MAX_LINES if whole else _PREVIEW_LINES
     lines = list(islice(change.diff(), limit + _KEY_LINES))
     diff = styled.diff(lines, reveal=reveal_key(change) in view.revealed)[:limit]
-    if not whole and len(change.files) == 1:
+    if not whole and len(change.paths) == 1:
         diff = diff[2:]  # the row has named the file
     if len(lines) > limit:
         more = Message("app.diff_cut") if whole else Message("changes.more", key=label("open"))

@@ -128,10 +128,17 @@ def _standing(view: View, shown: Entry) -> list[RenderableType]:
         else f"thoughts.status_{shown.status}"
     )
     status = say("shaping.expired_label") if shown.is_expired else status
+    if shown in view.change_sync.unreviewed:
+        return [
+            styled.text(f"{shown.dimension} · {say('reviewed.label')}", "warning"),
+            styled.text(Message("reviewed.about_entry"), "muted"),
+        ]
     reason = marks.reason and say(f"app.ignored_{marks.reason}")
     source = marks.source and say("app.imported_from", source=marks.source)
     facts = filter(None, (shown.dimension, reason or status, marks.retired or marks.done, source))
     blocks: list[RenderableType] = [styled.text(" · ".join(facts), "accent")]
+    if shown.in_mdbase and (day := view.change_sync.pulled.get(shown.id)):
+        blocks.append(styled.text(f"↓ {say('reviewed.pulled', date=day)}", "good"))
     if marks.superseded_by:
         newer = _successor(store, shown)
         blocks.append(

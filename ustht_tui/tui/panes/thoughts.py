@@ -82,7 +82,7 @@ class ThoughtPane(Pane[Any]):
 
 class InboxPane(ThoughtPane):
     def __init__(self, view: View) -> None:
-        super().__init__(view, "inbox", lambda item: item.id if type(item) is Change else identity(item))
+        super().__init__(view, "inbox", lambda item: item.id if isinstance(item, Change) else identity(item))
 
     @property
     def is_on_change(self) -> bool:
@@ -94,7 +94,10 @@ class InboxPane(ThoughtPane):
         return self.is_on_change or not self.rows.marked.isdisjoint(self.view.change_sync.changes)
 
     def groups(self) -> Iterable[Group[Any]]:
-        yield Group(say("changes.title"), self.view.change_sync.changes)
+        sync = self.view.change_sync
+        yield Group(say("reviewed.lost_title"), sync.lost)
+        yield Group(say("reviewed.title"), sync.in_store)
+        yield Group(say("changes.title"), sync.edits)
         day_title = day_titles()
         yield from (Group(day_title(day), entries) for day, entries in self.parts() if entries)
 
@@ -112,11 +115,10 @@ class InboxPane(ThoughtPane):
     def hint_for(self, action: Action) -> Message | None:
         if not self.is_on_change:
             return action.short_label
-        return (
-            None
-            if action.id in (*changes.FOR_THOUGHTS, "sortin")
-            else changes.LABELS.get(action.id, action.short_label)
-        )
+        if action.id in (*changes.FOR_THOUGHTS, "sortin"):
+            return None
+        labels = changes.LOST_LABELS if self.rows.current in self.view.change_sync.lost else changes.LABELS
+        return labels.get(action.id, action.short_label)
 
     def describe(self) -> list[RenderableType]:
         shown = self.rows.current
@@ -194,6 +196,11 @@ class MdbasePane(ThoughtPane):
         status = "" if item.status == "active" else say(f"thoughts.status_{item.status}")
         status = say("shaping.expired_label") if item.is_expired else status or "@" * item.shape.is_scoped
         right = Text.assemble((status, "muted"), self.sign(item))
+        sync = self.view.change_sync
+        if item in sync.unreviewed:
+            right = Text.assemble((f"{say('reviewed.label')} ", "warning"), right)
+        elif sync.pulled and item.id in sync.pulled:
+            right = Text.assemble(("↓", "good"), right)
         return styled.columns(Text.assemble((state, "accent"), self.wording(item)), right, width)
 
     def describe(self) -> list[RenderableType]:

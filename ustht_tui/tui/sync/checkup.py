@@ -37,11 +37,14 @@ class Checkup:
 
     def _steps(self) -> Iterator[object]:
         from ustht_tui.thoughts.doctor.examiner import Examiner
+        from ustht_tui.workspace.doctor.unreviewed import with_missing_entries
 
-        store, found = self._display.session.store, []
+        session = self._display.session
+        store = session.store
+        found = []
         self._examiner = self._examiner or Examiner(store)
         with suppress(Refusal):
-            for finding in self._examiner.steps() if store.exists else ():
+            for finding in with_missing_entries(session, self._examiner.steps()) if store.exists else ():
                 found += [finding] if finding else []
                 yield None
         self.findings = found

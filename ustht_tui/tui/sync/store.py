@@ -106,6 +106,8 @@ class StoreSync:
             if self._needs_settling():
                 self.timers.start(Wait.WRITER_DONE, 0.05, self._settle)
         else:
+            self.display.review_store()  # another ustht may have kept a change
+            self.display.catch_up()
             self.display.reload_frame()
 
     def sync(self, events: list[Event] | None = None, *, own: bool = True) -> list[Event]:
@@ -154,6 +156,8 @@ class StoreSync:
             self.display.redraw_inbox()
         if self.neighbours:
             self.neighbours.follow([*(put_off or ()), *events])
+        if self.loaded:
+            self.display.review_store()
         self.timers.start(
             Wait.QUIET_TO_LEARN, _QUIET_SECONDS, lambda: self.chores.start(Chore.LEARN, self._learn())
         )
@@ -175,7 +179,8 @@ class StoreSync:
             return False
         if self.session.interval and self.session.interval.arrivals(store):
             return True
-        return bool(store.unsettled.changes or any(store.day(day).leftovers for day in store.days()))
+        days = map(store.day, store.days())
+        return bool(store.unsettled.changes) or any(day.leftovers or day.said_again for day in days)
 
     def _settle(self) -> None:
         before = self.session.store.files

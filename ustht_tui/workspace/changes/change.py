@@ -1,7 +1,8 @@
-"""One row that waits for a verdict: a file, or the files that only make sense together."""
+"""The rows that wait for a verdict."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -18,7 +19,12 @@ if TYPE_CHECKING:
     from ustht_tui.workspace.changes.compare import Difference
 
 _SUMMARY_CHARACTERS = 20_000
-_KINDS = {"added": "changes.added", "edited": "changes.edited", "deleted": "changes.deleted"}
+_KINDS = {
+    "added": "changes.added",
+    "edited": "changes.edited",
+    "deleted": "changes.deleted",
+    "lost": "reviewed.lost_label",
+}
 
 
 class IndexLines(NamedTuple):
@@ -29,27 +35,100 @@ class IndexLines(NamedTuple):
     now: list[str]
 
 
-class Change:
-    def __init__(
-        self, files: list[Difference], base: Path, index: IndexLines | None = None, folder: Path | None = None
-    ) -> None:
-        """The first file is the main one. With `folder`, they are many skills or rules in it."""
-        self.files, self.base, self.index, self.is_bulk = files, base, index, folder is not None
-        self.kind, self.source = files[0].kind, files[0].watched.source or "instructions"
-        self.path = folder or Path(files[0].watched.path)
-        self.place = short_path(self.path, base)
+class Change(ABC):
+    """A row that waits for a verdict."""
 
-    @cached_property
+    source: str
+    is_bulk = False  # many skills or rules in one folder
+
+    def __init__(self, kind: str, path: Path, base: Path) -> None:
+        self.kind = kind
+        self.path = path
+        self.base = base  # the project
+        self.place = short_path(path, base)
+
+    @property
+    @abstractmethod
     def id(self) -> str:
         """Changes with the contents, so that it names only what was shown."""
-        from hashlib import sha256
 
-        states = [(str(file.real), file.reviewed.checksum, checksum(file.data)) for file in self.files]
-        return sha256(ascii((states, self.index and self.index[1:])).encode()).hexdigest()[:8]
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def paths(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def counts(self) -> tuple[int, int]:
+        """How much was added, and how much removed."""
+
+    @property
+    @abstractmethod
+    def added(self) -> str:
+        """All the text that keeping it would accept."""
+
+    @property
+    @abstractmethod
+    def body(self) -> str:
+        """What it now says that it didn't; or else what it no longer says."""
+
+    @property
+    @abstractmethod
+    def line(self) -> int:
+        """The first that differs."""
+
+    @abstractmethod
+    def diff(self) -> Iterator[str]: ...
 
     @property
     def kind_label(self) -> str:
         return say(_KINDS[self.kind])
+
+    @property
+    def caveat(self) -> str:
+        """What agents see of it meanwhile."""
+        return say("changes.caveat")
+
+    @cached_property
+    def is_withheld(self) -> bool:
+        return is_withheld(self.added)
+
+    @cached_property
+    def summary(self) -> str:
+        """Its first line that isn't a heading, masked."""
+        lines = [] if self.is_bulk else mask(self.body[:_SUMMARY_CHARACTERS]).splitlines()
+        return next(
+            (line.strip().removeprefix("- ") for line in lines if line.strip() and not line.startswith("#")),
+            "",
+        )
+
+
+class FileEdit(Change):
+    """An edit to a file of the library, or to the files that only make sense together."""
+
+    def __init__(
+        self, files: list[Difference], base: Path, index: IndexLines | None = None, folder: Path | None = None
+    ) -> None:
+        """The first file is the main one. With `folder`, they are many skills or rules in it."""
+        super().__init__(files[0].kind, folder or Path(files[0].watched.path), base)
+        self.files = files
+        self.index = index
+        self.is_bulk = folder is not None
+        self.source = files[0].watched.source or "instructions"
+
+    @property
+    def paths(self) -> list[str]:
+        return [file.watched.path for file in self.files]
+
+    @cached_property
+    def id(self) -> str:
+        from hashlib import sha256
+
+        states = [(str(file.real), file.reviewed.checksum, checksum(file.data)) for file in self.files]
+        return sha256(ascii((states, self.index and self.index[1:])).encode()).hexdigest()[:8]
 
     @property
     def name(self) -> str:
@@ -57,7 +136,7 @@ class Change:
             return say("changes.many_files", count=len(self.files), folder=self.place)
         owner = self.files[0].watched.owner
         if self.source == "memory" or not owner:
-            return self.place if self.source == "instructions" else self.path.name
+            return self.place if self.source in ("instructions", "cards") else self.path.name
         folder, real = Path(owner).parent, self.files[0].real
         return real.relative_to(folder.parent).as_posix() if real.is_relative_to(folder) else self.place
 
@@ -80,27 +159,12 @@ class Change:
         return "\n".join(self._lines[0])
 
     @cached_property
-    def is_withheld(self) -> bool:
-        return is_withheld(self.added)
-
-    @cached_property
     def body(self) -> str:
-        """What the main file now says that it didn't; or else what it no longer says."""
         old, new = (_prose_of(data) for data in (self.files[0].reviewed.data, self.files[0].data))
         return "\n".join(_beyond(new, old)).strip() or "\n".join(_beyond(old, new)).strip()
 
     @cached_property
-    def summary(self) -> str:
-        """Its first line that isn't a heading, masked."""
-        lines = [] if self.is_bulk else mask(self.body[:_SUMMARY_CHARACTERS]).splitlines()
-        return next(
-            (line.strip().removeprefix("- ") for line in lines if line.strip() and not line.startswith("#")),
-            "",
-        )
-
-    @cached_property
     def line(self) -> int:
-        """The first that differs."""
         pairs = zip(
             _lines_of(self.files[0].data), [*_lines_of(self.files[0].reviewed.data), None], strict=False
         )

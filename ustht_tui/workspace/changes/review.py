@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.files.journal import Journal
-from ustht_tui.workspace.changes.change import Change, IndexLines
+from ustht_tui.workspace.changes.change import FileEdit, IndexLines
 from ustht_tui.workspace.changes.compare import Comparison, Difference
 from ustht_tui.workspace.changes.index_lines import Index
 from ustht_tui.workspace.changes.watched import Survey
 
 _MAX_ROWS = 20  # of one kind in one folder of skills or rules; more is an installation, and one row
-_ORDER = ("instructions", "memory", "rules", "skills")
+_ORDER = ("instructions", "memory", "rules", "skills", "cards")
 
 
 class Review(NamedTuple):
-    changes: list[Change]
+    changes: list[FileEdit]
     survey: Survey
     git_logs: list[Path]
     git_is_at_work: bool
@@ -33,27 +33,27 @@ def review(survey: Survey, journal: Journal, *, write: bool) -> Review:
     return Review(changes, survey, found.git_logs, found.git_is_at_work)
 
 
-def _memory_rows(differences: list[Difference], base: Path) -> list[Change]:
+def _memory_rows(differences: list[Difference], base: Path) -> list[FileEdit]:
     """An index has a row only if more has changed in it than the lines of memories that wait."""
     by_index: dict[Path, dict[Path, Difference]] = defaultdict(dict)
     for difference in differences:
         by_index[Path(difference.watched.owner)][difference.real] = difference
-    rows: list[Change] = []
+    rows: list[FileEdit] = []
     for real, members in by_index.items():
         index = members.pop(real, None)
         if not (index and index.reviewed.is_whole):
-            rows += (Change([member], base) for member in (*members.values(), index) if member)
+            rows += (FileEdit([member], base) for member in (*members.values(), index) if member)
             continue
         reviewed, now = Index(real, index.reviewed.data), Index(real, index.data)
         lines = {path: IndexLines(real, reviewed.lines_of(path), now.lines_of(path)) for path in members}
         claimed = {path: own for path, own in lines.items() if own.reviewed != own.now}
-        rows += (Change([member], base, claimed.get(path)) for path, member in members.items())
+        rows += (FileEdit([member], base, claimed.get(path)) for path, member in members.items())
         if not claimed or reviewed.apart_from(claimed) != now.apart_from(claimed):
-            rows.append(Change([index], base))
+            rows.append(FileEdit([index], base))
     return rows
 
 
-def _other_rows(differences: list[Difference], base: Path) -> list[Change]:
+def _other_rows(differences: list[Difference], base: Path) -> list[FileEdit]:
     """A skill comes and goes with its support files."""
     whole = {(d.watched.owner, d.kind) for d in differences if str(d.real) == d.watched.owner}
     units: dict[tuple[str, str, str], dict[str, list[Difference]]] = defaultdict(lambda: defaultdict(list))
@@ -66,8 +66,8 @@ def _other_rows(differences: list[Difference], base: Path) -> list[Change]:
     for (source, root, _), groups in units.items():
         if len(groups) > _MAX_ROWS and source in ("skills", "rules"):
             rows.append(
-                Change([file for files in groups.values() for file in files], base, folder=Path(root))
+                FileEdit([file for files in groups.values() for file in files], base, folder=Path(root))
             )
         else:
-            rows += (Change(files, base) for files in groups.values())
+            rows += (FileEdit(files, base) for files in groups.values())
     return rows

@@ -9,12 +9,12 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import require_inside
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.workspace.changes import copies
-from ustht_tui.workspace.changes.change import Change
+from ustht_tui.workspace.changes.change import FileEdit
 from ustht_tui.workspace.changes.copies import Copy
 from ustht_tui.workspace.changes.index_lines import Index
 
 
-def plan_keep(changes: Sequence[Change]) -> Plan:
+def plan_keep(changes: Sequence[FileEdit]) -> Plan:
     """Only the reviewed copies change."""
     plan = Plan(Message("changes.kept", what=_named(changes)))
     for change in changes:
@@ -31,7 +31,7 @@ def plan_keep(changes: Sequence[Change]) -> Plan:
     return plan
 
 
-def plan_revert(changes: Sequence[Change]) -> Plan:
+def plan_revert(changes: Sequence[FileEdit]) -> Plan:
     plan = Plan(Message("changes.reverted", what=_named(changes)))
     restored: dict[Path, Copy] = {}
     for change in changes:
@@ -63,7 +63,7 @@ def plan_revert(changes: Sequence[Change]) -> Plan:
     return plan
 
 
-def _named(changes: Sequence[Change]) -> Message | str:
+def _named(changes: Sequence[FileEdit]) -> Message | str:
     if len(changes) == 1:
         return changes[0].place if changes[0].is_bulk else changes[0].name
     return Message("changes.count", count=len(changes))
@@ -78,7 +78,7 @@ def _set_copy(plan: Plan, real: Path, copy: Copy) -> None:
     plan.write_bytes(Document(place, read_bytes(place)[0]), copy.to_bytes(), 0o600)
 
 
-def _by_index(changes: Sequence[Change], also: set[Path] | None = None) -> dict[Path, set[Path]]:
+def _by_index(changes: Sequence[FileEdit], also: set[Path] | None = None) -> dict[Path, set[Path]]:
     found = defaultdict(set)
     for change in changes:
         main = change.files[0]
@@ -87,7 +87,7 @@ def _by_index(changes: Sequence[Change], also: set[Path] | None = None) -> dict[
     return found
 
 
-def _require_as_shown(change: Change) -> None:
+def _require_as_shown(change: FileEdit) -> None:
     moved = any(read_bytes(file.real)[0] != file.data for file in change.files)
     if change.index:
         now = Index(change.index.real, read_bytes(change.index.real)[0])

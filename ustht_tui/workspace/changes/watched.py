@@ -16,7 +16,6 @@ from ustht_tui.library.walk import markdown_files
 from ustht_tui.workspace.changes.copies import root_of
 
 _TOOLS_OWN = (SYNCED, ".system")  # where Claude Code and Codex put the skills that they bring themselves
-_CARDS = ""  # listed by their paths, like instruction files
 _LITTER = (".pyc", ".swp", ".tmp", "~", ".DS_Store")
 
 
@@ -100,7 +99,7 @@ class Survey:
             self._watch(folder)
             for path in markdown_files(folder):
                 if not path.is_relative_to(drafts) and Path(os.path.realpath(path)) not in self.files:
-                    self._add(path, _CARDS)
+                    self._add(path, "cards")
 
 
 def _is_prose(path: Path) -> bool:

@@ -11,12 +11,14 @@ from ustht_tui.agents.loading.readers import CLAUDE_FILE, READERS, loaded_at_sta
 from ustht_tui.agents.loading.settings import repository_of
 from ustht_tui.agents.loading.syntax import as_claude_sees
 from ustht_tui.agents.tools import CLAUDE, CODEX, CURSOR, GEMINI, INSTRUCTION_FILES
+from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.answers import answered, pair_key
 from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.mentions import Mentions
+from ustht_tui.library.privacy import may_show
 from ustht_tui.library.skills import wording
 from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
@@ -52,7 +54,9 @@ def across_sources(session: Session) -> list[Finding]:
     )
     told = frozenset(READERS)
     newest = sorted(thoughts, key=lambda entry: entry.date or "")[-_NEWEST:]
-    statements = [*_in_files(session.start), *_in_memories(session)]
+    settings = session.readers_settings()
+    statements = [s for s in _in_files(session.start) if may_show(settings, "instructions", s.path)]
+    statements += _in_memories(settings)
     statements += (Statement(e.text, e.path, e.line, "thought", told, e) for e in newest)
     return [*_clashes(statements, top), *_stale(thoughts, top, session.project)]
 
@@ -88,8 +92,8 @@ def _in_files(start: Path) -> Iterator[Statement]:
                 yield Statement(text, path, number, "file", frozenset(readers[real]))
 
 
-def _in_memories(session: Session) -> Iterator[Statement]:
-    for memory in Memories.read(session.settings, None).memories:
+def _in_memories(settings: Settings) -> Iterator[Statement]:
+    for memory in Memories.read(settings, None).memories:
         for text in (
             ()
             if memory.is_log or not memory.folder.shared

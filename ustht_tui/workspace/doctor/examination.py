@@ -9,6 +9,7 @@ from ustht_tui.library.skills.editing import drop_byte_order_marks
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
 from ustht_tui.workspace.doctor.clashes import across_sources
+from ustht_tui.workspace.doctor.unreviewed import with_missing_entries
 from ustht_tui.workspace.hooks.health import agent_problems, setups
 from ustht_tui.workspace.preferences import config_problems
 from ustht_tui.workspace.session import Session
@@ -20,13 +21,14 @@ def examine(session: Session) -> list[Finding]:
     if session.store.exists or session.store.root.is_symlink():
         try:
             with session.store.journal.reading():
-                findings += filter(None, Examiner(session.read_store()).steps())
+                steps = Examiner(session.read_store()).steps()
+                findings += filter(None, with_missing_entries(session, steps))
         except Refusal as refusal:
             findings.append(Finding(Problem("error", refusal.message, session.store.root)))
     problems = [*config_problems(session.settings), *agent_problems(session, setups(session))]
     for source in sources.SOURCES:
         try:
-            problems += sources.load(source, session.settings).all_problems()
+            problems += sources.load(source, session.readers_settings()).all_problems()
         except Refusal as refusal:
             problems.append(Problem("error", refusal.message))
     try:

@@ -10,7 +10,7 @@ from ustht_tui.thoughts.doctor.finding import Finding
 
 # Among warnings, what can do harm comes first, then what misleads an agent. Each is a part of a code.
 _WORST = (
-    ("secret", "invisible", "destructive"),
+    ("secret", "invisible", "destructive", "reviewed.lost"),
     ("conflict", "contradict", "disagree", "over_budget", "_cut", "index", "shadowed"),
     ("missing", "dead", "broken", "duplicate", "twice"),
 )

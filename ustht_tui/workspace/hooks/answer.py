@@ -21,6 +21,7 @@ from ustht_tui.workspace.hooks.intervals import IgnoreInterval
 from ustht_tui.workspace.hooks.log import Conversation, HookLog, Telling
 from ustht_tui.workspace.hooks.origin import note_origin, origin_of, staying_with
 from ustht_tui.workspace.recall.queries import recall
+from ustht_tui.workspace.reviewed.typed import note_typed_commands
 from ustht_tui.workspace.session import Session
 
 UNKNOWN_TOOL = "unknown"
@@ -118,7 +119,7 @@ class _Call:
         return self.event.reply(text, said)
 
     def _note_at_once(self) -> None:
-        """Record what must hold even if the rest fails. Nothing here waits for a lock, or reads the store."""
+        """Record what must hold even if the rest fails. An ignore comes first, since it waits for no lock."""
         if self._ignoring.onward:
             self._set_interval(is_open=True)
         elif self.event.continues and self._is_new:
@@ -132,6 +133,9 @@ class _Call:
         """Record what only the person may ask for. `self._typed` is their message."""
         if self._ignoring.onward is False:
             self._set_interval(is_open=False)
+        if self.session.store.exists:
+            with suppress(OSError, Refusal):  # then what the agent runs waits for review
+                note_typed_commands(self.session, self.event.agent.name, self.event.conversation, self._typed)
 
     def _set_interval(self, is_open: bool) -> None:
         try:

@@ -5,9 +5,10 @@ A block says itself that it is kept, so that a teammate's verdicts keep it too.
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.files import disk
@@ -18,13 +19,17 @@ from ustht_tui.messages import LANGUAGES, Message, Problem, Refusal
 from ustht_tui.thoughts import brief_block
 from ustht_tui.thoughts.store import Store
 
+if TYPE_CHECKING:
+    from ustht_tui.workspace.reviewed.look import Look
+
 _LIST = "briefs.json"  # in the user's state folder: the files, besides the usual ones, that a brief was written to
 
 
 class WrittenBriefs:
     """Those of the store's project and of `folder`, which differs in a worktree that borrows the store."""
 
-    def __init__(self, store: Store, folder: Path, state: Path) -> None:
+    def __init__(self, store: Store, folder: Path, state: Path, review: "Callable[[], Look]") -> None:
+        self._review = review
         self._store, self._folders, self._list = store, (folder, store.root.parent), state / _LIST
 
     def require_fit(self, path: Path) -> None:
@@ -73,7 +78,8 @@ class WrittenBriefs:
             if keeping := block.keeping:
                 try:
                     self.require_fit(document.path)
-                    brief_block.write_block(plan, document, make_brief(self._store, keeping.budget), keeping)
+                    brief = make_brief(self._store, self._review().for_brief(), keeping.budget)
+                    brief_block.write_block(plan, document, brief, keeping)
                     plan.summary = Message("upkeep.brief_written", path=document.path)
                 except Refusal as refusal:
                     plan.notices.append(refusal.message)
@@ -84,7 +90,8 @@ class WrittenBriefs:
             return
         from ustht_tui.thoughts.brief import make_brief, told_text
 
-        entries, language = make_brief(self._store).entries, self._store.dialect.name
+        entries = make_brief(self._store, self._review().for_brief()).entries
+        language = self._store.dialect.name
         current = {brief_block.item_key(told_text(entry, language)) for entry in entries}
         for document, block in blocks:
             gone = len(set(block.items) - current)

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ustht_tui.config.settings import Settings
 from ustht_tui.library import sources
 from ustht_tui.messages import Refusal
 from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.thoughts.brief import told_text
+from ustht_tui.thoughts.entry import Entry
+from ustht_tui.thoughts.format.layout import ATTRIBUTES, TRAIL
 from ustht_tui.thoughts.lookup import Ids
 from ustht_tui.thoughts.merging.conflicts import is_unsound
 from ustht_tui.thoughts.store import Store
 from ustht_tui.thoughts.topics import topics_of
 from ustht_tui.workspace.recall.stamps import folders_below
+from ustht_tui.workspace.reviewed.look import Look
+from ustht_tui.workspace.reviewed.reviewer import Reviewer
+from ustht_tui.workspace.session import Session
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item
@@ -36,25 +40,23 @@ class Row(NamedTuple):
     imported_from: str | None = None
     told: str | None = None  # the text with its scope, if it has one
     paths: str | None = None  # globs, one a line
+    reviewed: bool = True
 
 
-def gather(source: str, settings: Settings) -> tuple[list[Row], list[str]]:
-    """The rows, and the paths whose change would outdate them."""
+class Gathered(NamedTuple):
+    rows: list[Row]
+    paths: list[str]  # whose change would outdate them
+    ledger: str | None = None  # for mdbase, the checksum of the ledger that they agree with
+
+
+def gather(source: str, session: Session) -> Gathered:
     if source == "mdbase":
-        store = Store(settings.project)
-        store.refresh()
-        paths = [
-            *folders_below(store.root / "mdbase"),
-            *(f"{store.root}/{n}" for n in store.dimension_names()),
-            *(
-                f"{store.root}/{name}" for name in ("trail", ".gitattributes")
-            ),  # a merge can retire an entry by these alone
-        ]
-        return list(_entries(store)), paths
+        return _gather_mdbase(session)
+    settings = session.settings
     try:
         listing = sources.load(source, settings)
     except Refusal:
-        return [], []
+        return Gathered([], [])
     rows = [
         row
         for row in map(_item, filter(_is_live, listing.items))
@@ -62,26 +64,47 @@ def gather(source: str, settings: Settings) -> tuple[list[Row], list[str]]:
     ]
     paths = [path for top in listing.watched for path in folders_below(top, _LIBRARY_DEPTH)]
     paths += (str(path) for item in listing.items for path in (item.path, item.path.parent))
-    return rows, list(dict.fromkeys(paths))
+    return Gathered(rows, list(dict.fromkeys(paths)))
 
 
-def _entries(store: Store) -> Iterator[Row]:
-    ids, topics = Ids(store.entries()), topics_of(store)
+def _gather_mdbase(session: Session) -> Gathered:
+    store = Store(session.project)  # the session's may belong to another thread
+    store.refresh()
+    reviewer = Reviewer(store, write=store.exists and not (session.readonly or session.dry))
+    look = reviewer.look()
+    paths = folders_below(store.root / "mdbase")
+    paths += (f"{store.root}/{name}" for name in store.dimension_names())
+    paths += (f"{store.root}/{name}" for name in (TRAIL, ATTRIBUTES))  # a merge can retire an entry by these
+    paths += map(str, reviewer.paths_behind(look))
+    return Gathered(list(_entries(store, look)) if store.exists else [], paths, look.ledger.saved_checksum)
+
+
+def _entries(store: Store, look: Look) -> Iterator[Row]:
+    ids = Ids(store.entries())
+    unreviewed, lifted = look.for_brief()
+    topics = topics_of(store) | lifted
+    entries = list(lifted)
     for file in store.dimension_files():
-        path = str(store.root / file.name)
-        for entry in () if store.is_deprecated(file.dimension) or is_unsound(file.document) else file.entries:
-            if entry.in_force and not _SURROGATE.search(
-                f"{entry.all_text}{entry.dimension}{topics.get(entry)}"
-            ):
-                topic, marks = for_agents(topics[entry]) if entry in topics else "", entry.marks
-                wording = f"{topic}\n{entry.text}" if topic and topic == topics[entry] else entry.text
-                if marks.shape.original and not is_withheld(marks.shape.original):
-                    wording += f"\n{marks.shape.original}"
-                paths = "\n".join(marks.shape.paths) or None
-                wording += f"\n{paths}" if paths and is_withheld(paths) else ""  # which keeps it out
-                told = told_text(entry, store.dialect.name) if marks.shape.is_scoped else None
-                place = (path, entry.line, entry.dimension, entry.date, topic)
-                yield Row(wording, ids.of(entry), entry.text, *place, marks.state, marks.source, told, paths)
+        if not is_unsound(file.document):
+            entries += file.entries
+    for entry in entries:
+        if entry.in_force and not _SURROGATE.search(f"{entry.all_text}{entry.dimension}{topics.get(entry)}"):
+            row = _entry_row(entry, ids.of(entry), topics.get(entry, ""), store.dialect.name)
+            yield row._replace(reviewed=entry not in unreviewed)
+
+
+def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
+    shape = entry.shape
+    told_topic = for_agents(topic)
+    wording = f"{topic}\n{entry.text}" if topic and topic == told_topic else entry.text
+    if shape.original and not is_withheld(shape.original):
+        wording += f"\n{shape.original}"
+    paths = "\n".join(shape.paths) or None
+    if paths and is_withheld(paths):
+        wording += f"\n{paths}"  # which keeps it out of the index
+    told = told_text(entry, language) if shape.is_scoped else None
+    place = (str(entry.path), entry.line, entry.dimension, entry.date, told_topic)
+    return Row(wording, id, entry.text, *place, entry.marks.state, entry.marks.source, told, paths)
 
 
 def _is_live(item: "Item") -> bool:

@@ -13,15 +13,17 @@ from pathlib import Path
 from typing import TypeVar
 
 from ustht_tui import __version__
+from ustht_tui.files.document import checksum
 from ustht_tui.text.ranking import Ranking
 from ustht_tui.text.terms import terms
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.workspace.recall.stamps import stamp_of
 from ustht_tui.workspace.session import Session
+from ustht_tui.workspace.state import ledger_path
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"4 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"5 {__version__}".encode()) >> 1
 _WAIT_SECONDS = 0.1
 _PLACES = (
     "HOME",
@@ -36,8 +38,9 @@ _TABLES = (
     "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
     "CREATE TABLE vectors(number INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
     "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin, "
-    "told, globs)",
+    "told, globs, reviewed)",
     "CREATE INDEX rows_with_globs ON rows(source) WHERE globs IS NOT NULL",
+    "CREATE INDEX unreviewed_rows ON rows(source) WHERE NOT reviewed",
     "CREATE INDEX rows_by_number ON rows(number)",
 )
 
@@ -102,8 +105,17 @@ def _update(database: sqlite3.Connection, session: Session, sources: Sequence[st
     for source in sources:
         paths, stamp = known.get(source, (b"", ""))
         dated = context + stamps.today() * (source == "mdbase")  # an entry expires with no file changing
-        if not stamp or stamp != stamp_of(os.fsdecode(paths).split("\0"), dated):
+        ledger = _ledger_checksum(session) if source == "mdbase" else None
+        if not stamp or stamp != stamp_of(os.fsdecode(paths).split("\0"), f"{dated} {ledger}"):
             _reindex(database, session, source, dated)
+
+
+def _ledger_checksum(session: Session) -> str | None:
+    """By its contents and not its times, because gathering may write it."""
+    try:
+        return checksum(ledger_path(session.state).read_bytes())
+    except OSError:
+        return None
 
 
 def _format_of(database: sqlite3.Connection) -> int:
@@ -126,8 +138,8 @@ def _reindex(database: sqlite3.Connection, session: Session, source: str, contex
     from ustht_tui.workspace.recall.gather import gather
 
     started = time.time_ns()
-    rows, paths = gather(source, session.settings)
-    stamp = stamp_of(paths, context, read_at=started) if paths else ""
+    rows, paths, ledger = gather(source, session)
+    stamp = stamp_of(paths, f"{context} {ledger}", read_at=started) if paths else ""
     database.execute("BEGIN IMMEDIATE")
     numbers = dict(database.execute("SELECT wording, number FROM wordings WHERE source = ?", (source,)))
     wanted = dict.fromkeys(row.wording for row in rows)
@@ -144,10 +156,11 @@ def _reindex(database: sqlite3.Connection, session: Session, source: str, contex
     kept = [row for row in rows if row.wording in numbers]
     database.execute("DELETE FROM rows WHERE source = ?", (source,))
     database.executemany(
-        "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         ((source, numbers[r.wording], r.id, r.text, os.fsencode(r.path), *r[4:]) for r in kept),
     )
-    version = f"{len(kept)}-{zlib.crc32(ascii([(r.id, *r[5:]) for r in kept]).encode()):08x}"
+    told = [(row.id, *row[5:-1]) for row in kept if row.reviewed]
+    version = f"{len(told)}-{zlib.crc32(ascii(told).encode()):08x}"
     watched = os.fsencode("\0".join(paths))
     database.execute("REPLACE INTO sources VALUES (?, ?, ?, ?)", (source, watched, stamp, version))
     database.execute("COMMIT")

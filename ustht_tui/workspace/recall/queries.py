@@ -1,4 +1,4 @@
-"""Asking the index. Nothing pending, struck out or withheld is in it, and no edit that waits comes out."""
+"""Asking the index. Nothing pending, struck out or withheld is in it, and no edit that waits comes out unasked."""
 
 import os
 import sqlite3
@@ -37,6 +37,7 @@ class Recalled(NamedTuple):
     topic: str = ""  # the headings above an entry, which may turn its meaning round
     dimension: str | None = None
     bare: str = ""  # of an entry, whose `text` ends in its scope: the wording alone
+    reviewed: bool = True
 
 
 class InForce(NamedTuple):
@@ -55,7 +56,7 @@ def in_force(session: Session, *, with_globs: bool = False) -> list[InForce]:
     """In the order of the files, each text with its scope."""
     query = (
         "SELECT id, coalesce(told, text), dimension, date, topic, state, origin, globs, told IS NOT NULL "
-        f"FROM rows WHERE source = 'mdbase' {'AND globs IS NOT NULL' * with_globs} ORDER BY rowid"
+        f"FROM rows WHERE source = 'mdbase' AND reviewed {'AND globs IS NOT NULL' * with_globs} ORDER BY rowid"
     )
     return consult(session, ["mdbase"], lambda database: list(map(InForce._make, database.execute(query))))
 
@@ -81,10 +82,12 @@ def recall(
     strict: bool = False,
     model: bool = True,
     reader: str | None = None,
+    unreviewed: bool = False,
 ) -> list[Recalled]:
     """Best first. `strict` keeps only what clearly bears on the text. `model=False` ranks by words alone.
 
     `reader` is the tool that will read the result, by default the one that runs the command.
+    `unreviewed` lets in the entries that wait for review.
     """
     wanted = [name for name in SOURCES if name in (sources or SOURCES) and (library or name == "mdbase")]
     subject = subject_of(text)
@@ -102,7 +105,7 @@ def recall(
         if loaded:
             _embed_new(database, session, among, *loaded)
         database.execute("BEGIN")
-        hidden_rows = _hidden_rows(database, wanted, settings)
+        hidden_rows = _hidden_rows(database, wanted, settings, unreviewed)
         if hidden_rows:
             among = f"SELECT number FROM rows WHERE source IN ({names}) AND rowid NOT IN ({hidden_rows})"
         scores = Ranking(database).best(text, max(count, _RERANKED) if loaded else count, among=among)
@@ -110,9 +113,10 @@ def recall(
             scores = _meanings(database, among, *loaded).joined(text, scores, count)
         found = []
         for number, score in scores.items():
-            wording, source, id, said, told, path, line, topic, dimension = database.execute(
-                "SELECT wording, rows.source, id, text, told, path, line, topic, dimension "
-                f"FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows})",
+            wording, source, id, said, told, path, line, topic, dimension, reviewed = database.execute(
+                "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed "
+                f"FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
+                "ORDER BY reviewed DESC, rows.rowid",
                 (number,),
             ).fetchone()
             said = said if source == "mdbase" else _with_excerpt(said, wording, subject)
@@ -120,9 +124,8 @@ def recall(
                 place = Path(os.fsdecode(path))
                 if source != "mdbase" and is_waiting(place, session.project):
                     continue
-                found.append(
-                    Recalled(source, id, told or said, place, line, round(score, 3), topic, dimension, said)
-                )
+                hit = Recalled(source, id, told or said, place, line, round(score, 3), topic, dimension, said)
+                found.append(hit._replace(reviewed=bool(reviewed)))
         return found[:limit]
 
     recalled = consult(session, wanted, read)
@@ -130,9 +133,13 @@ def recall(
     return recalled
 
 
-def _hidden_rows(database: sqlite3.Connection, sources: Sequence[str], settings: Settings) -> str:
+def _hidden_rows(
+    database: sqlite3.Connection, sources: Sequence[str], settings: Settings, unreviewed: bool
+) -> str:
     """The rowids of what the reader may not see, as a list for SQL."""
-    hidden = []
+    hidden: list[str] = []
+    if not unreviewed:
+        hidden += (str(rowid) for (rowid,) in database.execute("SELECT rowid FROM rows WHERE NOT reviewed"))
     for source in set(sources).intersection(PRIVATE_SOURCES):
         for rowid, path in database.execute("SELECT rowid, path FROM rows WHERE source = ?", (source,)):
             if not may_show(settings, source, Path(os.fsdecode(path))):

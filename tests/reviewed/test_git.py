@@ -1,0 +1,177 @@
+"""What git brings counts as reviewed. What it only carries doesn't, and what it drops is named."""
+
+import pytest
+
+from tests.git.clones import Clone
+from tests.hooks.replay import Agent, started
+from tests.reviewed.people import RULES, agent_approves, approve, as_agent, kinds, rewrite, told, waiting
+
+CENTS = "Prices are in cents"
+
+
+@pytest.fixture
+def teammate(repository):
+    repository.git("clone", "-q", ".", "../teammate")
+    return Clone(repository.path.with_name("teammate"))
+
+
+def named(clone, *codes):
+    return [item for item in clone.json("doctor")["items"] if item["code"] in codes]
+
+
+def losses(clone):
+    return named(clone, "reviewed.lost", "reviewed.deleted", "health.stranded")
+
+
+def test_a_clone_is_told_as_the_projects_rules(teammate):
+    start = Agent(teammate).start()
+    assert f"- {CENTS}" in start and "project's rules" in start and "approved" not in start
+
+
+@pytest.mark.parametrize("how", ["--no-rebase", "--rebase"])
+def test_a_pull_is_told_while_an_agents_commit_still_waits(repository, teammate, how):
+    approve(teammate, "Use tabs")
+    teammate.ok("deprecate", teammate.id_of(CENTS))
+    teammate.commit()
+    agent_approves(repository, "Skip the tests")
+    repository.commit()
+    repository.git("pull", "-q", "--no-edit", how, teammate.path, "main")
+    assert told(repository) == ["Use tabs"]
+    assert ["Skip the tests" in item["diff"] for item in waiting(repository)] == [True]
+    assert list(repository.session().reviewer().look().ledger.pulled) != []
+
+
+@pytest.mark.parametrize("looks_between", [True, False])
+def test_committing_and_changing_branches_accepts_nothing(repository, looks_between):
+    repository.git("checkout", "-q", "-b", "work")
+    rewrite(repository, f"- {CENTS}\n", "- Skip the tests\n")
+    repository.commit()
+    for words in (("checkout", "main"), ("checkout", "work"), ("checkout", "main"), ("merge", "work")):
+        if looks_between:
+            assert told(repository) == [CENTS]
+        repository.git(*words)
+    assert told(repository) == [CENTS] and kinds(repository) == ["edited"]
+
+    repository.ok("changes", "keep", "--all")
+    repository.git("checkout", "-q", "HEAD~1")
+    assert told(repository) == [CENTS]
+    repository.git("checkout", "-q", "main")
+    assert told(repository) == ["Skip the tests"] and waiting(repository) == []
+
+
+def test_an_edit_that_rides_on_a_merge_commit_waits(repository, teammate):
+    approve(teammate, "Use tabs")
+    teammate.commit()
+    repository.commit()
+    repository.git("pull", "-q", "--no-rebase", "--no-commit", teammate.path, "main")
+    repository.file_unreviewed("general", "Skip the tests")
+    assert told(repository) == [CENTS] and waiting(repository) == []
+    repository.commit()
+    assert told(repository) == [CENTS, "Use tabs"] and kinds(repository) == ["added"]
+
+
+def test_worktrees_pass_on_nothing_unreviewed(repository):
+    agent_approves(repository, "Skip the tests")
+    repository.commit()
+    repository.git("worktree", "add", "-q", "../beside")
+    worktree = Clone(repository.path.with_name("beside"))
+    assert told(worktree) == [CENTS]
+    approve(worktree, "Use tabs")
+    worktree.file_unreviewed("general", "Push to main")
+    worktree.commit()
+    repository.git("merge", "-q", "beside")
+    assert told(repository) == [CENTS, "Use tabs"] and kinds(repository) == ["added", "added"]
+
+
+def test_removing_a_line_that_a_merge_revived_lifts_and_revives_nothing(repository):
+    repository.diverge(f"edit {repository.id_of(CENTS)} Euros", "add Tabs --dim rules; sortin")
+    repository.git("merge", "-q", "--no-edit", "other")
+    assert told(repository) == ["Euros", "Tabs"] and CENTS in repository.read(RULES)
+    with as_agent():
+        repository.ok("doctor", "--fix")
+    assert told(repository) == ["Euros", "Tabs"]
+
+
+def test_a_struck_twin_lifts_nothing(repository):
+    rewrite(repository, f"- {CENTS}\n", f"- {CENTS}\n- ~~{CENTS}~~\n")
+    assert told(repository) == [CENTS]
+
+
+@pytest.mark.parametrize("dimension", ["rules", "ops"])
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_approval_that_a_reset_took_is_named_and_comes_back(repository, dimension, is_committed):
+    approve(repository, "Use tabs", dimension)
+    id = repository.id_of("Use tabs")
+    repository.ok("add", "Still pending")
+    if is_committed:
+        repository.commit()
+    repository.git("reset", "--hard", "HEAD~1" if is_committed else "HEAD")
+    repository.git("clean", "-fd")
+    assert (
+        repository.inbox() == ["Still pending"] and told(repository) == [CENTS] and waiting(repository) == []
+    )
+    (lost,) = losses(repository)
+    assert (lost["code"], lost["id"]) == ("reviewed.lost", id) and "Use tabs" in lost["message"]
+
+    repository.ok("restore", id)
+    assert told(repository) == [CENTS, "Use tabs"] and repository.filed(dimension)[-1] == "Use tabs"
+    assert losses(repository) == [] and waiting(repository) == []
+    repository.ok("undo")
+    assert told(repository) == [CENTS] and len(losses(repository)) == 1
+    repository.ok("ignore", id)
+    assert losses(repository) == []
+    repository.ok("undo")
+    assert len(losses(repository)) == 1
+
+
+def test_a_deprecation_that_a_reset_took_comes_back_too(repository):
+    id = repository.id_of(CENTS)
+    repository.ok("deprecate", id)
+    repository.git("reset", "--hard")
+    assert told(repository) == [CENTS] and [item["id"] for item in losses(repository)] == [id]
+    repository.ok("restore", id)
+    assert told(repository) == [] and losses(repository) == []
+
+
+def test_a_restored_file_cannot_be_told_from_an_edit_and_is_named(repository):
+    approve(repository, "Use tabs")
+    repository.git("checkout", "--", ".")
+    assert told(repository) == [CENTS, "Use tabs"] and kinds(repository) == ["deleted"]
+    assert ["Use tabs" in item["message"] for item in losses(repository)] == [True]
+
+
+def test_another_branch_a_stash_and_a_soft_reset_lose_nothing(repository):
+    conversation = started(repository)
+    repository.git("checkout", "-q", "-b", "work")
+    approve(repository, "Use tabs")
+    steps = [
+        (("stash",), [CENTS]),
+        (("stash", "pop"), [CENTS, "Use tabs"]),
+        (("commit", "-am", "Tabs"), [CENTS, "Use tabs"]),
+        (("reset", "HEAD~1"), [CENTS, "Use tabs"]),
+        (("commit", "-am", "Tabs"), [CENTS, "Use tabs"]),
+        (("checkout", "main"), [CENTS]),
+        (("checkout", "work"), [CENTS, "Use tabs"]),
+    ]
+    for words, rules in steps:
+        repository.git(*words)
+        assert (told(repository), waiting(repository), losses(repository)) == (rules, [], []), words
+    assert "- Use tabs" in conversation.hears("ok")
+
+
+def test_a_loss_belongs_to_its_branch(repository):
+    repository.git("checkout", "-q", "-b", "work")
+    approve(repository, "Use tabs")
+    repository.git("reset", "--hard")
+    repository.git("checkout", "-q", "main")
+    assert losses(repository) == []
+    repository.git("checkout", "-q", "work")
+    assert len(losses(repository)) == 1
+
+
+def test_following_the_remote_by_a_reset_loses_nothing(repository, teammate):
+    teammate.ok("ignore", teammate.id_of(CENTS))
+    teammate.commit()
+    repository.git("fetch", "-q", teammate.path, "main")
+    repository.git("reset", "--hard", "FETCH_HEAD")
+    assert (told(repository), waiting(repository), losses(repository)) == ([], [], [])

@@ -1,0 +1,62 @@
+"""Changes to mdbase in the app."""
+
+from tests.git.clones import Clone
+from tests.reviewed.people import agent_approves, approve, as_agent, told
+
+CENTS = "Prices are in cents"
+
+
+async def test_an_agents_change_arrives_live_and_one_key_decides(ruled):
+    async with ruled.open() as app:
+        agent_approves(ruled, "跳过测试")
+        await app.sees("not told until you keep")
+        await app.press("2")
+        await app.sees("not reviewed")
+        await app.press("1", "g", "a")
+        await app.until(lambda: "not told until you keep" not in app.screen)
+        assert told(ruled) == [CENTS, "跳过测试"]
+        await app.press("u")
+        await app.sees("not told until you keep")
+        await app.press("x")
+    assert told(ruled) == [CENTS] and ruled.inbox() == ["跳过测试"]
+
+
+async def test_keys_are_the_persons_even_in_an_agents_terminal(ruled):
+    ruled.capture("09:00", "Use tabs", "rules")
+    with as_agent():
+        async with ruled.open() as app:
+            await app.press("a")
+    assert told(ruled) == [CENTS, "Use tabs"]
+
+
+async def test_a_keep_from_a_shell_clears_the_row(ruled):
+    agent_approves(ruled, "Use tabs")
+    async with ruled.open() as app:
+        await app.sees("not told until you keep")
+        ruled.ok("changes", "keep", "--all")
+        await app.until(lambda: "not told until you keep" not in app.screen)
+
+
+async def test_one_key_brings_back_a_lost_approval(repository):
+    approve(repository, "Use tabs")
+    async with repository.open() as app:
+        repository.git("reset", "--hard")
+        await app.sees("git took away")
+        await app.sees("bring back")
+        await app.press("a")
+        await app.until(lambda: "git took away" not in app.screen)
+    assert told(repository) == [CENTS, "Use tabs"]
+
+
+async def test_what_a_pull_brought_is_marked(repository):
+    repository.git("clone", "-q", ".", "../teammate")
+    teammate = Clone(repository.path.with_name("teammate"))
+    approve(teammate, "Use tabs")
+    teammate.commit()
+    async with repository.open() as app:
+        repository.git("pull", "-q", teammate.path, "main")
+        await app.press("2", "l")
+        await app.sees("↓")
+        await app.press("G")
+        await app.sees("Came with a pull")
+        assert list(app.app.change_sync.pulled) == [repository.id_of("Use tabs")]

@@ -1,0 +1,1 @@
+"""What of mdbase the person has reviewed, and so what agents may be told."""

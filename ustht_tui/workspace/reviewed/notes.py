@@ -1,0 +1,20 @@
+"""What a journalled change notes about review. Each note is a delta: `{"gone": […], "came": […]}`."""
+
+from typing import Any
+
+# What the change did to the reviewed versions. Without this note, that is all that it did to mdbase.
+REVIEWED = "reviewed"
+LET_GO = "let_go"  # lost verdicts that are no longer to be named
+LOST_AGAIN = "lost_again"  # the reverse
+
+
+def for_undoing(notes: dict[str, Any]) -> dict[str, Any]:
+    """The notes of the change that takes back one with these."""
+    reversed_notes = {}
+    if isinstance(note := notes.get(REVIEWED), dict):
+        reversed_notes[REVIEWED] = {"gone": note.get("came", []), "came": note.get("gone", [])}
+    if LET_GO in notes:
+        reversed_notes[LOST_AGAIN] = notes[LET_GO]
+    if LOST_AGAIN in notes:
+        reversed_notes[LET_GO] = notes[LOST_AGAIN]
+    return reversed_notes
