@@ -3,6 +3,8 @@
 import pytest
 
 from tests.git.clones import Clone, start
+from tests.hooks.replay import TELLING, Agent
+from ustht_tui.messages import Message
 from ustht_tui.thoughts.format import stamps
 from ustht_tui.thoughts.merging.trail import fingerprint
 
@@ -70,6 +72,17 @@ def test_an_older_store_changes_at_its_next_capture_and_no_tracked_file_does(old
     assert codes(older.ok("add", "PRIVATE too")) == []
     assert older.git("status", "--porcelain") == ""
     assert {"waiting", "dropped", "PRIVATE"} <= {text for text, _ in older.places()}
+
+
+@pytest.mark.parametrize("tool", TELLING)
+def test_a_hooks_first_capture_into_an_older_store_tells_the_person(older, tool):
+    older.ok("instant", "on")
+    agent = Agent(older, tool)
+    told = agent.hears("From now on, never use PRIVATE styles.")
+    assert agent.shown.splitlines()[0] == Message("git.now_private").render("en")
+    assert "git sees" not in told and "PRIVATE" not in staged(older)
+    agent.hears("From now on, never log emails.")
+    assert agent.shown == "" and len(older.inbox()) == 3
 
 
 def test_undoing_that_capture_keeps_the_inbox_private(older):
@@ -193,13 +206,6 @@ def test_what_one_clone_ignored_stays_out_in_another(fresh):
     fresh.git("pull", "-q", second.path, "main", "--no-rebase")
     fresh.do("restore @filed; sortin")
     assert fresh.brief() == ["beside", "filed"]
-
-
-def test_a_worktree_says_once_that_its_inbox_goes_with_it(fresh):
-    fresh.commit()
-    fresh.git("worktree", "add", "-q", "../beside")
-    beside = Clone(fresh.path.parent / "beside")
-    assert [codes(beside.ok("add", text)) for text in ("one", "two")] == [["git.worktree_inbox"], []]
 
 
 @pytest.mark.parametrize("own", [None, "cache/\n", "cache/"])

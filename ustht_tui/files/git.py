@@ -23,15 +23,20 @@ class Checkout(NamedTuple):
     common_dir: Path  # what all worktrees share: refs, config and info/exclude
 
     @property
+    def is_linked(self) -> bool:
+        """Whether `git worktree add` made it."""
+        return self.git_dir != self.common_dir
+
+    @property
     def main(self) -> Path | None:
         """The main checkout, if this is a linked worktree of a repository that has one."""
-        linked = self.git_dir != self.common_dir and self.common_dir.name == ".git"
+        linked = self.is_linked and self.common_dir.name == ".git"
         return self.common_dir.parent if linked else None
 
     @property
     def head(self) -> str:
         """A ref such as `refs/heads/main`, or a commit's hash where HEAD is detached."""
-        return _line_in(self.git_dir / "HEAD").removeprefix("ref: ")
+        return line_in(self.git_dir / "HEAD").removeprefix("ref: ")
 
     @property
     def is_at_work(self) -> bool:
@@ -77,10 +82,10 @@ def find_checkout(start: Path) -> Checkout | None:
 def checkout_at(folder: Path) -> Checkout | None:
     git_dir = folder / ".git"
     if os.path.isfile(git_dir):  # a linked worktree or a submodule
-        git_dir = Path(os.path.realpath(folder / _line_in(git_dir).removeprefix("gitdir: ")))
+        git_dir = Path(os.path.realpath(folder / line_in(git_dir).removeprefix("gitdir: ")))
     if not os.path.isfile(git_dir / "HEAD"):
         return None
-    common = _line_in(git_dir / "commondir")
+    common = line_in(git_dir / "commondir")
     return Checkout(folder, git_dir, Path(os.path.realpath(git_dir / common)) if common else git_dir)
 
 
@@ -88,14 +93,19 @@ def in_every_worktree(folder: Path) -> list[Path]:
     """`folder` first, then the same place in each other checkout that git has on record."""
     if not (checkout := find_checkout(folder)):
         return [folder]
-    records = checkout.common_dir / "worktrees"
-    links = {records / name: _line_in(records / name / "gitdir") for name in sorted(names_in(records))}
-    linked = [Path(os.path.realpath(record / link)).parent for record, link in links.items() if link]
-    tops = [checkout.top, *filter(None, [checkout.main]), *linked]
+    tops = [checkout.top, *filter(None, [checkout.main]), *worktree_records(checkout).values()]
     return list(dict.fromkeys(top / folder.relative_to(checkout.top) for top in tops))
 
 
-def _line_in(path: Path) -> str:
+def worktree_records(checkout: Checkout) -> dict[Path, Path]:
+    """Git's record of each linked worktree, with the worktree's folder, which may be gone."""
+    records = checkout.common_dir / "worktrees"
+    links = {records / name: line_in(records / name / "gitdir") for name in sorted(names_in(records))}
+    return {record: Path(os.path.realpath(record / link)).parent for record, link in links.items() if link}
+
+
+def line_in(path: Path) -> str:
+    """The text of one of git's one-line files, or "" if it can't be read."""
     return os.fsdecode(_bytes_in(path, 8192).partition(b"\0")[0]).strip()
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,10 +15,11 @@ from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
 from ustht_tui.files.journal import Journal, Stale
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts.format.layout import is_dimension_file
+from ustht_tui.thoughts.format.layout import is_dimension_file, is_raw_file
 from ustht_tui.thoughts.locate import find_project, nested_repository, working_folder
 from ustht_tui.thoughts.merging.conflicts import refuse_among_markers
 from ustht_tui.thoughts.store import Store
+from ustht_tui.thoughts.worktrees import backup
 from ustht_tui.workspace.changes.own import UserJournal
 from ustht_tui.workspace.reviewed.notes import REVIEWED
 from ustht_tui.workspace.state import project_state
@@ -134,8 +135,31 @@ class Session:
                 self.notices += journal.recover()
             except Refusal as refusal:
                 self.notices.append(refusal.message)
+        self.notices += self.keep_worktree_inboxes()
         if self.caller.stays_open:
             self.drop_lapsed()
+
+    def keep_worktree_inboxes(self) -> list[Message]:
+        """Back up this worktree's inbox, and take over those of removed worktrees. Returns the notices."""
+        notices: list[Message] = []
+        if self.readonly or self.dry or not self.store.exists:
+            return notices
+        backup.update(self.store, notices)
+        if not backup.left_behind(self.store):
+            return notices
+        from ustht_tui.thoughts.worktrees.rescue import plan_rescue
+
+        try:
+            with self.restricted(), self.store.journal.writing():
+                for path in backup.left_behind(self.store):  # another process may have come first
+                    planner = partial(plan_rescue, backup=path)
+                    plan = self.change_store(planner, stack=UNLISTED, needs_skill=False, quick=True)
+                    disk.remove(path)
+                    if plan.changes:
+                        notices += [plan.summary, *plan.notices]
+        except Refusal as refusal:
+            notices.append(refusal.message)
+        return notices
 
     def read_store(self) -> Store:
         """The store as it is now."""
@@ -310,13 +334,20 @@ class Session:
             overtaken := self.store.unsettled.overtaken
         ):  # a capture can't spare the time
             plan.notes["overtaken"] = sorted(change.stamp for change in overtaken)
-        try:
-            record = self.store.journal.apply(plan, stack, replaces, force)
-        except Stale:
-            self.store.refresh(suspect=paths)
-            raise
-        self.applied.add(record.stamp)
-        self.store.note_written(record)
+        with self._backing_up(plan):
+            try:
+                record = self.store.journal.apply(plan, stack, replaces, force)
+            except Stale:
+                self.store.refresh(suspect=paths)
+                raise
+            self.applied.add(record.stamp)
+            self.store.note_written(record)
+
+    def _backing_up(self, plan: Plan) -> AbstractContextManager[None]:
+        """Around applying a plan: a linked worktree's backup follows its inbox."""
+        if any(is_raw_file(self.store.name_of(change.path)) for change in plan.changes):
+            return backup.updated_after(self.store, plan.notices)
+        return nullcontext()
 
     def settle(self) -> None:
         """Mend what other writers did to our last changes, and let go of those that have settled."""

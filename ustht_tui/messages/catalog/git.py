@@ -13,10 +13,13 @@ MESSAGES = {
     "private_from_next_capture": ("That starts with the next capture, or at once with `ustht share approved`. Until then git sees the inbox too.", "这从下一次记录开始生效，也可用 `ustht share approved` 立即生效。在此之前 git 也能看到收件箱。"),
     "private_here": ("The store is set to `share all`, but this checkout's inbox stays private until you run `ustht share all` here.", "想法库设为 `share all`，但在此处运行 `ustht share all` 之前，这份检出的收件箱仍不交给 git。"),
     "inbox_is_shared": ("This store is set to `share all`, so git sees the inbox and ignored thoughts. `ustht share approved` keeps them on this machine.", "此想法库设为 `share all`，git 能看到收件箱和已忽略的想法。可用 `ustht share approved` 让它们只留在本机。"),
-    "worktree_inbox": ("This worktree has an inbox of its own, which git doesn't see. Review it before you remove the worktree.", "这个工作树有自己的收件箱，git 看不到它。删除工作树之前请先审阅。"),
     "history_unread": ("Git's history couldn't be read to its end, as in a partial clone, so commits may still hold the text.", "无法读完 git 的历史（例如在部分克隆中），因此提交中可能仍有这段文字。"),
     "still_tracked": ("git goes on tracking {count:file|files} that it already has. `git rm -r --cached {paths}` stops that; earlier commits keep their copies.", "git 仍在跟踪已有的 {count} 个文件。可用 `git rm -r --cached {paths}` 停止跟踪；以前的提交中仍有副本。"),
     "nested_repository": ("{repository} is a repository with no store of its own, so this went to {store}. `ustht init` there gives it one.", "{repository} 是独立的仓库，但没有自己的想法库，因此写入了 {store}。可在那里用 `ustht init` 创建。"),
+    # worktrees
+    "rescued": ("Moved {count:pending thought|pending thoughts} here from a worktree that was removed.", "已把被删除的工作树中 {count} 条待处理想法移到这里。"),
+    "no_backup": ("Nothing was changed. This worktree's inbox needs a backup in {path}, or it would be lost with the worktree, and that can't be written: {cause}. If this is a sandbox, run the command again outside it.", "未作任何改动。这个工作树的收件箱需要在 {path} 中备份，否则会随工作树一起丢失，但无法写入：{cause}。如果是在沙箱中，请在沙箱外再运行此命令。"),
+    "backup_failed": ("The backup of this worktree's inbox in {path} couldn't be written: {cause}. The next command tries again.", "无法写入这个工作树的收件箱在 {path} 中的备份：{cause}。下一条命令会重试。"),
     # findings
     "no_attributes": ("Branches that both change the store will conflict, until a .gitattributes tells git to keep both sides.", "两个分支都改动想法库时会产生冲突；需要一个 .gitattributes 让 git 保留双方内容。"),
     "would_take_secret": ("git would commit this file, which may hold a secret. Edit or purge the thought first; `ustht share approved` keeps the inbox out of git.", "git 会提交此文件，而其中可能有密钥。请先修改或清除该想法；`ustht share approved` 可让收件箱不进入 git。"),

@@ -131,8 +131,6 @@ def keep_private(store: StoreFiles, plan: Plan) -> None:
     if not _add_guards(store, plan):
         return
     plan.notes[KEEPS_GUARDS] = True
-    if store.checkout and store.checkout.main:
-        plan.notices.append(Message("git.worktree_inbox"))
     if store.checkout and was_seen:
         plan.notices.append(Message("git.now_private"))
         tracked = _listed(store, "--cached", "--", *PRIVATE_FOLDERS)

@@ -38,6 +38,7 @@ def hear(
     hearing = Hearing()
     last_heard = conversation.just_heard
     conversation.just_heard = []
+    hearing.notices += session.keep_worktree_inboxes()
     try:
         if ignoring.last and last_heard:
             hearing.took_back = _take_back(session, last_heard)
