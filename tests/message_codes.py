@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import get_args
 
 import ustht_tui
+from ustht_tui.commands.actions import ACTIONS
 from ustht_tui.config.settings import OPTIONS
 from ustht_tui.library.skills.places import LAYERS, Kind
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import LANGUAGES, Severity
-from ustht_tui.workspace.actions import ACTIONS
 
 PACKAGE = Path(ustht_tui.__file__).parent
 AREAS = {path.stem for path in (PACKAGE / "messages/catalog").glob("[!_]*.py")}

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.cli.main import run
-from ustht_tui.workspace.session import Session
-from ustht_tui.workspace.state import ledger_path
+from ustht_tui.config.places import ledger_path
+from ustht_tui.session.session import Session
 
 DAY = "2026-06-01"
 USTHT = str(Path(sys.executable).with_name("ustht"))

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from ustht_tui.commands.actions import ACTIONS, EVERYWHERE, Keymap
 from ustht_tui.commands.parser import Parser, add_arguments
 from ustht_tui.commands.table import all_commands
 from ustht_tui.messages import say
-from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE, Keymap
 
 DOCS = Path(__file__).parent.parent / "docs"
 _COMMON = re.compile(r" \[(--json|--reveal|--readonly|-C DIR|-h)\]")

@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from ustht_tui.cli.hook import is_hook, run_hook
+from ustht_tui.hook.main import is_hook, run_hook
 
 _ALLOCATIONS_PER_COLLECTION = 50_000  # with the freeze below, this saves an eighth of `ustht add`
 

@@ -5,7 +5,7 @@ import pytest
 from tests.agents.layouts import LAYOUTS, Layout
 from tests.agents.real import TOOLS, ask, needs_agents
 from tests.project import Project
-from ustht_tui.workspace.context import Context
+from ustht_tui.features.context.context import Context
 
 pytestmark = needs_agents
 

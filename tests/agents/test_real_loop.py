@@ -48,7 +48,7 @@ def test_an_ignored_message_is_not_captured(repository, tool):
 
 
 def test_a_teammate_without_ustht_can_still_prompt(project, tool, monkeypatch):
-    monkeypatch.setattr("ustht_tui.workspace.hooks.program._words", lambda: ["/nowhere/ustht"])
+    monkeypatch.setattr("ustht_tui.features.setup.program._words", lambda: ["/nowhere/ustht"])
     project.ok("agent", "install", tool, "--shared")
     sent = ask(tool, project.path, "a zebra question")
     assert "a zebra question" in sent and "[/ustht]" not in sent

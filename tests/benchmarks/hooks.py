@@ -7,7 +7,7 @@ import uuid
 from tests.benchmarks import measures
 from tests.hooks.replay import Agent
 from tests.project import USTHT, Project
-from ustht_tui.workspace.recall import index
+from ustht_tui.features.recall import index
 
 RUNS = 5
 PROMPT = "The export page shows errors after a timeout. Find out why, and add a test."

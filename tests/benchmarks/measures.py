@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.evaluation.score import HELD_OUT, labelled, share
 from tests.project import USTHT, Project
 from tests.terminal import Terminal
-from ustht_tui.workspace.recall import index
+from ustht_tui.features.recall import index
 
 BARE_APP = """
 from textual.app import App

@@ -8,7 +8,7 @@ import pytest
 from tests.changes.watched import RULES, Watched, append, put
 from tests.hooks.replay import started
 from ustht_tui.config.places import data_folder
-from ustht_tui.workspace.changes.first_look import take_first_look
+from ustht_tui.features.changes.first_look import take_first_look
 
 FACT = "Invoice exports go to the tax office"
 QUESTION = "Where do the invoice exports go?"

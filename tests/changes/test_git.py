@@ -3,7 +3,7 @@
 import pytest
 
 from tests.changes.watched import RULES, Watched, append, put
-from ustht_tui.workspace.changes.waiting import is_waiting
+from ustht_tui.review.library.waiting import is_waiting
 
 THEIRS = RULES.replace("Use tabs", "Use spaces")
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.changes.watched import RULES, Watched, append, document, put
 from tests.hooks.replay import started
-from ustht_tui.workspace.changes import copies
+from ustht_tui.review.library import copies
 
 WAITING = [("edited", "CLAUDE.md"), ("added", "exports.md"), ("deleted", "style.md"), ("added", "SKILL.md")]
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.changes.watched import INDEX, RULES, TOKEN, Watched, append, document, put
-from ustht_tui.workspace.changes import copies
-from ustht_tui.workspace.changes.waiting import is_waiting
+from ustht_tui.review.library import copies
+from ustht_tui.review.library.waiting import is_waiting
 
 
 def test_every_kind_of_file_waits_and_is_reverted_in_one_undoable_change(watched, home):

@@ -1,8 +1,8 @@
 import pytest
 
-from ustht_tui.commands.script_complete import complete
-from ustht_tui.commands.workspace.run import run_script
-from ustht_tui.workspace.session import APP, SHELL
+from ustht_tui.features.scripts.commands import run_script
+from ustht_tui.features.scripts.complete import complete
+from ustht_tui.session.session import APP, SHELL
 
 
 @pytest.mark.parametrize("prefix", ["", "/ustht ", "/user-thoughts ", "ustht ", "/ustht\u3000"])

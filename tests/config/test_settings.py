@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
+from ustht_tui.commands.actions import ACTIONS, EVERYWHERE, Keymap
 from ustht_tui.config.themes import load_theme, theme_files
-from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE, Keymap
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from functools import cache
 from pathlib import Path
 
 from tests.project import Project
-from ustht_tui.workspace.recall.queries import recall
-from ustht_tui.workspace.relatives import Relatives
+from ustht_tui.features.recall.queries import recall
+from ustht_tui.features.triage.relatives import Relatives
 
 
 def read_set(half):

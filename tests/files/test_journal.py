@@ -15,7 +15,8 @@ from ustht_tui.files.document import read_document
 from ustht_tui.files.journal import Stale
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.workspace.undo import redo, undo
+from ustht_tui.session.file_changes import change_files
+from ustht_tui.session.undo import redo, undo
 
 
 def writing(path, text):
@@ -45,7 +46,7 @@ LINES = st.lists(st.sampled_from(["# Title", "- item", "  more", "", "文字"]),
 @given(LINES, LINES, st.sampled_from(["\n", "\r\n"]), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_undo_and_redo_give_back_the_exact_bytes(session, notes, old, new, newline, encoding):
     notes.write_bytes(before := newline.join(old).encode(encoding))
-    if session.change_files(writing(notes, "\n".join(new))).changes:
+    if change_files(session, writing(notes, "\n".join(new))).changes:
         after = notes.read_bytes()
         undo(session)
         assert notes.read_bytes() == before
@@ -54,14 +55,14 @@ def test_undo_and_redo_give_back_the_exact_bytes(session, notes, old, new, newli
 
 
 def test_undo_keeps_what_was_added_since(session, notes):
-    session.change_files(writing(notes, "# Notes\none\n2\nthree\n"))
+    change_files(session, writing(notes, "# Notes\none\n2\nthree\n"))
     notes.write_text(f"added\n{notes.read_text()}")
     undo(session)
     assert notes.read_text() == "added\n# Notes\none\ntwo\nthree\n"
 
 
 def test_undo_names_the_line_that_has_changed(session, notes):
-    session.change_files(writing(notes, "# Notes\none\n2\nthree\n"))
+    change_files(session, writing(notes, "# Notes\none\n2\nthree\n"))
     notes.write_text("# Notes\none\nII\nthree\n")
     with pytest.raises(Refusal, match=r"notes\.md:3 has changed"):
         undo(session)
@@ -69,7 +70,7 @@ def test_undo_names_the_line_that_has_changed(session, notes):
 
 
 def test_undo_removes_the_folders_that_came_with_a_file(session, bare):
-    session.change_files(writing(bare.path / "a/b/new.md", "text\n"))
+    change_files(session, writing(bare.path / "a/b/new.md", "text\n"))
     undo(session)
     assert list(bare.path.iterdir()) == []
 
@@ -77,7 +78,7 @@ def test_undo_removes_the_folders_that_came_with_a_file(session, bare):
 def test_the_mode_and_a_symlink_stay(session, notes):
     notes.chmod(0o640)
     (link := notes.with_name("link.md")).symlink_to(notes)
-    session.change_files(writing(link, "new\n"))
+    change_files(session, writing(link, "new\n"))
     assert (link.is_symlink(), notes.read_text(), notes.stat().st_mode & 0o777) == (True, "new\n", 0o640)
 
 
@@ -85,7 +86,7 @@ def test_the_mode_and_a_symlink_stay(session, notes):
 def test_a_read_only_file_is_not_replaced(session, notes):
     notes.chmod(0o444)
     with pytest.raises(Refusal, match="read-only"):
-        session.change_files(writing(notes, "new\n"))
+        change_files(session, writing(notes, "new\n"))
 
 
 def test_a_stale_plan_writes_nothing(session, notes):
@@ -106,7 +107,7 @@ def test_a_plan_prints_as_a_diff(notes):
 def test_the_history_is_bounded(session, notes, monkeypatch, limit, value, kept):
     monkeypatch.setattr(history, limit, value)
     for number in range(6):
-        session.change_files(writing(notes, f"{number}\n"))
+        change_files(session, writing(notes, f"{number}\n"))
     while undo(session).changes:
         pass
     assert notes.read_text() == f"{5 - kept}\n"
@@ -132,7 +133,7 @@ def test_everything_is_flushed_before_the_first_file_is_replaced(session, bare, 
 
     monkeypatch.setattr(os, "fsync", slow_flush)
     monkeypatch.setattr(os, "replace", lambda *paths: (at_first_rename.append(len(flushed)), replace(*paths)))
-    session.change_files(writing_many(bare.path, count))
+    change_files(session, writing_many(bare.path, count))
     assert at_first_rename[0] == count + 1 and all(flushed)
 
 
@@ -146,5 +147,5 @@ def test_a_flush_that_fails_changes_nothing(session, bare, monkeypatch, count, f
 
     monkeypatch.setattr(os, "fsync", flush)
     with pytest.raises(Refusal, match="No space left"):
-        session.change_files(writing_many(bare.path, count))
+        change_files(session, writing_many(bare.path, count))
     assert list(bare.path.iterdir()) == []

@@ -10,6 +10,7 @@ from ustht_tui.files.document import read_document
 from ustht_tui.files.journal import Stale
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
+from ustht_tui.session.file_changes import change_files
 
 APPENDER = """
 import sys, time
@@ -34,7 +35,7 @@ def retitle(project, path, title):
         plan.edit(read_document(path)).replace(0, 1, [title])
         return plan
 
-    return project.session().change_files(planner)
+    return change_files(project.session(), planner)
 
 
 def test_every_line_of_a_busy_agent_is_kept_once(project):

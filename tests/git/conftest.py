@@ -1,7 +1,7 @@
 import pytest
 
 from tests.git.clones import start
-from ustht_tui.thoughts.races import unsettled
+from ustht_tui.store.races import unsettled
 
 
 @pytest.fixture(autouse=True)

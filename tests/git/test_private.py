@@ -5,8 +5,8 @@ import pytest
 from tests.git.clones import Clone, start
 from tests.hooks.replay import TELLING, Agent
 from ustht_tui.messages import Message
-from ustht_tui.thoughts.format import stamps
-from ustht_tui.thoughts.merging.trail import fingerprint
+from ustht_tui.store.format import stamps
+from ustht_tui.store.merging.trail import fingerprint
 
 CAPTURES = ["add PRIVATE", "add PRIVATE /ustht ignore", "add PRIVATE; ignore"]
 

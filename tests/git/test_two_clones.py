@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 from tests.git.clones import Clone, start
+from ustht_tui.session.store_changes import settle
 
 FIRST_SEED = int(os.environ.get("USTHT_RACE_SEED", "0"))
 RUNS = 4 * int(os.environ.get("USTHT_RACE_SCALE", "1"))
@@ -111,7 +112,7 @@ class Person:
 
     def check(self, *, in_the_past=False):
         before = self.clone.contents("mdbase")
-        self.clone.session().settle()
+        settle(self.clone.session())
         assert self.clone.contents("mdbase") == before
         self.check_places(self.places(), self.latest(), in_the_past)
 

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.project import DAY
+from ustht_tui.session.store_changes import settle
 
 RULES = "mdbase/details/rules.md"
 CHANGES = [
@@ -42,7 +43,7 @@ def test_it_stands(repo, change, steps):
         repo.git(*step.split())
     left = repo.contents()
     session = repo.session()
-    session.settle()
+    settle(session)
     assert (repo.contents(), session.notices) == (left, [])
     if "stash" in steps:
         repo.git("stash", "pop")
@@ -61,7 +62,7 @@ def test_a_change_is_not_made_again_once_git_has_overtaken_a_later_one(repo):
     repo.commit()
     for branch in ("other", "main"):
         repo.git("checkout", branch)
-    repo.session().settle()
+    settle(repo.session())
     assert repo.brief() == ["filed", "reworded"]
 
 
@@ -88,20 +89,20 @@ def test_nothing_is_mended_while_git_is_at_work(repo, operation):
     repo.git(operation, "other", check=False)
     stale_write(repo)
     left = repo.contents()
-    repo.session().settle()
+    settle(repo.session())
     assert repo.contents() == left
     repo.git(operation, "--quit")
-    repo.session().settle()
+    settle(repo.session())
     assert "pending" in repo.filed()
 
 
 def test_a_lock_stops_repairs_unless_git_abandoned_it(repo):
     stale_write(repo)
     (lock := repo.path / ".git/index.lock").touch()
-    repo.session().settle()
+    settle(repo.session())
     assert "pending" not in repo.filed()
     os.utime(lock, (1, 1))
-    repo.session().settle()
+    settle(repo.session())
     assert "pending" in repo.filed()
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 
 from tests.harvest.logs import Claude, Codex, Gemini, found, item_of
-from ustht_tui.thoughts.format import stamps
-from ustht_tui.workspace.hooks.log import HookLog, Telling
+from ustht_tui.features.conversations.log import HookLog, Telling
+from ustht_tui.store.format import stamps
 
 TABS, BLUE, LINT = "Never use tabs in code.", "以后按钮都不要用蓝色。", "Always run the linter first."
 

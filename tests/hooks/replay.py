@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ustht_tui.workspace.hooks.answer import answer
+from ustht_tui.hook.answer import answer
 
 SHAPES = json.loads(Path(__file__).with_name("events.json").read_text())
 TELLING = ("claude", "codex", "gemini")

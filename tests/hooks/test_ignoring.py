@@ -4,9 +4,9 @@ import pytest
 
 from tests.harvest import logs
 from tests.hooks.replay import Agent, started
+from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.files import disk
-from ustht_tui.workspace.hooks import answer
-from ustht_tui.workspace.hooks.log import HookLog
+from ustht_tui.hook import answer
 
 START, END = "/ustht ignore start", "/ustht ignore end"
 PRIVATE, PUBLIC = "Remember: off the record", "Remember: on the record"

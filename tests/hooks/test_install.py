@@ -6,7 +6,7 @@ import pytest
 
 from tests.hooks.replay import Agent, started
 from tests.project import Project
-from ustht_tui.workspace.hooks import program
+from ustht_tui.features.setup import program
 
 FILES = {
     "claude": ".claude/settings.local.json",

@@ -3,7 +3,7 @@ import os
 from mcp import Client, StdioServerParameters
 
 from tests.project import USTHT
-from ustht_tui.commands.workspace import mcp
+from ustht_tui.features.mcp import commands as mcp
 
 
 async def test_an_agent_can_read_add_and_propose_but_not_decide(project):

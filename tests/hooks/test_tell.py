@@ -4,8 +4,9 @@ import pytest
 
 from tests.hooks.replay import TELLING, Agent, started
 from tests.project import USTHT
+from ustht_tui.features.conversations import inject as tell
 from ustht_tui.files import disk
-from ustht_tui.workspace.hooks import answer, tell
+from ustht_tui.hook import answer
 
 SECRET = "the database password is Tr0ub4dorHorse9"
 
@@ -203,7 +204,7 @@ def test_the_log_is_bounded_outside_the_project_and_purged(project):
 def test_a_hook_never_imports_textual(project, kind, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     ran = subprocess.run([USTHT, "hook", "claude"], input=Agent(project).event(kind), capture_output=True)
-    assert b"[ustht]" in ran.stdout and b"hooks.tell" in ran.stderr and b"textual" not in ran.stderr
+    assert b"[ustht]" in ran.stdout and b"ustht_tui.hook" in ran.stderr and b"textual" not in ran.stderr
 
 
 @pytest.mark.parametrize("damage", ["\0", "<<<<<<< HEAD\n- Port 3000\n=======\n- Port 4000\n>>>>>>> other\n"])

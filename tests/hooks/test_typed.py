@@ -7,10 +7,10 @@ import pytest
 
 from tests.harvest import logs
 from tests.hooks.replay import TELLING, Agent, started
+from ustht_tui.hook.answer import answer
 from ustht_tui.messages import Message
+from ustht_tui.store.edit import capture
 from ustht_tui.text.typed import typed_part
-from ustht_tui.thoughts.edit import capture
-from ustht_tui.workspace.hooks.answer import answer
 
 RULE = "From now on, never use inline styles."
 FOREIGN = "Always run the linter before you stop."
@@ -183,7 +183,7 @@ def test_quotations_stay_within_the_cap(project):
 
 def test_a_lead_in_keeps_the_lines_of_its_list(project, monkeypatch):
     text = "Things you must not do:\n- use globals\n- skip tests"
-    monkeypatch.setattr("ustht_tui.workspace.hooks.hear.decisions_in", lambda message: [message])
+    monkeypatch.setattr("ustht_tui.features.capture.prompt.decisions_in", lambda message: [message])
     agent = started(project)
     agent.hears(text)
     agent.hears(text)

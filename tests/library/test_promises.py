@@ -7,7 +7,7 @@ import pytest
 from tests.library.cards.samples import put, v3
 from tests.project import DAY
 from ustht_tui.library.sources import SOURCES
-from ustht_tui.thoughts.entry import make_id
+from ustht_tui.store.entry import make_id
 
 THOUGHT = make_id(DAY, "Never commit directly to main")
 CHANGES = [

@@ -11,9 +11,10 @@ import pytest
 
 from tests.project import DAY, Project
 from tests.races.faults import fail, in_child, kill, run_with_fault
-from ustht_tui.thoughts.entry import make_id
-from ustht_tui.thoughts.format import stamps
-from ustht_tui.thoughts.races import unsettled
+from ustht_tui.session.store_changes import settle
+from ustht_tui.store.entry import make_id
+from ustht_tui.store.format import stamps
+from ustht_tui.store.races import unsettled
 
 PENDING, FILED, TASK, IGNORED = (
     make_id(DAY, text) for text in ("Use Redis", "Use MySQL", "Export", "Safari")
@@ -56,7 +57,7 @@ def copies(project, tmp_path, monkeypatch):
     project.ok("approve", project.id_of("A new dimension"))
     project.ok("deprecate", TASK)
     project.ok("undo")
-    project.session().settle()
+    settle(project.session())
 
     def copy():
         shutil.rmtree(tmp_path / "copy", ignore_errors=True)

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from ustht_tui.session.store_changes import settle
+
 SCALE = int(os.environ.get("USTHT_RACE_SCALE", "1"))
 SEED = os.environ.get("USTHT_RACE_SEED", "1")
 SCRIPTS = os.environ.get("USTHT_SKILL_SCRIPTS")
@@ -40,7 +42,7 @@ def result_of(process):
 def stop(project, *processes):
     (project.path / "stop").touch()
     results = [result_of(process) for process in processes]
-    project.session().settle()
+    settle(project.session())
     return results
 
 
@@ -102,7 +104,7 @@ def test_round_trip_with_the_skills_own_scripts(project):
     project.ok("add", "Added by ustht", "--dim", "plans")
     assert "Processed 3 thoughts" in skill("sortin.py")
     assert "raw=0 unprocessed" in skill("status.py")
-    project.session().settle()
+    settle(project.session())
     assert sorted(project.filed()) == ["Added by ustht", "Left for the skill", "Use MySQL", "按钮圆角 4px"]
     assert (project.inbox(), project.ignored()) == ([], ["Support Safari"])
     assert project.ok("doctor")["items"] == []

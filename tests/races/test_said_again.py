@@ -6,6 +6,7 @@ import os
 import pytest
 
 from tests.git.clones import start
+from ustht_tui.session.store_changes import settle
 
 NOW = datetime.datetime.now(datetime.UTC)
 
@@ -26,9 +27,9 @@ def test_they_wait_in_the_inbox(place, verdict):
     place.ok(verdict, place.id_of("Use tabs"))
     capture(place, "Use tabs")
     assert place.inbox() == ["Use tabs"]
-    place.session().settle()
+    settle(place.session())
     capture(place, "Use blue")
-    place.session().settle()
+    settle(place.session())
     assert sorted(place.inbox()) == ["Use blue", "Use tabs"]
 
 

@@ -7,11 +7,12 @@ import pytest
 
 from tests.project import DAY
 from ustht_tui.messages import Refusal
-from ustht_tui.thoughts import lookup
-from ustht_tui.thoughts.edit import verdicts
-from ustht_tui.thoughts.edit.sortin import plan_sortin
-from ustht_tui.thoughts.races import unsettled
-from ustht_tui.workspace.session import PreviewStale
+from ustht_tui.session.session import PreviewStale
+from ustht_tui.session.store_changes import change_store, preview, settle
+from ustht_tui.store import lookup
+from ustht_tui.store.edit import verdicts
+from ustht_tui.store.edit.sortin import plan_sortin
+from ustht_tui.store.races import unsettled
 
 RAW, RULES, MARKER = f"raw/{DAY}.md", "mdbase/details/rules.md", "<!-- processed -->\n"
 TABS, LATE = "- [09:00] Use tabs | suggested-dim:rules\n", "- [09:01] Late | suggested-dim:rules\n"
@@ -30,7 +31,7 @@ def overwrite(project, name, content):
 
 def places(project):
     """Where each thought is after the repair, which leaves none of them stranded."""
-    project.session().settle()
+    settle(project.session())
     assert lookup.stranded(project.session().read_store()) == []
     return sorted((item["text"], item["status"]) for item in project.items())
 
@@ -125,10 +126,10 @@ def test_a_difference_made_after_the_settling_time_is_only_reported(project, mon
 
 def test_no_link_goes_before_its_time_and_none_stays_after(project, monkeypatch):
     project.ok("sortin")
-    project.session().settle()
+    settle(project.session())
     assert list(project.store.glob(".tui/work/*/*.link"))
     monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
-    project.session().settle()
+    settle(project.session())
     assert list(project.store.glob(".tui/work/*")) == []
 
 
@@ -150,9 +151,9 @@ def test_a_decided_line_stays_decided_without_our_own_state(project):
 def test_two_sessions_agree(project):
     one, other = project.session(), project.session()
     seen = other.read_store().pending()
-    one.change_store(plan_sortin)
+    change_store(one, plan_sortin)
     with pytest.raises(Refusal, match="changed on disk"):
-        other.change_store(lambda store: verdicts.ignore(store, lookup.current(store, seen)))
+        change_store(other, lambda store: verdicts.ignore(store, lookup.current(store, seen)))
     for session in (one, other):
         assert [(entry.text, entry.status) for entry in session.read_store().entries()] == [
             ("Use tabs", "active")
@@ -161,13 +162,13 @@ def test_two_sessions_agree(project):
 
 def test_a_stale_preview_is_planned_again_and_not_applied(project):
     session = project.session()
-    previewed = session.preview(plan_sortin)
+    previewed = preview(session, plan_sortin)
     project.capture("09:01", "Late", "rules")
     with pytest.raises(PreviewStale) as stale, session.restricted(to=previewed):
-        session.change_store(plan_sortin)
+        change_store(session, plan_sortin)
     assert project.filed() == []
     with session.restricted(to=stale.value.plan):
-        session.change_store(plan_sortin)
+        change_store(session, plan_sortin)
     assert project.filed() == ["Use tabs", "Late"]
 
 

@@ -371,7 +371,7 @@ def test_in_a_sandbox_a_typed_command_leaves_a_receipt(ruled, monkeypatch):
     id = ruled.id_of(CENTS)
     started(ruled, "codex").hears(f"$ustht deprecate {id}")
     with as_agent("codex"), monkeypatch.context() as sandbox:
-        sandbox.setattr("ustht_tui.workspace.reviewed.reviewer.Reviewer._lock", lambda self, held: False)
+        sandbox.setattr("ustht_tui.review.mdbase.reviewer.Reviewer._lock", lambda self, held: False)
         assert "reviewed.waits" not in codes(ruled.ok("deprecate", id))
     (receipt,) = (ruled.store / ".tui/receipts").iterdir()
     genuine = receipt.read_text()

@@ -4,7 +4,7 @@ import pytest
 
 from tests.git.clones import start
 from tests.project import DAY
-from ustht_tui.thoughts.edit.shaping import sentences
+from ustht_tui.store.edit.shaping import sentences
 
 SECRET = "the password is ghp_" + "a1B2c3D4e5" * 4
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.shaping.test_commands import SECRET, shapes
-from ustht_tui.thoughts.format import stamps
+from ustht_tui.store.format import stamps
 
 
 @pytest.mark.parametrize("pane", ["1", "2"])

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ustht_tui.files.document import Document
-from ustht_tui.thoughts.edit.capture import checked_lines
-from ustht_tui.thoughts.format import filed, raw
-from ustht_tui.thoughts.format.dialect import ENGLISH
-from ustht_tui.thoughts.format.shape import Shape
-from ustht_tui.thoughts.races.unsettled import read_entries
+from ustht_tui.store.edit.capture import checked_lines
+from ustht_tui.store.format import filed, raw
+from ustht_tui.store.format.dialect import ENGLISH
+from ustht_tui.store.format.shape import Shape
+from ustht_tui.store.races.unsettled import read_entries
 
 CODE = "def total(rows):\n    for row in rows:\n\n        yield row | 1  # <!-- a --> ⏎ &#10;"
 PIECES = [

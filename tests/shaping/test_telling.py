@@ -5,8 +5,8 @@ import datetime
 import pytest
 
 from tests.hooks.replay import Agent, started
-from ustht_tui.thoughts import scope
-from ustht_tui.thoughts.format import stamps
+from ustht_tui.store import scope
+from ustht_tui.store.format import stamps
 
 RULE = "Return problem+json"
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.tui.driver import Driver
 from ustht_tui.messages import set_language
-from ustht_tui.thoughts.format import stamps
+from ustht_tui.store.format import stamps
 from ustht_tui.tui.app import UsthtApp
 
 

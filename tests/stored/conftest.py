@@ -1,7 +1,7 @@
 import pytest
 
 from tests.stored.samples import NOW, Places
-from ustht_tui.thoughts.format import stamps
+from ustht_tui.store.format import stamps
 
 
 @pytest.fixture

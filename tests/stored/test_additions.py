@@ -10,11 +10,11 @@ import pytest
 from tests.hooks.replay import Agent
 from tests.project import Project
 from tests.stored.samples import load
+from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.library import sources
 from ustht_tui.library.answers import pair_key, read_answers
 from ustht_tui.library.memory.upkeep.age import confirmation_key
-from ustht_tui.workspace.hooks.log import HookLog
-from ustht_tui.workspace.unsaved import left_behind
+from ustht_tui.tui.unsaved import left_behind
 
 SCRIPTS = os.environ.get("USTHT_SKILL_SCRIPTS")
 SHAPED = {

@@ -4,7 +4,7 @@ import pytest
 
 from tests.stored import offered
 from tests.stored.samples import load
-from ustht_tui.workspace.actions import ACTIONS
+from ustht_tui.commands.actions import ACTIONS
 
 RELEASED = load("release-1-names.json")
 # A line of `--help` and a status line of the app, which were never in JSON or in a file.

@@ -1,4 +1,4 @@
-from ustht_tui.thoughts.format.names import STANDARD
+from ustht_tui.store.format.names import STANDARD
 
 
 async def test_forty_thoughts_with_one_guess_in_five_wrong_take_48_keys(project):

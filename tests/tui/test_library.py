@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.project import Project
-from ustht_tui.workspace import demo
+from ustht_tui.tui import demo
 
 DRAFTS, CARDS, MEMORY, SKILLS, RULES = (["4", *"j" * down, "l"] for down in range(5))
 

@@ -1,9 +1,9 @@
 import pytest
 
+from ustht_tui.commands.actions import ACTIONS, BY_ID, THOUGHTS
 from ustht_tui.commands.parser import find_command
 from ustht_tui.config.themes import theme_files
 from ustht_tui.tui.flows.routes import flow_for
-from ustht_tui.workspace.actions import ACTIONS, BY_ID, THOUGHTS
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ async def test_wide_characters_and_emoji_never_break_a_column(project):
 
 
 def test_every_action_that_is_not_movement_has_a_flow_in_each_of_its_panes():
-    from ustht_tui.workspace.actions import MOVEMENT
+    from ustht_tui.commands.actions import MOVEMENT
 
     pairs = [(action.id, scope) for action in ACTIONS if action not in MOVEMENT for scope in action.scopes]
     for action_id, scope in pairs:

@@ -51,7 +51,7 @@ def test_the_terminal_is_restored(project, how):
 
 def test_a_crash_restores_the_terminal_and_prints_no_ones_text(project):
     project.capture("09:00", "private words")
-    crash = "from ustht_tui.thoughts.edit import verdicts; verdicts.approve = None"
+    crash = "from ustht_tui.store.edit import verdicts; verdicts.approve = None"
     crash += "; from ustht_tui.__main__ import main; raise SystemExit(main())"
     with Terminal([sys.executable, "-c", crash], cwd=project.path) as terminal:
         terminal.until("private words")

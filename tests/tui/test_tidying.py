@@ -4,7 +4,7 @@ import pytest
 
 from tests.project import Project
 from tests.tui.test_library import MEMORY, listed
-from ustht_tui.workspace import demo
+from ustht_tui.tui import demo
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+UNKNOWN_TOOL = "unknown"  # in the log, for a hook that named no agent that we know
 AGENTS_FILE = "AGENTS.md"
 OWN_SKILL_MARK = "installed-by: ustht-tui"  # in its frontmatter; tells our skill from a namesake
 _PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_CACHE_DIR"

@@ -18,7 +18,7 @@ from ustht_tui.commands.parser import (
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import JOBS, all_commands, all_words, commands_for
 from ustht_tui.messages import Refusal, say
-from ustht_tui.workspace.session import Session
+from ustht_tui.session.session import Session
 
 SHELLS = ("bash", "zsh", "fish", "tcsh")
 

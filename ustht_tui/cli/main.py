@@ -15,8 +15,8 @@ from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Refusal, set_language
+from ustht_tui.session.session import Session
 from ustht_tui.text.nearest import nearest
-from ustht_tui.workspace.session import Session
 
 OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 _PASSED_ON = ("--dry", "--reveal", *HELP_FLAGS)  # before the command, they mean the same as after it
@@ -123,7 +123,7 @@ def _in_conversations_project(session: Session, words: list[str]) -> Session:
 def _origin(agent: RunningAgent, folder: Path) -> Path | None:
     """Where the conversation began whose agent runs a command in `folder`."""
     if agent.conversation:
-        from ustht_tui.workspace.hooks.origin import origin_of
+        from ustht_tui.features.conversations.origin import origin_of
 
         return origin_of(agent.conversation)
     if agent.tool == "gemini":

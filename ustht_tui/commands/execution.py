@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from ustht_tui.commands.parser import HelpWanted, find_command, parse
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Command
-from ustht_tui.workspace.session import Session
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import recover
 
 
 def execute(session: Session, command: Command, arguments: Namespace) -> Result:
     """Raises Refusal. `--dry` and `--readonly` hold for this command, and for any that it runs."""
     with session.restricted(dry=getattr(arguments, "dry", False), readonly=arguments.readonly):
-        session.recover()
+        recover(session)
         with _as_requested(session, command, arguments):
             return _handle(session, command, arguments)
 
@@ -23,7 +24,7 @@ def _as_requested(session: Session, command: Command, arguments: Namespace) -> I
     """Let an agent's command count as the person's, if they typed it to that agent after `/ustht`."""
     earlier = session.request
     if command.writes and session.agent:
-        from ustht_tui.workspace.reviewed.requests import Requests
+        from ustht_tui.review.mdbase.requests import Requests
 
         session.request = Requests(session.state).find(session.agent, _spelled_out(command, arguments))
     try:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ustht_tui.commands.result import Result
-from ustht_tui.workspace.session import Session
+from ustht_tui.session.session import Session
 
 Handler = Callable[[Session, Namespace], Result]
 
-_FILES = sorted(Path(__file__).parent.glob("[!_]*/[!_]*.py"))
+_PACKAGE = Path(__file__).parent.parent
+_FILES = [*sorted(_PACKAGE.glob("features/*/*commands.py")), _PACKAGE / "hook/commands.py"]
 # The order of `--help`, by the code of each heading. A word that is in none comes last.
 JOBS = {
     "jobs.everyday": "init agent add status brief recall search undo doctor demo",
@@ -94,13 +95,13 @@ def command(
 
 def _import(files: Iterable[Path]) -> None:
     for file in files:
-        import_module(f"{__package__}.{file.parent.name}.{file.stem}")
+        import_module(".".join(file.relative_to(_PACKAGE.parent).with_suffix("").parts))
 
 
 def commands_for(word: str) -> list[Command]:
     """Imports just the module that declares the word, where that can be seen: all would triple `add`'s time."""
     declared = re.compile(rf'@command\(\s*"{re.escape(word)}[" ]')
-    _import(file for file in _FILES if file.stem == word)
+    _import(file for file in _FILES if file.stem == f"{word}_commands")
     _import(file for file in _FILES if word not in _commands and declared.search(file.read_text("utf-8")))
     _import(file for file in _FILES if word not in _commands)
     return list(_commands.get(word, {}).values())

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
@@ -37,3 +38,13 @@ def bundled(name: str) -> Path:
 
 def template(name: str) -> str:
     return bundled(f"templates/{name}").read_text(encoding="utf-8")
+
+
+def ledger_path(state: Path) -> Path:
+    """The record of what was reviewed in the store of the project with this state folder."""
+    return state / "reviewed" / "ledger.json"
+
+
+def project_state(project: Path) -> Path:
+    """The project's folder in the user's state directory."""
+    return state_folder() / "projects" / f"{project.name[:40]}-{zlib.crc32(bytes(project)):08x}"

@@ -12,11 +12,14 @@ from textual.app import App, ComposeResult
 from textual.containers import Container, Vertical
 from textual.screen import Screen
 
+from ustht_tui.commands.actions import Action, Keymap
 from ustht_tui.commands.result import problem_line
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Problem, Refusal, say
+from ustht_tui.review.library.copies import has_looked_at
+from ustht_tui.session.session import APP, Session
+from ustht_tui.store.entry import Entry
 from ustht_tui.text.secrets import mask
-from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import frame, keys, styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
@@ -33,9 +36,6 @@ from ustht_tui.tui.theming import Theming
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
-from ustht_tui.workspace.actions import Action, Keymap
-from ustht_tui.workspace.changes.copies import has_looked_at
-from ustht_tui.workspace.session import APP, Session
 
 if TYPE_CHECKING:
     from ustht_tui.tui.sync.agents import AgentSync

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from ustht_tui.commands.actions import ACTIONS
 from ustht_tui.messages import Message, say
-from ustht_tui.thoughts.edit.capture import SORTIN_HINT_AFTER
-from ustht_tui.thoughts.format import stamps
+from ustht_tui.store.edit.capture import SORTIN_HINT_AFTER
+from ustht_tui.store.format import stamps
 from ustht_tui.tui import styled
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.actions import ACTIONS
 
 
 def header(app: Host, width: int) -> Text:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol, TypeVar
 
+from ustht_tui.commands.actions import Action
 from ustht_tui.messages import Message, Problem
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
@@ -12,7 +13,6 @@ from ustht_tui.tui.panes.thoughts import InboxPane, MdbasePane
 from ustht_tui.tui.panes.view import View
 from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.widgets.prompt import Prompt
-from ustht_tui.workspace.actions import Action
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ import sys
 from ustht_tui.files.document import checksum
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.unsaved import FormKeeper, left_behind
+from ustht_tui.tui.unsaved import FormKeeper, left_behind
 
 
 def keep_typing(app: Host, dialog: Dialog) -> None:

@@ -5,8 +5,9 @@ from typing import Protocol
 from textual import events
 from textual.screen import Screen
 
+from ustht_tui.commands.actions import MOVEMENT, Action, typed_key
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.flows.routes import flow_for
 from ustht_tui.tui.host import Host
@@ -15,7 +16,6 @@ from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.tui.sync.display import Display
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
-from ustht_tui.workspace.actions import MOVEMENT, Action, typed_key
 
 _MOVEMENT = {action.id for action in MOVEMENT}
 

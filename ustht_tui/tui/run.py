@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ustht_tui.features.projects.projects import remember
 from ustht_tui.files import disk
 from ustht_tui.messages import Message, set_language
+from ustht_tui.session.session import Session
 from ustht_tui.tui import styled
 from ustht_tui.tui.hangup import forgive_lost_output, on_hangup
 from ustht_tui.tui.paste import guard_pastes
-from ustht_tui.workspace.projects import remember
-from ustht_tui.workspace.session import Session
 
 if TYPE_CHECKING:
     from textual.app import App
@@ -90,7 +90,7 @@ def _run(session: Session, editor_environment: dict[str, str] | None) -> tuple[i
 
 
 def demo(session: Session) -> int:
-    from ustht_tui.workspace.demo import demo_session
+    from ustht_tui.tui.demo import demo_session
 
     environment = dict(os.environ)
     with demo_session(session) as throwaway:

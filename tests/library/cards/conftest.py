@@ -4,7 +4,7 @@ import pytest
 
 from tests.library.cards.forge import Forge
 from tests.library.cards.samples import Library, put
-from ustht_tui.workspace import publish
+from ustht_tui.features.publish import publisher as publish
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from tests.library.cards.samples import LOCK, SOURCE, TODAY, files_in, flat, put
 from ustht_tui.library.cards.card import read_card
 from ustht_tui.library.cards.drafts import plan_from_thought
 from ustht_tui.library.cards.source import load_drafts
+from ustht_tui.session.file_changes import change_files
 
 WHOLE = (
     "--description", "Rule: quote $paths # always", "--trigger", "A path has a space.", "--fix", "Quote $fix.",
@@ -129,7 +130,7 @@ def test_details_show_similar_cards_and_the_diff(bare, library):
 
 def test_a_promoted_thought_keeps_its_wording(bare):
     text, session = '按钮: "不要" 用蓝色 # $id \\1\n  second line', bare.session()
-    plan = session.change_files(lambda: plan_from_thought(session.settings, "no-blue", text, "a --> b"))
+    plan = change_files(session, lambda: plan_from_thought(session.settings, "no-blue", text, "a --> b"))
     draft = read_card(plan.changes[0].path)
     assert (plan.result["id"], draft.section("fix"), draft.head.strict) == ("no-blue", text, True)
     assert draft.lines[-1].count("-->") == 1

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from ustht_tui.library.memory.operations import plan_from_thought
+from ustht_tui.session.file_changes import change_files
 
 
 def test_a_first_memory_goes_where_claude_code_reads_it(claude):
@@ -164,8 +165,8 @@ def test_deleting_says_what_still_links_there_and_spares_a_links_target(claude, 
 )
 def test_a_thought_becomes_a_memory_word_for_word(claude, text, kind):
     session = claude.project.session()
-    plan = session.change_files(
-        lambda: plan_from_thought(session.settings, "idea", text, "rules, 2026-06-01")
+    plan = change_files(
+        session, lambda: plan_from_thought(session.settings, "idea", text, "rules, 2026-06-01")
     )
     item = claude.ok("show", plan.result["id"])
     assert (item["type"], item["date"], item["path"]) == (kind, "2026-06-01", plan.result["path"])

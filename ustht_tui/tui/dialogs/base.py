@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
+from ustht_tui.commands.actions import Keymap
 from ustht_tui.messages import Message
 from ustht_tui.tui import styled
 from ustht_tui.tui.widgets.lines import Bar, Page
-from ustht_tui.workspace.actions import Keymap
 
 Callback = Callable[[], Awaitable[None]]
 

@@ -11,11 +11,11 @@ from textual import events
 from textual.widget import Widget
 
 from ustht_tui.messages import Message
+from ustht_tui.session.session import Progress
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
 from ustht_tui.tui.widgets.lines import Page
 from ustht_tui.tui.widgets.rows import Rows
-from ustht_tui.workspace.session import Progress
 
 T = TypeVar("T")
 Found = TypeVar("Found")

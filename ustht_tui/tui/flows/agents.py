@@ -4,14 +4,14 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.agents.tools import Agent
+from ustht_tui.features.conversations.log import Conversation
+from ustht_tui.features.setup import health
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import commands
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.hooks import health
-from ustht_tui.workspace.hooks.log import Conversation
 
 Row = Conversation | health.Setup
 

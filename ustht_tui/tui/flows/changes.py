@@ -6,6 +6,7 @@ from functools import partial
 from ustht_tui.commands.execution import invoke
 from ustht_tui.commands.result import Result
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.review.change import Change
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.withheld import headline
 from ustht_tui.tui import styled
@@ -13,7 +14,6 @@ from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import changes as pane
-from ustht_tui.workspace.changes.change import Change
 
 Flow = Callable[[Host], Awaitable[None]]
 
@@ -102,8 +102,8 @@ async def _open(app: Host) -> None:
 
 
 async def _promote(app: Host) -> None:
+    from ustht_tui.features.changes.promotion import suggested_name, text_of
     from ustht_tui.tui.flows.thoughts.promoting import choose_home
-    from ustht_tui.workspace.changes.promotion import suggested_name, text_of
 
     app.session.require_writable()
     change: Change = steps.single_target(app)

@@ -13,13 +13,14 @@ from textual.app import App
 from ustht_tui.commands.execution import invoke, run_words
 from ustht_tui.commands.parser import parse
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.script_complete import complete
-from ustht_tui.commands.workspace.run import run_script
+from ustht_tui.features.scripts.commands import run_script
+from ustht_tui.features.scripts.complete import complete
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import stopping
 from ustht_tui.library.item import Item
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.session.session import PreviewStale, Session
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
 from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
@@ -27,7 +28,6 @@ from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.widgets.prompt import Prompt
-from ustht_tui.workspace.session import PreviewStale, Session
 
 
 async def execute(app: Host, work: Callable[[], Result]) -> Result:

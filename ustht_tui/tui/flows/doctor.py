@@ -6,14 +6,18 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.commands.actions import BY_ID
 from ustht_tui.commands.result import Result
+from ustht_tui.features.doctor.clashes import across_sources
+from ustht_tui.features.doctor.examiner import Finding
+from ustht_tui.features.doctor.findings import Kind, Report
+from ustht_tui.features.doctor.repair import plan_fixes
 from ustht_tui.library.answers import Mutes
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.thoughts.doctor.examiner import Finding
-from ustht_tui.thoughts.doctor.mend import plan_fixes
-from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.merging.rivals import Rivals, outcome_of
+from ustht_tui.session.store_changes import change_store
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.merging.rivals import Rivals, outcome_of
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
@@ -25,9 +29,6 @@ from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.flows.thoughts.verdicts import ask_to_purge
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
-from ustht_tui.workspace.actions import BY_ID
-from ustht_tui.workspace.doctor.clashes import across_sources
-from ustht_tui.workspace.doctor.findings import Kind, Report
 
 _UNFOLDED = 3  # a kind with more findings starts as one row
 _SIGNS = {
@@ -240,7 +241,7 @@ class _Doctor:
             await steps.preview(
                 self.app,
                 Message("app.fix_safe"),
-                lambda: Result.of(self.app.session.change_store(plan_fixes)),
+                lambda: Result.of(change_store(self.app.session, plan_fixes)),
             )
 
     def _source_of(self, finding: Finding) -> str | None:

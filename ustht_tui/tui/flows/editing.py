@@ -4,15 +4,15 @@ writes in the meantime are kept."""
 from pathlib import Path
 
 from ustht_tui.commands.result import Result
+from ustht_tui.features.triage.hand_edit import apply_hand_edit
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_document
 from ustht_tui.library.access import require_inside
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.hand_edit import apply_hand_edit
-from ustht_tui.workspace.unsaved import Unsaved
+from ustht_tui.tui.unsaved import Unsaved
 
 
 async def do_edit_outside(app: Host) -> None:

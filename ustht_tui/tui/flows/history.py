@@ -4,14 +4,14 @@ from datetime import datetime
 
 from rich.text import Text
 
+from ustht_tui.commands.actions import BY_ID
 from ustht_tui.commands.execution import invoke
 from ustht_tui.messages import Message, say
+from ustht_tui.session import undo as history
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace import undo as history
-from ustht_tui.workspace.actions import BY_ID
 
 _MAX_LOG_LINES = 1000
 

@@ -7,10 +7,11 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.commands.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
 from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.store.entry import Entry
 from ustht_tui.text.secrets import mask
-from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader
@@ -19,7 +20,6 @@ from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
 from ustht_tui.tui.panes.view import reveal_key
 from ustht_tui.tui.widgets.prompt import Prompt
-from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
 
 _ZOOMS = ("-zoom-pane", "-zoom-detail")
 _MAX_HITS = 200
@@ -135,8 +135,8 @@ def jump_to(app: Host, target: Any) -> None:
 
 
 async def do_search(app: Host) -> None:
+    from ustht_tui.features.search.search import Passage, passages_of, search
     from ustht_tui.text.query import Query
-    from ustht_tui.workspace.search import Passage, passages_of, search
 
     await app.library_sync.ready()
 

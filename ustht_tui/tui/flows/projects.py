@@ -5,12 +5,12 @@ from typing import cast
 
 from textual.app import App
 
+from ustht_tui.features.projects.projects import Project
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.thoughts.store import Store
+from ustht_tui.store.store import Store
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.projects import Project
 
 
 def _choice(project: Project) -> Choice:

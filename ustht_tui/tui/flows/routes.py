@@ -6,9 +6,9 @@ from functools import partial
 from importlib import import_module
 from itertools import chain
 
+from ustht_tui.commands.actions import BY_ID, THOUGHTS
 from ustht_tui.tui import flows
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.actions import BY_ID, THOUGHTS
 
 Flow = Callable[[Host], Awaitable[None]]
 _FOR_THOUGHTS, _FOR_LIBRARY = f"{__package__}.thoughts.verdicts", f"{__package__}.library.items"

@@ -3,8 +3,10 @@
 from ustht_tui.commands.execution import invoke
 from ustht_tui.commands.result import Result
 from ustht_tui.config.themes import theme_files
+from ustht_tui.features.projects.projects import remember
+from ustht_tui.features.settings.preferences import save_setting
 from ustht_tui.messages import Message, current_language, say, set_language
-from ustht_tui.thoughts.format.define import on_off
+from ustht_tui.store.format.define import on_off
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.afterwards import Afterwards
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
@@ -12,8 +14,6 @@ from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.agents import offer_hooks, without_hooks
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.sync.chores import Chore
-from ustht_tui.workspace.preferences import save_setting
-from ustht_tui.workspace.projects import remember
 
 _LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
 

@@ -12,14 +12,14 @@ from ustht_tui.commands.result import Result
 from ustht_tui.files.diff import diff_lines
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.review.change import Change
+from ustht_tui.review.mdbase.notes import REVIEWED
+from ustht_tui.session.session import PreviewStale
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.widgets.rows import Heading
-from ustht_tui.workspace.changes.change import Change
-from ustht_tui.workspace.reviewed.notes import REVIEWED
-from ustht_tui.workspace.session import PreviewStale
 
 _MAX_DIFF_LINES = 3000
 

@@ -12,7 +12,7 @@ from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.editing import finish_edit
 from ustht_tui.tui.flows.thoughts.verdicts import ask_for_wording
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.unsaved import Unsaved
+from ustht_tui.tui.unsaved import Unsaved
 
 
 async def offer(app: Host, unsaved: Unsaved) -> None:

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from ustht_tui.messages import Message
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View
 
@@ -12,7 +12,7 @@ def agent_facts(view: View, entry: Entry) -> list[Text]:
     agents, said = view.agent_sync, []
     if agents is None:
         return []
-    from ustht_tui.workspace.hooks.health import short_when, title_of  # after the first paint
+    from ustht_tui.features.setup.health import short_when, title_of  # after the first paint
 
     if heard := agents.heard.get(entry.id):
         said.append(Message("watch.heard", title=title_of(heard.tool), when=short_when(heard.at)))

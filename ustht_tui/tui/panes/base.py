@@ -9,13 +9,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
+from ustht_tui.commands.actions import Action
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View
 from ustht_tui.tui.widgets.joined import Joined
 from ustht_tui.tui.widgets.rows import Heading, Rows
-from ustht_tui.workspace.actions import Action
 
 T = TypeVar("T")
 

@@ -5,14 +5,14 @@ from itertools import islice
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.commands.actions import ACTIONS, EVERYWHERE
 from ustht_tui.messages import Message
+from ustht_tui.review.change import Change
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.withheld import headline
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View, reveal_key
-from ustht_tui.workspace.actions import ACTIONS, EVERYWHERE
-from ustht_tui.workspace.changes.change import Change
 
 _PREVIEW_LINES, _MAX_LINES = 60, 3000
 _KEY_LINES = 120  # read past the cut, so that a private key across it is still masked

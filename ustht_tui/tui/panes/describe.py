@@ -12,20 +12,20 @@ from rich.text import Text
 
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, say
+from ustht_tui.store import scope
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.store import Store
 from ustht_tui.text.display import bar
 from ustht_tui.text.secrets import has_secret, is_withheld, mask
 from ustht_tui.text.withheld import headline
-from ustht_tui.thoughts import scope
-from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.store import Store
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.agent_facts import agent_facts, agent_proposals
 from ustht_tui.tui.panes.compared import compared
 from ustht_tui.tui.panes.view import View, reveal_key
 
 if TYPE_CHECKING:
+    from ustht_tui.features.triage.relatives import Relative
     from ustht_tui.library.item import Detail, Gauge, Item, Listing
-    from ustht_tui.workspace.relatives import Relative
 
 _PREVIEW_LINES = 60  # Enter shows the rest; more would slow the cursor
 _MAX_ID_SEARCH = 2000

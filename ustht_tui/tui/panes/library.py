@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.commands.actions import LIBRARY
 from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
@@ -16,7 +17,6 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.panes import describe
 from ustht_tui.tui.panes.base import Branch, Group, Pane
 from ustht_tui.tui.panes.view import View
-from ustht_tui.workspace.actions import LIBRARY
 
 if TYPE_CHECKING:
     from ustht_tui.library.item import Item, Listing

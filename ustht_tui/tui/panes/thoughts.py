@@ -7,20 +7,20 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.commands.actions import Action
 from ustht_tui.messages import Message, say
+from ustht_tui.review.change import Change
+from ustht_tui.store.entry import UNDATED, Entry
+from ustht_tui.store.filtering import containing
+from ustht_tui.store.format import stamps
+from ustht_tui.store.format.raw import read_name
 from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import is_withheld
-from ustht_tui.thoughts.entry import UNDATED, Entry
-from ustht_tui.thoughts.filtering import containing
-from ustht_tui.thoughts.format import stamps
-from ustht_tui.thoughts.format.raw import read_name
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes import changes, describe
 from ustht_tui.tui.panes.base import Branch, Group, Pane
 from ustht_tui.tui.panes.view import View, reveal_key
 from ustht_tui.tui.sync.arrivals import identity
-from ustht_tui.workspace.actions import Action
-from ustht_tui.workspace.changes.change import Change
 
 RELATION_SIGNS = {"duplicate": "=", "conflict": "≠", "alike": "≈"}
 

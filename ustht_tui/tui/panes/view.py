@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from textual.geometry import Size
 
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.commands.actions import Keymap
+from ustht_tui.session.session import Session
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui.sync.changes import ChangeSync
 from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.store import StoreSync
-from ustht_tui.workspace.actions import Keymap
-from ustht_tui.workspace.session import Session
 
 if TYPE_CHECKING:
     from ustht_tui.tui.sync.agents import AgentSync

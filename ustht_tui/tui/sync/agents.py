@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from ustht_tui.agents.tools import AGENTS, Agent
+from ustht_tui.features.conversations.log import Conversation, Heard, HookLog
+from ustht_tui.features.resort.answers import dismissed
+from ustht_tui.features.resort.model import Proposal
+from ustht_tui.features.resort.suggestions import path_of, waiting
+from ustht_tui.features.setup import health
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Problem
-from ustht_tui.thoughts.resort.model import Proposal
-from ustht_tui.thoughts.resort.suggestions import path_of, waiting
 from ustht_tui.tui.sync.display import Display
 from ustht_tui.tui.sync.timers import Timers, Wait
-from ustht_tui.workspace.hooks import health
-from ustht_tui.workspace.hooks.log import Conversation, Heard, HookLog
-from ustht_tui.workspace.resort import dismissed
 
 _SHOWN_LIVE_SECONDS = 60
 

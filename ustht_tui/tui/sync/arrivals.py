@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable
 from operator import attrgetter
 
+from ustht_tui.features.history.activity import Event
 from ustht_tui.messages import Message
-from ustht_tui.thoughts.entry import Entry
-from ustht_tui.workspace.activity import Event
+from ustht_tui.store.entry import Entry
 
 _MAX_LISTED = 20  # events of one look that the log lists one by one
 _MAX_LOG = 500

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 from ustht_tui.files.document import cause_of
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.review.change import Change, FileEdit
+from ustht_tui.review.library import copies
+from ustht_tui.review.library.journal import UserJournal
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui.sync.display import Display
 from ustht_tui.tui.sync.timers import Timers, Wait
-from ustht_tui.workspace.changes import copies
-from ustht_tui.workspace.changes.change import Change, FileEdit
-from ustht_tui.workspace.changes.own import UserJournal
 
 if TYPE_CHECKING:
-    from ustht_tui.workspace.changes.review import Review
-    from ustht_tui.workspace.recall.queries import Recalled
-    from ustht_tui.workspace.reviewed.rows import EntryChange
+    from ustht_tui.features.recall.queries import Recalled
+    from ustht_tui.review.library.rows import Review
+    from ustht_tui.review.mdbase.rows import EntryChange
 
 _GIT_SECONDS = 1.0
 
@@ -49,7 +49,7 @@ class ChangeSync:
 
     def read_store(self) -> bool:
         """Look at what waits in mdbase, on the app's thread. Returns whether what is shown has changed."""
-        from ustht_tui.workspace.reviewed import decide
+        from ustht_tui.features.changes import mdbase as decide
 
         session = self.display.session
         if self.display.chores.paused or not session.store.exists:
@@ -79,7 +79,7 @@ class ChangeSync:
 
     async def follow_nearest(self) -> None:
         while await self._wants_nearest.wait():
-            from ustht_tui.workspace.changes.nearest import nearest_entries
+            from ustht_tui.features.changes.nearest import nearest_entries
 
             self._wants_nearest.clear()
             if change := self._wanted:
@@ -118,8 +118,8 @@ class ChangeSync:
             self.display.reload_changes(guard=False)
 
     def _look(self, *, same_files: bool = False) -> Review | Message | str:
-        from ustht_tui.workspace.changes.review import review
-        from ustht_tui.workspace.changes.watched import Survey
+        from ustht_tui.review.library.rows import review
+        from ustht_tui.review.library.watched import Survey
 
         session = self.display.session
         journal = UserJournal(session.state, session.settings)  # the session's lock belongs to its thread

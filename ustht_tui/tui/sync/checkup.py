@@ -12,7 +12,7 @@ from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.tui.sync.display import Display
 
 if TYPE_CHECKING:
-    from ustht_tui.thoughts.doctor.examiner import Examiner, Finding
+    from ustht_tui.features.doctor.examiner import Examiner, Finding
 
 
 class Checkup:
@@ -36,8 +36,8 @@ class Checkup:
         self._display.reload_frame()
 
     def _steps(self) -> Iterator[object]:
-        from ustht_tui.thoughts.doctor.examiner import Examiner
-        from ustht_tui.workspace.doctor.unreviewed import with_missing_entries
+        from ustht_tui.features.doctor.examiner import Examiner
+        from ustht_tui.features.doctor.unreviewed import with_missing_entries
 
         session = self._display.session
         store = session.store

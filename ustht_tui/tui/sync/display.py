@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from ustht_tui.messages import Message
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.session.session import Session
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui.sync.chores import Chores
-from ustht_tui.workspace.session import Session
 
 
 class Display(Protocol):

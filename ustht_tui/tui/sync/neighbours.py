@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from ustht_tui.features.history.activity import Event
+from ustht_tui.features.triage.relatives import Relative, Relatives
+from ustht_tui.store.entry import Entry
 from ustht_tui.text.judging.compare import Relation
-from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.tui.sync.display import Display
-from ustht_tui.workspace.activity import Event
-from ustht_tui.workspace.relatives import Relative, Relatives
 
 
 class Neighbours:

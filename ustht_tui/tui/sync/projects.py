@@ -2,8 +2,8 @@
 
 import asyncio
 
+from ustht_tui.features.projects.projects import Project, Projects
 from ustht_tui.tui.sync.display import Display
-from ustht_tui.workspace.projects import Project, Projects
 
 LOOK_SECONDS = 15.0  # watching every store would cost more than so small a hint is worth
 

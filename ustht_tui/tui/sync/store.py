@@ -7,18 +7,20 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ustht_tui.features.history.activity import Activity, Event
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
-from ustht_tui.thoughts import filtering
-from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.format import stamps
-from ustht_tui.thoughts.races.unsettled import SETTLE_SECONDS
+from ustht_tui.session.kept_briefs import drop_lapsed
+from ustht_tui.session.store_changes import recover, settle
+from ustht_tui.store import filtering
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import stamps
+from ustht_tui.store.races.unsettled import SETTLE_SECONDS
 from ustht_tui.tui.sync.arrivals import Arrivals
 from ustht_tui.tui.sync.checkup import Checkup
 from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.tui.sync.display import Display
 from ustht_tui.tui.sync.timers import PAINT_SECONDS, Timers, Wait
-from ustht_tui.workspace.activity import Activity, Event
 
 if TYPE_CHECKING:
     from ustht_tui.tui.sync.neighbours import Neighbours
@@ -45,7 +47,7 @@ class StoreSync:
 
     def start(self) -> None:
         """Read enough for the first screen; the rest follows in steps."""
-        self.session.recover()
+        recover(self.session)
         self.session.store.refresh()
         steps, rows = self.activity.load(), 0
         for part in steps:
@@ -77,7 +79,7 @@ class StoreSync:
     def _watch_date(self, day: str) -> None:
         """By the minute, since a timer stands still while the machine sleeps."""
         if (today := stamps.today()) != day:
-            self.session.drop_lapsed()
+            drop_lapsed(self.session)
             self.sync(own=False)
             self.checkup.start_behind()
         self.timers.start(Wait.MIDNIGHT, 60, lambda: self._watch_date(today))
@@ -185,7 +187,7 @@ class StoreSync:
     def _settle(self) -> None:
         before = self.session.store.files
         try:
-            self.session.settle()
+            settle(self.session)
         except Refusal as refusal:
             self.display.complain(refusal.message)
             return

@@ -5,6 +5,7 @@ from rich.text import Text
 
 from ustht_tui.agents.loading.readers import READERS
 from ustht_tui.agents.loading.row import Row
+from ustht_tui.features.context.context import Context, cost, title_of, when, why
 from ustht_tui.library.instructions.reach import installed
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.display import bar
@@ -16,7 +17,6 @@ from ustht_tui.tui.flows.editing import edit_file
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.describe import place
 from ustht_tui.tui.widgets.rows import Heading, Rows
-from ustht_tui.workspace.context import Context, cost, title_of, when, why
 
 _BAR = 8
 _PREVIEW = 30  # lines

@@ -2,9 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
+from ustht_tui.commands.actions import BY_ID
 from ustht_tui.commands.parser import find_command
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Command, commands_for
+from ustht_tui.features.triage.hand_edit import apply_hand_edit
 from ustht_tui.files.document import read_document
 from ustht_tui.library.cards.card import DOMAINS, TYPES
 from ustht_tui.library.item import Item
@@ -22,8 +24,6 @@ from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.flows.thoughts.pickers import nearest_first
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
-from ustht_tui.workspace.actions import BY_ID
-from ustht_tui.workspace.hand_edit import apply_hand_edit
 
 # Commands that an action stands for. The menu takes that way too, with its pickers and previews.
 _KEYED = {

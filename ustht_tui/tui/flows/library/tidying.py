@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.commands.result import Result
+from ustht_tui.features.promotion.memory import suggested_name
 from ustht_tui.library.item import Item
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.library.tidying import LABELS, Case, cases
@@ -20,7 +21,6 @@ from ustht_tui.tui.flows import commands
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
-from ustht_tui.workspace.promotion.memory import suggested_name
 
 _MERGEABLE = ("memory", "cards", "drafts")
 _BODY_LINES = 40

@@ -4,18 +4,19 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.commands.result import Result
+from ustht_tui.features.harvest.answers import known_to, plan_answers
+from ustht_tui.features.harvest.finds import Find, finds_in
+from ustht_tui.features.harvest.sayings import Reading
+from ustht_tui.features.harvest.sources import Territory, find_logs
+from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.session.session import Progress
+from ustht_tui.session.store_changes import change_store
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.harvest.answers import known_to, plan_answers
-from ustht_tui.workspace.harvest.finds import Find, finds_in
-from ustht_tui.workspace.harvest.sayings import Reading
-from ustht_tui.workspace.harvest.sources import Territory, find_logs
-from ustht_tui.workspace.hooks.health import short_when, title_of
-from ustht_tui.workspace.session import Progress
 
 _SAYINGS_SHOWN = 30
 
@@ -70,7 +71,7 @@ class _Harvest:
             raise Refusal("app.nothing_ticked", key=label("mark"))
         accepted = [find.last for find, verdict in self.ticked.items() if verdict]
         rejected = [find.wordings for find, verdict in self.ticked.items() if not verdict]
-        result = Result.of(app.session.change_store(lambda store: plan_answers(store, accepted, rejected)))
+        result = Result.of(change_store(app.session, lambda store: plan_answers(store, accepted, rejected)))
         await self.review.close()
         if result.data["ids"]:
             app.switch_to(app.inbox)

@@ -9,11 +9,12 @@ from rich.text import Text
 
 from ustht_tui.agents.tools import INSTRUCTION_FILES
 from ustht_tui.commands.result import Result
+from ustht_tui.features.importing.candidates import count_lines, find_candidates
+from ustht_tui.features.importing.filing import Candidate, plan_import
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, Refusal, say
-from ustht_tui.thoughts.entry import Block, Entry
-from ustht_tui.thoughts.imports.candidates import count_lines, find_candidates
-from ustht_tui.thoughts.imports.filing import Candidate, plan_import
+from ustht_tui.session.store_changes import change_store
+from ustht_tui.store.entry import Block, Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.review import Review, Verb
@@ -99,7 +100,7 @@ class _Ticking:
         if not self._rows.marked:
             raise Refusal("app.nothing_ticked", key=self._app.keymap.label("mark"))
         ticked = [c._replace(dimension=self._dimensions.get(c, c.dimension)) for c in self._rows.chosen()]
-        plan = self._app.session.change_store(lambda store: plan_import(store, ticked))
+        plan = change_store(self._app.session, lambda store: plan_import(store, ticked))
         await self.review.close()
         steps.after_store_change(self._app, Result.of(plan))
 

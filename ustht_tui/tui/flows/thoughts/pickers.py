@@ -5,10 +5,10 @@ from itertools import chain, islice
 
 from ustht_tui.library.item import Item
 from ustht_tui.messages import say
+from ustht_tui.store.entry import Entry
 from ustht_tui.text.query import Query
 from ustht_tui.text.ranking import scores_of
 from ustht_tui.text.words import LONGEST
-from ustht_tui.thoughts.entry import Entry
 from ustht_tui.tui.dialogs.picker import Choice
 from ustht_tui.tui.host import Host
 

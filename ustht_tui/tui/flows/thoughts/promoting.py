@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ustht_tui.features.promotion import homes
 from ustht_tui.messages import Message, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
@@ -9,7 +10,6 @@ from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.commands import confirm, run
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.promotion import homes
 
 
 async def choose_home(app: Host, text: str, name: str, words: list[str], origin: Path | None = None) -> None:

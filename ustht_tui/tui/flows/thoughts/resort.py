@@ -8,14 +8,14 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.commands.result import Result
+from ustht_tui.features.resort.answers import answer, gatherer
+from ustht_tui.features.resort.proposals import Proposal, plan_proposals
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.thoughts.resort.proposals import Proposal, plan_proposals
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
-from ustht_tui.workspace.resort import answer, gatherer
 
 
 class _Answer(NamedTuple):

@@ -5,17 +5,17 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from ustht_tui.commands.execution import invoke
+from ustht_tui.features.triage.hand_edit import follow
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.session.consent import NeedsConsent
+from ustht_tui.store.edit.shaping import require_open, sentences
+from ustht_tui.store.entry import Entry, Key
 from ustht_tui.text.withheld import headline
-from ustht_tui.thoughts.edit.shaping import require_open, sentences
-from ustht_tui.thoughts.entry import Entry, Key
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.consent import NeedsConsent
-from ustht_tui.workspace.hand_edit import follow
 
 
 def _target(app: Host) -> Entry:

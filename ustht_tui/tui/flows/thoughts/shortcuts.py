@@ -2,15 +2,15 @@
 
 from functools import partial
 
+from ustht_tui.commands.actions import BY_ID
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.thoughts.entry import Entry
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.menu import Menu
 from ustht_tui.tui.dialogs.reader import Answer
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.thoughts import verdicts
 from ustht_tui.tui.host import Host
-from ustht_tui.workspace.actions import BY_ID
 
 _KEYS = "123456789abcdefghimoprstuvwxyz"  # none that scrolls or closes a dialog
 

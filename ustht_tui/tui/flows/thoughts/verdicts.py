@@ -8,15 +8,19 @@ from rich.text import Text
 from ustht_tui.commands.execution import invoke
 from ustht_tui.commands.parser import find_command
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.thoughts.verdicts import WHOLE_DIMENSION
+from ustht_tui.features.triage.commands import WHOLE_DIMENSION
+from ustht_tui.features.triage.hand_edit import follow
+from ustht_tui.features.triage.relatives import age
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.session.consent import NeedsConsent, require_consent
+from ustht_tui.session.store_changes import change_store
+from ustht_tui.store.edit import capture
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format.dialect import BACKLOG_STATES
+from ustht_tui.store.format.names import STANDARD, checked_name
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.withheld import headline
-from ustht_tui.thoughts.edit import capture
-from ustht_tui.thoughts.entry import Entry
-from ustht_tui.thoughts.format.dialect import BACKLOG_STATES
-from ustht_tui.thoughts.format.names import STANDARD, checked_name
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader, yes
@@ -25,9 +29,6 @@ from ustht_tui.tui.flows.navigation import read_file
 from ustht_tui.tui.flows.thoughts.pickers import older_finder
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
-from ustht_tui.workspace.consent import NeedsConsent, require_consent
-from ustht_tui.workspace.hand_edit import follow
-from ustht_tui.workspace.relatives import age
 
 _MAX_NAMED = 6
 
@@ -179,7 +180,9 @@ async def ask_for_wording(
         nonlocal is_new
         if is_new:
             result = Result.of(
-                app.session.change_store(lambda s: capture.add(s, values["text"], dimension, keep_lines=True))
+                change_store(
+                    app.session, lambda s: capture.add(s, values["text"], dimension, keep_lines=True)
+                )
             )
         elif entry := follow(app.session.read_store(), (date, text), shown):
             result = invoke(app.session, "edit", id=entry, text=[values["text"]])
@@ -221,8 +224,8 @@ async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
 
 
 async def do_promote(app: Host) -> None:
+    from ustht_tui.features.promotion.homes import suggested_name
     from ustht_tui.tui.flows.thoughts.promoting import choose_home
-    from ustht_tui.workspace.promotion.homes import suggested_name
 
     app.session.require_writable()
     entry = steps.single_target(app)

@@ -1,1 +1,0 @@
-"""Commands that span the store, the library and the settings."""

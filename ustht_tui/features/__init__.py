@@ -1,0 +1,1 @@
+"""One folder for each job, with its logic and its commands."""

@@ -1,0 +1,96 @@
+"""Which conversations are between `/ustht ignore start` and `/ustht ignore end`.
+
+Each has an empty file, which needs no lock and next to no space, and never expires.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ustht_tui.agents.event import HookEvent
+from ustht_tui.features.conversations.origin import file_name
+from ustht_tui.files import disk
+from ustht_tui.messages import Refusal
+from ustht_tui.session.session import Session
+
+_OPEN = ".open"
+_GUESSED = ".guessed"  # it continues another conversation, and its transcript has not yet told which
+
+
+class IgnoreInterval:
+    """The interval of the event's conversation."""
+
+    def __init__(self, session: Session, event: HookEvent) -> None:
+        self._event = event
+        self._store = session.store
+        self._tool = f"{event.agent.name}-"
+        self._name = self._tool + file_name(event.conversation)
+        self._in_state = session.state / "ignoring"
+        self._in_store = session.store.journal.state / "ignoring"  # for when the other can't be written
+
+    @property
+    def is_open(self) -> bool:
+        return self._name + _OPEN in self._marks()
+
+    @property
+    def is_guessed(self) -> bool:
+        return self._name + _GUESSED in self._marks()
+
+    def set(self, is_open: bool) -> None:
+        """Open or close it. Raises OSError if that can't be recorded."""
+        if is_open:
+            self._mark(_OPEN)
+        else:
+            self._unmark(_OPEN)
+        self._unmark(_GUESSED)
+
+    def inherit(self) -> None:
+        """Guess the interval of a fork, whose event doesn't name its parent: open, if any of this tool's is."""
+        marks = self._marks()
+        if self._name + _OPEN in marks:
+            return
+        if any(name.startswith(self._tool) and name.endswith(_OPEN) for name in marks):
+            self._mark(_OPEN)
+        self._mark(_GUESSED)
+
+    def check_guess(self) -> None:
+        """Replace a guess by what the transcript says, once it says anything."""
+        if not (self._event.transcript and self.is_guessed):
+            return
+        from ustht_tui.agents.transcripts.ignoring import ends_ignoring
+
+        is_open = ends_ignoring(self._event.agent.name, Path(self._event.transcript))
+        if is_open is not None:
+            self.set(is_open)
+
+    def _marks(self) -> list[str]:
+        """A folder that can't be read raises, since it may hold the mark."""
+        names = []
+        for folder in (self._in_state, self._in_store):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                names += [path.name for path in folder.iterdir()]
+        return names
+
+    def _mark(self, kind: str) -> None:
+        try:
+            self._in_state.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self._in_state.mkdir(exist_ok=True)
+            (self._in_state / (self._name + kind)).touch()
+        except OSError:
+            if not self._mark_in_store(kind):
+                raise
+
+    def _mark_in_store(self, kind: str) -> bool:
+        path = self._in_store / (self._name + kind)
+        if not self._store.exists:
+            return False
+        with suppress(OSError, Refusal):
+            disk.confine(path, self._store.root)
+            disk.write_state(self._in_store / ".gitignore", b"*\n")
+            path.touch()
+            return True
+        return False
+
+    def _unmark(self, kind: str) -> None:
+        for folder in (self._in_state, self._in_store):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                (folder / (self._name + kind)).unlink()

@@ -1,0 +1,20 @@
+"""Noting, at each prompt, the `/ustht` command that the person typed."""
+
+from ustht_tui.files import disk
+from ustht_tui.review.mdbase.requests import Request, Requests, typed_commands
+from ustht_tui.session.session import Session
+
+
+def note_typed_commands(session: Session, tool: str, conversation: str, message: str) -> None:
+    """End the conversation's earlier request, and start one if the message holds a command."""
+    requests = Requests(session.state)
+    earlier = requests.path_of(tool, conversation)
+    commands = typed_commands(message)
+    if earlier.exists():
+        try:
+            session.read_store()
+            session.review()  # while the request still holds
+        finally:
+            disk.remove(earlier)
+    if commands:
+        requests.save(Request.of(tool, conversation, commands, session.read_store().pending()))

@@ -1,0 +1,1 @@
+"""Listing the changes that wait for review, and the verdicts on them."""

@@ -1,0 +1,189 @@
+"""`changes`: what others did to mdbase and to the agents' own files, and the verdicts on it."""
+
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.features.changes import mdbase as decide
+from ustht_tui.features.library.reading import readers_settings
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.privacy import may_show
+from ustht_tui.library.sources import SOURCES
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.review.change import Change, FileEdit
+from ustht_tui.review.library.rows import review
+from ustht_tui.review.library.verdicts import plan_keep, plan_revert
+from ustht_tui.review.library.watched import Survey
+from ustht_tui.review.mdbase.rows import EntryChange
+from ustht_tui.session.file_changes import change_files
+from ustht_tui.session.session import Session
+from ustht_tui.session.undo import joined
+from ustht_tui.text.display import hidden_part
+from ustht_tui.text.secrets import has_secret, mask
+from ustht_tui.text.withheld import headline
+
+HOMES = tuple(sorted(source.promoted_as for source in SOURCES.values() if source.promoted_as))
+_ID = arg("id", help="changes.arg_id", metavar="ID")
+_YES = arg("--yes", help="changes.arg_yes", action="store_true")
+
+
+def _waiting(session: Session) -> list[Change]:
+    """The changes to mdbase, then the edits to the library."""
+    in_store: list[EntryChange] = []
+    if session.store.exists:
+        with session.store.journal.reading():
+            session.read_store()
+            in_store = decide.waiting(session)
+    write = not (session.readonly or session.dry)
+    edits = review(Survey(session.settings), session.user_journal, write=write).changes
+    with readers_settings(session) as settings:
+        return [*in_store, *(edit for edit in edits if may_show(settings, edit.source, edit.path))]
+
+
+def _find(session: Session, named: Sequence[str | Change]) -> list[Change]:
+    """A key passes the rows that were on screen."""
+    typed = any(isinstance(name, str) for name in named)
+    by_id = {change.id: change for change in _waiting(session)} if typed else {}
+    if missing := [name for name in named if isinstance(name, str) and name not in by_id]:
+        raise Refusal("changes.not_found", id=missing[0])
+    return list(dict.fromkeys(by_id[name] if isinstance(name, str) else name for name in named))
+
+
+def _item(change: Change, reveal: bool) -> dict[str, Any]:
+    return {
+        "id": change.id,
+        "kind": change.kind,
+        "source": change.source,
+        "path": str(change.path),
+        "files": change.paths,
+        "secret": change.is_withheld and has_secret(change.added),
+        "invisible": change.is_withheld and bool(hidden_part(change.added)),
+        "diff": (str if reveal else mask)("\n".join(change.diff())),
+    }
+
+
+def _line(change: Change) -> str:
+    name = change.name if change.is_bulk else change.place
+    counts = "+{} -{}".format(*change.counts)
+    warning = f"  ! {headline(change.added)}" if change.is_withheld else ""
+    wording = f"  {change.summary}" if isinstance(change, EntryChange) else ""
+    return f"{change.id}  {change.kind_label}  {name}  {counts}{wording}{warning}"
+
+
+@command("changes list", "changes.list")
+def list_changes(session: Session, arguments: Namespace) -> Result:
+    changes = _waiting(session)
+    caveats = dict.fromkeys(change.caveat for change in changes)
+    lines = [*map(_line, changes), *caveats] or [say("changes.none")]
+    result = Result(lines, items=[_item(change, arguments.reveal) for change in changes])
+    if session.store.exists and session.store.git_is_at_work and session.review().waiting:
+        result.notices.append(Message("reviewed.git_at_work"))
+    return result
+
+
+@command("changes show", "changes.show", _ID)
+def show_change(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.features.changes.nearest import nearest_entries
+
+    change = _find(session, [arguments.id])[0]
+    item, near = _item(change, arguments.reveal), nearest_entries(session, change)
+    item["nearest"] = [{"id": hit.id, "text": hit.text} for hit in near]
+    lines = [_line(change), *item["diff"].split("\n")]
+    if item["invisible"]:
+        lines.append(say("invisible.warning", hidden=hidden_part(change.added)))
+    lines += [say("changes.nearest"), *(f"{hit.id}  {hit.text}" for hit in near)] if near else []
+    return Result([*lines, change.caveat], items=[item], data=item)
+
+
+def _require_consent(changes: Sequence[Change], given: bool) -> None:
+    if risky := None if given else next((change for change in changes if change.is_withheld), None):
+        raise Refusal("changes.needs_yes", id=risky.id, cause=headline(risky.added))
+
+
+def _result(plan: Plan, changes: Sequence[Change]) -> Result:
+    plan.result["ids"] = [change.id for change in changes]
+    return Result.of(plan)
+
+
+def _decide(
+    session: Session,
+    changes: Sequence[Change],
+    in_store: Callable[[Session, Sequence[EntryChange]], Plan],
+    in_library: Callable[[Sequence[FileEdit]], Plan],
+) -> Result:
+    """Apply a verdict to changes of either kind, as one undo."""
+    rows = [change for change in changes if isinstance(change, EntryChange)]
+    edits = [change for change in changes if isinstance(change, FileEdit)]
+    if not rows:
+        return _result(change_files(session, lambda: in_library(edits)), changes)
+    if edits:
+        in_library(edits)  # refuses now, if it would afterwards
+    plan = in_store(session, rows)
+    if edits:
+        plan.followers.append(change_files(session, lambda: joined(in_library(edits))))
+        plan.summary = Message(plan.summary.code, what=Message("changes.count", count=len(changes)))
+    return _result(plan, changes)
+
+
+@command(
+    "changes keep",
+    "changes.keep",
+    arg("ids", help="changes.arg_id", metavar="ID", nargs="*"),
+    arg("--all", help="changes.arg_all", action="store_true"),
+    _YES,
+    effects=Effect.STORE | Effect.FILES,
+)
+def keep_changes(session: Session, arguments: Namespace) -> Result:
+    if bool(arguments.ids) == arguments.all:
+        raise UsageError("changes.ids_or_all")
+    session.require_writable()
+    session.require_person()
+    if arguments.all and session.request:
+        raise Refusal("reviewed.keep_by_id")
+    changes = _waiting(session) if arguments.all else _find(session, arguments.ids)
+    if not changes:
+        return _result(Plan(Message("changes.none")), [])
+    _require_consent(changes, arguments.yes or arguments.all)
+    result = _decide(session, changes, decide.keep, plan_keep)
+    if session.dry:  # of the person's files, only a kept brief changes
+        followers = result.plans[0].followers
+        result.plans = [plan for plan in followers if plan.summary.code != "changes.kept"]
+    for change in changes if arguments.all else ():
+        if change.is_withheld:
+            result.notices.append(
+                Message("changes.kept_risky", path=change.place, cause=headline(change.added))
+            )
+    return result
+
+
+@command(
+    "changes revert",
+    "changes.revert",
+    arg("ids", help="changes.arg_id", metavar="ID", nargs="+"),
+    effects=Effect.STORE | Effect.FILES,
+)
+def revert_changes(session: Session, arguments: Namespace) -> Result:
+    session.require_person()
+    return _decide(session, _find(session, arguments.ids), decide.revert, plan_revert)
+
+
+@command(
+    "changes promote",
+    "changes.promote",
+    _ID,
+    arg("--to", help="promote.arg_to", choices=HOMES, required=True),
+    arg("--name", help="promote.arg_name", metavar="NAME"),
+    _YES,
+    effects=Effect.FILES,
+)
+def promote_change(session: Session, arguments: Namespace) -> Result:
+    from ustht_tui.features.changes.promotion import plan_promotion
+
+    change = _find(session, [arguments.id])[0]
+    _require_consent([change], arguments.yes)
+    return Result.of(
+        change_files(session, lambda: plan_promotion(session.settings, change, arguments.to, arguments.name))
+    )

@@ -1,0 +1,79 @@
+"""Listing what waits in a session's store, and applying the person's verdicts on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import change_store
+from ustht_tui.store.entry import Entry
+
+if TYPE_CHECKING:
+    from ustht_tui.review.mdbase.look import Look
+    from ustht_tui.review.mdbase.rows import EntryChange
+
+
+def waiting(session: Session, look: Look | None = None) -> list[EntryChange]:
+    """The changes to mdbase that wait, in the store as it was last read."""
+    if not session.store.exists:
+        return []
+    look = look or session.review()
+    if not look.waiting:
+        return []
+    from ustht_tui.review.mdbase.rows import waiting_rows
+
+    return waiting_rows(session.store, look)
+
+
+def lost(session: Session, look: Look | None = None) -> list[EntryChange]:
+    """The verdicts that git took, in the store as it was last read."""
+    if not (session.store.exists and session.store.checkout):
+        return []
+    look = look or session.review()
+    if not any(look.ledger.lost.values()):
+        return []
+    from ustht_tui.review.mdbase.rows import lost_rows
+
+    return lost_rows(session.store, look)
+
+
+def lost_among(session: Session, named: Sequence[str | Entry]) -> list[EntryChange]:
+    """The lost verdicts that these ids or entries name, if all of them do."""
+    if not named:
+        return []
+    session.read_store()
+    rows = lost(session)
+    found = []
+    for name in named:
+        id = name.strip().lower() if isinstance(name, str) else name.id
+        matches = [row for row in rows if id and row.id.startswith(id)]
+        if len(matches) != 1:
+            return []
+        found += matches
+    return list(dict.fromkeys(found))
+
+
+def keep(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    from ustht_tui.review.mdbase.verdicts import plan_keep
+
+    return change_store(session, lambda store: plan_keep(session.review(), rows), needs_skill=False)
+
+
+def revert(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    from ustht_tui.review.mdbase.verdicts import plan_revert
+
+    return change_store(session, lambda store: plan_revert(store, session.review(), rows))
+
+
+def bring_back(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    from ustht_tui.review.mdbase.verdicts import plan_bring_back
+
+    return change_store(session, lambda store: plan_bring_back(store, session.review(), rows))
+
+
+def let_go(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    from ustht_tui.review.mdbase.verdicts import plan_let_go
+
+    return change_store(session, lambda store: plan_let_go(rows))

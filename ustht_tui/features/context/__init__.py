@@ -1,0 +1,1 @@
+"""Showing all that an agent reads."""

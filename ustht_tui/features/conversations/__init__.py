@@ -1,0 +1,1 @@
+"""What each conversation is told, and the log of that."""

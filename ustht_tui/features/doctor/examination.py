@@ -1,0 +1,49 @@
+"""Everything that is wrong in a store, in the settings and in the library. Examining writes nothing."""
+
+from ustht_tui.features.doctor.clashes import across_sources
+from ustht_tui.features.doctor.examiner import Examiner, Finding
+from ustht_tui.features.doctor.unreviewed import with_missing_entries
+from ustht_tui.features.settings.preferences import config_problems
+from ustht_tui.features.setup.health import agent_problems, setups
+from ustht_tui.files.plan import Plan
+from ustht_tui.library import sources
+from ustht_tui.library.instructions.collection import Instructions
+from ustht_tui.library.instructions.editing import plan_fix
+from ustht_tui.library.skills.collection import Resources
+from ustht_tui.library.skills.editing import drop_byte_order_marks
+from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.session.session import Session
+
+
+def examine(session: Session) -> list[Finding]:
+    """The store, if there is one, then the settings and the library."""
+    findings: list[Finding] = []
+    if session.store.exists or session.store.root.is_symlink():
+        try:
+            with session.store.journal.reading():
+                steps = Examiner(session.read_store()).steps()
+                findings += filter(None, with_missing_entries(session, steps))
+        except Refusal as refusal:
+            findings.append(Finding(Problem("error", refusal.message, session.store.root)))
+    problems = [*config_problems(session.settings), *agent_problems(session, setups(session))]
+    for source in sources.SOURCES:
+        try:
+            problems += sources.load(source, session.readers_settings()).all_problems()
+        except Refusal as refusal:
+            problems.append(Problem("error", refusal.message))
+    try:
+        mendable = plan_library_fixes(session).result["mended"] if problems else []
+    except Refusal:
+        mendable = []
+    found = (Finding(problem, problem.to_json() in mendable) for problem in dict.fromkeys(problems))
+    return [*findings, *found, *across_sources(session)]
+
+
+def plan_library_fixes(session: Session) -> Plan:
+    """Those that can't change what a person meant: imports whose file is certain, and byte order marks."""
+    files = Instructions(session.project)
+    plan = plan_fix(files)
+    skills = Resources("skills", session.settings, None)
+    mended = [*plan.result.pop("fixed"), *(found.to_json() for found in drop_byte_order_marks(plan, skills))]
+    plan.summary, plan.result["mended"] = Message("context.fixed", count=len(mended)), mended
+    return files.fenced(plan)

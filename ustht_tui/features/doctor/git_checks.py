@@ -1,0 +1,100 @@
+"""What git has done to a store, or would."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ustht_tui.features.doctor.finding import Finding
+from ustht_tui.features.doctor.skill_limits import excerpt
+from ustht_tui.files.document import Document
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.store import lookup
+from ustht_tui.store.edit.reconcile import keep_one
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import UNDATED, Entry
+from ustht_tui.store.format.layout import ATTRIBUTES, DEFINE
+from ustht_tui.store.format.names import GENERAL
+from ustht_tui.store.merging import conflicts, sharing
+from ustht_tui.store.store import Store
+
+
+def merge_findings(store: Store) -> Iterator[Finding]:
+    if _wants_attributes(store):
+        yield Finding(Problem("warning", Message("git.no_attributes"), store.root / ATTRIBUTES), fixable=True)
+    for position in store.define.doubled():
+        doubled = Problem("warning", Message("git.doubled_setting"), store.root / DEFINE, position + 1)
+        yield Finding(doubled, fixable=True)
+    for rivals in store.rivals():
+        yield Finding(rivals.problem, not rivals.is_question, rivals.first)
+    for entry in _leftovers(store):
+        message = Message("git.decided_line", what=excerpt(entry))
+        yield Finding(Problem("warning", message, entry.path, entry.line), fixable=True)
+
+
+def secrets_git_would_take(store: Store, secrets: list[Problem]) -> Iterator[Finding]:
+    """One warning a file."""
+    seen = sharing.seen_by_git(store) if secrets else set()
+    for path, line in {p.path: p.line for p in reversed(secrets) if p.path in seen}.items():
+        yield Finding(Problem("warning", Message("git.would_take_secret"), path, line))
+
+
+def _wants_attributes(store: Store) -> bool:
+    return bool(store.checkout and sharing.lacks_attributes(store) and sharing.seen_by_git(store))
+
+
+def _leftovers(store: Store) -> list[Entry]:
+    return [entry for day in store.days() for entry in store.day(day).leftovers] if store.checkout else []
+
+
+def misdated(store: Store, stranded: Iterable[Entry]) -> dict[Entry, str | None]:
+    """Entries that a merge left under the heading that the other side added, each with the day of its raw line."""
+    days = {record.text: record.date for record in stranded} if store.is_merged_by_union else {}
+    rivals = {entry for found in store.rivals() for entry in found.entries} if days else set()
+    return {
+        entry: days.pop(entry.text)
+        for entry in (store.filed() if days else ())
+        if entry.text in days
+        and entry.date
+        and entry not in rivals
+        and all(record.key != entry.key for record in store.records(entry.date))
+    }
+
+
+def misdated_findings(store: Store, stranded: Iterable[Entry]) -> Iterator[Finding]:
+    for entry, date in misdated(store, stranded).items():
+        message = Message("git.misdated", date=date or UNDATED, what=excerpt(entry))
+        yield Finding(Problem("warning", message, entry.path, entry.line), True, entry)
+
+
+def mend_merge(store: Store) -> tuple[Plan, int]:
+    """The next round of fixes, and their number. Entries can be judged only once the files read as merged."""
+    edits = StoreEdit(store, Message("health.nothing_to_fix"))
+    fixed = sum(_keep_both_sides(edits.plan, store.document(name)) for name in store.files)
+    if _wants_attributes(store):
+        sharing.add_attributes(store, edits.plan)
+        fixed += 1
+    if fixed:
+        return edits.plan, fixed
+    doubled, leftovers = store.define.doubled(), _leftovers(store)
+    settled = [rivals for rivals in store.rivals() if not rivals.is_question]
+    for position in doubled:
+        edits.plan.edit(store.define.document).remove(position)
+    edits.withdraw(*leftovers)
+    for rivals in settled:
+        if rivals.choices:
+            keep_one(edits, rivals, rivals.first)
+        else:
+            edits.remove(rivals.first)
+    moved = misdated(store, lookup.stranded(store)) if store.is_merged_by_union else {}
+    for entry, date in moved.items():
+        edits.unfile(entry)
+        edits.file(entry.dimension or GENERAL, date, edits.lines_of(entry), entry.marks.state)
+    return edits.finish(), len(doubled) + len(leftovers) + len(settled) + len(moved)
+
+
+def _keep_both_sides(plan: Plan, document: Document) -> bool:
+    with suppress(Refusal):
+        if (lines := conflicts.both_sides(document)) is not None:
+            plan.edit(document).set_lines(lines)
+            return True
+    return False

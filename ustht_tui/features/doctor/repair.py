@@ -1,0 +1,129 @@
+"""The fixes that `doctor --fix` makes. None of them changes a thought's wording."""
+
+from collections.abc import Iterator
+
+from ustht_tui.features.doctor import skill_limits
+from ustht_tui.features.doctor.git_checks import mend_merge
+from ustht_tui.files.document import Document
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message
+from ustht_tui.store.edit import index
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import filed, raw, shape
+from ustht_tui.store.format.dimension import DimensionFile
+from ustht_tui.store.format.layout import INDEX, is_dimension_file
+from ustht_tui.store.format.names import GENERAL, valid_name
+from ustht_tui.store.merging.conflicts import markers_in
+from ustht_tui.store.store import Store
+
+_MERGE_ROUNDS = 4
+
+
+def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
+    """Entries that the other edition's sortin filed, suffix and all."""
+    wordings: dict[str | None, set[str]] = {}
+    lines: list[str] = []
+    for entry in file.entries:
+        if entry.length > 1 or "|" not in entry.text or not all(split := raw.split_suffix(entry.text)):
+            continue
+        if entry.date not in wordings:
+            wordings[entry.date] = {record.text for record in store.records(entry.date)}
+        # A person's own words may end like a suffix. The raw line tells, where there is one.
+        foreign = store.dialect.suffix not in entry.text[len(split[0]) :]
+        if entry.text not in wordings[entry.date] and (foreign or split[0] in wordings[entry.date]):
+            lines = lines or file.document.lines()
+            if not filed.read_line(lines[entry.start]).verbatim:
+                yield entry
+
+
+def plan_fixes(store: Store) -> Plan:
+    """What a merge left is mended in rounds, each on the files as the last would leave them, and all as one change."""
+    results: dict[str, bytes | None] = {}
+    imagined, fixed = store, 0
+    for _ in range(_MERGE_ROUNDS):
+        plan, count = mend_merge(imagined)
+        if not count:
+            break
+        fixed += count
+        results.update((store.name_of(change.path), change.result()) for change in plan.changes)
+        imagined = Store(store.root.parent)
+        imagined.imagine(results)
+    plan = _plan_spelling(imagined)
+    if not fixed:
+        return plan
+    fixed += plan.result["fixed"]
+    results.update((store.name_of(change.path), change.result()) for change in plan.changes)
+    plan = Plan(Message("health.fixed", count=fixed))
+    plan.result["fixed"] = fixed
+    for name, data in results.items():
+        before, after = store.document(name), Document(store.root / name, data)
+        change = plan.edit(before)
+        change.set_lines(after.lines())
+        change.encoding, change.swept = after.encoding, True
+    return plan
+
+
+def _plan_spelling(store: Store) -> Plan:
+    edits = StoreEdit(store, Message("health.nothing_to_fix"))
+    fixed = sum(_fix_file(edits, name) for name in sorted(store.files) if name != INDEX)
+    stale = index.is_stale(store)
+    plan = edits.finish()
+    if stale and not plan.touches(store.root / INDEX):
+        index.update_index(store, plan)
+    if INDEX in store.files and any(skill_limits.faults_in(store, INDEX)):
+        fixed += 1
+        _fix_index_encoding(store, plan)
+    plan.result["fixed"] = fixed = fixed + stale
+    if fixed:
+        plan.summary = Message("health.fixed", count=fixed)
+    return plan
+
+
+def _fix_file(edits: StoreEdit, name: str) -> int:
+    store, document = edits.store, edits.store.document(name)
+    if markers_in(document):
+        return 0
+    fixes = [fault.lines for fault in skill_limits.faults_in(store, name) if fault.lines is not None]
+    suffixed = []
+    if is_dimension_file(name) and not document.stray_line:
+        suffixed = list(with_suffix_left(store, store.dimension_file(name)))
+    for entry in suffixed:
+        _drop_suffix(edits, entry)
+    if fixes:
+        # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
+        takes_entries = is_dimension_file(name) and not document.stray_line
+        edits.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
+        edits.plan.sweep(document.path)
+        change = edits.plan.edit(document)
+        for position, line in {position: line for fix in fixes for position, line in fix.items()}.items():
+            change.replace(position, 1, line.split(document.newline))
+    return len(fixes) + len(suffixed)
+
+
+def _drop_suffix(edits: StoreEdit, entry: Entry) -> None:
+    store = edits.store
+    text, suggested = raw.split_suffix(entry.text)
+    text, found = shape.read(text)  # the suffix hid its marks
+    lines = filed.with_text(edits.lines_of(entry), text, None if found is shape.PLAIN else found)
+    dimension = valid_name(suggested or "")
+    edits.keys.add((entry.date, text))
+    if entry.dimension == GENERAL and dimension and dimension != GENERAL and _is_open(store, dimension):
+        edits.relocate(entry, dimension, lines)
+    else:
+        edits.rewrite(entry, lines)
+
+
+def _is_open(store: Store, dimension: str) -> bool:
+    return not (store.is_deprecated(dimension) or store.file_for(dimension).document.problems())
+
+
+def _fix_index_encoding(store: Store, plan: Plan) -> None:
+    document = store.document(INDEX)
+    plan.convert_to_utf8(document, "derived")
+    change = plan.edit(document)
+    edited = {line for edit in change.edits for line in range(edit.start, edit.start + edit.length)}
+    for fault in skill_limits.faults_in(store, INDEX):
+        for position, line in (fault.lines or {}).items():
+            if position not in edited:
+                change.replace(position, 1, [line])

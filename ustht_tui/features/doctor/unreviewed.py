@@ -1,0 +1,41 @@
+"""The doctor's findings about approved entries that mdbase no longer holds."""
+
+from collections.abc import Iterable, Iterator
+
+from ustht_tui.features.changes import mdbase as decide
+from ustht_tui.features.doctor.finding import Finding
+from ustht_tui.features.doctor.skill_limits import excerpt
+from ustht_tui.messages import Message, Problem
+from ustht_tui.review.mdbase.look import Look
+from ustht_tui.review.mdbase.reviewer import Reviewer
+from ustht_tui.session.session import Session
+
+
+def _look(session: Session) -> Look:
+    """Examining writes nothing, not even a first look."""
+    return Reviewer(session.store, write=False).look()
+
+
+def with_missing_entries(session: Session, findings: Iterable[Finding | None]) -> Iterator[Finding | None]:
+    """Pass on the store's findings, and add what a reset took and what was deleted without review.
+
+    An entry that git took away isn't stranded: another branch has it, or it is named as lost.
+    """
+    taken_by_git = _look(session).ledger.taken_by_git
+    stranded = set()
+    for finding in findings:
+        if finding and finding.entry and finding.problem.message.code == "health.stranded":
+            if finding.entry.id in taken_by_git:
+                continue
+            stranded.add(finding.entry.id)
+        yield finding
+    root = session.store.root
+    look = _look(session)  # again, since the app examines in steps
+    for row in decide.lost(session, look):
+        entry = row.main.as_entry(root)
+        message = Message("reviewed.lost", id=row.id, what=excerpt(entry))
+        yield Finding(Problem("warning", message, row.path), entry=entry)
+    for row in decide.waiting(session, look):
+        if row.kind == "deleted" and row.main.standing == "active" and row.main.id not in stranded:
+            message = Message("reviewed.deleted", id=row.id, what=excerpt(row.main.as_entry(root)))
+            yield Finding(Problem("warning", message, row.path))

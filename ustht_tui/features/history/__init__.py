@@ -1,0 +1,1 @@
+"""Undo, redo, the log and live events."""

@@ -1,0 +1,87 @@
+"""Commands about what has happened: undo, redo, the log, and events as they come."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from threading import Event
+
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.features.history.activity import Activity
+from ustht_tui.files.plan import Plan
+from ustht_tui.files.record import Damaged
+from ustht_tui.files.replay import Conflict
+from ustht_tui.files.watch import Watcher
+from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.session import undo as history
+from ustht_tui.session.session import Session
+from ustht_tui.store.format import stamps
+
+SKIP = arg("--skip", help="cli.skip", action="store_true")
+
+
+def _reversal(reverse: Callable[[], Plan], verb: str) -> Result:
+    try:
+        return Result.of(reverse())
+    except (Conflict, Damaged) as refusal:
+        return Result(error=refusal.message, notices=[Message("cli.skip_hint", command=verb)])
+
+
+@command("undo", "cli.undo", SKIP, effects=Effect.STORE | Effect.FILES)
+def undo(session: Session, arguments: Namespace) -> Result:
+    return _reversal(lambda: history.undo(session, skip=arguments.skip), "undo")
+
+
+@command("redo", "cli.redo", SKIP, effects=Effect.STORE | Effect.FILES)
+def redo(session: Session, arguments: Namespace) -> Result:
+    return _reversal(lambda: history.redo(session, skip=arguments.skip), "redo")
+
+
+@command("log", "cli.log")
+def log(session: Session, arguments: Namespace) -> Result:
+    items = [
+        {
+            "at": f"{datetime.fromtimestamp(stamp / 1e9):%Y-%m-%d %H:%M:%S}",
+            "code": summary.code,
+            "message": summary,
+        }
+        for stamp, summary in history.log(session)
+    ]
+    return Result(
+        [f"{item['at']}  {item['message']}" for item in items] or [Message("cli.log_empty")], items=items
+    )
+
+
+@command("watch", "cli.watch", shell_only=True)
+def watch(session: Session, arguments: Namespace) -> Result:
+    if session.caller.runs_several:
+        raise Refusal("cli.watch_elsewhere")
+    session.read_store()
+    result = Result()
+    result.stream = _events(session)
+    return result
+
+
+def _events(session: Session) -> Iterator[Result]:
+    store, activity, changed = session.store, Activity(session), Event()
+    watcher = Watcher([store.root], changed.set)
+    activity.events()
+    switches = session.store.define.switches
+    watcher.start()
+    try:
+        yield Result(
+            [Message("activity.watching", path=store.root)], data={"event": "watching", "path": store.root}
+        )
+        while changed.wait():
+            changed.clear()
+            with store.journal.reading():
+                store.refresh()
+                events = activity.events()
+            for event in events:
+                line = f"{stamps.now():%H:%M:%S}  {say(f'activity.{event.by}')}  {event.entry.id}  {event.message}"
+                yield Result([line.replace("\n", " ↵ ")], data=event.to_json())
+            if switches != (switches := session.store.define.switches):
+                line = f"{stamps.now():%H:%M:%S}  {say('activity.switches', **switches)}"
+                yield Result([line], data={"event": "switched", **switches})
+    finally:
+        watcher.stop()

@@ -1,0 +1,134 @@
+"""The documents that may be imported, and what one of them says."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from ustht_tui.files.depth import MAX_DEPTH
+from ustht_tui.files.document import cause_of, read_document
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.files.walk import walk
+from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.store.brief_block import without_block
+from ustht_tui.store.store_files import FOLDER
+from ustht_tui.text.documents import succession
+from ustht_tui.text.documents.statements import WRAPPER, Statement, read_statements
+from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.leads import NEGATIVE
+
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
+_PLAIN_TEXT = ("", ".txt")  # read when named, as `.cursorrules` is, but not looked for
+_FOREIGN_FOLDERS = {
+    "node_modules",
+    "vendor",
+    "third_party",
+    "site-packages",
+    "venv",
+    "dist",
+    "build",
+    "target",
+}
+_MAX_BYTES = 2 * 1024 * 1024
+_ESCAPES = {"]": "%5D", "\n": "%0A", "\r": "%0D"}  # these would end the source mark
+_CONTEXT_END = re.compile(r":[*_]* |：[*_]*|(?<=[.!?]) |(?<=[。！？])")
+_CONTEXT_PARTS = re.compile(r"[:：›]")
+
+
+def as_mark(source: str) -> str:
+    return source.translate(str.maketrans(_ESCAPES))
+
+
+def from_mark(mark: str) -> str:
+    for character, escape in _ESCAPES.items():
+        mark = mark.replace(escape, character)
+    return mark
+
+
+def _key(text: str) -> str:
+    """A formatter that changes emphasis or wrapping changes no decision."""
+    return identity_key(re.sub(r"[*_]", "", WRAPPER.sub(" ", text)))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+class Source:
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = without_block([without_strays(line) for line in lines])
+        self.statements = read_statements(self.lines)
+        self._all = _letters(" ".join(self.lines))
+        self._by_text: dict[str, list[Statement]] = defaultdict(list)
+        self._by_own: dict[str, list[Statement]] = defaultdict(list)
+        for statement in self.statements:
+            self._by_text[_key(statement.text)].append(statement)
+            for own in (statement.own, *statement.steps):
+                self._by_own[_key(own)].append(statement)
+
+    @cached_property
+    def claims(self) -> list[succession.Claim]:
+        """A record that was never accepted replaces nothing."""
+        void = {s.lapsed for s in self.statements if s.lapsed and not s.lapsed.was_replaced}
+        return [c for c in succession.claims(self.lines) if not any(r.start < c.line <= r.end for r in void)]
+
+    def origins(self, text: str) -> list[Statement]:
+        """Where an imported wording stands. Earlier releases put other words of the headings before it."""
+        if found := self._by_text.get(_key(text)):
+            return found
+        for cut in (0, *(match.end() for match in _CONTEXT_END.finditer(text))):
+            context = text[:cut]
+            found = self._by_own.get(_key(text[cut:]), [])
+            if found and all(_letters(part) in self._all for part in _CONTEXT_PARTS.split(context)):
+                return [s for s in found if NEGATIVE.search(context) or not _is_turned_round(s)]
+        return []
+
+
+def _is_turned_round(statement: Statement) -> bool:
+    lead = statement.text.removeprefix(statement.subject).removesuffix(statement.own)
+    return bool(NEGATIVE.search(lead))
+
+
+def read_source(file: Path, problems: list[Problem]) -> Source:
+    document = read_document(file, limit=_MAX_BYTES)
+    if not document.encoding.certain:
+        raise Refusal("upkeep.undecodable", path=file)
+    problems += document.problems()
+    return Source(document.lines())
+
+
+def checked_path(project: Path, typed: Path | str) -> Path:
+    path = Path(os.path.realpath(project / os.path.expanduser(typed)))
+    if not path.is_relative_to(project):
+        raise Refusal("upkeep.outside_project", path=path, project=project)
+    if FOLDER in path.relative_to(project).parts:
+        raise Refusal("upkeep.inside_store", path=path)
+    if not path.exists():
+        raise Refusal("upkeep.no_such_path", path=path)
+    if not path.is_dir() and path.suffix.lower() not in (*MARKDOWN, *_PLAIN_TEXT):
+        raise Refusal("upkeep.not_markdown", path=path)
+    return path
+
+
+def markdown_in(folder: Path, project: Path, problems: list[Problem]) -> Iterator[Path]:
+    """Hidden and third-party folders hold other people's decisions; they are read only when named."""
+
+    def report(error: OSError) -> None:
+        problems.append(
+            Problem("warning", Message("files.unreadable", path=error.filename, cause=cause_of(error)))
+        )
+
+    for parent, folders, names in walk(folder, report):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _FOREIGN_FOLDERS)
+        if len(parent.parts) - len(folder.parts) >= MAX_DEPTH:
+            for name in folders:
+                too_deep = Message("files.too_deep", path=name, limit=MAX_DEPTH)
+                problems.append(Problem("warning", too_deep, parent / name))
+            folders.clear()
+        for name in sorted(name for name in names if name.lower().endswith(MARKDOWN) and name[0] != "."):
+            try:
+                yield checked_path(project, Path(parent, name))
+            except Refusal as refusal:
+                problems.append(Problem("warning", refusal.message, Path(parent, name)))

@@ -1,0 +1,1 @@
+"""The commands for cards, memory, skills, rules and instruction files."""

@@ -1,0 +1,228 @@
+"""`skills …`, and all of it that `rules …` shares."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from ustht_tui.agents.loading.readers import READERS
+from ustht_tui.agents.tools import CLAUDE
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Argument, Effect, arg, command
+from ustht_tui.features.library.reading import (
+    ID,
+    ROOT,
+    WHOLE_IDS,
+    register_reading,
+    require_person,
+    root_of,
+    without_private_diff,
+)
+from ustht_tui.features.setup.personal import plan_ignoring
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.skills import consistency, creation, editing, provision, tuning
+from ustht_tui.library.skills.collection import Resources
+from ustht_tui.library.skills.places import TOOLS, Kind
+from ustht_tui.messages import Message
+from ustht_tui.session.file_changes import change_files
+from ustht_tui.session.session import Session
+
+Planner = Callable[[Resources, Namespace], Plan]
+
+TOOL = arg("--tool", help="skills.arg_tool", choices=TOOLS)
+DESCRIPTION = arg("--description", help="skills.arg_description", metavar="D")
+TEXT = arg("--text", help="skills.arg_text", metavar="BODY")
+PATH = arg("path", help="skills.arg_path", metavar="PATH")
+GROUP = arg("group", help="skills.arg_group", metavar="GROUP")
+GROUP_NAME = arg("name", help="skills.arg_group_name", metavar="NAME")
+GROUP_DESCRIPTION = arg("--description", help="skills.arg_group_description", metavar="D")
+_ON_OFF = ("on", "off")
+_SETTINGS_COMMANDS = ("set", "assign", "group delete")  # they switch things off in files that aren't watched
+
+
+def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: Argument) -> None:
+    @command(f"{kind} {words}", help, *arguments, ROOT, effects=Effect.FILES)
+    def handler(session: Session, given: Namespace) -> Result:
+        root = root_of(session, given, must_exist=words != "new")
+        given.start = session.start
+        if words in _SETTINGS_COMMANDS:
+            require_person(session)
+
+        def plan() -> Plan:
+            collection = Resources(kind, session.settings, root)
+            planned = collection.fenced(planner(collection, given))
+            _ignore_new_personal_settings(planned)
+            return planned
+
+        return without_private_diff(session, Result.of(change_files(session, plan)), kind)
+
+
+def _ignore_new_personal_settings(plan: Plan) -> None:
+    """Switching a skill off may create Claude Code's personal settings, which git must not see."""
+    name = CLAUDE.hooks.personal_file
+    for change in plan.changes:
+        if name and change.path.match(name) and not change.document.exists:
+            plan_ignoring(plan, change.path.parents[1], name)
+
+
+def _edit(collection: Resources, given: Namespace) -> Plan:
+    if given.description is None and given.text is None:
+        raise UsageError(
+            "cli.missing", names="--description, --text", command=f"ustht {collection.kind} edit"
+        )
+    return editing.plan_edit(collection, given.id, given.description, given.text)
+
+
+def _set(collection: Resources, given: Namespace) -> Plan:
+    switches = {
+        name: getattr(given, name) for name in ("enabled", "priority", "auto_inject", "workflow_only")
+    }
+    wanted = {
+        name: value == "on" if value in _ON_OFF else value
+        for name, value in switches.items()
+        if value is not None
+    }
+    if not wanted:
+        names = "--enabled, --priority, --auto-inject, --workflow-only"
+        raise UsageError("cli.missing", names=names, command=f"ustht {collection.kind} set")
+    if tool := getattr(given, "tool", None):
+        return tuning.plan_switch(given.id, wanted, tool, given.start)
+    return tuning.plan_set(collection, given.id, wanted)
+
+
+def plan_fix(collection: Resources) -> Plan:
+    plan = consistency.plan_fix(collection)
+    if unmarked := editing.drop_byte_order_marks(plan, collection):
+        plan.result["fixed"] += [problem.to_json() for problem in unmarked]
+        plan.summary = Message("context.fixed", count=len(plan.result["fixed"]))
+    return plan
+
+
+def _register_editing(kind: Kind) -> None:
+    _register(
+        kind,
+        "new",
+        f"skills.help_new_{kind}",
+        lambda collection, given: creation.plan_new(
+            collection, given.name, given.description, given.text, given.tool
+        ),
+        arg("name", help="skills.arg_name", metavar="NAME"),
+        DESCRIPTION,
+        TEXT,
+        TOOL,
+    )
+    _register(kind, "edit", "skills.help_edit", _edit, ID, DESCRIPTION, TEXT)
+    _register(
+        kind,
+        "patch",
+        "skills.help_patch",
+        lambda collection, given: editing.plan_patch(collection, given.id, given.old, given.new, given.file),
+        ID,
+        arg("old", help="skills.arg_old", metavar="OLD"),
+        arg("new", help="skills.arg_new", metavar="NEW"),
+        arg("--file", help="skills.arg_file", metavar="PATH"),
+    )
+    _register(
+        kind,
+        "delete",
+        "skills.help_delete",
+        lambda collection, given: editing.plan_delete(collection, given.id),
+        WHOLE_IDS,
+    )
+    _register(
+        kind,
+        "set",
+        "skills.help_set",
+        _set,
+        ID,
+        arg("--enabled", help="skills.arg_enabled", choices=_ON_OFF),
+        arg("--priority", help="skills.arg_priority", metavar="N", type=int),
+        arg("--auto-inject", help="skills.arg_auto_inject", choices=_ON_OFF),
+        arg("--workflow-only", help="skills.arg_workflow_only", choices=_ON_OFF),
+        *([arg("--tool", help="skills.arg_switch_tool", choices=tuple(READERS))] if kind == "skills" else []),
+    )
+    _register(kind, "fix", "skills.help_fix", lambda collection, _: plan_fix(collection))
+
+
+def _register_groups(kind: Kind) -> None:
+    _register(
+        kind,
+        "assign",
+        "skills.help_assign",
+        lambda collection, given: tuning.plan_assign(collection, given.id, given.group, remove=given.remove),
+        ID,
+        GROUP,
+        arg("--remove", help="skills.arg_remove", action="store_true"),
+    )
+
+    @command(f"{kind} group list", "skills.help_group_list", ROOT)
+    def list_groups(session: Session, given: Namespace) -> Result:
+        groups = tuning.describe_groups(
+            Resources(kind, session.settings, root_of(session, given)).only_config()
+        )
+        rows = (
+            (group["id"], group["name"] * (group["name"] != group["id"]), f"[{', '.join(group['members'])}]")
+            for group in groups
+        )
+        return Result(["  ".join(filter(None, row)) for row in rows], items=groups)
+
+    _register(
+        kind,
+        "group new",
+        "skills.help_group_new",
+        lambda collection, given: tuning.plan_new_group(
+            collection.only_config(), given.name, given.description
+        ),
+        GROUP_NAME,
+        GROUP_DESCRIPTION,
+    )
+    _register(
+        kind,
+        "group rename",
+        "skills.help_group_rename",
+        lambda collection, given: tuning.plan_rename_group(
+            collection.only_config(), given.group, given.name, given.description
+        ),
+        GROUP,
+        GROUP_NAME,
+        GROUP_DESCRIPTION,
+    )
+    _register(
+        kind,
+        "group delete",
+        "skills.help_group_delete",
+        lambda collection, given: tuning.plan_delete_group(collection.only_config(), given.group),
+        GROUP,
+    )
+
+
+def register_kind(kind: Kind) -> None:
+    register_reading(kind)
+    _register_editing(kind)
+    _register_groups(kind)
+
+
+register_kind("skills")
+
+_register(
+    "skills",
+    "write-file",
+    "skills.help_write_file",
+    lambda collection, given: editing.plan_write_file(collection, given.id, given.path, given.text),
+    ID,
+    PATH,
+    arg("text", help="skills.arg_content", metavar="TEXT"),
+)
+_register(
+    "skills",
+    "remove-file",
+    "skills.help_remove_file",
+    lambda collection, given: editing.plan_remove_file(collection, given.id, given.path),
+    ID,
+    PATH,
+)
+_register(
+    "skills",
+    "provision",
+    "skills.help_provision",
+    lambda collection, _: provision.plan_provision(collection.only_config()),
+)

@@ -1,0 +1,118 @@
+"""The commands that an agent may run, as MCP tools. None of them decides or publishes."""
+
+from threading import Lock
+from typing import Literal
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from ustht_tui import __version__
+from ustht_tui.agents.running import OTHER, RunningAgent
+from ustht_tui.commands.execution import run_words
+from ustht_tui.messages import Refusal
+from ustht_tui.session.session import Session
+from ustht_tui.text.secrets import for_agents
+
+_INSTRUCTIONS = (
+    "ustht keeps this project's decisions, and the user reviews each one. Call `brief` before you start and follow it. "
+    "Call `recall` for what bears on a task, and `add` with the user's exact words when they state a lasting decision."
+)
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+
+
+def _client(started_by: RunningAgent | None) -> RunningAgent:
+    """Claude Code counts only with its conversation. Any tool in its editor's terminal inherits the other sign."""
+    if started_by is None or started_by == RunningAgent("claude"):
+        return RunningAgent(OTHER)
+    return started_by
+
+
+def server_for(parent: Session) -> MCPServer:
+    server = MCPServer("ustht", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    one_at_a_time = Lock()
+
+    def run(name: str, *texts: str, **flags: object) -> str:
+        """A session of its own, since the store and the settings may have changed. Texts can't pass for flags."""
+        given = [f"--{flag.replace('_', '-')}={value}" for flag, value in flags.items() if value is not None]
+        session = Session(parent.start, readonly=parent.readonly)
+        session.started_by = _client(parent.started_by)
+        try:
+            with one_at_a_time, session.restricted(dry=parent.dry):
+                result = run_words(session, [*name.split(), *given, *(["--", *texts] if texts else [])])
+        except Refusal as refusal:
+            raise ToolError(for_agents(str(refusal))) from None
+        said = (*result.lines, *result.remarks, *result.notices, *filter(None, [result.error]))
+        text = for_agents("\n".join(map(str, said)))
+        if result.error:
+            raise ToolError(text)
+        return text
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def brief(budget: int = 4000, path: str | None = None) -> str:
+        """The project's decisions that are in force, rules first, within a budget of tokens.
+
+        With the `path` of a file, those limited to other files are left out.
+        """
+        return run("brief", budget=budget, path=path)
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def recall(text: str, limit: int = 8) -> str:
+        """The decisions, cards, memories and rules that bear on a task, best first, with their ids."""
+        return run("recall", text, limit=limit)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    def add(text: str, dimension: str | None = None, keep_lines: bool = False) -> str:
+        """Put a lasting decision in the user's inbox, in their exact words. Replies with the nearest in force.
+
+        Dimensions: rules, dev-stack, ui/outline, ui/details, plans, backlog, general. Set `keep_lines` for code.
+        """
+        return run("add --keep-lines" if keep_lines else "add", text, dim=dimension)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    def propose(
+        verb: Literal["supersede", "duplicate", "move", "restate"], id: str, to: str, reason: str
+    ) -> str:
+        """Propose that thought `id` is superseded by, or duplicates, thought `to`; or belongs in dimension `to`.
+
+        With `restate`, `to` is a clean wording of the same meaning. Nothing changes until the user accepts it.
+        """
+        return run(f"propose {verb}", id, to, reason=reason)
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def consult_cards(problem: str) -> str:
+        """Lessons from other work that bear on a problem. Consult them before debugging, setting up or designing."""
+        return run("cards consult", problem)
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def list_drafts() -> str:
+        """The draft cards that wait for the user's review."""
+        return run("drafts list")
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    def new_draft(
+        id: str,
+        type: Literal["principle", "engineering", "research", "environment"],
+        title: str,
+        description: str,
+        trigger: str,
+        fix: str,
+        reuse: str,
+        verify: str,
+        expected: str,
+        failure_next: str,
+    ) -> str:
+        """Draft a card for a verified, reusable lesson. `id` is kebab-case; `expected` is what `verify` shows."""
+        about = {"type": type, "title": title, "description": description, "trigger": trigger, "fix": fix}
+        return run(
+            "drafts new",
+            id,
+            **about,
+            reuse=reuse,
+            verify=verify,
+            expected=expected,
+            failure_next=failure_next,
+        )
+
+    return server

@@ -1,0 +1,88 @@
+"""`promote`: recommend a lasting home for a thought, or give it one."""
+
+from argparse import Namespace
+
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.features.library.reading import readers_settings, without_private_diff
+from ustht_tui.features.promotion import homes
+from ustht_tui.files.diff import short_path
+from ustht_tui.files.plan import Plan
+from ustht_tui.library.instructions.collection import Instructions
+from ustht_tui.library.instructions.editing import plan_add
+from ustht_tui.library.skills.places import TOOLS
+from ustht_tui.messages import Message, current_language
+from ustht_tui.session.consent import require_consent
+from ustht_tui.session.file_changes import change_files
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import change_store, preview
+from ustht_tui.session.undo import joined
+from ustht_tui.store import lookup
+from ustht_tui.store.brief import told_text
+from ustht_tui.store.edit import verdicts
+from ustht_tui.store.store import Store
+
+
+@command(
+    "promote",
+    "promote.help",
+    arg("id", help="cli.id", metavar="ID"),
+    arg("--to", help="promote.arg_to", choices=tuple(homes.SOURCE_OF)),
+    arg("--name", help="promote.arg_name", metavar="NAME"),
+    arg("--tool", help="promote.arg_tool", choices=TOOLS),
+    arg("--file", help="context.arg_file", metavar="ID"),
+    arg("--yes", help="promote.arg_yes", action="store_true"),
+    arg("--decide", help="shortcuts.decide", action="store_true"),
+    effects=Effect.STORE | Effect.FILES,
+)
+def promote_thought(session: Session, arguments: Namespace) -> Result:
+    if arguments.tool and arguments.to not in ("rule", "skill", "instructions"):
+        raise UsageError("promote.tool_needs_home")
+    if arguments.file and arguments.to != "instructions":
+        raise UsageError("promote.file_needs_home")
+    entry = lookup.find(session.read_store(), [arguments.id])[0]
+    if arguments.to:
+        require_consent([entry], given=arguments.yes, code="promote.secret_needs_yes")
+    home, reason = homes.recommend(entry.text)
+    name = homes.suggested_name(entry) if arguments.name is None else arguments.name
+    with readers_settings(session) as settings:
+        elsewhere = homes.already_elsewhere(entry.text, homes.library_items(settings))
+
+    def plan() -> Plan:
+        if arguments.to != "instructions":
+            return homes.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
+        files = Instructions(session.project)
+        added = files.fenced(
+            plan_add(files, told_text(entry, current_language()), arguments.tool, arguments.file)
+        )
+        added.result["source"] = arguments.to
+        return added
+
+    def set_aside(store: Store) -> Plan:
+        """Not approved: agents read it in its new home, and would be told twice."""
+        return joined(verdicts.ignore(store, lookup.current(store, [entry]), "promoted"))
+
+    if arguments.to:
+        if deciding := arguments.decide and entry.status == "pending":
+            preview(session, set_aside)  # refuse before anything is written
+        result = Result.of(change_files(session, plan))
+        result = without_private_diff(session, result, homes.SOURCE_OF[arguments.to])
+        if deciding and result.data["changed"]:
+            result.plans.append(change_store(session, set_aside))
+    else:
+        next_step = Message("promote.next_step", id=arguments.id, home=home, name=name)
+        result = Result([reason] if home == "mdbase" else [reason, next_step], data={"changed": False})
+    result.data.update(
+        thought=entry.id,
+        name=name,
+        recommended=home,
+        reason=reason,
+        elsewhere=[{"source": item.source, "id": item.id, "path": str(item.path)} for item in elsewhere],
+    )
+    for item in elsewhere:
+        where = short_path(item.path, session.project)
+        result.notices.append(Message(f"promote.already_in_{item.source}", id=item.id, path=where))
+    if entry.is_retired or entry.status == "ignored":
+        result.notices.append(Message("promote.set_aside", id=entry.id))
+    return result

@@ -1,0 +1,1 @@
+"""Reviewing draft cards, and publishing them."""

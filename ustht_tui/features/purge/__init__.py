@@ -1,0 +1,1 @@
+"""Removing a thought for good."""

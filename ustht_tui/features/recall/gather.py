@@ -1,0 +1,117 @@
+"""Reading what may be recalled from the files. Imported only when they have changed."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ustht_tui.features.recall.stamps import folders_below
+from ustht_tui.library import sources
+from ustht_tui.messages import Refusal
+from ustht_tui.review.mdbase.look import Look
+from ustht_tui.review.mdbase.reviewer import Reviewer
+from ustht_tui.session.session import Session
+from ustht_tui.store.brief import told_text
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format.layout import ATTRIBUTES, TRAIL
+from ustht_tui.store.lookup import Ids
+from ustht_tui.store.merging.conflicts import is_unsound
+from ustht_tui.store.store import Store
+from ustht_tui.store.topics import topics_of
+from ustht_tui.text.secrets import for_agents, is_withheld
+
+if TYPE_CHECKING:
+    from ustht_tui.library.item import Item
+
+_LIBRARY_DEPTH = 3
+_MAX_BODY = 20_000
+_SURROGATE = re.compile("[\ud800-\udfff]")  # stands for a byte that could not be read; SQLite refuses it
+
+
+class Row(NamedTuple):
+    wording: str  # all that it is found by
+    id: str
+    text: str
+    path: str
+    line: int
+    dimension: str | None = None
+    date: str | None = None
+    topic: str = ""
+    state: str | None = None
+    imported_from: str | None = None
+    told: str | None = None  # the text with its scope, if it has one
+    paths: str | None = None  # globs, one a line
+    reviewed: bool = True
+
+
+class Gathered(NamedTuple):
+    rows: list[Row]
+    paths: list[str]  # whose change would outdate them
+    ledger: str | None = None  # for mdbase, the checksum of the ledger that they agree with
+
+
+def gather(source: str, session: Session) -> Gathered:
+    if source == "mdbase":
+        return _gather_mdbase(session)
+    settings = session.settings
+    try:
+        listing = sources.load(source, settings)
+    except Refusal:
+        return Gathered([], [])
+    rows = [
+        row
+        for row in map(_item, filter(_is_live, listing.items))
+        if not _SURROGATE.search(row.wording + row.id)
+    ]
+    paths = [path for top in listing.watched for path in folders_below(top, _LIBRARY_DEPTH)]
+    paths += (str(path) for item in listing.items for path in (item.path, item.path.parent))
+    return Gathered(rows, list(dict.fromkeys(paths)))
+
+
+def _gather_mdbase(session: Session) -> Gathered:
+    store = Store(session.project)  # the session's may belong to another thread
+    store.refresh()
+    reviewer = Reviewer(store, write=store.exists and not (session.readonly or session.dry))
+    look = reviewer.look()
+    paths = folders_below(store.root / "mdbase")
+    paths += (f"{store.root}/{name}" for name in store.dimension_names())
+    paths += (f"{store.root}/{name}" for name in (TRAIL, ATTRIBUTES))  # a merge can retire an entry by these
+    paths += map(str, reviewer.paths_behind(look))
+    return Gathered(list(_entries(store, look)) if store.exists else [], paths, look.ledger.saved_checksum)
+
+
+def _entries(store: Store, look: Look) -> Iterator[Row]:
+    ids = Ids(store.entries())
+    unreviewed, lifted = look.for_brief()
+    topics = topics_of(store) | lifted
+    entries = list(lifted)
+    for file in store.dimension_files():
+        if not is_unsound(file.document):
+            entries += file.entries
+    for entry in entries:
+        if entry.in_force and not _SURROGATE.search(f"{entry.all_text}{entry.dimension}{topics.get(entry)}"):
+            row = _entry_row(entry, ids.of(entry), topics.get(entry, ""), store.dialect.name)
+            yield row._replace(reviewed=entry not in unreviewed)
+
+
+def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
+    shape = entry.shape
+    told_topic = for_agents(topic)
+    wording = f"{topic}\n{entry.text}" if topic and topic == told_topic else entry.text
+    if shape.original and not is_withheld(shape.original):
+        wording += f"\n{shape.original}"
+    paths = "\n".join(shape.paths) or None
+    if paths and is_withheld(paths):
+        wording += f"\n{paths}"  # which keeps it out of the index
+    told = told_text(entry, language) if shape.is_scoped else None
+    place = (str(entry.path), entry.line, entry.dimension, entry.date, told_topic)
+    return Row(wording, id, entry.text, *place, entry.marks.state, entry.marks.source, told, paths)
+
+
+def _is_live(item: "Item") -> bool:
+    return item.fields.get("status") not in ("draft", "retired") and item.fields.get("loading") != "never"
+
+
+def _item(item: "Item") -> Row:
+    about = ": ".join(dict.fromkeys(filter(None, (item.name, " ".join(item.description.split())))))
+    head = " ".join([about, *item.fields.get("tags", ())])
+    return Row(f"{head}\n{head}\n{item.body[:_MAX_BODY]}", item.id, about, str(item.path), item.line)

@@ -1,0 +1,88 @@
+"""`propose …`: an agent's judgement, for the person to accept or reject."""
+
+from argparse import Namespace
+
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.features.resort.answers import dismissed
+from ustht_tui.features.resort.commands import proposal_items
+from ustht_tui.features.resort.model import Proposal
+from ustht_tui.features.resort.suggestions import plan_suggestion
+from ustht_tui.files.plan import Plan
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import change_store
+from ustht_tui.store import lookup
+from ustht_tui.store.edit.capture import checked_lines
+from ustht_tui.store.edit.verdicts import target_dimension
+from ustht_tui.store.store import Store
+
+REASON = arg("--reason", help="propose.reason", metavar="TEXT", required=True)
+
+
+def _record(session: Session, verb: str, ids: list[str], reason: str, to: str | None = None) -> Result:
+    made: list[Proposal] = []
+
+    def planner(store: Store) -> Plan:
+        target = target_dimension(store, to or "") if verb == "move" else to
+        plan, proposal = plan_suggestion(
+            store, verb, lookup.find(store, ids), target, reason, dismissed(session)
+        )
+        made[:] = [proposal]
+        return plan
+
+    plan = change_store(session, planner, stack=session.caller.captures_onto)
+    return Result.of(plan, items=proposal_items(session, made))
+
+
+@command(
+    "propose supersede",
+    "propose.supersede",
+    arg("old", help="cli.old", metavar="OLD"),
+    arg("new", help="cli.new", metavar="NEW"),
+    REASON,
+    effects=Effect.STORE,
+)
+def supersede(session: Session, arguments: Namespace) -> Result:
+    return _record(session, "supersede", [arguments.old, arguments.new], arguments.reason)
+
+
+@command(
+    "propose duplicate",
+    "propose.duplicate",
+    arg("old", help="propose.copy", metavar="COPY"),
+    arg("new", help="propose.kept", metavar="KEPT"),
+    REASON,
+    effects=Effect.STORE,
+)
+def duplicate(session: Session, arguments: Namespace) -> Result:
+    return _record(session, "duplicate", [arguments.old, arguments.new], arguments.reason)
+
+
+@command(
+    "propose restate",
+    "propose.restate",
+    arg("id", help="cli.id", metavar="ID"),
+    arg("text", help="shaping.wording", metavar="TEXT", nargs="+"),
+    REASON,
+    effects=Effect.STORE,
+)
+def restate(session: Session, arguments: Namespace) -> Result:
+    return _record(
+        session, "restate", [arguments.id], arguments.reason, checked_lines(" ".join(arguments.text))
+    )
+
+
+@command(
+    "propose move",
+    "propose.move",
+    arg("id", help="cli.id", metavar="ID"),
+    arg("dimension", help="cli.dim", metavar="DIMENSION", nargs="?"),
+    arg("--dim", help="cli.dim", metavar="D"),
+    REASON,
+    effects=Effect.STORE,
+)
+def move(session: Session, arguments: Namespace) -> Result:
+    if (arguments.dimension is None) == (arguments.dim is None):
+        raise UsageError("cli.one_of", choices="DIMENSION, --dim")
+    return _record(session, "move", [arguments.id], arguments.reason, arguments.dim or arguments.dimension)

@@ -1,0 +1,1 @@
+"""Chains of commands, as typed after `/ustht` or `:`."""

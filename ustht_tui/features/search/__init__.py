@@ -1,0 +1,1 @@
+"""Searching the store and the library."""

@@ -1,0 +1,1 @@
+"""Creating a store, and installing hooks and the skill in an agent."""

@@ -1,0 +1,172 @@
+"""`agent install`, `agent uninstall` and `agent status`."""
+
+from argparse import Namespace
+from importlib.util import find_spec
+
+from ustht_tui.agents.tools import AGENTS, Agent
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.features.changes.first_look import take_first_look
+from ustht_tui.features.conversations.log import HookLog
+from ustht_tui.features.projects.projects import remember
+from ustht_tui.features.setup import health
+from ustht_tui.features.setup.install import plan_removal, plan_settings
+from ustht_tui.features.setup.personal import plan_ignoring, plan_unignoring
+from ustht_tui.features.setup.skill import plan_install, plan_uninstall
+from ustht_tui.files.diff import change_lines, short_path
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.messages import Message, Refusal, current_language, say
+from ustht_tui.session.file_changes import change_files
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import change_store, init_store
+from ustht_tui.store.edit import capture
+from ustht_tui.store.format.define import on_off
+from ustht_tui.store.locate import is_home
+
+TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
+
+
+@command(
+    "agent install",
+    "agent.install",
+    TOOL,
+    arg("--instant", help="agent.instant", action="store_true"),
+    arg("--no-hooks", help="agent.no_hooks", action="store_true"),
+    arg("--shared", help="agent.shared", action="store_true"),
+    arg("--mcp", help="agent.mcp", action="store_true"),
+    effects=Effect.STORE | Effect.FILES,
+)
+def install(session: Session, arguments: Namespace) -> Result:
+    if arguments.no_hooks and arguments.shared:
+        raise UsageError("cli.one_of", choices="--no-hooks, --shared")
+    _stay_out_of_home(session)
+    agent = AGENTS[arguments.tool]
+    hooks_in = (
+        None if arguments.no_hooks else agent.hooks.shared_file if arguments.shared else agent.hooks.files[0]
+    )
+    define = session.read_store().define if session.store.exists else None
+    if arguments.instant and define and not define.skill:
+        raise Refusal("session.skill_off")
+
+    def planner() -> Plan:
+        plan = Plan(Message("files.some_change"))
+        if hooks_in and hooks_in == agent.hooks.personal_file:
+            plan_ignoring(plan, session.folder, hooks_in)
+        plan_settings(plan, session.folder, agent, hooks_in=hooks_in, server=arguments.mcp)
+        plan_install(plan, session.folder, agent)  # last, since a preview is read for the hooks
+        return _naming_settings(plan, "agent.installed", session)
+
+    result = _shown(session, change_files(session, planner))
+    result.data.update(hooks=hooks_in and session.folder / hooks_in, mcp=arguments.mcp)
+    to_do = [
+        *[health.what_to_approve(agent)] * bool(hooks_in),
+        *[Message("agent.trust_server")] * arguments.mcp,
+    ]
+    if arguments.mcp and not find_spec("mcp"):
+        result.notices.append(Message("mcp.missing"))
+    instant = bool(define and define.instant)
+    if arguments.instant and not instant:
+        result.plans += _turn_instant_on(session)
+        result.lines = [*result.lines, *(plan.summary for plan in result.plans[1:])]
+        result.data["changed"] = instant = True
+    elif not instant:
+        result.notices.append(
+            Message("agent.offer_instant" if define else "agent.offer_store", tool=arguments.tool)
+        )
+    result.lines = [*result.lines, *([] if session.dry else to_do)]
+    remember(session)
+    take_first_look(session)
+    result.data.update(instant=on_off(instant), to_approve=to_do)
+    return result
+
+
+def _stay_out_of_home(session: Session) -> None:
+    """Work on the current folder where it only borrows the home folder's store.
+
+    In the home folder, an agent's project settings are its settings for every project.
+    """
+    if is_home(session.folder) and session.start != session.folder:
+        if session.caller.stays_open:
+            raise Refusal("agent.would_be_global", path=session.start)
+        session.move_to(session.start)
+
+
+def _settings_in(plan: Plan) -> list[FileChange]:
+    return [change for change in plan.changes if change.path != plan.result["path"]]
+
+
+def _naming_settings(plan: Plan, code: str, session: Session) -> Plan:
+    if _settings_in(plan):
+        files = ", ".join(short_path(change.path, session.folder) for change in plan.changes)
+        plan.summary = Message(code, tool=plan.result["tool"], path=files)
+    return plan
+
+
+def _shown(session: Session, plan: Plan) -> Result:
+    """Hooks run commands, so the person sees what went into the settings. A dry run shows all of it anyway."""
+    result = Result.of(plan)
+    if not session.dry:
+        result.lines = [
+            *(line for c in _settings_in(plan) for line in change_lines(c, session.folder)),
+            plan.summary,
+        ]
+    return result
+
+
+def _turn_instant_on(session: Session) -> list[Plan]:
+    plans = [] if session.store.exists else [init_store(session, current_language())]
+    if not session.store.exists:  # a dry run has made no store to plan on
+        return [*plans, Plan(Message("thoughts.instant_on"))]
+    return [*plans, change_store(session, lambda store: capture.switch(store, "instant", True))]
+
+
+@command("agent uninstall", "agent.uninstall", TOOL, effects=Effect.FILES)
+def uninstall(session: Session, arguments: Namespace) -> Result:
+    _stay_out_of_home(session)
+    agent = AGENTS[arguments.tool]
+
+    def planner() -> Plan:
+        plan = plan_uninstall(session.folder, agent)
+        plan_removal(plan, session.folder, agent)
+        _stop_ignoring(plan, session, agent)
+        return _naming_settings(plan, "agent.removed", session)
+
+    return _shown(session, change_files(session, planner))
+
+
+def _stop_ignoring(plan: Plan, session: Session, agent: Agent) -> None:
+    name = agent.hooks.personal_file
+    if not name or not plan_unignoring(plan, session.folder, name):
+        return
+    path = session.folder / name
+    is_deleted = any(change.delete and change.path == path for change in plan.changes)
+    if path.exists() and not is_deleted:
+        plan.notices.append(Message("agent.no_longer_ignored", path=name))
+
+
+@command("agent status", "agent.status")
+def status(session: Session, arguments: Namespace) -> Result:
+    if not session.caller.stays_open:
+        _stay_out_of_home(session)
+    session.store.refresh()
+    setups, conversations = health.setups(session), HookLog(session.state).conversations()
+    lines = [f"{setup.agent.name:<8}{setup.sentence}{' · MCP' * setup.mcp}" for setup in setups]
+    live = [f"{say('hooks.live')}  {health.about(found)}" for found in conversations if found.is_live]
+    items = [
+        {
+            "tool": setup.agent.name,
+            "skill": setup.skill,
+            "hooks": bool(setup.hook_files),
+            "hook_files": setup.hook_files,
+            "mcp": setup.mcp,
+            "last_seen": setup.run and health.when(setup.run.at),
+        }
+        for setup in setups
+    ]
+    told = [
+        {"tool": c.tool, "id": c.id, "live": c.is_live, "last_seen": health.when(c.seen), "tokens": c.tokens}
+        for c in conversations
+    ]
+    result = Result([*lines, *live], items=items, data={"conversations": told})
+    return result.with_problems(health.agent_problems(session, setups), session.folder)

@@ -1,0 +1,54 @@
+"""Starting a store, and its two switches."""
+
+from argparse import Namespace
+
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import LANGUAGES, Message, current_language
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import change_store, init_store
+from ustht_tui.store.edit import capture
+from ustht_tui.store.format.layout import INDEX
+
+STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
+
+
+@command("init", "cli.init", arg("--dialect", help="cli.dialect", choices=LANGUAGES), effects=Effect.STORE)
+def init(session: Session, arguments: Namespace) -> Result:
+    if session.folder != session.start:  # a worktree shares the main store
+        session.move_to(session.start)
+    store = session.read_store() if session.store.exists else session.store
+    if store.files and not capture.is_partial(store):
+        return Result.of(Plan(Message("cli.already_initialised", path=store.root)))
+    spoken = store.dialect.name if store.days() or store.document(INDEX).data else current_language()
+    from ustht_tui.features.projects.projects import remember
+    from ustht_tui.features.setup.health import setups
+
+    result = Result.of(init_store(session, arguments.dialect or spoken))
+    if any(setup.hook_files for setup in setups(session)):  # they came before there was a store to list
+        remember(session)
+    return result
+
+
+def _switch(session: Session, name: str, state: str | None) -> Result:
+    if state is None:
+        state = session.read_store().define.switches[name]
+        return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
+    if (name, state) == ("skill", "off"):  # it would lift every rule
+        session.require_person()
+    plan = change_store(
+        session, lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"
+    )
+    plan.result[name] = state
+    return Result.of(plan)
+
+
+@command("skill", "cli.skill", STATE, effects=Effect.STORE)
+def skill(session: Session, arguments: Namespace) -> Result:
+    return _switch(session, "skill", arguments.state)
+
+
+@command("instant", "cli.instant", STATE, effects=Effect.STORE)
+def instant(session: Session, arguments: Namespace) -> Result:
+    return _switch(session, "instant", arguments.state)

@@ -1,0 +1,1 @@
+"""A store in git: `share` and `reconcile`."""

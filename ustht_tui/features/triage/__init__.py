@@ -1,0 +1,1 @@
+"""Listing thoughts and deciding about them."""

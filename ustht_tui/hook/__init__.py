@@ -1,0 +1,1 @@
+"""The way in for agents' hooks: one event in, one reply out."""

@@ -1,0 +1,1 @@
+"""Edits to the library that wait for review, found by comparing its files with reviewed copies."""

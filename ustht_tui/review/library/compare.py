@@ -1,0 +1,184 @@
+"""Comparing the watched files with their reviewed copies. Whoever lets it write holds the user's lock."""
+
+import json
+import os
+import time
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import checksum, read_bytes, signature_of
+from ustht_tui.files.git import checkout_at
+from ustht_tui.messages import Refusal
+from ustht_tui.review.library import copies
+from ustht_tui.review.library.copies import Copy
+from ustht_tui.review.library.git_moves import Moves
+from ustht_tui.review.library.tables import Tables
+from ustht_tui.review.library.watched import Survey, Watched
+
+_SAME_TICK_NS = 2 * 10**9  # a file this fresh can be written again without its times changing
+_ABSENCE_KEPT_NS = 30 * 86400 * 10**9  # so that keeping a deletion can be undone
+_MISSING_PROJECT_KEPT_SECONDS = 180 * 86400  # it may have been moved, or be on a disk that is unplugged
+
+
+class Difference(NamedTuple):
+    real: Path
+    watched: Watched
+    reviewed: Copy
+    data: bytes | None  # the file now
+
+    @property
+    def kind(self) -> str:
+        return "deleted" if self.data is None else "edited" if self.reviewed.checksum else "added"
+
+
+class Comparison:
+    def __init__(self, survey: Survey, *, write: bool) -> None:
+        self.differences: list[Difference] = []
+        self.git_is_at_work = False  # some files were passed over, and are worth another look soon
+        self._survey, self._write = survey, write
+        self._tables = Tables(survey.project, write=write)
+        self._roots = self._tables.roots
+        self._files = self._tables.files
+        before = json.dumps([self._roots, self._files])
+        self._room = copies.MAX_TOTAL_BYTES - sum(row.get("size", 0) for row in self._files.values())
+        self._checkout_at = cache(checkout_at)
+        self._moves_of = cache(Moves)
+        self._moves_in = cache(self._find_moves)
+        files = self._in_view()
+        moves = {real: self._moves_in(real.parent) for real in files}
+        marked = {(root, self._moves_in(Path(root))) for root in survey.roots}
+        marked.update((watched.root, moves[real]) for real, watched in files.items())
+        unlike: dict[tuple[str, Moves | None], list[Difference]] = defaultdict(list)
+        # Support files come last, in case there is no room for all.
+        for real, watched in sorted(files.items(), key=lambda pair: pair[0].suffix != ".md"):
+            if found := self._compare(real, watched):
+                unlike[watched.root, moves[real]].append(found)
+        for (root, git), group in unlike.items():
+            self.differences += self._without_git(root, git, group) if git else group
+        for difference in self.differences:
+            self._files[str(difference.real)]["waits"] = str(checksum(difference.data))
+        self._note_roots(marked)
+        self._forget_deleted_projects()
+        self.git_logs = sorted({git.log for _, git in marked if git})
+        if write and json.dumps([self._roots, self._files]) != before:
+            copies.write_table("files", self._files)
+            copies.write_table("roots", self._roots)  # last: a first look that is killed starts again
+
+    def _find_moves(self, folder: Path) -> Moves | None:
+        for place in (folder, *folder.parents):
+            checkout = self._checkout_at(place)
+            if checkout:
+                return self._moves_of(checkout)
+        return None
+
+    def _in_view(self) -> dict[Path, Watched]:
+        """What is found now, and what was found before."""
+        survey, files = self._survey, dict(self._survey.files)
+        for name, row in list(self._files.items()):
+            if row.get("root") in survey.roots and (real := Path(name)) not in files:
+                signature = signature_of(real)
+                if survey.roots[row["root"]] and signature and real.lstat().st_ctime_ns < survey.began:
+                    self._forget(name)  # an ordinary file of the repository
+                else:
+                    files[real] = Watched(row["path"], row["source"], row["root"], row["owner"])
+        return files
+
+    def _compare(self, real: Path, watched: Watched) -> Difference | None:
+        row = self._files.setdefault(str(real), {})
+        place = self._tables.place_of(real)
+        is_new_root = watched.root not in self._roots and row.get("root") not in self._roots
+        row.update(watched._asdict())
+        stamp = _stamp(real, place)
+        if stamp and row.get("alike") == stamp:
+            return None
+        try:
+            data = read_bytes(real)[0]
+        except Refusal:  # the library lists it with the cause
+            return None
+        copy = copies.load(place)
+        if copy is None and (is_new_root or place.exists()):
+            copy = self._keep(real, Copy.of(data, copies.mode_of(real)))
+        if (copy or Copy()).checksum != checksum(data):
+            return Difference(real, watched, copy or Copy(), data)
+        if copy and not copy.is_whole and len(data or b"") <= min(self._room, copies.MAX_FILE_BYTES):
+            copy = self._keep(real, copy.holding(data))
+        signature = signature_of(place)
+        row.update(alike=stamp, size=signature.size if signature else 0)
+        if data is None:
+            row["alike"] = None
+            if not signature or time.time_ns() - signature.modified_ns > _ABSENCE_KEPT_NS:
+                self._forget(str(real))
+        return None
+
+    def _keep(self, real: Path, copy: Copy) -> Copy:
+        if (size := len(copy.data or b"")) > self._room:
+            copy = copy._replace(data=None)
+        else:
+            self._room -= size
+        if self._write:
+            copies.save(copies.place_of(real), copy.to_bytes())
+        return copy
+
+    def _forget(self, name: str) -> None:
+        del self._files[name]
+        if self._write:
+            disk.remove(copies.place_of(Path(name)))
+
+    def _without_git(self, root: str, git: Moves, group: list[Difference]) -> list[Difference]:
+        if git.is_at_work:
+            self.git_is_at_work = True
+            return [d for d in group if self._files[str(d.real)].get("waits") == str(checksum(d.data))]
+        marks = self._roots.get(root, {}).get("marks", {str(git.checkout.top): git.mark})
+        followed, left = git.follow({d.real: (d.reviewed, d.data) for d in group}, marks), []
+        for difference in group:
+            copy = followed[difference.real]
+            if copy != difference.reviewed:
+                copy = self._keep(
+                    difference.real, copy._replace(mode=copy.mode or copies.mode_of(difference.real))
+                )
+            if copy.checksum != checksum(difference.data):
+                left.append(difference._replace(reviewed=copy))
+        return left
+
+    def _note_roots(self, marked: set[tuple[str, Moves | None]]) -> None:
+        survey = self._survey
+        for root, sparse in survey.roots.items():
+            row: dict[str, Any] = self._roots.setdefault(root, {"marks": {}})
+            if not os.path.isdir(row.get("project", "")):
+                row["project"] = str(survey.project)
+            row["sparse"] = sparse
+        for root, git in marked:
+            marks = self._roots[root].setdefault("marks", {})
+            if git and not (git.is_at_work and str(git.checkout.top) in marks):
+                marks[str(git.checkout.top)] = git.mark
+
+    def _forget_deleted_projects(self) -> None:
+        now = time.time()
+        projects = {row.get("project", "") for row in self._roots.values()}
+        deleted = {project for project in projects if not os.path.isdir(project)}
+        gone = set()
+        for root, row in self._roots.items():
+            if row.get("project") not in deleted or os.path.exists(root):
+                row.pop("missing_since", None)
+            elif now - row.setdefault("missing_since", now) > _MISSING_PROJECT_KEPT_SECONDS:
+                gone.add(root)
+        for name in [name for name, row in self._files.items() if row.get("root") in gone]:
+            self._forget(name)
+        for root in gone:
+            del self._roots[root]
+        if gone:
+            self._tables.forget_missing_projects()
+
+
+def _stamp(real: Path, place: Path) -> list[int] | None:
+    """Changes whenever the file or its copy does."""
+    try:
+        file, copy = os.stat(real), os.stat(place)
+    except OSError:
+        return None
+    if time.time_ns() - max(file.st_ctime_ns, file.st_mtime_ns) < _SAME_TICK_NS:
+        return None
+    return [file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns, copy.st_ino, copy.st_mtime_ns]

@@ -1,0 +1,193 @@
+"""Counting what git did to mdbase as reviewed. What was edited here and then committed goes on waiting."""
+
+import datetime
+from collections.abc import Iterable
+from pathlib import Path
+
+from ustht_tui.config.places import project_state
+from ustht_tui.files.git import Checkout, in_every_worktree
+from ustht_tui.files.git_command import read_git
+from ustht_tui.files.git_objects import files_in_tree, object_ids, read_objects
+from ustht_tui.files.reflog import Move, Reflog
+from ustht_tui.review.mdbase.ledger import Ledger, ledger_folder
+from ustht_tui.review.mdbase.versions import Delta, Version, versions_of_bytes
+from ustht_tui.store.format import stamps
+from ustht_tui.store.format.layout import is_dimension_file
+from ustht_tui.store.store_files import StoreFiles
+
+_PULL_MARK_DAYS = 7
+
+
+class Committed:
+    """Mdbase as it is in commits."""
+
+    def __init__(self, root: Path, checkout: Checkout) -> None:
+        self.top = checkout.top
+        self._path = (root / "mdbase").relative_to(checkout.top).as_posix()
+        self._trees: dict[str, str | None] = {}  # by commit
+        self._files: dict[str, dict[str, str]] = {}  # by tree
+
+    def look_up(self, commits: Iterable[str]) -> None:
+        """Find mdbase in many commits with one call to git."""
+        names = {commit: f"{commit}:{self._path}" for commit in commits if commit not in self._trees}
+        ids = object_ids(self.top, list(names.values()))
+        self._trees.update((commit, ids.get(name)) for commit, name in names.items())
+
+    def files(self, commit: str) -> dict[str, str]:
+        """The object id of each dimension file, by its name in the store."""
+        self.look_up([commit])
+        tree = self._trees[commit]
+        if tree is None:
+            return {}
+        if tree not in self._files:
+            named = {f"mdbase/{path}": blob for path, blob in files_in_tree(self.top, tree).items()}
+            self._files[tree] = {
+                name: blob
+                for name, blob in named.items()
+                if name.lower().endswith(".md") and is_dimension_file(name)
+            }
+        return self._files[tree]
+
+    def contents(self, commit: str, names: Iterable[str]) -> dict[str, bytes | None]:
+        blobs = {name: self.files(commit).get(name, "") for name in names}
+        stored = read_objects(self.top, list(filter(None, blobs.values())))
+        return {name: stored.get(blob) for name, blob in blobs.items()}
+
+    def versions(self, commit: str, names: Iterable[str]) -> set[Version]:
+        found: set[Version] = set()
+        for name, data in self.contents(commit, names).items():
+            found.update(versions_of_bytes(name, data))
+        return found
+
+    def changed_files(self, old: str, new: str) -> set[str]:
+        self.look_up([old, new])
+        if self._trees[old] == self._trees[new]:
+            return set()
+        return {name for name, _ in self.files(old).items() ^ self.files(new).items()}
+
+    def delta(self, old: str, new: str, names: Iterable[str] | None = None) -> Delta:
+        changed = self.changed_files(old, new) if names is None else set(names)
+        return Delta.between(self.versions(old, changed), self.versions(new, changed))
+
+
+class GitFollower:
+    def __init__(self, store: StoreFiles, checkout: Checkout, ledger: Ledger) -> None:
+        self._store = store
+        self._checkout = checkout
+        self._ledger = ledger
+        self._committed = Committed(store.root, checkout)
+        self._elsewhere: Delta | None = None
+        self.last_reset: Move | None = None
+
+    def follow(self, *, alone: bool = False) -> None:
+        """Bring the ledger up to the end of the reflog. `alone` leaves other worktrees out."""
+        ledger = self._ledger
+        log = Reflog(self._checkout)
+        if not log.moves:  # git can't be asked just now, or has no commit yet
+            return
+        moves = log.since(*ledger.git_mark)
+        self._committed.look_up(commit for move in moves for commit in (move.old, move.new))
+        self._elsewhere = Delta() if alone else None
+        for move in moves:
+            if move.kind == "reset":
+                self.last_reset = move
+            if self._committed.changed_files(move.old, move.new):
+                self._follow_move(move)
+        ledger.git_mark = log.mark
+        ledger.git_stamp = log.stamp
+        oldest = (stamps.now() - datetime.timedelta(_PULL_MARK_DAYS)).date().isoformat()
+        ledger.pulled = {id: day for id, day in ledger.pulled.items() if day >= oldest}
+
+    def _follow_move(self, move: Move) -> None:
+        if move.kind == "commit":
+            self._note_commit(move)
+            return
+        delta = self._committed.delta(move.old, move.new)
+        if move.kind == "merge commit":
+            self._note_unreviewed(self._edited_in_merge(move, delta))
+        taken = self._take(delta)
+        if move.kind == "reset":
+            self._note_lost(move.branch, self._only_here(move, taken))
+        elif move.kind != "checkout":
+            brought = {version.id for version in taken.came if version.standing != "prose"}
+            self._ledger.pulled.update(dict.fromkeys(brought - self._ledger.taken_by_git, stamps.today()))
+        self._ledger.taken_by_git -= {version.id for version in taken.came}
+
+    def _note_commit(self, move: Move) -> None:
+        ledger = self._ledger
+        changed = self._committed.changed_files(move.old, move.new)
+        contents = self._committed.contents(move.new, changed)
+        as_reviewed = all(data == ledger.copy_of(name) for name, data in contents.items())
+        if as_reviewed and not ledger.committed and changed.isdisjoint(ledger.files_beyond_copies):
+            return
+        delta = self._committed.delta(move.old, move.new)
+        ledger.committed = ledger.committed.difference(delta.reversed())
+        self._note_unreviewed(delta)
+
+    def _edited_in_merge(self, move: Move, delta: Delta) -> Delta:
+        """The part of a merge commit that neither side has."""
+        theirs = {version.undated for version in self._committed.versions(f"{move.new}^2", delta.files)}
+        staying = {version.undated for version in delta.came}
+        gone = (version for version in delta.gone if version.undated in theirs - staying)
+        came = (version for version in delta.came if version.undated not in theirs)
+        return Delta(frozenset(gone), frozenset(came))
+
+    def _note_unreviewed(self, delta: Delta) -> None:
+        ledger = self._ledger
+        gone = frozenset(filter(ledger.has, delta.gone))
+        came = frozenset(version for version in delta.came if not ledger.has(version))
+        ledger.committed = ledger.committed.union(Delta(gone, came))
+
+    def _take(self, delta: Delta) -> Delta:
+        """Count git's change as reviewed, but for what was committed while it waited. Returns what was taken."""
+        if self._elsewhere is None:
+            self._elsewhere = committed_in_other_worktrees(self._store.root.parent)
+        waiting = self._ledger.committed.union(self._elsewhere)
+        waiting_gone = {version.undated for version in waiting.gone}
+        waiting_came = {version.undated for version in waiting.came}
+        gone = frozenset(version for version in delta.gone if version.undated not in waiting_gone)
+        came = frozenset(version for version in delta.came if version.undated not in waiting_came)
+        # The other worktree may be deleted, so what it has brought here is remembered here.
+        self._note_unreviewed(delta.difference(Delta(gone, came)))
+        taken = self._ledger.apply(Delta(gone, came))
+        self._ledger.taken_by_git.update(version.id for version in taken.gone)
+        return taken
+
+    def _only_here(self, reset: Move, taken: Delta) -> Delta:
+        """The part of a reset that drops this clone's own commits."""
+        base = read_git(self._committed.top, "merge-base", reset.old, reset.new).output.decode().strip()
+        own = taken.intersection(self._committed.delta(reset.old, base or reset.new))
+        gone = frozenset(version for version in own.gone if version.id not in self._ledger.pulled)
+        came = frozenset(version for version in own.came if version.id not in self._ledger.pulled)
+        return Delta(gone, came)
+
+    def _note_lost(self, branch: str, delta: Delta) -> None:
+        self._ledger.lost[branch] = self._ledger.lost.get(branch, Delta()).union(delta)
+
+    def take_put_back(self, name: str, now: Iterable[Version]) -> None:
+        """Count a file as git's if a reset or a stash has just made it what is committed."""
+        if self.last_reset and self._committed.versions("HEAD", [name]) == set(now):
+            taken = self._take(Delta.between(self._ledger.reviewed(name), now))
+            self._note_lost(self.last_reset.branch, taken)
+
+
+def committed_in_other_worktrees(project: Path) -> Delta:
+    """What was committed without review in the repository's other worktrees. It writes nothing."""
+    found = Delta()
+    for other in in_every_worktree(project)[1:]:
+        store = StoreFiles(other)
+        ledger = Ledger.load(ledger_folder(project_state(other)))
+        if ledger and store.checkout:
+            GitFollower(store, store.checkout, ledger).follow(alone=True)
+            found = found.union(ledger.committed)
+    return found
+
+
+def without_stashed(lost: Delta, root: Path, checkout: Checkout) -> Delta:
+    """Leave out what a stash holds, which isn't lost."""
+    committed = Committed(root, checkout)
+    stashes = read_git(checkout.top, "rev-list", "--walk-reflogs", "refs/stash", "--").output.decode().split()
+    for stash in stashes:
+        untracked = frozenset(committed.versions(f"{stash}^3", lost.files))
+        lost = lost.difference(committed.delta(stash, f"{stash}^1")).difference(Delta(untracked))
+    return lost

@@ -1,0 +1,189 @@
+"""The record of what was reviewed in one store.
+
+It is in the user's state folder, where neither git nor a sandboxed agent can change it. For each dimension file it
+holds a copy from the last time that nothing waited there, and the versions accepted or dropped since.
+"""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ustht_tui.config.places import ledger_path
+from ustht_tui.files import disk
+from ustht_tui.files.document import checksum
+from ustht_tui.messages import Refusal
+from ustht_tui.review.mdbase.versions import (
+    Delta,
+    Version,
+    dump_versions,
+    load_versions,
+    versions_of_bytes,
+)
+
+_FORMAT = 1
+_RECORD = ledger_path(Path()).name
+
+
+def ledger_folder(state: Path) -> Path:
+    return ledger_path(state).parent
+
+
+class Ledger:
+    def __init__(self, folder: Path, stored: dict[str, Any] | None = None) -> None:
+        """Without `stored`, a new ledger in which nothing is reviewed."""
+        stored = stored or {}
+        self.folder = folder  # where its copies are
+        self.token = str(stored.get("token") or os.urandom(16).hex())  # the store holds it too
+        self.identity = dict[str, Any](stored.get("identity", {}))  # of the project's folder
+        self.checksums = dict[str, str](stored.get("checksums", {}))  # of the copies, by name in the store
+        self._beyond_copies = _load_delta(stored.get("beyond_copies"))
+        self.git_mark: list[Any] = list(stored.get("git_mark", (0, "")))  # how far the reflog was followed
+        self.git_stamp = str(stored.get("git_stamp", ""))  # changes when the reflog does
+        self.committed = _load_delta(stored.get("committed"))  # undated; committed while it waited
+        self.lost = {branch: _load_delta(delta) for branch, delta in stored.get("lost", {}).items()}
+        self.taken_by_git = set[str](stored.get("taken_by_git", ()))  # ids
+        self.pulled = dict[str, str](stored.get("pulled", {}))  # the day that a pull brought each id
+        self.overruled = load_versions(stored.get("overruled", ()))  # old lines that a merge revived
+        self._stored = json.dumps(stored)
+        self._new_copies: dict[str, bytes] = {}  # by checksum
+        self._reviewed: dict[str, set[Version]] = {}  # of the files that have been needed
+
+    @classmethod
+    def load(cls, folder: Path) -> "Ledger | None":
+        """None if there is none, or it is damaged."""
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            stored = json.loads((folder / _RECORD).read_bytes())
+            if stored["version"] > _FORMAT:
+                raise Refusal("files.newer_format", path=folder / _RECORD)
+            ledger = cls(folder, stored)
+            if set(map(_copy_name, ledger.checksums.values())) <= set(os.listdir(folder)):
+                return ledger
+        return None
+
+    @property
+    def saved_checksum(self) -> str | None:
+        """That of the record as it was loaded, or last saved."""
+        return checksum(self._stored.encode())
+
+    def copy_of(self, name: str) -> bytes | None:
+        if name not in self.checksums:
+            return None
+        key = self.checksums[name]
+        if key in self._new_copies:
+            return self._new_copies[key]
+        return (self.folder / _copy_name(key)).read_bytes()
+
+    @property
+    def files_beyond_copies(self) -> set[str]:
+        """The files whose reviewed versions may differ from their copy."""
+        return self._beyond_copies.files | self._reviewed.keys()
+
+    def reviewed(self, name: str) -> set[Version]:
+        """The reviewed versions of a file. Changing the set changes the ledger."""
+        if name not in self._reviewed:
+            versions = set(versions_of_bytes(name, self.copy_of(name))) - self._beyond_copies.gone
+            versions.update(version for version in self._beyond_copies.came if version.file == name)
+            self._reviewed[name] = versions
+        return self._reviewed[name]
+
+    def has(self, version: Version) -> bool:
+        return version in self.reviewed(version.file)
+
+    def apply(self, delta: Delta) -> Delta:
+        """Count a change as reviewed, and return the part of it that wasn't already."""
+        gone = frozenset(filter(self.has, delta.gone))
+        came = frozenset(version for version in delta.came if not self.has(version))
+        for version in gone:
+            self.reviewed(version.file).remove(version)
+        for version in came:
+            self.reviewed(version.file).add(version)
+        return Delta(gone, came)
+
+    def take_copy(self, name: str, data: bytes | None) -> None:
+        """Count exactly these contents of a file as reviewed."""
+        self._reviewed.pop(name, None)
+        self._beyond_copies = _outside(self._beyond_copies, {name})
+        if data is None:
+            self.checksums.pop(name, None)
+            return
+        key = str(checksum(data))
+        self.checksums[name] = key
+        self._new_copies[key] = data
+
+    def renew_copy(self, name: str, data: bytes | None) -> None:
+        """Replace a file's copy, without changing which of its versions are reviewed."""
+        versions = self.reviewed(name)
+        self.take_copy(name, data)
+        self._reviewed[name] = versions
+
+    def forget(self, wordings: set[str]) -> None:
+        """Drop each version that has one of these wordings, other than from the copies."""
+        deltas = (self.committed, *self.lost.values())
+        known = {version for delta in deltas for version in delta.gone | delta.came} | self.overruled
+        for name in self.files_beyond_copies:
+            known |= self.reviewed(name)
+        doomed = frozenset(v for v in known if v.text in wordings or v.shape.original in wordings)
+        self.apply(Delta(gone=doomed))
+        self.overruled -= doomed
+        self.committed = self.committed.difference(Delta(doomed, doomed))
+        self.lost = {branch: lost.difference(Delta(doomed, doomed)) for branch, lost in self.lost.items()}
+
+    def move_to(self, folder: Path) -> None:
+        """Have the next save write everything to another folder."""
+        for name, key in self.checksums.items():
+            self._new_copies[key] = self.copy_of(name) or b""
+        self.folder = folder
+        self._stored = ""
+
+    def save(self) -> None:
+        """Write what has changed. The record goes last, so that a kill leaves the earlier ledger whole."""
+        record = json.dumps(self._to_json())
+        if record == self._stored:
+            return
+        wanted = set(self.checksums.values())
+        for key in wanted & self._new_copies.keys():
+            disk.write_state(self.folder / _copy_name(key), self._new_copies[key])
+        disk.write_state(self.folder / _RECORD, record.encode())
+        self._stored = record
+        kept = set(map(_copy_name, wanted))
+        for name in disk.names_in(self.folder):
+            if name.endswith(".copy") and name not in kept:
+                disk.remove(self.folder / name)
+
+    def _to_json(self) -> dict[str, Any]:
+        beyond = _outside(self._beyond_copies, self._reviewed)
+        for name, versions in self._reviewed.items():
+            beyond = beyond.union(Delta.between(versions_of_bytes(name, self.copy_of(name)), versions))
+        return {
+            "version": _FORMAT,
+            "token": self.token,
+            "identity": self.identity,
+            "checksums": self.checksums,
+            "beyond_copies": beyond.to_json(),
+            "git_mark": self.git_mark,
+            "git_stamp": self.git_stamp,
+            "committed": self.committed.to_json(),
+            "lost": {branch: delta.to_json() for branch, delta in self.lost.items() if delta},
+            "taken_by_git": sorted(self.taken_by_git),
+            "pulled": self.pulled,
+            "overruled": dump_versions(self.overruled),
+        }
+
+
+def _copy_name(key: str) -> str:
+    return f"{key.replace(':', '-')}.copy"
+
+
+def _load_delta(stored: Any) -> Delta:
+    return Delta.from_json(stored) if stored else Delta()
+
+
+def _outside(delta: Delta, names: Iterable[str]) -> Delta:
+    """The part of a change that is in none of these files."""
+    files = set(names)
+    gone = frozenset(version for version in delta.gone if version.file not in files)
+    came = frozenset(version for version in delta.came if version.file not in files)
+    return Delta(gone, came)

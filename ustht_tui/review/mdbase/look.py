@@ -1,0 +1,140 @@
+"""Comparing mdbase with the ledger, to find what waits for review."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ustht_tui.files.reflog import Reflog, log_stamp
+from ustht_tui.review.mdbase.ledger import Ledger
+from ustht_tui.review.mdbase.requests import Requests
+from ustht_tui.review.mdbase.versions import Delta, Version, versions_in
+from ustht_tui.store.brief import Waiting
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.merging.conflicts import is_unsound
+from ustht_tui.store.store import Store
+
+if TYPE_CHECKING:
+    from ustht_tui.review.mdbase.from_git import GitFollower
+
+
+class Look:
+    """How the store differs from what was reviewed, at one moment."""
+
+    def __init__(self, root: Path, ledger: Ledger) -> None:
+        self.root = root
+        self.ledger = ledger
+        self.waiting = Delta()
+        self.entries: dict[Version, list[Entry]] = {}  # of the files that differ
+        self.sorted_in: set[Version] = (
+            set()
+        )  # accepted just now, because the person had typed `/ustht sortin`
+
+    @property
+    def unreviewed(self) -> set[Entry]:
+        """The entries that nobody has reviewed as they now are."""
+        return {entry for version in self.waiting.came for entry in self.entries[version]}
+
+    def lifted(self) -> dict[Entry, str]:
+        """The reviewed entries that still hold although mdbase has lost or changed them, each with its topic."""
+        versions = sorted(self.waiting.gone - self.ledger.overruled, key=repr)
+        versions += self._newly_overruled()
+        stand_ins = {version.as_entry(self.root): version.topic for version in versions}
+        return {entry: topic for entry, topic in stand_ins.items() if entry.in_force}
+
+    def for_brief(self) -> Waiting:
+        return Waiting(self.unreviewed, self.lifted())
+
+    def _newly_overruled(self) -> list[Version]:
+        """Reviewed entries that are out of force only because an unreviewed twin passes for a merge's outcome."""
+        twins = {version.text for version in self.waiting.came}
+        return [
+            version
+            for version, entries in self.entries.items()
+            if version.text in twins
+            and version not in self.waiting.came | self.ledger.overruled
+            and all(entry.marks.overruled for entry in entries)
+        ]
+
+
+def first_look(store: Store, ledger: Ledger) -> None:
+    """Count all that is in mdbase as reviewed, but for what waits in another worktree."""
+    if store.checkout:  # before the files, so that no move of HEAD is missed
+        log = Reflog(store.checkout)
+        ledger.git_mark = log.mark
+        ledger.git_stamp = log.stamp
+    for name in store.dimension_names():
+        ledger.take_copy(name, store.document(name).data)
+    if store.checkout:
+        _keep_waiting(store, ledger)
+    _note_overruled(store, ledger)
+
+
+def _keep_waiting(store: Store, ledger: Ledger) -> None:
+    from ustht_tui.review.mdbase.from_git import committed_in_other_worktrees
+
+    waiting = frozenset(filter(ledger.has, committed_in_other_worktrees(store.root.parent).came))
+    ledger.apply(Delta(gone=waiting))
+    ledger.committed = Delta(came=waiting)
+
+
+def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
+    """Accept what git did and what the person asked for, and find the rest. The ledger changes only in memory."""
+    git = _follow_git(store, ledger)
+    look = Look(store.root, ledger)
+    differing = _differing_files(store, ledger)
+    for name in differing:
+        now = versions_in(store.dimension_file(name))
+        look.entries.update(now)
+        if git:
+            git.take_put_back(name, now)
+    reviewed = {version for name in differing for version in ledger.reviewed(name)}
+    difference = Delta.between(reviewed, look.entries)
+    look.sorted_in = requests.asked_to_sort_in(difference.came)
+    accepted = _found_again(ledger, difference).union(Delta(came=frozenset(look.sorted_in)))
+    look.waiting = difference.difference(ledger.apply(accepted))
+    for name in differing - look.waiting.files:
+        document = store.document(name)
+        ledger.take_copy(name, document.data if document.exists else None)
+    if differing and (git or ledger.overruled):
+        _note_overruled(store, ledger, look.waiting.gone | look.waiting.came)
+    return look
+
+
+def _follow_git(store: Store, ledger: Ledger) -> "GitFollower | None":
+    """None if HEAD hasn't moved."""
+    if not store.checkout or log_stamp(store.checkout) == ledger.git_stamp:
+        return None
+    from ustht_tui.review.mdbase.from_git import GitFollower
+
+    follower = GitFollower(store, store.checkout, ledger)
+    follower.follow()
+    return follower
+
+
+def _differing_files(store: Store, ledger: Ledger) -> set[str]:
+    """One that can't be read, or holds a conflict, is passed over: nobody can say what it holds."""
+    names = {*store.dimension_names(), *ledger.checksums}
+    differing = {name for name in names if store.document(name).checksum != ledger.checksums.get(name)}
+    differing.update(ledger.files_beyond_copies)
+    return {name for name in differing if not is_unsound(store.document(name))}
+
+
+def _found_again(ledger: Ledger, difference: Delta) -> Delta:
+    """The part of a difference that brings back what a reset or a stash took, and so is no longer lost."""
+    found = Delta()
+    for branch, lost in ledger.lost.items():
+        back = difference.intersection(lost.reversed())
+        ledger.lost[branch] = lost.difference(back.reversed())
+        found = found.union(back)
+    return found
+
+
+def _note_overruled(store: Store, ledger: Ledger, waiting: Iterable[Version] = ()) -> None:
+    """Remember which lines a merge put out of force, so that removing one doesn't pass for lifting a rule."""
+    texts = {version.text for version in waiting}
+    ledger.overruled = {version for version in ledger.overruled if version.text in texts}
+    for file in store.dimension_files() if store.is_merged_by_union else ():
+        if any(entry.marks.overruled for entry in file.entries):
+            for version, entries in versions_in(file).items():
+                if entries and version.text not in texts and all(e.marks.overruled for e in entries):
+                    ledger.overruled.add(version)

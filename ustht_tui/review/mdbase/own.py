@@ -1,0 +1,113 @@
+"""Which part of a change through ustht counts as reviewed: the person's does, and an agent's doesn't."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ustht_tui.config.places import project_state
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.files.record import Damaged
+from ustht_tui.files.reflog import current_branch
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.review.mdbase.look import Look, look_at
+from ustht_tui.review.mdbase.notes import LET_GO, LOST_AGAIN, REVIEWED
+from ustht_tui.review.mdbase.requests import Request, Requests
+from ustht_tui.review.mdbase.reviewer import Reviewer
+from ustht_tui.review.mdbase.versions import Delta, versions_of_bytes
+from ustht_tui.store.format.layout import is_dimension_file
+from ustht_tui.store.store import Store
+
+
+@contextmanager
+def agents_change(reviewer: Reviewer, plan: Plan) -> Iterator[None]:
+    """Around applying an agent's plan. It is left to wait, and the plan says so."""
+    if not plan.changes:
+        raise Refusal("reviewed.persons_only")
+    reviewer.look()  # so that a first look comes before the change
+    plan.notes[REVIEWED] = Delta().to_json()
+    yield
+    _say_if_waiting(reviewer, plan)
+
+
+@contextmanager
+def persons_change(reviewer: Reviewer, plan: Plan, request: Request | None) -> Iterator[None]:
+    """Around applying the person's plan. `request` is the typed command that an agent is running for them."""
+    with reviewer.looking() as look:
+        changes = _dimension_changes(reviewer.store, plan)
+        if not request and REVIEWED not in plan.notes and reviewer.can_take_copies(look, changes):
+            yield
+            for name, change in changes.items():
+                look.ledger.take_copy(name, change.result())
+            return
+        delta = _reviewed_part(reviewer.store, look, plan, request)
+        plan.notes[REVIEWED] = delta.to_json()
+        lost = _lost_afterwards(reviewer.store, look, plan)
+        yield
+        look.ledger.lost.update(lost)
+        reviewer.accept(look.ledger, delta)
+    if request:
+        _say_if_waiting(reviewer, plan)
+
+
+def _lost_afterwards(store: Store, look: Look, plan: Plan) -> dict[str, Delta]:
+    """The lost verdicts of this branch, if the plan lets some go or takes that back."""
+    if not store.checkout or plan.notes.keys().isdisjoint((LET_GO, LOST_AGAIN)):
+        return {}
+    branch = current_branch(store.checkout.top)
+    lost = look.ledger.lost.get(branch, Delta())
+    return {branch: lost.difference(_noted(plan, LET_GO)).union(_noted(plan, LOST_AGAIN))}
+
+
+def _noted(plan: Plan, name: str) -> Delta:
+    """An undo passes on notes from the journal, which may be damaged."""
+    try:
+        return Delta.from_json(plan.notes[name]) if name in plan.notes else Delta()
+    except (ValueError, LookupError, TypeError) as error:
+        raise Damaged("files.bad_journal", path=".ustht/.tui/history") from error
+
+
+def imagined_look(store: Store, after: Store, persons_plan: Plan | None) -> Look:
+    """What would wait once a plan has made `after` of the store. It writes nothing."""
+    look = Reviewer(store, write=False).look()
+    if persons_plan:
+        look.ledger.apply(_reviewed_part(store, look, persons_plan, None))
+    return look_at(after, look.ledger, Requests(project_state(store.root.parent)))
+
+
+def _reviewed_part(store: Store, look: Look, plan: Plan, request: Request | None) -> Delta:
+    """What the person's plan changes about the reviewed versions."""
+    if REVIEWED in plan.notes:
+        delta = _noted(plan, REVIEWED)
+    else:
+        delta = _apart_from_waiting(_delta_of(store, plan), look.waiting)
+    unknown = {entry.text for entry in request.unknown_among(store.pending())} if request else set()
+    gone = frozenset(filter(look.ledger.has, delta.gone))
+    came = frozenset(v for v in delta.came if v.text not in unknown and not look.ledger.has(v))
+    return Delta(gone, came)
+
+
+def _apart_from_waiting(delta: Delta, waiting: Delta) -> Delta:
+    """Moving or tidying an unreviewed entry doesn't approve it. Dropping one also drops its reviewed version."""
+    touched = {version.text for version in delta.gone & waiting.came if version.standing != "struck"}
+    still_waiting = {v for v in delta.came if v.text in touched and v.standing != "struck"}
+    dropped = touched - {version.text for version in still_waiting}
+    earlier = {version for version in waiting.gone if version.text in dropped}
+    return Delta(delta.gone | earlier, delta.came - still_waiting)
+
+
+def _dimension_changes(store: Store, plan: Plan) -> dict[str, FileChange]:
+    named = {store.name_of(change.path): change for change in plan.changes}
+    return {name: change for name, change in named.items() if is_dimension_file(name)}
+
+
+def _delta_of(store: Store, plan: Plan) -> Delta:
+    delta = Delta()
+    for name, change in _dimension_changes(store, plan).items():
+        before = versions_of_bytes(name, change.document.data)
+        after = versions_of_bytes(name, change.result())
+        delta = delta.union(Delta.between(before, after))
+    return delta
+
+
+def _say_if_waiting(reviewer: Reviewer, plan: Plan) -> None:
+    if reviewer.look().waiting.intersection(_delta_of(reviewer.store, plan)):
+        plan.notices.append(Message("reviewed.waits"))

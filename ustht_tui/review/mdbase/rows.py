@@ -1,0 +1,230 @@
+"""What waits in mdbase, and what git took away, as rows: one for each change."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+from ustht_tui.files.reflog import current_branch
+from ustht_tui.messages import say
+from ustht_tui.review.change import Change
+from ustht_tui.review.mdbase.from_git import without_stashed
+from ustht_tui.review.mdbase.look import Look
+from ustht_tui.review.mdbase.versions import Delta, Version
+from ustht_tui.store import scope
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import spans
+from ustht_tui.store.format.layout import dimension_of
+from ustht_tui.store.store import Store
+
+_REWORDED_RATIO = 0.5
+_MAX_COMPARED = 400  # pairs of wordings in one file; past that, an edit shows as a deletion and an addition
+
+
+class EntryChange(Change):
+    """A change to one entry, or to the headings and prose of one dimension file."""
+
+    source = "mdbase"
+
+    def __init__(self, delta: Delta, root: Path, entries: list[Entry], *, is_lost: bool = False) -> None:
+        self.delta = delta
+        self.entries = entries  # as mdbase now holds them
+        self.is_lost = is_lost
+        self._before = sorted(delta.gone, key=_in_reading_order)
+        self._after = sorted(delta.came, key=_in_reading_order)
+        self.main = (self._before if is_lost else self._after or self._before)[0]
+        super().__init__(self._kind(), root / self.main.file, root.parent)
+
+    def holding(self, entries: list[Entry]) -> "EntryChange":
+        """The same row, once its file has been read again."""
+        self.entries = entries
+        return self
+
+    def _kind(self) -> str:
+        if self.is_lost:
+            return "lost"
+        if self.is_of_file or (self._before and self._after):
+            return "edited"
+        return "added" if self._after else "deleted"
+
+    @cached_property
+    def is_of_file(self) -> bool:
+        """Whether it is about the file's headings, prose or deprecation, and not about one entry."""
+        entries = [version for version in (*self._before, *self._after) if version.standing != "prose"]
+        gone = {_apart_from_headings(version) for version in entries if version in self.delta.gone}
+        came = {_apart_from_headings(version) for version in entries if version in self.delta.came}
+        return gone == came
+
+    @cached_property
+    def id(self) -> str:
+        if self.is_lost:
+            return self.main.id
+        return sha256(ascii((self._before, self._after)).encode()).hexdigest()[:8]
+
+    @property
+    def name(self) -> str:
+        return dimension_of(self.main.file)
+
+    @property
+    def paths(self) -> list[str]:
+        return [str(self.base / ".ustht" / name) for name in sorted(self.delta.files)]
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return len(self._after), len(self._before)
+
+    @cached_property
+    def added(self) -> str:
+        versions = self._before if self.is_lost else self._after
+        return "\n".join(line for version in versions for line in _lines(version))
+
+    @property
+    def caveat(self) -> str:
+        return say("reviewed.lost_caveat" if self.is_lost else "reviewed.caveat")
+
+    @property
+    def body(self) -> str:
+        return self.main.text
+
+    @property
+    def line(self) -> int:
+        return self.entries[0].line if self.entries else 1
+
+    def diff(self) -> Iterator[str]:
+        yield f"--- {self.place}"
+        yield f"+++ {self.place}"
+        heading = None
+        for sign, versions in (("-", self._before), ("+", self._after)):
+            for version in versions:
+                if _heading(version) != heading:
+                    heading = _heading(version)
+                    yield f"@@ {heading} @@"
+                yield from (f"{sign}{line}" for line in _lines(version))
+
+
+def _in_reading_order(version: Version) -> tuple[object, ...]:
+    return (version.standing != "active", version.file, version.date or "", repr(version))
+
+
+def _heading(version: Version) -> str:
+    """Where a version stands, in words."""
+    deprecated = version.standing == "shelved" and say("thoughts.status_deprecated")
+    state = version.state and say(f"thoughts.state_{version.state}")
+    parts = (dimension_of(version.file), deprecated, state, version.date, version.topic)
+    return " · ".join(part for part in parts if part)
+
+
+def _lines(version: Version) -> list[str]:
+    if version.standing == "prose":
+        return version.text.split("\n")
+    text = f"~~{version.text}~~" if version.standing == "struck" else version.text
+    first, *following = text.split("\n")
+    if limits := scope.note(version.shape):
+        following.append(str(limits))
+    if version.shape.original:
+        following += say("shaping.original", what=version.shape.original).split("\n")
+    source = f"[{version.source}] " if version.source else ""
+    return [f"- {source}{first}", *spans.indented(following)]
+
+
+def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
+    """In the order of the files. None while git is in the middle of something, since they may be its doing."""
+    if store.git_is_at_work:
+        return []
+    rows = []
+    for delta in _split(look.waiting, look.entries):
+        entries = [entry for version in delta.came for entry in look.entries[version]]
+        rows.append(EntryChange(delta, store.root, sorted(entries, key=lambda entry: entry.line)))
+    return sorted(rows, key=lambda row: (row.path, row.line, row.id))
+
+
+def lost_rows(store: Store, look: Look) -> list[EntryChange]:
+    """The verdicts that a reset took from the branch that is checked out."""
+    if not store.checkout:
+        return []
+    lost = look.ledger.lost.get(current_branch(store.checkout.top), Delta())
+    deltas = _split(without_stashed(lost, store.root, store.checkout), {})
+    rows = [EntryChange(delta, store.root, [], is_lost=True) for delta in deltas if delta.gone]
+    return sorted(rows, key=lambda row: (row.path, row.id))
+
+
+def _apart_from_headings(version: Version) -> Version:
+    """The version without what the lines around it decide."""
+    standing = "active" if version.standing == "shelved" else version.standing
+    return version._replace(topic="", standing=standing)
+
+
+def _split(delta: Delta, entries: dict[Version, list[Entry]]) -> list[Delta]:
+    """Cut a difference into the changes that a person would count."""
+    gone = {version for version in delta.gone if version.standing != "prose"}
+    came = {version for version in delta.came if version.standing != "prose"}
+    of_files: dict[str, Delta] = {}
+    prose = delta.difference(Delta(frozenset(gone), frozenset(came)))
+    around = [*_take_pairs(gone, came, _apart_from_headings), prose]
+    for name in delta.files:
+        of_files[name] = Delta(
+            frozenset(v for part in around for v in part.gone if v.file == name),
+            frozenset(v for part in around for v in part.came if v.file == name),
+        )
+    pairs = [
+        *_take_pairs(gone, came, lambda version: (version.date, version.text)),
+        *_take_pairs(gone, came, lambda version: version.shape.original or version.text),
+        *_take_reworded(gone, came),
+    ]
+    pairs = _with_successors(pairs, came, entries)
+    deleted = [Delta(gone=frozenset([version])) for version in gone]
+    added = [Delta(came=frozenset([version])) for version in came]
+    return [*filter(None, of_files.values()), *pairs, *deleted, *added]
+
+
+def _take_pairs(gone: set[Version], came: set[Version], key: Callable[[Version], Hashable]) -> list[Delta]:
+    """Remove from both sets the versions that share a key, and return them together."""
+    before: dict[Hashable, set[Version]] = defaultdict(set)
+    after: dict[Hashable, set[Version]] = defaultdict(set)
+    for version in gone:
+        before[key(version)].add(version)
+    for version in came:
+        after[key(version)].add(version)
+    pairs = [
+        Delta(frozenset(before[shared]), frozenset(after[shared])) for shared in before.keys() & after.keys()
+    ]
+    for pair in pairs:
+        gone -= pair.gone
+        came -= pair.came
+    return pairs
+
+
+def _take_reworded(gone: set[Version], came: set[Version]) -> list[Delta]:
+    """Like `_take_pairs`, for an entry that stands in the same place in other words."""
+    pairs = []
+    for place in _take_pairs(set(gone), set(came), lambda version: (version.file, version.date)):
+        if len(place.gone) * len(place.came) > _MAX_COMPARED:
+            continue
+        is_only_change = len(place.gone) == len(place.came) == 1
+        candidates = [(_likeness(old, new), old, new) for old in place.gone for new in place.came]
+        for likeness, old, new in sorted(candidates, key=lambda found: (-found[0], repr(found))):
+            if old in gone and new in came and (is_only_change or likeness >= _REWORDED_RATIO):
+                gone.remove(old)
+                came.remove(new)
+                pairs.append(Delta(frozenset([old]), frozenset([new])))
+    return pairs
+
+
+def _likeness(old: Version, new: Version) -> float:
+    return SequenceMatcher(None, old.text[:500], new.text[:500]).ratio()
+
+
+def _with_successors(
+    pairs: list[Delta], came: set[Version], entries: dict[Version, list[Entry]]
+) -> list[Delta]:
+    """Join each superseded entry with the new one that replaces it, which is taken out of `came`."""
+    by_id = {version.id: version for version in came} if pairs else {}
+    joined = []
+    for pair in pairs:
+        named = {entry.marks.superseded_by for version in pair.came for entry in entries.get(version, ())}
+        successors = frozenset(by_id.pop(id) for id in named if id and id in by_id)
+        came -= successors
+        joined.append(pair.union(Delta(came=successors)))
+    return joined

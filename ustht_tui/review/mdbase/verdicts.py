@@ -1,0 +1,211 @@
+"""Keeping and reverting changes to mdbase, and bringing back what git took, as plans."""
+
+from collections.abc import Iterable, Sequence
+
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.review.mdbase.look import Look
+from ustht_tui.review.mdbase.notes import LET_GO, REVIEWED
+from ustht_tui.review.mdbase.rows import EntryChange
+from ustht_tui.review.mdbase.versions import Delta, Version, parse, versions_in
+from ustht_tui.store.edit.placement import Place, place_lines
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import filed, raw, stamps
+from ustht_tui.store.format.dialect import Dialect
+from ustht_tui.store.format.dimension import DimensionFile
+from ustht_tui.store.format.layout import dimension_of
+from ustht_tui.store.merging.trail import STRUCK, place_in
+from ustht_tui.store.store import Store
+
+
+def plan_keep(look: Look, rows: Sequence[EntryChange]) -> Plan:
+    """No file changes: the plan's note is what makes the rows reviewed."""
+    _require_waiting(look, rows)
+    plan = Plan(Message("changes.kept", what=named(rows)))
+    plan.notes[REVIEWED] = together(rows).to_json()
+    plan.result["changed"] = True
+    return plan
+
+
+def plan_revert(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
+    """Put mdbase back as it was reviewed. A thought that came from the inbox returns there."""
+    _require_waiting(look, rows)
+    edits = StoreEdit(store, Message("changes.reverted", what=named(rows)))
+    _take_back(edits, look, rows)
+    plan = edits.finish()
+    plan.notes[REVIEWED] = Delta().to_json()
+    return plan
+
+
+def plan_bring_back(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
+    """Make again the verdicts that a reset took."""
+    edits = StoreEdit(store, Message("reviewed.brought_back", what=named(rows)))
+    _take_back(edits, look, rows)
+    plan = edits.finish()
+    plan.notes[REVIEWED] = together(rows).reversed().to_json()
+    plan.notes[LET_GO] = together(rows).to_json()
+    return plan
+
+
+def plan_let_go(rows: Sequence[EntryChange]) -> Plan:
+    """Stop naming lost verdicts. No file changes."""
+    plan = Plan(Message("reviewed.let_go", what=named(rows)))
+    plan.notes[REVIEWED] = Delta().to_json()
+    plan.notes[LET_GO] = together(rows).to_json()
+    plan.result["changed"] = True
+    return plan
+
+
+def together(rows: Iterable[EntryChange]) -> Delta:
+    rows = list(rows)
+    gone = frozenset(version for row in rows for version in row.delta.gone)
+    came = frozenset(version for row in rows for version in row.delta.came)
+    return Delta(gone, came)
+
+
+def named(rows: Sequence[EntryChange]) -> Message | str:
+    if len(rows) > 1:
+        return Message("changes.count", count=len(rows))
+    return rows[0].place if rows[0].is_of_file else rows[0].body
+
+
+def _require_waiting(look: Look, rows: Sequence[EntryChange]) -> None:
+    for row in rows:
+        if row.delta.difference(look.waiting):
+            raise Refusal("changes.moved_on", path=row.place)
+
+
+def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> None:
+    delta = together(rows)
+    with_headings = together(row for row in rows if row.is_of_file).files
+    held: dict[Version, list[Entry]] = {}
+    for name in sorted(delta.files):
+        file = edits.store.dimension_file(name)
+        now = versions_in(file)
+        held.update(now)
+        wanted = (now.keys() - delta.came) | {version for version in delta.gone if version.file == name}
+        copy = parse(name, look.ledger.copy_of(name))
+        start = copy if name in with_headings or versions_in(copy).keys() == wanted else file
+        data = _holding(start, wanted, (copy, file), edits.dialect)
+        if data is None:
+            edits.change(name).delete = True
+        else:
+            edits.change(name).set_lines(parse(name, data).document.lines())
+    edits.keys.update((version.date, version.text) for version in delta.gone | delta.came)
+    records = _Records(edits)
+    for row in rows:
+        if not row.is_of_file:
+            _follow_in_inbox(edits, records, row, held)
+
+
+def _holding(
+    start: DimensionFile, wanted: set[Version], spelled_in: Sequence[DimensionFile], dialect: Dialect
+) -> bytes | None:
+    """The contents of a file once it holds the wanted entries and no others."""
+    has = versions_in(start)
+    surplus = {
+        entry: version for version, entries in has.items() if version not in wanted for entry in entries
+    }
+    missing = [version for version in wanted - has.keys() if version.standing != "prose"]
+    if not surplus and not missing:
+        return start.document.data if start.document.exists else None
+    spellings = _spellings(spelled_in, set(missing))
+    order = {version: index for index, version in enumerate(spellings)}
+    replaceable = {_place_of(version): entry for entry, version in surplus.items()}
+    last_under = {
+        _place_of(version): entries[-1] for version, entries in has.items() if entries and version in wanted
+    }
+    change = FileChange(start.document, "list")
+    by_date: dict[Place, list[str]] = {}
+    at_end: list[str] = []
+    for version in sorted(missing, key=lambda version: (order.get(version, len(order)), repr(version))):
+        lines = spellings.get(version) or _spelled(version, dialect)
+        if old := replaceable.pop(_place_of(version), None):
+            change.replace(old.start, old.length, lines)
+            del surplus[old]
+        elif neighbour := last_under.get(_place_of(version)):
+            change.insert(neighbour.start + neighbour.length, lines)
+        elif version.topic:
+            at_end += ["", f"## {version.date or dialect.undated}", "", f"### {version.topic}", "", *lines]
+        else:
+            by_date.setdefault((version.state, version.date), []).extend(lines)
+    place_lines(change, start, by_date, list(surplus), dialect)
+    change.append(at_end)
+    return change.result()
+
+
+def _place_of(version: Version) -> tuple[object, ...]:
+    return (version.date, version.topic, version.state)
+
+
+def _spellings(files: Sequence[DimensionFile], wanted: set[Version]) -> dict[Version, list[str]]:
+    """The lines that these files have for the wanted versions."""
+    found: dict[Version, list[str]] = {}
+    for file in files:
+        lines = file.document.lines()
+        for version, entries in versions_in(file).items():
+            if version in wanted:
+                found.setdefault(version, lines[entries[0].start : entries[0].start + entries[0].length])
+    return found
+
+
+def _spelled(version: Version, dialect: Dialect) -> list[str]:
+    lines = filed.one_line_each(filed.new_lines(version.text, dialect, version.source, version.shape))
+    return filed.with_marks(lines, retired=stamps.today()) if version.standing == "struck" else lines
+
+
+class _Records:
+    """The lines that `raw/` and `ignored/` have for thoughts. Each is handed out once."""
+
+    def __init__(self, edits: StoreEdit) -> None:
+        self._store = edits.store
+        self._by_date: dict[str | None, dict[tuple[str, str], list[Entry]]] = {}
+
+    def take(self, version: Version, status: str) -> Entry | None:
+        date = version.date
+        if date not in self._by_date:
+            self._by_date[date] = {}
+            store = self._store
+            for entry in (
+                *store.day(date).pending,
+                *store.records(date),
+                *store.entries_on(date, raw.IGNORED),
+            ):
+                self._by_date[date].setdefault((entry.status, entry.text), []).append(entry)
+        found = self._by_date[date].get((status, version.text))
+        return found.pop() if found else None
+
+
+def _follow_in_inbox(
+    edits: StoreEdit, records: _Records, row: EntryChange, held: dict[Version, list[Entry]]
+) -> None:
+    """Take back what the change did to the thought outside mdbase, and put the reversal on the trail."""
+    before = min(row.delta.gone, key=repr, default=None)
+    same_thought = [v for v in row.delta.came if before and v.text == before.text] or list(row.delta.came)
+    for version in row.delta.came:
+        entries = held.get(version, [])
+        if before and version in same_thought:
+            _note_step(edits, entries, before)
+            if version.text != before.text and (record := records.take(version, "sorted")):
+                edits.rewrite(record, _record_lines(edits, record, before))
+        elif record := records.take(version, "sorted"):
+            edits.rewrite(record, [])
+            edits.put_back(record)
+    if not before or row.delta.came:
+        return
+    if pending := records.take(before, "pending"):
+        edits.record(pending)
+    elif ignored := records.take(before, "ignored"):
+        edits.note_filing(ignored, dimension_of(before.file), struck=before.standing == "struck")
+        edits.rewrite(ignored, [])
+
+
+def _note_step(edits: StoreEdit, entries: list[Entry], to: Version) -> None:
+    place = STRUCK if to.standing == "struck" else place_in(dimension_of(to.file), to.state)
+    for entry in entries[:1]:
+        edits.note_step(entry, to.text, place, to.shape)
+
+
+def _record_lines(edits: StoreEdit, record: Entry, version: Version) -> list[str]:
+    return raw.render(version.text, record.time, record.dimension, edits.dialect, "", version.shape)

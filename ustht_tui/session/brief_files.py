@@ -1,0 +1,115 @@
+"""Briefs that are written into files, for agents without hooks: keeping them in step, and noticing when they aren't.
+
+A block says itself that it is kept, so that a teammate's verdicts keep it too.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.files import disk
+from ustht_tui.files.diff import short_path
+from ustht_tui.files.document import Document, read_document
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import LANGUAGES, Message, Problem, Refusal
+from ustht_tui.store import brief_block
+from ustht_tui.store.store import Store
+
+if TYPE_CHECKING:
+    from ustht_tui.review.mdbase.look import Look
+
+_LIST = "briefs.json"  # in the user's state folder: the files, besides the usual ones, that a brief was written to
+
+
+class WrittenBriefs:
+    """Those of the store's project and of `folder`, which differs in a worktree that borrows the store."""
+
+    def __init__(self, store: Store, folder: Path, state: Path, review: "Callable[[], Look]") -> None:
+        self._review = review
+        self._store, self._folders, self._list = store, (folder, store.root.parent), state / _LIST
+
+    def require_fit(self, path: Path) -> None:
+        """A link in a cloned project must not send the brief to a file that the person didn't name."""
+        real = Path(os.path.realpath(path))
+        if real.is_relative_to(self._store.root):
+            raise Refusal("upkeep.inside_store", path=path)
+        project = self._store.root.parent
+        allowed = [project] if path.is_relative_to(project) else self._folders  # a worktree may link back
+        if any(map(path.is_relative_to, allowed)) and not any(map(real.is_relative_to, allowed)):
+            raise Refusal("upkeep.link_leaves_project", path=path, target=real)
+        _require_whole(self._store, path)
+
+    def _listed(self) -> list[str]:
+        with suppress(OSError, ValueError, TypeError):
+            return list(map(str, json.loads(self._list.read_bytes())))
+        return []
+
+    def note(self, path: Path) -> None:
+        listed = {*filter(os.path.exists, self._listed()), str(path)}
+        disk.write_state(self._list, json.dumps(sorted(listed)).encode())
+
+    def _blocks(self) -> Iterator[tuple[Document, brief_block.Block]]:
+        """Each file once, although CLAUDE.md is often a link to AGENTS.md."""
+        usual = (folder / name for folder in dict.fromkeys(self._folders) for name in INSTRUCTION_FILES)
+        paths = filter(os.path.isfile, reversed([*usual, *map(Path, self._listed())]))
+        for path in {os.path.realpath(path): path for path in paths}.values():
+            with suppress(Refusal):
+                if block := brief_block.read_block(document := read_document(path)):
+                    yield document, block
+
+    def any_kept(self) -> bool:
+        return any(block.keeping for _, block in self._blocks())
+
+    def any_lapsed(self) -> bool:
+        """A kept block holds an entry whose last day is over."""
+        from ustht_tui.store.scope import has_lapsed
+
+        return any(b.keeping and has_lapsed("\n".join(b.items), LANGUAGES) for _, b in self._blocks())
+
+    def plan_kept(self) -> Plan:
+        from ustht_tui.store.brief import make_brief  # most verdicts find no block
+
+        plan = Plan(Message("files.some_change"))
+        for document, block in self._blocks():
+            if keeping := block.keeping:
+                try:
+                    self.require_fit(document.path)
+                    brief = make_brief(self._store, self._review().for_brief(), keeping.budget)
+                    brief_block.write_block(plan, document, brief, keeping)
+                    plan.summary = Message("upkeep.brief_written", path=document.path)
+                except Refusal as refusal:
+                    plan.notices.append(refusal.message)
+        return plan
+
+    def stale(self) -> Iterator[Problem]:
+        if not (blocks := self._store.exists and list(self._blocks())):
+            return
+        from ustht_tui.store.brief import make_brief, told_text
+
+        entries = make_brief(self._store, self._review().for_brief()).entries
+        language = self._store.dialect.name
+        current = {brief_block.item_key(told_text(entry, language)) for entry in entries}
+        for document, block in blocks:
+            gone = len(set(block.items) - current)
+            missing = max(0, len(current - set(block.items)) - block.left_out)
+            if gone or missing:
+                name = short_path(document.path, self._folders[0])
+                stale = Message("brief.stale", gone=gone, missing=missing, name=name)
+                yield Problem("warning", stale, document.path, block.line)
+
+
+def _require_whole(store: Store, path: Path) -> None:
+    """A dimension that can't be read, or that git left in conflict, would silently change what agents are told."""
+    problems = (*store.odd_files, *(problem for file in store.dimension_files() for problem in file.problems))
+    for problem in problems:
+        if (
+            problem.severity == "error"
+            and problem.path
+            and problem.path.is_relative_to(store.root / "mdbase")
+        ):
+            place = short_path(problem.path, store.root.parent)
+            raise Refusal("brief.incomplete", path=path, place=place, cause=problem.message)

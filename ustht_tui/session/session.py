@@ -1,0 +1,123 @@
+"""One run of the program on one project: who is asking, and what they may write."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ustht_tui.agents.running import RunningAgent, running_agent
+from ustht_tui.config.settings import Settings
+from ustht_tui.files.history import CAPTURED, DONE
+from ustht_tui.files.journal import Journal
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.review.library.journal import UserJournal
+from ustht_tui.session.location import Location
+
+if TYPE_CHECKING:
+    from ustht_tui.review.mdbase.look import Look
+    from ustht_tui.review.mdbase.requests import Request
+    from ustht_tui.review.mdbase.reviewer import Reviewer
+    from ustht_tui.session.interval import Interval
+
+Progress = Callable[[Message, int, int], None]  # what is happening, done, total (0 if unknown)
+
+
+class PreviewStale(Exception):
+    """The files changed after the preview. `plan` is what would happen now."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+
+class Caller(NamedTuple):
+    """How the ways in differ. All else is the same for a key, a script and a shell command."""
+
+    captures_onto: str = CAPTURED  # in a shell it is usually an agent that captures
+    undoes: tuple[str, ...] = (DONE, CAPTURED)
+    runs_several: bool = False  # more commands follow in this process
+    stays_open: bool = False  # it keeps to its project, and settles between keys
+    has_panes: bool = False  # which show paths, diffs and advice in their own way
+
+
+SHELL, SCRIPT = Caller(), Caller(runs_several=True)
+APP = Caller(DONE, undoes=(DONE,), runs_several=True, stays_open=True, has_panes=True)
+
+
+class Session(Location):
+    def __init__(self, start: Path, *, readonly: bool = False) -> None:
+        super().__init__(start)
+        self.readonly = readonly
+        self.dry = False
+        self.caller = SHELL
+        self.started_by = running_agent()
+        self.request: Request | None = None  # the typed `/ustht` command that an agent is running
+        self.interval: Interval | None = None
+        self.progress: Progress = lambda message, done, total: None
+        self.notices: list[Message] = []  # from recovery and repair, until someone shows them
+        self.applied: set[int] = set()  # the stamps of this session's changes
+        self._previewed: Plan | None = None
+
+    @contextmanager
+    def restricted(
+        self, *, dry: bool = False, readonly: bool = False, to: Plan | None = None
+    ) -> Iterator[None]:
+        """With `to`, a change raises PreviewStale unless it is still the one that was previewed."""
+        before = (self.dry, self.readonly, self._previewed)
+        self.dry, self.readonly, self._previewed = self.dry or dry, self.readonly or readonly, to
+        try:
+            yield
+        finally:
+            self.dry, self.readonly, self._previewed = before
+
+    def move_to(self, project: Path) -> None:
+        """For `init` below another project, which gets a store of its own."""
+        if project != self.project and not self.caller.stays_open:
+            self._open(project)
+            vars(self).pop("user_journal", None)
+
+    @property
+    def agent(self) -> RunningAgent | None:
+        """The agent that gives the commands, or None for the person. Keys in the app are always the person's."""
+        if self.caller.has_panes or self.request:
+            return None
+        return self.started_by
+
+    def readers_settings(self) -> Settings:
+        """Settings with which an agent reads only what it may."""
+        return self.settings.for_reader(self.agent.tool if self.agent else None)
+
+    @cached_property
+    def user_journal(self) -> Journal:
+        return UserJournal(self.state, self.settings, lambda: self.agent)
+
+    @property
+    def journals(self) -> list[Journal]:
+        return [self.store.journal, self.user_journal] if self.store.exists else [self.user_journal]
+
+    def take_notices(self) -> list[Message]:
+        taken, self.notices = list(dict.fromkeys(self.notices)), []
+        return taken
+
+    def require_writable(self) -> None:
+        if self.readonly and not self.dry:
+            raise Refusal("session.readonly")
+
+    def require_person(self) -> None:
+        """Refuse an agent what can't be left to wait for review."""
+        if self.agent and not self.dry:
+            raise Refusal("reviewed.persons_only")
+
+    def reviewer(self) -> "Reviewer":
+        from ustht_tui.review.mdbase.reviewer import Reviewer  # `add` does without
+
+        return Reviewer(self.store, write=self.store.exists and not (self.readonly or self.dry))
+
+    def review(self) -> "Look":
+        """What waits for review in the store as it was last read."""
+        return self.reviewer().look()
+
+    def check_preview(self, plan: Plan) -> None:
+        if self._previewed and plan.effect() != self._previewed.effect():
+            raise PreviewStale(plan)

@@ -1,0 +1,234 @@
+"""Applying a change to the store: read, plan, apply, and plan again if its files changed meanwhile."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import cause_of
+from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
+from ustht_tui.files.journal import Stale
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.review.mdbase.notes import REVIEWED
+from ustht_tui.session.file_changes import ATTEMPTS
+from ustht_tui.session.kept_briefs import bears_on_mdbase, drop_lapsed, with_briefs
+from ustht_tui.session.session import Session
+from ustht_tui.store.format.layout import is_raw_file
+from ustht_tui.store.locate import nested_repository
+from ustht_tui.store.merging.conflicts import refuse_among_markers
+from ustht_tui.store.store import Store
+from ustht_tui.store.worktrees import backup
+
+if TYPE_CHECKING:
+    pass
+
+_PATIENT_ATTEMPTS = 2  # after these, a file that an agent keeps writing is replaced and swept
+_REPAIR_ROUNDS = 8
+_MAX_UNSETTLED = 50  # beyond this, even a quick write stops to settle
+
+StorePlanner = Callable[[Store], Plan]
+
+
+def change_store(
+    session: Session,
+    planner: StorePlanner,
+    *,
+    stack: str = DONE,
+    replaces: str | None = None,
+    needs_skill: bool = True,
+    quick: bool = False,
+) -> Plan:
+    """Plan on fresh files and apply, planning again if they change meanwhile. A dry session only plans.
+
+    `quick` skips repairs.
+    """
+    session.require_writable()
+    if session.dry or not session.store.exists:
+        return with_briefs(session, preview(session, planner, needs_skill=needs_skill))
+    journal = session.store.journal
+    with journal.writing():
+        session.notices += journal.recover()
+        attempt = 0
+        while True:
+            if not quick or len(disk.names_in(journal.work)) > _MAX_UNSETTLED:
+                _repair(session, let_go=not session.caller.stays_open)
+            else:
+                session.store.refresh()
+            try:
+                _sweep_interval(session)
+                plan = _plan(session, planner, needs_skill)
+                session.check_preview(plan)
+                with _reviewing(session, plan):
+                    _apply_to_store(session, plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
+                if session.interval:
+                    session.interval.spare(session.store)
+                if plan.changes and not session.caller.stays_open:
+                    _name_a_surprising_store(session)
+                return with_briefs(session, plan)
+            except Stale:
+                if (attempt := attempt + 1) == ATTEMPTS:
+                    raise
+
+
+def recover(session: Session) -> None:
+    for journal in () if session.readonly or session.dry else session.journals:
+        try:
+            session.notices += journal.recover()
+        except Refusal as refusal:
+            session.notices.append(refusal.message)
+    session.notices += keep_worktree_inboxes(session)
+    if session.caller.stays_open:
+        drop_lapsed(session)
+
+
+def keep_worktree_inboxes(session: Session) -> list[Message]:
+    """Back up this worktree's inbox, and take over those of removed worktrees. Returns the notices."""
+    notices: list[Message] = []
+    if session.readonly or session.dry or not session.store.exists:
+        return notices
+    backup.update(session.store, notices)
+    if not backup.left_behind(session.store):
+        return notices
+    from ustht_tui.store.worktrees.rescue import plan_rescue
+
+    try:
+        with session.restricted(), session.store.journal.writing():
+            for path in backup.left_behind(session.store):  # another process may have come first
+                planner = partial(plan_rescue, backup=path)
+                plan = change_store(session, planner, stack=UNLISTED, needs_skill=False, quick=True)
+                disk.remove(path)
+                if plan.changes:
+                    notices += [plan.summary, *plan.notices]
+    except Refusal as refusal:
+        notices.append(refusal.message)
+    return notices
+
+
+def init_store(session: Session, dialect: str) -> Plan:
+    from ustht_tui.store.edit import capture
+
+    session.require_writable()
+    root, is_new = session.store.root, not os.path.lexists(session.store.root)
+    session.store.refresh()
+    plan = capture.init(session.store, dialect)
+    try:
+        for name in () if session.dry else capture.FOLDERS:
+            disk.confine(root / name, root)
+            disk.make_folders(root / name)
+        if not session.dry:
+            _apply_to_store(session, plan, UNLISTED)
+        if is_new and not (session.dry or session.agent):
+            session.reviewer().start_over()
+    except (OSError, Refusal) as error:
+        session.store.refresh()
+        if is_new and not session.store.files:  # or every command would take the empty folders for a store
+            disk.remove_flat_folder(root)
+        if isinstance(error, Refusal):
+            raise
+        raise Refusal("files.write_failed", path=root, cause=cause_of(error)) from error
+    return plan
+
+
+def preview(session: Session, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
+    session.read_store()
+    return _plan(session, planner, needs_skill)
+
+
+def settle(session: Session) -> None:
+    """Mend what other writers did to our last changes, and let go of those that have settled."""
+    if not (session.readonly or session.dry or session.store.git_is_at_work) and session.store.exists:
+        with session.store.journal.writing():
+            session.notices += session.store.journal.recover()
+            _repair(session)
+            _sweep_interval(session)
+
+
+def _reviewing(session: Session, plan: Plan) -> AbstractContextManager[None]:
+    """Around applying a plan: the person's change to mdbase counts as reviewed, and an agent's waits."""
+    if not bears_on_mdbase(session, plan):
+        return nullcontext()
+    from ustht_tui.review.mdbase import own
+
+    if session.agent:
+        return own.agents_change(session.reviewer(), plan)
+    return own.persons_change(session.reviewer(), plan, session.request)
+
+
+def _name_a_surprising_store(session: Session) -> None:
+    if repository := nested_repository(session.start, session.project):
+        session.notices.append(
+            Message("git.nested_repository", repository=repository, store=session.store.root)
+        )
+
+
+def _plan(session: Session, planner: StorePlanner, needs_skill: bool) -> Plan:
+    if needs_skill and not session.store.define.skill:
+        raise Refusal("session.skill_off")
+    plan = planner(session.store)
+    refuse_among_markers(plan)
+    return plan
+
+
+def _apply_to_store(
+    session: Session, plan: Plan, stack: str, replaces: str | None = None, force: bool = False
+) -> None:
+    paths = [change.path for change in plan.changes]
+    if not paths and REVIEWED not in plan.notes:
+        return
+    if stack != CAPTURED and (
+        overtaken := session.store.unsettled.overtaken
+    ):  # a capture can't spare the time
+        plan.notes["overtaken"] = sorted(change.stamp for change in overtaken)
+    with _backing_up(session, plan):
+        try:
+            record = session.store.journal.apply(plan, stack, replaces, force)
+        except Stale:
+            session.store.refresh(suspect=paths)
+            raise
+        session.applied.add(record.stamp)
+        session.store.note_written(record)
+
+
+def _backing_up(session: Session, plan: Plan) -> AbstractContextManager[None]:
+    """Around applying a plan: a linked worktree's backup follows its inbox."""
+    if any(is_raw_file(session.store.name_of(change.path)) for change in plan.changes):
+        return backup.updated_after(session.store, plan.notices)
+    return nullcontext()
+
+
+def _sweep_interval(session: Session) -> None:
+    if session.interval and session.store.define.skill:
+        _apply_to_store(session, session.interval.sweep(session.store), CAPTURED, force=True)
+
+
+def _repair(session: Session, *, let_go: bool = True) -> None:
+    from ustht_tui.store.races.settle import is_mid_write, plan_repair
+
+    store = session.store
+    for attempt in range(_REPAIR_ROUNDS):
+        due = [change for change in store.unsettled.changes if change.is_due]
+        git_was_at_work = store.git_is_at_work
+        store.refresh()  # after noting what is due, so that no link goes unread
+        if git_was_at_work or not store.define.skill:
+            return
+        try:
+            plan = plan_repair(store)
+            if store.git_is_at_work:  # it began meanwhile
+                return
+            refuse_among_markers(plan)
+            _apply_to_store(session, plan, UNLISTED, force=attempt >= _PATIENT_ATTEMPTS)
+        except Stale:
+            continue
+        except Refusal as refusal:
+            session.notices.append(refusal.message)
+            return
+        if plan.changes:
+            session.notices.append(plan.summary)
+            continue
+        if due and let_go and not is_mid_write(store):
+            session.notices += plan.notices
+            store.let_go(due)
+        return

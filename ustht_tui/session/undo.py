@@ -1,0 +1,109 @@
+"""Undo and redo over both journals: the store's and the user's."""
+
+from pathlib import Path
+
+from ustht_tui.files.document import read_document
+from ustht_tui.files.history import DONE, UNDONE, Logged
+from ustht_tui.files.journal import Journal
+from ustht_tui.files.plan import Plan
+from ustht_tui.files.record import Record
+from ustht_tui.files.replay import replay
+from ustht_tui.messages import Message
+from ustht_tui.review.mdbase.notes import REVIEWED, for_undoing
+from ustht_tui.session.file_changes import change_files
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import change_store
+from ustht_tui.store.edit.undo import reverse
+from ustht_tui.store.store import Store
+
+_JOINED = "joined"
+_PERSONS_ONLY = ("changes.kept", "changes.reverted", "thoughts.skill_on", "thoughts.skill_off")
+
+
+def joined(plan: Plan) -> Plan:
+    """One undo takes back this change and the one before it, which may be in the other journal."""
+    plan.notes[_JOINED] = True
+    return plan
+
+
+def undo(session: Session, *, skip: bool = False) -> Plan:
+    """In the app, what an agent added with `ustht add` is not the person's to take back by accident."""
+    return _reverse_newest(session, session.caller.undoes, UNDONE, "undo", skip)
+
+
+def redo(session: Session, *, skip: bool = False) -> Plan:
+    return _reverse_newest(session, (UNDONE,), DONE, "redo", skip)
+
+
+def _reverse_newest(
+    session: Session, stacks: tuple[str, ...], onto: str, verb: str, skip: bool, second: bool = False
+) -> Plan:
+    """`skip` drops the change from the history instead, for when it can't be reversed."""
+    session.require_writable()
+    while found := _newest(session, stacks):
+        journal, path = found
+        with journal.reading() if session.dry else journal.writing():
+            if _newest(session, stacks) != found:  # another ustht got there first
+                continue
+            if skip:
+                if not session.dry:
+                    journal.history.drop(path)
+                return Plan(Message("session.skipped"))
+            record = journal.load(path)
+            plan = _reverse(session, journal, record, path.name, onto, verb, second)
+            if not (plan.changes or REVIEWED in plan.notes or session.dry):
+                journal.history.drop(path)
+        if record.notes.get(_JOINED) and not (second or session.dry):
+            rest = _reverse_newest(session, stacks, onto, verb, skip, second=True)
+            plan.followers.append(rest)
+            plan.summary = rest.summary if journal.root else plan.summary
+        return plan
+    return Plan(Message(f"session.nothing_to_{verb}"))
+
+
+def _newest(session: Session, stacks: tuple[str, ...]) -> tuple[Journal, Path] | None:
+    tops = [(journal, path) for journal in session.journals if (path := journal.history.top(*stacks))]
+    return max(tops, key=lambda top: top[1].name, default=None)
+
+
+def _reverse(
+    session: Session, journal: Journal, record: Record, name: str, onto: str, verb: str, second: bool
+) -> Plan:
+    mark = joined if second else lambda plan: plan
+    original = record.summary.values.get("change", record.summary) if record.replaces else record.summary
+    summary = Message(f"session.{verb}ne", change=original)
+    if original.code in _PERSONS_ONLY:
+        session.require_person()
+    if journal.root:
+        # The skill's own switch can always be undone; nothing else can while it is off.
+        only_switch = {file.path.name for file in record.files} == {"define.ini"}
+        return change_store(
+            session,
+            lambda store: mark(_reverse_in_store(store, record, summary)),
+            stack=onto,
+            replaces=name,
+            needs_skill=not only_switch,
+        )
+    return change_files(session, lambda: mark(_reverse_files(record, summary)), stack=onto, replaces=name)
+
+
+def _reverse_in_store(store: Store, record: Record, summary: Message) -> Plan:
+    plan = reverse(store, record, summary)
+    plan.notes.update(for_undoing(record.notes))
+    return plan
+
+
+def _reverse_files(record: Record, summary: Message) -> Plan:
+    plan = Plan(summary)
+    for file in record.files:
+        replay(plan, file.reversed(), read_document(file.path))
+    for folder in record.notes.get("folders", ()):
+        plan.prune(Path(folder))
+    return plan
+
+
+def log(session: Session) -> list[Logged]:
+    """What ustht changed, oldest first."""
+    return sorted(
+        (line for journal in session.journals for line in journal.history.logged()), key=lambda x: x.stamp
+    )

@@ -1,0 +1,227 @@
+"""The brief: what is in force, for an agent to read before it starts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, filterfalse, islice
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from ustht_tui.messages import Message
+from ustht_tui.store import scope
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import spans
+from ustht_tui.store.format.names import BACKLOG, GENERAL
+from ustht_tui.store.store import Store
+from ustht_tui.store.topics import loose_spans, topics_of
+from ustht_tui.text.secrets import for_agents, is_withheld
+from ustht_tui.text.tokens import estimate_tokens
+
+_UNREVIEWED = "not-reviewed"  # in place of a dimension
+_RANKS = {
+    "rules": -4,
+    "dev-stack": -3,
+    "ui/outline": -2,
+    "ui/details": -1,
+    "plans": 1,
+    GENERAL: 2,
+    BACKLOG: 3,
+    _UNREVIEWED: 4,
+}
+
+
+class Point(Protocol):
+    """What a brief needs of an entry. Hooks take theirs from the index."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def dimension(self) -> str: ...
+    @property
+    def date(self) -> str | None: ...
+    @property
+    def topic(self) -> str: ...
+    @property
+    def state(self) -> str | None: ...
+
+
+P = TypeVar("P", bound=Point)
+Cost = Callable[[list[str]], int]
+
+
+class _Filed(NamedTuple):
+    entry: Entry
+    text: str
+    dimension: str
+    date: str | None
+    topic: str
+    state: str | None
+
+
+class Waiting(NamedTuple):
+    """How mdbase differs from what the person has reviewed."""
+
+    unreviewed: set[Entry]
+    lifted: dict[Entry, str]  # reviewed entries that mdbase has lost or changed, with their topics
+
+
+class Brief(NamedTuple):
+    lines: list[str]  # markdown, in the store's own language so that it is the same for everyone
+    entries: list[Entry]
+    left_out: list[Entry]  # to fit the budget
+    held: list[Entry]  # likely secrets and invisible text
+    language: str
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens("\n".join(self.lines))
+
+    @property
+    def omission(self) -> Message | None:
+        counts = Counter(entry.dimension for entry in self.left_out)
+        return (
+            Message("upkeep.left_out", count=len(self.left_out), dimensions=spread(counts))
+            if counts
+            else None
+        )
+
+
+def told_text(entry: Entry, language: str) -> str:
+    return scope.as_told(entry.text, entry.marks.shape, language)
+
+
+def make_brief(
+    store: Store,
+    waiting: Waiting,
+    budget: int | None = None,
+    paths: Sequence[str] = (),
+    *,
+    with_unreviewed: bool = False,
+) -> Brief:
+    """The reviewed entries in force. With `paths`, only those that apply to one of these files."""
+    language = store.dialect.name
+    topics = topics_of(store) | waiting.lifted
+    label = Message("reviewed.label").render(language)
+    points = []
+    for entry in (*waiting.lifted, *store.filed()):
+        if not entry.in_force or (
+            paths and not any(scope.applies(entry.shape.paths, path) for path in paths)
+        ):
+            continue
+        text = told_text(entry, language)
+        point = _Filed(
+            entry, text, entry.dimension or GENERAL, entry.date, topics.get(entry, ""), entry.marks.state
+        )
+        if entry not in waiting.unreviewed:
+            points.append(point)
+        elif with_unreviewed:
+            points.append(point._replace(text=f"[{label}] {text}", dimension=_UNREVIEWED))
+    held = [point for point in _in_order(points) if is_withheld(point.text)]
+    arranged = Arrangement(
+        points if not held else list(filterfalse(set(held).__contains__, points)), language
+    )
+    chosen = set(everything := arranged.points())
+    lines = arranged.render(chosen)
+    if budget is not None and estimate_tokens("\n".join(lines)) > budget:
+        chosen = arranged.within(budget, _tokens)
+        lines = arranged.render(chosen)
+    shown, left_out = ([p.entry for p in everything if (p in chosen) == wanted] for wanted in (True, False))
+    return Brief(lines, shown, left_out, [point.entry for point in held], language)
+
+
+def untold(store: Store) -> Iterator[Message]:
+    """What mdbase shows to someone who opens its files, and no brief does."""
+    files = store.dimension_files()
+    places = [
+        f"{file.name}:{line}"
+        for file in files
+        if not file.deprecated
+        for line, _ in islice(loose_spans(file), 1)
+    ]
+    if places:
+        yield Message("upkeep.brief_loose_text", places=", ".join(places))
+    retired = Counter(
+        entry.dimension
+        for file in files
+        if file.deprecated
+        for entry in file.entries
+        if entry.marks.retired is None
+    )
+    if retired:
+        yield Message("upkeep.brief_deprecated", count=retired.total(), dimensions=spread(retired))
+
+
+def spread(counts: Mapping[Any, int]) -> str:
+    return ", ".join(f"{dimension} {count}" for dimension, count in counts.items())
+
+
+def _title(language: str) -> list[str]:
+    return [f"## {Message('upkeep.brief_title').render(language)}"]
+
+
+def _heading(dimension: str) -> list[str]:
+    return ["", f"### {dimension}", ""]
+
+
+def _subheading(topic: str) -> list[str]:
+    return ["", f"#### {for_agents(topic)}", ""] if topic else []
+
+
+def _in_order(points: Iterable[P]) -> list[P]:
+    return sorted(
+        points, key=lambda point: (_RANKS.get(point.dimension, 0), point.dimension, point.date or "")
+    )
+
+
+def _tokens(lines: list[str]) -> int:
+    return estimate_tokens("\n".join(lines) + "\n")
+
+
+class Arrangement(Generic[P]):
+    """By dimension, rules first, then by topic, starting with none."""
+
+    def __init__(self, points: Iterable[P], language: str) -> None:
+        self._language = language
+        self._sections: dict[str, dict[str, list[P]]] = defaultdict(lambda: {"": []})
+        for point in _in_order(points):
+            self._sections[point.dimension].setdefault(point.topic, []).append(point)
+
+    def points(self) -> list[P]:
+        return [
+            point for section in self._sections.values() for points in section.values() for point in points
+        ]
+
+    def _item(self, point: P) -> list[str]:
+        first, *following = point.text.split("\n")
+        doing = (
+            f"[{Message('thoughts.state_doing').render(self._language)}] " if point.state == "doing" else ""
+        )
+        return [f"- {doing}{first}", *spans.indented(following)]
+
+    def render(self, chosen: set[P]) -> list[str]:
+        lines: list[str] = []
+        for dimension, section in self._sections.items():
+            body: list[str] = []
+            for topic, points in section.items():
+                if items := [line for point in points if point in chosen for line in self._item(point)]:
+                    body += [*_subheading(topic)[0 if body else 1 :], *items]
+            lines += [*_heading(dimension), *body] if body else []
+        return _title(self._language) + lines if lines else []
+
+    def within(self, budget: int, cost_of: Cost) -> set[P]:
+        """The newest of each dimension first. A later dimension never takes the room that an earlier one lacked."""
+        room = whole = budget - cost_of(_title(self._language))
+        chosen: set[P] = set()
+        for dimension, section in self._sections.items():
+            heading = unpaid = cost_of(_heading(dimension))
+            subheadings = {topic: cost_of(_subheading(topic)) if topic else 0 for topic in section}
+            oldest_first = sorted(chain.from_iterable(section.values()), key=lambda point: point.date or "")
+            full = False
+            for point in reversed(oldest_first):
+                cost = cost_of(self._item(point)) + subheadings[point.topic]
+                if cost + unpaid <= room:
+                    chosen.add(point)
+                    room, unpaid, subheadings[point.topic] = room - cost - unpaid, 0, 0
+                elif cost + heading <= whole:  # one that could never fit doesn't keep the others out
+                    full = True
+            if full:
+                break
+        return chosen

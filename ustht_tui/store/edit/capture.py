@@ -1,0 +1,110 @@
+"""Starting a store, its two switches, and taking down new thoughts."""
+
+from ustht_tui.config.places import bundled
+from ustht_tui.files.document import read_document
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import MAX_THOUGHT_BYTES, make_id, too_long
+from ustht_tui.store.format import raw, stamps
+from ustht_tui.store.format.define import INSTANT, SKILL, on_off
+from ustht_tui.store.format.dialect import DIALECTS
+from ustht_tui.store.format.layout import DEFINE, INDEX, is_dimension_file
+from ustht_tui.store.format.names import checked_name
+from ustht_tui.store.format.shape import spell
+from ustht_tui.store.merging import sharing
+from ustht_tui.store.store import Store
+
+SORTIN_HINT_AFTER = 5  # pending thoughts in one day
+COMMAND_PREFIXES = ("/ustht", "/user-thoughts", "$ustht")
+FOLDERS = ("raw", "ignored", "export")
+
+
+def init(store: Store, dialect: str) -> Plan:
+    """Creates what is missing, and rewrites nothing."""
+    from ustht_tui.store.edit.index import entry_counts, with_date, with_table  # not on the path of `add`
+
+    plan = Plan(Message("thoughts.completed" if store.files else "thoughts.initialised", path=store.root))
+    has_entries = bool(store.filed())  # then its dimensions are someone's choice
+    skeleton = bundled(f"templates/store/{dialect}")
+    for source in sorted(path for path in skeleton.rglob("*") if path.is_file()):
+        name, lines = source.relative_to(skeleton).as_posix(), source.read_text(encoding="utf-8").splitlines()
+        document = store.document(name) if name in store.files else read_document(store.root / name)
+        if document.data or document.refusal or (has_entries and is_dimension_file(name)):
+            continue
+        if name == INDEX:
+            lines = with_table(lines, entry_counts(store), DIALECTS[dialect]) if has_entries else lines
+            lines = with_date(lines, DIALECTS[dialect])
+        plan.edit(document).append(lines)
+    if sharing.recorded_level(store):
+        sharing.add_attributes(store, plan)
+    else:
+        sharing.set_level(store, plan, sharing.APPROVED)
+    return plan
+
+
+def is_partial(store: Store) -> bool:
+    """As a full disk or an interrupted script leaves it."""
+    lacking = (not (document.data or document.refusal) for document in map(store.document, (DEFINE, INDEX)))
+    return any(lacking) or not store.dimension_names()
+
+
+def switch(store: Store, name: str, on: bool) -> Plan:
+    """`name` is `skill` or `instant`."""
+    plan = Plan(Message(f"thoughts.{name}_{on_off(on)}"))
+    store.define.set(plan, SKILL if name == "skill" else INSTANT, on_off(on))
+    return plan
+
+
+def checked_text(text: str) -> str:
+    text = without_strays(text).replace("\0", "␀")
+    if not text.strip():
+        raise Refusal("thoughts.empty")
+    if too_long(text):
+        raise Refusal("thoughts.too_long", limit=MAX_THOUGHT_BYTES // 1024)
+    return text
+
+
+def checked_lines(text: str) -> str:
+    """With its breaks, and each line's indent relative to the others'."""
+    lines = [line.rstrip() for line in checked_text(text).splitlines()]
+    margin = min(len(line) - len(line.lstrip()) for line in lines if line)
+    return "\n".join(line[margin:] for line in lines).strip()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(filter(None, (line.strip() for line in checked_text(text).splitlines())))
+
+
+def split_ignore_suffix(text: str) -> tuple[str, bool]:
+    """A message that ends in `/ustht ignore` is not to be recorded."""
+    start, last = ["", "", *text.rsplit(maxsplit=1)][-2:]
+    prefix = next((prefix for prefix in COMMAND_PREFIXES if start.rstrip().endswith(prefix)), None)
+    return (start.rstrip().removesuffix(prefix), True) if prefix and last == "ignore" else (text, False)
+
+
+def add(store: Store, text: str, dimension: str | None = None, *, keep_lines: bool = False) -> Plan:
+    lines = sum(bool(line.strip()) for line in text.splitlines())
+    text, date = checked_lines(text) if keep_lines else _one_line(text), stamps.today()
+    edits = StoreEdit(store, Message("thoughts.added", what=text))
+    if lines > 1 and not keep_lines:
+        edits.plan.notices.append(Message("shaping.joined", count=lines))
+    time = stamps.clock()
+    edits.add_pending(text, date, time, checked_name(dimension) if dimension is not None else None)
+    names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED) if store.checkout else []
+    mentions = (name for name in names if f"[{time}] {spell(text)}" in store.document(name).text)
+    if any((e.time, e.text) == (time, text) for name in mentions for e in store.raw_file(name).entries):
+        edits.note_said_again(date, text)
+    edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
+    return edits.finish()
+
+
+def ignore_text(store: Store, text: str, since: str | None = None) -> Plan:
+    """Put a text straight into `ignored/`; `since` is when an open ignore interval began."""
+    text, date = _one_line(text), stamps.today()
+    edits = StoreEdit(store, Message("thoughts.ignored", what=text))
+    time = f"{since}~{stamps.clock()}" if since else stamps.clock()
+    edits.add_ignored(text, date, time, None, "interval" if since else "suffix")
+    edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
+    return edits.finish()

@@ -1,0 +1,105 @@
+"""Planning a purge: every entry with one of some wordings leaves the store, export included."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ustht_tui.files.document import read_document
+from ustht_tui.files.history import CAPTURED, DONE, UNDONE
+from ustht_tui.files.plan import Plan
+from ustht_tui.files.record import Record
+from ustht_tui.files.walk import walk
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.edit.verdicts import reword
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import filed, raw
+from ustht_tui.store.format.dimension import DimensionFile
+from ustht_tui.store.format.layout import is_raw_file
+from ustht_tui.store.races.unsettled import hunk_entries
+from ustht_tui.store.store import Store
+
+_REWORDINGS = ("thoughts.edited", "shaping.restated", "shaping.was_split")
+
+
+def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
+    """`earlier` wordings go only from export, which may be older than an edit."""
+    edits, copies = StoreEdit(store, Message("thoughts.already")), 0
+    in_raw = (entry for name in store.files if is_raw_file(name) for entry in store.raw_file(name).entries)
+    for entry in (*store.filed(), *in_raw):
+        if _reads(entry, wordings):
+            copies += 1
+            edits.remove(entry)
+        elif entry.shape.original in wordings:  # another part of the same split: its own words stay
+            copies += 1
+            _drop_original(edits, entry)
+    plan = edits.finish()
+    for file in _exported(store):
+        for entry in file.entries:
+            if _reads(entry, wordings) or _reads(entry, earlier):
+                copies += 1
+                plan.edit(file.document, "list").remove(entry.start, entry.length)
+            elif entry.shape.original in wordings:
+                copies += 1
+                lines = file.document.lines()[entry.start : entry.start + entry.length]
+                lines = filed.with_text(lines, entry.text, entry.shape._replace(original=None))
+                plan.edit(file.document, "list").replace(entry.start, entry.length, lines)
+    if copies:
+        plan.summary = Message("health.purged", count=len(wordings), copies=copies)
+    plan.result["copies"] = copies
+    plan.notes["forget"] = True
+    return plan
+
+
+def _drop_original(edits: StoreEdit, entry: Entry) -> None:
+    shape = entry.shape._replace(original=None)
+    if entry.in_mdbase:  # its raw record is met on its own
+        edits.rewrite(entry, filed.with_text(edits.lines_of(entry), entry.text, shape))
+    else:
+        reword(edits, entry, [entry.text], shape)
+
+
+def _reads(entry: Entry, wordings: set[str]) -> bool:
+    return entry.text in wordings or raw.split_suffix(entry.text)[0] in wordings
+
+
+def regular_files(folder: Path) -> Iterator[Path]:
+    """At any depth, through no symlink."""
+    for inner, _, names in () if folder.is_symlink() else walk(folder):
+        paths = (Path(inner, name) for name in sorted(names))
+        yield from (path for path in paths if not os.path.islink(path) and os.path.isfile(path))
+
+
+def _exported(store: Store) -> Iterator[DimensionFile]:
+    folder = store.root / "export"
+    for path in regular_files(folder):
+        try:
+            if path.suffix.lower() == ".md":
+                yield DimensionFile(read_document(path), f"mdbase/{path.relative_to(folder).as_posix()}")
+        except Refusal:
+            continue
+
+
+def earlier_wordings(store: Store, wordings: set[str]) -> set[str]:
+    """What these thoughts read before the edits that the history remembers, unless another reads so now."""
+    known = set(wordings)
+    for path in reversed(store.journal.history.stack(DONE, UNDONE, CAPTURED)):
+        try:
+            record = store.journal.load(path)
+        except Refusal:
+            continue
+        change = record.summary.values.get("change", record.summary)
+        if isinstance(change, Message) and change.code in _REWORDINGS:
+            before, after = _texts(store, record, "old"), _texts(store, record, "new")
+            if not known.isdisjoint(after - before):
+                known |= before - after
+    return known - wordings - {entry.text for entry in store.entries()}
+
+
+def _texts(store: Store, record: Record, side: str) -> set[str]:
+    return {
+        entry.text
+        for file in record.files
+        for hunk in file.hunks
+        for entry, _ in hunk_entries(store.name_of(file.path), file, hunk.heading, getattr(hunk, side))
+    }

@@ -1,0 +1,81 @@
+"""Where lines go in a dimension file, and which headings come and go with them."""
+
+from ustht_tui.config.places import bundled
+from ustht_tui.files.plan import FileChange
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format.dialect import UNDATED_TITLES, Dialect
+from ustht_tui.store.format.dimension import DimensionFile, Section
+from ustht_tui.store.format.names import BACKLOG
+
+# A backlog state (or None) and a date
+Place = tuple[str | None, str | None]
+
+
+def place_lines(
+    change: FileChange,
+    file: DimensionFile,
+    added: dict[Place, list[str]],
+    removed: list[Entry],
+    dialect: Dialect,
+) -> None:
+    if not file.document.exists:
+        change.append(_opening(file.dimension, dialect))
+    sections = {_place_of(section, file): section for section in file.sections if _takes_entries(section)}
+    states = {s.context.state: s for s in file.sections} if file.dimension == BACKLOG else {}
+    extended = set()
+    new_sections: list[tuple[int, list[str]]] = []
+    at_end: dict[str | None, list[str]] = {}
+    for (state, date), lines in sorted(added.items(), key=lambda item: (item[0][0] or "", item[0][1] or "")):
+        if state == "pending" and state not in states and file.document.exists:
+            state = None
+        title = date or dialect.undated
+        if section := sections.get((state, date)):
+            extended.add(section)
+            change.insert(section.start + section.end, lines if section.entries else ["", *lines])
+        elif state and state in states:
+            last = states[state]
+            level = "#" * (last.context.state_level + 1)
+            new_sections.append((last.start + last.end, ["", f"{level} {title}", "", *lines]))
+        else:
+            at_end.setdefault(state, []).extend(["", f"{'###' if state else '##'} {title}", "", *lines])
+    for position, lines in new_sections:  # only now, so that they follow whatever extends the last section
+        change.insert(position, lines)
+    for state, lines in at_end.items():
+        lines = ["", f"## {dialect.backlog[state]}", *lines] if state else lines
+        ends_blank = file.document.exists and not "".join(change.ended_lines[-1:]).strip()
+        change.append(lines[1:] if ends_blank else lines)
+    _remove(change, file, removed, extended)
+
+
+def _opening(dimension: str, dialect: Dialect) -> list[str]:
+    standard = bundled(f"templates/store/{dialect.name}/mdbase/details/{dimension}.md")
+    return standard.read_text(encoding="utf-8").splitlines() if standard.is_file() else [f"# {dimension}"]
+
+
+def _takes_entries(section: Section) -> bool:
+    heading = section.heading
+    return heading.level > 1 and bool(heading.date or heading.title in UNDATED_TITLES)
+
+
+def _place_of(section: Section, file: DimensionFile) -> Place:
+    return (section.context.state if file.dimension == BACKLOG else None, section.context.date)
+
+
+def _remove(change: FileChange, file: DimensionFile, removed: list[Entry], extended: set[Section]) -> None:
+    """A date heading goes with its last entry."""
+    leaving = set(removed)
+    blocks = {entry.block for entry in removed}
+    for index, section in enumerate(file.sections):
+        if section not in blocks:
+            continue
+        has_children = any(
+            s.heading.level > section.heading.level for s in file.sections[index + 1 : index + 2]
+        )
+        emptied = section.bare and leaving.issuperset(section.entries) and section not in extended
+        if emptied and _takes_entries(section) and not has_children:
+            start = section.start - bool(section.start and not change.ended_lines[section.start - 1].strip())
+            change.remove(start, section.start + section.end - start)
+            continue
+        for entry in section.entries:
+            if entry in leaving:
+                change.remove(entry.start, entry.length)

@@ -1,0 +1,48 @@
+"""Making one entry again of those that a merge made of a thought."""
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import stamps
+from ustht_tui.store.merging.rivals import Rivals, outcome_of
+from ustht_tui.store.merging.trail import DECLINED, place_of
+from ustht_tui.store.store import Store
+
+
+def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
+    """Remove the rivals of `kept`."""
+    for entry in rivals.entries:
+        if entry is not kept:
+            edits.remove(entry)
+    # Or the raw line of a wording that lost would pass for a lost thought.
+    lost = {entry.key for entry in rivals.entries if entry.text != kept.text}
+    for date in {date for date, _ in lost}:
+        for record in edits.store.records(date):
+            if record.key in lost:
+                edits.rewrite(record, [])
+
+
+def answer(store: Store, rivals: Rivals, kept: Entry | None) -> Plan:
+    """With no entry to keep, all stay, as separate thoughts."""
+    if kept is None:
+        edits = StoreEdit(store, Message("git.kept_all", what=rivals.choices[0].text))
+        for entry in rivals.choices:
+            if entry.in_mdbase:
+                edits.note_repeat(entry.date, entry.text)
+            else:
+                edits.note_said_again(entry.date, entry.text)
+        return edits.finish()
+    edits = StoreEdit(store, Message("git.kept", outcome=outcome_of(kept), what=kept.text))
+    keep_one(edits, rivals, kept)
+    # If someone else removes this line as their answer, a change beside it makes the merge keep it.
+    edits.change(kept.block.name).insert(
+        kept.start + kept.length, [f"<!-- kept after a merge, {stamps.today()} -->"]
+    )
+    # Not as a step to the kept one: of two opposite answers, the one merged last would win unasked.
+    for entry in rivals.choices:
+        if entry is not kept:
+            edits.note_step(entry, entry.text, DECLINED)
+    if store.trail.is_outdated(kept):
+        edits.note_step(kept, kept.text, place_of(kept))
+    return edits.finish()

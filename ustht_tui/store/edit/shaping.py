@@ -1,0 +1,96 @@
+"""Splitting, restating and scoping a thought. Each function plans; none writes."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.store import scope
+from ustht_tui.store.edit.capture import checked_lines
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.edit.verdicts import reword
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import stamps
+from ustht_tui.store.format.shape import Shape
+from ustht_tui.store.store import Store
+
+_SENTENCE_END = (
+    r"(?<=[。！？；])(?![。！？；”’」）)])"
+    r"|(?<=[.!?;])(?<!\b[a-zA-Z]\.)(?<!\b[0-9]\.)(?<!\bvs\.)(?<!\betc\.)(?=\s)|(?<=[!?;])(?=[一-鿿])"
+)
+
+
+def sentences(text: str) -> list[str]:
+    """Where a split starts from. A lone sentence is cut at its commas; `code` is never cut."""
+    covered = re.sub(r"`[^`\n]+`", lambda code: "_" * len(code[0]), text)
+    for ends in (rf"{_SENTENCE_END}|(?=\n)", r"(?<=，)|(?<=,)(?=\s)"):
+        cuts = [0, *(found.start() for found in re.finditer(ends, covered)), len(text)]
+        parts = [text[start:end].strip().rstrip(",，;；") for start, end in pairwise(cuts)]
+        if len(parts := list(filter(None, parts))) > 1:
+            return parts
+    return [text]
+
+
+def require_open(entry: Entry) -> None:
+    if entry.status not in ("pending", "active"):
+        status = Message(f"thoughts.status_{entry.status}")
+        raise Refusal("shaping.closed", what=entry.text, status=status)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\s,.;，。；、]+", "", text).casefold()
+
+
+def split(store: Store, entry: Entry, texts: Sequence[str]) -> Plan:
+    """The parts keep its date, place and scope. Unless they are all its words, each keeps the original too."""
+    require_open(entry)
+    parts = list(dict.fromkeys(map(checked_lines, texts)))
+    if len(parts) < 2:
+        raise Refusal("shaping.one_part")
+    shape = entry.shape
+    if entry.marks.source or _letters("".join(parts)) != _letters(entry.text):
+        shape = shape._replace(original=entry.original_text)
+    edits = StoreEdit(store, Message("shaping.was_split", what=entry.text, count=len(parts)))
+    reword(edits, entry, parts, shape)
+    edits.plan.result["texts"] = parts
+    return edits.finish()
+
+
+def restate(store: Store, entry: Entry, text: str) -> Plan:
+    require_open(entry)
+    text = checked_lines(text)
+    edits = StoreEdit(store, Message("thoughts.already"))
+    edits.plan.result["texts"] = [text]
+    if text == entry.text:
+        return edits.plan
+    edits.plan.summary = Message("shaping.restated", what=text)
+    write_restated(text, edits, entry)
+    return edits.finish()
+
+
+def write_restated(text: str, edits: StoreEdit, entry: Entry) -> None:
+    """However often it is restated, the first words are kept. Restating it as those takes the restatement back."""
+    reword(edits, entry, [text], entry.shape._replace(original=entry.original_text))
+
+
+def rescope(store: Store, entry: Entry, paths: tuple[str, ...] | None, until: str | None) -> Plan:
+    """None leaves that half of the scope as it is; an empty value lifts it."""
+    require_open(entry)
+    old = entry.shape
+    new = Shape(
+        old.original, old.paths if paths is None else paths, old.until if until is None else until or None
+    )
+    edits = StoreEdit(store, Message("thoughts.already"))
+    edits.plan.result["texts"] = [entry.text]
+    if new == old:
+        return edits.plan
+    edits.plan.summary = (
+        Message("shaping.scoped", what=entry.text, scope=scope.note(new))
+        if new.is_scoped
+        else Message("shaping.unscoped", what=entry.text)
+    )
+    if until and until < stamps.today():
+        edits.plan.notices.append(Message("shaping.date_is_past", date=until))
+    reword(edits, entry, [entry.text], new)
+    return edits.finish()

@@ -1,0 +1,334 @@
+"""The moves that operations are made of. It gathers them into one plan, and keeps the rules of writing
+beside an agent: decided lines go on record, and nothing is ever added to the agent's own file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain, groupby
+from operator import attrgetter
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.files.plan import FileChange, Plan
+from ustht_tui.messages import Message
+from ustht_tui.store.entry import UNDATED, Entry, Key
+from ustht_tui.store.format import filed, raw, stamps
+from ustht_tui.store.format.define import LAST_SORTIN
+from ustht_tui.store.format.dialect import PROCESSED
+from ustht_tui.store.format.layout import INDEX, TRAIL, is_dimension_file, is_raw_file
+from ustht_tui.store.format.names import BACKLOG
+from ustht_tui.store.format.shape import PLAIN, Shape
+from ustht_tui.store.merging import sharing, targets, trail
+from ustht_tui.store.merging.conflicts import markers_in
+from ustht_tui.store.store import Store
+from ustht_tui.text import markdown
+from ustht_tui.text.secrets import has_secret
+
+
+def _takes_derived(document: Document) -> bool:
+    """What only follows from a change never stands in its way."""
+    return not (document.problems() or markers_in(document))
+
+
+class StoreEdit:
+    def __init__(self, store: Store, summary: Message) -> None:
+        self.store = store
+        self.plan = Plan(summary)
+        self.dialect = store.dialect
+        self.mark_emptied = False  # as the skill's sortin does
+        self.sorted_in = False
+        self.keys: set[Key] = set()  # with the withdrawn: thoughts whose copies are checked on settling
+        self._appended: dict[str, list[str]] = defaultdict(list)
+        self._targets: dict[tuple[str, int], str] = {}
+        self._withdrawn: dict[str, set[Entry]] = defaultdict(set)
+        self._filed: dict[str, dict[tuple[str | None, str | None], list[str]]] = defaultdict(dict)
+        self._unfiled: dict[str, list[Entry]] = defaultdict(list)
+        self._changed_spans: set[Entry] = set()  # changed entries of several lines, in mdbase
+        self._copies: dict[str | None, dict[Key, list[Entry]]] = {}
+        self._accounted: dict[str | None, Counter[Key]] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._keeps_trail = store.is_merged_by_union
+        self._trail: list[str] = []
+        self._filed_texts: set[str] | None = None
+
+    @cached_property
+    def _is_private(self) -> bool:
+        """Whether git is kept from what isn't approved."""
+        return sharing.level_of(self.store) != sharing.ALL
+
+    def change(self, name: str) -> FileChange:
+        """The change to a file of entries."""
+        role = raw.read_name(name).role if is_raw_file(name) else None
+        change = self.plan.edit(self.store.document(name), "list")
+        change.swept, change.contended = role != raw.RECORD, role == raw.AGENT
+        return change
+
+    def lines_of(self, entry: Entry) -> list[str]:
+        name = entry.block.name
+        if name not in self._lines:
+            self._lines[name] = self.store.document(name).lines()
+        return self._lines[name][entry.start : entry.start + entry.length]
+
+    def rewrite(self, entry: Entry, lines: list[str]) -> None:
+        """In place: in mdbase, in `ignored/`, in a processed file or in one of our own."""
+        self.keys.add(entry.key)
+        if entry.status == "sorted" and raw.read_name(entry.block.name).role != raw.RECORD:
+            change = self.plan.edit(self.store.document(entry.block.name), "derived")
+        else:
+            change = self.change(entry.block.name)
+        if entry.in_mdbase:
+            lines = self._mergeable(lines)
+            self._note_span(entry)
+        change.replace(entry.start, entry.length, lines)
+
+    def _mergeable(self, lines: list[str]) -> list[str]:
+        """Git merges by the line, and keeps a line that two entries share only once. So there an entry is one line."""
+        return filed.one_line_each(lines) if self.store.checkout else lines
+
+    def _note_span(self, entry: Entry) -> None:
+        if entry.length > 1 and self.store.checkout:
+            self._changed_spans.add(entry)
+
+    def _join_lookalikes(self) -> None:
+        """Put on one line each entry that shares a line with a changed one, or a merge could cut it there."""
+        changed = set(self._changed_spans)
+        for name in {entry.block.name for entry in changed}:
+            lines = {line for entry in changed if entry.block.name == name for line in self.lines_of(entry)}
+            lines.discard("")
+            for other in self.store.dimension_file(name).entries:
+                if other.length > 1 and other not in changed and not lines.isdisjoint(self.lines_of(other)):
+                    self.rewrite(other, self.lines_of(other))
+
+    def remove(self, entry: Entry) -> None:
+        """From wherever it is."""
+        if entry.in_mdbase:
+            self.unfile(entry)
+        elif entry.status == "pending":
+            self.withdraw(entry)
+        else:
+            self.rewrite(entry, [])
+
+    # the trail, kept only where git may merge the store
+
+    def note_step(self, entry: Entry, text: str, place: str, shape: Shape | None = None) -> None:
+        """Put a change on the trail. Git sees that, so a private thought's fingerprint stays off it."""
+        if self._keeps_trail and (entry.in_mdbase or not self._is_private):
+            self._note_step(entry, text, place, shape or entry.shape)
+
+    def _note_step(self, entry: Entry, text: str, place: str, shape: Shape) -> None:
+        if not (has_secret(entry.text) or has_secret(text)):
+            self._trail.append(trail.step_line(entry, text, place, shape))
+
+    def note_repeat(self, date: str | None, text: str) -> None:
+        if self._keeps_trail:
+            self._trail.append(trail.repeat_line(date, text))
+
+    def note_filing(self, entry: Entry, dimension: str, *, struck: bool = False) -> None:
+        """Most approvals need no line: only those of a thought with a past, or of words that mdbase has."""
+        if self._keeps_trail:
+            if trail.fingerprint(entry.text) in self.store.trail.wordings:
+                place = trail.STRUCK if struck else trail.first_place(dimension)
+                self._note_step(entry, entry.text, place, entry.shape)
+            if self._filed_texts is None:
+                self._filed_texts = {other.text for other in self.store.filed() if not other.marks.overruled}
+            if entry.text in self._filed_texts:
+                self.note_repeat(entry.date, entry.text)
+            self._filed_texts.add(entry.text)
+
+    # raw/ and ignored/
+
+    def _lines_for(self, date: str | None, role: int) -> list[str]:
+        """The lines to be appended to the day's file of this role."""
+        place = (date or UNDATED, role)
+        if place not in self._targets:
+            checkout = self.store.checkout
+            # A shared record changes only along with mdbase, and two clones' same verdict should merge into one.
+            if checkout and (role != raw.RECORD or self._is_private):
+                self._targets[place] = targets.own_name(self.store, checkout, *place)
+            else:
+                self._targets[place] = targets.shared_name(self.store, *place)
+        return self._appended[self._targets[place]]
+
+    def add_pending(
+        self, text: str, date: str | None, time: str | None, dimension: str | None, shape: Shape = PLAIN
+    ) -> None:
+        self._lines_for(date, raw.OURS).extend(raw.render(text, time, dimension, self.dialect, shape=shape))
+
+    def note_said_again(self, date: str | None, text: str) -> None:
+        """Mark a pending repeat as no merge's doing. The mark is in the inbox, so git sees it only with that."""
+        if self._keeps_trail:
+            self._lines_for(date, raw.OURS).append(trail.repeat_mark(text))
+
+    def would_leak(self, entry: Entry) -> bool:
+        """Whether new words on this line of `raw/` or `ignored/` would reach git, though they are private."""
+        checkout = self.store.checkout
+        return bool(checkout and self._is_private and checkout.may_track(entry.path))
+
+    def put_back(self, entry: Entry) -> None:
+        self.add_pending(entry.text, entry.date, entry.time, entry.dimension, entry.shape)
+
+    def withdraw(self, *entries: Entry) -> None:
+        """Take lines out of the inbox."""
+        for entry in entries:
+            if entry.marks.late:
+                self.keys.add(entry.key)
+            else:
+                self._withdrawn[entry.block.name].add(entry)
+
+    def revise(self, entry: Entry, text: str, dimension: str | None) -> None:
+        """Change a pending line."""
+        self.replace_pending(entry, [(text, entry.shape)], dimension)
+
+    def replace_pending(self, entry: Entry, parts: list[tuple[str, Shape]], dimension: str | None) -> None:
+        named = raw.read_name(entry.block.name)
+        is_ours = named.role == raw.OURS and named.date == entry.date and not entry.marks.late
+        if is_ours and not self.would_leak(entry):
+            lines = (raw.render(text, entry.time, dimension, self.dialect, shape=s) for text, s in parts)
+            self.rewrite(entry, list(chain.from_iterable(lines)))
+        else:
+            self.withdraw(entry)
+            for text, shape in parts:
+                self.add_pending(text, entry.date, entry.time, dimension, shape)
+
+    def record(self, *entries: Entry) -> None:
+        """Take lines out of the inbox as sorted."""
+        self.withdraw(*entries)
+        for date, run in groupby(entries, attrgetter("date")):
+            lines = self._lines_for(date, raw.RECORD)
+            for entry in run:
+                lines += raw.render(
+                    entry.text, entry.time, entry.dimension, self.dialect, "", entry.marks.shape
+                )
+
+    def add_ignored(
+        self,
+        text: str,
+        date: str | None,
+        time: str | None,
+        dimension: str | None,
+        reason: str,
+        shape: Shape = PLAIN,
+    ) -> None:
+        lines = raw.render(text, time, dimension, self.dialect, reason, shape)
+        self._lines_for(date, raw.IGNORED).extend(lines)
+
+    # mdbase/
+
+    def file(self, dimension: str, date: str | None, lines: list[str], state: str | None = None) -> None:
+        place = ((state or "pending") if dimension == BACKLOG else None, date)
+        self._filed[dimension].setdefault(place, []).extend(self._mergeable(lines))
+
+    def unfile(self, entry: Entry) -> None:
+        self.keys.add(entry.key)
+        self._unfiled[entry.block.name].append(entry)
+        self._note_span(entry)
+
+    def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
+        margin = len(lines[0]) - len(lines[0].lstrip()) if markdown.indent_of(lines[0]) else 0
+        self.unfile(entry)
+        self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
+
+    def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:
+        if date not in self._copies:
+            self._copies[date] = self.store.filed_on(date)
+        return self._copies[date]
+
+    def copies(self, key: Key) -> list[Entry]:
+        return self.filed_on(key[0]).get(key, [])
+
+    def claim_copy(self, entry: Entry) -> Entry | None:
+        """A copy in mdbase that no sorted line accounts for: the skill's sortin got to this line first."""
+        if not (copies := self.copies(entry.key)):
+            return None
+        if entry.date not in self._accounted:
+            ours = Counter(e.line_key for e in self.store.entries_on(entry.date, raw.RECORD))
+            either = ours | (Counter(e.line_key for e in self.store.records(entry.date)) - ours)
+            self._accounted[entry.date] = Counter((date, text) for date, _, text, _ in either.elements())
+        accounted = self._accounted[entry.date]
+        if accounted[entry.key] >= len(copies):
+            return None
+        accounted[entry.key] += 1
+        return copies[-1]
+
+    def pass_on_shape(self, entry: Entry, copy: Entry) -> None:
+        """The skill's sortin may have filed the line as it was before it was scoped."""
+        if entry.shape not in (PLAIN, copy.shape):
+            self.rewrite(copy, filed.with_text(self.lines_of(copy), copy.text, entry.shape))
+
+    def finish(self) -> Plan:
+        self._move_twins()
+        self._join_lookalikes()
+        self._drop_leftovers()
+        if self._filed or self._unfiled:  # first, as it is what a preview is read for
+            self._place_in_mdbase()
+        if self._appended:  # the guards are in place before the lines are
+            sharing.keep_private(self.store, self.plan)
+        for name, lines in self._appended.items():
+            change = self.change(name)
+            change.delete = False
+            starts_record = raw.read_name(name).role == raw.RECORD and not change.ended_lines
+            change.append([PROCESSED, *lines] if starts_record else lines)
+        for name, entries in self._withdrawn.items():
+            self._remove_pending(name, entries)
+        if self._trail and _takes_derived(self.store.document(TRAIL)):
+            self.plan.edit(self.store.document(TRAIL), "derived").append(dict.fromkeys(self._trail))
+        if self.sorted_in and _takes_derived(self.store.define.document):
+            self.store.define.set(self.plan, LAST_SORTIN, stamps.minute())
+        names = [self.store.name_of(change.path) for change in self.plan.changes]
+        if INDEX not in names and any(map(is_dimension_file, names)):
+            from ustht_tui.store.edit.index import update_index
+
+            update_index(self.store, self.plan)
+        for entries in self._withdrawn.values():
+            if any(map(self.filed_on, {entry.date for entry in entries})):
+                self.keys.update(entry.key for entry in entries)
+        self.plan.notes["copies"] = [[*key, len(copies)] for key in self.keys if (copies := self.copies(key))]
+        return self.plan
+
+    def _drop_leftovers(self) -> None:
+        """A line that git put back is hidden only while its thought stays as it is."""
+        for name in list(self._withdrawn):  # left as the last line, one could pass for a new capture
+            if raw.read_name(name).role == raw.AGENT:
+                leftovers = self.store.day(raw.read_name(name).day).leftovers
+                self.withdraw(*(entry for entry in leftovers if entry.block.name == name))
+        for date in {date for date, _ in self.keys} if self.store.checkout else ():
+            self.withdraw(*(entry for entry in self.store.day(date).leftovers if entry.key in self.keys))
+
+    def _move_twins(self) -> None:
+        """A line identical to a decided one would pass for a leftover, so it moves to our own file."""
+        leaving = set[Entry]().union(*self._withdrawn.values())
+        for day in {raw.read_name(name).day for name in self._withdrawn}:
+            pending = self.store.day(day).pending
+            if leaving.issuperset(pending):
+                continue
+            decided = {entry.line_key for entry in pending if entry in leaving}
+            staying = [entry for entry in pending if entry not in leaving]
+            for entry in staying:
+                if entry.line_key in decided and raw.read_name(entry.block.name).role == raw.AGENT:
+                    self.withdraw(entry)
+                    self.put_back(entry)
+                    self.note_said_again(entry.date, entry.text)
+
+    def _remove_pending(self, name: str, entries: Iterable[Entry]) -> None:
+        change, file = self.change(name), self.store.raw_file(name)
+        ordered = sorted(entries, key=lambda entry: entry.offset)
+        emptied = len(ordered) == len(file.entries) and not file.strays and name not in self._appended
+        # A merge would put another branch's new thoughts under the marker.
+        if self.mark_emptied and emptied and not (file.processed or self._keeps_trail):
+            change.insert(0, [PROCESSED])
+        start, last = ordered[0].offset, ordered[-1]
+        if (length := sum(entry.length for entry in ordered)) == last.offset + last.length - start:
+            change.remove(start, length)
+            return
+        for entry in ordered:
+            change.remove(entry.offset, entry.length)
+
+    def _place_in_mdbase(self) -> None:
+        from ustht_tui.store.edit.placement import place_lines
+
+        added = {self.store.file_for(dimension).name: places for dimension, places in self._filed.items()}
+        for name in {**added, **self._unfiled}:
+            file = self.store.dimension_file(name)
+            place_lines(
+                self.change(name), file, added.get(name, {}), self._unfiled.get(name, []), self.dialect
+            )

@@ -1,0 +1,97 @@
+"""Reversing a recorded change on the store as it is now."""
+
+from pathlib import Path
+
+from ustht_tui.files.document import read_document
+from ustht_tui.files.plan import Plan
+from ustht_tui.files.record import FileRecord, Record
+from ustht_tui.files.replay import Conflict, is_unchanged, replay
+from ustht_tui.messages import Message
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import Entry, LineKey
+from ustht_tui.store.format import raw
+from ustht_tui.store.format.layout import INDEX, is_dimension_file, is_raw_file
+from ustht_tui.store.merging import sharing
+from ustht_tui.store.races.unsettled import hunk_entries, is_inbox_file
+from ustht_tui.store.store import Store
+
+
+def reverse(store: Store, record: Record, summary: Message) -> Plan:
+    edits = StoreEdit(store, summary)
+    files = {store.name_of(file.path): file.reversed() for file in record.files}
+    if record.notes.get(sharing.KEEPS_GUARDS):
+        files = {name: file for name, file in files.items() if name not in sharing.GUARDS}
+    index = files.pop(INDEX, None)
+    exact = all(
+        is_unchanged(file, store.document(name)) for name, file in files.items() if is_dimension_file(name)
+    )
+    if index and exact and is_unchanged(index, store.document(INDEX)):
+        replay(edits.plan, index, store.document(INDEX))
+    taken: set[Entry] = set()
+    for name, file in files.items():
+        if file.kind != "list":
+            listed = name in store.files or is_raw_file(name) or is_dimension_file(name)
+            replay(edits.plan, file, store.document(name) if listed else read_document(file.path))
+            if is_raw_file(name) or is_dimension_file(name):
+                edits.plan.sweep(file.path)
+        elif not is_inbox_file(name):
+            _replay_entries(edits, name, file)
+        elif not _replayed_in_place(edits, name, file):
+            _redirect(edits, name, file, taken)
+    for folder in record.notes.get("folders", ()):
+        edits.plan.prune(Path(folder))
+    return edits.finish()
+
+
+def _replay_entries(edits: StoreEdit, name: str, file: FileRecord) -> None:
+    is_record = is_raw_file(name) and raw.read_name(name).role == raw.RECORD
+    try:
+        replay(edits.plan, file, edits.store.document(name))
+    except Conflict:
+        if not is_record:  # someone tidied raw/; the thought itself decides
+            raise
+    else:
+        edits.change(name)
+    for hunk in () if is_record else file.hunks:
+        for lines in (hunk.old, hunk.new):
+            edits.keys.update(entry.key for entry, _ in hunk_entries(name, file, hunk.heading, lines))
+
+
+def _has_marker(file: FileRecord, side: str) -> bool:
+    return any(raw.is_marker(line) for hunk in file.hunks for line in getattr(hunk, side)[:1])
+
+
+def _replayed_in_place(edits: StoreEdit, name: str, file: FileRecord) -> bool:
+    """Our own files take lines back where they were, unless they have been sorted in since."""
+    store = edits.store
+    if raw.read_name(name).role != raw.OURS:
+        return False
+    marked = store.is_processed(name) or _has_marker(file, "old") or _has_marker(file, "new")
+    if marked and not is_unchanged(file, store.document(name)):
+        return False
+    try:
+        _replay_entries(edits, name, file)
+    except Conflict:
+        return False
+    return True
+
+
+def _redirect(edits: StoreEdit, name: str, file: FileRecord, taken: set[Entry]) -> None:
+    """Lines come back through our own file, and are taken from wherever in the inbox they now are."""
+    store = edits.store
+    pending: dict[LineKey, list[Entry]] = {}
+    for entry in store.day(raw.read_name(name).day).pending:
+        if entry not in taken:
+            pending.setdefault(entry.line_key, []).append(entry)
+    for hunk in file.hunks:
+        for entry, lines in hunk_entries(name, file, hunk.heading, hunk.old):
+            if not pending.get(entry.line_key):
+                line = hunk.old_start + entry.offset
+                raise Conflict("files.line_changed", path=file.path, line=line, text=lines[0])
+            taken.add(found := pending[entry.line_key].pop())
+            edits.withdraw(found)
+        for entry, _ in hunk_entries(name, file, hunk.heading, hunk.new):
+            edits.put_back(entry)
+    if _has_marker(file, "old") and is_unchanged(file, store.document(name)):
+        edits.change(name).remove(0)
+    edits.mark_emptied |= _has_marker(file, "new")

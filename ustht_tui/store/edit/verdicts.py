@@ -1,0 +1,313 @@
+"""What a person can decide about entries. Each function plans; none writes."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.store import lookup
+from ustht_tui.store.edit.capture import checked_lines
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import Entry, make_id
+from ustht_tui.store.format import filed, raw, stamps
+from ustht_tui.store.format.dimension import DEPRECATED
+from ustht_tui.store.format.names import BACKLOG, checked_name, valid_name
+from ustht_tui.store.format.shape import PLAIN, Shape
+from ustht_tui.store.merging.trail import IGNORED, INBOX, STRUCK, first_place, place_in, place_of
+from ustht_tui.store.races.unsettled import SETTLE_SECONDS
+from ustht_tui.store.store import Store
+from ustht_tui.text.nearest import nearest
+from ustht_tui.text.secrets import has_secret, is_withheld
+
+
+def _what(entries: Sequence[Entry]) -> str | Message:
+    return entries[0].text if len(entries) == 1 else Message("thoughts.several", count=len(entries))
+
+
+def _start_edit(store: Store, code: str, entries: Sequence[Entry], **values: object) -> StoreEdit:
+    summary = (
+        Message(f"thoughts.{code}", what=_what(entries), **values) if entries else Message("thoughts.already")
+    )
+    return StoreEdit(store, summary)
+
+
+def _require(entries: Sequence[Entry], allowed: Callable[[Entry], bool], code: str) -> None:
+    for entry in entries:
+        if not allowed(entry):
+            raise Refusal(
+                f"thoughts.{code}", what=entry.text, status=Message(f"thoughts.status_{entry.status}")
+            )
+
+
+def _require_pending_or_filed(entries: Sequence[Entry]) -> None:
+    _require(entries, lambda entry: entry.status == "pending" or entry.in_mdbase, "restore_first")
+
+
+def _note(
+    edits: StoreEdit,
+    entry: Entry,
+    among: Sequence[Entry],
+    place: str,
+    text: str | None = None,
+    shape: Shape | None = None,
+) -> None:
+    """Put a change on the trail. A twin that the person leaves in force is a repeat, and must stay so."""
+    if not edits.store.is_merged_by_union:
+        return
+    twins = edits.copies(entry.key) if entry.in_force else []
+    if any(twin.in_force and twin is not entry and twin not in among for twin in twins):
+        edits.note_repeat(entry.date, entry.text)
+    edits.note_step(entry, text or entry.text, place, shape)
+
+
+def known_dimension(store: Store, typed: str) -> str:
+    name = valid_name(typed) or typed
+    if name not in store.dimensions():
+        raise Refusal(
+            "thoughts.no_such_dimension", name=typed, nearest=nearest(name, store.dimensions()) or "general"
+        )
+    return name
+
+
+def target_dimension(store: Store, typed: str) -> str:
+    name = typed if typed in store.dimensions() else checked_name(typed)
+    if store.is_deprecated(name):
+        raise Refusal("thoughts.dimension_is_deprecated", name=name)
+    return name
+
+
+def file_pending(
+    edits: StoreEdit, entry: Entry, dimension: str, *, insist: bool = False, **marks: str
+) -> None:
+    """Move a thought from the inbox to mdbase. If the skill's sortin has filed it already, it stays single."""
+    edits.record(entry)
+    edits.sorted_in = True
+    copy = edits.claim_copy(entry)
+    lines = edits.lines_of(copy) if copy else filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
+    if reshaped := copy and entry.shape not in (PLAIN, copy.shape):
+        lines = filed.with_text(lines, entry.text, entry.shape)
+    lines = filed.with_marks(lines, **marks) if marks else lines
+    if not copy:
+        edits.note_filing(entry, dimension, struck=bool(marks))
+        edits.file(dimension, entry.date, lines)
+    elif insist and copy.dimension != dimension:
+        edits.relocate(copy, dimension, lines)
+    elif marks or reshaped:
+        edits.rewrite(copy, lines)
+
+
+def approve(store: Store, entries: Sequence[Entry], dimension: str | None = None) -> Plan:
+    _require_pending_or_filed(entries)
+    chosen = target_dimension(store, dimension) if dimension is not None else None
+    routes = {e: chosen or store.router.route(e).dimension for e in entries if e.status == "pending"}
+    edits = _start_edit(store, "approved", list(routes), dimension=", ".join(sorted(set(routes.values()))))
+    for entry, destination in routes.items():
+        file_pending(edits, entry, destination, insist=bool(chosen))
+    return edits.finish()
+
+
+def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
+    """A pending thought stays pending, with its new destination."""
+    _require_pending_or_filed(entries)
+    dimension = target_dimension(store, dimension)
+    entries = [entry for entry in entries if entry.dimension != dimension]
+    edits = _start_edit(store, "moved", entries, dimension=dimension)
+    for entry in entries:
+        if entry.in_mdbase:
+            lines = edits.lines_of(entry)
+            lines = filed.with_marks(lines, done=None) if entry.marks.done is not None else lines
+            edits.relocate(entry, dimension, lines)
+            if entry.marks.retired is None:
+                _note(edits, entry, entries, first_place(dimension))
+        else:
+            _note(edits, entry, entries, place_in(INBOX, dimension))
+            edits.revise(entry, entry.text, checked_name(dimension))
+    return edits.finish()
+
+
+def _take_record(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
+    record = next((e for e in store.records(entry.date) if e.key == entry.key and e not in taken), None)
+    if record:
+        taken.add(record)
+    return record
+
+
+def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since: str | None = None) -> Plan:
+    """`since` is when the ignore interval began."""
+    entries = [entry for entry in entries if entry.status != "ignored"]
+    edits, taken = _start_edit(store, "ignored", entries), set[Entry]()
+    for entry in entries:
+        date, stamp, dimension = entry.date, entry.time, entry.dimension and valid_name(entry.dimension)
+        _note(edits, entry, entries, IGNORED)
+        if entry.status == "pending":
+            edits.withdraw(entry)
+            _note_racing_copy(edits, entry)
+        elif entry.status == "sorted":
+            edits.rewrite(entry, [])
+        else:
+            edits.unfile(entry)
+            if record := _take_record(store, entry, taken) or lookup.record_on_another_day(
+                store, entry, taken
+            ):
+                edits.rewrite(record, [])
+                date = record.date
+            stamp = (record and record.time) or stamp or stamps.clock()
+        stamp = f"{since}~{stamps.clock()}" if since else stamp
+        edits.add_ignored(entry.text, date, stamp, dimension, reason, entry.shape)
+    return edits.finish()
+
+
+def _note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
+    """The skill's sortin may have filed this line a moment ago. Settling finds out, and takes the copy back."""
+    copy = edits.claim_copy(entry)
+    if copy and time.time() - edits.store.files[copy.block.name].modified_ns / 1e9 < SETTLE_SECONDS:
+        edits.plan.notes.setdefault("racing", []).append([entry.block.name, *entry.key])
+
+
+def restore(store: Store, entries: Sequence[Entry]) -> Plan:
+    """Ignored and stranded thoughts go back to the inbox; deprecated, superseded and expired ones hold again."""
+    for entry in entries:
+        if entry.marks.overruled:
+            raise Refusal("git.overruled", what=entry.text)
+        if entry.status == "deprecated" and entry.marks.retired is None:
+            raise Refusal("thoughts.dimension_is_deprecated", name=entry.dimension)
+    entries = [entry for entry in entries if entry.status not in ("pending", "active") or entry.is_expired]
+    edits = _start_edit(store, "restored", entries)
+    for entry in entries:
+        if entry.in_mdbase:
+            lines, shape = (
+                filed.with_marks(edits.lines_of(entry), retired=None, superseded_by=None),
+                entry.shape,
+            )
+            if shape.until and shape.until < stamps.today():
+                shape = shape._replace(until=None)
+                lines = filed.with_text(lines, entry.text, shape)
+            edits.rewrite(entry, lines)
+            _note(edits, entry, entries, place_in(entry.dimension, entry.marks.state), shape=shape)
+        else:
+            _note(edits, entry, entries, place_in(INBOX, entry.dimension))
+            edits.rewrite(entry, [])
+            edits.put_back(entry)
+    return edits.finish()
+
+
+def deprecate(store: Store, entries: Sequence[Entry]) -> Plan:
+    _require(entries, lambda entry: entry.in_mdbase, "not_in_mdbase")
+    entries = [entry for entry in entries if entry.marks.retired is None]
+    edits = _start_edit(store, "deprecated", entries)
+    for entry in entries:
+        edits.rewrite(entry, filed.with_marks(edits.lines_of(entry), retired=stamps.today()))
+        _note(edits, entry, entries, STRUCK)
+    return edits.finish()
+
+
+def set_deprecated(edits: StoreEdit, dimension: str, deprecated: bool) -> None:
+    for file in edits.store.dimension_files(dimension):
+        if deprecated and not file.deprecated:
+            edits.change(file.name).insert(0, [DEPRECATED])
+        for section in () if deprecated else file.sections:
+            if section.marker is not None:
+                edits.change(file.name).remove(section.start + section.marker)
+
+
+def deprecate_dimension(store: Store, dimension: str, deprecated: bool = True) -> Plan:
+    dimension = known_dimension(store, dimension)
+    code = "thoughts.dimension_deprecated" if deprecated else "thoughts.dimension_restored"
+    edits = StoreEdit(store, Message(code, name=dimension))
+    set_deprecated(edits, dimension, deprecated)
+    return edits.finish()
+
+
+def supersede(store: Store, old: Entry, new: Entry) -> Plan:
+    """Either may still be pending, and is then filed."""
+    if old is new:
+        raise Refusal("thoughts.supersede_itself")
+    _require_pending_or_filed([old])
+    _require([new], lambda entry: entry.status in ("pending", "active"), "not_in_force")
+    if new.is_expired:
+        raise Refusal("thoughts.not_in_force", what=new.text, status=Message("shaping.expired_label"))
+    edits = StoreEdit(store, Message("thoughts.superseded", old=old.text, new=new.text))
+    home = old.dimension if old.in_mdbase else store.router.route(old).dimension
+    assert home
+    marks = {"retired": stamps.today(), "superseded_by": new.id}
+    if old.in_mdbase:
+        edits.rewrite(old, filed.with_marks(edits.lines_of(old), **marks))
+        _note(edits, old, [new], STRUCK)
+    else:
+        file_pending(edits, old, home, insist=False, **marks)
+    if new.status == "pending":
+        route = store.router.route(new)
+        file_pending(edits, new, home if route.guessed and not store.is_deprecated(home) else route.dimension)
+    return edits.finish()
+
+
+def edit(store: Store, entry: Entry, text: str) -> Plan:
+    text = checked_lines(text)
+    edits = StoreEdit(store, Message("thoughts.edited", what=text))
+    edits.plan.result = {"id": make_id(entry.date, text), "text": text, "date": entry.date}
+    if text == entry.text:
+        return edits.plan
+    if has_secret(entry.text) and not has_secret(text):
+        edits.plan.notices.append(Message("thoughts.secret_in_history"))
+    reword(edits, entry, [text], entry.shape)
+    return edits.finish()
+
+
+def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -> None:
+    """One entry becomes one for each text, wherever it is. To a merge and to its pointers, it is the first."""
+    parts = [(text, shape._replace(original=None) if text == shape.original else shape) for text in texts]
+    edits.keys.update((entry.date, text) for text in texts)
+    _note(edits, entry, [], place_of(entry), texts[0], shape)
+    if shape.original and shape.original != entry.shape.original and is_withheld(shape.original):
+        edits.plan.notices.append(Message("shaping.secret_in_original"))
+    if entry.status == "pending":
+        edits.replace_pending(entry, parts, entry.dimension)
+        if entry.text not in texts:
+            _note_racing_copy(edits, entry)
+    elif entry.in_mdbase:
+        lines = edits.lines_of(entry)
+        edits.rewrite(entry, [line for part in parts for line in filed.with_text(lines, *part)])
+        if list(texts) != [entry.text] and (record := _take_record(edits.store, entry, set())):
+            _reword_raw(edits, record, parts)
+        twins = (copy for copy in edits.copies(entry.key) if copy is not entry)
+        if entry.text not in texts and not any(twin.marks.superseded_by is None for twin in twins):
+            _repoint(edits, entry, make_id(entry.date, texts[0]))
+    else:
+        _reword_raw(edits, entry, parts)
+
+
+def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) -> None:
+    stamp = f"{entry.time}~{entry.marks.until}" if entry.marks.until else entry.time
+    if entry.status == "ignored" and edits.would_leak(entry):
+        edits.rewrite(entry, [])
+        for text, shape in parts:
+            edits.add_ignored(text, entry.date, stamp, entry.dimension, entry.marks.reason or "triage", shape)
+        return
+    if entry.date and entry.date != raw.read_name(entry.block.name).date:
+        stamp = f"{entry.date} {stamp or ''}".strip()
+    reason = entry.marks.reason or ("triage" if entry.status == "ignored" else "")
+    lines = (raw.render(text, stamp, entry.dimension, edits.dialect, reason, shape) for text, shape in parts)
+    edits.rewrite(entry, list(chain.from_iterable(lines)))
+
+
+def _repoint(edits: StoreEdit, entry: Entry, new_id: str) -> None:
+    old_id = entry.id
+    for file in edits.store.dimension_files():
+        for other in file.entries if file.document.may_contain(old_id) else ():
+            if other.marks.superseded_by == old_id and other is not entry:
+                edits.rewrite(other, filed.with_marks(edits.lines_of(other), superseded_by=new_id))
+
+
+def set_backlog_state(store: Store, entries: Sequence[Entry], state: str) -> Plan:
+    for entry in entries:
+        if not (entry.in_mdbase and entry.dimension == BACKLOG):
+            raise Refusal("thoughts.not_in_backlog", what=entry.text)
+    entries = [entry for entry in entries if entry.marks.state != state]
+    edits = _start_edit(store, "backlog_moved", entries, state=Message(f"thoughts.state_{state}"))
+    for entry in entries:
+        lines = filed.with_marks(edits.lines_of(entry), done=stamps.today() if state == "done" else None)
+        edits.relocate(entry, BACKLOG, lines, state)
+        if entry.marks.retired is None:
+            _note(edits, entry, entries, place_in(BACKLOG, state))
+    return edits.finish()

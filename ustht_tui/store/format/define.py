@@ -1,0 +1,102 @@
+"""`define.ini`: whether the skill and instant capture are on, and when sortin last ran."""
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Problem
+from ustht_tui.store.merging.conflicts import marker_problems
+from ustht_tui.text.display import fold
+
+SKILL, INSTANT, LAST_SORTIN = "SKILL_STATUS", "INSTANT_STATUS", "LAST_SORTIN"
+_DEFAULTS = {SKILL: "on", INSTANT: "off", LAST_SORTIN: ""}
+_MAX_WORD = 200
+_SWITCH = dict.fromkeys(("on", "true", "yes", "1", "开", "开启"), True) | dict.fromkeys(
+    ("off", "false", "no", "0", "关", "关闭"), False
+)
+
+
+def on_off(on: bool) -> str:
+    return "on" if on else "off"
+
+
+class Define:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._found: dict[str, tuple[int, str]] = {}  # the last line counts, as it does for the skill
+        self._earlier: dict[str, list[tuple[int, str]]] = {key: [] for key in _DEFAULTS}
+        for index, line in enumerate(document.lines()):
+            key, equals, value = line.replace("＝", "=").partition("=")
+            if equals:
+                value = value.partition(" #")[0].partition(" ;")[0]
+                name, value = fold(key.strip()[:_MAX_WORD]).upper(), value.strip().strip("\"'[]")
+                if name in self._found and name in self._earlier:
+                    self._earlier[name].append(self._found[name])
+                self._found[name] = (index, value[:_MAX_WORD])
+        if times := self._earlier[LAST_SORTIN]:
+            times[:] = sorted([*times, self._found[LAST_SORTIN]], key=lambda found: found[1])
+            self._found[LAST_SORTIN] = times.pop()
+
+    @property
+    def skill(self) -> bool:
+        return _SWITCH.get(fold(self._value(SKILL)), True)
+
+    @property
+    def instant(self) -> bool:
+        return _SWITCH.get(fold(self._value(INSTANT)), False)
+
+    @property
+    def switches(self) -> dict[str, str]:
+        return {"skill": on_off(self.skill), "instant": on_off(self.instant)}
+
+    @property
+    def last_sortin(self) -> str | None:
+        return self._value(LAST_SORTIN) or None
+
+    @property
+    def problems(self) -> list[Problem]:
+        torn = [
+            Problem(
+                "warning", Message("git.two_switches", key=key), self.document.path, self._found[key][0] + 1
+            )
+            for key in (SKILL, INSTANT)
+            if self._is_torn(key)
+        ]
+        return [*self.document.problems(), *marker_problems(self.document), *torn] + [
+            Problem(
+                "warning", Message("thoughts.bad_switch", key=key, value=value), self.document.path, index + 1
+            )
+            for key, (index, value) in self._found.items()
+            if key in (SKILL, INSTANT) and fold(value) not in _SWITCH
+        ]
+
+    def _is_torn(self, key: str) -> bool:
+        return key != LAST_SORTIN and any(
+            _SWITCH.get(fold(value)) != _SWITCH.get(fold(self._value(key))) for _, value in self._earlier[key]
+        )
+
+    def doubled(self) -> list[int]:
+        """The positions of lines that add nothing, as a union merge leaves them."""
+        return sorted(at for key, found in self._earlier.items() if not self._is_torn(key) for at, _ in found)
+
+    def respelled(self) -> dict[int, str]:
+        """By position, the switches that the skill's scripts wouldn't understand, as they should read."""
+        lines, wanted = self.document.lines(), {}
+        for key, (index, value) in self._found.items():
+            if key in (SKILL, INSTANT) and fold(value) in _SWITCH:
+                strict = f"{key}={on_off(_SWITCH[fold(value)])}"
+                if "=".join(part.strip() for part in lines[index].split("=", 1)) != strict:
+                    wanted[index] = strict
+        return wanted
+
+    def _value(self, key: str) -> str:
+        return self._found[key][1] if key in self._found else _DEFAULTS[key]
+
+    def set(self, plan: Plan, key: str, value: str) -> None:
+        """The line is written as the skill's scripts expect it; every other line stays."""
+        change = plan.edit(self.document, "derived" if key == LAST_SORTIN else "text")
+        if key in self._found:
+            change.replace(self._found[key][0], 1, [f"{key}={value}"])
+            for index, _ in self._earlier[key]:
+                change.remove(index)
+        else:
+            added = {key: value} if self.document.exists else _DEFAULTS | {key: value}
+            change.append(f"{name}={setting}" for name, setting in added.items())

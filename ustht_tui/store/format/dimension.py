@@ -1,0 +1,261 @@
+"""A dimension file, read a section at a time so that a change parses only the sections it touched."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.messages import Message, Problem, Severity
+from ustht_tui.store.entry import NO_MARKS, Block, Entry, Marks, Status, too_long
+from ustht_tui.store.format import filed, spans
+from ustht_tui.store.format import shape as shapes
+from ustht_tui.store.format.dialect import DIALECTS
+from ustht_tui.store.format.layout import dimension_of
+from ustht_tui.store.format.names import BACKLOG
+from ustht_tui.store.format.stamps import find_date
+from ustht_tui.text import markdown
+from ustht_tui.text.display import fold
+
+DEPRECATED = "<!-- deprecated -->"
+_DEPRECATED = re.compile(r"<!--\s*deprecated\b[^>]{0,80}-->", re.IGNORECASE)
+_BEFORE_HEADING = re.compile(rf"\n(?={markdown.HEADING_MARK})")
+_MAX_TITLE = 200  # folding a long run of combining marks takes quadratic time
+_STATE_WORDS = {
+    **{fold(title): state for dialect in DIALECTS.values() for state, title in dialect.backlog.items()},
+    "todo": "pending",
+    "to do": "pending",
+    "待办": "pending",
+    "doing": "doing",
+    "completed": "done",
+}
+_STATE_MARKS = {state: Marks(state=state) for state in _STATE_WORDS.values()}
+
+
+class Heading(NamedTuple):
+    level: int = 0
+    title: str = ""
+    date: str | None = None
+    state: str | None = None
+    ambiguous: bool = False
+
+
+class Context(NamedTuple):
+    """What the headings above say about a section's entries."""
+
+    date: str | None = None
+    date_level: int = 0
+    state: str | None = None
+    state_level: int = 0
+
+    def under(self, heading: Heading) -> Context:
+        date, state = self[:2], self[2:]
+        if heading.date or heading.ambiguous or heading.level <= self.date_level:
+            date = (heading.date, heading.level if heading.date else 0)
+        if heading.state or heading.level <= self.state_level:
+            state = (heading.state, heading.level if heading.state else 0)
+        return Context(*date, *state)
+
+
+@lru_cache(maxsize=4096)
+def read_heading(line: str) -> Heading:
+    if not (match := markdown.HEADING.match(line)):
+        return Heading()
+    title = match[2].strip()[:_MAX_TITLE]
+    found = find_date(title)
+    state = _STATE_WORDS.get(re.sub(r"[\W\d_]+", " ", fold(title)).strip())
+    return Heading(len(match[1]), title, found and found.date, state, bool(found and not found.date))
+
+
+@lru_cache(maxsize=2048)
+def _context_under(above: Context, line: str) -> Context:
+    return above.under(read_heading(line))
+
+
+class Section(Block):
+    """A heading and the lines up to the next one."""
+
+    __slots__ = (
+        "bare",
+        "context",
+        "dates",
+        "end",
+        "entries",
+        "faults",
+        "heading",
+        "length",
+        "marker",
+        "unclosed",
+    )
+
+    def __init__(self, path: Path, name: str, lines: list[str], context: Context, retired: bool) -> None:
+        super().__init__(path, name)
+        self.heading = read_heading(lines[0])
+        self.context = context
+        self.length = len(lines)
+        self.entries: list[Entry] = []
+        self.faults: list[tuple[Severity, str, int, str]] = []
+        self.marker: int | None = None  # the line that deprecates the dimension
+        self.bare = True  # nothing here but the heading and entries
+        self.unclosed = False
+        self.end = 0  # where a new entry goes
+        self._parse(lines, dimension_of(name), retired)
+        self.dates = {entry.date for entry in self.entries}
+
+    def _parse(self, lines: list[str], dimension: str, retired: bool) -> None:
+        if self.heading.ambiguous:
+            self.faults.append(("warning", "ambiguous_date", 0, self.heading.title))
+        past_rule = False
+        for kind, start, end in spans.scan(lines):
+            if kind == "item":
+                entry = self._read_item(lines, start, end, dimension, retired)
+                if too_long(entry.text):
+                    self.faults.append(("error", "entry_too_long", start, ""))
+                    self.bare = False
+                elif entry.text:
+                    self.entries.append(entry)
+                self.end = end
+                continue
+            self.bare &= kind == "heading"
+            if not (self.entries or past_rule):
+                past_rule = any(map(markdown.is_rule, lines[self.end : start]))
+                self.end = self.end if past_rule else end
+            if kind == "comment" and _DEPRECATED.fullmatch(lines[start].strip()):
+                self.marker = start
+            elif kind == "conflict":
+                self.faults.append(("error", "conflict_marker", start, lines[start]))
+            elif kind == "unclosed":
+                self.unclosed = True
+                self.faults.append(("warning", "unclosed", start, lines[start].strip()[:200]))
+
+    def _read_item(self, lines: list[str], start: int, end: int, dimension: str, retired: bool) -> Entry:
+        line, date, time = lines[start], self.context.date, None
+        marks = _STATE_MARKS[self.context.state or "pending"] if dimension == BACKLOG else NO_MARKS
+        status: Status = "deprecated" if retired else "active"
+        text = line[2:].strip()
+        if not (line.startswith("- ") and text and filed.is_plain(text)):
+            read = filed.read_line(line)
+            text, shape = shapes.read(read.wording)
+            if read.stamp:
+                date, time = read.stamp.date or date, read.stamp.time
+            if read.retired is not None:
+                status = "deprecated" if read.superseded_by is None else "superseded"
+            done = marks.state and (read.done is not None or read.checked)
+            marks = Marks(
+                read.source,
+                read.retired,
+                read.superseded_by,
+                "done" if done else marks.state,
+                read.done,
+                shape=shape,
+            )
+        if end > start + 1:
+            following, shape = shapes.take_original(lines[start + 1 : end], marks.shape)
+            text, marks = spans.join_text(text, following), marks._replace(shape=shape)
+        return Entry(text, date, time, dimension, status, self, start, end - start, marks)
+
+
+class DimensionFile:
+    def __init__(self, document: Document, name: str, earlier: DimensionFile | None = None) -> None:
+        self.document = document
+        self.name = name
+        self.dimension = dimension_of(name)
+        text = document.text if document.encoding.certain else ""
+        if b"\r" in document.data:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        chunks = _BEFORE_HEADING.split(without_strays(text) if document.stray_line else text) if text else []
+        if chunks:
+            chunks[-1] = chunks[-1].removesuffix("\n")
+        self._known: dict[tuple[int, Context, bool], Section] = {}
+        self.deprecated: bool = bool(earlier and earlier.deprecated)
+        self.sections = list(self._read_sections(chunks, dict(earlier._known) if earlier else {}))
+        if self.deprecated != any(section.marker is not None for section in self.sections):
+            self.deprecated = not self.deprecated
+            self._known = {}
+            self.sections = list(self._read_sections(chunks, {}))
+        self.entries: list[Entry] = []
+        for section in self.sections:
+            self.entries += section.entries
+        self._by_date: dict[str | None, list[Section]] | None = None
+
+    def _read_sections(
+        self, chunks: list[str], known: dict[tuple[int, Context, bool], Section]
+    ) -> Iterator[Section]:
+        context, start, index, seek_closers = Context(), 0, 0, True
+        while index < len(chunks):
+            chunk = chunks[index]
+            context = _context_under(context, chunk.partition("\n")[0])
+            key = (hash(chunk), context, self.deprecated)
+            section = known.pop(key, None)
+            section = section or Section(
+                self.document.path, self.name, chunk.split("\n"), context, self.deprecated
+            )
+            if section.unclosed and seek_closers:
+                # The next heading may be inside a code block or comment: cut the rest by a real scan.
+                chunks, index, seek_closers = (
+                    _cut_at_headings("\n".join(chunks[index:]).split("\n")),
+                    0,
+                    False,
+                )
+                continue
+            self._known[key], section.start = section, start
+            start += section.length
+            index += 1
+            yield section
+
+    def sections_on(self, date: str | None) -> list[Section]:
+        if self._by_date is None:
+            self._by_date = {}
+            for section in self.sections:
+                for day in section.dates:
+                    self._by_date.setdefault(day, []).append(section)
+        return self._by_date.get(date, [])
+
+    def on(self, date: str | None) -> Iterator[Entry]:
+        return (
+            entry for section in self.sections_on(date) for entry in section.entries if entry.date == date
+        )
+
+    def expired(self) -> list[Entry]:
+        dated = self.entries if self.document.may_contain(shapes.UNTIL) else ()
+        return [entry for entry in dated if entry.is_expired]
+
+    @property
+    def problems(self) -> list[Problem]:
+        first = self.entries[0].start if self.entries else None
+        markers = (section.start + section.marker for section in self.sections if section.marker is not None)
+        late = [
+            Problem(
+                "warning", Message("thoughts.late_marker", name=self.dimension), self.document.path, at + 1
+            )
+            for at in markers
+            if first is not None and at > first
+        ]
+        expired = [
+            Problem("warning", Message("shaping.expired", id=e.id, date=e.shape.until), e.path, e.line)
+            for e in self.expired()
+        ]
+        return (
+            self.document.problems()
+            + late
+            + expired
+            + [
+                Problem(
+                    severity,
+                    Message(f"thoughts.{code}", text=text),
+                    self.document.path,
+                    section.start + offset + 1,
+                )
+                for section in self.sections
+                for severity, code, offset, text in section.faults
+            ]
+        )
+
+
+def _cut_at_headings(lines: list[str]) -> list[str]:
+    starts = sorted({0, *(start for kind, start, _ in spans.scan(lines) if kind == "heading")})
+    return ["\n".join(lines[start:end]) for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]

@@ -1,0 +1,225 @@
+"""The lines of `raw/` and `ignored/`."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ustht_tui.files.document import Document
+from ustht_tui.files.encoding import without_strays
+from ustht_tui.messages import Message, Problem
+from ustht_tui.store.entry import NO_MARKS, UNDATED, Block, Entry, Status, too_long, warnings_of
+from ustht_tui.store.format import shape as shapes
+from ustht_tui.store.format import spans
+from ustht_tui.store.format.dialect import DIALECTS, Dialect
+from ustht_tui.store.format.names import GENERAL, valid_name
+from ustht_tui.store.format.stamps import find_date, is_iso_date, read_stamp, take_stamp
+from ustht_tui.text import markdown
+
+_MARKER = re.compile(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
+_SUFFIX = re.compile(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
+_REASON_WINDOW = 40
+_FRONTMATTER_ENDS = {"---": ("---", "..."), "+++": ("+++",)}
+_FRONTMATTER_KEY = re.compile(r"[\w\"'][^:=]{0,100}[:=]")
+_STRAYS = {"prose": "stray_line", "table": "stray_line", "code": "stray_line", "unclosed": "unclosed"}
+
+
+class RawName(NamedTuple):
+    """What a file's name says. Sorting these puts a day's files in order."""
+
+    day: str
+    role: int
+    number: int
+    name: str
+
+    @property
+    def date(self) -> str | None:
+        return None if self.day == UNDATED else self.day
+
+
+AGENT, OURS, RECORD, IGNORED = range(4)
+
+
+@lru_cache(maxsize=8192)
+def read_name(name: str) -> RawName:
+    folder, _, stem = name[:-3].partition("/")
+    if len(stem) == 10 and is_iso_date(stem):
+        return RawName(stem, IGNORED if folder == "ignored" else AGENT, 1, name)
+    found = find_date(stem[:10] if stem[10:11] == "-" and stem[4] == stem[7] == "-" else stem)
+    ending = stem.rpartition("-")[2]
+    if folder == "ignored":
+        role = IGNORED
+    elif ending == "sorted":
+        role = RECORD
+    else:
+        role = OURS if "-" in stem and re.fullmatch(r"u\d*", ending) else AGENT
+    stem = stem.removesuffix("-sorted")
+    number = re.search(r"\d{1,9}(?=\)?$)", stem[10:] if stem[10:11] == "-" else found.rest if found else "")
+    return RawName((found and found.date) or UNDATED, role, int(number[0]) if number else 1, name)
+
+
+def is_marker(line: str) -> bool:
+    return bool(_MARKER.fullmatch(line))
+
+
+def is_processed(document: Document) -> bool:
+    """Only the first line counts."""
+    return is_marker(re.split(r"[\r\n]", document.head(), maxsplit=1)[0])
+
+
+class RawFile:
+    """`strays` are lines that may be thoughts but can't be read as any; they keep a file from being marked."""
+
+    def __init__(self, document: Document, name: str) -> None:
+        self.document = document
+        self.name = read_name(name)
+        lines = document.lines() if document.encoding.certain else []
+        self.processed = self.name.role == RECORD or is_processed(document)
+        if document.stray_line:
+            lines = [without_strays(line) for line in lines]
+        status: Status = "ignored" if self.name.role == IGNORED else "sorted" if self.processed else "pending"
+        self.entries, self.strays = parse(lines, Block(document.path, name), status)
+
+    @property
+    def problems(self) -> list[Problem]:
+        found = [*self.document.problems(), *self.strays, *warnings_of(self.entries)]
+        if (
+            self.entries
+            and not self.name.date
+            and (date := find_date(self.document.path.stem))
+            and not date.date
+        ):
+            warning = Message("thoughts.ambiguous_date", text=self.document.path.name)
+            found.append(Problem("warning", warning, self.document.path, 1))
+        return found
+
+
+def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], list[Problem]]:
+    file_date = date = read_name(block.name).date
+    entries: list[Entry] = []
+    strays: list[Problem] = []
+
+    def stray(index: int, code: str, serious: bool = False) -> None:
+        message = Message(f"thoughts.{code}", text=lines[index].strip()[:200])
+        strays.append(Problem("error" if serious else "warning", message, block.path, index + 1))
+
+    body = _frontmatter_end(lines)
+    for kind, start, end in spans.scan([""] * body + lines[body:] if body else lines, timed=True):
+        if kind == "item":
+            entry = _read_item(lines[start:end], date, status, block, start)
+            if too_long(entry.text):
+                stray(start, "entry_too_long", serious=True)
+            elif entry.text:
+                entries.append(entry)
+        elif kind == "heading":
+            found = find_date(lines[start])
+            date = file_date or (found.date if found else date)
+        elif kind == "conflict":
+            stray(start, "conflict_marker", serious=True)
+        elif kind == "prose" and _closes_last_entry(entries, lines[start], start):
+            last = entries.pop()
+            entries.append(_read_item(lines[last.offset : end], date, status, block, last.offset))
+        elif kind == "prose" and split_suffix(lines[start])[1] is not None:
+            entries.append(_read_item(lines[start:end], date, status, block, start))
+        elif kind in _STRAYS:
+            stray(start, _STRAYS[kind])
+    return [entry for entry in entries if entry.text], strays
+
+
+def _frontmatter_end(lines: list[str]) -> int:
+    """It may follow the processed marker. What holds a captured line is only text between two rules."""
+    start = next((at for at, line in enumerate(lines) if line.strip() and not is_marker(line)), len(lines))
+    if start == len(lines) or (opener := lines[start].rstrip()) not in _FRONTMATTER_ENDS:
+        return 0
+    has_key = False
+    for at in range(start + 1, len(lines)):
+        line = lines[at].rstrip()
+        if line in _FRONTMATTER_ENDS[opener]:
+            return at + 1
+        has_key = has_key or bool(_FRONTMATTER_KEY.match(line))
+        is_captured = take_stamp(markdown.split_bullet(line)[1])[0] or split_suffix(line)[1] is not None
+        if is_captured or spans.is_conflict(line) or not (has_key or line[:1] in "#"):
+            break
+    return 0
+
+
+def _closes_last_entry(entries: list[Entry], line: str, index: int) -> bool:
+    """A wrapped line that isn't indented is known by the suffix that the line before it lacks."""
+    last = entries[-1] if entries else None
+    if not last or last.offset + last.length != index or last.dimension or last.marks is not NO_MARKS:
+        return False
+    return bool(split_suffix(line)[1]) and not too_long(line)
+
+
+def _read_item(lines: list[str], date: str | None, status: Status, block: Block, offset: int) -> Entry:
+    line, marks = lines[0], NO_MARKS
+    if line[:3] == "- [" and line[8:10] == "] " and (stamp := read_stamp(line[3:8])):
+        text = line[10:].strip()
+    else:
+        stamp, text = take_stamp(re.sub(r"^\[[ xX]\]\s+", "", markdown.split_bullet(line)[1]))
+    following = lines[1:]
+    if status == "ignored":
+        text, reason = _split_reason(text)
+        if reason is None and following:
+            following[-1], reason = _split_reason(following[-1])
+        # The skill's `ignore --last` puts the time of ignoring before the whole raw line.
+        bullet, rest = markdown.split_bullet(text)
+        if reason in ("last", None) and bullet and (inner := take_stamp(rest))[0]:
+            stamp, text = inner
+        marks = marks._replace(reason=reason, until=stamp.until if stamp else None)
+    text, suggested = split_suffix(text)
+    if suggested is None and following:
+        following[-1], suggested = split_suffix(following[-1])
+    dimension = valid_name(suggested) if suggested else None
+    if suggested and not dimension:
+        marks = marks._replace(warning=Message("thoughts.bad_suffix", name=suggested[:200]))
+    if text.endswith("-->"):
+        text, shape = shapes.read(text)
+        marks = marks if shape is shapes.PLAIN else marks._replace(shape=shape)
+    if following and "".join(following).strip():
+        text = spans.join_text(text, following)
+    date, time = (stamp.date or date, stamp.time) if stamp else (date, None)
+    return Entry(text, date, time, dimension, status, block, offset, len(lines), marks)
+
+
+def split_suffix(text: str) -> tuple[str, str | None]:
+    """The last suffix counts. Words after the name show that it is part of a sentence instead."""
+    bar = max(text.rfind("|"), text.rfind("｜"))
+    match = _SUFFIX.match(text, bar + 1) if bar >= 0 else None
+    suggested = text[match.end() :].strip() if match else ""
+    if not match or len(suggested.split()) > 1:
+        return text, None
+    return text[:bar].rstrip(), suggested.rstrip("。") if suggested[-1:] == "。" else suggested
+
+
+def _split_reason(text: str) -> tuple[str, str | None]:
+    opening = max(text.rfind("(", -_REASON_WINDOW), text.rfind("（", -_REASON_WINDOW))
+    said = text[opening + 1 :].rstrip()
+    if opening >= 0 and said.endswith((")", "）")):
+        for dialect in DIALECTS.values():
+            for reason, ending in dialect.reasons.items():
+                if said[:-1].strip().lower() == ending.strip()[1:-1]:
+                    return text[:opening].rstrip(), reason
+    return text, None
+
+
+def render(
+    text: str,
+    time: str | None,
+    dimension: str | None,
+    dialect: Dialect,
+    reason: str = "",
+    shape: shapes.Shape = shapes.PLAIN,
+) -> list[str]:
+    """Always one line, since the skill's sortin would drop any other."""
+    text = shapes.spell(text, shape)
+    if not dimension and ("|" in text or "｜" in text) and _SUFFIX.search(" ".join(text.split())):
+        dimension = GENERAL  # or a part of the text would be read as the suffix
+    if not time and (text[:1] in "[［【*`" or markdown.is_rule(f"- {text}")):
+        time = "00:00"  # or the start of the text could be read as the stamp
+    if reason == "last" and markdown.TYPED_BULLET.match(text):
+        reason = (
+            "triage"  # or the text could be read as a whole raw line, which is how the skill writes these
+        )
+    stamp = f"[{time}] " if time else ""
+    suffix = f" | {dialect.suffix}:{dimension}" if dimension else ""
+    return [f"- {stamp}{text}{suffix}{dialect.reasons[reason] if reason else ''}"]

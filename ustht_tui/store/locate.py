@@ -1,0 +1,51 @@
+"""Which store a folder belongs to."""
+
+import os
+from pathlib import Path
+
+from ustht_tui.files.git import checkout_at, find_checkout
+from ustht_tui.store.store_files import FOLDER
+
+
+def find_project(start: Path) -> Path:
+    """The nearest folder at or above `start` that has a store; else `start`.
+
+    A linked worktree that has none uses that of the same place in the main checkout. A repository never uses the
+    store of the home folder above it, which would collect what is said in every project.
+    """
+    repository = None
+    for folder in (start, *start.parents):
+        if os.path.isdir(folder / FOLDER):
+            return repository if repository and is_home(folder) else folder
+        checkout = checkout_at(folder)
+        if not checkout:
+            continue
+        repository = repository or folder
+        if checkout.main:
+            inner = start.relative_to(folder)
+            for twin in (checkout.main / part for part in (inner, *inner.parents)):
+                if os.path.isdir(twin / FOLDER):
+                    return twin
+    return start
+
+
+def is_home(folder: Path) -> bool:
+    return os.path.realpath(folder) == os.path.realpath(os.path.expanduser("~"))
+
+
+def working_folder(start: Path, project: Path) -> Path:
+    """The project's folder in the worktree of `start`, which need not be the one that has the store."""
+    checkout = find_checkout(start)
+    if checkout and checkout.main and project.is_relative_to(checkout.main):
+        return (
+            project
+            if project.is_relative_to(checkout.top)
+            else checkout.top / project.relative_to(checkout.main)
+        )
+    return project
+
+
+def nested_repository(start: Path, project: Path) -> Path | None:
+    """Another repository that holds `start`, inside the project."""
+    checkout, folder = find_checkout(start), working_folder(start, project)
+    return checkout.top if checkout and folder in checkout.top.parents else None

@@ -1,0 +1,106 @@
+"""Finding entries again: by id, and after the files were read anew."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ustht_tui.messages import Refusal
+from ustht_tui.store.entry import Entry, make_id
+from ustht_tui.store.format import raw
+from ustht_tui.store.store import Store
+
+
+def stranded(store: Store, days: Iterable[str] | None = None) -> list[Entry]:
+    """Lines marked as processed whose thought is nowhere: lost, or reworded or removed on purpose."""
+    found: list[Entry] = []
+    for day in store.days() if days is None else days:
+        records = store.records(day)
+        if not records:
+            continue
+        elsewhere = {entry.key for entry in (*store.entries_on(day, raw.IGNORED), *store.day(day).pending)}
+        for date in {entry.date for entry in records}:
+            elsewhere.update(store.filed_on(date))
+        for entry in records:
+            if entry.key not in elsewhere:
+                elsewhere.add(entry.key)
+                found.append(entry)
+    return found
+
+
+def record_on_another_day(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
+    """Of an entry that a merge left under the wrong heading. Under that day it would pass for a second thought."""
+    if store.is_merged_by_union and not entry.marks.source:
+        for record in stranded(store):
+            if record.text == entry.text and record not in taken:
+                taken.add(record)
+                return record
+    return None
+
+
+class Ids:
+    """Repeats share an id; the second, in the order of `Store.entries`, is `ID-2`."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        seen: Counter[str] = Counter()
+        self._ids: dict[Entry, str] = {}
+        for entry in entries:
+            shared = entry.id
+            seen[shared] += 1
+            self._ids[entry] = shared if seen[shared] == 1 else f"{shared}-{seen[shared]}"
+
+    def of(self, entry: Entry) -> str:
+        return self._ids.get(entry) or entry.id
+
+    def matching(self, typed: str) -> list[Entry]:
+        start, _, number = typed.strip().lower().partition("-")
+        wanted = "" if number == "1" else number
+        return [
+            e for e, known in self._ids.items() if start and known.startswith(start) and known[9:] == wanted
+        ]
+
+
+def find(store: Store, typed_ids: Sequence[str]) -> list[Entry]:
+    """Ids may be abbreviated. A processed line that is nowhere else can be named too."""
+    ids, found = Ids(store.entries()), []
+    for typed in typed_ids:
+        matches = ids.matching(typed) or _restated_from(store, typed) or Ids(stranded(store)).matching(typed)
+        if not matches:
+            raise Refusal("thoughts.no_such_id", id=typed)
+        if len(matches) > 1:
+            raise Refusal("thoughts.ambiguous_id", id=typed, ids=", ".join(map(ids.of, matches[:6])))
+        found += matches
+    return list(dict.fromkeys(found))
+
+
+def _restated_from(store: Store, typed: str) -> list[Entry]:
+    """The id that a thought had in its first words still names it."""
+    start = typed.strip().lower()
+    restated = (entry for entry in store.entries() if entry.shape.original)
+    return [
+        entry for entry in restated if start and make_id(entry.date, entry.original_text).startswith(start)
+    ]
+
+
+def current(store: Store, entries: Sequence[Entry]) -> list[Entry]:
+    """The same entries in the files as they are now. Refuses if one has changed or gone."""
+    homes: dict[tuple[str, str | None], dict[object, list[Entry]]] = {}
+    found = []
+    if any(entry.in_mdbase for entry in entries):
+        store.overrule()
+    for entry in entries:
+        home = (entry.block.name, entry.date)
+        if home not in homes:
+            homes[home] = {}
+            for neighbour in _neighbours(store, entry):
+                homes[home].setdefault((neighbour.line_key, neighbour.status), []).append(neighbour)
+        same = homes[home].get((entry.line_key, entry.status))
+        if not same:
+            raise Refusal("thoughts.changed", what=entry.text)
+        found.append(same.pop(same.index(entry) if entry in same else 0))
+    return list(dict.fromkeys(found))
+
+
+def _neighbours(store: Store, entry: Entry) -> Iterable[Entry]:
+    name = entry.block.name
+    if entry.status == "pending":
+        return store.day(raw.read_name(name).day).pending
+    return store.dimension_file(name).on(entry.date) if entry.in_mdbase else store.raw_file(name).entries

@@ -1,0 +1,107 @@
+"""The trail: what each changed thought was, and what it became.
+
+A union merge brings back any line that was changed beside another's change. The trail tells which is the old one.
+"""
+
+import zlib
+from typing import NamedTuple
+
+from ustht_tui.files.document import Document
+from ustht_tui.store.entry import UNDATED, Entry
+from ustht_tui.store.format.names import BACKLOG
+from ustht_tui.store.format.shape import Shape
+
+INBOX, IGNORED, STRUCK, DECLINED = "(inbox)", "(ignored)", "(struck)", "(declined)"
+_REPEATED = "repeated"
+
+
+class Version(NamedTuple):
+    wording: str  # a fingerprint, so that the trail shares no text
+    place: str
+
+
+def fingerprint(text: str) -> str:
+    return f"{len(text)}:{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
+
+
+def place_in(dimension: str | None, state: str | None = None) -> str:
+    return "_".join(":".join(filter(None, (dimension, state))).split())
+
+
+def first_place(dimension: str) -> str:
+    """Of an entry that arrives in a dimension."""
+    return place_in(dimension, "pending" if dimension == BACKLOG else None)
+
+
+def place_of(entry: Entry) -> str:
+    if entry.in_mdbase:
+        return STRUCK if entry.marks.retired is not None else place_in(entry.dimension, entry.marks.state)
+    return IGNORED if entry.status == "ignored" else place_in(INBOX, entry.dimension)
+
+
+def _version(text: str, place: str, shape: Shape) -> Version:
+    """A scope is part of the place, for as long as the thought is open."""
+    if shape.is_scoped and place not in (STRUCK, IGNORED, DECLINED):
+        place += "@" + fingerprint("\n".join((shape.until or "", *shape.paths)))[-8:]
+    return Version(fingerprint(text), place)
+
+
+def version_of(entry: Entry) -> Version:
+    return _version(entry.text, place_of(entry), entry.shape)
+
+
+def step_line(entry: Entry, text: str, place: str, shape: Shape) -> str:
+    return " ".join((entry.date or UNDATED, *version_of(entry), *_version(text, place, shape)))
+
+
+def repeat_line(date: str | None, text: str) -> str:
+    return f"{date or UNDATED} {fingerprint(text)} {_REPEATED}"
+
+
+def repeat_mark(text: str) -> str:
+    """The line that says the same in an inbox file."""
+    return f"<!-- ustht:{_REPEATED} {fingerprint(text)} -->"
+
+
+class Trail:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.wordings: set[str] = set()
+        self.rewordings: list[tuple[str, str, str]] = []  # date, old, new
+        self._left: set[Version] = set()
+        self._reworded: set[str] = set()
+        self._repeated: set[tuple[str, str]] = set()
+        self._ignored: set[tuple[str, str]] = set()  # date and wording
+        for words in map(str.split, document.lines()):
+            if len(words) == 3 and words[2] == _REPEATED:
+                self._repeated.add((words[0], words[1]))
+            elif len(words) == 5:
+                self._step(words[0], Version(*words[1:3]), Version(*words[3:]))
+
+    def _step(self, date: str, old: Version, new: Version) -> None:
+        self.wordings.update((old.wording, new.wording))
+        self._ignored.discard((date, new.wording))
+        if new.place == IGNORED:
+            self._ignored.add((date, old.wording))
+        self._left.add(old)
+        self._left.discard(new)
+        if old.wording != new.wording:
+            self.rewordings.append((date, old.wording, new.wording))
+            self._reworded.add(old.wording)
+        if new.place != DECLINED:
+            self._reworded.discard(new.wording)
+
+    def is_outdated(self, entry: Entry) -> bool:
+        """Someone changed the thought from this into something else."""
+        if not self._left:
+            return False
+        version = version_of(entry)
+        return version in self._left or (entry.status == "pending" and version.wording in self._reworded)
+
+    def was_ignored(self, entry: Entry) -> bool:
+        """Whether the last that anyone did to this thought was to ignore it."""
+        return bool(self._ignored) and (entry.date or UNDATED, fingerprint(entry.text)) in self._ignored
+
+    def is_repeated(self, entry: Entry) -> bool:
+        """The person did say it more than once, so its twins are no merge's doing."""
+        return bool(self._repeated) and (entry.date or UNDATED, fingerprint(entry.text)) in self._repeated

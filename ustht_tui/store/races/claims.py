@@ -1,0 +1,75 @@
+"""What the unsettled changes expect to find in mdbase."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+
+from ustht_tui.store.entry import Entry, Key
+from ustht_tui.store.format.dialect import UNDATED_TITLES
+from ustht_tui.store.format.dimension import read_heading
+from ustht_tui.store.format.layout import is_dimension_file
+from ustht_tui.store.races.unsettled import Change, hunk_entries, is_inbox_file
+
+
+class Claim:
+    """What the latest change to a thought expects of it."""
+
+    def __init__(self, change: Change, copies: int) -> None:
+        self.change = change
+        self.copies = copies  # at most, in mdbase, besides what the skill sorts in
+        self.filed: tuple[Entry, list[str]] | None = None
+        self.was: list[str] | None = None
+
+
+def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
+    claims: dict[Key, Claim] = {}
+    unclear: set[str] = set()
+    # The claims whose lines are still there. Repeats have several.
+    filings: dict[Key, list[Claim]] = defaultdict(list)
+    for change in changes:
+        before = Counter({(date, text): count for date, text, count in change.noted("copies")})
+        # A copy that was there already is the skill's only if its sortin went on to mark that raw file.
+        before.subtract((date, text) for name, date, text in change.noted("racing") if marked_by_skill(name))
+        for key, claim in _claims_of(change, before, unclear).items():
+            standing = filings[key]
+            taken = [earlier for earlier in standing if earlier.filed and earlier.filed[1] == claim.was]
+            if taken:
+                standing.remove(taken[-1])
+            if claim.filed:
+                standing.append(claim)
+            elif claim.copies <= 0:
+                standing.clear()
+            elif standing:
+                claim.filed, claim.was = standing[-1].filed, standing[-1].was
+            claims[key] = claim
+    return {key: claim for key, claim in claims.items() if key[1] not in unclear}
+
+
+def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[Key, Claim]:
+    """A record has only the nearest heading. Where that hides the date, the text joins `unclear`."""
+    claims: dict[Key, Claim] = {}
+
+    def claim_on(entry: Entry) -> Claim:
+        return claims.setdefault(entry.key, Claim(change, before[entry.key]))
+
+    for name in change.files:
+        for entry in change.moves(name)[0] if is_inbox_file(name) else ():
+            claim_on(entry)
+        for heading, added, (entry, lines) in _filed_moves(change, name) if is_dimension_file(name) else ():
+            if not entry.date and heading and read_heading(heading).title not in UNDATED_TITLES:
+                unclear.add(entry.text)
+            claim = claim_on(entry)
+            claim.copies += 1 if added else -1
+            if added:
+                claim.filed = (entry, lines)
+            else:
+                claim.was = lines
+    return claims
+
+
+def _filed_moves(change: Change, name: str) -> Iterator[tuple[str, bool, tuple[Entry, list[str]]]]:
+    """Each entry that came or went, with the recorded heading if it stands right under that one."""
+    file = change.files[name]
+    for hunk in file.hunks if file.kind == "list" else ():
+        for added, lines in ((False, hunk.old), (True, hunk.new)):
+            for found in hunk_entries(name, file, hunk.heading, lines):
+                yield "" if found[0].block.start else hunk.heading, added, found

@@ -1,0 +1,234 @@
+"""Mending what an unlocked writer did to our last changes. Planning a repair writes nothing.
+
+Only changes that haven't settled are mended unasked. A file written after a change's two seconds
+may have been edited on purpose, so that difference gets a warning instead.
+"""
+
+import time
+from collections import Counter
+from functools import cached_property
+
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message
+from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.entry import Entry, Key
+from ustht_tui.store.format import raw
+from ustht_tui.store.races.claims import Claim, latest_claims
+from ustht_tui.store.races.day import on_record
+from ustht_tui.store.races.unsettled import SETTLE_SECONDS, Change, is_inbox_file
+from ustht_tui.store.store import Store
+
+_CLOCK_SLACK_NS = 50_000_000  # file times come from a coarser clock
+_REWORDED_RATIO = 0.5
+
+
+def plan_repair(store: Store) -> Plan:
+    """The next repair. Apply it and ask again, until a plan has no changes; that one carries the warnings."""
+    repair = _Repair(store)
+    steps = [repair.sweep_inbox]
+    if repair.is_disturbed() and not is_mid_write(store):
+        steps = [repair.sweep_links, repair.sweep_inbox, repair.sweep_marked, repair.check_mdbase]
+    for step in steps:
+        step()
+        if repair.mended:
+            break
+    edits = repair.edits
+    edits.plan.summary = Message("thoughts.repaired", count=repair.mended)
+    return edits.finish() if repair.mended else edits.plan
+
+
+def is_mid_write(store: Store) -> bool:
+    """A dimension file is never empty for long, except between a writer's truncate and its write."""
+    recent = time.time_ns() - int(SETTLE_SECONDS * 1e9)
+    return any(
+        store.files[n].modified_ns > recent and not store.document(n).data for n in store.dimension_names()
+    )
+
+
+class _Repair:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.unsettled = store.unsettled
+        self.edits = StoreEdit(store, Message("files.some_change"))
+        self.mended = 0
+        self._foreign = self._foreign_writes()
+
+    def _foreign_writes(self) -> dict[str, int]:
+        changes = self.unsettled.changes
+        since = min(changes[0].stamp, changes[0].ended) - _CLOCK_SLACK_NS if changes else None
+        recent = {n: s.modified_ns for n, s in self.store.files.items() if since and s.modified_ns >= since}
+        ours = {(name, file.after.checksum) for change in changes for name, file in change.files.items()}
+        return {n: at for n, at in recent.items() if (n, self.store.document(n).checksum) not in ours}
+
+    def is_disturbed(self) -> bool:
+        return bool(self._foreign or self.unsettled.links)
+
+    def _may_mend(self, name: str, change: Change, entry: Entry) -> bool:
+        if self._foreign.get(name, 0) <= change.deadline:
+            self.mended += 1
+            return True
+        self.edits.plan.notices.append(Message("thoughts.differs", what=entry.text, path=name))
+        return False
+
+    def sweep_inbox(self) -> None:
+        """Drop leftovers, and rescue late lines and lines that a later capture would make pass for leftovers."""
+        edits = self.edits
+        for day in map(self.store.day, self.store.days()):
+            # Lists hide a line that git put back. Removing it unasked would make `git stash pop` fail.
+            ours = {
+                name for name in {e.block.name for e in day.leftovers} if not self.store.is_from_git(name)
+            }
+            leftovers = [entry for entry in day.leftovers if entry.block.name in ours]
+            for entry in leftovers:
+                edits.withdraw(entry)
+            for entry in day.late:
+                edits.put_back(entry)
+                edits.plan.notes.setdefault("rescued", []).append([entry.block.name, *entry.line_key])
+            for entry in day.said_again:
+                edits.withdraw(entry)
+                edits.put_back(entry)
+                edits.note_said_again(entry.date, entry.text)
+            self.mended += len(leftovers) + len(day.late) + len(day.said_again)
+
+    def sweep_links(self) -> None:
+        """Rescue what was written to a replaced file in mdbase or `ignored/`."""
+        store, edits, rescued = self.store, self.edits, set()
+        for link in self.unsettled.links:
+            for entry in [] if is_inbox_file(link.name) else link.late():
+                if entry.key in rescued or entry.key in self.claims or self._is_elsewhere(entry):
+                    continue
+                rescued.add(entry.key)
+                lines = link.written.lines()[entry.start : entry.start + entry.length]
+                if entry.dimension and entry.in_mdbase:
+                    edits.file(entry.dimension, entry.date, lines, entry.marks.state)
+                elif store.document(link.name).encoding.certain:
+                    edits.change(link.name).append(lines)
+        self.mended += len(rescued)
+
+    def _is_elsewhere(self, entry: Entry) -> bool:
+        if self.edits.copies(entry.key):
+            return True
+        # The skill's `ignore --last` files a thought under the day on which it is ignored.
+        days = {entry.date, *self.store.days()[-2:]}
+        return any(e.text == entry.text for day in days for e in self.store.entries_on(day, raw.IGNORED))
+
+    def sweep_marked(self) -> None:
+        """Look under the processed marker of each inbox file that we touched, and of each link."""
+        store, edits = self.store, self.edits
+        touched = {
+            name: change
+            for change in self.unsettled.standing
+            for name, file in change.files.items()
+            if file.kind == "list" and is_inbox_file(name)
+        }
+        for name, change in touched.items():
+            if name in self._foreign and store.is_processed(name):
+                self._sweep_marked_file(name, change)
+        links = [
+            link
+            for link in self.unsettled.links
+            if is_inbox_file(link.name) and raw.is_processed(link.written)
+        ]
+        sorted_by_skill = {e.line_key for link in links for e in raw.RawFile(link.written, link.name).entries}
+        for day in {raw.read_name(link.name).day for link in links}:
+            for entry in store.day(day).pending:
+                if entry.line_key in sorted_by_skill and (copy := edits.claim_copy(entry)):
+                    edits.record(entry)
+                    edits.pass_on_shape(entry, copy)
+                    self.mended += 1
+
+    def _sweep_marked_file(self, name: str, change: Change) -> None:
+        store, edits, named = self.store, self.edits, raw.read_name(name)
+        gone = self.unsettled.withdrawn(name) | (
+            on_record(store, named.day) if named.role == raw.AGENT else set()
+        )
+        pending = {entry.line_key for entry in store.day(named.day).pending}
+        present = store.raw_file(name).entries
+        for entry in present:
+            if entry.line_key in gone or entry.line_key in pending:
+                if entry.line_key in gone or not edits.copies(entry.key):
+                    edits.rewrite(entry, [])
+                    self.mended += 1
+                elif twin := next(
+                    (e for e in store.day(named.day).pending if e.line_key == entry.line_key), None
+                ):
+                    edits.withdraw(twin)
+                    edits.pass_on_shape(twin, edits.copies(entry.key)[-1])
+                    self.mended += 1
+            elif not self._is_elsewhere(entry) and self._may_mend(name, change, entry):
+                edits.rewrite(entry, [])
+                edits.put_back(entry)
+        # Marking is a read and a write too, so it can erase a line that we had just added.
+        known = gone | pending | {entry.line_key for entry in present}
+        for adder in self.unsettled.standing:
+            for entry in adder.moves(name)[1]:
+                handled = entry.line_key in known or self._was_taken_after(adder, entry)
+                if not handled and not self._is_elsewhere(entry) and self._may_mend(name, adder, entry):
+                    known.add(entry.line_key)
+                    edits.put_back(entry)
+
+    def _was_taken_after(self, change: Change, entry: Entry) -> bool:
+        claim = self.claims.get(entry.key)
+        return bool(claim and claim.change.stamp > change.stamp)
+
+    def check_mdbase(self) -> None:
+        """Approved text is there once; text that was ignored, edited or purged has gained no copy."""
+        edits, allowances = self.edits, dict[str | None, Counter[Key]]()
+        for key, claim in self.claims.items():
+            copies = edits.copies(key)
+            if copies and key[0] not in allowances:
+                allowances[key[0]] = self._skill_may_file(key[0])
+            surplus = len(copies) - claim.copies - allowances.get(key[0], Counter())[key]
+            if surplus >= len(copies) > 0 and self._is_recorded(key):
+                surplus = len(copies) - 1  # whatever a journal says, an approved thought keeps a copy
+            filed, lines = claim.filed or (None, [])
+            if copies and surplus > 0:
+                ours_first = sorted(copies, key=lambda copy: not (filed and _same_place(copy, filed)))
+                for copy in ours_first[-surplus:]:
+                    if self._may_mend(copy.block.name, claim.change, copy):
+                        edits.unfile(copy)
+            elif filed and filed.dimension and not copies:
+                if not self._was_reworded(filed) and self._may_mend(filed.block.name, claim.change, filed):
+                    edits.file(filed.dimension, filed.date, lines, filed.marks.state)
+            elif filed and len(copies) == 1:
+                reverted = lines != claim.was == edits.lines_of(copies[0])
+                if reverted and self._may_mend(copies[0].block.name, claim.change, filed):
+                    edits.rewrite(copies[0], lines)
+
+    def _is_recorded(self, key: Key) -> bool:
+        return any(entry.key == key for entry in self.store.entries_on(key[0], raw.RECORD))
+
+    def _skill_may_file(self, date: str | None) -> Counter[Key]:
+        """Lines that the skill has sorted, or may be sorting this moment."""
+        ours = {entry.line_key for entry in self.store.entries_on(date, raw.RECORD)}
+        theirs = {e.line_key: e for e in self.store.records(date) if e.line_key not in ours}
+        return Counter(entry.key for entry in (*theirs.values(), *self.store.day(date).pending))
+
+    def _was_reworded(self, filed: Entry) -> bool:
+        """A like line that no raw file knows is a person's edit, not a stale write."""
+        from difflib import SequenceMatcher
+
+        captured = {e.text for e in (*self.store.records(filed.date), *self.store.day(filed.date).pending)}
+        others = (
+            e.text
+            for e in self.store.dimension_file(filed.block.name).on(filed.date)
+            if e.key not in self.claims
+        )
+        return any(
+            text not in captured
+            and SequenceMatcher(None, text[:500], filed.text[:500]).ratio() >= _REWORDED_RATIO
+            for text in others
+        )
+
+    @cached_property
+    def claims(self) -> dict[Key, Claim]:
+        return latest_claims(self.unsettled.standing, self._was_marked_by_skill)
+
+    def _was_marked_by_skill(self, name: str) -> bool:
+        links = (link for link in self.unsettled.links if link.name == name)
+        marked = name in self._foreign and self.store.is_processed(name)
+        return marked or any(raw.is_processed(link.written) for link in links)
+
+
+def _same_place(one: Entry, other: Entry) -> bool:
+    return (one.block.name, one.status) == (other.block.name, other.status)

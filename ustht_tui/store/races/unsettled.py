@@ -1,0 +1,269 @@
+"""What our last changes left behind as evidence: their records, and a link to each file they replaced.
+
+The skill's scripts read a file, truncate it and write it back, without a lock. A write that began
+before we replaced the file lands in the link; one that began after can bring old lines back.
+`settle.py` mends both. docs/guarantees.md explains the method.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ustht_tui.files import disk
+from ustht_tui.files.document import Document, Signature, read_bytes, signature_of
+from ustht_tui.files.journal import ENDED
+from ustht_tui.files.record import FileRecord, Record
+from ustht_tui.messages import Refusal
+from ustht_tui.store.entry import Entry, LineKey
+from ustht_tui.store.format import raw
+from ustht_tui.store.format.layout import is_dimension_file, is_raw_file
+from ustht_tui.store.store_files import StoreFiles
+
+SETTLE_SECONDS = 2.0
+_SETTLE_NS = int(SETTLE_SECONDS * 1e9)
+
+
+def read_entries(name: str, document: Document) -> list[Entry]:
+    from ustht_tui.store.format.dimension import DimensionFile  # spares `add` and `status` 2 ms
+
+    if is_raw_file(name):
+        return raw.RawFile(document, name).entries
+    return DimensionFile(document, name).entries if is_dimension_file(name) else []
+
+
+def hunk_entries(
+    name: str, file: FileRecord, heading: str, lines: list[str]
+) -> list[tuple[Entry, list[str]]]:
+    """The entries among some recorded lines, each with its own lines."""
+    if not lines:
+        return []
+    lines = [heading, *(line.rstrip("\r\n") for line in lines)]
+    document = Document(file.path, "\n".join(lines).encode("utf-8", "surrogateescape"))
+    return [
+        (entry, lines[entry.start : entry.start + entry.length]) for entry in read_entries(name, document)
+    ]
+
+
+def is_inbox_file(name: str) -> bool:
+    return is_raw_file(name) and raw.read_name(name).role in (raw.AGENT, raw.OURS)
+
+
+def _takes_lines(name: str) -> bool:
+    return is_raw_file(name) and raw.read_name(name).role != raw.AGENT
+
+
+class Link(NamedTuple):
+    """A replaced file that someone wrote to after we had read it."""
+
+    name: str
+    read: Document
+    written: Document
+
+    def late(self) -> list[Entry]:
+        seen = Counter(entry.line_key for entry in read_entries(self.name, self.read))
+        late = []
+        for entry in read_entries(self.name, self.written):
+            seen[entry.line_key] -= 1
+            if seen[entry.line_key] < 0:
+                late.append(entry)
+        return late
+
+
+class Change:
+    def __init__(self, store: StoreFiles, folder: Path) -> None:
+        self.store = store
+        self.folder = folder
+        self.stamp = int(folder.name)
+        self._links: dict[str, tuple[Signature | None, Link | None]] = {}
+        self._moves: dict[str, tuple[list[Entry], list[Entry]]] = {}
+
+    @cached_property
+    def ended(self) -> int:
+        try:
+            return int(read_bytes(self.folder / ENDED, limit=20)[0] or self.stamp)
+        except (Refusal, ValueError):
+            return self.stamp
+
+    @property
+    def deadline(self) -> int:
+        return self.ended + _SETTLE_NS
+
+    def noted(self, note: str) -> list[Any]:
+        return list(self.record.notes.get(note, ())) if self.record else []
+
+    @property
+    def is_due(self) -> bool:
+        # A deadline far ahead means that the clock was set back.
+        return not 0 < self.deadline - time.time_ns() < 2 * _SETTLE_NS
+
+    @cached_property
+    def record(self) -> Record | None:
+        ours = self.store.last_record
+        if ours and str(ours.stamp) == self.folder.name:
+            return ours
+        try:
+            return self.store.journal.load(self.folder / "change.json")
+        except Refusal:
+            return None
+
+    @cached_property
+    def files(self) -> dict[str, FileRecord]:
+        return {self.store.name_of(file.path): file for file in (self.record.files if self.record else ())}
+
+    @cached_property
+    def days(self) -> set[str]:
+        return {raw.read_name(name).day for name in self.files if is_raw_file(name)}
+
+    def moves(self, name: str) -> tuple[list[Entry], list[Entry]]:
+        """The entries that this change took out of a file, and those that it put in."""
+        if name not in self._moves:
+            file = self.files.get(name)
+            hunks = file.hunks if file and file.kind == "list" else []
+            self._moves[name] = (
+                [e for hunk in hunks if file for e, _ in hunk_entries(name, file, hunk.heading, hunk.old)],
+                [e for hunk in hunks if file for e, _ in hunk_entries(name, file, hunk.heading, hunk.new)],
+            )
+        return self._moves[name]
+
+    def links(self) -> Iterator[Link]:
+        for link_name in disk.names_in(self.folder):
+            if link_name.endswith(".link"):
+                signature = signature_of(f"{self.folder}/{link_name}")
+                if link_name not in self._links or self._links[link_name][0] != signature:
+                    self._links[link_name] = (signature, self._read_link(self.folder / link_name))
+                if link := self._links[link_name][1]:
+                    yield link
+
+    def _read_link(self, path: Path) -> Link | None:
+        copy = path.with_suffix(".read")
+        try:
+            if path.is_symlink() or copy.is_symlink():
+                return None
+            written, read = read_bytes(path)[0], read_bytes(copy)[0]
+            if not written or written == read or not (written.endswith(b"\n") or self.is_due):
+                return None
+            name, file = list(self.files.items())[int(path.stem)]
+        except (Refusal, ValueError, IndexError):
+            return None
+        return Link(name, Document(file.path, read), Document(file.path, written))
+
+
+class Unsettled:
+    def __init__(self, store: StoreFiles) -> None:
+        self.store = store
+        self.changes: list[Change] = []
+        self.links: list[Link] = []
+        self._look()
+
+    def _look(self) -> None:
+        known = {change.folder.name: change for change in self.changes}
+        work = self.store.journal.work
+        names = [] if work.parent.is_symlink() else disk.names_in(work)
+        done = (n for n in names if n in known or (n.isdecimal() and (work / n / "change.json").exists()))
+        self.changes = [known.get(name) or Change(self.store, work / name) for name in done]
+        self.links = [link for change in self.changes for link in change.links()]
+        for cached in ("standing", "overtaken"):
+            vars(self).pop(cached, None)
+
+    def refresh(self) -> set[str]:
+        """Returns the days that may read differently now."""
+        before, links = set(self.changes), self.links
+        self._look()
+        days = {day for change in before.symmetric_difference(self.changes) for day in change.days}
+        return days | {
+            raw.read_name(link.name).day for link in (*links, *self.links) if is_raw_file(link.name)
+        }
+
+    @cached_property
+    def standing(self) -> list[Change]:
+        """Without those that git overtook, or that someone took back whole.
+
+        No stale write restores the files in which we put lines, so one that is as it was before tells.
+        """
+        ours = {
+            name: file for change in self.changes for name, file in change.files.items() if _takes_lines(name)
+        }
+        foreign = {
+            name for name, file in ours.items() if self.store.document(name).checksum != file.after.checksum
+        }
+        taken_back: set[str] = set()
+        standing = []
+        for change in self.changes:
+            for name in foreign & change.files.keys():
+                if self.store.document(name).checksum == change.files[name].before.checksum:
+                    taken_back.add(name)
+            if taken_back.isdisjoint(change.files) and change not in self.overtaken:
+                standing.append(change)
+        return standing
+
+    @cached_property
+    def overtaken(self) -> set[Change]:
+        """Those after which git wrote to the store. Our next change notes them, as it may cover git's tracks."""
+        store = self.store
+        if not (store.checkout and self.changes):
+            return set()
+        noted = {stamp for change in self.changes for stamp in change.noted("overtaken")}
+        overtaken = {change for change in self.changes if change.stamp in noted}
+        for name in {*store.dimension_names(), *(name for change in self.changes for name in change.files)}:
+            if is_raw_file(name) or is_dimension_file(name):
+                overtaken.update(self._overtaken_in(name))
+        last = max((change.stamp for change in overtaken), default=0)
+        return {change for change in self.changes if change.stamp <= last}
+
+    def _overtaken_in(self, name: str) -> list[Change]:
+        store, signature = self.store, self.store.files.get(name)
+        writers = [change for change in self.changes if name in change.files]
+        later = [
+            c for c in self.changes if signature and c.stamp <= signature.modified_ns and c not in writers
+        ]
+        if not (writers or later):
+            return []
+        now = store.document(name).checksum
+        if writers and now != writers[-1].files[name].after.checksum:
+            # `git restore --source` writes a file without telling the index.
+            put_back = any(change.files[name].before.checksum == now for change in writers)
+            return writers + later if put_back or store.is_from_git(name) else []
+        return later if later and store.is_from_git(name) else []
+
+    def may_affect(self, names: list[str]) -> bool:
+        """A cheap test, reading no record, of whether these raw files can have leftovers or late lines."""
+        written = [
+            self.store.files[name].modified_ns for name in names if raw.read_name(name).role == raw.AGENT
+        ]
+        windows = ((change.stamp - _SETTLE_NS, change.deadline) for change in self.changes)
+        return bool(self.links) or any(start <= at <= end for start, end in windows for at in written)
+
+    def withdrawn(self, name: str) -> set[LineKey]:
+        """Lines that we took out of this file. After a later write, having them back may be deliberate."""
+        gone: set[LineKey] = set()
+        signature = self.store.files.get(name)
+        for change in self.standing:
+            if change.record and (not signature or signature.modified_ns <= change.deadline):
+                removed, added = change.moves(name)
+                gone.update(entry.line_key for entry in removed)
+                gone.difference_update(entry.line_key for entry in added)
+                gone.update(tuple(key) for file, *key in change.noted("rescued") if file == name)
+        return gone
+
+    def late_lines(self, day: str) -> list[Entry]:
+        """Thoughts that exist only in a link."""
+        store, late = self.store, []
+        links = [
+            link for link in self.links if is_inbox_file(link.name) and raw.read_name(link.name).day == day
+        ]
+        if not links:
+            return []
+        names = store.names_on(day, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED)
+        known = {entry.line_key for name in names for entry in store.raw_file(name).entries}
+        known.update(e.line_key for change in self.changes for name in names for e in change.moves(name)[0])
+        for link in links:
+            for entry in link.late():
+                sorted_by_skill = entry.status == "sorted" and entry.key in store.filed_on(entry.date)
+                if entry.line_key not in known and not sorted_by_skill:
+                    known.add(entry.line_key)
+                    entry.status, entry.marks = "pending", entry.marks._replace(late=True)
+                    late.append(entry)
+        return late

@@ -1,0 +1,128 @@
+"""A `.ustht/` folder: its files, and what follows from them and from our last changes, such as the inbox."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ustht_tui.files.disk import remove_flat_folder
+from ustht_tui.files.document import Signature
+from ustht_tui.messages import Problem
+from ustht_tui.store.entry import UNDATED, Entry
+from ustht_tui.store.format import raw
+from ustht_tui.store.format.layout import ATTRIBUTES, TRAIL, is_raw_file
+from ustht_tui.store.format.shape import UNTIL
+from ustht_tui.store.races.day import Day
+from ustht_tui.store.races.unsettled import Change, Unsettled
+from ustht_tui.store.repeats import in_capture_order
+from ustht_tui.store.routing import Router
+from ustht_tui.store.store_files import StoreFiles
+
+if TYPE_CHECKING:
+    from ustht_tui.store.format.dimension import DimensionFile
+    from ustht_tui.store.merging.rivals import Rivals
+
+
+class Store(StoreFiles):
+    def __init__(self, project: Path) -> None:
+        super().__init__(project)
+        self.router = Router(self)
+        self._days: dict[str, Day] = {}
+        self._overruled: list[Entry] = []
+        self._judged = False
+        self._rivals: list[Rivals] | None = None
+
+    @cached_property
+    def unsettled(self) -> Unsettled:
+        return Unsettled(self)
+
+    def let_go(self, settled: list[Change]) -> None:
+        for change in settled:
+            remove_flat_folder(change.folder)
+        self.last_record = None
+        self._take(self.files, set())
+
+    def _take(self, files: dict[str, Signature], changed: set[str]) -> None:
+        super()._take(files, changed)
+        stale = {raw.read_name(name).day for name in changed if is_raw_file(name)}
+        if not changed.isdisjoint((ATTRIBUTES, TRAIL)):
+            stale.update(self._days)
+        if changed:
+            self._judged, self._rivals = False, None
+            stale.update(name for name, day in self._days.items() if day.elsewhere)
+        if "unsettled" in vars(self):
+            stale |= self.unsettled.refresh()
+        for name in stale:
+            self._rivals = None
+            self._days.pop(name, None)
+
+    def day(self, day: str | None) -> Day:
+        day = day or UNDATED
+        if day not in self._days:
+            self._days[day] = Day(self, self.unsettled, day)
+        return self._days[day]
+
+    def pending(self) -> list[Entry]:
+        """Oldest first."""
+        return [entry for day in self._by_day for entry in self.day(day).pending]
+
+    def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
+        if dimension is None:  # routing asks for one, and needn't wait for all to be read
+            self.overrule()
+        return super().dimension_files(dimension)
+
+    def filed(self, dimension: str | None = None) -> list[Entry]:
+        self.overrule()
+        return super().filed(dimension)
+
+    def expired(self) -> list[Entry]:
+        """Parses nothing in a store where no entry has a last day."""
+        if not any(self.document(name).may_contain(UNTIL) for name in self.dimension_names()):
+            return []
+        return [entry for file in self.dimension_files() for entry in file.expired()]
+
+    def overrule(self) -> None:
+        """Take what a merge brought back out of force, so that no reader need know about merges."""
+        if self._judged:
+            return
+        self._judged = True
+        for entry in self._overruled:
+            entry.status, entry.marks = "active", entry.marks._replace(overruled=False)
+        found = (entry for rivals in self._find_rivals(self._inbox_lines) for entry in rivals.overruled)
+        self._overruled = [entry for entry in found if entry.status == "active"]
+        for entry in self._overruled:
+            entry.status, entry.marks = "deprecated", entry.marks._replace(overruled=True)
+
+    def rivals(self) -> list[Rivals]:
+        if self._rivals is None:
+            self.overrule()
+            self._rivals = self._find_rivals(self.pending)
+        return self._rivals
+
+    def _inbox_lines(self) -> list[Entry]:
+        """Leftovers too: telling those takes mdbase, which is being judged."""
+        return [
+            e for day in self._by_day for name in self.open_names(day) for e in self.raw_file(name).entries
+        ]
+
+    def _find_rivals(self, inbox: Callable[[], list[Entry]]) -> list[Rivals]:
+        if not self.is_merged_by_union:
+            return []
+        from ustht_tui.store.merging.rivals import find_rivals  # `add` rarely needs it
+
+        # Without a trail, a line in the inbox is new, or a leftover.
+        return find_rivals(self, inbox() if self.trail.wordings else ())
+
+    def questions(self) -> list[Rivals]:
+        """What merged branches decided differently."""
+        return [rivals for rivals in self.rivals() if rivals.is_question]
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from (rivals.problem for rivals in self.questions())
+
+    def entries(self) -> list[Entry]:
+        """Every thought, in the order that numbers repeats."""
+        return in_capture_order(self, [*self.filed(), *self.ignored(), *self.pending()])

@@ -1,0 +1,287 @@
+"""A `.ustht/` folder's files as last seen. Each is parsed when first needed, and again once it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ustht_tui.files.document import Document, Signature, read_document, signature_of
+from ustht_tui.files.git import Checkout, find_checkout
+from ustht_tui.files.journal import Journal
+from ustht_tui.files.record import Record
+from ustht_tui.messages import Problem, Refusal
+from ustht_tui.store.entry import UNDATED, Entry, Key
+from ustht_tui.store.format import raw
+from ustht_tui.store.format.define import Define
+from ustht_tui.store.format.dialect import CHINESE, ENGLISH, PROCESSED, Dialect
+from ustht_tui.store.format.layout import (
+    ATTRIBUTES,
+    DEFINE,
+    INDEX,
+    TOP_FILES,
+    TRAIL,
+    UNION,
+    dimension_of,
+    is_dimension_file,
+    is_raw_file,
+    list_files,
+)
+from ustht_tui.store.format.names import BACKLOG
+from ustht_tui.store.format.raw import RawFile, RawName
+from ustht_tui.store.merging.conflicts import marker_problems
+from ustht_tui.store.merging.trail import Trail
+
+if TYPE_CHECKING:
+    from ustht_tui.store.format.dimension import DimensionFile
+
+FOLDER = ".ustht"
+MARKED_START = f"{PROCESSED}\n".encode()
+_DIALECT_SAMPLE = 30  # newest raw files
+
+
+class StoreFiles:
+    def __init__(self, project: Path) -> None:
+        self.root = project / FOLDER
+        self.journal = Journal(self.root / ".tui", self.root)
+        self.files: dict[str, Signature] = {}
+        self._by_day: dict[str, list[RawName]] = {}
+        self._dimension_names: list[str] = []
+        self.odd_files: list[Problem] = []
+        self._documents: dict[str, Document] = {}
+        self._processed: dict[str, bool] = {}
+        self._raw: dict[str, RawFile] = {}
+        self._dimensions: dict[str, DimensionFile] = {}
+        self._written: set[Signature | None] = set()
+        self._dialect: Dialect | None = None
+        self._trail: Trail | None = None
+        self.last_record: Record | None = None  # saves reading our own change back
+
+    @property
+    def exists(self) -> bool:
+        return self.root.is_dir() and not self.root.is_symlink()
+
+    def name_of(self, path: Path) -> str:
+        return "/".join(path.parts[len(self.root.parts) :])
+
+    def refresh(self, suspect: Iterable[Path] = ()) -> set[str]:
+        """Look at the folder again, and return the names of the files that differ."""
+        if not vars(self).get("checkout"):  # `git init` may come later
+            vars(self).pop("checkout", None)
+        files, self.odd_files = list_files(self.root) if self.exists else ({}, [])
+        changed = {name for name, _ in files.items() ^ self.files.items()} | set(map(self.name_of, suspect))
+        self._take(files, changed)
+        return changed
+
+    def imagine(self, contents: dict[str, bytes | None]) -> None:
+        """Read the folder as if these files had been written, to plan a further step."""
+        self.refresh()
+        self._take(dict.fromkeys(contents, Signature(0, 0, 0)) | self.files, set(contents))
+        self._documents.update((name, Document(self.root / name, data)) for name, data in contents.items())
+
+    def note_written(self, record: Record) -> None:
+        """Cheaper than `refresh` after our own change, which is also known not to be half-written."""
+        written = {self.name_of(file.path): signature_of(file.path) for file in record.files}
+        written = {
+            n: s
+            for n, s in written.items()
+            if n in (*TOP_FILES, INDEX) or is_raw_file(n) or is_dimension_file(n)
+        }
+        self._written = set(written.values())
+        self.last_record = record
+        self._take({name: found for name, found in (self.files | written).items() if found}, set(written))
+
+    def _take(self, files: dict[str, Signature], changed: set[str]) -> None:
+        if files.keys() != self.files.keys():
+            self._by_day = {}
+            for named in sorted(raw.read_name(name) for name in files if is_raw_file(name)):
+                self._by_day.setdefault(named.day, []).append(named)
+            self._dimension_names = sorted(filter(is_dimension_file, files))
+        self.files = files
+        for name in changed:
+            for cache in (self._documents, self._processed, self._raw):
+                cache.pop(name, None)
+            if name not in files:
+                self._dimensions.pop(name, None)
+        if changed:
+            self._dialect = None
+
+    def document(self, name: str) -> Document:
+        """A file that can't be read is reported, and comes back empty and unwritable."""
+        if name not in self._documents:
+            path = self.root / name
+            try:
+                patient = self.files.get(name) not in self._written
+                document = (
+                    read_document(path, patient=patient) if name in self.files else Document(path, None)
+                )
+            except Refusal as refusal:
+                document = Document.unreadable(path, refusal)
+            self._documents[name] = document
+        return self._documents[name]
+
+    @property
+    def define(self) -> Define:
+        return Define(self.document(DEFINE))
+
+    @property
+    def dialect(self) -> Dialect:
+        if self._dialect is None:
+            index = self.document(INDEX).text
+            named = [dialect for dialect in (CHINESE, ENGLISH) if dialect.index_heading[3:] in index]
+            self._dialect = named[0] if len(named) == 1 else self._dialect_of_suffixes()
+        return self._dialect
+
+    def _dialect_of_suffixes(self) -> Dialect:
+        newest = sorted(name for name in self.files if is_raw_file(name))[-_DIALECT_SAMPLE:]
+        texts = [self.document(name).text for name in newest]
+        return max((ENGLISH, CHINESE), key=lambda dialect: sum(text.count(dialect.suffix) for text in texts))
+
+    # git
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        return find_checkout(self.root)
+
+    @property
+    def git_is_at_work(self) -> bool:
+        return bool(self.checkout and self.checkout.is_at_work)
+
+    def is_from_git(self, name: str) -> bool:
+        """The file is as git left it. The skill's scripts delete nothing, so a missing one counts."""
+        return bool(self.checkout and (name not in self.files or self.checkout.has_seen(self.files[name])))
+
+    @property
+    def is_merged_by_union(self) -> bool:
+        """Then a line that was removed or changed can come back."""
+        return bool(self.checkout) and self.document(ATTRIBUTES).may_contain(UNION)
+
+    @property
+    def trail(self) -> Trail:
+        if not self._trail or self._trail.document is not self.document(TRAIL):
+            self._trail = Trail(self.document(TRAIL))
+        return self._trail
+
+    # raw/ and ignored/
+
+    def days(self) -> list[str]:
+        return list(self._by_day)
+
+    def names_on(self, day: str | None, *roles: int) -> list[str]:
+        return [named.name for named in self._by_day.get(day or UNDATED, ()) if named.role in roles]
+
+    def raw_file(self, name: str) -> RawFile:
+        if name not in self._raw:
+            self._raw[name] = RawFile(self.document(name), name)
+        return self._raw[name]
+
+    def is_processed(self, name: str) -> bool:
+        """Most files of an old store are, and their first bytes say so."""
+        if name not in self._processed:
+            unread = name in self.files and name not in self._documents
+            marked = unread and _starts_with_marker(f"{self.root}/{name}")
+            self._processed[name] = marked or raw.is_processed(self.document(name))
+        return self._processed[name]
+
+    def open_names(self, day: str | None) -> list[str]:
+        """The day's files that make up the inbox."""
+        return [name for name in self.names_on(day, raw.AGENT, raw.OURS) if not self.is_processed(name)]
+
+    def release(self, names: Iterable[str]) -> None:
+        """Free those of these raw files that are processed: no pane shows them, and they are most of a store."""
+        for name in names:
+            if name.startswith("raw/") and self.is_processed(name):
+                self._raw.pop(name, None)
+                self._documents.pop(name, None)
+
+    def entries_on(self, day: str | None, *roles: int) -> list[Entry]:
+        return [entry for name in self.names_on(day, *roles) for entry in self.raw_file(name).entries]
+
+    def ignored(self) -> list[Entry]:
+        return [entry for day in self._by_day for entry in self.entries_on(day, raw.IGNORED)]
+
+    def records(self, day: str | None) -> list[Entry]:
+        """The day's raw lines that have been sorted, by us or by the skill."""
+        marked = filter(self.is_processed, self.names_on(day, raw.AGENT, raw.OURS))
+        return self.entries_on(day, raw.RECORD) + [e for name in marked for e in self.raw_file(name).entries]
+
+    # mdbase/
+
+    def dimension_file(self, name: str) -> DimensionFile:
+        from ustht_tui.store.format.dimension import DimensionFile  # spares `add` and `status` 2 ms
+
+        earlier, document = self._dimensions.get(name), self.document(name)
+        if earlier is None or earlier.document is not document:
+            self._dimensions[name] = DimensionFile(document, name, earlier)
+        return self._dimensions[name]
+
+    def dimension_names(self) -> list[str]:
+        """File names inside the store."""
+        return self._dimension_names
+
+    def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
+        """A dimension has two files where a store mixes the flat layout with `details/`."""
+        return [self.dimension_file(n) for n in self._dimension_names if dimension in (None, dimension_of(n))]
+
+    def dimensions(self) -> list[str]:
+        return sorted(set(map(dimension_of, self._dimension_names)))
+
+    def is_deprecated(self, dimension: str) -> bool:
+        names = [name for name in self._dimension_names if dimension_of(name) == dimension]
+        marked = (
+            name
+            for name in names
+            if name in self._dimensions or self.document(name).may_contain("deprecated")
+        )
+        return any(self.dimension_file(name).deprecated for name in marked)
+
+    def file_for(self, dimension: str) -> DimensionFile:
+        """Where the dimension's new entries go. The file may not exist yet."""
+        if existing := self.dimension_files(dimension):
+            return max(existing, key=lambda file: file.name.count("/") * (-1 if dimension == BACKLOG else 1))
+        others = [name for name in self._dimension_names if name != f"mdbase/{BACKLOG}.md"]
+        flat = others and not any(name.startswith("mdbase/details/") for name in others)
+        return self.dimension_file(
+            f"mdbase/{'' if flat or dimension == BACKLOG else 'details/'}{dimension}.md"
+        )
+
+    def filed(self, dimension: str | None = None) -> list[Entry]:
+        entries: list[Entry] = []
+        for file in self.dimension_files(dimension):
+            entries += file.entries
+        return entries
+
+    def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:
+        copies: dict[Key, list[Entry]] = {}
+        for file in self.dimension_files():
+            for entry in file.on(date):
+                copies.setdefault(entry.key, []).append(entry)
+        return copies
+
+    def unreadable(self, days: Iterable[str] | None = None) -> Iterator[Problem]:
+        """The files of the inbox and mdbase that can't be read, or hold a conflict. It reads no entry."""
+        yield from self.odd_files
+        inbox = (name for day in (self._by_day if days is None else days) for name in self.open_names(day))
+        for name in (DEFINE, *inbox, *self._dimension_names):
+            yield from (problem for problem in self.document(name).problems() if problem.severity == "error")
+            yield from marker_problems(self.document(name))[:1]
+
+    def problems(self) -> Iterator[Problem]:
+        """What can't be read in the files that the panes show."""
+        yield from self.odd_files
+        yield from self.define.problems
+        yield from marker_problems(self.document(INDEX))
+        for day in self._by_day:
+            for name in (*self.open_names(day), *self.names_on(day, raw.IGNORED)):
+                yield from self.raw_file(name).problems
+        for file in self.dimension_files():
+            yield from file.problems
+
+
+def _starts_with_marker(path: str) -> bool:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(len(MARKED_START)) == MARKED_START
+    except OSError:
+        return False

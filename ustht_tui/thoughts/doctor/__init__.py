@@ -1,1 +1,0 @@
-"""What is wrong in a store, and the safe fixes."""

@@ -1,1 +1,0 @@
-"""What spans sources: the session, search, doctor, promotion, the demo."""

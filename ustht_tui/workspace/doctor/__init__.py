@@ -1,1 +1,0 @@
-"""What is wrong across the store, the settings and the library."""
