@@ -130,6 +130,23 @@ def test_purge_reaches_the_backup(main, removed_first, monkeypatch):
     assert inbox_after_a_command(main) == ["kept"]
 
 
+def test_purge_names_the_same_words_in_another_worktree(main, monkeypatch):
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
+    beside = add_worktree(main)
+    beside.do("add PRIVATE")
+    remaining = main.ok("purge", main.ok("add", "PRIVATE")["id"], "--yes")["remaining"]
+    assert any(path.startswith(str(beside.store / "raw")) for path in remaining)
+
+
+async def test_the_open_app_takes_over_a_removed_worktrees_inbox(main, monkeypatch):
+    monkeypatch.setattr("ustht_tui.tui.sync.projects.LOOK_SECONDS", 0.05)
+    beside = add_worktree(main)
+    beside.do("add zebra")
+    async with main.open() as app:
+        remove(main, beside)
+        await app.until(lambda: app.cursor == "zebra")
+
+
 def test_with_share_all_a_committed_thought_comes_with_its_branch(main):
     main.do("share all; add inherited")
     main.commit()

@@ -12,7 +12,7 @@ from ustht_tui.features.resort import suggestions
 from ustht_tui.files import disk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_bytes
-from ustht_tui.files.git import find_checkout
+from ustht_tui.files.git import find_checkout, in_every_worktree
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.history import DONE, UNDONE, UNLISTED
 from ustht_tui.files.journal import Journal
@@ -24,6 +24,7 @@ from ustht_tui.session.store_changes import change_store, settle
 from ustht_tui.store.edit.erase import earlier_wordings, plan_purge, regular_files
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.races.unsettled import Change
+from ustht_tui.store.store_files import FOLDER
 from ustht_tui.text.secrets import find_secrets
 
 _SETTLE_ROUNDS = 5
@@ -75,6 +76,8 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
         remaining += filter(
             traces.are_in_file, (*regular_files(store.root), *regular_files(session.state / "unsaved"))
         )
+        for worktree in in_every_worktree(session.project)[1:]:
+            remaining += filter(traces.are_in_file, regular_files(worktree / FOLDER))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
     inside = [path for path in outside if path.is_relative_to(session.project)]
