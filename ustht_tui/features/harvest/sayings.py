@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Forked, Injected, Rewound, Typed
 from ustht_tui.agents.transcripts.ignoring import ignoring_at
 from ustht_tui.agents.transcripts.records import Logs
-from ustht_tui.features.harvest.sources import Source, Territory, find_logs
+from ustht_tui.features.harvest.sources import LogReader, Territory, find_logs
 from ustht_tui.files.document import signature_of
 from ustht_tui.messages import LANGUAGES, Message
 from ustht_tui.session.session import Progress
@@ -51,7 +51,7 @@ class Reading:
         self.unknown += logs.damaged
         self.notices = logs.notices + [Message("harvest.unknown", count=self.unknown)] * bool(self.unknown)
 
-    def _read(self, source: Source, events: Iterable[Event], written: float) -> list[Saying] | None:
+    def _read(self, source: LogReader, events: Iterable[Event], written: float) -> list[Saying] | None:
         """None for another project's conversation."""
         said: list[tuple[int, Saying]] = []  # each with the number of its message
         conversation, told, ignoring, typed = None, tuple[str, ...](), False, 0

@@ -66,21 +66,24 @@ def _gemini_logs(territory: Territory) -> Iterator[Path]:
                     yield path
 
 
-class Source(NamedTuple):
+class LogReader(NamedTuple):
     tool: str
     find: Callable[[Territory], Iterator[Path]]
     events: Callable[[Iterable[Record]], Iterator[Event]]
     found_by_project: bool = False  # otherwise a log counts only once it names a folder of ours
 
 
-SOURCES = (
-    Source(CLAUDE.name, _claude_logs, claude.events),
-    Source(CODEX.name, _codex_logs, codex.events),
-    Source(GEMINI.name, _gemini_logs, gemini.events, found_by_project=True),
+LOG_READERS = (
+    LogReader(CLAUDE.name, _claude_logs, claude.events),
+    LogReader(CODEX.name, _codex_logs, codex.events),
+    LogReader(GEMINI.name, _gemini_logs, gemini.events, found_by_project=True),
 )
 
 
-def find_logs(territory: Territory) -> dict[Path, Source]:
+def find_logs(territory: Territory) -> dict[Path, LogReader]:
     return {
-        path: source for source in SOURCES for path in sorted(source.find(territory)) if os.path.isfile(path)
+        path: source
+        for source in LOG_READERS
+        for path in sorted(source.find(territory))
+        if os.path.isfile(path)
     }

@@ -7,7 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ustht_tui.features.importing.filing import Candidate, known_wordings, memory_of
-from ustht_tui.features.importing.sources import Source, as_mark, checked_path, markdown_in, read_source
+from ustht_tui.features.importing.sources import (
+    SourceDocument,
+    as_mark,
+    checked_path,
+    markdown_in,
+    read_source,
+)
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.store.edit.capture import checked_text
@@ -56,7 +62,7 @@ def count_lines(candidates: Sequence[Candidate]) -> int:
 
 def _sources(
     project: Path, paths: Sequence[Path | str], problems: list[Problem]
-) -> Iterator[tuple[Path, Source]]:
+) -> Iterator[tuple[Path, SourceDocument]]:
     named = [checked_path(project, path) for path in paths]
     files = (
         file for path in named for file in (markdown_in(path, project, problems) if path.is_dir() else [path])
@@ -70,7 +76,7 @@ def _sources(
             problems.append(Problem("warning", refusal.message))
 
 
-def _fitting(file: Path, source: Source, problems: list[Problem]) -> list[Statement]:
+def _fitting(file: Path, source: SourceDocument, problems: list[Problem]) -> list[Statement]:
     deciding = [statement for statement in source.statements if statement.kind != "passed"]
     for start, _, status in dict.fromkeys(s.lapsed for s in deciding if s.lapsed):
         problems.append(Problem("warning", Message("upkeep.not_in_force", status=status), file, start + 1))

@@ -12,7 +12,7 @@ from ustht_tui.features.importing import past
 from ustht_tui.features.importing.filing import memory_of
 from ustht_tui.features.importing.sources import (
     MARKDOWN,
-    Source,
+    SourceDocument,
     from_mark,
     markdown_in,
     read_source,
@@ -53,8 +53,8 @@ class Follower:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._project = Path(os.path.realpath(store.root.parent))
-        self._read: dict[Path, tuple[object, Source | None]] = {}
-        self._versions: dict[Source, list[Source]] = {}
+        self._read: dict[Path, tuple[object, SourceDocument | None]] = {}
+        self._versions: dict[SourceDocument, list[SourceDocument]] = {}
         self._ever: tuple[set[str], set[tuple[str, str]]] = (set(), set())
         self._hashes: set[str] = set()
 
@@ -68,7 +68,7 @@ class Follower:
             yield None
         with suppress(Refusal):
             self._hashes = set(memory_of(self._store).text.split()) if by_source else set()
-        folders: dict[Path, dict[Path, Source]] = {}
+        folders: dict[Path, dict[Path, SourceDocument]] = {}
         for mark, entries in by_source.items():
             if not any(entry.in_force for entry in entries) or not (copies := self._copies(mark)):
                 continue
@@ -92,7 +92,7 @@ class Follower:
         copies = ((top, Path(os.path.realpath(top / name))) for top in in_every_worktree(self._project))
         return [file for top, file in copies if file.is_relative_to(top)]
 
-    def _source(self, file: Path) -> Source | None:
+    def _source(self, file: Path) -> SourceDocument | None:
         """None if it can't be read, which says nothing of its decisions."""
         signature = signature_of(file)
         if file not in self._read or self._read[file][0] != signature:
@@ -101,7 +101,7 @@ class Follower:
                 self._read[file] = (signature, read_source(file, []))
         return self._read[file][1]
 
-    def _read_folder(self, folder: Path, into: dict[Path, Source]) -> Iterator[None]:
+    def _read_folder(self, folder: Path, into: dict[Path, SourceDocument]) -> Iterator[None]:
         for file in (folder / name for name in sorted(disk.names_in(folder))):
             if (
                 file.name.lower().endswith(MARKDOWN)
@@ -129,7 +129,7 @@ class Follower:
         yield from (Drift(entry, Message("imports.gone", source=name)) for entry in waiting)
 
     def _in_source(
-        self, file: Path, source: Source, entries: list[Entry], beside: dict[Path, Source]
+        self, file: Path, source: SourceDocument, entries: list[Entry], beside: dict[Path, SourceDocument]
     ) -> Iterator[Drift | None]:
         name = from_mark(entries[0].marks.source or "")
         origins = {entry: source.origins(entry.original_text) for entry in entries}
@@ -154,7 +154,7 @@ class Follower:
                 drift = self._changed(entry, wordings[entry], name, source, held)
             yield drift
 
-    def _as_imported(self, source: Source, name: str, entries: list[Entry]) -> dict[Entry, str]:
+    def _as_imported(self, source: SourceDocument, name: str, entries: list[Entry]) -> dict[Entry, str]:
         """The wording that each had in the document. One that nothing witnesses is the person's own."""
 
         def is_witnessed(text: str) -> bool:
@@ -180,13 +180,13 @@ class Follower:
                     found[entry] = close[0]
         return found
 
-    def _past(self, source: Source, name: str) -> list[Source]:
+    def _past(self, source: SourceDocument, name: str) -> list[SourceDocument]:
         if source not in self._versions:
             self._versions[source] = list(past.versions(self._project, name)) if self._store.checkout else []
         return self._versions[source]
 
     def _changed(
-        self, entry: Entry, old: str, name: str, source: Source, held: set[Statement]
+        self, entry: Entry, old: str, name: str, source: SourceDocument, held: set[Statement]
     ) -> Drift | None:
         before = next((version for version in self._past(source, name) if version.origins(old)), None)
         others = (self._source(copy) for copy in self._copies(name)[1:] if copy.exists())
@@ -222,7 +222,9 @@ def _withdrawn(entry: Entry, name: str, places: Iterable[Statement]) -> Drift | 
     return None
 
 
-def _replaced(file: Path, source: Source, beside: dict[Path, Source]) -> Iterator[tuple[range, str, bool]]:
+def _replaced(
+    file: Path, source: SourceDocument, beside: dict[Path, SourceDocument]
+) -> Iterator[tuple[range, str, bool]]:
     """Lines of `source`, the file that supersedes them, and whether it does so only in part."""
     names = names_of(file.name, source.lines)
     for path, other in beside.items():

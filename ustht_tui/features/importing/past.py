@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ustht_tui.features.importing.sources import Source
+from ustht_tui.features.importing.sources import SourceDocument
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.history import DONE
 from ustht_tui.messages import Refusal
@@ -42,11 +42,11 @@ def imported_ever(store: Store) -> set[tuple[str, str]]:
     return committed | {(entry.marks.source or "", entry.text) for entry in imported_here(store)}
 
 
-def versions(project: Path, name: str) -> Iterator[Source]:
+def versions(project: Path, name: str) -> Iterator[SourceDocument]:
     """A document as it was committed, the latest first."""
     for patch in re.split(r"(?m)^diff --git ", _log(project, name, "--unified=1000000"))[1:]:
         lines = patch.partition("\n@@")[2].split("\n")[1:]
-        yield Source([line[1:].strip("\r\ufeff") for line in lines if line.startswith((" ", "+"))])
+        yield SourceDocument([line[1:].strip("\r\ufeff") for line in lines if line.startswith((" ", "+"))])
 
 
 def _log(folder: Path, name: str, *options: str) -> str:

@@ -56,7 +56,7 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-class Source:
+class SourceDocument:
     def __init__(self, lines: list[str]) -> None:
         self.lines = without_block([without_strays(line) for line in lines])
         self.statements = read_statements(self.lines)
@@ -91,12 +91,12 @@ def _is_turned_round(statement: Statement) -> bool:
     return bool(NEGATIVE.search(lead))
 
 
-def read_source(file: Path, problems: list[Problem]) -> Source:
+def read_source(file: Path, problems: list[Problem]) -> SourceDocument:
     document = read_document(file, limit=_MAX_BYTES)
     if not document.encoding.certain:
         raise Refusal("upkeep.undecodable", path=file)
     problems += document.problems()
-    return Source(document.lines())
+    return SourceDocument(document.lines())
 
 
 def checked_path(project: Path, typed: Path | str) -> Path:

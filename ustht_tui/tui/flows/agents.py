@@ -8,8 +8,8 @@ from ustht_tui.features.conversations.log import Conversation
 from ustht_tui.features.setup import health
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
-from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import commands
 from ustht_tui.tui.host import Host
 
@@ -53,7 +53,7 @@ async def _set_up(app: Host, tool: str) -> None:
 async def do_agents(app: Host) -> None:
     agents = app.agent_sync
     assert agents, "loading ends before any flow starts"
-    review: Review[Row] = Review(Message("keys.agents"), _draw, _explain)
+    review: ListDialog[Row] = ListDialog(Message("keys.agents"), _draw, _explain)
 
     def fill() -> None:
         if not review.is_closed:

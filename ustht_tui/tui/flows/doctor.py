@@ -20,8 +20,8 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.merging.rivals import Rivals, outcome_of
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
-from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import commands, steps
 from ustht_tui.tui.flows.editing import edit_file
 from ustht_tui.tui.flows.library import items, trimming
@@ -49,7 +49,7 @@ class _Doctor:
         self.app = app
         self.findings: list[Finding] = []
         self.filter, self.everything, self.unfolded = "", False, set[tuple[str, str]]()
-        self.review: Review[_Row] = Review(Message("keys.doctor"), self._draw, self._explain)
+        self.review: ListDialog[_Row] = ListDialog(Message("keys.doctor"), self._draw, self._explain)
         self.review.add_class("-listing")
 
         def when(test: Callable[[_Row], object]) -> Callable[[], bool]:

@@ -10,8 +10,8 @@ from ustht_tui.library.instructions.reach import installed
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.display import bar
 from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.dialogs.reader import Reader
-from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import commands
 from ustht_tui.tui.flows.editing import edit_file
 from ustht_tui.tui.host import Host
@@ -45,7 +45,7 @@ class _View:
         self.tool = next(iter(installed(self.context.top) or READERS))
         self.by_cost = False
         self.most = 1
-        self.review: Review[Row] = Review(Message("keys.context"), self._draw, self._explain)
+        self.review: ListDialog[Row] = ListDialog(Message("keys.context"), self._draw, self._explain)
         self.review.rows = Rows(self._draw, lambda row: row.path)
         self.review.add_class("-listing")
         self.review.verbs = [

@@ -14,9 +14,9 @@ from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader, yes
-from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import commands
 from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.host import Host
@@ -86,7 +86,7 @@ class _Walk:
 
     def __init__(self, app: Host) -> None:
         self.app = app
-        self.review: Review[Case] = Review(Message("tidy.title"), self._draw, self._explain)
+        self.review: ListDialog[Case] = ListDialog(Message("tidy.title"), self._draw, self._explain)
         self.review.after_nested = self.refill
 
         def is_stale() -> bool:

@@ -9,7 +9,7 @@ from ustht_tui.library.memory.folders import OVERFLOW
 from ustht_tui.library.memory.index import MAX_LINES, MAX_UNITS
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.tui import styled
-from ustht_tui.tui.dialogs.review import Review, Verb
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.flows import commands
 from ustht_tui.tui.host import Host
 
@@ -56,7 +56,7 @@ async def do_trim_index(app: Host) -> None:
     async def apply() -> None:
         await commands.show(app, Message("keys.trim_index"), await commands.run(app, words(), closing=review))
 
-    review: Review[str] = Review(Message("keys.trim_index"), draw, explain)
+    review: ListDialog[str] = ListDialog(Message("keys.trim_index"), draw, explain)
     review.add_class("-listing")
     review.verbs = [
         Verb("mark", Message("tidy.move_or_keep"), toggle),

@@ -13,8 +13,8 @@ from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.session import Progress
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.tui import styled
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
-from ustht_tui.tui.dialogs.review import Review, Verb
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
 
@@ -35,7 +35,7 @@ def _explain(find: Find) -> list[RenderableType]:
 class _Harvest:
     def __init__(self, app: Host) -> None:
         self.app = app
-        self.review: Review[Find] = Review(Message("harvest.title"), self.draw, _explain)
+        self.review: ListDialog[Find] = ListDialog(Message("harvest.title"), self.draw, _explain)
         self.rows, self.ticked = self.review.rows, dict[Find, bool]()  # False for a rejected one
         self.review.decided = self.ticked
         self.review.verbs = [

@@ -17,7 +17,7 @@ from ustht_tui.session.store_changes import change_store
 from ustht_tui.store.entry import Block, Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
-from ustht_tui.tui.dialogs.review import Review, Verb
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.thoughts.verdicts import pick_dimension
 from ustht_tui.tui.host import Host
@@ -29,7 +29,7 @@ class _Ticking:
         self._passed = count_lines([candidate for candidate in found if candidate.passed])
         self._shows_passed = all(candidate.passed for candidate in found)
         self._dimensions: dict[Candidate, str] = {}
-        self.review: Review[Candidate] = Review(Message("keys.import"), self._draw, self._explain)
+        self.review: ListDialog[Candidate] = ListDialog(Message("keys.import"), self._draw, self._explain)
         self.review.decided = self._dimensions
         self.review.verbs = [
             Verb("mark", Message("app.tick"), self._tick),

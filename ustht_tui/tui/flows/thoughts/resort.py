@@ -12,7 +12,7 @@ from ustht_tui.features.resort.answers import answer, gatherer
 from ustht_tui.features.resort.proposals import Proposal, plan_proposals
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
-from ustht_tui.tui.dialogs.review import Review, Verb
+from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
@@ -89,7 +89,7 @@ async def do_resort(app: Host) -> None:
         if not chosen:
             app.tell(Message("app.rejected_only", count=len(answers)))
 
-    review: Review[Proposal] = Review(Message("keys.resort"), draw, explain)
+    review: ListDialog[Proposal] = ListDialog(Message("keys.resort"), draw, explain)
     review.decided = answers
     review.verbs = [
         verb("approve", Message("app.pair_replaces"), _ACCEPT, for_pairs=True),

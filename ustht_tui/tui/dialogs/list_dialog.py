@@ -33,7 +33,7 @@ class Verb(NamedTuple):
     applies: Callable[[], bool] = lambda: True  # to the row under the cursor
 
 
-class Review(Dialog, Generic[T]):
+class ListDialog(Dialog, Generic[T]):
     def __init__(
         self,
         title: Message,
