@@ -11,7 +11,8 @@ from ustht_tui.files.document import Signature, read_bytes, signature_of
 from ustht_tui.messages import Refusal
 
 # Each exists while an operation is under way, or has stopped for a conflict.
-_UNDER_WAY = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+_UNDER_WAY = ("rebase-merge", "rebase-apply", "MERGE_HEAD")
+_UNDER_WAY_REFS = ("CHERRY_PICK_HEAD", "REVERT_HEAD")  # files too, unless the repository uses reftables
 _ABANDONED_LOCK_SECONDS = 60  # a git that crashed leaves its lock for ever
 _MAX_INDEX_BYTES = 512 * 1024 * 1024
 _WHOLE_NAMES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # version 4 of the index abbreviates names
@@ -34,16 +35,23 @@ class Checkout(NamedTuple):
         return self.common_dir.parent if linked else None
 
     @property
-    def head(self) -> str:
-        """A ref such as `refs/heads/main`, or a commit's hash where HEAD is detached."""
-        return line_in(self.git_dir / "HEAD").removeprefix("ref: ")
-
-    @property
     def is_at_work(self) -> bool:
+        """Whether git is writing to the checkout, or has stopped in a merge, rebase, cherry-pick or revert."""
         lock = signature_of(self.git_dir / "index.lock")
         if lock and time.time() - lock.modified_ns / 1e9 < _ABANDONED_LOCK_SECONDS:
             return True
-        return any(os.path.lexists(self.git_dir / name) for name in _UNDER_WAY)
+        if any(self._has(name) for name in (*_UNDER_WAY, *_UNDER_WAY_REFS)):
+            return True
+        # Only git can read a reftable. It writes MERGE_MSG before either ref, so it is seldom asked.
+        if not (self._has("reftable") and self._has("MERGE_MSG")):
+            return False
+        from ustht_tui.files.git_command import read_git
+
+        found = read_git(self.top, "rev-list", "--ignore-missing", "--max-count=1", *_UNDER_WAY_REFS, "--")
+        return bool(found.output)
+
+    def _has(self, name: str) -> bool:
+        return os.path.lexists(self.git_dir / name)
 
     def has_seen(self, file: Signature) -> bool:
         """Whether git wrote or staged a file, and nobody has written to it since.

@@ -191,7 +191,7 @@ def list_retirable(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def verify(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.library.cards.process import starts_with_program
+    from ustht_tui.library.cards.shell_command import starts_with_program
 
     if arguments.confirm and arguments.run:
         raise UsageError("cards.run_or_confirm")
@@ -230,7 +230,7 @@ def _passed(session: Session, arguments: Namespace) -> Result:
 
 
 def _run_verify(session: Session, arguments: Namespace, entry: LibraryCard) -> Result:
-    from ustht_tui.library.cards import process
+    from ustht_tui.files import process
 
     session.require_writable()
     shell_command, timeout = entry.card.field("verify_command"), session.settings.number("verify.timeout")

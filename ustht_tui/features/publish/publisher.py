@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ustht_tui.files import stopping
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards import stopping
 from ustht_tui.library.cards.card import Card, read_card
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.publishing import pushes
@@ -102,7 +102,7 @@ class RemotePublisher(LocalPublisher):
 
     def __init__(self, session: Session, wanted: Wanted, repository: Repository) -> None:
         self.wanted, self.repository, self.edits = wanted, repository, Edits(repository)
-        known = repository.git.commit_of(repository.tracking(repository.base))
+        known = repository.git.commit_of(repository.tracking_ref(repository.base))
         super().__init__(
             session, self._at(known) if known else Publication(wanted.drafts, repository.library)
         )
@@ -294,7 +294,7 @@ class RemotePublisher(LocalPublisher):
 
     def _remember(self, head: str, current: Publication) -> None:
         stats = f"{head}:{self._short(self.library.stats)}"
-        blob = self.repository.git("rev-parse", stats) if current.changes.counts else None
+        blob = self.repository.git.run("rev-parse", stats) if current.changes.counts else None
         drafts = {draft.id: pushes.fingerprint(draft) for draft in self.drafts}
         place = (str(self.library.root), self.branch.name, self.fields["pull_request"])
         push = pushes.Push(*place, drafts, self.wanted.edits, blob, self.edits.rises if blob else {})

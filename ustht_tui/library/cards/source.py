@@ -27,7 +27,7 @@ from ustht_tui.library.cards.location import (
 )
 from ustht_tui.library.cards.publishing.pushes import Push, pushes_file, read_pushes, waiting_in
 from ustht_tui.library.cards.publishing.shape import Conventions
-from ustht_tui.library.cards.reviews import Review, read_reviews, rejections, reviews_file
+from ustht_tui.library.cards.reviews import DraftVerdict, read_reviews, rejections, reviews_file
 from ustht_tui.library.cards.similar import similar
 from ustht_tui.library.cards.stats import Counts, Stats, why_retire
 from ustht_tui.library.item import Detail, Item, Listing, find_id
@@ -153,7 +153,7 @@ def _show_pushed(item: Item, push: Push, *, merged: bool) -> None:
 
 
 def _draft_details(
-    draft: Card, checks: list[Check], published: list[Card], target: list[Card], rejected: list[Review]
+    draft: Card, checks: list[Check], published: list[Card], target: list[Card], rejected: list[DraftVerdict]
 ) -> list[Detail]:
     rows: list[tuple[bool, Message]] = []
     unwritten = {

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta, timezone
 from functools import lru_cache
 from pathlib import Path
 
-from ustht_tui.files.document import signature_of
 from ustht_tui.files.git import find_checkout
 from ustht_tui.files.git_command import read_git
+from ustht_tui.files.reflog import log_stamp
 
 _SECONDS = 10
 _BLAMED = re.compile(
@@ -58,7 +58,7 @@ def last_commits(folder: Path) -> dict[str, date]:
 
 def _git(folder: Path, *words: str) -> str:
     checkout = find_checkout(Path(os.path.realpath(folder)))
-    return _answer(folder, words, signature_of(checkout.git_dir / "logs/HEAD")) if checkout else ""
+    return _answer(folder, words, log_stamp(checkout)) if checkout else ""
 
 
 @lru_cache(maxsize=512)

@@ -15,8 +15,8 @@ from ustht_tui.commands.parser import parse
 from ustht_tui.commands.result import Result
 from ustht_tui.features.scripts.commands import run_script
 from ustht_tui.features.scripts.complete import complete
+from ustht_tui.files import stopping
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.cards import stopping
 from ustht_tui.library.item import Item
 from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Problem, Refusal
@@ -38,7 +38,7 @@ async def execute(app: Host, work: Callable[[], Result]) -> Result:
         loop.call_soon_threadsafe(app.tell, styled.progress(message, done, total))
 
     def work_until_exit() -> Result:
-        with stopping.once(lambda: cast(App[None], app).return_code is not None):
+        with stopping.cancel_when(lambda: cast(App[None], app).return_code is not None):
             return work()
         return Result()
 
