@@ -3,46 +3,42 @@
 import os
 from typing import NamedTuple
 
+from ustht_tui.agents.registry import KNOWN_AGENTS, agent_in_environment
+
 OTHER = "other"  # an agent that doesn't say which it is
+_ANY_AGENT = "AI_AGENT"
 
 
 class RunningAgent(NamedTuple):
     tool: str
     conversation: str | None = None  # as its hooks name it, if it tells its commands
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the sign that named this agent is one that any program in its editor's terminal inherits."""
+        agent = KNOWN_AGENTS.get(self.tool)
+        return bool(agent and agent.signs.doubtful and not self.conversation)
 
-class _Signs(NamedTuple):
-    tool: str
-    variables: tuple[str, ...]
-    conversation: str = ""
+
+def _variables() -> tuple[str, ...]:
+    names = [_ANY_AGENT]
+    for agent in KNOWN_AGENTS.values():
+        names += [*agent.signs.variables, agent.signs.conversation, agent.signs.doubtful]
+    return tuple(name for name in names if name)
 
 
-_SIGNS = (
-    _Signs("codex", ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI"), "CODEX_SESSION_ID"),
-    _Signs("gemini", ("GEMINI_CLI",)),
-    _Signs("cursor", ("CURSOR_AGENT",)),
-    _Signs("copilot", ("COPILOT_CLI",), "COPILOT_AGENT_SESSION_ID"),
-    _Signs("opencode", ("OPENCODE",)),
-    _Signs("claude", ("CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION"), "CLAUDE_CODE_SESSION_ID"),
-)
-_CLAUDE_OR_ITS_EDITOR = "CLAUDECODE"
-_ANY_AGENT = "AI_AGENT"
-VARIABLES = (
-    *(name for signs in _SIGNS for name in signs.variables),
-    *(signs.conversation for signs in _SIGNS if signs.conversation),
-    _CLAUDE_OR_ITS_EDITOR,
-    _ANY_AGENT,
-)
+VARIABLES = _variables()  # all that `running_agent` looks at
 
 
 def running_agent() -> RunningAgent | None:
     """The agent that started this process, or None in a person's own shell."""
-    for signs in _SIGNS:
-        if any(os.environ.get(name) for name in signs.variables):
-            return RunningAgent(signs.tool, os.environ.get(signs.conversation) or None)
-    # Claude Code's editor extensions set this in the person's terminal too. Its own commands get no terminal.
-    if os.environ.get(_CLAUDE_OR_ITS_EDITOR) and not os.isatty(0):
-        return RunningAgent("claude")
+    marked = agent_in_environment()
+    if marked:
+        return RunningAgent(marked.name, marked.signs.conversation_id())
+    for agent in KNOWN_AGENTS.values():
+        # The person's own shell has a terminal, and an agent's commands get none.
+        if os.environ.get(agent.signs.doubtful) and not os.isatty(0):
+            return RunningAgent(agent.name)
     if os.environ.get(_ANY_AGENT):
         return RunningAgent(OTHER)
     return None

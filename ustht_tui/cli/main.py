@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ustht_tui import __version__
+from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.agents.running import RunningAgent
 from ustht_tui.cli.output import Output, OutputLost
 from ustht_tui.commands.execution import execute
@@ -126,10 +127,9 @@ def _origin(agent: RunningAgent, folder: Path) -> Path | None:
         from ustht_tui.features.conversations.origin import origin_of
 
         return origin_of(agent.conversation)
-    if agent.tool == "gemini":
-        from ustht_tui.agents.conversations import gemini_origin
-
-        return gemini_origin(folder)
+    known = KNOWN_AGENTS.get(agent.tool)
+    if known and known.logs:
+        return known.logs.origin_of_command(folder)
     return None
 
 

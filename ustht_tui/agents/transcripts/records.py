@@ -1,17 +1,17 @@
 """Streaming the JSON records of logs of any size, a line at a time."""
 
 import codecs
-import json
+import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from ustht_tui.agents.fields import Record as Record
+from ustht_tui.agents.fields import parse_json
 from ustht_tui.files.document import cause_of, signature_of
 from ustht_tui.messages import Message
-
-Record = dict[str, Any]
 
 PACKED = ".zst"  # Codex packs its older logs
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
@@ -21,13 +21,16 @@ _REPORT_EVERY_BYTES = 4 * _MIB
 
 
 class Logs:
-    """`progress` gets mebibytes done and in all, and may raise to cancel."""
+    """Reads several logs, and reports its progress. Iterate for the paths, and call `records` for each.
+
+    `progress` gets mebibytes done and in all, and may raise to cancel.
+    """
 
     def __init__(self, paths: Sequence[Path], progress: Callable[[int, int], None]) -> None:
         self.notices: list[Message] = []
         self.damaged = 0  # lines that aren't a record, or are too long to hold
-        self._sizes = {path: found.size if (found := signature_of(path)) else 0 for path in paths}
-        self._total = max(1, -(-sum(self._sizes.values()) // _MIB))
+        self._sizes = {path: _size_of(path) for path in paths}
+        self._total = max(1, math.ceil(sum(self._sizes.values()) / _MIB))
         self._progress = progress
         self._done = 0
 
@@ -42,39 +45,55 @@ class Logs:
         self._progress(min((self._done + position) // _MIB, self._total - 1), self._total)
 
     def records(self, path: Path, holding: Sequence[bytes] = (b"",)) -> Iterator[Record]:
-        """Only lines with one of `holding` are parsed. What precedes a fault in the file is still given."""
-        zstd = import_module(_ZSTD) if path.suffix == PACKED else None
-        faults = (OSError, EOFError, zstd.ZstdError) if zstd else (OSError,)
+        """A log's records, up to any fault in the file. Only lines with one of `holding` are parsed."""
+        zstd = None
+        faults: tuple[type[Exception], ...] = (OSError, EOFError)
+        if path.suffix == PACKED:
+            zstd = import_module(_ZSTD)
+            faults += (zstd.ZstdError,)
         try:
             with path.open("rb") as file:
-                for line in self._lines(
-                    zstd.open(file) if zstd else file, file, whole=path.suffix == ".json"
-                ):
-                    if any(word in line for word in holding) and (record := self._parse(line)):
-                        yield record
+                stream = zstd.open(file) if zstd else file
+                for line in self._lines(stream, file, whole=path.suffix == ".json"):
+                    if any(word in line for word in holding):
+                        record = self._parse(line)
+                        if record:
+                            yield record
+        except OSError as error:
+            self.notices.append(Message("files.unreadable", path=path, cause=cause_of(error)))
         except faults as error:
-            cause = cause_of(error) if isinstance(error, OSError) else str(error)
-            self.notices.append(Message("files.unreadable", path=path, cause=cause))
+            self.notices.append(Message("files.unreadable", path=path, cause=str(error)))
 
     def _lines(self, stream: BinaryIO, file: BinaryIO, *, whole: bool) -> Iterator[bytes]:
-        read, unreported, in_long_one = stream.read if whole else stream.readline, 0, False
+        """The stream's lines, or with `whole` all of it as one. `file` is what lies under it, for the progress."""
+        read = stream.read if whole else stream.readline
+        unreported = 0
+        in_long_line = False
         while line := read(_MAX_RECORD_BYTES):
-            if (unreported := unreported + len(line)) >= _REPORT_EVERY_BYTES:
+            unreported += len(line)
+            if unreported >= _REPORT_EVERY_BYTES:
                 unreported = 0
                 self._report(file.tell())
             is_cut = len(line) == _MAX_RECORD_BYTES and (whole or not line.endswith(b"\n"))
-            if not in_long_one and is_cut:
+            if not in_long_line and is_cut:
                 self.damaged += 1
-            elif not in_long_one and not line.isspace():
+            elif not in_long_line and not line.isspace():
                 yield line
-            in_long_one = is_cut
+            in_long_line = is_cut
 
     def _parse(self, line: bytes) -> Record | None:
-        try:
-            record = json.loads(line.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
-        except (ValueError, RecursionError):  # a log that is being written ends in half a line
-            record = None
+        record = parse_json(line.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
         if isinstance(record, dict):
             return record
-        self.damaged += 1
+        self.damaged += 1  # a log that is being written ends in half a line
         return None
+
+
+def read_records(log: Path) -> Iterator[Record]:
+    """The records of one log, with no report of progress or of faults."""
+    return Logs([log], lambda done, total: None).records(log)
+
+
+def _size_of(path: Path) -> int:
+    signature = signature_of(path)
+    return signature.size if signature else 0

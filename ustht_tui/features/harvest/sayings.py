@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Forked, Injected, Rewound, Typed
 from ustht_tui.agents.transcripts.ignoring import ignoring_at
+from ustht_tui.agents.transcripts.reader import LogReader
 from ustht_tui.agents.transcripts.records import Logs
-from ustht_tui.features.harvest.sources import LogReader, Territory, find_logs
+from ustht_tui.features.harvest.sources import Territory, find_logs
 from ustht_tui.files.document import signature_of
 from ustht_tui.messages import LANGUAGES, Message
 from ustht_tui.session.session import Progress

@@ -23,8 +23,8 @@ _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world
 
 
 def _client(started_by: RunningAgent | None) -> RunningAgent:
-    """Claude Code counts only with its conversation. Any tool in its editor's terminal inherits the other sign."""
-    if started_by is None or started_by == RunningAgent("claude"):
+    """The agent that started the server, or `OTHER` if that isn't certain."""
+    if started_by is None or started_by.is_doubtful:
         return RunningAgent(OTHER)
     return started_by
 

@@ -1,0 +1,160 @@
+"""What an agent's adapter provides.
+
+An adapter's `__init__.py` subclasses `Agent` and holds one instance, named as its folder is but in capitals.
+Every hook call imports those, so they and this module leave `typing` and `pathlib` alone. The heavier parts
+are other modules of the folder, which are listed in `Agent.parts` and imported on first use.
+"""
+
+from __future__ import annotations
+
+import os
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+    from typing import Any
+
+    from ustht_tui.agents.fields import Record
+    from ustht_tui.agents.transcripts.reader import LogReader
+
+AGENTS_FILE = "AGENTS.md"  # the instruction file that the agents share
+OWN_SKILL_MARK = "installed-by: ustht-tui"  # in its frontmatter; tells our skill from a namesake
+
+
+class Hooks:
+    """How an agent's hooks are installed and answered. The defaults are what most agents agree on."""
+
+    shared_file = ""  # the settings that a team commits; "" if ustht installs no hooks for this agent
+    personal_file: str | None = None
+    runs_from_subfolders: tuple[str, ...] = ()  # the files whose hooks run when it is started further down
+    start_event = "SessionStart"
+    prompt_event = "UserPromptSubmit"
+    project_variable: str | None = "CLAUDE_PROJECT_DIR"  # names the folder where the conversation began
+    cap = 10_000  # for what one hook tells; past it the agent cuts the text
+    counts_bytes = False  # toward the cap; otherwise UTF-16 units
+    prompt_can_tell = True  # the prompt hook's reply reaches the model
+    trusted_one_by_one = False  # the person approves each hook, and not only the folder
+    resume_keeps_context = True  # a resumed conversation still holds what hooks told it
+    compaction_mark = b""  # in its transcript, where no event tells of a compaction
+    comments = False  # its settings may hold some
+    flat = False
+
+    @property
+    def files(self) -> list[str]:
+        """The project's settings files that can hold hooks, the personal one first."""
+        return [name for name in (self.personal_file, self.shared_file) if name]
+
+    def is_sender(self, event: Record) -> bool:
+        """Whether an event came from this agent, although the hook was installed for another."""
+        return False
+
+    def reply(self, event_name: str, for_agent: str, for_person: str) -> Record:
+        """The JSON object that gives one text to the model, and shows another to the person."""
+        reply: Record = {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": for_agent}}
+        if for_person:
+            reply["systemMessage"] = for_person
+        return reply
+
+    def entry(self, command: str) -> Record:
+        """What goes into an event's list in the settings, to run a shell command."""
+        return {"hooks": [{"type": "command", "command": command}]}
+
+    def required_settings(self) -> Record:
+        """Top-level settings without which the agent ignores a file of hooks."""
+        return {}
+
+
+class Signs:
+    """The environment variables that an agent sets for the commands that it runs."""
+
+    def __init__(
+        self,
+        *variables: str,
+        conversation: str = "",
+        doubtful: str = "",
+        seen_in_hooks: bool | None = None,
+    ) -> None:
+        self.variables = variables
+        self.conversation = conversation  # holds the conversation's id, as the hooks know it
+        self.doubtful = doubtful  # its editor extension also sets this in the person's own terminal
+        self.seen_in_hooks = seen_in_hooks  # whether its hooks get the variables too; None if unknown
+
+    def are_set(self) -> bool:
+        return any(os.environ.get(name) for name in self.variables)
+
+    def conversation_id(self) -> str | None:
+        return os.environ.get(self.conversation) or None
+
+
+class Agent:
+    """One coding agent. Paths are relative to a project, unless they are said to be in `home`."""
+
+    name: str
+    title: str
+    folder: str  # its own, in a project and in the user's home folder
+    home_variable: str | None = None  # moves the latter
+    other_variables: tuple[str, ...] = ()  # others that lead out of the user's home folder
+    signs: Signs
+    hooks = Hooks()
+    mcp_file = ""
+    call = "/ustht"  # what a person types for our skill
+    instruction_files: tuple[str, ...] = (AGENTS_FILE,)  # the first is where a new instruction goes
+    skills_folder: str  # where `agent install` puts ours
+    rules_folder: str | None = None  # "." where the rules are its instruction file
+    user_rules: str | None = None  # in `home`
+    log_folders: tuple[str, ...] = ()  # in `home`: the logs that show which files a conversation opened
+    parts: tuple[str, ...] = ()  # the modules of its folder that the methods below may import
+
+    def __repr__(self) -> str:
+        return f"<{self.title}>"
+
+    @property
+    def home_path(self) -> str:
+        """The folder of its settings for every project."""
+        return path_in_variable(self.home_variable or "") or os.path.expanduser(f"~/{self.folder}")
+
+    @property
+    def home(self) -> Path:
+        from pathlib import Path
+
+        return Path(self.home_path)
+
+    @property
+    def user_skills(self) -> list[Path]:
+        """The person's skills folders. One that is shared with other agents doesn't move with `home`."""
+        from pathlib import Path
+
+        folders = [self.home / "skills"]
+        if not Path(self.skills_folder).is_relative_to(self.folder):
+            folders.append(Path.home() / self.skills_folder)
+        return folders
+
+    def typed_message(self, prompt: str, conversation: str, transcript: str | None, origin: str) -> str:
+        """A hook's `prompt` without what the agent added to it, or "" if no person typed it.
+
+        `origin` is the folder where the conversation began.
+        """
+        if "prompts" not in self.parts:
+            return prompt
+        message: str = self._part("prompts").typed_message(prompt, conversation, transcript, origin)
+        return message
+
+    @property
+    def logs(self) -> LogReader | None:
+        """The reader of its conversation logs, if ustht can read them."""
+        if "logs" not in self.parts:
+            return None
+        reader: LogReader = self._part("logs").READER
+        return reader
+
+    def _part(self, name: str) -> Any:
+        return import_module(f"{type(self).__module__}.{name}")
+
+
+def path_in_variable(variable: str) -> str | None:
+    """The absolute path that an environment variable names, if it is set."""
+    value = os.environ.get(variable)
+    if not value:
+        return None
+    return os.path.abspath(os.path.expanduser(value))

@@ -1,0 +1,43 @@
+"""Telling a typed prompt from a scheduled one, which Claude Code sends to the hook in just the same way."""
+
+import os
+
+from ustht_tui.agents.fields import (
+    Record,
+    as_record,
+    parse_json,
+    read_bytes,
+    record_at,
+    records_from_end,
+    records_in,
+    string_at,
+)
+
+_SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
+_PROJECT_TASKS = ".claude/scheduled_tasks.json"
+
+
+def typed_message(prompt: str, conversation: str, transcript: str | None, origin: str) -> str:
+    """The prompt, or "" if the agent scheduled these words in this conversation or as a task of the project."""
+    tasks = _project_tasks(origin)
+    if transcript:
+        tasks += _conversation_tasks(transcript)
+    if any(string_at(task, "prompt").strip() == prompt.strip() for task in tasks):
+        return ""
+    return prompt
+
+
+def _project_tasks(project: str) -> list[Record]:
+    stored = parse_json(read_bytes(os.path.join(project, _PROJECT_TASKS)))
+    return records_in(as_record(stored).get("tasks"))
+
+
+def _conversation_tasks(transcript: str) -> list[Record]:
+    """The arguments of each call of a scheduling tool."""
+    tasks = []
+    for tool in _SCHEDULING_TOOLS:
+        for record in records_from_end(transcript, holding=f'"{tool}"'.encode()):
+            for part in records_in(record_at(record, "message").get("content")):
+                if part.get("name") == tool:
+                    tasks.append(record_at(part, "input"))
+    return tasks

@@ -1,0 +1,44 @@
+"""Cursor."""
+
+from ustht_tui.agents.adapter import Agent, Hooks, Signs
+from ustht_tui.agents.fields import Record
+
+OLDER_FILE = ".cursorrules"
+
+
+class CursorHooks(Hooks):
+    shared_file = ".cursor/hooks.json"
+    start_event = "sessionStart"
+    prompt_event = "beforeSubmitPrompt"
+    prompt_can_tell = False
+    flat = True
+
+    def is_sender(self, event: Record) -> bool:
+        """Cursor also runs the hooks in Claude Code's settings."""
+        return "cursor_version" in event
+
+    def reply(self, event_name: str, for_agent: str, for_person: str) -> Record:
+        reply = {"additional_context": for_agent}
+        if for_person:
+            reply["user_message"] = for_person
+        return reply
+
+    def entry(self, command: str) -> Record:
+        return {"command": command}
+
+    def required_settings(self) -> Record:
+        return {"version": 1}
+
+
+class Cursor(Agent):
+    name = "cursor"
+    title = "Cursor"
+    folder = ".cursor"
+    signs = Signs("CURSOR_AGENT")
+    hooks = CursorHooks()
+    mcp_file = ".cursor/mcp.json"
+    skills_folder = ".cursor/skills"
+    rules_folder = ".cursor/rules"
+
+
+CURSOR = Cursor()

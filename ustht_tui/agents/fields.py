@@ -1,0 +1,101 @@
+"""Reading an agent's JSON, whose fields may hold anything. A file that is missing or damaged holds nothing.
+
+Hooks use this on every prompt, so it is cheap to import.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+Record = dict[str, "Any"]  # a JSON object
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (OSError, ValueError):
+        return b""
+
+
+def parse_json(data: bytes | str) -> object:
+    """The value, or None if it isn't JSON."""
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+
+
+def as_record(value: object) -> Record:
+    """The value if it is a JSON object, and otherwise an empty one."""
+    if isinstance(value, dict):
+        return value
+    return {}
+
+
+def record_at(record: Record, name: str) -> Record:
+    """A field that should hold an object, or an empty one."""
+    return as_record(record.get(name))
+
+
+def string_at(record: Record, name: str) -> str:
+    """A field that should hold a string, or ""."""
+    value = record.get(name)
+    if isinstance(value, str):
+        return value
+    return ""
+
+
+def time_at(record: Record, name: str = "timestamp") -> float | None:
+    """A field that should hold an ISO time, in seconds since 1970."""
+    from datetime import datetime
+
+    try:
+        moment = datetime.fromisoformat(string_at(record, name))
+        return moment.timestamp() if 1970 < moment.year < 9999 else None
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def records_in(value: object) -> list[Record]:
+    """The objects in a JSON list."""
+    if not isinstance(value, list):
+        return []
+    return [item for item in value if isinstance(item, dict)]
+
+
+def text_of(content: object) -> str:
+    """The text of a message's content: a string, or a list of strings and parts. Images and tool results have none."""
+    if not isinstance(content, list):
+        content = [content]
+    texts = []
+    for part in content:
+        if isinstance(part, dict):
+            texts.append(string_at(part, "text"))
+        elif isinstance(part, str):
+            texts.append(part)
+    return "\n".join(text for text in texts if text)
+
+
+def records_from_end(path: str, holding: bytes = b"{") -> Iterator[Record]:
+    """A log's records, the last first. Only lines that have `holding` in them are parsed."""
+    import mmap
+
+    try:
+        with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            found = data.rfind(holding, 0)
+            while found >= 0:
+                line_start = data.rfind(b"\n", 0, found) + 1
+                data.seek(line_start)
+                record = parse_json(data.readline())
+                if isinstance(record, dict):
+                    yield record
+                found = data.rfind(holding, 0, line_start)
+    except (OSError, ValueError):  # an empty file can't be mapped
+        return

@@ -1,0 +1,29 @@
+"""Gemini CLI."""
+
+from ustht_tui.agents.adapter import Agent, Hooks, Signs
+
+MAIN_FILE = "GEMINI.md"
+SETTINGS_FILE = ".gemini/settings.json"
+
+
+class GeminiHooks(Hooks):
+    shared_file = SETTINGS_FILE
+    prompt_event = "BeforeAgent"
+    resume_keeps_context = False
+    compaction_mark = b"</state_snapshot>"
+    comments = True
+
+
+class Gemini(Agent):
+    name = "gemini"
+    title = "Gemini CLI"
+    folder = ".gemini"
+    signs = Signs("GEMINI_CLI", seen_in_hooks=False)
+    hooks = GeminiHooks()
+    mcp_file = SETTINGS_FILE
+    instruction_files = (MAIN_FILE,)
+    skills_folder = ".gemini/skills"
+    parts = ("prompts", "logs")
+
+
+GEMINI = Gemini()

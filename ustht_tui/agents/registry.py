@@ -1,0 +1,48 @@
+"""Every adapter by name, and what follows from all of them together. Cheap to import, since hooks do."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from ustht_tui.agents import NAMES
+from ustht_tui.agents.adapter import AGENTS_FILE, Agent
+
+UNKNOWN_TOOL = "unknown"  # in the log, for a hook that named no agent that we know
+
+
+def _adapter(name: str) -> Agent:
+    agent: Agent = getattr(import_module(f"ustht_tui.agents.{name}"), name.upper())
+    return agent
+
+
+KNOWN_AGENTS = {name: _adapter(name) for name in NAMES}
+# Those that ustht installs itself into. Of the others it only knows what they load.
+AGENTS = {name: agent for name, agent in KNOWN_AGENTS.items() if agent.hooks.shared_file}
+
+
+def _instruction_files() -> tuple[str, ...]:
+    names = [AGENTS_FILE]
+    for agent in AGENTS.values():
+        names += agent.instruction_files
+    return tuple(dict.fromkeys(names))
+
+
+def _home_variables() -> tuple[str, ...]:
+    names = ["MEMORY_WORKSPACE", "DETERMINFLOW_DATA_DIR", "DETERMINFLOW_CONFIG_DIR"]
+    for agent in KNOWN_AGENTS.values():
+        if agent.home_variable:
+            names.append(agent.home_variable)
+        names += agent.other_variables
+    return tuple(names)
+
+
+# Where only one counts, it is the first: the file that the agents share.
+INSTRUCTION_FILES = _instruction_files()
+# Every variable that leads out of the home folder to something that the library reads.
+HOME_VARIABLES = _home_variables()
+
+
+def agent_in_environment() -> Agent | None:
+    """The agent whose variables this process has. One that also sets them for its hooks is tried last."""
+    agents = sorted(KNOWN_AGENTS.values(), key=lambda agent: bool(agent.signs.seen_in_hooks))
+    return next((agent for agent in agents if agent.signs.are_set()), None)
