@@ -1,4 +1,4 @@
-"""The text of a new memory, and the type that suits it."""
+"""Composing a new memory: its type, its lines and its file's name."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from ustht_tui.library.frontmatter import scalar
 from ustht_tui.library.memory import entries, markdown
 from ustht_tui.library.memory.checks import has_reasons
 from ustht_tui.library.memory.folders import INDEX, OVERFLOW, TYPES, Folder
-from ustht_tui.library.memory.reading import Memory, lead_of
+from ustht_tui.library.memory.reading import Memory, lead_of, name_prefix
 from ustht_tui.text.markdown import prose
 from ustht_tui.text.secrets import for_agents, without_secrets
 
-# The first that fits wins.
+# Words that suggest each type. The first pattern that matches wins.
 _CUES = {
     "feedback": r"^(?:please )?(?:don['’]?t|do not|never|always|stop|avoid|keep|prefer)\b"
     r"|\byou (?:should|must|always|never)\b"
@@ -30,9 +30,11 @@ _CUES = {
     r"|^(?:the )?user (?:is|has|works|prefers|likes)\b"
     r"|我是|我负责|我(?:更|不)?(?:喜欢|习惯|熟悉)|^用户(?:是|负责|喜欢|习惯)",
 }
+# Suggests feedback too, but only if none of the above matches.
 _ADVICE = r"\b(?:don['’]?t|do not|never|always|instead of)\b|不要|不许|禁止|务必"
-_MAX_DESCRIPTION = 150
+MAX_DESCRIPTION = 150
 _MAX_STEM = 50  # characters, each of up to four bytes
+# Names that mean something else to an agent, or to Windows.
 _RESERVED = (Path(INDEX).stem, Path(OVERFLOW).stem, "claude", "agents", "con", "nul", "aux", "prn")
 
 
@@ -47,58 +49,87 @@ class Note(NamedTuple):
 
     @property
     def lead(self) -> str:
+        """The first paragraph or list item of the text."""
         return lead_of(list(prose(lines_of(self.text))))
 
     def completed(self) -> Note:
-        summary = entries.shortened(for_agents(self.lead or self.name), _MAX_DESCRIPTION)
+        """Return the note with a description and a type, which are guessed where it has none."""
+        summary = entries.shortened(for_agents(self.lead or self.name), MAX_DESCRIPTION)
         kind = self.type or guess_type(self.text or self.description or self.name)
         return self._replace(description=self.description or summary, type=kind)
 
 
 def lines_of(text: str) -> list[str]:
-    return re.split(r"\r\n|\r|\n", text.strip("\r\n")) if text.strip() else []
+    """Split a text into lines, without the empty ones at either end. A blank text has none."""
+    if not text.strip():
+        return []
+    return re.split(r"\r\n|\r|\n", text.strip("\r\n"))
 
 
 def guess_type(text: str) -> str:
     if has_reasons(text):
         return "feedback"
-    cues = (*_CUES.items(), ("feedback", _ADVICE))
-    return next((kind for kind, cue in cues if re.search(cue, text.strip(), re.IGNORECASE)), "project")
+    for kind, cue in (*_CUES.items(), ("feedback", _ADVICE)):
+        if re.search(cue, text.strip(), re.IGNORECASE):
+            return kind
+    return "project"
 
 
 def block_of(note: Note, folder: Folder, neighbours: list[Memory]) -> list[str]:
-    """`type` goes under `metadata`, unless most of the folder has it on top."""
-    on_top = sum(("type" in m.head.data) - bool(m.head.text("metadata", "type")) for m in neighbours)
-    head = Template(template("memory/flat.md" if folder.is_dated or on_top > 0 else "memory/nested.md"))
+    """Write the lines of a new memory: its frontmatter, and its text or else a template to fill in."""
+    is_flat = folder.is_dated or _prefer_top_level_type(neighbours)
+    head_template = Template(template("memory/flat.md" if is_flat else "memory/nested.md"))
     values = {"name": note.name, "description": note.description, "type": note.type, "date": note.written}
-    lines = lines_of(head.substitute({key: scalar(value) for key, value in values.items()}))
-    starter = Template(template("memory/reasons.md" if note.type == "feedback" else "memory/fact.md"))
-    return [
-        *lines,
-        "",
-        *lines_of(note.text if note.text.strip() else starter.substitute(fact=note.description)),
-    ]
+    head = head_template.substitute({key: scalar(value) for key, value in values.items()})
+    text = note.text
+    if not text.strip():
+        starter = "memory/reasons.md" if note.type == "feedback" else "memory/fact.md"
+        text = Template(template(starter)).substitute(fact=note.description)
+    return [*lines_of(head), "", *lines_of(text)]
+
+
+def _prefer_top_level_type(memories: list[Memory]) -> bool:
+    """Whether more of them have `type` at the top level of their frontmatter than under `metadata`."""
+    top_level = sum("type" in memory.head.data for memory in memories)
+    nested = sum(bool(memory.head.text("metadata", "type")) for memory in memories)
+    return top_level > nested
 
 
 def append_block(lines: list[str], path: Path, block: list[str]) -> None:
-    """To a dated file, which starts with a heading."""
+    """Append a memory to the lines of the dated file at `path`. A new file first gets its heading."""
     if not lines:
         lines.append(f"# {path.parent.name} - {path.stem}")
-    lines += [*([""] if lines[-1].strip() else []), *block]
+    if lines[-1].strip():
+        lines.append("")
+    lines.extend(block)
 
 
 def own_path(note: Note, folder: Folder, neighbours: list[Memory]) -> Path:
-    """A free name in the folder's habit: `feedback_short_answers.md`, `short-answers.md` or `feedback/…`."""
-    stems = [memory.path.stem for memory in neighbours]
-    joiner = "_" if sum(("_" in stem) - ("-" in stem) for stem in stems) > 0 else "-"
-    stem = markdown.slug(without_secrets(note.name))[:_MAX_STEM].strip("-").replace("-", joiner) or "note"
-    prefixed = sum(re.split("[-_]", stem)[0] in TYPES for stem in stems)
-    if prefixed * 2 > len(stems) and not stem.startswith(f"{note.type}{joiner}"):
-        stem = f"{note.type}{joiner}{stem}"
-    sorted_by_type = sum(memory.path.parent.name in TYPES for memory in neighbours) * 2 > len(stems)
-    parent = folder.path / str(note.type) if sorted_by_type else folder.path
-    taken = {name.lower() for name in (*stems, *_RESERVED)}
-    free, count = stem, 1
-    while free in taken or (parent / f"{free}.md").exists():
-        free = f"{stem}{joiner}{(count := count + 1)}"
-    return parent / f"{free}.md"
+    """Choose an unused path for a new memory, in the style that most of its neighbours have.
+
+    For example `feedback_short_answers.md`, `short-answers.md` or `feedback/short-answers.md`.
+    """
+    paths = [memory.path for memory in neighbours]
+    with_underscores = sum("_" in path.stem for path in paths)
+    with_dashes = sum("-" in path.stem for path in paths)
+    joiner = "_" if with_underscores > with_dashes else "-"
+
+    slug = markdown.slug(without_secrets(note.name))[:_MAX_STEM].strip("-")
+    stem = slug.replace("-", joiner) or "note"
+    prefix = f"{note.type}{joiner}"
+    with_prefix = sum(name_prefix(path) in TYPES for path in paths)
+    if with_prefix * 2 > len(paths) and not stem.startswith(prefix):
+        stem = prefix + stem
+
+    parent = folder.path
+    in_type_folders = sum(path.parent.name in TYPES for path in paths)
+    if in_type_folders * 2 > len(paths):
+        parent /= str(note.type)
+
+    taken = {path.stem.lower() for path in paths} | {name.lower() for name in _RESERVED}
+    candidate = stem
+    count = 1
+    while candidate in taken or (parent / f"{candidate}.md").exists():
+        count += 1
+        candidate = f"{stem}{joiner}{count}"
+    return parent / f"{candidate}.md"

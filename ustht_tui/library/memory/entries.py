@@ -1,4 +1,7 @@
-"""Editing the lines of an index in the form that its author gave it: lists, tables and headings."""
+"""Adding, changing and removing the entries of MEMORY.md, in the form that its author gave it.
+
+An entry is a list item or a table row with a link to a memory and a summary: `- [Title](file.md) — summary`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -27,130 +30,227 @@ _SECTION = re.compile(
     re.IGNORECASE,
 )
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_HOOK = re.compile(r"(\**\s*(?:—|–|--?|:|：)\s*).*")
+_SUMMARY = re.compile(r"(?P<separator>\**\s*(?:—|–|--?|:|：)\s*).*")
+_LINE_START = re.compile(r"\s*(?:\d+[.)])?\W*")  # a bullet or a number, and any marks
+_LINK_TITLE = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _MAX_TITLE = 80
+_MAX_CELL = 120
+_MIN_SUMMARY = 11  # with less room than this, an entry gets none
+_MAX_WORD = 20  # a longer word is cut in the middle
 
 
 class Entry(NamedTuple):
+    """What the index is to say about a memory."""
+
     name: str
-    hook: str
+    summary: str
     type: str | None
     path: Path
 
 
+class _Section(NamedTuple):
+    """A heading of the index, and the type of memory that it names."""
+
+    line: int
+    type: str | None
+
+
 def shortened(text: str, limit: int) -> str:
+    """Put a text on one line of at most `limit` characters, cutting it between words where possible."""
     text = " ".join(text.split())
     if len(text) <= limit:
         return text
     cut = text[: max(limit - 1, 0)]
-    return (cut.rpartition(" ")[0] if " " in cut[-20:] else cut) + "…"
+    if " " in cut[-_MAX_WORD:]:
+        cut = cut.rpartition(" ")[0]
+    return cut + "…"
 
 
-def _inert(text: str) -> str:
-    """Fit for every conversation to load: no secret, and no link that would read as another entry."""
-    return re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", for_agents(without_strays(text))).replace("](", "] (")
+def _sanitized(text: str) -> str:
+    """Remove secrets, since every conversation loads the index, and links, which would read as other entries."""
+    text = for_agents(without_strays(text))
+    return _LINK_TITLE.sub(r"\1", text).replace("](", "] (")
 
 
 def title_of(name: str) -> str:
-    return re.sub(r"[\[\]\\|`<]", r"\\\g<0>", shortened(_inert(name), _MAX_TITLE))
+    """Turn a memory's name into the title of a link: sanitized, shortened and escaped."""
+    title = shortened(_sanitized(name), _MAX_TITLE)
+    return re.sub(r"[\[\]\\|`<]", r"\\\g<0>", title)
 
 
-def with_hook(start: str, hook: str, separator: str = " — ") -> str:
+def _table_cell(text: str) -> str:
+    return shortened(_sanitized(text), _MAX_CELL).replace("|", "\\|")
+
+
+def _with_summary(start: str, summary: str, separator: str = " — ") -> str:
+    """Append as much of the summary as an index line has room for."""
     room = MAX_LINE_LENGTH - len(start) - len(separator)
-    return start + separator + shortened(_inert(hook), room) if hook and room > 10 else start
+    if not summary or room < _MIN_SUMMARY:
+        return start
+    return start + separator + shortened(_sanitized(summary), room)
 
 
 def is_row(line: str) -> bool:
+    """Whether the line is a row of a table."""
     return line.lstrip().startswith("|")
 
 
 def is_entry(lines: list[str], link: Link) -> bool:
-    """Whether the line exists for this link alone, so that it can come and go with it."""
-    line, below = lines[link.line], "".join(lines[link.line + 1 : link.line + 2])
-    by_name = len(markdown.WIKI_LINK.findall(line)) if link.written.startswith("[[") else 0
-    if len(list(markdown.links_in(line, 0, Path()))) + by_name != 1:
+    """Whether the link's line exists for this link alone, so that it can come and go with it."""
+    line = lines[link.line]
+    link_count = len(list(markdown.links_in(line, 0, Path())))
+    if link.written.startswith("[["):
+        link_count += len(markdown.WIKI_LINK.findall(line))
+    if link_count != 1:
         return False
-    has_children = below.strip() and len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
-    starts_line = re.fullmatch(r"\s*(?:\d+[.)])?\W*", line[: link.span[0]])
-    return is_row(line) or bool(starts_line and not has_children and not line.startswith("#"))
+    if is_row(line):
+        return True
+    starts_line = bool(_LINE_START.fullmatch(line[: link.start]))
+    return starts_line and not line.startswith("#") and not _has_children(lines, link.line)
 
 
-def relinked(line: str, link: Link, text: str) -> str:
-    return line[: link.span[0]] + text + line[link.span[1] :]
+def _has_children(lines: list[str], number: int) -> bool:
+    """Whether the next line is indented further than this one."""
+    if number + 1 == len(lines) or not lines[number + 1].strip():
+        return False
+    return _indent(lines[number + 1]) > _indent(lines[number])
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def drop(lines: list[str], links: Iterable[Link]) -> None:
-    """An entry goes. A link inside somebody's sentence becomes its title."""
-    for link, whole in sorted(((link, is_entry(lines, link)) for link in links), reverse=True):
-        if whole:
+    """Remove links from the index. An entry goes whole; a link inside a sentence becomes its title."""
+    last_first = sorted(links, reverse=True)
+    whole = {link for link in last_first if is_entry(lines, link)}
+    for link in last_first:
+        if link in whole:
             del lines[link.line]
         else:
-            lines[link.line] = relinked(lines[link.line], link, link.title)
+            lines[link.line] = link.replaced(lines[link.line], link.title)
 
 
-def rehooked(line: str, link: Link, old: str, new: str) -> str:
+def replace_summary(line: str, link: Link, old: str, new: str) -> str:
+    """Return an entry's line with a new summary. In a table, only a cell that holds `old` is replaced."""
     if is_row(line):
-        return line.replace(f"| {_cell(old)} |", f"| {_cell(new)} |") if old else line
-    start, rest = line[: link.span[1]], line[link.span[1] :]
-    if hook := _HOOK.fullmatch(rest):
-        return with_hook(start, new, hook[1])
-    return line if rest.strip() else with_hook(start, new)
+        if not old:
+            return line
+        return line.replace(f"| {_table_cell(old)} |", f"| {_table_cell(new)} |")
+    start = line[: link.end]
+    rest = line[link.end :]
+    summary = _SUMMARY.fullmatch(rest)
+    if summary:
+        return _with_summary(start, new, summary["separator"])
+    if rest.strip():  # the link begins a sentence
+        return line
+    return _with_summary(start, new)
 
 
-def _cell(text: str) -> str:
-    return shortened(_inert(text), 120).replace("|", "\\|")
-
-
-def _sections(lines: list[str]) -> list[tuple[int, str | None]]:
-    """Each heading, and the type that it names. A title such as `# Project memory` names none."""
-    headings = [(n, match) for n, line in prose(lines) if (match := spaced_heading(line))]
-    named = [(n, kind.lastgroup if (kind := _SECTION.match(match[2])) else None) for n, match in headings]
-    if sum(len(match[1]) == 1 for _, match in headings) == 1 and len(headings[0][1][1]) == 1:
-        named[0] = (named[0][0], None)
-    return named
+def _sections(lines: list[str]) -> list[_Section]:
+    """List the headings. The file's title, such as `# Project memory`, names no type."""
+    sections = []
+    levels = []
+    for number, line in prose(lines):
+        heading = spaced_heading(line)
+        if heading:
+            marks, text = heading.groups()
+            named = _SECTION.match(text)
+            sections.append(_Section(number, named.lastgroup if named else None))
+            levels.append(len(marks))
+    if levels.count(1) == 1 and levels[0] == 1:
+        sections[0] = sections[0]._replace(type=None)
+    return sections
 
 
 def section_type(lines: list[str], number: int) -> str | None:
-    return next((kind for start, kind in reversed(_sections(lines)) if start < number), None)
+    """Return the type of memory that the nearest heading above line `number` names."""
+    for section in reversed(_sections(lines)):
+        if section.line < number:
+            return section.type
+    return None
 
 
-def add(lines: list[str], entry: Entry, index: Path, written: str | None = None) -> None:
-    """Under the heading of its type where the index has such headings, else at the end.
+def add(lines: list[str], entry: Entry, index: Path, old_line: str | None = None) -> None:
+    """Add an entry to the lines of the file `index`, in the style of the entry above it.
 
-    `written` is the entry's line from elsewhere in the index, to keep if it suits the new place.
+    It goes under the heading of its type where the index has such headings, else at the end.
+    `old_line` is the line that the entry had before, which is kept if it suits the new place.
     """
     sections = _sections(lines)
-    own = next((n for n, (_, kind) in enumerate(sections) if kind and kind == entry.type), None)
-    start, stop = (sections[-1][0] if sections else 0), len(lines)
-    if own is not None:
-        start, stop = sections[own][0], sections[own + 1][0] if own + 1 < len(sections) else stop
-    while stop > start and not lines[stop - 1].strip():
-        stop -= 1
+    section = _section_for(entry, sections)
+    span = _section_span(lines, sections, section)
     link = markdown.link_to(title_of(entry.name), entry.path, index.parent)
-    line = written if written and not is_row(written) else with_hook(f"- {link}", entry.hook)
-    if own is None and entry.type and sections and sections[-1][1]:
-        level = lines[start].split()[0]
-        lines[stop:stop] = ["", f"{level} {entry.type.capitalize()}", "", line]
-        return
-    model = next((n for n in range(stop - 1, start - 1, -1) if _is_model(lines[n])), None)
-    if model is None:
-        lines[stop:stop] = [*([""] if stop and not BULLET.match(lines[stop - 1]) else []), line]
-    elif is_row(lines[model]):
-        lines.insert(
-            model + 1, written if written and is_row(written) else _row_like(lines[model], link, entry)
-        )
+    if old_line and not is_row(old_line):
+        item = old_line
     else:
-        after = next((n for n in range(model + 1, stop) if not lines[n].startswith((" ", "\t"))), stop)
-        lines.insert(after, lines[model][0] + line[1:] if line.startswith("- ") else line)
+        item = _with_summary(f"- {link}", entry.summary)
+
+    if entry.type and section.type and section.type != entry.type:
+        marks = lines[section.line].split()[0]
+        lines[span.stop : span.stop] = ["", f"{marks} {entry.type.capitalize()}", "", item]
+        return
+    previous = next((number for number in reversed(span) if _is_linking_item(lines[number])), None)
+    if previous is None:
+        lines.insert(span.stop, item)
+        if span.stop and not BULLET.match(lines[span.stop - 1]):
+            lines.insert(span.stop, "")
+    elif not is_row(lines[previous]):
+        _insert_after_item(lines, previous, span.stop, item)
+    elif old_line and is_row(old_line):
+        lines.insert(previous + 1, old_line)
+    else:
+        lines.insert(previous + 1, _row_like(lines[previous], link, entry))
 
 
-def _is_model(line: str) -> bool:
+def _section_for(entry: Entry, sections: list[_Section]) -> _Section:
+    """Choose the section of the entry's type, else the last. An index without headings is one section."""
+    for section in sections:
+        if section.type and section.type == entry.type:
+            return section
+    if sections:
+        return sections[-1]
+    return _Section(0, None)
+
+
+def _section_span(lines: list[str], sections: list[_Section], section: _Section) -> range:
+    """Return a section's line numbers, without the blank lines at its end."""
+    stop = next((other.line for other in sections if other.line > section.line), len(lines))
+    while stop > section.line and not lines[stop - 1].strip():
+        stop -= 1
+    return range(section.line, stop)
+
+
+def _is_linking_item(line: str) -> bool:
+    """Whether the line is a top-level list item or a table row, with a link."""
     return line.startswith(("- ", "* ", "+ ", "|")) and any(markdown.links_in(line, 0, Path()))
 
 
+def _insert_after_item(lines: list[str], previous: int, stop: int, item: str) -> None:
+    """Insert a list item after the one at line `previous` and its indented lines, with the same bullet."""
+    if item.startswith("- "):
+        bullet = lines[previous][0]
+        item = bullet + item[1:]
+    number = previous + 1
+    while number < stop and lines[number].startswith((" ", "\t")):
+        number += 1
+    lines.insert(number, item)
+
+
 def _row_like(model: str, link: str, entry: Entry) -> str:
-    old = [cell.strip() for cell in _CELL_BORDER.split(model.strip().removeprefix("|").removesuffix("|"))]
-    cells = [link if "](" in cell else entry.type or "" if cell.lower() in TYPES else "" for cell in old]
-    if free := [n for n, cell in enumerate(old) if "](" not in cell and cell.lower() not in TYPES]:
-        cells[max(free, key=lambda n: len(old[n]))] = _cell(entry.hook)
+    """Write a table row with the link and the type where `model` has them, and the summary for its longest text."""
+    inner = model.strip().removeprefix("|").removesuffix("|")
+    model_cells = [cell.strip() for cell in _CELL_BORDER.split(inner)]
+    cells = [""] * len(model_cells)
+    text_columns = []
+    for column, cell in enumerate(model_cells):
+        if "](" in cell:
+            cells[column] = link
+        elif cell.lower() in TYPES:
+            cells[column] = entry.type or ""
+        else:
+            text_columns.append(column)
+    if text_columns:
+        longest = max(text_columns, key=lambda column: len(model_cells[column]))
+        cells[longest] = _table_cell(entry.summary)
     return f"| {' | '.join(cells)} |"

@@ -1,4 +1,4 @@
-"""A file as the memories in it: one, or in the dated layout several."""
+"""Parsing a file into memories. Most files hold one; a dated file, such as `user/2025-01-31.md`, holds several."""
 
 import re
 from contextlib import suppress
@@ -14,16 +14,18 @@ from ustht_tui.library.memory import history, markdown
 from ustht_tui.library.memory.folders import DAY, TYPES, Folder, is_dated_file
 from ustht_tui.text.markdown import BULLET, prose
 
-_DATE_KEYS = [(*parent, key) for key in ("date", "created", "modified") for parent in ((), ("metadata",))]
+_DATE_KEYS = ("date", "created", "modified")
+_TITLE_WITHIN = 3  # lines below the frontmatter
+_MAX_ID = 60
 
 
 @dataclass(eq=False)
 class Memory:
-    """`lines[start:stop]` of its file."""
+    """One memory: `lines[start:stop]` of its file, which begin with its frontmatter, `head`, if it has any."""
 
     folder: Folder
     document: Document
-    lines: list[str]
+    lines: list[str]  # of the whole file
     head: Frontmatter
     start: int
     stop: int
@@ -36,8 +38,15 @@ class Memory:
 
     @cached_property
     def name(self) -> str:
-        heading = next(filter(None, map(spaced_heading, self.lines[self.head.end :][:3])), None)
-        return self.head.text("name") or (heading[2].strip() if heading else "") or self.path.stem
+        """The name in the frontmatter; else a heading at the top of the text; else the file's name."""
+        return self.head.text("name") or self._title() or self.path.stem
+
+    def _title(self) -> str:
+        for line in self.lines[self.head.end : self.head.end + _TITLE_WITHIN]:
+            heading = spaced_heading(line)
+            if heading:
+                return heading[2].strip()
+        return ""
 
     @cached_property
     def description(self) -> str:
@@ -45,10 +54,12 @@ class Memory:
 
     @cached_property
     def type(self) -> str | None:
-        """As declared; else as its folder or the start of its file's name says."""
+        """The type in the frontmatter; else the one that its folder or the start of its file's name says."""
         declared = self.head.text("metadata", "type") or self.head.text("type")
-        hints = (self.path.parent.name, re.split("[-_]", self.path.stem)[0])
-        return declared.lower() or next((hint for hint in hints if hint in TYPES), None)
+        if declared:
+            return declared.lower()
+        hints = (self.path.parent.name, name_prefix(self.path))
+        return next((hint for hint in hints if hint in TYPES), None)
 
     @cached_property
     def body(self) -> str:
@@ -56,85 +67,122 @@ class Memory:
 
     @cached_property
     def prose(self) -> list[tuple[int, str]]:
+        """The lines of the body outside code blocks, with their numbers in the file."""
         return list(prose(self.lines, self.head.end, self.stop))
 
     @cached_property
     def lead(self) -> str:
+        """The first paragraph or list item."""
         return lead_of(self.prose)
 
     @property
     def is_log(self) -> bool:
-        """A day's free notes, of which nobody expects a type, an index line or lasting content."""
+        """Whether it is a day's free notes, which need no type, index entry or lasting content."""
         return not self.head.present and bool(DAY.match(self.path.name))
 
     @property
     def is_block(self) -> bool:
-        """Whether its file is a container, so that its name and not its path identifies it."""
+        """Whether its file is made for several memories, so that its name and not its path identifies it."""
         return self.head.present and (not self.alone or is_dated_file(self.path))
+
+    def base_id(self, place: str) -> str:
+        """Return its id, before that is made unique. `place` is its file's path inside its folder."""
+        from_path = place[: -len(".md")]
+        if self.is_block:
+            return markdown.slug(self.name)[:_MAX_ID] or from_path
+        return from_path
 
     @cached_property
     def stated_date(self) -> date | None:
-        return next(
-            filter(None, map(date_in, [*(self.head.text(*k) for k in _DATE_KEYS), self.path.name])), None
-        )
+        """The date in the frontmatter, else the one in the file's name."""
+        for key in _DATE_KEYS:
+            day = date_in(self.head.text(key)) or date_in(self.head.text("metadata", key))
+            if day:
+                return day
+        return date_in(self.path.name)
 
     def written(self, number: int) -> date | None:
-        """The day on which this line was written, if the memory or git says."""
-        return self.stated_date or self._line_dates.get("".join(self.lines[number : number + 1]).strip())
+        """Return the day on which line `number` was written, if the memory or git says."""
+        if self.stated_date:
+            return self.stated_date
+        line = self.lines[number] if number < len(self.lines) else ""
+        return self._line_dates.get(line.strip())
 
     @cached_property
     def _line_dates(self) -> dict[str, date]:
         return history.line_dates(self.path)
 
 
-def lead_of(numbered: list[tuple[int, str]]) -> str:
-    """The first paragraph or list item, which states what the memory is about."""
+def name_prefix(path: Path) -> str:
+    """Return the first word of a file's name, which is often a type: `feedback` in `feedback_tests.md`."""
+    return re.split("[-_]", path.stem)[0]
+
+
+def lead_of(numbered_lines: list[tuple[int, str]]) -> str:
+    """Return the first paragraph or list item, which states what the memory is about, as one plain line."""
     parts: list[str] = []
-    for _, line in numbered:
-        apart = not line.strip() or line.startswith(("#", "---", "<!--", "|"))
-        if parts and (apart or line.startswith("**") or BULLET.match(line)):
+    for _, line in numbered_lines:
+        is_text = bool(line.strip()) and not line.startswith(("#", "---", "<!--", "|"))
+        if parts and (not is_text or line.startswith("**") or BULLET.match(line)):
             break
-        if not apart:
+        if is_text:
             parts.append(markdown.plain(line))
     return " ".join(parts)
 
 
 def date_in(text: str) -> date | None:
-    with suppress(ValueError):
-        if (match := DAY.search(text)) and "1970" <= match[0] < "3000":
+    """Return the first `YYYY-MM-DD` in a text, if it is a plausible date."""
+    match = DAY.search(text)
+    if match and "1970" <= match[0] < "3000":
+        with suppress(ValueError):
             return date.fromisoformat(match[0])
     return None
 
 
 def memories_in(folder: Folder, document: Document) -> list[Memory]:
-    """Never empty: a file in which nothing can be made out is one memory with problems."""
-    lines, path = document.lines(), document.path
-    heads = _heads(lines, path)
-    starts = [head.start for head in heads]
-    before = lines[: starts[0]] if heads else lines
-    if not heads or any(line.strip() and not line.startswith("#") for line in before):
-        heads, starts = [Frontmatter(path, 0, 0), *heads], [0, *starts]
+    """Split a file into its memories. There is always one, even if nothing in the file can be made out."""
+    lines = document.lines()
+    heads = _frontmatter_blocks(lines, document.path)
+    if not heads or _has_text(lines[: heads[0].start]):
+        heads.insert(0, Frontmatter(document.path, 0, 0))
+    stops = [head.start for head in heads[1:]] + [len(lines)]
     return [
-        Memory(folder, document, lines, head, start, stop, alone=len(heads) == 1)
-        for head, start, stop in zip(heads, starts, [*starts[1:], len(lines)], strict=True)
+        Memory(folder, document, lines, head, head.start, stop, alone=len(heads) == 1)
+        for head, stop in zip(heads, stops, strict=True)
     ]
 
 
-def _heads(lines: list[str], path: Path) -> list[Frontmatter]:
-    """A `---` in a memory's text starts another memory only if a memory's keys follow it."""
+def _has_text(lines: list[str]) -> bool:
+    """Whether there is more than headings and blank lines."""
+    return any(line.strip() and not line.startswith("#") for line in lines)
+
+
+def _frontmatter_blocks(lines: list[str], path: Path) -> list[Frontmatter]:
+    """Find the frontmatter of each memory in a file. A later `---` counts only if a memory's keys follow it."""
+    heads = []
     first = parse(lines, path)
-    heads = [first] if first.present else []
+    if first.present:
+        heads.append(first)
     openers = [
         n for n in range(first.end, len(lines) - 1) if lines[n].rstrip() == "---" and ":" in lines[n + 1]
     ]
-    outside_code = {number for number, _ in prose(lines)} if openers else set()
+    if not openers:
+        return heads
+    outside_code = {number for number, _ in prose(lines)}
     for number in openers:
         if heads and number < heads[-1].end:
             continue
         head = parse(lines, path, number)
-        typed = (head.text("type") or head.text("metadata", "type")).lower() in TYPES
-        fits = typed or (is_dated_file(path) and ("description" in head.data or "date" in head.data))
         # A text that was cut short can leave a code block open, so the file's own date overrules one.
-        if "name" in head.data and fits and (number in outside_code or head.text("date") == path.stem):
+        if _has_memory_keys(head, path) and (number in outside_code or head.text("date") == path.stem):
             heads.append(head)
     return heads
+
+
+def _has_memory_keys(head: Frontmatter, path: Path) -> bool:
+    if "name" not in head.data:
+        return False
+    declared = head.text("type") or head.text("metadata", "type")
+    if declared.lower() in TYPES:
+        return True
+    return is_dated_file(path) and ("description" in head.data or "date" in head.data)

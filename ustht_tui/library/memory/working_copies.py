@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ustht_tui.files.document import Document
-from ustht_tui.files.plan import Kind, Plan
+from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import require_inside, require_no_link
 from ustht_tui.library.memory import entries, markdown
-from ustht_tui.library.memory.collection import Memories
+from ustht_tui.library.memory.collection import Memories, Reference
 from ustht_tui.library.memory.folders import Folder
 from ustht_tui.library.memory.index import links_of
 from ustht_tui.library.memory.markdown import Link
@@ -18,119 +19,167 @@ from ustht_tui.messages import Message
 from ustht_tui.text.markdown import prose
 
 
+class PageLinks(NamedTuple):
+    """The links to one memory in one file of the index, and that file's working copy."""
+
+    path: Path
+    lines: list[str]
+    links: list[Link]
+
+
 class WorkingCopies:
+    """Lists of lines that an operation changes in place. `finish` turns the differences into a plan."""
+
     def __init__(self, collection: Memories) -> None:
         self.collection = collection
-        self._lines: dict[Path, list[str]] = {}
-        self._folders: dict[Path, Folder] = {}
         self.removed: set[Memory] = set()
-        self._deleted: set[Path] = set()
-        self._spliced: list[tuple[Memory, list[str]]] = []
+        self._file_lines: dict[Path, list[str]] = {}
+        self._memory_lines: dict[Memory, list[str]] = {}
+        self._folders: dict[Path, Folder] = {}
 
-    def lines(self, folder: Folder, path: Path) -> list[str]:
-        """To change in place."""
-        if path not in self._lines:
-            self._lines[path], self._folders[path] = self.collection.document(path).lines(), folder
-        return self._lines[path]
+    def file_lines(self, folder: Folder, path: Path) -> list[str]:
+        """Return the working copy of a file."""
+        if path not in self._file_lines:
+            self._file_lines[path] = self.collection.document(path).lines()
+            self._folders[path] = folder
+        return self._file_lines[path]
 
-    def own(self, memory: Memory) -> list[str]:
-        """A memory's lines, to change in place whatever happens to its neighbours in the file."""
-        self.lines(memory.folder, memory.path)
-        if not any(known is memory for known, _ in self._spliced):
-            self._spliced.append((memory, memory.lines[memory.start : memory.stop]))
-        return next(lines for known, lines in self._spliced if known is memory)
+    def memory_lines(self, memory: Memory) -> list[str]:
+        """Return the working copy of one memory, whose lines don't shift when its neighbours in the file change."""
+        self.file_lines(memory.folder, memory.path)
+        if memory not in self._memory_lines:
+            self._memory_lines[memory] = memory.lines[memory.start : memory.stop]
+        return self._memory_lines[memory]
 
     def remove(self, memory: Memory) -> None:
-        self.own(memory).clear()
+        """Take a memory out of its file. Its index entries stay."""
+        self.memory_lines(memory).clear()
         self.removed.add(memory)
 
-    def pages(self, folder: Folder) -> list[tuple[Path, list[str]]]:
-        return [(path, self.lines(folder, path)) for path in (folder.index, folder.overflow)]
+    def remaining_in(self, path: Path) -> list[Memory]:
+        """List the memories of a file that haven't been removed."""
+        return [memory for memory in self.collection.in_file[path] if memory not in self.removed]
 
-    def entries_of(self, memory: Memory) -> list[tuple[Path, list[str], list[Link]]]:
-        """The index's links to it. In a file of several memories, a link's title says which one it means."""
-        name = markdown.slug(entries.title_of(memory.name))
-        left = (m for m in self.collection.in_file[memory.path] if m is memory or m not in self.removed)
-        namesakes = [m for m in left if m.name == memory.name]
+    def pages(self, folder: Folder) -> list[tuple[Path, list[str]]]:
+        """Return the paths and working copies of the folder's MEMORY.md and its overflow file."""
+        return [(path, self.file_lines(folder, path)) for path in (folder.index, folder.overflow)]
+
+    def index_links(self, memory: Memory) -> list[PageLinks]:
+        """Find the index's links to a memory.
+
+        In a file of several memories, a link's title says which one it means. Memories of the same name are
+        matched with the links in order, and only if there are equally many.
+        """
+        title = markdown.slug(entries.title_of(memory.name))
+        namesakes = [
+            other
+            for other in self.collection.in_file[memory.path]
+            if other is memory or (other.name == memory.name and other not in self.removed)
+        ]
         found = []
         for path, lines in self.pages(memory.folder):
             links = [link for link in links_of(lines, path) if link.target == memory.path]
             if not memory.alone:
-                links = [link for link in links if markdown.slug(link.title) == name]
-            if len(namesakes) > 1:
-                links = links[namesakes.index(memory) :][:1] if len(links) == len(namesakes) else []
-            found.append((path, lines, links))
+                links = [link for link in links if markdown.slug(link.title) == title]
+            if len(links) == len(namesakes):
+                links = [links[namesakes.index(memory)]]
+            elif len(namesakes) > 1:
+                links = []
+            found.append(PageLinks(path, lines, links))
         return found
 
     @cached_property
-    def _references(self) -> dict[Memory, list[tuple[int, str, Memory | None]]]:
+    def _references(self) -> dict[Memory, list[Reference]]:
         return {memory: list(self.collection.references(memory)) for memory in self.collection.memories}
 
     def still_linking(self) -> list[str]:
-        """The memories that stay, and link to one that goes."""
+        """List the ids of the memories that stay, and link to one that was removed."""
         return [
             memory.id
             for memory, references in self._references.items()
-            if memory not in self.removed and any(target in self.removed for _, _, target in references)
+            if memory not in self.removed and any(link.target in self.removed for link in references)
         ]
 
     def redirect(self, old: Memory, *, name: str | None = None, path: Path | None = None) -> None:
-        """Point `[[links]]` to it at another name, and other memories' markdown links at another path."""
-
-        def renamed(match: re.Match[str], folder: Folder, visible: str) -> str:
-            if (
-                not name
-                or visible[match.start()] != "["
-                or self.collection.resolve(match[1], folder) is not old
-            ):
-                return match[0]
-            return f"[[{name}{match.string[match.end(1) : match.end()]}"
-
-        for memory in self.collection.memories:
-            numbers = {number for number, _, target in self._references[memory] if target is old}
-            for number in sorted(numbers) if memory is not old and memory not in self.removed else ():
-                line, base = self.own(memory)[number - memory.start], memory.path.parent
-                for link in reversed(list(markdown.links_in(line, number, base))):
-                    if path and old.alone and link.target == old.path:
-                        line = entries.relinked(line, link, markdown.link_to(link.title, path, base))
-                rename = partial(renamed, folder=memory.folder, visible=markdown.blanked(line))
-                self.own(memory)[number - memory.start] = markdown.WIKI_LINK.sub(rename, line)
+        """Point each `[[link]]` to `old` at another name, and other memories' markdown links at another path."""
+        for memory, references in self._references.items():
+            if memory is old or memory in self.removed:
+                continue
+            for number in {link.line for link in references if link.target is old}:
+                lines = self.memory_lines(memory)
+                line = lines[number - memory.start]
+                if path and old.alone:
+                    line = _retarget_links(line, memory.path.parent, old.path, path)
+                if name:
+                    line = self._rename_wiki_links(line, memory.folder, old, name)
+                lines[number - memory.start] = line
         for _, lines in self.pages(old.folder):
-            for number, line in prose(lines):
-                rename = partial(renamed, folder=old.folder, visible=markdown.blanked(line))
-                lines[number] = markdown.WIKI_LINK.sub(rename, line)
+            if name:
+                for number, line in prose(lines):
+                    lines[number] = self._rename_wiki_links(line, old.folder, old, name)
+
+    def _rename_wiki_links(self, line: str, folder: Folder, old: Memory, name: str) -> str:
+        """Put `name` in each `[[link]]` to `old` that is outside code, keeping any alias or anchor."""
+        visible = markdown.blanked(line)
+
+        def renamed(match: re.Match[str]) -> str:
+            in_code = visible[match.start()] != "["
+            if in_code or self.collection.resolve(match[1], folder) is not old:
+                return match[0]
+            after_name = line[match.end(1) : match.end()]
+            return f"[[{name}{after_name}"
+
+        return markdown.WIKI_LINK.sub(renamed, line)
 
     def finish(self, summary: Message) -> tuple[Plan, Memories]:
-        """The plan, and the collection as it would be afterwards."""
-        for memory, own in sorted(self._spliced, key=lambda pair: -pair[0].start):
-            self._lines[memory.path][memory.start : memory.stop] = own
-        for path in {memory.path for memory in self.removed}:
-            if self.removed.issuperset(self.collection.in_file[path]):
-                self._deleted.add(path)
+        """Return the plan of all changes, and the collection as it would be afterwards."""
+        for memory in sorted(self._memory_lines, key=lambda memory: memory.start, reverse=True):
+            self._file_lines[memory.path][memory.start : memory.stop] = self._memory_lines[memory]
+        emptied = {memory.path for memory in self.removed if not self.remaining_in(memory.path)}
+        deleted = {path for path in emptied if not self._has_new_memory(path)}
         plan = Plan(summary)
-        # Deleted files go last: whoever reads in between finds a memory twice rather than not at all.
-        for path in sorted(self._lines, key=self._deleted.__contains__):
-            document, lines, folder = self.collection.document(path), self._lines[path], self._folders[path]
-            if path in self._deleted and any(lines[self.collection.in_file[path][0].start :]):
-                self._deleted.remove(path)  # another memory has moved in
-            if path in self._deleted:
-                require_no_link(path)
-                plan.delete(document)
-            elif lines != document.lines():
-                kind: Kind = "list" if path in (folder.index, folder.overflow) else "text"
-                plan.edit(document, kind).set_lines(lines)
-            if folder.fence and plan.touches(path):
-                require_inside(path, folder.fence)
+        # Emptied files go last: whoever reads in between finds a memory twice rather than not at all.
+        for path in sorted(self._file_lines, key=lambda path: path in emptied):
+            self._plan_file(plan, path, delete=path in deleted)
+
         planned = {change.path: Document(change.path, change.result()) for change in plan.changes}
-        folders = [
-            replace(folder, files=self._files_after(folder, planned)) for folder in self.collection.folders
-        ]
+        folders = [self._folder_after(folder, planned, deleted) for folder in self.collection.folders]
         after = Memories(folders, {**self.collection.documents, **planned})
         for folder in folders:
-            if folder.index in planned and after.pages[folder][0].past_cut:
+            if folder.index in planned and after.pages[folder].main.past_cut:
                 plan.notices.append(Message("memory.needs_trim"))
         return plan, after
 
-    def _files_after(self, folder: Folder, planned: dict[Path, Document]) -> list[Path]:
-        files = {*folder.files, *(path for path in planned if self._folders[path] is folder)}
-        return sorted(files - self._deleted - {folder.index, folder.overflow}, key=lambda path: path.parts)
+    def _has_new_memory(self, path: Path) -> bool:
+        """Whether another memory has moved into a file whose own were all removed."""
+        first = self.collection.in_file[path][0]
+        return any(self._file_lines[path][first.start :])
+
+    def _plan_file(self, plan: Plan, path: Path, *, delete: bool) -> None:
+        """Add to the plan that a file is deleted, or that it gets the lines of its working copy."""
+        document = self.collection.document(path)
+        lines = self._file_lines[path]
+        folder = self._folders[path]
+        if delete:
+            require_no_link(path)
+            plan.delete(document)
+        elif lines != document.lines():
+            is_index = path in (folder.index, folder.overflow)
+            plan.edit(document, "list" if is_index else "text").set_lines(lines)
+        if folder.fence and plan.touches(path):
+            require_inside(path, folder.fence)
+
+    def _folder_after(self, folder: Folder, planned: dict[Path, Document], deleted: set[Path]) -> Folder:
+        """Return a copy of the folder with the files that it will have after the plan."""
+        files = set(folder.files)
+        files.update(path for path in planned if self._folders[path] is folder)
+        files -= {*deleted, folder.index, folder.overflow}
+        return replace(folder, files=sorted(files, key=lambda path: path.parts))
+
+
+def _retarget_links(line: str, base: Path, old: Path, new: Path) -> str:
+    """Point a line's markdown links to the file `old` at `new`. They are relative to the folder `base`."""
+    for link in reversed(list(markdown.links_in(line, 0, base))):
+        if link.target == old:
+            line = link.retargeted(line, new, base)
+    return line

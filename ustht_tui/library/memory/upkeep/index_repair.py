@@ -7,114 +7,166 @@ from pathlib import Path
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import as_document
-from ustht_tui.library.memory import entries, markdown
+from ustht_tui.library.memory import entries
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.filing import entry_of
 from ustht_tui.library.memory.folders import OVERFLOW, Folder
 from ustht_tui.library.memory.index import MAX_LINES, is_dead, is_overlong, links_of
+from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.reading import Memory
-from ustht_tui.library.memory.upkeep.trim import OVERFLOW_TITLE, UNTYPED, WORTH, fits, with_pointer
+from ustht_tui.library.memory.upkeep.trim import OVERFLOW_TITLE, fits, with_pointer, worth_of
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
 
 
 def plan_repair(settings: Settings, root: Path | None) -> Plan:
+    """Plan to mend or drop dead links, drop repeated entries, shorten long ones and add the missing ones."""
     copies = WorkingCopies(Memories.read(settings, root))
     counts = Counter(added=0, removed=0, relinked=0, shortened=0, overflowed=0, left_out=0)
     for folder in copies.collection.folders:
-        for problem in folder.problems:  # what lies in a folder that can't be read would look dead
-            raise Refusal(problem.message.code, **problem.message.values)
-        for path, lines in copies.pages(folder):
-            _mend_links(folder, path, lines, counts)
-            _drop_repeats(path, lines, counts)
-        index = copies.lines(folder, folder.index)
-        _shorten(copies.collection, folder.index, index, counts)
-        if any(copies.lines(folder, folder.overflow)) and fits(folder.index, pointing := with_pointer(index)):
-            counts["added"] += pointing != index
-            index[:] = pointing
-        mended = {path: as_document(path, lines) for path, lines in copies.pages(folder)}
-        _add(
-            copies,
-            folder,
-            Memories([folder], {**copies.collection.documents, **mended}).unindexed(folder),
-            counts,
-        )
+        _repair(copies, folder, counts)
     plan, after = copies.finish(Message("memory.repaired", **counts))
     if not plan.changes and not counts["left_out"]:
         plan.summary = Message("memory.index_in_step")
-    plan.notices += [p.message for index, _ in after.pages.values() for p in index.document.problems()]
-    if any(index.past_cut for index, _ in after.pages.values()) and not plan.notices:
+    _add_notices(plan, after, counts)
+    plan.result = dict(counts)
+    return plan
+
+
+def _repair(copies: WorkingCopies, folder: Folder, counts: Counter[str]) -> None:
+    """Repair the working copy of one folder's index, and add what was done to `counts`."""
+    if folder.problems:  # what lies in a folder that can't be read would look dead
+        message = folder.problems[0].message
+        raise Refusal(message.code, **message.values)
+    for path, lines in copies.pages(folder):
+        counts["relinked"] += _relink_moved(folder, path, lines)
+        counts["removed"] += _drop_dead(folder, path, lines)
+        counts["removed"] += _drop_repeats(path, lines)
+    index = copies.file_lines(folder, folder.index)
+    counts["shortened"] += _shorten(copies.collection, folder.index, index)
+    if any(copies.file_lines(folder, folder.overflow)):
+        pointing = with_pointer(index)
+        if pointing != index and fits(folder.index, pointing):
+            index[:] = pointing
+            counts["added"] += 1
+    repaired = {path: as_document(path, lines) for path, lines in copies.pages(folder)}
+    so_far = Memories([folder], {**copies.collection.documents, **repaired})
+    _add_missing(copies, folder, so_far.unindexed(folder), counts)
+
+
+def _add_notices(plan: Plan, after: Memories, counts: Counter[str]) -> None:
+    """Say what will still be wrong after the repair."""
+    indexes = [pages.main for pages in after.pages.values()]
+    for index in indexes:
+        plan.notices += [problem.message for problem in index.document.problems()]
+    if not plan.notices and any(index.past_cut for index in indexes):
         plan.notices.append(Message("memory.needs_trim"))
     if counts["overflowed"]:
         plan.notices.append(Message("memory.overflowed", count=counts["overflowed"], file=OVERFLOW))
     if counts["left_out"]:
         plan.notices.append(Message("memory.left_out", count=counts["left_out"]))
-    long = sum(is_overlong(line) for index, _ in after.pages.values() for line in index.lines)
-    if long:
-        plan.notices.append(Message("memory.long_lines_kept", count=long))
-    plan.result = dict(counts)
-    return plan
+    overlong = sum(is_overlong(line) for index in indexes for line in index.lines)
+    if overlong:
+        plan.notices.append(Message("memory.long_lines_kept", count=overlong))
 
 
-def _add(copies: WorkingCopies, folder: Folder, missing: list[Memory], counts: Counter[str]) -> None:
-    """The most useful that fit go in the index, and the rest in the file that continues it."""
-    (_, index), (_, overflow) = copies.pages(folder)
-    best = sorted(missing, key=lambda memory: -WORTH.get(memory.type or "", UNTYPED))
-
-    def having(count: int) -> list[str]:
-        lines = list(index)
-        for memory in sorted(best[:count], key=missing.index):
-            entries.add(lines, entry_of(memory), folder.index)
-        return with_pointer(lines) if count < len(best) else lines
-
-    count = len(best)
-    if missing and (count > MAX_LINES or not fits(folder.index, having(count))):
-        counts_to_try = range(min(count, MAX_LINES))
-        count = bisect_left(counts_to_try, True, key=lambda n: not fits(folder.index, having(n))) - 1
-    if count < 0:
-        counts["left_out"] += len(missing)
+def _add_missing(copies: WorkingCopies, folder: Folder, missing: list[Memory], counts: Counter[str]) -> None:
+    """Add entries: the most useful that fit to MEMORY.md, and the rest to the overflow file."""
+    if not missing:
         return
-    index[:] = having(count)
-    for memory in best[count:]:
-        overflow += [] if overflow else [OVERFLOW_TITLE]
+    index = copies.file_lines(folder, folder.index)
+    overflow = copies.file_lines(folder, folder.overflow)
+    best_first = sorted(missing, key=lambda memory: -worth_of(memory.type))
+
+    def index_with(count: int) -> list[str]:
+        """The index with the best `count` of the missing, and a pointer to the rest."""
+        lines = list(index)
+        for memory in sorted(best_first[:count], key=missing.index):
+            entries.add(lines, entry_of(memory), folder.index)
+        if count < len(missing):
+            return with_pointer(lines)
+        return lines
+
+    def is_too_many(count: int) -> bool:
+        return not fits(folder.index, index_with(count))
+
+    count = len(missing)
+    if count > MAX_LINES or is_too_many(count):
+        too_many = bisect_left(range(min(count, MAX_LINES)), True, key=is_too_many)
+        if too_many == 0:  # there is no room even for the pointer
+            counts["left_out"] += len(missing)
+            return
+        count = too_many - 1
+    index[:] = index_with(count)
+    for memory in best_first[count:]:
+        if not overflow:
+            overflow.append(OVERFLOW_TITLE)
         entries.add(overflow, entry_of(memory), folder.overflow)
-    counts.update(added=len(best), overflowed=len(best) - count)
+    counts["added"] += len(missing)
+    counts["overflowed"] += len(missing) - count
 
 
-def _mend_links(folder: Folder, path: Path, lines: list[str], counts: Counter[str]) -> None:
-    """A link follows a file that has moved, if only one file has that name. Dates name many."""
-    for link in reversed([link for link in links_of(lines, path) if is_dead(link, folder.project)]):
-        moved = [file for file in folder.files if _name_key(file) == _name_key(link.target)]
-        if len(moved) == 1 and not moved[0].name[0].isdigit():
-            text = markdown.link_to(link.title, moved[0], path.parent)
-            lines[link.line] = entries.relinked(lines[link.line], link, text)
-            counts["relinked"] += 1
-    dead = [link for link in links_of(lines, path) if is_dead(link, folder.project)]
-    entries.drop(lines, dead)
-    counts["removed"] += len(dead)
+def _dead_links(folder: Folder, path: Path, lines: list[str]) -> list[Link]:
+    return [link for link in links_of(lines, path) if is_dead(link, folder.project)]
+
+
+def _relink_moved(folder: Folder, path: Path, lines: list[str]) -> int:
+    """Point each dead link at the only file that has its name, and return how many were changed.
+
+    A name that starts with a digit doesn't count, since a date names many files.
+    """
+    relinked = 0
+    for link in reversed(_dead_links(folder, path, lines)):
+        namesakes = [file for file in folder.files if _name_key(file) == _name_key(link.target)]
+        if len(namesakes) == 1 and not namesakes[0].name[0].isdigit():
+            lines[link.line] = link.retargeted(lines[link.line], namesakes[0], path.parent)
+            relinked += 1
+    return relinked
 
 
 def _name_key(path: Path) -> str:
     return path.name.lower().replace("_", "-")
 
 
-def _drop_repeats(path: Path, lines: list[str], counts: Counter[str]) -> None:
-    first: dict[str, int] = {}
-    links = [link for link in links_of(lines, path) if entries.is_entry(lines, link)]
-    repeats = [link for link in links if first.setdefault(lines[link.line], link.line) != link.line]
+def _drop_dead(folder: Folder, path: Path, lines: list[str]) -> int:
+    """Remove the dead links, and return how many there were."""
+    dead = _dead_links(folder, path, lines)
+    entries.drop(lines, dead)
+    return len(dead)
+
+
+def _drop_repeats(path: Path, lines: list[str]) -> int:
+    """Remove each entry that repeats an earlier one exactly, and return how many there were."""
+    seen = set()
+    repeats = []
+    for link in links_of(lines, path):
+        if entries.is_entry(lines, link):
+            if lines[link.line] in seen:
+                repeats.append(link)
+            seen.add(lines[link.line])
     entries.drop(lines, repeats)
-    counts["removed"] += len(repeats)
+    return len(repeats)
 
 
-def _shorten(collection: Memories, path: Path, lines: list[str], counts: Counter[str]) -> None:
-    """Only where the memory itself has the hook's words, so that none are lost."""
+def _shorten(collection: Memories, path: Path, lines: list[str]) -> int:
+    """Shorten overlong entries, and return how many were changed.
+
+    Only a summary that the memory itself also has is cut, so that no words are lost.
+    """
+    shortened = 0
     for link in links_of(lines, path):
         line = lines[link.line]
-        hook = line[link.span[1] :].strip(" —–-:：")
-        if is_overlong(line) and hook and entries.is_entry(lines, link):
-            texts = (
-                f"{memory.description} {memory.body}" for memory in collection.in_file.get(link.target, ())
-            )
-            if any(hook in " ".join(text.split()) for text in texts):
-                lines[link.line] = entries.rehooked(line, link, hook, hook)
-                counts["shortened"] += lines[link.line] != line
+        summary = line[link.end :].strip(" —–-:：")
+        if not (is_overlong(line) and summary and entries.is_entry(lines, link)):
+            continue
+        if any(_contains(memory, summary) for memory in collection.in_file.get(link.target, ())):
+            lines[link.line] = entries.replace_summary(line, link, summary, summary)
+            if lines[link.line] != line:
+                shortened += 1
+    return shortened
+
+
+def _contains(memory: Memory, words: str) -> bool:
+    """Whether the memory's description or body has these words, however its lines are broken."""
+    text = f"{memory.description} {memory.body}"
+    return words in " ".join(text.split())

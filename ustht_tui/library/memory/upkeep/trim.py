@@ -1,6 +1,5 @@
 """Bringing MEMORY.md under the limits of what an agent loads, by moving whole items to a file that it links."""
 
-import os
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -28,162 +27,264 @@ from ustht_tui.text.markdown import BULLET, fences
 POINTER = f"- [More memories]({OVERFLOW}) — this index continues there; read it when nothing here fits"
 OVERFLOW_TITLE = "# More memories"
 # How much an agent misses what it isn't told at the start. It can look a project's facts up, but not a correction.
-WORTH = {"project": 2, "reference": 3, "user": 5, "feedback": 6}
-UNTYPED = 4
-_KEPT = 0.9  # of each limit, so that the next memories have room
+_WORTH = {"project": 2, "reference": 3, "user": 5, "feedback": 6}
+_WORTH_UNTYPED = 4
+_WORTH_STALE = 1  # a project's fact or a reference that names something that is gone
+_WORTH_DEAD_LINK = 0
+_TARGET_SHARE = 0.9  # of each limit, so that the next memories have room
 _TABLE_RULE = re.compile(r"\s*\|[\s|:-]+")
 
 
 class Piece(NamedTuple):
-    """A list item with all that continues it, a table's row, a paragraph or a code block."""
+    """A part of the index that moves whole: a list item with its children, a row, a paragraph or a code block."""
 
-    key: str
-    span: range
-    heads: tuple[int, ...]  # the heading and the table's head that it stands under
+    key: str  # how the person names it
+    span: range  # its lines
+    headers: tuple[int, ...]  # the lines of the heading and the table's header that it stands under
+    reason: Message  # why it ranks where it does
+
+
+class _Rating(NamedTuple):
+    worth: int
+    day: date | None  # when the newest memory that the piece links was last known to hold
     reason: Message
 
 
-def _spans(page: Page) -> Iterator[tuple[range, tuple[int, ...]]]:
-    lines, start = page.lines, None
-    in_code = {n for fence in fences(lines) for n in range(fence.start + 1, fence.stop)}
-    heading, table, last = tuple[int, ...](), tuple[int, ...](), 0
-    for number in (n for n, line in page.seen.items() if line.strip()):
-        line, adjoins = lines[number], number == last + 1
-        opens = spaced_heading(line) or entries.is_row(line) or BULLET.match(line)
-        introduced = (
-            not spaced_heading(line) and line.startswith("```") and lines[last].rstrip().endswith((":", "："))
-        )
-        goes_on = number in in_code or line[0] in " \t" or (adjoins and not opens) or introduced
-        if start is not None and not goes_on:
-            yield range(start, last + 1), heading + table
-            start = None
-        last = number
-        if start is not None:
-            continue
-        if found := spaced_heading(line):
-            heading, table = (number,) if number != next(iter(page.seen)) or found[1] != "#" else (), ()
-        elif entries.is_row(line) and _TABLE_RULE.fullmatch("".join(lines[number + 1 : number + 2])):
-            table = (number, number + 1)
-        elif number not in table and line != POINTER:
-            start, table = number, table if entries.is_row(line) else ()
-    if start is not None:
-        yield range(start, last + 1), heading + table
-
-
-def _ranked(page: Page, folder: Folder, days: dict[Item, date]) -> list[Piece]:
-    """The least useful first; of equals, the oldest, then the lowest."""
-    in_file: dict[Path, list[Item]] = {}
-    for item in days:
-        in_file.setdefault(item.path, []).append(item)
-    ranked, seen = [], Counter[str]()
-    for span, heads in _spans(page):
-        links = [link for link in page.links if link.line in span]
-        items = [item for link in links for item in in_file.get(link.target, ())]
-        kinds = [item.type or "" for item in items] or [
-            (heads and entries.section_type(page.lines, span[0])) or ""
-        ]
-        kind = max(kinds, key=lambda name: WORTH.get(name, UNTYPED))
-        worth, day = WORTH.get(kind, UNTYPED), max((days[item] for item in items), default=None)
-        reason = Message("memory.worth", type=kind or Message("memory.untyped"), date=str(day or "–"))
-        if links and all(is_dead(link, folder.project) for link in links):
-            worth, reason = 0, Message("memory.worth_dead_link")
-        elif worth < UNTYPED and any(p.message.code in DEAD_NAMES for item in items for p in item.problems):
-            worth, reason = 1, Message("memory.worth_dead_path")
-        text = "\n".join(page.lines[span.start : span.stop])
-        seen[text] += 1
-        piece = Piece(key_of(page.path, text, seen[text]), span, heads, reason)
-        ranked.append(((worth, day or date.max, -span.start), piece))
-    return [piece for _, piece in sorted(ranked, key=lambda pair: pair[0])]
-
-
-def _without(lines: list[str], pieces: list[Piece], moved: list[Piece]) -> list[str]:
-    """A heading goes with the last of its items, and so do the blank lines below what goes."""
-    keys = {piece.key for piece in moved}
-    needed = {number for piece in pieces if piece.key not in keys for number in piece.heads}
-    gone = {number for piece in moved for number in (*piece.span, *piece.heads)} - needed
-    kept: list[str] = []
-    for number, line in enumerate(lines):
-        if not line.strip() and number - 1 in gone and not "".join(kept[-1:]).strip():
-            gone.add(number)
-        if number not in gone:
-            kept.append(line)
-    return with_pointer(kept) if moved else kept
-
-
-def with_pointer(index: list[str]) -> list[str]:
-    if any(OVERFLOW in line for line in index):
-        return index
-    return [*index, *([""] if index and index[-1] and not BULLET.match(index[-1]) else []), POINTER]
-
-
-def fits(path: Path, lines: list[str], share: float = 1) -> bool:
-    page = Page(as_document(path, lines))
-    return len(page.seen) <= MAX_LINES * share and page.size <= MAX_UNITS * share
-
-
-def _enough(page: Page, pieces: list[Piece], keep: Sequence[str]) -> list[Piece]:
-    free = [piece for piece in pieces if piece.key not in keep]
-    counts = range(len(free))
-    return free[
-        : bisect_left(
-            counts, True, key=lambda n: fits(page.path, _without(page.lines, pieces, free[:n]), _KEPT)
-        )
-    ]
-
-
-def _carried(lines: list[str], moved: list[Piece]) -> Iterator[str]:
-    """Word for word and in their order, under the headings and table heads that they had."""
-    heads: tuple[int, ...] | None = None
-    listed = False
-    for piece in sorted(moved, key=lambda piece: piece.span.start):
-        first = lines[piece.span.start]
-        was_listed, listed = (
-            listed,
-            bool(BULLET.match(first) or entries.is_row(first)),
-        )
-        if piece.heads != heads or not (listed and was_listed):
-            yield ""
-        for number in piece.heads if piece.heads != heads else ():
-            if number not in (heads or ()) or entries.is_row(lines[number]):
-                yield from (lines[number], *([] if entries.is_row(lines[number]) else [""]))
-        heads = piece.heads
-        yield from lines[piece.span.start : piece.span.stop]
+def worth_of(kind: str | None) -> int:
+    """Rate how much a type of memory needs its place in MEMORY.md. Higher is more."""
+    return _WORTH.get(kind or "", _WORTH_UNTYPED)
 
 
 def plan_trim(
     settings: Settings, root: Path | None, keep: Sequence[str] = (), move: Sequence[str] = ()
 ) -> Plan:
-    """With `move`, exactly those go. Else the least useful do, but for those to `keep`."""
-    copies, rows, targets, moved_lines = WorkingCopies(Memories.read(settings, root)), [], [], 0
+    """Plan to move pieces out of each index that is past a limit.
+
+    With `move`, exactly the pieces with those keys go. Else the least useful do, except those to `keep`.
+    """
+    copies = WorkingCopies(Memories.read(settings, root))
+    rows = []
+    overflow_paths = []
+    moved_lines = 0
     for folder in copies.collection.folders:
-        page = copies.collection.pages[folder][0]
+        page = copies.collection.pages[folder].main
         if page.document.refusal:
             raise page.document.refusal
         if not page.past_cut:
             continue
-        pieces = _ranked(page, folder, last_known(load_memory(settings, root).items))
-        moved = [piece for piece in pieces if piece.key in move] if move else _enough(page, pieces, keep)
-        rows += [_row(page, piece, piece in moved) for piece in pieces]
+        pieces = _ranked_pieces(page, folder, last_known(load_memory(settings, root).items))
+        if move:
+            moved = [piece for piece in pieces if piece.key in move]
+        else:
+            moved = _fewest_to_move(page, pieces, keep)
+        rows += [_piece_json(page, piece, piece in moved) for piece in pieces]
         if moved:
-            (_, index), (_, overflow) = copies.pages(folder)
-            index[:] = _without(page.lines, pieces, moved)
-            overflow += [*([] if overflow else [OVERFLOW_TITLE]), *_carried(page.lines, moved)]
+            copies.file_lines(folder, folder.index)[:] = _index_without(page.lines, pieces, moved)
+            overflow = copies.file_lines(folder, folder.overflow)
+            if not overflow:
+                overflow.append(OVERFLOW_TITLE)
+            overflow.extend(_overflow_lines(page.lines, moved))
             moved_lines += sum(len(piece.span) for piece in moved)
-            targets.append(os.fspath(folder.overflow))
-    if unknown := {*keep, *move} - {row["key"] for row in rows}:
+            overflow_paths.append(str(folder.overflow))
+    unknown = {*keep, *move} - {row["key"] for row in rows}
+    if unknown:
         raise Refusal("memory.no_such_piece", key=min(unknown))
-    trimmed = Message("memory.trimmed", count=moved_lines, file=OVERFLOW)
-    plan, after = copies.finish(trimmed if rows else Message("memory.nothing_to_trim"))
+
+    if rows:
+        summary = Message("memory.trimmed", count=moved_lines, file=OVERFLOW)
+    else:
+        summary = Message("memory.nothing_to_trim")
+    plan, after = copies.finish(summary)
+    trimmed_paths = {row["path"] for row in rows}
     sizes = [
         {"path": str(page.path), "lines": len(page.seen), "characters": page.size}
         for page, _ in after.pages.values()
-        if any(row["path"] == str(page.path) for row in rows)
+        if str(page.path) in trimmed_paths
     ]
-    plan.result = {"moved": moved_lines, "paths": targets, "pieces": rows, "after": sizes}
+    plan.result = {"moved": moved_lines, "paths": overflow_paths, "pieces": rows, "after": sizes}
     return plan
 
 
-def _row(page: Page, piece: Piece, moves: bool) -> dict[str, object]:
-    text = "\n".join(page.lines[piece.span.start : piece.span.stop])
-    place = {"path": str(page.path), "line": piece.span.start + 1}
-    return {"key": piece.key, **place, "excerpt": text, "reason": piece.reason, "moves": moves}
+def _piece_json(page: Page, piece: Piece, moves: bool) -> dict[str, object]:
+    return {
+        "key": piece.key,
+        "path": str(page.path),
+        "line": piece.span.start + 1,
+        "excerpt": _text_of(page, piece.span),
+        "reason": piece.reason,
+        "moves": moves,
+    }
+
+
+def _text_of(page: Page, span: range) -> str:
+    return "\n".join(page.lines[span.start : span.stop])
+
+
+def _split_into_pieces(page: Page) -> list[tuple[range, tuple[int, ...]]]:
+    """Return the span and the headers of each piece. The title and the pointer belong to none."""
+    lines = page.lines
+    in_code = {number for fence in fences(lines) for number in range(fence.start + 1, fence.stop)}
+    first_line = min(page.seen, default=0)
+    pieces: list[tuple[range, tuple[int, ...]]] = []
+    heading: tuple[int, ...] = ()
+    table_header: tuple[int, ...] = ()
+    in_piece = False
+    for number in page.seen:
+        line = lines[number]
+        if not page.seen[number].strip():
+            continue
+        if in_piece:
+            span, headers = pieces[-1]
+            if number in in_code or _continues(lines, number, previous=span[-1]):
+                pieces[-1] = (range(span.start, number + 1), headers)
+                continue
+        in_piece = False
+        match = spaced_heading(line)
+        if match:
+            is_title = number == first_line and match[1] == "#"
+            heading = () if is_title else (number,)
+            table_header = ()
+        elif _starts_table(lines, number):
+            table_header = (number, number + 1)
+        elif number not in table_header and line != POINTER:
+            if not entries.is_row(line):
+                table_header = ()
+            pieces.append((range(number, number + 1), heading + table_header))
+            in_piece = True
+    return pieces
+
+
+def _continues(lines: list[str], number: int, previous: int) -> bool:
+    """Whether a line belongs to the same piece as line `previous`, the nearest one above it that has text."""
+    line = lines[number]
+    if line[0] in " \t":
+        return True
+    if line.startswith("```") and lines[previous].rstrip().endswith((":", "：")):
+        return True
+    return number == previous + 1 and not spaced_heading(line) and not _is_item_or_row(line)
+
+
+def _is_item_or_row(line: str) -> bool:
+    return bool(BULLET.match(line)) or entries.is_row(line)
+
+
+def _starts_table(lines: list[str], number: int) -> bool:
+    """Whether a line is a row with the `|---|` rule below it."""
+    if not entries.is_row(lines[number]) or number + 1 == len(lines):
+        return False
+    return bool(_TABLE_RULE.fullmatch(lines[number + 1]))
+
+
+def _ranked_pieces(page: Page, folder: Folder, days: dict[Item, date]) -> list[Piece]:
+    """List the pieces with the least useful first; of equals, the oldest, then the lowest in the file.
+
+    `days` has every memory, with the day on which it was last known to hold.
+    """
+    days_by_file: dict[Path, dict[Item, date]] = {}
+    for item, day in days.items():
+        days_by_file.setdefault(item.path, {})[item] = day
+    ranks: dict[range, tuple[int, date, int]] = {}
+    pieces = []
+    occurrences: Counter[str] = Counter()
+    for span, headers in _split_into_pieces(page):
+        rating = _rate(page, folder, span, bool(headers), days_by_file)
+        text = _text_of(page, span)
+        occurrences[text] += 1
+        key = key_of(page.path, text, occurrences[text])
+        pieces.append(Piece(key, span, headers, rating.reason))
+        ranks[span] = (rating.worth, rating.day or date.max, -span.start)
+    return sorted(pieces, key=lambda piece: ranks[piece.span])
+
+
+def _rate(
+    page: Page, folder: Folder, span: range, has_headers: bool, days_by_file: dict[Path, dict[Item, date]]
+) -> _Rating:
+    """Rate a piece by the most useful memory that it links; if it links none, by the heading above it."""
+    links = [link for link in page.links if link.line in span]
+    days: dict[Item, date] = {}
+    for link in links:
+        days.update(days_by_file.get(link.target, {}))
+    day = max(days.values(), default=None)
+    if links and all(is_dead(link, folder.project) for link in links):
+        return _Rating(_WORTH_DEAD_LINK, day, Message("memory.worth_dead_link"))
+    kind = None
+    if days:
+        kind = max((item.type for item in days), key=worth_of)
+    elif has_headers:
+        kind = entries.section_type(page.lines, span.start)
+    worth = worth_of(kind)
+    is_stale = any(problem.message.code in DEAD_NAMES for item in days for problem in item.problems)
+    if is_stale and worth < _WORTH_UNTYPED:
+        return _Rating(_WORTH_STALE, day, Message("memory.worth_dead_path"))
+    reason = Message("memory.worth", type=kind or Message("memory.untyped"), date=str(day or "–"))
+    return _Rating(worth, day, reason)
+
+
+def _fewest_to_move(page: Page, pieces: list[Piece], keep: Sequence[str]) -> list[Piece]:
+    """Take pieces from the start of the ranking until the rest fits with room to spare."""
+    movable = [piece for piece in pieces if piece.key not in keep]
+
+    def is_enough(count: int) -> bool:
+        return fits(page.path, _index_without(page.lines, pieces, movable[:count]), _TARGET_SHARE)
+
+    return movable[: bisect_left(range(len(movable)), True, key=is_enough)]
+
+
+def fits(path: Path, lines: list[str], share: float = 1) -> bool:
+    """Whether an index with these lines stays within this share of both limits."""
+    page = Page(as_document(path, lines))
+    return len(page.seen) <= MAX_LINES * share and page.size <= MAX_UNITS * share
+
+
+def _index_without(lines: list[str], pieces: list[Piece], moved: list[Piece]) -> list[str]:
+    """Return the index without the moved pieces, and with a pointer to them.
+
+    A heading goes with the last of its pieces, and so do blank lines that would otherwise double up.
+    """
+    if not moved:
+        return list(lines)
+    moved_keys = {piece.key for piece in moved}
+    gone: set[int] = set()
+    for piece in moved:
+        gone.update(piece.span, piece.headers)
+    for piece in pieces:
+        if piece.key not in moved_keys:
+            gone.difference_update(piece.headers)
+    kept: list[str] = []
+    for number, line in enumerate(lines):
+        follows_gap = not kept or not kept[-1].strip()
+        if not line.strip() and number - 1 in gone and follows_gap:
+            gone.add(number)
+        if number not in gone:
+            kept.append(line)
+    return with_pointer(kept)
+
+
+def with_pointer(index: list[str]) -> list[str]:
+    """Return the index with a link to the overflow file at its end, unless it names that file already."""
+    if any(OVERFLOW in line for line in index):
+        return index
+    if index and index[-1] and not BULLET.match(index[-1]):
+        return [*index, "", POINTER]
+    return [*index, POINTER]
+
+
+def _overflow_lines(lines: list[str], moved: list[Piece]) -> Iterator[str]:
+    """Yield the moved pieces word for word and in their order, under the headers that they had."""
+    current_headers: tuple[int, ...] = ()
+    in_list = False
+    for piece in sorted(moved, key=lambda piece: piece.span.start):
+        is_listed = _is_item_or_row(lines[piece.span.start])
+        if piece.headers != current_headers:
+            yield ""
+            for number in piece.headers:
+                if entries.is_row(lines[number]):
+                    yield lines[number]
+                elif number not in current_headers:
+                    yield lines[number]
+                    yield ""
+        elif not (is_listed and in_list):
+            yield ""
+        yield from lines[piece.span.start : piece.span.stop]
+        current_headers = piece.headers
+        in_list = is_listed
