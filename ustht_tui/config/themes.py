@@ -28,16 +28,19 @@ def user_themes() -> Path:
 
 
 def theme_files() -> dict[str, Path]:
-    folders = (bundled("themes"), user_themes())
-    return {
-        fold(path.stem): path
-        for folder in folders
-        for path in (sorted(folder.glob("*.toml")) if os.path.isdir(folder) else ())  # false if unreadable
-        if os.path.isfile(path)
-    }
+    """The file of each theme, by name."""
+    files = {}
+    for folder in (bundled("themes"), user_themes()):
+        if not os.path.isdir(folder):  # also if it can't be read
+            continue
+        for path in sorted(folder.glob("*.toml")):
+            if os.path.isfile(path):
+                files[fold(path.stem)] = path
+    return files
 
 
 def chosen_theme(settings: Settings) -> Theme:
+    """The theme that the settings name, or the dark one with a warning."""
     files = theme_files()
     if settings.theme in files:
         return load_theme(files[settings.theme])
@@ -50,7 +53,7 @@ def chosen_theme(settings: Settings) -> Theme:
 
 
 def load_theme(path: Path) -> Theme:
-    """What a theme leaves out, or gets wrong, comes from the dark or the light one."""
+    """Read a theme. What it leaves out, or gets wrong, comes from the dark or the light one."""
     problems = []
 
     def warn(code: str, **values: object) -> None:
@@ -62,9 +65,11 @@ def load_theme(path: Path) -> Theme:
         table = {}
         warn("config.unreadable", cause=str(error))
     dark = table.get("dark", True) is not False
-    base = bundled(f"themes/{'dark' if dark else 'light'}.toml")
-    colors = dict((table if path == base else read_toml(base))["colors"])
-    given = table["colors"] if isinstance(table.get("colors"), dict) else {}
+    base = bundled("themes/dark.toml" if dark else "themes/light.toml")
+    colors = dict(read_toml(base)["colors"])
+    given = table.get("colors")
+    if not isinstance(given, dict):
+        given = {}
     for key in sorted(table.keys() - {"dark", "colors"}):
         warn(
             "config.unknown_key",

@@ -11,6 +11,7 @@ MAX_DEPTH = 32
 
 
 def too_deep(top: Path) -> Problem:
+    """The warning that folders below `top` were left unread."""
     return Problem("warning", Message("library.too_deep", path=short_path(top, None), limit=MAX_DEPTH), top)
 
 
@@ -30,4 +31,5 @@ def walk(
 
 
 def files_below(top: Path) -> list[Path]:
+    """Every file down to MAX_DEPTH folders below `top`, sorted."""
     return sorted(here / name for here, _, names in walk(top) for name in names)

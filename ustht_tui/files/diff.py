@@ -10,18 +10,22 @@ _CONTEXT = 2
 
 
 def short_path(path: Path, base: Path | None) -> str:
-    """Relative to the project, or to the home folder, where it lies inside one."""
+    """A path relative to the project, or to the home folder, where it lies inside one."""
     if base and path.is_relative_to(base):
         return path.relative_to(base).as_posix()
-    return f"~/{path.relative_to(Path.home()).as_posix()}" if path.is_relative_to(Path.home()) else str(path)
+    if path.is_relative_to(Path.home()):
+        return f"~/{path.relative_to(Path.home()).as_posix()}"
+    return str(path)
 
 
 def diff_lines(plan: Plan, base: Path | None = None) -> Iterator[str]:
+    """The diff of a plan and of the plans that follow from it."""
     changes = (change for part in (plan, *plan.followers) for change in part.changes)
     return (line for change in changes for line in change_lines(change, base))
 
 
 def change_lines(change: FileChange, base: Path | None = None) -> Iterator[str]:
+    """The diff of one file."""
     name = short_path(change.path, base)
     yield f"--- {name if change.document.exists else '/dev/null'}"
     yield f"+++ {'/dev/null' if change.delete else name}"
@@ -32,6 +36,7 @@ def change_lines(change: FileChange, base: Path | None = None) -> Iterator[str]:
 
 
 def _line_edits(change: FileChange) -> list[Edit]:
+    """A change as edits of lines, also where it replaces or deletes the whole file."""
     if not change.delete and change.data is None:
         return change.edits
     after = Document(change.path, change.result())
@@ -43,6 +48,7 @@ def _line_edits(change: FileChange) -> list[Edit]:
 
 
 def _hunks(lines: Sequence[str], edits: list[Edit]) -> Iterator[str]:
+    """The `@@` blocks of a diff. Edits that are close together share one."""
     groups: list[list[Edit]] = []
     for edit in edits:
         if groups and edit.start - groups[-1][-1].start - groups[-1][-1].length <= 2 * _CONTEXT:
@@ -65,4 +71,5 @@ def _hunks(lines: Sequence[str], edits: list[Edit]) -> Iterator[str]:
 
 
 def _range(start: int, count: int) -> str:
+    """One side of an `@@` line. An empty range is named by the line before it."""
     return f"{start + bool(count)},{count}"

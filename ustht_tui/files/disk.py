@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -40,14 +41,13 @@ def confine(path: Path, root: Path) -> None:
     """Refuse a path that leaves the root, by its name or through a symlink."""
     if ".." in path.parts or not path.is_relative_to(root):
         raise Refusal("files.outside", path=path, root=root)
-    step = str(root)
-    for part in ("", *path.parts[len(root.parts) :]):
-        step = os.path.join(step, part) if part else step
+    for step in accumulate(path.parts[len(root.parts) :], os.path.join, initial=str(root)):
         if os.path.islink(step):
             raise Refusal("files.symlink", path=step)
 
 
 def _create(path: Path, mode: int | None) -> BinaryIO:
+    """Open a new file for writing, with these permission bits."""
     with ExitStack() as on_error:
         file = on_error.enter_context(open(path, "xb"))
         if mode is not None:
@@ -57,6 +57,7 @@ def _create(path: Path, mode: int | None) -> BinaryIO:
 
 
 def _fill(file: BinaryIO, data: bytes, durable: bool) -> None:
+    """Write to a file and close it. A `durable` one is flushed to the disk first."""
     with file:
         file.write(data)
         if durable:
@@ -86,7 +87,7 @@ class Batch:
         self._finish(_create(path, mode), data, durable)
 
     def write_first(self, path: Path, pieces: Iterable[bytes]) -> None:
-        """Whole before any later file exists."""
+        """Write a file that must be whole before any later one exists."""
         with ExitStack() as on_error:
             file = on_error.enter_context(_create(path, None))
             file.writelines(pieces)
@@ -103,14 +104,14 @@ class Batch:
             self._filling.popleft().result()
 
     def __exit__(self, kind: object, raised: BaseException | None, trace: object) -> None:
-        errors = [error for filling in self._filling if (error := filling.exception())]
+        errors = list(filter(None, (filling.exception() for filling in self._filling)))
         if errors and not raised:
             raise errors[0]
 
 
 @cache
 def _writers(process: int) -> Executor:
-    """By process, because threads don't survive a fork."""
+    """The thread pool of a process. Threads don't survive a fork, so each has its own."""
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(_WRITERS)
@@ -140,7 +141,7 @@ def writable_mode(path: Path) -> int | None:
 
 
 def missing_folders(folder: Path) -> list[Path]:
-    """Outermost first."""
+    """The folders that would have to be created for this one to exist, outermost first."""
     missing = []
     while not folder.is_dir() and folder != folder.parent:
         missing.append(folder)
@@ -149,7 +150,7 @@ def missing_folders(folder: Path) -> list[Path]:
 
 
 def make_folders(folder: Path) -> list[Path]:
-    """Returns the folders that were made, outermost first."""
+    """Create a folder and its parents. Returns those that were made, outermost first."""
     missing = missing_folders(folder)
     for path in missing:
         path.mkdir(exist_ok=True)
@@ -179,6 +180,7 @@ def create_from(staged: Path, path: Path) -> bool:
 
 
 def remove_empty_folders(folder: Path) -> None:
+    """Remove a folder and those below it, as far as they hold no file."""
     if not folder.is_symlink():
         for inner, _, _ in reversed(list(walk(folder))):
             with suppress(OSError):
@@ -186,7 +188,7 @@ def remove_empty_folders(folder: Path) -> None:
 
 
 def remove(path: Path) -> None:
-    """One of ustht's own files or folders, whatever it has become. No symlink is followed."""
+    """Delete one of ustht's own files or folders, whatever it has become. No symlink is followed."""
     if path.is_symlink() or not path.is_dir():
         if os.path.lexists(path):
             path.unlink(missing_ok=True)
@@ -200,14 +202,17 @@ def remove(path: Path) -> None:
 
 
 def remove_flat_folder(folder: Path) -> None:
-    """For tidying up, which may fail."""
+    """Like `remove`, for tidying up: an error is ignored."""
     with suppress(OSError):
         remove(folder)
 
 
 def names_in(folder: Path) -> list[str]:
+    """The sorted names in a folder. A symlink, or a folder that can't be read, has none."""
     try:
-        return [] if folder.is_symlink() else sorted(os.listdir(folder))
+        if folder.is_symlink():
+            return []
+        return sorted(os.listdir(folder))
     except OSError:
         return []
 
@@ -215,7 +220,8 @@ def names_in(folder: Path) -> list[str]:
 @contextmanager
 def locked(path: Path, *, shared: bool = False, seconds: float | None = None) -> Iterator[None]:
     """Hold a lock that the system drops when its process dies."""
-    seconds = lock_wait.seconds if seconds is None else seconds
+    if seconds is None:
+        seconds = lock_wait.seconds
     if os.path.lexists(path) and not stat.S_ISREG(os.lstat(path).st_mode):
         raise Refusal("files.not_regular", path=path)
     if sys.platform == "win32":
@@ -241,7 +247,9 @@ def locked(path: Path, *, shared: bool = False, seconds: float | None = None) ->
 
 
 def _wait_for(path: Path, seconds: float, take: Callable[[], object], held: type[OSError]) -> None:
-    started, told = time.monotonic(), False
+    """Call `take` until it stops raising `held`. Refuses after `seconds`."""
+    started = time.monotonic()
+    told = False
     while True:
         with suppress(held):
             take()

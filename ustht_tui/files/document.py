@@ -17,7 +17,7 @@ _MID_WRITE_SECONDS = 0.05
 
 
 class Signature(NamedTuple):
-    """Changes whenever the file does."""
+    """A file's inode, size and time, which change whenever the file does."""
 
     inode: int
     size: int
@@ -29,6 +29,7 @@ class Signature(NamedTuple):
 
 
 def signature_of(path: Path | str) -> Signature | None:
+    """The signature of a file, or of a link itself. None if there is none."""
     try:
         return Signature.of(os.lstat(path))
     except OSError:
@@ -36,7 +37,10 @@ def signature_of(path: Path | str) -> Signature | None:
 
 
 def checksum(data: bytes | None) -> str | None:
-    return None if data is None else f"{len(data)}:{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+    """A short text that stands for some contents. None stands for a missing file."""
+    if data is None:
+        return None
+    return f"{len(data)}:{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
 def split_lines(text: str) -> list[str]:
@@ -45,7 +49,10 @@ def split_lines(text: str) -> list[str]:
 
 
 class Document:
-    """After their first use only the bytes are kept, to save memory: hold on to `text` or `lines()`."""
+    """A file's contents as they were read.
+
+    To save memory only the bytes are kept after the first use of `text` or `lines()`, so hold on to their result.
+    """
 
     __slots__ = (
         "_checksum",
@@ -70,7 +77,9 @@ class Document:
         text, self.encoding, stray = encodings.decode(self.data)
         self._text: str | None = text
         self.newline = _usual_newline(text) if b"\r" in self.data else "\n"
-        self.stray_line = None if stray is None else len(split_lines(text[: stray + 1]))
+        self.stray_line: int | None = None  # the first line with an invalid byte
+        if stray is not None:
+            self.stray_line = len(split_lines(text[: stray + 1]))
 
     @classmethod
     def unreadable(cls, path: Path, refusal: Refusal) -> "Document":
@@ -86,12 +95,15 @@ class Document:
     @property
     def text(self) -> str:
         """The text without its byte order mark, line ends as in the file."""
-        text, self._text = self._text, None
-        return self.encoding.decode(self.data) if text is None else text
+        text = self._text
+        if text is None:
+            return self.encoding.decode(self.data)
+        self._text = None
+        return text
 
     @property
     def checksum(self) -> str | None:
-        """None where the file doesn't exist."""
+        """The checksum of the contents, or None where the file doesn't exist."""
         if self.exists and self._checksum is None:
             self._checksum = checksum(self.data)
         return self._checksum
@@ -108,6 +120,7 @@ class Document:
         return text.removesuffix("\n").split("\n") if text else []
 
     def problems(self) -> list[Problem]:
+        """What is wrong with reading or decoding the file."""
         if self.refusal:
             return [Problem("error", self.refusal.message, self.path)]
         if not self.encoding.certain:
@@ -118,6 +131,7 @@ class Document:
 
 
 def _usual_newline(text: str) -> str:
+    """The line end that the text has most."""
     both = text.count("\r\n")
     counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
     return max(counts, key=counts.__getitem__)
@@ -141,7 +155,10 @@ def _just_written(signature: Signature) -> bool:
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes | None, Signature | None]:
-    """Refuses what isn't a regular file without opening it: a FIFO would block for ever."""
+    """A file's contents and signature, or two Nones if it is missing.
+
+    It refuses what isn't a regular file without opening it, since a FIFO would block for ever.
+    """
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
@@ -159,4 +176,5 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes | None, S
 
 
 def cause_of(error: OSError) -> str:
+    """The system's own words for an error."""
     return error.strerror or str(error)

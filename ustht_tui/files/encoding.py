@@ -16,12 +16,14 @@ _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs
 
 
 class Encoding(NamedTuple):
+    """How a file's bytes spell its text. Where that isn't `certain`, the file is never rewritten."""
+
     name: str = "utf-8"
     bom: bytes = b""
     certain: bool = True
 
     def decode(self, data: bytes) -> str:
-        """Invalid UTF-8 bytes become lone surrogates, which `encode` turns back."""
+        """Turn a file's bytes into text. Invalid UTF-8 bytes become lone surrogates, which `encode` turns back."""
         return data[len(self.bom) :].decode(self.name, self._errors)
 
     def encode(self, text: str) -> bytes:
@@ -36,7 +38,10 @@ UTF8 = Encoding()
 
 
 def decode(data: bytes) -> tuple[str, Encoding, int | None]:
-    """Never fails, and encoding the text again gives the same bytes. The number is the `first_stray`."""
+    """Return a file's text, its encoding, and the position of its first invalid byte if it has one.
+
+    It never fails, and encoding the text again gives the same bytes.
+    """
     for encoding in _candidates(data):
         try:
             text = data[len(encoding.bom) :].decode(encoding.name)
@@ -52,18 +57,25 @@ def decode(data: bytes) -> tuple[str, Encoding, int | None]:
 
 
 def _candidates(data: bytes) -> list[Encoding]:
+    """The encodings worth trying, going by the byte order mark and by where NUL bytes stand."""
     for bom, name in _BOMS:
         if data.startswith(bom):
             return [Encoding(name, bom)]
-    if b"\0" in data:
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        mostly_ascii = max(even, odd) * 8 > len(data)
-        return [Encoding("utf-16-le" if odd > even else "utf-16-be")] if mostly_ascii else []
-    return [UTF8, Encoding("gb18030")]
+    if b"\0" not in data:
+        return [UTF8, Encoding("gb18030")]
+    even = data[0::2].count(0)
+    odd = data[1::2].count(0)
+    is_mostly_ascii = max(even, odd) * 8 > len(data)
+    if not is_mostly_ascii:
+        return []
+    return [Encoding("utf-16-le" if odd > even else "utf-16-be")]
 
 
 def _reads_as_chinese(text: str, data: bytes) -> bool:
-    """Almost any bytes are valid GB18030, so ask for everyday characters and little valid UTF-8."""
+    """Whether bytes that decode as GB18030 are really that.
+
+    Almost any bytes do, so it asks for everyday characters and little valid UTF-8.
+    """
     ascii_count = len(text.encode("ascii", "ignore"))
     rows = text.encode("gb2312", "ignore").translate(None, bytes(range(128)))[::2]
     everyday = sum(row <= _LAST_EVERYDAY_ROW for row in rows)
@@ -74,7 +86,7 @@ def _reads_as_chinese(text: str, data: bytes) -> bool:
 
 
 def first_stray(text: str) -> int | None:
-    """Where the first byte that isn't valid UTF-8 stands."""
+    """The position of the first character that stands for an invalid byte, or None."""
     try:
         text.encode()
     except UnicodeEncodeError as error:
@@ -83,7 +95,7 @@ def first_stray(text: str) -> int | None:
 
 
 def without_strays(text: str) -> str:
-    """Read invalid bytes as Windows-1252: usually right, and unlike U+FFFD it loses nothing."""
+    """Replace invalid bytes by what they mean in Windows-1252. That is usually right, and unlike U+FFFD loses nothing."""
 
     def as_windows(match: re.Match[str]) -> str:
         byte = bytes([ord(match[0]) - 0xDC00])

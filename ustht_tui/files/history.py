@@ -33,10 +33,12 @@ def _log_line(stamp: int, summary: Message) -> bytes:
 
 
 def _masked(stored: Any) -> Any:
-    """The log is never replayed, so it has no need of a secret."""
-    if isinstance(stored, dict):
-        return {key: value if key == "code" else _masked(value) for key, value in stored.items()}
-    return mask(stored) if isinstance(stored, str) else stored
+    """A stored message with its secrets masked. The log is never replayed, so it has no need of them."""
+    if isinstance(stored, str):
+        return mask(stored)
+    if not isinstance(stored, dict):
+        return stored
+    return {key: value if key == "code" else _masked(value) for key, value in stored.items()}
 
 
 class History:
@@ -45,18 +47,20 @@ class History:
         self.log_file = state / "log.jsonl"
 
     def _names(self, *stacks: str) -> list[str]:
-        """Oldest first."""
+        """The names of the records on these stacks, oldest first."""
         endings = tuple(f".{stack}.json" for stack in stacks)
         return [name for name in disk.names_in(self.folder) if name.endswith(endings)]
 
     def stack(self, *stacks: str) -> list[Path]:
+        """The records on these stacks, oldest first."""
         return [self.folder / name for name in self._names(*stacks)]
 
     def top(self, *stacks: str) -> Path | None:
+        """The newest record on these stacks."""
         return next((self.folder / name for name in reversed(self._names(*stacks))), None)
 
     def add(self, record: Record, stored: Path) -> None:
-        """Safe to repeat, since recovery can't know how far it got."""
+        """Put a finished change on its stack, and drop what it outdates. Recovery may safely repeat this."""
         self.folder.mkdir(exist_ok=True)
         if record.stack:
             target = self.folder / f"{record.stamp}.{record.stack}.json"
@@ -66,9 +70,11 @@ class History:
                 pass
             except OSError:
                 disk.write_state(target, stored.read_bytes())
-        obsolete = [self.folder / record.replaces] if record.replaces else []
-        if record.stack == DONE and not record.replaces:
-            obsolete += self.stack(UNDONE)
+        obsolete = []
+        if record.replaces:
+            obsolete = [self.folder / record.replaces]
+        elif record.stack == DONE:
+            obsolete = self.stack(UNDONE)
         for path in [*obsolete, *self._overflow(record.stack)]:
             self.drop(path)
 
@@ -76,7 +82,9 @@ class History:
         disk.remove(path)
 
     def _overflow(self, stack: str) -> list[Path]:
-        names, total = self._names(stack), 0
+        """The oldest records of a stack, beyond its limits. The newest always stays."""
+        names = self._names(stack)
+        total = 0
         for kept, name in enumerate(reversed(names)):
             total += os.lstat(f"{self.folder}/{name}").st_size
             if kept and (kept >= MAX_CHANGES or total > MAX_BYTES):
@@ -84,6 +92,7 @@ class History:
         return []
 
     def log(self, stamp: int, summary: Message) -> None:
+        """Append a line to the log, dropping its older half once it is full."""
         line = _log_line(stamp, summary)
         with suppress(OSError, Refusal):  # the change itself has been made
             if self.log_file.is_symlink() or not self.log_file.is_file():
@@ -105,13 +114,12 @@ class History:
         return found
 
     def _log_bytes(self) -> bytes:
-        return (
-            b""
-            if self.log_file.is_symlink() or not self.log_file.is_file()
-            else read_bytes(self.log_file)[0] or b""
-        )
+        if self.log_file.is_symlink() or not self.log_file.is_file():
+            return b""
+        return read_bytes(self.log_file)[0] or b""
 
     def unlog(self, unwanted: Callable[[Message], bool]) -> None:
+        """Remove the log's lines whose summary is unwanted."""
         logged = self.logged()
         kept = [line for line in logged if not unwanted(line.summary)]
         if len(kept) < len(logged):

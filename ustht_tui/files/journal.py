@@ -30,7 +30,10 @@ class Stale(Refusal):
 
 
 class Journal:
-    """With a `root`, only paths inside it are ever written, and replaced files are kept until they settle."""
+    """Applies plans, and keeps their history.
+
+    With a `root`, only paths inside it are ever written, and replaced files are kept until they settle.
+    """
 
     def __init__(self, state: Path, root: Path | None = None, lock: Path | None = None) -> None:
         self.state = state
@@ -42,7 +45,7 @@ class Journal:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Keep other ustht processes out."""
+        """Hold the lock that keeps other ustht processes out. Calls can nest."""
         if self._holding:
             yield
             return
@@ -78,14 +81,20 @@ class Journal:
     def apply(
         self, plan: Plan, stack: str = DONE, replaces: str | None = None, force: bool = False
     ) -> Record:
-        """`force` goes ahead although a contended file has changed, so that a busy agent can't starve us."""
+        """Write a plan's changes, and put its record on a stack. Raises Stale if a file has changed since.
+
+        `replaces` is the record that this undoes or redoes. `force` goes ahead although a contended file has changed, so that a
+        busy agent can't starve us.
+        """
         with self.writing():
             changes = plan.changes
             results = [change.result() for change in changes]
             files = []
             for change, result in zip(changes, results, strict=True):
                 path = self._real_path(change.path)
-                mode = disk.writable_mode(path) if change.document.exists else change.mode
+                mode = change.mode
+                if change.document.exists:
+                    mode = disk.writable_mode(path)
                 files.append(record.describe(change, result, mode)._replace(path=path))
             made = Record(self._next_stamp(), plan.summary, stack, replaces, files, plan.notes)
             folder = self.work / str(made.stamp)
@@ -98,7 +107,9 @@ class Journal:
                 os.replace(folder / "staging.json", folder / "applying.json")
             except (OSError, Refusal) as error:
                 self._discard(made, folder)
-                raise _nothing_changed(error, self.state) if isinstance(error, OSError) else error from None
+                if isinstance(error, OSError):
+                    raise _nothing_changed(error, self.state) from None
+                raise error from None
             with LateWrites(plan, lambda merged: self.apply(merged, UNLISTED)) as late:
                 self._swap_all(made, folder, changes, late)
                 with suppress(OSError):  # the files are in place; the next start retries the bookkeeping
@@ -106,13 +117,14 @@ class Journal:
             return made
 
     def _real_path(self, path: Path) -> Path:
+        """The file to write for a path. Inside a root, a symlink is refused."""
         if self.root:
             disk.confine(path, self.root)
             return path
         return Path(os.path.realpath(path))  # write through a symlink, never over it
 
     def _next_stamp(self) -> int:
-        """Later than every stored change, even if the clock was set back."""
+        """A stamp later than every stored change, even if the clock was set back."""
         names = (name.partition(".")[0] for name in reversed(disk.names_in(self.history.folder)))
         stamps = (int(name) for name in names if name.isdecimal() and record.is_stamp(int(name) + 1))
         return max(time.time_ns(), next(stamps, 0) + 1)
@@ -120,6 +132,7 @@ class Journal:
     def _stage(
         self, made: Record, folder: Path, changes: list[FileChange], results: list[bytes | None]
     ) -> None:
+        """Write the record, and each file's new contents beside it. No file of the person's changes yet."""
         parents = dict.fromkeys(file.path.parent for file in made.files if file.after.checksum is not None)
         new = dict.fromkeys(path for parent in parents for path in disk.missing_folders(parent))
         made.notes["folders"] = [
@@ -137,6 +150,7 @@ class Journal:
                     batch.write(folder / f"{index}.read", change.document.data, file.mode, durable=False)
 
     def _swap_all(self, made: Record, folder: Path, changes: list[FileChange], late: LateWrites) -> None:
+        """Move every staged file into place, or on an error move them all back."""
         for index, file in enumerate(made.files):
             if not self.root:  # the store's files are swept when the change settles
                 late.hold(file.path, changes[index])
@@ -153,6 +167,7 @@ class Journal:
                 raise Refusal("files.write_failed", path=file.path, cause=cause_of(error)) from error
 
     def _swap(self, made: Record, folder: Path, index: int) -> None:
+        """Move one staged file into place, keeping a link to the replaced one if that is to be swept."""
         file = made.files[index]
         if self.root and (folder / f"{index}.read").exists():
             if file.before.checksum is None and disk.create_from(_staged(made, index), file.path):
@@ -164,8 +179,9 @@ class Journal:
             os.replace(_staged(made, index), file.path)
 
     def _swap_back(self, made: Record, folder: Path, index: int, change: FileChange) -> None:
-        """The new content is staged again first, so that a kill in here still leads to a whole change."""
-        file, link = made.files[index], folder / f"{index}.link"
+        """Undo `_swap`. The new content is staged again first, so that a kill still leads to a whole change."""
+        file = made.files[index]
+        link = folder / f"{index}.link"
         if file.after.checksum is not None:
             disk.write_new(_staged(made, index), file.path.read_bytes(), file.mode)
         if link.exists():
@@ -177,6 +193,7 @@ class Journal:
             file.path.unlink()
 
     def _finish(self, made: Record, folder: Path) -> None:
+        """Do the bookkeeping once the files are in place: the history, the log, and marking the record as done."""
         for index, file in enumerate(made.files):
             if file.before.checksum is None:
                 disk.remove(_staged(made, index))
@@ -185,7 +202,8 @@ class Journal:
         self.history.add(made, folder / "applying.json")
         for emptied in self._folders(made, "prune"):
             disk.remove_empty_folders(emptied)
-        if not 0 <= (ended := time.time_ns()) - made.stamp <= _PROMPT_NS:
+        ended = time.time_ns()
+        if not 0 <= ended - made.stamp <= _PROMPT_NS:
             disk.write_state(folder / ENDED, str(ended).encode())
         os.replace(folder / "applying.json", folder / "change.json")
         self.history.log(made.stamp, made.summary)
@@ -193,6 +211,7 @@ class Journal:
             disk.remove_flat_folder(folder)
 
     def _folders(self, made: Record, note: str) -> Iterator[Path]:
+        """The folders that one of a record's notes names, but for any that leave the root."""
         for name in made.notes.get(note, ()):
             path = self.root / name if self.root else Path(name)
             with suppress(Refusal, ValueError):
@@ -202,6 +221,7 @@ class Journal:
                     yield path
 
     def _discard(self, made: Record, folder: Path) -> None:
+        """Remove all that was staged for a change that won't be made."""
         for index in range(len(made.files)):
             with suppress(OSError):
                 _staged(made, index).unlink()
@@ -211,6 +231,7 @@ class Journal:
         disk.remove_flat_folder(folder)
 
     def interrupted(self) -> list[Path]:
+        """The work folders of changes that never finished."""
         names = disk.names_in(self.work)
         return [self.work / name for name in names if not os.path.exists(f"{self.work}/{name}/change.json")]
 
@@ -220,12 +241,13 @@ class Journal:
             return []
         with self.writing():
             try:
-                return [said for folder in self.interrupted() if (said := self._recover(folder))]
+                return list(filter(None, map(self._recover, self.interrupted())))
             except OSError as error:
                 path = error.filename or self.state
                 raise Refusal("files.unfinished", path=path, cause=cause_of(error)) from error
 
     def _recover(self, folder: Path) -> Message | None:
+        """Finish one interrupted change if it had begun to replace files, and otherwise drop it."""
         applying = (folder / "applying.json").exists()
         try:
             made = self.load(folder / ("applying.json" if applying else "staging.json"))
@@ -240,12 +262,15 @@ class Journal:
         return next(filter(None, notices), Message("files.finished", change=made.summary))
 
     def _resume(self, made: Record, folder: Path, index: int) -> Message | None:
+        """Finish one file of an interrupted change. Returns a notice if that isn't possible."""
         from ustht_tui.files.replay import is_unchanged, replay
 
-        file, staged = made.files[index], _staged(made, index)
+        file = made.files[index]
+        staged = _staged(made, index)
         if not os.path.lexists(staged if file.after.checksum is not None else file.path):
             return None
-        plan, notice = Plan(made.summary), None
+        plan = Plan(made.summary)
+        notice = None
         try:
             document = read_document(file.path)
             if is_unchanged(file, document) and not staged.is_symlink():
@@ -262,8 +287,10 @@ class Journal:
         return notice
 
     def _swap_merged(self, made: Record, folder: Path, index: int, change: FileChange) -> None:
-        """Someone wrote to the file after the kill. Moving the staged file is still what marks it as done."""
-        file, staged, read = made.files[index], _staged(made, index), folder / f"{index}.read"
+        """Replace a file that someone wrote to after the kill. Moving the staged file still marks it as done."""
+        file = made.files[index]
+        staged = _staged(made, index)
+        read = folder / f"{index}.read"
         result = change.result()
         if result is None:
             return
@@ -277,6 +304,7 @@ class Journal:
         os.replace(staged, file.path)
 
     def load(self, path: Path) -> Record:
+        """Read a record. Raises Damaged if it is malformed, or names a path outside the root."""
         loaded = record.load(path, self.root)
         if self.root:
             try:
@@ -288,11 +316,13 @@ class Journal:
 
 
 def _staged(made: Record, index: int) -> Path:
+    """Where the new contents of a record's file wait."""
     return made.files[index].path.with_name(f".ustht-{made.stamp}-{index}.tmp")
 
 
 def _nothing_changed(error: OSError, fallback: Path) -> Refusal:
+    """The refusal for an error that came before any file was replaced."""
     path = Path(error.filename or fallback)
-    return Refusal(
-        "files.write_failed", path=path.parent if path.suffix == ".tmp" else path, cause=cause_of(error)
-    )
+    if path.suffix == ".tmp":
+        path = path.parent
+    return Refusal("files.write_failed", path=path, cause=cause_of(error))

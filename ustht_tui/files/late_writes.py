@@ -25,23 +25,26 @@ _MAX_HELD = 100  # macOS allows a process 256 open files
 
 
 class _Held(NamedTuple):
+    """A replaced file that is still open, with the change that replaced it."""
+
     path: Path
     file: BinaryIO
     change: FileChange
 
 
 class LateWrites:
-    """On leaving, late writes go into the new files, and the plan gets a notice for each."""
+    """A context around replacing files. On leaving, it adds late writes to the new files, and a notice to the plan."""
 
     def __init__(self, plan: Plan, apply: Callable[[Plan], object]) -> None:
-        self._plan, self._apply = plan, apply
+        self._plan = plan
+        self._apply = apply
         self._held: list[_Held] = []
 
     def __enter__(self) -> "LateWrites":
         return self
 
     def hold(self, path: Path, change: FileChange) -> None:
-        """Just before the file is replaced or deleted. Windows does neither to a file that is open."""
+        """Open a file that is about to be replaced or deleted. Not on Windows, which does neither to an open file."""
         if sys.platform != "win32" and change.document.encoding.certain and len(self._held) < _MAX_HELD:
             with suppress(OSError):
                 self._held.append(_Held(path, open(path, "rb", buffering=0), change))  # noqa: SIM115
@@ -61,6 +64,7 @@ class LateWrites:
                     self._plan.notices.append(lost)
 
     def _rescue(self, held: _Held, data: bytes) -> bool:
+        """Carry over what the replaced file has gained, given its last contents. Returns whether there was any."""
         read = held.change.document
         if read.data.startswith(data):  # unchanged, or cut short by a writer that never finished
             return False
@@ -73,11 +77,12 @@ class LateWrites:
         return True
 
     def _merge(self, held: _Held, late: Document) -> None:
-        """The agent wrote the whole file anew. If its edits clash with ours, its new lines go at the end."""
+        """Merge a file that the agent rewrote whole. If its edits clash with ours, its new lines go at the end."""
         from ustht_tui.files.replay import replay
 
         read = held.change.document
-        theirs, plan = FileChange(read, "text"), Plan(Message("kept.late_write", path=held.path))
+        theirs = FileChange(read, "text")
+        plan = Plan(Message("kept.late_write", path=held.path))
         try:
             theirs.set_lines(late.lines())
             replay(plan, describe(theirs, theirs.result(), None), read_document(held.path))
@@ -90,6 +95,7 @@ class LateWrites:
 
 
 def _is_in_place(held: _Held) -> bool:
+    """Whether the held file still has its name, and so was never replaced."""
     try:
         return os.path.samestat(os.fstat(held.file.fileno()), os.stat(held.path))
     except OSError:
@@ -97,23 +103,30 @@ def _is_in_place(held: _Held) -> bool:
 
 
 def _append(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """As the agent would have: replacing the file again would open the same window again."""
+    """Append in place, as the agent would have. Replacing the file again would invite another late write."""
     with open(path, "ab", opener=lambda name, flags: os.open(name, flags, mode & 0o777)) as file:
         file.write(data)
 
 
 def _wait_for_writers(file: BinaryIO, replaced: float) -> None:
+    """Sleep until nobody has the file open for writing, or the wait since `replaced` is used up."""
     while True:
         waited = time.monotonic() - replaced
         if waited >= _SHORTEST_WAIT:
-            busy = _has_writer(file)
-            if busy is False or waited >= (_LONGEST_WAIT if busy else _BLIND_WAIT):
+            is_busy = _has_writer(file)
+            if is_busy is False:
+                return
+            limit = _BLIND_WAIT if is_busy is None else _LONGEST_WAIT
+            if waited >= limit:
                 return
         time.sleep(0.002)
 
 
 def _has_writer(file: BinaryIO) -> bool | None:
-    """Linux grants a read lease only on a file that nobody has open for writing. None if it won't say."""
+    """Whether a process has the file open for writing, or None if the system won't say.
+
+    Linux grants a read lease only on a file that nobody is writing.
+    """
     if sys.platform != "linux":
         return None
     import fcntl
@@ -123,6 +136,8 @@ def _has_writer(file: BinaryIO) -> bool | None:
         fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease would otherwise end this process
         fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
         fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
-    except OSError as error:
-        return True if isinstance(error, BlockingIOError) else None
+    except BlockingIOError:
+        return True
+    except OSError:
+        return None
     return False

@@ -12,23 +12,33 @@ _BLOCK_BYTES = 16 * 1024
 
 
 class Lines(Sequence[str]):
-    """Each has its end; a last line that lacks one gets the file's usual."""
+    """A document's lines, each with its line end. A last line that lacks one gets the file's usual end."""
 
     def __init__(self, document: Document) -> None:
         encoding = document.encoding
-        is_utf8 = encoding.name == UTF8.name
-        data = document.data[len(encoding.bom) :] if is_utf8 else UTF8.encode(document.text)
-        self.open_ended = bool(data) and not data.endswith((b"\n", b"\r"))
-        self._data = data + document.newline.encode() if self.open_ended else data
-        self._first_lines, self._first_bytes = [0], [0]  # of each block, and of the end
-        while (start := self._first_bytes[-1]) < len(self._data):
+        if encoding.name == UTF8.name:
+            self._data = document.data[len(encoding.bom) :]
+        else:
+            self._data = UTF8.encode(document.text)
+        self.open_ended = bool(self._data) and not self._data.endswith((b"\n", b"\r"))
+        if self.open_ended:
+            self._data += document.newline.encode()
+        self._first_lines = [0]  # of each block, and of the end
+        self._first_bytes = [0]
+        self._starts: dict[int, list[int]] = {}  # the offset of each line, in the blocks that were needed
+        self._cut_into_blocks()
+
+    def _cut_into_blocks(self) -> None:
+        """Note where each block of whole lines begins, by counting line ends."""
+        start = 0
+        while start < len(self._data):
             end = self._data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(self._data)
             count = self._data.count(b"\n", start, end)
             if self._data.find(b"\r", start, end) >= 0:
                 count += self._data.count(b"\r", start, end) - self._data.count(b"\r\n", start, end)
             self._first_lines.append(self._first_lines[-1] + count)
             self._first_bytes.append(end)
-        self._starts: dict[int, list[int]] = {}
+            start = end
 
     def __len__(self) -> int:
         return self._first_lines[-1]
@@ -49,9 +59,12 @@ class Lines(Sequence[str]):
 
     def encoded(self, start: int, end: int) -> bytes:
         """These lines in UTF-8, whatever the file's encoding."""
-        return self._data[self._offset(start) : self._offset(end)] if start < end else b""
+        if start >= end:
+            return b""
+        return self._data[self._offset(start) : self._offset(end)]
 
     def _offset(self, line: int) -> int:
+        """The position of a line's first byte."""
         if line >= len(self):
             return len(self._data)
         block = bisect_right(self._first_lines, line) - 1

@@ -46,7 +46,7 @@ class FileChange:
         return self.document.path
 
     def replace(self, start: int, count: int, new: Iterable[str]) -> None:
-        """A line given without its end takes that of the line it replaces, or the file's usual one."""
+        """Replace `count` lines. A new line without its end takes that of the replaced one, or the file's usual."""
         newline = self.document.newline
         if count:
             old = self.ended_lines[start]
@@ -62,11 +62,13 @@ class FileChange:
         self.replace(len(self.ended_lines), 0, new)
 
     def remove(self, start: int, count: int = 1) -> None:
-        last = self._edits[-1] if self._edits else None
-        if last and not last.new and last.start + last.length == start:
-            self._edits[-1] = Edit(last.start, last.length + count, [])
-        else:
-            self._edits.append(Edit(start, count, []))
+        """Remove lines. Neighbouring removals become one edit."""
+        if self._edits:
+            last = self._edits[-1]
+            if not last.new and last.start + last.length == start:
+                self._edits[-1] = Edit(last.start, last.length + count, [])
+                return
+        self._edits.append(Edit(start, count, []))
 
     def set_lines(self, new: Sequence[str]) -> None:
         """Make the file read `new`, editing only the lines that differ."""
@@ -79,13 +81,16 @@ class FileChange:
 
     @property
     def edits(self) -> list[Edit]:
-        """In file order; insertions at one place keep the order in which they were made."""
+        """The edits in file order. Insertions at one place keep the order in which they were made."""
         return sorted(self._edits, key=lambda edit: (edit.start, edit.length))
 
     @property
     def is_empty(self) -> bool:
-        if self.delete or not self.document.exists:
-            return not (self.document.exists if self.delete else self._edits or self.data is not None)
+        """Whether applying it would leave the file as it is."""
+        if self.delete:
+            return not self.document.exists
+        if not self.document.exists:
+            return not self._edits and self.data is None
         if self.data is not None:
             return self.data == self.document.data
         same_end = self.open_end in (None, self.was_open_ended)
@@ -93,34 +98,46 @@ class FileChange:
 
     def result(self) -> bytes | None:
         """The file's bytes afterwards, or None if it is deleted."""
-        if self.delete or self.data is not None:
-            return None if self.delete else self.data
+        if self.delete:
+            return None
+        if self.data is not None:
+            return self.data
         try:
             data = b"".join(self._spliced())
-            is_utf8 = self.encoding.name == UTF8.name
-            return self.encoding.bom + data if is_utf8 else self.encoding.encode(UTF8.decode(data))
+            if self.encoding.name == UTF8.name:
+                return self.encoding.bom + data
+            return self.encoding.encode(UTF8.decode(data))
         except UnicodeEncodeError as error:
             raise Refusal("files.unencodable", path=self.path, encoding=self.encoding.name) from error
 
     def _spliced(self) -> list[bytes]:
-        old, pieces, done = self.ended_lines, list[bytes](), 0
+        """The file after the edits, in UTF-8, as pieces of which the last is the last line."""
+        old = self.ended_lines
+        pieces: list[bytes] = []
+        done = 0
         for start, count, new in self.edits:
             if start < done:
                 raise Refusal("files.overlap", path=self.path, line=start + 1)
             pieces += _last_apart(old, done, start)
-            pieces += map(UTF8.encode, ("".join(new[:-1]), new[-1])) if new else ()
+            if new:
+                pieces.append(UTF8.encode("".join(new[:-1])))
+                pieces.append(UTF8.encode(new[-1]))
             done = start + count
-        untouched_end = self.was_open_ended and done < len(old)
         pieces += _last_apart(old, done, len(old))
-        if pieces and (untouched_end if self.open_end is None else self.open_end):
+        open_end = self.open_end
+        if open_end is None:
+            open_end = self.was_open_ended and done < len(old)
+        if pieces and open_end:
             pieces[-1] = pieces[-1].rstrip(b"\r\n")
         return pieces
 
 
 def _last_apart(lines: Lines, start: int, end: int) -> list[bytes]:
-    """So that the last line can lose its end without taking empty lines above it along."""
+    """Some lines as two pieces, so that the last line can lose its end without the empty lines above it."""
     end = min(end, len(lines))
-    return [lines.encoded(start, end - 1), lines.encoded(end - 1, end)] if start < end else []
+    if start >= end:
+        return []
+    return [lines.encoded(start, end - 1), lines.encoded(end - 1, end)]
 
 
 class Plan:
@@ -131,13 +148,12 @@ class Plan:
         self.notices: list[Message] = []  # what else the person should hear
         self.result: dict[str, Any] = {}  # fields for the command's JSON
         self.notes: dict[str, Any] = {}  # kept with the journalled change
-        self.followers: list[
-            Plan
-        ] = []  # what has to change with it outside its journal, such as a kept brief
+        self.followers: list[Plan] = []  # what changes with it outside its journal, such as a kept brief
         self._changes: dict[Path, FileChange] = {}
 
     @property
     def changes(self) -> list[FileChange]:
+        """The changes that would alter a file."""
         return [change for change in self._changes.values() if not change.is_empty]
 
     def edit(self, document: Document, kind: Kind = "text") -> FileChange:
@@ -154,9 +170,10 @@ class Plan:
             change.data = b""
 
     def write_bytes(self, document: Document, data: bytes, mode: int | None = None) -> None:
-        """For exact copies and files that aren't text."""
+        """Give a file exactly these contents: for copies, and files that aren't text."""
         change = self._change(document, "text")
-        change.data, change.mode = data, mode
+        change.data = data
+        change.mode = mode
 
     def convert_to_utf8(self, document: Document, kind: Kind = "text") -> None:
         self.edit(document, kind).encoding = UTF8

@@ -56,6 +56,8 @@ class FileState(NamedTuple):
 
 
 class FileRecord(NamedTuple):
+    """What a change did to one file."""
+
     path: Path
     kind: Kind
     mode: int | None
@@ -69,6 +71,8 @@ class FileRecord(NamedTuple):
 
 
 class Record(NamedTuple):
+    """A change as the journal stores it."""
+
     stamp: int  # nanoseconds since the epoch; also the change's name
     summary: Message
     stack: str  # where it goes in the history: see `history.py`
@@ -78,6 +82,7 @@ class Record(NamedTuple):
 
 
 def describe(change: FileChange, result: bytes | None, mode: int | None) -> FileRecord:
+    """The record of a change to one file, given the file's contents afterwards."""
     document = change.document
     whole = change.data is not None or (change.delete and (change.kind == "text" or not change.edits))
     original = document.data if document.exists else None
@@ -99,8 +104,13 @@ def describe(change: FileChange, result: bytes | None, mode: int | None) -> File
 
 
 def _hunks(change: FileChange) -> list[Hunk]:
-    lines, hunks = change.ended_lines, []
-    shift, scanned, heading, previous = 0, 0, "", ""
+    """A change's edits, each with the heading and the line above it."""
+    lines = change.ended_lines
+    hunks = []
+    shift = 0
+    scanned = 0
+    heading = ""
+    previous = ""
     for start, count, new in change.edits:
         above = range(start - 1, scanned - 1, -1)
         heading = next((lines[i].strip() for i in above if lines[i].startswith("#")), heading)
@@ -112,14 +122,15 @@ def _hunks(change: FileChange) -> list[Hunk]:
 
 
 def dump(record: Record, root: Path | None) -> Iterator[bytes]:
-    """One JSON object, a file at a time: whole, a large sortin's would take several times its size in memory."""
+    """A record as one JSON object, in pieces. Whole, a large sortin's would take several times its size in memory."""
     head = {"version": FORMAT_VERSION, **record._asdict(), "summary": record.summary.to_json()}
     del head["files"]
     yield _as_json(head).removesuffix(b"}") + b', "files": ['
     for index, file in enumerate(record.files):
         path = file.path.relative_to(root).as_posix() if root else str(file.path)
         states = {"before": file.before._asdict(), "after": file.after._asdict()}
-        yield b", " if index else b""
+        if index:
+            yield b", "
         yield _as_json({**file._asdict(), "path": path, **states})
     yield b"]}"
 
@@ -129,7 +140,7 @@ def _as_json(value: object) -> bytes:
 
 
 def load(path: Path, root: Path | None) -> Record:
-    """A record may come from a cloned repository, so its shape and its paths are checked."""
+    """Read a record. It may come from a cloned repository, so its shape and its paths are checked."""
     try:
         _require(path.is_file())
         stored = json.loads((read_bytes(path, _MAX_RECORD_BYTES)[0] or b"").decode("utf-8", "surrogatepass"))
@@ -154,12 +165,13 @@ def is_stamp(value: object) -> bool:
 
 
 def _require(holds: object) -> None:
+    """Raise ValueError unless the condition holds."""
     if not holds:
         raise ValueError
 
 
 def _fits(value: Any, shape: Any) -> bool:
-    """A shape is a type, `[shape]` for a list of them, or a tuple of shapes for a list of that length."""
+    """Whether a JSON value has a shape: a type, `[shape]` for a list of them, or a tuple for a list of that length."""
     if isinstance(shape, list):
         return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
     if isinstance(shape, tuple):
@@ -168,6 +180,7 @@ def _fits(value: Any, shape: Any) -> bool:
 
 
 def _load_file(stored: dict[str, Any], root: Path | None) -> FileRecord:
+    """Read and check one file's part of a record."""
     path = Path(stored["path"])
     _require(b"\0" not in bytes(path) and stored["kind"] in get_args(Kind))
     _require(not root or (path.parts and not path.anchor and ".." not in path.parts))
@@ -176,9 +189,15 @@ def _load_file(stored: dict[str, Any], root: Path | None) -> FileRecord:
         _require(type(hunk.old_start) is type(hunk.new_start) is int and min(hunk[:2]) >= 0)
         # Raises unless these are lines that a file can have held.
         UTF8.encode("".join([hunk.heading, hunk.previous] + hunk.old + hunk.new))  # noqa: RUF005
-    before, after = FileState(**stored["before"]), FileState(**stored["after"])
+    before = FileState(**stored["before"])
+    after = FileState(**stored["after"])
     for state in (before, after):
         _require(state.encoding in NAMES and isinstance(state.checksum, _TEXT_OR_NONE))
-        bytes.fromhex(state.bom), state.data
-    mode = None if stored["mode"] is None else stored["mode"] & 0o777
-    return FileRecord(root / path if root else path, stored["kind"], mode, before, after, hunks)
+        bytes.fromhex(state.bom)  # both raise unless well formed
+        a2b_base64(state.content or "")
+    mode = stored["mode"]
+    if mode is not None:
+        mode &= 0o777
+    if root:
+        path = root / path
+    return FileRecord(path, stored["kind"], mode, before, after, hunks)

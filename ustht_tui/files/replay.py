@@ -15,6 +15,7 @@ class Conflict(Refusal):
 
 
 def is_unchanged(record: FileRecord, document: Document) -> bool:
+    """Whether the file is exactly as the recorded change found it."""
     return record.before.checksum == document.checksum
 
 
@@ -36,6 +37,7 @@ def replay(plan: Plan, record: FileRecord, document: Document) -> None:
 
 
 def _replay_exactly(plan: Plan, record: FileRecord, document: Document) -> None:
+    """Plan the change on a file that is as it was then, by line numbers."""
     after = record.after
     if after.data is not None:
         plan.write_bytes(document, after.data, record.mode)
@@ -49,10 +51,13 @@ def _replay_exactly(plan: Plan, record: FileRecord, document: Document) -> None:
     for hunk in record.hunks:
         change.replace(hunk.old_start, len(hunk.old), hunk.new)
     change.encoding = Encoding(after.encoding, bytes.fromhex(after.bom))
-    change.open_end, change.mode, change.delete = after.open_end, record.mode, after.checksum is None
+    change.open_end = after.open_end
+    change.mode = record.mode
+    change.delete = after.checksum is None
 
 
 def _merge(change: FileChange, record: FileRecord) -> None:
+    """Make the recorded edits on a file that has changed, finding each by its lines. Raises Conflict."""
     whole_file = None in (record.before.checksum, record.after.checksum)
     if record.before.content or record.after.content or (whole_file and record.kind != "list"):
         if record.after.checksum != change.document.checksum:
@@ -89,7 +94,7 @@ def list_items(lines: list[str]) -> Iterator[list[str]]:
 
 
 def _remove_items(change: FileChange, finder: "Finder", hunk: Hunk) -> None:
-    """A heading that came with the items goes only if nothing else has been put under it."""
+    """Remove a hunk's old list items. A heading that came with them goes only if nothing else is under it."""
     if not hunk.old:
         return
     start = finder.find(hunk.old, hunk)
@@ -102,6 +107,7 @@ def _remove_items(change: FileChange, finder: "Finder", hunk: Hunk) -> None:
 
 
 def _insert_items(change: FileChange, finder: "Finder", hunk: Hunk) -> None:
+    """Insert a hunk's new list items, under their headings where the file already has those."""
     if not finder.lines or not _headings(hunk.new):
         change.insert(finder.place(hunk), hunk.new)
         return
@@ -114,15 +120,18 @@ def _insert_items(change: FileChange, finder: "Finder", hunk: Hunk) -> None:
 
 
 def _headings(lines: list[str]) -> bool:
+    """Whether any of the lines is a heading or a comment."""
     return any(line.startswith(("#", "<!--")) for line in lines)
 
 
 def _sections(heading: str, lines: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Cut lines at their headings. `heading` is the one above the first line."""
     start = 0
     for index, line in enumerate(lines):
         if line.startswith("#"):
             yield heading, lines[start:index]
-            heading, start = line.strip(), index + 1
+            heading = line.strip()
+            start = index + 1
     yield heading, lines[start:]
 
 
@@ -139,9 +148,11 @@ class Finder:
         for index, line in enumerate(self.lines):
             self.positions[line.strip()].append(index)
             self._headings.append(heading)
-            heading = line.strip() if line.startswith("#") else heading
+            if line.startswith("#"):
+                heading = line.strip()
 
     def find(self, block: list[str], hunk: Hunk) -> int | None:
+        """The start of the matching block nearest to where the hunk was, unless it has been taken."""
         wanted = [line.rstrip() for line in block]
         starts = [
             start
@@ -154,6 +165,7 @@ class Finder:
         return min(starts, key=lambda start: abs(start - hunk.old_start), default=None)
 
     def take(self, block: list[str], hunk: Hunk) -> int:
+        """Like `find`, but no later search gets the same lines. Raises Conflict if there is no match."""
         start = self.find(block, hunk)
         if start is None:
             missing = next((line for line in block if line.strip() not in self.positions), block[0])
@@ -164,7 +176,7 @@ class Finder:
         return start
 
     def place(self, hunk: Hunk) -> int:
-        """Where lines go back: after the line that they followed, else at the end of their section."""
+        """The position for a hunk's lines: after the line that they followed, else at the end of their section."""
         if not hunk.previous:
             return 0
         near = [
@@ -184,6 +196,7 @@ class Finder:
         return len(self.lines)
 
     def section_end(self, inside: int) -> int:
+        """The position after the last non-blank line of the section that holds line `inside`."""
         following = range(inside + 1, len(self.lines))
         end = next((i for i in following if self.lines[i].startswith("#")), len(self.lines))
         while end > inside + 1 and not self.lines[end - 1]:
@@ -191,5 +204,6 @@ class Finder:
         return end
 
     def ends_section(self, index: int) -> bool:
+        """Whether only blank lines stand between this position and the next heading or the end."""
         following = (self.lines[i] for i in range(index, len(self.lines)))
         return next(filter(None, following), "#").startswith("#")

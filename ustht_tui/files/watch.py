@@ -8,10 +8,12 @@ from pathlib import Path
 
 _SKIPPED = {".tui", ".git", "node_modules"}
 # watchfiles wakes up once a step, and reports a change one to two steps after it: idle cost against delay.
-_STEP_MS, _SLOW_STEP_MS = 20, 250
+_STEP_MS = 20
+_SLOW_STEP_MS = 250
 _TICK_SECONDS = 1.0
 _POLL_SECONDS = 0.5
 _LOOK_SHARE = 1 / 1000  # of one core, at most, while events work
+_POLL_SHARE = 1 / 20  # and while they don't
 _MISSES_BEFORE_POLLING = 2  # one may be an event that was still on its way
 _MAX_DEPTH = 12
 
@@ -32,8 +34,8 @@ class Watcher:
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._seen: int | None = None
         self._next_look = 0.0
-        self._announced = True
-        self._misses = 0
+        self._announced = True  # whether a change since the last look would be no surprise
+        self._misses = 0  # changes in a row that no event announced
 
     def start(self) -> None:
         self._thread.start()
@@ -58,7 +60,7 @@ class Watcher:
             self._announced = True
 
     def _roots(self) -> dict[Path, int]:
-        """A watch on a folder that was deleted and made again stays silent, so the inodes are compared."""
+        """The inode of each path that exists. A watch on a folder that was deleted and made again stays silent."""
         roots = {}
         for path in self.paths:
             try:
@@ -68,6 +70,7 @@ class Watcher:
         return roots
 
     def _follow_events(self, roots: dict[Path, int]) -> None:
+        """Notify on the system's events, until told to stop or a root is replaced."""
         if not roots:
             self._poll(roots)
             return
@@ -84,7 +87,9 @@ class Watcher:
             ignore_permission_denied=True,
         ):
             if any(f"{os.sep}.tui" not in path for _, path in changes):
-                self._announced, self._misses, self.live = True, 0, True
+                self._announced = True
+                self._misses = 0
+                self.live = True
                 self._notify()
             self._look()
             deleted = any(change == Change.deleted and Path(path) in roots for change, path in changes)
@@ -93,23 +98,28 @@ class Watcher:
                 return
 
     def _poll(self, roots: dict[Path, int]) -> None:
+        """Look at the files now and then, until told to stop or a root is replaced."""
         while self._roots() == roots and not self._stop.wait(self._poll_seconds):
             self._announced = True
             self._look()
 
     def _look(self) -> None:
+        """Compare the files with the last look, if one is due. Changes that no event announced end `live`."""
         if time.monotonic() < self._next_look:
             return
         began = time.thread_time()
         seen = fingerprint(self.paths)
         cost = time.thread_time() - began
-        pause = max(_TICK_SECONDS, cost / _LOOK_SHARE) if self.live and not self._misses else cost * 20
+        pause = cost / _POLL_SHARE
+        if self.live and not self._misses:
+            pause = max(_TICK_SECONDS, cost / _LOOK_SHARE)
         self._next_look = time.monotonic() + pause
         if seen != self._seen:
             self._misses = 0 if self._announced else self._misses + 1
             self.live &= self._misses < _MISSES_BEFORE_POLLING
             self._notify()
-        self._seen, self._announced = seen, False
+        self._seen = seen
+        self._announced = False
 
     def _set_live(self, live: bool) -> None:
         if live != self.live:
@@ -118,11 +128,12 @@ class Watcher:
 
 
 def fingerprint(paths: Sequence[Path]) -> int:
-    """Changes whenever one of these files does, or a file below one of these folders."""
+    """A number that changes whenever one of these files does, or a file below one of these folders."""
     return hash(frozenset(state for path in paths for state in _states(str(path), 0)))
 
 
 def _states(path: str, depth: int) -> Iterator[tuple[object, ...]]:
+    """The path, inode, size and time of each file at or below a path, and the path of each folder."""
     try:
         if not depth and not os.path.isdir(path):
             status = os.stat(path)

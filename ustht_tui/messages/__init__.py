@@ -23,9 +23,14 @@ def current_language() -> str:
 
 
 class _Count(int):
+    """A number that formats `{count:file|files}` as "1 file" or "2 files"."""
+
     def __format__(self, spec: str) -> str:
         one, bar, many = spec.partition("|")
-        return f"{int(self):,} {one if self == 1 else many}" if bar else format(int(self), spec)
+        if not bar:
+            return format(int(self), spec)
+        noun = one if self == 1 else many
+        return f"{int(self):,} {noun}"
 
 
 class Message:
@@ -72,15 +77,21 @@ class Message:
 
 
 def _ready(value: object, language: str) -> object:
+    """A value in the form in which a template takes it."""
     if isinstance(value, Message):
         return value.render(language)
-    return _Count(value) if type(value) is int else value
+    if type(value) is int:
+        return _Count(value)
+    return value
 
 
 def _storable(value: object) -> object:
+    """A value in a form that JSON can hold."""
     if isinstance(value, Message):
         return value.to_json()
-    return value if isinstance(value, int | float) else str(value)
+    if isinstance(value, int | float):
+        return value
+    return str(value)
 
 
 def say(code: str, /, **values: Any) -> str:
