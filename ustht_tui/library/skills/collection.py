@@ -1,9 +1,8 @@
-"""Every skill, or every rule, that can be found, each under an id of its own."""
+"""Finding and reading every skill, or every rule, and giving each a unique id."""
 
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +23,7 @@ from ustht_tui.messages import Problem, Refusal
 
 
 class Ghost(NamedTuple):
-    """An id that has settings but no resource in any layer."""
+    """An id that has settings in a DeterminFlow instance, but no skill or rule in any layer."""
 
     id: str
     key: str
@@ -32,6 +31,8 @@ class Ghost(NamedTuple):
 
 
 class Resources:
+    """The skills or the rules in the usual places, or below `root`, read once."""
+
     def __init__(self, kind: Kind, settings: Settings, root: Path | None) -> None:
         self.kind: Kind = kind
         self.settings = settings
@@ -40,45 +41,68 @@ class Resources:
         self.instance = places.find_instance(settings, root)
         self.named_folders = [root] if root else settings.paths(f"library.{kind}")
         self.problems: list[Problem] = []  # folders that can't be read
-        named = [
-            (p, folder) for folder in self.named_folders for p in _files_in_named(kind, folder, self.problems)
+        named_files = [
+            (path, folder)
+            for folder in self.named_folders
+            for path in _files_in_named(kind, folder, self.problems)
         ]
-        instances = [self.instance, *(places.instance_holding(path) for path, _ in named)]
-        self.configs = {found: InstanceConfig(found, kind) for found in dict.fromkeys(instances) if found}
-        self.places = [place for instance in self.configs for place in instance.places(kind)]
-        if not root:
-            self.places += [*places.user_places(kind), *places.places_down_to(kind, settings.project)]
-            self.places += plugin_places(settings.project) if kind == "skills" else []
-        homes: dict[Path, Place] = {}
+        self.configs = self._read_configs([path for path, _ in named_files])
+        self.places = self._find_places()
+        place_of_file: dict[Path, Place] = {}
         for place in self.places:
             for path in files_in(kind, place, self.problems):
-                homes.setdefault(path, place)
-        for path, folder in named:
-            homes.setdefault(path, places.place_of(kind, path, folder))
+                place_of_file.setdefault(path, place)
+        for path, folder in named_files:
+            place_of_file.setdefault(path, places.place_of(kind, path, folder))
         # An instance is read whole even when `root` is a part of it, or the rest would look like ghosts.
-        self.everything = [Resource(kind, place, read_or_stand_in(path)) for path, place in homes.items()]
-        self.resources = name_uniquely(r for r in self.everything if not root or r.path.is_relative_to(root))
+        self.everything = [
+            Resource(kind, place, read_or_stand_in(path)) for path, place in place_of_file.items()
+        ]
+        self.resources = name_uniquely(
+            resource for resource in self.everything if not root or resource.path.is_relative_to(root)
+        )
+
+    def _read_configs(self, files: list[Path]) -> dict[Instance, InstanceConfig]:
+        """Read the settings of the DeterminFlow instance in use, and of each that holds one of the files."""
+        instances = [self.instance, *map(places.instance_holding, files)]
+        return {found: InstanceConfig(found, self.kind) for found in dict.fromkeys(instances) if found}
+
+    def _find_places(self) -> list[Place]:
+        """List the folders to read: the instances' and, unless `root` was given, the agents' usual ones."""
+        found = [place for instance in self.configs for place in instance.places(self.kind)]
+        if self.root:
+            return found
+        found += places.user_places(self.kind)
+        found += places.places_down_to(self.kind, self.settings.project)
+        if self.kind == "skills":
+            found += plugin_places(self.settings.project)
+        return found
 
     @cached_property
     def ghosts(self) -> list[Ghost]:
-        taken, found = {resource.id for resource in self.resources}, []
+        taken = {resource.id for resource in self.resources}
+        found = []
         for instance, config in self.configs.items():
             known = {resource.key for resource in self.of_instance(instance)}
             for key in config.ids():
                 if key not in known:
-                    found.append(Ghost(_claim(key, ["ghost"], taken), key, config))
+                    id = _free_id(key, ["ghost"], taken)
+                    taken.add(id)
+                    found.append(Ghost(id, key, config))
         return found
 
     def of_instance(self, instance: Instance) -> list[Resource]:
         return [resource for resource in self.everything if resource.place.instance == instance]
 
     def config_of(self, resource: Resource) -> InstanceConfig | None:
-        """Only the runtime layer has settings."""
+        """Return the instance's settings that apply to a resource. Only the runtime layer has any."""
         place = resource.place
-        return self.configs[place.instance] if place.instance and place.layer == "runtime" else None
+        if place.instance and place.layer == "runtime":
+            return self.configs[place.instance]
+        return None
 
     def only_config(self) -> InstanceConfig:
-        """For what concerns an instance as a whole."""
+        """Return the settings of the one instance in use, or refuse if it isn't clear which that is."""
         if self.instance:
             return self.configs[self.instance]
         if len(self.configs) == 1:
@@ -86,23 +110,24 @@ class Resources:
         raise Refusal("skills.no_instance")
 
     def find_any(self, typed: str, *, whole: bool = False) -> Resource | Ghost:
+        """Find a resource or a ghost by its id, its name or, unless it must be `whole`, the start of its id."""
         entries: dict[str, Resource | Ghost] = {resource.id: resource for resource in self.resources}
-        entries.update((ghost.id, ghost) for ghost in self.ghosts)
-        names = {
-            id: entry.name if isinstance(entry, Resource) else entry.key for id, entry in entries.items()
-        }
+        names = {resource.id: resource.name for resource in self.resources}
+        for ghost in self.ghosts:
+            entries[ghost.id] = ghost
+            names[ghost.id] = ghost.key
         return entries[find_id(typed, names, whole=whole)]
 
     def find_writable(self, typed: str) -> Resource:
+        """Find a resource to change. Refuses a ghost, and what is read-only."""
         found = self.find_any(typed)
         if isinstance(found, Ghost):
             raise Refusal("skills.is_ghost", id=found.id)
-        if reason := found.read_only:
-            raise Refusal(reason.code, **reason.values)
+        require_writable(found)
         return found
 
     def fenced(self, plan: Plan) -> Plan:
-        """Refuses a plan that a link in the project would lead out of it, unless the person named the folder."""
+        """Return the plan, or refuse it if a link leads it out of the project. A named `root` is trusted."""
         project = repository_of(self.settings.project) or self.settings.project
         if not self.root and not Path.home().is_relative_to(project):
             for change in plan.changes:
@@ -111,60 +136,89 @@ class Resources:
         return plan
 
 
+def require_writable(resource: Resource) -> None:
+    reason = resource.read_only
+    if reason:
+        raise Refusal(reason.code, **reason.values)
+
+
 def name_uniquely(resources: Iterable[Resource]) -> list[Resource]:
-    """In the order of the list. Of those with one name, the first keeps it and the rest get `@layer` or `@tool`."""
-    ordered = sorted(resources, key=lambda r: (LAYERS.index(r.place.layer), r.place.tool, r.key, r.path))
+    """Give each resource a unique id, and return them in the order in which they are listed.
+
+    Of those with one name, the first keeps it and the rest get `@layer` or `@tool`.
+    """
+    ordered = sorted(resources, key=_listing_order)
     taken: set[str] = set()
     first_tool: dict[str, str] = {}
     for resource in ordered:
-        tool, layer = resource.place.tool, resource.place.layer
-        differs = layer if first_tool.setdefault(resource.key, tool) == tool else tool
-        resource.id = _claim(resource.key, [differs, f"{tool}-{layer}"], taken)
+        tool = resource.place.tool
+        layer = resource.place.layer
+        first_tool.setdefault(resource.key, tool)
+        difference = layer if first_tool[resource.key] == tool else tool
+        resource.id = _free_id(resource.key, [difference, f"{tool}-{layer}"], taken)
+        taken.add(resource.id)
     return ordered
 
 
-def _claim(key: str, qualifiers: list[str], taken: set[str]) -> str:
-    choices = chain([key], (f"{key}@{qualifier}" for qualifier in chain(qualifiers, count(2))))
-    chosen = next(choice for choice in choices if choice not in taken)
-    taken.add(chosen)
-    return chosen
+def _listing_order(resource: Resource) -> tuple[int, str, str, Path]:
+    return LAYERS.index(resource.place.layer), resource.place.tool, resource.key, resource.path
+
+
+def _free_id(key: str, qualifiers: list[str], taken: set[str]) -> str:
+    """Return the first that isn't taken of `key`, each `key@qualifier`, `key@2`, `key@3`…"""
+    if key not in taken:
+        return key
+    for qualifier in qualifiers:
+        if f"{key}@{qualifier}" not in taken:
+            return f"{key}@{qualifier}"
+    count = 2
+    while f"{key}@{count}" in taken:
+        count += 1
+    return f"{key}@{count}"
 
 
 def files_in(kind: Kind, place: Place, problems: list[Problem]) -> Iterable[Path]:
+    """Find the main file of each skill or rule in a tool's folder. What can't be read is added to `problems`."""
     if place.holds_commands:
         return markdown_files(place.folder, problems=problems)
     if kind == "skills":
         return _skill_files(place.folder, problems)
     if place.tool == "codex":
-        return [path for path in [place.folder / AGENTS_FILE] if os.path.lexists(path)]
+        path = place.folder / AGENTS_FILE
+        return [path] if os.path.lexists(path) else []
     return _rule_files(place.folder, problems, every_markdown_file=True)
 
 
 def _files_in_named(kind: Kind, folder: Path, problems: list[Problem]) -> Iterable[Path]:
+    """Find the main file of each skill or rule below a folder that the person named."""
     if kind == "skills":
         return _skill_files(folder, problems)
     return _rule_files(folder, problems, every_markdown_file=not places.is_project(folder))
 
 
 def _skill_files(folder: Path, problems: list[Problem]) -> list[Path]:
-    """`skill.md` counts too, so that it can be reported, unless it is a page of another skill."""
+    """Find each SKILL.md. `skill.md` counts too, so that it can be reported, unless it lies in another skill."""
     found = markdown_files(folder, SKILL_FILE, problems)
     skills = {path.parent for path in found if path.name == SKILL_FILE}
     return [path for path in found if path.name == SKILL_FILE or skills.isdisjoint(path.parents)]
 
 
 def _rule_files(folder: Path, problems: list[Problem], *, every_markdown_file: bool) -> Iterator[Path]:
-    """In a whole project, or beside skills, only markdown in a folder called `rules` is taken for a rule."""
-    found = [
-        path for path in markdown_files(folder, "*.md*", problems) if path.suffix.lower() in (".md", ".mdc")
-    ]
-    owned = {path.parent for path in found if path.name in (SKILL_FILE, RULE_FILE)}
-    every_markdown_file = every_markdown_file and all(path.name != SKILL_FILE for path in found)
+    """Find each RULE.md, `.mdc` file and AGENTS.md, and the markdown in folders called `rules`.
+
+    With `every_markdown_file`, other markdown counts too, unless there are skills below the folder.
+    The pages inside a skill's or a rule's own folder never count.
+    """
+    candidates = markdown_files(folder, "*.md*", problems)
+    found = [path for path in candidates if path.suffix.lower() in (".md", ".mdc")]
+    own_folders = {path.parent for path in found if path.name in (SKILL_FILE, RULE_FILE)}
+    if any(path.name == SKILL_FILE for path in found):
+        every_markdown_file = False
     for path in found:
         if path.name == RULE_FILE or path.suffix == ".mdc":
             yield path
-        elif owned.isdisjoint(path.parents):
-            inside = path.relative_to(folder).parts
-            in_rules = "rules" in inside and ".ustht" not in inside
+        elif own_folders.isdisjoint(path.parents):
+            parts = path.relative_to(folder).parts
+            in_rules = "rules" in parts and ".ustht" not in parts
             if every_markdown_file or in_rules or path.name == AGENTS_FILE:
                 yield path

@@ -17,47 +17,56 @@ from ustht_tui.library.batch import for_all
 from ustht_tui.library.frontmatter import set_value
 from ustht_tui.library.skills import scan
 from ustht_tui.library.skills.checks import check, hazards
-from ustht_tui.library.skills.collection import Ghost, Resources
+from ustht_tui.library.skills.collection import Ghost, Resources, require_writable
 from ustht_tui.library.skills.instance_config import InstanceConfig
+from ustht_tui.library.skills.places import Kind
 from ustht_tui.library.skills.provision import copies_of
 from ustht_tui.library.skills.resource import MAX_SUPPORT_BYTES, SUPPORT_FOLDERS, Resource
 from ustht_tui.messages import Message, Problem, Refusal
 
-_NEVER_WRITTEN = ("skills.long_description",)  # a warning in some tools, but outside the standard
+_ALWAYS_REFUSED = ("skills.long_description",)  # a warning in some tools, but outside the standard
+_EXECUTABLE = 0o755
 
 
 def body_lines(text: str) -> list[str]:
+    """Split a text into lines, without the empty ones at either end."""
     return [line.rstrip("\r\n") for line in split_lines(text.strip("\r\n"))]
 
 
 def description_line(text: str) -> str:
+    """Put a text on one line."""
     return " ".join(text.split())
 
 
 def vet(plan: Plan, collection: Resources, before: Resource | None, after: Resource) -> None:
-    """Refuse a change after which the tool wouldn't load the resource, and pass on new warnings."""
+    """Refuse a change after which the tool wouldn't load the resource, and add new warnings to the plan."""
     project = collection.settings.project
-    known = Counter(problem.message.code for problem in check(before, project)) if before else Counter[str]()
+    old_problems: Counter[str] = Counter()
+    if before:
+        old_problems.update(problem.message.code for problem in check(before, project))
     for problem in check(after, project):
-        known[problem.message.code] -= 1
-        if known[problem.message.code] >= 0:
-            continue
-        if problem.severity == "error" or problem.message.code in _NEVER_WRITTEN:
+        code = problem.message.code
+        if old_problems[code]:
+            old_problems[code] -= 1
+        elif problem.severity == "error" or code in _ALWAYS_REFUSED:
             raise Refusal("skills.would_break", id=after.id, cause=problem.message)
-        plan.notices.append(problem.message)
+        else:
+            plan.notices.append(problem.message)
     _require_scan_passes(after, before.lines if before else [], after.lines)
 
 
 def _require_scan_passes(resource: Resource, before: list[str], after: list[str]) -> None:
-    if resource.place.instance:
-        known = {words for _, words in scan.rejected(before)}
-        for line, words in scan.rejected(after):
-            if words not in known:
-                raise Refusal("skills.scan_rejects", id=resource.id, line=line, words=words)
+    """In a DeterminFlow instance, refuse a change that adds words which its security scan rejects."""
+    if not resource.place.instance:
+        return
+    known = {words for _, words in scan.rejected(before)}
+    for line, words in scan.rejected(after):
+        if words not in known:
+            raise Refusal("skills.scan_rejects", id=resource.id, line=line, words=words)
 
 
 def rewrite(plan: Plan, collection: Resources, resource: Resource, lines: list[str]) -> None:
-    """Give the main file these lines."""
+    """Add to the plan that the resource's main file gets these lines, after vetting them."""
     change = plan.edit(resource.document)
     change.set_lines(lines)
     if change.is_empty:
@@ -71,12 +80,14 @@ def rewrite(plan: Plan, collection: Resources, resource: Resource, lines: list[s
 
 
 def _note_customising(plan: Plan, resource: Resource, path: Path) -> None:
+    """Add a notice if changing this file turns a copy of a core skill into a customised one."""
     for copy in copies_of(resource):
         if copy.runtime.path == path and copy.state != "customised":
             plan.notices.append(Message("skills.now_customised", name=copy.name))
 
 
 def finished(plan: Plan, resource: Resource, path: Path | None = None) -> Plan:
+    """Fill in the plan's result, and say if nothing changes or DeterminFlow must reload."""
     plan.result.update(id=resource.id, path=str(path or resource.path))
     if not plan.changes:
         plan.summary = Message("skills.unchanged", id=resource.id)
@@ -86,11 +97,15 @@ def finished(plan: Plan, resource: Resource, path: Path | None = None) -> Plan:
 
 
 def plan_edit(collection: Resources, typed: str, description: str | None, text: str | None) -> Plan:
+    """Plan to replace a resource's description and text. Each that is None stays."""
     resource = collection.find_writable(typed)
     lines = resource.document.lines()
     if text is not None:
-        gap = [""] if resource.head.present and not resource.body.partition("\n")[0].strip() else []
-        lines = [*lines[: resource.body_start], *gap, *body_lines(text)]
+        lines = lines[: resource.body_start]
+        first_line = resource.body.partition("\n")[0]
+        if resource.head.present and not first_line.strip():
+            lines.append("")
+        lines += body_lines(text)
     if description is not None and description_line(description) != description_line(resource.description):
         if resource.is_agents_file:
             raise Refusal("skills.no_description_here")
@@ -101,20 +116,24 @@ def plan_edit(collection: Resources, typed: str, description: str | None, text: 
 
 
 def patched(document: Document, old: str, new: str) -> list[str]:
+    """Return a file's lines with `old` replaced by `new`. Refuses unless `old` occurs exactly once."""
     if document.refusal:
         raise document.refusal
     if not old:
         raise Refusal("skills.empty_match")
     text = "".join(f"{line}\n" for line in document.lines())
-    old, new = (part.replace("\r\n", "\n") for part in (old, new))
-    matches = sum(1 for _ in re.finditer(f"(?={re.escape(old)})", text))  # overlapping ones too
-    if matches != 1:
-        code = "skills.many_matches" if matches else "skills.no_match"
-        raise Refusal(code, count=matches, path=document.path)
+    old = old.replace("\r\n", "\n")
+    new = new.replace("\r\n", "\n")
+    matches = len(re.findall(f"(?={re.escape(old)})", text))  # overlapping ones too
+    if matches == 0:
+        raise Refusal("skills.no_match", count=matches, path=document.path)
+    if matches > 1:
+        raise Refusal("skills.many_matches", count=matches, path=document.path)
     return text.replace(old, new).removesuffix("\n").split("\n")
 
 
 def plan_patch(collection: Resources, typed: str, old: str, new: str, file: str | None = None) -> Plan:
+    """Plan to replace one passage in a resource's main file, or in its support file `file`."""
     resource = collection.find_writable(typed)
     document = _existing_support_file(resource, file) if file else resource.document
     plan = Plan(Message("skills.patched", id=resource.id))
@@ -130,6 +149,7 @@ def plan_patch(collection: Resources, typed: str, old: str, new: str, file: str 
 
 
 def _support_path(resource: Resource, name: str) -> Path:
+    """Turn a support file's name into its path. Refuses one that leads out of the resource's folder."""
     inside = PurePosixPath(name.replace("\\", "/"))
     if inside.is_absolute() or ".." in inside.parts or "\0" in name or not inside.parts:
         raise Refusal("skills.bad_support_path", name=name)
@@ -146,6 +166,7 @@ def _existing_support_file(resource: Resource, name: str) -> Document:
 
 
 def _vet_support_file(plan: Plan, resource: Resource, document: Document, lines: list[str]) -> None:
+    """Refuse a support file that would be too large or fail the scan, and add new hazards as notices."""
     if len(plan.edit(document).result() or b"") > MAX_SUPPORT_BYTES:
         raise Refusal("skills.large_file", name=resource.name_of(document.path))
     if plan.changes:
@@ -156,6 +177,7 @@ def _vet_support_file(plan: Plan, resource: Resource, document: Document, lines:
 
 
 def plan_write_file(collection: Resources, typed: str, name: str, text: str) -> Plan:
+    """Plan to write a file below one of the support folders. One that starts with `#!` becomes executable."""
     resource = collection.find_writable(typed)
     path = _support_path(resource, name)
     folder, _, rest = resource.name_of(path).partition("/")
@@ -167,13 +189,13 @@ def plan_write_file(collection: Resources, typed: str, name: str, text: str) -> 
     change = plan.edit(document)
     change.open_end = not text.endswith(("\n", "\r"))
     if text.startswith("#!"):
-        change.mode = 0o755
+        change.mode = _EXECUTABLE
     _vet_support_file(plan, resource, document, text.splitlines())
     return finished(plan, resource, path)
 
 
 def plan_remove_file(collection: Resources, typed: str, name: str) -> Plan:
-    """A misplaced file can be removed too, although it can't be written."""
+    """Plan to remove a support file, even a misplaced one, which can't be written."""
     resource = collection.find_writable(typed)
     document = _existing_support_file(resource, name)
     name = resource.name_of(document.path)
@@ -188,74 +210,98 @@ def plan_remove_file(collection: Resources, typed: str, name: str) -> Plan:
 
 
 def drop_byte_order_marks(plan: Plan, collection: Resources) -> list[Problem]:
-    """From the files that a tool drops for having one."""
-    mended = []
+    """Add to the plan that each file which its tool skips for a byte order mark loses it. Returns what is fixed."""
+    fixed = []
     for resource in collection.resources:
         document = resource.document
         if document.encoding.bom and document.encoding.name == "utf-8" and not resource.read_only:
             for problem in check(resource, collection.settings.project):
                 if problem.message.code == "skills.bom":
                     plan.convert_to_utf8(document)
-                    mended.append(problem)
-    return mended
+                    fixed.append(problem)
+    return fixed
 
 
 def plan_delete(collection: Resources, typed: list[str]) -> Plan:
-    chosen = list(
-        {found.id: found for found in (collection.find_any(one, whole=True) for one in typed)}.values()
-    )
-    plan, configs = Plan(Message("files.some_change")), list[InstanceConfig]()
+    """Plan to delete resources with their files and settings, or a ghost's settings, and list what names them."""
+    by_id = {}
+    for one in typed:
+        found = collection.find_any(one, whole=True)
+        by_id[found.id] = found
+    chosen = list(by_id.values())
+    plan = Plan(Message("files.some_change"))
+    configs: list[InstanceConfig] = []
     for found in chosen:
         config: InstanceConfig | None
         if isinstance(found, Ghost):
-            plan.summary, config, path = (
-                Message("skills.forgot", id=found.key),
-                found.config,
-                found.config.path,
-            )
+            config = found.config
             config.forget(found.key)
+            plan.summary = Message("skills.forgot", id=found.key)
+            plan.result.update(id=found.id, path=str(config.path))
         else:
-            _delete_files(plan, collection, collection.find_writable(found.id))
-            config, path = collection.config_of(found), found.path
-            twins = [r for r in collection.everything if (r.key, r.place) == (found.key, found.place)]
-            if config and all(twin in chosen for twin in twins):
+            require_writable(found)
+            _delete_files(plan, collection, found)
+            config = collection.config_of(found)
+            # Resources with one key share their settings, which stay until the last of them goes.
+            if config and all(namesake in chosen for namesake in _namesakes(collection, found)):
                 config.forget(found.key)
-        configs += [config] if config and config not in configs else []
-        plan.result.update(id=found.id, path=str(path))
+            plan.result.update(id=found.id, path=str(found.path))
+        if config and config not in configs:
+            configs.append(config)
     for config in configs:
         config.save(plan)
         plan.notices.append(Message("skills.reload"))
-    prompts = (file for file in _prompts(collection, configs) if not plan.touches(file))
+    prompts = (file for file in _prompt_files(collection, configs) if not plan.touches(file))
     note_references(plan, [found.key for found in chosen], prompts)
-    return for_all(
-        plan, [found.id for found in chosen], Message("library.deleted_several", count=len(chosen))
-    )
+    return for_all(plan, list(by_id), Message("library.deleted_several", count=len(chosen)))
+
+
+def _namesakes(collection: Resources, resource: Resource) -> list[Resource]:
+    """List the resources with this one's key in this one's place, itself included."""
+    return [
+        other
+        for other in collection.everything
+        if other.key == resource.key and other.place == resource.place
+    ]
 
 
 def _delete_files(plan: Plan, collection: Resources, resource: Resource) -> None:
+    """Add to the plan that a resource's files go. Links, and other resources inside its folder, stay."""
     folder = resource.path.parent
-    for path in (resource.path, *([folder] if resource.has_folder else [])):
-        require_no_link(path)
+    require_no_link(resource.path)
+    files = [resource.path]
+    if resource.has_folder:
+        require_no_link(folder)
+        nested = _files_of_nested(collection, resource)
+        files += [path for path in resource.support_files if path not in nested and not path.is_symlink()]
     plan.summary = Message(f"skills.deleted_{resource.kind}", id=resource.id)
-    inner = [
-        other
-        for other in collection.everything
-        if other is not resource and str(other.path).startswith(f"{folder}{os.sep}")
-    ]
-    theirs = {path for other in inner if resource.has_folder for path in (other.path, *other.support_files)}
-    files = [resource.path, *(p for p in resource.support_files if p not in theirs and not p.is_symlink())]
     for path in files:
         plan.delete(read_document(path))
-    if resource.has_folder and not _prune(plan, folder, set(files)):
-        plan.notices.append(
-            Message("skills.left_behind", path=short_path(folder, collection.settings.project))
-        )
+    if resource.has_folder:
+        folder_goes = _prune(plan, folder, set(files))
+        if not folder_goes:
+            shown = short_path(folder, collection.settings.project)
+            plan.notices.append(Message("skills.left_behind", path=shown))
     if copies_of(resource):
         plan.notices.append(Message("skills.comes_back", id=resource.key))
 
 
+def _files_of_nested(collection: Resources, resource: Resource) -> set[Path]:
+    """Collect the files of the other resources that lie inside this one's folder."""
+    prefix = f"{resource.path.parent}{os.sep}"
+    files = set()
+    for other in collection.everything:
+        if other is not resource and str(other.path).startswith(prefix):
+            files.add(other.path)
+            files.update(other.support_files)
+    return files
+
+
 def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
-    """Remove the folders that this empties, and say whether `folder` is one. A clone needs its empty ones."""
+    """Add to the plan that the folders go which `deleted` leaves empty. Returns whether `folder` itself does.
+
+    Folders that were empty before stay, since a git clone needs its own.
+    """
     kept: list[Path] = []
     for here, folders, names in walk(folder):
         at_limit = len(here.parts) - len(folder.parts) >= MAX_DEPTH
@@ -268,31 +314,41 @@ def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
     return folder not in occupied
 
 
-def _prompts(collection: Resources, configs: list[InstanceConfig]) -> Iterator[Path]:
-    """The files that may tell an agent to use a resource."""
+def _prompt_files(collection: Resources, configs: list[InstanceConfig]) -> Iterator[Path]:
+    """List the files that may tell an agent to use a resource."""
     for config in configs:
         yield from config.neighbours()
     project = collection.root or collection.settings.project
     yield from (project / name for name in INSTRUCTION_FILES)
     yield from sorted(project.glob(".claude/agents/*.md"))
     yield from sorted(project.glob(".claude/commands/*.md"))
-    other = Resources(
-        "rules" if collection.kind == "skills" else "skills", collection.settings, collection.root
-    )
-    yield from (r.path for r in (*collection.resources, *other.resources) if r.place.layer != "core")
+    other_kind: Kind = "rules" if collection.kind == "skills" else "skills"
+    others = Resources(other_kind, collection.settings, collection.root)
+    for resource in [*collection.resources, *others.resources]:
+        if resource.place.layer != "core":
+            yield resource.path
 
 
 def note_references(plan: Plan, names: list[str], paths: Iterable[Path]) -> None:
-    """They are listed and left alone, because only a person can tell what the sentence should say now."""
-    mention = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, names))})(?![\w-])", re.ASCII)
+    """List in the plan's result and notices each line of these files that mentions one of the names.
+
+    The lines are left alone, because only a person can tell what the sentence should say now.
+    """
+    any_name = "|".join(map(re.escape, names))
+    mention = re.compile(rf"(?<![\w-])(?:{any_name})(?![\w-])", re.ASCII)
     references = plan.result.setdefault("references", [])
     for path in dict.fromkeys(paths):
         document = read_or_stand_in(path)
-        named = [name for name in names if name in document.text]
-        for number, line in enumerate(document.lines() if named else (), 1):
-            # In JSON, a name may follow an escaped line break.
-            if any(name in line for name in named) and (found := mention.search(line.replace("\\n", " "))):
+        present = [name for name in names if name in document.text]
+        if not present:
+            continue
+        for number, line in enumerate(document.lines(), 1):
+            if not any(name in line for name in present):
+                continue
+            found = mention.search(
+                line.replace("\\n", " ")
+            )  # in JSON, a name may follow an escaped line break
+            if found:
                 references.append({"path": str(path), "line": number})
-                plan.notices.append(
-                    Message("skills.still_mentioned", name=found[0], path=path, line=str(number))
-                )
+                notice = Message("skills.still_mentioned", name=found[0], path=path, line=str(number))
+                plan.notices.append(notice)

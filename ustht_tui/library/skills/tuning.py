@@ -1,6 +1,6 @@
 """A resource's settings, and the groups through which DeterminFlow shows resources to its agents."""
 
-from itertools import count
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +8,12 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.frontmatter import set_value
 from ustht_tui.library.item import find_id
 from ustht_tui.library.names import name_from
-from ustht_tui.library.skills.collection import Resources
+from ustht_tui.library.skills.collection import Resources, require_writable
 from ustht_tui.library.skills.editing import description_line, finished, note_references, rewrite
 from ustht_tui.library.skills.instance_config import DEFAULT_GROUP, DEFAULTS, InstanceConfig
 from ustht_tui.library.skills.listing import skills_of
 from ustht_tui.library.skills.loading import declared_switches, switches_of
+from ustht_tui.library.skills.resource import Resource
 from ustht_tui.library.skills.switches import Switches, has_switch
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.nearest import nearest
@@ -21,15 +22,15 @@ _IN_FRONTMATTER_TOO = ("priority", "workflow_only")
 
 
 def plan_set(collection: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
+    """Plan to give a resource the `wanted` settings, wherever its tool keeps them."""
     resource = collection.find_writable(typed)
     if has_switch(resource) and list(wanted) == ["enabled"]:
         return collection.switches.plan(resource, on=wanted["enabled"])
     config = collection.config_of(resource)
     current = switches_of(resource, config)
-    for name in wanted:
-        if name not in current and not (name == "enabled" and has_switch(resource)):
-            raise Refusal("skills.no_such_setting", id=resource.id, flag=f"--{name.replace('_', '-')}")
-    plan, lines = Plan(Message("skills.set_done", id=resource.id)), resource.document.lines()
+    _require_settings(resource, wanted, current)
+    plan = Plan(Message("skills.set_done", id=resource.id))
+    lines = resource.document.lines()
     if config:
         declared = {**DEFAULTS[collection.kind], **declared_switches(resource)}
         for name, value in wanted.items():
@@ -46,41 +47,57 @@ def plan_set(collection: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
 
 
 def plan_switch(typed: str, wanted: dict[str, Any], tool: str, start: Path) -> Plan:
-    """For one of the tools that share a skill's folder. `typed` is the skill's name there, or its path."""
+    """Plan to switch a skill on or off in one of the tools that share its folder.
+
+    `typed` is the skill's name in that tool, or its path. `start` is the folder that the tool is started in.
+    """
     skills = {str(skill.path): skill for skill in skills_of(tool, start)}
-    resource = skills[find_id(typed, {path: skill.key for path, skill in skills.items()})]
-    if reason := resource.read_only:
-        raise Refusal(reason.code, **reason.values)
-    for name in wanted:
-        if name != "enabled" or not has_switch(resource):
-            raise Refusal("skills.no_such_setting", id=resource.id, flag=f"--{name.replace('_', '-')}")
+    names = {path: skill.key for path, skill in skills.items()}
+    resource = skills[find_id(typed, names)]
+    require_writable(resource)
+    _require_settings(resource, wanted, known=())
     return Switches(start).plan(resource, on=wanted["enabled"])
 
 
+def _require_settings(resource: Resource, wanted: Iterable[str], known: Container[str]) -> None:
+    """Refuse a setting that is neither `known` nor the on-off switch of a tool that has one."""
+    for name in wanted:
+        if name not in known and not (name == "enabled" and has_switch(resource)):
+            raise Refusal("skills.no_such_setting", id=resource.id, flag=f"--{name.replace('_', '-')}")
+
+
 def plan_assign(collection: Resources, typed: str, group_typed: str, *, remove: bool = False) -> Plan:
+    """Plan to add a resource to a group, or to `remove` it from one."""
     resource = collection.find_writable(typed)
     config = collection.config_of(resource)
     if not config:
         raise Refusal("skills.no_groups_here", id=resource.id)
-    groups = before = config.groups_of(resource.key)
-    # A group that no longer exists can still be left.
-    group = group_typed if remove and group_typed in groups else _find(config, group_typed)["id"]
-    if remove == (group in groups):
-        groups = [known for known in groups if known != group] if remove else [*groups, group]
-        config.set_groups(resource.key, groups)
+    before = config.groups_of(resource.key)
+    if remove and group_typed in before:  # a group that no longer exists can still be left
+        group = group_typed
+    else:
+        group = _find_group(config, group_typed)["id"]
+    after = before
+    if remove:
+        after = [known for known in before if known != group]
+    elif group not in before:
+        after = [*before, group]
+    if after != before:
+        config.set_groups(resource.key, after)
     plan = Plan(Message("skills.unassigned" if remove else "skills.assigned", id=resource.id, group=group))
     config.save(plan)
-    if before and not groups:
-        plan.notices.append(_ungrouped(config, resource.key))
-    plan.result["groups"] = groups
+    if before and not after:
+        plan.notices.append(_ungrouped_notice(config, resource.key))
+    plan.result["groups"] = after
     return finished(plan, resource)
 
 
-def _ungrouped(config: InstanceConfig, key: str) -> Message:
+def _ungrouped_notice(config: InstanceConfig, key: str) -> Message:
     return Message(f"skills.ungrouped_{config.kind}", id=key)
 
 
 def describe_groups(config: InstanceConfig) -> list[dict[str, Any]]:
+    """List the groups with their members, for JSON."""
     config.require_sound()
     return [
         {
@@ -93,7 +110,8 @@ def describe_groups(config: InstanceConfig) -> list[dict[str, Any]]:
     ]
 
 
-def _find(config: InstanceConfig, typed: str) -> dict[str, Any]:
+def _find_group(config: InstanceConfig, typed: str) -> dict[str, Any]:
+    """Find a group by its id, else by its name."""
     config.require_sound()
     for field in ("id", "name"):
         matches = [group for group in config.groups if group.get(field) == typed]
@@ -101,34 +119,40 @@ def _find(config: InstanceConfig, typed: str) -> dict[str, Any]:
             raise Refusal("library.ambiguous", id=typed, ids=", ".join(group["id"] for group in matches))
         if matches:
             return matches[0]
-    raise Refusal(
-        "skills.no_such_group", group=typed, nearest=nearest(typed, [g["id"] for g in config.groups])
-    )
+    ids = [group["id"] for group in config.groups]
+    raise Refusal("skills.no_such_group", group=typed, nearest=nearest(typed, ids))
 
 
-def _free_name(config: InstanceConfig, name: str, own_id: str | None = None) -> str:
+def _checked_name(config: InstanceConfig, name: str, own_id: str | None = None) -> str:
+    """Put a group's name on one line. Refuses a blank one, and the name or id of another group."""
     name = description_line(name)
     if not name:
         raise Refusal("skills.empty_group_name")
-    if any(group["id"] != own_id and name in (group["id"], group.get("name")) for group in config.groups):
-        raise Refusal("skills.group_taken", group=name)
+    for group in config.groups:
+        if group["id"] != own_id and name in (group["id"], group.get("name")):
+            raise Refusal("skills.group_taken", group=name)
     return name
 
 
 def plan_new_group(config: InstanceConfig, name: str, description: str | None = None) -> Plan:
-    name = _free_name(config, name)
+    """Plan a new group, whose id is made from its name."""
+    name = _checked_name(config, name)
     taken = {group["id"] for group in config.groups}
     stem = name_from(name) or "group"
-    group_id = next(free for n in count(1) if (free := f"{stem}-{n}" if n > 1 else stem) not in taken)
+    group_id = stem
+    count = 1
+    while group_id in taken:
+        count += 1
+        group_id = f"{stem}-{count}"
     config.data["groups"] = [*config.groups, {"id": group_id, "name": name, "description": description or ""}]
     return _saved(config, Plan(Message("skills.group_created", group=group_id)), group_id)
 
 
 def plan_rename_group(config: InstanceConfig, typed: str, name: str, description: str | None = None) -> Plan:
-    """The id stays, because agent definitions refer to it."""
-    config.data["groups"] = config.groups
-    group = _find(config, typed)
-    group["name"] = _free_name(config, name, group["id"])
+    """Plan to change a group's name and description. The id stays, because agent definitions refer to it."""
+    config.data["groups"] = config.groups  # writes out the default group, which may be only implied
+    group = _find_group(config, typed)
+    group["name"] = _checked_name(config, name, group["id"])
     if description is not None:
         group["description"] = description
     plan = Plan(Message("skills.group_renamed", group=group["id"], name=group["name"]))
@@ -136,21 +160,25 @@ def plan_rename_group(config: InstanceConfig, typed: str, name: str, description
 
 
 def plan_delete_group(config: InstanceConfig, typed: str) -> Plan:
-    doomed = _find(config, typed)["id"]
-    if doomed == DEFAULT_GROUP:
+    """Plan to delete a group, with notices of the members left without one and of the files that name it."""
+    group_id = _find_group(config, typed)["id"]
+    if group_id == DEFAULT_GROUP:
         raise Refusal("skills.default_group")
-    plan = Plan(Message("skills.group_deleted", group=doomed))
-    config.data["groups"] = [group for group in config.data["groups"] if group["id"] != doomed]
+    plan = Plan(Message("skills.group_deleted", group=group_id))
+    config.data["groups"] = [group for group in config.data["groups"] if group["id"] != group_id]
     for key in config.ids():
-        if doomed in config.groups_of(key):
-            config.set_groups(key, [group for group in config.groups_of(key) if group != doomed])
-            if not config.groups_of(key):
-                plan.notices.append(_ungrouped(config, key))
-    note_references(plan, [f'"{doomed}"'], config.neighbours())
-    return _saved(config, plan, doomed)
+        groups = config.groups_of(key)
+        if group_id in groups:
+            remaining = [group for group in groups if group != group_id]
+            config.set_groups(key, remaining)
+            if not remaining:
+                plan.notices.append(_ungrouped_notice(config, key))
+    note_references(plan, [f'"{group_id}"'], config.neighbours())
+    return _saved(config, plan, group_id)
 
 
 def _saved(config: InstanceConfig, plan: Plan, group_id: str) -> Plan:
+    """Add the changed settings file to a plan about a group, and fill in its result."""
     config.save(plan)
     plan.result.update(id=group_id, path=str(config.path))
     return plan
