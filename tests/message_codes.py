@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 import ustht_tui
-from ustht_tui.commands.actions import ACTIONS
+from ustht_tui.commands.actions import ACTIONS, PANES, THOUGHTS
 from ustht_tui.config.settings import OPTIONS
 from ustht_tui.library.skills.places import LAYERS, Kind
 from ustht_tui.library.sources import SOURCES
@@ -56,8 +56,8 @@ SCOPES = {scope for action in ACTIONS for scope in action.scopes}
 # Each f-string that builds a code, with `{}` for what varies, and the values that it takes.
 BUILT = {
     "activity.{}": declared("Event.kind") | declared("Event.by") | words("retired inbox ignored"),
-    "app.{}": SCOPES | words("library"),
-    "app.{}_empty": SCOPES,
+    "app.{}": SCOPES | {pane.name for pane in PANES},
+    "app.{}_empty": {*THOUGHTS, *SOURCES},
     "app.{}_of": declared("Relation.kind"),
     "app.{}_with": declared("Relation.kind"),
     "app.{}_similar": {flag.replace("-", "_") for flag in words("append-to merge-into")},

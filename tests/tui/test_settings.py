@@ -1,6 +1,6 @@
 import pytest
 
-from ustht_tui.commands.actions import ACTIONS, BY_ID, THOUGHTS
+from ustht_tui.commands.actions import ACTIONS, BY_ID, PANES, THOUGHTS
 from ustht_tui.commands.parser import find_command
 from ustht_tui.config.themes import theme_files
 from ustht_tui.tui.flows.routes import flow_for
@@ -91,5 +91,7 @@ def test_every_action_that_is_not_movement_has_a_flow_in_each_of_its_panes():
         if command := BY_ID[action_id].command:
             words = [*([] if scope in THOUGHTS else [scope]), *command.split()]
             assert find_command(words)[0].writes and flow_for(action_id, scope).args == (command,)
+        elif action_id in [pane.name for pane in PANES]:
+            assert flow_for(action_id, scope).args == (action_id,)
         else:
             assert flow_for(action_id, scope).__name__ == f"do_{action_id}"

@@ -265,8 +265,8 @@ async def test_the_mouse_moves_the_cursor_and_the_focus(three):
     async with three.open() as app:
         await app.pilot.click(app.app.inbox.rows, offset=(10, 3))
         await app.press("x")
-        await app.pilot.click(app.app.ignored.rows, offset=(10, 1))
-        assert app.app.pane is app.app.ignored
+        await app.pilot.click(app.app.pane_named("ignored").rows, offset=(10, 1))
+        assert app.app.pane is app.app.pane_named("ignored")
     assert three.ignored() == ["Never push on Fridays"]
 
 

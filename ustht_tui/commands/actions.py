@@ -1,4 +1,4 @@
-"""The action table. Key bindings, footer, help, palette, the user's keymap and docs/keys.md come from it."""
+"""The tables of panes and of actions. Keys, footer, help, palette and docs/keys.md come from them."""
 
 import re
 import unicodedata
@@ -11,14 +11,36 @@ from ustht_tui.text.nearest import nearest
 
 THOUGHTS = ("inbox", "mdbase", "ignored")
 LIBRARY = tuple(SOURCES)
-EVERYWHERE = THOUGHTS + LIBRARY
+_WITH_ITEMS = THOUGHTS + LIBRARY  # whose rows can be opened, edited and copied
 _EDITABLE = tuple(name for name, source in SOURCES.items() if source.editable)
 _REPAIRABLE = tuple(name for name, source in SOURCES.items() if source.repair)
 _DELETABLE = tuple(name for name, source in SOURCES.items() if source.deletable)
 _CONFIGURABLE = tuple(name for name, source in SOURCES.items() if source.configurable)
 
 
+class PaneSpec(NamedTuple):
+    """A row of the pane table. The app's code is named, not imported, since only the app may load it."""
+
+    name: str  # also the id of the action that focuses it
+    key: str
+    scopes: tuple[str, ...]  # the sets of keys that it has; the library has one for each source
+    widget: str  # its `Pane` class, as `module:Class` in `tui/panes/`
+    flows: str = ""  # the module with its own `do_open`, `do_edit` and so on, relative to `tui/flows/`
+
+
+# From top to bottom, which is also the order of Tab. The first has the focus at the start.
+PANES = (
+    PaneSpec("inbox", "1", ("inbox",), "thoughts:InboxPane", ".thoughts.verdicts"),
+    PaneSpec("mdbase", "2", ("mdbase",), "thoughts:MdbasePane", ".thoughts.verdicts"),
+    PaneSpec("ignored", "3", ("ignored",), "thoughts:IgnoredPane", ".thoughts.verdicts"),
+    PaneSpec("library", "4", LIBRARY, "library:LibraryPane", ".library.items"),
+)
+EVERYWHERE = tuple(scope for pane in PANES for scope in pane.scopes)
+
+
 class Action(NamedTuple):
+    """Something that a key or the palette does, in the panes whose scope it names."""
+
     id: str
     keys: tuple[str, ...]  # with none, it is in the palette only
     scopes: tuple[str, ...] = EVERYWHERE
@@ -80,12 +102,12 @@ ACTIONS = (
     Action("delete", ("x",), _DELETABLE, _DELETABLE, "delete"),
     Action("configure", ("t",), _CONFIGURABLE),
     Action("assign", ("m",), _CONFIGURABLE),
-    Action("edit", ("e",), footer=(*THOUGHTS, *_EDITABLE)),
-    Action("edit_outside", ("E",)),
-    Action("new", ("n",)),
+    Action("edit", ("e",), _WITH_ITEMS, footer=(*THOUGHTS, *_EDITABLE)),
+    Action("edit_outside", ("E",), _WITH_ITEMS),
+    Action("new", ("n",), _WITH_ITEMS),
     Action("more", ("o",), LIBRARY, LIBRARY),
-    Action("open", ("enter",)),
-    Action("copy", ("y",)),
+    Action("open", ("enter",), _WITH_ITEMS),
+    Action("copy", ("y",), _WITH_ITEMS),
     Action("mark", ("space",)),
     Action("mark_range", ("v",)),
     Action("mark_all", ("A",)),
@@ -106,15 +128,12 @@ ACTIONS = (
     Action("agents", ("W",)),
     Action("projects", ("w",)),
     Action("log", ("L",)),
-    Action("reveal", ("*",)),
+    Action("reveal", ("*",), _WITH_ITEMS),
     Action("instant", ("I",)),
     Action("skill", ("O",)),
     Action("theme", ()),
     Action("language", ()),
-    Action("inbox", ("1",)),
-    Action("mdbase", ("2",)),
-    Action("ignored", ("3",)),
-    Action("library", ("4",)),
+    *(Action(pane.name, (pane.key,)) for pane in PANES),
     Action("zoom", ("z",)),
     Action("next_pane", ("tab",)),
     Action("previous_pane", ("shift+tab",)),
@@ -126,21 +145,11 @@ ACTIONS = (
 BY_ID = {action.id: action for action in ACTIONS}
 
 _NAMED_KEYS = (
-    *(
-        "space",
-        "enter",
-        "escape",
-        "tab",
-        "backspace",
-        "delete",
-        "insert",
-        "home",
-        "end",
-        "pageup",
-        "pagedown",
-    ),
-    *("up", "down", "left", "right", *(f"f{number}" for number in range(1, 13))),
+    *("space", "enter", "escape", "tab", "backspace", "delete", "insert"),
+    *("home", "end", "pageup", "pagedown", "up", "down", "left", "right"),
+    *(f"f{number}" for number in range(1, 13)),
 )
+_CHINESE_PUNCTUATION = {"、": "/", "。": "."}  # which Unicode normalization leaves as it is
 _SHOWN_AS = {
     "escape": "Esc",
     "pagedown": "PgDn",
@@ -153,30 +162,34 @@ _SHOWN_AS = {
 
 
 def typed_key(character: str) -> str:
-    """A Chinese input method sends `：？、。` for `: ? / .`."""
-    return (
-        {"、": "/", "。": "."}.get(character) or unicodedata.normalize("NFKC", character).strip() or "space"
-    )
+    """The key that a typed character stands for. A Chinese input method sends `：？、。` for `: ? / .`."""
+    if character in _CHINESE_PUNCTUATION:
+        return _CHINESE_PUNCTUATION[character]
+    return unicodedata.normalize("NFKC", character).strip() or "space"
 
 
 def key_label(key: str) -> str:
-    return (
-        key if len(key) == 1 else _SHOWN_AS.get(key) or "+".join(part.capitalize() for part in key.split("+"))
-    )
+    """A key as the screen spells it: `a`, `Esc`, `Ctrl+F`."""
+    if len(key) == 1:
+        return key
+    return _SHOWN_AS.get(key) or "+".join(part.capitalize() for part in key.split("+"))
 
 
 class Keymap:
-    """A key that the user gives to one action is taken from any other that it would clash with."""
+    """The keys of each action: the table's, with the user's settings over them."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.keys = {action.id: list(action.keys) for action in ACTIONS}
         self.problems: list[Problem] = []
-        for name, keys in settings.keys.items() if settings else ():
-            wrong = self._bind(name, [typed_key(key) if len(key) == 1 else key.lower() for key in keys])
-            if wrong and settings:
-                self.problems.append(Problem("warning", wrong, settings.origins[f"keys.{name}"]))
+        if settings is None:
+            return
+        for name, keys in settings.keys.items():
+            error = self._bind(name, [typed_key(key) if len(key) == 1 else key.lower() for key in keys])
+            if error:
+                self.problems.append(Problem("warning", error, settings.origins[f"keys.{name}"]))
 
     def _bind(self, name: str, keys: list[str]) -> Message | None:
+        """Give an action these keys, taking them from any that would clash. Returns why not, if it can't."""
         if name not in BY_ID:
             return Message("config.unknown_key", key=f"keys.{name}", nearest=f"keys.{nearest(name, BY_ID)}")
         for key in keys:
@@ -195,7 +208,9 @@ class Keymap:
 
     def label(self, action_id: str) -> str:
         """The action's first key; one without any is reached through the palette."""
-        return key_label((self.keys[action_id] or self.keys["palette"] or ["?"])[0])
+        keys = self.keys[action_id] or self.keys["palette"] or ["?"]
+        return key_label(keys[0])
 
     def labels(self, action_id: str) -> str:
+        """All of the action's keys, for help and the palette."""
         return " ".join(map(key_label, self.keys[action_id]))

@@ -4,6 +4,7 @@ import asyncio
 import gc
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.text import Text
@@ -12,7 +13,7 @@ from textual.app import App, ComposeResult
 from textual.containers import Container, Vertical
 from textual.screen import Screen
 
-from ustht_tui.commands.actions import Action, Keymap
+from ustht_tui.commands.actions import PANES, Action, Keymap, PaneSpec
 from ustht_tui.commands.result import problem_line
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Problem, Refusal, say
@@ -24,9 +25,9 @@ from ustht_tui.tui import frame, keys, styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
 from ustht_tui.tui.keeping import keep_typing, offer_unsaved
-from ustht_tui.tui.panes.base import Pane
+from ustht_tui.tui.panes.base import Feed, Pane
 from ustht_tui.tui.panes.library import LibraryPane
-from ustht_tui.tui.panes.thoughts import IgnoredPane, InboxPane, MdbasePane
+from ustht_tui.tui.panes.thoughts import InboxPane, MdbasePane
 from ustht_tui.tui.sync.changes import ChangeSync
 from ustht_tui.tui.sync.chores import Chores
 from ustht_tui.tui.sync.library import LibrarySync
@@ -41,12 +42,17 @@ if TYPE_CHECKING:
     from ustht_tui.tui.sync.agents import AgentSync
 
 T = TypeVar("T")
+P = TypeVar("P", bound=Pane[Any])
 NARROW_BELOW = 100
 SHORT_BELOW = 30
 _BRIEF_SECONDS = 0.3
+_MAX_COMPLAINT = 1000  # characters
+_MAX_PROBLEMS = 2  # on the message line; the doctor has the rest
 
 
 class UsthtApp(App[None], inherit_bindings=False):
+    """The screen: a header, the panes beside the detail, a message line and a footer."""
+
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # ours is a picker like the others, and speaks both languages
     ALLOW_SELECT = False
@@ -67,30 +73,42 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.running_behind: Message | None = None
         self.chores = Chores()
         self.project_sync = ProjectSync(self)
-        self.store_sync, self.library_sync = StoreSync(self), LibrarySync(self)
+        self.store_sync = StoreSync(self)
+        self.library_sync = LibrarySync(self)
         self.change_sync = ChangeSync(self)
-        self.inbox, self.mdbase = InboxPane(self), MdbasePane(self)
-        self.ignored, self.library = IgnoredPane(self), LibraryPane(self)
-        self.panes: list[Pane[Any]] = [self.inbox, self.mdbase, self.ignored, self.library]
-        self.pane: Pane[Any] = self.inbox
-        self.inbox.add_class("-active")
-        self.detail, self.message_line = Page(id="detail"), Page(id="message")
+        self.panes = [self._make_pane(spec) for spec in PANES]
+        self.pane = self.panes[0]  # the focused one
+        self.pane.add_class("-active")
+        # The panes that flows address themselves.
+        self.inbox = self._pane_of(InboxPane)
+        self.mdbase = self._pane_of(MdbasePane)
+        self.library = self._pane_of(LibraryPane)
+        self.detail = Page(id="detail")
+        self.message_line = Page(id="message")
         self.header = Bar(lambda width: frame.header(self, width))
         self.footer = Bar(lambda width: frame.footer(self, width))
         self.prompt: Prompt | None = None
         self._message: Text | None = None
-        self._shows_change = False
-        self._behind: list[Pane[Any]] = []
+        self._has_tall_detail = False
+        self._stale_panes: list[Pane[Any]] = []  # for `catch_up` to reload
         self.theming = Theming(self, session.settings, self._theme_file_changed)
 
+    def _make_pane(self, spec: PaneSpec) -> Pane[Any]:
+        pane_class: type[Pane[Any]] = resolve_name(f"ustht_tui.tui.panes.{spec.widget}")
+        return pane_class(self, spec.name)
+
+    def _pane_of(self, pane_class: type[P]) -> P:
+        return next(pane for pane in self.panes if isinstance(pane, pane_class))
+
+    def pane_named(self, name: str) -> Pane[Any]:
+        return next(pane for pane in self.panes if pane.kind == name)
+
     def get_default_screen(self) -> Screen[None]:
-        """With its size classes from the start, so that the first paint isn't laid out twice."""
-        classes = (
-            "-narrow" if self.is_narrow else "-wide",
-            "-short" if self.size.height < SHORT_BELOW else "-tall",
-        )
+        """Give the screen its size classes from the start, so that the first paint isn't laid out twice."""
+        width_class = "-narrow" if self.is_narrow else "-wide"
+        height_class = "-short" if self.size.height < SHORT_BELOW else "-tall"
         screen: Screen[None] = super().get_default_screen()
-        return screen.add_class(*classes, update=False)
+        return screen.add_class(width_class, height_class, update=False)
 
     def compose(self) -> ComposeResult:
         yield self.header
@@ -110,9 +128,11 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self._start_background)
 
     async def _start_background(self) -> None:
+        """Start all that the first paint didn't need, and offer a store or unsaved text."""
         gc.freeze()  # or the first collection would walk all that was imported
         gc.enable()  # `cli.launch` turned it off until now
-        session = self.session  # someone who has been here without a store may well want none
+        session = self.session
+        # Someone who has been here without a store may well want none.
         offers_store = not (session.store.exists or session.readonly or has_looked_at(session.project))
         self.run_worker(self.chores.run())
         self.run_worker(self._read_library())
@@ -127,6 +147,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             await self.guarded(offer_unsaved(self))
 
     def store_loaded(self) -> None:
+        """Show the whole store, and start following the agents and the other projects."""
         from ustht_tui.tui.sync.agents import AgentSync  # after the first paint
 
         self.agent_sync = AgentSync(self)
@@ -136,6 +157,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.run_worker(self.project_sync.run())
 
     async def _read_library(self) -> None:
+        """Once the store is loaded, read the waiting edits and the library, and keep both current."""
         while not self.store_sync.loaded:
             await asyncio.sleep(0.02)
         await self.change_sync.read()
@@ -154,7 +176,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         return self.size.width < NARROW_BELOW
 
     def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, which here hold people's words and secrets."""
+        """Report a crash without local variables, which here hold people's words and secrets."""
         from rich.traceback import Traceback
 
         self.panic(Traceback(show_locals=False))
@@ -164,16 +186,19 @@ class UsthtApp(App[None], inherit_bindings=False):
         return [*self.session.settings.problems, *self.keymap.problems, *self.theming.theme.problems]
 
     def report_problems(self) -> None:
-        lines = [problem_line(problem, self.session.project) for problem in self.config_problems[:2]]
-        if said := [*map(str, self.session.take_notices()), *lines]:
-            self.complain(*said)
+        """Put the session's notices and the first problems of the settings on the message line."""
+        notices = self.session.take_notices()
+        problems = self.config_problems[:_MAX_PROBLEMS]
+        if notices or problems:
+            self.complain(*notices, *(problem_line(problem, self.session.project) for problem in problems))
 
     def restyle(self) -> None:
-        """After the theme or the language has changed."""
+        """Draw everything again, after the theme or the language has changed."""
         self.theming.renew()
         self.footer.refresh()
         self.call_after_refresh(self.reload)
         self.call_after_refresh(self.reload_library)
+        self.call_after_refresh(self.reload_agents)
 
     def _theme_file_changed(self) -> None:
         self.restyle()
@@ -192,87 +217,115 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.inbox.rows.redraw()
 
     def reload(self, *, guard: bool = False) -> None:
-        """With `guard`, the change is someone else's: if it took the cursor's entry, the next verdict waits."""
+        """Show the store as it was last read: in the focused pane now, and in the others a paint later.
+
+        With `guard`, the change is someone else's: if it took the cursor's entry, the next verdict is refused.
+        """
         if self.agent_sync and self.agent_sync.proposals:
             self.agent_sync.read_soon()
-        self._behind = [pane for pane in self.panes[:3] if pane is not self.pane]
-        if self.pane is not self.library:
+        self._stale_panes = [pane for pane in self._panes_of(Feed.STORE) if pane is not self.pane]
+        if Feed.STORE in self.pane.feeds:
             self._reload_pane(self.pane, guard)
             self.describe(keep_place=True)
         self.reload_frame()
         self.pane.rows.call_after_refresh(self.catch_up)
 
     def catch_up(self) -> None:
-        """The panes that aren't focused follow a paint later, or before the next action."""
+        """Do what a change to the store deferred until after its paint. It also runs before each action."""
         self.store_sync.catch_up()
-        while self._behind:
-            self._behind.pop().reload()
+        self.store_sync.review_if_due()
+        while self._stale_panes:
+            self._stale_panes.pop().reload()
 
     def reload_library(self, *, guard: bool = False) -> None:
+        """Show the library as it was last read, and have it searched for waiting edits."""
         self.change_sync.poke()
-        self._reload_pane(self.library, guard)
-        if self.pane is self.library:
+        self._reload_feed(Feed.LIBRARY, guard)
+        if Feed.LIBRARY in self.pane.feeds:
             self.describe(keep_place=True)
-        self.reload_frame()
 
     def reload_changes(self, *, guard: bool) -> None:
-        self._reload_pane(self.inbox, guard)
-        if self.pane is self.inbox and not self.chores.paused:
+        """Show the waiting edits as they were last read."""
+        self._reload_feed(Feed.CHANGES, guard)
+        if Feed.CHANGES in self.pane.feeds and not self.chores.paused:
             self.describe(keep_place=guard)
-        self.reload_frame()
+
+    def reload_agents(self) -> None:
+        """Show the agents' doings as they were last read. The detail of any entry may mention them."""
+        self._reload_feed(Feed.AGENTS, guard=True)
+        self.describe(keep_place=True)
 
     def review_store(self) -> None:
-        """Follow what waits in mdbase, after the store has been read again."""
-        if self.change_sync.read_store():
-            self.reload_changes(guard=True)
-            self._behind.append(self.mdbase)
+        """Look at what waits in mdbase, and show it if it has changed."""
+        if self.change_sync.read_store_if_stale():
+            self.reload(guard=True)
+
+    def _panes_of(self, feed: Feed) -> list[Pane[Any]]:
+        return [pane for pane in self.panes if feed in pane.feeds]
+
+    def _reload_feed(self, feed: Feed, guard: bool) -> None:
+        for pane in self._panes_of(feed):
+            self._reload_pane(pane, guard)
+        self.reload_frame()
 
     def _reload_pane(self, pane: Pane[Any], guard: bool) -> None:
+        """Reload a pane. With `guard`, note it if another item has come under the focused cursor."""
         before = pane.rows.current
-        if not pane.reload() and guard and pane is self.pane and pane.slipped is None:
-            pane.slipped = before if pane.rows.current else None
+        kept_cursor = pane.reload()
+        if guard and not kept_cursor and pane is self.pane and pane.slipped is None and pane.rows.current:
+            pane.slipped = before
 
     def reload_frame(self) -> None:
+        """Draw the header and the message line again."""
         self.header.refresh()
         self.message_line.show([self._message or frame.standing_advice(self)])
 
     def describe(self, *, keep_place: bool = False) -> None:
-        if self._shows_change != (self.inbox_is_focused and self.inbox.is_on_change):
-            self._shows_change = not self._shows_change
-            self._fit_pane()
+        """Fill the detail for the focused pane's cursor. Unless `keep_place`, it scrolls to its top."""
+        if self._has_tall_detail != self.pane.wants_tall_detail:
+            self._fit_to_pane()
         if self.store_sync.is_behind:  # catching up will describe it, with its neighbours as they are now
             self.detail.show(self.detail.blocks, keep_place=keep_place)
             return
-        if self.detail.border_title != (title := say("app.detail")):
+        title = say("app.detail")
+        if self.detail.border_title != title:
             self.detail.border_title = title
         self.detail.show(self.pane.describe(), keep_place=keep_place)
 
     def switch_to(self, pane: Pane[Any]) -> None:
+        """Give a pane the focus."""
         self.catch_up()
         self.pane = pane
         for other in self.panes:
             other.activate(other is pane)
-        self._fit_pane()
+        self._fit_to_pane()
         self.describe()
         self.reload_frame()
 
-    def _fit_pane(self) -> None:
-        self.detail.set_class(self.pane is self.library or self._shows_change, "-reading")
+    def _fit_to_pane(self) -> None:
+        """Fit the detail's height and the footer's keys to the focused pane."""
+        self._has_tall_detail = self.pane.wants_tall_detail
+        self.detail.set_class(self._has_tall_detail, "-reading")
         self.footer.refresh()
 
     def tell(self, *messages: Message | str) -> None:
+        """Say something on the message line, cut to fit."""
         text = styled.line(" · ".join(map(str, messages)))
-        text.truncate(self.size.width - 3, overflow="ellipsis")
+        text.truncate(self._message_width, overflow="ellipsis")
         self._show_message(text, long=False)
 
     def complain(self, *messages: Message | str) -> None:
-        text = Text.assemble(
-            ("! ", "error"), styled.text(mask(" · ".join(map(str, messages)))[:1000], "warning")
-        )
+        """Show a warning: in the open dialog, or else on the message line, which grows to fit."""
+        complaint = mask(" · ".join(map(str, messages)))[:_MAX_COMPLAINT]
+        text = Text.assemble(("! ", "error"), styled.text(complaint, "warning"))
         if isinstance(self.screen, Dialog):
             self.screen.tell(text)
         else:
-            self._show_message(text, long=text.cell_len > self.size.width - 3)
+            self._show_message(text, long=text.cell_len > self._message_width)
+
+    @property
+    def _message_width(self) -> int:
+        return self.size.width - 3  # less the padding and the scrollbar's gutter
 
     def clear_message(self) -> None:
         if self._message:
@@ -284,13 +337,16 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.message_line.show([text or frame.standing_advice(self)])
 
     async def ask(self, dialog: Dialog) -> None:
+        """Open a dialog. This returns at once; the dialog's callbacks act on the answer."""
         dialog.keymap = self.keymap
         await self.push_screen(dialog)
         dialog.opened()
         keep_typing(self, dialog)
 
     async def open_prompt(self, prompt: Prompt) -> None:
-        self.prompt, self.footer.display = prompt, False
+        """Show a line to type in, in the footer's place."""
+        self.prompt = prompt
+        self.footer.display = False
         await self.screen.mount(prompt)
         self.screen.set_focus(prompt.field)
 
@@ -323,8 +379,10 @@ class UsthtApp(App[None], inherit_bindings=False):
     # Keys
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys are handled here, one after another, and not passed down the widgets' queues, where a
-        fast typist's next key could reach a screen that the last one is about to close."""
+        """Handle keys here, one after another, and leave other events to Textual.
+
+        In the widgets' queues, a fast typist's next key could reach a screen that the last one is about to close.
+        """
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.app_focus = True
             await self.guarded(keys.press(self, event))
@@ -333,6 +391,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     async def guarded(self, work: Awaitable[None]) -> None:
+        """Run work, and show a refusal or a system error as a warning."""
         try:
             await work
         except Refusal as refusal:
@@ -346,7 +405,9 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.complain(Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))
 
     async def close_prompt(self) -> None:
-        prompt, self.prompt, self.footer.display = self.prompt, None, True
+        prompt = self.prompt
+        self.prompt = None
+        self.footer.display = True
         self.screen.set_focus(None)
         if prompt:
             await prompt.remove()
@@ -355,9 +416,11 @@ class UsthtApp(App[None], inherit_bindings=False):
         await keys.perform(self, action)
 
     async def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        """Focus the list that was clicked. A double click is Enter."""
         pane = event.rows.parent
         if isinstance(pane, Pane) and not self.prompt:
-            pane.on_tree, pane.slipped = event.rows is pane.branches, None
+            pane.on_tree = event.rows is pane.branches
+            pane.slipped = None
             if pane.on_tree:
                 pane.open_branch()
             self.switch_to(pane)

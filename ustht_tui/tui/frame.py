@@ -1,4 +1,4 @@
-"""The header and the footer."""
+"""What surrounds the panes: the header, the standing advice on the message line, and the footer."""
 
 from collections.abc import Iterator
 
@@ -11,79 +11,122 @@ from ustht_tui.store.format import stamps
 from ustht_tui.tui import styled
 from ustht_tui.tui.host import Host
 
+_TITLE_WIDTH = len(" ustht · ")
+
 
 def header(app: Host, width: int) -> Text:
+    """The project's name on the left, and on the right as many states as fit."""
+    project = app.session.project.name
+    name_width = min(Text(project).cell_len + 4, width // 4)
     states = _states(app)
-    name = min(Text(app.session.project.name).cell_len + 4, width // 4)
-    while len(states) > 1 and Text(" · ").join(states).cell_len > width - 9 - name:
+    while len(states) > 1 and Text(" · ").join(states).cell_len > width - _TITLE_WIDTH - name_width:
         states.pop()
     right = Text(" · ", "muted").join(states)
-    left = Text.assemble((" ustht", "heading"), styled.line(f" · {app.session.project.name}"))
+    left = Text.assemble((" ustht", "heading"), styled.line(f" · {project}"))
     left.truncate(max(0, width - right.cell_len - 2), overflow="ellipsis", pad=True)
     return Text.assemble(left, " ", right)
 
 
 def _states(app: Host) -> list[Text]:
-    """The most important first: a narrow terminal loses the last."""
-    session, store = app.session, app.session.store
-    states = [Text(say("app.readonly"), "warning")] if session.readonly else []
+    """The header's states, the most important first, since a narrow terminal loses the last."""
+    if not app.session.store.exists:
+        return [*_alerts(app), Text(say("app.store_missing"), "warning")]
+    return [*_alerts(app), *_agent_states(app), *_store_states(app)]
+
+
+def _alerts(app: Host) -> Iterator[Text]:
+    """What waits for the person, and what limits this session."""
+    session = app.session
+    label = app.keymap.label
+    edits = len(app.change_sync.changes)
+    if edits:
+        yield Text(say("changes.count", count=edits), "warning")
+    if session.readonly:
+        yield Text(say("app.readonly"), "warning")
     if session.interval:
-        states.append(Text(say("app.ignoring_since", time=session.interval.since), "warning"))
-    problems = [*(finding.problem for finding in app.store_sync.checkup.findings), *app.config_problems]
-    problems += app.agent_sync.problems if app.agent_sync else ()
-    if count := app.library_sync.needing_action(problems) + app.library_sync.to_mend:
-        states.append(Text(f"{app.keymap.label('doctor')} {count}", "warning"))
-    if waiting := app.project_sync.waiting:
-        states.append(
-            Text(f"{app.keymap.label('projects')} {say('projects.elsewhere', count=waiting)}", "accent")
-        )
-    if waiting := len(app.change_sync.changes):
-        states.insert(0, Text(say("changes.count", count=waiting), "warning"))
-    if not store.exists:
-        return [*states, Text(say("app.store_missing"), "warning")]
-    define, live = store.define, app.store_sync.watcher.live
-    last = (
-        (define.last_sortin or say("cli.never"))
-        .removeprefix(f"{stamps.today()} ")
-        .removeprefix(stamps.today()[:5])
-    )
-    return [
-        *states,
-        *_agent_states(app),
-        Text(say("app.live" if live else "app.polling"), "good" if live else "warning"),
-        Text(say("app.skill_on" if define.skill else "app.skill_off"), "not dim" if define.skill else "bold"),
-        Text(say("app.instant_on" if define.instant else "app.instant_off")),
-        styled.line(say("app.last_sortin", when=last)),
-    ]
+        yield Text(say("app.ignoring_since", time=session.interval.since), "warning")
+    problems = _problem_count(app)
+    if problems:
+        yield Text(f"{label('doctor')} {problems}", "warning")
+    elsewhere = app.project_sync.waiting
+    if elsewhere:
+        yield Text(f"{label('projects')} {say('projects.elsewhere', count=elsewhere)}", "accent")
+
+
+def _problem_count(app: Host) -> int:
+    """How many of the doctor's findings need action."""
+    problems = [finding.problem for finding in app.store_sync.checkup.findings]
+    problems += app.config_problems
+    if app.agent_sync:
+        problems += app.agent_sync.problems
+    return app.library_sync.needing_action(problems) + app.library_sync.to_mend
 
 
 def _agent_states(app: Host) -> Iterator[Text]:
-    agents, label = app.agent_sync, app.keymap.label
-    if agents and agents.proposals:
+    """The agents' proposals, and their live conversations."""
+    agents = app.agent_sync
+    if agents is None:
+        return
+    label = app.keymap.label
+    if agents.proposals:
         yield Text(f"{label('resort')} {say('watch.proposal_count', count=len(agents.proposals))}", "warning")
-    if agents and (live := sum(conversation.is_live for conversation in agents.conversations)):
+    live = sum(conversation.is_live for conversation in agents.conversations)
+    if live:
         yield Text(f"{label('agents')} {say('watch.live_count', count=live)}", "good")
+
+
+def _store_states(app: Host) -> Iterator[Text]:
+    """How the store is watched, its two switches, and its last sortin."""
+    define = app.session.store.define
+    if app.store_sync.watcher.live:
+        yield Text(say("app.live"), "good")
+    else:
+        yield Text(say("app.polling"), "warning")
+    if define.skill:
+        yield Text(say("app.skill_on"), "not dim")
+    else:
+        yield Text(say("app.skill_off"), "bold")
+    yield Text(say("app.instant_on" if define.instant else "app.instant_off"))
+    yield styled.line(say("app.last_sortin", when=_short_time(define.last_sortin or say("cli.never"))))
+
+
+def _short_time(stamp: str) -> str:
+    """Leave out the date if it is today's, and the year if it is this one."""
+    today = stamps.today()
+    year = today.partition("-")[0]
+    return stamp.removeprefix(f"{today} ").removeprefix(f"{year}-")
 
 
 def standing_advice(app: Host) -> Text:
     """What the message line says while nothing has just happened."""
-    store, label = app.session.store, app.keymap.label
+    store = app.session.store
+    label = app.keymap.label
     if store.exists and not store.define.skill:
         return styled.text(Message("app.skill_is_off", key=label("skill")), "warning")
-    findings = app.store_sync.checkup.findings
-    if questions := sum(finding.problem.message.code == "git.disagreement" for finding in findings):
+    codes = [finding.problem.message.code for finding in app.store_sync.checkup.findings]
+    questions = codes.count("git.disagreement")
+    if questions:
         return styled.text(Message("git.open_questions", count=questions, key=label("doctor")), "warning")
-    if expired := sum(finding.problem.message.code == "shaping.expired" for finding in findings):
+    expired = codes.count("shaping.expired")
+    if expired:
         return styled.text(Message("shaping.expired_advice", count=expired, key=label("expired")), "warning")
-    busiest = max((len(entries) for _, entries in app.inbox.parts()), default=0)
-    if busiest > SORTIN_HINT_AFTER and app.pane is app.inbox and not app.session.readonly:
-        return styled.text(Message("app.suggest_sortin", count=busiest, key=label("sortin")), "muted")
-    if app.agent_sync and (agent := app.agent_sync.to_set_up) and not app.session.readonly:
-        return styled.text(Message("watch.suggest", key=label("agents"), title=agent.title), "muted")
+    if app.session.readonly:
+        return Text()
+    busiest_day = max((len(entries) for _, entries in app.inbox.parts()), default=0)
+    if busiest_day > SORTIN_HINT_AFTER and app.pane is app.inbox:
+        return styled.text(Message("app.suggest_sortin", count=busiest_day, key=label("sortin")), "muted")
+    if app.agent_sync and app.agent_sync.to_set_up:
+        title = app.agent_sync.to_set_up.title
+        return styled.text(Message("watch.suggest", key=label("agents"), title=title), "muted")
     return Text()
 
 
 def footer(app: Host, width: int) -> Text:
-    shown = [action for action in ACTIONS if app.pane.scope in action.footer and app.keymap.keys[action.id]]
-    pairs = [(app.keymap.label(action.id), hint) for action in shown if (hint := app.pane.hint_for(action))]
+    """The focused pane's main keys, as many as fit."""
+    pairs = []
+    for action in ACTIONS:
+        if app.pane.scope in action.footer and app.keymap.keys[action.id]:
+            hint = app.pane.hint_for(action)
+            if hint:
+                pairs.append((app.keymap.label(action.id), hint))
     return Text.assemble(" ", styled.hints(pairs, width - 1))

@@ -5,7 +5,7 @@ from typing import Protocol
 from textual import events
 from textual.screen import Screen
 
-from ustht_tui.commands.actions import MOVEMENT, Action, typed_key
+from ustht_tui.commands.actions import MOVEMENT, THOUGHTS, Action, typed_key
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.store.entry import Entry
 from ustht_tui.tui.dialogs.base import Dialog
@@ -21,6 +21,8 @@ _MOVEMENT = {action.id for action in MOVEMENT}
 
 
 class Keyboard(Host, Display, Protocol):
+    """What routing a key needs of the app."""
+
     prompt: Prompt | None
     detail: Page
     footer: Bar
@@ -32,25 +34,51 @@ class Keyboard(Host, Display, Protocol):
 
 
 async def press(app: Keyboard, event: events.Key | events.Paste) -> None:
+    """Hand a key or a paste to whatever is in front."""
     app.chores.give_way()
-    key = ""
-    if isinstance(event, events.Key):
-        key = typed_key(event.character) if event.is_printable and event.character else event.key
+    key = _key_name(event)
     if key == "ctrl+c":
-        if not isinstance(app.screen, Dialog):
-            app.exit()
-        elif app.screen.may_leave():
-            await app.screen.close()  # which drops what was typed
-            app.exit()
+        await _interrupt(app)
     elif isinstance(app.screen, Dialog):
-        app.screen.warned &= key == "escape" or key in app.keymap.keys["quit"]
-        await (pressed := app.screen).press(key, event)
-        if app.screen is not pressed and isinstance(app.screen, Dialog) and app.screen.after_nested:
-            await app.screen.after_nested()
+        await _press_in_dialog(app, app.screen, key, event)
     elif app.prompt:
         await _press_in_prompt(app, app.prompt, key, event)
-    elif actions := app.keymap.actions_for(key):
-        await app.perform(next((a for a in actions if app.pane.scope in a.scopes), actions[0]))
+    else:
+        await _press_in_pane(app, key)
+
+
+def _key_name(event: events.Key | events.Paste) -> str:
+    """The key as the keymap spells it; empty for a paste."""
+    if isinstance(event, events.Paste):
+        return ""
+    if event.is_printable and event.character:
+        return typed_key(event.character)
+    return event.key
+
+
+async def _interrupt(app: Keyboard) -> None:
+    """Quit, unless an open dialog first wants to warn of what would be lost."""
+    if not isinstance(app.screen, Dialog):
+        app.exit()
+    elif app.screen.may_leave():
+        await app.screen.close()  # which drops what was typed
+        app.exit()
+
+
+async def _press_in_dialog(app: Keyboard, dialog: Dialog, key: str, event: events.Key | events.Paste) -> None:
+    if key != "escape" and key not in app.keymap.keys["quit"]:
+        dialog.warned = False  # only the very next key can confirm leaving
+    await dialog.press(key, event)
+    front = app.screen
+    if front is not dialog and isinstance(front, Dialog) and front.after_nested:
+        await front.after_nested()
+
+
+async def _press_in_pane(app: Keyboard, key: str) -> None:
+    actions = app.keymap.actions_for(key)
+    if actions:
+        here = [action for action in actions if app.pane.scope in action.scopes]
+        await app.perform((here or actions)[0])  # one from elsewhere is refused, with where it works
     elif len(key) == 1 and not key.isascii():
         app.complain(Message("app.input_method"))
 
@@ -68,6 +96,7 @@ async def _press_in_prompt(app: Keyboard, prompt: Prompt, key: str, event: event
 
 
 async def perform(app: Keyboard, action: Action) -> None:
+    """Carry out an action in the focused pane, or refuse if it has no meaning there."""
     app.clear_message()
     if app.pane.scope not in action.scopes:
         places = ", ".join(say(f"app.{scope}") for scope in action.scopes)
@@ -78,20 +107,19 @@ async def perform(app: Keyboard, action: Action) -> None:
         return
     app.chores.finish(Chore.LOAD)
     app.catch_up()
-    if action.command and app.pane is not app.library:
+    if action.command and app.pane.scope in THOUGHTS:
         app.last_verdict = (action.id, None)
     on_edits = app.inbox_is_focused and app.inbox.targets_a_change
     await flow_for(action.id, app.pane.scope, on_edits)(app)
 
 
 def _move(app: Keyboard, action: str) -> None:
+    """Scroll the detail, or move the cursor."""
     if action in ("detail_down", "detail_up"):
-        app.detail.scroll_lines(max(1, app.detail.size.height // 2) * (1 if action == "detail_down" else -1))
+        half_page = max(1, app.detail.size.height // 2)
+        app.detail.scroll_lines(half_page if action == "detail_down" else -half_page)
         return
-    unseen, seen = app.store_sync.arrivals.unseen, app.inbox.rows.current
-    if app.inbox_is_focused and isinstance(seen, Entry) and identity(seen) in unseen:
-        unseen.remove(identity(seen))
-        app.inbox.rows.redraw()
+    _mark_as_seen(app)
     if action == "bottom":
         app.chores.finish(Chore.LOAD)
     app.pane.step(action)
@@ -99,3 +127,12 @@ def _move(app: Keyboard, action: str) -> None:
     if app.pane.on_tree:
         app.footer.refresh()
     app.describe()
+
+
+def _mark_as_seen(app: Keyboard) -> None:
+    """Take the "new" dot from the inbox's entry that the cursor is about to leave."""
+    unseen = app.store_sync.arrivals.unseen
+    entry = app.inbox.rows.current
+    if app.inbox_is_focused and isinstance(entry, Entry) and identity(entry) in unseen:
+        unseen.remove(identity(entry))
+        app.inbox.rows.redraw()

@@ -1,4 +1,4 @@
-"""Text on its way to the screen. Styles are named by role; `styling.py` gives them the theme's colours."""
+"""Text on its way to the screen. Styles are named by role; `theming.py` gives them the theme's colours."""
 
 from collections.abc import Iterable
 
@@ -9,15 +9,27 @@ from ustht_tui.text.display import bar, displayable, one_line
 from ustht_tui.text.secrets import mask
 
 _ROW_CHARACTERS = 400
+_DIFF_STYLES = {"+": "good", "-": "error", "@": "muted"}
 
 
 def text(value: object, style: str = "", *, reveal: bool = False) -> Text:
-    """Every foreign string passes through here or `line`: no markup, no escapes, no secrets."""
-    return Text(displayable(str(value) if reveal else mask(str(value))), style)
+    """Make a value safe to show: no markup, no escapes, and unless `reveal`, no secrets.
+
+    Every foreign string passes through here or `line`.
+    """
+    shown = str(value) if reveal else mask(str(value))
+    return Text(displayable(shown), style)
 
 
 def line(value: object, style: str = "", *, reveal: bool = False) -> Text:
-    return Text(one_line((str(value) if reveal else mask(str(value)))[:_ROW_CHARACTERS]), style)
+    """Like `text`, but on one line, and no longer than a row could show."""
+    shown = str(value) if reveal else mask(str(value))
+    return Text(one_line(shown[:_ROW_CHARACTERS]), style)
+
+
+def dotted(*parts: Message | str | None) -> str:
+    """Join the parts that aren't empty with ` · `."""
+    return " · ".join(str(part) for part in parts if part)
 
 
 def heading(title: Message | str) -> Text:
@@ -25,7 +37,7 @@ def heading(title: Message | str) -> Text:
 
 
 def columns(left: Text, right: Text, width: int) -> Text:
-    """One row: the left side gives way."""
+    """Lay out a row with a left and a right side. The left is cut short first."""
     right.truncate(max(0, width * 3 // 5), overflow="ellipsis")
     gap = 1 if right.plain else 0
     left.truncate(max(1, width - right.cell_len - gap), overflow="ellipsis", pad=True)
@@ -33,7 +45,10 @@ def columns(left: Text, right: Text, width: int) -> Text:
 
 
 def hints(pairs: Iterable[tuple[str, Message | str]], width: int | None = None) -> Text:
-    """Within `width`, the last one stays, which is the way to help or out, and those before it give way."""
+    """A line of keys with their labels.
+
+    To fit `width`, hints are dropped from the end, except the last, which is the way to help or out.
+    """
     parts = [Text.assemble((key, "key"), " ", line(label)) for key, label in pairs]
     while width is not None and len(parts) > 1 and Text("  ").join(parts).cell_len > width:
         del parts[-2]
@@ -41,25 +56,37 @@ def hints(pairs: Iterable[tuple[str, Message | str]], width: int | None = None) 
 
 
 def problem(found: Problem, place: str = "") -> Text:
+    """A problem's sign, place and message."""
     sign = "✗" if found.severity == "error" else "!"
-    return Text.assemble(
-        (f"{sign} ", found.severity), text(f"{place} " if place else "", "muted"), text(found.message)
-    )
+    shown = Text.assemble((f"{sign} ", found.severity))
+    if place:
+        shown.append_text(text(f"{place} ", "muted"))
+    return shown.append_text(text(found.message))
 
 
 def progress(message: Message, done: int, total: int) -> str:
-    return f"{bar(done, total)} {message}" if total else str(message)
+    """The message, after a progress bar if the total is known."""
+    if not total:
+        return str(message)
+    return f"{bar(done, total)} {message}"
 
 
 def diff(lines: Iterable[str], *, reveal: bool = False) -> list[Text]:
-    styles = {"+": "good", "-": "error", "@": "muted"}
-    return [
-        text(row, "heading" if row[:4] in ("--- ", "+++ ") else styles.get(row[:1], ""), reveal=True)
-        for row in (lines if reveal else masked(lines))
-    ]
+    """Colour the lines of a unified diff."""
+    if not reveal:
+        lines = masked(lines)
+    return [text(row, _diff_style(row), reveal=True) for row in lines]
+
+
+def _diff_style(row: str) -> str:
+    if row.startswith(("--- ", "+++ ")):
+        return "heading"
+    return _DIFF_STYLES.get(row[:1], "")
 
 
 def masked(lines: Iterable[object]) -> list[str]:
-    """Masked as one text, because a private key spans lines."""
+    """Mask the secrets in some lines, taken as one text because a private key spans lines."""
     rows = list(map(str, lines))
-    return mask("\n".join(rows)).split("\n") if rows else []
+    if not rows:
+        return []
+    return mask("\n".join(rows)).split("\n")

@@ -21,25 +21,17 @@ from ustht_tui.tui.panes.describe import place
 from ustht_tui.tui.panes.view import reveal_key
 from ustht_tui.tui.widgets.prompt import Prompt
 
-_ZOOMS = ("-zoom-pane", "-zoom-detail")
+_ZOOM_PANE = "-zoom-pane"
+_ZOOM_DETAIL = "-zoom-detail"
 _MAX_HITS = 200
 _MAX_NEAR = 20
+_LINES_ABOVE = 2  # shown over the line that a file is opened at
 
 
-async def do_inbox(app: Host) -> None:
-    app.switch_to(app.inbox)
-
-
-async def do_mdbase(app: Host) -> None:
-    app.switch_to(app.mdbase)
-
-
-async def do_ignored(app: Host) -> None:
-    app.switch_to(app.panes[2])
-
-
-async def do_library(app: Host) -> None:
-    await _step_pane(app, app.panes.index(app.library) - app.panes.index(app.pane))
+async def focus_pane(name: str, app: Host) -> None:
+    """Focus a pane, and wait until it has its data. This is the flow of each pane's own key."""
+    app.switch_to(app.pane_named(name))
+    await app.pane.load()
 
 
 async def do_next_pane(app: Host) -> None:
@@ -50,13 +42,14 @@ async def do_previous_pane(app: Host) -> None:
     await _step_pane(app, -1)
 
 
-async def _step_pane(app: Host, steps: int) -> None:
-    app.switch_to(app.panes[(app.panes.index(app.pane) + steps) % len(app.panes)])
-    if app.pane is app.library:
-        await app.library_sync.ready()
+async def _step_pane(app: Host, offset: int) -> None:
+    """Focus the pane that is `offset` places further down, going round at the ends."""
+    index = (app.panes.index(app.pane) + offset) % len(app.panes)
+    await focus_pane(app.panes[index].kind, app)
 
 
 async def do_mark(app: Host) -> None:
+    """Mark or unmark the item under the cursor, and move down."""
     rows = app.pane.rows
     rows.range_start = None
     rows.marked ^= {steps.under_cursor(app)}
@@ -65,15 +58,20 @@ async def do_mark(app: Host) -> None:
 
 
 async def do_mark_range(app: Host) -> None:
-    rows, item = app.pane.rows, steps.under_cursor(app)
-    rows.range_start = item if rows.range_start is None else None
+    """Start marking all that the cursor passes, or stop."""
+    rows = app.pane.rows
+    item = steps.under_cursor(app)
     rows.marked.add(item)
-    if rows.range_start is not None:
+    if rows.range_start is None:
+        rows.range_start = item
         app.tell(Message("app.marking_range", key=app.keymap.label("mark_range")))
+    else:
+        rows.range_start = None
     _show_marks(app)
 
 
 async def do_mark_all(app: Host) -> None:
+    """Mark all that is listed, or unmark it if it is all marked."""
     steps.under_cursor(app)
     rows = app.pane.rows
     shown = set(rows.choices())
@@ -88,7 +86,8 @@ def _show_marks(app: Host) -> None:
 
 
 def _set_filter(app: Host, text: str) -> None:
-    app.pane.filter, app.pane.slipped = text, None
+    app.pane.filter = text
+    app.pane.slipped = None
     if not app.pane.reload(reread=False):
         app.pane.rows.move_to(0)
     app.describe()
@@ -101,40 +100,39 @@ async def do_filter(app: Host) -> None:
 
 
 async def do_zoom(app: Host) -> None:
+    """Go on to the next view: the focused pane alone, the detail alone, and everything."""
     screen = app.pane.screen
-    now = next((at for at, zoom in enumerate(_ZOOMS) if screen.has_class(zoom)), -1)
-    screen.update_classes({zoom: at == now + 1 for at, zoom in enumerate(_ZOOMS)})
+    on_pane = screen.has_class(_ZOOM_PANE)
+    on_detail = screen.has_class(_ZOOM_DETAIL)
+    screen.update_classes({_ZOOM_PANE: not (on_pane or on_detail), _ZOOM_DETAIL: on_pane})
 
 
 async def do_back(app: Host) -> None:
+    """Leave the first that applies of: the marks, the filter, the zoom, and the list for its tree."""
     pane = app.pane
     if pane.rows.marked:
         pane.clear_marks()
         pane.retitle()
     elif pane.filter:
         _set_filter(app, "")
-    elif pane.screen.classes & set(_ZOOMS):
-        pane.screen.remove_class(*_ZOOMS)
+    elif pane.screen.classes & {_ZOOM_PANE, _ZOOM_DETAIL}:
+        pane.screen.remove_class(_ZOOM_PANE, _ZOOM_DETAIL)
     else:
         pane.step("left")
         app.describe()
 
 
 def jump_to(app: Host, target: Any) -> None:
-    """To an entry or a library item, wherever it is."""
-    if not isinstance(target, Entry):
-        pane, branch = app.panes[3], target.source
-    elif target.in_mdbase:
-        pane, branch = app.panes[1], target.dimension
-    else:
-        pane, branch = app.panes[0 if target.status == "pending" else 2], None
-    found = pane.jump_to(target, branch)
+    """Put the cursor on an entry or a library item, in whichever pane lists it."""
+    pane = next(pane for pane in app.panes if pane.branch_of(target) is not None)
+    found = pane.jump_to(target, pane.branch_of(target))
     app.switch_to(pane)
     if not found:
-        raise Refusal("app.slipped", what=target.text if isinstance(target, Entry) else target.name)
+        raise Refusal("app.slipped", what=pane.name_of(target))
 
 
 async def do_search(app: Host) -> None:
+    """Search the store and the library as the person types, and go to the hit that they pick."""
     from ustht_tui.features.search.search import Passage, passages_of, search
     from ustht_tui.text.query import Query
 
@@ -145,17 +143,21 @@ async def do_search(app: Host) -> None:
     passages = list(passages_of(store))
 
     def find(query: str) -> list[Choice]:
+        """Matching entries and items, then matching prose in mdbase, then entries that are only near."""
         if not query.strip():
             raise Refusal("app.search_hint")
-        wanted, neighbours = Query(query), app.store_sync.neighbours
+        wanted = Query(query)
         hits = search(query, entries, app.library_sync.items(), _MAX_HITS)
         choices = [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
-        loose = islice((found for found in passages if wanted.matches(found.text)), _MAX_HITS - len(hits))
-        choices += (Choice(found, found.text, f"{found.path.name}:{found.line}") for found in loose)
-        for near in neighbours.ranked(query, _MAX_NEAR) if neighbours and len(choices) < _MAX_HITS else ():
-            if not wanted.matches(near.text):
-                where = _where("mdbase" if near.in_mdbase else "inbox", near)
-                choices.append(Choice(near, near.text, say("app.near_match", where=where)))
+        prose = (passage for passage in passages if wanted.matches(passage.text))
+        for passage in islice(prose, _MAX_HITS - len(hits)):
+            choices.append(Choice(passage, passage.text, f"{passage.path.name}:{passage.line}"))
+        neighbours = app.store_sync.neighbours
+        if neighbours and len(choices) < _MAX_HITS:
+            for near in neighbours.ranked(query, _MAX_NEAR):
+                if not wanted.matches(near.text):
+                    where = _where("mdbase" if near.in_mdbase else "inbox", near)
+                    choices.append(Choice(near, near.text, say("app.near_match", where=where)))
         return choices
 
     async def jump(target: Any) -> None:
@@ -171,19 +173,23 @@ async def do_search(app: Host) -> None:
 
 
 async def read_file(app: Host, path: Path, line: int = 1) -> None:
-    lines = mask(read_document(path).text).splitlines()
-    blocks = [
-        styled.text(text, "selected" if number == line > 1 else "") for number, text in enumerate(lines, 1)
-    ]
+    """Show a file with its secrets masked. A `line` past the first is highlighted and scrolled to."""
+    blocks = []
+    for number, text in enumerate(mask(read_document(path).text).splitlines(), 1):
+        is_highlighted = number == line and line > 1
+        blocks.append(styled.text(text, "selected" if is_highlighted else ""))
     reader = Reader(place(app, path), blocks, large=True)
     await app.ask(reader)
-    reader.call_after_refresh(reader.page.scroll_to_block, max(0, line - 3))
+    reader.call_after_refresh(reader.page.scroll_to_block, max(0, line - 1 - _LINES_ABOVE))
 
 
 def _where(source: str, target: Any) -> str:
+    """The note beside a search hit: its source, or in mdbase its dimension or why it is retired."""
     if source != "mdbase":
         return say(f"app.{source}")
-    return str(target.dimension if target.status == "active" else say(f"thoughts.status_{target.status}"))
+    if target.status == "active":
+        return str(target.dimension)
+    return say(f"thoughts.status_{target.status}")
 
 
 async def do_copy(app: Host) -> None:
@@ -193,17 +199,21 @@ async def do_copy(app: Host) -> None:
 
 
 async def do_reveal(app: Host) -> None:
+    """Show the secrets of the item under the cursor, or mask them again."""
     app.revealed ^= {reveal_key(steps.under_cursor(app))}
     app.pane.rows.redraw()
     app.describe(keep_place=True)
 
 
 def _available(app: Host) -> list[Action]:
+    """The actions that work in the focused pane."""
     return [action for action in ACTIONS if app.pane.scope in action.scopes]
 
 
 async def do_help(app: Host) -> None:
-    actions, scope = _available(app), Message(f"app.{app.pane.scope}")
+    """List the keys: the focused pane's own, those that work everywhere, and movement."""
+    actions = _available(app)
+    scope = Message(f"app.{app.pane.scope}")
     own = [action for action in actions if action.scopes != EVERYWHERE]
     sections = {
         Message("app.help_here", scope=scope): own,

@@ -1,33 +1,49 @@
-"""Which function carries out which action: the command that its row names, or else `do_<id>`."""
+"""Finding the function that carries out an action: the command that its row names, or else `do_<id>`."""
 
 import pkgutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from importlib import import_module
-from itertools import chain
 
-from ustht_tui.commands.actions import BY_ID, THOUGHTS
+from ustht_tui.commands.actions import BY_ID, PANES
 from ustht_tui.tui import flows
 from ustht_tui.tui.host import Host
 
 Flow = Callable[[Host], Awaitable[None]]
-_FOR_THOUGHTS, _FOR_LIBRARY = f"{__package__}.thoughts.verdicts", f"{__package__}.library.items"
-# Tried first, which spares loading the rest.
-_EVERYDAY = (f"{__package__}.navigation", f"{__package__}.history", f"{__package__}.thoughts.shortcuts")
+
+# Modules are named as in a relative import.
+_MODULE_OF_SCOPE = {scope: pane.flows for pane in PANES for scope in pane.scopes}
+_EVERYDAY = (".navigation", ".history", ".thoughts.shortcuts")  # tried early, which spares loading the rest
+_PANE_NAMES = {pane.name for pane in PANES}
 
 
 def flow_for(action_id: str, scope: str, on_edits: bool = False) -> Flow:
-    """Thoughts, waiting edits and the library each have their own way to edit and to open."""
+    """The flow of an action in a pane's scope. `on_edits` says that the cursor or a mark is on a waiting edit."""
     if on_edits:
         from ustht_tui.tui.flows.changes import flow_for_edits
 
         return flow_for_edits(action_id, flow_for(action_id, scope))
-    own, foreign = (_FOR_THOUGHTS, _FOR_LIBRARY) if scope in THOUGHTS else (_FOR_LIBRARY, _FOR_THOUGHTS)
-    if command := BY_ID[action_id].command:
-        return partial(import_module(own).run_on_targets, command)
-    others = (found.name for found in pkgutil.walk_packages(flows.__path__, f"{__package__}."))
-    for module in chain((own, *_EVERYDAY), (name for name in others if name != foreign)):
-        flow: Flow | None = getattr(import_module(module), f"do_{action_id}", None)
+    if action_id in _PANE_NAMES:
+        from ustht_tui.tui.flows.navigation import focus_pane
+
+        return partial(focus_pane, action_id)
+    command = BY_ID[action_id].command
+    if command:
+        module = import_module(_MODULE_OF_SCOPE[scope], __package__)
+        return partial(module.run_on_targets, command)
+    for name in _modules_to_search(scope):
+        flow: Flow | None = getattr(import_module(name, __package__), f"do_{action_id}", None)
         if flow:
             return flow
     raise LookupError(action_id)
+
+
+def _modules_to_search(scope: str) -> Iterator[str]:
+    """The pane's own module, and then all that are no other pane's: each has its own way to edit and to open."""
+    if _MODULE_OF_SCOPE[scope]:
+        yield _MODULE_OF_SCOPE[scope]
+    yield from _EVERYDAY
+    for found in pkgutil.walk_packages(flows.__path__, f"{flows.__name__}."):
+        name = found.name.removeprefix(flows.__name__)
+        if name not in _MODULE_OF_SCOPE.values():
+            yield name

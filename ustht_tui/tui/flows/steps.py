@@ -1,4 +1,4 @@
-"""Steps that many flows take."""
+"""Steps that many flows take: finding what a key acts on, running a command, and showing its result."""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -15,21 +15,22 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.change import Change
 from ustht_tui.review.mdbase.notes import REVIEWED
 from ustht_tui.session.session import PreviewStale
-from ustht_tui.store.entry import Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.host import Host
+from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.widgets.rows import Heading
 
 _MAX_DIFF_LINES = 3000
 
 
 def under_cursor(app: Host) -> Any:
-    """Refuses, once, if that may not be what the person was looking at."""
+    """The item under the cursor. Refuses, once, if that may not be what the person was looking at."""
     pane = app.pane
-    if (gone := pane.slipped) is not None:
+    gone = pane.slipped
+    if gone is not None:
         pane.slipped = None
-        name = gone.text if isinstance(gone, Entry) else gone.name
+        name = pane.name_of(gone)
         if gone is pane.rows.current:
             raise Refusal("changes.press_again", name=name)
         raise Refusal("app.slipped", what=name)
@@ -46,7 +47,8 @@ def targets(app: Host) -> list[Any]:
     """What a key acts on: the marked items, else the one under the cursor."""
     pane = app.pane
     under_cursor(app)
-    if chosen := pane.rows.chosen():
+    chosen = pane.rows.chosen()
+    if chosen:
         return chosen
     if pane.filter:
         raise Refusal("app.marks_hidden")
@@ -56,13 +58,15 @@ def targets(app: Host) -> list[Any]:
 
 
 def single_target(app: Host) -> Any:
-    if len(chosen := targets(app)) > 1 or chosen[0] is not app.pane.rows.current:
+    """The item under the cursor. Refuses if any other is marked."""
+    chosen = targets(app)
+    if len(chosen) > 1 or chosen[0] is not app.pane.rows.current:
         raise Refusal("app.one_at_a_time")
     return chosen[0]
 
 
 def require_writable(app: Host) -> None:
-    """Refuse before the person has typed or chosen anything."""
+    """Refuse if the store can't be changed, before the person has typed or chosen anything."""
     app.session.require_writable()
     if not app.session.store.exists:
         raise Refusal("app.no_store", key=app.keymap.label("new"))
@@ -71,43 +75,62 @@ def require_writable(app: Host) -> None:
 
 
 def report(app: Host, result: Result) -> None:
+    """Put a change's summary on the message line, as a warning if there are notices."""
     notices = [*result.notices, *app.session.take_notices()]
-    (app.complain if notices else app.tell)(result.data["message"], *notices)
+    if notices:
+        app.complain(result.data["message"], *notices)
+    else:
+        app.tell(result.data["message"])
 
 
 def after_store_change(app: Host, result: Result, *, follow: bool = False) -> None:
-    """With `follow`, the cursor goes to what the change brought into this pane."""
+    """Show what a command did to the store. With `follow`, the cursor goes to what it brought into this pane."""
     waited = set(app.change_sync.changes)
-    arrived = [
-        e.entry for e in app.store_sync.sync() if e.own and e.kind == "added" and e.place == app.pane.kind
-    ]
-    if follow and arrived and app.pane.rows.go_to(arrived[0]):
-        app.pane.slipped = None
-        app.describe()
-    root = app.session.store.root
-    outside = any(not change.path.is_relative_to(root) for plan in result.plans for change in plan.changes)
-    reviewed = any(REVIEWED in plan.notes for plan in result.plans)
-    if (outside or reviewed) and app.pane is not app.library:  # there, reading the library has set that going
-        follow_edits(app, waited)
+    events = app.store_sync.sync()
+    if follow:
+        added = [event for event in events if event.own and event.kind == "added"]
+        _go_to_first(app, app.pane, [event.entry for event in added if event.place == app.pane.kind])
+    if app.pane is not app.library:  # there, reading the library has set this going
+        if _reaches_outside_store(app, result):
+            follow_edits(app, waited)
+        elif follow and any(REVIEWED in plan.notes for plan in result.plans):
+            if app.change_sync.read_store_if_stale():  # now, since an undo may have brought a row back
+                app.reload_changes(guard=False)
+            _go_to_new_edit(app, waited)
     report(app, result)
 
 
+def _reaches_outside_store(app: Host, result: Result) -> bool:
+    paths = (change.path for plan in result.plans for change in plan.changes)
+    return not all(path.is_relative_to(app.session.store.root) for path in paths)
+
+
 def follow_edits(app: Host, waited: set[Change]) -> None:
-    """After our own change, the cursor goes to an edit that it brought back or altered."""
+    """Read the waiting edits after our own change, and put the cursor on one that it brought back or altered."""
     app.change_sync.after_own_change()
-    new = [change for change in app.change_sync.changes if change not in waited]
-    if new and app.inbox.rows.go_to(new[0]):
-        app.inbox.slipped = None
+    _go_to_new_edit(app, waited)
+
+
+def _go_to_new_edit(app: Host, waited: set[Change]) -> None:
+    _go_to_first(app, app.inbox, [change for change in app.change_sync.changes if change not in waited])
+
+
+def _go_to_first(app: Host, pane: Pane[Any], items: Sequence[object]) -> None:
+    """Put the pane's cursor on the first of these items, if there is one and it is listed."""
+    if items and pane.rows.go_to(items[0]):
+        pane.slipped = None
         app.describe()
 
 
 def change(app: Host, command: str, /, **values: object) -> None:
+    """Run a command that changes the store, and show the result."""
     after_store_change(app, invoke(app.session, command, **values))
 
 
 def advance(app: Host, decided: Sequence[Any], command: str, /, **values: object) -> None:
     """Run the command, then put the cursor on the next item that wasn't decided."""
-    rows, done = app.pane.rows, set(decided)
+    rows = app.pane.rows
+    done = set(decided)
     onward = (rows.items[index] for index in range(rows.cursor, len(rows.items)))
     following = next((item for item in onward if not isinstance(item, Heading) and item not in done), None)
     result = invoke(app.session, command, **values)
@@ -121,20 +144,32 @@ def advance(app: Host, decided: Sequence[Any], command: str, /, **values: object
 
 
 def diff_blocks(app: Host, *plans: Plan) -> list[RenderableType]:
-    every = (line for plan in plans for line in diff_lines(plan, app.session.project))
-    lines = list(islice(every, _MAX_DIFF_LINES + 1))
-    cut = [styled.text(Message("app.diff_cut"), "warning")] if len(lines) > _MAX_DIFF_LINES else []
-    return [*styled.diff(lines[:_MAX_DIFF_LINES]), *cut]
+    """The plans as a coloured diff, cut to length."""
+    every_line = (line for plan in plans for line in diff_lines(plan, app.session.project))
+    lines = list(islice(every_line, _MAX_DIFF_LINES + 1))
+    blocks: list[RenderableType] = [*styled.diff(lines[:_MAX_DIFF_LINES])]
+    if len(lines) > _MAX_DIFF_LINES:
+        blocks.append(styled.text(Message("app.diff_cut"), "warning"))
+    return blocks
 
 
 async def preview(app: Host, title: Message, act: Callable[[], Result], stale: Plan | None = None) -> None:
-    """Show the diff and apply it on a yes. If the files have changed by then, show the new diff instead."""
+    """Show the diff of what `act` would do, and apply it on a yes.
+
+    If the files have changed by then, ask again with the new plan, which is passed as `stale`.
+    """
 
     def run(*, dry: bool = False, to: Plan | None = None) -> Result:
         with app.session.restricted(dry=dry, to=to):
             return act()
 
-    plan = stale or (await app.busy(Message("app.planning"), lambda: run(dry=True))).plans[0]
+    if stale:
+        plan = stale
+        warnings = [Message("app.preview_stale"), *plan.notices]
+    else:
+        planned = await app.busy(Message("app.planning"), lambda: run(dry=True))
+        plan = planned.plans[0]
+        warnings = plan.notices
     if not plan.changes:
         report(app, Result.of(plan))
         return
@@ -146,7 +181,6 @@ async def preview(app: Host, title: Message, act: Callable[[], Result], stale: P
             app.store_sync.sync(own=False)
             await preview(app, title, act, changed.plan)
 
-    warnings = [*([Message("app.preview_stale")] if stale else []), *plan.notices]
     outcome = styled.text(Message("app.outcome", summary=plan.summary), "bold")
     head = [*(styled.text(f"! {warning}", "warning") for warning in warnings), outcome, Text()]
     await app.ask(

@@ -1,7 +1,8 @@
 """What all panes share: a title, a filter, a list, and perhaps a tree beside it."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Hashable, Iterable, Sequence
+from enum import Enum, auto
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -20,7 +21,18 @@ from ustht_tui.tui.widgets.rows import Heading, Rows
 T = TypeVar("T")
 
 
+class Feed(Enum):
+    """A body of data that `tui/sync/` keeps current. A pane is reloaded when one of its feeds changes."""
+
+    STORE = auto()
+    CHANGES = auto()  # the edits that wait for a verdict
+    LIBRARY = auto()
+    AGENTS = auto()  # their conversations and hooks
+
+
 class Group(NamedTuple, Generic[T]):
+    """Rows under one heading; with an empty title, under none."""
+
     title: str
     items: list[T]
 
@@ -30,25 +42,102 @@ class Branch(NamedTuple):
 
     name: str
     label: str
-    size: int | None
-    sign: str = ""
+    size: int | None  # None while it is being read
+    sign: str = ""  # shown before the size
     retired: bool = False
 
 
+class _Filtered(NamedTuple, Generic[T]):
+    """What a filter found in one group."""
+
+    members: list[T]
+    query: str
+    found: list[T]
+
+
 class Pane(Horizontal, Generic[T]):
-    def __init__(
-        self, view: View, name: str, identity: Callable[[T], Hashable], *, tree: bool = False
-    ) -> None:
+    """A titled list of items of type T. Each row of `PANES` in `commands/actions.py` names a subclass."""
+
+    feeds: ClassVar[tuple[Feed, ...]] = ()
+    has_tree: ClassVar[bool] = False
+
+    def __init__(self, view: View, name: str) -> None:
         super().__init__(id=name)
-        self.view, self.kind = view, name
-        self.rows: Rows[T] = Rows(self.draw, identity)
-        self.branches: Rows[Branch] | None = Rows(_draw_branch, lambda b: b.name, "tree") if tree else None
-        self.on_tree = False
+        self.view = view
+        self.kind = name  # as in its row of `PANES`
+        self.rows: Rows[T] = Rows(self.draw, self.identity)
+        self.branches: Rows[Branch] | None = None
+        if self.has_tree:
+            self.branches = Rows(_draw_branch, lambda branch: branch.name, "tree")
+        self.on_tree = False  # whether the keys move in the tree, not in the list
         self.filter = ""
         self.slipped: T | None = None  # what was under the cursor until someone else took it away
-        self._matches: dict[int, tuple[list[T], str, list[T]]] = {}
-        self._shown = 0
+        self._filtered: dict[int, _Filtered[T]] = {}  # by the `id` of each group's list
+        self._shown_count = 0
         self._title = Content()
+
+    # What a subclass must supply
+
+    def groups(self) -> Iterable[Group[T]]:
+        """The items to list, before filtering."""
+        raise NotImplementedError
+
+    def identity(self, item: T) -> Hashable:
+        """A value that is equal for an item before and after a reload, so that cursor and marks stay on it."""
+        raise NotImplementedError
+
+    def matching(self, items: list[T], term: str) -> list[T]:
+        """The items that match one case-folded word of the filter."""
+        raise NotImplementedError
+
+    def draw(self, item: T, width: int) -> Text:
+        """The item's line in the list."""
+        raise NotImplementedError
+
+    def describe(self) -> list[RenderableType]:
+        """What the detail shows for the cursor's place."""
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        """The counts that follow the pane's name in its title."""
+        raise NotImplementedError
+
+    def advice(self) -> Message:
+        """What an empty list says."""
+        raise NotImplementedError
+
+    # What a subclass may change
+
+    @property
+    def scope(self) -> str:
+        """Which actions its keys stand for just now; see `Action.scopes`."""
+        return self.kind
+
+    @property
+    def wants_tall_detail(self) -> bool:
+        """Whether the detail should get more lines where it lies below the panes."""
+        return False
+
+    async def load(self) -> None:
+        """Wait for its data, when a key has given it the focus."""
+
+    def list_branches(self) -> list[Branch]:
+        """The rows of its tree, if it `has_tree`."""
+        return []
+
+    def branch_of(self, target: object) -> str | None:
+        """The branch that lists a search hit or a finding: "" without a tree, None if this pane doesn't."""
+        return None
+
+    def name_of(self, item: T) -> str:
+        """What a message calls the item."""
+        return self.draw(item, self.size.width).plain.strip()
+
+    def hint_for(self, action: Action) -> Message | None:
+        """What the footer calls an action; None if it is of no use for the item under the cursor."""
+        return action.short_label
+
+    # The same in all panes
 
     def compose(self) -> ComposeResult:
         if self.branches:
@@ -56,114 +145,115 @@ class Pane(Horizontal, Generic[T]):
         yield self.rows
 
     @property
-    def scope(self) -> str:
-        return self.kind
-
-    @property
     def branch(self) -> str:
-        return self.branches.current.name if self.branches and self.branches.current else ""
+        """The name of the tree's open branch; empty if there is none."""
+        if self.branches and self.branches.current:
+            return self.branches.current.name
+        return ""
 
     @property
     def active_rows(self) -> Rows[Any]:
-        return self.branches if self.on_tree and self.branches else self.rows
-
-    def hint_for(self, action: Action) -> Message | None:
-        """What the footer calls it, if it is worth a place for the item under the cursor."""
-        return action.short_label
-
-    def list_branches(self) -> list[Branch]:
-        return []
-
-    def groups(self) -> Iterable[Group[T]]:
-        raise NotImplementedError
-
-    def matching(self, items: list[T], term: str) -> list[T]:
-        raise NotImplementedError
-
-    def draw(self, item: T, width: int) -> Text:
-        raise NotImplementedError
-
-    def describe(self) -> list[RenderableType]:
-        raise NotImplementedError
-
-    def summary(self) -> str:
-        raise NotImplementedError
-
-    def advice(self) -> Message:
-        """What an empty list says."""
-        raise NotImplementedError
+        """The tree or the list, whichever the keys move in."""
+        if self.on_tree and self.branches:
+            return self.branches
+        return self.rows
 
     def reload(self, *, reread: bool = True) -> bool:
-        """Returns whether the cursor is still on the same item."""
+        """List the items again. Returns whether the cursor is still on the same item.
+
+        `reread=False` promises that the items are the same objects as before, as when only the filter changed.
+        """
         if self.branches:
             self.branches.set_items(list(self.list_branches()))
         parts: list[Sequence[T | Heading]] = []
-        earlier, self._matches, shown = self._matches, {}, 0
-        for title, members in self.groups():
-            if members := self._filtered(members, earlier):
-                parts += [[Heading(title)], members] if title else [members]
-                shown += len(members)
-        no_match = Message("app.filter_empty", filter=self.filter)
-        self.rows.empty = str(no_match if self.filter else self.advice())
-        self._shown = shown
-        kept = self.rows.set_items(Joined(parts), reread=reread)
-        self.set_class(self._has_nothing(), "-empty")
+        earlier = self._filtered
+        self._filtered = {}
+        self._shown_count = 0
+        for group in self.groups():
+            shown = self._apply_filter(group.items, earlier.get(id(group.items)))
+            if not shown:
+                continue
+            if group.title:
+                parts.append([Heading(group.title)])
+            parts.append(shown)
+            self._shown_count += len(shown)
+        if self.filter:
+            self.rows.empty = say("app.filter_empty", filter=self.filter)
+        else:
+            self.rows.empty = str(self.advice())
+        kept_cursor = self.rows.set_items(Joined(parts), reread=reread)
+        self.set_class(self._is_empty(), "-empty")
         self.retitle()
-        return kept
+        return kept_cursor
 
-    def _has_nothing(self) -> bool:
-        """Then it gives up its rows to the others, unless it is focused."""
-        in_tree = any(branch.size != 0 for branch in self.branches.choices()) if self.branches else False
-        return self.view.store_sync.loaded and not (self._shown or self.filter or in_tree)
+    def _is_empty(self) -> bool:
+        """Whether it has nothing to show. Then it gives up its height to the others, unless it is focused."""
+        if self._shown_count or self.filter or not self.view.store_sync.loaded:
+            return False
+        return not self.branches or all(branch.size == 0 for branch in self.branches.choices())
 
-    def _filtered(self, members: list[T], earlier: dict[int, tuple[list[T], str, list[T]]]) -> list[T]:
-        """A longer filter only narrows what the shorter one found."""
+    def _apply_filter(self, members: list[T], earlier: _Filtered[T] | None) -> list[T]:
+        """The members that match the filter. One that was only extended searches just the earlier result."""
         query = fold(self.filter)
         if not query.strip():
             return members
-        source, asked, found = earlier.get(id(members), (None, "", members))
-        if source is not members or not query.startswith(asked):
-            asked, found = "", members
-        for term in query.split() if asked != query else ():
-            found = self.matching(found, term)
-        self._matches[id(members)] = (members, query, found)
+        if not (earlier and earlier.members is members and query.startswith(earlier.query)):
+            earlier = _Filtered(members, "", members)
+        found = earlier.found
+        if query != earlier.query:
+            for term in query.split():
+                found = self.matching(found, term)
+        self._filtered[id(members)] = _Filtered(members, query, found)
         return found
 
     def retitle(self) -> None:
-        parts = [f"{self.view.keymap.label(self.kind)} {say(f'app.{self.kind}')}", self.summary()]
-        parts.append(f"/{self.filter} ({self._shown})" if self.filter else "")
-        parts.append(say("app.marked", count=len(self.rows.marked)) if self.rows.marked else "")
-        title = Content(styled.line(" · ".join(filter(None, parts))).plain)
+        """Update the title: key, name, summary, filter and the number of marks."""
+        name = say(f"app.{self.kind}")
+        parts = [f"{self.view.keymap.label(self.kind)} {name}", self.summary()]
+        if self.filter:
+            parts.append(f"/{self.filter} ({self._shown_count})")
+        if self.rows.marked:
+            parts.append(say("app.marked", count=len(self.rows.marked)))
+        title = Content(styled.line(styled.dotted(*parts)).plain)
         if title != self._title:
-            self._title = self.border_title = title
+            self._title = title
+            self.border_title = title
 
     def activate(self, active: bool) -> None:
+        """Draw it as focused, or as not."""
         self.set_class(active, "-active")
         for rows in self.query(Rows):
             rows.active = active and rows is self.active_rows
             rows.redraw()
 
     def step(self, action: str) -> None:
+        """Carry out a movement action. `left` and `right` go between the tree and the list."""
         self.slipped = None
         if action in ("left", "right"):
-            self.on_tree = bool(self.branches) and action == "left"
+            self.on_tree = self.has_tree and action == "left"
             self.activate(True)
         elif self.active_rows.step(action) and self.on_tree:
             self.open_branch()
 
     def open_branch(self, name: str | None = None) -> None:
+        """List this branch from its top; without a name, the one under the tree's cursor."""
         if name is not None and self.branches:
             self.branches.go_to(Branch(name, "", None))
-        self.rows.cursor, self.rows.items = 0, []
+        self.rows.cursor = 0
+        self.rows.items = []
         self.clear_marks()
         self.reload()
 
     def clear_marks(self) -> None:
-        self.rows.marked, self.rows.range_start = set(), None
+        self.rows.marked = set()
+        self.rows.range_start = None
         self.rows.redraw()
 
     def jump_to(self, item: T, branch: str | None = None) -> bool:
-        self.filter, self.on_tree, self.slipped = "", False, None
+        """Clear the filter, and put the cursor on the item. Returns whether it is listed."""
+        self.filter = ""
+        self.on_tree = False
+        self.slipped = None
         self.open_branch(branch)
         return self.rows.go_to(item)
 
@@ -171,4 +261,5 @@ class Pane(Horizontal, Generic[T]):
 def _draw_branch(branch: Branch, width: int) -> Text:
     size = "…" if branch.size is None else f"{branch.size:,}"
     count = Text.assemble((branch.sign, "warning"), (size, "muted"))
-    return styled.columns(styled.line(branch.label, "retired" if branch.retired else ""), count, width)
+    label = styled.line(branch.label, "retired" if branch.retired else "")
+    return styled.columns(label, count, width)

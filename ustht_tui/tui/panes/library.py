@@ -1,8 +1,8 @@
-"""The fourth pane: drafts, cards, memory, skills and rules."""
+"""The library's pane: drafts, cards, memory, skills and rules."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes import describe
-from ustht_tui.tui.panes.base import Branch, Group, Pane
+from ustht_tui.tui.panes.base import Branch, Feed, Group, Pane
 from ustht_tui.tui.panes.view import View
 
 if TYPE_CHECKING:
@@ -34,9 +34,32 @@ def _group(item: Item) -> str:
 
 
 class LibraryPane(Pane["Item"]):
-    def __init__(self, view: View) -> None:
-        super().__init__(view, "library", lambda item: (item.source, item.id), tree=True)
+    """The items of the source that is chosen in its tree."""
+
+    feeds = (Feed.LIBRARY,)
+    has_tree = True
+
+    def __init__(self, view: View, name: str) -> None:
+        super().__init__(view, name)
         self.on_tree = True
+
+    @property
+    def wants_tall_detail(self) -> bool:
+        return True
+
+    async def load(self) -> None:
+        await self.view.library_sync.ready()
+
+    def identity(self, item: Item) -> Hashable:
+        return (item.source, item.id)
+
+    def name_of(self, item: Item) -> str:
+        return item.name
+
+    def branch_of(self, target: object) -> str | None:
+        from ustht_tui.library.item import Item  # after the first paint
+
+        return target.source if isinstance(target, Item) else None
 
     @property
     def scope(self) -> str:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -13,19 +13,23 @@ from ustht_tui.review.change import Change
 from ustht_tui.store.entry import UNDATED, Entry
 from ustht_tui.store.filtering import containing
 from ustht_tui.store.format import stamps
+from ustht_tui.store.format.dimension import Section
 from ustht_tui.store.format.raw import read_name
 from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes import changes, describe
-from ustht_tui.tui.panes.base import Branch, Group, Pane
-from ustht_tui.tui.panes.view import View, reveal_key
+from ustht_tui.tui.panes.base import Branch, Feed, Group, Pane
+from ustht_tui.tui.panes.view import reveal_key
 from ustht_tui.tui.sync.arrivals import identity
 
 RELATION_SIGNS = {"duplicate": "=", "conflict": "≠", "alike": "≈"}
+_BACKLOG_SIGNS = {"pending": "○ ", "doing": "◐ ", "done": "● "}
+_NO_TIME = "     "  # as wide as a time
 
 
 def day_titles() -> Callable[[str | None], str]:
+    """A function that gives a date's heading: "Today", "Yesterday", "Undated" or the date itself."""
     today = stamps.now().date()
     titles = dict.fromkeys((None, UNDATED), say("app.undated"))
     titles[today.isoformat()] = say("app.today")
@@ -34,40 +38,53 @@ def day_titles() -> Callable[[str | None], str]:
 
 
 class ThoughtPane(Pane[Any]):
-    """Its rows are entries; the inbox also has the edits that wait."""
+    """A pane whose rows are the store's entries. The inbox also lists the edits that wait."""
 
-    def __init__(
-        self, view: View, name: str, identity: Callable[[Any], Hashable] = identity, *, tree: bool = False
-    ) -> None:
-        super().__init__(view, name, identity, tree=tree)
+    feeds: ClassVar[tuple[Feed, ...]] = (Feed.STORE,)
+
+    def identity(self, item: Any) -> Hashable:
+        return item.id if isinstance(item, Change) else identity(item)
+
+    def name_of(self, item: Entry | Change) -> str:
+        return item.name if isinstance(item, Change) else item.text
 
     def matching(self, items: list[Any], term: str) -> list[Any]:
         return containing(items, term)
 
     def wording(self, entry: Entry) -> Text:
-        style = "retired" if entry.is_retired else "muted" if entry.marks.state == "done" else ""
+        """The entry's text on one line, struck out if retired and dim if done."""
+        style = ""
+        if entry.is_retired:
+            style = "retired"
+        elif entry.marks.state == "done":
+            style = "muted"
         return styled.line(entry.text, style, reveal=reveal_key(entry) in self.view.revealed)
 
     def sign(self, entry: Entry) -> Text:
+        """The last column of its row: `!` for a likely secret, invisible text or a warning."""
         if is_withheld(entry.all_text):
             return Text("!", "error")
-        return Text("!", "warning") if entry.marks.warning else Text(" ")
+        if entry.marks.warning:
+            return Text("!", "warning")
+        return Text(" ")
 
     def describe(self) -> list[RenderableType]:
-        entry = self.rows.current
-        return describe.entry(self.view, entry) if entry else describe.welcome(self.view)
+        if self.rows.current:
+            return describe.entry(self.view, self.rows.current)
+        return describe.welcome(self.view)
 
     def parts(self) -> list[tuple[str, list[Entry]]]:
-        return [
-            (name, entries)
-            for (place, name), entries in self.view.store_sync.activity.seen.items()
-            if place == self.kind
-        ]
+        """The entries that have been read for this pane, by day in the inbox, and else by file."""
+        seen = self.view.store_sync.activity.seen
+        return [(name, entries) for (place, name), entries in seen.items() if place == self.kind]
 
     def summary(self) -> str:
         if not self.view.session.store.exists:
             return ""
-        return f"{sum(len(entries) for _, entries in self.parts()):,}" if self.view.store_sync.loaded else "…"
+        if not self.view.store_sync.loaded:
+            return "…"
+        count = sum(len(entries) for _, entries in self.parts())
+        return f"{count:,}"
 
     def advice(self) -> Message:
         label = self.view.keymap.label
@@ -81,17 +98,28 @@ class ThoughtPane(Pane[Any]):
 
 
 class InboxPane(ThoughtPane):
-    def __init__(self, view: View) -> None:
-        super().__init__(view, "inbox", lambda item: item.id if isinstance(item, Change) else identity(item))
+    """What waits for a verdict: lost verdicts, edits to mdbase and the library, and pending thoughts by day."""
+
+    feeds = (Feed.STORE, Feed.CHANGES)
 
     @property
     def is_on_change(self) -> bool:
+        """Whether the cursor is on a waiting edit."""
         return isinstance(self.rows.current, Change)
 
     @property
     def targets_a_change(self) -> bool:
-        """Whether the cursor or a mark is on one."""
+        """Whether the cursor or a mark is on a waiting edit."""
         return self.is_on_change or not self.rows.marked.isdisjoint(self.view.change_sync.changes)
+
+    @property
+    def wants_tall_detail(self) -> bool:
+        return self.is_on_change
+
+    def branch_of(self, target: object) -> str | None:
+        if isinstance(target, Entry) and target.status == "pending":
+            return ""
+        return None
 
     def groups(self) -> Iterable[Group[Any]]:
         sync = self.view.change_sync
@@ -99,7 +127,9 @@ class InboxPane(ThoughtPane):
         yield Group(say("reviewed.title"), sync.in_store)
         yield Group(say("changes.title"), sync.edits)
         day_title = day_titles()
-        yield from (Group(day_title(day), entries) for day, entries in self.parts() if entries)
+        for day, entries in self.parts():
+            if entries:
+                yield Group(day_title(day), entries)
 
     def matching(self, items: list[Any], term: str) -> list[Any]:
         if items and isinstance(items[0], Change):
@@ -108,100 +138,126 @@ class InboxPane(ThoughtPane):
 
     def summary(self) -> str:
         count = len(self.view.change_sync.changes)
-        return " · ".join(
-            filter(None, (super().summary(), say("changes.count", count=count) if count else ""))
-        )
+        if not count:
+            return super().summary()
+        return styled.dotted(super().summary(), say("changes.count", count=count))
 
     def hint_for(self, action: Action) -> Message | None:
         if not self.is_on_change:
             return action.short_label
-        if action.id in (*changes.FOR_THOUGHTS, "sortin"):
+        if action.id in changes.FOR_THOUGHTS or action.id == "sortin":
             return None
-        labels = changes.LOST_LABELS if self.rows.current in self.view.change_sync.lost else changes.LABELS
-        return labels.get(action.id, action.short_label)
+        if self.rows.current in self.view.change_sync.lost:
+            return changes.LOST_LABELS.get(action.id, action.short_label)
+        return changes.LABELS.get(action.id, action.short_label)
 
     def describe(self) -> list[RenderableType]:
-        shown = self.rows.current
-        return changes.detail(self.view, shown) if isinstance(shown, Change) else super().describe()
+        if isinstance(self.rows.current, Change):
+            return changes.detail(self.view, self.rows.current)
+        return super().describe()
 
     def draw(self, item: Entry | Change, width: int) -> Text:
         if isinstance(item, Change):
             return changes.row(item, width)
-        sync = self.view.store_sync
-        route = self.view.session.store.router.route(item) if sync.loaded else None
-        dimension = f"{route.dimension}{'?' * route.guessed}" if route else item.dimension or "…"
-        new = Text("● ", "good") if identity(item) in sync.arrivals.unseen else Text()
-        left = Text.assemble((f"{item.time or '     '} ", "muted"), new, self.wording(item))
-        style = "muted" if route and route.guessed else "accent"
-        return styled.columns(left, Text.assemble(styled.line(dimension, style), " ", self.sign(item)), width)
+        left = _time_column(item)
+        if identity(item) in self.view.store_sync.arrivals.unseen:
+            left.append("● ", "good")
+        left.append_text(self.wording(item))
+        right = Text.assemble(self._destination(item), " ", self.sign(item))
+        return styled.columns(left, right, width)
+
+    def _destination(self, entry: Entry) -> Text:
+        """The dimension that approving would file it in, with `?` if that is a guess."""
+        if not self.view.store_sync.loaded:
+            return styled.line(entry.dimension or "…", "accent")
+        route = self.view.session.store.router.route(entry)
+        if route.guessed:
+            return styled.line(f"{route.dimension}?", "muted")
+        return styled.line(route.dimension, "accent")
 
     def sign(self, entry: Entry) -> Text:
+        """A warning's sign, or else that of the entry's closest relation to another."""
         sign = super().sign(entry)
-        relation = (
-            neighbours.signs.get(entry.text) if (neighbours := self.view.store_sync.neighbours) else None
-        )
-        return Text(RELATION_SIGNS[relation], "warning") if relation and sign.plain == " " else sign
+        neighbours = self.view.store_sync.neighbours
+        if sign.plain == " " and neighbours and entry.text in neighbours.signs:
+            return Text(RELATION_SIGNS[neighbours.signs[entry.text]], "warning")
+        return sign
 
 
 class IgnoredPane(ThoughtPane):
-    def __init__(self, view: View) -> None:
-        super().__init__(view, "ignored")
+    """Ignored thoughts, the latest day first."""
+
+    def branch_of(self, target: object) -> str | None:
+        if isinstance(target, Entry) and target.status != "pending" and not target.in_mdbase:
+            return ""
+        return None
 
     def groups(self) -> Iterable[Group[Entry]]:
         day_title = day_titles()
-        return (Group(day_title(read_name(name).day), entries) for name, entries in reversed(self.parts()))
+        for name, entries in reversed(self.parts()):
+            yield Group(day_title(read_name(name).day), entries)
 
     def draw(self, item: Entry, width: int) -> Text:
-        left = Text.assemble((f"{item.time or '     '} ", "muted"), self.wording(item))
+        left = _time_column(item).append_text(self.wording(item))
         return styled.columns(left, self.sign(item), width)
 
 
 class MdbasePane(ThoughtPane):
-    def __init__(self, view: View) -> None:
-        super().__init__(view, "mdbase", tree=True)
+    """Filed entries, with a tree of their dimensions."""
+
+    has_tree = True
+
+    def branch_of(self, target: object) -> str | None:
+        if isinstance(target, Entry) and target.in_mdbase:
+            return target.dimension
+        return None
 
     def list_branches(self) -> list[Branch]:
+        """The row for all entries, then each dimension and each folder of dimensions, indented by depth."""
         if not self.view.store_sync.loaded:
             return []
-        files, branches = self.view.session.store.dimension_files(), []
-        paths = {tuple(file.dimension.split("/")) for file in files}
-        for path in sorted({whole[:depth] for whole in paths for depth in range(1, len(whole) + 1)}):
+        files = self.view.session.store.dimension_files()
+        if not files:
+            return []
+        file_paths = {tuple(file.dimension.split("/")) for file in files}
+        folder_paths = {path[:depth] for path in file_paths for depth in range(1, len(path))}
+        branches = [Branch("", say("app.all"), sum(len(file.entries) for file in files))]
+        for path in sorted(file_paths | folder_paths):
             name = "/".join(path)
+            label = "  " * (len(path) - 1) + path[-1]
+            if path not in file_paths:
+                label += "/"
             size = sum(len(file.entries) for file in files if _is_under(file.dimension, name))
-            retired = any(file.deprecated for file in files if file.dimension == name)
-            label = "  " * (len(path) - 1) + path[-1] + "/" * (path not in paths)
-            branches.append(Branch(name, label, size, "~" * retired, retired))
-        return (
-            [Branch("", say("app.all"), sum(len(file.entries) for file in files)), *branches] if files else []
-        )
+            if any(file.deprecated for file in files if file.dimension == name):
+                branches.append(Branch(name, label, size, sign="~", retired=True))
+            else:
+                branches.append(Branch(name, label, size))
+        return branches
 
     def groups(self) -> Iterable[Group[Entry]]:
+        """The open dimension by section, and each dimension below it as one group."""
+        if not self.view.store_sync.loaded:
+            return
         day_title = day_titles()
-        for file in self.view.session.store.dimension_files() if self.view.store_sync.loaded else ():
-            if not _is_under(file.dimension, self.branch):
-                continue
-            if file.dimension != self.branch:
+        for file in self.view.session.store.dimension_files():
+            if file.dimension == self.branch:
+                for section in file.sections:
+                    yield Group(_section_title(section, day_title), section.entries)
+            elif _is_under(file.dimension, self.branch):
                 yield Group(file.dimension, file.entries)
-                continue
-            for section in file.sections:
-                date, state = section.context.date, section.entries and section.entries[0].marks.state
-                titles = (
-                    state and say(f"thoughts.state_{state}"),
-                    day_title(date) if date else section.heading.title,
-                )
-                yield Group(" · ".join(dict.fromkeys(title for title in titles if title)), section.entries)
 
     def draw(self, item: Entry, width: int) -> Text:
-        state = {"pending": "○ ", "doing": "◐ ", "done": "● "}.get(item.marks.state or "", "")
-        status = "" if item.status == "active" else say(f"thoughts.status_{item.status}")
-        status = say("shaping.expired_label") if item.is_expired else status or "@" * item.shape.is_scoped
-        right = Text.assemble((status, "muted"), self.sign(item))
+        backlog_sign = _BACKLOG_SIGNS.get(item.marks.state or "", "")
+        left = Text.assemble((backlog_sign, "accent"), self.wording(item))
+        right = Text()
         sync = self.view.change_sync
         if item in sync.unreviewed:
-            right = Text.assemble((f"{say('reviewed.label')} ", "warning"), right)
+            right.append(f"{say('reviewed.label')} ", "warning")
         elif sync.pulled and item.id in sync.pulled:
-            right = Text.assemble(("↓", "good"), right)
-        return styled.columns(Text.assemble((state, "accent"), self.wording(item)), right, width)
+            right.append("↓", "good")
+        right.append(_status_label(item), "muted")
+        right.append_text(self.sign(item))
+        return styled.columns(left, right, width)
 
     def describe(self) -> list[RenderableType]:
         if self.branch and (self.on_tree or not self.rows.current):
@@ -209,5 +265,34 @@ class MdbasePane(ThoughtPane):
         return super().describe()
 
 
+def _time_column(entry: Entry) -> Text:
+    return Text.assemble((f"{entry.time or _NO_TIME} ", "muted"))
+
+
+def _section_title(section: Section, day_title: Callable[[str | None], str]) -> str:
+    """The section's date or heading, after its backlog state if it has one."""
+    date = section.context.date
+    title = day_title(date) if date else section.heading.title
+    state = section.entries[0].marks.state if section.entries else None
+    if not state:
+        return title
+    state_title = say(f"thoughts.state_{state}")
+    if state_title == title:
+        return title
+    return styled.dotted(state_title, title)
+
+
+def _status_label(entry: Entry) -> str:
+    """Why a filed entry doesn't simply hold: it is expired, retired, or (`@`) scoped."""
+    if entry.is_expired:
+        return say("shaping.expired_label")
+    if entry.status != "active":
+        return say(f"thoughts.status_{entry.status}")
+    if entry.shape.is_scoped:
+        return "@"
+    return ""
+
+
 def _is_under(dimension: str, branch: str) -> bool:
+    """Whether the dimension is this branch or lies below it. All lie below the unnamed branch."""
     return not branch or f"{dimension}/".startswith(f"{branch}/")

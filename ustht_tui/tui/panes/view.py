@@ -31,4 +31,7 @@ class View(Protocol):
 
 
 def reveal_key(shown: Any) -> object:
-    return shown.key if isinstance(shown, Entry) else (shown.source, shown.id)
+    """What identifies an entry, edit or library item in `View.revealed`."""
+    if isinstance(shown, Entry):
+        return shown.key
+    return (shown.source, shown.id)

@@ -1,6 +1,7 @@
 """What the hooks have done and what agents have proposed, read again whenever that changes."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ustht_tui.agents.tools import AGENTS, Agent
 from ustht_tui.features.conversations.log import Conversation, Heard, HookLog
@@ -14,17 +15,27 @@ from ustht_tui.tui.sync.display import Display
 from ustht_tui.tui.sync.timers import Timers, Wait
 
 _SHOWN_LIVE_SECONDS = 60
+_HOOK_SECONDS = 0.2  # for a hook to finish writing
+
+
+class LastTold(NamedTuple):
+    at: float
+    tool: str
 
 
 class AgentSync:
+    """Holds the agents' setups, conversations and proposals, and watches the files that they come from."""
+
     def __init__(self, display: Display) -> None:
-        self.display, self.session, self._timers = display, display.session, Timers(display)
+        self.display = display
+        self.session = display.session
+        self._timers = Timers(display)
         self.setups: list[health.Setup] = []
         self.to_set_up: Agent | None = None  # one that this person has, while none has hooks here
         self.problems: list[Problem] = []
         self.conversations: list[Conversation] = []
         self.heard: dict[str, Heard] = {}  # by id
-        self.last_told: dict[str, tuple[float, str]] = {}  # when and whom, by `source:id`
+        self.last_told: dict[str, LastTold] = {}  # by `source:id`
         self.proposals: list[Proposal] = []
         self.listener: Callable[[], None] = lambda: None  # an open view of all this
         self._log = HookLog(self.session.state)
@@ -32,30 +43,33 @@ class AgentSync:
         self.watcher = Watcher(paths, self._files_changed, prompt=False)
 
     def _files_changed(self) -> None:
-        """From the watcher's thread."""
+        """Called in the watcher's thread."""
         self.display.call_later(self.read_soon)
 
     def read_soon(self) -> None:
-        self._timers.start(Wait.HOOK_DONE, 0.2, self.read)
+        self._timers.start(Wait.HOOK_DONE, _HOOK_SECONDS, self.read)
 
     def read(self) -> None:
+        """Read everything again, and show it."""
         self.setups = health.setups(self.session)
         self.problems = list(health.agent_problems(self.session, self.setups))
-        untold = self.session.store.exists and not any(setup.hook_files for setup in self.setups)
-        self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None) if untold else None
+        self.to_set_up = None
+        if self.session.store.exists and not any(setup.hook_files for setup in self.setups):
+            self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None)
         self.conversations = self._log.conversations()
         self.heard = {heard.id: heard for heard in self._log.heard()}
         tellings = sorted(
             (told.at, found.tool, told.keys) for found in self.conversations for told in found.tellings
         )
-        self.last_told = {key: (at, tool) for at, tool, keys in tellings for key in keys}
+        self.last_told = {key: LastTold(at, tool) for at, tool, keys in tellings for key in keys}
         self.read_proposals()
-        self.display.describe(keep_place=True)
-        self.display.reload_frame()
+        self.display.reload_agents()
         self.listener()
         if any(conversation.is_live for conversation in self.conversations):
             self._timers.start(Wait.CONVERSATION_QUIET, _SHOWN_LIVE_SECONDS, self.read)
 
     def read_proposals(self) -> None:
         store = self.session.store
-        self.proposals = list(waiting(store, dismissed(self.session))) if path_of(store).exists() else []
+        self.proposals = []
+        if path_of(store).exists():
+            self.proposals = list(waiting(store, dismissed(self.session)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.files.document import cause_of
-from ustht_tui.files.watch import Watcher
+from ustht_tui.files.watch import Watcher, fingerprint
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.change import Change, FileEdit
 from ustht_tui.review.library import copies
@@ -26,8 +26,11 @@ _GIT_SECONDS = 1.0
 
 
 class ChangeSync:
+    """Holds the inbox's rows that aren't thoughts: edits to the library and to mdbase, and lost verdicts."""
+
     def __init__(self, display: Display) -> None:
-        self.display, self._timers = display, Timers(display)
+        self.display = display
+        self._timers = Timers(display)
         self.edits: list[FileEdit] = []  # to the library
         self.in_store: list[EntryChange] = []
         self.lost: list[EntryChange] = []
@@ -36,11 +39,13 @@ class ChangeSync:
         self.watcher = Watcher([], lambda: None)
         self._review: Review | None = None
         self._stale = asyncio.Event()
-        self._wanted: Change | None = None
+        self._store_read_from: object = None  # the `_store_inputs` of the last `read_store`
+        self._wanted: Change | None = None  # whose nearest entries are to be looked up
         self._wants_nearest = asyncio.Event()
-        self._nearest: tuple[Change | None, list[Recalled]] = (None, [])
-        self._own_looks = 0
-        self._failure = ""
+        self._nearest_to: Change | None = None
+        self._nearest: list[Recalled] = []
+        self._own_changes = 0  # counted, to notice one that happens during a read
+        self._failure = ""  # the last one that was shown
 
     @property
     def changes(self) -> list[Change]:
@@ -52,16 +57,23 @@ class ChangeSync:
         from ustht_tui.features.changes import mdbase as decide
 
         session = self.display.session
+        self._store_read_from = None
         if self.display.chores.paused or not session.store.exists:
             return False
         try:
-            look = session.review()
+            with session.reviewer().looking() as look:
+                inputs = self._store_inputs()  # under the ledger's lock, so that no other write is missed
             in_store = decide.waiting(session, look)
             lost = decide.lost(session, look)
-        except (Refusal, OSError) as error:
-            self._complain_once(error.message if isinstance(error, Refusal) else cause_of(error))
+        except Refusal as refusal:
+            self._complain_once(refusal.message)
             return False
-        before = (self.changes, self.pulled)
+        except OSError as error:
+            self._complain_once(cause_of(error))
+            return False
+        self._store_read_from = inputs
+        before = (self.changes, self.unreviewed, self.pulled)
+        # A row that is unchanged stays the same object, and so keeps its mark.
         known = {(row.id, row.delta): row for row in (*self.lost, *self.in_store)}
         self.in_store = [known.get((row.id, row.delta), row).holding(row.entries) for row in in_store]
         self.lost = [known.get((row.id, row.delta), row) for row in lost]
@@ -69,39 +81,62 @@ class ChangeSync:
         self.pulled = look.ledger.pulled
         if look.waiting and session.store.git_is_at_work:
             self._timers.start(Wait.GIT_DONE, _GIT_SECONDS, self.poke)
-        return before != (self.changes, self.pulled)
+        return before != (self.changes, self.unreviewed, self.pulled)
+
+    def read_store_if_stale(self) -> bool:
+        """Like `read_store`, but only if the store or its ledger has been written since the last time.
+
+        Each of our own writes is reported again by the file watcher, and shouldn't cost a second look.
+        """
+        return self._store_inputs() != self._store_read_from and self.read_store()
+
+    def _store_inputs(self) -> object:
+        """A value that changes with the store's files and with the record of what was reviewed."""
+        session = self.display.session
+        reviewer = session.reviewer()
+        return (dict(session.store.files), fingerprint([reviewer.folder, reviewer.receipts]))
 
     def nearest(self, change: Change) -> list[Recalled]:
-        """As last known. They are looked up behind the keys, since the index may have to be built first."""
+        """The entries nearest to an edit, as last known.
+
+        They are looked up in the background, since the index may have to be built first.
+        """
         self._wanted = change
         self._wants_nearest.set()
-        return self._nearest[1] if self._nearest[0] is change else []
+        return self._nearest if self._nearest_to is change else []
 
     async def follow_nearest(self) -> None:
+        """Look up what `nearest` asks for, for as long as the app runs."""
         while await self._wants_nearest.wait():
             from ustht_tui.features.changes.nearest import nearest_entries
 
             self._wants_nearest.clear()
-            if change := self._wanted:
-                with suppress(Refusal, OSError):
-                    found = change, await asyncio.to_thread(nearest_entries, self.display.session, change)
-                    if found != self._nearest:
-                        self._nearest = found
-                        self.display.reload_changes(guard=True)
+            change = self._wanted
+            if change is None:
+                continue
+            with suppress(Refusal, OSError):
+                found = await asyncio.to_thread(nearest_entries, self.display.session, change)
+                if (change, found) != (self._nearest_to, self._nearest):
+                    self._nearest_to = change
+                    self._nearest = found
+                    self.display.reload_changes(guard=True)
 
     def poke(self) -> None:
+        """Have `run` read again."""
         self._stale.set()
 
     async def run(self) -> None:
+        """Read again after each `poke`, for as long as the app runs."""
         while True:
             await self._stale.wait()
             await self.read()
 
     async def read(self) -> None:
+        """Look for edits to the library in a thread, then for those to mdbase, and show what has changed."""
         self._stale.clear()
-        own_looks = self._own_looks
-        found = await asyncio.to_thread(self._look)
-        if own_looks != self._own_looks:  # it may be from before a verdict
+        own_changes = self._own_changes
+        found = await asyncio.to_thread(self._review_library)
+        if own_changes != self._own_changes:  # what was found may be from before a verdict
             self.poke()
             return
         library_changed = self._take(found)
@@ -111,33 +146,43 @@ class ChangeSync:
             self.display.reload_changes(guard=True)
 
     def after_own_change(self, *, same_files: bool = False) -> None:
-        """At once, so that the next key meets the rows as they are."""
-        self._own_looks += 1
-        library_changed = self._take(self._look(same_files=same_files))
-        if self.read_store() or library_changed:
+        """Read again at once, so that the next key meets the rows as they are.
+
+        With `same_files`, the library isn't searched for new files.
+        """
+        self._own_changes += 1
+        library_changed = self._take(self._review_library(same_files=same_files))
+        if self.read_store_if_stale() or library_changed:
             self.display.reload_changes(guard=False)
 
-    def _look(self, *, same_files: bool = False) -> Review | Message | str:
+    def _review_library(self, *, same_files: bool = False) -> Review | Message | str:
+        """The edits that wait in the library, or why they can't be read. Safe to call in any thread."""
         from ustht_tui.review.library.rows import review
         from ustht_tui.review.library.watched import Survey
 
         session = self.display.session
         journal = UserJournal(session.state, session.settings)  # the session's lock belongs to its thread
         try:
-            survey = self._review.survey if same_files and self._review else Survey(session.settings)
+            if same_files and self._review:
+                survey = self._review.survey
+            else:
+                survey = Survey(session.settings)
             found = review(survey, journal, write=not session.readonly)
         except Refusal as refusal:
             return refusal.message
         except OSError as error:
             return f"{error.filename}: {cause_of(error)}"
         known = {change.id: change for change in self.edits}
-        changes = [old if (old := known.get(c.id)) and old.files == c.files else c for c in found.changes]
-        for change in changes:
-            _ = change.is_withheld, change.summary  # here, so that drawing a row doesn't have to
+        changes = []
+        for change in found.changes:
+            if change.id in known and known[change.id].files == change.files:
+                change = known[change.id]  # the same object, which keeps its mark
+            _ = change.is_withheld, change.summary  # cached here, so that drawing a row is quick
+            changes.append(change)
         return found._replace(changes=changes)
 
     def _take(self, found: Review | Message | str) -> bool:
-        """Returns whether the rows have changed."""
+        """Keep the result of `_review_library`. Returns whether the rows have changed."""
         if isinstance(found, Message | str):
             self._complain_once(found)
             return False
@@ -156,7 +201,7 @@ class ChangeSync:
         self._failure = str(cause)
 
     def _watch(self, paths: list[Path]) -> None:
-        """For verdicts in another process, and for git. The files themselves are the library's to watch."""
+        """Watch for verdicts in another process, and for git. `LibrarySync` watches the files themselves."""
         if paths == self.watcher.paths:
             return
         loop = asyncio.get_running_loop()

@@ -28,18 +28,27 @@ if TYPE_CHECKING:
 _FIRST_SCREEN = 60  # inbox rows to read before the first paint
 _STEP = 500  # entries, between two chances for a key
 _QUIET_SECONDS = 1.0
+_WRITER_SECONDS = 0.05  # for another writer to finish
+_DATE_SECONDS = 60
 
 
 class StoreSync:
+    """Loads the store in steps, and has the panes reloaded whenever it changes."""
+
     def __init__(self, display: Display) -> None:
-        self.display, self.session, self.chores = display, display.session, display.chores
+        self.display = display
+        self.session = display.session
+        self.chores = display.chores
         self.activity = Activity(self.session)
         self.watcher = Watcher([self.session.store.root], self._files_changed)
-        self.timers, self.arrivals, self.checkup = Timers(display), Arrivals(), Checkup(display)
+        self.timers = Timers(display)
+        self.arrivals = Arrivals()
+        self.checkup = Checkup(display)
         self.neighbours: Neighbours | None = None  # once loaded
         self._look_queued = False
-        self._put_off: list[Event] | None = None
-        self._painted_by = 0.0
+        self._deferred: list[Event] | None = None  # of our own change, for `catch_up` to follow
+        self._review_is_due = False
+        self._painted_by = 0.0  # the time by which our last change will be on the screen
 
     @property
     def loaded(self) -> bool:
@@ -49,18 +58,21 @@ class StoreSync:
         """Read enough for the first screen; the rest follows in steps."""
         recover(self.session)
         self.session.store.refresh()
-        steps, rows = self.activity.load(), 0
-        for part in steps:
-            rows += len(self.activity.seen[part])
-            if rows >= _FIRST_SCREEN or part[0] != "inbox":
+        steps = self.activity.load()
+        rows = 0
+        for place, name in steps:
+            rows += len(self.activity.seen[place, name])
+            if rows >= _FIRST_SCREEN or place != "inbox":
                 break
         self.chores.start(Chore.LOAD, self._load(steps))
 
     def _batches(self) -> Iterator[list[Entry]]:
+        """All entries, in lists small enough for one step of a chore."""
         for entries in list(self.activity.seen.values()):
             yield from (entries[start : start + _STEP] for start in range(0, len(entries), _STEP))
 
     def _load(self, steps: Iterator[object]) -> Iterator[object]:
+        """The chore that reads the rest of the store, and then starts watching it."""
         yield from steps
         from ustht_tui.tui.sync.neighbours import Neighbours  # after the first paint
 
@@ -77,21 +89,24 @@ class StoreSync:
         self._watch_date(stamps.today())
 
     def _watch_date(self, day: str) -> None:
-        """By the minute, since a timer stands still while the machine sleeps."""
-        if (today := stamps.today()) != day:
+        """Show what has expired once `day` is over. It polls, since a timer stands still while the machine sleeps."""
+        today = stamps.today()
+        if today != day:
             drop_lapsed(self.session)
             self.sync(own=False)
             self.checkup.start_behind()
-        self.timers.start(Wait.MIDNIGHT, 60, lambda: self._watch_date(today))
+        self.timers.start(Wait.MIDNIGHT, _DATE_SECONDS, lambda: self._watch_date(today))
 
     def _files_changed(self) -> None:
-        """From the watcher's thread."""
+        """Queue one `_look`. Called in the watcher's thread."""
         if not self._look_queued:
             self._look_queued = True
             self.display.call_later(self._look)
 
     def _look(self) -> None:
-        if (wait := self._painted_by - time.monotonic()) > 0:
+        """Read the files that have changed, and show the difference."""
+        wait = self._painted_by - time.monotonic()
+        if wait > 0:
             self.timers.start(Wait.OWN_PAINT, wait, self._look)
             return
         self._look_queued = False
@@ -106,24 +121,29 @@ class StoreSync:
             self.sync(events, own=False)
             self.chores.give_way()
             if self._needs_settling():
-                self.timers.start(Wait.WRITER_DONE, 0.05, self._settle)
+                self.timers.start(Wait.WRITER_DONE, _WRITER_SECONDS, self._settle)
         else:
             self.display.review_store()  # another ustht may have kept a change
             self.display.catch_up()
             self.display.reload_frame()
 
     def sync(self, events: list[Event] | None = None, *, own: bool = True) -> list[Event]:
-        """Show what the store has read since the last time.
+        """Show what the store has read since the last time, and return those events.
 
-        After our own change the inbox is painted before the detail and mdbase, which may be slow to parse again.
+        After our own change, the focused pane is painted before looking at what waits for review. If that
+        is the inbox, the detail and mdbase wait too, since mdbase may be slow to parse again.
         """
         if events is None and own and self.display.inbox_is_focused:
             events = self.activity.events(("inbox", "ignored"))
-            self._put_off = [*(self._put_off or ()), *events]
+            self._deferred = [*(self._deferred or ()), *events]
             self.session.store.router.hold()
         else:
-            events = self.activity.events() if events is None else events
+            if events is None:
+                events = self.activity.events()
             self._follow(events)
+        self._review_is_due = self.loaded
+        if not own:
+            self.review_if_due()  # an agent's entry must never be painted as if it were in force
         self.arrivals.note(events)
         self.display.reload(guard=not own)
         self._follow_up()
@@ -134,12 +154,19 @@ class StoreSync:
             self._painted_by = time.monotonic() + PAINT_SECONDS
         return events
 
+    def review_if_due(self) -> None:
+        """Look at what waits in mdbase, if `sync` has run since the last look."""
+        if self._review_is_due:
+            self._review_is_due = False
+            self.display.review_store()
+
     @property
     def is_behind(self) -> bool:
-        return self._put_off is not None
+        """Whether `catch_up` has something to do."""
+        return self._deferred is not None
 
     def catch_up(self) -> None:
-        """Do what `sync` put off."""
+        """Read mdbase and describe the cursor's entry, if `sync` deferred that."""
         if self.is_behind:
             events = self.activity.events(("mdbase",))
             self.arrivals.note(events)
@@ -148,34 +175,38 @@ class StoreSync:
             self._follow_up()
 
     def sign_rows(self) -> None:
+        """Have the signs of the inbox's rows worked out again, after other rows have come into view."""
         if self.neighbours:
             self.neighbours.sign_behind()
 
     def _follow(self, events: list[Event]) -> None:
-        """Keep related entries and guesses current."""
-        put_off, self._put_off = self._put_off, None
-        if put_off is not None and self.session.store.router.release():
-            self.display.redraw_inbox()
+        """Keep related entries and guessed dimensions current."""
+        if self._deferred is not None:
+            events = [*self._deferred, *events]
+            self._deferred = None
+            if self.session.store.router.release():
+                self.display.redraw_inbox()
         if self.neighbours:
-            self.neighbours.follow([*(put_off or ()), *events])
-        if self.loaded:
-            self.display.review_store()
+            self.neighbours.follow(events)
         self.timers.start(
             Wait.QUIET_TO_LEARN, _QUIET_SECONDS, lambda: self.chores.start(Chore.LEARN, self._learn())
         )
 
     def _learn(self) -> Iterator[object]:
+        """The chore that trains the guesser of dimensions again."""
         yield from self.session.store.router.learning()
         self.display.redraw_inbox()
         self.display.describe(keep_place=True)
 
     def _follow_up(self) -> None:
+        """Schedule what a change leaves to do: indexing new entries, and settling."""
         if self.neighbours:
             self.neighbours.index_behind()
         if self._needs_settling() and Wait.SETTLED not in self.timers:
-            self.timers.start(Wait.SETTLED, SETTLE_SECONDS + 0.05, self._settle)
+            self.timers.start(Wait.SETTLED, SETTLE_SECONDS + _WRITER_SECONDS, self._settle)
 
     def _needs_settling(self) -> bool:
+        """Whether a recent change is still unchecked, or the inbox has lines to clear away."""
         store = self.session.store
         if self.session.readonly or not store.exists or not store.define.skill:
             return False
@@ -185,6 +216,7 @@ class StoreSync:
         return bool(store.unsettled.changes) or any(day.leftovers or day.said_again for day in days)
 
     def _settle(self) -> None:
+        """Repair what other writers did to our last changes, and show the result."""
         before = self.session.store.files
         try:
             settle(self.session)
@@ -196,5 +228,6 @@ class StoreSync:
             self.sync(events, own=False)
         elif self.session.store.unsettled.changes and Wait.SETTLED not in self.timers:
             self.timers.start(Wait.SETTLED, SETTLE_SECONDS / 2, self._settle)
-        if notices := self.session.take_notices():
+        notices = self.session.take_notices()
+        if notices:
             self.display.complain(*notices)
