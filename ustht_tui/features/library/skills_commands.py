@@ -19,7 +19,7 @@ from ustht_tui.features.library.reading import (
 )
 from ustht_tui.features.setup.personal import plan_ignoring
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.skills import consistency, creation, editing, provision, tuning
+from ustht_tui.library.skills import consistency, creation, deleting, editing, groups, provision, tuning
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.places import TOOLS, Kind
 from ustht_tui.messages import Message
@@ -125,7 +125,7 @@ def _register_editing(kind: Kind) -> None:
         kind,
         "delete",
         "skills.help_delete",
-        lambda collection, given: editing.plan_delete(collection, given.id),
+        lambda collection, given: deleting.plan_delete(collection, given.id),
         WHOLE_IDS,
     )
     _register(
@@ -148,7 +148,7 @@ def _register_groups(kind: Kind) -> None:
         kind,
         "assign",
         "skills.help_assign",
-        lambda collection, given: tuning.plan_assign(collection, given.id, given.group, remove=given.remove),
+        lambda collection, given: groups.plan_assign(collection, given.id, given.group, remove=given.remove),
         ID,
         GROUP,
         arg("--remove", help="skills.arg_remove", action="store_true"),
@@ -156,20 +156,20 @@ def _register_groups(kind: Kind) -> None:
 
     @command(f"{kind} group list", "skills.help_group_list", ROOT)
     def list_groups(session: Session, given: Namespace) -> Result:
-        groups = tuning.describe_groups(
+        described = groups.describe_groups(
             Resources(kind, session.settings, root_of(session, given)).only_config()
         )
         rows = (
             (group["id"], group["name"] * (group["name"] != group["id"]), f"[{', '.join(group['members'])}]")
-            for group in groups
+            for group in described
         )
-        return Result(["  ".join(filter(None, row)) for row in rows], items=groups)
+        return Result(["  ".join(filter(None, row)) for row in rows], items=described)
 
     _register(
         kind,
         "group new",
         "skills.help_group_new",
-        lambda collection, given: tuning.plan_new_group(
+        lambda collection, given: groups.plan_new_group(
             collection.only_config(), given.name, given.description
         ),
         GROUP_NAME,
@@ -179,7 +179,7 @@ def _register_groups(kind: Kind) -> None:
         kind,
         "group rename",
         "skills.help_group_rename",
-        lambda collection, given: tuning.plan_rename_group(
+        lambda collection, given: groups.plan_rename_group(
             collection.only_config(), given.group, given.name, given.description
         ),
         GROUP,
@@ -190,7 +190,7 @@ def _register_groups(kind: Kind) -> None:
         kind,
         "group delete",
         "skills.help_group_delete",
-        lambda collection, given: tuning.plan_delete_group(collection.only_config(), given.group),
+        lambda collection, given: groups.plan_delete_group(collection.only_config(), given.group),
         GROUP,
     )
 
@@ -216,7 +216,7 @@ _register(
     "skills",
     "remove-file",
     "skills.help_remove_file",
-    lambda collection, given: editing.plan_remove_file(collection, given.id, given.path),
+    lambda collection, given: deleting.plan_remove_file(collection, given.id, given.path),
     ID,
     PATH,
 )

@@ -1,4 +1,4 @@
-"""How long ago a memory was last known to hold."""
+"""When each memory was last known to hold, and confirming that it still does."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -14,20 +14,28 @@ from ustht_tui.messages import Message
 from ustht_tui.text.judging.keys import key_of
 
 OLD_AFTER_DAYS = 90
+# The problems of a memory that names something which is gone.
 DEAD_NAMES = ("memory.missing_file", "context.missing_script", "context.missing_target")
 
 
 def confirmation_key(item: Item) -> str:
+    """Make the key under which a confirmation is stored. It changes with the memory's name or text."""
     return key_of(item.path, item.name, item.body.strip())
 
 
 def last_known(items: Iterable[Item]) -> dict[Item, date]:
-    """The day on which the person confirmed it, else its own date, else its last commit, else its file's time."""
-    confirmed, found = read_answers("confirmed"), {}
+    """Find the day on which each memory was last known to hold.
+
+    That is the day on which the person confirmed it; else its own date; else its last commit; else its file's time.
+    """
+    confirmed = read_answers("confirmed")
+    found = {}
     commits: dict[Path, dict[str, date]] = {}
     for item in items:
-        answer, folder = confirmed.get(confirmation_key(item)), item.path.parent
-        day = date_in(answer.date if answer else item.fields["date"] or "")
+        answer = confirmed.get(confirmation_key(item))
+        stated = answer.date if answer else item.fields["date"]
+        day = date_in(stated or "")
+        folder = item.path.parent
         if not day and folder not in commits:
             commits[folder] = last_commits(folder)
         found[item] = day or commits[folder].get(item.path.name) or _modified(item.path)
@@ -42,10 +50,14 @@ def _modified(path: Path) -> date:
 
 
 def plan_confirm(items: list[Item]) -> Plan:
-    """The memories aren't touched. What they name that is gone is no longer reported."""
+    """Plan to record that these memories still hold, without touching their files.
+
+    What they name that is gone is then no longer reported.
+    """
     mutes = Mutes()
     given = [Answer.given("confirmed", confirmation_key(item), item.path) for item in items]
-    given += (mutes.answer_to(p) for item in items for p in item.problems if p.message.code in DEAD_NAMES)
+    for item in items:
+        given += [mutes.answer_to(problem) for problem in item.problems if problem.message.code in DEAD_NAMES]
     plan = plan_answers(Message("memory.confirmed", id=items[0].id), given)
     plan.result = {"id": items[0].id, "path": str(items[0].path)}
     return for_all(plan, [item.id for item in items], Message("memory.confirmed_several", count=len(items)))
