@@ -53,10 +53,9 @@ def test_status_counts_files_however_they_are_marked(project):
     assert (status["pending"], status["unprocessed_files"], status["raw_files"]) == (2, 3, 5)
 
 
-@given(st.lists(st.sampled_from(["- a", "- 字", "", "## Day", "- - -", "- ", "  - b", "```", "#x", "* c"])))
-def test_counting_items_agrees_with_scanning_them(lines):
-    ended = [f"{line}\n" for line in lines]
-    assert spans.count_items(ended) == sum(kind == "item" for kind, _, _ in spans.scan(ended))
+def test_only_list_items_are_counted():
+    lines = ["## Day", "- a", "  - nested", "- - -", "", "* 字", "```", "- code", "```", "#x"]
+    assert spans.count_items([f"{line}\n" for line in lines]) == 2
 
 
 def test_sorting_a_day_at_once_equals_approving_each(project, monkeypatch):

@@ -208,3 +208,10 @@ def test_dry_and_readonly_write_nothing(project):
     assert "+- Use MySQL" in project.ok("sortin", "--dry")["diff"]
     assert project.json("--readonly", "sortin")["error"]["code"] == "session.readonly"
     assert project.contents() == before and not (project.store / ".tui").exists()
+
+
+def test_a_reference_can_name_its_store(project):
+    id = project.ok("add", "Use tabs")["id"]
+    assert project.json("approve", f"elsewhere:{id}")["error"]["code"] == "thoughts.no_such_id"
+    project.ok("approve", f"project:{id}")
+    assert project.filed() == ["Use tabs"]

@@ -95,7 +95,10 @@ def first_stray(text: str) -> int | None:
 
 
 def without_strays(text: str) -> str:
-    """Replace invalid bytes by what they mean in Windows-1252. That is usually right, and unlike U+FFFD loses nothing."""
+    """Replace invalid bytes by what they mean in Windows-1252.
+
+    That is usually right, and unlike U+FFFD loses nothing.
+    """
 
     def as_windows(match: re.Match[str]) -> str:
         byte = bytes([ord(match[0]) - 0xDC00])

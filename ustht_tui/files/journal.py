@@ -83,8 +83,8 @@ class Journal:
     ) -> Record:
         """Write a plan's changes, and put its record on a stack. Raises Stale if a file has changed since.
 
-        `replaces` is the record that this undoes or redoes. `force` goes ahead although a contended file has changed, so that a
-        busy agent can't starve us.
+        `replaces` is the record that this undoes or redoes. `force` goes ahead although a contended file has
+        changed, so that a busy agent can't starve us.
         """
         with self.writing():
             changes = plan.changes

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ustht_tui.messages import Message
@@ -76,12 +76,11 @@ class Brief(NamedTuple):
 
     @property
     def omission(self) -> Message | None:
+        """The sentence that says what the budget left out."""
+        if not self.left_out:
+            return None
         counts = Counter(entry.dimension for entry in self.left_out)
-        return (
-            Message("upkeep.left_out", count=len(self.left_out), dimensions=spread(counts))
-            if counts
-            else None
-        )
+        return Message("upkeep.left_out", count=len(self.left_out), dimensions=spread(counts))
 
 
 def told_text(entry: Entry, language: str) -> str:
@@ -115,20 +114,21 @@ def make_brief(
         elif with_unreviewed:
             points.append(point._replace(text=f"[{label}] {text}", dimension=_UNREVIEWED))
     held = [point for point in _in_order(points) if is_withheld(point.text)]
-    arranged = Arrangement(
-        points if not held else list(filterfalse(set(held).__contains__, points)), language
-    )
-    chosen = set(everything := arranged.points())
+    withheld = set(held)
+    arranged = Arrangement([point for point in points if point not in withheld], language)
+    everything = arranged.points()
+    chosen = set(everything)
     lines = arranged.render(chosen)
     if budget is not None and estimate_tokens("\n".join(lines)) > budget:
         chosen = arranged.within(budget, _tokens)
         lines = arranged.render(chosen)
-    shown, left_out = ([p.entry for p in everything if (p in chosen) == wanted] for wanted in (True, False))
+    shown = [point.entry for point in everything if point in chosen]
+    left_out = [point.entry for point in everything if point not in chosen]
     return Brief(lines, shown, left_out, [point.entry for point in held], language)
 
 
 def untold(store: Store) -> Iterator[Message]:
-    """What mdbase shows to someone who opens its files, and no brief does."""
+    """Notices about what mdbase shows to someone who opens its files, and no brief does."""
     files = store.dimension_files()
     places = [
         f"{file.name}:{line}"
@@ -150,6 +150,7 @@ def untold(store: Store) -> Iterator[Message]:
 
 
 def spread(counts: Mapping[Any, int]) -> str:
+    """Counts by dimension, as in "rules 3, plans 1"."""
     return ", ".join(f"{dimension} {count}" for dimension, count in counts.items())
 
 
@@ -176,7 +177,7 @@ def _tokens(lines: list[str]) -> int:
 
 
 class Arrangement(Generic[P]):
-    """By dimension, rules first, then by topic, starting with none."""
+    """Entries laid out as a brief: by dimension, rules first, then by topic, starting with none."""
 
     def __init__(self, points: Iterable[P], language: str) -> None:
         self._language = language
@@ -190,24 +191,34 @@ class Arrangement(Generic[P]):
         ]
 
     def _item(self, point: P) -> list[str]:
+        """An entry's lines in the brief."""
         first, *following = point.text.split("\n")
-        doing = (
-            f"[{Message('thoughts.state_doing').render(self._language)}] " if point.state == "doing" else ""
-        )
-        return [f"- {doing}{first}", *spans.indented(following)]
+        if point.state == "doing":
+            first = f"[{Message('thoughts.state_doing').render(self._language)}] {first}"
+        return [f"- {first}", *spans.indented(following)]
 
     def render(self, chosen: set[P]) -> list[str]:
+        """The brief's lines for the chosen entries. Without any, there are none."""
         lines: list[str] = []
         for dimension, section in self._sections.items():
             body: list[str] = []
             for topic, points in section.items():
-                if items := [line for point in points if point in chosen for line in self._item(point)]:
-                    body += [*_subheading(topic)[0 if body else 1 :], *items]
-            lines += [*_heading(dimension), *body] if body else []
-        return _title(self._language) + lines if lines else []
+                items = [line for point in points if point in chosen for line in self._item(point)]
+                if items:
+                    body += [*_subheading(topic), *items]
+            if body and not body[0]:  # the dimension's heading ends in a blank line already
+                del body[0]
+            if body:
+                lines += [*_heading(dimension), *body]
+        if not lines:
+            return []
+        return _title(self._language) + lines
 
     def within(self, budget: int, cost_of: Cost) -> set[P]:
-        """The newest of each dimension first. A later dimension never takes the room that an earlier one lacked."""
+        """The entries that fit a budget: the newest of each dimension first.
+
+        A later dimension never takes the room that an earlier one lacked.
+        """
         room = whole = budget - cost_of(_title(self._language))
         chosen: set[P] = set()
         for dimension, section in self._sections.items():
@@ -219,7 +230,9 @@ class Arrangement(Generic[P]):
                 cost = cost_of(self._item(point)) + subheadings[point.topic]
                 if cost + unpaid <= room:
                     chosen.add(point)
-                    room, unpaid, subheadings[point.topic] = room - cost - unpaid, 0, 0
+                    room = room - cost - unpaid
+                    unpaid = 0
+                    subheadings[point.topic] = 0
                 elif cost + heading <= whole:  # one that could never fit doesn't keep the others out
                     full = True
             if full:

@@ -12,7 +12,8 @@ from ustht_tui.store.format import spans
 if TYPE_CHECKING:
     from ustht_tui.store.brief import Brief
 
-START, END = "<!-- ustht:brief:start -->", "<!-- ustht:brief:end -->"
+START = "<!-- ustht:brief:start -->"
+END = "<!-- ustht:brief:end -->"
 _KEEP = re.compile(r"<!-- ustht:brief:keep(?: budget=(\d{1,9}))? -->")
 
 
@@ -23,6 +24,8 @@ class Keeping(NamedTuple):
 
 
 class Block(NamedTuple):
+    """What a written brief holds."""
+
     line: int
     items: list[str]  # the `item_key` of each entry
     left_out: int  # for its budget, as it says itself
@@ -30,11 +33,15 @@ class Block(NamedTuple):
 
 
 def item_key(text: str) -> str:
+    """The first line of an entry's text, by which it is known in a block."""
     return text.partition("\n")[0].strip()
 
 
 def read_block(document: Document) -> Block | None:
-    lines = document.lines() if document.may_contain(START) else []
+    """The brief in a file, or None unless it has exactly one, with both marks."""
+    if not document.may_contain(START):
+        return None
+    lines = document.lines()
     marks = _marks(lines)
     if [mark for _, mark in marks] != [START, END]:
         return None
@@ -47,7 +54,10 @@ def read_block(document: Document) -> Block | None:
     kept = next(filter(None, (_KEEP.fullmatch(line.strip()) for line in closing)), None)
     counted = re.search(r"\d[\d,]*", "".join(line for line in closing if not line.startswith(("<", "-"))))
     left_out = int(counted[0].replace(",", "")) if counted else 0
-    return Block(marks[0][0] + 1, items, left_out, kept and Keeping(int(kept[1]) if kept[1] else None))
+    keeping = None
+    if kept:
+        keeping = Keeping(int(kept[1]) if kept[1] else None)
+    return Block(marks[0][0] + 1, items, left_out, keeping)
 
 
 def write_block(plan: Plan, document: Document, brief: "Brief", keeping: Keeping | None) -> None:
@@ -56,21 +66,26 @@ def write_block(plan: Plan, document: Document, brief: "Brief", keeping: Keeping
     said = [Message("upkeep.brief_generated"), *filter(None, [brief.omission])]
     inner = [*brief.lines, "", *(message.render(brief.language) for message in said)]
     if keeping:
-        inner.append(f"<!-- ustht:brief:keep{f' budget={keeping.budget}' if keeping.budget else ''} -->")
+        budget = f" budget={keeping.budget}" if keeping.budget else ""
+        inner.append(f"<!-- ustht:brief:keep{budget} -->")
     marks = _marks(lines)
     if [mark for _, mark in marks] not in ([], [START, END]):
         raise Refusal("upkeep.broken_block", path=document.path, line=marks[-1][0] + 1, start=START, end=END)
     change = plan.edit(document)
     if marks:
         change.set_lines([*lines[: marks[0][0] + 1], *inner, *lines[marks[1][0] :]])
+    elif lines and lines[-1].strip():
+        change.append(["", START, *inner, END])
     else:
-        change.append([*[""] * bool(lines and lines[-1].strip()), START, *inner, END])
+        change.append([START, *inner, END])
 
 
 def _marks(lines: list[str]) -> list[tuple[int, str]]:
-    """An entry's lines are bulleted or indented, so none can pass for a mark. Nor can an example in code."""
+    """The position and text of each start and end mark. A pair inside a code block is only an example."""
     marks = [(index, line.rstrip()) for index, line in enumerate(lines) if line.rstrip() in (START, END)]
-    for kind, start, end in spans.scan(lines) if marks else ():
+    if not marks:
+        return []
+    for kind, start, end in spans.scan(lines):
         if kind == "code" and {mark for index, mark in marks if start <= index < end} == {START, END}:
             marks = [(index, mark) for index, mark in marks if not start <= index < end]
     return marks

@@ -15,14 +15,21 @@ _UNUSUAL_LINE = r"\n(?!- \[(?:[01][0-9]|2[0-3]):[0-5][0-9]\] [^\s|｜])"
 
 
 def census(store: Store, unusual: list[str] | None = None) -> dict[str, int]:
-    """The days that had to be parsed are added to `unusual`. The others' files are sound."""
+    """Count the pending thoughts, raw files and dimensions.
+
+    The days that had to be parsed are added to `unusual`. The others' files are sound.
+    """
     pending = raw_files = unprocessed = 0
     for day in store.days():
         counts = _line_counts(store, day)
-        if counts is None and unusual is not None:
-            unusual.append(day)
-        pending += len(store.day(day).pending) if counts is None else sum(counts)
-        unprocessed += len(store.open_names(day) if counts is None else counts)
+        if counts is None:
+            pending += len(store.day(day).pending)
+            unprocessed += len(store.open_names(day))
+            if unusual is not None:
+                unusual.append(day)
+        else:
+            pending += sum(counts)
+            unprocessed += len(counts)
         raw_files += len(store.names_on(day, raw.AGENT, raw.OURS, raw.RECORD))
     return {
         "pending": pending,
@@ -33,39 +40,47 @@ def census(store: Store, unusual: list[str] | None = None) -> dict[str, int]:
 
 
 def _line_counts(store: Store, day: str) -> list[int] | None:
-    """The entries in each of the day's open files. None if one is unusual, or a line may be a leftover or late."""
-    names, counts = [], []
+    """The number of entries in each of the day's open files. None if only parsing can tell."""
+    counts: dict[str, int] = {}
     for name in store.names_on(day, raw.AGENT, raw.OURS):
         try:
             with open(f"{store.root}/{name}", "rb", buffering=0) as file:
-                if (start := file.read(len(MARKED_START))) == MARKED_START:
+                start = file.read(len(MARKED_START))
+                if start == MARKED_START:
                     continue
-                fits = store.files[name].size <= MAX_FILE_BYTES
-                count = count_usual_lines(start + file.read()) if fits else None
+                if store.files[name].size > MAX_FILE_BYTES:
+                    return None
+                count = count_usual_lines(start + file.read())
         except OSError:
             return None
         if count is None:
             return None
-        names.append(name)
-        counts.append(count)
-    decided = names and store.names_on(day, raw.RECORD, raw.IGNORED)
-    doubled = names and store.is_merged_by_union and _has_twins(store, names)
-    return None if decided or doubled or store.unsettled.may_affect(names) else counts
+        counts[name] = count
+    names = list(counts)
+    may_have_leftovers = names and store.names_on(day, raw.RECORD, raw.IGNORED)
+    may_be_doubled = names and store.is_merged_by_union and _has_twins(store, names)
+    if may_have_leftovers or may_be_doubled or store.unsettled.may_affect(names):
+        return None
+    return list(counts.values())
 
 
 def _has_twins(store: Store, names: list[str]) -> bool:
+    """Whether any line occurs twice in these files."""
     lines = [line for name in names for line in store.document(name).data.splitlines()]
     return len(set(lines)) < len(lines)
 
 
 def count_usual_lines(data: bytes) -> int | None:
-    """None unless every line is an entry as the skill's scripts write it."""
+    """The number of lines, if every one is an entry as the skill's scripts write it. Otherwise None."""
     if b"\r" in data or b"\0" in data:
         return None
     if len(data) > MAX_THOUGHT_BYTES and max(map(len, data.split(b"\n"))) > MAX_THOUGHT_BYTES:
         return None
     data = b"\n" + data.removesuffix(b"\n")
     try:
-        return None if re.search(_UNUSUAL_LINE, data.decode()) else data.count(b"\n")
+        text = data.decode()
     except UnicodeDecodeError:
         return None
+    if re.search(_UNUSUAL_LINE, text):
+        return None
+    return data.count(b"\n")

@@ -48,6 +48,8 @@ NO_MARKS = Marks()
 
 
 class Entry:
+    """A thought in one file. `offset` and `length` are its lines, counted from the start of its block."""
+
     __slots__ = (
         "block",
         "date",
@@ -86,17 +88,17 @@ class Entry:
 
     @property
     def id(self) -> str:
-        """Shared by repeats; `lookup.Ids` tells those apart."""
+        """The hash of its date and wording. Repeats share it; `lookup.Ids` tells those apart."""
         return make_id(self.date, self.text)
 
     @property
     def key(self) -> Key:
-        """The same for a thought wherever it is."""
+        """Its date and wording, which are the same for a thought wherever it is."""
         return (self.date, self.text)
 
     @property
     def line_key(self) -> LineKey:
-        """The same for a raw line however it is spelled."""
+        """What a raw line says, however it is spelled."""
         return (self.date, self.time, self.text, self.dimension)
 
     @property
@@ -109,14 +111,18 @@ class Entry:
 
     @property
     def wordings(self) -> tuple[str, ...]:
-        original = self.marks.shape.original
-        return (self.text, original) if original else (self.text,)
+        """Its text, and the original if it was restated."""
+        if self.shape.original:
+            return (self.text, self.shape.original)
+        return (self.text,)
 
     @property
     def all_text(self) -> str:
         """Everything of it that a search may find, or that may hide a secret."""
         shape = self.marks.shape
-        return self.text if shape is PLAIN else "\n".join((*self.wordings, *shape.paths))
+        if shape is PLAIN:
+            return self.text
+        return "\n".join((*self.wordings, *shape.paths))
 
     @property
     def path(self) -> Path:
@@ -136,6 +142,7 @@ class Entry:
 
     @property
     def in_force(self) -> bool:
+        """Whether it is in mdbase, and neither struck out, done nor expired."""
         marks = self.marks
         return (
             self.status == "active" and marks.state != "done" and not (marks.shape.until and self.is_expired)
@@ -143,7 +150,7 @@ class Entry:
 
     @property
     def is_expired(self) -> bool:
-        """Its last day is over, and it waits for a verdict. No file changes when that happens."""
+        """Whether its last day is over, so that it waits for a verdict. No file changes when that happens."""
         until = self.marks.shape.until
         return bool(
             until and self.status == "active" and self.marks.state != "done" and until < stamps.today()
@@ -155,6 +162,7 @@ class Entry:
 
     @property
     def is_current(self) -> bool:
+        """Whether it is pending or in force."""
         return self.status == "pending" or self.in_force
 
     def __repr__(self) -> str:
@@ -168,6 +176,7 @@ def make_id(date: str | None, text: str) -> str:
 
 
 def too_long(text: str) -> bool:
+    """Whether a text is over the limit in UTF-8. A short one isn't encoded to find out."""
     return len(text) > MAX_THOUGHT_BYTES // 4 and len(text.encode()) > MAX_THOUGHT_BYTES
 
 

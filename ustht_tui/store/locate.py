@@ -16,7 +16,9 @@ def find_project(start: Path) -> Path:
     repository = None
     for folder in (start, *start.parents):
         if os.path.isdir(folder / FOLDER):
-            return repository if repository and is_home(folder) else folder
+            if repository and is_home(folder):
+                return repository
+            return folder
         checkout = checkout_at(folder)
         if not checkout:
             continue
@@ -36,16 +38,17 @@ def is_home(folder: Path) -> bool:
 def working_folder(start: Path, project: Path) -> Path:
     """The project's folder in the worktree of `start`, which need not be the one that has the store."""
     checkout = find_checkout(start)
-    if checkout and checkout.main and project.is_relative_to(checkout.main):
-        return (
-            project
-            if project.is_relative_to(checkout.top)
-            else checkout.top / project.relative_to(checkout.main)
-        )
+    if not (checkout and checkout.main) or project.is_relative_to(checkout.top):
+        return project
+    if project.is_relative_to(checkout.main):
+        return checkout.top / project.relative_to(checkout.main)
     return project
 
 
 def nested_repository(start: Path, project: Path) -> Path | None:
     """Another repository that holds `start`, inside the project."""
-    checkout, folder = find_checkout(start), working_folder(start, project)
-    return checkout.top if checkout and folder in checkout.top.parents else None
+    checkout = find_checkout(start)
+    folder = working_folder(start, project)
+    if checkout and folder in checkout.top.parents:
+        return checkout.top
+    return None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ustht_tui.messages import Refusal
 from ustht_tui.store.entry import Entry, make_id
@@ -27,7 +28,7 @@ def stranded(store: Store, days: Iterable[str] | None = None) -> list[Entry]:
 
 
 def record_on_another_day(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
-    """Of an entry that a merge left under the wrong heading. Under that day it would pass for a second thought."""
+    """The raw record of an entry that a merge left under the wrong day, unless it is among the `taken`."""
     if store.is_merged_by_union and not entry.marks.source:
         for record in stranded(store):
             if record.text == entry.text and record not in taken:
@@ -36,8 +37,23 @@ def record_on_another_day(store: Store, entry: Entry, taken: set[Entry]) -> Entr
     return None
 
 
+class Reference(NamedTuple):
+    """A typed name for an entry: its id, or `STORE:ID`."""
+
+    id: str
+    store: str | None = None
+
+    @classmethod
+    def read(cls, typed: str) -> "Reference":
+        store, _, id = typed.rpartition(":")
+        return cls(id, store.strip().lower() or None)
+
+    def may_be_in(self, store: Store) -> bool:
+        return self.store in (None, store.name)
+
+
 class Ids:
-    """Repeats share an id; the second, in the order of `Store.entries`, is `ID-2`."""
+    """The ids of some entries. Repeats share one; the second, in the order of `Store.entries`, is `ID-2`."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         seen: Counter[str] = Counter()
@@ -51,6 +67,7 @@ class Ids:
         return self._ids.get(entry) or entry.id
 
     def matching(self, typed: str) -> list[Entry]:
+        """The entries that a typed id may mean. It can be abbreviated."""
         start, _, number = typed.strip().lower().partition("-")
         wanted = "" if number == "1" else number
         return [
@@ -59,10 +76,15 @@ class Ids:
 
 
 def find(store: Store, typed_ids: Sequence[str]) -> list[Entry]:
-    """Ids may be abbreviated. A processed line that is nowhere else can be named too."""
-    ids, found = Ids(store.entries()), []
+    """The entries that typed references name. A processed line that is nowhere else can be named too."""
+    ids = Ids(store.entries())
+    found = []
     for typed in typed_ids:
-        matches = ids.matching(typed) or _restated_from(store, typed) or Ids(stranded(store)).matching(typed)
+        reference = Reference.read(typed)
+        id = reference.id
+        matches = []
+        if reference.may_be_in(store):
+            matches = ids.matching(id) or _restated_from(store, id) or Ids(stranded(store)).matching(id)
         if not matches:
             raise Refusal("thoughts.no_such_id", id=typed)
         if len(matches) > 1:
@@ -72,7 +94,7 @@ def find(store: Store, typed_ids: Sequence[str]) -> list[Entry]:
 
 
 def _restated_from(store: Store, typed: str) -> list[Entry]:
-    """The id that a thought had in its first words still names it."""
+    """The restated entries that had this id in their first words."""
     start = typed.strip().lower()
     restated = (entry for entry in store.entries() if entry.shape.original)
     return [
@@ -93,14 +115,19 @@ def current(store: Store, entries: Sequence[Entry]) -> list[Entry]:
             for neighbour in _neighbours(store, entry):
                 homes[home].setdefault((neighbour.line_key, neighbour.status), []).append(neighbour)
         same = homes[home].get((entry.line_key, entry.status))
-        if not same:
+        if not same or not entry.path.is_relative_to(store.root):
             raise Refusal("thoughts.changed", what=entry.text)
-        found.append(same.pop(same.index(entry) if entry in same else 0))
+        match = entry if entry in same else same[0]
+        same.remove(match)
+        found.append(match)
     return list(dict.fromkeys(found))
 
 
 def _neighbours(store: Store, entry: Entry) -> Iterable[Entry]:
+    """The entries that now stand where this one stood: in its file, on its day."""
     name = entry.block.name
     if entry.status == "pending":
         return store.day(raw.read_name(name).day).pending
-    return store.dimension_file(name).on(entry.date) if entry.in_mdbase else store.raw_file(name).entries
+    if entry.in_mdbase:
+        return store.dimension_file(name).on(entry.date)
+    return store.raw_file(name).entries

@@ -5,37 +5,38 @@ from collections import Counter, defaultdict
 from ustht_tui.store.entry import Entry, Key
 from ustht_tui.store.store_files import StoreFiles
 
+_MAX_RECORDS_TRIED = 50  # keeps thousands of repeats linear
+
 
 def in_capture_order(store: StoreFiles, entries: list[Entry]) -> list[Entry]:
-    """The same list, with the members of each set of repeats changing places among themselves."""
+    """Reorder the list in place, so that each set of repeats stands in the order of capture. Returns it."""
     repeated = {text for text, count in Counter(entry.text for entry in entries).items() if count > 1}
     places: dict[Key, list[int]] = defaultdict(list)
-    for index, entry in enumerate(entries) if repeated else ():
+    for index, entry in enumerate(entries):
         if entry.text in repeated:
             places[entry.key].append(index)
-    recorded: dict[str | None, dict[Key, list[Entry]]] = {}
+    places = {key: indexes for key, indexes in places.items() if len(indexes) > 1}
+    records: dict[Key, list[Entry]] = defaultdict(list)
+    for date in {date for date, _ in places}:
+        for record in store.records(date):
+            if record.date == date:
+                records[record.key].append(record)
     for key, indexes in places.items():
-        if len(indexes) > 1:
-            if key[0] not in recorded:
-                recorded[key[0]] = defaultdict(list)
-                for record in store.records(key[0]):
-                    recorded[key[0]][record.key].append(record)
-            repeats = [entries[index] for index in indexes]
-            times = _capture_times(repeats, recorded[key[0]][key])
-            for index, entry in zip(indexes, sorted(repeats, key=times.__getitem__), strict=True):
-                entries[index] = entry
+        repeats = [entries[index] for index in indexes]
+        times = _capture_times(repeats, records[key])
+        for index, entry in zip(indexes, sorted(repeats, key=times.__getitem__), strict=True):
+            entries[index] = entry
     return entries
 
 
 def _capture_times(repeats: list[Entry], records: list[Entry]) -> dict[Entry, str]:
-    """Mdbase keeps no times, but the raw record of each entry does."""
+    """When each repeat was captured. Mdbase keeps no times, so its entries each use up a raw record."""
     times = {}
     for entry in repeats:
         if entry.in_mdbase and records and not entry.time:
-            at = next(
-                (at for at, record in enumerate(records[:50]) if record.dimension == entry.dimension), 0
-            )
-            times[entry] = records.pop(at).time or ""
+            nearest = records[:_MAX_RECORDS_TRIED]
+            matching = (at for at, record in enumerate(nearest) if record.dimension == entry.dimension)
+            times[entry] = records.pop(next(matching, 0)).time or ""
         else:
             times[entry] = entry.time or ""
     return times

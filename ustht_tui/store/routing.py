@@ -23,7 +23,10 @@ class Route(NamedTuple):
 
 
 class Router:
-    """Keeps what it learned until told to learn again, so that a guess on screen is the one that a key acts on."""
+    """Chooses dimensions for pending thoughts.
+
+    It keeps what it learned until told to learn again, so that a guess on screen is the one that a key acts on.
+    """
 
     def __init__(self, store: StoreFiles) -> None:
         self._store = store
@@ -38,31 +41,37 @@ class Router:
         from ustht_tui.text.judging.reading import read  # slow to import, and often unneeded
         from ustht_tui.text.judging.suggest import Suggester, as_example
 
-        names, known = filter(self._as_chosen, sorted({*STANDARD, *self._store.dimensions()})), {}
+        names = filter(self._as_chosen, sorted({*STANDARD, *self._store.dimensions()}))
+        known = {}
         examples = {name: self._examples(name) for name in names}
         for text in chain.from_iterable(examples.values()):
             known[text] = self._known.get(text) or as_example(read(text))
             if text not in self._known:
                 yield
         if examples != self._taught or not self._suggester:
-            self._suggester, self._taught, self._known = Suggester(examples, known), examples, known
+            self._suggester = Suggester(examples, known)
+            self._taught = examples
+            self._known = known
 
     def _examples(self, dimension: str) -> list[str]:
+        """The texts of a dimension's newest active entries."""
         files = self._store.dimension_files(dimension)
         newest = [entry for file in files for entry in file.entries[-_EXAMPLES:]][-_EXAMPLES:]
         return [entry.text for entry in newest if entry.status == "active"]
 
     def route(self, entry: Entry) -> Route:
-        if entry.dimension and (chosen := self._as_chosen(entry.dimension)):
+        """The dimension that the thought names, unless that is deprecated; otherwise a guess."""
+        chosen = entry.dimension and self._as_chosen(entry.dimension)
+        if chosen:
             return chosen
         guess = self.suggester.suggest(entry.text)
         if guess.dimension in self._taught and not self._as_chosen(guess.dimension):
             self._suggester = None  # it has been deprecated since
             guess = self.suggester.suggest(entry.text)
-        unused = entry.dimension and Message(
-            "thoughts.suggestion_unused", name=entry.dimension, guess=guess.reason
-        )
-        return Route(guess.dimension, True, unused or guess.reason)
+        reason = guess.reason
+        if entry.dimension:
+            reason = Message("thoughts.suggestion_unused", name=entry.dimension, guess=guess.reason)
+        return Route(guess.dimension, True, reason)
 
     @property
     def suggester(self) -> "Suggester":
@@ -76,14 +85,16 @@ class Router:
         self._seen = self._store.files
 
     def release(self) -> bool:
-        """Returns whether a dimension was deprecated or restored meanwhile."""
-        held, self._seen = self._chosen, None
+        """End a `hold`. Returns whether a dimension was deprecated or restored meanwhile."""
+        held = self._chosen
+        self._seen = None
         return any(route != self._as_chosen(dimension) for dimension, route in held.items())
 
     def _as_chosen(self, dimension: str) -> Route | None:
-        """None if the dimension is deprecated."""
+        """The route for a thought that names this dimension, or None if it is deprecated."""
         if self._seen is not self._store.files:
-            self._seen, self._chosen = self._store.files, {}
+            self._seen = self._store.files
+            self._chosen = {}
         if dimension not in self._chosen:
             closed = self._store.is_deprecated(dimension)
             self._chosen[dimension] = None if closed else Route(dimension, False, Message("thoughts.chosen"))

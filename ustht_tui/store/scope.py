@@ -24,17 +24,21 @@ _MAX_FOLDERS = 300
 
 def note(shape: Shape, language: str | None = None) -> str:
     """The scope in words; empty if there is none."""
-    globs = ", ".join(f"`{glob}`" for glob in shape.paths)
-    parts = [Message("shaping.only_for", globs=globs)] if globs else []
-    parts += [Message("shaping.until", date=shape.until)] if shape.until else []
+    parts = []
+    if shape.paths:
+        parts.append(Message("shaping.only_for", globs=", ".join(f"`{glob}`" for glob in shape.paths)))
+    if shape.until:
+        parts.append(Message("shaping.until", date=shape.until))
     return "; ".join(part.render(language) for part in parts)
 
 
 def as_told(text: str, shape: Shape, language: str) -> str:
-    """What an agent reads. Of several lines the first has the scope, since the last may close a code block."""
+    """An entry's text with its scope, as an agent reads it."""
     if not shape.is_scoped:
         return text
-    return f"({note(shape, language)}) {text}" if "\n" in text else f"{text} ({note(shape, language)})"
+    if "\n" in text:  # the last line may close a code block
+        return f"({note(shape, language)}) {text}"
+    return f"{text} ({note(shape, language)})"
 
 
 def has_lapsed(told: str, languages: Iterable[str]) -> bool:
@@ -44,8 +48,9 @@ def has_lapsed(told: str, languages: Iterable[str]) -> bool:
 
 
 def checked_day(typed: str) -> str:
-    """A date in any usual spelling, or so many days or weeks from today: `30d`, `+2w`."""
-    if span := re.fullmatch(r"\+?([0-9]{1,4}) ?(d|w|天|周)", fold(typed).strip()):
+    """Read a typed last day: a date in any usual spelling, or days or weeks from today, as in `30d` or `+2w`."""
+    span = re.fullmatch(r"\+?([0-9]{1,4}) ?(d|w|天|周)", fold(typed).strip())
+    if span:
         days = int(span[1]) * (7 if span[2] in "w周" else 1)
         return (stamps.now().date() + datetime.timedelta(days)).isoformat()
     found = stamps.find_date(typed.strip())
@@ -55,7 +60,7 @@ def checked_day(typed: str) -> str:
 
 
 def checked_globs(typed: Iterable[str], folder: Path) -> tuple[str, ...]:
-    """Relative to the project, with forward slashes. Commas outside braces part them."""
+    """Read typed globs, which commas outside braces part. They come back relative to the project, with slashes."""
     globs = []
     for part in (part for text in typed for part in re.split(r"[,，、\n](?![^{]*\})", text)):
         glob = part.strip().strip("`'\"").replace("\\", "/").removeprefix(f"{folder.as_posix()}/")
@@ -64,21 +69,28 @@ def checked_globs(typed: Iterable[str], folder: Path) -> tuple[str, ...]:
             raise Refusal("shaping.bad_glob", text=glob[:_MAX_GLOB])
         if ".." in glob.split("/") or glob.startswith("~/"):
             raise Refusal("shaping.glob_outside", text=glob)
-        globs += [glob] if glob else []
+        if glob:
+            globs.append(glob)
     return tuple(dict.fromkeys(globs))
 
 
 def applies(globs: Sequence[str], path: str) -> bool:
-    """As in .gitignore: a name without a slash matches at any depth, and a folder stands for all in it."""
+    """Whether an entry with these globs is for a file. With none it is for all.
+
+    As in .gitignore, a name without a slash matches at any depth, and a folder stands for all in it.
+    """
     names = path.split("/")
     return not globs or any(_matches(one, names) for glob in globs for one in _alternatives(glob))
 
 
 def _alternatives(glob: str) -> list[str]:
-    done, waiting = list[str](), [glob]
+    """The globs that `{a,b}` in one stands for."""
+    done = list[str]()
+    waiting = [glob]
     while waiting and len(done) < _MAX_ALTERNATIVES:
         one = waiting.pop()
-        if braces := re.search(r"\{([^{}]*,[^{}]*)\}", one):
+        braces = re.search(r"\{([^{}]*,[^{}]*)\}", one)
+        if braces:
             waiting += (one[: braces.start()] + part + one[braces.end() :] for part in braces[1].split(","))
         else:
             done.append(one)
@@ -86,9 +98,12 @@ def _alternatives(glob: str) -> list[str]:
 
 
 def _matches(glob: str, names: list[str]) -> bool:
+    """Whether a glob without braces matches a path, given as its names, or a folder above it."""
     segments = [part for part in glob.split("/") if part not in ("", ".")]
+    if "/" not in glob.rstrip("/"):
+        segments.insert(0, "**")
     reached = {0}  # how many of the names the segments so far can stand for
-    for segment in segments if "/" in glob.rstrip("/") else ["**", *segments]:
+    for segment in segments:
         if segment == "**":
             reached = set(range(min(reached), len(names) + 1))
         else:  # `[id]` is also a real folder's name
@@ -109,7 +124,7 @@ def in_project(typed: str, start: Path, folder: Path) -> str | None:
 
 
 def paths_named(prompt: str, start: Path, folder: Path) -> set[str]:
-    """The words that may be files of the project. Chinese sets no space around them."""
+    """The words of a prompt that may be files of the project, as paths in it. Chinese sets no space around them."""
     words: dict[str, None] = {}
     for word in re.findall(_WORD, prompt):
         if len(word) <= _MAX_GLOB and len(words) < _MAX_NAMED:
@@ -117,11 +132,12 @@ def paths_named(prompt: str, start: Path, folder: Path) -> set[str]:
             for bare in (one.lstrip("@[").rstrip(".]") for one in spellings):
                 if re.search(r"\w[/\\]|\.\w", bare) or os.path.isfile(start / bare):
                     words[bare] = None
-    return {path for word in words for base in {start, folder} if (path := in_project(word, base, folder))}
+    paths = (in_project(word, base, folder) for word in words for base in {start, folder})
+    return set(filter(None, paths))
 
 
 def files_called(names: Set[str], globs: Iterable[str], folder: Path) -> Iterator[str]:
-    """People name a file without its folder. Only the folders that the globs start with are looked in."""
+    """Find files that were named without their folder, below the folders that the globs start with."""
     tops = {re.split(r"[*?{]", glob)[0].rpartition("/")[0].strip("/") for glob in globs}
     for top in (top for top in tops if top and ".." not in top.split("/")):
         for inner, folders, files in islice(os.walk(folder / top), _MAX_FOLDERS):

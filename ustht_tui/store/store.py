@@ -18,7 +18,7 @@ from ustht_tui.store.races.day import Day
 from ustht_tui.store.races.unsettled import Change, Unsettled
 from ustht_tui.store.repeats import in_capture_order
 from ustht_tui.store.routing import Router
-from ustht_tui.store.store_files import StoreFiles
+from ustht_tui.store.store_files import PROJECT, StoreFiles
 
 if TYPE_CHECKING:
     from ustht_tui.store.format.dimension import DimensionFile
@@ -26,8 +26,10 @@ if TYPE_CHECKING:
 
 
 class Store(StoreFiles):
-    def __init__(self, project: Path) -> None:
-        super().__init__(project)
+    """The store's files, with the inbox and mdbase as they stand after races and merges."""
+
+    def __init__(self, project: Path, name: str = PROJECT) -> None:
+        super().__init__(project, name)
         self.router = Router(self)
         self._days: dict[str, Day] = {}
         self._overruled: list[Entry] = []
@@ -39,18 +41,21 @@ class Store(StoreFiles):
         return Unsettled(self)
 
     def let_go(self, settled: list[Change]) -> None:
+        """Delete the evidence of changes that have settled."""
         for change in settled:
             remove_flat_folder(change.folder)
         self.last_record = None
         self._take(self.files, set())
 
     def _take(self, files: dict[str, Signature], changed: set[str]) -> None:
+        """Take in a new listing, and forget what was worked out from the files that changed."""
         super()._take(files, changed)
         stale = {raw.read_name(name).day for name in changed if is_raw_file(name)}
         if not changed.isdisjoint((ATTRIBUTES, TRAIL)):
             stale.update(self._days)
         if changed:
-            self._judged, self._rivals = False, None
+            self._judged = False
+            self._rivals = None
             stale.update(name for name, day in self._days.items() if day.elsewhere)
         if "unsettled" in vars(self):
             stale |= self.unsettled.refresh()
@@ -65,7 +70,7 @@ class Store(StoreFiles):
         return self._days[day]
 
     def pending(self) -> list[Entry]:
-        """Oldest first."""
+        """The inbox, oldest first."""
         return [entry for day in self._by_day for entry in self.day(day).pending]
 
     def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
@@ -78,7 +83,7 @@ class Store(StoreFiles):
         return super().filed(dimension)
 
     def expired(self) -> list[Entry]:
-        """Parses nothing in a store where no entry has a last day."""
+        """The entries whose last day is over. It parses nothing in a store where none has a last day."""
         if not any(self.document(name).may_contain(UNTIL) for name in self.dimension_names()):
             return []
         return [entry for file in self.dimension_files() for entry in file.expired()]
@@ -89,20 +94,23 @@ class Store(StoreFiles):
             return
         self._judged = True
         for entry in self._overruled:
-            entry.status, entry.marks = "active", entry.marks._replace(overruled=False)
+            entry.status = "active"
+            entry.marks = entry.marks._replace(overruled=False)
         found = (entry for rivals in self._find_rivals(self._inbox_lines) for entry in rivals.overruled)
         self._overruled = [entry for entry in found if entry.status == "active"]
         for entry in self._overruled:
-            entry.status, entry.marks = "deprecated", entry.marks._replace(overruled=True)
+            entry.status = "deprecated"
+            entry.marks = entry.marks._replace(overruled=True)
 
     def rivals(self) -> list[Rivals]:
+        """The groups of entries that a merge made of one thought."""
         if self._rivals is None:
             self.overrule()
             self._rivals = self._find_rivals(self.pending)
         return self._rivals
 
     def _inbox_lines(self) -> list[Entry]:
-        """Leftovers too: telling those takes mdbase, which is being judged."""
+        """Every line in the inbox's files, leftovers too: telling those apart takes mdbase, which is being judged."""
         return [
             e for day in self._by_day for name in self.open_names(day) for e in self.raw_file(name).entries
         ]
@@ -116,7 +124,7 @@ class Store(StoreFiles):
         return find_rivals(self, inbox() if self.trail.wordings else ())
 
     def questions(self) -> list[Rivals]:
-        """What merged branches decided differently."""
+        """The rivals that merged branches decided differently, so that a person must choose."""
         return [rivals for rivals in self.rivals() if rivals.is_question]
 
     def problems(self) -> Iterator[Problem]:

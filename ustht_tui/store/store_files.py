@@ -37,12 +37,16 @@ if TYPE_CHECKING:
     from ustht_tui.store.format.dimension import DimensionFile
 
 FOLDER = ".ustht"
+PROJECT = "project"
 MARKED_START = f"{PROCESSED}\n".encode()
 _DIALECT_SAMPLE = 30  # newest raw files
 
 
 class StoreFiles:
-    def __init__(self, project: Path) -> None:
+    """Files are named by their path inside the store, such as `raw/2026-06-01.md`."""
+
+    def __init__(self, project: Path, name: str = PROJECT) -> None:
+        self.name = name  # by which a reference to an entry can name this store
         self.root = project / FOLDER
         self.journal = Journal(self.root / ".tui", self.root)
         self.files: dict[str, Signature] = {}
@@ -81,7 +85,7 @@ class StoreFiles:
         self._documents.update((name, Document(self.root / name, data)) for name, data in contents.items())
 
     def note_written(self, record: Record) -> None:
-        """Cheaper than `refresh` after our own change, which is also known not to be half-written."""
+        """Take in our own change. That is cheaper than `refresh`, and the files are known to be whole."""
         written = {self.name_of(file.path): signature_of(file.path) for file in record.files}
         written = {
             n: s
@@ -93,6 +97,7 @@ class StoreFiles:
         self._take({name: found for name, found in (self.files | written).items() if found}, set(written))
 
     def _take(self, files: dict[str, Signature], changed: set[str]) -> None:
+        """Take in a new listing, and forget what was read of the files that changed."""
         if files.keys() != self.files.keys():
             self._by_day = {}
             for named in sorted(raw.read_name(name) for name in files if is_raw_file(name)):
@@ -108,14 +113,14 @@ class StoreFiles:
             self._dialect = None
 
     def document(self, name: str) -> Document:
-        """A file that can't be read is reported, and comes back empty and unwritable."""
+        """A file's contents. One that can't be read comes back empty and unwritable, with the cause."""
         if name not in self._documents:
             path = self.root / name
             try:
-                patient = self.files.get(name) not in self._written
-                document = (
-                    read_document(path, patient=patient) if name in self.files else Document(path, None)
-                )
+                if name in self.files:
+                    document = read_document(path, patient=self.files[name] not in self._written)
+                else:
+                    document = Document(path, None)
             except Refusal as refusal:
                 document = Document.unreadable(path, refusal)
             self._documents[name] = document
@@ -127,6 +132,7 @@ class StoreFiles:
 
     @property
     def dialect(self) -> Dialect:
+        """The edition that the store is written in: that of its index's heading, else of most of its suffixes."""
         if self._dialect is None:
             index = self.document(INDEX).text
             named = [dialect for dialect in (CHINESE, ENGLISH) if dialect.index_heading[3:] in index]
@@ -149,12 +155,12 @@ class StoreFiles:
         return bool(self.checkout and self.checkout.is_at_work)
 
     def is_from_git(self, name: str) -> bool:
-        """The file is as git left it. The skill's scripts delete nothing, so a missing one counts."""
+        """Whether a file is as git left it. The skill's scripts delete nothing, so a missing one counts."""
         return bool(self.checkout and (name not in self.files or self.checkout.has_seen(self.files[name])))
 
     @property
     def is_merged_by_union(self) -> bool:
-        """Then a line that was removed or changed can come back."""
+        """Whether git merges the store by keeping both sides, so that a changed line can come back."""
         return bool(self.checkout) and self.document(ATTRIBUTES).may_contain(UNION)
 
     @property
@@ -169,6 +175,7 @@ class StoreFiles:
         return list(self._by_day)
 
     def names_on(self, day: str | None, *roles: int) -> list[str]:
+        """The day's files that have one of these roles."""
         return [named.name for named in self._by_day.get(day or UNDATED, ()) if named.role in roles]
 
     def raw_file(self, name: str) -> RawFile:
@@ -177,7 +184,7 @@ class StoreFiles:
         return self._raw[name]
 
     def is_processed(self, name: str) -> bool:
-        """Most files of an old store are, and their first bytes say so."""
+        """Whether a raw file is marked as processed. Most of an old store are, and their first bytes say so."""
         if name not in self._processed:
             unread = name in self.files and name not in self._documents
             marked = unread and _starts_with_marker(f"{self.root}/{name}")
@@ -211,17 +218,21 @@ class StoreFiles:
     def dimension_file(self, name: str) -> DimensionFile:
         from ustht_tui.store.format.dimension import DimensionFile  # spares `add` and `status` 2 ms
 
-        earlier, document = self._dimensions.get(name), self.document(name)
+        earlier = self._dimensions.get(name)
+        document = self.document(name)
         if earlier is None or earlier.document is not document:
             self._dimensions[name] = DimensionFile(document, name, earlier)
         return self._dimensions[name]
 
     def dimension_names(self) -> list[str]:
-        """File names inside the store."""
+        """The names of the dimension files."""
         return self._dimension_names
 
     def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
-        """A dimension has two files where a store mixes the flat layout with `details/`."""
+        """The parsed files of all dimensions, or of one.
+
+        That has two where a store mixes the flat layout with `details/`.
+        """
         return [self.dimension_file(n) for n in self._dimension_names if dimension in (None, dimension_of(n))]
 
     def dimensions(self) -> list[str]:
@@ -237,22 +248,26 @@ class StoreFiles:
         return any(self.dimension_file(name).deprecated for name in marked)
 
     def file_for(self, dimension: str) -> DimensionFile:
-        """Where the dimension's new entries go. The file may not exist yet."""
-        if existing := self.dimension_files(dimension):
-            return max(existing, key=lambda file: file.name.count("/") * (-1 if dimension == BACKLOG else 1))
+        """The file that takes a dimension's new entries. It may not exist yet."""
+        existing = self.dimension_files(dimension)
+        if existing:
+            choose = min if dimension == BACKLOG else max  # only the backlog belongs outside `details/`
+            return choose(existing, key=lambda file: file.name.count("/"))
         others = [name for name in self._dimension_names if name != f"mdbase/{BACKLOG}.md"]
-        flat = others and not any(name.startswith("mdbase/details/") for name in others)
-        return self.dimension_file(
-            f"mdbase/{'' if flat or dimension == BACKLOG else 'details/'}{dimension}.md"
-        )
+        is_flat = others and not any(name.startswith("mdbase/details/") for name in others)
+        if is_flat or dimension == BACKLOG:
+            return self.dimension_file(f"mdbase/{dimension}.md")
+        return self.dimension_file(f"mdbase/details/{dimension}.md")
 
     def filed(self, dimension: str | None = None) -> list[Entry]:
+        """The entries in mdbase, or in one dimension."""
         entries: list[Entry] = []
         for file in self.dimension_files(dimension):
             entries += file.entries
         return entries
 
     def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:
+        """Mdbase's entries of one day, by date and wording."""
         copies: dict[Key, list[Entry]] = {}
         for file in self.dimension_files():
             for entry in file.on(date):

@@ -57,18 +57,24 @@ def topics_in(file: DimensionFile) -> dict[Entry, str]:
 
 
 def _in_order(section: Section, leads: dict[int, str]) -> list[tuple[int, Entry | None]]:
+    """The offsets of a section's entries and prose, in order. Prose has None for an entry."""
     return sorted((dict.fromkeys(leads) | {entry.offset: entry for entry in section.entries}).items())
 
 
 def _topic(heading: Heading, file: DimensionFile) -> str:
+    """What a heading says about its entries. A date, a backlog state or a starter title says nothing."""
     title = heading.title
     if (heading.state and file.dimension == BACKLOG) or title in UNDATED_TITLES:
         return ""
-    if found := find_date(title):
+    found = find_date(title)
+    if found:
         title = found.rest.strip(" -–—:：,，()（）[]")
     elif heading.level == 1 and heading is next(s.heading for s in file.sections if s.heading.level):
-        return title if NEGATIVE.search(title) or DISAPPROVES.search(title) else ""  # the file's own title
-    return "" if _SAYS_NOTHING.fullmatch(title) else title
+        turns_meaning = NEGATIVE.search(title) or DISAPPROVES.search(title)
+        return title if turns_meaning else ""  # the file's own title
+    if _SAYS_NOTHING.fullmatch(title):
+        return ""
+    return title
 
 
 def _prose(section: Section, lines: list[str]) -> Iterator[tuple[int, int, str]]:
@@ -88,6 +94,7 @@ def _prose(section: Section, lines: list[str]) -> Iterator[tuple[int, int, str]]
 
 @cache
 def _starter_lines() -> set[str]:
+    """The lines of a new store's files, which say nothing about a project."""
     starters = bundled("templates/store").rglob("*.md")
     return {line for path in starters for line in path.read_text(encoding="utf-8").splitlines()}
 

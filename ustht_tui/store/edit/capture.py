@@ -22,19 +22,21 @@ FOLDERS = ("raw", "ignored", "export")
 
 
 def init(store: Store, dialect: str) -> Plan:
-    """Creates what is missing, and rewrites nothing."""
+    """Plan the files that a store lacks. It rewrites nothing."""
     from ustht_tui.store.edit.index import entry_counts, with_date, with_table  # not on the path of `add`
 
     plan = Plan(Message("thoughts.completed" if store.files else "thoughts.initialised", path=store.root))
     has_entries = bool(store.filed())  # then its dimensions are someone's choice
     skeleton = bundled(f"templates/store/{dialect}")
     for source in sorted(path for path in skeleton.rglob("*") if path.is_file()):
-        name, lines = source.relative_to(skeleton).as_posix(), source.read_text(encoding="utf-8").splitlines()
+        name = source.relative_to(skeleton).as_posix()
+        lines = source.read_text(encoding="utf-8").splitlines()
         document = store.document(name) if name in store.files else read_document(store.root / name)
         if document.data or document.refusal or (has_entries and is_dimension_file(name)):
             continue
         if name == INDEX:
-            lines = with_table(lines, entry_counts(store), DIALECTS[dialect]) if has_entries else lines
+            if has_entries:
+                lines = with_table(lines, entry_counts(store), DIALECTS[dialect])
             lines = with_date(lines, DIALECTS[dialect])
         plan.edit(document).append(lines)
     if sharing.recorded_level(store):
@@ -45,19 +47,20 @@ def init(store: Store, dialect: str) -> Plan:
 
 
 def is_partial(store: Store) -> bool:
-    """As a full disk or an interrupted script leaves it."""
+    """Whether a store lacks its settings, its index or all dimensions, as after a full disk or a killed script."""
     lacking = (not (document.data or document.refusal) for document in map(store.document, (DEFINE, INDEX)))
     return any(lacking) or not store.dimension_names()
 
 
 def switch(store: Store, name: str, on: bool) -> Plan:
-    """`name` is `skill` or `instant`."""
+    """Turn `skill` or `instant` on or off."""
     plan = Plan(Message(f"thoughts.{name}_{on_off(on)}"))
     store.define.set(plan, SKILL if name == "skill" else INSTANT, on_off(on))
     return plan
 
 
 def checked_text(text: str) -> str:
+    """A thought's text in a form that can be stored. Refuses one that is empty or too long."""
     text = without_strays(text).replace("\0", "␀")
     if not text.strip():
         raise Refusal("thoughts.empty")
@@ -67,7 +70,7 @@ def checked_text(text: str) -> str:
 
 
 def checked_lines(text: str) -> str:
-    """With its breaks, and each line's indent relative to the others'."""
+    """Like `checked_text`, keeping line breaks and each line's indent relative to the others'."""
     lines = [line.rstrip() for line in checked_text(text).splitlines()]
     margin = min(len(line) - len(line.lstrip()) for line in lines if line)
     return "\n".join(line[margin:] for line in lines).strip()
@@ -78,31 +81,41 @@ def _one_line(text: str) -> str:
 
 
 def split_ignore_suffix(text: str) -> tuple[str, bool]:
-    """A message that ends in `/ustht ignore` is not to be recorded."""
+    """Take a closing `/ustht ignore` off a text, and say whether it had one."""
     start, last = ["", "", *text.rsplit(maxsplit=1)][-2:]
     prefix = next((prefix for prefix in COMMAND_PREFIXES if start.rstrip().endswith(prefix)), None)
-    return (start.rstrip().removesuffix(prefix), True) if prefix and last == "ignore" else (text, False)
+    if prefix and last == "ignore":
+        return start.rstrip().removesuffix(prefix), True
+    return text, False
 
 
 def add(store: Store, text: str, dimension: str | None = None, *, keep_lines: bool = False) -> Plan:
+    """Put a new thought in the inbox. Its lines are joined, unless `keep_lines`."""
     lines = sum(bool(line.strip()) for line in text.splitlines())
-    text, date = checked_lines(text) if keep_lines else _one_line(text), stamps.today()
+    text = checked_lines(text) if keep_lines else _one_line(text)
+    date = stamps.today()
     edits = StoreEdit(store, Message("thoughts.added", what=text))
     if lines > 1 and not keep_lines:
         edits.plan.notices.append(Message("shaping.joined", count=lines))
     time = stamps.clock()
     edits.add_pending(text, date, time, checked_name(dimension) if dimension is not None else None)
-    names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED) if store.checkout else []
-    mentions = (name for name in names if f"[{time}] {spell(text)}" in store.document(name).text)
-    if any((e.time, e.text) == (time, text) for name in mentions for e in store.raw_file(name).entries):
+    if store.checkout and _was_captured_at(store, date, time, text):
         edits.note_said_again(date, text)
     edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
     return edits.finish()
 
 
+def _was_captured_at(store: Store, date: str, time: str, text: str) -> bool:
+    """Whether the same words already have a line for that minute."""
+    names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED)
+    mentions = (name for name in names if f"[{time}] {spell(text)}" in store.document(name).text)
+    return any((e.time, e.text) == (time, text) for name in mentions for e in store.raw_file(name).entries)
+
+
 def ignore_text(store: Store, text: str, since: str | None = None) -> Plan:
     """Put a text straight into `ignored/`; `since` is when an open ignore interval began."""
-    text, date = _one_line(text), stamps.today()
+    text = _one_line(text)
+    date = stamps.today()
     edits = StoreEdit(store, Message("thoughts.ignored", what=text))
     time = f"{since}~{stamps.clock()}" if since else stamps.clock()
     edits.add_ignored(text, date, time, None, "interval" if since else "suffix")

@@ -23,8 +23,9 @@ _REWORDINGS = ("thoughts.edited", "shaping.restated", "shaping.was_split")
 
 
 def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
-    """`earlier` wordings go only from export, which may be older than an edit."""
-    edits, copies = StoreEdit(store, Message("thoughts.already")), 0
+    """Remove every entry with one of the wordings. `earlier` ones go only from export, which may predate an edit."""
+    edits = StoreEdit(store, Message("thoughts.already"))
+    copies = 0
     in_raw = (entry for name in store.files if is_raw_file(name) for entry in store.raw_file(name).entries)
     for entry in (*store.filed(), *in_raw):
         if _reads(entry, wordings):
@@ -52,6 +53,7 @@ def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
 
 
 def _drop_original(edits: StoreEdit, entry: Entry) -> None:
+    """Keep a restated entry, without the original words beside it."""
     shape = entry.shape._replace(original=None)
     if entry.in_mdbase:  # its raw record is met on its own
         edits.rewrite(entry, filed.with_text(edits.lines_of(entry), entry.text, shape))
@@ -60,17 +62,21 @@ def _drop_original(edits: StoreEdit, entry: Entry) -> None:
 
 
 def _reads(entry: Entry, wordings: set[str]) -> bool:
+    """Whether the entry has one of the wordings, perhaps with a suffix left in its text."""
     return entry.text in wordings or raw.split_suffix(entry.text)[0] in wordings
 
 
 def regular_files(folder: Path) -> Iterator[Path]:
-    """At any depth, through no symlink."""
-    for inner, _, names in () if folder.is_symlink() else walk(folder):
+    """The regular files at any depth below a folder, reached through no symlink."""
+    if folder.is_symlink():
+        return
+    for inner, _, names in walk(folder):
         paths = (Path(inner, name) for name in sorted(names))
         yield from (path for path in paths if not os.path.islink(path) and os.path.isfile(path))
 
 
 def _exported(store: Store) -> Iterator[DimensionFile]:
+    """The readable markdown files in `export/`, parsed as dimensions."""
     folder = store.root / "export"
     for path in regular_files(folder):
         try:
@@ -90,13 +96,15 @@ def earlier_wordings(store: Store, wordings: set[str]) -> set[str]:
             continue
         change = record.summary.values.get("change", record.summary)
         if isinstance(change, Message) and change.code in _REWORDINGS:
-            before, after = _texts(store, record, "old"), _texts(store, record, "new")
+            before = _texts(store, record, "old")
+            after = _texts(store, record, "new")
             if not known.isdisjoint(after - before):
                 known |= before - after
     return known - wordings - {entry.text for entry in store.entries()}
 
 
 def _texts(store: Store, record: Record, side: str) -> set[str]:
+    """The entries' texts on one side of a recorded change: `old` or `new`."""
     return {
         entry.text
         for file in record.files

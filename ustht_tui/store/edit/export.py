@@ -11,7 +11,7 @@ from ustht_tui.store.store import Store
 
 
 def export(store: Store, dimension: str | None = None) -> Plan:
-    """One dimension, or all of them with the index. The layout is kept, so the index's links work."""
+    """Copy one dimension, or all of them with the index. The layout is kept, so the index's links work."""
     if dimension is None:
         names = [name for name in (INDEX, *store.dimension_names()) if name in store.files]
     else:

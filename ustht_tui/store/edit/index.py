@@ -19,10 +19,12 @@ _TITLES = {dialect.index_heading.lstrip("# ").lower() for dialect in DIALECTS.va
 
 
 def entry_counts(store: Store, plan: Plan | None = None) -> dict[str, int]:
-    """By path inside `mdbase/`, as they will be once the plan is applied."""
+    """The number of entries in each file, by its path inside `mdbase/`, once the plan is applied."""
     counts = {file.name: len(file.entries) for file in store.dimension_files()}
-    for change in plan.changes if plan else ():
-        if is_dimension_file(name := store.name_of(change.path)):
+    changes = plan.changes if plan else []
+    for change in changes:
+        name = store.name_of(change.path)
+        if is_dimension_file(name):
             counts[name] = counts.get(name, 0) + _growth(change)
             if change.delete:
                 del counts[name]
@@ -30,12 +32,17 @@ def entry_counts(store: Store, plan: Plan | None = None) -> dict[str, int]:
 
 
 def _growth(change: FileChange) -> int:
-    old, items = change.ended_lines, spans.count_items
+    """How many list items a change adds, less those that it removes."""
+    old = change.ended_lines
+    items = spans.count_items
     return sum(items(new) - items(old[start : start + length]) for start, length, new in change.edits)
 
 
 def is_stale(store: Store) -> bool:
-    """Prose in place of a count is no fault, and neither is an index without our table."""
+    """Whether the index's table disagrees with mdbase.
+
+    Prose in place of a count is no fault, nor is having no table.
+    """
     document = store.document(INDEX)
     lines = document.lines() if document.encoding.certain else []
     heading = _heading_at(lines)
@@ -43,13 +50,15 @@ def is_stale(store: Store) -> bool:
         return False
     start, end = _table_span(lines, heading)
     rows = [(file, cells[3].strip()) for file, cells in map(_read_row, lines[start:end]) if file]
-    if len(listed := dict(rows)) < len(rows) or lines != _without_doubled_date(lines):
+    listed = dict(rows)
+    if len(listed) < len(rows) or lines != _without_doubled_date(lines):
         return True
     files = {file.name.removeprefix("mdbase/"): file for file in store.dimension_files()}
     return listed.keys() != files.keys() or not all(_agrees(listed[name], files[name]) for name in files)
 
 
 def _agrees(cell: str, file: DimensionFile) -> bool:
+    """Whether a count cell is right for a file, or holds no count."""
     count = _COUNT.search(cell)
     if not count or count[0] == str(len(file.entries)):
         return True
@@ -58,7 +67,9 @@ def _agrees(cell: str, file: DimensionFile) -> bool:
 
 
 def update_index(store: Store, plan: Plan) -> None:
-    document, dialect = store.document(INDEX), store.dialect
+    """Add to a plan the index's new counts and date. An index that can't be read is left alone."""
+    document = store.document(INDEX)
+    dialect = store.dialect
     if document.refusal or not document.encoding.certain or markers_in(document):
         return
     lines = document.lines() if document.exists else template(f"store/{dialect.name}/{INDEX}").splitlines()
@@ -67,30 +78,39 @@ def update_index(store: Store, plan: Plan) -> None:
 
 
 def _heading_at(lines: list[str]) -> int | None:
+    """The position of the heading above the table."""
     headings = (i for i, line in enumerate(lines) if line.startswith("#"))
     return next((i for i in headings if lines[i].strip("# \t").lower() in _TITLES), None)
 
 
 def _without_doubled_date(lines: list[str]) -> list[str]:
-    """A union merge keeps that of each side."""
+    """The lines with only one "Last updated", where a union merge has kept that of each side."""
     dates = {index for index, line in enumerate(lines) if _UPDATED.match(line)}
     return [line for index, line in enumerate(lines) if not {index - 1, index} <= dates]
 
 
 def with_date(lines: list[str], dialect: Dialect) -> list[str]:
+    """The index's lines with "Last updated" set to now, or added."""
     lines = _without_doubled_date(lines)
     for index, line in enumerate(lines):
-        if match := _UPDATED.match(line):
-            label = match[0] + " " * match[0].endswith(":")
-            value, found = re.subn(
-                r"\d{4}-\d\d-\d\d(?: \d\d:\d\d)?", stamps.minute(), line[match.end() :], count=1
-            )
-            return [*lines[:index], label + (value if found else stamps.minute()), *lines[index + 1 :]]
+        match = _UPDATED.match(line)
+        if not match:
+            continue
+        label = match[0]
+        if label.endswith(":"):
+            label += " "
+        value, found = re.subn(
+            r"\d{4}-\d\d-\d\d(?: \d\d:\d\d)?", stamps.minute(), line[match.end() :], count=1
+        )
+        if not found:
+            value = stamps.minute()
+        return [*lines[:index], label + value, *lines[index + 1 :]]
     after = (_heading_at(lines) or 0) + 1
     return [*lines[:after], "", dialect.updated + stamps.minute(), *lines[after:]]
 
 
 def _table_span(lines: list[str], heading: int) -> tuple[int, int]:
+    """The start and end of the table under a heading. They are equal if there is none."""
     start = heading + 1
     while start < len(lines) and not lines[start].lstrip().startswith(("|", "#")):
         start += 1
@@ -101,24 +121,31 @@ def _table_span(lines: list[str], heading: int) -> tuple[int, int]:
 
 
 def _read_row(row: str) -> tuple[str | None, list[str]]:
-    """The file in mdbase that a row is about, and its cells. A row that points elsewhere isn't ours."""
+    """The file in mdbase that a row is about, and its cells. A row that points elsewhere has no file."""
     cells = row.rstrip().removesuffix("|").split("|")
-    match = _FILE.search(cells[1]) if len(cells) > 3 else None
-    file = match and (match[1] or match[2])
-    return (None if not file or file.startswith(("../", "/")) or "://" in file else file), cells
+    match = len(cells) > 3 and _FILE.search(cells[1])
+    if not match:
+        return None, cells
+    file = match[1] or match[2]
+    if file.startswith(("../", "/")) or "://" in file:
+        return None, cells
+    return file, cells
 
 
 def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> list[str]:
+    """The index's lines with a row and the right count for each file. Rows about other things stay."""
     heading = _heading_at(lines)
     if heading is None:
-        heading, lines = len(lines) + 1, [*lines, "", dialect.index_heading]
+        heading = len(lines) + 1
+        lines = [*lines, "", dialect.index_heading]
     start, end = _table_span(lines, heading)
     rows = lines[start:end]
     if not rows:
         while not lines[start - 1].strip():
             start = end = start - 1
         rows = ["", dialect.index_columns, "|---|---|---|"]
-    missing, table = dict(counts), []
+    missing = dict(counts)
+    table = []
     for row in rows:
         file, cells = _read_row(row)
         if not file:
@@ -126,9 +153,10 @@ def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> li
         elif file in missing:
             del missing[file]
             count = _count_cell(cells[3].strip(), counts[file], dialect)
-            table.append(
-                row if count == cells[3].strip() else "|".join([*cells[:3], f" {count} ", *cells[4:], ""])
-            )
+            if count == cells[3].strip():
+                table.append(row)
+            else:
+                table.append("|".join([*cells[:3], f" {count} ", *cells[4:], ""]))
     table += [
         f"| [{f}]({f}) | {dimension_of(f)} | {dialect.count_format.format(n)} |" for f, n in missing.items()
     ]
@@ -136,7 +164,7 @@ def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> li
 
 
 def _count_cell(cell: str, count: int, dialect: Dialect) -> str:
-    """Some indexes describe a dimension where the count belongs. The words stay, and the count joins them."""
+    """A cell with the new count. Where it describes the dimension instead, the words stay and the count joins them."""
     if _COUNT.search(cell):
         return _COUNT.sub(str(count), cell, count=1)
     if not cell.strip("-—"):

@@ -18,10 +18,13 @@ def place_lines(
     removed: list[Entry],
     dialect: Dialect,
 ) -> None:
+    """Add lines under their dates and backlog states, creating headings as needed, and remove entries."""
     if not file.document.exists:
         change.append(_opening(file.dimension, dialect))
     sections = {_place_of(section, file): section for section in file.sections if _takes_entries(section)}
-    states = {s.context.state: s for s in file.sections} if file.dimension == BACKLOG else {}
+    states = {}  # the last section of each backlog state
+    if file.dimension == BACKLOG:
+        states = {section.context.state: section for section in file.sections}
     extended = set()
     new_sections: list[tuple[int, list[str]]] = []
     at_end: dict[str | None, list[str]] = {}
@@ -29,7 +32,8 @@ def place_lines(
         if state == "pending" and state not in states and file.document.exists:
             state = None
         title = date or dialect.undated
-        if section := sections.get((state, date)):
+        section = sections.get((state, date))
+        if section:
             extended.add(section)
             change.insert(section.start + section.end, lines if section.entries else ["", *lines])
         elif state and state in states:
@@ -41,18 +45,23 @@ def place_lines(
     for position, lines in new_sections:  # only now, so that they follow whatever extends the last section
         change.insert(position, lines)
     for state, lines in at_end.items():
-        lines = ["", f"## {dialect.backlog[state]}", *lines] if state else lines
+        if state:
+            lines = ["", f"## {dialect.backlog[state]}", *lines]
         ends_blank = file.document.exists and not "".join(change.ended_lines[-1:]).strip()
         change.append(lines[1:] if ends_blank else lines)
     _remove(change, file, removed, extended)
 
 
 def _opening(dimension: str, dialect: Dialect) -> list[str]:
+    """The first lines of a new dimension file."""
     standard = bundled(f"templates/store/{dialect.name}/mdbase/details/{dimension}.md")
-    return standard.read_text(encoding="utf-8").splitlines() if standard.is_file() else [f"# {dimension}"]
+    if standard.is_file():
+        return standard.read_text(encoding="utf-8").splitlines()
+    return [f"# {dimension}"]
 
 
 def _takes_entries(section: Section) -> bool:
+    """Whether a section's heading is a date, or says that its entries have none."""
     heading = section.heading
     return heading.level > 1 and bool(heading.date or heading.title in UNDATED_TITLES)
 
@@ -62,7 +71,7 @@ def _place_of(section: Section, file: DimensionFile) -> Place:
 
 
 def _remove(change: FileChange, file: DimensionFile, removed: list[Entry], extended: set[Section]) -> None:
-    """A date heading goes with its last entry."""
+    """Remove entries. A date heading goes with its last entry, unless its section is being extended."""
     leaving = set(removed)
     blocks = {entry.block for entry in removed}
     for index, section in enumerate(file.sections):

@@ -24,7 +24,7 @@ def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
 
 
 def answer(store: Store, rivals: Rivals, kept: Entry | None) -> Plan:
-    """With no entry to keep, all stay, as separate thoughts."""
+    """Settle a merge's question by keeping one entry. With none to keep, all stay, as separate thoughts."""
     if kept is None:
         edits = StoreEdit(store, Message("git.kept_all", what=rivals.choices[0].text))
         for entry in rivals.choices:

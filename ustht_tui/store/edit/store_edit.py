@@ -4,8 +4,7 @@ beside an agent: decided lines go on record, and nothing is ever added to the ag
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain
 
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
@@ -26,11 +25,13 @@ from ustht_tui.text.secrets import has_secret
 
 
 def _takes_derived(document: Document) -> bool:
-    """What only follows from a change never stands in its way."""
+    """Whether a file can take an edit that only follows from a change. If not, it is skipped, and is no obstacle."""
     return not (document.problems() or markers_in(document))
 
 
 class StoreEdit:
+    """Gathers moves of entries. `finish` turns them into one plan."""
+
     def __init__(self, store: Store, summary: Message) -> None:
         self.store = store
         self.plan = Plan(summary)
@@ -60,7 +61,8 @@ class StoreEdit:
         """The change to a file of entries."""
         role = raw.read_name(name).role if is_raw_file(name) else None
         change = self.plan.edit(self.store.document(name), "list")
-        change.swept, change.contended = role != raw.RECORD, role == raw.AGENT
+        change.swept = role != raw.RECORD
+        change.contended = role == raw.AGENT
         return change
 
     def lines_of(self, entry: Entry) -> list[str]:
@@ -70,7 +72,7 @@ class StoreEdit:
         return self._lines[name][entry.start : entry.start + entry.length]
 
     def rewrite(self, entry: Entry, lines: list[str]) -> None:
-        """In place: in mdbase, in `ignored/`, in a processed file or in one of our own."""
+        """Replace an entry's lines in place: in mdbase, in `ignored/`, in a processed file or in one of our own."""
         self.keys.add(entry.key)
         if entry.status == "sorted" and raw.read_name(entry.block.name).role != raw.RECORD:
             change = self.plan.edit(self.store.document(entry.block.name), "derived")
@@ -82,10 +84,14 @@ class StoreEdit:
         change.replace(entry.start, entry.length, lines)
 
     def _mergeable(self, lines: list[str]) -> list[str]:
-        """Git merges by the line, and keeps a line that two entries share only once. So there an entry is one line."""
+        """The lines as mdbase is to hold them.
+
+        In git each entry is one line, since a merge keeps a shared line once.
+        """
         return filed.one_line_each(lines) if self.store.checkout else lines
 
     def _note_span(self, entry: Entry) -> None:
+        """Remember a changed entry of several lines, for `_join_lookalikes`."""
         if entry.length > 1 and self.store.checkout:
             self._changed_spans.add(entry)
 
@@ -100,7 +106,7 @@ class StoreEdit:
                     self.rewrite(other, self.lines_of(other))
 
     def remove(self, entry: Entry) -> None:
-        """From wherever it is."""
+        """Remove an entry, from wherever it is."""
         if entry.in_mdbase:
             self.unfile(entry)
         elif entry.status == "pending":
@@ -120,11 +126,12 @@ class StoreEdit:
             self._trail.append(trail.step_line(entry, text, place, shape))
 
     def note_repeat(self, date: str | None, text: str) -> None:
+        """Put on the trail that these words are in mdbase more than once on purpose."""
         if self._keeps_trail:
             self._trail.append(trail.repeat_line(date, text))
 
     def note_filing(self, entry: Entry, dimension: str, *, struck: bool = False) -> None:
-        """Most approvals need no line: only those of a thought with a past, or of words that mdbase has."""
+        """Put an approval on the trail, if the thought has a past there or mdbase has the same words."""
         if self._keeps_trail:
             if trail.fingerprint(entry.text) in self.store.trail.wordings:
                 place = trail.STRUCK if struck else trail.first_place(dimension)
@@ -165,6 +172,7 @@ class StoreEdit:
         return bool(checkout and self._is_private and checkout.may_track(entry.path))
 
     def put_back(self, entry: Entry) -> None:
+        """Add a line for this entry to the inbox, with its own date and time."""
         self.add_pending(entry.text, entry.date, entry.time, entry.dimension, entry.shape)
 
     def withdraw(self, *entries: Entry) -> None:
@@ -180,6 +188,7 @@ class StoreEdit:
         self.replace_pending(entry, [(text, entry.shape)], dimension)
 
     def replace_pending(self, entry: Entry, parts: list[tuple[str, Shape]], dimension: str | None) -> None:
+        """Replace a pending line by one for each part: in place if the file is ours, else through our own file."""
         named = raw.read_name(entry.block.name)
         is_ours = named.role == raw.OURS and named.date == entry.date and not entry.marks.late
         if is_ours and not self.would_leak(entry):
@@ -190,15 +199,11 @@ class StoreEdit:
             for text, shape in parts:
                 self.add_pending(text, entry.date, entry.time, dimension, shape)
 
-    def record(self, *entries: Entry) -> None:
-        """Take lines out of the inbox as sorted."""
-        self.withdraw(*entries)
-        for date, run in groupby(entries, attrgetter("date")):
-            lines = self._lines_for(date, raw.RECORD)
-            for entry in run:
-                lines += raw.render(
-                    entry.text, entry.time, entry.dimension, self.dialect, "", entry.marks.shape
-                )
+    def record(self, entry: Entry) -> None:
+        """Take a line out of the inbox, and put it on record as sorted."""
+        self.withdraw(entry)
+        lines = raw.render(entry.text, entry.time, entry.dimension, self.dialect, "", entry.shape)
+        self._lines_for(entry.date, raw.RECORD).extend(lines)
 
     def add_ignored(
         self,
@@ -215,15 +220,18 @@ class StoreEdit:
     # mdbase/
 
     def file(self, dimension: str, date: str | None, lines: list[str], state: str | None = None) -> None:
+        """Add an entry's lines to a dimension, under their date."""
         place = ((state or "pending") if dimension == BACKLOG else None, date)
         self._filed[dimension].setdefault(place, []).extend(self._mergeable(lines))
 
     def unfile(self, entry: Entry) -> None:
+        """Remove an entry from mdbase."""
         self.keys.add(entry.key)
         self._unfiled[entry.block.name].append(entry)
         self._note_span(entry)
 
     def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
+        """Move an entry to a dimension or a backlog state, as these lines."""
         margin = len(lines[0]) - len(lines[0].lstrip()) if markdown.indent_of(lines[0]) else 0
         self.unfile(entry)
         self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
@@ -234,10 +242,11 @@ class StoreEdit:
         return self._copies[date]
 
     def copies(self, key: Key) -> list[Entry]:
+        """The entries in mdbase with this date and wording."""
         return self.filed_on(key[0]).get(key, [])
 
     def claim_copy(self, entry: Entry) -> Entry | None:
-        """A copy in mdbase that no sorted line accounts for: the skill's sortin got to this line first."""
+        """Take a copy in mdbase that no sorted line accounts for, if the skill's sortin got to this line first."""
         if not (copies := self.copies(entry.key)):
             return None
         if entry.date not in self._accounted:
@@ -251,11 +260,12 @@ class StoreEdit:
         return copies[-1]
 
     def pass_on_shape(self, entry: Entry, copy: Entry) -> None:
-        """The skill's sortin may have filed the line as it was before it was scoped."""
+        """Give the skill's copy the line's scope and original, which it may have filed too early to have."""
         if entry.shape not in (PLAIN, copy.shape):
             self.rewrite(copy, filed.with_text(self.lines_of(copy), copy.text, entry.shape))
 
     def finish(self) -> Plan:
+        """Turn the gathered moves into edits, with the trail, the time of the last sortin and the index."""
         self._move_twins()
         self._join_lookalikes()
         self._drop_leftovers()
@@ -282,20 +292,22 @@ class StoreEdit:
         for entries in self._withdrawn.values():
             if any(map(self.filed_on, {entry.date for entry in entries})):
                 self.keys.update(entry.key for entry in entries)
-        self.plan.notes["copies"] = [[*key, len(copies)] for key in self.keys if (copies := self.copies(key))]
+        self.plan.notes["copies"] = [[*key, len(self.copies(key))] for key in self.keys if self.copies(key)]
         return self.plan
 
     def _drop_leftovers(self) -> None:
-        """A line that git put back is hidden only while its thought stays as it is."""
+        """Remove the leftovers of the thoughts that change. One that git put back is hidden only until then."""
         for name in list(self._withdrawn):  # left as the last line, one could pass for a new capture
             if raw.read_name(name).role == raw.AGENT:
                 leftovers = self.store.day(raw.read_name(name).day).leftovers
                 self.withdraw(*(entry for entry in leftovers if entry.block.name == name))
-        for date in {date for date, _ in self.keys} if self.store.checkout else ():
+        if not self.store.checkout:
+            return
+        for date in {date for date, _ in self.keys}:
             self.withdraw(*(entry for entry in self.store.day(date).leftovers if entry.key in self.keys))
 
     def _move_twins(self) -> None:
-        """A line identical to a decided one would pass for a leftover, so it moves to our own file."""
+        """Move to our own file each line that is identical to a decided one, or it would pass for a leftover."""
         leaving = set[Entry]().union(*self._withdrawn.values())
         for day in {raw.read_name(name).day for name in self._withdrawn}:
             pending = self.store.day(day).pending
@@ -310,16 +322,15 @@ class StoreEdit:
                     self.note_said_again(entry.date, entry.text)
 
     def _remove_pending(self, name: str, entries: Iterable[Entry]) -> None:
-        change, file = self.change(name), self.store.raw_file(name)
+        """Remove lines from an inbox file. A sortin that empties it marks it as processed."""
+        change = self.change(name)
+        file = self.store.raw_file(name)
         ordered = sorted(entries, key=lambda entry: entry.offset)
         emptied = len(ordered) == len(file.entries) and not file.strays and name not in self._appended
         # A merge would put another branch's new thoughts under the marker.
         if self.mark_emptied and emptied and not (file.processed or self._keeps_trail):
             change.insert(0, [PROCESSED])
-        start, last = ordered[0].offset, ordered[-1]
-        if (length := sum(entry.length for entry in ordered)) == last.offset + last.length - start:
-            change.remove(start, length)
-            return
+
         for entry in ordered:
             change.remove(entry.offset, entry.length)
 

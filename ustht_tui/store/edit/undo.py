@@ -17,6 +17,7 @@ from ustht_tui.store.store import Store
 
 
 def reverse(store: Store, record: Record, summary: Message) -> Plan:
+    """Plan the undoing of a recorded change. Raises Conflict if a line that it needs has changed."""
     edits = StoreEdit(store, summary)
     files = {store.name_of(file.path): file.reversed() for file in record.files}
     if record.notes.get(sharing.KEEPS_GUARDS):
@@ -44,6 +45,7 @@ def reverse(store: Store, record: Record, summary: Message) -> Plan:
 
 
 def _replay_entries(edits: StoreEdit, name: str, file: FileRecord) -> None:
+    """Replay a change to a file of entries, and note the thoughts that it touches."""
     is_record = is_raw_file(name) and raw.read_name(name).role == raw.RECORD
     try:
         replay(edits.plan, file, edits.store.document(name))
@@ -52,17 +54,20 @@ def _replay_entries(edits: StoreEdit, name: str, file: FileRecord) -> None:
             raise
     else:
         edits.change(name)
-    for hunk in () if is_record else file.hunks:
+    if is_record:
+        return
+    for hunk in file.hunks:
         for lines in (hunk.old, hunk.new):
             edits.keys.update(entry.key for entry, _ in hunk_entries(name, file, hunk.heading, lines))
 
 
 def _has_marker(file: FileRecord, side: str) -> bool:
+    """Whether one side of a change, `old` or `new`, starts with the processed marker."""
     return any(raw.is_marker(line) for hunk in file.hunks for line in getattr(hunk, side)[:1])
 
 
 def _replayed_in_place(edits: StoreEdit, name: str, file: FileRecord) -> bool:
-    """Our own files take lines back where they were, unless they have been sorted in since."""
+    """Try to put lines back where they were. Only our own files take them, and not once sorted in."""
     store = edits.store
     if raw.read_name(name).role != raw.OURS:
         return False
@@ -77,7 +82,7 @@ def _replayed_in_place(edits: StoreEdit, name: str, file: FileRecord) -> bool:
 
 
 def _redirect(edits: StoreEdit, name: str, file: FileRecord, taken: set[Entry]) -> None:
-    """Lines come back through our own file, and are taken from wherever in the inbox they now are."""
+    """Undo a change to an inbox file by other files: lines return through our own, and leave from wherever they are."""
     store = edits.store
     pending: dict[LineKey, list[Entry]] = {}
     for entry in store.day(raw.read_name(name).day).pending:
@@ -88,7 +93,8 @@ def _redirect(edits: StoreEdit, name: str, file: FileRecord, taken: set[Entry]) 
             if not pending.get(entry.line_key):
                 line = hunk.old_start + entry.offset
                 raise Conflict("files.line_changed", path=file.path, line=line, text=lines[0])
-            taken.add(found := pending[entry.line_key].pop())
+            found = pending[entry.line_key].pop()
+            taken.add(found)
             edits.withdraw(found)
         for entry, _ in hunk_entries(name, file, hunk.heading, hunk.new):
             edits.put_back(entry)

@@ -22,17 +22,21 @@ from ustht_tui.text.secrets import has_secret, is_withheld
 
 
 def _what(entries: Sequence[Entry]) -> str | Message:
-    return entries[0].text if len(entries) == 1 else Message("thoughts.several", count=len(entries))
+    """How a summary names these entries."""
+    if len(entries) == 1:
+        return entries[0].text
+    return Message("thoughts.several", count=len(entries))
 
 
 def _start_edit(store: Store, code: str, entries: Sequence[Entry], **values: object) -> StoreEdit:
-    summary = (
-        Message(f"thoughts.{code}", what=_what(entries), **values) if entries else Message("thoughts.already")
-    )
-    return StoreEdit(store, summary)
+    """Begin an edit whose summary names the entries, or says that there is nothing to do."""
+    if not entries:
+        return StoreEdit(store, Message("thoughts.already"))
+    return StoreEdit(store, Message(f"thoughts.{code}", what=_what(entries), **values))
 
 
 def _require(entries: Sequence[Entry], allowed: Callable[[Entry], bool], code: str) -> None:
+    """Refuse with the code's sentence if an entry isn't allowed."""
     for entry in entries:
         if not allowed(entry):
             raise Refusal(
@@ -62,6 +66,7 @@ def _note(
 
 
 def known_dimension(store: Store, typed: str) -> str:
+    """The existing dimension that a typed name means. Refuses any other, with the nearest."""
     name = valid_name(typed) or typed
     if name not in store.dimensions():
         raise Refusal(
@@ -71,6 +76,7 @@ def known_dimension(store: Store, typed: str) -> str:
 
 
 def target_dimension(store: Store, typed: str) -> str:
+    """The dimension that a typed name means, which may be new. Refuses a deprecated one."""
     name = typed if typed in store.dimensions() else checked_name(typed)
     if store.is_deprecated(name):
         raise Refusal("thoughts.dimension_is_deprecated", name=name)
@@ -84,10 +90,15 @@ def file_pending(
     edits.record(entry)
     edits.sorted_in = True
     copy = edits.claim_copy(entry)
-    lines = edits.lines_of(copy) if copy else filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
-    if reshaped := copy and entry.shape not in (PLAIN, copy.shape):
-        lines = filed.with_text(lines, entry.text, entry.shape)
-    lines = filed.with_marks(lines, **marks) if marks else lines
+    reshaped = copy and entry.shape not in (PLAIN, copy.shape)
+    if not copy:
+        lines = filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
+    elif reshaped:
+        lines = filed.with_text(edits.lines_of(copy), entry.text, entry.shape)
+    else:
+        lines = edits.lines_of(copy)
+    if marks:
+        lines = filed.with_marks(lines, **marks)
     if not copy:
         edits.note_filing(entry, dimension, struck=bool(marks))
         edits.file(dimension, entry.date, lines)
@@ -98,6 +109,7 @@ def file_pending(
 
 
 def approve(store: Store, entries: Sequence[Entry], dimension: str | None = None) -> Plan:
+    """File pending thoughts in a dimension, or each where it is routed."""
     _require_pending_or_filed(entries)
     chosen = target_dimension(store, dimension) if dimension is not None else None
     routes = {e: chosen or store.router.route(e).dimension for e in entries if e.status == "pending"}
@@ -108,7 +120,7 @@ def approve(store: Store, entries: Sequence[Entry], dimension: str | None = None
 
 
 def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
-    """A pending thought stays pending, with its new destination."""
+    """Move entries to a dimension. A pending thought stays pending, with its new destination."""
     _require_pending_or_filed(entries)
     dimension = target_dimension(store, dimension)
     entries = [entry for entry in entries if entry.dimension != dimension]
@@ -116,7 +128,8 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
     for entry in entries:
         if entry.in_mdbase:
             lines = edits.lines_of(entry)
-            lines = filed.with_marks(lines, done=None) if entry.marks.done is not None else lines
+            if entry.marks.done is not None:
+                lines = filed.with_marks(lines, done=None)
             edits.relocate(entry, dimension, lines)
             if entry.marks.retired is None:
                 _note(edits, entry, entries, first_place(dimension))
@@ -127,6 +140,7 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
 
 
 def _take_record(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
+    """The raw record of an approved entry, unless it is among the `taken`, to which it is added."""
     record = next((e for e in store.records(entry.date) if e.key == entry.key and e not in taken), None)
     if record:
         taken.add(record)
@@ -134,11 +148,14 @@ def _take_record(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
 
 
 def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since: str | None = None) -> Plan:
-    """`since` is when the ignore interval began."""
+    """Move entries to `ignored/`, from wherever they are. `since` is when the ignore interval began."""
     entries = [entry for entry in entries if entry.status != "ignored"]
-    edits, taken = _start_edit(store, "ignored", entries), set[Entry]()
+    edits = _start_edit(store, "ignored", entries)
+    taken = set[Entry]()
     for entry in entries:
-        date, stamp, dimension = entry.date, entry.time, entry.dimension and valid_name(entry.dimension)
+        date = entry.date
+        stamp = entry.time
+        dimension = entry.dimension and valid_name(entry.dimension)
         _note(edits, entry, entries, IGNORED)
         if entry.status == "pending":
             edits.withdraw(entry)
@@ -147,19 +164,19 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
             edits.rewrite(entry, [])
         else:
             edits.unfile(entry)
-            if record := _take_record(store, entry, taken) or lookup.record_on_another_day(
-                store, entry, taken
-            ):
+            record = _take_record(store, entry, taken) or lookup.record_on_another_day(store, entry, taken)
+            if record:
                 edits.rewrite(record, [])
                 date = record.date
             stamp = (record and record.time) or stamp or stamps.clock()
-        stamp = f"{since}~{stamps.clock()}" if since else stamp
+        if since:
+            stamp = f"{since}~{stamps.clock()}"
         edits.add_ignored(entry.text, date, stamp, dimension, reason, entry.shape)
     return edits.finish()
 
 
 def _note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
-    """The skill's sortin may have filed this line a moment ago. Settling finds out, and takes the copy back."""
+    """Note that the skill's sortin may have filed this line a moment ago, so that settling takes the copy back."""
     copy = edits.claim_copy(entry)
     if copy and time.time() - edits.store.files[copy.block.name].modified_ns / 1e9 < SETTLE_SECONDS:
         edits.plan.notes.setdefault("racing", []).append([entry.block.name, *entry.key])
@@ -176,10 +193,8 @@ def restore(store: Store, entries: Sequence[Entry]) -> Plan:
     edits = _start_edit(store, "restored", entries)
     for entry in entries:
         if entry.in_mdbase:
-            lines, shape = (
-                filed.with_marks(edits.lines_of(entry), retired=None, superseded_by=None),
-                entry.shape,
-            )
+            lines = filed.with_marks(edits.lines_of(entry), retired=None, superseded_by=None)
+            shape = entry.shape
             if shape.until and shape.until < stamps.today():
                 shape = shape._replace(until=None)
                 lines = filed.with_text(lines, entry.text, shape)
@@ -193,6 +208,7 @@ def restore(store: Store, entries: Sequence[Entry]) -> Plan:
 
 
 def deprecate(store: Store, entries: Sequence[Entry]) -> Plan:
+    """Strike entries out."""
     _require(entries, lambda entry: entry.in_mdbase, "not_in_mdbase")
     entries = [entry for entry in entries if entry.marks.retired is None]
     edits = _start_edit(store, "deprecated", entries)
@@ -203,10 +219,13 @@ def deprecate(store: Store, entries: Sequence[Entry]) -> Plan:
 
 
 def set_deprecated(edits: StoreEdit, dimension: str, deprecated: bool) -> None:
+    """Add or remove the line that deprecates a whole dimension."""
     for file in edits.store.dimension_files(dimension):
-        if deprecated and not file.deprecated:
-            edits.change(file.name).insert(0, [DEPRECATED])
-        for section in () if deprecated else file.sections:
+        if deprecated:
+            if not file.deprecated:
+                edits.change(file.name).insert(0, [DEPRECATED])
+            continue
+        for section in file.sections:
             if section.marker is not None:
                 edits.change(file.name).remove(section.start + section.marker)
 
@@ -220,7 +239,7 @@ def deprecate_dimension(store: Store, dimension: str, deprecated: bool = True) -
 
 
 def supersede(store: Store, old: Entry, new: Entry) -> Plan:
-    """Either may still be pending, and is then filed."""
+    """Strike out `old` as replaced by `new`. Either may still be pending, and is then filed."""
     if old is new:
         raise Refusal("thoughts.supersede_itself")
     _require_pending_or_filed([old])
@@ -243,6 +262,7 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
 
 
 def edit(store: Store, entry: Entry, text: str) -> Plan:
+    """Change an entry's wording, without keeping the old one."""
     text = checked_lines(text)
     edits = StoreEdit(store, Message("thoughts.edited", what=text))
     edits.plan.result = {"id": make_id(entry.date, text), "text": text, "date": entry.date}
@@ -255,7 +275,7 @@ def edit(store: Store, entry: Entry, text: str) -> Plan:
 
 
 def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -> None:
-    """One entry becomes one for each text, wherever it is. To a merge and to its pointers, it is the first."""
+    """Replace an entry, wherever it is, by one for each text. To a merge and to its pointers, it becomes the first."""
     parts = [(text, shape._replace(original=None) if text == shape.original else shape) for text in texts]
     edits.keys.update((entry.date, text) for text in texts)
     _note(edits, entry, [], place_of(entry), texts[0], shape)
@@ -268,7 +288,8 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
     elif entry.in_mdbase:
         lines = edits.lines_of(entry)
         edits.rewrite(entry, [line for part in parts for line in filed.with_text(lines, *part)])
-        if list(texts) != [entry.text] and (record := _take_record(edits.store, entry, set())):
+        record = list(texts) != [entry.text] and _take_record(edits.store, entry, set())
+        if record:
             _reword_raw(edits, record, parts)
         twins = (copy for copy in edits.copies(entry.key) if copy is not entry)
         if entry.text not in texts and not any(twin.marks.superseded_by is None for twin in twins):
@@ -278,6 +299,7 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
 
 
 def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) -> None:
+    """Replace a line of `ignored/`, or a record, by one for each part."""
     stamp = f"{entry.time}~{entry.marks.until}" if entry.marks.until else entry.time
     if entry.status == "ignored" and edits.would_leak(entry):
         edits.rewrite(entry, [])
@@ -292,14 +314,18 @@ def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) 
 
 
 def _repoint(edits: StoreEdit, entry: Entry, new_id: str) -> None:
+    """Make the entries that were superseded by this one name its new id."""
     old_id = entry.id
     for file in edits.store.dimension_files():
-        for other in file.entries if file.document.may_contain(old_id) else ():
+        if not file.document.may_contain(old_id):
+            continue
+        for other in file.entries:
             if other.marks.superseded_by == old_id and other is not entry:
                 edits.rewrite(other, filed.with_marks(edits.lines_of(other), superseded_by=new_id))
 
 
 def set_backlog_state(store: Store, entries: Sequence[Entry], state: str) -> Plan:
+    """Move backlog entries to the section of a state: pending, doing or done."""
     for entry in entries:
         if not (entry.in_mdbase and entry.dimension == BACKLOG):
             raise Refusal("thoughts.not_in_backlog", what=entry.text)

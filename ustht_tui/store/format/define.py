@@ -6,7 +6,9 @@ from ustht_tui.messages import Message, Problem
 from ustht_tui.store.merging.conflicts import marker_problems
 from ustht_tui.text.display import fold
 
-SKILL, INSTANT, LAST_SORTIN = "SKILL_STATUS", "INSTANT_STATUS", "LAST_SORTIN"
+SKILL = "SKILL_STATUS"
+INSTANT = "INSTANT_STATUS"
+LAST_SORTIN = "LAST_SORTIN"
 _DEFAULTS = {SKILL: "on", INSTANT: "off", LAST_SORTIN: ""}
 _MAX_WORD = 200
 _SWITCH = dict.fromkeys(("on", "true", "yes", "1", "开", "开启"), True) | dict.fromkeys(
@@ -19,19 +21,23 @@ def on_off(on: bool) -> str:
 
 
 class Define:
+    """The file, parsed. Where a key stands twice the last line counts, as it does for the skill."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._found: dict[str, tuple[int, str]] = {}  # the last line counts, as it does for the skill
+        self._found: dict[str, tuple[int, str]] = {}  # each key's position and value
         self._earlier: dict[str, list[tuple[int, str]]] = {key: [] for key in _DEFAULTS}
         for index, line in enumerate(document.lines()):
             key, equals, value = line.replace("＝", "=").partition("=")
             if equals:
                 value = value.partition(" #")[0].partition(" ;")[0]
-                name, value = fold(key.strip()[:_MAX_WORD]).upper(), value.strip().strip("\"'[]")
+                name = fold(key.strip()[:_MAX_WORD]).upper()
+                value = value.strip().strip("\"'[]")
                 if name in self._found and name in self._earlier:
                     self._earlier[name].append(self._found[name])
                 self._found[name] = (index, value[:_MAX_WORD])
-        if times := self._earlier[LAST_SORTIN]:
+        times = self._earlier[LAST_SORTIN]
+        if times:  # of these the latest counts, wherever it stands
             times[:] = sorted([*times, self._found[LAST_SORTIN]], key=lambda found: found[1])
             self._found[LAST_SORTIN] = times.pop()
 
@@ -53,22 +59,20 @@ class Define:
 
     @property
     def problems(self) -> list[Problem]:
-        torn = [
-            Problem(
-                "warning", Message("git.two_switches", key=key), self.document.path, self._found[key][0] + 1
-            )
-            for key in (SKILL, INSTANT)
-            if self._is_torn(key)
-        ]
-        return [*self.document.problems(), *marker_problems(self.document), *torn] + [
-            Problem(
-                "warning", Message("thoughts.bad_switch", key=key, value=value), self.document.path, index + 1
-            )
-            for key, (index, value) in self._found.items()
-            if key in (SKILL, INSTANT) and fold(value) not in _SWITCH
-        ]
+        path = self.document.path
+        problems = [*self.document.problems(), *marker_problems(self.document)]
+        for key in (SKILL, INSTANT):
+            if self._is_torn(key):
+                index, _ = self._found[key]
+                problems.append(Problem("warning", Message("git.two_switches", key=key), path, index + 1))
+        for key, (index, value) in self._found.items():
+            if key in (SKILL, INSTANT) and fold(value) not in _SWITCH:
+                message = Message("thoughts.bad_switch", key=key, value=value)
+                problems.append(Problem("warning", message, path, index + 1))
+        return problems
 
     def _is_torn(self, key: str) -> bool:
+        """Whether a switch stands twice, with different values."""
         return key != LAST_SORTIN and any(
             _SWITCH.get(fold(value)) != _SWITCH.get(fold(self._value(key))) for _, value in self._earlier[key]
         )
@@ -79,7 +83,8 @@ class Define:
 
     def respelled(self) -> dict[int, str]:
         """By position, the switches that the skill's scripts wouldn't understand, as they should read."""
-        lines, wanted = self.document.lines(), {}
+        lines = self.document.lines()
+        wanted = {}
         for key, (index, value) in self._found.items():
             if key in (SKILL, INSTANT) and fold(value) in _SWITCH:
                 strict = f"{key}={on_off(_SWITCH[fold(value)])}"
@@ -91,7 +96,7 @@ class Define:
         return self._found[key][1] if key in self._found else _DEFAULTS[key]
 
     def set(self, plan: Plan, key: str, value: str) -> None:
-        """The line is written as the skill's scripts expect it; every other line stays."""
+        """Plan to set a key, on a line as the skill's scripts expect it. Every other line stays."""
         change = plan.edit(self.document, "derived" if key == LAST_SORTIN else "text")
         if key in self._found:
             change.replace(self._found[key][0], 1, [f"{key}={value}"])

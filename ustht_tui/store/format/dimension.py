@@ -53,17 +53,24 @@ class Context(NamedTuple):
     state_level: int = 0
 
     def under(self, heading: Heading) -> Context:
-        date, state = self[:2], self[2:]
-        if heading.date or heading.ambiguous or heading.level <= self.date_level:
-            date = (heading.date, heading.level if heading.date else 0)
-        if heading.state or heading.level <= self.state_level:
-            state = (heading.state, heading.level if heading.state else 0)
-        return Context(*date, *state)
+        """The context below a further heading, which ends the date and the state of its own level or a deeper one."""
+        context = self
+        if heading.date:
+            context = context._replace(date=heading.date, date_level=heading.level)
+        elif heading.ambiguous or heading.level <= self.date_level:
+            context = context._replace(date=None, date_level=0)
+        if heading.state:
+            context = context._replace(state=heading.state, state_level=heading.level)
+        elif heading.level <= self.state_level:
+            context = context._replace(state=None, state_level=0)
+        return context
 
 
 @lru_cache(maxsize=4096)
 def read_heading(line: str) -> Heading:
-    if not (match := markdown.HEADING.match(line)):
+    """What a line says as a heading. Any other line gives one of level 0."""
+    match = markdown.HEADING.match(line)
+    if not match:
         return Heading()
     title = match[2].strip()[:_MAX_TITLE]
     found = find_date(title)
@@ -107,6 +114,7 @@ class Section(Block):
         self.dates = {entry.date for entry in self.entries}
 
     def _parse(self, lines: list[str], dimension: str, retired: bool) -> None:
+        """Find the section's entries, its faults, and where a new entry goes."""
         if self.heading.ambiguous:
             self.faults.append(("warning", "ambiguous_date", 0, self.heading.title))
         past_rule = False
@@ -123,7 +131,8 @@ class Section(Block):
             self.bare &= kind == "heading"
             if not (self.entries or past_rule):
                 past_rule = any(map(markdown.is_rule, lines[self.end : start]))
-                self.end = self.end if past_rule else end
+                if not past_rule:
+                    self.end = end
             if kind == "comment" and _DEPRECATED.fullmatch(lines[start].strip()):
                 self.marker = start
             elif kind == "conflict":
@@ -133,7 +142,10 @@ class Section(Block):
                 self.faults.append(("warning", "unclosed", start, lines[start].strip()[:200]))
 
     def _read_item(self, lines: list[str], start: int, end: int, dimension: str, retired: bool) -> Entry:
-        line, date, time = lines[start], self.context.date, None
+        """Make an entry of one list item. `retired` says that the whole dimension is deprecated."""
+        line = lines[start]
+        date = self.context.date
+        time = None
         marks = _STATE_MARKS[self.context.state or "pending"] if dimension == BACKLOG else NO_MARKS
         status: Status = "deprecated" if retired else "active"
         text = line[2:].strip()
@@ -141,7 +153,8 @@ class Section(Block):
             read = filed.read_line(line)
             text, shape = shapes.read(read.wording)
             if read.stamp:
-                date, time = read.stamp.date or date, read.stamp.time
+                date = read.stamp.date or date
+                time = read.stamp.time
             if read.retired is not None:
                 status = "deprecated" if read.superseded_by is None else "superseded"
             done = marks.state and (read.done is not None or read.checked)
@@ -155,11 +168,14 @@ class Section(Block):
             )
         if end > start + 1:
             following, shape = shapes.take_original(lines[start + 1 : end], marks.shape)
-            text, marks = spans.join_text(text, following), marks._replace(shape=shape)
+            text = spans.join_text(text, following)
+            marks = marks._replace(shape=shape)
         return Entry(text, date, time, dimension, status, self, start, end - start, marks)
 
 
 class DimensionFile:
+    """A parsed file. Given the `earlier` parse of the same file, it keeps the sections that haven't changed."""
+
     def __init__(self, document: Document, name: str, earlier: DimensionFile | None = None) -> None:
         self.document = document
         self.name = name
@@ -167,8 +183,11 @@ class DimensionFile:
         text = document.text if document.encoding.certain else ""
         if b"\r" in document.data:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        chunks = _BEFORE_HEADING.split(without_strays(text) if document.stray_line else text) if text else []
-        if chunks:
+        if document.stray_line:
+            text = without_strays(text)
+        chunks = []
+        if text:
+            chunks = _BEFORE_HEADING.split(text)
             chunks[-1] = chunks[-1].removesuffix("\n")
         self._known: dict[tuple[int, Context, bool], Section] = {}
         self.deprecated: bool = bool(earlier and earlier.deprecated)
@@ -185,7 +204,11 @@ class DimensionFile:
     def _read_sections(
         self, chunks: list[str], known: dict[tuple[int, Context, bool], Section]
     ) -> Iterator[Section]:
-        context, start, index, seek_closers = Context(), 0, 0, True
+        """Make a section of each chunk of text, reusing those that are `known`."""
+        context = Context()
+        start = 0
+        index = 0
+        seek_closers = True
         while index < len(chunks):
             chunk = chunks[index]
             context = _context_under(context, chunk.partition("\n")[0])
@@ -196,18 +219,18 @@ class DimensionFile:
             )
             if section.unclosed and seek_closers:
                 # The next heading may be inside a code block or comment: cut the rest by a real scan.
-                chunks, index, seek_closers = (
-                    _cut_at_headings("\n".join(chunks[index:]).split("\n")),
-                    0,
-                    False,
-                )
+                chunks = _cut_at_headings("\n".join(chunks[index:]).split("\n"))
+                index = 0
+                seek_closers = False
                 continue
-            self._known[key], section.start = section, start
+            self._known[key] = section
+            section.start = start
             start += section.length
             index += 1
             yield section
 
     def sections_on(self, date: str | None) -> list[Section]:
+        """The sections that hold an entry of this date."""
         if self._by_date is None:
             self._by_date = {}
             for section in self.sections:
@@ -216,46 +239,39 @@ class DimensionFile:
         return self._by_date.get(date, [])
 
     def on(self, date: str | None) -> Iterator[Entry]:
+        """The entries of this date."""
         return (
             entry for section in self.sections_on(date) for entry in section.entries if entry.date == date
         )
 
     def expired(self) -> list[Entry]:
-        dated = self.entries if self.document.may_contain(shapes.UNTIL) else ()
-        return [entry for entry in dated if entry.is_expired]
+        if not self.document.may_contain(shapes.UNTIL):
+            return []
+        return [entry for entry in self.entries if entry.is_expired]
 
     @property
     def problems(self) -> list[Problem]:
-        first = self.entries[0].start if self.entries else None
-        markers = (section.start + section.marker for section in self.sections if section.marker is not None)
-        late = [
-            Problem(
-                "warning", Message("thoughts.late_marker", name=self.dimension), self.document.path, at + 1
-            )
-            for at in markers
-            if first is not None and at > first
-        ]
-        expired = [
-            Problem("warning", Message("shaping.expired", id=e.id, date=e.shape.until), e.path, e.line)
-            for e in self.expired()
-        ]
-        return (
-            self.document.problems()
-            + late
-            + expired
-            + [
-                Problem(
-                    severity,
-                    Message(f"thoughts.{code}", text=text),
-                    self.document.path,
-                    section.start + offset + 1,
-                )
-                for section in self.sections
-                for severity, code, offset, text in section.faults
-            ]
-        )
+        """What can't be read, a deprecation mark below the first entry, and the entries that have expired."""
+        path = self.document.path
+        problems = self.document.problems()
+        for section in self.sections:
+            if section.marker is not None and self.entries:
+                at = section.start + section.marker
+                if at > self.entries[0].start:
+                    problems.append(
+                        Problem("warning", Message("thoughts.late_marker", name=self.dimension), path, at + 1)
+                    )
+        for entry in self.expired():
+            message = Message("shaping.expired", id=entry.id, date=entry.shape.until)
+            problems.append(Problem("warning", message, entry.path, entry.line))
+        for section in self.sections:
+            for severity, code, offset, text in section.faults:
+                message = Message(f"thoughts.{code}", text=text)
+                problems.append(Problem(severity, message, path, section.start + offset + 1))
+        return problems
 
 
 def _cut_at_headings(lines: list[str]) -> list[str]:
+    """Cut lines into chunks of text at real headings, and not at those inside code or comments."""
     starts = sorted({0, *(start for kind, start, _ in spans.scan(lines) if kind == "heading")})
     return ["\n".join(lines[start:end]) for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]

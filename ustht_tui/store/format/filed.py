@@ -15,7 +15,8 @@ _CHECKBOX = re.compile(r"\[([ xX])\]\s+")
 _SOURCE = re.compile(r"\[(?:source|来源)\s?[:：]\s?([^\n]{1,500}?)\](?!\()\s+")
 _NOTE = re.compile(r"<!--\s*(deprecated|superseded|done)\b\s*([\d/.-]*)\s*(?:by\s+(\S+)\s*)?-->")
 # Around wording that would otherwise be read as one of the marks.
-_OPEN, _CLOSE = "<!-- verbatim -->", "<!-- /verbatim -->"
+_OPEN = "<!-- verbatim -->"
+_CLOSE = "<!-- /verbatim -->"
 _SPECIAL_STARTS = "[［【*`~<-_=+"
 
 
@@ -32,18 +33,21 @@ class FiledLine(NamedTuple):
 
 
 def is_plain(wording: str) -> bool:
+    """Whether a wording can't be mistaken for one with marks, so that it needs no parsing."""
     return wording[:1] not in _SPECIAL_STARTS and wording[-1] != ">"
 
 
 def read_line(line: str) -> FiledLine:
-    rest = markdown.split_bullet(line)[1]
-    end = len(line.rstrip())
-    if checkbox := _CHECKBOX.match(rest):
+    """Part an entry's first line into its wording and its marks."""
+    _, rest = markdown.split_bullet(line)
+    checkbox = _CHECKBOX.match(rest)
+    if checkbox:
         rest = rest[checkbox.end() :]
     stamp, rest = take_stamp(rest)
-    if source := _SOURCE.match(rest):
+    source = _SOURCE.match(rest)
+    if source:
         rest = rest[source.end() :]
-    head = line[: end - len(rest)]
+    head = line[: len(line.rstrip()) - len(rest)]
     retired = superseded_by = done = None
     rest, note = _take_note(rest)
     if note and note[1] == "done":
@@ -51,26 +55,32 @@ def read_line(line: str) -> FiledLine:
         rest, note = _take_note(rest, skip="done")
     struck = len(rest) > 4 and rest.startswith("~~") and rest.endswith("~~")
     if note:
-        retired, superseded_by = note[2], (note[3] or "") if note[1] == "superseded" else None
+        retired = note[2]
+        if note[1] == "superseded":
+            superseded_by = note[3] or ""
     elif struck and "~~" not in rest[2:-2]:
         retired = ""
     if struck and retired is not None:
         rest = rest[2:-2]
-    if verbatim := rest.startswith(_OPEN) and rest.endswith(_CLOSE):
+    verbatim = rest.startswith(_OPEN) and rest.endswith(_CLOSE)
+    if verbatim:
         rest = rest[len(_OPEN) : -len(_CLOSE)]
     checked = bool(checkbox and checkbox[1] != " ")
-    return FiledLine(
-        rest, head, stamp, source[1] if source else None, checked, retired, superseded_by, done, verbatim
-    )
+    imported_from = source[1] if source else None
+    return FiledLine(rest, head, stamp, imported_from, checked, retired, superseded_by, done, verbatim)
 
 
 def _take_note(text: str, skip: str = "") -> tuple[str, re.Match[str] | None]:
+    """Take a closing `deprecated`, `superseded` or `done` comment off a text, unless it is of the kind to skip."""
     opening = text.rfind("<!--", -120)
-    note = _NOTE.fullmatch(text, opening) if opening > 0 else None
-    return (text[:opening].rstrip(), note) if note and note[1] != skip else (text, None)
+    note = opening > 0 and _NOTE.fullmatch(text, opening)
+    if not note or note[1] == skip:
+        return text, None
+    return text[:opening].rstrip(), note
 
 
 def write_line(filed: FiledLine) -> str:
+    """Spell a line. A wording that would read back differently is put between verbatim marks."""
     line = _compose(filed, filed.wording)
     if not filed.verbatim and (
         is_plain(filed.wording) or (read_line(line).wording == filed.wording and not markdown.is_rule(line))
@@ -85,19 +95,26 @@ def _compose(filed: FiledLine, wording: str) -> str:
         wording = f"~~{wording}~~ <!-- superseded {filed.retired}{by} -->"
     elif filed.retired is not None:
         wording = f"~~{wording}~~ <!-- deprecated {filed.retired} -->"
-    return filed.head + wording + ("" if filed.done is None else f" <!-- done {filed.done} -->")
+    if filed.done is not None:
+        wording += f" <!-- done {filed.done} -->"
+    return filed.head + wording
 
 
 def _item_lines(filed: FiledLine, text: str, shape: Shape, margin: int = 2) -> list[str]:
-    """Several lines are indented, unless they wouldn't read back as they are. The original goes beneath."""
+    """An entry's lines. Later ones are indented, if they read back the same; the original goes beneath."""
     as_typed = "\n" in text and spans.storable(text) == text and not shapes.looks_marked(text)
-    first, *following = text.split("\n") if as_typed else (text,)
-    following += [shapes.original_mark(shape.original)] if shape.original else []
+    first = text
+    following: list[str] = []
+    if as_typed:
+        first, *following = text.split("\n")
+    if shape.original:
+        following.append(shapes.original_mark(shape.original))
     wording = shapes.spell(first, shape._replace(original=None))
     return [write_line(filed._replace(wording=wording)), *spans.indented(following, margin)]
 
 
 def new_lines(text: str, dialect: Dialect, source: str | None = None, shape: Shape = PLAIN) -> list[str]:
+    """The lines of a new entry, with the file that it was imported from, if any."""
     if not source and shape is PLAIN and "\n" not in text and is_plain(text):
         return [f"- {text}"]
     return _item_lines(FiledLine("", f"- [{dialect.source}:{source}] " if source else "- "), text, shape)
@@ -135,7 +152,7 @@ def with_marks(lines: list[str], **marks: str | None) -> list[str]:
 
 
 def with_text(lines: list[str], text: str, shape: Shape | None = None) -> list[str]:
-    """Without a `shape`, the one that the lines have stays."""
+    """An entry's lines with another text. Without a `shape`, the one that they have stays."""
     filed = read_line(lines[0])._replace(verbatim=all(split_suffix(text)))  # or the doctor would drop its end
     shape = shape or shapes.take_original(lines[1:], shapes.read(filed.wording)[1])[1]
     return _item_lines(filed, text, shape, markdown.indent_of(lines[0]) + 2)

@@ -12,7 +12,8 @@ from ustht_tui.text.display import fold
 
 DEFINE = "define.ini"
 INDEX = "mdbase/README.ai.md"
-ATTRIBUTES, UNION = ".gitattributes", "merge=union"
+ATTRIBUTES = ".gitattributes"
+UNION = "merge=union"
 IGNORE_FILE = ".gitignore"
 TRAIL = "trail"
 TOP_FILES = (DEFINE, ATTRIBUTES, TRAIL)
@@ -33,6 +34,7 @@ def is_raw_file(name: str) -> bool:
 
 
 def list_files(root: Path) -> tuple[dict[str, Signature], list[Problem]]:
+    """The signature of each file of the store, by its name there, and a problem for each odd file."""
     found: dict[str, Signature] = {}
     problems: list[Problem] = []
 

@@ -15,7 +15,7 @@ _MAX_LENGTH = 64
 
 
 def checked_name(typed: str) -> str:
-    """`Dev-Stack` and `dev-stack.md` both mean `dev-stack`."""
+    """The dimension that a typed name means, such as `dev-stack` for `Dev-Stack.md`. Refuses an invalid one."""
     name = fold(typed.strip()[: 4 * _MAX_LENGTH]).strip().strip("`").removesuffix(".md")
     if len(name) > _MAX_LENGTH:
         raise Refusal("thoughts.name_too_long", limit=_MAX_LENGTH)
@@ -29,6 +29,7 @@ def checked_name(typed: str) -> str:
 
 @lru_cache(maxsize=512)
 def valid_name(typed: str) -> str | None:
+    """Like `checked_name`, but None for an invalid name."""
     try:
         return checked_name(typed)
     except Refusal:

@@ -17,7 +17,8 @@ from ustht_tui.text import markdown
 
 _MARKER = re.compile(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
 _SUFFIX = re.compile(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
-_REASON_WINDOW = 40
+_ISO_LENGTH = len("2026-06-01")
+_REASON_WINDOW = 40  # characters at a line's end
 _FRONTMATTER_ENDS = {"---": ("---", "..."), "+++": ("+++",)}
 _FRONTMATTER_KEY = re.compile(r"[\w\"'][^:=]{0,100}[:=]")
 _STRAYS = {"prose": "stray_line", "table": "stray_line", "code": "stray_line", "unclosed": "unclosed"}
@@ -36,38 +37,55 @@ class RawName(NamedTuple):
         return None if self.day == UNDATED else self.day
 
 
+# A file's role: captures by the skill, captures by ustht, the record of approved lines, ignored thoughts.
 AGENT, OURS, RECORD, IGNORED = range(4)
 
 
 @lru_cache(maxsize=8192)
 def read_name(name: str) -> RawName:
-    folder, _, stem = name[:-3].partition("/")
-    if len(stem) == 10 and is_iso_date(stem):
-        return RawName(stem, IGNORED if folder == "ignored" else AGENT, 1, name)
-    found = find_date(stem[:10] if stem[10:11] == "-" and stem[4] == stem[7] == "-" else stem)
-    ending = stem.rpartition("-")[2]
-    if folder == "ignored":
-        role = IGNORED
-    elif ending == "sorted":
-        role = RECORD
-    else:
-        role = OURS if "-" in stem and re.fullmatch(r"u\d*", ending) else AGENT
-    stem = stem.removesuffix("-sorted")
-    number = re.search(r"\d{1,9}(?=\)?$)", stem[10:] if stem[10:11] == "-" else found.rest if found else "")
+    """The day, role and number that a file's name gives, however its date is spelled."""
+    folder, _, stem = name[: -len(".md")].partition("/")
+    role = _role_of(folder, stem)
+    if len(stem) == _ISO_LENGTH and is_iso_date(stem):
+        return RawName(stem, role, 1, name)
+    has_ending = stem[_ISO_LENGTH:].startswith("-")
+    is_iso = has_ending and stem[4] == stem[7] == "-"
+    found = find_date(stem[:_ISO_LENGTH] if is_iso else stem)
+    ending = ""
+    if has_ending:
+        ending = stem.removesuffix("-sorted")[_ISO_LENGTH:]
+    if found and not ending:
+        ending = found.rest
+    number = re.search(r"\d{1,9}(?=\)?$)", ending)
     return RawName((found and found.date) or UNDATED, role, int(number[0]) if number else 1, name)
 
 
+def _role_of(folder: str, stem: str) -> int:
+    ending = stem.rpartition("-")[2]
+    if folder == "ignored":
+        return IGNORED
+    if ending == "sorted":
+        return RECORD
+    if "-" in stem and re.fullmatch(r"u\d*", ending):
+        return OURS
+    return AGENT
+
+
 def is_marker(line: str) -> bool:
+    """Whether a line is `<!-- processed -->`."""
     return bool(_MARKER.fullmatch(line))
 
 
 def is_processed(document: Document) -> bool:
-    """Only the first line counts."""
+    """Whether a file's first line marks it as processed."""
     return is_marker(re.split(r"[\r\n]", document.head(), maxsplit=1)[0])
 
 
 class RawFile:
-    """`strays` are lines that may be thoughts but can't be read as any; they keep a file from being marked."""
+    """A file of `raw/` or `ignored/`, parsed.
+
+    `strays` are lines that may be thoughts but can't be read as any. They keep the file from being marked as processed.
+    """
 
     def __init__(self, document: Document, name: str) -> None:
         self.document = document
@@ -76,24 +94,27 @@ class RawFile:
         self.processed = self.name.role == RECORD or is_processed(document)
         if document.stray_line:
             lines = [without_strays(line) for line in lines]
-        status: Status = "ignored" if self.name.role == IGNORED else "sorted" if self.processed else "pending"
+        status: Status = "pending"
+        if self.name.role == IGNORED:
+            status = "ignored"
+        elif self.processed:
+            status = "sorted"
         self.entries, self.strays = parse(lines, Block(document.path, name), status)
 
     @property
     def problems(self) -> list[Problem]:
         found = [*self.document.problems(), *self.strays, *warnings_of(self.entries)]
-        if (
-            self.entries
-            and not self.name.date
-            and (date := find_date(self.document.path.stem))
-            and not date.date
-        ):
+        if not self.entries or self.name.date:
+            return found
+        in_name = find_date(self.document.path.stem)
+        if in_name and not in_name.date:
             warning = Message("thoughts.ambiguous_date", text=self.document.path.name)
             found.append(Problem("warning", warning, self.document.path, 1))
         return found
 
 
 def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], list[Problem]]:
+    """The entries among a file's lines, and a problem for each line that can't be read as one."""
     file_date = date = read_name(block.name).date
     entries: list[Entry] = []
     strays: list[Problem] = []
@@ -103,7 +124,8 @@ def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], 
         strays.append(Problem("error" if serious else "warning", message, block.path, index + 1))
 
     body = _frontmatter_end(lines)
-    for kind, start, end in spans.scan([""] * body + lines[body:] if body else lines, timed=True):
+    without_frontmatter = [""] * body + lines[body:]
+    for kind, start, end in spans.scan(without_frontmatter, timed=True):
         if kind == "item":
             entry = _read_item(lines[start:end], date, status, block, start)
             if too_long(entry.text):
@@ -112,7 +134,8 @@ def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], 
                 entries.append(entry)
         elif kind == "heading":
             found = find_date(lines[start])
-            date = file_date or (found.date if found else date)
+            if found and not file_date:
+                date = found.date
         elif kind == "conflict":
             stray(start, "conflict_marker", serious=True)
         elif kind == "prose" and _closes_last_entry(entries, lines[start], start):
@@ -126,9 +149,15 @@ def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], 
 
 
 def _frontmatter_end(lines: list[str]) -> int:
-    """It may follow the processed marker. What holds a captured line is only text between two rules."""
+    """The position after the frontmatter, or 0 if there is none.
+
+    It may follow the processed marker. What holds a captured line is only text between two rules.
+    """
     start = next((at for at, line in enumerate(lines) if line.strip() and not is_marker(line)), len(lines))
-    if start == len(lines) or (opener := lines[start].rstrip()) not in _FRONTMATTER_ENDS:
+    if start == len(lines):
+        return 0
+    opener = lines[start].rstrip()
+    if opener not in _FRONTMATTER_ENDS:
         return 0
     has_key = False
     for at in range(start + 1, len(lines)):
@@ -143,18 +172,24 @@ def _frontmatter_end(lines: list[str]) -> int:
 
 
 def _closes_last_entry(entries: list[Entry], line: str, index: int) -> bool:
-    """A wrapped line that isn't indented is known by the suffix that the line before it lacks."""
-    last = entries[-1] if entries else None
-    if not last or last.offset + last.length != index or last.dimension or last.marks is not NO_MARKS:
+    """Whether an unindented line is the wrapped end of the entry above: it has the suffix that the entry lacks."""
+    if not entries:
+        return False
+    last = entries[-1]
+    if last.offset + last.length != index or last.dimension or last.marks is not NO_MARKS:
         return False
     return bool(split_suffix(line)[1]) and not too_long(line)
 
 
 def _read_item(lines: list[str], date: str | None, status: Status, block: Block, offset: int) -> Entry:
-    line, marks = lines[0], NO_MARKS
-    if line[:3] == "- [" and line[8:10] == "] " and (stamp := read_stamp(line[3:8])):
+    """Make an entry of a list item's lines: its time, text, suffix, reason for being ignored, and marks."""
+    line = lines[0]
+    marks = NO_MARKS
+    stamp = None
+    if line[:3] == "- [" and line[8:10] == "] ":  # the usual `- [14:30] `, read without a pattern
+        stamp = read_stamp(line[3:8])
         text = line[10:].strip()
-    else:
+    if not stamp:
         stamp, text = take_stamp(re.sub(r"^\[[ xX]\]\s+", "", markdown.split_bullet(line)[1]))
     following = lines[1:]
     if status == "ignored":
@@ -163,8 +198,11 @@ def _read_item(lines: list[str], date: str | None, status: Status, block: Block,
             following[-1], reason = _split_reason(following[-1])
         # The skill's `ignore --last` puts the time of ignoring before the whole raw line.
         bullet, rest = markdown.split_bullet(text)
-        if reason in ("last", None) and bullet and (inner := take_stamp(rest))[0]:
-            stamp, text = inner
+        if reason in ("last", None) and bullet:
+            inner_stamp, inner_text = take_stamp(rest)
+            if inner_stamp:
+                stamp = inner_stamp
+                text = inner_text
         marks = marks._replace(reason=reason, until=stamp.until if stamp else None)
     text, suggested = split_suffix(text)
     if suggested is None and following:
@@ -174,24 +212,34 @@ def _read_item(lines: list[str], date: str | None, status: Status, block: Block,
         marks = marks._replace(warning=Message("thoughts.bad_suffix", name=suggested[:200]))
     if text.endswith("-->"):
         text, shape = shapes.read(text)
-        marks = marks if shape is shapes.PLAIN else marks._replace(shape=shape)
+        if shape is not shapes.PLAIN:
+            marks = marks._replace(shape=shape)
     if following and "".join(following).strip():
         text = spans.join_text(text, following)
-    date, time = (stamp.date or date, stamp.time) if stamp else (date, None)
+    time = None
+    if stamp:
+        date = stamp.date or date
+        time = stamp.time
     return Entry(text, date, time, dimension, status, block, offset, len(lines), marks)
 
 
 def split_suffix(text: str) -> tuple[str, str | None]:
-    """The last suffix counts. Words after the name show that it is part of a sentence instead."""
+    """Part a text from the dimension that its last `| suggested-dim:` names, if any.
+
+    Words after the name show that it is part of a sentence instead.
+    """
     bar = max(text.rfind("|"), text.rfind("｜"))
-    match = _SUFFIX.match(text, bar + 1) if bar >= 0 else None
-    suggested = text[match.end() :].strip() if match else ""
-    if not match or len(suggested.split()) > 1:
+    match = bar >= 0 and _SUFFIX.match(text, bar + 1)
+    if not match:
         return text, None
-    return text[:bar].rstrip(), suggested.rstrip("。") if suggested[-1:] == "。" else suggested
+    suggested = text[match.end() :].strip()
+    if len(suggested.split()) > 1:
+        return text, None
+    return text[:bar].rstrip(), suggested.rstrip("。")
 
 
 def _split_reason(text: str) -> tuple[str, str | None]:
+    """Part an ignored text from its ending, such as "(ignored in triage)", which is returned as a reason."""
     opening = max(text.rfind("(", -_REASON_WINDOW), text.rfind("（", -_REASON_WINDOW))
     said = text[opening + 1 :].rstrip()
     if opening >= 0 and said.endswith((")", "）")):
@@ -210,16 +258,15 @@ def render(
     reason: str = "",
     shape: shapes.Shape = shapes.PLAIN,
 ) -> list[str]:
-    """Always one line, since the skill's sortin would drop any other."""
+    """Spell a thought as a raw line. It is always one line, since the skill's sortin would drop any other."""
     text = shapes.spell(text, shape)
     if not dimension and ("|" in text or "｜" in text) and _SUFFIX.search(" ".join(text.split())):
         dimension = GENERAL  # or a part of the text would be read as the suffix
     if not time and (text[:1] in "[［【*`" or markdown.is_rule(f"- {text}")):
         time = "00:00"  # or the start of the text could be read as the stamp
     if reason == "last" and markdown.TYPED_BULLET.match(text):
-        reason = (
-            "triage"  # or the text could be read as a whole raw line, which is how the skill writes these
-        )
+        # Or the text could be read as a whole raw line, which is how the skill writes these.
+        reason = "triage"
     stamp = f"[{time}] " if time else ""
     suffix = f" | {dialect.suffix}:{dimension}" if dimension else ""
-    return [f"- {stamp}{text}{suffix}{dialect.reasons[reason] if reason else ''}"]
+    return [f"- {stamp}{text}{suffix}{dialect.reasons.get(reason, '')}"]

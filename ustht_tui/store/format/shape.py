@@ -33,17 +33,20 @@ PLAIN = Shape()
 
 
 def _escape(text: str, unsafe: str) -> str:
+    """Spell unsafe characters as `&#N;`, and line breaks as `⏎`."""
     return re.sub(unsafe, lambda found: f"&#{ord(found[0])};", text).replace("\n", _BREAK)
 
 
 def _unescape(text: str) -> str:
     def character(found: re.Match[str]) -> str:
-        return chr(code) if 0 < (code := int(found[1])) < 0xD800 else found[0]
+        code = int(found[1])
+        return chr(code) if 0 < code < 0xD800 else found[0]
 
     return re.sub(r"&#([0-9]{1,5});", character, text.replace(_BREAK, "\n"))
 
 
 def looks_marked(text: str) -> bool:
+    """Whether a text holds something that would be read as one of our marks."""
     return _OPENING in text and bool(re.search(_OPENING + _NAMES, text))
 
 
@@ -52,7 +55,7 @@ def original_mark(original: str) -> str:
 
 
 def spell(text: str, shape: Shape = PLAIN) -> str:
-    """One line, from which `read` gives both back."""
+    """A text and its shape as one line, from which `read` gives both back."""
     if "\n" in text or looks_marked(text):
         name = "lines" if "\n" in text else "escaped"
         text = f"{_escape(text, _UNSAFE_IN_TEXT)} {_OPENING}{name} -->"
@@ -61,38 +64,49 @@ def spell(text: str, shape: Shape = PLAIN) -> str:
         text += f" {_OPENING}paths {' '.join(globs)} -->"
     if shape.until:
         text += f" {UNTIL} {shape.until} -->"
-    return f"{text} {original_mark(shape.original)}" if shape.original else text
+    if shape.original:
+        text += f" {original_mark(shape.original)}"
+    return text
 
 
 def read(line: str) -> tuple[str, Shape]:
-    """The text and its shape. A mark that makes no sense stays in the text, where the person sees it."""
+    """Part a line into its text and its shape. A mark that makes no sense stays in the text, where it shows."""
     shape = PLAIN
-    while line.endswith("-->") and (opening := line.rfind(_OPENING)) > 0:
-        if not (mark := _MARK.fullmatch(line, opening)):
+    while line.endswith("-->"):
+        opening = line.rfind(_OPENING)
+        mark = opening > 0 and _MARK.fullmatch(line, opening)
+        if not mark:
             break
-        name, value, before = mark[1], (mark[2] or "").strip(), line[:opening].rstrip()
+        name = mark[1]
+        value = (mark[2] or "").strip()
+        before = line[:opening].rstrip()
         if name in ("lines", "escaped"):
-            return line if value else _unescape(before).strip(), shape
+            if value:
+                break
+            return _unescape(before).strip(), shape
         if not value or "-->" in value or getattr(shape, name):
             break
         if name == "paths":
             shape = shape._replace(paths=tuple(map(_unescape, value.split())))
         elif name == "original":
             shape = shape._replace(original=_unescape(value))
-        elif (found := find_date(value)) and found.date and not found.rest:
-            shape = shape._replace(until=found.date)
         else:
-            break
+            found = find_date(value)
+            if not found or not found.date or found.rest:
+                break
+            shape = shape._replace(until=found.date)
         line = before
     return line, shape
 
 
 def take_original(following: list[str], shape: Shape) -> tuple[list[str], Shape]:
-    """In mdbase the original has a line of its own, among an entry's indented ones."""
+    """Take the line that holds the original out of an entry's indented lines, and add it to the shape."""
     for index, line in enumerate(following):
         if not shape.original and line.lstrip().startswith(f"{_OPENING}original "):
             rest, found = read(f"- {line.strip()}")
             if rest == "-" and not found.is_scoped:
                 others = following[:index] + following[index + 1 :]
-                return others if "".join(others).strip() else [], shape._replace(original=found.original)
+                if not "".join(others).strip():
+                    others = []
+                return others, shape._replace(original=found.original)
     return following, shape

@@ -17,11 +17,13 @@ def is_conflict(line: str) -> bool:
 
 
 def scan(lines: list[str], *, timed: bool = False) -> Iterator[tuple[Kind, int, int]]:
-    """Spans as (kind, start, end). With `timed`, a line that starts with a time is always a new item."""
-    index, total = 0, len(lines)
+    """Cut lines into spans of (kind, start, end). With `timed`, a line that starts with a time is always a new item."""
+    index = 0
+    total = len(lines)
     never_closed: set[str] = set()
     while index < total:
-        line, end = lines[index], index + 1
+        line = lines[index]
+        end = index + 1
         bare = line.strip()
         kind: Kind | None
         if not bare or (bare[-1] in "-*_=" and is_rule(line)):
@@ -36,25 +38,30 @@ def scan(lines: list[str], *, timed: bool = False) -> Iterator[tuple[Kind, int, 
             kind = "conflict"
         elif bare.startswith("<!--") or FENCE.match(bare):
             closed = closing_line(lines, index, never_closed)
-            kind = "unclosed" if closed is None else "comment" if bare[0] == "<" else "code"
-            end = end if closed is None else closed + 1
+            kind = "unclosed"
+            if closed is not None:
+                kind = "comment" if bare[0] == "<" else "code"
+                end = closed + 1
+        elif bare[0] == "|":
+            kind = "table"
+        elif bare in ("-", "*"):  # an empty bullet
+            kind = None
         else:
-            kind = "table" if bare[0] == "|" else None if bare in ("-", "*") else "prose"
+            kind = "prose"
         if kind:
             yield kind, index, end
         index = end
 
 
-def count_items(ended_lines: list[str]) -> int:
-    """As many as `scan` finds; plain items are counted at once, which saves 4% of a large sortin."""
-    text = "".join(("\n", *ended_lines))
-    if "\r" not in text and not re.search(r"\n(?!- [^-\s]|#+ |\n|\Z)", text):
-        return text.count("\n- ")
-    return sum(kind == "item" for kind, _, _ in scan(ended_lines))
+def count_items(lines: list[str]) -> int:
+    """The number of list items among some lines."""
+    return sum(kind == "item" for kind, _, _ in scan(lines))
 
 
 def _item_end(lines: list[str], start: int, timed: bool) -> int:
-    margin, end = indent_of(lines[start]), start + 1
+    """The position after an item's last indented line."""
+    margin = indent_of(lines[start])
+    end = start + 1
     for index in range(end, len(lines)):
         line = lines[index]
         if not line.strip():
@@ -75,6 +82,7 @@ def join_text(first: str, following: list[str]) -> str:
 
 
 def indented(following: list[str], margin: int = 2) -> list[str]:
+    """An item's later lines, indented. Empty ones stay empty."""
     return [" " * margin + line if line else "" for line in following]
 
 

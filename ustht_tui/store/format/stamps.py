@@ -38,10 +38,12 @@ def today() -> str:
 
 
 def clock() -> str:
+    """The time now, as `14:30`."""
     return f"{now():%H:%M}"
 
 
 def minute() -> str:
+    """The date and time now, as `2026-06-01 14:30`."""
     return f"{today()} {clock()}"
 
 
@@ -54,13 +56,16 @@ def is_iso_date(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def find_date(text: str) -> FoundDate | None:
+    """The first date in a text, in any usual spelling, and the rest of the text."""
     if is_iso_date(text):
         return FoundDate(text, "")
     folded = fold(text[:_MAX_STAMP])
     for form in _DATE_FORMS:
-        if not (match := re.search(rf"(?<!\d){form}(?!\d)", folded)):
+        match = re.search(rf"(?<!\d){form}(?!\d)", folded)
+        if not match:
             continue
-        parts, rest = match.groupdict(), (folded[: match.start()] + folded[match.end() :]).strip()
+        parts = match.groupdict()
+        rest = (folded[: match.start()] + folded[match.end() :]).strip()
         if "a" in parts:
             month, day = sorted((int(parts["a"]), int(parts["b"])))
             if month != day and day <= 12:
@@ -76,15 +81,19 @@ def find_date(text: str) -> FoundDate | None:
 
 
 def read_time(text: str) -> str | None:
+    """A time in any usual spelling as `14:30`, or None if the text is no time."""
     match = re.fullmatch(_TIME, text.strip())
     if not match or not (match["m"] or match["en"] or "点" in text):
         return None
-    hour, minutes = int(match["h"]), int(match["m"] or 0)
+    hour = int(match["h"])
+    minutes = int(match["m"] or 0)
     if match["en"] == "p" or match["zh"] in ("下午", "晚上") or (match["zh"] == "中午" and hour < 6):
         hour = hour % 12 + 12
     elif match["en"] == "a" or match["zh"] == "凌晨":
         hour %= 12
-    return f"{hour:02}:{minutes:02}" if hour < 24 and minutes < 60 else None
+    if hour >= 24 or minutes >= 60:
+        return None
+    return f"{hour:02}:{minutes:02}"
 
 
 class Stamp(NamedTuple):
@@ -95,22 +104,30 @@ class Stamp(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_stamp(inside: str) -> Stamp | None:
-    """What stands between the brackets: a time, a date, both, or a range of times."""
+    """Read what stands between a line's brackets: a time, a date, both, or a range of times."""
+    date = None
+    rest = fold(inside)
     found = find_date(inside)
-    if found and not found.date:
-        return None
-    rest = found.rest.lstrip("t, ") if found else fold(inside)
-    if found and not rest:
-        return Stamp(found.date, None)
-    date = found.date if found else None
-    if time := read_time(rest):
+    if found:
+        if not found.date:
+            return None
+        date = found.date
+        rest = found.rest.lstrip("t, ")
+        if not rest:
+            return Stamp(date, None)
+    time = read_time(rest)
+    if time:
         return Stamp(date, time)
     times = [read_time(part) for part in re.split(r"[~–—]", rest)]
-    return Stamp(date, times[0], times[1]) if len(times) == 2 and all(times) else None
+    if len(times) == 2 and all(times):
+        return Stamp(date, *times)
+    return None
 
 
 def take_stamp(text: str) -> tuple[Stamp | None, str]:
     """Split a leading `[14:30]` from the text."""
     match = re.match(r"(\*\*|`)?[\[［【]([^\]］】]{3,40})[\]］】](?(1)\1)(?!\()\s*", text)
     stamp = match and read_stamp(match[2])
-    return (stamp, text[match.end() :]) if match and stamp else (None, text)
+    if match and stamp:
+        return stamp, text[match.end() :]
+    return None, text

@@ -10,14 +10,14 @@ _SIGNS = ("<<<<<<<", "|||||||", ">>>>>>>")
 
 
 def markers_in(document: Document) -> list[int]:
-    """Their positions. One in a code block is an example."""
+    """The positions of git's conflict markers. One in a code block is only an example."""
     if not any(sign.encode(document.encoding.name) in document.data for sign in _SIGNS):
         return []
     return [start for kind, start, _ in spans.scan(document.lines()) if kind == "conflict"]
 
 
 def is_unsound(document: Document) -> bool:
-    """It can't be read, or says two things."""
+    """Whether a file can't be read, or holds a conflict."""
     return any(problem.severity == "error" for problem in document.problems()) or bool(markers_in(document))
 
 
@@ -34,7 +34,10 @@ def marker_problems(document: Document) -> list[Problem]:
 
 
 def refuse_among_markers(plan: Plan) -> None:
-    """A line written there could land inside one side, and go when the person picks the other."""
+    """Refuse a plan that writes to a file with a conflict, unless it resolves one.
+
+    A line written there could land inside one side, and go when the person picks the other.
+    """
     for change in plan.changes:
         markers = markers_in(change.document)
         if markers and len(markers_in(Document(change.path, change.result()))) >= len(markers):
@@ -43,32 +46,46 @@ def refuse_among_markers(plan: Plan) -> None:
 
 def both_sides(document: Document) -> list[str] | None:
     """The file's lines with each conflict replaced by its two sides. None unless it has markers, all in order."""
-    markers = markers_in(document) if document.encoding.certain else []
-    lines, kept, done = document.lines(), list[str](), 0
+    if not document.encoding.certain:
+        return None
+    markers = markers_in(document)
+    if not markers:
+        return None
+    lines = document.lines()
+    kept: list[str] = []
+    done = 0
     while markers:
         signs = "".join(lines[at][0] for at in markers[:3])
-        count = 2 if signs.startswith("<>") else 3 if signs == "<|>" else 0
-        found, markers = markers[:count], markers[count:]
-        between = range(*found[-2:]) if found else ()
-        middle = next((at for at in between if lines[at].rstrip() == "======="), None)
+        if signs.startswith("<>"):
+            start, end, *markers = markers
+            base = start
+        elif signs == "<|>":  # the style that also shows the common ancestor
+            start, base, end, *markers = markers
+        else:
+            return None
+        middle = next((at for at in range(base, end) if lines[at].rstrip() == "======="), None)
         if not middle:
             return None
-        ours, theirs = lines[found[0] + 1 : min(found[1], middle)], lines[middle + 1 : found[-1]]
-        kept += lines[done : found[0]] + _joined(ours, theirs)
-        done = found[-1] + 1
-    return kept + lines[done:] if done else None
+        ours_end = middle if base == start else base
+        kept += lines[done:start] + _joined(lines[start + 1 : ours_end], lines[middle + 1 : end])
+        done = end + 1
+    return kept + lines[done:]
 
 
 def _joined(ours: list[str], theirs: list[str]) -> list[str]:
-    """Each line stays under its own heading, and no thought falls under the other side's processed marker."""
+    """Join two sides, so that each line stays under its own heading, and none under the other's processed marker."""
     if any(map(raw.is_marker, ours)) and any(map(raw.is_marker, theirs)):
         theirs = [line for line in theirs if not raw.is_marker(line)]
     else:
         ours, theirs = ([line for line in side if not raw.is_marker(line)] for side in (ours, theirs))
-    first, second = _first_heading(ours), _first_heading(theirs)
+    first = _first_heading(ours)
+    second = _first_heading(theirs)
     return ours[:first] + theirs[:second] + ours[first:] + theirs[second:]
 
 
 def _first_heading(lines: list[str]) -> int:
+    """The position of the first heading, or of the blank line above it. The end, if there is none."""
     at = next((at for at, line in enumerate(lines) if HEADING.match(line)), len(lines))
-    return at - 1 if 0 < at < len(lines) and not lines[at - 1].strip() else at
+    if 0 < at < len(lines) and not lines[at - 1].strip():
+        return at - 1
+    return at

@@ -34,6 +34,7 @@ class Rivals(NamedTuple):
 
     @property
     def problem(self) -> Problem:
+        """The doctor's warning: a question to answer, or an old copy to remove."""
         first = self.first
         what = " ".join(mask(first.text).split())[:200]
         if self.is_question:
@@ -43,9 +44,11 @@ class Rivals(NamedTuple):
 
 
 def outcome_of(entry: Entry) -> Message:
+    """What one side decided, in words."""
     place = _place_in_words(entry)
-    scoped = entry.shape.is_scoped and place_of(entry) not in (STRUCK, IGNORED)
-    return Message("shaping.with_scope", outcome=place, scope=scope.note(entry.shape)) if scoped else place
+    if entry.shape.is_scoped and place_of(entry) not in (STRUCK, IGNORED):
+        return Message("shaping.with_scope", outcome=place, scope=scope.note(entry.shape))
+    return place
 
 
 def _place_in_words(entry: Entry) -> Message:
@@ -61,6 +64,7 @@ def _place_in_words(entry: Entry) -> Message:
 
 
 def find_rivals(store: StoreFiles, pending: Sequence[Entry]) -> list[Rivals]:
+    """Find the thoughts that stand more than once in mdbase, `ignored/` and these pending lines."""
     entries = [entry for name in store.dimension_names() for entry in store.dimension_file(name).entries]
     entries += filter(_was_decided, store.ignored())
     trail = store.trail
@@ -89,7 +93,7 @@ def _sorted_by_skill(store: StoreFiles, date: str | None) -> Iterator[Entry]:
 
 
 def _was_decided(entry: Entry) -> bool:
-    """A text ignored by suffix or in an interval was never anything else."""
+    """Whether an ignored entry was once pending or approved. One ignored by suffix or in an interval never was."""
     return entry.marks.reason in (None, "triage", "last")
 
 
@@ -101,13 +105,16 @@ def _families(store: StoreFiles, entries: list[Entry]) -> Iterator[list[Entry]]:
         kin.update(dict.fromkeys(joined, joined))
     counts = Counter(entry.text for entry in entries)
     families: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries if kin or len(counts) < len(entries) else ():
-        if kin and (wordings := kin.get(fingerprint(entry.text))):
+    for entry in entries:
+        wordings = kin and kin.get(fingerprint(entry.text))
+        if wordings:
             families[min(wordings)].append(entry)
         elif counts[entry.text] > 1:
             families[entry.text].append(entry)
     for family in families.values():
-        ids = {entry.id for entry in family} if len(family) > 1 else set()
+        if len(family) == 1:
+            continue
+        ids = {entry.id for entry in family}
         # One that was folded into its twin is settled.
         family = [e for e in family if e.marks.superseded_by not in ids and not is_repeated(store, e)]
         if len(family) > 1:
@@ -115,7 +122,7 @@ def _families(store: StoreFiles, entries: list[Entry]) -> Iterator[list[Entry]]:
 
 
 def _thoughts(store: StoreFiles, family: list[Entry]) -> Iterator[list[Entry]]:
-    """Cut a family by how often it was captured. A merge can leave a line under another day's heading."""
+    """Cut a family into thoughts, by how often it was captured. A merge can leave a line under another day."""
     by_date: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in family:
         by_date[entry.date].append(entry)
@@ -138,6 +145,7 @@ def _thoughts(store: StoreFiles, family: list[Entry]) -> Iterator[list[Entry]]:
 
 
 def _judge(store: StoreFiles, entries: list[Entry]) -> Rivals:
+    """Work out which of one thought's entries may be right, going by the trail."""
     current = [entry for entry in entries if not store.trail.is_outdated(entry)] or entries
     decided = {entry.text for entry in current if entry.status != "pending"}
     current = [entry for entry in current if entry.status != "pending" or entry.text not in decided]

@@ -51,12 +51,13 @@ def own_name(store: StoreFiles, checkout: Checkout, day: str, role: int) -> str:
 
 
 def _new_number(checkout: Checkout) -> int:
-    """Random, but the same for a preview and its change. It moves on whenever git stages or checks out."""
+    """A number for a new file: random, but the same for a preview and its change, until git stages or checks out."""
     position = (checkout.git_dir, signature_of(checkout.git_dir / "index"))
     return _FIRST_NUMBER + zlib.crc32(_SEED + ascii(position).encode()) % _NUMBERS
 
 
 def _takes_lines(store: StoreFiles, name: str) -> bool:
+    """Whether lines can be appended to an existing file: it is open, readable and free of conflicts."""
     if raw.read_name(name).role == raw.OURS and store.is_processed(name):
         return False
     document = store.document(name)

@@ -11,36 +11,48 @@ from ustht_tui.store.entry import UNDATED, Entry
 from ustht_tui.store.format.names import BACKLOG
 from ustht_tui.store.format.shape import Shape
 
-INBOX, IGNORED, STRUCK, DECLINED = "(inbox)", "(ignored)", "(struck)", "(declined)"
+INBOX = "(inbox)"
+IGNORED = "(ignored)"
+STRUCK = "(struck)"
+DECLINED = "(declined)"
 _REPEATED = "repeated"
 
 
 class Version(NamedTuple):
+    """A thought's wording and place at one time."""
+
     wording: str  # a fingerprint, so that the trail shares no text
     place: str
 
 
 def fingerprint(text: str) -> str:
+    """A short stand-in for a text, from which it can't be read."""
     return f"{len(text)}:{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
 
 
 def place_in(dimension: str | None, state: str | None = None) -> str:
+    """The trail's word for a dimension, with a backlog state if there is one."""
     return "_".join(":".join(filter(None, (dimension, state))).split())
 
 
 def first_place(dimension: str) -> str:
-    """Of an entry that arrives in a dimension."""
+    """The place of an entry that arrives in a dimension."""
     return place_in(dimension, "pending" if dimension == BACKLOG else None)
 
 
 def place_of(entry: Entry) -> str:
-    if entry.in_mdbase:
-        return STRUCK if entry.marks.retired is not None else place_in(entry.dimension, entry.marks.state)
-    return IGNORED if entry.status == "ignored" else place_in(INBOX, entry.dimension)
+    """The trail's word for where an entry is."""
+    if entry.status == "ignored":
+        return IGNORED
+    if not entry.in_mdbase:
+        return place_in(INBOX, entry.dimension)
+    if entry.marks.retired is not None:
+        return STRUCK
+    return place_in(entry.dimension, entry.marks.state)
 
 
 def _version(text: str, place: str, shape: Shape) -> Version:
-    """A scope is part of the place, for as long as the thought is open."""
+    """A version in which the scope is part of the place, for as long as the thought is open."""
     if shape.is_scoped and place not in (STRUCK, IGNORED, DECLINED):
         place += "@" + fingerprint("\n".join((shape.until or "", *shape.paths)))[-8:]
     return Version(fingerprint(text), place)
@@ -51,10 +63,12 @@ def version_of(entry: Entry) -> Version:
 
 
 def step_line(entry: Entry, text: str, place: str, shape: Shape) -> str:
+    """The trail's line for changing an entry to this text, place and scope."""
     return " ".join((entry.date or UNDATED, *version_of(entry), *_version(text, place, shape)))
 
 
 def repeat_line(date: str | None, text: str) -> str:
+    """The trail's line for words that were said again on purpose."""
     return f"{date or UNDATED} {fingerprint(text)} {_REPEATED}"
 
 
@@ -79,6 +93,7 @@ class Trail:
                 self._step(words[0], Version(*words[1:3]), Version(*words[3:]))
 
     def _step(self, date: str, old: Version, new: Version) -> None:
+        """Take in one change from the trail."""
         self.wordings.update((old.wording, new.wording))
         self._ignored.discard((date, new.wording))
         if new.place == IGNORED:
@@ -92,7 +107,7 @@ class Trail:
             self._reworded.discard(new.wording)
 
     def is_outdated(self, entry: Entry) -> bool:
-        """Someone changed the thought from this into something else."""
+        """Whether someone changed the thought from this version into another."""
         if not self._left:
             return False
         version = version_of(entry)
@@ -103,5 +118,5 @@ class Trail:
         return bool(self._ignored) and (entry.date or UNDATED, fingerprint(entry.text)) in self._ignored
 
     def is_repeated(self, entry: Entry) -> bool:
-        """The person did say it more than once, so its twins are no merge's doing."""
+        """Whether the person said it more than once, so that its twins are no merge's doing."""
         return bool(self._repeated) and (entry.date or UNDATED, fingerprint(entry.text)) in self._repeated

@@ -16,11 +16,15 @@ class Claim:
     def __init__(self, change: Change, copies: int) -> None:
         self.change = change
         self.copies = copies  # at most, in mdbase, besides what the skill sorts in
-        self.filed: tuple[Entry, list[str]] | None = None
-        self.was: list[str] | None = None
+        self.filed: tuple[Entry, list[str]] | None = None  # the entry that it put in mdbase, with its lines
+        self.was: list[str] | None = None  # the lines that it took out
 
 
 def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
+    """For each thought that the changes touched, what the latest of them expects.
+
+    `marked_by_skill` says whether the skill's sortin has marked a raw file as processed.
+    """
     claims: dict[Key, Claim] = {}
     unclear: set[str] = set()
     # The claims whose lines are still there. Repeats have several.
@@ -39,29 +43,38 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
             elif claim.copies <= 0:
                 standing.clear()
             elif standing:
-                claim.filed, claim.was = standing[-1].filed, standing[-1].was
+                claim.filed = standing[-1].filed
+                claim.was = standing[-1].was
             claims[key] = claim
     return {key: claim for key, claim in claims.items() if key[1] not in unclear}
 
 
 def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[Key, Claim]:
-    """A record has only the nearest heading. Where that hides the date, the text joins `unclear`."""
+    """What one change expects of each thought, given the copies that there were before it.
+
+    A record has only the nearest heading. Where that hides an entry's date, its text is added to `unclear`.
+    """
     claims: dict[Key, Claim] = {}
 
     def claim_on(entry: Entry) -> Claim:
         return claims.setdefault(entry.key, Claim(change, before[entry.key]))
 
     for name in change.files:
-        for entry in change.moves(name)[0] if is_inbox_file(name) else ():
-            claim_on(entry)
-        for heading, added, (entry, lines) in _filed_moves(change, name) if is_dimension_file(name) else ():
+        if is_inbox_file(name):
+            withdrawn, _ = change.moves(name)
+            for entry in withdrawn:
+                claim_on(entry)
+        if not is_dimension_file(name):
+            continue
+        for heading, added, (entry, lines) in _filed_moves(change, name):
             if not entry.date and heading and read_heading(heading).title not in UNDATED_TITLES:
                 unclear.add(entry.text)
             claim = claim_on(entry)
-            claim.copies += 1 if added else -1
             if added:
+                claim.copies += 1
                 claim.filed = (entry, lines)
             else:
+                claim.copies -= 1
                 claim.was = lines
     return claims
 
@@ -69,7 +82,9 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
 def _filed_moves(change: Change, name: str) -> Iterator[tuple[str, bool, tuple[Entry, list[str]]]]:
     """Each entry that came or went, with the recorded heading if it stands right under that one."""
     file = change.files[name]
-    for hunk in file.hunks if file.kind == "list" else ():
+    if file.kind != "list":
+        return
+    for hunk in file.hunks:
         for added, lines in ((False, hunk.old), (True, hunk.new)):
             for found in hunk_entries(name, file, hunk.heading, lines):
                 yield "" if found[0].block.start else hunk.heading, added, found

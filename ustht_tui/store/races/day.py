@@ -12,52 +12,67 @@ from ustht_tui.store.store_files import StoreFiles
 
 
 class Day:
+    """`pending` is the day's inbox, oldest first. `leftovers` are lines that were decided already, and came back."""
+
     def __init__(self, store: StoreFiles, unsettled: Unsettled, day: str) -> None:
         self.pending: list[Entry] = []
         self.leftovers: list[Entry] = []
         self.said_again: list[Entry] = []  # pending, though they read like a decided line
         self.elsewhere: dict[str | None, set[Key]] = {}  # filled only if mdbase had to be asked
-        order: list[str] = []
-        merged = store.is_merged_by_union
-        seen: set[tuple[LineKey | None, Shape]] = set()
+        self._order: list[str] = []  # the date and time of each pending line
+        seen: set[tuple[LineKey, Shape]] = set()
         for name in store.open_names(day):
-            file = store.raw_file(name)
-            # Only the agent's files get stale writes, but a merge can bring a line back in any.
-            stale = file.entries and file.name.role == raw.AGENT
-            withdrawn = unsettled.withdrawn(name) if stale else set()
-            decided = on_record(store, day) | withdrawn if stale or (merged and file.entries) else set()
-            time = ""
-            for entry in file.entries:
-                key = entry.line_key if decided or merged else None
+            if store.raw_file(name).entries:
+                self._read_file(store, unsettled, name, seen)
+        self.late = unsettled.late_lines(day)
+        self._order += [f"{entry.date}{entry.time or ''}" for entry in self.late]
+        self.pending += self.late
+        if self._order != sorted(self._order):
+            positions = sorted(range(len(self._order)), key=self._order.__getitem__)
+            self.pending = [self.pending[position] for position in positions]
+
+    def _read_file(
+        self, store: StoreFiles, unsettled: Unsettled, name: str, seen: set[tuple[LineKey, Shape]]
+    ) -> None:
+        """Sort a file's lines into pending ones and leftovers. `seen` gathers the lines that a merge could double."""
+        file = store.raw_file(name)
+        # Only the agent's files get stale writes, but a merge can bring a line back in any.
+        is_agents = file.name.role == raw.AGENT
+        is_merged = store.is_merged_by_union
+        withdrawn = unsettled.withdrawn(name) if is_agents else set()
+        decided: set[LineKey] = set()
+        if is_agents or is_merged:
+            decided = on_record(store, file.name.day) | withdrawn
+        time = ""
+        for entry in file.entries:
+            if decided or is_merged:
+                key = entry.line_key
                 is_back = key in decided and (key in withdrawn or self._is_elsewhere(store, entry))
-                if is_back and stale and entry is file.entries[-1] and _was_just_written(store, entry):
+                is_stale_write = is_back and is_agents
+                if is_stale_write and entry is file.entries[-1] and _was_just_written(store, entry):
                     self.said_again.append(entry)
-                elif (is_back or (seen and (key, entry.shape) in seen)) and (
-                    (stale and is_back) or not is_repeated(store, entry)
+                elif is_stale_write or (
+                    (is_back or (key, entry.shape) in seen) and not is_repeated(store, entry)
                 ):
                     self.leftovers.append(entry)
                     continue
-                if merged and entry.time:
+                if is_merged and entry.time:
                     seen.add((key, entry.shape))
-                time = entry.time or time  # a line without a time stays behind the one above it
-                order.append(f"{entry.date}{time}")
-                self.pending.append(entry)
-        self.late = unsettled.late_lines(day)
-        order += [f"{entry.date}{entry.time or ''}" for entry in self.late]
-        self.pending += self.late
-        if order != sorted(order):
-            self.pending = [self.pending[index] for index in sorted(range(len(order)), key=order.__getitem__)]
+            time = entry.time or time  # a line without a time stays behind the one above it
+            self._order.append(f"{entry.date}{time}")
+            self.pending.append(entry)
 
     def _is_elsewhere(self, store: StoreFiles, entry: Entry) -> bool:
-        """A record alone isn't enough: git may have put mdbase back and left the record."""
+        """Whether the thought is in mdbase or ignored. A record isn't enough: git may have put mdbase back."""
         if entry.date not in self.elsewhere:
             others = chain(store.entries_on(entry.date, raw.IGNORED), *store.filed_on(entry.date).values())
             self.elsewhere[entry.date] = {other.key for other in others if not store.trail.is_outdated(other)}
         if entry.key in self.elsewhere[entry.date]:
             return True
+        if not store.is_merged_by_union:
+            return False
         # A merge can leave an entry under the next day's heading.
-        filed = store.filed() if store.is_merged_by_union else ()
-        return any(other.text == entry.text and not store.trail.is_outdated(other) for other in filed)
+        return any(other.text == entry.text and not store.trail.is_outdated(other) for other in store.filed())
 
 
 def _was_just_written(store: StoreFiles, last: Entry) -> bool:
@@ -71,7 +86,7 @@ def _was_just_written(store: StoreFiles, last: Entry) -> bool:
 
 
 def on_record(store: StoreFiles, day: str) -> set[LineKey]:
-    """Lines that were approved or ignored. A text ignored by suffix was never a raw line."""
+    """The day's raw lines that were approved or ignored. A text ignored by suffix was never a raw line."""
     decided = store.entries_on(day, raw.RECORD, raw.IGNORED)
     return {
         entry.line_key for entry in decided if entry.time and entry.marks.reason in (None, "triage", "last")

@@ -23,7 +23,7 @@ _REWORDED_RATIO = 0.5
 
 
 def plan_repair(store: Store) -> Plan:
-    """The next repair. Apply it and ask again, until a plan has no changes; that one carries the warnings."""
+    """Plan the next repair. Apply it and ask again, until a plan has no changes; that one carries the warnings."""
     repair = _Repair(store)
     steps = [repair.sweep_inbox]
     if repair.is_disturbed() and not is_mid_write(store):
@@ -34,11 +34,13 @@ def plan_repair(store: Store) -> Plan:
             break
     edits = repair.edits
     edits.plan.summary = Message("thoughts.repaired", count=repair.mended)
-    return edits.finish() if repair.mended else edits.plan
+    if repair.mended:
+        return edits.finish()
+    return edits.plan
 
 
 def is_mid_write(store: Store) -> bool:
-    """A dimension file is never empty for long, except between a writer's truncate and its write."""
+    """Whether a dimension file has just become empty, as it does between a writer's truncate and its write."""
     recent = time.time_ns() - int(SETTLE_SECONDS * 1e9)
     return any(
         store.files[n].modified_ns > recent and not store.document(n).data for n in store.dimension_names()
@@ -46,6 +48,8 @@ def is_mid_write(store: Store) -> bool:
 
 
 class _Repair:
+    """One round of repairs. `mended` counts them."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self.unsettled = store.unsettled
@@ -54,16 +58,21 @@ class _Repair:
         self._foreign = self._foreign_writes()
 
     def _foreign_writes(self) -> dict[str, int]:
+        """The files that someone else has written since our oldest unsettled change, with the time of that."""
         changes = self.unsettled.changes
-        since = min(changes[0].stamp, changes[0].ended) - _CLOCK_SLACK_NS if changes else None
-        recent = {n: s.modified_ns for n, s in self.store.files.items() if since and s.modified_ns >= since}
+        if not changes:
+            return {}
+        since = min(changes[0].stamp, changes[0].ended) - _CLOCK_SLACK_NS
+        recent = {n: s.modified_ns for n, s in self.store.files.items() if s.modified_ns >= since}
         ours = {(name, file.after.checksum) for change in changes for name, file in change.files.items()}
         return {n: at for n, at in recent.items() if (n, self.store.document(n).checksum) not in ours}
 
     def is_disturbed(self) -> bool:
+        """Whether anyone else has written to the store since our unsettled changes."""
         return bool(self._foreign or self.unsettled.links)
 
     def _may_mend(self, name: str, change: Change, entry: Entry) -> bool:
+        """Count a repair if the file was written before the change settled. Otherwise only warn."""
         if self._foreign.get(name, 0) <= change.deadline:
             self.mended += 1
             return True
@@ -92,9 +101,13 @@ class _Repair:
 
     def sweep_links(self) -> None:
         """Rescue what was written to a replaced file in mdbase or `ignored/`."""
-        store, edits, rescued = self.store, self.edits, set()
+        store = self.store
+        edits = self.edits
+        rescued = set()
         for link in self.unsettled.links:
-            for entry in [] if is_inbox_file(link.name) else link.late():
+            if is_inbox_file(link.name):
+                continue
+            for entry in link.late():
                 if entry.key in rescued or entry.key in self.claims or self._is_elsewhere(entry):
                     continue
                 rescued.add(entry.key)
@@ -106,6 +119,7 @@ class _Repair:
         self.mended += len(rescued)
 
     def _is_elsewhere(self, entry: Entry) -> bool:
+        """Whether the thought is in mdbase or ignored."""
         if self.edits.copies(entry.key):
             return True
         # The skill's `ignore --last` files a thought under the day on which it is ignored.
@@ -114,7 +128,8 @@ class _Repair:
 
     def sweep_marked(self) -> None:
         """Look under the processed marker of each inbox file that we touched, and of each link."""
-        store, edits = self.store, self.edits
+        store = self.store
+        edits = self.edits
         touched = {
             name: change
             for change in self.unsettled.standing
@@ -138,10 +153,13 @@ class _Repair:
                     self.mended += 1
 
     def _sweep_marked_file(self, name: str, change: Change) -> None:
-        store, edits, named = self.store, self.edits, raw.read_name(name)
-        gone = self.unsettled.withdrawn(name) | (
-            on_record(store, named.day) if named.role == raw.AGENT else set()
-        )
+        """Mend an inbox file that the skill marked as processed: drop decided lines, and put back unfiled ones."""
+        store = self.store
+        edits = self.edits
+        named = raw.read_name(name)
+        gone = self.unsettled.withdrawn(name)
+        if named.role == raw.AGENT:
+            gone |= on_record(store, named.day)
         pending = {entry.line_key for entry in store.day(named.day).pending}
         present = store.raw_file(name).entries
         for entry in present:
@@ -149,9 +167,8 @@ class _Repair:
                 if entry.line_key in gone or not edits.copies(entry.key):
                     edits.rewrite(entry, [])
                     self.mended += 1
-                elif twin := next(
-                    (e for e in store.day(named.day).pending if e.line_key == entry.line_key), None
-                ):
+                else:
+                    twin = next(e for e in store.day(named.day).pending if e.line_key == entry.line_key)
                     edits.withdraw(twin)
                     edits.pass_on_shape(twin, edits.copies(entry.key)[-1])
                     self.mended += 1
@@ -168,12 +185,14 @@ class _Repair:
                     edits.put_back(entry)
 
     def _was_taken_after(self, change: Change, entry: Entry) -> bool:
+        """Whether a later change of ours decided about the thought."""
         claim = self.claims.get(entry.key)
         return bool(claim and claim.change.stamp > change.stamp)
 
     def check_mdbase(self) -> None:
-        """Approved text is there once; text that was ignored, edited or purged has gained no copy."""
-        edits, allowances = self.edits, dict[str | None, Counter[Key]]()
+        """Mend mdbase so that approved text is there once, and ignored, edited or purged text has gained no copy."""
+        edits = self.edits
+        allowances = dict[str | None, Counter[Key]]()
         for key, claim in self.claims.items():
             copies = edits.copies(key)
             if copies and key[0] not in allowances:
@@ -199,13 +218,16 @@ class _Repair:
         return any(entry.key == key for entry in self.store.entries_on(key[0], raw.RECORD))
 
     def _skill_may_file(self, date: str | None) -> Counter[Key]:
-        """Lines that the skill has sorted, or may be sorting this moment."""
+        """Count the day's thoughts that the skill has sorted, or may be sorting this moment."""
         ours = {entry.line_key for entry in self.store.entries_on(date, raw.RECORD)}
         theirs = {e.line_key: e for e in self.store.records(date) if e.line_key not in ours}
         return Counter(entry.key for entry in (*theirs.values(), *self.store.day(date).pending))
 
     def _was_reworded(self, filed: Entry) -> bool:
-        """A like line that no raw file knows is a person's edit, not a stale write."""
+        """Whether a like line that no raw file knows has taken the entry's place.
+
+        That is an edit, not a stale write.
+        """
         from difflib import SequenceMatcher
 
         captured = {e.text for e in (*self.store.records(filed.date), *self.store.day(filed.date).pending)}

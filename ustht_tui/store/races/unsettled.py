@@ -27,11 +27,14 @@ _SETTLE_NS = int(SETTLE_SECONDS * 1e9)
 
 
 def read_entries(name: str, document: Document) -> list[Entry]:
+    """The entries in a document, parsed as the store's file of this name."""
     from ustht_tui.store.format.dimension import DimensionFile  # spares `add` and `status` 2 ms
 
     if is_raw_file(name):
         return raw.RawFile(document, name).entries
-    return DimensionFile(document, name).entries if is_dimension_file(name) else []
+    if is_dimension_file(name):
+        return DimensionFile(document, name).entries
+    return []
 
 
 def hunk_entries(
@@ -48,10 +51,12 @@ def hunk_entries(
 
 
 def is_inbox_file(name: str) -> bool:
+    """Whether a file holds captured lines, as against records or ignored ones."""
     return is_raw_file(name) and raw.read_name(name).role in (raw.AGENT, raw.OURS)
 
 
 def _takes_lines(name: str) -> bool:
+    """Whether ustht adds lines to this file. It never does to the agent's own."""
     return is_raw_file(name) and raw.read_name(name).role != raw.AGENT
 
 
@@ -63,6 +68,7 @@ class Link(NamedTuple):
     written: Document
 
     def late(self) -> list[Entry]:
+        """The entries that the file gained after we had read it."""
         seen = Counter(entry.line_key for entry in read_entries(self.name, self.read))
         late = []
         for entry in read_entries(self.name, self.written):
@@ -73,6 +79,8 @@ class Link(NamedTuple):
 
 
 class Change:
+    """One of our changes that hasn't settled, read from its folder in the journal."""
+
     def __init__(self, store: StoreFiles, folder: Path) -> None:
         self.store = store
         self.folder = folder
@@ -82,6 +90,7 @@ class Change:
 
     @cached_property
     def ended(self) -> int:
+        """When the change was done, in nanoseconds."""
         try:
             return int(read_bytes(self.folder / ENDED, limit=20)[0] or self.stamp)
         except (Refusal, ValueError):
@@ -89,18 +98,24 @@ class Change:
 
     @property
     def deadline(self) -> int:
+        """When the change settles."""
         return self.ended + _SETTLE_NS
 
     def noted(self, note: str) -> list[Any]:
-        return list(self.record.notes.get(note, ())) if self.record else []
+        """The items of one of the record's notes."""
+        if not self.record:
+            return []
+        return list(self.record.notes.get(note, ()))
 
     @property
     def is_due(self) -> bool:
+        """Whether it is time to settle."""
         # A deadline far ahead means that the clock was set back.
         return not 0 < self.deadline - time.time_ns() < 2 * _SETTLE_NS
 
     @cached_property
     def record(self) -> Record | None:
+        """The change's record, or None if that can't be read."""
         ours = self.store.last_record
         if ours and str(ours.stamp) == self.folder.name:
             return ours
@@ -111,38 +126,48 @@ class Change:
 
     @cached_property
     def files(self) -> dict[str, FileRecord]:
-        return {self.store.name_of(file.path): file for file in (self.record.files if self.record else ())}
+        """What it did to each file, by name in the store."""
+        if not self.record:
+            return {}
+        return {self.store.name_of(file.path): file for file in self.record.files}
 
     @cached_property
     def days(self) -> set[str]:
+        """The days of the inbox that it touched."""
         return {raw.read_name(name).day for name in self.files if is_raw_file(name)}
 
     def moves(self, name: str) -> tuple[list[Entry], list[Entry]]:
         """The entries that this change took out of a file, and those that it put in."""
         if name not in self._moves:
+            removed: list[Entry] = []
+            added: list[Entry] = []
             file = self.files.get(name)
-            hunks = file.hunks if file and file.kind == "list" else []
-            self._moves[name] = (
-                [e for hunk in hunks if file for e, _ in hunk_entries(name, file, hunk.heading, hunk.old)],
-                [e for hunk in hunks if file for e, _ in hunk_entries(name, file, hunk.heading, hunk.new)],
-            )
+            if file and file.kind == "list":
+                for hunk in file.hunks:
+                    removed += (entry for entry, _ in hunk_entries(name, file, hunk.heading, hunk.old))
+                    added += (entry for entry, _ in hunk_entries(name, file, hunk.heading, hunk.new))
+            self._moves[name] = (removed, added)
         return self._moves[name]
 
     def links(self) -> Iterator[Link]:
+        """The files that it replaced, and that someone has written to since."""
         for link_name in disk.names_in(self.folder):
             if link_name.endswith(".link"):
                 signature = signature_of(f"{self.folder}/{link_name}")
                 if link_name not in self._links or self._links[link_name][0] != signature:
                     self._links[link_name] = (signature, self._read_link(self.folder / link_name))
-                if link := self._links[link_name][1]:
+                _, link = self._links[link_name]
+                if link:
                     yield link
 
     def _read_link(self, path: Path) -> Link | None:
+        """Compare a link with the copy of what we read. None if nothing was added, or a write is under way."""
         copy = path.with_suffix(".read")
         try:
             if path.is_symlink() or copy.is_symlink():
                 return None
-            written, read = read_bytes(path)[0], read_bytes(copy)[0]
+            written = read_bytes(path)[0]
+            read = read_bytes(copy)[0]
             if not written or written == read or not (written.endswith(b"\n") or self.is_due):
                 return None
             name, file = list(self.files.items())[int(path.stem)]
@@ -152,6 +177,8 @@ class Change:
 
 
 class Unsettled:
+    """The store's changes that haven't settled, oldest first."""
+
     def __init__(self, store: StoreFiles) -> None:
         self.store = store
         self.changes: list[Change] = []
@@ -159,6 +186,7 @@ class Unsettled:
         self._look()
 
     def _look(self) -> None:
+        """List the finished changes in the journal again."""
         known = {change.folder.name: change for change in self.changes}
         work = self.store.journal.work
         names = [] if work.parent.is_symlink() else disk.names_in(work)
@@ -169,8 +197,9 @@ class Unsettled:
             vars(self).pop(cached, None)
 
     def refresh(self) -> set[str]:
-        """Returns the days that may read differently now."""
-        before, links = set(self.changes), self.links
+        """Look at the journal again. Returns the days that may read differently now."""
+        before = set(self.changes)
+        links = self.links
         self._look()
         days = {day for change in before.symmetric_difference(self.changes) for day in change.days}
         return days | {
@@ -179,9 +208,9 @@ class Unsettled:
 
     @cached_property
     def standing(self) -> list[Change]:
-        """Without those that git overtook, or that someone took back whole.
+        """The changes, without those that git overtook or that someone took back whole.
 
-        No stale write restores the files in which we put lines, so one that is as it was before tells.
+        No stale write restores the files in which we put lines, so one that is as before was taken back.
         """
         ours = {
             name: file for change in self.changes for name, file in change.files.items() if _takes_lines(name)
@@ -201,7 +230,7 @@ class Unsettled:
 
     @cached_property
     def overtaken(self) -> set[Change]:
-        """Those after which git wrote to the store. Our next change notes them, as it may cover git's tracks."""
+        """The changes after which git wrote to the store. Our next change notes them, as it may cover git's tracks."""
         store = self.store
         if not (store.checkout and self.changes):
             return set()
@@ -214,7 +243,9 @@ class Unsettled:
         return {change for change in self.changes if change.stamp <= last}
 
     def _overtaken_in(self, name: str) -> list[Change]:
-        store, signature = self.store, self.store.files.get(name)
+        """The changes after which git wrote this file."""
+        store = self.store
+        signature = self.store.files.get(name)
         writers = [change for change in self.changes if name in change.files]
         later = [
             c for c in self.changes if signature and c.stamp <= signature.modified_ns and c not in writers
@@ -225,8 +256,11 @@ class Unsettled:
         if writers and now != writers[-1].files[name].after.checksum:
             # `git restore --source` writes a file without telling the index.
             put_back = any(change.files[name].before.checksum == now for change in writers)
-            return writers + later if put_back or store.is_from_git(name) else []
-        return later if later and store.is_from_git(name) else []
+            if put_back or store.is_from_git(name):
+                return writers + later
+        elif later and store.is_from_git(name):
+            return later
+        return []
 
     def may_affect(self, names: list[str]) -> bool:
         """A cheap test, reading no record, of whether these raw files can have leftovers or late lines."""
@@ -249,8 +283,9 @@ class Unsettled:
         return gone
 
     def late_lines(self, day: str) -> list[Entry]:
-        """Thoughts that exist only in a link."""
-        store, late = self.store, []
+        """The day's thoughts that were written to a file as we replaced it, and so exist only in a link."""
+        store = self.store
+        late = []
         links = [
             link for link in self.links if is_inbox_file(link.name) and raw.read_name(link.name).day == day
         ]
@@ -264,6 +299,7 @@ class Unsettled:
                 sorted_by_skill = entry.status == "sorted" and entry.key in store.filed_on(entry.date)
                 if entry.line_key not in known and not sorted_by_skill:
                     known.add(entry.line_key)
-                    entry.status, entry.marks = "pending", entry.marks._replace(late=True)
+                    entry.status = "pending"
+                    entry.marks = entry.marks._replace(late=True)
                     late.append(entry)
         return late
