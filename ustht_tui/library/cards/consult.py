@@ -13,17 +13,25 @@ from ustht_tui.text.secrets import mask
 from ustht_tui.text.terms import terms
 from ustht_tui.text.tokens import estimate_tokens
 
+# By the repository's mode, and then the card's type.
 _TYPE_WEIGHTS = {
     "engineering": {"engineering": 1.25, "coding": 1.25, "environment": 1.1, "research": 0.8},
     "research": {"research": 1.25, "environment": 1.1, "engineering": 0.8, "coding": 0.8},
     "general": {"principle": 1.1},
 }
-_STALE_WEIGHT, _DRAFT_WEIGHT = 0.6, 0.9
-_PROMINENT = 3  # times that the title, description and trigger count, since a word in passing says less
+_STALE_WEIGHT = 0.6
+_DRAFT_WEIGHT = 0.9
+_FEEDBACK_EFFECT = 0.25  # the most by which feedback raises or lowers relevance
+_FEEDBACK_SCALE = 4  # the score at which about three quarters of that is reached
+_MAX_FEEDBACK_SCORE = 99  # a file may hold a number too large for a float
+_SUMMARY_REPEATS = 3  # times that the title, description and trigger count, since a word in passing says less
+_MIN_BODY_TERMS = 3  # of the query, for a card that matches only in its body
 _SHARE_OF_BEST = 0.3  # below this, a match is noise beside the best one
 
 
 class Match(NamedTuple):
+    """A card or draft that was found for a query."""
+
     id: str
     card: Card
     published: bool
@@ -32,21 +40,31 @@ class Match(NamedTuple):
 
     @property
     def body(self) -> str:
-        lines = self.card.lines
-        kept = (lines[i] for i in range(self.card.head.end, len(lines)) if i not in self.card.source_lines)
-        return mask("\n".join(kept).strip("\n")) if self.whole else ""
+        """The card's body, with secrets masked and without the comment on a draft's source."""
+        if not self.whole:
+            return ""
+        card = self.card
+        indexes = range(card.head.end, len(card.lines))
+        kept = [card.lines[index] for index in indexes if index not in card.source_lines]
+        return mask("\n".join(kept).strip("\n"))
 
     def lines(self) -> list[str | Message]:
+        """What is printed for it."""
         card = self.card
-        state = Message("cards.state", status=card.status) if self.published else Message("cards.unpublished")
-        head = Message("cards.match", id=self.id, type=card.type or "–", state=state)
+        if self.published:
+            state = Message("cards.state", status=card.status)
+            source = "cards"
+        else:
+            state = Message("cards.unpublished")
+            source = "drafts"
+        heading = Message("cards.match", id=self.id, type=card.type or "–", state=state)
         if not self.whole:
-            more = Message("cards.match_cut", source="cards" if self.published else "drafts", id=self.id)
-            return [head, card.description, more, ""]
+            return [heading, card.description, Message("cards.match_cut", source=source, id=self.id), ""]
+        lines: list[str | Message] = [heading, card.description, "", self.body, ""]
         command, expected, next_step = map(card.field, VERIFY_FIELDS)
-        verify = Message("cards.match_verify", command=command, expected=expected, next=next_step)
-        lines: list[str | Message] = [head, card.description, "", self.body, ""]
-        return [*lines, verify, ""] if command else lines
+        if command:
+            lines += [Message("cards.match_verify", command=command, expected=expected, next=next_step), ""]
+        return lines
 
     @property
     def tokens(self) -> int:
@@ -70,45 +88,75 @@ class Match(NamedTuple):
         }
 
 
+class _Candidate(NamedTuple):
+    """A card that may be found, with its searchable text in two parts."""
+
+    match: Match  # with no relevance yet
+    counts: Counts
+    summary: str
+    prose: str
+
+
 def rank(query: str, cards: list[LibraryCard], drafts: list[Card], mode: str) -> list[Match]:
-    """Rare words count for more, and mode and record only reorder what the words have matched."""
-    pool = [(Match(entry.id, entry.card, entry.card.status != "draft", 0), entry.counts) for entry in cards]
-    pool += [(Match(draft.id, draft, False, 0), Counts()) for draft in drafts]
-    pool = [(match, counts) for match, counts in pool if match.card.status != "retired"]
-    pool = [(match, counts) for match, counts in pool if not any(map(has_invisible, match.card.lines))]
-    wanted, parts = set(terms(query)), [_parts(match.card) for match, _ in pool]
-    scores = scores_of(query, [f"{head}\n" * _PROMINENT + prose for head, prose in parts])
+    """The cards and drafts that match a query, best first.
+
+    Rare words count for more. The mode and feedback only reorder what the words have matched.
+    """
+    candidates = _candidates(cards, drafts)
+    texts = [f"{candidate.summary}\n" * _SUMMARY_REPEATS + candidate.prose for candidate in candidates]
+    wanted = set(terms(query))
     matches = []
-    for (match, counts), (head, prose), score in zip(pool, parts, scores, strict=True):
-        # One word in passing is no answer to a question of several.
-        if score and (
-            wanted.intersection(terms(head))
-            or len(wanted.intersection(terms(prose))) >= min(_PROMINENT, len(wanted))
-        ):
-            matches.append(match._replace(relevance=score * _weight(match, counts, mode)))
+    for candidate, score in zip(candidates, scores_of(query, texts), strict=True):
+        if score and _has_enough_terms(candidate, wanted):
+            relevance = score * _weight(candidate.match, candidate.counts, mode)
+            matches.append(candidate.match._replace(relevance=relevance))
     matches.sort(key=lambda match: (-match.relevance, match.id))
     return [match for match in matches if match.relevance >= matches[0].relevance * _SHARE_OF_BEST]
 
 
-def _parts(card: Card) -> tuple[str, str]:
-    about = (card.id, card.title, card.description, card.field("summary_zh"), *card.listed("tags"))
-    prose = "\n".join(text for _, text in card.sections.values()) or without_comments(card.body)
-    return " ".join((*about, card.section("trigger"), card.section("symptoms"))), prose
+def _candidates(cards: list[LibraryCard], drafts: list[Card]) -> list[_Candidate]:
+    """All cards and drafts, except those that are retired or have invisible characters."""
+    pool = [(Match(entry.id, entry.card, entry.card.status != "draft", 0), entry.counts) for entry in cards]
+    pool += [(Match(draft.id, draft, False, 0), Counts()) for draft in drafts]
+    candidates = []
+    for match, counts in pool:
+        card = match.card
+        if card.status == "retired" or any(map(has_invisible, card.lines)):
+            continue
+        fields = (card.id, card.title, card.description, card.field("summary_zh"), *card.listed("tags"))
+        summary = " ".join((*fields, card.section("trigger"), card.section("symptoms")))
+        prose = "\n".join(section.text for section in card.sections.values()) or without_comments(card.body)
+        candidates.append(_Candidate(match, counts, summary, prose))
+    return candidates
+
+
+def _has_enough_terms(candidate: _Candidate, wanted: set[str]) -> bool:
+    """Whether the summary has a term of the query, or the body has several. One word in passing is no answer."""
+    if wanted.intersection(terms(candidate.summary)):
+        return True
+    return len(wanted.intersection(terms(candidate.prose))) >= min(_MIN_BODY_TERMS, len(wanted))
 
 
 def _weight(match: Match, counts: Counts, mode: str) -> float:
-    weight = _TYPE_WEIGHTS[mode].get(match.card.type, 1.0) * (
-        1 + 0.25 * math.tanh(max(-99, min(99, counts.score)) / 4)
-    )
-    weight *= _STALE_WEIGHT if match.card.status == "stale" else 1
-    return weight if match.published else weight * _DRAFT_WEIGHT
+    """The factor by which a card's type, feedback and status change its relevance."""
+    weight = _TYPE_WEIGHTS[mode].get(match.card.type, 1.0)
+    feedback = max(-_MAX_FEEDBACK_SCORE, min(_MAX_FEEDBACK_SCORE, counts.score))
+    weight *= 1 + _FEEDBACK_EFFECT * math.tanh(feedback / _FEEDBACK_SCALE)
+    if match.card.status == "stale":
+        weight *= _STALE_WEIGHT
+    if not match.published:
+        weight *= _DRAFT_WEIGHT
+    return weight
 
 
 def fit(matches: list[Match], budget: int, limit: int) -> list[Match]:
-    """Best first: each card whole if it fits, else by its description, else not at all."""
+    """Fill a budget of tokens, best first: each card whole if it fits, else by its description, else not at all."""
     chosen = []
     for match in matches[:limit]:
-        if form := next((m for m in (match, match._replace(whole=False)) if m.tokens <= budget), None):
-            chosen.append(form)
-            budget -= form.tokens
+        for form in (match, match._replace(whole=False)):
+            tokens = form.tokens
+            if tokens <= budget:
+                chosen.append(form)
+                budget -= tokens
+                break
     return chosen

@@ -1,4 +1,4 @@
-"""Starting, retyping and rejecting drafts."""
+"""Starting, retyping, rejecting and merging drafts."""
 
 import re
 from collections.abc import Mapping
@@ -30,20 +30,25 @@ _TITLE_LENGTH = 80
 def plan_new(
     settings: Settings, id: str, given: Mapping[str, str], *, root: Path | None = None, force: bool = False
 ) -> Plan:
-    """`given` has any of the template's fields, `summary_zh` and `source`. `force` allows a repeat."""
+    """Plan a new draft from any of the template's fields, `summary_zh` and `source`. `force` allows a repeat."""
     if not is_valid_name(id):
         example = name_from(id) or "port-already-bound"
         raise Refusal("cards.bad_id", id=id, example=example)
     folder = drafts_folder(settings, root)
-    document, drafts = read_or_stand_in(folder / f"{id}.md"), read_folder(folder)
-    if taken := document.path if document.exists else next((d.path for d in drafts if d.id == id), None):
-        raise Refusal("cards.draft_exists", id=id, path=taken)
+    document = read_or_stand_in(folder / f"{id}.md")
+    if document.exists:
+        raise Refusal("cards.draft_exists", id=id, path=document.path)
+    drafts = read_folder(folder)
+    for other in drafts:
+        if other.id == id:
+            raise Refusal("cards.draft_exists", id=id, path=other.path)
     text = _from_template(id, given)
     draft = Card(Document(document.path, text.encode(errors="replace")))
     plan = Plan(Message("cards.drafted", id=id))
-    plan.notices += _repeats(settings, draft, drafts, force)
+    plan.notices += _check_for_repeats(settings, draft, drafts, force)
     problems = problems_in(checklist(draft))
-    if errors := sum(problem.severity == "error" for problem in problems):
+    errors = sum(problem.severity == "error" for problem in problems)
+    if errors:
         plan.notices.append(Message("cards.draft_unready", id=id, count=errors))
     plan.write(document, text)
     plan.result = {"id": id, "path": str(document.path), "problems": [p.to_json() for p in problems]}
@@ -51,37 +56,50 @@ def plan_new(
 
 
 def plan_from_thought(settings: Settings, name: str, text: str, origin: str) -> Plan:
-    """The thought is the draft's Fix, word for word. The person asked for it, so a repeat only warns."""
+    """Plan a draft whose Fix is a thought, word for word. The person asked for it, so a repeat only warns."""
     line = " ".join(text.split())
-    given = {"title": _cut(line, _TITLE_LENGTH), "description": _cut(line, MAX_DESCRIPTION_LENGTH)}
+    given = {
+        "title": _shortened(line, _TITLE_LENGTH),
+        "description": _shortened(line, MAX_DESCRIPTION_LENGTH),
+    }
     return plan_new(settings, name, {**given, "fix": text, "source": origin}, force=True)
 
 
-def _cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+def _shortened(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit - 1].rstrip()}…"
 
 
 def _from_template(id: str, given: Mapping[str, str]) -> str:
+    """The text of a new draft: the card template, filled with what was given and with defaults."""
     head = {name: given.get(name, "").strip() for name in _HEAD_FIELDS}
     head["type"] = head["type"] or "engineering"
     head["title"] = head["title"] or title_from(id)
-    head["tags"] = ",".join(filter(None, re.split(r"[\s,，、]+", head["tags"].lower()))) or head["type"]
+    tags = re.findall(r"[^\s,，、]+", head["tags"].lower())
+    head["tags"] = ",".join(tags) or head["type"]
     values = {name: scalar(value) for name, value in {**head, "id": id}.items()}
-    source = re.sub("-{2,}", "-", " ".join(given.get("source", "").split())) or "drafts new"
+    source = " ".join(given.get("source", "").split()) or "drafts new"
+    source = re.sub("-{2,}", "-", source)  # it stands in an HTML comment
     text = template("card.md")
     for name in _SECTIONS:
         values[name] = given.get(name, "").strip("\r\n")
         # Each section has a hint, which stays only while there is nothing to put in its place.
-        text = re.sub(rf"\${name}(<!--.*-->)", f"${name}" if values[name].strip() else r"\1", text)
+        kept = f"${name}" if values[name].strip() else r"\g<hint>"
+        text = re.sub(rf"\${name}(?P<hint><!--.*-->)", kept, text)
     text = Template(text).substitute(values, today=utc_today(), source=source)
     lines = text.replace("\r\n", "\n").split("\n")
-    if summary := given.get("summary_zh", "").strip():
+    summary = given.get("summary_zh", "").strip()
+    if summary:
         lines = set_value(lines, ("metadata", "summary_zh"), summary)
     return "\n".join(lines)
 
 
-def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -> list[Message]:
-    """The same id or description is refused; a likeness is only told."""
+def _check_for_repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -> list[Message]:
+    """Notices about the cards, drafts and rejected drafts that a new draft repeats or resembles.
+
+    Without `force`, one with the same id or description is refused.
+    """
     cards = [card for library in card_libraries(settings) for card in library.cards()]
     reviews = read_reviews()
     rejected = rejections(reviews)
@@ -92,13 +110,11 @@ def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -
     def same(other: Lesson) -> bool:
         return other.id == draft.id or bool(key and identity_key(other.description.lower()) == key)
 
+    published_ids = sorted({card.id for card in published if same(card)})
     repeats = [
-        *(Message("cards.was_rejected", id=r.id, date=r.date) for r in rejected if same(r)),
+        *(Message("cards.was_rejected", id=other.id, date=other.date) for other in rejected if same(other)),
         *(Message("cards.was_drafted", id=other.id) for other in drafts if same(other)),
-        *(
-            Message("cards.was_published", id=id)
-            for id in sorted({card.id for card in published if same(card)})
-        ),
+        *(Message("cards.was_published", id=id) for id in published_ids),
     ]
     if repeats and not force:
         raise Refusal("cards.repeat", cause=repeats[0])
@@ -110,12 +126,14 @@ def _repeats(settings: Settings, draft: Card, drafts: list[Card], force: bool) -
 
 
 def plan_type(drafts: list[Card], wanted: str) -> Plan:
+    """Plan to give drafts a type. What version 3 calls `engineering`, the flat shape calls `coding`."""
     plan = Plan(Message("files.some_change"))
     for draft in drafts:
-        allowed, synonyms = (
-            (DOMAINS, {"engineering": "coding"}) if draft.flat else (TYPES, {"coding": "engineering"})
-        )
-        if (type := synonyms.get(wanted, wanted)) not in allowed:
+        allowed = DOMAINS if draft.flat else TYPES
+        type = wanted
+        if wanted in ("engineering", "coding"):
+            type = "coding" if draft.flat else "engineering"
+        if type not in allowed:
             raise Refusal("cards.field_choice", field="type", value=type, choices=", ".join(allowed))
         draft.set_fields(plan, type=type)
         plan.summary = Message("cards.retyped", id=draft.id, type=type)
@@ -125,6 +143,7 @@ def plan_type(drafts: list[Card], wanted: str) -> Plan:
 
 
 def plan_reject(drafts: list[Card]) -> Plan:
+    """Plan to delete drafts, and to log them as rejected so that they aren't drafted again."""
     plan = Plan(Message("cards.rejected", id=drafts[0].id))
     for draft in drafts:
         close_draft(plan, draft, "rejected")
@@ -133,7 +152,7 @@ def plan_reject(drafts: list[Card]) -> Plan:
 
 
 def plan_merge(draft: Card, into: Card, text: str | None) -> Plan:
-    """The lesson lives on, so this is no rejection."""
+    """Plan to merge a draft into another and delete it. The lesson lives on, so no rejection is logged."""
     if draft.path == into.path:
         raise Refusal("cards.supersedes_itself", id=draft.id)
     require_no_link(draft.path)

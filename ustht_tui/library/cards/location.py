@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -18,37 +19,39 @@ from ustht_tui.messages import Problem
 
 _NOT_CARDS = {"readme.md", "_index.md", "index.md", "agents.md", "claude.md", "license.md", "changelog.md"}
 _REMEMBERED_FOLDERS = 8
-_last_read: dict[Path, dict[Path, Card]] = {}
+_last_read: dict[Path, dict[Path, Card]] = {}  # by folder, the least recently read first
 
 
 def skill_folder() -> Path:
-    """The lihan-cards skill uses this path on every platform, whatever XDG says."""
+    """The lihan-cards skill's folder. It is this path on every platform, whatever XDG says."""
     return Path.home() / ".config" / "lihan-cards"
 
 
 def drafts_folder(settings: Settings, root: Path | None = None) -> Path:
+    """Where drafts are: in `root` if it is given, else where the settings say, else with the skill."""
     return root or settings.path("library.drafts") or skill_folder() / "drafts"
 
 
 def read_folder(folder: Path, problems: list[Problem] | None = None) -> list[Card]:
-    """Files that haven't changed since the last call aren't parsed again."""
+    """The cards in a folder and below it. Files that haven't changed since the last call aren't parsed again."""
     before = _last_read.pop(folder, {})
     paths = markdown_files(folder, problems=problems)
-    cards = {path: _current(before.get(path)) or read_card(path) for path in paths}
+    cards = {path: _read_if_changed(path, before.get(path)) for path in paths}
     for oldest in list(_last_read)[:-_REMEMBERED_FOLDERS]:
         _last_read.pop(oldest, None)
     _last_read[folder] = cards
     return [card for card in cards.values() if _is_meant_as_card(card)]
 
 
-def _current(card: Card | None) -> Card | None:
-    try:
-        return card if card and card.document.signature == Signature.of(os.stat(card.path)) else None
-    except OSError:
-        return None
+def _read_if_changed(path: Path, earlier: Card | None) -> Card:
+    with suppress(OSError):
+        if earlier and earlier.document.signature == Signature.of(os.stat(earlier.path)):
+            return earlier
+    return read_card(path)
 
 
 def _is_meant_as_card(card: Card) -> bool:
+    """Whether a file is a card. A README or the like is one only if it has a card's type."""
     return card.path.name.lower() not in _NOT_CARDS or bool(card.type)
 
 
@@ -58,7 +61,10 @@ def unique_ids(cards: list[Card]) -> list[str]:
     ids = []
     for card in cards:
         seen[card.id] += 1
-        ids.append(card.id if seen[card.id] == 1 else f"{card.id}~{seen[card.id]}")
+        if seen[card.id] == 1:
+            ids.append(card.id)
+        else:
+            ids.append(f"{card.id}~{seen[card.id]}")
     return ids
 
 
@@ -67,12 +73,13 @@ class CardLibrary:
     """A card library: a repository with `ai/cards/` and `static/ai/`, or one plain folder."""
 
     root: Path
-    nested: bool
+    nested: bool  # it has a repository's layout
     confined: bool = False  # came with a clone, so no symlink may lead a write out of it
     snapshot: dict[Path, bytes] | None = field(default=None, compare=False)  # read in place of the disk
 
     @classmethod
     def at(cls, folder: Path) -> CardLibrary:
+        """The library at a folder, in the layout that it has. A repository with no cards yet gets the nested one."""
         if folder.parts[-2:] == ("ai", "cards"):
             return cls(folder.parent.parent, nested=True)
         if (folder / "ai/cards").is_dir() or (folder / "static/ai").is_dir():
@@ -94,10 +101,13 @@ class CardLibrary:
 
     @property
     def scripts(self) -> dict[str, object]:
-        """Those of the repository's package.json."""
-        package = json_or_none(self.read(self.root / "package.json").text) if self.nested else None
-        scripts = package.get("scripts") if isinstance(package, dict) else None
-        return scripts if isinstance(scripts, dict) else {}
+        """The `scripts` of the repository's package.json."""
+        if not self.nested:
+            return {}
+        package = json_or_none(self.read(self.root / "package.json").text)
+        if isinstance(package, dict) and isinstance(package.get("scripts"), dict):
+            return dict(package["scripts"])
+        return {}
 
     @property
     def own_registry(self) -> list[Path]:
@@ -108,12 +118,12 @@ class CardLibrary:
 
     @property
     def builds_registry(self) -> bool:
-        """Then it gets none of ours, unless it has one already."""
+        """Whether the repository builds its own registry, and has none of ours. Then it isn't given one."""
         builds = self.own_registry or "build:registry" in self.scripts
         return bool(builds) and not self.read(self.registry).exists
 
-    def is_read(self, path: Path) -> bool:
-        """Whether a snapshot needs this file."""
+    def belongs_in_snapshot(self, path: Path) -> bool:
+        """Whether this is one of the files that are ever read from a library."""
         if path.suffix == ".md":
             return path.is_relative_to(self.folder)
         packages = (self.root / "package.json", self.root / "package-lock.json")
@@ -121,6 +131,7 @@ class CardLibrary:
         return in_registry or path in (self.registry, self.stats, *packages)
 
     def read(self, path: Path) -> Document:
+        """One file, from the snapshot if this is one, and otherwise from the disk."""
         if self.snapshot is None:
             return read_or_stand_in(path)
         return Document(path, self.snapshot.get(path))
@@ -129,10 +140,11 @@ class CardLibrary:
         if self.snapshot is None:
             return read_folder(self.folder, problems)
         paths = sorted(path for path in self.snapshot if path.suffix == ".md")
-        return [card for path in paths if _is_meant_as_card(card := Card(self.read(path)))]
+        cards = (Card(self.read(path)) for path in paths)
+        return [card for card in cards if _is_meant_as_card(card)]
 
     def guard(self, path: Path) -> None:
-        """Call before planning a write."""
+        """Refuse a path that a symlink leads out of a confined library. Call it before planning a write."""
         if self.confined:
             disk.confine(path, self.root)
 
@@ -141,9 +153,12 @@ def card_libraries(settings: Settings, root: Path | None = None) -> list[CardLib
     """The libraries to read. Publishing goes to the last, so never to a project that wasn't named."""
     if root:
         return [CardLibrary.at(root)]
-    if configured := settings.path("library.cards"):
+    configured = settings.path("library.cards")
+    if configured:
         by_project = settings.origins.get("library.cards") == settings.project / ".ustht" / "config.toml"
         return [replace(CardLibrary.at(configured), confined=by_project)]
     local = CardLibrary.at(data_folder() / "cards")
     own = CardLibrary(settings.project, nested=True, confined=True)
-    return [own, local] if own.folder.is_dir() and own.root != local.root else [local]
+    if own.folder.is_dir() and own.root != local.root:
+        return [own, local]
+    return [local]

@@ -1,4 +1,7 @@
-"""The sticky mode lock of a repository, and the research profile that lies beside the locks."""
+"""A repository's mode, which decides the types of card that rank first in it, and the person's research profile.
+
+The mode comes from a line in an instruction file (a "guide"), else from the skill's lock file, else from a guess.
+"""
 
 import fnmatch
 import os
@@ -26,27 +29,38 @@ _ENGINEERING_SIGNS = (
     "pyproject.toml", "package.json", "Cargo.toml", "go.mod", "pom.xml", "build.gradle*", "CMakeLists.txt",
     "Makefile", "Gemfile", "composer.json", "setup.py", "*.sln", "src",
 )  # fmt: skip
+# Each mode, with names at the top of a repository that suggest it. The first match decides.
+_SIGNS = (("engineering", (".specify",)), ("research", _RESEARCH_SIGNS), ("engineering", _ENGINEERING_SIGNS))
 
 
 class Mode(NamedTuple):
+    """A repository's mode, and where it came from."""
+
     name: str
     origin: Literal["guide", "lock", "guess"]
-    inferred: bool
+    inferred: bool  # guessed, now or when it was locked
     reason: Message | str
-    path: Path | None
+    path: Path | None  # of the file that says so
 
     def sentence(self) -> Message:
+        """The line that tells a person the mode and its origin."""
         if self.origin == "guess":
             return Message("cards.mode_guessed", mode=self.name, reason=self.reason)
         code = "cards.mode_inferred" if self.inferred else "cards.mode_locked"
         return Message(code, mode=self.name, path=self.path and short_path(self.path, None))
 
     def to_json(self) -> dict[str, Any]:
-        fields = {"mode": self.name, "origin": self.origin, "inferred": self.inferred}
-        return {**fields, "reason": self.reason, "path": self.path and str(self.path)}
+        return {
+            "mode": self.name,
+            "origin": self.origin,
+            "inferred": self.inferred,
+            "reason": self.reason,
+            "path": self.path and str(self.path),
+        }
 
 
 def chosen_mode(name: str) -> Mode:
+    """A mode as it is once the person has locked it."""
     return Mode(name, "lock", False, Message("cards.mode_chosen"), lock_file())
 
 
@@ -58,91 +72,118 @@ def profile_file() -> Path:
     return skill_folder() / "research_profile.yaml"
 
 
-class _Yaml:
+class _YamlFile:
     """A whole YAML file, read and edited as the frontmatter that it would be between two fences."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         lines = document.lines()
-        first = next((i for i, line in enumerate(lines) if line.strip() and line[0] not in "#%"), 0)
-        skipped = first + 1 if lines and lines[first].rstrip() == "---" else 0
-        self.before, self.fenced = lines[:skipped], ["---", *lines[skipped:], "---"]
+        start = _content_start(lines)
+        self.preamble = lines[:start]
+        self.fenced = ["---", *lines[start:], "---"]
         self.head = frontmatter.parse(self.fenced, document.path)
 
     def problems(self) -> list[Problem]:
-        shift = len(self.before) - 1
-        moved = [p._replace(line=max(1, (p.line or 1) + shift)) for p in self.head.problems]
-        return [problem._replace(severity="warning") for problem in (*self.document.problems(), *moved)]
+        """What is wrong with it, as warnings, on the lines of the real file."""
+        shift = len(self.preamble) - 1  # our opening fence stands in the preamble's place
+        problems = list(self.document.problems())
+        for problem in self.head.problems:
+            line = (problem.line or 1) + shift
+            problems.append(problem._replace(line=max(1, line)))
+        return [problem._replace(severity="warning") for problem in problems]
+
+
+def _content_start(lines: list[str]) -> int:
+    """The index after a YAML file's own `---`, which may follow comments and directives; 0 if it has none."""
+    for index, line in enumerate(lines):
+        if line.rstrip() == "---":
+            return index + 1
+        if line.strip() and not line.startswith(("#", "%")):
+            break
+    return 0
 
 
 def _up_to_repository(project: Path) -> list[Path]:
-    """The project and its parents, as far as the top of its repository."""
+    """The project and its parents, as far as the top of its repository. A home folder in git doesn't count."""
     folders = [project, *project.parents]
-    top = next((i for i, folder in enumerate(folders) if (folder / ".git").exists()), 0)
-    return folders[: top + 1] if folders[top] != Path.home() else [project]
+    for index, folder in enumerate(folders):
+        if (folder / ".git").exists():
+            if folder == Path.home():
+                break
+            return folders[: index + 1]
+    return [project]
 
 
 class Modes:
+    """Finds a project's mode, as `current`, and plans changes to the lock file."""
+
     def __init__(self, project: Path) -> None:
         self.folders = _up_to_repository(project)
-        self.locks = _Yaml(read_or_stand_in(lock_file()))
+        self.locks = _YamlFile(read_or_stand_in(lock_file()))
         self.problems = self.locks.problems()
         self.key = self._key()
         self.current = self._from_guide() or self._from_lock() or self._guess()
 
     def _key(self) -> str:
-        """The repository's entry as the lock file spells it, or the one that it would get."""
+        """The repository's key as the lock file spells it, or the one that it would get."""
         repos = self.locks.head.get("repos")
-        keys = [key for key in repos if "\0" not in key] if isinstance(repos, dict) else []
-        spelt = {
-            os.path.realpath(os.path.expanduser(key)): key
-            for key in keys
-            if key.startswith(("/", "~")) or os.path.isabs(key)
-        }
-        return next((spelt[str(f)] for f in self.folders if str(f) in spelt), str(self.folders[-1]))
+        spellings = {}
+        if isinstance(repos, dict):
+            for key in repos:
+                is_absolute = key.startswith(("/", "~")) or os.path.isabs(key)
+                if is_absolute and "\0" not in key:
+                    spellings[os.path.realpath(os.path.expanduser(key))] = str(key)
+        for folder in self.folders:
+            if str(folder) in spellings:
+                return spellings[str(folder)]
+        return str(self.folders[-1])
 
     def _from_guide(self) -> Mode | None:
-        for path in (folder / name for folder in self.folders for name in INSTRUCTION_FILES):
+        """The mode that a line such as `lihan-cards mode: research` names, in the nearest instruction file."""
+        paths = [folder / name for folder in self.folders for name in INSTRUCTION_FILES]
+        for path in paths:
             for number, line in enumerate(read_or_stand_in(path).lines(), 1):
                 match = "lihan-cards" in line.lower() and _GUIDE_LINE.fullmatch(line)
-                if match and self._is_mode(match[1].lower(), path, number):
-                    return Mode(match[1].lower(), "guide", False, "", path)
+                if match and self._check_name(match[1].lower(), path, number):
+                    return Mode(match[1].lower(), "guide", inferred=False, reason="", path=path)
         return None
 
     def _from_lock(self) -> Mode | None:
+        """The mode in the lock file, where an entry is a map or just the mode's name."""
         head = self.locks.head
         name = fold(head.text("repos", self.key, "mode") or head.text("repos", self.key))
-        if not name or not self._is_mode(name, lock_file(), None):
+        if not name or not self._check_name(name, lock_file(), None):
             return None
         inferred = head.text("repos", self.key, "inferred").lower() in ("true", "yes")
         return Mode(name, "lock", inferred, head.text("repos", self.key, "reason"), lock_file())
 
-    def _is_mode(self, name: str, path: Path, line: int | None) -> bool:
+    def _check_name(self, name: str, path: Path, line: int | None) -> bool:
+        """Whether a name is a mode's. If it isn't, add a warning."""
         if name not in MODES:
             message = Message("cards.field_choice", field="mode", value=name, choices=", ".join(MODES))
             self.problems.append(Problem("warning", message, path, line))
         return name in MODES
 
     def _guess(self) -> Mode:
+        """Guess the mode from the names at the top of the repository."""
         names = disk.names_in(Path(os.path.realpath(self.folders[-1])))
-        signs = (
-            ("engineering", (".specify",)),
-            ("research", _RESEARCH_SIGNS),
-            ("engineering", _ENGINEERING_SIGNS),
-        )
-        for mode, patterns in signs:
-            if found := [name for pattern in patterns for name in fnmatch.filter(names, pattern)]:
-                return Mode(mode, "guess", True, Message("cards.mode_sign", name=found[0]), None)
-        return Mode("general", "guess", True, Message("cards.mode_no_sign"), None)
+        for mode, patterns in _SIGNS:
+            for pattern in patterns:
+                found = fnmatch.filter(names, pattern)
+                if found:
+                    reason = Message("cards.mode_sign", name=found[0])
+                    return Mode(mode, "guess", inferred=True, reason=reason, path=None)
+        return Mode("general", "guess", inferred=True, reason=Message("cards.mode_no_sign"), path=None)
 
     def plan_remembering(self) -> Plan:
-        """A mode is inferred only once. An entry that is there but wrong is the person's to correct."""
+        """Plan to store a guess, so that it is made only once. An entry that is wrong is the person's to correct."""
         plan = Plan(Message("cards.mode_stored", mode=self.current.name, path=short_path(lock_file(), None)))
         if self.current.origin == "guess" and self.locks.head.get("repos", self.key) is None:
             self._store(plan, self.current.name, self.current.reason, inferred=True)
         return plan
 
     def plan_locking(self, name: str) -> Plan:
+        """Plan to store the person's choice, with a notice if an instruction file overrides it."""
         plan = Plan(Message("cards.mode_set", mode=name, path=self.key))
         locked = self._from_lock()
         if not locked or locked.name != name or locked.inferred:
@@ -154,31 +195,38 @@ class Modes:
         return plan
 
     def _store(self, plan: Plan, name: str, reason: Message | str, *, inferred: bool) -> None:
+        """Add to a plan the edit of this repository's entry. Refuses a lock file that isn't one valid document."""
         locks = self.locks
         if not locks.head.strict or locks.head.end != len(locks.fenced):
             raise Refusal("cards.not_rewritten", path=lock_file(), cause=Message("cards.bad_yaml"))
-        english = reason.render("en") if isinstance(reason, Message) else reason
+        if isinstance(reason, Message):
+            reason = reason.render("en")
         lines = locks.fenced
         if locks.head.get("repos") == {}:  # filling `{}` would put every entry on that one line
             lines = frontmatter.set_value(lines, ("repos",), None)
         elif isinstance(locks.head.get("repos", self.key), str):  # `path: mode`, with no map
             lines = frontmatter.set_value(lines, ("repos", self.key), {"mode": name})
-        for key, value in (("mode", name), ("reason", english), ("inferred", inferred or None)):
+        values = {"mode": name, "reason": reason, "inferred": inferred or None}  # None removes the key
+        for key, value in values.items():
             lines = frontmatter.set_value(lines, ("repos", self.key, key), value)
-        plan.edit(locks.document).set_lines([*locks.before, *lines[1:-1]])
+        without_fences = lines[1:-1]
+        plan.edit(locks.document).set_lines([*locks.preamble, *without_fences])
 
 
 def research_profile() -> tuple[list[str], list[Problem]]:
-    """Its facts as `path.to.key: value`. They aren't meant to be secret, but are masked in case."""
-    profile = _Yaml(read_or_stand_in(profile_file()))
-    return [mask(line) for line in _facts("", profile.head.data)], profile.problems()
+    """The profile's values as `path.to.key: value`, and its problems. Secrets are masked, in case it has any."""
+    profile = _YamlFile(read_or_stand_in(profile_file()))
+    return [mask(line) for line in _flattened("", profile.head.data)], profile.problems()
 
 
-def _facts(name: str, value: Any) -> Iterator[str]:
-    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
-        yield f"{name}: {', '.join(map(str, value))}"
-    elif isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _facts(f"{name}.{key}" if name else str(key), inner)
+def _flattened(path: str, value: Any) -> Iterator[str]:
+    """One line for each text, or list of texts, in a YAML value."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _flattened(f"{path}.{key}" if path else key, inner)
+    elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+        yield from _flattened(path, {str(index): item for index, item in enumerate(value)})
+    elif isinstance(value, list):
+        yield f"{path}: {', '.join(value)}"
     elif value:
-        yield f"{name}: {' '.join(str(value).split())}"
+        yield f"{path}: {' '.join(value.split())}"

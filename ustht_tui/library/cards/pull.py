@@ -5,7 +5,7 @@ from collections.abc import Callable
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.error import URLError
+from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urljoin, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
@@ -16,6 +16,7 @@ from ustht_tui.library.cards.card import Card
 from ustht_tui.library.cards.checks import card_problems, secrets_in
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.registry import Registry, read_table
+from ustht_tui.library.cards.table import Rows
 from ustht_tui.library.names import is_valid_name
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.display import displayable
@@ -30,16 +31,19 @@ _PORTS = {"http": 80, "https": 443}
 
 
 class Unreachable(Refusal):
-    """No answer at all, as opposed to one that we don't accept."""
+    """The server gave no answer at all, as opposed to one that we don't accept."""
 
 
 class Pulled(NamedTuple):
+    """What became of one row of the registry: a downloaded card, or the reason why it was skipped."""
+
     id: str
     card: Card | None = None
     skipped: Message | None = None  # with neither, the library has it already
 
 
 def _origin(url: str) -> tuple[str, str, int]:
+    """A URL's scheme, host and port. Refuses one that isn't HTTP or HTTPS, or has a user name."""
     try:
         parts = urlsplit(url)
         if parts.scheme in _PORTS and parts.hostname and parts.username is None:
@@ -50,17 +54,20 @@ def _origin(url: str) -> tuple[str, str, int]:
 
 
 class Site(HTTPRedirectHandler):
-    """Talks only to the server that the person named, so a registry can't send us to another."""
+    """An HTTP client for the one server that the person named. A registry can't send it to another."""
 
     def __init__(self, url: str) -> None:
         self.origin = _origin(url)
 
     def require_own(self, url: str) -> None:
+        """Refuse a URL on another server. An upgrade to HTTPS is allowed."""
         _, host, port = self.origin
-        if _origin(url) not in (self.origin, ("https", host, 443 if port == 80 else port)):
+        secure_port = _PORTS["https"] if port == _PORTS["http"] else port
+        if _origin(url) not in (self.origin, ("https", host, secure_port)):
             raise Refusal("cards.other_site", url=url)
 
     def redirect_request(self, req: Any, fp: Any, code: int, msg: str, headers: Any, newurl: str) -> Any:
+        """Follow a redirect only on the same server. urllib calls this."""
         try:
             self.require_own(newurl)
         except Refusal:
@@ -69,8 +76,10 @@ class Site(HTTPRedirectHandler):
         return super().redirect_request(req, fp, code, msg, headers, newurl)
 
     def get(self, url: str, limit: int) -> bytes:
+        """Download at most `limit` bytes, within the time limit, or refuse."""
         self.require_own(url)
-        deadline, data = time.monotonic() + _TIMEOUT_SECONDS, bytearray()
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
+        data = bytearray()
         try:
             request = Request(
                 quote(url, safe="%/:?=&#[]@+~,;"), headers={"User-Agent": f"ustht/{__version__}"}
@@ -82,45 +91,62 @@ class Site(HTTPRedirectHandler):
                         raise Refusal("cards.download_too_large", url=url, limit=limit // 1024)
                     if time.monotonic() > deadline:
                         raise TimeoutError("timed out")
-                if response.length:
+                if response.length:  # bytes that were announced, and never came
                     raise Refusal("cards.download_cut", url=url)
         except (OSError, HTTPException, ValueError) as error:
-            answered = hasattr(error, "code") or isinstance(error, ValueError)
-            cause = str(error.reason if type(error) is URLError else error)
-            raise (Refusal if answered else Unreachable)(
-                "cards.download_failed", url=url, cause=cause
-            ) from error
+            raise _download_failure(url, error) from error
         return bytes(data)
 
 
+def _download_failure(url: str, error: Exception) -> Refusal:
+    """The refusal for a failed download. It is `Unreachable` if the connection was at fault."""
+    cause = str(error.reason if type(error) is URLError else error)
+    if isinstance(error, HTTPError | ValueError):
+        return Refusal("cards.download_failed", url=url, cause=cause)
+    return Unreachable("cards.download_failed", url=url, cause=cause)
+
+
 def download(url: str, library: CardLibrary, progress: Callable[[Message, int, int], None]) -> list[Pulled]:
+    """Download the registry at `url`, and each of its cards that the library lacks. Writes nothing."""
     site = Site(url)
-    table = read_table(Document(Path("registry.json"), site.get(url, MAX_REGISTRY_BYTES)))
-    if table.problem or not table.document.data.strip():
-        cause = table.problem.message if table.problem else Message("cards.unknown_envelope")
-        raise Refusal("cards.not_a_registry", url=url, cause=cause)
-    if len(table.rows) > MAX_CARDS:
-        raise Refusal("cards.too_many", count=len(table.rows), limit=MAX_CARDS)
-    here = {card.id for card in library.cards()}
-    pulled, failures, size = [], 0, 0
-    for done, (id, row) in enumerate(table.rows.items()):
-        progress(Message("cards.pulling"), done, len(table.rows))
-        if id in here:
+    rows = _download_registry(site, url)
+    known_ids = {card.id for card in library.cards()}
+    pulled = []
+    failures = 0
+    total_bytes = 0
+    for done, (id, row) in enumerate(rows.items()):
+        progress(Message("cards.pulling"), done, len(rows))
+        if id in known_ids:
             pulled.append(Pulled(id))
-        elif failures >= _FAILURES_IN_A_ROW or size > _MAX_TOTAL_BYTES:
+        elif failures >= _FAILURES_IN_A_ROW or total_bytes > _MAX_TOTAL_BYTES:
             pulled.append(Pulled(id, skipped=Message("cards.not_tried")))
         else:
             try:
-                card = _card(site, url, library, id, row.get("public_url"))
-                failures, size = 0, size + len(card.document.data)
-                pulled.append(Pulled(id, card))
+                card = _download_card(site, url, library, id, row.get("public_url"))
             except Refusal as refusal:
-                failures += isinstance(refusal, Unreachable)
+                if isinstance(refusal, Unreachable):
+                    failures += 1
                 pulled.append(Pulled(id, skipped=refusal.message))
+            else:
+                failures = 0
+                total_bytes += len(card.document.data)
+                pulled.append(Pulled(id, card))
     return pulled
 
 
-def _card(site: Site, registry_url: str, library: CardLibrary, id: str, address: object) -> Card:
+def _download_registry(site: Site, url: str) -> Rows:
+    table = read_table(Document(Path("registry.json"), site.get(url, MAX_REGISTRY_BYTES)))
+    if table.problem:
+        raise Refusal("cards.not_a_registry", url=url, cause=table.problem.message)
+    if not table.document.data.strip():
+        raise Refusal("cards.not_a_registry", url=url, cause=Message("cards.unknown_envelope"))
+    if len(table.rows) > MAX_CARDS:
+        raise Refusal("cards.too_many", count=len(table.rows), limit=MAX_CARDS)
+    return table.rows
+
+
+def _download_card(site: Site, registry_url: str, library: CardLibrary, id: str, address: object) -> Card:
+    """Download one card, and refuse it if it has another id, an error, a secret or hidden characters."""
     if not is_valid_name(id):
         raise Refusal("cards.field_id", field="id", value=id)
     if not isinstance(address, str) or not address:
@@ -142,25 +168,32 @@ def _card(site: Site, registry_url: str, library: CardLibrary, id: str, address:
 
 
 def plan_pull(library: CardLibrary, pulled: list[Pulled]) -> Plan:
-    """Only adds: a file or an id that is here already is never replaced."""
-    plan, cards = Plan(Message("cards.pulled", added=0, kept=0, skipped=0)), library.cards()
-    here, items = {card.id for card in cards}, list[dict[str, Any]]()
+    """Plan to add the downloaded cards. A file or an id that the library has already is never replaced."""
+    counts = {"added": 0, "kept": 0, "skipped": 0}
+    plan = Plan(Message("cards.pulled", **counts))
+    cards = library.cards()
+    known_ids = {card.id for card in cards}
+    items = []
     for id, card, skipped in pulled:
-        outcome = "skipped" if skipped else "kept"
-        if card and id not in here and not (target := library.read(card.path)).exists:
-            library.guard(card.path)
-            plan.write(target, "\n".join(card.lines) + "\n")
-            cards, outcome = [*cards, card], "added"
+        outcome = "kept"
         if skipped:
+            outcome = "skipped"
             plan.notices.append(Message("cards.skipped", id=id, cause=skipped))
+        elif card and id not in known_ids:
+            target = library.read(card.path)
+            if not target.exists:
+                outcome = "added"
+                library.guard(card.path)
+                plan.write(target, "\n".join(card.lines) + "\n")
+                cards.append(card)
+        counts[outcome] += 1
         items.append({"id": id, "outcome": outcome, "reason": skipped})
-    plan.result = {name: sum(i["outcome"] == name for i in items) for name in ("added", "kept", "skipped")}
-    plan.summary = Message("cards.pulled", **plan.result)
-    if plan.result["added"]:
+    plan.summary = Message("cards.pulled", **counts)
+    plan.result = {**counts, "items": items}
+    if counts["added"]:
         if library.builds_registry:
             plan.notices.append(Message("cards.own_registry"))
         else:
             Registry(library).rebuild(plan, cards)
         plan.notices.append(Message("cards.pulled_untrusted"))
-    plan.result["items"] = items
     return plan

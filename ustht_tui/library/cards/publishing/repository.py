@@ -124,7 +124,7 @@ class Repository:
             facts, _, name = entry.partition("\t")
             mode, _, blob_id = facts.split()
             path = self.library.root / name
-            if mode.startswith(_REGULAR_FILE_MODE) and self.library.is_read(path):
+            if mode.startswith(_REGULAR_FILE_MODE) and self.library.belongs_in_snapshot(path):
                 blob_ids[path] = blob_id
         return replace(self.library, snapshot=self._read_blobs(blob_ids), confined=False)
 
