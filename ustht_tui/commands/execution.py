@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from ustht_tui.commands.parser import HelpWanted, find_command, parse
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Command
+from ustht_tui.commands.table import Command, find_app_command
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import recover
 
@@ -52,6 +52,11 @@ def invoke(session: Session, name: str, /, **values: object) -> Result:
     command, _ = find_command(name.split())
     defaults = {a.name: a.options.get("default", False if a.is_switch else None) for a in command.arguments}
     return _handle(session, command, Namespace(**{**defaults, **values}))
+
+
+def invoke_for_app(session: Session, name: str, /, **values: object) -> Result:
+    """Run an `@app_command`, which has no words in the shell."""
+    return _handle(session, find_app_command(name), Namespace(**values))
 
 
 def _handle(session: Session, command: Command, arguments: Namespace) -> Result:

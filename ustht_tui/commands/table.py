@@ -68,6 +68,7 @@ class Command(NamedTuple):
 
 
 _commands: dict[str, dict[str, Command]] = {}  # by first word, then by name
+_app_commands: dict[str, Command] = {}  # by name
 
 
 def arg(*names: str, help: str, **options: Any) -> Argument:
@@ -93,6 +94,19 @@ def command(
     return register
 
 
+def app_command(name: str, *, effects: Effect) -> Callable[[Handler], Handler]:
+    """Register a handler that only `invoke_for_app` reaches, since it takes values that can't be typed.
+
+    The parser, `--help`, completion and scripts don't know it.
+    """
+
+    def register(handler: Handler) -> Handler:
+        _app_commands[name] = Command(name, "", (), handler, effects, shell_only=False)
+        return handler
+
+    return register
+
+
 def _import(files: Iterable[Path]) -> None:
     for file in files:
         import_module(".".join(file.relative_to(_PACKAGE.parent).with_suffix("").parts))
@@ -105,6 +119,13 @@ def commands_for(word: str) -> list[Command]:
     _import(file for file in _FILES if word not in _commands and declared.search(file.read_text("utf-8")))
     _import(file for file in _FILES if word not in _commands)
     return list(_commands.get(word, {}).values())
+
+
+def find_app_command(name: str) -> Command:
+    """The app command of this name. Imports just the module that declares it."""
+    if name not in _app_commands:
+        _import(file for file in _FILES if f'@app_command("{name}"' in file.read_text("utf-8"))
+    return _app_commands[name]
 
 
 def all_words() -> list[str]:

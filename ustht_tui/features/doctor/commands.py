@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ustht_tui.commands.result import Result, problem_line
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.doctor.examination import examine, plan_library_fixes
 from ustht_tui.features.doctor.findings import Report
 from ustht_tui.features.doctor.repair import plan_fixes
@@ -91,3 +91,9 @@ def doctor(session: Session, arguments: Namespace) -> Result:
     if fixable := sum(finding.fixable for finding, _ in report.states):
         result.notices.append(Message("health.fix_hint", count=fixable))
     return result
+
+
+@app_command("fix-store", effects=Effect.STORE)
+def fix_store(session: Session, arguments: Namespace) -> Result:
+    """Make the store's safe repairs: `doctor --fix` without the library and the report."""
+    return Result.of(change_store(session, plan_fixes))

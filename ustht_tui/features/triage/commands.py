@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from ustht_tui.commands.entries import listing, named_entries
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.changes import mdbase as review
 from ustht_tui.features.triage.listing_commands import problems_in
 from ustht_tui.files.plan import Plan
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.interval import Interval
 from ustht_tui.session.session import Session
@@ -29,8 +29,10 @@ if TYPE_CHECKING:
 ID = arg("id", help="cli.id", metavar="ID")
 IDS = arg("ids", help="cli.ids", metavar="ID", nargs="+")
 OPTIONAL_IDS = arg("ids", help="cli.ids", metavar="ID", nargs="*")
-_IGNORE_WORDS = ("show", "start", "end")
 WHOLE_DIMENSION = arg("--dim", help="cli.dim_whole", metavar="D")
+YES = arg("--yes", help="cli.yes_secret", action="store_true")
+_IGNORE_WORDS = ("show", "start", "end")  # which `ignore` takes in place of ids
+_ID_CHARACTERS = "0123456789abcdef-"
 
 
 def decide(
@@ -40,7 +42,10 @@ def decide(
     *,
     yes: bool = True,
 ) -> Result:
-    """Every verdict goes this way. One that brings pending thoughts into force passes on its `--yes`."""
+    """Find the named entries, and apply the plan that `verdict` makes for them.
+
+    A verdict that brings pending thoughts into force passes on its `--yes`, without which a likely secret is refused.
+    """
 
     def planner(store: Store) -> Plan:
         entries = named_entries(store, named)
@@ -53,29 +58,32 @@ def decide(
 
 
 def _waiting_for(session: Session, named: Sequence[str | Entry]) -> "list[EntryChange]":
-    """The changes that wait, if all these entries are in mdbase already, unreviewed."""
+    """The unreviewed changes to mdbase that hold these ids; none unless they hold all of them."""
     if not all(isinstance(name, str) for name in named):
         return []
     with session.store.journal.reading():
         store = session.read_store()
         rows = review.waiting(session)
-        entries = set(named_entries(store, named) if rows else ())
+        if not rows:
+            return []
+        entries = set(named_entries(store, named))
     rows = [row for row in rows if not entries.isdisjoint(row.entries)]
-    return rows if entries <= {entry for row in rows for entry in row.entries} else []
-
-
-YES = arg("--yes", help="cli.yes_secret", action="store_true")
+    held = {entry for row in rows for entry in row.entries}
+    return rows if entries <= held else []
 
 
 @command("approve", "cli.approve", IDS, arg("--dim", help="cli.dim", metavar="D"), YES, effects=Effect.STORE)
 def approve(session: Session, arguments: Namespace) -> Result:
-    if arguments.dim is None and (rows := _waiting_for(session, arguments.ids)):
-        require_consent((entry for row in rows for entry in row.entries), given=arguments.yes)
-        return Result.of(review.keep(session, rows))
+    """File pending thoughts in mdbase, or keep entries that an agent has filed there unreviewed."""
+    if arguments.dim is None:
+        rows = _waiting_for(session, arguments.ids)
+        if rows:
+            require_consent((entry for row in rows for entry in row.entries), given=arguments.yes)
+            return Result.of(review.keep(session, rows))
     return decide(
         session,
         arguments.ids,
-        lambda s, entries: verdicts.approve(s, entries, arguments.dim),
+        lambda store, entries: verdicts.approve(store, entries, arguments.dim),
         yes=arguments.yes,
     )
 
@@ -97,6 +105,24 @@ def edit(session: Session, arguments: Namespace) -> Result:
     return result
 
 
+@app_command("new-thought", effects=Effect.STORE)
+def new_thought(session: Session, arguments: Namespace) -> Result:
+    """Put `text` in the inbox exactly as typed, suggesting `dimension`. Unlike `add`, it never ignores it."""
+
+    def planner(store: Store) -> Plan:
+        return capture.add(store, arguments.text, arguments.dimension, keep_lines=True)
+
+    return Result.of(change_store(session, planner))
+
+
+@app_command("save-file", effects=Effect.STORE | Effect.FILES)
+def save_file(session: Session, arguments: Namespace) -> Result:
+    """Save the `lines` that the person made of the document `original`, having set out to edit `thought`."""
+    from ustht_tui.features.triage.hand_edit import apply_hand_edit  # a verdict does without
+
+    return Result.of(apply_hand_edit(session, arguments.original, arguments.lines, arguments.thought))
+
+
 @command(
     "ignore",
     "cli.ignore",
@@ -106,70 +132,108 @@ def edit(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def ignore(session: Session, arguments: Namespace) -> Result:
-    if bool(arguments.ids) + arguments.last + (arguments.text is not None) > 1:
+    """Ignore the named thoughts, a new `--text`, or else the last thought.
+
+    `show` lists what is ignored. Between `start` and `end`, every thought that arrives is.
+    """
+    ids = arguments.ids
+    if sum([bool(ids), arguments.last, arguments.text is not None]) > 1:
         raise UsageError("cli.one_of", choices="ID, --last, --text")
-    word = "".join(typed for typed in arguments.ids[:1] if isinstance(typed, str))
-    if word.strip("0123456789abcdef-") and (meant := nearest(word, _IGNORE_WORDS, 0.6)) not in (None, word):
-        raise UsageError("cli.unknown_command", word=f"ignore {word}", nearest=f"ignore {meant}")
-    if len(arguments.ids) > 1 and word.lower().strip("0123456789abcdef-"):
-        raise Refusal("cli.ignore_takes_ids", word=word)
-    if arguments.ids == ["show"]:
+    if arguments.text is not None:
+        plan = change_store(
+            session, lambda store: capture.ignore_text(store, arguments.text), needs_skill=False
+        )
+        return Result.of(plan)
+    if not ids:
+        return Result.of(change_store(session, _ignore_last))
+    if isinstance(ids[0], Entry):
+        return decide(session, ids, verdicts.ignore)
+    _refuse_stray_words(ids)
+    if ids == ["show"]:
         store = session.read_store()
         return listing(store, store.ignored(), "cli.none_ignored", problems_in(store, "ignored"))
-    if arguments.ids in (["start"], ["end"]):
-        return _interval(session, start=arguments.ids == ["start"])
-    if arguments.text is not None:
-        return Result.of(
-            change_store(session, lambda s: capture.ignore_text(s, arguments.text), needs_skill=False)
-        )
-    if isinstance(next(iter(arguments.ids), None), str) and (
-        lost := review.lost_among(session, arguments.ids)
-    ):
+    if ids == ["start"]:
+        return _start_interval(session)
+    if ids == ["end"]:
+        return _end_interval(session)
+    lost = review.lost_among(session, ids)
+    if lost:
         return Result.of(review.let_go(session, lost))
-    if arguments.ids:
-        return decide(session, arguments.ids, verdicts.ignore)
-    return Result.of(change_store(session, _ignore_last))
+    return decide(session, ids, verdicts.ignore)
+
+
+def _refuse_stray_words(typed: list[str]) -> None:
+    """Refuse a misspelt `show`, `start` or `end`, and a sentence where ids belong."""
+    word = typed[0]
+    if word.strip(_ID_CHARACTERS):
+        meant = nearest(word, _IGNORE_WORDS, 0.6)
+        if meant not in (None, word):
+            raise UsageError("cli.unknown_command", word=f"ignore {word}", nearest=f"ignore {meant}")
+    if len(typed) > 1 and word.lower().strip(_ID_CHARACTERS):
+        raise Refusal("cli.ignore_takes_ids", word=word)
 
 
 def _ignore_last(store: Store) -> Plan:
+    """Ignore the newest pending thought. Within one minute, that is the last in the file written last."""
     pending = store.pending()
-    dated = [entry for entry in pending if entry.date] or pending
-    if not dated:
+    if not pending:
         return Plan(Message("cli.no_last"))
-    same_minute = [entry for entry in dated if (entry.date, entry.time) == (dated[-1].date, dated[-1].time)]
+    dated = [entry for entry in pending if entry.date] or pending
+    newest = dated[-1]
+    same_minute = [entry for entry in dated if (entry.date, entry.time) == (newest.date, newest.time)]
     written = {name: signature.modified_ns for name, signature in store.files.items()}
     last = max(reversed(same_minute), key=lambda entry: written.get(entry.block.name, 0))
     return verdicts.ignore(store, [last], "last")
 
 
-def _interval(session: Session, *, start: bool) -> Result:
+def _start_interval(session: Session) -> Result:
+    """From now on, ignore each thought that arrives while this session runs."""
+    _require_lasting_session(session)
+    plan = _announce_interval(session, "started")
+    session.interval = session.interval or Interval(session.store)
+    return Result.of(plan)
+
+
+def _end_interval(session: Session) -> Result:
+    """Stop ignoring what arrives."""
+    _require_lasting_session(session)
+    if not session.interval:
+        return Result.of(Plan(Message("cli.no_interval")))
+    plan = _announce_interval(session, "ended")
+    session.interval = None
+    return Result.of(plan)
+
+
+def _announce_interval(session: Session, state: str) -> Plan:
+    """Apply a plan with only a summary. Like any change, it checks the store and sweeps up an open interval."""
+    return change_store(session, lambda store: Plan(Message(f"cli.interval_{state}")))
+
+
+def _require_lasting_session(session: Session) -> None:
+    """Refuse an interval in a single shell command, with which it would end at once."""
     if not session.caller.runs_several:
         raise Refusal("cli.interval_elsewhere")
-    if not start and not session.interval:
-        return Result.of(Plan(Message("cli.no_interval")))
-    plan = change_store(
-        session, lambda store: Plan(Message(f"cli.interval_{'started' if start else 'ended'}"))
-    )
-    session.interval = (session.interval or Interval(session.store)) if start else None
-    return Result.of(plan)
 
 
 def _entries_or_dimension(
     session: Session, arguments: Namespace, verdict: Callable[[Store, list[Entry]], Plan], *, deprecated: bool
 ) -> Result:
+    """Give the verdict on the named entries, or set whether the whole of `--dim` is `deprecated`."""
     if bool(arguments.ids) == (arguments.dim is not None):
         raise UsageError("cli.one_of", choices="ID, --dim")
     if arguments.ids:
         return decide(session, arguments.ids, verdict)
-    return Result.of(
-        change_store(session, lambda s: verdicts.deprecate_dimension(s, arguments.dim, deprecated))
-    )
+    plan = change_store(session, lambda store: verdicts.deprecate_dimension(store, arguments.dim, deprecated))
+    return Result.of(plan)
 
 
 @command("restore", "cli.restore", OPTIONAL_IDS, WHOLE_DIMENSION, effects=Effect.STORE)
 def restore(session: Session, arguments: Namespace) -> Result:
-    if arguments.dim is None and (lost := review.lost_among(session, arguments.ids)):
-        return Result.of(review.bring_back(session, lost))
+    """Bring back what was ignored or retired, or a verdict that git took."""
+    if arguments.dim is None:
+        lost = review.lost_among(session, arguments.ids)
+        if lost:
+            return Result.of(review.bring_back(session, lost))
     return _entries_or_dimension(session, arguments, verdicts.restore, deprecated=False)
 
 
@@ -187,8 +251,10 @@ def deprecate(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def supersede(session: Session, arguments: Namespace) -> Result:
-    named = [arguments.old, arguments.new]
-    return decide(session, named, lambda s, both: verdicts.supersede(s, both[0], both[-1]), yes=arguments.yes)
+    def verdict(store: Store, entries: list[Entry]) -> Plan:
+        return verdicts.supersede(store, entries[0], entries[-1])  # one entry, if both ids name the same
+
+    return decide(session, [arguments.old, arguments.new], verdict, yes=arguments.yes)
 
 
 @command(
@@ -200,19 +266,32 @@ def supersede(session: Session, arguments: Namespace) -> Result:
 )
 def backlog(session: Session, arguments: Namespace) -> Result:
     return decide(
-        session, arguments.ids, lambda s, entries: verdicts.set_backlog_state(s, entries, arguments.state)
+        session,
+        arguments.ids,
+        lambda store, entries: verdicts.set_backlog_state(store, entries, arguments.state),
     )
 
 
 @command("sortin", "cli.sortin", effects=Effect.STORE)
 def sortin(session: Session, arguments: Namespace) -> Result:
-    plan, store = change_store(session, plan_sortin), session.store
-    inbox = (store.raw_file(name) for day in store.days() for name in store.open_names(day))
-    unread = [*store.unreadable(), *(stray for file in inbox for stray in file.strays)]
-    unread = list({(problem.path, problem.line): problem for problem in unread}.values())
-    if not plan.changes and any(p.path and p.path.is_relative_to(store.root / "raw") for p in unread):
-        plan.summary = Message("thoughts.nothing_readable")
-    if not plan.changes and (waiting := review.waiting(session)):
-        plan.notices.append(Message("reviewed.count", count=len(waiting)))
+    """File every pending thought, and name what couldn't be read or still waits."""
+    plan = change_store(session, plan_sortin)
+    store = session.store
+    unread = _unread(store)
+    if not plan.changes:
+        if any(problem.path and problem.path.is_relative_to(store.root / "raw") for problem in unread):
+            plan.summary = Message("thoughts.nothing_readable")
+        waiting = review.waiting(session)
+        if waiting:
+            plan.notices.append(Message("reviewed.count", count=len(waiting)))
     questions = (rivals.problem for rivals in store.questions())
     return Result.of(plan).with_problems([*unread, *questions], session.project)
+
+
+def _unread(store: Store) -> list[Problem]:
+    """The files that can't be read, and the inbox's lines that are no thought; one problem for each place."""
+    problems = list(store.unreadable())
+    for day in store.days():
+        for name in store.open_names(day):
+            problems += store.raw_file(name).strays
+    return list({(problem.path, problem.line): problem for problem in problems}.values())

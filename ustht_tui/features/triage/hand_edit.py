@@ -1,4 +1,4 @@
-"""Taking over what a person did to a copy of a file, so that it is undoable and keeps an agent's writes."""
+"""Applying a person's edit of a file's copy to the file, so that it can be undone and keeps an agent's writes."""
 
 from contextlib import suppress
 
@@ -20,44 +20,56 @@ from ustht_tui.store.store import Store
 
 
 def follow(store: Store, key: Key, shown: Entry | None = None) -> Entry | None:
-    """A thought wherever it is now: an agent may have sorted it in, perhaps under another date."""
-    with suppress(Refusal):
-        if shown:
+    """Find a thought wherever it is now: an agent may have sorted it in, perhaps under another date.
+
+    `shown` is its entry as it stood on the screen, which is tried first.
+    """
+    if shown:
+        with suppress(Refusal):
             return lookup.current(store, [shown])[0]
-    same = [entry for entry in store.entries() if entry.text == key[1]]
-    return max(same, key=lambda entry: (entry.key == key, entry.is_current), default=None)
+    _, text = key
+    same_text = [entry for entry in store.entries() if entry.text == text]
+    return max(same_text, key=lambda entry: (entry.key == key, entry.is_current), default=None)
 
 
 def apply_hand_edit(
     session: Session, original: Document, edited: list[str], thought: Key | None = None
 ) -> Plan:
-    """`thought` is the one that the person set out to edit."""
+    """Make the changes from `original` to the `edited` lines in the file as it is now.
+
+    `thought` is the one that the person set out to edit.
+    """
     if not original.encoding.certain:
         raise Refusal("files.never_rewritten", path=original.path)
     change = FileChange(original, "text")
     change.set_lines(edited)
     if not original.path.is_relative_to(session.store.root):
         return change_files(session, lambda: _merged(change, read_document(original.path)))
-    if thought and (reworded := _only_reworded(session.store, change, thought)):
+    reworded = _only_reworded(session.store, change, thought) if thought else None
+    if reworded:
         return change_store(session, lambda store: _reword(store, *reworded))
     return change_store(session, lambda store: _merged_in_store(store, change))
 
 
 def _reword(store: Store, old: Entry, text: str) -> Plan:
-    if not (entry := follow(store, old.key, old)):
+    entry = follow(store, old.key, old)
+    if not entry:
         raise Refusal("thoughts.changed", what=old.text)
     return verdicts.edit(store, entry, text)
 
 
 def _merged(change: FileChange, current: Document) -> Plan:
+    """Plan the change on the file's current text, which others may have edited meanwhile."""
     plan = Plan(Message("app.file_edited", path=change.path.name))
     replay(plan, describe(change, change.result(), None), current)
     return plan
 
 
 def _merged_in_store(store: Store, change: FileChange) -> Plan:
+    """Like `_merged`, but guarded against writers that take no lock, and keeping mdbase's index current."""
     name = store.name_of(change.path)
-    plan = _merged(change, store.document(name) if name in store.files else read_document(change.path))
+    current = store.document(name) if name in store.files else read_document(change.path)
+    plan = _merged(change, current)
     for merged in plan.changes:
         merged.swept = True
     if plan.changes and is_dimension_file(name):
@@ -66,16 +78,24 @@ def _merged_in_store(store: Store, change: FileChange) -> Plan:
 
 
 def _only_reworded(store: Store, change: FileChange, thought: Key) -> tuple[Entry, str] | None:
-    """The entry and its new wording, if that is all that changed; then its record and references follow it."""
+    """The thought's entry and its new wording, if that is all that changed.
+
+    Such a change is made as an `edit`, so that the thought's record and references follow it.
+    """
     name = store.name_of(change.path)
-    before, after = (
-        read_entries(name, change.document),
-        read_entries(name, Document(change.path, change.result())),
-    )
-    pairs = [(old, new) for old, new in zip(before, after, strict=False) if old.text != new.text]
-    if len(before) != len(after) or len(pairs) != 1 or pairs[0][0].key != thought:
+    before = read_entries(name, change.document)
+    after = read_entries(name, Document(change.path, change.result()))
+    if len(before) != len(after):
         return None
-    old, new = pairs[0]
-    inside = all(old.start <= edit.start <= old.start + old.length - edit.length for edit in change.edits)
-    same = (old.date, old.time, old.dimension, old.marks) == (new.date, new.time, new.dimension, new.marks)
-    return (old, new.text) if inside and same else None
+    reworded = [(old, new) for old, new in zip(before, after, strict=True) if old.text != new.text]
+    if len(reworded) != 1:
+        return None
+    old, new = reworded[0]
+    if old.key != thought:
+        return None
+    end = old.start + old.length
+    if any(edit.start < old.start or edit.start + edit.length > end for edit in change.edits):
+        return None
+    if (old.date, old.time, old.dimension, old.marks) != (new.date, new.time, new.dimension, new.marks):
+        return None
+    return old, new.text

@@ -1,10 +1,12 @@
-"""Editing in the person's own editor. It gets a copy, so that the edit can be undone and an agent's
-writes in the meantime are kept."""
+"""Editing in the person's own editor.
+
+The editor gets a copy, so that the edit can be undone and an agent's writes in the meantime are kept.
+"""
 
 from pathlib import Path
 
+from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.commands.result import Result
-from ustht_tui.features.triage.hand_edit import apply_hand_edit
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_document
 from ustht_tui.library.access import require_inside
@@ -16,19 +18,23 @@ from ustht_tui.tui.unsaved import Unsaved
 
 
 async def do_edit_outside(app: Host) -> None:
-    pane = app.pane
-    files = app.session.store.dimension_files(pane.branch) if pane is app.mdbase and pane.on_tree else []
-    if files:
-        await edit_file(app, files[0].document.path, 1)
-        return
+    """Edit the file of the item under the cursor, or of the dimension chosen in mdbase's tree."""
+    if app.pane is app.mdbase and app.mdbase.on_tree:
+        files = app.session.store.dimension_files(app.mdbase.branch)
+        if files:
+            await edit_file(app, files[0].document.path, 1)
+            return
     target = steps.single_target(app)
-    if not isinstance(target, Entry) and target.read_only:
+    if isinstance(target, Entry):
+        await edit_file(app, target.path, target.line, target)
+    elif target.read_only:
         raise Refusal(target.read_only.code, **target.read_only.values)
-    await edit_file(app, target.path, target.line, target if isinstance(target, Entry) else None)
+    else:
+        await edit_file(app, target.path, target.line)
 
 
 def require_own(app: Host, path: Path) -> None:
-    """A file in the project may have come with a clone, as a link to anywhere."""
+    """Refuse a project's file that is a link out of it, as one that came with a clone may be."""
     if path.is_relative_to(app.session.project) and app.session.project != Path.home():
         require_inside(path, app.session.project)
 
@@ -42,6 +48,7 @@ def _require_editable(app: Host, path: Path) -> None:
 
 
 async def edit_file(app: Host, path: Path, line: int, entry: Entry | None = None) -> None:
+    """Open a copy of the file at this line, and apply what is saved. `entry` is the thought to be edited."""
     _require_editable(app, path)
     original = read_document(path)
     if not original.encoding.certain:
@@ -52,15 +59,17 @@ async def edit_file(app: Host, path: Path, line: int, entry: Entry | None = None
 
 
 async def finish_edit(app: Host, unsaved: Unsaved, *, in_editor: bool) -> None:
-    """Whatever goes wrong, a copy that was typed in stays, and is offered at the next start."""
-    original, thought = unsaved.original, unsaved.about.get("thought")
+    """Apply a file's edited copy; with `in_editor`, open it in the editor first.
+
+    Whatever goes wrong, a copy that was typed in stays, and is offered at the next start.
+    """
+    path = unsaved.original.path
     try:
-        _require_editable(app, original.path)
+        _require_editable(app, path)
         if in_editor:
             app.editor.run(unsaved.copy, unsaved.about.get("line", 1))
-        edited, deleted = unsaved.edited(), not unsaved.copy.exists()
-        key = (thought[0], thought[1]) if thought else None
-        plan = apply_hand_edit(app.session, original, edited.lines(), key) if edited else None
+        was_deleted = not unsaved.copy.exists()
+        result = _save_copy(app, unsaved)
     except Refusal as refusal:
         if unsaved.has_text:
             raise Refusal("app.edit_kept", cause=refusal.message, path=unsaved.copy) from refusal
@@ -68,16 +77,28 @@ async def finish_edit(app: Host, unsaved: Unsaved, *, in_editor: bool) -> None:
         raise
     finally:
         unsaved.leave()
-    if deleted:
+    if was_deleted:
         if not unsaved.has_text:
             unsaved.drop()
-        raise Refusal("kept.copy_deleted", name=original.path.name)
+        raise Refusal("kept.copy_deleted", name=path.name)
     unsaved.drop()
-    if plan is None:
+    if result is None:
         app.tell(Message("app.unchanged"))
-    elif original.path.is_relative_to(app.session.store.root):
-        steps.after_store_change(app, Result.of(plan), follow=True)
+    elif path.is_relative_to(app.session.store.root):
+        steps.after_store_change(app, result, follow=True)
     else:
         steps.follow_edits(app, set(app.change_sync.changes))
         await app.library_sync.read()
-        steps.report(app, Result.of(plan))
+        steps.report(app, result)
+
+
+def _save_copy(app: Host, unsaved: Unsaved) -> Result | None:
+    """Make the copy's changes in the file itself. None if it has none."""
+    edited = unsaved.edited()
+    if not edited:
+        return None
+    thought = unsaved.about.get("thought")  # a date and a text, as a list once it has been stored
+    key = tuple(thought) if thought else None
+    return invoke_for_app(
+        app.session, "save-file", original=unsaved.original, lines=edited.lines(), thought=key
+    )

@@ -1,10 +1,8 @@
 """The store's switches, creating a store, and the theme and language."""
 
-from ustht_tui.commands.execution import invoke
-from ustht_tui.commands.result import Result
+from ustht_tui.commands.execution import invoke, invoke_for_app
 from ustht_tui.config.themes import theme_files
 from ustht_tui.features.projects.projects import remember
-from ustht_tui.features.settings.preferences import save_setting
 from ustht_tui.messages import Message, current_language, say, set_language
 from ustht_tui.store.format.define import on_off
 from ustht_tui.tui import styled
@@ -19,6 +17,8 @@ _LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
 
 
 async def offer_store(app: Host) -> None:
+    """Offer to create a store in this project, in either language."""
+
     async def create(dialect: str | None) -> None:
         if dialect:
             app.store_sync.chores.finish(Chore.LOAD)
@@ -33,7 +33,7 @@ async def offer_store(app: Host) -> None:
 
 
 async def _offer_next_steps(app: Host) -> None:
-    """Hooks, and then a harvest."""
+    """After creating a store, offer to set up the agents' hooks, and then to harvest their logs."""
     from ustht_tui.tui.flows.thoughts.harvest import (  # only a first run needs it
         offer_harvest,
         tools_with_logs,
@@ -42,11 +42,13 @@ async def _offer_next_steps(app: Host) -> None:
     async def after_hooks() -> None:
         if app.agent_sync:
             app.agent_sync.read()
-        if tools := tools_with_logs(app):
+        tools = tools_with_logs(app)
+        if tools:
             await offer_harvest(app, tools)
 
     remember(app.session)
-    if agents := without_hooks(app):
+    agents = without_hooks(app)
+    if agents:
         await app.ask(Afterwards(after_hooks, app.complain))
         await offer_hooks(app, agents)
     else:
@@ -54,14 +56,17 @@ async def _offer_next_steps(app: Host) -> None:
 
 
 async def do_skill(app: Host) -> None:
+    """Turn the store's `skill` switch on or off."""
     steps.change(app, "skill", state=on_off(not app.session.store.define.skill))
 
 
 async def do_instant(app: Host) -> None:
+    """Turn instant capture on or off."""
     steps.change(app, "instant", state=on_off(not app.session.store.define.instant))
 
 
 async def _choose_setting(app: Host, key: str, labels: dict[str, str]) -> None:
+    """Let the person pick a setting's value, then apply and save it. `labels` has each value's label."""
     settings = app.session.settings
 
     async def choose(value: str) -> None:
@@ -69,12 +74,12 @@ async def _choose_setting(app: Host, key: str, labels: dict[str, str]) -> None:
         set_language(settings.language)
         app.restyle()
         if not app.session.readonly:
-            steps.report(app, Result.of(save_setting(app.session, key, value)))
+            steps.report(app, invoke_for_app(app.session, "save-setting", key=key, value=value))
 
-    in_use = say("app.in_use")
-    choices = [
-        Choice(name, label, in_use * (name == settings.values[key]), name) for name, label in labels.items()
-    ]
+    choices = []
+    for value, label in labels.items():
+        note = say("app.in_use") if value == settings.values[key] else ""
+        choices.append(Choice(value, label, note, also=value))
     await app.ask(Picker(Message(f"keys.{key}"), fuzzy(choices), choose))
 
 

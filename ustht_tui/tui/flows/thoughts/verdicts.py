@@ -5,16 +5,13 @@ from functools import partial
 
 from rich.text import Text
 
-from ustht_tui.commands.execution import invoke
+from ustht_tui.commands.execution import invoke, invoke_for_app
 from ustht_tui.commands.parser import find_command
-from ustht_tui.commands.result import Result
 from ustht_tui.features.triage.commands import WHOLE_DIMENSION
 from ustht_tui.features.triage.hand_edit import follow
 from ustht_tui.features.triage.relatives import age
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.consent import NeedsConsent, require_consent
-from ustht_tui.session.store_changes import change_store
-from ustht_tui.store.edit import capture
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.dialect import BACKLOG_STATES
 from ustht_tui.store.format.names import STANDARD, checked_name
@@ -179,11 +176,7 @@ async def ask_for_wording(
     async def save(values: dict[str, str]) -> None:
         nonlocal is_new
         if is_new:
-            result = Result.of(
-                change_store(
-                    app.session, lambda s: capture.add(s, values["text"], dimension, keep_lines=True)
-                )
-            )
+            result = invoke_for_app(app.session, "new-thought", text=values["text"], dimension=dimension)
         elif entry := follow(app.session.read_store(), (date, text), shown):
             result = invoke(app.session, "edit", id=entry, text=[values["text"]])
         else:
