@@ -8,8 +8,8 @@ from typing import get_args
 import ustht_tui
 from ustht_tui.commands.actions import ACTIONS, PANES, THOUGHTS
 from ustht_tui.config.settings import OPTIONS
+from ustht_tui.library import kinds
 from ustht_tui.library.skills.places import LAYERS, Kind
-from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import LANGUAGES, Severity
 
 PACKAGE = Path(ustht_tui.__file__).parent
@@ -57,14 +57,14 @@ SCOPES = {scope for action in ACTIONS for scope in action.scopes}
 BUILT = {
     "activity.{}": declared("Event.kind") | declared("Event.by") | words("retired inbox ignored"),
     "app.{}": SCOPES | {pane.name for pane in PANES},
-    "app.{}_empty": {*THOUGHTS, *SOURCES},
+    "app.{}_empty": {*THOUGHTS, *kinds.KINDS},
     "app.{}_of": declared("Relation.kind"),
     "app.{}_with": declared("Relation.kind"),
     "app.{}_similar": {flag.replace("-", "_") for flag in words("append-to merge-into")},
-    "app.about_{}": SOURCES,
-    "app.count_{}": SOURCES,
+    "app.about_{}": kinds.KINDS,
+    "app.count_{}": kinds.KINDS,
     "app.create_{}": LANGUAGES,
-    "app.home_{}": {source.promoted_as for source in SOURCES.values()} - {None},
+    "app.home_{}": kinds.HOMES,
     "app.ignored_{}": words("last suffix interval triage promoted"),
     "cli.{}": {*get_args(Severity), *words("about demo completion")},
     "cli.interval_{}": words("started ended"),
@@ -72,8 +72,8 @@ BUILT = {
     "keys.{}": {action.id for action in ACTIONS},
     "keys.{}_short": {action.id for action in ACTIONS if action.footer},
     "library.{}": (),  # a config key
-    "library.list_{}": SOURCES,
-    "promote.already_in_{}": SOURCES,
+    "library.list_{}": kinds.KINDS,
+    "promote.already_in_{}": kinds.KINDS,
     "session.{}ne": words("undo redo"),
     "session.nothing_to_{}": words("undo redo"),
     "skills.copy_{}": declared("State") - {"current"},

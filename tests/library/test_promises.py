@@ -6,7 +6,7 @@ import pytest
 
 from tests.library.cards.samples import put, v3
 from tests.project import DAY
-from ustht_tui.library.sources import SOURCES
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.store.entry import make_id
 
 THOUGHT = make_id(DAY, "Never commit directly to main")
@@ -45,7 +45,7 @@ CHANGES = [
     *(f"promote {THOUGHT} --to {home}" for home in ("card", "memory", "rule", "skill")),
 ]
 READINGS = [
-    *(f"{source} {verb}" for source in SOURCES for verb in ("list", "check")),
+    *(f"{source} {verb}" for source in KINDS for verb in ("list", "check")),
     "drafts show lock-owner",
     "drafts publish lock-owner",
     "cards show stale-lock",
@@ -185,7 +185,7 @@ def test_deleting_a_rule_spares_the_rules_in_its_folder(bare):
     assert all(path.exists() for path in inner)
 
 
-@pytest.mark.parametrize("source", SOURCES)
+@pytest.mark.parametrize("source", KINDS)
 def test_a_folder_that_cannot_be_read_is_an_error(bare, monkeypatch, source):
     (bare.path / "heap/locked").mkdir(parents=True)
     monkeypatch.setattr(os, "scandir", refusing("locked"))

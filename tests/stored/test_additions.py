@@ -11,8 +11,8 @@ from tests.hooks.replay import Agent
 from tests.project import Project
 from tests.stored.samples import load
 from ustht_tui.features.conversations.log import HookLog
-from ustht_tui.library import sources
 from ustht_tui.library.answers import pair_key, read_answers
+from ustht_tui.library.loading import load_listing
 from ustht_tui.library.memory.upkeep.age import confirmation_key
 from ustht_tui.tui.unsaved import left_behind
 
@@ -180,6 +180,6 @@ def test_an_archived_memory_comes_back_with_its_index_line(stored, places):
 
 
 def test_a_confirmation_and_a_pair_keep_their_keys(stored):
-    (memory,) = sources.load("memory", stored.session().settings).items[:1]
+    (memory,) = load_listing("memory", stored.session().settings).items[:1]
     assert confirmation_key(memory) in read_answers("confirmed")
     assert pair_key("Always push to main.", "Never push to main.") in read_answers("pair")

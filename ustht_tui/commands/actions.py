@@ -5,17 +5,14 @@ import unicodedata
 from typing import NamedTuple
 
 from ustht_tui.config.settings import Settings
-from ustht_tui.library.sources import SOURCES
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.nearest import nearest
 
 THOUGHTS = ("inbox", "mdbase", "ignored")
-LIBRARY = tuple(SOURCES)
+LIBRARY = tuple(KINDS)
 _WITH_ITEMS = THOUGHTS + LIBRARY  # whose rows can be opened, edited and copied
-_EDITABLE = tuple(name for name, source in SOURCES.items() if source.editable)
-_REPAIRABLE = tuple(name for name, source in SOURCES.items() if source.repair)
-_DELETABLE = tuple(name for name, source in SOURCES.items() if source.deletable)
-_CONFIGURABLE = tuple(name for name, source in SOURCES.items() if source.configurable)
+_BY_KIND: tuple[str, ...] = ()  # the scopes of an action that only library kinds have
 
 
 class PaneSpec(NamedTuple):
@@ -23,7 +20,7 @@ class PaneSpec(NamedTuple):
 
     name: str  # also the id of the action that focuses it
     key: str
-    scopes: tuple[str, ...]  # the sets of keys that it has; the library has one for each source
+    scopes: tuple[str, ...]  # the sets of keys that it has; the library has one for each kind
     widget: str  # its `Pane` class, as `module:Class` in `tui/panes/`
     flows: str = ""  # the module with its own `do_open`, `do_edit` and so on, relative to `tui/flows/`
 
@@ -68,41 +65,42 @@ MOVEMENT = (
     Action("detail_down", ("J",)),
     Action("detail_up", ("K",)),
 )
-ACTIONS = (
+# Each library kind adds itself to the scopes and footers of the actions that it names.
+_TABLE = (
     Action("approve", ("a",), ("inbox",), ("inbox",), "approve"),
     Action("approve_as", ("M",), ("inbox",)),
     Action("repeat", (".",), THOUGHTS),
     Action("move", ("m",), ("inbox", "mdbase"), ("inbox", "mdbase")),
     Action("ignore", ("x",), ("inbox", "mdbase"), ("inbox",), "ignore"),
-    Action("restore", ("r",), ("mdbase", "ignored", "memory"), ("ignored",), "restore"),
+    Action("restore", ("r",), ("mdbase", "ignored"), ("ignored",), "restore"),
     Action("deprecate", ("d",), ("mdbase",), ("mdbase",), "deprecate"),
     Action("supersede", ("s",), ("inbox", "mdbase"), ("inbox", "mdbase")),
     Action("backlog_state", ("t",), ("mdbase",)),
-    Action("promote", ("p",), ("inbox", "mdbase", "memory")),
+    Action("promote", ("p",), ("inbox", "mdbase")),
     Action("split", ("|",), ("inbox", "mdbase")),
     Action("restate", ("c",), ("inbox", "mdbase")),
     Action("scope", ("@",), ("inbox", "mdbase")),
     Action("expired", ("D",)),
     Action("purge", ("X",), THOUGHTS, ("ignored",)),
-    Action("publish", ("p",), ("drafts", "cards"), ("drafts",)),
-    Action("reject", ("x",), ("drafts",), ("drafts",), "reject"),
-    Action("change_type", ("m",), ("drafts", "memory"), ("drafts",)),
-    Action("verify", ("V",), ("cards",), ("cards",)),
-    Action("helped", ("+",), ("cards",), ("cards",), "feedback helped"),
-    Action("no_effect", ("-",), ("cards",), ("cards",), "feedback no-effect"),
-    Action("card_status", ("t",), ("cards",), ("cards",)),
-    Action("supersede_card", ("s",), ("cards",)),
-    Action("trim_index", ("T",), ("memory",), ("memory",)),
-    Action("repair", ("F",), _REPAIRABLE, _REPAIRABLE),
-    Action("merge", ("s",), ("memory", "drafts")),
-    Action("still_true", ("V",), ("memory",), command="confirm"),
-    Action("archive", ("d",), ("memory",), ("memory",), "archive"),
-    Action("other_projects", ("a",), ("memory",)),
-    Action("both_stand", ("b",), ("drafts", "cards", "memory", "skills", "rules")),
-    Action("delete", ("x",), _DELETABLE, _DELETABLE, "delete"),
-    Action("configure", ("t",), _CONFIGURABLE),
-    Action("assign", ("m",), _CONFIGURABLE),
-    Action("edit", ("e",), _WITH_ITEMS, footer=(*THOUGHTS, *_EDITABLE)),
+    Action("publish", ("p",), _BY_KIND),
+    Action("reject", ("x",), _BY_KIND, command="reject"),
+    Action("change_type", ("m",), _BY_KIND),
+    Action("verify", ("V",), _BY_KIND),
+    Action("helped", ("+",), _BY_KIND, command="feedback helped"),
+    Action("no_effect", ("-",), _BY_KIND, command="feedback no-effect"),
+    Action("card_status", ("t",), _BY_KIND),
+    Action("supersede_card", ("s",), _BY_KIND),
+    Action("trim_index", ("T",), _BY_KIND),
+    Action("repair", ("F",), _BY_KIND),
+    Action("merge", ("s",), _BY_KIND),
+    Action("still_true", ("V",), _BY_KIND, command="confirm"),
+    Action("archive", ("d",), _BY_KIND, command="archive"),
+    Action("other_projects", ("a",), _BY_KIND),
+    Action("both_stand", ("b",), _BY_KIND),
+    Action("delete", ("x",), _BY_KIND, command="delete"),
+    Action("configure", ("t",), _BY_KIND),
+    Action("assign", ("m",), _BY_KIND),
+    Action("edit", ("e",), _WITH_ITEMS, footer=THOUGHTS),
     Action("edit_outside", ("E",), _WITH_ITEMS),
     Action("new", ("n",), _WITH_ITEMS),
     Action("more", ("o",), LIBRARY, LIBRARY),
@@ -114,7 +112,7 @@ ACTIONS = (
     Action("undo", ("u",), footer=EVERYWHERE),
     Action("redo", ("U",)),
     Action("sortin", ("S",), footer=("inbox",)),
-    Action("resort", ("R",), footer=("mdbase", "cards", "memory")),
+    Action("resort", ("R",), footer=("mdbase",)),
     Action("import", ("i",)),
     Action("harvest", ("H",)),
     Action("brief", ("B",)),
@@ -124,7 +122,7 @@ ACTIONS = (
     Action("command", (":",), footer=EVERYWHERE),
     Action("palette", ("P", "ctrl+p")),
     Action("doctor", ("!",)),
-    Action("context", ("C",), footer=("instructions",)),
+    Action("context", ("C",)),
     Action("agents", ("W",)),
     Action("projects", ("w",)),
     Action("log", ("L",)),
@@ -142,6 +140,16 @@ ACTIONS = (
     Action("help", ("?",), footer=EVERYWHERE),
     Action("quit", ("q", "ctrl+c")),
 )
+
+
+def _with_library_kinds(action: Action) -> Action:
+    """The action, extended to the library kinds that have it, and to the footers of those that show it."""
+    having = [kind.name for kind in KINDS.values() if action.id in kind.actions]
+    showing = [kind.name for kind in KINDS.values() if action.id in kind.footer]
+    return action._replace(scopes=(*action.scopes, *having), footer=(*action.footer, *showing))
+
+
+ACTIONS = tuple(map(_with_library_kinds, _TABLE))
 BY_ID = {action.id: action for action in ACTIONS}
 
 _NAMED_KEYS = (

@@ -11,7 +11,7 @@ from ustht_tui.messages import Refusal
 
 
 def read_or_stand_in(path: Path, limit: int = MAX_FILE_BYTES) -> Document:
-    """Never fails: a file that can't be read is still listed, with the reason, and can't be planned on."""
+    """Read a file. For one that can't be read, return a document that holds the reason and can't be edited."""
     try:
         document = read_document(path, limit=limit)
     except Refusal as refusal:
@@ -22,19 +22,21 @@ def read_or_stand_in(path: Path, limit: int = MAX_FILE_BYTES) -> Document:
 
 
 def as_document(path: Path, lines: list[str]) -> Document:
+    """A document with these lines, which needn't be on disk."""
     return Document(path, "\n".join(lines).encode(errors="replace"))
 
 
 def require_no_link(path: Path) -> None:
-    """Before deleting. Plans write through links, so the original would go, which others may use."""
+    """Refuse to delete a link. Plans write through links, so the original would go, which others may use."""
     if path.is_symlink():
         target = short_path(Path(os.path.realpath(path)), None)
         raise Refusal("library.is_symlink", path=short_path(path, None), target=target)
 
 
 def require_inside(path: Path, project: Path) -> None:
-    """Before writing a file that came with a clone, whose links could lead anywhere."""
-    real, top = Path(os.path.realpath(path)), os.path.realpath(project)
+    """Refuse a file that is really outside the project, or in `.git`. A clone's links could lead anywhere."""
+    real = Path(os.path.realpath(path))
+    top = os.path.realpath(project)
     if not real.is_relative_to(top) or ".git" in real.relative_to(top).parts:
         raise Refusal("library.leaves_project", path=short_path(path, project), target=short_path(real, None))
 
@@ -47,5 +49,6 @@ def json_or_none(text: str) -> Any:
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """Empty unless the file holds a JSON object."""
-    return data if isinstance(data := json_or_none(read_or_stand_in(path).text), dict) else {}
+    """Read a JSON object from a file. Anything else gives an empty one."""
+    data = json_or_none(read_or_stand_in(path).text)
+    return data if isinstance(data, dict) else {}

@@ -7,8 +7,9 @@ from ustht_tui.messages import Message
 
 
 def for_all(plan: Plan, ids: Sequence[str], summary: Message) -> Plan:
-    """`summary` stands for several items. The JSON gains `ids`; its other fields are about one of them."""
+    """Make a plan report on all its items: the JSON gains `ids`, and `summary` is used if there are several."""
     if len(ids) > 1:
         plan.summary = summary
-    plan.result["ids"], plan.notices = list(ids), list(dict.fromkeys(plan.notices))
+    plan.result["ids"] = list(ids)
+    plan.notices = list(dict.fromkeys(plan.notices))
     return plan

@@ -1,6 +1,6 @@
-"""What every source in the library has in common."""
+"""What the items of every library kind have in common."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +20,9 @@ class Detail(NamedTuple):
 
 @dataclass(eq=False)
 class Item:
-    source: str  # a key of `sources.SOURCES`
+    """One card, memory, skill or the like, as lists and `show` need it."""
+
+    source: str  # the name of its kind
     id: str  # unique in its source, and what commands take
     name: str
     description: str
@@ -48,14 +50,27 @@ class Item:
         }
 
 
-def each_once(items: Iterable[Item]) -> Iterator[Item]:
-    """AGENTS.md is both Codex's rule and an instruction file."""
-    items = list(items)
-    rules = {item.path for item in items if item.source == "rules"}
-    return (item for item in items if item.source != "instructions" or item.path not in rules)
+class Promotion(NamedTuple):
+    """A text that is to become an item."""
+
+    text: str
+    origin: str  # where it came from, for people
+    name: str
+    tool: str | None = None  # the agent that is to read it
+    file: str | None = None  # the id of the file to add it to
+
+
+class Stale(NamedTuple):
+    """An item that may no longer hold."""
+
+    item: Item
+    reason: Message
+    problem: Problem | None = None  # what to dismiss if it does hold; without one, the verb is `confirm`
 
 
 class Gauge(NamedTuple):
+    """How much of a limit is used, such as the lines of an index."""
+
     label: Message
     used: int
     limit: int
@@ -63,7 +78,7 @@ class Gauge(NamedTuple):
 
 @dataclass
 class Listing:
-    """One source, read. `items` are in the order in which they are shown, those of a type together."""
+    """One library kind, read. `items` are in the order in which they are shown, those of a type together."""
 
     items: list[Item] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # those that belong to no one item
@@ -71,13 +86,11 @@ class Listing:
     gauges: list[Gauge] = field(default_factory=list)
     watched: list[Path] = field(default_factory=list)  # folders and files that it reads, existing or not
     fields: dict[str, Any] = field(default_factory=dict)  # more JSON for `list`
-    aside: list[Item] = field(
-        default_factory=list
-    )  # shown to the person, but never searched or told to an agent
+    aside: list[Item] = field(default_factory=list)  # for the person only: never searched or told
     muted: list[tuple[list[Problem], Problem]] = field(default_factory=list)  # each with the list it has left
 
     def mute(self, hide: Callable[[Problem], bool]) -> None:
-        """Takes these problems out, and puts back those that were taken out before."""
+        """Move the problems that `hide` picks to `muted`, after putting back those that were muted before."""
         self.all_problems()  # some are only looked for when they are asked for
         for problems, problem in self.muted:
             problems.append(problem)
@@ -88,7 +101,7 @@ class Listing:
                 self.muted.append((problems, problem))
 
     def keep_only(self, is_wanted: Callable[[Path], bool]) -> None:
-        """Takes out the items and problems of all other files, and the problems that quote those items."""
+        """Take out the items and problems of all other files, and the problems that quote those items."""
         unwanted = [item for item in self.items if not is_wanted(item.path)]
         if not unwanted:
             return
@@ -97,7 +110,9 @@ class Listing:
         self.problems = [problem for problem in self.problems if is_wanted(problem.path or Path())]
         names = {name for item in unwanted for name in (item.id, str(item.path))}
         for item in self.items:
-            item.problems = [p for p in item.problems if str(p.message.values.get("other")) not in names]
+            item.problems = [
+                problem for problem in item.problems if str(problem.message.values.get("other")) not in names
+            ]
 
     def all_problems(self) -> list[Problem]:
         return [*self.problems, *(problem for item in self.items for problem in item.problems)]
@@ -106,13 +121,14 @@ class Listing:
         return [problem for problem in self.problems if problem.path == path]
 
     def find(self, typed: str) -> Item:
+        """Find an item as `find_id` does. One that is aside needs its whole id."""
         items = [*self.items, *(item for item in self.aside if item.id == typed)]
         found = find_id(typed, {item.id: item.name for item in items})
         return next(item for item in items if item.id == found)
 
 
 def find_id(typed: str, names: Mapping[str, str], *, whole: bool = False) -> str:
-    """By id; else by name or the start of an id, where only one fits. `names` maps ids to names.
+    """Find the id that was typed, or else the only one with that name or beginning. `names` maps ids to names.
 
     What removes an item needs it `whole`, or repeating the command would hit a neighbour.
     """
@@ -126,6 +142,7 @@ def find_id(typed: str, names: Mapping[str, str], *, whole: bool = False) -> str
         raise Refusal("library.whole_id", id=typed, nearest=matches[0])
     if matches:
         return matches[0]
-    if close := nearest(typed, list(names), cutoff=0.5):
+    close = nearest(typed, list(names), cutoff=0.5)
+    if close:
         raise Refusal("library.not_found_near", id=typed, nearest=close)
     raise Refusal("library.not_found", id=typed)

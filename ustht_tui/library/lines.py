@@ -6,6 +6,6 @@ from ustht_tui.text.markdown import HEADING
 
 
 def spaced_heading(line: str) -> re.Match[str] | None:
-    """Other tools read these files too, and to them `##Fix` is no heading."""
+    """Match a heading that has a space after its `#`s. To the other tools that read these files, `##Fix` is none."""
     match = HEADING.match(line)
     return match if match and match.start(2) > match.end(1) else None

@@ -1,4 +1,4 @@
-"""Paths, scripts and package managers that a text names, and the project no longer has. In doubt, nothing is said."""
+"""Finding the paths, scripts and package managers that a text names and the project lacks. Doubtful ones pass."""
 
 import os
 import re
@@ -11,9 +11,10 @@ from ustht_tui.library.tree import GENERATED, Tree
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.markdown import fences
 
-Numbered = Iterable[tuple[int, str]]
+Numbered = Iterable[tuple[int, str]]  # lines, each with its position in its file
 
 _FOLDER = r"(?:[\w.-]{1,80}/)"
+# A file's path with at least one folder, or a folder's path in backticks.
 _PATH = re.compile(
     r"(?<![\w/.:@~$*{}<>\]\\-])(?:~?/)?"
     rf"{_FOLDER}{{1,12}}[\w.-]{{1,80}}\.[A-Za-z][A-Za-z0-9]{{0,5}}(?![\w/*{{<-]|\.[\w*{{])"
@@ -22,10 +23,12 @@ _PATH = re.compile(
 )
 _LINK_TARGET = re.compile(r"\]\([^()]*\)")
 _USUAL_FOLDERS = frozenset({"src", "lib", "app", "docs", "scripts", "tests", "test", "config", "packages"})
+# A path that is only an example, or names a file that is made at run time.
 _PLACEHOLDER = re.compile(
     r"YYYY|XX|NN|xxx|foo|(?<![a-z])(?:[Mm]y|[Yy]our)[-_A-Z]|[-_][Nn]ame\b|path/to|\b[xX]\."
     r"|specific|example|\.(?:gif|png|jpe?g|mp4|log|db|sqlite3?|zip)$"
 )
+# Words by which a line itself says that what it names may not exist.
 _KNOWN_ABSENT = re.compile(
     r"\b(?:delet|remov|renam|mov|replac|dropp|retir|creat|generat|archiv)(?:e|ed|es|ing)\b"
     r"|ignored?\b|not (?:yet )?exist|n't exist|→|->"
@@ -34,6 +37,7 @@ _KNOWN_ABSENT = re.compile(
     r"|删|移除|移到|改名|重命名|不存在|废弃|生成|新建|创建|例如|比如|示例|如[ `：]",
     re.IGNORECASE,
 )
+# Words that forbid what follows.
 _DENIED = re.compile(
     r"(?i)\b(?:never|not|no|avoid|instead|legacy)\b|n['’]t\b|❌|不要|不用|不再|不得|禁止|别用|勿|而非"
 )
@@ -43,6 +47,7 @@ _SCRIPT = re.compile(
     r"\b(?:(?:npm|pnpm|yarn|bun) run |(?:pnpm|yarn|bun) (?=[\w-]+:))([a-z][\w:-]*\w)(?![\w/*<{:-]|\.\w)",
     re.ASCII,
 )
+# The package managers that can stand in for each other, with their lock files.
 _LOCKS = (
     {"npm": "package-lock.json", "pnpm": "pnpm-lock.yaml", "yarn": "yarn.lock", "bun": "bun.lock bun.lockb"},
     {"uv": "uv.lock", "poetry": "poetry.lock", "pipenv": "Pipfile.lock", "pdm": "pdm.lock"},
@@ -54,82 +59,116 @@ _MANAGER = re.compile(
     re.ASCII,
 )
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console")
+_RUNS_A_FILE = re.compile(r"\s*(\./|(ba)?sh |python3? |node )")
+_NO_FOLDER_NAME = re.compile(r"^\.\.|\w\.\w{1,4}$")  # as in `a.py/b.py`, or a host
+_MAKEFILE = re.compile(r"(?i)(^|/)(gnu)?makefile[^/]*$|\.mk$")
 
 
 class Mentions:
+    """Checks what texts name against one project's files."""
+
     def __init__(self, tree: Tree, *, personal: bool = False) -> None:
         """A `personal` text is about no one project, so only its absolute paths can be checked."""
         self.tree = tree
         self.personal = personal
 
     def in_file(self, path: Path, lines: Sequence[str], start: int = 0) -> list[Problem]:
-        """Of code blocks, only the commands in a shell's count: the rest are examples."""
-        prose, shell = dict(enumerate(lines[start:], start)), {}
+        """Check a markdown file from line `start` on. Of code blocks, only a shell's count: the rest are examples."""
+        prose = dict(enumerate(lines[start:], start))
+        shell = {}
         for fence in fences(lines):
             for number in range(fence.start, fence.stop):
-                if prose.pop(number, None) and fence.language in _SHELLS:
-                    shell[number] = lines[number].partition("#")[0]
-        linkless = [(number, _LINK_TARGET.sub("]", line)) for number, line in prose.items()]
-        linkless += [
-            (n, line) for n, line in shell.items() if re.match(r"\s*(\./|(ba)?sh |python3? |node )", line)
-        ]
-        gone = self.missing_paths(linkless, [path.parent])
+                line = prose.pop(number, None)
+                if line and fence.language in _SHELLS:
+                    shell[number] = line.partition("#")[0]
+        naming_paths = [(number, _LINK_TARGET.sub("]", line)) for number, line in prose.items()]
+        naming_paths += [(number, line) for number, line in shell.items() if _RUNS_A_FILE.match(line)]
+        gone = self.missing_paths(naming_paths, [path.parent])
         found = [(number, Message("context.missing_path", name=name)) for number, name in gone]
         found += self.stale_commands(sorted({**prose, **shell}.items()))
         return [Problem("warning", message, path, number + 1) for number, message in found]
 
     def missing_paths(self, lines: Numbered, nearby: Sequence[Path] = ()) -> list[tuple[int, str]]:
-        first: dict[str, int] = {}
+        """Each path that the lines name and that doesn't exist, with the first line that names it.
+
+        A relative path may start at the project's root, or at a `nearby` folder.
+        """
+        first_line: dict[str, int] = {}
         for number, line in lines:
-            names = _PATH.findall(line) if "/" in line else []
-            if names and not _KNOWN_ABSENT.search(rest := _PATH.sub("", line)) and not _forbids(line, rest):
-                for name in names:
-                    first.setdefault(name, number)
-        gone = [name for name in first if self._is_missing(name, nearby)]
-        inside = [base for base in (self.tree.root, *nearby) if base.is_relative_to(self.tree.root)]
-        spellings = {
-            (base.relative_to(self.tree.root) / name).as_posix() + "/" * name.endswith("/"): name
-            for name in gone
-            for base in inside
-            if name[0] not in "/~"
-        }
-        ignored = {spellings.get(spelling) for spelling in self.tree.ignored(spellings)}
-        return [(first[name], name) for name in gone if name not in ignored]
+            for name in _paths_that_should_exist(line):
+                first_line.setdefault(name, number)
+        gone = [name for name in first_line if self._is_missing(name, nearby)]
+        ignored = self._ignored_by_git(gone, nearby)
+        return [(first_line[name], name) for name in gone if name not in ignored]
+
+    def _ignored_by_git(self, names: list[str], nearby: Sequence[Path]) -> set[str | None]:
+        """Those of the written paths that git ignores, which may rightly be absent from a checkout."""
+        root = self.tree.root
+        bases = [base.relative_to(root) for base in (root, *nearby) if base.is_relative_to(root)]
+        written_as = {}  # by the path from the root
+        for name in names:
+            if name.startswith(("/", "~")):
+                continue
+            for base in bases:
+                from_root = (base / name).as_posix()
+                if name.endswith("/"):
+                    from_root += "/"
+                written_as[from_root] = name
+        return {written_as.get(from_root) for from_root in self.tree.ignored(written_as)}
 
     def _is_missing(self, written: str, nearby: Sequence[Path]) -> bool:
-        name, root = written.removeprefix("./").rstrip("/"), self.tree.root
-        *folders, _ = parts = name.split("/")
-        if any(re.search(r"^\.\.|\w\.\w{1,4}$", folder) for folder in folders) or _PLACEHOLDER.search(name):
-            return False  # `a.py/b.py`, a host, or a pattern
+        """Whether this is surely meant as a path of the project or the person, and nothing is there."""
+        name = written.removeprefix("./").rstrip("/")
+        root = self.tree.root
+        parts = name.split("/")
+        folders = parts[:-1]
+        if any(map(_NO_FOLDER_NAME.search, folders)) or _PLACEHOLDER.search(name):
+            return False
         if name.startswith(("/", "~")):
             path = Path(os.path.expanduser(name))
-            ours = path.is_relative_to(Path.home()) and os.path.isdir(path.parent) and name[:3] != "~/."
-            return (ours or path.is_relative_to(root)) and not os.path.lexists(path)
+            is_hidden = name.startswith("~/.")
+            is_persons = path.is_relative_to(Path.home()) and os.path.isdir(path.parent) and not is_hidden
+            return (is_persons or path.is_relative_to(root)) and not os.path.lexists(path)
         bases = (root, *nearby)
         if self.personal or any(os.path.lexists(base / name) for base in bases) or GENERATED & set(parts):
             return False
         if name[0] == "." and not any(os.path.isdir((base / name).parent) for base in bases):
             return False  # a tool fills its hidden folder as it runs
         is_script = not folders and name.endswith(".sh")
-        known = parts[0] in _USUAL_FOLDERS or any(os.path.isdir(base / parts[0]) for base in bases)
-        return (is_script or known) and not self.tree.named(name)
+        in_known_folder = parts[0] in _USUAL_FOLDERS or any(os.path.isdir(base / parts[0]) for base in bases)
+        return (is_script or in_known_folder) and not self.tree.named(name)
 
     def stale_commands(self, lines: Numbered) -> Iterator[tuple[int, Message]]:
-        first: dict[Message, int] = {}
+        """A message for each command that can't work in this project, with the first line that has it."""
+        first_line: dict[Message, int] = {}
         for number, line in lines:
-            found = list(self._commands_in(line))
-            for message in found if found and not _KNOWN_ABSENT.search(line.partition("`")[0]) else ():
-                first.setdefault(message, number)
-        return ((number, message) for message, number in first.items())
+            found = [*self._missing_targets(line), *self._missing_scripts(line), *self._wrong_managers(line)]
+            if not found or _KNOWN_ABSENT.search(line.partition("`")[0]):
+                continue
+            for message in found:
+                first_line.setdefault(message, number)
+        return ((number, message) for message, number in first_line.items())
 
-    def _commands_in(self, line: str) -> Iterator[Message]:
-        for match in _MAKE.finditer(line) if "make " in line else ():
+    def _missing_targets(self, line: str) -> Iterator[Message]:
+        """A message for each `make TARGET` that no makefile has."""
+        if "make " not in line:
+            return
+        for match in _MAKE.finditer(line):
             if not _is_denied(line, match) and not self._has_target(match[1]):
                 yield Message("context.missing_target", name=match[1])
+
+    def _missing_scripts(self, line: str) -> Iterator[Message]:
+        """A message for each `npm run SCRIPT`, or the like, that no package.json has."""
         for match in _SCRIPT.finditer(line):
-            runs_programs = match[0].startswith(("bun", "yarn")) and ":" not in match[1]
-            if self._scripts is not None and match[1] not in self._scripts and not runs_programs:
-                yield from [Message("context.missing_script", name=match[1])] * (not _is_denied(line, match))
+            script = match[1]
+            if self._scripts is None or script in self._scripts:
+                continue
+            may_be_a_program = match[0].startswith(("bun", "yarn")) and ":" not in script
+            if not may_be_a_program and not _is_denied(line, match):
+                yield Message("context.missing_script", name=script)
+
+    def _wrong_managers(self, line: str) -> Iterator[Message]:
+        """A message for each package manager that the line recommends, where the lock file is another's."""
         for match in _MANAGER.finditer(line):
             named = match[1] or match[2]
             locks = self._locks(named)
@@ -142,39 +181,60 @@ class Mentions:
     def _locks(self, manager: str) -> dict[str, str]:
         """Of the managers that could stand in for this one, those that have a lock file here."""
         family = next(family for family in _LOCKS if manager in family)
-        return {
-            name: lock
-            for name, locks in family.items()
-            for lock in locks.split()
-            if os.path.exists(self.tree.root / lock) or self.tree.named(lock)
-        }
+        found = {}
+        for name, locks in family.items():
+            for lock in locks.split():
+                if os.path.exists(self.tree.root / lock) or self.tree.named(lock):
+                    found[name] = lock
+        return found
 
     @cached_property
     def _scripts(self) -> set[str] | None:
-        """Of every package; None where there is none."""
+        """The names of the scripts in every package.json; None if there is no such file."""
         tables = [read_settings(path).get("scripts") for path in self.tree.named("package.json")]
-        return {name for table in tables if isinstance(table, dict) for name in table} if tables else None
+        if not tables:
+            return None
+        return {name for table in tables if isinstance(table, dict) for name in table}
 
     @cached_property
     def _makefiles(self) -> str:
-        names = (name for name in self.tree.files if re.search(r"(?i)(^|/)(gnu)?makefile[^/]*$|\.mk$", name))
+        """The text of all the project's makefiles."""
+        names = filter(_MAKEFILE.search, self.tree.files)
         return "\n".join(read_or_stand_in(self.tree.root / name).text for name in names)
 
     def _has_target(self, name: str) -> bool:
-        """Without a makefile, one may be generated. A target that is computed may be anything that is named."""
-        text, word = self._makefiles, rf"(?<![\w-]){re.escape(name)}(?![\w-])"
-        heads = re.findall(r"^([^\s#:=][^#:=\n]*)::?(?!=)", text, re.MULTILINE)
-        targets = [target for head in heads for target in head.split()]
-        if not text or any(re.fullmatch(re.escape(t).replace("%", ".+"), name) for t in targets):
+        """Whether `make NAME` may work.
+
+        Without a makefile, one may be generated. A computed target may be any word that the makefiles have.
+        """
+        text = self._makefiles
+        if not text:
             return True
-        return any(target.startswith("$") for target in targets) and bool(re.search(word, text))
+        rule_heads = re.findall(r"^([^\s#:=][^#:=\n]*)::?(?!=)", text, re.MULTILINE)
+        targets = [target for head in rule_heads for target in head.split()]
+        if any(re.fullmatch(re.escape(target).replace("%", ".+"), name) for target in targets):
+            return True
+        has_computed_target = any(target.startswith("$") for target in targets)
+        return has_computed_target and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))
+
+
+def _paths_that_should_exist(line: str) -> list[str]:
+    """The paths in a line, unless it says that they are gone, examples or forbidden."""
+    if "/" not in line:
+        return []
+    names = _PATH.findall(line)
+    if not names:
+        return []
+    rest = _PATH.sub("", line)
+    if _KNOWN_ABSENT.search(rest):
+        return []
+    # What must not be there is rightly missing. What must not be edited should be there.
+    if _DENIED.search(rest) and not re.search(r"(?i)\b(edit|modify|touch|change)\b|改|动", line):
+        return []
+    return names
 
 
 def _is_denied(line: str, match: re.Match[str]) -> bool:
-    """As in "use pnpm, never npm install"."""
-    return bool(_DENIED.search(re.split(r"[.;。；，]\s|[。；，]", line[: match.end()])[-1]))
-
-
-def _forbids(line: str, rest: str) -> bool:
-    """What must not be there is rightly missing. What must not be edited should be there."""
-    return bool(_DENIED.search(rest)) and not re.search(r"(?i)\b(edit|modify|touch|change)\b|改|动", line)
+    """Whether the match's own clause forbids it, as in "use pnpm, never npm install"."""
+    clauses = re.split(r"[.;。；，]\s|[。；，]", line[: match.end()])
+    return bool(_DENIED.search(clauses[-1]))

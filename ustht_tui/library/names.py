@@ -9,6 +9,7 @@ _KEBAB = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 
 
 def is_kebab(text: str) -> bool:
+    """Whether the text is lower-case letters and digits, joined by single hyphens."""
     return bool(_KEBAB.fullmatch(text))
 
 

@@ -1,6 +1,7 @@
 """The files of a project, as git sees them. No ignored folder is entered."""
 
 import os
+import posixpath
 from collections import deque
 from collections.abc import Collection
 from fnmatch import fnmatchcase
@@ -25,21 +26,25 @@ _EVEN_IF_IGNORED = {Path(name).name for name in (*INSTRUCTION_FILES, CLAUDE_LOCA
 
 
 class Tree:
+    """Lists a project's files through git, or else by walking its folders. It does so once, when first asked."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.problems: list[Problem] = []  # folders that can't be read
-        self.limits: list[Problem] = []  # those that `files` met
+        self.limits: list[Problem] = []  # the limits on depth and size at which `files` stopped
 
     def _git(self, *words: str, given: str = "") -> list[str] | None:
-        """None without git or a repository."""
+        """Run a git command that lists paths. None without git or a repository."""
         if not os.path.lexists(self.root / ".git"):
             return None
         answer = read_git(self.root, *words, "-z", given=os.fsencode(given))
-        return os.fsdecode(answer.output).split("\0")[:-1] if answer.status in (0, 1) else None
+        if answer.status not in (0, 1):  # 1 is `check-ignore` finding nothing
+            return None
+        return os.fsdecode(answer.output).split("\0")[:-1]
 
     @cached_property
     def files(self) -> list[str]:
-        """Relative, with `/`. One that was deleted but is still tracked is among them."""
+        """The files' relative paths, with `/`. One that was deleted but is still tracked is among them."""
         kept = (f"--exclude=!{name}" for name in _EVEN_IF_IGNORED)
         listed = self._git(
             "ls-files", "--cached", "--others", "--exclude-standard", "-x", "node_modules", *kept
@@ -52,19 +57,22 @@ class Tree:
         return within
 
     @cached_property
-    def _patterns(self) -> list[str]:
+    def _ignore_patterns(self) -> list[str]:
         return [line.strip().strip("/") for line in read_or_stand_in(self.root / ".gitignore").lines()]
 
-    def _matches(self, name: str) -> bool:
-        return any(fnmatchcase(part, p) for p in self._patterns for part in (name, *name.split("/")))
+    def _matches_gitignore(self, name: str) -> bool:
+        """Roughly what git would say, for where there is none: a pattern fits the path or a part of it."""
+        parts = (name, *name.split("/"))
+        return any(fnmatchcase(part, pattern) for pattern in self._ignore_patterns for part in parts)
 
-    def _note(self, error: OSError) -> None:
+    def _report_unreadable(self, error: OSError) -> None:
         if isinstance(error, PermissionError):
             folder = Path(error.filename or self.root)
             message = Message("files.unreadable", path=short_path(folder, None), cause=cause_of(error))
             self.problems.append(Problem("error", message, folder))
 
     def _walk(self) -> list[str]:
+        """List the files without git, shallowest first, entering no link and no generated or ignored folder."""
         found: list[str] = []
         waiting = deque([""])
         for _ in range(_MAX_FOLDERS):
@@ -74,11 +82,17 @@ class Tree:
             if folder.count("/") > MAX_DEPTH:
                 self.limits.append(too_deep(self.root))
                 return found  # the folders that still wait are as deep
-            _, folders, names = next(os.walk(self.root / folder, onerror=self._note), ("", [], []))
+            _, folders, names = next(
+                os.walk(self.root / folder, onerror=self._report_unreadable), ("", [], [])
+            )
             found += [folder + name for name in names]
             for name in sorted(set(folders) - GENERATED):
                 private = name.startswith(".") and self.root == Path.home()
-                if not (private or self._matches(folder + name) or os.path.islink(self.root / folder / name)):
+                if not (
+                    private
+                    or self._matches_gitignore(folder + name)
+                    or os.path.islink(self.root / folder / name)
+                ):
                     waiting.append(f"{folder}{name}/")
         if waiting:
             message = Message(
@@ -88,28 +102,35 @@ class Tree:
         return found
 
     def ignored(self, names: Collection[str]) -> set[str]:
-        given = "".join(f"{name}\0" for name in names)
-        listed = self._git("check-ignore", "--stdin", given=given) if names else []
-        return set(filter(self._matches, names) if listed is None else listed)
+        """Those of these relative paths that git ignores. They needn't exist."""
+        if not names:
+            return set()
+        listed = self._git("check-ignore", "--stdin", given="".join(f"{name}\0" for name in names))
+        if listed is None:
+            return set(filter(self._matches_gitignore, names))
+        return set(listed)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
+        """The paths of the files and folders, by their last part."""
         found: dict[str, list[str]] = {}
         for path in (*self.files, *self.folders):
-            found.setdefault(path.rpartition("/")[2], []).append(path)
+            found.setdefault(posixpath.basename(path), []).append(path)
         return found
 
     @cached_property
     def folders(self) -> set[str]:
+        """The relative paths of the folders that hold the files."""
         found: set[str] = set()
         for path in self.files:
-            while (path := path.rpartition("/")[0]) and path not in found:
-                found.add(path)
+            folder = posixpath.dirname(path)
+            while folder and folder not in found:
+                found.add(folder)
+                folder = posixpath.dirname(folder)
         return found
 
     def named(self, name: str) -> list[Path]:
         """The files and folders whose path ends in this, at any depth."""
-        paths = (
-            path for path in self._by_name.get(name.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{name}")
-        )
+        same_last_part = self._by_name.get(posixpath.basename(name), ())
+        paths = (path for path in same_last_part if f"/{path}".endswith(f"/{name}"))
         return [self.root / path for path in paths if os.path.lexists(self.root / path)]

@@ -13,7 +13,7 @@ _SKIPPED = frozenset({".git", "node_modules"})
 
 
 def markdown_files(root: Path, pattern: str = "*.md", problems: list[Problem] | None = None) -> list[Path]:
-    """Whatever isn't a folder and has a matching name (in any case), down to MAX_DEPTH folders, sorted.
+    """List whatever isn't a folder and has a matching name (in any case), down to MAX_DEPTH folders, sorted.
 
     Linked folders are followed, each real folder once, and under its own name where it has one below `root`.
     Broken links and FIFOs are listed too, so that reading them can say what is wrong.
@@ -22,7 +22,8 @@ def markdown_files(root: Path, pattern: str = "*.md", problems: list[Problem] | 
     pattern = pattern.lower()
     found: list[Path] = []
     seen: set[tuple[int, int]] = set()
-    folders, linked = [root], list[Path]()
+    folders = [root]
+    linked: list[Path] = []  # entered last
     is_too_deep = False
     while folders or linked:
         folder = folders.pop() if folders else linked.pop(0)
@@ -45,8 +46,12 @@ def markdown_files(root: Path, pattern: str = "*.md", problems: list[Problem] | 
             if not _is_folder(entry):
                 if fnmatchcase(entry.name.lower(), pattern):
                     found.append(folder / entry.name)
-            elif entry.name not in _SKIPPED:
-                (linked if entry.is_symlink() else folders).append(folder / entry.name)
+            elif entry.name in _SKIPPED:
+                continue
+            elif entry.is_symlink():
+                linked.append(folder / entry.name)
+            else:
+                folders.append(folder / entry.name)
     if is_too_deep and problems is not None:
         problems.append(too_deep(root))
     return sorted(found, key=lambda path: path.parts)

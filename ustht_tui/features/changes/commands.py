@@ -10,11 +10,12 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.changes import mdbase as decide
 from ustht_tui.features.library.reading import readers_settings
 from ustht_tui.files.plan import Plan
+from ustht_tui.library.kinds import HOMES
 from ustht_tui.library.privacy import may_show
-from ustht_tui.library.sources import SOURCES
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.review.change import Change, FileEdit
-from ustht_tui.review.library.rows import review
+from ustht_tui.review.change import Change
+from ustht_tui.review.library.file_edit import FileEdit
+from ustht_tui.review.library.rows import find_waiting_edits
 from ustht_tui.review.library.verdicts import plan_keep, plan_revert
 from ustht_tui.review.library.watched import Survey
 from ustht_tui.review.mdbase.rows import EntryChange
@@ -25,7 +26,6 @@ from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret, mask
 from ustht_tui.text.withheld import headline
 
-HOMES = tuple(sorted(source.promoted_as for source in SOURCES.values() if source.promoted_as))
 _ID = arg("id", help="changes.arg_id", metavar="ID")
 _YES = arg("--yes", help="changes.arg_yes", action="store_true")
 
@@ -38,7 +38,7 @@ def _waiting(session: Session) -> list[Change]:
             session.read_store()
             in_store = decide.waiting(session)
     write = not (session.readonly or session.dry)
-    edits = review(Survey(session.settings), session.user_journal, write=write).changes
+    edits = find_waiting_edits(Survey(session.settings), session.user_journal, write=write).changes
     with readers_settings(session) as settings:
         return [*in_store, *(edit for edit in edits if may_show(settings, edit.source, edit.path))]
 
@@ -174,7 +174,7 @@ def revert_changes(session: Session, arguments: Namespace) -> Result:
     "changes promote",
     "changes.promote",
     _ID,
-    arg("--to", help="promote.arg_to", choices=HOMES, required=True),
+    arg("--to", help="promote.arg_to", choices=tuple(sorted(HOMES)), required=True),
     arg("--name", help="promote.arg_name", metavar="NAME"),
     _YES,
     effects=Effect.FILES,

@@ -3,26 +3,31 @@
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.promotion.homes import plan_home
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.instructions.collection import Instructions
-from ustht_tui.library.instructions.editing import plan_add
+from ustht_tui.library.item import Promotion
+from ustht_tui.library.kinds import HOMES, KINDS
 from ustht_tui.library.names import name_from
 from ustht_tui.messages import Refusal
 from ustht_tui.review.change import Change
 
 
 def text_of(change: Change) -> str:
+    """The text that promoting a change would copy."""
     if change.is_bulk or not change.body:
         raise Refusal("changes.nothing_to_promote")
     return change.body
 
 
 def suggested_name(change: Change) -> str:
-    named = name_from(change.path.stem) if change.source in ("memory", "rules") else ""
-    return named or f"edit-{change.id}"
+    """A name for the new item: the file's own if that says something, or else one made of the change's id."""
+    kind = KINDS.get(change.source)
+    if kind and kind.file_name_is_topic and name_from(change.path.stem):
+        return name_from(change.path.stem)
+    return f"edit-{change.id}"
 
 
 def plan_promotion(settings: Settings, change: Change, home: str, name: str | None) -> Plan:
-    if home == "instructions":
-        files = Instructions(settings.project)
-        return files.fenced(plan_add(files, text_of(change)))
-    return plan_home(settings, text_of(change), change.name, home, name or suggested_name(change))
+    """Plan a copy of the change's text in `home`, which is a word after `--to`."""
+    promotion = Promotion(text_of(change), change.name, name or suggested_name(change))
+    if "name" not in HOMES[home].promotion_options:  # it adds a line, so there is no new item to report
+        return HOMES[home].plan_promotion(settings, promotion)
+    return plan_home(settings, home, promotion)

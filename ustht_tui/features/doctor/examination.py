@@ -6,9 +6,10 @@ from ustht_tui.features.doctor.unreviewed import with_missing_entries
 from ustht_tui.features.settings.preferences import config_problems
 from ustht_tui.features.setup.health import agent_problems, setups
 from ustht_tui.files.plan import Plan
-from ustht_tui.library import sources
 from ustht_tui.library.instructions.collection import Instructions
 from ustht_tui.library.instructions.editing import plan_fix
+from ustht_tui.library.kinds import KINDS
+from ustht_tui.library.loading import load_listing
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.editing import drop_byte_order_marks
 from ustht_tui.messages import Message, Problem, Refusal
@@ -26,9 +27,9 @@ def examine(session: Session) -> list[Finding]:
         except Refusal as refusal:
             findings.append(Finding(Problem("error", refusal.message, session.store.root)))
     problems = [*config_problems(session.settings), *agent_problems(session, setups(session))]
-    for source in sources.SOURCES:
+    for source in KINDS:
         try:
-            problems += sources.load(source, session.readers_settings()).all_problems()
+            problems += load_listing(source, session.readers_settings()).all_problems()
         except Refusal as refusal:
             problems.append(Problem("error", refusal.message))
     try:

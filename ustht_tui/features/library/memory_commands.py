@@ -37,7 +37,7 @@ from ustht_tui.session.session import Session
 _DESCRIPTION = arg("--description", help="memory.arg_description", metavar="TEXT")
 _TEXT = arg("--text", help="memory.arg_text", metavar="TEXT")
 
-register_reading("memory", items_aside)
+register_reading("memory")
 
 
 def _change(session: Session, arguments: Namespace, planner: Callable[..., Plan], *values: Any) -> Result:

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,9 +10,10 @@ from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import arg, command
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
-from ustht_tui.library import sources
 from ustht_tui.library.answers import Mutes, is_hint
 from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.library.kinds import KINDS
+from ustht_tui.library.loading import load_listing
 from ustht_tui.library.privacy import may_show, withheld_notices
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.session import Session
@@ -81,20 +82,18 @@ def _row(item: Item) -> str:
     )
 
 
-def register_reading(source: str, aside: Callable[..., list[Item]] | None = None) -> None:
-    """Call this before a source's other commands, so that its bare name means `list`.
-
-    `aside` gives the items that `list` shows only with `--all`.
-    """
-    everything = [arg("--all", help="memory.arg_all", action="store_true")] if aside else []
+def register_reading(source: str) -> None:
+    """Register a kind's `list`, `show` and `check`. Call it first, so that the kind's bare name means `list`."""
+    kind = KINDS[source]
+    everything = [arg("--all", help="memory.arg_all", action="store_true")] if kind.has_items_aside else []
 
     def load(session: Session, settings: Settings, arguments: Namespace) -> Listing:
         root = root_of(session, arguments)
-        listing = sources.load(source, settings, root)
+        listing = load_listing(source, settings, root)
         if (mutes := Mutes()).answers:
             listing.mute(mutes.hide)
-        if aside and (getattr(arguments, "all", False) or hasattr(arguments, "id")):
-            listing.aside = aside(settings, root, everywhere="@" in getattr(arguments, "id", "@"))
+        if kind.has_items_aside and (getattr(arguments, "all", False) or hasattr(arguments, "id")):
+            listing.aside = kind.items_aside(settings, root, everywhere="@" in getattr(arguments, "id", "@"))
             for item in listing.aside:
                 item.problems += listing.problems_at(item.path)
         return listing

@@ -5,15 +5,13 @@ from argparse import Namespace
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.features.library.reading import readers_settings
-from ustht_tui.library import sources
 from ustht_tui.library.answers import Mutes
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message
 from ustht_tui.session.session import Session
 
 
-@command(
-    "tidy", "tidy.help", arg("source", help="tidy.arg_source", choices=tuple(sources.SOURCES), nargs="?")
-)
+@command("tidy", "tidy.help", arg("source", help="tidy.arg_source", choices=tuple(KINDS), nargs="?"))
 def tidy(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.library.tidying import LABELS, read_cases
 

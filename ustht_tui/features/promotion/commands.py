@@ -9,8 +9,9 @@ from ustht_tui.features.library.reading import readers_settings, without_private
 from ustht_tui.features.promotion import homes
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.instructions.collection import Instructions
-from ustht_tui.library.instructions.editing import plan_add
+from ustht_tui.library.item import Promotion
+from ustht_tui.library.kinds import HOMES
+from ustht_tui.library.loading import load_all_items
 from ustht_tui.library.skills.places import TOOLS
 from ustht_tui.messages import Message, current_language
 from ustht_tui.session.consent import require_consent
@@ -28,7 +29,7 @@ from ustht_tui.store.store import Store
     "promote",
     "promote.help",
     arg("id", help="cli.id", metavar="ID"),
-    arg("--to", help="promote.arg_to", choices=tuple(homes.SOURCE_OF)),
+    arg("--to", help="promote.arg_to", choices=tuple(sorted(HOMES))),
     arg("--name", help="promote.arg_name", metavar="NAME"),
     arg("--tool", help="promote.arg_tool", choices=TOOLS),
     arg("--file", help="context.arg_file", metavar="ID"),
@@ -37,9 +38,10 @@ from ustht_tui.store.store import Store
     effects=Effect.STORE | Effect.FILES,
 )
 def promote_thought(session: Session, arguments: Namespace) -> Result:
-    if arguments.tool and arguments.to not in ("rule", "skill", "instructions"):
+    options = HOMES[arguments.to].promotion_options if arguments.to else ()
+    if arguments.tool and "tool" not in options:
         raise UsageError("promote.tool_needs_home")
-    if arguments.file and arguments.to != "instructions":
+    if arguments.file and "file" not in options:
         raise UsageError("promote.file_needs_home")
     entry = lookup.find(session.read_store(), [arguments.id])[0]
     if arguments.to:
@@ -47,17 +49,12 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
     home, reason = homes.recommend(entry.text)
     name = homes.suggested_name(entry) if arguments.name is None else arguments.name
     with readers_settings(session) as settings:
-        elsewhere = homes.already_elsewhere(entry.text, homes.library_items(settings))
+        elsewhere = homes.already_elsewhere(entry.text, load_all_items(settings))
 
     def plan() -> Plan:
-        if arguments.to != "instructions":
-            return homes.plan_promotion(session.settings, entry, arguments.to, name, arguments.tool)
-        files = Instructions(session.project)
-        added = files.fenced(
-            plan_add(files, told_text(entry, current_language()), arguments.tool, arguments.file)
-        )
-        added.result["source"] = arguments.to
-        return added
+        text = told_text(entry, current_language())
+        promotion = Promotion(text, homes.origin_of(entry), name, arguments.tool, arguments.file)
+        return homes.plan_home(session.settings, arguments.to, promotion)
 
     def set_aside(store: Store) -> Plan:
         """Not approved: agents read it in its new home, and would be told twice."""
@@ -67,7 +64,7 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
         if deciding := arguments.decide and entry.status == "pending":
             preview(session, set_aside)  # refuse before anything is written
         result = Result.of(change_files(session, plan))
-        result = without_private_diff(session, result, homes.SOURCE_OF[arguments.to])
+        result = without_private_diff(session, result, HOMES[arguments.to].name)
         if deciding and result.data["changed"]:
             result.plans.append(change_store(session, set_aside))
     else:

@@ -7,27 +7,19 @@ from unicodedata import combining, normalize
 
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
-from ustht_tui.library import sources
-from ustht_tui.library.cards import drafts
-from ustht_tui.library.item import Item, each_once
-from ustht_tui.library.memory import operations
+from ustht_tui.library.item import Item, Promotion
+from ustht_tui.library.kinds import HOMES, KINDS
+from ustht_tui.library.loading import each_once
 from ustht_tui.library.names import name_from
 from ustht_tui.library.skills import wording
-from ustht_tui.library.skills.collection import Resources
-from ustht_tui.library.skills.creation import plan_new
-from ustht_tui.messages import Message, current_language
-from ustht_tui.store.brief import told_text
+from ustht_tui.messages import Message
 from ustht_tui.store.entry import Entry
 from ustht_tui.text.judging.compare import identity_key, relate
-from ustht_tui.text.secrets import for_agents, without_secrets
+from ustht_tui.text.secrets import without_secrets
 
 Home = Literal["card", "memory", "rule", "skill", "mdbase"]
 
-SOURCE_OF = dict(
-    sorted((source.promoted_as, name) for name, source in sources.SOURCES.items() if source.promoted_as)
-)
 _SHORT_RULE_BYTES = 300  # bytes, because a Chinese character says about as much as three letters
-_DESCRIPTION_CHARACTERS = 200
 _NAME_WORDS = 5
 _DISTINCTIVE_BYTES = 20  # a shorter text may stand inside another by chance
 
@@ -58,7 +50,6 @@ _OUTSIDE_SYSTEM = re.compile(
     r"|飞书|钉钉|语雀|禅道|企业微信|值班"
 )
 _A_CHOICE = re.compile(r"(?i)\b(use|switch|move|add|build|integrate|send|make)\b|接入|改用|换成|使用|做一个")
-_CHINESE = re.compile("[\u3400-\u9fff]")
 
 _FILLER = """a an the to of in on at for with by from and or but is are be was it its this that these we i you our
 my should must please all any as so if when then first has have do does will would can just also there m s t"""
@@ -140,42 +131,17 @@ def _statements(item: Item) -> Iterator[str]:
     """A skill is long and mostly steps, so only its requirements are compared by meaning."""
     yield item.description
     for _, sentence in wording.sentences(item.body.splitlines()):
-        if item.source != "skills" or wording.is_requirement(sentence):
+        if not KINDS[item.source].is_mostly_steps or wording.is_requirement(sentence):
             yield sentence
-
-
-def library_items(settings: Settings) -> list[Item]:
-    return [item for source in sources.SOURCES for item in sources.load(source, settings).items]
 
 
 def origin_of(entry: Entry) -> str:
     return ", ".join(filter(None, (f"ustht thought {entry.id}", entry.date, f".ustht/{entry.block.name}")))
 
 
-def plan_promotion(settings: Settings, entry: Entry, home: str, name: str, tool: str | None = None) -> Plan:
-    return plan_home(settings, told_text(entry, current_language()), origin_of(entry), home, name, tool)
-
-
-def plan_home(
-    settings: Settings, text: str, origin: str, home: str, name: str, tool: str | None = None
-) -> Plan:
-    if home == "card":
-        plan = drafts.plan_from_thought(settings, name, text, origin)
-    elif home == "memory":
-        plan = operations.plan_from_thought(settings, name, text, origin)
-    else:
-        collection = Resources("skills" if home == "skill" else "rules", settings, None)
-        body = f"{text}\n\n<!-- source: {origin.replace('-->', '')} -->"
-        plan = collection.fenced(plan_new(collection, name, _description(text, home), body, tool))
-    plan.result["source"] = SOURCE_OF[home]
+def plan_home(settings: Settings, home: str, promotion: Promotion) -> Plan:
+    """Plan a new item in `home`, which is a word after `--to`. The result names the kind that gets it."""
+    kind = HOMES[home]
+    plan = kind.plan_promotion(settings, promotion)
+    plan.result["source"] = kind.name
     return plan
-
-
-def _description(text: str, home: str) -> str:
-    """In the thought's language. A rule's own text is short enough to need none."""
-    if home == "rule":
-        return ""
-    opening = " ".join(for_agents(text).split())
-    if len(opening) > _DESCRIPTION_CHARACTERS:
-        opening = f"{opening[:_DESCRIPTION_CHARACTERS].rstrip()}…"
-    return Message("promote.skill_description", text=opening).render("zh" if _CHINESE.search(text) else "en")

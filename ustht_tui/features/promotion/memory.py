@@ -5,7 +5,7 @@ from ustht_tui.features.promotion.homes import plan_home
 from ustht_tui.files.plan import Plan
 from ustht_tui.library import merging
 from ustht_tui.library.cards import drafts
-from ustht_tui.library.item import Item
+from ustht_tui.library.item import Item, Promotion
 from ustht_tui.library.names import name_from
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.judging.keys import key_of
@@ -29,7 +29,7 @@ def plan_promotion(
         item.body.strip() or item.description,
     )
     if home == "rule":
-        plan = plan_home(settings, text, origin, home, name)
+        plan = plan_home(settings, home, Promotion(text, origin, name))
     else:
         parts = merging.sections(text.splitlines())
         when = [

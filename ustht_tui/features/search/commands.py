@@ -10,8 +10,9 @@ from ustht_tui.commands.table import arg, command, positive
 from ustht_tui.features.library.reading import readers_settings
 from ustht_tui.features.search.search import passages_of, search
 from ustht_tui.files.diff import short_path
-from ustht_tui.library import sources
 from ustht_tui.library.item import Item
+from ustht_tui.library.kinds import KINDS
+from ustht_tui.library.loading import load_listing
 from ustht_tui.messages import Problem, Refusal, say
 from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry
@@ -33,7 +34,7 @@ def day(typed: str) -> str:
         "--source",
         help="upkeep.source",
         action="append",
-        choices=("inbox", "mdbase", "ignored", *sources.SOURCES),
+        choices=("inbox", "mdbase", "ignored", *KINDS),
     ),
     arg("--limit", help="upkeep.limit", metavar="N", type=positive),
     arg("--since", help="upkeep.since", metavar="DATE", type=day),
@@ -42,7 +43,7 @@ def day(typed: str) -> str:
 def search_everywhere(session: Session, arguments: Namespace) -> Result:
     if not (query := " ".join(arguments.query).strip()):
         raise UsageError("cli.missing", names="QUERY", command="ustht search")
-    wanted = arguments.source or ("inbox", "mdbase", "ignored", *sources.SOURCES)
+    wanted = arguments.source or ("inbox", "mdbase", "ignored", *KINDS)
     store = session.read_store() if session.store.exists else None
     library, problems = _library(session, wanted)
     items: list[dict[str, Any]] = []
@@ -83,9 +84,9 @@ def _library(session: Session, wanted: Sequence[str]) -> tuple[list[Item], list[
     """A source that can't be read is reported, and the others are still searched."""
     items, problems = [], []
     with readers_settings(session) as settings:
-        for source in sources.SOURCES:
+        for source in KINDS:
             try:
-                items += sources.load(source, settings).items if source in wanted else []
+                items += load_listing(source, settings).items if source in wanted else []
             except Refusal as refusal:
                 problems.append(Problem("warning", refusal.message))
     return items, problems

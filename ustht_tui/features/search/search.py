@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.config.places import bundled
-from ustht_tui.library.item import Item, each_once
+from ustht_tui.library.item import Item
+from ustht_tui.library.loading import each_once
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.filtering import containing
 from ustht_tui.store.format import spans

@@ -1,4 +1,4 @@
-"""Making an edit that needs no review to the reviewed copy too, while another edit to the file waits."""
+"""Applying an edit that needs no review to the reviewed copy too, so that only the agent's edit waits."""
 
 from pathlib import Path
 
@@ -10,35 +10,38 @@ from ustht_tui.messages import Refusal
 
 
 def same_text(one: bytes | None, other: bytes | None) -> bool:
-    """git may give a file other line ends than it stores."""
+    """Whether two files are equal but for their line ends, which git may convert."""
     if one is None or other is None:
         return one is other
     return one.replace(b"\r\n", b"\n") == other.replace(b"\r\n", b"\n")
 
 
-def hunks_between(old: bytes, new: bytes) -> list[Hunk]:
+def with_edit(reviewed: bytes | None, old: bytes | None, new: bytes | None) -> bytes | None:
+    """The reviewed contents, with the edit from `old` to `new` applied. None stands for no file."""
+    if same_text(old, reviewed):
+        return new
+    if old is None or new is None or reviewed is None or same_text(new, reviewed):
+        return reviewed
     change = FileChange(Document(Path(), old), "text")
     change.set_lines(Document(Path(), new).lines())
-    return describe(change, None, None).hunks
+    return with_hunks(reviewed, describe(change, None, None).hunks)
 
 
-def carried(old: bytes | None, new: bytes | None, onto: bytes | None) -> bytes | None:
-    if same_text(old, onto):
-        return new
-    if old is None or new is None or onto is None or same_text(new, onto):
-        return onto
-    return with_hunks(onto, hunks_between(old, new))
+def with_hunks(reviewed: bytes, hunks: list[Hunk]) -> bytes:
+    """The reviewed contents, with the hunks that fit them applied.
 
-
-def with_hunks(onto: bytes, hunks: list[Hunk]) -> bytes:
-    """A hunk that needs the waiting lines is left out, and so are those lines where another hunk moves them."""
-    change = FileChange(Document(Path(), onto), "text")
+    A hunk that changes unreviewed lines is left out, and so are those lines where another hunk moves them.
+    """
+    change = FileChange(Document(Path(), reviewed), "text")
     if not change.encoding.certain:
-        return onto
-    finder, placed, unreviewed = Finder(change), [], set[str]()
+        return reviewed
+    finder = Finder(change)
+    placed = []
+    unreviewed: set[str] = set()
     for hunk in hunks:
         try:
-            placed.append((finder.take(hunk.old, hunk) if hunk.old else finder.place(hunk), hunk))
+            start = finder.take(hunk.old, hunk) if hunk.old else finder.place(hunk)
+            placed.append((start, hunk))
         except Conflict:
             unreviewed.update(line.strip() for line in hunk.old if line.strip())
     for start, hunk in placed:
@@ -47,4 +50,4 @@ def with_hunks(onto: bytes, hunks: list[Hunk]) -> bytes:
     try:
         return change.result() or b""
     except Refusal:
-        return onto
+        return reviewed

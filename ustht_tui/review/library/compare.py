@@ -24,6 +24,8 @@ _MISSING_PROJECT_KEPT_SECONDS = 180 * 86400  # it may have been moved, or be on 
 
 
 class Difference(NamedTuple):
+    """A watched file that isn't as it was reviewed."""
+
     real: Path
     watched: Watched
     reviewed: Copy
@@ -31,62 +33,91 @@ class Difference(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return "deleted" if self.data is None else "edited" if self.reviewed.checksum else "added"
+        if self.data is None:
+            return "deleted"
+        if self.reviewed.checksum:
+            return "edited"
+        return "added"
+
+    @property
+    def is_owner(self) -> bool:
+        """Whether it is an index, or the main file of a skill or rule that has a folder."""
+        return str(self.real) == self.watched.owner
 
 
 class Comparison:
+    """Compares, as it is made, every surveyed file with its reviewed copy.
+
+    What is in a new root, and what git did, count as reviewed. With `write`, that is stored.
+    """
+
     def __init__(self, survey: Survey, *, write: bool) -> None:
         self.differences: list[Difference] = []
         self.git_is_at_work = False  # some files were passed over, and are worth another look soon
-        self._survey, self._write = survey, write
+        self._survey = survey
+        self._write = write
         self._tables = Tables(survey.project, write=write)
         self._roots = self._tables.roots
         self._files = self._tables.files
         before = json.dumps([self._roots, self._files])
-        self._room = copies.MAX_TOTAL_BYTES - sum(row.get("size", 0) for row in self._files.values())
+        self._room = copies.room_left(self._files)
         self._checkout_at = cache(checkout_at)
         self._moves_of = cache(Moves)
         self._moves_in = cache(self._find_moves)
-        files = self._in_view()
-        moves = {real: self._moves_in(real.parent) for real in files}
-        marked = {(root, self._moves_in(Path(root))) for root in survey.roots}
-        marked.update((watched.root, moves[real]) for real, watched in files.items())
-        unlike: dict[tuple[str, Moves | None], list[Difference]] = defaultdict(list)
-        # Support files come last, in case there is no room for all.
-        for real, watched in sorted(files.items(), key=lambda pair: pair[0].suffix != ".md"):
-            if found := self._compare(real, watched):
-                unlike[watched.root, moves[real]].append(found)
-        for (root, git), group in unlike.items():
-            self.differences += self._without_git(root, git, group) if git else group
-        for difference in self.differences:
-            self._files[str(difference.real)]["waits"] = str(checksum(difference.data))
-        self._note_roots(marked)
+        files = self._known_files()
+        # Git's logs are read before any file is.
+        checkouts = {(watched.root, self._moves_in(real.parent)) for real, watched in files.items()}
+        checkouts.update((root, self._moves_in(Path(root))) for root in survey.roots)
+        self._find_differences(files)
+        self._record_roots(checkouts)
         self._forget_deleted_projects()
-        self.git_logs = sorted({git.log for _, git in marked if git})
+        self.git_logs = sorted({git.log for _, git in checkouts if git})
         if write and json.dumps([self._roots, self._files]) != before:
             copies.write_table("files", self._files)
             copies.write_table("roots", self._roots)  # last: a first look that is killed starts again
 
     def _find_moves(self, folder: Path) -> Moves | None:
+        """The moves of HEAD in the checkout that holds the folder, if one does."""
         for place in (folder, *folder.parents):
             checkout = self._checkout_at(place)
             if checkout:
                 return self._moves_of(checkout)
         return None
 
-    def _in_view(self) -> dict[Path, Watched]:
-        """What is found now, and what was found before."""
-        survey, files = self._survey, dict(self._survey.files)
+    def _known_files(self) -> dict[Path, Watched]:
+        """The files that the survey found, and those found before in its roots, which may have been deleted."""
+        survey = self._survey
+        files = dict(survey.files)
         for name, row in list(self._files.items()):
-            if row.get("root") in survey.roots and (real := Path(name)) not in files:
-                signature = signature_of(real)
-                if survey.roots[row["root"]] and signature and real.lstat().st_ctime_ns < survey.began:
-                    self._forget(name)  # an ordinary file of the repository
-                else:
-                    files[real] = Watched(row["path"], row["source"], row["root"], row["owner"])
+            if row.get("root") not in survey.roots:
+                continue
+            real = Path(name)
+            if real in files:
+                continue
+            is_sparse = survey.roots[row["root"]]
+            if is_sparse and signature_of(real) and real.lstat().st_ctime_ns < survey.began:
+                self._forget(name)  # an ordinary file of the repository
+            else:
+                files[real] = Watched(row["path"], row["source"], row["root"], row["owner"])
         return files
 
+    def _find_differences(self, files: dict[Path, Watched]) -> None:
+        """Fill `differences`, and note in the table which contents wait."""
+        by_checkout: dict[tuple[str, Moves | None], list[Difference]] = defaultdict(list)
+        # Support files come last, in case there is no room for all.
+        for real in sorted(files, key=lambda real: real.suffix != ".md"):
+            difference = self._compare(real, files[real])
+            if difference:
+                by_checkout[files[real].root, self._moves_in(real.parent)].append(difference)
+        for (root, git), differences in by_checkout.items():
+            if git:
+                differences = self._without_git(root, git, differences)
+            self.differences += differences
+        for difference in self.differences:
+            self._files[str(difference.real)]["waits"] = str(checksum(difference.data))
+
     def _compare(self, real: Path, watched: Watched) -> Difference | None:
+        """Compare one file with its reviewed copy, taking a first copy if its root is new."""
         row = self._files.setdefault(str(real), {})
         place = self._tables.place_of(real)
         is_new_root = watched.root not in self._roots and row.get("root") not in self._roots
@@ -114,7 +145,9 @@ class Comparison:
         return None
 
     def _keep(self, real: Path, copy: Copy) -> Copy:
-        if (size := len(copy.data or b"")) > self._room:
+        """Make this the file's reviewed copy, without the contents if there is no room for them."""
+        size = len(copy.data or b"")
+        if size > self._room:
             copy = copy._replace(data=None)
         else:
             self._room -= size
@@ -123,39 +156,47 @@ class Comparison:
         return copy
 
     def _forget(self, name: str) -> None:
+        """Drop a file's row and its reviewed copy."""
         del self._files[name]
         if self._write:
             disk.remove(copies.place_of(Path(name)))
 
     def _without_git(self, root: str, git: Moves, group: list[Difference]) -> list[Difference]:
+        """The differences that are left once git's changes are applied to the reviewed copies."""
         if git.is_at_work:
             self.git_is_at_work = True
-            return [d for d in group if self._files[str(d.real)].get("waits") == str(checksum(d.data))]
+            return list(filter(self._was_waiting, group))
         marks = self._roots.get(root, {}).get("marks", {str(git.checkout.top): git.mark})
-        followed, left = git.follow({d.real: (d.reviewed, d.data) for d in group}, marks), []
+        followed = git.follow({each.real: (each.reviewed, each.data) for each in group}, marks)
+        left = []
         for difference in group:
             copy = followed[difference.real]
             if copy != difference.reviewed:
-                copy = self._keep(
-                    difference.real, copy._replace(mode=copy.mode or copies.mode_of(difference.real))
-                )
+                mode = copy.mode or copies.mode_of(difference.real)
+                copy = self._keep(difference.real, copy._replace(mode=mode))
             if copy.checksum != checksum(difference.data):
                 left.append(difference._replace(reviewed=copy))
         return left
 
-    def _note_roots(self, marked: set[tuple[str, Moves | None]]) -> None:
+    def _was_waiting(self, difference: Difference) -> bool:
+        """Whether the file already waited with these contents at an earlier comparison."""
+        return self._files[str(difference.real)].get("waits") == str(checksum(difference.data))
+
+    def _record_roots(self, checkouts: set[tuple[str, Moves | None]]) -> None:
+        """Record the survey's roots, and for each how far the logs of its checkouts have been followed."""
         survey = self._survey
         for root, sparse in survey.roots.items():
             row: dict[str, Any] = self._roots.setdefault(root, {"marks": {}})
             if not os.path.isdir(row.get("project", "")):
                 row["project"] = str(survey.project)
             row["sparse"] = sparse
-        for root, git in marked:
+        for root, git in checkouts:
             marks = self._roots[root].setdefault("marks", {})
             if git and not (git.is_at_work and str(git.checkout.top) in marks):
                 marks[str(git.checkout.top)] = git.mark
 
     def _forget_deleted_projects(self) -> None:
+        """Drop the roots and copies of projects that have been missing for long."""
         now = time.time()
         projects = {row.get("project", "") for row in self._roots.values()}
         deleted = {project for project in projects if not os.path.isdir(project)}
@@ -174,9 +215,10 @@ class Comparison:
 
 
 def _stamp(real: Path, place: Path) -> list[int] | None:
-    """Changes whenever the file or its copy does."""
+    """Numbers that change whenever the file or its copy does. None if the file is too fresh to trust them."""
     try:
-        file, copy = os.stat(real), os.stat(place)
+        file = os.stat(real)
+        copy = os.stat(place)
     except OSError:
         return None
     if time.time_ns() - max(file.st_ctime_ns, file.st_mtime_ns) < _SAME_TICK_NS:

@@ -7,14 +7,19 @@ from ustht_tui.files.document import checksum, signature_of
 from ustht_tui.files.git import Checkout
 from ustht_tui.files.git_objects import read_objects
 from ustht_tui.files.reflog import Move, Reflog, log_file
-from ustht_tui.review.library.carry import carried, same_text
+from ustht_tui.review.library.carry import same_text, with_edit
 from ustht_tui.review.library.copies import Copy
 
-_STASHED_UNTRACKED = "refs/stash^3"
+_STASHED_UNTRACKED = "refs/stash^3"  # the commit in which a stash keeps untracked files
+
+Versions = dict[str, bytes | None]  # one file's contents, by commit
 
 
 class Moves:
-    """Made before the files are read, so that no move is taken for done whose files weren't seen."""
+    """The moves of a checkout's HEAD, and what they did to files.
+
+    Make it before reading the files, so that no move counts as handled whose files weren't seen.
+    """
 
     def __init__(self, checkout: Checkout) -> None:
         self.checkout = checkout
@@ -29,48 +34,77 @@ class Moves:
         return self._reflog.mark
 
     def follow(self, files: dict[Path, tuple[Copy, bytes | None]], marks: dict[str, Any]) -> dict[Path, Copy]:
-        """Each reviewed copy, with what git has done to its file since the mark. `files` has their contents now."""
+        """Apply to each reviewed copy what git has done to its file since this checkout's mark.
+
+        `files` has each file's reviewed copy and its present contents.
+        """
         if not self._moves:
             return {path: copy for path, (copy, _) in files.items()}
-        spans = self._reflog.since(*marks.get(str(self.checkout.top), (0, "")))
-        commits = {self._moves[-1].new, _STASHED_UNTRACKED, *(end for span in spans for end in span[:2])}
+        moves = self._reflog.since(*marks.get(str(self.checkout.top), (0, "")))
+        commits = {self._moves[-1].new, _STASHED_UNTRACKED}
+        for move in moves:
+            commits.update((move.old, move.new))
         commits.update(copy.shelved_from for copy, _ in files.values() if copy.shelved_from)
         stored = self._read([(commit, path) for path in files for commit in commits])
-        return {
-            path: self._followed(path, copy, data, spans, {c: stored.get((c, path)) for c in commits})
-            for path, (copy, data) in files.items()
-        }
+        followed = {}
+        for path, (copy, data) in files.items():
+            at_commit = {commit: stored.get((commit, path)) for commit in commits}
+            followed[path] = self._follow_file(path, copy, data, moves, at_commit)
+        return followed
 
-    def _followed(
-        self, path: Path, copy: Copy, data: bytes | None, spans: list[Move], at: dict[str, bytes | None]
+    def _follow_file(
+        self, path: Path, copy: Copy, data: bytes | None, moves: list[Move], at_commit: Versions
     ) -> Copy:
-        head, reviewed = self._moves[-1].new, copy.data
-        for span in spans:
-            old, new = at[span.old], at[span.new]
-            if old != new and span.kind == "commit":
-                if not same_text(new, reviewed):
-                    copy = copy._replace(committed=str(checksum(new)))
-            elif old != new and copy.is_whole and copy.committed != str(checksum(new)):
-                copy = copy.holding(reviewed := carried(old, new, reviewed))
-                if copy.committed == str(checksum(old)) and not same_text(new, reviewed):
-                    copy = copy._replace(committed=str(checksum(new)))
+        """One file's reviewed copy after these moves, and after a stash or a restore, which move nothing."""
+        head = self._moves[-1].new
+        copy, reviewed = _after_moves(copy, moves, at_commit)
         if copy.is_whole and same_text(reviewed, data):
             return copy.holding(data)
-        if copy.shelved_from and same_text(carried(at[copy.shelved_from], copy.shelved, reviewed), data):
-            return Copy.of(data, copy.mode)
-        if not same_text(at[head], data) or copy.committed == str(checksum(at[head])):
+        if copy.shelved_from:
+            unstashed = with_edit(reviewed, at_commit[copy.shelved_from], copy.shelved)
+            if same_text(unstashed, data):
+                return Copy.of(data, copy.mode)
+        if not same_text(at_commit[head], data) or copy.committed == str(checksum(at_commit[head])):
             return copy
+        # The file is as in HEAD. That counts as reviewed only if it was git that made it so.
         if data is None:
-            put_back = at[_STASHED_UNTRACKED] is not None and same_text(at[_STASHED_UNTRACKED], reviewed)
+            stashed = at_commit[_STASHED_UNTRACKED]
+            is_gits_doing = stashed is not None and same_text(stashed, reviewed)
         else:
-            put_back = bool((signature := signature_of(path)) and self.checkout.has_seen(signature))
-        if put_back and reviewed is not None:
-            return copy.holding(data)._replace(shelved_from=head, shelved=reviewed)
-        return copy.holding(data) if put_back else copy
+            signature = signature_of(path)
+            is_gits_doing = bool(signature and self.checkout.has_seen(signature))
+        if not is_gits_doing:
+            return copy
+        if reviewed is None:
+            return copy.holding(data)
+        return copy.holding(data)._replace(shelved_from=head, shelved=reviewed)
 
     def _read(self, wanted: list[tuple[str, Path]]) -> dict[tuple[str, Path], bytes]:
-        """Without git nothing is found, and every difference waits."""
+        """Read files as they are in commits. Without git nothing is found, and every difference waits."""
         top = self.checkout.top
         names = {(commit, path): f"{commit}:{path.relative_to(top).as_posix()}" for commit, path in wanted}
         stored = read_objects(top, list(names.values()))
         return {key: stored[name] for key, name in names.items() if name in stored}
+
+
+def _after_moves(copy: Copy, moves: list[Move], at_commit: Versions) -> tuple[Copy, bytes | None]:
+    """Apply what checkouts, merges and the like did to a file. A commit doesn't make a waiting edit reviewed.
+
+    Returns the copy and the reviewed contents, which may have grown too large for a copy to hold.
+    """
+    reviewed = copy.data
+    for move in moves:
+        old = at_commit[move.old]
+        new = at_commit[move.new]
+        if old == new:
+            continue
+        new_checksum = str(checksum(new))
+        if move.kind == "commit":
+            if not same_text(new, reviewed):
+                copy = copy._replace(committed=new_checksum)
+        elif copy.is_whole and copy.committed != new_checksum:
+            reviewed = with_edit(reviewed, old, new)
+            copy = copy.holding(reviewed)
+            if copy.committed == str(checksum(old)) and not same_text(new, reviewed):
+                copy = copy._replace(committed=new_checksum)
+    return copy, reviewed

@@ -18,7 +18,7 @@ _MARKDOWN = (".md", ".mdc")
 
 
 def record_baselines(plan: Plan, settings: Settings) -> None:
-    """Before the write, so that no later first look takes what the agent wrote for reviewed."""
+    """Save reviewed copies of the plan's files before it is applied, or a later first look would accept it."""
     drafts = os.path.realpath(drafts_folder(settings))
     try:
         Comparison(Survey(settings), write=True)
@@ -37,7 +37,7 @@ def record_baselines(plan: Plan, settings: Settings) -> None:
 
 
 def any_waiting(plan: Plan, settings: Settings) -> bool:
-    """After the write: whether `ustht changes` now lists one of the plan's files."""
+    """Whether `ustht changes` lists one of the files of a plan that was just applied."""
     written = {Path(os.path.realpath(change.path)) for change in plan.changes}
     with suppress(OSError, Refusal):
         differences = Comparison(Survey(settings), write=True).differences

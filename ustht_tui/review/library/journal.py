@@ -1,4 +1,4 @@
-"""The reviewed copies follow what the person writes through ustht. What an agent writes through it waits."""
+"""The journal for the library: what the person writes through it counts as reviewed, and an agent's waits."""
 
 import os
 import zlib
@@ -24,16 +24,16 @@ _NOT_FOLLOWED = ("changes.kept", "changes.reverted", "kept.late_write")
 # These write none of an agent's words, only our own skill or a card's date.
 _NEEDS_NO_REVIEW = ("agent.installed", "agent.updated", "cards.verified")
 _UNREVIEWED = "unreviewed"  # the note on an agent's change, and on its undo and redo
-_MAX_ASIDE = 200
+_MAX_ASIDE = 200  # reviewed copies of deleted files, kept for an undo
 
 
 class UserJournal(Journal):
-    """For changes outside the store. Projects share its lock, because they share the library."""
+    """Applies changes outside the store. Projects share its lock, because they share the library."""
 
     def __init__(
         self, state: Path, settings: Settings, agent: Callable[[], RunningAgent | None] = lambda: None
     ) -> None:
-        """`agent` is asked at each write."""
+        """`agent` says, at each write, which agent is running ustht, if any."""
         super().__init__(state, lock=state_folder() / "lock")
         self._settings = settings
         self._agent = agent
@@ -50,7 +50,10 @@ class UserJournal(Journal):
             return super().apply(plan, stack, replaces, force)
 
     def _needs_review(self, plan: Plan, stack: str, replaces: str | None) -> bool:
-        """What is unlisted follows from reviewed state, as a kept brief does."""
+        """Whether the plan is an agent's, or undoes or redoes an agent's.
+
+        An unlisted one never is: it follows from reviewed state, as a kept brief does.
+        """
         if stack == UNLISTED or _code_of(plan.summary, replaces) in (*_NOT_FOLLOWED, *_NEEDS_NO_REVIEW):
             return False
         if self._agent():
@@ -61,6 +64,7 @@ class UserJournal(Journal):
         return False
 
     def _apply_for_review(self, plan: Plan, stack: str, replaces: str | None, force: bool) -> Record:
+        """Apply the plan, and leave the reviewed copies as they were before it."""
         from ustht_tui.review.library import hold
 
         plan.notes[_UNREVIEWED] = True
@@ -71,7 +75,7 @@ class UserJournal(Journal):
         return made
 
     def _catch_up(self, documents: list[Document]) -> None:
-        """What git has done comes first, or it would pass for a waiting edit."""
+        """Apply what git did to these files to their reviewed copies first, or it would pass for a waiting edit."""
         from ustht_tui.files.git import find_checkout
         from ustht_tui.review.library.tables import Tables
 
@@ -90,52 +94,60 @@ class UserJournal(Journal):
                 return
 
     def _finish(self, made: Record, folder: Path) -> None:
-        """Here, so that a change that is finished after a kill is followed too."""
+        """Update the reviewed copies. It is done here so that a change that is finished after a kill does too."""
         if _is_followed(made.summary, made.replaces) and not made.notes.get(_UNREVIEWED):
             with suppress(OSError, Refusal):
-                _follow(made.files)
+                _update_copies(made.files)
         super()._finish(made, folder)
 
 
 def _code_of(summary: Message, replaces: str | None) -> str:
-    """For an undo or a redo, the code of the change that it reverses."""
+    """The code of a change's summary. For an undo or a redo, that of the change that it reverses."""
     original: Message = summary.values.get("change", summary) if replaces else summary
     return original.code
 
 
 def _is_followed(summary: Message, replaces: str | None) -> bool:
+    """Whether the journal is to apply this change to the reviewed copies too."""
     return _code_of(summary, replaces) not in _NOT_FOLLOWED
 
 
 def _may_be_watched(real: Path, roots: dict[str, dict[str, object]]) -> bool:
+    """Whether a file is in a watched root. In a sparse one, only markdown can be watched."""
     root = copies.root_of(real, roots)
     return root is not None and (not roots[root].get("sparse") or real.suffix in (".md", ".mdc"))
 
 
-def _follow(files: Sequence[FileRecord]) -> None:
-    roots, created, took_waiting = copies.read_table("roots"), [], False
-    for file in sorted(files, key=lambda file: file.after.checksum is not None) if roots else ():
+def _update_copies(files: Sequence[FileRecord]) -> None:
+    """Apply the person's recorded edits to the reviewed copies. An edit that was waiting goes on waiting."""
+    roots = copies.read_table("roots")
+    if not roots:
+        return
+    created = []
+    deleted_a_waiting_file = False
+    deletions_first = sorted(files, key=lambda file: file.after.checksum is not None)
+    for file in deletions_first:
         place = copies.place_of(file.path)
         stored = copies.load(place)
-        copy = stored or Copy()
-        if (
-            not (stored or _may_be_watched(file.path, roots))
-            or copy.checksum == file.after.checksum is not None
-        ):
+        if not stored and not _may_be_watched(file.path, roots):
             continue
+        copy = stored or Copy()
         if file.after.checksum is None:
             if copy.checksum != file.before.checksum:
-                _set_aside(_aside(file.path, file.before.checksum), copy)
-                took_waiting = True
+                _set_aside(_aside_place(file.path, file.before.checksum), copy)
+                deleted_a_waiting_file = True
             copies.save(place, Copy().to_bytes())
-        elif file.before.checksum is None and (aside := _aside(file.path, file.after.checksum)).exists():
-            os.replace(aside, place)  # an undo brings the edit back, still waiting
+        elif copy.checksum == file.after.checksum:
+            continue
         elif file.before.checksum is None:
-            if not took_waiting:  # or it may be that file under a new name
-                copies.save(place, _after(file, Copy()).to_bytes())
+            aside = _aside_place(file.path, file.after.checksum)
+            if aside.exists():
+                os.replace(aside, place)  # an undo brings the edit back, still waiting
+            elif not deleted_a_waiting_file:  # or it may be that file under a new name
+                copies.save(place, _copy_after(file, Copy()).to_bytes())
                 created.append(file.path)
         elif copy.checksum:
-            copies.save(place, _after(file, copy).to_bytes())
+            copies.save(place, _copy_after(file, copy).to_bytes())
     if created:
         table = copies.read_table("files")
         for path in created:
@@ -144,10 +156,10 @@ def _follow(files: Sequence[FileRecord]) -> None:
         copies.write_table("files", table)
 
 
-def _after(file: FileRecord, copy: Copy) -> Copy:
-    """Worked out from the record: an agent may have written to the file again already."""
+def _copy_after(file: FileRecord, copy: Copy) -> Copy:
+    """The copy with a recorded edit applied. The file isn't read: an agent may have written to it again."""
     from ustht_tui.files.replay import replay
-    from ustht_tui.review.library.carry import carried, with_hunks
+    from ustht_tui.review.library.carry import with_edit, with_hunks
 
     if copy.checksum == file.before.checksum:
         if not copy.is_whole:
@@ -160,14 +172,19 @@ def _after(file: FileRecord, copy: Copy) -> Copy:
         return copy
     if file.hunks:
         return copy.holding(with_hunks(copy.data, file.hunks))
-    return copy.holding(carried(file.before.data, file.after.data, copy.data)) if file.after.data else copy
+    if file.after.data:
+        return copy.holding(with_edit(copy.data, file.before.data, file.after.data))
+    return copy
 
 
-def _aside(real: Path, checksum: str | None) -> Path:
-    return copies.folder() / "aside" / f"{copies.place_of(real).name}{zlib.crc32(str(checksum).encode()):08x}"
+def _aside_place(real: Path, checksum: str | None) -> Path:
+    """Where the reviewed copy is kept of a file that was deleted with these contents."""
+    version = zlib.crc32(str(checksum).encode())
+    return copies.folder() / "aside" / f"{copies.place_of(real).name}{version:08x}"
 
 
 def _set_aside(place: Path, copy: Copy) -> None:
+    """Save the copy for an undo, and delete the oldest of those that were saved so."""
     copies.save(place, copy.to_bytes())
     for old in sorted(place.parent.iterdir(), key=os.path.getmtime)[:-_MAX_ASIDE]:
         disk.remove(old)

@@ -1,73 +1,98 @@
-"""The edits that wait in a project, as rows."""
+"""Finding the edits that wait in a project, and grouping their files into rows."""
 
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.files.journal import Journal
-from ustht_tui.review.change import FileEdit, IndexLines
+from ustht_tui.library.kinds import REVIEW_ORDER
 from ustht_tui.review.library.compare import Comparison, Difference
+from ustht_tui.review.library.file_edit import FileEdit, IndexLines
 from ustht_tui.review.library.index_lines import Index
 from ustht_tui.review.library.watched import Survey
 
 _MAX_ROWS = 20  # of one kind in one folder of skills or rules; more is an installation, and one row
-_ORDER = ("instructions", "memory", "rules", "skills", "cards")
 
 
-class Review(NamedTuple):
+class WaitingEdits(NamedTuple):
+    """The edits to the library that wait for a verdict, and what to watch to learn of more."""
+
     changes: list[FileEdit]
     survey: Survey
     git_logs: list[Path]
     git_is_at_work: bool
 
 
-def review(survey: Survey, journal: Journal, *, write: bool) -> Review:
-    """Without `write`, what would be taken as it is isn't remembered."""
-    with journal.writing() if write else journal.reading():
-        found = Comparison(survey, write=write)
-    differences = sorted(found.differences, key=lambda difference: difference.real)
-    memories = [d for d in differences if d.watched.source == "memory"]
-    others = [d for d in differences if d.watched.source != "memory"]
-    changes = [*_memory_rows(memories, survey.project), *_other_rows(others, survey.project)]
-    changes.sort(key=lambda change: (_ORDER.index(change.source), change.path))
-    return Review(changes, survey, found.git_logs, found.git_is_at_work)
+def find_waiting_edits(survey: Survey, journal: Journal, *, write: bool) -> WaitingEdits:
+    """Compare the surveyed files with their reviewed copies. Without `write`, no new copy is recorded."""
+    lock = journal.writing() if write else journal.reading()
+    with lock:
+        comparison = Comparison(survey, write=write)
+    indexed = []
+    others = []
+    for difference in sorted(comparison.differences, key=lambda difference: difference.real):
+        if difference.watched.library_kind.has_index:
+            indexed.append(difference)
+        else:
+            others.append(difference)
+    edits = [*_indexed_rows(indexed, survey.project), *_other_rows(others, survey.project)]
+    edits.sort(key=lambda edit: (REVIEW_ORDER.index(edit.library_kind), edit.path))
+    return WaitingEdits(edits, survey, comparison.git_logs, comparison.git_is_at_work)
 
 
-def _memory_rows(differences: list[Difference], base: Path) -> list[FileEdit]:
-    """An index has a row only if more has changed in it than the lines of memories that wait."""
+def _indexed_rows(differences: list[Difference], project: Path) -> list[FileEdit]:
+    """Make a row for each changed memory, with its own lines in its index.
+
+    An index has a row only if more has changed in it than the lines of memories that wait.
+    """
     by_index: dict[Path, dict[Path, Difference]] = defaultdict(dict)
     for difference in differences:
         by_index[Path(difference.watched.owner)][difference.real] = difference
     rows: list[FileEdit] = []
-    for real, members in by_index.items():
-        index = members.pop(real, None)
-        if not (index and index.reviewed.is_whole):
-            rows += (FileEdit([member], base) for member in (*members.values(), index) if member)
+    for index_path, members in by_index.items():
+        index = members.pop(index_path, None)
+        if index is None or not index.reviewed.is_whole:
+            rows += (FileEdit([member], project) for member in members.values())
+            if index:
+                rows.append(FileEdit([index], project))
             continue
-        reviewed, now = Index(real, index.reviewed.data), Index(real, index.data)
-        lines = {path: IndexLines(real, reviewed.lines_of(path), now.lines_of(path)) for path in members}
-        claimed = {path: own for path, own in lines.items() if own.reviewed != own.now}
-        rows += (FileEdit([member], base, claimed.get(path)) for path, member in members.items())
-        if not claimed or reviewed.apart_from(claimed) != now.apart_from(claimed):
-            rows.append(FileEdit([index], base))
+        reviewed = Index(index_path, index.reviewed.data)
+        now = Index(index_path, index.data)
+        changed_lines = {}
+        for path, member in members.items():
+            lines = IndexLines(index_path, reviewed.lines_of(path), now.lines_of(path))
+            if lines.reviewed != lines.now:
+                changed_lines[path] = lines
+            rows.append(FileEdit([member], project, changed_lines.get(path)))
+        if not changed_lines or reviewed.apart_from(changed_lines) != now.apart_from(changed_lines):
+            rows.append(FileEdit([index], project))
     return rows
 
 
-def _other_rows(differences: list[Difference], base: Path) -> list[FileEdit]:
-    """A skill comes and goes with its support files."""
-    whole = {(d.watched.owner, d.kind) for d in differences if str(d.real) == d.watched.owner}
-    units: dict[tuple[str, str, str], dict[str, list[Difference]]] = defaultdict(lambda: defaultdict(list))
-    for difference in sorted(differences, key=lambda d: str(d.real) != d.watched.owner):
-        watched, kind = difference.watched, difference.kind
-        together = kind != "edited" and (watched.owner, kind) in whole
-        unit = watched.owner if together else str(difference.real)
-        units[watched.source, watched.root, kind][unit].append(difference)
+def _other_rows(differences: list[Difference], project: Path) -> list[FileEdit]:
+    """Make a row for each group of files, or a single row for all the groups of an installation."""
+    by_folder: dict[tuple[str, str, str], list[list[Difference]]] = defaultdict(list)
+    for files in _grouped_by_item(differences):
+        main = files[0]
+        by_folder[main.watched.source, main.watched.root, main.kind].append(files)
     rows = []
-    for (source, root, _), groups in units.items():
-        if len(groups) > _MAX_ROWS and source in ("skills", "rules"):
-            rows.append(
-                FileEdit([file for files in groups.values() for file in files], base, folder=Path(root))
-            )
+    for groups in by_folder.values():
+        watched = groups[0][0].watched
+        if len(groups) > _MAX_ROWS and watched.library_kind.is_installed_in_bulk:
+            all_files = [file for files in groups for file in files]
+            rows.append(FileEdit(all_files, project, folder=Path(watched.root)))
         else:
-            rows += (FileEdit(files, base) for files in groups.values())
+            rows += (FileEdit(files, project) for files in groups)
     return rows
+
+
+def _grouped_by_item(differences: list[Difference]) -> list[list[Difference]]:
+    """Group a skill that was added or deleted with its support files, main file first. Others stand alone."""
+    of_main_files = {(main.watched.owner, main.kind) for main in differences if main.is_owner}
+    groups: dict[tuple[str, ...], list[Difference]] = defaultdict(list)
+    for difference in sorted(differences, key=lambda difference: not difference.is_owner):
+        watched = difference.watched
+        follows_owner = difference.kind != "edited" and (watched.owner, difference.kind) in of_main_files
+        leader = watched.owner if follows_owner else str(difference.real)
+        groups[watched.source, watched.root, difference.kind, leader].append(difference)
+    return list(groups.values())

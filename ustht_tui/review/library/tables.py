@@ -16,7 +16,10 @@ _PATH_FIELDS = ("path", "root", "owner", "project")
 
 
 class Tables:
-    """With `write`, for which the caller holds the user's lock, a rename is stored. Otherwise it is only in here."""
+    """The tables, read, with their paths corrected if this project was renamed.
+
+    With `write`, for which the caller holds the user's lock, the correction is stored.
+    """
 
     def __init__(self, project: Path, *, write: bool) -> None:
         self.roots = copies.read_table("roots")
@@ -34,7 +37,7 @@ class Tables:
         return self._places.get(str(real)) or copies.place_of(real)
 
     def forget_missing_projects(self) -> None:
-        """Drops the projects that are gone and have no root left."""
+        """Drop the projects that are gone and have no root left."""
         for name in list(self._projects):
             if not os.path.isdir(name) and not any(Path(root).is_relative_to(name) for root in self.roots):
                 del self._projects[name]
@@ -42,12 +45,13 @@ class Tables:
             copies.write_table("projects", self._projects)
 
     def _put_aside_if_replaced(self, folder: Path) -> None:
-        """Where another project has taken its place, a project's rows are kept, in case it turns up elsewhere."""
+        """If another project has taken this place, rename the former one's rows, in case it turns up elsewhere."""
         name = str(folder)
         if name in self._projects and not _is_still_at(folder, self._projects[name]):
             self._rename(name, f"{name}.moved-{time.time_ns()}")
 
     def _follow(self, folder: Path) -> None:
+        """Take over the rows of the place that this folder has left, if any, and record how to recognise it."""
         name = str(folder)
         if name not in self._projects:
             former = self._former_name(folder)
@@ -74,7 +78,10 @@ class Tables:
         return None
 
     def _follow_memory(self, old: object, project: Path) -> None:
-        """Claude Code names its memory folder after the project's path, so people take that folder along."""
+        """Rename the rows of a moved project's memory folder, if the person has moved that too.
+
+        Claude Code names its memory folder after the project's path.
+        """
         new = _memory_of(project)
         if not isinstance(old, str) or new in self.roots:
             return
@@ -82,6 +89,7 @@ class Tables:
             self._rename(old, new)
 
     def _rename(self, old: str, new: str) -> None:
+        """Replace the path `old` by `new` in all tables, and move the reviewed copies below it."""
         moved = {name: _renamed(name, old, new) for name in self.files if _renamed(name, old, new) != name}
         places = {target: self.place_of(Path(name)) for name, target in moved.items()}
         self.files = _with_renamed(self.files, old, new)
@@ -94,7 +102,7 @@ class Tables:
             self._places.update(places)
 
     def _store(self, places: dict[str, Path]) -> None:
-        """In an order that lets the next look finish the job after a kill."""
+        """Move the copies and write the tables, in an order that lets the next look finish after a kill."""
         contents = {copies.place_of(Path(name)): read_bytes(place)[0] for name, place in places.items()}
         for place, data in contents.items():
             if data is None:
@@ -118,26 +126,28 @@ def _folders_of(project: Path) -> list[Path]:
 
 
 def _is_still_at(folder: Path, identity: dict[str, Any]) -> bool:
-    """One sign is enough: taking a project for a new one would accept all that waits in it."""
+    """Whether the folder is the recorded project. One sign is enough: in a new one, nothing would wait."""
     if not identity.get("inode"):
         return os.path.isdir(folder)
     return has_inode(folder, identity) or share_of_files_kept(folder, identity) > 0
 
 
 def _memory_of(project: Path) -> str:
+    """The real path of Claude Code's memory folder for the project."""
     from ustht_tui.library.memory.claude import claude_folder
 
     return os.path.realpath(claude_folder(project))
 
 
 def _renamed(name: str, old: str, new: str) -> str:
+    """The path `name`, after the folder `old` was renamed to `new`."""
     if name == old or name.startswith(old + os.sep):
         return new + name[len(old) :]
     return name
 
 
 def _with_renamed(table: Table, old: str, new: str) -> Table:
-    """A row that is renamed replaces one that had its new name."""
+    """The table with all its paths renamed. A renamed row replaces one that had its new name."""
     staying = {}
     moving = {}
     for name, row in table.items():

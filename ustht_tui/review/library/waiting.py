@@ -36,7 +36,8 @@ def is_waiting(path: Path, project: Path | None = None) -> bool:
         return copy is not None  # an agent wrote it from another project
     if roots[root].get("sparse") and copy is None and not tables.files.get(str(real), {}).get("source"):
         return False  # an ordinary file of the repository
-    if not (checkout := find_checkout(real.parent)):
+    checkout = find_checkout(real.parent)
+    if not checkout:
         return True
     from ustht_tui.review.library.git_moves import Moves
 
@@ -45,10 +46,13 @@ def is_waiting(path: Path, project: Path | None = None) -> bool:
 
 
 def forget_text(is_in: Callable[[bytes | None], bool]) -> None:
-    """For a purge, which holds the lock. A copy keeps its checksum, so that an edit to its file still shows."""
-    for kind in ("copies", "aside"):
-        for name in disk.names_in(copies.folder() / kind):
-            place = copies.folder() / kind / name
+    """Erase the contents of every reviewed copy for which `is_in` holds. For a purge, which holds the lock.
+
+    A copy keeps its checksum, so that an edit to its file still shows.
+    """
+    for subfolder in ("copies", "aside"):
+        for name in disk.names_in(copies.folder() / subfolder):
+            place = copies.folder() / subfolder / name
             if is_in(read_bytes(place)[0]):
                 copy = copies.load(place) or Copy()
                 data = None if is_in(copy.data) else copy.data

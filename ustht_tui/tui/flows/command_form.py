@@ -92,7 +92,7 @@ def _field(command: Command, argument: Argument, value: object) -> Field:
     name = argument.name
     required = not argument.is_flag and argument.options.get("nargs") not in ("?", "*")
     hint = " | ".join(argument.options.get("choices", ()))
-    multiline = name in _MULTILINE and (name == "text" or not command.name.startswith("cards"))
+    multiline = name in _MULTILINE and not command.name.endswith(" supersede")  # whose OLD and NEW are ids
     return Field(
         name,
         f"{name.replace('_', ' ')}{' *' * required}\t{say(argument.help)}",

@@ -18,7 +18,7 @@ from ustht_tui.features.scripts.complete import complete
 from ustht_tui.files import stopping
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.item import Item
-from ustht_tui.library.sources import SOURCES
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.session.session import PreviewStale, Session
 from ustht_tui.tui import styled
@@ -131,7 +131,7 @@ async def confirm(
     async def apply() -> None:
         with suppress(PreviewStale):
             # A source's own commands make one plan, which the session compares as it applies it.
-            checks_itself = not then and words[0] in SOURCES
+            checks_itself = not then and words[0] in KINDS
             if checks_itself or _effect(await dry_run()) == _effect(shown):
                 await (then() if then else go(shown.plans[0] if checks_itself else None))
                 return

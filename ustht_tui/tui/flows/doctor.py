@@ -13,7 +13,7 @@ from ustht_tui.features.doctor.examiner import Finding
 from ustht_tui.features.doctor.findings import Kind, Report
 from ustht_tui.features.doctor.repair import plan_fixes
 from ustht_tui.library.answers import Mutes
-from ustht_tui.library.sources import SOURCES
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store.entry import Entry
@@ -195,7 +195,7 @@ class _Doctor:
             (item for item in self.app.library_sync.items() if finding.problem in item.problems), None
         )
         source = self._source_of(finding)
-        if not item and source == "memory":
+        if not item and source:
             pages = self.app.library_sync.listings[source].aside
             item = next((page for page in pages if page.path == finding.problem.path), None)
         if target := item or (finding.entry and finding.entry.status != "sorted" and finding.entry):
@@ -234,7 +234,7 @@ class _Doctor:
         elif finding.problem.message.code in ("imports.can_update", "imports.can_deprecate"):
             await self.review.close()
             await self.app.perform(BY_ID["resort"])
-        elif source and SOURCES[source].repair:
+        elif source and KINDS[source].repair_verb:
             await items.repair(self.app, source)
         else:
             steps.require_writable(self.app)

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ustht_tui.commands.actions import LIBRARY
 from ustht_tui.library.answers import is_hint
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import styled
@@ -23,14 +24,11 @@ if TYPE_CHECKING:
 
 
 def _group(item: Item) -> str:
-    own = (
-        {"index": say("tidy.group_index"), "archived": say("tidy.group_archived")}
-        if item.source == "memory"
-        else {}
-    )
-    if project := item.fields.get("project"):
+    """The heading under which an item is listed. Another project's items stand under its name."""
+    project = item.fields.get("project")
+    if project:
         return f"@{project}"
-    return own.get(item.type or "") or item.type or say("app.no_type")
+    return KINDS[item.source].group_title(item) or say("app.no_type")
 
 
 class LibraryPane(Pane["Item"]):
@@ -92,7 +90,9 @@ class LibraryPane(Pane["Item"]):
     def draw(self, item: Item, width: int) -> Text:
         severities = {problem.severity for problem in item.problems if not is_hint(problem)}
         sign = Text("✗", "error") if "error" in severities else Text("!" if severities else " ", "warning")
-        about = styled.line(f"  {item.description}" if item.source == "memory" else "", "muted")
+        about = styled.line(
+            f"  {item.description}" if KINDS[item.source].row_shows_description else "", "muted"
+        )
         archived = "strike" if item.type == "archived" else ""
         return styled.columns(
             Text.assemble(styled.line(item.name or item.id, archived), about),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ustht_tui.files.document import cause_of
 from ustht_tui.files.watch import Watcher, fingerprint
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.review.change import Change, FileEdit
+from ustht_tui.review.change import Change
 from ustht_tui.review.library import copies
 from ustht_tui.review.library.journal import UserJournal
 from ustht_tui.store.entry import Entry
@@ -19,7 +19,8 @@ from ustht_tui.tui.sync.timers import Timers, Wait
 
 if TYPE_CHECKING:
     from ustht_tui.features.recall.queries import Recalled
-    from ustht_tui.review.library.rows import Review
+    from ustht_tui.review.library.file_edit import FileEdit
+    from ustht_tui.review.library.rows import WaitingEdits
     from ustht_tui.review.mdbase.rows import EntryChange
 
 _GIT_SECONDS = 1.0
@@ -37,7 +38,7 @@ class ChangeSync:
         self.unreviewed: set[Entry] = set()
         self.pulled: dict[str, str] = {}  # the day that a pull brought each id
         self.watcher = Watcher([], lambda: None)
-        self._review: Review | None = None
+        self._review: WaitingEdits | None = None
         self._stale = asyncio.Event()
         self._store_read_from: object = None  # the `_store_inputs` of the last `read_store`
         self._wanted: Change | None = None  # whose nearest entries are to be looked up
@@ -155,9 +156,9 @@ class ChangeSync:
         if self.read_store_if_stale() or library_changed:
             self.display.reload_changes(guard=False)
 
-    def _review_library(self, *, same_files: bool = False) -> Review | Message | str:
+    def _review_library(self, *, same_files: bool = False) -> WaitingEdits | Message | str:
         """The edits that wait in the library, or why they can't be read. Safe to call in any thread."""
-        from ustht_tui.review.library.rows import review
+        from ustht_tui.review.library.rows import find_waiting_edits
         from ustht_tui.review.library.watched import Survey
 
         session = self.display.session
@@ -167,7 +168,7 @@ class ChangeSync:
                 survey = self._review.survey
             else:
                 survey = Survey(session.settings)
-            found = review(survey, journal, write=not session.readonly)
+            found = find_waiting_edits(survey, journal, write=not session.readonly)
         except Refusal as refusal:
             return refusal.message
         except OSError as error:
@@ -181,7 +182,7 @@ class ChangeSync:
             changes.append(change)
         return found._replace(changes=changes)
 
-    def _take(self, found: Review | Message | str) -> bool:
+    def _take(self, found: WaitingEdits | Message | str) -> bool:
         """Keep the result of `_review_library`. Returns whether the rows have changed."""
         if isinstance(found, Message | str):
             self._complain_once(found)

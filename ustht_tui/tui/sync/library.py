@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.files.watch import Watcher, fingerprint
-from ustht_tui.library import sources
 from ustht_tui.library.answers import Mutes, answered, answers_file, is_hint
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Problem, Refusal
 from ustht_tui.tui.sync.display import Display
 
 if TYPE_CHECKING:
+    from ustht_tui.library.interface import LibraryKind
     from ustht_tui.library.item import Item, Listing
 
 
@@ -80,21 +81,21 @@ class LibrarySync:
         listings, mutes, standing = dict(self.listings), Mutes(), answered()
         files = {name: fingerprint(listing.watched) for name, listing in listings.items()}
 
-        def made_from(source: sources.Source) -> object:
-            seen = [files.get(name) for name in (source.name, *source.compared_with)]
-            everywhere = self.other_projects and source.name == "memory" and fingerprint(_other_memories())
+        def made_from(kind: LibraryKind) -> object:
+            seen = [files.get(name) for name in (kind.name, *kind.compared_with)]
+            everywhere = self.other_projects and fingerprint(kind.folders_of_other_projects())
             return seen, standing, everywhere, self.display.session.settings
 
         changed = [
-            source
-            for source in sources.SOURCES.values()
-            if self._read_with.get(source.name) != made_from(source) or not listings[source.name].watched
+            kind
+            for kind in KINDS.values()
+            if self._read_with.get(kind.name) != made_from(kind) or not listings[kind.name].watched
         ]
-        for source in changed:
-            before, listings[source.name] = listings.get(source.name), self._load(source.name)
-            if not before or before.watched != listings[source.name].watched:
-                files[source.name] = fingerprint(listings[source.name].watched)
-        self._read_with.update((source.name, made_from(source)) for source in changed)
+        for kind in changed:
+            before, listings[kind.name] = listings.get(kind.name), self._load(kind.name)
+            if not before or before.watched != listings[kind.name].watched:
+                files[kind.name] = fingerprint(listings[kind.name].watched)
+        self._read_with.update((kind.name, made_from(kind)) for kind in changed)
         for listing in listings.values():
             listing.mute(mutes.hide)
             for item in listing.aside:
@@ -103,19 +104,12 @@ class LibrarySync:
 
     def _load(self, name: str) -> Listing:
         from ustht_tui.library.item import Listing
-        from ustht_tui.library.memory.source import items_aside
+        from ustht_tui.library.loading import load_listing
 
         settings = self.display.session.settings
         try:
-            listing = sources.load(name, settings)
+            listing = load_listing(name, settings)
         except Refusal as refusal:
             return Listing(problems=[Problem("error", refusal.message)])
-        if name == "memory":
-            listing.aside = items_aside(settings, None, everywhere=self.other_projects)
+        listing.aside = KINDS[name].items_aside(settings, None, everywhere=self.other_projects)
         return listing
-
-
-def _other_memories() -> list[Path]:
-    from ustht_tui.library.memory.folders import other_projects
-
-    return [folder.path for folder in other_projects([])]

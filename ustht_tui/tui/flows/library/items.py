@@ -8,9 +8,8 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Command, commands_for
 from ustht_tui.features.triage.hand_edit import apply_hand_edit
 from ustht_tui.files.document import read_document
-from ustht_tui.library.cards.card import DOMAINS, TYPES
 from ustht_tui.library.item import Item
-from ustht_tui.library.sources import SOURCES
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
@@ -51,31 +50,18 @@ def _writable_item(app: Host) -> Item:
     return item
 
 
-def _applicable(items: list[Item], verb: str) -> list[Item]:
-    """Marking everything also marks the index and the archive, which few verbs are for."""
-    apart = {
-        item: item.type if item.source == "memory" and item.type in ("index", "archived") else None
-        for item in items
-    }
-    if found := [item for item in items if apart[item] == ("archived" if verb == "restore" else None)]:
-        return found
-    if verb == "restore":
-        raise Refusal("memory.not_archived")
-    raise Refusal("memory.is_archived" if items[0].type == "archived" else "memory.is_index")
-
-
 async def _on_each(app: Host, items: list[Item], verb: str, *words: str) -> None:
     """One change and one undo, however many they are. Several are previewed."""
-    items, title = _applicable(items, verb), f"{app.pane.scope} {verb}"
+    kind = KINDS[items[0].source]
+    items = kind.items_for(verb, items)
+    title = f"{app.pane.scope} {verb}"
     line = [items[0].source, verb, *(item.id for item in items), *words]
 
     def unmark() -> None:
         app.pane.clear_marks()
         app.pane.retitle()
 
-    if (
-        len(items) > 1 or items[0].source == "instructions"
-    ):  # elsewhere, `x` on that file only reverts an edit
+    if len(items) > 1 or kind.previews_every_change:
         await commands.confirm(
             app, f"{title} · {say('app.several_items', count=len(items))}", line, after=unmark
         )
@@ -127,10 +113,7 @@ async def run_on_targets(command: str, app: Host) -> None:
 
 async def do_change_type(app: Host) -> None:
     item = steps.targets(app)[0]
-    types = DOMAINS if item.fields.get("shape") == "flat" else TYPES
-    await _pick_last_argument(
-        app, Message("keys.change_type"), "type", types if item.source == "drafts" else ()
-    )
+    await _pick_last_argument(app, Message("keys.change_type"), "type", KINDS[item.source].types_for(item))
 
 
 async def do_card_status(app: Host) -> None:
@@ -138,7 +121,7 @@ async def do_card_status(app: Host) -> None:
 
 
 async def do_verify(app: Host) -> None:
-    words, title = ["cards", "verify", steps.single_target(app).id], Message("keys.verify")
+    words, title = [app.pane.scope, "verify", steps.single_target(app).id], Message("keys.verify")
 
     async def look() -> tuple[list[str], bool]:
         result = await commands.run(app, words)
@@ -172,7 +155,7 @@ async def do_supersede_card(app: Host) -> None:
 
 async def do_merge(app: Host) -> None:
     item = _writable_item(app)
-    _applicable([item], "merge")
+    KINDS[item.source].items_for("merge", [item])
 
     async def merge(into: Item) -> None:
         await tidying.draft_merge(app, item, into)
@@ -186,7 +169,7 @@ async def do_resort(app: Host) -> None:
 
 async def do_promote(app: Host) -> None:
     item = _writable_item(app)
-    _applicable([item], "promote")
+    KINDS[item.source].items_for("promote", [item])
     await tidying.promote_memory(app, item)
 
 
@@ -194,7 +177,7 @@ async def do_other_projects(app: Host) -> None:
     sync = app.library_sync
     sync.other_projects = not sync.other_projects
     await sync.read()
-    others = [item for item in sync.listings["memory"].aside if "project" in item.fields]
+    others = [item for item in sync.listings[app.pane.scope].aside if "project" in item.fields]
     if others:
         jump_to(app, others[0])
     count = len({item.fields["project"] for item in others})
@@ -208,7 +191,7 @@ async def do_repair(app: Host) -> None:
 
 
 async def repair(app: Host, source: str) -> None:
-    await commands.confirm(app, Message("keys.repair"), [source, str(SOURCES[source].repair)])
+    await commands.confirm(app, Message("keys.repair"), [source, str(KINDS[source].repair_verb)])
 
 
 async def do_configure(app: Host) -> None:
@@ -234,16 +217,14 @@ async def do_assign(app: Host) -> None:
 
 async def do_new(app: Host) -> None:
     app.session.require_writable()
-    source = "drafts" if app.pane.scope == "cards" else app.pane.scope
+    source = KINDS[app.pane.scope].drafted_in or app.pane.scope
     await ask_for_arguments(app, find_command([source, "new"])[0])
 
 
 async def do_edit(app: Host) -> None:
     item = _writable_item(app)
-    if (
-        item.source == "memory" and item.type != "index"
-    ):  # it may share its file with others, and the index follows it
-        now = {"name": item.name, "description": item.description, "text": item.body.strip("\n")}
+    now = KINDS[item.source].editable_fields(item)
+    if now is not None:
         await ask_for_arguments(app, _command(app, "edit"), item, now)
         return
     require_own(app, item.path)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ustht_tui.commands.result import Result
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message
 from ustht_tui.tui.dialogs.reader import Answer
 from ustht_tui.tui.flows import commands, steps
@@ -10,7 +11,7 @@ from ustht_tui.tui.host import Host
 
 
 async def do_publish(app: Host) -> None:
-    if app.pane.scope == "cards":
+    if KINDS[app.pane.scope].drafted_in:  # these are published already, so only their edits are left
         await _preview(app, [], {"--edits"})
         return
     items = steps.targets(app)
@@ -18,7 +19,7 @@ async def do_publish(app: Host) -> None:
     # What was pushed together resumes together, or it would open a second pull request.
     branch = items[0].fields.get("branch") if len(items) == 1 else None
     if branch:
-        drafts = app.library_sync.listings["drafts"].items
+        drafts = app.library_sync.listings[items[0].source].items
         ids = [item.id for item in drafts if item.fields.get("branch") == branch]
     await _preview(app, ids, {"--edits"} if branch and items[0].fields.get("with_edits") else set())
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from ustht_tui.commands.result import Result
 from ustht_tui.features.promotion.memory import suggested_name
 from ustht_tui.library.item import Item
-from ustht_tui.library.sources import SOURCES
+from ustht_tui.library.kinds import KINDS
 from ustht_tui.library.tidying import LABELS, Case, cases
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.text.secrets import has_secret
@@ -22,7 +22,6 @@ from ustht_tui.tui.flows.navigation import jump_to
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
 
-_MERGEABLE = ("memory", "cards", "drafts")
 _BODY_LINES = 40
 
 
@@ -58,7 +57,7 @@ async def draft_merge(
 async def promote_memory(app: Host, item: Item) -> None:
     async def name_it(home: str) -> None:
         async def create(values: dict[str, str]) -> None:
-            words = ["memory", "promote", item.id, "--to", home, f"--name={values['name']}", "--yes"]
+            words = [item.source, "promote", item.id, "--to", home, f"--name={values['name']}", "--yes"]
             commands.show_created(app, await commands.run(app, words, closing=form))
 
         title = Message("app.home_rule" if home == "rule" else "app.home_card")
@@ -98,9 +97,12 @@ class _Walk:
         def has_other() -> bool:
             return is_pair() and bool(self._case.other)
 
+        def can_archive() -> bool:
+            return "archive" in KINDS[self._case.item.source].actions
+
         def can_merge() -> bool:
             item, other = self._case.item, self._case.other
-            return bool(other and other.source == item.source and item.source in _MERGEABLE)
+            return bool(other and other.source == item.source and KINDS[item.source].can_merge)
 
         self.review.verbs = [
             Verb("merge", Message("tidy.merge"), self._merge, lambda: is_pair() and can_merge()),
@@ -122,7 +124,7 @@ class _Walk:
                 "archive",
                 Message("tidy.put_away"),
                 lambda: self._drop(self._case.item, None),
-                lambda: is_stale() or (is_pair() and not has_other() and self._case.item.source == "memory"),
+                lambda: is_stale() or (is_pair() and not has_other() and can_archive()),
             ),
             Verb("open", Message("app.go_there"), self._go_there, lambda: bool(self.review.rows.current)),
             Verb("undo", Message("keys.undo_short"), self._undo),
@@ -181,21 +183,20 @@ class _Walk:
     async def _drop(self, item: Item | None, kept: Item | None) -> None:
         """In the gentlest way that its source has."""
         assert item
-        if item.source == "cards":
-            words = ["supersede", item.id, kept.id] if kept else ["status", item.id, "retired"]
-        elif SOURCES[item.source].deletable and item.source != "memory":
-            # Only a sentence of it may be at fault, so the person sees all that would go.
-            await commands.confirm(self.app, Message("keys.delete"), [item.source, "delete", item.id])
-            return
+        verb, *arguments = KINDS[item.source].removal_command(item, kept)
+        words = [item.source, verb, *arguments]
+        if verb == "delete":  # only a sentence of it may be at fault, so the person sees all that would go
+            await commands.confirm(self.app, Message("keys.delete"), words)
         else:
-            words = ["archive" if item.source == "memory" else "reject", item.id]
-        await self._done(await commands.run(self.app, [item.source, *words]))
+            await self._done(await commands.run(self.app, words))
 
     async def _stand(self) -> None:
         if problem := self._case.problem:
             await self._done(await commands.dismiss(self.app, [problem]))
         else:
-            await self._done(await commands.run(self.app, ["memory", "confirm", self._case.item.id]))
+            await self._done(
+                await commands.run(self.app, [self._case.item.source, "confirm", self._case.item.id])
+            )
 
     async def _undo(self) -> None:
         await self._done(await commands.run(self.app, ["undo"]))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ustht_tui.features.promotion import homes
+from ustht_tui.library.kinds import HOMES
 from ustht_tui.messages import Message, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
@@ -16,9 +17,7 @@ async def choose_home(app: Host, text: str, name: str, words: list[str], origin:
     """`words` start the command. `origin` is the file that holds the text, which is no news."""
     await app.library_sync.ready()
     advice = homes.recommend(text)
-    offered = sorted(
-        ("rule", "skill", "card", "memory", "instructions"), key=lambda home: home != advice.home
-    )
+    offered = sorted(HOMES, key=lambda home: home != advice.home)
     choices = [
         Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h)
         for h in offered
@@ -31,8 +30,8 @@ async def choose_home(app: Host, text: str, name: str, words: list[str], origin:
 
     async def name_it(home: str) -> None:
         command = [*words, "--to", home, "--yes"]
-        if home == "instructions":  # a line there has no name
-            await confirm(app, Message("app.home_instructions"), command)
+        if "name" not in HOMES[home].promotion_options:
+            await confirm(app, Message(f"app.home_{home}"), command)
             return
 
         async def create(values: dict[str, str]) -> None:

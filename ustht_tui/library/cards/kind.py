@@ -1,0 +1,98 @@
+"""What the rest of ustht is told about drafts and published cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ustht_tui.library.interface import LibraryKind, Watchlist
+
+if TYPE_CHECKING:
+    from ustht_tui.config.settings import Settings
+    from ustht_tui.files.plan import Plan
+    from ustht_tui.library.item import Item, Listing, Promotion, Stale
+
+
+class DraftsKind(LibraryKind):
+    """Cards that aren't published yet. They aren't watched, since each is reviewed before it is published."""
+
+    name = "drafts"
+    promoted_as = "card"
+    duplicate_codes = ("cards.duplicate",)
+    can_merge = True
+    actions = ("publish", "reject", "change_type", "merge", "both_stand")
+    footer = ("publish", "reject", "change_type", "edit")
+
+    def load(self, settings: Settings, root: Path | None) -> Listing:
+        from ustht_tui.library.cards.source import load_drafts
+
+        return load_drafts(settings, root)
+
+    def plan_promotion(self, settings: Settings, promotion: Promotion) -> Plan:
+        from ustht_tui.library.cards.drafts import plan_from_thought
+
+        return plan_from_thought(settings, promotion.name, promotion.text, promotion.origin)
+
+    def removal_command(self, item: Item, kept: Item | None) -> list[str]:
+        return ["reject", item.id]
+
+    def types_for(self, item: Item) -> Sequence[str]:
+        from ustht_tui.library.cards.card import DOMAINS, TYPES
+
+        if item.fields.get("shape") == "flat":
+            return DOMAINS
+        return TYPES
+
+
+class CardsKind(LibraryKind):
+    """Published cards. They are never deleted, only retired or superseded."""
+
+    name = "cards"
+    edits_named_by_path = True
+    duplicate_codes = ("cards.duplicate",)
+    can_merge = True
+    actions = ("publish", "verify", "helped", "no_effect", "card_status", "supersede_card", "both_stand")
+    footer = ("verify", "helped", "no_effect", "card_status", "resort")
+    drafted_in = "drafts"
+
+    def load(self, settings: Settings, root: Path | None) -> Listing:
+        from ustht_tui.library.cards.source import load_cards
+
+        return load_cards(settings, root)
+
+    def watch(self, watchlist: Watchlist, settings: Settings) -> None:
+        from ustht_tui.library.cards.location import CardLibrary, card_libraries, drafts_folder
+        from ustht_tui.library.walk import markdown_files
+
+        if not settings.path("library.cards"):
+            watchlist.watch(CardLibrary(settings.project, nested=True).folder)  # before it exists, too
+        drafts = drafts_folder(settings)
+        for library in card_libraries(settings):
+            watchlist.watch(library.folder)
+            for path in markdown_files(library.folder):
+                if not path.is_relative_to(drafts) and not watchlist.has_file(path):
+                    watchlist.add_file(self, path)
+
+    def stale_items(self, listing: Listing) -> Iterator[Stale]:
+        """The cards that are candidates for retirement, unless the person has dismissed that."""
+        from ustht_tui.library.answers import Mutes
+        from ustht_tui.library.item import Stale
+        from ustht_tui.messages import Problem
+
+        mutes = Mutes()
+        for item in listing.items:
+            reason = item.fields["retire_reason"]
+            if not reason:
+                continue
+            problem = Problem("warning", reason, item.path)
+            if not mutes.hide(problem):
+                yield Stale(item, reason, problem)
+
+    def removal_command(self, item: Item, kept: Item | None) -> list[str]:
+        if kept:
+            return ["supersede", item.id, kept.id]
+        return ["status", item.id, "retired"]
+
+
+KINDS = (DraftsKind(), CardsKind())
