@@ -17,6 +17,8 @@ _READERS = ("claude", "codex", "gemini", "cursor", "copilot", "opencode", "other
 
 
 class Option(NamedTuple):
+    """One setting: its type, its default, and who may set it."""
+
     kind: Literal["text", "number", "path", "paths", "commands", "names"]
     default: Any = None
     choices: tuple[str, ...] = ()
@@ -47,6 +49,8 @@ def user_config() -> Path:
 
 
 class Settings:
+    """The settings in force, by dotted key. `origins` has the file that set each, and `problems` the mistakes."""
+
     def __init__(self, project: Path) -> None:
         self.project = project
         self.values: dict[str, Any] = {key: option.default for key, option in OPTIONS.items()}
@@ -89,6 +93,7 @@ class Settings:
 
     @property
     def language(self) -> str:
+        """The chosen language, or else that of the locale."""
         if self.values["language"] != "auto":
             return str(self.values["language"])
         locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
@@ -98,6 +103,7 @@ class Settings:
         self.problems.append(Problem("warning", Message(code, **values), path, line))
 
     def _read(self, path: Path, *, trusted: bool) -> None:
+        """Take in a config file. A project's isn't `trusted`, since it may come from a clone."""
         try:
             if not path.is_file():
                 return
@@ -115,13 +121,16 @@ class Settings:
                 self._set(path, key, option, value, trusted)
 
     def _set(self, path: Path, key: str, option: Option, value: Any, trusted: bool) -> None:
+        """Check one value and take it in, or warn and leave the setting as it was."""
         if option.kind in _LISTS and isinstance(value, str):
             value = [value]
         if not _fits(option, value):
             self.warn(path, "config.wrong_type", key=key, kind=Message(f"config.kind_{option.kind}"))
             return
         if option.kind == "text":
-            value = (value if option.keeps_case else fold(value)).strip()
+            if not option.keeps_case:
+                value = fold(value)
+            value = value.strip()
         words = [value]
         if option.kind == "names":
             value = words = [fold(name).strip() for name in value]
@@ -139,11 +148,12 @@ class Settings:
                 self.warn(path, "config.outside_project", key=key)
                 return
             value = folders[0] if option.kind == "path" else folders
-        self.values[key], self.origins[key] = value, path
+        self.values[key] = value
+        self.origins[key] = path
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Raises OSError or ValueError."""
+    """Parse a TOML file. Raises OSError or ValueError."""
     import tomllib
 
     with path.open("rb") as file:
@@ -159,6 +169,7 @@ def _in_project(folder: Path, project: Path) -> bool:
 
 
 def _fits(option: Option, value: Any) -> bool:
+    """Whether a value has the type that an option wants."""
     if option.kind == "number":
         return type(value) in (int, float) and value > 0
     if option.kind in _LISTS:
@@ -167,6 +178,7 @@ def _fits(option: Option, value: Any) -> bool:
 
 
 def _flatten(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The values of a table and of the tables in it, under dotted keys."""
     for key, value in table.items():
         if isinstance(value, dict):
             yield from ((f"{key}.{inner}", item) for inner, item in value.items())

@@ -88,6 +88,11 @@ class Document:
         document.refusal = refusal
         return document
 
+    @property
+    def contents(self) -> bytes | None:
+        """The bytes, or None where the file doesn't exist."""
+        return self.data if self.exists else None
+
     def may_contain(self, word: str) -> bool:
         """A quick test, without decoding, for a lower-case ASCII word."""
         return word.encode(self.encoding.name) in self.data.lower()

@@ -101,7 +101,7 @@ class Journal:
             try:
                 self._stage(made, folder, changes, results)
                 for change, file in zip(changes, files, strict=True):
-                    original = change.document.data if change.document.exists else None
+                    original = change.document.contents
                     if not (force and change.contended) and read_bytes(file.path)[0] != original:
                         raise Stale("files.stale", path=file.path)
                 os.replace(folder / "staging.json", folder / "applying.json")

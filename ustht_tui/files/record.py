@@ -85,7 +85,7 @@ def describe(change: FileChange, result: bytes | None, mode: int | None) -> File
     """The record of a change to one file, given the file's contents afterwards."""
     document = change.document
     whole = change.data is not None or (change.delete and (change.kind == "text" or not change.edits))
-    original = document.data if document.exists else None
+    original = document.contents
 
     def state(data: bytes | None, encoding: Any, open_end: bool) -> FileState:
         content = b2a_base64(data, newline=False).decode() if whole and data is not None else None

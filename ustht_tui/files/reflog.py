@@ -26,6 +26,8 @@ _LEFT_BRANCH = re.compile(r"checkout: moving from (\S+) to ")
 
 
 class Move(NamedTuple):
+    """One change of HEAD, from one commit to another."""
+
     old: str
     new: str
     kind: Kind
@@ -45,6 +47,8 @@ def log_stamp(checkout: Checkout) -> str:
 
 
 class Reflog:
+    """The moves of a checkout's HEAD, as they were when this was made."""
+
     def __init__(self, checkout: Checkout) -> None:
         self.stamp = log_stamp(checkout)
         self.moves = _read_moves(checkout.top, self.stamp)
@@ -82,7 +86,7 @@ def current_branch(top: Path) -> str:
 
 @lru_cache(maxsize=16)
 def _read_moves(top: Path, stamp: str) -> list[Move]:
-    """Oldest first. `stamp` outdates the cache."""
+    """Ask git for the moves of HEAD, oldest first. `stamp` is there only to outdate the cache."""
     from ustht_tui.files.git_command import read_git
 
     if not stamp:
@@ -94,6 +98,7 @@ def _read_moves(top: Path, stamp: str) -> list[Move]:
     moves = []
     for (new, _, subject), old in zip(lines, olds, strict=False):
         moves.append(Move(old, new, _KINDS.get(subject.partition(":")[0], "pull"), branch))
-        if left := _LEFT_BRANCH.match(subject):
+        left = _LEFT_BRANCH.match(subject)
+        if left:
             branch = left[1]
     return moves[::-1]

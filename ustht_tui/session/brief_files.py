@@ -26,14 +26,16 @@ _LIST = "briefs.json"  # in the user's state folder: the files, besides the usua
 
 
 class WrittenBriefs:
-    """Those of the store's project and of `folder`, which differs in a worktree that borrows the store."""
+    """The briefs in the files of the store's project, and of `folder`, which differs in a borrowing worktree."""
 
     def __init__(self, store: Store, folder: Path, state: Path, review: "Callable[[], Look]") -> None:
         self._review = review
-        self._store, self._folders, self._list = store, (folder, store.root.parent), state / _LIST
+        self._store = store
+        self._folders = (folder, store.root.parent)
+        self._list = state / _LIST
 
     def require_fit(self, path: Path) -> None:
-        """A link in a cloned project must not send the brief to a file that the person didn't name."""
+        """Refuse to write a brief inside the store, through a link out of the project, or from an unreadable mdbase."""
         real = Path(os.path.realpath(path))
         if real.is_relative_to(self._store.root):
             raise Refusal("upkeep.inside_store", path=path)
@@ -49,33 +51,38 @@ class WrittenBriefs:
         return []
 
     def note(self, path: Path) -> None:
+        """Remember that a brief was written to this file."""
         listed = {*filter(os.path.exists, self._listed()), str(path)}
         disk.write_state(self._list, json.dumps(sorted(listed)).encode())
 
     def _blocks(self) -> Iterator[tuple[Document, brief_block.Block]]:
-        """Each file once, although CLAUDE.md is often a link to AGENTS.md."""
+        """Each file that holds a brief, with its block. Each comes once, though CLAUDE.md is often a link."""
         usual = (folder / name for folder in dict.fromkeys(self._folders) for name in INSTRUCTION_FILES)
         paths = filter(os.path.isfile, reversed([*usual, *map(Path, self._listed())]))
         for path in {os.path.realpath(path): path for path in paths}.values():
             with suppress(Refusal):
-                if block := brief_block.read_block(document := read_document(path)):
+                document = read_document(path)
+                block = brief_block.read_block(document)
+                if block:
                     yield document, block
 
     def any_kept(self) -> bool:
         return any(block.keeping for _, block in self._blocks())
 
     def any_lapsed(self) -> bool:
-        """A kept block holds an entry whose last day is over."""
+        """Whether a kept block holds an entry whose last day is over."""
         from ustht_tui.store.scope import has_lapsed
 
         return any(b.keeping and has_lapsed("\n".join(b.items), LANGUAGES) for _, b in self._blocks())
 
     def plan_kept(self) -> Plan:
+        """Plan to bring every kept block up to date. One that can't be gets a notice."""
         from ustht_tui.store.brief import make_brief  # most verdicts find no block
 
         plan = Plan(Message("files.some_change"))
         for document, block in self._blocks():
-            if keeping := block.keeping:
+            keeping = block.keeping
+            if keeping:
                 try:
                     self.require_fit(document.path)
                     brief = make_brief(self._store, self._review().for_brief(), keeping.budget)
@@ -86,7 +93,9 @@ class WrittenBriefs:
         return plan
 
     def stale(self) -> Iterator[Problem]:
-        if not (blocks := self._store.exists and list(self._blocks())):
+        """A warning for each block that no longer says what is in force."""
+        blocks = list(self._blocks())
+        if not (blocks and self._store.exists):
             return
         from ustht_tui.store.brief import make_brief, told_text
 
@@ -103,7 +112,7 @@ class WrittenBriefs:
 
 
 def _require_whole(store: Store, path: Path) -> None:
-    """A dimension that can't be read, or that git left in conflict, would silently change what agents are told."""
+    """Refuse if a dimension can't be read or is in conflict, which would silently change what agents are told."""
     problems = (*store.odd_files, *(problem for file in store.dimension_files() for problem in file.problems))
     for problem in problems:
         if (

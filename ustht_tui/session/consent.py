@@ -9,21 +9,24 @@ from ustht_tui.text.secrets import has_secret, is_withheld
 
 
 class NeedsConsent(Refusal):
-    """The shell asks for `--yes`; the app shows `entries` and asks."""
+    """A refusal that consent would lift. The shell asks for `--yes`; the app shows `entries` and asks."""
 
     def __init__(self, code: str, entries: list[Entry]) -> None:
         first = entries[0]
-        if hidden := hidden_part(first.all_text):
-            super().__init__(
-                "invisible.needs_yes_with_secret" if has_secret(first.all_text) else "invisible.needs_yes",
-                id=first.id,
-                hidden=hidden,
-            )
-        else:
+        hidden = hidden_part(first.all_text)
+        if not hidden:
             super().__init__(code, id=first.id)
+        elif has_secret(first.all_text):
+            super().__init__("invisible.needs_yes_with_secret", id=first.id, hidden=hidden)
+        else:
+            super().__init__("invisible.needs_yes", id=first.id, hidden=hidden)
         self.entries = entries
 
 
 def require_consent(entries: Iterable[Entry], *, given: bool, code: str = "cli.secret_needs_yes") -> None:
-    if not given and (risky := [entry for entry in entries if is_withheld(entry.all_text)]):
+    """Raise NeedsConsent if an entry holds a likely secret or invisible text, unless consent was `given`."""
+    if given:
+        return
+    risky = [entry for entry in entries if is_withheld(entry.all_text)]
+    if risky:
         raise NeedsConsent(code, risky)

@@ -1,15 +1,11 @@
 """Applying a change to files outside the store: read, plan, apply, and plan again if they changed meanwhile."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ustht_tui.files.history import DONE
 from ustht_tui.files.journal import Stale
 from ustht_tui.files.plan import Plan
 from ustht_tui.session.session import Session
-
-if TYPE_CHECKING:
-    pass
 
 ATTEMPTS = 8  # to plan on files that keep changing
 
@@ -21,7 +17,10 @@ def change_files(
     stack: str = DONE,
     replaces: str | None = None,
 ) -> Plan:
-    """Like `change_store`, for files outside `.ustht/`. The planner must read them anew on each call."""
+    """Plan a change outside `.ustht/`, and apply it unless the session is dry.
+
+    The planner is called again if a file changes meanwhile, so it must read its files anew on each call.
+    """
     session.require_writable()
     if session.dry:
         return planner()
@@ -36,5 +35,6 @@ def change_files(
                     session.applied.add(session.user_journal.apply(plan, stack, replaces).stamp)
                 return plan
             except Stale:
-                if (attempt := attempt + 1) == ATTEMPTS:
+                attempt += 1
+                if attempt == ATTEMPTS:
                     raise

@@ -10,17 +10,19 @@ from ustht_tui.store.store import Store
 
 
 class Interval:
+    """An open `ignore start`."""
+
     def __init__(self, store: Store) -> None:
         self.since = stamps.clock()
         self._known: Counter[Key] = Counter()
         self.spare(store)
 
     def spare(self, store: Store) -> None:
-        """What is pending now stays: it was there before, or the person restored or edited it."""
+        """Let all that is pending now stay in the inbox: it was there before, or the person restored or edited it."""
         self._known |= Counter(entry.key for entry in store.pending())
 
     def arrivals(self, store: Store) -> list[Entry]:
-        """What git brings was said at another time, and stays."""
+        """The pending thoughts that came during the interval. What git brings was said at another time, and stays."""
         if store.git_is_at_work:
             return []
         seen: Counter[Key] = Counter()
@@ -34,4 +36,5 @@ class Interval:
         return [entry for entry in arrived if entry.block.name not in from_git]
 
     def sweep(self, store: Store) -> Plan:
+        """Plan to ignore the arrivals."""
         return verdicts.ignore(store, self.arrivals(store), "interval", self.since)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def written_briefs(session: Session, plan: Plan | None = None) -> "WrittenBriefs":
-    """With a `plan` that isn't applied, the briefs as it would leave them."""
+    """The project's written briefs. With a `plan` that isn't applied, as that would leave the store."""
     from ustht_tui.session.brief_files import WrittenBriefs
 
     if plan is None:
@@ -29,29 +29,30 @@ def written_briefs(session: Session, plan: Plan | None = None) -> "WrittenBriefs
 
 
 def with_briefs(session: Session, plan: Plan) -> Plan:
-    if bears_on_mdbase(session, plan) and written_briefs(session).any_kept():
-        with session.restricted():
-            plan.followers.append(
-                _keep_briefs(session, written_briefs(session, plan if session.dry else None))
-            )
-        plan.notices += plan.followers[-1].notices
+    """Rewrite the kept briefs after a plan that bears on mdbase, and add that to the plan as a follower."""
+    if not (bears_on_mdbase(session, plan) and written_briefs(session).any_kept()):
+        return plan
+    unapplied = plan if session.dry else None
+    with session.restricted():
+        kept = _keep_briefs(session, written_briefs(session, unapplied))
+    plan.followers.append(kept)
+    plan.notices += kept.notices
     return plan
 
 
 def drop_lapsed(session: Session) -> None:
-    """An entry expires without any change, so whoever comes by next takes it out of a kept brief."""
-    if (
-        session.store.exists
-        and not (session.readonly or session.dry)
-        and written_briefs(session).any_lapsed()
-    ):
-        session.read_store()
-        kept = _keep_briefs(session, written_briefs(session))
-        session.notices += [kept.summary, *kept.notices] if kept.changes else kept.notices
+    """Take expired entries out of kept briefs. An entry expires without any change, so whoever comes by does this."""
+    if not (session.store.exists and session.writes and written_briefs(session).any_lapsed()):
+        return
+    session.read_store()
+    kept = _keep_briefs(session, written_briefs(session))
+    if kept.changes:
+        session.notices.append(kept.summary)
+    session.notices += kept.notices
 
 
 def _keep_briefs(session: Session, briefs: "WrittenBriefs") -> Plan:
-    """A kept brief follows from the store, so it needs no undo of its own."""
+    """Rewrite the kept briefs. They follow from the store, so this has no undo. A failure becomes a notice."""
     try:
         return change_files(session, briefs.plan_kept, stack=UNLISTED)
     except Refusal as refusal:
@@ -68,5 +69,6 @@ def imagined(session: Session, plan: Plan) -> Store:
 
 
 def bears_on_mdbase(session: Session, plan: Plan) -> bool:
+    """Whether a plan changes a dimension file, or which entries are reviewed."""
     names = (session.store.name_of(change.path) for change in plan.changes)
     return REVIEWED in plan.notes or any(map(is_dimension_file, names))

@@ -41,11 +41,17 @@ class Caller(NamedTuple):
     has_panes: bool = False  # which show paths, diffs and advice in their own way
 
 
-SHELL, SCRIPT = Caller(), Caller(runs_several=True)
+SHELL = Caller()
+SCRIPT = Caller(runs_several=True)
 APP = Caller(DONE, undoes=(DONE,), runs_several=True, stays_open=True, has_panes=True)
 
 
 class Session(Location):
+    """A location, with who gives the commands and what they may write.
+
+    `store_changes` and `file_changes` do the writing.
+    """
+
     def __init__(self, start: Path, *, readonly: bool = False) -> None:
         super().__init__(start)
         self.readonly = readonly
@@ -63,19 +69,26 @@ class Session(Location):
     def restricted(
         self, *, dry: bool = False, readonly: bool = False, to: Plan | None = None
     ) -> Iterator[None]:
-        """With `to`, a change raises PreviewStale unless it is still the one that was previewed."""
+        """For a while, only plan (`dry`), refuse to write (`readonly`), or allow only a previewed plan (`to`)."""
         before = (self.dry, self.readonly, self._previewed)
-        self.dry, self.readonly, self._previewed = self.dry or dry, self.readonly or readonly, to
+        self.dry = self.dry or dry
+        self.readonly = self.readonly or readonly
+        self._previewed = to
         try:
             yield
         finally:
             self.dry, self.readonly, self._previewed = before
 
     def move_to(self, project: Path) -> None:
-        """For `init` below another project, which gets a store of its own."""
+        """Work on another project from now on, as `init` does below an existing one. The app never moves."""
         if project != self.project and not self.caller.stays_open:
             self._open(project)
             vars(self).pop("user_journal", None)
+
+    @property
+    def writes(self) -> bool:
+        """Whether anything may be written to disk."""
+        return not (self.readonly or self.dry)
 
     @property
     def agent(self) -> RunningAgent | None:
@@ -90,14 +103,19 @@ class Session(Location):
 
     @cached_property
     def user_journal(self) -> Journal:
+        """The journal of changes outside the store."""
         return UserJournal(self.state, self.settings, lambda: self.agent)
 
     @property
     def journals(self) -> list[Journal]:
-        return [self.store.journal, self.user_journal] if self.store.exists else [self.user_journal]
+        if self.store.exists:
+            return [self.store.journal, self.user_journal]
+        return [self.user_journal]
 
     def take_notices(self) -> list[Message]:
-        taken, self.notices = list(dict.fromkeys(self.notices)), []
+        """Hand over the notices that nobody has shown yet, each once."""
+        taken = list(dict.fromkeys(self.notices))
+        self.notices = []
         return taken
 
     def require_writable(self) -> None:
@@ -110,14 +128,16 @@ class Session(Location):
             raise Refusal("reviewed.persons_only")
 
     def reviewer(self) -> "Reviewer":
+        """The way to the store's record of what was reviewed."""
         from ustht_tui.review.mdbase.reviewer import Reviewer  # `add` does without
 
-        return Reviewer(self.store, write=self.store.exists and not (self.readonly or self.dry))
+        return Reviewer(self.store, write=self.store.exists and self.writes)
 
     def review(self) -> "Look":
         """What waits for review in the store as it was last read."""
         return self.reviewer().look()
 
     def check_preview(self, plan: Plan) -> None:
+        """Raise PreviewStale if a plan differs from the one that the person agreed to."""
         if self._previewed and plan.effect() != self._previewed.effect():
             raise PreviewStale(plan)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
@@ -21,9 +20,6 @@ from ustht_tui.store.locate import nested_repository
 from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
 from ustht_tui.store.worktrees import backup
-
-if TYPE_CHECKING:
-    pass
 
 _PATIENT_ATTEMPTS = 2  # after these, a file that an agent keeps writing is replaced and swept
 _REPAIR_ROUNDS = 8
@@ -69,12 +65,16 @@ def change_store(
                     _name_a_surprising_store(session)
                 return with_briefs(session, plan)
             except Stale:
-                if (attempt := attempt + 1) == ATTEMPTS:
+                attempt += 1
+                if attempt == ATTEMPTS:
                     raise
 
 
 def recover(session: Session) -> None:
-    for journal in () if session.readonly or session.dry else session.journals:
+    """Before a command: finish or drop the changes that a killed process left, and look after worktrees' inboxes."""
+    if not session.writes:
+        return
+    for journal in session.journals:
         try:
             session.notices += journal.recover()
         except Refusal as refusal:
@@ -87,7 +87,7 @@ def recover(session: Session) -> None:
 def keep_worktree_inboxes(session: Session) -> list[Message]:
     """Back up this worktree's inbox, and take over those of removed worktrees. Returns the notices."""
     notices: list[Message] = []
-    if session.readonly or session.dry or not session.store.exists:
+    if not (session.writes and session.store.exists):
         return notices
     backup.update(session.store, notices)
     if not backup.left_behind(session.store):
@@ -108,19 +108,22 @@ def keep_worktree_inboxes(session: Session) -> list[Message]:
 
 
 def init_store(session: Session, dialect: str) -> Plan:
+    """Create the store, or the files that it lacks."""
     from ustht_tui.store.edit import capture
 
     session.require_writable()
-    root, is_new = session.store.root, not os.path.lexists(session.store.root)
+    root = session.store.root
+    is_new = not os.path.lexists(root)
     session.store.refresh()
     plan = capture.init(session.store, dialect)
+    if session.dry:
+        return plan
     try:
-        for name in () if session.dry else capture.FOLDERS:
+        for name in capture.FOLDERS:
             disk.confine(root / name, root)
             disk.make_folders(root / name)
-        if not session.dry:
-            _apply_to_store(session, plan, UNLISTED)
-        if is_new and not (session.dry or session.agent):
+        _apply_to_store(session, plan, UNLISTED)
+        if is_new and not session.agent:
             session.reviewer().start_over()
     except (OSError, Refusal) as error:
         session.store.refresh()
@@ -133,13 +136,14 @@ def init_store(session: Session, dialect: str) -> Plan:
 
 
 def preview(session: Session, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
+    """Plan a change on the store as it is now, without applying it."""
     session.read_store()
     return _plan(session, planner, needs_skill)
 
 
 def settle(session: Session) -> None:
     """Mend what other writers did to our last changes, and let go of those that have settled."""
-    if not (session.readonly or session.dry or session.store.git_is_at_work) and session.store.exists:
+    if session.writes and session.store.exists and not session.store.git_is_at_work:
         with session.store.journal.writing():
             session.notices += session.store.journal.recover()
             _repair(session)
@@ -158,13 +162,16 @@ def _reviewing(session: Session, plan: Plan) -> AbstractContextManager[None]:
 
 
 def _name_a_surprising_store(session: Session) -> None:
-    if repository := nested_repository(session.start, session.project):
+    """Say which store was written, if the command ran in another repository inside the project."""
+    repository = nested_repository(session.start, session.project)
+    if repository:
         session.notices.append(
             Message("git.nested_repository", repository=repository, store=session.store.root)
         )
 
 
 def _plan(session: Session, planner: StorePlanner, needs_skill: bool) -> Plan:
+    """Run a planner. Refuses while the skill is off, and a plan that writes among conflict markers."""
     if needs_skill and not session.store.define.skill:
         raise Refusal("session.skill_off")
     plan = planner(session.store)
@@ -175,13 +182,12 @@ def _plan(session: Session, planner: StorePlanner, needs_skill: bool) -> Plan:
 def _apply_to_store(
     session: Session, plan: Plan, stack: str, replaces: str | None = None, force: bool = False
 ) -> None:
+    """Hand a plan to the store's journal, and have the store take in the result. Raises Stale."""
     paths = [change.path for change in plan.changes]
     if not paths and REVIEWED not in plan.notes:
         return
-    if stack != CAPTURED and (
-        overtaken := session.store.unsettled.overtaken
-    ):  # a capture can't spare the time
-        plan.notes["overtaken"] = sorted(change.stamp for change in overtaken)
+    if stack != CAPTURED and session.store.unsettled.overtaken:  # a capture can't spare the time
+        plan.notes["overtaken"] = sorted(change.stamp for change in session.store.unsettled.overtaken)
     with _backing_up(session, plan):
         try:
             record = session.store.journal.apply(plan, stack, replaces, force)
@@ -200,11 +206,13 @@ def _backing_up(session: Session, plan: Plan) -> AbstractContextManager[None]:
 
 
 def _sweep_interval(session: Session) -> None:
+    """Move to ignored the thoughts that have arrived in an open `ignore start`."""
     if session.interval and session.store.define.skill:
         _apply_to_store(session, session.interval.sweep(session.store), CAPTURED, force=True)
 
 
 def _repair(session: Session, *, let_go: bool = True) -> None:
+    """Apply repairs until none is left. With `let_go`, then delete the evidence of the changes that have settled."""
     from ustht_tui.store.races.settle import is_mid_write, plan_repair
 
     store = session.store

@@ -21,13 +21,13 @@ _PERSONS_ONLY = ("changes.kept", "changes.reverted", "thoughts.skill_on", "thoug
 
 
 def joined(plan: Plan) -> Plan:
-    """One undo takes back this change and the one before it, which may be in the other journal."""
+    """Mark a plan so that one undo takes back it and the change before it, which may be in the other journal."""
     plan.notes[_JOINED] = True
     return plan
 
 
 def undo(session: Session, *, skip: bool = False) -> Plan:
-    """In the app, what an agent added with `ustht add` is not the person's to take back by accident."""
+    """Take back the newest change. In the app that passes over what an agent added with `ustht add`."""
     return _reverse_newest(session, session.caller.undoes, UNDONE, "undo", skip)
 
 
@@ -38,11 +38,18 @@ def redo(session: Session, *, skip: bool = False) -> Plan:
 def _reverse_newest(
     session: Session, stacks: tuple[str, ...], onto: str, verb: str, skip: bool, second: bool = False
 ) -> Plan:
-    """`skip` drops the change from the history instead, for when it can't be reversed."""
+    """Reverse the newest change on some stacks, and put the reversal `onto` another.
+
+    `skip` drops the change from the history instead. `second` is set for the other half of a joined change.
+    """
     session.require_writable()
-    while found := _newest(session, stacks):
+    while True:
+        found = _newest(session, stacks)
+        if not found:
+            return Plan(Message(f"session.nothing_to_{verb}"))
         journal, path = found
-        with journal.reading() if session.dry else journal.writing():
+        lock = journal.reading if session.dry else journal.writing
+        with lock():
             if _newest(session, stacks) != found:  # another ustht got there first
                 continue
             if skip:
@@ -56,21 +63,32 @@ def _reverse_newest(
         if record.notes.get(_JOINED) and not (second or session.dry):
             rest = _reverse_newest(session, stacks, onto, verb, skip, second=True)
             plan.followers.append(rest)
-            plan.summary = rest.summary if journal.root else plan.summary
+            if journal.root:
+                plan.summary = rest.summary
         return plan
-    return Plan(Message(f"session.nothing_to_{verb}"))
 
 
 def _newest(session: Session, stacks: tuple[str, ...]) -> tuple[Journal, Path] | None:
-    tops = [(journal, path) for journal in session.journals if (path := journal.history.top(*stacks))]
+    """The newest record on these stacks in either journal."""
+    tops = []
+    for journal in session.journals:
+        path = journal.history.top(*stacks)
+        if path:
+            tops.append((journal, path))
     return max(tops, key=lambda top: top[1].name, default=None)
 
 
 def _reverse(
     session: Session, journal: Journal, record: Record, name: str, onto: str, verb: str, second: bool
 ) -> Plan:
-    mark = joined if second else lambda plan: plan
-    original = record.summary.values.get("change", record.summary) if record.replaces else record.summary
+    """Apply the reverse of the record called `name`, through the journal that holds it."""
+
+    def mark(plan: Plan) -> Plan:
+        return joined(plan) if second else plan
+
+    original = record.summary
+    if record.replaces:  # it is itself an undo or a redo
+        original = original.values.get("change", original)
     summary = Message(f"session.{verb}ne", change=original)
     if original.code in _PERSONS_ONLY:
         session.require_person()

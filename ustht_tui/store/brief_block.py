@@ -93,7 +93,8 @@ def _marks(lines: list[str]) -> list[tuple[int, str]]:
 
 def without_block(lines: list[str]) -> list[str]:
     """The lines with the brief's own blanked, so that importing a file doesn't bring the brief back in."""
-    lines, marks = list(lines), _marks(lines)
+    marks = _marks(lines)
+    lines = list(lines)
     for (start, opening), (end, _) in pairwise(marks):
         if opening == START:
             lines[start:end] = [""] * (end - start)

@@ -13,7 +13,9 @@ from ustht_tui.store.store import Store
 def stranded(store: Store, days: Iterable[str] | None = None) -> list[Entry]:
     """Lines marked as processed whose thought is nowhere: lost, or reworded or removed on purpose."""
     found: list[Entry] = []
-    for day in store.days() if days is None else days:
+    if days is None:
+        days = store.days()
+    for day in days:
         records = store.records(day)
         if not records:
             continue

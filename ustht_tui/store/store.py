@@ -120,8 +120,9 @@ class Store(StoreFiles):
             return []
         from ustht_tui.store.merging.rivals import find_rivals  # `add` rarely needs it
 
-        # Without a trail, a line in the inbox is new, or a leftover.
-        return find_rivals(self, inbox() if self.trail.wordings else ())
+        if not self.trail.wordings:  # then a line in the inbox is new, or a leftover
+            return find_rivals(self, ())
+        return find_rivals(self, inbox())
 
     def questions(self) -> list[Rivals]:
         """The rivals that merged branches decided differently, so that a person must choose."""

@@ -73,7 +73,10 @@ class StoreFiles:
         """Look at the folder again, and return the names of the files that differ."""
         if not vars(self).get("checkout"):  # `git init` may come later
             vars(self).pop("checkout", None)
-        files, self.odd_files = list_files(self.root) if self.exists else ({}, [])
+        files: dict[str, Signature] = {}
+        self.odd_files = []
+        if self.exists:
+            files, self.odd_files = list_files(self.root)
         changed = {name for name, _ in files.items() ^ self.files.items()} | set(map(self.name_of, suspect))
         self._take(files, changed)
         return changed
@@ -277,7 +280,9 @@ class StoreFiles:
     def unreadable(self, days: Iterable[str] | None = None) -> Iterator[Problem]:
         """The files of the inbox and mdbase that can't be read, or hold a conflict. It reads no entry."""
         yield from self.odd_files
-        inbox = (name for day in (self._by_day if days is None else days) for name in self.open_names(day))
+        if days is None:
+            days = self.days()
+        inbox = (name for day in days for name in self.open_names(day))
         for name in (DEFINE, *inbox, *self._dimension_names):
             yield from (problem for problem in self.document(name).problems() if problem.severity == "error")
             yield from marker_problems(self.document(name))[:1]

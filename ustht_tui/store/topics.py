@@ -89,7 +89,8 @@ def _prose(section: Section, lines: list[str]) -> Iterator[tuple[int, int, str]]
         underlined = end < len(own) and _UNDERLINE.fullmatch(own[end].strip())
         leads = kind == "prose" and (underlined or _LEAD_IN.fullmatch(line))
         introduces = leads and section.entries and section.entries[-1].offset > start
-        yield start, end, line.strip("*_:： ") if introduces else ""
+        lead = line.strip("*_:： ") if introduces else ""
+        yield start, end, lead
 
 
 @cache

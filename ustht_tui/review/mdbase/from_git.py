@@ -49,6 +49,7 @@ class Committed:
         return self._files[tree]
 
     def contents(self, commit: str, names: Iterable[str]) -> dict[str, bytes | None]:
+        """The contents of some dimension files in a commit. One that it lacks has None."""
         blobs = {name: self.files(commit).get(name, "") for name in names}
         stored = read_objects(self.top, list(filter(None, blobs.values())))
         return {name: stored.get(blob) for name, blob in blobs.items()}
@@ -66,11 +67,14 @@ class Committed:
         return {name for name, _ in self.files(old).items() ^ self.files(new).items()}
 
     def delta(self, old: str, new: str, names: Iterable[str] | None = None) -> Delta:
+        """What changed in mdbase from one commit to another, or only in the named files."""
         changed = self.changed_files(old, new) if names is None else set(names)
         return Delta.between(self.versions(old, changed), self.versions(new, changed))
 
 
 class GitFollower:
+    """Applies the moves of HEAD to a ledger."""
+
     def __init__(self, store: StoreFiles, checkout: Checkout, ledger: Ledger) -> None:
         self._store = store
         self._checkout = checkout
@@ -99,6 +103,7 @@ class GitFollower:
         ledger.pulled = {id: day for id, day in ledger.pulled.items() if day >= oldest}
 
     def _follow_move(self, move: Move) -> None:
+        """Count one move's change to mdbase as reviewed, unless it is a commit of what was edited here."""
         if move.kind == "commit":
             self._note_commit(move)
             return
@@ -114,6 +119,7 @@ class GitFollower:
         self._ledger.taken_by_git -= {version.id for version in taken.came}
 
     def _note_commit(self, move: Move) -> None:
+        """Remember what a commit holds that isn't reviewed, so that no later checkout passes it off as git's."""
         ledger = self._ledger
         changed = self._committed.changed_files(move.old, move.new)
         contents = self._committed.contents(move.new, changed)
@@ -133,6 +139,7 @@ class GitFollower:
         return Delta(frozenset(gone), frozenset(came))
 
     def _note_unreviewed(self, delta: Delta) -> None:
+        """Add to the committed changes the part of a delta that the ledger doesn't agree with."""
         ledger = self._ledger
         gone = frozenset(filter(ledger.has, delta.gone))
         came = frozenset(version for version in delta.came if not ledger.has(version))

@@ -32,6 +32,8 @@ def ledger_folder(state: Path) -> Path:
 
 
 class Ledger:
+    """Changes stay in memory until `save`."""
+
     def __init__(self, folder: Path, stored: dict[str, Any] | None = None) -> None:
         """Without `stored`, a new ledger in which nothing is reviewed."""
         stored = stored or {}
@@ -53,7 +55,7 @@ class Ledger:
 
     @classmethod
     def load(cls, folder: Path) -> "Ledger | None":
-        """None if there is none, or it is damaged."""
+        """Read the ledger in a folder. None if there is none, or it is damaged."""
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             stored = json.loads((folder / _RECORD).read_bytes())
             if stored["version"] > _FORMAT:
@@ -69,6 +71,7 @@ class Ledger:
         return checksum(self._stored.encode())
 
     def copy_of(self, name: str) -> bytes | None:
+        """A dimension file's contents from the last time that nothing waited in it. None if it didn't exist."""
         if name not in self.checksums:
             return None
         key = self.checksums[name]
@@ -90,6 +93,7 @@ class Ledger:
         return self._reviewed[name]
 
     def has(self, version: Version) -> bool:
+        """Whether a version is reviewed."""
         return version in self.reviewed(version.file)
 
     def apply(self, delta: Delta) -> Delta:

@@ -42,6 +42,7 @@ class Look:
         return {entry: topic for entry, topic in stand_ins.items() if entry.in_force}
 
     def for_brief(self) -> Waiting:
+        """What a brief has to leave out, and to add."""
         return Waiting(self.unreviewed, self.lifted())
 
     def _newly_overruled(self) -> list[Version]:
@@ -70,6 +71,7 @@ def first_look(store: Store, ledger: Ledger) -> None:
 
 
 def _keep_waiting(store: Store, ledger: Ledger) -> None:
+    """Take out of a new ledger the entries that another worktree has committed without review."""
     from ustht_tui.review.mdbase.from_git import committed_in_other_worktrees
 
     waiting = frozenset(filter(ledger.has, committed_in_other_worktrees(store.root.parent).came))
@@ -93,15 +95,14 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     accepted = _found_again(ledger, difference).union(Delta(came=frozenset(look.sorted_in)))
     look.waiting = difference.difference(ledger.apply(accepted))
     for name in differing - look.waiting.files:
-        document = store.document(name)
-        ledger.take_copy(name, document.data if document.exists else None)
+        ledger.take_copy(name, store.document(name).contents)
     if differing and (git or ledger.overruled):
         _note_overruled(store, ledger, look.waiting.gone | look.waiting.came)
     return look
 
 
 def _follow_git(store: Store, ledger: Ledger) -> "GitFollower | None":
-    """None if HEAD hasn't moved."""
+    """Count git's moves since the last look as reviewed. Returns the follower, or None if HEAD hasn't moved."""
     if not store.checkout or log_stamp(store.checkout) == ledger.git_stamp:
         return None
     from ustht_tui.review.mdbase.from_git import GitFollower
@@ -112,7 +113,7 @@ def _follow_git(store: Store, ledger: Ledger) -> "GitFollower | None":
 
 
 def _differing_files(store: Store, ledger: Ledger) -> set[str]:
-    """One that can't be read, or holds a conflict, is passed over: nobody can say what it holds."""
+    """The files that may differ from what was reviewed. One that is unreadable or in conflict is passed over."""
     names = {*store.dimension_names(), *ledger.checksums}
     differing = {name for name in names if store.document(name).checksum != ledger.checksums.get(name)}
     differing.update(ledger.files_beyond_copies)
@@ -133,7 +134,9 @@ def _note_overruled(store: Store, ledger: Ledger, waiting: Iterable[Version] = (
     """Remember which lines a merge put out of force, so that removing one doesn't pass for lifting a rule."""
     texts = {version.text for version in waiting}
     ledger.overruled = {version for version in ledger.overruled if version.text in texts}
-    for file in store.dimension_files() if store.is_merged_by_union else ():
+    if not store.is_merged_by_union:
+        return
+    for file in store.dimension_files():
         if any(entry.marks.overruled for entry in file.entries):
             for version, entries in versions_in(file).items():
                 if entries and version.text not in texts and all(e.marks.overruled for e in entries):

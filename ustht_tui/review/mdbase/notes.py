@@ -11,7 +11,8 @@ LOST_AGAIN = "lost_again"  # the reverse
 def for_undoing(notes: dict[str, Any]) -> dict[str, Any]:
     """The notes of the change that takes back one with these."""
     reversed_notes = {}
-    if isinstance(note := notes.get(REVIEWED), dict):
+    note = notes.get(REVIEWED)
+    if isinstance(note, dict):
         reversed_notes[REVIEWED] = {"gone": note.get("came", []), "came": note.get("gone", [])}
     if LET_GO in notes:
         reversed_notes[LOST_AGAIN] = notes[LET_GO]

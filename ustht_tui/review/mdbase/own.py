@@ -58,7 +58,7 @@ def _lost_afterwards(store: Store, look: Look, plan: Plan) -> dict[str, Delta]:
 
 
 def _noted(plan: Plan, name: str) -> Delta:
-    """An undo passes on notes from the journal, which may be damaged."""
+    """The delta in one of a plan's notes. An undo passes on notes from the journal, which may be damaged."""
     try:
         return Delta.from_json(plan.notes[name]) if name in plan.notes else Delta()
     except (ValueError, LookupError, TypeError) as error:
@@ -79,14 +79,19 @@ def _reviewed_part(store: Store, look: Look, plan: Plan, request: Request | None
         delta = _noted(plan, REVIEWED)
     else:
         delta = _apart_from_waiting(_delta_of(store, plan), look.waiting)
-    unknown = {entry.text for entry in request.unknown_among(store.pending())} if request else set()
+    unknown = set()
+    if request:
+        unknown = {entry.text for entry in request.unknown_among(store.pending())}
     gone = frozenset(filter(look.ledger.has, delta.gone))
     came = frozenset(v for v in delta.came if v.text not in unknown and not look.ledger.has(v))
     return Delta(gone, came)
 
 
 def _apart_from_waiting(delta: Delta, waiting: Delta) -> Delta:
-    """Moving or tidying an unreviewed entry doesn't approve it. Dropping one also drops its reviewed version."""
+    """The part of the person's change that counts as their review.
+
+    Moving or tidying an unreviewed entry doesn't approve it. Dropping one also drops its reviewed version.
+    """
     touched = {version.text for version in delta.gone & waiting.came if version.standing != "struck"}
     still_waiting = {v for v in delta.came if v.text in touched and v.standing != "struck"}
     dropped = touched - {version.text for version in still_waiting}
@@ -100,6 +105,7 @@ def _dimension_changes(store: Store, plan: Plan) -> dict[str, FileChange]:
 
 
 def _delta_of(store: Store, plan: Plan) -> Delta:
+    """The versions that a plan takes from mdbase, and those that it adds."""
     delta = Delta()
     for name, change in _dimension_changes(store, plan).items():
         before = versions_of_bytes(name, change.document.data)
@@ -109,5 +115,6 @@ def _delta_of(store: Store, plan: Plan) -> Delta:
 
 
 def _say_if_waiting(reviewer: Reviewer, plan: Plan) -> None:
+    """Add a notice to an applied plan if any of it waits for review."""
     if reviewer.look().waiting.intersection(_delta_of(reviewer.store, plan)):
         plan.notices.append(Message("reviewed.waits"))

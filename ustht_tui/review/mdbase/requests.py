@@ -36,6 +36,8 @@ _ONLY_MENTIONED = (
 
 
 class Request(NamedTuple):
+    """The `/ustht` commands in one message."""
+
     tool: str
     conversation: str
     at: float
@@ -90,7 +92,7 @@ def _thought_fingerprint(thought: Entry | Version) -> str:
 
 
 class Requests:
-    """Those of one project."""
+    """The open requests of one project."""
 
     def __init__(self, state: Path) -> None:
         self.folder = state / "requests"
@@ -129,16 +131,18 @@ class Requests:
         return None
 
     def asked_to_sort_in(self, versions: Iterable[Version]) -> set[Version]:
-        """Those that a typed `sortin` asked for. The skill's scripts may have filed them, and don't go through us."""
+        """The versions that a typed `sortin` asked for. The skill's scripts may have filed them, unseen by us."""
         pending = {thought for request in self.all() if request.sorts_in for thought in request.pending}
         return {
             v for v in versions if pending and v.standing == "active" and _thought_fingerprint(v) in pending
         }
 
     def use_up(self, approved: Iterable[Version]) -> None:
-        """A request holds for a thought once, so that an agent can't bring it back after the person has dropped it."""
+        """Take approved thoughts off the requests, so that an agent can't bring one back once the person drops it."""
         requests = self.all()
-        used = set(map(_thought_fingerprint, approved if requests else ()))
+        if not requests:
+            return
+        used = set(map(_thought_fingerprint, approved))
         for request in requests:
             if not used.isdisjoint(request.pending):
                 with suppress(OSError):

@@ -27,7 +27,7 @@ _RECEIPTS = "receipts"  # in `.tui/`: the person's changes, where the ledger cou
 
 
 class Reviewer:
-    """Without `write`, what it finds isn't remembered."""
+    """Compares a store with its ledger. Without `write`, what it finds isn't remembered."""
 
     def __init__(self, store: Store, *, write: bool) -> None:
         self.store = store
@@ -78,6 +78,8 @@ class Reviewer:
 
     def paths_behind(self, look: Look) -> list[Path]:
         """The files, besides mdbase and the ledger, whose change could make a look come out differently."""
+        if self.store.journal.state.is_symlink():
+            return []
         paths = [self.receipts]
         if look.waiting:
             paths.append(self._requests.folder)
@@ -89,8 +91,7 @@ class Reviewer:
         """For a purge: drop these wordings, and every copy that may hold an earlier one."""
         with self.looking() as look:
             for name in look.waiting.files:
-                document = self.store.document(name)
-                look.ledger.renew_copy(name, document.data if document.exists else None)
+                look.ledger.renew_copy(name, self.store.document(name).contents)
             look.ledger.forget(wordings)
 
     def start_over(self) -> None:
@@ -99,7 +100,7 @@ class Reviewer:
             disk.remove(self.folder)
 
     def _lock(self, held: ExitStack) -> bool:
-        """Returns whether the ledger may be written."""
+        """Take the ledger's lock for as long as `held` is open. Returns whether the ledger may be written."""
         if self._write:
             with suppress(OSError, Refusal):
                 self._state.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -111,7 +112,10 @@ class Reviewer:
         return False
 
     def _open(self) -> Ledger:
-        """The store's ledger. Where `.tui/` no longer names it, the project's folder must be the same one."""
+        """Load the store's ledger, bring it from where the project was, or start one with a first look.
+
+        Where `.tui/` no longer names the ledger, the project's folder must be the same one.
+        """
         project = self.store.root.parent
         token, folder_name = self._named_in_store()
         ledger = Ledger.load(self.folder)
@@ -129,20 +133,25 @@ class Reviewer:
         return ledger
 
     def _named_in_store(self) -> tuple[str, str]:
+        """The ledger's token, and the name of its state folder, as the store has them."""
         token, _, folder_name = self._read_in_store(self.store.journal.state / _NAME_FILE).partition(" ")
         return token, folder_name
 
     def _take_receipts(self, ledger: Ledger) -> list[Path]:
-        """One without the ledger's token may have come with a clone, and counts for nothing."""
+        """Apply the receipts to the ledger, and return the files to delete once it is saved.
+
+        One without the ledger's token may have come with a clone, and counts for nothing.
+        """
         paths = [self.receipts / name for name in disk.names_in(self.receipts) if name.endswith(".json")]
         for path in paths:
             with suppress(ValueError, LookupError, TypeError, RecursionError):
                 stored = json.loads(self._read_in_store(path))
                 if stored["token"] == ledger.token:
                     _accept(ledger, Delta.from_json(stored))
-        return [] if self.store.journal.state.is_symlink() else paths
+        return paths
 
     def _save(self, ledger: Ledger) -> bool:
+        """Write the ledger, and name it in the store. Returns whether that was possible."""
         if not self._is_locked:
             return False
         try:
@@ -167,6 +176,7 @@ class Reviewer:
 
 
 def _accept(ledger: Ledger, delta: Delta) -> None:
+    """Count a change as reviewed, and so as neither committed unreviewed nor lost."""
     ledger.apply(delta)
     ledger.committed = ledger.committed.difference(delta)
     ledger.lost = {branch: lost.difference(delta.reversed()) for branch, lost in ledger.lost.items()}

@@ -34,7 +34,9 @@ class EntryChange(Change):
         self.is_lost = is_lost
         self._before = sorted(delta.gone, key=_in_reading_order)
         self._after = sorted(delta.came, key=_in_reading_order)
-        self.main = (self._before if is_lost else self._after or self._before)[0]
+        # The versions that the row is about: what was lost or deleted, or else what is there now.
+        self._shown = self._before if is_lost else self._after
+        self.main = (self._shown or self._before)[0]
         super().__init__(self._kind(), root / self.main.file, root.parent)
 
     def holding(self, entries: list[Entry]) -> "EntryChange":
@@ -77,8 +79,7 @@ class EntryChange(Change):
 
     @cached_property
     def added(self) -> str:
-        versions = self._before if self.is_lost else self._after
-        return "\n".join(line for version in versions for line in _lines(version))
+        return "\n".join(line for version in self._shown for line in _lines(version))
 
     @property
     def caveat(self) -> str:
@@ -117,12 +118,13 @@ def _heading(version: Version) -> str:
 
 
 def _lines(version: Version) -> list[str]:
+    """A version as the lines of a diff."""
     if version.standing == "prose":
         return version.text.split("\n")
     text = f"~~{version.text}~~" if version.standing == "struck" else version.text
     first, *following = text.split("\n")
-    if limits := scope.note(version.shape):
-        following.append(str(limits))
+    if version.shape.is_scoped:
+        following.append(scope.note(version.shape))
     if version.shape.original:
         following += say("shaping.original", what=version.shape.original).split("\n")
     source = f"[{version.source}] " if version.source else ""
@@ -130,7 +132,7 @@ def _lines(version: Version) -> list[str]:
 
 
 def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
-    """In the order of the files. None while git is in the middle of something, since they may be its doing."""
+    """A row for each change that waits. There are none while git is at work, since they may be its doing."""
     if store.git_is_at_work:
         return []
     rows = []

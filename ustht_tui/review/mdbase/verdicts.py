@@ -20,7 +20,7 @@ from ustht_tui.store.store import Store
 
 
 def plan_keep(look: Look, rows: Sequence[EntryChange]) -> Plan:
-    """No file changes: the plan's note is what makes the rows reviewed."""
+    """Accept changes. No file changes: the plan's note is what makes them reviewed."""
     _require_waiting(look, rows)
     plan = Plan(Message("changes.kept", what=named(rows)))
     plan.notes[REVIEWED] = together(rows).to_json()
@@ -58,6 +58,7 @@ def plan_let_go(rows: Sequence[EntryChange]) -> Plan:
 
 
 def together(rows: Iterable[EntryChange]) -> Delta:
+    """The changes of several rows as one."""
     rows = list(rows)
     gone = frozenset(version for row in rows for version in row.delta.gone)
     came = frozenset(version for row in rows for version in row.delta.came)
@@ -65,6 +66,7 @@ def together(rows: Iterable[EntryChange]) -> Delta:
 
 
 def named(rows: Sequence[EntryChange]) -> Message | str:
+    """How a summary names these rows."""
     if len(rows) > 1:
         return Message("changes.count", count=len(rows))
     return rows[0].place if rows[0].is_of_file else rows[0].body
@@ -77,6 +79,7 @@ def _require_waiting(look: Look, rows: Sequence[EntryChange]) -> None:
 
 
 def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> None:
+    """Reverse the rows' changes in their files. Where the reviewed copy fits, a file is rebuilt from that."""
     delta = together(rows)
     with_headings = together(row for row in rows if row.is_of_file).files
     held: dict[Version, list[Entry]] = {}
@@ -109,7 +112,7 @@ def _holding(
     }
     missing = [version for version in wanted - has.keys() if version.standing != "prose"]
     if not surplus and not missing:
-        return start.document.data if start.document.exists else None
+        return start.document.contents
     spellings = _spellings(spelled_in, set(missing))
     order = {version: index for index, version in enumerate(spellings)}
     replaceable = {_place_of(version): entry for entry, version in surplus.items()}
@@ -121,10 +124,12 @@ def _holding(
     at_end: list[str] = []
     for version in sorted(missing, key=lambda version: (order.get(version, len(order)), repr(version))):
         lines = spellings.get(version) or _spelled(version, dialect)
-        if old := replaceable.pop(_place_of(version), None):
+        old = replaceable.pop(_place_of(version), None)
+        neighbour = last_under.get(_place_of(version))
+        if old:
             change.replace(old.start, old.length, lines)
             del surplus[old]
-        elif neighbour := last_under.get(_place_of(version)):
+        elif neighbour:
             change.insert(neighbour.start + neighbour.length, lines)
         elif version.topic:
             at_end += ["", f"## {version.date or dialect.undated}", "", f"### {version.topic}", "", *lines]
@@ -151,6 +156,7 @@ def _spellings(files: Sequence[DimensionFile], wanted: set[Version]) -> dict[Ver
 
 
 def _spelled(version: Version, dialect: Dialect) -> list[str]:
+    """Lines for a version that no file holds any more."""
     lines = filed.one_line_each(filed.new_lines(version.text, dialect, version.source, version.shape))
     return filed.with_marks(lines, retired=stamps.today()) if version.standing == "struck" else lines
 
@@ -163,6 +169,7 @@ class _Records:
         self._by_date: dict[str | None, dict[tuple[str, str], list[Entry]]] = {}
 
     def take(self, version: Version, status: str) -> Entry | None:
+        """A line with this version's date and wording that has this status, if one is left."""
         date = version.date
         if date not in self._by_date:
             self._by_date[date] = {}
@@ -182,26 +189,34 @@ def _follow_in_inbox(
 ) -> None:
     """Take back what the change did to the thought outside mdbase, and put the reversal on the trail."""
     before = min(row.delta.gone, key=repr, default=None)
+    if before and not row.delta.came:
+        _refile(edits, records, before)
     same_thought = [v for v in row.delta.came if before and v.text == before.text] or list(row.delta.came)
     for version in row.delta.came:
-        entries = held.get(version, [])
+        record = records.take(version, "sorted")
         if before and version in same_thought:
-            _note_step(edits, entries, before)
-            if version.text != before.text and (record := records.take(version, "sorted")):
+            _note_step(edits, held.get(version, []), before)
+            if record and version.text != before.text:
                 edits.rewrite(record, _record_lines(edits, record, before))
-        elif record := records.take(version, "sorted"):
+        elif record:
             edits.rewrite(record, [])
             edits.put_back(record)
-    if not before or row.delta.came:
-        return
-    if pending := records.take(before, "pending"):
+
+
+def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
+    """Take an entry that returns to mdbase out of the inbox or `ignored/`, if it was moved there."""
+    pending = records.take(version, "pending")
+    if pending:
         edits.record(pending)
-    elif ignored := records.take(before, "ignored"):
-        edits.note_filing(ignored, dimension_of(before.file), struck=before.standing == "struck")
+        return
+    ignored = records.take(version, "ignored")
+    if ignored:
+        edits.note_filing(ignored, dimension_of(version.file), struck=version.standing == "struck")
         edits.rewrite(ignored, [])
 
 
 def _note_step(edits: StoreEdit, entries: list[Entry], to: Version) -> None:
+    """Put on the trail that the first of these entries becomes a version."""
     place = STRUCK if to.standing == "struck" else place_in(dimension_of(to.file), to.state)
     for entry in entries[:1]:
         edits.note_step(entry, to.text, place, to.shape)

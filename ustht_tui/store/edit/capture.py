@@ -98,7 +98,9 @@ def add(store: Store, text: str, dimension: str | None = None, *, keep_lines: bo
     if lines > 1 and not keep_lines:
         edits.plan.notices.append(Message("shaping.joined", count=lines))
     time = stamps.clock()
-    edits.add_pending(text, date, time, checked_name(dimension) if dimension is not None else None)
+    if dimension is not None:
+        dimension = checked_name(dimension)
+    edits.add_pending(text, date, time, dimension)
     if store.checkout and _was_captured_at(store, date, time, text):
         edits.note_said_again(date, text)
     edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
@@ -117,7 +119,9 @@ def ignore_text(store: Store, text: str, since: str | None = None) -> Plan:
     text = _one_line(text)
     date = stamps.today()
     edits = StoreEdit(store, Message("thoughts.ignored", what=text))
-    time = f"{since}~{stamps.clock()}" if since else stamps.clock()
-    edits.add_ignored(text, date, time, None, "interval" if since else "suffix")
+    if since:
+        edits.add_ignored(text, date, f"{since}~{stamps.clock()}", None, "interval")
+    else:
+        edits.add_ignored(text, date, stamps.clock(), None, "suffix")
     edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}
     return edits.finish()

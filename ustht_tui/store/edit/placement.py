@@ -35,13 +35,16 @@ def place_lines(
         section = sections.get((state, date))
         if section:
             extended.add(section)
-            change.insert(section.start + section.end, lines if section.entries else ["", *lines])
+            if not section.entries:
+                lines = ["", *lines]
+            change.insert(section.start + section.end, lines)
         elif state and state in states:
             last = states[state]
             level = "#" * (last.context.state_level + 1)
             new_sections.append((last.start + last.end, ["", f"{level} {title}", "", *lines]))
         else:
-            at_end.setdefault(state, []).extend(["", f"{'###' if state else '##'} {title}", "", *lines])
+            level = "###" if state else "##"
+            at_end.setdefault(state, []).extend(["", f"{level} {title}", "", *lines])
     for position, lines in new_sections:  # only now, so that they follow whatever extends the last section
         change.insert(position, lines)
     for state, lines in at_end.items():
@@ -67,7 +70,9 @@ def _takes_entries(section: Section) -> bool:
 
 
 def _place_of(section: Section, file: DimensionFile) -> Place:
-    return (section.context.state if file.dimension == BACKLOG else None, section.context.date)
+    if file.dimension == BACKLOG:
+        return (section.context.state, section.context.date)
+    return (None, section.context.date)
 
 
 def _remove(change: FileChange, file: DimensionFile, removed: list[Entry], extended: set[Section]) -> None:

@@ -221,7 +221,9 @@ class StoreEdit:
 
     def file(self, dimension: str, date: str | None, lines: list[str], state: str | None = None) -> None:
         """Add an entry's lines to a dimension, under their date."""
-        place = ((state or "pending") if dimension == BACKLOG else None, date)
+        place: tuple[str | None, str | None] = (None, date)
+        if dimension == BACKLOG:
+            place = (state or "pending", date)
         self._filed[dimension].setdefault(place, []).extend(self._mergeable(lines))
 
     def unfile(self, entry: Entry) -> None:
@@ -247,7 +249,8 @@ class StoreEdit:
 
     def claim_copy(self, entry: Entry) -> Entry | None:
         """Take a copy in mdbase that no sorted line accounts for, if the skill's sortin got to this line first."""
-        if not (copies := self.copies(entry.key)):
+        copies = self.copies(entry.key)
+        if not copies:
             return None
         if entry.date not in self._accounted:
             ours = Counter(e.line_key for e in self.store.entries_on(entry.date, raw.RECORD))
@@ -277,7 +280,9 @@ class StoreEdit:
             change = self.change(name)
             change.delete = False
             starts_record = raw.read_name(name).role == raw.RECORD and not change.ended_lines
-            change.append([PROCESSED, *lines] if starts_record else lines)
+            if starts_record:
+                lines = [PROCESSED, *lines]
+            change.append(lines)
         for name, entries in self._withdrawn.items():
             self._remove_pending(name, entries)
         if self._trail and _takes_derived(self.store.document(TRAIL)):

@@ -32,7 +32,8 @@ def reverse(store: Store, record: Record, summary: Message) -> Plan:
     for name, file in files.items():
         if file.kind != "list":
             listed = name in store.files or is_raw_file(name) or is_dimension_file(name)
-            replay(edits.plan, file, store.document(name) if listed else read_document(file.path))
+            document = store.document(name) if listed else read_document(file.path)
+            replay(edits.plan, file, document)
             if is_raw_file(name) or is_dimension_file(name):
                 edits.plan.sweep(file.path)
         elif not is_inbox_file(name):

@@ -257,7 +257,10 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
         file_pending(edits, old, home, insist=False, **marks)
     if new.status == "pending":
         route = store.router.route(new)
-        file_pending(edits, new, home if route.guessed and not store.is_deprecated(home) else route.dimension)
+        dimension = route.dimension
+        if route.guessed and not store.is_deprecated(home):
+            dimension = home
+        file_pending(edits, new, dimension)
     return edits.finish()
 
 
@@ -308,7 +311,9 @@ def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) 
         return
     if entry.date and entry.date != raw.read_name(entry.block.name).date:
         stamp = f"{entry.date} {stamp or ''}".strip()
-    reason = entry.marks.reason or ("triage" if entry.status == "ignored" else "")
+    reason = entry.marks.reason or ""
+    if entry.status == "ignored" and not reason:
+        reason = "triage"
     lines = (raw.render(text, stamp, entry.dimension, edits.dialect, reason, shape) for text, shape in parts)
     edits.rewrite(entry, list(chain.from_iterable(lines)))
 
@@ -331,8 +336,9 @@ def set_backlog_state(store: Store, entries: Sequence[Entry], state: str) -> Pla
             raise Refusal("thoughts.not_in_backlog", what=entry.text)
     entries = [entry for entry in entries if entry.marks.state != state]
     edits = _start_edit(store, "backlog_moved", entries, state=Message(f"thoughts.state_{state}"))
+    done = stamps.today() if state == "done" else None
     for entry in entries:
-        lines = filed.with_marks(edits.lines_of(entry), done=stamps.today() if state == "done" else None)
+        lines = filed.with_marks(edits.lines_of(entry), done=done)
         edits.relocate(entry, BACKLOG, lines, state)
         if entry.marks.retired is None:
             _note(edits, entry, entries, place_in(BACKLOG, state))

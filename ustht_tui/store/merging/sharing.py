@@ -56,6 +56,7 @@ def recorded_level(store: StoreFiles) -> str | None:
 
 
 def is_guarded(store: StoreFiles) -> bool:
+    """Whether `raw/` ignores itself."""
     return "*" in _lines(store, GUARDS[0])
 
 
@@ -99,7 +100,7 @@ def _add_guards(store: StoreFiles, plan: Plan) -> bool:
 
 
 def _takes_files(folder: Path) -> bool:
-    """Where no guard can be written, no thought can be either. That mustn't stop a change elsewhere."""
+    """Whether a folder can be written to or created. If not, it needs no guard, since no thought gets there."""
     if not os.path.lexists(folder):
         return True
     return folder.is_dir() and not folder.is_symlink() and os.access(folder, os.W_OK)
@@ -148,7 +149,7 @@ def still_tracked(store: StoreFiles, tracked: set[Path], base: Path) -> Message:
 
 
 def lacks_attributes(store: StoreFiles) -> bool:
-    """Whoever has chosen a way to merge keeps it."""
+    """Whether `.gitattributes` names no way to merge. Whoever has chosen one keeps it."""
     document = store.document(ATTRIBUTES)
     return not document.problems() and "merge" not in document.text
 
@@ -169,7 +170,7 @@ def tracked_though_ignored(store: StoreFiles) -> set[Path]:
 
 
 def _listed(store: StoreFiles, *which: str) -> set[Path]:
-    """Only git knows all that it ignores. Without git, nothing is."""
+    """The store's files that `git ls-files` lists with these flags. Outside git there are none."""
     from ustht_tui.files.git_command import read_git  # not on the usual path of `add`
 
     if not store.checkout:

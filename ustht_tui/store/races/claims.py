@@ -86,5 +86,6 @@ def _filed_moves(change: Change, name: str) -> Iterator[tuple[str, bool, tuple[E
         return
     for hunk in file.hunks:
         for added, lines in ((False, hunk.old), (True, hunk.new)):
-            for found in hunk_entries(name, file, hunk.heading, lines):
-                yield "" if found[0].block.start else hunk.heading, added, found
+            for entry, own_lines in hunk_entries(name, file, hunk.heading, lines):
+                heading = "" if entry.block.start else hunk.heading
+                yield heading, added, (entry, own_lines)

@@ -147,7 +147,8 @@ class _Repair:
         sorted_by_skill = {e.line_key for link in links for e in raw.RawFile(link.written, link.name).entries}
         for day in {raw.read_name(link.name).day for link in links}:
             for entry in store.day(day).pending:
-                if entry.line_key in sorted_by_skill and (copy := edits.claim_copy(entry)):
+                copy = entry.line_key in sorted_by_skill and edits.claim_copy(entry)
+                if copy:
                     edits.record(entry)
                     edits.pass_on_shape(entry, copy)
                     self.mended += 1
