@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result, problem_line
@@ -27,6 +28,9 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
 
+if TYPE_CHECKING:
+    from ustht_tui.features.publish.publisher import LocalPublisher
+
 _TEXT_FLAGS = {
     "title": "cards.flag_title",
     "description": "cards.flag_description",
@@ -44,7 +48,8 @@ _TEXT_FLAGS = {
 register_reading("drafts")
 
 
-def _drafts(session: Session, arguments: Namespace, typed: list[str], *, whole: bool = False) -> list[Card]:
+def _find(session: Session, arguments: Namespace, typed: list[str], *, whole: bool = False) -> list[Card]:
+    """The drafts that the typed ids name. With `whole`, a part of an id isn't enough."""
     return find_drafts(drafts_folder(session.settings, root_of(session, arguments)), typed, whole=whole)
 
 
@@ -67,7 +72,8 @@ def new(session: Session, arguments: Namespace) -> Result:
         stack=session.caller.captures_onto,
     )
     result = Result.of(plan)
-    result.lines = [plan.summary] if session.caller.has_panes else [plan.summary, plan.result["path"]]
+    if not session.caller.has_panes:
+        result.lines = [plan.summary, plan.result["path"]]
     return result
 
 
@@ -80,32 +86,31 @@ def new(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def retype(session: Session, arguments: Namespace) -> Result:
-    return Result.of(
-        change_files(
-            session, lambda: drafts.plan_type(_drafts(session, arguments, arguments.id), arguments.type)
-        )
-    )
+    def planner() -> Plan:
+        return drafts.plan_type(_find(session, arguments, arguments.id), arguments.type)
+
+    return Result.of(change_files(session, planner))
 
 
 @command("drafts reject", "cards.help_reject", WHOLE_IDS, ROOT, effects=Effect.FILES)
 def reject(session: Session, arguments: Namespace) -> Result:
-    return Result.of(
-        change_files(
-            session, lambda: drafts.plan_reject(_drafts(session, arguments, arguments.id, whole=True))
-        )
-    )
+    def planner() -> Plan:
+        return drafts.plan_reject(_find(session, arguments, arguments.id, whole=True))
+
+    return Result.of(change_files(session, planner))
 
 
 @command("drafts merge", "cards.help_merge_drafts", WHOLE_ID, INTO, MERGED_TEXT, ROOT, effects=Effect.FILES)
 def merge(session: Session, arguments: Namespace) -> Result:
     def planner() -> Plan:
-        both = _drafts(session, arguments, [arguments.id, arguments.into], whole=True)
-        return drafts.plan_merge(both[0], both[-1], arguments.text)
+        both = _find(session, arguments, [arguments.id, arguments.into], whole=True)
+        return drafts.plan_merge(both[0], both[-1], arguments.text)  # the same, if one was named twice
 
     return Result.of(change_files(session, planner))
 
 
 def _draft_to_publish(session: Session, arguments: Namespace, typed: str) -> Card:
+    """The draft that an id or a file's path names."""
     if not typed.endswith(".md") and os.sep not in typed and "/" not in typed:
         folder = root_of(session, Namespace(root=arguments.drafts))
         return find_draft(drafts_folder(session.settings, folder), typed, whole=arguments.yes)
@@ -116,6 +121,7 @@ def _draft_to_publish(session: Session, arguments: Namespace, typed: str) -> Car
 
 
 def _drafts_to_publish(session: Session, arguments: Namespace) -> list[Card]:
+    """Each named draft, once. Two files with one id are refused."""
     if not (arguments.id or arguments.edits):
         raise UsageError("cli.missing", names="ID", command="drafts publish")
     found: dict[str, Card] = {}
@@ -127,7 +133,9 @@ def _drafts_to_publish(session: Session, arguments: Namespace) -> list[Card]:
 
 
 def _inside_repository(typed: str) -> str:
-    if (path := PurePosixPath(typed)).is_absolute() or ".." in path.parts or not path.parts:
+    """The argument type of `--include`: a relative path that doesn't leave the repository."""
+    path = PurePosixPath(typed)
+    if path.is_absolute() or ".." in path.parts or not path.parts:
         raise ValueError(typed)
     return str(path)
 
@@ -145,17 +153,18 @@ def _inside_repository(typed: str) -> str:
     effects=Effect.FILES | Effect.WAITS,
 )
 def publish(session: Session, arguments: Namespace) -> Result:
-    from ustht_tui.features.publish.publisher import Wanted, publisher_for
+    """Show what publishing would do, or with `--yes` do it."""
+    from ustht_tui.features.publish.publisher import PublishRequest, publisher_for
     from ustht_tui.library.cards.publishing.publication import Unfit
 
     session.require_writable()
     if arguments.yes:
         require_person(session)
     chosen = _drafts_to_publish(session, arguments)
-    wanted = Wanted(chosen, arguments.edits, arguments.checks, arguments.include or ())
+    request = PublishRequest(chosen, arguments.edits, arguments.checks, arguments.include or ())
     library = card_libraries(session.settings, root_of(session, arguments, must_exist=False))[-1]
     try:
-        publisher = publisher_for(session, wanted, library)
+        publisher = publisher_for(session, request, library)
     except Unfit as unfit:
         result = Result.of_problems(unfit.problems, session.project)
         result.error = unfit.message
@@ -163,30 +172,48 @@ def publish(session: Session, arguments: Namespace) -> Result:
     warnings = publisher.publication.warnings
     warning_lines = [problem_line(problem, session.project) for problem in warnings]
     result = Result(data={"changed": False, "problems": [problem.to_json() for problem in warnings]})
-    if session.dry or not arguments.yes:
-        steps = publisher.steps()
-        numbered = [f"{number}. {step}" for number, step in enumerate(steps, 1)]
-        first = [*(f"! {notice}" for notice in publisher.notices), *map(str, publisher.offers())]
-        heading = Message("publish.will", id=publisher.subject)
-        result.lines = [*first, heading, *numbered, publisher.caveat(), *warning_lines]
-        result.data["cautions"] = publisher.notices
-        result.data["steps"] = steps
-        result.plans = [publisher.plan]
-        if not session.dry:
-            result.lines = [
-                *([] if session.caller.has_panes else result.diff(session.project)),
-                *result.lines,
-            ]
-            result.plans, result.error = [], Message("publish.needs_yes")
+    if arguments.yes and not session.dry:
+        _run(publisher, result, warning_lines)
     else:
-        try:
-            summary = publisher.run()
-            result.lines, result.remarks = [summary], warning_lines
-            result.plans = [publisher.plan] if publisher.fields["state"] == "published" else []
-            result.data["message"] = summary
-        except Refusal as refusal:
-            result.lines, result.error = publisher.output, refusal.message
-            result.data["output"] = "\n".join(publisher.output)
-        result.notices = publisher.notices
-    result.data.update(publisher.fields, changed=publisher.fields["state"] != "planned" or session.dry)
+        _preview(session, publisher, result, warning_lines)
+    result.data.update(publisher.fields)
+    result.data["changed"] = publisher.fields["state"] != "planned" or session.dry
     return result
+
+
+def _preview(session: Session, publisher: "LocalPublisher", result: Result, warning_lines: list[str]) -> None:
+    """Fill a result with the steps that publishing would take. Without `--dry`, it fails for want of `--yes`."""
+    steps = publisher.steps()
+    result.lines = [
+        *(f"! {notice}" for notice in publisher.notices),
+        *map(str, publisher.offers()),
+        Message("publish.will", id=publisher.subject),
+        *(f"{number}. {step}" for number, step in enumerate(steps, 1)),
+        publisher.caveat(),
+        *warning_lines,
+    ]
+    result.data.update(cautions=publisher.notices, steps=steps)
+    result.plans = [publisher.plan]
+    if session.dry:
+        return
+    if not session.caller.has_panes:
+        result.lines = [*result.diff(session.project), *result.lines]
+    result.plans = []
+    result.error = Message("publish.needs_yes")
+
+
+def _run(publisher: "LocalPublisher", result: Result, warning_lines: list[str]) -> None:
+    """Publish, and fill a result with the summary, or with the refusal and a failed gate's output."""
+    try:
+        summary = publisher.run()
+    except Refusal as refusal:
+        result.lines = publisher.output
+        result.error = refusal.message
+        result.data["output"] = "\n".join(publisher.output)
+    else:
+        result.lines = [summary]
+        result.remarks = warning_lines
+        result.data["message"] = summary
+        if publisher.fields["state"] == "published":
+            result.plans = [publisher.plan]
+    result.notices = publisher.notices

@@ -28,30 +28,43 @@ class Unfit(Refusal):
 
 
 class Placed(NamedTuple):
+    """A draft, and the card that it will become."""
+
     draft: Card
     card: Card  # as it will be, and where
     replaced: Card | None
-    conversion: Message | None
+    conversion: Message | None  # says what changed, if its shape did
 
 
 class Publication:
-    """Raises Unfit, so that nothing unchecked can be planned."""
+    """Drafts, and a checkout's edits, checked against a library and ready to be planned.
+
+    Making one raises Unfit if a draft has errors, so that nothing unchecked can be planned.
+    """
 
     def __init__(self, drafts: Sequence[Card], library: CardLibrary, changes: Changes = NO_CHANGES) -> None:
-        self.library, self.changes = library, changes
+        self.library = library
+        self.changes = changes
         self.cards = library.cards()
         self._conventions = Conventions(library, self.cards)
         self.warnings: list[Problem] = []
         self.placed = [self._place(draft) for draft in drafts]
-        standing = {card.path: card for card in (*self.cards, *(placed.card for placed in self.placed))}
-        self.superseded = [
-            (card, draft.id)
-            for draft in drafts
-            for card in standing.values()
-            if card.id in draft.listed("supersedes") and card.id != draft.id and card.status != "retired"
-        ]
+        self.superseded = self._superseded_by(drafts)
+
+    def _superseded_by(self, drafts: Sequence[Card]) -> list[tuple[Card, str]]:
+        """Each card that a draft supersedes and that isn't retired yet, with that draft's id."""
+        cards = {card.path: card for card in self.cards}
+        cards.update({placed.card.path: placed.card for placed in self.placed})
+        found = []
+        for draft in drafts:
+            ids = set(draft.listed("supersedes")) - {draft.id}
+            found += [
+                (card, draft.id) for card in cards.values() if card.id in ids and card.status != "retired"
+            ]
+        return found
 
     def _place(self, draft: Card) -> Placed:
+        """Check a draft, and work out its card's path and text."""
         problems = problems_in(self._conventions.checklist(draft))
         if any(problem.severity == "error" for problem in problems):
             raise Unfit(draft, problems)
@@ -59,26 +72,33 @@ class Publication:
         # The draft must go at the end, so whatever would stop that is found before anything is pushed.
         require_no_link(draft.path)
         disk.writable_mode(draft.path)
-        namesakes = [card for card in self.cards if card.id == draft.id]
-        if any(card.path.resolve() == draft.path.resolve() for card in namesakes):
+        same_id = [card for card in self.cards if card.id == draft.id]
+        if any(card.path.resolve() == draft.path.resolve() for card in same_id):
             raise Refusal("publish.inside_library", path=draft.path)
-        path = namesakes[0].path if namesakes else self.library.folder / f"{draft.id}.md"
-        if not namesakes and self.library.read(path).exists:
-            raise Refusal("publish.path_taken", path=path)
+        replaced = next(iter(same_id), None)
+        if replaced:
+            path = replaced.path
+        else:
+            path = self.library.folder / f"{draft.id}.md"
+            if self.library.read(path).exists:
+                raise Refusal("publish.path_taken", path=path)
         shaped, conversion = self._conventions.shaped(draft)
         card = Card(as_document(path, shaped.published_lines(utc_today())))
-        return Placed(draft, card, next(iter(namesakes), None), conversion)
+        return Placed(draft, card, replaced, conversion)
 
     @property
     def is_done(self) -> bool:
-        """The library has all of it already."""
-        replaced = {id for placed in self.placed for id in placed.draft.listed("supersedes")}
-        retired = {card.id for card in self.cards if card.status == "retired"} & replaced
-        drafts = (placed.draft for placed in self.placed if placed.draft.id not in retired)
-        return self.changes == NO_CHANGES and all(map(self._conventions.holds, drafts))
+        """Whether the library has all of it already."""
+        drafts = [placed.draft for placed in self.placed]
+        # A draft that another of these supersedes was retired as it was published, so it differs from its card.
+        superseded = {id for draft in drafts for id in draft.listed("supersedes")}
+        retired = {card.id for card in self.cards if card.status == "retired" and card.id in superseded}
+        if self.changes != NO_CHANGES:
+            return False
+        return all(draft.id in retired or self._conventions.holds(draft) for draft in drafts)
 
     def cards_after(self) -> dict[Path, Card]:
-        """Those that it writes."""
+        """The cards that it writes or edits, as they will be."""
         after = {placed.card.path: placed.card for placed in self.placed}
         edits = [(path, values) for path, values in self.changes.fields.items() if path not in after]
         edits += [(card.path, retirement(card, successor)) for card, successor in self.superseded]
@@ -88,24 +108,36 @@ class Publication:
         return after
 
     def plan(self) -> Plan:
-        """Leaves the drafts alone: when they go depends on the library."""
-        library, after = self.library, self.cards_after()
+        """Plan the writes to the cards, registry and stats. The drafts stay: when they go depends on the library."""
+        library = self.library
+        after = self.cards_after()
         plan = Plan(Message("publish.published", id=", ".join(placed.card.id for placed in self.placed)))
         for path, card in after.items():
             library.guard(path)
             plan.edit(library.read(path)).set_lines(card.lines)
         for placed in self.placed:
             plan.convert_to_utf8(library.read(placed.card.path))
-        stats, new_rows = Stats(library), {}
         if not library.builds_registry:
-            Registry(library).rebuild(plan, ({card.path: card for card in self.cards} | after).values())
-            shown = (placed.card.id for placed in self.placed if not placed.card.is_hidden)
-            new_rows = {id: Counts() for id in shown if id not in stats.rows}
-        if counts := new_rows | self.changes.counts:  # a row of zeros is no reason to refuse an undo
-            stats.set(plan, counts, "text" if self.changes.counts else "derived")
+            all_cards = {card.path: card for card in self.cards} | after
+            Registry(library).rebuild(plan, all_cards.values())
+        self._plan_stats(plan)
         items = [
             {"id": placed.card.id, "path": str(placed.card.path), "replaces": placed.replaced is not None}
             for placed in self.placed
         ]
-        plan.result = {**(items[0] if items else {}), "cards": items}
+        if items:
+            plan.result.update(items[0])
+        plan.result["cards"] = items
         return plan
+
+    def _plan_stats(self, plan: Plan) -> None:
+        """Add the changed counts to a plan, and a row of zeros for each new card that the registry lists."""
+        stats = Stats(self.library)
+        new_rows = {}
+        if not self.library.builds_registry:
+            public_ids = [placed.card.id for placed in self.placed if not placed.card.is_hidden]
+            new_rows = {id: Counts() for id in public_ids if id not in stats.rows}
+        if self.changes.counts:
+            stats.set(plan, new_rows | self.changes.counts, "text")
+        elif new_rows:  # a row of zeros is no reason to refuse an undo
+            stats.set(plan, new_rows, "derived")

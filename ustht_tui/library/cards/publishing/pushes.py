@@ -1,4 +1,4 @@
-"""What was pushed and isn't known to be merged. Lists read it without asking git."""
+"""The log of branches that were pushed and aren't known to be merged. Lists of drafts read it, and don't ask git."""
 
 import hashlib
 import json
@@ -13,15 +13,18 @@ from ustht_tui.library.cards.card import Card
 
 
 class Push(NamedTuple):
+    """One line of the log. The field names are its JSON keys."""
+
     root: str  # of the checkout
     branch: str
     pull_request: str | None
     drafts: dict[str, str]  # fingerprints by id
-    with_edits: bool
+    with_edits: bool  # it has the checkout's status changes and feedback
     stats_blob: str | None  # git's name for the stats file that carried `counts`
     counts: dict[str, list[int]]  # how far the checkout's counts were ahead of its HEAD
 
     def carries(self, draft: Card) -> bool:
+        """Whether it has this draft, exactly as it is now."""
         return self.drafts.get(draft.id) == fingerprint(draft)
 
 
@@ -34,7 +37,7 @@ def pushes_file() -> Path:
 
 
 def read_pushes(root: Path | None = None) -> list[Push]:
-    """Oldest first."""
+    """The pushes from one checkout, or from all, oldest first."""
     found = []
     for line in read_or_stand_in(pushes_file()).lines():
         with suppress(ValueError, TypeError, RecursionError):  # a damaged line costs one badge
@@ -44,26 +47,38 @@ def read_pushes(root: Path | None = None) -> list[Push]:
 
 
 def waiting_in(pushes: list[Push], draft: Card) -> Push | None:
+    """The latest push that carries this draft."""
     return next((push for push in reversed(pushes) if push.carries(draft)), None)
 
 
 def remember(plan: Plan, push: Push) -> None:
-    """An earlier push of the branch may have been merged meanwhile, so the counts that it carried are kept."""
-    earlier = (
-        old._replace(drafts={}) if (old.root, old.branch) == (push.root, push.branch) else old
-        for old in read_pushes()
-    )
-    _write(plan, [*(old for old in earlier if old != push._replace(drafts={})), push])
+    """Plan to log a push. It takes the drafts over from earlier pushes of the same branch.
+
+    One of those may have been merged meanwhile, so the counts that they carried are kept.
+    """
+    kept = []
+    for old in read_pushes():
+        if old.root == push.root and old.branch == push.branch:
+            old = old._replace(drafts={})
+        if old != push._replace(drafts={}):
+            kept.append(old)
+    _write(plan, [*kept, push])
 
 
 def forget(plan: Plan, root: Path, ids: list[str], *, counts: bool) -> None:
-    def rest(push: Push) -> Push:
-        drafts = {id: mark for id, mark in push.drafts.items() if id not in ids}
-        return push._replace(drafts=drafts, counts={} if counts else push.counts)
-
-    _write(plan, [rest(push) if push.root == str(root) else push for push in read_pushes()])
+    """Plan to drop these drafts from a checkout's pushes, and with `counts` the feedback that they carried too."""
+    kept = []
+    for push in read_pushes():
+        if push.root == str(root):
+            drafts = {id: digest for id, digest in push.drafts.items() if id not in ids}
+            push = push._replace(drafts=drafts)
+            if counts:
+                push = push._replace(counts={})
+        kept.append(push)
+    _write(plan, kept)
 
 
 def _write(plan: Plan, pushes: list[Push]) -> None:
+    """Plan to replace the log. A push that carries nothing any more is left out."""
     lines = [json.dumps(push._asdict()) for push in pushes if push.drafts or push.counts]
     plan.edit(read_or_stand_in(pushes_file()), "derived").set_lines(lines)
