@@ -3,7 +3,9 @@ from itertools import pairwise
 
 import pytest
 
-from ustht_tui.features.resort.proposals import plan_proposals, propose, snapshot
+from ustht_tui.features.resort.proposals import propose
+from ustht_tui.features.resort.snapshot import snapshot
+from ustht_tui.review.accepting import plan_proposals
 from ustht_tui.session.store_changes import change_store, settle
 from ustht_tui.text.judging.keys import key_of
 
@@ -109,6 +111,45 @@ def test_a_rejected_proposal_stays_away_even_after_sortin(project):
     assert project.read(".tui/dismissed") == f"{key}\n"
     project.ok("resort", "--reconsider")
     assert [item["key"] for item in proposals(project)] == [key]
+
+
+def keys(project):
+    return [item["key"] for item in proposals(project)]
+
+
+def test_a_rejection_can_be_previewed_undone_and_redone(changed_mind):
+    (key,) = keys(changed_mind)
+    assert f"+{key}" in changed_mind.ok("resort", "--reject", key, "--dry")["diff"]
+    assert changed_mind.ok("resort", "--reject", key)["changed"]
+    assert not changed_mind.ok("resort", "--reject", key)["changed"]
+    assert "Rejected 1 proposal" in changed_mind.ok("undo")["message"]
+    assert keys(changed_mind) == [key]
+    changed_mind.ok("redo")
+    assert keys(changed_mind) == []
+
+
+def test_a_rejection_is_one_undo_with_what_was_accepted_beside_it(changed_mind):
+    changed_mind.file("ui/details", "按钮圆角 8px", day=MAY)
+    changed_mind.file("ui/details", "按钮圆角 4px")
+    before = changed_mind.contents("mdbase/details")
+    first, second = keys(changed_mind)
+    changed_mind.ok("resort", "--accept", first, "--reject", second)
+    assert keys(changed_mind) == []
+    assert "Applied 1 proposal, and rejected 1" in changed_mind.ok("undo")["message"]
+    assert keys(changed_mind) == [first, second]
+    assert changed_mind.contents("mdbase/details") == before
+
+
+def test_earlier_rejections_stay_and_reconsidering_can_be_undone(changed_mind):
+    (key,) = keys(changed_mind)
+    changed_mind.write(".tui/dismissed", "ffffffff\n")
+    changed_mind.ok("resort", "--reject", key)
+    assert changed_mind.ok("resort", "--reconsider")["message"] == "Forgot 2 rejections"
+    assert keys(changed_mind) == [key]
+    changed_mind.ok("undo")
+    assert changed_mind.read(".tui/dismissed") == f"ffffffff\n{key}\n"
+    changed_mind.ok("undo")
+    assert changed_mind.read(".tui/dismissed") == "ffffffff\n"
 
 
 def test_a_rejected_fold_is_not_applied_unattended(project):

@@ -19,8 +19,24 @@ async def test_resort_applies_what_is_accepted_as_one_change_and_forgets_what_is
         assert len(project.filed(status="superseded")) == 1
         await app.press("R")
         await app.sees("0 proposals")
-        await app.press("escape", "u")
+        await app.press("escape", "u", "R")
+        await app.sees("2 proposals")
     assert project.contents("mdbase/details") == before
+
+
+async def test_undoing_a_rejection_brings_an_agents_proposal_back_to_the_header(project):
+    project.file("dev-stack", "Invoices are archived as PDF")
+    project.ok(
+        "propose", "move", project.id_of("Invoices are archived as PDF"), "rules", "--reason", "a rule"
+    )
+    async with project.open() as app:
+        await app.sees("R 1 proposal")
+        await app.press("R")
+        await app.sees("a rule")
+        await app.press("x", "enter")
+        await app.until(lambda: "R 1 proposal" not in app.screen)
+        await app.press("u")
+        await app.sees("R 1 proposal")
 
 
 async def test_import_files_only_what_is_ticked(project):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.config.places import state_folder
+from ustht_tui.files.answer_file import AnswerFile
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
@@ -36,6 +37,10 @@ def answers_file() -> Path:
     return state_folder() / "dismissed"
 
 
+def _read_file() -> AnswerFile:
+    return AnswerFile(read_or_stand_in(answers_file()), "list", key_column=Answer._fields.index("key"))
+
+
 def pair_key(one: str, other: str) -> str:
     """The same until either text is reworded."""
     from ustht_tui.text.judging.compare import identity_key  # the app's first paint needn't wait for it
@@ -44,7 +49,7 @@ def pair_key(one: str, other: str) -> str:
 
 
 def read_answers(*kinds: str) -> dict[str, Answer]:
-    answers = map(Answer.of_line, read_or_stand_in(answers_file()).lines())
+    answers = map(Answer.of_line, _read_file().document.lines())
     return {answer.key: answer for answer in answers if answer.kind in kinds}
 
 
@@ -88,10 +93,8 @@ def is_hint(problem: Problem) -> bool:
 
 
 def plan_answers(summary: Message, given: Iterable[Answer] = (), withdrawn: Iterable[str] = ()) -> Plan:
-    """A new answer takes the place of an older one with its key."""
-    new = {answer.key: " ".join(answer).strip() for answer in given}
-    plan, document, gone = Plan(summary), read_or_stand_in(answers_file()), {*withdrawn, *new}
-    kept = [line for line in document.lines() if line in new.values() or Answer.of_line(line).key not in gone]
-    if (lines := list(dict.fromkeys([*kept, *new.values()]))) != document.lines():
-        plan.edit(document, "list").set_lines(lines)
+    """Plan to remember the `given` answers, and to forget those whose keys are `withdrawn`."""
+    plan = Plan(summary)
+    lines = [" ".join(answer).strip() for answer in given]
+    _read_file().update(plan, lines, set(withdrawn))
     return plan

@@ -10,9 +10,9 @@ from ustht_tui.features.doctor.git_checks import merge_findings, misdated_findin
 from ustht_tui.features.doctor.lost_imports import lost_imports
 from ustht_tui.features.doctor.repair import with_suffix_left
 from ustht_tui.features.importing.following import Follower
-from ustht_tui.features.resort.model import read_dismissed
 from ustht_tui.files.document import read_document, signature_of
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.review.answers import REJECTED_PROPOSALS
 from ustht_tui.store import lookup
 from ustht_tui.store.edit import index
 from ustht_tui.store.edit.erase import regular_files
@@ -74,7 +74,7 @@ class Examiner:
             drifts += [found] if found else []
             yield None
         with suppress(Refusal):
-            rejected = read_dismissed(self.store) if drifts else rejected
+            rejected = REJECTED_PROPOSALS.read(self.store).keys if drifts else rejected
         for drift in drifts:
             if drift.key not in rejected:
                 code = "imports.can_update" if drift.text or drift.source else "imports.can_deprecate"

@@ -1,4 +1,4 @@
-"""`harvest`"""
+"""The `harvest` command: list the decisions in past conversations, or take the person's answers to them."""
 
 from argparse import Namespace
 from datetime import datetime
@@ -7,14 +7,17 @@ from typing import Any
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.features.harvest.answers import known_to, plan_answers
-from ustht_tui.features.harvest.finds import Find, finds_in, key_of, moment
+from ustht_tui.features.harvest.answers import plan_answers
+from ustht_tui.features.harvest.finds import Find, finds_in, key_of, known_to, local_time
 from ustht_tui.features.harvest.sayings import Reading
 from ustht_tui.features.harvest.sources import Territory
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store.format import stamps
+
+_INDENT = " " * 10  # under a text that follows its key
+_EARLIEST_DAY = "1971-01-01"  # an earlier one has no timestamp on some systems
 
 
 @command(
@@ -27,58 +30,84 @@ from ustht_tui.store.format import stamps
     effects=Effect.STORE | Effect.WAITS,
 )
 def harvest(session: Session, arguments: Namespace) -> Result:
-    accept, reject = (
-        list(dict.fromkeys(map(str.lower, keys or ()))) for keys in (arguments.accept, arguments.reject)
-    )
-    if both := set(accept) & set(reject):
+    """From the app, `accept` and `reject` hold the finds that were on screen, which spares reading the logs again."""
+    answers = arguments.accept or arguments.reject
+    if answers and isinstance(answers[0], Find):
+        return _answer_on_screen(session, arguments.accept, arguments.reject)
+    accept = _distinct_keys(arguments.accept)
+    reject = _distinct_keys(arguments.reject)
+    both = set(accept) & set(reject)
+    if both:
         raise UsageError("harvest.both", key=min(both))
-    since = _start_of(arguments.since) if arguments.since is not None else 0
+    since = 0 if arguments.since is None else _start_of_day(arguments.since)
     session.read_store()
-    if accept or reject:
+    if answers:
         session.require_writable()
     reading = Reading(Territory(session), session.progress, since)
     session.read_store()  # anew, since the logs may have taken a while
     finds = finds_in(reading.sayings, known_to(session), session.progress)
-    result = (
-        _answer(session, finds, accept, reject) if accept or reject else _list(reading, finds, arguments.all)
-    )
+    if answers:
+        result = _answer_by_key(session, finds, accept, reject)
+    else:
+        result = _list(reading, finds, with_rejected=arguments.all)
     result.data.update(conversations=reading.conversations, unknown_records=reading.unknown)
     result.notices += reading.notices
     return result
 
 
-def _start_of(typed: str) -> float:
+def _distinct_keys(typed: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(key.lower() for key in typed or ()))
+
+
+def _start_of_day(typed: str) -> float:
+    """The timestamp of local midnight on the typed date."""
     found = stamps.find_date(typed.strip())
     if not found or not found.date:
         raise UsageError("harvest.bad_date", value=typed)
-    return datetime.fromisoformat(max(found.date, "1971-01-01")).timestamp()
+    return datetime.fromisoformat(max(found.date, _EARLIEST_DAY)).timestamp()
 
 
-def _list(reading: Reading, finds: list[Find], with_rejected: bool) -> Result:
+def _list(reading: Reading, finds: list[Find], *, with_rejected: bool) -> Result:
     shown = [find for find in finds if with_rejected or not find.rejected]
-    lines: list[str | Message] = []
-    for find in shown:
-        lines.append(f"{key_of(find.last.text)}  {find.last.text}")
-        lines.append(" " * 10 + " · ".join(map(str, filter(None, (find.how_often, find.standing)))))
-        others = (pair for pair in find.wordings.items() if pair[1] is not find.last)
-        lines += [f"{'':10}≈ {key}  {saying.text}" for key, saying in others]
+    hidden = len(finds) - len(shown)
+    lines: list[str | Message] = [line for find in shown for line in _lines(find)]
     lines.append(Message("harvest.found", count=len(shown), conversations=reading.conversations))
-    if hidden := len(finds) - len(shown):
+    if hidden:
         lines.append(Message("harvest.hidden", count=hidden))
     if any(not find.entry for find in shown):
         lines.append(Message("harvest.how_to_answer"))
-    return Result(lines, items=list(map(_item, shown)), data={"hidden": hidden})
+    return Result(lines, items=[_item(find) for find in shown], data={"hidden": hidden})
 
 
-def _answer(session: Session, finds: list[Find], accept: list[str], reject: list[str]) -> Result:
-    """Any wording's key will do: it accepts those words, or rejects the decision in all its wordings."""
+def _lines(find: Find) -> list[str]:
+    """A find for people: its latest wording, how often it was said, and its other wordings."""
+    facts = [str(fact) for fact in (find.how_often, find.standing) if fact]
+    lines = [f"{key_of(find.last.text)}  {find.last.text}", _INDENT + " · ".join(facts)]
+    for key, saying in find.wordings.items():
+        if saying is not find.last:
+            lines.append(f"{_INDENT}≈ {key}  {saying.text}")
+    return lines
+
+
+def _answer_on_screen(session: Session, accept: list[Find], reject: list[Find]) -> Result:
+    """Accept the latest wording of some decisions, and reject others in all their wordings."""
+    accepted = [find.last for find in accept]
+    rejected = [find.wordings for find in reject]
+    return Result.of(change_store(session, lambda store: plan_answers(store, accepted, rejected)))
+
+
+def _answer_by_key(session: Session, finds: list[Find], accept: list[str], reject: list[str]) -> Result:
+    """Answer by any wording's key: it accepts those words, or rejects the decision in all its wordings."""
     by_key = {key: find for find in finds for key in find.wordings}
-    if missing := [key for key in (*accept, *reject) if key not in by_key]:
-        raise Refusal("harvest.no_such_key", key=missing[0])
+    for key in (*accept, *reject):
+        if key not in by_key:
+            raise Refusal("harvest.no_such_key", key=key)
     accepted = [by_key[key].wordings[key] for key in accept]
-    rejected = [find.wordings.keys() - accept for find in dict.fromkeys(by_key[key] for key in reject)]
+    rejected_finds = dict.fromkeys(by_key[key] for key in reject)
+    rejected = [find.wordings.keys() - accept for find in rejected_finds]
     plan = change_store(session, lambda store: plan_answers(store, accepted, rejected))
-    return Result.of(plan, items=list(map(_item, dict.fromkeys(by_key[key] for key in (*accept, *reject)))))
+    answered = dict.fromkeys(by_key[key] for key in (*accept, *reject))
+    return Result.of(plan, items=[_item(find) for find in answered])
 
 
 def _item(find: Find) -> dict[str, Any]:
@@ -86,8 +115,8 @@ def _item(find: Find) -> dict[str, Any]:
         "key": key_of(find.last.text),
         "text": find.last.text,
         "times": len(find.sayings),
-        "first": f"{moment(find.sayings[0]):%Y-%m-%d %H:%M}",
-        "last": f"{moment(find.last):%Y-%m-%d %H:%M}",
+        "first": f"{local_time(find.sayings[0]):%Y-%m-%d %H:%M}",
+        "last": f"{local_time(find.last):%Y-%m-%d %H:%M}",
         "tools": find.tools,
         "entry": find.entry and find.entry.id,
         "again": len(find.again),

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ustht_tui.features.importing.filing import Candidate, known_wordings, memory_of
+from ustht_tui.features.importing.filing import Candidate, known_wordings
 from ustht_tui.features.importing.sources import (
     SourceDocument,
     as_mark,
@@ -16,6 +16,7 @@ from ustht_tui.features.importing.sources import (
 )
 from ustht_tui.files.encoding import without_strays
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.review.answers import IMPORTED_WORDINGS
 from ustht_tui.store.edit.capture import checked_text
 from ustht_tui.store.entry import MAX_THOUGHT_BYTES, too_long
 from ustht_tui.store.format.names import BACKLOG, GENERAL, STANDARD
@@ -25,48 +26,74 @@ from ustht_tui.text.judging.compare import identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.reading import read
 
+_COMMAND_OR_PATH = re.compile(r"`[^`]*[ /][^`]*`")
+
 
 def find_candidates(
     store: Store, project: Path, paths: Sequence[Path | str], problems: list[Problem], *, again: bool = False
 ) -> list[Candidate]:
-    """What the store doesn't hold and, unless `again`, never imported. What can't be read joins `problems`."""
-    project, memory = Path(os.path.realpath(project)), memory_of(store)
-    known, remembered = known_wordings(store), set() if again else set(memory.text.split())
-    imported: dict[str | None, list[str]] = defaultdict(list)
+    """The statements of these documents that the store doesn't hold and, unless `again`, never imported.
+
+    What can't be read is added to `problems`.
+    """
+    project = Path(os.path.realpath(project))
+    imported_before = IMPORTED_WORDINGS.read(store)
+    remembered = set() if again else imported_before.keys
+    known = known_wordings(store)
+    ignored = {identity_key(entry.text) for entry in store.ignored()}
+    filed_from: dict[str | None, list[str]] = defaultdict(list)
     for entry in store.filed():
-        imported[entry.marks.source].append(entry.original_text)
-    found, gone, ignored = [], 0, {identity_key(entry.text) for entry in store.ignored()}
-    for file, source in _sources(project, paths, problems):
+        filed_from[entry.marks.source].append(entry.original_text)
+    found = []
+    deleted_since = 0
+    for file, document in _documents(project, paths, problems):
         name = without_strays(file.relative_to(project).as_posix())
-        held = {statement for text in imported[as_mark(name)] for statement in source.origins(text)}
-        for statement, whole in _with_siblings(_fitting(file, source, problems)):
-            text, passed = checked_text(statement.text), _why_passed(statement)
-            key, short = identity_key(text), identity_key(text.removeprefix(statement.subject))
-            if statement in held or key in known or short in ignored:
+        in_store = {statement for text in filed_from[as_mark(name)] for statement in document.origins(text)}
+        for statement, sentence in _with_whole_sentence(_importable(file, document, problems)):
+            text = checked_text(statement.text)
+            key = identity_key(text)
+            key_without_subject = identity_key(text.removeprefix(statement.subject))
+            if statement in in_store or key in known or key_without_subject in ignored:
                 continue
-            # Earlier releases remembered a wording without its subject, and the first in lower case.
-            if any(key_of(k) in remembered for k in (key, *({short, key.lower(), short.lower()} - known))):
-                gone += not passed
-            else:
-                found.append(Candidate(text, name, statement.line, _dimension_for(store, whole), passed))
+            passed = _why_passed(statement)
+            if not _was_imported(key, key_without_subject, known, remembered):
+                found.append(Candidate(text, name, statement.line, _dimension_for(store, sentence), passed))
+            elif not passed:
+                deleted_since += 1
             if not passed:
                 known.add(key)
-    if gone:
-        problems.append(Problem("warning", Message("upkeep.imported_before", count=gone, path=memory.path)))
+    if deleted_since:
+        message = Message("upkeep.imported_before", count=deleted_since, path=IMPORTED_WORDINGS.path(store))
+        problems.append(Problem("warning", message))
     return found
 
 
 def count_lines(candidates: Sequence[Candidate]) -> int:
+    """On how many lines of their documents the candidates stand."""
     return len({(candidate.source, candidate.line) for candidate in candidates})
 
 
-def _sources(
+def _was_imported(key: str, key_without_subject: str, known: set[str], remembered: set[str]) -> bool:
+    """Whether a wording's hash is among the `remembered` ones.
+
+    Earlier releases remembered a wording without its subject, and the first release in lower case. Such a form
+    doesn't count if the store holds it, since the hash is then that entry's.
+    """
+    older_forms = {key_without_subject, key.lower(), key_without_subject.lower()} - known
+    return any(key_of(form) in remembered for form in (key, *older_forms))
+
+
+def _documents(
     project: Path, paths: Sequence[Path | str], problems: list[Problem]
 ) -> Iterator[tuple[Path, SourceDocument]]:
+    """Read the named files, and the markdown in the named folders. Only a named file that can't be read refuses."""
     named = [checked_path(project, path) for path in paths]
-    files = (
-        file for path in named for file in (markdown_in(path, project, problems) if path.is_dir() else [path])
-    )
+    files: list[Path] = []
+    for path in named:
+        if path.is_dir():
+            files += markdown_in(path, project, problems)
+        else:
+            files.append(path)
     for file in dict.fromkeys(files):
         try:
             yield file, read_source(file, problems)
@@ -76,44 +103,70 @@ def _sources(
             problems.append(Problem("warning", refusal.message))
 
 
-def _fitting(file: Path, source: SourceDocument, problems: list[Problem]) -> list[Statement]:
-    deciding = [statement for statement in source.statements if statement.kind != "passed"]
-    for start, _, status in dict.fromkeys(s.lapsed for s in deciding if s.lapsed):
-        problems.append(Problem("warning", Message("upkeep.not_in_force", status=status), file, start + 1))
-    too_much = Message("thoughts.too_long", limit=MAX_THOUGHT_BYTES // 1024)
-    problems += [Problem("warning", too_much, file, s.line) for s in deciding if too_long(s.text)]
-    return [statement for statement in source.statements if not too_long(statement.text)]
+def _importable(file: Path, document: SourceDocument, problems: list[Problem]) -> list[Statement]:
+    """The statements that aren't too long for a thought. Warns of the rest, and of records that aren't in force."""
+    deciding = [statement for statement in document.statements if statement.kind != "passed"]
+    lapsed_records = dict.fromkeys(statement.lapsed for statement in deciding if statement.lapsed)
+    for record in lapsed_records:
+        message = Message("upkeep.not_in_force", status=record.status)
+        problems.append(Problem("warning", message, file, record.start + 1))
+    for statement in deciding:
+        if too_long(statement.text):
+            message = Message("thoughts.too_long", limit=MAX_THOUGHT_BYTES // 1024)
+            problems.append(Problem("warning", message, file, statement.line))
+    return [statement for statement in document.statements if not too_long(statement.text)]
 
 
 def _why_passed(statement: Statement) -> Message | None:
+    """Why the statement is imported only on request, or None if it is imported anyway."""
     if statement.kind == "passed":
         return Message("imports.no_cue")
-    if not (record := statement.lapsed):
+    record = statement.lapsed
+    if not record:
         return None
-    return Message("imports.undecided" if record.is_undecided else "imports.withdrawn", status=record.status)
+    if record.is_undecided:
+        return Message("imports.undecided", status=record.status)
+    return Message("imports.withdrawn", status=record.status)
 
 
-def _with_siblings(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
-    """Each with what decides its dimension: the items that complete one sentence are filed together."""
-    sentences: dict[int, list[str]] = defaultdict(list)
+def _with_whole_sentence(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
+    """Pair each statement with the one that decides its dimension.
+
+    That is itself, unless it is one of the list items that complete a sentence: those are filed together.
+    """
+    items: dict[int, list[str]] = defaultdict(list)
     for statement in statements:
-        sentences[statement.sentence].append(statement.text)
-    whole = {line: " ".join(texts) for line, texts in sentences.items() if line}
+        if statement.sentence:
+            items[statement.sentence].append(statement.text)
+    sentences = {line: " ".join(texts) for line, texts in items.items()}
     for statement in statements:
-        text = whole.get(statement.sentence)
-        yield statement, statement._replace(text=text, own=text) if text else statement
+        whole = sentences.get(statement.sentence)
+        if whole:
+            yield statement, statement._replace(text=whole, own=whole)
+        else:
+            yield statement, statement
 
 
 def _dimension_for(store: Store, statement: Statement) -> str:
-    """A rule may sound like a task or name a tool in passing, so it takes clear signs to file it elsewhere."""
+    """Choose between the usual dimension for a statement's kind and the one that its words suggest.
+
+    A rule may sound like a task or name a tool in passing, so it takes clear signs to file it elsewhere.
+    """
     guess = store.router.suggester.suggest(statement.text)
-    wanted = {"todo": BACKLOG, "rule": "rules"}.get(statement.kind, GENERAL)
+    usual = {"todo": BACKLOG, "rule": "rules"}.get(statement.kind, GENERAL)
     if statement.kind == "todo" or guess.dimension in (GENERAL, BACKLOG):
-        is_telling = False
+        trusts_guess = False
     elif statement.kind != "rule" or guess.dimension not in STANDARD:
-        is_telling = True
+        trusts_guess = True
     elif guess.dimension == "dev-stack":
-        is_telling = guess.confident and bool(read(re.sub(r"`[^`]*[ /][^`]*`", "", statement.own)).chosen)
+        trusts_guess = guess.confident and _chooses_a_tool(statement)
     else:
-        is_telling = guess.confident and guess.dimension != "plans"
-    return guess.dimension if is_telling or store.is_deprecated(wanted) else wanted
+        trusts_guess = guess.confident and guess.dimension != "plans"
+    if trusts_guess or store.is_deprecated(usual):
+        return guess.dimension
+    return usual
+
+
+def _chooses_a_tool(statement: Statement) -> bool:
+    """Whether the statement chooses something in its prose, and not only inside a command or a path."""
+    return bool(read(_COMMAND_OR_PATH.sub("", statement.own)).chosen)

@@ -1,9 +1,8 @@
-"""`import`"""
+"""The `import` command: file what a project's documents have decided."""
 
 import os
 import re
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 from ustht_tui.commands.parser import UsageError
@@ -12,13 +11,14 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.importing.candidates import count_lines, find_candidates
 from ustht_tui.features.importing.filing import Candidate, plan_import
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store.edit.verdicts import target_dimension
 from ustht_tui.store.entry import make_id
 from ustht_tui.store.format import stamps
 
-_TAKE = re.compile(r"(?:(.+)[:：])?(\d{1,9})(?:=(.+))?")
+_TAKE = re.compile(r"(?:(.+)[:：])?(\d{1,9})(?:=(.+))?")  # [FILE:]LINE[=DIMENSION]
 _LINE = "[{dimension}]  {text}  ({source}:{line})"
 
 
@@ -35,61 +35,89 @@ _LINE = "[{dimension}]  {text}  ({source}:{line})"
     effects=Effect.STORE,
 )
 def import_(session: Session, arguments: Namespace) -> Result:
-    store, problems = session.read_store(), list[Problem]()
-    chosen = target_dimension(store, arguments.dim) if arguments.dim is not None else None
+    """From the app, `take` holds the candidates that were ticked on screen, and no document is read again."""
+    if arguments.take and isinstance(arguments.take[0], Candidate):
+        return Result.of(change_store(session, lambda store: plan_import(store, arguments.take)))
+    store = session.read_store()
+    dimension = None
+    if arguments.dim is not None:
+        dimension = target_dimension(store, arguments.dim)
     paths = [session.start / os.path.expanduser(path) for path in arguments.path]
-    project = session.folder
-    found = find_candidates(store, project, paths, problems, again=arguments.again)
-    named = {c: dim for typed in arguments.take or () for c, dim in _named(session, project, found, typed)}
-    wanted, passed = list[Candidate](), list[Candidate]()
+    problems: list[Problem] = []
+    found = find_candidates(store, session.folder, paths, problems, again=arguments.again)
+    taken: dict[Candidate, str | None] = {}
+    for typed in arguments.take or ():
+        taken.update(_taken_by(session, found, typed))
+    wanted = []
+    passed = []
     for candidate in found:
-        proposed = arguments.proposed and candidate.passed and candidate.passed.code == "imports.undecided"
-        is_wanted = not candidate.passed or proposed or candidate in named
-        dimension = named.get(candidate) or chosen or candidate.dimension
-        (wanted if is_wanted else passed).append(candidate._replace(dimension=dimension))
-    count = count_lines(passed)
+        placed = candidate._replace(dimension=taken.get(candidate) or dimension or candidate.dimension)
+        if not candidate.passed or candidate in taken or (arguments.proposed and candidate.is_undecided):
+            wanted.append(placed)
+        else:
+            passed.append(placed)
     if arguments.passed:
-        items = [{**_item(candidate), "reason": candidate.passed} for candidate in passed]
-        result = Result(
-            [*map(_LINE.format_map, items), Message("imports.passed_count", count=count)], items=items
-        )
+        result = _list_passed(passed)
     else:
-        result = _import(session, wanted, secrets=arguments.yes)
-        result.lines = [*result.lines, *([Message("imports.passed_over", count=count)] if count else [])]
-    result.data["passed_over"] = count
-    left = {project / c.source for c in passed if c.passed and c.passed.code != "imports.no_cue"}
-    problems = [p for p in problems if p.message.code != "upkeep.not_in_force" or p.path in left]
-    return result.with_problems(problems, session.project)
+        result = _import(session, wanted, count_lines(passed), secrets=arguments.yes)
+    result.data["passed_over"] = count_lines(passed)
+    return result.with_problems(_still_true(problems, passed, session), session.project)
+
+
+def _still_true(problems: list[Problem], passed: list[Candidate], location: Location) -> list[Problem]:
+    """The problems, without the warning that a record isn't in force where all of it was imported anyway."""
+    folder = location.folder
+    left_out = {folder / candidate.source for candidate in passed if candidate.has_lapsed}
+    return [
+        problem
+        for problem in problems
+        if problem.message.code != "upkeep.not_in_force" or problem.path in left_out
+    ]
 
 
 def _item(candidate: Candidate) -> dict[str, Any]:
     return {name: value for name, value in candidate._asdict().items() if name != "passed"}
 
 
-def _import(session: Session, wanted: list[Candidate], *, secrets: bool) -> Result:
+def _list_passed(passed: list[Candidate]) -> Result:
+    items = [{**_item(candidate), "reason": candidate.passed} for candidate in passed]
+    lines = [_LINE.format_map(item) for item in items]
+    return Result([*lines, Message("imports.passed_count", count=count_lines(passed))], items=items)
+
+
+def _import(session: Session, wanted: list[Candidate], passed_lines: int, *, secrets: bool) -> Result:
     plan = change_store(session, lambda store: plan_import(store, wanted, secrets=secrets))
+    # Reversed, so that of candidates with one id the first wins: it is the one that was filed.
     by_id = {make_id(stamps.today(), candidate.text): candidate for candidate in reversed(wanted)}
     items = [{"id": id, **_item(by_id[id])} for id in plan.result["ids"]]
+    lines: list[str | Message] = [f"{item['id']}  {_LINE.format_map(item)}" for item in items]
+    lines.append(plan.summary)
+    if passed_lines:
+        lines.append(Message("imports.passed_over", count=passed_lines))
     result = Result.of(plan, items=items)
-    result.lines = [*(f"{item['id']}  {_LINE.format_map(item)}" for item in items), plan.summary]
+    result.lines = lines
     return result
 
 
-def _named(
-    session: Session, project: Path, found: list[Candidate], typed: str
-) -> list[tuple[Candidate, str | None]]:
-    """FILE is as it is listed, or as it is typed from here."""
-    if not (match := _TAKE.fullmatch(typed)):
+def _taken_by(location: Location, found: list[Candidate], typed: str) -> dict[Candidate, str | None]:
+    """The candidates that one `--take` names, each with the dimension that it gives, if any.
+
+    Its FILE is as it is listed, or as it is typed from here. It may be left out if only one file has candidates.
+    """
+    match = _TAKE.fullmatch(typed)
+    if not match:
         raise UsageError("imports.bad_take", typed=typed)
     file, line, dimension = match.groups()
-    files = {os.path.realpath(folder / file) for folder in (project, session.start)} if file else None
-    there = [
-        c
-        for c in found
-        if c.line == int(line) and (not files or os.path.realpath(project / c.source) in files)
-    ]
-    if not there:
+    named = [candidate for candidate in found if candidate.line == int(line)]
+    if file:
+        project = location.folder
+        meant = {os.path.realpath(folder / file) for folder in (project, location.start)}
+        named = [candidate for candidate in named if os.path.realpath(project / candidate.source) in meant]
+    if not named:
         raise Refusal("imports.nothing_there", typed=typed)
-    if len({candidate.source for candidate in (there if file else found)}) > 1:
+    possible = named if file else found
+    if len({candidate.source for candidate in possible}) > 1:
         raise Refusal("imports.which_file", typed=typed)
-    return [(candidate, dimension and target_dimension(session.store, dimension)) for candidate in there]
+    if dimension:
+        dimension = target_dimension(location.store, dimension)
+    return dict.fromkeys(named, dimension)

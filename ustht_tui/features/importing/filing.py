@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ustht_tui.features.importing.sources import as_mark
-from ustht_tui.files.disk import confine
-from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
+from ustht_tui.review.answers import IMPORTED_WORDINGS
 from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.edit.verdicts import target_dimension
 from ustht_tui.store.entry import make_id
@@ -20,47 +19,59 @@ from ustht_tui.text.withheld import held_notices
 
 
 class Candidate(NamedTuple):
+    """A statement of a document that could be imported, and where it would go."""
+
     text: str
     source: str  # the file's path inside the project
     line: int
     dimension: str
     passed: Message | None = None  # why it is imported only if the person asks for it
 
+    @property
+    def is_undecided(self) -> bool:
+        """Whether it is passed over because its decision record is only proposed."""
+        return self.passed is not None and self.passed.code == "imports.undecided"
 
-def memory_of(store: Store) -> Document:
-    """Hashes of what was imported. They change in the import's own plan, so that undo takes them back too."""
-    path = store.journal.state / "imported"
-    confine(path, store.root)
-    return read_document(path)
+    @property
+    def has_lapsed(self) -> bool:
+        """Whether it is passed over because its decision record isn't in force: only proposed, or withdrawn."""
+        return self.passed is not None and self.passed.code != "imports.no_cue"
 
 
 def known_wordings(store: Store) -> set[str]:
+    """The identity key of every wording in the store, whatever its entry's status."""
     return {identity_key(text) for entry in store.entries() for text in entry.wordings}
 
 
 def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool = False) -> Plan:
-    """Likely secrets and invisible text are held back unless `secrets` allows them."""
-    edits, known, today = (
-        StoreEdit(store, Message("upkeep.nothing_to_import")),
-        known_wordings(store),
-        stamps.today(),
-    )
-    homes = {name: target_dimension(store, name) for name in {c.dimension for c in candidates}}
-    ids, hashes, sources, held = [], [], set(), []
-    for text, source, line, dimension, _ in candidates:
-        if (key := identity_key(text)) in known:
+    """File the candidates that the store doesn't have, and remember them in the same plan, so that undo forgets them.
+
+    Likely secrets and invisible text are held back unless `secrets` allows them.
+    """
+    edits = StoreEdit(store, Message("upkeep.nothing_to_import"))
+    known = known_wordings(store)
+    today = stamps.today()
+    names = {candidate.dimension for candidate in candidates}
+    dimensions = {name: target_dimension(store, name) for name in names}
+    ids = []
+    hashes = []
+    sources = set()
+    held = []  # the place and the text of each
+    for candidate in candidates:
+        key = identity_key(candidate.text)
+        if key in known:
             continue
         known.add(key)
-        if not secrets and is_withheld(text):
-            held.append((f"{source}:{line}", text))
+        if not secrets and is_withheld(candidate.text):
+            held.append((f"{candidate.source}:{candidate.line}", candidate.text))
             continue
-        lines = filed.new_lines(text, edits.dialect, as_mark(source))
-        edits.file(homes[dimension], today, lines)
-        ids.append(make_id(today, text))
+        lines = filed.new_lines(candidate.text, edits.dialect, as_mark(candidate.source))
+        edits.file(dimensions[candidate.dimension], today, lines)
+        ids.append(make_id(today, candidate.text))
         hashes.append(key_of(key))
-        sources.add(source)
+        sources.add(candidate.source)
     if ids:
-        edits.plan.edit(memory_of(store), "derived").append(hashes)
+        IMPORTED_WORDINGS.read(store).update(edits.plan, hashes)
         edits.plan.summary = Message("upkeep.imported", count=len(ids), files=len(sources))
     edits.plan.notices += held_notices(held, "upkeep.import_held", "invisible.import_held")
     edits.plan.result.update(imported=len(ids), ids=ids, held=[place for place, _ in held])

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.features.importing import past
-from ustht_tui.features.importing.filing import memory_of
 from ustht_tui.features.importing.sources import (
     MARKDOWN,
     SourceDocument,
@@ -21,6 +20,7 @@ from ustht_tui.files import disk
 from ustht_tui.files.document import signature_of
 from ustht_tui.files.git import in_every_worktree
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.review.answers import IMPORTED_WORDINGS
 from ustht_tui.store.entry import Entry, too_long
 from ustht_tui.store.store import Store
 from ustht_tui.text.documents.statements import Statement
@@ -67,7 +67,7 @@ class Follower:
                     by_source[entry.marks.source].append(entry)
             yield None
         with suppress(Refusal):
-            self._hashes = set(memory_of(self._store).text.split()) if by_source else set()
+            self._hashes = IMPORTED_WORDINGS.read(self._store).keys if by_source else set()
         folders: dict[Path, dict[Path, SourceDocument]] = {}
         for mark, entries in by_source.items():
             if not any(entry.in_force for entry in entries) or not (copies := self._copies(mark)):

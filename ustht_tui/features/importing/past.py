@@ -9,6 +9,7 @@ from ustht_tui.features.importing.sources import SourceDocument
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.history import DONE
 from ustht_tui.messages import Refusal
+from ustht_tui.review.answers import IMPORTED_WORDINGS
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import filed, shape
 from ustht_tui.store.races.unsettled import hunk_entries
@@ -21,7 +22,7 @@ _GIT_SECONDS = 5
 
 def imported_here(store: Store) -> Iterator[Entry]:
     journal = store.journal
-    for path in journal.history.stack(DONE) if (journal.state / "imported").is_file() else ():
+    for path in journal.history.stack(DONE) if IMPORTED_WORDINGS.path(store).is_file() else ():
         with suppress(OSError, Refusal):
             if not path.is_file():
                 continue

@@ -1,4 +1,4 @@
-"""`resort`"""
+"""The `resort` command: apply what is safe and list the other proposals, or take the person's answers to them."""
 
 from argparse import Namespace
 from collections import Counter
@@ -8,13 +8,19 @@ from typing import Any
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.features.resort import answers as rejections
-from ustht_tui.features.resort.proposals import Proposal, plan_unattended, safe_folds, snapshot
+from ustht_tui.features.resort.gathering import prepare_search, rejected_keys
+from ustht_tui.features.resort.proposals import safe_folds
+from ustht_tui.features.resort.snapshot import snapshot
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.review.accepting import plan_proposals, plan_reconsider, plan_unattended, summary_of_answers
+from ustht_tui.review.proposal import Proposal
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, preview
 from ustht_tui.store.lookup import Ids
+from ustht_tui.store.store import Store
+
+_MAX_KEYS_NAMED = 6
 
 
 @command(
@@ -28,47 +34,123 @@ from ustht_tui.store.lookup import Ids
     effects=Effect.STORE,
 )
 def resort(session: Session, arguments: Namespace) -> Result:
+    """From the app, `accept` and `reject` hold the proposals that were on screen, which spares a second search."""
     session.require_writable()
-    preview(session, lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
     answers = arguments.accept or arguments.reverse or arguments.same or arguments.reject
+    if answers and isinstance(answers[0], Proposal):
+        rejected = [proposal.key for proposal in arguments.reject]
+        return _apply(session, arguments.accept, rejected)
+    preview(session, lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
     if arguments.reconsider:
         if answers:
             raise UsageError("cli.one_of", choices="--accept / --reject, --reconsider")
-        count = len(rejections.dismissed(session))
-        rejections.reconsider(session)
-        return Result.of(Plan(Message("upkeep.reconsidered", count=count)))
+        return Result.of(change_store(session, plan_reconsider))
     if answers:
-        return _decide(session, arguments)
-    dismissed = rejections.dismissed(session)
-    folds = proposal_items(session, safe_folds(snapshot(session.store), dismissed))
-    plan = change_store(session, lambda store: plan_unattended(store, safe_folds(snapshot(store), dismissed)))
+        return _answer_by_key(session, arguments)
+    return _fold_and_list(session)
+
+
+def _fold_and_list(session: Session) -> Result:
+    """Sort in the inbox, fold identical entries, and list the proposals that are left."""
+    rejected = rejected_keys(session)
+
+    def folds_in(store: Store) -> list[Proposal]:
+        return safe_folds(snapshot(store), rejected)
+
+    folds = proposal_items(session.store, folds_in(session.store))
+    plan = change_store(session, lambda store: plan_unattended(store, folds_in(store)))
+    folded = [fold for fold in folds if fold["key"] in plan.result["applied"]]
     # Found afterwards, so that these ids are the ones that the next command will see.
-    proposals = [proposal for proposal in _proposals(session) if not proposal.safe]
-    waiting = proposal_items(session, proposals)
-    result = Result.of(
-        plan, items=[fold for fold in folds if fold["key"] in plan.result["applied"]] + waiting
-    )
+    waiting = [proposal for proposal in _search(session) if not proposal.safe]
     lines: list[str | Message] = [plan.summary]
-    for proposal in proposals:
-        lines += [
-            f"{proposal.key}  [{proposal.label}]  {proposal.title}",
-            f"    {proposal.reason}",
-        ]
-    result.lines = [*lines, *([Message("upkeep.waiting", count=len(waiting))] if waiting else [])]
+    for proposal in waiting:
+        lines.append(f"{proposal.key}  [{proposal.label}]  {proposal.title}")
+        lines.append(f"    {proposal.reason}")
+    if waiting:
+        lines.append(Message("upkeep.waiting", count=len(waiting)))
+    result = Result.of(plan, items=folded + proposal_items(session.store, waiting))
+    result.lines = lines
     return result.with_problems(session.store.problems(), session.project)
 
 
-def _proposals(session: Session) -> list[Proposal]:
-    def progress(done: int, total: int) -> None:
-        if total:
-            session.progress(Message("upkeep.comparing"), done, total)
-
+def _search(session: Session) -> list[Proposal]:
     session.read_store()
-    return rejections.gatherer(session)(progress)
+    search = prepare_search(session)
+    return search(session.progress)
 
 
-def proposal_items(session: Session, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
-    ids = Ids(session.store.entries() if proposals else ())
+def _answer_by_key(session: Session, arguments: Namespace) -> Result:
+    """Find the proposals that the typed keys name, and apply the answers if every key is sound."""
+    proposals = _search(session)
+    accepted_by_flag = (
+        [_named(proposals, key) for key in arguments.accept or ()],
+        [_named_pair(proposals, key).reversed() for key in arguments.reverse or ()],
+        [_named_pair(proposals, key).as_same() for key in arguments.same or ()],
+    )
+    rejected = _keys_to_reject(session, proposals, arguments.reject or ())
+    answer_counts = Counter(rejected)
+    accepted: list[Proposal] = []
+    for chosen in accepted_by_flag:
+        answer_counts.update({proposal.key for proposal in chosen})
+        accepted += chosen
+    for key, count in answer_counts.items():
+        if count > 1:
+            raise UsageError("upkeep.both_verdicts", key=key)
+    items = proposal_items(session.store, accepted)  # before the change alters their ids
+    result = _apply(session, accepted, rejected)
+    result.items = items
+    return result
+
+
+def _keys_to_reject(session: Session, proposals: list[Proposal], typed_keys: Sequence[str]) -> list[str]:
+    """The whole keys, each once. One that is rejected already is no longer proposed, but is no error."""
+    rejected_before = rejected_keys(session)
+    keys = []
+    for typed in typed_keys:
+        if typed in rejected_before:
+            keys.append(typed)
+        else:
+            keys.append(_named(proposals, typed).key)
+    return list(dict.fromkeys(keys))
+
+
+def _apply(session: Session, accepted: Sequence[Proposal], rejected: list[str]) -> Result:
+    """Make the answers one change. The result has a line for those accepted, and one for those rejected."""
+    plan = change_store(session, lambda store: plan_proposals(store, accepted, rejected))
+    lines = []
+    if accepted:
+        lines.append(summary_of_answers(applied=len(plan.result["applied"]), rejected=0))
+    if rejected:
+        lines.append(summary_of_answers(applied=0, rejected=len(rejected)))
+    result = Result.of(plan)
+    result.lines = lines
+    result.data.update(message=lines[0], rejected=rejected)
+    return result
+
+
+def _named(proposals: list[Proposal], typed: str) -> Proposal:
+    """The one proposal whose key starts with what was typed."""
+    matches = [proposal for proposal in proposals if typed and proposal.key.startswith(typed.lower())]
+    if len(matches) > 1:
+        keys = ", ".join(match.key for match in matches[:_MAX_KEYS_NAMED])
+        raise Refusal("thoughts.ambiguous_id", id=typed, ids=keys)
+    if not matches:
+        raise Refusal("upkeep.no_such_proposal", key=typed)
+    return matches[0]
+
+
+def _named_pair(proposals: list[Proposal], typed: str) -> Proposal:
+    proposal = _named(proposals, typed)
+    if not proposal.is_pair:
+        raise Refusal("upkeep.not_a_pair", key=proposal.key)
+    return proposal
+
+
+def proposal_items(store: Store, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
+    """The proposals as JSON items."""
+    if not proposals:
+        return []
+    ids = Ids(store.entries())
     return [
         {
             "key": proposal.key,
@@ -84,44 +166,3 @@ def proposal_items(session: Session, proposals: Sequence[Proposal]) -> list[dict
         }
         for proposal in proposals
     ]
-
-
-def _named(proposals: list[Proposal], typed: str) -> Proposal:
-    matches = [proposal for proposal in proposals if typed and proposal.key.startswith(typed.lower())]
-    if len(matches) > 1:
-        raise Refusal("thoughts.ambiguous_id", id=typed, ids=", ".join(match.key for match in matches[:6]))
-    if not matches:
-        raise Refusal("upkeep.no_such_proposal", key=typed)
-    return matches[0]
-
-
-def _pair(proposals: list[Proposal], typed: str) -> Proposal:
-    if not (proposal := _named(proposals, typed)).is_pair:
-        raise Refusal("upkeep.not_a_pair", key=proposal.key)
-    return proposal
-
-
-def _decide(session: Session, arguments: Namespace) -> Result:
-    proposals, dismissed = _proposals(session), rejections.dismissed(session)
-    answers = (
-        [_named(proposals, key) for key in arguments.accept or ()],
-        [_pair(proposals, key).reversed() for key in arguments.reverse or ()],
-        [_pair(proposals, key).as_same() for key in arguments.same or ()],
-    )
-    accepted = [proposal for chosen in answers for proposal in chosen]
-    named = (key if key in dismissed else _named(proposals, key).key for key in arguments.reject or ())
-    rejected = list(dict.fromkeys(named))
-    counts = Counter(
-        [*rejected, *(key for chosen in answers for key in {proposal.key for proposal in chosen})]
-    )
-    if both := [key for key, count in counts.items() if count > 1]:
-        raise UsageError("upkeep.both_verdicts", key=both[0])
-    items = proposal_items(session, accepted)
-    result = Result.of(rejections.answer(session, accepted, rejected), items=items)
-    said = [
-        *(result.lines if accepted else ()),
-        *([Message("upkeep.rejected", count=len(rejected))] if rejected else ()),
-    ]
-    result.lines = said
-    result.data.update(message=said[0], rejected=rejected)
-    return result

@@ -1,15 +1,15 @@
-"""`propose …`: an agent's judgement, for the person to accept or reject."""
+"""The `propose` commands, by which an agent leaves a proposal for the person to accept or reject."""
 
 from argparse import Namespace
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.features.resort.answers import dismissed
 from ustht_tui.features.resort.commands import proposal_items
-from ustht_tui.features.resort.model import Proposal
+from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import plan_suggestion
 from ustht_tui.files.plan import Plan
+from ustht_tui.review.proposal import Proposal
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store import lookup
@@ -21,18 +21,21 @@ REASON = arg("--reason", help="propose.reason", metavar="TEXT", required=True)
 
 
 def _record(session: Session, verb: str, ids: list[str], reason: str, to: str | None = None) -> Result:
-    made: list[Proposal] = []
+    """Store a suggestion about the thoughts with these ids. `to` is a dimension, or the new wording."""
+    proposal: Proposal | None = None
 
     def planner(store: Store) -> Plan:
-        target = target_dimension(store, to or "") if verb == "move" else to
-        plan, proposal = plan_suggestion(
-            store, verb, lookup.find(store, ids), target, reason, dismissed(session)
-        )
-        made[:] = [proposal]
+        nonlocal proposal
+        target = to
+        if verb == "move":
+            target = target_dimension(store, to or "")
+        entries = lookup.find(store, ids)
+        plan, proposal = plan_suggestion(store, verb, entries, target, reason, rejected_keys(session))
         return plan
 
     plan = change_store(session, planner, stack=session.caller.captures_onto)
-    return Result.of(plan, items=proposal_items(session, made))
+    assert proposal
+    return Result.of(plan, items=proposal_items(session.store, [proposal]))
 
 
 @command(
@@ -68,9 +71,8 @@ def duplicate(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def restate(session: Session, arguments: Namespace) -> Result:
-    return _record(
-        session, "restate", [arguments.id], arguments.reason, checked_lines(" ".join(arguments.text))
-    )
+    wording = checked_lines(" ".join(arguments.text))
+    return _record(session, "restate", [arguments.id], arguments.reason, wording)
 
 
 @command(

@@ -42,6 +42,7 @@ MESSAGES = {
     "applied": ("Applied {count:proposal|proposals}", "已应用 {count} 条建议"),
     "nothing_applied": ("No proposal was applied.", "未应用任何建议。"),
     "rejected": ("Rejected {count:proposal|proposals}", "已拒绝 {count} 条建议"),
+    "applied_and_rejected": ("Applied {count:proposal|proposals}, and rejected {rejected}", "已应用 {count} 条建议，拒绝 {rejected} 条"),
     "reconsidered": ("Forgot {count:rejection|rejections}", "已清除 {count} 条拒绝记录"),
     "waiting": ("{count:proposal|proposals} to review: press R in `ustht`, or use `ustht resort --accept KEY`, `--reverse`, `--same` or `--reject`.", "{count} 条建议待审阅：在 `ustht` 中按 R，或使用 `ustht resort --accept KEY`、`--reverse`、`--same` 或 `--reject`。"),
     "skipped": ("Skipped “{what}”. {why}", "已跳过“{what}”。{why}"),

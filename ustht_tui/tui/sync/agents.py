@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from ustht_tui.agents.tools import AGENTS, Agent
 from ustht_tui.features.conversations.log import Conversation, Heard, HookLog
-from ustht_tui.features.resort.answers import dismissed
-from ustht_tui.features.resort.model import Proposal
+from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
 from ustht_tui.features.setup import health
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Problem
+from ustht_tui.review.answers import REJECTED_PROPOSALS
+from ustht_tui.review.proposal import Proposal
 from ustht_tui.tui.sync.display import Display
 from ustht_tui.tui.sync.timers import Timers, Wait
 
@@ -39,7 +40,8 @@ class AgentSync:
         self.proposals: list[Proposal] = []
         self.listener: Callable[[], None] = lambda: None  # an open view of all this
         self._log = HookLog(self.session.state)
-        paths = [self._log.folder, path_of(self.session.store)]
+        store = self.session.store
+        paths = [self._log.folder, path_of(store), REJECTED_PROPOSALS.path(store)]
         self.watcher = Watcher(paths, self._files_changed, prompt=False)
 
     def _files_changed(self) -> None:
@@ -72,4 +74,4 @@ class AgentSync:
         store = self.session.store
         self.proposals = []
         if path_of(store).exists():
-            self.proposals = list(waiting(store, dismissed(self.session)))
+            self.proposals = list(waiting(store, rejected_keys(self.session)))

@@ -9,59 +9,81 @@ from ustht_tui.library.memory.folders import OVERFLOW
 from ustht_tui.library.memory.index import MAX_LINES, MAX_UNITS
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.tui import styled
-from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
+from ustht_tui.tui.dialogs.list_dialog import Verb
 from ustht_tui.tui.flows import commands
+from ustht_tui.tui.flows.review import ReviewFlow, Verdict
 from ustht_tui.tui.host import Host
 
 _TRIM = ["memory", "index", "--trim"]
+_MOVE = Verdict("→ ", "warning")
+_STAY = Verdict("  ", "")
 
 
 async def do_trim_index(app: Host) -> None:
     app.session.require_writable()
-    first = await commands.run(app, [*_TRIM, "--dry"])
-    pieces: dict[str, dict[str, Any]] = {piece["key"]: piece for piece in first.data["pieces"]}
-    going = {key for key, piece in pieces.items() if piece["moves"]}
-    if not pieces:
-        app.tell(first.data["message"])
+    suggested = (await commands.run(app, [*_TRIM, "--dry"])).data
+    if not suggested["pieces"]:
+        app.tell(suggested["message"])
         return
+    review = _TrimReview(app, suggested["pieces"])
+    await review.open()
+    review.show(suggested["after"])
 
-    def words() -> list[str]:
-        if not going:
-            raise Refusal("tidy.nothing_chosen", key=app.keymap.label("mark"))
-        return [*_TRIM, *(f"--move={key}" for key in going)]
 
-    def draw(key: str, width: int) -> Text:
-        sign = Text("→ ", "warning") if key in going else Text("  ")
-        text = styled.line(pieces[key]["excerpt"].removeprefix("- "))
-        return styled.columns(Text.assemble(sign, text), styled.line(pieces[key]["reason"], "muted"), width)
+class _TrimReview(ReviewFlow[str]):
+    """A row is the key of one piece of the index. Those that the command would move start ticked."""
 
-    def explain(key: str) -> list[RenderableType]:
-        fate = Message("tidy.moves", file=OVERFLOW) if key in going else Message("tidy.stays")
-        return [styled.text(fate, "bold"), styled.text(pieces[key]["excerpt"])]
+    title = Message("keys.trim_index")
+    is_checklist = True
 
-    def measure(after: list[dict[str, Any]]) -> None:
-        lines, size = (max(index[name] for index in after) for name in ("lines", "characters"))
+    def __init__(self, app: Host, pieces: list[dict[str, Any]]) -> None:
+        super().__init__(app)
+        self._pieces = {piece["key"]: piece for piece in pieces}
+        self.verdicts.update((key, _MOVE) for key, piece in self._pieces.items() if piece["moves"])
+        self.dialog.add_class("-listing")
+
+    def show(self, indexes_after: list[dict[str, Any]]) -> None:
+        self.dialog.fill(list(self._pieces), "")
+        self._show_size(indexes_after)
+
+    def verbs(self) -> list[Verb]:
+        return [
+            self.answer_verb("mark", Message("tidy.move_or_keep"), _MOVE),
+            Verb("open", Message("app.apply"), self._trim),
+        ]
+
+    def sign(self, row: str) -> Text:
+        return self.verdicts.get(row, _STAY).drawn()
+
+    def columns(self, row: str) -> tuple[Text, Text]:
+        piece = self._pieces[row]
+        return styled.line(piece["excerpt"].removeprefix("- ")), styled.line(piece["reason"], "muted")
+
+    def explain(self, row: str) -> list[RenderableType]:
+        fate = Message("tidy.moves", file=OVERFLOW) if row in self.verdicts else Message("tidy.stays")
+        return [styled.text(fate, "bold"), styled.text(self._pieces[row]["excerpt"])]
+
+    async def after_answer(self) -> None:
+        dry_run = await commands.run(self.app, [*self._command(), "--dry"])
+        self._show_size(dry_run.data["after"])
+
+    def _show_size(self, indexes_after: list[dict[str, Any]]) -> None:
+        """Say how large the largest index would be after the trim, and whether that fits."""
+        lines = max(index["lines"] for index in indexes_after)
+        size = max(index["characters"] for index in indexes_after)
+        fits = lines <= MAX_LINES and size <= MAX_UNITS
         left = Message(
             "tidy.would_leave", lines=lines, most=MAX_LINES, size=f"{size:,}", limit=f"{MAX_UNITS:,}"
         )
-        review.retitle(Message("tidy.trim_title", count=len(going), file=OVERFLOW))
-        review.tell(styled.text(left, "good" if lines <= MAX_LINES and size <= MAX_UNITS else "error"))
+        self.dialog.retitle(Message("tidy.trim_title", count=len(self.verdicts), file=OVERFLOW))
+        self.dialog.tell(styled.text(left, "good" if fits else "error"))
 
-    async def toggle() -> None:
-        going.symmetric_difference_update(filter(None, [review.rows.current]))
-        review.rows.step("down")
-        review.rows.redraw()
-        measure((await commands.run(app, [*words(), "--dry"])).data["after"])
+    def _command(self) -> list[str]:
+        """The words of the command that moves the ticked pieces. Refuses if none is ticked."""
+        if not self.verdicts:
+            raise Refusal("tidy.nothing_chosen", key=self.app.keymap.label("mark"))
+        return [*_TRIM, *(f"--move={key}" for key in self.verdicts)]
 
-    async def apply() -> None:
-        await commands.show(app, Message("keys.trim_index"), await commands.run(app, words(), closing=review))
-
-    review: ListDialog[str] = ListDialog(Message("keys.trim_index"), draw, explain)
-    review.add_class("-listing")
-    review.verbs = [
-        Verb("mark", Message("tidy.move_or_keep"), toggle),
-        Verb("open", Message("app.apply"), apply),
-    ]
-    await app.ask(review)
-    review.fill(list(pieces), "")
-    measure(first.data["after"])
+    async def _trim(self) -> None:
+        result = await commands.run(self.app, self._command(), closing=self.dialog)
+        await commands.show(self.app, self.title, result)

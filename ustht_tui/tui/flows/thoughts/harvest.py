@@ -3,110 +3,110 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.commands.result import Result
-from ustht_tui.features.harvest.answers import known_to, plan_answers
-from ustht_tui.features.harvest.finds import Find, finds_in
+from ustht_tui.features.harvest.finds import Find, finds_in, known_to
 from ustht_tui.features.harvest.sayings import Reading
 from ustht_tui.features.harvest.sources import Territory, find_logs
 from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.session import Progress
-from ustht_tui.session.store_changes import change_store
 from ustht_tui.tui import styled
-from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
+from ustht_tui.tui.dialogs.list_dialog import Verb
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import steps
+from ustht_tui.tui.flows.review import ACCEPT, REJECT, ReviewFlow
 from ustht_tui.tui.host import Host
 
 _SAYINGS_SHOWN = 30
-
-
-def _explain(find: Find) -> list[RenderableType]:
-    blocks: list[RenderableType] = [styled.text(find.last.text, "bold")]
-    if find.entry and find.standing:
-        blocks.append(styled.text(find.standing, "warning" if find.again else "good"))
-        blocks += [styled.text(f"= {find.entry.text}")] * (find.entry.text != find.last.text)
-    for saying in reversed(find.sayings[-_SAYINGS_SHOWN:]):
-        source = styled.text(f"{short_when(saying.at)} · {title_of(saying.tool)}", "muted")
-        blocks.append(source + styled.text(f"  {saying.text}" * (saying.text != find.last.text)))
-    return blocks
-
-
-class _Harvest:
-    def __init__(self, app: Host) -> None:
-        self.app = app
-        self.review: ListDialog[Find] = ListDialog(Message("harvest.title"), self.draw, _explain)
-        self.rows, self.ticked = self.review.rows, dict[Find, bool]()  # False for a rejected one
-        self.review.decided = self.ticked
-        self.review.verbs = [
-            Verb("mark", Message("app.tick"), lambda: self.decide(True)),
-            Verb("mark_all", Message("app.tick_all"), self.tick_all),
-            Verb("ignore", Message("app.reject"), lambda: self.decide(False)),
-            Verb("open", Message("harvest.add_ticked"), self.apply),
-        ]
-
-    def draw(self, find: Find, width: int) -> Text:
-        signs = {True: Text("✓ ", "good"), False: Text("✗ ", "error")}
-        undecided = Text("! ", "warning") if find.again else Text("= " if find.entry else "· ", "muted")
-        sign = signs[self.ticked[find]] if find in self.ticked else undecided
-        text = styled.line(find.last.text, "muted" if find.entry and not find.again else "")
-        return styled.columns(Text.assemble(sign, text), styled.line(find.how_often, "muted"), width)
-
-    async def decide(self, verdict: bool) -> None:
-        if (find := self.rows.current) and self.ticked.pop(find, None) is not verdict:
-            self.ticked[find] = verdict
-            self.rows.step("down")
-
-    async def tick_all(self) -> None:
-        new = [find for find in self.rows.choices() if not find.entry and self.ticked.get(find, True)]
-        if all(find in self.ticked for find in new):
-            for find in new:
-                del self.ticked[find]
-        else:
-            self.ticked.update(dict.fromkeys(new, True))
-
-    async def apply(self) -> None:
-        app, label = self.app, self.app.keymap.label
-        if not self.ticked:
-            raise Refusal("app.nothing_ticked", key=label("mark"))
-        accepted = [find.last for find, verdict in self.ticked.items() if verdict]
-        rejected = [find.wordings for find, verdict in self.ticked.items() if not verdict]
-        result = Result.of(change_store(app.session, lambda store: plan_answers(store, accepted, rejected)))
-        await self.review.close()
-        if result.data["ids"]:
-            app.switch_to(app.inbox)
-            advice = say("harvest.next", approve=label("approve"), sortin=label("sortin"))
-            result.data["message"] = f"{result.data['message']} · {advice}"
-        steps.after_store_change(app, result)
-
-    async def search(self) -> None:
-        review, known, territory = self.review, known_to(self.app.session), Territory(self.app.session)
-
-        def read(progress: Progress) -> tuple[Reading, list[Find]]:
-            reading = Reading(territory, progress)
-            return reading, [find for find in finds_in(reading.sayings, known, progress) if not find.rejected]
-
-        if gathered := await review.gather(read):
-            reading, finds = gathered
-            found = say("harvest.found", count=len(finds), conversations=reading.conversations)
-            review.retitle(f"{say('harvest.title')} · {found}")
-            review.fill(finds, Message("harvest.nothing", conversations=reading.conversations))
-            review.tell(styled.text(" ".join(map(str, reading.notices[-2:])), "muted"))
+_NOTICES_SHOWN = 2
 
 
 async def do_harvest(app: Host) -> None:
     steps.require_writable(app)
-    harvest = _Harvest(app)
-    await app.ask(harvest.review)
-    harvest.review.fill([], Message("harvest.reading"))
-    await app.briefly(harvest.search())
+    known = known_to(app.session)
+    territory = Territory(app.session)
+
+    def search(progress: Progress) -> tuple[Reading, list[Find]]:
+        reading = Reading(territory, progress)
+        finds = finds_in(reading.sayings, known, progress)
+        return reading, [find for find in finds if not find.rejected]
+
+    review = _HarvestReview(app)
+    await review.open_and_search(Message("harvest.reading"), search, lambda found: review.show(*found))
+
+
+class _HarvestReview(ReviewFlow[Find]):
+    title = Message("harvest.title")
+
+    def show(self, reading: Reading, finds: list[Find]) -> None:
+        found = say("harvest.found", count=len(finds), conversations=reading.conversations)
+        self.dialog.retitle(f"{self.title} · {found}")
+        self.dialog.fill(finds, Message("harvest.nothing", conversations=reading.conversations))
+        notices = " ".join(map(str, reading.notices[-_NOTICES_SHOWN:]))
+        self.dialog.tell(styled.text(notices, "muted"))
+
+    def verbs(self) -> list[Verb]:
+        return [
+            self.answer_verb("mark", Message("app.tick"), ACCEPT),
+            Verb("mark_all", Message("app.tick_all"), self._tick_all),
+            self.answer_verb("ignore", Message("app.reject"), REJECT),
+            Verb("open", Message("harvest.add_ticked"), self._apply_answers),
+        ]
+
+    def sign(self, row: Find) -> Text:
+        """Until it is answered, `=` marks a decision that the store has, and `!` one that was said again anyway."""
+        if row not in self.verdicts and row.again:
+            return Text("! ", "warning")
+        if row not in self.verdicts and row.entry:
+            return Text("= ", "muted")
+        return super().sign(row)
+
+    def columns(self, row: Find) -> tuple[Text, Text]:
+        style = "muted" if row.entry and not row.again else ""
+        return styled.line(row.last.text, style), styled.line(row.how_often, "muted")
+
+    def explain(self, row: Find) -> list[RenderableType]:
+        """The decision, the entry that already says it, and each time that it was said, the latest first."""
+        blocks: list[RenderableType] = [styled.text(row.last.text, "bold")]
+        if row.entry and row.standing:
+            blocks.append(styled.text(row.standing, "warning" if row.again else "good"))
+            if row.entry.text != row.last.text:
+                blocks.append(styled.text(f"= {row.entry.text}"))
+        for saying in reversed(row.sayings[-_SAYINGS_SHOWN:]):
+            line = styled.text(f"{short_when(saying.at)} · {title_of(saying.tool)}", "muted")
+            if saying.text != row.last.text:
+                line += styled.text(f"  {saying.text}")
+            blocks.append(line)
+        return blocks
+
+    async def _tick_all(self) -> None:
+        """Tick every new decision that isn't rejected. If all of them are ticked already, untick them."""
+        new = [find for find in self.rows.choices() if not find.entry and self.verdicts.get(find) != REJECT]
+        if all(find in self.verdicts for find in new):
+            for find in new:
+                del self.verdicts[find]
+        else:
+            self.verdicts.update(dict.fromkeys(new, ACCEPT))
+
+    async def _apply_answers(self) -> None:
+        label = self.app.keymap.label
+        if not self.verdicts:
+            raise Refusal("app.nothing_ticked", key=label("mark"))
+        result = await self.apply("harvest", accept=self.answered(ACCEPT), reject=self.answered(REJECT))
+        if result.data["ids"]:
+            self.app.switch_to(self.app.inbox)
+            advice = say("harvest.next", approve=label("approve"), sortin=label("sortin"))
+            result.data["message"] = f"{result.data['message']} · {advice}"
+        steps.after_store_change(self.app, result)
 
 
 def tools_with_logs(app: Host) -> list[str]:
+    """The agents that have logs which may be of this project. No log is opened."""
     return list(dict.fromkeys(source.tool for source in find_logs(Territory(app.session)).values()))
 
 
 async def offer_harvest(app: Host, tools: list[str]) -> None:
+    """Ask whether to look through these agents' past conversations."""
+
     async def choose(wanted: bool) -> None:
         if wanted:
             await do_harvest(app)

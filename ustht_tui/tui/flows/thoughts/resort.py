@@ -1,118 +1,114 @@
 """Going through resort's proposals."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import NamedTuple
-
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.commands.result import Result
-from ustht_tui.features.resort.answers import answer, gatherer
-from ustht_tui.features.resort.proposals import Proposal, plan_proposals
+from ustht_tui.features.resort.gathering import prepare_search
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.review.accepting import plan_proposals
+from ustht_tui.review.proposal import Proposal
+from ustht_tui.store.entry import Entry
 from ustht_tui.tui import styled
-from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
+from ustht_tui.tui.dialogs.list_dialog import Verb
 from ustht_tui.tui.flows import steps
+from ustht_tui.tui.flows.review import ACCEPT, REJECT, ReviewFlow, Verdict
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
 
-
-class _Answer(NamedTuple):
-    sign: str
-    applied: Callable[[Proposal], Proposal] | None  # None rejects it
-
-
-_ACCEPT, _REJECT = _Answer("✓", lambda proposal: proposal), _Answer("✗", None)
-_REVERSE, _SAME = _Answer("←", Proposal.reversed), _Answer("=", Proposal.as_same)
-
-
-def _sides(proposal: Proposal) -> Iterator[Text]:
-    for number, (entry, other) in enumerate((proposal.entries, proposal.entries[::-1]), 1):
-        where = " · ".join(
-            filter(None, (entry.dimension if entry.in_mdbase else say("app.inbox"), entry.date))
-        )
-        yield Text.assemble(
-            (f"{number} ", "key"), compared(entry.text, other.text), styled.text(f"  {where}", "muted")
-        )
+_REVERSE = Verdict("← ", "good")
+_SAME = Verdict("= ", "good")
 
 
 async def do_resort(app: Host) -> None:
     steps.require_writable(app)
-    store, answers = app.session.store, dict[Proposal, _Answer]()
+    search = await app.busy(Message("app.planning"), lambda: prepare_search(app.session))
+    review = ProposalReview(app)
+    await review.open_and_search(Message("upkeep.comparing"), search, review.show)
 
-    def draw(proposal: Proposal, width: int) -> Text:
-        given = answers.get(proposal)
-        sign = Text(f"{given.sign} ", "good" if given.applied else "error") if given else Text("· ", "muted")
-        left = Text.assemble(sign, styled.line(proposal.title))
-        return styled.columns(left, styled.line(proposal.label, "muted"), width)
 
-    def explain(proposal: Proposal) -> list[RenderableType]:
-        """A pair has no diff until it has an answer: which entry gives way is the person's to say."""
-        blocks: list[RenderableType] = [*_sides(proposal)] if proposal.is_pair else []
-        blocks.append(styled.text(proposal.reason, "bold"))
-        applied = answers.get(proposal, _REJECT if proposal.is_pair else _ACCEPT).applied
+class ProposalReview(ReviewFlow[Proposal]):
+    """Answering proposals about the store's entries, wherever they came from."""
+
+    title = Message("keys.resort")
+
+    def show(self, proposals: list[Proposal]) -> None:
+        name = say("keys.resort_short").capitalize()
+        self.dialog.retitle(f"{name} · {say('app.proposals', count=len(proposals))}")
+        self.dialog.fill(proposals, Message("app.no_proposals"))
+
+    def verbs(self) -> list[Verb]:
+        def on_pair() -> bool:
+            return self.rows.current is not None and self.rows.current.is_pair
+
+        def on_other() -> bool:
+            return not on_pair()
+
+        return [
+            self.answer_verb("approve", Message("app.pair_replaces"), ACCEPT, on_pair),
+            self.answer_verb("restore", Message("app.pair_reverse"), _REVERSE, on_pair),
+            self.answer_verb("=", Message("app.pair_same"), _SAME, on_pair),
+            self.answer_verb("ignore", Message("app.pair_both"), REJECT, on_pair),
+            self.answer_verb("approve", Message("app.accept"), ACCEPT, on_other),
+            self.answer_verb("ignore", Message("app.reject"), REJECT, on_other),
+            Verb("open", Message("app.apply"), self._apply_answers),
+            Verb("mark_all", Message("app.accept_all"), self._accept_all),
+        ]
+
+    def columns(self, row: Proposal) -> tuple[Text, Text]:
+        return styled.line(row.title), styled.line(row.label, "muted")
+
+    def explain(self, row: Proposal) -> list[RenderableType]:
+        """The reason and the diff. A pair has no diff until it is answered: the person says which entry gives way."""
+        blocks: list[RenderableType] = []
+        if row.is_pair:
+            first, second = row.entries
+            blocks += [_side(1, first, second), _side(2, second, first)]
+        blocks.append(styled.text(row.reason, "bold"))
+        verdict = self.verdicts.get(row)
+        if verdict == REJECT or (verdict is None and row.is_pair):
+            return blocks
         try:
-            return [
-                *blocks,
-                *(steps.diff_blocks(app, plan_proposals(store, [applied(proposal)])) if applied else ()),
-            ]
+            plan = plan_proposals(self.app.session.store, [_as_answered(row, verdict or ACCEPT)])
+            blocks += steps.diff_blocks(self.app, plan)
         except Refusal as refusal:
-            return [*blocks, styled.text(refusal.message, "warning")]
+            blocks.append(styled.text(refusal.message, "warning"))
+        return blocks
 
-    def verb(key: str, label: Message, given: _Answer, *, for_pairs: bool) -> Verb:
-        async def give() -> None:
-            if (proposal := review.rows.current) and answers.pop(proposal, None) is not given:
-                answers[proposal] = given
-                review.rows.step("down")
-
-        return Verb(key, label, give, lambda: bool((row := review.rows.current) and row.is_pair) == for_pairs)
-
-    async def accept_all() -> None:
-        """But for those where it would be a guess which entry gives way."""
-        for proposal in review.rows.choices():
+    async def _accept_all(self) -> None:
+        """Accept the unanswered proposals, except those where it would be a guess which entry gives way."""
+        proposals = self.rows.choices()
+        for proposal in proposals:
             if proposal.ordered and proposal.sure:
-                answers.setdefault(proposal, _ACCEPT)
-        if left := sum(proposal not in answers for proposal in review.rows.choices()):
-            review.tell(styled.text(Message("app.pairs_left", count=left), "warning"))
+                self.verdicts.setdefault(proposal, ACCEPT)
+        unanswered = sum(proposal not in self.verdicts for proposal in proposals)
+        if unanswered:
+            self.dialog.tell(styled.text(Message("app.pairs_left", count=unanswered), "warning"))
 
-    async def apply() -> None:
-        if not answers:
-            raise Refusal(
-                "app.nothing_decided", accept=app.keymap.label("approve"), reject=app.keymap.label("ignore")
-            )
-        chosen = [given.applied(proposal) for proposal, given in answers.items() if given.applied]
-        refused = [proposal.key for proposal, given in answers.items() if not given.applied]
-        plan = await app.busy(Message("app.writing"), lambda: answer(app.session, chosen, refused))
-        await review.close()
-        steps.after_store_change(app, Result.of(plan))
-        if not chosen:
-            app.tell(Message("app.rejected_only", count=len(answers)))
+    async def _apply_answers(self) -> None:
+        if not self.verdicts:
+            label = self.app.keymap.label
+            raise Refusal("app.nothing_decided", accept=label("approve"), reject=label("ignore"))
+        accepted = [_as_answered(row, verdict) for row, verdict in self.verdicts.items() if verdict != REJECT]
+        rejected = self.answered(REJECT)
+        result = await self.apply("resort", accept=accepted, reject=rejected)
+        steps.after_store_change(self.app, result)
+        if not accepted:
+            self.app.tell(Message("app.rejected_only", count=len(rejected)))
 
-    review: ListDialog[Proposal] = ListDialog(Message("keys.resort"), draw, explain)
-    review.decided = answers
-    review.verbs = [
-        verb("approve", Message("app.pair_replaces"), _ACCEPT, for_pairs=True),
-        verb("restore", Message("app.pair_reverse"), _REVERSE, for_pairs=True),
-        verb("=", Message("app.pair_same"), _SAME, for_pairs=True),
-        verb("ignore", Message("app.pair_both"), _REJECT, for_pairs=True),
-        verb("approve", Message("app.accept"), _ACCEPT, for_pairs=False),
-        verb("ignore", Message("app.reject"), _REJECT, for_pairs=False),
-        Verb("open", Message("app.apply"), apply),
-        Verb("mark_all", Message("app.accept_all"), accept_all),
-    ]
-    gather = await app.busy(Message("app.planning"), lambda: gatherer(app.session))
-    await app.ask(review)
-    review.fill([], Message("upkeep.comparing"))
 
-    async def search() -> None:
-        proposals = await review.gather(
-            lambda progress: gather(partial(progress, Message("upkeep.comparing")))
-        )
-        if proposals is not None:
-            review.retitle(
-                f"{say('keys.resort_short').capitalize()} · {say('app.proposals', count=len(proposals))}"
-            )
-            review.fill(proposals, Message("app.no_proposals"))
+def _as_answered(proposal: Proposal, verdict: Verdict) -> Proposal:
+    """The proposal to apply for a verdict that doesn't reject it."""
+    if verdict == _REVERSE:
+        return proposal.reversed()
+    if verdict == _SAME:
+        return proposal.as_same()
+    return proposal
 
-    await app.briefly(search())
+
+def _side(number: int, entry: Entry, other: Entry) -> Text:
+    """One entry of a pair: its number, its text with the differences marked, and where and when it is from."""
+    place = entry.dimension if entry.in_mdbase else say("app.inbox")
+    origin = " · ".join(filter(None, (place, entry.date)))
+    return Text.assemble(
+        (f"{number} ", "key"), compared(entry.text, other.text), styled.text(f"  {origin}", "muted")
+    )
