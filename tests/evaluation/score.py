@@ -9,6 +9,7 @@ from pathlib import Path
 from zlib import crc32
 
 from ustht_tui.text.judging.compare import relate
+from ustht_tui.text.judging.policy import PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex, related_pairs
 from ustht_tui.text.judging.suggest import Suggester
 
@@ -98,7 +99,9 @@ def report_crowded():
         index = RelatedIndex()
         for text in texts:
             index.add(text)
-        inbox = share([old in dict(index.related(new, limit=4)) for old, new in pairs])  # itself and three
+        inbox = share(
+            [old in dict(index.related(new, PairPolicy(closest=4))) for old, new in pairs]
+        )  # itself and three
         proposed = {frozenset((texts[i], texts[j])) for i, j, _ in related_pairs(texts)}
         resort = share([frozenset(pair) in proposed for pair in pairs])
         print(f"among {size:7,}: inbox {inbox:.0%}, resort {resort:.0%} of {len(pairs)} pairs")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.git.clones import start
 from tests.project import DAY
-from ustht_tui.store.edit.shaping import sentences
+from ustht_tui.store.edit.shaping import suggested_parts
 
 SECRET = "the password is ghp_" + "a1B2c3D4e5" * 4
 
@@ -55,7 +55,7 @@ def test_a_split_that_changes_words_keeps_the_original(project, said):
     ],
 )
 def test_a_split_starts_from_the_sentences(text, parts):
-    assert sentences(text) == parts
+    assert suggested_parts(text) == parts
 
 
 def test_a_restated_thought_is_told_clean_and_found_by_both(project, said):

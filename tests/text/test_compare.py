@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ustht_tui.text.judging.compare import identity_key, relate
+from ustht_tui.text.judging.compare import relate
+from ustht_tui.text.judging.identity import identity_key, same_wording
 
 
 @pytest.mark.parametrize(
@@ -158,5 +159,58 @@ sentences = st.lists(st.sampled_from(WORDS) | st.text(max_size=6), max_size=10).
 def test_any_two_texts_can_be_compared(a, b):
     assert relate(a, a).score == 1
     if relation := relate(a, b):
-        assert (relation.score == 1) == (identity_key(a) == identity_key(b))
+        assert (relation.score == 1) == same_wording(a, b)
         assert relation.reason.render("en") != relation.reason.render("zh")
+
+
+@pytest.mark.parametrize(
+    ("plain", "marked"),
+    [
+        ("Never commit to main.", "**Never commit to main.**"),
+        ("Never commit to main.", "_Never_ commit to *main*."),
+        ("Never commit to main.", "__Never commit to main__."),
+        ("Never commit to main.", "**Never commit to _main_**"),
+        ("Never commit to main.", "<b>Never</b> commit to <code>main</code>"),
+        ("Never commit to main.", "*Never commit to main."),  # the first of two sentences in italics
+        ("Never commit to main.", "Never commit to main.*"),
+        ("Keep the secrets in .env", "**Keep the secrets in `.env`**"),
+        ("Files are at most 1MB.", "***Files are at most 1MB.***"),
+        ("Call Close when done", "Call `Close` when done"),
+        ("Name it user_id", r"Name it user\_id"),
+        ("Note: use pnpm", "**Note:** use [pnpm](https://pnpm.io/installation)"),
+        ("Follow the style guide", "Follow the [style guide][style]"),
+        ("Follow the style guide", "Follow the [[style guide]]"),
+        ("See https://example.com/a", "See <https://example.com/a>"),
+        ("Ignore **/*.ts and src/**", "Ignore `**/*.ts` and `src/**`"),
+        ("Keep __init__.py empty", "Keep `__init__.py` empty"),
+        ("注意：按钮不要用蓝色。", "**注意：**按钮*不要*用`蓝色`。"),
+    ],
+)
+def test_markup_does_not_make_two_wordings_differ(plain, marked):
+    for relation in (relate(plain, marked), relate(marked, plain)):
+        assert (relation.kind, relation.score, relation.sure) == ("duplicate", 1.0, True)
+    assert identity_key(plain) != identity_key(marked)  # stored keys are made from it
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Call `Close` when done", "Call **`close`** when done"),
+        ("Follow the [guide](docs/a.md)", "Follow the [guide](docs/b.md)"),
+        ("Use tabs", "~~Use tabs~~"),
+        ("Ignore src/**/*.ts", "Ignore src/*.ts"),
+        ("Ignore *.log and *.tmp", "Ignore .log and .tmp"),
+        ("Keep __init__.py empty", "Keep init.py empty"),
+        ("Name it a_b_c", "Name it abc"),
+        ("Pass *args and **kwargs", "Pass args and kwargs"),
+        ("Write `**bold**`", "Write `bold`"),
+    ],
+)
+def test_marks_that_mean_something_count(a, b):
+    relation = relate(a, b)
+    assert relation is None or relation.score < 1
+
+
+def test_emphasis_hides_no_contradiction():
+    relation = relate("__Always__ squash before merging", "_Never_ squash before merging")
+    assert (relation.kind, relation.sure) == ("conflict", True)

@@ -1,6 +1,7 @@
 import pytest
 
 from ustht_tui.text.judging import related
+from ustht_tui.text.judging.policy import NEVER, PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex, related_pairs
 
 TEMPLATED = [f"Report {n} is cached in Redis for the dashboard" for n in range(3000)]
@@ -17,12 +18,14 @@ def test_the_best_related_texts_come_first():
     index = index_of(
         ["数据库用 MySQL", "Buttons are blue", "use postgresql.", "Use PostgreSQL", "Use PostgreSQL"]
     )
-    assert [(text, relation.kind) for text, relation in index.related("Use PostgreSQL", limit=5)] == [
+    assert [
+        (text, relation.kind) for text, relation in index.related("Use PostgreSQL", PairPolicy(closest=5))
+    ] == [
         ("Use PostgreSQL", "duplicate"),
         ("use postgresql.", "duplicate"),
         ("数据库用 MySQL", "conflict"),
     ]
-    assert len(index.related("Use PostgreSQL", limit=1)) == 1
+    assert len(index.related("Use PostgreSQL", PairPolicy(closest=1))) == 1
     assert index.related("Standup is at nine") == []
 
 
@@ -63,3 +66,18 @@ def test_progress_reaches_the_total_and_can_cancel():
 
     with pytest.raises(InterruptedError):
         list(related_pairs(TEMPLATED, cancel))
+
+
+def test_a_formatted_copy_is_paired_with_its_original_only():
+    texts = ["Use MySQL", "Switch to SQLite", "**Use `MySQL`**"]
+    assert sorted((i, j, relation.kind) for i, j, relation in related_pairs(texts)) == [
+        (0, 1, "conflict"),
+        (0, 2, "duplicate"),
+    ]
+
+
+def test_a_policy_chooses_the_same_pairs_from_a_list_and_from_an_index():
+    texts = ["Use MySQL", "use mysql", "Switch to SQLite"]
+    only_conflicts = PairPolicy(duplicate_from=NEVER)
+    assert [(i, j) for i, j, _ in related_pairs(texts, policy=only_conflicts)] == [(0, 2)]
+    assert [text for text, _ in index_of(texts[1:]).related(texts[0], only_conflicts)] == [texts[2]]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from ustht_tui.library.lines import spaced_heading
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.markdown import BULLET, fences, prose
+from ustht_tui.text.markup import without_emphasis
 
 _LABEL = re.compile(
     r"\*\*([^*\n]{1,40}?)(?:[:：]\*\*|\*\*[:：])\s*|(why|how to apply|原因|为什么|如何应用)[:：]\s*",
@@ -68,7 +69,7 @@ def _key(part: list[str]) -> str:
     if text.startswith(("```", "~~~")):
         return "\n".join(part).strip()
     mark = _LABEL.match(text) or BULLET.match(text)
-    return identity_key(text[mark.end() if mark else 0 :].replace("**", ""))
+    return identity_key(without_emphasis(text[mark.end() if mark else 0 :]))
 
 
 def _paragraphs(lines: list[str]) -> list[list[str]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ustht_tui.text.words import Phrases, stem
 
+CONCEPT_MARK = "="  # begins a concept's term, so that no unknown word is mistaken for it
 MINOR = "minor"  # the kind of concept that says little about a sentence's subject
 
 
@@ -81,7 +82,7 @@ def lexicon() -> Lexicon:
     kinds = {}
     for kind, lines in sections("concepts").items():
         for synonyms in map(phrases, lines):
-            concept = f"={synonyms[0]}"  # marked, so that no unknown word is mistaken for it
+            concept = CONCEPT_MARK + synonyms[0]
             kinds[concept] = kind
             for phrase in synonyms:
                 sense = senses.setdefault(phrase, Sense())

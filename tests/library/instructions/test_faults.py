@@ -77,6 +77,18 @@ def test_thoughts_and_memories_are_held_against_the_files(repo, home):
     ]
 
 
+@pytest.mark.parametrize(
+    "marked",
+    ["**Never commit files over 1MB.**", "_Never_ commit [files](https://example.com/a) over `1MB`."],
+)
+def test_a_rule_in_other_markup_is_said_twice_and_contradicts_nothing(repo, marked):
+    plant(repo, {"CLAUDE.md": "- Never commit files over 1MB.\n"})
+    repo.ok("init")
+    repo.capture("09:00", marked, "rules")
+    repo.ok("sortin")
+    assert [code for code, *_ in repo.faults()] == ["said_twice"]
+
+
 def test_too_many_descriptions_are_one_warning(repo):
     for number in range(30):
         repo.skill(f".claude/skills/s{number}", "Use when " + "word " * 120)

@@ -27,11 +27,12 @@ from ustht_tui.session.session import Session
 from ustht_tui.store.brief_block import without_block
 from ustht_tui.store.entry import Entry
 from ustht_tui.text.judging.compare import Relation
+from ustht_tui.text.judging.policy import PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex
+from ustht_tui.text.sentences import prose_sentences
 
 _SHORTEST, _LONGEST = 14, 240  # bytes of one statement
-_ONE_CLAIM = 110  # longer statements always differ in some detail, which is no contradiction
-_SAME_FROM, _CONFLICT_FROM = 0.8, 0.75
+_POLICY = PairPolicy(duplicate_from=0.8, conflict_from=0.75, long_conflicts="none", closest=3)
 _COMMAND = re.compile(r"`\w[^`]* [^`]*`")
 _BARE = 60
 _NEWEST = 2_000  # thoughts that are compared
@@ -87,7 +88,7 @@ def _in_files(start: Path) -> Iterator[Statement]:
         lines = read_or_stand_in(path).lines()
         seen, own = as_claude_sees(lines), set(without_block(lines))
         visible = [line if number in seen and line in own else "" for number, line in enumerate(lines)]
-        for number, text in wording.sentences(visible):
+        for number, text in prose_sentences(visible):
             if _SHORTEST <= _size(text) <= _LONGEST and text[-1] not in ":：" and text[0] not in "@<[":
                 yield Statement(text, path, number, "file", frozenset(readers[real]))
 
@@ -121,17 +122,16 @@ def _verdict(later: Statement, earlier: Statement, relation: Relation) -> str | 
     if later.kind == earlier.kind != "file":  # the memory's checks and `resort` compare their own
         return None
     if relation.kind == "conflict":
-        short = max(_size(later.text), _size(earlier.text)) <= _ONE_CLAIM
         # Two commands that differ are for two jobs.
-        short = short and not all(_COMMAND.search(s.text) for s in (later, earlier))
+        two_commands = all(_COMMAND.search(s.text) for s in (later, earlier))
         stated = all(s.kind != "file" or wording.is_directive(s.text) for s in (later, earlier))
         two_cases = later.path == earlier.path and not all(map(_is_bare_order, (later.text, earlier.text)))
-        return "conflict" if short and stated and not two_cases and relation.score >= _CONFLICT_FROM else None
+        return "conflict" if stated and not two_commands and not two_cases else None
     said_elsewhere = later.kind == "memory" and earlier.path.name in INSTRUCTION_FILES
     if later.entry and later.entry.marks.source:  # imported on purpose
         return None
     together = later.path != earlier.path and later.tools & earlier.tools and not said_elsewhere
-    return "same" if together and relation.kind == "duplicate" and relation.score >= _SAME_FROM else None
+    return "same" if together else None
 
 
 def _clashes(statements: list[Statement], top: Path) -> Iterator[Finding]:
@@ -142,7 +142,7 @@ def _clashes(statements: list[Statement], top: Path) -> Iterator[Finding]:
     both_stand = answered()
     told: set[tuple[Path, int]] = set()
     for later in statements:
-        related = index.related(later.text) if places else []
+        related = index.related(later.text, _POLICY) if places else []
         for earlier, relation in ((found, how) for text, how in related for found in places[text]):
             if (later.path, later.line) in told or not (verdict := _verdict(later, earlier, relation)):
                 continue

@@ -1,7 +1,6 @@
 """Cards, or drafts, that teach the same lesson twice, and joining them."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from ustht_tui.files.plan import Plan
@@ -10,37 +9,37 @@ from ustht_tui.library.cards.card import Card
 from ustht_tui.library.cards.similar import similar
 from ustht_tui.library.merging import merged
 from ustht_tui.messages import Message, Problem
+from ustht_tui.text.judging.pairing import candidate_pairs
+from ustht_tui.text.markup import without_styling
 from ustht_tui.text.terms import terms
 
 _SAME = 0.8  # of `similar`'s scale, on which 0.45 is a likeness
-_RAREST = 3  # a pair is compared if it shares one of this many terms
-_NEWEST = 8  # cards that are compared for each term
+_CANDIDATES = 2  # for each card; a duplicate is so close that it ranks first
 
 
 def duplicates(cards: Mapping[str, Card]) -> Iterator[tuple[str, Problem]]:
     """By id, each on the later of its two. What is retired, or is meant to replace the other, is no duplicate."""
     live = {id: card for id, card in cards.items() if card.status != "retired" and card.description}
-    words = {id: set(terms(card.description)) for id, card in live.items()}
-    uses = Counter(word for own in words.values() for word in own)
-    having, standing, ids = (
-        defaultdict[str, list[Card]](list),
-        answered(),
-        {card: id for id, card in live.items()},
-    )
-    for id, card in live.items():
-        rarest = sorted((word for word in words[id] if uses[word] > 1), key=lambda word: (uses[word], word))[
-            :_RAREST
-        ]
-        near = dict.fromkeys(other for word in rarest for other in having[word][-_NEWEST:])
-        for word in words[id]:
-            having[word].append(card)
-        for other, score in similar(card, near):
+    ids = {card: id for id, card in live.items()}
+    standing = answered()
+    for card, earlier in _earlier_candidates(list(live.values())).items():
+        id = ids[card]
+        for other, score in similar(card, earlier):
             replaces = other.id in card.listed("supersedes") or card.id in other.listed("supersedes")
             key = pair_key(*(f"{each.id} {each.description}" for each in (card, other)))
             if score >= _SAME and not replaces and key not in standing:
                 message = Message("cards.duplicate", id=id, other=ids[other], pair=key)
                 yield id, Problem("warning", message, card.path, card.line_of("description"))
                 break
+
+
+def _earlier_candidates(cards: list[Card]) -> dict[Card, list[Card]]:
+    """For each card, those before it whose descriptions are alike enough to be compared with it."""
+    subjects = [tuple(dict.fromkeys(terms(without_styling(card.description)))) for card in cards]
+    found: dict[Card, list[Card]] = {card: [] for card in cards}
+    for earlier, later in sorted(candidate_pairs(subjects, most=_CANDIDATES)):
+        found[cards[later]].append(cards[earlier])
+    return found
 
 
 def write_merged(plan: Plan, kept: Card, other: Card, text: str | None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
+from ustht_tui.text.markup import without_styling
 from ustht_tui.text.terms import terms
 
 _SIMILAR = 0.45  # the cosine of two sets of terms
@@ -24,7 +25,7 @@ L = TypeVar("L", bound=Lesson)
 
 @lru_cache(maxsize=16384)
 def _terms(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
+    return frozenset(terms(without_styling(text)))
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:

@@ -28,7 +28,8 @@ from ustht_tui.library.memory.folders import TYPES, Folder, is_dated_file, shown
 from ustht_tui.library.memory.reading import Memory, date_in
 from ustht_tui.library.memory.working_copies import WorkingCopies
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import identity_key
+from ustht_tui.text.markup import without_emphasis
 
 _MAX_SIMILAR = 5
 _LAST = -1  # the position of a memory that was just appended to its file
@@ -188,8 +189,8 @@ def plan_merge(
 def _merged_body(kept: list[str], target: Memory, other: Memory) -> list[str]:
     """Add the other memory's body to the target's lines, and its description unless either says that already."""
     added = compose.lines_of(other.body)
-    known = identity_key(f"{target.description} {target.body} {other.body}")
-    if identity_key(other.description.rstrip("…")) not in known:
+    known = identity_key(without_emphasis(f"{target.description} {target.body} {other.body}"))
+    if identity_key(without_emphasis(other.description.rstrip("…"))) not in known:
         added = [other.description, "", *added]
     return merging.merged(kept, added, lambda lines: _with_date_markers(lines, other, target))
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 
 from ustht_tui.agents.tools import CLAUDE, INSTRUCTION_FILES
@@ -16,17 +17,19 @@ from ustht_tui.library.memory.folders import DAY, Folder
 from ustht_tui.library.memory.reading import Memory
 from ustht_tui.library.privacy import may_show
 from ustht_tui.library.skills.collection import Resources
-from ustht_tui.library.skills.wording import is_requirement, sentences
+from ustht_tui.library.skills.wording import is_requirement
 from ustht_tui.messages import Problem
-from ustht_tui.text.judging.compare import Relation, identity_key, relate
+from ustht_tui.text.judging.compare import Relation, relate
+from ustht_tui.text.judging.identity import wording_key
+from ustht_tui.text.judging.policy import CONTRADICTIONS, NEVER, PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex, related_pairs
 from ustht_tui.text.markdown import prose
+from ustht_tui.text.sentences import MEMORY, prose_sentences, sentences
 
 _MAX_CLAIM = 400
-_ONE_STATEMENT = 110  # bytes
-_SHORT_DUPLICATE, _LONG_DUPLICATE = 0.6, 0.72
+_BETWEEN_MEMORIES = PairPolicy(duplicate_from=0.6, long_duplicate_from=0.72, long_conflicts="sure_negations")
+_REPEATED_INSTRUCTIONS = _BETWEEN_MEMORIES._replace(conflict_from=NEVER, closest=3)
 _SERIES = 4
-_SENTENCE_END = re.compile(r"(?<=\w\w[.!])\s+(?=[A-Z])|(?<=。)")
 _DATE_LINE = re.compile(rf".{{0,16}}{DAY.pattern}\W*")
 _NUMBER = re.compile(r"\d+")
 
@@ -39,21 +42,8 @@ def _is_claim(text: str, least: int = 12) -> bool:
 def claims(*texts: str) -> list[str]:
     """What a memory asserts, given its description and first paragraph: whole texts share too many words."""
     stated = (markdown.WIKI_LINK.sub("", text[:_MAX_CLAIM]).strip() for text in texts)
-    opening = [part for text in stated for part in (text, _SENTENCE_END.split(text)[0])]
+    opening = [part for text in stated for part in (text, sentences(text, MEMORY)[0])]
     return [text for text in dict.fromkeys(opening) if _is_claim(text) and not _DATE_LINE.fullmatch(text)]
-
-
-def _holds(one: str, other: str, relation: Relation) -> bool:
-    """Two long passages on one subject always differ in some detail, which is no contradiction."""
-    if relation.kind == "conflict" and relation.sure and relation.reason.code == "judgement.negated":
-        return True
-    if max(len(text.encode("utf-8", "replace")) for text in (one, other)) <= _ONE_STATEMENT:
-        return relation.kind == "conflict" or relation.score >= _SHORT_DUPLICATE
-    return relation.kind == "duplicate" and relation.score >= _LONG_DUPLICATE
-
-
-def _repeats(one: str, other: str, relation: Relation) -> bool:
-    return relation.kind == "duplicate" and _holds(one, other, relation)
 
 
 def _is_diary(memory: Memory) -> bool:
@@ -70,10 +60,10 @@ def between(memories: list[Memory]) -> Iterator[tuple[Memory, Problem]]:
     # Texts that differ only in a number, and are many, are a series and not so many changes of mind.
     series = Counter(_NUMBER.sub("0", text) for text in first_with)
     texts = [text for text in first_with if series[_NUMBER.sub("0", text)] < _SERIES]
-    for one, other, relation in related_pairs(texts):
+    for one, other, relation in related_pairs(texts, policy=_BETWEEN_MEMORIES):
         pair = (first_with[texts[one]], first_with[texts[other]])
         excused = relation.kind == "conflict" and all(map(_is_diary, pair))
-        if kinds.get(pair) != "conflict" and not excused and _holds(texts[one], texts[other], relation):
+        if kinds.get(pair) != "conflict" and not excused:
             kinds[pair] = relation.kind
     told: set[tuple[Memory, str]] = set()
     standing = answered()
@@ -97,31 +87,32 @@ def similar_to(name: str, texts: list[str], memories: Iterable[Memory]) -> list[
     """Best first. A contradiction counts: it is the same subject, and one of the two is out of date."""
     scores = {}
     for memory in memories:
-        pairs = (
-            (new, old, relate(new, old)) for new in texts for old in claims(memory.description, memory.lead)
-        )
-        score = max((how.score for new, old, how in pairs if how and _holds(new, old, how)), default=0.0)
-        same_name = identity_key(memory.name) == identity_key(name)
+        score = 0.0
+        for new, old in product(texts, claims(memory.description, memory.lead)):
+            relation = relate(new, old)
+            if relation and _BETWEEN_MEMORIES.accepts(new, old, relation):
+                score = max(score, relation.score)
+        same_name = wording_key(memory.name) == wording_key(name)
         if same_name or score:
             scores[memory] = score + same_name
     return sorted(scores, key=lambda memory: -scores[memory])
 
 
 @lru_cache(maxsize=8)
-def _known(statements: tuple[str, ...]) -> dict[str, list[tuple[str, Relation]]]:
+def _known(statements: tuple[str, ...], policy: PairPolicy) -> dict[str, list[tuple[str, Relation]]]:
     return {}
 
 
-def _comparer(statements: Iterable[str]) -> Callable[[str], list[tuple[str, Relation]]]:
+def _comparer(statements: Iterable[str], policy: PairPolicy) -> Callable[[str], list[tuple[str, Relation]]]:
     """Remembers each claim's relations while the statements stay the same: the app checks again after every change."""
     index, waiting = RelatedIndex(), list(statements)
-    known = _known(tuple(waiting))
+    known = _known(tuple(waiting), policy)
 
     def related(claim: str) -> list[tuple[str, Relation]]:
         if claim not in known:
             index.add(*waiting)
             waiting.clear()
-            known[claim] = [(text, how) for text, how in index.nearest(claim) if how]
+            known[claim] = index.related(claim, policy)
         return known[claim]
 
     return related
@@ -139,22 +130,20 @@ def with_instructions(folder: Folder, memories: list[Memory]) -> Iterator[tuple[
     for path in instruction_files(folder):
         for number, line in prose(read_or_stand_in(path).lines()):
             if _is_claim(text := markdown.plain(line)[:_MAX_CLAIM]) and not line.startswith(("#", "|", "<")):
-                places.setdefault(identity_key(text), f"{path.name}:{number + 1}")
+                places.setdefault(wording_key(text), f"{path.name}:{number + 1}")
                 stated.append(text)
-    related = _comparer(stated)
+    related = _comparer(stated, _REPEATED_INSTRUCTIONS)
     for memory in memories if places else ():
         lines = ((number, markdown.plain(line)) for number, line in memory.prose)
         repeats = [
-            (number, text) for number, text in lines if _is_claim(text, 30) and identity_key(text) in places
+            (number, text) for number, text in lines if _is_claim(text, 30) and wording_key(text) in places
         ]
         for claim in () if repeats else claims(memory.lead, memory.description):
-            repeats += [
-                (memory.start, text) for text, how in related(claim)[:3] if _repeats(claim, text, how)
-            ]
+            repeats += [(memory.start, text) for text, _ in related(claim)]
         for number, text in repeats[:1]:
             yield (
                 memory,
-                warning(memory, number, "memory.repeats_instructions", place=places[identity_key(text)]),
+                warning(memory, number, "memory.repeats_instructions", place=places[wording_key(text)]),
             )
 
 
@@ -165,21 +154,18 @@ def against_rules(
     stated: dict[str, str] = {}
     for rule in Resources("rules", settings, None).resources if memories else ():
         if may_show(settings, "rules", rule.path):
-            stated.update((text, rule.id) for _, text in sentences(rule.lines, rule.body_start))
+            stated.update((text, rule.id) for _, text in prose_sentences(rule.lines, rule.body_start))
     for path in dict.fromkeys(path for folder in folders if memories for path in instruction_files(folder)):
         if not may_show(settings, "instructions", path):
             continue
         stated.update(
-            (text, f"{path.name}:{line}") for line, text in sentences(read_or_stand_in(path).lines())
+            (text, f"{path.name}:{line}") for line, text in prose_sentences(read_or_stand_in(path).lines())
         )
-    related, standing = _comparer(filter(is_requirement, stated)), answered()
+    related, standing = _comparer(filter(is_requirement, stated), CONTRADICTIONS), answered()
     for memory in memories if stated else ():
         said = () if memory.is_log or _is_diary(memory) else claims(memory.description, memory.lead)
         opposed = {
-            pair_key(memory.description or claim, text): text
-            for claim in said
-            for text, how in related(claim)
-            if how.kind == "conflict" and how.sure
+            pair_key(memory.description or claim, text): text for claim in said for text, _ in related(claim)
         }
         for key, text in opposed.items():
             if key not in standing:

@@ -18,12 +18,14 @@ from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.loading import declared_switches
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.judging.compare import Relation
+from ustht_tui.text.judging.policy import CONTRADICTIONS, PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex, related_pairs
+from ustht_tui.text.sentences import prose_sentences
 
 _SHORT_RULE_SENTENCES = 3  # in a rule this short, every sentence is the requirement
 _LONGEST_REQUIREMENT = 400
-_RESTATED_FROM = 0.7  # stricter than for thoughts, since a skill offers so many sentences to match by chance
+# A duplicate must be closer than among thoughts, since a skill offers so many sentences to match by chance.
+_SKILL_AND_RULE = PairPolicy(duplicate_from=0.7, only_sure_conflicts=True, closest=3)
 
 Finding = tuple[Resource, Problem]
 Stated = tuple[Resource, int, str]  # a sentence, and its line
@@ -118,8 +120,8 @@ def _contradictions(rules: list[Resource]) -> Iterator[Finding]:
         for line, text in _requirements(rule)
     ]
     standing = answered()
-    for a, b, relation in related_pairs([text for _, _, text in stated]):
-        if relation.kind == "conflict" and relation.sure and stated[a][0] is not stated[b][0]:
+    for a, b, _ in related_pairs([text for _, _, text in stated], policy=CONTRADICTIONS):
+        if stated[a][0] is not stated[b][0]:
             yield from _contradiction(stated[a], stated[b], standing)
 
 
@@ -154,10 +156,10 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
         if skill.place.layer == "core":  # its runtime copy is the one that is loaded
             continue
         for line, sentence in _requirements(skill, also=stated):
-            related = index.related(sentence)
-            for text in (text for text, how in related if how.kind == "conflict" and how.sure):
+            related = index.related(sentence, _SKILL_AND_RULE)
+            for text in (text for text, how in related if how.kind == "conflict"):
                 yield from _contradiction((skill, line, sentence), (*stated[text][0], text), standing)
-            same = [text for text, relation in related if _restates(relation)]
+            same = [text for text, relation in related if relation.kind == "duplicate"]
             for rule, rule_line in stated[same[0]] if same else ():
                 in_rule = Message("skills.also_in_rule", id=rule.id, text=sentence)
                 in_skill = Message("skills.also_in_skill", id=skill.id, text=same[0])
@@ -165,12 +167,8 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
                 yield rule, Problem("warning", in_skill, rule.path, rule_line)
 
 
-def _restates(relation: Relation) -> bool:
-    return relation.kind == "duplicate" and relation.score >= _RESTATED_FROM
-
-
 def _requirements(resource: Resource, also: Container[str] = ()) -> list[tuple[int, str]]:
-    found = list(wording.sentences(resource.lines, resource.body_start))
+    found = list(prose_sentences(resource.lines, resource.body_start))
     all_count = resource.kind == "rules" and len(found) <= _SHORT_RULE_SENTENCES
     return [
         (line, text)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ustht_tui.text.markdown import BULLET, prose
+from ustht_tui.text.markdown import prose
+from ustht_tui.text.markup import without_styling
+from ustht_tui.text.sentences import prose_sentences
 
 _TRIGGER = re.compile(
     r"\b(when(ever)?|if|before|after|while|during|trigger\w*|invoked?|activates?)\b"
@@ -42,8 +44,6 @@ _DESTRUCTIVE = re.compile(
     r"|\bdd\s[^\n]{0,80}\bof=/dev/(?!null)\w+|\b(curl|wget)\s[^\n|]{0,200}\|\s*(sudo\s+)?(ba|z)?sh\b"
 )
 _DESTRUCTIVE_WORDS = ("rm ", "rm\t", "git", "drop", "truncate", "chmod", "mkfs", "of=/dev", "curl", "wget")
-_LIST_MARK = re.compile(rf"^\s*(>\s*)*({BULLET.pattern}(\[.\]\s+)?|\d+[.)、]\s*)?")  # also `1.第一步`
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？；])")
 _STEPS_IN_A_PROCEDURE = 3
 
 
@@ -52,12 +52,14 @@ def says_when(description: str) -> bool:
 
 
 def is_requirement(text: str) -> bool:
+    """Whether the text demands or forbids something."""
+    text = without_styling(text)
     return bool(_PROHIBITION.search(text) or _OBLIGATION.search(text))
 
 
 def is_directive(text: str) -> bool:
     """Also a plain "Use tabs", as against a sentence that describes."""
-    return is_requirement(text) or bool(_DIRECTIVE.search(text))
+    return is_requirement(text) or bool(_DIRECTIVE.search(without_styling(text)))
 
 
 def procedure_line(lines: Sequence[str], start: int = 0) -> int | None:
@@ -87,9 +89,4 @@ def destructive_commands(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             yield number + 1, found[0].strip()
 
 
-def sentences(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:
-    """Prose, without headings, tables, comments, list marks and emphasis, each sentence with its line's number."""
-    for index, line in prose(lines, start):
-        if not line.lstrip().startswith(("#", "|", "<!--")):
-            plain = _LIST_MARK.sub("", line).replace("**", "")
-            yield from ((index + 1, part.strip()) for part in _SENTENCE_END.split(plain) if part.strip())
+sentences = prose_sentences

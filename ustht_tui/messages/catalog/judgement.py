@@ -8,6 +8,7 @@ MESSAGES = {
         "the same but for case, width, spacing or closing punctuation",
         "除大小写、全半角、空格或句末标点外完全相同",
     ),
+    "reformatted": ("the same but for emphasis, links or code marks", "除强调、链接或代码标记外完全相同"),
     "reworded": ("seems to say the same in other words", "措辞不同，意思似乎相同"),
     "alike": ("many of the same words", "用词大多相同"),
     "other_case": ("only the case differs, where it may matter: {one} / {other}", "仅大小写不同，但此处可能有区别：{one} / {other}"),

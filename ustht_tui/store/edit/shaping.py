@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
@@ -14,20 +13,15 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
 from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.store import Store
-
-_SENTENCE_END = (
-    r"(?<=[。！？；])(?![。！？；”’」）)])"
-    r"|(?<=[.!?;])(?<!\b[a-zA-Z]\.)(?<!\b[0-9]\.)(?<!\bvs\.)(?<!\betc\.)(?=\s)|(?<=[!?;])(?=[一-鿿])"
-)
+from ustht_tui.text.sentences import CLAUSES, THOUGHT, sentences
 
 
-def sentences(text: str) -> list[str]:
-    """Where a split starts from. A lone sentence is cut at its commas; `code` is never cut."""
-    covered = re.sub(r"`[^`\n]+`", lambda code: "_" * len(code[0]), text)
-    for ends in (rf"{_SENTENCE_END}|(?=\n)", r"(?<=，)|(?<=,)(?=\s)"):
-        cuts = [0, *(found.start() for found in re.finditer(ends, covered)), len(text)]
-        parts = [text[start:end].strip().rstrip(",，;；") for start, end in pairwise(cuts)]
-        if len(parts := list(filter(None, parts))) > 1:
+def suggested_parts(text: str) -> list[str]:
+    """The parts that a split starts from: the sentences, or else the clauses of a lone sentence."""
+    for rules in (THOUGHT, CLAUSES):
+        trimmed = (part.strip().rstrip(",，;；") for part in sentences(text, rules))
+        parts = [part for part in trimmed if part]
+        if len(parts) > 1:
             return parts
     return [text]
 

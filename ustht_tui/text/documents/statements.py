@@ -31,6 +31,7 @@ from ustht_tui.text.documents.scopes import (
     under_lead,
 )
 from ustht_tui.text.leads import NEGATIVE
+from ustht_tui.text.sentences import PARAGRAPH, sentences
 
 Kind = Literal["rule", "decision", "todo", "passed"]
 
@@ -48,7 +49,6 @@ class Statement(NamedTuple):
 
 _CHECKBOX = re.compile(r"\[([ xX])\]\s+")
 _DEFINITION = re.compile(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\))[*_]*\s*(?:[:：(（—–-]|$)")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<![ :]\d\.)\s+(?=[A-Z])|(?<=[。！？])(?![”」）])")
 _WIDE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 _WHOLE_PARAGRAPH = 400  # characters; of a longer one, only the sentences that decide something are taken
 _LONGEST_COMMAND = 2  # lines of code that may complete a sentence
@@ -108,8 +108,8 @@ def _paragraph(
             label = match[0].strip() if (match := LABEL.match(text)) else text
             return found, about(scope, label, label, introduced=True), 0
         return found, None, 0
-    *complete, lead = _SENTENCE_END.split(text)
-    found, words = list(_sentences(complete, line, scope)), _SENTENCE_END.split(words)[-1]
+    *complete, lead = sentences(text, PARAGRAPH)
+    found, words = list(_sentences(complete, line, scope)), sentences(words, PARAGRAPH)[-1]
     if not (after and leads):
         code = _code(after) if after and after.type == "fence" else []
         is_whole = 0 < len(code) <= _LONGEST_COMMAND
@@ -211,14 +211,14 @@ def _statements(text: str, words: str, line: int, scope: Scope, *, listed: bool)
     elif len(text) <= _WHOLE_PARAGRAPH or listed or scope.role == "decided" or STRESSED.search(words):
         kind = _kind_of(words, scope, listed=listed)
     else:
-        yield from _sentences(_SENTENCE_END.split(text), line, scope)
+        yield from _sentences(sentences(text, PARAGRAPH), line, scope)
         return
     yield _in_scope(text, words, line, kind, scope)
 
 
-def _sentences(sentences: list[str], line: int, scope: Scope) -> Iterator[Statement]:
+def _sentences(texts: list[str], line: int, scope: Scope) -> Iterator[Statement]:
     before = ""
-    for sentence in filter(None, map(str.strip, sentences)):
+    for sentence in filter(None, map(str.strip, texts)):
         words = re.sub(r"`[^`]*`", "§", sentence)
         found = _in_scope(sentence, words, line, _kind_of(words, scope, listed=False), scope)
         if before and REFERS_BACK.search(words) and found.text == joined(found.subject, sentence):

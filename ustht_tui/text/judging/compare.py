@@ -1,27 +1,22 @@
 """Whether two entries say the same, disagree about one subject, or have nothing to do with each other."""
 
 import re
-import unicodedata
 from itertools import chain
 from operator import indexOf, ne
 from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message
-from ustht_tui.text.judging.literals import lower_prose, wording
+from ustht_tui.text.judging.identity import identity_key as identity_key
+from ustht_tui.text.judging.identity import same_wording
+from ustht_tui.text.judging.literals import wording
 from ustht_tui.text.judging.overlap import A_WORD, Overlap
 from ustht_tui.text.judging.reading import REMOVAL, Amount, Reading, read
 from ustht_tui.text.lexicon import opposites, pivots
+from ustht_tui.text.markup import link_targets, without_emphasis, without_styling
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.terms import terms
 from ustht_tui.text.words import LONGEST, split, stem
 
-_OTHER_WIDTH = re.compile("[\uff01-\uffee]")
-_WIDTHS = {chr(point): unicodedata.normalize("NFKC", chr(point)) for point in range(0xFF01, 0xFFEF)}
-# A space means nothing beside Chinese or a comma, but "1, 500" is not "1,500".
-_IDLE_SPACE = re.compile(
-    r" (?:(?=[^\x00-\u2fff\uac00-\ud7af]|[,;])|(?<=[^\x00-\u2fff\uac00-\ud7af] )|(?<=[,;] )(?!\d))"
-)
-_ENDS_IN_ARGUMENT = re.compile(r"(?:\bcd|\badd|\bbuild|\binstall|-\w+) \.\.?$|/\.+$")
 # Words after which a sentence names its choice.
 _BEFORE_CHOICE = re.compile(r"(?:\b(?:by|with|via|using|uses?|called|named|through) |[用按叫走选] ?)$")
 _CLAUSE = r"(.+?)(?=[,;!，；。！(（—]|[.:](?: |$)| (?:because|since|so|as|-) |因为|$)"
@@ -49,35 +44,35 @@ _CODE_COST = 0.2  # taken off the share of the prose, where the code differs
 
 class Relation(NamedTuple):
     kind: Literal["duplicate", "conflict"]
-    score: float  # 1.0 only for texts with the same identity key
+    score: float  # 1.0 only for texts with the same wording
     reason: Message
     sure: bool = False  # otherwise the two are only worth a look, and `kind` is a guess
 
 
 IDENTICAL = Relation("duplicate", 1.0, Message("judgement.identical"), sure=True)
+_REFORMATTED = Relation("duplicate", 1.0, Message("judgement.reformatted"), sure=True)
 
 
-def identity_key(text: str) -> str:
-    """Equal for texts that differ only in width, spacing, closing punctuation and the case of plain words."""
-    if not text.isascii():  # not NFKC, which would make 10² into 102
-        text = unicodedata.normalize("NFC", _OTHER_WIDTH.sub(lambda match: _WIDTHS[match[0]], text))
-    spaced = " ".join(lower_prose(text).split())
-    key = spaced.rstrip(".,;:!?。、… ")
-    if not key or (spaced.endswith((" .", "..", "/.")) and _ENDS_IN_ARGUMENT.search(spaced[-24:])):
-        key = spaced
-    return _IDLE_SPACE.sub("", key)
+def identical(a: str, b: str) -> Relation | None:
+    """The relation of two texts that have the same wording, and None for any others."""
+    if identity_key(a) == identity_key(b):
+        return IDENTICAL
+    if same_wording(a, b):
+        return _REFORMATTED
+    return None
 
 
 def relate(a: str, b: str) -> Relation | None:
     """How `a` and `b` are related; the reason names `a`'s side first."""
-    if identity_key(a) == identity_key(b):
-        return IDENTICAL
-    return relate_readings(a, read(a), b, read(b))
+    return identical(a, b) or relate_readings(a, read(a), b, read(b))
 
 
 def relate_readings(a: str, one: Reading, b: str, other: Reading) -> Relation | None:
     """`relate` for texts that are already read and known not to be identical."""
-    found = _relation(a, one, b, other)
+    if link_targets(a) and link_targets(b):  # where two links lead may be the difference
+        found = _relation(without_emphasis(a), one, without_emphasis(b), other)
+    else:
+        found = _relation(without_styling(a), one, without_styling(b), other)
     if found and found.reason.values and (has_secret(a) or has_secret(b)):
         return found._replace(reason=Message("judgement.alike"), sure=False)  # the reason would quote words
     return found

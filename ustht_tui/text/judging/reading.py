@@ -6,7 +6,8 @@ from sys import intern
 from typing import NamedTuple
 
 from ustht_tui.text.lexicon import Option, Sense, lexicon
-from ustht_tui.text.words import FIRST_UNSPACED, split, stem
+from ustht_tui.text.markup import without_styling
+from ustht_tui.text.words import FIRST_UNSPACED, LONGEST, split, stem
 
 REMOVAL = "-"  # among the denied terms if the negation was a verb such as "drop"
 
@@ -43,7 +44,7 @@ class Reading(NamedTuple):
 
 
 def read(text: str) -> Reading:
-    written = split(text)
+    written = split(without_styling(text[:LONGEST]))
     return _Reader(written, list(map(stem, written))).reading()
 
 

@@ -8,7 +8,7 @@ from ustht_tui.commands.execution import invoke
 from ustht_tui.features.triage.hand_edit import follow
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.consent import NeedsConsent
-from ustht_tui.store.edit.shaping import require_open, sentences
+from ustht_tui.store.edit.shaping import require_open, suggested_parts
 from ustht_tui.store.entry import Entry, Key
 from ustht_tui.text.withheld import headline
 from ustht_tui.tui import styled
@@ -59,7 +59,7 @@ async def _ask(
 
 async def do_split(app: Host) -> None:
     entry = _target(app)
-    field = Field("parts", say("shaping.split_field"), "\n".join(sentences(entry.text)), multiline=True)
+    field = Field("parts", say("shaping.split_field"), "\n".join(suggested_parts(entry.text)), multiline=True)
 
     def arguments(values: dict[str, str]) -> dict[str, object]:
         return {"texts": [part for part in re.split(r"\n(?=\S| \S)", values["parts"]) if part.strip()]}
