@@ -6,7 +6,7 @@ import random
 import subprocess
 from pathlib import Path
 
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 INSTRUCTIONS = (
     "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md",
@@ -49,7 +49,7 @@ class Layout:
         self._put(self.top / name, value if isinstance(value, str) else json.dumps(value))
 
     def memory(self, text, head="", folder=None):
-        folder = folder or self.home / ".claude/projects" / claude_slug(self.top) / "memory"
+        folder = folder or self.home / ".claude/projects" / slug_of(self.top) / "memory"
         self.file(folder / "MEMORY.md", text, head)
 
     def below(self, name):

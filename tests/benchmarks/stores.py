@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from tests.library.cards.samples import put, v3
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 DAYS = 365
 UNSUGGESTED = 0.1
@@ -74,7 +74,7 @@ def fill_library(project, memories=100, skills=100, cards=100):
     def lines(count):
         return "".join(f"{thought(rng)}.\n" for _ in range(count))
 
-    folder, index = home / ".claude/projects" / claude_slug(project) / "memory", ""
+    folder, index = home / ".claude/projects" / slug_of(project) / "memory", ""
     for n in range(memories):
         head = f"name: note-{n}\ndescription: {thought(rng)}\ntype: project"
         put(folder / f"note-{n}.md", f"---\n{head}\n---\n\n{lines(10)}")

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from tests.project import USTHT, Project
-from ustht_tui.library.memory.claude import claude_folder
+from ustht_tui.agents.claude.memory import MEMORY
 
 RULES = "# Heron\n\n- Use tabs\n- Keep functions short\n\n## Tests\n\n- Run them before a commit\n"
 INDEX = "# Memory\n\n- [Editor](editor.md) — the user works in Helix\n"
@@ -31,7 +31,7 @@ class Watched(Project):
     def __init__(self, path):
         super().__init__(path)
         self.rules, self.skills = path / "CLAUDE.md", path / ".claude/skills"
-        self.memory = claude_folder(path)
+        self.memory = MEMORY.folder(path)
         self.index = self.memory / "MEMORY.md"
 
     def furnish(self):

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from uuid import uuid4
 
-from ustht_tui.library.memory.folders import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 
 class Log:
@@ -34,7 +34,7 @@ class Log:
 
 class Claude(Log):
     def place(self):
-        return f".claude/projects/{claude_slug(self.folder)}/{self.id}.jsonl"
+        return f".claude/projects/{slug_of(self.folder)}/{self.id}.jsonl"
 
     def begin(self):
         self.last = None

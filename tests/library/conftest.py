@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.library.cards.samples import Library, put
-from ustht_tui.library.memory.claude import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 
 def memory(name, text, kind="project"):
@@ -17,7 +17,7 @@ def stocked(project, home):
     library.draft("lock-owner", description="Find which process holds the lock.", supersedes="stale-lock")
     library.card("stale-lock", verify_command="test -d .")
     library.card("pin-versions", description="Pin tool versions.")
-    project.memories = home / ".claude/projects" / claude_slug(project.path) / "memory"
+    project.memories = home / ".claude/projects" / slug_of(project.path) / "memory"
     put(project.memories / "audit.md", memory("audit", "It ends next week; see [[freeze]]."))
     put(project.memories / "freeze.md", memory("freeze", "Nothing ships on Fridays."))
     put(project.memories / "MEMORY.md", "- [freeze](freeze.md) — no shipping\n")

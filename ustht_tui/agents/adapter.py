@@ -2,7 +2,15 @@
 
 An adapter's `__init__.py` subclasses `Agent` and holds one instance, named as its folder is but in capitals.
 Every hook call imports those, so they and this module leave `typing` and `pathlib` alone. The heavier parts
-are other modules of the folder, which are listed in `Agent.parts` and imported on first use.
+are other modules of the folder, imported on first use:
+
+    instructions  `load(chain)`, as `Agent.load_instructions`
+    skills        `SKILLS`, an `agents.skills.SkillSupport`
+    prompts       `typed_message(…)`, as `Agent.typed_message`
+    logs          `READER`, an `agents.transcripts.reader.LogReader`
+    memory        `MEMORY`, an `agents.memory.AgentMemory`
+
+The last three are optional, and count if `Agent.parts` lists them.
 """
 
 from __future__ import annotations
@@ -10,12 +18,15 @@ from __future__ import annotations
 import os
 from importlib import import_module
 
+from ustht_tui.agents.fields import Record, path_in_variable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any
 
-    from ustht_tui.agents.fields import Record
+    from ustht_tui.agents.loading.chain import Chain
+    from ustht_tui.agents.memory import AgentMemory
     from ustht_tui.agents.transcripts.reader import LogReader
 
 AGENTS_FILE = "AGENTS.md"  # the instruction file that the agents share
@@ -100,11 +111,19 @@ class Agent:
     mcp_file = ""
     call = "/ustht"  # what a person types for our skill
     instruction_files: tuple[str, ...] = (AGENTS_FILE,)  # the first is where a new instruction goes
+    personal_file: str | None = None  # the one of those that isn't for the team
+    override_file: str | None = None  # replaces the instruction file beside it
+    older_files: tuple[str, ...] = ()  # instruction files that it still reads, where nothing new is put
+    borrowed_files: tuple[str, ...] = ()  # other agents' instruction files that it reads as well
+    user_files: tuple[str, ...] = ()  # in `home`: its instruction files for every project
+    reads_above_repository = False  # it looks for instruction files all the way up to `/`
+    cuts_instructions = False  # past a limit for all of its instruction files together
+    from_docs = False  # what it loads is known only from its docs, since the tests can't run it
     skills_folder: str  # where `agent install` puts ours
     rules_folder: str | None = None  # "." where the rules are its instruction file
     user_rules: str | None = None  # in `home`
     log_folders: tuple[str, ...] = ()  # in `home`: the logs that show which files a conversation opened
-    parts: tuple[str, ...] = ()  # the modules of its folder that the methods below may import
+    parts: tuple[str, ...] = ()  # the optional modules that its folder has
 
     def __repr__(self) -> str:
         return f"<{self.title}>"
@@ -119,6 +138,11 @@ class Agent:
         from pathlib import Path
 
         return Path(self.home_path)
+
+    @property
+    def rules_in_one_file(self) -> bool:
+        """Whether its rules are sections of its instruction file, and not files in a folder."""
+        return self.rules_folder == "."
 
     @property
     def user_skills(self) -> list[Path]:
@@ -140,6 +164,18 @@ class Agent:
         message: str = self._part("prompts").typed_message(prompt, conversation, transcript, origin)
         return message
 
+    def load_instructions(self, chain: Chain) -> None:
+        """Fill the chain with the instruction files and rules that it loads or passes over, in its order."""
+        self._part("instructions").load(chain)
+
+    @property
+    def memory(self) -> AgentMemory | None:
+        """Where it keeps its memories, if ustht can read them."""
+        if "memory" not in self.parts:
+            return None
+        memory: AgentMemory = self._part("memory").MEMORY
+        return memory
+
     @property
     def logs(self) -> LogReader | None:
         """The reader of its conversation logs, if ustht can read them."""
@@ -150,11 +186,3 @@ class Agent:
 
     def _part(self, name: str) -> Any:
         return import_module(f"{type(self).__module__}.{name}")
-
-
-def path_in_variable(variable: str) -> str | None:
-    """The absolute path that an environment variable names, if it is set."""
-    value = os.environ.get(variable)
-    if not value:
-        return None
-    return os.path.abspath(os.path.expanduser(value))

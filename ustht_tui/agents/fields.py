@@ -1,4 +1,4 @@
-"""Reading an agent's JSON, whose fields may hold anything. A file that is missing or damaged holds nothing.
+"""Reading an agent's variables and JSON, which may hold anything. A file that is missing or damaged holds nothing.
 
 Hooks use this on every prompt, so it is cheap to import.
 """
@@ -14,6 +14,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 Record = dict[str, "Any"]  # a JSON object
+
+
+def path_in_variable(variable: str) -> str | None:
+    """The absolute path that an environment variable names, if it is set."""
+    value = os.environ.get(variable)
+    if not value:
+        return None
+    return os.path.abspath(os.path.expanduser(value))
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:

@@ -7,6 +7,10 @@ from importlib import import_module
 from ustht_tui.agents import NAMES
 from ustht_tui.agents.adapter import AGENTS_FILE, Agent
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.agents.memory import AgentMemory
+
 UNKNOWN_TOOL = "unknown"  # in the log, for a hook that named no agent that we know
 
 
@@ -27,6 +31,15 @@ def _instruction_files() -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
+def _all_instruction_files() -> tuple[str, ...]:
+    names = [*_instruction_files(), *OVERRIDE_FILES]
+    for agent in KNOWN_AGENTS.values():
+        names += agent.instruction_files
+    for agent in KNOWN_AGENTS.values():
+        names += agent.older_files
+    return tuple(dict.fromkeys(names))
+
+
 def _home_variables() -> tuple[str, ...]:
     names = ["MEMORY_WORKSPACE", "DETERMINFLOW_DATA_DIR", "DETERMINFLOW_CONFIG_DIR"]
     for agent in KNOWN_AGENTS.values():
@@ -36,10 +49,20 @@ def _home_variables() -> tuple[str, ...]:
     return tuple(names)
 
 
-# Where only one counts, it is the first: the file that the agents share.
+# The instruction files of `AGENTS`. Where only one counts, it is the first: the file that they share.
 INSTRUCTION_FILES = _instruction_files()
+OVERRIDE_FILES = tuple(agent.override_file for agent in KNOWN_AGENTS.values() if agent.override_file)
+# The instruction files that aren't for the team, each with its agent's name.
+PERSONAL_FILES = {agent.personal_file: agent.name for agent in KNOWN_AGENTS.values() if agent.personal_file}
+# Every instruction file that any agent reads.
+ALL_INSTRUCTION_FILES = _all_instruction_files()
 # Every variable that leads out of the home folder to something that the library reads.
 HOME_VARIABLES = _home_variables()
+
+
+def memories() -> dict[str, AgentMemory]:
+    """Where each agent that has memories keeps them, by its name."""
+    return {name: agent.memory for name, agent in KNOWN_AGENTS.items() if agent.memory}
 
 
 def agent_in_environment() -> Agent | None:

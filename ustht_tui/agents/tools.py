@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from ustht_tui.agents.adapter import AGENTS_FILE, OWN_SKILL_MARK, Agent, path_in_variable
+from ustht_tui.agents.adapter import AGENTS_FILE, OWN_SKILL_MARK, Agent
 from ustht_tui.agents.claude import CLAUDE, PLUGINS_VARIABLE
 from ustht_tui.agents.codex import CODEX
 from ustht_tui.agents.cursor import CURSOR
+from ustht_tui.agents.fields import path_in_variable
 from ustht_tui.agents.gemini import GEMINI
 from ustht_tui.agents.registry import AGENTS, HOME_VARIABLES, INSTRUCTION_FILES, UNKNOWN_TOOL
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ustht_tui import agents
 from ustht_tui.config.places import config_folder
 from ustht_tui.messages import LANGUAGES, Message, Problem
 from ustht_tui.text.display import fold
@@ -13,7 +14,7 @@ from ustht_tui.text.nearest import nearest
 _MAX_CONFIG_BYTES = 1024 * 1024
 _LISTS = ("paths", "commands", "names")
 EVERY_READER = "all"
-_READERS = ("claude", "codex", "gemini", "cursor", "copilot", "opencode", "other", EVERY_READER)
+_READERS = (*agents.NAMES, "other", EVERY_READER)
 
 
 class Option(NamedTuple):

@@ -6,13 +6,12 @@ The prompt hook imports this, so it imports next to nothing.
 import os
 from pathlib import Path
 
-from ustht_tui.agents.tools import AGENTS, CLAUDE
+from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS, PERSONAL_FILES
 from ustht_tui.config.settings import EVERY_READER, Settings, user_config
 from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message
 
 PRIVATE_SOURCES = tuple(name for name, kind in KINDS.items() if kind.is_private)
-_CLAUDES_PERSONAL_FILE = "CLAUDE.local.md"
 
 
 def may_show(settings: Settings, source: str, path: Path) -> bool:
@@ -39,18 +38,16 @@ def tool_of_personal_file(path: Path, project: Path) -> str | None:
 
     Agents also save what they learn about the person in those files.
     """
-    if path.name == _CLAUDES_PERSONAL_FILE:
-        return CLAUDE.name
+    if path.name in PERSONAL_FILES:
+        return PERSONAL_FILES[path.name]
     for agent in AGENTS.values():
         # Some tools make their worktrees in their home folder.
         in_worktree = is_below(project, agent.home) and is_below(path, project)
         if is_below(path, agent.home) and not in_worktree:
             return agent.name
-    from ustht_tui.agents.loading.readers import copilot_home, opencode_home
-
-    for tool, home in (("copilot", copilot_home()), ("opencode", opencode_home())):
-        if path.parent == home:
-            return tool
+    for agent in KNOWN_AGENTS.values():
+        if agent.name not in AGENTS and path.parent == agent.home:
+            return agent.name
     return None
 
 

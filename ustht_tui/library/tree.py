@@ -8,8 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
-from ustht_tui.agents.loading.readers import CLAUDE_LOCAL, OVERRIDE_FILE
-from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.agents.registry import INSTRUCTION_FILES, OVERRIDE_FILES
 from ustht_tui.files.depth import MAX_DEPTH, too_deep
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import cause_of
@@ -22,7 +21,7 @@ GENERATED = frozenset(
 )
 _MAX_FOLDERS = 2_000  # outside a repository, which may be the home folder
 # People ignore their personal instruction files, and agents read them all the same.
-_EVEN_IF_IGNORED = {Path(name).name for name in (*INSTRUCTION_FILES, CLAUDE_LOCAL, OVERRIDE_FILE)}
+_EVEN_IF_IGNORED = {Path(name).name for name in (*INSTRUCTION_FILES, *OVERRIDE_FILES)}
 
 
 class Tree:

@@ -12,7 +12,9 @@ from datetime import timedelta
 from itertools import cycle
 from pathlib import Path
 
-from ustht_tui.agents.tools import CLAUDE, HOME_VARIABLES
+from ustht_tui.agents.claude import CLAUDE
+from ustht_tui.agents.claude.projects import slug_of
+from ustht_tui.agents.registry import HOME_VARIABLES
 from ustht_tui.config.places import data_folder, template
 from ustht_tui.config.themes import theme_files, user_themes
 from ustht_tui.features.setup.install import plan_settings
@@ -21,7 +23,6 @@ from ustht_tui.files.document import read_document
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
 from ustht_tui.hook.answer import answer
-from ustht_tui.library.memory.folders import claude_slug
 from ustht_tui.messages import Message
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
@@ -92,7 +93,7 @@ def build(project: Path, *, readonly: bool = False) -> Session:
         "home": Path.home(),
         "project": project,
         "data": data_folder(),
-        "memory": Path.home() / ".claude/projects" / claude_slug(project) / "memory",
+        "memory": Path.home() / ".claude/projects" / slug_of(project) / "memory",
     }
     parts = _FILE_START.split(_with_dates(template("demo/store.txt") + template("demo/library.txt")))
     for name, text in zip(parts[1::2], parts[2::2], strict=True):

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from ustht_tui.library.memory.claude import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 
 def states(rows):
@@ -115,7 +115,7 @@ def test_the_memory_folder_is_the_one_that_claude_uses(repo, home, monkeypatch):
     def loaded(project):
         return [row["path"] for row in project.context("claude").values() if row["loaded"] == "start"]
 
-    usual = repo.put(home / ".claude/projects" / claude_slug(repo.path) / "memory/MEMORY.md", "- a\n")
+    usual = repo.put(home / ".claude/projects" / slug_of(repo.path) / "memory/MEMORY.md", "- a\n")
     repo.put(".claude/memory/MEMORY.md", "- [team](team.md)\n")
     repo.put(".claude/memory/team.md", "Deploys are on Tuesdays.\n")
     repo.put(".claude/settings.json", '{"autoMemoryDirectory": ".claude/memory"}')
@@ -124,7 +124,7 @@ def test_the_memory_folder_is_the_one_that_claude_uses(repo, home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "work")
     named = repo.put(home / "config/projects/work/memory/MEMORY.md", "- b\n")
     assert loaded(repo) == [str(named)]
-    assert claude_slug(unicodedata.normalize("NFD", "/café")) == "-caf-"
+    assert slug_of(unicodedata.normalize("NFD", "/café")) == "-caf-"
 
 
 def test_our_brief_is_a_row_once_its_hook_is_installed(repo):

@@ -1,6 +1,6 @@
 import pytest
 
-from ustht_tui.library.memory.claude import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 
 class Memories:
@@ -57,7 +57,7 @@ class Memories:
 
 @pytest.fixture
 def claude(bare, home):
-    return Memories(bare, home / ".claude/projects" / claude_slug(bare.path.resolve()) / "memory")
+    return Memories(bare, home / ".claude/projects" / slug_of(bare.path.resolve()) / "memory")
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.project import Project
-from ustht_tui.library.memory.claude import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 NOTE = "---\nname: {0}\ndescription: {0}\ntype: user\n---\nText\n"
 
@@ -94,7 +94,7 @@ def test_a_worktree_shares_its_repositorys_memory(claude, tmp_path):
 
 def test_a_long_path_is_found_whatever_its_hash(tmp_path, home):
     (path := tmp_path / ("deep" * 55)).mkdir()
-    put(home / ".claude/projects" / f"{claude_slug(path.resolve())[:200]}-abc123/memory")
+    put(home / ".claude/projects" / f"{slug_of(path.resolve())[:200]}-abc123/memory")
     assert len(Project(path).ok("memory")["items"]) == 1
 
 

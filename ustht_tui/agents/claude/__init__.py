@@ -2,15 +2,18 @@
 
 from ustht_tui.agents.adapter import Agent, Hooks, Signs
 
+HOME_VARIABLE = "CLAUDE_CONFIG_DIR"
 PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
 MAIN_FILE = "CLAUDE.md"
 INNER_FILE = ".claude/CLAUDE.md"
 PERSONAL_FILE = "CLAUDE.local.md"
+SHARED_SETTINGS = ".claude/settings.json"
+PERSONAL_SETTINGS = ".claude/settings.local.json"
 
 
 class ClaudeHooks(Hooks):
-    shared_file = ".claude/settings.json"
-    personal_file = ".claude/settings.local.json"
+    shared_file = SHARED_SETTINGS
+    personal_file = PERSONAL_SETTINGS
     runs_from_subfolders = (personal_file,)
 
 
@@ -18,7 +21,7 @@ class Claude(Agent):
     name = "claude"
     title = "Claude Code"
     folder = ".claude"
-    home_variable = "CLAUDE_CONFIG_DIR"
+    home_variable = HOME_VARIABLE
     other_variables = (PLUGINS_VARIABLE,)
     signs = Signs(
         "CLAUDE_CODE_SESSION_ID",
@@ -30,11 +33,14 @@ class Claude(Agent):
     hooks = ClaudeHooks()
     mcp_file = ".mcp.json"
     instruction_files = (MAIN_FILE, INNER_FILE, PERSONAL_FILE)
+    personal_file = PERSONAL_FILE
+    user_files = (MAIN_FILE,)
+    reads_above_repository = True
     skills_folder = ".claude/skills"
     rules_folder = ".claude/rules"
     user_rules = "rules"
     log_folders = ("projects",)
-    parts = ("prompts", "logs")
+    parts = ("prompts", "logs", "memory")
 
 
 CLAUDE = Claude()

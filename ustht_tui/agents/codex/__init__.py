@@ -1,8 +1,8 @@
 """Codex."""
 
-from ustht_tui.agents.adapter import Agent, Hooks, Signs
+from ustht_tui.agents.adapter import AGENTS_FILE, Agent, Hooks, Signs
 
-OVERRIDE_FILE = "AGENTS.override.md"  # replaces the AGENTS.md beside it
+OVERRIDE_FILE = "AGENTS.override.md"
 
 
 class CodexHooks(Hooks):
@@ -28,6 +28,9 @@ class Codex(Agent):
     hooks = CodexHooks()
     mcp_file = ".codex/config.toml"
     call = "$ustht"
+    override_file = OVERRIDE_FILE
+    user_files = (OVERRIDE_FILE, AGENTS_FILE)
+    cuts_instructions = True
     skills_folder = ".agents/skills"
     rules_folder = "."
     user_rules = "."

@@ -3,8 +3,6 @@
 from ustht_tui.agents.adapter import Agent, Hooks, Signs
 from ustht_tui.agents.fields import Record
 
-OLDER_FILE = ".cursorrules"
-
 
 class CursorHooks(Hooks):
     shared_file = ".cursor/hooks.json"
@@ -37,6 +35,9 @@ class Cursor(Agent):
     signs = Signs("CURSOR_AGENT")
     hooks = CursorHooks()
     mcp_file = ".cursor/mcp.json"
+    older_files = (".cursorrules",)
+    borrowed_files = ("CLAUDE.md",)
+    from_docs = True
     skills_folder = ".cursor/skills"
     rules_folder = ".cursor/rules"
 

@@ -22,6 +22,7 @@ class Gemini(Agent):
     hooks = GeminiHooks()
     mcp_file = SETTINGS_FILE
     instruction_files = (MAIN_FILE,)
+    user_files = (MAIN_FILE,)
     skills_folder = ".gemini/skills"
     parts = ("prompts", "logs")
 

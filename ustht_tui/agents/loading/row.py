@@ -8,9 +8,12 @@ from ustht_tui.text.tokens import estimate_tokens
 
 When = Literal["start", "on-demand", "never"]
 Part = Literal["instructions", "import", "rule", "memory", "skill", "brief"]
+EARLIEST_FIRST: tuple[When, ...] = ("start", "on-demand", "never")
 
 
 class Row(NamedTuple):
+    """A file, when the agent loads it, and what it gets of it."""
+
     path: Path
     kind: Part
     loaded: When
@@ -20,6 +23,7 @@ class Row(NamedTuple):
     cut_line: int | None = None  # the first line of the file that doesn't arrive whole
     name: str = ""  # a skill's
     imported_by: Path | None = None  # the instruction file whose imports lead here
+    hidden_by: Path | None = None  # the file that is loaded instead, where that may surprise the person
 
     @property
     def tokens(self) -> int:

@@ -2,7 +2,8 @@
 
 import os
 
-from ustht_tui.agents.adapter import Agent, Signs, path_in_variable
+from ustht_tui.agents.adapter import AGENTS_FILE, Agent, Signs
+from ustht_tui.agents.fields import path_in_variable
 
 
 class OpenCode(Agent):
@@ -10,6 +11,8 @@ class OpenCode(Agent):
     title = "OpenCode"
     folder = ".opencode"
     signs = Signs("OPENCODE")
+    user_files = (AGENTS_FILE,)
+    from_docs = True
     skills_folder = ".opencode/skills"
 
     @property

@@ -1,11 +1,11 @@
-"""`context`"""
+"""The `context` command: what one agent loads, or all of them side by side."""
 
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from ustht_tui.agents.loading.readers import READERS
 from ustht_tui.agents.loading.row import Row
+from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
@@ -18,20 +18,20 @@ from ustht_tui.messages import Message, say
 from ustht_tui.session.session import Session
 from ustht_tui.text.display import bar
 
-_BAR = 10
-_COLUMN = 10
+_BAR_WIDTH = 10
+_COLUMN_WIDTH = 10
 
 
 @command(
     "context",
     "context.help",
-    arg("tool", help="context.arg_tool", nargs="?", choices=tuple(READERS)),
+    arg("tool", help="context.arg_tool", nargs="?", choices=tuple(KNOWN_AGENTS)),
     arg("--sort", help="context.arg_sort", choices=("order", "cost")),
     arg("--show", help="context.arg_show", metavar="NAME"),
 )
 def context(session: Session, arguments: Namespace) -> Result:
     found = Context(session)
-    tools = [arguments.tool] if arguments.tool else list(READERS)
+    tools = [arguments.tool] if arguments.tool else list(KNOWN_AGENTS)
     rows = {}
     with readers_settings(session) as settings:
         for tool in tools:
@@ -41,14 +41,19 @@ def context(session: Session, arguments: Namespace) -> Result:
         if not arguments.tool:
             raise UsageError("context.show_needs_tool")
         return _text(found, arguments.tool, rows[arguments.tool], arguments.show)
+    if arguments.tool:
+        lines = _listed(found, arguments.tool, rows[arguments.tool])
+    else:
+        lines = _compared(found, rows)
     return Result(
-        _listed(found, arguments.tool, rows[arguments.tool]) if arguments.tool else _compared(found, rows),
+        lines,
         items=[_item(tool, row) for tool in tools for row in rows[tool]],
         data={"tokens": {tool: cost(rows[tool]) for tool in tools}},
     )
 
 
 def _may_show(settings: Settings, row: Row) -> bool:
+    """Whether the agent that is asking may see a row of another agent."""
     source = {"memory": "memory", "skill": "skills"}.get(row.kind, "instructions")
     return may_show(settings, source, row.path) and may_show(settings, source, row.imported_by or row.path)
 
@@ -64,13 +69,15 @@ def _item(tool: str, row: Row) -> dict[str, Any]:
         "reason_code": row.reason.code,
         "tokens": row.tokens,
         "cut_line": row.cut_line,
-        "from_docs": READERS[tool].from_docs,
+        "from_docs": KNOWN_AGENTS[tool].from_docs,
     }
 
 
 def _text(found: Context, tool: str, rows: list[Row], typed: str) -> Result:
+    """The text of the row that the person named, as the agent gets it."""
     by_path = {str(row.path): row for row in rows}
-    row = by_path[find_id(typed, {path: found.label(row) for path, row in by_path.items()})]
+    labels = {path: found.label(row) for path, row in by_path.items()}
+    row = by_path[find_id(typed, labels)]
     item = {**_item(tool, row), "text": row.text, "lost": row.lost}
     result = Result(row.text.splitlines(), items=[item])
     result.remarks.append(f"{when(row)}: {why(row)}")
@@ -78,30 +85,53 @@ def _text(found: Context, tool: str, rows: list[Row], typed: str) -> Result:
 
 
 def _listed(found: Context, tool: str, rows: list[Row]) -> Iterator[Message | str]:
+    """One agent's rows, under a heading for when they are loaded."""
     yield Message("context.total", tool=title_of(tool), count=cost(rows))
-    tokens, heading = [row.tokens for row in rows], None
+    tokens = [row.tokens for row in rows]
+    largest = max([1, *tokens])
+    heading = None
     for row, count in zip(rows, tokens, strict=True):
-        if heading != (heading := when(row)):
-            yield from ("", heading)
-        yield f"{count:>7,} {bar(count, max(1, *tokens), _BAR)}  {found.label(row)}  ({why(row)})"
+        if when(row) != heading:
+            heading = when(row)
+            yield ""
+            yield heading
+        yield f"{count:>7,} {bar(count, largest, _BAR_WIDTH)}  {found.label(row)}  ({why(row)})"
 
 
 def _compared(found: Context, rows: dict[str, list[Row]]) -> Iterator[Message | str]:
-    """A line for each file, and one for all the skills."""
+    """A table with a column for each agent, a line for each file, and one line for all the skills."""
+    columns = []
+    labels = {}
+    skill_costs = []
+    for own in rows.values():
+        files = {row.path: row for row in own if row.kind != "skill"}
+        columns.append(files)
+        labels.update({path: found.label(row) for path, row in files.items()})
+        skill_costs.append(cost([row for row in own if row.kind == "skill"]))
+    yield _table_line([_column_title(tool) for tool in rows])
+    for path, label in labels.items():
+        yield _table_line([_cell(column.get(path)) for column in columns], label)
+    yield _table_line([f"{count:,}" for count in skill_costs], say("app.skills"))
+    yield _table_line([f"{cost(own):,}" for own in rows.values()], say("context.at_start"))
+    yield ""
+    yield Message("context.legend")
 
-    def line(cells: list[str], label: object = "") -> str:
-        return f"{''.join(cell.rjust(_COLUMN) for cell in cells)}  {label}".rstrip()
 
-    def cell(row: Row | None) -> str:
-        if row is None or row.loaded == "never":
-            return "-"
-        return f"{row.tokens:,}{'!' * bool(row.cut_line)}" if row.loaded == "start" else f"({row.tokens:,})"
+def _table_line(cells: list[str], label: str = "") -> str:
+    aligned = "".join(cell.rjust(_COLUMN_WIDTH) for cell in cells)
+    return f"{aligned}  {label}".rstrip()
 
-    files = [{row.path: row for row in own if row.kind != "skill"} for own in rows.values()]
-    yield line([f"{tool}{'*' * READERS[tool].from_docs}" for tool in rows])
-    for path, row in {path: row for own in files for path, row in own.items()}.items():
-        yield line([cell(own.get(path)) for own in files], found.label(row))
-    skills = (cost([row for row in own if row.kind == "skill"]) for own in rows.values())
-    yield line([f"{count:,}" for count in skills], say("app.skills"))
-    yield line([f"{cost(own):,}" for own in rows.values()], say("context.at_start"))
-    yield from ("", Message("context.legend"))
+
+def _column_title(tool: str) -> str:
+    return f"{tool}*" if KNOWN_AGENTS[tool].from_docs else tool
+
+
+def _cell(row: Row | None) -> str:
+    """A file's tokens: in brackets if it is loaded on demand, and with `!` if it is cut short."""
+    if row is None or row.loaded == "never":
+        return "-"
+    if row.loaded == "on-demand":
+        return f"({row.tokens:,})"
+    if row.cut_line:
+        return f"{row.tokens:,}!"
+    return f"{row.tokens:,}"

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ustht_tui.agents.loading.readers import READERS
+from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Effect, arg, command
 from ustht_tui.features.library.reading import (
@@ -41,7 +41,7 @@ _register(
     "context.help_new",
     editing.plan_add,
     arg("text", help="context.arg_text", metavar="TEXT"),
-    arg("--tool", help="context.arg_for_tool", choices=tuple(READERS)),
+    arg("--tool", help="context.arg_for_tool", choices=tuple(KNOWN_AGENTS)),
     arg("--file", help="context.arg_file", metavar="ID"),
 )
 _register(

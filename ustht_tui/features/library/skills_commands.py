@@ -3,8 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ustht_tui.agents.loading.readers import READERS
-from ustht_tui.agents.tools import CLAUDE
+from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Effect, arg, command
@@ -57,11 +56,12 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
 
 
 def _ignore_new_personal_settings(plan: Plan) -> None:
-    """Switching a skill off may create Claude Code's personal settings, which git must not see."""
-    name = CLAUDE.hooks.personal_file
-    for change in plan.changes:
-        if name and change.path.match(name) and not change.document.exists:
-            plan_ignoring(plan, change.path.parents[1], name)
+    """Switching a skill off may create an agent's personal settings, which git must not see."""
+    for agent in KNOWN_AGENTS.values():
+        name = agent.hooks.personal_file
+        for change in plan.changes:
+            if name and change.path.match(name) and not change.document.exists:
+                plan_ignoring(plan, change.path.parents[1], name)
 
 
 def _edit(collection: Resources, given: Namespace) -> Plan:
@@ -138,7 +138,11 @@ def _register_editing(kind: Kind) -> None:
         arg("--priority", help="skills.arg_priority", metavar="N", type=int),
         arg("--auto-inject", help="skills.arg_auto_inject", choices=_ON_OFF),
         arg("--workflow-only", help="skills.arg_workflow_only", choices=_ON_OFF),
-        *([arg("--tool", help="skills.arg_switch_tool", choices=tuple(READERS))] if kind == "skills" else []),
+        *(
+            [arg("--tool", help="skills.arg_switch_tool", choices=tuple(KNOWN_AGENTS))]
+            if kind == "skills"
+            else []
+        ),
     )
     _register(kind, "fix", "skills.help_fix", lambda collection, _: plan_fix(collection))
 

@@ -1,4 +1,4 @@
-"""What keeps an instruction from reaching an agent, and the edits that safely mend it."""
+"""What keeps an instruction from reaching an agent, and the edits that safely fix it."""
 
 import os
 import re
@@ -6,19 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.loading.chain import FailedImport
-from ustht_tui.agents.loading.readers import CLAUDE_LOCAL, OVERRIDE_FILE, READERS
+from ustht_tui.agents.loading.readers import cut_warning
 from ustht_tui.agents.loading.row import Row
-from ustht_tui.agents.tools import AGENTS_FILE, CLAUDE, CODEX, GEMINI
+from ustht_tui.agents.registry import KNOWN_AGENTS, OVERRIDE_FILES, PERSONAL_FILES
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.instructions.collection import Instructions
-from ustht_tui.library.skills.checks import codex_cut
 from ustht_tui.messages import Message, Problem
 
-_GLUED = re.compile(r"(.+?\.md)([^\w/-].*)", re.ASCII)  # `@style.md。` names no file
+_GLUED = re.compile(r"(?P<file>.+?\.md)(?P<rest>[^\w/-].*)", re.ASCII)  # `@style.md。` names no file
 
 
-class Mend(NamedTuple):
+class Fix(NamedTuple):
+    """Replace `old` by `new` in one line of a file."""
+
     path: Path
     line: int | None  # from 1; None appends `new`
     old: str
@@ -27,81 +29,111 @@ class Mend(NamedTuple):
 
 class Fault(NamedTuple):
     problem: Problem
-    mend: Mend | None = None
+    fix: Fix | None = None
 
 
 def faults(collection: Instructions) -> list[Fault]:
-    found = [*_imports(collection), *_hidden(collection)]
-    cuts = (codex_cut(path) for path in collection.files if path.name in (AGENTS_FILE, OVERRIDE_FILE))
-    found += [Fault(problem) for problem in cuts if problem]
+    """Imports that fail, files that another file hides, and files that are cut short."""
+    found = [*_failed_imports(collection), *_hidden_files(collection)]
+    for path in collection.files:
+        problem = cut_warning(path)
+        if problem:
+            found.append(Fault(problem))
+    distinct = list(dict.fromkeys(found))
     root = collection.root
-    return [f for f in dict.fromkeys(found) if not root or (f.problem.path or root).is_relative_to(root)]
+    if not root:
+        return distinct
+    return [fault for fault in distinct if (fault.problem.path or root).is_relative_to(root)]
 
 
-def _imports(collection: Instructions) -> Iterator[Fault]:
-    for tool in (CLAUDE.name, GEMINI.name):
-        for failed in collection.chains[tool].failed:
-            if failed.reason.code != "context.unapproved" and not _is_optional(collection, failed):
-                problem = Problem("warning", failed.reason, _original(failed.path), failed.written.line)
-                name = _meant(collection, failed)
-                mend = Mend(failed.path, failed.written.line, f"@{failed.written.name}", f"@{name}")
-                yield Fault(problem, mend._replace(path=_original(failed.path)) if name else None)
+def _failed_imports(collection: Instructions) -> Iterator[Fault]:
+    for chain in collection.chains.values():
+        for failed in chain.failed:
+            if failed.reason.code == "context.unapproved" or _is_optional(collection, failed):
+                continue
+            path = _original(failed.path)
+            problem = Problem("warning", failed.reason, path, failed.written.line)
+            name = _corrected_name(collection, failed)
+            if name:
+                yield Fault(problem, Fix(path, failed.written.line, f"@{failed.written.name}", f"@{name}"))
+            else:
+                yield Fault(problem)
 
 
 def _original(path: Path) -> Path:
-    """So that CLAUDE.md and GEMINI.md, as links to one file beside them, report its faults once."""
+    """The file beside it that this one links to, or else itself. Several links then report a fault once."""
     real = Path(os.path.realpath(path))
     return real if real.parent == path.parent else path
 
 
 def _is_optional(collection: Instructions, failed: FailedImport) -> bool:
-    """A team's file may import one that each member is free to have."""
-    top, target = collection.top, failed.target
+    """Whether a team's file imports a missing file that each member is free to have."""
+    top = collection.top
+    target = failed.target
     if failed.reason.code != "context.dead_import" or not failed.path.is_relative_to(top):
         return False
     if not target.is_relative_to(top):
-        return failed.written.name.startswith("~") and failed.path.name != CLAUDE_LOCAL
+        return failed.written.name.startswith("~") and failed.path.name not in PERSONAL_FILES
     return ".local." in target.name or bool(collection.tree.ignored([target.relative_to(top).as_posix()]))
 
 
-def _meant(collection: Instructions, failed: FailedImport) -> str | None:
+def _corrected_name(collection: Instructions, failed: FailedImport) -> str | None:
     """How to write the import, where there is no doubt about the file."""
-    name, folder = failed.written.name, failed.path.parent
-    if failed.reason.code == "context.unseen_import":
-        return None if name.startswith("~") else f"./{name}"
+    name = failed.written.name
+    if failed.reason.code == "context.unseen_import" and not name.startswith("~"):
+        return f"./{name}"
     if failed.reason.code != "context.dead_import" or " " in name:
         return None
-    if (glued := _GLUED.fullmatch(name)) and os.path.isfile(folder / glued[1]):
-        return f"{glued[1]} {glued[2]}"
-    if not failed.path.is_relative_to(collection.top) or failed.target.stem.isupper():
-        return None  # every folder may have its own README.md
-    moved = collection.tree.named(failed.target.name)
-    relative = Path(os.path.relpath(moved[0], folder)).as_posix() if len(moved) == 1 else " "
-    return None if " " in relative or moved[0] == failed.path else relative
+    glued = _GLUED.fullmatch(name)
+    if glued and os.path.isfile(failed.path.parent / glued["file"]):
+        return f"{glued['file']} {glued['rest']}"
+    return _name_after_move(collection, failed)
 
 
-def _hidden(collection: Instructions) -> Iterator[Fault]:
-    for tool in (CLAUDE.name, CODEX.name):
-        rows = collection.chains[tool].rows
+def _name_after_move(collection: Instructions, failed: FailedImport) -> str | None:
+    """The path to the project's only file with the name of the missing one."""
+    if not failed.path.is_relative_to(collection.top):
+        return None
+    if failed.target.stem.isupper():  # every folder may have its own README.md
+        return None
+    namesakes = collection.tree.named(failed.target.name)
+    if len(namesakes) != 1 or namesakes[0] == failed.path:
+        return None
+    relative = Path(os.path.relpath(namesakes[0], failed.path.parent)).as_posix()
+    return None if " " in relative else relative
+
+
+def _hidden_files(collection: Instructions) -> Iterator[Fault]:
+    for tool, chain in collection.chains.items():
+        agent = KNOWN_AGENTS[tool]
+        rows = chain.rows
         for row in rows:
-            if row.reason.code not in ("context.hidden", "context.turned_off"):
+            rival = row.hidden_by
+            # A nested AGENTS.md that is hidden from further up was written for other agents.
+            if not rival or row.path.parent not in (collection.top, rival.parent):
                 continue
-            rival = Path(os.path.expanduser(row.reason.values["file"]))
-            rival = (row.path.parent if tool == CODEX.name else collection.top) / rival
-            # A nested AGENTS.md with no CLAUDE.md beside it was written for other tools.
-            if row.path.parent in (collection.top, rival.parent) and _is_lost(row, rival, rows):
-                message = Message("context.never_read", tool=READERS[tool].title, reason=row.reason)
-                personal = rival == row.path.with_name(CLAUDE_LOCAL)
-                mend = Mend(rival, None, "", f"@{AGENTS_FILE}") if personal else None
-                yield Fault(Problem("warning", message, row.path, 1), mend)
+            if not _is_lost(row, rival, rows):
+                continue
+            message = Message("context.never_read", tool=agent.title, reason=row.reason)
+            problem = Problem("warning", message, row.path, 1)
+            if rival.parent == row.path.parent and rival.name == agent.personal_file:
+                yield Fault(problem, Fix(rival, None, "", f"@{AGENTS_FILE}"))
+            else:
+                yield Fault(problem)
 
 
-def _is_lost(row: Row, rival: Path, rows: list[Row]) -> bool:
-    """Not if the agent gets most of it from another file, or if either file points to the other."""
-    told = read_or_stand_in(rival).text
-    if rival.name != OVERRIDE_FILE and (row.path.name in told or rival.name in row.text):
+def _is_lost(hidden: Row, rival: Path, rows: list[Row]) -> bool:
+    """Whether most lines of a hidden file reach the agent no other way, and neither file points to the other."""
+    rival_text = read_or_stand_in(rival).text
+    if rival.name not in OVERRIDE_FILES and (hidden.path.name in rival_text or rival.name in hidden.text):
         return False
-    known = {line.strip() for other in rows if other.loaded != "never" for line in other.text.splitlines()}
-    lines = [line for line in map(str.strip, row.text.splitlines()) if line and not line.startswith("#")]
-    known.update(map(str.strip, told.splitlines()))
+    known = set(_stripped_lines(rival_text))
+    for row in rows:
+        if row.loaded != "never":
+            known.update(_stripped_lines(row.text))
+    lines = [line for line in _stripped_lines(hidden.text) if line and not line.startswith("#")]
     return sum(line in known for line in lines) * 2 < len(lines)
+
+
+def _stripped_lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines()]

@@ -6,11 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from ustht_tui.agents.loading import readers
+from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.loading.chain import Chain
-from ustht_tui.agents.loading.readers import READERS, chain_of
+from ustht_tui.agents.loading.readers import chain_of
+from ustht_tui.agents.loading.row import Row
 from ustht_tui.agents.loading.settings import down_to, repository_of
-from ustht_tui.agents.tools import AGENTS_FILE, CLAUDE, CODEX, CURSOR, GEMINI, INSTRUCTION_FILES
+from ustht_tui.agents.registry import AGENTS, ALL_INSTRUCTION_FILES, KNOWN_AGENTS
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
@@ -21,85 +22,120 @@ from ustht_tui.library.tree import Tree
 
 Level = Literal["project", "nested", "import", "parent", "user"]
 LEVELS: tuple[Level, ...] = ("project", "nested", "import", "parent", "user")
-NAMES = (*INSTRUCTION_FILES, readers.OVERRIDE_FILE, readers.COPILOT_FILE, readers.CURSOR_FILE)
-_RULE_FOLDERS = (CLAUDE.rules_folder, CURSOR.rules_folder, readers.COPILOT_RULES)
-_SIGNS = ("/" + Path(name).name for name in NAMES)
-_OWNED = re.compile(
-    rf"(.*?)/(?:(?:{'|'.join(re.escape(name) for name in NAMES)})$|(?:{'|'.join(map(str, _RULE_FOLDERS))})/)"
-)
-_ENDINGS = (*_SIGNS, ".md", ".mdc")
+
+_RULE_FOLDERS = [
+    agent.rules_folder
+    for agent in KNOWN_AGENTS.values()
+    if agent.rules_folder and not agent.rules_in_one_file
+]
+_ANY_FILE = "|".join(map(re.escape, ALL_INSTRUCTION_FILES))
+_ANY_RULE_FOLDER = "|".join(map(re.escape, _RULE_FOLDERS))
+_OWNER = re.compile(
+    rf"(.*?)/(?:(?:{_ANY_FILE})$|(?:{_ANY_RULE_FOLDER})/)"
+)  # the folder that a file instructs
+_ENDINGS = (".md", ".mdc", *(f"/{Path(name).name}" for name in ALL_INSTRUCTION_FILES))
 
 
 def instructed_folders(tree: Tree) -> list[Path]:
-    """Those that have an instruction file or rules of their own."""
-    found = (_OWNED.match(f"/{name}") for name in tree.files if f"/{name}".endswith(_ENDINGS))
-    return [tree.root / name.lstrip("/") for name in sorted({match[1] for match in found if match})]
+    """The folders that have an instruction file or rules of their own."""
+    owners = set()
+    for name in tree.files:
+        path = f"/{name}"
+        if path.endswith(_ENDINGS):  # much quicker than the pattern
+            match = _OWNER.match(path)
+            if match:
+                owners.add(match[1])
+    return [tree.root / owner.lstrip("/") for owner in sorted(owners)]
 
 
 def user_files() -> list[Path]:
-    return [
-        CLAUDE.home / readers.CLAUDE_FILE,
-        CODEX.home / readers.OVERRIDE_FILE,
-        CODEX.home / AGENTS_FILE,
-        GEMINI.home / readers.GEMINI_FILE,
-        readers.copilot_home() / Path(readers.COPILOT_FILE).name,
-        readers.opencode_home() / AGENTS_FILE,
-    ]
+    """Each agent's instruction files for every project, existing or not."""
+    return [agent.home / name for agent in KNOWN_AGENTS.values() for name in agent.user_files]
+
+
+def _names_above_repository() -> list[str]:
+    """The instruction files that an agent reads in the folders above a repository."""
+    names: list[str] = []
+    for agent in KNOWN_AGENTS.values():
+        if agent.reads_above_repository:
+            names += [*agent.instruction_files, AGENTS_FILE]
+    return names
 
 
 class Instructions:
+    """The instruction files of a project, or only those below `root` if the person named a folder."""
+
     def __init__(self, project: Path, root: Path | None = None) -> None:
-        self.project, self.root = root or project, root
+        self.project = root or project
+        self.root = root
         self.top = root or repository_of(project) or project
         self.tree = Tree(self.top)
         self.folders = list(dict.fromkeys([self.top, self.project, *instructed_folders(self.tree)]))
 
     @cached_property
     def chains(self) -> dict[str, Chain]:
-        """As if started at the top."""
-        return {tool: chain_of(tool, self.top, self.folders) for tool in READERS}
+        """What each agent loads if it is started at the top."""
+        return {tool: chain_of(tool, self.top, self.folders) for tool in KNOWN_AGENTS}
 
     @cached_property
     def possible(self) -> dict[Path, Level]:
-        """Existing or not."""
-        found: dict[Path, Level] = {} if self.root else dict.fromkeys(user_files(), "user")
-        for folder in (*self.folders, *(() if self.root else self.top.parents)):
+        """Every place where an agent looks for an instruction file, whether or not one is there."""
+        found: dict[Path, Level] = {}
+        folders = list(self.folders)
+        if not self.root:
+            found = dict.fromkeys(user_files(), "user")
+            folders += self.top.parents
+        for folder in folders:
             level = self._level(folder)
-            for name in NAMES if level != "parent" else (*CLAUDE.instruction_files, AGENTS_FILE):
+            names = _names_above_repository() if level == "parent" else ALL_INSTRUCTION_FILES
+            for name in names:
                 found.setdefault(folder / name, level)
         return found
 
     def _level(self, folder: Path) -> Level:
         if not folder.is_relative_to(self.top):
             return "parent"
-        return "project" if folder in (self.top, self.project) else "nested"
+        if folder in (self.top, self.project):
+            return "project"
+        return "nested"
 
     @cached_property
     def files(self) -> dict[Path, Level]:
-        """In the order of the list. The project's own rule folders are the source `rules`."""
+        """The files that exist, in the order of the list."""
         found = {path: level for path, level in self.possible.items() if os.path.lexists(path)}
-        own = down_to(self.project)
         for tool, chain in self.chains.items():
             for row in chain.rows:
                 if row.path in found or (self.root and not row.path.is_relative_to(self.root)):
                     continue
-                home = max((f for f in self.folders if row.path.is_relative_to(f)), default=None)
-                if row.kind == "import" and row.loaded != "never":
-                    found[row.path] = "import"
-                elif row.kind == "instructions":
-                    found[row.path] = self._level(home) if home else "user"
-                elif row.kind == "rule" and home and (tool == "copilot" or home not in own):
-                    found[row.path] = self._level(home)
-        return dict(
-            sorted(found.items(), key=lambda pair: (LEVELS.index(pair[1]), len(pair[0].parts), pair[0]))
-        )
+                level = self._level_of_row(tool, row)
+                if level:
+                    found[row.path] = level
+        ordered = sorted(found, key=lambda path: (LEVELS.index(found[path]), len(path.parts), path))
+        return {path: found[path] for path in ordered}
+
+    def _level_of_row(self, tool: str, row: Row) -> Level | None:
+        """The level of a file that an agent came upon, or None if it doesn't belong in this list."""
+        owner = max((folder for folder in self.folders if row.path.is_relative_to(folder)), default=None)
+        if row.kind == "import" and row.loaded != "never":
+            return "import"
+        if row.kind == "instructions":
+            return self._level(owner) if owner else "user"
+        if row.kind == "rule" and owner:
+            is_listed_under_rules = tool in AGENTS and owner in self._own_folders
+            if not is_listed_under_rules:
+                return self._level(owner)
+        return None
+
+    @cached_property
+    def _own_folders(self) -> list[Path]:
+        return down_to(self.project)
 
     def may_show(self, settings: Settings, path: Path) -> bool:
-        """A file outside the project that a personal file imports is as personal as that one."""
+        """Whether the reader may see a file. One outside the project is as personal as the file that imports it."""
         files = [path]
         if settings.reader and not path.is_relative_to(self.top):
-            rows = (row for chain in self.chains.values() for row in chain.rows if row.path == path)
-            files += (row.imported_by for row in rows if row.imported_by)
+            for chain in self.chains.values():
+                files += (row.imported_by for row in chain.rows if row.path == path and row.imported_by)
         return all(privacy.may_show(settings, "instructions", file) for file in files)
 
     def id_of(self, path: Path) -> str:
@@ -108,11 +144,13 @@ class Instructions:
         return short_path(path, self.top)
 
     def find(self, typed: str, *, whole: bool = False) -> Path:
+        """The file that the person named by its id, or unless `whole`, by a part of that."""
         by_id = {self.id_of(path): path for path in self.files}
-        return by_id[find_id(typed, {id: str(path) for id, path in by_id.items()}, whole=whole)]
+        names = {id: str(path) for id, path in by_id.items()}
+        return by_id[find_id(typed, names, whole=whole)]
 
     def fenced(self, plan: Plan) -> Plan:
-        """A file that came with a clone may be a link to anywhere."""
+        """Refuse a plan that a link would lead out of the project, since a clone may bring links to anywhere."""
         if not self.root and not Path.home().is_relative_to(self.top):
             for change in plan.changes:
                 if change.path.is_relative_to(self.top):

@@ -5,9 +5,10 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-from ustht_tui.agents.loading.readers import COPILOT_RULES, READERS
 from ustht_tui.agents.loading.row import Row
+from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
 from ustht_tui.config.settings import Settings
+from ustht_tui.files.diff import short_path
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.instructions.checks import faults
 from ustht_tui.library.instructions.collection import Instructions, Level
@@ -19,13 +20,15 @@ from ustht_tui.library.skills.resource import Resource
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.tokens import estimate_tokens
 
-_OTHERS = frozenset({"vendor", "third_party", "fixtures", "testdata", "templates"})  # about another project
+# Folders whose instruction files are about another project.
+_FOREIGN_FOLDERS = frozenset({"vendor", "third_party", "fixtures", "testdata", "templates"})
 
 
 def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
+    """List the instruction files, each with its problems and the agents that read it."""
     collection = Instructions(settings.project, root)
     mentions = Mentions(collection.tree)
-    readers: dict[str, dict[str, Row]] = defaultdict(dict)
+    readers: dict[str, dict[str, Row]] = defaultdict(dict)  # by real path, then by agent
     for tool, chain in collection.chains.items():
         for row in chain.rows:
             readers[os.path.realpath(row.path)][tool] = row
@@ -33,35 +36,62 @@ def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
         path: _item(collection, mentions, path, level, readers[os.path.realpath(path)])
         for path, level in collection.files.items()
     }
-    listing = Listing(list(items.values()), collection.tree.problems if root else [])
+    listing = Listing(list(items.values()))
+    if root:
+        listing.problems += collection.tree.problems
     listing.problems += collection.tree.limits
     for fault in faults(collection):
-        owner = items.get(fault.problem.path) if fault.problem.path else None
-        (owner or listing).problems.append(fault.problem)
+        if fault.problem.path in items:
+            items[fault.problem.path].problems.append(fault.problem)
+        else:
+            listing.problems.append(fault.problem)
+    listed_rows = [row for rows in readers.values() for row in rows.values() if row.path in items]
     for path, item in items.items():
-        place = f"{collection.chains['claude'].short(path)}:"
-        imported = (r for rows in readers.values() for r in rows.values() if r.path in items)
-        links = (items[r.path].id for r in imported if r.reason.values.get("place", "").startswith(place))
-        item.links += dict.fromkeys(links)
-    wanted = [failed.target for chain in collection.chains.values() for failed in chain.failed]
-    near = (path for path, level in collection.possible.items() if level != "nested")
-    listing.watched = [*near, *items, *wanted, collection.top / COPILOT_RULES]
+        imported = [row.path for row in listed_rows if _is_imported_by(row, path, collection)]
+        item.links += dict.fromkeys(items[target].id for target in imported)
+    listing.watched = _watched(collection)
     listing.keep_only(partial(collection.may_show, settings))
     return listing
+
+
+def _is_imported_by(row: Row, path: Path, collection: Instructions) -> bool:
+    """Whether the row's reason, which names the file and line of its import, names this file."""
+    place: str = row.reason.values.get("place", "")
+    top = next(iter(collection.chains.values())).top
+    return bool(place) and place.startswith(f"{short_path(path, top)}:")
+
+
+def _watched(collection: Instructions) -> list[Path]:
+    """The paths whose change would change the list."""
+    paths = [path for path, level in collection.possible.items() if level != "nested"]
+    paths += collection.files
+    for chain in collection.chains.values():
+        paths += (failed.target for failed in chain.failed)
+    for tool, agent in KNOWN_AGENTS.items():
+        if agent.rules_folder and tool not in AGENTS:  # the others' rules have a list of their own
+            paths.append(collection.top / agent.rules_folder)
+    return paths
+
+
+def _is_worth_checking(collection: Instructions, path: Path, level: Level) -> bool:
+    """Whether a file's text is this project's own instructions, and isn't checked under another name."""
+    if os.path.islink(path) and Path(os.path.realpath(path)) in collection.files:
+        return False
+    if not _FOREIGN_FOLDERS.isdisjoint(collection.id_of(path).split("/")):
+        return False
+    # What is imported is often a README or a manifest, which tells of other people's projects too.
+    return level != "import" or (path.suffix == ".md" and path.stem != "README")
 
 
 def _item(
     collection: Instructions, mentions: Mentions, path: Path, level: Level, rows: dict[str, Row]
 ) -> Item:
+    """The item for one file. `rows` has its row for each agent that comes upon it."""
     resource = Resource("rules", Place(OTHER, "folder", path.parent, "user"), read_or_stand_in(path))
-    document, id = resource.document, collection.id_of(path)
+    document = resource.document
+    id = collection.id_of(path)
     problems: list[Problem] = document.problems()
-    is_twin = os.path.islink(path) and Path(os.path.realpath(path)) in collection.files
-    # What is imported is often a README or a manifest, which tells of other people's projects too.
-    is_foreign = not _OTHERS.isdisjoint(id.split("/"))
-    if not (problems or is_twin or is_foreign) and (
-        level != "import" or (path.suffix == ".md" and path.stem != "README")
-    ):
+    if not problems and _is_worth_checking(collection, path, level):
         problems += check_text(resource, collection.top)
         if path.is_relative_to(collection.top) and level != "user":
             problems += mentions.in_file(path, resource.lines, resource.body_start)
@@ -87,8 +117,11 @@ def _item(
 
 
 def _details(rows: dict[str, Row]) -> list[Detail]:
-    checks = tuple(
-        (row.loaded != "never", Message("context.by_tool", tool=READERS[tool].title, reason=row.reason))
-        for tool, row in rows.items()
-    )
-    return [Detail(Message("context.readers"), checks=checks)] if checks else []
+    """A checklist of the agents that read the file and those that don't, with the reasons."""
+    if not rows:
+        return []
+    checks = []
+    for tool, row in rows.items():
+        message = Message("context.by_tool", tool=KNOWN_AGENTS[tool].title, reason=row.reason)
+        checks.append((row.loaded != "never", message))
+    return [Detail(Message("context.readers"), checks=tuple(checks))]

@@ -5,13 +5,11 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ustht_tui.agents.loading.settings import claude_layers, repository_of
-from ustht_tui.agents.tools import CLAUDE, from_environment
+from ustht_tui.agents.loading.settings import from_environment, repository_of
+from ustht_tui.agents.registry import KNOWN_AGENTS, memories
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.disk import names_in
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.library.memory.claude import chosen_folder, claude_folder
-from ustht_tui.library.memory.claude import claude_slug as claude_slug
 from ustht_tui.library.privacy import may_show
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem
@@ -19,7 +17,6 @@ from ustht_tui.messages import Problem
 TYPES = ("user", "feedback", "project", "reference")
 INDEX = "MEMORY.md"
 OVERFLOW = "MEMORY-more.md"  # where `index --trim` continues the index
-COMMITTED = ".claude/memory"  # teams keep memories there, though no agent loads them by itself
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -69,53 +66,72 @@ def shown_to_reader(folders: list[Folder], settings: Settings) -> list[Folder]:
 
 
 def _usual_folders(settings: Settings) -> list[Folder]:
-    project, claude = settings.project, CLAUDE.home
+    """The folders that the config names, the agents' own, the workspaces, and the subagents'. Each comes once."""
+    project = settings.project
     repository = repository_of(project) or project
     folders = [folder for path in settings.paths("library.memory") for folder in _below(path, project)]
     for folder in folders:
         folder.project = folder.project or repository
-    own = claude_folder(project)
-    # Settings that came with a clone may name any folder. Outside the project, only a memory folder is written to.
-    choosers = list(claude_layers(project).each("autoMemoryDirectory"))
-    unproven = choosers[:1] == [project / CLAUDE.folder / "settings.json"] and not os.path.isfile(own / INDEX)
-    fence = repository if unproven and own == chosen_folder(project) else None
-    folders.append(scanned(Folder(own, own / INDEX, "claude", repository, fence)))
-    if os.path.isdir(committed := repository / COMMITTED):
-        folders.append(
-            scanned(
-                Folder(committed, committed / INDEX, "committed", repository, repository, is_committed=True)
-            )
-        )
+    folders += _agents_folders(project, repository)
     if os.path.isfile(project / INDEX) or _looks_dated(project / "memory"):
         folders.append(scanned(_workspace(project, "project", repository, project)))
     named = from_environment("MEMORY_WORKSPACE")
-    workspace = named or Path.home() / ".openclaw/workspace"
-    folders.insert(len(folders) - 1 if named else len(folders), scanned(_workspace(workspace, "workspace")))
-    for parent in agent_parents(project):
-        for path in (parent / name for name in names_in(parent) if os.path.isdir(parent / name)):
-            local, fence = (None, None) if parent.parent == claude else (repository, project)
-            folders.append(scanned(Folder(path, path / INDEX, path.name, local, fence, shared=False)))
+    if named:
+        folders.insert(len(folders) - 1, scanned(_workspace(named, "workspace")))
+    else:
+        folders.append(scanned(_workspace(Path.home() / ".openclaw/workspace", "workspace")))
+    folders += _subagents_folders(project, repository)
     unique: dict[str, Folder] = {}
     for folder in folders:
         unique.setdefault(os.path.realpath(folder.path), folder)
     return list(unique.values())
 
 
+def _agents_folders(project: Path, repository: Path) -> list[Folder]:
+    """Each agent's own folder, and the one that the team has committed, if any."""
+    folders = []
+    for tool, memory in memories().items():
+        path = memory.folder(project)
+        own = Folder(path, path / INDEX, tool, repository)
+        # Settings that came with a clone may name any folder. Outside the project, only a memory folder is written to.
+        if memory.is_chosen_by_clone(project) and not os.path.isfile(own.index):
+            own.fence = repository
+        folders.append(own)
+        path = repository / memory.committed_folder
+        if os.path.isdir(path):
+            folders.append(Folder(path, path / INDEX, "committed", repository, repository, is_committed=True))
+    return [scanned(folder) for folder in folders]
+
+
+def _subagents_folders(project: Path, repository: Path) -> list[Folder]:
+    homes = [agent.home for agent in KNOWN_AGENTS.values()]
+    folders = []
+    for parent in agent_parents(project):
+        for name in names_in(parent):
+            if not os.path.isdir(parent / name):
+                continue
+            folder = Folder(parent / name, parent / name / INDEX, name, shared=False)
+            if parent.parent not in homes:
+                folder.project = repository
+                folder.fence = project
+            folders.append(scanned(folder))
+    return folders
+
+
 def other_projects(own: list[Folder]) -> list[Folder]:
-    """Claude Code's folders for them, not yet scanned. The label is the slug, without the home folder's part."""
-    projects, taken = CLAUDE.home / "projects", {os.path.realpath(folder.path) for folder in own}
-    home = claude_slug(Path.home()) + "-"
-    found = ((projects / name / "memory", name.removeprefix(home)) for name in sorted(names_in(projects)))
-    return [
-        Folder(path, path / INDEX, label, shared=False, elsewhere=True)
-        for path, label in found
-        if os.path.isdir(path) and os.path.realpath(path) not in taken
-    ]
+    """The agents' folders for other projects than the one that has `own`, not yet scanned."""
+    taken = {os.path.realpath(folder.path) for folder in own}
+    folders = []
+    for memory in memories().values():
+        for path, label in memory.every_project().items():
+            if os.path.isdir(path) and os.path.realpath(path) not in taken:
+                folders.append(Folder(path, path / INDEX, label, shared=False, elsewhere=True))
+    return folders
 
 
 def agent_parents(project: Path) -> list[Path]:
-    local = project / CLAUDE.folder
-    return [local / "agent-memory", local / "agent-memory-local", CLAUDE.home / "agent-memory"]
+    """The folders that hold a folder of memories for each subagent."""
+    return [parent for memory in memories().values() for parent in memory.subagent_parents(project)]
 
 
 def _text_of(path: Path) -> str:

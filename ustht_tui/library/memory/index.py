@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.agents.loading.syntax import as_claude_sees
+from ustht_tui.agents.loading.syntax import visible_lines
 from ustht_tui.files.document import Document
 from ustht_tui.library.memory import markdown
 from ustht_tui.library.memory.markdown import Link
@@ -34,7 +34,7 @@ class Page:
 
         That leaves out frontmatter, block comments, and blank lines at either end.
         """
-        lines = as_claude_sees(self.lines)
+        lines = visible_lines(self.lines)
         filled = [number for number, line in lines.items() if line.strip()]
         if not filled:
             return {}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
     from ustht_tui.config.settings import Settings
     from ustht_tui.files.plan import Plan
     from ustht_tui.library.item import Item, Listing, Promotion, Stale
-
-_CLAUDES_FOLDERS = ("memory", "agent-memory", "agent-memory-local")  # in a project's `.claude/`
 
 
 class MemoryKind(LibraryKind):
@@ -65,25 +62,24 @@ class MemoryKind(LibraryKind):
         return [folder.path for folder in other_projects([])]
 
     def may_show(self, reader: str, path: Path, project: Path) -> bool:
-        """Claude Code may read its own memories. Every other case needs the person's permission."""
-        from ustht_tui.agents.tools import CLAUDE
+        """An agent may read its own memories. Every other case needs the person's permission."""
+        from ustht_tui.agents.registry import KNOWN_AGENTS
         from ustht_tui.library.privacy import is_below
 
-        if reader != CLAUDE.name:
+        agent = KNOWN_AGENTS.get(reader)
+        if not agent or "memory" not in agent.parts:
             return False
-        if is_below(path, CLAUDE.home):
+        if is_below(path, agent.home):  # the usual case, which spares a hook the import of the rest
             return True
-        if any(parent == CLAUDE.folder and name in _CLAUDES_FOLDERS for parent, name in pairwise(path.parts)):
-            return True
-        from ustht_tui.library.memory.claude import claude_folder
-
-        return is_below(path, claude_folder(project))
+        return agent.memory is not None and agent.memory.holds(path, project)
 
     def watch(self, watchlist: Watchlist, settings: Settings) -> None:
-        from ustht_tui.library.memory.folders import COMMITTED, INDEX, agent_parents, find_folders
+        from ustht_tui.agents.registry import memories
+        from ustht_tui.library.memory.folders import INDEX, agent_parents, find_folders
 
         project = settings.project
-        watchlist.watch(*agent_parents(project), project / COMMITTED, project / INDEX)
+        committed = [project / memory.committed_folder for memory in memories().values()]
+        watchlist.watch(*agent_parents(project), *committed, project / INDEX)
         watchlist.watch(project / "memory")  # or making it a workspace would be a first look
         for folder in find_folders(settings, None):
             if folder.shared:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
-from ustht_tui.agents.loading.readers import chain_of
+from ustht_tui.agents.loading.readers import cut_warning
 from ustht_tui.files.document import Signature, signature_of
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
@@ -77,7 +77,7 @@ def check(resource: Resource, project: Path) -> list[Problem]:
     if not resource.body.strip():
         faults.append((Message("skills.empty_body"), max(1, resource.body_start)))
     problems = [*unreadable, *(_judged(resource, *fault, resource.path) for fault in faults)]
-    problems += filter(None, [codex_cut(resource.path)] if resource.is_agents_file else [])
+    problems += filter(None, [cut_warning(resource.path)] if resource.is_agents_file else [])
     if not resource.is_cursor_rule:  # Cursor itself writes `globs: *.ts`, which isn't YAML
         problems += (problem._replace(severity="warning") for problem in resource.head.problems)
     problems += check_text(resource, project)
@@ -97,14 +97,6 @@ def why_dropped(resource: Resource) -> Message | None:
     faults = (message for message, _ in (*_file_faults(resource), *_skill_faults(resource)))
     passed_over = ("skills.wrong_depth", "skills.wrong_file_name")
     return next((m for m in faults if m.code in passed_over or _refuses(resource, m.code)), None)
-
-
-def codex_cut(path: Path) -> Problem | None:
-    """Codex's limit is for all the files from the repository's root down to this one."""
-    row = next((row for row in chain_of("codex", path.parent).rows if row.path == path), None)
-    if not (row and row.cut_line):
-        return None
-    return Problem("warning", Message("skills.agents_file_cut", **row.reason.values), path, row.cut_line)
 
 
 def _codex_mends(resource: Resource) -> bool:

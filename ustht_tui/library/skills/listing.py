@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ustht_tui.agents.claude.settings import saved_state as claude_state
 from ustht_tui.agents.loading import readers
 from ustht_tui.agents.loading.row import Row, When
-from ustht_tui.agents.loading.settings import claude_state, down_to
+from ustht_tui.agents.loading.settings import down_to
 from ustht_tui.agents.tools import AGENTS, CLAUDE, CODEX, CURSOR, GEMINI
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.access import read_or_stand_in
@@ -40,7 +41,7 @@ def _places(tool: str, start: Path) -> list[Place]:
         found = sorted((place for place in found if place.tool == tool), key=lambda p: p.holds_commands)
         return [*found, *(plugin_places(start) if tool == CLAUDE.name else ())]
     folders = [start] if tool == GEMINI.name else reversed(down_to(start))
-    homes = {"copilot": readers.copilot_home(), "opencode": readers.opencode_home()}
+    homes = {name: agent.home for name, agent in readers.READERS.items()}
     personal = [Path.home() / name for name in _FOLDERS[tool]]
     personal.append((homes.get(tool) or AGENTS[tool].home) / "skills")
     shared = (folder / name for folder in folders for name in _FOLDERS[tool])

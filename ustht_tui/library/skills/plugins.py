@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.agents.loading.settings import claude_layers
+from ustht_tui.agents.claude.settings import settings_at as claude_layers
 from ustht_tui.agents.tools import claude_plugins
 from ustht_tui.library.access import read_settings
 from ustht_tui.library.skills.places import Place

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.agents.loading.settings import gemini_layers, repository_of
+from ustht_tui.agents.gemini.settings import settings_at as gemini_layers
+from ustht_tui.agents.loading.settings import repository_of
 from ustht_tui.agents.tools import AGENTS_FILE, CODEX
 from ustht_tui.config.settings import Settings
 from ustht_tui.library.item import Detail, Item, Listing

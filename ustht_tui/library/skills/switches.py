@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ustht_tui.agents.claude.settings import settings_at as claude_layers
+from ustht_tui.agents.gemini.settings import settings_at as gemini_layers
 from ustht_tui.agents.loading import settings
 from ustht_tui.agents.tools import CLAUDE, CODEX, GEMINI
 from ustht_tui.files.diff import short_path
@@ -39,7 +41,7 @@ class Switches:
 
     @cached_property
     def claude(self) -> settings.Layers:
-        return settings.claude_layers(self.start)
+        return claude_layers(self.start)
 
     @cached_property
     def _codex(self) -> list[Any]:
@@ -49,7 +51,7 @@ class Switches:
 
     @cached_property
     def _gemini(self) -> dict[Path, Any]:
-        return settings.gemini_layers(self.start).each("skills", "disabled")
+        return gemini_layers(self.start).each("skills", "disabled")
 
     def override(self, resource: Resource) -> Any:
         is_claudes = has_switch(resource) and resource.place.tool == CLAUDE.name

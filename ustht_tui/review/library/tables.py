@@ -80,7 +80,7 @@ class Tables:
     def _follow_memory(self, old: object, project: Path) -> None:
         """Rename the rows of a moved project's memory folder, if the person has moved that too.
 
-        Claude Code names its memory folder after the project's path.
+        An agent names its memory folder after the project's path.
         """
         new = _memory_of(project)
         if not isinstance(old, str) or new in self.roots:
@@ -133,10 +133,11 @@ def _is_still_at(folder: Path, identity: dict[str, Any]) -> bool:
 
 
 def _memory_of(project: Path) -> str:
-    """The real path of Claude Code's memory folder for the project."""
-    from ustht_tui.library.memory.claude import claude_folder
+    """The real path of the project's memory folder, of the first agent that keeps one."""
+    from ustht_tui.agents.registry import memories
 
-    return os.path.realpath(claude_folder(project))
+    memory = next(iter(memories().values()))
+    return os.path.realpath(memory.folder(project))
 
 
 def _renamed(name: str, old: str, new: str) -> str:

@@ -3,8 +3,8 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.agents.loading.readers import READERS
 from ustht_tui.agents.loading.row import Row
+from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.features.context.context import Context, cost, title_of, when, why
 from ustht_tui.library.instructions.reach import installed
 from ustht_tui.messages import Message, Refusal, say
@@ -42,7 +42,7 @@ class _View:
     def __init__(self, app: Host) -> None:
         self.app = app
         self.context = Context(app.session)
-        self.tool = next(iter(installed(self.context.top) or READERS))
+        self.tool = next(iter(installed(self.context.top) or KNOWN_AGENTS))
         self.by_cost = False
         self.most = 1
         self.review: ListDialog[Row] = ListDialog(Message("keys.context"), self._draw, self._explain)
@@ -101,7 +101,7 @@ class _View:
         await self.app.ask(Reader(self.context.label(self._row), [*kept, *lost], large=True))
 
     async def _next_tool(self) -> None:
-        tools = list(READERS)
+        tools = list(KNOWN_AGENTS)
         self.tool = tools[(tools.index(self.tool) + 1) % len(tools)]
         await self.fill(from_top=True)
 
