@@ -12,27 +12,21 @@ from textual.app import App
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Refusal
 
-_TAKE_PLUS_LINE = {
-    "vi",
-    "vim",
-    "nvim",
-    "view",
-    "gvim",
-    "nano",
-    "pico",
-    "emacs",
-    "emacsclient",
-    "micro",
-    "kak",
-    "joe",
-}
+_FALLBACKS = ("nano", "vim", "vi", "notepad")
+# How each editor is told the line: `+LINE FILE`, `FILE:LINE` or `--goto FILE:LINE`.
+_VI_FAMILY = {"vi", "vim", "nvim", "view", "gvim"}
+_TAKE_PLUS_LINE = {*_VI_FAMILY, "nano", "pico", "emacs", "emacsclient", "micro", "kak", "joe"}
 _TAKE_COLON_LINE = {"hx", "helix", "subl", "zed"}
 _TAKE_GOTO = {"code", "code-insiders", "codium", "cursor", "windsurf"}
+_NEED_WAIT = {*_TAKE_GOTO, "subl", "zed"}  # without `--wait`, they return at once
+_SIGNAL_SECONDS = 0.3
 
 
 def editor_command(environment: dict[str, str], path: Path, line: int) -> list[str]:
+    """The command line that opens a file at a line in the person's editor, and ends when they close it."""
     named = environment.get("VISUAL") or environment.get("EDITOR")
-    named = named or next(filter(shutil.which, ("nano", "vim", "vi", "notepad")), "")
+    if not named:
+        named = next(filter(shutil.which, _FALLBACKS), "")
     try:
         words = shlex.split(named, posix=os.name != "nt")
     except ValueError as error:
@@ -40,32 +34,42 @@ def editor_command(environment: dict[str, str], path: Path, line: int) -> list[s
     if not words:
         raise Refusal("app.no_editor")
     program = Path(words[0]).stem
-    wait = ["--wait"] if program in (*_TAKE_GOTO, "subl", "zed") and not {"-w", "--wait"} & set(words) else []
+    if program in _NEED_WAIT and "-w" not in words and "--wait" not in words:
+        words.append("--wait")
     if program in _TAKE_GOTO:
-        return [*words, *wait, "--goto", f"{path}:{line}"]
+        return [*words, "--goto", f"{path}:{line}"]
     if program in _TAKE_COLON_LINE:
-        return [*words, *wait, f"{path}:{line}"]
-    return [*words, *([f"+{line}"] if program in _TAKE_PLUS_LINE else []), str(path)]
+        return [*words, f"{path}:{line}"]
+    if program in _TAKE_PLUS_LINE:
+        return [*words, f"+{line}", str(path)]
+    return [*words, str(path)]
 
 
 class Editor:
+    """Runs the person's editor while the app is suspended."""
+
     def __init__(self, app: App[None]) -> None:
         self.environment = dict(os.environ)
         self.is_open = False
         self._app = app
 
     def run(self, path: Path, line: int) -> None:
+        """Edit a file, and return when the editor has ended. Refuses if it failed."""
         command = editor_command(self.environment, path, line)
         cause: Message | str = ""
         self.is_open = True
-        with nullcontext() if self._app.is_headless else self._app.suspend():
+        suspended = nullcontext() if self._app.is_headless else self._app.suspend()
+        with suspended:
             try:  # an exception that left this block would leave the app suspended
                 status = subprocess.call(command, env=self.environment)
-                cause = Message("app.exit_status", status=status) if status else ""
+                if status:
+                    cause = Message("app.exit_status", status=status)
             except OSError as error:
                 cause = cause_of(error)
-        self._app.set_timer(
-            0.3, lambda: setattr(self, "is_open", False)
-        )  # a signal is heard only once we are back
+        # A Ctrl+C that was meant for the editor is heard only now, and mustn't end the app.
+        self._app.set_timer(_SIGNAL_SECONDS, self._note_closed)
         if cause:
             raise Refusal("app.editor_failed", editor=command[0], cause=cause)
+
+    def _note_closed(self) -> None:
+        self.is_open = False

@@ -15,6 +15,8 @@ _CHECK_SECONDS = 1.0
 
 
 class _Forgiving(io.FileIO):
+    """A file that reports a failed write as done."""
+
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
@@ -23,14 +25,14 @@ class _Forgiving(io.FileIO):
 
 
 def forgive_lost_output() -> None:
-    """Textual draws on the original stderr."""
+    """Ignore failed writes to the original stderr, on which Textual draws."""
     if sys.platform != "win32":
         stream = io.BufferedWriter(_Forgiving(sys.stderr.fileno(), "w", closefd=False))
         sys.__stderr__ = io.TextIOWrapper(stream, sys.stderr.encoding, "replace")  # type: ignore[misc]
 
 
 async def on_hangup(leave: Callable[[], None]) -> None:
-    """For when no SIGHUP comes, as under `nohup` or `setsid`."""
+    """Call `leave` once stdin is no longer a terminal. No SIGHUP says so under `nohup` or `setsid`."""
     while os.isatty(0):
         await asyncio.sleep(_CHECK_SECONDS)
     leave()

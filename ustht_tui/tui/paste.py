@@ -6,33 +6,51 @@ into the inbox would give verdicts. Escapes are made into visible text before it
 
 from typing import Any
 
-_START, _END = "\x1b[200~", "\x1b[201~"
+_ESCAPE = "\x1b"
+# The terminal's marks around a paste.
+_START = "\x1b[200~"
+_END = "\x1b[201~"
 
 
 class PasteFilter:
+    """Replaces the escapes inside pastes, in terminal input that arrives in pieces."""
+
     def __init__(self) -> None:
         self._pasting = False
         self._held = ""  # perhaps the first part of the end mark
 
     def filter(self, data: str) -> str:
-        data, self._held, passed = self._held + data, "", ""
+        """The next piece of input, with each escape inside a paste turned into `␛`."""
+        data = self._held + data
+        self._held = ""
+        passed = ""
         while data:
-            mark = _END if self._pasting else _START
-            before, found, data = data.partition(mark)
-            if (
-                self._pasting
-                and not found
-                and (cut := before.rfind("\x1b")) >= 0
-                and _END.startswith(before[cut:])
-            ):
-                before, self._held = before[:cut], before[cut:]
-            passed += (before.replace("\x1b", "␛") if self._pasting else before) + found
-            self._pasting ^= bool(found)
+            if self._pasting:
+                text, mark, data = data.partition(_END)
+                if not mark:
+                    text = self._hold_back_end(text)
+                text = text.replace(_ESCAPE, "␛")
+            else:
+                text, mark, data = data.partition(_START)
+            passed += text + mark
+            if mark:
+                self._pasting = not self._pasting
         return passed
+
+    def _hold_back_end(self, text: str) -> str:
+        """The text without a tail that may begin the end mark. That is kept for the next piece."""
+        cut = text.rfind(_ESCAPE)
+        if cut < 0 or not _END.startswith(text[cut:]):
+            return text
+        self._held = text[cut:]
+        return text[:cut]
 
 
 def guard_pastes() -> None:
-    """The drivers offer no hook, so this wraps a private method. If that has changed, Textual is left as it is."""
+    """Put a `PasteFilter` before Textual's input parser.
+
+    The drivers offer no hook, so this wraps a private method. If that has changed, Textual is left as it is.
+    """
     try:
         from textual._xterm_parser import XTermParser
 
@@ -42,9 +60,12 @@ def guard_pastes() -> None:
     pastes = PasteFilter()
 
     def filtered(*arguments: Any, **named: Any) -> Any:
-        if named or len(arguments) != 2 or not isinstance(data := arguments[1], str):
+        if named or len(arguments) != 2 or not isinstance(arguments[1], str):
             return feed(*arguments, **named)
+        parser, data = arguments
         passed = pastes.filter(data)
-        return feed(arguments[0], passed) if passed or not data else ()  # empty data means the end of input
+        if data and not passed:  # all is held back, and empty data would mean the end of input
+            return ()
+        return feed(parser, passed)
 
     XTermParser.feed = filtered  # type: ignore[method-assign]

@@ -19,24 +19,25 @@ from ustht_tui.tui.paste import guard_pastes
 if TYPE_CHECKING:
     from textual.app import App
 
-_LEAVE_SCREEN = "\x1b[?1049l"
+_LEAVE_SCREEN = "\x1b[?1049l"  # from the alternate screen back to the shell's
+_RESET_AND_ERASE_LINE = "\x1b[0m\x1b[2K"
 
 
 def app(session: Session, editor_environment: dict[str, str] | None = None) -> int:
+    """Run the app, and again for each project that the person goes to. Returns the exit status."""
     # With the Kitty keyboard protocol, some terminals lose what an input method types.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    os.environ.setdefault(
-        "TEXTUAL_FPS", "250"
-    )  # a key's paint waits for the next frame; none is drawn at rest
+    # A key's paint waits for the next frame; none is drawn at rest.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
     sys.setswitchinterval(0.001)  # a busy worker thread hands back to the keys this often
     guard_pastes()
     forgive_lost_output()
-    status, following = _run(session, editor_environment)
+    status, next_project = _run(session, editor_environment)
     try:
-        while following:
-            session = Session(following, readonly=session.readonly)
+        while next_project:
+            session = Session(next_project, readonly=session.readonly)
             set_language(session.settings.language)
-            status, following = _run(session, editor_environment)
+            status, next_project = _run(session, editor_environment)
     except BaseException:
         print(_LEAVE_SCREEN, end="", file=sys.stderr, flush=True)
         raise
@@ -44,17 +45,19 @@ def app(session: Session, editor_environment: dict[str, str] | None = None) -> i
 
 
 def _keep_screen_for_next(running: "App[Any]") -> None:
-    """Between two projects the shell's screen would flash up."""
+    """Stay on the alternate screen when the app ends for another project, or the shell's would flash up."""
 
     class Staying(running.driver_class):  # type: ignore[name-defined,misc]
         def write(self, data: str) -> None:
-            super().write(data.replace(_LEAVE_SCREEN, "") if running.return_value else data)
+            if running.return_value:
+                data = data.replace(_LEAVE_SCREEN, "")
+            super().write(data)
 
     running.driver_class = Staying
 
 
 def _run(session: Session, editor_environment: dict[str, str] | None) -> tuple[int, Path | None]:
-    """The exit status, and the project that the person has chosen to go to."""
+    """Run the app on one project. Returns the exit status, and the project that the person chose to go to."""
     from ustht_tui.tui.app import UsthtApp
 
     remember(session)
@@ -63,16 +66,18 @@ def _run(session: Session, editor_environment: dict[str, str] | None) -> tuple[i
     running.editor.environment = editor_environment or running.editor.environment
 
     def tell_while_blocked(message: Message) -> None:
-        """Nothing is painted during a wait for the lock, so this goes straight onto the last row."""
+        """Write a message straight onto the last row, since nothing is painted during a wait for the lock."""
         if running._driver:
             line = styled.line(message)
             line.truncate(running.size.width - 1, overflow="ellipsis")
-            running._driver.write(f"\x1b[{running.size.height};1H\x1b[0m\x1b[2K{line.plain}")
+            to_last_row = f"\x1b[{running.size.height};1H"
+            running._driver.write(f"{to_last_row}{_RESET_AND_ERASE_LINE}{line.plain}")
             running.call_later(lambda: running.screen.refresh())
 
     disk.lock_wait.tell = tell_while_blocked
 
     def stop(number: int) -> None:
+        """Exit on a signal, with the status that a shell would give."""
         if not (number == signal.SIGINT and running.editor.is_open):  # that Ctrl+C was for the editor
             running.exit(None, 128 + number)
 
@@ -90,6 +95,7 @@ def _run(session: Session, editor_environment: dict[str, str] | None) -> tuple[i
 
 
 def demo(session: Session) -> int:
+    """Run the app on a throwaway project. The editor keeps the real environment, and so its settings."""
     from ustht_tui.tui.demo import demo_session
 
     environment = dict(os.environ)

@@ -13,8 +13,12 @@ from ustht_tui.files.watch import Watcher
 
 
 class Theming:
+    """Applies the chosen theme to Rich and to Textual, and calls `file_changed` when it is edited."""
+
     def __init__(self, app: App[None], settings: Settings, file_changed: Callable[[], None]) -> None:
-        self.app, self.settings, self._file_changed = app, settings, file_changed
+        self.app = app
+        self.settings = settings
+        self._file_changed = file_changed
         self.theme = chosen_theme(settings)
         self.watcher = Watcher([user_themes()], self._files_changed, prompt=False)
         self._versions = count()
@@ -22,18 +26,21 @@ class Theming:
 
     def _apply(self) -> None:
         self.app.console.push_theme(_rich_theme(self.theme))
-        earlier, name = self.app.theme, f"ustht-{next(self._versions)}"  # only a new name restyles
+        earlier = self.app.theme
+        name = f"ustht-{next(self._versions)}"  # only a new name restyles
         self.app.register_theme(_textual_theme(self.theme, name))
         self.app.theme = name
         if earlier.startswith("ustht-"):
             self.app.unregister_theme(earlier)
 
     def renew(self) -> None:
+        """Read the chosen theme again, and apply it."""
         self.theme = chosen_theme(self.settings)
         self.app.console.pop_theme()
         self._apply()
 
     def _files_changed(self) -> None:
+        """Called in the watcher's thread."""
         self.app.call_later(self._follow_file)
 
     def _follow_file(self) -> None:
@@ -42,6 +49,7 @@ class Theming:
 
 
 def _rich_theme(theme: Theme) -> RichTheme:
+    """The named styles that our texts and Rich's markdown use."""
     colors = theme.colors
     muted = "dim" if colors["muted"] == "default" else colors["muted"]
     accent = colors["accent"]
@@ -66,9 +74,15 @@ def _rich_theme(theme: Theme) -> RichTheme:
     return RichTheme(styles)
 
 
+def _textual_color(value: str) -> str:
+    """Spell a hex colour or one of the terminal's own as Textual does."""
+    return value if value.startswith("#") else f"ansi_{value}"
+
+
 def _textual_theme(theme: Theme, name: str) -> TextualTheme:
-    color = {role: value if value[0] == "#" else f"ansi_{value}" for role, value in theme.colors.items()}
-    ansi = any(value[0] != "#" for value in theme.colors.values())
+    """The colours that `app.tcss` and Textual's own widgets use."""
+    color = {role: _textual_color(value) for role, value in theme.colors.items()}
+    ansi = not all(value.startswith("#") for value in theme.colors.values())
     scrollbar = dict.fromkeys(("scrollbar", "scrollbar-hover", "scrollbar-active"), color["border"])
     track = dict.fromkeys(
         (f"scrollbar-background{state}" for state in ("", "-hover", "-active")), color["background"]

@@ -21,6 +21,7 @@ from ustht_tui.messages import Refusal
 
 FORMAT_VERSION = 1
 _DAY_SECONDS = 24 * 60 * 60
+# The fields that `about.json` must have, by its `kind`.
 _NEEDED: dict[str, dict[str, type]] = {
     "form": {"title": str, "form": str, "values": dict},
     "file": {"path": str},
@@ -28,8 +29,10 @@ _NEEDED: dict[str, dict[str, type]] = {
 
 
 class Unsaved:
+    """The folder of one unsaved form or file."""
+
     def __init__(self, folder: Path) -> None:
-        """Refuses if another ustht has it."""
+        """Lock the folder. Refuses if another ustht has it."""
         self.folder = folder
         self.about: dict[str, Any] = {}
         self._lock = ExitStack()
@@ -37,6 +40,7 @@ class Unsaved:
 
     @classmethod
     def begin(cls, state: Path) -> "Unsaved":
+        """Make a new folder, named so that later ones sort last."""
         try:
             state.mkdir(parents=True, exist_ok=True, mode=0o700)
             (state / "unsaved").mkdir(exist_ok=True, mode=0o700)
@@ -45,20 +49,23 @@ class Unsaved:
             return cls(Path(tempfile.mkdtemp(prefix="ustht-")))
 
     def note(self, **about: Any) -> None:
+        """Write `about.json`."""
         self.about = {"version": FORMAT_VERSION, **about}
         disk.write_state(self.folder / "about.json", json.dumps(self.about).encode())
 
     def leave(self) -> None:
-        """For the next start to offer."""
+        """Unlock the folder and keep it, for the next start to offer."""
         self._lock.close()
 
     def drop(self) -> None:
+        """Delete the folder."""
         self.leave()
         disk.remove_flat_folder(self.folder)
 
     # A file in an editor
 
     def lend(self, original: Document, **about: Any) -> None:
+        """Keep a file as it is now, and write the copy that the editor gets."""
         disk.write_new(self.folder / "original", original.data, durable=False)
         self.note(kind="file", path=str(original.path), **about)
         disk.write_state(self.copy, _for_editor(original))
@@ -72,57 +79,70 @@ class Unsaved:
         return self.folder / "copy" / Path(self.about["path"]).name
 
     def edited(self) -> Document | None:
-        """None if the copy is as it was lent, or gone."""
+        """The copy, if it is still there and has been changed."""
         copy = read_document(self.copy)
-        return copy if copy.exists and copy.data != _for_editor(self.original) else None
+        if copy.exists and copy.data != _for_editor(self.original):
+            return copy
+        return None
 
     def take_emergency_save(self) -> None:
-        """nano writes its buffer to NAME.save when its terminal closes."""
+        """Replace the copy with NAME.save, to which nano writes its buffer when its terminal closes."""
         with suppress(FileNotFoundError):
             self.copy.with_name(f"{self.copy.name}.save").replace(self.copy)
 
     @property
     def has_text(self) -> bool:
-        """Another file beside the copy is an editor's own record, such as vim's swap file."""
+        """Whether something typed would be lost with the folder."""
         if self.about["kind"] == "form":
             return True
-        return bool(set(disk.names_in(self.copy.parent)) - {self.copy.name} or self.edited())
+        editors_files = set(disk.names_in(self.copy.parent)) - {self.copy.name}  # such as vim's swap file
+        return bool(editors_files or self.edited())
 
 
 def _for_editor(original: Document) -> bytes:
+    """The file's text as UTF-8 with plain line ends, whatever it has on disk."""
     return "".join(f"{row}\n" for row in original.lines()).encode("utf-8", "surrogateescape")
 
 
 def left_behind(state: Path) -> Iterator[Unsaved]:
-    """Newest first. Each is the caller's to `leave` or `drop`; what can't be read is left alone."""
+    """The unsaved pieces that no ustht is using, newest first. Each is the caller's to `leave` or `drop`."""
     for name in reversed(disk.names_in(state / "unsaved")):
         try:
             found = Unsaved(state / "unsaved" / name)
         except (OSError, Refusal):
             continue
-        is_wanted = False
-        with suppress(OSError, Refusal, ValueError, LookupError, TypeError):
-            found.about = about = json.loads(read_document(found.folder / "about.json").text)
-            fits = all(isinstance(about[key], kind) for key, kind in _NEEDED[about["kind"]].items())
-            if fits and about["version"] == FORMAT_VERSION:
-                is_wanted = found.has_text
+        has_text = False
+        with suppress(
+            OSError, Refusal, ValueError, LookupError, TypeError
+        ):  # what can't be read is left alone
+            found.about = json.loads(read_document(found.folder / "about.json").text)
+            if _is_known_format(found.about):
+                has_text = found.has_text
                 # An editor in a window of its own outlives the terminal, and may yet save.
-                if not is_wanted and time.time() - found.folder.stat().st_mtime > _DAY_SECONDS:
+                if not has_text and time.time() - found.folder.stat().st_mtime > _DAY_SECONDS:
                     found.drop()
-        if is_wanted:
+        if has_text:
             yield found
         else:
             found.leave()
 
 
+def _is_known_format(about: dict[str, Any]) -> bool:
+    fields = _NEEDED[about["kind"]]
+    has_fields = all(isinstance(about[name], kind) for name, kind in fields.items())
+    return has_fields and about["version"] == FORMAT_VERSION
+
+
 class FormKeeper:
-    """`form` is the same whenever the same form is opened on the same text."""
+    """Keeps a form's values on disk. `form` is the same whenever the same form is opened on the same text."""
 
     def __init__(self, state: Path, title: str, form: str, thought: object) -> None:
-        self._state, self._about = state, {"kind": "form", "title": title, "form": form, "thought": thought}
+        self._state = state
+        self._about = {"kind": "form", "title": title, "form": form, "thought": thought}
         self._unsaved: Unsaved | None = None
 
     def earlier_values(self) -> dict[str, str]:
+        """What was left unsaved in this form before, if anything. Its folder is used from now on."""
         for found in left_behind(self._state):
             if found.about.get("form") == self._about["form"]:
                 self._unsaved = found
@@ -131,7 +151,7 @@ class FormKeeper:
         return {}
 
     def keep(self, values: dict[str, str] | None) -> None:
-        """None once there is nothing to lose. A full disk must not stop the typing."""
+        """Write the values, or with None delete them. Errors pass, since a full disk must not stop the typing."""
         with suppress(OSError, Refusal):
             if values is not None:
                 self._unsaved = self._unsaved or Unsaved.begin(self._state)

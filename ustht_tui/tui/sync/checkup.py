@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Checkup:
+    """Runs the doctor's checks on the store, and holds their last findings."""
+
     def __init__(self, display: Display) -> None:
         self.findings: list[Finding] = []
         self.seconds = 0.0  # that the last one took
@@ -23,6 +25,7 @@ class Checkup:
         self._examiner: Examiner | None = None
 
     def start_behind(self) -> None:
+        """Examine the store in the background, and then update the header."""
         self._display.chores.start(Chore.EXAMINE, self._timed())
 
     def run_now(self) -> None:
@@ -36,6 +39,7 @@ class Checkup:
         self._display.reload_frame()
 
     def _steps(self) -> Iterator[object]:
+        """The examination as a chore. The findings are replaced only at its end."""
         from ustht_tui.features.doctor.examiner import Examiner
         from ustht_tui.features.doctor.unreviewed import with_missing_entries
 
@@ -43,8 +47,10 @@ class Checkup:
         store = session.store
         found = []
         self._examiner = self._examiner or Examiner(store)
-        with suppress(Refusal):
-            for finding in with_missing_entries(session, self._examiner.steps()) if store.exists else ():
-                found += [finding] if finding else []
-                yield None
+        if store.exists:
+            with suppress(Refusal):
+                for finding in with_missing_entries(session, self._examiner.steps()):
+                    if finding:
+                        found.append(finding)
+                    yield None
         self.findings = found

@@ -11,8 +11,11 @@ LOOK_SECONDS = 15.0  # watching every store would cost more than so small a hint
 
 
 class ProjectSync:
+    """Counts the other projects' pending thoughts now and then, for the header."""
+
     def __init__(self, display: Display) -> None:
-        self._display, self._projects = display, Projects(display.session)
+        self._display = display
+        self._projects = Projects(display.session)
         self._looking = asyncio.Lock()
         self.waiting = 0
 
@@ -23,7 +26,7 @@ class ProjectSync:
             await asyncio.sleep(LOOK_SECONDS)
 
     def _take_over_worktree_inboxes(self) -> None:
-        """A removed worktree changes no file that the app watches."""
+        """Take in the pending thoughts of removed worktrees. Removing one changes no file that the app watches."""
         if self._display.chores.paused:
             return
         with suppress(OSError):
@@ -32,9 +35,11 @@ class ProjectSync:
                 self._display.complain(*notices)
 
     async def look(self) -> list[Project]:
+        """Read the other projects in a thread, update the count, and return them."""
         async with self._looking:
             found = await asyncio.to_thread(self._projects.elsewhere)
-        if (waiting := sum(project.pending for project in found)) != self.waiting:
+        waiting = sum(project.pending for project in found)
+        if waiting != self.waiting:
             self.waiting = waiting
             self._display.reload_frame()
         return found

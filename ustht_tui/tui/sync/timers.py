@@ -10,6 +10,8 @@ PAINT_SECONDS = 0.03
 
 
 class Wait(Enum):
+    """The names of the timers."""
+
     OWN_PAINT = auto()  # before looking at changed files, which are most likely our own change
     WRITER_DONE = auto()  # before mending what another writer has just done
     SETTLED = auto()  # before checking our last changes, and letting go of them
@@ -22,7 +24,7 @@ class Wait(Enum):
 
 
 class Timers:
-    """Not Textual's, which drop a call that is due by the time that they start."""
+    """Named one-shot timers. Textual's own drop a call that is due by the time that they start."""
 
     def __init__(self, display: Display) -> None:
         self._display = display
@@ -32,7 +34,10 @@ class Timers:
         return wait in self._running
 
     def start(self, wait: Hashable, seconds: float, callback: Callable[[], None]) -> None:
-        """Replaces an earlier wait for the same. While a worker has the store, it starts over."""
+        """Call back after `seconds`, in place of an earlier timer of this name.
+
+        If a worker has the store by then, the timer starts over.
+        """
 
         def fire() -> None:
             if self._running.get(wait) is not timer:
@@ -43,7 +48,7 @@ class Timers:
             else:
                 callback()
 
-        if earlier := self._running.get(wait):
-            earlier.cancel()
+        if wait in self._running:
+            self._running[wait].cancel()
         timer = asyncio.get_running_loop().call_later(seconds, self._display.call_later, fire)
         self._running[wait] = timer

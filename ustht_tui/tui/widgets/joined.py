@@ -9,9 +9,11 @@ T = TypeVar("T")
 
 
 class Joined(Sequence[T]):
+    """A read-only sequence over several lists, one after another, which copies none of them."""
+
     def __init__(self, parts: list[Sequence[T]]) -> None:
         self._parts = parts
-        self._starts = list(accumulate(map(len, parts), initial=0))
+        self._starts = list(accumulate(map(len, parts), initial=0))  # of each part, and then the end
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -21,14 +23,18 @@ class Joined(Sequence[T]):
     @overload
     def __getitem__(self, at: slice) -> list[T]: ...
     def __getitem__(self, at: int | slice) -> T | list[T]:
-        wanted = range(self._starts[-1])[at]
+        wanted = range(len(self))[at]  # resolves negative indexes and open ends, as a list would
         if isinstance(wanted, range):
             assert wanted.step == 1
-            first = bisect_right(self._starts, wanted.start) - 1
+            first = self._part_at(wanted.start)
             skipped = wanted.start - self._starts[first]
             return list(islice(chain.from_iterable(self._parts[first:]), skipped, skipped + len(wanted)))
-        part = bisect_right(self._starts, wanted) - 1
+        part = self._part_at(wanted)
         return self._parts[part][wanted - self._starts[part]]
+
+    def _part_at(self, index: int) -> int:
+        """The number of the part that holds this index."""
+        return bisect_right(self._starts, index) - 1
 
     def __iter__(self) -> Iterator[T]:
         return chain.from_iterable(self._parts)

@@ -11,11 +11,12 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-_MAX_COMPARED = 30
+_MAX_COMPARED = 30  # blocks; a longer page is laid out again without checking whether it changed
+_MIN_LAID_OUT = 40  # lines, since a page that sizes itself has no height yet
 
 
 class StyledOnce(Widget):
-    """Textual works these out from every ancestor on each use. Once a paint is enough, if a line is drawn at all."""
+    """A widget that caches its style and width for one paint. Textual derives them from every ancestor on each use."""
 
     @cached_property
     def base_style(self) -> Style:
@@ -26,16 +27,19 @@ class StyledOnce(Widget):
         return self.size.width
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        """Begin each paint with empty caches."""
         vars(self).pop("base_style", None)
         vars(self).pop("line_width", None)
         return super().render_lines(crop)
 
 
 def appearance(text: Text) -> Hashable:
+    """A value that is equal for two texts that look the same."""
     return (text.plain, text.style, *text.spans)
 
 
 def strip_of(widget: StyledOnce, text: Text, width: int, style: Style | None = None) -> Strip:
+    """Render text as one line of the widget, padded or cut to `width`."""
     base = widget.base_style + style
     segments = Text.assemble(text, end="").render(widget.app.console)
     return Strip(segments).apply_style(base).adjust_cell_length(width, base)
@@ -59,20 +63,22 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         super().__init__(id=id)
         self.blocks = blocks
         self._strips: list[Strip] = []
-        self._rest: Iterator[list[Strip]] = iter(())
-        self._laid_out = 0
+        self._rest: Iterator[list[Strip]] = iter(())  # lays out one more block at each step
+        self._laid_out = 0  # blocks
         self._width = 0
-        self._shown: object = None
+        self._shown: object = None  # the `_appearance` of what was laid out
 
     def show(self, blocks: Sequence[RenderableType], *, keep_place: bool = False) -> None:
+        """Replace the content. Unless `keep_place`, scroll to its top."""
         self.blocks = blocks
         if not keep_place and self.scroll_y:
             self.scroll_to(y=0, animate=False, immediate=True)
-        if self._shown != (shown := self._appearance()) or shown is None:
+        wanted = self._appearance()
+        if wanted is None or wanted != self._shown:
             self._restart()
 
     def _appearance(self) -> object:
-        """None unless the page is short and all text, which is quick to compare."""
+        """A value that is equal while the page would look the same. None unless it is short and all text."""
         texts = [block for block in self.blocks[:_MAX_COMPARED] if isinstance(block, Text)]
         if len(texts) < len(self.blocks):
             return None
@@ -83,14 +89,18 @@ class Page(ScrollView, StyledOnce, can_focus=False):
             self._restart()
 
     def _restart(self) -> None:
+        """Drop the layout, and lay out enough to fill the view."""
         self._width = self.scrollable_content_region.width
-        self._strips, self._laid_out, self._shown = [], 0, self._appearance()
+        self._strips = []
+        self._laid_out = 0
+        self._shown = self._appearance()
         if self._width > 0:
             self._rest = map(self._lay_out, self.blocks)
-            self._extend(self.scroll_offset.y + max(self.size.height, 40) + 1)
+            self._extend(self.scroll_offset.y + max(self.size.height, _MIN_LAID_OUT) + 1)
         self.refresh()
 
     def _lay_out(self, block: RenderableType) -> list[Strip]:
+        """Wrap one block into lines. Text that fits on one line skips Rich's slower layout."""
         console = self.app.console
         if isinstance(block, Text) and "\n" not in block.plain and block.cell_len <= self._width:
             return [Strip(Text.assemble(block, end="").render(console))]
@@ -98,7 +108,11 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         return [Strip(line) for line in console.render_lines(block, options, pad=False)]
 
     def _extend(self, lines: int) -> None:
-        while len(self._strips) < lines and (strips := next(self._rest, None)) is not None:
+        """Lay out blocks until there are this many lines. Each remaining block counts as one, for the scrollbar."""
+        while len(self._strips) < lines:
+            strips = next(self._rest, None)
+            if strips is None:
+                break
             self._strips += strips
             self._laid_out += 1
         height = len(self._strips) + len(self.blocks) - self._laid_out
@@ -110,15 +124,17 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         self.virtual_size = Size(self._width, height)
 
     def scroll_lines(self, lines: int) -> None:
+        """Scroll down by this many lines, or up if negative."""
         self._extend(self.scroll_offset.y + lines + self.size.height + 1)
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, immediate=True)
 
     def scroll_to_block(self, block: int) -> None:
+        """Scroll from the top to the block with this index."""
         self.scroll_lines(sum(len(self._lay_out(above)) for above in self.blocks[:block]))
 
     def render_line(self, y: int) -> Strip:
-        index, width = self.scroll_offset.y + y, self.line_width
+        index = self.scroll_offset.y + y
         if index >= len(self._strips) and self._laid_out < len(self.blocks):
             self._extend(index + self.size.height)
         strip = self._strips[index] if index < len(self._strips) else Strip([])
-        return strip.apply_style(self.base_style).adjust_cell_length(width, self.base_style)
+        return strip.apply_style(self.base_style).adjust_cell_length(self.line_width, self.base_style)

@@ -19,17 +19,23 @@ _PARSER = (
 
 
 class _Code(CodeBlock):
+    """A code block, indented and in one colour, without syntax highlighting."""
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield Padding(Text(self.text.plain.rstrip(), "accent"), (0, 0, 0, 2))
 
 
 class _LeftHeading(Heading):
+    """A heading that isn't centred or boxed."""
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         self.text.justify = "left"
         yield self.text
 
 
 class PlainMarkdown(Markdown):
+    """Markdown that shows HTML and links' targets as text, and keeps line breaks."""
+
     elements: ClassVar[dict[str, type[MarkdownElement]]] = {
         **Markdown.elements,
         "fence": _Code,

@@ -13,6 +13,8 @@ from ustht_tui.tui.widgets.typing import type_into
 
 
 class Prompt(Horizontal):
+    """A one-line input after a `sign`. `changed` hears each edit, and `submitted` hears Enter."""
+
     def __init__(
         self,
         sign: str,
@@ -30,22 +32,38 @@ class Prompt(Horizontal):
         self.submitted = submitted
         self.complete = complete
         self.history = history
-        self._recalled = len(history or ())
+        self._recalled = len(history or ())  # an index into `history`; its length stands for a new line
 
     async def press(self, event: events.Key | events.Paste) -> None:
-        key, before = event.key if isinstance(event, events.Key) else "", self.field.value
+        """Handle a key or a paste: Tab completes, the arrows go through the history, and the rest is typed."""
+        key = event.key if isinstance(event, events.Key) else ""
+        before = self.field.value
         if key == "tab" and self.complete:
-            options = self.complete(before)
-            shared = f"{options[0].rstrip()} " if len(options) == 1 else commonprefix(options)  # noqa: RUF071  not paths
-            self._set(shared if len(shared) > len(before) else before)
-        elif key in ("up", "down") and self.history:
-            self._recalled = max(0, min(len(self.history), self._recalled + (1 if key == "down" else -1)))
-            self._set([*self.history, ""][self._recalled])
+            self._set(_completed(before, self.complete(before)))
+        elif key == "up" and self.history:
+            self._recall(self.history, self._recalled - 1)
+        elif key == "down" and self.history:
+            self._recall(self.history, self._recalled + 1)
         else:
             await type_into(self.field, event)
         if self.field.value != before:
             self.changed(self.field.value)
 
+    def _recall(self, history: list[str], index: int) -> None:
+        """Show the earlier line with this index; past the last, an empty one."""
+        lines = [*history, ""]
+        self._recalled = max(0, min(len(history), index))
+        self._set(lines[self._recalled])
+
     def _set(self, value: str) -> None:
         self.field.value = value
         self.field.cursor_position = len(value)
+
+
+def _completed(typed: str, options: list[str]) -> str:
+    """The typed text, extended as far as all options agree; a single option is followed by a space."""
+    if len(options) == 1:
+        shared = f"{options[0].rstrip()} "
+    else:
+        shared = commonprefix(options)  # noqa: RUF071  not paths
+    return shared if len(shared) > len(typed) else typed

@@ -16,9 +16,9 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.widgets.lines import StyledOnce, appearance, strip_of
 
 T = TypeVar("T")
-_GUTTER = 2
+_GUTTER = 2  # columns, for the cursor's pointer and the mark
 _MAX_DRAWN = 400
-_NEAR = 400
+_NEAR = 400  # rows on either side of the cursor, which are searched first
 _MAX_STRIPS = 100
 
 
@@ -29,6 +29,8 @@ class Heading(NamedTuple):
 
 
 class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
+    """A list of items and headings. `draw` gives an item's line, and `identity` knows it after a reload."""
+
     class Clicked(Message):
         def __init__(self, rows: "Rows[T]", times: int) -> None:
             super().__init__()
@@ -46,22 +48,27 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.cursor = 0
         self.marked: set[T] = set()
         self.range_start: T | None = None  # where a range of marks starts
-        self.active = True
-        self.empty = ""
+        self.active = True  # whether the keys go to it
+        self.empty = ""  # what it says without items
         self._draw = draw
         self._identity = identity
-        self._drawn: dict[tuple[int, int, bool, bool], Strip] = {}
-        self._strips: dict[Hashable, Strip] = {}
+        self._drawn: dict[tuple[int, int, bool, bool], Strip] = {}  # by row, until `redraw`
+        self._strips: dict[Hashable, Strip] = {}  # by appearance, the least recently used first
 
     @property
     def current(self) -> T | None:
-        item = self.items[self.cursor] if self.cursor < len(self.items) else None
+        """The item under the cursor."""
+        if self.cursor >= len(self.items):
+            return None
+        item = self.items[self.cursor]
         return None if isinstance(item, Heading) else item
 
     def choices(self) -> list[T]:
+        """All items, without the headings."""
         return [item for item in self.items if not isinstance(item, Heading)]
 
     def on_screen(self) -> list[T]:
+        """The items that are scrolled into view."""
         top = self.scroll_offset.y
         return [item for item in self.items[top : top + self.size.height] if not isinstance(item, Heading)]
 
@@ -69,26 +76,39 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         """The marked items that are shown; without marks, the one under the cursor."""
         if self.marked:
             return [item for item in self.choices() if item in self.marked]
-        return [] if self.current is None else [self.current]
+        if self.current is None:
+            return []
+        return [self.current]
 
     def set_items(self, items: Sequence[T | Heading], *, reread: bool = True) -> bool:
-        """Returns whether the cursor's item is still there. Unless `reread`, it would be the same object."""
-        before, line = self.current, self.cursor - self.scroll_offset.y
+        """Replace the items, keeping the cursor on its own, at the same height. Returns whether that is still there.
+
+        `reread=False` promises that it would be the same object, which spares searching for one like it.
+        """
+        before = self.current
+        height_on_screen = self.cursor - self.scroll_offset.y
         self.items = items
         self._fit_length()
         self._renew_marks()
-        found = self.index_of(before) if before is not None and (reread or before in items) else None
-        if found is not None and found != self.cursor and self.scroll_offset.y:
-            self.scroll_to(y=found - line, animate=False, immediate=True)
+        found = None
+        if before is not None and (reread or before in items):
+            found = self.index_of(before)
         moved = found != self.cursor
-        self.cursor = self._nearest(self.cursor if found is None else found, 1)
+        if found is not None:
+            if moved and self.scroll_offset.y:
+                self.scroll_to(y=found - height_on_screen, animate=False, immediate=True)
+            self.cursor = found
+        self.cursor = self._nearest(self.cursor, 1)
         if moved:
             self.reveal_cursor()
         self.redraw()
         return before is None or found is not None
 
     def _fit_length(self) -> None:
-        """Textual lays the whole screen out for a new size, which is needed only if the scrollbar comes or goes."""
+        """Size the scrollable area to the items.
+
+        Textual lays the whole screen out for a new size, which is needed only if the scrollbar comes or goes.
+        """
         size = Size(0, max(len(self.items), self.size.height))
         if self.show_vertical_scrollbar and size.height > self.size.height > 0:
             self.set_reactive(ScrollView.virtual_size, size)
@@ -98,47 +118,64 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             self.virtual_size = size
 
     def _renew_marks(self) -> None:
-        """Marks on items that a filter hides are kept, for when they show again."""
-        shown = set(self.choices()) if self.marked else set()
+        """Move each mark to its item's new object. Marks on items that a filter hides stay, for when they show."""
+        if not self.marked:
+            return
+        shown = set(self.choices())
         stale: dict[Hashable, list[T]] = {}
         for item in self.marked - shown:
             stale.setdefault(self._identity(item), []).append(item)
-        for item in shown - self.marked if stale else ():
-            if earlier := stale.get(self._identity(item)):
+        if not stale:
+            return
+        for item in shown - self.marked:
+            earlier = stale.get(self._identity(item))
+            if earlier:
                 self.marked.remove(earlier.pop())
                 self.marked.add(item)
 
     def index_of(self, wanted: T) -> int | None:
-        """The item itself, else the nearest that is like it. It is nearly always close to the cursor."""
+        """The index of this very item, or else of the nearest with its identity; of two as near, the later."""
         if wanted is self.current:
             return self.cursor
-        identity, cursor = self._identity, min(self.cursor, len(self.items))
-        like, start = identity(wanted), max(0, cursor - _NEAR)
-        for places in (enumerate(self.items[start : cursor + _NEAR], start), enumerate(self.items)):
-            found = [
-                (item is not wanted, abs(index - cursor), -index)
-                for index, item in places
-                if not isinstance(item, Heading) and identity(item) == like
-            ]
-            if found:
-                return -min(found)[2]
-        return None
+        cursor = min(self.cursor, len(self.items))
+        start = max(0, cursor - _NEAR)
+        alike = self._alike(wanted, self.items[start : cursor + _NEAR], start)  # it is nearly always here
+        if not alike:
+            alike = self._alike(wanted, self.items, 0)
+        same = [index for index in alike if self.items[index] is wanted]
+        return min(reversed(same or alike), key=lambda index: abs(index - cursor), default=None)
+
+    def _alike(self, wanted: T, rows: Sequence[T | Heading], start: int) -> list[int]:
+        """The indexes, counted from `start`, of the rows that have the wanted item's identity."""
+        identity = self._identity(wanted)
+        return [
+            index
+            for index, item in enumerate(rows, start)
+            if not isinstance(item, Heading) and self._identity(item) == identity
+        ]
 
     def _nearest(self, index: int, direction: int) -> int:
+        """The first row from `index` on that is no heading, looking in `direction` (1 or -1) and then back."""
         index = max(0, min(index, len(self.items) - 1))
         for step in (direction, -direction):
-            for found in range(index, len(self.items) if step > 0 else -1, step):
-                if found < len(self.items) and not isinstance(self.items[found], Heading):
+            found = index
+            while 0 <= found < len(self.items):
+                if not isinstance(self.items[found], Heading):
                     return found
+                found += step
         return 0
 
     def go_to(self, item: T) -> bool:
-        if (index := self.index_of(item)) is not None:
+        """Put the cursor on an item. Returns whether it is listed."""
+        index = self.index_of(item)
+        if index is not None:
             self.move_to(index)
         return index is not None
 
     def move_to(self, index: int, direction: int = 1) -> None:
-        before, self.cursor = self.cursor, self._nearest(index, direction)
+        """Put the cursor on a row, passing a heading in `direction`. A range that is being marked follows."""
+        before = self.cursor
+        self.cursor = self._nearest(index, direction)
         start = None if self.range_start is None else self.index_of(self.range_start)
         if start is not None:
             self.marked -= self._between(start, before)
@@ -149,6 +186,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.refresh_line(self.cursor)
 
     def _between(self, one: int, other: int) -> set[T]:
+        """The items from one row to another, both included."""
         return {
             item
             for item in self.items[min(one, other) : max(one, other) + 1]
@@ -156,70 +194,97 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         }
 
     def step(self, action: str) -> bool:
-        """Carry out a movement action; false if it isn't one."""
-        page, total = max(1, self.size.height - 1), len(self.items)
-        steps = {"down": 1, "up": -1, "page_down": page, "page_up": -page, "top": -total, "bottom": total}
-        if action in steps:
-            self.move_to(self.cursor + steps[action], 1 if steps[action] > 0 else -1)
-        return action in steps
+        """Carry out a movement action. Returns whether it is one."""
+        page = max(1, self.size.height - 1)
+        total = len(self.items)
+        distances = {"down": 1, "up": -1, "page_down": page, "page_up": -page, "top": -total, "bottom": total}
+        if action not in distances:
+            return False
+        distance = distances[action]
+        self.move_to(self.cursor + distance, 1 if distance > 0 else -1)
+        return True
 
     def reveal_cursor(self) -> None:
-        height, top = self.size.height, self.scroll_offset.y
-        first = self.cursor - (height > 2)  # with its heading, or the row before it
-        wanted = max(0, min(max(top, self.cursor - height + 1), first))
-        if height and wanted != top:
-            self.scroll_to(y=wanted, animate=False, immediate=True, force=True)
+        """Scroll as little as brings the cursor into view."""
+        height = self.size.height
+        top = max(self.scroll_offset.y, self.cursor - height + 1)
+        top = min(top, self.cursor)
+        if height > 2:  # there is room for its heading, or the row before it
+            top = min(top, self.cursor - 1)
+        top = max(top, 0)
+        if height and top != self.scroll_offset.y:
+            self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
     def on_resize(self) -> None:
         self._fit_length()
         self.reveal_cursor()
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        index = self.scroll_offset.y + offset.y if offset else len(self.items)
-        on_item = index < len(self.items) and not isinstance(self.items[index], Heading)
-        if on_item:
-            self.move_to(index)
         event.stop()
-        self.post_message(self.Clicked(self, event.chain if on_item else 0))
+        offset = event.get_content_offset(self)
+        times = 0
+        if offset:
+            index = self.scroll_offset.y + offset.y
+            if index < len(self.items) and not isinstance(self.items[index], Heading):
+                self.move_to(index)
+                times = event.chain
+        self.post_message(self.Clicked(self, times))
 
     @cached_property
     def line_width(self) -> int:
         return self.scrollable_content_region.width
 
     def redraw(self) -> None:
+        """Have every row drawn again."""
         self._drawn.clear()
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        index, width = self.scroll_offset.y + y, self.line_width
-        if self.items and index >= len(self.items):
-            return Strip.blank(width, self.base_style)
+        width = self.line_width
         if not self.items:
-            advice: Lines = styled.text(self.empty, "muted").wrap(self.app.console, max(1, width - 2))
-            return strip_of(self, Text.assemble(" ", advice[y] if y < len(advice) else ""), width)
-        item, here = self.items[index], index == self.cursor
+            return self._advice_line(y, width)
+        index = self.scroll_offset.y + y
+        if index >= len(self.items):
+            return Strip.blank(width, self.base_style)
+        item = self.items[index]
         if isinstance(item, Heading):
             return strip_of(self, styled.line(f" {item.title}", "muted"), width)
+        has_cursor = index == self.cursor
         marked = bool(self.marked) and item in self.marked
-        key = (index, width, here, marked)
+        key = (index, width, has_cursor, marked)
         if key not in self._drawn:
             if len(self._drawn) > _MAX_DRAWN:
                 self._drawn.clear()
-            pointer = ("▌" if self.active else "›") if here else " "
-            row = Text.assemble((pointer, "accent"), ("✓" if marked else " ", "good"))
+            row = self._gutter(has_cursor=has_cursor, marked=marked)
             row.append_text(self._draw(item, width - _GUTTER - 1))
-            self._drawn[key] = self._strip(row, width, selected=here and self.active)
+            self._drawn[key] = self._strip(row, width, selected=has_cursor and self.active)
         return self._drawn[key]
 
+    def _advice_line(self, y: int, width: int) -> Strip:
+        """One line of what an empty list says."""
+        lines: Lines = styled.text(self.empty, "muted").wrap(self.app.console, max(1, width - 2))
+        line = lines[y] if y < len(lines) else ""
+        return strip_of(self, Text.assemble(" ", line), width)
+
+    def _gutter(self, *, has_cursor: bool, marked: bool) -> Text:
+        pointer = " "
+        if has_cursor:
+            pointer = "▌" if self.active else "›"
+        mark = "✓" if marked else " "
+        return Text.assemble((pointer, "accent"), (mark, "good"))
+
     def _strip(self, row: Text, width: int, *, selected: bool) -> Strip:
-        """After a verdict most rows have only moved, and a strip keeps what was worked out to paint it."""
+        """Render a row, or reuse the strip of one that looked the same.
+
+        After a verdict most rows have only moved, and a strip keeps what was worked out to paint it.
+        """
         key = (appearance(row), width, selected, self.base_style, self.app.theme)
-        if key not in self._strips:
+        strip = self._strips.pop(key, None)
+        if strip is None:
             if len(self._strips) > _MAX_STRIPS:
-                del self._strips[next(iter(self._strips))]
-            self._strips[key] = strip_of(
-                self, row, width, self.app.console.get_style("selected") if selected else None
-            )
-        self._strips[key] = self._strips.pop(key)  # the newest last
-        return self._strips[key]
+                oldest = next(iter(self._strips))
+                del self._strips[oldest]
+            style = self.app.console.get_style("selected") if selected else None
+            strip = strip_of(self, row, width, style)
+        self._strips[key] = strip
+        return strip

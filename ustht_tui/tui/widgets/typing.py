@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 
 def insert(field: "Input | TextArea", text: str) -> None:
+    """Put text in place of the field's selection, with escapes made harmless."""
     from textual.widgets import Input
 
     if not (len(text) == 1 and text.isprintable()):  # a variation selector is typed apart from its character
@@ -22,9 +23,12 @@ def insert(field: "Input | TextArea", text: str) -> None:
 
 
 async def type_into(field: "Input | TextArea", event: events.Key | events.Paste) -> None:
+    """Insert a paste or a character, or run the field's own binding for the key."""
     if isinstance(event, events.Paste):
         insert(field, event.text.replace("\r\n", "\n").replace("\r", "\n"))
     elif event.is_printable and event.character:
         insert(field, event.character)
-    elif (bound := field.screen.active_bindings.get(event.key)) and bound.node is field:
-        await field.run_action(bound.binding.action)
+    else:
+        bound = field.screen.active_bindings.get(event.key)
+        if bound and bound.node is field:
+            await field.run_action(bound.binding.action)
