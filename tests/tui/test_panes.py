@@ -1,6 +1,7 @@
 """The panes follow from their table, and a verdict repaints before it looks at what waits for review."""
 
 import pytest
+from textual import events
 
 from ustht_tui.commands.actions import PANES
 from ustht_tui.tui.sync.changes import ChangeSync
@@ -51,3 +52,14 @@ async def test_a_verdict_looks_at_what_waits_once_and_after_its_key(
         app.app.store_sync._painted_by = 0.0
         app.app.store_sync._look()  # as when the watcher reports our own write
         assert happened == ["key handled", "look"]
+
+
+async def test_a_pane_that_shrinks_unannounced_shows_no_needless_scrollbar(project):
+    project.capture("09:00", "Use tabs")
+    async with project.open() as app:
+        rows = app.app.inbox.rows
+        tall = rows.size.height
+        rows.disable_messages(events.Resize)
+        await app.press("2")
+        await app.until(lambda: rows.size.height < tall and rows.virtual_size.height == rows.size.height)
+        await app.until(lambda: not rows.show_vertical_scrollbar)

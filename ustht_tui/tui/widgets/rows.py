@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from rich.containers import Lines
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -50,6 +50,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.range_start: T | None = None  # where a range of marks starts
         self.active = True  # whether the keys go to it
         self.empty = ""  # what it says without items
+        self._fitted_to = Size()  # its size at the last `on_resize`
         self._draw = draw
         self._identity = identity
         self._drawn: dict[tuple[int, int, bool, bool], Strip] = {}  # by row, until `redraw`
@@ -216,6 +217,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
     def on_resize(self) -> None:
+        self._fitted_to = self.outer_size
         self._fit_length()
         self.reveal_cursor()
 
@@ -238,6 +240,12 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         """Have every row drawn again."""
         self._drawn.clear()
         self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual sends no Resize if any widget's size was read between a change of style and the layout.
+        if self.outer_size != self._fitted_to:
+            self.call_later(self.on_resize)
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         width = self.line_width
