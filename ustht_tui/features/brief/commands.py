@@ -1,4 +1,4 @@
-"""`brief`"""
+"""The `brief` command: the decisions in force, as an agent is told them."""
 
 import os
 from argparse import Namespace
@@ -9,11 +9,12 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command, positive
 from ustht_tui.features.triage.listing_commands import problems_in
-from ustht_tui.files.document import read_document
+from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.kept_briefs import drop_lapsed, written_briefs
+from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.store import scope
 from ustht_tui.store.brief import Brief, make_brief, untold
@@ -33,12 +34,8 @@ from ustht_tui.text.withheld import held_notices
     effects=Effect.FILES,
 )
 def brief(session: Session, arguments: Namespace) -> Result:
-    if arguments.keep and arguments.no_keep:
-        raise UsageError("cli.one_of", choices="--keep, --no-keep")
-    if (arguments.keep or arguments.no_keep) and arguments.write is None:
-        raise UsageError("brief.needs_write")
-    if arguments.path and arguments.write is not None:
-        raise UsageError("shaping.path_with_write")
+    """Print the brief, or with `--write` put it in a file. Only the printed one has what awaits review."""
+    _check_flags(arguments)
     paths = [_in_project(session, typed) for typed in arguments.path or ()]
     with session.store.journal.reading():
         store = session.read_store()
@@ -46,7 +43,9 @@ def brief(session: Session, arguments: Namespace) -> Result:
         made = make_brief(store, waiting, arguments.budget, paths, with_unreviewed=arguments.write is None)
     if arguments.write is None:
         drop_lapsed(session)
-        result = Result(made.lines or ([] if made.left_out else [Message("upkeep.brief_empty")]))
+        result = Result(made.lines)
+        if not (made.lines or made.left_out):
+            result.lines = [Message("upkeep.brief_empty")]
     else:
         result = _write(session, arguments, made)
     ids = Ids(store.filed())
@@ -57,22 +56,36 @@ def brief(session: Session, arguments: Namespace) -> Result:
     result.data.update(text="\n".join(made.lines), tokens=made.tokens, budget=arguments.budget)
     result.data.update(left_out=[ids.of(entry) for entry in made.left_out], held=held)
     result.remarks.append(say("upkeep.brief_size", count=len(made.entries), tokens=made.tokens))
-    result.notices += filter(None, [made.omission])
-    named = [(ids.of(entry), entry.all_text) for entry in made.held]
-    result.notices += held_notices(named, "upkeep.brief_held", "invisible.brief_held")
+    if made.omission:
+        result.notices.append(made.omission)
+    held_texts = [(ids.of(entry), entry.all_text) for entry in made.held]
+    result.notices += held_notices(held_texts, "upkeep.brief_held", "invisible.brief_held")
     result.notices += untold(store)
     if not waiting.unreviewed.isdisjoint(made.entries):
         result.notices.append(Message("reviewed.not_a_rule_yet"))
     return result.with_problems(problems_in(store, "mdbase"), session.project)
 
 
-def _in_project(session: Session, typed: str) -> str:
-    if (path := scope.in_project(typed, session.start, session.folder)) is None:
+def _check_flags(arguments: Namespace) -> None:
+    """Refuse flags that don't go together."""
+    if arguments.keep and arguments.no_keep:
+        raise UsageError("cli.one_of", choices="--keep, --no-keep")
+    if (arguments.keep or arguments.no_keep) and arguments.write is None:
+        raise UsageError("brief.needs_write")
+    if arguments.path and arguments.write is not None:
+        raise UsageError("shaping.path_with_write")
+
+
+def _in_project(location: Location, typed: str) -> str:
+    """A typed path, relative to the project. One outside it is refused."""
+    path = scope.in_project(typed, location.start, location.folder)
+    if path is None:
         raise Refusal("shaping.path_outside", path=typed)
     return path
 
 
 def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
+    """Write the brief into its block in the file that `--write` names, and warn if agents won't read it there."""
     from ustht_tui.agents.loading.settings import repository_of
     from ustht_tui.library.instructions.reach import unread
 
@@ -80,12 +93,13 @@ def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
     written_briefs(session).require_fit(path)
 
     def planner() -> Plan:
-        plan, document = Plan(Message("upkeep.brief_written", path=path)), read_document(path)
-        kept = arguments.keep or ((block := read_block(document)) and block.keeping and not arguments.no_keep)
+        plan = Plan(Message("upkeep.brief_written", path=path))
+        document = read_document(path)
+        kept = _is_kept_current(document, arguments)
         write_block(plan, document, made, Keeping(arguments.budget) if kept else None)
         if not plan.changes:
             plan.summary = Message("upkeep.brief_current", path=path)
-        plan.result.update(path=path, kept=bool(kept))
+        plan.result.update(path=path, kept=kept)
         return plan
 
     result = Result.of(change_files(session, planner))
@@ -93,3 +107,11 @@ def _write(session: Session, arguments: Namespace, made: Brief) -> Result:
     if not session.dry:
         written_briefs(session).note(path)
     return result
+
+
+def _is_kept_current(document: Document, arguments: Namespace) -> bool:
+    """Whether the file's brief is to be rewritten whenever the store changes: as a flag says, or else as it was."""
+    if arguments.keep:
+        return True
+    block = read_block(document)
+    return bool(block and block.keeping) and not arguments.no_keep

@@ -29,21 +29,34 @@ def _client(started_by: RunningAgent | None) -> RunningAgent:
     return started_by
 
 
+def _command_words(name: str, texts: tuple[str, ...], flags: dict[str, object]) -> list[str]:
+    """A command line. Flags that are None are left out, and texts follow `--`, so that they can't pass for flags."""
+    words = name.split()
+    for flag, value in flags.items():
+        if value is not None:
+            words.append(f"--{flag.replace('_', '-')}={value}")
+    if texts:
+        words += ["--", *texts]
+    return words
+
+
 def server_for(parent: Session) -> MCPServer:
+    """The server for a project. Each tool runs one command, and its docstring is what the agent reads."""
     server = MCPServer("ustht", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     one_at_a_time = Lock()
 
     def run(name: str, *texts: str, **flags: object) -> str:
-        """A session of its own, since the store and the settings may have changed. Texts can't pass for flags."""
-        given = [f"--{flag.replace('_', '-')}={value}" for flag, value in flags.items() if value is not None]
+        """Run a command and return its output. It gets a new session, since the settings may have changed."""
         session = Session(parent.start, readonly=parent.readonly)
         session.started_by = _client(parent.started_by)
         try:
             with one_at_a_time, session.restricted(dry=parent.dry):
-                result = run_words(session, [*name.split(), *given, *(["--", *texts] if texts else [])])
+                result = run_words(session, _command_words(name, texts, flags))
         except Refusal as refusal:
             raise ToolError(for_agents(str(refusal))) from None
-        said = (*result.lines, *result.remarks, *result.notices, *filter(None, [result.error]))
+        said = [*result.lines, *result.remarks, *result.notices]
+        if result.error:
+            said.append(result.error)
         text = for_agents("\n".join(map(str, said)))
         if result.error:
             raise ToolError(text)
@@ -104,11 +117,14 @@ def server_for(parent: Session) -> MCPServer:
         failure_next: str,
     ) -> str:
         """Draft a card for a verified, reusable lesson. `id` is kebab-case; `expected` is what `verify` shows."""
-        about = {"type": type, "title": title, "description": description, "trigger": trigger, "fix": fix}
         return run(
             "drafts new",
             id,
-            **about,
+            type=type,
+            title=title,
+            description=description,
+            trigger=trigger,
+            fix=fix,
             reuse=reuse,
             verify=verify,
             expected=expected,

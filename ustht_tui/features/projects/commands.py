@@ -1,4 +1,4 @@
-"""`projects`"""
+"""The `projects` commands."""
 
 import os
 from argparse import Namespace
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
-from ustht_tui.features.projects.projects import Projects, plan_forgetting
+from ustht_tui.features.projects.projects import Project, Projects, plan_forgetting
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, say
 from ustht_tui.session.file_changes import change_files
@@ -15,18 +15,37 @@ from ustht_tui.session.session import Session
 
 @command("projects list", "projects.list")
 def list_(session: Session, arguments: Namespace) -> Result:
+    """List this project and then the others, each with the number of thoughts that wait in it."""
     projects = Projects(session)
-    found = [*filter(None, [projects.here()]), *projects.elsewhere()]
-    lines, items = [], []
-    for path, pending, worktrees, _ in found:
-        current = path == session.project
-        lines.append(
-            f"{'*' if current else ' '} {say('projects.waiting', count=pending):>12}  {short_path(path, None)}"
+    here = projects.here()
+    found = projects.elsewhere()
+    if here:
+        found.insert(0, here)
+    lines = []
+    items = []
+    for project in found:
+        is_current = project.path == session.project
+        lines += _lines_of(project, is_current)
+        items.append(
+            {
+                "path": project.path,
+                "pending": project.pending,
+                "current": is_current,
+                "worktrees": project.worktrees,
+            }
         )
-        lines += [f"{'':16}{say('projects.shared_with', path=short_path(w, None))}" for w in worktrees]
-        items.append({"path": path, "pending": pending, "current": current, "worktrees": worktrees})
     problems = [Problem("warning", project.trouble, project.path) for project in found if project.trouble]
     return Result(lines or [Message("projects.none")], items=items).with_problems(problems, session.project)
+
+
+def _lines_of(project: Project, is_current: bool) -> list[str]:
+    """A project's row, and below its path a line for each worktree that shares its store."""
+    mark = "*" if is_current else " "
+    waiting = say("projects.waiting", count=project.pending)
+    lines = [f"{mark} {waiting:>12}  {short_path(project.path, None)}"]
+    for worktree in project.worktrees:
+        lines.append(" " * 16 + say("projects.shared_with", path=short_path(worktree, None)))
+    return lines
 
 
 @command(

@@ -10,15 +10,19 @@ from ustht_tui.files.document import cause_of, read_bytes, read_document
 from ustht_tui.files.git import in_every_worktree
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.store.census import census
 from ustht_tui.store.locate import find_project
 from ustht_tui.store.store import Store
 
-_NOTE = "path"  # in each project's own state folder, so that no two processes write one list
+# A file with the project's path, in each project's own state folder, so that no two processes write one list.
+_PATH_FILE = "path"
 
 
 class Project(NamedTuple):
+    """A folder with a store, and the number of thoughts in its inbox."""
+
     path: Path
     pending: int
     worktrees: tuple[Path, ...] = ()  # others that use this store
@@ -26,59 +30,84 @@ class Project(NamedTuple):
 
 
 def remember(session: Session) -> None:
-    """The list is a convenience, so a state folder that can't be written stops nothing."""
+    """Add this project to the list. That is a convenience, so a state folder that can't be written stops nothing."""
     if session.store.exists and not (session.readonly or session.dry):
         with suppress(OSError):
             session.state.mkdir(parents=True, exist_ok=True, mode=0o700)
-            disk.write_state(session.state / _NOTE, os.fsencode(session.project) + b"\n")
+            disk.write_state(session.state / _PATH_FILE, os.fsencode(session.project) + b"\n")
 
 
-def plan_forgetting(session: Session, path: Path) -> Plan:
+def plan_forgetting(location: Location, path: Path) -> Plan:
+    """Plan to take a project off the list. Its store stays."""
     plan = Plan(Message("projects.forgotten", path=path))
-    for note, project in _remembered(session).items():
+    for file, project in _remembered(location).items():
         if project == path:
-            plan.delete(read_document(note))
+            plan.delete(read_document(file))
     if not plan.changes:
         raise Refusal("projects.not_remembered", path=path)
     return plan
 
 
 def _path_in(file: Path) -> str:
-    with suppress(Refusal):
-        return os.fsdecode((read_bytes(file)[0] or b"").partition(b"\0")[0]).rstrip("\r\n")
-    return ""
+    """The text of a path file, or "" if it can't be read."""
+    try:
+        data, _ = read_bytes(file)
+    except Refusal:
+        return ""
+    before_nul, _, _ = (data or b"").partition(b"\0")
+    return os.fsdecode(before_nul).rstrip("\r\n")
 
 
-def _remembered(session: Session) -> dict[Path, Path]:
-    """By the file that names each."""
-    notes = (session.state.parent / name / _NOTE for name in disk.names_in(session.state.parent))
-    return {note: Path(os.path.realpath(path)) for note in notes if os.path.isabs(path := _path_in(note))}
+def _remembered(location: Location) -> dict[Path, Path]:
+    """The projects on the list, by the file that names each."""
+    all_states = location.state.parent
+    found = {}
+    for name in disk.names_in(all_states):
+        file = all_states / name / _PATH_FILE
+        path = _path_in(file)
+        if os.path.isabs(path):
+            found[file] = Path(os.path.realpath(path))
+    return found
 
 
 class Projects:
-    """Asked again, it parses only the files that have changed."""
+    """Counts the thoughts that wait in each project. Asked again, it parses only the files that have changed."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, location: Location) -> None:
+        self._location = location
         self._stores: dict[Path, Store] = {}
 
     def elsewhere(self) -> list[Project]:
-        """Those with most waiting first."""
-        found = (self._count(*pair) for pair in self._places().items() if pair[0] != self._session.project)
-        return sorted(filter(None, found), key=lambda project: (-project.pending, project.path))
+        """The other projects, those with most waiting first."""
+        found = []
+        for path, worktrees in self._worktrees_by_project().items():
+            if path == self._location.project:
+                continue
+            project = self._count(path, worktrees)
+            if project:
+                found.append(project)
+        return sorted(found, key=lambda project: (-project.pending, project.path))
 
     def here(self) -> Project | None:
-        return self._count(self._session.project, self._places().get(self._session.project, []))
+        """This project, if it has a store."""
+        path = self._location.project
+        return self._count(path, self._worktrees_by_project().get(path, []))
 
-    def _places(self) -> dict[Path, list[Path]]:
-        places: dict[Path, list[Path]] = {path: [] for path in _remembered(self._session).values()}
-        for folder in filter(os.path.isdir, in_every_worktree(self._session.folder)):
+    def _worktrees_by_project(self) -> dict[Path, list[Path]]:
+        """Every known project, with the other worktrees of this repository that use its store."""
+        found: dict[Path, list[Path]] = {path: [] for path in _remembered(self._location).values()}
+        for folder in filter(os.path.isdir, in_every_worktree(self._location.folder)):
             project = find_project(folder)
-            places.setdefault(project, []).extend([folder] * (folder != project))
-        return places
+            worktrees = found.setdefault(project, [])
+            if folder != project:
+                worktrees.append(folder)
+        return found
 
     def _count(self, path: Path, worktrees: list[Path]) -> Project | None:
-        store = self._stores[path] = self._stores.get(path) or Store(path)
+        """Read a project's store, and count its inbox. None if it has no store."""
+        if path not in self._stores:
+            self._stores[path] = Store(path)
+        store = self._stores[path]
         try:
             if not store.exists or store.root.is_symlink():
                 return None

@@ -1,4 +1,4 @@
-"""`purge`"""
+"""The `purge` command."""
 
 from argparse import Namespace
 
@@ -20,6 +20,7 @@ from ustht_tui.session.session import Session
     effects=Effect.STORE | Effect.FILES,
 )
 def purge_thoughts(session: Session, arguments: Namespace) -> Result:
+    """Erase the named thoughts for good, or with `--history` all that undo remembers."""
     if bool(arguments.ids) == arguments.history:
         raise UsageError("cli.one_of", choices="ID, --history")
     session.require_person()
@@ -27,4 +28,6 @@ def purge_thoughts(session: Session, arguments: Namespace) -> Result:
         entries = named_entries(session.read_store(), arguments.ids)
     if not (arguments.yes or session.dry):
         raise Refusal("health.needs_yes")
-    return Result.of(purge(session, entries) if entries else purge_history(session))
+    if arguments.history:
+        return Result.of(purge_history(session))
+    return Result.of(purge(session, entries))

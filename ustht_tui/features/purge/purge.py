@@ -28,6 +28,7 @@ from ustht_tui.store.store_files import FOLDER
 from ustht_tui.text.secrets import find_secrets
 
 _SETTLE_ROUNDS = 5
+_ENCODINGS = ("utf-8", "gb18030", "utf-16-le", "utf-16-be")
 _PLAIN_DIFF = ("--text", "--no-textconv", "--no-ext-diff", "--no-color", "--unified=0")
 
 
@@ -37,24 +38,36 @@ class Traces:
     def __init__(self, wordings: Iterable[str]) -> None:
         pieces = set()
         for text in wordings:
-            pieces.add(max((line.strip() for line in text.split("\n")), key=len))
+            longest_line = max((line.strip() for line in text.split("\n")), key=len)
+            pieces.add(longest_line)
             pieces.update(text[secret.start : secret.end] for secret in find_secrets(text))
-        pieces |= {json.dumps(piece, ensure_ascii=bare)[1:-1] for piece in pieces for bare in (True, False)}
-        encodings = ("utf-8", "gb18030", "utf-16-le", "utf-16-be")
-        self._needles = {piece.encode(encoding, "replace") for piece in pieces for encoding in encodings}
+        for piece in list(pieces):  # as it stands between the quotes of a JSON string
+            pieces.add(json.dumps(piece, ensure_ascii=True)[1:-1])
+            pieces.add(json.dumps(piece, ensure_ascii=False)[1:-1])
+        self._needles = {piece.encode(encoding, "replace") for piece in pieces for encoding in _ENCODINGS}
 
     def are_in(self, data: bytes | None) -> bool:
-        return any(needle in data for needle in self._needles) if data else False
+        if not data:
+            return False
+        return any(needle in data for needle in self._needles)
 
     def are_in_file(self, path: Path) -> bool:
         try:
-            return self.are_in(read_bytes(path)[0])
+            data, _ = read_bytes(path)
         except Refusal:
             return False
+        return self.are_in(data)
+
+    def files_among(self, paths: Iterable[Path]) -> list[Path]:
+        """Those of the files that have a trace."""
+        return [path for path in paths if self.are_in_file(path)]
 
 
 def purge(session: Session, entries: Sequence[Entry]) -> Plan:
-    """Every copy of each wording goes, whatever its date. Takes two seconds, since the change must settle."""
+    """Erase every copy of these entries' wordings, whatever its date, and name the places where one remains.
+
+    It takes two seconds, since the change must settle: until then an agent's stale write could bring the text back.
+    """
     session.require_writable()
     store = session.read_store()
     wordings = {wording for entry in entries for wording in entry.wordings}
@@ -64,8 +77,8 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     plan.result["ids"] = [entry.id for entry in entries]
     if not plan.changes:
         return plan
-    written = _forget_in(session.user_journal, traces, dry=session.dry)
-    outside = sorted(filter(traces.are_in_file, {*written, *session.project.glob("*.md")}))
+    written = _drop_records(session.user_journal, traces, dry=session.dry)
+    outside = sorted(traces.files_among({*written, *session.project.glob("*.md")}))
     remaining = list(outside)
     if not session.dry:
         _wait_to_settle(session, traces)
@@ -73,15 +86,14 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
         session.reviewer().forget(wordings | earlier)
         with session.user_journal.writing():
             forget_text(traces.are_in)
-        remaining += filter(
-            traces.are_in_file, (*regular_files(store.root), *regular_files(session.state / "unsaved"))
-        )
-        for worktree in in_every_worktree(session.project)[1:]:
-            remaining += filter(traces.are_in_file, regular_files(worktree / FOLDER))
+        _, *other_worktrees = in_every_worktree(session.project)
+        other_stores = [worktree / FOLDER for worktree in other_worktrees]
+        for folder in (store.root, session.state / "unsaved", *other_stores):
+            remaining += traces.files_among(regular_files(folder))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
-    inside = [path for path in outside if path.is_relative_to(session.project)]
-    in_git = _copies_in_git(session.project, [store.root, *inside], traces)
+    in_project = [path for path in outside if path.is_relative_to(session.project)]
+    in_git = _copies_in_git(session.project, [store.root, *in_project], traces)
     if in_git:
         plan.notices.append(in_git)
     plan.result.update(remaining=remaining, in_git=bool(in_git))
@@ -89,7 +101,7 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
 
 
 def purge_history(session: Session) -> Plan:
-    """For wordings that were edited or undone, which no id names any more."""
+    """Clear the undo history and the caches. They hold wordings that were edited or undone, which no id names."""
     session.require_writable()
     store = session.read_store()
     if not session.dry:
@@ -103,19 +115,23 @@ def purge_history(session: Session) -> Plan:
 
 
 def _clear_caches(session: Session) -> None:
-    """All else that ustht keeps and that may quote a thought."""
+    """Delete the recall index, the hooks' log and the saved suggestions, which may all quote a thought."""
     index.clear(session)
     HookLog(session.state).clear()
     disk.remove(suggestions.path_of(session.store))
 
 
 def _wait_until_due(changes: list[Change]) -> None:
+    """Sleep until each of these changes is old enough to be settled."""
     while not all(change.is_due for change in changes):
         time.sleep(0.02)
 
 
 def _wait_to_settle(session: Session, traces: Traces) -> None:
-    """The purge's own record holds the text until then, to undo a stale write that brings it back."""
+    """Wait until no unsettled change has the text.
+
+    The purge's own record holds it until then, to undo a stale write that brings it back.
+    """
     store = session.store
     session.progress(Message("health.settling"), 0, 0)
     waiting = list(store.unsettled.changes)
@@ -123,18 +139,19 @@ def _wait_to_settle(session: Session, traces: Traces) -> None:
         _wait_until_due(waiting)
         settle(session)
         waiting = [
-            c for c in store.unsettled.changes if any(map(traces.are_in_file, regular_files(c.folder)))
+            change for change in store.unsettled.changes if traces.files_among(regular_files(change.folder))
         ]
         if not waiting:
             return
 
 
-def _forget_in(journal: Journal, traces: Traces, *, dry: bool) -> set[Path]:
+def _drop_records(journal: Journal, traces: Traces, *, dry: bool) -> set[Path]:
     """Drop the records that hold the text, such as a `brief --write`, and return the files that they wrote."""
     written: set[Path] = set()
     if not journal.state.is_dir():
         return written
-    with journal.reading() if dry else journal.writing():
+    lock = journal.reading() if dry else journal.writing()
+    with lock:
         for path in journal.history.stack(DONE, UNDONE):
             files = []
             with suppress(Refusal):

@@ -1,7 +1,7 @@
 """`run`, and the app's `:` line: commands as the skill's users type them, chained by `&&`."""
 
 from argparse import Namespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ustht_tui.commands.execution import execute
 from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, command_list, parse
@@ -12,23 +12,43 @@ from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.session import SCRIPT, Session
 from ustht_tui.session.store_changes import settle
 
+# Flags that only `run` itself takes, by the names that the parser gives them.
 _WHOLE_RUN_FLAGS = {"directory": "-C", "json": "--json", "reveal": "--reveal"}
 
 
+class _Step(NamedTuple):
+    """One command of a chain, after it has run."""
+
+    name: str
+    result: Result
+
+    def to_json(self) -> dict[str, Any]:
+        fields = dict(self.result.data)
+        if self.result.items is not None:
+            fields["items"] = self.result.items
+        return {**fields, "command": self.name, "ok": not self.result.error}
+
+
 def run_script(session: Session, text: str) -> Result:
-    """Stops at the first failure. `data` and `items` are the last command's; `data["steps"]` has each."""
-    steps: list[tuple[str, Result]] = []
-    wrong_usage, caller = False, session.caller
-    session.caller = caller if caller.runs_several else SCRIPT
+    """Run a chain of commands, and stop at the first failure.
+
+    The result's `data` and `items` are the last command's, and `data["steps"]` has those of each.
+    """
+    steps = []
+    wrong_usage = False
+    caller = session.caller
+    if not caller.runs_several:
+        session.caller = SCRIPT
     try:
         for words in commands_in(text):
             try:
                 step = _run_one(session, words)
             except Refusal as refusal:
                 wrong_usage = isinstance(refusal, UsageError)
-                step = "".join(words[:1]), Result(error=refusal.message, notices=session.take_notices())
+                name = words[0] if words else ""
+                step = _Step(name, Result(error=refusal.message, notices=session.take_notices()))
             steps.append(step)
-            if step[1].error:
+            if step.result.error:
                 break
     finally:
         session.caller = caller
@@ -40,33 +60,39 @@ def run_script(session: Session, text: str) -> Result:
     return result
 
 
-def _run_one(session: Session, words: list[str]) -> tuple[str, Result]:
+def _run_one(session: Session, words: list[str]) -> _Step:
+    """Parse and run one command of a chain, or give the help that it asks for."""
     if not words:
         raise UsageError("script.empty")
-    if words[0] in LAUNCHERS or any(found.shell_only for found in commands_for(words[0])):
-        raise UsageError("script.shell_only", command=words[0])
+    first, *rest = words
+    if first in LAUNCHERS or any(found.shell_only for found in commands_for(first)):
+        raise UsageError("script.shell_only", command=first)
+    if first in ("help", *HELP_FLAGS) and not rest:
+        usable = [(found.name, say(found.help)) for found in all_commands() if not found.shell_only]
+        return _Step("help", Result.of_help(command_list(usable)))
+    if first == "help":
+        words = [*rest, "--help"]
     try:
-        if words[0] in ("help", *HELP_FLAGS) and len(words) == 1:
-            usable = (found for found in all_commands() if not found.shell_only)
-            raise HelpWanted(command_list([(found.name, say(found.help)) for found in usable]))
-        found, arguments = parse([*words[1:], "--help"] if words[0] == "help" else words)
+        found, arguments = parse(words)
     except HelpWanted as wanted:
-        return "help", Result.of_help(wanted.text)
+        return _Step("help", Result.of_help(wanted.text))
     for name, flag in _WHOLE_RUN_FLAGS.items():
         if getattr(arguments, name):
             raise UsageError("script.whole_run_flag", flag=flag)
-    return found.name, execute(session, found, arguments)
+    return _Step(found.name, execute(session, found, arguments))
 
 
-def _joined(session: Session, steps: list[tuple[str, Result]]) -> Result:
-    results = [result for _, result in steps]
-    last, lines = results[-1], list[str | Message]()
+def _joined(session: Session, steps: list[_Step]) -> Result:
+    """One result for a whole chain."""
+    results = [step.result for step in steps]
+    last = results[-1]
+    lines: list[str | Message] = []
     joined = Result(lines, items=last.items, data=dict(last.data), error=last.error)
     # Only a run that wrote nothing at all may be shown as a dry run.
     previews = [result for result in results if result.data.get("dry")]
-    dry = bool(previews) and all(result in previews for result in results if result.data.get("changed"))
+    wrote = any(result.data.get("changed") and result not in previews for result in results)
     for result in results:
-        if result in previews and not dry:
+        if wrote and result in previews:
             lines += [*result.diff(session.project), *result.lines, Message("cli.dry_run")]
         else:
             lines += result.lines
@@ -75,15 +101,11 @@ def _joined(session: Session, steps: list[tuple[str, Result]]) -> Result:
         joined.remarks += result.remarks
     joined.notices += session.take_notices()
     joined.data.pop("dry", None)
-    joined.data.update({"dry": True} if dry else {})
+    if previews and not wrote:
+        joined.data["dry"] = True
     joined.data["changed"] = any(plan.changes for plan in joined.plans)
-    joined.data["steps"] = [_step(name, result) for name, result in steps]
+    joined.data["steps"] = [step.to_json() for step in steps]
     return joined
-
-
-def _step(name: str, result: Result) -> dict[str, Any]:
-    items = {} if result.items is None else {"items": result.items}
-    return {**result.data, **items, "command": name, "ok": not result.error}
 
 
 @command(

@@ -1,4 +1,4 @@
-"""A typed line as commands and their words. Unlike a shell's rules, these leave a sentence as it was typed."""
+"""Splitting a typed line into commands and their words. Unlike a shell, it leaves a sentence as it was typed."""
 
 import re
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from ustht_tui.store.edit.capture import COMMAND_PREFIXES
 from ustht_tui.text.display import fold
 
 PREFIXES = (*COMMAND_PREFIXES, "ustht")
+# One of three things: `&&`; a quoted word, perhaps after `--flag=`; or a plain word, which may have quotes inside.
 # A quote opens at the start of a word and closes at the end of one, so an apostrophe is never a quote.
 _WORD = re.compile(
     r"""(?P<chain>&&|＆＆)
@@ -17,14 +18,17 @@ _WORD = re.compile(
       | (?: “[^“”]*+” | 「[^「」]*+」 | `[^`]*+` | "[^"]*+"(?![a-zA-Z0-9]) | (?!&&|＆＆)\S )+""",
     re.VERBOSE | re.DOTALL,
 )
-_QUOTED = ("double", "single", "curly", "curly_single", "corner")
+_QUOTE_GROUPS = ("double", "single", "curly", "curly_single", "corner")
+# A message that ends in `/ustht ignore` is a text to ignore, not a command.
 _IGNORE_SUFFIX = re.compile(rf"(?:{'|'.join(map(re.escape, COMMAND_PREFIXES))})\s+ignore\s*$")
 _FLAG = re.compile(r"--[a-zA-Z][\w-]*(?:=.*)?", re.DOTALL)
-_TEXT_AFTER = {"add": 0, "search": 0, "edit": 1}  # how many other words come before the free text
+_IDS_BEFORE_TEXT = {"add": 0, "search": 0, "edit": 1}  # for each command that takes free text
 _COMMON_FLAGS = ("--dry", "--json", "--reveal", "--readonly", "--help")
 
 
 class Word(NamedTuple):
+    """A word without its quotes, and where it stands in the line."""
+
     value: str
     start: int
     end: int
@@ -35,73 +39,124 @@ def split_chain(line: str) -> list[list[Word]]:
     """The words of each command, without any `/ustht` in front."""
     chain: list[list[Word]] = [[]]
     for match in _WORD.finditer(line):
-        quote = next((name for name in _QUOTED if match[name] is not None), None)
         if match["chain"]:
             chain.append([])
-        elif quote:
-            value = match[quote].replace('\\"', '"') if quote == "double" else match[quote]
-            chain[-1].append(Word((match["flag"] or "") + value, *match.span(), quoted=not match["flag"]))
         else:
-            chain[-1].append(Word(match[0], *match.span()))
-    return [words[1:] if words and fold(words[0].value) in PREFIXES else words for words in chain]
+            chain[-1].append(_word_of(match))
+    for words in chain:
+        if words and fold(words[0].value) in PREFIXES:
+            del words[0]
+    return chain
+
+
+def _word_of(match: re.Match[str]) -> Word:
+    start, end = match.span()
+    group = next((name for name in _QUOTE_GROUPS if match[name] is not None), None)
+    if group is None:
+        return Word(match[0], start, end)
+    value = match[group]
+    if group == "double":
+        value = value.replace('\\"', '"')
+    if match["flag"]:
+        return Word(match["flag"] + value, start, end)
+    return Word(value, start, end, quoted=True)
 
 
 def commands_in(line: str) -> list[list[str]]:
     """Each command as the words that the parser takes. One with no words is an empty list."""
     suffix = _IGNORE_SUFFIX.search(line)
-    message = line[: suffix.start()] if suffix else line
-    *earlier, last = chain = split_chain(message)
-    if not suffix:
-        return [_words(line, words) for words in chain]
+    if suffix:
+        return _commands_before_ignore(line[: suffix.start()])
+    return [_parser_words(line, words) for words in split_chain(line)]
+
+
+def _commands_before_ignore(message: str) -> list[list[str]]:
+    """The commands of a line that ended in `/ustht ignore`, which applies to the last part of the chain."""
+    *earlier, last = split_chain(message)
     if not all(words and commands_for(fold(words[0].value)) for words in earlier):
         return [["ignore", f"--text={message.strip()}"]]  # a sentence that happens to hold `&&`
-    before = [_words(line, words) for words in earlier]
+    commands = [_parser_words(message, words) for words in earlier]
     if not last:
-        return [*before, ["ignore"]]
-    if fold(last[0].value) == "add" and (words := _words(line, last))[-2:-1] == ["--"]:
-        return [*before, [*words[:-1], f"{words[-1]} /ustht ignore"]]
-    return [*before, ["ignore", f"--text={_text(line, last)}"]]
+        return [*commands, ["ignore"]]
+    if fold(last[0].value) == "add":
+        *head, text = _parser_words(message, last)
+        if head and head[-1] == "--":  # `add` knows the suffix, so it gets it back
+            return [*commands, [*head, f"{text} /ustht ignore"]]
+    return [*commands, ["ignore", f"--text={_free_text(message, last)}"]]
 
 
-def _words(line: str, words: list[Word]) -> list[str]:
+def _parser_words(line: str, words: list[Word]) -> list[str]:
+    """One command's words for the parser. Free text becomes one word, exactly as it stands in the line."""
     if not words:
         return []
-    name, rest = fold(words[0].value), words[1:]
+    name = fold(words[0].value)
+    rest = words[1:]
     if name == "ignore" and len(rest) > 1 and rest[0].value == "--text":
-        flags, text = _take_flags(name, rest[1:])
-        return [name, *flags, f"--text={_text(line, text)}"]
-    if name not in _TEXT_AFTER:
+        flags, text = _split_off_flags(name, rest[1:])
+        return [name, *flags, f"--text={_free_text(line, text)}"]
+    if name not in _IDS_BEFORE_TEXT:
         return [name, *(word.value for word in rest)]
-    flags, free = _take_flags(name, rest, _TEXT_AFTER[name])
-    ids, text = free[: _TEXT_AFTER[name]], free[_TEXT_AFTER[name] :]
-    return [name, *flags, *(word.value for word in ids), *(["--", _text(line, text)] if text else [])]
+    id_count = _IDS_BEFORE_TEXT[name]
+    flags, others = _split_off_flags(name, rest, id_count)
+    ids = [word.value for word in others[:id_count]]
+    text = others[id_count:]
+    if not text:
+        return [name, *flags, *ids]
+    return [name, *flags, *ids, "--", _free_text(line, text)]
 
 
-def _text(line: str, words: list[Word]) -> str:
-    """Quotes around the whole are dropped. Those inside it, and its spaces, are part of the wording."""
-    return line[words[0].start : words[-1].end] if len(words) > 1 else "".join(word.value for word in words)
+def _free_text(line: str, words: list[Word]) -> str:
+    """The part of the line that these words cover. Quotes around the whole are dropped; those inside it stay."""
+    if not words:
+        return ""
+    if len(words) == 1:
+        return words[0].value
+    return line[words[0].start : words[-1].end]
 
 
-def _take_flags(name: str, words: list[Word], ids: int = 0) -> tuple[list[str], list[Word]]:
-    """Flags stand before or after free text. In the middle of it, or after `--`, they are text."""
+def _split_off_flags(name: str, words: list[Word], id_count: int = 0) -> tuple[list[str], list[Word]]:
+    """Part a command's arguments into its flags with their values, and the rest: ids, and then free text.
+
+    Flags stand before or after free text. In the middle of it, or after `--`, they are text.
+    """
+    widths = _flag_widths(name, words)
+    flags: list[Word] = []
+    ids: list[Word] = []
+    start = 0
+    while start < len(words):
+        if widths[start]:
+            flags += words[start : start + widths[start]]
+            start += widths[start]
+        elif len(ids) < id_count and words[start].value != "--":
+            ids.append(words[start])
+            start += 1
+        else:
+            break
+    if start < len(words) and words[start].value == "--" and not words[start].quoted:
+        return [word.value for word in flags], ids + words[start + 1 :]
+    end = len(words)
+    while end > start:
+        if widths[end - 1]:
+            end -= 1
+        elif end - 2 > start and widths[end - 2] == 2:
+            end -= 2
+        else:
+            break
+    flags += words[max(start, end) :]
+    return [word.value for word in flags], ids + words[start:end]
+
+
+def _flag_widths(name: str, words: list[Word]) -> list[int]:
+    """For each word, how many words the flag that starts there takes: 2 with a separate value, or 0 if it is none."""
     arguments = commands_for(name)[0].arguments
-    switches = {*_COMMON_FLAGS, *(a.names[0] for a in arguments if a.is_switch)}
-    start, end, leading = 0, len(words), list[Word]()
-
-    def width(index: int) -> int:
-        word = words[index]
-        if word.quoted or not (_FLAG.fullmatch(word.value) or (index == 0 and word.value in ("-h", "-C"))):
-            return 0
-        return 1 if word.value in (*switches, "-h") or "=" in word.value else 2
-
-    while start < end and (width(start) or (len(leading) < ids and words[start].value != "--")):
-        leading += [] if width(start) else [words[start]]
-        start += width(start) or 1
-    flags = [word.value for word in words[:start] if word not in leading]
-    if start < end and words[start].value == "--" and not words[start].quoted:
-        return flags, leading + words[start + 1 :]
-    while end > start and (
-        taken := 1 if width(end - 1) else 2 if end - 2 > start and width(end - 2) == 2 else 0
-    ):
-        end -= taken
-    return flags + [word.value for word in words[max(start, end) :]], leading + words[start:end]
+    switches = {"-h", *_COMMON_FLAGS, *(argument.names[0] for argument in arguments if argument.is_switch)}
+    widths = []
+    for index, word in enumerate(words):
+        is_flag = _FLAG.fullmatch(word.value) or (index == 0 and word.value in ("-h", "-C"))
+        if word.quoted or not is_flag:
+            widths.append(0)
+        elif word.value in switches or "=" in word.value:
+            widths.append(1)
+        else:
+            widths.append(2)
+    return widths

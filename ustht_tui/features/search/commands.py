@@ -1,14 +1,15 @@
-"""`search`"""
+"""The `search` command."""
 
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
+from typing import NamedTuple
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command, positive
 from ustht_tui.features.library.reading import readers_settings
-from ustht_tui.features.search.search import passages_of, search
+from ustht_tui.features.search.search import Hit, passages_of, search
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.item import Item
 from ustht_tui.library.kinds import KINDS
@@ -19,9 +20,24 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.stamps import find_date
 from ustht_tui.text.query import Query
 
+_SOURCES = ("inbox", "mdbase", "ignored", *KINDS)
+
+
+class _Row(NamedTuple):
+    """One result. The field names are its JSON keys."""
+
+    source: str
+    id: str | None  # a passage has none
+    text: str
+    status: str | None  # only an entry has one
+    path: Path
+    line: int
+
 
 def day(typed: str) -> str:
-    if (found := find_date(typed.strip())) is None or not found.date or found.rest:
+    """The argument type of `--since` and `--until`: one date, which it returns as YYYY-MM-DD."""
+    found = find_date(typed.strip())
+    if found is None or not found.date or found.rest:
         raise ValueError(typed)
     return found.date
 
@@ -34,66 +50,78 @@ def day(typed: str) -> str:
         "--source",
         help="upkeep.source",
         action="append",
-        choices=("inbox", "mdbase", "ignored", *KINDS),
+        choices=_SOURCES,
     ),
     arg("--limit", help="upkeep.limit", metavar="N", type=positive),
     arg("--since", help="upkeep.since", metavar="DATE", type=day),
     arg("--until", help="upkeep.until", metavar="DATE", type=day),
 )
 def search_everywhere(session: Session, arguments: Namespace) -> Result:
-    if not (query := " ".join(arguments.query).strip()):
+    """List the entries and library items that match, best first, and then the passages of mdbase that do."""
+    query = " ".join(arguments.query).strip()
+    if not query:
         raise UsageError("cli.missing", names="QUERY", command="ustht search")
-    wanted = arguments.source or ("inbox", "mdbase", "ignored", *KINDS)
+    wanted = arguments.source or _SOURCES
     store = session.read_store() if session.store.exists else None
     library, problems = _library(session, wanted)
-    items: list[dict[str, Any]] = []
-    for source, id_, text, path, line, target in search(query, store.entries() if store else [], library):
-        status = target.status if isinstance(target, Entry) else None
-        date = (
-            target.date
-            if isinstance(target, Entry)
-            else target.fields.get("date") or target.fields.get("last_verified")
-        )
-        if source in wanted and _is_within(date, arguments):
-            items.append(
-                {"source": source, "id": id_, "text": text, "status": status, "path": path, "line": line}
-            )
-    words = Query(query)
-    for _, text, path, line, date in passages_of(store) if store and "mdbase" in wanted else ():
-        if words.matches(text) and _is_within(date, arguments):
-            items.append(
-                {"source": "mdbase", "id": None, "text": text, "status": None, "path": path, "line": line}
-            )
-    shown = items[: arguments.limit]
-    lines = [_hit_line(item, session) for item in shown] or [say("upkeep.no_match", query=query)]
-    result = Result(lines, items=shown, data={"query": query, "total": len(items)})
-    if len(shown) < len(items):
-        result.remarks.append(say("upkeep.more_hits", shown=len(shown), total=len(items)))
-    problems += [problem for problem in (store.problems() if store else ()) if problem.severity == "error"]
+    entries = store.entries() if store else []
+    rows = []
+    for hit in search(query, entries, library):
+        if hit.source in wanted and _is_within(_date_of(hit), arguments):
+            status = hit.target.status if isinstance(hit.target, Entry) else None
+            rows.append(_Row(hit.source, hit.id, hit.text, status, hit.path, hit.line))
+    if store and "mdbase" in wanted:
+        words = Query(query)
+        for passage in passages_of(store):
+            if words.matches(passage.text) and _is_within(passage.date, arguments):
+                rows.append(_Row("mdbase", None, passage.text, None, passage.path, passage.line))
+    if store:
+        problems += [problem for problem in store.problems() if problem.severity == "error"]
+    shown = rows[: arguments.limit]
+    lines = [_line_of(row, session.project) for row in shown] or [say("upkeep.no_match", query=query)]
+    result = Result(lines, items=[row._asdict() for row in shown], data={"query": query, "total": len(rows)})
+    if len(shown) < len(rows):
+        result.remarks.append(say("upkeep.more_hits", shown=len(shown), total=len(rows)))
     return result.with_problems(problems, session.project)
 
 
+def _date_of(hit: Hit) -> str | None:
+    if isinstance(hit.target, Entry):
+        return hit.target.date
+    return hit.target.fields.get("date") or hit.target.fields.get("last_verified")
+
+
 def _is_within(date: str | None, arguments: Namespace) -> bool:
-    """Both days count. What has no date is in no period."""
+    """Whether a date is in the period from `--since` to `--until`, both included. What has no date is in no period."""
     if not (arguments.since or arguments.until):
         return True
-    return bool(date) and bool((arguments.since or "") <= str(date)[:10] <= (arguments.until or "9"))
+    if not date:
+        return False
+    without_time = str(date)[: len("YYYY-MM-DD")]
+    earliest = arguments.since or ""
+    latest = arguments.until or "9"  # sorts after any date
+    return earliest <= without_time <= latest
 
 
 def _library(session: Session, wanted: Sequence[str]) -> tuple[list[Item], list[Problem]]:
-    """A source that can't be read is reported, and the others are still searched."""
-    items, problems = [], []
+    """The library's items of the wanted kinds. A kind that can't be read is a problem, and the others still load."""
+    items = []
+    problems = []
     with readers_settings(session) as settings:
         for source in KINDS:
+            if source not in wanted:
+                continue
             try:
-                items += load_listing(source, settings).items if source in wanted else []
+                items += load_listing(source, settings).items
             except Refusal as refusal:
                 problems.append(Problem("warning", refusal.message))
     return items, problems
 
 
-def _hit_line(item: dict[str, Any], session: Session) -> str:
-    retired = item["status"] in ("deprecated", "superseded")
-    label = ", ".join([item["source"], *([say(f"thoughts.status_{item['status']}")] if retired else [])])
-    text = item["text"].replace("\n", "\n    ")
-    return f"{item['id'] or '-'}  [{label}]  {text}  ({short_path(item['path'], session.project)}:{item['line']})"
+def _line_of(row: _Row, project: Path) -> str:
+    """A result as it is printed: `id  [source]  text  (path:line)`."""
+    label = row.source
+    if row.status in ("deprecated", "superseded"):
+        label += ", " + say(f"thoughts.status_{row.status}")
+    text = row.text.replace("\n", "\n    ")
+    return f"{row.id or '-'}  [{label}]  {text}  ({short_path(row.path, project)}:{row.line})"

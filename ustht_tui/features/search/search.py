@@ -21,17 +21,20 @@ from ustht_tui.text.secrets import mask
 from ustht_tui.text.terms import searchable
 from ustht_tui.text.words import LONGEST
 
-_PANES = {"pending": "inbox", "ignored": "ignored"}
-_OUT_OF_FORCE = 0.5  # history ranks below what holds
-_IN_BODY = 0.6  # a passing mention ranks below a name
-_EXCERPT = 160
-_CHUNK = 2000
+_SOURCE_OF_STATUS = {"pending": "inbox", "ignored": "ignored"}  # any other is in mdbase
+_OUT_OF_FORCE_WEIGHT = 0.5  # history ranks below what holds
+_IN_BODY_WEIGHT = 0.6  # a passing mention ranks below a name
+_EXCERPT_LENGTH = 160
+_CHUNK = 2000  # entries that are filtered at a time
 _ID = re.compile("[0-9a-f]{8}")
-# Each key of a search asks for the same bodies.
-_masked, _folded = lru_cache(1024)(mask), lru_cache(1024)(searchable)
+# Cached, since each key that is typed in the app's search asks for the same bodies.
+_masked = lru_cache(1024)(mask)
+_folded = lru_cache(1024)(searchable)
 
 
 class Hit(NamedTuple):
+    """An entry or a library item that matches, with the text to show for it."""
+
     source: str  # inbox, mdbase, ignored, or one of the library's
     id: str
     text: str
@@ -50,85 +53,134 @@ class Passage(NamedTuple):
     date: str | None
 
 
+class _Candidate(NamedTuple):
+    """A match that is yet to be ranked."""
+
+    target: Entry | Item
+    text: str  # to score
+    weight: float
+    caption: str = ""  # of an item, if it has been worked out already
+
+
 def search(
     query: str, entries: Sequence[Entry], items: Iterable[Item], limit: int | None = None
 ) -> list[Hit]:
-    """Give the entries in the order of `Store.entries`, which numbers repeats.
+    """The entries and items that have every word of the query, best first.
 
-    With a `limit`, only that many entries are ranked: the last ones that match.
+    Give the entries in the order of `Store.entries`, which numbers repeats. With a `limit`, only that many entries
+    are ranked: the last ones that match.
     """
-    if not (query := query.strip()):
+    query = query.strip()
+    if not query:
         return []
     wanted = Query(query)
-    matching = list(islice(_matching(query, wanted, entries), limit))
-    newest_first = sorted(matching, key=lambda entry: entry.date or "")[::-1]
-    found: list[tuple[Entry | Item, str, float]] = [
-        (entry, entry.all_text[:LONGEST], 1 if entry.is_current else _OUT_OF_FORCE) for entry in newest_first
-    ]
-    abouts: dict[Item, str] = {}
-    for item in each_once(items):
-        if wanted.matches(head := f"{item.name}\n{item.description}\n{item.id}"):
-            found.append((item, head, 1))
-        elif wanted.is_in(f"{searchable(head)}\n{_folded(item.body)}"):
-            found.append((item, abouts.setdefault(item, _about(item, wanted)), _IN_BODY))
-    scores = scores_of(query, [text for _, text, _ in found])
-    order = sorted(range(len(found)), key=lambda at: (-scores[at] * found[at][2], -found[at][2]))
+    matching = list(islice(_matching_entries(query, wanted, entries), limit))
+    oldest_first = sorted(matching, key=lambda entry: entry.date or "")
+    candidates = []
+    for entry in reversed(oldest_first):  # of two that score the same, the newer wins
+        weight = 1 if entry.is_current else _OUT_OF_FORCE_WEIGHT
+        candidates.append(_Candidate(entry, entry.all_text[:LONGEST], weight))
+    candidates += _matching_items(wanted, items)
     ids = Ids(reversed(matching))
-    return [
-        Hit(
-            _PANES.get(target.status, "mdbase"), ids.of(target), target.text, target.path, target.line, target
-        )
-        if isinstance(target, Entry)
-        else Hit(
-            target.source,
-            target.id,
-            abouts.get(target) or _about(target, wanted),
-            target.path,
-            target.line,
-            target,
-        )
-        for target in (found[at][0] for at in order[:limit])
-    ]
+    hits = []
+    for candidate in _best_first(query, candidates)[:limit]:
+        target = candidate.target
+        if isinstance(target, Entry):
+            source = _SOURCE_OF_STATUS.get(target.status, "mdbase")
+            hits.append(Hit(source, ids.of(target), target.text, target.path, target.line, target))
+        else:
+            caption = candidate.caption or _caption(target, wanted)
+            hits.append(Hit(target.source, target.id, caption, target.path, target.line, target))
+    return hits
 
 
-def _matching(query: str, wanted: Query, entries: Sequence[Entry]) -> Iterator[Entry]:
-    """From the last one back, and no further than the caller reads."""
+def _best_first(query: str, candidates: list[_Candidate]) -> list[_Candidate]:
+    """Sort by weighted score, and then by weight."""
+    scores = scores_of(query, [candidate.text for candidate in candidates])
+
+    def rank(scored: tuple[_Candidate, float]) -> tuple[float, float]:
+        candidate, score = scored
+        return score * candidate.weight, candidate.weight
+
+    ranked = sorted(zip(candidates, scores, strict=True), key=rank, reverse=True)
+    return [candidate for candidate, _ in ranked]
+
+
+def _matching_entries(query: str, wanted: Query, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """The entries that match, or whose id is the query: from the last one back, and only as far as the caller reads."""
     may_be_id = bool(_ID.fullmatch(query))
     for end in range(len(entries), 0, -_CHUNK):
         chunk = list(entries[max(0, end - _CHUNK) : end])
-        for part in () if may_be_id else wanted.required:
-            chunk = containing(chunk, part)
-        yield from (e for e in reversed(chunk) if wanted.matches(e.all_text) or (may_be_id and e.id == query))
+        if not may_be_id:
+            for part in wanted.required:  # a quick first cut
+                chunk = containing(chunk, part)
+        for entry in reversed(chunk):
+            if wanted.matches(entry.all_text) or (may_be_id and entry.id == query):
+                yield entry
 
 
-def _about(item: Item, wanted: Query) -> str:
-    """Its name and description; or, where the match is in the body, its name and that line."""
-    about, required = item.description, wanted.required
-    if not wanted.matches(f"{item.name}\n{about}"):
+def _matching_items(wanted: Query, items: Iterable[Item]) -> Iterator[_Candidate]:
+    """The items that match by name, description or id, and with less weight those that need their body."""
+    for item in each_once(items):
+        head = f"{item.name}\n{item.description}\n{item.id}"
+        if wanted.matches(head):
+            yield _Candidate(item, head, 1)
+        elif wanted.is_in(f"{searchable(head)}\n{_folded(item.body)}"):
+            caption = _caption(item, wanted)
+            yield _Candidate(item, caption, _IN_BODY_WEIGHT, caption)
 
-        def has(text: str) -> int:
-            return sum(map(searchable(text).__contains__, required))
 
-        lines = _masked(item.body).splitlines()  # before it is cut, or half a secret would show
-        whole = (line for line in lines if has(line) == len(required))
-        line = next(whole, "") or max(lines, key=has, default="")
-        pieces = [line[start : start + _EXCERPT] for start in range(0, len(line), _EXCERPT // 2)]
-        if has(line):
-            about = line if len(line) <= _EXCERPT else f"…{max(pieces, key=has)}…"
-    return ": ".join(dict.fromkeys(filter(None, (item.name, " ".join(about.split())))))
+def _caption(item: Item, wanted: Query) -> str:
+    """An item's name and description; or, where the match is in the body, its name and that line."""
+    detail = item.description
+    if not wanted.matches(f"{item.name}\n{detail}"):
+        body = _masked(item.body)  # before it is cut, or half a secret would show
+        detail = _excerpt(body, wanted.required) or detail
+    detail = " ".join(detail.split())
+    if item.name and detail and detail != item.name:
+        return f"{item.name}: {detail}"
+    return item.name or detail
+
+
+def _excerpt(body: str, words: list[str]) -> str:
+    """The first line that has the most of these words, cut down if it is long. "" if no line has any."""
+
+    def count_words(text: str) -> int:
+        folded = searchable(text)
+        return sum(word in folded for word in words)
+
+    lines = body.splitlines()
+    with_all = (line for line in lines if count_words(line) == len(words))
+    best = next(with_all, "") or max(lines, key=count_words, default="")
+    if not count_words(best):
+        return ""
+    if len(best) <= _EXCERPT_LENGTH:
+        return best
+    starts = range(0, len(best), _EXCERPT_LENGTH // 2)  # they overlap, so that no word is cut in all of them
+    windows = [best[start : start + _EXCERPT_LENGTH] for start in starts]
+    return f"…{max(windows, key=count_words)}…"
 
 
 def passages_of(store: Store) -> Iterator[Passage]:
-    """What people wrote between the entries. The words that every new store starts with don't count."""
-    starters = bundled("templates/store").rglob("*.md")
-    given = {line for path in starters for line in path.read_text(encoding="utf-8").splitlines()}
+    """The lines that people wrote between the entries. Those that every new store starts with don't count."""
+    templates = bundled("templates/store").rglob("*.md")
+    template_lines = {line for path in templates for line in path.read_text(encoding="utf-8").splitlines()}
     for file in store.dimension_files():
-        mixed = [section for section in file.sections if not section.bare]
-        lines = file.document.lines() if mixed else []
-        for section in mixed:
-            own = lines[section.start : section.start + section.length]
-            for kind, start, end in spans.scan(own):
-                for index in range(start, end) if kind in ("prose", "table", "code") else ():
-                    if own[index] not in given:
-                        line, date = section.start + index + 1, section.context.date
-                        yield Passage(file.dimension, own[index].strip(), file.document.path, line, date)
+        sections = [section for section in file.sections if not section.bare]
+        if not sections:
+            continue
+        file_lines = file.document.lines()
+        for section in sections:
+            lines = file_lines[section.start : section.start + section.length]
+            for index in _passage_indexes(lines):
+                if lines[index] not in template_lines:
+                    number = section.start + index + 1
+                    text = lines[index].strip()
+                    yield Passage(file.dimension, text, file.document.path, number, section.context.date)
+
+
+def _passage_indexes(lines: list[str]) -> Iterator[int]:
+    """The indexes of a section's lines of prose, tables and code."""
+    for kind, start, end in spans.scan(lines):
+        if kind in ("prose", "table", "code"):
+            yield from range(start, end)

@@ -1,4 +1,4 @@
-"""The settings in force."""
+"""The commands that show the settings, and save one."""
 
 import json
 from argparse import Namespace
@@ -13,7 +13,10 @@ from ustht_tui.session.session import Session
 
 @command("config", "cli.config")
 def config(session: Session, arguments: Namespace) -> Result:
-    settings, lines, items = session.settings, [say("config.user_file", path=user_config())], []
+    """List every setting in force, with the file that it comes from."""
+    settings = session.settings
+    lines = [say("config.user_file", path=user_config())]
+    items = []
     for key, value in settings.values.items():
         origin = settings.origins.get(key)
         shown = "-" if value is None else json.dumps(value, ensure_ascii=False, default=str)

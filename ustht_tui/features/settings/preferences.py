@@ -12,11 +12,12 @@ from ustht_tui.session.session import Session
 
 
 def config_problems(settings: Settings) -> list[Problem]:
+    """What is wrong in the config files, the key bindings and the chosen theme."""
     return [*settings.problems, *Keymap(settings).problems, *chosen_theme(settings).problems]
 
 
 def save_setting(session: Session, key: str, value: str) -> Plan:
-    """Into the user's config, keeping its comments. Choosing again is the way back, so undo skips it."""
+    """Save a setting in the user's config, keeping its comments. Choosing again is the way back, so undo skips it."""
     import tomlkit
 
     def planner() -> Plan:
@@ -28,7 +29,8 @@ def save_setting(session: Session, key: str, value: str) -> Plan:
         table[key] = value
         plan = Plan(Message("config.saved", key=key, value=value, path=document.path))
         plan.write(document, tomlkit.dumps(table))
-        if (origin := session.settings.origins.get(key, document.path)) != document.path:
+        origin = session.settings.origins.get(key, document.path)
+        if origin != document.path:
             plan.notices.append(Message("config.overridden", key=key, path=origin))
         return plan
 

@@ -1,4 +1,4 @@
-"""A store in git: what git sees of it, and what a merge left open."""
+"""`share` sets how much of the store git sees, and `reconcile` settles what two merged branches disagree on."""
 
 from argparse import Namespace
 from typing import Any
@@ -24,6 +24,7 @@ from ustht_tui.store.store import Store
     effects=Effect.STORE,
 )
 def share(session: Session, arguments: Namespace) -> Result:
+    """Show or set the sharing level, and name the files that git tracks although the level keeps them out."""
     store = session.read_store()
     level = arguments.level or sharing.level_of(store)
     if arguments.level:
@@ -32,17 +33,19 @@ def share(session: Session, arguments: Namespace) -> Result:
         result = Result.of(change_store(session, lambda store: sharing.plan_share(store, level)))
     else:
         result = Result([Message(sharing.SAYINGS[level])])
-    tracked = set() if session.dry else sharing.tracked_though_ignored(store)
+    tracked = set()
+    if not session.dry:
+        tracked = sharing.tracked_though_ignored(store)
     result.data.update(share=level, tracked=sorted(tracked))
     if tracked:
         result.notices.append(sharing.still_tracked(store, tracked, session.start))
     if not arguments.level:
-        result.notices += _differences(store, level)
+        result.notices += _level_notices(store, level)
     return result
 
 
-def _differences(store: Store, level: str) -> list[Message]:
-    """What to say where the level that holds isn't the one on record."""
+def _level_notices(store: Store, level: str) -> list[Message]:
+    """A notice if the level in force isn't the one that the store has on record."""
     recorded = sharing.recorded_level(store)
     if recorded is None and not sharing.is_guarded(store):
         return [Message("git.private_from_next_capture")]
@@ -60,6 +63,8 @@ def _differences(store: Store, level: str) -> list[Message]:
     effects=Effect.STORE,
 )
 def reconcile(session: Session, arguments: Namespace) -> Result:
+    """List the thoughts of which a merge left rival versions, or for one of them keep one version or all."""
+
     def planner(store: Store) -> Plan:
         (entry,) = named_entries(store, [arguments.id])
         rivals = next((rivals for rivals in store.questions() if entry in rivals.entries), None)
@@ -67,24 +72,32 @@ def reconcile(session: Session, arguments: Namespace) -> Result:
             raise Refusal("git.no_disagreement", what=entry.text)
         if bool(arguments.keep) == arguments.keep_all or (arguments.keep or 0) > len(rivals.choices):
             raise Refusal("git.which_to_keep", count=len(rivals.choices))
-        return answer(store, rivals, None if arguments.keep_all else rivals.choices[arguments.keep - 1])
+        if arguments.keep_all:
+            return answer(store, rivals, None)
+        return answer(store, rivals, rivals.choices[arguments.keep - 1])
 
     if arguments.id:
         return Result.of(change_store(session, planner))
     if arguments.keep or arguments.keep_all:
         raise Refusal("git.which_thought")
-    return _questions(session.read_store())
+    return _list_disagreements(session.read_store())
 
 
-def _questions(store: Store) -> Result:
+def _list_disagreements(store: Store) -> Result:
+    """Each disagreement, with its versions numbered for `--keep`."""
     questions = store.questions()
-    ids = Ids(store.entries() if questions else ())
+    if not questions:
+        return Result([Message("git.all_agreed")], items=[])
+    ids = Ids(store.entries())
     lines: list[str | Message] = []
     items: list[dict[str, Any]] = []
     for rivals in questions:
-        choices = [{**entry_item(store, e, ids), "outcome": outcome_of(e)} for e in rivals.choices]
+        choices = [
+            {**entry_item(store, entry, ids), "outcome": outcome_of(entry)} for entry in rivals.choices
+        ]
         items.append({"id": choices[0]["id"], "choices": choices})
         lines.append(choices[0]["id"])
-        lines += (f"  {n}  [{choice['outcome']}]  {choice['text']}" for n, choice in enumerate(choices, 1))
-    lines.append(Message("git.how_to_answer") if questions else Message("git.all_agreed"))
+        for number, choice in enumerate(choices, 1):
+            lines.append(f"  {number}  [{choice['outcome']}]  {choice['text']}")
+    lines.append(Message("git.how_to_answer"))
     return Result(lines, items=items)
