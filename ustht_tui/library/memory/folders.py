@@ -1,4 +1,7 @@
-"""Where memories are kept, and which MEMORY.md each file answers to."""
+"""Finding the folders of memories, and the MEMORY.md that each file belongs to.
+
+An agent's own folder has its MEMORY.md inside. A workspace has `MEMORY.md` beside a folder called `memory/`.
+"""
 
 import os
 import re
@@ -18,15 +21,20 @@ TYPES = ("user", "feedback", "project", "reference")
 INDEX = "MEMORY.md"
 OVERFLOW = "MEMORY-more.md"  # where `index --trim` continues the index
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_TYPE_KEY = re.compile(rf"^\s*type: *[\"']?({'|'.join(TYPES)})\b", re.MULTILINE)
+_TYPE_KEY_WITHIN = 2000  # characters from the start of a file
+_MAX_BYTES = 1024 * 1024
 
 
 @dataclass(eq=False)
 class Folder:
+    """A folder of memories, with its index."""
+
     path: Path
     index: Path  # inside `path`, or beside it in a workspace
     label: str  # tells ids apart that occur in two folders
     project: Path | None = None  # what the paths in its memories are relative to
-    fence: Path | None = None  # it came with the project, so no link may lead a write out of there
+    fence: Path | None = None  # for one that came with the project: no link may lead a write out of this
     shared: bool = True  # false for a subagent's, where new memories don't go
     elsewhere: bool = False  # another project's: its ids end in `@label`
     is_committed: bool = False  # the team's, where a new memory goes only if the folder is named
@@ -39,25 +47,29 @@ class Folder:
 
     @property
     def is_dated(self) -> bool:
-        if any(map(is_dated_file, self.files)):
+        """Whether new memories go into a file for each type and day, rather than into files of their own."""
+        if any(is_dated_file(file) for file in self.files):
             return True
-        beside = self.index.parent != self.path
-        return all(DAY.match(file.name) for file in self.files) and (beside or _has_type_folders(self.path))
+        if not all(DAY.match(file.name) for file in self.files):
+            return False
+        is_workspace = self.index.parent != self.path
+        return is_workspace or _has_type_folders(self.path)
 
 
 def is_dated_file(path: Path) -> bool:
+    """Whether a file is named for a day and lies in a type's folder, like `user/2025-01-31.md`."""
     return path.parent.name in TYPES and bool(DAY.match(path.name))
 
 
 def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
-    """Existing or not, in the order in which they are offered a new memory."""
+    """List the usual folders, or those below `root`, existing or not. New memories prefer the earlier ones."""
     if root is None:
         return shown_to_reader(_usual_folders(settings), settings)
-    return shown_to_reader(_below(root, settings.project), settings)
+    return shown_to_reader(_folders_below(root, settings.project), settings)
 
 
 def shown_to_reader(folders: list[Folder], settings: Settings) -> list[Folder]:
-    """A folder is shown whole or not at all, since its index and its memories quote each other."""
+    """Keep the folders that the caller may read whole, since an index and its memories quote each other."""
     return [
         folder
         for folder in folders
@@ -69,7 +81,9 @@ def _usual_folders(settings: Settings) -> list[Folder]:
     """The folders that the config names, the agents' own, the workspaces, and the subagents'. Each comes once."""
     project = settings.project
     repository = repository_of(project) or project
-    folders = [folder for path in settings.paths("library.memory") for folder in _below(path, project)]
+    folders = [
+        folder for path in settings.paths("library.memory") for folder in _folders_below(path, project)
+    ]
     for folder in folders:
         folder.project = folder.project or repository
     folders += _agents_folders(project, repository)
@@ -134,65 +148,82 @@ def agent_parents(project: Path) -> list[Path]:
     return [parent for memory in memories().values() for parent in memory.subagent_parents(project)]
 
 
-def _text_of(path: Path) -> str:
-    return read_or_stand_in(path, 1024 * 1024).text
-
-
 def _has_type_folders(path: Path) -> bool:
     return any(os.path.isdir(path / name) for name in TYPES)
 
 
 def _looks_dated(path: Path) -> bool:
-    names = [*names_in(path), *(name for kind in TYPES for name in names_in(path / kind))]
+    """Whether a folder, or a type's folder in it, has a markdown file that is named for a day."""
+    names = list(names_in(path))
+    for kind in TYPES:
+        names += names_in(path / kind)
     return any(DAY.match(name) and name.endswith(".md") for name in names)
 
 
 def _workspace(home: Path, label: str, project: Path | None = None, fence: Path | None = None) -> Folder:
-    inside = home / "memory" / INDEX
-    index = inside if os.path.lexists(inside) and not os.path.lexists(home / INDEX) else home / INDEX
-    return Folder(home / "memory", index, label, project, fence)
+    """Describe the workspace at `home`. Its index is beside `memory/`, unless the only one is inside."""
+    inner = home / "memory"
+    index = home / INDEX
+    if os.path.lexists(inner / INDEX) and not os.path.lexists(index):
+        index = inner / INDEX
+    return Folder(inner, index, label, project, fence)
 
 
 def scanned(folder: Folder) -> Folder:
+    """Fill in the folder's `files` from the disk, and return it."""
     found = markdown_files(folder.path, problems=folder.problems)
     folder.files = [file for file in found if file not in (folder.index, folder.overflow)]
     return folder
 
 
 def _folder_at(home: Path, project: Path) -> Folder:
-    """`home` is a workspace, the `memory/` of one, or a folder of memories."""
-    inner, indexed = home / "memory", os.path.lexists(home / INDEX)
-    about = repository_of(home) or (project if home.is_relative_to(project) else None)
+    """Describe what is at `home`: a workspace, the `memory/` of one, or a folder with its index inside."""
+    own_project = repository_of(home)
+    if not own_project and home.is_relative_to(project):
+        own_project = project
     label = home.parent.name if home.name == "memory" else home.name
+    inner = home / "memory"
+    has_index = os.path.lexists(home / INDEX)
     if os.path.isdir(inner) and not os.path.lexists(inner / INDEX):
-        if indexed or _has_type_folders(inner) or _looks_dated(inner) or names_in(home) == ["memory"]:
-            return Folder(inner, home / INDEX, label, about)
-    elif (
-        home.name == "memory" and not indexed and (os.path.lexists(home.parent / INDEX) or _looks_dated(home))
-    ):
-        return Folder(home, home.parent / INDEX, label, about)
-    return Folder(home, home / INDEX, label, about)
+        if has_index or _has_type_folders(inner) or _looks_dated(inner) or names_in(home) == ["memory"]:
+            return Folder(inner, home / INDEX, label, own_project)
+    elif home.name == "memory" and not has_index:
+        index_beside = home.parent / INDEX
+        if os.path.lexists(index_beside) or _looks_dated(home):
+            return Folder(home, index_beside, label, own_project)
+    return Folder(home, home / INDEX, label, own_project)
 
 
-def _below(root: Path, project: Path) -> list[Folder]:
-    """Each file belongs to the nearest index above it."""
+def _folders_below(root: Path, project: Path) -> list[Folder]:
+    """Find and scan the folders of memories below `root`. Each file belongs to the nearest index above it."""
     top = _folder_at(root, project)
     files = markdown_files(root, problems=top.problems)
     homes = {root: top}
     for file in files:
-        in_workspace = is_dated_file(file) and file.parents[1].name == "memory"
-        home = file.parent if file.name == INDEX else file.parents[2] if in_workspace else root
-        if home not in homes and home.is_relative_to(root):
+        home = _home_implied_by(file)
+        if home and home not in homes and home.is_relative_to(root):
             homes[home] = _folder_at(home, project)
     for file in files:
         folder = next(homes[parent] for parent in file.parents if parent in homes)
-        if file not in (folder.index, folder.overflow) and (
-            file.is_relative_to(folder.path) or _is_stray(file)
-        ):
+        if file in (folder.index, folder.overflow):
+            continue
+        # A workspace holds other documents too. Outside its `memory/`, a memory is known by its type.
+        if file.is_relative_to(folder.path) or _declares_type(file):
             folder.files.append(file)
-    return [folder for folder in homes.values() if folder.files or os.path.lexists(folder.index)] or [top]
+    in_use = [folder for folder in homes.values() if folder.files or os.path.lexists(folder.index)]
+    return in_use or [top]
 
 
-def _is_stray(file: Path) -> bool:
-    """A workspace holds other documents too. Outside its `memory/`, a memory is known by its type."""
-    return bool(re.search(rf"^\s*type: *[\"']?({'|'.join(TYPES)})\b", _text_of(file)[:2000], re.MULTILINE))
+def _home_implied_by(file: Path) -> Path | None:
+    """Return the folder of a MEMORY.md, or the workspace of a `memory/TYPE/DAY.md`."""
+    if file.name == INDEX:
+        return file.parent
+    if is_dated_file(file) and file.parents[1].name == "memory":
+        return file.parents[2]
+    return None
+
+
+def _declares_type(file: Path) -> bool:
+    """Whether a file has a `type:` key with a memory's type near its start."""
+    start = read_or_stand_in(file, _MAX_BYTES).text[:_TYPE_KEY_WITHIN]
+    return bool(_TYPE_KEY.search(start))

@@ -1,4 +1,4 @@
-"""What a piece of English or Chinese says about itself: a trigger, a requirement, steps, a dangerous command."""
+"""Recognising triggers, requirements, steps and dangerous commands in English and Chinese text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -48,6 +48,7 @@ _STEPS_IN_A_PROCEDURE = 3
 
 
 def says_when(description: str) -> bool:
+    """Whether a skill's description says when to use it."""
     return bool(_TRIGGER.search(description))
 
 
@@ -58,12 +59,15 @@ def is_requirement(text: str) -> bool:
 
 
 def is_directive(text: str) -> bool:
-    """Also a plain "Use tabs", as against a sentence that describes."""
+    """Whether the text tells somebody what to do, even as mildly as "Use tabs", rather than describes."""
     return is_requirement(text) or bool(_DIRECTIVE.search(without_styling(text)))
 
 
 def procedure_line(lines: Sequence[str], start: int = 0) -> int | None:
-    """Where a run of steps begins. A numbered list of musts and nevers is a list of requirements instead."""
+    """Return the line, from 1, on which a procedure begins: a list of steps, or one line that has several.
+
+    A numbered list of musts and nevers is a list of requirements, and doesn't count.
+    """
     numbered = [(index + 1, line) for index, line in prose(lines, start)]
     steps = [number for number, line in numbered if _STEP_LINE.match(line) and not is_requirement(line)]
     if len(steps) >= _STEPS_IN_A_PROCEDURE:
@@ -72,21 +76,33 @@ def procedure_line(lines: Sequence[str], start: int = 0) -> int | None:
 
 
 def step_words(text: str) -> int:
+    """Count the words that put things in order, such as "first", "then" and "finally"."""
     return len(_STEP_WORD.findall(text))
 
 
 def destructive_commands(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Numbered from 1. A line that forbids the command is no danger."""
-    text, suspects = "\n".join(lines).lower(), set()
-    for word in _DESTRUCTIVE_WORDS:  # many times quicker than the pattern
-        at = number = 0
-        while (hit := text.find(word, at)) >= 0:
-            number, at = number + text.count("\n", at, hit), hit + 1
-            suspects.add(number)
-    for number in sorted(suspects):
+    """Find each destructive command, with its line from 1. A line that forbids the command is no danger."""
+    for number in sorted(_suspect_lines(lines)):
         line = lines[number] if number < len(lines) else ""
-        if (found := _DESTRUCTIVE.search(line)) and not _PROHIBITION.search(line):
+        found = _DESTRUCTIVE.search(line)
+        if found and not _PROHIBITION.search(line):
             yield number + 1, found[0].strip()
+
+
+def _suspect_lines(lines: Sequence[str]) -> set[int]:
+    """Find the lines, from 0, with a word of a destructive command. This is many times quicker than the pattern."""
+    text = "\n".join(lines).lower()
+    suspects = set()
+    for word in _DESTRUCTIVE_WORDS:
+        number = 0
+        counted_to = 0
+        position = text.find(word)
+        while position >= 0:
+            number += text.count("\n", counted_to, position)
+            counted_to = position
+            suspects.add(number)
+            position = text.find(word, position + 1)
+    return suspects
 
 
 sentences = prose_sentences
