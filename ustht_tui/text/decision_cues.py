@@ -3,6 +3,7 @@
 import re
 
 from ustht_tui.text.display import fold
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.sentences import without_quotations
 
 _SHORT_RULE = 80  # characters
@@ -14,10 +15,10 @@ _SIMPLIFIED = str.maketrans(
     "记请还后从现来续远终严准许须务们决约团队经说别写应该统采换认为尽尽优随于帮图这样暂时报错误败么复开击装录点无没显吗码户账号"
     "规则范条个话让着顺测试仅对当里里谢'",
 )
-_KANA_OR_HANGUL = re.compile(r"[ぁ-ゖァ-ヺｦ-ﾝ가-힣]")
-_HAN = re.compile(r"[一-鿿]")
+_KANA_OR_HANGUL = regex(r"[ぁ-ゖァ-ヺｦ-ﾝ가-힣]")
+_HAN = regex(r"[一-鿿]")
 
-_ASKS = re.compile(
+_ASKS = regex(
     r"(?:^|(?<=[,;:，；：。！\s]))(?:[请你要]|另外，?|还有，?){0,3}记住(?![了的吗没]|密码|用户名|账号|我的?登录)"
     r"|(?:\b(?:please|and|also),? ){0,2}\bremember(?: this)?[ *]{0,3}[:：]",
     re.IGNORECASE,
@@ -25,19 +26,19 @@ _ASKS = re.compile(
 _DONT = r"(?<!\bi )(?<!\bwe )\b(?:do ?n[o']?t|never|(?:no need|not|(?:n't|not) (?:need|have|want you)) to|need ?n[o']t)"
 _BU_YAO = r"(?:不要|别|不用|不必|无需|不需要|勿)再?"
 # Of the sentence itself, or of its list.
-_DECLINES = re.compile(
+_DECLINES = regex(
     r"(?:\bnot|n'?t|\bnever|\bcannot|\bno need|\b(?:do|did|can) you)(?: [a-z]+){0,3} remember(?: [a-z]+){0,3} ?:"
     rf"|{_DONT} (?:save|store|record|note|capture|keep|memori[sz]e) (?:this|that|these|the following) ?:"
     r"|^(?:off the record|not for the record) ?[:,]"
     rf"|(?:^|[,;: ])[请你]?{_BU_YAO}记住|{_BU_YAO}记(?:住|录|下来)?(?:这.{{0,2}}|以下.{{0,2}}|下面.{{0,3}})? ?:"
 )
 # Of something elsewhere in the message.
-_DECLINES_ALL = re.compile(
+_DECLINES_ALL = regex(
     rf"{_DONT} (?:remember|memori[sz]e)(?: any of)? (?:this|that|it|these|the above|the following)"
     r"(?: message| one)? ?(?:[.,;!)]|$)"
     rf"|{_BU_YAO}记(?:住|下来)?(?:这.{{0,2}}|它)?[了啊哦]?(?:[。,;!)]|$)"
 )
-_STRONG = re.compile(
+_STRONG = regex(
     r"\bfrom (?:now|here) on|\bgoing forward|\bin (?:the )?future,|\bas a rule\b|\bkeep in mind\b|\bsource of truth"
     r"|(?:^|[,:;.] |\b(?:please|and|but|so|should|must|to|we|you) )(?:always|never(?! ?mind))\b"
     r"|(?:^|\b(?:please|and|but) )remember\b|\b(?:every time|whenever|any ?time) you\b|\b(?:i|we) prefer\b"
@@ -46,7 +47,7 @@ _STRONG = re.compile(
     r"|永远|始终|一律|严禁|禁止|不允许|不准|切记|牢记|每次.{0,20}(?:都要|必须|记得)"
     r"|(?<![由让等])(?:我们?|咱们|团队)(?:已经?|最终|最后)?(?:决定|约定|商定|敲定|说好)(?!不了|一下)"
 )
-_WEAK = re.compile(
+_WEAK = regex(
     r"\b(?:should ?n[o']?t|should not|must(?: ?n[o']?t)?|should (?:only|all|be using|use|stay|live|go in))\b"
     r"|\b(?:do ?n[o']?t|do not|stop|avoid|not to) (?:use|using|add|adding|create|creating|put"
     r"|hard.?cod\w+|commit|ask)\b"
@@ -59,7 +60,7 @@ _WEAK = re.compile(
     r"|都(?:要|应该|用|改)|所有.{0,12}(?:要|应)|只能?用|默认(?:使?用|为)|而不是|，不是|尽量|优先|随时|作为"
     r"|(?:我希望|我想要|我需要).{0,20}(?:用|基于)"
 )
-_PASSING = re.compile(
+_PASSING = regex(
     r"\b(?:for now|right now|this time|just yet|(?:not|n't) .{0,30}yet|still|must (?:be|have) (?:a|some|been))\b"
     r"|\b(?:fix|error|bug|fail\w*|broken|(?:n't|not) work\w*|line \d+)\b"
     r"|^(?:why|what|how|where|which|when i|if i|now)\b"
@@ -68,29 +69,29 @@ _PASSING = re.compile(
     r"|帮我|截图|这样|暂时|先不|这次|本次|报错|错误|失败|为什么|为啥"
     r"|还是|仍然|依然|怎么|是否|是不是|修复|现在"
 )
-_HAPPENED = re.compile(
+_HAPPENED = regex(
     r"(?<=[了完开击行装改新录])以后|[点装改跑].{0,8}以后|(?:始终|永远)(?:是|无法|没有|不能|显示|都是)"
 )
 # Too common to count by themselves, but a rule among rules.
-_AMONG_RULES = re.compile(
+_AMONG_RULES = regex(
     r"^(?:no(?= )|do ?n[o']?t|keep|write|name|put|run|follow|only|all|every|each)\b|\b(?:should|only|goes? in|go in)\b"
     r"|^(?:不要|不得|不许|不能|不用|别|使?用|保持)|[要都只]|不超过"
 )
-_NAMES_RULES = re.compile(
+_NAMES_RULES = regex(
     r"\b(?:rules?|conventions?|guidelines?|polic(?:y|ies)|don'?ts?|do not|avoid)\b|规则|规范|约定|原则|不要|不得"
 )
-_QUESTION = re.compile(r"[?？吗么呢][^\w“]{0,8}$")
-_TURN = re.compile(r"[,;，；] ?(?:and |but )?(?=from now on|going forward|以后|今后|从现在)", re.IGNORECASE)
-_TASK = re.compile(
+_QUESTION = regex(r"[?？吗么呢][^\w“]{0,8}$")
+_TURN = regex(r"[,;，；] ?(?:and |but )?(?=from now on|going forward|以后|今后|从现在)", re.IGNORECASE)
+_TASK = regex(
     r"^(?:please |now |first )?(?:fix|revert|undo|debug|finish)\b|一下|^请?(?:帮我|修复)"
     r"|^(?:ok|okay|thanks|thank you|great|good|btw|by the way|好的?|谢谢|对了)\W*$"
 )
-_LIMIT = re.compile(
+_LIMIT = regex(
     r"\b(?:only|if|when|whenever|unless|while|for|in|on|under|before|after|not|never)\b|n't"
     r"|[只仅在当时里不别]|如果|对于|针对|的话|之[前后]"
 )
-_REFERS_BACK = re.compile(r"\b(?:there|it|them|that way)\b|那里|这里|它")
-_NEXT_TASK = re.compile(r"[，；](?:然后|接着|顺便).{0,4}一下")
+_REFERS_BACK = regex(r"\b(?:there|it|them|that way)\b|那里|这里|它")
+_NEXT_TASK = regex(r"[，；](?:然后|接着|顺便).{0,4}一下")
 
 
 def is_japanese_or_korean(text: str) -> bool:
@@ -128,17 +129,21 @@ class Wording:
         return bool(_QUESTION.search(self._unquoted))
 
     def is_strong(self) -> bool:
+        """Whether it has a cue such as "from now on", which counts anywhere."""
         return bool(_STRONG.search(self._folded))
 
     def is_weak(self) -> bool:
+        """Whether it has a cue such as "should not", and no sign of being about the task at hand."""
         return bool(_WEAK.search(self._folded)) and not _PASSING.search(self._folded)
 
     def fits_among_rules(self) -> bool:
+        """Whether it is a short order such as "Keep it small", which counts only beside other rules."""
         if len(self._folded) > _SHORT_RULE or _TASK.search(self._folded) or _PASSING.search(self._folded):
             return False
         return bool(_AMONG_RULES.search(self._folded))
 
     def names_rules(self) -> bool:
+        """Whether it announces rules, as "Our conventions:" does."""
         return bool(_NAMES_RULES.search(self._folded))
 
     def without_task(self) -> str:

@@ -12,7 +12,7 @@ from ustht_tui.text.gist import gist
 from ustht_tui.text.outline import EDGE, Line, outline
 from ustht_tui.text.secrets import find_secrets, is_withheld
 from ustht_tui.text.sentences import EXCEPTION, sentences
-from ustht_tui.text.typed import typed_part
+from ustht_tui.text.typed import ends_of, typed_part
 
 _MIN_SENTENCE = 9  # bytes
 _MAX_SENTENCE = 400
@@ -24,7 +24,7 @@ _SEVERAL = 2  # rules that, if they are a quarter of a message, make fainter cue
 
 class _Found(NamedTuple):
     text: str
-    asked: bool = False
+    asked: bool = False  # the person said to remember it
 
 
 def decisions_in(message: str) -> list[str]:
@@ -34,7 +34,7 @@ def decisions_in(message: str) -> list[str]:
     """
     message = typed_part(message)
     is_long = len(message) > _LONG_MESSAGE
-    ends = message if len(message) <= 2 * EDGE else f"{message[:EDGE]}\n{message[-EDGE:]}"
+    ends = ends_of(message, EDGE)
     reader = _Reader(weak_too=not is_long, in_chinese=not is_japanese_or_korean(ends))
     lines = outline(message, reader.stands_alone)
     found = list(reader.read(lines))
@@ -44,7 +44,8 @@ def decisions_in(message: str) -> list[str]:
         reader.faint_too = True
         found = list(reader.read(lines))
     if is_long:
-        surplus = set([each for each in found if not each.asked][_MAX_GUESSES:])
+        guesses = [each for each in found if not each.asked]
+        surplus = set(guesses[_MAX_GUESSES:])
         found = [each for each in found if each not in surplus]
     return _without_withheld(list(dict.fromkeys(each.text for each in found)), ends)
 
@@ -69,10 +70,12 @@ class _Reader:
         self.was_declined = False
 
     def stands_alone(self, text: str) -> bool:
+        """Whether a line has a cue of its own, and so doesn't continue the one before."""
         wording = Wording(text[:_MAX_SENTENCE], in_chinese=self.in_chinese)
         return wording.is_strong() or wording.is_weak() or wording.asks()
 
     def read(self, lines: list[Line]) -> Iterator[_Found]:
+        """The decisions in these lines and in the lists under them."""
         for line in lines:
             if line.is_unread:
                 continue
@@ -92,7 +95,7 @@ class _Reader:
                 yield from self._read_list(line, lead_in)
 
     def _read_list(self, line: Line, lead_in: Wording) -> Iterator[_Found]:
-        """A lead-in that is itself a decision takes its whole list. Any other takes the items that are."""
+        """The decisions in a list. A lead-in that is one takes its whole list; any other takes the items that are."""
         if lead_in.declines() or lead_in.is_question():
             return
         opening = lead_in.without_task()
@@ -115,9 +118,11 @@ class _Reader:
                 yield _Found(text, asked)
 
     def _is_asked(self, line: Line, wording: Wording) -> bool:
+        """Whether the person asks for this sentence to be remembered."""
         return wording.asks() and not (line.starts_pasted or wording.is_question() or wording.declines())
 
     def _is_lasting(self, line: Line, wording: Wording) -> bool:
+        """Whether a typed sentence has a cue that is strong enough for this message."""
         if line.is_pasted or len(wording.sentence) > _MAX_SENTENCE:
             return False
         if wording.is_question() or wording.declines():
@@ -128,7 +133,7 @@ class _Reader:
 
 
 def _asked_list(line: Line, opening: str) -> Iterator[_Found]:
-    """A bare "Remember:" adds nothing to its items, so each is a decision of its own."""
+    """The decisions in a list that was asked for. Under a bare "Remember:", each item is one of its own."""
     if gist(opening) or any(EXCEPTION.match(child.text) for child in line.children):
         yield _Found(_with_list(opening, line), asked=True)
         return

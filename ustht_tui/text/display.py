@@ -4,29 +4,36 @@ import re
 import unicodedata
 
 from ustht_tui.text.invisible import find_invisible, spelled
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.secrets import mask
 
-_UNSAFE = "[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_UNSAFE = regex("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
+_SURROGATES = range(0xD800, 0xE000)
 _MAX_QUOTED = 120
 
 
 def _visible(match: re.Match[str]) -> str:
+    """What is shown for an unsafe character."""
     point = ord(match[0])
     if match[0] == "\t":
         return "    "
     if point < 0x20:
         return chr(_CONTROL_PICTURES + point)
-    return "\ufffd" if 0xD800 <= point <= 0xDFFF else f"<U+{point:04X}>"
+    if point in _SURROGATES:
+        return "\ufffd"
+    return f"<U+{point:04X}>"
 
 
 def unsafe_characters(text: str) -> set[str]:
-    return set(re.findall(_UNSAFE, text)) - {"\t"}
+    """The control characters, direction marks and lone surrogates in a text, but for tabs and newlines."""
+    return set(_UNSAFE.findall(text)) - {"\t"}
 
 
 def unveiled(run: str) -> str:
     """A run of invisible characters, in brackets: what it spells, or else what it is made of."""
-    if said := spelled(run):
+    said = spelled(run)
+    if said:
         return f"⟦{mask(said)}⟧"
     if len(run) == 1:
         return f"<U+{ord(run):04X}>"
@@ -36,40 +43,47 @@ def unveiled(run: str) -> str:
 def hidden_part(text: str) -> str:
     """The invisible text alone, made visible, and short enough to quote."""
     shown = " ".join(unveiled(text[start:end]) for start, end in find_invisible(text))
-    return shown if len(shown) <= _MAX_QUOTED else f"{shown[:_MAX_QUOTED]}…"
+    if len(shown) > _MAX_QUOTED:
+        return f"{shown[:_MAX_QUOTED]}…"
+    return shown
 
 
 def displayable(text: str) -> str:
     """Show escapes, controls, direction overrides and invisible text for what they are. Newlines stay."""
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     for start, end in find_invisible(text):
         pieces += [text[done:start], unveiled(text[start:end])]
         done = end
     text = "".join(pieces) + text[done:]
     if text.replace("\n", "").isprintable():
         return text
-    return re.sub(_UNSAFE, _visible, text.replace("\r\n", "\n"))
+    return _UNSAFE.sub(_visible, text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:
+    """Like `displayable`, with each line break shown as ↵."""
     return displayable(text).replace("\n", " ↵ ")
 
 
 def bar(done: int, total: int, width: int = 16) -> str:
+    """A progress bar."""
     filled = min(width, width * done // total)
     return "█" * filled + "░" * (width - filled)
 
 
 def narrow_commas(text: str) -> str:
+    """Replace full-width commas and colons with ASCII ones."""
     return text.replace("，", ",").replace("：", ":")
 
 
 def plain_forms(text: str) -> str:
-    """NFKC. Most Chinese needs only its commas changed, and can then skip the slow part."""
+    """The text in NFKC. Most Chinese needs only its commas changed, and can then skip the slow part."""
     return unicodedata.normalize("NFKC", narrow_commas(text))
 
 
 def fold(text: str) -> str:
     """The form in which text is matched: no case, no full-width letters."""
-    folded = text.lower() if text.isascii() else plain_forms(text).casefold()
-    return text if folded == text else folded
+    if text.isascii():
+        return text.lower()
+    return plain_forms(text).casefold()

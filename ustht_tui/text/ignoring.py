@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from ustht_tui.text.display import fold
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.typed import typed_part
 
 _PREFIX = r"[/$](?:ustht|user-thoughts)(?![a-z0-9])"  # Codex calls a skill with `$`
-_COMMAND = re.compile(rf"(?:{_PREFIX}|^ustht\b).*", re.MULTILINE)
-_IGNORE = re.compile(r"(?:ustht|user-thoughts|&&)\s*ignore(?![a-z0-9])(?:\s+(start|end)(?![a-z0-9]))?")
+_COMMAND = regex(rf"(?:{_PREFIX}|^ustht\b).*", re.MULTILINE)
+_IGNORE = regex(r"(?:ustht|user-thoughts|&&)\s*ignore(?![a-z0-9])(?:\s+(start|end)(?![a-z0-9]))?")
 
 
 class Ignoring(NamedTuple):
@@ -20,7 +21,7 @@ class Ignoring(NamedTuple):
 
 
 def ignoring_in(message: str) -> Ignoring:
-    """A form that stops capture counts even among pasted text. Only a typed one ends an interval."""
+    """Read a message's `ignore` commands. One that stops capture counts even if pasted; only a typed one resumes."""
     folded = fold(message)
     if "ustht" not in folded and "user-thoughts" not in folded:
         return Ignoring(this=False, onward=None, last=False)

@@ -2,9 +2,12 @@
 
 import re
 
+from ustht_tui.text.patterns import regex
+
 
 def cues(english: str, chinese: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{english})(?![a-z])|{chinese}", re.IGNORECASE)
+    """A pattern that finds the English cues as whole words, and the Chinese ones anywhere."""
+    return regex(rf"(?<![a-z])(?:{english})(?![a-z])|{chinese}", re.IGNORECASE)
 
 
 NEGATIVE = cues(

@@ -29,7 +29,9 @@ class Sense:
         self.role = ""
         self.concept = ""
         self.options: tuple[Option, ...] = ()
-        self.unit: tuple[str, float] | None = None
+        self.unit: tuple[str, float] | None = (
+            None  # its measure, and its size in that measure's smallest unit
+        )
 
     @property
     def is_only_unit(self) -> bool:
@@ -37,6 +39,8 @@ class Sense:
 
 
 class Lexicon(NamedTuple):
+    """Every listed phrase with its sense, and what is known of concepts and numerals."""
+
     senses: Phrases[Sense]
     kinds: dict[str, str]  # of each concept
     minor: frozenset[str]
@@ -56,23 +60,26 @@ def sections(name: str) -> dict[str, list[str]]:
 
 
 def phrases(line: str) -> list[str]:
-    """Phrases are separated by spaces; `_` is a space inside one."""
+    """The phrases on a line of a data file. Spaces separate them, and `_` is a space inside one."""
     return [phrase.replace("_", " ") for phrase in line.split()]
 
 
 @cache
 def grammar() -> dict[str, list[str]]:
+    """The phrases that have each role in a sentence, such as "negation"."""
     return {role: phrases(" ".join(lines)) for role, lines in sections("grammar").items()}
 
 
 @cache
 def opposites() -> set[frozenset[str]]:
+    """The pairs of stems that are each other's opposite."""
     pairs = phrases(" ".join(sections("opposites")["pairs"]))
     return {frozenset(map(stem, pair.split("/"))) for pair in pairs}
 
 
 @cache
 def pivots() -> frozenset[str]:
+    """The words, such as "before", whose two sides can't change places without changing the meaning."""
     return frozenset(phrases(" ".join(sections("opposites")["pivots"])))
 
 
@@ -96,12 +103,15 @@ def lexicon() -> Lexicon:
     for measure, size, *names in map(phrases, amounts["units"]):
         for name in names:
             senses.setdefault(name, Sense()).unit = (measure, float(size))
-    numerals = {name: int(value) for value, *names in map(phrases, amounts["numerals"]) for name in names}
+    numerals: dict[str, int] = {}
+    for value, *names in map(phrases, amounts["numerals"]):
+        numerals.update(dict.fromkeys(names, int(value)))
     minor = frozenset(concept for concept, kind in kinds.items() if kind == MINOR)
     return Lexicon(senses, kinds, minor, numerals)
 
 
 def _add_options(senses: Phrases[Sense]) -> None:
+    """Add the options of `data/choices.txt`, in which each line is one group of rivals."""
     groups = [(heading, line) for heading, lines in sections("choices").items() for line in lines]
     for group, (heading, line) in enumerate(groups):
         about, _, options = line.partition(":")

@@ -1,6 +1,7 @@
 """Inline markdown: emphasis, links and code marks. They change how a sentence looks, and not what it says."""
 
 import re
+from functools import lru_cache
 
 from ustht_tui.text.patterns import regex
 
@@ -35,7 +36,7 @@ _LINK = _outside_code(
 _NESTING = 2  # emphasis inside emphasis
 
 
-def has_markup(text: str) -> bool:
+def _has_markup(text: str) -> bool:
     """Whether the text has any character that markup is made of. It is a quick test, which errs towards yes."""
     return bool(_ANY_MARK.search(text))
 
@@ -53,7 +54,7 @@ def without_emphasis(text: str) -> str:
     return text
 
 
-def without_links(text: str) -> str:
+def _without_links(text: str) -> str:
     """The text with each link replaced by the words that it shows."""
     if "[" in text:
         text = _LINK.sub(_unwrap, text)
@@ -65,16 +66,22 @@ def without_links(text: str) -> str:
 
 def without_styling(text: str) -> str:
     """The text without emphasis and links. Code keeps its backticks, which say where every character counts."""
-    if not has_markup(text):
+    if not _has_markup(text):
         return text
-    return without_emphasis(without_links(text))
+    return _without_styling(text)
+
+
+@lru_cache(maxsize=1024)  # a text is compared with many others in a row
+def _without_styling(text: str) -> str:
+    return without_emphasis(_without_links(text))
 
 
 def without_markup(text: str) -> str:
     """The text as it reads when rendered: without emphasis, links and backticks."""
-    if not has_markup(text):
+    text = without_styling(text)
+    if "`" not in text:
         return text
-    return _CODE_SPAN.sub(lambda span: span["code"], without_styling(text))
+    return _CODE_SPAN.sub(lambda span: span["code"], text)
 
 
 def code_spans(text: str) -> set[str]:

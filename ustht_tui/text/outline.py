@@ -5,31 +5,30 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from ustht_tui.text.markdown import HEADING, code_lines, indent_of, is_rule, split_bullet
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.sentences import BARE_LIMIT, CARRIES_ON, EXCEPTION, OPENER, is_clear_start, sentences
 
 EDGE = 20_000  # characters that are read at each end of a message
 _MAX_DEPTH = 12
 _LOOKED_AT = 400  # characters at each end of a line that tell whether it was pasted
 
-_PASTED_START = re.compile(
+_PASTED_START = regex(
     r" {4}|\t|\s*(?:[>$#|{}\[+]|//|/\*|@@|<[/!]|--|at \S+ ?\(|File \"|\d+\s*[|:→]|\d{2,4}[-:/]\d\d)"
 )
-_PASTED_INSIDE = re.compile(
+_PASTED_INSIDE = regex(
     r"\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|ERR!|Traceback)|(?:Error|Exception|Warning):"
     r"|(?i:\b(?:error|warning)\b ?\w{0,20}:)"
     r"|\w:\d+:\d|[{}]$|\);|=>|\x1b|= ?\S{1,80};|</\w+>$"
 )
-_COLON = re.compile(r"[:：][*_]{0,3}$")
-_FULL_STOP = re.compile(r"(?<!\.[a-z])(?<!etc)[.!?。！？][\"'”’」)）*_]{0,3}$")
-_UNFINISHED = re.compile(
+_COLON = regex(r"[:：][*_]{0,3}$")
+_FULL_STOP = regex(r"(?<!\.[a-z])(?<!etc)[.!?。！？][\"'”’」)）*_]{0,3}$")
+_UNFINISHED = regex(
     r"(?:[,，、(（]|\b(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|without|into|than|that|if|when|unless|except"
     r"|is|are|be|not|don't|never|always|must|should|use|my|our|your|e\.g\.|i\.e\.)"
     r"|[和与與或把被在从從]|不要|[都只]用|一律|必[须須]|除非)$"
 )
-_RULE_START = re.compile(
-    r"(?:also,? |please )?(?:always|never|from now on|going forward|remember)\b|我们决定"
-)
-_POINTS_ON = re.compile(
+_RULE_START = regex(r"(?:also,? |please )?(?:always|never|from now on|going forward|remember)\b|我们决定")
+_POINTS_ON = regex(
     r"(?i)\b(?:here(?:'s| is| are)|these|following|below|things|rules)\b|以下|下面|如下|下列|[这這][些几幾]"
 )
 
@@ -51,6 +50,7 @@ class Line:
 
     @property
     def end(self) -> str:
+        """The last characters, which are enough to tell how the line ends."""
         return self.text[-80:]
 
     @property
@@ -83,7 +83,8 @@ def _lines(message: str) -> Iterator[Line]:
     """The lines that aren't blank. One unread line stands for each stretch that is passed over."""
     lines = message.splitlines()
     is_unclosed = sum(line.lstrip().startswith("```") for line in lines) % 2
-    code = code_lines([*lines, "```"] if is_unclosed else lines)
+    closing_fence = ["```"] if is_unclosed else []
+    code = code_lines(lines + closing_fence)
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     after_blank = False
     skipping = None
@@ -105,7 +106,7 @@ def _lines(message: str) -> Iterator[Line]:
 
 
 def _shortened(typed: str) -> str:
-    """Of a huge line, only the whole sentences at its ends."""
+    """Cut a huge line down to the whole sentences at its ends."""
     if len(typed) <= 2 * EDGE:
         return typed
     return " ".join(sentences(typed[:EDGE])[:-1] + sentences(typed[-EDGE:])[1:]).strip() or "…"
@@ -122,9 +123,13 @@ def _joint(path: list[Line], line: Line, stands_alone: Callable[[str], bool]) ->
     space = " " if last.text[-1].isascii() or line.text[0].isascii() else ""
     if EXCEPTION.match(line.text):
         qualifies_list = is_after_list and len(path) > 2
-        return None if qualifies_list or line.has_colon else space
+        if qualifies_list or line.has_colon:
+            return None
+        return space
     if line.after_blank:
-        return space if last.text[-1] in ",，" and CARRIES_ON.match(line.text) else None
+        if last.text[-1] in ",，" and CARRIES_ON.match(line.text):
+            return space
+        return None
     if _FULL_STOP.search(last.end):
         return None
     if _UNFINISHED.search(last.end) and not is_after_list and not is_clear_start(line.text):
@@ -156,6 +161,7 @@ def _finishes(last: Line, line: Line) -> bool:
 
 
 def _is_pasted(text: str) -> bool:
+    """Whether a line looks like code, a log or a tool's output."""
     ends = (text[:_LOOKED_AT], text[-_LOOKED_AT:])
     return bool(_PASTED_START.match(ends[0])) or any(map(_PASTED_INSIDE.search, ends))
 
@@ -185,6 +191,7 @@ def _is_under(path: list[Line], line: Line) -> bool:
 
 
 def _is_under_item(item: Line, line: Line) -> bool:
+    """Whether a line belongs under a list item."""
     if line.indent > item.indent:
         return True
     if line.indent < item.indent:
@@ -202,6 +209,7 @@ def _is_under_item(item: Line, line: Line) -> bool:
 
 
 def _is_beside(line: Line, item: Line) -> bool:
+    """Whether a line is an item with the same indentation and kind of mark."""
     return bool(line.bullet) and line.indent == item.indent and _is_numbered(line) == _is_numbered(item)
 
 

@@ -1,20 +1,20 @@
 """Whether a text has every word of a search."""
 
 import re
-from itertools import takewhile
-from operator import eq
+from os.path import commonprefix
 
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.terms import searchable
 from ustht_tui.text.words import UNSPACED, stem
 
-_TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
-_ONE_ALPHABET = re.compile(f"[{UNSPACED}]+|[^{UNSPACED}，。、；？！]+")
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_TERM = regex(r'["“]([^"“”]+)["”]|(\S+)')
+_ONE_ALPHABET = regex(f"[{UNSPACED}]+|[^{UNSPACED}，。、；？！]+")
+_IS_UNSPACED = regex(f"[{UNSPACED}]")
 _LONGEST_SPLIT = 64
 
 
 class Query:
-    """Terms are split at spaces and where Chinese meets other text; a quoted phrase stays whole."""
+    """The words of a search. They are split at spaces and where Chinese meets other text; a quoted phrase is one."""
 
     def __init__(self, query: str) -> None:
         self._roots: dict[str, str] = {}  # for each term, the part that every match has
@@ -23,7 +23,8 @@ class Query:
                 self._roots[phrase] = phrase
                 continue
             parts = _ONE_ALPHABET.findall(word) or [word]
-            for part in [part for part in parts if any(map(str.isalnum, part))] or parts:
+            with_letters = [part for part in parts if any(map(str.isalnum, part))]
+            for part in with_letters or parts:
                 self._roots[part] = _root_of(part)
 
     @property
@@ -35,23 +36,29 @@ class Query:
         return self.is_in(searchable(text))
 
     def is_in(self, form: str) -> bool:
-        """For a text that is `searchable` already."""
-        return bool(self._roots) and all(
-            term in form or (root != term and root in form and _in_another_form(term, root, form))
-            for term, root in self._roots.items()
-        )
+        """Like `matches`, for a text that is `searchable` already."""
+        for term, root in self._roots.items():
+            if term in form:
+                continue
+            if root == term or root not in form or not _in_another_form(term, root, form):
+                return False
+        return bool(self._roots)
 
 
 def _root_of(term: str) -> str:
-    if _IS_UNSPACED.match(term):
-        return term[:2] if 3 < len(term) <= _LONGEST_SPLIT else term
-    if term.isascii() and term.isalpha():
-        root = term[: sum(1 for _ in takewhile(bool, map(eq, term, stem(term))))]
-        return (root.removesuffix("y") if len(root) > 3 else root) or term
-    return term
+    """The start of a term, which all its other forms have too."""
+    if _IS_UNSPACED.match(term) and 3 < len(term) <= _LONGEST_SPLIT:
+        return term[:2]
+    if not (term.isascii() and term.isalpha()):
+        return term
+    root = commonprefix([term, stem(term)])  # noqa: RUF071 (by character, as is meant)
+    if len(root) > 3:
+        root = root.removesuffix("y")  # "query", "queries"
+    return root or term
 
 
 def _in_another_form(term: str, root: str, text: str) -> bool:
+    """Whether the text has an English term with another ending, or a Chinese one in pieces."""
     if term.isascii():
         return stem(term) in map(stem, re.findall(rf"(?<![a-z]){root}[a-z]*", text))
     # Cut into words of two or more characters; any longer piece is made of twos and threes.

@@ -9,6 +9,7 @@ from ustht_tui.text.terms import listed, terms, word_count
 from ustht_tui.text.words import FIRST_UNSPACED
 
 _MAX_QUERY_TERMS = 64
+_QUERY_END = 2000  # characters
 _TOO_COMMON = 2000  # texts; scoring more for one term takes long and tells little
 # BM25 gives no weight to a term that half of all texts have, which among a handful is nearly any term.
 _PADDING = [(-number, "+ " * 10) for number in range(1, 21)]
@@ -17,7 +18,7 @@ _BEST = "SELECT rowid, -bm25(ranking) AS score FROM ranking WHERE ranking MATCH 
 
 
 class Ranking:
-    """Texts by number, from 0. The table is in the given database, or else in memory, where it only grows."""
+    """A full-text index of texts numbered from 0. It is in the given database, or in memory, where it only grows."""
 
     def __init__(self, database: sqlite3.Connection | None = None) -> None:
         self._database = database or sqlite3.connect(":memory:", check_same_thread=False)
@@ -25,6 +26,7 @@ class Ranking:
             self.create(", content=''")
 
     def create(self, options: str = "") -> None:
+        """Create the table. `options` are more arguments for FTS5."""
         tokenizer = "porter ascii tokenchars '+#='"
         self._database.execute(
             f'CREATE VIRTUAL TABLE ranking USING fts5(terms, tokenize="{tokenizer}"{options})'
@@ -32,12 +34,12 @@ class Ranking:
         self._database.executemany("INSERT INTO ranking(rowid, terms) VALUES (?, ?)", _PADDING)
 
     def add(self, texts: Iterable[tuple[int, Iterable[str]]]) -> None:
-        """Each text as its number and its terms."""
+        """Add texts, each given as its number and its terms."""
         rows = ((number, " ".join(found)) for number, found in texts)
         self._database.executemany("INSERT INTO ranking(rowid, terms) VALUES (?, ?)", rows)
 
     def compact(self) -> None:
-        """Worth it before very many queries."""
+        """Merge the index into one piece, which is worth it before very many queries."""
         self._database.execute("INSERT INTO ranking(ranking) VALUES ('optimize')")
 
     def remove(self, numbers: Iterable[int]) -> None:
@@ -50,18 +52,30 @@ class Ranking:
 
         Unless it is to be `whole`, very common terms count only where there are no others.
         """
-        if not (wanted := list(map(_quoted, dict.fromkeys([*_query_terms(text), *also])))):
+        wanted = [_quoted(term) for term in dict.fromkeys([*_query_terms(text), *also])]
+        if not wanted:
             return {}
-        rare = wanted if whole else [term for term in wanted if self._after(term, _TOO_COMMON) is None]
-        if rare != wanted and not (rare and self._after(" OR ".join(rare), 0) is not None):
-            wanted, rare = [term for term in wanted if term not in rare], []
-        query = " OR ".join(rare or wanted)
-        condition = f"? AND +rowid IN ({among})" if among else "?"
-        if not (rare or among) and (oldest := self._after(query, _TOO_COMMON)) is not None:
-            condition += f" AND rowid > {oldest}"
-        return dict(
-            self._database.execute(f"{_BEST.format(condition)} LIMIT ?", (query, min(limit, 1 << 31)))
-        )
+        only_common = False
+        if not whole:
+            rare = [term for term in wanted if self._after(term, _TOO_COMMON) is None]
+            only_common = rare != wanted and not self._matches_any(rare)
+            if only_common:
+                wanted = [term for term in wanted if term not in rare]
+            else:
+                wanted = rare
+        query = " OR ".join(wanted)
+        condition = "?"
+        if among:
+            condition += f" AND +rowid IN ({among})"
+        elif only_common:
+            oldest = self._after(query, _TOO_COMMON)
+            if oldest is not None:
+                condition += f" AND rowid > {oldest}"
+        statement = f"{_BEST.format(condition)} LIMIT ?"
+        return dict(self._database.execute(statement, (query, min(limit, 1 << 31))))
+
+    def _matches_any(self, quoted_terms: list[str]) -> bool:
+        return bool(quoted_terms) and self._after(" OR ".join(quoted_terms), 0) is not None
 
     def _after(self, query: str, count: int) -> int | None:
         """The number of the match that follows the newest `count`, if there are that many."""
@@ -69,17 +83,16 @@ class Ranking:
         return next((row[0] for row in self._database.execute(statement, (query, count))), None)
 
     def best_of_each(self, queries: Sequence[str], limit: int) -> list[list[int]]:
-        """For queries in the syntax of FTS5. It is one statement, so other threads run all the while."""
+        """The best numbers for each FTS5 query. It is one statement, so other threads run meanwhile."""
         best = f"SELECT json_group_array(rowid) FROM ({_BEST.format('query.value')} LIMIT ?)"
         statement = f"SELECT json_group_array(json(({best}))) FROM json_each(?) AS query"
-        found: list[list[int]] = json.loads(
-            self._database.execute(statement, (limit, json.dumps(queries))).fetchone()[0]
-        )
+        (answer,) = self._database.execute(statement, (limit, json.dumps(queries))).fetchone()
+        found: list[list[int]] = json.loads(answer)
         return found
 
 
 def scores_of(query: str, texts: Sequence[str]) -> list[float]:
-    """For texts that are ranked only this once. One that shares no term with the query scores 0."""
+    """Each text's score for a query, from an index that is made for this once. With no term in common it is 0."""
     ranking = Ranking()
     ranking.add(enumerate(map(terms, texts)))
     scores = ranking.best(query, len(texts), whole=True)
@@ -87,16 +100,22 @@ def scores_of(query: str, texts: Sequence[str]) -> list[float]:
 
 
 def _query_terms(text: str) -> list[str]:
-    """Of a long text, those at both ends: the request comes before or after what was pasted."""
-    found = list(dict.fromkeys(terms(text if len(text) < 4000 else f"{text[:2000]} {text[-2000:]}")))
+    """A query's terms. Of a long one only those at both ends: the request comes before or after what was pasted."""
+    if len(text) >= 2 * _QUERY_END:
+        text = f"{text[:_QUERY_END]} {text[-_QUERY_END:]}"
+    found = list(dict.fromkeys(terms(text)))
+    if len(found) <= _MAX_QUERY_TERMS:
+        return found
     half = _MAX_QUERY_TERMS // 2
-    return found if len(found) <= _MAX_QUERY_TERMS else found[:half] + found[-half:]
+    return found[:half] + found[-half:]
 
 
 def _quoted(term: str) -> str:
-    """So that it is never read as syntax. A lone Chinese character also finds the pairs that it starts."""
+    """Quote a term, so that it is never read as syntax. A lone Chinese character also finds the pairs it starts."""
     term = term.replace('"', " ")
-    return f'"{term}"*' if len(term) == 1 and term >= FIRST_UNSPACED else f'"{term}"'
+    if len(term) == 1 and term >= FIRST_UNSPACED:
+        return f'"{term}"*'
+    return f'"{term}"'
 
 
 @cache
@@ -110,5 +129,6 @@ def subject_of(prompt: str) -> list[str]:
 
 
 def bears_on(subject: Sequence[str], text: str) -> bool:
-    """Two words in common, or one of a few."""
-    return len(set(subject).intersection(terms(text))) >= (1 if word_count(subject) <= _SHORT_PROMPT else 2)
+    """Whether a text shares two terms with a prompt's subject, or one if the prompt is short."""
+    needed = 1 if word_count(subject) <= _SHORT_PROMPT else 2
+    return len(set(subject).intersection(terms(text))) >= needed

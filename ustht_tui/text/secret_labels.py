@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.secret_shapes import (
     Span,
     is_key,
@@ -13,20 +14,20 @@ from ustht_tui.text.secret_shapes import (
     is_words,
 )
 
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
-_KEY_BODY = re.compile(
+_PRIVATE_KEY = regex(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
+_KEY_BODY = regex(
     r"(?:[\s>]|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{0,100})*+"
     r"((?:[A-Za-z0-9+/=]{16,}+(?:[\s>]|\\[nr])*+|[A-Za-z0-9+/=.…]++\s*+(?=-----END|=|\Z))*+)"
 )
-_KEY_END = re.compile(r"-----(?:END|BEGIN) ")
-_IN_URL = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
-_HEADER = re.compile(r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) ([\w.+/=~-]{12,})", re.ASCII)
-_ACCOUNT = re.compile(
+_KEY_END = regex(r"-----(?:END|BEGIN) ")
+_IN_URL = regex(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
+_HEADER = regex(r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) ([\w.+/=~-]{12,})", re.ASCII)
+_ACCOUNT = regex(
     r"(?i)(?:\b(?:log ?in|credentials?|creds)\b|[账帐]号密码|用户名密码|账密|账号)(?: is| are| with| as|[是为])?"
     r"[ :：]{0,3}[\w.@-]{2,40} ?/ ?([!-~]{6,100})",
     re.ASCII,
 )
-_LABEL = re.compile(
+_LABEL = regex(
     r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pwd|pw|pass|(?-i:PIN)) | 密[码碼] | 口令 )
           | (?P<token> token | credentials? | 令牌 | 凭[证据] | 授权码 )
           | (?P<key> secret | (?:(?<![a-z])|api|app|access|secret|private|account)key | [密秘私]钥 ) )
@@ -43,7 +44,7 @@ _LABEL = re.compile(
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 # A label that ends its line, and a value that has the next one to itself.
-_ABOVE_VALUE = re.compile(
+_ABOVE_VALUE = regex(
     r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])(?:pwd|pw|(?-i:PIN)) | 密[码碼] | 口令 )
           | (?P<token> token | 令牌 ) | (?P<key> secret | (?:api|access|secret)[ _-]?key | [密秘私][钥鑰] ) )
         (?: (?:\b[^\n:：]{0,60}?|[^\n:： -~]{0,12}) (?P<link>[:：]|\ is|[是为為]|如下) )?
@@ -54,25 +55,24 @@ _ABOVE_VALUE = re.compile(
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _LONGEST_VALUE = 200  # as in _LABEL
-_REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
-_GOES_ON_AS_CODE = re.compile(r" (?:[<>]=?|[=!]==?|[-+*/%]|\?\??|&&|\|\||if|or) ")
+_REST_OF_VALUE = regex(r"[\w+/=.-]*", re.ASCII)
+_GOES_ON_AS_CODE = regex(r" (?:[<>]=?|[=!]==?|[-+*/%]|\?\??|&&|\|\||if|or) ")
 # Also where a raw line, a listing or a quoted field goes on after it: it must be masked there as it is alone.
-_END_OF_TEXT = re.compile(r"""["']?(?:[\r\n]|\Z)|[。，”」（]| \| [a-z-]{1,20}:|  \(| <!--| [·↵] """)
-_VARIABLE = re.compile(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)+")
-_MEMBER = re.compile(r"[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$][\w$]*)+")
+_END_OF_TEXT = regex(r"""["']?(?:[\r\n]|\Z)|[。，”」（]| \| [a-z-]{1,20}:|  \(| <!--| [·↵] """)
+_VARIABLE = regex(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)+")
+_MEMBER = regex(r"[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$][\w$]*)+")
 # What is said of a password, as against a word that is one.
-_DESCRIPTION = re.compile(
+_DESCRIPTION = regex(
     r"(?i)[a-z]+(?:ed|ing|ble|less|ly|ive|ous|ory|ary|ent|ant|al|ion)"
     r"|(?:un|in|non)(?:health|valid|know|correct|secur|safe)[a-z]*"
     r"|healthy|correct|nullable|boolean|plaintext|cleartext|mismatch|forgotten|overwritten"
 )
-_SEARCH = re.compile(
-    r"(?:\b[ef]?grep|\brg|\bag|\back|findstr|Select-String)(?: -[\w=.*-]{1,30}){0,5} [^ ]{0,60}$"
-)
-_WELL_KNOWN = re.compile(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
+_SEARCH = regex(r"(?:\b[ef]?grep|\brg|\bag|\back|findstr|Select-String)(?: -[\w=.*-]{1,30}){0,5} [^ ]{0,60}$")
+_WELL_KNOWN = regex(r"(?i)(?:admin|root|letmein|qwerty\w*|swordfish|iloveyou|postgres|guest|abcdef\w*)")
 
 
 def by_label(text: str) -> Iterator[Span]:
+    """Private keys, and values that follow a label, an authorization header or a URL's user name."""
     yield from _private_keys(text)
     yield from _labelled(text)
     yield from _under_label(text)
@@ -88,10 +88,15 @@ def by_label(text: str) -> Iterator[Span]:
 
 
 def _private_keys(text: str) -> Iterator[Span]:
+    """The bodies of PEM private keys, also of those that are cut off."""
     for header in _PRIVATE_KEY.finditer(text):
         closing = _KEY_END.search(text, header.end())
-        body = _KEY_BODY.match(text, header.end(), closing.start() if closing else len(text))
-        end = closing.start() if closing and closing[0] == "-----END " else body.end() if body else 0
+        limit = closing.start() if closing else len(text)
+        if closing and closing[0] == "-----END ":
+            end = limit
+        else:
+            body = _KEY_BODY.match(text, header.end(), limit)
+            end = body.end() if body else header.end()
         inside = text[header.end() : end]
         if re.search(r"[A-Za-z0-9+/]{8}", inside):
             yield end - len(inside.lstrip()), header.end() + len(inside.rstrip()), "private_key"
@@ -101,7 +106,8 @@ def _labelled(text: str) -> Iterator[Span]:
     """Values that the sentence itself calls a password, token or key."""
     done = 0
     for match in _LABEL.finditer(text):
-        start, value = match.start("value"), match["value"]
+        start = match.start("value")
+        value = match["value"]
         if start < done:
             continue
         if not match["quote"]:
@@ -110,12 +116,12 @@ def _labelled(text: str) -> Iterator[Span]:
             done = start + len(value)  # labels inside a long value are not judged all over again
         if not value or is_placeholder(value):
             continue
-        kind = next(name for name in ("password", "token", "key") if match[name])
         if _fits_label(match, value):
             done = start + len(value)
-            if len(value) == _LONGEST_VALUE and (rest := _REST_OF_VALUE.match(text, done)):
+            rest = _REST_OF_VALUE.match(text, done)
+            if len(value) == _LONGEST_VALUE and rest:
                 done = rest.end()
-            yield start, done, kind
+            yield start, done, _kind_of(match)
 
 
 def _under_label(text: str) -> Iterator[Span]:
@@ -130,7 +136,7 @@ def _under_label(text: str) -> Iterator[Span]:
             or _MEMBER.fullmatch(value)
         ):
             continue
-        kind = next(name for name in ("password", "token", "key") if match[name])
+        kind = _kind_of(match)
         if kind != "password":
             fits = is_key(value) and not re.fullmatch(r"\w+(?:_[a-z]+){2,}", value)
         elif is_words(value):
@@ -144,11 +150,17 @@ def _under_label(text: str) -> Iterator[Span]:
             yield match.start("value"), match.start("value") + len(value), kind
 
 
+def _kind_of(label: re.Match[str]) -> str:
+    return next(kind for kind in ("password", "token", "key") if label[kind])
+
+
 def _could_be_chosen(word: str) -> bool:
+    """Whether a plain word could be someone's password, rather than something said of one."""
     return is_literal(word) and not is_talk(word) and not _DESCRIPTION.fullmatch(word)
 
 
 def _fits_label(match: re.Match[str], value: str) -> bool:
+    """Whether a value is the secret that its label announces. The plainer it is, the clearer the link must be."""
     link = (match["link"] or "").strip()
     if _is_only_named(match, value):
         return False
@@ -191,7 +203,7 @@ def _is_only_named(match: re.Match[str], value: str) -> bool:
 
 
 def _is_own_word(match: re.Match[str], value: str) -> bool:
-    """Like "my password is correcthorse", where the clause ends with the word."""
+    """Whether it is like "my password is correcthorse", where the clause ends with the word."""
     before = match.string[max(0, match.start() - 24) : match.start()]
     is_own = re.search(r"(?i)\b(?:my|our) (?:\w+ )?$", before)
     ends = match["value"] != value or _END_OF_TEXT.match(match.string, match.end("value"))
@@ -199,21 +211,19 @@ def _is_own_word(match: re.Match[str], value: str) -> bool:
 
 
 def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
-    """`pass` is nearly always the verb, or a test's verdict."""
+    """Whether `pass` means a password here. It is nearly always the verb, or a test's verdict."""
     before = match.string[max(0, match.start() - 12) : match.start()]
-    if link not in ("=", ":") or re.search(
-        r"(?i)(?<![a-z])(?:did|does|is|should|must|can|will|all|first|second)_$", before
-    ):
+    is_verb = re.search(r"(?i)(?<![a-z])(?:did|does|is|should|must|can|will|all|first|second)_$", before)
+    if link not in ("=", ":") or is_verb:
         return False
     is_verdict = link == ":" and match["password"] == "PASS" and not before.endswith("_")
     is_sentence = re.match(r" [A-Za-z(]", match.string[match.end("value") : match.end("value") + 2])
-    return not (
-        is_verdict and (is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not is_password(value))
-    )
+    names_a_test = is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not is_password(value)
+    return not (is_verdict and names_a_test)
 
 
 def _is_expression(match: re.Match[str], value: str) -> bool:
-    """`password = form.password`, unlike `PASSWORD=open_sesame`, is a program that reads one."""
+    """Whether it is code that reads a password, as `password = form.password` is and `PASSWORD=open_sesame` isn't."""
     if match["quote"] or match["link"] == "=" or not _VARIABLE.fullmatch(value):
         return False
     names_its_source = re.search(r"(?i)pass|pwd|secret", value) and not value.istitle()

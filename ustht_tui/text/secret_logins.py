@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.secret_shapes import Span, is_literal, is_password, is_placeholder, is_random, is_talk
 
 _USER = r"[\w.@\\-]{1,60}"
@@ -26,57 +27,59 @@ _PROGRAMS = (
     (r"sqlplus|expdp|impdp|rman", r"\w{1,30}/(?=[^\s/]{1,100}@|[^\s/.]{1,100}(?: |$))"),
     (r"rabbitmqctl", rf"(?:add_user|change_password) {_USER} "),
 )
-_PROGRAM = re.compile(
+_PROGRAM = regex(
     rf"(?<![\w-])(?=[\w.-]{{2,20}}+ )(?:{'|'.join(f'({names})' for names, _ in _PROGRAMS)})(?:\.exe)?(?= )",
     re.ASCII,
 )
-_COMMAND_END = re.compile(r" (?:&&|\|\|?) |; |`|(?<!\\)\n")
+_COMMAND_END = regex(r" (?:&&|\|\|?) |; |`|(?<!\\)\n")
 _LONGEST_COMMAND = 300
 _VALUE = r"""(?:'([^'\n]{1,100})'|"([^"\n]{1,100})"|([!#-&(-_a-~]{1,100}))"""
-_ANYWHERE = re.compile(
+_BARE_VALUE = 3  # the group of `_VALUE` that has no quotes
+_ANYWHERE = regex(
     rf"(?:--(?:[a-z]{{1,12}}-)?pass(?:word|wd|phrase) |requirepass |masterauth |REDISCLI_AUTH="
     rf"|(?i:identified (?:with \w{{1,30}} )?by|(?:with|login|encrypted) password) (?=['\"])"
     rf"|\becho (?=\S{{1,100}} ?\| ?(?:sudo -S|[^\n|]{{0,80}}--password-stdin))){_VALUE}",
     re.ASCII,
 )
 
-_PAIR = re.compile(
+_PAIR = regex(
     r"(?<![\w.@/\\:+-])(?P<user>[\w.+-]{1,40}+(?:@[\w.-]{3,60}+)?)[`'\"]?"
     r"(?P<joint> ?[/／] ?|:| \| | and |[,，、] ?| ?[(（]|\r?\n)"
     r"[`'\"]?(?=(?P<value>[!#-&*+\-.0-9=?-Z^_a-z~]{4,64}+)(?![/(:]))",
     re.ASCII,
 )
-_USUAL_ACCOUNT = re.compile(
+_USUAL_ACCOUNT = regex(
     r"(?i)(?:[a-z]{0,10}admin(?:istrator)?|root|sa|postgres|guest|demo|test(?:er|_?user)?|user)\d{0,3}"
 )
-_SIGNING_IN = re.compile(
+_SIGNING_IN = regex(
     r"(?i)(?<![\w/.-])(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?[io]n|credentials?|creds|account|pass(?:word|wd|phrase)s?"
     r"|pwd?|user ?/ ?pass|admin|root|basic auth|unlock|ssh|sudo)(?![\w/(-]|\.\w)"
     r"|[账帐賬帳][号號户戶密]|用[户戶]名|登[录錄入陆]|密[码碼]|口令",
     re.ASCII,
 )
 _NEAR = 60  # characters between a word about signing in and the password
-_LONE_WORD = re.compile(
+_LONE_WORD = regex(
     r"(?<![\w!#-&*+./;<-@\\^~-])(?![A-Za-z]++(?![\d!@#$%^&*]))[A-Za-z0-9][A-Za-z0-9!@#$%^&*]{6,39}+(?![\w/(=:-]|\.\w)",
     re.ASCII,
 )
-_WITH_SYMBOL = re.compile(
+_WITH_SYMBOL = regex(
     r"[A-Za-z\d]{2,}[!@#$%^&*]+\d{2,}[A-Za-z!@#$%^&*]*|[A-Za-z]+\d{2,}[!@#$%^&*]+"
     r"|(?i:p[a@4][s$5]{2}w[o0]r?d[\d!]*)"
 )
 # What a rule about passwords asks for: both cases, digits and a symbol. It needs no word around it.
 # Tickets, escapes in a URL and cells of a spreadsheet look alike.
-_BY_THE_RULES = re.compile(
+_BY_THE_RULES = regex(
     r"(?![A-Za-z]{3,}#\d+$|.*%[0-9A-F]{2}|\w+![$A-Z]+\$?\d+$)"
     r"(?=.*[A-Z])(?=.*[a-z])(?=(?:\D*\d){3})[A-Za-z\d]+[!@#$][A-Za-z\d!@#$%^&*]*"
 )
-_LETTERS_AND_DIGITS = re.compile(r"(?=.*\d)(?=.*[A-Za-z]{2})[A-Za-z\d!@#$%^&*-]+")
-_DIGIT_INSIDE = re.compile(r"(?=.{6})[A-Za-z]+(?:[013457][A-Za-z]+)+\d*")
-_NAME_AND_NUMBER = re.compile(r"[A-Za-z]{3,}\d{3,}|\d{3,}[a-z]{3,}")
-_COUNTED_UP = re.compile(r"[A-Za-z]{2,}(?:123\d*|666+|888+)")
+_LETTERS_AND_DIGITS = regex(r"(?=.*\d)(?=.*[A-Za-z]{2})[A-Za-z\d!@#$%^&*-]+")
+_DIGIT_INSIDE = regex(r"(?=.{6})[A-Za-z]+(?:[013457][A-Za-z]+)+\d*")
+_NAME_AND_NUMBER = regex(r"[A-Za-z]{3,}\d{3,}|\d{3,}[a-z]{3,}")
+_COUNTED_UP = regex(r"[A-Za-z]{2,}(?:123\d*|666+|888+)")
 
 
 def by_use(text: str) -> Iterator[Span]:
+    """Passwords that show by where they stand: in a command, after an account, or near words about signing in."""
     for find in (_in_commands, _in_pairs, _near_signing_in):
         for start, end in find(text):
             if not is_placeholder(text[start:end]):
@@ -84,6 +87,7 @@ def by_use(text: str) -> Iterator[Span]:
 
 
 def _in_commands(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of passwords that are given as a program's arguments."""
     matches = list(_ANYWHERE.finditer(text))
     for program in _PROGRAM.finditer(text):
         _, flag = _PROGRAMS[(program.lastindex or 1) - 1]
@@ -96,7 +100,7 @@ def _in_commands(text: str) -> Iterator[tuple[int, int]]:
     for match in matches:
         group = match.lastindex or 0
         value = match[group]
-        is_quoted = group < 3
+        is_quoted = group != _BARE_VALUE
         if not is_quoted:
             value = value.rstrip(".,;:)")
         if len(value) >= 4 and is_literal(value) and not is_talk(value) and not _is_prose(value):
@@ -115,7 +119,7 @@ def _is_prose(value: str) -> bool:
 
 
 def _in_pairs(text: str) -> Iterator[tuple[int, int]]:
-    """The second half of `admin / Abc@12345`."""
+    """The spans of passwords that follow an account, as in `admin / Abc@12345`."""
     for match in _PAIR.finditer(text):
         value = match["value"].rstrip(".?")
         could_be = "/" in match["joint"] or not value.isalpha()
@@ -124,7 +128,7 @@ def _in_pairs(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_pair(match: re.Match[str], value: str) -> bool:
-    """The less the first half looks like an account, the more the second must look like a password."""
+    """Whether these are an account and its password. The less one looks the part, the more the other must."""
     user = match["user"]
     joint = match["joint"]
     is_email = bool(re.search(r"@.+\.[a-z]{2,}$", user)) and not user.startswith("git@")
@@ -151,7 +155,7 @@ def _is_pair(match: re.Match[str], value: str) -> bool:
 
 
 def _near_signing_in(text: str) -> Iterator[tuple[int, int]]:
-    """A word that can hardly be anything but a password, on a line about signing in."""
+    """The spans of words that can hardly be anything but a password, on a line about signing in."""
     for match in _LONE_WORD.finditer(text):
         if _BY_THE_RULES.fullmatch(match[0]) or (_is_unmistakable(match[0]) and _speaks_of_login(match)):
             yield match.span()
@@ -165,6 +169,7 @@ def _speaks_of_login(match: re.Match[str]) -> bool:
 
 
 def _is_unmistakable(value: str) -> bool:
+    """Whether a word is shaped as only a password is, like `Abc@12345` or `admin123`."""
     if len(value) < 7 or value.isalpha() or re.search(r"[-_.=]", value) or is_talk(value):
         return False
     if _BY_THE_RULES.fullmatch(value):

@@ -5,24 +5,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ustht_tui.text.invisible import has_invisible, without_invisible
+from ustht_tui.text.patterns import regex
 
 # Nearly all text has none of these, and then the real patterns are never even compiled.
 # As one pattern they would be slower to run, and much slower to compile.
-_TELLING_WORD = re.compile(r"://|p(?:ass|w|in(?![a-z]))|secret|token|key|auth|bearer|cred|log ?in")
+_TELLING_WORD = regex(r"://|p(?:ass|w|in(?![a-z]))|secret|token|key|auth|bearer|cred|log ?in")
 _TELLING_CHINESE = ("密", "口令", "令牌", "钥", "鑰", "凭", "授权码", "账号")
 # Each choice begins with a plain character, which lets a search skip ahead.
-_TELLING_USE = re.compile(
+_TELLING_USE = regex(
     r" -[a-z]{0,3}[abknpuw]|--user|sudo |ssh |sqlplus|pdp |rman |rabbitmq|identified "
     r"|/ |／|@|!(?<=\w!)|#(?<=\w#)|\$(?<=\w\$)|freerdp|account|unlock|sign[a-z]{0,3}[ -]?[io]n|log[a-z]{0,4}[ -]?[io]n"
     r"|admin|root(?<!/root)|sa[/:]|postgres[/:]|guest|demo[/:]|test\w{0,5}[/:]|user\d*[/:]"
     r"|账|帐|賬|帳|用户名|用戶名|登"
 )
-_LONG_RUN = re.compile(r"[a-z0-9_+/-]{20}")
+_LONG_RUN = regex(r"[a-z0-9_+/-]{20}")
 _SHOWN_FROM = 24  # a shorter secret can't spare any characters
 _HIDDEN = "••••••"
 
 
 class Secret(NamedTuple):
+    """Where a likely secret stands in a text."""
+
     start: int
     end: int
     kind: str  # "private_key", "key", "token" or "password"
@@ -42,7 +45,7 @@ def find_secrets(text: str) -> list[Secret]:
     if is_told:
         from ustht_tui.text.secret_labels import by_label
 
-        spans[:0] = by_label(text)
+        spans = [*by_label(text), *spans]  # of two equal spans, the first names the kind
     if is_used:
         from ustht_tui.text.secret_logins import by_use
 
@@ -61,32 +64,34 @@ def has_secret(text: str) -> bool:
 
 
 def is_withheld(text: str) -> bool:
-    """A likely secret, or invisible text: what must never reach an agent unseen."""
+    """Whether a text has a likely secret or invisible text, and so must never reach an agent unseen."""
     return has_invisible(text) or has_secret(text)
 
 
 def mask(text: str) -> str:
     """The text with its secrets hidden, on as many lines as before."""
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     for start, end, kind in find_secrets(text):
         pieces += [text[done:start], _hidden(text[start:end], kind)]
         done = end
-    return "".join([*pieces, text[done:]]) if pieces else text
+    return "".join(pieces) + text[done:]
 
 
 def for_agents(text: str) -> str:
-    """For a title or a summary that an agent is given although its source is withheld."""
+    """Mask secrets and drop invisible text, in a title or summary that an agent gets of a withheld source."""
     return mask(without_invisible(text))
 
 
 def without_secrets(text: str) -> str:
-    """What to take words from. A mask would leave the ends of a long key."""
+    """The text with its secrets cut out, to take words from. A mask would leave the ends of a long key."""
     for secret in reversed(find_secrets(text)):
         text = f"{text[: secret.start]} {text[secret.end :]}"
     return text
 
 
 def _hidden(secret: str, kind: str) -> str:
+    """What is shown for a secret: the two ends of a long key, or else dots."""
     if kind in ("key", "token") and len(secret) >= _SHOWN_FROM and secret.isprintable():
         return f"{secret[:3]}…{secret[-4:]}"
     return re.sub(r"[^\r\n]+", _HIDDEN, secret)

@@ -3,23 +3,25 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ustht_tui.text.patterns import regex
+
 OPENING, CLOSING = "[ustht]", "[/ustht]"  # around all that a hook tells
 
-_MARK = re.compile(r"\[(/?ustht)\]", re.IGNORECASE)
-_BLOCK = re.compile(
+_MARK = regex(r"\[(/?ustht)\]", re.IGNORECASE)
+_BLOCK = regex(
     rf"(?:^|(?<=>)){re.escape(OPENING)}\r?\n(.*?)(?:^{re.escape(CLOSING)}|\Z)", re.DOTALL | re.MULTILINE
 )
 # Claude Code puts these above what no person wrote. Nothing marks where that ends.
-_AUTOMATED = re.compile(
+_AUTOMATED = regex(
     r"^[ \t]*(?:\[(?:SCHEDULED TASK|SYSTEM NOTIFICATION)\b"
     r"|(?:Another Claude|A peer) session sent a message|Activity was observed in the bound conversation"
     r"|A message arrived from .{1,200}:$)",
     re.MULTILINE,
 )
-_CHANNEL = re.compile(r"^[ \t]*<channel[\s>]", re.MULTILINE)  # a message from a chat or a webhook
+_CHANNEL = regex(r"^[ \t]*<channel[\s>]", re.MULTILINE)  # a message from a chat or a webhook
 _CHANNEL_END = "</channel>"
-_TOOL_TAG = re.compile(r"^[ \t]*<([a-z]+[_-][\w-]{1,40})[\s>]", re.MULTILINE)  # <ide_selection>
-_TAG = re.compile(r"<(/?)([a-z][\w-]{1,80})[\s>]")
+_TOOL_TAG = regex(r"^[ \t]*<([a-z]+[_-][\w-]{1,40})[\s>]", re.MULTILINE)  # <ide_selection>
+_TAG = regex(r"<(/?)([a-z][\w-]{1,80})[\s>]")
 
 
 def escape_marks(text: str) -> str:
@@ -43,7 +45,8 @@ def typed_part(message: str) -> str:
     message = _BLOCK.sub("", message)
     message = _without_channels(message)
     message = "".join(_outside_tool_tags(message))
-    if automated := _AUTOMATED.search(message):
+    automated = _AUTOMATED.search(message)
+    if automated:
         message = message[: automated.start()]
     return message.strip("\r\n").rstrip()
 
@@ -62,7 +65,9 @@ def _without_channels(message: str) -> str:
         return message
     _, closing, after = message[opening.start() :].rpartition(_CHANNEL_END)
     before = message[: opening.start()]
-    return before + after if closing else before
+    if not closing:
+        return before
+    return before + after
 
 
 def _outside_tool_tags(message: str) -> Iterator[str]:

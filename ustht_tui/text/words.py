@@ -1,10 +1,10 @@
 """Cutting text into units (word stems, numbers, single Chinese characters) and finding phrases in them."""
 
-import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from ustht_tui.text.display import plain_forms
+from ustht_tui.text.patterns import regex
 
 T = TypeVar("T")
 
@@ -30,20 +30,22 @@ _IRREGULAR = {"using": "use", "used": "use", "uses": "use", "written": "writ", "
               "quizzes": "quiz", "children": "child", "indices": "index", "statuses": "status"}  # fmt: skip
 
 
-@cache
-def _unit_pattern() -> re.Pattern[str]:
-    return re.compile(
-        r"[A-Za-z][A-Za-z0-9À-ɏ]*(?:'[a-z]{1,2}\b|\+\+|#)?|[^\W\d_A-Za-zÀ-ԯ]|(?:(?<![!-~])-)?\d+(?:[.:]\d+|,\d{3}(?!\d))*"
-        r"|[À-ԯ]+|#[0-9A-Fa-f]{3,8}(?![0-9A-Za-z])|[,;!?。%—($¥]|[.:](?![!-~])|(?<= )-(?= )"
-    )
+_UNIT = regex(
+    r"[A-Za-z][A-Za-z0-9À-ɏ]*(?:'[a-z]{1,2}\b|\+\+|#)?"  # a word
+    r"|[^\W\d_A-Za-zÀ-ԯ]"  # one character of an unspaced script
+    r"|(?:(?<![!-~])-)?\d+(?:[.:]\d+|,\d{3}(?!\d))*"  # a number
+    r"|[À-ԯ]+"  # a word in another alphabet
+    r"|#[0-9A-Fa-f]{3,8}(?![0-9A-Za-z])"  # a colour
+    r"|[,;!?。%—($¥]|[.:](?![!-~])|(?<= )-(?= )"  # a mark that ends a clause, or is a unit
+)
 
 
 def split(text: str) -> list[str]:
-    """The units as they were written, with the marks that end a clause."""
+    """The units of a text's opening as they were written, with the marks that end a clause."""
     text = text[:LONGEST]
     if not text.isascii():
         text = plain_forms(text).replace("’", "'")
-    return _unit_pattern().findall(text)
+    return _UNIT.findall(text)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -65,17 +67,22 @@ def stem(word: str) -> str:
     for ending in ("ing", "ed"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word[: -len(ending)]
-            return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsfz" else word
-    return word[:-1] if word.endswith("e") and len(word) > 3 else word
+            if word[-1] == word[-2] and word[-1] not in "lsfz":  # "running", but "calling"
+                return word[:-1]
+            return word
+    if len(word) > 3:
+        return word.removesuffix("e")
+    return word
 
 
 class Phrases(Generic[T]):
     """A dictionary of phrases, matched longest first."""
 
     def __init__(self) -> None:
-        self._root: dict[str, Any] = {}
+        self._root: dict[str, Any] = {}  # a trie by stem; a phrase's value is under ""
 
     def setdefault(self, phrase: str, value: T) -> T:
+        """Add a phrase unless it is there, and return its value."""
         node = self._root
         for unit in split(phrase):
             node = node.setdefault(stem(unit), {})
@@ -85,15 +92,18 @@ class Phrases(Generic[T]):
     def scan(self, stems: list[str]) -> list[tuple[int, T | None]]:
         """Where each phrase starts and its value; None for a unit that is in no phrase."""
         found: list[tuple[int, T | None]] = []
-        following, end = [*stems, None], 0
+        following = [*stems, None]
+        end = 0
         for start, node in enumerate(map(self._root.get, stems)):
             if start < end:
                 continue
-            value, at = None, start
+            value = None
+            at = start
             while node is not None:
                 at += 1
                 if "" in node:
-                    value, end = node[""], at
+                    value = node[""]
+                    end = at
                 node = node.get(following[at])
             found.append((start, value))
         return found

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from ustht_tui.text.leads import cues
+from ustht_tui.text.patterns import regex
 
 # How much of a section counts: decided, all of it; binding, its list items and what has a cue; plain, what
 # has a cue; background, only a must or a never; closed, nothing.
@@ -49,7 +50,7 @@ ORDER = cues(
     r"|set|call|pass|provide|describe|explain|split|move|group|start|stop|focus|consider|design|extract|push)(?= )",
     r"^(?:先|添加|更新|编写|运行|检查|提交|删除|保留|提供)",
 )
-LABEL = re.compile(r"^[^:：.。]{1,40}(?:: |：)")  # "Branching: use…"
+LABEL = regex(r"^[^:：.。]{1,40}(?:: |：)")  # "Branching: use…"
 REFERS_BACK = cues(
     r"^(?:this|these|that|those|it|they|its|their|otherwise|then|also|such|both|if (?:so|not)|instead)"
     r"(?! (?:project|repo|repository|codebase))",
@@ -66,7 +67,7 @@ TASK = cues(
     r"^(?:添加|新增|创建|修改|如何(?!贡献)|报告)",
 )
 # Titles that would add nothing to the text under them.
-GENERIC = re.compile(
+GENERIC = regex(
     r"(?:(?:the|our|key|core|general|important|other|additional|development|project|design|absolute|best|code|coding"
     r"|decisions?|outcome|rules?|conventions?|guidelines?|principles?|requirements?|practices|standards?|notes?"
     r"|summary|details|and|agents?|claude|md|contributing|instead|do|good)\b|核心|重要|基本|通用|其他|开发|项目|决策|决定|结论"
@@ -138,5 +139,6 @@ SUBORDINATE = cues(r"that|which|what|whatever|who|when|if|unless|where|because",
 
 
 def role_of(title: str) -> Role | None:
+    """The role that a heading gives its section, if its words say."""
     title = re.sub(r"^[\d.、\s]+", "", title)
     return next((role for role, words in _HEADINGS if words.search(title)), None)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from ustht_tui.text.leads import cues
+from ustht_tui.text.patterns import regex
 
 _WITHDRAWN = cues(
     r"^(?:super[sc]eded|rejected|deprecated|withdrawn|obsoleted?|abandoned|declined|replaced|retired|reverted"
@@ -23,23 +24,24 @@ _ACCEPTED = cues(
 )
 # In backticks it is a field of the product that the document describes.
 _LABEL = r"(?<!`)(?:(?:decision |adr |current )?status|(?:当前|决策)?状态)"
-_IS_LABEL = re.compile(rf"[\W\d_]*{_LABEL}[\W_]*", re.IGNORECASE)
-_LABELLED = re.compile(rf"(?:^|[|·•,;，] ?)[\W_]*{_LABEL}(?:[*_ ]*[:：]|[*_]+ | [-–—] )(.*)", re.IGNORECASE)
-_BANNER = re.compile(
+_IS_LABEL = regex(rf"[\W\d_]*{_LABEL}[\W_]*", re.IGNORECASE)
+_LABELLED = regex(rf"(?:^|[|·•,;，] ?)[\W_]*{_LABEL}(?:[*_ ]*[:：]|[*_]+ | [-–—] )(.*)", re.IGNORECASE)
+_BANNER = regex(
     r"[\W_]*(?:this (?:adr|decision|record|document) (?:is|was|has been) (\w+.*)|(super[sc]eded by.*))",
     re.IGNORECASE,
 )
-_IN_TITLE = re.compile(r"[\[(（【](\w+)(?: by [^\])]*)?[\])）】]")
+_IN_TITLE = regex(r"[\[(（【](\w+)(?: by [^\])]*)?[\])）】]")
 _ABOUT = cues(
     r"^(?:meta(?:data)?|info(?:rmation)?|date|updated|authors?|deciders?|owners?|by|notes?|version)$",
     r"^(?:元数据|基本信息|日期|作者|决策者|负责人|备注|版本)$",
 )
 _DECISION = cues(r"^\W*(?:the )?decision(?: outcome)?$", r"^(?:决策|决定|结论|决策结果)$")
 _NEAR_TOP = 30  # lines
+_LOOKED_AT = 200  # characters of a line or a cell
 
 
 class Lapsed(NamedTuple):
-    """Lines from 0, without `end`."""
+    """A record that isn't in force. Its lines count from 0, and `end` is the first one after it."""
 
     start: int
     end: int
@@ -51,7 +53,7 @@ class Lapsed(NamedTuple):
 
     @property
     def was_replaced(self) -> bool:
-        """So it was in force once."""
+        """Whether a newer record took its place, so that it was in force once."""
         return bool(re.search(r"(?i)super[sc]eded|replaced|取代|替代", self.status))
 
 
@@ -62,43 +64,52 @@ class _Heading(NamedTuple):
 
 
 def lapsed_records(frontmatter: list[str], tokens: list[Token], length: int) -> list[Lapsed]:
-    """A status speaks for the section that it stands in, so one file may hold many records."""
+    """The records that aren't in force. A status speaks for its own section, so one file may hold many."""
     headings = [
-        _Heading(_line(token), int(token.tag[1]), tokens[index + 1].content[:200])
+        _Heading(line_of(token), int(token.tag[1]), tokens[index + 1].content[:_LOOKED_AT])
         for index, token in enumerate(tokens)
         if token.type == "heading_open"
     ]
     said: dict[_Heading | None, list[str]] = {}
     for line in frontmatter:
-        if line[:1].isalpha() and (match := _LABELLED.match(line[:200])):
+        match = _LABELLED.match(line[:_LOOKED_AT])
+        if match and line[:1].isalpha():
             said.setdefault(None, []).append(match[1])
     for owner, status in _statuses(tokens, iter(headings)):
         said.setdefault(owner, []).append(status)
     lapsed = []
     for owner, statuses in said.items():
-        if not (status := _lapsed_status(statuses)):
+        status = _lapsed_status(statuses)
+        if not status:
             continue
         if owner is None:
             return [Lapsed(0, length, status)]
         end = next((h.line for h in headings if h.line > owner.line and h.level <= owner.level), length)
         decided_later = any(h.line >= end and _DECISION.search(h.title) for h in headings)
         is_whole = len(said) == 1 and owner.line < _NEAR_TOP and decided_later
-        lapsed.append(Lapsed(0, length, status) if is_whole else Lapsed(owner.line, end, status))
+        if is_whole:
+            lapsed.append(Lapsed(0, length, status))
+        else:
+            lapsed.append(Lapsed(owner.line, end, status))
     return lapsed
 
 
-def _line(token: Token) -> int:
+def line_of(token: Token) -> int:
+    """The line on which a token starts, from 0."""
     return (token.map or [0])[0]
 
 
 def _statuses(tokens: list[Token], headings: Iterator[_Heading]) -> Iterator[tuple[_Heading | None, str]]:
+    """Each status in a document, with the heading of the section that it speaks for; None for the whole file."""
     above: list[_Heading] = []
-    owner, announced = None, False
+    owner = None
+    announced = False  # the line before was a bare "Status"
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             heading = next(headings)
             above = [*(h for h in above if h.level < heading.level), heading]
-            labelled, announced = _LABELLED.match(heading.title), False
+            labelled = _LABELLED.match(heading.title)
+            announced = False
             if labelled or _IS_LABEL.fullmatch(heading.title) or _ABOUT.search(heading.title):
                 owner = above[-2] if len(above) > 1 else None
                 if labelled:
@@ -110,31 +121,43 @@ def _statuses(tokens: list[Token], headings: Iterator[_Heading]) -> Iterator[tup
             yield from ((owner, status) for status in _in_table(tokens, index))
         elif token.type == "paragraph_open":
             in_section = bool(above and _IS_LABEL.fullmatch(above[-1].title))
-            for line in (line[:200] for line in tokens[index + 1].content.split("\n")):
+            for line in (line[:_LOOKED_AT] for line in tokens[index + 1].content.split("\n")):
                 match = _LABELLED.search(line) or _BANNER.match(line)
-                status = match[match.lastindex or 0] if match else line if announced or in_section else ""
+                status = ""
+                if match:
+                    status = match[match.lastindex or 0]
+                elif announced or in_section:
+                    status = line
                 if _is_status(status):
                     yield owner, status
                 announced = bool(_IS_LABEL.fullmatch(line))
 
 
-def _in_table(tokens: list[Token], index: int) -> Iterator[str]:
+def _in_table(tokens: list[Token], start: int) -> Iterator[str]:
+    """The statuses in a table: beside a "Status" cell, or under one."""
     rows: list[list[str]] = []
-    while (token := tokens[index := index + 1]).type != "table_close":
+    for index in range(start, len(tokens)):
+        token = tokens[index]
+        if token.type == "table_close":
+            break
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "inline":
-            rows[-1].append(token.content[:200])
-    yield from (row[1] for row in rows if len(row) > 1 and _IS_LABEL.fullmatch(row[0]) and _is_status(row[1]))
+            rows[-1].append(token.content[:_LOOKED_AT])
+    for row in rows:
+        if len(row) > 1 and _IS_LABEL.fullmatch(row[0]) and _is_status(row[1]):
+            yield row[1]
     head, *body = rows
     about = [bool(_ABOUT.search(title.strip("*_ "))) for title in head if not _IS_LABEL.fullmatch(title)]
     # A table of features or of other records has a status column too.
     if all(about) or (len(body) == 1 and any(about)):
         for column, title in enumerate(head):
-            yield from (row[column] for row in body if _IS_LABEL.fullmatch(title))
+            if _IS_LABEL.fullmatch(title):
+                yield from (row[column] for row in body)
 
 
 def _stages(status: str) -> list[str]:
+    """The stages in a status such as "Proposed → Accepted", without marks and without those struck out."""
     parts = re.split(r"→|->|=>", re.sub(r"~~.*?~~", "", status))
     return [re.sub(r"^(?:[\W\d_]|\[[xX]\])+", "", part).rstrip("*_`\"' ") for part in parts]
 
@@ -144,7 +167,11 @@ def _is_status(text: str) -> bool:
 
 
 def _lapsed_status(statuses: list[str]) -> str:
-    """A record may list every stage that it went through, in either order."""
+    """The stage that puts a record out of force, or "". A record may list all its stages, in either order."""
     stages = [stage for status in statuses for stage in _stages(status)]
-    undecided = [] if any(map(_ACCEPTED.search, stages)) else filter(_UNDECIDED.search, stages)
-    return next(iter([*filter(_WITHDRAWN.search, stages), *undecided]), "")
+    for stage in stages:
+        if _WITHDRAWN.search(stage):
+            return stage
+    if any(map(_ACCEPTED.search, stages)):
+        return ""
+    return next(filter(_UNDECIDED.search, stages), "")

@@ -20,7 +20,7 @@ from ustht_tui.text.documents.cues import (
     STEPS,
     STRESSED,
 )
-from ustht_tui.text.documents.records import Lapsed, lapsed_records
+from ustht_tui.text.documents.records import Lapsed, lapsed_records, line_of
 from ustht_tui.text.documents.scopes import (
     Scope,
     about,
@@ -31,12 +31,15 @@ from ustht_tui.text.documents.scopes import (
     under_lead,
 )
 from ustht_tui.text.leads import NEGATIVE
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.sentences import PARAGRAPH, sentences
 
 Kind = Literal["rule", "decision", "todo", "passed"]
 
 
 class Statement(NamedTuple):
+    """A paragraph, item, sentence or table row of a document, and whether it decides something."""
+
     text: str  # `own`, after the words above it that give it its meaning
     line: int  # from 1
     kind: Kind
@@ -47,36 +50,42 @@ class Statement(NamedTuple):
     lapsed: Lapsed | None = None  # its record, if that isn't in force
 
 
-_CHECKBOX = re.compile(r"\[([ xX])\]\s+")
-_DEFINITION = re.compile(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\))[*_]*\s*(?:[:：(（—–-]|$)")
-_WIDE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
+_CHECKBOX = regex(r"\[([ xX])\]\s+")
+_DEFINITION = regex(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\))[*_]*\s*(?:[:：(（—–-]|$)")
+_WIDE = regex(r"[\u3000-\u9fff\uff00-\uffef]")
 _WHOLE_PARAGRAPH = 400  # characters; of a longer one, only the sentences that decide something are taken
+_LONGEST_INSTRUCTION = 200  # characters, outside a list
 _LONGEST_COMMAND = 2  # lines of code that may complete a sentence
 # Instructions for agents are often wrapped in made-up tags, which markdown would read as HTML.
-WRAPPER = re.compile(r"\s*</?(?:[A-Za-z]+[_-][\w-]+|[A-Z]{4,}|rules?|instructions?|important|critical)>\s*")
+WRAPPER = regex(r"\s*</?(?:[A-Za-z]+[_-][\w-]+|[A-Z]{4,}|rules?|instructions?|important|critical)>\s*")
 
 
 def read_statements(lines: list[str]) -> list[Statement]:
-    """All its prose and table rows, in order. What decides nothing is of the kind `passed`."""
+    """A document's prose and table rows, in order. What decides nothing is of the kind `passed`."""
     lines = ["" if WRAPPER.fullmatch(line) else markdown.with_plain_space(line) for line in lines]
     body = _frontmatter_end(lines)
     tokens = MarkdownIt("commonmark").enable("table").parse("\n".join([""] * body + lines[body:]))
     records = lapsed_records(lines[:body], tokens, len(lines))
-    return [
-        found._replace(lapsed=next((r for r in records if r.start < found.line <= r.end), None))
-        for found in _in_tokens(tokens)
-    ]
+    statements = []
+    for statement in _in_tokens(tokens):
+        lapsed = next((record for record in records if record.start < statement.line <= record.end), None)
+        statements.append(statement._replace(lapsed=lapsed))
+    return statements
 
 
 def _in_tokens(tokens: list[Token]) -> Iterator[Statement]:
-    headings, lists, introduced = [Scope()], list[Scope](), None
-    taken = 0
+    """Walk the tokens, keeping the scopes of the headings and lists that are open."""
+    headings = [Scope()]
+    lists: list[Scope] = []
+    introduced = None  # the scope for the list that comes next
+    taken = 0  # the tokens before this one are part of a statement already
     for index, token in enumerate(tokens):
         scope = lists[-1] if lists else headings[-1]
         if index < taken:
             continue
         if token.type == "heading_open":
-            level, inline = int(token.tag[1]), tokens[index + 1]
+            level = int(token.tag[1])
+            inline = tokens[index + 1]
             headings = [heading for heading in headings if heading.level < level]
             headings.append(under_heading(headings[-1], level, inline.content, _words(inline)))
         elif token.type.endswith("_list_open"):
@@ -93,46 +102,59 @@ def _in_tokens(tokens: list[Token]) -> Iterator[Statement]:
             yield from found
 
 
-def _paragraph(
-    tokens: list[Token], index: int, scope: Scope, *, listed: bool
-) -> tuple[list[Statement], Scope | None, int]:
-    """Its statements, the scope of the list that it introduces, and the end of the tokens that it took along."""
-    inline, after = tokens[index + 1], next(iter(tokens[index + 3 : index + 4]), None)
-    text, words, line = _unwrapped(inline.content), _words(inline), _line_of(inline)
+class _Paragraph(NamedTuple):
+    statements: list[Statement]
+    introduced: Scope | None = None  # the scope of the list that it introduces
+    taken: int = 0  # the end of the tokens that it took along
+
+
+def _paragraph(tokens: list[Token], index: int, scope: Scope, *, listed: bool) -> _Paragraph:
+    """Read the paragraph that opens at `index`. One that ends in a colon takes in the code or the steps after it."""
+    inline = tokens[index + 1]
+    after = tokens[index + 3] if index + 3 < len(tokens) else None
+    text = _unwrapped(inline.content)
+    words = _words(inline)
+    line = _line_of(inline)
     leads = bool(after and after.type.endswith("_list_open"))
     if not words.endswith((":", "：")) and not _is_label(inline) and not (leads and is_title(words)):
         found = list(_statements(text, words, line, scope, listed=listed))
         if leads and (words.endswith(("because", "因为")) or ARGUMENT.search(words)):
-            return found, Scope(role="closed"), 0  # reasons, not further decisions
+            return _Paragraph(found, Scope(role="closed"))  # reasons, not further decisions
         if leads and listed:
-            label = match[0].strip() if (match := LABEL.match(text)) else text
-            return found, about(scope, label, label, introduced=True), 0
-        return found, None, 0
+            labelled = LABEL.match(text)
+            label = labelled[0].strip() if labelled else text
+            return _Paragraph(found, about(scope, label, label, introduced=True))
+        return _Paragraph(found)
     *complete, lead = sentences(text, PARAGRAPH)
-    found, words = list(_sentences(complete, line, scope)), sentences(words, PARAGRAPH)[-1]
+    found = list(_sentences(complete, line, scope))
+    words = sentences(words, PARAGRAPH)[-1]
     if not (after and leads):
         code = _code(after) if after and after.type == "fence" else []
-        is_whole = 0 < len(code) <= _LONGEST_COMMAND
-        kind = _kind_of(words, scope, listed=listed) if is_whole else "passed"
-        own = joined(lead, *code) if is_whole else lead
-        return [*found, _in_scope(own, words, line, kind, scope)], None, 0
+        if 0 < len(code) <= _LONGEST_COMMAND:
+            kind = _kind_of(words, scope, listed=listed)
+            found.append(_in_scope(joined(lead, *code), words, line, kind, scope))
+        else:
+            found.append(_in_scope(lead, words, line, "passed", scope))
+        return _Paragraph(found)
     if scope.role == "closed":
-        return found, None, 0
+        return _Paragraph(found)
     introduced = under_lead(scope, lead, words, line)
     if after.type == "ordered_list_open" and _is_procedure(introduced, words, line):
         steps, taken = _steps(tokens, index + 3)
         own = joined(lead, steps)
         items = tuple(_unwrapped(t.content) for t in tokens[index + 3 : taken] if t.type == "inline")
         whole = Statement(scope.worded(own, with_lead=True), line, "rule", own=own, steps=items)
-        return [*found, whole], None, taken
-    return found, introduced, 0
+        return _Paragraph([*found, whole], taken=taken)
+    return _Paragraph(found, introduced)
 
 
 def _code(fence: Token) -> list[str]:
+    """The lines of a code block, each as inline code."""
     return [f"`{line.strip()}`" for line in fence.content.splitlines() if line.strip()]
 
 
 def _is_procedure(scope: Scope, words: str, line: int) -> bool:
+    """Whether a lead-in demands the numbered list under it as steps in order."""
     if scope.role in ("closed", "background", "todo") or NEGATIVE.search(words) or not RULE.search(words):
         return False
     return scope.sentence == line or bool(STEPS.search(words))
@@ -140,8 +162,10 @@ def _is_procedure(scope: Scope, words: str, line: int) -> bool:
 
 def _steps(tokens: list[Token], start: int) -> tuple[str, int]:
     """Numbered steps as one line, since their order is part of the rule; and where the list ends."""
-    parts, end = [], start + 1
-    while (token := tokens[end]).level > tokens[start].level:
+    parts = []
+    end = start + 1
+    while tokens[end].level > tokens[start].level:
+        token = tokens[end]
         if token.type == "list_item_open":
             parts.append(token.info + token.markup)
         elif token.type == "inline":
@@ -153,41 +177,56 @@ def _steps(tokens: list[Token], start: int) -> tuple[str, int]:
 
 
 def _frontmatter_end(lines: list[str]) -> int:
+    """The first line after the frontmatter, or 0 if there is none."""
     if len(lines) > 2 and lines[0].strip() == "---" and re.match(r"[\w-]+\s*:|#", lines[1]):
-        return next((i for i, line in enumerate(lines) if i and line.startswith("---")), -1) + 1
+        for index in range(1, len(lines)):
+            if lines[index].startswith("---"):
+                return index + 1
     return 0
 
 
 def _words(inline: Token) -> str:
-    """The prose alone: a `must` in code or in a link's address is no cue."""
-    stand_ins = {"code_inline": "§", "softbreak": " ", "hardbreak": " "}
-    parts = (c.content if c.type == "text" else stand_ins.get(c.type, "") for c in inline.children or ())
-    return re.sub(r"^[^\w§\[~]+", "", " ".join("".join(parts).replace("’", "'").split()))
+    """The prose alone, with § for each piece of code: a `must` in code or in a link's address is no cue."""
+    parts = []
+    for child in inline.children or ():
+        if child.type == "text":
+            parts.append(child.content)
+        elif child.type == "code_inline":
+            parts.append("§")
+        elif child.type in ("softbreak", "hardbreak"):
+            parts.append(" ")
+    prose = " ".join("".join(parts).replace("’", "'").split())
+    return re.sub(r"^[^\w§\[~]+", "", prose)
 
 
 def _is_label(inline: Token) -> bool:
-    """A few bold words on their own serve as a heading."""
+    """Whether a paragraph is only a few bold words, which serve as a heading."""
     return bool(re.fullmatch(r"\*\*(?:[\w'’]{1,8} ?){1,2}\*\*", inline.content))
 
 
 def _unwrapped(text: str) -> str:
-    """One thought is one line. A wrap between two Chinese characters was never a space."""
+    """Join wrapped lines into one. A wrap between two Chinese characters was never a space."""
     first, *following = [line.strip() for line in text.split("\n")]
     parts = [first]
     for line in filter(None, following):
-        parts += ["" if _WIDE.match(parts[-1][-1:]) and _WIDE.match(line) else " ", line]
+        if not (_WIDE.match(parts[-1][-1:]) and _WIDE.match(line)):
+            parts.append(" ")
+        parts.append(line)
     return "".join(parts)
 
 
-def _line_of(inline: Token) -> int:
-    return (inline.map or [0])[0] + 1
+def _line_of(token: Token) -> int:
+    """The line on which a token starts, from 1."""
+    return line_of(token) + 1
 
 
 def _statements(text: str, words: str, line: int, scope: Scope, *, listed: bool) -> Iterator[Statement]:
+    """The statement of one paragraph or list item; or, of a long paragraph, one for each sentence."""
     kind: Kind
     box = _CHECKBOX.match(text) if listed else None
     if box:
-        text, words = text[box.end() :], words[3:].lstrip()
+        text = text[box.end() :]
+        words = words[len("[ ]") :].lstrip()
         if scope.role in ("plain", "background"):
             scope = scope._replace(role="binding" if scope.checklist else "todo")
     if text.startswith("~~") or not re.search(r"\w", text):
@@ -217,6 +256,7 @@ def _statements(text: str, words: str, line: int, scope: Scope, *, listed: bool)
 
 
 def _sentences(texts: list[str], line: int, scope: Scope) -> Iterator[Statement]:
+    """A statement for each sentence. One that refers back is given with the sentence before it."""
     before = ""
     for sentence in filter(None, map(str.strip, texts)):
         words = re.sub(r"`[^`]*`", "§", sentence)
@@ -228,26 +268,32 @@ def _sentences(texts: list[str], line: int, scope: Scope) -> Iterator[Statement]
 
 
 def _in_scope(own: str, words: str, line: int, kind: Kind, scope: Scope) -> Statement:
+    """Make a statement, putting before its own text whatever it needs from above: task, subject, condition, lead."""
     with_lead = bool(scope.lead) and not stands_alone(words, scope)
     text = scope.worded(own, with_lead=with_lead)
-    needed = [scope.task, scope.subject if not scope.lead and _needs_subject(words, scope) else ""]
+    needed = [scope.task]
+    if not scope.lead and scope.subject != scope.task and _needs_subject(words, scope):
+        needed.append(scope.subject)
     said = text.replace("*", "")
-    subject = joined(*(part for part in dict.fromkeys(needed) if part.replace("*", "") not in said))
-    kind = "rule" if with_lead and kind == "decision" else kind
-    return Statement(joined(subject, text), line, kind, scope.sentence if with_lead else 0, own, subject)
+    subject = joined(*(part for part in needed if part.replace("*", "") not in said))
+    if with_lead and kind == "decision":
+        kind = "rule"
+    lead_line = scope.sentence if with_lead else 0
+    return Statement(joined(subject, text), line, kind, lead_line, own, subject)
 
 
 def _needs_subject(words: str, scope: Scope) -> bool:
-    """A fragment does, and so does a sentence that refers to something before it."""
+    """Whether text is unclear without its subject: a fragment, or a sentence that refers to something before it."""
     if REFERS_BACK.search(words):
         return True
     if RULE.search(words) or DECISION.search(words) or STRESSED.search(words):
         return False
-    instructs = INSTRUCTION.search(words) or INSTRUCTION.search(LABEL.sub("", words))
+    instructs = _has_cue(INSTRUCTION, words)
     return scope.introduced or not (instructs or scope.condition)
 
 
 def _kind_of(words: str, scope: Scope, *, listed: bool) -> Kind:
+    """Whether these words are a rule, a decision or neither, by their cues and their section's role."""
     role = scope.role
     if role == "closed" or len(words) < 4:
         return "passed"
@@ -257,15 +303,29 @@ def _kind_of(words: str, scope: Scope, *, listed: bool) -> Kind:
         return "passed"
     if role == "background":
         # Background is full of "we need to" and "you should", so only the plainest words count.
-        return "rule" if re.search(r"(?i)\b(?:must|never)\b|必须|禁止|严禁", words) else "passed"
+        if re.search(r"(?i)\b(?:must|never)\b|必须|禁止|严禁", words):
+            return "rule"
+        return "passed"
     if RULE.search(words):
         return "rule"
     if DECISION.search(words) or role == "decided":
         return "decision"
-    wordings = (words, LABEL.sub("", words))
-    if role == "binding":
-        is_rule = listed or any(cue.search(said) for cue in (INSTRUCTION, ORDER) for said in wordings)
-    else:
-        is_rule = any(map(INSTRUCTION.search, wordings)) and (listed or len(words) < 200)
-        is_rule = is_rule or (listed and not scope.task and any(map(ORDER.search, wordings)))
-    return "passed" if not is_rule else "decision" if scope.choices else "rule"
+    if not _gives_an_order(words, scope, listed=listed):
+        return "passed"
+    if scope.choices:
+        return "decision"
+    return "rule"
+
+
+def _gives_an_order(words: str, scope: Scope, *, listed: bool) -> bool:
+    """Whether text with no plain cue is a rule all the same. Less is needed in a list, and where rules are expected."""
+    if scope.role == "binding":
+        return listed or _has_cue(INSTRUCTION, words) or _has_cue(ORDER, words)
+    if (listed or len(words) < _LONGEST_INSTRUCTION) and _has_cue(INSTRUCTION, words):
+        return True
+    return listed and not scope.task and _has_cue(ORDER, words)
+
+
+def _has_cue(cue: re.Pattern[str], words: str) -> bool:
+    """Whether the words have the cue, either as they are or after a label such as "Branching:"."""
+    return bool(cue.search(words) or cue.search(LABEL.sub("", words)))

@@ -1,18 +1,18 @@
 """Whether two texts are the same wording, however each is typed or formatted."""
 
-import re
 import unicodedata
 
 from ustht_tui.text.judging.literals import lower_prose
 from ustht_tui.text.markup import code_spans, link_targets, without_markup
+from ustht_tui.text.patterns import regex
 
-_OTHER_WIDTH = re.compile("[\uff01-\uffee]")
+_OTHER_WIDTH = regex("[\uff01-\uffee]")
 _WIDTHS = {chr(point): unicodedata.normalize("NFKC", chr(point)) for point in range(0xFF01, 0xFFEF)}
 # A space means nothing beside Chinese or a comma, but "1, 500" is not "1,500".
-_IDLE_SPACE = re.compile(
+_IDLE_SPACE = regex(
     r" (?:(?=[^\x00-\u2fff\uac00-\ud7af]|[,;])|(?<=[^\x00-\u2fff\uac00-\ud7af] )|(?<=[,;] )(?!\d))"
 )
-_ENDS_IN_ARGUMENT = re.compile(r"(?:\bcd|\badd|\bbuild|\binstall|-\w+) \.\.?$|/\.+$")
+_ENDS_IN_ARGUMENT = regex(r"(?:\bcd|\badd|\bbuild|\binstall|-\w+) \.\.?$|/\.+$")
 
 
 def identity_key(text: str) -> str:

@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from ustht_tui.text.patterns import regex
 from ustht_tui.text.terms import terms, word_count
 from ustht_tui.text.words import LONGEST
 
 _CODE = r"`[^`\n]+`|(?<![\w-])--?[A-Za-z][\w-]*|[$@%~./]*\w+(?:(?:[_/\\=]+|\.|::)[\w*-]+)+|[$@%./]\w+|\w+\(\)"
-_PATH = re.compile(r"[\w.@*-]*(?:/[\w.*-]+){2,}|[\w.@*-]+/[\w*-]*\.\w+", re.ASCII)
-_LITERAL = re.compile(_CODE, re.ASCII)
-_CASED = re.compile(
+_PATH = regex(r"[\w.@*-]*(?:/[\w.*-]+){2,}|[\w.@*-]+/[\w*-]*\.\w+", re.ASCII)
+_LITERAL = regex(_CODE, re.ASCII)
+_CASED = regex(
     rf"""{_CODE}
     |"[^"\n]+"|“[^”\n]+”|(?<!\w)'[^'\n]+'
     |(?<![\w\#])\d[\d.]*\ ?(?:[KMGTPkmgtp]i?)?(?:[BbWwMmSsAaVv]|[Bb]ps|[Hh]z|[Ww]h|[Pp]a)\b  # 5 Mb, 10m
@@ -20,11 +21,13 @@ _CASED = re.compile(
     re.ASCII | re.VERBOSE,
 )
 
-_LABEL = re.compile(r"(.{2,40}?)(?::\*{0,2} |：| [-—] )")
+_LABEL = regex(r"(.{2,40}?)(?::\*{0,2} |：| [-—] )")
 _PLAIN_WORDS = 7
 
 
 class Wording(NamedTuple):
+    """A text's own words and code, as against the `Reading` that the word lists give of it."""
+
     terms: frozenset[str]  # a path is one, or any two files of a folder would look alike
     prose: frozenset[str]  # those outside the code
     code: list[str]
@@ -36,18 +39,23 @@ class Wording(NamedTuple):
 def wording(text: str) -> Wording:
     text = text[:LONGEST]
     code = [found.strip("`") for found in _LITERAL.findall(text) if found not in ("e.g", "i.e")]
-    whole = frozenset((*terms(_PATH.sub(" ", text)), *_PATH.findall(text)) if code else terms(text))
-    prose = frozenset(terms(_LITERAL.sub(" ", text))) if code else whole
-    label = terms(found[1]) if (found := _LABEL.match(text)) else []
+    if code:
+        whole = frozenset(terms(_PATH.sub(" ", text)) + _PATH.findall(text))
+        prose = frozenset(terms(_LITERAL.sub(" ", text)))
+    else:
+        whole = prose = frozenset(terms(text))
+    labelled = _LABEL.match(text)
+    label = terms(labelled[1]) if labelled else []
     return Wording(whole, prose, code, label, word_count(whole) <= _PLAIN_WORDS and "`" not in text)
 
 
 def lower_prose(text: str) -> str:
-    """Lower case, but for where case may change the meaning."""
+    """The text in lower case, but for where case may change the meaning."""
     lowered = text.lower()
     if lowered[1:] == text[1:] and not _CASED.match(text):
         return lowered
-    pieces, done = list[str](), 0
+    pieces: list[str] = []
+    done = 0
     for found in _CASED.finditer(text):
         pieces += (text[done : found.start()].lower(), found[0])
         done = found.end()
