@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from ustht_tui.features.recall.index import index_path
+from ustht_tui.features.recall.index import Index, index_path
 from ustht_tui.features.recall.queries import in_force, neighbours, recall, version
 
 RULES = (
@@ -58,7 +58,7 @@ def test_only_what_is_in_force_and_safe_is_recalled(project):
     project.ok("deprecate", project.id_of(RULES[0]))
     project.ok("deprecate", "--dim", "plans")
     assert recalled(project, "migrations") == []
-    assert [row.text for row in in_force(project.session())] == list(RULES[1:])
+    assert [row.text for row in in_force(Index.of(project.session()))] == list(RULES[1:])
 
 
 def test_the_limit_and_the_budget_hold(project):
@@ -82,21 +82,21 @@ def test_the_only_entry_of_a_store_is_a_neighbour(bare):
 def test_an_edit_of_the_same_size_a_moment_later_is_seen(project):
     path, session = project.store / "mdbase/details/rules.md", project.session()
     time.sleep(0.05)
-    before, status = version(session), path.stat()
+    before, status = version(Index.of(session)), path.stat()
     project.capture("10:00", "Something pending")
-    assert version(session) == before
+    assert version(Index.of(session)) == before
     path.write_text(path.read_text().replace("Backport", "Schedule"))
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert recalled(project, "schedule") == ["Schedule fixes to the last two releases"]
     project.count_as_reviewed()
     assert recalled(project, "backport") == []
-    assert version(session) != before
+    assert version(Index.of(session)) != before
 
 
 def test_repeats_are_numbered_as_in_mdbase(project):
     project.file("general", RULES[0])
     shown = project.ok("mdbase", "show", "--all")["items"]
-    assert {(row.id, row.dimension) for row in in_force(project.session())} == {
+    assert {(row.id, row.dimension) for row in in_force(Index.of(project.session()))} == {
         (item["id"], item["dimension"]) for item in shown
     }
 

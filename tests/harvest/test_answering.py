@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from tests.harvest.logs import Claude, Codex, Gemini, found, item_of
-from ustht_tui.features.conversations.log import HookLog, Telling
+from ustht_tui.features.conversations.conversation import Telling, open_log
 from ustht_tui.store.format import stamps
 
 TABS, BLUE, LINT = "Never use tabs in code.", "以后按钮都不要用蓝色。", "Always run the linter first."
@@ -79,9 +79,9 @@ def test_it_shows_what_had_to_be_said_again_and_whether_the_agent_knew(project, 
 def test_the_hooks_own_log_knows_of_a_telling_that_the_transcript_lacks(project):
     project.file("rules", TABS, day="2026-05-01")
     log = Codex(project.path).say(TABS)
-    with HookLog(project.session().state).conversation(log.id) as conversation:
-        conversation.tool = "codex"
-        conversation.note(
+    with open_log(project.session().state, log.id) as hook_log:
+        hook_log.conversation.tool = "codex"
+        hook_log.save(
             Telling(datetime(2026, 6, 1).timestamp(), "startup", 9, [f"mdbase:{project.id_of(TABS)}"], "")
         )
     assert item_of(project, TABS)["told"] == 1

@@ -4,9 +4,8 @@ import pytest
 
 from tests.harvest import logs
 from tests.hooks.replay import Agent, started
-from ustht_tui.features.conversations.log import HookLog
-from ustht_tui.files import disk
-from ustht_tui.hook import answer
+from ustht_tui.features.conversations.conversation import open_log
+from ustht_tui.hook import telling
 
 START, END = "/ustht ignore start", "/ustht ignore end"
 PRIVATE, PUBLIC = "Remember: off the record", "Remember: on the record"
@@ -25,8 +24,8 @@ def holds_until_its_end(project, agent):
 
 
 def test_an_interval_begun_while_the_log_is_locked(project, agent, monkeypatch):
-    monkeypatch.setattr(answer, "_LOCK_SECONDS", 0.01)
-    with disk.locked(project.session().state / "agents/lock"):
+    monkeypatch.setattr(telling, "_TWIN_SECONDS", 0.01)
+    with open_log(project.session().state, agent.conversation):
         agent.hears(START)
     assert holds_until_its_end(project, agent)
 
@@ -54,8 +53,9 @@ def test_an_interval_outlasts_the_log(project, agent):
 
 
 def test_an_interval_that_an_earlier_release_recorded(project, agent):
-    with HookLog(project.session().state).conversation(agent.conversation) as conversation:
-        conversation.ignoring = True
+    with open_log(project.session().state, agent.conversation) as log:
+        log.conversation.ignoring = True
+        log.save()
     assert holds_until_its_end(project, agent)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.hooks.replay import TELLING, Agent, started
 from tests.project import USTHT
-from ustht_tui.features.conversations import inject as tell
+from ustht_tui.features.conversations import relevant
 from ustht_tui.files import disk
 from ustht_tui.hook import answer
 
@@ -165,7 +165,7 @@ def test_no_store_and_skill_off_are_reported_only_while_they_last(bare):
     assert failures(bare) == []
 
 
-def test_a_held_lock_costs_the_capture_but_not_the_telling(project, monkeypatch):
+def test_a_held_lock_costs_neither_the_capture_nor_the_telling(project, monkeypatch):
     monkeypatch.setattr(answer, "_LOCK_SECONDS", 0.01)
     project.ok("instant", "on")
     agent = started(project)
@@ -173,19 +173,19 @@ def test_a_held_lock_costs_the_capture_but_not_the_telling(project, monkeypatch)
     with disk.locked(project.store / ".tui/lock"):
         assert "Approved meanwhile" in agent.hears("Remember: tabs")
         assert agent.hears("Remember: tabs") == ""
-    assert "still holds" in failures(project)[0] and project.inbox() == []
+    assert failures(project) == [] and project.inbox() == ["Remember: tabs"]
 
 
 def test_a_fault_of_ours_is_recorded_without_the_prompt(project, monkeypatch):
     agent = started(project)
-    monkeypatch.setattr(tell, "tell_bearing", lambda *_: {}["private words"])
+    monkeypatch.setattr(relevant, "tell_matches", lambda *_: {}["private words"])
     assert agent.hears("private words") == ""
     assert "KeyError" in failures(project)[0] and "private" not in failures(project)[0]
 
 
 def test_a_damaged_log_only_means_telling_again(project):
     agent = started(project)
-    for path in (project.session().state / "agents").glob("*.json"):
+    for path in (project.session().state / "agents").glob("*.json*"):
         path.write_text("[1, 2")
     assert " recall " in agent.hears("ok")
 

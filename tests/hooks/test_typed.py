@@ -183,7 +183,7 @@ def test_quotations_stay_within_the_cap(project):
 
 def test_a_lead_in_keeps_the_lines_of_its_list(project, monkeypatch):
     text = "Things you must not do:\n- use globals\n- skip tests"
-    monkeypatch.setattr("ustht_tui.features.capture.prompt.decisions_in", lambda message: [message])
+    monkeypatch.setattr("ustht_tui.text.decisions.decisions_in", lambda message: [message])
     agent = started(project)
     agent.hears(text)
     agent.hears(text)

@@ -5,6 +5,7 @@ import datetime
 import pytest
 
 from tests.hooks.replay import Agent, started
+from ustht_tui.hook import prepared
 from ustht_tui.store import scope
 from ustht_tui.store.format import stamps
 
@@ -20,7 +21,12 @@ def rule(project):
 @pytest.fixture
 def tomorrow(monkeypatch):
     later = stamps.now() + datetime.timedelta(1)
-    return lambda: monkeypatch.setattr(stamps, "now", lambda: later)
+
+    def turn_the_clock():
+        monkeypatch.setattr(stamps, "now", lambda: later)
+        monkeypatch.setattr(prepared, "today", stamps.today)
+
+    return turn_the_clock
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,8 @@ def _origin(agent: RunningAgent, folder: Path) -> Path | None:
     if agent.conversation:
         from ustht_tui.features.conversations.origin import origin_of
 
-        return origin_of(agent.conversation)
+        origin = origin_of(agent.conversation)
+        return Path(origin) if origin else None
     known = KNOWN_AGENTS.get(agent.tool)
     if known and known.logs:
         return known.logs.origin_of_command(folder)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from ustht_tui.commands.parser import HelpWanted, find_command, parse
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Command, find_app_command
+from ustht_tui.session import capture_queue
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import recover
 
@@ -15,6 +16,7 @@ def execute(session: Session, command: Command, arguments: Namespace) -> Result:
     """Raises Refusal. `--dry` and `--readonly` hold for this command, and for any that it runs."""
     with session.restricted(dry=getattr(arguments, "dry", False), readonly=arguments.readonly):
         recover(session)
+        capture_queue.flush(session)
         with _as_requested(session, command, arguments):
             return _handle(session, command, arguments)
 

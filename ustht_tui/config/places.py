@@ -1,33 +1,23 @@
 """Where ustht keeps things, and where the files that ship with it are."""
 
-import os
-import sys
 import zlib
 from pathlib import Path
+
+from ustht_tui.config.user_folders import user_folder, user_state
 
 _PACKAGE = Path(__file__).parent.parent
 
 
 def config_folder() -> Path:
-    return _user_folder("XDG_CONFIG_HOME", ".config", "user_config_path")
+    return Path(user_folder("XDG_CONFIG_HOME", ".config", "user_config_path"))
 
 
 def state_folder() -> Path:
-    return _user_folder("XDG_STATE_HOME", ".local/state", "user_state_path")
+    return Path(user_state())
 
 
 def data_folder() -> Path:
-    return _user_folder("XDG_DATA_HOME", ".local/share", "user_data_path")
-
-
-def _user_folder(variable: str, on_linux: str, elsewhere: str) -> Path:
-    if os.path.isabs(os.environ.get(variable, "")):
-        return Path(os.environ[variable], "ustht")
-    if sys.platform.startswith("linux"):  # importing platformdirs would double the time of `ustht add`
-        return Path.home() / on_linux / "ustht"
-    import platformdirs
-
-    return Path(getattr(platformdirs, elsewhere)("ustht", appauthor=False))
+    return Path(user_folder("XDG_DATA_HOME", ".local/share", "user_data_path"))
 
 
 def bundled(name: str) -> Path:

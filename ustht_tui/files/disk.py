@@ -4,37 +4,26 @@ from __future__ import annotations
 
 import os
 import stat
-import sys
-import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from ustht_tui.files.state import lock_wait as lock_wait
+from ustht_tui.files.state import locked as locked
+from ustht_tui.files.state import write_state as write_state
 from ustht_tui.files.walk import walk
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Refusal
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-_WORTH_TELLING_SECONDS = 1
 _WORTH_THREADS = 3  # files; `ustht add` writes fewer, and is spared the import
 _WRITERS = 8
 _MAX_OPEN = 32
-
-
-class LockWait:
-    """How this process waits for a lock that another one holds."""
-
-    def __init__(self) -> None:
-        self.seconds: float = 60  # after which `locked` raises a Refusal
-        self.tell: Callable[[Message], None] = lambda message: None  # once, if the wait can be felt
-
-
-lock_wait = LockWait()
 
 
 def confine(path: Path, root: Path) -> None:
@@ -115,18 +104,6 @@ def _writers(process: int) -> Executor:
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(_WRITERS)
-
-
-def write_state(path: Path, data: bytes) -> None:
-    """Replace one of ustht's own state files at once. People's files go through a plan."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    staged = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    staged.unlink(missing_ok=True)
-    try:
-        write_new(staged, data, durable=False)
-        os.replace(staged, path)
-    finally:
-        staged.unlink(missing_ok=True)
 
 
 def writable_mode(path: Path) -> int | None:
@@ -215,49 +192,3 @@ def names_in(folder: Path) -> list[str]:
         return sorted(os.listdir(folder))
     except OSError:
         return []
-
-
-@contextmanager
-def locked(path: Path, *, shared: bool = False, seconds: float | None = None) -> Iterator[None]:
-    """Hold a lock that the system drops when its process dies."""
-    if seconds is None:
-        seconds = lock_wait.seconds
-    if os.path.lexists(path) and not stat.S_ISREG(os.lstat(path).st_mode):
-        raise Refusal("files.not_regular", path=path)
-    if sys.platform == "win32":
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(path, timeout=0)
-        _wait_for(path, seconds, lock.acquire, Timeout)
-        try:
-            yield
-        finally:
-            lock.release()
-        return
-    # filelock takes longer to import than the whole of `ustht add` may.
-    import fcntl
-
-    descriptor = os.open(path, os.O_RDONLY if shared else os.O_RDWR | os.O_CREAT, 0o666)
-    try:
-        mode = (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB
-        _wait_for(path, seconds, lambda: fcntl.flock(descriptor, mode), BlockingIOError)
-        yield
-    finally:
-        os.close(descriptor)
-
-
-def _wait_for(path: Path, seconds: float, take: Callable[[], object], held: type[OSError]) -> None:
-    """Call `take` until it stops raising `held`. Refuses after `seconds`."""
-    started = time.monotonic()
-    told = False
-    while True:
-        with suppress(held):
-            take()
-            return
-        waited = time.monotonic() - started
-        if waited >= seconds:
-            raise Refusal("files.busy", path=path)
-        if waited >= _WORTH_TELLING_SECONDS and not told:
-            told = True
-            lock_wait.tell(Message("cli.waiting_for_lock", path=path))
-        time.sleep(0.005)

@@ -1,10 +1,10 @@
-"""Knowing words again that the prompt hook has captured."""
+"""Recognising words that the prompt hook has already captured."""
 
 import time
 import zlib
 from collections.abc import Callable
 
-from ustht_tui.features.conversations.log import HookLog
+from ustht_tui.features.conversations.log import Heard, HookLog
 from ustht_tui.store.entry import Entry, make_id
 from ustht_tui.store.format import raw
 from ustht_tui.store.store import Store
@@ -14,23 +14,34 @@ _SAME_TURN_SECONDS = 15 * 60  # within which the agent's `add` is of the same ut
 
 
 def gist_checksum(text: str) -> int:
+    """The same for a sentence with and without its lead-in, capitals and closing mark."""
     return zlib.crc32(gist(text).encode(errors="replace"))
 
 
-def _is(entry: Entry, id: str) -> bool:
-    return any(make_id(entry.date, wording) == id for wording in entry.wordings)
-
-
 def heard_already(read_store: Callable[[], Store], log: HookLog, text: str) -> Entry | None:
-    """The thought that the hook made of these words, if it is still current, or was heard and ignored a moment ago."""
+    """The thought that the hook made of these words, if it is still current, or was heard and ignored a moment ago.
+
+    The store is read only if the log knows the words.
+    """
     checksum = gist_checksum(text)
-    if not (heard := next((heard for heard in reversed(log.heard()) if heard.gist == checksum), None)):
+    records = [heard for heard in log.heard() if heard.gist == checksum]
+    if not records:
         return None
-    store = read_store()
-    if pending := [entry for entry in store.day(heard.date).pending if _is(entry, heard.id)]:
-        return pending[0]
-    filed = (entry for copies in store.filed_on(heard.date).values() for entry in copies)
-    ignored = store.entries_on(heard.date, raw.IGNORED) if time.time() - heard.at < _SAME_TURN_SECONDS else []
-    return next(
-        (entry for entry in (*(e for e in filed if e.in_force), *ignored) if _is(entry, heard.id)), None
-    )
+    return _entry_for(read_store(), records[-1])
+
+
+def _entry_for(store: Store, heard: Heard) -> Entry | None:
+    for entry in store.day(heard.date).pending:
+        if _ever_had_id(entry, heard.id):
+            return entry
+    candidates = []
+    for copies in store.filed_on(heard.date).values():
+        candidates += [entry for entry in copies if entry.in_force]
+    if time.time() - heard.at < _SAME_TURN_SECONDS:
+        candidates += store.entries_on(heard.date, raw.IGNORED)
+    return next((entry for entry in candidates if _ever_had_id(entry, heard.id)), None)
+
+
+def _ever_had_id(entry: Entry, id: str) -> bool:
+    """Whether this is the entry's id, or was before it was restated."""
+    return any(make_id(entry.date, wording) == id for wording in entry.wordings)

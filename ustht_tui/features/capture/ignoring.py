@@ -1,31 +1,33 @@
 """Which conversations are between `/ustht ignore start` and `/ustht ignore end`.
 
-Each has an empty file, which needs no lock and next to no space, and never expires.
+Each has an empty file, which needs no lock and next to no space, and never expires. Every prompt looks for it,
+so paths are strings here.
 """
 
+import os
 from contextlib import suppress
-from pathlib import Path
 
 from ustht_tui.agents.event import HookEvent
 from ustht_tui.features.conversations.origin import file_name
-from ustht_tui.files import disk
-from ustht_tui.messages import Refusal
-from ustht_tui.session.session import Session
+from ustht_tui.files.state import make_private_folder, remove_file, write_state
 
 _OPEN = ".open"
 _GUESSED = ".guessed"  # it continues another conversation, and its transcript has not yet told which
 
 
 class IgnoreInterval:
-    """The interval of the event's conversation."""
+    """The interval of the event's conversation.
 
-    def __init__(self, session: Session, event: HookEvent) -> None:
+    `state` is the project's folder in the user's state directory, and `store_state` is `.ustht/.tui/`.
+    """
+
+    def __init__(self, event: HookEvent, state: str, store_state: str) -> None:
         self._event = event
-        self._store = session.store
         self._tool = f"{event.agent.name}-"
         self._name = self._tool + file_name(event.conversation)
-        self._in_state = session.state / "ignoring"
-        self._in_store = session.store.journal.state / "ignoring"  # for when the other can't be written
+        self._store_state = store_state
+        self._in_state = os.path.join(state, "ignoring")
+        self._in_store = os.path.join(store_state, "ignoring")  # for when the other can't be written
 
     @property
     def is_open(self) -> bool:
@@ -56,6 +58,8 @@ class IgnoreInterval:
         """Replace a guess by what the transcript says, once it says anything."""
         if not (self._event.transcript and self.is_guessed):
             return
+        from pathlib import Path
+
         from ustht_tui.agents.transcripts.ignoring import ends_ignoring
 
         is_open = ends_ignoring(self._event.agent.name, Path(self._event.transcript))
@@ -63,34 +67,43 @@ class IgnoreInterval:
             self.set(is_open)
 
     def _marks(self) -> list[str]:
-        """A folder that can't be read raises, since it may hold the mark."""
+        """The names of all conversations' files. A folder that can't be read raises, since it may hold ours."""
         names = []
         for folder in (self._in_state, self._in_store):
             with suppress(FileNotFoundError, NotADirectoryError):
-                names += [path.name for path in folder.iterdir()]
+                names += os.listdir(folder)
         return names
 
     def _mark(self, kind: str) -> None:
         try:
-            self._in_state.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._in_state.mkdir(exist_ok=True)
-            (self._in_state / (self._name + kind)).touch()
+            make_private_folder(self._in_state)
+            _touch(os.path.join(self._in_state, self._name + kind))
         except OSError:
             if not self._mark_in_store(kind):
                 raise
 
     def _mark_in_store(self, kind: str) -> bool:
-        path = self._in_store / (self._name + kind)
-        if not self._store.exists:
+        """Returns whether it could. Git doesn't see the file, and no symlink is followed to it."""
+        from pathlib import Path
+
+        from ustht_tui.files.disk import confine
+        from ustht_tui.messages import Refusal
+
+        root = Path(self._store_state).parent
+        path = Path(self._in_store, self._name + kind)
+        if not os.path.isdir(root):
             return False
         with suppress(OSError, Refusal):
-            disk.confine(path, self._store.root)
-            disk.write_state(self._in_store / ".gitignore", b"*\n")
+            confine(path, root)
+            write_state(path.with_name(".gitignore"), b"*\n")
             path.touch()
             return True
         return False
 
     def _unmark(self, kind: str) -> None:
         for folder in (self._in_state, self._in_store):
-            with suppress(FileNotFoundError, NotADirectoryError):
-                (folder / (self._name + kind)).unlink()
+            remove_file(os.path.join(folder, self._name + kind))
+
+
+def _touch(path: str) -> None:
+    open(path, "ab").close()

@@ -1,82 +1,98 @@
-"""Capturing the lasting decisions in a prompt, and taking them back."""
+"""Capturing the lasting decisions of a prompt, and taking them back."""
 
 import time
+from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 
 from ustht_tui.features.capture.capture_log import gist_checksum, heard_already
-from ustht_tui.features.conversations.log import Conversation, Heard, HookLog
+from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.log import Heard, HookLog
 from ustht_tui.files.history import CAPTURED
 from ustht_tui.files.plan import Plan
+from ustht_tui.files.state import lock_wait
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.session import capture_queue
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import change_store, keep_worktree_inboxes
+from ustht_tui.session.store_changes import change_store, preview
 from ustht_tui.store.edit import capture
 from ustht_tui.store.store import Store
-from ustht_tui.text.decisions import decisions_in
 from ustht_tui.text.gist import gist
-from ustht_tui.text.ignoring import Ignoring
 
 
-class Hearing:
-    """What became of one typed message."""
+class Capture:
+    """The decisions of one message, on their way to the inbox."""
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session, conversation: Conversation, conversation_id: str) -> None:
         self.captured: list[str] = []
-        self.took_back = False
         self.notices: list[Message] = []  # for the person
-        self.failure: Message | None = None
+        self.failure: Message | None = None  # for the doctor
+        self._session = session
+        self._conversation = conversation
+        self._conversation_id = conversation_id
+        self._log = HookLog(session.state)
 
+    def take(self, sentences: Sequence[str], in_force: Sequence[str], last_heard: Sequence[str]) -> None:
+        """Capture each sentence, unless it is in force or was captured before.
 
-def hear(
-    session: Session,
-    log: HookLog,
-    conversation: Conversation,
-    typed: str,
-    ignoring: Ignoring,
-    in_force: list[str],
-) -> Hearing:
-    """Capture a message's decisions, as far as `ignoring` allows. `in_force` are the entries nearest to it."""
-    hearing = Hearing()
-    last_heard = conversation.just_heard
-    conversation.just_heard = []
-    hearing.notices += keep_worktree_inboxes(session)
-    try:
-        if ignoring.last and last_heard:
-            hearing.took_back = _take_back(session, last_heard)
-        if ignoring.this or not session.store.define.instant:
-            return hearing
-        known = set(map(gist, in_force))
-        for sentence in decisions_in(typed):
-            earlier = heard_already(lambda: session.store, log, sentence)
+        `in_force` are the entries nearest to the message, and `last_heard` the ids from the previous message.
+        """
+        try:
+            with ExitStack() as held:
+                has_lock = self._lock_store(held)
+                self._session.read_store()
+                self._take_new(sentences, in_force, last_heard, has_lock)
+        except Refusal as refusal:
+            self.failure = refusal.message
+        # Hooks that found the lock taken count on its holder to look at the queue afterwards.
+        with lock_wait.at_most(0):
+            capture_queue.flush(self._session)
+
+    def _lock_store(self, held: ExitStack) -> bool:
+        """Take the store's lock, so that two conversations that say the same make one thought. False if it is busy."""
+        try:
+            held.enter_context(self._session.store.journal.writing())
+        except Refusal as refusal:
+            if refusal.message.code != "files.busy":
+                raise
+            return False
+        return True
+
+    def _take_new(
+        self, sentences: Sequence[str], in_force: Sequence[str], last_heard: Sequence[str], has_lock: bool
+    ) -> None:
+        session = self._session
+        known = {gist(text) for text in (*in_force, *capture_queue.texts(session.state))}
+        for sentence in sentences:
+            earlier = heard_already(lambda: session.store, self._log, sentence)
             if earlier and earlier.is_current:
                 if earlier.id in last_heard:
-                    conversation.just_heard.append(earlier.id)
+                    self._conversation.just_heard.append(earlier.id)
             elif gist(sentence) not in known:
                 known.add(gist(sentence))
-                plan = _capture(session, log, conversation, sentence)
-                hearing.captured.append(plan.result["text"])
-                hearing.notices += filter(_is_about_git, plan.notices)
-    except Refusal as refusal:
-        hearing.failure = refusal.message
-    return hearing
+                self._add(sentence, has_lock)
+
+    def _add(self, sentence: str, has_lock: bool) -> None:
+        """Put a sentence in the inbox, or without the lock in the queue for it."""
+        session = self._session
+        planner = partial(capture.add, text=sentence, keep_lines=True)
+        if has_lock:
+            plan = change_store(session, planner, stack=CAPTURED, quick=True)
+        else:
+            plan = preview(session, planner)
+            capture_queue.put(session.state, plan.result["text"])
+        added = plan.result
+        heard = Heard(
+            added["id"], added["date"], self._conversation.tool, time.time(), gist_checksum(sentence)
+        )
+        self._log.note_heard(self._conversation_id, heard)
+        self._conversation.just_heard.append(added["id"])
+        self.captured.append(added["text"])
+        self.notices += [notice for notice in plan.notices if notice.code.startswith("git.")]
 
 
-def _is_about_git(notice: Message) -> bool:
-    return notice.code.partition(".")[0] == "git"
-
-
-def _capture(session: Session, log: HookLog, conversation: Conversation, sentence: str) -> Plan:
-    planner = partial(capture.add, text=sentence, keep_lines=True)
-    plan = change_store(session, planner, stack=CAPTURED, quick=True)
-    added = plan.result
-    log.note_heard(
-        [Heard(added["id"], added["date"], conversation.tool, time.time(), gist_checksum(sentence))]
-    )
-    conversation.just_heard.append(added["id"])
-    return plan
-
-
-def _take_back(session: Session, ids: list[str]) -> bool:
+def take_back(session: Session, ids: Sequence[str]) -> bool:
+    """Move the thoughts with these ids from the inbox to ignored. Returns whether any was still there."""
     from ustht_tui.store.edit import verdicts
 
     def planner(store: Store) -> Plan:

@@ -1,15 +1,15 @@
-"""The folder in which each conversation began. It stays with that project, wherever its agent goes."""
+"""The folder in which each conversation began. It stays with that project, wherever its agent goes.
+
+Every hook call imports this, so its paths are strings.
+"""
 
 import os
 import re
-import time
-import zlib
 from contextlib import suppress
-from pathlib import Path
 
-from ustht_tui.config.places import state_folder
-from ustht_tui.files import disk
-from ustht_tui.store.locate import find_project
+from ustht_tui.config.user_folders import user_state
+from ustht_tui.features.conversations.conversation import short_name
+from ustht_tui.files.state import read_state, remove_older, write_state
 
 _KEPT_SECONDS = 90 * 24 * 60 * 60  # after the last event
 
@@ -17,40 +17,28 @@ _KEPT_SECONDS = 90 * 24 * 60 * 60  # after the last event
 def file_name(conversation: str) -> str:
     """A name for a conversation's file, whatever its id holds."""
     readable = re.sub(r"[^A-Za-z0-9-]", "_", conversation[:64])
-    return f"{readable}-{zlib.crc32(conversation.encode(errors='replace')):08x}"
+    return f"{readable}-{short_name(conversation)}"
 
 
-def _note(conversation: str) -> Path:
-    return state_folder() / "origins" / file_name(conversation)
+def _record_path(conversation: str) -> str:
+    return os.path.join(user_state(), "origins", file_name(conversation))
 
 
-def origin_of(conversation: str) -> Path | None:
+def origin_of(conversation: str) -> str | None:
     """Where a hook saw the conversation begin, if that folder is still there. This only reads."""
-    with suppress(OSError, ValueError):
-        folder = Path(os.fsdecode(_note(conversation).read_bytes()))
-        if folder.is_absolute() and folder.is_dir():
-            return folder
+    folder = os.fsdecode(read_state(_record_path(conversation)))
+    if os.path.isabs(folder) and os.path.isdir(folder):
+        return folder
     return None
 
 
-def note_origin(conversation: str, folder: Path) -> None:
+def note_origin(conversation: str, folder: str) -> None:
     """Record where a conversation began, or that it still goes on."""
-    path = _note(conversation)
+    path = _record_path(conversation)
     with suppress(OSError):
         if origin_of(conversation) == folder:
-            path.touch()
+            os.utime(path)
             return
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        disk.write_state(path, bytes(folder))
-        _forget_old(path.parent)
-
-
-def _forget_old(folder: Path) -> None:
-    for name in disk.names_in(folder):
-        if time.time() - (folder / name).stat().st_mtime > _KEPT_SECONDS:
-            disk.remove(folder / name)
-
-
-def staying_with(origin: Path, current: Path) -> Path:
-    """The folder to work from: `current`, unless it belongs to another project than `origin`."""
-    return current if find_project(current) == find_project(origin) else origin
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        write_state(path, os.fsencode(folder))
+        remove_older(os.path.dirname(path), _KEPT_SECONDS)

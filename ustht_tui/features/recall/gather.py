@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import folders_below
 from ustht_tui.library import sources
 from ustht_tui.messages import Refusal
 from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.reviewer import Reviewer
-from ustht_tui.session.session import Session
 from ustht_tui.store.brief import told_text
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.layout import ATTRIBUTES, TRAIL
@@ -28,6 +29,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # stands for a byte that could not b
 
 
 class Row(NamedTuple):
+    """An entry or a library item, as the index holds it."""
+
     wording: str  # all that it is found by
     id: str
     text: str
@@ -42,6 +45,11 @@ class Row(NamedTuple):
     paths: str | None = None  # globs, one a line
     reviewed: bool = True
 
+    @property
+    def details(self) -> tuple[str | None, ...]:
+        """What an agent may be told besides the text, in the order of the index's columns."""
+        return (self.dimension, self.date, self.topic, self.state, self.imported_from, self.told, self.paths)
+
 
 class Gathered(NamedTuple):
     rows: list[Row]
@@ -49,37 +57,39 @@ class Gathered(NamedTuple):
     ledger: str | None = None  # for mdbase, the checksum of the ledger that they agree with
 
 
-def gather(source: str, session: Session) -> Gathered:
+def gather(source: str, settings: Settings, *, write: bool) -> Gathered:
+    """Read one source of the settings' project. `write` lets the review ledger be brought up to date."""
     if source == "mdbase":
-        return _gather_mdbase(session)
-    settings = session.settings
+        return _gather_mdbase(settings.project, write)
     try:
         listing = sources.load(source, settings)
     except Refusal:
         return Gathered([], [])
-    rows = [
-        row
-        for row in map(_item, filter(_is_live, listing.items))
-        if not _SURROGATE.search(row.wording + row.id)
-    ]
-    paths = [path for top in listing.watched for path in folders_below(top, _LIBRARY_DEPTH)]
-    paths += (str(path) for item in listing.items for path in (item.path, item.path.parent))
-    return Gathered(rows, list(dict.fromkeys(paths)))
+    rows = [_item_row(item) for item in listing.items if _is_live(item)]
+    readable = [row for row in rows if not _SURROGATE.search(row.wording + row.id)]
+    paths = []
+    for top in listing.watched:
+        paths += folders_below(top, _LIBRARY_DEPTH)
+    for item in listing.items:
+        paths += [str(item.path), str(item.path.parent)]
+    return Gathered(readable, list(dict.fromkeys(paths)))
 
 
-def _gather_mdbase(session: Session) -> Gathered:
-    store = Store(session.project)  # the session's may belong to another thread
+def _gather_mdbase(project: Path, write: bool) -> Gathered:
+    store = Store(project)  # the session's may belong to another thread
     store.refresh()
-    reviewer = Reviewer(store, write=store.exists and not (session.readonly or session.dry))
+    reviewer = Reviewer(store, write=write and store.exists)
     look = reviewer.look()
     paths = folders_below(store.root / "mdbase")
     paths += (f"{store.root}/{name}" for name in store.dimension_names())
     paths += (f"{store.root}/{name}" for name in (TRAIL, ATTRIBUTES))  # a merge can retire an entry by these
     paths += map(str, reviewer.paths_behind(look))
-    return Gathered(list(_entries(store, look)) if store.exists else [], paths, look.ledger.saved_checksum)
+    rows = list(_entry_rows(store, look)) if store.exists else []
+    return Gathered(rows, paths, look.ledger.saved_checksum)
 
 
-def _entries(store: Store, look: Look) -> Iterator[Row]:
+def _entry_rows(store: Store, look: Look) -> Iterator[Row]:
+    """The entries in force, with the reviewed wording of those that an unreviewed edit took out."""
     ids = Ids(store.entries())
     unreviewed, lifted = look.for_brief()
     topics = topics_of(store) | lifted
@@ -96,22 +106,38 @@ def _entries(store: Store, look: Look) -> Iterator[Row]:
 def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
     shape = entry.shape
     told_topic = for_agents(topic)
-    wording = f"{topic}\n{entry.text}" if topic and topic == told_topic else entry.text
+    wording = entry.text
+    if topic and topic == told_topic:
+        wording = f"{topic}\n{wording}"
     if shape.original and not is_withheld(shape.original):
         wording += f"\n{shape.original}"
     paths = "\n".join(shape.paths) or None
     if paths and is_withheld(paths):
         wording += f"\n{paths}"  # which keeps it out of the index
-    told = told_text(entry, language) if shape.is_scoped else None
-    place = (str(entry.path), entry.line, entry.dimension, entry.date, told_topic)
-    return Row(wording, id, entry.text, *place, entry.marks.state, entry.marks.source, told, paths)
+    return Row(
+        wording=wording,
+        id=id,
+        text=entry.text,
+        path=str(entry.path),
+        line=entry.line,
+        dimension=entry.dimension,
+        date=entry.date,
+        topic=told_topic,
+        state=entry.marks.state,
+        imported_from=entry.marks.source,
+        told=told_text(entry, language) if shape.is_scoped else None,
+        paths=paths,
+    )
 
 
 def _is_live(item: "Item") -> bool:
+    """Whether an agent could come to read this library item."""
     return item.fields.get("status") not in ("draft", "retired") and item.fields.get("loading") != "never"
 
 
-def _item(item: "Item") -> Row:
-    about = ": ".join(dict.fromkeys(filter(None, (item.name, " ".join(item.description.split())))))
+def _item_row(item: "Item") -> Row:
+    """The name, description and tags stand in the wording twice, so that they outweigh the body."""
+    description = " ".join(item.description.split())
+    about = ": ".join(dict.fromkeys(part for part in (item.name, description) if part))
     head = " ".join([about, *item.fields.get("tags", ())])
     return Row(f"{head}\n{head}\n{item.body[:_MAX_BODY]}", item.id, about, str(item.path), item.line)

@@ -3,36 +3,41 @@
 It is in the user's state directory, so git never sees it and a cloned project can't bring its own.
 """
 
+from __future__ import annotations
+
 import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ustht_tui import __version__
+from ustht_tui.agents.registry import HOME_VARIABLES
 from ustht_tui.config.places import ledger_path
+from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import stamp_of
 from ustht_tui.files.document import checksum
-from ustht_tui.session.session import Session
+from ustht_tui.files.state import locked, remove_file
+from ustht_tui.messages import Refusal
 from ustht_tui.store.format import stamps
 from ustht_tui.text.ranking import Ranking
 from ustht_tui.text.terms import terms
 
+if TYPE_CHECKING:
+    from ustht_tui.features.recall.gather import Row
+    from ustht_tui.session.location import Location
+    from ustht_tui.session.session import Session
+
 T = TypeVar("T")
 
 _FORMAT = zlib.crc32(f"5 {__version__}".encode()) >> 1
-_WAIT_SECONDS = 0.1
-_PLACES = (
-    "HOME",
-    "CLAUDE_CONFIG_DIR",
-    "CODEX_HOME",
-    "XDG_DATA_HOME",
-    "MEMORY_WORKSPACE",
-    "DETERMINFLOW_DATA_DIR",
-)
+_FILE = "recall.sqlite"
+_BUSY_SECONDS = 1  # for SQLite's own locks, which are held for one query or one commit
+_REBUILD_SECONDS = 20  # for another process's rebuild; Claude Code gives a prompt hook 30
+_VARIABLES = ("HOME", "XDG_DATA_HOME", *HOME_VARIABLES)  # they move the library's folders
 _TABLES = (
     "CREATE TABLE sources(source TEXT PRIMARY KEY, paths BLOB, stamp TEXT, version TEXT)",
     "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
@@ -45,47 +50,145 @@ _TABLES = (
 )
 
 
-def index_path(session: Session) -> Path:
-    return session.state / "recall.sqlite"
+def index_path(location: Location) -> Path:
+    return location.state / _FILE
 
 
-def clear(session: Session) -> None:
-    for suffix in ("", "-journal"):
-        with suppress(FileNotFoundError, NotADirectoryError):
-            os.unlink(f"{index_path(session)}{suffix}")
+def clear(location: Location) -> None:
+    """Delete the index. The next query builds it again."""
+    _delete(index_path(location))
 
 
-def consult(session: Session, sources: Sequence[str], read: Callable[[sqlite3.Connection], T]) -> T:
-    """Run `read` on an index that is current for these sources, whatever state the file was in."""
-    path = index_path(session)
+def _delete(path: Path) -> None:
+    remove_file(path)
+    remove_file(f"{path}-journal")
 
-    def run(database: sqlite3.Connection) -> T:
-        with closing(database):
-            _update(database, session, sources)
+
+class Index:
+    """One project's index. It needs no store until it has to be rebuilt."""
+
+    def __init__(self, settings: Settings, state: Path, *, writable: bool = True) -> None:
+        self.settings = settings
+        self._state = state
+        self._path = state / _FILE
+        self._writable = writable
+
+    @classmethod
+    def of(cls, session: Session) -> Index:
+        return cls(session.settings, session.state, writable=not (session.readonly or session.dry))
+
+    def consult(self, sources: Sequence[str], read: Callable[[sqlite3.Connection], T]) -> T:
+        """Run `read` on a database that is current for these sources, whatever state the file was in.
+
+        A damaged file is replaced. One that can't be written is copied into memory, and updated there.
+        """
+        if self._writable:
+            for _attempt in range(2):
+                try:
+                    return self._read_file(sources, read)
+                except (sqlite3.DatabaseError, OSError, UnicodeDecodeError) as error:
+                    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_READONLY")):
+                        break
+                    with suppress(OSError):
+                        _delete(self._path)
+        with suppress(sqlite3.DatabaseError, UnicodeDecodeError), closing(_copy_of(self._path)) as copy:
+            self._update(copy, sources)
+            return read(copy)
+        with closing(_connect(":memory:")) as empty:
+            self._update(empty, sources)
+            return read(empty)
+
+    def _read_file(self, sources: Sequence[str], read: Callable[[sqlite3.Connection], T]) -> T:
+        self._state.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if not self._path.exists():
+            self._path.touch(mode=0o600)
+        with closing(_connect(self._path)) as database:
+            if not self._is_current(database, sources):
+                with self._rebuilding():
+                    self._update(database, sources)
             return read(database)
 
-    for _ in range(0 if session.readonly or session.dry else 2):
+    @contextmanager
+    def _rebuilding(self) -> Iterator[None]:
+        """Wait for another process's rebuild, which usually leaves nothing to do. If that is stuck, go ahead."""
+        with ExitStack() as held:
+            with suppress(Refusal, OSError):
+                held.enter_context(locked(self._state / "recall.lock", seconds=_REBUILD_SECONDS))
+            yield
+
+    def _is_current(self, database: sqlite3.Connection, sources: Sequence[str]) -> bool:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            if not path.exists():
-                path.touch(mode=0o600)
-            return run(_connect(path))
-        except (sqlite3.DatabaseError, OSError, UnicodeDecodeError) as error:
-            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_READONLY")):
-                break
+            return _format_of(database) == _FORMAT and not self._outdated(database, sources)
+        except sqlite3.OperationalError:  # another process is writing it
+            return False
+
+    def _outdated(self, database: sqlite3.Connection, sources: Sequence[str]) -> list[str]:
+        """The sources whose files or context have changed since they were indexed."""
+        outdated = []
+        for source in sources:
+            row = database.execute("SELECT paths, stamp FROM sources WHERE source = ?", (source,)).fetchone()
+            paths, stamp = row or (b"", "")
+            context = f"{self._context(source)} {self._ledger_checksum(source)}"
+            if not stamp or stamp != stamp_of(split_paths(paths), context):
+                outdated.append(source)
+        return outdated
+
+    def _context(self, source: str) -> str:
+        """What a source's rows depend on, besides files."""
+        variables = [os.environ.get(name) for name in _VARIABLES]
+        context = repr((self.settings.project, self.settings.values, variables))
+        if source == "mdbase":
+            return context + stamps.today()  # an entry expires with no file changing
+        return context
+
+    def _ledger_checksum(self, source: str) -> str | None:
+        """For mdbase, the review ledger by its contents. Its times won't do, because gathering may write it."""
+        if source == "mdbase":
             with suppress(OSError):
-                clear(session)
-    with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
-        return run(_copy_of(path))
-    return run(_connect(":memory:"))
+                return checksum(ledger_path(self._state).read_bytes())
+        return None
+
+    def _update(self, database: sqlite3.Connection, sources: Sequence[str]) -> None:
+        database.execute("PRAGMA synchronous = OFF")
+        if _format_of(database) != _FORMAT:
+            _create(database)
+        for source in self._outdated(database, sources):
+            self._reindex(database, source)
+
+    def _reindex(self, database: sqlite3.Connection, source: str) -> None:
+        """Read a source's files, and replace its rows."""
+        from ustht_tui.features.recall.gather import gather
+
+        context = self._context(source)
+        started = time.time_ns()
+        rows, paths, ledger = gather(source, self.settings, write=self._writable)
+        stamp = ""
+        if paths:
+            stamp = stamp_of(paths, f"{context} {ledger}", read_at=started)
+        database.execute("BEGIN IMMEDIATE")
+        numbers = _update_wordings(database, source, rows)
+        kept = [row for row in rows if row.wording in numbers]
+        database.execute("DELETE FROM rows WHERE source = ?", (source,))
+        database.executemany(
+            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (_columns(source, numbers[row.wording], row) for row in kept),
+        )
+        watched = os.fsencode("\0".join(paths))
+        database.execute("REPLACE INTO sources VALUES (?, ?, ?, ?)", (source, watched, stamp, _version(kept)))
+        database.execute("COMMIT")
+
+
+def split_paths(stored: bytes) -> list[str]:
+    """The paths in the column `sources.paths`."""
+    return os.fsdecode(stored).split("\0")
 
 
 def _connect(name: Path | str, *, uri: bool = False) -> sqlite3.Connection:
-    return sqlite3.connect(name, timeout=_WAIT_SECONDS, isolation_level=None, uri=uri)
+    return sqlite3.connect(name, timeout=_BUSY_SECONDS, isolation_level=None, uri=uri)
 
 
 def _copy_of(path: Path) -> sqlite3.Connection:
-    """In memory, so that an index that can't be written still spares most of the work."""
+    """A copy in memory, so that an index that can't be written still spares most of the work."""
     copy = _connect(":memory:")
     with closing(_connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as stored:
         stored.execute("BEGIN")
@@ -94,28 +197,6 @@ def _copy_of(path: Path) -> sqlite3.Connection:
         )  # takes the lock, for which `backup` would wait for ever
         stored.backup(copy)
     return copy
-
-
-def _update(database: sqlite3.Connection, session: Session, sources: Sequence[str]) -> None:
-    database.execute("PRAGMA synchronous = OFF")
-    if _format_of(database) != _FORMAT:
-        _create(database)
-    context = repr((session.project, session.settings.values, [os.environ.get(name) for name in _PLACES]))
-    known = {row[0]: row[1:] for row in database.execute("SELECT source, paths, stamp FROM sources")}
-    for source in sources:
-        paths, stamp = known.get(source, (b"", ""))
-        dated = context + stamps.today() * (source == "mdbase")  # an entry expires with no file changing
-        ledger = _ledger_checksum(session) if source == "mdbase" else None
-        if not stamp or stamp != stamp_of(os.fsdecode(paths).split("\0"), f"{dated} {ledger}"):
-            _reindex(database, session, source, dated)
-
-
-def _ledger_checksum(session: Session) -> str | None:
-    """By its contents and not its times, because gathering may write it."""
-    try:
-        return checksum(ledger_path(session.state).read_bytes())
-    except OSError:
-        return None
 
 
 def _format_of(database: sqlite3.Connection) -> int:
@@ -132,15 +213,13 @@ def _create(database: sqlite3.Connection) -> None:
     database.execute("COMMIT")
 
 
-def _reindex(database: sqlite3.Connection, session: Session, source: str, context: str) -> None:
-    """Only wordings that are new are checked for secrets and cut into terms."""
-    from ustht_tui.features.recall.gather import gather
+def _update_wordings(database: sqlite3.Connection, source: str, rows: list[Row]) -> dict[str, int]:
+    """Make the ranking hold the rows' wordings, except withheld ones. Returns the number of each.
+
+    Only wordings that are new are checked for secrets and cut into terms.
+    """
     from ustht_tui.text.secrets import is_withheld
 
-    started = time.time_ns()
-    rows, paths, ledger = gather(source, session)
-    stamp = stamp_of(paths, f"{context} {ledger}", read_at=started) if paths else ""
-    database.execute("BEGIN IMMEDIATE")
     numbers = dict(database.execute("SELECT wording, number FROM wordings WHERE source = ?", (source,)))
     wanted = dict.fromkeys(row.wording for row in rows)
     gone = [numbers.pop(wording) for wording in numbers.keys() - wanted.keys()]
@@ -149,18 +228,22 @@ def _reindex(database: sqlite3.Connection, session: Session, source: str, contex
     for table in ("wordings", "vectors"):
         database.executemany(f"DELETE FROM {table} WHERE number = ?", ((number,) for number in gone))
     first = database.execute("SELECT coalesce(max(number), 0) + 1 FROM wordings").fetchone()[0]
-    new = list(enumerate((w for w in wanted if w not in numbers and not is_withheld(w)), first))
-    database.executemany("INSERT INTO wordings VALUES (?, ?, ?)", ((n, source, w) for n, w in new))
-    ranking.add((number, terms(wording)) for number, wording in new)
-    numbers.update((wording, number) for number, wording in new)
-    kept = [row for row in rows if row.wording in numbers]
-    database.execute("DELETE FROM rows WHERE source = ?", (source,))
+    unseen = [wording for wording in wanted if wording not in numbers and not is_withheld(wording)]
+    new = {wording: number for number, wording in enumerate(unseen, first)}
     database.executemany(
-        "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        ((source, numbers[r.wording], r.id, r.text, os.fsencode(r.path), *r[4:]) for r in kept),
+        "INSERT INTO wordings VALUES (?, ?, ?)",
+        ((number, source, wording) for wording, number in new.items()),
     )
-    told = [(row.id, *row[5:-1]) for row in kept if row.reviewed]
-    version = f"{len(told)}-{zlib.crc32(ascii(told).encode()):08x}"
-    watched = os.fsencode("\0".join(paths))
-    database.execute("REPLACE INTO sources VALUES (?, ?, ?, ?)", (source, watched, stamp, version))
-    database.execute("COMMIT")
+    ranking.add((number, terms(wording)) for wording, number in new.items())
+    return numbers | new
+
+
+def _columns(source: str, number: int, row: Row) -> tuple[object, ...]:
+    """A row as the table `rows` has it."""
+    return (source, number, row.id, row.text, os.fsencode(row.path), row.line, *row.details, row.reviewed)
+
+
+def _version(rows: list[Row]) -> str:
+    """A checksum of what agents are told of these rows. Where in its file a row stands doesn't count."""
+    told = [(row.id, *row.details) for row in rows if row.reviewed]
+    return f"{len(told)}-{zlib.crc32(ascii(told).encode()):08x}"

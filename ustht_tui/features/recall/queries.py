@@ -1,5 +1,7 @@
 """Asking the index. Nothing pending, struck out or withheld is in it, and no edit that waits comes out unasked."""
 
+from __future__ import annotations
+
 import os
 import sqlite3
 from collections.abc import Sequence
@@ -7,27 +9,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.config.settings import Settings
-from ustht_tui.features.recall.index import consult
-from ustht_tui.features.recall.model import load
+from ustht_tui.features.recall.index import Index, split_paths
 from ustht_tui.library.privacy import PRIVATE_SOURCES, may_show, withheld_notices
-from ustht_tui.messages import Message
-from ustht_tui.review.library.waiting import is_waiting
-from ustht_tui.session.session import Session
 from ustht_tui.text.ranking import Ranking, bears_on, subject_of
 from ustht_tui.text.terms import terms
 
 if TYPE_CHECKING:
-    from ustht_tui.text.meaning import Meanings, Model
+    from ustht_tui.features.recall.vectors import Vectors
+    from ustht_tui.session.session import Session
+    from ustht_tui.text.meaning import Meanings
 
 SOURCES = ("mdbase", "cards", "memory", "rules")
 _SIFTED = 4  # hits looked at for each one wanted, where only some will be kept
 _RERANKED = 100  # hits by words that the model has its say on
 _CLEAR_MEANING = 0.55
-_EMBEDDED_AT_ONCE = 100
 _EXCERPT = 240
+_HEAD_LINES = 2  # of a library item's wording, which repeat its name and description
 
 
 class Recalled(NamedTuple):
+    """One hit."""
+
     source: str
     id: str
     text: str  # of a card, memory or rule: its name and description, and the line that matches best
@@ -41,6 +43,8 @@ class Recalled(NamedTuple):
 
 
 class InForce(NamedTuple):
+    """A reviewed entry of mdbase that holds today."""
+
     id: str
     text: str
     dimension: str
@@ -52,19 +56,51 @@ class InForce(NamedTuple):
     is_scoped: bool
 
 
-def in_force(session: Session, *, with_globs: bool = False) -> list[InForce]:
-    """In the order of the files, each text with its scope."""
-    query = (
+class Summary(NamedTuple):
+    """What the index knows of mdbase as a whole."""
+
+    version: str  # changes when what `in_force` returns does
+    has_globs: bool  # whether any entry in force is for certain files
+    paths: list[str]  # whose change outdates this, as a change of the review ledger or of the date does
+
+
+class Query(NamedTuple):
+    """What to search for."""
+
+    text: str
+    limit: int
+    sources: Sequence[str]
+    reader: str | None  # the tool that will read the result; None for the person
+    strict: bool = False  # keep only what clearly bears on the text
+    unreviewed: bool = False  # let in the entries that wait for review
+
+
+def in_force(index: Index, *, with_globs: bool = False) -> list[InForce]:
+    """In the order of the files, each text with its scope. `with_globs` keeps only those for certain files."""
+    condition = "source = 'mdbase' AND reviewed"
+    if with_globs:
+        condition += " AND globs IS NOT NULL"
+    statement = (
         "SELECT id, coalesce(told, text), dimension, date, topic, state, origin, globs, told IS NOT NULL "
-        f"FROM rows WHERE source = 'mdbase' AND reviewed {'AND globs IS NOT NULL' * with_globs} ORDER BY rowid"
+        f"FROM rows WHERE {condition} ORDER BY rowid"
     )
-    return consult(session, ["mdbase"], lambda database: list(map(InForce._make, database.execute(query))))
+    return index.consult(["mdbase"], lambda database: [InForce(*row) for row in database.execute(statement)])
 
 
-def version(session: Session) -> str:
-    """Changes when what `in_force` returns does."""
-    query = "SELECT version FROM sources WHERE source = 'mdbase'"
-    return consult(session, ["mdbase"], lambda database: str(database.execute(query).fetchone()[0]))
+def summary(index: Index) -> Summary:
+    statement = (
+        "SELECT version, EXISTS(SELECT * FROM rows WHERE source = 'mdbase' AND reviewed AND globs IS NOT NULL), "
+        "paths FROM sources WHERE source = 'mdbase'"
+    )
+    checksum, has_globs, paths = index.consult(
+        ["mdbase"], lambda database: database.execute(statement).fetchone()
+    )
+    return Summary(checksum, bool(has_globs), split_paths(paths))
+
+
+def version(index: Index) -> str:
+    """A checksum that changes when what `in_force` returns does."""
+    return summary(index).version
 
 
 def neighbours(session: Session, text: str, limit: int = 3, *, model: bool = False) -> list[Recalled]:
@@ -81,115 +117,124 @@ def recall(
     library: bool = True,
     strict: bool = False,
     model: bool = True,
-    reader: str | None = None,
     unreviewed: bool = False,
 ) -> list[Recalled]:
-    """Best first. `strict` keeps only what clearly bears on the text. `model=False` ranks by words alone.
+    """Search for whoever runs the command, best first. `model=False` ranks by words alone.
 
-    `reader` is the tool that will read the result, by default the one that runs the command.
-    `unreviewed` lets in the entries that wait for review.
+    If something is private to another tool, the session gets a notice. `Query` explains the other options.
     """
     wanted = [name for name in SOURCES if name in (sources or SOURCES) and (library or name == "mdbase")]
-    subject = subject_of(text)
-    if not wanted or (strict and not subject):
+    if not wanted or (strict and not subject_of(text)):
         return []
-    loaded = load(session) if model else None
-    if reader is None and session.agent:
-        reader = session.agent.tool
-    settings = session.settings.for_reader(reader)
+    vectors = None
+    if model:
+        from ustht_tui.features.recall.vectors import open_vectors
 
-    def read(database: sqlite3.Connection) -> list[Recalled]:
-        names = ", ".join(f"'{name}'" for name in wanted)
+        vectors = open_vectors(session)
+    reader = session.agent.tool if session.agent else None
+    settings = session.settings.for_reader(reader)
+    query = Query(text, limit, wanted, reader, strict, unreviewed)
+    found = Index.of(session).consult(wanted, _Search(query, settings, vectors).run)
+    session.notices += withheld_notices(settings)
+    return found
+
+
+def search_by_words(index: Index, query: Query) -> list[Recalled]:
+    """Search without a session or the model, as the prompt hook does. Best first."""
+    if query.strict and not subject_of(query.text):
+        return []
+    search = _Search(query, index.settings.for_reader(query.reader), None)
+    return index.consult(query.sources, search.run)
+
+
+class _Search:
+    """One query, with the reader's settings and the optional model."""
+
+    def __init__(self, query: Query, settings: Settings, vectors: Vectors | None) -> None:
+        self._query = query
+        self._settings = settings
+        self._vectors = vectors
+        self._subject = subject_of(query.text)
+
+    def run(self, database: sqlite3.Connection) -> list[Recalled]:
+        names = ", ".join(f"'{name}'" for name in self._query.sources)
         among = f"SELECT number FROM wordings WHERE source IN ({names})"
-        count = limit * _SIFTED if strict else limit
-        if loaded:
-            _embed_new(database, session, among, *loaded)
+        if self._vectors:
+            self._vectors.embed_new(database, among)
         database.execute("BEGIN")
-        hidden_rows = _hidden_rows(database, wanted, settings, unreviewed)
+        hidden_rows = self._hidden_rows(database)
         if hidden_rows:
             among = f"SELECT number FROM rows WHERE source IN ({names}) AND rowid NOT IN ({hidden_rows})"
-        scores = Ranking(database).best(text, max(count, _RERANKED) if loaded else count, among=among)
-        if loaded:
-            scores = _meanings(database, among, *loaded).joined(text, scores, count)
-        found = []
-        for number, score in scores.items():
-            wording, source, id, said, told, path, line, topic, dimension, reviewed = database.execute(
-                "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed "
-                f"FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
-                "ORDER BY reviewed DESC, rows.rowid",
-                (number,),
-            ).fetchone()
-            said = said if source == "mdbase" else _with_excerpt(said, wording, subject)
-            if not strict or bears_on(subject, f"{topic}\n{said}") or (loaded and score >= _CLEAR_MEANING):
-                place = Path(os.fsdecode(path))
-                if source != "mdbase" and is_waiting(place, session.project):
-                    continue
-                hit = Recalled(source, id, told or said, place, line, round(score, 3), topic, dimension, said)
-                found.append(hit._replace(reviewed=bool(reviewed)))
-        return found[:limit]
+        scores = self._scores(database, among)
+        hits = [self._hit(database, number, score, hidden_rows) for number, score in scores.items()]
+        return [hit for hit in hits if hit][: self._query.limit]
 
-    recalled = consult(session, wanted, read)
-    session.notices += withheld_notices(settings)
-    return recalled
+    def _hidden_rows(self, database: sqlite3.Connection) -> str:
+        """The rowids of what the reader may not see, as a list for SQL."""
+        hidden = []
+        if not self._query.unreviewed:
+            hidden += [rowid for (rowid,) in database.execute("SELECT rowid FROM rows WHERE NOT reviewed")]
+        for source in set(self._query.sources).intersection(PRIVATE_SOURCES):
+            for rowid, path in database.execute("SELECT rowid, path FROM rows WHERE source = ?", (source,)):
+                if not may_show(self._settings, source, Path(os.fsdecode(path))):
+                    hidden.append(rowid)
+        return ", ".join(map(str, hidden))
 
+    def _scores(self, database: sqlite3.Connection, among: str) -> dict[int, float]:
+        """The scores of the best wordings by their numbers. `among` selects the numbers that count."""
+        text = self._query.text
+        count = self._query.limit
+        if self._query.strict:
+            count *= _SIFTED
+        if not self._vectors:
+            return Ranking(database).best(text, count, among=among)
+        by_words = Ranking(database).best(text, max(count, _RERANKED), among=among)
+        return self._vectors.meanings(database, among).joined(text, by_words, count)
 
-def _hidden_rows(
-    database: sqlite3.Connection, sources: Sequence[str], settings: Settings, unreviewed: bool
-) -> str:
-    """The rowids of what the reader may not see, as a list for SQL."""
-    hidden: list[str] = []
-    if not unreviewed:
-        hidden += (str(rowid) for (rowid,) in database.execute("SELECT rowid FROM rows WHERE NOT reviewed"))
-    for source in set(sources).intersection(PRIVATE_SOURCES):
-        for rowid, path in database.execute("SELECT rowid, path FROM rows WHERE source = ?", (source,)):
-            if not may_show(settings, source, Path(os.fsdecode(path))):
-                hidden.append(str(rowid))
-    return ", ".join(hidden)
+    def _hit(
+        self, database: sqlite3.Connection, number: int, score: float, hidden_rows: str
+    ) -> Recalled | None:
+        """The first row with this wording, unless it is too weak a match or its file waits for review."""
+        wording, source, id, text, told, stored_path, line, topic, dimension, reviewed = database.execute(
+            "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed "
+            f"FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
+            "ORDER BY reviewed DESC, rows.rowid",
+            (number,),
+        ).fetchone()
+        if source != "mdbase":
+            text = _with_excerpt(text, wording, self._subject)
+        if self._query.strict and not self._is_clear(f"{topic}\n{text}", score):
+            return None
+        path = Path(os.fsdecode(stored_path))
+        if source != "mdbase":
+            from ustht_tui.review.library.waiting import is_waiting
 
-
-def _embed_new(database: sqlite3.Connection, session: Session, among: str, mark: str, model: "Model") -> None:
-    """In batches, so that an interrupted run keeps its work and others aren't locked out."""
-    done = "SELECT number FROM vectors WHERE model = ?"
-    query = f"SELECT number, wording FROM wordings WHERE number IN ({among} EXCEPT {done})"
-    new = database.execute(query, (mark,)).fetchall()
-    for start in range(0, len(new), _EMBEDDED_AT_ONCE):
-        session.progress(Message("model.embedding"), start, len(new))
-        rows = [
-            (mark, model.embed(text), number, text) for number, text in new[start : start + _EMBEDDED_AT_ONCE]
-        ]
-        database.execute("BEGIN IMMEDIATE")
-        database.executemany(
-            "REPLACE INTO vectors SELECT number, ?, ? FROM wordings WHERE number = ? AND wording = ?", rows
+            if is_waiting(path, self._settings.project):
+                return None
+        return Recalled(
+            source, id, told or text, path, line, round(score, 3), topic, dimension, text, bool(reviewed)
         )
-        database.execute("COMMIT")
 
-
-def _meanings(database: sqlite3.Connection, among: str, mark: str, model: "Model") -> "Meanings":
-    from ustht_tui.text.meaning import Meanings
-
-    meanings, query = (
-        Meanings(model),
-        f"SELECT number, vector FROM vectors WHERE model = ? AND number IN ({among})",
-    )
-    meanings.add_vectors(database.execute(query, (mark,)))
-    return meanings
-
-
-def meanings_for_app(session: Session) -> "Meanings | None":
-    """Empty, but sparing the work on texts whose vectors are cached. None without a model."""
-    if not (loaded := load(session)):
-        return None
-    from ustht_tui.text.meaning import Meanings
-
-    query = "SELECT wording, vector FROM vectors JOIN wordings USING (number) WHERE model = ?"
-    return Meanings(
-        loaded[1], consult(session, [], lambda database: dict(database.execute(query, loaded[:1])))
-    )
+    def _is_clear(self, text: str, score: float) -> bool:
+        """Whether a text shares enough words with the query, or the model finds it close in meaning."""
+        return bears_on(self._subject, text) or (self._vectors is not None and score >= _CLEAR_MEANING)
 
 
 def _with_excerpt(about: str, wording: str, subject: list[str]) -> str:
-    """Adds the line of the body that has most of what the name and description lack."""
+    """Add the line of the body that has most of the subject's terms that the name and description lack."""
     missing = set(subject).difference(terms(about))
-    lines = [line.strip()[:_EXCERPT] for line in wording.split("\n")[2:]]
+    lines = [line.strip()[:_EXCERPT] for line in wording.split("\n")[_HEAD_LINES:]]
     best = max(lines, key=lambda line: len(missing.intersection(terms(line))), default="")
-    return f"{about} — {best}" if missing.intersection(terms(best)) else about
+    if missing.intersection(terms(best)):
+        return f"{about} — {best}"
+    return about
+
+
+def meanings_for_app(session: Session) -> Meanings | None:
+    """An empty set of meanings that knows the cached vectors, and so needn't work them out. None without a model."""
+    from ustht_tui.features.recall.vectors import open_vectors
+
+    vectors = open_vectors(session)
+    if not vectors:
+        return None
+    return Index.of(session).consult([], vectors.with_cache)

@@ -18,6 +18,7 @@ from ustht_tui.files.git import Checkout, line_in, worktree_records
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.store.entry import UNDATED
 from ustht_tui.store.format import raw
+from ustht_tui.store.format.layout import is_raw_file
 from ustht_tui.store.store import Store
 
 _FOLDER = "ustht"  # in the repository's git folder
@@ -124,3 +125,19 @@ def left_behind(store: Store) -> list[Path]:
         if os.path.lexists(top / ".git") or os.path.lexists(record / "locked"):
             living.add(line_in(record / _ID_FILE))
     return [backup for backup in backups if backup.stem not in living]
+
+
+def paths_behind(store: Store) -> list[Path]:
+    """The files whose change could give `update` or `left_behind` something to do."""
+    checkout = store.checkout
+    if not checkout:
+        return []
+    folder = _folder(store, checkout)
+    paths = [folder]
+    if checkout.is_linked:
+        raw_files = [store.root / name for name in store.files if is_raw_file(name)]
+        paths += [store.root / "raw", *raw_files, *{path.parent for path in raw_files}]
+    if not checkout.main and disk.names_in(folder):
+        for record, top in worktree_records(checkout).items():
+            paths += [top / ".git", record / "locked", record / _ID_FILE]
+    return paths

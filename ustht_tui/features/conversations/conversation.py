@@ -1,0 +1,183 @@
+"""One conversation's log: what its agent knows, and what it was told when. It holds no prompt.
+
+Each line is a JSON object with the fields that an event changed, and the tellings that it added. Only the
+conversation's own hooks take its lock. Every hook call imports this, so it leaves `typing` and `pathlib` alone.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ustht_tui.files.state import (
+    AnyPath,
+    append_line,
+    locked,
+    make_private_folder,
+    newest_first,
+    read_state,
+    remove_file,
+    write_state,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LOG_FOLDER = "agents"  # in the project's state folder
+LIVE_SECONDS = 15 * 60  # after an event; no agent says when a conversation has ended
+_PREFIX = "conversation-"
+_LOG = ".jsonl"
+_EARLIER_LOG = ".json"  # release 1 kept all fields in one object, which reads as a log of one line
+_LOCK = ".lock"
+_MAX_CONVERSATIONS = 40
+_MAX_TELLINGS = 60  # of one conversation
+_MAX_LINES = 100  # after which a log is rewritten as one line
+_MAX_APPENDED_BYTES = 256 * 1024  # likewise
+
+
+class Telling:
+    """One text that a hook gave to an agent."""
+
+    def __init__(self, at: float, occasion: str, tokens: int, keys: list[str], text: str) -> None:
+        self.at = at
+        self.occasion = occasion  # "prompt", or the source of a start
+        self.tokens = tokens
+        self.keys = keys  # `source:id` of all that it named as in force
+        self.text = text
+
+    def to_json(self) -> list[object]:
+        return [self.at, self.occasion, self.tokens, self.keys, self.text]
+
+
+class Conversation:
+    """The state that a log's lines add up to."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        self.tool = str(stored.get("tool", ""))
+        self.id = str(stored.get("id", ""))
+        self.seen = float(stored.get("seen", 0))
+        self.last_event = str(stored.get("last_event", ""))
+        self.ignoring = bool(stored.get("ignoring"))  # an interval that an earlier release recorded
+        self.just_heard = list[str](stored.get("just_heard", ()))  # ids, for a bare `/ustht ignore`
+        self.knows = dict[str, str](stored.get("knows", {}))  # texts by `source:id`, since its context began
+        self.version = str(
+            stored.get("version", "")
+        )  # of the entries that it was told; "" if it needs the brief
+        self.in_force = str(stored.get("in_force", ""))  # their ids, between spaces
+        self.transcript_read = int(stored.get("transcript_read", 0))  # bytes
+        self.tokens = int(stored.get("tokens", 0))
+        self.tellings = [Telling(*telling) for telling in stored.get("tellings", ())[-_MAX_TELLINGS:]]
+
+    @property
+    def is_live(self) -> bool:
+        return time.time() - self.seen < LIVE_SECONDS
+
+    def fields(self) -> dict[str, object]:
+        """A copy of all that is stored, except the tellings."""
+        fields = dict(vars(self), just_heard=list(self.just_heard), knows=dict(self.knows))
+        del fields["tellings"]
+        return fields
+
+
+class ConversationLog:
+    """A log that is locked for writing. Change its `conversation`, and then `save`."""
+
+    def __init__(self, stem: str) -> None:
+        self._stem = stem
+        lines = _lines_of(stem)
+        self.conversation = _replay(lines)
+        self._saved = self.conversation.fields()
+        is_long = len(lines) > _MAX_LINES or sum(map(len, lines[1:])) > _MAX_APPENDED_BYTES
+        self._can_append = os.path.exists(stem + _LOG) and bool(self.conversation.tool) and not is_long
+
+    def save(self, telling: Telling | None = None) -> None:
+        """Append what has changed since the last save."""
+        conversation = self.conversation
+        if telling:
+            conversation.tokens += telling.tokens
+            conversation.tellings.append(telling)
+        fields = conversation.fields()
+        if self._can_append:
+            changes = {name: value for name, value in fields.items() if value != self._saved[name]}
+            if telling:
+                changes["tellings"] = [telling.to_json()]
+            if changes:
+                append_line(self._stem + _LOG, json.dumps(changes))
+        else:
+            tellings = [each.to_json() for each in conversation.tellings]
+            write_state(self._stem + _LOG, json.dumps({**fields, "tellings": tellings}).encode())
+            remove_file(self._stem + _EARLIER_LOG)
+            self._can_append = True
+        self._saved = fields
+
+
+def short_name(conversation_id: str) -> str:
+    """The part of a file's name that stands for a conversation."""
+    return f"{zlib.crc32(conversation_id.encode(errors='replace')):08x}"
+
+
+@contextmanager
+def open_log(state: AnyPath, conversation_id: str, wait: float | None = None) -> Iterator[ConversationLog]:
+    """Lock and read a conversation's log. The lock makes two calls for one event act once."""
+    folder = os.path.join(state, LOG_FOLDER)
+    make_private_folder(folder)
+    stem = os.path.join(folder, _PREFIX + short_name(conversation_id))
+    with locked(stem + _LOCK, seconds=wait):
+        log = ConversationLog(stem)
+        if not log.conversation.id:
+            log.conversation.id = conversation_id[:64]
+            _drop_oldest(folder)
+        yield log
+
+
+def read_conversations(folder: AnyPath) -> list[Conversation]:
+    """The most recently active first."""
+    found = (_replay(_lines_of(stem)) for stem in _stems(folder))
+    return [conversation for conversation in found if conversation.tool]
+
+
+def clear_conversations(folder: AnyPath) -> None:
+    """Delete every log. An ignore interval stays, or capture would start again unasked."""
+    for stem in _stems(folder):
+        if _replay(_lines_of(stem)).ignoring:
+            write_state(stem + _LOG, json.dumps({"ignoring": True}).encode())
+        else:
+            remove_file(stem + _LOG)
+        remove_file(stem + _EARLIER_LOG)
+
+
+def _stems(folder: AnyPath) -> list[str]:
+    """The path of each conversation's files without their ending, the most recently active first."""
+    stems = (os.path.splitext(path)[0] for path in newest_first(folder, _PREFIX))
+    return list(dict.fromkeys(stems))
+
+
+def _drop_oldest(folder: str) -> None:
+    for stem in _stems(folder)[_MAX_CONVERSATIONS:]:
+        for ending in (_LOG, _EARLIER_LOG, _LOCK):
+            with suppress(OSError):
+                os.unlink(stem + ending)
+
+
+def _lines_of(stem: str) -> list[bytes]:
+    data = read_state(stem + _LOG) or read_state(stem + _EARLIER_LOG)
+    return data.splitlines()
+
+
+def _replay(lines: list[bytes]) -> Conversation:
+    """Add the lines up. A damaged line is skipped, which only means that something is told again."""
+    stored: dict[str, Any] = {}
+    tellings = []
+    for line in lines:
+        with suppress(ValueError, RecursionError, AttributeError, TypeError):
+            changes = json.loads(line)
+            tellings += changes.pop("tellings", ())
+            stored.update(changes)
+    with suppress(TypeError, ValueError):
+        return Conversation({**stored, "tellings": tellings})
+    return Conversation({})

@@ -1,0 +1,87 @@
+"""One event, in the project where its conversation began. Each event's handler is given a `Call`."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from functools import cached_property
+
+from ustht_tui.agents.event import HookEvent
+from ustht_tui.features.conversations.origin import origin_of
+from ustht_tui.hook import prepared
+from ustht_tui.hook.prepared import Places, Prepared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.messages import Message
+    from ustht_tui.session.session import Session
+
+
+class Call:
+    """`places` and `prepared` are cheap while the project is unchanged. `session` loads most of ustht."""
+
+    def __init__(self, event: HookEvent, given_folder: str | None, deliver: Callable[[str], None]) -> None:
+        self.began = time.time_ns()
+        self.event = event
+        self.notices: list[Message] = []  # for the person
+        self.failure: Message | None = None  # for the doctor: something went wrong, but the call went on
+        self.reply = ""  # as it was delivered
+        self._deliver = deliver
+        known_origin = origin_of(event.conversation)
+        self.is_first = known_origin is None  # no hook has seen this conversation yet
+        self.origin = known_origin or _first_folder(event, given_folder)
+        self._current = os.path.realpath(event.folder or self.origin)
+        self._saved = prepared.load(self.origin, self._current)
+
+    @cached_property
+    def session(self) -> Session:
+        from ustht_tui.hook.prepare import working_start
+        from ustht_tui.session.session import Session
+
+        return Session(working_start(self.origin, self._current))
+
+    @cached_property
+    def places(self) -> Places:
+        """Known also where there is no store."""
+        if self._saved:
+            return self._saved.places
+        from ustht_tui.hook.prepare import places_of
+
+        return places_of(self.session)
+
+    def require_store(self) -> None:
+        """Raise a Refusal unless the project has a store that is switched on."""
+        if self._saved or self.session.read_store().define.skill:
+            return
+        from ustht_tui.messages import Refusal
+
+        raise Refusal("session.skill_off")
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        """The project's facts, worked out again if they are outdated. Call `require_store` first."""
+        if self._saved:
+            return self._saved
+        from ustht_tui.hook.prepare import prepare
+
+        return prepare(self.session, self.origin, self._current, self.began, self.notices)
+
+    def send(self, for_agent: str) -> None:
+        """Deliver the reply, with the notices for the person. Nothing is delivered if both are empty."""
+        lines = [notice.render(self.session.settings.language) for notice in dict.fromkeys(self.notices)]
+        self.reply = self.event.reply(for_agent, "\n".join(lines))
+        if self.reply:
+            self._deliver(self.reply)
+
+
+def _first_folder(event: HookEvent, given: str | None) -> str:
+    """Where a conversation that no hook has seen yet began. `-C` counts where the event's folder has no store."""
+    first = os.path.realpath(event.project_folder or event.folder or given or ".")
+    if not given:
+        return first
+    from ustht_tui.hook.prepare import has_store
+
+    if has_store(first):
+        return first
+    return os.path.realpath(given)

@@ -1,0 +1,97 @@
+"""The slow path of a hook: finding the project, reading its store, and saving the result for later calls."""
+
+from pathlib import Path
+
+from ustht_tui.config.places import ledger_path
+from ustht_tui.config.settings import user_config
+from ustht_tui.features.recall import queries
+from ustht_tui.features.recall.index import Index
+from ustht_tui.features.recall.stamps import stamp_of
+from ustht_tui.hook import prepared
+from ustht_tui.hook.prepared import Places, Prepared
+from ustht_tui.messages import Message
+from ustht_tui.session import capture_queue
+from ustht_tui.session.location import Location
+from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import keep_worktree_inboxes
+from ustht_tui.store.format import stamps
+from ustht_tui.store.format.layout import DEFINE, INDEX
+from ustht_tui.store.locate import find_project
+from ustht_tui.store.store_files import FOLDER
+from ustht_tui.store.worktrees import backup
+from ustht_tui.text.terms import listed
+
+
+def has_store(folder: str) -> bool:
+    return Location(Path(folder)).store.exists
+
+
+def working_start(origin: str, current: str) -> Path:
+    """The folder to work from: `current`, unless it belongs to another project than `origin`."""
+    if find_project(Path(current)) == find_project(Path(origin)):
+        return Path(current)
+    return Path(origin)
+
+
+def places_of(location: Location) -> Places:
+    return Places(
+        start=str(location.start),
+        folder=str(location.folder),
+        project=str(location.project),
+        state=str(location.state),
+        store_state=str(location.store.journal.state),
+    )
+
+
+def prepare(session: Session, origin: str, current: str, began: int, notices: list[Message]) -> Prepared:
+    """Catch up with what the store is owed, and work out the facts. The session has read its store.
+
+    They are saved unless a file changed after `began`, in nanoseconds, which is before anything was read.
+    """
+    day = stamps.today()
+    notices += keep_worktree_inboxes(session)
+    capture_queue.flush(session)
+    summary = queries.summary(Index.of(session))
+    facts = Prepared(
+        places_of(session),
+        version=summary.version,
+        language=session.store.dialect.name,
+        instant=session.store.define.instant,
+        has_globs=summary.has_globs,
+        filler=sorted(listed("common") | listed("chatter")),
+    )
+    watched = [*summary.paths, *map(str, _watched(session))]
+    landmarks = _landmarks(session, origin, current)
+    stamp = stamp_of(watched, prepared.context_of(origin, current, day, landmarks), read_at=began)
+    is_owed = capture_queue.paths(session.state) or backup.left_behind(session.store)
+    is_same_project = find_project(working_start(origin, current)) == session.project
+    if stamp and is_same_project and not is_owed:
+        prepared.save(origin, current, facts, stamp, watched, landmarks)
+    return facts
+
+
+def _watched(location: Location) -> list[Path]:
+    """The files, besides those that the index follows, whose change calls for preparing again."""
+    store = location.store
+    return [
+        ledger_path(location.state),
+        store.root / DEFINE,
+        store.root / INDEX,
+        user_config(),
+        store.root / "config.toml",
+        capture_queue.folder_in(location.state),
+        *backup.paths_behind(store),
+    ]
+
+
+def _landmarks(location: Location, origin: str, current: str) -> list[str]:
+    """Each place where a store or a repository could change which project the two folders belong to."""
+    starts = [Path(origin), Path(current)]
+    for start in list(starts):
+        if start.is_relative_to(location.folder):  # a worktree may borrow the store of its twin
+            starts.append(location.project / start.relative_to(location.folder))
+    found = set()
+    for start in starts:
+        for folder in (start, *start.parents):
+            found.update([str(folder / FOLDER), str(folder / ".git")])
+    return sorted(found)

@@ -1,0 +1,217 @@
+"""A prompt: tell what has changed and what bears on it, and capture its decisions.
+
+Each step first asks a cheap question, and imports what it needs only if there is something to do.
+"""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from unicodedata import normalize
+
+from ustht_tui.features.capture.ignoring import IgnoreInterval
+from ustht_tui.features.capture.screen import may_hold_decision
+from ustht_tui.features.conversations.conversation import Conversation, ConversationLog, short_name
+from ustht_tui.features.conversations.origin import note_origin
+from ustht_tui.hook import telling
+from ustht_tui.hook.call import Call
+from ustht_tui.text.typed import ends_of, typed_part
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.features.conversations.draft import Draft
+    from ustht_tui.features.recall.queries import Recalled
+    from ustht_tui.text.ignoring import Ignoring
+
+_QUERY_CHARACTERS = 1500
+_NAMING_CHARACTERS = 10_000  # at each end of a prompt, where any word is looked up as a file
+_HITS = 8
+_SOURCES = ("mdbase", "cards", "memory")
+_SKILL_NAMES = ("ustht", "user-thoughts")
+_PUNCTUATION = str.maketrans(",!?，。！？", "       ")
+
+
+def handle(call: Call) -> None:
+    _Prompt(call).answer()
+
+
+class _Prompt:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._event = call.event
+        self._interval = IgnoreInterval(call.event, call.places.state, call.places.store_state)
+        message = call.event.persons_message(call.origin)
+        self._typed = typed_part(message)
+        self._ignoring = _ignoring_in(message)
+        self._draft: Draft | None = None
+        self._captured: list[str] = []
+
+    @property
+    def draft(self) -> Draft:
+        if self._draft is None:
+            self._draft = telling.new_draft(self._call)
+        return self._draft
+
+    def answer(self) -> None:
+        call = self._call
+        self._note_at_once()
+        call.require_store()
+        with telling.open_own_log(call) as log:
+            conversation = log.conversation
+            telling.note_event(call, log, "prompt", has_forgotten=self._was_compacted(conversation))
+            if telling.is_behind(call, conversation):
+                telling.catch_up(call, self.draft, conversation)
+            if self._typed:
+                self._answer_typed(conversation)
+            self._finish(log)
+
+    def _finish(self, log: ConversationLog) -> None:
+        if self._draft is None:
+            log.save()
+        else:
+            telling.send(self._call, log, self._draft, self._captured)
+
+    def _note_at_once(self) -> None:
+        """Record what must hold even if the rest fails. An ignore comes first, since it waits for no lock."""
+        onward = self._ignoring.onward if self._ignoring else None
+        if onward is not None:
+            self._set_interval(is_open=onward)
+        note_origin(self._event.conversation, self._call.origin)
+        if self._typed and (self._ignoring or self._has_request()):
+            self._note_commands()
+
+    def _set_interval(self, is_open: bool) -> None:
+        try:
+            self._interval.set(is_open)
+        except OSError as error:
+            from ustht_tui.files.document import cause_of
+
+            self._notify("hooks.interval_unrecorded", cause=cause_of(error))
+
+    def _has_request(self) -> bool:
+        """Whether the conversation's previous prompt held a `/ustht` command, which this one ends."""
+        name = f"{self._event.agent.name}-{short_name(self._event.conversation)}.json"
+        return os.path.exists(os.path.join(self._call.places.state, "requests", name))
+
+    def _note_commands(self) -> None:
+        from ustht_tui.features.capture.typed_commands import note_typed_commands
+        from ustht_tui.messages import Refusal
+
+        session = self._call.session
+        if session.store.exists:
+            with suppress(OSError, Refusal):  # then what the agent runs waits for review
+                note_typed_commands(session, self._event.agent.name, self._event.conversation, self._typed)
+
+    def _was_compacted(self, conversation: Conversation) -> bool:
+        """Whether the transcript has gained the mark of a compaction, for an agent that sends no event for one."""
+        mark = self._event.agent.hooks.compaction_mark
+        transcript = self._event.transcript
+        if not (mark and transcript and os.path.isfile(transcript)):
+            return False
+        with suppress(OSError), open(transcript, "rb") as file:
+            read_before = conversation.transcript_read
+            conversation.transcript_read = os.fstat(file.fileno()).st_size
+            if not read_before:
+                return False
+            if read_before <= conversation.transcript_read:  # otherwise it was rewritten
+                file.seek(read_before)
+            return any(mark in line for line in file)
+        return False
+
+    def _answer_typed(self, conversation: Conversation) -> None:
+        last_heard = conversation.just_heard
+        conversation.just_heard = []
+        may_capture = self._may_capture(conversation)
+        hits = []
+        if not self._is_small_talk():
+            hits = self._tell_relevant(conversation)
+        if self._ignoring and self._ignoring.last and last_heard:
+            self._take_back(last_heard)
+        if may_capture and may_hold_decision(self._typed):
+            self._capture(conversation, hits, last_heard)
+
+    def _may_capture(self, conversation: Conversation) -> bool:
+        """Whether capture is on, and neither this message nor an interval says to ignore."""
+        ignoring = self._ignoring
+        instant = self._call.prepared.instant
+        if ignoring and ignoring.onward is False:
+            conversation.ignoring = False
+        self._interval.check_guess()
+        if self._interval.is_open:
+            if instant and self._interval.is_guessed:
+                self._notify("hooks.interval_guessed", call=self._event.agent.call)
+            return False
+        return instant and not conversation.ignoring and not (ignoring and ignoring.this)
+
+    def _is_small_talk(self) -> bool:
+        """Whether the message is made of words such as "ok, go on", on which nothing can bear."""
+        words = self._typed.lower().translate(_PUNCTUATION).split()
+        filler = set(self._call.prepared.filler)
+        return all(word.rstrip(".") in filler for word in words)
+
+    def _tell_relevant(self, conversation: Conversation) -> list[Recalled]:
+        """Tell the rules for the files that the message names, and its best matches. Returns all its matches."""
+        from pathlib import Path
+
+        from ustht_tui.config.settings import Settings
+        from ustht_tui.features.conversations import relevant
+        from ustht_tui.features.recall import queries
+        from ustht_tui.features.recall.index import Index
+
+        places = self._call.places
+        index = Index(Settings(Path(places.project)), Path(places.state))
+        reader = self._event.agent.name
+        query = queries.Query(self._typed[:_QUERY_CHARACTERS], _HITS, _SOURCES, reader, strict=True)
+        hits = queries.search_by_words(index, query)
+        if not self._event.can_tell:
+            return hits
+        if self._call.prepared.has_globs:
+            scoped = queries.in_force(index, with_globs=True)
+            ends = ends_of(self._typed, _NAMING_CHARACTERS)
+            relevant.tell_for_files(
+                self.draft, conversation, scoped, ends, Path(places.start), Path(places.folder)
+            )
+        relevant.tell_matches(self.draft, conversation, hits)
+        return hits
+
+    def _take_back(self, ids: list[str]) -> None:
+        from ustht_tui.features.capture.prompt import take_back
+        from ustht_tui.messages import Refusal
+
+        try:
+            if take_back(self._call.session, ids) and self._event.can_tell:
+                self.draft.add("hooks.taken_back")
+        except Refusal as refusal:
+            self._call.failure = refusal.message
+
+    def _capture(self, conversation: Conversation, hits: list[Recalled], last_heard: list[str]) -> None:
+        from ustht_tui.text.decisions import decisions_in
+
+        sentences = decisions_in(self._typed)
+        if not sentences:
+            return
+        from ustht_tui.features.capture.prompt import Capture
+
+        capture = Capture(self._call.session, conversation, self._event.conversation)
+        capture.take(sentences, [hit.bare for hit in hits if hit.source == "mdbase"], last_heard)
+        self._call.notices += capture.notices
+        self._call.failure = capture.failure
+        if capture.captured and self._event.can_tell:
+            self._captured = capture.captured
+            self.draft.add("hooks.captured", count=len(capture.captured))
+
+    def _notify(self, code: str, **values: object) -> None:
+        """Show the person a message."""
+        from ustht_tui.messages import Message
+
+        self._call.notices.append(Message(code, **values))
+
+
+def _ignoring_in(message: str) -> Ignoring | None:
+    """What the message says about capture, or None if it doesn't name our skill at all."""
+    folded = normalize("NFKC", message).casefold()
+    if not any(name in folded for name in _SKILL_NAMES):
+        return None
+    from ustht_tui.text.ignoring import ignoring_in
+
+    return ignoring_in(message)

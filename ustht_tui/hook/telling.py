@@ -1,0 +1,77 @@
+"""What a start and a prompt have in common: bringing the agent up to date, and logging what it was told."""
+
+from __future__ import annotations
+
+import time
+from contextlib import AbstractContextManager
+
+from ustht_tui.features.conversations.conversation import Conversation, ConversationLog, Telling, open_log
+from ustht_tui.hook.call import Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ustht_tui.features.conversations.draft import Draft
+
+_TWIN_SECONDS = 20  # to wait for another call of the same conversation, which may be rebuilding the index
+
+
+def open_own_log(call: Call) -> AbstractContextManager[ConversationLog]:
+    return open_log(call.places.state, call.event.conversation, wait=_TWIN_SECONDS)
+
+
+def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten: bool) -> None:
+    """Log the event before any slow work, so that if this call fails or is killed, the next one tells the brief."""
+    conversation = log.conversation
+    conversation.tool = call.event.agent.name
+    conversation.seen = time.time()
+    conversation.last_event = occasion
+    if has_forgotten:
+        conversation.version = ""
+    log.save()
+
+
+def new_draft(call: Call) -> Draft:
+    from ustht_tui.features.conversations.draft import Draft
+
+    return Draft(call.prepared.language, call.event.agent)
+
+
+def is_behind(call: Call, conversation: Conversation) -> bool:
+    """Whether the agent lacks the brief, or a change since, and this event can tell it."""
+    return call.prepared.version != conversation.version and call.event.can_tell
+
+
+def catch_up(call: Call, draft: Draft, conversation: Conversation) -> None:
+    """Add the brief if the agent lacks it, and otherwise what has changed."""
+    from ustht_tui.features.conversations import inject
+    from ustht_tui.session.kept_briefs import drop_lapsed
+
+    session = call.session
+    session.read_store()
+    if conversation.version:
+        inject.tell_changes(session, draft, conversation)
+    else:
+        inject.tell_start(session, draft, call.event.agent, conversation)
+    drop_lapsed(session)  # only now: the agent has loaded the file as it was
+
+
+def send(call: Call, log: ConversationLog, draft: Draft, captured: Sequence[str] = ()) -> None:
+    """Deliver the draft with quotations of what was captured, and only then log it as told."""
+    conversation = log.conversation
+    if not draft.lines:
+        log.save()
+        return
+    from ustht_tui.features.conversations.draft import MAX_LINE
+    from ustht_tui.text.tokens import estimate_tokens
+
+    logged = draft.text  # the log keeps nothing of a prompt
+    draft.add_quotations(captured)
+    call.send(draft.text)
+    for key, text in draft.told.items():
+        conversation.knows[key] = text[:MAX_LINE]
+    tokens = estimate_tokens(draft.text)
+    telling = Telling(conversation.seen, conversation.last_event, tokens, list(draft.told), logged)
+    conversation.seen = time.time()  # a second call for this event may have been waiting until now
+    log.save(telling)
