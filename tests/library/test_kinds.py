@@ -16,6 +16,8 @@ PACKAGE = Path(ustht_tui.__file__).parent
 # What is compared with a word that only looks like a kind's name. mdbase has a dimension `rules`, and the
 # doctor's search for clashes calls one sort of statement `memory`.
 OTHER_MEANINGS = ("dimension", "later.kind")
+# It is below the library, and knows no kinds: there `memory` and `rules` are the agents' own folders.
+AGENTS = PACKAGE / "agents"
 
 
 def is_own_file(path, name):
@@ -62,7 +64,7 @@ def test_only_a_kinds_own_code_compares_its_name():
         f"{path.relative_to(PACKAGE)}:{line}: {name}"
         for path in sorted(PACKAGE.rglob("*.py"))
         for line, name in branches_on_names(path.read_text("utf-8"))
-        if not is_own_file(path, name)
+        if not is_own_file(path, name) and not path.is_relative_to(AGENTS)
     ]
     assert found == []
 

@@ -24,13 +24,17 @@ class Answer(NamedTuple):
 
     @classmethod
     def given(cls, kind: str, key: str, about: object = "") -> "Answer":
-        return cls(
-            kind, key, str(date.today()), " ".join(str(about).encode(errors="replace").decode().split())
-        )
+        """An answer that is given today. `about` is made one line of valid text."""
+        text = str(about).encode(errors="replace").decode()
+        return cls(kind, key, str(date.today()), " ".join(text.split()))
 
     @classmethod
     def of_line(cls, line: str) -> "Answer":
-        return cls(*[*line.split(maxsplit=3), "", "", "", ""][:4])
+        """Read a line of the file. Fields that it lacks are empty."""
+        fields = line.split(maxsplit=len(cls._fields) - 1)
+        while len(fields) < len(cls._fields):
+            fields.append("")
+        return cls(*fields)
 
 
 def answers_file() -> Path:
@@ -42,19 +46,20 @@ def _read_file() -> AnswerFile:
 
 
 def pair_key(one: str, other: str) -> str:
-    """The same until either text is reworded."""
+    """The key of a pair of texts, in either order. It stays the same until one is reworded."""
     from ustht_tui.text.judging.compare import identity_key  # the app's first paint needn't wait for it
 
     return key_of(*sorted(map(identity_key, (one, other))))
 
 
 def read_answers(*kinds: str) -> dict[str, Answer]:
+    """The remembered answers of these kinds, by key."""
     answers = map(Answer.of_line, _read_file().document.lines())
     return {answer.key: answer for answer in answers if answer.kind in kinds}
 
 
 def answered() -> set[str]:
-    """The pairs in which both stand."""
+    """The keys of the pairs of which the person said that both stand."""
     return set(read_answers("pair"))
 
 
@@ -67,10 +72,15 @@ class Mutes:
         self._lines: dict[Path, list[str]] = {}
 
     def key(self, problem: Problem) -> str:
-        """It follows the line's text and not its number, so another secret in the same file is another finding."""
-        path, values, line = problem.path, problem.message.values, ""
+        """The key by which a problem is dismissed.
+
+        It follows the line's text and not its number, so another secret in the same file is another finding.
+        """
+        values = problem.message.values
         if "pair" in values:
             return str(values["pair"])
+        path = problem.path
+        line = ""
         if path and problem.line:
             if path not in self._lines:
                 self._lines[path] = read_or_stand_in(path).lines()
@@ -79,16 +89,19 @@ class Mutes:
         return key_of(problem.message.code, path, line, *named)
 
     def answer_to(self, problem: Problem) -> Answer:
+        """The answer that dismisses a problem."""
         kind = "pair" if "pair" in problem.message.values else "finding"
         return Answer.given(kind, self.key(problem), f"{problem.message.code} {problem.path or ''}")
 
     def hide(self, problem: Problem) -> bool:
+        """Whether the problem was dismissed, by itself or by its code."""
         code = problem.message.code
-        may_be = code in self._codes or "pair" in problem.message.values  # spares reading its file
-        return code in self.answers or (may_be and self.key(problem) in self.answers)
+        may_be_dismissed = code in self._codes or "pair" in problem.message.values  # spares reading its file
+        return code in self.answers or (may_be_dismissed and self.key(problem) in self.answers)
 
 
 def is_hint(problem: Problem) -> bool:
+    """Whether a problem is only advice, which isn't counted as something to mend."""
     return problem.severity != "error" and problem.message.code in HINTS
 
 

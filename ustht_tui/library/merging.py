@@ -1,7 +1,8 @@
-"""Two texts as one: each part under its own heading or label, and nothing said twice."""
+"""Merging two markdown texts: each part under its own heading or label, and nothing said twice."""
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ustht_tui.library.lines import spaced_heading
 from ustht_tui.text.judging.identity import identity_key
@@ -21,71 +22,125 @@ _SAME_LABEL = {
 }
 
 
-def sections(lines: list[str]) -> list[tuple[str, list[str]]]:
-    """Each with its heading or label in lower case. The first, which may be empty, has none."""
-    found: list[tuple[str, list[str]]] = [("", [])]
+class Section(NamedTuple):
+    label: (
+        str  # its heading or bold label in lower case; `#` for a title, and empty for an unlabelled opening
+    )
+    lines: list[str]  # with the line that has the label
+
+
+def sections(lines: list[str]) -> list[Section]:
+    """Split a text at its headings and labels. The first section, which may be empty, has neither."""
+    found = [Section("", [])]
     outside_code = dict(prose(lines))
     for number, line in enumerate(lines):
-        if number in outside_code and (heading := spaced_heading(line)):
-            found.append(("#" if heading[1] == "#" else heading[2].strip().lower(), []))
-        elif number in outside_code and (label := _LABEL.match(line)):
-            name = (label[1] or label[2]).strip().lower()
-            found.append((_SAME_LABEL.get(name, name), []))
-        found[-1][1].append(line)
+        label = _label_of(line) if number in outside_code else None
+        if label is not None:
+            found.append(Section(label, []))
+        found[-1].lines.append(line)
     return found
 
 
+def _label_of(line: str) -> str | None:
+    """The label of the section that this line opens, if it opens one."""
+    heading = spaced_heading(line)
+    if heading:
+        return "#" if heading[1] == "#" else heading[2].strip().lower()
+    label = _LABEL.match(line)
+    if label:
+        name = (label[1] or label[2]).strip().lower()
+        return _SAME_LABEL.get(name, name)
+    return None
+
+
 def unlabelled(section: list[str]) -> list[str]:
+    """A section's lines without its heading or label."""
     first = "" if spaced_heading(section[0]) else _LABEL.sub("", section[0], count=1)
     return _trimmed([first, *section[1:]])
 
 
 def unsaid(lines: list[str], known: list[str]) -> list[str]:
-    """Whole paragraphs and list items are compared: leaving out single lines would break code and tables."""
-    said = {_key(part) for part in _paragraphs(known)}
-    return _trimmed([line for part in _paragraphs(lines) if _key(part) not in said for line in part])
+    """The paragraphs and list items that `known` lacks. Leaving out single lines would break code and tables."""
+    said = {_key(paragraph) for paragraph in _paragraphs(known)}
+    new = []
+    for paragraph in _paragraphs(lines):
+        if _key(paragraph) not in said:
+            new += paragraph
+    return _trimmed(new)
 
 
 def merged(kept: list[str], other: list[str], dress: Callable[[list[str]], list[str]] = list) -> list[str]:
-    """All of `kept`, with what `other` adds to each section. `dress` sees each addition."""
-    parts = sections(kept)
-    for name, lines in sections(other):
-        # A title and a text without one both open the whole.
-        names = ("#", "") if name in ("", "#") else (name,)
-        home = next((own for wanted in names for label, own in parts if label == wanted), None)
-        if home is None:
-            parts.append(
-                (name, [*([""] if "".join(parts[-1][1][-1:]).strip() else []), *dress(_trimmed(lines))])
-            )
-        elif new := unsaid(unlabelled(lines) if name else lines, kept):
-            end = max((number + 1 for number, line in enumerate(home) if line.strip()), default=0)
-            joins = not end or (BULLET.match(home[end - 1]) and BULLET.match(new[0]))
-            home[end:end] = [*([] if joins else [""]), *dress(new), *([] if home else [""])]
-    return _trimmed([line for _, lines in parts for line in lines])
+    """All of `kept`, with what `other` adds to each section. `dress` may rewrite each addition."""
+    result = sections(kept)
+    for label, lines in sections(other):
+        own_lines = _lines_under(label, result)
+        if own_lines is None:
+            addition = dress(_trimmed(lines))
+            last_lines = result[-1].lines
+            if last_lines and last_lines[-1].strip():
+                addition = ["", *addition]
+            result.append(Section(label, addition))
+            continue
+        if label:
+            lines = unlabelled(lines)
+        new = unsaid(lines, kept)
+        if new:
+            _append(own_lines, dress(new), is_list=bool(BULLET.match(new[0])))
+    return _trimmed([line for section in result for line in section.lines])
 
 
-def _key(part: list[str]) -> str:
-    text = " ".join(part).strip()
+def _lines_under(label: str, among: list[Section]) -> list[str] | None:
+    """The lines of the first section with this label. A title and an unlabelled opening count as the same."""
+    labels = ("#", "") if label in ("", "#") else (label,)
+    for wanted in labels:
+        for section in among:
+            if section.label == wanted:
+                return section.lines
+    return None
+
+
+def _append(section: list[str], addition: list[str], *, is_list: bool) -> None:
+    """Add lines after a section's last text: as a new paragraph, unless they continue its list."""
+    end = max((number + 1 for number, line in enumerate(section) if line.strip()), default=0)
+    if end and not (is_list and BULLET.match(section[end - 1])):
+        addition = ["", *addition]
+    if not section:
+        addition = [*addition, ""]
+    section[end:end] = addition
+
+
+def _key(paragraph: list[str]) -> str:
+    """What a paragraph is compared by: code as it is, and prose without its label, bullet and emphasis."""
+    text = " ".join(paragraph).strip()
     if text.startswith(("```", "~~~")):
-        return "\n".join(part).strip()
+        return "\n".join(paragraph).strip()
     mark = _LABEL.match(text) or BULLET.match(text)
-    return identity_key(without_emphasis(text[mark.end() if mark else 0 :]))
+    if mark:
+        text = text[mark.end() :]
+    return identity_key(without_emphasis(text))
 
 
 def _paragraphs(lines: list[str]) -> list[list[str]]:
-    parts: list[list[str]] = []
-    in_code = {n for fence in fences(lines) for n in range(fence.start + 1, fence.stop)}
+    """Split lines into paragraphs and list items, never inside a code block."""
+    paragraphs: list[list[str]] = []
+    in_code = {number for fence in fences(lines) for number in range(fence.start + 1, fence.stop)}
     for number, line in enumerate(lines):
-        above = lines[number - 1]
-        opens = line.startswith(("**", "- ", "* ")) or (
-            line[:1].strip() and (not above.strip() or above[0] == "#")
-        )
-        if not parts or (opens and number not in in_code):
-            parts.append([])
-        parts[-1].append(line)
-    return parts
+        if not paragraphs or (number not in in_code and _opens_paragraph(line, above=lines[number - 1])):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
+
+
+def _opens_paragraph(line: str, above: str) -> bool:
+    if line.startswith(("**", "- ", "* ")):
+        return True
+    is_unindented = bool(line[:1].strip())
+    return is_unindented and (not above.strip() or above.startswith("#"))
 
 
 def _trimmed(lines: list[str]) -> list[str]:
+    """The lines without the blank ones at either end."""
     filled = [number for number, line in enumerate(lines) if line.strip()]
-    return lines[filled[0] : filled[-1] + 1] if filled else []
+    if not filled:
+        return []
+    return lines[filled[0] : filled[-1] + 1]

@@ -44,15 +44,24 @@ def _waiting(session: Session) -> list[Change]:
 
 
 def _find(session: Session, named: Sequence[str | Change]) -> list[Change]:
-    """A key passes the rows that were on screen."""
-    typed = any(isinstance(name, str) for name in named)
-    by_id = {change.id: change for change in _waiting(session)} if typed else {}
-    if missing := [name for name in named if isinstance(name, str) and name not in by_id]:
-        raise Refusal("changes.not_found", id=missing[0])
-    return list(dict.fromkeys(by_id[name] if isinstance(name, str) else name for name in named))
+    """Find the changes that these ids name. The app passes the rows themselves, as they were on screen."""
+    by_id = {}
+    if any(isinstance(name, str) for name in named):
+        by_id = {change.id: change for change in _waiting(session)}
+    found = []
+    for name in named:
+        if isinstance(name, Change):
+            found.append(name)
+        elif name in by_id:
+            found.append(by_id[name])
+        else:
+            raise Refusal("changes.not_found", id=name)
+    return list(dict.fromkeys(found))
 
 
 def _item(change: Change, reveal: bool) -> dict[str, Any]:
+    """A change as JSON. Secrets in its diff are masked unless `reveal`."""
+    diff = "\n".join(change.diff())
     return {
         "id": change.id,
         "kind": change.kind,
@@ -61,16 +70,20 @@ def _item(change: Change, reveal: bool) -> dict[str, Any]:
         "files": change.paths,
         "secret": change.is_withheld and has_secret(change.added),
         "invisible": change.is_withheld and bool(hidden_part(change.added)),
-        "diff": (str if reveal else mask)("\n".join(change.diff())),
+        "diff": diff if reveal else mask(diff),
     }
 
 
 def _line(change: Change) -> str:
+    """A change's line in the list."""
     name = change.name if change.is_bulk else change.place
-    counts = "+{} -{}".format(*change.counts)
-    warning = f"  ! {headline(change.added)}" if change.is_withheld else ""
-    wording = f"  {change.summary}" if isinstance(change, EntryChange) else ""
-    return f"{change.id}  {change.kind_label}  {name}  {counts}{wording}{warning}"
+    added, removed = change.counts
+    line = f"{change.id}  {change.kind_label}  {name}  +{added} -{removed}"
+    if isinstance(change, EntryChange):
+        line += f"  {change.summary}"
+    if change.is_withheld:
+        line += f"  ! {headline(change.added)}"
+    return line
 
 
 @command("changes list", "changes.list")
@@ -89,18 +102,25 @@ def show_change(session: Session, arguments: Namespace) -> Result:
     from ustht_tui.features.changes.nearest import nearest_entries
 
     change = _find(session, [arguments.id])[0]
-    item, near = _item(change, arguments.reveal), nearest_entries(session, change)
+    item = _item(change, arguments.reveal)
+    near = nearest_entries(session, change)
     item["nearest"] = [{"id": hit.id, "text": hit.text} for hit in near]
     lines = [_line(change), *item["diff"].split("\n")]
     if item["invisible"]:
         lines.append(say("invisible.warning", hidden=hidden_part(change.added)))
-    lines += [say("changes.nearest"), *(f"{hit.id}  {hit.text}" for hit in near)] if near else []
+    if near:
+        lines.append(say("changes.nearest"))
+        lines += (f"{hit.id}  {hit.text}" for hit in near)
     return Result([*lines, change.caveat], items=[item], data=item)
 
 
 def _require_consent(changes: Sequence[Change], given: bool) -> None:
-    if risky := None if given else next((change for change in changes if change.is_withheld), None):
-        raise Refusal("changes.needs_yes", id=risky.id, cause=headline(risky.added))
+    """Refuse a change that adds a likely secret or invisible text, unless consent was given."""
+    if given:
+        return
+    for change in changes:
+        if change.is_withheld:
+            raise Refusal("changes.needs_yes", id=change.id, cause=headline(change.added))
 
 
 def _result(plan: Plan, changes: Sequence[Change]) -> Result:
@@ -151,11 +171,12 @@ def keep_changes(session: Session, arguments: Namespace) -> Result:
     if session.dry:  # of the person's files, only a kept brief changes
         followers = result.plans[0].followers
         result.plans = [plan for plan in followers if plan.summary.code != "changes.kept"]
-    for change in changes if arguments.all else ():
-        if change.is_withheld:
-            result.notices.append(
-                Message("changes.kept_risky", path=change.place, cause=headline(change.added))
-            )
+    if arguments.all:
+        result.notices += [
+            Message("changes.kept_risky", path=change.place, cause=headline(change.added))
+            for change in changes
+            if change.is_withheld
+        ]
     return result
 
 

@@ -56,24 +56,28 @@ def lost_among(session: Session, named: Sequence[str | Entry]) -> list[EntryChan
 
 
 def keep(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    """Accept these changes to mdbase as reviewed."""
     from ustht_tui.review.mdbase.verdicts import plan_keep
 
     return change_store(session, lambda store: plan_keep(session.review(), rows), needs_skill=False)
 
 
 def revert(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    """Put these entries back as they were reviewed."""
     from ustht_tui.review.mdbase.verdicts import plan_revert
 
     return change_store(session, lambda store: plan_revert(store, session.review(), rows))
 
 
 def bring_back(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    """Apply again the verdicts that git took away."""
     from ustht_tui.review.mdbase.verdicts import plan_bring_back
 
     return change_store(session, lambda store: plan_bring_back(store, session.review(), rows))
 
 
 def let_go(session: Session, rows: Sequence[EntryChange]) -> Plan:
+    """Stop offering to bring back these lost verdicts."""
     from ustht_tui.review.mdbase.verdicts import plan_let_go
 
     return change_store(session, lambda store: plan_let_go(rows))

@@ -43,10 +43,12 @@ def _libraries(session: Session, arguments: Namespace) -> list[CardLibrary]:
 
 
 def _cards(session: Session, arguments: Namespace) -> list[LibraryCard]:
+    """The cards that the argument `id` names."""
     return find_cards(session.settings, root_of(session, arguments), arguments.id)
 
 
 def _card(session: Session, arguments: Namespace, name: str = "id") -> LibraryCard:
+    """The card that the argument called `name` names."""
     return find_card(session.settings, root_of(session, arguments), getattr(arguments, name))
 
 
@@ -61,22 +63,25 @@ def _card(session: Session, arguments: Namespace, name: str = "id") -> LibraryCa
     effects=Effect.FILES,
 )
 def consult(session: Session, arguments: Namespace) -> Result:
+    """Show the cards that best match a query, as many as fit the token budget."""
     from ustht_tui.library.cards.consult import fit, rank
 
     query = " ".join(arguments.query)
     cards, problems = read_cards(_libraries(session, arguments))
-    drafts = [] if arguments.root else read_folder(drafts_folder(session.settings))
-    if session.agent:  # a draft is unreviewed, and may be from another project
+    drafts = []
+    if not arguments.root and not session.agent:  # a draft is unreviewed, and may be from another project
+        drafts = read_folder(drafts_folder(session.settings))
+    if session.agent:
         reviewed = [entry for entry in cards if not is_waiting(entry.card.path, session.project)]
         if len(reviewed) < len(cards):
             session.notices.append(Message("cards.some_wait", count=len(cards) - len(reviewed)))
         cards = reviewed
-        drafts = []
-    mode = arguments.mode or _sticky_mode(session).current.name
+    mode = arguments.mode or _remembered_modes(session).current.name
     matches = rank(query, cards, drafts, mode)
     chosen = fit(matches, arguments.budget, arguments.limit)
     left_out = len(matches) - len(chosen)
-    result = Result([line for match in chosen for line in match.lines()], items=[m.to_json() for m in chosen])
+    lines = [line for match in chosen for line in match.lines()]
+    result = Result(lines, items=[match.to_json() for match in chosen])
     tokens = sum(match.tokens for match in chosen)
     result.data = {
         "query": query,
@@ -94,14 +99,15 @@ def consult(session: Session, arguments: Namespace) -> Result:
     return result
 
 
-def _sticky_mode(session: Session) -> Modes:
-    """Stores a first guess where it may. Failing to is no reason to withhold an answer."""
+def _remembered_modes(session: Session) -> Modes:
+    """Read the project's mode, storing it if it is a first guess. A failure to store it is only a notice."""
     modes = Modes(session.project)
     if modes.current.origin != "guess" or session.readonly or session.dry:
         return modes
     try:
         plan = change_files(session, lambda: Modes(session.project).plan_remembering(), stack=UNLISTED)
-        session.notices += [plan.summary] if plan.changes else []
+        if plan.changes:
+            session.notices.append(plan.summary)
     except Refusal as refusal:
         session.notices.append(refusal.message)
     return Modes(session.project)
@@ -154,7 +160,7 @@ def merge(session: Session, arguments: Namespace) -> Result:
         "effect",
         help="cards.flag_effect",
         choices=("helped", "no-effect"),
-        type=lambda s: s.replace("_", "-"),
+        type=lambda typed: typed.replace("_", "-"),
     ),
     ROOT,
     effects=Effect.FILES,
@@ -171,10 +177,10 @@ def list_retirable(session: Session, arguments: Namespace) -> Result:
     cards, problems = read_cards(_libraries(session, arguments))
     found = retirable(cards)
     lines = [Message("cards.candidate", id=entry.id, reason=why) for entry, why in found]
-    items = [
-        {"id": e.id, "path": str(e.card.path), "reason": why, **e.counts._asdict(), "score": e.counts.score}
-        for e, why in found
-    ]
+    items = []
+    for entry, why in found:
+        counts = {**entry.counts._asdict(), "score": entry.counts.score}
+        items.append({"id": entry.id, "path": str(entry.card.path), "reason": why, **counts})
     result = Result(lines or [Message("cards.no_candidates")], items=items)
     result.remarks = [problem_line(problem, session.project) for problem in problems]
     return result
@@ -191,6 +197,7 @@ def list_retirable(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def verify(session: Session, arguments: Namespace) -> Result:
+    """Show a card's verify command, run it (`--run --yes`), or record that it was checked by eye."""
     from ustht_tui.library.cards.shell_command import starts_with_program
 
     if arguments.confirm and arguments.run:
@@ -200,17 +207,17 @@ def verify(session: Session, arguments: Namespace) -> Result:
     runnable = starts_with_program(shell_command)
     shown = list(verify_detail(entry.card).lines)
     if arguments.confirm:
-        result = _passed(session, arguments)
+        result = _record_as_verified(session, arguments)
     elif not arguments.run:
-        result = Result(
-            [*shown, Message("cards.how_to_run" if runnable else "cards.how_to_confirm", id=entry.id)]
-        )
+        how_to = "cards.how_to_run" if runnable else "cards.how_to_confirm"
+        result = Result([*shown, Message(how_to, id=entry.id)])
     elif not runnable:
         result = Result(shown, error=Message("cards.not_runnable", id=entry.id))
     elif session.dry or not arguments.yes:
         seconds = f"{session.settings.number('verify.timeout'):g}"
         result = Result([*shown, Message("cards.will_run", path=session.project, seconds=seconds)])
-        result.error = None if session.dry else Message("cards.needs_yes")
+        if not session.dry:
+            result.error = Message("cards.needs_yes")
     else:
         result = _run_verify(session, arguments, entry)
     fields = {"id": entry.id, "command": shell_command, "expected": expected, "failure_next": next_step}
@@ -225,15 +232,17 @@ def verify(session: Session, arguments: Namespace) -> Result:
     return result
 
 
-def _passed(session: Session, arguments: Namespace) -> Result:
+def _record_as_verified(session: Session, arguments: Namespace) -> Result:
     return Result.of(change_files(session, lambda: lifecycle.plan_verified(_card(session, arguments))))
 
 
 def _run_verify(session: Session, arguments: Namespace, entry: LibraryCard) -> Result:
+    """Run the card's verify command and show its output. Exit status 0 records the card as verified."""
     from ustht_tui.files import process
 
     session.require_writable()
-    shell_command, timeout = entry.card.field("verify_command"), session.settings.number("verify.timeout")
+    shell_command = entry.card.field("verify_command")
+    timeout = session.settings.number("verify.timeout")
     session.progress(Message("cards.running", command=shell_command), 0, 0)
     finished = process.run(shell_command, session.project, timeout)
     command_line, expected_line, next_line = verify_detail(entry.card).lines
@@ -241,14 +250,13 @@ def _run_verify(session: Session, arguments: Namespace, entry: LibraryCard) -> R
     lines = [command_line, expected_line, Message("cards.output" if output else "cards.no_output")]
     lines += [f"  {line}" for line in output]
     if finished.status == 0:
-        result = _passed(session, arguments)
+        result = _record_as_verified(session, arguments)
         result.lines = [*lines, Message("cards.exit_zero"), *result.lines]
     else:
-        stopped = Message("cards.verify_stopped", seconds=f"{timeout:g}")
-        failed = (
-            stopped if finished.status is None else Message("cards.verify_failed", status=finished.status)
-        )
-        result = Result([*lines, next_line], data={"passed": False}, error=failed)
+        error = Message("cards.verify_failed", status=finished.status)
+        if finished.status is None:
+            error = Message("cards.verify_stopped", seconds=f"{timeout:g}")
+        result = Result([*lines, next_line], data={"passed": False}, error=error)
     result.data.update(ran=True, exit_status=finished.status, output=mask("\n".join(output)))
     return result
 
@@ -261,12 +269,15 @@ def _run_verify(session: Session, arguments: Namespace, entry: LibraryCard) -> R
     effects=Effect.FILES,
 )
 def registry(session: Session, arguments: Namespace) -> Result:
+    """Rebuild the first library's registry from its cards, or with `--check` list how they differ."""
     library = _libraries(session, arguments)[0]
     if arguments.check:
         return Result.of_problems(Registry(library).differences(library.cards()), session.project)
 
     def planner() -> Plan:
-        plan, index, cards = Plan(Message("cards.registry_current")), Registry(library), library.cards()
+        plan = Plan(Message("cards.registry_current"))
+        index = Registry(library)
+        cards = library.cards()
         index.rebuild(plan, cards)
         plan.result = {"path": str(library.registry), "count": len(index.rows_for(cards))}
         if plan.changes:
@@ -278,23 +289,29 @@ def registry(session: Session, arguments: Namespace) -> Result:
 
 @command("cards mine", "cards.help_mine", ROOT, effects=Effect.FILES | Effect.WAITS)
 def mine(session: Session, arguments: Namespace) -> Result:
+    """Count, in the agents' logs, the conversations that consulted each card."""
     from ustht_tui.library.cards.mine import Miner, log_files
 
     session.require_writable()
-    places, logs = _libraries(session, arguments), log_files()
+    places = _libraries(session, arguments)
+    logs = log_files()
     cards, _ = read_cards(places)
     miner = Miner(cards, session.progress)
     miner.read(logs if cards else [])
     plan = change_files(session, lambda: miner.plan(places))
-    found = [(entry, len(miner.conversations.get(entry.card.id, ()))) for entry in cards]
-    items = [{"id": e.id, "found": n, "consulted": max(n, e.counts.consulted)} for e, n in found if n]
+    items = []
+    for entry in cards:
+        found = len(miner.conversations.get(entry.card.id, ()))
+        if found:
+            items.append({"id": entry.id, "found": found, "consulted": max(found, entry.counts.consulted)})
     result = Result.of(plan, items=items)
     result.lines = [
         *(Message("cards.found", id=item["id"], count=item["found"]) for item in items),
         plan.summary,
     ]
     result.data["logs"] = len(logs)
-    result.notices += [] if logs else [Message("cards.no_logs")]
+    if not logs:
+        result.notices.append(Message("cards.no_logs"))
     return result
 
 
@@ -305,6 +322,7 @@ def mine(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def mode(session: Session, arguments: Namespace) -> Result:
+    """Set the project's mode, or show it with the research profile."""
     if arguments.mode:
         result = Result.of(change_files(session, lambda: Modes(session.project).plan_locking(arguments.mode)))
         now = Modes(session.project).current
@@ -312,9 +330,12 @@ def mode(session: Session, arguments: Namespace) -> Result:
             now = chosen_mode(arguments.mode)
         result.data.update(now.to_json())
         return result
-    modes, (facts, problems) = _sticky_mode(session), research_profile()
-    profile: list[str | Message] = ["", Message("cards.title_profile"), *(f"  {fact}" for fact in facts)]
-    result = Result([modes.current.sentence(), *(profile if facts else [])])
+    modes = _remembered_modes(session)
+    facts, problems = research_profile()
+    lines: list[str | Message] = [modes.current.sentence()]
+    if facts:
+        lines += ["", Message("cards.title_profile"), *(f"  {fact}" for fact in facts)]
+    result = Result(lines)
     result.data = {**modes.current.to_json(), "profile": facts}
     return result.with_problems([*modes.problems, *problems], session.project)
 
@@ -327,6 +348,7 @@ def mode(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES | Effect.WAITS,
 )
 def pull(session: Session, arguments: Namespace) -> Result:
+    """Download cards from a URL into the last of the libraries."""
     from ustht_tui.library.cards.pull import download, plan_pull
 
     session.require_writable()

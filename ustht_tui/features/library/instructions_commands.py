@@ -22,11 +22,12 @@ from ustht_tui.session.session import Session
 
 
 def _register(verb: str, help: str, planner: Callable[..., Plan], *arguments: Argument) -> None:
-    """The planner takes the arguments in their order."""
+    """Register a command that applies `planner(instruction_files, *values)`, with the arguments' values in order."""
 
     @command(f"instructions {verb}", help, *arguments, ROOT, effects=Effect.FILES)
     def handler(session: Session, given: Namespace) -> Result:
-        root, values = root_of(session, given), [getattr(given, argument.name) for argument in arguments]
+        root = root_of(session, given)
+        values = [getattr(given, argument.name) for argument in arguments]
 
         def plan() -> Plan:
             collection = Instructions(session.project, root)

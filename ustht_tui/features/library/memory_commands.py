@@ -41,6 +41,7 @@ register_reading("memory")
 
 
 def _change(session: Session, arguments: Namespace, planner: Callable[..., Plan], *values: Any) -> Result:
+    """Apply `planner(settings, root, *values)`, which sees only the memories that the caller may read."""
     root = root_of(session, arguments)
     with readers_settings(session) as settings:
         return Result.of(change_files(session, lambda: planner(settings, root, *values)))
@@ -60,8 +61,9 @@ def _change(session: Session, arguments: Namespace, planner: Callable[..., Plan]
     effects=Effect.FILES,
 )
 def new(session: Session, arguments: Namespace) -> Result:
+    """Write a new memory, or add to a named one. If a similar one exists, fail and list it, unless forced."""
     targets = [typed for typed in (arguments.append_to, arguments.merge_into) if typed is not None]
-    if len(targets) + arguments.force > 1:
+    if len(targets) > 1 or (targets and arguments.force):
         raise UsageError("memory.one_choice")
     note = Note(arguments.name, arguments.text or "", arguments.description or "", arguments.type)
     root = root_of(session, arguments, must_exist=False)
@@ -139,7 +141,7 @@ def confirm(session: Session, arguments: Namespace) -> Result:
 
 
 @command("memory archive", "memory.help_archive", WHOLE_IDS, ROOT, effects=Effect.FILES)
-def put_away(session: Session, arguments: Namespace) -> Result:
+def archive_memories(session: Session, arguments: Namespace) -> Result:
     return _change(session, arguments, archive.plan_archive, arguments.id)
 
 
@@ -172,6 +174,7 @@ def promote(session: Session, arguments: Namespace) -> Result:
 
 
 def _listing(session: Session, settings: Settings, arguments: Namespace, typed: list[str]) -> Listing:
+    """Read the memories; those of other projects too if a typed id names one, as `ID@PROJECT`."""
     root = root_of(session, arguments)
     listing = load_memory(settings, root)
     if any("@" in id for id in typed):
@@ -203,14 +206,19 @@ def dates(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def index(session: Session, arguments: Namespace) -> Result:
-    keep, move = arguments.keep or [], arguments.move or []
+    """Repair the index, or with `--trim` move out what makes it too long."""
+    keep = arguments.keep or []
+    move = arguments.move or []
     if (keep and move) or ((keep or move) and not arguments.trim):
         raise UsageError("memory.keep_or_move")
     if not arguments.trim:
         return _change(session, arguments, index_repair.plan_repair)
     result = _change(session, arguments, trim.plan_trim, keep, move)
     if session.dry:
-        going = (piece for piece in result.data["pieces"] if piece["moves"])
-        rows = (f"{p['key']}  [{p['reason']}]  {shortened(p['excerpt'], 70)}" for p in going)
+        rows = [
+            f"{piece['key']}  [{piece['reason']}]  {shortened(piece['excerpt'], 70)}"
+            for piece in result.data["pieces"]
+            if piece["moves"]
+        ]
         result.lines = [*result.lines, *rows]
     return result

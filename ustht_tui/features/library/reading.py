@@ -1,4 +1,4 @@
-"""`list`, `show` and `check`, which are the same for every source in the library."""
+"""`list`, `show` and `check`, which are the same for every library kind, and what its other commands share."""
 
 import os
 from argparse import Namespace
@@ -28,6 +28,7 @@ MERGED_TEXT = arg("--text", help="library.arg_merged_text", metavar="TEXT")
 
 
 def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) -> Path | None:
+    """The folder that `--root` names, or None without that flag."""
     if arguments.root is None:
         return None
     root = Path(os.path.abspath(session.start / os.path.expanduser(arguments.root)))
@@ -38,7 +39,7 @@ def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) 
 
 @contextmanager
 def readers_settings(session: Session) -> Iterator[Settings]:
-    """Settings with which an agent reads only what it may. Afterwards it is told if something was left out."""
+    """Give the settings with which an agent reads only what it may. Afterwards it is told if something was left out."""
     settings = session.readers_settings()
     try:
         yield settings
@@ -51,7 +52,7 @@ def readers_settings(session: Session) -> Iterator[Settings]:
 
 
 def without_private_diff(session: Session, result: Result, source: str) -> Result:
-    """Drops the diff of a change to a file that the agent may not read, since it quotes the lines around."""
+    """Drop the diff of a change to a file that the agent may not read, since it quotes the lines around."""
     with readers_settings(session) as settings:
         paths = [change.path for plan in result.plans for change in plan.changes]
         if not all(may_show(settings, source, path) for path in paths):
@@ -60,12 +61,13 @@ def without_private_diff(session: Session, result: Result, source: str) -> Resul
 
 
 def require_person(session: Session) -> None:
-    """For a change that can't wait for review. An agent may still preview it."""
+    """Refuse an agent a change that can't wait for review. It may still preview it."""
     if session.agent and not session.dry:
         raise Refusal("library.only_the_user")
 
 
 def detail_lines(details: list[Detail]) -> Iterator[str]:
+    """An item's details as plain text."""
     for detail in details:
         yield from ("", str(detail.title))
         yield from (f"  {line}" for line in detail.lines)
@@ -74,40 +76,45 @@ def detail_lines(details: list[Detail]) -> Iterator[str]:
 
 
 def _row(item: Item) -> str:
+    """An item's line in `list`: id, type, badge, description and the number of its problems."""
+    parts = [item.id]
+    if item.type:
+        parts.append(f"[{item.type}]")
+    parts.append(str(item.badge))
+    parts.append(" ".join((item.description or item.name).split()))
     count = sum(not is_hint(problem) for problem in item.problems)
-    problems = f"(! {count})" if count else ""
-    about = " ".join((item.description or item.name).split())
-    return "  ".join(
-        filter(None, (item.id, item.type and f"[{item.type}]", str(item.badge), about, problems))
-    )
+    if count:
+        parts.append(f"(! {count})")
+    return "  ".join(filter(None, parts))
 
 
 def register_reading(source: str) -> None:
     """Register a kind's `list`, `show` and `check`. Call it first, so that the kind's bare name means `list`."""
     kind = KINDS[source]
-    everything = [arg("--all", help="memory.arg_all", action="store_true")] if kind.has_items_aside else []
+    list_flags = [ROOT, arg("--type", help="library.type", metavar="TYPE")]
+    if kind.has_items_aside:
+        list_flags.append(arg("--all", help="memory.arg_all", action="store_true"))
 
     def load(session: Session, settings: Settings, arguments: Namespace) -> Listing:
+        """Read the kind, without the problems that were dismissed."""
         root = root_of(session, arguments)
         listing = load_listing(source, settings, root)
-        if (mutes := Mutes()).answers:
+        mutes = Mutes()
+        if mutes.answers:
             listing.mute(mutes.hide)
-        if kind.has_items_aside and (getattr(arguments, "all", False) or hasattr(arguments, "id")):
-            listing.aside = kind.items_aside(settings, root, everywhere="@" in getattr(arguments, "id", "@"))
-            for item in listing.aside:
-                item.problems += listing.problems_at(item.path)
         return listing
 
-    @command(
-        f"{source} list",
-        f"library.list_{source}",
-        ROOT,
-        arg("--type", help="library.type", metavar="TYPE"),
-        *everything,
-    )
+    def add_items_aside(listing: Listing, settings: Settings, root: Path | None, *, everywhere: bool) -> None:
+        listing.aside = kind.items_aside(settings, root, everywhere=everywhere)
+        for item in listing.aside:
+            item.problems += listing.problems_at(item.path)
+
+    @command(f"{source} list", f"library.list_{source}", *list_flags)
     def list_items(session: Session, arguments: Namespace) -> Result:
         with readers_settings(session) as settings:
             listing = load(session, settings, arguments)
+            if kind.has_items_aside and arguments.all:
+                add_items_aside(listing, settings, root_of(session, arguments), everywhere=True)
         items = [item for item in (*listing.items, *listing.aside) if arguments.type in (None, item.type)]
         gauges = [f"{gauge.label}: {gauge.used:,} / {gauge.limit:,}" for gauge in listing.gauges]
         result = Result(
@@ -120,7 +127,10 @@ def register_reading(source: str) -> None:
     @command(f"{source} show", "library.show", ID, ROOT)
     def show(session: Session, arguments: Namespace) -> Result:
         with readers_settings(session) as settings:
-            item = load(session, settings, arguments).find(arguments.id)
+            listing = load(session, settings, arguments)
+            in_other_project = "@" in arguments.id
+            add_items_aside(listing, settings, root_of(session, arguments), everywhere=in_other_project)
+            item = listing.find(arguments.id)
         head = [item.name, item.description, f"{short_path(item.path, session.project)}:{item.line}"]
         problems = [problem_line(problem, session.project) for problem in item.problems]
         fields = {**item.to_json(), "body": item.body}
@@ -134,4 +144,6 @@ def register_reading(source: str) -> None:
         with readers_settings(session) as settings:
             listing = load(session, settings, arguments)
             chosen = [problem for typed in arguments.ids for problem in listing.find(typed).problems]
-        return Result.of_problems(chosen if arguments.ids else listing.all_problems(), session.project)
+        if arguments.ids:
+            return Result.of_problems(chosen, session.project)
+        return Result.of_problems(listing.all_problems(), session.project)

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from typing import Any
 
 from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.commands.parser import UsageError
@@ -39,6 +40,8 @@ _SETTINGS_COMMANDS = ("set", "assign", "group delete")  # they switch things off
 
 
 def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: Argument) -> None:
+    """Register the command `KIND WORDS`, which applies `planner(collection, parsed_arguments)`."""
+
     @command(f"{kind} {words}", help, *arguments, ROOT, effects=Effect.FILES)
     def handler(session: Session, given: Namespace) -> Result:
         root = root_of(session, given, must_exist=words != "new")
@@ -56,7 +59,7 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
 
 
 def _ignore_new_personal_settings(plan: Plan) -> None:
-    """Switching a skill off may create an agent's personal settings, which git must not see."""
+    """Have git ignore an agent's personal settings, if the plan creates them to switch a skill off."""
     for agent in KNOWN_AGENTS.values():
         name = agent.hooks.personal_file
         for change in plan.changes:
@@ -73,31 +76,37 @@ def _edit(collection: Resources, given: Namespace) -> Plan:
 
 
 def _set(collection: Resources, given: Namespace) -> Plan:
-    switches = {
-        name: getattr(given, name) for name in ("enabled", "priority", "auto_inject", "workflow_only")
-    }
-    wanted = {
-        name: value == "on" if value in _ON_OFF else value
-        for name, value in switches.items()
-        if value is not None
-    }
+    """Plan the settings that were given, for one tool if `--tool` names it."""
+    wanted = {}
+    for name in ("enabled", "priority", "auto_inject", "workflow_only"):
+        value = getattr(given, name)
+        if value in _ON_OFF:
+            wanted[name] = value == "on"
+        elif value is not None:
+            wanted[name] = value
     if not wanted:
         names = "--enabled, --priority, --auto-inject, --workflow-only"
         raise UsageError("cli.missing", names=names, command=f"ustht {collection.kind} set")
-    if tool := getattr(given, "tool", None):
+    tool = getattr(given, "tool", None)
+    if tool:
         return tuning.plan_switch(given.id, wanted, tool, given.start)
     return tuning.plan_set(collection, given.id, wanted)
 
 
 def plan_fix(collection: Resources) -> Plan:
+    """Plan the consistency repairs, and the removal of byte order marks."""
     plan = consistency.plan_fix(collection)
-    if unmarked := editing.drop_byte_order_marks(plan, collection):
+    unmarked = editing.drop_byte_order_marks(plan, collection)
+    if unmarked:
         plan.result["fixed"] += [problem.to_json() for problem in unmarked]
         plan.summary = Message("context.fixed", count=len(plan.result["fixed"]))
     return plan
 
 
 def _register_editing(kind: Kind) -> None:
+    for_one_tool = []
+    if kind == "skills":
+        for_one_tool.append(arg("--tool", help="skills.arg_switch_tool", choices=tuple(KNOWN_AGENTS)))
     _register(
         kind,
         "new",
@@ -138,13 +147,18 @@ def _register_editing(kind: Kind) -> None:
         arg("--priority", help="skills.arg_priority", metavar="N", type=int),
         arg("--auto-inject", help="skills.arg_auto_inject", choices=_ON_OFF),
         arg("--workflow-only", help="skills.arg_workflow_only", choices=_ON_OFF),
-        *(
-            [arg("--tool", help="skills.arg_switch_tool", choices=tuple(KNOWN_AGENTS))]
-            if kind == "skills"
-            else []
-        ),
+        *for_one_tool,
     )
     _register(kind, "fix", "skills.help_fix", lambda collection, _: plan_fix(collection))
+
+
+def _group_line(group: dict[str, Any]) -> str:
+    """A group's id, its name if that differs, and its members."""
+    parts = [group["id"]]
+    if group["name"] != group["id"]:
+        parts.append(group["name"])
+    parts.append(f"[{', '.join(group['members'])}]")
+    return "  ".join(filter(None, parts))
 
 
 def _register_groups(kind: Kind) -> None:
@@ -163,11 +177,7 @@ def _register_groups(kind: Kind) -> None:
         described = groups.describe_groups(
             Resources(kind, session.settings, root_of(session, given)).only_config()
         )
-        rows = (
-            (group["id"], group["name"] * (group["name"] != group["id"]), f"[{', '.join(group['members'])}]")
-            for group in described
-        )
-        return Result(["  ".join(filter(None, row)) for row in rows], items=described)
+        return Result([_group_line(group) for group in described], items=described)
 
     _register(
         kind,
@@ -200,6 +210,7 @@ def _register_groups(kind: Kind) -> None:
 
 
 def register_kind(kind: Kind) -> None:
+    """Register the commands that skills and rules both have."""
     register_reading(kind)
     _register_editing(kind)
     _register_groups(kind)

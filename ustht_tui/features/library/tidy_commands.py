@@ -1,4 +1,4 @@
-"""`tidy`"""
+"""`tidy`: list the library's contradictions, duplicates and stale items."""
 
 from argparse import Namespace
 
@@ -20,5 +20,6 @@ def tidy(session: Session, arguments: Namespace) -> Result:
     mutes = Mutes()
     lines = [f"[{LABELS[case.kind]}] {case.item.source} {case.item.id}: {case.reason}" for case in found]
     result = Result(lines or [Message("tidy.nothing")], items=[case.to_json(mutes) for case in found])
-    result.remarks = [str(Message("tidy.how"))] if any(case.kind == "stale" for case in found) else []
+    if any(case.kind == "stale" for case in found):
+        result.remarks = [str(Message("tidy.how"))]
     return result

@@ -22,6 +22,7 @@ from ustht_tui.session.undo import joined
 from ustht_tui.store import lookup
 from ustht_tui.store.brief import told_text
 from ustht_tui.store.edit import verdicts
+from ustht_tui.store.entry import Entry
 from ustht_tui.store.store import Store
 
 
@@ -38,11 +39,8 @@ from ustht_tui.store.store import Store
     effects=Effect.STORE | Effect.FILES,
 )
 def promote_thought(session: Session, arguments: Namespace) -> Result:
-    options = HOMES[arguments.to].promotion_options if arguments.to else ()
-    if arguments.tool and "tool" not in options:
-        raise UsageError("promote.tool_needs_home")
-    if arguments.file and "file" not in options:
-        raise UsageError("promote.file_needs_home")
+    """Say where a thought belongs and which items hold it already. With `--to`, copy it there."""
+    _check_options(arguments)
     entry = lookup.find(session.read_store(), [arguments.id])[0]
     if arguments.to:
         require_consent([entry], given=arguments.yes, code="promote.secret_needs_yes")
@@ -50,26 +48,13 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
     name = homes.suggested_name(entry) if arguments.name is None else arguments.name
     with readers_settings(session) as settings:
         elsewhere = homes.already_elsewhere(entry.text, load_all_items(settings))
-
-    def plan() -> Plan:
-        text = told_text(entry, current_language())
-        promotion = Promotion(text, homes.origin_of(entry), name, arguments.tool, arguments.file)
-        return homes.plan_home(session.settings, arguments.to, promotion)
-
-    def set_aside(store: Store) -> Plan:
-        """Not approved: agents read it in its new home, and would be told twice."""
-        return joined(verdicts.ignore(store, lookup.current(store, [entry]), "promoted"))
-
     if arguments.to:
-        if deciding := arguments.decide and entry.status == "pending":
-            preview(session, set_aside)  # refuse before anything is written
-        result = Result.of(change_files(session, plan))
-        result = without_private_diff(session, result, HOMES[arguments.to].name)
-        if deciding and result.data["changed"]:
-            result.plans.append(change_store(session, set_aside))
+        result = _promote(session, arguments, entry, name)
     else:
-        next_step = Message("promote.next_step", id=arguments.id, home=home, name=name)
-        result = Result([reason] if home == "mdbase" else [reason, next_step], data={"changed": False})
+        lines = [reason]
+        if home != "mdbase":
+            lines.append(Message("promote.next_step", id=arguments.id, home=home, name=name))
+        result = Result(lines, data={"changed": False})
     result.data.update(
         thought=entry.id,
         name=name,
@@ -82,4 +67,35 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
         result.notices.append(Message(f"promote.already_in_{item.source}", id=item.id, path=where))
     if entry.is_retired or entry.status == "ignored":
         result.notices.append(Message("promote.set_aside", id=entry.id))
+    return result
+
+
+def _check_options(arguments: Namespace) -> None:
+    """Refuse `--tool` and `--file` unless the home that `--to` names uses them."""
+    options = HOMES[arguments.to].promotion_options if arguments.to else ()
+    if arguments.tool and "tool" not in options:
+        raise UsageError("promote.tool_needs_home")
+    if arguments.file and "file" not in options:
+        raise UsageError("promote.file_needs_home")
+
+
+def _promote(session: Session, arguments: Namespace, entry: Entry, name: str) -> Result:
+    """Copy the thought to its new home. With `--decide`, also take it out of the inbox."""
+
+    def plan_copy() -> Plan:
+        text = told_text(entry, current_language())
+        promotion = Promotion(text, homes.origin_of(entry), name, arguments.tool, arguments.file)
+        return homes.plan_home(session.settings, arguments.to, promotion)
+
+    def plan_ignoring(store: Store) -> Plan:
+        """It is ignored and not approved, or agents would be told it twice."""
+        return joined(verdicts.ignore(store, lookup.current(store, [entry]), "promoted"))
+
+    deciding = arguments.decide and entry.status == "pending"
+    if deciding:
+        preview(session, plan_ignoring)  # refuse before anything is written
+    result = Result.of(change_files(session, plan_copy))
+    result = without_private_diff(session, result, HOMES[arguments.to].name)
+    if deciding and result.data["changed"]:
+        result.plans.append(change_store(session, plan_ignoring))
     return result

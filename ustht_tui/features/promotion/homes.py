@@ -1,4 +1,4 @@
-"""Turning a thought into a card draft, a memory, a rule or a skill. The thought itself stays where it is."""
+"""Choosing a lasting home and a name for a thought, and planning its copy there. The thought itself stays."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -79,7 +79,10 @@ class Recommendation(NamedTuple):
 
 
 def recommend(text: str) -> Recommendation:
-    """The more particular shapes are tried first: steps often hold a "never", and so do lessons."""
+    """Recommend a home by the text's wording.
+
+    The more particular shapes are tried first: steps often hold a "never", and so do lessons.
+    """
     lesson = _FAULT.search(text) and _REMEDY.search(text)
     steps = wording.step_words(text)
     listed = len(re.findall("[,;，；、]", text)) > 1
@@ -101,17 +104,18 @@ def recommend(text: str) -> Recommendation:
 
 
 def suggested_name(entry: Entry) -> str:
-    """Valid for every home. A text that yields too few words is told apart by its dimension and id."""
+    """A name of the text's first significant words, valid in every home. With too few, the id is added."""
     text = without_secrets(entry.text)
     text = "".join(letter for letter in normalize("NFKD", text).lower() if not combining(letter))
     text = re.sub(r"https?://\S+", " ", re.sub(r"\b(do ?n[o'’]t|must ?n[o'’]t)\b", "no", text))
     filler = _FILLER.split()
     parts = (_ENGLISH_FOR.get(part, part) for part in _NAME_PART.findall(text))
-    words = [word for word in dict.fromkeys(parts) if word not in filler and 1 < len(word) <= 20][
-        :_NAME_WORDS
-    ]
+    significant = [word for word in dict.fromkeys(parts) if word not in filler and 1 < len(word) <= 20]
+    words = significant[:_NAME_WORDS]
+    if not words:
+        words = [(entry.dimension or "thought")[:40]]
     if len(words) < 2:
-        words = [*(words or [(entry.dimension or "thought")[:40]]), entry.id]
+        words.append(entry.id)
     return name_from(" ".join(words))
 
 
@@ -119,16 +123,20 @@ def already_elsewhere(text: str, items: Iterable[Item]) -> list[Item]:
     """The items that hold this text, or a sentence that says the same."""
     key = identity_key(text)
     distinctive = len(key.encode(errors="replace")) >= _DISTINCTIVE_BYTES
-    return [
-        item
-        for item in each_once(items)
-        if (distinctive and key in identity_key(item.body))
-        or any((found := relate(text, said)) and found.kind == "duplicate" for said in _statements(item))
-    ]
+    found = []
+    for item in each_once(items):
+        if (distinctive and key in identity_key(item.body)) or _says_the_same(item, text):
+            found.append(item)
+    return found
+
+
+def _says_the_same(item: Item, text: str) -> bool:
+    relations = (relate(text, statement) for statement in _statements(item))
+    return any(relation and relation.kind == "duplicate" for relation in relations)
 
 
 def _statements(item: Item) -> Iterator[str]:
-    """A skill is long and mostly steps, so only its requirements are compared by meaning."""
+    """An item's description and sentences. Of one that is mostly steps, as a skill is, only the requirements."""
     yield item.description
     for _, sentence in wording.sentences(item.body.splitlines()):
         if not KINDS[item.source].is_mostly_steps or wording.is_requirement(sentence):
@@ -136,6 +144,7 @@ def _statements(item: Item) -> Iterator[str]:
 
 
 def origin_of(entry: Entry) -> str:
+    """Where a promoted thought came from, as its new home cites it."""
     return ", ".join(filter(None, (f"ustht thought {entry.id}", entry.date, f".ustht/{entry.block.name}")))
 
 

@@ -13,33 +13,45 @@ from ustht_tui.text.secrets import has_secret, without_secrets
 
 
 def suggested_name(item: Item) -> str:
+    """A valid name made of the memory's name, or of its file's, or else of a hash."""
     return name_from(without_secrets(item.name)) or name_from(item.path.stem) or f"memory-{key_of(item.name)}"
 
 
 def plan_promotion(
     settings: Settings, item: Item, home: str, name: str | None, *, with_secrets: bool
 ) -> Plan:
+    """Plan a rule or a card draft, as `home` says, with the memory's text."""
     if item.read_only:
         raise Refusal(item.read_only.code, **item.read_only.values)
     if not with_secrets and has_secret(f"{item.name}\n{item.description}\n{item.body}"):
         raise Refusal("promote.secret_needs_yes", id=item.id)
-    name, origin, text = (
-        name or suggested_name(item),
-        f"memory {item.id}",
-        item.body.strip() or item.description,
-    )
+    text = item.body.strip() or item.description
+    promotion = Promotion(text, f"memory {item.id}", name or suggested_name(item))
     if home == "rule":
-        plan = plan_home(settings, home, Promotion(text, origin, name))
+        plan = plan_home(settings, home, promotion)
     else:
-        parts = merging.sections(text.splitlines())
-        when = [
-            line for label, lines in parts if label == "how to apply" for line in merging.unlabelled(lines)
-        ]
-        rest = [line for label, lines in parts if label != "how to apply" for line in lines]
-        given = {"title": item.name, "description": item.description or item.name, "source": origin}
-        given.update(trigger="\n".join(when), fix="\n".join(rest))
-        plan = drafts.plan_new(settings, name, given, force=True)
-        plan.result["source"] = "drafts"
+        plan = _plan_draft(settings, item, promotion)
     plan.notices.append(Message("memory.promoted_stays", id=item.id))
     plan.result["memory"] = item.id
+    return plan
+
+
+def _plan_draft(settings: Settings, item: Item, promotion: Promotion) -> Plan:
+    """Plan a draft whose trigger is the memory's "How to apply", and whose fix is all the rest."""
+    trigger = []
+    fix = []
+    for label, lines in merging.sections(promotion.text.splitlines()):
+        if label == "how to apply":
+            trigger += merging.unlabelled(lines)
+        else:
+            fix += lines
+    fields = {
+        "title": item.name,
+        "description": item.description or item.name,
+        "source": promotion.origin,
+        "trigger": "\n".join(trigger),
+        "fix": "\n".join(fix),
+    }
+    plan = drafts.plan_new(settings, promotion.name, fields, force=True)
+    plan.result["source"] = "drafts"
     return plan

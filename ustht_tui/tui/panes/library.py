@@ -31,8 +31,16 @@ def _group(item: Item) -> str:
     return KINDS[item.source].group_title(item) or say("app.no_type")
 
 
+def _problem_sign(item: Item) -> Text:
+    """One character for the worst of an item's problems. Hints don't count."""
+    severities = {problem.severity for problem in item.problems if not is_hint(problem)}
+    if "error" in severities:
+        return Text("✗", "error")
+    return Text("!" if severities else " ", "warning")
+
+
 class LibraryPane(Pane["Item"]):
-    """The items of the source that is chosen in its tree."""
+    """The items of the library kind that is chosen in its tree."""
 
     feeds = (Feed.LIBRARY,)
     has_tree = True
@@ -68,18 +76,23 @@ class LibraryPane(Pane["Item"]):
         return self.view.library_sync.listings.get(self.scope)
 
     def list_branches(self) -> list[Branch]:
-        branches = []
-        for name in LIBRARY:
-            listing = self.view.library_sync.listings.get(name)
-            owners = [listing.problems, *(item.problems for item in listing.items)] if listing else []
-            to_mend = sum(not all(map(is_hint, problems)) for problems in owners)
-            sign = f"!{to_mend}/" if to_mend else ""
-            branches.append(Branch(name, say(f"app.{name}"), len(listing.items) if listing else None, sign))
-        return branches
+        return [self._branch(name) for name in LIBRARY]
+
+    def _branch(self, name: str) -> Branch:
+        """A kind's row in the tree, with the number of its items, and of those that need mending."""
+        title = say(f"app.{name}")
+        listing = self.view.library_sync.listings.get(name)
+        if listing is None:
+            return Branch(name, title, None, "")
+        problem_lists = [listing.problems, *(item.problems for item in listing.items)]
+        to_mend = sum(not all(map(is_hint, problems)) for problems in problem_lists)
+        sign = f"!{to_mend}/" if to_mend else ""
+        return Branch(name, title, len(listing.items), sign)
 
     def groups(self) -> Iterable[Group[Item]]:
-        shown = [*self.listing.items, *self.listing.aside] if self.listing else []
-        for title, items in groupby(shown, _group):
+        if self.listing is None:
+            return
+        for title, items in groupby([*self.listing.items, *self.listing.aside], _group):
             yield Group(title, list(items))
 
     def matching(self, items: list[Item], term: str) -> list[Item]:
@@ -88,22 +101,19 @@ class LibraryPane(Pane["Item"]):
         ]
 
     def draw(self, item: Item, width: int) -> Text:
-        severities = {problem.severity for problem in item.problems if not is_hint(problem)}
-        sign = Text("✗", "error") if "error" in severities else Text("!" if severities else " ", "warning")
-        about = styled.line(
-            f"  {item.description}" if KINDS[item.source].row_shows_description else "", "muted"
-        )
-        archived = "strike" if item.type == "archived" else ""
-        return styled.columns(
-            Text.assemble(styled.line(item.name or item.id, archived), about),
-            Text.assemble(styled.line(item.badge, "muted"), " ", sign),
-            width,
-        )
+        style = "strike" if item.type == "archived" else ""
+        left = Text.assemble(styled.line(item.name or item.id, style))
+        if KINDS[item.source].row_shows_description:
+            left.append(styled.line(f"  {item.description}", "muted"))
+        right = Text.assemble(styled.line(item.badge, "muted"), " ", _problem_sign(item))
+        return styled.columns(left, right, width)
 
     def describe(self) -> list[RenderableType]:
         if self.rows.current and not self.on_tree:
             return describe.item(self.view, self.rows.current)
-        return describe.source(self.view, self.scope, self.listing) if self.listing else []
+        if self.listing is None:
+            return []
+        return describe.source(self.view, self.scope, self.listing)
 
     def summary(self) -> str:
         listings = self.view.library_sync.listings

@@ -24,8 +24,8 @@ from ustht_tui.tui.flows.thoughts.pickers import nearest_first
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 
-# Commands that an action stands for. The menu takes that way too, with its pickers and previews.
-_KEYED = {
+# The action that stands for each of these verbs. The menu runs it too, for its pickers and previews.
+_ACTION_OF_VERB = {
     **{verb: verb for verb in ("new", "edit", "delete", "reject", "publish", "verify", "assign")},
     "type": "change_type",
     "status": "card_status",
@@ -39,10 +39,12 @@ _KEYED = {
 
 
 def _command(app: Host, verb: str) -> Command:
+    """The command with this verb, of the kind that the pane shows."""
     return find_command([app.pane.scope, verb])[0]
 
 
 def _writable_item(app: Host) -> Item:
+    """The one item that a key is for. Refuses if it can't be changed."""
     app.session.require_writable()
     item: Item = steps.single_target(app)
     if item.read_only:
@@ -51,7 +53,7 @@ def _writable_item(app: Host) -> Item:
 
 
 async def _on_each(app: Host, items: list[Item], verb: str, *words: str) -> None:
-    """One change and one undo, however many they are. Several are previewed."""
+    """Run a verb on these items, as one change and one undo. For several, it is previewed first."""
     kind = KINDS[items[0].source]
     items = kind.items_for(verb, items)
     title = f"{app.pane.scope} {verb}"
@@ -72,11 +74,11 @@ async def _on_each(app: Host, items: list[Item], verb: str, *words: str) -> None
 
 
 async def _pick_last_argument(app: Host, title: Message, verb: str, names: Sequence[str] = ()) -> None:
+    """Ask for a verb's last argument, among `names` or else its own choices, and run it on the targets."""
     app.session.require_writable()
     items = steps.targets(app)
     positional = [argument for argument in _command(app, verb).arguments if not argument.is_flag]
     names = names or positional[-1].options["choices"]
-
     what = items[0].name if len(items) == 1 else say("app.several_items", count=len(items))
 
     async def apply(value: str) -> None:
@@ -90,6 +92,7 @@ async def _pick_last_argument(app: Host, title: Message, verb: str, names: Seque
 async def _pick_item(
     app: Host, title: Message, items: list[Item], then: Callable[[Item], Awaitable[None]]
 ) -> None:
+    """Ask for one of `items`, as the partner of the item that the key is for."""
     choices = [
         Choice(item, item.name or item.id, item.type or "", f"{item.id} {item.description}") for item in items
     ]
@@ -97,17 +100,18 @@ async def _pick_item(
 
 
 def _siblings(app: Host, item: Item) -> list[Item]:
+    """The other items of the same kind and project, most similar first."""
     listing = app.library_sync.listings[item.source]
+    listed = listing.items
     project = item.fields.get("project")
-    listed = (
-        [o for o in listing.aside if o.fields.get("project") == project and "layout" in o.fields]
-        if project
-        else listing.items
-    )
+    if project:
+        of_project = (other for other in listing.aside if other.fields.get("project") == project)
+        listed = [other for other in of_project if "layout" in other.fields]  # not its index or archive
     return nearest_first(item, [other for other in listed if other is not item])
 
 
 async def run_on_targets(command: str, app: Host) -> None:
+    """Run an action's command on the marked items, or on the one under the cursor."""
     await _on_each(app, steps.targets(app), *command.split())
 
 
@@ -121,14 +125,16 @@ async def do_card_status(app: Host) -> None:
 
 
 async def do_verify(app: Host) -> None:
-    words, title = [app.pane.scope, "verify", steps.single_target(app).id], Message("keys.verify")
+    """Show a card's verify command, and offer to run it or to confirm the card by eye."""
+    words = [app.pane.scope, "verify", steps.single_target(app).id]
+    title = Message("keys.verify")
 
-    async def look() -> tuple[list[str], bool]:
+    async def read_command() -> tuple[list[str], bool]:
         result = await commands.run(app, words)
         return list(map(str, result.lines)), result.data["runnable"]
 
     async def run() -> None:
-        if await look() != shown:  # only the command that was read may run
+        if await read_command() != (lines, runnable):  # only the command that was read may run
             await do_verify(app)
             raise Refusal("app.preview_stale")
         await commands.run_behind(app, title, [*words, "--run", "--yes"])
@@ -136,15 +142,16 @@ async def do_verify(app: Host) -> None:
     async def confirm() -> None:
         await commands.show(app, title, await commands.run(app, [*words, "--confirm"]))
 
-    lines, runnable = shown = await look()
-    answers = (
-        Answer(("y",), Message("app.run_it"), run),
-        Answer(("c",), Message("app.checked_by_eye"), confirm),
-    )
-    await app.ask(Reader(title, [styled.text(line, reveal=True) for line in lines], *answers[not runnable :]))
+    lines, runnable = await read_command()
+    answers = []
+    if runnable:
+        answers.append(Answer(("y",), Message("app.run_it"), run))
+    answers.append(Answer(("c",), Message("app.checked_by_eye"), confirm))
+    await app.ask(Reader(title, [styled.text(line, reveal=True) for line in lines], *answers))
 
 
 async def do_supersede_card(app: Host) -> None:
+    """Ask which older card this one replaces."""
     newer = _writable_item(app)
 
     async def supersede(older: Item) -> None:
@@ -154,6 +161,7 @@ async def do_supersede_card(app: Host) -> None:
 
 
 async def do_merge(app: Host) -> None:
+    """Ask which item to merge this one into, and show the draft."""
     item = _writable_item(app)
     KINDS[item.source].items_for("merge", [item])
 
@@ -174,16 +182,17 @@ async def do_promote(app: Host) -> None:
 
 
 async def do_other_projects(app: Host) -> None:
+    """Show or hide the memories of other projects."""
     sync = app.library_sync
     sync.other_projects = not sync.other_projects
     await sync.read()
     others = [item for item in sync.listings[app.pane.scope].aside if "project" in item.fields]
     if others:
         jump_to(app, others[0])
-    count = len({item.fields["project"] for item in others})
-    app.tell(
-        Message("tidy.others_shown", count=count) if sync.other_projects else Message("tidy.others_hidden")
-    )
+    if sync.other_projects:
+        app.tell(Message("tidy.others_shown", count=len({item.fields["project"] for item in others})))
+    else:
+        app.tell(Message("tidy.others_hidden"))
 
 
 async def do_repair(app: Host) -> None:
@@ -191,26 +200,36 @@ async def do_repair(app: Host) -> None:
 
 
 async def repair(app: Host, source: str) -> None:
+    """Preview a kind's repair command, and run it if the person agrees."""
     await commands.confirm(app, Message("keys.repair"), [source, str(KINDS[source].repair_verb)])
 
 
 async def do_configure(app: Host) -> None:
+    """Open the form of the command `set`, filled with the item's present settings."""
     item = _writable_item(app)
-    now = {
-        name: {True: "on", False: "off"}[v] if isinstance(v, bool) else v for name, v in item.fields.items()
-    }
+    now = dict(item.fields)
+    for name, value in item.fields.items():
+        if isinstance(value, bool):
+            now[name] = "on" if value else "off"
     now.pop("tool", None)  # the item's own, which is the default
     await ask_for_arguments(app, _command(app, "set"), item, now)
 
 
 async def do_assign(app: Host) -> None:
+    """Ask for a group, and add the item to it, or take it out if it is a member."""
     item = _writable_item(app)
     groups = (await commands.run(app, [item.source, "group", "list"])).items or []
-    member = set(item.fields.get("groups") or ())
-    choices = [Choice(g["id"], g["name"], say("app.take_out") * (g["id"] in member), g["id"]) for g in groups]
+    member_of = set(item.fields.get("groups") or ())
+    choices = []
+    for group in groups:
+        note = say("app.take_out") if group["id"] in member_of else ""
+        choices.append(Choice(group["id"], group["name"], note, group["id"]))
 
     async def assign(group: str) -> None:
-        await _on_each(app, [item], "assign", group, *(["--remove"] if group in member else []))
+        if group in member_of:
+            await _on_each(app, [item], "assign", group, "--remove")
+        else:
+            await _on_each(app, [item], "assign", group)
 
     await app.ask(Picker(Message("keys.assign"), fuzzy(choices), assign, about=[styled.line(item.name)]))
 
@@ -222,6 +241,7 @@ async def do_new(app: Host) -> None:
 
 
 async def do_edit(app: Host) -> None:
+    """Edit the item in a form: by its fields if its kind has any, or else as its whole file."""
     item = _writable_item(app)
     now = KINDS[item.source].editable_fields(item)
     if now is not None:
@@ -242,6 +262,7 @@ async def do_edit(app: Host) -> None:
 
 
 async def do_more(app: Host) -> None:
+    """Offer every command of the pane's kind in a menu."""
     source = app.pane.scope
     verbs = {command.name.partition(" ")[2]: command for command in commands_for(source)}
     choices = [
@@ -254,17 +275,20 @@ async def do_more(app: Host) -> None:
         takes_item = any(argument.names == ("id",) for argument in verbs[verb].arguments)
         if verb == "merge":  # for a card, that key supersedes
             await do_merge(app)
-        elif verb == "dates" and len(marked := steps.targets(app)) > 1:
-            await _on_each(app, marked, verb)
-        elif verb in _KEYED:
-            await app.perform(BY_ID[_KEYED[verb]])
+        elif verb == "dates" and len(steps.targets(app)) > 1:
+            await _on_each(app, steps.targets(app), verb)
+        elif verb in _ACTION_OF_VERB:
+            await app.perform(BY_ID[_ACTION_OF_VERB[verb]])
+        elif takes_item:
+            await ask_for_arguments(app, verbs[verb], steps.single_target(app))
         else:
-            await ask_for_arguments(app, verbs[verb], steps.single_target(app) if takes_item else None)
+            await ask_for_arguments(app, verbs[verb])
 
     await app.ask(Picker(say(f"app.{source}"), fuzzy(choices), chosen))
 
 
 async def do_open(app: Host) -> None:
+    """Enter the chosen kind, or read the whole item. If it links to others, ask which to open."""
     if app.pane.on_tree:
         app.pane.step("right")
         app.describe()
@@ -277,7 +301,8 @@ async def do_open(app: Host) -> None:
         else:
             jump_to(app, target)
 
-    if linked := [other for other in _siblings(app, item) if other.id in item.links]:
+    linked = [other for other in _siblings(app, item) if other.id in item.links]
+    if linked:
         choices = [*(Choice(other, f"→ {other.name}") for other in linked), Choice(item, say("app.read_all"))]
         await app.ask(Picker(Message("app.follow_link"), fuzzy(choices), visit))
     else:

@@ -11,36 +11,48 @@ from ustht_tui.tui.host import Host
 
 
 async def do_publish(app: Host) -> None:
+    """Preview the pull request for the marked drafts, or for the edits to published cards."""
     if KINDS[app.pane.scope].drafted_in:  # these are published already, so only their edits are left
         await _preview(app, [], {"--edits"})
         return
     items = steps.targets(app)
     ids = [item.id for item in items]
-    # What was pushed together resumes together, or it would open a second pull request.
-    branch = items[0].fields.get("branch") if len(items) == 1 else None
-    if branch:
+    flags = set()
+    branch = items[0].fields.get("branch")
+    if branch and len(items) == 1:
+        # What was pushed together resumes together, or it would open a second pull request.
         drafts = app.library_sync.listings[items[0].source].items
         ids = [item.id for item in drafts if item.fields.get("branch") == branch]
-    await _preview(app, ids, {"--edits"} if branch and items[0].fields.get("with_edits") else set())
+        if items[0].fields.get("with_edits"):
+            flags.add("--edits")
+    await _preview(app, ids, flags)
 
 
 async def _preview(app: Host, ids: list[str], flags: set[str]) -> None:
-    words, title = ["drafts", "publish", *ids, *sorted(flags)], Message("keys.publish_short")
+    """Show what would be published, with keys to go ahead and to toggle the flags."""
+    words = ["drafts", "publish", *ids, *sorted(flags)]
+    title = Message("keys.publish_short")
 
     async def publish() -> None:
         app.pane.clear_marks()
         app.pane.retitle()
         await commands.run_behind(app, title, [*words, "--yes"])
 
-    def switch(key: str, flag: str, on: Message, off: Message) -> Answer:
-        return Answer((key,), off if flag in flags else on, partial(_preview, app, ids, flags ^ {flag}))
+    def toggle(key: str, flag: str, add: Message, drop: Message) -> Answer:
+        """A key that shows the preview again, with this flag added or dropped."""
+        label = drop if flag in flags else add
+        return Answer((key,), label, partial(_preview, app, ids, flags ^ {flag}))
 
-    def switches(shown: Result) -> list[Answer]:
-        checks = switch("c", "--checks", Message("publish.add_checks"), Message("publish.drop_checks"))
-        edits = switch("e", "--edits", Message("publish.add_edits"), Message("publish.drop_edits"))
-        return [
-            *([checks] if shown.data.get("own_checks") else []),
-            *([edits] if ids and shown.data.get("edits") else []),
-        ]
+    def toggles(shown: Result) -> list[Answer]:
+        answers = []
+        if shown.data.get("own_checks"):
+            answers.append(
+                toggle("c", "--checks", Message("publish.add_checks"), Message("publish.drop_checks"))
+            )
+        if ids and shown.data.get("edits"):
+            answers.append(
+                toggle("e", "--edits", Message("publish.add_edits"), Message("publish.drop_edits"))
+            )
+        return answers
 
-    await commands.confirm(app, title, words, publish, switches)
+    await commands.confirm(app, title, words, publish, toggles)
