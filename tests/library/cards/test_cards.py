@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.library.cards.samples import TODAY, flat, put, v3
-from ustht_tui.library.cards.source import load_cards
+from ustht_tui.library.cards.listing import load_cards
 from ustht_tui.text.json_text import rewrite
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.library.cards.samples import put
-from ustht_tui.library.cards.source import load_cards
+from ustht_tui.library.cards.listing import load_cards
 
 
 def ids(answer):

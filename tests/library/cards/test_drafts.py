@@ -3,7 +3,7 @@ import pytest
 from tests.library.cards.samples import LOCK, SOURCE, TODAY, files_in, flat, put, v3
 from ustht_tui.library.cards.card import read_card
 from ustht_tui.library.cards.drafts import plan_from_thought
-from ustht_tui.library.cards.source import load_drafts
+from ustht_tui.library.cards.listing import load_drafts
 from ustht_tui.session.file_changes import change_files
 
 WHOLE = (

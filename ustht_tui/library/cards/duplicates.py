@@ -18,16 +18,19 @@ _CANDIDATES = 2  # for each card; a duplicate is so close that it ranks first
 
 
 def duplicates(cards: Mapping[str, Card]) -> Iterator[tuple[str, Problem]]:
-    """By id, each on the later of its two. What is retired, or is meant to replace the other, is no duplicate."""
+    """The id of each card that duplicates an earlier one, with the warning for it.
+
+    It is no duplicate if either is retired or supersedes the other, or if the person said that both stand.
+    """
     live = {id: card for id, card in cards.items() if card.status != "retired" and card.description}
     ids = {card: id for id, card in live.items()}
-    standing = answered()
+    accepted_pairs = answered()
     for card, earlier in _earlier_candidates(list(live.values())).items():
         id = ids[card]
         for other, score in similar(card, earlier):
             replaces = other.id in card.listed("supersedes") or card.id in other.listed("supersedes")
             key = pair_key(*(f"{each.id} {each.description}" for each in (card, other)))
-            if score >= _SAME and not replaces and key not in standing:
+            if score >= _SAME and not replaces and key not in accepted_pairs:
                 message = Message("cards.duplicate", id=id, other=ids[other], pair=key)
                 yield id, Problem("warning", message, card.path, card.line_of("description"))
                 break
@@ -43,16 +46,21 @@ def _earlier_candidates(cards: list[Card]) -> dict[Card, list[Card]]:
 
 
 def write_merged(plan: Plan, kept: Card, other: Card, text: str | None) -> None:
-    old, theirs = (
-        [
-            line
-            for number, line in enumerate(card.lines)
-            if number >= card.head.end and (card is kept or number not in card.source_lines)
-        ]
-        for card in (kept, other)
-    )
-    lines = merged(old, theirs) if text is None else re.split(r"\r\n|\r|\n", text.strip("\r\n"))
-    first = next((number for number, line in enumerate(old) if line.strip()), len(old))
-    if lines != "\n".join(old[first:]).rstrip("\n").split("\n"):
+    """Plan to replace `kept`'s body with `text`, or else with the two bodies merged.
+
+    The plan's result has the new body, for the person to edit.
+    """
+    old = kept.lines[kept.head.end :]
+    if text is None:
+        indexes = range(other.head.end, len(other.lines))
+        theirs = [other.lines[index] for index in indexes if index not in other.source_lines]
+        lines = merged(old, theirs)
+    else:
+        lines = re.split(r"\r\n|\r|\n", text.strip("\r\n"))
+    first = next(
+        (index for index, line in enumerate(old) if line.strip()), len(old)
+    )  # blank lines above it stay
+    old_without_blank_ends = "\n".join(old[first:]).rstrip("\n").split("\n")
+    if lines != old_without_blank_ends:
         plan.edit(kept.document).replace(kept.head.end + first, len(old) - first, lines)
     plan.result["draft"] = {"text": "\n".join(lines)}

@@ -25,7 +25,7 @@ class DraftsKind(LibraryKind):
     footer = ("publish", "reject", "change_type", "edit")
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
-        from ustht_tui.library.cards.source import load_drafts
+        from ustht_tui.library.cards.listing import load_drafts
 
         return load_drafts(settings, root)
 
@@ -57,7 +57,7 @@ class CardsKind(LibraryKind):
     drafted_in = "drafts"
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
-        from ustht_tui.library.cards.source import load_cards
+        from ustht_tui.library.cards.listing import load_cards
 
         return load_cards(settings, root)
 

@@ -12,6 +12,8 @@ _SIMILAR = 0.45  # the cosine of two sets of terms
 
 
 class Lesson(Protocol):
+    """A card, a draft, or the record of a verdict on a draft."""
+
     @property
     def id(self) -> str: ...
     @property
@@ -29,16 +31,31 @@ def _terms(text: str) -> frozenset[str]:
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
+    """The cosine similarity of two sets of terms. One shared term counts as none."""
     shared = len(a & b)
-    return shared / math.sqrt(len(a) * len(b)) if shared > 1 else 0.0
+    if shared < 2:
+        return 0.0
+    return shared / math.sqrt(len(a) * len(b))
+
+
+def _all_terms(lesson: Lesson) -> frozenset[str]:
+    return _terms(f"{lesson.id} {lesson.title} {lesson.description}")
 
 
 def similar(lesson: Lesson, others: Iterable[L], limit: int = 3) -> list[tuple[L, float]]:
-    """Best first."""
-    whole, described = _terms(f"{lesson.id} {lesson.title} {lesson.description}"), _terms(lesson.description)
-    scored = []
+    """The lessons most like this one, with their scores, best first.
+
+    A score is the higher of two: for the id, title and description together, and for the description alone.
+    """
+    all_terms = _all_terms(lesson)
+    description_terms = _terms(lesson.description)
+    scores = []
     for other in others:
-        score = _cosine(whole, _terms(f"{other.id} {other.title} {other.description}"))
-        if score and (score := max(score, _cosine(described, _terms(other.description)))) >= _SIMILAR:
-            scored.append((other, score))
-    return sorted(scored, key=lambda pair: -pair[1])[:limit]
+        overall = _cosine(all_terms, _all_terms(other))
+        if not overall:
+            continue
+        score = max(overall, _cosine(description_terms, _terms(other.description)))
+        if score >= _SIMILAR:
+            scores.append((other, score))
+    scores.sort(key=lambda scored: scored[1], reverse=True)
+    return scores[:limit]
