@@ -19,9 +19,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import lifecycle
 from ustht_tui.library.cards.card import STATUSES, VERIFY_FIELDS
 from ustht_tui.library.cards.location import CardLibrary, card_libraries, drafts_folder, read_folder
-from ustht_tui.library.cards.mode import MODES, Modes, chosen_mode, research_profile
-from ustht_tui.library.cards.registry import Registry
-from ustht_tui.library.cards.source import (
+from ustht_tui.library.cards.lookup import (
     LibraryCard,
     find_card,
     find_cards,
@@ -29,6 +27,8 @@ from ustht_tui.library.cards.source import (
     retirable,
     verify_detail,
 )
+from ustht_tui.library.cards.mode import MODES, Modes, chosen_mode, research_profile
+from ustht_tui.library.cards.registry import Registry
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.library.waiting import is_waiting
 from ustht_tui.session.file_changes import change_files

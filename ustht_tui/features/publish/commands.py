@@ -23,7 +23,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.library.cards import drafts
 from ustht_tui.library.cards.card import DOMAINS, TYPES, Card, read_card
 from ustht_tui.library.cards.location import card_libraries, drafts_folder
-from ustht_tui.library.cards.source import find_draft, find_drafts
+from ustht_tui.library.cards.lookup import find_draft, find_drafts
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session

@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from ustht_tui.library.cards.card import VERIFY_FIELDS, Card, without_comments
-from ustht_tui.library.cards.source import LibraryCard
+from ustht_tui.library.cards.lookup import LibraryCard
 from ustht_tui.library.cards.stats import Counts
 from ustht_tui.messages import Message
 from ustht_tui.text.invisible import has_invisible

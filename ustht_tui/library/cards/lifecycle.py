@@ -6,8 +6,8 @@ from ustht_tui.library.batch import for_all
 from ustht_tui.library.cards.card import Card, utc_today
 from ustht_tui.library.cards.duplicates import write_merged
 from ustht_tui.library.cards.location import CardLibrary
+from ustht_tui.library.cards.lookup import LibraryCard
 from ustht_tui.library.cards.registry import Registry
-from ustht_tui.library.cards.source import LibraryCard
 from ustht_tui.library.cards.stats import Stats, why_retire
 from ustht_tui.messages import Message, Refusal
 

@@ -24,11 +24,11 @@ from ustht_tui.library.cards.location import (
     read_folder,
     unique_ids,
 )
+from ustht_tui.library.cards.lookup import LibraryCard, read_cards, retirable, verify_detail
 from ustht_tui.library.cards.publishing.pushes import Push, pushes_file, read_pushes, waiting_in
 from ustht_tui.library.cards.publishing.shape import Conventions
 from ustht_tui.library.cards.reviews import DraftVerdict, read_reviews, rejections, reviews_file
 from ustht_tui.library.cards.similar import similar
-from ustht_tui.library.cards.source import LibraryCard, read_cards, retirable, verify_detail
 from ustht_tui.library.cards.stats import why_retire
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.messages import Message, Problem

@@ -15,103 +15,131 @@ from ustht_tui.files.depth import files_below
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards.location import CardLibrary
-from ustht_tui.library.cards.source import LibraryCard
+from ustht_tui.library.cards.lookup import LibraryCard
 from ustht_tui.library.cards.stats import Stats
 from ustht_tui.messages import Message
 
+# A line of a log is parsed only if it has one of these.
 _WORTH_PARSING = (b'"tool_use"', b'_call"', b'"session_meta"')
+# How a tool call names a card: by its file, as `cards/NAME.md`, or by its id, after `get` or `cards show`.
 _BY_PATH = re.compile(r"(?<![\w-])cards/((?:[\w.-]{1,100}/){0,6}[\w.-]{1,100})\.md(?![\w-])")
 _BY_ID = re.compile(r"(?<![\w-])(?:get|cards show)(?: +--json)? +[\"']?([a-z0-9][a-z0-9-]*)(?![\w/-]|\.\w)")
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card isn't consulting it
 
 
 def log_files() -> list[Path]:
+    """Every agent's conversation logs, plain or compressed."""
     folders = (agent.home / name for agent in AGENTS.values() for name in agent.log_folders)
     found = (path for folder in folders for path in files_below(folder) if ".jsonl" in path.name)
     return sorted(path for path in found if path.suffix in (".jsonl", PACKED) and path.is_file())
 
 
 class Miner:
-    """Keeps ids of conversations, and nothing of what was said in them."""
+    """Finds the conversations that opened each card. It keeps their ids, and nothing of what was said in them."""
 
     def __init__(self, cards: list[LibraryCard], progress: Callable[[Message, int, int], None]) -> None:
-        self.conversations: dict[str, set[str]] = defaultdict(set)
+        self.conversations: dict[str, set[str]] = defaultdict(set)  # by the card's id
         self.notices: list[Message] = []
         self._progress = progress
         self._ids = {entry.card.id for entry in cards}
-        self._paths = {id: id for id in self._ids}
+        self._id_by_path = {id: id for id in self._ids}  # paths are below the library's folder, without `.md`
         for entry in cards:
-            self._paths[entry.card.path.relative_to(entry.library.folder).with_suffix("").as_posix()] = (
-                entry.card.id
-            )
+            path = entry.card.path.relative_to(entry.library.folder).with_suffix("")
+            self._id_by_path[path.as_posix()] = entry.card.id
 
     def read(self, paths: list[Path]) -> None:
+        """Add what these logs show to `conversations`."""
         logs = Logs(paths, lambda done, total: self._progress(Message("cards.mining"), done, total))
         for path in logs:
             self._read_log(logs.records(path, _WORTH_PARSING), path.stem)
         self.notices += logs.notices
 
-    def _read_log(self, records: Iterable[Record], conversation: str) -> None:
-        named = False
+    def _read_log(self, records: Iterable[Record], file_name: str) -> None:
+        """Read one log. A conversation's id is in each record, else in the log's first header, else its file name."""
+        header_id = None
         for record in records:
             payload = record.get("payload")
-            if record.get("type") == "session_meta" and isinstance(payload, dict) and not named:
-                conversation, named = str(payload.get("id") or conversation), True
-            for text in _inputs(record):
+            if header_id is None and record.get("type") == "session_meta" and isinstance(payload, dict):
+                header_id = payload.get("id") or file_name
+            conversation = str(record.get("sessionId") or header_id or file_name)
+            for text in _tool_inputs(record):
                 for id in self._cards_in(text):
-                    self.conversations[id].add(str(record.get("sessionId") or conversation))
+                    self.conversations[id].add(conversation)
 
     def _cards_in(self, text: str) -> set[str]:
-        paths = _BY_PATH.findall(re.sub(r"\\+", "/", text)) if ".md" in text else []
-        found = {self._paths.get(path) or self._paths.get(path.rpartition("cards/")[2]) for path in paths}
-        return self._ids & (found | set(_BY_ID.findall(text)))
+        """The ids of the cards that a tool's input names."""
+        named = set(_BY_ID.findall(text))
+        if ".md" in text:
+            with_slashes = re.sub(r"\\+", "/", text)
+            for path in _BY_PATH.findall(with_slashes):
+                _, _, below_last_cards_folder = path.rpartition("cards/")
+                named.add(self._id_by_path.get(path) or self._id_by_path.get(below_last_cards_folder))
+        return self._ids & named
 
     def plan(self, libraries: list[CardLibrary]) -> Plan:
-        """Logs expire, so a count never goes down."""
-        plan, raised = Plan(Message("cards.mined", count=0)), 0
+        """Plan to raise each card's `consulted` count to what was found. Logs expire, so a count never goes down."""
+        plan = Plan(Message("cards.mined", count=0))
+        raised = 0
         for library in libraries:
             stats = Stats(library)
-            found = {card.id: len(self.conversations.get(card.id, ())) for card in library.cards()}
-            new = {
-                id: stats.of(id)._replace(consulted=n)
-                for id, n in found.items()
-                if n > stats.of(id).consulted
-            }
-            if new:
-                stats.set(plan, new)
-            raised += len(new)
-        plan.summary, plan.notices = Message("cards.mined", count=raised), list(self.notices)
+            new_counts = {}
+            for card in library.cards():
+                counts = stats.of(card.id)
+                found = len(self.conversations.get(card.id, ()))
+                if found > counts.consulted:
+                    new_counts[card.id] = counts._replace(consulted=found)
+            if new_counts:
+                stats.set(plan, new_counts)
+            raised += len(new_counts)
+        plan.summary = Message("cards.mined", count=raised)
+        plan.notices = list(self.notices)
         return plan
 
 
-def _inputs(record: dict[str, Any]) -> Iterator[str]:
-    message, payload = record.get("message"), record.get("payload")
+def _tool_inputs(record: Record) -> Iterator[str]:
+    """The texts that a record's tool calls were given, except those of the tools that edit."""
+    message = record.get("message")
+    payload = record.get("payload")
     if record.get("type") == "assistant" and isinstance(message, dict):
-        content = message.get("content")
-        for block in content if isinstance(content, list) else ():
-            if (
-                isinstance(block, dict)
-                and block.get("type") == "tool_use"
-                and block.get("name") not in _EDITING_TOOLS
-            ):
-                yield from _strings(block.get("input"))
+        yield from _inputs_of_message(message)
     elif record.get("type") == "response_item" and isinstance(payload, dict):
-        if payload.get("name") in _EDITING_TOOLS:
-            return
-        if payload.get("type") == "function_call":
-            arguments = payload.get("arguments")
-            yield from _strings((isinstance(arguments, str) and json_or_none(arguments)) or arguments)
-        elif payload.get("type") in ("custom_tool_call", "local_shell_call"):
-            yield from _strings([payload.get("input"), payload.get("action")])
+        yield from _inputs_of_response_item(payload)
+
+
+def _inputs_of_message(message: dict[str, Any]) -> Iterator[str]:
+    """In Claude Code's logs, a message has a `tool_use` block for each call."""
+    content = message.get("content")
+    if not isinstance(content, list):
+        return
+    for block in content:
+        is_call = isinstance(block, dict) and block.get("type") == "tool_use"
+        if is_call and block.get("name") not in _EDITING_TOOLS:
+            yield from _strings(block.get("input"))
+
+
+def _inputs_of_response_item(item: dict[str, Any]) -> Iterator[str]:
+    """In Codex's logs, an item is one call. A function's arguments are usually JSON in a string."""
+    if item.get("name") in _EDITING_TOOLS:
+        return
+    if item.get("type") == "function_call":
+        arguments = item.get("arguments")
+        if isinstance(arguments, str):
+            arguments = json_or_none(arguments) or arguments
+        yield from _strings(arguments)
+    elif item.get("type") in ("custom_tool_call", "local_shell_call"):
+        yield from _strings([item.get("input"), item.get("action")])
 
 
 def _strings(value: Any) -> Iterator[str]:
+    """Every string in a JSON value, at any depth. A list of strings is a command line, and is joined."""
     pending = [value]
     while pending:
         item = pending.pop()
         if isinstance(item, str):
             yield item
         elif isinstance(item, list) and all(isinstance(word, str) for word in item):
-            yield " ".join(item)  # a command line
-        elif isinstance(item, dict | list):
-            pending += item.values() if isinstance(item, dict) else item
+            yield " ".join(item)
+        elif isinstance(item, list):
+            pending += item
+        elif isinstance(item, dict):
+            pending += item.values()
