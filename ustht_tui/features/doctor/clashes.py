@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ from ustht_tui.agents.loading.settings import repository_of
 from ustht_tui.agents.loading.syntax import as_claude_sees
 from ustht_tui.agents.tools import CLAUDE, CODEX, CURSOR, GEMINI, INSTRUCTION_FILES
 from ustht_tui.config.settings import Settings
-from ustht_tui.features.doctor.examiner import Finding
+from ustht_tui.features.doctor.finding import Finding, warning_about
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.answers import answered, pair_key
@@ -29,41 +29,45 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.text.judging.compare import Relation
 from ustht_tui.text.judging.policy import PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex
+from ustht_tui.text.markup import without_styling
 from ustht_tui.text.sentences import prose_sentences
 
-_SHORTEST, _LONGEST = 14, 240  # bytes of one statement
+_SHORTEST = 14  # bytes of one statement
+_LONGEST = 240
 _POLICY = PairPolicy(duplicate_from=0.8, conflict_from=0.75, long_conflicts="none", closest=3)
 _COMMAND = re.compile(r"`\w[^`]* [^`]*`")
-_BARE = 60
+_LONGEST_BARE_ORDER = 60  # bytes
 _NEWEST = 2_000  # thoughts that are compared
 
 
 class Statement(NamedTuple):
+    """One thing that agents are told, and where it stands."""
+
     text: str
     path: Path
     line: int
     kind: Literal["file", "memory", "thought"]
-    tools: frozenset[str]
+    tools: frozenset[str]  # the agents that are told it
     entry: Entry | None = None
 
 
 def across_sources(session: Session) -> list[Finding]:
-    """The store must have been read."""
+    """Repeats and contradictions between sources, and thoughts that name what is gone. Read the store first."""
     top = repository_of(session.project) or session.project
-    thoughts = (
-        [entry for entry in session.store.entries() if entry.is_current] if session.store.exists else []
-    )
-    told = frozenset(READERS)
+    thoughts = []
+    if session.store.exists:
+        thoughts = [entry for entry in session.store.entries() if entry.is_current]
+    every_tool = frozenset(READERS)
     newest = sorted(thoughts, key=lambda entry: entry.date or "")[-_NEWEST:]
     settings = session.readers_settings()
     statements = [s for s in _in_files(session.start) if may_show(settings, "instructions", s.path)]
     statements += _in_memories(settings)
-    statements += (Statement(e.text, e.path, e.line, "thought", told, e) for e in newest)
+    statements += (Statement(e.text, e.path, e.line, "thought", every_tool, e) for e in newest)
     return [*_clashes(statements, top), *_stale(thoughts, top, session.project)]
 
 
 def _stale(thoughts: list[Entry], top: Path, project: Path) -> Iterator[Finding]:
-    """A plan names what doesn't exist yet."""
+    """The thoughts that name a missing path or command. The backlog is left out: it names what doesn't exist yet."""
     mentions = Mentions(Tree(top))
     lines = [(n, entry.text) for n, entry in enumerate(thoughts) if entry.dimension != "backlog"]
     found = [
@@ -71,22 +75,24 @@ def _stale(thoughts: list[Entry], top: Path, project: Path) -> Iterator[Finding]
         for n, name in mentions.missing_paths(lines, [project])
     ]
     for number, message in (*found, *mentions.stale_commands(lines)):
-        entry = thoughts[number]
-        yield Finding(Problem("warning", message, entry.path, entry.line), entry=entry)
+        yield warning_about(thoughts[number], message)
 
 
 def _in_files(start: Path) -> Iterator[Statement]:
+    """The sentences of the instruction files that any agent loads at its start, without our own block."""
     readers: dict[str, set[str]] = defaultdict(set)
     paths: dict[str, Path] = {}
     for tool in (CLAUDE.name, CODEX.name, GEMINI.name, CURSOR.name):
         for row in loaded_at_start(tool, start):
             # A copy of AGENTS.md that is kept for Claude Code is no fault, though Cursor reads both.
             if row.path.suffix in ("", ".md", ".mdc") and (tool, row.path.name) != (CURSOR.name, CLAUDE_FILE):
-                readers[real := os.path.realpath(row.path)].add(tool)
+                real = os.path.realpath(row.path)
+                readers[real].add(tool)
                 paths.setdefault(real, row.path)
     for real, path in paths.items():
         lines = read_or_stand_in(path).lines()
-        seen, own = as_claude_sees(lines), set(without_block(lines))
+        seen = as_claude_sees(lines)
+        own = set(without_block(lines))
         visible = [line if number in seen and line in own else "" for number, line in enumerate(lines)]
         for number, text in prose_sentences(visible):
             if _SHORTEST <= _size(text) <= _LONGEST and text[-1] not in ":：" and text[0] not in "@<[":
@@ -94,12 +100,11 @@ def _in_files(start: Path) -> Iterator[Statement]:
 
 
 def _in_memories(settings: Settings) -> Iterator[Statement]:
+    """What the memories that Claude Code loads assert."""
     for memory in Memories.read(settings, None).memories:
-        for text in (
-            ()
-            if memory.is_log or not memory.folder.shared
-            else overlap.claims(memory.lead, memory.description)
-        ):
+        if memory.is_log or not memory.folder.shared:
+            continue
+        for text in overlap.claims(memory.lead, memory.description):
             yield Statement(text, memory.path, memory.start + 1, "memory", frozenset([CLAUDE.name]))
 
 
@@ -108,61 +113,81 @@ def _size(text: str) -> int:
 
 
 def _is_bare_order(text: str) -> bool:
-    """Within one file, two statements that differ are nearly always about two cases. These leave no room for one."""
-    return (
-        _size(text) <= _BARE
-        and not re.search("[`:：]", text)
-        and (text.isascii() or wording.is_requirement(text))
-    )
+    """Whether a statement is so short and plain that it can't be about a special case."""
+    text = without_styling(text)
+    if _size(text) > _LONGEST_BARE_ORDER or re.search("[`:：]", text):
+        return False
+    return text.isascii() or wording.is_requirement(text)
 
 
-def _verdict(later: Statement, earlier: Statement, relation: Relation) -> str | None:
+def _is_fault(later: Statement, earlier: Statement, relation: Relation) -> bool:
+    """Whether two related statements are worth a warning, given where each stands."""
     if later.path == earlier.path and (later.kind != "file" or later.line == earlier.line):
-        return None
+        return False
     if later.kind == earlier.kind != "file":  # the memory's checks and `resort` compare their own
-        return None
+        return False
     if relation.kind == "conflict":
-        # Two commands that differ are for two jobs.
-        two_commands = all(_COMMAND.search(s.text) for s in (later, earlier))
-        stated = all(s.kind != "file" or wording.is_directive(s.text) for s in (later, earlier))
-        two_cases = later.path == earlier.path and not all(map(_is_bare_order, (later.text, earlier.text)))
-        return "conflict" if stated and not two_commands and not two_cases else None
-    said_elsewhere = later.kind == "memory" and earlier.path.name in INSTRUCTION_FILES
-    if later.entry and later.entry.marks.source:  # imported on purpose
-        return None
-    together = later.path != earlier.path and later.tools & earlier.tools and not said_elsewhere
-    return "same" if together else None
+        return _may_contradict(later, earlier)
+    return _is_said_twice(later, earlier)
+
+
+def _may_contradict(later: Statement, earlier: Statement) -> bool:
+    both = (later, earlier)
+    if all(_COMMAND.search(statement.text) for statement in both):
+        return False  # two commands that differ are for two jobs
+    if any(statement.kind == "file" and not wording.is_directive(statement.text) for statement in both):
+        return False  # it only describes
+    # Within one file, two statements that differ are nearly always about two cases.
+    return later.path != earlier.path or all(_is_bare_order(statement.text) for statement in both)
+
+
+def _is_said_twice(later: Statement, earlier: Statement) -> bool:
+    """Whether one agent is told both, from two files."""
+    if later.entry and later.entry.marks.source:
+        return False  # imported on purpose
+    if later.kind == "memory" and earlier.path.name in INSTRUCTION_FILES:
+        return False  # the memory's own checks say so
+    return later.path != earlier.path and bool(later.tools & earlier.tools)
+
+
+def _faulty_pairs(statements: list[Statement]) -> Iterator[tuple[Statement, Statement, Relation]]:
+    """Each statement with an earlier one that it repeats or contradicts, the closest first."""
+    index = RelatedIndex()
+    by_text: dict[str, list[Statement]] = defaultdict(list)
+    for later in statements:
+        if by_text:
+            for text, relation in index.related(later.text, _POLICY):
+                for earlier in by_text[text]:
+                    if _is_fault(later, earlier, relation):
+                        yield later, earlier, relation
+        if later.kind != "thought":
+            index.add(later.text)
+            by_text[later.text].append(later)
 
 
 def _clashes(statements: list[Statement], top: Path) -> Iterator[Finding]:
-    """Each contradiction; and of what two files both say, the first, with the count."""
-    index, places = RelatedIndex(), defaultdict[str, list[Statement]](list)
-    first: dict[tuple[Path, Path], tuple[Statement, Statement]] = {}
-    counts: Counter[tuple[Path, Path]] = Counter()
+    """A warning for each contradiction, and one for each two files that repeat each other. A line gets at most one."""
     both_stand = answered()
-    told: set[tuple[Path, int]] = set()
-    for later in statements:
-        related = index.related(later.text, _POLICY) if places else []
-        for earlier, relation in ((found, how) for text, how in related for found in places[text]):
-            if (later.path, later.line) in told or not (verdict := _verdict(later, earlier, relation)):
-                continue
-            told.add((later.path, later.line))
-            if pair_key(later.text, earlier.text) in both_stand:
-                continue
-            if verdict == "conflict":
-                message = Message("context.may_contradict", text=later.text, **_about(later, earlier, top))
-                yield Finding(Problem("warning", message, later.path, later.line), entry=later.entry)
-            else:
-                first.setdefault((later.path, earlier.path), (later, earlier))
-                counts[later.path, earlier.path] += 1
-        if later.kind != "thought":
-            index.add(later.text)
-            places[later.text].append(later)
-    for pair, (later, earlier) in first.items():
-        message = Message("context.said_twice", count=counts[pair], **_about(later, earlier, top))
+    reported_lines: set[tuple[Path, int]] = set()
+    repeats: dict[tuple[Path, Path], list[tuple[Statement, Statement]]] = defaultdict(list)
+    for later, earlier, relation in _faulty_pairs(statements):
+        if (later.path, later.line) in reported_lines:
+            continue
+        reported_lines.add((later.path, later.line))
+        if pair_key(later.text, earlier.text) in both_stand:
+            continue
+        if relation.kind == "conflict":
+            message = Message("context.may_contradict", text=later.text, **_about(later, earlier, top))
+            yield Finding(Problem("warning", message, later.path, later.line), entry=later.entry)
+        else:
+            repeats[later.path, earlier.path].append((later, earlier))
+    for pairs in repeats.values():
+        later, earlier = pairs[0]
+        message = Message("context.said_twice", count=len(pairs), **_about(later, earlier, top))
         yield Finding(Problem("warning", message, later.path, later.line), entry=later.entry)
 
 
 def _about(later: Statement, earlier: Statement, top: Path) -> dict[str, str]:
+    """The values by which a message names the earlier statement, and the pair's key."""
     place = f"{short_path(earlier.path, top)}:{earlier.line}"
     return {"other": earlier.text, "place": place, "pair": pair_key(later.text, earlier.text)}

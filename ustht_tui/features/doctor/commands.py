@@ -1,11 +1,12 @@
-"""`doctor`"""
+"""The `doctor` command."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.doctor.examination import examine, plan_library_fixes
-from ustht_tui.features.doctor.findings import Report
+from ustht_tui.features.doctor.findings import Kind, Report
 from ustht_tui.features.doctor.repair import plan_fixes
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.answers import is_hint
@@ -18,10 +19,9 @@ _SHOWN = 3  # of each kind
 
 
 def _listed(session: Session, report: Report, *, everything: bool) -> Result:
-    """The JSON has every finding, whatever the lines leave out."""
-    result = Result.of_problems(
-        [f.problem for f, state in report.states if state != "muted"], session.project
-    )
+    """The report as a command's result. The JSON has every finding, whatever the lines leave out."""
+    unmuted = [finding.problem for finding, state in report.states if state != "muted"]
+    result = Result.of_problems(unmuted, session.project)
     result.items = [
         {
             **finding.problem.to_json(),
@@ -33,27 +33,40 @@ def _listed(session: Session, report: Report, *, everything: bool) -> Result:
         }
         for finding, state in report.states
     ]
-    lines: list[str | Message] = []
-    for kind in (kinds := report.kinds(everything=everything)):
-        quiet = {"hint": Message("health.state_hint"), "muted": Message("health.state_muted")}.get(kind.state)
-        lines.append(f"{kind.code} ({len(kind.findings)}){f' · {quiet}' if quiet else ''}")
-        shown = kind.findings if everything or len(kind.findings) <= _SHOWN + 1 else kind.findings[:_SHOWN]
-        lines += (
-            f"  {problem_line(f.problem, session.project)} [{report.mutes.key(f.problem)}]" for f in shown
-        )
-        if more := len(kind.findings) - len(shown):
-            lines.append(f"  {Message('health.more_of_kind', count=more, name=kind.code)}")
-    result.lines = [*lines, report.counts() if kinds else Message("cli.no_problems")]
-    result.data.update(hints=report.count("hint"), muted=report.count("muted"))
-    if not everything and (result.data["hints"] or result.data["muted"]):
-        result.lines.append(
-            Message("health.not_listed", hints=result.data["hints"], muted=result.data["muted"])
-        )
+    kinds = report.kinds(everything=everything)
+    result.lines = []
+    for kind in kinds:
+        result.lines += _kind_lines(kind, report, session.project, everything=everything)
+    result.lines.append(report.counts() if kinds else Message("cli.no_problems"))
+    hints = report.count("hint")
+    muted = report.count("muted")
+    result.data.update(hints=hints, muted=muted)
+    if not everything and (hints or muted):
+        result.lines.append(Message("health.not_listed", hints=hints, muted=muted))
     return result
 
 
+def _kind_lines(kind: Kind, report: Report, project: Path, *, everything: bool) -> list[str]:
+    """A kind's heading, and its first few findings, each with the key by which it can be dismissed."""
+    heading = f"{kind.code} ({len(kind.findings)})"
+    if kind.state == "hint":
+        heading += f" · {Message('health.state_hint')}"
+    elif kind.state == "muted":
+        heading += f" · {Message('health.state_muted')}"
+    shown = kind.findings
+    if not everything and len(shown) > _SHOWN + 1:
+        shown = shown[:_SHOWN]
+    lines = [heading]
+    for finding in shown:
+        lines.append(f"  {problem_line(finding.problem, project)} [{report.mutes.key(finding.problem)}]")
+    more = len(kind.findings) - len(shown)
+    if more:
+        lines.append(f"  {Message('health.more_of_kind', count=more, name=kind.code)}")
+    return lines
+
+
 def _mend_library(session: Session) -> Plan | None:
-    """A file there that can't be changed doesn't keep the doctor from its report."""
+    """Apply the library's safe fixes. A file that can't be changed gives a notice, so that the report still comes."""
     session.require_writable()
     try:
         return change_files(session, lambda: plan_library_fixes(session))
@@ -71,8 +84,11 @@ def _mend_library(session: Session) -> Plan | None:
     effects=Effect.STORE | Effect.FILES,
 )
 def doctor(session: Session, arguments: Namespace) -> Result:
-    plan = change_store(session, plan_fixes) if arguments.fix and session.store.exists else None
-    library = _mend_library(session) if arguments.fix else None
+    plan = library = None
+    if arguments.fix:
+        if session.store.exists:
+            plan = change_store(session, plan_fixes)
+        library = _mend_library(session)
     findings = examine(session)
     if arguments.fix and session.dry:
         findings = [finding for finding in findings if not finding.fixable]
@@ -88,7 +104,8 @@ def doctor(session: Session, arguments: Namespace) -> Result:
         result.lines = [library.summary, *result.lines]
         result.data.update(library.result, changed=True, message=result.data.get("message", library.summary))
         result.plans.append(library)
-    if fixable := sum(finding.fixable for finding, _ in report.states):
+    fixable = sum(finding.fixable for finding, _ in report.states)
+    if fixable:
         result.notices.append(Message("health.fix_hint", count=fixable))
     return result
 

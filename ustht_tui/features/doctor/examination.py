@@ -1,7 +1,10 @@
 """Everything that is wrong in a store, in the settings and in the library. Examining writes nothing."""
 
+from contextlib import suppress
+
 from ustht_tui.features.doctor.clashes import across_sources
-from ustht_tui.features.doctor.examiner import Examiner, Finding
+from ustht_tui.features.doctor.examiner import Examiner
+from ustht_tui.features.doctor.finding import Finding
 from ustht_tui.features.doctor.unreviewed import with_missing_entries
 from ustht_tui.features.settings.preferences import config_problems
 from ustht_tui.features.setup.health import agent_problems, setups
@@ -17,7 +20,7 @@ from ustht_tui.session.session import Session
 
 
 def examine(session: Session) -> list[Finding]:
-    """The store, if there is one, then the settings and the library."""
+    """All findings: of the store, if there is one, then of the settings and the library, and then between them."""
     findings: list[Finding] = []
     if session.store.exists or session.store.root.is_symlink():
         try:
@@ -27,24 +30,27 @@ def examine(session: Session) -> list[Finding]:
         except Refusal as refusal:
             findings.append(Finding(Problem("error", refusal.message, session.store.root)))
     problems = [*config_problems(session.settings), *agent_problems(session, setups(session))]
-    for source in KINDS:
+    for kind in KINDS:
         try:
-            problems += load_listing(source, session.readers_settings()).all_problems()
+            problems += load_listing(kind, session.readers_settings()).all_problems()
         except Refusal as refusal:
             problems.append(Problem("error", refusal.message))
-    try:
-        mendable = plan_library_fixes(session).result["mended"] if problems else []
-    except Refusal:
-        mendable = []
-    found = (Finding(problem, problem.to_json() in mendable) for problem in dict.fromkeys(problems))
-    return [*findings, *found, *across_sources(session)]
+    mendable = []
+    if problems:
+        with suppress(Refusal):
+            mendable = plan_library_fixes(session).result["mended"]
+    for problem in dict.fromkeys(problems):
+        findings.append(Finding(problem, fixable=problem.to_json() in mendable))
+    return findings + across_sources(session)
 
 
 def plan_library_fixes(session: Session) -> Plan:
-    """Those that can't change what a person meant: imports whose file is certain, and byte order marks."""
+    """Plan the fixes that can't change what a person meant: imports whose file is certain, and byte order marks."""
     files = Instructions(session.project)
     plan = plan_fix(files)
     skills = Resources("skills", session.settings, None)
-    mended = [*plan.result.pop("fixed"), *(found.to_json() for found in drop_byte_order_marks(plan, skills))]
-    plan.summary, plan.result["mended"] = Message("context.fixed", count=len(mended)), mended
+    mended = list(plan.result.pop("fixed"))
+    mended += [problem.to_json() for problem in drop_byte_order_marks(plan, skills)]
+    plan.summary = Message("context.fixed", count=len(mended))
+    plan.result["mended"] = mended
     return files.fenced(plan)

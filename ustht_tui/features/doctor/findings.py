@@ -14,15 +14,21 @@ _WORST = (
     ("conflict", "contradict", "disagree", "over_budget", "_cut", "index", "shadowed"),
     ("missing", "dead", "broken", "duplicate", "twice"),
 )
+_LISTED_STATES = ("error", "warning")
+_ALL_STATES = (*_LISTED_STATES, "hint", "muted")
 
 
 class Kind(NamedTuple):
+    """The findings that have one message code and one state."""
+
     code: str
     state: str  # `error`, `warning`, `hint` or `muted`
     findings: list[Finding]
 
 
 class Report:
+    """Findings, each with its state: its severity, unless it is only a hint or the person has muted it."""
+
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.mutes = Mutes()
         self.states = [(finding, self._state(finding)) for finding in findings]
@@ -30,26 +36,31 @@ class Report:
     def _state(self, finding: Finding) -> str:
         if self.mutes.hide(finding.problem):
             return "muted"
-        return "hint" if is_hint(finding.problem) else finding.problem.severity
+        if is_hint(finding.problem):
+            return "hint"
+        return finding.problem.severity
 
     def narrow(self, text: str) -> None:
-        """To the findings that have each word in their code, sentence or path."""
+        """Keep only the findings that have each word of `text` in their code, sentence or path."""
         words = fold(text).split()
-        said = (
-            fold(f"{f.problem.message.code} {f.problem.message} {f.problem.path}") for f, _ in self.states
-        )
-        self.states = [
-            pair for pair, own in zip(self.states, said, strict=True) if all(w in own for w in words)
-        ]
+        kept = []
+        for finding, state in self.states:
+            problem = finding.problem
+            searched = fold(f"{problem.message.code} {problem.message} {problem.path}")
+            if all(word in searched for word in words):
+                kept.append((finding, state))
+        self.states = kept
 
     def count(self, state: str) -> int:
         return sum(own == state for _, own in self.states)
 
     def counts(self) -> Message:
+        """The sentence that says how many errors and warnings there are."""
         return Message("cli.problem_counts", errors=self.count("error"), warnings=self.count("warning"))
 
     def kinds(self, *, everything: bool) -> list[Kind]:
-        order = ("error", "warning", "hint", "muted")[: 4 if everything else 2]
+        """The findings grouped by kind, worst first. Hints and muted ones are listed only with `everything`."""
+        order = _ALL_STATES if everything else _LISTED_STATES
         kinds: dict[tuple[str, str], Kind] = {}
         for finding, state in self.states:
             code = finding.problem.message.code
@@ -61,6 +72,8 @@ class Report:
 
 
 def _harm(code: str) -> int:
-    return next(
-        (rank for rank, parts in enumerate(_WORST) if any(part in code for part in parts)), len(_WORST)
-    )
+    """A code's rank, from 0 for the most harmful."""
+    for rank, parts in enumerate(_WORST):
+        if any(part in code for part in parts):
+            return rank
+    return len(_WORST)

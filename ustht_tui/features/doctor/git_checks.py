@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ustht_tui.features.doctor.finding import Finding
-from ustht_tui.features.doctor.skill_limits import excerpt
+from ustht_tui.features.doctor.finding import Finding, excerpt, warning_about
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, Refusal
@@ -19,6 +18,7 @@ from ustht_tui.store.store import Store
 
 
 def merge_findings(store: Store) -> Iterator[Finding]:
+    """Missing git attributes, and what a merge left: doubled settings, rival versions and decided lines."""
     if _wants_attributes(store):
         yield Finding(Problem("warning", Message("git.no_attributes"), store.root / ATTRIBUTES), fixable=True)
     for position in store.define.doubled():
@@ -32,38 +32,48 @@ def merge_findings(store: Store) -> Iterator[Finding]:
 
 
 def secrets_git_would_take(store: Store, secrets: list[Problem]) -> Iterator[Finding]:
-    """One warning a file."""
-    seen = sharing.seen_by_git(store) if secrets else set()
-    for path, line in {p.path: p.line for p in reversed(secrets) if p.path in seen}.items():
+    """One warning for each file that git sees and that has a secret, on the line of the first."""
+    if not secrets:
+        return
+    seen = sharing.seen_by_git(store)
+    first_lines = {secret.path: secret.line for secret in reversed(secrets) if secret.path in seen}
+    for path, line in first_lines.items():
         yield Finding(Problem("warning", Message("git.would_take_secret"), path, line))
 
 
 def _wants_attributes(store: Store) -> bool:
+    """Whether git sees the store, but has no attributes that say how to merge it."""
     return bool(store.checkout and sharing.lacks_attributes(store) and sharing.seen_by_git(store))
 
 
 def _leftovers(store: Store) -> list[Entry]:
-    return [entry for day in store.days() for entry in store.day(day).leftovers] if store.checkout else []
+    """The decided lines that are back in the inbox, if git may have put them there."""
+    if not store.checkout:
+        return []
+    return [entry for day in store.days() for entry in store.day(day).leftovers]
 
 
 def misdated(store: Store, stranded: Iterable[Entry]) -> dict[Entry, str | None]:
     """Entries that a merge left under the heading that the other side added, each with the day of its raw line."""
-    days = {record.text: record.date for record in stranded} if store.is_merged_by_union else {}
-    rivals = {entry for found in store.rivals() for entry in found.entries} if days else set()
-    return {
-        entry: days.pop(entry.text)
-        for entry in (store.filed() if days else ())
-        if entry.text in days
-        and entry.date
-        and entry not in rivals
-        and all(record.key != entry.key for record in store.records(entry.date))
-    }
+    if not store.is_merged_by_union:
+        return {}
+    days = {record.text: record.date for record in stranded}
+    if not days:
+        return {}
+    rivals = {entry for found in store.rivals() for entry in found.entries}
+    right_days = {}
+    for entry in store.filed():
+        if entry.text not in days or not entry.date or entry in rivals:
+            continue
+        if all(record.key != entry.key for record in store.records(entry.date)):
+            right_days[entry] = days.pop(entry.text)
+    return right_days
 
 
 def misdated_findings(store: Store, stranded: Iterable[Entry]) -> Iterator[Finding]:
     for entry, date in misdated(store, stranded).items():
         message = Message("git.misdated", date=date or UNDATED, what=excerpt(entry))
-        yield Finding(Problem("warning", message, entry.path, entry.line), True, entry)
+        yield warning_about(entry, message, fixable=True)
 
 
 def mend_merge(store: Store) -> tuple[Plan, int]:
@@ -75,7 +85,8 @@ def mend_merge(store: Store) -> tuple[Plan, int]:
         fixed += 1
     if fixed:
         return edits.plan, fixed
-    doubled, leftovers = store.define.doubled(), _leftovers(store)
+    doubled = store.define.doubled()
+    leftovers = _leftovers(store)
     settled = [rivals for rivals in store.rivals() if not rivals.is_question]
     for position in doubled:
         edits.plan.edit(store.define.document).remove(position)
@@ -93,8 +104,10 @@ def mend_merge(store: Store) -> tuple[Plan, int]:
 
 
 def _keep_both_sides(plan: Plan, document: Document) -> bool:
+    """Plan to resolve a file's conflict markers by keeping both sides, and say whether that is possible."""
     with suppress(Refusal):
-        if (lines := conflicts.both_sides(document)) is not None:
+        lines = conflicts.both_sides(document)
+        if lines is not None:
             plan.edit(document).set_lines(lines)
             return True
     return False

@@ -21,26 +21,33 @@ _MERGE_ROUNDS = 4
 
 
 def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
-    """Entries that the other edition's sortin filed, suffix and all."""
+    """The entries that the other edition's sortin filed with their dimension suffix still in the text."""
     wordings: dict[str | None, set[str]] = {}
     lines: list[str] = []
     for entry in file.entries:
-        if entry.length > 1 or "|" not in entry.text or not all(split := raw.split_suffix(entry.text)):
+        if entry.length > 1 or "|" not in entry.text:
+            continue
+        text, dimension = raw.split_suffix(entry.text)
+        if not text or not dimension:
             continue
         if entry.date not in wordings:
             wordings[entry.date] = {record.text for record in store.records(entry.date)}
         # A person's own words may end like a suffix. The raw line tells, where there is one.
-        foreign = store.dialect.suffix not in entry.text[len(split[0]) :]
-        if entry.text not in wordings[entry.date] and (foreign or split[0] in wordings[entry.date]):
+        foreign = store.dialect.suffix not in entry.text[len(text) :]
+        if entry.text not in wordings[entry.date] and (foreign or text in wordings[entry.date]):
             lines = lines or file.document.lines()
             if not filed.read_line(lines[entry.start]).verbatim:
                 yield entry
 
 
 def plan_fixes(store: Store) -> Plan:
-    """What a merge left is mended in rounds, each on the files as the last would leave them, and all as one change."""
+    """Plan every safe fix as one change.
+
+    What a merge left is mended in rounds, each on the files as the last round would leave them.
+    """
     results: dict[str, bytes | None] = {}
-    imagined, fixed = store, 0
+    imagined = store
+    fixed = 0
     for _ in range(_MERGE_ROUNDS):
         plan, count = mend_merge(imagined)
         if not count:
@@ -57,14 +64,16 @@ def plan_fixes(store: Store) -> Plan:
     plan = Plan(Message("health.fixed", count=fixed))
     plan.result["fixed"] = fixed
     for name, data in results.items():
-        before, after = store.document(name), Document(store.root / name, data)
-        change = plan.edit(before)
+        after = Document(store.root / name, data)
+        change = plan.edit(store.document(name))
         change.set_lines(after.lines())
-        change.encoding, change.swept = after.encoding, True
+        change.encoding = after.encoding
+        change.swept = True
     return plan
 
 
 def _plan_spelling(store: Store) -> Plan:
+    """Plan to respell what the skill's scripts would misread, and to bring the index up to date."""
     edits = StoreEdit(store, Message("health.nothing_to_fix"))
     fixed = sum(_fix_file(edits, name) for name in sorted(store.files) if name != INDEX)
     stale = index.is_stale(store)
@@ -74,34 +83,42 @@ def _plan_spelling(store: Store) -> Plan:
     if INDEX in store.files and any(skill_limits.faults_in(store, INDEX)):
         fixed += 1
         _fix_index_encoding(store, plan)
-    plan.result["fixed"] = fixed = fixed + stale
+    if stale:
+        fixed += 1
+    plan.result["fixed"] = fixed
     if fixed:
         plan.summary = Message("health.fixed", count=fixed)
     return plan
 
 
 def _fix_file(edits: StoreEdit, name: str) -> int:
-    store, document = edits.store, edits.store.document(name)
+    """Add one file's fixes to the edits, and return their number."""
+    store = edits.store
+    document = store.document(name)
     if markers_in(document):
         return 0
     fixes = [fault.lines for fault in skill_limits.faults_in(store, name) if fault.lines is not None]
+    takes_entries = is_dimension_file(name) and not document.stray_line
     suffixed = []
-    if is_dimension_file(name) and not document.stray_line:
+    if takes_entries:
         suffixed = list(with_suffix_left(store, store.dimension_file(name)))
     for entry in suffixed:
         _drop_suffix(edits, entry)
     if fixes:
         # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
-        takes_entries = is_dimension_file(name) and not document.stray_line
         edits.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
         edits.plan.sweep(document.path)
         change = edits.plan.edit(document)
-        for position, line in {position: line for fix in fixes for position, line in fix.items()}.items():
+        mended: dict[int, str] = {}
+        for fix in fixes:
+            mended.update(fix)
+        for position, line in mended.items():
             change.replace(position, 1, line.split(document.newline))
     return len(fixes) + len(suffixed)
 
 
 def _drop_suffix(edits: StoreEdit, entry: Entry) -> None:
+    """Take the suffix out of an entry's text. One that is in general moves to the dimension that the suffix names."""
     store = edits.store
     text, suggested = raw.split_suffix(entry.text)
     text, found = shape.read(text)  # the suffix hid its marks
@@ -115,10 +132,12 @@ def _drop_suffix(edits: StoreEdit, entry: Entry) -> None:
 
 
 def _is_open(store: Store, dimension: str) -> bool:
+    """Whether entries can be added to a dimension."""
     return not (store.is_deprecated(dimension) or store.file_for(dimension).document.problems())
 
 
 def _fix_index_encoding(store: Store, plan: Plan) -> None:
+    """Convert the index to UTF-8, and mend those of its lines that the plan doesn't rewrite anyway."""
     document = store.document(INDEX)
     plan.convert_to_utf8(document, "derived")
     change = plan.edit(document)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ustht_tui.features.changes import mdbase as decide
-from ustht_tui.features.doctor.finding import Finding
-from ustht_tui.features.doctor.skill_limits import excerpt
+from ustht_tui.features.doctor.finding import Finding, excerpt
 from ustht_tui.messages import Message, Problem
 from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.reviewer import Reviewer
@@ -12,7 +11,7 @@ from ustht_tui.session.session import Session
 
 
 def _look(session: Session) -> Look:
-    """Examining writes nothing, not even a first look."""
+    """Compare mdbase with what was reviewed. Examining writes nothing, not even a first baseline."""
     return Reviewer(session.store, write=False).look()
 
 
