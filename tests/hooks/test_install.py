@@ -6,6 +6,7 @@ import pytest
 
 from tests.hooks.replay import Agent, started
 from tests.project import Project
+from ustht_tui.config.places import project_state
 from ustht_tui.features.setup import program
 
 FILES = {
@@ -71,6 +72,50 @@ def test_other_settings_and_hooks_keep_their_bytes(project, tool, text, encoding
     )
     project.ok("agent", "uninstall", tool)
     assert path.read_bytes() == text.encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "text"),
+    [
+        ("claude", FILES["claude"], '{\n  "hooks": {\n    "SessionStart": []\n  }\n}\n'),
+        ("claude", FILES["claude"], '{"hooks": {"Stop": [], "UserPromptSubmit": [{"hooks": []}]}}'),
+        ("claude", FILES["claude"], '{"a": 1, "hooks": {}}\n'),
+        ("claude", ".mcp.json", '{"mcpServers": {}}\n'),
+        ("claude", ".claude/.gitignore", ""),
+        ("codex", FILES["codex"], "{}\n"),
+        ("codex", FILES["codex"], ""),
+        ("codex", ".codex/config.toml", ""),
+        ("codex", ".codex/config.toml", "[mcp_servers]\n"),
+        ("codex", ".codex/config.toml", 'model = "x"\n\n\n'),
+        ("gemini", FILES["gemini"], '{"mcpServers": {}, "hooks": {"BeforeAgent": []}}'),
+        ("cursor", FILES["cursor"], '{"version": 1}\n'),
+        ("cursor", FILES["cursor"], '{"a": 1}\n'),
+        ("cursor", FILES["cursor"], '{"version": 1, "hooks": {"sessionStart": []}}\n'),
+    ],
+)
+def test_uninstalling_leaves_what_the_person_had_however_empty(project, tool, name, text):
+    path = put(project, name, text)
+    project.ok("agent", "install", tool)
+    project.ok("agent", "install", tool, "--mcp")
+    project.ok("agent", "uninstall", tool)
+    assert files(project) == {path} and path.read_text() == text
+
+
+def test_an_earlier_installs_note_does_not_outlive_its_file(project):
+    path = put(project, FILES["codex"], "{}\n")
+    project.ok("agent", "install", "codex")
+    path.unlink()
+    project.ok("agent", "install", "codex")
+    project.ok("agent", "uninstall", "codex")
+    assert files(project) == set()
+
+
+@pytest.mark.parametrize("tool", FILES)
+def test_a_teammate_without_the_note_can_uninstall(project, tool):
+    project.ok("agent", "install", tool, "--mcp")
+    (project_state(project.path) / "before-install.json").unlink()
+    project.ok("agent", "uninstall", tool)
+    assert files(project) == set()
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
     from ustht_tui.agents.loading.chain import Chain
     from ustht_tui.agents.memory import AgentMemory
+    from ustht_tui.agents.skills import SkillSupport
     from ustht_tui.agents.transcripts.reader import LogReader
+    from ustht_tui.files.settings_file import Syntax
 
 AGENTS_FILE = "AGENTS.md"  # the instruction file that the agents share
 OWN_SKILL_MARK = "installed-by: ustht-tui"  # in its frontmatter; tells our skill from a namesake
@@ -48,8 +50,6 @@ class Hooks:
     trusted_one_by_one = False  # the person approves each hook, and not only the folder
     resume_keeps_context = True  # a resumed conversation still holds what hooks told it
     compaction_mark = b""  # in its transcript, where no event tells of a compaction
-    comments = False  # its settings may hold some
-    flat = False
 
     @property
     def files(self) -> list[str]:
@@ -109,6 +109,8 @@ class Agent:
     signs: Signs
     hooks = Hooks()
     mcp_file = ""
+    mcp_servers_key = "mcpServers"
+    settings_syntax: Syntax = "json"  # of its files of settings, but for those named `.toml`
     call = "/ustht"  # what a person types for our skill
     instruction_files: tuple[str, ...] = (AGENTS_FILE,)  # the first is where a new instruction goes
     personal_file: str | None = None  # the one of those that isn't for the team
@@ -167,6 +169,12 @@ class Agent:
     def load_instructions(self, chain: Chain) -> None:
         """Fill the chain with the instruction files and rules that it loads or passes over, in its order."""
         self._part("instructions").load(chain)
+
+    @property
+    def skills(self) -> SkillSupport:
+        """How it finds, lists and switches skills and rules."""
+        support: SkillSupport = self._part("skills").SKILLS
+        return support
 
     @property
     def memory(self) -> AgentMemory | None:

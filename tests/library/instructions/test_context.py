@@ -1,6 +1,7 @@
 """tests/agents holds the same rows against the real programs."""
 
 import json
+import os
 import tomllib
 import unicodedata
 
@@ -77,7 +78,13 @@ def test_a_skill_is_switched_through_its_tools_setting(repo, tool, folder, file,
 
 
 @pytest.mark.parametrize(
-    "before", ["", '# mine\nmodel = "x"\n\n[skills]\nother = 1\n\n[tui]\na = 1\n', "skills.config = []\n"]
+    "before",
+    [
+        "",
+        '# mine\nmodel = "x"\n\n[skills]\nother = 1\n\n[tui]\na = 1\n',
+        "skills.config = []\n",
+        "skills = { other = 1 }\n",
+    ],
 )
 def test_codex_keeps_the_rest_of_its_config(repo, home, before):
     skill, config = repo.skill(".codex/skills/ship"), repo.put(home / ".codex/config.toml", before)
@@ -92,9 +99,29 @@ def test_codex_keeps_the_rest_of_its_config(repo, home, before):
     assert repo.context("codex")["ship"]["loaded"] == "start"
 
 
-def test_settings_with_comments_are_left_alone(repo):
+def test_a_skill_is_switched_in_geminis_commented_settings(repo):
     repo.skill(".gemini/skills/ship")
-    repo.put(".gemini/settings.json", "// ours\n{}\n")
+    path = repo.put(".gemini/settings.json", '// ours\n{\n  "theme": "dark" /* why */\n}\n')
+    for state, loaded in (("off", "never"), ("on", "start")):
+        repo.ok("skills", "set", "ship", "--enabled", state)
+        assert repo.context("gemini")["ship"]["loaded"] == loaded
+        assert (path.read_text().count("// ours"), path.read_text().count("/* why */")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "text"),
+    [
+        (".claude/skills", ".claude/settings.local.json", "// not allowed here\n{}\n"),
+        (".gemini/skills", ".gemini/settings.json", '{"skills": []}'),
+        (".gemini/skills", ".gemini/settings.json", "{"),
+        (".codex/skills", "~/.codex/config.toml", "skills = 1\n"),
+        (".codex/skills", "~/.codex/config.toml", "[skills.config]\n"),
+        (".codex/skills", "~/.codex/config.toml", "[skills\n"),
+    ],
+)
+def test_settings_that_the_agent_cannot_read_are_left_alone(repo, folder, name, text):
+    repo.skill(f"{folder}/ship")
+    repo.put(os.path.expanduser(name), text)
     assert (
         repo.json("skills", "set", "ship", "--enabled", "off")["error"]["code"] == "skills.unusable_settings"
     )

@@ -27,6 +27,7 @@ class Codex(Agent):
     )
     hooks = CodexHooks()
     mcp_file = ".codex/config.toml"
+    mcp_servers_key = "mcp_servers"
     call = "$ustht"
     override_file = OVERRIDE_FILE
     user_files = (OVERRIDE_FILE, AGENTS_FILE)

@@ -9,7 +9,6 @@ class CursorHooks(Hooks):
     start_event = "sessionStart"
     prompt_event = "beforeSubmitPrompt"
     prompt_can_tell = False
-    flat = True
 
     def is_sender(self, event: Record) -> bool:
         """Cursor also runs the hooks in Claude Code's settings."""

@@ -11,7 +11,6 @@ class GeminiHooks(Hooks):
     prompt_event = "BeforeAgent"
     resume_keeps_context = False
     compaction_mark = b"</state_snapshot>"
-    comments = True
 
 
 class Gemini(Agent):
@@ -21,6 +20,7 @@ class Gemini(Agent):
     signs = Signs("GEMINI_CLI", seen_in_hooks=False)
     hooks = GeminiHooks()
     mcp_file = SETTINGS_FILE
+    settings_syntax = "jsonc"
     instruction_files = (MAIN_FILE,)
     user_files = (MAIN_FILE,)
     skills_folder = ".gemini/skills"

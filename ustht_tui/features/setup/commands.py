@@ -3,15 +3,16 @@
 from argparse import Namespace
 from importlib.util import find_spec
 
-from ustht_tui.agents.tools import AGENTS, Agent
+from ustht_tui.agents.adapter import Agent
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.changes.first_look import take_first_look
-from ustht_tui.features.conversations.log import HookLog
+from ustht_tui.features.conversations.log import Conversation, HookLog
 from ustht_tui.features.projects.projects import remember
 from ustht_tui.features.setup import health
-from ustht_tui.features.setup.install import plan_removal, plan_settings
+from ustht_tui.features.setup.install import Existed, note_existing, plan_removal, plan_settings
 from ustht_tui.features.setup.personal import plan_ignoring, plan_unignoring
 from ustht_tui.features.setup.skill import plan_install, plan_uninstall
 from ustht_tui.files.diff import change_lines, short_path
@@ -42,43 +43,64 @@ def install(session: Session, arguments: Namespace) -> Result:
         raise UsageError("cli.one_of", choices="--no-hooks, --shared")
     _stay_out_of_home(session)
     agent = AGENTS[arguments.tool]
-    hooks_in = (
-        None if arguments.no_hooks else agent.hooks.shared_file if arguments.shared else agent.hooks.files[0]
-    )
+    hooks_in = _file_for_hooks(agent, arguments)
     define = session.read_store().define if session.store.exists else None
     if arguments.instant and define and not define.skill:
         raise Refusal("session.skill_off")
+
+    result = _shown(session, _install_files(session, agent, hooks_in, server=arguments.mcp))
+    result.data.update(hooks=None, mcp=arguments.mcp)
+    to_approve = []
+    if hooks_in:
+        result.data["hooks"] = session.folder / hooks_in
+        to_approve.append(health.what_to_approve(agent))
+    if arguments.mcp:
+        to_approve.append(Message("agent.trust_server"))
+        if not find_spec("mcp"):
+            result.notices.append(Message("mcp.missing"))
+
+    instant = bool(define and define.instant)
+    if arguments.instant and not instant:
+        plans = _turn_instant_on(session)
+        result.plans += plans
+        result.lines = [*result.lines, *(plan.summary for plan in plans)]
+        result.data["changed"] = True
+        instant = True
+    elif not instant:
+        offer = "agent.offer_instant" if define else "agent.offer_store"
+        result.notices.append(Message(offer, tool=arguments.tool))
+    if not session.dry:
+        result.lines = [*result.lines, *to_approve]
+    remember(session)
+    take_first_look(session)
+    result.data.update(instant=on_off(instant), to_approve=to_approve)
+    return result
+
+
+def _file_for_hooks(agent: Agent, arguments: Namespace) -> str | None:
+    if arguments.no_hooks:
+        return None
+    if arguments.shared:
+        return agent.hooks.shared_file
+    return agent.hooks.files[0]
+
+
+def _install_files(session: Session, agent: Agent, hooks_in: str | None, *, server: bool) -> Plan:
+    """Write the skill, the hooks and the server as one change."""
+    existing: dict[str, Existed] = {}
 
     def planner() -> Plan:
         plan = Plan(Message("files.some_change"))
         if hooks_in and hooks_in == agent.hooks.personal_file:
             plan_ignoring(plan, session.folder, hooks_in)
-        plan_settings(plan, session.folder, agent, hooks_in=hooks_in, server=arguments.mcp)
+        existing.update(plan_settings(plan, session.folder, agent, hooks_in=hooks_in, server=server))
         plan_install(plan, session.folder, agent)  # last, since a preview is read for the hooks
         return _naming_settings(plan, "agent.installed", session)
 
-    result = _shown(session, change_files(session, planner))
-    result.data.update(hooks=hooks_in and session.folder / hooks_in, mcp=arguments.mcp)
-    to_do = [
-        *[health.what_to_approve(agent)] * bool(hooks_in),
-        *[Message("agent.trust_server")] * arguments.mcp,
-    ]
-    if arguments.mcp and not find_spec("mcp"):
-        result.notices.append(Message("mcp.missing"))
-    instant = bool(define and define.instant)
-    if arguments.instant and not instant:
-        result.plans += _turn_instant_on(session)
-        result.lines = [*result.lines, *(plan.summary for plan in result.plans[1:])]
-        result.data["changed"] = instant = True
-    elif not instant:
-        result.notices.append(
-            Message("agent.offer_instant" if define else "agent.offer_store", tool=arguments.tool)
-        )
-    result.lines = [*result.lines, *([] if session.dry else to_do)]
-    remember(session)
-    take_first_look(session)
-    result.data.update(instant=on_off(instant), to_approve=to_do)
-    return result
+    plan = change_files(session, planner)
+    if not session.dry:
+        note_existing(session.folder, existing)
+    return plan
 
 
 def _stay_out_of_home(session: Session) -> None:
@@ -93,10 +115,12 @@ def _stay_out_of_home(session: Session) -> None:
 
 
 def _settings_in(plan: Plan) -> list[FileChange]:
+    """The plan's changes to other files than the skill."""
     return [change for change in plan.changes if change.path != plan.result["path"]]
 
 
 def _naming_settings(plan: Plan, code: str, session: Session) -> Plan:
+    """If the plan changes more than the skill, give it a summary of this code that names every file."""
     if _settings_in(plan):
         files = ", ".join(short_path(change.path, session.folder) for change in plan.changes)
         plan.summary = Message(code, tool=plan.result["tool"], path=files)
@@ -104,18 +128,19 @@ def _naming_settings(plan: Plan, code: str, session: Session) -> Plan:
 
 
 def _shown(session: Session, plan: Plan) -> Result:
-    """Hooks run commands, so the person sees what went into the settings. A dry run shows all of it anyway."""
+    """The result, with the diff of the settings, since hooks run commands. A dry run shows every diff anyway."""
     result = Result.of(plan)
     if not session.dry:
-        result.lines = [
-            *(line for c in _settings_in(plan) for line in change_lines(c, session.folder)),
-            plan.summary,
-        ]
+        diff = [line for change in _settings_in(plan) for line in change_lines(change, session.folder)]
+        result.lines = [*diff, plan.summary]
     return result
 
 
 def _turn_instant_on(session: Session) -> list[Plan]:
-    plans = [] if session.store.exists else [init_store(session, current_language())]
+    """Switch instant capture on, in a new store if there is none."""
+    plans = []
+    if not session.store.exists:
+        plans.append(init_store(session, current_language()))
     if not session.store.exists:  # a dry run has made no store to plan on
         return [*plans, Plan(Message("thoughts.instant_on"))]
     return [*plans, change_store(session, lambda store: capture.switch(store, "instant", True))]
@@ -136,6 +161,7 @@ def uninstall(session: Session, arguments: Namespace) -> Result:
 
 
 def _stop_ignoring(plan: Plan, session: Session, agent: Agent) -> None:
+    """Take back our `.gitignore` lines, with a notice if git will then see the personal settings."""
     name = agent.hooks.personal_file
     if not name or not plan_unignoring(plan, session.folder, name):
         return
@@ -150,23 +176,41 @@ def status(session: Session, arguments: Namespace) -> Result:
     if not session.caller.stays_open:
         _stay_out_of_home(session)
     session.store.refresh()
-    setups, conversations = health.setups(session), HookLog(session.state).conversations()
-    lines = [f"{setup.agent.name:<8}{setup.sentence}{' · MCP' * setup.mcp}" for setup in setups]
-    live = [f"{say('hooks.live')}  {health.about(found)}" for found in conversations if found.is_live]
-    items = [
-        {
-            "tool": setup.agent.name,
-            "skill": setup.skill,
-            "hooks": bool(setup.hook_files),
-            "hook_files": setup.hook_files,
-            "mcp": setup.mcp,
-            "last_seen": setup.run and health.when(setup.run.at),
-        }
-        for setup in setups
-    ]
-    told = [
-        {"tool": c.tool, "id": c.id, "live": c.is_live, "last_seen": health.when(c.seen), "tokens": c.tokens}
-        for c in conversations
-    ]
-    result = Result([*lines, *live], items=items, data={"conversations": told})
+    setups = health.setups(session)
+    conversations = HookLog(session.state).conversations()
+    lines = [_status_line(setup) for setup in setups]
+    lines += [f"{say('hooks.live')}  {health.about(found)}" for found in conversations if found.is_live]
+    result = Result(
+        lines,
+        items=[_setup_item(setup) for setup in setups],
+        data={"conversations": [_conversation_item(found) for found in conversations]},
+    )
     return result.with_problems(health.agent_problems(session, setups), session.folder)
+
+
+def _status_line(setup: health.Setup) -> str:
+    line = f"{setup.agent.name:<8}{setup.sentence}"
+    if setup.mcp:
+        line += " · MCP"
+    return line
+
+
+def _setup_item(setup: health.Setup) -> dict[str, object]:
+    return {
+        "tool": setup.agent.name,
+        "skill": setup.skill,
+        "hooks": bool(setup.hook_files),
+        "hook_files": setup.hook_files,
+        "mcp": setup.mcp,
+        "last_seen": health.when(setup.run.at) if setup.run else None,
+    }
+
+
+def _conversation_item(conversation: Conversation) -> dict[str, object]:
+    return {
+        "tool": conversation.tool,
+        "id": conversation.id,
+        "live": conversation.is_live,
+        "last_seen": health.when(conversation.seen),
+        "tokens": conversation.tokens,
+    }

@@ -2,187 +2,255 @@
 
 import json
 import os
-from collections.abc import Iterator
 from contextlib import suppress
-from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ustht_tui.agents.tools import Agent
+from ustht_tui.agents.adapter import Agent
+from ustht_tui.agents.fields import Record, as_record, parse_json, read_bytes, record_at, records_in
+from ustht_tui.config.places import project_state
 from ustht_tui.features.setup import program
+from ustht_tui.files.disk import write_state
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.git import find_checkout
 from ustht_tui.files.plan import Plan
+from ustht_tui.files.settings_file import BadSyntax, Policy, SettingsFault, SettingsFile
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text import json_text
 
 _SERVER = "ustht"
-_LEFT_BY_US: tuple[dict[str, Any], ...] = ({}, {"version": 1})
+
+# Whether each part of a file that installing needs was there before: a key such as `hooks/SessionStart`, or one
+# of the two below. It can't be told from the file afterwards, and uninstalling must leave the person's own.
+Existed = dict[str, bool]
+_THE_FILE = "/"
+_ANY_TEXT = "/text"
 
 
 def read_inside(project: Path, name: str) -> Document:
+    """Read a file of the project, refusing one that a link leads out of it."""
     path = project / name
-    if not (real := Path(os.path.realpath(path))).is_relative_to(os.path.realpath(project)):
+    real = Path(os.path.realpath(path))
+    if not real.is_relative_to(os.path.realpath(project)):
         raise Refusal("agent.leaves_project", path=path, target=real)
     return read_document(path)
 
 
-class SettingsFile:
-    """Change `data`, then `save`."""
+def _broken(path: Path, fault: SettingsFault) -> Refusal:
+    cause: Message | str
+    if isinstance(fault, BadSyntax):
+        cause = fault.cause
+    elif fault.key:
+        cause = Message("agent.wrong_shape", key=fault.key)
+    else:
+        cause = Message("agent.not_an_object")
+    return Refusal("agent.broken_settings", path=path, line=fault.line, cause=cause)
+
+
+class _OwnHook(NamedTuple):
+    event: str
+    handler: Record
+    group: Record | None  # the entry of the event's list that holds it, unless it is such an entry itself
+
+
+class AgentSettings(SettingsFile):
+    """One of an agent's files of settings in a project. A broken one is refused."""
 
     def __init__(self, project: Path, agent: Agent, name: str) -> None:
-        self.agent, self.document = agent, read_inside(project, name)
-        self._text = "".join(f"{line}\n" for line in self.document.lines())
-        self._is_toml = name.endswith(".toml")
-        self.data = self._parse()
-        self._before = deepcopy(self.data)
+        syntax = "toml" if name.endswith(".toml") else agent.settings_syntax
+        super().__init__(read_inside(project, name), Policy(syntax, _broken))
+        self.require_sound()
+        self.agent = agent
 
-    def _parse(self) -> Any:
-        if self._is_toml:
-            import tomlkit
-
-            try:
-                return tomlkit.parse(self._text)
-            except tomlkit.exceptions.TOMLKitError as error:
-                raise self._broken(getattr(error, "line", 1), str(error)) from error
-        text = json_text.without_comments(self._text) if self.agent.hooks.comments else self._text
-        try:
-            data = json.loads(text) if text.strip() else {}
-        except json.JSONDecodeError as error:
-            raise self._broken(error.lineno, error.msg) from error
-        except RecursionError as error:
-            raise self._broken(1, str(error)) from error
-        if not isinstance(data, dict):
-            raise self._broken(1, Message("agent.not_an_object"))
-        return data
-
-    def _broken(self, line: int, cause: Message | str) -> Refusal:
-        return Refusal("agent.broken_settings", path=self.document.path, line=line, cause=cause)
-
-    def _member(self, parent: Any, key: str, kind: type) -> Any:
-        if not isinstance(member := parent.setdefault(key, kind()), kind):
-            line = self._text.count("\n", 0, max(0, self._text.find(f'"{key}"'))) + 1
-            raise self._broken(line, Message("agent.wrong_shape", key=key))
-        return member
-
-    def _own_hooks(self) -> Iterator[tuple[str, Any, dict[str, Any]]]:
-        """Each with its event, and the list that holds it."""
-        events, ending = self.data.get("hooks"), program.hook_ending(self.agent.name)
-        for event, groups in list(events.items()) if isinstance(events, dict) else ():
-            if isinstance(groups, list):
-                for handlers in (
-                    groups,
-                    *(group.get("hooks") for group in groups if isinstance(group, dict)),
-                ):
-                    for handler in list(handlers) if isinstance(handlers, list) else ():
-                        if isinstance(handler, dict) and str(handler.get("command")).endswith(ending):
-                            yield event, handlers, handler
+    def _own_hooks(self) -> list[_OwnHook]:
+        ending = program.hook_ending(self.agent.name)
+        found = []
+        for event, entries in record_at(self.data, "hooks").items():
+            for entry in records_in(entries):
+                found.append(_OwnHook(event, entry, None))
+                found += [_OwnHook(event, handler, entry) for handler in records_in(entry.get("hooks"))]
+        return [hook for hook in found if str(hook.handler.get("command")).endswith(ending)]
 
     @property
     def has_hooks(self) -> bool:
-        return any(self._own_hooks())
-
-    def add_hooks(self) -> None:
-        hooks, command = self.agent.hooks, program.hook_command(self.agent.name)
-        present = {event: handler for event, _, handler in self._own_hooks()}
-        if hooks.flat:
-            self.data.setdefault("version", 1)
-        for event in (hooks.start_event, hooks.prompt_event):
-            if event in present:
-                present[event]["command"] = command
-            else:
-                group = (
-                    {"command": command}
-                    if hooks.flat
-                    else {"hooks": [{"type": "command", "command": command}]}
-                )
-                self._member(self._member(self.data, "hooks", dict), event, list).append(group)
-
-    def remove_hooks(self) -> None:
-        for event, handlers, handler in list(self._own_hooks()):
-            handlers.remove(handler)
-            groups = self.data["hooks"][event]
-            groups[:] = [
-                g for g in groups if handlers or not (isinstance(g, dict) and g.get("hooks") is handlers)
-            ]
-            if not groups:
-                del self.data["hooks"][event]
-            if not self.data["hooks"]:
-                del self.data["hooks"]
-
-    @property
-    def _servers_key(self) -> str:
-        return "mcp_servers" if self._is_toml else "mcpServers"
+        return bool(self._own_hooks())
 
     @property
     def has_server(self) -> bool:
         with suppress(LookupError, TypeError):
-            return str(self.data[self._servers_key][_SERVER]["args"][-1]).endswith(program.SERVER_ENDING)
+            arguments = self.data[self.agent.mcp_servers_key][_SERVER]["args"]
+            return str(arguments[-1]).endswith(program.SERVER_ENDING)
         return False
 
+    def existing_parts(self) -> Existed:
+        """Which parts the file has, as far as an earlier install can't have added them."""
+        hooks = self.agent.hooks
+        existed = {}
+        if not self.has_hooks:
+            for key in ("hooks", *hooks.required_settings()):
+                existed[key] = key in self.data
+            for event in (hooks.start_event, hooks.prompt_event):
+                existed[f"hooks/{event}"] = event in record_at(self.data, "hooks")
+        if not self.has_server:
+            existed[self.agent.mcp_servers_key] = self.agent.mcp_servers_key in self.data
+        if not (self.has_hooks or self.has_server):
+            existed[_THE_FILE] = self.document.exists
+            existed[_ANY_TEXT] = bool(self.text.strip())
+        return existed
+
+    def add_hooks(self) -> None:
+        """Add the start hook and the prompt hook, or bring their commands up to date."""
+        hooks = self.agent.hooks
+        command = program.hook_command(self.agent.name)
+        present = {hook.event: hook.handler for hook in self._own_hooks()}
+        for key, value in hooks.required_settings().items():
+            self.data.setdefault(key, value)
+        for event in (hooks.start_event, hooks.prompt_event):
+            if event in present:
+                present[event]["command"] = command
+            else:
+                self.array("hooks", event).append(hooks.entry(command))
+
+    def remove_hooks(self, existed: Existed) -> None:
+        """Remove our hooks, and whatever was added only to hold them."""
+        own = self._own_hooks()
+        if not own:
+            return
+        events = self.data["hooks"]
+        for event, handler, group in own:
+            if group is None:
+                _remove_item(events[event], handler)
+            else:
+                _remove_item(group["hooks"], handler)
+                if not group["hooks"]:
+                    _remove_item(events[event], group)
+        for event in {hook.event for hook in own}:
+            if not events[event] and not existed.get(f"hooks/{event}"):
+                del events[event]
+        if not events and not existed.get("hooks"):
+            del self.data["hooks"]
+        if not any(events.values()):  # or the person's hooks need them
+            for key, value in self.agent.hooks.required_settings().items():
+                # Without a note, it is taken for the person's if the file has anything else.
+                is_theirs = existed.get(key, len(self.data) > 1)
+                if self.data.get(key) == value and not is_theirs:
+                    del self.data[key]
+
     def add_server(self) -> None:
-        servers = self._member(self.data, self._servers_key, dict)
+        """Add our MCP server, or bring its command up to date. Refuses to replace a namesake."""
+        servers = self.table(self.agent.mcp_servers_key)
         if self.has_server:
-            servers[_SERVER].update(
-                {k: v for k, v in program.server_command().items() if servers[_SERVER].get(k) != v}
-            )
+            for key, value in program.server_command().items():
+                if servers[_SERVER].get(key) != value:
+                    servers[_SERVER][key] = value
         elif _SERVER in servers:
-            raise Refusal("agent.server_not_ours", path=self.document.path)
+            raise Refusal("agent.server_not_ours", path=self.path)
         else:
             servers[_SERVER] = program.server_command()
 
-    def remove_server(self) -> None:
+    def remove_server(self, existed: Existed) -> None:
+        """Remove our MCP server, and the table of servers if it was added only for ours."""
+        key = self.agent.mcp_servers_key
         if self.has_server:
-            del self.data[self._servers_key][_SERVER]
-            if not self.data[self._servers_key]:
-                del self.data[self._servers_key]
+            del self.data[key][_SERVER]
+            if not self.data[key] and not existed.get(key):
+                del self.data[key]
 
-    def save(self, plan: Plan) -> None:
-        if self.data == self._before:
+    def save_removal(self, plan: Plan, existed: Existed) -> None:
+        """Save, but delete a file that was made only for us, and empty one that was empty."""
+        if not self.is_changed:
             return
-        text = self.data.as_string() if self._is_toml else json_text.rewrite(self._text, self.data)
-        only_ours = not text.strip() if self._is_toml else self.data in _LEFT_BY_US and "/" not in text
-        if only_ours:
+        holds_nothing = "".join(self.new_text().split()) in ("", "{}")  # not even a comment
+        if holds_nothing and not existed.get(_THE_FILE):
             plan.delete(self.document)
+        elif holds_nothing and not existed.get(_ANY_TEXT):
+            plan.write(self.document, "")
         else:
-            plan.write(self.document, text.rstrip("\n") + "\n" if self._is_toml else text)
-            change = plan.edit(self.document)
-            change.open_end = change.was_open_ended
+            self.save(plan)
 
 
-def plan_settings(plan: Plan, project: Path, agent: Agent, *, hooks_in: str | None, server: bool) -> None:
-    wanted = dict.fromkeys(filter(None, (hooks_in, server and agent.mcp_file)))
-    for name in map(str, wanted):
-        settings = SettingsFile(project, agent, name)
+def _remove_item(items: list[Any], item: object) -> None:
+    """Remove this very object from a list, and not one that equals it."""
+    items[:] = [other for other in items if other is not item]
+
+
+def plan_settings(
+    plan: Plan, project: Path, agent: Agent, *, hooks_in: str | None, server: bool
+) -> dict[str, Existed]:
+    """Plan to put our hooks into the file `hooks_in`, and our server into its file if `server`.
+
+    Returns what each file had before, for `note_existing`.
+    """
+    names = []
+    if hooks_in:
+        names.append(hooks_in)
+    if server and agent.mcp_file != hooks_in:
+        names.append(agent.mcp_file)
+    existing = {}
+    for name in names:
+        settings = AgentSettings(project, agent, name)
+        existing[name] = settings.existing_parts()
         if name == hooks_in:
             settings.add_hooks()
         if server and name == agent.mcp_file:
             settings.add_server()
         settings.save(plan)
+    return existing
 
 
 def plan_removal(plan: Plan, project: Path, agent: Agent) -> None:
-    """A file that doesn't name us isn't parsed, so that a fault in it is no obstacle."""
+    """Plan to take our hooks and our server out of all the agent's files."""
+    noted = _read_noted(project)
     for name in dict.fromkeys((*agent.hooks.files, agent.mcp_file)):
+        # A file that doesn't name us isn't parsed, so that a fault in it is no obstacle.
         if read_document(project / name).may_contain("ustht"):
-            settings = SettingsFile(project, agent, name)
-            settings.remove_hooks()
-            settings.remove_server()
-            settings.save(plan)
+            existed = record_at(noted, name)
+            settings = AgentSettings(project, agent, name)
+            settings.remove_hooks(existed)
+            settings.remove_server(existed)
+            settings.save_removal(plan, existed)
+
+
+def note_existing(project: Path, existing: dict[str, Existed]) -> None:
+    """Keep for `plan_removal` what the files had before an install.
+
+    Without this note, as on a teammate's machine, whatever is left empty is taken for ours.
+    """
+    if not any(existing.values()):
+        return
+    noted = _read_noted(project)
+    for name, existed in existing.items():
+        noted[name] = record_at(noted, name) | existed
+    with suppress(OSError):
+        write_state(_notes_path(project), json.dumps(noted).encode())
+
+
+def _notes_path(project: Path) -> Path:
+    return project_state(project) / "before-install.json"
+
+
+def _read_noted(project: Path) -> Record:
+    return as_record(parse_json(read_bytes(_notes_path(project))))
 
 
 def hook_files(project: Path, agent: Agent) -> list[Path]:
     """The settings that hold our hooks. Broken ones hold none, as far as the agent is concerned."""
-    found, places = [], [(project, name) for name in agent.hooks.files]
-    if agent.hooks.personal_file and (checkout := find_checkout(project)) and checkout.main:
-        places.append((checkout.main, agent.hooks.personal_file))  # worktrees share it
+    places = [(project, name) for name in agent.hooks.files]
+    if agent.hooks.personal_file:
+        checkout = find_checkout(project)
+        if checkout and checkout.main:  # worktrees share the main checkout's personal file
+            places.append((checkout.main, agent.hooks.personal_file))
+    found = []
     for folder, name in places:
         with suppress(Refusal):
-            found += [folder / name] * SettingsFile(folder, agent, name).has_hooks
+            if AgentSettings(folder, agent, name).has_hooks:
+                found.append(folder / name)
     return found
 
 
 def has_server(project: Path, agent: Agent) -> bool:
+    """Whether the agent's settings start our MCP server."""
     with suppress(Refusal):
-        return (project / agent.mcp_file).exists() and SettingsFile(project, agent, agent.mcp_file).has_server
+        return (project / agent.mcp_file).exists() and AgentSettings(
+            project, agent, agent.mcp_file
+        ).has_server
     return False

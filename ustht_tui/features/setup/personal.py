@@ -46,7 +46,7 @@ def plan_unignoring(plan: Plan, project: Path, name: str) -> bool:
     for ours in (_pattern(name), _ITSELF):
         if lines[start + count : start + count + 1] == [ours]:
             count += 1
-    if count == len(lines):
+    if count == len(lines) and _ITSELF in lines:  # otherwise the person had an empty one
         plan.delete(document)
     else:
         change = plan.edit(document)

@@ -1,1 +1,1 @@
-"""Skills and rules: those of Claude Code, Codex and Cursor, and those of a DeterminFlow instance."""
+"""Skills and rules: those of the coding agents, and those of a DeterminFlow instance."""

@@ -8,12 +8,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ustht_tui.agents.loading.readers import cut_warning
+from ustht_tui.agents.skills import UNDISCOVERABLE
 from ustht_tui.files.document import Signature, signature_of
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.names import MAX_LENGTH, is_valid_name
 from ustht_tui.library.skills import wording
-from ustht_tui.library.skills.places import OTHER
+from ustht_tui.library.skills.places import OTHER, system_folders
 from ustht_tui.library.skills.resource import (
     MAX_DESCRIPTION,
     MAX_MAIN_CHARACTERS,
@@ -29,20 +30,15 @@ from ustht_tui.text.markdown import prose
 from ustht_tui.text.secrets import secret_lines
 from ustht_tui.text.withheld import invisible_lines
 
-_UNDISCOVERABLE = {"skills.no_frontmatter", "skills.no_description"}
 _UNPARSED = {"skills.no_frontmatter", "skills.invalid_yaml", "skills.no_name", "skills.not_utf8"}
 _DETERMINFLOW = {*_UNPARSED, "skills.bom", "skills.bad_metadata", "skills.too_long", "skills.wrong_file_name"}
-# Claude Code loads a skill whatever its frontmatter, so it has no row.
+# The faults for which a tool that is no agent drops a skill or rule. An agent's are in its adapter.
 _REFUSED = {
-    ("codex", "skills"): {*_UNDISCOVERABLE, *_UNPARSED, "skills.bom", "skills.long_name"}
-    - {"skills.no_name"},
-    ("gemini", "skills"): {*_UNDISCOVERABLE, "skills.no_name"},
-    ("cursor", "skills"): _UNDISCOVERABLE,
-    (OTHER, "skills"): _UNDISCOVERABLE,
+    (OTHER, "skills"): UNDISCOVERABLE,
     ("determinflow", "rules"): _DETERMINFLOW,
     ("determinflow", "skills"): {
         *_DETERMINFLOW,
-        *_UNDISCOVERABLE,
+        *UNDISCOVERABLE,
         "skills.bad_name",
         "skills.bad_priority",
         "skills.long_description",
@@ -65,10 +61,8 @@ Fault = tuple[Message, int | None]  # what is wrong, and on which line
 
 
 def check(resource: Resource, project: Path) -> list[Problem]:
-    if resource.path.is_relative_to(
-        resource.place.folder / ".system"
-    ):  # Codex's own, and not the person's to mend
-        return []
+    if any(resource.path.is_relative_to(resource.place.folder / name) for name in system_folders()):
+        return []  # the agent's own, and not the person's to mend
     unreadable = resource.document.problems()
     if any(problem.severity == "error" for problem in unreadable):
         return unreadable
@@ -78,7 +72,7 @@ def check(resource: Resource, project: Path) -> list[Problem]:
         faults.append((Message("skills.empty_body"), max(1, resource.body_start)))
     problems = [*unreadable, *(_judged(resource, *fault, resource.path) for fault in faults)]
     problems += filter(None, [cut_warning(resource.path)] if resource.is_agents_file else [])
-    if not resource.is_cursor_rule:  # Cursor itself writes `globs: *.ts`, which isn't YAML
+    if not resource.is_mdc_rule:  # their own editor writes `globs: *.ts`, which isn't YAML
         problems += (problem._replace(severity="warning") for problem in resource.head.problems)
     problems += check_text(resource, project)
     problems.sort(key=lambda problem: (problem.severity, problem.line or 0))
@@ -99,13 +93,16 @@ def why_dropped(resource: Resource) -> Message | None:
     return next((m for m in faults if m.code in passed_over or _refuses(resource, m.code)), None)
 
 
-def _codex_mends(resource: Resource) -> bool:
-    """Codex tries broken YAML again, with quotes around each value that holds `: ` or starts with a mark."""
+def _parses_on_retry(resource: Resource) -> bool:
+    """Whether its tool reads broken YAML with quotes around each value that holds `: ` or starts with a mark."""
     lines = [_PROSE_VALUE.sub(r"\1 text", line) for line in resource.lines[: resource.body_start]]
-    return resource.place.tool == "codex" and frontmatter.parse(lines, resource.path).strict
+    return resource.place.support.retries_yaml_quoted and frontmatter.parse(lines, resource.path).strict
 
 
 def _refuses(resource: Resource, code: str) -> bool:
+    """Whether its tool drops the resource for a fault of this code."""
+    if resource.kind == "skills" and code in resource.place.support.refused_faults:
+        return True
     return code in _REFUSED.get((resource.place.tool, resource.kind), ())
 
 
@@ -120,9 +117,9 @@ def _file_faults(resource: Resource) -> Iterator[Fault]:
     elif document.encoding.bom and _refuses(resource, "skills.bom"):
         yield Message("skills.bom", tool=tool), 1
     broken = resource.head.present and not resource.head.strict
-    if broken and _refuses(resource, "skills.invalid_yaml") and not _codex_mends(resource):
+    if broken and _refuses(resource, "skills.invalid_yaml") and not _parses_on_retry(resource):
         yield Message("skills.invalid_yaml", tool=tool), next((p.line for p in resource.head.problems), 1)
-    flat = place.tool in ("claude", "gemini") and not (place.is_claude_plugin or resource.is_synced)
+    flat = place.support.one_level_only and not (place.is_agents_plugin or resource.is_synced)
     one_level_only = place.instance or (flat and resource.kind == "skills")
     if one_level_only and resource.has_folder and resource.path.parent.parent != place.folder:
         yield Message("skills.wrong_depth", tool=tool, folder=place.folder), 1
@@ -140,7 +137,7 @@ def _skill_faults(resource: Resource) -> Iterator[Fault]:
         return
     if resource.path.name != SKILL_FILE:
         yield Message("skills.wrong_file_name", tool=resource.tool_name, expected=SKILL_FILE), 1
-    if not head.present or (head.start and resource.place.tool in ("codex", "gemini")):
+    if not head.present or (head.start and resource.place.support.needs_frontmatter_first):
         yield Message("skills.no_frontmatter"), 1
         return
     if not name:
@@ -181,7 +178,7 @@ def _rule_faults(resource: Resource) -> Iterator[Fault]:
             yield Message("skills.no_name"), 1
         elif not resource.description:
             yield Message("skills.no_description"), 1
-    if resource.is_cursor_rule:
+    if resource.is_mdc_rule:
         if resource.path.suffix != ".mdc" and resource.path.name != RULE_FILE:
             yield Message("skills.wrong_file_name", tool=resource.tool_name, expected="*.mdc"), 1
         elif not (is_true(head.get("alwaysApply")) or head.get("globs") or resource.description):

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.loading.settings import repository_of
-from ustht_tui.agents.tools import AGENTS_FILE
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import read_or_stand_in, require_inside
@@ -15,7 +15,6 @@ from ustht_tui.library.item import find_id
 from ustht_tui.library.skills import places
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.places import LAYERS, Instance, Kind, Place
-from ustht_tui.library.skills.plugins import plugin_places
 from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
 from ustht_tui.library.skills.switches import Switches
 from ustht_tui.library.walk import markdown_files
@@ -75,7 +74,7 @@ class Resources:
         found += places.user_places(self.kind)
         found += places.places_down_to(self.kind, self.settings.project)
         if self.kind == "skills":
-            found += plugin_places(self.settings.project)
+            found += places.plugin_places(self.settings.project)
         return found
 
     @cached_property
@@ -183,7 +182,7 @@ def files_in(kind: Kind, place: Place, problems: list[Problem]) -> Iterable[Path
         return markdown_files(place.folder, problems=problems)
     if kind == "skills":
         return _skill_files(place.folder, problems)
-    if place.tool == "codex":
+    if place.has_rules_in_one_file:
         path = place.folder / AGENTS_FILE
         return [path] if os.path.lexists(path) else []
     return _rule_files(place.folder, problems, every_markdown_file=True)

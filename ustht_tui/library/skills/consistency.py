@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.agents.tools import OWN_SKILL_MARK
+from ustht_tui.agents.adapter import OWN_SKILL_MARK
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.disk import names_in
 from ustht_tui.files.plan import Plan
@@ -100,7 +100,7 @@ def clashes(collection: Resources) -> Iterator[Finding]:
     for resource in collection.everything:
         place = resource.place
         if resource.kind == "skills" or place.instance:  # other tools load every rule, whatever its name
-            name = resource.key if place.instance or place.tool == "claude" else resource.name
+            name = resource.key if place.instance or place.support.names_by_folder else resource.name
             rivals[place.tool, place.instance, place.layer == "core", name].append(resource)
     for same in rivals.values():
         for resource in same:
@@ -137,7 +137,11 @@ def _clash(resource: Resource, other: Resource) -> Problem:
     if resource.place.instance:
         message = Message("skills.duplicate_aborts", id=resource.key, other=other.path)
         return Problem("error", message, resource.path, line)
-    hidden = (resource.place.tool, resource.place.layer, other.place.layer) == ("claude", "project", "user")
+    hidden = (
+        resource.place.support.personal_hides_project
+        and resource.place.layer == "project"
+        and other.is_personal
+    )
     message = Message("skills.shadowed" if hidden else "skills.duplicate", id=resource.key, other=other.path)
     return Problem("warning", message, resource.path, line)
 
@@ -182,7 +186,7 @@ def _requirements(resource: Resource, also: Container[str] = ()) -> list[tuple[i
 def strays(collection: Resources) -> Iterator[Problem]:
     """What lies in a tool's skills folder without being a skill, and so is passed over without a word."""
     own = [
-        place for place in collection.places if not place.is_claude_plugin
+        place for place in collection.places if not place.is_agents_plugin
     ]  # a manifest may name any folder
     holding: set[Path] = {above for r in collection.everything for above in (r.path, *r.path.parents)}
     for folder in dict.fromkeys(place.folder for place in own if collection.kind == "skills"):

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ustht_tui.agents.tools import AGENTS_FILE
+from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.config.places import template
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document
@@ -96,15 +96,15 @@ def _main_file(collection: Resources, place: Place, name: str) -> Path:
     )
     if collection.kind == "skills":
         return folder / name / SKILL_FILE
-    if place.tool == "codex":
+    if place.has_rules_in_one_file:
         return folder / AGENTS_FILE
     neighbours = [
         r.path for r in collection.resources if place.tool == OTHER and r.place.folder == place.folder
     ]
     if place.instance or any(path.name == RULE_FILE for path in neighbours):
         return folder / name / RULE_FILE
-    as_cursor = place.tool == "cursor" or any(path.suffix == ".mdc" for path in neighbours)
-    return folder / f"{name}.{'mdc' if as_cursor else 'md'}"
+    as_mdc = place.support.has_mdc_rules or any(path.suffix == ".mdc" for path in neighbours)
+    return folder / f"{name}.{'mdc' if as_mdc else 'md'}"
 
 
 def _require_unused(collection: Resources, place: Place, name: str, document: Document) -> None:
@@ -132,7 +132,7 @@ def _frontmatter(collection: Resources, place: Place, name: str, description: st
 
 
 def _with_section(document: Document, name: str, description: str, body: list[str]) -> list[str]:
-    """Codex has one file for all of its rules."""
+    """The lines of a file that holds all of a tool's rules, with a section for the new one."""
     lines, heading = document.lines(), f"## {title_from(name)}"
     if heading in lines:
         raise Refusal("skills.taken", id=name, path=document.path)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.agents.registry import INSTRUCTION_FILES, KNOWN_AGENTS
 from ustht_tui.files.depth import MAX_DEPTH, walk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_document
@@ -133,8 +133,9 @@ def _prompt_files(collection: Resources, configs: list[InstanceConfig]) -> Itera
         yield from config.neighbours()
     project = collection.root or collection.settings.project
     yield from (project / name for name in INSTRUCTION_FILES)
-    yield from sorted(project.glob(".claude/agents/*.md"))
-    yield from sorted(project.glob(".claude/commands/*.md"))
+    for agent in KNOWN_AGENTS.values():
+        for pattern in agent.skills.prompt_files:
+            yield from sorted(project.glob(pattern))
     other_kind: Kind = "rules" if collection.kind == "skills" else "skills"
     others = Resources(other_kind, collection.settings, collection.root)
     for resource in [*collection.resources, *others.resources]:

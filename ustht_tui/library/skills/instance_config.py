@@ -1,16 +1,13 @@
 """DeterminFlow's JSON files. Changes are made to `data` in memory, then `save`d into a plan."""
 
-import json
-import re
 from pathlib import Path
 from typing import Any
 
 from ustht_tui.files.depth import files_below
-from ustht_tui.files.plan import Plan
+from ustht_tui.files.settings_file import BadShape, BadSyntax, Policy, SettingsFault, SettingsFile
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.skills.places import Instance, Kind
 from ustht_tui.messages import Message, Problem, Refusal
-from ustht_tui.text import json_text
 
 DEFAULT_GROUP = "default"
 DEFAULTS: dict[Kind, dict[str, Any]] = {
@@ -19,81 +16,79 @@ DEFAULTS: dict[Kind, dict[str, Any]] = {
 }
 
 
-class JsonFile:
-    """A file that isn't what it should be reads as empty, has a `problem`, and is never rewritten."""
+def _cause(path: Path, fault: SettingsFault) -> Message:
+    if isinstance(fault, BadSyntax):
+        return Message("skills.bad_json", cause=fault.cause)
+    return Message("skills.bad_shape", key=fault.key or path.name)
+
+
+def _unusable(path: Path, fault: SettingsFault) -> Refusal:
+    return Refusal("skills.config_unusable", path=path, line=fault.line, cause=_cause(path, fault))
+
+
+class JsonFile(SettingsFile):
+    """One of an instance's files. One that isn't what it should be reads as empty, and has a `problem`."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.document = read_or_stand_in(path)
-        self.text = "".join(f"{line}\n" for line in self.document.lines())
-        self.data: dict[str, Any] = {}
+        super().__init__(read_or_stand_in(path), Policy("json", _unusable))
+        odd_key = self._odd_part(self.data)
+        if odd_key:
+            self.fault = BadShape(self.line_of(odd_key), odd_key)
         self.problem = next((found for found in self.document.problems() if found.severity == "error"), None)
-        if self.text.strip() and not self.problem:
-            self._parse()
-        self._as_read = json.dumps(self.data)
-
-    def _parse(self) -> None:
-        try:
-            data = json.loads(self.text)
-        except (ValueError, RecursionError) as error:
-            message = Message("skills.bad_json", cause=getattr(error, "msg", str(error)))
-            self.problem = Problem("error", message, self.path, getattr(error, "lineno", 1))
-            return
-        if odd := self._odd_part(data) if isinstance(data, dict) else self.path.name:
-            self.problem = Problem(
-                "error", Message("skills.bad_shape", key=odd), self.path, self.line_of(odd)
-            )
-        else:
-            self.data = data
+        if self.fault and not self.problem:
+            self.problem = Problem("error", _cause(path, self.fault), path, self.fault.line)
+        if self.problem:
+            self.data = {}
 
     def _odd_part(self, data: dict[str, Any]) -> str | None:
-        """The key whose value has the wrong shape."""
+        """The key whose value has the wrong shape, if any."""
         return None
 
-    def line_of(self, key: str) -> int:
-        found = re.search(rf"{re.escape(json.dumps(key, ensure_ascii=False))}\s*:", self.text)
-        return self.text.count("\n", 0, found.start()) + 1 if found else 1
-
     def require_sound(self) -> None:
+        """Refuse a file with any problem, be it only that it can't be read."""
         if self.problem:
             line = self.problem.line or 1
             raise Refusal("skills.config_unusable", path=self.path, line=line, cause=self.problem.message)
 
-    def save(self, plan: Plan) -> None:
-        self.require_sound()
-        if json.dumps(self.data) != self._as_read:
-            plan.write(self.document, json_text.rewrite(self.text, self.data))
-            change = plan.edit(self.document)
-            change.open_end = change.was_open_ended
+
+def _is_group(group: object) -> bool:
+    return isinstance(group, dict) and isinstance(group.get("id"), str)
+
+
+def _is_entry(entry: object) -> bool:
+    if not isinstance(entry, dict):
+        return False
+    ids = entry.get("group_ids", [])
+    return isinstance(ids, list) and all(isinstance(id, str) for id in ids)
 
 
 class InstanceConfig(JsonFile):
-    """One section holds each id's switches, the other its groups; `auto_inject` is in both."""
+    """An instance's settings for its skills or rules.
+
+    One section holds each id's switches, the other its groups; `auto_inject` is in both.
+    """
 
     def __init__(self, instance: Instance, kind: Kind) -> None:
         self.instance = instance
         self.kind: Kind = kind
-        self.switches_section = f"{kind[:-1]}_configs"
+        self.switches_section = f"{kind.removesuffix('s')}_configs"
         self.sections = (self.switches_section, kind)
         super().__init__(instance.config / f"{kind}_config.json")
 
     def _odd_part(self, data: dict[str, Any]) -> str | None:
         groups = data.get("groups", [])
-        if not isinstance(groups, list) or not all(
-            isinstance(group, dict) and isinstance(group.get("id"), str) for group in groups
-        ):
+        if not isinstance(groups, list) or not all(_is_group(group) for group in groups):
             return "groups"
         for section in self.sections:
             if not isinstance(data.get(section, {}), dict):
                 return section
             for key, entry in data.get(section, {}).items():
-                ids = entry.get("group_ids", []) if isinstance(entry, dict) else None
-                if not isinstance(ids, list) or not all(isinstance(group, str) for group in ids):
+                if not _is_entry(entry):
                     return str(key)
         return None
 
     def neighbours(self) -> list[Path]:
-        """Prompts, agent definitions and the like, which may name a resource or a group."""
+        """The config's other files: prompts, agent definitions and the like, which may name a resource or a group."""
         own = ("skills_config.json", "rules_config.json")
         return [
             path for path in files_below(self.path.parent) if path.suffix == ".json" and path.name not in own
@@ -113,13 +108,14 @@ class InstanceConfig(JsonFile):
 
     @property
     def groups(self) -> list[dict[str, Any]]:
+        """The groups, of which the default one always exists."""
         listed: list[dict[str, Any]] = self.data.get("groups", [])
         if any(group["id"] == DEFAULT_GROUP for group in listed):
             return listed
         return [{"id": DEFAULT_GROUP, "name": DEFAULT_GROUP, "description": ""}, *listed]
 
     def set_switch(self, key: str, name: str, value: object, in_force: dict[str, Any] | None = None) -> None:
-        """A new entry starts from the settings `in_force`, so that only this one changes."""
+        """Set one switch. A new entry starts from the settings `in_force`, so that only this one changes."""
         fresh = {known: (in_force or {}).get(known, usual) for known, usual in DEFAULTS[self.kind].items()}
         self.data.setdefault(self.switches_section, {}).setdefault(key, fresh)[name] = value
         if name == "auto_inject":
@@ -129,7 +125,9 @@ class InstanceConfig(JsonFile):
         self._membership_entry(key)["group_ids"] = groups
 
     def _membership_entry(self, key: str) -> dict[str, Any]:
-        fresh: dict[str, Any] = {"agent_types": []} if self.kind == "rules" else {}
+        fresh: dict[str, Any] = {}
+        if self.kind == "rules":
+            fresh["agent_types"] = []
         entry: dict[str, Any] = self.data.setdefault(self.kind, {}).setdefault(key, fresh)
         return entry
 

@@ -39,13 +39,15 @@ class _ResourceKind(LibraryKind):
     def watch(self, watchlist: Watchlist, settings: Settings) -> None:
         """Watch the person's own, but not those that a tool installs and updates itself."""
         from ustht_tui.library.skills.collection import Resources
-        from ustht_tui.library.skills.resource import SYNCED
+        from ustht_tui.library.skills.places import synced_folders, system_folders
 
-        tools_own = (SYNCED, ".system")  # where Claude Code and Codex put the skills that they bring along
+        tools_own = [*synced_folders(), *system_folders()]
         collection = Resources(self.name, settings, None)
         watchlist.watch(*collection.named_folders)
         for place in collection.places:
-            holds_other_files = self.name == "rules" and place.tool == "codex"  # the folder of an AGENTS.md
+            holds_other_files = (
+                self.name == "rules" and place.has_rules_in_one_file
+            )  # the folder of an AGENTS.md
             if place.layer not in ("plugin", "core") and not holds_other_files:
                 watchlist.watch(place.folder)
         for resource in collection.resources:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ustht_tui.agents.loading.settings import down_to
-from ustht_tui.agents.tools import AGENTS, AGENTS_FILE, CLAUDE, CODEX, claude_plugins, from_environment
+from ustht_tui.agents.adapter import AGENTS_FILE
+from ustht_tui.agents.loading.settings import down_to, from_environment
+from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
+from ustht_tui.agents.skills import SkillSupport
 from ustht_tui.config.settings import Settings
 
 Kind = Literal["skills", "rules"]
@@ -18,10 +22,12 @@ TOOL_NAMES = {agent.name: agent.title for agent in AGENTS.values()} | {"determin
 TOOLS = tuple(TOOL_NAMES)
 LAYERS: tuple[Layer, ...] = ("runtime", "plugin", "project", "user", "folder", "core")
 
+# The agent that each of a project's top-level folders belongs to.
 _TOOL_FOLDERS = {
-    Path(f).parts[0]: agent.name for agent in AGENTS.values() for f in (agent.folder, agent.skills_folder)
+    Path(folder).parts[0]: agent.name
+    for agent in AGENTS.values()
+    for folder in (agent.folder, agent.skills_folder)
 }
-_COMMANDS = "commands"
 _CORE = "src/core/defaults/skills"
 _PLUGINS = "plugins/runtime-resources"
 _INSTANCE_SIGNS = (
@@ -56,36 +62,67 @@ class Instance(NamedTuple):
         return Place("determinflow", "runtime", self.data / kind, "user", self)
 
     def places(self, kind: Kind) -> list[Place]:
-        bundles = sorted(self.plugins.glob(f"*/{kind[:-1]}-bundles/*"))
-        plugins = [
-            Place("determinflow", "plugin", bundle, bundle.parent.parent.name, self) for bundle in bundles
-        ]
-        core = [Place("determinflow", "core", self.core, "core", self)] if kind == "skills" else []
-        return [self.runtime(kind), *plugins, *core]
+        """Its folders of skills or rules: the runtime one, then the plugins', then the core's."""
+        found = [self.runtime(kind)]
+        for bundle in sorted(self.plugins.glob(f"*/{kind.removesuffix('s')}-bundles/*")):
+            found.append(Place("determinflow", "plugin", bundle, bundle.parent.parent.name, self))
+        if kind == "skills":
+            found.append(Place("determinflow", "core", self.core, "core", self))
+        return found
 
 
 class Place(NamedTuple):
-    """A folder that one tool reads. For Codex's rules, it is the folder that holds AGENTS.md."""
+    """A folder that one tool reads. For rules that are kept in AGENTS.md, it is the folder that holds that."""
 
     tool: str
     layer: Layer
     folder: Path
     owner: str
     instance: Instance | None = None
-    enabled: bool = True  # false for a Claude Code plugin that is switched off
+    enabled: bool = True  # false for a plugin that is switched off
 
     @property
-    def is_claude_plugin(self) -> bool:
-        return (self.tool, self.layer) == ("claude", "plugin")
+    def support(self) -> SkillSupport:
+        return support_of(self.tool)
+
+    @property
+    def is_agents_plugin(self) -> bool:
+        """Whether it came with an agent's plugin, rather than with one of DeterminFlow."""
+        return self.layer == "plugin" and self.tool in KNOWN_AGENTS
 
     @property
     def holds_commands(self) -> bool:
-        """Claude Code's older form of a skill: one file, with no folder."""
-        return self.tool == CLAUDE.name and self.folder.name == _COMMANDS and not self.is_claude_plugin
+        """Whether its skills have the older form: one file each, with no folder."""
+        return self.folder.name == self.support.commands_folder and not self.is_agents_plugin
+
+    @property
+    def has_rules_in_one_file(self) -> bool:
+        """Whether its tool's rules are the sections of the AGENTS.md here."""
+        return self.tool in KNOWN_AGENTS and KNOWN_AGENTS[self.tool].rules_in_one_file
 
     @property
     def type(self) -> str:
         return OTHER if self.tool == OTHER else f"{self.tool}/{self.layer}"
+
+
+@cache
+def support_of(tool: str) -> SkillSupport:
+    """How a tool treats skills and rules. One that is no agent gets the defaults."""
+    if tool in KNOWN_AGENTS:
+        return KNOWN_AGENTS[tool].skills
+    return SkillSupport()
+
+
+def synced_folders() -> list[str]:
+    """The names of the folders, among skills, where agents keep those of the person's account."""
+    names = (support_of(tool).synced_folder for tool in KNOWN_AGENTS)
+    return [name for name in names if name]
+
+
+def system_folders() -> list[str]:
+    """The names of the folders, among skills, where agents keep those that they bring along."""
+    names = (support_of(tool).system_folder for tool in KNOWN_AGENTS)
+    return [name for name in names if name]
 
 
 def is_instance(folder: Path) -> bool:
@@ -108,51 +145,86 @@ def instance_holding(path: Path) -> Instance | None:
 
 
 def find_instance(settings: Settings, root: Path | None) -> Instance | None:
+    """The instance at or around the folder that the person named, or else the one that they have set up."""
     if root:
-        has_data = os.path.isdir(root / "data/skills") or os.path.isdir(root / "data/rules")
-        return Instance.at(root) if has_data or is_instance(root) else instance_holding(root)
-    data, config = from_environment("DETERMINFLOW_DATA_DIR"), from_environment("DETERMINFLOW_CONFIG_DIR")
+        if os.path.isdir(root / "data/skills") or os.path.isdir(root / "data/rules") or is_instance(root):
+            return Instance.at(root)
+        return instance_holding(root)
+    data = from_environment("DETERMINFLOW_DATA_DIR")
+    config = from_environment("DETERMINFLOW_CONFIG_DIR")
+    moved = data or config
     base = settings.path("library.determinflow")
     if base is None and is_instance(settings.project):
         base = settings.project
-    if base is None and (moved := data or config):
+    if base is None and moved:
         base = moved.parent
-    return Instance(base, data or base / "data", config or base / "config") if base else None
+    if base is None:
+        return None
+    return Instance(base, data or base / "data", config or base / "config")
 
 
 def project_places(kind: Kind, project: Path) -> list[Place]:
-    folders = {a.name: a.skills_folder if kind == "skills" else a.rules_folder for a in AGENTS.values()}
-    return [Place(tool, "project", project / folder, "project") for tool, folder in folders.items() if folder]
+    """Each agent's usual folder of skills or rules in a project, existing or not."""
+    found = []
+    for agent in AGENTS.values():
+        folder = agent.skills_folder if kind == "skills" else agent.rules_folder
+        if folder:
+            found.append(Place(agent.name, "project", project / folder, "project"))
+    return found
 
 
 def places_down_to(kind: Kind, start: Path) -> list[Place]:
-    """From `start` up to the repository's root, with the older folders that nothing new is put in."""
-    older = {CLAUDE.name: f"{CLAUDE.folder}/{_COMMANDS}", CODEX.name: f"{CODEX.folder}/skills"}
+    """The places from `start` up to the repository's root, with the older folders that nothing new is put in."""
     found = []
     for folder in reversed(down_to(start)):
         found += project_places(kind, folder)
         if kind == "skills":
-            found += [Place(tool, "project", folder / name, "project") for tool, name in older.items()]
+            for tool in AGENTS:
+                older = support_of(tool).older_folders
+                found += [Place(tool, "project", folder / name, "project") for name in older]
     return found
 
 
 def user_places(kind: Kind) -> list[Place]:
-    if kind == "skills":
-        own = [Place(a.name, "user", folder, "user") for a in AGENTS.values() for folder in a.user_skills]
-        return [*own, Place(CLAUDE.name, "user", CLAUDE.home / _COMMANDS, "user")]
-    return [Place(a.name, "user", a.home / a.user_rules, "user") for a in AGENTS.values() if a.user_rules]
+    """The person's folders for every project, existing or not."""
+    found = []
+    for agent in AGENTS.values():
+        if kind == "skills":
+            found += [Place(agent.name, "user", folder, "user") for folder in agent.user_skills]
+        elif agent.user_rules:
+            found.append(Place(agent.name, "user", agent.home / agent.user_rules, "user"))
+    for agent in AGENTS.values():
+        if kind == "skills" and agent.skills.commands_folder:
+            found.append(Place(agent.name, "user", agent.home / agent.skills.commands_folder, "user"))
+    return found
+
+
+def plugin_places(project: Path, tools: Iterable[str] = KNOWN_AGENTS) -> list[Place]:
+    """The skills folders of these agents' plugins that are installed for a project."""
+    return [
+        Place(tool, "plugin", found.folder, found.plugin, enabled=found.enabled)
+        for tool in tools
+        for found in support_of(tool).plugin_folders(project)
+    ]
 
 
 def place_of(kind: Kind, path: Path, root: Path) -> Place:
-    """For a file that was found under `root`, a folder that the person named."""
-    if path.is_relative_to(cache := claude_plugins() / "cache"):  # <marketplace>/<plugin>/<version>/
-        return Place("claude", "plugin", root, "@".join(reversed(path.relative_to(cache).parts[:2])))
-    if kind == "rules" and path.name == AGENTS_FILE:
-        return Place("codex", "folder", root, "user")
+    """Judge by its path whose a file is that was found under `root`, a folder that the person named."""
+    for agent in AGENTS.values():
+        plugin = agent.skills.plugin_holding(path)
+        if plugin is not None:
+            return Place(agent.name, "plugin", root, plugin)
+    for agent in AGENTS.values():
+        if kind == "rules" and path.name == AGENTS_FILE and agent.rules_in_one_file:
+            return Place(agent.name, "folder", root, "user")
     for folder in path.parents:
-        if folder.name == kind and (tool := _TOOL_FOLDERS.get(folder.parent.name)):
-            if kind == "rules" and tool == "codex":
+        tool = _TOOL_FOLDERS.get(folder.parent.name)
+        if folder.name == kind and tool:
+            if kind == "rules" and AGENTS[tool].rules_in_one_file:  # its `rules` folder holds something else
                 break
             layer: Layer = "user" if folder.parent.parent == Path.home() else "project"
             return Place(tool, layer, folder, layer)
-    return Place("cursor" if path.suffix == ".mdc" else OTHER, "folder", root, "user")
+    for agent in AGENTS.values():
+        if path.suffix == ".mdc" and agent.skills.has_mdc_rules:
+            return Place(agent.name, "folder", root, "user")
+    return Place(OTHER, "folder", root, "user")

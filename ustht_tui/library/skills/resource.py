@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from ustht_tui.agents.tools import AGENTS_FILE
+from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.files.depth import walk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document
@@ -16,7 +16,6 @@ from ustht_tui.messages import Message, Problem
 
 SKILL_FILE = "SKILL.md"
 RULE_FILE = "RULE.md"
-SYNCED = "synced"
 SUPPORT_FOLDERS = ("scripts", "references", "assets")
 MAX_MAIN_CHARACTERS = 100_000
 MAX_SUPPORT_BYTES = 1024 * 1024
@@ -58,7 +57,7 @@ class Resource:
         self.id = self.key  # made unique by the collection
 
     def _key(self) -> str:
-        if self.kind == "skills" and self.place.is_claude_plugin:
+        if self.kind == "skills" and self.place.is_agents_plugin:
             return f"{self.place.owner.partition('@')[0]}:{self.path.parent.name}"
         if self.place.holds_commands:
             return ":".join(self.path.relative_to(self.place.folder).with_suffix("").parts)
@@ -88,13 +87,35 @@ class Resource:
         return self.path.name == AGENTS_FILE
 
     @property
-    def is_cursor_rule(self) -> bool:
-        return self.kind == "rules" and self.place.tool == "cursor"
+    def is_mdc_rule(self) -> bool:
+        """Whether it is a rule of a tool that takes `.mdc` files, which apply as their frontmatter says."""
+        return self.kind == "rules" and self.place.support.has_mdc_rules
 
     @property
     def is_synced(self) -> bool:
-        """Claude Code keeps the skills of the person's account there."""
-        return self.place.tool == "claude" and self.path.is_relative_to(self.place.folder / SYNCED)
+        """Whether its agent fetched it from the person's account."""
+        synced = self.place.support.synced_folder
+        return synced is not None and self.path.is_relative_to(self.place.folder / synced)
+
+    @property
+    def found_in(self) -> Path:
+        return self.place.folder
+
+    @property
+    def is_personal(self) -> bool:
+        return self.place.layer == "user"
+
+    @property
+    def has_late_frontmatter(self) -> bool:
+        return bool(self.head.start)
+
+    def field(self, key: str) -> str:
+        """A frontmatter value as text, or ""."""
+        return self.head.text(key)
+
+    def is_set(self, key: str) -> bool:
+        """Whether a frontmatter value is true."""
+        return is_true(self.head.get(key))
 
     @property
     def has_folder(self) -> bool:

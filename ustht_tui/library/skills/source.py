@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.agents.gemini.settings import settings_at as gemini_layers
+from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.loading.settings import repository_of
-from ustht_tui.agents.tools import AGENTS_FILE, CODEX
+from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.config.settings import Settings
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.mentions import Mentions
@@ -17,10 +17,9 @@ from ustht_tui.library.skills.checks import check
 from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.listing import over_budget
 from ustht_tui.library.skills.loading import loading_of, switches_of, tokens_of
-from ustht_tui.library.skills.places import TOOL_NAMES, Kind, is_project
-from ustht_tui.library.skills.plugins import installations_file
+from ustht_tui.library.skills.places import TOOL_NAMES, Kind, is_project, synced_folders
 from ustht_tui.library.skills.provision import Copy, copies_of
-from ustht_tui.library.skills.resource import SYNCED, Resource
+from ustht_tui.library.skills.resource import Resource
 from ustht_tui.library.skills.switches import has_switch
 from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
@@ -84,7 +83,7 @@ def _general_problems(collection: Resources) -> list[Problem]:
         *(
             stray
             for stray in consistency.strays(collection)
-            if not (stray.path and stray.path.name == SYNCED)
+            if not (stray.path and stray.path.name in synced_folders())
         ),
         *over_budget(collection),
     ]
@@ -93,15 +92,13 @@ def _general_problems(collection: Resources) -> list[Problem]:
 def _watched(collection: Resources) -> list[Path]:
     paths = list(collection.named_folders)
     for place in collection.places:
-        paths.append(
-            place.folder / AGENTS_FILE
-            if (collection.kind, place.tool) == ("rules", "codex")
-            else place.folder
-        )
+        if collection.kind == "rules" and place.has_rules_in_one_file:
+            paths.append(place.folder / AGENTS_FILE)
+        else:
+            paths.append(place.folder)
     if collection.kind == "skills" and not collection.root:
-        project = collection.settings.project
-        paths += [installations_file(), *collection.switches.claude.tables, CODEX.home / "config.toml"]
-        paths += gemini_layers(project).tables
+        for tool in KNOWN_AGENTS:
+            paths += collection.switches.of(tool).files()
     for instance, config in collection.configs.items():
         paths += [config.path, instance.plugins]
     return list(dict.fromkeys(paths))

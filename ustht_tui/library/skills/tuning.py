@@ -36,7 +36,7 @@ def plan_set(collection: Resources, typed: str, wanted: dict[str, Any]) -> Plan:
             if collection.kind == "skills" and name in _IN_FRONTMATTER_TOO and declared[name] != value:
                 lines = set_value(lines, ("metadata", name), value)
         config.save(plan)
-    elif wanted["auto_inject"] != current["auto_inject"]:  # the one setting that a Cursor rule has
+    elif wanted["auto_inject"] != current["auto_inject"]:  # the one setting that an `.mdc` rule has
         lines = set_value(lines, ("alwaysApply",), wanted["auto_inject"])
     if lines != resource.document.lines():
         rewrite(plan, collection, resource, lines)

@@ -166,7 +166,7 @@ MESSAGES = {
     "long_name": ("The name has {count:,} characters, and the limit is {limit}.", "名称有 {count:,} 个字符，上限是 {limit}。"),
     "switched_on": ("Switched {id} on for {tool}, in {path}.", "已在 {path} 中为 {tool} 启用 {id}。"),
     "switched_off": ("Switched {id} off for {tool}, in {path}.", "已在 {path} 中为 {tool} 停用 {id}。"),
-    "unusable_settings": ("{path} can't be changed safely: it has comments, a mistake or another shape. Set this by hand: {setting}", "无法安全地修改 {path}：其中有注释、错误或别的结构。请手动设置：{setting}"),
+    "unusable_settings": ("{path} can't be changed safely: it has a mistake or another shape. Set this by hand: {setting}", "无法安全地修改 {path}：其中有错误或别的结构。请手动设置：{setting}"),
     "scan_rejects": ("{id} wasn't written: DeterminFlow's security scan rejects “{words}” on line {line}, even in a warning. Reword it.", "未写入 {id}：DeterminFlow 的安全扫描会拒绝第 {line} 行的“{words}”，即使它出现在警告里。请换一种写法。"),
     "no_rules_folder": ("{tool} has no rules folder. Use `instructions new TEXT --tool {name}`, or `promote ID --to instructions --tool {name}`.", "{tool} 没有规则目录。请用 `instructions new TEXT --tool {name}` 或 `promote ID --to instructions --tool {name}`。"),
     "arg_switch_tool": ("switch it for this tool, where several read its folder", "多个工具读取同一目录时，为此工具启用或停用"),
