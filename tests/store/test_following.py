@@ -6,7 +6,7 @@ import pytest
 
 from tests.git.clones import Clone, start
 from tests.store.test_importing import put
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.judging.keys import key_of
 
 RECORD = "# Queues\n\n## Status\n\n{}\n\n## Decision\n\n{}\n"

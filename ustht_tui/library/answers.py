@@ -47,7 +47,7 @@ def _read_file() -> AnswerFile:
 
 def pair_key(one: str, other: str) -> str:
     """The key of a pair of texts, in either order. It stays the same until one is reworded."""
-    from ustht_tui.text.judging.compare import identity_key  # the app's first paint needn't wait for it
+    from ustht_tui.text.judging.identity import identity_key  # the app's first paint needn't wait for it
 
     return key_of(*sorted(map(identity_key, (one, other))))
 

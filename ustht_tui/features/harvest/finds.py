@@ -15,6 +15,7 @@ from ustht_tui.session.session import Progress
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
 from ustht_tui.text.gist import gist
+from ustht_tui.text.judging.policy import PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex
 
 _MAX_COMPARED = 5000  # wordings, the latest first; older ones are grouped only where they are the same
@@ -197,7 +198,7 @@ def _group(
 
 def _join_or_lead(leads: RelatedIndex, text: str) -> str:
     """The lead that says the same as `text`. If there is none, `text` becomes a lead itself."""
-    for lead, relation in leads.related(text, limit=1):
+    for lead, relation in leads.related(text, PairPolicy(closest=1)):
         if relation.kind == "duplicate":
             return lead
     leads.add(text)

@@ -14,8 +14,10 @@ from ustht_tui.library.names import name_from
 from ustht_tui.library.skills import wording
 from ustht_tui.messages import Message
 from ustht_tui.store.entry import Entry
-from ustht_tui.text.judging.compare import identity_key, relate
+from ustht_tui.text.judging.compare import relate
+from ustht_tui.text.judging.identity import wording_key
 from ustht_tui.text.secrets import without_secrets
+from ustht_tui.text.sentences import prose_sentences
 
 Home = Literal["card", "memory", "rule", "skill", "mdbase"]
 
@@ -121,11 +123,11 @@ def suggested_name(entry: Entry) -> str:
 
 def already_elsewhere(text: str, items: Iterable[Item]) -> list[Item]:
     """The items that hold this text, or a sentence that says the same."""
-    key = identity_key(text)
+    key = wording_key(text)
     distinctive = len(key.encode(errors="replace")) >= _DISTINCTIVE_BYTES
     found = []
     for item in each_once(items):
-        if (distinctive and key in identity_key(item.body)) or _says_the_same(item, text):
+        if (distinctive and key in wording_key(item.body)) or _says_the_same(item, text):
             found.append(item)
     return found
 
@@ -138,7 +140,7 @@ def _says_the_same(item: Item, text: str) -> bool:
 def _statements(item: Item) -> Iterator[str]:
     """An item's description and sentences. Of one that is mostly steps, as a skill is, only the requirements."""
     yield item.description
-    for _, sentence in wording.sentences(item.body.splitlines()):
+    for _, sentence in prose_sentences(item.body.splitlines()):
         if not KINDS[item.source].is_mostly_steps or wording.is_requirement(sentence):
             yield sentence
 

@@ -10,7 +10,7 @@ from ustht_tui.messages import Message
 from ustht_tui.review.proposal import Proposal
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.names import BACKLOG, GENERAL, STANDARD
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.reading import Reading
 from ustht_tui.text.judging.suggest import Suggester, as_example, evidence_of

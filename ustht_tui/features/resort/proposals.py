@@ -14,7 +14,8 @@ from ustht_tui.review.proposal import Proposal
 from ustht_tui.store import scope
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.names import GENERAL
-from ustht_tui.text.judging.compare import Relation, identity_key
+from ustht_tui.text.judging.compare import Relation
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.reading import read
 from ustht_tui.text.judging.related import related_pairs

@@ -20,7 +20,7 @@ from ustht_tui.library.cards.similar import Lesson, similar
 from ustht_tui.library.frontmatter import scalar, set_value
 from ustht_tui.library.names import is_valid_name, name_from, title_from
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import wording_key
 
 _HEAD_FIELDS = ("title", "description", "type", "tags", "verify", "expected", "failure_next")
 _SECTIONS = ("trigger", "fix", "reuse")
@@ -105,10 +105,10 @@ def _check_for_repeats(settings: Settings, draft: Card, drafts: list[Card], forc
     rejected = rejections(reviews)
     # A card that was merged on a remote isn't in the checkout until the next pull.
     published: list[Lesson] = [*cards, *(review for review in reviews if review.verdict == "accepted")]
-    key = identity_key(draft.description.lower())
+    key = wording_key(draft.description.lower())
 
     def same(other: Lesson) -> bool:
-        return other.id == draft.id or bool(key and identity_key(other.description.lower()) == key)
+        return other.id == draft.id or bool(key and wording_key(other.description.lower()) == key)
 
     published_ids = sorted({card.id for card in published if same(card)})
     repeats = [

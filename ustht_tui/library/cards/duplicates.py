@@ -28,9 +28,11 @@ def duplicates(cards: Mapping[str, Card]) -> Iterator[tuple[str, Problem]]:
     for card, earlier in _earlier_candidates(list(live.values())).items():
         id = ids[card]
         for other, score in similar(card, earlier):
+            if score < _SAME:
+                break
             replaces = other.id in card.listed("supersedes") or card.id in other.listed("supersedes")
             key = pair_key(*(f"{each.id} {each.description}" for each in (card, other)))
-            if score >= _SAME and not replaces and key not in accepted_pairs:
+            if not replaces and key not in accepted_pairs:
                 message = Message("cards.duplicate", id=id, other=ids[other], pair=key)
                 yield id, Problem("warning", message, card.path, card.line_of("description"))
                 break

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from ustht_tui.text.markdown import prose
 from ustht_tui.text.markup import without_styling
-from ustht_tui.text.sentences import prose_sentences
 
 _TRIGGER = re.compile(
     r"\b(when(ever)?|if|before|after|while|during|trigger\w*|invoked?|activates?)\b"
@@ -103,6 +102,3 @@ def _suspect_lines(lines: Sequence[str]) -> set[int]:
             suspects.add(number)
             position = text.find(word, position + 1)
     return suspects
-
-
-sentences = prose_sentences

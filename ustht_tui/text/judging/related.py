@@ -69,12 +69,10 @@ class RelatedIndex:
         related.sort(key=lambda pair: -pair[1].score)
         return [*related, *unrelated]
 
-    def related(
-        self, text: str, policy: PairPolicy = CLOSEST_THREE, limit: int | None = None
-    ) -> list[tuple[str, Relation]]:
+    def related(self, text: str, policy: PairPolicy = CLOSEST_THREE) -> list[tuple[str, Relation]]:
         """The relatives of `text` that the policy accepts, the closest first."""
         found = [(other, relation) for other, relation in self.nearest(text) if relation]
-        closest = found[: limit or policy.closest]
+        closest = found[: policy.closest]
         return [(other, relation) for other, relation in closest if policy.accepts(text, other, relation)]
 
 
