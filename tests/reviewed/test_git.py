@@ -175,3 +175,12 @@ def test_following_the_remote_by_a_reset_loses_nothing(repository, teammate):
     repository.git("fetch", "-q", teammate.path, "main")
     repository.git("reset", "--hard", "FETCH_HEAD")
     assert (told(repository), waiting(repository), losses(repository)) == ([], [], [])
+
+
+def test_an_agents_ignore_lifts_nothing_once_git_has_put_the_line_back(repository):
+    with as_agent():
+        repository.ok("ignore", repository.id_of(CENTS))
+    repository.git("reset", "--hard")
+    assert told(repository) == [CENTS] and kinds(repository) == ["deleted"]
+    repository.ok("changes", "revert", waiting(repository)[0]["id"])
+    assert repository.places() == [(CENTS, "active")] and waiting(repository) == []

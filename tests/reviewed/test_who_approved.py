@@ -393,3 +393,12 @@ def test_the_skills_own_sortin(ruled, is_typed):
     agent.hears("thanks")
     assert told(ruled) == ([CENTS, "Use tabs"] if is_typed else [CENTS])
     assert kinds(ruled) == ([] if is_typed else ["added"])
+
+
+def test_dropping_one_rule_and_approving_a_like_one_are_two_changes(ruled):
+    with as_agent():
+        ruled.ok("ignore", ruled.id_of(CENTS))
+        approve(ruled, "Prices are in euros")
+    assert kinds(ruled) == ["added", "deleted"]
+    decide_all(ruled, "revert")
+    assert (ruled.filed(), ruled.inbox(), ruled.ignored()) == ([CENTS], ["Prices are in euros"], [])

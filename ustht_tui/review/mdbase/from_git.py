@@ -174,7 +174,8 @@ class GitFollower:
     def take_put_back(self, name: str, now: Iterable[Version]) -> None:
         """Count a file as git's if a reset or a stash has just made it what is committed."""
         if self.last_reset and self._committed.versions("HEAD", [name]) == set(now):
-            taken = self._take(Delta.between(self._ledger.reviewed(name), now))
+            missing_before = Delta(gone=frozenset(self._ledger.contested))
+            taken = self._take(Delta.between(self._ledger.reviewed(name), now).difference(missing_before))
             self._note_lost(self.last_reset.branch, taken)
 
 

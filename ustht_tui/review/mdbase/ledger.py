@@ -45,6 +45,7 @@ class Ledger:
         self.git_mark: list[Any] = list(stored.get("git_mark", (0, "")))  # how far the reflog was followed
         self.git_stamp = str(stored.get("git_stamp", ""))  # changes when the reflog does
         self.committed = _load_delta(stored.get("committed"))  # undated; committed while it waited
+        self.contested = load_versions(stored.get("contested", ()))  # seen missing, and not decided since
         self.lost = {branch: _load_delta(delta) for branch, delta in stored.get("lost", {}).items()}
         self.taken_by_git = set[str](stored.get("taken_by_git", ()))  # ids
         self.pulled = dict[str, str](stored.get("pulled", {}))  # the day that a pull brought each id
@@ -126,12 +127,17 @@ class Ledger:
     def forget(self, wordings: set[str]) -> None:
         """Drop each version that has one of these wordings, other than from the copies."""
         deltas = (self.committed, *self.lost.values())
-        known = {version for delta in deltas for version in delta.gone | delta.came} | self.overruled
+        known = (
+            {version for delta in deltas for version in delta.gone | delta.came}
+            | self.overruled
+            | self.contested
+        )
         for name in self.files_beyond_copies:
             known |= self.reviewed(name)
         doomed = frozenset(v for v in known if v.text in wordings or v.shape.original in wordings)
         self.apply(Delta(gone=doomed))
         self.overruled -= doomed
+        self.contested -= doomed
         self.committed = self.committed.difference(Delta(doomed, doomed))
         self.lost = {branch: lost.difference(Delta(doomed, doomed)) for branch, lost in self.lost.items()}
 
@@ -170,6 +176,7 @@ class Ledger:
             "git_mark": self.git_mark,
             "git_stamp": self.git_stamp,
             "committed": self.committed.to_json(),
+            "contested": dump_versions(self.contested),
             "lost": {branch: delta.to_json() for branch, delta in self.lost.items() if delta},
             "taken_by_git": sorted(self.taken_by_git),
             "pulled": self.pulled,

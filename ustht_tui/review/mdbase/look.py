@@ -37,24 +37,12 @@ class Look:
     def lifted(self) -> dict[Entry, str]:
         """The reviewed entries that still hold although mdbase has lost or changed them, each with its topic."""
         versions = sorted(self.waiting.gone - self.ledger.overruled, key=repr)
-        versions += self._newly_overruled()
         stand_ins = {version.as_entry(self.root): version.topic for version in versions}
         return {entry: topic for entry, topic in stand_ins.items() if entry.in_force}
 
     def for_brief(self) -> Waiting:
         """What a brief has to leave out, and to add."""
         return Waiting(self.unreviewed, self.lifted())
-
-    def _newly_overruled(self) -> list[Version]:
-        """Reviewed entries that are out of force only because an unreviewed twin passes for a merge's outcome."""
-        twins = {version.text for version in self.waiting.came}
-        return [
-            version
-            for version, entries in self.entries.items()
-            if version.text in twins
-            and version not in self.waiting.came | self.ledger.overruled
-            and all(entry.marks.overruled for entry in entries)
-        ]
 
 
 def first_look(store: Store, ledger: Ledger) -> None:
@@ -84,6 +72,9 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     git = _follow_git(store, ledger)
     look = Look(store.root, ledger)
     differing = _differing_files(store, ledger)
+    if not differing:
+        return look
+    store.overrule()
     for name in differing:
         now = versions_in(store.dimension_file(name))
         look.entries.update(now)
@@ -93,12 +84,30 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     difference = Delta.between(reviewed, look.entries)
     look.sorted_in = requests.asked_to_sort_in(difference.came)
     accepted = _found_again(ledger, difference).union(Delta(came=frozenset(look.sorted_in)))
-    look.waiting = difference.difference(ledger.apply(accepted))
-    for name in differing - look.waiting.files:
+    difference = difference.difference(ledger.apply(accepted))
+    for name in differing - difference.files:
         ledger.take_copy(name, store.document(name).contents)
-    if differing and (git or ledger.overruled):
+    overruled = _overruled_among(look.entries)
+    contested = _wrongly_overruled(ledger, overruled & reviewed, difference)
+    look.waiting = Delta(difference.gone | contested, difference.came - overruled)
+    if not store.git_is_at_work:
+        ledger.contested = set(difference.gone | (contested & ledger.contested))
+    if git or ledger.overruled:
         _note_overruled(store, ledger, look.waiting.gone | look.waiting.came)
     return look
+
+
+def _overruled_among(versions: dict[Version, list[Entry]]) -> set[Version]:
+    """The versions that are out of force because they pass for old lines that a merge revived."""
+    return {
+        v for v, entries in versions.items() if entries and all(entry.marks.overruled for entry in entries)
+    }
+
+
+def _wrongly_overruled(ledger: Ledger, overruled: set[Version], difference: Delta) -> set[Version]:
+    """The reviewed versions that only an unreviewed change overrules, by its twin, its trail or its ignored line."""
+    texts = {version.text for version in ledger.contested | ledger.committed.gone | difference.came}
+    return {version for version in overruled - ledger.overruled if version.text in texts}
 
 
 def _follow_git(store: Store, ledger: Ledger) -> "GitFollower | None":
@@ -117,6 +126,7 @@ def _differing_files(store: Store, ledger: Ledger) -> set[str]:
     names = {*store.dimension_names(), *ledger.checksums}
     differing = {name for name in names if store.document(name).checksum != ledger.checksums.get(name)}
     differing.update(ledger.files_beyond_copies)
+    differing.update(version.file for version in ledger.contested | ledger.committed.gone)
     return {name for name in differing if not is_unsound(store.document(name))}
 
 
@@ -138,6 +148,5 @@ def _note_overruled(store: Store, ledger: Ledger, waiting: Iterable[Version] = (
         return
     for file in store.dimension_files():
         if any(entry.marks.overruled for entry in file.entries):
-            for version, entries in versions_in(file).items():
-                if entries and version.text not in texts and all(e.marks.overruled for e in entries):
-                    ledger.overruled.add(version)
+            overruled = _overruled_among(versions_in(file))
+            ledger.overruled.update(version for version in overruled if version.text not in texts)

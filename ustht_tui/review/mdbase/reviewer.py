@@ -179,4 +179,5 @@ def _accept(ledger: Ledger, delta: Delta) -> None:
     """Count a change as reviewed, and so as neither committed unreviewed nor lost."""
     ledger.apply(delta)
     ledger.committed = ledger.committed.difference(delta)
+    ledger.contested -= delta.gone
     ledger.lost = {branch: lost.difference(delta.reversed()) for branch, lost in ledger.lost.items()}

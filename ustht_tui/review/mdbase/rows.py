@@ -15,11 +15,11 @@ from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.versions import Delta, Version
 from ustht_tui.store import scope
 from ustht_tui.store.entry import Entry
-from ustht_tui.store.format import spans
+from ustht_tui.store.format import raw, spans
 from ustht_tui.store.format.layout import dimension_of
 from ustht_tui.store.store import Store
 
-_REWORDED_RATIO = 0.5
+REWORDED_RATIO = 0.5
 _MAX_COMPARED = 400  # pairs of wordings in one file; past that, an edit shows as a deletion and an addition
 
 
@@ -136,7 +136,7 @@ def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
     if store.git_is_at_work:
         return []
     rows = []
-    for delta in _split(look.waiting, look.entries):
+    for delta in _split(store, look.waiting, look.entries):
         entries = [entry for version in delta.came for entry in look.entries[version]]
         rows.append(EntryChange(delta, store.root, sorted(entries, key=lambda entry: entry.line)))
     return sorted(rows, key=lambda row: (row.path, row.line, row.id))
@@ -147,7 +147,7 @@ def lost_rows(store: Store, look: Look) -> list[EntryChange]:
     if not store.checkout:
         return []
     lost = look.ledger.lost.get(current_branch(store.checkout.top), Delta())
-    deltas = _split(without_stashed(lost, store.root, store.checkout), {})
+    deltas = _split(store, without_stashed(lost, store.root, store.checkout), {})
     rows = [EntryChange(delta, store.root, [], is_lost=True) for delta in deltas if delta.gone]
     return sorted(rows, key=lambda row: (row.path, row.id))
 
@@ -158,7 +158,7 @@ def _apart_from_headings(version: Version) -> Version:
     return version._replace(topic="", standing=standing)
 
 
-def _split(delta: Delta, entries: dict[Version, list[Entry]]) -> list[Delta]:
+def _split(store: Store, delta: Delta, entries: dict[Version, list[Entry]]) -> list[Delta]:
     """Cut a difference into the changes that a person would count."""
     gone = {version for version in delta.gone if version.standing != "prose"}
     came = {version for version in delta.came if version.standing != "prose"}
@@ -173,7 +173,7 @@ def _split(delta: Delta, entries: dict[Version, list[Entry]]) -> list[Delta]:
     pairs = [
         *_take_pairs(gone, came, lambda version: (version.date, version.text)),
         *_take_pairs(gone, came, lambda version: version.shape.original or version.text),
-        *_take_reworded(gone, came),
+        *_take_reworded(store, gone, came),
     ]
     pairs = _with_successors(pairs, came, entries)
     deleted = [Delta(gone=frozenset([version])) for version in gone]
@@ -198,23 +198,36 @@ def _take_pairs(gone: set[Version], came: set[Version], key: Callable[[Version],
     return pairs
 
 
-def _take_reworded(gone: set[Version], came: set[Version]) -> list[Delta]:
+def _take_reworded(store: Store, gone: set[Version], came: set[Version]) -> list[Delta]:
     """Like `_take_pairs`, for an entry that stands in the same place in other words."""
     pairs = []
     for place in _take_pairs(set(gone), set(came), lambda version: (version.file, version.date)):
         if len(place.gone) * len(place.came) > _MAX_COMPARED:
             continue
         is_only_change = len(place.gone) == len(place.came) == 1
-        candidates = [(_likeness(old, new), old, new) for old in place.gone for new in place.came]
+        candidates = [
+            (likeness_of(old, new), old, new)
+            for old in place.gone
+            for new in place.came
+            if not _are_two_thoughts(store, old, new)
+        ]
         for likeness, old, new in sorted(candidates, key=lambda found: (-found[0], repr(found))):
-            if old in gone and new in came and (is_only_change or likeness >= _REWORDED_RATIO):
+            if old in gone and new in came and (is_only_change or likeness >= REWORDED_RATIO):
                 gone.remove(old)
                 came.remove(new)
                 pairs.append(Delta(frozenset([old]), frozenset([new])))
     return pairs
 
 
-def _likeness(old: Version, new: Version) -> float:
+def _are_two_thoughts(store: Store, old: Version, new: Version) -> bool:
+    """Whether the day's raw lines show that one was dropped or the other approved, and so neither was reworded."""
+    dropped = (*store.day(old.date).pending, *store.entries_on(old.date, raw.IGNORED))
+    recorded = {record.text for record in store.records(old.date)}
+    return any(entry.text == old.text for entry in dropped) or {old.text, new.text} <= recorded
+
+
+def likeness_of(old: Version, new: Version) -> float:
+    """How alike two wordings are, from 0 to 1."""
     return SequenceMatcher(None, old.text[:500], new.text[:500]).ratio()
 
 

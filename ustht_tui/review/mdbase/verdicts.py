@@ -6,7 +6,7 @@ from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.notes import LET_GO, REVIEWED
-from ustht_tui.review.mdbase.rows import EntryChange
+from ustht_tui.review.mdbase.rows import REWORDED_RATIO, EntryChange, likeness_of
 from ustht_tui.review.mdbase.versions import Delta, Version, parse, versions_in
 from ustht_tui.store.edit.placement import Place, place_lines
 from ustht_tui.store.edit.store_edit import StoreEdit
@@ -15,7 +15,7 @@ from ustht_tui.store.format import filed, raw, stamps
 from ustht_tui.store.format.dialect import Dialect
 from ustht_tui.store.format.dimension import DimensionFile
 from ustht_tui.store.format.layout import dimension_of
-from ustht_tui.store.merging.trail import STRUCK, place_in
+from ustht_tui.store.merging.trail import STRUCK, fingerprint, place_in
 from ustht_tui.store.store import Store
 
 
@@ -189,18 +189,26 @@ def _follow_in_inbox(
 ) -> None:
     """Take back what the change did to the thought outside mdbase, and put the reversal on the trail."""
     before = min(row.delta.gone, key=repr, default=None)
-    if before and not row.delta.came:
+    same_words = [version for version in row.delta.came if before and version.text == before.text]
+    if before and not same_words:
         _refile(edits, records, before)
-    same_thought = [v for v in row.delta.came if before and v.text == before.text] or list(row.delta.came)
     for version in row.delta.came:
         record = records.take(version, "sorted")
-        if before and version in same_thought:
+        if before and (version in same_words or (not same_words and _is_rewording(edits, before, version))):
             _note_step(edits, held.get(version, []), before)
             if record and version.text != before.text:
                 edits.rewrite(record, _record_lines(edits, record, before))
         elif record:
             edits.rewrite(record, [])
             edits.put_back(record)
+
+
+def _is_rewording(edits: StoreEdit, old: Version, new: Version) -> bool:
+    """Whether `new` is surely the same thought. In doubt it goes back to the inbox, so that no thought is lost."""
+    if (old.date, fingerprint(old.text), fingerprint(new.text)) in edits.store.trail.rewordings:
+        return True
+    is_restated = (new.shape.original or new.text) == (old.shape.original or old.text)
+    return is_restated or likeness_of(old, new) >= REWORDED_RATIO
 
 
 def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
@@ -211,8 +219,11 @@ def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
         return
     ignored = records.take(version, "ignored")
     if ignored:
-        edits.note_filing(ignored, dimension_of(version.file), struck=version.standing == "struck")
         edits.rewrite(ignored, [])
+    # Otherwise the trail would still call this version outdated.
+    entry = ignored or version.as_entry(edits.store.root)
+    if ignored or edits.store.trail.is_outdated(entry):
+        edits.note_filing(entry, dimension_of(version.file), struck=version.standing == "struck")
 
 
 def _note_step(edits: StoreEdit, entries: list[Entry], to: Version) -> None:
