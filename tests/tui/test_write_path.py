@@ -16,7 +16,6 @@ UPKEEP = {"recover", "settle", "keep_worktree_inboxes", "drop_lapsed"}
 EXEMPT = {
     "ustht_tui.tui.demo",  # it builds its own throwaway project
     # Not moved to commands yet:
-    "ustht_tui.tui.flows.doctor",
     "ustht_tui.tui.flows.library.items",
     "ustht_tui.tui.flows.thoughts.harvest",
     "ustht_tui.tui.flows.thoughts.importing",

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from pkgutil import resolve_name
@@ -15,7 +16,7 @@ from textual.screen import Screen
 
 from ustht_tui.commands.actions import PANES, Action, Keymap, PaneSpec
 from ustht_tui.commands.result import problem_line
-from ustht_tui.files.document import cause_of
+from ustht_tui.files.document import cause_of, checksum
 from ustht_tui.messages import Message, Problem, Refusal, say
 from ustht_tui.review.library.copies import has_looked_at
 from ustht_tui.session.session import APP, Session
@@ -24,7 +25,6 @@ from ustht_tui.text.secrets import mask
 from ustht_tui.tui import frame, keys, styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
-from ustht_tui.tui.keeping import keep_typing, offer_unsaved
 from ustht_tui.tui.panes.base import Feed, Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import InboxPane, MdbasePane
@@ -34,6 +34,7 @@ from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.sync.store import StoreSync
 from ustht_tui.tui.theming import Theming
+from ustht_tui.tui.unsaved import FormKeeper, left_behind
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
@@ -144,7 +145,17 @@ class UsthtApp(App[None], inherit_bindings=False):
 
             await offer_store(self)
         else:
-            await self.guarded(offer_unsaved(self))
+            await self.guarded(self._offer_unsaved())
+
+    async def _offer_unsaved(self) -> None:
+        """Offer the newest text that was left unsaved. Older ones follow at later starts."""
+        if self.session.readonly:
+            return
+        unsaved = next(left_behind(self.session.state), None)
+        if unsaved:
+            from ustht_tui.tui.flows.unsaved import offer
+
+            await offer(self, unsaved)
 
     def store_loaded(self) -> None:
         """Show the whole store, and start following the agents and the other projects."""
@@ -341,7 +352,19 @@ class UsthtApp(App[None], inherit_bindings=False):
         dialog.keymap = self.keymap
         await self.push_screen(dialog)
         dialog.opened()
-        keep_typing(self, dialog)
+        self._keep_typing(dialog)
+
+    def _keep_typing(self, dialog: Dialog) -> None:
+        """If the dialog is a form, have what is typed in it kept on disk."""
+        if "ustht_tui.tui.dialogs.form" not in sys.modules:  # then it is none, and that is slow to import
+            return
+        from ustht_tui.tui.dialogs.form import Form
+
+        if isinstance(dialog, Form) and not self.session.readonly:
+            title = dialog.heading
+            opened_on = dialog.about or (title, [(field.name, field.value) for field in dialog.fields])
+            identity = str(checksum(ascii(opened_on).encode()))
+            dialog.keep_with(FormKeeper(self.session.state, title, identity, dialog.about))
 
     async def open_prompt(self, prompt: Prompt) -> None:
         """Show a line to type in, in the footer's place."""

@@ -38,7 +38,7 @@ _FILE_START = re.compile(r"^=== (.+)\n", re.MULTILINE)
 
 @contextmanager
 def demo_session(real: Session) -> Iterator[Session]:
-    """Only the person's theme, language and keys carry over."""
+    """A session on a new demo project, with its agent running. Only theme, language and keys carry over."""
     theme = theme_files().get(real.settings.theme)
     with (
         tempfile.TemporaryDirectory(prefix="ustht-demo-") as folder,
@@ -49,10 +49,8 @@ def demo_session(real: Session) -> Iterator[Session]:
         session = build(home / "heron", readonly=real.readonly)
         for key, origin in real.settings.origins.items():
             if key in ("theme", "language") or key.startswith("keys."):
-                session.settings.values[key], session.settings.origins[key] = (
-                    real.settings.values[key],
-                    origin,
-                )
+                session.settings.values[key] = real.settings.values[key]
+                session.settings.origins[key] = origin
         _install_hooks(session.project)
         stop = threading.Event()
         agent = threading.Thread(target=_act_as_agent, args=(session.project, stop), daemon=True)
@@ -66,16 +64,16 @@ def demo_session(real: Session) -> Iterator[Session]:
 
 @contextmanager
 def _home_at(home: Path) -> Iterator[Path]:
+    """Point the environment's home and XDG folders at `home` for a while."""
     saved = dict(os.environ)
     for name in HOME_VARIABLES:
         os.environ.pop(name, None)
-    folders = {
-        "XDG_CONFIG_HOME": ".config",
-        "XDG_STATE_HOME": ".local/state",
-        "XDG_DATA_HOME": ".local/share",
-    }
     os.environ.update(
-        {name: str(home / inner) for name, inner in {**folders, "HOME": "", "USERPROFILE": ""}.items()}
+        HOME=str(home),
+        USERPROFILE=str(home),
+        XDG_CONFIG_HOME=str(home / ".config"),
+        XDG_STATE_HOME=str(home / ".local/state"),
+        XDG_DATA_HOME=str(home / ".local/share"),
     )
     try:
         yield home
@@ -95,15 +93,23 @@ def build(project: Path, *, readonly: bool = False) -> Session:
         "data": data_folder(),
         "memory": Path.home() / ".claude/projects" / slug_of(project) / "memory",
     }
-    parts = _FILE_START.split(_with_dates(template("demo/store.txt") + template("demo/library.txt")))
-    for name, text in zip(parts[1::2], parts[2::2], strict=True):
+    for name, text in _demo_files():
         place, _, inner = name.partition("/")
         path = places[place] / inner
-        earlier = read_document(path).data if "/details/" in name else b""
-        disk.write_state(path, earlier + text.encode())
+        data = text.encode()
+        if "/details/" in name:  # a dimension keeps the heading that `init` gave it
+            data = read_document(path).data + data
+        disk.write_state(path, data)
     change_store(session, _index, stack=UNLISTED)
     session.store.journal.history.clear()
     return Session(project, readonly=readonly)
+
+
+def _demo_files() -> Iterator[tuple[str, str]]:
+    """The name and text of each file in the templates, where each follows a line `=== PLACE/PATH`."""
+    templates = _with_dates(template("demo/store.txt") + template("demo/library.txt"))
+    _, *parts = _FILE_START.split(templates)
+    return zip(parts[::2], parts[1::2], strict=True)
 
 
 def _install_hooks(project: Path) -> None:
@@ -113,24 +119,33 @@ def _install_hooks(project: Path) -> None:
 
 
 def _index(store: Store) -> Plan:
+    """Plan to bring mdbase's index up to date."""
     plan = Plan(Message("files.some_change"))
     update_index(store, plan)
     return plan
 
 
 def _with_dates(text: str) -> str:
-    """`<day-3>` is three days ago, `<time-40>` forty minutes ago, and `<key>` looks like a secret."""
+    """Fill in `<day-3>` (three days ago), `<time-40>` (forty minutes ago, but today) and `<key>` (a fake secret)."""
     now = stamps.now()
     midnight = now.replace(hour=0, minute=0)
-    text = re.sub(r"<day-(\d+)>", lambda match: f"{now - timedelta(int(match[1])):%Y-%m-%d}", text)
-    text = re.sub(
-        r"<time-(\d+)>", lambda m: f"{max(midnight, now - timedelta(minutes=int(m[1]))):%H:%M}", text
-    )
+
+    def days_ago(match: re.Match[str]) -> str:
+        return f"{now - timedelta(days=int(match[1])):%Y-%m-%d}"
+
+    def minutes_ago(match: re.Match[str]) -> str:
+        return f"{max(midnight, now - timedelta(minutes=int(match[1]))):%H:%M}"
+
+    text = re.sub(r"<day-(\d+)>", days_ago, text)
+    text = re.sub(r"<time-(\d+)>", minutes_ago, text)
     return text.replace("<key>", f"sk-{random.Random(0).randbytes(20).hex()}")
 
 
 def _act_as_agent(project: Path, stop: threading.Event) -> None:
-    """Calls the real hooks with what its user types. What they don't capture it records itself, as the skill does."""
+    """Every few seconds, call the real hooks with a line that the agent's user types.
+
+    What they don't capture is appended to the inbox, as an agent with the skill would.
+    """
     store = Store(project)
 
     def call_hook(name: str, **fields: str) -> None:
@@ -141,12 +156,19 @@ def _act_as_agent(project: Path, stop: threading.Event) -> None:
     for thought in cycle(template("demo/agent.txt").splitlines()):
         if stop.wait(AGENT_SECONDS):
             return
-        call_hook(CLAUDE.hooks.prompt_event, prompt=(prompt := thought.partition(" | ")[0]))
+        prompt, _, _ = thought.partition(" | ")  # without the suggested dimension
+        call_hook(CLAUDE.hooks.prompt_event, prompt=prompt)
         store.refresh()
         if store.exists and store.define.skill and store.define.instant and not decisions_in(prompt):
-            names = (
-                f"raw/{stamps.today()}{f'-{number}' if number > 1 else ''}.md" for number in range(1, 10**4)
-            )
-            name = next(name for name in names if name not in store.files or not store.is_processed(name))
-            with (store.root / name).open("a", encoding="utf-8") as file:
+            with _open_inbox_file(store).open("a", encoding="utf-8") as file:
                 file.write(f"- [{stamps.clock()}] {thought}\n")
+
+
+def _open_inbox_file(store: Store) -> Path:
+    """Today's first raw file that no sortin has marked as processed."""
+    name = f"raw/{stamps.today()}.md"
+    number = 1
+    while name in store.files and store.is_processed(name):
+        number += 1
+        name = f"raw/{stamps.today()}-{number}.md"
+    return store.root / name

@@ -11,11 +11,13 @@ from ustht_tui.store.format import raw, stamps
 from ustht_tui.store.format.dimension import Section
 
 Place = Literal["inbox", "mdbase", "ignored"]
-Part = tuple[Place, str]  # a day of the inbox, or one file
+Part = tuple[Place, str]  # with a day of the inbox, or elsewhere a file's name
 _MAX_TRACED = 500  # beyond this many changes in a part, they are put down to one author
 
 
 class Event(NamedTuple):
+    """An entry's arrival in a place, or its departure."""
+
     kind: Literal["added", "removed"]
     place: Place
     entry: Entry
@@ -25,8 +27,9 @@ class Event(NamedTuple):
     @property
     def message(self) -> Message:
         where = self.entry.dimension if self.place == "mdbase" else Message(f"activity.{self.place}")
-        retired = self.kind == "added" and self.entry.is_retired
-        return Message(f"activity.{'retired' if retired else self.kind}", where=where, what=self.entry.text)
+        if self.kind == "added" and self.entry.is_retired:
+            return Message("activity.retired", where=where, what=self.entry.text)
+        return Message(f"activity.{self.kind}", where=where, what=self.entry.text)
 
     def to_json(self) -> dict[str, Any]:
         entry = self.entry
@@ -46,12 +49,15 @@ class Event(NamedTuple):
 
 
 def likeness(entry: Entry) -> tuple[object, ...]:
-    """Equal for an entry before and after its file was read again."""
+    """A value that is equal for an entry before and after its file was read again."""
     return (entry.date, entry.time, entry.text, entry.dimension, entry.status, entry.marks.state)
 
 
 class Activity:
-    """The store hands out the same list until a part changes, so an unchanged part costs one comparison."""
+    """Remembers the store's entries as last seen, and reports the differences as events.
+
+    The store hands out the same list until a part changes, so an unchanged part costs one comparison.
+    """
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -59,79 +65,111 @@ class Activity:
         self._sections: dict[Part, list[Section]] = {}
 
     def parts(self) -> Iterator[Part]:
+        """The store's parts: the inbox's days, then mdbase's files, then the ignored files."""
         store = self.session.store
         yield from (("inbox", day) for day in store.days())
         yield from (("mdbase", name) for name in store.dimension_names())
         yield from (("ignored", name) for day in store.days() for name in store.names_on(day, raw.IGNORED))
 
     def read(self, part: Part) -> list[Entry]:
-        store, (place, name) = self.session.store, part
+        """The part's entries, in the store as it was last read."""
+        place, name = part
+        store = self.session.store
         if place == "inbox":
             return store.day(name).pending
-        return (store.dimension_file(name) if place == "mdbase" else store.raw_file(name)).entries
+        if place == "mdbase":
+            return store.dimension_file(name).entries
+        return store.raw_file(name).entries
 
     def load(self) -> Iterator[Part]:
         """Take the first look, a part at a time."""
         for part in list(self.parts()):
+            place, name = part
             self.seen[part] = self.read(part)
-            if part[0] == "mdbase":
-                self._sections[part] = self.session.store.dimension_file(part[1]).sections
+            if place == "mdbase":
+                self._sections[part] = self.session.store.dimension_file(name).sections
             yield part
 
     def events(self, places: Container[Place] = get_args(Place)) -> list[Event]:
-        """What changed elsewhere waits for a later call."""
+        """What has changed in these places since they were last seen. The others wait for a later call."""
         earlier = self.seen
-        self.seen = {part: entries for part, entries in earlier.items() if part[0] not in places}
-        self.seen.update((part, self.read(part)) for part in self.parts() if part[0] in places)
+        self.seen = {(place, name): seen for (place, name), seen in earlier.items() if place not in places}
+        for place, name in self.parts():
+            if place in places:
+                self.seen[place, name] = self.read((place, name))
         found: list[Event] = []
         for part in {**earlier, **self.seen}:
-            before, after = earlier.get(part, []), self.seen.get(part, [])
-            if before is not after:
-                before, after = self._changed_sections(part) if part[0] == "mdbase" else (before, after)
-                found += self._compare(part[0], before, after)
+            before = earlier.get(part, [])
+            after = self.seen.get(part, [])
+            if before is after:
+                continue
+            place, _ = part
+            if place == "mdbase":
+                before, after = self._changed_sections(part)
+            found += self._compare(place, before, after)
         return found
 
     def _changed_sections(self, part: Part) -> tuple[list[Entry], list[Entry]]:
-        """The entries of the sections that went and came, which are few of a large file's."""
-        before, after = self._sections.pop(part, []), []
+        """The entries of the sections that went, and of those that came. They are few of a large file's."""
+        _, name = part
+        before = self._sections.pop(part, [])
+        after = []
         if part in self.seen:
-            after = self._sections[part] = self.session.store.dimension_file(part[1]).sections
+            after = self.session.store.dimension_file(name).sections
+            self._sections[part] = after
         kept = set(before).intersection(after)
-        went, came = ([e for s in side if s not in kept for e in s.entries] for side in (before, after))
+        went = [entry for section in before if section not in kept for entry in section.entries]
+        came = [entry for section in after if section not in kept for entry in section.entries]
         return went, came
 
     def _compare(self, place: Place, before: list[Entry], after: list[Entry]) -> Iterator[Event]:
-        removed, added = _surplus(before, after), _surplus(after, before)
+        """The removals and then the additions that lead from one list to the other."""
+        removed = _surplus(before, after)
+        added = _surplus(after, before)
         traced = len(removed) + len(added) <= _MAX_TRACED
-        kinds: tuple[Literal["removed"], Literal["added"]] = ("removed", "added")
-        for side, entries in enumerate((removed, added)):
-            authors: dict[str, dict[object, int]] = {}
-            for entry in entries:
-                name = entry.block.name
-                if name not in authors:
-                    authors[name] = self._changes_to(name, side, traced)
-                stamp = authors[name].get(entry.text) or authors[name].get(None)
-                yield Event(
-                    kinds[side], place, entry, "ustht" if stamp else "other", stamp in self.session.applied
-                )
+        yield from self._attributed("removed", place, removed, traced)
+        yield from self._attributed("added", place, added, traced)
 
-    def _changes_to(self, name: str, side: int, traced: bool) -> dict[object, int]:
-        """The recent ustht change that took out or put in each text; under None, one that explains any."""
-        stamps_by_text: dict[object, int] = {}
+    def _attributed(
+        self, kind: Literal["added", "removed"], place: Place, entries: list[Entry], traced: bool
+    ) -> Iterator[Event]:
+        """An event for each entry, put down to ustht if a recent change of its own explains it."""
+        stamps_by_file: dict[str, dict[str | None, int]] = {}
+        for entry in entries:
+            name = entry.block.name
+            if name not in stamps_by_file:
+                stamps_by_file[name] = self._changes_to(name, kind, traced)
+            stamp = stamps_by_file[name].get(entry.text) or stamps_by_file[name].get(None)
+            by: Literal["ustht", "other"] = "ustht" if stamp else "other"
+            yield Event(kind, place, entry, by, own=stamp in self.session.applied)
+
+    def _changes_to(self, name: str, kind: str, traced: bool) -> dict[str | None, int]:
+        """For each text that a recent ustht change removed from this file or added to it, that change's stamp.
+
+        A change whose entries aren't `traced`, or aren't known, is under None and explains any text.
+        """
+        stamps_by_text: dict[str | None, int] = {}
         for change in self.session.store.unsettled.changes:
-            if change.record and name in change.files:
-                moves = change.moves(name) if traced else ([], [])
-                texts = [entry.text for entry in moves[side]] if any(moves) else [None]
-                stamps_by_text.update(dict.fromkeys(texts, change.record.stamp))
+            if not (change.record and name in change.files):
+                continue
+            removed, added = change.moves(name) if traced else ([], [])
+            if not (removed or added):
+                stamps_by_text[None] = change.record.stamp
+            moved = added if kind == "added" else removed
+            for entry in moved:
+                stamps_by_text[entry.text] = change.record.stamp
         return stamps_by_text
 
 
 def _surplus(entries: list[Entry], others: list[Entry]) -> list[Entry]:
+    """The entries that `others` has no match for. Each of the others matches only once."""
     if not others:
         return entries
-    spare, surplus = Counter(map(likeness, others)), []
+    spare = Counter(map(likeness, others))
+    surplus = []
     for entry in entries:
-        if spare[like := likeness(entry)]:
+        like = likeness(entry)
+        if spare[like]:
             spare[like] -= 1
         else:
             surplus.append(entry)

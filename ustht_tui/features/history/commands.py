@@ -21,6 +21,7 @@ SKIP = arg("--skip", help="cli.skip", action="store_true")
 
 
 def _reversal(reverse: Callable[[], Plan], verb: str) -> Result:
+    """The result of an undo or a redo. One that can't be done fails with a hint at `--skip`."""
     try:
         return Result.of(reverse())
     except (Conflict, Damaged) as refusal:
@@ -47,9 +48,8 @@ def log(session: Session, arguments: Namespace) -> Result:
         }
         for stamp, summary in history.log(session)
     ]
-    return Result(
-        [f"{item['at']}  {item['message']}" for item in items] or [Message("cli.log_empty")], items=items
-    )
+    lines = [f"{item['at']}  {item['message']}" for item in items]
+    return Result(lines or [Message("cli.log_empty")], items=items)
 
 
 @command("watch", "cli.watch", shell_only=True)
@@ -63,9 +63,12 @@ def watch(session: Session, arguments: Namespace) -> Result:
 
 
 def _events(session: Session) -> Iterator[Result]:
-    store, activity, changed = session.store, Activity(session), Event()
+    """A result for each change to an entry or a switch, until the caller stops asking."""
+    store = session.store
+    activity = Activity(session)
+    changed = Event()
     watcher = Watcher([store.root], changed.set)
-    activity.events()
+    activity.events()  # the first look, against which the next is compared
     switches = session.store.define.switches
     watcher.start()
     try:
@@ -80,7 +83,8 @@ def _events(session: Session) -> Iterator[Result]:
             for event in events:
                 line = f"{stamps.now():%H:%M:%S}  {say(f'activity.{event.by}')}  {event.entry.id}  {event.message}"
                 yield Result([line.replace("\n", " ↵ ")], data=event.to_json())
-            if switches != (switches := session.store.define.switches):
+            if switches != store.define.switches:
+                switches = store.define.switches
                 line = f"{stamps.now():%H:%M:%S}  {say('activity.switches', **switches)}"
                 yield Result([line], data={"event": "switched", **switches})
     finally:

@@ -23,10 +23,13 @@ WHICH = (
 
 
 def problems_in(store: Store, folder: str) -> list[Problem]:
-    return [p for p in store.problems() if p.path and p.path.is_relative_to(store.root / folder)]
+    """The store's problems with files in one of its folders."""
+    root = store.root / folder
+    return [problem for problem in store.problems() if problem.path and problem.path.is_relative_to(root)]
 
 
 def _chosen_dimension(arguments: Namespace) -> str | None:
+    """The dimension that was typed, if any. Refuses it together with `--all`."""
     if arguments.all and arguments.dimension:
         raise UsageError("cli.one_of", choices="DIMENSION, --all")
     return str(arguments.dimension) if arguments.dimension else None
@@ -34,6 +37,7 @@ def _chosen_dimension(arguments: Namespace) -> str | None:
 
 @command("raw", "cli.raw")
 def raw(session: Session, arguments: Namespace) -> Result:
+    """List the pending thoughts."""
     store = session.read_store()
     result = listing(store, store.pending(), "cli.inbox_empty", problems_in(store, "raw"))
     result.notices += expiry_notices(store)
@@ -42,11 +46,14 @@ def raw(session: Session, arguments: Namespace) -> Result:
 
 @command("show", "cli.show", arg("id", help="cli.id", metavar="ID"))
 def show(session: Session, arguments: Namespace) -> Result:
+    """Show one entry, with its status and place, and where a pending one would go."""
     store = session.read_store()
     (entry,) = lookup.find(store, [arguments.id])
-    ids = lookup.Ids(e for e in store.entries() if e.date == entry.date)
-    item = entry_item(store, entry, ids, session.review().unreviewed if entry.in_mdbase else ())
-    place = f"{Message(f'thoughts.status_{entry.status}')} · {short_path(entry.path, session.project)}:{entry.line}"
+    ids = lookup.Ids(other for other in store.entries() if other.date == entry.date)
+    unreviewed = session.review().unreviewed if entry.in_mdbase else ()
+    item = entry_item(store, entry, ids, unreviewed)
+    status = Message(f"thoughts.status_{entry.status}")
+    place = f"{status} · {short_path(entry.path, session.project)}:{entry.line}"
     lines = [item_line(item), place]
     if entry.status == "pending":
         lines.append(f"→ {item['dimension']} ({store.router.route(entry).reason})")
@@ -55,19 +62,21 @@ def show(session: Session, arguments: Namespace) -> Result:
 
 @command("mdbase show", "cli.mdbase_show", *WHICH)
 def mdbase_show(session: Session, arguments: Namespace) -> Result:
+    """List the entries of one dimension or of `--all`; without either, show the index."""
     store = session.read_store()
-    if (typed := _chosen_dimension(arguments)) or arguments.all:
+    typed = _chosen_dimension(arguments)
+    if typed or arguments.all:
         dimension = known_dimension(store, typed) if typed else None
         problems = problems_in(store, "mdbase")
         return listing(store, store.filed(dimension), "cli.no_entries", problems, session.review().unreviewed)
     items = [
         {
-            "dimension": f.dimension,
-            "entries": len(f.entries),
-            "deprecated": f.deprecated,
-            "path": str(f.document.path),
+            "dimension": file.dimension,
+            "entries": len(file.entries),
+            "deprecated": file.deprecated,
+            "path": str(file.document.path),
         }
-        for f in store.dimension_files()
+        for file in store.dimension_files()
     ]
     counts = [f"{item['entries']:>6}  {item['dimension']}" for item in items]
     return Result(store.document(INDEX).lines() or counts, items=items)
@@ -75,4 +84,4 @@ def mdbase_show(session: Session, arguments: Namespace) -> Result:
 
 @command("mdbase export", "cli.mdbase_export", *WHICH, effects=Effect.STORE)
 def mdbase_export(session: Session, arguments: Namespace) -> Result:
-    return Result.of(change_store(session, lambda s: export(s, _chosen_dimension(arguments))))
+    return Result.of(change_store(session, lambda store: export(store, _chosen_dimension(arguments))))

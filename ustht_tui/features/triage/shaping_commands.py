@@ -1,4 +1,4 @@
-"""`split`, `restate` and `scope`"""
+"""Commands that change a thought's form: `split`, `restate` and `scope`."""
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -28,31 +28,48 @@ def _reshape(
     *,
     yes: bool = False,
 ) -> Result:
-    """Lists the entries that come of it. New words in mdbase pass the gate that approving has."""
-    found: list[Entry] = []
+    """Apply `change` to the named entry, and list the entries that come of it.
+
+    `texts` are its new wordings. In mdbase, a likely secret among them needs `yes`, as approving does.
+    """
+    found: list[Entry] = []  # the entry, at each attempt to plan
 
     def planner(store: Store) -> Plan:
-        (entry,) = found[:] = named_entries(store, [named])
+        (entry,) = named_entries(store, [named])
+        found.append(entry)
         plan = change(store, entry)
         if entry.in_mdbase and plan.changes:
             drafts = (Entry(text, entry.date, None, None, entry.status, entry.block) for text in texts)
             require_consent(drafts, given=yes, code="shaping.secret_needs_yes")
         return plan
 
-    plan, before = change_store(session, planner), found[0]
+    plan = change_store(session, planner)
+    before = found[-1]
     after = imagined(session, plan) if session.dry else session.store
     same_day = [entry for entry in after.entries() if entry.date == before.date]
-    beside = [e for e in same_day if (e.status, e.time) == (before.status, before.time)]
-    beside.sort(
-        key=lambda e: (e.dimension != before.dimension, e.path != before.path, abs(e.line - before.line))
-    )
-    made = [entry for text in plan.result.pop("texts") for entry in [e for e in beside if e.text == text][:1]]
+    made = _in_place_of(before, plan.result.pop("texts"), same_day)
     ids = Ids(same_day)
     items = [entry_item(after, entry, ids) for entry in made]
-    plan.result.update(ids=[item["id"] for item in items], id=items[0]["id"] if items else before.id)
+    plan.result["ids"] = [item["id"] for item in items]
+    plan.result["id"] = items[0]["id"] if items else before.id
     result = Result.of(plan, items=items)
     result.lines = [plan.summary, *map(item_line, items)]
     return result
+
+
+def _in_place_of(before: Entry, texts: list[str], same_day: list[Entry]) -> list[Entry]:
+    """For each text, the entry with that wording which is nearest to where `before` stood."""
+
+    def distance(entry: Entry) -> tuple[bool, bool, int]:
+        return (entry.dimension != before.dimension, entry.path != before.path, abs(entry.line - before.line))
+
+    beside = [entry for entry in same_day if (entry.status, entry.time) == (before.status, before.time)]
+    nearest = []
+    for text in texts:
+        matches = [entry for entry in beside if entry.text == text]
+        if matches:
+            nearest.append(min(matches, key=distance))
+    return nearest
 
 
 @command(
@@ -65,7 +82,13 @@ def _reshape(
 )
 def split(session: Session, arguments: Namespace) -> Result:
     texts = arguments.texts
-    return _reshape(session, arguments.id, lambda s, e: shaping.split(s, e, texts), texts, yes=arguments.yes)
+    return _reshape(
+        session,
+        arguments.id,
+        lambda store, entry: shaping.split(store, entry, texts),
+        texts,
+        yes=arguments.yes,
+    )
 
 
 @command(
@@ -79,7 +102,11 @@ def split(session: Session, arguments: Namespace) -> Result:
 def restate(session: Session, arguments: Namespace) -> Result:
     text = " ".join(arguments.text)
     return _reshape(
-        session, arguments.id, lambda s, e: shaping.restate(s, e, text), [text], yes=arguments.yes
+        session,
+        arguments.id,
+        lambda store, entry: shaping.restate(store, entry, text),
+        [text],
+        yes=arguments.yes,
     )
 
 
@@ -94,14 +121,20 @@ def restate(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def scope(session: Session, arguments: Namespace) -> Result:
+    """Set or lift the paths that an entry is limited to, and its last day."""
     if arguments.no_paths and arguments.paths is not None:
         raise UsageError("cli.one_of", choices="--paths, --no-paths")
     if arguments.no_until and arguments.until is not None:
         raise UsageError("cli.one_of", choices="--until, --no-until")
-    typed = [] if arguments.no_paths else arguments.paths
-    day = "" if arguments.no_until else arguments.until
-    if typed is None and day is None:
+    # For both: None leaves the limit as it is, and an empty value lifts it.
+    paths = None
+    if arguments.no_paths or arguments.paths is not None:
+        paths = scopes.checked_globs(arguments.paths or [], session.folder)
+    until = None
+    if arguments.until and arguments.until.strip():
+        until = scopes.checked_day(arguments.until)
+    elif arguments.no_until or arguments.until is not None:
+        until = ""
+    if paths is None and until is None:
         raise UsageError("shaping.scope_needs_flag")
-    paths = None if typed is None else scopes.checked_globs(typed, session.folder)
-    until = day and day.strip() and scopes.checked_day(day)
     return _reshape(session, arguments.id, lambda store, entry: shaping.rescope(store, entry, paths, until))

@@ -1,10 +1,10 @@
-"""`status`"""
+"""The `status` command."""
 
 from argparse import Namespace
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import command
-from ustht_tui.features.changes import mdbase as decide
+from ustht_tui.features.changes import mdbase as review
 from ustht_tui.messages import Message, say
 from ustht_tui.session.kept_briefs import drop_lapsed
 from ustht_tui.session.session import Session
@@ -13,18 +13,21 @@ from ustht_tui.store.census import census
 
 @command("status", "cli.status")
 def status(session: Session, arguments: Namespace) -> Result:
+    """Show the store's switches and counts, and what has expired, waits, or can't be read."""
     store = session.read_store()
-    unusual: list[str] = []
-    define, counts = store.define, census(store, unusual)
+    define = store.define
+    unusual: list[str] = []  # `census` adds the days whose files may have problems
+    counts = census(store, unusual)
     when = define.last_sortin or say("cli.never")
     text = say("cli.status_text", path=store.root, last_sortin=when, **define.switches, **counts)
     data = {"path": store.root, "dialect": store.dialect.name, **define.switches}
     result = Result(text.splitlines(), data={**data, "last_sortin": define.last_sortin, **counts})
-    if expired := store.expired():
+    expired = store.expired()
+    if expired:
         result.notices.append(Message("shaping.expired_count", count=len(expired)))
         drop_lapsed(session)
     result.data["expired"] = len(expired)
-    waiting = len(decide.waiting(session))
+    waiting = len(review.waiting(session))
     result.data["unreviewed"] = waiting
     if waiting:
         result.notices.append(Message("reviewed.count", count=waiting))

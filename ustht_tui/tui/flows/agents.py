@@ -17,23 +17,24 @@ Row = Conversation | health.Setup
 
 
 def _draw(row: Row, width: int) -> Text:
-    if isinstance(row, Conversation):
-        sign = Text("● ", "good") if row.is_live else Text("○ ", "muted")
-        when = f"{say('hooks.live')} · " * row.is_live + health.short_when(row.seen)
-        return styled.columns(sign + styled.line(health.about(row)), styled.line(when, "muted"), width)
-    style = "" if row.hook_files else "muted"
-    return styled.columns(
-        styled.line(f"  {row.agent.title}", style), styled.line(row.sentence, "muted"), width
-    )
+    """The line of a conversation, or of an agent's setup."""
+    if not isinstance(row, Conversation):
+        title = styled.line(f"  {row.agent.title}", "" if row.hook_files else "muted")
+        return styled.columns(title, styled.line(row.sentence, "muted"), width)
+    sign = Text("○ ", "muted")
+    when = health.short_when(row.seen)
+    if row.is_live:
+        sign = Text("● ", "good")
+        when = f"{say('hooks.live')} · {when}"
+    return styled.columns(sign + styled.line(health.about(row)), styled.line(when, "muted"), width)
 
 
 def _explain(row: Row) -> list[RenderableType]:
+    """For a setup, advice and its hook files. For a conversation, what it was told, the latest first."""
     if not isinstance(row, Conversation):
-        advice = (
-            health.what_to_approve(row.agent)
-            if row.hook_files and not row.run
-            else Message("watch.about_hooks")
-        )
+        advice = Message("watch.about_hooks")
+        if row.hook_files and not row.run:
+            advice = health.what_to_approve(row.agent)
         return [styled.text(advice), *(styled.text(path, "muted") for path in row.hook_files)]
     blocks: list[RenderableType] = []
     for told in reversed(row.tellings):
@@ -41,26 +42,31 @@ def _explain(row: Row) -> list[RenderableType]:
         title = Message(
             "watch.telling", when=health.short_when(told.at), occasion=occasion, tokens=told.tokens
         )
-        blocks += [styled.text(title, "heading"), *map(styled.text, told.text.split("\n")[1:-1]), Text()]
+        lines = told.text.split("\n")[1:-1]  # without the tags around them
+        blocks += [styled.text(title, "heading"), *map(styled.text, lines), Text()]
     return blocks or [styled.text(Message("watch.told_nothing"), "muted")]
 
 
 async def _set_up(app: Host, tool: str) -> None:
+    """Preview installing a tool's hooks with instant capture, and do it on a yes."""
     words = ["agent", "install", tool, "--instant"]
     await commands.confirm(app, Message("watch.set_up_title", title=health.title_of(tool)), words)
 
 
 async def do_agents(app: Host) -> None:
+    """List the conversations and the agents' setups, live, with keys to install and to uninstall."""
     agents = app.agent_sync
     assert agents, "loading ends before any flow starts"
-    review: ListDialog[Row] = ListDialog(Message("keys.agents"), _draw, _explain)
+    dialog: ListDialog[Row] = ListDialog(Message("keys.agents"), _draw, _explain)
 
     def fill() -> None:
-        if not review.is_closed:
-            review.fill([*agents.conversations, *agents.setups], "")
+        if not dialog.is_closed:
+            dialog.fill([*agents.conversations, *agents.setups], "")
 
     def tool() -> str:
-        if (row := review.rows.current) is None:
+        """The name of the tool under the cursor."""
+        row = dialog.rows.current
+        if row is None:
             raise Refusal("app.nothing_here")
         return row.tool if isinstance(row, Conversation) else row.agent.name
 
@@ -73,23 +79,25 @@ async def do_agents(app: Host) -> None:
     async def read() -> None:
         agents.read()
 
-    review.verbs = [
+    dialog.verbs = [
         Verb("new", Message("watch.set_up"), install),
         Verb("delete", Message("watch.take_out"), uninstall),
     ]
-    review.after_nested, agents.listener = read, fill
-    await app.ask(review)
+    dialog.after_nested = read
+    agents.listener = fill
+    await app.ask(dialog)
     agents.read()
 
 
 def without_hooks(app: Host) -> list[Agent]:
     """The agents that this person has, and that aren't set up here yet."""
-    return [
-        s.agent for s in health.setups(app.session) if not s.hook_files and health.is_on_this_machine(s.agent)
-    ]
+    unhooked = [setup.agent for setup in health.setups(app.session) if not setup.hook_files]
+    return [agent for agent in unhooked if health.is_on_this_machine(agent)]
 
 
 async def offer_hooks(app: Host, found: list[Agent]) -> None:
+    """Offer to set up one of these agents."""
+
     async def choose(tool: str | None) -> None:
         if tool:
             await _set_up(app, tool)

@@ -19,7 +19,7 @@ Flow = Callable[[Host], Awaitable[None]]
 
 
 def flow_for_edits(action_id: str, for_thoughts: Flow) -> Flow:
-    """Where the cursor or a mark is on an edit."""
+    """The flow of an action while the cursor or a mark is on an edit. `for_thoughts` is its usual flow."""
     if action_id in pane.FOR_THOUGHTS:
         return _refuse
     if action_id in pane.LABELS:
@@ -27,7 +27,10 @@ def flow_for_edits(action_id: str, for_thoughts: Flow) -> Flow:
     own = {"edit": _edit, "edit_outside": _edit, "promote": _promote, "open": _open}.get(action_id)
 
     async def on_one(app: Host) -> None:
-        await (own if own and isinstance(app.inbox.rows.current, Change) else for_thoughts)(app)
+        if own and app.inbox.is_on_change:
+            await own(app)
+        else:
+            await for_thoughts(app)
 
     return on_one
 
@@ -38,56 +41,73 @@ async def _refuse(app: Host) -> None:
 
 
 async def _with_consent(app: Host, changes: list[Change], then: Callable[[], Awaitable[None]]) -> None:
-    if not (risky := [change for change in changes if change.is_withheld]):
+    """Go on, but ask first if an edit adds a likely secret or invisible text."""
+    risky = [change for change in changes if change.is_withheld]
+    if not risky:
         await then()
         return
     text = "\n".join(change.added for change in risky)
     blocks = [styled.line(change.name, "bold") for change in risky]
-    if hidden := hidden_part(text):
+    hidden = hidden_part(text)
+    if hidden:
         blocks.append(styled.text(f"\n{say('invisible.warning', hidden=hidden)}"))
     await app.ask(Reader(headline(text), blocks, yes(Message("app.go_ahead"), then, grave=True)))
 
 
 async def _decide(keep: bool, for_thoughts: Flow, app: Host) -> None:
-    """Thoughts that are marked too get their own verdict afterwards."""
+    """Keep or revert the chosen edits. Thoughts that are marked too get their own verdict afterwards."""
     app.session.require_writable()
     chosen = steps.targets(app)
     changes = [target for target in chosen if isinstance(target, Change)]
+    has_thoughts = len(changes) < len(chosen)
 
-    async def go() -> None:
+    async def decide() -> None:
         if changes:
-            try:
-                results = _verdicts(app, changes, keep)
-            except Refusal:
-                app.change_sync.poke()
-                raise
-            app.inbox.rows.marked -= set(changes)
-            app.inbox.rows.range_start = None
-            app.change_sync.after_own_change(same_files=True)
-            if any(change.source == "mdbase" for change in changes):
-                app.store_sync.sync()
+            results = _apply_verdicts(app, changes, keep)
             steps.report(app, results[-1])
-            unreported = results if len(changes) < len(chosen) else results[:-1]
-            app.session.notices += [Message("changes.also", change=r.data["message"]) for r in unreported]
-        if len(changes) < len(chosen):
+            # The message line shows one summary. The others join the next as notices.
+            unreported = results if has_thoughts else results[:-1]
+            for result in unreported:
+                app.session.notices.append(Message("changes.also", change=result.data["message"]))
+        if has_thoughts:
             await for_thoughts(app)
 
-    await _with_consent(app, changes if keep else [], go)
+    if keep:
+        await _with_consent(app, changes, decide)
+    else:
+        await decide()
 
 
-def _verdicts(app: Host, changes: list[Change], keep: bool) -> list[Result]:
-    """The same two keys bring back a lost verdict, or let it go."""
+def _apply_verdicts(app: Host, changes: list[Change], keep: bool) -> list[Result]:
+    """Run the verdicts' commands, and take the decided rows out of the inbox."""
+    try:
+        results = _run_commands(app, changes, keep)
+    except Refusal:
+        app.change_sync.poke()
+        raise
+    app.inbox.rows.marked -= set(changes)
+    app.inbox.rows.range_start = None
+    app.change_sync.after_own_change(same_files=True)
+    if any(change.source == "mdbase" for change in changes):
+        app.store_sync.sync()
+    return results
+
+
+def _run_commands(app: Host, changes: list[Change], keep: bool) -> list[Result]:
+    """Keep or revert the edits. For a lost verdict, keeping brings it back and reverting lets it go."""
+    lost = [change.id for change in changes if change.kind == "lost"]
+    waiting = [change for change in changes if change.kind != "lost"]
     results = []
-    if lost := [change.id for change in changes if change.kind == "lost"]:
+    if lost:
         results.append(invoke(app.session, "restore" if keep else "ignore", ids=lost))
-    if waiting := [change for change in changes if change.kind != "lost"]:
-        results.append(
-            invoke(app.session, "changes keep" if keep else "changes revert", ids=waiting, yes=True)
-        )
+    if waiting:
+        command = "changes keep" if keep else "changes revert"
+        results.append(invoke(app.session, command, ids=waiting, yes=True))
     return results
 
 
 async def _edit(app: Host) -> None:
+    """Open the edited file in the person's editor, at the edit."""
     from ustht_tui.tui.flows.editing import edit_file
 
     change: Change = steps.single_target(app)
@@ -97,11 +117,13 @@ async def _edit(app: Host) -> None:
 
 
 async def _open(app: Host) -> None:
+    """Show the edit with its whole diff."""
     blocks = pane.detail(app, steps.under_cursor(app), whole=True)
     await app.ask(Reader(Message("app.detail"), blocks, large=True))
 
 
 async def _promote(app: Host) -> None:
+    """Ask where what the edit added should live instead, and move it there."""
     from ustht_tui.features.changes.promotion import suggested_name, text_of
     from ustht_tui.tui.flows.thoughts.promoting import choose_home
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from ustht_tui.commands.execution import run_words
-from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Argument, Command, Effect
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal, say
@@ -13,6 +12,7 @@ from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import commands
 from ustht_tui.tui.host import Host
 
+# Switches are never asked for, and nor are these.
 _NOT_ASKED = ("--root", "--drafts", "--append-to", "--merge-into", "ids")
 _MULTILINE = ("text", "old", "new", "trigger", "fix", "reuse")
 
@@ -20,92 +20,135 @@ _MULTILINE = ("text", "old", "new", "trigger", "fix", "reuse")
 async def ask_for_arguments(
     app: Host, command: Command, item: Item | None = None, now: Mapping[str, object] | None = None
 ) -> None:
-    """`item` is what the command's id refers to. With `now`, only those values are asked for, and sent if changed."""
-    body = item.body.strip("\n") if item else ""
-    creating = command.name.endswith(" new")
-    arguments = [a for a in command.arguments if "action" not in a.options and a.names[0] not in _NOT_ASKED]
-    given = {"id": item.id} if item and not creating else {}
-    asked = {a.name for a in arguments if now is None or now.get(a.name) is not None} - given.keys()
-    if now and not asked:
-        raise Refusal("app.no_settings")
-    fields = [_field(command, a, (now or {}).get(a.name)) for a in arguments if a.name in asked]
-    title = f"{command.name} · {item.name if given and item else say(command.help)}"
+    """Ask for a command's arguments in a form, and run it; at once, if there is nothing to ask.
 
-    async def submit(values: dict[str, str]) -> None:
-        changed = {field.name: values[field.name] for field in fields if values[field.name] != field.value}
-        if item and "text" in changed:
-            await keep_outside_edits(changed)
-        words = _words(command, arguments, {**given, **changed})
-        if Effect.WAITS in command.effects:
-            await form.close()
-            await commands.run_behind(app, Message(command.help), words)
+    `item` is what the command's id refers to. `now` has current values: then only those are asked for.
+    """
+    asking = _CommandForm(app, command, item, now)
+    if asking.fields:
+        await app.ask(asking.form)
+    else:
+        await asking.submit({})
+
+
+class _CommandForm:
+    """One form for one command. Only the values that were changed in it are passed on."""
+
+    def __init__(
+        self, app: Host, command: Command, item: Item | None, now: Mapping[str, object] | None
+    ) -> None:
+        self.app = app
+        self.command = command
+        self.item = item
+        self.now = now
+        self.body = item.body.strip("\n") if item else ""  # as the person last saw it
+        self.creates = command.name.endswith(" new")
+        self.arguments = [argument for argument in command.arguments if _can_be_asked(argument)]
+        self.given: dict[str, str] = {}
+        self.title = f"{command.name} · {say(command.help)}"
+        if item and not self.creates:
+            self.given["id"] = item.id
+            self.title = f"{command.name} · {item.name}"
+        self.fields = self._fields()
+        if now and not self.fields:
+            raise Refusal("app.no_settings")
+        self.form = Form(self.title, self.fields, self.submit)
+
+    def _fields(self) -> list[Field]:
+        asked = [argument for argument in self.arguments if argument.name not in self.given]
+        if self.now is None:
+            return [_field(self.command, argument, "") for argument in asked]
+        fields = []
+        for argument in asked:
+            value = self.now.get(argument.name)
+            if value is not None:
+                fields.append(_field(self.command, argument, str(value)))
+        return fields
+
+    async def submit(self, values: dict[str, str]) -> None:
+        """Run the command with the form's values."""
+        changed = {
+            field.name: values[field.name] for field in self.fields if values[field.name] != field.value
+        }
+        if self.item and "text" in changed:
+            changed["text"] += await self._appended_meanwhile(self.item)
+        words = _words(self.command, self.arguments, {**self.given, **changed})
+        if Effect.WAITS in self.command.effects:
+            await self.form.close()
+            await commands.run_behind(self.app, Message(self.command.help), words)
         else:
-            await finish(words)
+            await self._run(words)
 
-    async def keep_outside_edits(changed: dict[str, str]) -> None:
-        nonlocal body
-        await app.library_sync.read()
-        found = (
-            other.body
-            for other in app.library_sync.items()
-            if item and (other.source, other.id) == (item.source, item.id)
-        )
-        before, latest = body, next(found, body).strip("\n")
-        if now and latest.startswith(before):
-            changed["text"] += latest.removeprefix(before)
-        elif now:
-            body = latest
+    async def _appended_meanwhile(self, item: Item) -> str:
+        """What someone else added to the end of a body that is being edited. Any other change is refused, once."""
+        await self.app.library_sync.read()
+        if not self.now:
+            return ""
+        items = self.app.library_sync.items()
+        bodies = (other.body for other in items if (other.source, other.id) == (item.source, item.id))
+        latest = next(bodies, self.body).strip("\n")
+        if not latest.startswith(self.body):
+            self.body = latest
             raise Refusal("app.changed_meanwhile")
+        return latest.removeprefix(self.body)
 
-    async def finish(words: list[str]) -> None:
-        result = await commands.execute(app, lambda: run_words(app.session, words))
+    async def _run(self, words: list[str]) -> None:
+        """Run the words and show the result. After a failure the form stays open."""
+        result = await commands.execute(self.app, lambda: run_words(self.app.session, words))
         if result.error and result.data.get("similar"):
-            await offer_to_join(words, result)
+            await self._offer_to_join(words, result.data["similar"])
             return
-        if result.error and fields:
+        if result.error and self.fields:
             raise Refusal(result.error.code, **result.error.values)
-        await form.close()
-        if creating:
-            commands.show_created(app, result)
+        await self.form.close()
+        if self.creates:
+            commands.show_created(self.app, result)
         else:
-            await commands.show(app, title, result)
+            await commands.show(self.app, self.title, result)
 
-    async def offer_to_join(words: list[str], result: Result) -> None:
+    async def _offer_to_join(self, words: list[str], similar: list[str]) -> None:
+        """Ask whether a new item should join one of the similar ones or stand beside them, and run again."""
+
         async def choose(flag: str) -> None:
-            await finish([*words[:2], flag, *words[2:]])
+            name_length = len(self.command.name.split())
+            await self._run([*words[:name_length], flag, *words[name_length:]])
 
-        choices = [
-            Choice(f"--{flag}={similar}", say(f"app.{flag.replace('-', '_')}_similar", name=similar))
-            for similar in result.data["similar"]
-            for flag in ("append-to", "merge-into")
-        ]
+        choices = []
+        for name in similar:
+            for flag in ("append-to", "merge-into"):
+                label = say(f"app.{flag.replace('-', '_')}_similar", name=name)
+                choices.append(Choice(f"--{flag}={name}", label))
         choices.append(Choice("--force", say("app.keep_both")))
-        await app.ask(
-            Picker(title, fuzzy(choices), choose, about=[styled.text(Message("app.similar_exists"))])
-        )
-
-    form = Form(title, fields, submit)
-    await (app.ask(form) if fields else submit({}))
+        about = [styled.text(Message("app.similar_exists"))]
+        await self.app.ask(Picker(self.title, fuzzy(choices), choose, about=about))
 
 
-def _field(command: Command, argument: Argument, value: object) -> Field:
+def _can_be_asked(argument: Argument) -> bool:
+    return "action" not in argument.options and argument.names[0] not in _NOT_ASKED
+
+
+def _field(command: Command, argument: Argument, value: str) -> Field:
+    """The form's field for an argument. Its label has the name, `*` if it is required, and the help."""
     name = argument.name
-    required = not argument.is_flag and argument.options.get("nargs") not in ("?", "*")
+    label = name.replace("_", " ")
+    if not argument.is_flag and argument.options.get("nargs") not in ("?", "*"):
+        label += " *"
     hint = " | ".join(argument.options.get("choices", ()))
     multiline = name in _MULTILINE and not command.name.endswith(" supersede")  # whose OLD and NEW are ids
-    return Field(
-        name,
-        f"{name.replace('_', ' ')}{' *' * required}\t{say(argument.help)}",
-        "" if value is None else str(value),
-        hint,
-        multiline,
-    )
+    return Field(name, f"{label}\t{say(argument.help)}", value, hint, multiline)
 
 
 def _words(command: Command, arguments: list[Argument], values: dict[str, str]) -> list[str]:
-    present = [
-        (argument.names[0], values[argument.name]) for argument in arguments if argument.name in values
-    ]
-    flags = [f"{name}={value}" for name, value in present if name.startswith("-")]
-    positional = [value for name, value in present if not name.startswith("-")]
-    return [*command.name.split(), *flags, *(["--", *positional] if positional else [])]
+    """The command line for these values, spelled so that none can be taken for a flag."""
+    words = command.name.split()
+    positional = []
+    for argument in arguments:
+        if argument.name not in values:
+            continue
+        if argument.is_flag:
+            words.append(f"{argument.names[0]}={values[argument.name]}")
+        else:
+            positional.append(values[argument.name])
+    if positional:
+        words += ["--", *positional]
+    return words

@@ -38,11 +38,13 @@ async def execute(app: Host, work: Callable[[], Result]) -> Result:
         loop.call_soon_threadsafe(app.tell, styled.progress(message, done, total))
 
     def work_until_exit() -> Result:
+        """Do the work, but cancel it if the app is closed meanwhile."""
         with stopping.cancel_when(lambda: cast(App[None], app).return_code is not None):
             return work()
-        return Result()
+        return Result()  # it was cancelled
 
-    app.session.progress, applied = progress, len(app.session.applied)
+    app.session.progress = progress
+    applied = len(app.session.applied)
     before = app.library.rows.current
     try:
         result = await app.busy(Message("app.working"), work_until_exit)
@@ -50,19 +52,22 @@ async def execute(app: Host, work: Callable[[], Result]) -> Result:
         app.store_sync.sync()
         if len(app.session.applied) > applied:
             await app.library_sync.read()
-    if before and app.library.rows.index_of(before) is None and (renamed := _item_in(app, result)):
-        app.library.rows.go_to(renamed)
-        app.describe()
+    if before and app.library.rows.index_of(before) is None:
+        renamed = _item_in(app, result)
+        if renamed:
+            app.library.rows.go_to(renamed)
+            app.describe()
     return result
 
 
 def _item_in(app: Host, result: Result) -> Item | None:
+    """The library item that a result names by its id and path."""
     named = (result.data.get("id"), str(result.data.get("path")))
     return next((item for item in app.library_sync.items() if (item.id, str(item.path)) == named), None)
 
 
 async def run(app: Host, words: Sequence[str], closing: Dialog | None = None) -> Result:
-    """A failure is raised, and leaves the dialog open."""
+    """Run a command line, and then close the dialog. A failure is raised, and leaves it open."""
     result = await execute(app, lambda: run_words(app.session, words))
     if result.error:
         raise Refusal(result.error.code, **result.error.values)
@@ -72,21 +77,26 @@ async def run(app: Host, words: Sequence[str], closing: Dialog | None = None) ->
 
 
 async def dismiss(app: Host, keys: Sequence[Problem | str], *, restore: bool = False) -> Result:
+    """Mute problems, or whole codes of them; with `restore`, unmute them."""
     return await execute(app, lambda: invoke(app.session, "dismiss", keys=keys, restore=restore))
 
 
 def _blocks(app: Host, result: Result) -> list[RenderableType]:
-    lines = [styled.text(line) for line in styled.masked(result.lines)]
-    remarks = [styled.text(remark, "muted") for remark in result.remarks]
-    remarks += [styled.text(f"! {notice}", "warning") for notice in result.notices]
-    error = [styled.text(f"✗ {result.error}", "error")] if result.error else []
-    diff = [Text(), *steps.diff_blocks(app, *result.plans)] if result.data.get("dry") and result.plans else []
-    return [*lines, *remarks, *error, *diff]
+    """A result as a page: its lines, remarks, notices and error, and a dry run's diff."""
+    blocks: list[RenderableType] = [styled.text(line) for line in styled.masked(result.lines)]
+    blocks += [styled.text(remark, "muted") for remark in result.remarks]
+    blocks += [styled.text(f"! {notice}", "warning") for notice in result.notices]
+    if result.error:
+        blocks.append(styled.text(f"✗ {result.error}", "error"))
+    if result.data.get("dry") and result.plans:
+        blocks += [Text(), *steps.diff_blocks(app, *result.plans)]
+    return blocks
 
 
 async def show(app: Host, title: Message | str, result: Result) -> None:
-    """One line goes on the message line; more gets a page."""
-    result.lines = lines = list(result.lines)
+    """Show a result: one line on the message line, and more as a page."""
+    lines = list(result.lines)
+    result.lines = lines  # they may have been an iterator
     remarks = [str(remark) for remark in (*result.notices, *result.remarks, result.error) if remark]
     if len(lines) > 1 or len(remarks) > 2 or result.data.get("dry"):
         await app.ask(Reader(title, _blocks(app, result)))
@@ -97,12 +107,18 @@ async def show(app: Host, title: Message | str, result: Result) -> None:
 
 
 def show_created(app: Host, result: Result) -> None:
-    if item := _item_in(app, result):
+    """Go to the item that a command has made, and say so."""
+    item = _item_in(app, result)
+    if item:
         jump_to(app, item)
-    (app.complain if result.notices else app.tell)(*result.lines, *result.notices)
+    if result.notices:
+        app.complain(*result.lines, *result.notices)
+    else:
+        app.tell(*result.lines)
 
 
 def _effect(result: Result) -> list[object]:
+    """A value that is equal for two dry runs that would do the same."""
     return [*(plan.effect() for plan in result.plans), *map(str, result.data.get("steps", ()))]
 
 
@@ -114,7 +130,11 @@ async def confirm(
     others: Callable[[Result], list[Answer]] = lambda shown: [],
     after: Callable[[], None] = lambda: None,
 ) -> None:
-    """Show the command's dry run first. If it would do something else by the time of the yes, ask again."""
+    """Show a command's dry run, and run it on a yes. If it would do something else by then, ask again.
+
+    `then` is called on the yes in place of running the command. `others` gives more answers for the dry run's
+    result, and `after` is called once the command has succeeded.
+    """
 
     async def dry_run() -> Result:
         result = await execute(app, lambda: run_words(app.session, [*words, "--dry"]))
@@ -130,15 +150,28 @@ async def confirm(
 
     async def apply() -> None:
         with suppress(PreviewStale):
-            # A source's own commands make one plan, which the session compares as it applies it.
-            checks_itself = not then and words[0] in KINDS
-            if checks_itself or _effect(await dry_run()) == _effect(shown):
-                await (then() if then else go(shown.plans[0] if checks_itself else None))
+            if await go_if_unchanged():
                 return
         await confirm(app, title, words, then, others, after)
         app.complain(Message("app.preview_stale"))
 
+    async def go_if_unchanged() -> bool:
+        """Go ahead if the command would still do what was shown. Else return False, or raise PreviewStale."""
+        if not then and words[0] in KINDS:
+            # A library kind's own commands make one plan, which the session compares as it applies it.
+            await go(shown.plans[0])
+            return True
+        if _effect(await dry_run()) != _effect(shown):
+            return False
+        if then:
+            await then()
+        else:
+            await go(None)
+        return True
+
     async def go(previewed: Plan | None) -> None:
+        """Run the command, held to the previewed plan if one is given, and show its result."""
+
         def work() -> Result:
             if not previewed:
                 return run_words(app.session, words)
@@ -154,31 +187,43 @@ async def confirm(
 
     if not then:
         shown.lines = [Message("app.outcome", summary=line) for line in shown.lines]
-    go_ahead = yes(title if then and isinstance(title, Message) else Message("app.apply"), apply)
+    label = Message("app.apply")
+    if then and isinstance(title, Message):
+        label = title
+    go_ahead = yes(label, apply)
     await app.ask(Reader(title, _blocks(app, shown), go_ahead, *others(shown), large=True))
 
 
 async def run_behind(app: Host, title: Message, words: list[str]) -> None:
-    """For commands that wait on other programs. Their steps show in a page that may be closed meanwhile."""
+    """Run a command that waits on other programs in a thread, with a session of its own.
+
+    Its steps show in a page that may be closed meanwhile.
+    """
     if app.running_behind:
         raise Refusal("app.still_running", what=app.running_behind)
-    page, steps = Reader(title, [], large=True), list[RenderableType]()
-    loop, session = asyncio.get_running_loop(), Session(app.session.start, readonly=app.session.readonly)
+    reader = Reader(title, [], large=True)
+    steps_done: list[RenderableType] = []
+    loop = asyncio.get_running_loop()
+    session = Session(app.session.start, readonly=app.session.readonly)
     session.settings = app.session.settings
 
     def step(message: Message, done: int, total: int) -> None:
+        """Show progress. A step with a total is a bar that the next replaces, and one without stays listed."""
         if not total:
-            steps.append(styled.text(f"· {message}", "muted"))
-        if page.is_active:
-            page.page.show([*steps, *([styled.text(styled.progress(message, done, total))] if total else [])])
-        else:
+            steps_done.append(styled.text(f"· {message}", "muted"))
+        if not reader.is_active:
             app.tell(title, styled.progress(message, done, total))
+        elif total:
+            reader.page.show([*steps_done, styled.text(styled.progress(message, done, total))])
+        else:
+            reader.page.show([*steps_done])
 
     async def finish(result: Result) -> None:
-        app.running_behind, result.lines = None, list(result.lines)
+        app.running_behind = None
+        result.lines = list(result.lines)
         await app.library_sync.read()
-        if page.is_active:
-            page.page.show([*steps, *_blocks(app, result)])
+        if reader.is_active:
+            reader.page.show([*steps_done, *_blocks(app, result)])
         elif result.error:
             app.complain(title, result.error)
         else:
@@ -199,26 +244,31 @@ async def run_behind(app: Host, title: Message, words: list[str]) -> None:
         with suppress(RuntimeError):  # the app has been closed
             loop.call_soon_threadsafe(app.call_later, finish, result)
 
-    await app.ask(page)
-    session.progress, app.running_behind = progress, title
+    await app.ask(reader)
+    session.progress = progress
+    app.running_behind = title
     threading.Thread(target=work, daemon=True).start()
 
 
 async def do_command(app: Host) -> None:
+    """Open the `:` line, and run what is typed there as a script."""
+
     def offer(text: str) -> None:
+        """List on the message line what Tab could complete."""
         options = complete(app.session, text)
-        app.tell(
-            "  ".join(
-                ["Tab:", *(option.split()[-1] for option in options if option.split())] if options else []
-            )
-        )
+        if not options:
+            app.tell("")
+            return
+        last_words = [option.split()[-1] for option in options if option.split()]
+        app.tell("  ".join(["Tab:", *last_words]))
 
     async def submit(text: str) -> None:
         if text.strip() in ("q", "quit"):
             app.exit()
         elif text.strip():
             app.command_history.append(text)
-            await show(app, f":{text}", await execute(app, lambda: run_script(app.session, text)))
+            result = await execute(app, lambda: run_script(app.session, text))
+            await show(app, f":{text}", result)
 
     await app.open_prompt(
         Prompt(

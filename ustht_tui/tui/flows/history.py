@@ -1,6 +1,7 @@
 """Undo, redo and the activity log."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -16,7 +17,15 @@ from ustht_tui.tui.host import Host
 _MAX_LOG_LINES = 1000
 
 
+class _Logged(NamedTuple):
+    time_ns: int
+    author: str  # `ustht` or `other`
+    message: Message
+
+
 async def _reverse(app: Host, verb: str) -> None:
+    """Run `undo` or `redo`, and go to what it changed. If it can't be done, offer to skip that change."""
+
     async def skip() -> None:
         steps.report(app, invoke(app.session, verb, skip=True))
 
@@ -25,12 +34,11 @@ async def _reverse(app: Host, verb: str) -> None:
         drop = yes(Message("app.skip_change"), skip, grave=True)
         await app.ask(Reader(BY_ID[verb].label, [styled.text(result.error)], drop))
         return
-    paths, rows = (
-        {change.path for plan in (*result.plans, *result.plans[0].followers) for change in plan.changes},
-        app.library.rows,
-    )
+    plans = [*result.plans, *result.plans[0].followers]
+    paths = {change.path for plan in plans for change in plan.changes}
     if any(not path.is_relative_to(app.session.store.root) for path in paths):
         await app.library_sync.read()
+        rows = app.library.rows
         touched = [item for item in rows.choices() if item.path in paths]
         if touched and rows.current not in touched:
             rows.go_to(touched[0])
@@ -46,16 +54,20 @@ async def do_redo(app: Host) -> None:
 
 
 async def do_log(app: Host) -> None:
-    events = [(stamp, "ustht", summary) for stamp, summary in history.log(app.session)]
-    events += [(stamp, "other", message) for stamp, message in app.store_sync.arrivals.log]
-    lines = [
-        Text.assemble(
-            (f"{datetime.fromtimestamp(stamp / 1e9):%m-%d %H:%M:%S} ", "muted"),
-            (f"{say(f'activity.{author}')} ", "accent" if author == "ustht" else "warning"),
-            styled.line(message),
-        )
-        for stamp, author, message in sorted(events, key=lambda event: -event[0])[:_MAX_LOG_LINES]
-    ]
-    await app.ask(
-        Reader(Message("keys.log"), lines or [styled.text(Message("cli.log_empty"), "muted")], large=True)
+    """Show ustht's own changes, and those that others made while the app was open, the newest first."""
+    events = [_Logged(stamp, "ustht", summary) for stamp, summary in history.log(app.session)]
+    events += [_Logged(stamp, "other", message) for stamp, message in app.store_sync.arrivals.log]
+    events.sort(key=lambda event: event.time_ns, reverse=True)
+    lines = [_log_line(event) for event in events[:_MAX_LOG_LINES]]
+    if not lines:
+        lines = [styled.text(Message("cli.log_empty"), "muted")]
+    await app.ask(Reader(Message("keys.log"), lines, large=True))
+
+
+def _log_line(event: _Logged) -> Text:
+    when = datetime.fromtimestamp(event.time_ns / 1e9)
+    author = say(f"activity.{event.author}")
+    style = "accent" if event.author == "ustht" else "warning"
+    return Text.assemble(
+        (f"{when:%m-%d %H:%M:%S} ", "muted"), (f"{author} ", style), styled.line(event.message)
     )

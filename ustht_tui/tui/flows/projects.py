@@ -14,6 +14,7 @@ from ustht_tui.tui.host import Host
 
 
 def _choice(project: Project) -> Choice:
+    """A project's row in the picker: its name and path, and how many thoughts wait there."""
     note = str(project.trouble or say("projects.waiting", count=project.pending))
     label = f"{project.path.name}  {short_path(project.path, None)}"
     return Choice(project.path, label, note, str(project.path))
@@ -27,6 +28,7 @@ async def do_projects(app: Host) -> None:
 
     if app.running_behind:
         raise Refusal("app.still_running", what=app.running_behind)
-    if not (found := await app.project_sync.look()):
+    found = await app.project_sync.look()
+    if not found:
         raise Refusal("projects.no_others")
     await app.ask(Picker(Message("keys.projects"), fuzzy(list(map(_choice, found))), go))

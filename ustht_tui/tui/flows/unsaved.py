@@ -16,7 +16,7 @@ from ustht_tui.tui.unsaved import Unsaved
 
 
 async def offer(app: Host, unsaved: Unsaved) -> None:
-    """Esc keeps it for the next start."""
+    """Show unsaved text, with keys to go on with it or to drop it. Esc keeps it for the next start."""
 
     async def drop() -> None:
         unsaved.drop()
@@ -32,6 +32,7 @@ async def offer(app: Host, unsaved: Unsaved) -> None:
 
 
 def _for_file(app: Host, unsaved: Unsaved, drop: Answer) -> Reader:
+    """The dialog for a file that was in an editor: its diff, to apply or to edit further."""
     go_on = Answer(("e",), Message("kept.go_on"), partial(finish_edit, app, unsaved, in_editor=True))
     edited = unsaved.edited()
     if not edited:
@@ -44,6 +45,7 @@ def _for_file(app: Host, unsaved: Unsaved, drop: Answer) -> Reader:
 
 
 def _for_form(app: Host, unsaved: Unsaved, drop: Answer) -> Reader:
+    """The dialog for a form: a thought's can be opened again, and any other's text can be copied."""
     about = unsaved.about
     typed = "\n\n".join(str(value) for value in about["values"].values() if value)
     blocks = [styled.line(about["title"], "heading"), styled.text(typed)]
@@ -52,7 +54,8 @@ def _for_form(app: Host, unsaved: Unsaved, drop: Answer) -> Reader:
         app.copy_to_clipboard(typed)
         app.tell(Message("kept.copied"))
 
-    if (thought := about.get("thought")) is not None:
+    thought = about.get("thought")  # its date, text and dimension
+    if thought is not None:
         go_on = yes(Message("kept.go_on"), partial(ask_for_wording, app, *thought))
         return Reader(Message("kept.title"), blocks, go_on, drop)
     blocks += [Text(), styled.text(Message("kept.reopen"), "muted")]

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class LibrarySync:
+    """Holds each library kind's listing and problems, and reads them again when their files change."""
+
     def __init__(self, display: Display) -> None:
         self.display = display
         self.listings: dict[str, Listing] = {}
@@ -41,21 +43,25 @@ class LibrarySync:
         return list(dict.fromkeys(problem for found in self.problems_in.values() for problem in found))
 
     def needing_action(self, problems: Iterable[Problem]) -> int:
+        """How many of these problems are neither hints nor muted."""
         return sum(
             not (is_hint(problem) or (self._mutes and self._mutes.hide(problem))) for problem in problems
         )
 
     async def run(self) -> None:
+        """Read now and after each change to the files, for as long as the app runs."""
         while True:
             await self.read(own=False)
             await self._stale.wait()
             self._stale.clear()
 
     async def ready(self) -> None:
+        """Read the library, unless it has been read."""
         if not self.listings:
             await self.read()
 
     async def read(self, *, own: bool = True) -> None:
+        """Read what has changed, show it, and watch its files. `own` says that we changed it ourselves."""
         async with self._reading:
             self.listings, self.problems_in, self._mutes = await asyncio.to_thread(self._read_changed)
             self.to_mend = sum(not is_hint(problem) for problem in self.problems())
@@ -77,14 +83,20 @@ class LibrarySync:
         self.watcher.start()
 
     def _read_changed(self) -> tuple[dict[str, Listing], dict[str, list[Problem]], Mutes]:
-        """Hundreds of skills take seconds to check, which a change to a memory shouldn't wait for."""
-        listings, mutes, standing = dict(self.listings), Mutes(), answered()
+        """The listings, their problems, and the mutes. Only a kind whose inputs have changed is loaded again.
+
+        Hundreds of skills take seconds to check, which a change to a memory shouldn't wait for.
+        """
+        listings = dict(self.listings)
+        mutes = Mutes()
+        answers = answered()
         files = {name: fingerprint(listing.watched) for name, listing in listings.items()}
 
         def made_from(kind: LibraryKind) -> object:
+            """A value that changes with anything that the kind's listing depends on."""
             seen = [files.get(name) for name in (kind.name, *kind.compared_with)]
             everywhere = self.other_projects and fingerprint(kind.folders_of_other_projects())
-            return seen, standing, everywhere, self.display.session.settings
+            return seen, answers, everywhere, self.display.session.settings
 
         changed = [
             kind
@@ -92,17 +104,20 @@ class LibrarySync:
             if self._read_with.get(kind.name) != made_from(kind) or not listings[kind.name].watched
         ]
         for kind in changed:
-            before, listings[kind.name] = listings.get(kind.name), self._load(kind.name)
+            before = listings.get(kind.name)
+            listings[kind.name] = self._load(kind.name)
             if not before or before.watched != listings[kind.name].watched:
                 files[kind.name] = fingerprint(listings[kind.name].watched)
         self._read_with.update((kind.name, made_from(kind)) for kind in changed)
         for listing in listings.values():
             listing.mute(mutes.hide)
             for item in listing.aside:
-                item.problems = item.problems if "project" in item.fields else listing.problems_at(item.path)
+                if "project" not in item.fields:  # another project's items aren't checked here
+                    item.problems = listing.problems_at(item.path)
         return listings, {name: listing.all_problems() for name, listing in listings.items()}, mutes
 
     def _load(self, name: str) -> Listing:
+        """One kind's listing; if it can't be read, an empty one with the cause as its problem."""
         from ustht_tui.library.item import Listing
         from ustht_tui.library.loading import load_listing
 
