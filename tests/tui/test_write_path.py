@@ -13,14 +13,8 @@ PACKAGE = Path(ustht_tui.__file__).parent
 APP_COMMANDS = ("new-thought", "save-file", "save-setting", "fix-store")
 # They finish or repair earlier changes, and nobody asks for them. Calling one doesn't make a writer.
 UPKEEP = {"recover", "settle", "keep_worktree_inboxes", "drop_lapsed"}
-EXEMPT = {
-    "ustht_tui.tui.demo",  # it builds its own throwaway project
-    # Not moved to commands yet:
-    "ustht_tui.tui.flows.library.items",
-    "ustht_tui.tui.flows.thoughts.harvest",
-    "ustht_tui.tui.flows.thoughts.importing",
-    "ustht_tui.tui.flows.thoughts.resort",
-}
+COMMAND_RUNNER = "ustht_tui.commands.execution"  # the way that is allowed
+DEMO = "ustht_tui.tui.demo"  # it builds its own throwaway project
 
 
 def parse_modules():
@@ -64,6 +58,8 @@ def direct_writes(trees):
         if module.startswith("ustht_tui.tui."):
             app_uses[module] = uses(tree, module, imported)
             continue
+        if module == COMMAND_RUNNER:
+            continue
         for node in tree.body:
             if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name not in UPKEEP:
                 used_by[f"{module}.{node.name}"] = uses(node, module, imported)
@@ -80,7 +76,7 @@ def test_nothing_in_the_app_but_the_demo_applies_a_change_itself():
     )
     found = direct_writes(trees)
     assert found.pop("ustht_tui.tui.planted") == ["ustht_tui.features.triage.hand_edit.apply_hand_edit"]
-    offenders = {module: names for module, names in found.items() if module not in EXEMPT}
+    offenders = {module: names for module, names in found.items() if module != DEMO}
     assert not offenders, "Run a command instead: `invoke`, or `invoke_for_app` with an `@app_command`."
 
 

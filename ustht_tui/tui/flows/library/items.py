@@ -3,10 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from ustht_tui.commands.actions import BY_ID
+from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.commands.parser import find_command
-from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Command, commands_for
-from ustht_tui.features.triage.hand_edit import apply_hand_edit
 from ustht_tui.files.document import read_document
 from ustht_tui.library.item import Item
 from ustht_tui.library.kinds import KINDS
@@ -251,10 +250,11 @@ async def do_edit(app: Host) -> None:
     original = read_document(item.path)
 
     async def save(values: dict[str, str]) -> None:
-        plan = apply_hand_edit(app.session, original, values["text"].split("\n"))
+        lines = values["text"].split("\n")
+        result = invoke_for_app(app.session, "save-file", original=original, lines=lines, thought=None)
         await form.close()
         await app.library_sync.read()
-        steps.report(app, Result.of(plan))
+        steps.report(app, result)
 
     field = Field("text", value="\n".join(original.lines()), multiline=True)
     form = Form(describe.place(app, item.path), [field], save)
