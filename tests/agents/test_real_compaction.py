@@ -1,7 +1,7 @@
 """Gemini CLI sends no event for a compaction, so the prompt hook looks for its trace in the transcript."""
 
 from tests.agents.real import ask, needs_agents
-from ustht_tui.agents.tools import GEMINI
+from ustht_tui.agents.gemini import GEMINI
 
 pytestmark = needs_agents
 

@@ -9,7 +9,7 @@ import pytest
 from tests.agents import real
 from tests.harvest.logs import found
 from tests.project import Project
-from ustht_tui.agents.tools import AGENTS
+from ustht_tui.agents.registry import AGENTS
 
 pytestmark = real.needs_agents
 RULE = "From now on, never use inline styles."

@@ -5,7 +5,7 @@ import pytest
 from tests.git.clones import Clone
 from tests.hooks.replay import Agent
 from tests.project import Project
-from ustht_tui.agents.tools import AGENTS
+from ustht_tui.agents.registry import AGENTS
 
 RULE = "From now on, never push to main."
 

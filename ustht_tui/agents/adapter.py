@@ -43,7 +43,7 @@ class Hooks:
     runs_from_subfolders: tuple[str, ...] = ()  # the files whose hooks run when it is started further down
     start_event = "SessionStart"
     prompt_event = "UserPromptSubmit"
-    project_variable: str | None = "CLAUDE_PROJECT_DIR"  # names the folder where the conversation began
+    project_variable: str | None = None  # names the folder where the conversation began
     cap = 10_000  # for what one hook tells; past it the agent cuts the text
     counts_bytes = False  # toward the cap; otherwise UTF-16 units
     prompt_can_tell = True  # the prompt hook's reply reaches the model
@@ -117,6 +117,9 @@ class Agent:
     override_file: str | None = None  # replaces the instruction file beside it
     older_files: tuple[str, ...] = ()  # instruction files that it still reads, where nothing new is put
     borrowed_files: tuple[str, ...] = ()  # other agents' instruction files that it reads as well
+    reserved_names: tuple[
+        str, ...
+    ] = ()  # without `.md`: a memory or card so named would pass for instructions
     user_files: tuple[str, ...] = ()  # in `home`: its instruction files for every project
     reads_above_repository = False  # it looks for instruction files all the way up to `/`
     cuts_instructions = False  # past a limit for all of its instruction files together

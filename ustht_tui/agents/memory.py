@@ -8,7 +8,6 @@ class AgentMemory(ABC):
     """Where an agent keeps the memories that it writes by itself."""
 
     committed_folder: str  # in a repository; teams keep memories there, though the agent doesn't load them
-    reserved_names: tuple[str, ...] = ()  # a memory of such a name would be taken for an instruction file
 
     @abstractmethod
     def folder(self, project: Path) -> Path:

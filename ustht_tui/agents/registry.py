@@ -56,6 +56,8 @@ OVERRIDE_FILES = tuple(agent.override_file for agent in KNOWN_AGENTS.values() if
 PERSONAL_FILES = {agent.personal_file: agent.name for agent in KNOWN_AGENTS.values() if agent.personal_file}
 # Every instruction file that any agent reads.
 ALL_INSTRUCTION_FILES = _all_instruction_files()
+# Names, without `.md`, that no memory or card may have, since it would pass for an instruction file.
+RESERVED_NAMES = ("agents", *(name for agent in KNOWN_AGENTS.values() for name in agent.reserved_names))
 # Every variable that leads out of the home folder to something that the library reads.
 HOME_VARIABLES = _home_variables()
 

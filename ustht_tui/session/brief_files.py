@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.agents.registry import INSTRUCTION_FILES
 from ustht_tui.files import disk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document

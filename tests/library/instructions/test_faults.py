@@ -1,6 +1,6 @@
 import pytest
 
-from ustht_tui.library.memory.claude import claude_slug
+from ustht_tui.agents.claude.projects import slug_of
 
 PACKAGE = {"package.json": '{"scripts": {"test": "vitest"}}', "pnpm-lock.yaml": "", "Makefile": "test:\n"}
 LONG = "- " + "word " * 19 + "xy\n"  # 100 bytes
@@ -62,7 +62,7 @@ def test_sound_files_are_left_in_peace(repo, files):
 
 def test_thoughts_and_memories_are_held_against_the_files(repo, home):
     plant(repo, {"CLAUDE.md": "- Use tabs for indentation.\n- 按钮不要用蓝色\n"})
-    memory = home / ".claude/projects" / claude_slug(repo.path) / "memory"
+    memory = home / ".claude/projects" / slug_of(repo.path) / "memory"
     repo.put(memory / "style.md", "Use spaces for indentation.\n")
     repo.put(memory / "MEMORY.md", "- [style](style.md)\n")
     repo.ok("init")

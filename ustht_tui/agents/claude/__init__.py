@@ -15,6 +15,7 @@ class ClaudeHooks(Hooks):
     shared_file = SHARED_SETTINGS
     personal_file = PERSONAL_SETTINGS
     runs_from_subfolders = (personal_file,)
+    project_variable = "CLAUDE_PROJECT_DIR"
 
 
 class Claude(Agent):
@@ -34,6 +35,7 @@ class Claude(Agent):
     mcp_file = ".mcp.json"
     instruction_files = (MAIN_FILE, INNER_FILE, PERSONAL_FILE)
     personal_file = PERSONAL_FILE
+    reserved_names = ("claude",)
     user_files = (MAIN_FILE,)
     reads_above_repository = True
     skills_folder = ".claude/skills"

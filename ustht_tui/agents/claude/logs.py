@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ustht_tui.agents.claude import CLAUDE
 from ustht_tui.agents.claude.projects import MAX_SLUG, NAME_VARIABLE, projects_folder, slug_of
-from ustht_tui.agents.fields import Record, record_at, string_at, text_of, time_at
+from ustht_tui.agents.fields import Record, record_at, records_in, string_at, text_of, time_at
 from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Injected, Typed, Unknown
-from ustht_tui.agents.transcripts.reader import LogReader
+from ustht_tui.agents.transcripts.reader import LogReader, ToolCall
 from ustht_tui.files.disk import names_in
 
 _BOOKKEEPING = re.compile(
@@ -17,11 +17,13 @@ _BOOKKEEPING = re.compile(
     r"|(?:permission-)?mode|(?:api-request|file-history|agent-).*|.*-title|call-started|tools-used"
 )
 _NOT_BY_THE_PERSON = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
+_EDITING_TOOLS = ("Write", "Edit", "MultiEdit")
 _COMMAND_PART = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
 
 
 class ClaudeLogs(LogReader):
     tool = CLAUDE.name
+    call_marks = (b'"tool_use"',)
 
     def find(self, roots: Sequence[Path], is_ours: Callable[[str], bool]) -> Iterator[Path]:
         projects = projects_folder()
@@ -38,6 +40,13 @@ class ClaudeLogs(LogReader):
                 yield Began(string_at(record, "sessionId"), record["cwd"])
             if not record.get("isSidechain"):
                 yield from _events_in(record)
+
+    def reading_calls(self, record: Record) -> Iterator[ToolCall]:
+        if record.get("type") != "assistant":
+            return
+        for block in records_in(record_at(record, "message").get("content")):
+            if block.get("type") == "tool_use" and block.get("name") not in _EDITING_TOOLS:
+                yield ToolCall(block.get("input"), string_at(record, "sessionId"))
 
 
 def _events_in(record: Record) -> Iterator[Event]:

@@ -20,7 +20,6 @@ _BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 class ClaudeMemory(AgentMemory):
     committed_folder = ".claude/memory"
-    reserved_names = ("claude",)
 
     def folder(self, project: Path) -> Path:
         return _chosen_folder(project) or projects_folder() / _project_name(project) / "memory"

@@ -8,7 +8,6 @@ OVERRIDE_FILE = "AGENTS.override.md"
 class CodexHooks(Hooks):
     shared_file = ".codex/hooks.json"
     runs_from_subfolders = (shared_file,)
-    project_variable = None
     counts_bytes = True
     trusted_one_by_one = True
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ustht_tui.agents.codex import CODEX
 from ustht_tui.agents.codex.prompts import without_additions
-from ustht_tui.agents.fields import Record, record_at, string_at, text_of, time_at
+from ustht_tui.agents.fields import Record, parse_json, record_at, string_at, text_of, time_at
 from ustht_tui.agents.transcripts.events import (
     Began,
     Event,
@@ -21,7 +21,7 @@ from ustht_tui.agents.transcripts.events import (
     Typed,
     Unknown,
 )
-from ustht_tui.agents.transcripts.reader import LogReader
+from ustht_tui.agents.transcripts.reader import LogReader, ToolCall
 from ustht_tui.agents.transcripts.records import PACKED, read_records
 from ustht_tui.files.depth import files_below
 
@@ -30,6 +30,7 @@ _BOOKKEEPING = ("turn_context", "world_state", "inter_agent_communication_metada
 
 class CodexLogs(LogReader):
     tool = CODEX.name
+    call_marks = (b'_call"', b'"session_meta"')
 
     def find(self, roots: Sequence[Path], is_ours: Callable[[str], bool]) -> Iterator[Path]:
         """All of them: they are filed by date, and only their first record names the project."""
@@ -66,6 +67,23 @@ class CodexLogs(LogReader):
                 yield Forgot()
             elif kind not in _BOOKKEEPING:
                 yield Unknown()
+
+    def reading_calls(self, record: Record) -> Iterator[ToolCall]:
+        item = record_at(record, "payload")
+        if record.get("type") != "response_item" or item.get("name") == "apply_patch":
+            return
+        if item.get("type") == "function_call":
+            arguments = item.get("arguments")
+            if isinstance(arguments, str):  # usually JSON in a string
+                arguments = parse_json(arguments) or arguments
+            yield ToolCall(arguments)
+        elif item.get("type") in ("custom_tool_call", "local_shell_call"):
+            yield ToolCall([item.get("input"), item.get("action")])
+
+    def id_in_header(self, record: Record) -> str | None:
+        if record.get("type") != "session_meta":
+            return None
+        return string_at(record_at(record, "payload"), "id")
 
     def records_before(self, fork: Forked) -> Iterable[Record] | None:
         def is_shared(record: Record) -> bool:

@@ -8,6 +8,7 @@ class CursorHooks(Hooks):
     shared_file = ".cursor/hooks.json"
     start_event = "sessionStart"
     prompt_event = "beforeSubmitPrompt"
+    project_variable = "CLAUDE_PROJECT_DIR"
     prompt_can_tell = False
 
     def is_sender(self, event: Record) -> bool:

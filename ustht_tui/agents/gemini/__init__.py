@@ -9,6 +9,7 @@ SETTINGS_FILE = ".gemini/settings.json"
 class GeminiHooks(Hooks):
     shared_file = SETTINGS_FILE
     prompt_event = "BeforeAgent"
+    project_variable = "CLAUDE_PROJECT_DIR"
     resume_keeps_context = False
     compaction_mark = b"</state_snapshot>"
 

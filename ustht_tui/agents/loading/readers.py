@@ -32,8 +32,3 @@ def cut_warning(path: Path) -> Problem | None:
                     message = Message("skills.agents_file_cut", **row.reason.values)
                     return Problem("warning", message, path, row.cut_line)
     return None
-
-
-# Former names.
-READERS = KNOWN_AGENTS
-CLAUDE_FILE = "CLAUDE.md"

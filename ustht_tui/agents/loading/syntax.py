@@ -69,6 +69,3 @@ def looks_like_file(name: str) -> bool:
     return bool(
         _DOCUMENT_SUFFIX.search(name) or _SOURCE_FILE.fullmatch(name) or name.startswith(("./", "../"))
     )
-
-
-as_claude_sees = visible_lines  # the former name

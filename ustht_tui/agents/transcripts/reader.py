@@ -3,9 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ustht_tui.agents.fields import Record
 from ustht_tui.agents.transcripts.events import Event, Forked
+
+
+class ToolCall(NamedTuple):
+    arguments: object  # any JSON value
+    conversation: str = ""  # its id, if the call's record has it
 
 
 class LogReader(ABC):
@@ -13,6 +19,7 @@ class LogReader(ABC):
 
     tool: str
     found_by_project = False  # otherwise a log that `find` gives counts only once it names one of our folders
+    call_marks: tuple[bytes, ...] = ()  # a line has one if it matters to `reading_calls` or `id_in_header`
 
     @abstractmethod
     def find(self, roots: Sequence[Path], is_ours: Callable[[str], bool]) -> Iterator[Path]:
@@ -21,6 +28,14 @@ class LogReader(ABC):
     @abstractmethod
     def events(self, records: Iterable[Record]) -> Iterator[Event]:
         """What happened, in order. A subagent's log gives nothing that was typed."""
+
+    def reading_calls(self, record: Record) -> Iterable[ToolCall]:
+        """The calls in a record of tools that don't edit files. Another agent's record has none."""
+        return ()
+
+    def id_in_header(self, record: Record) -> str | None:
+        """The conversation's id, or "" if it is missing, where this record is the header of a log."""
+        return None
 
     def records_before(self, fork: Forked) -> Iterable[Record] | None:
         """The records that a fork shares with its parent, or None if the parent's log is gone."""

@@ -8,8 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
-from ustht_tui.agents.fields import Record as Record
-from ustht_tui.agents.fields import parse_json
+from ustht_tui.agents.fields import Record, parse_json
 from ustht_tui.files.document import cause_of, signature_of
 from ustht_tui.messages import Message
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ustht_tui.agents.loading.readers import CLAUDE_FILE, READERS, loaded_at_start
+from ustht_tui.agents.loading.readers import loaded_at_start
 from ustht_tui.agents.loading.settings import repository_of
-from ustht_tui.agents.loading.syntax import as_claude_sees
-from ustht_tui.agents.tools import CLAUDE, CODEX, CURSOR, GEMINI, INSTRUCTION_FILES
+from ustht_tui.agents.loading.syntax import visible_lines
+from ustht_tui.agents.registry import AGENTS, INSTRUCTION_FILES, KNOWN_AGENTS, memories
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.doctor.finding import Finding, warning_about
 from ustht_tui.files.diff import short_path
@@ -57,7 +57,7 @@ def across_sources(session: Session) -> list[Finding]:
     thoughts = []
     if session.store.exists:
         thoughts = [entry for entry in session.store.entries() if entry.is_current]
-    every_tool = frozenset(READERS)
+    every_tool = frozenset(KNOWN_AGENTS)
     newest = sorted(thoughts, key=lambda entry: entry.date or "")[-_NEWEST:]
     settings = session.readers_settings()
     statements = [s for s in _in_files(session.start) if may_show(settings, "instructions", s.path)]
@@ -82,16 +82,16 @@ def _in_files(start: Path) -> Iterator[Statement]:
     """The sentences of the instruction files that any agent loads at its start, without our own block."""
     readers: dict[str, set[str]] = defaultdict(set)
     paths: dict[str, Path] = {}
-    for tool in (CLAUDE.name, CODEX.name, GEMINI.name, CURSOR.name):
+    for tool, agent in AGENTS.items():
         for row in loaded_at_start(tool, start):
-            # A copy of AGENTS.md that is kept for Claude Code is no fault, though Cursor reads both.
-            if row.path.suffix in ("", ".md", ".mdc") and (tool, row.path.name) != (CURSOR.name, CLAUDE_FILE):
+            # A copy of AGENTS.md that is kept for one agent is no fault, though another reads both.
+            if row.path.suffix in ("", ".md", ".mdc") and row.path.name not in agent.borrowed_files:
                 real = os.path.realpath(row.path)
                 readers[real].add(tool)
                 paths.setdefault(real, row.path)
     for real, path in paths.items():
         lines = read_or_stand_in(path).lines()
-        seen = as_claude_sees(lines)
+        seen = visible_lines(lines)
         own = set(without_block(lines))
         visible = [line if number in seen and line in own else "" for number, line in enumerate(lines)]
         for number, text in prose_sentences(visible):
@@ -100,12 +100,13 @@ def _in_files(start: Path) -> Iterator[Statement]:
 
 
 def _in_memories(settings: Settings) -> Iterator[Statement]:
-    """What the memories that Claude Code loads assert."""
+    """What the memories that agents load assert."""
+    readers = frozenset(memories())
     for memory in Memories.read(settings, None).memories:
         if memory.is_log or not memory.folder.shared:
             continue
         for text in overlap.claims(memory.lead, memory.description):
-            yield Statement(text, memory.path, memory.start + 1, "memory", frozenset([CLAUDE.name]))
+            yield Statement(text, memory.path, memory.start + 1, "memory", readers)
 
 
 def _size(text: str) -> int:

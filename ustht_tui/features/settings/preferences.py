@@ -1,11 +1,14 @@
 """Saving a setting, and everything that can be wrong with the settings."""
 
+from pathlib import Path
+
 from ustht_tui.commands.actions import Keymap
 from ustht_tui.config.settings import Settings, user_config
 from ustht_tui.config.themes import chosen_theme
 from ustht_tui.files.document import read_document
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
+from ustht_tui.files.settings_file import BadSyntax, Policy, SettingsFault, SettingsFile
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
@@ -16,21 +19,21 @@ def config_problems(settings: Settings) -> list[Problem]:
     return [*settings.problems, *Keymap(settings).problems, *chosen_theme(settings).problems]
 
 
+def _not_saved(path: Path, fault: SettingsFault) -> Refusal:
+    cause = fault.cause if isinstance(fault, BadSyntax) else fault.key
+    return Refusal("config.not_saved", path=path, cause=cause)
+
+
 def save_setting(session: Session, key: str, value: str) -> Plan:
     """Save a setting in the user's config, keeping its comments. Choosing again is the way back, so undo skips it."""
-    import tomlkit
 
     def planner() -> Plan:
-        document = read_document(user_config())
-        try:
-            table = tomlkit.parse("".join(f"{line}\n" for line in document.lines()))
-        except tomlkit.exceptions.TOMLKitError as error:
-            raise Refusal("config.not_saved", path=document.path, cause=str(error)) from error
-        table[key] = value
-        plan = Plan(Message("config.saved", key=key, value=value, path=document.path))
-        plan.write(document, tomlkit.dumps(table))
-        origin = session.settings.origins.get(key, document.path)
-        if origin != document.path:
+        config = SettingsFile(read_document(user_config()), Policy("toml", _not_saved))
+        config.table()[key] = value
+        plan = Plan(Message("config.saved", key=key, value=value, path=config.path))
+        config.save(plan)
+        origin = session.settings.origins.get(key, config.path)
+        if origin != config.path:
             plan.notices.append(Message("config.overridden", key=key, path=origin))
         return plan
 

@@ -6,60 +6,83 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.agents.tools import AGENTS, UNKNOWN_TOOL, Agent
+from ustht_tui.agents.adapter import Agent
+from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL
 from ustht_tui.features.conversations.log import Conversation, HookLog, Run
 from ustht_tui.features.setup.install import has_server, hook_files
 from ustht_tui.features.setup.skill import skill_path
 from ustht_tui.messages import Message, Problem
 from ustht_tui.session.kept_briefs import written_briefs
+from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 
-_REPORTED_SECONDS = 24 * 3600  # a failure that has passed, such as a held lock
-_STATES = ("session.no_store", "session.skill_off")  # no news once they are over
+_REPORTED_SECONDS = 24 * 3600  # how long a hook's failure is reported, since one such as a held lock passes
+_STORE_NOT_READY = ("session.no_store", "session.skill_off")  # failures that are no news once the store is on
+_SHOWN_OF_ID = 6  # characters at the end of a conversation's id
 
 
 class Setup(NamedTuple):
+    """What is installed in the project for one agent."""
+
     agent: Agent
     skill: bool
     hook_files: list[Path]
     mcp: bool
-    run: Run | None
+    run: Run | None  # its hooks' last
 
     @property
     def sentence(self) -> Message:
-        if not self.hook_files:
-            return Message("hooks.only_skill" if self.skill else "hooks.not_installed")
-        return Message("hooks.last_ran", when=when(self.run.at)) if self.run else Message("hooks.not_yet_run")
+        """The same in words."""
+        if self.hook_files and self.run:
+            return Message("hooks.last_ran", when=when(self.run.at))
+        if self.hook_files:
+            return Message("hooks.not_yet_run")
+        if self.skill:
+            return Message("hooks.only_skill")
+        return Message("hooks.not_installed")
 
 
 def when(seconds: float) -> str:
+    """A time as the local date and time."""
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(seconds))
 
 
 def short_when(seconds: float) -> str:
-    return when(seconds)[:-3].removeprefix(when(time.time())[:11])
+    """A time to the minute, with its date unless that is today."""
+    to_the_minute = time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+    today = time.strftime("%Y-%m-%d ", time.localtime(time.time()))
+    return to_the_minute.removeprefix(today)
 
 
 def title_of(tool: str) -> str:
+    """An agent's name for people. An unknown one keeps its name."""
     return AGENTS[tool].title if tool in AGENTS else tool
 
 
 def about(conversation: Conversation) -> Message:
-    counts = {"count": len(conversation.tellings), "tokens": conversation.tokens}
-    return Message("hooks.conversation", title=title_of(conversation.tool), id=conversation.id[-6:], **counts)
+    """One line on a conversation: its agent, its id, and how much it was told."""
+    return Message(
+        "hooks.conversation",
+        title=title_of(conversation.tool),
+        id=conversation.id[-_SHOWN_OF_ID:],
+        count=len(conversation.tellings),
+        tokens=conversation.tokens,
+    )
 
 
-def setups(session: Session) -> list[Setup]:
-    project, log = session.folder, HookLog(session.state)
+def setups(location: Location) -> list[Setup]:
+    """What is installed for each agent."""
+    project = location.folder
+    log = HookLog(location.state)
     return [
         Setup(
-            a,
-            os.path.isfile(skill_path(project, a)),
-            hook_files(project, a),
-            has_server(project, a),
-            log.last_run(a.name),
+            agent,
+            skill=os.path.isfile(skill_path(project, agent)),
+            hook_files=hook_files(project, agent),
+            mcp=has_server(project, agent),
+            run=log.last_run(agent.name),
         )
-        for a in AGENTS.values()
+        for agent in AGENTS.values()
     ]
 
 
@@ -68,31 +91,33 @@ def is_on_this_machine(agent: Agent) -> bool:
 
 
 def what_to_approve(agent: Agent) -> Message:
-    return Message(
-        "hooks.trust_each" if agent.hooks.trusted_one_by_one else "hooks.trust_folder", title=agent.title
-    )
+    """What the person has to trust in the agent before it runs our hooks."""
+    code = "hooks.trust_each" if agent.hooks.trusted_one_by_one else "hooks.trust_folder"
+    return Message(code, title=agent.title)
 
 
 def agent_problems(session: Session, installed: list[Setup]) -> Iterator[Problem]:
     """Whatever keeps an agent from being told what is in force."""
     yield from written_briefs(session).stale()
     log = HookLog(session.state)
-    for agent, _, files, _, run in installed:
+    for setup in installed:
         # A teammate's hooks for a tool that this person lacks aren't expected to run.
-        if files and not run and is_on_this_machine(agent):
-            yield Problem(
-                "warning",
-                Message("hooks.never_ran", title=agent.title, advice=what_to_approve(agent)),
-                files[0],
-            )
+        if setup.hook_files and not setup.run and is_on_this_machine(setup.agent):
+            message = Message("hooks.never_ran", title=setup.agent.title, advice=what_to_approve(setup.agent))
+            yield Problem("warning", message, setup.hook_files[0])
     nearest = next(folder for folder in (log.folder, *log.folder.parents) if os.path.exists(folder))
     if not os.access(nearest, os.W_OK) and any(setup.hook_files for setup in installed):
         yield Problem("warning", Message("hooks.no_state", path=nearest))
+    yield from _recent_failures(session, log)
+
+
+def _recent_failures(location: Location, log: HookLog) -> Iterator[Problem]:
     for tool in (*AGENTS, UNKNOWN_TOOL):
-        if (run := log.last_run(tool)) and run.failure and run.failed_at:
-            is_state = run.failure.code in _STATES
-            is_over = is_state and session.store.exists and session.store.define.skill
-            if not is_over and time.time() - run.failed_at < _REPORTED_SECONDS:
-                yield Problem(
-                    "warning", Message("hooks.failed", tool=tool, when=when(run.failed_at), cause=run.failure)
-                )
+        run = log.last_run(tool)
+        if not (run and run.failure and run.failed_at):
+            continue
+        if run.failure.code in _STORE_NOT_READY and location.store.exists and location.store.define.skill:
+            continue
+        if time.time() - run.failed_at < _REPORTED_SECONDS:
+            message = Message("hooks.failed", tool=tool, when=when(run.failed_at), cause=run.failure)
+            yield Problem("warning", message)

@@ -6,45 +6,52 @@ import sys
 import sysconfig
 from pathlib import Path
 
+SERVER_ENDING = " mcp; exec ustht mcp"  # tells our MCP server from a namesake
+
 
 def _words() -> list[str]:
+    """The command that starts this installation: its script, or else its Python."""
     script = Path(sysconfig.get_path("scripts"), "ustht")
-    return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "ustht_tui"]
+    if script.is_file():
+        return [str(script)]
+    return [sys.executable, "-P", "-m", "ustht_tui"]
 
 
 def by_path() -> str:
-    """For a shell. Below the home folder it holds no user name, and is the same for most of a team."""
+    """The shell command for this installation.
+
+    A path below the home folder starts with `$HOME`, so it holds no user name and is the same for most of a team.
+    """
     program, *arguments = _words()
-    if Path(program).is_relative_to(Path.home()):
-        return " ".join(
-            [f'"$HOME"/{shlex.quote(Path(program).relative_to(Path.home()).as_posix())}', *arguments]
-        )
-    return shlex.join([program, *arguments])
+    if not Path(program).is_relative_to(Path.home()):
+        return shlex.join([program, *arguments])
+    below_home = shlex.quote(Path(program).relative_to(Path.home()).as_posix())
+    return " ".join([f'"$HOME"/{below_home}', *arguments])
 
 
 def as_typed() -> str:
-    """For the commands that a hook teaches. Its PATH is the agent's."""
-    folders = os.environ.get("PATH", "").split(os.pathsep)
-    return (
-        "ustht" if any(os.access(os.path.join(folder, "ustht"), os.X_OK) for folder in folders) else by_path()
-    )
+    """How the agent that called this hook should type the command. A hook has the agent's PATH."""
+    for folder in os.environ.get("PATH", "").split(os.pathsep):
+        if os.access(os.path.join(folder, "ustht"), os.X_OK):
+            return "ustht"
+    return by_path()
 
 
 def hook_ending(tool: str) -> str:
-    """It tells our hooks from others. Gemini CLI would block the prompt if the command weren't found."""
+    """The end of our hook's command, which tells it from others. It never fails, or a prompt could be blocked."""
     return f" || ustht hook {tool} 2>/dev/null || true"
 
 
 def hook_command(tool: str) -> str:
+    """The shell command of our hook: ustht by its path, then by name, then nothing."""
     return f"{by_path()} hook {tool} 2>/dev/null{hook_ending(tool)}"
 
 
-SERVER_ENDING = " mcp; exec ustht mcp"
-
-
 def server_command() -> dict[str, object]:
-    path = by_path()
+    """The settings that start our MCP server: by its path if that exists, or else by name."""
+    command = by_path()
+    program = command.partition(" -P ")[0]
     return {
         "command": "sh",
-        "args": ["-c", f"command -v {path.partition(' -P ')[0]} >/dev/null && exec {path}{SERVER_ENDING}"],
+        "args": ["-c", f"command -v {program} >/dev/null && exec {command}{SERVER_ENDING}"],
     }

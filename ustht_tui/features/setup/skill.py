@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from ustht_tui.agents.tools import AGENTS, OWN_SKILL_MARK, Agent
+from ustht_tui.agents.adapter import OWN_SKILL_MARK, Agent
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.config.places import template
 from ustht_tui.features.setup.install import read_inside
 from ustht_tui.files.document import Document
@@ -18,6 +19,7 @@ def skill_path(project: Path, agent: Agent) -> Path:
 
 
 def _read_skill(project: Path, agent: Agent) -> Document:
+    """Read our skill's file, refusing one that somebody else put there."""
     document = read_inside(project, f"{agent.skills_folder}/{_SKILL}")
     if document.exists and OWN_SKILL_MARK not in document.text:
         raise Refusal("agent.not_ours", path=document.path)
@@ -25,6 +27,7 @@ def _read_skill(project: Path, agent: Agent) -> Document:
 
 
 def plan_install(plan: Plan, project: Path, agent: Agent) -> None:
+    """Add the skill to a plan, and set the plan's summary and result."""
     document = _read_skill(project, agent)
     named = {"tool": agent.name, "path": document.path}
     plan.summary = Message("agent.updated" if document.exists else "agent.installed", **named)
@@ -35,11 +38,12 @@ def plan_install(plan: Plan, project: Path, agent: Agent) -> None:
 
 
 def plan_uninstall(project: Path, agent: Agent) -> Plan:
-    """Files that someone put beside the skill stay, and so does the store."""
+    """Plan to delete the skill. Files that someone put beside the skill stay, and so does the store."""
     document = _read_skill(project, agent)
     named = {"tool": agent.name, "path": document.path}
-    plan = Plan(Message("agent.removed" if document.exists else "agent.absent", **named))
+    plan = Plan(Message("agent.absent", **named))
     if document.exists:
+        plan.summary = Message("agent.removed", **named)
         _refuse_if_shared(project, agent)
         plan.delete(document)
         plan.prune(document.path.parent)
@@ -48,10 +52,12 @@ def plan_uninstall(project: Path, agent: Agent) -> Plan:
 
 
 def _refuse_if_shared(project: Path, agent: Agent) -> None:
-    """Through a link, the skill that would go is another agent's."""
+    """Refuse if a link makes the skill another agent's too."""
     path = skill_path(project, agent)
     links = [step for step in (path, *path.parents) if step.is_relative_to(project) and step.is_symlink()]
-    for other in AGENTS.values() if links else ():
+    if not links:
+        return
+    for other in AGENTS.values():
         if other is not agent and os.path.realpath(skill_path(project, other)) == os.path.realpath(path):
             raise Refusal(
                 "agent.shared_by_link", link=links[0], target=os.readlink(links[0]), other=other.name

@@ -21,21 +21,24 @@ def init(session: Session, arguments: Namespace) -> Result:
     store = session.read_store() if session.store.exists else session.store
     if store.files and not capture.is_partial(store):
         return Result.of(Plan(Message("cli.already_initialised", path=store.root)))
-    spoken = store.dialect.name if store.days() or store.document(INDEX).data else current_language()
+    dialect = current_language()
+    if store.days() or store.document(INDEX).data:  # a partial store keeps its own
+        dialect = store.dialect.name
     from ustht_tui.features.projects.projects import remember
     from ustht_tui.features.setup.health import setups
 
-    result = Result.of(init_store(session, arguments.dialect or spoken))
+    result = Result.of(init_store(session, arguments.dialect or dialect))
     if any(setup.hook_files for setup in setups(session)):  # they came before there was a store to list
         remember(session)
     return result
 
 
 def _switch(session: Session, name: str, state: str | None) -> Result:
+    """Set one of the store's switches, or without a state, show it."""
     if state is None:
         state = session.read_store().define.switches[name]
         return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
-    if (name, state) == ("skill", "off"):  # it would lift every rule
+    if name == "skill" and state == "off":  # it would lift every rule
         session.require_person()
     plan = change_store(
         session, lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"

@@ -5,7 +5,7 @@ from difflib import unified_diff
 from functools import cached_property, partial
 from pathlib import Path
 
-from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.agents.registry import INSTRUCTION_FILES
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.cards import mode

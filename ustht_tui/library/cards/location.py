@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ustht_tui.agents.registry import RESERVED_NAMES
 from ustht_tui.config.places import data_folder
 from ustht_tui.config.settings import Settings
 from ustht_tui.files import disk
@@ -17,7 +18,7 @@ from ustht_tui.library.cards.card import Card, read_card
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem
 
-_NOT_CARDS = {"readme.md", "_index.md", "index.md", "agents.md", "claude.md", "license.md", "changelog.md"}
+_NOT_CARDS = {f"{name}.md" for name in ("readme", "_index", "index", "license", "changelog", *RESERVED_NAMES)}
 _REMEMBERED_FOLDERS = 8
 _last_read: dict[Path, dict[Path, Card]] = {}  # by folder, the least recently read first
 

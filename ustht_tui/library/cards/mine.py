@@ -1,4 +1,4 @@
-"""Counting the conversations that opened each card, from Claude Code's and Codex's logs.
+"""Counting the conversations that opened each card, from the agents' logs.
 
 Only the inputs of tool calls count: one look at the registry names every card in its output.
 """
@@ -9,22 +9,20 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ustht_tui.agents.tools import AGENTS
-from ustht_tui.agents.transcripts.records import PACKED, Logs, Record
+from ustht_tui.agents.fields import Record
+from ustht_tui.agents.registry import AGENTS
+from ustht_tui.agents.transcripts.reader import ToolCall
+from ustht_tui.agents.transcripts.records import PACKED, Logs
 from ustht_tui.files.depth import files_below
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.access import json_or_none
 from ustht_tui.library.cards.location import CardLibrary
 from ustht_tui.library.cards.lookup import LibraryCard
 from ustht_tui.library.cards.stats import Stats
 from ustht_tui.messages import Message
 
-# A line of a log is parsed only if it has one of these.
-_WORTH_PARSING = (b'"tool_use"', b'_call"', b'"session_meta"')
 # How a tool call names a card: by its file, as `cards/NAME.md`, or by its id, after `get` or `cards show`.
 _BY_PATH = re.compile(r"(?<![\w-])cards/((?:[\w.-]{1,100}/){0,6}[\w.-]{1,100})\.md(?![\w-])")
 _BY_ID = re.compile(r"(?<![\w-])(?:get|cards show)(?: +--json)? +[\"']?([a-z0-9][a-z0-9-]*)(?![\w/-]|\.\w)")
-_EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch")  # writing a card isn't consulting it
 
 
 def log_files() -> list[Path]:
@@ -41,6 +39,7 @@ class Miner:
         self.conversations: dict[str, set[str]] = defaultdict(set)  # by the card's id
         self.notices: list[Message] = []
         self._progress = progress
+        self._readers = [agent.logs for agent in AGENTS.values() if agent.logs]
         self._ids = {entry.card.id for entry in cards}
         self._id_by_path = {id: id for id in self._ids}  # paths are below the library's folder, without `.md`
         for entry in cards:
@@ -50,21 +49,25 @@ class Miner:
     def read(self, paths: list[Path]) -> None:
         """Add what these logs show to `conversations`."""
         logs = Logs(paths, lambda done, total: self._progress(Message("cards.mining"), done, total))
+        marks = [mark for reader in self._readers for mark in reader.call_marks]
         for path in logs:
-            self._read_log(logs.records(path, _WORTH_PARSING), path.stem)
+            self._read_log(logs.records(path, marks), path.stem)
         self.notices += logs.notices
 
     def _read_log(self, records: Iterable[Record], file_name: str) -> None:
         """Read one log. A conversation's id is in each record, else in the log's first header, else its file name."""
         header_id = None
         for record in records:
-            payload = record.get("payload")
-            if header_id is None and record.get("type") == "session_meta" and isinstance(payload, dict):
-                header_id = payload.get("id") or file_name
-            conversation = str(record.get("sessionId") or header_id or file_name)
-            for text in _tool_inputs(record):
-                for id in self._cards_in(text):
-                    self.conversations[id].add(conversation)
+            for reader in self._readers:
+                if header_id is None:
+                    header_id = reader.id_in_header(record)
+                for call in reader.reading_calls(record):  # writing a card isn't consulting it
+                    self._count(call, call.conversation or header_id or file_name)
+
+    def _count(self, call: ToolCall, conversation: str) -> None:
+        for text in _strings(call.arguments):
+            for id in self._cards_in(text):
+                self.conversations[id].add(conversation)
 
     def _cards_in(self, text: str) -> set[str]:
         """The ids of the cards that a tool's input names."""
@@ -94,40 +97,6 @@ class Miner:
         plan.summary = Message("cards.mined", count=raised)
         plan.notices = list(self.notices)
         return plan
-
-
-def _tool_inputs(record: Record) -> Iterator[str]:
-    """The texts that a record's tool calls were given, except those of the tools that edit."""
-    message = record.get("message")
-    payload = record.get("payload")
-    if record.get("type") == "assistant" and isinstance(message, dict):
-        yield from _inputs_of_message(message)
-    elif record.get("type") == "response_item" and isinstance(payload, dict):
-        yield from _inputs_of_response_item(payload)
-
-
-def _inputs_of_message(message: dict[str, Any]) -> Iterator[str]:
-    """In Claude Code's logs, a message has a `tool_use` block for each call."""
-    content = message.get("content")
-    if not isinstance(content, list):
-        return
-    for block in content:
-        is_call = isinstance(block, dict) and block.get("type") == "tool_use"
-        if is_call and block.get("name") not in _EDITING_TOOLS:
-            yield from _strings(block.get("input"))
-
-
-def _inputs_of_response_item(item: dict[str, Any]) -> Iterator[str]:
-    """In Codex's logs, an item is one call. A function's arguments are usually JSON in a string."""
-    if item.get("name") in _EDITING_TOOLS:
-        return
-    if item.get("type") == "function_call":
-        arguments = item.get("arguments")
-        if isinstance(arguments, str):
-            arguments = json_or_none(arguments) or arguments
-        yield from _strings(arguments)
-    elif item.get("type") in ("custom_tool_call", "local_shell_call"):
-        yield from _strings([item.get("input"), item.get("action")])
 
 
 def _strings(value: Any) -> Iterator[str]:

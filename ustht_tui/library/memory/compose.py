@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
-from ustht_tui.agents.registry import memories
+from ustht_tui.agents.registry import RESERVED_NAMES
 from ustht_tui.config.places import template
 from ustht_tui.library.frontmatter import scalar
 from ustht_tui.library.memory import entries, markdown
@@ -36,7 +36,7 @@ _ADVICE = r"\b(?:don['’]?t|do not|never|always|instead of)\b|不要|不许|禁
 MAX_DESCRIPTION = 150
 _MAX_STEM = 50  # characters, each of up to four bytes
 # Names that mean something else to an agent, or to Windows.
-_RESERVED = (Path(INDEX).stem, Path(OVERFLOW).stem, "agents", "con", "nul", "aux", "prn")
+_RESERVED = (Path(INDEX).stem, Path(OVERFLOW).stem, *RESERVED_NAMES, "con", "nul", "aux", "prn")
 
 
 class Note(NamedTuple):
@@ -128,8 +128,6 @@ def own_path(note: Note, folder: Folder, neighbours: list[Memory]) -> Path:
         parent /= str(note.type)
 
     taken = {path.stem.lower() for path in paths} | {name.lower() for name in _RESERVED}
-    for memory in memories().values():
-        taken.update(memory.reserved_names)
     candidate = stem
     count = 1
     while candidate in taken or (parent / f"{candidate}.md").exists():

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 
-from ustht_tui.agents.tools import CLAUDE, INSTRUCTION_FILES
+from ustht_tui.agents.registry import INSTRUCTION_FILES, KNOWN_AGENTS
 from ustht_tui.config.settings import Settings
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.answers import answered, pair_key
@@ -152,7 +152,10 @@ class _Statements:
 def instruction_files(folder: Folder) -> list[Path]:
     """List the instruction files, existing or not, that an agent may load together with these memories."""
     homes = dict.fromkeys(filter(None, (folder.project, folder.index.parent)))
-    paths = [*(home / name for home in homes for name in INSTRUCTION_FILES), CLAUDE.home / "CLAUDE.md"]
+    paths = [home / name for home in homes for name in INSTRUCTION_FILES]
+    for agent in KNOWN_AGENTS.values():
+        if agent.memory:
+            paths += (agent.home / name for name in agent.user_files)
     return [path for path in paths if path not in folder.files]
 
 

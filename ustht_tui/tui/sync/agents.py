@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ustht_tui.agents.tools import AGENTS, Agent
+from ustht_tui.agents.adapter import Agent
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.features.conversations.log import Conversation, Heard, HookLog
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
