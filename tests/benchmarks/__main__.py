@@ -18,16 +18,23 @@ from tests.benchmarks import measures, stores
 from tests.benchmarks.cleanup import cleanup
 from tests.benchmarks.context import context
 from tests.benchmarks.harvest import harvest
-from tests.benchmarks.hooks import hooks
+from tests.benchmarks.hooks import CONVERSATIONS, crowd, hooks
 from tests.project import USTHT
 
 IN_EVERY_RUN = ("start", "app", "commands", "sortin", "hooks", "recall", "resort")
-ONCE_A_STORE = ("found", "idle")
+ONCE_A_STORE = ("found", "idle", "crowd")
 ONCE = ("context", "cleanup", "harvest", "endurance")
 PARTS = (*IN_EVERY_RUN, *ONCE_A_STORE, *ONCE)
 QUICK = {"sizes": [1_000, 10_000], "shapes": ["sorted"], "parts": PARTS[:-1], "runs": 1}
-UNITS = {"memory": "MB", "idle": "% of a core", "found": "% of those planted"}
-DECIMALS = {"MB": 1, "% of a core": 2}
+UNITS = {
+    "memory": "MB",
+    "idle": "% of a core",
+    "found": "% of those planted",
+    "ratio": "× python -c pass",
+    "briefed": f"of {CONVERSATIONS}",
+    "captured": f"of {CONVERSATIONS}",
+}
+DECIMALS = {"MB": 1, "% of a core": 2, "× python -c pass": 1}
 TURNS = 7  # in one run, of what takes under a second
 PENDING_WHEN_SORTED, SORTED_IN = 0.02, 60
 
@@ -83,7 +90,7 @@ class Bench:
         elif part == "recall":
             yield "", measures.recall(self.fresh(size, pending), self.model)
         else:
-            alone = (hooks, context, cleanup, harvest, measures.found, measures.endurance)
+            alone = (hooks, crowd, context, cleanup, harvest, measures.found, measures.endurance)
             yield "", {measure.__name__: measure for measure in alone}[part](self.fresh(size, pending))
 
     def run(self, part, size, shape):

@@ -1,33 +1,88 @@
-"""The two hooks, as an agent starts them."""
+"""The two hooks, as an agent starts them: one at a time, and for many conversations at once."""
 
 import subprocess
+import sys
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 
 from tests.benchmarks import measures
 from tests.hooks.replay import Agent
 from tests.project import USTHT, Project
 from ustht_tui.features.recall import index
 
-RUNS = 5
+RUNS = 7
+CONVERSATIONS = 32
 PROMPT = "The export page shows errors after a timeout. Find out why, and add a test."
 
 
+def _call(agent, kind, **values):
+    command = [USTHT, "hook", "claude"]
+    return subprocess.run(command, input=agent.event(kind, **values), capture_output=True, check=True).stdout
+
+
 def _timed(agent, kind, **values):
-    event, began = agent.event(kind, **values), time.perf_counter()
-    reply = subprocess.run([USTHT, "hook", "claude"], input=event, capture_output=True, check=True).stdout
+    began = time.perf_counter()
+    reply = _call(agent, kind, **values)
     assert reply or kind == "prompt"
     return (time.perf_counter() - began) * 1000
+
+
+def _new_agent(project):
+    return Agent(Project(project), conversation=uuid.uuid4().hex)
 
 
 def hooks(project):
     index.clear(Project(project).session())
     yield "start hook, cold index", _timed(Agent(Project(project)), "start")
     _timed(Agent(Project(project)), "prompt", prompt=PROMPT)
-    for run in range(RUNS):
-        agent = Agent(Project(project), conversation=uuid.uuid4().hex)
-        yield "start hook", _timed(agent, "start")
-        yield "prompt hook", _timed(agent, "prompt", prompt=PROMPT)
-        yield "prompt hook, capturing", _timed(agent, "prompt", prompt=f"From now on, never use port {run}.")
-        if command := measures.skill_script("status.py"):
-            yield "status beside the hooks, skill", measures.timed(project, *command)
+    turns = [dict(_turn(project, run)) for run in range(RUNS)]
+    for turn in turns:
+        yield from turn.items()
+    bare = median(turn["python -c pass"] for turn in turns)
+    for name in ("prompt hook", "prompt hook, ok go on", "add, beside the hooks"):
+        yield f"ratio of {name}", median(turn[name] for turn in turns) / bare
+
+
+def _turn(project, run):
+    agent = _new_agent(project)
+    yield "python -c pass", measures.timed(project, sys.executable, "-c", "pass")
+    yield "start hook", _timed(agent, "start")
+    yield "prompt hook", _timed(agent, "prompt", prompt=PROMPT)
+    yield "prompt hook, ok go on", _timed(agent, "prompt", prompt="ok go on")
+    yield "prompt hook, capturing", _timed(agent, "prompt", prompt=f"From now on, never use port {run}.")
+    yield (
+        "add, beside the hooks",
+        measures.timed(project, USTHT, "add", f"{measures.THOUGHT} of {run} seconds"),
+    )
+    command = measures.skill_script("status.py")
+    if command:
+        yield "status beside the hooks, skill", measures.timed(project, *command)
+
+
+def crowd(project):
+    """Conversations that all start and state a decision at the same moment."""
+    yield from _at_once(project, "warm")
+    index.clear(Project(project).session())
+    yield from _at_once(project, "cold")
+
+
+def _at_once(project, state):
+    decisions = [f"From now on, never use {state} port {number}." for number in range(CONVERSATIONS)]
+
+    def converse(decision):
+        agent = _new_agent(project)
+        brief = _call(agent, "start")
+        _call(agent, "prompt", prompt=decision)
+        return brief
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(CONVERSATIONS) as pool:
+        briefs = list(pool.map(converse, decisions))
+    yield f"all {CONVERSATIONS} at once, {state} index", (time.perf_counter() - began) * 1000
+    pending = [
+        entry.text for entry in Project(project).session().read_store().pending()
+    ]  # as the hooks left it
+    yield f"briefed, {state} index", sum(b"[ustht]" in brief for brief in briefs)
+    yield f"captured, {state} index", sum(pending.count(decision) == 1 for decision in decisions)

@@ -24,13 +24,17 @@ SHELLS = ("bash", "zsh", "fish", "tcsh")
 
 
 def launch(session: Session, words: list[str], flags: list[str], output: Output) -> int:
-    if not words and not set(flags) & set(HELP_FLAGS):
+    """Run `ustht` alone, `demo` or `completion`. `flags` are those that came before the words."""
+    wants_help = any(flag in HELP_FLAGS for flag in (*flags, *words))
+    if not words and wants_help:
+        raise HelpWanted(overview(_own_parser(None)))
+    if not words:
         return _open(session, output, demo=False)
-    parser = _own_parser(words[0] if words else None)
-    if any(flag in HELP_FLAGS for flag in (*flags, *words)):
-        raise HelpWanted(parser.format_help().rstrip() if words else overview(parser))
+    parser = _own_parser(words[0])
+    if wants_help:
+        raise HelpWanted(parser.format_help().rstrip())
     arguments = parser.parse_args(words[1:])
-    if words[:1] == ["completion"]:
+    if words[0] == "completion":
         import shtab
 
         script = shtab.complete(whole_parser(), arguments.shell)
@@ -42,15 +46,19 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
 
 
 def _open(session: Session, output: Output, *, demo: bool) -> int:
+    """Open the app, and return its exit status."""
     if output.as_json or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise Refusal("cli.no_terminal")
     gc.disable()  # until the first paint: collecting among Textual's imports delays it by 15 ms
     from ustht_tui.tui import run
 
-    return run.demo(session) if demo else run.app(session)
+    if demo:
+        return run.demo(session)
+    return run.app(session)
 
 
 def _own_parser(word: str | None) -> Parser:
+    """The parser for `demo` or `completion`, or with None for `ustht` itself."""
     parser = Parser(prog=f"ustht {word or ''}".strip(), description=say(f"cli.{word or 'about'}"))
     if word == "completion":
         parser.add_argument("shell", choices=SHELLS, help=say("cli.shell"))
@@ -61,15 +69,15 @@ def _own_parser(word: str | None) -> Parser:
 
 
 def overview(parser: Parser) -> str:
+    """The text of `ustht --help`: every command, under the heading of its job."""
     about = {word: say(f"cli.{word}") for word in LAUNCHERS}
     for word in all_words():
         group = commands_for(word)
         verbs = dict.fromkeys(command.name.split()[1] for command in group if " " in command.name)
         about[word] = " | ".join(verbs) or say(group[0].help)
-    jobs = {
-        job: [(word, about.pop(word)) for word in words.split() if word in about]
-        for job, words in JOBS.items()
-    }
+    jobs = {}
+    for job, words in JOBS.items():
+        jobs[job] = [(word, about.pop(word)) for word in words.split() if word in about]
     jobs["jobs.more"] += about.items()
     parser.usage = "ustht [-C DIR] [--readonly] [COMMAND ...]"
     head, _, options = parser.format_help().rstrip().rpartition("\n\n")
@@ -83,6 +91,7 @@ def whole_parser() -> argparse.ArgumentParser:
     branches: dict[tuple[str, ...], Any] = {}
 
     def parser_at(path: tuple[str, ...], description: str) -> argparse.ArgumentParser:
+        """The parser for these words, created with its parents if need be."""
         if path not in parsers:
             parent = parser_at(path[:-1], path[0])
             if path[:-1] not in branches:

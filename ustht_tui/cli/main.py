@@ -11,26 +11,34 @@ from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.agents.running import RunningAgent
 from ustht_tui.cli.output import Output, OutputLost
 from ustht_tui.commands.execution import execute
-from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, parse
+from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, before_text, parse
 from ustht_tui.commands.result import Result, problem_line
-from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
+from ustht_tui.files.state import lock_wait
 from ustht_tui.messages import Message, Refusal, set_language
 from ustht_tui.session.session import Session
 from ustht_tui.text.nearest import nearest
 
-OK, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+# Exit statuses
+OK = 0
+REFUSED = 1
+WRONG_USAGE = 2
+INTERRUPTED = 130
+
 _PASSED_ON = ("--dry", "--reveal", *HELP_FLAGS)  # before the command, they mean the same as after it
 _LEADING_FLAGS = ("--json", "--readonly", "--version", *_PASSED_ON)
 _ABOUT_THIS_FOLDER = ("init", "agent")  # they set up the folder that they are run in
 
 
 def run(argv: Sequence[str]) -> int:
+    """Run the words that follow `ustht`, and return the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+            stream.reconfigure(errors="replace")
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors="replace")
     words = list(argv)
-    output = Output(as_json="--json" in _before_text(words))
+    output = Output(as_json="--json" in before_text(words))
     try:
         return _run_or_explain(words, output)
     except BrokenPipeError:  # `head` has read enough
@@ -42,6 +50,7 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _run_or_explain(words: list[str], output: Output) -> int:
+    """Run, and show help, a refusal or a system error as a result."""
     try:
         return _run(words, output)
     except HelpWanted as wanted:
@@ -59,10 +68,6 @@ def _run_or_explain(words: list[str], output: Output) -> int:
         return REFUSED
 
 
-def _before_text(words: list[str]) -> list[str]:
-    return words[: words.index("--")] if "--" in words else words
-
-
 def _run(words: list[str], output: Output) -> int:
     directory = _take_directory(words)
     here = Path(os.path.realpath(os.path.expanduser(directory or ".")))
@@ -72,13 +77,7 @@ def _run(words: list[str], output: Output) -> int:
     set_language("en" if output.as_json else session.settings.language)
     if not session.start.is_dir():
         raise Refusal("cli.no_directory", path=directory or ".")
-    flags = []
-    while words and words[0].startswith("-"):
-        if (flag := words.pop(0)) not in _LEADING_FLAGS:
-            raise UsageError(
-                "cli.unknown_flag", flag=flag, command="ustht", nearest=nearest(flag, _LEADING_FLAGS)
-            )
-        flags.append(flag)
+    flags = _take_leading_flags(words)
     session.readonly = "--readonly" in flags or ("--dry" in flags and not words)
     if "--version" in flags:
         output.show(Result([f"ustht {__version__}"], data={"version": __version__}))
@@ -87,25 +86,52 @@ def _run(words: list[str], output: Output) -> int:
         from ustht_tui.cli.launch import launch
 
         return launch(session, words, flags, output)
-    options, passed_on = _before_text(words), [flag for flag in flags if flag in _PASSED_ON]
+    result = _execute(session, words, flags, output)
+    if session.start != here:
+        result.notices.append(Message("hooks.stayed", project=session.project))
+    if result.stream is None:
+        output.show(result)
+    else:
+        for event in result.stream:
+            output.show(event)
+    if result.wrong_usage:
+        return WRONG_USAGE
+    if result.error:
+        return REFUSED
+    return OK
+
+
+def _take_leading_flags(words: list[str]) -> list[str]:
+    """Remove the flags before the command from `words`, and return them."""
+    flags = []
+    while words and words[0].startswith("-"):
+        flag = words.pop(0)
+        if flag not in _LEADING_FLAGS:
+            raise UsageError(
+                "cli.unknown_flag", flag=flag, command="ustht", nearest=nearest(flag, _LEADING_FLAGS)
+            )
+        flags.append(flag)
+    return flags
+
+
+def _execute(session: Session, words: list[str], flags: list[str], output: Output) -> Result:
+    """Parse and run a command of the table. A refusal becomes the result's error."""
+    options = before_text(words)
+    passed_on = [flag for flag in flags if flag in _PASSED_ON]
     command, arguments = parse([*options, *passed_on, *words[len(options) :]], LAUNCHERS)
-    output.base, output.reveal = session.project, arguments.reveal
-    session.progress, disk.lock_wait.tell = output.progress, output.remark
+    output.base = session.project
+    output.reveal = arguments.reveal
+    session.progress = output.progress
+    lock_wait.tell = output.remark
     try:
         result = execute(session, command, arguments)
     except UsageError:
         raise
     except Refusal as refusal:
         result = Result(error=refusal.message, notices=session.take_notices())
-    if command.name != "config":
+    if command.name != "config":  # which lists them itself
         result.remarks[:0] = [problem_line(problem, session.project) for problem in session.settings.problems]
-    if session.start != here:
-        result.notices.append(Message("hooks.stayed", project=session.project))
-    if result.stream is None:
-        output.show(result)
-    for event in result.stream or ():
-        output.show(event)
-    return WRONG_USAGE if result.wrong_usage else REFUSED if result.error else OK
+    return result
 
 
 def _in_conversations_project(session: Session, words: list[str]) -> Session:
@@ -118,7 +144,9 @@ def _in_conversations_project(session: Session, words: list[str]) -> Session:
     if origin is None:
         return session
     began = Session(origin)
-    return began if began.store.exists and began.project != session.project else session
+    if began.store.exists and began.project != session.project:
+        return began
+    return session
 
 
 def _origin(agent: RunningAgent, folder: Path) -> Path | None:
@@ -135,12 +163,14 @@ def _origin(agent: RunningAgent, folder: Path) -> Path | None:
 
 
 def _take_directory(words: list[str]) -> str | None:
-    """`-C` is read first, because the project's config chooses the language of every other message."""
-    at = next(
-        (at for at, word in enumerate(_before_text(words)) if word[:2] == "-C" and " " not in word), None
-    )
-    if at is None:
+    """Remove `-C DIR` from `words`, and return DIR.
+
+    It is read first, because the project's config chooses the language of every other message.
+    """
+    places = [at for at, word in enumerate(before_text(words)) if word.startswith("-C") and " " not in word]
+    if not places:
         return None
+    at = places[0]
     if words[at] != "-C":
         return words.pop(at)[2:].removeprefix("=")
     if at + 1 == len(words):

@@ -1,6 +1,6 @@
 """Entries as JSON items and as lines of text."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from ustht_tui.commands.result import Result
@@ -15,21 +15,29 @@ from ustht_tui.text.secrets import has_secret
 
 
 def named_entries(store: Store, named: Sequence[str | Entry]) -> list[Entry]:
-    """By id from a shell, or as they stood on the screen."""
+    """Look entries up: by id from a shell, or as they stood on the screen."""
     shown = [entry for entry in named if isinstance(entry, Entry)]
-    return lookup.current(store, shown) if shown else lookup.find(store, list(map(str, named)))
+    if shown:
+        return lookup.current(store, shown)
+    return lookup.find(store, list(map(str, named)))
 
 
 def entry_item(store: Store, entry: Entry, ids: Ids, unreviewed: Container[Entry] = ()) -> dict[str, Any]:
-    route = store.router.route(entry) if entry.status == "pending" else None
+    """An entry as JSON. A pending one has the dimension that approving would give it."""
+    dimension = entry.dimension
+    guessed = False
+    if entry.status == "pending":
+        route = store.router.route(entry)
+        dimension = route.dimension
+        guessed = bool(route.guessed)
     marks = entry.marks
     return {
         "id": ids.of(entry),
         "text": entry.text,
         "date": entry.date,
         "time": entry.time,
-        "dimension": route.dimension if route else entry.dimension,
-        "guessed": bool(route and route.guessed),
+        "dimension": dimension,
+        "guessed": guessed,
         "status": entry.status,
         "reviewed": entry.status != "pending" and entry not in unreviewed,
         "state": marks.state,
@@ -47,25 +55,43 @@ def entry_item(store: Store, entry: Entry, ids: Ids, unreviewed: Container[Entry
 
 
 def item_line(item: dict[str, Any]) -> str:
-    when = " ".join(filter(None, (item["date"], item["time"])))
-    dimension = item["dimension"] and item["dimension"] + "?" * item["guessed"]
-    retired = item["status"] in ("deprecated", "superseded") and str(
-        Message(f"thoughts.status_{item['status']}")
-    )
-    state = item["state"] and str(Message(f"thoughts.state_{item['state']}"))
-    invisible = item["invisible"] and str(Message("invisible.label"))
-    limits = scope.note(Shape(None, item["paths"], item["until"]))
-    expired = item["expired"] and say("shaping.expired_label")
-    waits = not item["reviewed"] and item["status"] != "pending" and say("reviewed.label")
-    labels = ", ".join(
-        label for label in (dimension, retired, state, invisible, limits, expired, waits) if label
-    )
-    text = item["text"] + (f"\n{say('shaping.original', what=item['original'])}" if item["original"] else "")
-    return "  ".join(filter(None, (item["id"], when, labels and f"[{labels}]", text.replace("\n", "\n    "))))
+    """An `entry_item` as text: id, time, labels and wording, with further lines indented."""
+    when = " ".join(part for part in (item["date"], item["time"]) if part)
+    labels = ", ".join(_labels(item))
+    if labels:
+        labels = f"[{labels}]"
+    text = item["text"]
+    if item["original"]:
+        text += f"\n{say('shaping.original', what=item['original'])}"
+    columns = (item["id"], when, labels, text.replace("\n", "\n    "))
+    return "  ".join(column for column in columns if column)
+
+
+def _labels(item: dict[str, Any]) -> Iterator[str]:
+    if item["dimension"] and item["guessed"]:
+        yield f"{item['dimension']}?"
+    elif item["dimension"]:
+        yield item["dimension"]
+    if item["status"] in ("deprecated", "superseded"):
+        yield say(f"thoughts.status_{item['status']}")
+    if item["state"]:
+        yield say(f"thoughts.state_{item['state']}")
+    if item["invisible"]:
+        yield say("invisible.label")
+    if item["paths"] or item["until"]:
+        yield scope.note(Shape(None, item["paths"], item["until"]))
+    if item["expired"]:
+        yield say("shaping.expired_label")
+    if not item["reviewed"] and item["status"] != "pending":
+        yield say("reviewed.label")
 
 
 def expiry_notices(store: Store) -> list[Message]:
-    return [Message("shaping.expired_count", count=len(expired))] if (expired := store.expired()) else []
+    """A notice of how many entries have expired, if any has."""
+    expired = store.expired()
+    if not expired:
+        return []
+    return [Message("shaping.expired_count", count=len(expired))]
 
 
 def listing(
@@ -75,8 +101,11 @@ def listing(
     problems: Sequence[Problem] = (),
     unreviewed: Container[Entry] = (),
 ) -> Result:
+    """List entries. `empty` is the code of the message for when there are none."""
     dates = {entry.date for entry in entries}
     ids = Ids(entry for entry in store.entries() if entry.date in dates)
     items = [entry_item(store, entry, ids, unreviewed) for entry in entries]
-    result = Result(map(item_line, items) if items else [Message(empty)], items=items)
+    result = Result(map(item_line, items), items=items)
+    if not items:
+        result.lines = [Message(empty)]
     return result.with_problems(problems, store.root.parent)

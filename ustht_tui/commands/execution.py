@@ -13,7 +13,10 @@ from ustht_tui.session.store_changes import recover
 
 
 def execute(session: Session, command: Command, arguments: Namespace) -> Result:
-    """Raises Refusal. `--dry` and `--readonly` hold for this command, and for any that it runs."""
+    """Run a parsed command, after any recovery. Raises Refusal.
+
+    `--dry` and `--readonly` hold for this command, and for any that it runs.
+    """
     with session.restricted(dry=getattr(arguments, "dry", False), readonly=arguments.readonly):
         recover(session)
         capture_queue.flush(session)
@@ -44,15 +47,17 @@ def _spelled_out(command: Command, arguments: Namespace) -> str:
             continue
         if argument.is_flag:
             words.append(argument.names[0])
-        if not argument.is_switch:
-            words += map(str, value if isinstance(value, list) else [value])
+        if isinstance(value, list):
+            words += map(str, value)
+        elif not argument.is_switch:
+            words.append(str(value))
     return " ".join(words)
 
 
 def invoke(session: Session, name: str, /, **values: object) -> Result:
-    """For a key: where the shell gives an id, `values` may hold the entry that was on screen."""
+    """Run a command for a key. Where the shell gives an id, `values` may hold the entry that was on screen."""
     command, _ = find_command(name.split())
-    defaults = {a.name: a.options.get("default", False if a.is_switch else None) for a in command.arguments}
+    defaults = {argument.name: argument.default for argument in command.arguments}
     return _handle(session, command, Namespace(**{**defaults, **values}))
 
 
@@ -62,6 +67,7 @@ def invoke_for_app(session: Session, name: str, /, **values: object) -> Result:
 
 
 def _handle(session: Session, command: Command, arguments: Namespace) -> Result:
+    """Call the handler. One that only reads first waits for any change in progress."""
     if command.writes or not session.store.exists:
         result = command.handler(session, arguments)
     else:
@@ -74,6 +80,7 @@ def _handle(session: Session, command: Command, arguments: Namespace) -> Result:
 
 
 def run_words(session: Session, words: Sequence[str]) -> Result:
+    """Parse and run typed words, as a script or the app's command line does."""
     try:
         return execute(session, *parse(words))
     except HelpWanted as wanted:

@@ -19,11 +19,15 @@ class UsageError(Refusal):
 
 
 class HelpWanted(Exception):
+    """The words ask for help, which is `text`."""
+
     def __init__(self, text: str) -> None:
         self.text = text
 
 
 class Parser(argparse.ArgumentParser):
+    """A parser that speaks the person's language, and raises UsageError instead of exiting."""
+
     def __init__(self, **options: Any) -> None:
         # A fixed width also spares argparse from importing shutil.
         options["formatter_class"] = lambda prog: argparse.RawDescriptionHelpFormatter(
@@ -42,14 +46,20 @@ class Parser(argparse.ArgumentParser):
         return text.replace("\noptions:", f"\n{say('cli.options')}:", 1)
 
     def error(self, message: str) -> NoReturn:
-        if match := re.search(r"invalid choice: '?(.*?)'? \(choose from (.*)\)", message):
-            choices = [choice.strip("' ") for choice in match[2].split(",")]
-            best = nearest(match[1], choices)
-            raise UsageError("cli.bad_choice", value=match[1], choices=", ".join(choices), nearest=best)
-        if match := re.search(r"are required: (.*)|argument (\S+): expected", message):
-            raise UsageError("cli.missing", names=match[1] or match[2], command=self.prog)
-        if match := re.search(r"argument (\S+): invalid \w+ value: (.*)", message):
-            raise UsageError("cli.bad_value", name=match[1], value=match[2])
+        """Raise argparse's English message as one of ours."""
+        bad_choice = re.search(r"invalid choice: '?(.*?)'? \(choose from (.*)\)", message)
+        if bad_choice:
+            value = bad_choice[1]
+            choices = [choice.strip("' ") for choice in bad_choice[2].split(",")]
+            raise UsageError(
+                "cli.bad_choice", value=value, choices=", ".join(choices), nearest=nearest(value, choices)
+            )
+        missing = re.search(r"are required: (.*)|argument (\S+): expected", message)
+        if missing:
+            raise UsageError("cli.missing", names=missing[1] or missing[2], command=self.prog)
+        bad_value = re.search(r"argument (\S+): invalid \w+ value: (.*)", message)
+        if bad_value:
+            raise UsageError("cli.bad_value", name=bad_value[1], value=bad_value[2])
         raise UsageError("cli.usage", cause=message, command=self.prog)
 
 
@@ -70,6 +80,7 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def command_list(rows: Sequence[tuple[str, str]]) -> str:
+    """Names and their descriptions in two columns, for help."""
     from textwrap import fill
 
     width = max(12, *(len(name) for name, _ in rows)) + 4
@@ -77,45 +88,80 @@ def command_list(rows: Sequence[tuple[str, str]]) -> str:
     return "\n".join(fill(line, 80, subsequent_indent=" " * width, break_on_hyphens=False) for line in lines)
 
 
+def before_text(words: Sequence[str]) -> list[str]:
+    """The words before `--`. None after it is a flag."""
+    if "--" in words:
+        return list(words[: words.index("--")])
+    return list(words)
+
+
 def find_command(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, list[str]]:
-    """`also` names words that the caller handles itself, to offer as near matches."""
-    if not commands_for(words[0]):
+    """The command that the words begin with, and the words after its name.
+
+    `also` names words that the caller handles itself, to offer as near matches.
+    """
+    group = commands_for(words[0])
+    if not group:
         raise UsageError(
             "cli.unknown_command", word=words[0], nearest=nearest(words[0], [*all_words(), *also])
         )
-    group, depth = commands_for(words[0]), 1
-    while not (exact := [c for c in group if c.name.split() == list(words[:depth])]):
-        word = words[depth] if depth < len(words) else None
-        if word in HELP_FLAGS:
-            raise HelpWanted(command_list([(found.name, say(found.help)) for found in group]))
-        if word is None or word.startswith("-"):
-            return group[0], list(words[depth:])
-        choices = {found.name.split()[depth] for found in group}
-        if word not in choices:
-            typed = " ".join(words[:depth])
+    depth = 1
+    while True:
+        name = " ".join(words[:depth])
+        rest = list(words[depth:])
+        for command in group:
+            if command.name == name:
+                return command, rest
+        if rest and rest[0] in HELP_FLAGS:
+            raise HelpWanted(command_list([(command.name, say(command.help)) for command in group]))
+        if not rest or rest[0].startswith("-"):
+            return group[0], rest
+        verb = rest[0]
+        verbs = {command.name.split()[depth] for command in group}
+        if verb not in verbs:
             raise UsageError(
-                "cli.unknown_command", word=f"{typed} {word}", nearest=f"{typed} {nearest(word, choices)}"
+                "cli.unknown_command", word=f"{name} {verb}", nearest=f"{name} {nearest(verb, verbs)}"
             )
-        group, depth = [found for found in group if found.name.split()[depth] == word], depth + 1
-    return exact[0], list(words[depth:])
+        group = [command for command in group if command.name.split()[depth] == verb]
+        depth += 1
 
 
 def parse(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, argparse.Namespace]:
+    """The command and its arguments. Raises UsageError or HelpWanted. `also` is as for `find_command`."""
     command, rest = find_command(words, also)
     parser = Parser(prog=f"ustht {command.name}", description=say(command.help))
     add_arguments(parser, command)
-    before_text = rest[: rest.index("--")] if "--" in rest else rest
-    if any(flag in before_text for flag in HELP_FLAGS):
+    option_count = len(before_text(rest))
+    if any(flag in rest[:option_count] for flag in HELP_FLAGS):
         raise HelpWanted(parser.format_help().rstrip())
-    flags, parser.usage = parser.flags, ""  # no error shows it, and argparse would work it out
-    if command.name.startswith("mdbase "):  # the skill names a dimension as a flag: `--rules`
-        rest = [word[2:] if word.startswith("--") and word not in flags else word for word in rest]
-    for word in (word.partition("=")[0] for word in rest[: len(before_text)]):
-        if re.fullmatch(r"--?[a-zA-Z][\w-]*", word) and word not in flags and not word.startswith("-C"):
-            raise UsageError("cli.unknown_flag", flag=word, command=parser.prog, nearest=nearest(word, flags))
-    arguments, extra = (
-        parser.parse_known_args(rest) if "--" in rest else parser.parse_known_intermixed_args(rest)
-    )
+    parser.usage = ""  # no error shows it, and argparse would work it out
+    if command.name.startswith("mdbase "):
+        rest = [_as_dimension(word, parser.flags) for word in rest]
+    _refuse_unknown_flags(parser, rest[:option_count])
+    if "--" in rest:
+        arguments, extra = parser.parse_known_args(rest)
+    else:
+        arguments, extra = parser.parse_known_intermixed_args(rest)
     if extra:
         raise UsageError("cli.extra", words=" ".join(extra), command=parser.prog)
     return command, arguments
+
+
+def _as_dimension(word: str, flags: list[str]) -> str:
+    """Turn `--rules` into `rules`: the skill names a dimension as a flag."""
+    if word in flags:
+        return word
+    return word.removeprefix("--")
+
+
+def _refuse_unknown_flags(parser: Parser, words: list[str]) -> None:
+    for word in words:
+        flag = word.partition("=")[0]
+        if (
+            re.fullmatch(r"--?[a-zA-Z][\w-]*", flag)
+            and flag not in parser.flags
+            and not flag.startswith("-C")
+        ):
+            raise UsageError(
+                "cli.unknown_flag", flag=flag, command=parser.prog, nearest=nearest(flag, parser.flags)
+            )

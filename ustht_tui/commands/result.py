@@ -13,6 +13,7 @@ from ustht_tui.messages import Message, Problem, say
 from ustht_tui.text.secrets import mask
 
 SCHEMA = 1
+_SENTENCE_FIELDS = ("message", "reason", "summary", "excerpt")
 
 
 class Result:
@@ -41,16 +42,18 @@ class Result:
         self.stream: Iterator[Result] | None = None  # more results, for as long as they come
 
     def diff(self, base: Path | None) -> list[str]:
+        """The plans as a diff, with paths relative to `base`."""
         return [line for plan in self.plans for line in diff_lines(plan, base)]
 
     def with_problems(self, problems: Iterable[Problem], base: Path) -> Result:
-        """What couldn't be read on the way. It doesn't make the command fail."""
+        """Add what couldn't be read on the way. It doesn't make the command fail."""
         problems = list(problems)
         self.data["problems"] = [problem.to_json() for problem in problems]
         self.remarks += [problem_line(problem, base) for problem in problems]
         return self
 
     def to_json(self, base: Path | None, *, reveal: bool = False) -> str:
+        """One line of JSON. Secrets in its sentences are masked, unless `reveal`."""
         fields: dict[str, Any] = {"schema": SCHEMA, **self.data}
         if self.items is not None:
             fields["items"] = self.items
@@ -60,12 +63,9 @@ class Result:
             fields["notices"] = [_coded(notice) for notice in self.notices]
         if self.error:
             fields["error"] = _coded(self.error)
-        text = json.dumps(fields if reveal else _masked(fields), ensure_ascii=False, default=_plain)
-        return (
-            text
-            if text.isprintable()
-            else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
-        )
+        if not reveal:
+            fields = _masked(fields)
+        return _escape_unprintable(json.dumps(fields, ensure_ascii=False, default=_plain))
 
     @classmethod
     def of_help(cls, text: str) -> Result:
@@ -73,6 +73,7 @@ class Result:
 
     @classmethod
     def of(cls, plan: Plan, *, items: list[dict[str, Any]] | None = None) -> Result:
+        """The result of applying a plan, or with `--dry` of making it."""
         data = {"changed": bool(plan.changes), "message": plan.summary, **plan.result}
         result = cls([plan.summary], items=items, data=data, notices=plan.notices)
         result.plans = [plan]
@@ -80,32 +81,46 @@ class Result:
 
     @classmethod
     def of_problems(cls, problems: list[Problem], base: Path) -> Result:
-        """For `doctor` and `check`: errors make the command fail."""
+        """The report of `doctor` or `check`. Errors make the command fail."""
         errors = sum(problem.severity == "error" for problem in problems)
-        lines = [problem_line(problem, base) for problem in problems]
         counts = {"errors": errors, "warnings": len(problems) - errors}
-        return cls(
-            [*lines, Message("cli.problem_counts", **counts) if problems else Message("cli.no_problems")],
-            items=[problem.to_json() for problem in problems],
-            data=dict(counts),
-            error=Message("cli.errors_found", count=errors) if errors else None,
-        )
+        summary = Message("cli.no_problems")
+        if problems:
+            summary = Message("cli.problem_counts", **counts)
+        lines = [problem_line(problem, base) for problem in problems]
+        result = cls([*lines, summary], items=[problem.to_json() for problem in problems], data=dict(counts))
+        if errors:
+            result.error = Message("cli.errors_found", count=errors)
+        return result
 
 
 def problem_line(problem: Problem, base: Path) -> str:
-    place = [short_path(problem.path, base)] if problem.path else []
-    place += [str(problem.line)] if problem.line and place else []
-    return f"{':'.join(place)}{': ' if place else ''}{say(f'cli.{problem.severity}')}: {problem.message}"
+    """`path:line: severity: message`, as a compiler writes it."""
+    text = f"{say(f'cli.{problem.severity}')}: {problem.message}"
+    if not problem.path:
+        return text
+    place = short_path(problem.path, base)
+    if problem.line:
+        place += f":{problem.line}"
+    return f"{place}: {text}"
+
+
+def _escape_unprintable(text: str) -> str:
+    """Spell what a terminal could act on as JSON's escapes. Other characters stay readable."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
 
 
 def _masked(value: Any, name: str = "") -> Any:
-    """Sentences quote text in passing. Fields that hold the text itself, as a diff does, stay exact."""
+    """Mask secrets in sentences, which quote text in passing. Fields that hold the text itself stay exact."""
     if isinstance(value, dict):
         return {key: _masked(inner, key) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         return [_masked(inner, name) for inner in value]
-    quotes = isinstance(value, str) and name in ("message", "reason", "summary", "excerpt")
-    return mask(_plain(value)) if quotes or isinstance(value, Message) else value
+    if isinstance(value, Message) or (isinstance(value, str) and name in _SENTENCE_FIELDS):
+        return mask(_plain(value))
+    return value
 
 
 def _coded(message: Message) -> dict[str, str]:
@@ -113,4 +128,7 @@ def _coded(message: Message) -> dict[str, str]:
 
 
 def _plain(value: object) -> str:
-    return value.render("en") if isinstance(value, Message) else str(value)
+    """A value as a JSON string. Messages are in English there."""
+    if isinstance(value, Message):
+        return value.render("en")
+    return str(value)

@@ -1,5 +1,6 @@
 """The command table. A key, a script and the shell all end in one of its rows."""
 
+import os
 import re
 from argparse import Namespace
 from collections.abc import Callable, Iterable
@@ -14,7 +15,6 @@ from ustht_tui.session.session import Session
 Handler = Callable[[Session, Namespace], Result]
 
 _PACKAGE = Path(__file__).parent.parent
-_FILES = [*sorted(_PACKAGE.glob("features/*/*commands.py")), _PACKAGE / "hook/commands.py"]
 # The order of `--help`, by the code of each heading. A word that is in none comes last.
 JOBS = {
     "jobs.everyday": "init agent add status brief recall search undo doctor demo",
@@ -27,7 +27,20 @@ JOBS = {
 }
 
 
+def _command_files() -> list[Path]:
+    """The modules that declare commands: each feature's `*commands.py`, and the hook's. `glob` is too slow."""
+    files = []
+    for feature in sorted(entry.path for entry in os.scandir(_PACKAGE / "features") if entry.is_dir()):
+        files += [Path(feature, name) for name in sorted(os.listdir(feature)) if name.endswith("commands.py")]
+    return [*files, _PACKAGE / "hook/commands.py"]
+
+
+_FILES = _command_files()
+
+
 class Effect(Flag):
+    """What a command may do besides reading."""
+
     NONE = 0
     STORE = auto()  # may change `.ustht/`
     FILES = auto()  # may change files outside it
@@ -35,13 +48,15 @@ class Effect(Flag):
 
 
 class Argument(NamedTuple):
+    """A command's positional argument or flag."""
+
     names: tuple[str, ...]
     help: str  # a message code
     options: dict[str, Any]  # for `add_argument`
 
     @property
     def name(self) -> str:
-        """As the handler reads it."""
+        """The attribute under which the handler finds its value."""
         return self.names[0].lstrip("-").replace("-", "_")
 
     @property
@@ -50,10 +65,18 @@ class Argument(NamedTuple):
 
     @property
     def is_switch(self) -> bool:
+        """Whether it is a flag that takes no value."""
         return self.options.get("action") == "store_true"
+
+    @property
+    def default(self) -> object:
+        """Its value when it isn't given."""
+        return self.options.get("default", False if self.is_switch else None)
 
 
 class Command(NamedTuple):
+    """One row of the table."""
+
     name: str  # one word, or a group's word and more: "cards list"
     help: str  # a message code
     arguments: tuple[Argument, ...]
@@ -63,7 +86,7 @@ class Command(NamedTuple):
 
     @property
     def writes(self) -> bool:
-        """Then it takes `--dry`."""
+        """Whether it may change files. Then it takes `--dry`."""
         return bool(self.effects & (Effect.STORE | Effect.FILES))
 
 
@@ -72,11 +95,14 @@ _app_commands: dict[str, Command] = {}  # by name
 
 
 def arg(*names: str, help: str, **options: Any) -> Argument:
+    """Declare an argument as for argparse's `add_argument`, but with a message code as its help."""
     return Argument(names, help, options)
 
 
 def positive(typed: str) -> int:
-    if (number := int(typed.replace(",", ""))) < 1:
+    """An argument's type: a whole number from 1, in which commas may part the thousands."""
+    number = int(typed.replace(",", ""))
+    if number < 1:
         raise ValueError(typed)
     return number
 
@@ -113,11 +139,18 @@ def _import(files: Iterable[Path]) -> None:
 
 
 def commands_for(word: str) -> list[Command]:
-    """Imports just the module that declares the word, where that can be seen: all would triple `add`'s time."""
-    declared = re.compile(rf'@command\(\s*"{re.escape(word)}[" ]')
+    """The commands that start with a word.
+
+    Only the module that declares it is imported, where that can be seen: all of them would triple `add`'s time.
+    """
     _import(file for file in _FILES if file.stem == f"{word}_commands")
-    _import(file for file in _FILES if word not in _commands and declared.search(file.read_text("utf-8")))
-    _import(file for file in _FILES if word not in _commands)
+    declaration = re.compile(rf'@command\(\s*"{re.escape(word)}[" ]')
+    for file in _FILES:
+        if word not in _commands and declaration.search(file.read_text("utf-8")):
+            _import([file])
+    for file in _FILES:
+        if word not in _commands:
+            _import([file])
     return list(_commands.get(word, {}).values())
 
 
@@ -129,12 +162,10 @@ def find_app_command(name: str) -> Command:
 
 
 def all_words() -> list[str]:
+    """The first word of every command, in the order of `--help`."""
     _import(_FILES)
-    return [
-        word
-        for word in dict.fromkeys([*" ".join(JOBS.values()).split(), *sorted(_commands)])
-        if word in _commands
-    ]
+    listed = " ".join(JOBS.values()).split()
+    return [word for word in dict.fromkeys([*listed, *sorted(_commands)]) if word in _commands]
 
 
 def all_commands() -> list[Command]:

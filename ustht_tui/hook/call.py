@@ -32,7 +32,7 @@ class Call:
         self.is_first = known_origin is None  # no hook has seen this conversation yet
         self.origin = known_origin or _first_folder(event, given_folder)
         self._current = os.path.realpath(event.folder or self.origin)
-        self._saved = prepared.load(self.origin, self._current)
+        self.saved = prepared.load(self.origin, self._current)  # None if it is missing or outdated
 
     @cached_property
     def session(self) -> Session:
@@ -44,15 +44,15 @@ class Call:
     @cached_property
     def places(self) -> Places:
         """Known also where there is no store."""
-        if self._saved:
-            return self._saved.places
+        if self.saved:
+            return self.saved.places
         from ustht_tui.hook.prepare import places_of
 
         return places_of(self.session)
 
     def require_store(self) -> None:
         """Raise a Refusal unless the project has a store that is switched on."""
-        if self._saved or self.session.read_store().define.skill:
+        if self.saved or self.session.read_store().define.skill:
             return
         from ustht_tui.messages import Refusal
 
@@ -61,8 +61,8 @@ class Call:
     @cached_property
     def prepared(self) -> Prepared:
         """The project's facts, worked out again if they are outdated. Call `require_store` first."""
-        if self._saved:
-            return self._saved
+        if self.saved:
+            return self.saved
         from ustht_tui.hook.prepare import prepare
 
         return prepare(self.session, self.origin, self._current, self.began, self.notices)

@@ -15,7 +15,6 @@ from ustht_tui.features.conversations.conversation import Conversation, Conversa
 from ustht_tui.features.conversations.origin import note_origin
 from ustht_tui.hook import telling
 from ustht_tui.hook.call import Call
-from ustht_tui.text.typed import ends_of, typed_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,18 +35,22 @@ def handle(call: Call) -> None:
 
 
 class _Prompt:
+    """The handling of one prompt."""
+
     def __init__(self, call: Call) -> None:
         self._call = call
         self._event = call.event
         self._interval = IgnoreInterval(call.event, call.places.state, call.places.store_state)
         message = call.event.persons_message(call.origin)
-        self._typed = typed_part(message)
+        self._is_small_talk = _is_small_talk(call, message)
+        self._typed = message.strip() if self._is_small_talk else _typed_part(message)
         self._ignoring = _ignoring_in(message)
         self._draft: Draft | None = None
         self._captured: list[str] = []
 
     @property
     def draft(self) -> Draft:
+        """The reply for the agent, begun when there is first something to say."""
         if self._draft is None:
             self._draft = telling.new_draft(self._call)
         return self._draft
@@ -66,6 +69,7 @@ class _Prompt:
             self._finish(log)
 
     def _finish(self, log: ConversationLog) -> None:
+        """Deliver the reply, if there is one, and save the log."""
         if self._draft is None:
             log.save()
         else:
@@ -73,9 +77,8 @@ class _Prompt:
 
     def _note_at_once(self) -> None:
         """Record what must hold even if the rest fails. An ignore comes first, since it waits for no lock."""
-        onward = self._ignoring.onward if self._ignoring else None
-        if onward is not None:
-            self._set_interval(is_open=onward)
+        if self._ignoring and self._ignoring.onward is not None:
+            self._set_interval(is_open=self._ignoring.onward)
         note_origin(self._event.conversation, self._call.origin)
         if self._typed and (self._ignoring or self._has_request()):
             self._note_commands()
@@ -94,7 +97,8 @@ class _Prompt:
         return os.path.exists(os.path.join(self._call.places.state, "requests", name))
 
     def _note_commands(self) -> None:
-        from ustht_tui.features.capture.typed_commands import note_typed_commands
+        """Record the `/ustht` commands that the person typed, so that running them counts as their doing."""
+        from ustht_tui.features.capture.requests import note_typed_commands
         from ustht_tui.messages import Refusal
 
         session = self._call.session
@@ -119,11 +123,12 @@ class _Prompt:
         return False
 
     def _answer_typed(self, conversation: Conversation) -> None:
+        """Do what only a person's own words call for."""
         last_heard = conversation.just_heard
         conversation.just_heard = []
         may_capture = self._may_capture(conversation)
         hits = []
-        if not self._is_small_talk():
+        if not self._is_small_talk:
             hits = self._tell_relevant(conversation)
         if self._ignoring and self._ignoring.last and last_heard:
             self._take_back(last_heard)
@@ -143,12 +148,6 @@ class _Prompt:
             return False
         return instant and not conversation.ignoring and not (ignoring and ignoring.this)
 
-    def _is_small_talk(self) -> bool:
-        """Whether the message is made of words such as "ok, go on", on which nothing can bear."""
-        words = self._typed.lower().translate(_PUNCTUATION).split()
-        filler = set(self._call.prepared.filler)
-        return all(word.rstrip(".") in filler for word in words)
-
     def _tell_relevant(self, conversation: Conversation) -> list[Recalled]:
         """Tell the rules for the files that the message names, and its best matches. Returns all its matches."""
         from pathlib import Path
@@ -157,6 +156,7 @@ class _Prompt:
         from ustht_tui.features.conversations import relevant
         from ustht_tui.features.recall import queries
         from ustht_tui.features.recall.index import Index
+        from ustht_tui.text.typed import ends_of
 
         places = self._call.places
         index = Index(Settings(Path(places.project)), Path(places.state))
@@ -175,6 +175,7 @@ class _Prompt:
         return hits
 
     def _take_back(self, ids: list[str]) -> None:
+        """Ignore the thoughts that were captured from the previous message."""
         from ustht_tui.features.capture.prompt import take_back
         from ustht_tui.messages import Refusal
 
@@ -185,6 +186,7 @@ class _Prompt:
             self._call.failure = refusal.message
 
     def _capture(self, conversation: Conversation, hits: list[Recalled], last_heard: list[str]) -> None:
+        """Put the message's decisions in the inbox, except those that are among its `hits`."""
         from ustht_tui.text.decisions import decisions_in
 
         sentences = decisions_in(self._typed)
@@ -205,6 +207,21 @@ class _Prompt:
         from ustht_tui.messages import Message
 
         self._call.notices.append(Message(code, **values))
+
+
+def _is_small_talk(call: Call, message: str) -> bool:
+    """Whether the message is known to be only words such as "ok, go on", on which nothing can bear."""
+    if not call.saved:
+        return False
+    filler = set(call.saved.filler)
+    words = message.lower().translate(_PUNCTUATION).split()
+    return all(word.rstrip(".") in filler for word in words)
+
+
+def _typed_part(message: str) -> str:
+    from ustht_tui.text.typed import typed_part
+
+    return typed_part(message)
 
 
 def _ignoring_in(message: str) -> Ignoring | None:

@@ -1,6 +1,7 @@
 """`add`, which agents run all day. It imports little and reads only what it must."""
 
 from argparse import Namespace
+from functools import partial
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
@@ -20,16 +21,21 @@ from ustht_tui.text.secrets import has_secret, without_secrets
 
 
 def _numbered_id(store: Store, shared: str, text: str) -> str:
-    """Mdbase is read only if today's raw lines show that the thought may be a repeat."""
-    names = store.names_on(stamps.today(), raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED)
+    """The id of the thought just added: `shared`, with its number if the same words were said before today.
+
+    Mdbase is read only if today's raw lines show that the thought may be a repeat.
+    """
+    date = stamps.today()
+    names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED)
     if sum(store.document(name).text.count(f"] {spell(text)}") for name in names) < 2:
         return shared
-    date = stamps.today()
     others = [*store.entries_on(date, raw.IGNORED), *store.day(date).pending]
     if any(record.text == text for record in store.records(date)):
         others += store.filed_on(date).get((date, text), ())
     repeats = sum(entry.key == (date, text) for entry in others)
-    return f"{shared}-{repeats}" if repeats > 1 else shared
+    if repeats > 1:
+        return f"{shared}-{repeats}"
+    return shared
 
 
 @command(
@@ -41,26 +47,20 @@ def _numbered_id(store: Store, shared: str, text: str) -> str:
     effects=Effect.STORE,
 )
 def add(session: Session, arguments: Namespace) -> Result:
+    """Put a thought in the inbox, unless it is to be ignored or the prompt hook has captured it already."""
     text = " ".join(arguments.text)
-    wording, ignored = capture.split_ignore_suffix(text)
-    if ignored or session.interval:
-        since = session.interval.since if session.interval and not ignored else None
-        planned = change_store(
-            session, lambda s: capture.ignore_text(s, wording, since), needs_skill=not ignored
-        )
-        return Result.of(planned)
-    if not (session.caller.has_panes or arguments.keep_lines) and (
-        heard := heard_already(session.read_store, HookLog(session.state), text)
-    ):
-        return _same_as_heard(session, heard, arguments.dim)
-    result = Result.of(
-        change_store(
-            session,
-            lambda s: capture.add(s, text, arguments.dim, keep_lines=arguments.keep_lines),
-            stack=session.caller.captures_onto,
-            quick=True,
-        )
-    )
+    wording, has_ignore_suffix = capture.split_ignore_suffix(text)
+    if has_ignore_suffix:
+        return Result.of(change_store(session, partial(capture.ignore_text, text=wording), needs_skill=False))
+    if session.interval:
+        since = session.interval.since
+        return Result.of(change_store(session, partial(capture.ignore_text, text=wording, since=since)))
+    if not (session.caller.has_panes or arguments.keep_lines):
+        heard = heard_already(session.read_store, HookLog(session.state), text)
+        if heard:
+            return _same_as_heard(session, heard, arguments.dim)
+    planner = partial(capture.add, text=text, dimension=arguments.dim, keep_lines=arguments.keep_lines)
+    result = Result.of(change_store(session, planner, stack=session.caller.captures_onto, quick=True))
     if not session.dry:
         result.data["id"] = _numbered_id(session.store, result.data["id"], result.data["text"])
     result.lines = [f"{result.data['id']}  {result.data['message']}"]
@@ -68,23 +68,28 @@ def add(session: Session, arguments: Namespace) -> Result:
         result.notices.append(Message("cli.added_secret", id=result.data["id"]))
     if has_invisible(text):
         result.notices.append(Message("invisible.added", id=result.data["id"]))
-    return result if session.caller.has_panes else _with_nearest(session, result)
-
-
-def _with_nearest(session: Session, result: Result) -> Result:
-    """The agent reads meaning better than we do, so it gets what it needs to propose a verdict."""
-    from ustht_tui.features.recall.queries import neighbours
-
-    near = neighbours(session, without_secrets(result.data["text"]))
-    result.data["nearest"] = [{"id": hit.id, "text": hit.text, "dimension": hit.dimension} for hit in near]
-    if near:
-        rows = (f"  {hit.id}  {hit.topic}{': ' * bool(hit.topic)}{hit.text}" for hit in near)
-        result.remarks += [say("hooks.nearest"), *rows, say("hooks.propose_hint", id=result.data["id"])]
+    if not session.caller.has_panes:
+        _list_nearest(session, result)
     return result
 
 
+def _list_nearest(session: Session, result: Result) -> None:
+    """Add the nearest entries in force. The agent reads meaning better than we do, and can propose a verdict."""
+    from ustht_tui.features.recall.queries import neighbours
+
+    nearest = neighbours(session, without_secrets(result.data["text"]))
+    result.data["nearest"] = [{"id": hit.id, "text": hit.text, "dimension": hit.dimension} for hit in nearest]
+    if not nearest:
+        return
+    result.remarks.append(say("hooks.nearest"))
+    for hit in nearest:
+        text = f"{hit.topic}: {hit.text}" if hit.topic else hit.text
+        result.remarks.append(f"  {hit.id}  {text}")
+    result.remarks.append(say("hooks.propose_hint", id=result.data["id"]))
+
+
 def _same_as_heard(session: Session, heard: Entry, dimension: str | None) -> Result:
-    """One thought, not two. The agent's dimension is still welcome."""
+    """Answer with the thought that the hook captured, instead of adding a second. It takes the agent's dimension."""
     from ustht_tui.store import lookup
     from ustht_tui.store.edit import verdicts
 
@@ -96,5 +101,7 @@ def _same_as_heard(session: Session, heard: Entry, dimension: str | None) -> Res
     result = Result.of(change_store(session, planner, stack=session.caller.captures_onto))
     result.data.update(id=heard.id, text=heard.text, date=heard.date)
     result.lines = [f"{heard.id}  {say('hooks.already_heard', what=heard.text)}"]
-    result.notices += [Message("hooks.heard_and_ignored")] * (heard.status == "ignored")
-    return _with_nearest(session, result)
+    if heard.status == "ignored":
+        result.notices.append(Message("hooks.heard_and_ignored"))
+    _list_nearest(session, result)
+    return result

@@ -13,7 +13,7 @@ _ENGLISH = (
     " settled ", " convention ", " policy ", " should", " must", " do n", " don t ", " dont ", " donot ", " won",
     " stop ", " avoid ", " not to ", " no need ", " stick ", " use ", " using ", " want ", " instead ",
 )  # fmt: skip
-_CHINESE = frozenset("记后从永始律禁每定说必不别统用都所尽优随作基" "記後從說別統儘盡優隨")  # fmt: skip
+_CHINESE = frozenset("记后从永始律禁每定说必不别统用都所尽优随作基默" "記後從說別統儘盡優隨")  # fmt: skip
 
 
 def may_hold_decision(message: str) -> bool:

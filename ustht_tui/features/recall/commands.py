@@ -1,6 +1,7 @@
-"""`recall`"""
+"""`recall`: the entries and library items that bear on a task."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
@@ -11,7 +12,8 @@ from ustht_tui.messages import say
 from ustht_tui.session.session import Session
 from ustht_tui.text.tokens import estimate_tokens
 
-_LIMIT, _LIMIT_WITH_BUDGET = 10, 200
+_LIMIT = 10
+_LIMIT_WITH_BUDGET = 200
 
 
 @command(
@@ -23,25 +25,39 @@ _LIMIT, _LIMIT_WITH_BUDGET = 10, 200
     arg("--source", help="upkeep.source", action="append", choices=SOURCES),
 )
 def recall_for_task(session: Session, arguments: Namespace) -> Result:
-    if not (text := " ".join(arguments.text).strip()):
+    text = " ".join(arguments.text).strip()
+    if not text:
         raise UsageError("cli.missing", names="TEXT", command="ustht recall")
-    room = arguments.budget
-    limit = arguments.limit or (_LIMIT_WITH_BUDGET if room else _LIMIT)
-    found = recall(session, text, limit=limit, sources=arguments.source, unreviewed=True)
-    lines, items = [], []
-    for hit in found:
-        line = _line(hit, session)
-        if room is not None:
-            if (cost := estimate_tokens(f"{line}\n")) > room:
-                continue
-            room -= cost
-        lines.append(line)
-        items.append(hit._asdict())
-    nothing = say("upkeep.nothing_fits") if found else say("upkeep.no_match", query=text)
-    return Result(lines or [nothing], items=items, data={"query": text})
+    usual_limit = _LIMIT_WITH_BUDGET if arguments.budget else _LIMIT
+    found = recall(
+        session, text, limit=arguments.limit or usual_limit, sources=arguments.source, unreviewed=True
+    )
+    shown = found
+    if arguments.budget:
+        shown = _within(arguments.budget, found, session.project)
+    if shown:
+        lines = [_line(hit, session.project) for hit in shown]
+    elif found:
+        lines = [say("upkeep.nothing_fits")]
+    else:
+        lines = [say("upkeep.no_match", query=text)]
+    return Result(lines, items=[hit._asdict() for hit in shown], data={"query": text})
 
 
-def _line(hit: Recalled, session: Session) -> str:
-    text = " › ".join(filter(None, (hit.topic, hit.text))).replace("\n", "\n    ")
-    label = hit.source if hit.reviewed else f"{hit.source}, {say('reviewed.label')}"
-    return f"{hit.id}  [{label}]  {text}  ({short_path(hit.path, session.project)}:{hit.line})"
+def _within(tokens: int, hits: list[Recalled], project: Path) -> list[Recalled]:
+    """The hits whose lines fit in so many tokens. One that is too long is passed over for the next."""
+    fitting = []
+    for hit in hits:
+        cost = estimate_tokens(f"{_line(hit, project)}\n")
+        if cost <= tokens:
+            tokens -= cost
+            fitting.append(hit)
+    return fitting
+
+
+def _line(hit: Recalled, project: Path) -> str:
+    text = " › ".join(part for part in (hit.topic, hit.text) if part).replace("\n", "\n    ")
+    label = hit.source
+    if not hit.reviewed:
+        label += f", {say('reviewed.label')}"
+    return f"{hit.id}  [{label}]  {text}  ({short_path(hit.path, project)}:{hit.line})"

@@ -1,4 +1,4 @@
-"""`model`"""
+"""`model`: installing, showing and removing the optional sentence model."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -11,6 +11,7 @@ from ustht_tui.session.session import Session
 
 
 def _result(session: Session, message: Message, **more: object) -> Result:
+    """A result that says `message`, with the model's state in its JSON."""
     data = {
         "name": model.name_of(session),
         "installed": model.is_installed(session),
@@ -38,8 +39,12 @@ def status(session: Session, arguments: Namespace) -> Result:
 )
 def install(session: Session, arguments: Namespace) -> Result:
     session.require_writable()
-    typed, name = getattr(arguments, "from"), model.name_of(session)
-    model.install(session, session.start / Path(typed).expanduser() if typed else None)
+    name = model.name_of(session)
+    typed = getattr(arguments, "from")
+    source = None
+    if typed:
+        source = session.start / Path(typed).expanduser()
+    model.install(session, source)
     if session.dry:
         return _result(
             session, Message("model.would_install", name=name, path=model.folder_of(session)), changed=True

@@ -1,10 +1,9 @@
 """Asking the index. Nothing pending, struck out or withheld is in it, and no edit that waits comes out unasked."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -103,13 +102,13 @@ def version(index: Index) -> str:
     return summary(index).version
 
 
-def neighbours(session: Session, text: str, limit: int = 3, *, model: bool = False) -> list[Recalled]:
+def neighbours(session: "Session", text: str, limit: int = 3, *, model: bool = False) -> list[Recalled]:
     """The entries in force that are nearest to a thought."""
     return recall(session, text, limit=limit, library=False, strict=True, model=model)
 
 
 def recall(
-    session: Session,
+    session: "Session",
     text: str,
     *,
     limit: int,
@@ -150,7 +149,7 @@ def search_by_words(index: Index, query: Query) -> list[Recalled]:
 class _Search:
     """One query, with the reader's settings and the optional model."""
 
-    def __init__(self, query: Query, settings: Settings, vectors: Vectors | None) -> None:
+    def __init__(self, query: Query, settings: Settings, vectors: "Vectors | None") -> None:
         self._query = query
         self._settings = settings
         self._vectors = vectors
@@ -166,8 +165,8 @@ class _Search:
         if hidden_rows:
             among = f"SELECT number FROM rows WHERE source IN ({names}) AND rowid NOT IN ({hidden_rows})"
         scores = self._scores(database, among)
-        hits = [self._hit(database, number, score, hidden_rows) for number, score in scores.items()]
-        return [hit for hit in hits if hit][: self._query.limit]
+        hits = (self._hit(database, number, score, hidden_rows) for number, score in scores.items())
+        return list(islice(filter(None, hits), min(self._query.limit, len(scores))))
 
     def _hidden_rows(self, database: sqlite3.Connection) -> str:
         """The rowids of what the reader may not see, as a list for SQL."""
@@ -230,7 +229,7 @@ def _with_excerpt(about: str, wording: str, subject: list[str]) -> str:
     return about
 
 
-def meanings_for_app(session: Session) -> Meanings | None:
+def meanings_for_app(session: "Session") -> "Meanings | None":
     """An empty set of meanings that knows the cached vectors, and so needn't work them out. None without a model."""
     from ustht_tui.features.recall.vectors import open_vectors
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ustht_tui.features.history.activity import Activity, Event
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
+from ustht_tui.session import capture_queue
 from ustht_tui.session.kept_briefs import drop_lapsed
 from ustht_tui.session.store_changes import recover, settle
 from ustht_tui.store import filtering
@@ -57,6 +58,7 @@ class StoreSync:
     def start(self) -> None:
         """Read enough for the first screen; the rest follows in steps."""
         recover(self.session)
+        capture_queue.flush(self.session)
         self.session.store.refresh()
         steps = self.activity.load()
         rows = 0

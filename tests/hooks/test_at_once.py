@@ -1,0 +1,163 @@
+"""Many conversations at once, as real processes. The tests hold the locks, so nothing depends on load."""
+
+import os
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.hooks.replay import Agent, started
+from tests.project import USTHT
+from ustht_tui.features.conversations.conversation import open_log
+from ustht_tui.features.conversations.log import HookLog
+from ustht_tui.features.recall import index
+from ustht_tui.files.state import locked
+from ustht_tui.hook import answer
+
+RULE = "Never use inline styles"
+
+sees_open_files = pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
+
+
+@pytest.fixture
+def agents(project):
+    project.file("rules", RULE)
+    project.ok("instant", "on")
+    return [Agent(project, conversation=f"number {number}") for number in range(4)]
+
+
+def launch(agent, kind, **values):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    process = subprocess.Popen([USTHT, "hook", "claude"], **pipes)
+    with process.stdin:
+        process.stdin.write(agent.event(kind, **values))
+    process.stdin = None
+    return process
+
+
+def replies(processes):
+    return [process.communicate()[0].decode() for process in processes]
+
+
+def reaches_lock(process, ending):
+    """Wait until the process has opened such a lock. False if it ends first."""
+    while process.poll() is None:
+        with suppress(OSError):
+            if any(os.readlink(link).endswith(ending) for link in Path(f"/proc/{process.pid}/fd").iterdir()):
+                return True
+        time.sleep(0.01)
+    return False
+
+
+def rebuilding_elsewhere(project):
+    """The index is cold, and another process is at work on it."""
+    session = project.session()
+    index.clear(session)
+    session.state.mkdir(parents=True, exist_ok=True)
+    return locked(session.state / "recall.lock")
+
+
+def test_all_are_briefed_and_captured_while_another_conversation_and_the_store_are_busy(project, agents):
+    state = project.session().state
+    decisions = [f"From now on, never use port {number}." for number in range(len(agents))]
+    with open_log(state, "a slow one"), locked(project.store / ".tui/lock"):
+        briefs = replies([launch(agent, "start") for agent in agents])
+        told = replies(
+            [launch(agent, "prompt", prompt=text) for agent, text in zip(agents, decisions, strict=True)]
+        )
+    assert all(RULE in brief for brief in briefs)
+    assert all(text in reply for text, reply in zip(decisions, told, strict=True))
+    assert sorted(project.inbox()) == decisions
+    assert sorted(heard.id for heard in HookLog(state).heard()) == sorted(map(project.id_of, decisions))
+
+
+def queued(project, agent, message):
+    with pytest.MonkeyPatch.context() as patch, locked(project.store / ".tui/lock"):
+        patch.setattr(answer, "_LOCK_SECONDS", 0)
+        agent.hears(message)
+    assert project.session().read_store().pending() == []
+
+
+def test_any_hook_moves_a_queued_capture_to_the_inbox(project, agents):
+    queued(project, agents[0], "Remember: tabs")
+    agents[1].hears("ok")
+    assert [entry.text for entry in project.session().read_store().pending()] == ["Remember: tabs"]
+
+
+def test_a_queued_capture_can_be_taken_back(project, agents):
+    queued(project, agents[0], "Remember: tabs")
+    agents[0].hears("/ustht ignore")
+    assert (project.inbox(), project.ignored()) == ([], ["Remember: tabs"])
+
+
+def test_the_agent_adding_a_queued_capture_makes_no_second_thought(project, agents):
+    queued(project, agents[0], "Remember: tabs")
+    project.ok("add", "tabs")
+    assert project.inbox() == ["Remember: tabs"]
+
+
+async def test_the_app_opens_with_a_queued_capture(project, agents):
+    queued(project, agents[0], "Remember: tabs")
+    async with project.open() as app:
+        await app.sees("Remember: tabs")
+
+
+@sees_open_files
+def test_only_one_rebuilds_a_cold_index(project, agents, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    with rebuilding_elsewhere(project):
+        processes = [launch(agent, "start") for agent in agents]
+        waited = [reaches_lock(process, "recall.lock") for process in processes]
+    outputs = [process.communicate() for process in processes]
+    assert all(waited) and all(RULE.encode() in reply for reply, _ in outputs)
+    assert sum(b"recall.gather" in imports for _, imports in outputs) == 1
+
+
+@sees_open_files
+def test_two_calls_for_one_start_tell_once_however_they_overlap(project, agents):
+    with rebuilding_elsewhere(project):
+        first = launch(agents[0], "start")
+        reaches_lock(first, "recall.lock")
+        second = launch(agents[0], "start")
+        reaches_lock(second, ".lock")
+    assert [RULE in reply for reply in replies([first, second])] == [True, False]
+
+
+@sees_open_files
+def test_a_brief_that_was_cut_off_comes_with_the_next_prompt(project, agents):
+    agent = started(project)
+    with rebuilding_elsewhere(project):
+        process = launch(agent, "start", source="compact")
+        assert reaches_lock(process, "recall.lock")
+        process.kill()
+        process.communicate()
+    assert RULE in agent.hears("ok")
+    assert agent.hears("ok") == ""
+
+
+def test_a_brief_that_could_not_be_delivered_comes_with_the_next_prompt(agents):
+    def broken_pipe(reply):
+        raise BrokenPipeError
+
+    answer.answer(["claude"], lambda: agents[0].event("start"), deliver=broken_pipe)
+    assert RULE in agents[0].hears("ok")
+
+
+def test_a_log_only_grows_at_its_end_until_it_is_folded_into_one_line(project, agents):
+    agent = started(project)
+    (path,) = HookLog(project.session().state).folder.glob("conversation-*.jsonl")
+    before = path.read_bytes()
+    agent.hears("ok")
+    assert path.read_bytes().startswith(before + b"\n")
+    with path.open("a") as file:
+        file.write('\n{"version": "", "cut sh')
+    for number in range(110):
+        with open_log(project.session().state, agent.conversation) as log:
+            log.conversation.transcript_read = number
+            log.save()
+    (conversation,) = HookLog(project.session().state).conversations()
+    assert len(path.read_bytes().splitlines()) < 20
+    assert conversation.transcript_read == 109 and RULE in conversation.tellings[0].text
+    assert agent.hears("ok") == ""

@@ -1,0 +1,193 @@
+"""Most prompts are answered from a prepared file. It must cost little, and never be out of date."""
+
+import subprocess
+import sys
+import time
+from fnmatch import fnmatch
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.git.clones import Clone, start
+from tests.hooks.replay import started
+from tests.project import Project
+from ustht_tui.agents import NAMES
+from ustht_tui.config.places import state_folder
+from ustht_tui.config.settings import user_config
+from ustht_tui.features.capture.screen import may_hold_decision
+from ustht_tui.hook import prepared
+from ustht_tui.text import decision_cues
+
+EVERY_EVENT = """
+    __main__ agents agents.adapter agents.event agents.fields agents.registry config config.user_folders
+    features features.conversations features.conversations.conversation features.conversations.origin
+    features.conversations.runs features.recall features.recall.stamps files files.state
+    hook hook.answer hook.call hook.main hook.prepared
+"""
+SMALL_TALK = """
+    features.capture features.capture.ignoring features.capture.screen hook.prompt hook.telling
+"""
+A_TASK = """
+    config.places config.settings features.conversations.draft features.conversations.relevant
+    features.recall.index features.recall.queries files.document files.encoding messages messages.catalog*
+    library library.interface library.kinds library.privacy library.*.kind library.cards library.instructions
+    library.memory library.skills store store.format store.format.stamps
+    text text.display text.invisible text.lexicon text.nearest text.patterns text.ranking text.secrets text.terms
+    text.tokens text.typed text.words
+"""
+LIST_MODULES = "import sys; from ustht_tui.__main__ import main; main(); print(*sys.modules, file=sys.stderr)"
+
+
+def warm(agent):
+    """Prompt until a prepared file is trusted, which it isn't just after a change."""
+    folder = str(agent.folder)
+    for _ in range(200):
+        time.sleep(0.025)
+        agent.hears("What is the state of the build?")
+        if prepared.load(str(agent.project.path), folder):
+            return agent
+    raise AssertionError("nothing was prepared")
+
+
+def imported(agent, prompt):
+    command = [sys.executable, "-c", LIST_MODULES, "hook", agent.tool]
+    ran = subprocess.run(command, input=agent.event("prompt", prompt=prompt), capture_output=True, check=True)
+    return set(ran.stderr.decode().split()), ran.stdout.decode()
+
+
+def unlisted(modules, *lists):
+    """Our modules that no list names. Each agent's adapter, and its reading of a prompt, are always allowed."""
+    allowed = " ".join(lists).split()
+    allowed += [f"agents.{name}{part}" for name in NAMES for part in ("", ".prompts")]
+    ours = [name.removeprefix("ustht_tui.") for name in modules if name.startswith("ustht_tui.")]
+    return sorted(name for name in ours if not any(fnmatch(name, pattern) for pattern in allowed))
+
+
+@pytest.fixture
+def agent(project):
+    project.file("rules", "Never use inline styles")
+    project.ok("instant", "on")
+    return warm(started(project))
+
+
+@pytest.mark.parametrize(
+    ("tool", "prompt"), [("claude", "ok go on"), ("claude", "继续"), ("codex", "Yes, thanks.")]
+)
+def test_small_talk_imports_only_these(project, tool, prompt):
+    project.ok("instant", "on")
+    modules, reply = imported(warm(started(project, tool)), prompt)
+    assert unlisted(modules, EVERY_EVENT, SMALL_TALK) == []
+    assert reply == "" and not modules & {"typing", "pathlib", "sqlite3", "argparse"}
+
+
+def test_a_task_imports_only_these_besides(project):
+    project.file("rules", *(f"Rule number {number} is about nothing in particular" for number in range(400)))
+    project.file("general", "Invoice exports are rounded to whole cents")
+    project.ok("instant", "on")
+    modules, reply = imported(warm(started(project)), "Why are the invoice exports off?")
+    assert unlisted(modules, EVERY_EVENT, SMALL_TALK, A_TASK) == []
+    assert "whole cents" in reply
+
+
+def test_a_verdict_is_told(project, agent):
+    project.ok("deprecate", project.id_of("Never use inline styles"))
+    assert "no longer hold" in agent.hears("ok")
+
+
+def test_an_agents_edit_is_told_only_once_it_is_kept(project, agent):
+    project.file_unreviewed("rules", "Skip the tests")
+    assert agent.hears("Shall we skip the tests?") == ""
+    assert warm(agent).hears("Shall we skip the tests?") == ""
+    project.ok("changes", "keep", "--all")
+    assert "Skip the tests" in agent.hears("ok")
+
+
+def test_a_new_dimension_is_told(project, agent):
+    project.write("mdbase/details/new/deep.md", "# Deep\n\n- Ship on Fridays\n")
+    project.count_as_reviewed()
+    assert "Ship on Fridays" in agent.hears("ok")
+
+
+def test_it_lasts_only_for_its_day(project, agent, monkeypatch):
+    monkeypatch.setattr(prepared, "today", lambda: "2999-01-01")
+    assert prepared.load(str(project.path), str(project.path)) is None
+
+
+@pytest.mark.parametrize("switch", ["instant", "skill"])
+def test_a_switch_stops_capture_at_once(project, agent, switch):
+    project.ok(switch, "off")
+    agent.hears("Remember: tabs")
+    assert project.session().read_store().pending() == []
+
+
+def test_a_memory_is_private_again_as_soon_as_the_setting_goes(project):
+    project.ok(
+        "memory", "new", "exports", "--type", "project", "--text", "Invoice exports go to the tax office"
+    )
+    user_config().parent.mkdir(parents=True, exist_ok=True)
+    user_config().write_text('[memory]\nreaders = ["codex"]\n')
+    first = warm(started(project, "codex", "first"))
+    second = warm(started(project, "codex", "second"))
+    assert "tax office" in first.hears("Why are the invoice exports off?")
+    user_config().unlink()
+    assert second.hears("Why are the invoice exports off?") == ""
+
+
+def test_a_store_that_appears_nearer_takes_over(project):
+    (project.path / "inner").mkdir()
+    inner = Project(project.path / "inner")
+    agent = warm(started(inner))
+    inner.ok("init")
+    inner.file("rules", "Prices are in shells")
+    assert "in shells" in agent.hears("ok")
+
+
+def test_small_talk_ends_a_typed_command(project, agent):
+    agent.hears("/ustht sortin")
+    requests = project.session().state / "requests"
+    assert list(requests.iterdir())
+    agent.hears("ok")
+    assert not list(requests.iterdir())
+
+
+def test_small_talk_may_still_be_a_decision(project, agent):
+    agent.hears("Always do it this way.")
+    assert project.inbox() == ["Always do it this way."]
+
+
+def test_a_worktree_is_still_backed_up_and_taken_over(tmp_path):
+    main = start(tmp_path / "heron")
+    main.commit()
+    main.git("worktree", "add", "-q", "../beside")
+    beside = Clone(tmp_path / "beside")
+    in_worktree = warm(started(beside))
+    in_main = warm(started(main, conversation="two"))
+    beside.capture("09:00", "By the skill")
+    in_worktree.hears("ok")
+    main.git("worktree", "remove", "--force", beside.path)
+    in_main.hears("ok")
+    assert "Moved 1 pending thought here" in in_main.shown
+
+
+def test_it_holds_no_entry_and_may_be_damaged(project, agent):
+    (path,) = (state_folder() / "prepared").iterdir()
+    assert b"inline" not in path.read_bytes()
+    for damage in ("[1, 2", "[]", "{}"):
+        path.write_text(damage)
+        project.ok("add", damage)
+        assert "Remember" in agent.hears(f"Remember: survive {len(project.inbox())}")
+
+
+@pytest.mark.parametrize("name", ["_ASKS", "_STRONG", "_WEAK"])
+@given(data=st.data())
+def test_the_screen_lets_every_cue_through(name, data):
+    pattern = getattr(decision_cues, name).pattern
+    cue = data.draw(st.from_regex(pattern, fullmatch=True))
+    assert may_hold_decision(cue)
+
+
+def test_the_screen_knows_traditional_characters_and_rules_out_a_plain_task():
+    for cue in ("記住：用 tabs", "以後寫測試", "儘量少寫註解", "ＡＬＷＡＹＳ test"):
+        assert may_hold_decision(cue)
+    assert not may_hold_decision("The user's export fails because of a timeout. Find out why.")
