@@ -23,9 +23,8 @@ from ustht_tui.library.skills.resource import (
     SKILL_FILE,
     SUPPORT_FOLDERS,
     Resource,
-    is_true,
 )
-from ustht_tui.messages import Message, Problem
+from ustht_tui.messages import Message, Problem, Severity
 from ustht_tui.text.markdown import prose
 from ustht_tui.text.secrets import secret_lines
 from ustht_tui.text.withheld import invisible_lines
@@ -46,10 +45,15 @@ _REFUSED = {
     },
 }
 
+_NEVER_FOUND = ("skills.wrong_depth", "skills.wrong_file_name")  # the tool doesn't look for such a file
+
 _LONG_RULE_LINES = 200
+_MAX_NAMES_SHOWN = 4
 _NOT_SCANNED = (".xsd", ".svg", ".map", ".lock", ".ttf", ".otf", ".woff2", ".png", ".jpg", ".gif", ".pdf")
+# Files that are expected outside the support folders.
 _CUSTOMARY = re.compile(r"(?i)(licen[cs]e|readme|notice|changelog)[^/]*|\..*|agents/openai\.yaml")
-_LINK = re.compile(r"(?<!\\)\[[^\[\]]*\]\((?:<([^<>]+)>|([^()\s]+))[^()]*\)")
+_LINK = re.compile(r"(?<!\\)\[[^\[\]]*\]\((?:<(?P<bracketed>[^<>]+)>|(?P<bare>[^()\s]+))[^()]*\)")
+# An unquoted YAML value that holds `: ` or starts with a mark. Group 1 is its key.
 _PROSE_VALUE = re.compile(r"""^([^:]+:)\s+(?![|>'"\s])(?:[\[{@`].*|.*:\s.*)""")
 _INLINE_CODE = re.compile(r"`[^`]*`")
 _SUPPORT_PATH = re.compile(
@@ -61,36 +65,45 @@ Fault = tuple[Message, int | None]  # what is wrong, and on which line
 
 
 def check(resource: Resource, project: Path) -> list[Problem]:
+    """Run every check that needs only this skill or rule: its main file's errors and warnings, then the rest's."""
     if any(resource.path.is_relative_to(resource.place.folder / name) for name in system_folders()):
         return []  # the agent's own, and not the person's to mend
-    unreadable = resource.document.problems()
-    if any(problem.severity == "error" for problem in unreadable):
-        return unreadable
+    problems = list(resource.document.problems())
+    if any(problem.severity == "error" for problem in problems):
+        return problems
     faults = list(_file_faults(resource))
-    faults += _skill_faults(resource) if resource.kind == "skills" else _rule_faults(resource)
+    if resource.kind == "skills":
+        faults += _skill_faults(resource)
+    else:
+        faults += _rule_faults(resource)
     if not resource.body.strip():
         faults.append((Message("skills.empty_body"), max(1, resource.body_start)))
-    problems = [*unreadable, *(_judged(resource, *fault, resource.path) for fault in faults)]
-    problems += filter(None, [cut_warning(resource.path)] if resource.is_agents_file else [])
+    problems += [_problem(resource, message, line, resource.path) for message, line in faults]
+    if resource.is_agents_file:
+        cut = cut_warning(resource.path)
+        if cut:
+            problems.append(cut)
     if not resource.is_mdc_rule:  # their own editor writes `globs: *.ts`, which isn't YAML
-        problems += (problem._replace(severity="warning") for problem in resource.head.problems)
+        problems += [problem._replace(severity="warning") for problem in resource.head.problems]
     problems += check_text(resource, project)
     problems.sort(key=lambda problem: (problem.severity, problem.line or 0))
     return [*problems, *_support_problems(resource)]
 
 
 def check_text(resource: Resource, project: Path) -> list[Problem]:
+    """Warn of references to missing files, and of `hazards`, in the main file."""
     faults = (*_broken_references(resource, project), *hazards(resource.lines))
     return [Problem("warning", message, resource.path, line) for message, line in faults]
 
 
 def why_dropped(resource: Resource) -> Message | None:
-    """What makes its tool pass over a skill."""
+    """Return the first fault that keeps a skill's tool from loading it, if any."""
     if resource.document.refusal:
         return resource.document.refusal.message
-    faults = (message for message, _ in (*_file_faults(resource), *_skill_faults(resource)))
-    passed_over = ("skills.wrong_depth", "skills.wrong_file_name")
-    return next((m for m in faults if m.code in passed_over or _refuses(resource, m.code)), None)
+    for message, _ in (*_file_faults(resource), *_skill_faults(resource)):
+        if message.code in _NEVER_FOUND or _refuses(resource, message.code):
+            return message
+    return None
 
 
 def _parses_on_retry(resource: Resource) -> bool:
@@ -106,66 +119,95 @@ def _refuses(resource: Resource, code: str) -> bool:
     return code in _REFUSED.get((resource.place.tool, resource.kind), ())
 
 
-def _judged(resource: Resource, message: Message, line: int | None, path: Path) -> Problem:
-    return Problem("error" if _refuses(resource, message.code) else "warning", message, path, line)
+def _problem(resource: Resource, message: Message, line: int | None, path: Path) -> Problem:
+    """Make a fault an error if the resource's tool drops it for that, and otherwise a warning."""
+    severity: Severity = "error" if _refuses(resource, message.code) else "warning"
+    return Problem(severity, message, path, line)
 
 
 def _file_faults(resource: Resource) -> Iterator[Fault]:
-    document, tool, place = resource.document, resource.tool_name, resource.place
+    """Check what skills and rules have in common: the main file's encoding, YAML, place and size."""
+    document = resource.document
+    head = resource.head
+    tool = resource.tool_name
     if document.encoding.name != "utf-8" or (document.stray_line and _refuses(resource, "skills.not_utf8")):
         yield Message("skills.not_utf8", tool=tool), document.stray_line or 1
     elif document.encoding.bom and _refuses(resource, "skills.bom"):
         yield Message("skills.bom", tool=tool), 1
-    broken = resource.head.present and not resource.head.strict
-    if broken and _refuses(resource, "skills.invalid_yaml") and not _parses_on_retry(resource):
-        yield Message("skills.invalid_yaml", tool=tool), next((p.line for p in resource.head.problems), 1)
-    flat = place.support.one_level_only and not (place.is_agents_plugin or resource.is_synced)
-    one_level_only = place.instance or (flat and resource.kind == "skills")
-    if one_level_only and resource.has_folder and resource.path.parent.parent != place.folder:
-        yield Message("skills.wrong_depth", tool=tool, folder=place.folder), 1
-    if not place.instance:
+    is_bad_yaml = head.present and not head.strict
+    if is_bad_yaml and _refuses(resource, "skills.invalid_yaml") and not _parses_on_retry(resource):
+        line = next((problem.line for problem in head.problems), 1)
+        yield Message("skills.invalid_yaml", tool=tool), line
+    if _is_at_wrong_depth(resource):
+        yield Message("skills.wrong_depth", tool=tool, folder=resource.place.folder), 1
+    if not resource.place.instance:
         return
     if len(document.text) > MAX_MAIN_CHARACTERS:
         yield Message("skills.too_long", count=len(document.text), limit=MAX_MAIN_CHARACTERS), 1
-    if "metadata" in resource.head.data and not isinstance(resource.head.get("metadata"), dict):
-        yield Message("skills.bad_metadata"), resource.head.line_of("metadata")
+    if "metadata" in head.data and not isinstance(head.get("metadata"), dict):
+        yield Message("skills.bad_metadata"), head.line_of("metadata")
+
+
+def _is_at_wrong_depth(resource: Resource) -> bool:
+    """Whether its tool looks only one folder deep, and the resource's folder lies elsewhere."""
+    place = resource.place
+    if not resource.has_folder or resource.path.parent.parent == place.folder:
+        return False
+    if place.instance:
+        return True
+    if place.is_agents_plugin or resource.is_synced:
+        return False
+    return resource.kind == "skills" and place.support.one_level_only
 
 
 def _skill_faults(resource: Resource) -> Iterator[Fault]:
-    head, name, description = resource.head, resource.declared_name, resource.description
+    """Check a skill's file name and frontmatter."""
+    head = resource.head
     if resource.place.holds_commands:  # needs no frontmatter
         return
     if resource.path.name != SKILL_FILE:
         yield Message("skills.wrong_file_name", tool=resource.tool_name, expected=SKILL_FILE), 1
-    if not head.present or (head.start and resource.place.support.needs_frontmatter_first):
+    if not head.present or (resource.has_late_frontmatter and resource.place.support.needs_frontmatter_first):
         yield Message("skills.no_frontmatter"), 1
         return
-    if not name:
-        yield Message("skills.no_name"), head.line_of("name") or 1
-    elif len(name) > MAX_LENGTH and _refuses(resource, "skills.long_name"):
-        yield Message("skills.long_name", count=len(name), limit=MAX_LENGTH), head.line_of("name")
-    elif not is_valid_name(name):
-        yield Message("skills.bad_name", name=name), head.line_of("name")
-    if name and name != resource.path.parent.name:
-        yield (
-            Message("skills.name_mismatch", name=name, folder=resource.path.parent.name),
-            head.line_of("name"),
-        )
-    line = head.line_of("description") or 1
-    by_hand_only = is_true(head.get("disable-model-invocation"))
-    if not description:
-        yield Message("skills.no_description"), line
-    elif len(description) > MAX_DESCRIPTION:
-        yield Message("skills.long_description", count=len(description), limit=MAX_DESCRIPTION), line
-    elif not (wording.says_when(description) or head.text("when_to_use") or by_hand_only):
-        yield Message("skills.no_trigger"), line
+    yield from _name_faults(resource)
+    yield from _description_faults(resource)
     metadata = head.get("metadata")
     has_priority = isinstance(metadata, dict) and "priority" in metadata
     if resource.place.instance and has_priority and resource.declared_priority is None:
         yield Message("skills.bad_priority"), head.line_of("metadata", "priority")
 
 
+def _name_faults(skill: Resource) -> Iterator[Fault]:
+    name = skill.declared_name
+    line = skill.head.line_of("name")
+    if not name:
+        yield Message("skills.no_name"), line or 1
+        return
+    if len(name) > MAX_LENGTH and _refuses(skill, "skills.long_name"):
+        yield Message("skills.long_name", count=len(name), limit=MAX_LENGTH), line
+    elif not is_valid_name(name):
+        yield Message("skills.bad_name", name=name), line
+    folder = skill.path.parent.name
+    if name != folder:
+        yield Message("skills.name_mismatch", name=name, folder=folder), line
+
+
+def _description_faults(skill: Resource) -> Iterator[Fault]:
+    """Check that a skill has a description, not too long, which tells the model when to use it."""
+    description = skill.description
+    line = skill.head.line_of("description") or 1
+    by_hand_only = skill.is_set("disable-model-invocation")
+    if not description:
+        yield Message("skills.no_description"), line
+    elif len(description) > MAX_DESCRIPTION:
+        yield Message("skills.long_description", count=len(description), limit=MAX_DESCRIPTION), line
+    elif not (wording.says_when(description) or skill.field("when_to_use") or by_hand_only):
+        yield Message("skills.no_trigger"), line
+
+
 def _rule_faults(resource: Resource) -> Iterator[Fault]:
+    """Check a rule's file name and frontmatter, and that it is neither a procedure nor very long."""
     head = resource.head
     if resource.is_agents_file:  # many rules and procedures in one file, by design
         return
@@ -181,68 +223,92 @@ def _rule_faults(resource: Resource) -> Iterator[Fault]:
     if resource.is_mdc_rule:
         if resource.path.suffix != ".mdc" and resource.path.name != RULE_FILE:
             yield Message("skills.wrong_file_name", tool=resource.tool_name, expected="*.mdc"), 1
-        elif not (is_true(head.get("alwaysApply")) or head.get("globs") or resource.description):
+        elif not (resource.is_set("alwaysApply") or head.get("globs") or resource.description):
             yield Message("skills.never_applied"), 1
-    if first_step := wording.procedure_line(resource.lines, resource.body_start):
+    first_step = wording.procedure_line(resource.lines, resource.body_start)
+    length = len(resource.lines) - resource.body_start
+    if first_step:
         yield Message("skills.rule_is_procedure"), first_step
-    elif (length := len(resource.lines) - resource.body_start) > _LONG_RULE_LINES:
+    elif length > _LONG_RULE_LINES:
         yield Message("skills.long_rule", count=length), resource.body_start + 1
 
 
 def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
+    """Report, once each, the paths that exist neither beside the resource nor from its project's root."""
+    above_tool_folder = resource.place.folder.parent.parent
+    bases = (resource.path.parent, project, above_tool_folder)
     seen: set[str] = set()
     for number, target in _references(resource):
-        bases = (resource.path.parent, project, resource.place.folder.parent.parent)
         if target not in seen and not any(os.path.exists(base / target) for base in bases):
             yield Message("skills.broken_reference", target=target), number
         seen.add(target)
 
 
 def _references(resource: Resource) -> Iterator[tuple[int, str]]:
+    """Find the relative paths in the body, with their lines from 1: links, and a skill's support files."""
     outside_code = dict(prose(resource.lines, resource.body_start))
-    for number, line in enumerate(resource.lines[resource.body_start :], resource.body_start + 1):
-        if "/" not in line and "](" not in line:
-            continue
-        fenced = number - 1 not in outside_code
-        for link in () if fenced or "](" not in line else _LINK.finditer(_INLINE_CODE.sub("", line)):
-            target = unquote((link[1] or link[2]).partition("#")[0]).removeprefix("./")
-            if not _NOT_A_RELATIVE_PATH.search(target):
-                yield number, target
-        for target in _SUPPORT_PATH.findall(line) if resource.kind == "skills" else ():
-            # In a code block, `scripts/x.sh` is often the project's, unless the skill has that folder.
-            if not fenced or os.path.isdir(resource.path.parent / target.partition("/")[0]):
-                yield number, target
+    for index in range(resource.body_start, len(resource.lines)):
+        line = resource.lines[index]
+        in_code = index not in outside_code
+        if "](" in line and not in_code:
+            for target in _relative_links(line):
+                yield index + 1, target
+        if "/" in line and resource.kind == "skills":
+            for target in _SUPPORT_PATH.findall(line):
+                # In a code block, `scripts/x.sh` is often the project's, unless the skill has that folder.
+                if not in_code or os.path.isdir(resource.path.parent / target.partition("/")[0]):
+                    yield index + 1, target
+
+
+def _relative_links(line: str) -> Iterator[str]:
+    """Find the destinations of a line's markdown links, outside inline code, that are relative paths."""
+    for link in _LINK.finditer(_INLINE_CODE.sub("", line)):
+        destination = link["bracketed"] or link["bare"]
+        target = unquote(destination.partition("#")[0]).removeprefix("./")
+        if not _NOT_A_RELATIVE_PATH.search(target):
+            yield target
 
 
 def hazards(lines: Sequence[str]) -> Iterator[Fault]:
+    """Find invisible characters, secrets and destructive commands."""
     yield from invisible_lines(lines)
-    yield from ((Message("skills.secret"), number) for number in secret_lines(lines))
+    for number in secret_lines(lines):
+        yield Message("skills.secret"), number
     for number, command in wording.destructive_commands(lines):
         yield Message("skills.destructive", command=command), number
 
 
 def _support_problems(resource: Resource) -> Iterator[Problem]:
-    names = {resource.name_of(path): path for path in resource.support_files}
+    """Report the support files that can't be read, are misplaced or too large, or have `hazards`."""
+    paths = {resource.name_of(path): path for path in resource.support_files}
     yield from resource.unread
-    misplaced = [
-        name
-        for name in names
-        if name.partition("/")[0] not in SUPPORT_FOLDERS and not _CUSTOMARY.fullmatch(name)
-    ]
-    if misplaced and resource.kind == "skills" and resource.place.instance:  # the standard allows any file
-        message = Message("skills.misplaced_files", count=len(misplaced), names=", ".join(misplaced[:4]))
-        yield _judged(resource, message, None, names[misplaced[0]])
-    for name, path in names.items():
+    if resource.kind == "skills" and resource.place.instance:  # the standard itself allows any file
+        misplaced = [name for name in paths if _is_misplaced(name)]
+        if misplaced:
+            shown = ", ".join(misplaced[:_MAX_NAMES_SHOWN])
+            message = Message("skills.misplaced_files", count=len(misplaced), names=shown)
+            yield _problem(resource, message, None, paths[misplaced[0]])
+    for name, path in paths.items():
         signature = signature_of(path)
-        if signature and signature.size > MAX_SUPPORT_BYTES:
+        if not signature:
+            continue
+        if signature.size > MAX_SUPPORT_BYTES:
             if resource.place.instance:
-                yield _judged(resource, Message("skills.large_file", name=name), None, path)
-        elif signature and path.suffix not in _NOT_SCANNED:
-            yield from (_judged(resource, *fault, path) for fault in _hazards_in_file(path, signature))
+                yield _problem(resource, Message("skills.large_file", name=name), None, path)
+        elif path.suffix not in _NOT_SCANNED:
+            for message, line in _hazards_in_file(path, signature):
+                yield _problem(resource, message, line, path)
+
+
+def _is_misplaced(name: str) -> bool:
+    """Whether a support file lies outside the support folders, without being a README or the like."""
+    return name.partition("/")[0] not in SUPPORT_FOLDERS and not _CUSTOMARY.fullmatch(name)
 
 
 @lru_cache(maxsize=8192)
 def _hazards_in_file(path: Path, signature: Signature) -> tuple[Fault, ...]:
-    """Remembered by signature, because the app checks again whenever any skill changes."""
+    """Scan a text file. Cached by its signature, because the app checks again whenever any skill changes."""
     document = read_or_stand_in(path)
-    return tuple(hazards(document.lines())) if document.encoding.certain else ()
+    if not document.encoding.certain:
+        return ()
+    return tuple(hazards(document.lines()))

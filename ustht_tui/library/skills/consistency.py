@@ -16,7 +16,7 @@ from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.instance_config import InstanceConfig
 from ustht_tui.library.skills.loading import declared_switches
-from ustht_tui.library.skills.resource import Resource
+from ustht_tui.library.skills.resource import SKILL_FILE, Resource
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.judging.policy import CONTRADICTIONS, PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex, related_pairs
@@ -28,11 +28,18 @@ _LONGEST_REQUIREMENT = 400
 _SKILL_AND_RULE = PairPolicy(duplicate_from=0.7, only_sure_conflicts=True, closest=3)
 
 Finding = tuple[Resource, Problem]
-Stated = tuple[Resource, int, str]  # a sentence, and its line
+
+
+class _Statement(NamedTuple):
+    """A sentence of a skill or rule."""
+
+    resource: Resource
+    line: int
+    text: str
 
 
 class Mismatch(NamedTuple):
-    """Something in a config that is out of step. Mending it never changes what the instance does."""
+    """An entry of a DeterminFlow config that is out of step. Calling `mend` never changes what the instance does."""
 
     resource: Resource
     problem: Problem
@@ -40,165 +47,201 @@ class Mismatch(NamedTuple):
 
 
 def ghost_problem(ghost: Ghost) -> Problem:
+    """Warn of settings for an id that no skill or rule has."""
     message = Message("skills.ghost", id=ghost.key, kind=ghost.config.kind)
     return Problem("warning", message, ghost.config.path, ghost.config.line_of(ghost.key))
 
 
 def mismatches(collection: Resources) -> Iterator[Mismatch]:
+    """Find the config entries that are out of step, and those for a plugin's resource, which can have none."""
     for instance, config in collection.configs.items():
         resources = collection.of_instance(instance)
         own = {resource.key for resource in resources if resource.place.layer != "plugin"}
         configured = set(config.ids())
-        for resource in (resource for resource in resources if resource.key in configured):
+        for resource in resources:
+            if resource.key not in configured:
+                continue
             if resource.key not in own:
                 message = Message("skills.plugin_in_config", id=resource.key, kind=collection.kind)
-                faults = [(message, partial(config.forget, resource.key))]
-            else:
-                faults = list(_out_of_step(resource, config)) if resource.place.layer == "runtime" else []
-            for message, mend in faults:
-                problem = Problem("warning", message, config.path, config.line_of(resource.key))
-                yield Mismatch(resource, problem, mend)
+                yield _mismatch(resource, config, message, partial(config.forget, resource.key))
+            elif resource.place.layer == "runtime":
+                yield from _out_of_step(resource, config)
 
 
-def _out_of_step(resource: Resource, config: InstanceConfig) -> Iterator[tuple[Message, partial[None]]]:
+def _mismatch(
+    resource: Resource, config: InstanceConfig, message: Message, mend: Callable[[], None]
+) -> Mismatch:
+    problem = Problem("warning", message, config.path, config.line_of(resource.key))
+    return Mismatch(resource, problem, mend)
+
+
+def _out_of_step(resource: Resource, config: InstanceConfig) -> Iterator[Mismatch]:
+    """Compare a resource's switches with the config's other section and its frontmatter, and check its groups."""
     key = resource.key
-    switches, membership = config.switches(key), config.membership(key)
+    switches = config.switches(key)
     injected = switches.get("auto_inject")
-    if injected is not None and membership.get("auto_inject", injected) != injected:
-        yield (
-            Message("skills.sections_disagree", id=key),
-            partial(config.set_switch, key, "auto_inject", injected),
-        )
+    if injected is not None and config.membership(key).get("auto_inject", injected) != injected:
+        message = Message("skills.sections_disagree", id=key)
+        yield _mismatch(resource, config, message, partial(config.set_switch, key, "auto_inject", injected))
     for name, value in declared_switches(resource).items():
         if switches.get(name, value) != value:
             message = Message("skills.frontmatter_disagrees", id=key, setting=name)
-            yield message, partial(config.set_switch, key, name, value)
+            yield _mismatch(resource, config, message, partial(config.set_switch, key, name, value))
     known = {group["id"] for group in config.groups}
-    if unknown := [group for group in config.groups_of(key) if group not in known]:
+    unknown = [group for group in config.groups_of(key) if group not in known]
+    if unknown:
         kept = [group for group in config.groups_of(key) if group in known]
         message = Message("skills.unknown_group", id=key, groups=", ".join(unknown), kind=config.kind)
-        yield message, partial(config.set_groups, key, kept)
+        yield _mismatch(resource, config, message, partial(config.set_groups, key, kept))
 
 
 def plan_fix(collection: Resources) -> Plan:
+    """Plan to remove the ghosts from each config, and to mend its mismatches."""
     found = list(mismatches(collection))
-    mended = [*map(ghost_problem, collection.ghosts), *(mismatch.problem for mismatch in found)]
-    plan = Plan(Message("skills.fixed", count=len(mended)) if mended else Message("skills.nothing_to_fix"))
+    fixed = [ghost_problem(ghost) for ghost in collection.ghosts]
+    fixed += [mismatch.problem for mismatch in found]
+    if fixed:
+        plan = Plan(Message("skills.fixed", count=len(fixed)))
+    else:
+        plan = Plan(Message("skills.nothing_to_fix"))
     for ghost in collection.ghosts:
         ghost.config.forget(ghost.key)
     for mismatch in found:
         mismatch.mend()
     for config in collection.configs.values():
         config.save(plan)
-    plan.result["fixed"] = [problem.to_json() for problem in mended]
+    plan.result["fixed"] = [problem.to_json() for problem in fixed]
     return plan
 
 
 def clashes(collection: Resources) -> Iterator[Finding]:
-    """One id twice for one tool. A runtime copy of a core skill is no clash: that is how core is installed."""
-    rivals: dict[object, list[Resource]] = defaultdict(list)
+    """Report different files that have one name for one tool, and rules that contradict each other.
+
+    A runtime copy of a core skill is no clash: that is how core is installed.
+    """
+    by_name: dict[object, list[Resource]] = defaultdict(list)
     for resource in collection.everything:
         place = resource.place
         if resource.kind == "skills" or place.instance:  # other tools load every rule, whatever its name
             name = resource.key if place.instance or place.support.names_by_folder else resource.name
-            rivals[place.tool, place.instance, place.layer == "core", name].append(resource)
-    for same in rivals.values():
-        for resource in same:
+            by_name[place.tool, place.instance, place.layer == "core", name].append(resource)
+    for namesakes in by_name.values():
+        for resource in namesakes:
             real = os.path.realpath(resource.path)
-            if other := next((r for r in same if os.path.realpath(r.path) != real), None):
-                yield resource, _clash(resource, other)
+            rival = next((other for other in namesakes if os.path.realpath(other.path) != real), None)
+            if rival:
+                yield resource, _name_clash(resource, rival)
     if collection.kind == "rules":
-        yield from _contradictions(collection.resources)
+        yield from _contradicting_rules(collection.resources)
 
 
-def _contradictions(rules: list[Resource]) -> Iterator[Finding]:
-    """Between two rules, reported on both."""
-    stated = [
-        (rule, line, text)
-        for rule in rules
-        if rule.place.layer != "core"
-        for line, text in _requirements(rule)
-    ]
-    standing = answered()
-    for a, b, _ in related_pairs([text for _, _, text in stated], policy=CONTRADICTIONS):
-        if stated[a][0] is not stated[b][0]:
-            yield from _contradiction(stated[a], stated[b], standing)
-
-
-def _contradiction(one: Stated, other: Stated, standing: set[str]) -> Iterator[Finding]:
-    if (key := pair_key(one[2], other[2])) not in standing:
-        for (resource, line, _), (rival, _, text) in ((one, other), (other, one)):
-            message = Message("judgement.contradicts", other=rival.id, text=text, pair=key)
-            yield resource, Problem("warning", message, resource.path, line)
-
-
-def _clash(resource: Resource, other: Resource) -> Problem:
+def _name_clash(resource: Resource, other: Resource) -> Problem:
+    """Report a name that is used twice: an error in DeterminFlow, and elsewhere a warning."""
+    place = resource.place
     line = resource.head.line_of("name") or 1
-    if resource.place.instance:
+    if place.instance:
         message = Message("skills.duplicate_aborts", id=resource.key, other=other.path)
         return Problem("error", message, resource.path, line)
-    hidden = (
-        resource.place.support.personal_hides_project
-        and resource.place.layer == "project"
-        and other.is_personal
-    )
+    hidden = place.support.personal_hides_project and place.layer == "project" and other.is_personal
     message = Message("skills.shadowed" if hidden else "skills.duplicate", id=resource.key, other=other.path)
     return Problem("warning", message, resource.path, line)
 
 
+def _contradicting_rules(rules: list[Resource]) -> Iterator[Finding]:
+    statements = []
+    for rule in rules:
+        if rule.place.layer != "core":
+            statements += _requirements(rule)
+    standing = answered()
+    texts = [statement.text for statement in statements]
+    for one, other, _ in related_pairs(texts, policy=CONTRADICTIONS):
+        if statements[one].resource is not statements[other].resource:
+            yield from _contradiction(statements[one], statements[other], standing)
+
+
+def _contradiction(one: _Statement, other: _Statement, standing: set[str]) -> Iterator[Finding]:
+    """Report a contradiction on both sides, unless the person has let the pair stand."""
+    key = pair_key(one.text, other.text)
+    if key in standing:
+        return
+    for own, rival in ((one, other), (other, one)):
+        message = Message("judgement.contradicts", other=rival.resource.id, text=rival.text, pair=key)
+        yield _warning_at(own, message)
+
+
+def _warning_at(statement: _Statement, message: Message) -> Finding:
+    return statement.resource, Problem("warning", message, statement.resource.path, statement.line)
+
+
 def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iterator[Finding]:
-    """What a skill and a rule both require, or require the opposite of. Reported on both sides."""
-    index, standing = RelatedIndex(), answered()
-    stated: dict[str, list[tuple[Resource, int]]] = defaultdict(list)
-    for rule in rules if skills else ():
-        for line, sentence in _requirements(rule):
-            stated[sentence].append((rule, line))
-            index.add(sentence)
-    for skill in skills if stated else ():
+    """Report, on both sides, what a skill and a rule both require, or require the opposite of."""
+    if not skills:
+        return
+    index = RelatedIndex()
+    in_rules: dict[str, list[_Statement]] = defaultdict(list)
+    for rule in rules:
+        for statement in _requirements(rule):
+            in_rules[statement.text].append(statement)
+            index.add(statement.text)
+    if not in_rules:
+        return
+    standing = answered()
+    for skill in skills:
         if OWN_SKILL_MARK in skill.document.text:  # its rules are about using ustht
             continue
         if skill.place.layer == "core":  # its runtime copy is the one that is loaded
             continue
-        for line, sentence in _requirements(skill, also=stated):
-            related = index.related(sentence, _SKILL_AND_RULE)
-            for text in (text for text, how in related if how.kind == "conflict"):
-                yield from _contradiction((skill, line, sentence), (*stated[text][0], text), standing)
-            same = [text for text, relation in related if relation.kind == "duplicate"]
-            for rule, rule_line in stated[same[0]] if same else ():
-                in_rule = Message("skills.also_in_rule", id=rule.id, text=sentence)
-                in_skill = Message("skills.also_in_skill", id=skill.id, text=same[0])
-                yield skill, Problem("warning", in_rule, skill.path, line)
-                yield rule, Problem("warning", in_skill, rule.path, rule_line)
+        for statement in _requirements(skill, also=in_rules):
+            related = index.related(statement.text, _SKILL_AND_RULE)
+            for text, relation in related:
+                if relation.kind == "conflict":
+                    yield from _contradiction(statement, in_rules[text][0], standing)
+            duplicates = [text for text, relation in related if relation.kind == "duplicate"]
+            if duplicates:
+                for in_rule in in_rules[duplicates[0]]:
+                    yield from _repetition(statement, in_rule)
 
 
-def _requirements(resource: Resource, also: Container[str] = ()) -> list[tuple[int, str]]:
-    found = list(prose_sentences(resource.lines, resource.body_start))
-    all_count = resource.kind == "rules" and len(found) <= _SHORT_RULE_SENTENCES
-    return [
-        (line, text)
-        for line, text in found
-        if len(text) <= _LONGEST_REQUIREMENT
-        and not text.endswith((":", "："))  # only introduces a list
-        and (all_count or text in also or wording.is_requirement(text))
-    ]
+def _repetition(in_skill: _Statement, in_rule: _Statement) -> Iterator[Finding]:
+    yield _warning_at(in_skill, Message("skills.also_in_rule", id=in_rule.resource.id, text=in_skill.text))
+    yield _warning_at(in_rule, Message("skills.also_in_skill", id=in_skill.resource.id, text=in_rule.text))
+
+
+def _requirements(resource: Resource, also: Container[str] = ()) -> list[_Statement]:
+    """List the sentences that demand or forbid something, and those that are in `also`."""
+    sentences = list(prose_sentences(resource.lines, resource.body_start))
+    is_short_rule = resource.kind == "rules" and len(sentences) <= _SHORT_RULE_SENTENCES
+    found = []
+    for line, text in sentences:
+        introduces_list = text.endswith((":", "："))
+        if introduces_list or len(text) > _LONGEST_REQUIREMENT:
+            continue
+        if is_short_rule or text in also or wording.is_requirement(text):
+            found.append(_Statement(resource, line, text))
+    return found
 
 
 def strays(collection: Resources) -> Iterator[Problem]:
-    """What lies in a tool's skills folder without being a skill, and so is passed over without a word."""
-    own = [
-        place for place in collection.places if not place.is_agents_plugin
-    ]  # a manifest may name any folder
-    holding: set[Path] = {above for r in collection.everything for above in (r.path, *r.path.parents)}
-    for folder in dict.fromkeys(place.folder for place in own if collection.kind == "skills"):
-        for path in (folder / name for name in names_in(Path(os.path.realpath(folder)))):
-            if path in holding or path.name.startswith((".", "_", "README")):
+    """Report what lies in a skills folder without being a skill, which the tool passes over without a word."""
+    if collection.kind != "skills":
+        return
+    # Not a plugin's, since its manifest may name any folder.
+    folders = [place.folder for place in collection.places if not place.is_agents_plugin]
+    in_use: set[Path] = set()
+    for resource in collection.everything:
+        in_use.add(resource.path)
+        in_use.update(resource.path.parents)
+    for folder in dict.fromkeys(folders):
+        for name in names_in(Path(os.path.realpath(folder))):
+            path = folder / name
+            if path in in_use or name.startswith((".", "_", "README")):
                 continue
             if os.path.islink(path) and not os.path.exists(path):
                 yield Problem("warning", Message("library.broken_symlink", path=short_path(path, None)), path)
-            elif path.suffix == ".md" or (os.path.isdir(path) and _is_own_content(path)):
+            elif path.suffix == ".md" or _is_stray_folder(path):
                 yield Problem("warning", Message("skills.not_a_skill"), path)
 
 
-def _is_own_content(folder: Path) -> bool:
-    """A second link to a skill that is listed already is no stray, and nor is an empty folder."""
-    return bool(names_in(folder)) and not os.path.exists(folder / "SKILL.md")
+def _is_stray_folder(path: Path) -> bool:
+    """Whether it is a folder with content but no SKILL.md. With one, it is a second link to a listed skill."""
+    return os.path.isdir(path) and bool(names_in(path)) and not os.path.exists(path / SKILL_FILE)

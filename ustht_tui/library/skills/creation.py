@@ -1,4 +1,4 @@
-"""A new skill or rule, in the place and the format of the tool that the project uses."""
+"""Creating a skill or rule, in the place and the format of the tool that the project uses."""
 
 import os
 from pathlib import Path
@@ -12,10 +12,10 @@ from ustht_tui.library.access import as_document
 from ustht_tui.library.frontmatter import scalar
 from ustht_tui.library.names import is_valid_name, name_from, title_from
 from ustht_tui.library.skills import places
-from ustht_tui.library.skills.collection import Resources, name_uniquely
+from ustht_tui.library.skills.collection import Resources, name_uniquely, require_writable
 from ustht_tui.library.skills.editing import body_lines, description_line, vet
 from ustht_tui.library.skills.instance_config import InstanceConfig
-from ustht_tui.library.skills.places import OTHER, Instance, Place
+from ustht_tui.library.skills.places import OTHER, Instance, Kind, Place
 from ustht_tui.library.skills.resource import RULE_FILE, SKILL_FILE, Resource
 from ustht_tui.messages import Message, Refusal, current_language, say
 
@@ -27,30 +27,29 @@ def plan_new(
     text: str | None = None,
     tool: str | None = None,
 ) -> Plan:
+    """Plan a new skill or rule, for `tool` if one is given. Without a text, it gets a template to fill in."""
     if not is_valid_name(name):
         raise Refusal("skills.refused_name", name=name, example=name_from(name) or "release-notes")
-    place = _home(collection, tool)
+    place = _place_for_new(collection, tool)
     path = _main_file(collection, place, name)
-    body = body_lines(text if text and text.strip() else _starter(collection, name))
+    if not text or not text.strip():
+        text = _template_text(collection.kind, name)
+    body = body_lines(text)
     description = description_line(description or "")
     document = read_document(path)
     if path.name == AGENTS_FILE:
         lines = _with_section(document, name, description, body)
     else:
         _require_unused(collection, place, name, document)
-        lines = [*_frontmatter(collection, place, name, description), *body]
+        lines = [*_frontmatter(collection.kind, path, name, description), *body]
+
     before = next((resource for resource in collection.resources if resource.path == path), None)
     after = Resource(collection.kind, place, as_document(path, lines))
-    if reason := after.read_only:
-        raise Refusal(reason.code, **reason.values)
-    name_uniquely([*(resource for resource in collection.resources if resource is not before), after])
-    plan = Plan(
-        Message(
-            f"skills.created_{collection.kind}",
-            id=after.id,
-            path=short_path(path, collection.settings.project),
-        )
-    )
+    require_writable(after)
+    others = [resource for resource in collection.resources if resource is not before]
+    name_uniquely([*others, after])  # gives it the id that it will have
+    shown = short_path(path, collection.settings.project)
+    plan = Plan(Message(f"skills.created_{collection.kind}", id=after.id, path=shown))
     plan.edit(document).set_lines(lines)
     vet(plan, collection, before, after)
     if place.instance:
@@ -62,80 +61,107 @@ def plan_new(
     return plan
 
 
-def _home(collection: Resources, tool: str | None) -> Place:
-    kind, root, instance = collection.kind, collection.root, collection.instance
+def _place_for_new(collection: Resources, tool: str | None) -> Place:
+    """Choose where a new resource goes: by the tool and the folder that were named, else by what is in use."""
+    root = collection.root
+    instance = collection.instance
     project = root or collection.settings.project
-    if tool == "determinflow" or (not tool and instance and (root or instance.root == project)):
-        if not (instance or root):
-            raise Refusal("skills.no_instance")
-        place = (instance or Instance.at(project)).runtime(kind)
-        if root and not place.folder.is_relative_to(root):
-            raise Refusal("skills.only_runtime", path=place.folder)
-        return place
+    works_in_instance = instance and (root or instance.root == project)
+    if tool == "determinflow" or (not tool and works_in_instance):
+        return _runtime_place(collection)
     if root and not places.is_project(root):
-        found = places.place_of(kind, root / "new", root)
-        return found._replace(tool=tool) if tool and found.tool == OTHER else found
-    in_project = places.project_places(kind, project)
-    if tool and all(place.tool != tool for place in in_project):
-        raise Refusal("skills.no_rules_folder", tool=places.TOOL_NAMES[tool], name=tool)
+        place = _place_in_named(collection.kind, root)
+        if tool and place.tool == OTHER:
+            return place._replace(tool=tool)
+        return place
+    in_project = places.project_places(collection.kind, project)
     if tool:
-        return next(place for place in in_project if place.tool == tool)
+        for place in in_project:
+            if place.tool == tool:
+                return place
+        raise Refusal("skills.no_rules_folder", tool=places.TOOL_NAMES[tool], name=tool)
     for place in in_project:
         if place.folder != project and os.path.isdir(place.folder):
             return place
     if instance:
-        return instance.runtime(kind)
+        return instance.runtime(collection.kind)
     if not root and collection.named_folders:
-        return places.place_of(kind, collection.named_folders[0] / "new", collection.named_folders[0])
+        return _place_in_named(collection.kind, collection.named_folders[0])
     return in_project[0]
 
 
+def _runtime_place(collection: Resources) -> Place:
+    """Return the runtime folder of the DeterminFlow instance in use, or of a new one in the named folder."""
+    root = collection.root
+    if collection.instance:
+        place = collection.instance.runtime(collection.kind)
+    elif root:
+        place = Instance.at(root).runtime(collection.kind)
+    else:
+        raise Refusal("skills.no_instance")
+    if root and not place.folder.is_relative_to(root):
+        raise Refusal("skills.only_runtime", path=place.folder)
+    return place
+
+
+def _place_in_named(kind: Kind, folder: Path) -> Place:
+    """Return the place that a new file would have in a folder that the person named."""
+    return places.place_of(kind, folder / "new", folder)
+
+
 def _main_file(collection: Resources, place: Place, name: str) -> Path:
-    folder = (
-        collection.root if collection.root and collection.root.is_relative_to(place.folder) else place.folder
-    )
+    """Choose the new resource's path. Where the tool is unknown, a rule takes the form of its neighbours."""
+    folder = place.folder
+    if collection.root and collection.root.is_relative_to(folder):
+        folder = collection.root
     if collection.kind == "skills":
         return folder / name / SKILL_FILE
     if place.has_rules_in_one_file:
         return folder / AGENTS_FILE
-    neighbours = [
-        r.path for r in collection.resources if place.tool == OTHER and r.place.folder == place.folder
-    ]
+    neighbours = []
+    if place.tool == OTHER:
+        neighbours = [rule.path for rule in collection.resources if rule.place.folder == place.folder]
     if place.instance or any(path.name == RULE_FILE for path in neighbours):
         return folder / name / RULE_FILE
-    as_mdc = place.support.has_mdc_rules or any(path.suffix == ".mdc" for path in neighbours)
-    return folder / f"{name}.{'mdc' if as_mdc else 'md'}"
+    if place.support.has_mdc_rules or any(path.suffix == ".mdc" for path in neighbours):
+        return folder / f"{name}.mdc"
+    return folder / f"{name}.md"
 
 
 def _require_unused(collection: Resources, place: Place, name: str, document: Document) -> None:
+    """Refuse if the same tool has a resource of this name, or the file exists."""
     for resource in collection.everything:
-        if resource.key == name and (resource.place.tool, resource.place.instance) == (
-            place.tool,
-            place.instance,
-        ):
+        same_tool = resource.place.tool == place.tool and resource.place.instance == place.instance
+        if same_tool and resource.key == name:
             raise Refusal("skills.taken", id=name, path=resource.path)
     if os.path.lexists(document.path):
         raise Refusal("files.exists", path=document.path)
 
 
-def _starter(collection: Resources, name: str) -> str:
-    return template(f"{collection.kind[:-1]}.{current_language()}.md").replace("{title}", title_from(name))
+def _template_text(kind: Kind, name: str) -> str:
+    text = template(f"{kind.removesuffix('s')}.{current_language()}.md")
+    return text.replace("{title}", title_from(name))
 
 
-def _frontmatter(collection: Resources, place: Place, name: str, description: str) -> list[str]:
-    if collection.kind == "skills":
-        description = description or say("skills.starter_description", topic=name.replace("-", " "))
-    described = f"description: {scalar(description or title_from(name))}"
-    if collection.kind == "rules" and _main_file(collection, place, name).suffix == ".mdc":
-        return ["---", described, "alwaysApply: true", "---", ""]
-    return ["---", f"name: {scalar(name)}", described, "---", ""]
+def _frontmatter(kind: Kind, path: Path, name: str, description: str) -> list[str]:
+    """Write the frontmatter of a new file, with a description made from its name if it has none."""
+    if kind == "skills" and not description:
+        description = say("skills.starter_description", topic=name.replace("-", " "))
+    description_key = f"description: {scalar(description or title_from(name))}"
+    if path.suffix == ".mdc":
+        return ["---", description_key, "alwaysApply: true", "---", ""]
+    return ["---", f"name: {scalar(name)}", description_key, "---", ""]
 
 
 def _with_section(document: Document, name: str, description: str, body: list[str]) -> list[str]:
-    """The lines of a file that holds all of a tool's rules, with a section for the new one."""
-    lines, heading = document.lines(), f"## {title_from(name)}"
+    """Return the lines of a file that holds all of a tool's rules, with a section for the new one."""
+    lines = list(document.lines())
+    heading = f"## {title_from(name)}"
     if heading in lines:
         raise Refusal("skills.taken", id=name, path=document.path)
-    gap = [""] if lines and lines[-1].strip() else []
-    about = [description, ""] if description and description not in " ".join(body) else []
-    return [*lines, *gap, heading, "", *about, *body]
+    if lines and lines[-1].strip():
+        lines.append("")
+    lines += [heading, ""]
+    if description and description not in " ".join(body):
+        lines += [description, ""]
+    return lines + body

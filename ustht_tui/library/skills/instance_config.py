@@ -17,6 +17,7 @@ DEFAULTS: dict[Kind, dict[str, Any]] = {
 
 
 def _cause(path: Path, fault: SettingsFault) -> Message:
+    """Say what is wrong with a JSON file."""
     if isinstance(fault, BadSyntax):
         return Message("skills.bad_json", cause=fault.cause)
     return Message("skills.bad_shape", key=fault.key or path.name)
@@ -56,6 +57,7 @@ def _is_group(group: object) -> bool:
 
 
 def _is_entry(entry: object) -> bool:
+    """Whether one id's entry has the right shape: an object whose `group_ids`, if any, are strings."""
     if not isinstance(entry, dict):
         return False
     ids = entry.get("group_ids", [])
@@ -95,12 +97,15 @@ class InstanceConfig(JsonFile):
         ]
 
     def ids(self) -> list[str]:
+        """List the ids that have an entry in either section."""
         return list(dict.fromkeys(key for section in self.sections for key in self.data.get(section, {})))
 
     def switches(self, key: str) -> dict[str, Any]:
+        """Return a copy of an id's entry in the section of switches."""
         return dict(self.data.get(self.switches_section, {}).get(key, {}))
 
     def membership(self, key: str) -> dict[str, Any]:
+        """Return a copy of an id's entry in the section of groups."""
         return dict(self.data.get(self.kind, {}).get(key, {}))
 
     def groups_of(self, key: str) -> list[str]:
@@ -116,8 +121,11 @@ class InstanceConfig(JsonFile):
 
     def set_switch(self, key: str, name: str, value: object, in_force: dict[str, Any] | None = None) -> None:
         """Set one switch. A new entry starts from the settings `in_force`, so that only this one changes."""
-        fresh = {known: (in_force or {}).get(known, usual) for known, usual in DEFAULTS[self.kind].items()}
-        self.data.setdefault(self.switches_section, {}).setdefault(key, fresh)[name] = value
+        in_force = in_force or {}
+        section = self.data.setdefault(self.switches_section, {})
+        if key not in section:
+            section[key] = {known: in_force.get(known, usual) for known, usual in DEFAULTS[self.kind].items()}
+        section[key][name] = value
         if name == "auto_inject":
             self._membership_entry(key)[name] = value
 
@@ -125,6 +133,7 @@ class InstanceConfig(JsonFile):
         self._membership_entry(key)["group_ids"] = groups
 
     def _membership_entry(self, key: str) -> dict[str, Any]:
+        """Return an id's entry in the section of groups, to change in place. A missing one is added."""
         fresh: dict[str, Any] = {}
         if self.kind == "rules":
             fresh["agent_types"] = []
@@ -139,5 +148,6 @@ class InstanceConfig(JsonFile):
         self.set_groups(key, [DEFAULT_GROUP])
 
     def forget(self, key: str) -> None:
+        """Remove an id from both sections."""
         for section in self.sections:
             self.data.get(section, {}).pop(key, None)

@@ -48,6 +48,7 @@ class Instance(NamedTuple):
 
     @classmethod
     def at(cls, root: Path) -> Instance:
+        """Describe an instance that has its data and config in their usual folders."""
         return cls(root, root / "data", root / "config")
 
     @property
@@ -59,6 +60,7 @@ class Instance(NamedTuple):
         return self.data / _PLUGINS
 
     def runtime(self, kind: Kind) -> Place:
+        """Return the folder of its own skills or rules, the only ones that can be changed."""
         return Place("determinflow", "runtime", self.data / kind, "user", self)
 
     def places(self, kind: Kind) -> list[Place]:
@@ -77,7 +79,7 @@ class Place(NamedTuple):
     tool: str
     layer: Layer
     folder: Path
-    owner: str
+    owner: str  # a plugin's name, or "user", "project" or "core"
     instance: Instance | None = None
     enabled: bool = True  # false for a plugin that is switched off
 
@@ -102,6 +104,7 @@ class Place(NamedTuple):
 
     @property
     def type(self) -> str:
+        """The type of its items in the library, such as `claude/project`."""
         return OTHER if self.tool == OTHER else f"{self.tool}/{self.layer}"
 
 
@@ -126,6 +129,7 @@ def system_folders() -> list[str]:
 
 
 def is_instance(folder: Path) -> bool:
+    """Whether a folder is the root of a DeterminFlow installation."""
     return any(os.path.exists(folder / sign) for sign in _INSTANCE_SIGNS)
 
 

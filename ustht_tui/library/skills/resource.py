@@ -25,7 +25,7 @@ _NOT_CONTENT = (".git", "node_modules", "__pycache__", ".venv")
 
 
 def files_under(folder: Path, problems: list[Problem] | None = None) -> list[Path]:
-    """Without entering links, caches, or other skills that lie inside."""
+    """List the files below a folder, without entering links, caches, or other skills that lie inside."""
     found: list[Path] = []
     for here, folders, names in walk(folder, problems):
         folders[:] = [
@@ -38,10 +38,13 @@ def files_under(folder: Path, problems: list[Problem] | None = None) -> list[Pat
 
 
 def is_true(value: object) -> bool:
+    """Whether a frontmatter value is one of YAML's words for true."""
     return str(value).lower() in ("true", "yes", "on")
 
 
 class Resource:
+    """A skill or a rule: its main file, parsed, and the place in which it was found."""
+
     def __init__(self, kind: Kind, place: Place, document: Document) -> None:
         self.kind: Kind = kind
         self.place = place
@@ -55,19 +58,24 @@ class Resource:
         self.declared_name: str = self.head.text("name").strip()
         self.key = self._key()  # what its own tool calls it
         self.id = self.key  # made unique by the collection
+        self.unread: list[Problem] = []  # what `support_files` couldn't read, once that has been asked for
 
     def _key(self) -> str:
+        """Work out the name by which its tool knows it."""
+        folder_name = self.path.parent.name
         if self.kind == "skills" and self.place.is_agents_plugin:
-            return f"{self.place.owner.partition('@')[0]}:{self.path.parent.name}"
+            plugin = self.place.owner.partition("@")[0]
+            return f"{plugin}:{folder_name}"
         if self.place.holds_commands:
             return ":".join(self.path.relative_to(self.place.folder).with_suffix("").parts)
-        if self.kind == "skills":
-            by_name = self.place.tool == "determinflow" and self.declared_name
-            return by_name or self.path.parent.name
-        if self.path.name == RULE_FILE:
-            return self.path.parent.name
+        if self.kind == "skills" and self.place.tool == "determinflow":
+            return self.declared_name or folder_name
+        if self.kind == "skills" or self.path.name == RULE_FILE:
+            return folder_name
         inside = self.path.relative_to(self.place.folder)
-        return (inside if self.is_agents_file else inside.with_suffix("")).as_posix()
+        if self.is_agents_file:
+            return inside.as_posix()
+        return inside.with_suffix("").as_posix()
 
     @property
     def name(self) -> str:
@@ -75,6 +83,7 @@ class Resource:
 
     @property
     def declared_priority(self) -> int | None:
+        """The whole part of `metadata.priority`, if that is a number."""
         number = re.fullmatch(r"([-+]?[0-9]{1,18})(\.[0-9]*)?", self.head.text("metadata", "priority"))
         return int(number[1]) if number else None
 
@@ -84,6 +93,7 @@ class Resource:
 
     @property
     def is_agents_file(self) -> bool:
+        """Whether it is an AGENTS.md."""
         return self.path.name == AGENTS_FILE
 
     @property
@@ -107,6 +117,7 @@ class Resource:
 
     @property
     def has_late_frontmatter(self) -> bool:
+        """Whether its frontmatter starts below the first line."""
         return bool(self.head.start)
 
     def field(self, key: str) -> str:
@@ -120,10 +131,13 @@ class Resource:
     @property
     def has_folder(self) -> bool:
         """Whether the folder around the main file belongs to it."""
-        return not self.place.holds_commands if self.kind == "skills" else self.path.name == RULE_FILE
+        if self.kind == "skills":
+            return not self.place.holds_commands
+        return self.path.name == RULE_FILE
 
     @property
     def read_only(self) -> Message | None:
+        """Why it may not be changed, or None if it may."""
         if self.place.layer == "plugin":
             return Message(
                 "skills.read_only_plugin",
@@ -136,19 +150,20 @@ class Resource:
         return None
 
     @cached_property
-    def unread(self) -> list[Problem]:
-        """What `support_files` had to pass over, once that has been asked for."""
-        return []
-
-    @cached_property
     def support_files(self) -> list[Path]:
+        """The files in its folder, other than the main one."""
         folder = self.path.parent
         if not self.has_folder:
             return []
-        if folder == self.place.folder:  # may be a whole repository, most of which isn't the skill's
-            inner = (folder / name for name in SUPPORT_FOLDERS)
-            return [path for sub in inner if not sub.is_symlink() for path in files_under(sub, self.unread)]
-        return [path for path in files_under(folder, self.unread) if path != self.path]
+        if folder != self.place.folder:
+            return [path for path in files_under(folder, self.unread) if path != self.path]
+        # The folder may be a whole repository, most of which isn't the skill's.
+        files = []
+        for name in SUPPORT_FOLDERS:
+            if not (folder / name).is_symlink():
+                files += files_under(folder / name, self.unread)
+        return files
 
     def name_of(self, path: Path) -> str:
+        """Return a support file's path inside the resource's folder."""
         return path.relative_to(self.path.parent).as_posix()

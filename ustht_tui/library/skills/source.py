@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -36,60 +37,79 @@ def load_rules(settings: Settings, root: Path | None = None) -> Listing:
 
 
 def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
+    """Read and check the skills or rules in the usual places, or below `root`, and add up each tool's cost."""
     collection = Resources(kind, settings, root)
-    findings = [
-        *consistency.clashes(collection),
-        *((m.resource, m.problem) for m in consistency.mismatches(collection)),
-    ]
-    if collection.resources:
-        others = Resources("rules" if kind == "skills" else "skills", settings, root).resources
-        skills, rules = (collection.resources, others) if kind == "skills" else (others, collection.resources)
-        findings += consistency.repeated_requirements(skills, rules)
-    top = root or repository_of(settings.project) or settings.project
-    mentions = Mentions(Tree(top))
-    for rule in collection.resources if kind == "rules" and (not root or is_project(root)) else ():
-        if rule.path.is_relative_to(top) and rule.place.layer != "user":
-            findings += ((rule, found) for found in mentions.in_file(rule.path, rule.lines, rule.body_start))
-    shared: dict[Resource, list[Problem]] = defaultdict(list)
-    for resource, problem in findings:
-        shared[resource].append(problem)
-    items = [_item(collection, resource, shared[resource]) for resource in collection.resources]
+    in_context: dict[Resource, list[Problem]] = defaultdict(list)
+    for resource, problem in _problems_in_context(collection):
+        in_context[resource].append(problem)
+    items = [_item(collection, resource, in_context[resource]) for resource in collection.resources]
     costs: Counter[str] = Counter()
     for item in items:
         costs[item.fields["tool"]] += item.fields["tokens"]
-    totals = tuple(
-        Message("skills.tool_cost", tool=TOOL_NAMES.get(tool) or Message("skills.other_tool"), count=count)
-        for tool, count in costs.items()
-    )
+    overview = []
+    if costs:
+        totals = [Message("skills.tool_cost", tool=_tool_title(tool), count=costs[tool]) for tool in costs]
+        overview.append(Detail(Message("skills.cost_title"), tuple(totals)))
+    items += [_ghost_item(kind, ghost) for ghost in collection.ghosts]
     return Listing(
-        items=[*items, *(_ghost_item(kind, ghost) for ghost in collection.ghosts)],
+        items=items,
         problems=_general_problems(collection),
-        overview=[Detail(Message("skills.cost_title"), totals)] if totals else [],
+        overview=overview,
         watched=_watched(collection),
         fields={"tokens": dict(costs)},
     )
 
 
+def _tool_title(tool: str) -> Message | str:
+    return TOOL_NAMES.get(tool) or Message("skills.other_tool")
+
+
+def _problems_in_context(collection: Resources) -> Iterator[consistency.Finding]:
+    """Check the resources against each other, their config, those of the other kind, and the project's files."""
+    yield from consistency.clashes(collection)
+    for mismatch in consistency.mismatches(collection):
+        yield mismatch.resource, mismatch.problem
+    if not collection.resources:
+        return
+    if collection.kind == "skills":
+        rules = Resources("rules", collection.settings, collection.root)
+        yield from consistency.repeated_requirements(collection.resources, rules.resources)
+    else:
+        skills = Resources("skills", collection.settings, collection.root)
+        yield from consistency.repeated_requirements(skills.resources, collection.resources)
+        yield from _stale_mentions(collection)
+
+
+def _stale_mentions(rules: Resources) -> Iterator[consistency.Finding]:
+    """Report the files and commands that a project's own rules name, and that it no longer has."""
+    if rules.root and not is_project(rules.root):
+        return
+    top = rules.root or repository_of(rules.settings.project) or rules.settings.project
+    mentions = Mentions(Tree(top))
+    for rule in rules.resources:
+        if rule.path.is_relative_to(top) and not rule.is_personal:
+            for problem in mentions.in_file(rule.path, rule.lines, rule.body_start):
+                yield rule, problem
+
+
 def _general_problems(collection: Resources) -> list[Problem]:
-    expected = [*collection.named_folders, *([collection.instance.root] if collection.instance else [])]
-    return [
-        *(
-            Problem("warning", Message("skills.no_folder"), path)
-            for path in expected
-            if not os.path.isdir(path)
-        ),
-        *(config.problem for config in collection.configs.values() if config.problem),
-        *dict.fromkeys(collection.problems),
-        *(
-            stray
-            for stray in consistency.strays(collection)
-            if not (stray.path and stray.path.name in synced_folders())
-        ),
-        *over_budget(collection),
-    ]
+    """List the problems that belong to no one resource."""
+    expected = list(collection.named_folders)
+    if collection.instance:
+        expected.append(collection.instance.root)
+    missing = [folder for folder in expected if not os.path.isdir(folder)]
+    problems = [Problem("warning", Message("skills.no_folder"), folder) for folder in missing]
+    problems += [config.problem for config in collection.configs.values() if config.problem]
+    problems += dict.fromkeys(collection.problems)
+    for stray in consistency.strays(collection):
+        if not stray.path or stray.path.name not in synced_folders():
+            problems.append(stray)
+    problems += over_budget(collection)
+    return problems
 
 
 def _watched(collection: Resources) -> list[Path]:
+    """List the files and folders in which a change means that the listing must be loaded again."""
     paths = list(collection.named_folders)
     for place in collection.places:
         if collection.kind == "rules" and place.has_rules_in_one_file:
@@ -104,12 +124,14 @@ def _watched(collection: Resources) -> list[Path]:
     return list(dict.fromkeys(paths))
 
 
-def _item(collection: Resources, resource: Resource, shared: list[Problem]) -> Item:
-    place, copies = resource.place, copies_of(resource)
+def _item(collection: Resources, resource: Resource, in_context: list[Problem]) -> Item:
+    """Make a resource's item, with its own problems and those that were found `in_context`."""
+    place = resource.place
+    copies = copies_of(resource)
     switches = switches_of(resource, collection.config_of(resource))
     if has_switch(resource):
         switches["enabled"] = not collection.switches.off_in(resource)
-    shadowed = any(problem.message.code == "skills.shadowed" for problem in shared)
+    shadowed = any(problem.message.code == "skills.shadowed" for problem in in_context)
     loading = "never" if shadowed else loading_of(resource, switches)
     fields: dict[str, Any] = {
         "tool": place.tool,
@@ -122,7 +144,7 @@ def _item(collection: Resources, resource: Resource, shared: list[Problem]) -> I
         **switches,
         "files": [resource.name_of(path) for path in resource.support_files],
     }
-    problems = [*check(resource, collection.settings.project), *shared]
+    problems = [*check(resource, collection.settings.project), *in_context]
     if any(copy.state in ("missing", "outdated") for copy in copies):
         problems.append(Problem("warning", Message("skills.behind_core"), resource.path, 1))
     return Item(
@@ -142,47 +164,64 @@ def _item(collection: Resources, resource: Resource, shared: list[Problem]) -> I
 
 
 def _badge(fields: dict[str, Any]) -> Message:
-    cost = Message("skills.badge", count=fields["tokens"])
-    if not fields.get("enabled", True):
+    """Say, for the end of a row, what a resource costs or that it is off, and whether it is customised."""
+    if fields.get("enabled", True):
+        cost = Message("skills.badge", count=fields["tokens"])
+    else:
         cost = Message("skills.off")
-    return Message("skills.badge_customised", cost=cost) if fields["customised"] else cost
+    if fields["customised"]:
+        return Message("skills.badge_customised", cost=cost)
+    return cost
 
 
 def _details(resource: Resource, fields: dict[str, Any], copies: list[Copy]) -> list[Detail]:
+    """Describe where a resource is from, its settings, its support files, and how it differs from core."""
     place = resource.place
-    tool = TOOL_NAMES.get(place.tool) or Message("skills.other_tool")
+    layer = Message(f"skills.layer_{place.layer}")
     origin = [
-        Message("skills.origin", tool=tool, layer=Message(f"skills.layer_{place.layer}"), owner=place.owner),
+        Message("skills.origin", tool=_tool_title(place.tool), layer=layer, owner=place.owner),
         Message(f"skills.loaded_{fields['loading']}", count=fields["tokens"]),
-        *filter(None, [resource.read_only]),
     ]
+    if resource.read_only:
+        origin.append(resource.read_only)
     details = [Detail(Message("skills.origin_title"), tuple(origin))]
     settings = [
         Message(f"skills.setting_{name}", value=_shown(fields[name])) for name in _SWITCHES if name in fields
     ]
     if "groups" in fields:
-        settings.append(
-            Message("skills.setting_groups", value=", ".join(fields["groups"]) or Message("skills.none"))
-        )
+        groups = ", ".join(fields["groups"]) or Message("skills.none")
+        settings.append(Message("skills.setting_groups", value=groups))
     if settings:
         details.append(Detail(Message("skills.settings_title"), tuple(settings)))
     if fields["files"]:
         details.append(Detail(Message("skills.files_title"), tuple(fields["files"])))
     if copies:
-        differing = [copy for copy in copies if copy.state != "current"]
-        states = tuple(Message(f"skills.copy_{copy.state}", name=copy.name) for copy in differing)
-        diff = tuple(line for copy in differing if copy.runtime.exists for line in copy.diff())
-        details.append(
-            Detail(Message("skills.core_title"), states or (Message("skills.same_as_core"),), diff=diff)
-        )
+        details.append(_differences_from_core(copies))
     return details
 
 
+def _differences_from_core(copies: list[Copy]) -> Detail:
+    states = []
+    diff: list[str] = []
+    for copy in copies:
+        if copy.state != "current":
+            states.append(Message(f"skills.copy_{copy.state}", name=copy.name))
+            if copy.runtime.exists:
+                diff += copy.diff()
+    if not states:
+        states.append(Message("skills.same_as_core"))
+    return Detail(Message("skills.core_title"), tuple(states), diff=tuple(diff))
+
+
 def _shown(value: object) -> Message | str:
-    return Message("skills.on" if value else "skills.off") if isinstance(value, bool) else str(value)
+    """Show a setting's value, with "on" and "off" for a boolean."""
+    if isinstance(value, bool):
+        return Message("skills.on" if value else "skills.off")
+    return str(value)
 
 
 def _ghost_item(kind: Kind, ghost: Ghost) -> Item:
+    """Make an item for settings whose skill or rule is gone, so that they can be seen and deleted."""
     problem = consistency.ghost_problem(ghost)
     fields = {"tool": "determinflow", "layer": None, "owner": None, "read_only": False, "customised": False}
     return Item(
