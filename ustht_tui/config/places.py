@@ -21,12 +21,15 @@ def data_folder() -> Path:
 
 
 def bundled(name: str) -> Path:
-    """`themes/...` or `templates/...`: inside the package once installed, beside it in a checkout."""
+    """The path of a theme or a template. It is inside the package once installed, and beside it in a checkout."""
     installed = _PACKAGE / "bundled"
-    return (installed if installed.is_dir() else _PACKAGE.parent) / name
+    if installed.is_dir():
+        return installed / name
+    return _PACKAGE.parent / name
 
 
 def template(name: str) -> str:
+    """The text of a bundled template."""
     return bundled(f"templates/{name}").read_text(encoding="utf-8")
 
 

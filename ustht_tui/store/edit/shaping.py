@@ -11,7 +11,6 @@ from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.edit.verdicts import reword
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
-from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.store import Store
 from ustht_tui.text.sentences import CLAUSES, THOUGHT, sentences
 
@@ -27,17 +26,22 @@ def suggested_parts(text: str) -> list[str]:
 
 
 def require_open(entry: Entry) -> None:
+    """Refuse an entry that is neither pending nor active."""
     if entry.status not in ("pending", "active"):
         status = Message(f"thoughts.status_{entry.status}")
         raise Refusal("shaping.closed", what=entry.text, status=status)
 
 
 def _letters(text: str) -> str:
+    """The text without spaces, punctuation and case."""
     return re.sub(r"[\s,.;，。；、]+", "", text).casefold()
 
 
 def split(store: Store, entry: Entry, texts: Sequence[str]) -> Plan:
-    """The parts keep its date, place and scope. Unless they are all its words, each keeps the original too."""
+    """Replace a thought by several, which keep its date, place and scope.
+
+    Unless the parts are all of its words, each keeps the original too.
+    """
     require_open(entry)
     parts = list(dict.fromkeys(map(checked_lines, texts)))
     if len(parts) < 2:
@@ -52,6 +56,7 @@ def split(store: Store, entry: Entry, texts: Sequence[str]) -> Plan:
 
 
 def restate(store: Store, entry: Entry, text: str) -> Plan:
+    """Give a thought new words, and keep the first ones beside them."""
     require_open(entry)
     text = checked_lines(text)
     edits = StoreEdit(store, Message("thoughts.already"))
@@ -64,26 +69,27 @@ def restate(store: Store, entry: Entry, text: str) -> Plan:
 
 
 def write_restated(text: str, edits: StoreEdit, entry: Entry) -> None:
-    """However often it is restated, the first words are kept. Restating it as those takes the restatement back."""
+    """Reword an entry, and keep its first words as its original. Restating it as those drops the original."""
     reword(edits, entry, [text], entry.shape._replace(original=entry.original_text))
 
 
 def rescope(store: Store, entry: Entry, paths: tuple[str, ...] | None, until: str | None) -> Plan:
-    """None leaves that half of the scope as it is; an empty value lifts it."""
+    """Set the paths and the last day of a thought. None leaves one as it is; an empty value lifts it."""
     require_open(entry)
     old = entry.shape
-    new = Shape(
-        old.original, old.paths if paths is None else paths, old.until if until is None else until or None
-    )
+    new = old
+    if paths is not None:
+        new = new._replace(paths=paths)
+    if until is not None:
+        new = new._replace(until=until or None)
     edits = StoreEdit(store, Message("thoughts.already"))
     edits.plan.result["texts"] = [entry.text]
     if new == old:
         return edits.plan
-    edits.plan.summary = (
-        Message("shaping.scoped", what=entry.text, scope=scope.note(new))
-        if new.is_scoped
-        else Message("shaping.unscoped", what=entry.text)
-    )
+    if new.is_scoped:
+        edits.plan.summary = Message("shaping.scoped", what=entry.text, scope=scope.note(new))
+    else:
+        edits.plan.summary = Message("shaping.unscoped", what=entry.text)
     if until and until < stamps.today():
         edits.plan.notices.append(Message("shaping.date_is_past", date=until))
     reword(edits, entry, [entry.text], new)

@@ -234,7 +234,9 @@ class StoreEdit:
 
     def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
         """Move an entry to a dimension or a backlog state, as these lines."""
-        margin = len(lines[0]) - len(lines[0].lstrip()) if markdown.indent_of(lines[0]) else 0
+        margin = 0
+        if markdown.indent_of(lines[0]):
+            margin = len(lines[0]) - len(lines[0].lstrip())
         self.unfile(entry)
         self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
 

@@ -279,7 +279,12 @@ def edit(store: Store, entry: Entry, text: str) -> Plan:
 
 def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -> None:
     """Replace an entry, wherever it is, by one for each text. To a merge and to its pointers, it becomes the first."""
-    parts = [(text, shape._replace(original=None) if text == shape.original else shape) for text in texts]
+    parts = []
+    for text in texts:
+        if text == shape.original:
+            parts.append((text, shape._replace(original=None)))
+        else:
+            parts.append((text, shape))
     edits.keys.update((entry.date, text) for text in texts)
     _note(edits, entry, [], place_of(entry), texts[0], shape)
     if shape.original and shape.original != entry.shape.original and is_withheld(shape.original):

@@ -93,13 +93,17 @@ class Define:
         return wanted
 
     def _value(self, key: str) -> str:
-        return self._found[key][1] if key in self._found else _DEFAULTS[key]
+        if key not in self._found:
+            return _DEFAULTS[key]
+        _, value = self._found[key]
+        return value
 
     def set(self, plan: Plan, key: str, value: str) -> None:
         """Plan to set a key, on a line as the skill's scripts expect it. Every other line stays."""
         change = plan.edit(self.document, "derived" if key == LAST_SORTIN else "text")
         if key in self._found:
-            change.replace(self._found[key][0], 1, [f"{key}={value}"])
+            index, _ = self._found[key]
+            change.replace(index, 1, [f"{key}={value}"])
             for index, _ in self._earlier[key]:
                 change.remove(index)
         else:

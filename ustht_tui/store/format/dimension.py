@@ -146,7 +146,9 @@ class Section(Block):
         line = lines[start]
         date = self.context.date
         time = None
-        marks = _STATE_MARKS[self.context.state or "pending"] if dimension == BACKLOG else NO_MARKS
+        marks = NO_MARKS
+        if dimension == BACKLOG:
+            marks = _STATE_MARKS[self.context.state or "pending"]
         status: Status = "deprecated" if retired else "active"
         text = line[2:].strip()
         if not (line.startswith("- ") and text and filed.is_plain(text)):
@@ -157,15 +159,10 @@ class Section(Block):
                 time = read.stamp.time
             if read.retired is not None:
                 status = "deprecated" if read.superseded_by is None else "superseded"
-            done = marks.state and (read.done is not None or read.checked)
-            marks = Marks(
-                read.source,
-                read.retired,
-                read.superseded_by,
-                "done" if done else marks.state,
-                read.done,
-                shape=shape,
-            )
+            state = marks.state
+            if state and (read.done is not None or read.checked):
+                state = "done"
+            marks = Marks(read.source, read.retired, read.superseded_by, state, read.done, shape=shape)
         if end > start + 1:
             following, shape = shapes.take_original(lines[start + 1 : end], marks.shape)
             text = spans.join_text(text, following)
@@ -191,7 +188,8 @@ class DimensionFile:
             chunks[-1] = chunks[-1].removesuffix("\n")
         self._known: dict[tuple[int, Context, bool], Section] = {}
         self.deprecated: bool = bool(earlier and earlier.deprecated)
-        self.sections = list(self._read_sections(chunks, dict(earlier._known) if earlier else {}))
+        reusable = dict(earlier._known) if earlier else {}
+        self.sections = list(self._read_sections(chunks, reusable))
         if self.deprecated != any(section.marker is not None for section in self.sections):
             self.deprecated = not self.deprecated
             self._known = {}

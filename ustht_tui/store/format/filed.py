@@ -117,7 +117,10 @@ def new_lines(text: str, dialect: Dialect, source: str | None = None, shape: Sha
     """The lines of a new entry, with the file that it was imported from, if any."""
     if not source and shape is PLAIN and "\n" not in text and is_plain(text):
         return [f"- {text}"]
-    return _item_lines(FiledLine("", f"- [{dialect.source}:{source}] " if source else "- "), text, shape)
+    prefix = "- "
+    if source:
+        prefix += f"[{dialect.source}:{source}] "
+    return _item_lines(FiledLine("", prefix), text, shape)
 
 
 def one_line_each(lines: list[str]) -> list[str]:

@@ -56,8 +56,12 @@ def read_name(name: str) -> RawName:
         ending = stem.removesuffix("-sorted")[_ISO_LENGTH:]
     if found and not ending:
         ending = found.rest
-    number = re.search(r"\d{1,9}(?=\)?$)", ending)
-    return RawName((found and found.date) or UNDATED, role, int(number[0]) if number else 1, name)
+    day = UNDATED
+    if found and found.date:
+        day = found.date
+    digits = re.search(r"\d{1,9}(?=\)?$)", ending)
+    number = int(digits[0]) if digits else 1
+    return RawName(day, role, number, name)
 
 
 def _role_of(folder: str, stem: str) -> int:
@@ -120,6 +124,7 @@ def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], 
     strays: list[Problem] = []
 
     def stray(index: int, code: str, serious: bool = False) -> None:
+        """Report a line that is no thought."""
         message = Message(f"thoughts.{code}", text=lines[index].strip()[:200])
         strays.append(Problem("error" if serious else "warning", message, block.path, index + 1))
 
