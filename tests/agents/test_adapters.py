@@ -52,8 +52,9 @@ def test_only_an_adapter_names_an_agent():
     found = {}
     for path in PACKAGE.rglob("*.py"):
         name = path.relative_to(PACKAGE).as_posix()
-        if not name.startswith(exempt):
-            found[name] = names_in(path.read_text(encoding="utf-8"))
+        source = path.read_text(encoding="utf-8")
+        if not name.startswith(exempt) and any(agent in source.lower() for agent in NAMES):
+            found[name] = names_in(source)
     assert {name: words for name, words in found.items() if words} == {}
 
 

@@ -106,29 +106,33 @@ class Agent:
     folder: str  # its own, in a project and in the user's home folder
     home_variable: str | None = None  # moves the latter
     other_variables: tuple[str, ...] = ()  # others that lead out of the user's home folder
+    parts: tuple[str, ...] = ()  # the optional modules that its folder has
     signs: Signs
+    log_folders: tuple[str, ...] = ()  # in `home`: the logs that show which files a conversation opened
+
+    # Installing ustht.
     hooks = Hooks()
     mcp_file = ""
     mcp_servers_key = "mcpServers"
     settings_syntax: Syntax = "json"  # of its files of settings, but for those named `.toml`
     call = "/ustht"  # what a person types for our skill
+
+    # Its instruction files.
     instruction_files: tuple[str, ...] = (AGENTS_FILE,)  # the first is where a new instruction goes
     personal_file: str | None = None  # the one of those that isn't for the team
     override_file: str | None = None  # replaces the instruction file beside it
     older_files: tuple[str, ...] = ()  # instruction files that it still reads, where nothing new is put
     borrowed_files: tuple[str, ...] = ()  # other agents' instruction files that it reads as well
-    reserved_names: tuple[
-        str, ...
-    ] = ()  # without `.md`: a memory or card so named would pass for instructions
+    reserved_names: tuple[str, ...] = ()  # a memory or card of such a name would pass for instructions
     user_files: tuple[str, ...] = ()  # in `home`: its instruction files for every project
     reads_above_repository = False  # it looks for instruction files all the way up to `/`
     cuts_instructions = False  # past a limit for all of its instruction files together
     from_docs = False  # what it loads is known only from its docs, since the tests can't run it
+
+    # Its skills and rules.
     skills_folder: str  # where `agent install` puts ours
     rules_folder: str | None = None  # "." where the rules are its instruction file
     user_rules: str | None = None  # in `home`
-    log_folders: tuple[str, ...] = ()  # in `home`: the logs that show which files a conversation opened
-    parts: tuple[str, ...] = ()  # the optional modules that its folder has
 
     def __repr__(self) -> str:
         return f"<{self.title}>"
