@@ -48,6 +48,15 @@ async def test_import_files_only_what_is_ticked(project):
     assert project.filed() == ["Tests must not use the network."]
 
 
+async def test_choosing_a_dimension_ticks_a_candidate_and_the_import_is_one_undo(project):
+    (project.path / "AGENTS.md").write_text("# Rules\n\n- Never commit secrets.\n- Never use floats.\n")
+    async with project.open() as app:
+        await app.press("i", "enter", "A", "m", *"plans", "enter", "enter")
+        assert project.filed() == project.filed("plans") == ["Never commit secrets."]
+        await app.press("u", "i", "enter", "enter")
+    assert project.filed("rules") == ["Never commit secrets.", "Never use floats."]
+
+
 async def test_search_finds_chinese_without_spaces_and_jumps_there(project):
     project.file("rules", "Something else", "校验用户身份信息")
     async with project.open() as app:

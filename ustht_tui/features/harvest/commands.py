@@ -6,7 +6,7 @@ from typing import Any
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.harvest.answers import plan_answers
 from ustht_tui.features.harvest.finds import Find, finds_in, key_of, known_to, local_time
 from ustht_tui.features.harvest.sayings import Reading
@@ -30,10 +30,6 @@ _EARLIEST_DAY = "1971-01-01"  # an earlier one has no timestamp on some systems
     effects=Effect.STORE | Effect.WAITS,
 )
 def harvest(session: Session, arguments: Namespace) -> Result:
-    """From the app, `accept` and `reject` hold the finds that were on screen, which spares reading the logs again."""
-    answers = arguments.accept or arguments.reject
-    if answers and isinstance(answers[0], Find):
-        return _answer_on_screen(session, arguments.accept, arguments.reject)
     accept = _distinct_keys(arguments.accept)
     reject = _distinct_keys(arguments.reject)
     both = set(accept) & set(reject)
@@ -41,18 +37,26 @@ def harvest(session: Session, arguments: Namespace) -> Result:
         raise UsageError("harvest.both", key=min(both))
     since = 0 if arguments.since is None else _start_of_day(arguments.since)
     session.read_store()
-    if answers:
+    if accept or reject:
         session.require_writable()
     reading = Reading(Territory(session), session.progress, since)
     session.read_store()  # anew, since the logs may have taken a while
     finds = finds_in(reading.sayings, known_to(session), session.progress)
-    if answers:
+    if accept or reject:
         result = _answer_by_key(session, finds, accept, reject)
     else:
         result = _list(reading, finds, with_rejected=arguments.all)
-    result.data.update(conversations=reading.conversations, unknown_records=reading.unknown)
+    result.data.update(conversations=reading.conversations, unknown_records=reading.unknown_records)
     result.notices += reading.notices
     return result
+
+
+@app_command("answer-finds", effects=Effect.STORE)
+def answer_finds(session: Session, arguments: Namespace) -> Result:
+    """Take the latest wording of the `accepted` finds and reject all wordings of the `rejected`, reading no log."""
+    accepted = [find.last for find in arguments.accepted]
+    rejected = [find.wordings for find in arguments.rejected]
+    return Result.of(change_store(session, lambda store: plan_answers(store, accepted, rejected)))
 
 
 def _distinct_keys(typed: list[str] | None) -> list[str]:
@@ -87,13 +91,6 @@ def _lines(find: Find) -> list[str]:
         if saying is not find.last:
             lines.append(f"{_INDENT}≈ {key}  {saying.text}")
     return lines
-
-
-def _answer_on_screen(session: Session, accept: list[Find], reject: list[Find]) -> Result:
-    """Accept the latest wording of some decisions, and reject others in all their wordings."""
-    accepted = [find.last for find in accept]
-    rejected = [find.wordings for find in reject]
-    return Result.of(change_store(session, lambda store: plan_answers(store, accepted, rejected)))
 
 
 def _answer_by_key(session: Session, finds: list[Find], accept: list[str], reject: list[str]) -> Result:

@@ -19,13 +19,17 @@ from ustht_tui.text.ignoring import ignoring_in
 from ustht_tui.text.secrets import mask
 from ustht_tui.text.typed import OPENING, ends_of, lines_in_blocks, typed_part
 
-_HALF_A_PAIR = re.compile("[\ud800-\udfff]")  # JSON can spell one, and no file can hold it
-_END = 100_000  # the rule reads no further into a paste, and each copy of all of it could take megabytes
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and no file can hold it
+_READ_AT_EACH_END = (
+    100_000  # the rule reads no further into a paste, and each copy of all of it could take megabytes
+)
 _MAX_MASKED = 40_000  # characters; in a longer message the rule leaves out a sentence with a secret
 
 
 class Saying(NamedTuple):
-    at: float
+    """One time that the person typed a decision."""
+
+    at: float  # a timestamp
     text: str
     tool: str
     conversation: str
@@ -34,90 +38,139 @@ class Saying(NamedTuple):
 
 
 class Reading:
-    """One pass over the project's logs. It touches no store, so it can run beside the app."""
+    """One pass over the project's logs, and what it found. It touches no store, so it can run beside the app."""
 
     def __init__(self, territory: Territory, progress: Progress, since: float = 0) -> None:
-        self.conversations = self.unknown = 0
-        self._territory, self._since = territory, since
-        sources = {path: source for path, source in find_logs(territory).items() if _written(path) >= since}
-        logs = Logs(list(sources), lambda done, total: progress(Message("harvest.reading"), done, total))
+        self.conversations = 0
+        self.unknown_records = 0  # damaged, or of a kind that we don't know
+        readers = {
+            path: reader for path, reader in find_logs(territory).items() if _modified_at(path) >= since
+        }
+        logs = Logs(list(readers), lambda done, total: progress(Message("harvest.reading"), done, total))
         found: list[Saying] = []
         for path in logs:
-            source, damaged, unknown = sources[path], logs.damaged, self.unknown
-            said = self._read(source, source.events(logs.records(path)), _written(path))
-            if said is None:
-                logs.damaged, self.unknown = damaged, unknown
-            found += said or ()
-        self.sayings = [saying for saying in _once_each(found) if saying.at >= since]  # oldest first
-        self.unknown += logs.damaged
-        self.notices = logs.notices + [Message("harvest.unknown", count=self.unknown)] * bool(self.unknown)
+            reader = readers[path]
+            damaged_before = logs.damaged
+            conversation = _Conversation(reader, territory, _modified_at(path))
+            is_foreign = not conversation.follow(reader.events(logs.records(path)))
+            if conversation.id is not None:
+                self.conversations += 1
+            if is_foreign:
+                continue
+            self.unknown_records += conversation.unknown_records + logs.damaged - damaged_before
+            found += conversation.sayings()
+        self.sayings = [saying for saying in _without_copies(found) if saying.at >= since]  # oldest first
+        self.notices = list(logs.notices)
+        if self.unknown_records:
+            self.notices.append(Message("harvest.unknown", count=self.unknown_records))
 
-    def _read(self, source: LogReader, events: Iterable[Event], written: float) -> list[Saying] | None:
-        """None for another project's conversation."""
-        said: list[tuple[int, Saying]] = []  # each with the number of its message
-        conversation, told, ignoring, typed = None, tuple[str, ...](), False, 0
+
+class _Said(NamedTuple):
+    message: int  # which of the person's messages, counting from 1
+    saying: Saying
+
+
+class _Conversation:
+    """Follows the events of one log, and keeps the decisions that the person typed and didn't take back."""
+
+    def __init__(self, reader: LogReader, territory: Territory, modified_at: float) -> None:
+        self.id: str | None = None  # known once the log has named a folder of the project
+        self.unknown_records = 0
+        self._reader = reader
+        self._territory = territory
+        self._modified_at = modified_at  # stands in for the time of a message that has none
+        self._said: list[_Said] = []
+        self._messages = 0
+        self._told: tuple[str, ...] = ()
+        self._is_ignoring = False  # under `/ustht ignore start`
+
+    def follow(self, events: Iterable[Event]) -> bool:
+        """Take in the events. Stops and returns False as soon as the log proves to be another project's."""
         for event in events:
             if isinstance(event, Began):
-                if not (source.found_by_project or self._territory.holds(event.folder)):
-                    return None
-                self.conversations += conversation is None
-                conversation = event.conversation
+                if not (self._reader.found_by_project or self._territory.holds(event.folder)):
+                    return False
+                self.id = event.conversation
             elif isinstance(event, Forked):
-                ignoring = ignoring_at(event) is not False
+                self._is_ignoring = ignoring_at(event) is not False
             elif isinstance(event, Typed):
-                typed += 1
-                message = ends_of(typed_part(event.text), _END)
-                asked = ignoring_in(event.text)
-                if asked.onward is not None:
-                    ignoring = asked.onward
-                while asked.last and said and said[-1][0] == typed - 1:
-                    said.pop()
-                for text in () if ignoring or asked.this else _decisions(message):
-                    at = event.at or written
-                    said.append((typed, Saying(at, text, source.tool, conversation or "", event.turn, told)))
+                self._take_message(event)
             elif isinstance(event, Rewound):
-                typed -= max(0, event.messages)
-                while said and said[-1][0] > typed:
-                    said.pop()
+                self._messages -= max(0, event.messages)
+                while self._said and self._said[-1].message > self._messages:
+                    self._said.pop()
             elif isinstance(event, Injected):
-                told = _after_telling(told, event.text)
+                self._told = _after_telling(self._told, event.text)
             elif isinstance(event, Forgot):
-                told = ()
+                self._told = ()
             else:
-                self.unknown += 1
-        is_ours = source.found_by_project or conversation is not None
-        return [saying for _, saying in said] if is_ours else []
+                self.unknown_records += 1
+        return True
+
+    def sayings(self) -> list[Saying]:
+        """What was said; nothing, if the log never showed that it is of this project."""
+        if self.id is None and not self._reader.found_by_project:
+            return []
+        return [said.saying for said in self._said]
+
+    def _take_message(self, event: Typed) -> None:
+        """Keep a message's decisions, and obey any `/ustht ignore` in it."""
+        self._messages += 1
+        ignoring = ignoring_in(event.text)
+        if ignoring.onward is not None:
+            self._is_ignoring = ignoring.onward
+        if ignoring.last:
+            while self._said and self._said[-1].message == self._messages - 1:
+                self._said.pop()
+        if self._is_ignoring or ignoring.this:
+            return
+        at = event.at or self._modified_at
+        for text in _decisions(ends_of(typed_part(event.text), _READ_AT_EACH_END)):
+            saying = Saying(at, text, self._reader.tool, self.id or "", event.turn, self._told)
+            self._said.append(_Said(self._messages, saying))
 
 
-def _written(path: Path) -> float:
-    return found.modified_ns / 1e9 if (found := signature_of(path)) else 0
+def _modified_at(path: Path) -> float:
+    """When the file was last written, as a timestamp; 0 if it is gone."""
+    signature = signature_of(path)
+    if not signature:
+        return 0
+    return signature.modified_ns / 1e9
 
 
 def _decisions(message: str) -> list[str]:
-    message = _HALF_A_PAIR.sub("\ufffd", message)
-    return list(map(sys.intern, decisions_in(mask(message) if len(message) < _MAX_MASKED else message)))
+    """The lasting decisions in a message, with secrets masked. They are interned, since many are repeats."""
+    message = _LONE_SURROGATE.sub("\ufffd", message)
+    if len(message) < _MAX_MASKED:
+        message = mask(message)
+    return [sys.intern(text) for text in decisions_in(message)]
 
 
 def _after_telling(told: tuple[str, ...], text: str) -> tuple[str, ...]:
+    """The lines that the agent has once a hook has injected `text`, which may add some and retire others."""
     if OPENING not in text:
         return told
-    retiring = {Message("hooks.retired").render(language) for language in LANGUAGES}
-    lines, is_retired = dict.fromkeys(told), False
+    retired_headings = {Message("hooks.retired").render(language) for language in LANGUAGES}
+    lines = dict.fromkeys(told)
+    under_retired = False
     for line in lines_in_blocks(text):
         if not line.lstrip().startswith("- "):
-            is_retired = line in retiring
-        elif is_retired:
+            under_retired = line in retired_headings
+        elif under_retired:
             lines.pop(line, None)
         else:
             lines[sys.intern(line)] = None
     return tuple(lines)
 
 
-def _once_each(sayings: list[Saying]) -> Iterator[Saying]:
-    """A copy of a message has its turn or its time, and is never the earlier of the two."""
+def _without_copies(sayings: list[Saying]) -> Iterator[Saying]:
+    """The sayings, oldest first, without those from a message that was copied into another log.
+
+    A copy has its original's turn or its time, and is never the earlier of the two.
+    """
     seen: set[int] = set()
     for saying in sorted(sayings, key=lambda saying: saying.at):
-        marks = {hash((saying.tool, saying.text, mark)) for mark in (saying.turn, saying.at) if mark}
-        if seen.isdisjoint(marks):
+        fingerprints = {hash((saying.tool, saying.text, mark)) for mark in (saying.turn, saying.at) if mark}
+        if seen.isdisjoint(fingerprints):
             yield saying
-        seen |= marks
+        seen |= fingerprints

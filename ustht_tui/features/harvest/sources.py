@@ -7,7 +7,7 @@ from pathlib import Path
 from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.agents.transcripts.reader import LogReader
 from ustht_tui.files.git import in_every_worktree
-from ustht_tui.session.session import Session
+from ustht_tui.session.location import Location
 from ustht_tui.store.locate import find_project
 from ustht_tui.store.store import Store
 
@@ -15,20 +15,25 @@ from ustht_tui.store.store import Store
 class Territory:
     """The project's folder in each worktree, and what is below it without a store of its own."""
 
-    def __init__(self, session: Session) -> None:
-        self.roots = in_every_worktree(session.project)
+    def __init__(self, location: Location) -> None:
+        self.roots = in_every_worktree(location.project)
 
     def holds(self, folder: str) -> bool:
+        """Whether a conversation in this folder, as a log names it, belongs to the project."""
         if not os.path.isabs(folder) or not folder.isprintable():
             return False
         path = Path(os.path.realpath(folder))
-        own = _composed(find_project(path))
-        inside = [root for root in map(_composed, self.roots) if _composed(path).is_relative_to(root)]
-        has_store = Store(own).exists
-        return any(not (has_store and root in own.parents) for root in inside)
+        nearest_project = _composed(find_project(path))
+        has_store = Store(nearest_project).exists
+        for root in map(_composed, self.roots):
+            has_its_own_store = has_store and root in nearest_project.parents
+            if _composed(path).is_relative_to(root) and not has_its_own_store:
+                return True
+        return False
 
 
 def _composed(path: Path) -> Path:
+    """The path in Unicode's composed form, so that two spellings of one name compare equal."""
     return Path(unicodedata.normalize("NFC", str(path)))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.importing.candidates import count_lines, find_candidates
 from ustht_tui.features.importing.filing import Candidate, plan_import
 from ustht_tui.messages import Message, Problem, Refusal
@@ -35,9 +35,6 @@ _LINE = "[{dimension}]  {text}  ({source}:{line})"
     effects=Effect.STORE,
 )
 def import_(session: Session, arguments: Namespace) -> Result:
-    """From the app, `take` holds the candidates that were ticked on screen, and no document is read again."""
-    if arguments.take and isinstance(arguments.take[0], Candidate):
-        return Result.of(change_store(session, lambda store: plan_import(store, arguments.take)))
     store = session.read_store()
     dimension = None
     if arguments.dim is not None:
@@ -62,6 +59,12 @@ def import_(session: Session, arguments: Namespace) -> Result:
         result = _import(session, wanted, count_lines(passed), secrets=arguments.yes)
     result.data["passed_over"] = count_lines(passed)
     return result.with_problems(_still_true(problems, passed, session), session.project)
+
+
+@app_command("import-candidates", effects=Effect.STORE)
+def import_candidates(session: Session, arguments: Namespace) -> Result:
+    """File the `candidates` that were ticked on screen, without reading their documents again."""
+    return Result.of(change_store(session, lambda store: plan_import(store, arguments.candidates)))
 
 
 def _still_true(problems: list[Problem], passed: list[Candidate], location: Location) -> list[Problem]:

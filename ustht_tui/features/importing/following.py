@@ -1,8 +1,8 @@
-"""Imported entries that their source has left behind: it changed, went away or was superseded."""
+"""Finding the imported entries whose document has since changed, moved, gone or been superseded."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -33,7 +33,10 @@ _ALIKE = 0.55  # of their characters, for one wording to pass for a revision of 
 
 
 class Drift(NamedTuple):
-    """With `text` or `source` the entry can be updated; with neither, only deprecated."""
+    """How an entry and its document have come apart.
+
+    With a new `text` or a new `source` the entry can be updated; with neither, only deprecated.
+    """
 
     entry: Entry
     why: Message
@@ -43,192 +46,303 @@ class Drift(NamedTuple):
 
     @property
     def key(self) -> str:
-        """A rejection holds until the source changes again."""
+        """The key of its proposal. It changes with the document, so a rejection holds only until then."""
         return key_of("source", self.why.code, self.entry.id, self.text or "", self.source or "")
 
 
+class _Cached(NamedTuple):
+    signature: object  # of the file, when it was read
+    document: SourceDocument | None
+
+
+class _Replacement(NamedTuple):
+    """Lines of one document that another supersedes."""
+
+    lines: range
+    by: str  # the other's file name
+    partly: bool
+
+
 class Follower:
-    """Asked again, it reads only the documents that have changed."""
+    """Compares imported entries with their documents. Asked again, it reads only the documents that changed."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._project = Path(os.path.realpath(store.root.parent))
-        self._read: dict[Path, tuple[object, SourceDocument | None]] = {}
+        self._documents: dict[Path, _Cached] = {}
         self._versions: dict[SourceDocument, list[SourceDocument]] = {}
-        self._ever: tuple[set[str], set[tuple[str, str]]] = (set(), set())
-        self._hashes: set[str] = set()
+        self._imported_hashes: set[str] = set()
+        self._imported_ever: set[tuple[str, str]] = set()  # source marks and wordings
+        self._looked_up: set[str] = set()  # the reworded texts for which `_imported_ever` is recent enough
 
     def drifts(self) -> Iterator[Drift | None]:
-        """Yields None after each small piece of work."""
-        by_source: dict[str, list[Entry]] = defaultdict(list)
+        """Yield each drift, and None after each small piece of work, so that the app can handle keys between."""
+        by_mark: dict[str, list[Entry]] = defaultdict(list)
         for dimension in self._store.dimension_files():
             for entry in dimension.entries:
                 if entry.marks.source:
-                    by_source[entry.marks.source].append(entry)
+                    by_mark[entry.marks.source].append(entry)
             yield None
+        if not by_mark:
+            return
         with suppress(Refusal):
-            self._hashes = IMPORTED_WORDINGS.read(self._store).keys if by_source else set()
+            self._imported_hashes = IMPORTED_WORDINGS.read(self._store).keys
         folders: dict[Path, dict[Path, SourceDocument]] = {}
-        for mark, entries in by_source.items():
-            if not any(entry.in_force for entry in entries) or not (copies := self._copies(mark)):
+        for mark, entries in by_mark.items():
+            if not any(entry.in_force for entry in entries):
+                continue
+            copies = self._copies(mark)
+            if not copies:
                 continue
             file = next(filter(os.path.exists, copies), None)
             if not file:
-                yield from self._gone(copies[0], from_mark(mark), entries)
-            elif source := self._source(file):
+                yield from self._drifts_of_missing(copies[0], from_mark(mark), entries)
+            elif document := self._document(file):
                 if file.parent not in folders:
                     folders[file.parent] = {}
                     yield from self._read_folder(file.parent, folders[file.parent])
-                yield from self._in_source(file, source, entries, folders[file.parent])
+                yield from self._drifts_in(file, document, entries, folders[file.parent])
             yield None
 
     def _copies(self, mark: str) -> list[Path]:
-        """The file in each worktree, as they may share this store. An agent's mark may name no file at all."""
+        """The file that a source mark names, in each worktree, since they may share this store."""
         name = from_mark(mark)
-        if not name.lower().endswith(MARKDOWN) and not (self._project / name).name.startswith("."):
-            name = name if name.endswith(".txt") or os.path.isfile(self._project / name) else ""
-        if not name or "://" in name or "\0" in name:
+        if not self._names_a_file(name):
             return []
-        copies = ((top, Path(os.path.realpath(top / name))) for top in in_every_worktree(self._project))
-        return [file for top, file in copies if file.is_relative_to(top)]
+        copies = []
+        for top in in_every_worktree(self._project):
+            file = Path(os.path.realpath(top / name))
+            if file.is_relative_to(top):
+                copies.append(file)
+        return copies
 
-    def _source(self, file: Path) -> SourceDocument | None:
-        """None if it can't be read, which says nothing of its decisions."""
+    def _names_a_file(self, name: str) -> bool:
+        """Whether a source is a document's path. One that an agent wrote may be an address, or mere words."""
+        if not name or "://" in name or "\0" in name:
+            return False
+        path = self._project / name
+        if name.lower().endswith(MARKDOWN) or name.endswith(".txt") or path.name.startswith("."):
+            return True
+        return os.path.isfile(path)
+
+    def _document(self, file: Path) -> SourceDocument | None:
+        """The file as it is now, or None if it can't be read, which says nothing of its decisions."""
         signature = signature_of(file)
-        if file not in self._read or self._read[file][0] != signature:
-            self._read[file] = (signature, None)
-            with suppress(Refusal):
-                self._read[file] = (signature, read_source(file, []))
-        return self._read[file][1]
+        if file not in self._documents or self._documents[file].signature != signature:
+            try:
+                document = read_source(file, [])
+            except Refusal:
+                document = None
+            self._documents[file] = _Cached(signature, document)
+        return self._documents[file].document
 
     def _read_folder(self, folder: Path, into: dict[Path, SourceDocument]) -> Iterator[None]:
-        for file in (folder / name for name in sorted(disk.names_in(folder))):
-            if (
-                file.name.lower().endswith(MARKDOWN)
-                and not file.is_symlink()
-                and (source := self._source(file))
-            ):
-                into[file] = source
+        """Put a folder's markdown documents `into` a dict, yielding after each."""
+        for name in sorted(disk.names_in(folder)):
+            file = folder / name
+            if not name.lower().endswith(MARKDOWN) or file.is_symlink():
+                continue
+            document = self._document(file)
+            if document:
+                into[file] = document
                 yield None
 
-    def _gone(self, file: Path, name: str, entries: list[Entry]) -> Iterator[Drift | None]:
-        """It may have been renamed, or moved with its name."""
-        waiting = [entry for entry in entries if entry.in_force]
-        nearby = next(folder for folder in file.parents if os.path.isdir(folder))
-        for other in markdown_in(nearby, self._project, []):
-            if waiting and (other.parent == file.parent or other.name == file.name):
-                source, path = self._source(other), other.relative_to(self._project).as_posix()
-                found = {e: source.origins(e.original_text) for e in waiting} if source else {}
-                for entry in filter(found.get, waiting):
-                    withdrawn = _withdrawn(entry, path, found[entry])
-                    yield withdrawn or Drift(
-                        entry, Message("imports.moved", source=name, to=path), source=path
-                    )
-                waiting = [entry for entry in waiting if not found.get(entry)]
+    def _drifts_of_missing(self, file: Path, name: str, entries: list[Entry]) -> Iterator[Drift | None]:
+        """Look for the entries of a missing file in files nearby: it may have been renamed, or moved."""
+        not_found = [entry for entry in entries if entry.in_force]
+        nearest_folder = next(folder for folder in file.parents if os.path.isdir(folder))
+        for other in markdown_in(nearest_folder, self._project, []):
+            if not_found and (other.parent == file.parent or other.name == file.name):
+                moved = self._moved_to(other, name, not_found)
+                yield from moved.values()
+                not_found = [entry for entry in not_found if entry not in moved]
             yield None
-        yield from (Drift(entry, Message("imports.gone", source=name)) for entry in waiting)
+        for entry in not_found:
+            yield Drift(entry, Message("imports.gone", source=name))
 
-    def _in_source(
-        self, file: Path, source: SourceDocument, entries: list[Entry], beside: dict[Path, SourceDocument]
+    def _moved_to(self, file: Path, old_name: str, entries: list[Entry]) -> dict[Entry, Drift]:
+        """A drift for each of the entries that this other file holds."""
+        document = self._document(file)
+        if not document:
+            return {}
+        name = file.relative_to(self._project).as_posix()
+        drifts = {}
+        for entry in entries:
+            places = document.origins(entry.original_text)
+            if places:
+                moved = Drift(entry, Message("imports.moved", source=old_name, to=name), source=name)
+                drifts[entry] = _withdrawn(entry, name, places) or moved
+        return drifts
+
+    def _drifts_in(
+        self, file: Path, document: SourceDocument, entries: list[Entry], siblings: dict[Path, SourceDocument]
     ) -> Iterator[Drift | None]:
+        """Compare a document with the entries from it. Its `siblings` in the folder may supersede it."""
         name = from_mark(entries[0].marks.source or "")
-        origins = {entry: source.origins(entry.original_text) for entry in entries}
-        wordings = self._as_imported(source, name, [e for e in entries if e.in_force and not origins[e]])
-        origins |= {entry: source.origins(text) for entry, text in wordings.items()}
-        held = {found for entry in entries if entry.in_force for found in origins[entry]}
-        replaced = list(_replaced(file, source, beside))
-        for entry in (entry for entry in entries if entry.in_force):
+        in_force = [entry for entry in entries if entry.in_force]
+        origins = {entry: document.origins(entry.original_text) for entry in in_force}
+        as_imported = self._as_imported(document, name, [entry for entry in in_force if not origins[entry]])
+        for entry, text in as_imported.items():
+            origins[entry] = document.origins(text)
+        in_store = {statement for statements in origins.values() for statement in statements}
+        replacements = list(_replacements(file, document, siblings))
+        for entry in in_force:
             # Of a person's own wording, it is only known that it stands somewhere in the document.
-            places = origins[entry] or [s for s in source.statements if s.kind != "passed"]
-            newer = (
-                Drift(
-                    entry,
-                    Message("imports.partly" if partly else "imports.replaced", source=name, by=by),
-                    sure=not partly,
-                )
-                for lines, by, partly in replaced
-                if places and all(place.line in lines for place in places)
-            )
-            drift = _withdrawn(entry, name, places) or next(newer, None)
-            if not drift and entry in wordings and not origins[entry]:
-                drift = self._changed(entry, wordings[entry], name, source, held)
+            places = origins[entry] or _deciding(document)
+            drift = _withdrawn(entry, name, places) or _superseded(entry, name, places, replacements)
+            if not drift and entry in as_imported and not origins[entry]:
+                drift = self._changed(entry, as_imported[entry], name, document, in_store)
             yield drift
 
-    def _as_imported(self, source: SourceDocument, name: str, entries: list[Entry]) -> dict[Entry, str]:
-        """The wording that each had in the document. One that nothing witnesses is the person's own."""
+    def _as_imported(self, document: SourceDocument, name: str, entries: list[Entry]) -> dict[Entry, str]:
+        """The wording with which each entry was imported, although the person may have reworded it since.
 
-        def is_witnessed(text: str) -> bool:
-            key = identity_key(text)
-            if key_of(key) in self._hashes or key_of(key.lower()) in self._hashes:
-                return True
-            return any(version.origins(text) for version in self._past(source, name))
-
-        found = {entry: entry.original_text for entry in entries if is_witnessed(entry.original_text)}
-        if reworded := [entry for entry in entries if entry not in found]:
-            asked, ever = self._ever
-            if not asked.issuperset(entry.text for entry in reworded):
-                self._ever = (asked | {e.text for e in reworded}, ever := past.imported_ever(self._store))
-            present = {text for e in (*self._store.filed(), *self._store.ignored()) for text in e.wordings}
-            lost = [
-                t
-                for mark, t in sorted(ever)
-                if from_mark(mark) == name and t not in present and is_witnessed(t)
-            ]
-            for entry in reworded:
-                cutoff = 0 if len(lost) == len(reworded) == 1 else _ALIKE
-                if close := get_close_matches(entry.original_text, lost, 1, cutoff):
-                    found[entry] = close[0]
+        An entry is left out if nothing shows that it ever came from the document: its wording is the person's own.
+        """
+        found = {}
+        reworded = []
+        for entry in entries:
+            if self._came_from(document, name, entry.original_text):
+                found[entry] = entry.original_text
+            else:
+                reworded.append(entry)
+        if not reworded:
+            return found
+        lost = self._lost_wordings(document, name, reworded)
+        cutoff = _ALIKE
+        if len(lost) == len(reworded) == 1:  # then the one must be the other, however unlike
+            cutoff = 0
+        for entry in reworded:
+            closest = get_close_matches(entry.original_text, lost, n=1, cutoff=cutoff)
+            if closest:
+                found[entry] = closest[0]
         return found
 
-    def _past(self, source: SourceDocument, name: str) -> list[SourceDocument]:
-        if source not in self._versions:
-            self._versions[source] = list(past.versions(self._project, name)) if self._store.checkout else []
-        return self._versions[source]
+    def _came_from(self, document: SourceDocument, name: str, text: str) -> bool:
+        """Whether this wording is remembered as imported, or stood in a committed version of the document."""
+        key = identity_key(text)
+        if key_of(key) in self._imported_hashes or key_of(key.lower()) in self._imported_hashes:
+            return True
+        return any(version.origins(text) for version in self._committed_versions(document, name))
+
+    def _lost_wordings(self, document: SourceDocument, name: str, reworded: list[Entry]) -> list[str]:
+        """The wordings that were once imported from the document, and that no entry has any more."""
+        texts = {entry.text for entry in reworded}
+        if not texts <= self._looked_up:
+            self._imported_ever = past.imported_ever(self._store)
+            self._looked_up |= texts
+        entries = (*self._store.filed(), *self._store.ignored())
+        present = {text for entry in entries for text in entry.wordings}
+        return [
+            text
+            for mark, text in sorted(self._imported_ever)
+            if from_mark(mark) == name and text not in present and self._came_from(document, name, text)
+        ]
+
+    def _committed_versions(self, document: SourceDocument, name: str) -> list[SourceDocument]:
+        """The document's past, the latest first. Git is asked again only when the document changes."""
+        if not self._store.checkout:
+            return []
+        if document not in self._versions:
+            self._versions[document] = list(past.versions(self._project, name))
+        return self._versions[document]
 
     def _changed(
-        self, entry: Entry, old: str, name: str, source: SourceDocument, held: set[Statement]
+        self, entry: Entry, old: str, name: str, document: SourceDocument, in_store: set[Statement]
     ) -> Drift | None:
-        before = next((version for version in self._past(source, name) if version.origins(old)), None)
-        others = (self._source(copy) for copy in self._copies(name)[1:] if copy.exists())
-        if not before and any(other and other.origins(old) for other in others):
-            return None  # imported in a worktree whose branch isn't merged yet
-        fresh = {
-            s.text: s
-            for s in source.statements
-            if s not in held
-            and not (s.lapsed and not s.lapsed.is_undecided)
-            and not (before and before.origins(s.text))
-        }
-        texts = get_close_matches(old, fresh, 1, _ALIKE)
-        texts += [text for text, s in fresh.items() if old.endswith(s.own)]  # under another heading
-        deciding = [s.text for s in source.statements if s.kind != "passed"]
-        sure = bool(texts) and old == entry.text
-        texts += deciding if len(deciding) == 1 and deciding[0] in fresh else []
-        if not texts:
+        """Work out what became of `old`, the entry's imported wording, which the document no longer has."""
+        versions = self._committed_versions(document, name)
+        before = next((version for version in versions if version.origins(old)), None)
+        if not before and self._in_another_worktree(name, old):
+            return None  # imported on a branch that isn't merged yet
+        new = _new_statements(document, before, in_store)
+        revision = _revision_of(old, new)
+        sure = revision is not None and old == entry.text
+        revision = revision or _only_decision(document, new)
+        if not revision:
             return Drift(entry, Message("imports.removed", source=name))
-        place = f"{name}:{fresh[texts[0]].line}"
-        if is_withheld(texts[0]) or too_long(texts[0]):
+        place = f"{name}:{revision.line}"
+        if is_withheld(revision.text) or too_long(revision.text):
             return Drift(entry, Message("imports.changed_withheld", source=place), sure=False)
-        if identity_key(texts[0]) == identity_key(entry.text):
+        if identity_key(revision.text) == identity_key(entry.text):
             return None  # the person has made the same change
-        return Drift(entry, Message("imports.changed", source=place), texts[0], sure=sure)
+        return Drift(entry, Message("imports.changed", source=place), revision.text, sure=sure)
+
+    def _in_another_worktree(self, name: str, text: str) -> bool:
+        """Whether another worktree's copy of the document has this wording."""
+        others = (self._document(copy) for copy in self._copies(name)[1:] if copy.exists())
+        return any(other and other.origins(text) for other in others)
 
 
-def _withdrawn(entry: Entry, name: str, places: Iterable[Statement]) -> Drift | None:
-    """A record that is only proposed was imported on purpose."""
-    records = [place.lapsed for place in places]
-    if records and records[0] and all(record and not record.is_undecided for record in records):
-        return Drift(entry, Message("imports.lapsed", source=name, status=records[0].status))
+def _deciding(document: SourceDocument) -> list[Statement]:
+    """The statements that decide something."""
+    return [statement for statement in document.statements if statement.kind != "passed"]
+
+
+def _is_withdrawn(statement: Statement) -> bool:
+    """Whether its record was rejected or replaced. One that is only proposed is not."""
+    return statement.lapsed is not None and not statement.lapsed.is_undecided
+
+
+def _new_statements(
+    document: SourceDocument, before: SourceDocument | None, in_store: set[Statement]
+) -> dict[str, Statement]:
+    """By text, the statements that no entry came from, that aren't withdrawn, and that weren't there `before`."""
+    new = {}
+    for statement in document.statements:
+        if statement in in_store or _is_withdrawn(statement):
+            continue
+        if not before or not before.origins(statement.text):
+            new[statement.text] = statement
+    return new
+
+
+def _revision_of(old: str, new: dict[str, Statement]) -> Statement | None:
+    """The new statement that is most like the old wording, or else has its words under another heading."""
+    closest = get_close_matches(old, new, n=1, cutoff=_ALIKE)
+    if closest:
+        return new[closest[0]]
+    return next((statement for statement in new.values() if old.endswith(statement.own)), None)
+
+
+def _only_decision(document: SourceDocument, new: dict[str, Statement]) -> Statement | None:
+    """The document's decision, if it has just one and that is new."""
+    deciding = _deciding(document)
+    if len(deciding) != 1:
+        return None
+    return new.get(deciding[0].text)
+
+
+def _withdrawn(entry: Entry, name: str, places: list[Statement]) -> Drift | None:
+    """A drift if every place of the entry is in a withdrawn record. A proposed one was imported on purpose."""
+    if not places or not all(map(_is_withdrawn, places)):
+        return None
+    record = places[0].lapsed
+    assert record
+    return Drift(entry, Message("imports.lapsed", source=name, status=record.status))
+
+
+def _superseded(
+    entry: Entry, name: str, places: list[Statement], replacements: list[_Replacement]
+) -> Drift | None:
+    """A drift if another document supersedes every place of the entry."""
+    for lines, by, partly in replacements:
+        if places and all(place.line in lines for place in places):
+            code = "imports.partly" if partly else "imports.replaced"
+            return Drift(entry, Message(code, source=name, by=by), sure=not partly)
     return None
 
 
-def _replaced(
-    file: Path, source: SourceDocument, beside: dict[Path, SourceDocument]
-) -> Iterator[tuple[range, str, bool]]:
-    """Lines of `source`, the file that supersedes them, and whether it does so only in part."""
-    names = names_of(file.name, source.lines)
-    for path, other in beside.items():
-        for claim in other.claims:
-            lines = names.get(claim.name)
-            if lines and not (other is source and claim.line in lines):
-                yield lines, path.name, claim.partly
+def _replacements(
+    file: Path, document: SourceDocument, siblings: dict[Path, SourceDocument]
+) -> Iterator[_Replacement]:
+    """The parts of a document that the documents of its folder, itself included, say that they supersede."""
+    lines_by_name = names_of(file.name, document.lines)
+    for path, sibling in siblings.items():
+        for claim in sibling.claims:
+            lines = lines_by_name.get(claim.name)
+            if not lines:
+                continue
+            names_itself = sibling is document and claim.line in lines
+            if not names_itself:
+                yield _Replacement(lines, path.name, claim.partly)

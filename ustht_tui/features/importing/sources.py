@@ -38,17 +38,19 @@ _CONTEXT_PARTS = re.compile(r"[:：›]")
 
 
 def as_mark(source: str) -> str:
+    """Escape a file's path for an entry's source mark."""
     return source.translate(str.maketrans(_ESCAPES))
 
 
 def from_mark(mark: str) -> str:
+    """The path that a source mark names."""
     for character, escape in _ESCAPES.items():
         mark = mark.replace(escape, character)
     return mark
 
 
 def _key(text: str) -> str:
-    """A formatter that changes emphasis or wrapping changes no decision."""
+    """A wording's identity key without emphasis or wrapping tags, so that a formatter changes no decision."""
     return identity_key(re.sub(r"[*_]", "", WRAPPER.sub(" ", text)))
 
 
@@ -57,10 +59,12 @@ def _letters(text: str) -> str:
 
 
 class SourceDocument:
+    """A document's lines and statements, indexed to find where an imported wording came from."""
+
     def __init__(self, lines: list[str]) -> None:
         self.lines = without_block([without_strays(line) for line in lines])
         self.statements = read_statements(self.lines)
-        self._all = _letters(" ".join(self.lines))
+        self._all_letters = _letters(" ".join(self.lines))
         self._by_text: dict[str, list[Statement]] = defaultdict(list)
         self._by_own: dict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:
@@ -70,28 +74,47 @@ class SourceDocument:
 
     @cached_property
     def claims(self) -> list[succession.Claim]:
-        """A record that was never accepted replaces nothing."""
-        void = {s.lapsed for s in self.statements if s.lapsed and not s.lapsed.was_replaced}
-        return [c for c in succession.claims(self.lines) if not any(r.start < c.line <= r.end for r in void)]
+        """Where it says that it supersedes another record. A record that was never accepted supersedes nothing."""
+        lapsed = {statement.lapsed for statement in self.statements if statement.lapsed}
+        never_accepted = [record for record in lapsed if not record.was_replaced]
+        return [
+            claim
+            for claim in succession.claims(self.lines)
+            if not any(record.start < claim.line <= record.end for record in never_accepted)
+        ]
 
     def origins(self, text: str) -> list[Statement]:
-        """Where an imported wording stands. Earlier releases put other words of the headings before it."""
-        if found := self._by_text.get(_key(text)):
-            return found
+        """The statements that an imported wording came from; none if the document no longer says it.
+
+        Earlier releases put other words of the headings before a statement. So its own words are enough, if
+        whatever leads up to them is somewhere in the document and no negation has been put above them since.
+        """
+        exact = self._by_text.get(_key(text))
+        if exact:
+            return exact
         for cut in (0, *(match.end() for match in _CONTEXT_END.finditer(text))):
             context = text[:cut]
-            found = self._by_own.get(_key(text[cut:]), [])
-            if found and all(_letters(part) in self._all for part in _CONTEXT_PARTS.split(context)):
-                return [s for s in found if NEGATIVE.search(context) or not _is_turned_round(s)]
+            found = self._by_own.get(_key(text[cut:]))
+            if not found or not self._mentions_all(context):
+                continue
+            if NEGATIVE.search(context):
+                return list(found)
+            return [statement for statement in found if not _has_negative_lead(statement)]
         return []
 
+    def _mentions_all(self, context: str) -> bool:
+        """Whether each heading or lead-in of `context` stands somewhere in the document."""
+        return all(_letters(part) in self._all_letters for part in _CONTEXT_PARTS.split(context))
 
-def _is_turned_round(statement: Statement) -> bool:
+
+def _has_negative_lead(statement: Statement) -> bool:
+    """Whether the words above the statement negate it, as "Never:" does."""
     lead = statement.text.removeprefix(statement.subject).removesuffix(statement.own)
     return bool(NEGATIVE.search(lead))
 
 
 def read_source(file: Path, problems: list[Problem]) -> SourceDocument:
+    """Read a document. Refuses one whose encoding is uncertain; lesser faults are added to `problems`."""
     document = read_document(file, limit=_MAX_BYTES)
     if not document.encoding.certain:
         raise Refusal("upkeep.undecodable", path=file)
@@ -100,6 +123,7 @@ def read_source(file: Path, problems: list[Problem]) -> SourceDocument:
 
 
 def checked_path(project: Path, typed: Path | str) -> Path:
+    """Resolve a path to import. Refuses all but a folder or a text document in the project, outside its store."""
     path = Path(os.path.realpath(project / os.path.expanduser(typed)))
     if not path.is_relative_to(project):
         raise Refusal("upkeep.outside_project", path=path, project=project)
@@ -113,21 +137,27 @@ def checked_path(project: Path, typed: Path | str) -> Path:
 
 
 def markdown_in(folder: Path, project: Path, problems: list[Problem]) -> Iterator[Path]:
-    """Hidden and third-party folders hold other people's decisions; they are read only when named."""
+    """The markdown files below a folder.
+
+    Hidden and third-party folders hold other people's decisions, so they are read only when named.
+    """
 
     def report(error: OSError) -> None:
-        problems.append(
-            Problem("warning", Message("files.unreadable", path=error.filename, cause=cause_of(error)))
-        )
+        message = Message("files.unreadable", path=error.filename, cause=cause_of(error))
+        problems.append(Problem("warning", message))
 
     for parent, folders, names in walk(folder, report):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _FOREIGN_FOLDERS)
+        folders[:] = sorted(
+            name for name in folders if not name.startswith(".") and name not in _FOREIGN_FOLDERS
+        )
         if len(parent.parts) - len(folder.parts) >= MAX_DEPTH:
             for name in folders:
                 too_deep = Message("files.too_deep", path=name, limit=MAX_DEPTH)
                 problems.append(Problem("warning", too_deep, parent / name))
             folders.clear()
-        for name in sorted(name for name in names if name.lower().endswith(MARKDOWN) and name[0] != "."):
+        for name in sorted(names):
+            if name.startswith(".") or not name.lower().endswith(MARKDOWN):
+                continue
             try:
                 yield checked_path(project, Path(parent, name))
             except Refusal as refusal:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.resort.gathering import prepare_search, rejected_keys
 from ustht_tui.features.resort.proposals import safe_folds
 from ustht_tui.features.resort.snapshot import snapshot
@@ -34,13 +34,9 @@ _MAX_KEYS_NAMED = 6
     effects=Effect.STORE,
 )
 def resort(session: Session, arguments: Namespace) -> Result:
-    """From the app, `accept` and `reject` hold the proposals that were on screen, which spares a second search."""
     session.require_writable()
-    answers = arguments.accept or arguments.reverse or arguments.same or arguments.reject
-    if answers and isinstance(answers[0], Proposal):
-        rejected = [proposal.key for proposal in arguments.reject]
-        return _apply(session, arguments.accept, rejected)
     preview(session, lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
+    answers = arguments.accept or arguments.reverse or arguments.same or arguments.reject
     if arguments.reconsider:
         if answers:
             raise UsageError("cli.one_of", choices="--accept / --reject, --reconsider")
@@ -48,6 +44,12 @@ def resort(session: Session, arguments: Namespace) -> Result:
     if answers:
         return _answer_by_key(session, arguments)
     return _fold_and_list(session)
+
+
+@app_command("answer-proposals", effects=Effect.STORE)
+def answer_proposals(session: Session, arguments: Namespace) -> Result:
+    """Apply the `accepted` proposals and reject the `rejected`, as they stood on screen, without a second search."""
+    return _apply(session, arguments.accepted, [proposal.key for proposal in arguments.rejected])
 
 
 def _fold_and_list(session: Session) -> Result:

@@ -19,7 +19,7 @@ Callback = Callable[[], Awaitable[None]]
 
 
 class Dialog(ModalScreen[None]):
-    """The app hands each key to `press`, and the next only when that has returned."""
+    """A box over the panes. The app hands each key to `press`, and the next only when that has returned."""
 
     keymap: Keymap  # given by whoever opens it
     AUTO_FOCUS = ""
@@ -30,7 +30,7 @@ class Dialog(ModalScreen[None]):
         self.complaint = Page(id="complaint")
         self.complaint.display = False
         self.key_line = Bar(lambda width: styled.hints(self.hints(), width), id="keys")
-        self.warned = False
+        self.warned = False  # that leaving would drop something; the next key clears it
         self.after_nested: Callback | None = None  # once a dialog above this one is done
         self.retitle(title)
 
@@ -44,18 +44,22 @@ class Dialog(ModalScreen[None]):
             yield self.key_line
 
     def body(self) -> Iterable[Widget]:
+        """The widgets inside the box."""
         raise NotImplementedError
 
     def hints(self) -> list[tuple[str, Message | str]]:
+        """Each key to show on the bottom line, with what it does."""
         raise NotImplementedError
 
     def opened(self) -> None:
         """Called once the widgets exist, before any key."""
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
+        """Handle a key or a paste."""
         raise NotImplementedError
 
     def tell(self, text: Text) -> None:
+        """Show a remark or an error under the body. Empty text hides the line."""
         self.complaint.display = bool(text.plain)
         self.complaint.show([text])
 
@@ -64,10 +68,11 @@ class Dialog(ModalScreen[None]):
         return next((action.id for action in self.keymap.actions_for(key)), "")
 
     def has_unsaved(self) -> bool:
+        """Whether closing would drop something that the person typed or decided."""
         return False
 
     def may_leave(self) -> bool:
-        """What was typed or decided is dropped only at the second asking."""
+        """Whether the dialog may close. With something unsaved, the first try only warns."""
         if self.warned or not self.has_unsaved():
             return True
         self.warned = True

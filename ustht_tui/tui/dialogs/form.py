@@ -17,6 +17,9 @@ from ustht_tui.tui.widgets.lines import Bar
 from ustht_tui.tui.widgets.stand_ins import StandIns
 from ustht_tui.tui.widgets.typing import insert, type_into
 
+_SMALL_FIELDS = 4  # with more fields, or more line breaks in one, the box is large
+_SMALL_LINE_BREAKS = 8
+
 
 class Field(NamedTuple):
     name: str
@@ -27,13 +30,26 @@ class Field(NamedTuple):
     selected: bool = False  # typing replaces the value
 
 
+def _starts_a_line(key: str, field: Field) -> bool:
+    return key == "ctrl+j" or (key == "enter" and field.multiline)
+
+
 class Keeper(Protocol):
-    def earlier_values(self) -> dict[str, str]: ...
-    def keep(self, values: dict[str, str] | None) -> None: ...
-    def leave(self) -> None: ...
+    """Keeps a form's unsaved text on disk, in case the app ends before it is saved."""
+
+    def earlier_values(self) -> dict[str, str]:
+        """What was left in this form when the app last ended, by field."""
+
+    def keep(self, values: dict[str, str] | None) -> None:
+        """Store the fields' text. None says that nothing is unsaved."""
+
+    def leave(self) -> None:
+        """Called when the form goes without having been closed, as when the app ends."""
 
 
 class Form(Dialog):
+    """Text fields. Saving calls `then` with their text by name, and it is for `then` to close the form."""
+
     def __init__(
         self,
         title: Message | str,
@@ -45,9 +61,11 @@ class Form(Dialog):
         lead: str | None = None,
     ) -> None:
         """`about` is kept with unsaved text, as JSON, for whoever opens the form again. `lead` heads the form."""
-        super().__init__(title, large=len(fields) > 4 or any(field.value.count("\n") > 8 for field in fields))
+        has_long_value = any(field.value.count("\n") > _SMALL_LINE_BREAKS for field in fields)
+        super().__init__(title, large=len(fields) > _SMALL_FIELDS or has_long_value)
         self.fields = fields
-        self.heading, self.about = str(title).partition(" · Ctrl")[0], about  # without its key hint
+        self.heading = str(title).partition(" · Ctrl")[0]  # without its key hint
+        self.about = about
         self._stand_ins = StandIns(reveal=reveal)
         self._keeper: Keeper | None = None
         self.areas = [self._area(field) for field in fields]
@@ -77,9 +95,18 @@ class Form(Dialog):
         return Text(f"[ {say('app.done')} ]", "reverse" if self.focused is self._save else "key")
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        save = ("Ctrl+S" if self._save.display else "Enter", Message("app.done"))
-        onward = [("Tab", Message("app.next_field"))] if len(self.areas) > 1 or self._save.display else []
-        return [save, *onward, ("Esc", Message("app.cancel"))]
+        save_key = "Ctrl+S" if self._save.display else "Enter"
+        hints: list[tuple[str, Message | str]] = [(save_key, Message("app.done"))]
+        if len(self._tab_stops()) > 1:
+            hints.append(("Tab", Message("app.next_field")))
+        hints.append(("Esc", Message("app.cancel")))
+        return hints
+
+    def _tab_stops(self) -> list[Widget]:
+        """The fields, and the save button if there is one."""
+        if self._save.display:
+            return [*self.areas, self._save]
+        return list(self.areas)
 
     def opened(self) -> None:
         self.set_focus(self.areas[0])
@@ -90,12 +117,14 @@ class Form(Dialog):
                 area.move_cursor(area.document.end)
 
     def values(self) -> dict[str, str]:
+        """Each field's text, with what was masked for display put back."""
         pairs = zip(self.fields, self.areas, strict=True)
         return {field.name: self._stand_ins.meant(area.text) for field, area in pairs}
 
     def keep_with(self, keeper: Keeper) -> None:
         """Fill in what was typed in this form when the app last ended, and hand over all that is typed now."""
-        self._keeper, earlier = keeper, keeper.earlier_values()
+        self._keeper = keeper
+        earlier = keeper.earlier_values()
         for field, area in zip(self.fields, self.areas, strict=True):
             if field.name in earlier:
                 area.load_text(self._stand_ins.shown(str(earlier[field.name])))
@@ -114,20 +143,22 @@ class Form(Dialog):
             self._keeper.leave()
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
-        stops: list[Widget] = [*self.areas, *([self._save] if self._save.display else [])]
-        at = stops.index(self.focused) if self.focused in stops else 0
-        area = self.areas[at] if at < len(self.areas) else None
+        stops = self._tab_stops()
+        index = stops.index(self.focused) if self.focused in stops else 0
+        stop = stops[index]
         if key == "escape":
             if self.may_leave():
                 await self.close()
-        elif key in ("tab", "shift+tab"):
-            self.set_focus(stops[(at + (1 if key == "tab" else -1)) % len(stops)])
-        elif area and (key == "ctrl+j" or (key == "enter" and self.fields[at].multiline)):
-            insert(area, "\n")
+        elif key == "tab":
+            self.set_focus(stops[(index + 1) % len(stops)])
+        elif key == "shift+tab":
+            self.set_focus(stops[index - 1])
+        elif isinstance(stop, TextArea) and _starts_a_line(key, self.fields[index]):
+            insert(stop, "\n")
         elif key in ("enter", "ctrl+s"):
             await self._then(self.values())
-        elif area:
-            await type_into(area, event)
+        elif isinstance(stop, TextArea):
+            await type_into(stop, event)
         if self._keeper:
             self._keeper.keep(self.values() if self.has_unsaved() else None)
 

@@ -1,4 +1,4 @@
-"""Going through a list with a detail under it: resort proposals, import candidates, the doctor's findings."""
+"""A list with a detail under it, for proposals, the doctor's findings and the like."""
 
 import asyncio
 import time
@@ -20,13 +20,16 @@ from ustht_tui.tui.widgets.rows import Rows
 T = TypeVar("T")
 Found = TypeVar("Found")
 _PROGRESS_SECONDS = 0.25
+_DETAIL_STEP = 3  # lines that one key scrolls the detail
 
 
 class _Closed(Exception):
-    pass
+    """Stops a search whose dialog has closed."""
 
 
 class Verb(NamedTuple):
+    """Something that a key does in the list."""
+
     action: str  # an id in the action table, whose keys it borrows; or else a key
     label: Message
     then: Callback
@@ -34,6 +37,8 @@ class Verb(NamedTuple):
 
 
 class ListDialog(Dialog, Generic[T]):
+    """`draw` makes an item's row for a width, and `describe` its detail. The caller sets `verbs`."""
+
     def __init__(
         self,
         title: Message,
@@ -45,7 +50,7 @@ class ListDialog(Dialog, Generic[T]):
         self.page = Page(id="explanation")
         self.verbs: list[Verb] = []
         self.is_closed = False
-        self.decided: Mapping[T, object] = {}
+        self.decided: Mapping[T, object] = {}  # answers that aren't applied yet; closing warns of them
         self._describe = describe
 
     def body(self) -> Iterable[Widget]:
@@ -53,21 +58,32 @@ class ListDialog(Dialog, Generic[T]):
         yield self.page
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        verbs = [
-            (self.keymap.label(verb.action) if verb.action in self.keymap.keys else verb.action, verb.label)
-            for verb in self.verbs
-            if verb.applies()
-        ]
-        return [*verbs, ("Esc", Message("app.close"))]
+        hints = [(self._key_label(verb), verb.label) for verb in self.verbs if verb.applies()]
+        return [*hints, ("Esc", Message("app.close"))]
+
+    def _key_label(self, verb: Verb) -> str:
+        if verb.action in self.keymap.keys:
+            return self.keymap.label(verb.action)
+        return verb.action
+
+    def _verb_for(self, key: str) -> Verb | None:
+        """The first verb that has this key and applies to the item under the cursor."""
+        for verb in self.verbs:
+            keys = self.keymap.keys.get(verb.action, [verb.action])
+            if key in keys and verb.applies():
+                return verb
+        return None
 
     def fill(self, items: Sequence[T], empty: Message | str) -> None:
+        """Show the items, or `empty` if there are none."""
         self.rows.empty = str(empty)
         self.rows.set_items(list(items))
         self._explain()
 
     async def gather(self, work: Callable[[Progress], Found]) -> Found | None:
         """Run `work` in a thread, with its progress in place of the rows. Closing stops it, and gives None."""
-        loop, last_shown = asyncio.get_running_loop(), time.monotonic()
+        loop = asyncio.get_running_loop()
+        last_shown = time.monotonic()
 
         def progress(message: Message, done: int, total: int) -> None:
             nonlocal last_shown
@@ -75,31 +91,36 @@ class ListDialog(Dialog, Generic[T]):
                 raise _Closed
             if time.monotonic() - last_shown > _PROGRESS_SECONDS:
                 last_shown = time.monotonic()
-                loop.call_soon_threadsafe(
-                    self.fill, [], f"{styled.progress(message, done, total)} {done}/{total}"
-                )
+                line = f"{styled.progress(message, done, total)} {done}/{total}"
+                loop.call_soon_threadsafe(self.fill, [], line)
 
         try:
             found = await asyncio.to_thread(work, progress)
         except _Closed:
             return None
-        return None if self.is_closed else found
+        if self.is_closed:
+            return None
+        return found
 
     def has_unsaved(self) -> bool:
         return bool(self.decided)
 
     def _explain(self) -> None:
-        self.page.show([] if self.rows.current is None else self._describe(self.rows.current))
+        """Show the detail and the keys for the item under the cursor."""
+        if self.rows.current is None:
+            self.page.show([])
+        else:
+            self.page.show(self._describe(self.rows.current))
         self.key_line.refresh()
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
         action = self.action_of(key)
-        offered = (verb for verb in self.verbs if verb.applies())
-        if verb := next((v for v in offered if key in self.keymap.keys.get(v.action, [v.action])), None):
+        verb = self._verb_for(key)
+        if verb:
             await verb.then()
             self.rows.redraw()
         elif action in ("detail_down", "detail_up"):
-            self.page.scroll_lines(3 if action == "detail_down" else -3)
+            self.page.scroll_lines(_DETAIL_STEP if action == "detail_down" else -_DETAIL_STEP)
             return
         elif key == "escape" or action == "quit":
             if self.may_leave():

@@ -10,7 +10,7 @@ from ustht_tui.tui.dialogs.reader import Answer, Reader
 
 
 class Menu(Reader):
-    """`choices` are listed in the box, and `others` only on the line of keys."""
+    """Lists the `choices`, each a key and a label, in the box. Other answers appear only on the line of keys."""
 
     def __init__(
         self, title: Message, about: Text, choices: Sequence[tuple[str, str]], *answers: Answer
@@ -20,4 +20,4 @@ class Menu(Reader):
         self._listed = {key for key, _ in choices}
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        return [hint for hint in super().hints() if hint[0] not in self._listed]
+        return [(key, label) for key, label in super().hints() if key not in self._listed]

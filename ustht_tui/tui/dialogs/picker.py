@@ -17,8 +17,18 @@ from ustht_tui.tui.widgets.lines import Page
 from ustht_tui.tui.widgets.rows import Rows
 from ustht_tui.tui.widgets.typing import type_into
 
-_MOVES = {"down": "down", "ctrl+n": "down", "tab": "down", "up": "up", "ctrl+p": "up", "shift+tab": "up"}
-_MOVES |= {"pagedown": "page_down", "pageup": "page_up"}
+_MOVES = {
+    "down": "down",
+    "ctrl+n": "down",
+    "tab": "down",
+    "up": "up",
+    "ctrl+p": "up",
+    "shift+tab": "up",
+    "pagedown": "page_down",
+    "pageup": "page_up",
+}
+_MIN_ROWS = 3  # of the list in a small box
+_MAX_ROWS = 12
 
 
 class Choice(NamedTuple):
@@ -28,30 +38,45 @@ class Choice(NamedTuple):
     also: str = ""  # matched, but not shown
 
 
+class _Match(NamedTuple):
+    """How well a choice matches what was typed. The greater match comes first."""
+
+    is_exact: bool
+    is_prefix: bool
+    is_substring: bool
+    score: float
+
+
 def fuzzy(choices: Sequence[Choice]) -> Callable[[str], list[Choice]]:
-    """Letters in order, as in `dvs` for `dev-stack`; the exact word, then its start, come first."""
+    """Make a picker's `find` that matches letters in order, as in `dvs` for `dev-stack`, the best match first."""
     search = FuzzySearch()
 
-    def find(query: str) -> list[Choice]:
-        query, ranked = fold(query.strip()), []
-        for choice in choices if query else ():
-            label = fold(choice.label)
-            score = search.match(query, label)[0]
-            inside = query in f"{label} {fold(choice.also)}"
-            if score or inside:
-                exact = query in (label, choice.also)
-                ranked.append(((exact, label.startswith(query), inside, score), choice))
-        return (
-            [choice for _, choice in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
-            if query
-            else [*choices]
+    def match(query: str, choice: Choice) -> _Match:
+        label = fold(choice.label)
+        score, _ = search.match(query, label)
+        return _Match(
+            is_exact=query in (label, choice.also),
+            is_prefix=label.startswith(query),
+            is_substring=query in f"{label} {fold(choice.also)}",
+            score=score,
         )
+
+    def find(typed: str) -> list[Choice]:
+        query = fold(typed.strip())
+        if not query:
+            return list(choices)
+        matches = [(match(query, choice), choice) for choice in choices]
+        matches.sort(key=lambda pair: pair[0], reverse=True)
+        return [choice for found, choice in matches if found.score or found.is_substring]
 
     return find
 
 
 class Picker(Dialog):
-    """`find` may raise Refusal, whose message then stands in place of the choices."""
+    """A field, and under it the choices that `find` gives for what is typed. `then` gets the chosen value.
+
+    `find` may raise Refusal, whose message then stands in place of the choices.
+    """
 
     def __init__(
         self,
@@ -90,10 +115,13 @@ class Picker(Dialog):
         self.set_focus(self.field)
         self._update()
         if not self.box.has_class("-large"):
-            self.rows.styles.height = max(3, min(12, len(self.rows.items) + 1))
+            self.rows.styles.height = max(_MIN_ROWS, min(_MAX_ROWS, len(self.rows.items) + 1))
 
     def _update(self) -> None:
-        self.rows.cursor, self.rows.items, self.rows.empty = 0, [], say("app.no_match")
+        """List the choices for what is typed now, with the cursor on the first."""
+        self.rows.cursor = 0
+        self.rows.items = []
+        self.rows.empty = say("app.no_match")
         try:
             self.rows.set_items(list(self._find(self.field.value)))
         except Refusal as refusal:
@@ -104,7 +132,8 @@ class Picker(Dialog):
         if key == "escape":
             await self.close()
         elif key == "enter":
-            if choice := self.rows.current:
+            choice = self.rows.current
+            if choice:
                 await self.close()
                 await self._then(choice.value)
         elif key in _MOVES:

@@ -42,6 +42,8 @@ async def _reverse(app: Host, verb: str) -> None:
         touched = [item for item in rows.choices() if item.path in paths]
         if touched and rows.current not in touched:
             rows.go_to(touched[0])
+    if app.agent_sync:  # an agent's proposal waits again once its answer is undone
+        app.agent_sync.read_proposals()
     steps.after_store_change(app, result, follow=True)
 
 

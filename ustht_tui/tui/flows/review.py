@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.commands.execution import invoke
+from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.commands.result import Result
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.session import Progress
@@ -121,8 +121,8 @@ class ReviewFlow(ABC, Generic[Row]):
         return [row for row, given in self.verdicts.items() if given == verdict]
 
     async def apply(self, command: str, /, **values: object) -> Result:
-        """Run the command that makes the answers one change, and close the list. A refusal leaves it open."""
-        run = partial(invoke, self.app.session, command, **values)
+        """Run the app command that makes the answers one change, and close the list. A refusal leaves it open."""
+        run = partial(invoke_for_app, self.app.session, command, **values)
         result = await self.app.busy(Message("app.writing"), run)
         await self.dialog.close()
         return result

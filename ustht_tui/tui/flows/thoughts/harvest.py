@@ -91,7 +91,9 @@ class _HarvestReview(ReviewFlow[Find]):
         label = self.app.keymap.label
         if not self.verdicts:
             raise Refusal("app.nothing_ticked", key=label("mark"))
-        result = await self.apply("harvest", accept=self.answered(ACCEPT), reject=self.answered(REJECT))
+        result = await self.apply(
+            "answer-finds", accepted=self.answered(ACCEPT), rejected=self.answered(REJECT)
+        )
         if result.data["ids"]:
             self.app.switch_to(self.app.inbox)
             advice = say("harvest.next", approve=label("approve"), sortin=label("sortin"))
@@ -101,7 +103,7 @@ class _HarvestReview(ReviewFlow[Find]):
 
 def tools_with_logs(app: Host) -> list[str]:
     """The agents that have logs which may be of this project. No log is opened."""
-    return list(dict.fromkeys(source.tool for source in find_logs(Territory(app.session)).values()))
+    return list(dict.fromkeys(reader.tool for reader in find_logs(Territory(app.session)).values()))
 
 
 async def offer_harvest(app: Host, tools: list[str]) -> None:

@@ -12,7 +12,6 @@ from ustht_tui.features.importing.candidates import count_lines, find_candidates
 from ustht_tui.features.importing.filing import Candidate
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, Refusal, say
-from ustht_tui.store.entry import Block, Entry
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.list_dialog import Verb
@@ -158,9 +157,7 @@ class _ImportReview(ReviewFlow[Candidate]):
             self.verdicts[candidate] = ACCEPT
             self.show()
 
-        block = Block(Path(candidate.source), candidate.source)
-        entry = Entry(candidate.text, None, None, candidate.dimension, "pending", block)
-        await pick_dimension(self.app, Message("keys.move"), [entry], choose)
+        await pick_dimension(self.app, Message("keys.move"), candidate.text, choose)
 
     async def _import_ticked(self) -> None:
         if not self.verdicts:
@@ -168,4 +165,4 @@ class _ImportReview(ReviewFlow[Candidate]):
         ticked = [
             row._replace(dimension=self._dimension_of(row)) for row in self._found if row in self.verdicts
         ]
-        steps.after_store_change(self.app, await self.apply("import", take=ticked))
+        steps.after_store_change(self.app, await self.apply("import-candidates", candidates=ticked))

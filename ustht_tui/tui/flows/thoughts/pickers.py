@@ -17,33 +17,45 @@ _MAX_RANKED = 20
 
 
 def older_finder(app: Host, newer: Entry) -> Callable[[str], list[Choice]]:
-    store, neighbours = app.session.store, app.store_sync.neighbours
-    others = [entry for entry in (*store.pending(), *store.filed()) if entry.is_current][::-1]
-    shown_in_detail = [other for other, _ in neighbours.nearest(newer)] if neighbours else []
+    """Make a picker's `find` for the entry that `newer` replaces.
+
+    With nothing typed, its nearest entries come first. Otherwise those that match do, and then those that are near.
+    """
+    store = app.session.store
+    neighbours = app.store_sync.neighbours
+    latest_first = [entry for entry in (*store.pending(), *store.filed()) if entry.is_current][::-1]
+    shown_in_detail = []
+    if neighbours:
+        shown_in_detail = [other for other, _ in neighbours.nearest(newer)]
 
     def find(typed: str) -> list[Choice]:
-        ranked = neighbours.ranked(typed.strip() or newer.text, _MAX_RANKED) if neighbours else []
+        ranked = []
+        if neighbours:
+            ranked = neighbours.ranked(typed.strip() or newer.text, _MAX_RANKED)
         query = Query(typed)
         if typed.strip():
-            found = chain((entry for entry in chain(ranked, others) if query.matches(entry.text)), ranked)
+            matching = (entry for entry in chain(ranked, latest_first) if query.matches(entry.text))
+            found = chain(matching, ranked)
         else:
-            found = chain(shown_in_detail, ranked, others)
-        unique = {(e.line_key, e.status): e for e in islice(found, _MAX_OFFERED) if e is not newer}
-        return [
-            Choice(
-                entry,
-                entry.text,
-                f"{entry.dimension if entry.in_mdbase else say('app.inbox')} {entry.date or ''}",
-            )
-            for entry in unique.values()
-        ]
+            found = chain(shown_in_detail, ranked, latest_first)
+        offered = [entry for entry in islice(found, _MAX_OFFERED) if entry is not newer]
+        unique = {(entry.line_key, entry.status): entry for entry in offered}
+        return [_as_choice(entry) for entry in unique.values()]
 
     return find
 
 
-def nearest_first(item: Item, others: list[Item]) -> list[Item]:
-    def gist(each: Item) -> str:
-        return f"{each.name}\n{each.description}\n{each.body[:LONGEST]}"
+def _as_choice(entry: Entry) -> Choice:
+    place = entry.dimension if entry.in_mdbase else say("app.inbox")
+    return Choice(entry, entry.text, f"{place} {entry.date or ''}")
 
-    scores = dict(zip(others, scores_of(gist(item), list(map(gist, others))), strict=True))
-    return sorted(others, key=lambda other: -scores[other])
+
+def nearest_first(item: Item, others: list[Item]) -> list[Item]:
+    """Sort library items by how much their words have in common with `item`."""
+    scores = scores_of(_ranked_text(item), [_ranked_text(other) for other in others])
+    score_of = dict(zip(others, scores, strict=True))
+    return sorted(others, key=lambda other: -score_of[other])
+
+
+def _ranked_text(item: Item) -> str:
+    return f"{item.name}\n{item.description}\n{item.body[:LONGEST]}"

@@ -12,19 +12,24 @@ from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.commands import confirm, run
 from ustht_tui.tui.host import Host
 
+_COPIES_SHOWN = 2
+
 
 async def choose_home(app: Host, text: str, name: str, words: list[str], origin: Path | None = None) -> None:
-    """`words` start the command. `origin` is the file that holds the text, which is no news."""
+    """Ask which kind of library item `text` becomes and what it is called, then run the command that `words` start.
+
+    Items that already say the same are warned of, except `origin`, the file that the text comes from.
+    """
     await app.library_sync.ready()
     advice = homes.recommend(text)
     offered = sorted(HOMES, key=lambda home: home != advice.home)
-    choices = [
-        Choice(h, say(f"app.home_{h}"), say("app.recommended") if h == advice.home else "", h)
-        for h in offered
-    ]
+    choices = []
+    for home in offered:
+        note = say("app.recommended") if home == advice.home else ""
+        choices.append(Choice(home, say(f"app.home_{home}"), note, also=home))
     about = [styled.line(text, "bold"), styled.text(advice.reason, "muted")]
     others = (item for item in app.library_sync.items() if item.path != origin)
-    for item in homes.already_elsewhere(text, others)[:2]:
+    for item in homes.already_elsewhere(text, others)[:_COPIES_SHOWN]:
         already = Message("app.already_in", source=Message(f"app.{item.source}"), name=item.name)
         about.append(styled.line(already, "warning"))
 

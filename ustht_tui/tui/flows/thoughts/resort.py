@@ -90,7 +90,7 @@ class ProposalReview(ReviewFlow[Proposal]):
             raise Refusal("app.nothing_decided", accept=label("approve"), reject=label("ignore"))
         accepted = [_as_answered(row, verdict) for row, verdict in self.verdicts.items() if verdict != REJECT]
         rejected = self.answered(REJECT)
-        result = await self.apply("resort", accept=accepted, reject=rejected)
+        result = await self.apply("answer-proposals", accepted=accepted, rejected=rejected)
         steps.after_store_change(self.app, result)
         if not accepted:
             self.app.tell(Message("app.rejected_only", count=len(rejected)))

@@ -17,27 +17,36 @@ from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.host import Host
 
+_NEXT_PART = re.compile(r"\n(?=\S| \S)")  # a line that is indented further continues the part above it
+
 
 def _target(app: Host) -> Entry:
+    """The thought under the cursor. Refuses one that can't be reshaped."""
     steps.require_writable(app)
     entry: Entry = steps.single_target(app)
     require_open(entry)
     return entry
 
 
-async def _ask(
+async def _ask_and_run(
     app: Host,
     shown: Entry,
     title: Message,
     command: str,
     fields: list[Field],
     arguments: Callable[[dict[str, str]], dict[str, object]],
+    *,
+    lead: str | None = None,
     then: Callable[[], Awaitable[None]] | None = None,
 ) -> None:
-    """The command runs on the thought wherever it is by then."""
+    """Open a form, headed by `lead`, whose saving runs `command` on the thought, wherever it is by then.
+
+    `arguments` turns the fields' text into the command's arguments. `then` is called after the change.
+    """
 
     async def save(values: dict[str, str], consent: bool = False) -> None:
-        if not (entry := follow(app.session.read_store(), shown.key, shown)):
+        entry = follow(app.session.read_store(), shown.key, shown)
+        if not entry:
             raise Refusal("thoughts.changed", what=shown.text)
         try:
             result = invoke(app.session, command, id=entry, yes=consent, **arguments(values))
@@ -52,7 +61,6 @@ async def _ask(
         if then:
             await then()
 
-    lead = None if command == "split" else shown.original_text if command == "restate" else shown.text
     form = Form(title, fields, save, reveal=shown.key in app.revealed, lead=lead)
     await app.ask(form)
 
@@ -62,25 +70,34 @@ async def do_split(app: Host) -> None:
     field = Field("parts", say("shaping.split_field"), "\n".join(suggested_parts(entry.text)), multiline=True)
 
     def arguments(values: dict[str, str]) -> dict[str, object]:
-        return {"texts": [part for part in re.split(r"\n(?=\S| \S)", values["parts"]) if part.strip()]}
+        return {"texts": [part for part in _NEXT_PART.split(values["parts"]) if part.strip()]}
 
-    await _ask(app, entry, Message("shaping.split_title"), "split", [field], arguments)
+    await _ask_and_run(app, entry, Message("shaping.split_title"), "split", [field], arguments)
 
 
 async def do_restate(app: Host) -> None:
     entry = _target(app)
     field = Field("text", say("shaping.restate_field"), entry.text, selected=True)
-    await _ask(
-        app, entry, Message("shaping.restate_title"), "restate", [field], lambda v: {"text": [v["text"]]}
-    )
+
+    def arguments(values: dict[str, str]) -> dict[str, object]:
+        return {"text": [values["text"]]}
+
+    title = Message("shaping.restate_title")
+    await _ask_and_run(app, entry, title, "restate", [field], arguments, lead=entry.original_text)
 
 
 async def do_scope(app: Host) -> None:
     entry = _target(app)
-    fields = [Field("paths", say("shaping.paths_field"), ", ".join(entry.shape.paths), "api/**, *.sql")]
-    fields.append(Field("until", say("shaping.until_field"), entry.shape.until or ""))
-    await _ask(
-        app, entry, Message("shaping.scope_title"), "scope", fields, lambda v: {**v, "paths": [v["paths"]]}
+    fields = [
+        Field("paths", say("shaping.paths_field"), ", ".join(entry.shape.paths), hint="api/**, *.sql"),
+        Field("until", say("shaping.until_field"), entry.shape.until or ""),
+    ]
+
+    def arguments(values: dict[str, str]) -> dict[str, object]:
+        return {"paths": [values["paths"]], "until": values["until"]}
+
+    await _ask_and_run(
+        app, entry, Message("shaping.scope_title"), "scope", fields, arguments, lead=entry.text
     )
 
 
@@ -92,7 +109,9 @@ async def do_expired(app: Host) -> None:
 
 
 async def _next_expired(app: Host, passed: set[Key]) -> None:
-    if not (waiting := [entry for entry in app.session.store.expired() if entry.key not in passed]):
+    """Ask about the first expired entry that hasn't been `passed` over. Each answer goes on to the next."""
+    waiting = [entry for entry in app.session.store.expired() if entry.key not in passed]
+    if not waiting:
         return
     entry = waiting[0]
 
@@ -105,7 +124,8 @@ async def _next_expired(app: Host, passed: set[Key]) -> None:
 
     async def extend() -> None:
         field = Field("until", say("shaping.until_field"), "30d", selected=True)
-        await _ask(app, entry, Message("shaping.scope_title"), "scope", [field], lambda v: {**v}, later)
+        title = Message("shaping.scope_title")
+        await _ask_and_run(app, entry, title, "scope", [field], dict, lead=entry.text, then=later)
 
     about = Message("shaping.expired_about", date=entry.shape.until)
     answers = (

@@ -21,19 +21,20 @@ async def _approve_into(app: Host, entries: list[Entry], dimension: str) -> None
 
 
 async def do_approve_as(app: Host) -> None:
-    """The standard dimensions come first, so that their keys are the same in every project."""
+    """Approve into a dimension that one key chooses. The standard ones come first, so their keys never vary."""
     entries = verdicts.targets(app)
     approve = partial(_approve_into, app, entries)
     choices = list(zip(_KEYS, verdicts.open_dimensions(app, standard_first=True), strict=False))
     title = Message("keys.approve_as")
     answers = [Answer((key,), title, partial(approve, name)) for key, name in choices]
-    other = Answer(
-        ("/",), Message("shortcuts.other"), partial(verdicts.pick_dimension, app, title, entries, approve)
-    )
-    await app.ask(Menu(title, styled.line(verdicts.named(entries), "bold"), choices, *answers, other))
+    subject = verdicts.named(entries)
+    pick_other = partial(verdicts.pick_dimension, app, title, subject, approve)
+    other = Answer(("/",), Message("shortcuts.other"), pick_other)
+    await app.ask(Menu(title, styled.line(subject, "bold"), choices, *answers, other))
 
 
 async def do_repeat(app: Host) -> None:
+    """Give the last verdict again, with the same dimension if it took one."""
     if not app.last_verdict:
         raise Refusal("shortcuts.nothing_to_repeat")
     action_id, dimension = app.last_verdict

@@ -31,24 +31,28 @@ _MAX_NAMED = 6
 
 
 def targets(app: Host) -> list[Entry]:
+    """The marked entries, or the one under the cursor. Refuses if the store can't be changed."""
     steps.require_writable(app)
     return steps.targets(app)
 
 
 def _listed(entries: list[Entry]) -> list[Text]:
-    more = [styled.line(Message("app.and_more", count=len(entries) - _MAX_NAMED))] * (
-        len(entries) > _MAX_NAMED
-    )
-    return [*(styled.line(entry.text, "bold") for entry in entries[:_MAX_NAMED]), *more]
+    """The first few entries, and how many more there are."""
+    lines = [styled.line(entry.text, "bold") for entry in entries[:_MAX_NAMED]]
+    if len(entries) > _MAX_NAMED:
+        lines.append(styled.line(Message("app.and_more", count=len(entries) - _MAX_NAMED)))
+    return lines
 
 
 async def _with_consent(app: Host, attempt: Callable[[bool], Awaitable[None]]) -> None:
-    """Where the shell would ask for `--yes`, ask here and try again."""
+    """Try without consent. Where the shell would then ask for `--yes`, ask here and try again with it."""
     try:
         await attempt(False)
     except NeedsConsent as gate:
-        texts, blocks = "\n".join(entry.all_text for entry in gate.entries), _listed(gate.entries)
-        if hidden := hidden_part(texts):
+        texts = "\n".join(entry.all_text for entry in gate.entries)
+        blocks = _listed(gate.entries)
+        hidden = hidden_part(texts)
+        if hidden:
             blocks.append(styled.text(f"\n{say('invisible.warning', hidden=hidden)}"))
         if has_secret(texts):
             blocks.append(styled.text(f"\n{say('app.secret_warning')}"))
@@ -57,6 +61,8 @@ async def _with_consent(app: Host, attempt: Callable[[bool], Awaitable[None]]) -
 
 
 async def decide(app: Host, entries: list[Entry], command: str, /, **values: object) -> None:
+    """Run a verdict's command, asking for consent if it needs it, and move the cursor past `entries`."""
+
     async def attempt(consent: bool) -> None:
         steps.advance(app, entries, command, **values, yes=consent)
 
@@ -64,29 +70,42 @@ async def decide(app: Host, entries: list[Entry], command: str, /, **values: obj
 
 
 async def run_on_targets(command: str, app: Host) -> None:
-    """On the marked entries or the one under the cursor; from the tree, on a dimension if the command takes one."""
+    """Run a command on the marked entries or the one under the cursor; from the tree, on the whole dimension."""
     pane = app.mdbase
     on_dimension = app.pane is pane and pane.branch and (pane.on_tree or not pane.rows.current)
-    if on_dimension and WHOLE_DIMENSION in find_command([command])[0].arguments:
+    if on_dimension and _takes_a_dimension(command):
         steps.change(app, command, dim=pane.branch)
     else:
         entries = targets(app)
         await decide(app, entries, command, ids=entries)
 
 
+def _takes_a_dimension(name: str) -> bool:
+    command, _ = find_command([name])
+    return WHOLE_DIMENSION in command.arguments
+
+
 def named(entries: list[Entry]) -> Message | str:
-    return entries[0].text if len(entries) == 1 else Message("thoughts.several", count=len(entries))
+    """One entry's text, or how many there are."""
+    if len(entries) == 1:
+        return entries[0].text
+    return Message("thoughts.several", count=len(entries))
 
 
 def open_dimensions(app: Host, *, standard_first: bool = False) -> list[str]:
+    """The dimensions that can take entries: the store's own and the standard ones, unless deprecated."""
     store = app.session.store
-    names = [*STANDARD * standard_first, *store.dimensions(), *STANDARD]
+    if standard_first:
+        names = [*STANDARD, *store.dimensions()]
+    else:
+        names = [*store.dimensions(), *STANDARD]
     return [name for name in dict.fromkeys(names) if not store.is_deprecated(name)]
 
 
 async def pick_dimension(
-    app: Host, title: Message, entries: list[Entry], then: Callable[[str], Awaitable[None]]
+    app: Host, title: Message, subject: Message | str, then: Callable[[str], Awaitable[None]]
 ) -> None:
+    """Ask for a dimension for `subject`, and call `then` with it. A new name can be typed."""
     names = open_dimensions(app)
     existing = fuzzy([Choice(name, name, f"{len(app.session.store.filed(name)):,}") for name in names])
 
@@ -98,9 +117,11 @@ async def pick_dimension(
             if choices:
                 return choices
             raise
-        return choices if name in names else [*choices, Choice(name, say("app.create_dimension", name=name))]
+        if name not in names:
+            choices.append(Choice(name, say("app.create_dimension", name=name)))
+        return choices
 
-    await app.ask(Picker(title, find, then, about=[styled.line(named(entries))]))
+    await app.ask(Picker(title, find, then, about=[styled.line(subject)]))
 
 
 async def move_to(app: Host, entries: list[Entry], dimension: str) -> None:
@@ -113,10 +134,11 @@ async def move_to(app: Host, entries: list[Entry], dimension: str) -> None:
 
 async def do_move(app: Host) -> None:
     entries = targets(app)
-    await pick_dimension(app, Message("keys.move"), entries, partial(move_to, app, entries))
+    await pick_dimension(app, Message("keys.move"), named(entries), partial(move_to, app, entries))
 
 
 async def do_supersede(app: Host) -> None:
+    """Let the newer of two marked entries replace the older. For one entry, find or ask what it replaces."""
     entries = targets(app)
     if len(entries) > 2:
         raise Refusal("app.supersede_two")
@@ -125,37 +147,38 @@ async def do_supersede(app: Host) -> None:
     async def supersede(older: Entry) -> None:
         await decide(app, [older, newer], "supersede", old=older, new=newer)
 
-    neighbours = app.store_sync.neighbours
-    relatives = [other for other, _ in neighbours.of(newer)] if neighbours else []
+    relatives = []
+    if app.store_sync.neighbours:
+        relatives = [other for other, _ in app.store_sync.neighbours.of(newer)]
     if len(entries) == 2:
-        await supersede(min(entries, key=age) if age(entries[0]) != age(entries[1]) else entries[1])
+        await supersede(next(entry for entry in entries if entry is not newer))
     elif len(relatives) == 1 and newer.status == "pending":
         await supersede(relatives[0])
     else:
         find = older_finder(app, newer)
-        await app.ask(
-            Picker(
-                Message("app.which_replaced"), find, supersede, about=[styled.line(newer.text)], large=True
-            )
-        )
+        about = [styled.line(newer.text)]
+        await app.ask(Picker(Message("app.which_replaced"), find, supersede, about=about, large=True))
 
 
 async def do_backlog_state(app: Host) -> None:
+    """Give the entries the backlog state that follows the first one's, going round."""
     entries = targets(app)
-    state = BACKLOG_STATES[
-        (BACKLOG_STATES.index(entries[0].marks.state or "pending") + 1) % len(BACKLOG_STATES)
-    ]
+    position = BACKLOG_STATES.index(entries[0].marks.state or "pending")
+    state = BACKLOG_STATES[(position + 1) % len(BACKLOG_STATES)]
     steps.change(app, "backlog", ids=entries, state=state)
 
 
 async def do_new(app: Host) -> None:
+    """Ask for a new thought, for the dimension that is open in mdbase. Without a store, offer to create one."""
     from ustht_tui.tui.flows.setup import offer_store
 
     if not app.session.store.exists and not app.session.readonly:
         await offer_store(app)
         return
-    branch = app.mdbase.branch if app.pane is app.mdbase else ""
-    await ask_for_wording(app, None, "", branch if branch in app.session.store.dimensions() else None)
+    dimension = None
+    if app.pane is app.mdbase and app.mdbase.branch in app.session.store.dimensions():
+        dimension = app.mdbase.branch
+    await ask_for_wording(app, None, "", dimension)
 
 
 async def do_edit(app: Host) -> None:
@@ -167,7 +190,10 @@ async def do_edit(app: Host) -> None:
 async def ask_for_wording(
     app: Host, date: str | None, text: str, dimension: str | None, shown: Entry | None = None
 ) -> None:
-    """Of the thought with this date and text, wherever it is by then; without a text, of a new one."""
+    """Open the form that rewords the thought with this date and text, or without a text adds a new one.
+
+    The thought is found again on saving, wherever it is by then. If it is gone, saving once more adds it anew.
+    """
     from ustht_tui.tui.dialogs.form import Field, Form
 
     steps.require_writable(app)
@@ -202,6 +228,8 @@ async def do_purge(app: Host) -> None:
 
 
 async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
+    """Warn that a purge can't be undone, and purge the entries on a yes."""
+
     async def remove() -> None:
         result = await app.busy(
             Message("app.purging"), lambda: invoke(app.session, "purge", ids=entries, yes=True)
@@ -231,9 +259,11 @@ async def do_promote(app: Host) -> None:
 
 
 async def do_open(app: Host) -> None:
-    """An entry in full; or, from the tree, the whole file, with its tables and prose."""
+    """Show an entry in full; or, from the tree, the whole file, with its tables and prose."""
     pane = app.pane
-    files = app.session.store.dimension_files(pane.branch) if pane.on_tree or not pane.rows.current else []
+    files = []
+    if pane.on_tree or not pane.rows.current:
+        files = app.session.store.dimension_files(pane.branch)
     if files:
         await read_file(app, files[0].document.path)
     elif pane.on_tree:
