@@ -19,7 +19,7 @@ from ustht_tui.features.library.reading import (
 )
 from ustht_tui.features.setup.personal import plan_ignoring
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.skills import consistency, creation, deleting, editing, groups, provision, tuning
+from ustht_tui.library.skills import config_repair, creation, deleting, editing, groups, provision, tuning
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.places import TOOLS, Kind
 from ustht_tui.messages import Message
@@ -95,7 +95,7 @@ def _set(collection: Resources, given: Namespace) -> Plan:
 
 def plan_fix(collection: Resources) -> Plan:
     """Plan the consistency repairs, and the removal of byte order marks."""
-    plan = consistency.plan_fix(collection)
+    plan = config_repair.plan_fix(collection)
     unmarked = editing.drop_byte_order_marks(plan, collection)
     if unmarked:
         plan.result["fixed"] += [problem.to_json() for problem in unmarked]

@@ -45,9 +45,8 @@ class _ResourceKind(LibraryKind):
         collection = Resources(self.name, settings, None)
         watchlist.watch(*collection.named_folders)
         for place in collection.places:
-            holds_other_files = (
-                self.name == "rules" and place.has_rules_in_one_file
-            )  # the folder of an AGENTS.md
+            # The folder of an AGENTS.md holds much else.
+            holds_other_files = self.name == "rules" and place.has_rules_in_one_file
             if place.layer not in ("plugin", "core") and not holds_other_files:
                 watchlist.watch(place.folder)
         for resource in collection.resources:

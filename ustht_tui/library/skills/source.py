@@ -13,7 +13,7 @@ from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.config.settings import Settings
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.mentions import Mentions
-from ustht_tui.library.skills import consistency
+from ustht_tui.library.skills import config_repair, consistency
 from ustht_tui.library.skills.checks import check
 from ustht_tui.library.skills.collection import Ghost, Resources
 from ustht_tui.library.skills.listing import over_budget
@@ -67,7 +67,7 @@ def _tool_title(tool: str) -> Message | str:
 def _problems_in_context(collection: Resources) -> Iterator[consistency.Finding]:
     """Check the resources against each other, their config, those of the other kind, and the project's files."""
     yield from consistency.clashes(collection)
-    for mismatch in consistency.mismatches(collection):
+    for mismatch in config_repair.mismatches(collection):
         yield mismatch.resource, mismatch.problem
     if not collection.resources:
         return
@@ -222,7 +222,7 @@ def _shown(value: object) -> Message | str:
 
 def _ghost_item(kind: Kind, ghost: Ghost) -> Item:
     """Make an item for settings whose skill or rule is gone, so that they can be seen and deleted."""
-    problem = consistency.ghost_problem(ghost)
+    problem = config_repair.ghost_problem(ghost)
     fields = {"tool": "determinflow", "layer": None, "owner": None, "read_only": False, "customised": False}
     return Item(
         kind,
