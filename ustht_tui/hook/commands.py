@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from ustht_tui.agents.tools import AGENTS
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command
 from ustht_tui.hook.answer import answer

@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.agents.tools import INSTRUCTION_FILES
+from ustht_tui.agents.registry import INSTRUCTION_FILES
 from ustht_tui.features.importing.candidates import count_lines, find_candidates
 from ustht_tui.features.importing.filing import Candidate
 from ustht_tui.files.diff import short_path
