@@ -8,18 +8,24 @@ from pathlib import Path
 
 from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS, PERSONAL_FILES
 from ustht_tui.config.settings import EVERY_READER, Settings, user_config
-from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message
 
-PRIVATE_SOURCES = tuple(name for name, kind in KINDS.items() if kind.is_private)
+
+def is_private(source: str) -> bool:
+    """Whether a library kind has files that some agent may not see."""
+    from ustht_tui.library.kinds import KINDS
+
+    return KINDS[source].is_private
 
 
 def may_show(settings: Settings, source: str, path: Path) -> bool:
-    """Whether `settings.reader` may see a file or folder of this source. A refusal is noted in `settings`."""
+    """Whether `settings.reader` may see a file or folder of this kind. A refusal is noted in `settings`."""
     reader = settings.reader
     allowed = settings.values["memory.readers"]
-    if reader is None or reader in allowed or EVERY_READER in allowed or source not in PRIVATE_SOURCES:
+    if reader is None or reader in allowed or EVERY_READER in allowed or not is_private(source):
         return True
+    from ustht_tui.library.kinds import KINDS
+
     shown = KINDS[source].may_show(reader, path, settings.project)
     if not shown and os.path.exists(path):
         settings.withheld.add(path)

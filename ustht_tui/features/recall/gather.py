@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import folders_below
-from ustht_tui.library import sources
+from ustht_tui.library.loading import load_listing
 from ustht_tui.messages import Refusal
 from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.reviewer import Reviewer
@@ -62,7 +62,7 @@ def gather(source: str, settings: Settings, *, write: bool) -> Gathered:
     if source == "mdbase":
         return _gather_mdbase(settings.project, write)
     try:
-        listing = sources.load(source, settings)
+        listing = load_listing(source, settings)
     except Refusal:
         return Gathered([], [])
     rows = [_item_row(item) for item in listing.items if _is_live(item)]

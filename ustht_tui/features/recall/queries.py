@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.index import Index, split_paths
-from ustht_tui.library.privacy import PRIVATE_SOURCES, may_show, withheld_notices
+from ustht_tui.library.privacy import is_private, may_show, withheld_notices
 from ustht_tui.text.ranking import Ranking, bears_on, subject_of
 from ustht_tui.text.terms import terms
 
@@ -173,8 +173,11 @@ class _Search:
         hidden = []
         if not self._query.unreviewed:
             hidden += [rowid for (rowid,) in database.execute("SELECT rowid FROM rows WHERE NOT reviewed")]
-        for source in set(self._query.sources).intersection(PRIVATE_SOURCES):
-            for rowid, path in database.execute("SELECT rowid, path FROM rows WHERE source = ?", (source,)):
+        for source in set(self._query.sources) - {"mdbase"}:
+            rows = database.execute("SELECT rowid, path FROM rows WHERE source = ?", (source,)).fetchall()
+            if not rows or not is_private(source):  # without rows, a hook needn't import the library's kinds
+                continue
+            for rowid, path in rows:
                 if not may_show(self._settings, source, Path(os.fsdecode(path))):
                     hidden.append(rowid)
         return ", ".join(map(str, hidden))

@@ -170,6 +170,15 @@ async def do_merge(app: Host) -> None:
     await _pick_item(app, Message("app.merge_into"), _siblings(app, item), merge)
 
 
+async def do_both_stand(app: Host) -> None:
+    """Dismiss the warnings that the marked items, or the one under the cursor, clash with others."""
+    problems = [problem for item in steps.targets(app) for problem in item.problems]
+    pairs = [problem for problem in problems if "pair" in problem.message.values]
+    if not pairs:
+        raise Refusal("app.no_clash")
+    await commands.show(app, Message("keys.both_stand"), await commands.dismiss(app, pairs))
+
+
 async def do_resort(app: Host) -> None:
     await tidying.walk_through(app)
 
