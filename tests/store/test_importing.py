@@ -40,6 +40,12 @@ def test_importing_again_adds_nothing_even_of_what_was_turned_down(project):
     assert not project.ok("import", ".")["changed"]
 
 
+def test_a_rule_that_the_store_has_in_other_markup_is_not_imported(project):
+    put(project, "AGENTS.md")
+    project.file("rules", "**Never** push to `main`.")
+    assert project.ok("import", ".")["imported"] == 1
+
+
 def test_only_the_ticked_candidates_are_filed(project):
     put(project, "AGENTS.md")
     session = project.session()

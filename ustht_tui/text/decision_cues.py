@@ -160,5 +160,6 @@ class Wording:
         if not _TASK.search(before) or _LIMIT.search(before) or _REFERS_BACK.search(self._simplified, start):
             return self.sentence
         next_task = _NEXT_TASK.search(self._simplified, start)
-        end = next_task.start() if next_task else len(self.sentence)
-        return self.sentence[start:end]
+        if next_task:
+            return self.sentence[start : next_task.start()]
+        return self.sentence[start:]

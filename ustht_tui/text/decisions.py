@@ -82,7 +82,9 @@ class _Reader:
             wordings = [Wording(text, in_chinese=self.in_chinese) for text in sentences(line.text)]
             if any(wording.declines_all() for wording in wordings):
                 self.was_declined = True
-            lead_in = wordings.pop() if line.children or line.has_colon else None
+            lead_in = None
+            if line.children or line.has_colon:
+                lead_in = wordings.pop()
             self.sentences_seen += len(wordings)
             for wording in wordings:
                 if self._is_asked(line, wording) and gist(wording.sentence):

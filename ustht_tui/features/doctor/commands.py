@@ -6,8 +6,8 @@ from pathlib import Path
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.doctor.examination import examine, plan_library_fixes
-from ustht_tui.features.doctor.findings import Kind, Report
 from ustht_tui.features.doctor.repair import plan_fixes
+from ustht_tui.features.doctor.report import Kind, Report
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, Refusal

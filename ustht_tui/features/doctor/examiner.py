@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.features.doctor import skill_limits
-from ustht_tui.features.doctor.finding import Finding as Finding
-from ustht_tui.features.doctor.finding import excerpt, warning_about
+from ustht_tui.features.doctor.finding import Finding, excerpt, warning_about
 from ustht_tui.features.doctor.git_checks import merge_findings, misdated_findings, secrets_git_would_take
 from ustht_tui.features.doctor.repair import with_suffix_left
 from ustht_tui.features.importing.following import Follower

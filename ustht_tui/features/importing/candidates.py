@@ -22,7 +22,7 @@ from ustht_tui.store.entry import MAX_THOUGHT_BYTES, too_long
 from ustht_tui.store.format.names import BACKLOG, GENERAL, STANDARD
 from ustht_tui.store.store import Store
 from ustht_tui.text.documents.statements import Statement
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import Wordings, identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.reading import read
 
@@ -40,7 +40,7 @@ def find_candidates(
     imported_before = IMPORTED_WORDINGS.read(store)
     remembered = set() if again else imported_before.keys
     known = known_wordings(store)
-    ignored = {identity_key(entry.text) for entry in store.ignored()}
+    ignored = Wordings(entry.text for entry in store.ignored())
     filed_from: dict[str | None, list[str]] = defaultdict(list)
     for entry in store.filed():
         filed_from[entry.marks.source].append(entry.original_text)
@@ -51,17 +51,16 @@ def find_candidates(
         in_store = {statement for text in filed_from[as_mark(name)] for statement in document.origins(text)}
         for statement, sentence in _with_whole_sentence(_importable(file, document, problems)):
             text = checked_text(statement.text)
-            key = identity_key(text)
-            key_without_subject = identity_key(text.removeprefix(statement.subject))
-            if statement in in_store or key in known or key_without_subject in ignored:
+            without_subject = text.removeprefix(statement.subject)
+            if statement in in_store or text in known or without_subject in ignored:
                 continue
             passed = _why_passed(statement)
-            if not _was_imported(key, key_without_subject, known, remembered):
+            if not _was_imported(text, without_subject, known, remembered):
                 found.append(Candidate(text, name, statement.line, _dimension_for(store, sentence), passed))
             elif not passed:
                 deleted_since += 1
             if not passed:
-                known.add(key)
+                known.add(text)
     if deleted_since:
         message = Message("upkeep.imported_before", count=deleted_since, path=IMPORTED_WORDINGS.path(store))
         problems.append(Problem("warning", message))
@@ -73,14 +72,19 @@ def count_lines(candidates: Sequence[Candidate]) -> int:
     return len({(candidate.source, candidate.line) for candidate in candidates})
 
 
-def _was_imported(key: str, key_without_subject: str, known: set[str], remembered: set[str]) -> bool:
+def _was_imported(text: str, without_subject: str, known: Wordings, remembered: set[str]) -> bool:
     """Whether a wording's hash is among the `remembered` ones.
 
     Earlier releases remembered a wording without its subject, and the first release in lower case. Such a form
     doesn't count if the store holds it, since the hash is then that entry's.
     """
-    older_forms = {key_without_subject, key.lower(), key_without_subject.lower()} - known
-    return any(key_of(form) in remembered for form in (key, *older_forms))
+    key = identity_key(text)
+    if key_of(key) in remembered:
+        return True
+    short = identity_key(without_subject)
+    return any(
+        key_of(form) in remembered and form not in known for form in (short, key.lower(), short.lower())
+    )
 
 
 def _documents(

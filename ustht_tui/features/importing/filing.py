@@ -12,7 +12,7 @@ from ustht_tui.store.edit.verdicts import target_dimension
 from ustht_tui.store.entry import make_id
 from ustht_tui.store.format import filed, stamps
 from ustht_tui.store.store import Store
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import Wordings, identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.text.withheld import held_notices
@@ -38,9 +38,9 @@ class Candidate(NamedTuple):
         return self.passed is not None and self.passed.code != "imports.no_cue"
 
 
-def known_wordings(store: Store) -> set[str]:
-    """The identity key of every wording in the store, whatever its entry's status."""
-    return {identity_key(text) for entry in store.entries() for text in entry.wordings}
+def known_wordings(store: Store) -> Wordings:
+    """Every wording in the store, whatever its entry's status."""
+    return Wordings(text for entry in store.entries() for text in entry.wordings)
 
 
 def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool = False) -> Plan:
@@ -59,9 +59,9 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
     held = []  # the place and the text of each
     for candidate in candidates:
         key = identity_key(candidate.text)
-        if key in known:
+        if candidate.text in known:
             continue
-        known.add(key)
+        known.add(candidate.text)
         if not secrets and is_withheld(candidate.text):
             held.append((f"{candidate.source}:{candidate.line}", candidate.text))
             continue

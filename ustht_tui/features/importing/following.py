@@ -25,7 +25,7 @@ from ustht_tui.store.entry import Entry, too_long
 from ustht_tui.store.store import Store
 from ustht_tui.text.documents.statements import Statement
 from ustht_tui.text.documents.succession import names_of
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.secrets import is_withheld
 

@@ -14,7 +14,7 @@ from ustht_tui.store.entry import Entry, make_id
 from ustht_tui.store.format import filed, stamps
 from ustht_tui.store.merging.trail import STRUCK
 from ustht_tui.store.store import Store
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.judging.keys import key_of
 
 

@@ -16,7 +16,7 @@ from ustht_tui.store.brief_block import without_block
 from ustht_tui.store.store_files import FOLDER
 from ustht_tui.text.documents import succession
 from ustht_tui.text.documents.statements import WRAPPER, Statement, read_statements
-from ustht_tui.text.judging.compare import identity_key
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.leads import NEGATIVE
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")

@@ -51,7 +51,12 @@ class Scope(NamedTuple):
 
 def joined(*parts: str) -> str:
     """Join the parts with spaces, but for after a Chinese colon."""
-    return "".join(part if part.endswith("：") else f"{part} " for part in parts if part).rstrip()
+    text = ""
+    for part in filter(None, parts):
+        text += part
+        if not part.endswith("："):
+            text += " "
+    return text.rstrip()
 
 
 def is_title(words: str) -> bool:
@@ -103,7 +108,9 @@ def about(scope: Scope, text: str, words: str, *, introduced: bool) -> Scope:
 
 def _under_title(scope: Scope, text: str, words: str) -> Scope:
     """Apply a title that turns its text round, turns it back, or limits where it holds."""
-    title = text if text.rstrip("*_").endswith((":", "：")) else f"{text}:"
+    title = text
+    if not text.rstrip("*_").endswith((":", "：")):
+        title += ":"
     if NEGATIVE.search(words) or DISAPPROVES.search(words) or text.startswith(("❌", "🚫", "⛔")):
         is_list = scope.role == "plain" and ((scope.level != 1 and len(words.split()) <= 4) or text == title)
         if is_list:

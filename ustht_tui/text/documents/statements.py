@@ -62,15 +62,25 @@ WRAPPER = regex(r"\s*</?(?:[A-Za-z]+[_-][\w-]+|[A-Z]{4,}|rules?|instructions?|im
 
 def read_statements(lines: list[str]) -> list[Statement]:
     """A document's prose and table rows, in order. What decides nothing is of the kind `passed`."""
-    lines = ["" if WRAPPER.fullmatch(line) else markdown.with_plain_space(line) for line in lines]
+    lines = list(map(_as_commonmark, lines))
     body = _frontmatter_end(lines)
-    tokens = MarkdownIt("commonmark").enable("table").parse("\n".join([""] * body + lines[body:]))
+    source = "\n" * body + "\n".join(
+        lines[body:]
+    )  # the frontmatter is blanked, so that lines keep their numbers
+    tokens = MarkdownIt("commonmark").enable("table").parse(source)
     records = lapsed_records(lines[:body], tokens, len(lines))
     statements = []
     for statement in _in_tokens(tokens):
         lapsed = next((record for record in records if record.start < statement.line <= record.end), None)
         statements.append(statement._replace(lapsed=lapsed))
     return statements
+
+
+def _as_commonmark(line: str) -> str:
+    """A line as a strict parser can read it: a made-up tag is dropped, and a list mark gets a plain space."""
+    if WRAPPER.fullmatch(line):
+        return ""
+    return markdown.with_plain_space(line)
 
 
 def _in_tokens(tokens: list[Token]) -> Iterator[Statement]:

@@ -5,8 +5,7 @@ from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message
-from ustht_tui.text.judging.identity import identity_key as identity_key
-from ustht_tui.text.judging.identity import same_wording
+from ustht_tui.text.judging.identity import identity_key, same_wording
 from ustht_tui.text.judging.literals import wording
 from ustht_tui.text.judging.overlap import A_WORD, Overlap
 from ustht_tui.text.judging.reading import REMOVAL, Amount, Reading, read

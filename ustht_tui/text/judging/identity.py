@@ -1,6 +1,7 @@
 """Whether two texts are the same wording, however each is typed or formatted."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from ustht_tui.text.judging.literals import lower_prose
 from ustht_tui.text.markup import code_spans, link_targets, without_markup
@@ -40,10 +41,10 @@ def same_wording(a: str, b: str) -> bool:
 
     What both mark must agree: code in its case, and links in where they lead.
     """
-    if wording_key(a) != wording_key(b):
-        return False
     if identity_key(a) == identity_key(b):
         return True
+    if wording_key(a) != wording_key(b):
+        return False
     links = link_targets(a)
     other_links = link_targets(b)
     if links - other_links and other_links - links:
@@ -52,3 +53,18 @@ def same_wording(a: str, b: str) -> bool:
     other_code = code_spans(b)
     unmatched = {span.lower() for span in code - other_code}
     return not any(span.lower() in unmatched for span in other_code - code)
+
+
+class Wordings:
+    """A set of texts, which holds a text if it has one with the same wording."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._by_key: dict[str, list[str]] = {}
+        for text in texts:
+            self.add(text)
+
+    def add(self, text: str) -> None:
+        self._by_key.setdefault(wording_key(text), []).append(text)
+
+    def __contains__(self, text: str) -> bool:
+        return any(same_wording(text, other) for other in self._by_key.get(wording_key(text), ()))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ustht_tui.text.lexicon import Option, Sense, lexicon
 from ustht_tui.text.markup import without_styling
 from ustht_tui.text.patterns import regex
-from ustht_tui.text.words import FIRST_UNSPACED, LONGEST, split, stem
+from ustht_tui.text.words import FIRST_UNSPACED, split, stem
 
 REMOVAL = "-"  # among the denied terms if the negation was a verb such as "drop"
 
@@ -48,7 +48,7 @@ class Reading(NamedTuple):
 
 def read(text: str) -> Reading:
     """Read a text's opening with the word lists."""
-    written = split(without_styling(text[:LONGEST]))
+    written = split(without_styling(text))
     return _Reader(written, list(map(stem, written))).reading()
 
 

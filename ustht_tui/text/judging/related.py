@@ -122,7 +122,7 @@ def related_pairs(
 
 
 def _opening(text: str) -> str:
-    return without_styling(text[:LONGEST])
+    return without_styling(text)[:LONGEST]
 
 
 def _extra_terms(text: str) -> list[str]:

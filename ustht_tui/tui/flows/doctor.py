@@ -10,8 +10,8 @@ from rich.text import Text
 from ustht_tui.commands.actions import BY_ID
 from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.features.doctor.clashes import across_sources
-from ustht_tui.features.doctor.examiner import Finding
-from ustht_tui.features.doctor.findings import Kind, Report
+from ustht_tui.features.doctor.finding import Finding
+from ustht_tui.features.doctor.report import Kind, Report
 from ustht_tui.library.answers import Mutes
 from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message, Refusal, say

@@ -12,7 +12,8 @@ from ustht_tui.tui.sync.chores import Chore
 from ustht_tui.tui.sync.display import Display
 
 if TYPE_CHECKING:
-    from ustht_tui.features.doctor.examiner import Examiner, Finding
+    from ustht_tui.features.doctor.examiner import Examiner
+    from ustht_tui.features.doctor.finding import Finding
 
 
 class Checkup:
