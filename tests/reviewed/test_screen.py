@@ -60,3 +60,12 @@ async def test_what_a_pull_brought_is_marked(repository):
         await app.press("G")
         await app.sees("Came with a pull")
         assert list(app.app.change_sync.pulled) == [repository.id_of("Use tabs")]
+
+
+async def test_a_change_that_is_kept_in_a_shell_leaves_the_open_inbox(project):
+    async with project.open() as app:
+        project.file_unreviewed("rules", "An agent wrote this")
+        await app.sees("not told until you keep")
+        await app.rest()
+        project.ok("changes", "keep", app.app.change_sync.in_store[0].id)
+        await app.until(lambda: "not told until you keep" not in app.screen)

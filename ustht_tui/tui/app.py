@@ -34,7 +34,6 @@ from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.sync.store import StoreSync
 from ustht_tui.tui.theming import Theming
-from ustht_tui.tui.unsaved import FormKeeper, left_behind
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
@@ -149,6 +148,8 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     async def _offer_unsaved(self) -> None:
         """Offer the newest text that was left unsaved. Older ones follow at later starts."""
+        from ustht_tui.tui.unsaved import left_behind  # after the first paint
+
         if self.session.readonly:
             return
         unsaved = next(left_behind(self.session.state), None)
@@ -359,6 +360,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         if "ustht_tui.tui.dialogs.form" not in sys.modules:  # then it is none, and that is slow to import
             return
         from ustht_tui.tui.dialogs.form import Form
+        from ustht_tui.tui.unsaved import FormKeeper
 
         if isinstance(dialog, Form) and not self.session.readonly:
             title = dialog.heading

@@ -83,6 +83,8 @@ class StoreSync:
         yield from self.session.store.router.learning()
         self.neighbours = neighbours
         gc.freeze()  # or every full collection would walk all entries, in the middle of some key press
+        # When another ustht keeps a change, only the record of what was reviewed shows it.
+        self.watcher.paths.append(self.session.reviewer().folder)
         self.watcher.start()
         self.display.store_loaded()
         self._follow_up()
