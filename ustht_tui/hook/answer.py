@@ -61,7 +61,7 @@ def answer(
     if not call:
         return ""
     if not call.reply:
-        with suppress(OSError):
+        with suppress(Exception):
             call.send("")  # the person may still have notices
     return call.reply
 

@@ -16,8 +16,6 @@ from ustht_tui.features.conversations.runs import run_path
 from ustht_tui.files.state import append_line, make_private_folder, newest_first, read_state, remove_file
 from ustht_tui.messages import Message
 
-__all__ = ["Conversation", "Heard", "HookLog", "Run"]
-
 _HEARD = "heard-"  # and a conversation's short name. It outlasts the conversation's log, and `add` reads it
 _EARLIER_HEARD = "heard.json"  # release 1 kept one list for all conversations
 _MAX_HEARD_FILES = 200

@@ -6,7 +6,8 @@ from datetime import date, datetime
 from hashlib import sha256
 from typing import NamedTuple
 
-from ustht_tui.features.conversations.log import Conversation, HookLog
+from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.harvest.sayings import Saying
 from ustht_tui.messages import Message
 from ustht_tui.review.answers import REJECTED_WORDINGS

@@ -9,7 +9,8 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.changes.first_look import take_first_look
-from ustht_tui.features.conversations.log import Conversation, HookLog
+from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.projects.projects import remember
 from ustht_tui.features.setup import health
 from ustht_tui.features.setup.install import Existed, note_existing, plan_removal, plan_settings

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL
-from ustht_tui.features.conversations.log import Conversation, HookLog, Run
+from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.log import HookLog, Run
 from ustht_tui.features.setup.install import has_server, hook_files
 from ustht_tui.features.setup.skill import skill_path
 from ustht_tui.messages import Message, Problem

@@ -4,7 +4,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.agents.adapter import Agent
-from ustht_tui.features.conversations.log import Conversation
+from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.setup import health
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS
-from ustht_tui.features.conversations.log import Conversation, Heard, HookLog
+from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.log import Heard, HookLog
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
 from ustht_tui.features.setup import health
