@@ -215,6 +215,7 @@ def test_a_dimension_that_cannot_be_trusted_revokes_and_approves_nothing(project
     assert agent.hears("Which port, 3000 or 4000?") == ""
     told = Agent(project, conversation="two").start()
     assert "rules.md can't be read" in told and "Port" not in told
+    assert "- Never use inline styles" in told
     project.write("mdbase/details/rules.md", sound)
     assert agent.hears("ok") == ""
 

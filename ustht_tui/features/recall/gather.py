@@ -92,6 +92,7 @@ def _entry_rows(store: Store, look: Look) -> Iterator[Row]:
     """The entries in force, with the reviewed wording of those that an unreviewed edit took out."""
     ids = Ids(store.entries())
     unreviewed, lifted = look.for_brief()
+    lifted |= look.in_unreadable_files()
     topics = topics_of(store) | lifted
     entries = list(lifted)
     for file in store.dimension_files():

@@ -1,6 +1,6 @@
 """Comparing mdbase with the ledger, to find what waits for review."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,9 +25,8 @@ class Look:
         self.ledger = ledger
         self.waiting = Delta()
         self.entries: dict[Version, list[Entry]] = {}  # of the files that differ
-        self.sorted_in: set[Version] = (
-            set()
-        )  # accepted just now, because the person had typed `/ustht sortin`
+        self.sorted_in: set[Version] = set()  # accepted just now, as the person had typed `/ustht sortin`
+        self.unreadable: set[str] = set()  # the files that differ, but are damaged or in conflict
 
     @property
     def unreviewed(self) -> set[Entry]:
@@ -36,7 +35,17 @@ class Look:
 
     def lifted(self) -> dict[Entry, str]:
         """The reviewed entries that still hold although mdbase has lost or changed them, each with its topic."""
-        versions = sorted(self.waiting.gone - self.ledger.overruled, key=repr)
+        return self._stand_ins(self.waiting.gone)
+
+    def in_unreadable_files(self) -> dict[Entry, str]:
+        """The reviewed entries of the files that can't be read now, each with its topic. They still hold."""
+        return self._stand_ins(
+            {version for name in self.unreadable for version in self.ledger.reviewed(name)}
+        )
+
+    def _stand_ins(self, reviewed: Set[Version]) -> dict[Entry, str]:
+        """An entry for each of these versions that is in force, with its topic."""
+        versions = sorted(reviewed - self.ledger.overruled, key=repr)
         stand_ins = {version.as_entry(self.root): version.topic for version in versions}
         return {entry: topic for entry, topic in stand_ins.items() if entry.in_force}
 
@@ -72,6 +81,8 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     git = _follow_git(store, ledger)
     look = Look(store.root, ledger)
     differing = _differing_files(store, ledger)
+    look.unreadable = {name for name in differing if is_unsound(store.document(name))}
+    differing -= look.unreadable
     if not differing:
         return look
     store.overrule()
@@ -122,12 +133,12 @@ def _follow_git(store: Store, ledger: Ledger) -> "GitFollower | None":
 
 
 def _differing_files(store: Store, ledger: Ledger) -> set[str]:
-    """The files that may differ from what was reviewed. One that is unreadable or in conflict is passed over."""
+    """The files that may differ from what was reviewed."""
     names = {*store.dimension_names(), *ledger.checksums}
     differing = {name for name in names if store.document(name).checksum != ledger.checksums.get(name)}
     differing.update(ledger.files_beyond_copies)
     differing.update(version.file for version in ledger.contested | ledger.committed.gone)
-    return {name for name in differing if not is_unsound(store.document(name))}
+    return differing
 
 
 def _found_again(ledger: Ledger, difference: Delta) -> Delta:
