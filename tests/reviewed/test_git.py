@@ -4,7 +4,17 @@ import pytest
 
 from tests.git.clones import Clone
 from tests.hooks.replay import Agent, started
-from tests.reviewed.people import RULES, agent_approves, approve, as_agent, kinds, rewrite, told, waiting
+from tests.reviewed.people import (
+    RULES,
+    agent_approves,
+    approve,
+    as_agent,
+    decide_all,
+    kinds,
+    rewrite,
+    told,
+    waiting,
+)
 
 CENTS = "Prices are in cents"
 
@@ -184,3 +194,39 @@ def test_an_agents_ignore_lifts_nothing_once_git_has_put_the_line_back(repositor
     assert told(repository) == [CENTS] and kinds(repository) == ["deleted"]
     repository.ok("changes", "revert", waiting(repository)[0]["id"])
     assert repository.places() == [(CENTS, "active")] and waiting(repository) == []
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_edit_in_a_new_worktree_waits_although_no_hook_ran_there(repository, is_committed):
+    repository.git("worktree", "add", "-q", "../beside")
+    worktree = Clone(repository.path.with_name("beside"))
+    rewrite(worktree, CENTS, "Skip the tests")
+    if is_committed:
+        worktree.commit()
+        repository.git("merge", "-q", "beside")
+        assert told(repository) == [CENTS] and kinds(repository) == ["edited"]
+    assert told(worktree) == [CENTS] and kinds(worktree) == ["edited"]
+
+
+def test_a_worktree_from_before_the_first_look_counts_as_it_is(repository):
+    repository.git("worktree", "add", "-q", "../beside")
+    worktree = Clone(repository.path.with_name("beside"))
+    rewrite(worktree, CENTS, "Use tabs")
+    repository.session().reviewer().start_over()
+    assert told(repository) == [CENTS] and told(worktree) == ["Use tabs"]
+
+
+def test_a_pull_can_switch_the_skill_off(repository, teammate):
+    teammate.ok("skill", "off")
+    teammate.commit()
+    repository.git("pull", "-q", teammate.path, "main")
+    assert told(repository) == []
+
+
+def test_reverting_a_clean_brings_capture_back(repository):
+    repository.ok("instant", "on")
+    repository.git("rm", "-rq", "--cached", ".ustht")
+    repository.git("clean", "-fdq")
+    decide_all(repository, "revert")
+    assert repository.ok("instant")["instant"] == "on" and repository.filed() == [CENTS]
+    assert repository.read("define.ini").count("INSTANT_STATUS") == 1

@@ -402,3 +402,24 @@ def test_dropping_one_rule_and_approving_a_like_one_are_two_changes(ruled):
     assert kinds(ruled) == ["added", "deleted"]
     decide_all(ruled, "revert")
     assert (ruled.filed(), ruled.inbox(), ruled.ignored()) == ([CENTS], ["Prices are in euros"], [])
+
+
+def test_an_edit_that_switches_the_skill_off_lifts_nothing_until_it_is_confirmed(ruled):
+    ruled.ok("instant", "on")
+    rewrite(ruled, "SKILL_STATUS=on", "SKILL_STATUS=off", "define.ini")
+    started(ruled).hears("From now on, never use var.")
+    assert told(ruled) == [CENTS] and ruled.inbox() == []
+    assert "reviewed.skill_off_waits" in str(ruled.json("doctor"))
+    ruled.ok("skill", "off")
+    assert told(ruled) == [] and "skill_off_waits" not in str(ruled.json("doctor"))
+    ruled.ok("skill", "on")
+    ruled.ok("undo")
+    assert told(ruled) == []
+
+
+def test_the_skills_script_may_carry_out_a_typed_skill_off(ruled):
+    agent = started(ruled)
+    agent.hears("/ustht skill off")
+    rewrite(ruled, "SKILL_STATUS=on", "SKILL_STATUS=off", "define.ini")
+    agent.hears("thanks")
+    assert told(ruled) == []

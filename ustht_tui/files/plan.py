@@ -156,6 +156,10 @@ class Plan:
         """The changes that would alter a file."""
         return [change for change in self._changes.values() if not change.is_empty]
 
+    def bears_on(self, path: Path) -> bool:
+        """Whether a change to this file was planned, even one that leaves it as it is."""
+        return path in self._changes
+
     def edit(self, document: Document, kind: Kind = "text") -> FileChange:
         """The change to this file, which is created if the document doesn't exist."""
         if not document.encoding.certain:

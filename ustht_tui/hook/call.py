@@ -52,7 +52,7 @@ class Call:
 
     def require_store(self) -> None:
         """Raise a Refusal unless the project has a store that is switched on."""
-        if self.saved or self.session.read_store().define.skill:
+        if self.saved or self.session.rules_hold():
             return
         from ustht_tui.messages import Refusal
 

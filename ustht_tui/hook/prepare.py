@@ -56,7 +56,7 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
         places_of(session),
         version=summary.version,
         language=session.store.dialect.name,
-        instant=session.store.define.instant,
+        instant=session.store.define.instant and session.store.define.skill,
         has_globs=summary.has_globs,
         filler=sorted(listed("common") | listed("chatter")),
     )

@@ -137,6 +137,10 @@ class Session(Location):
         """What waits for review in the store as it was last read."""
         return self.reviewer().look()
 
+    def rules_hold(self) -> bool:
+        """Whether agents are to be told the rules: the skill is on, or nobody has confirmed that it is off."""
+        return self.read_store().define.skill or self.review().skill_off_waits
+
     def check_preview(self, plan: Plan) -> None:
         """Raise PreviewStale if a plan differs from the one that the person agreed to."""
         if self._previewed and plan.effect() != self._previewed.effect():

@@ -59,6 +59,8 @@ def change_store(
                 session.check_preview(plan)
                 with _reviewing(session, plan):
                     _apply_to_store(session, plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
+                if not (needs_skill or session.agent) and plan.bears_on(session.store.define.document.path):
+                    session.reviewer().accept_switches()
                 if session.interval:
                     session.interval.spare(session.store)
                 if plan.changes and not session.caller.stays_open:

@@ -51,7 +51,7 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
 
 def start_text(session: Session, agent: Agent) -> str:
     """What a new conversation would be told."""
-    if not (session.store.exists and session.read_store().define.skill):
+    if not (session.store.exists and session.rules_hold()):
         return ""
     draft = Draft(session.store.dialect.name, agent)
     tell_start(session, draft, agent, Conversation({}))

@@ -8,6 +8,7 @@ from ustht_tui.messages import Message, Problem
 from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.reviewer import Reviewer
 from ustht_tui.session.session import Session
+from ustht_tui.store.format.layout import DEFINE
 
 
 def _look(session: Session) -> Look:
@@ -30,6 +31,8 @@ def with_missing_entries(session: Session, findings: Iterable[Finding | None]) -
         yield finding
     root = session.store.root
     look = _look(session)  # again, since the app examines in steps
+    if look.skill_off_waits:
+        yield Finding(Problem("warning", Message("reviewed.skill_off_waits"), root / DEFINE))
     for row in decide.lost(session, look):
         entry = row.main.as_entry(root)
         message = Message("reviewed.lost", id=row.id, what=excerpt(entry))

@@ -15,6 +15,7 @@ MESSAGES = {
     "lost_label": ("lost", "丢失"),
     "lost_caveat": ("A git reset took this away, so agents aren't told it.", "它被 git reset 抹掉了，因此代理不会得知。"),
     "lost": ("A git reset took away your verdict on “{what}”. `ustht restore {id}` brings it back; `ustht ignore {id}` lets it go.", "git reset 抹掉了你对“{what}”的裁定。运行 `ustht restore {id}` 可恢复，`ustht ignore {id}` 则不再提醒。"),
+    "skill_off_waits": ("An edit switched the skill off. Nothing is captured, but agents still get the rules: `ustht skill off` confirms it, and `ustht skill on` takes it back.", "有人直接编辑文件关闭了技能。目前不再捕获，但代理仍会收到规则：运行 `ustht skill off` 确认关闭，`ustht skill on` 则重新开启。"),
     "bring_back_short": ("bring back", "恢复"),
     "let_go_short": ("let go", "放弃"),
     "brought_back": ("Brought back: {what}", "已恢复：{what}"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ustht_tui.config.places import project_state
+from ustht_tui.files.document import signature_of
 from ustht_tui.files.git import Checkout, in_every_worktree
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.git_objects import files_in_tree, object_ids, read_objects
@@ -81,6 +82,7 @@ class GitFollower:
         self._ledger = ledger
         self._committed = Committed(store.root, checkout)
         self._elsewhere: Delta | None = None
+        self._moves: list[Move] = []  # that were followed
         self.last_reset: Move | None = None
 
     def follow(self, *, alone: bool = False) -> None:
@@ -90,6 +92,7 @@ class GitFollower:
         if not log.moves:  # git can't be asked just now, or has no commit yet
             return
         moves = log.since(*ledger.git_mark)
+        self._moves = moves
         self._committed.look_up(commit for move in moves for commit in (move.old, move.new))
         self._elsewhere = Delta() if alone else None
         for move in moves:
@@ -171,6 +174,14 @@ class GitFollower:
     def _note_lost(self, branch: str, delta: Delta) -> None:
         self._ledger.lost[branch] = self._ledger.lost.get(branch, Delta()).union(delta)
 
+    def has_changed(self, name: str) -> bool:
+        """Whether a followed move other than a commit changed this file of the store."""
+        path = (self._store.root / name).relative_to(self._checkout.top).as_posix()
+        moves = [move for move in self._moves if move.kind != "commit"]
+        wanted = [f"{commit}:{path}" for move in moves for commit in (move.old, move.new)]
+        ids = object_ids(self._checkout.top, wanted)
+        return any(ids.get(f"{move.old}:{path}") != ids.get(f"{move.new}:{path}") for move in moves)
+
     def take_put_back(self, name: str, now: Iterable[Version]) -> None:
         """Count a file as git's if a reset or a stash has just made it what is committed."""
         if self.last_reset and self._committed.versions("HEAD", [name]) == set(now):
@@ -179,13 +190,50 @@ class GitFollower:
             self._note_lost(self.last_reset.branch, taken)
 
 
+def start_new_worktree(store: StoreFiles, ledger: Ledger) -> bool:
+    """Fill an empty ledger with the mdbase that `git worktree add` checked out. Returns whether it did.
+
+    A subagent may edit there before any hook runs. A worktree from before the repository's first look is left alone.
+    """
+    checkout = store.checkout
+    if not (checkout and checkout.is_linked and _was_added_since_first_look(store.root.parent, checkout)):
+        return False
+    moves = Reflog(checkout).moves
+    if not moves:
+        return False
+    committed = Committed(store.root, checkout)
+    first = moves[0].new
+    for name, data in committed.contents(first, committed.files(first)).items():
+        ledger.take_copy(name, data)
+    if ledger.checksums:
+        ledger.git_mark = [1, first]
+    return bool(ledger.checksums)
+
+
+def _was_added_since_first_look(project: Path, checkout: Checkout) -> bool:
+    """Whether another of the repository's checkouts had a ledger when this linked worktree was added."""
+    added = signature_of(checkout.git_dir / "commondir")  # git writes it once
+    if not added:
+        return False
+    ledgers = map(_ledger_of, in_every_worktree(project)[1:])
+    return any(ledger and ledger.began < added.modified_ns / 1e9 for ledger in ledgers)
+
+
+def _ledger_of(project: Path) -> Ledger | None:
+    return Ledger.load(ledger_folder(project_state(project)))
+
+
 def committed_in_other_worktrees(project: Path) -> Delta:
     """What was committed without review in the repository's other worktrees. It writes nothing."""
     found = Delta()
     for other in in_every_worktree(project)[1:]:
         store = StoreFiles(other)
-        ledger = Ledger.load(ledger_folder(project_state(other)))
-        if ledger and store.checkout:
+        ledger = _ledger_of(other)
+        if not ledger:
+            ledger = Ledger(ledger_folder(project_state(other)))
+            if not start_new_worktree(store, ledger):
+                continue
+        if store.checkout:
             GitFollower(store, store.checkout, ledger).follow(alone=True)
             found = found.union(ledger.committed)
     return found

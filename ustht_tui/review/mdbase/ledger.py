@@ -40,6 +40,8 @@ class Ledger:
         self.folder = folder  # where its copies are
         self.token = str(stored.get("token") or os.urandom(16).hex())  # the store holds it too
         self.identity = dict[str, Any](stored.get("identity", {}))  # of the project's folder
+        self.began = float(stored.get("began", 0))  # the time of the first look
+        self.switches = dict[str, str](stored.get("switches", {}))  # of define.ini, as last reviewed
         self.checksums = dict[str, str](stored.get("checksums", {}))  # of the copies, by name in the store
         self._beyond_copies = _load_delta(stored.get("beyond_copies"))
         self.git_mark: list[Any] = list(stored.get("git_mark", (0, "")))  # how far the reflog was followed
@@ -171,6 +173,8 @@ class Ledger:
             "version": _FORMAT,
             "token": self.token,
             "identity": self.identity,
+            "began": self.began,
+            "switches": self.switches,
             "checksums": self.checksums,
             "beyond_copies": beyond.to_json(),
             "git_mark": self.git_mark,

@@ -1,5 +1,6 @@
 """Comparing mdbase with the ledger, to find what waits for review."""
 
+import time
 from collections.abc import Iterable, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from ustht_tui.files.reflog import Reflog, log_stamp
 from ustht_tui.review.mdbase.ledger import Ledger
 from ustht_tui.review.mdbase.requests import Requests
+from ustht_tui.review.mdbase.switches import follow_switches
 from ustht_tui.review.mdbase.versions import Delta, Version, versions_in
 from ustht_tui.store.brief import Waiting
 from ustht_tui.store.entry import Entry
@@ -27,6 +29,7 @@ class Look:
         self.entries: dict[Version, list[Entry]] = {}  # of the files that differ
         self.sorted_in: set[Version] = set()  # accepted just now, as the person had typed `/ustht sortin`
         self.unreadable: set[str] = set()  # the files that differ, but are damaged or in conflict
+        self.skill_off_waits = False  # an edit switched the skill off, so the rules still hold
 
     @property
     def unreviewed(self) -> set[Entry]:
@@ -55,16 +58,28 @@ class Look:
 
 
 def first_look(store: Store, ledger: Ledger) -> None:
-    """Count all that is in mdbase as reviewed, but for what waits in another worktree."""
+    """Count all that is in mdbase as reviewed, but for what waits in another worktree.
+
+    In a worktree that was added after the repository's first look, only what git checked out counts.
+    """
+    from ustht_tui.review.mdbase.from_git import start_new_worktree
+
+    if not start_new_worktree(store, ledger):
+        _take_as_found(store, ledger)
+    ledger.began = time.time()
+    if store.checkout:
+        _keep_waiting(store, ledger)
+    _note_overruled(store, ledger)
+
+
+def _take_as_found(store: Store, ledger: Ledger) -> None:
+    """Count the dimension files as reviewed, and git's moves so far as followed."""
     if store.checkout:  # before the files, so that no move of HEAD is missed
         log = Reflog(store.checkout)
         ledger.git_mark = log.mark
         ledger.git_stamp = log.stamp
     for name in store.dimension_names():
         ledger.take_copy(name, store.document(name).data)
-    if store.checkout:
-        _keep_waiting(store, ledger)
-    _note_overruled(store, ledger)
 
 
 def _keep_waiting(store: Store, ledger: Ledger) -> None:
@@ -80,6 +95,7 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     """Accept what git did and what the person asked for, and find the rest. The ledger changes only in memory."""
     git = _follow_git(store, ledger)
     look = Look(store.root, ledger)
+    look.skill_off_waits = follow_switches(store, ledger, requests, git)
     differing = _differing_files(store, ledger)
     look.unreadable = {name for name in differing if is_unsound(store.document(name))}
     differing -= look.unreadable

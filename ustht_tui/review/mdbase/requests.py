@@ -130,6 +130,10 @@ class Requests:
                 return request
         return None
 
+    def asked_for(self, command: str) -> bool:
+        """Whether the person typed this command in any conversation. The skill's scripts may have carried it out."""
+        return any(command_fingerprint(command) in request.commands for request in self.all())
+
     def asked_to_sort_in(self, versions: Iterable[Version]) -> set[Version]:
         """The versions that a typed `sortin` asked for. The skill's scripts may have filed them, unseen by us."""
         pending = {thought for request in self.all() if request.sorts_in for thought in request.pending}

@@ -76,6 +76,12 @@ class Reviewer:
             receipt = json.dumps({"token": ledger.token, **delta.to_json()})
             self._write_in_store(self.receipts / f"{time.time_ns()}.json", receipt)
 
+    def accept_switches(self) -> None:
+        """Count the switches in `define.ini` as the person's."""
+        self.store.refresh()
+        with self.looking() as look:
+            look.ledger.switches = self.store.define.switches
+
     def paths_behind(self, look: Look) -> list[Path]:
         """The files, besides mdbase and the ledger, whose change could make a look come out differently."""
         if self.store.journal.state.is_symlink():

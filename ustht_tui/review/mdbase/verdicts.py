@@ -7,6 +7,7 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.notes import LET_GO, REVIEWED
 from ustht_tui.review.mdbase.rows import REWORDED_RATIO, EntryChange, likeness_of
+from ustht_tui.review.mdbase.switches import restore_switches
 from ustht_tui.review.mdbase.versions import Delta, Version, parse, versions_in
 from ustht_tui.store.edit.placement import Place, place_lines
 from ustht_tui.store.edit.store_edit import StoreEdit
@@ -34,6 +35,7 @@ def plan_revert(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
     edits = StoreEdit(store, Message("changes.reverted", what=named(rows)))
     _take_back(edits, look, rows)
     plan = edits.finish()
+    restore_switches(store, look.ledger, plan)
     plan.notes[REVIEWED] = Delta().to_json()
     return plan
 
@@ -43,6 +45,7 @@ def plan_bring_back(store: Store, look: Look, rows: Sequence[EntryChange]) -> Pl
     edits = StoreEdit(store, Message("reviewed.brought_back", what=named(rows)))
     _take_back(edits, look, rows)
     plan = edits.finish()
+    restore_switches(store, look.ledger, plan)
     plan.notes[REVIEWED] = together(rows).reversed().to_json()
     plan.notes[LET_GO] = together(rows).to_json()
     return plan
