@@ -5,6 +5,9 @@ Each change has a folder under `work/`. Its record is named for how far the chan
     staging.json   new contents are being written beside their files; nothing has changed
     applying.json  files are being replaced; the next start finishes the job
     change.json    done, and waiting to settle, beside a hard link to each replaced file
+
+A change *settles* once the store has checked, two seconds later, that no writer without the lock interfered. The
+links serve that check, and are kept only for files that the plan marks as `swept`.
 """
 
 import os
@@ -81,10 +84,10 @@ class Journal:
     def apply(
         self, plan: Plan, stack: str = DONE, replaces: str | None = None, force: bool = False
     ) -> Record:
-        """Write a plan's changes, and put its record on a stack. Raises Stale if a file has changed since.
+        """Write a plan's changes, and put its record on an undo stack. Raises Stale if a file has changed since.
 
-        `replaces` is the record that this undoes or redoes. `force` goes ahead although a contended file has
-        changed, so that a busy agent can't starve us.
+        `replaces` is the record that this undoes or redoes. `force` goes ahead although a file that the plan marks
+        as `contended` has changed, so that a busy agent can't starve us.
         """
         with self.writing():
             changes = plan.changes
@@ -152,7 +155,7 @@ class Journal:
     def _swap_all(self, made: Record, folder: Path, changes: list[FileChange], late: LateWrites) -> None:
         """Move every staged file into place, or on an error move them all back."""
         for index, file in enumerate(made.files):
-            if not self.root:  # the store's files are swept when the change settles
+            if not self.root:  # in the store, late writes are rescued from the links instead
                 late.hold(file.path, changes[index])
             try:
                 self._swap(made, folder, index)
@@ -287,7 +290,11 @@ class Journal:
         return notice
 
     def _swap_merged(self, made: Record, folder: Path, index: int, change: FileChange) -> None:
-        """Replace a file that someone wrote to after the kill. Moving the staged file still marks it as done."""
+        """Replace a file that someone wrote to after the kill, by the result of merging our change into it.
+
+        The result goes through the staged file, since recovery takes that file's absence to mean that this one is
+        done.
+        """
         file = made.files[index]
         staged = _staged(made, index)
         read = folder / f"{index}.read"

@@ -36,7 +36,7 @@ class FileChange:
         self.mode: int | None = None  # permission bits of a new file
         self.open_end: bool | None = None  # no final newline; None keeps an untouched last line as it is
         self.swept = False  # keep the replaced file, to rescue what another writer adds to it meanwhile
-        self.contended = False  # written so often that, being swept, it may be replaced although it changed
+        self.contended = False  # written so often that a forced write may replace it although it changed
         self._edits: list[Edit] = []
         self.ended_lines = Lines(document)
         self.was_open_ended = self.ended_lines.open_ended
@@ -148,7 +148,7 @@ class Plan:
         self.notices: list[Message] = []  # what else the person should hear
         self.result: dict[str, Any] = {}  # fields for the command's JSON
         self.notes: dict[str, Any] = {}  # kept with the journalled change
-        self.followers: list[Plan] = []  # what changes with it outside its journal, such as a kept brief
+        self.followers: list[Plan] = []  # plans that go with it but are applied separately, to other files
         self._changes: dict[Path, FileChange] = {}
 
     @property
@@ -186,7 +186,7 @@ class Plan:
         self._change(document, "text").delete = True
 
     def sweep(self, path: Path) -> None:
-        """If the plan changes this file, keep the replaced one until the change has settled."""
+        """If the plan changes this file, keep the old one for a moment, to rescue what another writer adds to it."""
         if path in self._changes:
             self._changes[path].swept = True
 
@@ -201,7 +201,10 @@ class Plan:
         self.delete(document)
 
     def effect(self) -> list[object]:
-        """What a person agreed to in a preview: the lines that come and go, wherever they stand."""
+        """The lines that come and go, without their positions, to compare with a preview that the person agreed to.
+
+        Files of the kind "derived" are left out.
+        """
         return [
             (
                 c.path,
@@ -217,6 +220,7 @@ class Plan:
         return path in self._changes and not self._changes[path].is_empty
 
     def _change(self, document: Document, kind: Kind) -> FileChange:
+        """The plan's one change to this file, begun if there is none. Refuses a file that couldn't be read."""
         if document.refusal:
             raise document.refusal
         if document.path not in self._changes:

@@ -1,4 +1,9 @@
-"""Planning a recorded change again on a file as it is now: forwards to recover, reversed to undo."""
+"""Planning a recorded change again on a file as it is now: forwards to recover, reversed to undo.
+
+A record's `kind` says how strictly it must fit a file that has changed since. "text": each edited block must still
+be there, whole. "list": list items are found one by one. "derived": like "text", but the content can be computed
+again or done without (an index, a timestamp), so a conflict is no error.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,7 +25,11 @@ def is_unchanged(record: FileRecord, document: Document) -> bool:
 
 
 def replay(plan: Plan, record: FileRecord, document: Document) -> None:
-    """Add the recorded change to the plan, keeping whatever others wrote in between."""
+    """Add the recorded change to the plan, keeping whatever others wrote in between.
+
+    Raises Conflict if it no longer fits. For a "derived" file, the whole change to that file is silently left out
+    instead.
+    """
     if is_unchanged(record, document):
         _replay_exactly(plan, record, document)
         return
@@ -57,7 +66,11 @@ def _replay_exactly(plan: Plan, record: FileRecord, document: Document) -> None:
 
 
 def _merge(change: FileChange, record: FileRecord) -> None:
-    """Make the recorded edits on a file that has changed, finding each by its lines. Raises Conflict."""
+    """Make the recorded edits on a file that has changed, finding each by its lines. Raises Conflict.
+
+    A change to the file as a whole can't be merged: one that stored entire contents, or that created or deleted a
+    file other than a list. It needs no edit if the file is already as the change left it, and otherwise conflicts.
+    """
     whole_file = None in (record.before.checksum, record.after.checksum)
     if record.before.content or record.after.content or (whole_file and record.kind != "list"):
         if record.after.checksum != change.document.checksum:
@@ -107,7 +120,7 @@ def _remove_items(change: FileChange, finder: "Finder", hunk: Hunk) -> None:
 
 
 def _insert_items(change: FileChange, finder: "Finder", hunk: Hunk) -> None:
-    """Insert a hunk's new list items, under their headings where the file already has those."""
+    """Insert a hunk's new list items under their headings, adding any heading that the file lacks."""
     if not finder.lines or not _headings(hunk.new):
         change.insert(finder.place(hunk), hunk.new)
         return
@@ -159,7 +172,7 @@ class Finder:
             for start in self.positions.get(wanted[0].strip(), ())
             if self.lines[start : start + len(wanted)] == wanted
             and self._taken.isdisjoint(range(start, start + len(wanted)))
-            # The same words under another heading are another entry, unless ours was renamed.
+            # The same words under another heading are another entry, unless the hunk's heading is gone (renamed).
             and (self._headings[start] == hunk.heading or hunk.heading not in self.positions)
         ]
         return min(starts, key=lambda start: abs(start - hunk.old_start), default=None)

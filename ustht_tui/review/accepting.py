@@ -1,4 +1,8 @@
-"""Planning the person's answers to proposals as one change, and so one undo."""
+"""Planning the person's answers to proposals as one change, and so one undo.
+
+A proposal suggests tidying thoughts: moving one to another dimension (a topic file of mdbase), replacing older ones
+by a newer one or a duplicate, editing one, or merging two dimensions.
+"""
 
 from collections.abc import Sequence
 
@@ -51,7 +55,7 @@ def plan_reconsider(store: Store) -> Plan:
 
 
 def plan_unattended(store: Store, folds: Sequence[Proposal]) -> Plan:
-    """Sort in the inbox and apply the safe proposals."""
+    """File the whole inbox in mdbase, and apply those of the proposals (`folds`) that are safe without asking."""
     outcome = _Outcome(store, [fold for fold in folds if fold.safe])
     edits = StoreEdit(store, Message("upkeep.nothing_safe"))
     newly_filed = outcome.write(edits)
@@ -67,7 +71,7 @@ def plan_unattended(store: Store, folds: Sequence[Proposal]) -> Plan:
 
 
 def filed_by_skill(store: Store) -> set[Entry]:
-    """Pending lines that are in mdbase already. Each is one thought with its copy, not a duplicate of it."""
+    """The pending lines that the agent's skill has filed in mdbase already. Such a copy is no duplicate."""
     edits = StoreEdit(store, Message("files.some_change"))
     return {entry for entry in store.pending() if edits.claim_copy(entry)}
 
@@ -93,7 +97,7 @@ def _find_again(store: Store, entries: list[Entry]) -> dict[Entry, Entry]:
 
 
 class _Outcome:
-    """What becomes of each entry under all the proposals together. It is settled first, so that lines change once."""
+    """What becomes of each entry under all the proposals together, worked out first so that lines change once."""
 
     def __init__(self, store: Store, proposals: Sequence[Proposal]) -> None:
         self.store = store
@@ -187,6 +191,7 @@ class _Outcome:
         return dimension
 
     def _final_dimension(self, entry: Entry) -> str:
+        """The dimension in which an entry ends up. A superseded thought without one follows its successor."""
         if entry in self.destinations:
             return self._after_merges(self.destinations[entry])
         if entry.dimension is None and entry in self.successors:
@@ -218,6 +223,7 @@ class _Outcome:
         return newly_filed
 
     def _write_filed(self, edits: StoreEdit, entry: Entry, dimension: str) -> None:
+        """Move an entry of mdbase to its dimension, and strike it out if it is superseded."""
         lines = self._marked_if_superseded(entry, edits.lines_of(entry))
         if dimension != entry.dimension:
             edits.relocate(entry, dimension, lines, entry.marks.state)
@@ -236,6 +242,7 @@ class _Outcome:
         return filed.with_marks(lines, retired=stamps.today(), superseded_by=self.successors[entry].id)
 
     def _write_entry_edits(self, edits: StoreEdit) -> None:
+        """Make the edits that proposals bring of their own. One that is refused is counted as skipped."""
         for entry, proposal in self.edited.items():
             assert proposal.edit
             try:

@@ -1,4 +1,4 @@
-"""What all changes that wait for a verdict have in common, in mdbase and in the library."""
+"""What all unreviewed changes have in common, in mdbase and in the library."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _LABELS = {
 
 
 class Change(ABC):
-    """A row that waits for a verdict."""
+    """One change that the person has yet to keep or revert, as a row of the review list."""
 
     source: str  # `mdbase`, or the name of a library kind
     is_bulk = False  # many skills or rules in one folder
@@ -75,7 +75,7 @@ class Change(ABC):
 
     @property
     def caveat(self) -> str:
-        """A sentence on what agents see of it while it waits."""
+        """A sentence on what agents see of it until it is reviewed."""
         return say("changes.caveat")
 
     @cached_property

@@ -1,4 +1,8 @@
-"""Applying a change to the store: read, plan, apply, and plan again if its files changed meanwhile."""
+"""Applying a change to the store: read, plan, apply, and plan again if its files changed meanwhile.
+
+Agents write to the store without our lock. So each change keeps evidence until it *settles*, two seconds later, and
+a *repair* mends what such a writer did to it meanwhile.
+"""
 
 import os
 from collections.abc import Callable
@@ -21,7 +25,7 @@ from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
 from ustht_tui.store.worktrees import backup
 
-_PATIENT_ATTEMPTS = 2  # after these, a file that an agent keeps writing is replaced and swept
+_PATIENT_ATTEMPTS = 2  # then a file that an agent keeps writing is replaced anyway, and its new lines rescued
 _REPAIR_ROUNDS = 8
 _MAX_UNSETTLED = 50  # beyond this, even a quick write stops to settle
 
@@ -39,7 +43,9 @@ def change_store(
 ) -> Plan:
     """Plan on fresh files and apply, planning again if they change meanwhile. A dry session only plans.
 
-    `quick` skips repairs.
+    `stack` is the undo stack that the change goes on, and `replaces` the record that it undoes or redoes. With
+    `needs_skill`, it is refused while the skill is switched off. `quick` skips the repairs that come first, unless
+    very many changes are unsettled.
     """
     session.require_writable()
     if session.dry or not session.store.exists:
@@ -144,7 +150,7 @@ def preview(session: Session, planner: StorePlanner, *, needs_skill: bool = True
 
 
 def settle(session: Session) -> None:
-    """Mend what other writers did to our last changes, and let go of those that have settled."""
+    """Mend what other writers did to our last changes, and delete the evidence of those that have settled."""
     if session.writes and session.store.exists and not session.store.git_is_at_work:
         with session.store.journal.writing():
             session.notices += session.store.journal.recover()
@@ -153,7 +159,7 @@ def settle(session: Session) -> None:
 
 
 def _reviewing(session: Session, plan: Plan) -> AbstractContextManager[None]:
-    """Around applying a plan: the person's change to mdbase counts as reviewed, and an agent's waits."""
+    """A context for applying a plan: the person's change to mdbase counts as reviewed, and an agent's doesn't."""
     if not bears_on_mdbase(session, plan):
         return nullcontext()
     from ustht_tui.review.mdbase import own
@@ -201,7 +207,7 @@ def _apply_to_store(
 
 
 def _backing_up(session: Session, plan: Plan) -> AbstractContextManager[None]:
-    """Around applying a plan: a linked worktree's backup follows its inbox."""
+    """A context for applying a plan: if that changes the inbox, a linked worktree's backup is updated afterwards."""
     if any(is_raw_file(session.store.name_of(change.path)) for change in plan.changes):
         return backup.updated_after(session.store, plan.notices)
     return nullcontext()

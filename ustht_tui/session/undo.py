@@ -27,11 +27,15 @@ def joined(plan: Plan) -> Plan:
 
 
 def undo(session: Session, *, skip: bool = False) -> Plan:
-    """Take back the newest change. In the app that passes over what an agent added with `ustht add`."""
+    """Take back the newest change, or with `skip` only drop it from the history.
+
+    The app's undo passes over what an agent added with `ustht add`.
+    """
     return _reverse_newest(session, session.caller.undoes, UNDONE, "undo", skip)
 
 
 def redo(session: Session, *, skip: bool = False) -> Plan:
+    """Make the last undone change again, or with `skip` only drop it from the history."""
     return _reverse_newest(session, (UNDONE,), DONE, "redo", skip)
 
 
@@ -40,7 +44,8 @@ def _reverse_newest(
 ) -> Plan:
     """Reverse the newest change on some stacks, and put the reversal `onto` another.
 
-    `skip` drops the change from the history instead. `second` is set for the other half of a joined change.
+    `verb` is "undo" or "redo", for the messages. `skip` drops the change from the history instead. `second` is set
+    for the other half of a joined change.
     """
     session.require_writable()
     while True:
@@ -84,6 +89,7 @@ def _reverse(
     """Apply the reverse of the record called `name`, through the journal that holds it."""
 
     def mark(plan: Plan) -> Plan:
+        """Join the reversal of a joined change's second half to the first, so that they come back together."""
         return joined(plan) if second else plan
 
     original = record.summary
@@ -112,6 +118,7 @@ def _reverse_in_store(store: Store, record: Record, summary: Message) -> Plan:
 
 
 def _reverse_files(record: Record, summary: Message) -> Plan:
+    """Plan the reverse of a change outside the store, and the removal of the folders that it created."""
     plan = Plan(summary)
     for file in record.files:
         replay(plan, file.reversed(), read_document(file.path))

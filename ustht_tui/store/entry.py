@@ -1,4 +1,8 @@
-"""An entry: one thought, as a span of lines in a file."""
+"""An entry: one thought, as a span of lines in a file.
+
+A thought is pending in the inbox (`raw/`) until it is approved into mdbase, or ignored. Its `shape` is its scope
+(paths and a last day) and, if it was restated, its original words.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -39,7 +43,7 @@ class Marks(NamedTuple):
     reason: str | None = None  # why it was ignored
     until: str | None = None  # the end of the interval in which it was ignored
     warning: Message | None = None
-    overruled: bool = False  # reads as in force, but a merge left it beside a rival that says otherwise
+    overruled: bool = False  # reads as in force, but a merge left another copy that was decided otherwise
     late: bool = False  # written to a file just as it was replaced, and not rescued yet
     shape: Shape = PLAIN
 
@@ -84,7 +88,7 @@ class Entry:
         self.offset = offset
         self.length = length
         self.marks = marks
-        self.folded = ""  # for `filtering`, once worked out
+        self.folded = ""  # its text as `filtering` compares it, cached there
 
     @property
     def id(self) -> str:
@@ -150,7 +154,7 @@ class Entry:
 
     @property
     def is_expired(self) -> bool:
-        """Whether its last day is over, so that it waits for a verdict. No file changes when that happens."""
+        """Whether it is active but past its last day, for the person to renew or drop. No file changes on expiry."""
         until = self.marks.shape.until
         return bool(
             until and self.status == "active" and self.marks.state != "done" and until < stamps.today()

@@ -47,6 +47,7 @@ class Request(NamedTuple):
 
     @classmethod
     def of(cls, tool: str, conversation: str, commands: list[str], pending: Iterable[Entry]) -> Request:
+        """Make a request of the typed commands and the thoughts now in the inbox, noting if one is a real `sortin`."""
         sorts_in = any(re.match(r"(?i)sortin\b(?!.*\s(?:--dry|--help|-h)\b)", typed) for typed in commands)
         fingerprints = sorted(set(map(_thought_fingerprint, pending)))
         typed = list(map(command_fingerprint, commands))
@@ -101,6 +102,7 @@ class Requests:
         return self.folder / f"{tool}-{zlib.crc32(conversation.encode(errors='replace')):08x}.json"
 
     def all(self) -> list[Request]:
+        """The saved requests, but for those that are unreadable or over a week old."""
         found = []
         for name in disk.names_in(self.folder):
             with suppress(OSError, ValueError, TypeError, RecursionError):
@@ -119,7 +121,10 @@ class Requests:
                     disk.remove(self.folder / name)
 
     def find(self, agent: RunningAgent, command: str) -> Request | None:
-        """The request that an agent carries out by this command. Not every agent names its conversation."""
+        """The newest request of the last hour in which the person typed this command to this agent.
+
+        An agent that doesn't name its conversation matches any conversation.
+        """
         for request in sorted(self.all(), key=lambda request: -request.at):
             is_its_own = agent.tool in (request.tool, OTHER) and agent.conversation in (
                 request.conversation,

@@ -1,4 +1,9 @@
-"""What waits in mdbase, and what git took away, as rows: one for each change."""
+"""The rows of the review list: one for each unreviewed change to mdbase, and for each that a git reset undid.
+
+mdbase holds the approved thoughts, in one file for each dimension (topic). A `Version` is one entry's wording,
+place and status, or a piece of a file's other text ("prose"). A `Delta` is the versions that went (`gone`) and
+those that `came`. A row is *lost* if it is about something that the person decided and a reset took away.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -40,11 +45,12 @@ class EntryChange(Change):
         super().__init__(self._kind(), root / self.main.file, root.parent)
 
     def holding(self, entries: list[Entry]) -> "EntryChange":
-        """The same row, once its file has been read again."""
+        """Give this row its entries as they are after the file was read again, and return it."""
         self.entries = entries
         return self
 
     def _kind(self) -> str:
+        """The row's label: `lost`, `edited`, `added` or `deleted`."""
         if self.is_lost:
             return "lost"
         if self.is_of_file or (self._before and self._after):
@@ -53,7 +59,11 @@ class EntryChange(Change):
 
     @cached_property
     def is_of_file(self) -> bool:
-        """Whether it is about the file's headings, prose or deprecation, and not about one entry."""
+        """Whether it is about the file's headings, prose or deprecation, and not about one entry.
+
+        That is so if the entries before and after are the same but for their topic heading and the file's
+        deprecation.
+        """
         entries = [version for version in (*self._before, *self._after) if version.standing != "prose"]
         gone = {_apart_from_headings(version) for version in entries if version in self.delta.gone}
         came = {_apart_from_headings(version) for version in entries if version in self.delta.came}
@@ -61,6 +71,7 @@ class EntryChange(Change):
 
     @cached_property
     def id(self) -> str:
+        """A short name for the row: a hash of its versions, or for a lost row the id of the thought."""
         if self.is_lost:
             return self.main.id
         return sha256(ascii((self._before, self._after)).encode()).hexdigest()[:8]
@@ -75,14 +86,17 @@ class EntryChange(Change):
 
     @property
     def counts(self) -> tuple[int, int]:
+        """How many versions came, and how many went."""
         return len(self._after), len(self._before)
 
     @cached_property
     def added(self) -> str:
+        """The text that accepting the row would approve: the new versions, or for a lost row those to bring back."""
         return "\n".join(line for version in self._shown for line in _lines(version))
 
     @property
     def caveat(self) -> str:
+        """A sentence on what agents see until the person answers."""
         return say("reviewed.lost_caveat" if self.is_lost else "reviewed.caveat")
 
     @property
@@ -106,6 +120,7 @@ class EntryChange(Change):
 
 
 def _in_reading_order(version: Version) -> tuple[object, ...]:
+    """A sort key: active versions first, then by file and date."""
     return (version.standing != "active", version.file, version.date or "", repr(version))
 
 
@@ -132,7 +147,11 @@ def _lines(version: Version) -> list[str]:
 
 
 def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
-    """A row for each change that waits. There are none while git is at work, since they may be its doing."""
+    """A row for each change to mdbase that the person has yet to keep or revert, in file order.
+
+    `look` is mdbase compared with what was last reviewed. There are no rows while a git command is under way, since
+    the differences may be git's and not an agent's.
+    """
     if store.git_is_at_work:
         return []
     rows = []
@@ -143,7 +162,7 @@ def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
 
 
 def lost_rows(store: Store, look: Look) -> list[EntryChange]:
-    """The verdicts that a reset took from the branch that is checked out."""
+    """A row for each of the person's decisions that a git reset took from this branch, unless a stash holds it."""
     if not store.checkout:
         return []
     lost = look.ledger.lost.get(current_branch(store.checkout.top), Delta())
@@ -153,15 +172,20 @@ def lost_rows(store: Store, look: Look) -> list[EntryChange]:
 
 
 def _apart_from_headings(version: Version) -> Version:
-    """The version without what the lines around it decide."""
+    """The version without its topic heading, and as active if only its file's deprecation ("shelved") retires it."""
     standing = "active" if version.standing == "shelved" else version.standing
     return version._replace(topic="", standing=standing)
 
 
 def _split(store: Store, delta: Delta, entries: dict[Version, list[Entry]]) -> list[Delta]:
-    """Cut a difference into the changes that a person would count."""
+    """Cut a difference into the changes that a person would count, one `Delta` for each row.
+
+    Each stage takes the versions that it explains out of `gone` and `came`. `entries` has the entries that now hold
+    each version.
+    """
     gone = {version for version in delta.gone if version.standing != "prose"}
     came = {version for version in delta.came if version.standing != "prose"}
+    # One change for each file: its prose, and the entries that differ only by a heading or the file's deprecation.
     of_files: dict[str, Delta] = {}
     prose = delta.difference(Delta(frozenset(gone), frozenset(came)))
     around = [*_take_pairs(gone, came, _apart_from_headings), prose]
@@ -171,18 +195,21 @@ def _split(store: Store, delta: Delta, entries: dict[Version, list[Entry]]) -> l
             frozenset(v for part in around for v in part.came if v.file == name),
         )
     pairs = [
+        # The same thought, moved, struck out or given another scope.
         *_take_pairs(gone, came, lambda version: (version.date, version.text)),
+        # The same original words, restated or under another date.
         *_take_pairs(gone, came, lambda version: version.shape.original or version.text),
         *_take_reworded(store, gone, came),
     ]
     pairs = _with_successors(pairs, came, entries)
+    # What is left has no counterpart.
     deleted = [Delta(gone=frozenset([version])) for version in gone]
     added = [Delta(came=frozenset([version])) for version in came]
     return [*filter(None, of_files.values()), *pairs, *deleted, *added]
 
 
 def _take_pairs(gone: set[Version], came: set[Version], key: Callable[[Version], Hashable]) -> list[Delta]:
-    """Remove from both sets the versions that share a key, and return them together."""
+    """Remove from both sets the versions whose key occurs in both, and return a `Delta` for each such key."""
     before: dict[Hashable, set[Version]] = defaultdict(set)
     after: dict[Hashable, set[Version]] = defaultdict(set)
     for version in gone:
@@ -199,7 +226,10 @@ def _take_pairs(gone: set[Version], came: set[Version], key: Callable[[Version],
 
 
 def _take_reworded(store: Store, gone: set[Version], came: set[Version]) -> list[Delta]:
-    """Like `_take_pairs`, for an entry that stands in the same place in other words."""
+    """Remove from both sets, and return in pairs, the old and new wordings of entries that were reworded.
+
+    A pair has the same file and date, and is either the only change there or alike enough. The most alike go first.
+    """
     pairs = []
     for place in _take_pairs(set(gone), set(came), lambda version: (version.file, version.date)):
         if len(place.gone) * len(place.came) > _MAX_COMPARED:
@@ -220,7 +250,10 @@ def _take_reworded(store: Store, gone: set[Version], came: set[Version]) -> list
 
 
 def _are_two_thoughts(store: Store, old: Version, new: Version) -> bool:
-    """Whether the day's raw lines show that one was dropped or the other approved, and so neither was reworded."""
+    """Whether `old` and `new` are separate thoughts, and not one that was reworded.
+
+    They are if the old text is now in that day's inbox or ignored, or if each text has its own record of approval.
+    """
     dropped = (*store.day(old.date).pending, *store.entries_on(old.date, raw.IGNORED))
     recorded = {record.text for record in store.records(old.date)}
     return any(entry.text == old.text for entry in dropped) or {old.text, new.text} <= recorded
@@ -234,7 +267,7 @@ def likeness_of(old: Version, new: Version) -> float:
 def _with_successors(
     pairs: list[Delta], came: set[Version], entries: dict[Version, list[Entry]]
 ) -> list[Delta]:
-    """Join each superseded entry with the new one that replaces it, which is taken out of `came`."""
+    """Add to each pair that supersedes an entry the new entry that replaces it, which is taken out of `came`."""
     by_id = {version.id: version for version in came} if pairs else {}
     joined = []
     for pair in pairs:

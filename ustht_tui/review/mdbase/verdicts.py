@@ -1,4 +1,8 @@
-"""Keeping and reverting changes to mdbase, and bringing back what git took, as plans."""
+"""Keeping and reverting changes to mdbase, and bringing back what git took, as plans.
+
+A row is one change that the person hasn't reviewed, as the `Version`s of entries that went and came. The *trail* is
+the log of changes to thoughts, by which an old line that a git merge brings back is recognised.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -41,7 +45,7 @@ def plan_revert(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
 
 
 def plan_bring_back(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
-    """Make again the verdicts that a reset took."""
+    """Restore to mdbase the person's decisions that a git reset undid, and stop listing them as lost."""
     edits = StoreEdit(store, Message("reviewed.brought_back", what=named(rows)))
     _take_back(edits, look, rows)
     plan = edits.finish()
@@ -52,7 +56,7 @@ def plan_bring_back(store: Store, look: Look, rows: Sequence[EntryChange]) -> Pl
 
 
 def plan_let_go(rows: Sequence[EntryChange]) -> Plan:
-    """Stop naming lost verdicts. No file changes."""
+    """Stop listing the decisions that a git reset undid, without restoring them. No file changes."""
     plan = Plan(Message("reviewed.let_go", what=named(rows)))
     plan.notes[REVIEWED] = Delta().to_json()
     plan.notes[LET_GO] = together(rows).to_json()
@@ -76,13 +80,18 @@ def named(rows: Sequence[EntryChange]) -> Message | str:
 
 
 def _require_waiting(look: Look, rows: Sequence[EntryChange]) -> None:
+    """Refuse if a row's change is no longer among the unreviewed ones, as when its file changed again."""
     for row in rows:
         if row.delta.difference(look.waiting):
             raise Refusal("changes.moved_on", path=row.place)
 
 
 def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> None:
-    """Reverse the rows' changes in their files. Where the reviewed copy fits, a file is rebuilt from that."""
+    """Reverse the rows' changes, in their files and in the inbox.
+
+    A file is rebuilt from its last reviewed copy if headings or prose are to be reverted, or if that copy has just
+    the wanted entries. Otherwise it is edited as it stands.
+    """
     delta = together(rows)
     with_headings = together(row for row in rows if row.is_of_file).files
     held: dict[Version, list[Entry]] = {}
@@ -108,7 +117,10 @@ def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> Non
 def _holding(
     start: DimensionFile, wanted: set[Version], spelled_in: Sequence[DimensionFile], dialect: Dialect
 ) -> bytes | None:
-    """The contents of a file once it holds the wanted entries and no others."""
+    """The contents of `start` once it holds the wanted entries and no others, or None if it isn't to exist.
+
+    A missing entry's lines are copied from the first file of `spelled_in` that has them, or else written anew.
+    """
     has = versions_in(start)
     surplus = {
         entry: version for version, entries in has.items() if version not in wanted for entry in entries
@@ -190,7 +202,11 @@ class _Records:
 def _follow_in_inbox(
     edits: StoreEdit, records: _Records, row: EntryChange, held: dict[Version, list[Entry]]
 ) -> None:
-    """Take back what the change did to the thought outside mdbase, and put the reversal on the trail."""
+    """Take back what the change did to the thought outside mdbase, and put the reversal on the trail.
+
+    A thought that returns to mdbase leaves the inbox or `ignored/`, a reworded one's inbox record gets its old
+    words, and one that was newly filed becomes pending again. `held` has the entries that now hold each version.
+    """
     before = min(row.delta.gone, key=repr, default=None)
     same_words = [version for version in row.delta.came if before and version.text == before.text]
     if before and not same_words:
@@ -230,11 +246,12 @@ def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
 
 
 def _note_step(edits: StoreEdit, entries: list[Entry], to: Version) -> None:
-    """Put on the trail that the first of these entries becomes a version."""
+    """Log on the trail that the first of these entries, if there is one, is changed into the version `to`."""
     place = STRUCK if to.standing == "struck" else place_in(dimension_of(to.file), to.state)
     for entry in entries[:1]:
         edits.note_step(entry, to.text, place, to.shape)
 
 
 def _record_lines(edits: StoreEdit, record: Entry, version: Version) -> list[str]:
+    """An approved thought's inbox line, rewritten with this version's words and scope."""
     return raw.render(version.text, record.time, record.dimension, edits.dialect, "", version.shape)

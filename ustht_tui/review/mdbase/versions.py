@@ -38,7 +38,7 @@ class Version(NamedTuple):
         return self._replace(date=None)
 
     def as_entry(self, root: Path) -> Entry:
-        """An entry that stands for this version where no file holds it."""
+        """Make an `Entry` of this version, for when no file holds it."""
         block = Block(root / self.file, self.file)
         marks = Marks(source=self.source, state=self.state, shape=self.shape)
         status: Literal["active", "deprecated"] = "active" if self.standing == "active" else "deprecated"

@@ -1,5 +1,10 @@
-"""The moves that operations are made of. It gathers them into one plan, and keeps the rules of writing
-beside an agent: decided lines go on record, and nothing is ever added to the agent's own file."""
+"""The steps that operations on the store are made of, gathered into one plan.
+
+An agent's skill writes to the same files without a lock, so two rules hold: an approved inbox line is kept as a
+*record* (status `sorted`), and nothing is ever added to the agent's own inbox file. A *leftover* is a decided line
+that such a writer, or git, put back in the inbox. The *trail* is a log of changes to thoughts, by which an old line
+that a git merge brings back is recognised. A *sortin* files the inbox in mdbase.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -25,7 +30,7 @@ from ustht_tui.text.secrets import has_secret
 
 
 def _takes_derived(document: Document) -> bool:
-    """Whether a file can take an edit that only follows from a change. If not, it is skipped, and is no obstacle."""
+    """Whether a file is sound enough for a bookkeeping edit. If not, that edit is skipped and the rest goes ahead."""
     return not (document.problems() or markers_in(document))
 
 
@@ -36,9 +41,9 @@ class StoreEdit:
         self.store = store
         self.plan = Plan(summary)
         self.dialect = store.dialect
-        self.mark_emptied = False  # as the skill's sortin does
-        self.sorted_in = False
-        self.keys: set[Key] = set()  # with the withdrawn: thoughts whose copies are checked on settling
+        self.mark_emptied = False  # mark an emptied inbox file as processed, as the skill's sortin does
+        self.sorted_in = False  # a thought was filed, so the time of the last sortin is to be updated
+        self.keys: set[Key] = set()  # changed thoughts, whose copies in mdbase are checked again afterwards
         self._appended: dict[str, list[str]] = defaultdict(list)
         self._targets: dict[tuple[str, int], str] = {}
         self._withdrawn: dict[str, set[Entry]] = defaultdict(set)
@@ -58,7 +63,7 @@ class StoreEdit:
         return sharing.level_of(self.store) != sharing.ALL
 
     def change(self, name: str) -> FileChange:
-        """The change to a file of entries."""
+        """The change to a file of entries, set up to rescue what another writer adds to it while it is replaced."""
         role = raw.read_name(name).role if is_raw_file(name) else None
         change = self.plan.edit(self.store.document(name), "list")
         change.swept = role != raw.RECORD
@@ -72,7 +77,11 @@ class StoreEdit:
         return self._lines[name][entry.start : entry.start + entry.length]
 
     def rewrite(self, entry: Entry, lines: list[str]) -> None:
-        """Replace an entry's lines in place: in mdbase, in `ignored/`, in a processed file or in one of our own."""
+        """Replace an entry's lines in place: in mdbase, in `ignored/`, in a processed file or in one of our own.
+
+        No lines removes it. An edit to a file that the skill processed is "derived": undo skips it if it no longer
+        fits.
+        """
         self.keys.add(entry.key)
         if entry.status == "sorted" and raw.read_name(entry.block.name).role != raw.RECORD:
             change = self.plan.edit(self.store.document(entry.block.name), "derived")
@@ -117,11 +126,15 @@ class StoreEdit:
     # the trail, kept only where git may merge the store
 
     def note_step(self, entry: Entry, text: str, place: str, shape: Shape | None = None) -> None:
-        """Put a change on the trail. Git sees that, so a private thought's fingerprint stays off it."""
+        """Log on the trail that an entry gets this text, place and shape.
+
+        Git sees the trail, so nothing is logged for an unapproved thought that is private, or for a likely secret.
+        """
         if self._keeps_trail and (entry.in_mdbase or not self._is_private):
             self._note_step(entry, text, place, shape or entry.shape)
 
     def _note_step(self, entry: Entry, text: str, place: str, shape: Shape) -> None:
+        """Add the trail's line, private or not, unless either wording holds a likely secret."""
         if not (has_secret(entry.text) or has_secret(text)):
             self._trail.append(trail.step_line(entry, text, place, shape))
 
@@ -131,7 +144,7 @@ class StoreEdit:
             self._trail.append(trail.repeat_line(date, text))
 
     def note_filing(self, entry: Entry, dimension: str, *, struck: bool = False) -> None:
-        """Put an approval on the trail, if the thought has a past there or mdbase has the same words."""
+        """Log an approval on the trail if that knows the wording, and log a repeat if mdbase has the same words."""
         if self._keeps_trail:
             if trail.fingerprint(entry.text) in self.store.trail.wordings:
                 place = trail.STRUCK if struck else trail.first_place(dimension)
@@ -145,7 +158,7 @@ class StoreEdit:
     # raw/ and ignored/
 
     def _lines_for(self, date: str | None, role: int) -> list[str]:
-        """The lines to be appended to the day's file of this role."""
+        """The list of lines to be appended to the day's file of this role (see `raw.py`), for the caller to add to."""
         place = (date or UNDATED, role)
         if place not in self._targets:
             checkout = self.store.checkout
@@ -162,7 +175,10 @@ class StoreEdit:
         self._lines_for(date, raw.OURS).extend(raw.render(text, time, dimension, self.dialect, shape=shape))
 
     def note_said_again(self, date: str | None, text: str) -> None:
-        """Mark a pending repeat as no merge's doing. The mark is in the inbox, so git sees it only with that."""
+        """Mark a pending thought as repeated on purpose, so that it isn't taken for a line that a merge doubled.
+
+        The mark goes in the inbox and not on the trail, so git sees it only if it sees the inbox.
+        """
         if self._keeps_trail:
             self._lines_for(date, raw.OURS).append(trail.repeat_mark(text))
 
@@ -176,7 +192,7 @@ class StoreEdit:
         self.add_pending(entry.text, entry.date, entry.time, entry.dimension, entry.shape)
 
     def withdraw(self, *entries: Entry) -> None:
-        """Take lines out of the inbox."""
+        """Take lines out of the inbox. A late one, which exists only in a file that was replaced, needs no edit."""
         for entry in entries:
             if entry.marks.late:
                 self.keys.add(entry.key)
@@ -188,7 +204,11 @@ class StoreEdit:
         self.replace_pending(entry, [(text, entry.shape)], dimension)
 
     def replace_pending(self, entry: Entry, parts: list[tuple[str, Shape]], dimension: str | None) -> None:
-        """Replace a pending line by one for each part: in place if the file is ours, else through our own file."""
+        """Replace a pending line by one for each text and shape in `parts`.
+
+        That is done in place if the file is ours and git wouldn't see private words there. Otherwise the line is
+        removed, and the new ones are appended to our own file for the day.
+        """
         named = raw.read_name(entry.block.name)
         is_ours = named.role == raw.OURS and named.date == entry.date and not entry.marks.late
         if is_ours and not self.would_leak(entry):
@@ -241,6 +261,7 @@ class StoreEdit:
         self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
 
     def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:
+        """The entries in mdbase with this date, by date and wording, as they were before this edit."""
         if date not in self._copies:
             self._copies[date] = self.store.filed_on(date)
         return self._copies[date]
@@ -250,7 +271,10 @@ class StoreEdit:
         return self.filed_on(key[0]).get(key, [])
 
     def claim_copy(self, entry: Entry) -> Entry | None:
-        """Take a copy in mdbase that no sorted line accounts for, if the skill's sortin got to this line first."""
+        """Return this pending line's copy in mdbase if the skill's sortin has filed it already, or else None.
+
+        That is so if mdbase has more copies than there are records. Each such copy is counted for one call only.
+        """
         copies = self.copies(entry.key)
         if not copies:
             return None
@@ -303,7 +327,10 @@ class StoreEdit:
         return self.plan
 
     def _drop_leftovers(self) -> None:
-        """Remove the leftovers of the thoughts that change. One that git put back is hidden only until then."""
+        """Remove the leftovers in the agent's files that we edit, and in a git checkout those of the changed thoughts.
+
+        A leftover is hidden only while its thought stays as it was decided, so it would show as pending afterwards.
+        """
         for name in list(self._withdrawn):  # left as the last line, one could pass for a new capture
             if raw.read_name(name).role == raw.AGENT:
                 leftovers = self.store.day(raw.read_name(name).day).leftovers
@@ -314,7 +341,10 @@ class StoreEdit:
             self.withdraw(*(entry for entry in self.store.day(date).leftovers if entry.key in self.keys))
 
     def _move_twins(self) -> None:
-        """Move to our own file each line that is identical to a decided one, or it would pass for a leftover."""
+        """Move to our own file each line that stays in the agent's file and is identical to one being removed.
+
+        Left there, it would be taken for a leftover of the removed one.
+        """
         leaving = set[Entry]().union(*self._withdrawn.values())
         for day in {raw.read_name(name).day for name in self._withdrawn}:
             pending = self.store.day(day).pending
@@ -342,6 +372,7 @@ class StoreEdit:
             change.remove(entry.offset, entry.length)
 
     def _place_in_mdbase(self) -> None:
+        """Edit each dimension file once, with all the entries that it gains and loses."""
         from ustht_tui.store.edit.placement import place_lines
 
         added = {self.store.file_for(dimension).name: places for dimension, places in self._filed.items()}

@@ -1,4 +1,9 @@
-"""What a person can decide about entries. Each function plans; none writes."""
+"""What a person can decide about entries. Each function plans; none writes.
+
+A thought waits in the inbox (`raw/`) until it is filed in mdbase, in a topic file called a dimension. Its inbox
+line is then kept as a *record*. The *trail* is a log of changes to thoughts, by which an old line that a git merge
+brings back is recognised. *The skill's sortin* is an agent's script that also files the inbox, without our lock.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -56,7 +61,12 @@ def _note(
     text: str | None = None,
     shape: Shape | None = None,
 ) -> None:
-    """Put a change on the trail. A twin that the person leaves in force is a repeat, and must stay so."""
+    """Log on the trail that an entry goes to `place`, with a new `text` or `shape` if those are given.
+
+    `among` are the entries that the same operation handles. If another copy of the thought, outside those, stays in
+    force, it is logged as repeated on purpose, so that it isn't taken for an old line that a merge brought back.
+    Does nothing unless git may merge the store.
+    """
     if not edits.store.is_merged_by_union:
         return
     twins = edits.copies(entry.key) if entry.in_force else []
@@ -86,7 +96,12 @@ def target_dimension(store: Store, typed: str) -> str:
 def file_pending(
     edits: StoreEdit, entry: Entry, dimension: str, *, insist: bool = False, **marks: str
 ) -> None:
-    """Move a thought from the inbox to mdbase. If the skill's sortin has filed it already, it stays single."""
+    """Move a thought from the inbox to a dimension in mdbase, and keep its inbox line as a record.
+
+    If the skill's sortin has filed it already, that copy is updated instead of adding a second. The copy stays in
+    its own dimension unless `insist` is set, which means that the person chose this one. `marks` go to
+    `filed.with_marks`, to file the thought as struck out.
+    """
     edits.record(entry)
     edits.sorted_in = True
     copy = edits.claim_copy(entry)
@@ -140,7 +155,7 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
 
 
 def _take_record(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
-    """The raw record of an approved entry, unless it is among the `taken`, to which it is added."""
+    """Find a record of an approved entry that isn't in `taken`, and add it there so that no repeat gets it too."""
     record = next((e for e in store.records(entry.date) if e.key == entry.key and e not in taken), None)
     if record:
         taken.add(record)
@@ -176,14 +191,21 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
 
 
 def _note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
-    """Note that the skill's sortin may have filed this line a moment ago, so that settling takes the copy back."""
+    """Note in the plan that the skill's sortin may be filing the inbox line that we are ignoring or rewording.
+
+    The sign is a copy in mdbase that no record explains, in a file written within `SETTLE_SECONDS`. The check that
+    follows every change (`races/settle.py`) reads the note, and removes the copy if the sortin did make it.
+    """
     copy = edits.claim_copy(entry)
     if copy and time.time() - edits.store.files[copy.block.name].modified_ns / 1e9 < SETTLE_SECONDS:
         edits.plan.notes.setdefault("racing", []).append([entry.block.name, *entry.key])
 
 
 def restore(store: Store, entries: Sequence[Entry]) -> Plan:
-    """Ignored and stranded thoughts go back to the inbox; deprecated, superseded and expired ones hold again."""
+    """Put ignored thoughts back in the inbox, and deprecated, superseded and expired entries back in force.
+
+    A line that is marked as sorted, as when the skill's sortin failed to file it, goes back to the inbox too.
+    """
     for entry in entries:
         if entry.marks.overruled:
             raise Refusal("git.overruled", what=entry.text)
@@ -231,6 +253,7 @@ def set_deprecated(edits: StoreEdit, dimension: str, deprecated: bool) -> None:
 
 
 def deprecate_dimension(store: Store, dimension: str, deprecated: bool = True) -> Plan:
+    """Deprecate a whole dimension, or with `deprecated=False` restore it."""
     dimension = known_dimension(store, dimension)
     code = "thoughts.dimension_deprecated" if deprecated else "thoughts.dimension_restored"
     edits = StoreEdit(store, Message(code, name=dimension))
@@ -278,7 +301,11 @@ def edit(store: Store, entry: Entry, text: str) -> Plan:
 
 
 def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -> None:
-    """Replace an entry, wherever it is, by one for each text. To a merge and to its pointers, it becomes the first."""
+    """Replace an entry, wherever it is, by one entry for each text, all with this scope and original (`shape`).
+
+    The first text counts as the entry's new wording: the trail logs it as that, and entries that were superseded by
+    the old wording now name it. The record of an approved entry is reworded too.
+    """
     parts = []
     for text in texts:
         if text == shape.original:
@@ -307,7 +334,10 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
 
 
 def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) -> None:
-    """Replace a line of `ignored/`, or a record, by one for each part."""
+    """Replace a line of `ignored/`, or a record, by one line for each text and shape in `parts`.
+
+    If git would see an ignored line's new words though they are private, they go to this checkout's own file.
+    """
     stamp = f"{entry.time}~{entry.marks.until}" if entry.marks.until else entry.time
     if entry.status == "ignored" and edits.would_leak(entry):
         edits.rewrite(entry, [])

@@ -1,4 +1,8 @@
-"""Rivals: the entries that a merge made of one thought. Either one of them is plainly right, or a person must say."""
+"""Rivals: the entries that a merge made of one thought. Either one of them is plainly right, or a person must say.
+
+The *trail* is the log of what each changed thought was and became; an entry is *outdated* if the trail shows a
+change away from it. A *record* is the kept inbox line of an approved thought.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +19,8 @@ from ustht_tui.text.secrets import mask
 
 
 class Rivals(NamedTuple):
+    """All the entries of one thought, and those among them that may be the right one."""
+
     entries: list[Entry]
     choices: list[Entry]  # one for each outcome that may be right; none if it was ignored in another clone
 
@@ -24,11 +30,12 @@ class Rivals(NamedTuple):
 
     @property
     def is_question(self) -> bool:
+        """Whether several outcomes may be right, so that the person must choose."""
         return len(self.choices) > 1
 
     @property
     def overruled(self) -> list[Entry]:
-        """What no agent is told meanwhile: all but the choices, and those too if one side dropped the thought."""
+        """The entries kept from agents until this is resolved: all but the choices, or all if a choice drops it."""
         dropped = any(place_of(choice) in (STRUCK, IGNORED) for choice in self.choices)
         return [entry for entry in self.entries if dropped or entry not in self.choices]
 
@@ -89,6 +96,7 @@ def _is_revived(store: StoreFiles, entry: Entry) -> bool:
 
 
 def _sorted_by_skill(store: StoreFiles, date: str | None) -> Iterator[Entry]:
+    """The day's inbox lines that the agent's skill, and not ustht, marked as sorted."""
     return (record for record in store.records(date) if raw.read_name(record.block.name).role != raw.RECORD)
 
 
@@ -115,14 +123,19 @@ def _families(store: StoreFiles, entries: list[Entry]) -> Iterator[list[Entry]]:
         if len(family) == 1:
             continue
         ids = {entry.id for entry in family}
-        # One that was folded into its twin is settled.
+        # An entry that another of the family supersedes, or that was repeated on purpose, is no rival.
         family = [e for e in family if e.marks.superseded_by not in ids and not is_repeated(store, e)]
         if len(family) > 1:
             yield family
 
 
 def _thoughts(store: StoreFiles, family: list[Entry]) -> Iterator[list[Entry]]:
-    """Cut a family into thoughts, by how often it was captured. A merge can leave a line under another day."""
+    """Cut entries of related wording into groups that are each one thought.
+
+    They are grouped by date. A merge can leave a line under another day, so entries on a day with no capture of
+    these words join the day that has one, if they share a file with it or the trail knows the wording. A day with
+    several captures is left out, since those are real repeats.
+    """
     by_date: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in family:
         by_date[entry.date].append(entry)

@@ -31,7 +31,7 @@ def fingerprint(text: str) -> str:
 
 
 def place_in(dimension: str | None, state: str | None = None) -> str:
-    """The trail's word for a dimension, with a backlog state if there is one."""
+    """The trail's word for a dimension and its backlog state, or for `INBOX` and the suggested dimension."""
     return "_".join(":".join(filter(None, (dimension, state))).split())
 
 
@@ -52,7 +52,7 @@ def place_of(entry: Entry) -> str:
 
 
 def _version(text: str, place: str, shape: Shape) -> Version:
-    """A version in which the scope is part of the place, for as long as the thought is open."""
+    """Make a version. A scope's fingerprint is added to the place, unless the thought is struck out or dropped."""
     if shape.is_scoped and place not in (STRUCK, IGNORED, DECLINED):
         place += "@" + fingerprint("\n".join((shape.until or "", *shape.paths)))[-8:]
     return Version(fingerprint(text), place)
@@ -73,16 +73,18 @@ def repeat_line(date: str | None, text: str) -> str:
 
 
 def repeat_mark(text: str) -> str:
-    """The line that says the same in an inbox file."""
+    """The comment that marks words in an inbox file as said again on purpose."""
     return f"<!-- ustht:{_REPEATED} {fingerprint(text)} -->"
 
 
 class Trail:
+    """The trail's file, read into what it says of each wording."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.wordings: set[str] = set()
         self.rewordings: list[tuple[str, str, str]] = []  # date, old, new
-        self._left: set[Version] = set()
+        self._left: set[Version] = set()  # versions that a thought was changed from, and not back to
         self._reworded: set[str] = set()
         self._repeated: set[tuple[str, str]] = set()
         self._ignored: set[tuple[str, str]] = set()  # date and wording
@@ -118,5 +120,5 @@ class Trail:
         return bool(self._ignored) and (entry.date or UNDATED, fingerprint(entry.text)) in self._ignored
 
     def is_repeated(self, entry: Entry) -> bool:
-        """Whether the person said it more than once, so that its twins are no merge's doing."""
+        """Whether the person said it more than once, so that its copies weren't made by a merge."""
         return bool(self._repeated) and (entry.date or UNDATED, fingerprint(entry.text)) in self._repeated

@@ -1,4 +1,8 @@
-"""What the unsettled changes expect to find in mdbase."""
+"""What our latest changes expect to find in mdbase, so that another writer's damage to them can be seen.
+
+The other writer is the agent's skill, whose `sortin` files the inbox in mdbase without a lock, and then marks the
+inbox file as processed.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -52,7 +56,8 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
 def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[Key, Claim]:
     """What one change expects of each thought, given the copies that there were before it.
 
-    A record has only the nearest heading. Where that hides an entry's date, its text is added to `unclear`.
+    The journal keeps only the nearest heading above an edit. If that isn't the date's heading, the entry's date is
+    unknown: its text is added to `unclear`, and the caller expects nothing of it.
     """
     claims: dict[Key, Claim] = {}
 
@@ -80,7 +85,10 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
 
 
 def _filed_moves(change: Change, name: str) -> Iterator[tuple[str, bool, tuple[Entry, list[str]]]]:
-    """Each entry that came or went, with the recorded heading if it stands right under that one."""
+    """Yield `(heading, was added, (entry, lines))` for each entry that the change put in a file or took out.
+
+    The heading is the one recorded above the edit, or "" if the edited lines have their own above the entry.
+    """
     file = change.files[name]
     if file.kind != "list":
         return

@@ -1,4 +1,9 @@
-"""One day of the inbox: its raw lines, less the leftovers of stale writes, plus late lines."""
+"""One day of the inbox, as lists show it.
+
+The agent's scripts write without a lock. A *stale write*, made from an old copy of a file, can bring back lines
+that were already approved or ignored, and so can a git merge. Those *leftovers* are hidden. *Late* lines, which
+were written to a file just as we replaced it, are added.
+"""
 
 import datetime
 from itertools import chain
@@ -63,7 +68,7 @@ class Day:
             self.pending.append(entry)
 
     def _is_elsewhere(self, store: StoreFiles, entry: Entry) -> bool:
-        """Whether the thought is in mdbase or ignored. A record isn't enough: git may have put mdbase back."""
+        """Whether the thought is in mdbase or ignored. A record of approval isn't enough: git may have reset mdbase."""
         if entry.date not in self.elsewhere:
             others = chain(store.entries_on(entry.date, raw.IGNORED), *store.filed_on(entry.date).values())
             self.elsewhere[entry.date] = {other.key for other in others if not store.trail.is_outdated(other)}
@@ -86,7 +91,7 @@ def _was_just_written(store: StoreFiles, last: Entry) -> bool:
 
 
 def on_record(store: StoreFiles, day: str) -> set[LineKey]:
-    """The day's raw lines that were approved or ignored. A text ignored by suffix was never a raw line."""
+    """The day's inbox lines that were approved or ignored. A text ignored as it was said was never an inbox line."""
     decided = store.entries_on(day, raw.RECORD, raw.IGNORED)
     return {
         entry.line_key for entry in decided if entry.time and entry.marks.reason in (None, "triage", "last")

@@ -1,7 +1,10 @@
 """Mending what an unlocked writer did to our last changes. Planning a repair writes nothing.
 
-Only changes that haven't settled are mended unasked. A file written after a change's two seconds
-may have been edited on purpose, so that difference gets a warning instead.
+That writer is the agent's skill, whose `sortin` files the inbox in mdbase and marks the inbox file as processed. A
+change *settles* two seconds after it is made, and only until then is it mended unasked. A file written later may
+have been edited on purpose, so that difference gets a warning instead.
+A *link* is a hard link to a file that we replaced; a line written there afterwards is *late*. A *leftover* is a
+decided line that came back to the inbox. A *claim* is what our latest change expects of a thought in mdbase.
 """
 
 import time
@@ -80,7 +83,11 @@ class _Repair:
         return False
 
     def sweep_inbox(self) -> None:
-        """Drop leftovers, and rescue late lines and lines that a later capture would make pass for leftovers."""
+        """Remove leftovers from the inbox, and copy late lines into it.
+
+        A new capture that reads like a decided line is moved to our own file, or it would later pass for a
+        leftover.
+        """
         edits = self.edits
         for day in map(self.store.day, self.store.days()):
             # Lists hide a line that git put back. Removing it unasked would make `git stash pop` fail.
@@ -100,7 +107,7 @@ class _Repair:
             self.mended += len(leftovers) + len(day.late) + len(day.said_again)
 
     def sweep_links(self) -> None:
-        """Rescue what was written to a replaced file in mdbase or `ignored/`."""
+        """Copy into mdbase or `ignored/` the entries that were written to a file there as we replaced it."""
         store = self.store
         edits = self.edits
         rescued = set()
@@ -127,7 +134,10 @@ class _Repair:
         return any(e.text == entry.text for day in days for e in self.store.entries_on(day, raw.IGNORED))
 
     def sweep_marked(self) -> None:
-        """Look under the processed marker of each inbox file that we touched, and of each link."""
+        """Mend the inbox files that the skill marked as processed while we were changing them.
+
+        If its marker landed in a link, the lines that it filed are still pending. Those are recorded as sorted.
+        """
         store = self.store
         edits = self.edits
         touched = {
@@ -154,7 +164,11 @@ class _Repair:
                     self.mended += 1
 
     def _sweep_marked_file(self, name: str, change: Change) -> None:
-        """Mend an inbox file that the skill marked as processed: drop decided lines, and put back unfiled ones."""
+        """Mend one inbox file that the skill marked as processed.
+
+        Lines that we had taken out are removed again. A line that is also pending elsewhere is kept once: here if
+        it was filed, and otherwise as pending. One that was neither filed nor ignored goes back to the inbox.
+        """
         store = self.store
         edits = self.edits
         named = raw.read_name(name)
@@ -191,7 +205,7 @@ class _Repair:
         return bool(claim and claim.change.stamp > change.stamp)
 
     def check_mdbase(self) -> None:
-        """Mend mdbase so that approved text is there once, and ignored, edited or purged text has gained no copy."""
+        """Make mdbase agree with each claim: remove extra copies, refile a missing entry, and redo a reverted edit."""
         edits = self.edits
         allowances = dict[str | None, Counter[Key]]()
         for key, claim in self.claims.items():
@@ -216,6 +230,7 @@ class _Repair:
                     edits.rewrite(copies[0], lines)
 
     def _is_recorded(self, key: Key) -> bool:
+        """Whether ustht has recorded the thought as approved."""
         return any(entry.key == key for entry in self.store.entries_on(key[0], raw.RECORD))
 
     def _skill_may_file(self, date: str | None) -> Counter[Key]:
@@ -225,9 +240,9 @@ class _Repair:
         return Counter(entry.key for entry in (*theirs.values(), *self.store.day(date).pending))
 
     def _was_reworded(self, filed: Entry) -> bool:
-        """Whether a like line that no raw file knows has taken the entry's place.
+        """Whether a missing entry was reworded on purpose, and not erased by a writer that had an old copy of the file.
 
-        That is an edit, not a stale write.
+        The sign is a similar entry with the same file and date, whose text never came through the inbox.
         """
         from difflib import SequenceMatcher
 
@@ -248,6 +263,7 @@ class _Repair:
         return latest_claims(self.unsettled.standing, self._was_marked_by_skill)
 
     def _was_marked_by_skill(self, name: str) -> bool:
+        """Whether someone else has marked this inbox file as processed, in the file itself or in its link."""
         links = (link for link in self.unsettled.links if link.name == name)
         marked = name in self._foreign and self.store.is_processed(name)
         return marked or any(raw.is_processed(link.written) for link in links)

@@ -3,6 +3,9 @@
 The skill's scripts read a file, truncate it and write it back, without a lock. A write that began
 before we replaced the file lands in the link; one that began after can bring old lines back.
 `settle.py` mends both. docs/guarantees.md explains the method.
+
+A change *settles*, and its evidence may be deleted, two seconds after it is done. A line that landed in a link is
+*late*. An old line that came back to the inbox is a *leftover*.
 """
 
 import time
@@ -102,7 +105,7 @@ class Change:
         return self.ended + _SETTLE_NS
 
     def noted(self, note: str) -> list[Any]:
-        """The items of one of the record's notes."""
+        """The list that the change's plan stored under this key of its `notes`."""
         if not self.record:
             return []
         return list(self.record.notes.get(note, ()))
@@ -208,9 +211,10 @@ class Unsettled:
 
     @cached_property
     def standing(self) -> list[Change]:
-        """The changes, without those that git overtook or that someone took back whole.
+        """The changes that are still to be defended: not those that git wrote over, or that someone undid whole.
 
-        No stale write restores the files in which we put lines, so one that is as before was taken back.
+        A change counts as undone if an inbox, record or ignored file to which we add lines is exactly as it was
+        before. The skill's scripts wouldn't restore such a file by accident.
         """
         ours = {
             name: file for change in self.changes for name, file in change.files.items() if _takes_lines(name)
@@ -230,7 +234,10 @@ class Unsettled:
 
     @cached_property
     def overtaken(self) -> set[Change]:
-        """The changes after which git wrote to the store. Our next change notes them, as it may cover git's tracks."""
+        """The changes after which git wrote to the store, and all older ones.
+
+        Our next change lists them in its notes, since its own writes may erase the signs that git was there.
+        """
         store = self.store
         if not (store.checkout and self.changes):
             return set()
@@ -271,7 +278,11 @@ class Unsettled:
         return bool(self.links) or any(start <= at <= end for start, end in windows for at in written)
 
     def withdrawn(self, name: str) -> set[LineKey]:
-        """Lines that we took out of this file. After a later write, having them back may be deliberate."""
+        """The lines that we took out of this file, or have copied out of its link.
+
+        A change is left out if the file was written after it settled, since having its lines back may be
+        deliberate.
+        """
         gone: set[LineKey] = set()
         signature = self.store.files.get(name)
         for change in self.standing:
