@@ -1,4 +1,8 @@
-"""The app: it puts the screen together, and keeps what it shows current."""
+"""The app: it puts the screen together, and keeps what it shows current.
+
+"The detail" is the panel that describes the row under the cursor. An edit "waits" if someone else made it to mdbase
+or to the library, and the person has yet to keep or revert it.
+"""
 
 import asyncio
 import gc
@@ -119,6 +123,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         yield self.footer
 
     def on_mount(self) -> None:
+        """Read enough of the store for the first screen and draw it. The rest starts after the first paint."""
         self.store_sync.start()
         for pane in self.panes:
             pane.activate(pane is self.pane)
@@ -128,7 +133,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self._start_background)
 
     async def _start_background(self) -> None:
-        """Start all that the first paint didn't need, and offer a store or unsaved text."""
+        """Start all that the first paint didn't need, and offer to create a store or to recover unsaved text."""
         gc.freeze()  # or the first collection would walk all that was imported
         gc.enable()  # `cli.launch` turned it off until now
         session = self.session
@@ -231,7 +236,8 @@ class UsthtApp(App[None], inherit_bindings=False):
     def reload(self, *, guard: bool = False) -> None:
         """Show the store as it was last read: in the focused pane now, and in the others a paint later.
 
-        With `guard`, the change is someone else's: if it took the cursor's entry, the next verdict is refused.
+        `guard` says that the change is someone else's. If it took away the entry under the cursor, the next key
+        that acts on a row is refused, so that it doesn't hit a row that the person hasn't read.
         """
         if self.agent_sync and self.agent_sync.proposals:
             self.agent_sync.read_soon()
@@ -268,20 +274,22 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.describe(keep_place=True)
 
     def review_store(self) -> None:
-        """Look at what waits in mdbase, and show it if it has changed."""
+        """Look for unreviewed changes to mdbase, and reload the panes if those have changed."""
         if self.change_sync.read_store_if_stale():
             self.reload(guard=True)
 
     def _panes_of(self, feed: Feed) -> list[Pane[Any]]:
+        """The panes that show this body of data."""
         return [pane for pane in self.panes if feed in pane.feeds]
 
     def _reload_feed(self, feed: Feed, guard: bool) -> None:
+        """Reload the panes that show this body of data, and the header and the message line."""
         for pane in self._panes_of(feed):
             self._reload_pane(pane, guard)
         self.reload_frame()
 
     def _reload_pane(self, pane: Pane[Any], guard: bool) -> None:
-        """Reload a pane. With `guard`, note it if another item has come under the focused cursor."""
+        """Reload a pane. With `guard`, if the focused cursor lost its item, keep that in `slipped` (see `reload`)."""
         before = pane.rows.current
         kept_cursor = pane.reload()
         if guard and not kept_cursor and pane is self.pane and pane.slipped is None and pane.rows.current:
@@ -344,6 +352,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             self._show_message(None, long=False)
 
     def _show_message(self, text: Text | None, *, long: bool) -> None:
+        """Put text on the message line, or the standing advice for None. `long` lets it take several lines."""
         self._message = text
         self.message_line.set_class(long, "-long")
         self.message_line.show([text or frame.standing_advice(self)])
@@ -357,7 +366,7 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def _keep_typing(self, dialog: Dialog) -> None:
         """If the dialog is a form, have what is typed in it kept on disk."""
-        if "ustht_tui.tui.dialogs.form" not in sys.modules:  # then it is none, and that is slow to import
+        if "ustht_tui.tui.dialogs.form" not in sys.modules:  # so it is no form; skip the slow import
             return
         from ustht_tui.tui.dialogs.form import Form
         from ustht_tui.tui.unsaved import FormKeeper
@@ -388,7 +397,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.store_sync.watcher.poke()
 
     async def briefly(self, work: Coroutine[Any, Any, None]) -> None:
-        """Wait a moment for work, so that keys typed ahead meet its result; slow work goes on behind."""
+        """Start work and wait a moment for it, so that keys typed ahead meet its result. Slow work goes on afterwards."""
         done = asyncio.Event()
 
         async def run() -> None:
@@ -438,6 +447,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             await prompt.remove()
 
     async def perform(self, action: Action) -> None:
+        """Carry out an action as if its key had been pressed."""
         await keys.perform(self, action)
 
     async def on_rows_clicked(self, event: Rows.Clicked) -> None:
@@ -453,5 +463,6 @@ class UsthtApp(App[None], inherit_bindings=False):
                 self.post_message(events.Key("enter", None))
 
     def on_click(self, event: events.Click) -> None:
+        """Focus the pane that was clicked."""
         if isinstance(event.widget, Pane) and not self.prompt:
             self.switch_to(event.widget)

@@ -1,4 +1,8 @@
-"""`changes`: what others did to mdbase and to the agents' own files, and the verdicts on it."""
+"""`changes`: what others did to mdbase and to the agents' own files, and the verdicts on it.
+
+Such a change "waits" until the person keeps it, reverts it, or promotes it: moves what it added to another place,
+such as a rule or a card.
+"""
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -31,7 +35,7 @@ _YES = arg("--yes", help="changes.arg_yes", action="store_true")
 
 
 def _waiting(session: Session) -> list[Change]:
-    """The changes to mdbase, then the edits to the library."""
+    """The unreviewed changes to mdbase, then those edits to the library that the caller may be shown."""
     in_store: list[EntryChange] = []
     if session.store.exists:
         with session.store.journal.reading():
@@ -99,6 +103,7 @@ def list_changes(session: Session, arguments: Namespace) -> Result:
 
 @command("changes show", "changes.show", _ID)
 def show_change(session: Session, arguments: Namespace) -> Result:
+    """Show one change with its diff, its warnings, and the entries most like it."""
     from ustht_tui.features.changes.nearest import nearest_entries
 
     change = _find(session, [arguments.id])[0]
@@ -124,6 +129,7 @@ def _require_consent(changes: Sequence[Change], given: bool) -> None:
 
 
 def _result(plan: Plan, changes: Sequence[Change]) -> Result:
+    """The plan's result, with the ids of the changes."""
     plan.result["ids"] = [change.id for change in changes]
     return Result.of(plan)
 
@@ -134,13 +140,13 @@ def _decide(
     in_store: Callable[[Session, Sequence[EntryChange]], Plan],
     in_library: Callable[[Sequence[FileEdit]], Plan],
 ) -> Result:
-    """Apply a verdict to changes of either kind, as one undo."""
+    """Apply a verdict as one step of undo: `in_store` applies it to mdbase, and `in_library` plans it for files."""
     rows = [change for change in changes if isinstance(change, EntryChange)]
     edits = [change for change in changes if isinstance(change, FileEdit)]
     if not rows:
         return _result(change_files(session, lambda: in_library(edits)), changes)
     if edits:
-        in_library(edits)  # refuses now, if it would afterwards
+        in_library(edits)  # only plans, so that a refusal comes before mdbase is changed
     plan = in_store(session, rows)
     if edits:
         plan.followers.append(change_files(session, lambda: joined(in_library(edits))))
@@ -157,6 +163,10 @@ def _decide(
     effects=Effect.STORE | Effect.FILES,
 )
 def keep_changes(session: Session, arguments: Namespace) -> Result:
+    """Accept the named changes, or `--all`, as reviewed. Only a person may.
+
+    A change with a likely secret or invisible text needs `--yes`; `--all` keeps it, with a notice.
+    """
     if bool(arguments.ids) == arguments.all:
         raise UsageError("changes.ids_or_all")
     session.require_writable()
@@ -168,7 +178,7 @@ def keep_changes(session: Session, arguments: Namespace) -> Result:
         return _result(Plan(Message("changes.none")), [])
     _require_consent(changes, arguments.yes or arguments.all)
     result = _decide(session, changes, decide.keep, plan_keep)
-    if session.dry:  # of the person's files, only a kept brief changes
+    if session.dry:  # preview only the files of the person's that change, such as a brief that ustht keeps current
         followers = result.plans[0].followers
         result.plans = [plan for plan in followers if plan.summary.code != "changes.kept"]
     if arguments.all:
@@ -187,6 +197,7 @@ def keep_changes(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE | Effect.FILES,
 )
 def revert_changes(session: Session, arguments: Namespace) -> Result:
+    """Put back what was there before the named changes. Only a person may."""
     session.require_person()
     return _decide(session, _find(session, arguments.ids), decide.revert, plan_revert)
 
@@ -201,6 +212,7 @@ def revert_changes(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def promote_change(session: Session, arguments: Namespace) -> Result:
+    """Move what a change added to the place that `--to` names."""
     from ustht_tui.features.changes.promotion import plan_promotion
 
     change = _find(session, [arguments.id])[0]

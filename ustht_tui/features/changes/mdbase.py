@@ -1,4 +1,8 @@
-"""Listing what waits in a session's store, and applying the person's verdicts on it."""
+"""Listing the changes to mdbase that the person hasn't reviewed, and applying their verdicts on them.
+
+A `Look` is a comparison of mdbase with what was reviewed. A lost verdict is a decision of the person's that git took
+out of the store, as by a reset.
+"""
 
 from __future__ import annotations
 
@@ -40,7 +44,7 @@ def lost(session: Session, look: Look | None = None) -> list[EntryChange]:
 
 
 def lost_among(session: Session, named: Sequence[str | Entry]) -> list[EntryChange]:
-    """The lost verdicts that these ids or entries name, if all of them do."""
+    """The lost verdicts that these ids or entries name; none unless each names exactly one."""
     if not named:
         return []
     session.read_store()

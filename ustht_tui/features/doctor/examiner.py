@@ -1,4 +1,8 @@
-"""Everything that is wrong in a store. Examining again reads only the files that have changed."""
+"""Everything that is wrong in a store. Examining again reads only the files that have changed.
+
+Raw files hold the thoughts as they were captured, by day; mdbase holds the filed ones. A thought is stranded if its
+raw file marks it as processed, but mdbase lacks it.
+"""
 
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
@@ -47,7 +51,7 @@ class _Stranded(NamedTuple):
 class Examiner:
     """Examines a store, and keeps each result beside what it came from so that the next run can reuse it.
 
-    The store makes a new `Day` when any file of one changes.
+    The store makes a new `Day` object when any of that day's files changes, so comparing it detects a change.
     """
 
     def __init__(self, store: Store) -> None:
@@ -67,6 +71,7 @@ class Examiner:
         yield from secrets_git_would_take(self.store, secrets)
 
     def _findings(self) -> Iterator[Finding | None]:
+        """Run each check of the store in turn, after dropping what is cached for files and days that are gone."""
         store = self.store
         self._raw = {name: kept for name, kept in self._raw.items() if name in store.files}
         self._stranded = {day: self._stranded[day] for day in store.days() if day in self._stranded}
@@ -110,6 +115,7 @@ class Examiner:
                 yield warning_about(drift.entry, Message(code, what=what, why=drift.why, key=drift.key))
 
     def _in_raw_file(self, name: str) -> list[Finding]:
+        """The findings in one raw file, reused until a file of its day or the store's dialect changes."""
         store = self.store
         source = (store.day(raw.read_name(name).day), store.dialect)
         if name not in self._raw or self._raw[name].made_from != source:
@@ -163,6 +169,7 @@ class Examiner:
         store = self.store
 
         def source(dates: set[str | None]) -> object:
+            """What the result depends on: the day's raw files, and mdbase's sections for these dates."""
             return (
                 store.day(day),
                 [file.sections_on(date) for date in dates for file in store.dimension_files()],
@@ -177,7 +184,7 @@ class Examiner:
 
 
 def _in_file(store: Store, name: str) -> Iterator[Finding]:
-    """What is wrong with one file's own spelling."""
+    """The faults in one file's format and encoding, each marked with whether `doctor --fix` can mend it."""
     if is_raw_file(name):
         problems = store.raw_file(name).problems
     elif is_dimension_file(name):
@@ -189,7 +196,7 @@ def _in_file(store: Store, name: str) -> Iterator[Finding]:
     else:
         problems = store.document(name).problems() + marker_problems(store.document(name))
     resolvable = bool(problems) and both_sides(store.document(name)) is not None
-    # A stray byte is told below, with its fix.
+    # A byte that can't be decoded is reported by `faults_in` below, with its fix.
     for problem in problems:
         if problem.message.code != "files.stray_byte":
             yield Finding(problem, resolvable and problem.message.code == "thoughts.conflict_marker")
@@ -226,7 +233,7 @@ def _secrets_in(entries: Iterable[Entry]) -> Iterator[Finding]:
 
 
 def _lost_imports(store: Store) -> Iterator[Finding]:
-    """Imported entries that are gone. They have no raw line, so the undo history is the only witness."""
+    """Imported entries that are gone. No raw file has them, so only the undo history shows that they existed."""
     imported = {entry.text: entry for entry in imported_here(store)}
     if not imported:
         return

@@ -1,4 +1,8 @@
-"""The fixes that `doctor --fix` makes. None of them changes a thought's wording."""
+"""The fixes that `doctor --fix` makes. None of them changes a thought's wording.
+
+The skill's own scripts also read and write the store, and come in two editions. A suffix is the end of an inbox line,
+after `|`, that suggests a dimension. To respell a line is to change its format and not its words.
+"""
 
 from collections.abc import Iterator
 
@@ -21,7 +25,7 @@ _MERGE_ROUNDS = 4
 
 
 def with_suffix_left(store: Store, file: DimensionFile) -> Iterator[Entry]:
-    """The entries that the other edition's sortin filed with their dimension suffix still in the text."""
+    """The filed entries whose text still ends in a suffix, since the other edition's script didn't know it as one."""
     wordings: dict[str | None, set[str]] = {}
     lines: list[str] = []
     for entry in file.entries:
@@ -68,7 +72,7 @@ def plan_fixes(store: Store) -> Plan:
         change = plan.edit(store.document(name))
         change.set_lines(after.lines())
         change.encoding = after.encoding
-        change.swept = True
+        change.swept = True  # keep the replaced file, to rescue what an agent adds to it meanwhile
     return plan
 
 
@@ -106,6 +110,7 @@ def _fix_file(edits: StoreEdit, name: str) -> int:
         _drop_suffix(edits, entry)
     if fixes:
         # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
+        # If another writer's change conflicts with a "derived" one, the latter is skipped; "list" is for entries.
         edits.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
         edits.plan.sweep(document.path)
         change = edits.plan.edit(document)
@@ -139,7 +144,7 @@ def _is_open(store: Store, dimension: str) -> bool:
 def _fix_index_encoding(store: Store, plan: Plan) -> None:
     """Convert the index to UTF-8, and mend those of its lines that the plan doesn't rewrite anyway."""
     document = store.document(INDEX)
-    plan.convert_to_utf8(document, "derived")
+    plan.convert_to_utf8(document, "derived")  # skipped on a conflict, since the index can be made again
     change = plan.edit(document)
     edited = {line for edit in change.edits for line in range(edit.start, edit.start + edit.length)}
     for fault in skill_limits.faults_in(store, INDEX):

@@ -17,9 +17,10 @@ def _look(session: Session) -> Look:
 
 
 def with_missing_entries(session: Session, findings: Iterable[Finding | None]) -> Iterator[Finding | None]:
-    """Pass on the store's findings, and add what a reset took and what was deleted without review.
+    """Pass on the store's findings, and add the entries that a git reset removed or that were deleted unreviewed.
 
-    An entry that git took away isn't stranded: another branch has it, or it is named as lost.
+    A "stranded" finding (a thought that is marked as processed but isn't in mdbase) is dropped if git removed the
+    entry: another branch has it, or it is reported here as lost.
     """
     taken_by_git = _look(session).ledger.taken_by_git
     stranded = set()

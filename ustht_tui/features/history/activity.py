@@ -26,6 +26,7 @@ class Event(NamedTuple):
 
     @property
     def message(self) -> Message:
+        """The event as a sentence for the activity log."""
         where = self.entry.dimension if self.place == "mdbase" else Message(f"activity.{self.place}")
         if self.kind == "added" and self.entry.is_retired:
             return Message("activity.retired", where=where, what=self.entry.text)
@@ -144,9 +145,10 @@ class Activity:
             yield Event(kind, place, entry, by, own=stamp in self.session.applied)
 
     def _changes_to(self, name: str, kind: str, traced: bool) -> dict[str | None, int]:
-        """For each text that a recent ustht change removed from this file or added to it, that change's stamp.
+        """For each text that a recent ustht change `kind` ("added" or "removed") in this file, that change's stamp.
 
-        A change whose entries aren't `traced`, or aren't known, is under None and explains any text.
+        A stamp identifies a change. If its entries aren't known, or `traced` is false because there are too many to
+        look at, it is under the key None, and counts as the author of any text.
         """
         stamps_by_text: dict[str | None, int] = {}
         for change in self.session.store.unsettled.changes:

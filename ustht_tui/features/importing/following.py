@@ -1,4 +1,8 @@
-"""Finding the imported entries whose document has since changed, moved, gone or been superseded."""
+"""Finding the imported entries whose document has since changed, moved, gone or been superseded.
+
+Such a difference is a drift. An entry's source mark names the document that it was imported from.
+`document.origins(text)` gives the document's statements that have this wording, also called the entry's places.
+"""
 
 import os
 from collections import defaultdict
@@ -73,7 +77,7 @@ class Follower:
         self._versions: dict[SourceDocument, list[SourceDocument]] = {}
         self._imported_hashes: set[str] = set()
         self._imported_ever: set[tuple[str, str]] = set()  # source marks and wordings
-        self._looked_up: set[str] = set()  # the reworded texts for which `_imported_ever` is recent enough
+        self._looked_up: set[str] = set()  # reworded texts that were known when `_imported_ever` was read
 
     def drifts(self) -> Iterator[Drift | None]:
         """Yield each drift, and None after each small piece of work, so that the app can handle keys between."""
@@ -105,7 +109,7 @@ class Follower:
             yield None
 
     def _copies(self, mark: str) -> list[Path]:
-        """The file that a source mark names, in each worktree, since they may share this store."""
+        """The paths that a source mark names, one in each git worktree, since they may share this store."""
         name = from_mark(mark)
         if not self._names_a_file(name):
             return []
@@ -126,7 +130,7 @@ class Follower:
         return os.path.isfile(path)
 
     def _document(self, file: Path) -> SourceDocument | None:
-        """The file as it is now, or None if it can't be read, which says nothing of its decisions."""
+        """Read a document, or reuse it if unchanged. None if it can't be read; callers then report no drift."""
         signature = signature_of(file)
         if file not in self._documents or self._documents[file].signature != signature:
             try:
@@ -210,7 +214,7 @@ class Follower:
             return found
         lost = self._lost_wordings(document, name, reworded)
         cutoff = _ALIKE
-        if len(lost) == len(reworded) == 1:  # then the one must be the other, however unlike
+        if len(lost) == len(reworded) == 1:  # only one match is possible, so take it however unlike
             cutoff = 0
         for entry in reworded:
             closest = get_close_matches(entry.original_text, lost, n=1, cutoff=cutoff)
@@ -240,7 +244,7 @@ class Follower:
         ]
 
     def _committed_versions(self, document: SourceDocument, name: str) -> list[SourceDocument]:
-        """The document's past, the latest first. Git is asked again only when the document changes."""
+        """The document's versions in git, the latest first. Git is asked again only when the document changes."""
         if not self._store.checkout:
             return []
         if document not in self._versions:
@@ -250,7 +254,11 @@ class Follower:
     def _changed(
         self, entry: Entry, old: str, name: str, document: SourceDocument, in_store: set[Statement]
     ) -> Drift | None:
-        """Work out what became of `old`, the entry's imported wording, which the document no longer has."""
+        """The drift of an entry whose imported wording, `old`, the document no longer has: reworded, or removed.
+
+        None if another worktree still has that wording, or if the entry already reads like the new one. `in_store`
+        holds the statements that entries came from, which can't be the rewording.
+        """
         versions = self._committed_versions(document, name)
         before = next((version for version in versions if version.origins(old)), None)
         if not before and self._in_another_worktree(name, old):
@@ -280,7 +288,7 @@ def _deciding(document: SourceDocument) -> list[Statement]:
 
 
 def _is_withdrawn(statement: Statement) -> bool:
-    """Whether its record was rejected or replaced. One that is only proposed is not."""
+    """Whether the statement's decision record was rejected or replaced. One that is only proposed is not."""
     return statement.lapsed is not None and not statement.lapsed.is_undecided
 
 
@@ -314,7 +322,10 @@ def _only_decision(document: SourceDocument, new: dict[str, Statement]) -> State
 
 
 def _withdrawn(entry: Entry, name: str, places: list[Statement]) -> Drift | None:
-    """A drift if every place of the entry is in a withdrawn record. A proposed one was imported on purpose."""
+    """A drift if the entry stands only in decision records that were rejected or replaced.
+
+    A record that is only proposed gives none, since the person imported it on purpose.
+    """
     if not places or not all(map(_is_withdrawn, places)):
         return None
     record = places[0].lapsed

@@ -1,4 +1,8 @@
-"""Publishing: straight into a local library, or by branch and pull request into a remote one."""
+"""Publishing: straight into a local library, or by branch and pull request into a remote one.
+
+What is published is draft cards, and "edits": the status changes and feedback in the library's checkout. A gate is a
+command that must succeed before the push.
+"""
 
 import math
 import platform
@@ -68,6 +72,7 @@ class LocalPublisher:
         return plan
 
     def _short(self, path: Path) -> str:
+        """A path as messages show it, relative to the project."""
         return short_path(path, self.session.project)
 
     def _file_steps(self) -> list[Message]:
@@ -174,7 +179,7 @@ class RemotePublisher(LocalPublisher):
         if len(ids) == 1 and not self.request.edits:
             return f"card/{ids[0]}"
         identity = list(ids)
-        if self.request.edits:  # they are one checkout's own
+        if self.request.edits:  # edits belong to one checkout, so another's must get another branch
             identity += [platform.node(), str(self.library.root)]
         checksum = zlib.crc32(repr(identity).encode())
         stem = f"{ids[0]}-and-more" if ids else "updates"
@@ -198,9 +203,11 @@ class RemotePublisher(LocalPublisher):
         return found
 
     def _short(self, path: Path) -> str:
+        """A path relative to the library's root."""
         return short_path(path, self.library.root)
 
     def _gate_steps(self) -> list[Message]:
+        """A preview line for each gate, or one that says that there are none."""
         steps = []
         for gate in self.branch.gates:
             script = self.own_checks.get(gate)
@@ -208,6 +215,7 @@ class RemotePublisher(LocalPublisher):
         return steps or [Message("publish.no_gates")]
 
     def steps(self) -> list[Message]:
+        """What `run` will do, in order, for the preview. Without the `gh` program it stops after the push."""
         names = {"branch": self.branch.name, "base": self.base}
         steps = [
             Message("publish.will_fetch", url=self.repository.url, **names),
@@ -226,10 +234,12 @@ class RemotePublisher(LocalPublisher):
         ]
 
     def caveat(self) -> Message:
+        """The preview's closing remark, about the local checkout."""
         code = "publish.remote_with_edits" if self.request.edits else "publish.remote"
         return Message(code, path=short_path(self.library.root, None))
 
     def offers(self) -> list[Message]:
+        """The repository's own checks and the checkout's edits, if it has any that weren't asked for."""
         found = []
         unused_checks = [check for check in self.own_checks if check not in self.branch.gates]
         if unused_checks:
@@ -276,10 +286,11 @@ class RemotePublisher(LocalPublisher):
         return self._finish()
 
     def _is_published_in(self, commit: str) -> bool:
+        """Whether the library in this commit already has all that was requested."""
         return self._publication_at(commit).is_done
 
     def _terms_of_consent(self, publication: Publication) -> dict[str, object]:
-        """What the person's yes was for. If the fetch changed any of it, they must see a new preview."""
+        """The parts of a publication that the person agreed to. If the fetch changed any, they need a new preview."""
         terms: dict[str, object] = {
             "cards": [placed.card.lines for placed in publication.placed],
             "replaced": [placed.replaced and placed.replaced.lines for placed in publication.placed],
@@ -312,7 +323,7 @@ class RemotePublisher(LocalPublisher):
         if self._wait_for_checks(requests, url, head):
             self._report(Message("publish.merging"))
             requests.merge(url, head)
-            if requests.view(url).get("state") != "MERGED":  # a merge queue only takes it in
+            if requests.view(url).get("state") != "MERGED":  # with a merge queue, it is only queued so far
                 raise Refusal("publish.queued", url=url)
 
     def _wait_for_checks(self, requests: PullRequests, url: str, head: str) -> bool:

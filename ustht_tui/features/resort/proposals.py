@@ -1,4 +1,8 @@
-"""Resort's own search for duplicates, conflicts and misfiled entries. It reads no file and writes none."""
+"""Resort's own search for duplicates, conflicts and misfiled entries. It reads no file and writes none.
+
+A fold is the proposal to keep one of several identical entries. A pair is two entries that are worded differently,
+but repeat or contradict each other.
+"""
 
 import gc
 from collections import Counter, defaultdict
@@ -57,6 +61,7 @@ class _ProgressBar:
         self._size = size
 
     def report(self, phase: _Phase, done: int, total: int) -> None:
+        """Report that `done` of a phase's `total` steps are done, as a position on the whole bar."""
         if not self._progress:
             return
         percent_times_total = phase.start * total + (phase.end - phase.start) * done
@@ -73,7 +78,7 @@ class _ProgressBar:
 def _garbage_collector_paused() -> Iterator[None]:
     """Pause the cycle collector.
 
-    Readings are many and form no cycles. Walking them would stall the app, and slow a resort by 5% or more.
+    The parsed texts are many and form no cycles. Walking them would stall the app, and slow a resort by 5% or more.
     """
     was_enabled = gc.isenabled()
     gc.disable()
@@ -104,7 +109,7 @@ def propose(snapshot: Snapshot, rejected: Set[str], progress: Progress | None = 
     emptied = {merge.source for merge in merging}
     staying = [entry for entry in kept if entry.dimension not in emptied]
     moving = moves(snapshot, staying, emptied, cached_read, partial(bar.report, _MOVING))
-    cached_read.cache_clear()  # the proposals need its room
+    cached_read.cache_clear()  # free its memory for the proposals
 
     best_first = bar.track(_PAIRING, sorted(pairs, key=lambda pair: -pair.relation.score))
     pairing = sorted(
@@ -130,7 +135,7 @@ def _identical(snapshot: Snapshot, entries: Iterable[Entry]) -> list[Group]:
             groups[(wording, *_context(snapshot, entry))].append(entry)
     for group in groups.values():
         if len(group) > 1:
-            keeper = max(group, key=_worth_keeping)  # of repeats the first, whose id has no suffix
+            keeper = max(group, key=_worth_keeping)  # on a tie the first, whose id has no suffix
             group.remove(keeper)
             group.append(keeper)
     return list(groups.values())
@@ -147,7 +152,11 @@ def _context(snapshot: Snapshot, entry: Entry) -> list[str]:
 
 
 def _worth_keeping(entry: Entry) -> tuple[bool, bool, bool, str, bool]:
-    """Rank identical copies. Folding must not turn a rule into a remark, or work in progress into a wish."""
+    """A sort key for identical copies: the greatest is kept.
+
+    Work in progress wins, then a rule, then one with a dimension other than general, then the latest, then a filed
+    one. So folding never turns a rule into a remark, or work in progress into a wish.
+    """
     in_progress = entry.marks.state == "doing"
     is_rule = entry.dimension == "rules"
     is_placed = entry.dimension not in (None, GENERAL)
@@ -242,6 +251,7 @@ def _pair_reason(snapshot: Snapshot, old: Entry, new: Entry, relation: Relation,
 
 
 def _pair_sign(relation: Relation, ordered: bool) -> str:
+    """The sign between a pair's texts: `≈` if they are alike, `→` for a conflict in known order, else `↔`."""
     if relation.kind == "duplicate" or not relation.sure:
         return "≈"
     return "→" if ordered else "↔"

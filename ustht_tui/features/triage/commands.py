@@ -1,4 +1,8 @@
-"""Commands that decide about thoughts."""
+"""Commands that decide about thoughts.
+
+mdbase holds the filed thoughts, in one file for each dimension (topic). An interval is the time between `ignore
+start` and `ignore end`, in which every new thought is ignored.
+"""
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -44,7 +48,7 @@ def decide(
 ) -> Result:
     """Find the named entries, and apply the plan that `verdict` makes for them.
 
-    A verdict that brings pending thoughts into force passes on its `--yes`, without which a likely secret is refused.
+    If `yes` is false, a pending thought with a likely secret is refused. Commands that file one pass their `--yes`.
     """
 
     def planner(store: Store) -> Plan:
@@ -58,7 +62,7 @@ def decide(
 
 
 def _waiting_for(session: Session, named: Sequence[str | Entry]) -> "list[EntryChange]":
-    """The unreviewed changes to mdbase that hold these ids; none unless they hold all of them."""
+    """The unreviewed changes to mdbase that contain the named entries; none unless every entry is in one."""
     if not all(isinstance(name, str) for name in named):
         return []
     with session.store.journal.reading():
@@ -92,6 +96,7 @@ def approve(session: Session, arguments: Namespace) -> Result:
     "move", "cli.move", IDS, arg("--dim", help="cli.dim", metavar="D", required=True), effects=Effect.STORE
 )
 def move(session: Session, arguments: Namespace) -> Result:
+    """Move the named thoughts to the dimension `--dim`."""
     return decide(session, arguments.ids, lambda store, entries: verdicts.move(store, entries, arguments.dim))
 
 
@@ -99,6 +104,7 @@ def move(session: Session, arguments: Namespace) -> Result:
     "edit", "cli.edit", ID, arg("text", help="cli.text", metavar="TEXT", nargs="+"), effects=Effect.STORE
 )
 def edit(session: Session, arguments: Namespace) -> Result:
+    """Reword a thought, and print its id afterwards."""
     text = " ".join(arguments.text)
     result = decide(session, [arguments.id], lambda store, entries: verdicts.edit(store, entries[0], text))
     result.lines = [f"{result.data['id']}  {result.data['message']}"]
@@ -107,7 +113,7 @@ def edit(session: Session, arguments: Namespace) -> Result:
 
 @app_command("new-thought", effects=Effect.STORE)
 def new_thought(session: Session, arguments: Namespace) -> Result:
-    """Put `text` in the inbox exactly as typed, suggesting `dimension`. Unlike `add`, it never ignores it."""
+    """Put `text` in the inbox exactly as typed, suggesting `dimension`, even where `add` would ignore it."""
 
     def planner(store: Store) -> Plan:
         return capture.add(store, arguments.text, arguments.dimension, keep_lines=True)
@@ -134,7 +140,8 @@ def save_file(session: Session, arguments: Namespace) -> Result:
 def ignore(session: Session, arguments: Namespace) -> Result:
     """Ignore the named thoughts, a new `--text`, or else the last thought.
 
-    `show` lists what is ignored. Between `start` and `end`, every thought that arrives is.
+    `show` lists what is ignored. Between `start` and `end`, every thought that arrives is ignored. Given the ids of
+    decisions that git took out of the store, it stops offering to bring them back.
     """
     ids = arguments.ids
     if sum([bool(ids), arguments.last, arguments.text is not None]) > 1:
@@ -205,7 +212,10 @@ def _end_interval(session: Session) -> Result:
 
 
 def _announce_interval(session: Session, state: str) -> Plan:
-    """Apply a plan with only a summary. Like any change, it checks the store and sweeps up an open interval."""
+    """Return a plan that only says that the interval has "started" or "ended".
+
+    It is applied like any change, which checks the store and ignores what has arrived during an open interval.
+    """
     return change_store(session, lambda store: Plan(Message(f"cli.interval_{state}")))
 
 
@@ -229,7 +239,7 @@ def _entries_or_dimension(
 
 @command("restore", "cli.restore", OPTIONAL_IDS, WHOLE_DIMENSION, effects=Effect.STORE)
 def restore(session: Session, arguments: Namespace) -> Result:
-    """Bring back what was ignored or retired, or a verdict that git took."""
+    """Bring back what was ignored or retired, or a decision that git took out of the store, as by a reset."""
     if arguments.dim is None:
         lost = review.lost_among(session, arguments.ids)
         if lost:
@@ -239,6 +249,7 @@ def restore(session: Session, arguments: Namespace) -> Result:
 
 @command("deprecate", "cli.deprecate", OPTIONAL_IDS, WHOLE_DIMENSION, effects=Effect.STORE)
 def deprecate(session: Session, arguments: Namespace) -> Result:
+    """Retire the named entries, or the whole dimension `--dim`."""
     return _entries_or_dimension(session, arguments, verdicts.deprecate, deprecated=True)
 
 
@@ -251,6 +262,7 @@ def deprecate(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def supersede(session: Session, arguments: Namespace) -> Result:
+    """Retire the entry `old` in favour of `new`."""
     def verdict(store: Store, entries: list[Entry]) -> Plan:
         return verdicts.supersede(store, entries[0], entries[-1])  # one entry, if both ids name the same
 
@@ -265,6 +277,7 @@ def supersede(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def backlog(session: Session, arguments: Namespace) -> Result:
+    """Set a backlog entry's state."""
     return decide(
         session,
         arguments.ids,

@@ -37,7 +37,7 @@ def apply_hand_edit(
 ) -> Plan:
     """Make the changes from `original` to the `edited` lines in the file as it is now.
 
-    `thought` is the one that the person set out to edit.
+    `thought` is the one that the person set out to edit. If only its wording changed, that is applied as an `edit`.
     """
     if not original.encoding.certain:
         raise Refusal("files.never_rewritten", path=original.path)
@@ -52,6 +52,7 @@ def apply_hand_edit(
 
 
 def _reword(store: Store, old: Entry, text: str) -> Plan:
+    """Plan to give the thought of `old` this text, wherever it is now. Refuses if it is gone."""
     entry = follow(store, old.key, old)
     if not entry:
         raise Refusal("thoughts.changed", what=old.text)
@@ -66,12 +67,12 @@ def _merged(change: FileChange, current: Document) -> Plan:
 
 
 def _merged_in_store(store: Store, change: FileChange) -> Plan:
-    """Like `_merged`, but guarded against writers that take no lock, and keeping mdbase's index current."""
+    """Like `_merged`, for a file of the store: also guard against agents' writes, and update mdbase's index."""
     name = store.name_of(change.path)
     current = store.document(name) if name in store.files else read_document(change.path)
     plan = _merged(change, current)
     for merged in plan.changes:
-        merged.swept = True
+        merged.swept = True  # keep the replaced file, to rescue what an agent adds to it meanwhile
     if plan.changes and is_dimension_file(name):
         update_index(store, plan)
     return plan

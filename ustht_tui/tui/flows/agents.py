@@ -30,7 +30,7 @@ def _draw(row: Row, width: int) -> Text:
 
 
 def _explain(row: Row) -> list[RenderableType]:
-    """For a setup, advice and its hook files. For a conversation, what it was told, the latest first."""
+    """The detail under the list: a setup's advice and hook files, or what a conversation was told, latest first."""
     if not isinstance(row, Conversation):
         advice = Message("watch.about_hooks")
         if row.hook_files and not row.run:
@@ -60,6 +60,7 @@ async def do_agents(app: Host) -> None:
     dialog: ListDialog[Row] = ListDialog(Message("keys.agents"), _draw, _explain)
 
     def fill() -> None:
+        """List the conversations and setups as last read. `AgentSync` calls this after each of its reads."""
         if not dialog.is_closed:
             dialog.fill([*agents.conversations, *agents.setups], "")
 
@@ -77,6 +78,7 @@ async def do_agents(app: Host) -> None:
         await commands.confirm(app, Message("watch.take_out"), ["agent", "uninstall", tool()])
 
     async def read() -> None:
+        """Read the setups and conversations again, once a dialog on top of the list has closed."""
         agents.read()
 
     dialog.verbs = [

@@ -1,4 +1,8 @@
-"""What the inbox's keys do to a waiting edit."""
+"""What the inbox's keys do to someone else's edit, which waits for the person to keep or revert it.
+
+A flow is the coroutine that a key runs. A lost verdict is a decision of the person's that git took out of the store;
+the inbox lists it among the edits.
+"""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -27,6 +31,7 @@ def flow_for_edits(action_id: str, for_thoughts: Flow) -> Flow:
     own = {"edit": _edit, "edit_outside": _edit, "promote": _promote, "open": _open}.get(action_id)
 
     async def on_one(app: Host) -> None:
+        """Run the edit's own flow if the action has one and the cursor is on an edit, and else the usual flow."""
         if own and app.inbox.is_on_change:
             await own(app)
         else:
@@ -36,12 +41,13 @@ def flow_for_edits(action_id: str, for_thoughts: Flow) -> Flow:
 
 
 async def _refuse(app: Host) -> None:
+    """Refuse an action that is only for thoughts, and name the keys that keep and revert an edit."""
     label = app.keymap.label
     raise Refusal("changes.for_thoughts", keep=label("approve"), revert=label("ignore"))
 
 
 async def _with_consent(app: Host, changes: list[Change], then: Callable[[], Awaitable[None]]) -> None:
-    """Go on, but ask first if an edit adds a likely secret or invisible text."""
+    """Call `then`, but ask first if an edit adds a likely secret or invisible text."""
     risky = [change for change in changes if change.is_withheld]
     if not risky:
         await then()
@@ -94,7 +100,7 @@ def _apply_verdicts(app: Host, changes: list[Change], keep: bool) -> list[Result
 
 
 def _run_commands(app: Host, changes: list[Change], keep: bool) -> list[Result]:
-    """Keep or revert the edits. For a lost verdict, keeping brings it back and reverting lets it go."""
+    """Keep or revert the edits. Keeping a lost verdict applies it again, and reverting one stops offering it."""
     lost = [change.id for change in changes if change.kind == "lost"]
     waiting = [change for change in changes if change.kind != "lost"]
     results = []

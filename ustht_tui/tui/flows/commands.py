@@ -149,6 +149,7 @@ async def confirm(
         return
 
     async def apply() -> None:
+        """On the yes, go ahead; or show a new preview if the command would now do something else."""
         with suppress(PreviewStale):
             if await go_if_unchanged():
                 return
@@ -195,7 +196,7 @@ async def confirm(
 
 
 async def run_behind(app: Host, title: Message, words: list[str]) -> None:
-    """Run a command that waits on other programs in a thread, with a session of its own.
+    """Run a command that waits on other programs in the background: in a thread, with a session of its own.
 
     Its steps show in a page that may be closed meanwhile.
     """
@@ -219,6 +220,7 @@ async def run_behind(app: Host, title: Message, words: list[str]) -> None:
             reader.page.show([*steps_done])
 
     async def finish(result: Result) -> None:
+        """Read the library again, and show the result in the page if it is still open, else on the message line."""
         app.running_behind = None
         result.lines = list(result.lines)
         await app.library_sync.read()
@@ -233,6 +235,7 @@ async def run_behind(app: Host, title: Message, words: list[str]) -> None:
         loop.call_soon_threadsafe(step, message, done, total)
 
     def work() -> None:
+        """Run the command in the thread, and hand its result or its error to `finish`."""
         try:
             result = run_words(session, words)
         except Refusal as refusal:
@@ -284,13 +287,16 @@ async def do_command(app: Host) -> None:
 
 
 async def do_sortin(app: Host) -> None:
+    """Preview filing every pending thought in mdbase, and do it on a yes."""
     steps.require_writable(app)
     await steps.preview(app, Message("keys.sortin"), lambda: invoke(app.session, "sortin"))
 
 
 async def do_brief(app: Host) -> None:
+    """Show the output of `brief`: what agents are told."""
     await show(app, Message("keys.brief"), await run(app, ["brief"]))
 
 
 async def do_export(app: Host) -> None:
+    """Export all of mdbase, and show the result."""
     await show(app, Message("keys.export"), await run(app, ["mdbase", "export", "--all"]))

@@ -1,4 +1,8 @@
-"""The doctor's screen: every problem in the store, the settings and the library."""
+"""The doctor's screen: every problem in the store, the settings and the library.
+
+A finding is one problem. Here a `Kind` is the findings that share a message code and a state (error, warning, hint or
+muted), and a source is a part of the library, such as cards or memory.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -130,6 +134,7 @@ class _Doctor:
         return [_Row(kind)]
 
     def _draw(self, row: _Row, width: int) -> Text:
+        """A row's line: for a kind's head its count, first message and code; for a finding its message and file."""
         kind = row.kind
         sign = Text(*_SIGNS[kind.state])
         if not row.finding:
@@ -173,11 +178,13 @@ class _Doctor:
         return self._row.finding or self._row.kind.findings[0]
 
     async def _fold(self) -> None:
+        """Fold or unfold the kind under the cursor."""
         kind = self._row.kind
         self.toggled ^= {(kind.code, kind.state)}
         self._list()
 
     async def _show_all(self) -> None:
+        """Show or hide the hints and the muted findings."""
         self.shows_all = not self.shows_all
         self._list()
 
@@ -260,10 +267,11 @@ class _Doctor:
             await self._ask_about(questions[0])
 
     async def _ask_about(self, rivals: Rivals) -> None:
-        """Ask which of the rival entries stands, or whether all do, and go on to the next question."""
+        """Ask which of the versions that a git merge left to keep, or whether all, and go on to the next question."""
         steps.require_writable(self.app)
 
         async def keep(entry: Entry | None) -> None:
+            """Keep this version, or all of them for None."""
             number = rivals.choices.index(entry) + 1 if entry else None
             steps.change(self.app, "reconcile", id=rivals.choices[0], keep=number, keep_all=not entry)
             await self.examine()
@@ -303,10 +311,12 @@ class _Doctor:
         return None
 
     async def _restore(self) -> None:
+        """Restore the thought that the finding is about, and examine again."""
         steps.change(self.app, "restore", ids=[self._entry])
         await self.examine()
 
     async def _purge(self) -> None:
+        """Offer to erase for good the thought that the finding is about."""
         steps.require_writable(self.app)
         await ask_to_purge(self.app, [self._entry])
 

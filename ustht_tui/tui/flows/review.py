@@ -67,9 +67,10 @@ class ReviewFlow(ABC, Generic[Row]):
         return self.verdicts.get(row, UNDECIDED).drawn()
 
     async def after_answer(self) -> None:
-        """Bring up to date whatever is shown of the answers as a whole."""
+        """Called after each answer, for a subclass to update totals such as a count in the title."""
 
     def _draw(self, row: Row, width: int) -> Text:
+        """A row's whole line: its sign, its text, and the note at the right."""
         text, note = self.columns(row)
         return styled.columns(Text.assemble(self.sign(row), text), note, width)
 
@@ -81,6 +82,7 @@ class ReviewFlow(ABC, Generic[Row]):
         return self.rows.current
 
     async def open(self) -> None:
+        """Show the list. This returns at once; the keys act on it from then on."""
         await self.app.ask(self.dialog)
 
     async def open_and_search(
@@ -100,7 +102,7 @@ class ReviewFlow(ABC, Generic[Row]):
     def answer_verb(
         self, action: str, label: Message, verdict: Verdict, applies: Callable[[], bool] = lambda: True
     ) -> Verb:
-        """A key that gives this verdict to the row under the cursor."""
+        """A key that gives this verdict to the row under the cursor. It is offered only while `applies` is true."""
         return Verb(action, label, partial(self._answer, verdict), applies)
 
     async def _answer(self, verdict: Verdict) -> None:

@@ -1,4 +1,8 @@
-"""Steps that many flows take: finding what a key acts on, running a command, and showing its result."""
+"""Steps that many flows take: finding what a key acts on, running a command, and showing its result.
+
+An edit "waits" if someone else made it, and the person has yet to keep or revert it; `waited` is the set of those
+before a command. `pane.slipped` makes the next key refuse, since the row under the cursor changed unasked.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -25,7 +29,10 @@ _MAX_DIFF_LINES = 3000
 
 
 def under_cursor(app: Host) -> Any:
-    """The item under the cursor. Refuses, once, if that may not be what the person was looking at."""
+    """The item under the cursor. Refuses, once, if that may not be what the person was looking at.
+
+    If the keys were moving in the tree, it moves them to the list, and refuses too.
+    """
     pane = app.pane
     gone = pane.slipped
     if gone is not None:
@@ -90,7 +97,7 @@ def after_store_change(app: Host, result: Result, *, follow: bool = False) -> No
     if follow:
         added = [event for event in events if event.own and event.kind == "added"]
         _go_to_first(app, app.pane, [event.entry for event in added if event.place == app.pane.kind])
-    if app.pane is not app.library:  # there, reading the library has set this going
+    if app.pane is not app.library:  # in that pane, reloading the library already looks for edits
         if _reaches_outside_store(app, result):
             follow_edits(app, waited)
         elif follow and any(REVIEWED in plan.notes for plan in result.plans):
@@ -101,6 +108,7 @@ def after_store_change(app: Host, result: Result, *, follow: bool = False) -> No
 
 
 def _reaches_outside_store(app: Host, result: Result) -> bool:
+    """Whether the command changed a file outside the store."""
     paths = (change.path for plan in result.plans for change in plan.changes)
     return not all(path.is_relative_to(app.session.store.root) for path in paths)
 
@@ -112,6 +120,7 @@ def follow_edits(app: Host, waited: set[Change]) -> None:
 
 
 def _go_to_new_edit(app: Host, waited: set[Change]) -> None:
+    """Put the inbox's cursor on the first waiting edit that isn't among `waited`."""
     _go_to_first(app, app.inbox, [change for change in app.change_sync.changes if change not in waited])
 
 
@@ -160,6 +169,7 @@ async def preview(app: Host, title: Message, act: Callable[[], Result], stale: P
     """
 
     def run(*, dry: bool = False, to: Plan | None = None) -> Result:
+        """Call `act`: without writing if `dry`, and raising PreviewStale if its plan differs from `to`."""
         with app.session.restricted(dry=dry, to=to):
             return act()
 

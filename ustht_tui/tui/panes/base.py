@@ -110,7 +110,7 @@ class Pane(Horizontal, Generic[T]):
 
     @property
     def scope(self) -> str:
-        """Which actions its keys stand for just now; see `Action.scopes`."""
+        """The name that decides which actions the keys stand for just now; see `Action.scopes`."""
         return self.kind
 
     @property
@@ -126,7 +126,7 @@ class Pane(Horizontal, Generic[T]):
         return []
 
     def branch_of(self, target: object) -> str | None:
-        """The branch that lists a search hit or a finding: "" without a tree, None if this pane doesn't."""
+        """The tree's branch that lists an entry or item; "" if this pane lists it but has no tree, None if it doesn't."""
         return None
 
     def name_of(self, item: T) -> str:
@@ -193,7 +193,7 @@ class Pane(Horizontal, Generic[T]):
         return not self.branches or all(branch.size == 0 for branch in self.branches.choices())
 
     def _apply_filter(self, members: list[T], earlier: _Filtered[T] | None) -> list[T]:
-        """The members that match the filter. One that was only extended searches just the earlier result."""
+        """The members that match the filter. If it only grew since `earlier`, just that result is searched."""
         query = fold(self.filter)
         if not query.strip():
             return members
@@ -259,6 +259,7 @@ class Pane(Horizontal, Generic[T]):
 
 
 def _draw_branch(branch: Branch, width: int) -> Text:
+    """A row of the tree: its label, and at the right its sign and its number of items."""
     size = "…" if branch.size is None else f"{branch.size:,}"
     count = Text.assemble((branch.sign, "warning"), (size, "muted"))
     label = styled.line(branch.label, "retired" if branch.retired else "")

@@ -1,4 +1,4 @@
-"""A waiting edit as a row of the inbox, and in the detail."""
+"""Drawing someone else's edit that the person has yet to keep or revert: as a row of the inbox, and in the detail."""
 
 from itertools import islice
 
@@ -44,7 +44,10 @@ def row(change: Change, width: int) -> Text:
 
 
 def detail(view: View, change: Change, *, whole: bool = False) -> list[RenderableType]:
-    """Describe an edit: its warnings, the entries nearest to it, and its diff."""
+    """Describe an edit: its warnings, the entries nearest to it, and its diff.
+
+    `whole` is for a page of its own, which shows far more of the diff than the preview beside the list.
+    """
     warnings = _warnings(view, change)
     nearest = [styled.line(f"≈ {hit.text}", "accent") for hit in view.change_sync.nearest(change)]
     caveat = styled.text(change.caveat, "muted")

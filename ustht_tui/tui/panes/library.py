@@ -54,6 +54,7 @@ class LibraryPane(Pane["Item"]):
         return True
 
     async def load(self) -> None:
+        """Wait until the library has been read."""
         await self.view.library_sync.ready()
 
     def identity(self, item: Item) -> Hashable:
@@ -63,16 +64,19 @@ class LibraryPane(Pane["Item"]):
         return item.name
 
     def branch_of(self, target: object) -> str | None:
+        """The kind (cards, memory and so on) of a library item, which is its branch; None for anything else."""
         from ustht_tui.library.item import Item  # after the first paint
 
         return target.source if isinstance(target, Item) else None
 
     @property
     def scope(self) -> str:
+        """The name of the kind that is open in the tree, or else of the first. It decides what the keys do."""
         return self.branch or LIBRARY[0]
 
     @property
     def listing(self) -> Listing | None:
+        """The open kind's items and problems; None until they have been read."""
         return self.view.library_sync.listings.get(self.scope)
 
     def list_branches(self) -> list[Branch]:
@@ -90,17 +94,20 @@ class LibraryPane(Pane["Item"]):
         return Branch(name, title, len(listing.items), sign)
 
     def groups(self) -> Iterable[Group[Item]]:
+        """The open kind's items by heading, followed by those that agents are never given (`aside`)."""
         if self.listing is None:
             return
         for title, items in groupby([*self.listing.items, *self.listing.aside], _group):
             yield Group(title, list(items))
 
     def matching(self, items: list[Item], term: str) -> list[Item]:
+        """The items that have the word in their id, name, description or type."""
         return [
             item for item in items if term in fold(f"{item.id} {item.name} {item.description} {item.type}")
         ]
 
     def draw(self, item: Item, width: int) -> Text:
+        """An item's row: its name (struck out if archived), perhaps its description, its badge, and a problem's sign."""
         style = "strike" if item.type == "archived" else ""
         left = Text.assemble(styled.line(item.name or item.id, style))
         if KINDS[item.source].row_shows_description:
@@ -109,6 +116,7 @@ class LibraryPane(Pane["Item"]):
         return styled.columns(left, right, width)
 
     def describe(self) -> list[RenderableType]:
+        """The detail of the item under the cursor; of the whole kind if the cursor is in the tree or it is empty."""
         if self.rows.current and not self.on_tree:
             return describe.item(self.view, self.rows.current)
         if self.listing is None:
@@ -116,6 +124,7 @@ class LibraryPane(Pane["Item"]):
         return describe.source(self.view, self.scope, self.listing)
 
     def summary(self) -> str:
+        """The item counts of the first three kinds that have any, for the title."""
         listings = self.view.library_sync.listings
         counts = [
             say(f"app.count_{name}", count=len(found.items))
@@ -125,6 +134,7 @@ class LibraryPane(Pane["Item"]):
         return " · ".join(counts[:3])
 
     def advice(self) -> Message:
+        """What the empty list says: that it is loading, or how to add an item of this kind."""
         if self.listing is None:
             return Message("app.loading")
         return Message(f"app.{self.scope}_empty", new=self.view.keymap.label("new"))

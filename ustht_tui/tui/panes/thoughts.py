@@ -1,4 +1,8 @@
-"""The three panes of the store: inbox, mdbase and ignored."""
+"""The three panes of the store: inbox (undecided thoughts), mdbase (filed ones) and ignored.
+
+The inbox also lists each `Change`: someone else's edit that waits for the person to keep or revert it, or a lost
+verdict, which is a decision that git took out of the store. A dimension is one topic's file in mdbase.
+"""
 
 import datetime
 from collections.abc import Callable, Hashable, Iterable
@@ -43,12 +47,14 @@ class ThoughtPane(Pane[Any]):
     feeds: ClassVar[tuple[Feed, ...]] = (Feed.STORE,)
 
     def identity(self, item: Any) -> Hashable:
+        """What keeps the cursor on a row across reloads: an edit's id, or an entry's date, time and text."""
         return item.id if isinstance(item, Change) else identity(item)
 
     def name_of(self, item: Entry | Change) -> str:
         return item.name if isinstance(item, Change) else item.text
 
     def matching(self, items: list[Any], term: str) -> list[Any]:
+        """The entries that contain one word of the filter."""
         return containing(items, term)
 
     def wording(self, entry: Entry) -> Text:
@@ -69,6 +75,7 @@ class ThoughtPane(Pane[Any]):
         return Text(" ")
 
     def describe(self) -> list[RenderableType]:
+        """The detail of the entry under the cursor, or the welcome text if there is none."""
         if self.rows.current:
             return describe.entry(self.view, self.rows.current)
         return describe.welcome(self.view)
@@ -79,6 +86,7 @@ class ThoughtPane(Pane[Any]):
         return [(name, entries) for (place, name), entries in seen.items() if place == self.kind]
 
     def summary(self) -> str:
+        """The number of entries, for the title; `…` while the store is loading."""
         if not self.view.session.store.exists:
             return ""
         if not self.view.store_sync.loaded:
@@ -87,6 +95,7 @@ class ThoughtPane(Pane[Any]):
         return f"{count:,}"
 
     def advice(self) -> Message:
+        """What the empty list says: there is no store, it is loading, or which keys fill this pane."""
         label = self.view.keymap.label
         if not self.view.session.store.exists:
             return Message("app.no_store", key=label("new"))
@@ -117,11 +126,13 @@ class InboxPane(ThoughtPane):
         return self.is_on_change
 
     def branch_of(self, target: object) -> str | None:
+        """An empty string for a pending thought, which this pane lists without a tree; None for anything else."""
         if isinstance(target, Entry) and target.status == "pending":
             return ""
         return None
 
     def groups(self) -> Iterable[Group[Any]]:
+        """Lost verdicts, edits to mdbase, edits to the library, and then each day's pending thoughts."""
         sync = self.view.change_sync
         yield Group(say("reviewed.lost_title"), sync.lost)
         yield Group(say("reviewed.title"), sync.in_store)
@@ -132,17 +143,20 @@ class InboxPane(ThoughtPane):
                 yield Group(day_title(day), entries)
 
     def matching(self, items: list[Any], term: str) -> list[Any]:
+        """Those of a group's rows that contain the word. An edit is searched by its place and its text."""
         if items and isinstance(items[0], Change):
             return [item for item in items if term in fold(f"{item.place}\n{item.added}\n{item.body}")]
         return super().matching(items, term)
 
     def summary(self) -> str:
+        """The number of pending thoughts, and of edits if there are any."""
         count = len(self.view.change_sync.changes)
         if not count:
             return super().summary()
         return styled.dotted(super().summary(), say("changes.count", count=count))
 
     def hint_for(self, action: Action) -> Message | None:
+        """An action's label in the footer. On an edit, the verdicts have other labels, and actions for thoughts none."""
         if not self.is_on_change:
             return action.short_label
         if action.id in changes.FOR_THOUGHTS or action.id == "sortin":
@@ -157,6 +171,7 @@ class InboxPane(ThoughtPane):
         return super().describe()
 
     def draw(self, item: Entry | Change, width: int) -> Text:
+        """An edit's row, or a thought's: time, a dot if it is new, text, dimension and sign."""
         if isinstance(item, Change):
             return changes.row(item, width)
         left = _time_column(item)
@@ -188,6 +203,7 @@ class IgnoredPane(ThoughtPane):
     """Ignored thoughts, the latest day first."""
 
     def branch_of(self, target: object) -> str | None:
+        """An empty string for an entry that is neither pending nor filed, which belongs here; None for anything else."""
         if isinstance(target, Entry) and target.status != "pending" and not target.in_mdbase:
             return ""
         return None
@@ -208,6 +224,7 @@ class MdbasePane(ThoughtPane):
     has_tree = True
 
     def branch_of(self, target: object) -> str | None:
+        """The dimension of a filed entry; None for anything else."""
         if isinstance(target, Entry) and target.in_mdbase:
             return target.dimension
         return None
@@ -247,6 +264,7 @@ class MdbasePane(ThoughtPane):
                 yield Group(file.dimension, file.entries)
 
     def draw(self, item: Entry, width: int) -> Text:
+        """An entry's row: backlog state and text, then whether it is unreviewed or pulled (`↓`), status and sign."""
         backlog_sign = _BACKLOG_SIGNS.get(item.marks.state or "", "")
         left = Text.assemble((backlog_sign, "accent"), self.wording(item))
         right = Text()
@@ -260,6 +278,7 @@ class MdbasePane(ThoughtPane):
         return styled.columns(left, right, width)
 
     def describe(self) -> list[RenderableType]:
+        """The detail of the entry under the cursor; of the open dimension if the cursor is in the tree or it is empty."""
         if self.branch and (self.on_tree or not self.rows.current):
             return describe.dimension(self.view, self.branch)
         return super().describe()
@@ -283,7 +302,7 @@ def _section_title(section: Section, day_title: Callable[[str | None], str]) -> 
 
 
 def _status_label(entry: Entry) -> str:
-    """Why a filed entry doesn't simply hold: it is expired, retired, or (`@`) scoped."""
+    """The label of a filed entry that is expired, no longer active, or (`@`) limited in scope; else empty."""
     if entry.is_expired:
         return say("shaping.expired_label")
     if entry.status != "active":

@@ -22,6 +22,7 @@ _HOOK_SECONDS = 0.2  # for a hook to finish writing
 
 
 class LastTold(NamedTuple):
+    """When an entry or library item was last given to an agent, and to which."""
     at: float
     tool: str
 
@@ -34,13 +35,13 @@ class AgentSync:
         self.session = display.session
         self._timers = Timers(display)
         self.setups: list[health.Setup] = []
-        self.to_set_up: Agent | None = None  # one that this person has, while none has hooks here
+        self.to_set_up: Agent | None = None  # an installed agent to suggest, while none has hooks here
         self.problems: list[Problem] = []
         self.conversations: list[Conversation] = []
         self.heard: dict[str, Heard] = {}  # by id
         self.last_told: dict[str, LastTold] = {}  # by `source:id`
         self.proposals: list[Proposal] = []
-        self.listener: Callable[[], None] = lambda: None  # an open view of all this
+        self.listener: Callable[[], None] = lambda: None  # called after each `read`; an open dialog sets it
         self._log = HookLog(self.session.state)
         store = self.session.store
         paths = [self._log.folder, path_of(store), REJECTED_PROPOSALS.path(store)]
@@ -51,6 +52,7 @@ class AgentSync:
         self.display.call_later(self.read_soon)
 
     def read_soon(self) -> None:
+        """Read again in a moment, so that a hook can finish writing."""
         self._timers.start(Wait.HOOK_DONE, _HOOK_SECONDS, self.read)
 
     def read(self) -> None:
@@ -73,6 +75,7 @@ class AgentSync:
             self._timers.start(Wait.CONVERSATION_QUIET, _SHOWN_LIVE_SECONDS, self.read)
 
     def read_proposals(self) -> None:
+        """Read the changes that agents have proposed, without those that the person rejected."""
         store = self.session.store
         self.proposals = []
         if path_of(store).exists():

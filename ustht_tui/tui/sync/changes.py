@@ -1,4 +1,8 @@
-"""The edits that wait for a verdict, looked for in a thread whenever the library or git has moved."""
+"""Finding others' edits that the person has yet to keep or revert, whenever the library or git has changed.
+
+Such an edit "waits". A lost verdict is a decision of the person's that git took out of the store, as by a reset. The
+ledger is the record of what was reviewed.
+"""
 
 from __future__ import annotations
 
@@ -54,7 +58,7 @@ class ChangeSync:
         return [*self.lost, *self.in_store, *self.edits]
 
     def read_store(self) -> bool:
-        """Look at what waits in mdbase, on the app's thread. Returns whether what is shown has changed."""
+        """Find mdbase's unreviewed changes and lost verdicts, on the app's thread. Returns whether they have changed."""
         from ustht_tui.features.changes import mdbase as decide
 
         session = self.display.session
@@ -197,6 +201,7 @@ class ChangeSync:
         return before != self.edits
 
     def _complain_once(self, cause: Message | str) -> None:
+        """Warn that edits can't be looked for, unless the last warning had the same cause."""
         if str(cause) != self._failure:
             self.display.complain(Message("changes.unwatched", cause=cause))
         self._failure = str(cause)

@@ -21,7 +21,7 @@ class Checkup:
 
     def __init__(self, display: Display) -> None:
         self.findings: list[Finding] = []
-        self.seconds = 0.0  # that the last one took
+        self.seconds = 0.0  # how long the last examination in the background took
         self._display = display
         self._examiner: Examiner | None = None
 
@@ -30,17 +30,19 @@ class Checkup:
         self._display.chores.start(Chore.EXAMINE, self._timed())
 
     def run_now(self) -> None:
+        """Examine the store to the end, in place of any examination in the background."""
         self._display.chores.start(Chore.EXAMINE, self._steps())
         self._display.chores.finish(Chore.EXAMINE)
 
     def _timed(self) -> Iterator[object]:
+        """Examine in steps, note how long that took, and redraw the header."""
         began = time.monotonic()
         yield from self._steps()
         self.seconds = time.monotonic() - began
         self._display.reload_frame()
 
     def _steps(self) -> Iterator[object]:
-        """The examination as a chore. The findings are replaced only at its end."""
+        """Examine the store, yielding after each small step. The findings are replaced only at the end."""
         from ustht_tui.features.doctor.examiner import Examiner
         from ustht_tui.features.doctor.unreviewed import with_missing_entries
 

@@ -40,7 +40,7 @@ class Chores:
         self._queue.pop(name, None)
 
     def finish(self, name: Chore) -> None:
-        """Do the rest of it now."""
+        """Run the rest of a chore now, without pausing for keys."""
         for _ in self._queue.pop(name, ()):
             pass
 

@@ -1,4 +1,7 @@
-"""The library's listings, read in a thread so that they never delay the inbox."""
+"""The library's listings, read in a thread so that they never delay the inbox.
+
+A kind is one part of the library, such as cards, memory or skills. Its listing holds its items and their problems.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +30,7 @@ class LibrarySync:
         self.problems_in: dict[str, list[Problem]] = {}
         self.watcher = Watcher([], lambda: None)
         self.other_projects = False  # whether their memories are listed too
-        self.to_mend = 0  # the problems that need action
+        self.to_mend = 0  # how many of the library's problems need action
         self._mutes: Mutes | None = None
         self._read_with: dict[str, object] = {}  # all that each listing was made from
         self._stale = asyncio.Event()
@@ -37,9 +40,11 @@ class LibrarySync:
         return [item for listing in self.listings.values() for item in listing.items]
 
     def muted(self) -> list[Problem]:
+        """The problems that the person has dismissed."""
         return [problem for listing in self.listings.values() for _, problem in listing.muted]
 
     def problems(self) -> list[Problem]:
+        """The problems of all kinds, each once, without the muted ones."""
         return list(dict.fromkeys(problem for found in self.problems_in.values() for problem in found))
 
     def needing_action(self, problems: Iterable[Problem]) -> int:
@@ -73,6 +78,7 @@ class LibrarySync:
                 self._watch(watched)
 
     def _watch(self, paths: list[Path]) -> None:
+        """Watch these paths in place of the earlier ones. A change wakes `run`."""
         loop = asyncio.get_running_loop()
 
         def changed() -> None:

@@ -1,4 +1,8 @@
-"""Related entries, worked out in the background."""
+"""Finding the entries that repeat, contradict or resemble one another, in the background.
+
+A chore is a generator that the app runs a step at a time between key presses. A sign is the mark on an inbox row that
+shows such a relation.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -23,7 +27,7 @@ class Neighbours:
         self._relatives.add(entries)
 
     def follow(self, events: list[Event]) -> None:
-        """Take in what was added to the store and removed from it."""
+        """Update the index for the entries that were added to the store or removed from it."""
         self._relatives.follow(events)
 
     def nearest(self, entry: Entry) -> list[Relative]:
@@ -39,9 +43,11 @@ class Neighbours:
         return self._relatives.ranked(text, limit)
 
     def index_behind(self) -> None:
+        """Start indexing the queued entries in the background."""
         self._display.chores.start(Chore.RELATE, self._index())
 
     def sign_behind(self) -> None:
+        """Start working out, in the background, the signs of the inbox rows in view."""
         self._display.chores.start(Chore.SIGN_ROWS, self._sign())
 
     def _index(self) -> Iterator[object]:

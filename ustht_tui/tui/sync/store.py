@@ -1,4 +1,8 @@
-"""Keeping the panes in step with the store: loading it, watching it, and settling our changes."""
+"""Keeping the panes in step with the store: loading it, watching it, and settling our changes.
+
+To settle is to check, two seconds after a change of ours, that no agent overwrote it, and to repair it if one did. A
+chore is a generator that the app runs in the background, a step at a time between key presses.
+"""
 
 from __future__ import annotations
 
@@ -47,12 +51,13 @@ class StoreSync:
         self.checkup = Checkup(display)
         self.neighbours: Neighbours | None = None  # once loaded
         self._look_queued = False
-        self._deferred: list[Event] | None = None  # of our own change, for `catch_up` to follow
+        self._deferred: list[Event] | None = None  # events of our own change, left for `catch_up`
         self._review_is_due = False
         self._painted_by = 0.0  # the time by which our last change will be on the screen
 
     @property
     def loaded(self) -> bool:
+        """Whether the whole store has been read."""
         return self.neighbours is not None
 
     def start(self) -> None:
@@ -76,7 +81,7 @@ class StoreSync:
     def _load(self, steps: Iterator[object]) -> Iterator[object]:
         """The chore that reads the rest of the store, and then starts watching it."""
         yield from steps
-        from ustht_tui.tui.sync.neighbours import Neighbours  # after the first paint
+        from ustht_tui.tui.sync.neighbours import Neighbours  # slow, so not before the first paint
 
         neighbours = Neighbours(self.display)
         yield from map(neighbours.add, self._batches())
@@ -115,7 +120,7 @@ class StoreSync:
             return
         self._look_queued = False
         store = self.session.store
-        if self.chores.paused or not self.loaded:  # whoever has the store now will poke the watcher
+        if self.chores.paused or not self.loaded:  # the worker that has the store will trigger a look
             return
         self.display.catch_up()
         with store.journal.reading():
@@ -132,10 +137,11 @@ class StoreSync:
             self.display.reload_frame()
 
     def sync(self, events: list[Event] | None = None, *, own: bool = True) -> list[Event]:
-        """Show what the store has read since the last time, and return those events.
+        """Show what has changed in the store since the last call, and return those events.
 
-        After our own change, the focused pane is painted before looking at what waits for review. If that
-        is the inbox, the detail and mdbase wait too, since mdbase may be slow to parse again.
+        `events` are the changes, if the caller has collected them already. `own` says that we made them. Then the
+        focused pane is painted first, and looking for unreviewed entries is left to `review_if_due`. If that pane is
+        the inbox, the detail and mdbase are left to `catch_up`, since mdbase may be slow to parse again.
         """
         if events is None and own and self.display.inbox_is_focused:
             events = self.activity.events(("inbox", "ignored"))
@@ -159,7 +165,7 @@ class StoreSync:
         return events
 
     def review_if_due(self) -> None:
-        """Look at what waits in mdbase, if `sync` has run since the last look."""
+        """Look for unreviewed changes to mdbase, if `sync` has run since the last look."""
         if self._review_is_due:
             self._review_is_due = False
             self.display.review_store()
@@ -179,12 +185,12 @@ class StoreSync:
             self._follow_up()
 
     def sign_rows(self) -> None:
-        """Have the signs of the inbox's rows worked out again, after other rows have come into view."""
+        """Work out again which inbox rows repeat or contradict an entry, after other rows have come into view."""
         if self.neighbours:
             self.neighbours.sign_behind()
 
     def _follow(self, events: list[Event]) -> None:
-        """Keep related entries and guessed dimensions current."""
+        """Pass these events and any deferred ones to the index of related entries, and schedule `_learn`."""
         if self._deferred is not None:
             events = [*self._deferred, *events]
             self._deferred = None
@@ -210,7 +216,11 @@ class StoreSync:
             self.timers.start(Wait.SETTLED, SETTLE_SECONDS + _WRITER_SECONDS, self._settle)
 
     def _needs_settling(self) -> bool:
-        """Whether a recent change is still unchecked, or the inbox has lines to clear away."""
+        """Whether a recent change is still unchecked, or the inbox has lines that settling must deal with.
+
+        Those are thoughts that arrived during `ignore start`, decided lines that an agent wrote back (`leftovers`),
+        and new thoughts that read like a decided one (`said_again`).
+        """
         store = self.session.store
         if self.session.readonly or not store.exists or not store.define.skill:
             return False

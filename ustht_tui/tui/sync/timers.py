@@ -14,11 +14,11 @@ class Wait(Enum):
 
     OWN_PAINT = auto()  # before looking at changed files, which are most likely our own change
     WRITER_DONE = auto()  # before mending what another writer has just done
-    SETTLED = auto()  # before checking our last changes, and letting go of them
-    GIT_DONE = auto()  # before looking again for waiting edits in its checkout
-    HOOK_DONE = auto()  # before reading what it logged
-    CONVERSATION_QUIET = auto()  # before looking whether it still counts as live
-    MIDNIGHT = auto()  # before looking whether the date, and so what has expired, is another
+    SETTLED = auto()  # before checking that no agent overwrote our last changes
+    GIT_DONE = auto()  # before looking again for unreviewed edits, while git is changing files
+    HOOK_DONE = auto()  # before reading what a hook logged
+    CONVERSATION_QUIET = auto()  # before looking whether a conversation still counts as live
+    MIDNIGHT = auto()  # before looking whether the date has changed, and entries have expired
     QUIET_TO_LEARN = auto()  # before guessing dimensions anew
     QUIET_TO_EXAMINE = auto()  # before the doctor looks again
 
@@ -40,6 +40,7 @@ class Timers:
         """
 
         def fire() -> None:
+            """Call back, unless this timer has been replaced."""
             if self._running.get(wait) is not timer:
                 return
             del self._running[wait]

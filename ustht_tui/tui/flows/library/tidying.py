@@ -1,4 +1,7 @@
-"""Going through the library's duplicates, contradictions and stale items, and what may be done about each."""
+"""Going through the library's duplicates, contradictions and stale items, and what may be done about each.
+
+A case is one such finding, about one item or about two (`item` and `other`).
+"""
 
 from collections.abc import Callable
 
@@ -42,6 +45,7 @@ async def draft_merge(
         return dict((await commands.run(app, [*words, "--dry"])).data["draft"])
 
     async def save(values: dict[str, str]) -> None:
+        """Merge with the edited text. If either item has changed since the draft was made, refuse once."""
         latest = await fresh_draft()
         if latest != draft:
             draft.update(latest)
@@ -67,6 +71,7 @@ async def promote_memory(app: Host, item: Item) -> None:
     """Ask whether a memory becomes a rule or a card, and under what name. A likely secret is warned of first."""
 
     async def name_it(home: str) -> None:
+        """Ask for a name, and create the rule or the card, as `home` says."""
         async def create(values: dict[str, str]) -> None:
             words = [item.source, "promote", item.id, "--to", home, f"--name={values['name']}", "--yes"]
             commands.show_created(app, await commands.run(app, words, closing=form))
@@ -99,7 +104,7 @@ async def walk_through(app: Host) -> None:
 
 
 class _TidyReview(ReviewFlow[Case]):
-    """Here no answer waits for Enter: each is a change at once, which `u` takes back."""
+    """The list of cases. Each answer changes the library at once, and the undo key takes it back."""
 
     title = Message("tidy.title")
 
@@ -116,6 +121,7 @@ class _TidyReview(ReviewFlow[Case]):
         self.dialog.fill(found, Message("tidy.nothing"))
 
     def verbs(self) -> list[Verb]:
+        """The keys, each offered only for the cases that it suits."""
         def when(test: Callable[[Case], bool]) -> Callable[[], bool]:
             return lambda: self.rows.current is not None and test(self.rows.current)
 
@@ -131,10 +137,11 @@ class _TidyReview(ReviewFlow[Case]):
         ]
 
     def sign(self, row: Case) -> Text:
-        """None: an answered case leaves the list."""
+        """Nothing, since an answered case leaves the list."""
         return Text()
 
     def columns(self, row: Case) -> tuple[Text, Text]:
+        """The names of the case's items, and at the right what is wrong and their kind."""
         names = " ↔ ".join(item.name or item.id for item in (row.item, row.other) if item)
         source = say(f"app.{row.item.source}")
         return styled.line(names), styled.line(f"{LABELS[row.kind]} · {source}", "muted")
@@ -158,6 +165,7 @@ class _TidyReview(ReviewFlow[Case]):
         return blocks
 
     def _tell(self, result: Result) -> None:
+        """Show a command's output and notices in the dialog."""
         said = " ".join(map(str, (*result.lines, *result.notices)))
         self.dialog.tell(styled.text(said, "warning" if result.notices else "good"))
 
@@ -166,9 +174,11 @@ class _TidyReview(ReviewFlow[Case]):
         self._tell(result)
 
     async def _run(self, *words: str) -> None:
+        """Run a command line, list the cases again, and show its output."""
         await self._show_outcome(await commands.run(self.app, words))
 
     async def _merge(self) -> None:
+        """Offer a draft that merges the first item into the second."""
         assert self.current.other
         await draft_merge(self.app, self.current.item, self.current.other, self._tell)
 
@@ -180,6 +190,7 @@ class _TidyReview(ReviewFlow[Case]):
         await self._remove(self.current.item, kept=self.current.other)
 
     async def _put_away(self) -> None:
+        """Take the case's item out of use, with no other in its place."""
         await self._remove(self.current.item, kept=None)
 
     async def _remove(self, item: Item, kept: Item | None) -> None:

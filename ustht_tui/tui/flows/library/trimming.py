@@ -1,4 +1,7 @@
-"""Choosing what leaves an oversized MEMORY.md."""
+"""Choosing what leaves an oversized MEMORY.md.
+
+That file is the index of an agent's memories. Trimming moves pieces of it to an overflow file.
+"""
 
 from typing import Any
 
@@ -20,6 +23,7 @@ _STAY = Verdict("  ", "")
 
 
 async def do_trim_index(app: Host) -> None:
+    """List the index's pieces, with those that a trim would move ticked, for the person to adjust and apply."""
     app.session.require_writable()
     suggested = (await commands.run(app, [*_TRIM, "--dry"])).data
     if not suggested["pieces"]:
@@ -43,6 +47,7 @@ class _TrimReview(ReviewFlow[str]):
         self.dialog.add_class("-listing")
 
     def show(self, indexes_after: list[dict[str, Any]]) -> None:
+        """List the pieces, and say how large the index would be after the suggested trim."""
         self.dialog.fill(list(self._pieces), "")
         self._show_size(indexes_after)
 
@@ -53,17 +58,21 @@ class _TrimReview(ReviewFlow[str]):
         ]
 
     def sign(self, row: str) -> Text:
+        """An arrow before a piece that will move."""
         return self.verdicts.get(row, _STAY).drawn()
 
     def columns(self, row: str) -> tuple[Text, Text]:
+        """The start of the piece, and the command's reason for moving or keeping it."""
         piece = self._pieces[row]
         return styled.line(piece["excerpt"].removeprefix("- ")), styled.line(piece["reason"], "muted")
 
     def explain(self, row: str) -> list[RenderableType]:
+        """Whether the piece moves or stays, and its excerpt."""
         fate = Message("tidy.moves", file=OVERFLOW) if row in self.verdicts else Message("tidy.stays")
         return [styled.text(fate, "bold"), styled.text(self._pieces[row]["excerpt"])]
 
     async def after_answer(self) -> None:
+        """Do a dry run with the pieces that are ticked now, and show the size that it would leave."""
         dry_run = await commands.run(self.app, [*self._command(), "--dry"])
         self._show_size(dry_run.data["after"])
 
@@ -85,5 +94,6 @@ class _TrimReview(ReviewFlow[str]):
         return [*_TRIM, *(f"--move={key}" for key in self.verdicts)]
 
     async def _trim(self) -> None:
+        """Move the ticked pieces, close the list, and show the result."""
         result = await commands.run(self.app, self._command(), closing=self.dialog)
         await commands.show(self.app, self.title, result)

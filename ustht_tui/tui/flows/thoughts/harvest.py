@@ -21,6 +21,7 @@ _NOTICES_SHOWN = 2
 
 
 async def do_harvest(app: Host) -> None:
+    """Search the agents' past conversations for decisions, and list those that weren't rejected before."""
     steps.require_writable(app)
     known = known_to(app.session)
     territory = Territory(app.session)
@@ -35,9 +36,11 @@ async def do_harvest(app: Host) -> None:
 
 
 class _HarvestReview(ReviewFlow[Find]):
+    """The list of decisions that were found. Each can be ticked for the inbox, or rejected."""
     title = Message("harvest.title")
 
     def show(self, reading: Reading, finds: list[Find]) -> None:
+        """Fill the list and its title, and show the last notices from reading the logs."""
         found = say("harvest.found", count=len(finds), conversations=reading.conversations)
         self.dialog.retitle(f"{self.title} · {found}")
         self.dialog.fill(finds, Message("harvest.nothing", conversations=reading.conversations))
@@ -45,6 +48,7 @@ class _HarvestReview(ReviewFlow[Find]):
         self.dialog.tell(styled.text(notices, "muted"))
 
     def verbs(self) -> list[Verb]:
+        """The keys: tick, tick all, reject, and apply the answers."""
         return [
             self.answer_verb("mark", Message("app.tick"), ACCEPT),
             Verb("mark_all", Message("app.tick_all"), self._tick_all),
@@ -61,6 +65,7 @@ class _HarvestReview(ReviewFlow[Find]):
         return super().sign(row)
 
     def columns(self, row: Find) -> tuple[Text, Text]:
+        """The latest wording, dim if the store has it and it wasn't said since, and how often it was said."""
         style = "muted" if row.entry and not row.again else ""
         return styled.line(row.last.text, style), styled.line(row.how_often, "muted")
 
@@ -88,6 +93,7 @@ class _HarvestReview(ReviewFlow[Find]):
             self.verdicts.update(dict.fromkeys(new, ACCEPT))
 
     async def _apply_answers(self) -> None:
+        """Add the ticked decisions to the inbox and remember the rejected ones. Go to the inbox if any was added."""
         label = self.app.keymap.label
         if not self.verdicts:
             raise Refusal("app.nothing_ticked", key=label("mark"))

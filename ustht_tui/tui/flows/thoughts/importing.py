@@ -1,4 +1,8 @@
-"""Ticking what to import from documents."""
+"""Ticking what to import from documents.
+
+A candidate is a statement in a document. It is "passed over" (`passed` gives the reason) if it doesn't read like a
+decision, or its decision record isn't in force.
+"""
 
 import os
 import shlex
@@ -29,6 +33,7 @@ async def do_import(app: Host) -> None:
     project = app.session.folder
 
     async def read_documents(values: dict[str, str]) -> None:
+        """Find the candidates in the typed paths, and open their list in place of the form."""
         problems: list[Problem] = []
         paths = _paths_in(values["path"].strip(), project)
         found = await app.busy(
@@ -91,6 +96,7 @@ class _ImportReview(ReviewFlow[Candidate]):
         self._show_ticks()
 
     def verbs(self) -> list[Verb]:
+        """The keys: tick, tick all, choose a dimension, show what was passed over, and import."""
         return [
             self.answer_verb("mark", Message("app.tick"), ACCEPT),
             Verb("mark_all", Message("app.tick_all"), self._tick_all),
@@ -100,15 +106,17 @@ class _ImportReview(ReviewFlow[Candidate]):
         ]
 
     def sign(self, row: Candidate) -> Text:
-        """None: the list draws the ticks itself, as marks."""
+        """Nothing, since the list draws the ticks itself, as marks."""
         return Text()
 
     def columns(self, row: Candidate) -> tuple[Text, Text]:
+        """The candidate's text, and the dimension that it would go to; dim with a dash if it is left out."""
         if self._is_left_out(row):
             return styled.line(row.text, "muted"), styled.line("–", "muted")
         return styled.line(row.text), styled.line(self._dimension_of(row), "accent")
 
     def explain(self, row: Candidate) -> list[RenderableType]:
+        """The candidate's whole text, its file and line, and why it was passed over if it was."""
         blocks: list[RenderableType] = [
             styled.text(row.text),
             styled.text(f"{row.source}:{row.line}", "muted"),
@@ -145,6 +153,7 @@ class _ImportReview(ReviewFlow[Candidate]):
         self._show_ticks()
 
     async def _toggle_passed(self) -> None:
+        """Show or hide the candidates that were passed over."""
         self._shows_passed = not self._shows_passed
         self.show()
 
@@ -160,6 +169,7 @@ class _ImportReview(ReviewFlow[Candidate]):
         await pick_dimension(self.app, Message("keys.move"), candidate.text, choose)
 
     async def _import_ticked(self) -> None:
+        """Import the ticked candidates, each into its chosen or suggested dimension."""
         if not self.verdicts:
             raise Refusal("app.nothing_ticked", key=self.app.keymap.label("mark"))
         ticked = [

@@ -1,4 +1,8 @@
-"""Going through resort's proposals."""
+"""Going through the proposals of `resort`, which tidies the store's duplicates, conflicts and misfiled entries.
+
+A pair is a proposal about two entries. Accepting it lets the second replace the first, `_REVERSE` does the opposite,
+`_SAME` treats them as duplicates, and rejecting it keeps both.
+"""
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -20,6 +24,7 @@ _SAME = Verdict("= ", "good")
 
 
 async def do_resort(app: Host) -> None:
+    """Search the store for proposals, and list them for the person's answers."""
     steps.require_writable(app)
     search = await app.busy(Message("app.planning"), lambda: prepare_search(app.session))
     review = ProposalReview(app)
@@ -32,11 +37,13 @@ class ProposalReview(ReviewFlow[Proposal]):
     title = Message("keys.resort")
 
     def show(self, proposals: list[Proposal]) -> None:
+        """Fill the list, and count the proposals in its title."""
         name = say("keys.resort_short").capitalize()
         self.dialog.retitle(f"{name} · {say('app.proposals', count=len(proposals))}")
         self.dialog.fill(proposals, Message("app.no_proposals"))
 
     def verbs(self) -> list[Verb]:
+        """The keys: four answers for a pair, two for any other proposal, apply, and accept all."""
         def on_pair() -> bool:
             return self.rows.current is not None and self.rows.current.is_pair
 
@@ -85,6 +92,7 @@ class ProposalReview(ReviewFlow[Proposal]):
             self.dialog.tell(styled.text(Message("app.pairs_left", count=unanswered), "warning"))
 
     async def _apply_answers(self) -> None:
+        """Apply the accepted proposals and remember the rejected ones, as one change."""
         if not self.verdicts:
             label = self.app.keymap.label
             raise Refusal("app.nothing_decided", accept=label("approve"), reject=label("ignore"))
