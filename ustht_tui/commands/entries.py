@@ -68,6 +68,7 @@ def item_line(item: dict[str, Any]) -> str:
 
 
 def _labels(item: dict[str, Any]) -> Iterator[str]:
+    """The labels of an entry's line: its dimension (with `?` if guessed), status, scope and warnings."""
     if item["dimension"] and item["guessed"]:
         yield f"{item['dimension']}?"
     elif item["dimension"]:

@@ -13,7 +13,7 @@ from ustht_tui.session.store_changes import recover
 
 
 def execute(session: Session, command: Command, arguments: Namespace) -> Result:
-    """Run a parsed command, after any recovery. Raises Refusal.
+    """Run a parsed command, after recovering any interrupted change and storing queued captures. Raises Refusal.
 
     `--dry` and `--readonly` hold for this command, and for any that it runs.
     """
@@ -55,7 +55,10 @@ def _spelled_out(command: Command, arguments: Namespace) -> str:
 
 
 def invoke(session: Session, name: str, /, **values: object) -> Result:
-    """Run a command for a key. Where the shell gives an id, `values` may hold the entry that was on screen."""
+    """Run a command for a key of the app, with `values` as its arguments and defaults for the rest.
+
+    Where the shell gives an id, `values` may hold the entry that was on screen.
+    """
     command, _ = find_command(name.split())
     defaults = {argument.name: argument.default for argument in command.arguments}
     return _handle(session, command, Namespace(**{**defaults, **values}))

@@ -41,6 +41,7 @@ class Parser(argparse.ArgumentParser):
         return super().add_argument(*names, **options)
 
     def format_help(self) -> str:
+        """The help text, with argparse's English headings in the person's language."""
         text = super().format_help().replace("usage:", say("cli.usage_label"), 1)
         text = text.replace("\npositional arguments:", f"\n{say('cli.arguments')}:", 1)
         return text.replace("\noptions:", f"\n{say('cli.options')}:", 1)
@@ -64,6 +65,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def add_arguments(parser: argparse.ArgumentParser, command: Command) -> None:
+    """Add a command's own arguments, `--dry` if it writes, and the flags that all commands take."""
     for argument in command.arguments:
         parser.add_argument(*argument.names, help=say(argument.help).replace("%", "%%"), **argument.options)
     if command.writes:
@@ -155,6 +157,7 @@ def _as_dimension(word: str, flags: list[str]) -> str:
 
 
 def _refuse_unknown_flags(parser: Parser, words: list[str]) -> None:
+    """Refuse a word that looks like a flag but isn't one of the parser's, and name the nearest."""
     for word in words:
         flag = word.partition("=")[0]
         if (

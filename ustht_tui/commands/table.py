@@ -44,7 +44,7 @@ class Effect(Flag):
     NONE = 0
     STORE = auto()  # may change `.ustht/`
     FILES = auto()  # may change files outside it
-    WAITS = auto()  # on the network or on large logs, so the app runs it behind
+    WAITS = auto()  # on the network or on large logs, so the app runs it in the background
 
 
 class Argument(NamedTuple):

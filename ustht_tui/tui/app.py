@@ -397,7 +397,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.store_sync.watcher.poke()
 
     async def briefly(self, work: Coroutine[Any, Any, None]) -> None:
-        """Start work and wait a moment for it, so that keys typed ahead meet its result. Slow work goes on afterwards."""
+        """Start work and wait a moment, so that keys typed ahead meet its result. Slow work goes on afterwards."""
         done = asyncio.Event()
 
         async def run() -> None:

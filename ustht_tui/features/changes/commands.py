@@ -1,6 +1,6 @@
 """`changes`: what others did to mdbase and to the agents' own files, and the verdicts on it.
 
-Such a change "waits" until the person keeps it, reverts it, or promotes it: moves what it added to another place,
+Such a change "waits" until the person keeps it, reverts it, or promotes it: copies what it added to another place,
 such as a rule or a card.
 """
 
@@ -178,7 +178,9 @@ def keep_changes(session: Session, arguments: Namespace) -> Result:
         return _result(Plan(Message("changes.none")), [])
     _require_consent(changes, arguments.yes or arguments.all)
     result = _decide(session, changes, decide.keep, plan_keep)
-    if session.dry:  # preview only the files of the person's that change, such as a brief that ustht keeps current
+    if (
+        session.dry
+    ):  # preview only the files of the person's that change, such as a brief that ustht keeps current
         followers = result.plans[0].followers
         result.plans = [plan for plan in followers if plan.summary.code != "changes.kept"]
     if arguments.all:
@@ -212,7 +214,7 @@ def revert_changes(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def promote_change(session: Session, arguments: Namespace) -> Result:
-    """Move what a change added to the place that `--to` names."""
+    """Copy what a change added to the place that `--to` names."""
     from ustht_tui.features.changes.promotion import plan_promotion
 
     change = _find(session, [arguments.id])[0]

@@ -2,6 +2,8 @@
 
 Each line is a JSON object with the fields that an event changed, and the tellings that it added. Only the
 conversation's own hooks take its lock. Every hook call imports this, so it leaves `typing` and `pathlib` alone.
+
+A telling is one text that a hook gave to the agent.
 """
 
 from __future__ import annotations
@@ -96,7 +98,7 @@ class ConversationLog:
         self._can_append = os.path.exists(stem + _LOG) and bool(self.conversation.tool) and not is_long
 
     def save(self, telling: Telling | None = None) -> None:
-        """Append what has changed since the last save."""
+        """Append what has changed since the last save, with any new telling. A new or long log is written whole."""
         conversation = self.conversation
         if telling:
             conversation.tokens += telling.tokens
@@ -142,7 +144,7 @@ def read_conversations(folder: AnyPath) -> list[Conversation]:
 
 
 def clear_conversations(folder: AnyPath) -> None:
-    """Delete every log. An ignore interval stays, or capture would start again unasked."""
+    """Delete every log. One that was ignoring prompts keeps just that flag, or capture would start again unasked."""
     for stem in _stems(folder):
         if _replay(_lines_of(stem)).ignoring:
             write_state(stem + _LOG, json.dumps({"ignoring": True}).encode())
@@ -158,6 +160,7 @@ def _stems(folder: AnyPath) -> list[str]:
 
 
 def _drop_oldest(folder: str) -> None:
+    """Delete the files of all but the most recently active conversations."""
     for stem in _stems(folder)[_MAX_CONVERSATIONS:]:
         for ending in (_LOG, _EARLIER_LOG, _LOCK):
             with suppress(OSError):

@@ -1,4 +1,8 @@
-"""Telling an agent what is in force: the brief at the start, and later what has changed."""
+"""Telling an agent what is in force: the brief at the start, and later what has changed.
+
+An entry is in force if it is filed, and neither struck out nor done. The brief lists those entries, and a `Draft` is
+the text that is being put together for the agent, within a limit on its size.
+"""
 
 import zlib
 from collections import Counter
@@ -59,7 +63,10 @@ def start_text(session: Session, agent: Agent) -> str:
 
 
 def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> None:
-    """Add the entries that ended, and those that came into force, since the conversation was last told."""
+    """Add the entries that ended, and those that came into force, since the conversation was last told.
+
+    While a dimension file can't be read, missing entries aren't reported as ended, since they may be in that file.
+    """
     index = Index.of(session)
     version = queries.version(index)
     if version == conversation.version:
@@ -114,6 +121,7 @@ def _add_brief(draft: Draft, title: str, entries: Sequence[InForce], room: int) 
 
 
 def _add_retired(draft: Draft, texts: Sequence[str]) -> None:
+    """Add the texts that no longer hold, in up to a third of the room, and say how many didn't fit."""
     fitted = draft.add_list("hooks.retired", [text[:MAX_LINE] for text in texts], draft.room // 3)
     if fitted < len(texts):
         draft.add("hooks.more_retired", count=len(texts) - fitted)
@@ -144,7 +152,10 @@ class _Loaded(NamedTuple):
 
 
 def _loaded(location: Location, agent: Agent, entries: Sequence[InForce]) -> _Loaded:
-    """Compare the entries in force with the written briefs and the imported files that the agent loads."""
+    """Find which entries in force the agent already reads in its own files, and what those say that has ended.
+
+    The files in question hold a brief that ustht wrote, or are documents that entries were imported from.
+    """
     from ustht_tui.agents.loading.readers import loaded_at_start
 
     texts = {row.path: row.text for row in loaded_at_start(agent.name, location.start)}

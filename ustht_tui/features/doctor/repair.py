@@ -110,7 +110,7 @@ def _fix_file(edits: StoreEdit, name: str) -> int:
         _drop_suffix(edits, entry)
     if fixes:
         # Each line is respelled where it stands, so a stale write can undo the fix but lose nothing.
-        # If another writer's change conflicts with a "derived" one, the latter is skipped; "list" is for entries.
+        # If the file changes again, an undo finds a "list" file's items one by one, and skips a "derived" conflict.
         edits.plan.convert_to_utf8(document, "list" if takes_entries else "derived")
         edits.plan.sweep(document.path)
         change = edits.plan.edit(document)
@@ -144,7 +144,7 @@ def _is_open(store: Store, dimension: str) -> bool:
 def _fix_index_encoding(store: Store, plan: Plan) -> None:
     """Convert the index to UTF-8, and mend those of its lines that the plan doesn't rewrite anyway."""
     document = store.document(INDEX)
-    plan.convert_to_utf8(document, "derived")  # skipped on a conflict, since the index can be made again
+    plan.convert_to_utf8(document, "derived")  # an undo skips a conflict, since the index can be made again
     change = plan.edit(document)
     edited = {line for edit in change.edits for line in range(edit.start, edit.start + edit.length)}
     for fault in skill_limits.faults_in(store, INDEX):

@@ -122,6 +122,7 @@ def _remembered_modes(session: Session) -> Modes:
     effects=Effect.FILES,
 )
 def status(session: Session, arguments: Namespace) -> Result:
+    """Give the named cards a status."""
     return Result.of(
         change_files(session, lambda: lifecycle.plan_status(_cards(session, arguments), arguments.status))
     )
@@ -136,6 +137,8 @@ def status(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def supersede(session: Session, arguments: Namespace) -> Result:
+    """Retire the card `old` in favour of `new`."""
+
     def planner() -> Plan:
         return lifecycle.plan_supersede(_card(session, arguments, "old"), _card(session, arguments, "new"))
 
@@ -144,6 +147,8 @@ def supersede(session: Session, arguments: Namespace) -> Result:
 
 @command("cards merge", "cards.help_merge", ID, INTO, MERGED_TEXT, ROOT, effects=Effect.FILES)
 def merge(session: Session, arguments: Namespace) -> Result:
+    """Merge one card into another, with `--text` as the merged text if it is given."""
+
     def planner() -> Plan:
         return lifecycle.plan_merge(
             _card(session, arguments), _card(session, arguments, "into"), arguments.text
@@ -166,6 +171,8 @@ def merge(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def feedback(session: Session, arguments: Namespace) -> Result:
+    """Record that the named cards helped, or had no effect."""
+
     def planner() -> Plan:
         return lifecycle.plan_feedback(_cards(session, arguments), helped=arguments.effect == "helped")
 
@@ -174,6 +181,7 @@ def feedback(session: Session, arguments: Namespace) -> Result:
 
 @command("cards retirable", "cards.help_retirable", ROOT)
 def list_retirable(session: Session, arguments: Namespace) -> Result:
+    """List the cards that are candidates for retiring, each with the reason."""
     cards, problems = read_cards(_libraries(session, arguments))
     found = retirable(cards)
     lines = [Message("cards.candidate", id=entry.id, reason=why) for entry, why in found]

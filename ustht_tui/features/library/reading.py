@@ -39,7 +39,10 @@ def root_of(session: Session, arguments: Namespace, *, must_exist: bool = True) 
 
 @contextmanager
 def readers_settings(session: Session) -> Iterator[Settings]:
-    """Give the settings with which an agent reads only what it may. Afterwards it is told if something was left out."""
+    """Yield settings that hide from an agent what it may not read, and then add a notice if anything was hidden.
+
+    If an item isn't found while something is hidden, the refusal says so.
+    """
     settings = session.readers_settings()
     try:
         yield settings
@@ -61,7 +64,7 @@ def without_private_diff(session: Session, result: Result, source: str) -> Resul
 
 
 def require_person(session: Session) -> None:
-    """Refuse an agent a change that can't wait for review. It may still preview it."""
+    """Refuse if an agent runs this command, whose change would take effect unreviewed. A dry run is allowed."""
     if session.agent and not session.dry:
         raise Refusal("library.only_the_user")
 
@@ -105,6 +108,7 @@ def register_reading(source: str) -> None:
         return listing
 
     def add_items_aside(listing: Listing, settings: Settings, root: Path | None, *, everywhere: bool) -> None:
+        """Add the items that only the person is shown; with `everywhere`, also those of other projects."""
         listing.aside = kind.items_aside(settings, root, everywhere=everywhere)
         for item in listing.aside:
             item.problems += listing.problems_at(item.path)

@@ -1,4 +1,8 @@
-"""Choosing a lasting home and a name for a thought, and planning its copy there. The thought itself stays."""
+"""Choosing a lasting home and a name for a thought, and planning its copy there. The thought itself stays.
+
+This is called promoting it. A home is the sort of place that it goes to: a card, a memory, a rule or a skill;
+"mdbase" means that it is best left among the filed thoughts.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

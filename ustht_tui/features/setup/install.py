@@ -36,6 +36,7 @@ def read_inside(project: Path, name: str) -> Document:
 
 
 def _broken(path: Path, fault: SettingsFault) -> Refusal:
+    """The refusal for a settings file that can't be parsed, or has the wrong shape."""
     cause: Message | str
     if isinstance(fault, BadSyntax):
         cause = fault.cause
@@ -62,6 +63,7 @@ class AgentSettings(SettingsFile):
         self.agent = agent
 
     def _own_hooks(self) -> list[_OwnHook]:
+        """Our hooks in this file, known by how their command ends, whether listed directly or inside a group."""
         ending = program.hook_ending(self.agent.name)
         found = []
         for event, entries in record_at(self.data, "hooks").items():
@@ -82,7 +84,11 @@ class AgentSettings(SettingsFile):
         return False
 
     def existing_parts(self) -> Existed:
-        """Which parts the file has, as far as an earlier install can't have added them."""
+        """Whether the file has each part that installing would add.
+
+        If our hooks or our server are there already, their parts are left out, since an earlier install may have
+        added those.
+        """
         hooks = self.agent.hooks
         existed = {}
         if not self.has_hooks:
@@ -128,7 +134,7 @@ class AgentSettings(SettingsFile):
                 del events[event]
         if not events and not existed.get("hooks"):
             del self.data["hooks"]
-        if not any(events.values()):  # or the person's hooks need them
+        if not any(events.values()):  # otherwise the person's own hooks still need these settings
             for key, value in self.agent.hooks.required_settings().items():
                 # Without a note, it is taken for the person's if the file has anything else.
                 is_theirs = existed.get(key, len(self.data) > 1)

@@ -263,6 +263,7 @@ def deprecate(session: Session, arguments: Namespace) -> Result:
 )
 def supersede(session: Session, arguments: Namespace) -> Result:
     """Retire the entry `old` in favour of `new`."""
+
     def verdict(store: Store, entries: list[Entry]) -> Plan:
         return verdicts.supersede(store, entries[0], entries[-1])  # one entry, if both ids name the same
 

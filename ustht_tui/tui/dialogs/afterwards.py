@@ -26,11 +26,12 @@ class Afterwards(Dialog):
         await self._go_on()
 
     def tell(self, text: Text) -> None:
-        """Go on after a refusal too, which skips `after_nested`. It is shown over whatever follows."""
+        """Take a refusal from the dialog above, after which `after_nested` isn't called, and go on all the same."""
         self._refusal = text.plain.removeprefix("! ")
         self.app.call_later(self._go_on)
 
     async def _go_on(self) -> None:
+        """If no dialog is left on top, close, call `then`, and show any refusal over what that opened."""
         if self.app.screen is self:
             await self.close()
             await self._then()

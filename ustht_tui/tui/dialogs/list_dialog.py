@@ -58,6 +58,7 @@ class ListDialog(Dialog, Generic[T]):
         yield self.page
 
     def hints(self) -> list[tuple[str, Message | str]]:
+        """The keys that apply to the row under the cursor, each with its label."""
         hints = [(self._key_label(verb), verb.label) for verb in self.verbs if verb.applies()]
         return [*hints, ("Esc", Message("app.close"))]
 
@@ -114,6 +115,7 @@ class ListDialog(Dialog, Generic[T]):
         self.key_line.refresh()
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
+        """Handle a key: run its verb, scroll the detail, close the dialog, or move the cursor."""
         action = self.action_of(key)
         verb = self._verb_for(key)
         if verb:

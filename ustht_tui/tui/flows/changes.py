@@ -129,7 +129,7 @@ async def _open(app: Host) -> None:
 
 
 async def _promote(app: Host) -> None:
-    """Ask where what the edit added should live instead, and move it there."""
+    """Ask where else what the edit added should live, such as a rule or a card, and copy it there."""
     from ustht_tui.features.changes.promotion import suggested_name, text_of
     from ustht_tui.tui.flows.thoughts.promoting import choose_home
 

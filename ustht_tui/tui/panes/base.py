@@ -126,7 +126,7 @@ class Pane(Horizontal, Generic[T]):
         return []
 
     def branch_of(self, target: object) -> str | None:
-        """The tree's branch that lists an entry or item; "" if this pane lists it but has no tree, None if it doesn't."""
+        """The branch that lists an entry or item; "" if this pane lists it without a tree, None if it doesn't."""
         return None
 
     def name_of(self, item: T) -> str:

@@ -107,7 +107,7 @@ class LibraryPane(Pane["Item"]):
         ]
 
     def draw(self, item: Item, width: int) -> Text:
-        """An item's row: its name (struck out if archived), perhaps its description, its badge, and a problem's sign."""
+        """An item's row: its name (struck out if archived), perhaps its description, its badge and its sign."""
         style = "strike" if item.type == "archived" else ""
         left = Text.assemble(styled.line(item.name or item.id, style))
         if KINDS[item.source].row_shows_description:

@@ -156,7 +156,7 @@ class InboxPane(ThoughtPane):
         return styled.dotted(super().summary(), say("changes.count", count=count))
 
     def hint_for(self, action: Action) -> Message | None:
-        """An action's label in the footer. On an edit, the verdicts have other labels, and actions for thoughts none."""
+        """An action's label in the footer. On an edit, verdicts are renamed and actions for thoughts are hidden."""
         if not self.is_on_change:
             return action.short_label
         if action.id in changes.FOR_THOUGHTS or action.id == "sortin":
@@ -203,7 +203,7 @@ class IgnoredPane(ThoughtPane):
     """Ignored thoughts, the latest day first."""
 
     def branch_of(self, target: object) -> str | None:
-        """An empty string for an entry that is neither pending nor filed, which belongs here; None for anything else."""
+        """An empty string for an entry that is neither pending nor filed; None for anything else."""
         if isinstance(target, Entry) and target.status != "pending" and not target.in_mdbase:
             return ""
         return None
@@ -278,7 +278,7 @@ class MdbasePane(ThoughtPane):
         return styled.columns(left, right, width)
 
     def describe(self) -> list[RenderableType]:
-        """The detail of the entry under the cursor; of the open dimension if the cursor is in the tree or it is empty."""
+        """The detail of the cursor's entry; of the open dimension if the cursor is in the tree or on nothing."""
         if self.branch and (self.on_tree or not self.rows.current):
             return describe.dimension(self.view, self.branch)
         return super().describe()

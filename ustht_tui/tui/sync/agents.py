@@ -23,6 +23,7 @@ _HOOK_SECONDS = 0.2  # for a hook to finish writing
 
 class LastTold(NamedTuple):
     """When an entry or library item was last given to an agent, and to which."""
+
     at: float
     tool: str
 

@@ -58,7 +58,7 @@ class ChangeSync:
         return [*self.lost, *self.in_store, *self.edits]
 
     def read_store(self) -> bool:
-        """Find mdbase's unreviewed changes and lost verdicts, on the app's thread. Returns whether they have changed."""
+        """Find mdbase's unreviewed changes and lost verdicts, on the app's thread. Returns whether any changed."""
         from ustht_tui.features.changes import mdbase as decide
 
         session = self.display.session

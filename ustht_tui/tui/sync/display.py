@@ -1,4 +1,8 @@
-"""What the classes in this package need of the app. `tui/app.py` documents the methods."""
+"""What the classes in this package need of the app. `tui/app.py` documents the methods.
+
+`guard=True` says that a change is someone else's: if it took away the row under the cursor, the next key that would
+act on a row is refused.
+"""
 
 from collections.abc import Callable
 from typing import Any, Protocol

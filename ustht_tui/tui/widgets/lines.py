@@ -85,6 +85,7 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         return (self.app.theme, self.scrollable_content_region.size, *map(appearance, texts))
 
     def on_resize(self) -> None:
+        """Wrap the text again if the width has changed."""
         if self._width != self.scrollable_content_region.width:
             self._restart()
 

@@ -29,9 +29,11 @@ class Heading(NamedTuple):
 
 
 class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
-    """A list of items and headings. `draw` gives an item's line, and `identity` knows it after a reload."""
+    """A list of items and headings. `draw` gives an item's line, and `identity` recognises it after a reload."""
 
     class Clicked(Message):
+        """Posted when the list is clicked."""
+
         def __init__(self, rows: "Rows[T]", times: int) -> None:
             super().__init__()
             self.rows = rows
@@ -82,9 +84,10 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         return [self.current]
 
     def set_items(self, items: Sequence[T | Heading], *, reread: bool = True) -> bool:
-        """Replace the items, keeping the cursor on its own, at the same height. Returns whether that is still there.
+        """Replace the items. Returns False if the item that was under the cursor is gone.
 
-        `reread=False` promises that it would be the same object, which spares searching for one like it.
+        The cursor stays on its item, at the same height on the screen. `reread=False` promises that the item is still
+        the same object, which spares searching for one with its identity.
         """
         before = self.current
         height_on_screen = self.cursor - self.scroll_offset.y
@@ -222,6 +225,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.reveal_cursor()
 
     def on_click(self, event: events.Click) -> None:
+        """Put the cursor on the clicked item, if any, and post `Clicked`."""
         event.stop()
         offset = event.get_content_offset(self)
         times = 0
@@ -242,12 +246,14 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        """Paint, and catch up on a change of size that Textual didn't report."""
         # Textual sends no Resize if any widget's size was read between a change of style and the layout.
         if self.outer_size != self._fitted_to:
             self.call_later(self.on_resize)
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
+        """One line of the view: an item (cached until `redraw`), a heading, a blank, or the empty list's text."""
         width = self.line_width
         if not self.items:
             return self._advice_line(y, width)
@@ -275,6 +281,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         return strip_of(self, Text.assemble(" ", line), width)
 
     def _gutter(self, *, has_cursor: bool, marked: bool) -> Text:
+        """The two columns before a row: the cursor's pointer, and the mark."""
         pointer = " "
         if has_cursor:
             pointer = "▌" if self.active else "›"

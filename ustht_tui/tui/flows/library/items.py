@@ -1,4 +1,8 @@
-"""The library's keys. Each stands for a command, so the app and the shell can't drift apart."""
+"""The library's keys. Each stands for a command, so the app and the shell can't drift apart.
+
+A kind (an item's `source`) is one part of the library, such as cards, memory or skills. A verb is the second word of
+one of its commands, such as `archive` in `memory archive`.
+"""
 
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -115,11 +119,13 @@ async def run_on_targets(command: str, app: Host) -> None:
 
 
 async def do_change_type(app: Host) -> None:
+    """Ask for a type, and give it to the chosen items."""
     item = steps.targets(app)[0]
     await _pick_last_argument(app, Message("keys.change_type"), "type", KINDS[item.source].types_for(item))
 
 
 async def do_card_status(app: Host) -> None:
+    """Ask for a status, and give it to the chosen cards."""
     await _pick_last_argument(app, Message("keys.card_status"), "status")
 
 
@@ -180,10 +186,12 @@ async def do_both_stand(app: Host) -> None:
 
 
 async def do_resort(app: Host) -> None:
+    """List the library's duplicates, contradictions and stale items, for an answer to each."""
     await tidying.walk_through(app)
 
 
 async def do_promote(app: Host) -> None:
+    """Offer to make a rule or a card of the memory under the cursor."""
     item = _writable_item(app)
     KINDS[item.source].items_for("promote", [item])
     await tidying.promote_memory(app, item)
@@ -204,6 +212,7 @@ async def do_other_projects(app: Host) -> None:
 
 
 async def do_repair(app: Host) -> None:
+    """Preview the repair command of the kind that the pane shows."""
     await repair(app, app.pane.scope)
 
 
@@ -243,6 +252,7 @@ async def do_assign(app: Host) -> None:
 
 
 async def do_new(app: Host) -> None:
+    """Open the form for a new item of the pane's kind, or of the kind that holds its drafts."""
     app.session.require_writable()
     source = KINDS[app.pane.scope].drafted_in or app.pane.scope
     await ask_for_arguments(app, find_command([source, "new"])[0])
@@ -281,8 +291,9 @@ async def do_more(app: Host) -> None:
     ]
 
     async def chosen(verb: str) -> None:
+        """Run the chosen verb: through its key's action if it has one, or else by a form for its arguments."""
         takes_item = any(argument.names == ("id",) for argument in verbs[verb].arguments)
-        if verb == "merge":  # for a card, that key supersedes
+        if verb == "merge":  # not through the merge key's action, which for a card supersedes
             await do_merge(app)
         elif verb == "dates" and len(steps.targets(app)) > 1:
             await _on_each(app, steps.targets(app), verb)

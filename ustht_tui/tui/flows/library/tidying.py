@@ -72,6 +72,7 @@ async def promote_memory(app: Host, item: Item) -> None:
 
     async def name_it(home: str) -> None:
         """Ask for a name, and create the rule or the card, as `home` says."""
+
         async def create(values: dict[str, str]) -> None:
             words = [item.source, "promote", item.id, "--to", home, f"--name={values['name']}", "--yes"]
             commands.show_created(app, await commands.run(app, words, closing=form))
@@ -122,6 +123,7 @@ class _TidyReview(ReviewFlow[Case]):
 
     def verbs(self) -> list[Verb]:
         """The keys, each offered only for the cases that it suits."""
+
         def when(test: Callable[[Case], bool]) -> Callable[[], bool]:
             return lambda: self.rows.current is not None and test(self.rows.current)
 

@@ -37,6 +37,7 @@ async def do_harvest(app: Host) -> None:
 
 class _HarvestReview(ReviewFlow[Find]):
     """The list of decisions that were found. Each can be ticked for the inbox, or rejected."""
+
     title = Message("harvest.title")
 
     def show(self, reading: Reading, finds: list[Find]) -> None:

@@ -44,6 +44,7 @@ class ProposalReview(ReviewFlow[Proposal]):
 
     def verbs(self) -> list[Verb]:
         """The keys: four answers for a pair, two for any other proposal, apply, and accept all."""
+
         def on_pair() -> bool:
             return self.rows.current is not None and self.rows.current.is_pair
 

@@ -1,4 +1,8 @@
-"""One key for each decision about a thought."""
+"""One key for each decision about a thought.
+
+Such a decision is a verdict. Consent is the person's yes to a thought with a likely secret or invisible text. A
+dimension is one topic's file in mdbase, where thoughts are filed.
+"""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -125,6 +129,7 @@ async def pick_dimension(
 
 
 async def move_to(app: Host, entries: list[Entry], dimension: str) -> None:
+    """Move the entries to a dimension, and remember that for the key that repeats the last verdict."""
     app.last_verdict = ("move", dimension)
     if app.pane is app.inbox:  # it stays under the cursor, for the key that approves it
         steps.change(app, "move", ids=entries, dim=dimension)
@@ -133,6 +138,7 @@ async def move_to(app: Host, entries: list[Entry], dimension: str) -> None:
 
 
 async def do_move(app: Host) -> None:
+    """Ask for a dimension, and move the chosen entries there."""
     entries = targets(app)
     await pick_dimension(app, Message("keys.move"), named(entries), partial(move_to, app, entries))
 
@@ -182,6 +188,7 @@ async def do_new(app: Host) -> None:
 
 
 async def do_edit(app: Host) -> None:
+    """Open the form that rewords the thought under the cursor."""
     steps.require_writable(app)
     entry = steps.single_target(app)
     await ask_for_wording(app, entry.date, entry.text, None, entry)
@@ -224,6 +231,7 @@ async def ask_for_wording(
 
 
 async def do_purge(app: Host) -> None:
+    """Offer to erase the chosen entries for good."""
     await ask_to_purge(app, targets(app))
 
 
@@ -245,6 +253,7 @@ async def ask_to_purge(app: Host, entries: list[Entry]) -> None:
 
 
 async def do_promote(app: Host) -> None:
+    """Ask where else the thought should live, such as a rule or a card, and copy it there."""
     from ustht_tui.features.promotion.homes import suggested_name
     from ustht_tui.tui.flows.thoughts.promoting import choose_home
 
