@@ -66,6 +66,7 @@ async def _interrupt(app: Keyboard) -> None:
 
 
 async def _press_in_dialog(app: Keyboard, dialog: Dialog, key: str, event: events.Key | events.Paste) -> None:
+    """Hand a key to the dialog. If another dialog is in front afterwards, call that one's `after_nested`."""
     if key != "escape" and key not in app.keymap.keys["quit"]:
         dialog.warned = False  # only the very next key can confirm leaving
     await dialog.press(key, event)
@@ -75,6 +76,7 @@ async def _press_in_dialog(app: Keyboard, dialog: Dialog, key: str, event: event
 
 
 async def _press_in_pane(app: Keyboard, key: str) -> None:
+    """Carry out the key's action. An unbound character that isn't ASCII gets a hint about the input method."""
     actions = app.keymap.actions_for(key)
     if actions:
         here = [action for action in actions if app.pane.scope in action.scopes]
@@ -84,6 +86,7 @@ async def _press_in_pane(app: Keyboard, key: str) -> None:
 
 
 async def _press_in_prompt(app: Keyboard, prompt: Prompt, key: str, event: events.Key | events.Paste) -> None:
+    """Type into the prompt. Enter closes and submits it; Escape closes it and reports its text as empty."""
     if key not in ("enter", "escape"):
         await prompt.press(event)
         return

@@ -128,13 +128,14 @@ def left_behind(state: Path) -> Iterator[Unsaved]:
 
 
 def _is_known_format(about: dict[str, Any]) -> bool:
+    """Whether `about.json` has this version, and the fields that its kind needs."""
     fields = _NEEDED[about["kind"]]
     has_fields = all(isinstance(about[name], kind) for name, kind in fields.items())
     return has_fields and about["version"] == FORMAT_VERSION
 
 
 class FormKeeper:
-    """Keeps a form's values on disk. `form` is the same whenever the same form is opened on the same text."""
+    """Keeps a form's values on disk. `form` is an id, equal whenever the same form is opened on the same text."""
 
     def __init__(self, state: Path, title: str, form: str, thought: object) -> None:
         self._state = state
@@ -162,5 +163,6 @@ class FormKeeper:
                 self._unsaved = None
 
     def leave(self) -> None:
+        """Unlock what was kept, if anything, for the next start to offer."""
         if self._unsaved:
             self._unsaved.leave()

@@ -178,9 +178,7 @@ def keep_changes(session: Session, arguments: Namespace) -> Result:
         return _result(Plan(Message("changes.none")), [])
     _require_consent(changes, arguments.yes or arguments.all)
     result = _decide(session, changes, decide.keep, plan_keep)
-    if (
-        session.dry
-    ):  # preview only the files of the person's that change, such as a brief that ustht keeps current
+    if session.dry:  # preview only the person's files that change, such as a written brief
         followers = result.plans[0].followers
         result.plans = [plan for plan in followers if plan.summary.code != "changes.kept"]
     if arguments.all:

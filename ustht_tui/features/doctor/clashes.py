@@ -1,4 +1,7 @@
-"""Rules that an agent is told twice, or that may contradict each other, across files, thoughts and memories."""
+"""Rules that an agent is told twice, or that may contradict each other, across files, thoughts and memories.
+
+"Later" and "earlier" are places in the list of statements, not times: files come first, then memories, then thoughts.
+"""
 
 import os
 import re
@@ -110,6 +113,7 @@ def _in_memories(settings: Settings) -> Iterator[Statement]:
 
 
 def _size(text: str) -> int:
+    """The text's length in UTF-8 bytes."""
     return len(text.encode(errors="replace"))
 
 
@@ -133,6 +137,7 @@ def _is_fault(later: Statement, earlier: Statement, relation: Relation) -> bool:
 
 
 def _may_contradict(later: Statement, earlier: Statement) -> bool:
+    """Whether two conflicting statements are likely to give opposite orders about the same case."""
     both = (later, earlier)
     if all(_COMMAND.search(statement.text) for statement in both):
         return False  # two commands that differ are for two jobs
@@ -147,7 +152,7 @@ def _is_said_twice(later: Statement, earlier: Statement) -> bool:
     if later.entry and later.entry.marks.source:
         return False  # imported on purpose
     if later.kind == "memory" and earlier.path.name in INSTRUCTION_FILES:
-        return False  # the memory's own checks say so
+        return False  # the memory's own checks report that
     return later.path != earlier.path and bool(later.tools & earlier.tools)
 
 

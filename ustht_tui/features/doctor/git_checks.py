@@ -1,4 +1,9 @@
-"""What git has done to a store, or would."""
+"""The doctor's checks of what git has done to a store or would commit, and the fixes for what a merge left.
+
+Rivals are versions of one thought that a merge left side by side; they are a question if the person has to choose. A
+raw line is a thought as it was captured. It is stranded if it is marked as processed, but mdbase lacks it under that
+date.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -54,7 +59,7 @@ def _leftovers(store: Store) -> list[Entry]:
 
 
 def misdated(store: Store, stranded: Iterable[Entry]) -> dict[Entry, str | None]:
-    """Entries that a merge left under the heading that the other side added, each with the day of its raw line."""
+    """The entries that a merge left under the wrong date's heading, each with the right date, from its raw line."""
     if not store.is_merged_by_union:
         return {}
     days = {record.text: record.date for record in stranded}
@@ -71,13 +76,18 @@ def misdated(store: Store, stranded: Iterable[Entry]) -> dict[Entry, str | None]
 
 
 def misdated_findings(store: Store, stranded: Iterable[Entry]) -> Iterator[Finding]:
+    """A fixable warning for each entry that a merge left under the wrong date."""
     for entry, date in misdated(store, stranded).items():
         message = Message("git.misdated", date=date or UNDATED, what=excerpt(entry))
         yield warning_about(entry, message, fixable=True)
 
 
 def mend_merge(store: Store) -> tuple[Plan, int]:
-    """The next round of fixes, and their number. Entries can be judged only once the files read as merged."""
+    """Plan one round of fixes for what a merge left, and count them.
+
+    Conflict markers and git's attributes get a round of their own, since entries can be judged only after that. The
+    next removes doubled settings, decided lines in the inbox and rivals that need no choice, and corrects dates.
+    """
     edits = StoreEdit(store, Message("health.nothing_to_fix"))
     fixed = sum(_keep_both_sides(edits.plan, store.document(name)) for name in store.files)
     if _wants_attributes(store):

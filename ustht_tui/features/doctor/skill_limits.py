@@ -1,4 +1,7 @@
-"""Where the skill's own scripts, which are stricter than ustht, would crash on a file or misread it."""
+"""Where the skill's own scripts, which are stricter than ustht, would crash on a file or misread it.
+
+Raw files hold the captured thoughts, a line each. A stray byte is one that the file's encoding can't decode.
+"""
 
 import re
 from collections.abc import Iterator
@@ -76,7 +79,7 @@ def _marker_faults(document: Document) -> Iterator[Fault]:
 
 
 def _line_faults(store: Store, name: str) -> Iterator[Fault]:
-    """The pending lines that the scripts would skip or misread."""
+    """The pending lines that the scripts would skip or misread, each with its strict form where that is safe."""
     file = store.raw_file(name)
     dialect = store.dialect
     time = "00:00"
@@ -84,7 +87,7 @@ def _line_faults(store: Store, name: str) -> Iterator[Fault]:
     leftovers = set(store.day(file.name.day).leftovers)
     decided = None
     for entry in file.entries:
-        time = entry.time or time  # a line without one keeps its place behind the line above
+        time = entry.time or time  # a line without a time takes that of the line above
         if entry in leftovers:
             continue
         code = _misreading(without_strays(lines[entry.start]), entry, dialect)

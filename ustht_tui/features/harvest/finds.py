@@ -1,4 +1,8 @@
-"""Sayings grouped into decisions, each set beside what the store already has."""
+"""Grouping what the person said in past conversations into decisions, and comparing each with the store.
+
+A saying is one time that they typed a decision. A lead is the wording that stands for a group. An agent was "told" an
+entry if one of ustht's hooks gave it the entry's text.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -34,7 +38,7 @@ _WEEKDAYS = (
 
 
 def key_of(text: str) -> str:
-    """A wording's key. It is the same with another lead-in, and stays the same as logs come and go."""
+    """A short hash of a wording's gist. It ignores introductory words, and doesn't depend on which logs exist."""
     return sha256(gist(text).encode(errors="replace")).hexdigest()[:8]
 
 
@@ -174,14 +178,14 @@ def _group(
 ) -> list[Find]:
     """Join each wording to an entry or a later wording that says the same, or else let it lead a group of its own.
 
-    It never joins a wording that has itself joined one: likeness doesn't chain.
+    A wording is compared only with leads, so a chain of small differences can't join unlike wordings.
     """
     leads = RelatedIndex()
     for done, entry in enumerate(current.values()):
         if done % _ENTRIES_PER_REPORT == 0:
             report(done)
         leads.add(entry.text)
-    for key in sorted(refused & by_key.keys()):  # in other words, it is still turned down
+    for key in sorted(refused & by_key.keys()):  # so that a rewording of it is rejected too
         leads.add(by_key[key][0].text)
     groups: dict[str, Find] = {}
     for done, (key, said) in enumerate(by_key.items()):

@@ -1,4 +1,7 @@
-"""Each time that the person typed a lasting decision, by the prompt hook's rule. Nothing else of a log is kept."""
+"""Finding in the agents' logs each time that the person typed a lasting decision. Nothing else of a log is kept.
+
+Decisions are recognised by the same rule as in the hook that captures them from prompts.
+"""
 
 import re
 import sys

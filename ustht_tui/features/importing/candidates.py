@@ -1,4 +1,8 @@
-"""What documents have decided that the store doesn't hold yet, and where it would go."""
+"""What documents have decided that the store doesn't hold yet, and where it would go.
+
+A statement is "passed" over if it doesn't read like a decision, and "lapsed" if its decision record isn't in force.
+Both are imported only on request. A dimension is the topic under which an entry is filed.
+"""
 
 import os
 import re

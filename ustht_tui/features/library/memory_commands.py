@@ -1,4 +1,4 @@
-"""`memory …`"""
+"""`memory …`: writing and looking after the notes that agents keep as their memory."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -92,6 +92,7 @@ def new(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def edit(session: Session, arguments: Namespace) -> Result:
+    """Change a memory's name, description or text."""
     values = (arguments.name, arguments.description, arguments.text)
     if values == (None, None, None):
         raise UsageError("memory.nothing_to_edit")
@@ -107,6 +108,7 @@ def edit(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def retype(session: Session, arguments: Namespace) -> Result:
+    """Give the named memories a type."""
     return _change(session, arguments, operations.plan_type, arguments.id, arguments.type)
 
 
@@ -121,6 +123,7 @@ def retype(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def merge(session: Session, arguments: Namespace) -> Result:
+    """Merge one memory into another, with the description and the text that are given, if any."""
     values = (arguments.id, arguments.into, arguments.description, arguments.text)
     return _change(session, arguments, operations.plan_merge, *values)
 
@@ -132,6 +135,8 @@ def delete(session: Session, arguments: Namespace) -> Result:
 
 @command("memory confirm", "memory.help_confirm", IDS, ROOT, effects=Effect.FILES)
 def confirm(session: Session, arguments: Namespace) -> Result:
+    """Record that the named memories are still true."""
+
     def planner() -> Plan:
         listing = _listing(session, settings, arguments, arguments.id)
         return age.plan_confirm(list(dict.fromkeys(map(listing.find, arguments.id))))
@@ -147,6 +152,7 @@ def archive_memories(session: Session, arguments: Namespace) -> Result:
 
 @command("memory restore", "memory.help_restore", IDS, ROOT, effects=Effect.FILES)
 def restore(session: Session, arguments: Namespace) -> Result:
+    """Bring archived memories back."""
     return _change(session, arguments, archive.plan_restore, arguments.id)
 
 
@@ -161,6 +167,7 @@ def restore(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def promote(session: Session, arguments: Namespace) -> Result:
+    """Make a card or a rule of a memory. One with a likely secret needs `--yes`."""
     from ustht_tui.features.promotion.memory import plan_promotion
 
     def planner() -> Plan:
@@ -191,6 +198,7 @@ def _listing(session: Session, settings: Settings, arguments: Namespace, typed: 
     effects=Effect.FILES,
 )
 def dates(session: Session, arguments: Namespace) -> Result:
+    """Replace relative dates in the named memories with absolute ones. `--written` gives the day to count from."""
     if arguments.written and not date(1970, 1, 1) <= arguments.written <= date.today():
         raise UsageError("cli.bad_value", name="--written", value=str(arguments.written))
     return _change(session, arguments, operations.plan_dates, arguments.id, arguments.written)

@@ -50,6 +50,7 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
             require_person(session)
 
         def plan() -> Plan:
+            """The planner's plan, checked by `fenced`, with a git ignore rule for any new personal settings."""
             collection = Resources(kind, session.settings, root)
             planned = collection.fenced(planner(collection, given))
             _ignore_new_personal_settings(planned)
@@ -68,6 +69,7 @@ def _ignore_new_personal_settings(plan: Plan) -> None:
 
 
 def _edit(collection: Resources, given: Namespace) -> Plan:
+    """Plan a new description or body. At least one must be given."""
     if given.description is None and given.text is None:
         raise UsageError(
             "cli.missing", names="--description, --text", command=f"ustht {collection.kind} edit"
@@ -104,6 +106,7 @@ def plan_fix(collection: Resources) -> Plan:
 
 
 def _register_editing(kind: Kind) -> None:
+    """Register a kind's `new`, `edit`, `patch`, `delete`, `set` and `fix`."""
     for_one_tool = []
     if kind == "skills":
         for_one_tool.append(arg("--tool", help="skills.arg_switch_tool", choices=tuple(KNOWN_AGENTS)))
@@ -162,6 +165,7 @@ def _group_line(group: dict[str, Any]) -> str:
 
 
 def _register_groups(kind: Kind) -> None:
+    """Register a kind's `assign`, and its `group` commands."""
     _register(
         kind,
         "assign",

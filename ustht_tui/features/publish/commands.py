@@ -64,6 +64,7 @@ def _find(session: Session, arguments: Namespace, typed: list[str], *, whole: bo
     effects=Effect.FILES,
 )
 def new(session: Session, arguments: Namespace) -> Result:
+    """Write a draft card from the given fields. Outside the app, also print its path."""
     given = {name: getattr(arguments, name) or "" for name in ("type", *_TEXT_FLAGS)}
     root = root_of(session, arguments, must_exist=False)
     plan = change_files(
@@ -86,6 +87,8 @@ def new(session: Session, arguments: Namespace) -> Result:
     effects=Effect.FILES,
 )
 def retype(session: Session, arguments: Namespace) -> Result:
+    """Give the named drafts a type."""
+
     def planner() -> Plan:
         return drafts.plan_type(_find(session, arguments, arguments.id), arguments.type)
 
@@ -102,6 +105,8 @@ def reject(session: Session, arguments: Namespace) -> Result:
 
 @command("drafts merge", "cards.help_merge_drafts", WHOLE_ID, INTO, MERGED_TEXT, ROOT, effects=Effect.FILES)
 def merge(session: Session, arguments: Namespace) -> Result:
+    """Merge one draft into another, with `--text` as the merged text if it is given."""
+
     def planner() -> Plan:
         both = _find(session, arguments, [arguments.id, arguments.into], whole=True)
         return drafts.plan_merge(both[0], both[-1], arguments.text)  # the same, if one was named twice

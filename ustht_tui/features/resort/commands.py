@@ -1,4 +1,8 @@
-"""The `resort` command: apply what is safe and list the other proposals, or take the person's answers to them."""
+"""The `resort` command: apply what is safe and list the other proposals, or take the person's answers to them.
+
+A proposal is a suggested tidying of the store, named by its key. To fold identical entries is to keep one of them,
+which is the only safe proposal.
+"""
 
 from argparse import Namespace
 from collections import Counter
@@ -34,6 +38,7 @@ _MAX_KEYS_NAMED = 6
     effects=Effect.STORE,
 )
 def resort(session: Session, arguments: Namespace) -> Result:
+    """Answer proposals by key, forget rejections (`--reconsider`), or without flags tidy up and list the rest."""
     session.require_writable()
     preview(session, lambda store: Plan(Message("upkeep.nothing_safe")))  # refuse before the long part
     answers = arguments.accept or arguments.reverse or arguments.same or arguments.reject
@@ -76,6 +81,7 @@ def _fold_and_list(session: Session) -> Result:
 
 
 def _search(session: Session) -> list[Proposal]:
+    """Read the store again, and find its proposals."""
     session.read_store()
     search = prepare_search(session)
     return search(session.progress)
@@ -142,6 +148,7 @@ def _named(proposals: list[Proposal], typed: str) -> Proposal:
 
 
 def _named_pair(proposals: list[Proposal], typed: str) -> Proposal:
+    """The proposal that a typed key names. Refuses unless it is about a pair of entries."""
     proposal = _named(proposals, typed)
     if not proposal.is_pair:
         raise Refusal("upkeep.not_a_pair", key=proposal.key)

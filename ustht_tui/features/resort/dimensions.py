@@ -1,4 +1,7 @@
-"""Proposals about dimensions: entries in the wrong one, and two that are really one."""
+"""Proposals about dimensions: entries in the wrong one, and two that are really one.
+
+A dimension is one topic's file of entries, such as `rules` or `plans`.
+"""
 
 import re
 from collections import defaultdict
@@ -96,6 +99,7 @@ def _examples_for_turn(members: list[Entry], turn: int) -> list[str]:
 
 
 def _move(entry: Entry, source: str, target: str, why: Message) -> Proposal:
+    """The proposal to move one entry from `source` to `target`."""
     wording = identity_key(entry.text)
     return Proposal(
         "move",

@@ -97,6 +97,7 @@ def _as_proposal(store: Store, suggestion: Suggestion) -> Proposal | None:
 
 
 def _move(entry: Entry, suggestion: Suggestion, reason: Message) -> Proposal | None:
+    """The proposal to move an entry, or None if it is in that dimension already."""
     if entry.dimension == suggestion.target:
         return None
     return Proposal(

@@ -34,6 +34,7 @@ class Relatives:
         self._answers: dict[str, list[Neighbour]] = {}  # remembered until the index grows
 
     def _start_index(self) -> None:
+        """Begin an empty index, which also compares by meaning if a model is available."""
         meanings = meanings_for_app(self._session)
         self._index = RelatedIndex(meanings)
         self._dropped = 0  # texts in the index that no entry has any more
@@ -65,6 +66,7 @@ class Relatives:
             self._waiting = list(self._first)
 
     def _remove(self, entry: Entry) -> None:
+        """Forget an entry. Its text stays in the index, and is counted in `_dropped` if no other entry has it."""
         same_text = self._saying(entry.text)
         gone = next((other for other in same_text if likeness(other) == likeness(entry)), None)
         if gone is None:
@@ -101,7 +103,7 @@ class Relatives:
         return found
 
     def _nearest_texts(self, text: str) -> list[Neighbour]:
-        """The text itself, and then those nearest to it. An answer stands until `indexing` has had its turn."""
+        """The text itself, and then those nearest to it. The answer is cached until more texts are indexed."""
         if text not in self._answers:
             if 0 < len(self._waiting) <= self._batch:
                 self._index_batch()

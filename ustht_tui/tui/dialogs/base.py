@@ -64,7 +64,7 @@ class Dialog(ModalScreen[None]):
         self.complaint.show([text])
 
     def action_of(self, key: str) -> str:
-        """The action that this key stands for in the panes, if it is the same in all of them."""
+        """The id of the first action that has this key, or an empty string if none has."""
         return next((action.id for action in self.keymap.actions_for(key)), "")
 
     def has_unsaved(self) -> bool:
@@ -80,5 +80,6 @@ class Dialog(ModalScreen[None]):
         return False
 
     async def close(self) -> None:
+        """Close the dialog, if it is the one in front."""
         if self.app.screen is self:
             await self.app.pop_screen()

@@ -76,6 +76,7 @@ class Form(Dialog):
         self._lead = lead and styled.text(lead, "muted", reveal=reveal)
 
     def _area(self, field: Field) -> TextArea:
+        """A field's text area, with placeholders for secrets and invisible text."""
         value = self._stand_ins.shown(field.value)
         area = TextArea(value, compact=True, placeholder=field.hint, highlight_cursor_line=False)
         area.cursor_blink = False
@@ -109,6 +110,7 @@ class Form(Dialog):
         return list(self.areas)
 
     def opened(self) -> None:
+        """Focus the first field. Select each value that typing should replace, and go to the end of one-line fields."""
         self.set_focus(self.areas[0])
         for field, area in zip(self.fields, self.areas, strict=True):
             if field.selected:
@@ -133,16 +135,19 @@ class Form(Dialog):
             self.tell(styled.text(Message("kept.filled_in"), "muted"))
 
     async def close(self) -> None:
+        """Close the form, and delete the copy of its text on disk."""
         if self._keeper:
             self._keeper.keep(None)
             self._keeper = None
         await super().close()
 
     def on_unmount(self) -> None:
+        """If the form goes without having been closed, leave its text on disk for the next start."""
         if self._keeper:
             self._keeper.leave()
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
+        """Handle a key: cancel, change field, start a line, save, or type. Then keep any unsaved text on disk."""
         stops = self._tab_stops()
         index = stops.index(self.focused) if self.focused in stops else 0
         stop = stops[index]
@@ -173,6 +178,7 @@ class Form(Dialog):
         return styled.columns(label, Text(), width)
 
     def on_descendant_focus(self) -> None:
+        """Redraw the labels and the save button, which show where the focus is."""
         self.query(Bar).refresh()
 
     def on_click(self, event: events.Click) -> None:

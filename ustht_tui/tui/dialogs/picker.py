@@ -112,6 +112,7 @@ class Picker(Dialog):
         return styled.columns(styled.line(choice.label), styled.line(choice.note, "muted"), width)
 
     def opened(self) -> None:
+        """Focus the field, list the choices, and fit a small box to their number."""
         self.set_focus(self.field)
         self._update()
         if not self.box.has_class("-large"):
@@ -129,6 +130,7 @@ class Picker(Dialog):
             self.rows.set_items([])
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
+        """Handle a key: cancel, choose, move the cursor, or type and search again."""
         if key == "escape":
             await self.close()
         elif key == "enter":
@@ -145,6 +147,7 @@ class Picker(Dialog):
                 self._update()
 
     def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        """Choose the clicked row, as Enter would."""
         event.stop()
         if event.times == 1:
             self.app.post_message(events.Key("enter", None))

@@ -80,12 +80,14 @@ async def do_mark_all(app: Host) -> None:
 
 
 def _show_marks(app: Host) -> None:
+    """Draw the rows, the title and the detail again, after the marks have changed."""
     app.pane.rows.redraw()
     app.pane.retitle()
     app.describe()
 
 
 def _set_filter(app: Host, text: str) -> None:
+    """Filter the focused pane. If that hides the item under the cursor, go to the first row."""
     app.pane.filter = text
     app.pane.slipped = None
     if not app.pane.reload(reread=False):
@@ -95,6 +97,7 @@ def _set_filter(app: Host, text: str) -> None:
 
 
 async def do_filter(app: Host) -> None:
+    """Open the `/` line, which filters the focused pane as the person types."""
     app.pane.step("right")
     await app.open_prompt(Prompt("/", app.pane.filter, changed=lambda text: _set_filter(app, text)))
 
@@ -108,7 +111,7 @@ async def do_zoom(app: Host) -> None:
 
 
 async def do_back(app: Host) -> None:
-    """Leave the first that applies of: the marks, the filter, the zoom, and the list for its tree."""
+    """Go back one step: clear the marks, or else the filter, or else the zoom, or else go from list to tree."""
     pane = app.pane
     if pane.rows.marked:
         pane.clear_marks()
@@ -193,6 +196,7 @@ def _where(source: str, target: Any) -> str:
 
 
 async def do_copy(app: Host) -> None:
+    """Copy the text of the marked items, or of the one under the cursor, to the clipboard."""
     items = steps.targets(app)
     app.copy_to_clipboard("\n".join(item.text if isinstance(item, Entry) else item.body for item in items))
     app.tell(Message("app.copied", count=len(items)))
@@ -231,6 +235,7 @@ async def do_help(app: Host) -> None:
 
 
 async def do_palette(app: Host) -> None:
+    """Offer the focused pane's actions by name, and carry out the chosen one."""
     actions = [action for action in _available(app) if action not in MOVEMENT and action.id != "palette"]
     choices = [
         Choice(action, str(action.label), app.keymap.labels(action.id), action.id) for action in actions

@@ -1,4 +1,8 @@
-"""What the detail pane says of an entry, a dimension, a library source or one of its items."""
+"""What the detail pane says of an entry, a dimension, a library source or one of its items.
+
+A dimension is one topic's file in mdbase. An entry's rival is the nearest entry that repeats, contradicts or
+resembles it.
+"""
 
 from __future__ import annotations
 
@@ -212,6 +216,7 @@ def _destination(view: View, pending: Entry) -> list[RenderableType]:
 
 
 def _status_label(shown: Entry) -> str:
+    """The entry's status in a word or two: why it was ignored, expired, its backlog state, or its plain status."""
     marks = shown.marks
     if marks.reason:
         return say(f"app.ignored_{marks.reason}")

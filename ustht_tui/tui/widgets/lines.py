@@ -134,6 +134,7 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         self.scroll_lines(sum(len(self._lay_out(above)) for above in self.blocks[:block]))
 
     def render_line(self, y: int) -> Strip:
+        """One line of the view. More blocks are laid out if it lies past those that have been."""
         index = self.scroll_offset.y + y
         if index >= len(self._strips) and self._laid_out < len(self.blocks):
             self._extend(index + self.size.height)
