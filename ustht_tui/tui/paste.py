@@ -60,6 +60,7 @@ def guard_pastes() -> None:
     pastes = PasteFilter()
 
     def filtered(*arguments: Any, **named: Any) -> Any:
+        """Feed the parser the filtered input. A call of an unexpected shape is passed on unchanged."""
         if named or len(arguments) != 2 or not isinstance(arguments[1], str):
             return feed(*arguments, **named)
         parser, data = arguments

@@ -82,6 +82,7 @@ def _run(session: Session, editor_environment: dict[str, str] | None) -> tuple[i
             running.exit(None, 128 + number)
 
     async def run_until_told() -> None:
+        """Run the app until it quits, a signal stops it, or its terminal closes."""
         for name in ("SIGTERM", "SIGHUP", "SIGINT"):
             with suppress(AttributeError, NotImplementedError):  # Windows
                 number = getattr(signal, name)

@@ -50,7 +50,7 @@ def _register(kind: Kind, words: str, help: str, planner: Planner, *arguments: A
             require_person(session)
 
         def plan() -> Plan:
-            """The planner's plan, checked by `fenced`, with a git ignore rule for any new personal settings."""
+            """Plan the change, refusing a link out of the project, and have git ignore new personal settings."""
             collection = Resources(kind, session.settings, root)
             planned = collection.fenced(planner(collection, given))
             _ignore_new_personal_settings(planned)

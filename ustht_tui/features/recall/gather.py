@@ -76,6 +76,7 @@ def gather(source: str, settings: Settings, *, write: bool) -> Gathered:
 
 
 def _gather_mdbase(project: Path, write: bool) -> Gathered:
+    """The rows of mdbase, and every path whose change could alter them."""
     store = Store(project)  # the session's may belong to another thread
     store.refresh()
     reviewer = Reviewer(store, write=write and store.exists)
@@ -105,6 +106,7 @@ def _entry_rows(store: Store, look: Look) -> Iterator[Row]:
 
 
 def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
+    """An entry's row. Its heading and original wording find it too, unless they must be kept from agents."""
     shape = entry.shape
     told_topic = for_agents(topic)
     wording = entry.text
@@ -137,7 +139,7 @@ def _is_live(item: "Item") -> bool:
 
 
 def _item_row(item: "Item") -> Row:
-    """The name, description and tags stand in the wording twice, so that they outweigh the body."""
+    """A library item's row. Its name, description and tags are in the wording twice, to outweigh the body."""
     description = " ".join(item.description.split())
     about = ": ".join(dict.fromkeys(part for part in (item.name, description) if part))
     head = " ".join([about, *item.fields.get("tags", ())])

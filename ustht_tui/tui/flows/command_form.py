@@ -55,6 +55,7 @@ class _CommandForm:
         self.form = Form(self.title, self.fields, self.submit)
 
     def _fields(self) -> list[Field]:
+        """A field for each argument that isn't given; if current values were passed, only for those that have one."""
         asked = [argument for argument in self.arguments if argument.name not in self.given]
         if self.now is None:
             return [_field(self.command, argument, "") for argument in asked]
@@ -80,7 +81,10 @@ class _CommandForm:
             await self._run(words)
 
     async def _appended_meanwhile(self, item: Item) -> str:
-        """What someone else added to the end of a body that is being edited. Any other change is refused, once."""
+        """The text that someone else has added to the end of the item's body since the form opened.
+
+        If they changed the body in any other way, saving is refused, and works on the next try.
+        """
         await self.app.library_sync.read()
         if not self.now:
             return ""

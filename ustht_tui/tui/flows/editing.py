@@ -40,6 +40,7 @@ def require_own(app: Host, path: Path) -> None:
 
 
 def _require_editable(app: Host, path: Path) -> None:
+    """Refuse if the session or the store can't be changed, or a link leads the file out of the store or project."""
     app.session.require_writable()
     if path.is_relative_to(app.session.store.root):
         steps.require_writable(app)

@@ -39,7 +39,10 @@ def flow_for(action_id: str, scope: str, on_edits: bool = False) -> Flow:
 
 
 def _modules_to_search(scope: str) -> Iterator[str]:
-    """The pane's own module, and then all that are no other pane's: each has its own way to edit and to open."""
+    """The modules in which to look for `do_<id>`: the pane's own first, and then the shared ones.
+
+    Other panes' modules are left out, since each has its own `do_edit` and `do_open`.
+    """
     if _MODULE_OF_SCOPE[scope]:
         yield _MODULE_OF_SCOPE[scope]
     yield from _EVERYDAY

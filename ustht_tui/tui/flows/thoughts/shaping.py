@@ -66,6 +66,7 @@ async def _ask_and_run(
 
 
 async def do_split(app: Host) -> None:
+    """Open a form that splits the thought into several, filled with suggested parts."""
     entry = _target(app)
     field = Field("parts", say("shaping.split_field"), "\n".join(suggested_parts(entry.text)), multiline=True)
 
@@ -76,6 +77,7 @@ async def do_split(app: Host) -> None:
 
 
 async def do_restate(app: Host) -> None:
+    """Open a form that rewords the thought, under its original wording."""
     entry = _target(app)
     field = Field("text", say("shaping.restate_field"), entry.text, selected=True)
 
@@ -87,6 +89,7 @@ async def do_restate(app: Host) -> None:
 
 
 async def do_scope(app: Host) -> None:
+    """Open a form that limits the thought to certain paths, or gives it an end date."""
     entry = _target(app)
     fields = [
         Field("paths", say("shaping.paths_field"), ", ".join(entry.shape.paths), hint="api/**, *.sql"),
@@ -102,6 +105,7 @@ async def do_scope(app: Host) -> None:
 
 
 async def do_expired(app: Host) -> None:
+    """Go through the expired entries, asking of each whether to end it, extend it, or keep it for good."""
     steps.require_writable(app)
     if not app.session.store.expired():
         raise Refusal("shaping.none_expired")
