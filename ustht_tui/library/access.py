@@ -27,7 +27,7 @@ def as_document(path: Path, lines: list[str]) -> Document:
 
 
 def require_no_link(path: Path) -> None:
-    """Refuse to delete a link. Plans write through links, so the original would go, which others may use."""
+    """Refuse to delete a symbolic link. Plans follow links, so its target would go, which others may use."""
     if path.is_symlink():
         target = short_path(Path(os.path.realpath(path)), None)
         raise Refusal("library.is_symlink", path=short_path(path, None), target=target)

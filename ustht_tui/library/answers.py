@@ -1,4 +1,7 @@
-"""What the person has answered once and isn't asked again: one line each in a file of the user's state folder."""
+"""What the person has answered once and isn't asked again: one line each in a file of the user's state folder.
+
+They are dismissed warnings, pairs of texts that may both stay, and memories confirmed as still true.
+"""
 
 from collections.abc import Iterable
 from datetime import date
@@ -42,6 +45,7 @@ def answers_file() -> Path:
 
 
 def _read_file() -> AnswerFile:
+    """Read the file of answers. "list" makes an undo find each line by itself, wherever it is by then."""
     return AnswerFile(read_or_stand_in(answers_file()), "list", key_column=Answer._fields.index("key"))
 
 
@@ -59,7 +63,7 @@ def read_answers(*kinds: str) -> dict[str, Answer]:
 
 
 def answered() -> set[str]:
-    """The keys of the pairs of which the person said that both stand."""
+    """The keys of the pairs of similar or opposed texts that the person chose to keep both of."""
     return set(read_answers("pair"))
 
 
@@ -74,7 +78,8 @@ class Mutes:
     def key(self, problem: Problem) -> str:
         """The key by which a problem is dismissed.
 
-        It follows the line's text and not its number, so another secret in the same file is another finding.
+        It is made from the line's text and not its number, so dismissing one secret doesn't hide another in that
+        file.
         """
         values = problem.message.values
         if "pair" in values:

@@ -1,4 +1,8 @@
-"""What the items of every library kind have in common."""
+"""What the items of every library kind have in common.
+
+A *kind*, or *source*, is one sort of item: cards, memory, skills and so on. A problem is *muted* if the person has
+dismissed it.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -115,13 +119,14 @@ class Listing:
             ]
 
     def all_problems(self) -> list[Problem]:
+        """The listing's own problems, then every item's. A subclass may run further checks at this point."""
         return [*self.problems, *(problem for item in self.items for problem in item.problems)]
 
     def problems_at(self, path: Path) -> list[Problem]:
         return [problem for problem in self.problems if problem.path == path]
 
     def find(self, typed: str) -> Item:
-        """Find an item as `find_id` does. One that is aside needs its whole id."""
+        """Find an item by its id, its name or the start of its id. One in `aside` is found only by its whole id."""
         items = [*self.items, *(item for item in self.aside if item.id == typed)]
         found = find_id(typed, {item.id: item.name for item in items})
         return next(item for item in items if item.id == found)
@@ -130,7 +135,8 @@ class Listing:
 def find_id(typed: str, names: Mapping[str, str], *, whole: bool = False) -> str:
     """Find the id that was typed, or else the only one with that name or beginning. `names` maps ids to names.
 
-    What removes an item needs it `whole`, or repeating the command would hit a neighbour.
+    With `whole`, the beginning of an id is refused. Commands that remove an item ask for that, since running one
+    twice would otherwise remove the next item that begins the same way.
     """
     if typed in names:
         return typed

@@ -10,7 +10,7 @@ from ustht_tui.library.privacy import may_show
 
 
 def load_listing(source: str, settings: Settings, root: Path | None = None) -> Listing:
-    """Read one kind, without the files that `settings.reader` may not see.
+    """Read the library kind `source`. If an agent is asking (`settings.reader`), leave out what it may not see.
 
     `root` is one folder to read, at any depth, instead of the usual places.
     """

@@ -1,4 +1,7 @@
-"""Finding the paths, scripts and package managers that a text names and the project lacks. Doubtful ones pass."""
+"""Finding the paths, scripts and package managers that a text names and the project lacks.
+
+In doubt, nothing is reported.
+"""
 
 import os
 import re
@@ -73,7 +76,10 @@ class Mentions:
         self.personal = personal
 
     def in_file(self, path: Path, lines: Sequence[str], start: int = 0) -> list[Problem]:
-        """Check a markdown file from line `start` on. Of code blocks, only a shell's count: the rest are examples."""
+        """Warn of missing paths and broken commands in a markdown file, from line `start` on.
+
+        Only the code blocks of a shell are checked, since the rest are examples.
+        """
         prose = dict(enumerate(lines[start:], start))
         shell = {}
         for fence in fences(lines):
@@ -205,7 +211,8 @@ class Mentions:
     def _has_target(self, name: str) -> bool:
         """Whether `make NAME` may work.
 
-        Without a makefile, one may be generated. A computed target may be any word that the makefiles have.
+        It may if there is no makefile, since one could be generated. If some target is named by a variable, any word
+        in the makefiles counts as a target.
         """
         text = self._makefiles
         if not text:

@@ -23,9 +23,8 @@ _SAME_LABEL = {
 
 
 class Section(NamedTuple):
-    label: (
-        str  # its heading or bold label in lower case; `#` for a title, and empty for an unlabelled opening
-    )
+    # Its heading or bold label in lower case; `#` for a title, and empty for an unlabelled opening.
+    label: str
     lines: list[str]  # with the line that has the label
 
 
@@ -60,7 +59,10 @@ def unlabelled(section: list[str]) -> list[str]:
 
 
 def unsaid(lines: list[str], known: list[str]) -> list[str]:
-    """The paragraphs and list items that `known` lacks. Leaving out single lines would break code and tables."""
+    """The lines of the paragraphs and list items that `known` lacks.
+
+    Whole paragraphs are compared, because leaving out single lines would break code and tables.
+    """
     said = {_key(paragraph) for paragraph in _paragraphs(known)}
     new = []
     for paragraph in _paragraphs(lines):
@@ -132,6 +134,7 @@ def _paragraphs(lines: list[str]) -> list[list[str]]:
 
 
 def _opens_paragraph(line: str, above: str) -> bool:
+    """Whether a line starts a list item, a bold label or, after a blank line or a heading, a paragraph."""
     if line.startswith(("**", "- ", "* ")):
         return True
     is_unindented = bool(line[:1].strip())

@@ -53,7 +53,10 @@ def read_cases(settings: Settings, source: str | None = None) -> list[Case]:
 
 
 def cases(listings: Mapping[str, Listing]) -> list[Case]:
-    """Find the contradictions, then the duplicates, then the stale items, in listings that have been muted."""
+    """Find the contradictions, then the duplicates, then the stale items.
+
+    The caller must have taken the dismissed problems out of the listings, with `Listing.mute`.
+    """
     found = sorted(_pairs(listings), key=lambda case: case.kind)
     for kind in REVIEW_ORDER:
         if kind.name not in listings:

@@ -1,4 +1,4 @@
-"""What the rest of ustht is told about drafts and published cards."""
+"""Drafts and published cards as kinds of the library. A card is a markdown file that records one lesson."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class DraftsKind(LibraryKind):
-    """Cards that aren't published yet. They aren't watched, since each is reviewed before it is published."""
+    """Cards that aren't published yet. Agents' edits to them need no review, since publishing is one."""
 
     name = "drafts"
     promoted_as = "card"
@@ -25,19 +25,23 @@ class DraftsKind(LibraryKind):
     footer = ("publish", "reject", "change_type", "edit")
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
+        """Read and check the drafts, in their usual folder or below `root`."""
         from ustht_tui.library.cards.listing import load_drafts
 
         return load_drafts(settings, root)
 
     def plan_promotion(self, settings: Settings, promotion: Promotion) -> Plan:
+        """Plan a new draft that holds the given text, word for word."""
         from ustht_tui.library.cards.drafts import plan_from_thought
 
         return plan_from_thought(settings, promotion.name, promotion.text, promotion.origin)
 
     def removal_command(self, item: Item, kept: Item | None) -> list[str]:
+        """The command that takes a draft out of use: `reject`, whichever item is `kept`."""
         return ["reject", item.id]
 
     def types_for(self, item: Item) -> Sequence[str]:
+        """The types that a draft can be given. One with flat frontmatter has a domain in place of a type."""
         from ustht_tui.library.cards.card import DOMAINS, TYPES
 
         if item.fields.get("shape") == "flat":
@@ -57,11 +61,13 @@ class CardsKind(LibraryKind):
     drafted_in = "drafts"
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
+        """Read and check the published cards, in the usual libraries or below `root`."""
         from ustht_tui.library.cards.listing import load_cards
 
         return load_cards(settings, root)
 
     def watch(self, watchlist: Watchlist, settings: Settings) -> None:
+        """Register each library's folder and cards, but no drafts, so that agents' edits to them are reviewed."""
         from ustht_tui.library.cards.location import CardLibrary, card_libraries, drafts_folder
         from ustht_tui.library.walk import markdown_files
 
@@ -90,6 +96,7 @@ class CardsKind(LibraryKind):
                 yield Stale(item, reason, problem)
 
     def removal_command(self, item: Item, kept: Item | None) -> list[str]:
+        """The command that takes a card out of use: supersede it by `kept` if given, or else retire it."""
         if kept:
             return ["supersede", item.id, kept.id]
         return ["status", item.id, "retired"]

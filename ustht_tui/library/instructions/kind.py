@@ -1,4 +1,4 @@
-"""What the rest of ustht is told about instruction files, such as CLAUDE.md and AGENTS.md."""
+"""Instruction files, such as CLAUDE.md and AGENTS.md, as a kind of the library."""
 
 from __future__ import annotations
 
@@ -26,16 +26,23 @@ class InstructionsKind(LibraryKind):
     previews_every_change = True  # in the inbox, `x` on the same file only reverts an edit
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
+        """Read and check the instruction files of the project and the person, or those below `root`."""
         from ustht_tui.library.instructions.source import load_instructions
 
         return load_instructions(settings, root)
 
     def may_show(self, reader: str, path: Path, project: Path) -> bool:
+        """Whether the agent named `reader` may see this file: any but another agent's personal one."""
         from ustht_tui.library.privacy import tool_of_personal_file
 
         return tool_of_personal_file(path, project) in (None, reader)
 
     def watch(self, watchlist: Watchlist, settings: Settings) -> None:
+        """Register the instruction files, so that agents' edits to them are reviewed by the person.
+
+        That includes the usual paths at which there is no file yet, and the markdown files that instructions import,
+        even missing ones. The repository's other files don't count.
+        """
         from ustht_tui.library.instructions.collection import Instructions
 
         found = Instructions(settings.project)
@@ -51,6 +58,10 @@ class InstructionsKind(LibraryKind):
             watchlist.add_file(self, path, may_be_sparse=True)
 
     def plan_promotion(self, settings: Settings, promotion: Promotion) -> Plan:
+        """Plan to append the text as a list item to the named instruction file, or else to the usual one.
+
+        Refuses if a symbolic link would lead the write out of the project.
+        """
         from ustht_tui.library.instructions.collection import Instructions
         from ustht_tui.library.instructions.editing import plan_add
 

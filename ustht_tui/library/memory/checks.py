@@ -135,6 +135,7 @@ def description_dates(memory: Memory, written: date | None = None) -> list[dates
 
 
 def _relative_dates(memory: Memory) -> Iterator[Problem]:
+    """Warn of each date such as "next Friday", with the date that it meant if the day of writing is known."""
     for found in [*description_dates(memory), *dates.in_memory(memory)]:
         if found.written:
             advice = Message("memory.date_known", absolute=found.absolute, written=str(found.written))

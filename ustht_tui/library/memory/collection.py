@@ -1,4 +1,8 @@
-"""Every memory and index as they are now, with ids and the links between them."""
+"""Every memory and index as they are now, with ids and the links between them.
+
+An *index* is a folder's MEMORY.md, with the overflow file that continues it; each of the two is a *page*. A folder
+that is `elsewhere` belongs to another project.
+"""
 
 from __future__ import annotations
 

@@ -68,6 +68,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def guess_type(text: str) -> str:
+    """Guess a memory's type from its wording: `feedback`, `reference`, `user`, or else `project`."""
     if has_reasons(text):
         return "feedback"
     for kind, cue in (*_CUES.items(), ("feedback", _ADVICE)):

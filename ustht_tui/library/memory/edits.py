@@ -1,4 +1,7 @@
-"""Edits to the working copy of one memory, each with the change to its index entries that it calls for."""
+"""Edits to the working copy of one memory, each with the change to its index entries that it calls for.
+
+A *working copy* is a list of lines that is changed in place, and written later. The *index* is MEMORY.md.
+"""
 
 from datetime import date
 from pathlib import Path
@@ -135,6 +138,10 @@ def make_dates_absolute(
 
 
 def _rewrite_dates_in_summaries(page: PageLinks, written: date | None, *, deadlines: bool) -> None:
+    """Make the relative dates absolute in a memory's index entries, counting from the day `written`.
+
+    With `deadlines`, a bare weekday such as "by Friday" counts as a date too.
+    """
     for link in reversed(page.links):
         if entries.is_entry(page.lines, link):
             line = page.lines[link.line]

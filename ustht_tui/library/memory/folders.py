@@ -34,7 +34,7 @@ class Folder:
     index: Path  # inside `path`, or beside it in a workspace
     label: str  # tells ids apart that occur in two folders
     project: Path | None = None  # what the paths in its memories are relative to
-    fence: Path | None = None  # for one that came with the project: no link may lead a write out of this
+    fence: Path | None = None  # if set, a write that a symbolic link leads out of this folder is refused
     shared: bool = True  # false for a subagent's, where new memories don't go
     elsewhere: bool = False  # another project's: its ids end in `@label`
     is_committed: bool = False  # the team's, where a new memory goes only if the folder is named
@@ -69,7 +69,10 @@ def find_folders(settings: Settings, root: Path | None) -> list[Folder]:
 
 
 def shown_to_reader(folders: list[Folder], settings: Settings) -> list[Folder]:
-    """Keep the folders that the caller may read whole, since an index and its memories quote each other."""
+    """Keep the folders of which the agent that is asking may see every file.
+
+    One hidden file hides its whole folder, since an index and its memories quote each other.
+    """
     return [
         folder
         for folder in folders
@@ -118,6 +121,7 @@ def _agents_folders(project: Path, repository: Path) -> list[Folder]:
 
 
 def _subagents_folders(project: Path, repository: Path) -> list[Folder]:
+    """Each subagent's folder of memories. One that lies in the project may not be written outside it."""
     homes = [agent.home for agent in KNOWN_AGENTS.values()]
     folders = []
     for parent in agent_parents(project):

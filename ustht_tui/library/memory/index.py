@@ -57,7 +57,7 @@ class Page:
         return max(self.seen, default=-1) + 1
 
     def fitting(self) -> int:
-        """Count the lines of the file that come before the first one past a limit."""
+        """Count the lines at the start of the file that an agent loads before it reaches a limit."""
         loaded = sum(size <= MAX_UNITS for size in self._running_sizes[:MAX_LINES])
         if loaded == len(self.seen):
             return self.end

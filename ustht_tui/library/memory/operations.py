@@ -46,7 +46,8 @@ class Similar(Refusal):
 def plan_new(settings: Settings, root: Path | None, note: Note, *, force: bool = False) -> Plan:
     """Plan a new memory. Unless forced, raise `Similar` if its folder has one like it.
 
-    An agent may also add to a folder that it may not read, and then learns nothing of what is there.
+    An agent may add to a folder that it may not read. It then gets no `Similar` and no advice, which would reveal
+    what is there.
     """
     copies = WorkingCopies(Memories.read(settings.for_reader(None), root))
     note = note._replace(name=_clean_name(note.name), written=note.written or date.today()).completed()
@@ -149,6 +150,7 @@ def plan_type(settings: Settings, root: Path | None, typed: list[str], kind: str
 
 
 def _path_for_type(memory: Memory, kind: str) -> Path:
+    """The file that a memory belongs in with the type `kind`: its own, unless it lies in a type's folder."""
     parent = memory.path.parent
     if parent.name in TYPES and parent != memory.folder.path:
         return parent.with_name(kind) / memory.path.name
@@ -217,6 +219,7 @@ def _day_of_first_relative_date(memory: Memory) -> date | None:
 
 
 def plan_delete(settings: Settings, root: Path | None, typed: list[str]) -> Plan:
+    """Plan to delete memories and their index entries. Each needs its whole id or name."""
     copies = WorkingCopies(Memories.read(settings, root, typed))
     memories = copies.collection.find_all(typed, whole=True)
     plan = plan_removal(copies, memories, Message("memory.deleted", id=memories[0].id))

@@ -61,7 +61,7 @@ def _is_diary(memory: Memory) -> bool:
 
 
 def between(memories: list[Memory]) -> Iterator[tuple[Memory, Problem]]:
-    """Report duplicates and conflicts among memories, except the pairs that the person has let stand.
+    """Report duplicates and conflicts among memories, except the pairs that the person chose to keep.
 
     A memory gets at most one warning of each kind.
     """

@@ -148,6 +148,7 @@ def _add_links(collection: Memories, items: dict[Memory, Item]) -> None:
 
 
 def _link_details(outgoing: list[str], incoming: list[str]) -> list[Detail]:
+    """The sections of a memory's detail that list the memories it links to, and those that link to it."""
     details = []
     if outgoing:
         details.append(Detail(Message("memory.links_to"), tuple(outgoing)))

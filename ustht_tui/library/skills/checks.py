@@ -1,4 +1,8 @@
-"""Checks on one skill or rule. A fault is an error only where the resource's own tool would refuse it."""
+"""Checks on one skill or rule. A fault is an error only where the resource's own tool would refuse it.
+
+A *resource* is a skill or rule, and its *tool* is the program that loads it: a coding agent, or the framework
+DeterminFlow. `place.instance` is set only for the latter. *Support files* lie beside the main file.
+"""
 
 import os
 import re
@@ -65,7 +69,7 @@ Fault = tuple[Message, int | None]  # what is wrong, and on which line
 
 
 def check(resource: Resource, project: Path) -> list[Problem]:
-    """Run every check that needs only this skill or rule: its main file's errors and warnings, then the rest's."""
+    """Run every check that needs only this skill or rule. The main file's problems come before the support files'."""
     if any(resource.path.is_relative_to(resource.place.folder / name) for name in system_folders()):
         return []  # the agent's own, and not the person's to mend
     problems = list(resource.document.problems())
@@ -107,7 +111,10 @@ def why_dropped(resource: Resource) -> Message | None:
 
 
 def _parses_on_retry(resource: Resource) -> bool:
-    """Whether its tool reads broken YAML with quotes around each value that holds `: ` or starts with a mark."""
+    """Whether its tool would still read this invalid YAML.
+
+    Some tools try again after quoting each value that holds `: ` or starts with a special character.
+    """
     lines = [_PROSE_VALUE.sub(r"\1 text", line) for line in resource.lines[: resource.body_start]]
     return resource.place.support.retries_yaml_quoted and frontmatter.parse(lines, resource.path).strict
 
@@ -179,6 +186,7 @@ def _skill_faults(resource: Resource) -> Iterator[Fault]:
 
 
 def _name_faults(skill: Resource) -> Iterator[Fault]:
+    """Check that a skill has a valid name, which is also its folder's."""
     name = skill.declared_name
     line = skill.head.line_of("name")
     if not name:

@@ -1,4 +1,8 @@
-"""Finding and reading every skill, or every rule, and giving each a unique id."""
+"""Finding and reading every skill, or every rule, and giving each a unique id.
+
+A *resource* is a skill or rule. A *place* is a folder that one tool reads them from, and its *layer* says whose it
+is: the project's, the user's, a plugin's… An *instance* is an installation of the agent framework DeterminFlow.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -79,6 +83,7 @@ class Resources:
 
     @cached_property
     def ghosts(self) -> list[Ghost]:
+        """The ids that still have settings in an instance, although their skill or rule is gone."""
         taken = {resource.id for resource in self.resources}
         found = []
         for instance, config in self.configs.items():
@@ -126,7 +131,10 @@ class Resources:
         return found
 
     def fenced(self, plan: Plan) -> Plan:
-        """Return the plan, or refuse it if a link leads it out of the project. A named `root` is trusted."""
+        """Return the plan, or refuse it if a symbolic link would lead a write out of the project.
+
+        Nothing is checked if the person named a `root`, or if the project contains the home folder.
+        """
         project = repository_of(self.settings.project) or self.settings.project
         if not self.root and not Path.home().is_relative_to(project):
             for change in plan.changes:
@@ -136,6 +144,7 @@ class Resources:
 
 
 def require_writable(resource: Resource) -> None:
+    """Refuse a resource that is read-only, with the reason."""
     reason = resource.read_only
     if reason:
         raise Refusal(reason.code, **reason.values)

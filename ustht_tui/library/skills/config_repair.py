@@ -1,4 +1,8 @@
-"""Finding and fixing the entries of a DeterminFlow config that are out of step with its skills or rules."""
+"""Finding and fixing the entries of a DeterminFlow config that are out of step with its skills or rules.
+
+DeterminFlow is an agent framework. A *resource* is a skill or rule, its *switches* are its settings, and a *ghost* is
+an id that has settings but no resource.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial

@@ -37,7 +37,7 @@ class _Statement(NamedTuple):
 def clashes(collection: Resources) -> Iterator[Finding]:
     """Report different files that have one name for one tool, and rules that contradict each other.
 
-    A runtime copy of a core skill is no clash: that is how core is installed.
+    A skill that DeterminFlow ships (its `core` layer) doesn't clash with the copy that is installed from it.
     """
     by_name: dict[object, list[Resource]] = defaultdict(list)
     for resource in collection.everything:
@@ -68,6 +68,7 @@ def _name_clash(resource: Resource, other: Resource) -> Problem:
 
 
 def _contradicting_rules(rules: list[Resource]) -> Iterator[Finding]:
+    """Report the requirements of different rules that contradict each other."""
     statements = []
     for rule in rules:
         if rule.place.layer != "core":
@@ -80,7 +81,7 @@ def _contradicting_rules(rules: list[Resource]) -> Iterator[Finding]:
 
 
 def _contradiction(one: _Statement, other: _Statement, standing: set[str]) -> Iterator[Finding]:
-    """Report a contradiction on both sides, unless the person has let the pair stand."""
+    """Report a contradiction on both sides, unless it is in `standing`: the pairs that the person has accepted."""
     key = pair_key(one.text, other.text)
     if key in standing:
         return
@@ -123,6 +124,7 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
 
 
 def _repetition(in_skill: _Statement, in_rule: _Statement) -> Iterator[Finding]:
+    """Warn both a skill and a rule that the other has the same requirement."""
     yield _warning_at(in_skill, Message("skills.also_in_rule", id=in_rule.resource.id, text=in_skill.text))
     yield _warning_at(in_rule, Message("skills.also_in_skill", id=in_skill.resource.id, text=in_rule.text))
 

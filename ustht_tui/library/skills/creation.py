@@ -1,4 +1,8 @@
-"""Creating a skill or rule, in the place and the format of the tool that the project uses."""
+"""Creating a skill or rule, in the place and the format of the tool that the project uses.
+
+A *resource* is a skill or rule, and a *place* is a folder that one tool reads them from. An *instance* is an
+installation of the agent framework DeterminFlow, whose *runtime* folder holds its editable ones.
+"""
 
 import os
 from pathlib import Path

@@ -21,7 +21,10 @@ from ustht_tui.messages import Message
 
 
 def plan_delete(collection: Resources, typed: list[str]) -> Plan:
-    """Plan to delete resources with their files and settings, or a ghost's settings, and list what names them."""
+    """Plan to delete skills or rules with their files and settings, and list the lines that still mention them.
+
+    For a `Ghost`, which is an id whose files are gone already, only the settings are deleted.
+    """
     by_id = {}
     for one in typed:
         found = collection.find_any(one, whole=True)
@@ -64,7 +67,7 @@ def _namesakes(collection: Resources, resource: Resource) -> list[Resource]:
 
 
 def _delete_files(plan: Plan, collection: Resources, resource: Resource) -> None:
-    """Add to the plan that a resource's files go. Links, and other resources inside its folder, stay."""
+    """Plan to delete a skill's or rule's files. Links, and other skills or rules inside its folder, stay."""
     folder = resource.path.parent
     require_no_link(resource.path)
     files = [resource.path]
@@ -96,7 +99,7 @@ def _files_of_nested(collection: Resources, resource: Resource) -> set[Path]:
 
 
 def plan_remove_file(collection: Resources, typed: str, name: str) -> Plan:
-    """Plan to remove a support file, even a misplaced one, which can't be written."""
+    """Plan to delete one file beside a skill's or rule's main file, even outside the usual subfolders."""
     resource = collection.find_writable(typed)
     document = existing_support_file(resource, name)
     name = resource.name_of(document.path)
@@ -111,7 +114,7 @@ def plan_remove_file(collection: Resources, typed: str, name: str) -> Plan:
 
 
 def _prune(plan: Plan, folder: Path, deleted: set[Path]) -> bool:
-    """Add to the plan that the folders go which `deleted` leaves empty. Returns whether `folder` itself does.
+    """Plan to remove the folders that are empty without the `deleted` files. Returns whether `folder` is one.
 
     Folders that were empty before stay, since a git clone needs its own.
     """

@@ -1,4 +1,8 @@
-"""Editing a skill or rule and its support files, without making its tool reject it."""
+"""Editing a skill or rule and its support files, without making its tool reject it.
+
+A *resource* is a skill or rule, and `typed` is its id as the person typed it. `place.instance` is set if it belongs
+to the agent framework DeterminFlow, which installs editable copies of its built-in (*core*) skills.
+"""
 
 import os
 import re
@@ -190,7 +194,7 @@ def plan_write_file(collection: Resources, typed: str, name: str, text: str) -> 
 
 
 def drop_byte_order_marks(plan: Plan, collection: Resources) -> list[Problem]:
-    """Add to the plan that each file which its tool skips for a byte order mark loses it. Returns what is fixed."""
+    """Plan to remove the byte order mark of each file that its tool skips for one. Returns the problems fixed."""
     fixed = []
     for resource in collection.resources:
         document = resource.document

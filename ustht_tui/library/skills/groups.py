@@ -38,6 +38,7 @@ def plan_assign(collection: Resources, typed: str, group_typed: str, *, remove: 
 
 
 def _ungrouped_notice(config: InstanceConfig, key: str) -> Message:
+    """A notice that the skill or rule `key` is now in no group."""
     return Message(f"skills.ungrouped_{config.kind}", id=key)
 
 

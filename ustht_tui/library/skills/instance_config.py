@@ -1,4 +1,8 @@
-"""DeterminFlow's JSON files. Changes are made to `data` in memory, then `save`d into a plan."""
+"""DeterminFlow's JSON files. Changes are made to `data` in memory, then `save`d into a plan.
+
+DeterminFlow is an agent framework, and an *instance* is one installation of it. A skill's or rule's *switches* are
+its settings, such as `enabled`.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -46,7 +50,7 @@ class JsonFile(SettingsFile):
         return None
 
     def require_sound(self) -> None:
-        """Refuse a file with any problem, be it only that it can't be read."""
+        """Refuse if the file is malformed or can't be read."""
         if self.problem:
             line = self.problem.line or 1
             raise Refusal("skills.config_unusable", path=self.path, line=line, cause=self.problem.message)
@@ -78,6 +82,7 @@ class InstanceConfig(JsonFile):
         super().__init__(instance.config / f"{kind}_config.json")
 
     def _odd_part(self, data: dict[str, Any]) -> str | None:
+        """The first key whose value is malformed: `groups`, a section, or an id in a section. None if there is none."""
         groups = data.get("groups", [])
         if not isinstance(groups, list) or not all(_is_group(group) for group in groups):
             return "groups"

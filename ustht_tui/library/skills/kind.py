@@ -1,4 +1,4 @@
-"""What the rest of ustht is told about skills and rules."""
+"""Skills and rules as kinds of the library. A *resource* is either one. To *promote* a text is to make one of it."""
 
 from __future__ import annotations
 
@@ -37,7 +37,10 @@ class _ResourceKind(LibraryKind):
     repair_verb = "fix"
 
     def watch(self, watchlist: Watchlist, settings: Settings) -> None:
-        """Watch the person's own, but not those that a tool installs and updates itself."""
+        """Register the person's own skills or rules, so that agents' edits to them are reviewed.
+
+        Those that a tool or a plugin installs and updates itself are left out, and so are temporary files.
+        """
         from ustht_tui.library.skills.collection import Resources
         from ustht_tui.library.skills.places import synced_folders, system_folders
 
@@ -59,6 +62,10 @@ class _ResourceKind(LibraryKind):
                     watchlist.add_file(self, path, owner=owner)
 
     def plan_promotion(self, settings: Settings, promotion: Promotion) -> Plan:
+        """Plan a new skill or rule that holds the given text, above a comment that says where it came from.
+
+        Refuses if a symbolic link would lead the write out of the project.
+        """
         from ustht_tui.library.skills.collection import Resources
         from ustht_tui.library.skills.creation import plan_new
 
@@ -80,12 +87,13 @@ class SkillsKind(_ResourceKind):
     is_mostly_steps = True
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
+        """Read and check the skills, in the usual folders or below `root`."""
         from ustht_tui.library.skills.source import load_skills
 
         return load_skills(settings, root)
 
     def describe_promoted(self, text: str) -> str:
-        """A sentence around the text's opening, in the text's language."""
+        """Write a new skill's description: a stock sentence, in the text's language, that quotes its opening."""
         from ustht_tui.text.secrets import for_agents
 
         opening = " ".join(for_agents(text).split())
@@ -103,11 +111,13 @@ class RulesKind(_ResourceKind):
     promoted_as = "rule"
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
+        """Read and check the rules, in the usual folders or below `root`."""
         from ustht_tui.library.skills.source import load_rules
 
         return load_rules(settings, root)
 
     def may_show(self, reader: str, path: Path, project: Path) -> bool:
+        """Whether the agent named `reader` may see this rule: any but another agent's personal one."""
         from ustht_tui.library.privacy import tool_of_personal_file
 
         return tool_of_personal_file(path, project) in (None, reader)

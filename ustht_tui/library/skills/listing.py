@@ -127,4 +127,5 @@ def over_budget(collection: Resources) -> Iterator[Problem]:
 
 
 def _line_length(text: str) -> int:
+    """The characters that a text takes as a line of the agent's list of skills."""
     return len(f"- {text}\n")

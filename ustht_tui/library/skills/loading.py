@@ -1,4 +1,7 @@
-"""How a tool loads a resource: the settings in force, and what they cost in every conversation."""
+"""How a tool loads a resource: the settings in force, and what they cost in every conversation.
+
+A *resource* is a skill or rule, and its *switches* are its settings, such as `enabled`.
+"""
 
 from typing import Any, Literal
 
@@ -75,7 +78,7 @@ def listed_text(resource: Resource) -> str:
 
 
 def tokens_of(resource: Resource, loading: Loading) -> int:
-    """What a resource costs in every conversation."""
+    """Estimate the tokens that a resource adds to every conversation."""
     if loading == "always":
         return estimate_tokens(f"{listed_text(resource)}\n{resource.body.strip()}")
     if loading == "description":

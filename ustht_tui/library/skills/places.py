@@ -1,4 +1,8 @@
-"""Where each tool keeps its skills and rules, and whose a file is, judging by its path."""
+"""Where each tool keeps its skills and rules, and whose a file is, judging by its path.
+
+The tools are the coding agents and the framework DeterminFlow. A folder's *layer* says whose it is: `core` ships with
+DeterminFlow, `runtime` is DeterminFlow's editable one, and `folder` is one that the person named.
+"""
 
 from __future__ import annotations
 
@@ -213,7 +217,7 @@ def plugin_places(project: Path, tools: Iterable[str] = KNOWN_AGENTS) -> list[Pl
 
 
 def place_of(kind: Kind, path: Path, root: Path) -> Place:
-    """Judge by its path whose a file is that was found under `root`, a folder that the person named."""
+    """Work out from its path which tool and layer a file belongs to. `root` is the named folder that it is under."""
     for agent in AGENTS.values():
         plugin = agent.skills.plugin_holding(path)
         if plugin is not None:

@@ -1,4 +1,8 @@
-"""Copying DeterminFlow's core skills to its runtime folder, and updating the copies that nobody customised."""
+"""Copying DeterminFlow's core skills to its runtime folder, and updating the copies that nobody customised.
+
+DeterminFlow is an agent framework, and an *instance* is one installation of it. It ships its *core* skills read-only,
+and loads the editable copies in its *runtime* folder.
+"""
 
 import os
 import stat
@@ -26,6 +30,7 @@ class Installed(JsonFile):
         super().__init__(instance.data / "skills/.core-resources.json")
 
     def _odd_part(self, data: dict[str, Any]) -> str | None:
+        """Return "files" if that key's value is malformed, or None if it is an object of objects, as it should be."""
         files = data.get("files", {})
         if isinstance(files, dict) and all(isinstance(entry, dict) for entry in files.values()):
             return None
@@ -119,7 +124,7 @@ def plan_provision(config: InstanceConfig) -> Plan:
 
 
 def _require_free_id(instance: Instance, key: str) -> None:
-    """Refuse if a plugin has a skill with this id."""
+    """Refuse to install the skill `key` if a plugin has one with the same id."""
     for place in instance.places("skills"):
         if place.layer == "plugin" and os.path.exists(place.folder / key / SKILL_FILE):
             raise Refusal("skills.duplicate_aborts", id=key, other=place.folder / key)

@@ -1,4 +1,8 @@
-"""Skills and rules as items of the library."""
+"""Skills and rules as items of the library.
+
+A *resource* is a skill or rule. The agent framework DeterminFlow ships *core* skills and loads copies of them. A
+*ghost* is an id that has settings there, but no files.
+"""
 
 import os
 from collections import Counter, defaultdict
@@ -201,6 +205,7 @@ def _details(resource: Resource, fields: dict[str, Any], copies: list[Copy]) -> 
 
 
 def _differences_from_core(copies: list[Copy]) -> Detail:
+    """Describe how a skill's installed files differ from those that DeterminFlow ships, with a diff."""
     states = []
     diff: list[str] = []
     for copy in copies:

@@ -23,12 +23,13 @@ class Switches:
         self._by_tool: dict[str, SkillSettings] = {}
 
     def of(self, tool: str) -> SkillSettings:
+        """One agent's settings for skills."""
         if tool not in self._by_tool:
             self._by_tool[tool] = support_of(tool).settings_class(self.start)
         return self._by_tool[tool]
 
     def off_in(self, resource: Resource) -> Path | None:
-        """The file that keeps this skill from the model, if any."""
+        """The settings file that switches this skill off, if any."""
         if not has_switch(resource):
             return None
         return self.of(resource.place.tool).off_in(resource)

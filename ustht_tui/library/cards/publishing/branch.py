@@ -1,6 +1,7 @@
-"""The branch that carries a publication: made in a temporary worktree, gated, committed and pushed.
+"""The git branch on which cards are published: made in a temporary worktree, checked, committed and pushed.
 
-A gate is a shell command that must succeed in that worktree before anything is pushed.
+A *publication* is the set of cards and edits to publish. A *gate* is a shell command that must succeed in that
+worktree before anything is pushed.
 """
 
 from collections.abc import Callable
@@ -47,7 +48,7 @@ class Branch:
         """Commit the publication on the commit `base`, run the gates, push, and return the branch's commit.
 
         `generated` names more files that a gate may change. If an earlier run pushed a commit for which
-        `is_published_in` is true, that commit is resumed.
+        `is_published_in` is true, the gates run on that commit, and the cards aren't written again.
         """
         library = publication.library
         cards = [self._relative(path) for path in publication.cards_after()]
@@ -123,9 +124,10 @@ class Branch:
             raise Refusal("publish.gate_failed", command=gate, status=finished.status)
 
     def _commit(self, git: Git, cards: list[str], allowed: list[str], title: str, *, amend: bool) -> str:
-        """Commit the allowed files, and return the commit.
+        """Commit the allowed files, and return the commit. Refuses if git ignores one of the `cards`.
 
-        It comes after the gates, since one may be the repository's own builder of the registry.
+        With `amend`, changes go into the last commit, if there are any. Committing comes after the gates, since one
+        of them may regenerate the library's list of cards.
         """
         not_ignored = ("--cached", "--others", "--exclude-standard")
         found = git.items("ls-files", "-z", *not_ignored, "--", *_pathspecs(allowed))

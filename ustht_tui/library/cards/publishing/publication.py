@@ -1,4 +1,8 @@
-"""What publishing does to a library's files, wherever that library is."""
+"""What publishing does to a library's files, wherever that library is.
+
+A library is a folder of cards, with a *registry* that lists them and a *stats* file that counts feedback on them. A
+*draft* is a card that isn't in a library yet.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -98,7 +102,7 @@ class Publication:
         return all(draft.id in retired or self._conventions.holds(draft) for draft in drafts)
 
     def cards_after(self) -> dict[Path, Card]:
-        """The cards that it writes or edits, as they will be."""
+        """The cards that publishing writes or edits, as they will be, by path."""
         after = {placed.card.path: placed.card for placed in self.placed}
         edits = [(path, values) for path, values in self.changes.fields.items() if path not in after]
         edits += [(card.path, retirement(card, successor)) for card, successor in self.superseded]
@@ -108,7 +112,11 @@ class Publication:
         return after
 
     def plan(self) -> Plan:
-        """Plan the writes to the cards, registry and stats. The drafts stay: when they go depends on the library."""
+        """Plan the writes to the cards, the registry and the stats.
+
+        The registry is left alone if the library's repository generates it with a script of its own. The drafts
+        aren't deleted here, since the right moment for that depends on the library.
+        """
         library = self.library
         after = self.cards_after()
         plan = Plan(Message("publish.published", id=", ".join(placed.card.id for placed in self.placed)))
@@ -131,12 +139,17 @@ class Publication:
         return plan
 
     def _plan_stats(self, plan: Plan) -> None:
-        """Add the changed counts to a plan, and a row of zeros for each new card that the registry lists."""
+        """Add the changed feedback counts to a plan, and a row of zeros for each new card that isn't hidden.
+
+        A repository that generates its own registry gets no rows of zeros.
+        """
         stats = Stats(self.library)
         new_rows = {}
         if not self.library.builds_registry:
             public_ids = [placed.card.id for placed in self.placed if not placed.card.is_hidden]
             new_rows = {id: Counts() for id in public_ids if id not in stats.rows}
+        # The last argument says what an undo does if these lines have changed again: "text" refuses, and
+        # "derived" skips this file.
         if self.changes.counts:
             stats.set(plan, new_rows | self.changes.counts, "text")
         elif new_rows:  # a row of zeros is no reason to refuse an undo

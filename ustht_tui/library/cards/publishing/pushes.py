@@ -29,6 +29,7 @@ class Push(NamedTuple):
 
 
 def fingerprint(draft: Card) -> str:
+    """A hash of the draft's file, which tells whether it has changed since it was pushed."""
     return hashlib.sha256(draft.document.data).hexdigest()
 
 
@@ -40,7 +41,7 @@ def read_pushes(root: Path | None = None) -> list[Push]:
     """The pushes from one checkout, or from all, oldest first."""
     found = []
     for line in read_or_stand_in(pushes_file()).lines():
-        with suppress(ValueError, TypeError, RecursionError):  # a damaged line costs one badge
+        with suppress(ValueError, TypeError, RecursionError):  # a damaged line is skipped
             push = Push(**json.loads(line))
             found.append(push._replace(drafts=dict(push.drafts), counts=dict(push.counts)))
     return [push for push in found if root is None or push.root == str(root)]
@@ -52,9 +53,9 @@ def waiting_in(pushes: list[Push], draft: Card) -> Push | None:
 
 
 def remember(plan: Plan, push: Push) -> None:
-    """Plan to log a push. It takes the drafts over from earlier pushes of the same branch.
+    """Plan to log a push. Earlier pushes of the same branch then no longer list any drafts.
 
-    One of those may have been merged meanwhile, so the counts that they carried are kept.
+    They keep their feedback counts, since one of them may have been merged meanwhile.
     """
     kept = []
     for old in read_pushes():
@@ -81,4 +82,5 @@ def forget(plan: Plan, root: Path, ids: list[str], *, counts: bool) -> None:
 def _write(plan: Plan, pushes: list[Push]) -> None:
     """Plan to replace the log. A push that carries nothing any more is left out."""
     lines = [json.dumps(push._asdict()) for push in pushes if push.drafts or push.counts]
+    # "derived": if the log has changed again, an undo skips it instead of refusing.
     plan.edit(read_or_stand_in(pushes_file()), "derived").set_lines(lines)

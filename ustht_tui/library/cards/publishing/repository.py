@@ -148,7 +148,11 @@ class Repository:
         return contents
 
     def _read_objects(self, *words: str, given: bytes = b"") -> bytes:
-        """Run a command that reads objects. A partial clone fetches missing ones only after we fetched anyway."""
+        """Run a git command that reads objects, and return its output.
+
+        In a partial clone it may download missing objects only if `fetch` has been called, so that merely reading
+        never contacts the remote.
+        """
         name = f"git {words[0]}"
         if self._has_fetched:
             finished = self.git.attempt(*words, given=given)

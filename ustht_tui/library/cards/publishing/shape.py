@@ -1,4 +1,8 @@
-"""Converting a draft's frontmatter to the shape that its library uses: flat or version 3. The body stays."""
+"""Converting a draft's frontmatter to the shape that its library uses: flat or version 3. The body stays.
+
+Flat frontmatter has its fields at the top level. Version 3 has `name` and `description` there, and the rest under
+`metadata`.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -37,7 +41,10 @@ class Conventions:
         return next((card for card in self._cards if card.id == draft.id), None)
 
     def wants_flat(self, draft: Card) -> bool:
-        """Whether a draft should be flat: as the card that it replaces is, else as most are, else as it is now."""
+        """Whether a draft should have flat frontmatter.
+
+        It follows the card that it replaces, or else most of the library's cards. On a tie it stays as it is.
+        """
         replaced = self._replaced_by(draft)
         if replaced:
             return replaced.flat
@@ -87,6 +94,7 @@ class Conventions:
         return list(commonest)
 
     def _flat_head(self, draft: Card) -> dict[str, Any]:
+        """A draft's frontmatter fields, rearranged in the flat shape."""
         return {
             "id": draft.id,
             "kind": "card",
@@ -103,6 +111,7 @@ class Conventions:
         }
 
     def _version_3_head(self, draft: Card) -> dict[str, Any]:
+        """A draft's frontmatter fields, rearranged in the version 3 shape and marked as verified today."""
         before = self._replaced_by(draft) or draft
         metadata = {
             "id": draft.id,

@@ -52,7 +52,7 @@ def _modified(path: Path) -> date:
 def plan_confirm(items: list[Item]) -> Plan:
     """Plan to record that these memories still hold, without touching their files.
 
-    What they name that is gone is then no longer reported.
+    This also dismisses their warnings about files, scripts and make targets that no longer exist.
     """
     mutes = Mutes()
     given = [Answer.given("confirmed", confirmation_key(item), item.path) for item in items]

@@ -60,7 +60,7 @@ def plan_archive(settings: Settings, root: Path | None, typed: list[str]) -> Pla
             shown = short_path(folder.path, settings.project)
             raise Refusal("memory.outside_folder", id=memory.id, path=shown)
         _copy_to_archive(plan, memory)
-        if line:
+        if line:  # "list" makes an undo find the line by itself, wherever it is by then
             plan.edit(_writable(folder, folder.path / ARCHIVE / _SAVED_ENTRIES), "list").append([line])
     ids = [memory.id for memory in memories]
     return for_all(plan, ids, Message("memory.archived_several", count=len(ids)))

@@ -1,4 +1,7 @@
-"""Repairing MEMORY.md, without taking it past what an agent loads."""
+"""Repairing MEMORY.md, without taking it past what an agent loads.
+
+Entries that don't fit go to the *overflow* file, to which MEMORY.md then has a link, the *pointer*.
+"""
 
 from bisect import bisect_left
 from collections import Counter

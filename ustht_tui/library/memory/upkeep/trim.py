@@ -1,4 +1,7 @@
-"""Bringing MEMORY.md under the limits of what an agent loads, by moving whole items to a file that it links."""
+"""Bringing MEMORY.md under the limits of what an agent loads, by moving whole items to a file that it links.
+
+That file is the *overflow* file, and the line that links it is the *pointer*.
+"""
 
 import re
 from bisect import bisect_left
