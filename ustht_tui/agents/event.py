@@ -80,6 +80,7 @@ def _refusal(code: str, **values: object) -> Exception:
 
 
 def _current_folder(fields: Record) -> str | None:
+    """The folder in which the agent works: its first workspace root, or else its `cwd`."""
     roots = fields.get("workspace_roots")
     if isinstance(roots, list) and roots:
         return str(roots[0])

@@ -68,6 +68,9 @@ def memories() -> dict[str, AgentMemory]:
 
 
 def agent_in_environment() -> Agent | None:
-    """The agent whose variables this process has. One that also sets them for its hooks is tried last."""
+    """The agent whose environment variables are set in this process, if any.
+
+    One that also sets them for its hooks is tried last.
+    """
     agents = sorted(KNOWN_AGENTS.values(), key=lambda agent: bool(agent.signs.seen_in_hooks))
     return next((agent for agent in agents if agent.signs.are_set()), None)

@@ -15,7 +15,7 @@ class RunningAgent(NamedTuple):
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether the sign that named this agent is one that any program in its editor's terminal inherits."""
+        """Whether this may be the person: the only evidence is a variable that the editor's terminal has too."""
         agent = KNOWN_AGENTS.get(self.tool)
         return bool(agent and agent.signs.doubtful and not self.conversation)
 

@@ -118,7 +118,7 @@ class SkillSupport:
     rule_scope_key: str | None = None  # the frontmatter key that limits a rule to some paths
 
     def why_held_back(self, skill: Skill) -> Message | None:
-        """Why a skill that it accepts isn't listed at the start."""
+        """Why the agent doesn't list a valid skill to its model at the start, or None if it does."""
         if skill.is_set("disable-model-invocation"):
             return Message("context.by_hand")
         return None

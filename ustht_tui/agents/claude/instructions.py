@@ -23,11 +23,15 @@ _CODE_INDENT = 4
 
 
 def load(chain: Chain) -> None:
-    """The person's files, then each folder's from `/` down. AGENTS.md counts only where no CLAUDE file does."""
+    """Add to `chain` the person's files, then each folder's from `/` down.
+
+    An AGENTS.md is loaded only if there is no CLAUDE file beside it, in the starting folder or above that.
+    """
     chain.dialect = _ClaudeDialect(chain)
     excludes = settings_at(chain.start).each("claudeMdExcludes")
 
     def add(path: Path, reason: Message, when: When, kind: Part = "instructions") -> None:
+        """Add a file to the chain, unless the settings exclude it. A rule for some paths is loaded on demand."""
         for file, patterns in excludes.items():
             if any(fnmatchcase(path.as_posix(), pattern) for pattern in strings(patterns)):
                 chain.skip(path, Message("context.excluded", file=chain.short(file)))
@@ -78,9 +82,11 @@ class _ClaudeDialect(Dialect):
         self._top = chain.top
 
     def shown(self, lines: list[str]) -> Iterable[str]:
+        """The lines that reach the model: all but the frontmatter and block comments."""
         return visible_lines(lines).values()
 
     def imports(self, lines: list[str]) -> Iterator[Import]:
+        """Find each `@path` outside code and comments, except those of images and other binary files."""
         visible = visible_lines(lines)
         for number in _outside_code(lines):
             line = visible.get(number, "")
@@ -92,7 +98,10 @@ class _ClaudeDialect(Dialect):
                     yield Import(number + 1, name, followed=bool(_START_OF_PATH.match(name)))
 
     def why_barred(self, first: Path, target: Path) -> Message | None:
-        """It asks once before a project's file may import from outside the folder where it started."""
+        """Why the instruction file `first` may not import `target`, or None if it may.
+
+        A project's file may import from outside the starting folder only once the person has approved that.
+        """
         if target.is_relative_to(self._start) or first.is_relative_to(CLAUDE.home):
             return None
         if saved_state().get("projects", self._top.as_posix(), "hasClaudeMdExternalIncludesApproved"):

@@ -26,6 +26,7 @@ class ClaudeLogs(LogReader):
     call_marks = (b'"tool_use"',)
 
     def find(self, roots: Sequence[Path], is_ours: Callable[[str], bool]) -> Iterator[Path]:
+        """Yield the logs in the folders whose names begin as those of `roots` do, or that the environment names."""
         projects = projects_folder()
         slugs = tuple(slug_of(root)[:MAX_SLUG] for root in roots)
         for name in names_in(projects):
@@ -33,6 +34,7 @@ class ClaudeLogs(LogReader):
                 yield from (projects / name).glob("*.jsonl")  # subagents' logs lie deeper
 
     def events(self, records: Iterable[Record]) -> Iterator[Event]:
+        """Turn a log's records into the events of its conversation, leaving out those of subagents."""
         began = False
         for record in records:
             if not began and string_at(record, "cwd"):
@@ -42,6 +44,7 @@ class ClaudeLogs(LogReader):
                 yield from _events_in(record)
 
     def reading_calls(self, record: Record) -> Iterator[ToolCall]:
+        """Yield the tool calls in a record, except those that edit files."""
         if record.get("type") != "assistant":
             return
         for block in records_in(record_at(record, "message").get("content")):
@@ -50,6 +53,7 @@ class ClaudeLogs(LogReader):
 
 
 def _events_in(record: Record) -> Iterator[Event]:
+    """Yield the event that one record stands for, if any."""
     kind = string_at(record, "type")
     if kind == "user":
         yield from _typed(record, record, record_at(record, "message").get("content"))
@@ -66,7 +70,10 @@ def _events_in(record: Record) -> Iterator[Event]:
 
 
 def _typed(record: Record, marks: Record, content: object) -> Iterator[Event]:
-    """The event for a user message, unless `marks` show that no person wrote it."""
+    """Yield the event for a user message, unless no person wrote it.
+
+    `marks` is the object whose flags tell that: the record itself, or its attachment.
+    """
     if any(marks.get(name) for name in _NOT_BY_THE_PERSON):
         return
     if record_at(marks, "origin").get("kind", "human") != "human":

@@ -22,9 +22,11 @@ class ClaudeMemory(AgentMemory):
     committed_folder = ".claude/memory"
 
     def folder(self, project: Path) -> Path:
+        """The folder of a project's memories: the one that the settings name, or else the usual one."""
         return _chosen_folder(project) or projects_folder() / _project_name(project) / "memory"
 
     def is_chosen_by_clone(self, project: Path) -> bool:
+        """Whether that folder is named by the project's committed settings, which could name any folder."""
         choosers = list(settings_at(project).each(_FOLDER_SETTING))
         return choosers[:1] == [project / SHARED_SETTINGS] and _chosen_folder(project) is not None
 
@@ -34,16 +36,18 @@ class ClaudeMemory(AgentMemory):
         return settings_at(start).get("autoMemoryEnabled") is False
 
     def subagent_parents(self, project: Path) -> list[Path]:
+        """The folders that hold a folder of memories for each subagent."""
         in_project = [project / CLAUDE.folder / name for name in _SUBAGENT_FOLDERS]
         return [*in_project, CLAUDE.home / "agent-memory"]
 
     def every_project(self) -> dict[Path, str]:
-        """The label is the slug, without the home folder's part."""
+        """Map each project's memory folder to a label: the project's path in dashes, without the home folder."""
         projects = projects_folder()
         home = slug_of(Path.home()) + "-"
         return {projects / name / "memory": name.removeprefix(home) for name in sorted(names_in(projects))}
 
     def holds(self, path: Path, project: Path) -> bool:
+        """Whether a path is among Claude Code's memories: in this project's folder, or in one below a `.claude/`."""
         for parent, name in pairwise(path.parts):
             if parent == CLAUDE.folder and name in ("memory", *_SUBAGENT_FOLDERS):
                 return True

@@ -36,14 +36,17 @@ class ClaudeSkillSettings(SkillSettings):
         return settings_at(self.start)
 
     def files(self) -> list[Path]:
+        """The files whose change can alter which skills are loaded."""
         return [plugins.installations_file(), *self._layers.tables]
 
     def off_in(self, skill: Skill) -> Path | None:
+        """The settings file whose override keeps this skill from the model, if any."""
         if self._layers.get(_OVERRIDES, skill.key) in _OFF_STATES:
             return next(iter(self._layers.each(_OVERRIDES, skill.key)))
         return None
 
     def switch(self, plan: Plan, skill: Skill, *, on: bool) -> Path:
+        """Plan to switch a skill on or off in the personal settings file, and return that file."""
         personal = next(iter(self._layers.tables))
         state = None  # no override at all
         if not on:
@@ -66,13 +69,15 @@ class ClaudeSkillSettings(SkillSettings):
         return bool(saved_state().get("oauthAccount"))
 
     def list_limit(self) -> int:
+        """How many characters of the person's skills Claude Code lists at most."""
         return self._budget(default=_LARGEST_WINDOW // 100 - _BUILT_IN_SKILLS)
 
     def list_warning_size(self) -> int:
+        """Past how many characters the person should hear that the list of skills may be cut."""
         return self._budget(default=_TOO_MUCH_FOR_MOST)
 
     def _budget(self, default: int) -> int:
-        """What is left for the person's own skills of the budget that they have set, if they have."""
+        """The characters left for the person's skills by the budget that they have set, or else `default`."""
         fixed = str(self._layers.get("env", _BUDGET_VARIABLE) or os.environ.get(_BUDGET_VARIABLE, ""))
         if fixed.isascii() and fixed.isdigit():
             return max(0, int(fixed) - _BUILT_IN_SKILLS)
@@ -95,12 +100,14 @@ class ClaudeSkills(SkillSupport):
     rule_scope_key = "paths"
 
     def why_held_back(self, skill: Skill) -> Message | None:
+        """Why a skill isn't listed at the start: only the person may invoke it, or it is for certain paths."""
         reason = super().why_held_back(skill)
         if not reason and skill.field("paths"):
             return Message("context.for_paths", globs=skill.field("paths"))
         return reason
 
     def listed_text(self, skill: Skill) -> str:
+        """A skill's line in the list that the model gets: its name, its description and when to use it."""
         description = skill.description or _first_line(skill.body)
         if skill.has_late_frontmatter:  # it is taken for text, of which this is the first line
             description = "---"
@@ -111,6 +118,7 @@ class ClaudeSkills(SkillSupport):
         return plugins.plugin_folders(project)
 
     def plugin_holding(self, path: Path) -> str | None:
+        """The id of the plugin that this file came with, if any."""
         return plugins.plugin_holding(path)
 
 

@@ -14,7 +14,10 @@ _DEFAULT_BYTES = 32 * 1024
 
 
 def load(chain: Chain) -> None:
-    """The person's file, then each folder's from the repository's root to where it was started."""
+    """Add to `chain` the person's file, then each folder's from the repository's root to where Codex started.
+
+    The project's files share one limit of bytes, past which they are cut.
+    """
     settings = settings_at(chain.start)
     names = [OVERRIDE_FILE, AGENTS_FILE, *strings(settings.get("project_doc_fallback_filenames"))]
     limit = settings.get("project_doc_max_bytes")

@@ -33,10 +33,11 @@ class CodexLogs(LogReader):
     call_marks = (b'_call"', b'"session_meta"')
 
     def find(self, roots: Sequence[Path], is_ours: Callable[[str], bool]) -> Iterator[Path]:
-        """All of them: they are filed by date, and only their first record names the project."""
+        """Yield every log, whatever its project: they are filed by date, and only their first record names it."""
         return _all_logs()
 
     def events(self, records: Iterable[Record]) -> Iterator[Event]:
+        """Turn a log's records into the events of its conversation. A subagent's log gives none."""
         ancestor = None
         turns = 0
         for record in records:
@@ -69,6 +70,7 @@ class CodexLogs(LogReader):
                 yield Unknown()
 
     def reading_calls(self, record: Record) -> Iterator[ToolCall]:
+        """Yield the tool call in a record, unless it is `apply_patch`, which edits files."""
         item = record_at(record, "payload")
         if record.get("type") != "response_item" or item.get("name") == "apply_patch":
             return
@@ -81,11 +83,14 @@ class CodexLogs(LogReader):
             yield ToolCall([item.get("input"), item.get("action")])
 
     def id_in_header(self, record: Record) -> str | None:
+        """The conversation's id if this record is a log's header, and otherwise None."""
         if record.get("type") != "session_meta":
             return None
         return string_at(record_at(record, "payload"), "id")
 
     def records_before(self, fork: Forked) -> Iterable[Record] | None:
+        """The parent conversation's records up to the fork, or None if its log is gone."""
+
         def is_shared(record: Record) -> bool:
             ordinal = record.get("ordinal")
             return not isinstance(ordinal, int) or ordinal < fork.records
@@ -104,6 +109,7 @@ def _all_logs() -> Iterator[Path]:
 
 
 def _beginning(meta: Record) -> Iterator[Event]:
+    """Yield the events in a log's header: the conversation began, and perhaps was forked from another."""
     yield Began(string_at(meta, "id"), string_at(meta, "cwd"))
     base = record_at(meta, "history_base")
     shared = base.get("end_ordinal_exclusive")

@@ -4,6 +4,7 @@ _AFTER_EDITOR_CONTEXT = "## My request for Codex:"
 
 
 def typed_message(prompt: str, conversation: str, transcript: str | None, origin: str) -> str:
+    """What the person typed. Only `prompt` is needed here; the other arguments are for other agents."""
     return without_additions(prompt)
 
 

@@ -26,12 +26,14 @@ class CodexSkillSettings(SkillSettings):
         return [user_settings()]
 
     def off_in(self, skill: Skill) -> Path | None:
+        """The user's settings file, if its last entry about this skill switches it off."""
         own = _entries_about(skill, self._entries)
         if own and own[-1].get("enabled") is False:
             return user_settings()
         return None
 
     def switch(self, plan: Plan, skill: Skill, *, on: bool) -> Path:
+        """Plan to switch a skill on or off in the user's settings file, and return that file."""
         import tomlkit
 
         entry = {"path": str(skill.path), "enabled": on}
@@ -74,11 +76,13 @@ class CodexSkills(SkillSupport):
     settings_class = CodexSkillSettings
 
     def why_held_back(self, skill: Skill) -> Message | None:
+        """Why Codex doesn't list a skill: its `agents/openai.yaml` lets only the person invoke it. Else None."""
         if _ONLY_BY_HAND.search(read(skill.path.parent / "agents/openai.yaml").text):
             return Message("context.by_hand")
         return None
 
     def listed_text(self, skill: Skill) -> str:
+        """A skill's line in the list that Codex gives the model: its name and its file."""
         return f"{skill.name}: (file: {skill.path.relative_to(skill.found_in).as_posix()})"
 
 

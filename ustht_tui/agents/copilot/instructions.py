@@ -8,7 +8,7 @@ from ustht_tui.messages import Message
 
 
 def load(chain: Chain) -> None:
-    """The person's file, then each folder's files, other agents' too, and its rules."""
+    """Add to `chain` the person's file, then each folder's files (other agents' too) and rules."""
     for name in COPILOT.user_files:
         chain.add(COPILOT.home / name, YOURS)
     for folder in chain.folders:

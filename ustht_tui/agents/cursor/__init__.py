@@ -12,19 +12,22 @@ class CursorHooks(Hooks):
     prompt_can_tell = False
 
     def is_sender(self, event: Record) -> bool:
-        """Cursor also runs the hooks in Claude Code's settings."""
+        """Whether an event came from Cursor, which also runs the hooks in Claude Code's settings."""
         return "cursor_version" in event
 
     def reply(self, event_name: str, for_agent: str, for_person: str) -> Record:
+        """The JSON object that gives one text to the model, and shows another to the person."""
         reply = {"additional_context": for_agent}
         if for_person:
             reply["user_message"] = for_person
         return reply
 
     def entry(self, command: str) -> Record:
+        """What goes into an event's list in `hooks.json`, to run a shell command."""
         return {"command": command}
 
     def required_settings(self) -> Record:
+        """Top-level settings without which Cursor ignores `hooks.json`."""
         return {"version": 1}
 
 

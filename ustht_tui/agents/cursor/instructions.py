@@ -11,7 +11,7 @@ from ustht_tui.messages import Message
 
 
 def load(chain: Chain) -> None:
-    """Two files at the repository's root, then each folder's AGENTS.md and rules."""
+    """Add to `chain` the root's `.cursorrules` and CLAUDE.md, then each folder's AGENTS.md and rules."""
     for name in (*CURSOR.older_files, *CURSOR.borrowed_files):
         chain.add(chain.top / name, chain.place(chain.top))
     for folder in chain.folders:

@@ -18,7 +18,7 @@ _START_OF_PATH = re.compile("[A-Za-z./]")
 
 
 def load(chain: Chain) -> None:
-    """The person's files, then each folder's. AGENTS.md counts only if the settings name it."""
+    """Add to `chain` the person's files, then each folder's. AGENTS.md counts only if the settings name it."""
     chain.dialect = _GeminiDialect()
     names = [*strings(settings_at(chain.start).get("context", "fileName")), MAIN_FILE]
     for name in names:
@@ -33,13 +33,14 @@ class _GeminiDialect(Dialect):
     max_depth = 5
 
     def imports(self, lines: list[str]) -> Iterator[Import]:
+        """Find each `@path` outside code."""
         for number, line in prose(lines):
             if "@" in line:
                 for name in _IMPORT.findall(re.sub(CODE_SPAN, "`", line)):
                     yield Import(number + 1, name, followed=bool(_START_OF_PATH.match(name)))
 
     def why_barred(self, first: Path, target: Path) -> Message | None:
-        """It imports nothing from outside the repository."""
+        """Why the instruction file `first` may not import `target`: it is outside its repository. Else None."""
         if target.is_relative_to(repository_of(first.parent) or first.parent):
             return None
         return Message("context.outside")

@@ -26,6 +26,7 @@ class GeminiLogs(LogReader):
     found_by_project = True
 
     def find(self, roots: Sequence[Path], is_ours: Callable[[str], bool]) -> Iterator[Path]:
+        """Yield the logs of the projects at `roots`, and of those whose folder `is_ours` accepts."""
         from hashlib import sha256
 
         older_names = {sha256(bytes(root)).hexdigest() for root in roots}
@@ -37,6 +38,7 @@ class GeminiLogs(LogReader):
                         yield path
 
     def events(self, records: Iterable[Record]) -> Iterator[Event]:
+        """Turn a log's records into the events of its conversation, taking each message only once."""
         typed_before: dict[str, int] = {}  # how many messages the person had typed, by each message's id
         typed = 0
         last_text = ""
@@ -74,9 +76,10 @@ class GeminiLogs(LogReader):
                 yield Unknown()
 
     def origin_of_command(self, folder: Path) -> Path | None:
-        """Of the conversations that began in `folder` or above it, the one whose log was written last.
+        """Guess the folder in which the conversation began that is running a command in `folder`.
 
-        Gemini CLI logs the model's reply just before it runs the command.
+        Of those that began there or above, it takes the one whose log was written last, and within a day. Gemini CLI
+        logs the model's reply just before it runs the command.
         """
         origin = None
         latest = time.time() - _RUNNING_SECONDS
@@ -105,6 +108,7 @@ def _project_root(logs: Path) -> str:
 
 
 def _last_written(chats: Path) -> float:
+    """The latest modification time of the files in a folder, or 0."""
     latest = 0.0
     for name in names_in(chats):
         with suppress(OSError):

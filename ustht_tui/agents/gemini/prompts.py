@@ -22,7 +22,7 @@ BEFORE_FILES = "--- Content from referenced files ---"  # what `@file` pulls in
 
 
 def typed_message(prompt: str, conversation: str, transcript: str | None, origin: str) -> str:
-    """What the person typed for this prompt, or "" if it is a hook's."""
+    """What the person typed for this prompt, or "" if a hook sent it."""
     prompt = without_additions(prompt)
     if not transcript:
         return prompt

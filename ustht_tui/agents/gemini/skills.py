@@ -34,9 +34,15 @@ class GeminiSkillSettings(SkillSettings):
         return list(self._layers.tables)
 
     def off_in(self, skill: Skill) -> Path | None:
+        """The first settings file that lists this skill as disabled, if any."""
         return next((path for path, names in self._disabled.items() if skill.name in names), None)
 
     def switch(self, plan: Plan, skill: Skill, *, on: bool) -> Path:
+        """Plan to switch a skill on or off, and return the settings file to name to the person.
+
+        Switching on takes its name out of every file's list. Switching off adds it to the user's list for a personal
+        skill, and otherwise to the project's.
+        """
         own_file = user_settings() if skill.is_personal else self.start / SETTINGS_FILE
         if on:
             for path, names in self._disabled.items():
@@ -47,6 +53,7 @@ class GeminiSkillSettings(SkillSettings):
 
 
 def _set_disabled(plan: Plan, path: Path, names: list[str]) -> None:
+    """Plan to make `names` the list of disabled skills in one settings file."""
     by_hand = json.dumps({"skills": {"disabled": names}}, ensure_ascii=False)
     settings = open_for_switch(path, GEMINI.settings_syntax, by_hand)
     settings.table("skills")["disabled"] = names
@@ -63,7 +70,7 @@ class GeminiSkills(SkillSupport):
     settings_class = GeminiSkillSettings
 
     def why_held_back(self, skill: Skill) -> Message | None:
-        """It lists every skill that it accepts."""
+        """Always None, since Gemini CLI lists every skill that it accepts."""
         return None
 
 

@@ -1,4 +1,7 @@
-"""The files that one agent takes in, one after another, each with what it imports."""
+"""The files that one agent takes in, one after another, each with what it imports.
+
+Each file gets a `Row`, which says whether the agent loads it at the start, on demand or never, and why.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -68,6 +71,7 @@ class Chain:
         return [*down_to(self.start), *self.below]
 
     def has(self, path: Path) -> bool:
+        """Whether a file exists, on the disk or among the `planned` contents."""
         return path in self._planned or os.path.isfile(path)
 
     def read(self, path: Path) -> Document:
@@ -91,7 +95,7 @@ class Chain:
         return "on-demand" if folder in self.below else "start"
 
     def put(self, row: Row) -> bool:
-        """Add a row, unless its file is loaded as early already. Returns whether it was added."""
+        """Add a row, unless its file has one that is loaded no later. Returns whether it was added."""
         real = os.path.realpath(row.path)
         known = self._rows.get(real)
         if known and EARLIEST_FIRST.index(known.loaded) <= EARLIEST_FIRST.index(row.loaded):
@@ -146,6 +150,7 @@ class Chain:
             self.add(target, Message("context.imported", place=place), loaded, "import", through)
 
     def _target(self, importer: Path, name: str) -> Path:
+        """The file that `@name` means in the file `importer`."""
         if self.dialect.sees_through_links and os.path.islink(importer):
             importer = Path(os.path.realpath(importer))
         if name.startswith("~/"):
@@ -153,6 +158,7 @@ class Chain:
         return Path(os.path.normpath(importer.parent / name))
 
     def _why_not_followed(self, written: Import, target: Path, through: tuple[Path, ...]) -> Message | None:
+        """Why the agent doesn't load an import, or None if it does. `through` are the files that led to it."""
         if not self.has(target):
             return Message("context.dead_import", name=written.name)
         if not written.followed:

@@ -65,7 +65,7 @@ def table_in(path: Path, *, comments: bool = False) -> Record:
 
 
 class Layers:
-    """Several files of settings, the one that wins first."""
+    """Several files of settings, in order of precedence: the first that has a value wins."""
 
     def __init__(self, paths: Iterable[Path], *, comments: bool = False) -> None:
         self.tables = {path: table_in(path, comments=comments) for path in dict.fromkeys(paths)}

@@ -11,7 +11,7 @@ from ustht_tui.messages import Message
 
 
 def load(chain: Chain) -> None:
-    """The person's AGENTS.md and each folder's. Where one is missing, Claude Code's file stands in."""
+    """Add to `chain` the person's AGENTS.md and each folder's. Where one is missing, CLAUDE.md is used instead."""
 
     def add(shared: Path, fallback: Path, reason: Message, when: When) -> None:
         if chain.has(shared):

@@ -1,4 +1,7 @@
-"""Whether a logged conversation is inside `/ustht ignore start`, counting what it was forked from."""
+"""Whether a logged conversation is inside `/ustht ignore start`, counting what it was forked from.
+
+An *interval* runs from that command until ignoring is ended, and nothing typed in it is recorded.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -33,6 +36,10 @@ def ignoring_at(fork: Forked, depth: int = 0) -> bool | None:
 
 
 def _is_open_after(reader: LogReader, records: Iterable[Record], depth: int) -> bool | None:
+    """Whether an interval is open after these records; None if they don't go back far enough to tell.
+
+    `depth` counts the forks that were followed to get here.
+    """
     is_open = None
     is_whole = True  # the log goes back to the first message
     for event in reader.events(records):

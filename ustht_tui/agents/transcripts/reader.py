@@ -30,7 +30,7 @@ class LogReader(ABC):
         """What happened, in order. A subagent's log gives nothing that was typed."""
 
     def reading_calls(self, record: Record) -> Iterable[ToolCall]:
-        """The calls in a record of tools that don't edit files. Another agent's record has none."""
+        """The tool calls in a record, except those that edit files. Another agent's record has none."""
         return ()
 
     def id_in_header(self, record: Record) -> str | None:

@@ -1,4 +1,7 @@
-"""One card or draft, in either shape: version 3 (fields under `metadata`) or flat."""
+"""One card or draft: a markdown file that records a lesson.
+
+Its frontmatter has one of two *shapes*: version 3, with most fields under `metadata`, or flat.
+"""
 
 from __future__ import annotations
 
@@ -171,7 +174,10 @@ class Card:
         return [(index, line) for index, line in prose(self.lines, self.head.end) if containing in line]
 
     def with_fields(self, **values: str) -> list[str]:
-        """The lines with these fields set. The flat shape's validator rejects new keys, so it gains none."""
+        """The file's lines with these fields set. Refuses a file without frontmatter.
+
+        In a flat card only `type` and `status` are set, since that shape's validator rejects new keys.
+        """
         if not self.head.present:
             raise self.document.refusal or Refusal("cards.not_a_card", path=self.path)
         lines = self.lines
@@ -186,7 +192,10 @@ class Card:
         plan.edit(self.document).set_lines(self.with_fields(**values))
 
     def published_lines(self, verified: str) -> list[str]:
-        """A draft as it is published: without its source, in valid UTF-8, and verified on that day."""
+        """A draft's lines as they are published: in valid UTF-8, and without its `draft-source` comment.
+
+        The status `draft` becomes `valid`, and a version 3 card's `last_verified` becomes the day `verified`.
+        """
         values = {"last_verified": verified}
         if self.status == "draft":
             values["status"] = "valid"

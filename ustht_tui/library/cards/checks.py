@@ -1,4 +1,7 @@
-"""The checks on a card or draft. An error stops a draft from being published; a warning is for the person to weigh."""
+"""The checks on a card or draft. An error stops a draft from being published; a warning is for the person to weigh.
+
+A card's frontmatter has one of two *shapes*: version 3, with most fields under `metadata`, or flat.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -199,7 +202,7 @@ class _Rule(NamedTuple):
 
     code: str
     find: Callable[[Card], Iterator[Problem]]
-    drafts_only: bool = False  # publishing has settled it
+    drafts_only: bool = False  # a published card went through this check as a draft
 
 
 _RULES = (
@@ -260,9 +263,10 @@ def card_problems(card: Card) -> list[Problem]:
 
 
 def summary_zh_demand(cards: list[Card], *, repository: bool) -> Severity | None:
-    """How much a missing Chinese summary matters among these cards: a warning if most of them have one.
+    """The severity of a missing Chinese summary among these cards, or None unless most of them have one.
 
-    It is an error in a repository where all have one, which probably validates it. A plain folder never does.
+    It is an error if they are in a `repository` and all have one, since that probably validates it. Otherwise it is a
+    warning.
     """
     readable = [card for card in cards if card.head.present]
     having = sum(bool(card.field("summary_zh")) for card in readable)

@@ -49,7 +49,7 @@ class Match(NamedTuple):
         return mask("\n".join(kept).strip("\n"))
 
     def lines(self) -> list[str | Message]:
-        """What is printed for it."""
+        """The lines that are printed for it: a heading, its description and, if it is `whole`, its body and check."""
         card = self.card
         if self.published:
             state = Message("cards.state", status=card.status)

@@ -30,7 +30,10 @@ _TITLE_LENGTH = 80
 def plan_new(
     settings: Settings, id: str, given: Mapping[str, str], *, root: Path | None = None, force: bool = False
 ) -> Plan:
-    """Plan a new draft from any of the template's fields, `summary_zh` and `source`. `force` allows a repeat."""
+    """Plan a new draft card. `given` may hold any of the template's fields, `summary_zh` and `source`.
+
+    A draft that repeats a card, a draft or a rejected draft is refused, unless `force` is set.
+    """
     if not is_valid_name(id):
         example = name_from(id) or "port-already-bound"
         raise Refusal("cards.bad_id", id=id, example=example)
@@ -56,7 +59,7 @@ def plan_new(
 
 
 def plan_from_thought(settings: Settings, name: str, text: str, origin: str) -> Plan:
-    """Plan a draft whose Fix is a thought, word for word. The person asked for it, so a repeat only warns."""
+    """Plan a draft whose Fix section is `text`, word for word. The person asked for it, so a repeat only warns."""
     line = " ".join(text.split())
     given = {
         "title": _shortened(line, _TITLE_LENGTH),

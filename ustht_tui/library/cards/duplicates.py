@@ -20,7 +20,7 @@ _CANDIDATES = 2  # for each card; a duplicate is so close that it ranks first
 def duplicates(cards: Mapping[str, Card]) -> Iterator[tuple[str, Problem]]:
     """The id of each card that duplicates an earlier one, with the warning for it.
 
-    It is no duplicate if either is retired or supersedes the other, or if the person said that both stand.
+    It is no duplicate if either is retired or supersedes the other, or if the person chose to keep both.
     """
     live = {id: card for id, card in cards.items() if card.status != "retired" and card.description}
     ids = {card: id for id, card in live.items()}
@@ -59,9 +59,8 @@ def write_merged(plan: Plan, kept: Card, other: Card, text: str | None) -> None:
         lines = merged(old, theirs)
     else:
         lines = re.split(r"\r\n|\r|\n", text.strip("\r\n"))
-    first = next(
-        (index for index, line in enumerate(old) if line.strip()), len(old)
-    )  # blank lines above it stay
+    # The blank lines above the body's first text stay.
+    first = next((index for index, line in enumerate(old) if line.strip()), len(old))
     old_without_blank_ends = "\n".join(old[first:]).rstrip("\n").split("\n")
     if lines != old_without_blank_ends:
         plan.edit(kept.document).replace(kept.head.end + first, len(old) - first, lines)

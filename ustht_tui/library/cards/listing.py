@@ -123,7 +123,7 @@ def _draft_items(
 
 
 def _mark_pushed(item: Item, push: Push, *, merged: bool) -> None:
-    """Show on a draft's item that it waits on a branch, or has been merged from there."""
+    """Show on a draft's item that it was pushed to a branch, which has been `merged` or is still open."""
     lines: list[str | Message]
     if merged:
         state = "merged"
@@ -162,7 +162,7 @@ def _draft_details(
 
 
 def _checklist_rows(draft: Card, checks: list[Check]) -> list[tuple[bool, Message]]:
-    """Whether it passed, and its text, for each row. A check on a part that isn't written yet doesn't pass."""
+    """A draft's checklist as rows of (passed, text). A check on a part that isn't written yet doesn't pass."""
     is_unwritten = {
         "cards.check_trigger": not draft.section("trigger"),
         "cards.check_verify": not (draft.field("verify_command") and draft.field("verify_expected")),
@@ -196,6 +196,7 @@ def _likenesses(draft: Card, cards: list[Card], rejected: list[DraftVerdict]) ->
 
 
 def _diff_against(card: Card, draft: Card) -> Detail:
+    """A diff from a published card to the draft that would replace it."""
     lines = [line for index, line in enumerate(draft.lines) if index not in draft.source_lines]
     diff = unified_diff(card.lines, lines, card.path.name, draft.path.name, n=2, lineterm="")
     return Detail(Message("cards.title_replaces", id=card.id), diff=tuple(diff))
@@ -222,11 +223,13 @@ class _CardListing(Listing):
                 item.problems.append(self._duplicate_problems[item.id])
 
     def find(self, typed: str) -> Item:
+        """Find a card's item, and add its secrets and its duplicate to its problems."""
         item = super().find(typed)
         self._add_slow_problems(item)
         return item
 
     def all_problems(self) -> list[Problem]:
+        """Every problem, after looking for the secrets and duplicates of all cards."""
         for item in self.items:
             self._add_slow_problems(item)
         return super().all_problems()

@@ -1,4 +1,7 @@
-"""Where drafts and cards are kept, and reading a folder of them."""
+"""Where drafts and cards are kept, and reading a folder of them.
+
+A library's *registry* is a JSON file that lists its cards. A *snapshot* is its files as they are in a commit.
+"""
 
 from __future__ import annotations
 
@@ -45,6 +48,7 @@ def read_folder(folder: Path, problems: list[Problem] | None = None) -> list[Car
 
 
 def _read_if_changed(path: Path, earlier: Card | None) -> Card:
+    """Return the `earlier` card if its file is unchanged, and otherwise read the file."""
     with suppress(OSError):
         if earlier and earlier.document.signature == Signature.of(os.stat(earlier.path)):
             return earlier
@@ -119,7 +123,7 @@ class CardLibrary:
 
     @property
     def builds_registry(self) -> bool:
-        """Whether the repository builds its own registry, and has none of ours. Then it isn't given one."""
+        """Whether the repository generates its own list of cards and has no `registry.json`, so none is written."""
         builds = self.own_registry or "build:registry" in self.scripts
         return bool(builds) and not self.read(self.registry).exists
 
@@ -138,6 +142,7 @@ class CardLibrary:
         return Document(path, self.snapshot.get(path))
 
     def cards(self, problems: list[Problem] | None = None) -> list[Card]:
+        """Read its cards, from the snapshot or the disk. Folders that can't be read are added to `problems`."""
         if self.snapshot is None:
             return read_folder(self.folder, problems)
         paths = sorted(path for path in self.snapshot if path.suffix == ".md")
@@ -151,7 +156,10 @@ class CardLibrary:
 
 
 def card_libraries(settings: Settings, root: Path | None = None) -> list[CardLibrary]:
-    """The libraries to read. Publishing goes to the last, so never to a project that wasn't named."""
+    """The libraries to read: `root`, else the configured one, else the project's (if any) and the person's.
+
+    Publishing goes to the last, so never to a project that wasn't named.
+    """
     if root:
         return [CardLibrary.at(root)]
     configured = settings.path("library.cards")

@@ -43,7 +43,7 @@ class Mode(NamedTuple):
     path: Path | None  # of the file that says so
 
     def sentence(self) -> Message:
-        """The line that tells a person the mode and its origin."""
+        """The line that tells a person the mode, and whether it was guessed or read from a file."""
         if self.origin == "guess":
             return Message("cards.mode_guessed", mode=self.name, reason=self.reason)
         code = "cards.mode_inferred" if self.inferred else "cards.mode_locked"
@@ -60,7 +60,7 @@ class Mode(NamedTuple):
 
 
 def chosen_mode(name: str) -> Mode:
-    """A mode as it is once the person has locked it."""
+    """A mode as it is once the person has chosen it, and it is stored in the lock file."""
     return Mode(name, "lock", False, Message("cards.mode_chosen"), lock_file())
 
 
@@ -73,7 +73,7 @@ def profile_file() -> Path:
 
 
 class _YamlFile:
-    """A whole YAML file, read and edited as the frontmatter that it would be between two fences."""
+    """A whole YAML file, wrapped in two `---` lines (as `fenced`) so that the frontmatter code can edit it."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -176,7 +176,10 @@ class Modes:
         return Mode("general", "guess", inferred=True, reason=Message("cards.mode_no_sign"), path=None)
 
     def plan_remembering(self) -> Plan:
-        """Plan to store a guess, so that it is made only once. An entry that is wrong is the person's to correct."""
+        """Plan to store a guessed mode in the lock file, so that it is guessed only once.
+
+        An existing entry is left alone even if it is invalid: that is the person's to correct.
+        """
         plan = Plan(Message("cards.mode_stored", mode=self.current.name, path=short_path(lock_file(), None)))
         if self.current.origin == "guess" and self.locks.head.get("repos", self.key) is None:
             self._store(plan, self.current.name, self.current.reason, inferred=True)

@@ -1,4 +1,7 @@
-"""Filling a library from a published registry. Nothing that is downloaded is trusted."""
+"""Filling a library from a published registry. Nothing that is downloaded is trusted.
+
+A *registry* is a JSON list of cards, each with the URL of its file.
+"""
 
 import time
 from collections.abc import Callable
@@ -135,6 +138,7 @@ def download(url: str, library: CardLibrary, progress: Callable[[Message, int, i
 
 
 def _download_registry(site: Site, url: str) -> Rows:
+    """Download a registry and return its rows by card id. Refuses an empty, malformed or overlong one."""
     table = read_table(Document(Path("registry.json"), site.get(url, MAX_REGISTRY_BYTES)))
     if table.problem:
         raise Refusal("cards.not_a_registry", url=url, cause=table.problem.message)

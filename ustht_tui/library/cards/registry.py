@@ -1,4 +1,7 @@
-"""The registry: the public index of a library, which can always be rebuilt from its cards."""
+"""The registry: the public index of a library, which can always be rebuilt from its cards.
+
+That is why it is written as "derived": if it has changed again, an undo skips it instead of refusing.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -17,6 +20,7 @@ _ABSOLUTE_URL_STARTS = ("http://", "https://", "/")
 
 
 def read_table(document: Document) -> Table:
+    """Parse a `registry.json` into rows by card id."""
     return Table(document, columns=_COLUMNS, new_as_list=True)
 
 
@@ -75,7 +79,7 @@ class Registry:
         return {id: new[id] for id in order}
 
     def rebuild(self, plan: Plan, cards: Iterable[Card]) -> None:
-        """Plan to make the registry list exactly these cards."""
+        """Plan to make the registry list exactly these cards. Refuses if the repository generates its own."""
         if self.library.builds_registry:
             raise Refusal("cards.own_registry")
         self.library.guard(self.library.registry)

@@ -30,7 +30,7 @@ def read_reviews() -> list[DraftVerdict]:
     """Every verdict in the log, oldest first."""
     found = []
     for line in read_or_stand_in(reviews_file()).lines():
-        with suppress(ValueError, LookupError, TypeError, RecursionError):  # a damaged line costs one count
+        with suppress(ValueError, LookupError, TypeError, RecursionError):  # a damaged line is skipped
             stored = json.loads(line)
             values = [str(stored[name]) for name in DraftVerdict._fields]
             found.append(DraftVerdict(*values))
@@ -50,4 +50,5 @@ def close_draft(plan: Plan, draft: Card, verdict: Literal["accepted", "rejected"
     title = mask(draft.title)[:MAX_DESCRIPTION_LENGTH]
     description = mask(draft.description)[:MAX_DESCRIPTION_LENGTH]
     record = DraftVerdict(verdict, draft.id, utc_today(), title, description)
+    # "list" makes an undo find this line by itself, whatever was logged since.
     plan.edit(read_or_stand_in(reviews_file()), "list").append([json.dumps(record._asdict())])

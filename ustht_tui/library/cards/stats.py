@@ -48,7 +48,10 @@ class Stats(Table):
         return Counts(*(int(row.get(name, 0)) for name in Counts._fields))
 
     def set(self, plan: Plan, counts: Mapping[str, Counts], kind: Kind = "text") -> None:
-        """Plan to store these cards' counts. Other keys stay, and so does the spelling of an unchanged count."""
+        """Plan to store these cards' counts. Other keys stay, and so does the spelling of an unchanged count.
+
+        `kind` says what an undo does if the file has changed again: "text" refuses, and "derived" skips the file.
+        """
         self.library.guard(self.library.stats)
         rows = dict(self.rows)
         for id, new in counts.items():

@@ -1,4 +1,4 @@
-"""`registry.json` and `stats.json` as rows by card id, whatever envelope holds them."""
+"""`registry.json` and `stats.json` as rows by card id, whatever JSON structure (the *envelope*) holds the rows."""
 
 import json
 from typing import Any
@@ -51,7 +51,10 @@ class Table:
             raise Refusal("cards.not_rewritten", path=self.document.path, cause=self.problem.message)
 
     def write(self, plan: Plan, rows: Rows, kind: Kind) -> None:
-        """Plan to replace the rows, keeping the file's envelope, layout and encoding."""
+        """Plan to replace the rows, keeping the file's envelope, layout and encoding.
+
+        `kind` says what an undo does if the file has changed again: "text" refuses, and "derived" skips the file.
+        """
         self.require_known()
         if self._parsed is not None and rows == self.rows:
             return

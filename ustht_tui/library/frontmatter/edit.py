@@ -194,6 +194,7 @@ def _add(lines: list[str], block: Frontmatter, parent: Node, name: str, value: A
 
 
 def _add_in_braces(lines: list[str], parent: Node, text: str) -> list[str]:
+    """Add `text`, a key with its value, at the end of a map that is written as `{…}`."""
     if not parent.pairs:
         line, column = parent.end
         closing_brace = (line, column - 1)

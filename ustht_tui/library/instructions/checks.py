@@ -1,4 +1,8 @@
-"""What keeps an instruction from reaching an agent, and the edits that safely fix it."""
+"""What keeps an instruction from reaching an agent, and the edits that safely fix it.
+
+An *import* is an `@path` by which one instruction file includes another. A file is *hidden* if an agent loads another
+one, its *rival*, in its place. A `Row` says whether one agent loads one file.
+"""
 
 import os
 import re
@@ -47,6 +51,7 @@ def faults(collection: Instructions) -> list[Fault]:
 
 
 def _failed_imports(collection: Instructions) -> Iterator[Fault]:
+    """Report each `@path` that an agent doesn't follow, with a fix if the intended file is certain."""
     for chain in collection.chains.values():
         for failed in chain.failed:
             if failed.reason.code == "context.unapproved" or _is_optional(collection, failed):
@@ -104,6 +109,10 @@ def _name_after_move(collection: Instructions, failed: FailedImport) -> str | No
 
 
 def _hidden_files(collection: Instructions) -> Iterator[Fault]:
+    """Report each file whose text an agent misses because it loads another file instead.
+
+    If that is the agent's personal file in the same folder, the fix is to import AGENTS.md there.
+    """
     for tool, chain in collection.chains.items():
         agent = KNOWN_AGENTS[tool]
         rows = chain.rows

@@ -1,4 +1,8 @@
-"""Every instruction file that bears on a project, whichever agent reads it."""
+"""Every instruction file that bears on a project, whichever agent reads it.
+
+A file's *level* says where it is: at the project's top, nested in it, above it, in the user's home, or only imported
+by another. A `Chain` has a `Row` for each file that one agent loads or passes over.
+"""
 
 import os
 import re
@@ -93,6 +97,7 @@ class Instructions:
         return found
 
     def _level(self, folder: Path) -> Level:
+        """Whether a folder is above the repository, is its top or the project, or is nested in it."""
         if not folder.is_relative_to(self.top):
             return "parent"
         if folder in (self.top, self.project):
@@ -131,7 +136,10 @@ class Instructions:
         return down_to(self.project)
 
     def may_show(self, settings: Settings, path: Path) -> bool:
-        """Whether the reader may see a file. One outside the project is as personal as the file that imports it."""
+        """Whether the agent that is asking may see a file.
+
+        For a file outside the project, it must also be allowed to see the files that import it.
+        """
         files = [path]
         if settings.reader and not path.is_relative_to(self.top):
             for chain in self.chains.values():
@@ -139,6 +147,7 @@ class Instructions:
         return all(privacy.may_show(settings, "instructions", file) for file in files)
 
     def id_of(self, path: Path) -> str:
+        """A file's id in lists and commands: its path, from the repository's top where possible."""
         if self.files.get(path) == "parent":
             return Path(os.path.relpath(path, self.top)).as_posix()
         return short_path(path, self.top)
@@ -150,7 +159,11 @@ class Instructions:
         return by_id[find_id(typed, names, whole=whole)]
 
     def fenced(self, plan: Plan) -> Plan:
-        """Refuse a plan that a link would lead out of the project, since a clone may bring links to anywhere."""
+        """Return the plan, or refuse it if a symbolic link would lead a write out of the project.
+
+        A clone may bring links to anywhere. Nothing is checked if the person named a `root`, or if the project
+        contains the home folder.
+        """
         if not self.root and not Path.home().is_relative_to(self.top):
             for change in plan.changes:
                 if change.path.is_relative_to(self.top):

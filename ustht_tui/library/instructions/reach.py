@@ -24,7 +24,10 @@ def installed(project: Path) -> list[str]:
 
 
 def unread(plan: Plan, path: Path, project: Path, tools: Sequence[str] | None = None) -> Iterator[Message]:
-    """A warning for each agent that won't get all that the plan writes to `path`, or loses a file by it."""
+    """A warning for each agent that won't load all that the plan writes to `path`.
+
+    If the file is new, it also warns of each other file that the agent would then stop loading.
+    """
     change = next((change for change in plan.changes if change.path == path), None)
     planned = {}
     if change:
@@ -46,7 +49,10 @@ def unread(plan: Plan, path: Path, project: Path, tools: Sequence[str] | None = 
 
 
 def _why_unread(row: Row | None, change: FileChange | None) -> Message | None:
-    """Why an agent with this row for a file doesn't start with all that is written to it."""
+    """Why an agent won't have all of `change` at its start, or None if it will.
+
+    `row` says how that agent loads the file, and is None if it never looks there.
+    """
     if row is None:
         return Message("context.foreign")
     if row.loaded != "start":

@@ -132,7 +132,10 @@ class WorkingCopies:
         return markdown.WIKI_LINK.sub(renamed, line)
 
     def finish(self, summary: Message) -> tuple[Plan, Memories]:
-        """Return the plan of all changes, and the collection as it would be afterwards."""
+        """Return the plan of all changes, and the collection as it would be afterwards.
+
+        Call it only once: it writes each memory's working copy back into that of its file.
+        """
         for memory in sorted(self._memory_lines, key=lambda memory: memory.start, reverse=True):
             self._file_lines[memory.path][memory.start : memory.stop] = self._memory_lines[memory]
         emptied = {memory.path for memory in self.removed if not self.remaining_in(memory.path)}
@@ -165,8 +168,9 @@ class WorkingCopies:
             plan.delete(document)
         elif lines != document.lines():
             is_index = path in (folder.index, folder.overflow)
+            # An undo finds an index's list items one by one, but needs a memory's edited lines whole.
             plan.edit(document, "list" if is_index else "text").set_lines(lines)
-        if folder.fence and plan.touches(path):
+        if folder.fence and plan.touches(path):  # no symbolic link may lead the write out of that folder
             require_inside(path, folder.fence)
 
     def _folder_after(self, folder: Folder, planned: dict[Path, Document], deleted: set[Path]) -> Folder:

@@ -148,8 +148,8 @@ class Publication:
         if not self.library.builds_registry:
             public_ids = [placed.card.id for placed in self.placed if not placed.card.is_hidden]
             new_rows = {id: Counts() for id in public_ids if id not in stats.rows}
-        # The last argument says what an undo does if these lines have changed again: "text" refuses, and
-        # "derived" skips this file.
+        # The last argument says what an undo does if the file has changed again: "text" refuses, and
+        # "derived" skips the file.
         if self.changes.counts:
             stats.set(plan, new_rows | self.changes.counts, "text")
         elif new_rows:  # a row of zeros is no reason to refuse an undo
