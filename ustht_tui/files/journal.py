@@ -170,7 +170,7 @@ class Journal:
                 raise Refusal("files.write_failed", path=file.path, cause=cause_of(error)) from error
 
     def _swap(self, made: Record, folder: Path, index: int) -> None:
-        """Move one staged file into place, keeping a link to the replaced one if that is to be swept."""
+        """Move one staged file into place, or delete the file. Keeps a link to the old one if it is marked `swept`."""
         file = made.files[index]
         if self.root and (folder / f"{index}.read").exists():
             if file.before.checksum is None and disk.create_from(_staged(made, index), file.path):

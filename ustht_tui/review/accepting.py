@@ -146,6 +146,7 @@ class _Outcome:
             self._add_replacement(older, last, target, are_duplicates=proposal.kind == "duplicate")
 
     def _add_merge(self, source: str, target: str) -> None:
+        """Note that `source` is emptied into `target`. Refuses if it is deprecated or an earlier proposal clashes."""
         if (
             source in self.merged
             or any(entry.dimension == source for entry in self.edited)

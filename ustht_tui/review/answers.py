@@ -14,7 +14,7 @@ class RememberedAnswers(NamedTuple):
     """One kind of answer, and the file that holds it in each store."""
 
     file_name: str
-    undo_as: Kind
+    undo_as: Kind  # if the file has changed since, "text" makes an undo refuse, and "derived" makes it skip the file
 
     def path(self, store: Store) -> Path:
         return store.journal.state / self.file_name

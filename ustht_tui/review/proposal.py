@@ -57,7 +57,7 @@ class Proposal(NamedTuple):
         return self._replace(entries=self.entries[::-1], kind="conflict")
 
     def as_same(self) -> "Proposal":
-        """The pair as duplicates: the second wording stays, and a rule stays a rule."""
+        """The pair as duplicates: the second entry stays, and moves to `rules` if the first was there."""
         if self.entries[0].dimension == "rules":
             return self._replace(kind="duplicate", target="rules")
         return self._replace(kind="duplicate", target=None)

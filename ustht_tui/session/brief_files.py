@@ -1,6 +1,7 @@
-"""Briefs that are written into files, for agents without hooks: keeping them in step, and noticing when they aren't.
+"""Briefs that are written into files, for agents without hooks: updating them, and noticing when they are stale.
 
-A block says itself that it is kept, so that a teammate's verdicts keep it too.
+A *brief* lists the rules in force, as a marked *block* in a file such as AGENTS.md. A *kept* block is rewritten
+whenever those change. The mark for that is in the block itself, so that a teammate's ustht updates it too.
 """
 
 import json
@@ -26,7 +27,7 @@ _LIST = "briefs.json"  # in the user's state folder: the files, besides the usua
 
 
 class WrittenBriefs:
-    """The briefs in the files of the store's project, and of `folder`, which differs in a borrowing worktree."""
+    """The briefs in the store's project, and in `folder`, which differs if a worktree uses the main one's store."""
 
     def __init__(self, store: Store, folder: Path, state: Path, review: "Callable[[], Look]") -> None:
         self._review = review

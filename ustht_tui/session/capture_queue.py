@@ -17,13 +17,14 @@ def folder_in(state: Path) -> Path:
 
 
 def put(state: Path, text: str) -> None:
+    """Add a captured text to the queue."""
     folder = folder_in(state)
     make_private_folder(folder)
     write_state(folder / f"{time.time_ns()}-{os.getpid()}.txt", text.encode())
 
 
 def paths(state: Path) -> list[Path]:
-    """The oldest first."""
+    """The queue's files, oldest first."""
     folder = folder_in(state)
     try:
         names = os.listdir(folder)
@@ -33,7 +34,7 @@ def paths(state: Path) -> list[Path]:
 
 
 def _text_in(path: Path) -> str:
-    """Empty if another process has just taken the file."""
+    """A queued file's text, or "" if another process has just taken the file."""
     return read_state(path).decode(errors="replace")
 
 
@@ -62,7 +63,10 @@ def flush(session: Session) -> None:
 
 
 def _move_to_inbox(session: Session, path: Path) -> None:
-    """The file goes last. If a process is killed before that, the next one finds the thought already there."""
+    """Add a queued text to the inbox, unless it is there already, and then delete its file.
+
+    In that order, a process that is killed in between neither loses the thought nor doubles it.
+    """
     from ustht_tui.store.edit import capture
 
     text = _text_in(path)

@@ -1,4 +1,7 @@
-"""Rewriting kept briefs after a change to mdbase."""
+"""Rewriting kept briefs after a change to mdbase.
+
+A *brief* lists the rules in force, in a file such as AGENTS.md. A *kept* one is marked to be updated with them.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def written_briefs(session: Session, plan: Plan | None = None) -> "WrittenBriefs":
-    """The project's written briefs. With a `plan` that isn't applied, as that would leave the store."""
+    """The project's written briefs. Given a `plan` that isn't applied, they go by the store as it would leave it."""
     from ustht_tui.session.brief_files import WrittenBriefs
 
     if plan is None:
@@ -29,7 +32,7 @@ def written_briefs(session: Session, plan: Plan | None = None) -> "WrittenBriefs
 
 
 def with_briefs(session: Session, plan: Plan) -> Plan:
-    """Rewrite the kept briefs after a plan that bears on mdbase, and add that to the plan as a follower."""
+    """Rewrite the kept briefs if the plan bears on mdbase. Returns the plan, with that rewrite in its `followers`."""
     if not (bears_on_mdbase(session, plan) and written_briefs(session).any_kept()):
         return plan
     unapplied = plan if session.dry else None
@@ -41,7 +44,7 @@ def with_briefs(session: Session, plan: Plan) -> Plan:
 
 
 def drop_lapsed(session: Session) -> None:
-    """Take expired entries out of kept briefs. An entry expires without any change, so whoever comes by does this."""
+    """Take expired entries out of kept briefs. No change to the store marks an expiry, so it is checked for here."""
     if not (session.store.exists and session.writes and written_briefs(session).any_lapsed()):
         return
     session.read_store()

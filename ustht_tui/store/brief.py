@@ -84,6 +84,7 @@ class Brief(NamedTuple):
 
 
 def told_text(entry: Entry, language: str) -> str:
+    """An entry's text as an agent is told it, with its scope."""
     return scope.as_told(entry.text, entry.marks.shape, language)
 
 
@@ -95,7 +96,11 @@ def make_brief(
     *,
     with_unreviewed: bool = False,
 ) -> Brief:
-    """The reviewed entries in force. With `paths`, only those that apply to one of these files."""
+    """Make a brief of the reviewed entries in force, within a `budget` of tokens if one is given.
+
+    With `paths`, it has only the entries that apply to one of these files. `with_unreviewed` adds the unreviewed
+    ones, labelled, at the end. Likely secrets and invisible text are always held back.
+    """
     language = store.dialect.name
     topics = topics_of(store) | waiting.lifted
     label = Message("reviewed.label").render(language)
@@ -128,7 +133,7 @@ def make_brief(
 
 
 def untold(store: Store) -> Iterator[Message]:
-    """Notices about what mdbase shows to someone who opens its files, and no brief does."""
+    """Notices about what is in mdbase's files but in no brief: loose prose, and deprecated dimensions' entries."""
     files = store.dimension_files()
     places = [
         f"{file.name}:{line}"
@@ -215,9 +220,9 @@ class Arrangement(Generic[P]):
         return _title(self._language) + lines
 
     def within(self, budget: int, cost_of: Cost) -> set[P]:
-        """The entries that fit a budget: the newest of each dimension first.
+        """The entries that fit a budget, dimension by dimension, and the newest of each first.
 
-        A later dimension never takes the room that an earlier one lacked.
+        Once a dimension doesn't fit whole, later ones get nothing, even if a short entry of theirs would fit.
         """
         room = whole = budget - cost_of(_title(self._language))
         chosen: set[P] = set()

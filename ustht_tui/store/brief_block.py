@@ -18,7 +18,7 @@ _KEEP = re.compile(r"<!-- ustht:brief:keep(?: budget=(\d{1,9}))? -->")
 
 
 class Keeping(NamedTuple):
-    """The block is rewritten with every verdict."""
+    """Marks a block as one to rewrite whenever the entries in force change, within this budget of tokens."""
 
     budget: int | None
 

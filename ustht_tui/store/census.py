@@ -40,7 +40,10 @@ def census(store: Store, unusual: list[str] | None = None) -> dict[str, int]:
 
 
 def _line_counts(store: Store, day: str) -> list[int] | None:
-    """The number of entries in each of the day's open files. None if only parsing can tell."""
+    """The number of entries in each of the day's unprocessed inbox files, found by counting lines.
+
+    None if only parsing can tell: a line is unusual, or may be one that was decided or doubled and is to be hidden.
+    """
     counts: dict[str, int] = {}
     for name in store.names_on(day, raw.AGENT, raw.OURS):
         try:

@@ -8,7 +8,7 @@ from ustht_tui.text.terms import searchable, without_accents
 
 
 def prepare(entries: Iterable[Entry]) -> None:
-    """Fold ahead of time what is slow to fold. ASCII is quick, and not worth the memory."""
+    """Cache the entries' searchable text ahead of time. ASCII is quick to convert, and not worth the memory."""
     for entry in entries:
         _folded(entry)
 

@@ -11,7 +11,10 @@ from ustht_tui.store.store import Store
 
 
 def stranded(store: Store, days: Iterable[str] | None = None) -> list[Entry]:
-    """Lines marked as processed whose thought is nowhere: lost, or reworded or removed on purpose."""
+    """The inbox lines marked as filed whose thought isn't in mdbase, ignored or pending.
+
+    Such a thought was lost, or else reworded or removed on purpose.
+    """
     found: list[Entry] = []
     if days is None:
         days = store.days()
@@ -30,7 +33,10 @@ def stranded(store: Store, days: Iterable[str] | None = None) -> list[Entry]:
 
 
 def record_on_another_day(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:
-    """The raw record of an entry that a merge left under the wrong day, unless it is among the `taken`."""
+    """Find the filed inbox line of an entry that a merge left under another date, and add it to `taken`.
+
+    Lines that are in `taken` already are passed over.
+    """
     if store.is_merged_by_union and not entry.marks.source:
         for record in stranded(store):
             if record.text == entry.text and record not in taken:
@@ -96,7 +102,7 @@ def find(store: Store, typed_ids: Sequence[str]) -> list[Entry]:
 
 
 def _restated_from(store: Store, typed: str) -> list[Entry]:
-    """The restated entries that had this id in their first words."""
+    """The restated entries whose id, before they were restated, began with the typed text."""
     start = typed.strip().lower()
     restated = (entry for entry in store.entries() if entry.shape.original)
     return [

@@ -30,7 +30,11 @@ def in_capture_order(store: StoreFiles, entries: list[Entry]) -> list[Entry]:
 
 
 def _capture_times(repeats: list[Entry], records: list[Entry]) -> dict[Entry, str]:
-    """When each repeat was captured. Mdbase keeps no times, so its entries each use up a raw record."""
+    """When each repeat was captured.
+
+    Mdbase keeps no times, so each of its entries takes the time of one of `records`, the day's filed inbox lines,
+    preferring one of its own dimension. That record is removed from the list.
+    """
     times = {}
     for entry in repeats:
         if entry.in_mdbase and records and not entry.time:

@@ -81,7 +81,7 @@ class Router:
         return self._suggester
 
     def hold(self) -> None:
-        """Until `release` or the next look at the store, take the dimensions as they were, and read none."""
+        """Keep the cached answers on which dimensions are deprecated, until `release` or the store's next refresh."""
         self._seen = self._store.files
 
     def release(self) -> bool:

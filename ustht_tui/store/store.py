@@ -1,4 +1,9 @@
-"""A `.ustht/` folder: its files, and what follows from them and from our last changes, such as the inbox."""
+"""A `.ustht/` folder: its files, and what follows from them and from our last changes, such as the inbox.
+
+A change is *unsettled* for two seconds, while it is checked against writers that take no lock. *Rivals* are the
+entries that a git merge made of one thought; those that must not count are *overruled*. A *leftover* is a decided
+line that came back to the inbox.
+"""
 
 from __future__ import annotations
 
@@ -64,6 +69,7 @@ class Store(StoreFiles):
             self._days.pop(name, None)
 
     def day(self, day: str | None) -> Day:
+        """One day of the inbox, worked out once until its files change."""
         day = day or UNDATED
         if day not in self._days:
             self._days[day] = Day(self, self.unsettled, day)
@@ -74,11 +80,13 @@ class Store(StoreFiles):
         return [entry for day in self._by_day for entry in self.day(day).pending]
 
     def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
+        """The parsed files of one dimension, or of all, in which case the overruled entries are marked first."""
         if dimension is None:  # routing asks for one, and needn't wait for all to be read
             self.overrule()
         return super().dimension_files(dimension)
 
     def filed(self, dimension: str | None = None) -> list[Entry]:
+        """The entries in mdbase, or in one dimension, with the overruled ones marked."""
         self.overrule()
         return super().filed(dimension)
 
@@ -89,7 +97,10 @@ class Store(StoreFiles):
         return [entry for file in self.dimension_files() for entry in file.expired()]
 
     def overrule(self) -> None:
-        """Take what a merge brought back out of force, so that no reader need know about merges."""
+        """Mark as deprecated, in memory only, the active entries that a merge brought back or left in dispute.
+
+        So other code needn't know about merges. It is worked out once, until a file changes.
+        """
         if self._judged:
             return
         self._judged = True
@@ -110,7 +121,7 @@ class Store(StoreFiles):
         return self._rivals
 
     def _inbox_lines(self) -> list[Entry]:
-        """Every line in the inbox's files, leftovers too: telling those apart takes mdbase, which is being judged."""
+        """Every line in the inbox's files, leftovers too. Telling those apart needs `overrule`, which calls this."""
         return [
             e for day in self._by_day for name in self.open_names(day) for e in self.raw_file(name).entries
         ]
@@ -133,5 +144,5 @@ class Store(StoreFiles):
         yield from (rivals.problem for rivals in self.questions())
 
     def entries(self) -> list[Entry]:
-        """Every thought, in the order that numbers repeats."""
+        """Every thought: filed, ignored, then pending. Repeats are in the order of capture, which numbers their ids."""
         return in_capture_order(self, [*self.filed(), *self.ignored(), *self.pending()])

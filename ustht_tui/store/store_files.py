@@ -1,4 +1,9 @@
-"""A `.ustht/` folder's files as last seen. Each is parsed when first needed, and again once it changes."""
+"""A `.ustht/` folder's files as last seen. Each is parsed when first needed, and again once it changes.
+
+`raw/` has the inbox, a few files for each day; a file's *role* says who writes it. An inbox file marked as
+*processed* holds *records*: lines that have been filed. `mdbase/` has the approved thoughts, by *dimension*
+(topic). *The skill* is the agent's own scripts, which write here too.
+"""
 
 from __future__ import annotations
 
@@ -70,7 +75,7 @@ class StoreFiles:
         return "/".join(path.parts[len(self.root.parts) :])
 
     def refresh(self, suspect: Iterable[Path] = ()) -> set[str]:
-        """Look at the folder again, and return the names of the files that differ."""
+        """Look at the folder again, and return the names of the files that differ. `suspect` ones always count."""
         if not vars(self).get("checkout"):  # `git init` may come later
             vars(self).pop("checkout", None)
         files: dict[str, Signature] = {}
@@ -135,7 +140,7 @@ class StoreFiles:
 
     @property
     def dialect(self) -> Dialect:
-        """The edition that the store is written in: that of its index's heading, else of most of its suffixes."""
+        """The store's language, English or Chinese: that of its index's heading, else of most recent inbox lines."""
         if self._dialect is None:
             index = self.document(INDEX).text
             named = [dialect for dialect in (CHINESE, ENGLISH) if dialect.index_heading[3:] in index]
@@ -168,6 +173,7 @@ class StoreFiles:
 
     @property
     def trail(self) -> Trail:
+        """The log of changes to thoughts, by which an old line that a merge brought back is recognised."""
         if not self._trail or self._trail.document is not self.document(TRAIL):
             self._trail = Trail(self.document(TRAIL))
         return self._trail
@@ -199,7 +205,7 @@ class StoreFiles:
         return [name for name in self.names_on(day, raw.AGENT, raw.OURS) if not self.is_processed(name)]
 
     def release(self, names: Iterable[str]) -> None:
-        """Free those of these raw files that are processed: no pane shows them, and they are most of a store."""
+        """Drop from memory those of these raw files that are processed: no pane shows them, and they are many."""
         for name in names:
             if name.startswith("raw/") and self.is_processed(name):
                 self._raw.pop(name, None)
@@ -234,7 +240,7 @@ class StoreFiles:
     def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
         """The parsed files of all dimensions, or of one.
 
-        That has two where a store mixes the flat layout with `details/`.
+        One dimension can have two files, where a store mixes the flat layout with `details/`.
         """
         return [self.dimension_file(n) for n in self._dimension_names if dimension in (None, dimension_of(n))]
 

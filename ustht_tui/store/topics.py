@@ -1,4 +1,8 @@
-"""What people write around the entries of a dimension file. `use eval` under `## Never do` is no advice."""
+"""The headings and prose around the entries of a dimension file.
+
+An entry's *topic* is the headings above it and its *lead-in*, a line such as "Avoid:". It can turn the meaning:
+`use eval` under `## Never do` is no advice.
+"""
 
 import re
 from collections.abc import Iterator
@@ -62,7 +66,11 @@ def _in_order(section: Section, leads: dict[int, str]) -> list[tuple[int, Entry 
 
 
 def _topic(heading: Heading, file: DimensionFile) -> str:
-    """What a heading says about its entries. A date, a backlog state or a starter title says nothing."""
+    """What a heading says about its entries, or "".
+
+    A date, a backlog state or a template's title says nothing. Nor does the file's own title, unless it is
+    negative.
+    """
     title = heading.title
     if (heading.state and file.dimension == BACKLOG) or title in UNDATED_TITLES:
         return ""

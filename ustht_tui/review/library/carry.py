@@ -17,7 +17,11 @@ def same_text(one: bytes | None, other: bytes | None) -> bool:
 
 
 def with_edit(reviewed: bytes | None, old: bytes | None, new: bytes | None) -> bytes | None:
-    """The reviewed contents, with the edit from `old` to `new` applied. None stands for no file."""
+    """The reviewed contents, with the edit from `old` to `new` applied. None stands for no file.
+
+    If the reviewed contents aren't `old`, only the parts of the edit that fit are applied, and no file is created
+    or deleted.
+    """
     if same_text(old, reviewed):
         return new
     if old is None or new is None or reviewed is None or same_text(new, reviewed):
@@ -30,7 +34,8 @@ def with_edit(reviewed: bytes | None, old: bytes | None, new: bytes | None) -> b
 def with_hunks(reviewed: bytes, hunks: list[Hunk]) -> bytes:
     """The reviewed contents, with the hunks that fit them applied.
 
-    A hunk that changes unreviewed lines is left out, and so are those lines where another hunk moves them.
+    A hunk whose old lines aren't in the reviewed contents is left out. If another hunk adds those lines elsewhere,
+    they are left out there too, so that moving unreviewed text doesn't approve it.
     """
     change = FileChange(Document(Path(), reviewed), "text")
     if not change.encoding.certain:

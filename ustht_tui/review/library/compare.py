@@ -1,4 +1,9 @@
-"""Comparing the watched files with their reviewed copies. Whoever lets it write holds the user's lock."""
+"""Comparing the watched files with their reviewed copies. Whoever lets it write holds the user's lock.
+
+A *reviewed copy* is a file as the person last accepted it; a file that differs from it *waits* for review. A *root*
+is a watched folder or file, and a *sparse* one is a repository of which only a few files are watched. Roots and
+files each have a row in a stored table. `real` is a path with its links resolved.
+"""
 
 import json
 import os
@@ -48,7 +53,8 @@ class Difference(NamedTuple):
 class Comparison:
     """Compares, as it is made, every surveyed file with its reviewed copy.
 
-    What is in a new root, and what git did, count as reviewed. With `write`, that is stored.
+    What is in a root that is seen for the first time, and what git did, count as reviewed. With `write`, the copies
+    and tables are updated accordingly.
     """
 
     def __init__(self, survey: Survey, *, write: bool) -> None:
@@ -102,7 +108,7 @@ class Comparison:
         return files
 
     def _find_differences(self, files: dict[Path, Watched]) -> None:
-        """Fill `differences`, and note in the table which contents wait."""
+        """Fill `differences`, and note each differing file's checksum in its row, for `_was_waiting`."""
         by_checkout: dict[tuple[str, Moves | None], list[Difference]] = defaultdict(list)
         # Support files come last, in case there is no room for all.
         for real in sorted(files, key=lambda real: real.suffix != ".md"):
@@ -117,7 +123,11 @@ class Comparison:
             self._files[str(difference.real)]["waits"] = str(checksum(difference.data))
 
     def _compare(self, real: Path, watched: Watched) -> Difference | None:
-        """Compare one file with its reviewed copy, taking a first copy if its root is new."""
+        """Compare one file with its reviewed copy, and return None if they agree or the file can't be read.
+
+        A first copy is taken if the root is new or the copy is damaged. The row's `alike` has the stamp at which
+        the two last agreed, so that neither is read again until one changes.
+        """
         row = self._files.setdefault(str(real), {})
         place = self._tables.place_of(real)
         is_new_root = watched.root not in self._roots and row.get("root") not in self._roots
@@ -162,7 +172,10 @@ class Comparison:
             disk.remove(copies.place_of(Path(name)))
 
     def _without_git(self, root: str, git: Moves, group: list[Difference]) -> list[Difference]:
-        """The differences that are left once git's changes are applied to the reviewed copies."""
+        """The differences that are left once git's changes are applied to the reviewed copies.
+
+        While a git command is under way that can't be told, so only those that were known before are returned.
+        """
         if git.is_at_work:
             self.git_is_at_work = True
             return list(filter(self._was_waiting, group))

@@ -55,6 +55,7 @@ class FileEdit(Change):
 
     @property
     def name(self) -> str:
+        """The row's title: a count for many files, a path from a skill's folder, a file name, or else the path."""
         if self.is_bulk:
             return say("changes.many_files", count=len(self.files), folder=self.place)
         if self.library_kind.edits_named_by_path:
@@ -82,6 +83,7 @@ class FileEdit(Change):
 
     @property
     def counts(self) -> tuple[int, int]:
+        """How many lines were added, and how many removed."""
         added, removed = self._added_and_removed
         return len(added), len(removed)
 
@@ -92,6 +94,7 @@ class FileEdit(Change):
 
     @cached_property
     def body(self) -> str:
+        """The main file's added lines, without frontmatter. If there are none, its removed lines."""
         old = _lines_after_frontmatter(self.main.reviewed.data)
         new = _lines_after_frontmatter(self.main.data)
         added = "\n".join(_lines_not_in(new, old)).strip()
@@ -99,6 +102,7 @@ class FileEdit(Change):
 
     @cached_property
     def line(self) -> int:
+        """The number of the main file's first line that differs from what was reviewed."""
         old = _lines_of(self.main.reviewed.data)
         for position, line in enumerate(_lines_of(self.main.data)):
             if position == len(old) or line != old[position]:

@@ -1,4 +1,8 @@
-"""Telling what git did to a file from what was edited, by the log of where HEAD has been."""
+"""Telling what git did to a file from what was edited, by the log of where HEAD has been.
+
+A file's *reviewed copy* has its contents as the person last accepted them. What git did is applied to that copy
+too, so that only edits are left to review. A *mark* is how far a checkout's log has been applied.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -55,7 +59,11 @@ class Moves:
     def _follow_file(
         self, path: Path, copy: Copy, data: bytes | None, moves: list[Move], at_commit: Versions
     ) -> Copy:
-        """One file's reviewed copy after these moves, and after a stash or a restore, which move nothing."""
+        """One file's reviewed copy after these moves of HEAD, and after a stash or a restore, which aren't in the log.
+
+        If git put the file back as in HEAD, the copy follows, and keeps its former contents as `shelved`. When a
+        stash brings those back, they count as reviewed again.
+        """
         head = self._moves[-1].new
         copy, reviewed = _after_moves(copy, moves, at_commit)
         if copy.is_whole and same_text(reviewed, data):
@@ -88,9 +96,11 @@ class Moves:
 
 
 def _after_moves(copy: Copy, moves: list[Move], at_commit: Versions) -> tuple[Copy, bytes | None]:
-    """Apply what checkouts, merges and the like did to a file. A commit doesn't make a waiting edit reviewed.
+    """Apply what checkouts, merges and the like did to a file.
 
-    Returns the copy and the reviewed contents, which may have grown too large for a copy to hold.
+    Committing an unreviewed edit doesn't make it reviewed: its checksum is noted as `committed`, and a later move
+    to those contents isn't applied. Returns the copy and the reviewed contents, which may have grown too large for
+    a copy to hold.
     """
     reviewed = copy.data
     for move in moves:

@@ -18,7 +18,10 @@ _MARKDOWN = (".md", ".mdc")
 
 
 def record_baselines(plan: Plan, settings: Settings) -> None:
-    """Save reviewed copies of the plan's files before it is applied, or a later first look would accept it."""
+    """Save reviewed copies of the plan's files as they are before it is applied.
+
+    A file's first copy is taken on trust, so one taken afterwards would accept the agent's edit unseen.
+    """
     drafts = os.path.realpath(drafts_folder(settings))
     try:
         Comparison(Survey(settings), write=True)

@@ -32,7 +32,10 @@ class Index:
         return [line for line in self._other_lines(memories) if line.strip()]
 
     def taking(self, other: "Index", memories: Collection[Path]) -> bytes | None:
-        """This index's contents, with the other's lines for these memories. If no more differs, the other's."""
+        """This index's contents, with its lines for these memories replaced by those that `other` has.
+
+        If the two differ in nothing else but blank lines, the other's contents are returned as they are.
+        """
         if self.apart_from(memories) == other.apart_from(memories):
             return other._data()
         lines = []

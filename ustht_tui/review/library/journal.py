@@ -1,4 +1,8 @@
-"""The journal for the library: what the person writes through it counts as reviewed, and an agent's waits."""
+"""The journal for the library: the person's changes count as reviewed, and an agent's wait for review.
+
+Each watched file has a *reviewed copy*: its contents as the person last accepted them. A file that differs from it
+*waits*. A change is *followed* if it is made to that copy too, so that it doesn't show as a difference.
+"""
 
 import os
 import zlib
@@ -41,6 +45,7 @@ class UserJournal(Journal):
     def apply(
         self, plan: Plan, stack: str = DONE, replaces: str | None = None, force: bool = False
     ) -> Record:
+        """Apply a plan: an agent's to the files alone, and the person's to their reviewed copies too."""
         with self.writing():
             if self._needs_review(plan, stack, replaces):
                 return self._apply_for_review(plan, stack, replaces, force)
@@ -52,7 +57,8 @@ class UserJournal(Journal):
     def _needs_review(self, plan: Plan, stack: str, replaces: str | None) -> bool:
         """Whether the plan is an agent's, or undoes or redoes an agent's.
 
-        An unlisted one never is: it follows from reviewed state, as a kept brief does.
+        A plan that goes on no undo stack needs no review: it only writes what follows from reviewed state, as when
+        a brief is brought up to date. Nor do the two lists of codes at the top of this file.
         """
         if stack == UNLISTED or _code_of(plan.summary, replaces) in (*_NOT_FOLLOWED, *_NEEDS_NO_REVIEW):
             return False
@@ -113,13 +119,16 @@ def _is_followed(summary: Message, replaces: str | None) -> bool:
 
 
 def _may_be_watched(real: Path, roots: dict[str, dict[str, object]]) -> bool:
-    """Whether a file is in a watched root. In a sparse one, only markdown can be watched."""
+    """Whether a file is in a watched folder. In a repository that is only partly watched, it must be markdown."""
     root = copies.root_of(real, roots)
     return root is not None and (not roots[root].get("sparse") or real.suffix in (".md", ".mdc"))
 
 
 def _update_copies(files: Sequence[FileRecord]) -> None:
-    """Apply the person's recorded edits to the reviewed copies. An edit that was waiting goes on waiting."""
+    """Apply the person's recorded edits to the reviewed copies. An agent's unreviewed edit stays unreviewed.
+
+    If a file with such an edit is deleted, its copy is set aside, and an undo that recreates the file restores it.
+    """
     roots = copies.read_table("roots")
     if not roots:
         return

@@ -1,4 +1,4 @@
-"""Finding the edits that wait in a project, and grouping their files into rows."""
+"""Finding the unreviewed edits to a project's library, and grouping their files into rows of the review list."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -43,7 +43,7 @@ def find_waiting_edits(survey: Survey, journal: Journal, *, write: bool) -> Wait
 def _indexed_rows(differences: list[Difference], project: Path) -> list[FileEdit]:
     """Make a row for each changed memory, with its own lines in its index.
 
-    An index has a row only if more has changed in it than the lines of memories that wait.
+    The index gets a row of its own only if more has changed in it than the lines of those memories.
     """
     by_index: dict[Path, dict[Path, Difference]] = defaultdict(dict)
     for difference in differences:
@@ -70,7 +70,7 @@ def _indexed_rows(differences: list[Difference], project: Path) -> list[FileEdit
 
 
 def _other_rows(differences: list[Difference], project: Path) -> list[FileEdit]:
-    """Make a row for each group of files, or a single row for all the groups of an installation."""
+    """Make a row for each group of files, or one row for all if so many changed alike that it is an installation."""
     by_folder: dict[tuple[str, str, str], list[list[Difference]]] = defaultdict(list)
     for files in _grouped_by_item(differences):
         main = files[0]

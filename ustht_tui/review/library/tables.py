@@ -1,4 +1,8 @@
-"""The tables of watched roots and files. They go by path, so they follow a project that was renamed or moved."""
+"""The stored tables of watched folders (roots), their files, and projects.
+
+Their keys are paths, so they must be corrected when a project is renamed or moved. So must the place of each file's
+*reviewed copy*, its contents as the person last accepted them.
+"""
 
 import os
 import time
@@ -51,7 +55,7 @@ class Tables:
             self._rename(name, f"{name}.moved-{time.time_ns()}")
 
     def _follow(self, folder: Path) -> None:
-        """Take over the rows of the place that this folder has left, if any, and record how to recognise it."""
+        """If this project was moved here, rename its old path in the tables. Then record how to recognise it."""
         name = str(folder)
         if name not in self._projects:
             former = self._former_name(folder)
@@ -65,7 +69,10 @@ class Tables:
                 copies.write_table("projects", self._projects)
 
     def _former_name(self, folder: Path) -> str | None:
-        """The place that this folder has left. A copy of a project that is still in its place has none."""
+        """The recorded path that this project was moved from, found by its inode or by most of its files.
+
+        None if it is new, or a copy of a project that is still in its place.
+        """
         inode = identity_of(folder)["inode"]
         same = [name for name, row in self._projects.items() if inode and row.get("inode") == inode]
         alike = [name for name, row in self._projects.items() if share_of_files_kept(folder, row) > 0.5]
@@ -102,7 +109,10 @@ class Tables:
             self._places.update(places)
 
     def _store(self, places: dict[str, Path]) -> None:
-        """Move the copies and write the tables, in an order that lets the next look finish after a kill."""
+        """Move the copies and write the tables, in an order that lets the next run finish after a kill.
+
+        `places` has, for each file's new path, where its copy is now.
+        """
         contents = {copies.place_of(Path(name)): read_bytes(place)[0] for name, place in places.items()}
         for place, data in contents.items():
             if data is None:
@@ -126,7 +136,10 @@ def _folders_of(project: Path) -> list[Path]:
 
 
 def _is_still_at(folder: Path, identity: dict[str, Any]) -> bool:
-    """Whether the folder is the recorded project. One sign is enough: in a new one, nothing would wait."""
+    """Whether the folder is still the recorded project, by its inode or by any of its files.
+
+    One sign is enough, because in a project taken for new, unreviewed edits would count as reviewed.
+    """
     if not identity.get("inode"):
         return os.path.isdir(folder)
     return has_inode(folder, identity) or share_of_files_kept(folder, identity) > 0

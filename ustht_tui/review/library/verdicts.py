@@ -1,4 +1,8 @@
-"""Keeping and reverting, as plans. Each refuses what is no longer as it was shown."""
+"""Keeping and reverting edits to the library, as plans. Each refuses what is no longer as it was shown.
+
+A file's *reviewed copy* has its contents as the person last accepted them. A memory is a file with a line in an
+*index*, and that line is kept or reverted with it.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -39,10 +39,12 @@ class Survey(Watchlist):
             kind.watch(self, settings)
 
     def watch(self, *paths: Path) -> None:
+        """Make each path a root, in which any file that is added to the survey counts."""
         for path in paths:
             self.roots[os.path.realpath(path)] = False
 
     def watch_sparsely(self, folder: Path) -> None:
+        """Make a repository a root in which only the files added with `may_be_sparse` count."""
         self.roots.setdefault(os.path.realpath(folder), True)
 
     def has_file(self, path: Path) -> bool:
@@ -51,6 +53,10 @@ class Survey(Watchlist):
     def add_file(
         self, kind: LibraryKind, path: Path, *, owner: Path | None = None, may_be_sparse: bool = False
     ) -> None:
+        """Add a file to the survey. One that no root covers becomes a root itself, or its own folder does.
+
+        `owner` is its index or its skill's main file. `may_be_sparse` lets a sparse root cover it.
+        """
         real = Path(os.path.realpath(path))
         root = root_of(real, self.roots)
         counts_in_sparse_root = may_be_sparse and real.name == path.name

@@ -4,8 +4,8 @@ from typing import Any
 
 # What the change did to the reviewed versions. Without this note, that is all that it did to mdbase.
 REVIEWED = "reviewed"
-LET_GO = "let_go"  # lost verdicts that are no longer to be named
-LOST_AGAIN = "lost_again"  # the reverse
+LET_GO = "let_go"  # decisions that a git reset undid, and that are no longer to be listed as lost
+LOST_AGAIN = "lost_again"  # those that an undo lists as lost again
 
 
 def for_undoing(notes: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,8 @@
-"""Which part of a change through ustht counts as reviewed: the person's does, and an agent's doesn't."""
+"""Which part of a change through ustht counts as reviewed: the person's does, and an agent's doesn't.
+
+The *ledger* holds the `Version`s of entries that the person has reviewed, and a *look* compares mdbase with it;
+what differs *waits* for review. *Lost* verdicts are the person's decisions that a git reset undid.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,10 +23,13 @@ from ustht_tui.store.store import Store
 
 @contextmanager
 def agents_change(reviewer: Reviewer, plan: Plan) -> Iterator[None]:
-    """Around applying an agent's plan. It is left to wait, and the plan says so."""
+    """A context for applying an agent's plan, which is left unreviewed and gets a notice of that.
+
+    Refuses a plan that changes no file, since that can only be a review, which is the person's to give.
+    """
     if not plan.changes:
         raise Refusal("reviewed.persons_only")
-    reviewer.look()  # so that a first look comes before the change
+    reviewer.look()  # the first look accepts all of mdbase, so it must come before the change
     plan.notes[REVIEWED] = Delta().to_json()
     yield
     _say_if_waiting(reviewer, plan)
@@ -30,7 +37,11 @@ def agents_change(reviewer: Reviewer, plan: Plan) -> Iterator[None]:
 
 @contextmanager
 def persons_change(reviewer: Reviewer, plan: Plan, request: Request | None) -> Iterator[None]:
-    """Around applying the person's plan. `request` is the typed command that an agent is running for them."""
+    """A context for applying the person's plan, after which the ledger has its changes as reviewed.
+
+    `request` is the typed command that an agent is running for them. Then thoughts that the person couldn't have
+    known of when typing it stay unreviewed.
+    """
     with reviewer.looking() as look:
         changes = _dimension_changes(reviewer.store, plan)
         if not request and REVIEWED not in plan.notes and reviewer.can_take_copies(look, changes):
@@ -49,7 +60,7 @@ def persons_change(reviewer: Reviewer, plan: Plan, request: Request | None) -> I
 
 
 def _lost_afterwards(store: Store, look: Look, plan: Plan) -> dict[str, Delta]:
-    """The lost verdicts of this branch, if the plan lets some go or takes that back."""
+    """This branch's lost verdicts after a plan that dismisses some, or undoes that. Empty for any other plan."""
     if not store.checkout or plan.notes.keys().isdisjoint((LET_GO, LOST_AGAIN)):
         return {}
     branch = current_branch(store.checkout.top)
@@ -66,7 +77,7 @@ def _noted(plan: Plan, name: str) -> Delta:
 
 
 def imagined_look(store: Store, after: Store, persons_plan: Plan | None) -> Look:
-    """What would wait once a plan has made `after` of the store. It writes nothing."""
+    """What would be unreviewed if the store were `after`, counting the person's plan as reviewed. Writes nothing."""
     look = Reviewer(store, write=False).look()
     if persons_plan:
         look.ledger.apply(_reviewed_part(store, look, persons_plan, None))

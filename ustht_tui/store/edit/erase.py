@@ -23,7 +23,10 @@ _REWORDINGS = ("thoughts.edited", "shaping.restated", "shaping.was_split")
 
 
 def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
-    """Remove every entry with one of the wordings. `earlier` ones go only from export, which may predate an edit."""
+    """Remove every entry with one of the wordings, and have the undo history cleared.
+
+    `earlier` are what those thoughts read before an edit. They go only from `export/`, which may predate the edit.
+    """
     edits = StoreEdit(store, Message("thoughts.already"))
     copies = 0
     in_raw = (entry for name in store.files if is_raw_file(name) for entry in store.raw_file(name).entries)
@@ -55,14 +58,14 @@ def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
 def _drop_original(edits: StoreEdit, entry: Entry) -> None:
     """Keep a restated entry, without the original words beside it."""
     shape = entry.shape._replace(original=None)
-    if entry.in_mdbase:  # its raw record is met on its own
+    if entry.in_mdbase:  # the caller comes to its line in `raw/` separately
         edits.rewrite(entry, filed.with_text(edits.lines_of(entry), entry.text, shape))
     else:
         reword(edits, entry, [entry.text], shape)
 
 
 def _reads(entry: Entry, wordings: set[str]) -> bool:
-    """Whether the entry has one of the wordings, perhaps with a suffix left in its text."""
+    """Whether the entry has one of the wordings, perhaps with a `| suggested-dim:` ending left in its text."""
     return entry.text in wordings or raw.split_suffix(entry.text)[0] in wordings
 
 
@@ -87,7 +90,7 @@ def _exported(store: Store) -> Iterator[DimensionFile]:
 
 
 def earlier_wordings(store: Store, wordings: set[str]) -> set[str]:
-    """What these thoughts read before the edits that the history remembers, unless another reads so now."""
+    """The wordings that these thoughts had before the edits in the undo history, except any that an entry has now."""
     known = set(wordings)
     for path in reversed(store.journal.history.stack(DONE, UNDONE, CAPTURED)):
         try:

@@ -164,7 +164,7 @@ def with_table(lines: list[str], counts: dict[str, int], dialect: Dialect) -> li
 
 
 def _count_cell(cell: str, count: int, dialect: Dialect) -> str:
-    """A cell with the new count. Where it describes the dimension instead, the words stay and the count joins them."""
+    """A table cell with the new count. If it holds a description instead, the count is added after it in brackets."""
     if _COUNT.search(cell):
         return _COUNT.sub(str(count), cell, count=1)
     if not cell.strip("-—"):

@@ -70,6 +70,7 @@ def _takes_entries(section: Section) -> bool:
 
 
 def _place_of(section: Section, file: DimensionFile) -> Place:
+    """A section's backlog state and date. Outside the backlog the state is None."""
     if file.dimension == BACKLOG:
         return (section.context.state, section.context.date)
     return (None, section.context.date)

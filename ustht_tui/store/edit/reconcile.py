@@ -1,4 +1,4 @@
-"""Making one entry again of those that a merge made of a thought."""
+"""Resolving *rivals*: the several entries that a git merge made of one thought."""
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
@@ -11,11 +11,11 @@ from ustht_tui.store.store import Store
 
 
 def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
-    """Remove the rivals of `kept`."""
+    """Remove the rivals of `kept`, and the filed inbox lines of their other wordings."""
     for entry in rivals.entries:
         if entry is not kept:
             edits.remove(entry)
-    # Or the raw line of a wording that lost would pass for a lost thought.
+    # Left there, the inbox line of a rejected wording would be reported as a thought that went missing.
     lost = {entry.key for entry in rivals.entries if entry.text != kept.text}
     for date in {date for date, _ in lost}:
         for record in edits.store.records(date):
@@ -39,7 +39,8 @@ def answer(store: Store, rivals: Rivals, kept: Entry | None) -> Plan:
     edits.change(kept.block.name).insert(
         kept.start + kept.length, [f"<!-- kept after a merge, {stamps.today()} -->"]
     )
-    # Not as a step to the kept one: of two opposite answers, the one merged last would win unasked.
+    # Log the others as declined, not as changed into the kept one. If two people answered differently,
+    # the answer merged last would otherwise win unasked.
     for entry in rivals.choices:
         if entry is not kept:
             edits.note_step(entry, entry.text, DECLINED)

@@ -289,7 +289,7 @@ class StoreEdit:
         return copies[-1]
 
     def pass_on_shape(self, entry: Entry, copy: Entry) -> None:
-        """Give the skill's copy the line's scope and original, which it may have filed too early to have."""
+        """Give the copy in mdbase the inbox line's scope and original, which the skill may have filed it without."""
         if entry.shape not in (PLAIN, copy.shape):
             self.rewrite(copy, filed.with_text(self.lines_of(copy), copy.text, entry.shape))
 

@@ -17,7 +17,11 @@ from ustht_tui.store.store import Store
 
 
 def reverse(store: Store, record: Record, summary: Message) -> Plan:
-    """Plan the undoing of a recorded change. Raises Conflict if a line that it needs has changed."""
+    """Plan the undoing of a recorded change. Raises Conflict if a line that it needs has changed.
+
+    The index is put back only if it and the dimension files are as the change left them, and is otherwise
+    recomputed. The `.gitignore` files that the change added to keep the inbox private stay.
+    """
     edits = StoreEdit(store, summary)
     files = {store.name_of(file.path): file.reversed() for file in record.files}
     if record.notes.get(sharing.KEEPS_GUARDS):
@@ -46,12 +50,15 @@ def reverse(store: Store, record: Record, summary: Message) -> Plan:
 
 
 def _replay_entries(edits: StoreEdit, name: str, file: FileRecord) -> None:
-    """Replay a change to a file of entries, and note the thoughts that it touches."""
+    """Replay a change to a file of entries, and note the thoughts that it touches.
+
+    A conflict in a record file, which only keeps the inbox lines of approved thoughts, is ignored.
+    """
     is_record = is_raw_file(name) and raw.read_name(name).role == raw.RECORD
     try:
         replay(edits.plan, file, edits.store.document(name))
     except Conflict:
-        if not is_record:  # someone tidied raw/; the thought itself decides
+        if not is_record:  # someone may have tidied raw/, which needn't stop the undo
             raise
     else:
         edits.change(name)
@@ -68,7 +75,11 @@ def _has_marker(file: FileRecord, side: str) -> bool:
 
 
 def _replayed_in_place(edits: StoreEdit, name: str, file: FileRecord) -> bool:
-    """Try to put lines back where they were. Only our own files take them, and not once sorted in."""
+    """Try to undo a change in the inbox file itself, and say whether that worked.
+
+    The file must be ustht's own and not the agent's. If it is or was marked as processed, it must be unchanged
+    since.
+    """
     store = edits.store
     if raw.read_name(name).role != raw.OURS:
         return False
@@ -83,7 +94,11 @@ def _replayed_in_place(edits: StoreEdit, name: str, file: FileRecord) -> bool:
 
 
 def _redirect(edits: StoreEdit, name: str, file: FileRecord, taken: set[Entry]) -> None:
-    """Undo a change to an inbox file by other files: lines return through our own, and leave from wherever they are."""
+    """Undo a change to an inbox file that can't be edited in place. `file` is already reversed.
+
+    Lines that come back are appended to ustht's own file for the day. Lines that go are removed from whichever file
+    has them now, and added to `taken` so that none is removed twice.
+    """
     store = edits.store
     pending: dict[LineKey, list[Entry]] = {}
     for entry in store.day(raw.read_name(name).day).pending:

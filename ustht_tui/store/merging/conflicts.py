@@ -73,7 +73,11 @@ def both_sides(document: Document) -> list[str] | None:
 
 
 def _joined(ours: list[str], theirs: list[str]) -> list[str]:
-    """Join two sides, so that each line stays under its own heading, and none under the other's processed marker."""
+    """Join the two sides of a conflict, so that each line stays under its own heading.
+
+    The `<!-- processed -->` marker is kept only if both sides have it, or the other's new lines would count as
+    filed.
+    """
     if any(map(raw.is_marker, ours)) and any(map(raw.is_marker, theirs)):
         theirs = [line for line in theirs if not raw.is_marker(line)]
     else:

@@ -69,6 +69,7 @@ def level_of(store: StoreFiles) -> str:
 
 
 def plan_share(store: StoreFiles, level: str) -> Plan:
+    """Plan to set what git sees: `all`, only what is `approved`, or `none`."""
     plan = Plan(Message(SAYINGS[level]))
     set_level(store, plan, level)
     return plan
@@ -140,7 +141,7 @@ def keep_private(store: StoreFiles, plan: Plan) -> None:
 
 
 def still_tracked(store: StoreFiles, tracked: set[Path], base: Path) -> Message:
-    """The notice that says how to make git let go of these files, from the folder `base`."""
+    """The notice that says how to make git stop tracking these files, with paths relative to the folder `base`."""
     hidden = {store.root / store.name_of(path).split("/")[0] for path in tracked}
     if store.root / DEFINE in tracked:
         hidden = {store.root}
@@ -155,6 +156,7 @@ def lacks_attributes(store: StoreFiles) -> bool:
 
 
 def add_attributes(store: StoreFiles, plan: Plan) -> None:
+    """Have git merge the store's files by keeping both sides' lines, unless a way to merge is already set."""
     if lacks_attributes(store):
         lines = [_ATTRIBUTES_TITLE, *(f"{pattern} {UNION}" for pattern in _MERGED)]
         plan.edit(store.document(ATTRIBUTES)).append(lines)

@@ -31,7 +31,7 @@ _PLAIN = {
 
 
 def shared_name(store: StoreFiles, day: str, role: int) -> str:
-    """The day's usual file for this role."""
+    """The day's usual file for this role. If that is our inbox file and can't take lines, the next numbered one."""
     name = _PLAIN[role].format(day=day)
     numbers = count(2)
     while role == raw.OURS and name in store.files and not _takes_lines(store, name):
@@ -57,7 +57,7 @@ def _new_number(checkout: Checkout) -> int:
 
 
 def _takes_lines(store: StoreFiles, name: str) -> bool:
-    """Whether lines can be appended to an existing file: it is open, readable and free of conflicts."""
+    """Whether lines can be appended to an existing file: it is readable, has no conflict and isn't processed."""
     if raw.read_name(name).role == raw.OURS and store.is_processed(name):
         return False
     document = store.document(name)
