@@ -31,10 +31,13 @@ SMALL_TALK = """
 A_TASK = """
     config.places config.settings features.conversations.draft features.conversations.relevant
     features.recall.index features.recall.queries files.document files.encoding messages messages.catalog*
-    library library.interface library.kinds library.privacy library.*.kind library.cards library.instructions
-    library.memory library.skills store store.format store.format.stamps
+    library library.privacy store store.format store.format.stamps
     text text.display text.invisible text.lexicon text.nearest text.patterns text.ranking text.secrets text.terms
     text.tokens text.typed text.words
+"""
+A_MEMORY = """
+    library.interface library.kinds library.*.kind library.cards library.instructions library.memory library.skills
+    review review.library review.library.copies review.library.waiting
 """
 LIST_MODULES = "import sys; from ustht_tui.__main__ import main; main(); print(*sys.modules, file=sys.stderr)"
 
@@ -88,6 +91,26 @@ def test_a_task_imports_only_these_besides(project):
     modules, reply = imported(warm(started(project)), "Why are the invoice exports off?")
     assert unlisted(modules, EVERY_EVENT, SMALL_TALK, A_TASK) == []
     assert "whole cents" in reply
+
+
+def test_telling_a_memory_imports_only_these_besides(project):
+    project.ok(
+        "memory", "new", "exports", "--type", "project", "--text", "Invoice exports go to the tax office"
+    )
+    project.ok("changes")
+    modules, reply = imported(warm(started(project)), "Why are the invoice exports off?")
+    assert unlisted(modules, EVERY_EVENT, SMALL_TALK, A_TASK, A_MEMORY) == []
+    assert "tax office" in reply and "(~/.claude/projects/" in reply and "copy" not in modules
+
+
+def test_a_secret_in_a_memorys_path_is_masked(project, tmp_path, monkeypatch):
+    key = "ghp_" + "a1B2c3D4e5F6" * 3
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / key))
+    project.ok(
+        "memory", "new", "exports", "--type", "project", "--text", "Invoice exports go to the tax office"
+    )
+    reply = started(project).hears("Why are the invoice exports off?")
+    assert "/ghp…e5F6/projects/" in reply and key not in reply
 
 
 def test_a_verdict_is_told(project, agent):

@@ -16,6 +16,7 @@ The last three are optional, and count if `Agent.parts` lists them.
 from __future__ import annotations
 
 import os
+from functools import cache
 from importlib import import_module
 
 from ustht_tui.agents.fields import Record, path_in_variable
@@ -144,9 +145,7 @@ class Agent:
 
     @property
     def home(self) -> Path:
-        from pathlib import Path
-
-        return Path(self.home_path)
+        return _as_path(self.home_path)
 
     @property
     def rules_in_one_file(self) -> bool:
@@ -201,3 +200,11 @@ class Agent:
 
     def _part(self, name: str) -> Any:
         return import_module(f"{type(self).__module__}.{name}")
+
+
+@cache
+def _as_path(folder: str) -> Path:
+    """Cached, because a hook asks for an agent's home once for each memory."""
+    from pathlib import Path
+
+    return Path(folder)

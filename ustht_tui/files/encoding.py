@@ -8,9 +8,11 @@ import codecs
 import re
 from typing import NamedTuple
 
+from ustht_tui.text.patterns import regex
+
 NAMES = ("utf-8", "utf-16-le", "utf-16-be", "gb18030")
-_STRAY = re.compile("[\udc80-\udcff]")
-_STRAY_RUN = re.compile("(?:[\udc80-\udcff].?){4}")  # too dense for accents: another script's encoding
+_STRAY = regex("[\udc80-\udcff]")
+_STRAY_RUN = regex("(?:[\udc80-\udcff].?){4}")  # too dense for accents: another script's encoding
 _LAST_EVERYDAY_ROW = 0xD7  # of GB 2312; the rarer characters after it look like pairs of accented letters
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 

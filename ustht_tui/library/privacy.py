@@ -59,4 +59,6 @@ def tool_of_personal_file(path: Path, project: Path) -> str | None:
 
 def is_below(path: Path, folder: Path) -> bool:
     """Whether the path is in the folder, or in the one that it links to."""
+    if str(path).startswith(f"{folder}/"):  # the usual case, and much faster: a hook asks of every memory
+        return True
     return path.is_relative_to(folder) or path.is_relative_to(os.path.realpath(folder))

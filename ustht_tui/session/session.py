@@ -12,7 +12,6 @@ from ustht_tui.files.history import CAPTURED, DONE
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.review.library.journal import UserJournal
 from ustht_tui.session.location import Location
 
 if TYPE_CHECKING:
@@ -104,6 +103,8 @@ class Session(Location):
     @cached_property
     def user_journal(self) -> Journal:
         """The journal of changes outside the store."""
+        from ustht_tui.review.library.journal import UserJournal  # `add` does without
+
         return UserJournal(self.state, self.settings, lambda: self.agent)
 
     @property

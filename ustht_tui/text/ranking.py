@@ -119,13 +119,16 @@ def _quoted(term: str) -> str:
 
 
 @cache
-def _chatter() -> frozenset[str]:
-    return frozenset(terms(" ".join(listed("chatter"))))
+def _chatter(in_ascii: bool) -> frozenset[str]:
+    """The terms of small talk, in English or in Chinese. Apart, since the Chinese ones are slow to make."""
+    return frozenset(terms(" ".join(word for word in listed("chatter") if word.isascii() == in_ascii)))
 
 
 def subject_of(prompt: str) -> list[str]:
     """The terms that say what a prompt is about. "ok, go on" has none."""
-    return [term for term in _query_terms(prompt) if term not in _chatter() and not term.isdigit()]
+    return [
+        term for term in _query_terms(prompt) if term not in _chatter(term.isascii()) and not term.isdigit()
+    ]
 
 
 def bears_on(subject: Sequence[str], text: str) -> bool:

@@ -6,12 +6,12 @@ from rich.text import Text
 
 from ustht_tui.commands.actions import ACTIONS
 from ustht_tui.messages import Message, say
-from ustht_tui.store.edit.capture import SORTIN_HINT_AFTER
 from ustht_tui.store.format import stamps
 from ustht_tui.tui import styled
 from ustht_tui.tui.host import Host
 
 _TITLE_WIDTH = len(" ustht · ")
+_SORTIN_HINT_AFTER = 5  # pending thoughts in one day
 
 
 def header(app: Host, width: int) -> Text:
@@ -113,7 +113,7 @@ def standing_advice(app: Host) -> Text:
     if app.session.readonly:
         return Text()
     busiest_day = max((len(entries) for _, entries in app.inbox.parts()), default=0)
-    if busiest_day > SORTIN_HINT_AFTER and app.pane is app.inbox:
+    if busiest_day > _SORTIN_HINT_AFTER and app.pane is app.inbox:
         return styled.text(Message("app.suggest_sortin", count=busiest_day, key=label("sortin")), "muted")
     if app.agent_sync and app.agent_sync.to_set_up:
         title = app.agent_sync.to_set_up.title

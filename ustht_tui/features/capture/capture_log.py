@@ -23,8 +23,11 @@ def heard_already(read_store: Callable[[], Store], log: HookLog, text: str) -> E
 
     The store is read only if the log knows the words.
     """
+    captured = log.heard()
+    if not captured:
+        return None
     checksum = gist_checksum(text)
-    records = [heard for heard in log.heard() if heard.gist == checksum]
+    records = [heard for heard in captured if heard.gist == checksum]
     if not records:
         return None
     return _entry_for(read_store(), records[-1])

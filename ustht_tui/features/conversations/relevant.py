@@ -67,7 +67,4 @@ def _line(hit: Recalled) -> str:
     """An entry in full; of a card or a memory, its summary and its file."""
     if hit.source == "mdbase":
         return with_topic(hit.topic, hit.text)
-    from ustht_tui.files.diff import short_path
-    from ustht_tui.text.secrets import for_agents
-
-    return f"[{hit.source}] {hit.text[:MAX_LINE]} ({for_agents(short_path(hit.path, None))})"
+    return f"[{hit.source}] {hit.text[:MAX_LINE]} ({hit.told_path})"

@@ -41,7 +41,11 @@ def recall_for_task(session: Session, arguments: Namespace) -> Result:
         lines = [say("upkeep.nothing_fits")]
     else:
         lines = [say("upkeep.no_match", query=text)]
-    return Result(lines, items=[hit._asdict() for hit in shown], data={"query": text})
+    return Result(lines, items=[_as_json(hit) for hit in shown], data={"query": text})
+
+
+def _as_json(hit: Recalled) -> dict[str, object]:
+    return {name: value for name, value in hit._asdict().items() if name != "told_path"}
 
 
 def _within(tokens: int, hits: list[Recalled], project: Path) -> list[Recalled]:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"5 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"6 {__version__}".encode()) >> 1
 _FILE = "recall.sqlite"
 _BUSY_SECONDS = 1  # for SQLite's own locks, which are held for one query or one commit
 _REBUILD_SECONDS = 20  # for another process's rebuild; Claude Code gives a prompt hook 30
@@ -43,7 +43,7 @@ _TABLES = (
     "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
     "CREATE TABLE vectors(number INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
     "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin, "
-    "told, globs, reviewed)",
+    "told, globs, reviewed, told_path)",
     "CREATE INDEX rows_with_globs ON rows(source) WHERE globs IS NOT NULL",
     "CREATE INDEX unreviewed_rows ON rows(source) WHERE NOT reviewed",
     "CREATE INDEX rows_by_number ON rows(number)",
@@ -170,7 +170,7 @@ class Index:
         kept = [row for row in rows if row.wording in numbers]
         database.execute("DELETE FROM rows WHERE source = ?", (source,))
         database.executemany(
-            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (_columns(source, numbers[row.wording], row) for row in kept),
         )
         watched = os.fsencode("\0".join(paths))
@@ -240,7 +240,17 @@ def _update_wordings(database: sqlite3.Connection, source: str, rows: list[Row])
 
 def _columns(source: str, number: int, row: Row) -> tuple[object, ...]:
     """A row as the table `rows` has it."""
-    return (source, number, row.id, row.text, os.fsencode(row.path), row.line, *row.details, row.reviewed)
+    path = os.fsencode(row.path)
+    told_path = b"" if source == "mdbase" else _told_path(row.path).encode(errors="surrogateescape")
+    return (source, number, row.id, row.text, path, row.line, *row.details, row.reviewed, told_path)
+
+
+def _told_path(path: str) -> str:
+    """A file's path as an agent is told it. It is stored because looking for secrets is slow to start."""
+    from ustht_tui.files.diff import short_path
+    from ustht_tui.text.secrets import for_agents
+
+    return for_agents(short_path(Path(path), None))
 
 
 def _version(rows: list[Row]) -> str:

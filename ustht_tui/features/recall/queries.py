@@ -39,6 +39,7 @@ class Recalled(NamedTuple):
     dimension: str | None = None
     bare: str = ""  # of an entry, whose `text` ends in its scope: the wording alone
     reviewed: bool = True
+    told_path: str = ""  # of a card, memory or rule: its path from the home folder, with secrets masked
 
 
 class InForce(NamedTuple):
@@ -197,12 +198,13 @@ class _Search:
         self, database: sqlite3.Connection, number: int, score: float, hidden_rows: str
     ) -> Recalled | None:
         """The first row with this wording, unless it is too weak a match or its file waits for review."""
-        wording, source, id, text, told, stored_path, line, topic, dimension, reviewed = database.execute(
-            "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed "
+        row = database.execute(
+            "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed, told_path "
             f"FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
             "ORDER BY reviewed DESC, rows.rowid",
             (number,),
         ).fetchone()
+        wording, source, id, text, told, stored_path, line, topic, dimension, reviewed, told_path = row
         if source != "mdbase":
             text = _with_excerpt(text, wording, self._subject)
         if self._query.strict and not self._is_clear(f"{topic}\n{text}", score):
@@ -213,8 +215,10 @@ class _Search:
 
             if is_waiting(path, self._settings.project):
                 return None
+        told_path = told_path.decode(errors="surrogateescape")
+        score = round(score, 3)
         return Recalled(
-            source, id, told or text, path, line, round(score, 3), topic, dimension, text, bool(reviewed)
+            source, id, told or text, path, line, score, topic, dimension, text, bool(reviewed), told_path
         )
 
     def _is_clear(self, text: str, score: float) -> bool:
@@ -225,6 +229,8 @@ class _Search:
 def _with_excerpt(about: str, wording: str, subject: list[str]) -> str:
     """Add the line of the body that has most of the subject's terms that the name and description lack."""
     missing = set(subject).difference(terms(about))
+    if not missing:
+        return about
     lines = [line.strip()[:_EXCERPT] for line in wording.split("\n")[_HEAD_LINES:]]
     best = max(lines, key=lambda line: len(missing.intersection(terms(line))), default="")
     if missing.intersection(terms(best)):

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ustht_tui.config.places import state_folder
-from ustht_tui.files import disk
 from ustht_tui.files.document import checksum, read_bytes
 from ustht_tui.messages import Refusal
 
@@ -75,6 +74,8 @@ def load(place: Path) -> Copy | None:
 
 def save(place: Path, data: bytes) -> None:
     """Write a copy or a table, which only the user can read."""
+    from ustht_tui.files import disk
+
     if not place.parent.is_dir():
         folder().mkdir(parents=True, exist_ok=True, mode=0o700)
         place.parent.mkdir(exist_ok=True, mode=0o700)

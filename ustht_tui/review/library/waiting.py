@@ -4,9 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ustht_tui.files import disk
 from ustht_tui.files.document import checksum, read_bytes
-from ustht_tui.files.git import find_checkout
 from ustht_tui.messages import Refusal
 from ustht_tui.review.library import copies
 from ustht_tui.review.library.copies import Copy
@@ -24,6 +22,7 @@ def is_waiting(path: Path, project: Path | None = None) -> bool:
         return False
     if (copies.load(copies.place_of(real)) or Copy()).checksum == checksum(data):
         return False
+    from ustht_tui.files.git import find_checkout
     from ustht_tui.review.library.tables import Tables
 
     tables = Tables(project or real.parent, write=False)
@@ -50,6 +49,8 @@ def forget_text(is_in: Callable[[bytes | None], bool]) -> None:
 
     A copy keeps its checksum, so that an edit to its file still shows.
     """
+    from ustht_tui.files import disk
+
     for subfolder in ("copies", "aside"):
         for name in disk.names_in(copies.folder() / subfolder):
             place = copies.folder() / subfolder / name

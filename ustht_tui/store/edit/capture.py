@@ -16,7 +16,6 @@ from ustht_tui.store.format.shape import spell
 from ustht_tui.store.merging import sharing
 from ustht_tui.store.store import Store
 
-SORTIN_HINT_AFTER = 5  # pending thoughts in one day
 COMMAND_PREFIXES = ("/ustht", "/user-thoughts", "$ustht")
 FOLDERS = ("raw", "ignored", "export")
 

@@ -20,10 +20,11 @@ from ustht_tui.store.format.names import BACKLOG
 from ustht_tui.store.format.stamps import find_date
 from ustht_tui.text import markdown
 from ustht_tui.text.display import fold
+from ustht_tui.text.patterns import regex
 
 DEPRECATED = "<!-- deprecated -->"
-_DEPRECATED = re.compile(r"<!--\s*deprecated\b[^>]{0,80}-->", re.IGNORECASE)
-_BEFORE_HEADING = re.compile(rf"\n(?={markdown.HEADING_MARK})")
+_DEPRECATED = regex(r"<!--\s*deprecated\b[^>]{0,80}-->", re.IGNORECASE)
+_BEFORE_HEADING = regex(rf"\n(?={markdown.HEADING_MARK})")
 _MAX_TITLE = 200  # folding a long run of combining marks takes quadratic time
 _STATE_WORDS = {
     **{fold(title): state for dialect in DIALECTS.values() for state, title in dialect.backlog.items()},

@@ -10,10 +10,11 @@ from ustht_tui.store.format.raw import split_suffix
 from ustht_tui.store.format.shape import PLAIN, Shape
 from ustht_tui.store.format.stamps import Stamp, take_stamp
 from ustht_tui.text import markdown
+from ustht_tui.text.patterns import regex
 
-_CHECKBOX = re.compile(r"\[([ xX])\]\s+")
-_SOURCE = re.compile(r"\[(?:source|来源)\s?[:：]\s?([^\n]{1,500}?)\](?!\()\s+")
-_NOTE = re.compile(r"<!--\s*(deprecated|superseded|done)\b\s*([\d/.-]*)\s*(?:by\s+(\S+)\s*)?-->")
+_CHECKBOX = regex(r"\[([ xX])\]\s+")
+_SOURCE = regex(r"\[(?:source|来源)\s?[:：]\s?([^\n]{1,500}?)\](?!\()\s+")
+_NOTE = regex(r"<!--\s*(deprecated|superseded|done)\b\s*([\d/.-]*)\s*(?:by\s+(\S+)\s*)?-->")
 # Around wording that would otherwise be read as one of the marks.
 _OPEN = "<!-- verbatim -->"
 _CLOSE = "<!-- /verbatim -->"

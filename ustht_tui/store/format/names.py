@@ -1,16 +1,16 @@
 """Dimension names. They become paths, so the rules are strict."""
 
-import re
 from functools import lru_cache
 
 from ustht_tui.messages import Refusal
 from ustht_tui.text.display import fold
+from ustht_tui.text.patterns import regex
 
 BACKLOG = "backlog"
 GENERAL = "general"
 STANDARD = ("rules", "plans", "dev-stack", "ui/outline", "ui/details", GENERAL, BACKLOG)
 _RESERVED = {"raw", "ignored", "export", "define", "readme-ai"}
-_SEGMENT = re.compile(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?")
+_SEGMENT = regex(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?")
 _MAX_LENGTH = 64
 
 

@@ -14,13 +14,14 @@ from ustht_tui.store.format.dialect import DIALECTS, Dialect
 from ustht_tui.store.format.names import GENERAL, valid_name
 from ustht_tui.store.format.stamps import find_date, is_iso_date, read_stamp, take_stamp
 from ustht_tui.text import markdown
+from ustht_tui.text.patterns import regex
 
-_MARKER = re.compile(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
-_SUFFIX = re.compile(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
+_MARKER = regex(r"\s*<!--\s*processed\s*-->\s*", re.IGNORECASE)
+_SUFFIX = regex(r"\s*(?:suggested[-_ ]dim|待归入)\s*[:：]", re.IGNORECASE)
 _ISO_LENGTH = len("2026-06-01")
 _REASON_WINDOW = 40  # characters at a line's end
 _FRONTMATTER_ENDS = {"---": ("---", "..."), "+++": ("+++",)}
-_FRONTMATTER_KEY = re.compile(r"[\w\"'][^:=]{0,100}[:=]")
+_FRONTMATTER_KEY = regex(r"[\w\"'][^:=]{0,100}[:=]")
 _STRAYS = {"prose": "stray_line", "table": "stray_line", "code": "stray_line", "unclosed": "unclosed"}
 
 

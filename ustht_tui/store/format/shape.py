@@ -7,11 +7,12 @@ import re
 from typing import NamedTuple
 
 from ustht_tui.store.format.stamps import find_date
+from ustht_tui.text.patterns import regex
 
 _OPENING = "<!-- ustht:"
 UNTIL = f"{_OPENING}until"
 _NAMES = "(paths|until|original|lines|escaped)"
-_MARK = re.compile(rf"{_OPENING}{_NAMES}(?: (.*?))? ?-->")
+_MARK = regex(rf"{_OPENING}{_NAMES}(?: (.*?))? ?-->")
 _BREAK = "⏎"
 # What would end a comment or a line, or pass for one of our own signs. Patterns compile on first use.
 _UNSAFE = rf"[{_BREAK}\r\v\f\x1c-\x1e\x85\u2028\u2029]|&(?=#\d+;)"

@@ -1,15 +1,15 @@
 """Cutting a store's file into the spans that are entries, and those that are code, comments or prose."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
 from ustht_tui.text.markdown import BLANKS, FENCE, HEADING, TYPED_BULLET, closing_line, indent_of, is_rule
+from ustht_tui.text.patterns import regex
 
 Kind = Literal["item", "heading", "prose", "table", "code", "comment", "conflict", "unclosed"]
 
-_TIMED = re.compile(r"\s*(?:- )?[\[【]\d\d?[:：]\d\d[\]】]")
-_CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
+_TIMED = regex(r"\s*(?:- )?[\[【]\d\d?[:：]\d\d[\]】]")
+_CONFLICT = regex(r"(?:<{7}|>{7}|\|{7})(?: |$)")
 
 
 def is_conflict(line: str) -> bool:
