@@ -2,6 +2,9 @@
 
 Each kind subclasses `LibraryKind` in the `kind.py` of its own folder, and is listed in `library/kinds.py`.
 Every start imports those files, so a method imports what it needs when it is called.
+
+To *watch* a file is to hold an agent's edit to it for the person's review. To *promote* a text, such as a recorded
+decision, is to make an item of it. An item is *aside* if it is listed for the person, but never given to agents.
 """
 
 from __future__ import annotations
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Watchlist(ABC):
-    """What a kind tells where its files are, so that an agent's edit to one waits for review."""
+    """Collects the folders and files of each kind in which an agent's edits are to be reviewed by the person."""
 
     @abstractmethod
     def watch(self, *paths: Path) -> None:
@@ -27,7 +30,7 @@ class Watchlist(ABC):
 
     @abstractmethod
     def watch_sparsely(self, folder: Path) -> None:
-        """Watch a folder, such as a repository, most of whose files don't belong to the library."""
+        """Watch a folder, such as a repository, in which only the files given to `add_file` count."""
 
     @abstractmethod
     def has_file(self, path: Path) -> bool:
@@ -40,7 +43,8 @@ class Watchlist(ABC):
         """Add a file that exists now.
 
         `owner` is its index if the kind `has_index`, or else the main file of the folder that it belongs to.
-        `may_be_sparse` says that a sparsely watched folder is where such a file belongs.
+        `may_be_sparse` lets it count as part of a folder given to `watch_sparsely`. Otherwise a file in such a
+        folder is watched by itself.
         """
 
 
@@ -76,9 +80,8 @@ class LibraryKind(ABC):
 
     # Reviewing what agents edit
 
-    has_index = (
-        False  # whether a file's owner is an index with a line for it, and not the main file of a folder
-    )
+    # Whether a file's owner is an index with a line for it, and not the main file of a folder.
+    has_index = False
     is_installed_in_bulk = False  # whether many edits in one folder are an installation, and one row
     edits_named_by_path = False  # whether an edit's row shows the whole path, and not just the file's name
     file_name_is_topic = False  # whether a file's name makes a good name for a copy of its text

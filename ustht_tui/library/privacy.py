@@ -1,6 +1,8 @@
 """Which agent may be shown which file. What one tool remembers goes to no other until the person allows it.
 
 The prompt hook imports this, so it imports next to nothing.
+
+`settings.reader` is the agent that is asking, or None for the person.
 """
 
 import os
@@ -19,7 +21,10 @@ def is_private(source: str) -> bool:
 
 
 def may_show(settings: Settings, source: str, path: Path) -> bool:
-    """Whether `settings.reader` may see a file or folder of this kind. A refusal is noted in `settings`."""
+    """Whether the agent that is asking may see a file or folder of the library kind `source`.
+
+    A path that exists and is refused is added to `settings.withheld`.
+    """
     reader = settings.reader
     allowed = settings.values["memory.readers"]
     if reader is None or reader in allowed or EVERY_READER in allowed or not is_private(source):

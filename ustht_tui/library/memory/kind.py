@@ -1,4 +1,4 @@
-"""What the rest of ustht is told about memories."""
+"""Memories as a kind of the library. An *index* is a MEMORY.md, which lists the memories of its folder."""
 
 from __future__ import annotations
 
@@ -47,16 +47,19 @@ class MemoryKind(LibraryKind):
     row_shows_description = True
 
     def load(self, settings: Settings, root: Path | None) -> Listing:
+        """Read and check the memories, in the usual folders or below `root`."""
         from ustht_tui.library.memory.source import load_memory
 
         return load_memory(settings, root)
 
     def items_aside(self, settings: Settings, root: Path | None, *, everywhere: bool) -> list[Item]:
+        """List the indexes and archived memories, and with `everywhere` other projects' memories too."""
         from ustht_tui.library.memory.source import items_aside
 
         return items_aside(settings, root, everywhere=everywhere)
 
     def folders_of_other_projects(self) -> list[Path]:
+        """The memory folders that agents keep for any project."""
         from ustht_tui.library.memory.folders import other_projects
 
         return [folder.path for folder in other_projects([])]
@@ -74,13 +77,15 @@ class MemoryKind(LibraryKind):
         return agent.memory is not None and agent.memory.holds(path, project)
 
     def watch(self, watchlist: Watchlist, settings: Settings) -> None:
+        """Register the memory folders, indexes and files, so that agents' edits to them are reviewed."""
         from ustht_tui.agents.registry import memories
         from ustht_tui.library.memory.folders import INDEX, agent_parents, find_folders
 
         project = settings.project
         committed = [project / memory.committed_folder for memory in memories().values()]
         watchlist.watch(*agent_parents(project), *committed, project / INDEX)
-        watchlist.watch(project / "memory")  # or making it a workspace would be a first look
+        # Even while it holds no memories, or the first that an agent writes there would count as already reviewed.
+        watchlist.watch(project / "memory")
         for folder in find_folders(settings, None):
             if folder.shared:
                 watchlist.watch(folder.path)
@@ -91,6 +96,7 @@ class MemoryKind(LibraryKind):
                 watchlist.add_file(self, path, owner=folder.index)
 
     def plan_promotion(self, settings: Settings, promotion: Promotion) -> Plan:
+        """Plan a new memory that holds the given text, and says where that came from."""
         from ustht_tui.library.memory.operations import plan_from_thought
 
         return plan_from_thought(settings, promotion.name, promotion.text, promotion.origin)
@@ -115,9 +121,11 @@ class MemoryKind(LibraryKind):
         yield from old
 
     def removal_command(self, item: Item, kept: Item | None) -> list[str]:
+        """The command that takes a memory out of use: `archive`, whichever item is `kept`."""
         return ["archive", item.id]
 
     def group_title(self, item: Item) -> str | None:
+        """The heading under which an item is listed: its type, translated for indexes and the archive."""
         if item.type == "index":
             return say("tidy.group_index")
         if item.type == "archived":
@@ -125,7 +133,11 @@ class MemoryKind(LibraryKind):
         return item.type
 
     def items_for(self, verb: str, items: list[Item]) -> list[Item]:
-        """Marking everything also marks the index and the archive, which few commands are for."""
+        """Keep the items that the command `verb` applies to, and refuse if there are none.
+
+        `restore` takes archived memories, and every other command takes those in use. Marking everything in the app
+        also marks the index and the archive, which is why they are dropped here.
+        """
         if verb == "restore":
             archived = [item for item in items if item.type == "archived"]
             if not archived:
@@ -137,7 +149,10 @@ class MemoryKind(LibraryKind):
         return memories
 
     def editable_fields(self, item: Item) -> dict[str, str] | None:
-        """A memory is edited by its fields, since it may share its file with others, and the index follows it."""
+        """A memory's name, description and text, for editing. None for an index, which is edited as a whole file.
+
+        A memory isn't, since it may share its file with others, and its index entry must change with it.
+        """
         if item.type == "index":
             return None
         return {"name": item.name, "description": item.description, "text": item.body.strip("\n")}
