@@ -11,9 +11,9 @@ _SHORT_RULE = 80  # characters
 # The traditional characters of the cues below. One for one, so that positions in a sentence stay the same.
 _SIMPLIFIED = str.maketrans(
     "記請還後從現來續遠終嚴準許須務們決約團隊經說別寫應該統採換認為儘盡優隨於幫圖這樣暫時報錯誤敗麼復開擊裝錄點無沒顯嗎碼戶帳號"
-    "規則範條個話讓著順測試僅對當裡裏謝’",
+    "規則範條個話讓著順測試僅對當裡裏謝剛憶進內廢過’",
     "记请还后从现来续远终严准许须务们决约团队经说别写应该统采换认为尽尽优随于帮图这样暂时报错误败么复开击装录点无没显吗码户账号"
-    "规则范条个话让着顺测试仅对当里里谢'",
+    "规则范条个话让着顺测试仅对当里里谢刚忆进内废过'",
 )
 _KANA_OR_HANGUL = regex(r"[ぁ-ゖァ-ヺｦ-ﾝ가-힣]")
 _HAN = regex(r"[一-鿿]")
@@ -25,9 +25,30 @@ _ASKS = regex(
 )
 _DONT = r"(?<!\bi )(?<!\bwe )\b(?:do ?n[o']?t|never|(?:no need|not|(?:n't|not) (?:need|have|want you)) to|need ?n[o']t)"
 _BU_YAO = r"(?:不要|别|不用|不必|无需|不需要|勿)再?"
+_CLAUSE_END = r" ?(?:[.。,;!)—]|- |$)"
+_THIS = (
+    r"(?:(?:any|all) of )?(?:this|that|these|the above|the following|what (?:i (?:just )?said|follows))"
+    r"(?: message| one| part| bit)?"
+)
+_IN_MEMORY = r"(?:to|in|into|as) (?:an? |the |your |my )?(?:memory|memories|rules?|notes?|decision|ustht)"
+# With "never", or with "it", most of these verbs make a rule about data: "Never store it."
+_DONT_RECORD = (
+    rf"{_DONT}(?<!never) (?:(?:record|save|store|note|capture|log|keep) {_THIS}|(?:record|save|note|capture) it"
+    rf"|(?:write|note|jot|take|put) (?:(?:{_THIS}|it) down|down {_THIS})|(?:make|take) a note of (?:{_THIS}|it)"
+    rf"|(?:record|save|store|keep|add|put|write|commit) (?:{_THIS}|it) {_IN_MEMORY}|make (?:{_THIS}|it) a rule)"
+    r"(?: anywhere| please| though| either| yet| for later)?"
+)
+_ZHE = r"(?:(?:这|那|(?:上面|下面|以上|以下|刚才)的?[这那]?)(?:[个条些点句段]|件事)?(?:话|内容|消息)?)"
+_JI_LU = r"(?:记录?|保存|存|写下)(?:下来|下|来|起来)?"
+_BU_YAO_JI_LU = (
+    rf"(?:^|[,;:。( ])(?:但是?|不过)?[请你]?(?:{_ZHE},?[请你就先可以]{{0,3}}{_BU_YAO}{_JI_LU}|{_BU_YAO}{_JI_LU}{_ZHE}"
+    rf"|{_BU_YAO}把{_ZHE}{_JI_LU}|{_ZHE}?{_BU_YAO}(?:把{_ZHE})?[记写存]录?[进到入](?:记忆|规则)[里中]?)[了啊哦哈]?"
+    rf"|(?:^|\()[请你]?{_BU_YAO}记录(?:下来)?[了啊哦哈]?"
+)
 # Of the sentence itself, or of its list.
 _DECLINES = regex(
     r"(?:\bnot|n'?t|\bnever|\bcannot|\bno need|\b(?:do|did|can) you)(?: [a-z]+){0,3} remember(?: [a-z]+){0,3} ?:"
+    rf"|(?:{_DONT_RECORD}|{_BU_YAO_JI_LU}) ?:"
     rf"|{_DONT} (?:save|store|record|note|capture|keep|memori[sz]e) (?:this|that|these|the following) ?:"
     r"|^(?:off the record|not for the record) ?[:,]"
     rf"|(?:^|[,;: ])[请你]?{_BU_YAO}记住|{_BU_YAO}记(?:住|录|下来)?(?:这.{{0,2}}|以下.{{0,2}}|下面.{{0,3}})? ?:"
@@ -37,6 +58,25 @@ _DECLINES_ALL = regex(
     rf"{_DONT} (?:remember|memori[sz]e)(?: any of)? (?:this|that|it|these|the above|the following)"
     r"(?: message| one)? ?(?:[.,;!)]|$)"
     rf"|{_BU_YAO}记(?:住|下来)?(?:这.{{0,2}}|它)?[了啊哦]?(?:[。,;!)]|$)"
+    rf"|(?:{_DONT_RECORD}|{_BU_YAO_JI_LU})(?:{_CLAUSE_END}| but )"
+    rf"|(?:^|\(|\b(?:this|that)(?: is|'s| stays)? )(?:off|not for) the record ?(?:[.!)]|, but |$)"
+)
+_HESITATION = (
+    r"(?:(?:actually|oh|ah|hm+|um+|wait|no|sorry|ok|okay|but|please|just|[哦啊嗯呃]|等等|还是)"
+    r"[,.!…— ]{0,4}){0,4}"
+)
+# Takes back what was said before it.
+_RETRACTS = regex(
+    rf"{_HESITATION}(?:\b(?:(?:scratch|strike) that|never ?mind(?: that)?|nvm|i take (?:that|it) back|just kidding"
+    rf"|(?:forget|ignore|disregard) (?:what|that) i (?:just )?said|forget i said (?:that|it)|i(?:'ve)? changed my mind)"
+    rf"{_CLAUSE_END}|\bon second thoughts?\b|\b(?:no,? wait|wait,? no|actually,? no){_CLAUSE_END}"
+    rf"|当我没说|(?<![^,。;!… ])(?:还是)?(?:算了|我?说错了|我?[收撤]回(?:刚才.{{0,4}}|这.{{0,2}})?"
+    rf"|{_ZHE}(?:作废|不算))[吧了]?{_CLAUSE_END})"
+    rf"|^{_HESITATION}(?:(?:(?:forget|ignore|disregard|cancel) (?:that|the above)|forget it|不对){_CLAUSE_END}"
+    r"|actually,? (?:make (?:that|it)|use|do ?n[o']?t)\b|i meant\b)"
+)
+_NAMES_EXCEPTION = regex(
+    r"\b(?:is|are) (?:the|an)(?: \w+)? exceptions?\b|\bexempt\b|\b(?:only|one) exception\b|除外|例外"
 )
 _STRONG = regex(
     r"\bfrom (?:now|here) on|\bgoing forward|\bin (?:the )?future,|\bas a rule\b|\bkeep in mind\b|\bsource of truth"
@@ -124,6 +164,23 @@ class Wording:
     def declines_all(self) -> bool:
         """Whether it asks for something else in the message not to be remembered."""
         return bool(_DECLINES_ALL.search(self._unquoted))
+
+    def retracts(self) -> bool:
+        """Whether it takes back what was said before, as "Scratch that" does."""
+        return bool(_RETRACTS.search(self._unquoted))
+
+    def retracts_itself(self) -> bool:
+        """Whether what it takes back includes its own beginning."""
+        position = 0
+        for retraction in _RETRACTS.finditer(self._unquoted):
+            if self._unquoted[position : retraction.start()].strip():
+                return True
+            position = retraction.end()
+        return False
+
+    def names_exception(self) -> bool:
+        """Whether it calls something an exception."""
+        return bool(_NAMES_EXCEPTION.search(self._unquoted))
 
     def is_question(self) -> bool:
         return bool(_QUESTION.search(self._unquoted))

@@ -37,12 +37,12 @@ def decisions_in(message: str) -> list[str]:
     ends = ends_of(message, EDGE)
     reader = _Reader(weak_too=not is_long, in_chinese=not is_japanese_or_korean(ends))
     lines = outline(message, reader.stands_alone)
-    found = list(reader.read(lines))
+    found = reader.read(lines)
     if reader.was_declined:
         return []
     if not is_long and reader.rules_seen >= max(_SEVERAL, reader.sentences_seen / 4):
         reader.faint_too = True
-        found = list(reader.read(lines))
+        found = reader.read(lines)
     if is_long:
         guesses = [each for each in found if not each.asked]
         surplus = set(guesses[_MAX_GUESSES:])
@@ -74,12 +74,13 @@ class _Reader:
         wording = Wording(text[:_MAX_SENTENCE], in_chinese=self.in_chinese)
         return wording.is_strong() or wording.is_weak() or wording.asks()
 
-    def read(self, lines: list[Line]) -> Iterator[_Found]:
-        """The decisions in these lines and in the lists under them."""
+    def read(self, lines: list[Line]) -> list[_Found]:
+        """The decisions in these lines and in the lists under them, but none from before a retraction."""
+        found: list[_Found] = []
         for line in lines:
             if line.is_unread:
                 continue
-            wordings = [Wording(text, in_chinese=self.in_chinese) for text in sentences(line.text)]
+            wordings = self._wordings(line)
             if any(wording.declines_all() for wording in wordings):
                 self.was_declined = True
             lead_in = None
@@ -87,14 +88,40 @@ class _Reader:
                 lead_in = wordings.pop()
             self.sentences_seen += len(wordings)
             for wording in wordings:
+                if wording.retracts() and not line.is_pasted:
+                    found.clear()
+                    if wording.retracts_itself():
+                        continue
                 if self._is_asked(line, wording) and gist(wording.sentence):
-                    yield _Found(wording.without_task(), asked=True)
+                    found.append(_Found(wording.without_task(), asked=True))
                 elif self._is_lasting(line, wording) and gist(wording.sentence):
                     self.rules_seen += 1
                     if self.faint_too or len(gist(wording.sentence).encode()) >= _MIN_SENTENCE:
-                        yield _Found(wording.without_task())
-            if lead_in and line.children:
-                yield from self._read_list(line, lead_in)
+                        found.append(_Found(wording.without_task()))
+            if lead_in and lead_in.retracts():
+                found.clear()
+            if any(map(self._retracts, line.descendants())):
+                found.clear()
+            elif lead_in and line.children:
+                found += self._read_list(line, lead_in)
+        return found
+
+    def _wordings(self, line: Line) -> list[Wording]:
+        """The sentences of a line. One that names an exception is joined to the one before, which may be its rule."""
+        wordings: list[Wording] = []
+        for text in sentences(line.text):
+            wording = Wording(text, in_chinese=self.in_chinese)
+            is_exception = wording.names_exception() and not (wording.is_strong() or wording.asks())
+            if is_exception and wordings and len(wordings[-1].sentence) <= _MAX_SENTENCE:
+                earlier = wordings.pop().sentence
+                space = " " if earlier[-1].isascii() else ""
+                wording = Wording(earlier + space + text, in_chinese=self.in_chinese)
+            wordings.append(wording)
+        return wordings
+
+    def _retracts(self, line: Line) -> bool:
+        """Whether a typed line takes back what was said before."""
+        return not line.is_pasted and any(wording.retracts() for wording in self._wordings(line))
 
     def _read_list(self, line: Line, lead_in: Wording) -> Iterator[_Found]:
         """The decisions in a list. A lead-in that is one takes its whole list; any other takes the items that are."""
@@ -105,7 +132,7 @@ class _Reader:
         if self._is_asked(line, lead_in) and is_readable:
             yield from _asked_list(line, opening)
             return
-        picked = [(child, list(self.read([child]))) for child in line.children]
+        picked = [(child, self.read([child])) for child in line.children]
         inner = [each for _, found in picked for each in found]
         whole = _with_list(opening, line)
         is_typed = is_readable and not any(each.is_pasted for each in line.descendants())

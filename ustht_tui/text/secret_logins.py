@@ -49,12 +49,36 @@ _PAIR = regex(
     re.ASCII,
 )
 _USUAL_ACCOUNT = regex(
-    r"(?i)(?:[a-z]{0,10}admin(?:istrator)?|root|sa|postgres|guest|demo|test(?:er|_?user)?|user)\d{0,3}"
+    r"(?i)(?:[a-z]{0,10}admin(?:istrator)?|root|sa|postgres|qa|guest|demo|test(?:er|_?user)?|user)\d{0,3}"
+)
+_MOBILE_NUMBER = regex(r"(?:\+?86-?)?1[3-9]\d{9}")  # the usual account in China
+_COMMON_PASSWORD = regex(
+    r"(?i)[a-z]{0,3}12345\d{0,5}[a-z]{0,3}|(\d)\1{5,7}|123123|654321|letmein|qwerty\w{0,6}|change[_-]?me|iloveyou"
+)
+_DEFAULT_PASSWORDS = ("secret", "test", "admin", "root", "toor")  # also ordinary words
+# "user qa and password letmein"
+_NAMED_PAIR = regex(
+    r"(?P<verb>\b(?:use|using|with|as) (?:the )?|用 ?)?"
+    r"(?:\b(?:user(?: ?name)?|account|login|e-?mail|(?<=[io]n )as)(?: is |[:=] ?| )"
+    r"|(?:[账帐賬帳][号號户戶]|用[户戶]名?)[是为為用:： ]{0,3})"
+    r"[`'\"]?(?P<user>[\w.@+-]{1,60}+)[`'\"]?(?:[,;，；、]| /)? ?(?:and |with |和)?(?:the )?"
+    r"(?:\b(?:pass(?:word|wd)?|pwd?)(?: is |[:=] ?| )|(?:密[码碼]|口令)[是为為用:： ]{0,3})"
+    r"[`'\"]?(?P<value>[!#-&*+\-.0-9=?-Z^_a-z~]{3,64}+)(?![/(:\[])"
+    r"(?P<ends>(?=[`'\"]?(?:[,;)\r\n]|$| ?[^ -~]| (?:for|on|in|to|when|at)\b)))?",
+    re.ASCII | re.IGNORECASE,
+)
+# What follows "user" or "password" in talk about them: "the username field and password reset".
+_ABOUT_ACCOUNTS = regex(
+    r"(?i)(?:and|or|the|a|is|are|not|from|for|via|both|only|must|should|name|username|id|e-?mail|address|phone|number|user"
+    r"|account|login|auth|field|input|box|form|label|column|value|variable|var|env|param|parameter|argument|prop|string"
+    r"|hash|reset|change|check|rule|policy|strength|length|manager|pair|combo|page|screen|flow|prompt|file|table|lookup"
+    r"|recovery|update|entry|error|setup|storage|expiry|history|grant|below|above|instead|together|again|here|blank|empty"
+    r"|null|none|undefined|str|text|optional)(?:e?s)?|[a-z]{3,}(?:ed|ing|ion|ment|ly|ble)s?|\w*(?:pass|pwd|user)\w+|\w+\.\w+"
 )
 _SIGNING_IN = regex(
     r"(?i)(?<![\w/.-])(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?[io]n|credentials?|creds|account|pass(?:word|wd|phrase)s?"
     r"|pwd?|user ?/ ?pass|admin|root|basic auth|unlock|ssh|sudo)(?![\w/(-]|\.\w)"
-    r"|[账帐賬帳][号號户戶密]|用[户戶]名|登[录錄入陆]|密[码碼]|口令",
+    r"|[账帐賬帳][号號户戶密]|用[户戶]名|登[录錄入陆]|连接?(?:数据)?库|密[码碼]|口令",
     re.ASCII,
 )
 _NEAR = 60  # characters between a word about signing in and the password
@@ -75,14 +99,20 @@ _BY_THE_RULES = regex(
 _LETTERS_AND_DIGITS = regex(r"(?=.*\d)(?=.*[A-Za-z]{2})[A-Za-z\d!@#$%^&*-]+")
 _DIGIT_INSIDE = regex(r"(?=.{6})[A-Za-z]+(?:[013457][A-Za-z]+)+\d*")
 _NAME_AND_NUMBER = regex(r"[A-Za-z]{3,}\d{3,}|\d{3,}[a-z]{3,}")
+_LETTER_AND_NUMBER = regex(r"[A-Za-z]\d{5,}|\d{5,}[A-Za-z]")
 _COUNTED_UP = regex(r"[A-Za-z]{2,}(?:123\d*|666+|888+)")
 
 
 def by_use(text: str) -> Iterator[Span]:
     """Passwords that show by where they stand: in a command, after an account, or near words about signing in."""
-    for find in (_in_commands, _in_pairs, _near_signing_in):
+    for find in (_in_commands, _near_signing_in):
         for start, end in find(text):
             if not is_placeholder(text[start:end]):
+                yield start, end, "password"
+    for find in (_in_pairs, _in_named_pairs):
+        for start, end in find(text):
+            value = text[start:end]
+            if _COMMON_PASSWORD.fullmatch(value) or not is_placeholder(value):  # `changeme` can be either
                 yield start, end, "password"
 
 
@@ -123,19 +153,66 @@ def _in_pairs(text: str) -> Iterator[tuple[int, int]]:
     for match in _PAIR.finditer(text):
         value = match["value"].rstrip(".?")
         could_be = "/" in match["joint"] or not value.isalpha()
-        if could_be and _is_pair(match, value) and not is_talk(value):
+        if (_is_weak_pair(match, value) or (could_be and _is_pair(match, value))) and not is_talk(value):
             yield match.start("value"), match.start("value") + len(value)
+
+
+def _in_named_pairs(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of passwords that are named along with their account. There even a plain word is one."""
+    for match in _NAMED_PAIR.finditer(text):
+        user = match["user"]
+        value = match["value"].rstrip(".?")
+        is_account = _is_account(user)
+        if is_talk(value) or (_ABOUT_ACCOUNTS.fullmatch(user) and not is_account):
+            continue
+        is_known = bool(_COMMON_PASSWORD.fullmatch(value)) or value in _DEFAULT_PASSWORDS
+        is_given = is_account or bool(match["verb"]) or match[0].startswith("as ") or not match[0].isascii()
+        ends_clause = match["ends"] is not None or value != match["value"]
+        if is_known or (
+            is_given and ends_clause and is_literal(value) and not _ABOUT_ACCOUNTS.fullmatch(value)
+        ):
+            yield match.start("value"), match.start("value") + len(value)
+
+
+def _is_email(user: str) -> bool:
+    return bool(re.search(r"@.+\.[a-z]{2,}$", user)) and not user.startswith("git@")
+
+
+def _is_account(user: str) -> bool:
+    """Whether a word looks like an account: an address, a mobile number, or a name such as `admin`."""
+    return _is_email(user) or bool(_USUAL_ACCOUNT.fullmatch(user) or _MOBILE_NUMBER.fullmatch(user))
+
+
+def _is_weak_pair(match: re.Match[str], value: str) -> bool:
+    """Whether an account is followed by a password that everyone knows, as in `root/123456`."""
+    user = match["user"]
+    if match["joint"].strip() not in ("/", "／", ":"):
+        return False
+    if value in ("secret", "password") and user != "user":
+        return _is_account(user) and "/" in match["joint"] and (_is_email(user) or _speaks_of_login(match))
+    if not _COMMON_PASSWORD.fullmatch(value):
+        return False
+    if match["joint"] == " / " and not value.isdigit():
+        return True
+    is_account = _is_account(user) and user not in ("user", "test", "demo")  # these begin paths and keys too
+    return is_account or (match["joint"] != ":" and _speaks_of_login(match))
 
 
 def _is_pair(match: re.Match[str], value: str) -> bool:
     """Whether these are an account and its password. The less one looks the part, the more the other must."""
     user = match["user"]
     joint = match["joint"]
-    is_email = bool(re.search(r"@.+\.[a-z]{2,}$", user)) and not user.startswith("git@")
-    is_account = is_email or bool(_USUAL_ACCOUNT.fullmatch(user))
+    is_email = _is_email(user)
+    is_account = _is_account(user)
     is_spaced_slash = joint.strip() in ("/", "／") and joint != "/"
     is_mixed = is_password(value) and bool(_LETTERS_AND_DIGITS.fullmatch(value))
-    is_number = value.isdigit() and len(value) >= 6
+    is_number = value.isdigit() and len(value) >= 6 and not _MOBILE_NUMBER.fullmatch(value)
+    if is_account and joint.strip() in ("/", "／"):
+        is_personal = is_email or bool(_MOBILE_NUMBER.fullmatch(user))  # so this is no path
+        if is_personal and (is_mixed or _LETTER_AND_NUMBER.fullmatch(value)):
+            return True
+        if is_spaced_slash and _LETTER_AND_NUMBER.fullmatch(value):
+            return True
     if is_email and is_spaced_slash:
         return len(value) >= 6 and is_literal(value) and (is_password(value) or _speaks_of_login(match))
     if is_account and (_is_unmistakable(value) or (is_email and is_mixed)):

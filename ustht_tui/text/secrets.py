@@ -15,8 +15,8 @@ _TELLING_CHINESE = ("密", "口令", "令牌", "钥", "鑰", "凭", "授权码",
 _TELLING_USE = regex(
     r" -[a-z]{0,3}[abknpuw]|--user|sudo |ssh |sqlplus|pdp |rman |rabbitmq|identified "
     r"|/ |／|@|!(?<=\w!)|#(?<=\w#)|\$(?<=\w\$)|freerdp|account|unlock|sign[a-z]{0,3}[ -]?[io]n|log[a-z]{0,4}[ -]?[io]n"
-    r"|admin|root(?<!/root)|sa[/:]|postgres[/:]|guest|demo[/:]|test\w{0,5}[/:]|user\d*[/:]"
-    r"|账|帐|賬|帳|用户名|用戶名|登"
+    r"|admin|root(?<!/root)|[sq]a[/:]|postgres[/:]|guest|demo[/:]|test\w{0,5}[/:]|user\d*[/:]"
+    r"|1[3-9]\d{9}|账|帐|賬|帳|用户名|用戶名|登"
 )
 _LONG_RUN = regex(r"[a-z0-9_+/-]{20}")
 _SHOWN_FROM = 24  # a shorter secret can't spare any characters

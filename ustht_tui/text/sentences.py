@@ -40,12 +40,27 @@ CARRIES_ON = regex(
     r"(?:or|nor|while|without|with|before|after|because|to|in|on|at|for|from|of|which)\b"
     r"|[，、]|并且|並且|而且|而是|或者|以及|直到|之[前后後]|的"
 )
+# A short sentence that allows something, and has no cue of its own: "Hotfixes are the exception."
+_ALLOWS = (
+    r"(?!(?i:always|never|from now on|going forward|remember)\b|以[后後]|今[后後]|[记記]住)"
+    r"(?:(?i:(?:[^.!?:。\n]|\.(?=\w)){0,70}?"
+    r"(?:(?:\bis|\bare|['’]s|['’]re)(?: (?:still|also|totally|perfectly))? "
+    r"(?:(?:the|an?)(?: \w+)? exceptions?|exceptions|exempt(?:ed)?|excepted|excluded|ok(?:ay)?|fine|al+ ?right|allowed"
+    r"|permitted|acceptable)|\b(?:do|does) ?n[o'’]t (?:count|apply)|\b(?:can|may)(?= ?[.!]|$)|\bthough(?= ?[.!)]|$)"
+    r""
+    r"|\byou (?:can|may) (?:still|use (?:it|them)|do (?:it|that|so))|\b(?:is|are) different(?= ?[.!]|$))"
+    r"\b[^.!?:\n]{0,50}(?:[.!]|$))"
+    r"|[^，。！？：\n]{1,24}(?:(?<![不还還])(?:可以|允[许許])(?:用|[^，。！？：吗嗎\n]{0,8}(?!，))"
+    r"|[没沒][问关問關][题系題係]|[无無]所[谓謂]|不算|不受.{0,2}限制?"
+    r"|就算了|不在此[列限]|[随隨][意便]|除外|例外)(?:[。！，.）)]|$))"
+)
 # What takes back part of the statement before it.
 EXCEPTION = regex(
     r"[(（]?(?:(?i:unless|except(?:ions?)?|but|however|otherwise|apart from|other than|as long as|provided|until"
     r"|(?:the )?(?:only|one) exceptions?|(?:only|not) (?:if|when|in|on|for|after|before|during|while|until)"
     r"|(?:this|that)(?: rule)? (?:only applies|applies|does ?n[o']t apply|is only))(?![\w-])"
-    r"|除非|除了|但|不过|不過|否则|否則|前提|例外|仅限|僅限|只限|[这這]条?[只仅僅]|[^，。]{1,20}(?:除外|例外)\W{0,3}$)"
+    r"|除非|除了|但|不过|不過|否则|否則|前提|例外|仅限|僅限|只限|[这這]条?[只仅僅]|[^，。]{1,20}(?:除外|例外)\W{0,3}$"
+    rf"|{_ALLOWS})"
 )
 # A place or a condition with no statement of its own: "For the legacy folder only."
 BARE_LIMIT = regex(
@@ -69,7 +84,7 @@ def is_clear_start(text: str) -> bool:
 def _ends_typed_sentence(text: str, start: int, end: re.Match[str]) -> bool:
     """Whether the sentence from `start` ends here. An exception or a bare limit stays with what it qualifies."""
     stop = end.end("mark")
-    after = text[stop : stop + 60].lstrip()
+    after = text[stop : stop + 140].lstrip()
     if not after or not _is_closing_mark(text, start, end, after):
         return False
     return not EXCEPTION.match(after) and not BARE_LIMIT.fullmatch(text, start, stop)
