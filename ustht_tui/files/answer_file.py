@@ -11,7 +11,11 @@ class AnswerFile:
     """One answer a line, known by a key. It changes only through a plan, so every answer can be undone."""
 
     def __init__(self, document: Document, undo_as: Kind, key_column: int = 0) -> None:
-        """`key_column` says which word of a line is its key, counting from 0."""
+        """`key_column` says which word of a line is its key, counting from 0.
+
+        `undo_as` is what an undo does if the lines have changed since: "text" refuses, and "derived" skips the
+        file.
+        """
         self.document = document
         self._undo_as = undo_as
         self._key_column = key_column

@@ -60,9 +60,10 @@ def write_new(path: Path, data: bytes, mode: int | None = None, *, durable: bool
 
 
 class Batch:
-    """New files, created in order and filled side by side: a disk takes many flushes about as quickly as one.
+    """New files, created in order and filled in threads: a disk takes many flushes about as quickly as one.
 
-    On leaving, all are written, or the first error is raised.
+    `files` is how many to expect; a few are written without threads. On leaving, all are written, or the first
+    error is raised.
     """
 
     def __init__(self, files: int) -> None:
@@ -85,6 +86,7 @@ class Batch:
         self._finish(file, b"", True)
 
     def _finish(self, file: BinaryIO, data: bytes, durable: bool) -> None:
+        """Fill and close an open file, in a thread if those are used. Waits if too many are open."""
         if not self._in_threads:
             _fill(file, data, durable)
             return
@@ -135,7 +137,7 @@ def make_folders(folder: Path) -> list[Path]:
 
 
 def keep_link(path: Path, link: Path, mode: int | None) -> None:
-    """Keep hold of a file that is about to be replaced. Without hard links, a copy is the next best."""
+    """Make a hard link to a file that is about to be replaced, or a copy where there are no hard links."""
     try:
         os.link(path, link)
     except (FileNotFoundError, FileExistsError):
@@ -146,7 +148,7 @@ def keep_link(path: Path, link: Path, mode: int | None) -> None:
 
 
 def create_from(staged: Path, path: Path) -> bool:
-    """Move a file into place unless someone has just created one there."""
+    """Move a file into place unless someone has just created one there. Returns whether it was moved."""
     try:
         os.link(staged, path)
     except OSError:

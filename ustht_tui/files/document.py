@@ -94,7 +94,7 @@ class Document:
         return self.data if self.exists else None
 
     def may_contain(self, word: str) -> bool:
-        """A quick test, without decoding, for a lower-case ASCII word."""
+        """A quick test, without decoding, for a lower-case ASCII word. It finds the word in any case."""
         return word.encode(self.encoding.name) in self.data.lower()
 
     @property

@@ -69,7 +69,7 @@ class Checkout(NamedTuple):
         return bool(entry.search(_bytes_in(self.git_dir / "index", _MAX_INDEX_BYTES)))
 
     def may_track(self, path: Path) -> bool:
-        """Whether git's index has this file. A namesake in another folder can count, and so does any doubt."""
+        """Whether git's index may have this file. Also true if git can't say, and at times for a namesake elsewhere."""
         if not os.path.lexists(self.git_dir / "index"):
             return False
         index = _bytes_in(self.git_dir / "index", _MAX_INDEX_BYTES)
@@ -83,11 +83,12 @@ class Checkout(NamedTuple):
 
 
 def find_checkout(start: Path) -> Checkout | None:
-    """The innermost one that holds `start`."""
+    """The innermost checkout that holds `start`."""
     return next(filter(None, map(checkout_at, (start, *start.parents))), None)
 
 
 def checkout_at(folder: Path) -> Checkout | None:
+    """The checkout whose top is this very folder, or None."""
     git_dir = folder / ".git"
     if os.path.isfile(git_dir):  # a linked worktree or a submodule
         git_dir = Path(os.path.realpath(folder / line_in(git_dir).removeprefix("gitdir: ")))

@@ -38,6 +38,7 @@ def files_in_tree(top: Path, tree: str) -> dict[str, str]:
 
 
 def _ask(top: Path, flag: str, names: Sequence[str]) -> bytes:
+    """The output of `git cat-file` with a batch flag, for these names."""
     if not names:
         return b""
     return read_git(top, "cat-file", flag, given=os.fsencode("".join(f"{name}\n" for name in names))).output

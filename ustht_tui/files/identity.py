@@ -15,7 +15,10 @@ _AT_FDCWD = -100
 
 
 def identity_of(folder: Path) -> dict[str, Any]:
-    """`inode` lasts through a rename. `times`, those of a few files, also last through a move to another disk."""
+    """The facts by which a folder is recognised later.
+
+    `inode` lasts through a rename. `times`, those of a few files, also last through a move to another disk.
+    """
     try:
         names = sorted(os.listdir(folder))[:_MAX_NAMES]
         return {"inode": _inode_of(folder), "times": _times_of(folder, [*_LASTING_FILES, *names])}
@@ -40,6 +43,7 @@ def share_of_files_kept(folder: Path, identity: dict[str, Any]) -> float:
 
 
 def _times_of(folder: Path, names: list[str]) -> dict[str, int]:
+    """The modification time of each of these names that is a regular file, unless it is a whole second."""
     times = {}
     for name in names:
         try:
@@ -53,14 +57,17 @@ def _times_of(folder: Path, names: list[str]) -> dict[str, int]:
 
 
 def _inode_of(folder: Path) -> list[float]:
-    """A deleted folder's inode number is soon used again, so the time of its creation goes with it."""
+    """The folder's inode number and its time of creation, or else its device.
+
+    The number alone won't do, since that of a deleted folder is soon used again.
+    """
     status = os.stat(folder)
     created = getattr(status, "st_birthtime", None) or _created_on_linux(folder)
     return [status.st_ino, created or status.st_dev]
 
 
 def _created_on_linux(folder: Path) -> int | None:
-    """`os.stat` doesn't report it there. None where the C library or the file system doesn't either."""
+    """The folder's time of creation, which `os.stat` doesn't report on Linux. None if `statx` doesn't either."""
     if not sys.platform.startswith("linux"):
         return None
     import struct

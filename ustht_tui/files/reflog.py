@@ -59,9 +59,10 @@ class Reflog:
         return [len(self.moves), self.moves[-1].new if self.moves else ""]
 
     def since(self, count: int, commit: str) -> list[Move]:
-        """The moves after a mark.
+        """The moves after a mark, which is the number of moves then and the last one's commit.
 
-        Those of one kind in a row are joined, since a rebase takes commits away and brings them back.
+        Those of one kind in a row are joined, since a rebase takes commits away and brings them back. If the log no
+        longer has the commit, the result is one checkout from it to the present HEAD.
         """
         ends = [move.new for move in self.moves]
         if count and ends[count - 1 : count] != [commit]:  # git has pruned the log, or it is a new clone

@@ -127,6 +127,7 @@ class SettingsFile:
         return array
 
     def _member(self, parent: dict[str, Any], key: str, empty: Any) -> Any:
+        """The value under a key, which is set to `empty` if it is missing. Refuses one of another type than that."""
         if key not in parent:
             parent[key] = empty
         if not isinstance(parent[key], type(empty)):

@@ -59,7 +59,10 @@ def cancel_when(is_cancelled: Callable[[], bool]) -> Iterator[None]:
 
 @contextmanager
 def deferred_exit() -> Iterator[None]:
-    """Keep the process alive until the block has unwound. A signal that is ignored or handled already stays so."""
+    """Put off an exit until the block has unwound: inside it, SIGTERM and SIGHUP only request one.
+
+    A signal that is ignored or handled already stays so.
+    """
     caught = []
     if threading.current_thread() is threading.main_thread():
         caught = [number for number in _SIGNALS if signal.getsignal(number) == signal.SIG_DFL]

@@ -1,4 +1,4 @@
-"""Noticing that files changed: system events for speed, and a slow look at them as a net."""
+"""Noticing that files changed: by the system's events for speed, and by an occasional scan in case those fail."""
 
 import os
 import threading
@@ -104,7 +104,11 @@ class Watcher:
             self._look()
 
     def _look(self) -> None:
-        """Compare the files with the last look, if one is due. Changes that no event announced end `live`."""
+        """Scan the files if a scan is due, and notify if they differ from the last one.
+
+        A costly scan puts the next one off for longer. After two changes in a row that no event announced, `live`
+        is false.
+        """
         if time.monotonic() < self._next_look:
             return
         began = time.thread_time()

@@ -36,7 +36,7 @@ def is_home(folder: Path) -> bool:
 
 
 def working_folder(start: Path, project: Path) -> Path:
-    """The project's folder in the worktree of `start`, which need not be the one that has the store."""
+    """The project's folder in the worktree that holds `start`. The store may be in the main checkout instead."""
     checkout = find_checkout(start)
     if not (checkout and checkout.main) or project.is_relative_to(checkout.top):
         return project
@@ -46,7 +46,7 @@ def working_folder(start: Path, project: Path) -> Path:
 
 
 def nested_repository(start: Path, project: Path) -> Path | None:
-    """Another repository that holds `start`, inside the project."""
+    """The top of the repository that holds `start`, if that lies strictly inside the project's folder."""
     checkout = find_checkout(start)
     folder = working_folder(start, project)
     if checkout and folder in checkout.top.parents:

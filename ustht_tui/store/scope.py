@@ -42,7 +42,7 @@ def as_told(text: str, shape: Shape, language: str) -> str:
 
 
 def has_lapsed(told: str, languages: Iterable[str]) -> bool:
-    """Whether a line that `as_told` made names a last day that is over."""
+    """Whether a text that `as_told` made, in any of these languages, names a last day that is over."""
     forms = (Message("shaping.until", date="([0-9-]{10})").render(language) for language in languages)
     return any(day < stamps.today() for form in forms for day in re.findall(rf"{form}\)", told))
 
@@ -60,7 +60,7 @@ def checked_day(typed: str) -> str:
 
 
 def checked_globs(typed: Iterable[str], folder: Path) -> tuple[str, ...]:
-    """Read typed globs, which commas outside braces part. They come back relative to the project, with slashes."""
+    """Read typed globs, separated by commas outside braces. They come back relative to the project, with slashes."""
     globs = []
     for part in (part for text in typed for part in re.split(r"[,，、\n](?![^{]*\})", text)):
         glob = part.strip().strip("`'\"").replace("\\", "/").removeprefix(f"{folder.as_posix()}/")
@@ -115,7 +115,7 @@ def _matches(glob: str, names: list[str]) -> bool:
 
 
 def in_project(typed: str, start: Path, folder: Path) -> str | None:
-    """A path as the globs see it, or None if it lies outside. The file need not exist."""
+    """A path typed in `start`, made relative to the project `folder`, or None if outside. It need not exist."""
     path = os.path.abspath(start / os.path.expanduser(typed.replace("\\", "/")))
     for spelled in (Path(path), Path(os.path.realpath(path))):
         if spelled.is_relative_to(folder):
@@ -124,7 +124,10 @@ def in_project(typed: str, start: Path, folder: Path) -> str | None:
 
 
 def paths_named(prompt: str, start: Path, folder: Path) -> set[str]:
-    """The words of a prompt that may be files of the project, as paths in it. Chinese sets no space around them."""
+    """The words of a prompt that may be files of the project, as paths in it.
+
+    Chinese sets no space around a path, so the ASCII parts of each word are tried too.
+    """
     words: dict[str, None] = {}
     for word in re.findall(_WORD, prompt):
         if len(word) <= _MAX_GLOB and len(words) < _MAX_NAMED:

@@ -7,10 +7,12 @@ BACKLOG_STATES = ("pending", "doing", "done")
 
 
 class Dialect(NamedTuple):
+    """The words that one edition, English or Chinese, writes in a store's files."""
+
     name: str
-    suffix: str
+    suffix: str  # the label before the dimension that an inbox line suggests
     reasons: dict[str, str]  # how an ignored line ends
-    source: str
+    source: str  # the label before the file that an entry was imported from
     index_heading: str
     updated: str
     index_columns: str

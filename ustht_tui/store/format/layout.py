@@ -21,6 +21,7 @@ _MERGE_TOOL_COPY = re.compile(r"[._](?:BACKUP|BASE|LOCAL|REMOTE)[._][0-9]+\.md$"
 
 
 def is_dimension_file(name: str) -> bool:
+    """Whether a name in the store is that of a file of approved entries: any in `mdbase/` but its READMEs."""
     return name.startswith("mdbase/") and name.lower() not in (INDEX.lower(), "mdbase/readme.md")
 
 
@@ -30,6 +31,7 @@ def dimension_of(name: str) -> str:
 
 
 def is_raw_file(name: str) -> bool:
+    """Whether a name in the store is that of a file of thoughts in `raw/` or in `ignored/`."""
     return name.startswith(("raw/", "ignored/")) and not name.endswith(IGNORE_FILE)
 
 

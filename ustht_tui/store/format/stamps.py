@@ -97,6 +97,8 @@ def read_time(text: str) -> str | None:
 
 
 class Stamp(NamedTuple):
+    """What stands in a line's leading brackets. `until` is the end of a range of times."""
+
     date: str | None
     time: str | None
     until: str | None = None
