@@ -2,6 +2,8 @@
 
 charset_normalizer (3.5) can't do this: it finds no encoding for UTF-8 that is cut in mid-character or has one
 stray byte, and takes Shift JIS, which must never be rewritten, for UTF-16.
+
+A *stray* is a byte that isn't valid UTF-8. In text it stands as a lone surrogate.
 """
 
 import codecs

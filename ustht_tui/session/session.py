@@ -31,7 +31,7 @@ class PreviewStale(Exception):
 
 
 class Caller(NamedTuple):
-    """How the ways in differ. All else is the same for a key, a script and a shell command."""
+    """How the app, a script and a shell command differ. All else is the same for the three."""
 
     captures_onto: str = CAPTURED  # in a shell it is usually an agent that captures
     undoes: tuple[str, ...] = (DONE, CAPTURED)
@@ -124,7 +124,7 @@ class Session(Location):
             raise Refusal("session.readonly")
 
     def require_person(self) -> None:
-        """Refuse an agent what can't be left to wait for review."""
+        """Refuse if an agent is asking. For actions that take effect at once, and so can't be held for review."""
         if self.agent and not self.dry:
             raise Refusal("reviewed.persons_only")
 

@@ -1,4 +1,4 @@
-"""What the rest of ustht asks about waiting edits, without looking through the library."""
+"""What the rest of ustht asks about unreviewed ("waiting") edits, without looking through the whole library."""
 
 import os
 from collections.abc import Callable

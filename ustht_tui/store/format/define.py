@@ -78,7 +78,7 @@ class Define:
         )
 
     def doubled(self) -> list[int]:
-        """The positions of lines that add nothing, as a union merge leaves them."""
+        """The positions of a key's extra lines, as a merge leaves them. A switch whose lines disagree is left out."""
         return sorted(at for key, found in self._earlier.items() if not self._is_torn(key) for at, _ in found)
 
     def respelled(self) -> dict[int, str]:
@@ -99,7 +99,10 @@ class Define:
         return value
 
     def set(self, plan: Plan, key: str, value: str) -> None:
-        """Plan to set a key, on a line as the skill's scripts expect it. Every other line stays."""
+        """Plan to set a key, on a line as the skill's scripts expect it, and to remove the key's other lines.
+
+        The time of the last sortin is "derived": an undo skips it if it has changed since, and doesn't refuse.
+        """
         change = plan.edit(self.document, "derived" if key == LAST_SORTIN else "text")
         if key in self._found:
             index, _ = self._found[key]

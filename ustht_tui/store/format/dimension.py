@@ -54,7 +54,11 @@ class Context(NamedTuple):
     state_level: int = 0
 
     def under(self, heading: Heading) -> Context:
-        """The context below a further heading, which ends the date and the state of its own level or a deeper one."""
+        """The context below a further heading.
+
+        The heading sets the date or backlog state that it names. It clears one that it doesn't name, if that came
+        from a heading of the same or a deeper level. An ambiguous date clears the date too.
+        """
         context = self
         if heading.date:
             context = context._replace(date=heading.date, date_level=heading.level)
@@ -85,7 +89,7 @@ def _context_under(above: Context, line: str) -> Context:
 
 
 class Section(Block):
-    """A heading and the lines up to the next one."""
+    """A heading and the lines up to the next one. `retired` says that the whole dimension is deprecated."""
 
     __slots__ = (
         "bare",

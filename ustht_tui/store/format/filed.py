@@ -22,6 +22,8 @@ _SPECIAL_STARTS = "[［【*`~<-_=+"
 
 
 class FiledLine(NamedTuple):
+    """An entry's first line, in parts. `retired` and `done` are dates: "" if the mark has none, None if unmarked."""
+
     wording: str
     head: str = "- "  # the bullet, and any checkbox, stamp and source, as written
     stamp: Stamp | None = None
@@ -91,6 +93,7 @@ def write_line(filed: FiledLine) -> str:
 
 
 def _compose(filed: FiledLine, wording: str) -> str:
+    """Put a line together around this wording, struck out and with closing comments as its marks say."""
     if filed.superseded_by is not None:
         by = f" by {filed.superseded_by}" if filed.superseded_by else ""
         wording = f"~~{wording}~~ <!-- superseded {filed.retired}{by} -->"
@@ -102,7 +105,10 @@ def _compose(filed: FiledLine, wording: str) -> str:
 
 
 def _item_lines(filed: FiledLine, text: str, shape: Shape, margin: int = 2) -> list[str]:
-    """An entry's lines. Later ones are indented, if they read back the same; the original goes beneath."""
+    """An entry's lines, with the original words, if any, in a comment beneath.
+
+    A text of several lines is written as indented lines if those read back the same, and else escaped on one line.
+    """
     as_typed = "\n" in text and spans.storable(text) == text and not shapes.looks_marked(text)
     first = text
     following: list[str] = []

@@ -1,4 +1,8 @@
-"""The lines of `raw/` and `ignored/`."""
+"""The lines of `raw/` and `ignored/`.
+
+`raw/` is the inbox. A line reads `- [14:30] text | suggested-dim:rules`: a time *stamp*, the thought, and a
+*suffix* that suggests where to file it. *The skill* is the agent's own scripts, which write these files too.
+"""
 
 import re
 from functools import lru_cache
@@ -157,7 +161,7 @@ def parse(lines: list[str], block: Block, status: Status) -> tuple[list[Entry], 
 def _frontmatter_end(lines: list[str]) -> int:
     """The position after the frontmatter, or 0 if there is none.
 
-    It may follow the processed marker. What holds a captured line is only text between two rules.
+    It may follow the processed marker. A block between two `---` that holds a captured thought is no frontmatter.
     """
     start = next((at for at, line in enumerate(lines) if line.strip() and not is_marker(line)), len(lines))
     if start == len(lines):
@@ -232,7 +236,7 @@ def _read_item(lines: list[str], date: str | None, status: Status, block: Block,
 def split_suffix(text: str) -> tuple[str, str | None]:
     """Part a text from the dimension that its last `| suggested-dim:` names, if any.
 
-    Words after the name show that it is part of a sentence instead.
+    If more than one word follows that label, it is taken as part of the sentence, and nothing is split off.
     """
     bar = max(text.rfind("|"), text.rfind("｜"))
     match = bar >= 0 and _SUFFIX.match(text, bar + 1)

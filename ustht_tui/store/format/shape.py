@@ -1,6 +1,6 @@
-"""What a person adds to a thought without losing it, spelled as comments at the end of its line.
+"""A thought's *shape*: its scope and its original words, spelled as comments at the end of its line.
 
-The skill's sortin copies one line a thought, so everything must fit on that line.
+The agent's script that files thoughts copies one line for each, so everything must fit on that line.
 """
 
 import re

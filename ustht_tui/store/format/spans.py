@@ -87,7 +87,10 @@ def indented(following: list[str], margin: int = 2) -> list[str]:
 
 
 def storable(text: str) -> str:
-    """Text in the form in which an item gives it back. A line that would be a new entry joins the last."""
+    """The text as it would read back from a list item.
+
+    A line that starts with a time would be read as a new entry, so it is joined to the line before.
+    """
     lines: list[list[str]] = []
     for line in text.strip().splitlines():
         if lines and _TIMED.match(line):
