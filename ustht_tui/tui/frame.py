@@ -35,7 +35,7 @@ def _states(app: Host) -> list[Text]:
 
 
 def _alerts(app: Host) -> Iterator[Text]:
-    """What waits for the person, and what limits this session."""
+    """The states that call for attention: unreviewed edits, limits on this session, problems, and other projects."""
     session = app.session
     label = app.keymap.label
     edits = len(app.change_sync.changes)
@@ -54,7 +54,10 @@ def _alerts(app: Host) -> Iterator[Text]:
 
 
 def _problem_count(app: Host) -> int:
-    """How many of the doctor's findings need action."""
+    """How many problems in the store, the settings, the agents' setups and the library need action.
+
+    Hints and muted problems don't count. The library's are not in `problems`: `to_mend` is their ready-made count.
+    """
     problems = [finding.problem for finding in app.store_sync.checkup.findings]
     problems += app.config_problems
     if app.agent_sync:
@@ -76,7 +79,7 @@ def _agent_states(app: Host) -> Iterator[Text]:
 
 
 def _store_states(app: Host) -> Iterator[Text]:
-    """How the store is watched, its two switches, and its last sortin."""
+    """How the store is watched, whether the skill and instant capture are on, and when thoughts were last filed."""
     define = app.session.store.define
     if app.store_sync.watcher.live:
         yield Text(say("app.live"), "good")
@@ -98,7 +101,7 @@ def _short_time(stamp: str) -> str:
 
 
 def standing_advice(app: Host) -> Text:
-    """What the message line says while nothing has just happened."""
+    """What the message line says while nothing has just happened: the most urgent piece of advice, if any."""
     store = app.session.store
     label = app.keymap.label
     if store.exists and not store.define.skill:

@@ -1,6 +1,9 @@
 """The recall index: a cache of what may be told to an agent, which follows the files.
 
 It is in the user's state directory, so git never sees it and a cloned project can't bring its own.
+
+A source is mdbase or one part of the library. Its stamp is a fingerprint of the files that it was read from. The
+ledger is the record of what the person has reviewed.
 """
 
 from __future__ import annotations
@@ -99,6 +102,7 @@ class Index:
             return read(empty)
 
     def _read_file(self, sources: Sequence[str], read: Callable[[sqlite3.Connection], T]) -> T:
+        """Run `read` on the index's file, after creating or updating it if need be."""
         self._state.mkdir(parents=True, exist_ok=True, mode=0o700)
         if not self._path.exists():
             self._path.touch(mode=0o600)
@@ -149,6 +153,7 @@ class Index:
         return None
 
     def _update(self, database: sqlite3.Connection, sources: Sequence[str]) -> None:
+        """Create the tables if they are missing, and index each outdated source again."""
         database.execute("PRAGMA synchronous = OFF")
         if _format_of(database) != _FORMAT:
             _create(database)
@@ -204,6 +209,7 @@ def _format_of(database: sqlite3.Connection) -> int:
 
 
 def _create(database: sqlite3.Connection) -> None:
+    """Create the tables, unless another process has just done so."""
     database.execute("BEGIN IMMEDIATE")
     if _format_of(database) != _FORMAT:
         for table in _TABLES:  # fails on another version's tables, which gets the file replaced
@@ -214,7 +220,7 @@ def _create(database: sqlite3.Connection) -> None:
 
 
 def _update_wordings(database: sqlite3.Connection, source: str, rows: list[Row]) -> dict[str, int]:
-    """Make the ranking hold the rows' wordings, except withheld ones. Returns the number of each.
+    """Make the ranking hold the rows' wordings, unless secret or invisible. Returns the number of each.
 
     Only wordings that are new are checked for secrets and cut into terms.
     """

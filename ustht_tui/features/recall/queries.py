@@ -1,4 +1,8 @@
-"""Asking the index. Nothing pending, struck out or withheld is in it, and no edit that waits comes out unasked."""
+"""Searching the recall index. It holds nothing that is undecided, struck out or likely to be secret.
+
+What the person hasn't reviewed is left out unless a query asks for it. The reader is whoever gets the result: the
+person, or an agent, from which another agent's private files are hidden.
+"""
 
 import os
 import sqlite3
@@ -76,7 +80,10 @@ class Query(NamedTuple):
 
 
 def in_force(index: Index, *, with_globs: bool = False) -> list[InForce]:
-    """In the order of the files, each text with its scope. `with_globs` keeps only those for certain files."""
+    """The reviewed entries that hold today, in the files' order, each text with its scope.
+
+    `with_globs` keeps only those that are for certain files.
+    """
     condition = "source = 'mdbase' AND reviewed"
     if with_globs:
         condition += " AND globs IS NOT NULL"
@@ -157,6 +164,7 @@ class _Search:
         self._subject = subject_of(query.text)
 
     def run(self, database: sqlite3.Connection) -> list[Recalled]:
+        """The best hits in the database that the reader may see, up to the query's limit."""
         names = ", ".join(f"'{name}'" for name in self._query.sources)
         among = f"SELECT number FROM wordings WHERE source IN ({names})"
         if self._vectors:
