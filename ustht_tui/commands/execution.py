@@ -78,8 +78,20 @@ def _handle(session: Session, command: Command, arguments: Namespace) -> Result:
             result = command.handler(session, arguments)
     if session.dry and command.writes:
         result.data["dry"] = True
+        if session.started_by:
+            _drop_diff_of_ignored(session, result)
     result.notices[:0] = session.take_notices()
     return result
+
+
+def _drop_diff_of_ignored(session: Session, result: Result) -> None:
+    """Show an agent no diff of an `ignored/` file, since it quotes the lines around."""
+    from ustht_tui.session.audience import is_ignored_file, note_left_out, reading_agent
+
+    paths = (change.path for plan in result.plans for change in plan.changes)
+    if reading_agent(session) and any(is_ignored_file(session.store, path) for path in paths):
+        result.plans = []
+        note_left_out(session)
 
 
 def run_words(session: Session, words: Sequence[str]) -> Result:

@@ -8,8 +8,9 @@ from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Record
 from ustht_tui.files.replay import replay
-from ustht_tui.messages import Message
+from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.mdbase.notes import REVIEWED, for_undoing
+from ustht_tui.session.audience import ignored_wordings, is_ignored_file, quotes_any
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
@@ -99,6 +100,8 @@ def _reverse(
     if original.code in _PERSONS_ONLY:
         session.require_person()
     if journal.root:
+        if session.agent and _involves_ignored(session.read_store(), record):
+            raise Refusal("session.ignored_refused")
         # The skill's own switch can always be undone; nothing else can while it is off.
         only_switch = {file.path.name for file in record.files} == {"define.ini"}
         return change_store(
@@ -109,6 +112,13 @@ def _reverse(
             needs_skill=not only_switch,
         )
     return change_files(session, lambda: mark(_reverse_files(record, summary)), stack=onto, replaces=name)
+
+
+def _involves_ignored(store: Store, record: Record) -> bool:
+    """Whether reversing a change would bring back an ignored thought, or quote one."""
+    if any(is_ignored_file(store, file.path) for file in record.files):
+        return True
+    return quotes_any(record.summary, ignored_wordings(store))
 
 
 def _reverse_in_store(store: Store, record: Record, summary: Message) -> Plan:

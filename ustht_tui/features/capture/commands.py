@@ -3,6 +3,7 @@
 from argparse import Namespace
 from functools import partial
 
+from ustht_tui.agents.running import OTHER
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.capture.capture_log import heard_already
@@ -52,8 +53,8 @@ def add(session: Session, arguments: Namespace) -> Result:
     wording, has_ignore_suffix = capture.split_ignore_suffix(text)
     if has_ignore_suffix:
         return Result.of(change_store(session, partial(capture.ignore_text, text=wording), needs_skill=False))
-    if session.interval:
-        since = session.interval.since
+    since = _ignoring_since(session)
+    if since:
         return Result.of(change_store(session, partial(capture.ignore_text, text=wording, since=since)))
     if not (session.caller.has_panes or arguments.keep_lines):
         heard = heard_already(session.read_store, HookLog(session.state), text)
@@ -71,6 +72,21 @@ def add(session: Session, arguments: Namespace) -> Result:
     if not session.caller.has_panes:
         _list_nearest(session, result)
     return result
+
+
+def _ignoring_since(session: Session) -> str | None:
+    """When the open ignore interval began, or None. That of an agent's conversation keeps no time, so it is now."""
+    if session.interval:
+        return session.interval.since
+    agent = session.started_by
+    if agent is None or session.caller.has_panes:
+        return None
+    from ustht_tui.features.capture.ignoring import is_ignoring
+
+    tool = None if agent.tool == OTHER else agent.tool
+    if is_ignoring(tool, agent.conversation, str(session.state), str(session.store.journal.state)):
+        return stamps.clock()
+    return None
 
 
 def _list_nearest(session: Session, result: Result) -> None:

@@ -8,9 +8,11 @@ import os
 from contextlib import suppress
 
 from ustht_tui.agents.event import HookEvent
+from ustht_tui.features.conversations.conversation import LOG_FOLDER, read_conversations
 from ustht_tui.features.conversations.origin import file_name
 from ustht_tui.files.state import make_private_folder, remove_file, write_state
 
+_FOLDER = "ignoring"
 _OPEN = ".open"
 _GUESSED = ".guessed"  # it continues another conversation, and its transcript has not yet told which
 
@@ -26,8 +28,8 @@ class IgnoreInterval:
         self._tool = f"{event.agent.name}-"
         self._name = self._tool + file_name(event.conversation)
         self._store_state = store_state
-        self._in_state = os.path.join(state, "ignoring")
-        self._in_store = os.path.join(store_state, "ignoring")  # for when the other can't be written
+        self._in_state = os.path.join(state, _FOLDER)
+        self._in_store = os.path.join(store_state, _FOLDER)  # for when the other can't be written
 
     @property
     def is_open(self) -> bool:
@@ -67,12 +69,7 @@ class IgnoreInterval:
             self.set(is_open)
 
     def _marks(self) -> list[str]:
-        """The names of all conversations' files. A folder that can't be read raises, since it may hold ours."""
-        names = []
-        for folder in (self._in_state, self._in_store):
-            with suppress(FileNotFoundError, NotADirectoryError):
-                names += os.listdir(folder)
-        return names
+        return _marks_in(self._in_state, self._in_store)
 
     def _mark(self, kind: str) -> None:
         try:
@@ -103,6 +100,34 @@ class IgnoreInterval:
     def _unmark(self, kind: str) -> None:
         for folder in (self._in_state, self._in_store):
             remove_file(os.path.join(folder, self._name + kind))
+
+
+def is_ignoring(tool: str | None, conversation: str | None, state: str, store_state: str) -> bool:
+    """Whether a command comes from a conversation whose interval is open.
+
+    If the agent doesn't name its conversation, it is the most recently active one of its tool, or with no `tool`
+    of any. If none is on record, any open interval counts.
+    """
+    prefix = f"{tool}-" if tool else ""
+    marks = _marks_in(os.path.join(state, _FOLDER), os.path.join(store_state, _FOLDER))
+    open_marks = [name for name in marks if name.startswith(prefix) and name.endswith(_OPEN)]
+    if not open_marks:
+        return False
+    if conversation:
+        return prefix + file_name(conversation) + _OPEN in open_marks
+    for recent in read_conversations(os.path.join(state, LOG_FOLDER)):
+        if tool in (None, recent.tool):
+            return f"{recent.tool}-{file_name(recent.id)}{_OPEN}" in open_marks
+    return True
+
+
+def _marks_in(*folders: str) -> list[str]:
+    """The names of all conversations' files. A folder that can't be read raises, since it may hold ours."""
+    names = []
+    for folder in folders:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            names += os.listdir(folder)
+    return names
 
 
 def _touch(path: str) -> None:

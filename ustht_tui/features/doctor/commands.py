@@ -6,11 +6,13 @@ from pathlib import Path
 from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.doctor.examination import examine, plan_library_fixes
+from ustht_tui.features.doctor.finding import Finding
 from ustht_tui.features.doctor.repair import plan_fixes
 from ustht_tui.features.doctor.report import Kind, Report
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.session.audience import is_ignored_file, note_left_out, reading_agent
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
@@ -65,6 +67,17 @@ def _kind_lines(kind: Kind, report: Report, project: Path, *, everything: bool) 
     return lines
 
 
+def _without_ignored(session: Session, findings: list[Finding]) -> list[Finding]:
+    """Leave out the warnings about `ignored/`, which may quote its lines."""
+    shown = []
+    for finding in findings:
+        if finding.problem.severity == "warning" and is_ignored_file(session.store, finding.problem.path):
+            note_left_out(session)
+        else:
+            shown.append(finding)
+    return shown
+
+
 def _mend_library(session: Session) -> Plan | None:
     """Apply the library's safe fixes. A file that can't be changed gives a notice, so that the report still comes."""
     session.require_writable()
@@ -90,6 +103,8 @@ def doctor(session: Session, arguments: Namespace) -> Result:
             plan = change_store(session, plan_fixes)
         library = _mend_library(session)
     findings = examine(session)
+    if reading_agent(session):
+        findings = _without_ignored(session, findings)
     if arguments.fix and session.dry:
         findings = [finding for finding in findings if not finding.fixable]
     report = Report(findings)

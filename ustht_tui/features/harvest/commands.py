@@ -7,11 +7,14 @@ from typing import Any
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, app_command, arg, command
+from ustht_tui.config.settings import user_config
 from ustht_tui.features.harvest.answers import plan_answers
 from ustht_tui.features.harvest.finds import Find, finds_in, key_of, known_to, local_time
 from ustht_tui.features.harvest.sayings import Reading
 from ustht_tui.features.harvest.sources import Territory
+from ustht_tui.library.privacy import may_read_all
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.session.audience import ignored_wordings, note_left_out, reading_agent
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store.format import stamps
@@ -39,9 +42,11 @@ def harvest(session: Session, arguments: Namespace) -> Result:
     session.read_store()
     if accept or reject:
         session.require_writable()
-    reading = Reading(Territory(session), session.progress, since)
+    reading = _read_logs(session, since)
     session.read_store()  # anew, since the logs may have taken a while
     finds = finds_in(reading.sayings, known_to(session), session.progress)
+    if reading_agent(session):
+        finds = _without_ignored(session, finds)
     if accept or reject:
         result = _answer_by_key(session, finds, accept, reject)
     else:
@@ -57,6 +62,27 @@ def answer_finds(session: Session, arguments: Namespace) -> Result:
     accepted = [find.last for find in arguments.accepted]
     rejected = [find.wordings for find in arguments.rejected]
     return Result.of(change_store(session, lambda store: plan_answers(store, accepted, rejected)))
+
+
+def _read_logs(session: Session, since: float) -> Reading:
+    """Read the project's logs. An agent gets only its own tool's, unless the person has allowed it more."""
+    agent = reading_agent(session)
+    only_tool = None
+    if agent and not may_read_all(session.settings, agent.tool):
+        only_tool = agent.tool
+    reading = Reading(Territory(session), session.progress, since, only_tool)
+    if reading.left_out_tools:
+        session.notices.append(Message("harvest.withheld", tool=only_tool, path=user_config()))
+    return reading
+
+
+def _without_ignored(session: Session, finds: list[Find]) -> list[Find]:
+    """Leave out the decisions that the person has ignored in any of their wordings."""
+    ignored = set(map(key_of, ignored_wordings(session.store)))
+    shown = [find for find in finds if ignored.isdisjoint(find.wordings)]
+    if len(shown) < len(finds):
+        note_left_out(session)
+    return shown
 
 
 def _distinct_keys(typed: list[str] | None) -> list[str]:

@@ -14,6 +14,7 @@ from ustht_tui.files.replay import Conflict
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session import undo as history
+from ustht_tui.session.audience import ignored_wordings, note_left_out, quotes_any, reading_agent
 from ustht_tui.session.session import Session
 from ustht_tui.store.format import stamps
 
@@ -40,13 +41,20 @@ def redo(session: Session, arguments: Namespace) -> Result:
 
 @command("log", "cli.log")
 def log(session: Session, arguments: Namespace) -> Result:
+    logged = history.log(session)
+    if reading_agent(session) and session.store.exists:
+        ignored = ignored_wordings(session.read_store())
+        shown = [line for line in logged if not quotes_any(line.summary, ignored)]
+        if len(shown) < len(logged):
+            note_left_out(session)
+        logged = shown
     items = [
         {
             "at": f"{datetime.fromtimestamp(stamp / 1e9):%Y-%m-%d %H:%M:%S}",
             "code": summary.code,
             "message": summary,
         }
-        for stamp, summary in history.log(session)
+        for stamp, summary in logged
     ]
     lines = [f"{item['at']}  {item['message']}" for item in items]
     return Result(lines or [Message("cli.log_empty")], items=items)
@@ -80,6 +88,11 @@ def _events(session: Session) -> Iterator[Result]:
             with store.journal.reading():
                 store.refresh()
                 events = activity.events()
+            if reading_agent(session):
+                ignored = {event.entry.text for event in events if event.place == "ignored"}
+                events = [event for event in events if event.entry.text not in ignored]
+                if ignored:
+                    yield Result(data={"event": "withheld"}, notices=[Message("session.ignored_left_out")])
             for event in events:
                 line = f"{stamps.now():%H:%M:%S}  {say(f'activity.{event.by}')}  {event.entry.id}  {event.message}"
                 yield Result([line.replace("\n", " ↵ ")], data=event.to_json())

@@ -14,6 +14,7 @@ from ustht_tui.library.kinds import HOMES
 from ustht_tui.library.loading import load_all_items
 from ustht_tui.library.skills.places import TOOLS
 from ustht_tui.messages import Message, current_language
+from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
@@ -42,6 +43,7 @@ def promote_thought(session: Session, arguments: Namespace) -> Result:
     """Say where a thought belongs and which items hold it already. With `--to`, copy it there."""
     _check_options(arguments)
     entry = lookup.find(session.read_store(), [arguments.id])[0]
+    refuse_ignored(session, [entry])
     if arguments.to:
         require_consent([entry], given=arguments.yes, code="promote.secret_needs_yes")
     home, reason = homes.recommend(entry.text)

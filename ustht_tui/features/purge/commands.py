@@ -8,6 +8,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.purge.purge import purge, purge_history
 from ustht_tui.messages import Refusal
+from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.session import Session
 
 
@@ -26,6 +27,7 @@ def purge_thoughts(session: Session, arguments: Namespace) -> Result:
     session.require_person()
     with session.store.journal.reading():
         entries = named_entries(session.read_store(), arguments.ids)
+    refuse_ignored(session, entries)
     if not (arguments.yes or session.dry):
         raise Refusal("health.needs_yes")
     if arguments.history:

@@ -10,6 +10,7 @@ from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import plan_suggestion
 from ustht_tui.files.plan import Plan
 from ustht_tui.review.proposal import Proposal
+from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store import lookup
@@ -30,6 +31,7 @@ def _record(session: Session, verb: str, ids: list[str], reason: str, to: str | 
         if verb == "move":
             target = target_dimension(store, to or "")
         entries = lookup.find(store, ids)
+        refuse_ignored(session, entries)
         plan, proposal = plan_suggestion(store, verb, entries, target, reason, rejected_keys(session))
         return plan
 

@@ -15,6 +15,7 @@ from ustht_tui.library.item import Item
 from ustht_tui.library.kinds import KINDS
 from ustht_tui.library.loading import load_listing
 from ustht_tui.messages import Problem, Refusal, say
+from ustht_tui.session.audience import note_left_out, reading_agent
 from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.stamps import find_date
@@ -67,7 +68,11 @@ def search_everywhere(session: Session, arguments: Namespace) -> Result:
     entries = store.entries() if store else []
     rows = []
     for hit in search(query, entries, library):
-        if hit.source in wanted and _is_within(_date_of(hit), arguments):
+        if hit.source not in wanted or not _is_within(_date_of(hit), arguments):
+            continue
+        if hit.source == "ignored" and reading_agent(session):
+            note_left_out(session)
+        else:
             status = hit.target.status if isinstance(hit.target, Entry) else None
             rows.append(_Row(hit.source, hit.id, hit.text, status, hit.path, hit.line))
     if store and "mdbase" in wanted:

@@ -16,6 +16,7 @@ from ustht_tui.features.changes import mdbase as review
 from ustht_tui.features.triage.listing_commands import problems_in
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.session.audience import note_left_out, refuse_ignored
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.interval import Interval
 from ustht_tui.session.session import Session
@@ -53,6 +54,8 @@ def decide(
 
     def planner(store: Store) -> Plan:
         entries = named_entries(store, named)
+        if verdict is not verdicts.ignore:  # which doesn't quote one that is ignored already
+            refuse_ignored(session, entries)
         require_consent((entry for entry in entries if entry.status == "pending"), given=yes)
         plan = verdict(store, entries)
         plan.result.setdefault("ids", [entry.id for entry in entries])
@@ -106,7 +109,13 @@ def move(session: Session, arguments: Namespace) -> Result:
 def edit(session: Session, arguments: Namespace) -> Result:
     """Reword a thought, and print its id afterwards."""
     text = " ".join(arguments.text)
-    result = decide(session, [arguments.id], lambda store, entries: verdicts.edit(store, entries[0], text))
+
+    def verdict(store: Store, entries: list[Entry]) -> Plan:
+        # An agent's change to mdbase waits for review. In the inbox, only the original shows that there was one.
+        keep_original = bool(session.agent) and entries[0].status == "pending"
+        return verdicts.edit(store, entries[0], text, keep_original=keep_original)
+
+    result = decide(session, [arguments.id], verdict)
     result.lines = [f"{result.data['id']}  {result.data['message']}"]
     return result
 
@@ -157,8 +166,7 @@ def ignore(session: Session, arguments: Namespace) -> Result:
         return decide(session, ids, verdicts.ignore)
     _refuse_stray_words(ids)
     if ids == ["show"]:
-        store = session.read_store()
-        return listing(store, store.ignored(), "cli.none_ignored", problems_in(store, "ignored"))
+        return _list_ignored(session)
     if ids == ["start"]:
         return _start_interval(session)
     if ids == ["end"]:
@@ -167,6 +175,15 @@ def ignore(session: Session, arguments: Namespace) -> Result:
     if lost:
         return Result.of(review.let_go(session, lost))
     return decide(session, ids, verdicts.ignore)
+
+
+def _list_ignored(session: Session) -> Result:
+    """List the ignored thoughts. An agent gets them only if the person typed the command."""
+    store = session.read_store()
+    if session.agent and store.ignored():
+        note_left_out(session)
+        return Result(items=[], data={"problems": []})
+    return listing(store, store.ignored(), "cli.none_ignored", problems_in(store, "ignored"))
 
 
 def _refuse_stray_words(typed: list[str]) -> None:

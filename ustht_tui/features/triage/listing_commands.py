@@ -8,6 +8,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem
+from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store import lookup
@@ -49,6 +50,7 @@ def show(session: Session, arguments: Namespace) -> Result:
     """Show one entry, with its status and place, and where a pending one would go."""
     store = session.read_store()
     (entry,) = lookup.find(store, [arguments.id])
+    refuse_ignored(session, [entry])
     ids = lookup.Ids(other for other in store.entries() if other.date == entry.date)
     unreviewed = session.review().unreviewed if entry.in_mdbase else ()
     item = entry_item(store, entry, ids, unreviewed)

@@ -9,6 +9,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.triage.commands import ID, YES
 from ustht_tui.files.plan import Plan
+from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.kept_briefs import imagined
 from ustht_tui.session.session import Session
@@ -36,6 +37,7 @@ def _reshape(
 
     def planner(store: Store) -> Plan:
         (entry,) = named_entries(store, [named])
+        refuse_ignored(session, [entry])
         found.append(entry)
         plan = change(store, entry)
         if entry.in_mdbase and plan.changes:
@@ -85,7 +87,7 @@ def split(session: Session, arguments: Namespace) -> Result:
     return _reshape(
         session,
         arguments.id,
-        lambda store, entry: shaping.split(store, entry, texts),
+        lambda store, entry: shaping.split(store, entry, texts, keep_original=bool(session.agent)),
         texts,
         yes=arguments.yes,
     )

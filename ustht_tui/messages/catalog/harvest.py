@@ -11,6 +11,7 @@ MESSAGES = {
     "grouping": ("Grouping repeats", "正在归并重复的话"),
     "unknown": ("Passed over {count:record|records}: of an unknown kind, damaged, or over 8 MiB.", "跳过了 {count} 条记录：类型未知、已损坏或超过 8 MiB。"),
     "found": ("{count:decision|decisions} in {conversations:conversation|conversations}", "{conversations} 次对话中有 {count} 条决定"),
+    "withheld": ("Conversations with other tools were left out. The user can allow them by putting readers = [\"{tool}\"] under [memory] in {path}.", "已略去与其他工具的对话。用户可以在 {path} 的 [memory] 下写入 readers = [\"{tool}\"] 来允许。"),
     "hidden": ("Not listed: {count} that you rejected, ignored or struck out. --all lists them.", "另有 {count} 条已拒绝、已忽略或已划掉的未列出，可用 --all 查看。"),
     "how_to_answer": ("`ustht harvest --accept KEY…` puts them in the inbox; --reject keeps them off this list.", "用 `ustht harvest --accept KEY…` 放入收件箱，用 --reject 让它们不再出现。"),
     "said_once": ("said {when}", "{when}说过"),

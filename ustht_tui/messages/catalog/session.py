@@ -2,6 +2,8 @@ MESSAGES = {
     "no_store": ("There is no .ustht/ at or above {path}. `ustht init` creates one.", "{path} 及其上级目录中没有 .ustht/。可用 `ustht init` 创建。"),
     "readonly": ("ustht was started with --readonly, so nothing is written.", "ustht 以 --readonly 启动，不会写入任何内容。"),
     "skill_off": ("The skill is off, so the store is read-only. `ustht skill on` turns it on.", "技能已关闭，想法库只读。可用 `ustht skill on` 开启。"),
+    "ignored_left_out": ("What the user ignored was left out, since agents aren't shown it. The user can see it in `ustht`, or by typing /ustht ignore show.", "已略去用户忽略的内容，因为它不会展示给代理。用户可以在 `ustht` 中查看，或亲自输入 /ustht ignore show。"),
+    "ignored_refused": ("That concerns an ignored thought, which agents aren't shown. The user can see it or bring it back in `ustht`, or in their own shell.", "这涉及一条已忽略的想法，它不会展示给代理。用户可以在 `ustht` 中或自己的终端里查看或恢复它。"),
     "undone": ("Undone · {change}", "已撤销 · {change}"),
     "redone": ("Redone · {change}", "已重做 · {change}"),
     "nothing_to_undo": ("Nothing to undo.", "没有可撤销的操作。"),

@@ -37,17 +37,17 @@ def _letters(text: str) -> str:
     return re.sub(r"[\s,.;，。；、]+", "", text).casefold()
 
 
-def split(store: Store, entry: Entry, texts: Sequence[str]) -> Plan:
+def split(store: Store, entry: Entry, texts: Sequence[str], *, keep_original: bool = False) -> Plan:
     """Replace a thought by several, which keep its date, place and scope.
 
-    Unless the parts are all of its words, each keeps the original too.
+    With `keep_original`, or unless the parts are all of its words, each keeps the original too.
     """
     require_open(entry)
     parts = list(dict.fromkeys(map(checked_lines, texts)))
     if len(parts) < 2:
         raise Refusal("shaping.one_part")
     shape = entry.shape
-    if entry.marks.source or _letters("".join(parts)) != _letters(entry.text):
+    if keep_original or entry.marks.source or _letters("".join(parts)) != _letters(entry.text):
         shape = shape._replace(original=entry.original_text)
     edits = StoreEdit(store, Message("shaping.was_split", what=entry.text, count=len(parts)))
     reword(edits, entry, parts, shape)

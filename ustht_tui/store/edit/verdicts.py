@@ -287,8 +287,8 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
     return edits.finish()
 
 
-def edit(store: Store, entry: Entry, text: str) -> Plan:
-    """Change an entry's wording, without keeping the old one."""
+def edit(store: Store, entry: Entry, text: str, *, keep_original: bool = False) -> Plan:
+    """Change an entry's wording. The old one is gone, unless `keep_original`."""
     text = checked_lines(text)
     edits = StoreEdit(store, Message("thoughts.edited", what=text))
     edits.plan.result = {"id": make_id(entry.date, text), "text": text, "date": entry.date}
@@ -296,7 +296,10 @@ def edit(store: Store, entry: Entry, text: str) -> Plan:
         return edits.plan
     if has_secret(entry.text) and not has_secret(text):
         edits.plan.notices.append(Message("thoughts.secret_in_history"))
-    reword(edits, entry, [text], entry.shape)
+    shape = entry.shape
+    if keep_original:
+        shape = shape._replace(original=entry.original_text)
+    reword(edits, entry, [text], shape)
     return edits.finish()
 
 
