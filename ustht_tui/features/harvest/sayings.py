@@ -43,12 +43,16 @@ class Saying(NamedTuple):
 class Reading:
     """One pass over the project's logs, and what it found. It touches no store, so it can run beside the app."""
 
-    def __init__(self, territory: Territory, progress: Progress, since: float = 0) -> None:
+    def __init__(self, territory: Territory, progress: Progress, since: float = 0, only_tool: str | None = None) -> None:
         self.conversations = 0
         self.unknown_records = 0  # damaged, or of a kind that we don't know
         readers = {
             path: reader for path, reader in find_logs(territory).items() if _modified_at(path) >= since
         }
+        self.left_out_tools = False  # others than `only_tool` have logs that may be of this project
+        if only_tool:
+            self.left_out_tools = any(reader.tool != only_tool for reader in readers.values())
+            readers = {path: reader for path, reader in readers.items() if reader.tool == only_tool}
         logs = Logs(list(readers), lambda done, total: progress(Message("harvest.reading"), done, total))
         found: list[Saying] = []
         for path in logs:
