@@ -20,14 +20,19 @@ def is_private(source: str) -> bool:
     return KINDS[source].is_private
 
 
+def may_read_all(settings: Settings, reader: str) -> bool:
+    """Whether the person has allowed this agent what other tools keep."""
+    allowed = settings.values["memory.readers"]
+    return reader in allowed or EVERY_READER in allowed
+
+
 def may_show(settings: Settings, source: str, path: Path) -> bool:
     """Whether the agent that is asking may see a file or folder of the library kind `source`.
 
     A path that exists and is refused is added to `settings.withheld`.
     """
     reader = settings.reader
-    allowed = settings.values["memory.readers"]
-    if reader is None or reader in allowed or EVERY_READER in allowed or not is_private(source):
+    if reader is None or may_read_all(settings, reader) or not is_private(source):
         return True
     from ustht_tui.library.kinds import KINDS
 

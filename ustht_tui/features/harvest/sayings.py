@@ -43,7 +43,9 @@ class Saying(NamedTuple):
 class Reading:
     """One pass over the project's logs, and what it found. It touches no store, so it can run beside the app."""
 
-    def __init__(self, territory: Territory, progress: Progress, since: float = 0, only_tool: str | None = None) -> None:
+    def __init__(
+        self, territory: Territory, progress: Progress, since: float = 0, only_tool: str | None = None
+    ) -> None:
         self.conversations = 0
         self.unknown_records = 0  # damaged, or of a kind that we don't know
         readers = {
