@@ -25,6 +25,7 @@ from ustht_tui.store.edit.erase import earlier_wordings, plan_purge, regular_fil
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.races.unsettled import Change
 from ustht_tui.store.store_files import FOLDER
+from ustht_tui.store.worktrees import backup
 from ustht_tui.text.secrets import find_secrets
 
 _SETTLE_ROUNDS = 5
@@ -90,6 +91,7 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
         other_stores = [worktree / FOLDER for worktree in other_worktrees]
         for folder in (store.root, session.state / "unsaved", *other_stores):
             remaining += traces.files_among(regular_files(folder))
+        remaining += traces.files_among(backup.all_backups(store))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
     in_project = [path for path in outside if path.is_relative_to(session.project)]
@@ -115,7 +117,8 @@ def purge_history(session: Session) -> Plan:
 
 
 def _clear_caches(session: Session) -> None:
-    """Delete the recall index, the hooks' log and the saved suggestions, which may all quote a thought."""
+    """Delete the recall index, the hooks' log, the saved suggestions and a deleted store's inbox."""
+    backup.drop_set_aside(session.store)
     index.clear(session)
     HookLog(session.state).clear()
     disk.remove(suggestions.path_of(session.store))

@@ -7,15 +7,31 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import change_store, init_store
+from ustht_tui.session.store_changes import change_store, init_store, keep_worktree_inboxes
 from ustht_tui.store.edit import capture
 from ustht_tui.store.format.layout import INDEX
+from ustht_tui.store.worktrees import backup
 
 STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
 
 
-@command("init", "cli.init", arg("--dialect", help="cli.dialect", choices=LANGUAGES), effects=Effect.STORE)
+@command(
+    "init",
+    "cli.init",
+    arg("--dialect", help="cli.dialect", choices=LANGUAGES),
+    arg("--restore", help="git.restore", action="store_true"),
+    effects=Effect.STORE,
+)
 def init(session: Session, arguments: Namespace) -> Result:
+    result = _create_or_complete(session, arguments)
+    if arguments.restore and session.writes:
+        backup.take_back(session.store)
+        session.notices = [notice for notice in session.notices if notice.code != "git.set_aside"]
+        session.notices += keep_worktree_inboxes(session)
+    return result
+
+
+def _create_or_complete(session: Session, arguments: Namespace) -> Result:
     if session.folder != session.start:  # a worktree shares the main store
         session.move_to(session.start)
     store = session.read_store() if session.store.exists else session.store

@@ -18,8 +18,11 @@ MESSAGES = {
     "nested_repository": ("{repository} is a repository with no store of its own, so this went to {store}. `ustht init` there gives it one.", "{repository} 是独立的仓库，但没有自己的想法库，因此写入了 {store}。可在那里用 `ustht init` 创建。"),
     # worktrees
     "rescued": ("Moved {count:pending thought|pending thoughts} here from a worktree that was removed.", "已把被删除的工作树中 {count} 条待处理想法移到这里。"),
+    "restored": ("Put {count:pending thought|pending thoughts} back in the inbox from the backup, after a deletion such as `git clean` or `git reset`.", "已从备份把 {count} 条待处理想法放回收件箱；它们曾被 `git clean`、`git reset` 之类的操作删除。"),
+    "set_aside": ("The store that was here before had {count:pending thought|pending thoughts}. To take over its inbox, run `ustht init --restore`.", "这里原先的想法库有 {count} 条待处理想法。可用 `ustht init --restore` 找回。"),
+    "restore": ("Bring back the pending thoughts of a store that was deleted here", "找回这里被删除的想法库中的待处理想法"),
     "no_backup": ("Nothing was changed. This worktree's inbox needs a backup in {path}, or it would be lost with the worktree, and that can't be written: {cause}. If this is a sandbox, run the command again outside it.", "未作任何改动。这个工作树的收件箱需要在 {path} 中备份，否则会随工作树一起丢失，但无法写入：{cause}。如果是在沙箱中，请在沙箱外再运行此命令。"),
-    "backup_failed": ("The backup of this worktree's inbox in {path} couldn't be written: {cause}. The next command tries again.", "无法写入这个工作树的收件箱在 {path} 中的备份：{cause}。下一条命令会重试。"),
+    "backup_failed": ("The backup of the inbox in {path} couldn't be written: {cause}. The next command tries again.", "无法写入收件箱在 {path} 中的备份：{cause}。下一条命令会重试。"),
     # findings
     "no_attributes": ("Branches that both change the store will conflict, until a .gitattributes tells git to keep both sides.", "两个分支都改动想法库时会产生冲突；需要一个 .gitattributes 让 git 保留双方内容。"),
     "would_take_secret": ("git would commit this file, which may hold a secret. Edit or purge the thought first; `ustht share approved` keeps the inbox out of git.", "git 会提交此文件，而其中可能有密钥。请先修改或清除该想法；`ustht share approved` 可让收件箱不进入 git。"),

@@ -1,1 +1,1 @@
-"""Keeping the inbox of a linked worktree, which git deletes with the worktree."""
+"""Keeping an inbox that git deletes: by cleaning or resetting a checkout, or with a linked worktree."""

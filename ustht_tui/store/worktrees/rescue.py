@@ -1,19 +1,16 @@
-"""Moving a removed worktree's pending thoughts from their backup into this store's inbox."""
+"""Moving pending thoughts that git deleted from their backup into this store's inbox."""
 
-import json
-from contextlib import suppress
 from pathlib import Path
 
-from ustht_tui.files.document import read_bytes
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
 from ustht_tui.store.edit.store_edit import StoreEdit
-from ustht_tui.store.entry import Block, Entry
+from ustht_tui.store.entry import Block, Entry, Key
 from ustht_tui.store.format import raw
 from ustht_tui.store.store import Store
+from ustht_tui.store.worktrees.backup import LOST, read_rows
 
-_MAX_BYTES = 512 * 1024 * 1024
 _PLAIN_PATCH = (
     "--patch",
     "--format=",
@@ -26,20 +23,23 @@ _PLAIN_PATCH = (
 
 
 def plan_rescue(store: Store, backup: Path) -> Plan:
-    """Add the thoughts that neither this store nor a commit has. A commit's come with its merge."""
+    """Add the thoughts that neither this store nor a commit has. A commit's come with its branch."""
     by_file = _read(backup)
     committed = _committed(store, list(by_file))
     thoughts = [entry for entries in by_file.values() for entry in entries]
     known: set[tuple[str | None, str | None, str]] = set()
+    filed: set[Key] = set()  # the skill's sortin leaves no other sign, once its raw file is cleaned away
     for date in {entry.date for entry in thoughts}:
+        filed.update(store.filed_on(date))
         for entry in store.entries_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED):
             known.update((date, entry.time, wording) for wording in entry.wordings)
-    new = [
-        entry
-        for entry in thoughts
-        if (entry.date, entry.time, entry.text) not in known and (entry.time, entry.text) not in committed
-    ]
-    edits = StoreEdit(store, Message("git.rescued", count=len(new)))
+    new = []
+    for entry in thoughts:
+        is_here = (entry.date, entry.time, entry.text) in known or entry.key in filed
+        if not is_here and (entry.time, entry.text) not in committed:
+            new.append(entry)
+    code = "git.restored" if backup.name == LOST else "git.rescued"
+    edits = StoreEdit(store, Message(code, count=len(new)))
     added = set()
     for entry in new:
         edits.put_back(entry)
@@ -50,14 +50,12 @@ def plan_rescue(store: Store, backup: Path) -> Plan:
 
 
 def _read(backup: Path) -> dict[str, list[Entry]]:
-    """A backup's thoughts, by the file that held them. A line that can't be read is passed over."""
+    """A backup's thoughts, by the file that held them."""
     by_file: dict[str, list[Entry]] = {}
-    for line in (read_bytes(backup, _MAX_BYTES)[0] or b"").splitlines():
-        with suppress(ValueError, TypeError, KeyError, RecursionError):
-            row = json.loads(line)
-            text = "\n".join(row["lines"]).encode(errors="replace").decode()
-            entries, _ = raw.parse(text.split("\n"), Block(backup, f"raw/{row['day']}.md"), "pending")
-            by_file.setdefault(str(row["file"]), []).extend(entries)
+    for row in read_rows(backup):
+        text = "\n".join(row.lines).encode(errors="replace").decode()
+        entries, _ = raw.parse(text.split("\n"), Block(backup, f"raw/{row.day}.md"), "pending")
+        by_file.setdefault(row.file, []).extend(entries)
     return by_file
 
 
