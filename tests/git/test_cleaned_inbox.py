@@ -143,3 +143,14 @@ def test_a_new_store_is_empty_until_the_old_inbox_is_asked_for(shared, then, inb
     assert inbox_after_a_command(shared) == []
     shared.do(f"{then}; init --restore")
     assert shared.inbox() == inbox
+
+
+@pytest.mark.parametrize("mend", ["install", "uninstall"])
+def test_the_doctor_names_hooks_that_were_cleaned_away(shared, mend):
+    shared.do("agent install claude")
+    Agent(shared, "claude").hears("hello")
+    wipe(shared)
+    assert shared.findings() == ["hooks.gone"]
+    assert "`ustht agent install claude`" in str(shared.json("agent", "status"))
+    shared.ok("agent", mend, "claude")
+    assert shared.findings() == []

@@ -53,7 +53,7 @@ def test_a_hooks_capture_arrives_once_and_never_reaches_git(main, tool):
     assert codes(main.ok("status")) == []
     assert main.inbox() == [RULE]
     assert "PRIVATE" not in staged(main) + main.git("log", "--all", "--patch")
-    assert files_with("PRIVATE", main.path / ".git") == []
+    assert [path.name for path in files_with("PRIVATE", main.path / ".git")] == ["main.jsonl"]
 
 
 @pytest.mark.parametrize("deleted", [False, True])
@@ -202,6 +202,7 @@ def test_a_worktree_on_another_disk_is_backed_up_too(main, monkeypatch):
 
 def test_without_a_backup_a_capture_is_refused_and_reading_works(main):
     beside = add_worktree(main)
+    shutil.rmtree(main.path / ".git/ustht")
     (main.path / ".git/ustht").write_text("in the way")
     assert beside.json("add", "waiting")["error"]["code"] == "git.no_backup"
     assert inbox_after_a_command(beside) == []

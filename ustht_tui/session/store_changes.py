@@ -79,7 +79,7 @@ def change_store(
 
 
 def recover(session: Session) -> None:
-    """Before a command: finish or drop the changes that a killed process left, and look after worktrees' inboxes."""
+    """Before a command: finish or drop the changes that a killed process left, and look after the inbox's backup."""
     if not session.writes:
         return
     for journal in session.journals:
@@ -93,7 +93,7 @@ def recover(session: Session) -> None:
 
 
 def keep_worktree_inboxes(session: Session) -> list[Message]:
-    """Back up this worktree's inbox, and take over those of removed worktrees. Returns the notices."""
+    """Back up the inbox, and rescue what git deleted from it or with a worktree. Returns the notices."""
     notices: list[Message] = []
     if not (session.writes and session.store.exists):
         return notices
@@ -131,6 +131,8 @@ def init_store(session: Session, dialect: str) -> Plan:
             disk.confine(root / name, root)
             disk.make_folders(root / name)
         _apply_to_store(session, plan, UNLISTED)
+        if is_new:
+            session.notices += backup.set_aside(session.store)
         if is_new and not session.agent:
             session.reviewer().start_over()
     except (OSError, Refusal) as error:
@@ -207,7 +209,7 @@ def _apply_to_store(
 
 
 def _backing_up(session: Session, plan: Plan) -> AbstractContextManager[None]:
-    """A context for applying a plan: if that changes the inbox, a linked worktree's backup is updated afterwards."""
+    """A context for applying a plan: if that changes the inbox, a checkout's backup is updated afterwards."""
     if any(is_raw_file(session.store.name_of(change.path)) for change in plan.changes):
         return backup.updated_after(session.store, plan.notices)
     return nullcontext()

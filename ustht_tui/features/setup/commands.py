@@ -13,7 +13,13 @@ from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.projects.projects import remember
 from ustht_tui.features.setup import health
-from ustht_tui.features.setup.install import Existed, note_existing, plan_removal, plan_settings
+from ustht_tui.features.setup.install import (
+    Existed,
+    note_existing,
+    note_uninstalled,
+    plan_removal,
+    plan_settings,
+)
 from ustht_tui.features.setup.personal import plan_ignoring, plan_unignoring
 from ustht_tui.features.setup.skill import plan_install, plan_uninstall
 from ustht_tui.files.diff import change_lines, short_path
@@ -158,7 +164,10 @@ def uninstall(session: Session, arguments: Namespace) -> Result:
         _stop_ignoring(plan, session, agent)
         return _naming_settings(plan, "agent.removed", session)
 
-    return _shown(session, change_files(session, planner))
+    plan = change_files(session, planner)
+    if not session.dry:
+        note_uninstalled(session.folder, agent)
+    return _shown(session, plan)
 
 
 def _stop_ignoring(plan: Plan, session: Session, agent: Agent) -> None:

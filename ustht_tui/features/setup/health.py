@@ -10,7 +10,7 @@ from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import HookLog, Run
-from ustht_tui.features.setup.install import has_server, hook_files
+from ustht_tui.features.setup.install import has_server, hook_files, installed_into
 from ustht_tui.features.setup.skill import skill_path
 from ustht_tui.messages import Message, Problem
 from ustht_tui.session.kept_briefs import written_briefs
@@ -106,10 +106,22 @@ def agent_problems(session: Session, installed: list[Setup]) -> Iterator[Problem
         if setup.hook_files and not setup.run and is_on_this_machine(setup.agent):
             message = Message("hooks.never_ran", title=setup.agent.title, advice=what_to_approve(setup.agent))
             yield Problem("warning", message, setup.hook_files[0])
+        if setup.run and not setup.hook_files:  # an install that was undone at once never ran
+            yield from _vanished_hooks(session.folder, setup.agent)
     nearest = next(folder for folder in (log.folder, *log.folder.parents) if os.path.exists(folder))
     if not os.access(nearest, os.W_OK) and any(setup.hook_files for setup in installed):
         yield Problem("warning", Message("hooks.no_state", path=nearest))
     yield from _recent_failures(session, log)
+
+
+def _vanished_hooks(project: Path, agent: Agent) -> Iterator[Problem]:
+    """A warning for each file that lost our hooks without an uninstall, as to `git clean -x`."""
+    for name in installed_into(project, agent):
+        command = f"ustht agent install {agent.name}"
+        if name != agent.hooks.files[0]:
+            command += " --shared"
+        message = Message("hooks.gone", title=agent.title, command=command, tool=agent.name)
+        yield Problem("warning", message, project / name)
 
 
 def _recent_failures(location: Location, log: HookLog) -> Iterator[Problem]:

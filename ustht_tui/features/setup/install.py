@@ -24,6 +24,7 @@ _SERVER = "ustht"
 Existed = dict[str, bool]
 _THE_FILE = "/"
 _ANY_TEXT = "/text"
+_INSTALLED = "/installed"  # beside those in a file's note: whether our hooks are meant to be in it
 
 
 def read_inside(project: Path, name: str) -> Document:
@@ -197,6 +198,7 @@ def plan_settings(
         existing[name] = settings.existing_parts()
         if name == hooks_in:
             settings.add_hooks()
+            existing[name][_INSTALLED] = True
         if server and name == agent.mcp_file:
             settings.add_server()
         settings.save(plan)
@@ -228,6 +230,17 @@ def note_existing(project: Path, existing: dict[str, Existed]) -> None:
         noted[name] = record_at(noted, name) | existed
     with suppress(OSError):
         write_state(_notes_path(project), json.dumps(noted).encode())
+
+
+def note_uninstalled(project: Path, agent: Agent) -> None:
+    """Note that the agent's hooks are gone on purpose."""
+    note_existing(project, {name: {_INSTALLED: False} for name in installed_into(project, agent)})
+
+
+def installed_into(project: Path, agent: Agent) -> list[str]:
+    """The files that our hooks were installed into on this machine, and not uninstalled from."""
+    noted = _read_noted(project)
+    return [name for name in agent.hooks.files if record_at(noted, name).get(_INSTALLED)]
 
 
 def _notes_path(project: Path) -> Path:
