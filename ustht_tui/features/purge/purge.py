@@ -1,4 +1,8 @@
-"""Removing a thought for good, from the store and from all that ustht remembers, and saying where it remains."""
+"""Removing a thought for good, from the store and from all that ustht remembers, and saying where it remains.
+
+For two seconds after a change, ustht keeps copies of the files, to repair the change if an agent overwrites it.
+Settling makes that check and deletes the copies, so a purge has to wait for it.
+"""
 
 import json
 import time
@@ -131,9 +135,9 @@ def _wait_until_due(changes: list[Change]) -> None:
 
 
 def _wait_to_settle(session: Session, traces: Traces) -> None:
-    """Wait until no unsettled change has the text.
+    """Settle, for a few rounds at most, until no recent change's copies contain the text.
 
-    The purge's own record holds it until then, to undo a stale write that brings it back.
+    The purge's own copies hold it until then, so that it can be erased again if an agent writes it back.
     """
     store = session.store
     session.progress(Message("health.settling"), 0, 0)
@@ -149,7 +153,7 @@ def _wait_to_settle(session: Session, traces: Traces) -> None:
 
 
 def _drop_records(journal: Journal, traces: Traces, *, dry: bool) -> set[Path]:
-    """Drop the records that hold the text, such as a `brief --write`, and return the files that they wrote."""
+    """Drop the undo records that hold the text, such as a `brief --write`, and return the files that they wrote."""
     written: set[Path] = set()
     if not journal.state.is_dir():
         return written
@@ -170,7 +174,10 @@ def _drop_records(journal: Journal, traces: Traces, *, dry: bool) -> set[Path]:
 
 
 def _copies_in_git(project: Path, paths: list[Path], traces: Traces) -> Message | None:
-    """The notice to give if git has the text, or may have. It is searched for here, to be on no command line."""
+    """The notice to give if git's index or history has the text, or couldn't be read.
+
+    Git's output is searched here, so that the text never appears on a command line.
+    """
     if not find_checkout(project):
         return None
     notice = None

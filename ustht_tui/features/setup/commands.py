@@ -46,6 +46,10 @@ TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
     effects=Effect.STORE | Effect.FILES,
 )
 def install(session: Session, arguments: Namespace) -> Result:
+    """Install an agent's skill, its hooks unless `--no-hooks`, and with `--mcp` our server.
+
+    `--instant` also switches instant capture on, creating a store if there is none.
+    """
     if arguments.no_hooks and arguments.shared:
         raise UsageError("cli.one_of", choices="--no-hooks, --shared")
     _stay_out_of_home(session)
@@ -85,6 +89,7 @@ def install(session: Session, arguments: Namespace) -> Result:
 
 
 def _file_for_hooks(agent: Agent, arguments: Namespace) -> str | None:
+    """The settings file that gets the hooks: the shared one for `--shared`, else the agent's first, or None."""
     if arguments.no_hooks:
         return None
     if arguments.shared:
@@ -111,9 +116,10 @@ def _install_files(session: Session, agent: Agent, hooks_in: str | None, *, serv
 
 
 def _stay_out_of_home(session: Session) -> None:
-    """Work on the current folder where it only borrows the home folder's store.
+    """If the store that was found is the home folder's, work on the folder where the command started instead.
 
-    In the home folder, an agent's project settings are its settings for every project.
+    In the home folder, an agent's project settings are its settings for every project. A session that stays open
+    can't change its folder, so it is refused.
     """
     if is_home(session.folder) and session.start != session.folder:
         if session.caller.stays_open:
@@ -155,6 +161,7 @@ def _turn_instant_on(session: Session) -> list[Plan]:
 
 @command("agent uninstall", "agent.uninstall", TOOL, effects=Effect.FILES)
 def uninstall(session: Session, arguments: Namespace) -> Result:
+    """Remove an agent's skill, our hooks and server, and our `.gitignore` lines, as one change."""
     _stay_out_of_home(session)
     agent = AGENTS[arguments.tool]
 
@@ -183,6 +190,7 @@ def _stop_ignoring(plan: Plan, session: Session, agent: Agent) -> None:
 
 @command("agent status", "agent.status")
 def status(session: Session, arguments: Namespace) -> Result:
+    """Show what is installed for each agent, the live conversations, and any problems."""
     if not session.caller.stays_open:
         _stay_out_of_home(session)
     session.store.refresh()

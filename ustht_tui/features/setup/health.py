@@ -29,11 +29,11 @@ class Setup(NamedTuple):
     skill: bool
     hook_files: list[Path]
     mcp: bool
-    run: Run | None  # its hooks' last
+    run: Run | None  # the last run of its hooks
 
     @property
     def sentence(self) -> Message:
-        """The same in words."""
+        """What is installed, and when the hooks last ran, in a sentence."""
         if self.hook_files and self.run:
             return Message("hooks.last_ran", when=when(self.run.at))
         if self.hook_files:
@@ -125,6 +125,7 @@ def _vanished_hooks(project: Path, agent: Agent) -> Iterator[Problem]:
 
 
 def _recent_failures(location: Location, log: HookLog) -> Iterator[Problem]:
+    """A warning for each agent whose hook failed in the last day, unless the store was off then and is on now."""
     for tool in (*AGENTS, UNKNOWN_TOOL):
         run = log.last_run(tool)
         if not (run and run.failure and run.failed_at):
