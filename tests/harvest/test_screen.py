@@ -50,7 +50,7 @@ async def test_hooks_that_are_refused_say_why_and_still_offer_a_harvest(bare):
     async with bare.open() as app:
         await app.press("enter", "enter")
         await app.sees("Codex may have logs")
-        await app.sees("hooks.json")
+        await app.sees("Expecting")  # the cause; its path may wrap anywhere
 
 
 async def test_without_logs_nothing_is_offered(bare, tmp_path):
