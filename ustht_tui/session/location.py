@@ -1,16 +1,12 @@
 """Where a project's things are: its store, its settings and its state."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ustht_tui.config.places import project_state
 from ustht_tui.config.settings import Settings
 from ustht_tui.messages import Refusal
 from ustht_tui.store.locate import find_project, working_folder
 from ustht_tui.store.store import Store
-
-if TYPE_CHECKING:
-    pass
 
 
 class Location:

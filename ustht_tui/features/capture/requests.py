@@ -1,4 +1,8 @@
-"""Noting, at each prompt, the `/ustht` command that the person typed."""
+"""Noting, at each prompt, the `/ustht` command that the person typed.
+
+The note is a request: until the next prompt, an agent that runs that command acts as the person, for the thoughts
+that were pending when it was typed.
+"""
 
 from ustht_tui.files import disk
 from ustht_tui.review.mdbase.requests import Request, Requests, typed_commands
@@ -13,7 +17,7 @@ def note_typed_commands(session: Session, tool: str, conversation: str, message:
     if earlier.exists():
         try:
             session.read_store()
-            session.review()  # while the request still holds
+            session.review()  # accepts what the agent did for the request, before that is removed
         finally:
             disk.remove(earlier)
     if commands:

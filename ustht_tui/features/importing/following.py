@@ -191,7 +191,7 @@ class Follower:
         in_store = {statement for statements in origins.values() for statement in statements}
         replacements = list(_replacements(file, document, siblings))
         for entry in in_force:
-            # Of a person's own wording, it is only known that it stands somewhere in the document.
+            # Where the entry's own statement isn't known, any deciding one of the document may be its source.
             places = origins[entry] or _deciding(document)
             drift = _withdrawn(entry, name, places) or _superseded(entry, name, places, replacements)
             if not drift and entry in as_imported and not origins[entry]:

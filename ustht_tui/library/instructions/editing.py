@@ -57,7 +57,10 @@ def _default_file(collection: Instructions, tool: str | None) -> Path:
 
 
 def plan_add(collection: Instructions, text: str, tool: str | None = None, typed: str | None = None) -> Plan:
-    """Append a list item to the file that the person named, or the usual one. It is created if need be."""
+    """Append a list item to the file that the person named, or the usual one. It is created if need be.
+
+    The plan warns of each agent that won't load the item, unless the file is a subfolder's, which loads on demand.
+    """
     if not text.strip():
         raise Refusal("context.no_text")
     path = collection.find(typed) if typed else _default_file(collection, tool)

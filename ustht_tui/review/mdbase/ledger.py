@@ -1,7 +1,8 @@
 """The record of what was reviewed in one store.
 
 It is in the user's state folder, where neither git nor a sandboxed agent can change it. For each dimension file it
-holds a copy from the last time that nothing waited there, and the versions accepted or dropped since.
+holds a copy from the last time that no change there waited for review, and the versions accepted or dropped since.
+A version is one entry in one state: its wording, its place and whether it is struck out.
 """
 
 import json
@@ -40,16 +41,19 @@ class Ledger:
         self.folder = folder  # where its copies are
         self.token = str(stored.get("token") or os.urandom(16).hex())  # the store holds it too
         self.identity = dict[str, Any](stored.get("identity", {}))  # of the project's folder
-        self.began = float(stored.get("began", 0))  # the time of the first look
-        self.switches = dict[str, str](stored.get("switches", {}))  # of define.ini, as last reviewed
+        self.began = float(stored.get("began", 0))  # when this ledger was started
+        self.switches = dict[str, str](stored.get("switches", {}))  # the reviewed `skill` and `instant`
         self.checksums = dict[str, str](stored.get("checksums", {}))  # of the copies, by name in the store
         self._beyond_copies = _load_delta(stored.get("beyond_copies"))
         self.git_mark: list[Any] = list(stored.get("git_mark", (0, "")))  # how far the reflog was followed
         self.git_stamp = str(stored.get("git_stamp", ""))  # changes when the reflog does
-        self.committed = _load_delta(stored.get("committed"))  # undated; committed while it waited
-        self.contested = load_versions(stored.get("contested", ()))  # seen missing, and not decided since
+        # Changes that were committed to git without review.
+        self.committed = _load_delta(stored.get("committed"))
+        # Reviewed versions that an edit took out of mdbase, and that the person hasn't decided about.
+        self.contested = load_versions(stored.get("contested", ()))
+        # For each branch, the person's verdicts that `git reset` took back.
         self.lost = {branch: _load_delta(delta) for branch, delta in stored.get("lost", {}).items()}
-        self.taken_by_git = set[str](stored.get("taken_by_git", ()))  # ids
+        self.taken_by_git = set[str](stored.get("taken_by_git", ()))  # ids of entries that git removed
         self.pulled = dict[str, str](stored.get("pulled", {}))  # the day that a pull brought each id
         self.overruled = load_versions(stored.get("overruled", ()))  # old lines that a merge revived
         self._stored = json.dumps(stored)
@@ -127,7 +131,7 @@ class Ledger:
         self._reviewed[name] = versions
 
     def forget(self, wordings: set[str]) -> None:
-        """Drop each version that has one of these wordings, other than from the copies."""
+        """For a purge: erase these wordings from every list in the record. The caller renews the copies."""
         deltas = (self.committed, *self.lost.values())
         known = (
             {version for delta in deltas for version in delta.gone | delta.came}
