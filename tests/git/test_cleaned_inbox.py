@@ -9,8 +9,8 @@ from tests.git.clones import start
 from tests.git.test_private import codes, staged
 from tests.git.test_worktree_inbox import RULE, add_worktree, files_with, inbox_after_a_command
 from tests.hooks.replay import Agent
+from ustht_tui.store.backups import backup
 from ustht_tui.store.races import unsettled
-from ustht_tui.store.worktrees import backup
 
 
 @pytest.fixture(params=["approved", "all"])

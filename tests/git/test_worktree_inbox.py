@@ -9,8 +9,8 @@ import pytest
 from tests.git.clones import Clone, start
 from tests.git.test_private import codes, staged
 from tests.hooks.replay import TELLING, Agent
+from ustht_tui.store.backups import backup
 from ustht_tui.store.races import unsettled
-from ustht_tui.store.worktrees import backup
 
 RULE = "From now on, never use PRIVATE styles."
 

@@ -13,12 +13,12 @@ from ustht_tui.messages import Message
 from ustht_tui.session import capture_queue
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import keep_worktree_inboxes
+from ustht_tui.session.store_changes import restore_and_back_up
+from ustht_tui.store.backups import backup
 from ustht_tui.store.format import stamps
 from ustht_tui.store.format.layout import DEFINE, INDEX
 from ustht_tui.store.locate import find_project
 from ustht_tui.store.store_files import FOLDER
-from ustht_tui.store.worktrees import backup
 from ustht_tui.text.terms import listed
 
 
@@ -49,7 +49,7 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
     They are saved unless a file changed after `began`, in nanoseconds, which is before anything was read.
     """
     day = stamps.today()
-    notices += keep_worktree_inboxes(session)
+    notices += restore_and_back_up(session)
     capture_queue.flush(session)
     summary = queries.summary(Index.of(session))
     facts = Prepared(

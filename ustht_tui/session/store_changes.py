@@ -19,11 +19,11 @@ from ustht_tui.review.mdbase.notes import REVIEWED
 from ustht_tui.session.file_changes import ATTEMPTS
 from ustht_tui.session.kept_briefs import bears_on_mdbase, drop_lapsed, with_briefs
 from ustht_tui.session.session import Session
+from ustht_tui.store.backups import backup
 from ustht_tui.store.format.layout import is_raw_file
 from ustht_tui.store.locate import nested_repository
 from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
-from ustht_tui.store.worktrees import backup
 
 _PATIENT_ATTEMPTS = 2  # then a file that an agent keeps writing is replaced anyway, and its new lines rescued
 _REPAIR_ROUNDS = 8
@@ -87,12 +87,12 @@ def recover(session: Session) -> None:
             session.notices += journal.recover()
         except Refusal as refusal:
             session.notices.append(refusal.message)
-    session.notices += keep_worktree_inboxes(session)
+    session.notices += restore_and_back_up(session)
     if session.caller.stays_open:
         drop_lapsed(session)
 
 
-def keep_worktree_inboxes(session: Session) -> list[Message]:
+def restore_and_back_up(session: Session) -> list[Message]:
     """Back up the inbox, and rescue what git deleted from it or with a worktree. Returns the notices."""
     notices: list[Message] = []
     if not (session.writes and session.store.exists):
@@ -100,7 +100,7 @@ def keep_worktree_inboxes(session: Session) -> list[Message]:
     backup.update(session.store, notices)
     if not backup.left_behind(session.store):
         return notices
-    from ustht_tui.store.worktrees.rescue import plan_rescue
+    from ustht_tui.store.backups.rescue import plan_rescue
 
     try:
         with session.restricted(), session.store.journal.writing():

@@ -25,11 +25,11 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.library.waiting import forget_text
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, settle
+from ustht_tui.store.backups import backup
 from ustht_tui.store.edit.erase import earlier_wordings, plan_purge, regular_files
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.races.unsettled import Change
 from ustht_tui.store.store_files import FOLDER
-from ustht_tui.store.worktrees import backup
 from ustht_tui.text.secrets import find_secrets
 
 _SETTLE_ROUNDS = 5

@@ -7,10 +7,10 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import change_store, init_store, keep_worktree_inboxes
+from ustht_tui.session.store_changes import change_store, init_store, restore_and_back_up
+from ustht_tui.store.backups import backup
 from ustht_tui.store.edit import capture
 from ustht_tui.store.format.layout import INDEX
-from ustht_tui.store.worktrees import backup
 
 STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
 
@@ -27,7 +27,7 @@ def init(session: Session, arguments: Namespace) -> Result:
     if arguments.restore and session.writes:
         backup.take_back(session.store)
         session.notices = [notice for notice in session.notices if notice.code != "git.set_aside"]
-        session.notices += keep_worktree_inboxes(session)
+        session.notices += restore_and_back_up(session)
     return result
 
 

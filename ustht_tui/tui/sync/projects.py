@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from ustht_tui.features.projects.projects import Project, Projects
-from ustht_tui.session.store_changes import keep_worktree_inboxes
+from ustht_tui.session.store_changes import restore_and_back_up
 from ustht_tui.tui.sync.display import Display
 
 LOOK_SECONDS = 15.0  # watching every store would cost more than so small a hint is worth
@@ -22,15 +22,15 @@ class ProjectSync:
     async def run(self) -> None:
         while True:
             await self.look()
-            self._take_over_worktree_inboxes()
+            self._restore_and_back_up()
             await asyncio.sleep(LOOK_SECONDS)
 
-    def _take_over_worktree_inboxes(self) -> None:
+    def _restore_and_back_up(self) -> None:
         """Take in the pending thoughts of removed worktrees. Removing one changes no file that the app watches."""
         if self._display.chores.paused:
             return
         with suppress(OSError):
-            notices = keep_worktree_inboxes(self._display.session)
+            notices = restore_and_back_up(self._display.session)
             if notices:
                 self._display.complain(*notices)
 
