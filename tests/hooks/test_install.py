@@ -6,7 +6,10 @@ import pytest
 
 from tests.hooks.replay import Agent, started
 from tests.project import Project
+from ustht_tui.agents.adapter import Handler
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.config.places import project_state
+from ustht_tui.config.settings import Settings
 from ustht_tui.features.setup import program
 
 FILES = {
@@ -31,6 +34,10 @@ def put(project, name, text, encoding="utf-8"):
 
 def files(project):
     return {path for path in project.path.rglob("*") if path.is_file() and ".ustht" not in path.parts}
+
+
+def handler_count(project, tool):
+    return len(AGENTS[tool].hooks.handlers(Settings(project.path)))
 
 
 def installed_command(project, tool):
@@ -67,7 +74,7 @@ def test_other_settings_and_hooks_keep_their_bytes(project, tool, text, encoding
     path = put(project, FILES[tool], text, encoding)
     project.ok("agent", "install", tool)
     assert (
-        path.read_text(encoding).count("|| true") == 2
+        path.read_text(encoding).count("|| true") == handler_count(project, tool)
         and json.loads(path.read_text(encoding))["version"] == 1
     )
     project.ok("agent", "uninstall", tool)
@@ -175,7 +182,7 @@ def test_the_hook_needs_no_path_and_harms_no_teammate(project, tool, monkeypatch
     monkeypatch.setattr(program, "_words", lambda: [str(home / "it's gone/ustht")])
     project.ok("agent", "install", tool)
     assert str(home) not in installed_command(project, tool)
-    assert (project.path / FILES[tool]).read_text().count("|| true") == 2
+    assert (project.path / FILES[tool]).read_text().count("|| true") == handler_count(project, tool)
     assert (run().returncode, run().stdout, run().stderr) == (0, b"", b"")
 
 
@@ -204,3 +211,27 @@ def test_a_project_whose_hooks_came_before_its_store_is_listed(bare, home):
     bare.ok("agent", "install", "codex")
     bare.ok("init")
     assert [item["path"] for item in Project(home).ok("projects")["items"]] == [str(bare.path)]
+
+
+def test_installing_again_adds_changes_and_drops_our_hooks_and_no_others(project, monkeypatch):
+    def install(*handlers):
+        monkeypatch.setattr(AGENTS["codex"].hooks, "handlers", lambda settings: list(handlers))
+        project.ok("agent", "install", "codex")
+        return json.loads(path.read_text())["hooks"]
+
+    text = '{"hooks": {"Stop": [], "SessionStart": [{"hooks": [{"command": "date"}]}]}}'
+    path = put(project, FILES["codex"], text)
+    install(Handler("SessionStart", keys={"limit": 1}), Handler("Old"), Handler("Tool", matcher="Read"))
+    hooks = install(
+        Handler("SessionStart", keys={"limit": 2}),
+        Handler("SessionStart", arguments=("--part", "2")),
+        Handler("Tool", matcher="Read|Edit"),
+        Handler("Stop"),
+    )
+    theirs, first, second = (group["hooks"][0] for group in hooks["SessionStart"])
+    assert theirs == {"command": "date"} and first["limit"] == 2
+    assert second["command"].count(" hook codex --part 2 ") == 2
+    assert [group["matcher"] for group in hooks["Tool"]] == ["Read|Edit"]
+    assert hooks.keys() == {"SessionStart", "Tool", "Stop"}
+    project.ok("agent", "uninstall", "codex")
+    assert path.read_text() == text

@@ -30,10 +30,23 @@ if TYPE_CHECKING:
     from ustht_tui.agents.memory import AgentMemory
     from ustht_tui.agents.skills import SkillSupport
     from ustht_tui.agents.transcripts.reader import LogReader
+    from ustht_tui.config.settings import Settings
     from ustht_tui.files.settings_file import Syntax
 
 AGENTS_FILE = "AGENTS.md"  # the instruction file that the agents share
 OWN_SKILL_MARK = "installed-by: ustht-tui"  # in its frontmatter; tells our skill from a namesake
+
+
+class Handler:
+    """One of our hooks, as an agent's settings list it."""
+
+    def __init__(
+        self, event: str, *, matcher: str = "", arguments: tuple[str, ...] = (), keys: Record | None = None
+    ) -> None:
+        self.event = event
+        self.matcher = matcher  # the tools that it is for; "" for every event of its name
+        self.arguments = arguments  # follow `ustht hook TOOL`
+        self.keys = keys or {}  # stand beside its command
 
 
 class Hooks:
@@ -53,9 +66,18 @@ class Hooks:
     compaction_mark = b""  # in its transcript, where no event tells of a compaction
 
     @property
+    def user_file(self) -> str:
+        """In the agent's `home`: the file whose hooks run in every project."""
+        return os.path.basename(self.shared_file)
+
+    @property
     def files(self) -> list[str]:
         """The project's settings files that can hold hooks, the personal one first."""
         return [name for name in (self.personal_file, self.shared_file) if name]
+
+    def handlers(self, settings: Settings) -> list[Handler]:
+        """The hooks that installing writes. No two have the same event, matcher and arguments."""
+        return [Handler(self.start_event), Handler(self.prompt_event)]
 
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from this agent, although the hook was installed for another."""
@@ -68,9 +90,12 @@ class Hooks:
             reply["systemMessage"] = for_person
         return reply
 
-    def entry(self, command: str) -> Record:
+    def entry(self, handler: Handler, command: str) -> Record:
         """What goes into an event's list in the settings, to run a shell command."""
-        return {"hooks": [{"type": "command", "command": command}]}
+        hooks = [{"type": "command", "command": command, **handler.keys}]
+        if handler.matcher:
+            return {"matcher": handler.matcher, "hooks": hooks}
+        return {"hooks": hooks}
 
     def required_settings(self) -> Record:
         """Top-level settings without which the agent ignores a file of hooks."""

@@ -114,8 +114,10 @@ def _demo_files() -> Iterator[tuple[str, str]]:
 
 def _install_hooks(project: Path) -> None:
     plan = Plan(Message("files.some_change"))
-    plan_settings(plan, project, CLAUDE, hooks_in=CLAUDE.hooks.files[0], server=False)
-    change_files(Session(project), lambda: plan, stack=UNLISTED)
+    session = Session(project)
+    handlers = CLAUDE.hooks.handlers(session.settings)
+    plan_settings(plan, project, CLAUDE, hooks_in=CLAUDE.hooks.files[0], handlers=handlers, server=False)
+    change_files(session, lambda: plan, stack=UNLISTED)
 
 
 def _index(store: Store) -> Plan:

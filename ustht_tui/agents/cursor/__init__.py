@@ -1,6 +1,6 @@
 """Cursor."""
 
-from ustht_tui.agents.adapter import Agent, Hooks, Signs
+from ustht_tui.agents.adapter import Agent, Handler, Hooks, Signs
 from ustht_tui.agents.fields import Record
 
 
@@ -22,9 +22,12 @@ class CursorHooks(Hooks):
             reply["user_message"] = for_person
         return reply
 
-    def entry(self, command: str) -> Record:
+    def entry(self, handler: Handler, command: str) -> Record:
         """What goes into an event's list in `hooks.json`, to run a shell command."""
-        return {"command": command}
+        entry: Record = {"command": command, **handler.keys}
+        if handler.matcher:
+            entry["matcher"] = handler.matcher
+        return entry
 
     def required_settings(self) -> Record:
         """Top-level settings without which Cursor ignores `hooks.json`."""

@@ -100,12 +100,15 @@ def _file_for_hooks(agent: Agent, arguments: Namespace) -> str | None:
 def _install_files(session: Session, agent: Agent, hooks_in: str | None, *, server: bool) -> Plan:
     """Write the skill, the hooks and the server as one change."""
     existing: dict[str, Existed] = {}
+    handlers = agent.hooks.handlers(session.settings)
 
     def planner() -> Plan:
         plan = Plan(Message("files.some_change"))
         if hooks_in and hooks_in == agent.hooks.personal_file:
             plan_ignoring(plan, session.folder, hooks_in)
-        existing.update(plan_settings(plan, session.folder, agent, hooks_in=hooks_in, server=server))
+        existing.update(
+            plan_settings(plan, session.folder, agent, hooks_in=hooks_in, handlers=handlers, server=server)
+        )
         plan_install(plan, session.folder, agent)  # last, since a preview is read for the hooks
         return _naming_settings(plan, "agent.installed", session)
 

@@ -6,8 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ustht_tui.agents.adapter import Agent
-from ustht_tui.agents.fields import Record, as_record, parse_json, read_bytes, record_at, records_in
+from ustht_tui.agents.adapter import Agent, Handler
+from ustht_tui.agents.fields import (
+    Record,
+    as_record,
+    parse_json,
+    read_bytes,
+    record_at,
+    records_in,
+    string_at,
+)
 from ustht_tui.config.places import project_state
 from ustht_tui.features.setup import program
 from ustht_tui.files.disk import write_state
@@ -52,6 +60,11 @@ class _OwnHook(NamedTuple):
     event: str
     handler: Record
     group: Record | None  # the entry of the event's list that holds it, unless it is such an entry itself
+    arguments: tuple[str, ...]
+
+    def stands_for(self, wanted: Handler) -> bool:
+        matcher = string_at(self.group or self.handler, "matcher")
+        return (self.event, matcher, self.arguments) == (wanted.event, wanted.matcher, wanted.arguments)
 
 
 class AgentSettings(SettingsFile):
@@ -65,13 +78,15 @@ class AgentSettings(SettingsFile):
 
     def _own_hooks(self) -> list[_OwnHook]:
         """Our hooks in this file, known by how their command ends, whether listed directly or inside a group."""
-        ending = program.hook_ending(self.agent.name)
         found = []
         for event, entries in record_at(self.data, "hooks").items():
             for entry in records_in(entries):
-                found.append(_OwnHook(event, entry, None))
-                found += [_OwnHook(event, handler, entry) for handler in records_in(entry.get("hooks"))]
-        return [hook for hook in found if str(hook.handler.get("command")).endswith(ending)]
+                grouped = [(handler, entry) for handler in records_in(entry.get("hooks"))]
+                for handler, group in [(entry, None), *grouped]:
+                    arguments = program.hook_arguments(self.agent.name, string_at(handler, "command"))
+                    if arguments is not None:
+                        found.append(_OwnHook(event, handler, group, arguments))
+        return found
 
     @property
     def has_hooks(self) -> bool:
@@ -84,7 +99,7 @@ class AgentSettings(SettingsFile):
             return str(arguments[-1]).endswith(program.SERVER_ENDING)
         return False
 
-    def existing_parts(self) -> Existed:
+    def existing_parts(self, handlers: list[Handler]) -> Existed:
         """Whether the file has each part that installing would add.
 
         If our hooks or our server are there already, their parts are left out, since an earlier install may have
@@ -95,8 +110,9 @@ class AgentSettings(SettingsFile):
         if not self.has_hooks:
             for key in ("hooks", *hooks.required_settings()):
                 existed[key] = key in self.data
-            for event in (hooks.start_event, hooks.prompt_event):
-                existed[f"hooks/{event}"] = event in record_at(self.data, "hooks")
+        hooked = {hook.event for hook in self._own_hooks()}
+        for event in {handler.event for handler in handlers} - hooked:
+            existed[f"hooks/{event}"] = event in record_at(self.data, "hooks")
         if not self.has_server:
             existed[self.agent.mcp_servers_key] = self.agent.mcp_servers_key in self.data
         if not (self.has_hooks or self.has_server):
@@ -104,26 +120,26 @@ class AgentSettings(SettingsFile):
             existed[_ANY_TEXT] = bool(self.text.strip())
         return existed
 
-    def add_hooks(self) -> None:
-        """Add the start hook and the prompt hook, or bring their commands up to date."""
+    def set_hooks(self, handlers: list[Handler], existed: Existed) -> None:
+        """Make these our hooks. One that is there keeps its place, and any key that the person gave it."""
         hooks = self.agent.hooks
-        command = program.hook_command(self.agent.name)
-        present = {hook.event: hook.handler for hook in self._own_hooks()}
         for key, value in hooks.required_settings().items():
             self.data.setdefault(key, value)
-        for event in (hooks.start_event, hooks.prompt_event):
-            if event in present:
-                present[event]["command"] = command
+        unwanted = self._own_hooks()
+        for handler in handlers:
+            command = program.hook_command(self.agent.name, handler.arguments)
+            present = next((hook for hook in unwanted if hook.stands_for(handler)), None)
+            if present:
+                present.handler.update(handler.keys, command=command)
+                _remove_item(unwanted, present)
             else:
-                self.array("hooks", event).append(hooks.entry(command))
+                self.array("hooks", handler.event).append(hooks.entry(handler, command))
+        self._drop(unwanted, existed)
 
-    def remove_hooks(self, existed: Existed) -> None:
-        """Remove our hooks, and whatever was added only to hold them."""
-        own = self._own_hooks()
-        if not own:
-            return
+    def _drop(self, own: list[_OwnHook], existed: Existed) -> None:
+        """Remove these hooks, with the groups and the lists that were added to hold them."""
         events = self.data["hooks"]
-        for event, handler, group in own:
+        for event, handler, group, _ in own:
             if group is None:
                 _remove_item(events[event], handler)
             else:
@@ -133,6 +149,14 @@ class AgentSettings(SettingsFile):
         for event in {hook.event for hook in own}:
             if not events[event] and not existed.get(f"hooks/{event}"):
                 del events[event]
+
+    def remove_hooks(self, existed: Existed) -> None:
+        """Remove our hooks, and whatever was added only to hold them."""
+        own = self._own_hooks()
+        if not own:
+            return
+        self._drop(own, existed)
+        events = self.data["hooks"]
         if not events and not existed.get("hooks"):
             del self.data["hooks"]
         if not any(events.values()):  # otherwise the person's own hooks still need these settings
@@ -181,9 +205,9 @@ def _remove_item(items: list[Any], item: object) -> None:
 
 
 def plan_settings(
-    plan: Plan, project: Path, agent: Agent, *, hooks_in: str | None, server: bool
+    plan: Plan, project: Path, agent: Agent, *, hooks_in: str | None, handlers: list[Handler], server: bool
 ) -> dict[str, Existed]:
-    """Plan to put our hooks into the file `hooks_in`, and our server into its file if `server`.
+    """Plan to put `handlers` into the file `hooks_in`, and our server into its file if `server`.
 
     Returns what each file had before, for `note_existing`.
     """
@@ -195,9 +219,9 @@ def plan_settings(
     existing = {}
     for name in names:
         settings = AgentSettings(project, agent, name)
-        existing[name] = settings.existing_parts()
+        existing[name] = settings.existing_parts(handlers)
         if name == hooks_in:
-            settings.add_hooks()
+            settings.set_hooks(handlers, record_at(_read_noted(project), name))
             existing[name][_INSTALLED] = True
         if server and name == agent.mcp_file:
             settings.add_server()

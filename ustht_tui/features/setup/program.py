@@ -1,6 +1,7 @@
 """How an agent starts ustht, although its PATH may not have it and a teammate may have none at all."""
 
 import os
+import re
 import shlex
 import sys
 import sysconfig
@@ -37,14 +38,21 @@ def as_typed() -> str:
     return by_path()
 
 
-def hook_ending(tool: str) -> str:
-    """The end of our hook's command, which tells it from others. It never fails, or a prompt could be blocked."""
-    return f" || ustht hook {tool} 2>/dev/null || true"
+def hook_command(tool: str, arguments: tuple[str, ...] = ()) -> str:
+    """The shell command of our hook: ustht by its path, then by name, then nothing.
+
+    It never fails, or a prompt could be blocked.
+    """
+    words = shlex.join(["hook", tool, *arguments])
+    return f"{by_path()} {words} 2>/dev/null || ustht {words} 2>/dev/null || true"
 
 
-def hook_command(tool: str) -> str:
-    """The shell command of our hook: ustht by its path, then by name, then nothing."""
-    return f"{by_path()} hook {tool} 2>/dev/null{hook_ending(tool)}"
+def hook_arguments(tool: str, command: str) -> tuple[str, ...] | None:
+    """The arguments that `hook_command` made this command of, or None if the command isn't ours."""
+    found = re.search(rf" \|\| ustht hook {tool}((?: [^ |]+)*) 2>/dev/null \|\| true\Z", command)
+    if not found:
+        return None
+    return tuple(found[1].split())
 
 
 def server_command() -> dict[str, object]:
