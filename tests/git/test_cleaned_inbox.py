@@ -110,7 +110,7 @@ def test_a_line_deleted_by_hand_stays_away(clone):
 
 def test_what_was_sorted_unseen_stays_away(clone):
     clone.do("add sorted --dim rules")
-    (path,) = files_with("sorted", clone.path / ".git/ustht")
+    (path,) = clone.path.glob(".git/ustht/*/main.jsonl")
     unaware = path.read_bytes()
     clone.do("sortin")
     clone.git("add", ".ustht/mdbase")

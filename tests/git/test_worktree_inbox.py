@@ -53,7 +53,7 @@ def test_a_hooks_capture_arrives_once_and_never_reaches_git(main, tool):
     assert codes(main.ok("status")) == []
     assert main.inbox() == [RULE]
     assert "PRIVATE" not in staged(main) + main.git("log", "--all", "--patch")
-    assert [path.name for path in files_with("PRIVATE", main.path / ".git")] == ["main.jsonl"]
+    assert {path.stem for path in (main.path / ".git/ustht").glob("*/*")} == {"main"}
 
 
 @pytest.mark.parametrize("deleted", [False, True])
@@ -105,7 +105,7 @@ def test_a_kill_before_the_backup_is_deleted_doubles_nothing(main):
     beside = add_worktree(main)
     beside.do("add one; add two")
     remove(main, beside)
-    (path,) = files_with("one", main.path / ".git/ustht")
+    (path,) = set(main.path.glob(".git/ustht/*/*.jsonl")) & set(files_with("one", main.path))
     contents = path.read_bytes()
     main.ok("status")
     main.do("ignore @two")

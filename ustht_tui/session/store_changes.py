@@ -20,7 +20,6 @@ from ustht_tui.session.file_changes import ATTEMPTS
 from ustht_tui.session.kept_briefs import bears_on_mdbase, drop_lapsed, with_briefs
 from ustht_tui.session.session import Session
 from ustht_tui.store.backups import backup
-from ustht_tui.store.format.layout import is_raw_file
 from ustht_tui.store.locate import nested_repository
 from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
@@ -79,7 +78,7 @@ def change_store(
 
 
 def recover(session: Session) -> None:
-    """Before a command: finish or drop the changes that a killed process left, and look after the inbox's backup."""
+    """Before a command: finish or drop the changes that a killed process left, and look after the backup."""
     if not session.writes:
         return
     for journal in session.journals:
@@ -93,13 +92,14 @@ def recover(session: Session) -> None:
 
 
 def restore_and_back_up(session: Session) -> list[Message]:
-    """Back up the inbox, and rescue what git deleted from it or with a worktree. Returns the notices."""
+    """Put back what git deleted from the store or with a worktree, and update the backup. Returns the notices."""
     notices: list[Message] = []
     if not (session.writes and session.store.exists):
         return notices
     backup.update(session.store, notices)
     if not backup.left_behind(session.store):
         return notices
+    from ustht_tui.store.backups.deleted_store import remove_backup
     from ustht_tui.store.backups.rescue import plan_rescue
 
     try:
@@ -107,7 +107,7 @@ def restore_and_back_up(session: Session) -> list[Message]:
             for path in backup.left_behind(session.store):  # another process may have come first
                 planner = partial(plan_rescue, backup=path)
                 plan = change_store(session, planner, stack=UNLISTED, needs_skill=False, quick=True)
-                disk.remove(path)
+                remove_backup(path)
                 if plan.changes:
                     notices += [plan.summary, *plan.notices]
     except Refusal as refusal:
@@ -117,6 +117,7 @@ def restore_and_back_up(session: Session) -> list[Message]:
 
 def init_store(session: Session, dialect: str) -> Plan:
     """Create the store, or the files that it lacks."""
+    from ustht_tui.store.backups.deleted_store import set_aside
     from ustht_tui.store.edit import capture
 
     session.require_writable()
@@ -130,9 +131,10 @@ def init_store(session: Session, dialect: str) -> Plan:
         for name in capture.FOLDERS:
             disk.confine(root / name, root)
             disk.make_folders(root / name)
-        _apply_to_store(session, plan, UNLISTED)
         if is_new:
-            session.notices += backup.set_aside(session.store)
+            session.notices += set_aside(session.store)
+        with session.store.journal.writing():
+            _apply_to_store(session, plan, UNLISTED)
         if is_new and not session.agent:
             session.reviewer().start_over()
     except (OSError, Refusal) as error:
@@ -198,7 +200,8 @@ def _apply_to_store(
         return
     if stack != CAPTURED and session.store.unsettled.overtaken:  # a capture can't spare the time
         plan.notes["overtaken"] = sorted(change.stamp for change in session.store.unsettled.overtaken)
-    with _backing_up(session, plan):
+    takes_back = bool(replaces or plan.notes.get("forget"))
+    with backup.updated_after(session.store, plan, session.notices, takes_back=takes_back):
         try:
             record = session.store.journal.apply(plan, stack, replaces, force)
         except Stale:
@@ -206,13 +209,6 @@ def _apply_to_store(
             raise
         session.applied.add(record.stamp)
         session.store.note_written(record)
-
-
-def _backing_up(session: Session, plan: Plan) -> AbstractContextManager[None]:
-    """A context for applying a plan: if that changes the inbox, a checkout's backup is updated afterwards."""
-    if any(is_raw_file(session.store.name_of(change.path)) for change in plan.changes):
-        return backup.updated_after(session.store, plan.notices)
-    return nullcontext()
 
 
 def _sweep_interval(session: Session) -> None:

@@ -25,7 +25,7 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.library.waiting import forget_text
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, settle
-from ustht_tui.store.backups import backup
+from ustht_tui.store.backups import backup, places
 from ustht_tui.store.edit.erase import earlier_wordings, plan_purge, regular_files
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.races.unsettled import Change
@@ -95,7 +95,8 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
         other_stores = [worktree / FOLDER for worktree in other_worktrees]
         for folder in (store.root, session.state / "unsaved", *other_stores):
             remaining += traces.files_among(regular_files(folder))
-        remaining += traces.files_among(backup.all_backups(store))
+        if store.checkout:
+            remaining += traces.files_among(regular_files(places.folder(store, store.checkout)))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
     in_project = [path for path in outside if path.is_relative_to(session.project)]
@@ -114,6 +115,7 @@ def purge_history(session: Session) -> Plan:
         _wait_until_due(store.unsettled.changes)
         settle(session)
         with store.journal.writing():
+            backup.forget(store)
             store.journal.history.clear()
         _clear_caches(session)
         session.reviewer().forget(set())
@@ -121,8 +123,7 @@ def purge_history(session: Session) -> Plan:
 
 
 def _clear_caches(session: Session) -> None:
-    """Delete the recall index, the hooks' log, the saved suggestions and a deleted store's inbox."""
-    backup.drop_set_aside(session.store)
+    """Delete the recall index, the hooks' log and the saved suggestions."""
     index.clear(session)
     HookLog(session.state).clear()
     disk.remove(suggestions.path_of(session.store))

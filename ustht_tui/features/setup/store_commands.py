@@ -8,7 +8,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, init_store, restore_and_back_up
-from ustht_tui.store.backups import backup
+from ustht_tui.store.backups import deleted_store
 from ustht_tui.store.edit import capture
 from ustht_tui.store.format.layout import INDEX
 
@@ -23,17 +23,22 @@ STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=st
     effects=Effect.STORE,
 )
 def init(session: Session, arguments: Namespace) -> Result:
+    if session.folder != session.start:  # a worktree shares the main store
+        session.move_to(session.start)
+    if not (arguments.restore and session.writes):
+        return _create_or_complete(session, arguments)
+    if not session.store.exists:
+        deleted_store.set_aside(session.store)
+    restored = deleted_store.take_back(session.store)
+    session.notices = [notice for notice in session.notices if notice.code != "git.set_aside"]
     result = _create_or_complete(session, arguments)
-    if arguments.restore and session.writes:
-        backup.take_back(session.store)
-        session.notices = [notice for notice in session.notices if notice.code != "git.set_aside"]
-        session.notices += restore_and_back_up(session)
+    if restored and not result.data.get("changed"):
+        result = Result([restored], data={"changed": True})
+    session.notices += restore_and_back_up(session)
     return result
 
 
 def _create_or_complete(session: Session, arguments: Namespace) -> Result:
-    if session.folder != session.start:  # a worktree shares the main store
-        session.move_to(session.start)
     store = session.read_store() if session.store.exists else session.store
     if store.files and not capture.is_partial(store):
         return Result.of(Plan(Message("cli.already_initialised", path=store.root)))

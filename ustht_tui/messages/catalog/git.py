@@ -16,11 +16,14 @@ MESSAGES = {
     "history_unread": ("Git's history couldn't be read to its end, as in a partial clone, so commits may still hold the text.", "无法读完 git 的历史（例如在部分克隆中），因此提交中可能仍有这段文字。"),
     "still_tracked": ("git goes on tracking {count:file|files} that it already has. `git rm -r --cached {paths}` stops that; earlier commits keep their copies.", "git 仍在跟踪已有的 {count} 个文件。可用 `git rm -r --cached {paths}` 停止跟踪；以前的提交中仍有副本。"),
     "nested_repository": ("{repository} is a repository with no store of its own, so this went to {store}. `ustht init` there gives it one.", "{repository} 是独立的仓库，但没有自己的想法库，因此写入了 {store}。可在那里用 `ustht init` 创建。"),
-    # worktrees
+    # backups
     "rescued": ("Moved {count:pending thought|pending thoughts} here from a worktree that was removed.", "已把被删除的工作树中 {count} 条待处理想法移到这里。"),
     "restored": ("Put {count:pending thought|pending thoughts} back in the inbox from the backup, after a deletion such as `git clean` or `git reset`.", "已从备份把 {count} 条待处理想法放回收件箱；它们曾被 `git clean`、`git reset` 之类的操作删除。"),
-    "set_aside": ("The store that was here before had {count:pending thought|pending thoughts}. To take over its inbox, run `ustht init --restore`.", "这里原先的想法库有 {count} 条待处理想法。可用 `ustht init --restore` 找回。"),
-    "restore": ("Bring back the pending thoughts of a store that was deleted here", "找回这里被删除的想法库中的待处理想法"),
+    "files_restored": ("Put {count:file|files} of approved or ignored thoughts back from the backup, after a deletion such as `git clean`.", "已从备份放回 {count} 个存有已批准或已忽略想法的文件；它们曾被 `git clean` 之类的操作删除。"),
+    "set_aside": ("The store that was here before had {count:thought|thoughts}. `ustht init --restore` brings back what it held.", "这里原先的想法库有 {count} 条想法。可用 `ustht init --restore` 找回。"),
+    "store_restored": ("Brought back the store that was deleted from {path}.", "已找回 {path} 中被删除的想法库。"),
+    "restore": ("Bring back the thoughts and the history of a store that was deleted here", "找回这里被删除的想法库中的想法和历史"),
+    "backup_unpurged": ("Nothing was purged, because the backup in {path} would keep the text, and can't be written: {cause}. If this is a sandbox, run the command again outside it.", "未清除任何内容：{path} 中的备份会留下这段文字，但无法写入：{cause}。如果是在沙箱中，请在沙箱外再运行此命令。"),
     "no_backup": ("Nothing was changed. This worktree's inbox needs a backup in {path}, or it would be lost with the worktree, and that can't be written: {cause}. If this is a sandbox, run the command again outside it.", "未作任何改动。这个工作树的收件箱需要在 {path} 中备份，否则会随工作树一起丢失，但无法写入：{cause}。如果是在沙箱中，请在沙箱外再运行此命令。"),
     "backup_failed": ("The backup of the inbox in {path} couldn't be written: {cause}. The next command tries again.", "无法写入收件箱在 {path} 中的备份：{cause}。下一条命令会重试。"),
     # findings

@@ -5,7 +5,7 @@ from pathlib import Path
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
-from ustht_tui.store.backups.backup import LOST, read_rows
+from ustht_tui.store.backups.rows import LOST, read_rows
 from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Block, Entry, Key
 from ustht_tui.store.format import raw

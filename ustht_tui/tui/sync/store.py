@@ -9,6 +9,7 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ustht_tui.features.history.activity import Activity, Event
@@ -16,7 +17,7 @@ from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
 from ustht_tui.session import capture_queue
 from ustht_tui.session.kept_briefs import drop_lapsed
-from ustht_tui.session.store_changes import recover, settle
+from ustht_tui.session.store_changes import recover, restore_and_back_up, settle
 from ustht_tui.store import filtering
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
@@ -34,6 +35,7 @@ _FIRST_SCREEN = 60  # inbox rows to read before the first paint
 _STEP = 500  # entries, between two chances for a key
 _QUIET_SECONDS = 1.0
 _WRITER_SECONDS = 0.05  # for another writer to finish
+_BACKUP_SECONDS = 0.3  # long enough for `git clean` or `rm -r` to finish
 _DATE_SECONDS = 60
 
 
@@ -90,6 +92,7 @@ class StoreSync:
         gc.freeze()  # or every full collection would walk all entries, in the middle of some key press
         # When another ustht keeps a change, only the record of what was reviewed shows it.
         self.watcher.paths.append(self.session.reviewer().folder)
+        self.watcher.paths.append(capture_queue.folder_in(self.session.state))
         self.watcher.start()
         self.display.store_loaded()
         self._follow_up()
@@ -123,6 +126,7 @@ class StoreSync:
         if self.chores.paused or not self.loaded:  # the worker that has the store will trigger a look
             return
         self.display.catch_up()
+        self.timers.start(Wait.QUIET_TO_BACK_UP, _BACKUP_SECONDS, self.take_in)
         with store.journal.reading():
             changed = store.refresh()
             events = self.activity.events()
@@ -135,6 +139,16 @@ class StoreSync:
             self.display.review_store()  # another ustht may have kept a change
             self.display.catch_up()
             self.display.reload_frame()
+
+    def take_in(self) -> None:
+        """Put back what git deleted, back up what others wrote, and file queued captures."""
+        with suppress(OSError):
+            notices = restore_and_back_up(self.session)
+            if capture_queue.paths(self.session.state):
+                capture_queue.flush(self.session)
+                notices += self.session.take_notices()
+            if notices:
+                self.display.complain(*notices)
 
     def sync(self, events: list[Event] | None = None, *, own: bool = True) -> list[Event]:
         """Show what has changed in the store since the last call, and return those events.

@@ -14,6 +14,7 @@ class Wait(Enum):
 
     OWN_PAINT = auto()  # before looking at changed files, which are most likely our own change
     WRITER_DONE = auto()  # before mending what another writer has just done
+    QUIET_TO_BACK_UP = auto()  # before backing up what others wrote, and filing queued captures
     SETTLED = auto()  # before checking that no agent overwrote our last changes
     GIT_DONE = auto()  # before looking again for unreviewed edits, while git is changing files
     HOOK_DONE = auto()  # before reading what a hook logged
