@@ -35,6 +35,9 @@ if TYPE_CHECKING:
 
 AGENTS_FILE = "AGENTS.md"  # the instruction file that the agents share
 OWN_SKILL_MARK = "installed-by: ustht-tui"  # in its frontmatter; tells our skill from a namesake
+PART_FLAG = "--part"  # numbers the hooks that share one event's text
+FRAMING = 1_000  # of a hook's cap goes to our own sentences, and to the gap after the last entry that fits
+NO_CAP = 1_000_000  # more than the largest brief, in bytes
 
 
 class Handler:
@@ -58,7 +61,7 @@ class Hooks:
     start_event = "SessionStart"
     prompt_event = "UserPromptSubmit"
     project_variable: str | None = None  # names the folder where the conversation began
-    cap = 10_000  # for what one hook tells; past it the agent cuts the text
+    cap = 10_000  # for what one hook tells, unless `cap_of` knows better; past it the agent cuts the text
     counts_bytes = False  # toward the cap; otherwise UTF-16 units
     prompt_can_tell = True  # the prompt hook's reply reaches the model
     trusted_one_by_one = False  # the person approves each hook, and not only the folder
@@ -78,6 +81,15 @@ class Hooks:
     def handlers(self, settings: Settings) -> list[Handler]:
         """The hooks that installing writes. No two have the same event, matcher and arguments."""
         return [Handler(self.start_event), Handler(self.prompt_event)]
+
+    def cap_of(self, handler: Handler) -> int:
+        """How much an installed hook may tell before the agent cuts it."""
+        return self.cap
+
+    def in_parts(self, event: str, settings: Settings) -> list[Handler]:
+        """The hooks that an event needs besides its first, to carry a whole brief although each is capped."""
+        count = (settings.brief_characters + FRAMING) // (self.cap - FRAMING) + 1
+        return [Handler(event, arguments=(PART_FLAG, str(number))) for number in range(2, count + 1)]
 
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from this agent, although the hook was installed for another."""

@@ -20,16 +20,18 @@ _READERS = (*agents.NAMES, "other", EVERY_READER)
 class Option(NamedTuple):
     """One setting: its type, its default, and who may set it."""
 
-    kind: Literal["text", "number", "path", "paths", "commands", "names"]
+    kind: Literal["text", "number", "count", "path", "paths", "commands", "names"]
     default: Any = None
     choices: tuple[str, ...] = ()
     user_only: bool = False  # a cloned project must not choose what runs on this machine, or what leaves it
     keeps_case: bool = False
+    bounds: tuple[int, int] = (0, 0)  # the least and the most that a count may be
 
 
 OPTIONS = {
     "theme": Option("text", "dark"),
     "language": Option("text", "auto", ("auto", *LANGUAGES)),
+    "brief.characters": Option("count", 32_000, bounds=(1_000, 200_000)),
     "library.drafts": Option("path"),
     "library.cards": Option("path"),
     "library.memory": Option("paths", ()),
@@ -88,6 +90,11 @@ class Settings:
         return str(self.values["theme"])
 
     @property
+    def brief_characters(self) -> int:
+        """The budget for the entries that a hook tells at once."""
+        return int(self.values["brief.characters"])
+
+    @property
     def keys(self) -> dict[str, list[str]]:
         return {key[5:]: value for key, value in self.values.items() if key.startswith("keys.")}
 
@@ -125,7 +132,7 @@ class Settings:
         if option.kind in _LISTS and isinstance(value, str):
             value = [value]
         if not _fits(option, value):
-            self.warn(path, "config.wrong_type", key=key, kind=Message(f"config.kind_{option.kind}"))
+            self.warn(path, "config.wrong_type", key=key, kind=kind_of(option))
             return
         if option.kind == "text":
             if not option.keeps_case:
@@ -168,10 +175,21 @@ def _in_project(folder: Path, project: Path) -> bool:
     return folder.is_relative_to(project) and ".git" not in folder.relative_to(project).parts
 
 
+def kind_of(option: Option) -> Message:
+    """What an option's value must be, in words."""
+    if option.kind == "count":
+        least, most = option.bounds
+        return Message("config.kind_count", least=least, most=most)
+    return Message(f"config.kind_{option.kind}")
+
+
 def _fits(option: Option, value: Any) -> bool:
     """Whether a value has the type that an option wants."""
     if option.kind == "number":
         return type(value) in (int, float) and value > 0
+    if option.kind == "count":
+        least, most = option.bounds
+        return type(value) is int and least <= value <= most
     if option.kind in _LISTS:
         return isinstance(value, list) and all(isinstance(item, str) and "\0" not in item for item in value)
     return isinstance(value, str) and "\0" not in value

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 
+from ustht_tui.agents.adapter import PART_FLAG
 from ustht_tui.agents.event import read_event
 from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL
 from ustht_tui.features.conversations.runs import note_run
@@ -41,7 +42,8 @@ def answer(
         tool = words[0].lower()
     call = None
     try:
-        if tool == UNKNOWN_TOOL or len(words) > 1:
+        part = _part_in(words[1:])
+        if tool == UNKNOWN_TOOL or not part:
             from ustht_tui.messages import Refusal
 
             raise Refusal("hooks.wrong_words", words=" ".join(words)[:_MAX_QUOTED])
@@ -49,7 +51,7 @@ def answer(
         tool = event.agent.name
         if event.in_subagent:  # its prompt is another agent's, and its conversation's id may be too
             return ""
-        call = Call(event, folder, deliver)
+        call = Call(event, folder, deliver, part)
         with lock_wait.at_most(_LOCK_SECONDS):
             import_module(HANDLERS[event.kind]).handle(call)
         failure = call.failure
@@ -64,6 +66,15 @@ def answer(
         with suppress(Exception):
             call.send("")  # the person may still have notices
     return call.reply
+
+
+def _part_in(words: Sequence[str]) -> int:
+    """The number of this hook among its event's, from the words after the tool. 0 if they make no sense."""
+    if not words:
+        return 1
+    if len(words) == 2 and words[0] == PART_FLAG and words[1].isdecimal():
+        return int(words[1])
+    return 0
 
 
 def _describe(error: Exception) -> Message:

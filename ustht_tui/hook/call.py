@@ -21,9 +21,12 @@ if TYPE_CHECKING:
 class Call:
     """`places` and `prepared` are cheap while the project is unchanged. `session` loads most of ustht."""
 
-    def __init__(self, event: HookEvent, given_folder: str | None, deliver: Callable[[str], None]) -> None:
+    def __init__(
+        self, event: HookEvent, given_folder: str | None, deliver: Callable[[str], None], part: int = 1
+    ) -> None:
         self.began = time.time_ns()
         self.event = event
+        self.part = part  # which of the event's hooks this is, where it has several
         self.notices: list[Message] = []  # for the person
         self.failure: Message | None = None  # for the doctor: something went wrong, but the call went on
         self.reply = ""  # as it was delivered

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ustht_tui.features.conversations.draft import Draft
+    from ustht_tui.features.conversations.draft import Carrier, Draft
 
 _TWIN_SECONDS = 20  # to wait for another call of the same conversation, which may be rebuilding the index
 
@@ -27,6 +27,7 @@ def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten
     conversation.tool = call.event.agent.name
     conversation.seen = time.time()
     conversation.last_event = occasion
+    conversation.parts = []  # their entries are still owed
     if has_forgotten:
         conversation.version = ""
     log.save()
@@ -40,7 +41,9 @@ def new_draft(call: Call) -> Draft:
 
 def is_behind(call: Call, conversation: Conversation) -> bool:
     """Whether the agent lacks the brief, or a change since, and this event can tell it."""
-    return call.prepared.version != conversation.version and call.event.can_tell
+    if not call.event.can_tell:
+        return False
+    return call.prepared.version != conversation.version or bool(conversation.owed)
 
 
 def catch_up(call: Call, draft: Draft, conversation: Conversation) -> None:
@@ -50,6 +53,7 @@ def catch_up(call: Call, draft: Draft, conversation: Conversation) -> None:
 
     session = call.session
     session.read_store()
+    draft.carrier = _carrier(call, conversation)
     if conversation.version:
         inject.tell_changes(session, draft, conversation)
     else:
@@ -57,21 +61,38 @@ def catch_up(call: Call, draft: Draft, conversation: Conversation) -> None:
     drop_lapsed(session)  # only now: the agent has loaded the file as it was
 
 
+def _carrier(call: Call, conversation: Conversation) -> Carrier:
+    """What our hooks deliver at this event. A running agent may keep the cap that they had when it started."""
+    from ustht_tui.features.conversations.room import room_of
+
+    event = call.event
+    carrier = room_of(call.session, event.agent, event.name).carrier
+    if not conversation.tellings or event.source == "resume":
+        conversation.cap = carrier.cap
+    return carrier._replace(cap=min(carrier.cap, conversation.cap or event.agent.hooks.cap))
+
+
 def send(call: Call, log: ConversationLog, draft: Draft, captured: Sequence[str] = ()) -> None:
     """Deliver the draft with quotations of what was captured, and only then log it as told."""
-    conversation = log.conversation
     if not draft.lines:
         log.save()
         return
-    from ustht_tui.features.conversations.draft import MAX_LINE
-    from ustht_tui.text.tokens import estimate_tokens
-
     logged = draft.text  # the log keeps nothing of a prompt
     draft.add_quotations(captured)
     call.send(draft.text)
-    for key, text in draft.told.items():
+    log.conversation.parts = [(part.text, part.told) for part in draft.later]
+    note_told(log, draft.text, logged, draft.told)
+
+
+def note_told(log: ConversationLog, sent: str, logged: str, told: dict[str, str]) -> None:
+    """Log a text that was delivered, with the entries in it by their keys."""
+    from ustht_tui.features.conversations.draft import MAX_LINE
+    from ustht_tui.text.tokens import estimate_tokens
+
+    conversation = log.conversation
+    for key, text in told.items():
         conversation.knows[key] = text[:MAX_LINE]
-    tokens = estimate_tokens(draft.text)
-    telling = Telling(conversation.seen, conversation.last_event, tokens, list(draft.told), logged)
+    conversation.owed = [key for key in conversation.owed if key not in told]
+    telling = Telling(conversation.seen, conversation.last_event, estimate_tokens(sent), list(told), logged)
     conversation.seen = time.time()  # a second call for this event may have been waiting until now
     log.save(telling)

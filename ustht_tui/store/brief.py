@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ustht_tui.messages import Message
@@ -219,27 +219,70 @@ class Arrangement(Generic[P]):
             return []
         return _title(self._language) + lines
 
-    def within(self, budget: int, cost_of: Cost) -> set[P]:
-        """The entries that fit a budget, dimension by dimension, and the newest of each first.
+    def alone(self, point: P) -> list[str]:
+        """An entry's lines, under its headings."""
+        return [*_heading(point.dimension), *_subheading(point.topic), *self._item(point)]
 
-        Once a dimension doesn't fit whole, later ones get nothing, even if a short entry of theirs would fit.
+    def _added(self, point: P, headings: set[tuple[str, str]]) -> list[str]:
+        """The lines that an entry adds to a brief which has these dimensions and topics already."""
+        if (point.dimension, "") not in headings:
+            return self.alone(point)
+        if (point.dimension, point.topic) not in headings:
+            return [*_subheading(point.topic), *self._item(point)]
+        return self._item(point)
+
+    def within(self, budget: int, cost_of: Cost, unless: Callable[[P], bool] | None = None) -> set[P]:
+        """The entries that fit a budget, rank by rank, and the newest of each first. `unless` rules some out.
+
+        Once a rank doesn't fit whole, later ones get nothing, even if a short entry of theirs would fit.
         """
-        room = whole = budget - cost_of(_title(self._language))
+        whole = budget - cost_of(_title(self._language))
+        room = whole
         chosen: set[P] = set()
-        for dimension, section in self._sections.items():
-            heading = unpaid = cost_of(_heading(dimension))
-            subheadings = {topic: cost_of(_subheading(topic)) if topic else 0 for topic in section}
-            oldest_first = sorted(chain.from_iterable(section.values()), key=lambda point: point.date or "")
-            full = False
-            for point in reversed(oldest_first):
-                cost = cost_of(self._item(point)) + subheadings[point.topic]
-                if cost + unpaid <= room:
-                    chosen.add(point)
-                    room = room - cost - unpaid
-                    unpaid = 0
-                    subheadings[point.topic] = 0
-                elif cost + heading <= whole:  # one that could never fit doesn't keep the others out
-                    full = True
-            if full:
+        headings: set[tuple[str, str]] = set()
+        for rank in _by_rank(self.points()):
+            is_full = False
+            for point in rank:
+                cost = cost_of(self._added(point, headings))
+                if is_full and cost > room:
+                    continue
+                if cost_of(self.alone(point)) > whole or (unless and unless(point)):
+                    continue  # one that could never fit doesn't keep the others out
+                if cost > room:
+                    is_full = True
+                    continue
+                chosen.add(point)
+                room -= cost
+                headings.update(_headings_of(point))
+            if is_full:
                 break
         return chosen
+
+    def cut(self, chosen: set[P], first: int, later: int, cost_of: Cost) -> list[set[P]]:
+        """Cut the chosen entries into parts, each with its own headings. `first` and `later` are the parts' room."""
+        parts: list[set[P]] = [set()]
+        room = first
+        headings: set[tuple[str, str]] = set()
+        for point in self.points():
+            if point not in chosen:
+                continue
+            if cost_of(self._added(point, headings)) > room:
+                parts.append(set())
+                room = later
+                headings.clear()
+            parts[-1].add(point)
+            room -= cost_of(self._added(point, headings))
+            headings.update(_headings_of(point))
+        return parts
+
+
+def _headings_of(point: Point) -> list[tuple[str, str]]:
+    return [(point.dimension, ""), (point.dimension, point.topic)]
+
+
+def _by_rank(points: list[P]) -> list[list[P]]:
+    """The entries in the order in which they get room, a list for each rank."""
+    ranks = defaultdict(list)
+    for point in sorted(points, key=lambda point: point.date or "", reverse=True):
+        ranks[_RANKS.get(point.dimension, 0), point.dimension].append(point)
+    return [ranks[rank] for rank in sorted(ranks)]

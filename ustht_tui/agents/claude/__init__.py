@@ -1,6 +1,12 @@
 """Claude Code."""
 
-from ustht_tui.agents.adapter import Agent, Hooks, Signs
+from __future__ import annotations
+
+from ustht_tui.agents.adapter import Agent, Handler, Hooks, Signs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.config.settings import Settings
 
 HOME_VARIABLE = "CLAUDE_CONFIG_DIR"
 PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
@@ -16,6 +22,10 @@ class ClaudeHooks(Hooks):
     personal_file = PERSONAL_SETTINGS
     runs_from_subfolders = (personal_file,)
     project_variable = "CLAUDE_PROJECT_DIR"
+
+    def handlers(self, settings: Settings) -> list[Handler]:
+        """The hooks that installing writes. No setting raises the cap, so a long brief takes several."""
+        return [*super().handlers(settings), *self.in_parts(self.start_event, settings)]
 
 
 class Claude(Agent):

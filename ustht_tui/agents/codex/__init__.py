@@ -1,8 +1,16 @@
 """Codex."""
 
-from ustht_tui.agents.adapter import AGENTS_FILE, Agent, Hooks, Signs
+from __future__ import annotations
+
+from ustht_tui.agents.adapter import AGENTS_FILE, NO_CAP, Agent, Handler, Hooks, Signs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.config.settings import Settings
 
 OVERRIDE_FILE = "AGENTS.override.md"
+LIMIT_KEY = "additionalContextLimit"  # of a hook, in tokens; 0 for no limit
+_BYTES_PER_TOKEN = 4
 
 
 class CodexHooks(Hooks):
@@ -10,6 +18,17 @@ class CodexHooks(Hooks):
     runs_from_subfolders = (shared_file,)
     counts_bytes = True
     trusted_one_by_one = True
+
+    def handlers(self, settings: Settings) -> list[Handler]:
+        """The hooks that installing writes. They have no limit, so that a new budget needs no new approval."""
+        return [Handler(event, keys={LIMIT_KEY: 0}) for event in (self.start_event, self.prompt_event)]
+
+    def cap_of(self, handler: Handler) -> int:
+        """How many bytes an installed hook may tell before Codex cuts out the middle."""
+        limit = handler.keys.get(LIMIT_KEY)
+        if not isinstance(limit, int) or limit < 0:
+            return self.cap
+        return min(limit * _BYTES_PER_TOKEN, NO_CAP) or NO_CAP
 
 
 class Codex(Agent):

@@ -1,6 +1,6 @@
 """Gemini CLI."""
 
-from ustht_tui.agents.adapter import Agent, Hooks, Signs
+from ustht_tui.agents.adapter import NO_CAP, Agent, Handler, Hooks, Signs
 
 MAIN_FILE = "GEMINI.md"
 SETTINGS_FILE = ".gemini/settings.json"
@@ -12,6 +12,10 @@ class GeminiHooks(Hooks):
     project_variable = "CLAUDE_PROJECT_DIR"
     resume_keeps_context = False
     compaction_mark = b"</state_snapshot>"
+
+    def cap_of(self, handler: Handler) -> int:
+        """Gemini CLI cuts no hook's text."""
+        return NO_CAP
 
 
 class Gemini(Agent):

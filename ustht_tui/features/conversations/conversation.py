@@ -41,6 +41,8 @@ _MAX_TELLINGS = 60  # of one conversation
 _MAX_LINES = 100  # after which a log is rewritten as one line
 _MAX_APPENDED_BYTES = 256 * 1024  # likewise
 
+Part = tuple[str, dict[str, str]]  # a text, and the entries in it by `source:id`
+
 
 class Telling:
     """One text that a hook gave to an agent."""
@@ -71,6 +73,10 @@ class Conversation:
             stored.get("version", "")
         )  # of the entries that it was told; "" if it needs the brief
         self.in_force = str(stored.get("in_force", ""))  # their ids, between spaces
+        self.owed = list[str](stored.get("owed", ()))  # the keys of those that it has yet to be sent
+        self.parts = list[Part](stored.get("parts", ()))  # of a brief, for the last event's other hooks
+        self.answered = list[int](stored.get("answered", ()))  # the numbers of the hooks that ran for it
+        self.cap = int(stored.get("cap", 0))  # of our hooks when the agent loaded them; 0 if unknown
         self.transcript_read = int(stored.get("transcript_read", 0))  # bytes
         self.tokens = int(stored.get("tokens", 0))
         self.tellings = [Telling(*telling) for telling in stored.get("tellings", ())[-_MAX_TELLINGS:]]
@@ -104,7 +110,7 @@ class ConversationLog:
             conversation.tokens += telling.tokens
             conversation.tellings.append(telling)
         fields = conversation.fields()
-        if self._can_append:
+        if self._can_append and not self._saved["parts"]:  # or every later prompt would read the parts again
             changes = {name: value for name, value in fields.items() if value != self._saved[name]}
             if telling:
                 changes["tellings"] = [telling.to_json()]

@@ -1,24 +1,42 @@
 """The text that one hook call gives an agent, and the keys by which its entries are remembered."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.messages import Message
 from ustht_tui.text.typed import CLOSING, OPENING, as_block, escape_marks
 
 MAX_LINE = 600  # characters of an entry that is only pointed at
-_RESERVE = 500  # for saying what was left out
+_RESERVE = 600  # for saying what was left out, and what was captured
 _QUOTED_CHARACTERS = 200  # of a captured sentence, which the agent has whole in the prompt
+
+
+class Carrier(NamedTuple):
+    """What our hooks can deliver at one event."""
+
+    parts: int  # how many hooks answer it
+    cap: int  # for each, as the agent counts
 
 
 class Draft:
     """A text that grows within the agent's cap. It is in the store's language, like the brief."""
 
-    def __init__(self, language: str, agent: Agent) -> None:
+    def __init__(self, language: str, agent: Agent, carrier: Carrier | None = None) -> None:
         self.lines: list[str] = []
         self.told: dict[str, str] = {}  # texts by `source:id`
         self.language = language
+        self.carrier = carrier or Carrier(1, agent.hooks.cap)
+        self.later: list[Draft] = []  # the further parts of a long brief, for the event's other hooks
         self._agent = agent
+
+    @property
+    def parts(self) -> list["Draft"]:
+        return [self, *self.later]
+
+    def new_part(self) -> "Draft":
+        """An empty draft with the same cap."""
+        return Draft(self.language, self._agent, self.carrier)
 
     @property
     def text(self) -> str:
@@ -27,9 +45,14 @@ class Draft:
         return as_block(self.lines)
 
     @property
-    def room(self) -> int:
+    def free(self) -> int:
         """How much more fits."""
-        return self._agent.hooks.cap - self.size([OPENING, *self.lines, CLOSING]) - _RESERVE
+        return self.carrier.cap - self.size([OPENING, *self.lines, CLOSING]) - _RESERVE
+
+    @property
+    def room(self) -> int:
+        """How much a list other than the brief may take. It stays short even where the agent has no cap."""
+        return min(self.free, self._agent.hooks.cap)
 
     def size(self, lines: Iterable[str]) -> int:
         """As the agent counts toward its cap: in bytes, or in UTF-16 units."""

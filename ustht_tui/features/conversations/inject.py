@@ -9,14 +9,16 @@ from collections.abc import Sequence
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.features.conversations.conversation import Conversation
-from ustht_tui.features.conversations.delivery import (
-    add_brief,
-    add_retired,
-    plan_start,
-    text_of,
-    unreadable_files,
-)
+from ustht_tui.features.conversations.delivery import add_preface, plan_start, unreadable_files
 from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with_topic
+from ustht_tui.features.conversations.fitting import (
+    add_entries,
+    add_left_out,
+    add_retired,
+    text_of,
+    that_fit,
+    within_budget,
+)
 from ustht_tui.features.recall import queries
 from ustht_tui.features.recall.index import Index
 from ustht_tui.features.recall.queries import InForce
@@ -35,25 +37,38 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
     delivery = plan_start(session, agent, entries)
     loaded = [fate.entry for fate in delivery.fates if fate.delivery == "file"]
     conversation.knows = {key_of(entry.id): text_of(entry)[:MAX_LINE] for entry in loaded}
-    draft.lines += delivery.draft.lines
-    draft.told.update(delivery.draft.told)
+    conversation.owed = [key_of(entry.id) for entry in delivery.told]
+    if draft.carrier == delivery.draft.carrier:
+        draft.lines += delivery.draft.lines
+        draft.told.update(delivery.draft.told)
+        draft.later = delivery.draft.later
+    else:  # it comes with a prompt, or the running agent has older hooks than its settings do
+        add_preface(draft, session.store, delivery.stale)
+        _add_what_fits(draft, "hooks.in_force", delivery.told)
+        add_left_out(draft, delivery.left_out)
+
+
+def start_parts(session: Session, agent: Agent) -> list[str]:
+    """What a new conversation would be told, a text for each hook that has something to say."""
+    if not (session.store.exists and session.rules_hold()):
+        return []
+    return [part.text for part in plan_start(session, agent).draft.parts]
 
 
 def start_text(session: Session, agent: Agent) -> str:
     """What a new conversation would be told."""
-    if not (session.store.exists and session.rules_hold()):
-        return ""
-    return plan_start(session, agent).draft.text
+    return "\n".join(start_parts(session, agent))
 
 
 def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> None:
     """Add the entries that ended, and those that came into force, since the conversation was last told.
 
-    While a dimension file can't be read, missing entries aren't reported as ended, since they may be in that file.
+    Entries that it is still owed come too. While a dimension file can't be read, missing entries aren't reported as
+    ended, since they may be in that file.
     """
     index = Index.of(session)
     version = queries.version(index)
-    if version == conversation.version:
+    if version == conversation.version and not conversation.owed:
         return
     entries = queries.in_force(index)
     before = conversation.in_force.split()
@@ -65,10 +80,27 @@ def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> 
     else:
         _tell_retired(session.store, draft, conversation, sorted(set(map(key_of, missing))), entries)
     unchanged = set(before)
-    new = [entry for entry in entries if _stamp_of(entry) not in unchanged]
-    add_brief(draft, "hooks.newly_in_force", new, draft.room * 3 // 4)
+    owed = set(conversation.owed)
+    new = [entry for entry in entries if _stamp_of(entry) not in unchanged or key_of(entry.id) in owed]
+    due = within_budget(draft, new, session.settings.brief_characters)
+    conversation.owed = [key_of(entry.id) for entry in due]
+    if owed:
+        _add_what_fits(draft, "room.continued", due)
+    else:
+        _add_what_fits(draft, "hooks.newly_in_force", due)
+    told_in_time = set(due)
+    add_left_out(draft, [entry for entry in new if entry not in told_in_time])
     conversation.version = version
     conversation.in_force = " ".join([*map(_stamp_of, entries), *in_doubt])
+
+
+def _add_what_fits(draft: Draft, title: str, entries: Sequence[InForce]) -> None:
+    """Add as many entries as the draft holds, and say that the rest will come with later prompts."""
+    fitting = that_fit(draft, entries)
+    add_entries(draft, title, fitting)
+    if len(fitting) < len(entries):
+        draft.lines.append("")
+        draft.add("room.more_to_come", count=len(entries) - len(fitting))
 
 
 def _tell_retired(

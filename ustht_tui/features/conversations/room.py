@@ -1,22 +1,39 @@
 """How much a brief may hold: the person's budget, as far as the installed hooks carry it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ustht_tui.agents.adapter import Agent
+from ustht_tui.agents.adapter import FRAMING, Agent, Handler
+from ustht_tui.features.conversations.draft import Carrier
+from ustht_tui.features.setup.install import installed_handlers
 from ustht_tui.session.location import Location
 
 
 class Room(NamedTuple):
-    """The limits on one agent's brief, in characters."""
+    """The limits on one agent's brief."""
 
-    budget: int  # what the person allows
-    carried: int  # how much of that the installed hooks deliver
+    budget: int  # characters of entries and their headings, as the person set it
+    carrier: Carrier  # what the installed hooks can deliver
+    is_short: bool  # whether installing again would let them deliver more
 
     @property
-    def is_short(self) -> bool:
-        """Whether the hooks carry less than the budget."""
-        return self.carried < self.budget
+    def carried(self) -> int:
+        """About how much of the budget the hooks deliver. Where an agent counts bytes, that is for English."""
+        return min(self.budget, self.carrier.parts * (self.carrier.cap - FRAMING))
 
 
-def room_of(location: Location, agent: Agent) -> Room:
-    return Room(agent.hooks.cap, agent.hooks.cap)
+def room_of(location: Location, agent: Agent, event: str | None = None) -> Room:
+    """The room at an event, by default a conversation's start. Without any hooks it is that of one plain hook."""
+    event = event or agent.hooks.start_event
+    settings = location.settings
+    carrier = _carrier(agent, installed_handlers(location.folder, agent), event)
+    wanted = _carrier(agent, agent.hooks.handlers(settings), event)
+    is_short = carrier.parts < wanted.parts or carrier.cap < wanted.cap
+    return Room(settings.brief_characters, carrier, is_short)
+
+
+def _carrier(agent: Agent, handlers: Sequence[Handler], event: str) -> Carrier:
+    """What these hooks deliver at an event. Any of them may be the one that answers, so the lowest cap counts."""
+    answering = [handler for handler in handlers if handler.event == event] or [Handler(event)]
+    parts = len({handler.arguments for handler in answering})
+    return Carrier(parts, min(map(agent.hooks.cap_of, answering)))

@@ -88,6 +88,12 @@ class AgentSettings(SettingsFile):
                         found.append(_OwnHook(event, handler, group, arguments))
         return found
 
+    def handlers(self) -> list[Handler]:
+        """Our hooks as this file has them, each with all of its keys."""
+        return [
+            Handler(hook.event, arguments=hook.arguments, keys=hook.handler) for hook in self._own_hooks()
+        ]
+
     @property
     def has_hooks(self) -> bool:
         return bool(self._own_hooks())
@@ -287,6 +293,16 @@ def hook_files(project: Path, agent: Agent) -> list[Path]:
         with suppress(Refusal):
             if AgentSettings(folder, agent, name).has_hooks:
                 found.append(folder / name)
+    return found
+
+
+def installed_handlers(project: Path, agent: Agent) -> list[Handler]:
+    """Our hooks in all the settings that hold any."""
+    found = []
+    for path in hook_files(project, agent):
+        with suppress(Refusal):
+            real = path.resolve()  # `hook_files` has checked where a link leads
+            found += AgentSettings(real.parent, agent, real.name).handlers()
     return found
 
 

@@ -5,6 +5,7 @@ MESSAGES = {
     "wrong_type": ("{key} must be {kind}.", "{key} 必须是{kind}。"),
     "kind_text": ("text in quotes", "带引号的文字"),
     "kind_number": ("a number above 0", "大于 0 的数字"),
+    "kind_count": ("a whole number from {least} to {most}", " {least} 到 {most} 之间的整数"),
     "kind_path": ("a path in quotes", "带引号的路径"),
     "kind_paths": ("a list of paths", "路径列表"),
     "kind_commands": ("text in quotes, or a list of it", "带引号的文字或其列表"),

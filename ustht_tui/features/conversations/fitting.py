@@ -1,0 +1,84 @@
+"""Fitting entries into a draft: within the person's budget, and in as many parts as the hooks carry."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with_topic
+from ustht_tui.features.recall.queries import InForce
+from ustht_tui.store.brief import Arrangement, spread
+
+_ROOM_FOR_TITLES = 300
+_MAX_DIMENSION_LIST = 120  # characters
+_STEP = 100  # by which the entries shrink until they can be cut into few enough parts
+
+
+def choose(draft: Draft, entries: Sequence[InForce], budget: int) -> list[InForce]:
+    """The entries that are within a budget of characters, and that the draft has room for."""
+    return that_fit(draft, within_budget(draft, entries, budget))
+
+
+def within_budget(draft: Draft, entries: Sequence[InForce], budget: int) -> list[InForce]:
+    """The entries that are within a budget of characters, and not too long for one of the agent's hooks."""
+    arranged = Arrangement(entries, draft.language)
+    longest = _room_in(draft.new_part()) - _STEP  # so that it surely fits a part of its own
+
+    def is_too_long(entry: InForce) -> bool:
+        return draft.size(arranged.alone(entry)) > longest
+
+    chosen = arranged.within(budget, _characters, unless=is_too_long)
+    return [entry for entry in entries if entry in chosen]
+
+
+def that_fit(draft: Draft, entries: Sequence[InForce]) -> list[InForce]:
+    """The entries that the draft has room for, in all of its parts."""
+    arranged = Arrangement(entries, draft.language)
+    first = _room_in(draft)
+    later = _room_in(draft.new_part())
+    total = first + later * (draft.carrier.parts - 1)
+    chosen = arranged.within(total, draft.size)
+    while len(arranged.cut(chosen, first, later, draft.size)) > draft.carrier.parts:
+        total -= _STEP
+        chosen = arranged.within(total, draft.size)
+    return [entry for entry in entries if entry in chosen]
+
+
+def add_entries(draft: Draft, title: str, entries: Sequence[InForce]) -> None:
+    """Add entries that fit, by dimension, under the message `title`. Each part makes sense by itself."""
+    if not entries:
+        return
+    arranged = Arrangement(entries, draft.language)
+    groups = arranged.cut(set(entries), _room_in(draft), _room_in(draft.new_part()), draft.size)
+    draft.add(title)
+    draft.later = [draft.new_part() for _ in groups[1:]]
+    for number, (part, group) in enumerate(zip(draft.parts, groups, strict=True), 1):
+        if draft.later:
+            part.add("room.part", number=number, count=len(groups))
+        part.lines += arranged.render(group)[1:]
+        part.told.update((key_of(entry.id), text_of(entry)) for entry in group)
+
+
+def add_left_out(draft: Draft, entries: Collection[InForce]) -> None:
+    """Say how many entries were left out, if any were, and how to get them."""
+    if entries:
+        dimensions = spread(Counter(entry.dimension for entry in entries))[:_MAX_DIMENSION_LIST]
+        draft.lines.append("")
+        draft.add("hooks.left_out", count=len(entries), dimensions=dimensions)
+
+
+def add_retired(draft: Draft, texts: Sequence[str]) -> None:
+    """Add the texts that no longer hold, in up to a third of the room, and say how many didn't fit."""
+    fitted = draft.add_list("hooks.retired", [text[:MAX_LINE] for text in texts], draft.room // 3)
+    if fitted < len(texts):
+        draft.add("hooks.more_retired", count=len(texts) - fitted)
+
+
+def text_of(entry: InForce) -> str:
+    return with_topic(entry.topic, entry.text)
+
+
+def _room_in(part: Draft) -> int:
+    return part.free - _ROOM_FOR_TITLES
+
+
+def _characters(lines: list[str]) -> int:
+    return sum(len(line) + 1 for line in lines)
