@@ -20,6 +20,7 @@ _WORD = r"[\w./\\@~+\[\]-]+"
 _ASCII_SPAN = r"[!-~](?:.*[!-~])?"
 _MAX_NAMED = 200
 _MAX_FOLDERS = 300
+_ESCAPED = r"\\([][(){}])"
 
 
 def note(shape: Shape, language: str | None = None) -> str:
@@ -63,10 +64,12 @@ def checked_globs(typed: Iterable[str], folder: Path) -> tuple[str, ...]:
     """Read typed globs, separated by commas outside braces. They come back relative to the project, with slashes."""
     globs = []
     for part in (part for text in typed for part in re.split(r"[,，、\n](?![^{]*\})", text)):
-        glob = part.strip().strip("`'\"").replace("\\", "/").removeprefix(f"{folder.as_posix()}/")
+        glob = _with_slashes(part.strip().strip("`'\"")).removeprefix(f"{folder.as_posix()}/")
         glob = re.sub(r"^(?:\./)+(?=[^/]+/)", "", glob)
-        if len(glob) > _MAX_GLOB or is_withheld(glob) or not glob.isprintable() or glob.startswith("!"):
+        if len(glob) > _MAX_GLOB or is_withheld(glob) or not glob.isprintable():
             raise Refusal("shaping.bad_glob", text=glob[:_MAX_GLOB])
+        if glob.startswith("!") and not globs:  # it only takes files away from the globs before it
+            raise Refusal("shaping.bad_glob", text=glob)
         if ".." in glob.split("/") or glob.startswith("~/"):
             raise Refusal("shaping.glob_outside", text=glob)
         if glob:
@@ -74,13 +77,29 @@ def checked_globs(typed: Iterable[str], folder: Path) -> tuple[str, ...]:
     return tuple(dict.fromkeys(globs))
 
 
+def _with_slashes(glob: str) -> str:
+    """Turn Windows' separators into slashes, but keep a backslash that escapes a bracket."""
+    if "/" in glob or re.search(r"\\[])}]", glob):
+        return re.sub(r"\\(?![][(){}])", "/", glob)
+    return glob.replace("\\", "/")
+
+
+def escaped(path: str) -> str:
+    """A path as a glob in which its brackets are only themselves."""
+    return re.sub(r"[][{}]", r"\\\g<0>", path)
+
+
 def applies(globs: Sequence[str], path: str) -> bool:
     """Whether an entry with these globs is for a file. With none it is for all.
 
-    As in .gitignore, a name without a slash matches at any depth, and a folder stands for all in it.
+    As in .gitignore, a name without a slash matches at any depth, a folder stands for all in it, a backslash makes
+    a bracket literal, and `!` takes files away from the globs before it.
     """
     names = path.split("/")
-    return not globs or any(_matches(one, names) for glob in globs for one in _alternatives(glob))
+    for glob in reversed(globs):
+        if any(_matches(one, names) for one in _alternatives(glob.removeprefix("!"))):
+            return not glob.startswith("!")
+    return not globs
 
 
 def _alternatives(glob: str) -> list[str]:
@@ -89,7 +108,7 @@ def _alternatives(glob: str) -> list[str]:
     waiting = [glob]
     while waiting and len(done) < _MAX_ALTERNATIVES:
         one = waiting.pop()
-        braces = re.search(r"\{([^{}]*,[^{}]*)\}", one)
+        braces = re.search(r"(?<!\\)\{([^{}]*,[^{}]*)\}", one)
         if braces:
             waiting += (one[: braces.start()] + part + one[braces.end() :] for part in braces[1].split(","))
         else:
@@ -108,7 +127,8 @@ def _matches(glob: str, names: list[str]) -> bool:
             reached = set(range(min(reached), len(names) + 1))
         else:  # `[id]` is also a real folder's name
             left = (at for at in reached if at < len(names))
-            reached = {at + 1 for at in left if names[at] == segment or fnmatchcase(names[at], segment)}
+            pattern = re.sub(_ESCAPED, r"[\1]", segment)
+            reached = {at + 1 for at in left if names[at] == segment or fnmatchcase(names[at], pattern)}
         if not reached:
             return False
     return True
@@ -142,7 +162,7 @@ def paths_named(prompt: str, start: Path, folder: Path) -> set[str]:
 def files_called(names: Set[str], globs: Iterable[str], folder: Path) -> Iterator[str]:
     """Find files that were named without their folder, below the folders that the globs start with."""
     tops = {re.split(r"[*?{]", glob)[0].rpartition("/")[0].strip("/") for glob in globs}
-    for top in (top for top in tops if top and ".." not in top.split("/")):
+    for top in (re.sub(_ESCAPED, r"\1", top) for top in tops if top and ".." not in top.split("/")):
         for inner, folders, files in islice(os.walk(folder / top), _MAX_FOLDERS):
             folders[:] = (name for name in folders if name[0] != "." and name != "node_modules")
             yield from (Path(inner, name).relative_to(folder).as_posix() for name in files if name in names)

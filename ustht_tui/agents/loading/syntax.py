@@ -34,12 +34,16 @@ def head_length(lines: Sequence[str]) -> int:
 def head_values(lines: Sequence[str], key: str) -> list[str]:
     """A frontmatter key's value or list, read loosely: agents accept `globs: *.ts`, which isn't YAML."""
     head = "\n".join(lines[1 : max(head_length(lines) - 1, 0)])
-    found = re.search(rf"^{key}[ \t]*:(.*(?:\n[ \t-].*)*)", head, re.MULTILINE)
+    found = re.search(rf"^{key}[ \t]*:(.*(?:\n+[] \t#-].*)*)", head, re.MULTILINE)
     if not found:
         return []
-    parts = re.split(r"\n\s*-?|,(?![^{]*\})", found[1])  # a comma in `{a,b}` belongs to its glob
-    values = (part.strip(" \t[]\"'") for part in parts)
-    return [value for value in values if value]
+    written = re.sub(r"(?m)\s#.*$", "", found[1]).strip(" \t")
+    written = re.sub(r"^[|>][+-]?\n", "", written)
+    if written.lstrip().startswith("[") and written.rstrip().endswith("]"):
+        written = written.strip()[1:-1]
+    parts = re.split(r"\n\s*-?|,(?![^{]*\})", written)  # a comma in `{a,b}` belongs to its glob
+    values = (part.strip(" \t\"'").replace("\\\\", "\\") for part in parts)  # YAML doubles it in quotes
+    return [value for value in values if value not in ("", "null", "~")]
 
 
 def visible_lines(lines: Sequence[str]) -> dict[int, str]:

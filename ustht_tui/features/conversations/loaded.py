@@ -9,7 +9,10 @@ from ustht_tui.features.recall.queries import InForce
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_document
 from ustht_tui.session.location import Location
+from ustht_tui.store import scope
 from ustht_tui.store.brief_block import item_key, read_block
+from ustht_tui.store.format.shape import Shape
+from ustht_tui.text.passages import Passages
 from ustht_tui.text.secrets import is_withheld
 
 
@@ -31,15 +34,20 @@ def find_loaded(location: Location, agent: Agent, entries: Sequence[InForce]) ->
     if not texts:
         return Loaded({}, {})
     written = _in_kept_briefs(texts)
-    unspaced = {path: "".join(text.split()) for path, text in texts.items()}
-    folder = location.folder
+    files = {path: Passages(text) for path, text in texts.items()}
     loaded = {}
     for entry in entries:
         if written and item_key(entry.text) in written:
             loaded[entry] = written[item_key(entry.text)]
-        elif entry.imported_from and _is_in(entry.text, unspaced.get(folder / entry.imported_from)):
-            loaded[entry] = folder / entry.imported_from
-    claimed = written | dict(_struck_in_source(location, unspaced))
+        elif entry.imported_from:
+            path = _file_that_says(location, files, entry)
+            if path:
+                loaded[entry] = path
+    struck = dict(_struck_in_source(location, files))
+    if struck:  # its words may live on as a part of its successor
+        held = Passages("\n".join(entry.text for entry in loaded))
+        struck = {text: path for text, path in struck.items() if not held.say(text)}
+    claimed = written | struck
     stale = {}
     if claimed:
         current = {item_key(entry.text) for entry in entries}
@@ -59,18 +67,27 @@ def _in_kept_briefs(texts: dict[Path, str]) -> dict[str, Path]:
     return written
 
 
-def _struck_in_source(location: Location, unspaced: dict[Path, str]) -> Iterator[tuple[str, Path]]:
-    """Imported entries that were struck out, while the file that the agent loads still says them."""
+def _file_that_says(location: Location, files: dict[Path, Passages], entry: InForce) -> Path | None:
+    """The loaded file that says an imported entry: its source under any name, or a copy.
+
+    A scope is said only by standing in the instruction file of just that folder.
+    """
+    for path, passages in files.items():
+        text = entry.text
+        if entry.globs == f"{scope.escaped(short_path(path.parent, location.folder))}/**":
+            note = scope.as_told("", Shape(paths=(entry.globs,)), location.store.dialect.name)
+            text = text.removesuffix(note)
+        if passages.say(text):
+            return path
+    return None
+
+
+def _struck_in_source(location: Location, files: dict[Path, Passages]) -> Iterator[tuple[str, Path]]:
+    """Imported entries that were struck out, while a file that the agent loads still says them."""
     store = location.store
-    sources = {short_path(path, location.folder): path for path in unspaced}
     for name in store.dimension_names():
-        if any(store.document(name).may_contain(f"{source.lower()}] ~~") for source in sources):
-            for entry in store.dimension_file(name).entries:
-                path = sources.get(entry.marks.source or "")
-                if entry.is_retired and path and _is_in(entry.text, unspaced[path]):
-                    yield entry.text, path
-
-
-def _is_in(text: str, unspaced: str | None) -> bool:
-    """Whether a file says this, whatever its line breaks, and without the lead-in that import may have added."""
-    return unspaced is not None and "".join(text.rpartition(": ")[2].split()) in unspaced
+        if not store.document(name).may_contain("] ~~"):
+            continue
+        for entry in store.dimension_file(name).entries:
+            if entry.is_retired and entry.marks.source:
+                yield from ((entry.text, path) for path in files if files[path].say(entry.text))

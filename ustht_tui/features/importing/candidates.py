@@ -8,9 +8,11 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ustht_tui.features.importing.filing import Candidate, known_wordings
+from ustht_tui.features.importing.reach import globs_of
 from ustht_tui.features.importing.sources import (
     SourceDocument,
     as_mark,
@@ -50,17 +52,21 @@ def find_candidates(
         filed_from[entry.marks.source].append(entry.original_text)
     found = []
     deleted_since = 0
-    for file, document in _documents(project, paths, problems):
+    scopes: dict[str, list[tuple[str, ...]]] = defaultdict(list)  # of each document that has a wording
+    for file, document, globs in _documents(project, paths, problems):
         name = without_strays(file.relative_to(project).as_posix())
         in_store = {statement for text in filed_from[as_mark(name)] for statement in document.origins(text)}
         for statement, sentence in _with_whole_sentence(_importable(file, document, problems)):
             text = checked_text(statement.text)
             without_subject = text.removeprefix(statement.subject)
+            if statement.kind != "passed":
+                scopes[identity_key(text)].append(globs)
             if statement in in_store or text in known or without_subject in ignored:
                 continue
             passed = _why_passed(statement)
             if not _was_imported(text, without_subject, known, remembered):
-                found.append(Candidate(text, name, statement.line, _dimension_for(store, sentence), passed))
+                dimension = _dimension_for(store, sentence)
+                found.append(Candidate(text, name, statement.line, dimension, passed, globs))
             elif not passed:
                 deleted_since += 1
             if not passed:
@@ -68,7 +74,15 @@ def find_candidates(
     if deleted_since:
         message = Message("upkeep.imported_before", count=deleted_since, path=IMPORTED_WORDINGS.path(store))
         problems.append(Problem("warning", message))
-    return found
+    return [_widened(candidate, scopes[identity_key(candidate.text)]) for candidate in found]
+
+
+def _widened(candidate: Candidate, scopes: list[tuple[str, ...]]) -> Candidate:
+    """A wording is imported once, so it is for the files of every document that has it."""
+    if not candidate.paths or () in scopes:
+        return candidate._replace(paths=())
+    globs = chain(candidate.paths, *scopes)
+    return candidate._replace(paths=tuple(dict.fromkeys(globs)))
 
 
 def count_lines(candidates: Sequence[Candidate]) -> int:
@@ -93,8 +107,11 @@ def _was_imported(text: str, without_subject: str, known: Wordings, remembered: 
 
 def _documents(
     project: Path, paths: Sequence[Path | str], problems: list[Problem]
-) -> Iterator[tuple[Path, SourceDocument]]:
-    """Read the named files, and the markdown in the named folders. Only a named file that can't be read refuses."""
+) -> Iterator[tuple[Path, SourceDocument, tuple[str, ...]]]:
+    """Read the named files, and the markdown in the named folders, each with the globs that it is for.
+
+    Only a named file that can't be read refuses.
+    """
     named = [checked_path(project, path) for path in paths]
     files: list[Path] = []
     for path in named:
@@ -104,11 +121,12 @@ def _documents(
             files.append(path)
     for file in dict.fromkeys(files):
         try:
-            yield file, read_source(file, problems)
+            document = read_source(file, problems)
+            yield file, document, globs_of(project, file, document.lines)
         except Refusal as refusal:
             if file in named:
                 raise
-            problems.append(Problem("warning", refusal.message))
+            problems.append(Problem("warning", refusal.message, file))
 
 
 def _importable(file: Path, document: SourceDocument, problems: list[Problem]) -> list[Statement]:

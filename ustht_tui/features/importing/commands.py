@@ -10,16 +10,17 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.importing.candidates import count_lines, find_candidates
 from ustht_tui.features.importing.filing import Candidate, plan_import
-from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.messages import Message, Problem, Refusal, current_language
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
+from ustht_tui.store import scope
 from ustht_tui.store.edit.verdicts import target_dimension
 from ustht_tui.store.entry import make_id
 from ustht_tui.store.format import stamps
+from ustht_tui.store.format.shape import Shape
 
 _TAKE = re.compile(r"(?:(.+)[:：])?(\d{1,9})(?:=(.+))?")  # [FILE:]LINE[=DIMENSION]
-_LINE = "[{dimension}]  {text}  ({source}:{line})"
 
 
 @command(
@@ -82,9 +83,14 @@ def _item(candidate: Candidate) -> dict[str, Any]:
     return {name: value for name, value in candidate._asdict().items() if name != "passed"}
 
 
+def _line(candidate: Candidate) -> str:
+    text = scope.as_told(candidate.text, Shape(paths=candidate.paths), current_language())
+    return f"[{candidate.dimension}]  {text}  ({candidate.source}:{candidate.line})"
+
+
 def _list_passed(passed: list[Candidate]) -> Result:
     items = [{**_item(candidate), "reason": candidate.passed} for candidate in passed]
-    lines = [_LINE.format_map(item) for item in items]
+    lines = [_line(candidate) for candidate in passed]
     return Result([*lines, Message("imports.passed_count", count=count_lines(passed))], items=items)
 
 
@@ -93,7 +99,7 @@ def _import(session: Session, wanted: list[Candidate], passed_lines: int, *, sec
     # Reversed, so that of candidates with one id the first wins: it is the one that was filed.
     by_id = {make_id(stamps.today(), candidate.text): candidate for candidate in reversed(wanted)}
     items = [{"id": id, **_item(by_id[id])} for id in plan.result["ids"]]
-    lines: list[str | Message] = [f"{item['id']}  {_LINE.format_map(item)}" for item in items]
+    lines: list[str | Message] = [f"{id}  {_line(by_id[id])}" for id in plan.result["ids"]]
     lines.append(plan.summary)
     if passed_lines:
         lines.append(Message("imports.passed_over", count=passed_lines))

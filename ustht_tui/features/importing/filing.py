@@ -11,6 +11,7 @@ from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.edit.verdicts import target_dimension
 from ustht_tui.store.entry import make_id
 from ustht_tui.store.format import filed, stamps
+from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.store import Store
 from ustht_tui.text.judging.identity import Wordings, identity_key
 from ustht_tui.text.judging.keys import key_of
@@ -26,6 +27,7 @@ class Candidate(NamedTuple):
     line: int
     dimension: str
     passed: Message | None = None  # why it is imported only if the person asks for it
+    paths: tuple[str, ...] = ()  # the globs that its document is for
 
     @property
     def is_undecided(self) -> bool:
@@ -65,7 +67,8 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
         if not secrets and is_withheld(candidate.text):
             held.append((f"{candidate.source}:{candidate.line}", candidate.text))
             continue
-        lines = filed.new_lines(candidate.text, edits.dialect, as_mark(candidate.source))
+        shape = Shape(paths=candidate.paths)
+        lines = filed.new_lines(candidate.text, edits.dialect, as_mark(candidate.source), shape)
         edits.file(dimensions[candidate.dimension], today, lines)
         ids.append(make_id(today, candidate.text))
         hashes.append(key_of(key))

@@ -184,8 +184,10 @@ class Follower:
         """Compare a document with the entries from it. Its `siblings` in the folder may supersede it."""
         name = from_mark(entries[0].marks.source or "")
         in_force = [entry for entry in entries if entry.in_force]
-        origins = {entry: document.origins(entry.original_text) for entry in in_force}
-        as_imported = self._as_imported(document, name, [entry for entry in in_force if not origins[entry]])
+        origins = {
+            entry: document.origins(entry.original_text) or document.origins(entry.text) for entry in in_force
+        }
+        as_imported = self.as_imported(document, name, [entry for entry in in_force if not origins[entry]])
         for entry, text in as_imported.items():
             origins[entry] = document.origins(text)
         in_store = {statement for statements in origins.values() for statement in statements}
@@ -196,9 +198,9 @@ class Follower:
             drift = _withdrawn(entry, name, places) or _superseded(entry, name, places, replacements)
             if not drift and entry in as_imported and not origins[entry]:
                 drift = self._changed(entry, as_imported[entry], name, document, in_store)
-            yield drift
+            yield drift or _completed(entry, name, origins[entry])
 
-    def _as_imported(self, document: SourceDocument, name: str, entries: list[Entry]) -> dict[Entry, str]:
+    def as_imported(self, document: SourceDocument, name: str, entries: list[Entry]) -> dict[Entry, str]:
         """The wording with which each entry was imported, although the person may have reworded it since.
 
         An entry is left out if nothing shows that it ever came from the document: its wording is the person's own.
@@ -319,6 +321,16 @@ def _only_decision(document: SourceDocument, new: dict[str, Statement]) -> State
     if len(deciding) != 1:
         return None
     return new.get(deciding[0].text)
+
+
+def _completed(entry: Entry, name: str, places: list[Statement]) -> Drift | None:
+    """A drift if the entry has only the sentence that announces commands, and the document has the commands too."""
+    if not places or not all(place.opening and entry.text.endswith(place.opening) for place in places):
+        return None
+    whole = places[0]
+    if is_withheld(whole.text) or too_long(whole.text):
+        return None
+    return Drift(entry, Message("imports.changed", source=f"{name}:{whole.line}"), whole.text)
 
 
 def _withdrawn(entry: Entry, name: str, places: list[Statement]) -> Drift | None:

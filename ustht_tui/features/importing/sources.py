@@ -69,7 +69,7 @@ class SourceDocument:
         self._by_own: dict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:
             self._by_text[_key(statement.text)].append(statement)
-            for own in (statement.own, *statement.steps):
+            for own in filter(None, (statement.own, statement.opening, *statement.steps)):
                 self._by_own[_key(own)].append(statement)
 
     @cached_property

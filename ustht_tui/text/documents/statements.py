@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from ustht_tui.text import markdown
 from ustht_tui.text.documents.cues import (
+    ANNOUNCES,
     ARGUMENT,
     DECISION,
     INSTRUCTION,
@@ -46,7 +47,8 @@ class Statement(NamedTuple):
     sentence: int = 0  # the line of the lead-in that it completes, which its siblings share
     own: str = ""
     subject: str = ""  # how `text` starts, as far as that only says what it is about
-    steps: tuple[str, ...] = ()  # the numbered items that `own` joins
+    steps: tuple[str, ...] = ()  # the list items that `own` joins
+    opening: str = ""  # how `own` starts, if it goes on with the code or the list after its paragraph
     lapsed: Lapsed | None = None  # its record, if that isn't in force
 
 
@@ -55,25 +57,31 @@ _DEFINITION = regex(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\))[*_]*\s*(?:[:：(（�
 _WIDE = regex(r"[\u3000-\u9fff\uff00-\uffef]")
 _WHOLE_PARAGRAPH = 400  # characters; of a longer one, only the sentences that decide something are taken
 _LONGEST_INSTRUCTION = 200  # characters, outside a list
-_LONGEST_COMMAND = 2  # lines of code that may complete a sentence
+_LONGEST_CODE = 2  # lines of any code that may complete a sentence
+_MOST_COMMANDS = 40  # lines of a shell's, or items of a list
+_LONGEST_NAME = 30  # characters of a list item that only names something
+_SHELLS = ("sh", "bash", "zsh", "fish", "shell", "console", "powershell", "pwsh", "cmd", "bat")
+_RUNS = regex(r"(?i)\b(?:run|execute|commands?)\b|运行|执行|命令|跑")
 # Instructions for agents are often wrapped in made-up tags, which markdown would read as HTML.
 WRAPPER = regex(r"\s*</?(?:[A-Za-z]+[_-][\w-]+|[A-Z]{4,}|rules?|instructions?|important|critical)>\s*")
 
 
 def read_statements(lines: list[str]) -> list[Statement]:
     """A document's prose and table rows, in order. What decides nothing is of the kind `passed`."""
-    lines = list(map(_as_commonmark, lines))
-    body = _frontmatter_end(lines)
-    source = "\n" * body + "\n".join(
-        lines[body:]
-    )  # the frontmatter is blanked, so that lines keep their numbers
-    tokens = MarkdownIt("commonmark").enable("table").parse(source)
-    records = lapsed_records(lines[:body], tokens, len(lines))
+    tokens = parse(lines)
+    records = lapsed_records(lines[: _frontmatter_end(lines)], tokens, len(lines))
     statements = []
     for statement in _in_tokens(tokens):
         lapsed = next((record for record in records if record.start < statement.line <= record.end), None)
         statements.append(statement._replace(lapsed=lapsed))
     return statements
+
+
+def parse(lines: list[str]) -> list[Token]:
+    """A document's tokens. The frontmatter is blanked, so that lines keep their numbers."""
+    body = _frontmatter_end(lines)
+    source = "\n" * body + "\n".join(map(_as_commonmark, lines[body:]))
+    return MarkdownIt("commonmark").enable("table").parse(source)
 
 
 def _as_commonmark(line: str) -> str:
@@ -119,12 +127,15 @@ class _Paragraph(NamedTuple):
 
 
 def _paragraph(tokens: list[Token], index: int, scope: Scope, *, listed: bool) -> _Paragraph:
-    """Read the paragraph that opens at `index`. One that ends in a colon takes in the code or the steps after it."""
+    """Read the paragraph that opens at `index`. One that announces code, commands or steps takes them in."""
     inline = tokens[index + 1]
     after = tokens[index + 3] if index + 3 < len(tokens) else None
     text = _unwrapped(inline.content)
     words = _words(inline)
     line = _line_of(inline)
+    completed = _with_commands(tokens, index, scope, listed=listed)
+    if completed:
+        return completed
     leads = bool(after and after.type.endswith("_list_open"))
     if not words.endswith((":", "：")) and not _is_label(inline) and not (leads and is_title(words)):
         found = list(_statements(text, words, line, scope, listed=listed))
@@ -140,9 +151,9 @@ def _paragraph(tokens: list[Token], index: int, scope: Scope, *, listed: bool) -
     words = sentences(words, PARAGRAPH)[-1]
     if not (after and leads):
         code = _code(after) if after and after.type == "fence" else []
-        if 0 < len(code) <= _LONGEST_COMMAND:
+        if 0 < len(code) <= _LONGEST_CODE:
             kind = _kind_of(words, scope, listed=listed)
-            found.append(_in_scope(joined(lead, *code), words, line, kind, scope))
+            found.append(_in_scope(joined(lead, *code), words, line, kind, scope)._replace(opening=lead))
         else:
             found.append(_in_scope(lead, words, line, "passed", scope))
         return _Paragraph(found)
@@ -152,15 +163,92 @@ def _paragraph(tokens: list[Token], index: int, scope: Scope, *, listed: bool) -
     if after.type == "ordered_list_open" and _is_procedure(introduced, words, line):
         steps, taken = _steps(tokens, index + 3)
         own = joined(lead, steps)
-        items = tuple(_unwrapped(t.content) for t in tokens[index + 3 : taken] if t.type == "inline")
-        whole = Statement(scope.worded(own, with_lead=True), line, "rule", own=own, steps=items)
+        items = _items(tokens[index + 3 : taken])
+        whole = Statement(scope.worded(own, with_lead=True), line, "rule", own=own, steps=items, opening=lead)
         return _Paragraph([*found, whole], taken=taken)
     return _Paragraph(found, introduced)
 
 
+def _with_commands(tokens: list[Token], index: int, scope: Scope, *, listed: bool) -> _Paragraph | None:
+    """Read a rule together with the commands or names that follow it, if it would say nothing without them."""
+    inline = tokens[index + 1]
+    start = index + 3
+    if start >= len(tokens) or not tokens[start].type.endswith(("fence", "code_block", "_list_open")):
+        return None
+    opening = _unwrapped(inline.content)
+    words = _words(inline)
+    if not words or _CHECKBOX.match(opening) or opening.startswith("~~") or words.endswith(("?", "？")):
+        return None
+    line = _line_of(inline)
+    found: list[Statement] = []
+    if words.endswith((":", "：")) or len(opening) > _WHOLE_PARAGRAPH:
+        *complete, opening = sentences(opening, PARAGRAPH)
+        found += _sentences(complete, line, scope)
+        words = sentences(words, PARAGRAPH)[-1]
+    kind = _kind_of(words, scope, listed=listed)
+    if kind == "passed" or scope.role == "todo":
+        return None
+    if tokens[start].nesting:
+        commands, taken = _listed_commands(tokens, start, words)
+    else:
+        commands, taken = _block_commands(tokens[start], words), start + 1
+    if not commands:
+        return None
+    whole = _in_scope(joined(opening, commands), words, line, kind, scope)
+    whole = whole._replace(opening=opening, steps=_items(tokens[start:taken]))
+    return _Paragraph([*found, whole], taken=taken)
+
+
+def _block_commands(block: Token, words: str) -> str:
+    """A code block as one line, if it holds the commands that these words ask for, or a short thing they announce."""
+    code = _code(block)
+    language = block.info.strip().lower()
+    runs = _RUNS.search(words)
+    announces = ANNOUNCES.search(words)
+    is_shell = language in _SHELLS or (not language and runs)
+    if is_shell and len(code) <= _MOST_COMMANDS and (runs or announces or words.endswith((":", "："))):
+        return " ".join(code)
+    if announces and len(code) <= _LONGEST_CODE:
+        return " ".join(code)
+    return ""
+
+
+def _listed_commands(tokens: list[Token], start: int, words: str) -> tuple[str, int]:
+    """A list as one line, if it has the commands, names or steps that these words announce; and where it ends."""
+    steps, end = _steps(tokens, start)
+    items = _items(tokens[start:end])
+    has_colon = words.endswith((":", "："))
+    if not ANNOUNCES.search(words) or len(items) > _MOST_COMMANDS or (has_colon and NEGATIVE.search(words)):
+        return "", end
+    is_numbered = tokens[start].type == "ordered_list_open"
+    if _RUNS.search(words):
+        completes = is_numbered or all("`" in item for item in items)
+    elif is_numbered and STEPS.search(words):
+        completes = not has_colon
+    else:
+        completes = not has_colon and all(map(_is_name, items))
+    if not completes:
+        return "", end
+    return steps, end
+
+
+def _is_name(item: str) -> bool:
+    """Whether a list item only names something, and gives no order of its own."""
+    if item.startswith("`"):
+        return not RULE.search(item)
+    return len(item.encode()) <= _LONGEST_NAME and not any(
+        cue.search(item) for cue in (RULE, INSTRUCTION, ORDER)
+    )
+
+
+def _items(tokens: list[Token]) -> tuple[str, ...]:
+    return tuple(_unwrapped(token.content) for token in tokens if token.type == "inline")
+
+
 def _code(fence: Token) -> list[str]:
-    """The lines of a code block, each as inline code."""
-    return [f"`{line.strip()}`" for line in fence.content.splitlines() if line.strip()]
+    """The lines of a code block, each as inline code. A command that goes on after a backslash is one line."""
+    lines = re.sub(r" +\\\n\s*", " ", fence.content).splitlines()
+    return [f"`{line.strip()}`" for line in lines if line.strip()]
 
 
 def _is_procedure(scope: Scope, words: str, line: int) -> bool:
@@ -171,13 +259,15 @@ def _is_procedure(scope: Scope, words: str, line: int) -> bool:
 
 
 def _steps(tokens: list[Token], start: int) -> tuple[str, int]:
-    """Numbered steps as one line, since their order is part of the rule; and where the list ends."""
-    parts = []
+    """A list as one line, with its numbers, since their order is part of the rule; and where the list ends."""
+    parts: list[str] = []
     end = start + 1
     while tokens[end].level > tokens[start].level:
         token = tokens[end]
-        if token.type == "list_item_open":
+        if token.type == "list_item_open" and token.info:
             parts.append(token.info + token.markup)
+        elif token.type == "list_item_open" and parts:
+            parts[-1] += ";"
         elif token.type == "inline":
             parts.append(_unwrapped(token.content))
         elif token.type == "fence":

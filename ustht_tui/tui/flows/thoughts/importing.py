@@ -16,6 +16,8 @@ from ustht_tui.features.importing.candidates import count_lines, find_candidates
 from ustht_tui.features.importing.filing import Candidate
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, Refusal, say
+from ustht_tui.store import scope
+from ustht_tui.store.format.shape import Shape
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.list_dialog import Verb
@@ -121,6 +123,8 @@ class _ImportReview(ReviewFlow[Candidate]):
             styled.text(row.text),
             styled.text(f"{row.source}:{row.line}", "muted"),
         ]
+        if row.paths:
+            blocks.append(styled.text(scope.note(Shape(paths=row.paths)), "accent"))
         if row.passed:
             blocks.append(styled.text(row.passed, "warning"))
         return blocks
