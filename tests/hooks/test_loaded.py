@@ -86,4 +86,6 @@ def test_a_retired_rule_is_taken_back_under_any_name_of_its_file(project):
     share(project, "link")
     project.ok("import", "AGENTS.md")
     project.ok("deprecate", project.id_of("Never push to **main**."))
-    assert list(plan_start(project.session(), AGENTS["claude"]).stale) == ["Never push to **main**."]
+    session = project.session()
+    session.read_store()
+    assert list(plan_start(session, AGENTS["claude"]).stale) == ["Never push to **main**."]

@@ -62,7 +62,7 @@ def checked_day(typed: str) -> str:
 
 def checked_globs(typed: Iterable[str], folder: Path) -> tuple[str, ...]:
     """Read typed globs, separated by commas outside braces. They come back relative to the project, with slashes."""
-    globs = []
+    globs: list[str] = []
     for part in (part for text in typed for part in re.split(r"[,，、\n](?![^{]*\})", text)):
         glob = _with_slashes(part.strip().strip("`'\"")).removeprefix(f"{folder.as_posix()}/")
         glob = re.sub(r"^(?:\./)+(?=[^/]+/)", "", glob)

@@ -1,5 +1,8 @@
 """Whether a markdown file says a wording that was imported, without parsing it: a hook has no time for that."""
 
+from functools import cached_property
+from itertools import accumulate
+
 from ustht_tui.text.patterns import regex
 
 _COMMENT = regex(r"(?s)<!--.*?-->")
@@ -18,27 +21,27 @@ class Passages:
     """A text, however it is wrapped and marked up. What is commented out doesn't count."""
 
     def __init__(self, text: str) -> None:
-        head, closer, tail = text.rpartition("-->")
+        self._text = text
+
+    @cached_property
+    def _flattened(self) -> tuple[str, set[int]]:
+        """All clauses as one string, and the positions at which one starts or ends."""
+        head, closer, tail = self._text.rpartition("-->")  # a comment that is never closed hides nothing
         clauses = []
         for line in (_COMMENT.sub("", head + closer) + tail).splitlines():
             if not _FENCE.match(line):
                 clauses += _clauses(line)
-        self._text = "".join(clauses)
-        self._breaks = {0}
-        length = 0
-        for clause in clauses:
-            length += len(clause)
-            self._breaks.add(length)
+        return "".join(clauses), {0, *accumulate(map(len, clauses))}
 
     def say(self, wording: str) -> bool:
         """Whether each clause of the wording stands here whole, and in order. Import puts headings before a rule."""
-        clauses = _clauses(wording)
+        text, breaks = self._flattened
         end = 0
-        for clause in clauses:
-            start = self._text.find(clause, end)
-            while start >= 0 and not {start, start + len(clause)} <= self._breaks:
-                start = self._text.find(clause, start + 1)
+        for clause in _clauses(wording):
+            start = text.find(clause, end)
+            while start >= 0 and not {start, start + len(clause)} <= breaks:
+                start = text.find(clause, start + 1)
             if start < 0:
                 return False
             end = start + len(clause)
-        return bool(clauses)
+        return end > 0

@@ -59,7 +59,7 @@ def find_loaded(location: Location, agent: Agent, entries: Sequence[InForce]) ->
 
 def _in_kept_briefs(texts: dict[Path, str]) -> dict[str, Path]:
     """The items of the briefs that ustht wrote into these files, as far as the agent loads them."""
-    written = {}
+    written: dict[str, Path] = {}
     for path, text in texts.items():
         block = read_block(read_document(path))
         if block:
