@@ -29,6 +29,8 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
     if not words and wants_help:
         raise HelpWanted(overview(_own_parser(None)))
     if not words:
+        if "--personal" in flags:
+            session = session.on(session.personal)
         return _open(session, output, demo=False)
     parser = _own_parser(words[0])
     if wants_help:
@@ -79,7 +81,7 @@ def overview(parser: Parser) -> str:
     for job, words in JOBS.items():
         jobs[job] = [(word, about.pop(word)) for word in words.split() if word in about]
     jobs["jobs.more"] += about.items()
-    parser.usage = "ustht [-C DIR] [--readonly] [COMMAND ...]"
+    parser.usage = "ustht [-C DIR] [--personal] [--readonly] [COMMAND ...]"
     head, _, options = parser.format_help().rstrip().rpartition("\n\n")
     lists = (f"{say(job)}:\n{command_list(rows)}" for job, rows in jobs.items())
     return "\n\n".join([head, *lists, options, say("cli.more_help")])

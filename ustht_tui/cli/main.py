@@ -25,7 +25,12 @@ REFUSED = 1
 WRONG_USAGE = 2
 INTERRUPTED = 130
 
-_PASSED_ON = ("--dry", "--reveal", *HELP_FLAGS)  # before the command, they mean the same as after it
+_PASSED_ON = (
+    "--dry",
+    "--reveal",
+    "--personal",
+    *HELP_FLAGS,
+)  # before the command, they mean the same as after it
 _LEADING_FLAGS = ("--json", "--readonly", "--version", *_PASSED_ON)
 _ABOUT_THIS_FOLDER = ("init", "agent")  # they set up the folder that they are run in
 

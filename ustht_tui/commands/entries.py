@@ -10,6 +10,7 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.lookup import Ids
 from ustht_tui.store.store import Store
+from ustht_tui.store.store_files import PERSONAL
 from ustht_tui.text.invisible import has_invisible
 from ustht_tui.text.secrets import has_secret
 
@@ -33,6 +34,7 @@ def entry_item(store: Store, entry: Entry, ids: Ids, unreviewed: Container[Entry
     marks = entry.marks
     return {
         "id": ids.of(entry),
+        "store": store.name,
         "text": entry.text,
         "date": entry.date,
         "time": entry.time,
@@ -68,7 +70,9 @@ def item_line(item: dict[str, Any]) -> str:
 
 
 def _labels(item: dict[str, Any]) -> Iterator[str]:
-    """The labels of an entry's line: its dimension (with `?` if guessed), status, scope and warnings."""
+    """The labels of an entry's line: store, dimension (with `?` if guessed), status, scope and warnings."""
+    if item["store"] == PERSONAL:
+        yield say("personal.label")
     if item["dimension"] and item["guessed"]:
         yield f"{item['dimension']}?"
     elif item["dimension"]:

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 
 from ustht_tui.commands.parser import HelpWanted, find_command, parse
 from ustht_tui.commands.result import Result
+from ustht_tui.commands.routing import by_store, run_on_both
 from ustht_tui.commands.table import Command, find_app_command
 from ustht_tui.session import capture_queue
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import recover
+from ustht_tui.session.together import finish_interrupted
 
 
 def execute(session: Session, command: Command, arguments: Namespace) -> Result:
@@ -17,9 +19,12 @@ def execute(session: Session, command: Command, arguments: Namespace) -> Result:
 
     `--dry` and `--readonly` hold for this command, and for any that it runs.
     """
+    if getattr(arguments, "personal", False):
+        session = session.on(session.personal)
     with session.restricted(dry=getattr(arguments, "dry", False), readonly=arguments.readonly):
         recover(session)
-        capture_queue.flush(session)
+        finish_interrupted(session)
+        capture_queue.flush(session.on(session.project_store))
         with _as_requested(session, command, arguments):
             return _handle(session, command, arguments)
 
@@ -41,6 +46,8 @@ def _as_requested(session: Session, command: Command, arguments: Namespace) -> I
 def _spelled_out(command: Command, arguments: Namespace) -> str:
     """A parsed command as the words that a person would type for it."""
     words = [command.name]
+    if getattr(arguments, "personal", False):
+        words.append("--personal")
     for argument in command.arguments:
         value = getattr(arguments, argument.name)
         if not value or value == argument.options.get("default"):
@@ -70,12 +77,13 @@ def invoke_for_app(session: Session, name: str, /, **values: object) -> Result:
 
 
 def _handle(session: Session, command: Command, arguments: Namespace) -> Result:
-    """Call the handler. One that only reads first waits for any change in progress."""
-    if command.writes or not session.store.exists:
-        result = command.handler(session, arguments)
+    """Call the handler, on the store that holds the entries which it is given."""
+    parts = by_store(session, command, arguments)
+    if len(parts) > 1:
+        result = run_on_both(session, command, parts)
     else:
-        with session.store.journal.reading():
-            result = command.handler(session, arguments)
+        session, arguments = parts[0]
+        result = _call(session, command, arguments)
     if session.dry and command.writes:
         result.data["dry"] = True
         if session.started_by:
@@ -84,12 +92,20 @@ def _handle(session: Session, command: Command, arguments: Namespace) -> Result:
     return result
 
 
+def _call(session: Session, command: Command, arguments: Namespace) -> Result:
+    """Call the handler. One that only reads first waits for any change in progress."""
+    if command.writes or not session.store.exists:
+        return command.handler(session, arguments)
+    with session.store.journal.reading():
+        return command.handler(session, arguments)
+
+
 def _drop_diff_of_ignored(session: Session, result: Result) -> None:
     """Show an agent no diff of an `ignored/` file, since it quotes the lines around."""
     from ustht_tui.session.audience import is_ignored_file, note_left_out, reading_agent
 
     paths = (change.path for plan in result.plans for change in plan.changes)
-    if reading_agent(session) and any(is_ignored_file(session.store, path) for path in paths):
+    if reading_agent(session) and any(is_ignored_file(session.store_of(path), path) for path in paths):
         result.plans = []
         note_left_out(session)
 

@@ -78,6 +78,7 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reveal", action="store_true", help=say("cli.reveal"))
     parser.add_argument("--readonly", action="store_true", help=say("cli.readonly"))
     parser.add_argument("-C", dest="directory", metavar="DIR", help=say("cli.directory"))
+    parser.add_argument("--personal", action="store_true", help=say("personal.flag"))
     parser.add_argument(*HELP_FLAGS, action="store_true", help=say("cli.help"))
 
 

@@ -69,6 +69,11 @@ class Argument(NamedTuple):
         return self.options.get("action") == "store_true"
 
     @property
+    def names_entries(self) -> bool:
+        """Whether it takes ids of thoughts, by which the command finds its store."""
+        return self.options.get("type") is entry_id
+
+    @property
     def default(self) -> object:
         """Its value when it isn't given."""
         return self.options.get("default", False if self.is_switch else None)
@@ -97,6 +102,11 @@ _app_commands: dict[str, Command] = {}  # by name
 def arg(*names: str, help: str, **options: Any) -> Argument:
     """Declare an argument as for argparse's `add_argument`, but with a message code as its help."""
     return Argument(names, help, options)
+
+
+def entry_id(typed: str) -> str:
+    """An argument's type: the id of a thought, in either store."""
+    return typed
 
 
 def positive(typed: str) -> int:

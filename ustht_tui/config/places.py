@@ -1,5 +1,6 @@
 """Where ustht keeps things, and where the files that ship with it are."""
 
+import os
 import zlib
 from pathlib import Path
 
@@ -18,6 +19,11 @@ def state_folder() -> Path:
 
 def data_folder() -> Path:
     return Path(user_folder("XDG_DATA_HOME", ".local/share", "user_data_path"))
+
+
+def personal_root() -> Path:
+    """The folder of the personal store. It may be a link, as into a dotfiles repository, which is followed."""
+    return Path(os.path.realpath(data_folder() / "personal"))
 
 
 def bundled(name: str) -> Path:

@@ -18,6 +18,7 @@ from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, Problem, Refusal
 from ustht_tui.store import brief_block
+from ustht_tui.store.locate import require_outside_projects
 from ustht_tui.store.store import Store
 
 if TYPE_CHECKING:
@@ -32,7 +33,10 @@ class WrittenBriefs:
     def __init__(self, store: Store, folder: Path, state: Path, review: "Callable[[], Look]") -> None:
         self._review = review
         self._store = store
-        self._folders = (folder, store.root.parent)
+        self._working_in = folder
+        self._folders = (folder, store.project)
+        if store.is_personal:  # its briefs are only in files that the person named
+            self._folders = (store.project, store.project)
         self._list = state / _LIST
 
     def require_fit(self, path: Path) -> None:
@@ -40,7 +44,9 @@ class WrittenBriefs:
         real = Path(os.path.realpath(path))
         if real.is_relative_to(self._store.root):
             raise Refusal("upkeep.inside_store", path=path)
-        project = self._store.root.parent
+        if self._store.is_personal:
+            require_outside_projects(path, self._working_in)
+        project = self._store.project
         allowed = [project] if path.is_relative_to(project) else self._folders  # a worktree may link back
         if any(map(path.is_relative_to, allowed)) and not any(map(real.is_relative_to, allowed)):
             raise Refusal("upkeep.link_leaves_project", path=path, target=real)

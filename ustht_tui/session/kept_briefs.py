@@ -5,6 +5,7 @@ A *brief* lists the rules in force, in a file such as AGENTS.md. A *kept* one is
 
 from typing import TYPE_CHECKING
 
+from ustht_tui.config.places import project_state
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Refusal
@@ -22,13 +23,14 @@ def written_briefs(session: Session, plan: Plan | None = None) -> "WrittenBriefs
     """The project's written briefs. Given a `plan` that isn't applied, they go by the store as it would leave it."""
     from ustht_tui.session.brief_files import WrittenBriefs
 
+    state = project_state(session.store.project)
     if plan is None:
-        return WrittenBriefs(session.store, session.folder, session.state, session.review)
+        return WrittenBriefs(session.store, session.folder, state, session.review)
     from ustht_tui.review.mdbase.own import imagined_look
 
     after = imagined(session, plan)
     look = imagined_look(session.store, after, None if session.agent else plan)
-    return WrittenBriefs(after, session.folder, session.state, lambda: look)
+    return WrittenBriefs(after, session.folder, state, lambda: look)
 
 
 def with_briefs(session: Session, plan: Plan) -> Plan:
@@ -66,7 +68,7 @@ def _keep_briefs(session: Session, briefs: "WrittenBriefs") -> Plan:
 
 def imagined(session: Session, plan: Plan) -> Store:
     """The store as the plan would leave it."""
-    after = Store(session.project)
+    after = session.store.reopened()
     after.imagine({after.name_of(change.path): change.result() for change in plan.changes})
     return after
 

@@ -1,11 +1,12 @@
 """Where a project's things are: its store, its settings and its state."""
 
+import os
 from pathlib import Path
 
 from ustht_tui.config.places import project_state
 from ustht_tui.config.settings import Settings
 from ustht_tui.messages import Refusal
-from ustht_tui.store.locate import find_project, working_folder
+from ustht_tui.store.locate import find_project, personal_store, working_folder
 from ustht_tui.store.store import Store
 
 
@@ -14,11 +15,15 @@ class Location:
 
     def __init__(self, start: Path) -> None:
         self.start = start
+        self.personal = personal_store()
         self._open(find_project(start))
 
     def _open(self, project: Path) -> None:
         self.project = project  # the folder that holds `.ustht/`, or would
-        self.store = Store(project)
+        self.project_store = Store(project)
+        if os.path.realpath(self.project_store.root) == str(self.personal.root):  # one links to the other
+            self.project_store = self.personal
+        self.store = self.project_store  # the one that is read and written
         self.settings = Settings(project)
 
     @property
@@ -31,11 +36,17 @@ class Location:
         """This project's folder in the user's state directory."""
         return project_state(self.project)
 
+    def store_of(self, path: Path) -> Store:
+        """The store that holds an entry's file."""
+        if self.personal.holds(path):
+            return self.personal
+        return self.project_store
+
     def read_store(self) -> Store:
-        """The store as it is now."""
+        """The store as it is now. The personal one is empty until it is first written."""
         if self.store.root.is_symlink():
             raise Refusal("files.symlink", path=self.store.root)
-        if not self.store.exists:
+        if not (self.store.exists or self.store.is_personal):
             raise Refusal("session.no_store", path=self.project)
         self.store.refresh()
         return self.store

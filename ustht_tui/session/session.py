@@ -13,6 +13,7 @@ from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.location import Location
+from ustht_tui.store.store import Store
 
 if TYPE_CHECKING:
     from ustht_tui.review.mdbase.look import Look
@@ -62,7 +63,50 @@ class Session(Location):
         self.progress: Progress = lambda message, done, total: None
         self.notices: list[Message] = []  # from recovery and repair, until someone shows them
         self.applied: set[int] = set()  # the stamps of this session's changes
+        self.half_note: dict[str, str] = {}  # filled while both stores change as one: see `together.py`
         self._previewed: Plan | None = None
+
+    def on(self, store: Store) -> "Session":
+        """This session, pointed at `project_store` or at `personal`.
+
+        The project, the caller and the notices are shared. It has this moment's limits, so don't keep it.
+        """
+        if store is self.store:
+            return self
+        pointed = self._copy()
+        pointed.store = store
+        pointed.interval = None
+        return pointed
+
+    def in_project(self, project: Path) -> "Session":
+        """This session on a project's store, which may be another project's."""
+        if project == self.project:
+            return self.on(self.project_store)
+        other = self._copy()
+        other.start = project
+        other._open(project)
+        other.interval = None
+        vars(other).pop("user_journal", None)
+        return other
+
+    def as_upkeep(self) -> "Session":
+        """This session, for finishing the person's interrupted change, whoever gives the present command."""
+        upkeep = self._copy()
+        upkeep.started_by = None
+        upkeep.request = None
+        upkeep._previewed = None
+        return upkeep
+
+    def _copy(self) -> "Session":
+        copy = object.__new__(Session)  # importing `copy` would cost every command 2 ms
+        vars(copy).update(vars(self))
+        return copy
+
+    def each_store(self) -> list["Session"]:
+        """This session, and then one on the personal store if that exists and is another."""
+        if self.store.is_personal or not self.personal.exists:
+            return [self]
+        return [self, self.on(self.personal)]
 
     @contextmanager
     def restricted(
@@ -80,7 +124,7 @@ class Session(Location):
 
     def move_to(self, project: Path) -> None:
         """Work on another project from now on, as `init` does below an existing one. The app never moves."""
-        if project != self.project and not self.caller.stays_open:
+        if project != self.project and not (self.caller.stays_open or self.store.is_personal):
             self._open(project)
             vars(self).pop("user_journal", None)
 
@@ -109,14 +153,13 @@ class Session(Location):
 
     @property
     def journals(self) -> list[Journal]:
-        if self.store.exists:
-            return [self.store.journal, self.user_journal]
-        return [self.user_journal]
+        in_stores = [part.store.journal for part in self.each_store() if part.store.exists]
+        return [*in_stores, self.user_journal]
 
     def take_notices(self) -> list[Message]:
         """Hand over the notices that nobody has shown yet, each once."""
         taken = list(dict.fromkeys(self.notices))
-        self.notices = []
+        self.notices.clear()  # in place, since `on` shares the list
         return taken
 
     def require_writable(self) -> None:

@@ -11,10 +11,10 @@ from functools import partial
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
-from ustht_tui.files.history import CAPTURED, DONE, UNLISTED
+from ustht_tui.files.history import CAPTURED, DONE, UNDONE, UNLISTED
 from ustht_tui.files.journal import Stale
 from ustht_tui.files.plan import Plan
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Message, Refusal, current_language
 from ustht_tui.review.mdbase.notes import REVIEWED
 from ustht_tui.session.file_changes import ATTEMPTS
 from ustht_tui.session.kept_briefs import bears_on_mdbase, drop_lapsed, with_briefs
@@ -24,6 +24,7 @@ from ustht_tui.store.locate import nested_repository
 from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
 
+HALF = "half"  # a note: the change is one of two, to the project's store and the personal one
 _PATIENT_ATTEMPTS = 2  # then a file that an agent keeps writing is replaced anyway, and its new lines rescued
 _REPAIR_ROUNDS = 8
 _MAX_UNSETTLED = 50  # beyond this, even a quick write stops to settle
@@ -47,6 +48,9 @@ def change_store(
     very many changes are unsettled.
     """
     session.require_writable()
+    is_first_use = session.store.is_personal and not session.store.exists
+    if is_first_use and preview(session, planner, needs_skill=needs_skill).changes:
+        make_personal_store(session, current_language())
     if session.dry or not session.store.exists:
         return with_briefs(session, preview(session, planner, needs_skill=needs_skill))
     journal = session.store.journal
@@ -137,6 +141,8 @@ def init_store(session: Session, dialect: str) -> Plan:
             _apply_to_store(session, plan, UNLISTED)
         if is_new and not session.agent:
             session.reviewer().start_over()
+        if session.store.is_personal:
+            session.review()
     except (OSError, Refusal) as error:
         session.store.refresh()
         if is_new and not session.store.files:  # or every command would take the empty folders for a store
@@ -145,6 +151,17 @@ def init_store(session: Session, dialect: str) -> Plan:
             raise
         raise Refusal("files.write_failed", path=root, cause=cause_of(error)) from error
     return plan
+
+
+def make_personal_store(session: Session, dialect: str) -> None:
+    """Create the session's store, which is the personal one, or complete it after a kill.
+
+    It gets its first look at once, so that whatever an agent writes there afterwards waits for review.
+    """
+    from ustht_tui.store.edit.capture import is_partial
+
+    if session.writes and is_partial(session.read_store()):
+        init_store(session, dialect)
 
 
 def preview(session: Session, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
@@ -176,7 +193,7 @@ def _reviewing(session: Session, plan: Plan) -> AbstractContextManager[None]:
 def _name_a_surprising_store(session: Session) -> None:
     """Say which store was written, if the command ran in another repository inside the project."""
     repository = nested_repository(session.start, session.project)
-    if repository:
+    if repository and not session.store.is_personal:
         session.notices.append(
             Message("git.nested_repository", repository=repository, store=session.store.root)
         )
@@ -196,7 +213,9 @@ def _apply_to_store(
 ) -> None:
     """Hand a plan to the store's journal, and have the store take in the result. Raises Stale."""
     paths = [change.path for change in plan.changes]
-    if not paths and REVIEWED not in plan.notes:
+    if session.half_note and stack in (DONE, UNDONE):  # recorded even if empty, for its other half
+        plan.notes[HALF] = dict(session.half_note)
+    elif not paths and REVIEWED not in plan.notes:
         return
     if stack != CAPTURED and session.store.unsettled.overtaken:  # a capture can't spare the time
         plan.notes["overtaken"] = sorted(change.stamp for change in session.store.unsettled.overtaken)

@@ -1,5 +1,6 @@
-"""Undo and redo over both journals: the store's and the user's."""
+"""Undo and redo over all journals: the project's store's, the personal store's, and the user's for other files."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from ustht_tui.files.document import read_document
@@ -7,18 +8,26 @@ from ustht_tui.files.history import DONE, UNDONE, Logged
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Record
-from ustht_tui.files.replay import replay
+from ustht_tui.files.replay import Conflict, replay
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.review.mdbase.notes import REVIEWED, for_undoing
+from ustht_tui.review.mdbase.notes import REVIEWED
 from ustht_tui.session.audience import ignored_wordings, is_ignored_file, quotes_any
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
-from ustht_tui.store.edit.undo import reverse
+from ustht_tui.session.together import Half, both_halves, plan_reversal, together, token_of
 from ustht_tui.store.store import Store
 
 _JOINED = "joined"
-_PERSONS_ONLY = ("changes.kept", "changes.reverted", "thoughts.skill_on", "thoughts.skill_off")
+_HALVES_APART_NS = 5 * 10**9  # at most, for the log to list a change to both stores once
+_PERSONS_ONLY = (
+    "changes.kept",
+    "changes.reverted",
+    "thoughts.skill_on",
+    "thoughts.skill_off",
+    "personal.now_everywhere",
+    "personal.now_here",
+)
 
 
 def joined(plan: Plan) -> Plan:
@@ -63,9 +72,23 @@ def _reverse_newest(
                     journal.history.drop(path)
                 return Plan(Message("session.skipped"))
             record = journal.load(path)
-            plan = _reverse(session, journal, record, path.name, onto, verb, second)
-            if not (plan.changes or REVIEWED in plan.notes or session.dry):
+            token = token_of(record)
+            if not token:
+                owner = session.on(session.store_of(path))
+                plan = _reverse(owner, journal, record, path.name, onto, verb, second)
+                if not (plan.changes or REVIEWED in plan.notes or session.dry):
+                    journal.history.drop(path)
+        if token:  # outside that lock, since the project's must be taken first
+            halves = both_halves(session, record)
+            if len(halves) < 2 and onto == DONE and not session.dry:  # a later change has ended its redo
                 journal.history.drop(path)
+                continue
+            if len(halves) < 2:
+                raise Conflict("personal.half_gone", change=record.summary)
+            with together(halves[0].session, token):
+                if not all(half.path.exists() for half in halves):
+                    continue
+                plan = _reverse_halves(halves, onto, verb, second)
         if record.notes.get(_JOINED) and not (second or session.dry):
             rest = _reverse_newest(session, stacks, onto, verb, skip, second=True)
             plan.followers.append(rest)
@@ -75,13 +98,26 @@ def _reverse_newest(
 
 
 def _newest(session: Session, stacks: tuple[str, ...]) -> tuple[Journal, Path] | None:
-    """The newest record on these stacks in either journal."""
+    """The newest record on these stacks in any journal."""
     tops = []
     for journal in session.journals:
         path = journal.history.top(*stacks)
         if path:
             tops.append((journal, path))
     return max(tops, key=lambda top: top[1].name, default=None)
+
+
+def _reverse_halves(halves: list[Half], onto: str, verb: str, second: bool) -> Plan:
+    """Reverse a change to both stores. The plan for the older half follows that for the newer."""
+    plan, other = (
+        _reverse(half.session, half.session.store.journal, half.record, half.path.name, onto, verb, second)
+        for half in halves
+    )
+    if not plan.changes:  # a result says whether its first plan changed anything
+        plan, other = other, plan
+    plan.followers.append(other)
+    plan.notices += other.notices
+    return plan
 
 
 def _reverse(
@@ -106,7 +142,7 @@ def _reverse(
         only_switch = {file.path.name for file in record.files} == {"define.ini"}
         return change_store(
             session,
-            lambda store: mark(_reverse_in_store(store, record, summary)),
+            lambda store: mark(plan_reversal(store, record, summary)),
             stack=onto,
             replaces=name,
             needs_skill=not only_switch,
@@ -121,12 +157,6 @@ def _involves_ignored(store: Store, record: Record) -> bool:
     return quotes_any(record.summary, ignored_wordings(store))
 
 
-def _reverse_in_store(store: Store, record: Record, summary: Message) -> Plan:
-    plan = reverse(store, record, summary)
-    plan.notes.update(for_undoing(record.notes))
-    return plan
-
-
 def _reverse_files(record: Record, summary: Message) -> Plan:
     """Plan the reverse of a change outside the store, and the removal of the folders that it created."""
     plan = Plan(summary)
@@ -139,6 +169,11 @@ def _reverse_files(record: Record, summary: Message) -> Plan:
 
 def log(session: Session) -> list[Logged]:
     """What ustht changed, oldest first."""
-    return sorted(
-        (line for journal in session.journals for line in journal.history.logged()), key=lambda x: x.stamp
-    )
+    lines = [(line, journal) for journal in session.journals for line in journal.history.logged()]
+    lines.sort(key=lambda pair: pair[0].stamp)
+    logged = [line for line, _ in lines[:1]]
+    for (earlier, its_journal), (line, journal) in pairwise(lines):
+        is_other_half = journal is not its_journal and line.summary == earlier.summary
+        if not (is_other_half and line.stamp - earlier.stamp < _HALVES_APART_NS):
+            logged.append(line)
+    return logged

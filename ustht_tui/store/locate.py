@@ -3,8 +3,11 @@
 import os
 from pathlib import Path
 
+from ustht_tui.config.places import data_folder, personal_root
 from ustht_tui.files.git import checkout_at, find_checkout
-from ustht_tui.store.store_files import FOLDER
+from ustht_tui.messages import Refusal
+from ustht_tui.store.store import Store
+from ustht_tui.store.store_files import FOLDER, PERSONAL
 
 
 def find_project(start: Path) -> Path:
@@ -29,6 +32,24 @@ def find_project(start: Path) -> Path:
                 if os.path.isdir(twin / FOLDER):
                     return twin
     return start
+
+
+def personal_store() -> Store:
+    """The store whose rules hold in every project. It may not exist yet."""
+    return Store(data_folder(), PERSONAL, personal_root())
+
+
+def require_outside_projects(path: Path, working_in: Path) -> None:
+    """Refuse to write a personal rule to a file in a repository, beside a store, or in the folder of this work.
+
+    The home folder is no project, even if it is a repository.
+    """
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    for folder in path.parents:
+        if is_home(folder) or folder in home.parents:
+            return
+        if folder == working_in or checkout_at(folder) or os.path.isdir(folder / FOLDER):
+            raise Refusal("personal.stays_out", path=path)
 
 
 def is_home(folder: Path) -> bool:

@@ -88,17 +88,23 @@ def find(store: Store, typed_ids: Sequence[str]) -> list[Entry]:
     ids = Ids(store.entries())
     found = []
     for typed in typed_ids:
-        reference = Reference.read(typed)
-        id = reference.id
-        matches = []
-        if reference.may_be_in(store):
-            matches = ids.matching(id) or _restated_from(store, id) or Ids(stranded(store)).matching(id)
+        matches = matching(store, typed, ids)
         if not matches:
             raise Refusal("thoughts.no_such_id", id=typed)
         if len(matches) > 1:
             raise Refusal("thoughts.ambiguous_id", id=typed, ids=", ".join(map(ids.of, matches[:6])))
         found += matches
     return list(dict.fromkeys(found))
+
+
+def matching(store: Store, typed: str, ids: Ids | None = None) -> list[Entry]:
+    """The entries that a typed reference may mean. `ids` are those of all entries, if the caller has them."""
+    reference = Reference.read(typed)
+    if not reference.may_be_in(store):
+        return []
+    ids = ids or Ids(store.entries())
+    id = reference.id
+    return ids.matching(id) or _restated_from(store, id) or Ids(stranded(store)).matching(id)
 
 
 def _restated_from(store: Store, typed: str) -> list[Entry]:

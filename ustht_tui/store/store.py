@@ -33,13 +33,17 @@ if TYPE_CHECKING:
 class Store(StoreFiles):
     """The store's files, with the inbox and mdbase as they stand after races and merges."""
 
-    def __init__(self, project: Path, name: str = PROJECT) -> None:
-        super().__init__(project, name)
+    def __init__(self, project: Path, name: str = PROJECT, root: Path | None = None) -> None:
+        super().__init__(project, name, root)
         self.router = Router(self)
         self._days: dict[str, Day] = {}
         self._overruled: list[Entry] = []
         self._judged = False
         self._rivals: list[Rivals] | None = None
+
+    def reopened(self) -> Store:
+        """The same store with nothing read yet: for another thread, or to imagine a change in."""
+        return Store(self.project, self.name, self.root)
 
     @cached_property
     def unsettled(self) -> Unsettled:

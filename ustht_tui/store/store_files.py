@@ -7,6 +7,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 
 FOLDER = ".ustht"
 PROJECT = "project"
+PERSONAL = "personal"
 MARKED_START = f"{PROCESSED}\n".encode()
 _DIALECT_SAMPLE = 30  # newest raw files
 
@@ -50,9 +52,10 @@ _DIALECT_SAMPLE = 30  # newest raw files
 class StoreFiles:
     """Files are named by their path inside the store, such as `raw/2026-06-01.md`."""
 
-    def __init__(self, project: Path, name: str = PROJECT) -> None:
+    def __init__(self, project: Path, name: str = PROJECT, root: Path | None = None) -> None:
+        self.project = project  # by which its state folder is named; for the personal store, the data folder
         self.name = name  # by which a reference to an entry can name this store
-        self.root = project / FOLDER
+        self.root = root or project / FOLDER
         self.journal = Journal(self.root / ".tui", self.root)
         self.files: dict[str, Signature] = {}
         self._by_day: dict[str, list[RawName]] = {}
@@ -70,6 +73,14 @@ class StoreFiles:
     @property
     def exists(self) -> bool:
         return self.root.is_dir() and not self.root.is_symlink()
+
+    @property
+    def is_personal(self) -> bool:
+        return self.name == PERSONAL
+
+    def holds(self, path: Path) -> bool:
+        """Whether a path is inside this store. Quicker than `is_relative_to`, for long lists."""
+        return str(path).startswith(f"{self.root}{os.sep}")
 
     def name_of(self, path: Path) -> str:
         return "/".join(path.parts[len(self.root.parts) :])

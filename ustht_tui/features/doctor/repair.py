@@ -58,7 +58,7 @@ def plan_fixes(store: Store) -> Plan:
             break
         fixed += count
         results.update((store.name_of(change.path), change.result()) for change in plan.changes)
-        imagined = Store(store.root.parent)
+        imagined = store.reopened()
         imagined.imagine(results)
     plan = _plan_spelling(imagined)
     if not fixed:

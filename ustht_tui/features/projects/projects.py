@@ -31,7 +31,7 @@ class Project(NamedTuple):
 
 def remember(session: Session) -> None:
     """Add this project to the list. That is a convenience, so a state folder that can't be written stops nothing."""
-    if session.store.exists and not (session.readonly or session.dry):
+    if session.store.exists and not (session.readonly or session.dry or session.store.is_personal):
         with suppress(OSError):
             session.state.mkdir(parents=True, exist_ok=True, mode=0o700)
             disk.write_state(session.state / _PATH_FILE, os.fsencode(session.project) + b"\n")

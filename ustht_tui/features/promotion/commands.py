@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, arg, command, entry_id
 from ustht_tui.features.library.reading import readers_settings, without_private_diff
 from ustht_tui.features.promotion import homes
 from ustht_tui.files.diff import short_path
@@ -24,13 +24,14 @@ from ustht_tui.store import lookup
 from ustht_tui.store.brief import told_text
 from ustht_tui.store.edit import verdicts
 from ustht_tui.store.entry import Entry
+from ustht_tui.store.locate import require_outside_projects
 from ustht_tui.store.store import Store
 
 
 @command(
     "promote",
     "promote.help",
-    arg("id", help="cli.id", metavar="ID"),
+    arg("id", help="cli.id", metavar="ID", type=entry_id),
     arg("--to", help="promote.arg_to", choices=tuple(sorted(HOMES))),
     arg("--name", help="promote.arg_name", metavar="NAME"),
     arg("--tool", help="promote.arg_tool", choices=TOOLS),
@@ -87,7 +88,11 @@ def _promote(session: Session, arguments: Namespace, entry: Entry, name: str) ->
     def plan_copy() -> Plan:
         text = told_text(entry, current_language())
         promotion = Promotion(text, homes.origin_of(entry), name, arguments.tool, arguments.file)
-        return homes.plan_home(session.settings, arguments.to, promotion)
+        plan = homes.plan_home(session.settings, arguments.to, promotion)
+        if session.store.is_personal:
+            for change in plan.changes:
+                require_outside_projects(change.path, session.folder)
+        return plan
 
     def plan_ignoring(store: Store) -> Plan:
         """It is ignored and not approved, or agents would be told it twice."""

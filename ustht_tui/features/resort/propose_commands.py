@@ -4,11 +4,13 @@ from argparse import Namespace
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.routing import holder
+from ustht_tui.commands.table import Effect, arg, command, entry_id
 from ustht_tui.features.resort.commands import proposal_items
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import plan_suggestion
 from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Refusal
 from ustht_tui.review.proposal import Proposal
 from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.session import Session
@@ -23,6 +25,8 @@ REASON = arg("--reason", help="propose.reason", metavar="TEXT", required=True)
 
 def _record(session: Session, verb: str, ids: list[str], reason: str, to: str | None = None) -> Result:
     """Store a suggestion about the thoughts with these ids. `to` is a dimension, or the new wording."""
+    if any(holder(session, id) is not session.store for id in ids):
+        raise Refusal("personal.one_store")
     proposal: Proposal | None = None
 
     def planner(store: Store) -> Plan:
@@ -43,8 +47,8 @@ def _record(session: Session, verb: str, ids: list[str], reason: str, to: str | 
 @command(
     "propose supersede",
     "propose.supersede",
-    arg("old", help="cli.old", metavar="OLD"),
-    arg("new", help="cli.new", metavar="NEW"),
+    arg("old", help="cli.old", metavar="OLD", type=entry_id),
+    arg("new", help="cli.new", metavar="NEW", type=entry_id),
     REASON,
     effects=Effect.STORE,
 )
@@ -55,8 +59,8 @@ def supersede(session: Session, arguments: Namespace) -> Result:
 @command(
     "propose duplicate",
     "propose.duplicate",
-    arg("old", help="propose.copy", metavar="COPY"),
-    arg("new", help="propose.kept", metavar="KEPT"),
+    arg("old", help="propose.copy", metavar="COPY", type=entry_id),
+    arg("new", help="propose.kept", metavar="KEPT", type=entry_id),
     REASON,
     effects=Effect.STORE,
 )
@@ -67,7 +71,7 @@ def duplicate(session: Session, arguments: Namespace) -> Result:
 @command(
     "propose restate",
     "propose.restate",
-    arg("id", help="cli.id", metavar="ID"),
+    arg("id", help="cli.id", metavar="ID", type=entry_id),
     arg("text", help="shaping.wording", metavar="TEXT", nargs="+"),
     REASON,
     effects=Effect.STORE,
@@ -80,7 +84,7 @@ def restate(session: Session, arguments: Namespace) -> Result:
 @command(
     "propose move",
     "propose.move",
-    arg("id", help="cli.id", metavar="ID"),
+    arg("id", help="cli.id", metavar="ID", type=entry_id),
     arg("dimension", help="cli.dim", metavar="DIMENSION", nargs="?"),
     arg("--dim", help="cli.dim", metavar="D"),
     REASON,

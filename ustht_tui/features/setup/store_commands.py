@@ -30,7 +30,7 @@ def init(session: Session, arguments: Namespace) -> Result:
     if not session.store.exists:
         deleted_store.set_aside(session.store)
     restored = deleted_store.take_back(session.store)
-    session.notices = [notice for notice in session.notices if notice.code != "git.set_aside"]
+    session.notices[:] = [notice for notice in session.notices if notice.code != "git.set_aside"]
     result = _create_or_complete(session, arguments)
     if restored and not result.data.get("changed"):
         result = Result([restored], data={"changed": True})

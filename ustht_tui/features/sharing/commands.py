@@ -5,7 +5,7 @@ from typing import Any
 
 from ustht_tui.commands.entries import entry_item, named_entries
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command, positive
+from ustht_tui.commands.table import Effect, arg, command, entry_id, positive
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.session import Session
@@ -57,7 +57,7 @@ def _level_notices(store: Store, level: str) -> list[Message]:
 @command(
     "reconcile",
     "git.reconcile",
-    arg("id", help="cli.id", metavar="ID", nargs="?"),
+    arg("id", help="cli.id", metavar="ID", type=entry_id, nargs="?"),
     arg("--keep", help="git.keep", metavar="N", type=positive),
     arg("--keep-all", help="git.keep_all", action="store_true"),
     effects=Effect.STORE,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ustht_tui.commands.entries import listing, named_entries
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, app_command, arg, command
+from ustht_tui.commands.table import Effect, app_command, arg, command, entry_id
 from ustht_tui.features.changes import mdbase as review
 from ustht_tui.features.triage.listing_commands import problems_in
 from ustht_tui.files.plan import Plan
@@ -31,9 +31,9 @@ from ustht_tui.text.nearest import nearest
 if TYPE_CHECKING:
     from ustht_tui.review.mdbase.rows import EntryChange
 
-ID = arg("id", help="cli.id", metavar="ID")
-IDS = arg("ids", help="cli.ids", metavar="ID", nargs="+")
-OPTIONAL_IDS = arg("ids", help="cli.ids", metavar="ID", nargs="*")
+ID = arg("id", help="cli.id", metavar="ID", type=entry_id)
+IDS = arg("ids", help="cli.ids", metavar="ID", type=entry_id, nargs="+")
+OPTIONAL_IDS = arg("ids", help="cli.ids", metavar="ID", type=entry_id, nargs="*")
 WHOLE_DIMENSION = arg("--dim", help="cli.dim_whole", metavar="D")
 YES = arg("--yes", help="cli.yes_secret", action="store_true")
 _IGNORE_WORDS = ("show", "start", "end")  # which `ignore` takes in place of ids
@@ -79,9 +79,23 @@ def _waiting_for(session: Session, named: Sequence[str | Entry]) -> "list[EntryC
     return rows if entries <= held else []
 
 
-@command("approve", "cli.approve", IDS, arg("--dim", help="cli.dim", metavar="D"), YES, effects=Effect.STORE)
+@command(
+    "approve",
+    "cli.approve",
+    IDS,
+    arg("--dim", help="cli.dim", metavar="D"),
+    arg("--everywhere", help="personal.approve_everywhere", action="store_true"),
+    YES,
+    effects=Effect.STORE,
+)
 def approve(session: Session, arguments: Namespace) -> Result:
     """File pending thoughts in mdbase, or keep entries that an agent has filed there unreviewed."""
+    if arguments.everywhere and not session.store.is_personal:
+        from ustht_tui.features.personal.moving import move_to_other_store
+
+        return Result.of(
+            move_to_other_store(session, arguments.ids, dimension=arguments.dim, yes=arguments.yes)
+        )
     if arguments.dim is None:
         rows = _waiting_for(session, arguments.ids)
         if rows:
@@ -141,7 +155,7 @@ def save_file(session: Session, arguments: Namespace) -> Result:
 @command(
     "ignore",
     "cli.ignore",
-    arg("ids", help="cli.ignore_words", metavar="ID", nargs="*"),
+    arg("ids", help="cli.ignore_words", metavar="ID", type=entry_id, nargs="*"),
     arg("--last", help="cli.last", action="store_true"),
     arg("--text", help="cli.ignore_text", metavar="TEXT"),
     effects=Effect.STORE,
@@ -273,8 +287,8 @@ def deprecate(session: Session, arguments: Namespace) -> Result:
 @command(
     "supersede",
     "cli.supersede",
-    arg("old", help="cli.old", metavar="OLD"),
-    arg("new", help="cli.new", metavar="NEW"),
+    arg("old", help="cli.old", metavar="OLD", type=entry_id),
+    arg("new", help="cli.new", metavar="NEW", type=entry_id),
     YES,
     effects=Effect.STORE,
 )
@@ -290,7 +304,7 @@ def supersede(session: Session, arguments: Namespace) -> Result:
 @command(
     "backlog",
     "cli.backlog",
-    arg("ids", help="cli.id", metavar="ID", nargs=1),
+    arg("ids", help="cli.id", metavar="ID", type=entry_id, nargs=1),
     arg("state", help="cli.backlog_state", choices=BACKLOG_STATES),
     effects=Effect.STORE,
 )

@@ -5,7 +5,7 @@ from argparse import Namespace
 from ustht_tui.commands.entries import entry_item, expiry_notices, item_line, listing
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, arg, command, entry_id
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem
 from ustht_tui.session.audience import refuse_ignored
@@ -45,7 +45,7 @@ def raw(session: Session, arguments: Namespace) -> Result:
     return result
 
 
-@command("show", "cli.show", arg("id", help="cli.id", metavar="ID"))
+@command("show", "cli.show", arg("id", help="cli.id", metavar="ID", type=entry_id))
 def show(session: Session, arguments: Namespace) -> Result:
     """Show one entry, with its status and place, and where a pending one would go."""
     store = session.read_store()

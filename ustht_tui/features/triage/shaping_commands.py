@@ -9,6 +9,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.triage.commands import ID, YES
 from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message
 from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.kept_briefs import imagined
@@ -120,6 +121,9 @@ def restate(session: Session, arguments: Namespace) -> Result:
     arg("--until", help="shaping.last_day", metavar="DATE"),
     arg("--no-paths", help="shaping.no_paths", action="store_true"),
     arg("--no-until", help="shaping.no_until", action="store_true"),
+    arg("--everywhere", help="personal.everywhere", action="store_true"),
+    arg("--here", help="personal.here", action="store_true"),
+    YES,
     effects=Effect.STORE,
 )
 def scope(session: Session, arguments: Namespace) -> Result:
@@ -137,6 +141,26 @@ def scope(session: Session, arguments: Namespace) -> Result:
         until = scopes.checked_day(arguments.until)
     elif arguments.no_until or arguments.until is not None:
         until = ""
+    if arguments.everywhere or arguments.here:
+        return _choose_store(session, arguments, has_limits=paths is not None or until is not None)
     if paths is None and until is None:
         raise UsageError("shaping.scope_needs_flag")
     return _reshape(session, arguments.id, lambda store, entry: shaping.rescope(store, entry, paths, until))
+
+
+def _choose_store(session: Session, arguments: Namespace, *, has_limits: bool) -> Result:
+    """Move the entry to the personal store (`--everywhere`), or to the project's (`--here`)."""
+    from ustht_tui.features.personal.moving import move_to_other_store
+
+    if arguments.everywhere and arguments.here:
+        raise UsageError("cli.one_of", choices="--everywhere, --here")
+    if has_limits:
+        raise UsageError("personal.move_alone")
+    (entry,) = named_entries(session.read_store(), [arguments.id])
+    if arguments.everywhere == session.store.is_personal:
+        plan = Plan(Message("thoughts.already"))
+        plan.result.update(ids=[entry.id], store=session.store.name)
+    else:
+        plan = move_to_other_store(session, [entry], yes=arguments.yes)
+    plan.result["id"] = entry.id
+    return Result.of(plan)

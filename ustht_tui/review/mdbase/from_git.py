@@ -151,7 +151,7 @@ class GitFollower:
     def _take(self, delta: Delta) -> Delta:
         """Count git's change as reviewed, but for what was committed while it waited. Returns what was taken."""
         if self._elsewhere is None:
-            self._elsewhere = committed_in_other_worktrees(self._store.root.parent)
+            self._elsewhere = committed_in_other_worktrees(self._store.project)
         waiting = self._ledger.committed.union(self._elsewhere)
         waiting_gone = {version.undated for version in waiting.gone}
         waiting_came = {version.undated for version in waiting.came}
@@ -196,7 +196,7 @@ def start_new_worktree(store: StoreFiles, ledger: Ledger) -> bool:
     A subagent may edit there before any hook runs. A worktree from before the repository's first look is left alone.
     """
     checkout = store.checkout
-    if not (checkout and checkout.is_linked and _was_added_since_first_look(store.root.parent, checkout)):
+    if not (checkout and checkout.is_linked and _was_added_since_first_look(store.project, checkout)):
         return False
     moves = Reflog(checkout).moves
     if not moves:

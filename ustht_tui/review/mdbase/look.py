@@ -86,7 +86,7 @@ def _keep_waiting(store: Store, ledger: Ledger) -> None:
     """Take out of a new ledger the entries that another worktree has committed without review."""
     from ustht_tui.review.mdbase.from_git import committed_in_other_worktrees
 
-    waiting = frozenset(filter(ledger.has, committed_in_other_worktrees(store.root.parent).came))
+    waiting = frozenset(filter(ledger.has, committed_in_other_worktrees(store.project).came))
     ledger.apply(Delta(gone=waiting))
     ledger.committed = Delta(came=waiting)
 

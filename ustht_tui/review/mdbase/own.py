@@ -81,7 +81,7 @@ def imagined_look(store: Store, after: Store, persons_plan: Plan | None) -> Look
     look = Reviewer(store, write=False).look()
     if persons_plan:
         look.ledger.apply(_reviewed_part(store, look, persons_plan, None))
-    return look_at(after, look.ledger, Requests(project_state(store.root.parent)))
+    return look_at(after, look.ledger, Requests(project_state(store.project)))
 
 
 def _reviewed_part(store: Store, look: Look, plan: Plan, request: Request | None) -> Delta:
@@ -89,7 +89,7 @@ def _reviewed_part(store: Store, look: Look, plan: Plan, request: Request | None
     if REVIEWED in plan.notes:
         delta = _noted(plan, REVIEWED)
     else:
-        delta = _apart_from_waiting(_delta_of(store, plan), look.waiting)
+        delta = _apart_from_waiting(delta_of(store, plan), look.waiting)
     unknown = set()
     if request:
         unknown = {entry.text for entry in request.unknown_among(store.pending())}
@@ -115,7 +115,7 @@ def _dimension_changes(store: Store, plan: Plan) -> dict[str, FileChange]:
     return {name: change for name, change in named.items() if is_dimension_file(name)}
 
 
-def _delta_of(store: Store, plan: Plan) -> Delta:
+def delta_of(store: Store, plan: Plan) -> Delta:
     """The versions that a plan takes from mdbase, and those that it adds."""
     delta = Delta()
     for name, change in _dimension_changes(store, plan).items():
@@ -127,5 +127,5 @@ def _delta_of(store: Store, plan: Plan) -> Delta:
 
 def _say_if_waiting(reviewer: Reviewer, plan: Plan) -> None:
     """Add a notice to an applied plan if any of it waits for review."""
-    if reviewer.look().waiting.intersection(_delta_of(reviewer.store, plan)):
+    if reviewer.look().waiting.intersection(delta_of(reviewer.store, plan)):
         plan.notices.append(Message("reviewed.waits"))

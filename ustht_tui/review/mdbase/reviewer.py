@@ -32,7 +32,7 @@ class Reviewer:
     def __init__(self, store: Store, *, write: bool) -> None:
         self.store = store
         self._write = write
-        self._state = project_state(store.root.parent)
+        self._state = project_state(store.project)
         self.folder = ledger_folder(self._state)
         self.receipts = store.journal.state / _RECEIPTS
         self._requests = Requests(self._state)
@@ -122,7 +122,7 @@ class Reviewer:
 
         Where `.tui/` no longer names the ledger, the project's folder must be the same one.
         """
-        project = self.store.root.parent
+        project = self.store.project
         token, folder_name = self._named_in_store()
         ledger = Ledger.load(self.folder)
         if ledger and (ledger.token == token or (not token and has_inode(project, ledger.identity))):

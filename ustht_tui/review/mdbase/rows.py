@@ -35,6 +35,7 @@ class EntryChange(Change):
 
     def __init__(self, delta: Delta, root: Path, entries: list[Entry], *, is_lost: bool = False) -> None:
         self.delta = delta
+        self._root = root
         self.entries = entries  # as mdbase now holds them
         self.is_lost = is_lost
         self._before = sorted(delta.gone, key=_in_reading_order)
@@ -82,7 +83,7 @@ class EntryChange(Change):
 
     @property
     def paths(self) -> list[str]:
-        return [str(self.base / ".ustht" / name) for name in sorted(self.delta.files)]
+        return [str(self._root / name) for name in sorted(self.delta.files)]
 
     @property
     def counts(self) -> tuple[int, int]:

@@ -38,7 +38,7 @@ def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
             copies += 1
             _drop_original(edits, entry)
     plan = edits.finish()
-    for file in _exported(store):
+    for file in exported(store):
         for entry in file.entries:
             if _reads(entry, wordings) or _reads(entry, earlier):
                 copies += 1
@@ -78,7 +78,7 @@ def regular_files(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if not os.path.islink(path) and os.path.isfile(path))
 
 
-def _exported(store: Store) -> Iterator[DimensionFile]:
+def exported(store: Store) -> Iterator[DimensionFile]:
     """The readable markdown files in `export/`, parsed as dimensions."""
     folder = store.root / "export"
     for path in regular_files(folder):

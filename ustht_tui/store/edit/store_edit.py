@@ -143,6 +143,13 @@ class StoreEdit:
         if self._keeps_trail:
             self._trail.append(trail.repeat_line(date, text))
 
+    def note_return(self, entry: Entry, dimension: str) -> None:
+        """Log on the trail that an entry which had left the store is back, in this dimension."""
+        place = trail.first_place(dimension)
+        if entry.in_mdbase and entry.dimension == dimension:
+            place = trail.place_of(entry)
+        self._note_step(entry, entry.text, place, entry.shape)
+
     def note_filing(self, entry: Entry, dimension: str, *, struck: bool = False) -> None:
         """Log an approval on the trail if that knows the wording, and log a repeat if mdbase has the same words."""
         if self._keeps_trail:
@@ -254,10 +261,14 @@ class StoreEdit:
 
     def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
         """Move an entry to a dimension or a backlog state, as these lines."""
+        self.unfile(entry)
+        self.file_lines_of(entry, dimension, lines, state)
+
+    def file_lines_of(self, entry: Entry, dimension: str, lines: list[str], state: str | None) -> None:
+        """Add lines that an entry had elsewhere, under its date, without their indent."""
         margin = 0
         if markdown.indent_of(lines[0]):
             margin = len(lines[0]) - len(lines[0].lstrip())
-        self.unfile(entry)
         self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
 
     def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:

@@ -26,7 +26,7 @@ from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret, is_withheld
 
 
-def _what(entries: Sequence[Entry]) -> str | Message:
+def name_of(entries: Sequence[Entry]) -> str | Message:
     """How a summary names these entries."""
     if len(entries) == 1:
         return entries[0].text
@@ -37,7 +37,7 @@ def _start_edit(store: Store, code: str, entries: Sequence[Entry], **values: obj
     """Begin an edit whose summary names the entries, or says that there is nothing to do."""
     if not entries:
         return StoreEdit(store, Message("thoughts.already"))
-    return StoreEdit(store, Message(f"thoughts.{code}", what=_what(entries), **values))
+    return StoreEdit(store, Message(f"thoughts.{code}", what=name_of(entries), **values))
 
 
 def _require(entries: Sequence[Entry], allowed: Callable[[Entry], bool], code: str) -> None:
@@ -174,7 +174,7 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
         _note(edits, entry, entries, IGNORED)
         if entry.status == "pending":
             edits.withdraw(entry)
-            _note_racing_copy(edits, entry)
+            note_racing_copy(edits, entry)
         elif entry.status == "sorted":
             edits.rewrite(entry, [])
         else:
@@ -190,7 +190,7 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
     return edits.finish()
 
 
-def _note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
+def note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
     """Note in the plan that the skill's sortin may be filing the inbox line that we are ignoring or rewording.
 
     The sign is a copy in mdbase that no record explains, in a file written within `SETTLE_SECONDS`. The check that
@@ -322,7 +322,7 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
     if entry.status == "pending":
         edits.replace_pending(entry, parts, entry.dimension)
         if entry.text not in texts:
-            _note_racing_copy(edits, entry)
+            note_racing_copy(edits, entry)
     elif entry.in_mdbase:
         lines = edits.lines_of(entry)
         edits.rewrite(entry, [line for part in parts for line in filed.with_text(lines, *part)])

@@ -1,0 +1,16 @@
+MESSAGES = {
+    "flag": ("use the personal store, whose rules hold in every project", "使用个人想法库，其中的规则适用于所有项目"),
+    "label": ("personal", "个人"),
+    "everywhere": ("move it to the personal store, for every project; a pending thought is approved there", "移入个人想法库，适用于所有项目；待处理的想法会在那里获得批准"),
+    "here": ("move it from the personal store to this project's", "从个人想法库移入本项目的想法库"),
+    "approve_everywhere": ("file it in the personal store, for every project", "归入个人想法库，适用于所有项目"),
+    "now_everywhere": ("In every project · {what}", "适用于所有项目 · {what}"),
+    "now_here": ("In this project only · {what}", "仅适用于本项目 · {what}"),
+    "both": ("{one}; {other}", "{one}；{other}"),
+    "in_both": ("{id} fits an entry in each store. Type project:{id} or personal:{id}.", "两个想法库中都有与 {id} 相符的条目。请输入 project:{id} 或 personal:{id}。"),
+    "move_alone": ("--everywhere and --here take no other flag of scope. Run the two one after the other.", "--everywhere 和 --here 不能与 scope 的其他选项同用，请分两次运行。"),
+    "one_store": ("One of these is personal and the other is the project's. A proposal is about one store.", "其中一条是个人的，另一条是项目的。一项提议只能针对一个想法库。"),
+    "still_in_source": ("It was imported from {path}, which still has it.", "它导入自 {path}，该文件中仍保留着它。"),
+    "stays_out": ("{path} belongs to a project, and a personal rule is never written there. `ustht scope ID --here` makes it the project's.", "{path} 属于某个项目，个人规则不会写入其中。可用 `ustht scope ID --here` 把它变为项目的规则。"),
+    "half_gone": ("That change was made to both stores, and the other store no longer remembers it: {change}", "该更改同时涉及两个想法库，而另一个想法库已不再保留它的记录：{change}"),
+}
