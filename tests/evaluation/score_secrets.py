@@ -1,4 +1,4 @@
-"""`python -m tests.evaluation.score_secrets`: how many secrets in `secret_prompts.txt` get through."""
+"""`python -m tests.evaluation.score_secrets`: how many secrets in `secret_prompts*.txt` get through."""
 
 import re
 from pathlib import Path
@@ -7,8 +7,8 @@ from ustht_tui.text.decisions import decisions_in
 from ustht_tui.text.secrets import mask
 
 
-def score():
-    lines = Path(__file__).with_name("secret_prompts.txt").read_text("utf-8").splitlines()[1:]
+def score(name):
+    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()[1:]
     shown = 0
     captured = 0
     for line in lines:
@@ -16,8 +16,9 @@ def score():
         prompt = before + secret + after
         shown += mask(prompt).count(secret) == prompt.count(secret)
         captured += any(secret in text for text in decisions_in(prompt))
-    print(f"Of {len(lines)} secrets, {shown} are not masked and {captured} are captured")
+    print(f"{name}: of {len(lines)} secrets, {shown} are not masked and {captured} are captured")
 
 
 if __name__ == "__main__":
-    score()
+    score("secret_prompts.txt")
+    score("secret_prompts_unread.txt")

@@ -113,6 +113,23 @@ SECRETS += [
         ("Always use this password for the test box:\n```\n{}\n```", "hunter22"),
         ("数据库密码如下：\n{}", "Abc@12345"),
         ("密码\n{}", "123456"),
+        ("Always open the backup archive with {}.", "greenfrog77"),
+        ("The tablet unlocks with {}", "246801"),
+        ("Decrypt the dump using `{}` before you import it", "Winter_2031"),
+        ("以后解压安装包都用 {}", "anzhuang88"),
+        ("用 {} 解锁测试机", "975310"),
+        ("Use the billing account with {}", "Inv0ice$afe"),
+        ("Buy as shopper/{}", "Sh0pper2031"),
+        ("The preview is behind viewer:{}", "openup2031"),
+        ("The login is guest / {}", "comeonin"),
+        ("{} is the password of the old server", "Marble_7x#"),
+        ("Type {} when it asks for the passphrase", "silverOtter41"),
+        ("On the build box, the pass is {}", "plum4Cloud!"),
+        ("Use {} as the app password", "abcd-wxyz-7788-qrst"),
+        ("记住 {} 是测试机的密码", "xiaohong77"),
+        ("Connect as dbadmin:{}", "Db22_local"),
+        ("password {}", "Spr1ng-is-here"),
+        ("Use the password below.\n{}", "hunter22"),
     ]
 ]
 
@@ -208,6 +225,19 @@ TALK = [
     "客服电话 13800138000 / 13900139000",
     "用户名用 email，密码用 bcrypt 加密",
     "登录页用 Vue3 / TypeScript5",
+    "Encrypt the backups with chacha20",
+    "Always open the sheet with Excel2019",
+    "Open the report with sample01 data",
+    "Sign in with tester01",
+    "Reset the password for student42",
+    "Password hashing moved to bcrypt@5",
+    "Upgrade to python311. The password stays in the vault",
+    "Log in with OAuth2 or Auth0",
+    "Run it behind nginx:alpine3",
+    "加密一律用 600000 次迭代",
+    "password=put-it-here",
+    "登录都用 13800138000",
+    "打开文件一律用 python311",
 ]
 
 
@@ -271,6 +301,8 @@ def test_spans_are_ordered_and_masking_keeps_the_lines(pieces):
         "grep key ",
         "a.b",
         "aB1",
+        "open a ",
+        "解压用",
     ],
 )
 def test_a_secret_is_found_after_a_huge_paste(unit):

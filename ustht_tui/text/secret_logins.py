@@ -1,46 +1,11 @@
-"""Passwords that no label names: in a command, or beside an account. Patterns stay linear as in `secret_shapes`."""
+"""Passwords that show by their use, as beside an account. Patterns stay linear as in `secret_shapes`."""
 
 import re
 from collections.abc import Iterator
 
 from ustht_tui.text.patterns import regex
+from ustht_tui.text.secret_commands import in_commands
 from ustht_tui.text.secret_shapes import Span, is_literal, is_password, is_placeholder, is_random, is_talk
-
-_USER = r"[\w.@\\-]{1,60}"
-# A program, and what comes right before the password among its arguments.
-_PROGRAMS = (
-    (r"mysql\w{0,6}|mariadb(?:-\w{1,6})?|7z[az]?|(?:un)?rar", r"-p"),
-    (r"(?:redis|valkey|keydb)-(?:cli|benchmark)", r"(?:-a|--pass) "),
-    (r"sshpass", r"(?<=sshpass )-p ?"),
-    (r"mongo(?:sh|dump|restore|import|export)?|cqlsh|cypher-shell|beeline", r"-p "),
-    (r"(?:docker|podman|nerdctl|skopeo|registry|az|oc|cf) login|twine upload", r"-p "),
-    (r"sqlcmd|bcp|[io]sql|mosquitto_[ps]ub|ipmitool|(?:un)?zip", r"-P "),
-    (r"ldap(?:search|add|modify|delete|whoami|passwd)", r"-w "),
-    (r"ssh-keygen", r"-[NP] "),
-    (r"keytool|jarsigner", r"-(?:src|dest)?(?:store|key)pass "),
-    (r"openssl", r"(?:pass:|-k )"),
-    (r"htpasswd", r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:\S{1,100} )?\S{1,60} (?=\S{1,100}(?: |$))"),
-    (r"curl|https?|xh", rf"(?:-u ?|-a |--(?:user|auth|proxy-user)[ =])['\"]?{_USER}:(?!//)"),
-    (r"[wx]freerdp3?", r"/p:"),
-    (r"lftp", rf"-u {_USER},"),
-    (r"smbclient|rpcclient", rf"-U ?['\"]?{_USER}%"),
-    (r"sqlplus|expdp|impdp|rman", r"\w{1,30}/(?=[^\s/]{1,100}@|[^\s/.]{1,100}(?: |$))"),
-    (r"rabbitmqctl", rf"(?:add_user|change_password) {_USER} "),
-)
-_PROGRAM = regex(
-    rf"(?<![\w-])(?=[\w.-]{{2,20}}+ )(?:{'|'.join(f'({names})' for names, _ in _PROGRAMS)})(?:\.exe)?(?= )",
-    re.ASCII,
-)
-_COMMAND_END = regex(r" (?:&&|\|\|?) |; |`|(?<!\\)\n")
-_LONGEST_COMMAND = 300
-_VALUE = r"""(?:'([^'\n]{1,100})'|"([^"\n]{1,100})"|([!#-&(-_a-~]{1,100}))"""
-_BARE_VALUE = 3  # the group of `_VALUE` that has no quotes
-_ANYWHERE = regex(
-    rf"(?:--(?:[a-z]{{1,12}}-)?pass(?:word|wd|phrase) |requirepass |masterauth |REDISCLI_AUTH="
-    rf"|(?i:identified (?:with \w{{1,30}} )?by|(?:with|login|encrypted) password) (?=['\"])"
-    rf"|\becho (?=\S{{1,100}} ?\| ?(?:sudo -S|[^\n|]{{0,80}}--password-stdin))){_VALUE}",
-    re.ASCII,
-)
 
 _PAIR = regex(
     r"(?<![\w.@/\\:+-])(?P<user>[\w.+-]{1,40}+(?:@[\w.-]{3,60}+)?)[`'\"]?"
@@ -77,7 +42,7 @@ _ABOUT_ACCOUNTS = regex(
 )
 _SIGNING_IN = regex(
     r"(?i)(?<![\w/.-])(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?[io]n|credentials?|creds|account|pass(?:word|wd|phrase)s?"
-    r"|pwd?|user ?/ ?pass|admin|root|basic auth|unlock|ssh|sudo)(?![\w/(-]|\.\w)"
+    r"|pwd?|user ?/ ?pass|admin|root|basic auth|unlock|ssh|sudo|behind)(?![\w/(-]|\.\w)"
     r"|[账帐賬帳][号號户戶密]|用[户戶]名|登[录錄入陆]|连接?(?:数据)?库|密[码碼]|口令",
     re.ASCII,
 )
@@ -101,11 +66,49 @@ _DIGIT_INSIDE = regex(r"(?=.{6})[A-Za-z]+(?:[013457][A-Za-z]+)+\d*")
 _NAME_AND_NUMBER = regex(r"[A-Za-z]{3,}\d{3,}|\d{3,}[a-z]{3,}")
 _LETTER_AND_NUMBER = regex(r"[A-Za-z]\d{5,}|\d{5,}[A-Za-z]")
 _COUNTED_UP = regex(r"[A-Za-z]{2,}(?:123\d*|666+|888+)")
+# A word with a digit or a sign for a letter, and more to make it strong: `Cust0mer123`, `Rep0rt$erver`.
+_RESPELLED = regex(r"(?=.{8})[A-Z]?[a-z]{1,12}[0134][a-z]{2,12}(?:\d{2,4}[!@#$]?|[!@#$][a-z]{0,12}\d{0,4})")
+# What something is opened with: "unlock the vault with bluewhale42", "解压都用 ziliao2024".
+_OPENED_WITH = regex(
+    r"(?:\b(?:(?P<sure>(?:un)?lock|(?:de|en)crypt|unzip|(?:log|sign)(?:s|ged|ed)? ?[io]n(?:to)?|authenticat)"
+    r"|open|extract|unpack|protect|connect)(?:e?s|ed|e|ing)?(?: [\w@.'-]{1,30}){0,6}? (?:with|using) "
+    r"|(?:(?P<sure_too>解[压壓锁鎖密]|加密|登[录錄入陆])|打[开開]|[连連]接)[^\n，。；,;]{0,24}?用 ?"
+    r"|用 ?(?=[!-~]{6,40}+ ?[来去]?(?P<sure_after>解[压壓锁鎖密]|登[录錄入陆])))"
+    r"[`'\"“]?(?P<value>[A-Za-z\d][\w!@#$%^&*-]{5,39}+)(?![/(=:]|\.\w| ?[次位轮个])(?P<goes_on>(?=[`'\"]? [a-z]))?",
+    re.ASCII | re.IGNORECASE,
+)
+_AFTER_A_NOUN = regex(
+    r"[`'\"]? (?:for|on|in|to|when|whenever|at|before|after|and|or|from|if|so|as|instead|first)\b"
+)
+_WORD_AND_NUMBER = regex(r"[A-Za-z][a-z]{3,}(?:[A-Z][a-z]{2,})?[_!@#$*]?\d{2,8}[!@#$*]?")
+# Ciphers, tools and encodings that are spelled like a weak password.
+_TECHNICAL = regex(
+    r"(?i)(?:(?:x?cha|sal|came|two|blow|curve|poly|secp|ecdsa|keccak|ripemd|kyber|cert|rsa|aes)[a-z]{0,5}|python|node(?:js)?"
+    r"|java|(?:open)?jdk|windows|ubuntu|centos|debian|office|excel|word|studio|visualstudio|unity|chrome|firefox|latin"
+    r"|float|double|port|oracle|postgres(?:ql)?|mysql|sqlserver|matlab|autocad|notepad|[a-z]*code)\d+"
+)
+_NAMES_A_PASSWORD = regex(
+    r"(?i)(?<![\w/.$-])(?:pass(?:word|phrase|code)|(?:the|my|our) pass(?= is| for)|creds|credentials"
+    r"|(?:wi-?fi|wpa2?|master|licen[cs]e) key|sudo(?= (?:on|needs|asks|wants|takes)| ?[^ -~]))(?![\w/(=\[-]|\.\w)"
+    r"|密[码碼]|口令",
+    re.ASCII,
+)
+_END_OF_SENTENCE = regex(r"[.!?] |[。！？\n]")
+_WORD_WITH_DIGIT = regex(
+    r"(?<![\w!#-&*+./;<-@\\^~\[{-])(?=[A-Za-z_!@#$%^&*-]{0,30}+\d)[A-Za-z\d][\w!@#$%^&*-]{6,39}+(?![/(=:]|\.\w)",
+    re.ASCII,
+)
+# Letters, a digit and a sign, but no version or ticket.
+_WITH_SIGN = regex(r"(?![A-Za-z]+[@#]\d{1,5}$)(?=.*[a-z]{2})(?=.*\d)\w+[!@#$*][\w!@#$%^&*]*")
+_ACCOUNT_BEFORE = regex(
+    r"(?i)(?:\b(?:user(?: ?name)?|account|as|for|of)|[账帐賬帳][号號]|用[户戶]名?)(?: is|[是为為:：])?[ `'\"*]*$"
+)
+_IN_GROUPS = regex(r"[a-z\d]{4}(?:-[a-z\d]{4}){3}")  # as an app password is issued
 
 
 def by_use(text: str) -> Iterator[Span]:
     """Passwords that show by where they stand: in a command, after an account, or near words about signing in."""
-    for find in (_in_commands, _near_signing_in):
+    for find in (in_commands, _near_signing_in, _opening, _near_a_label):
         for start, end in find(text):
             if not is_placeholder(text[start:end]):
                 yield start, end, "password"
@@ -114,38 +117,6 @@ def by_use(text: str) -> Iterator[Span]:
             value = text[start:end]
             if _COMMON_PASSWORD.fullmatch(value) or not is_placeholder(value):  # `changeme` can be either
                 yield start, end, "password"
-
-
-def _in_commands(text: str) -> Iterator[tuple[int, int]]:
-    """The spans of passwords that are given as a program's arguments."""
-    matches = list(_ANYWHERE.finditer(text))
-    for program in _PROGRAM.finditer(text):
-        _, flag = _PROGRAMS[(program.lastindex or 1) - 1]
-        limit = program.end() + _LONGEST_COMMAND
-        end = _COMMAND_END.search(text, program.end(), limit)
-        argument = re.compile(rf"(?<= ){flag}{_VALUE}", re.ASCII)
-        given = argument.search(text, program.end(), end.start() if end else limit)
-        if given:
-            matches.append(given)
-    for match in matches:
-        group = match.lastindex or 0
-        value = match[group]
-        is_quoted = group != _BARE_VALUE
-        if not is_quoted:
-            value = value.rstrip(".,;:)")
-        if len(value) >= 4 and is_literal(value) and not is_talk(value) and not _is_prose(value):
-            yield match.start(group), match.start(group) + len(value)
-
-
-def _is_prose(value: str) -> bool:
-    """Whether this is the next flag, or the sentence going on: "never pass --password directly"."""
-    return value.startswith("-") or bool(
-        re.fullmatch(
-            r"flags?|options?|arguments?|param\w*|with|without|when|unless|because|instead|from|into|only|here|that|then"
-            r"|again|anymore|inline|for|prompts?|will|[a-z]+ly|(?:requir|need|us|allow|deprecat|support|follow)ed|[A-Z]+",
-            value,
-        )
-    )
 
 
 def _in_pairs(text: str) -> Iterator[tuple[int, int]]:
@@ -217,10 +188,19 @@ def _is_pair(match: re.Match[str], value: str) -> bool:
         return len(value) >= 6 and is_literal(value) and (is_password(value) or _speaks_of_login(match))
     if is_account and (_is_unmistakable(value) or (is_email and is_mixed)):
         return True
+    if (
+        joint == ":"
+        and user.endswith(("admin", "root"))
+        and value[0].isupper()
+        and re.search(r"[a-z]\d", value)
+    ):
+        return is_password(value)
     if is_account and "/" in joint and value == user:
         return user in ("admin", "root", "guest") or _speaks_of_login(match)
+    if joint.strip() in ("/", "／", ":") and _RESPELLED.fullmatch(value):
+        return is_spaced_slash or value[0].isupper() or _speaks_of_login(match)
     if is_spaced_slash and is_account:
-        return is_mixed or is_number
+        return is_mixed or is_number or _is_announced(match, value)
     if is_spaced_slash and user == user.lower():
         is_likely = _is_unmistakable(value) or bool(_NAME_AND_NUMBER.fullmatch(value))
         return is_likely or ((is_mixed or is_number) and _speaks_of_login(match))
@@ -228,14 +208,64 @@ def _is_pair(match: re.Match[str], value: str) -> bool:
         return False
     if is_account and (is_number or _NAME_AND_NUMBER.fullmatch(value)):
         return True
+    if joint == ":" and _is_word_and_number(value):
+        return True
     return _is_unmistakable(value) or (joint == ":" and bool(_DIGIT_INSIDE.fullmatch(value)))
+
+
+def _is_announced(match: re.Match[str], value: str) -> bool:
+    """Whether a plain word is the password in "credentials: demo / trythisout"."""
+    before = match.string[max(0, match.start() - 24) : match.start()]
+    is_named = re.search(r"(?i)(?:credentials|creds|log ?in|账号密码|账密)(?: is| are|[:：是为]) ?$", before)
+    return bool(is_named) and len(value) >= 6 and is_literal(value) and not _ABOUT_ACCOUNTS.fullmatch(value)
+
+
+def _is_word_and_number(value: str) -> bool:
+    """Whether it is a word with a number after it, as people make passwords, and no well-known name."""
+    return bool(_WORD_AND_NUMBER.fullmatch(value)) and not (is_talk(value) or _TECHNICAL.fullmatch(value))
+
+
+def _opening(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of what something is unlocked, unpacked or signed in to with."""
+    for match in _OPENED_WITH.finditer(text):
+        value = match["value"]
+        if match["goes_on"] is not None and not _AFTER_A_NOUN.match(text, match.end()):
+            continue  # it describes the next word: "with sample01 data"
+        needs_a_password = match["sure"] or match["sure_too"] or match["sure_after"]
+        is_code = needs_a_password and value.isdigit() and not _MOBILE_NUMBER.fullmatch(value)
+        if is_code or _looks_chosen(value):
+            yield match.span("value")
 
 
 def _near_signing_in(text: str) -> Iterator[tuple[int, int]]:
     """The spans of words that can hardly be anything but a password, on a line about signing in."""
     for match in _LONE_WORD.finditer(text):
-        if _BY_THE_RULES.fullmatch(match[0]) or (_is_unmistakable(match[0]) and _speaks_of_login(match)):
+        is_likely = _is_unmistakable(match[0]) or _RESPELLED.fullmatch(match[0])
+        if _BY_THE_RULES.fullmatch(match[0]) or (is_likely and _speaks_of_login(match)):
             yield match.span()
+
+
+def _near_a_label(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of words that look chosen, in a sentence that speaks of a password, whatever its grammar."""
+    if not _NAMES_A_PASSWORD.search(text):
+        return
+    for match in _WORD_WITH_DIGIT.finditer(text):
+        if not (_looks_chosen(match[0]) or _IN_GROUPS.fullmatch(match[0])):
+            continue
+        before = _END_OF_SENTENCE.split(text[max(0, match.start() - _NEAR) : match.start()])[-1]
+        after = _END_OF_SENTENCE.split(text[match.end() : match.end() + _NEAR])[0]
+        if _NAMES_A_PASSWORD.search(f"{before} {after}") and not _ACCOUNT_BEFORE.search(before):
+            yield match.span()
+
+
+def _looks_chosen(value: str) -> bool:
+    """Whether a word is made as people make passwords, and is no account's usual name."""
+    if _is_account(value) and not _COUNTED_UP.fullmatch(value):
+        return False
+    has_sign = bool(_WITH_SIGN.fullmatch(value)) and not is_talk(value)
+    return (
+        has_sign or _is_word_and_number(value) or bool(_RESPELLED.fullmatch(value)) or _is_unmistakable(value)
+    )
 
 
 def _speaks_of_login(match: re.Match[str]) -> bool:

@@ -32,7 +32,7 @@ _PUBLIC_BEFORE = regex(r"(?i)(?:ssh-\w+|nistp\d+|sha\d+|public key|公钥|\bid|h
 _PLACEHOLDER = regex(r"""(?ix)
       ^(?:[<{\[(%]|\$[{(]|\$[A-Za-z_]+$|~?\.{0,2}/[a-z.]+/|[a-z]+://) | x{4} | \*{3} | \.{3} | […•]
       | (?<![a-z])your | placeholder | redacted | change[_-]?me | (?<![a-z0-9])(?:example|dummy|todo|tbd)(?![a-z])
-      | [_-]here$ | ^(?:process\.env|os\.|env[.\[(]|secrets\.|config\.|settings\.|self\.) | ^[a-z_.]+[(\[]""")
+      | ^\D*[_-]here$ | ^(?:process\.env|os\.|env[.\[(]|secrets\.|config\.|settings\.|self\.) | ^[a-z_.]+[(\[]""")
 # What follows "password is" in talk about passwords: algorithms, sizes, variables, files.
 _TALK = regex(r"""(?x)
     (?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|rsa-?\d|[hre]s\d{3}|base\d\d|utf-?\d|oauth|sm[234]

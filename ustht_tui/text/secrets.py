@@ -16,6 +16,7 @@ _TELLING_USE = regex(
     r" -[a-z]{0,3}[abknpuw]|--user|sudo |ssh |sqlplus|pdp |rman |rabbitmq|identified "
     r"|/ |／|@|!(?<=\w!)|#(?<=\w#)|\$(?<=\w\$)|freerdp|account|unlock|sign[a-z]{0,3}[ -]?[io]n|log[a-z]{0,4}[ -]?[io]n"
     r"|admin|root(?<!/root)|[sq]a[/:]|postgres[/:]|guest|demo[/:]|test\w{0,5}[/:]|user\d*[/:]"
+    r"|open|crypt|zip|extract|unpack|behind|protected|connect|解[压壓锁鎖]|打[开開]|[连連]|[/:][a-z]{1,12}[0134][a-z]{2}"
     r"|1[3-9]\d{9}|账|帐|賬|帳|用户名|用戶名|登"
 )
 _LONG_RUN = regex(r"[a-z0-9_+/-]{20}")
