@@ -30,6 +30,15 @@ def test_a_referenced_file_is_not_captured(repository, tool):
     assert repository.inbox() == [RULE]
 
 
+@pytest.mark.parametrize("tool", ["claude"])
+def test_a_prompt_that_claude_gives_to_claude_is_not_captured(repository, tool):
+    inner = f"{Path(real.PROGRAMS, tool)} -p '{FOREIGN}' </dev/null"
+    once = f"[ -e began ] || {{ touch began; {inner} && touch ended; }}"
+    real.ask(tool, repository.path, RULE, runs=[once], allowed=True)
+    assert (repository.path / "ended").exists()
+    assert repository.inbox() == [RULE]
+
+
 @pytest.mark.parametrize("tool", real.TOOLS)
 def test_another_hooks_reason_for_going_on_is_not_captured(repository, tool):
     path = repository.path / AGENTS[tool].hooks.files[0]

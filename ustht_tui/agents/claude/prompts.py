@@ -1,4 +1,4 @@
-"""Telling a typed prompt from a scheduled one, which Claude Code sends to the hook in just the same way."""
+"""Telling a typed prompt from a scheduled one or a parent's, which Claude Code sends to the hook in the same way."""
 
 import os
 
@@ -18,13 +18,26 @@ _PROJECT_TASKS = ".claude/scheduled_tasks.json"
 
 
 def typed_message(prompt: str, conversation: str, transcript: str | None, origin: str) -> str:
-    """The prompt, or "" if the agent scheduled these words in this conversation or as a task of the project."""
+    """The prompt, or "" if Claude Code sent it: by `claude -p`, or as a task of the conversation or the project."""
+    if _is_run_by_claude():
+        return ""
     tasks = _project_tasks(origin)
     if transcript:
         tasks += _conversation_tasks(transcript)
     if any(string_at(task, "prompt").strip() == prompt.strip() for task in tasks):
         return ""
     return prompt
+
+
+def _is_run_by_claude() -> bool:
+    """Whether this is an unattended Claude Code that another one's command started.
+
+    It gives its hooks the same variables either way, but the environment that it started with names the parent.
+    """
+    process = os.environ.get("CLAUDE_PID", "")
+    if os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0" or not process.isdecimal():
+        return False
+    return b"CLAUDE_CODE_CHILD_SESSION=1" in read_bytes(f"/proc/{process}/environ").split(b"\0")
 
 
 def _project_tasks(project: str) -> list[Record]:
