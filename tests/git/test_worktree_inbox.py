@@ -73,6 +73,18 @@ def test_only_what_is_still_pending_arrives_as_it_was_last_worded(main, deleted)
     assert sorted(entry.line_key for entry in main.session().read_store().pending()) == before
 
 
+def test_verdicts_that_were_never_committed_are_not_lost(main):
+    beside = add_worktree(main)
+    beside.do("add committed --dim rules; approve @committed")
+    beside.commit()
+    beside.do("add approved --dim rules; approve @approved; add ignored; ignore @ignored")
+    remove(main, beside)
+    assert inbox_after_a_command(main) == ["approved"]
+    assert (main.ignored(), main.filed()) == (["ignored"], [])
+    main.do("approve @approved")
+    assert "approved" in (main.store / "mdbase/details/rules.md").read_text()
+
+
 def test_a_new_worktree_of_the_same_name_overwrites_nothing(main):
     for text in ("first", "second"):
         beside = add_worktree(main)

@@ -18,6 +18,7 @@ MESSAGES = {
     "nested_repository": ("{repository} is a repository with no store of its own, so this went to {store}. `ustht init` there gives it one.", "{repository} 是独立的仓库，但没有自己的想法库，因此写入了 {store}。可在那里用 `ustht init` 创建。"),
     # backups
     "rescued": ("Moved {count:pending thought|pending thoughts} here from a worktree that was removed.", "已把被删除的工作树中 {count} 条待处理想法移到这里。"),
+    "rescued_ignored": ("Kept {count:ignored thought|ignored thoughts} of a worktree that was removed.", "已保留被删除的工作树中 {count} 条已忽略的想法。"),
     "restored": ("Put {count:pending thought|pending thoughts} back in the inbox from the backup, after a deletion such as `git clean` or `git reset`.", "已从备份把 {count} 条待处理想法放回收件箱；它们曾被 `git clean`、`git reset` 之类的操作删除。"),
     "files_restored": ("Put {count:file|files} of approved or ignored thoughts back from the backup, after a deletion such as `git clean`.", "已从备份放回 {count} 个存有已批准或已忽略想法的文件；它们曾被 `git clean` 之类的操作删除。"),
     "set_aside": ("The store that was here before had {count:thought|thoughts}. `ustht init --restore` brings back what it held.", "这里原先的想法库有 {count} 条想法。可用 `ustht init --restore` 找回。"),

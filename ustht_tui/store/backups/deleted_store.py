@@ -12,7 +12,8 @@ from ustht_tui.store.format.layout import is_dimension_file
 from ustht_tui.store.store_files import StoreFiles
 
 
-def _copied_store(rows: Path) -> StoreFiles:
+def copied_store(rows: Path) -> StoreFiles:
+    """The copies that belong to a file of rows, read as a store."""
     copied = StoreFiles(places.copies_beside(rows).parent)
     copied.refresh()
     return copied
@@ -20,7 +21,7 @@ def _copied_store(rows: Path) -> StoreFiles:
 
 def _count(rows: Path) -> int:
     """How many thoughts a backup holds."""
-    copied = _copied_store(rows)
+    copied = copied_store(rows)
     return len(read_rows(rows)) + len(copied.ignored()) + len(copied.filed())
 
 
@@ -68,7 +69,7 @@ def take_back(store: StoreFiles) -> Message | None:
     earlier = places.earlier_rows(store, store.checkout)
     if not earlier.exists():
         return None
-    copied = _copied_store(earlier)
+    copied = copied_store(earlier)
     try:
         store.root.mkdir(exist_ok=True)
         with store.journal.writing():

@@ -1,10 +1,11 @@
-"""Moving pending thoughts that git deleted from their backup into this store's inbox."""
+"""Moving thoughts that git deleted from their backup into this store's inbox."""
 
 from pathlib import Path
 
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
+from ustht_tui.store.backups.deleted_store import copied_store
 from ustht_tui.store.backups.rows import LOST, read_rows
 from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Block, Entry, Key
@@ -23,10 +24,15 @@ _PLAIN_PATCH = (
 
 
 def plan_rescue(store: Store, backup: Path) -> Plan:
-    """Add the thoughts that neither this store nor a commit has. A commit's come with its branch."""
+    """Add the thoughts that neither this store nor a commit has. A commit's come with its branch.
+
+    Of a removed worktree, ignored thoughts stay ignored, and approvals that were never committed are asked again.
+    """
     by_file = _read(backup)
     committed = _committed(store, list(by_file))
     thoughts = [entry for entries in by_file.values() for entry in entries]
+    if backup.name != LOST:
+        thoughts += _decided_and_uncommitted(store, backup)
     known: set[tuple[str | None, str | None, str]] = set()
     filed: set[Key] = set()  # the skill's sortin leaves no other sign, once its raw file is cleaned away
     for date in {entry.date for entry in thoughts}:
@@ -38,10 +44,19 @@ def plan_rescue(store: Store, backup: Path) -> Plan:
         is_here = (entry.date, entry.time, entry.text) in known or entry.key in filed
         if not is_here and (entry.time, entry.text) not in committed:
             new.append(entry)
-    code = "git.restored" if backup.name == LOST else "git.rescued"
-    edits = StoreEdit(store, Message(code, count=len(new)))
+    ignored = [entry for entry in new if entry.status == "ignored"]
+    pending = [entry for entry in new if entry.status != "ignored"]
+    summary = Message("git.rescued", count=len(pending))
+    if backup.name == LOST:
+        summary = Message("git.restored", count=len(pending))
+    elif not pending:
+        summary = Message("git.rescued_ignored", count=len(ignored))
+    edits = StoreEdit(store, summary)
+    for entry in ignored:
+        reason = entry.marks.reason or ""
+        edits.add_ignored(entry.text, entry.date, entry.time, entry.dimension, reason, entry.shape)
     added = set()
-    for entry in new:
+    for entry in pending:
         edits.put_back(entry)
         if entry.line_key in added:
             edits.note_said_again(entry.date, entry.text)
@@ -59,12 +74,27 @@ def _read(backup: Path) -> dict[str, list[Entry]]:
     return by_file
 
 
+def _decided_and_uncommitted(store: Store, backup: Path) -> list[Entry]:
+    """The ignored thoughts and the entries in force among a backup's copies, but for those that a commit has."""
+    copied = copied_store(backup)
+    here = {entry.key for entry in store.filed()}
+    approved = [entry for entry in copied.filed() if entry.in_force and entry.key not in here]
+    entries = [*copied.ignored(), *approved]
+    lines = {name: copied.document(name).lines() for name in {entry.block.name for entry in entries}}
+    committed = {line.strip() for line in _added_lines(store, list(lines))}
+    return [entry for entry in entries if lines[entry.block.name][entry.start].strip() not in committed]
+
+
 def _committed(store: Store, names: list[str]) -> set[tuple[str | None, str]]:
     """The time and text of each thought that a commit on any branch added to one of these files."""
+    entries, _ = raw.parse(_added_lines(store, names), Block(store.root, "raw/committed.md"), "pending")
+    return {(entry.time, entry.text) for entry in entries}
+
+
+def _added_lines(store: Store, names: list[str]) -> list[str]:
+    """The lines that a commit on any branch added to one of these files."""
     if not names:
-        return set()
+        return []
     history = ("log", "--all", "--full-history", "--no-show-signature", *_PLAIN_PATCH)
     patch = read_git(store.root, "--literal-pathspecs", *history, "--", *names).output
-    added = [line[1:].decode(errors="replace") for line in patch.splitlines() if line.startswith(b"+")]
-    entries, _ = raw.parse(added, Block(store.root, "raw/committed.md"), "pending")
-    return {(entry.time, entry.text) for entry in entries}
+    return [line[1:].decode(errors="replace") for line in patch.splitlines() if line.startswith(b"+")]
