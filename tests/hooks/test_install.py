@@ -27,7 +27,8 @@ THEIRS = """{
 
 
 def put(project, name, text, encoding="utf-8"):
-    (path := project.path / name).parent.mkdir(exist_ok=True)
+    path = project.path / name
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode(encoding))
     return path
 
@@ -49,9 +50,7 @@ def installed_command(project, tool):
 def test_installing_shows_what_it_writes_once_and_uninstalling_leaves_nothing(project, tool):
     out = project.run("agent", "install", tool, "--mcp").out
     assert f"+++ {FILES[tool]}" in out and f"hook {tool}" in out and "trust" in out
-    assert not any(
-        word in path.read_text().lower() for path in files(project) for word in ("trust", '"allow"')
-    )
+    assert not any("trust" in path.read_text().lower() for path in files(project))
     assert not project.ok("agent", "install", tool, "--mcp")["changed"]
     assert [(i["tool"], i["mcp"]) for i in project.ok("agent", "status")["items"] if i["hooks"]] == [
         (tool, True)

@@ -17,7 +17,9 @@ from ustht_tui.agents.claude.projects import slug_of
 from ustht_tui.agents.registry import HOME_VARIABLES
 from ustht_tui.config.places import data_folder, template
 from ustht_tui.config.themes import theme_files, user_themes
-from ustht_tui.features.setup.install import plan_settings
+from ustht_tui.features.setup.install import plan_setup
+from ustht_tui.features.setup.notes import Notes
+from ustht_tui.features.setup.place import Place
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_document
 from ustht_tui.files.history import UNLISTED
@@ -115,8 +117,8 @@ def _demo_files() -> Iterator[tuple[str, str]]:
 def _install_hooks(project: Path) -> None:
     plan = Plan(Message("files.some_change"))
     session = Session(project)
-    handlers = CLAUDE.hooks.handlers(session.settings)
-    plan_settings(plan, project, CLAUDE, hooks_in=CLAUDE.hooks.files[0], handlers=handlers, server=False)
+    place = Place(CLAUDE, project)
+    plan_setup(plan, place, Notes(place), session.settings, hooks_in=place.hook_names[0], server=False)
     change_files(session, lambda: plan, stack=UNLISTED)
 
 

@@ -1,5 +1,6 @@
 """Claude Code's files of settings."""
 
+import sys
 from pathlib import Path
 
 from ustht_tui.agents.claude import CLAUDE, HOME_VARIABLE, PERSONAL_SETTINGS, SHARED_SETTINGS
@@ -21,3 +22,10 @@ def settings_at(start: Path) -> Layers:
 def saved_state() -> Layers:
     """`.claude.json`, which holds the login and what the person has approved."""
     return Layers([(from_environment(HOME_VARIABLE) or Path.home()) / ".claude.json"])
+
+
+def managed_settings() -> Path:
+    """The administrator's file, which wins over all others."""
+    if sys.platform == "darwin":
+        return Path("/Library/Application Support/ClaudeCode/managed-settings.json")
+    return Path("/etc/claude-code/managed-settings.json")

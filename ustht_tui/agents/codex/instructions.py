@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.codex import CODEX, OVERRIDE_FILE
-from ustht_tui.agents.codex.settings import settings_at
+from ustht_tui.agents.codex.settings import project_folders, settings_at
 from ustht_tui.agents.loading.chain import YOURS, Chain
 from ustht_tui.agents.loading.row import Row, When
 from ustht_tui.agents.loading.settings import strings
@@ -14,7 +14,7 @@ _DEFAULT_BYTES = 32 * 1024
 
 
 def load(chain: Chain) -> None:
-    """Add to `chain` the person's file, then each folder's from the repository's root to where Codex started.
+    """Add to `chain` the person's file, then each folder's from the project's root to where Codex started.
 
     The project's files share one limit of bytes, past which they are cut.
     """
@@ -29,12 +29,16 @@ def load(chain: Chain) -> None:
     if path:
         chain.add(path, YOURS)
     room = limit
-    for folder in chain.folders:
+    in_project = project_folders(chain.start)
+    for folder in dict.fromkeys([*in_project, *chain.folders]):
         path = _choose(chain, [folder / name for name in names if chain.has(folder / name)])
         if not path:
             continue
         if folder in chain.below:
             chain.skip(path, Message("context.elsewhere", folder=chain.short(folder)))
+            continue
+        if folder not in in_project:
+            chain.skip(path, Message("reach.above_root", folder=chain.short(in_project[0])))
             continue
         data = chain.read(path).data
         if len(data) <= room:

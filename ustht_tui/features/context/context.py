@@ -9,7 +9,7 @@ from ustht_tui.agents.loading.readers import chain_of
 from ustht_tui.agents.loading.row import EARLIEST_FIRST, Row
 from ustht_tui.agents.loading.settings import down_to, repository_of
 from ustht_tui.agents.registry import AGENTS, ALL_INSTRUCTION_FILES, KNOWN_AGENTS
-from ustht_tui.features.setup.install import hook_files
+from ustht_tui.features.setup.obstacles import obstacles
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.instructions.collection import instructed_folders
 from ustht_tui.library.memory.loading import index_rows
@@ -53,12 +53,9 @@ class Context:
     def _brief(self, agent: Agent) -> Row:
         """The row of what our start hook adds. A brief that was written to a file is part of that file's row."""
         path = self.session.store.root
-        files = hook_files(self.session.folder, agent)
-        if not files:
-            return Row(path, "brief", "never", Message("context.no_hook", tool=agent.name), name=_BRIEF_NAME)
-        runs_below = any(file.match(name) for file in files for name in agent.hooks.runs_from_subfolders)
-        if self.start != self.session.folder and not runs_below:
-            return Row(path, "brief", "never", Message("context.hook_above"), name=_BRIEF_NAME)
+        for obstacle in obstacles(self.session, agent):
+            if obstacle.blocks_all:
+                return Row(path, "brief", "never", obstacle.message, name=_BRIEF_NAME)
         from ustht_tui.features.conversations.inject import start_text  # loads the index
 
         text = start_text(self.session, agent)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ustht_tui.agents.adapter import FRAMING, Agent, Handler
 from ustht_tui.features.conversations.draft import Carrier
-from ustht_tui.features.setup.install import installed_handlers
+from ustht_tui.features.setup.installed import installed_handlers
 from ustht_tui.session.location import Location
 
 

@@ -5,22 +5,20 @@ from importlib.util import find_spec
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS
+from ustht_tui.agents.setup import ALLOWED_COMMANDS
 from ustht_tui.commands.parser import UsageError
-from ustht_tui.commands.result import Result
+from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.changes.first_look import take_first_look
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.projects.projects import remember
 from ustht_tui.features.setup import health
-from ustht_tui.features.setup.install import (
-    Existed,
-    note_existing,
-    note_uninstalled,
-    plan_removal,
-    plan_settings,
-)
-from ustht_tui.features.setup.personal import plan_ignoring, plan_unignoring
+from ustht_tui.features.setup.install import plan_removal, plan_setup
+from ustht_tui.features.setup.notes import Notes
+from ustht_tui.features.setup.obstacles import obstacles, what_to_approve
+from ustht_tui.features.setup.permissions import is_allowed
+from ustht_tui.features.setup.place import Place
 from ustht_tui.features.setup.skill import plan_install, plan_uninstall
 from ustht_tui.files.diff import change_lines, short_path
 from ustht_tui.files.plan import FileChange, Plan
@@ -59,12 +57,13 @@ def install(session: Session, arguments: Namespace) -> Result:
     if arguments.instant and define and not define.skill:
         raise Refusal("session.skill_off")
 
-    result = _shown(session, _install_files(session, agent, hooks_in, server=arguments.mcp))
+    place = Place(agent, session.folder)
+    result = _shown(session, _install_files(session, place, hooks_in, server=arguments.mcp))
     result.data.update(hooks=None, mcp=arguments.mcp)
     to_approve = []
     if hooks_in:
-        result.data["hooks"] = session.folder / hooks_in
-        to_approve.append(health.what_to_approve(agent))
+        result.data["hooks"] = place.for_hooks.path(hooks_in)
+        to_approve.append(what_to_approve(agent))
     if arguments.mcp:
         to_approve.append(Message("agent.trust_server"))
         if not find_spec("mcp"):
@@ -82,6 +81,8 @@ def install(session: Session, arguments: Namespace) -> Result:
         result.notices.append(Message(offer, tool=arguments.tool))
     if not session.dry:
         result.lines = [*result.lines, *to_approve]
+    if hooks_in and not session.dry:
+        _add_outcome(result, session, place)
     remember(session)
     take_first_look(session)
     result.data.update(instant=on_off(instant), to_approve=to_approve)
@@ -97,24 +98,35 @@ def _file_for_hooks(agent: Agent, arguments: Namespace) -> str | None:
     return agent.hooks.files[0]
 
 
-def _install_files(session: Session, agent: Agent, hooks_in: str | None, *, server: bool) -> Plan:
-    """Write the skill, the hooks and the server as one change."""
-    existing: dict[str, Existed] = {}
-    handlers = agent.hooks.handlers(session.settings)
+def _add_outcome(result: Result, session: Session, place: Place) -> None:
+    """Say which commands are allowed now, and what still keeps the hooks from the agent."""
+    agent = place.agent
+    result.data["allowed"] = _allowed_commands(is_allowed(place))
+    if result.data["allowed"]:
+        code = "reach.allowed_outside" if place.setup.leaves_sandbox else "reach.allowed"
+        result.lines = [*result.lines, Message(code, title=agent.title)]
+    for obstacle in obstacles(session, agent):
+        if obstacle.blocks_all and obstacle.path:
+            result.remarks.append(problem_line(obstacle.problem, place.folder))
+
+
+def _allowed_commands(allows: bool) -> list[str]:
+    return list(ALLOWED_COMMANDS) if allows else []
+
+
+def _install_files(session: Session, place: Place, hooks_in: str | None, *, server: bool) -> Plan:
+    """Write the skill, the hooks, the allowed commands and the server as one change."""
+    notes = Notes(place)
 
     def planner() -> Plan:
         plan = Plan(Message("files.some_change"))
-        if hooks_in and hooks_in == agent.hooks.personal_file:
-            plan_ignoring(plan, session.folder, hooks_in)
-        existing.update(
-            plan_settings(plan, session.folder, agent, hooks_in=hooks_in, handlers=handlers, server=server)
-        )
-        plan_install(plan, session.folder, agent)  # last, since a preview is read for the hooks
+        plan_setup(plan, place, notes, session.settings, hooks_in=hooks_in, server=server)
+        plan_install(plan, place)  # last, since a preview is read for the hooks
         return _naming_settings(plan, "agent.installed", session)
 
     plan = change_files(session, planner)
     if not session.dry:
-        note_existing(session.folder, existing)
+        notes.save()
     return plan
 
 
@@ -164,31 +176,20 @@ def _turn_instant_on(session: Session) -> list[Plan]:
 
 @command("agent uninstall", "agent.uninstall", TOOL, effects=Effect.FILES)
 def uninstall(session: Session, arguments: Namespace) -> Result:
-    """Remove an agent's skill, our hooks and server, and our `.gitignore` lines, as one change."""
+    """Remove an agent's skill, our hooks, allowed commands and server, and our `.gitignore` lines, as one change."""
     _stay_out_of_home(session)
-    agent = AGENTS[arguments.tool]
+    place = Place(AGENTS[arguments.tool], session.folder)
+    notes = Notes(place)
 
     def planner() -> Plan:
-        plan = plan_uninstall(session.folder, agent)
-        plan_removal(plan, session.folder, agent)
-        _stop_ignoring(plan, session, agent)
+        plan = plan_uninstall(place)
+        plan_removal(plan, place, notes)
         return _naming_settings(plan, "agent.removed", session)
 
     plan = change_files(session, planner)
     if not session.dry:
-        note_uninstalled(session.folder, agent)
+        notes.save()
     return _shown(session, plan)
-
-
-def _stop_ignoring(plan: Plan, session: Session, agent: Agent) -> None:
-    """Take back our `.gitignore` lines, with a notice if git will then see the personal settings."""
-    name = agent.hooks.personal_file
-    if not name or not plan_unignoring(plan, session.folder, name):
-        return
-    path = session.folder / name
-    is_deleted = any(change.delete and change.path == path for change in plan.changes)
-    if path.exists() and not is_deleted:
-        plan.notices.append(Message("agent.no_longer_ignored", path=name))
 
 
 @command("agent status", "agent.status")
@@ -211,6 +212,8 @@ def status(session: Session, arguments: Namespace) -> Result:
 
 def _status_line(setup: health.Setup) -> str:
     line = f"{setup.agent.name:<8}{setup.sentence}"
+    if setup.allows:
+        line += f" · {say('reach.allows')}"
     if setup.mcp:
         line += " · MCP"
     return line
@@ -223,6 +226,8 @@ def _setup_item(setup: health.Setup) -> dict[str, object]:
         "hooks": bool(setup.hook_files),
         "hook_files": setup.hook_files,
         "mcp": setup.mcp,
+        "allowed": _allowed_commands(setup.allows),
+        "told": bool(setup.hook_files) and not setup.is_cut_off,
         "last_seen": health.when(setup.run.at) if setup.run else None,
     }
 

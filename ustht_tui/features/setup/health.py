@@ -10,8 +10,13 @@ from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import HookLog, Run
-from ustht_tui.features.setup.install import has_server, hook_files, installed_into
+from ustht_tui.features.setup.install import has_server
+from ustht_tui.features.setup.installed import installed_hooks
+from ustht_tui.features.setup.obstacles import Obstacle, obstacles
+from ustht_tui.features.setup.permissions import is_allowed
+from ustht_tui.features.setup.place import Place
 from ustht_tui.features.setup.skill import skill_path
+from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, Problem
 from ustht_tui.session.kept_briefs import written_briefs
 from ustht_tui.session.location import Location
@@ -30,10 +35,19 @@ class Setup(NamedTuple):
     hook_files: list[Path]
     mcp: bool
     run: Run | None  # the last run of its hooks
+    allows: bool  # whether it runs the commands that we teach without asking
+    obstacles: list[Obstacle]  # those that the person should hear of
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the hooks tell it nothing, although the person may think that they do."""
+        return any(found.blocks_all and not is_hint(found.problem) for found in self.obstacles)
 
     @property
     def sentence(self) -> Message:
         """What is installed, and when the hooks last ran, in a sentence."""
+        if self.hook_files and self.is_cut_off:
+            return Message("reach.blocked")
         if self.hook_files and self.run:
             return Message("hooks.last_ran", when=when(self.run.at))
         if self.hook_files:
@@ -73,55 +87,70 @@ def about(conversation: Conversation) -> Message:
 
 def setups(location: Location) -> list[Setup]:
     """What is installed for each agent."""
-    project = location.folder
-    log = HookLog(location.state)
-    return [
-        Setup(
-            agent,
-            skill=os.path.isfile(skill_path(project, agent)),
-            hook_files=hook_files(project, agent),
-            mcp=has_server(project, agent),
-            run=log.last_run(agent.name),
-        )
-        for agent in AGENTS.values()
-    ]
+    found = [_setup(location, agent) for agent in AGENTS.values()]
+    any_has_hooks = any(setup.hook_files and is_on_this_machine(setup.agent) for setup in found)
+    return [setup._replace(obstacles=list(_worth_saying(location, setup, any_has_hooks))) for setup in found]
+
+
+def _setup(location: Location, agent: Agent) -> Setup:
+    place = Place(agent, location.folder)
+    return Setup(
+        agent,
+        skill=os.path.isfile(skill_path(place)),
+        hook_files=list(dict.fromkeys(hook.path for hook in installed_hooks(place.folder, agent))),
+        mcp=has_server(place),
+        run=HookLog(location.state).last_run(agent.name),
+        allows=is_allowed(place),
+        obstacles=[],
+    )
+
+
+def _worth_saying(location: Location, setup: Setup, any_has_hooks: bool) -> Iterator[Obstacle]:
+    """The obstacles of an agent that this person has, unless they chose to go without its hooks.
+
+    That it has none matters once there is a rule. It is only advice while the project is set up for another instead.
+    """
+    agent = setup.agent
+    if not (setup.run or is_on_this_machine(agent)):
+        return
+    for obstacle in obstacles(location, agent):
+        code = obstacle.message.code
+        if code == "reach.declined" or (code == "reach.no_hooks" and not _has_entries(location)):
+            continue
+        if code == "reach.no_hooks" and any_has_hooks and not setup.skill:
+            yield Obstacle(Message("reach.unused", title=agent.title, tool=agent.name))
+        else:
+            yield obstacle
+
+
+def _has_entries(location: Location) -> bool:
+    store = location.store
+    if not store.exists or store.root.is_symlink():
+        return False
+    if not store.files:
+        store.refresh()
+    return any(file.entries for file in store.dimension_files())
 
 
 def is_on_this_machine(agent: Agent) -> bool:
     return os.path.isdir(agent.home)
 
 
-def what_to_approve(agent: Agent) -> Message:
-    """What the person has to trust in the agent before it runs our hooks."""
-    code = "hooks.trust_each" if agent.hooks.trusted_one_by_one else "hooks.trust_folder"
-    return Message(code, title=agent.title)
+def obstacle_problems(installed: list[Setup]) -> Iterator[Problem]:
+    for setup in installed:
+        for obstacle in setup.obstacles:
+            yield obstacle.problem
 
 
 def agent_problems(session: Session, installed: list[Setup]) -> Iterator[Problem]:
     """Whatever keeps an agent from being told what is in force."""
     yield from written_briefs(session).stale()
     log = HookLog(session.state)
-    for setup in installed:
-        # A teammate's hooks for a tool that this person lacks aren't expected to run.
-        if setup.hook_files and not setup.run and is_on_this_machine(setup.agent):
-            message = Message("hooks.never_ran", title=setup.agent.title, advice=what_to_approve(setup.agent))
-            yield Problem("warning", message, setup.hook_files[0])
-        if setup.run and not setup.hook_files:  # an install that was undone at once never ran
-            yield from _vanished_hooks(session.folder, setup.agent)
+    yield from obstacle_problems(installed)
     nearest = next(folder for folder in (log.folder, *log.folder.parents) if os.path.exists(folder))
     if not os.access(nearest, os.W_OK) and any(setup.hook_files for setup in installed):
         yield Problem("warning", Message("hooks.no_state", path=nearest))
     yield from _recent_failures(session, log)
-
-
-def _vanished_hooks(project: Path, agent: Agent) -> Iterator[Problem]:
-    """A warning for each file that lost our hooks without an uninstall, as to `git clean -x`."""
-    for name in installed_into(project, agent):
-        command = f"ustht agent install {agent.name}"
-        if name != agent.hooks.files[0]:
-            command += " --shared"
-        message = Message("hooks.gone", title=agent.title, command=command, tool=agent.name)
-        yield Problem("warning", message, project / name)
 
 
 def _recent_failures(location: Location, log: HookLog) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ There it holds in whichever worktree has the settings, and in a repository that 
 
 from pathlib import Path, PurePosixPath
 
-from ustht_tui.features.setup.install import read_inside
+from ustht_tui.features.setup.place import read_inside
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
 

@@ -1,11 +1,17 @@
 """How an agent starts ustht, although its PATH may not have it and a teammate may have none at all."""
 
+from __future__ import annotations
+
 import os
 import re
 import shlex
 import sys
 import sysconfig
 from pathlib import Path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.agents.adapter import Agent
 
 SERVER_ENDING = " mcp; exec ustht mcp"  # tells our MCP server from a namesake
 
@@ -18,16 +24,32 @@ def _words() -> list[str]:
     return [sys.executable, "-P", "-m", "ustht_tui"]
 
 
-def by_path() -> str:
+def by_path(home: str = '"$HOME"') -> str:
     """The shell command for this installation.
 
-    A path below the home folder starts with `$HOME`, so it holds no user name and is the same for most of a team.
+    A path below the home folder starts with `home`, so it holds no user name and is the same for most of a team.
     """
     program, *arguments = _words()
     if not Path(program).is_relative_to(Path.home()):
         return shlex.join([program, *arguments])
     below_home = shlex.quote(Path(program).relative_to(Path.home()).as_posix())
-    return " ".join([f'"$HOME"/{below_home}', *arguments])
+    return " ".join([f"{home}/{below_home}", *arguments])
+
+
+def typed_path(agent: Agent) -> str:
+    """How an agent types this installation by its path, so that its allow rule matches. None matches `$HOME`."""
+    from ustht_tui.agents.setup import setup_of  # most hooks find ustht on the PATH
+
+    if setup_of(agent).rules_match_tilde:
+        return by_path("~")
+    return " ".join(map(_quoted_if_needed, _words()))
+
+
+def _quoted_if_needed(word: str) -> str:
+    """Unlike `shlex.quote`, leave letters beyond ASCII bare, since no rule matches a program in quotes."""
+    if re.fullmatch(r"[\w@%+=:,./-]+", word):
+        return word
+    return shlex.quote(word)
 
 
 def as_typed() -> str:
@@ -35,7 +57,31 @@ def as_typed() -> str:
     for folder in os.environ.get("PATH", "").split(os.pathsep):
         if os.access(os.path.join(folder, "ustht"), os.X_OK):
             return "ustht"
-    return by_path()
+    return by_path("~")
+
+
+def missing_program(command: str) -> str | None:
+    """The program that one of our hooks needs and that is gone: ustht, or the Python in its first line."""
+    try:
+        program = os.path.expandvars(shlex.split(command)[0])
+    except ValueError:  # the person's edit left a quote open
+        return None
+    if not os.path.isabs(program):
+        return None
+    if not os.access(program, os.X_OK):
+        return program
+    interpreter = re.match(rb"#!(/\S+)", _first_bytes(program))
+    if interpreter and not os.path.exists(interpreter[1]):
+        return os.fsdecode(interpreter[1])
+    return None
+
+
+def _first_bytes(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(1024)
+    except OSError:
+        return b""
 
 
 def hook_command(tool: str, arguments: tuple[str, ...] = ()) -> str:

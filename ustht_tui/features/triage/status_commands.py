@@ -13,7 +13,13 @@ from ustht_tui.store.census import census
 
 @command("status", "cli.status")
 def status(session: Session, arguments: Namespace) -> Result:
-    """Show the store's switches and counts, and what has expired, waits, or can't be read."""
+    """Show the store's switches and counts, and what has expired, waits, is unreadable, or stops a hook."""
+    from ustht_tui.features.setup.health import (
+        obstacle_problems,
+        setups,
+    )  # the other commands here do without
+    from ustht_tui.library.answers import is_hint
+
     store = session.read_store()
     define = store.define
     unusual: list[str] = []  # `census` adds the days whose files may have problems
@@ -32,4 +38,5 @@ def status(session: Session, arguments: Namespace) -> Result:
     if waiting:
         result.notices.append(Message("reviewed.count", count=waiting))
     questions = (rivals.problem for rivals in store.questions())
-    return result.with_problems([*store.unreadable(unusual), *questions], session.project)
+    in_the_way = (problem for problem in obstacle_problems(setups(session)) if not is_hint(problem))
+    return result.with_problems([*store.unreadable(unusual), *questions, *in_the_way], session.project)

@@ -75,6 +75,4 @@ MESSAGES = {
     "may_contradict": ("“{text}” may contradict “{other}” in {place}. Change one, or let both stand with `ustht dismiss {pair}`.", "“{text}”可能与 {place} 中的“{other}”矛盾。请修改其一，或用 `ustht dismiss {pair}` 两者都保留。"),
     "said_twice": ("{place} says the same: “{other}” ({count:rule|rules} in common). Keep one, or let both stand with `ustht dismiss {pair}`.", "{place} 也写着“{other}”（共有 {count} 条相同）。请只保留一处，或用 `ustht dismiss {pair}` 两者都保留。"),
     "by_hook": ("what is in force, told by the start hook", "仍然生效的内容，由启动钩子告知"),
-    "hook_above": ("it runs the project's hooks only when started at its root", "仅在项目根目录启动时才会运行项目的钩子"),
-    "no_hook": ("no hook: `ustht agent install {tool}` adds one", "没有钩子：可用 `ustht agent install {tool}` 添加"),
 }

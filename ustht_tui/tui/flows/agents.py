@@ -32,10 +32,10 @@ def _draw(row: Row, width: int) -> Text:
 def _explain(row: Row) -> list[RenderableType]:
     """The detail under the list: a setup's advice and hook files, or what a conversation was told, latest first."""
     if not isinstance(row, Conversation):
-        advice = Message("watch.about_hooks")
-        if row.hook_files and not row.run:
-            advice = health.what_to_approve(row.agent)
-        return [styled.text(advice), *(styled.text(path, "muted") for path in row.hook_files)]
+        advice = [styled.text(obstacle.message, "warning") for obstacle in row.obstacles]
+        paths = dict.fromkeys([*(obstacle.path for obstacle in row.obstacles), *row.hook_files])
+        files = [styled.text(path, "muted") for path in paths if path]
+        return [*(advice or [styled.text(Message("watch.about_hooks"))]), *files]
     blocks: list[RenderableType] = []
     for told in reversed(row.tellings):
         occasion = Message("watch.at_prompt" if told.occasion == "prompt" else "watch.at_start")
