@@ -11,7 +11,7 @@ from tests.rules import chinese_rules, english_rules
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.features.conversations.delivery import plan_start
 from ustht_tui.features.conversations.log import HookLog
-from ustht_tui.features.setup.install import installed_handlers
+from ustht_tui.features.setup.installed import installed_handlers
 from ustht_tui.hook import parts
 from ustht_tui.hook.answer import answer
 
