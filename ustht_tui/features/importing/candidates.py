@@ -56,6 +56,7 @@ def find_candidates(
     for file, document, globs in _documents(project, paths, problems):
         name = without_strays(file.relative_to(project).as_posix())
         in_store = {statement for text in filed_from[as_mark(name)] for statement in document.origins(text)}
+        in_store.update(document.held_by_sentence(filed_from[as_mark(name)]))
         for statement, sentence in _with_whole_sentence(_importable(file, document, problems)):
             text = checked_text(statement.text)
             without_subject = text.removeprefix(statement.subject)

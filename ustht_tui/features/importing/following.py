@@ -89,8 +89,6 @@ class Follower:
             yield None
         if not by_mark:
             return
-        with suppress(Refusal):
-            self._imported_hashes = IMPORTED_WORDINGS.read(self._store).keys
         folders: dict[Path, dict[Path, SourceDocument]] = {}
         for mark, entries in by_mark.items():
             if not any(entry.in_force for entry in entries):
@@ -187,6 +185,11 @@ class Follower:
         origins = {
             entry: document.origins(entry.original_text) or document.origins(entry.text) for entry in in_force
         }
+        shortened = document.held_by_sentence(entry.original_text for entry in entries)
+        for entry in in_force:
+            if shortened and not origins[entry]:
+                sentences = set(document.places(entry.wordings))
+                origins[entry] = [whole for whole in shortened if not sentences.isdisjoint(whole.parts)]
         as_imported = self.as_imported(document, name, [entry for entry in in_force if not origins[entry]])
         for entry, text in as_imported.items():
             origins[entry] = document.origins(text)
@@ -205,6 +208,9 @@ class Follower:
 
         An entry is left out if nothing shows that it ever came from the document: its wording is the person's own.
         """
+        if entries:
+            with suppress(Refusal):
+                self._imported_hashes = IMPORTED_WORDINGS.read(self._store).keys
         found = {}
         reworded = []
         for entry in entries:

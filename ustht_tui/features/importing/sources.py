@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -34,6 +34,7 @@ _FOREIGN_FOLDERS = {
 _MAX_BYTES = 2 * 1024 * 1024
 _ESCAPES = {"]": "%5D", "\n": "%0A", "\r": "%0D"}  # these would end the source mark
 _CONTEXT_END = re.compile(r":[*_]* |：[*_]*|(?<=[.!?]) |(?<=[。！？])")
+_EXCEPTION = re.compile(r"(?i)(?:except|unless|but|however|only)\b|除|但|不过")
 _CONTEXT_PARTS = re.compile(r"[:：›]")
 
 
@@ -67,7 +68,10 @@ class SourceDocument:
         self._all_letters = _letters(" ".join(self.lines))
         self._by_text: dict[str, list[Statement]] = defaultdict(list)
         self._by_own: dict[str, list[Statement]] = defaultdict(list)
+        self._by_sentence: dict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:
+            for part in statement.parts:
+                self._by_sentence[_key(part.text)].append(part)
             self._by_text[_key(statement.text)].append(statement)
             for own in filter(None, (statement.own, statement.opening, *statement.steps)):
                 self._by_own[_key(own)].append(statement)
@@ -102,9 +106,34 @@ class SourceDocument:
             return [statement for statement in found if not _has_negative_lead(statement)]
         return []
 
+    def places(self, wordings: Iterable[str]) -> list[Statement]:
+        """Where the document has the first of these wordings that it has: as a statement, or a sentence of one."""
+        for text in wordings:
+            found = [*self.origins(text), *self._by_sentence.get(_key(text), ())]
+            if found:
+                return found
+        return []
+
+    def held_by_sentence(self, texts: Iterable[str]) -> list[Statement]:
+        """The paragraphs whose every deciding sentence is among these wordings.
+
+        A long paragraph is imported by the sentence, and reads as one statement once it has been shortened.
+        """
+        held = {part for text in texts for part in self._by_sentence.get(_key(text), ())}
+        return [
+            statement
+            for statement in self.statements
+            if not held.isdisjoint(statement.parts)
+            and all(part in held or _adds_nothing(part) for part in statement.parts)
+        ]
+
     def _mentions_all(self, context: str) -> bool:
         """Whether each heading or lead-in of `context` stands somewhere in the document."""
         return all(_letters(part) in self._all_letters for part in _CONTEXT_PARTS.split(context))
+
+
+def _adds_nothing(sentence: Statement) -> bool:
+    return sentence.kind == "passed" and not _EXCEPTION.match(sentence.own)
 
 
 def _has_negative_lead(statement: Statement) -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, app_command, arg, command
+from ustht_tui.features.importing.in_source import IN_SOURCE, change_with_sources, rewritten_by
 from ustht_tui.features.resort.gathering import prepare_search, rejected_keys
 from ustht_tui.features.resort.proposals import safe_folds
 from ustht_tui.features.resort.snapshot import snapshot
@@ -21,6 +22,7 @@ from ustht_tui.review.accepting import plan_proposals, plan_reconsider, plan_una
 from ustht_tui.review.proposal import Proposal
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, preview
+from ustht_tui.store.entry import Entry
 from ustht_tui.store.lookup import Ids
 from ustht_tui.store.store import Store
 
@@ -35,6 +37,7 @@ _MAX_KEYS_NAMED = 6
     arg("--same", help="upkeep.same", metavar="KEY", nargs="+", action="extend"),
     arg("--reject", help="upkeep.reject", metavar="KEY", nargs="+", action="extend"),
     arg("--reconsider", help="upkeep.reconsider", action="store_true"),
+    IN_SOURCE,
     effects=Effect.STORE,
 )
 def resort(session: Session, arguments: Namespace) -> Result:
@@ -54,7 +57,8 @@ def resort(session: Session, arguments: Namespace) -> Result:
 @app_command("answer-proposals", effects=Effect.STORE)
 def answer_proposals(session: Session, arguments: Namespace) -> Result:
     """Apply the `accepted` proposals and reject the `rejected`, as they stood on screen, without a second search."""
-    return _apply(session, arguments.accepted, [proposal.key for proposal in arguments.rejected])
+    rejected = [proposal.key for proposal in arguments.rejected]
+    return _apply(session, arguments.accepted, rejected, in_source=arguments.in_source)
 
 
 def _fold_and_list(session: Session) -> Result:
@@ -105,7 +109,7 @@ def _answer_by_key(session: Session, arguments: Namespace) -> Result:
         if count > 1:
             raise UsageError("upkeep.both_verdicts", key=key)
     items = proposal_items(session.store, accepted)  # before the change alters their ids
-    result = _apply(session, accepted, rejected)
+    result = _apply(session, accepted, rejected, in_source=arguments.in_source)
     result.items = items
     return result
 
@@ -122,14 +126,27 @@ def _keys_to_reject(session: Session, proposals: list[Proposal], typed_keys: Seq
     return list(dict.fromkeys(keys))
 
 
-def _apply(session: Session, accepted: Sequence[Proposal], rejected: list[str]) -> Result:
+def _apply(session: Session, accepted: Sequence[Proposal], rejected: list[str], *, in_source: bool) -> Result:
     """Make the answers one change. The result has a line for those accepted, and one for those rejected."""
-    plan = change_store(session, lambda store: plan_proposals(store, accepted, rejected))
+    following = {proposal.entries[0].key for proposal in accepted if proposal.kind in ("update", "deprecate")}
+
+    def concerned(store: Store, plan: Plan) -> list[Entry]:
+        """An entry that only follows its source leaves nothing to change there."""
+        return [entry for entry in rewritten_by(store, plan) if entry.key not in following]
+
+    plan = change_with_sources(
+        session,
+        lambda store: plan_proposals(store, accepted, rejected),
+        in_source=in_source,
+        concerned=concerned,
+    )
     lines = []
     if accepted:
         lines.append(summary_of_answers(applied=len(plan.result["applied"]), rejected=0))
     if rejected:
         lines.append(summary_of_answers(applied=0, rejected=len(rejected)))
+    if plan.result.get("in_source"):
+        lines[0] = Message("imports.with_source", change=lines[0], files=", ".join(plan.result["in_source"]))
     result = Result.of(plan)
     result.lines = lines
     result.data.update(message=lines[0], rejected=rejected)

@@ -6,6 +6,7 @@ start` and `ignore end`, in which every new thought is ignored.
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ustht_tui.commands.entries import listing, named_entries
@@ -13,6 +14,7 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, app_command, arg, command, entry_id
 from ustht_tui.features.changes import mdbase as review
+from ustht_tui.features.importing.in_source import IN_SOURCE, change_with_sources
 from ustht_tui.features.triage.listing_commands import problems_in
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Problem, Refusal
@@ -46,10 +48,12 @@ def decide(
     verdict: Callable[[Store, list[Entry]], Plan],
     *,
     yes: bool = True,
+    in_source: bool | None = None,
 ) -> Result:
     """Find the named entries, and apply the plan that `verdict` makes for them.
 
     If `yes` is false, a pending thought with a likely secret is refused. Commands that file one pass their `--yes`.
+    Those that can end or reword an imported entry pass their `--in-source`.
     """
 
     def planner(store: Store) -> Plan:
@@ -61,7 +65,13 @@ def decide(
         plan.result.setdefault("ids", [entry.id for entry in entries])
         return plan
 
-    return Result.of(change_store(session, planner))
+    def imported(store: Store, plan: Plan) -> list[Entry]:
+        """Also one that the plan leaves as it is: it may have been retired earlier, without its source."""
+        return [entry for entry in named_entries(store, named) if entry.marks.source]
+
+    if in_source is None:
+        return Result.of(change_store(session, planner))
+    return Result.of(change_with_sources(session, planner, in_source=in_source, concerned=imported))
 
 
 def _waiting_for(session: Session, named: Sequence[str | Entry]) -> "list[EntryChange]":
@@ -118,7 +128,12 @@ def move(session: Session, arguments: Namespace) -> Result:
 
 
 @command(
-    "edit", "cli.edit", ID, arg("text", help="cli.text", metavar="TEXT", nargs="+"), effects=Effect.STORE
+    "edit",
+    "cli.edit",
+    ID,
+    arg("text", help="cli.text", metavar="TEXT", nargs="+"),
+    IN_SOURCE,
+    effects=Effect.STORE,
 )
 def edit(session: Session, arguments: Namespace) -> Result:
     """Reword a thought, and print its id afterwards."""
@@ -129,7 +144,7 @@ def edit(session: Session, arguments: Namespace) -> Result:
         keep_original = bool(session.agent) and entries[0].status == "pending"
         return verdicts.edit(store, entries[0], text, keep_original=keep_original)
 
-    result = decide(session, [arguments.id], verdict)
+    result = decide(session, [arguments.id], verdict, in_source=arguments.in_source)
     result.lines = [f"{result.data['id']}  {result.data['message']}"]
     return result
 
@@ -158,6 +173,7 @@ def save_file(session: Session, arguments: Namespace) -> Result:
     arg("ids", help="cli.ignore_words", metavar="ID", type=entry_id, nargs="*"),
     arg("--last", help="cli.last", action="store_true"),
     arg("--text", help="cli.ignore_text", metavar="TEXT"),
+    IN_SOURCE,
     effects=Effect.STORE,
 )
 def ignore(session: Session, arguments: Namespace) -> Result:
@@ -177,7 +193,7 @@ def ignore(session: Session, arguments: Namespace) -> Result:
     if not ids:
         return Result.of(change_store(session, _ignore_last))
     if isinstance(ids[0], Entry):
-        return decide(session, ids, verdicts.ignore)
+        return decide(session, ids, verdicts.ignore, in_source=arguments.in_source)
     _refuse_stray_words(ids)
     if ids == ["show"]:
         return _list_ignored(session)
@@ -188,7 +204,7 @@ def ignore(session: Session, arguments: Namespace) -> Result:
     lost = review.lost_among(session, ids)
     if lost:
         return Result.of(review.let_go(session, lost))
-    return decide(session, ids, verdicts.ignore)
+    return decide(session, ids, verdicts.ignore, in_source=arguments.in_source)
 
 
 def _list_ignored(session: Session) -> Result:
@@ -262,10 +278,11 @@ def _entries_or_dimension(
     """Give the verdict on the named entries, or set whether the whole of `--dim` is `deprecated`."""
     if bool(arguments.ids) == (arguments.dim is not None):
         raise UsageError("cli.one_of", choices="ID, --dim")
+    in_source = arguments.in_source if deprecated else None
     if arguments.ids:
-        return decide(session, arguments.ids, verdict)
-    plan = change_store(session, lambda store: verdicts.deprecate_dimension(store, arguments.dim, deprecated))
-    return Result.of(plan)
+        return decide(session, arguments.ids, verdict, in_source=in_source)
+    planner = partial(verdicts.deprecate_dimension, dimension=arguments.dim, deprecated=deprecated)
+    return Result.of(change_with_sources(session, planner, in_source=bool(in_source)))
 
 
 @command("restore", "cli.restore", OPTIONAL_IDS, WHOLE_DIMENSION, effects=Effect.STORE)
@@ -278,7 +295,7 @@ def restore(session: Session, arguments: Namespace) -> Result:
     return _entries_or_dimension(session, arguments, verdicts.restore, deprecated=False)
 
 
-@command("deprecate", "cli.deprecate", OPTIONAL_IDS, WHOLE_DIMENSION, effects=Effect.STORE)
+@command("deprecate", "cli.deprecate", OPTIONAL_IDS, WHOLE_DIMENSION, IN_SOURCE, effects=Effect.STORE)
 def deprecate(session: Session, arguments: Namespace) -> Result:
     """Retire the named entries, or the whole dimension `--dim`."""
     return _entries_or_dimension(session, arguments, verdicts.deprecate, deprecated=True)
@@ -290,6 +307,7 @@ def deprecate(session: Session, arguments: Namespace) -> Result:
     arg("old", help="cli.old", metavar="OLD", type=entry_id),
     arg("new", help="cli.new", metavar="NEW", type=entry_id),
     YES,
+    IN_SOURCE,
     effects=Effect.STORE,
 )
 def supersede(session: Session, arguments: Namespace) -> Result:
@@ -298,7 +316,9 @@ def supersede(session: Session, arguments: Namespace) -> Result:
     def verdict(store: Store, entries: list[Entry]) -> Plan:
         return verdicts.supersede(store, entries[0], entries[-1])  # one entry, if both ids name the same
 
-    return decide(session, [arguments.old, arguments.new], verdict, yes=arguments.yes)
+    return decide(
+        session, [arguments.old, arguments.new], verdict, yes=arguments.yes, in_source=arguments.in_source
+    )
 
 
 @command(
@@ -306,6 +326,7 @@ def supersede(session: Session, arguments: Namespace) -> Result:
     "cli.backlog",
     arg("ids", help="cli.id", metavar="ID", type=entry_id, nargs=1),
     arg("state", help="cli.backlog_state", choices=BACKLOG_STATES),
+    IN_SOURCE,
     effects=Effect.STORE,
 )
 def backlog(session: Session, arguments: Namespace) -> Result:
@@ -314,6 +335,7 @@ def backlog(session: Session, arguments: Namespace) -> Result:
         session,
         arguments.ids,
         lambda store, entries: verdicts.set_backlog_state(store, entries, arguments.state),
+        in_source=arguments.in_source,
     )
 
 

@@ -7,6 +7,7 @@ from ustht_tui.commands.entries import entry_item, item_line, named_entries
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.features.importing.in_source import IN_SOURCE, change_with_sources
 from ustht_tui.features.triage.commands import ID, YES
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
@@ -14,7 +15,6 @@ from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.kept_briefs import imagined
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import change_store
 from ustht_tui.store import scope as scopes
 from ustht_tui.store.edit import shaping
 from ustht_tui.store.entry import Entry
@@ -29,6 +29,7 @@ def _reshape(
     texts: Sequence[str] = (),
     *,
     yes: bool = False,
+    in_source: bool = False,
 ) -> Result:
     """Apply `change` to the named entry, and list the entries that come of it.
 
@@ -46,7 +47,7 @@ def _reshape(
             require_consent(drafts, given=yes, code="shaping.secret_needs_yes")
         return plan
 
-    plan = change_store(session, planner)
+    plan = change_with_sources(session, planner, in_source=in_source)
     before = found[-1]
     after = imagined(session, plan) if session.dry else session.store
     same_day = [entry for entry in after.entries() if entry.date == before.date]
@@ -100,6 +101,7 @@ def split(session: Session, arguments: Namespace) -> Result:
     ID,
     arg("text", help="shaping.wording", metavar="TEXT", nargs="+"),
     YES,
+    IN_SOURCE,
     effects=Effect.STORE,
 )
 def restate(session: Session, arguments: Namespace) -> Result:
@@ -109,6 +111,7 @@ def restate(session: Session, arguments: Namespace) -> Result:
         arguments.id,
         lambda store, entry: shaping.restate(store, entry, text),
         [text],
+        in_source=arguments.in_source,
         yes=arguments.yes,
     )
 
@@ -124,6 +127,7 @@ def restate(session: Session, arguments: Namespace) -> Result:
     arg("--everywhere", help="personal.everywhere", action="store_true"),
     arg("--here", help="personal.here", action="store_true"),
     YES,
+    IN_SOURCE,
     effects=Effect.STORE,
 )
 def scope(session: Session, arguments: Namespace) -> Result:
@@ -145,7 +149,12 @@ def scope(session: Session, arguments: Namespace) -> Result:
         return _choose_store(session, arguments, has_limits=paths is not None or until is not None)
     if paths is None and until is None:
         raise UsageError("shaping.scope_needs_flag")
-    return _reshape(session, arguments.id, lambda store, entry: shaping.rescope(store, entry, paths, until))
+    return _reshape(
+        session,
+        arguments.id,
+        lambda store, entry: shaping.rescope(store, entry, paths, until),
+        in_source=arguments.in_source,
+    )
 
 
 def _choose_store(session: Session, arguments: Namespace, *, has_limits: bool) -> Result:

@@ -130,6 +130,15 @@ def new_lines(text: str, dialect: Dialect, source: str | None = None, shape: Sha
     return _item_lines(FiledLine("", prefix), text, shape)
 
 
+def with_source(line: str, source: str | None, dialect: Dialect) -> str:
+    """An entry's first line with another source mark, or with none."""
+    head = read_line(line).head
+    mark = ""
+    if source:
+        mark = f"[{dialect.source}:{source}] "
+    return _SOURCE.sub("", head) + mark + line[len(head) :]
+
+
 def one_line_each(lines: list[str]) -> list[str]:
     """Spell each entry among these lines as a single line, which reads back the same."""
     if not any(map(markdown.indent_of, lines[1:])):

@@ -49,6 +49,7 @@ class Statement(NamedTuple):
     subject: str = ""  # how `text` starts, as far as that only says what it is about
     steps: tuple[str, ...] = ()  # the list items that `own` joins
     opening: str = ""  # how `own` starts, if it goes on with the code or the list after its paragraph
+    parts: tuple["Statement", ...] = ()  # its sentences, if it has several
     lapsed: Lapsed | None = None  # its record, if that isn't in force
 
 
@@ -73,7 +74,8 @@ def read_statements(lines: list[str]) -> list[Statement]:
     statements = []
     for statement in _in_tokens(tokens):
         lapsed = next((record for record in records if record.start < statement.line <= record.end), None)
-        statements.append(statement._replace(lapsed=lapsed))
+        parts = tuple(part._replace(lapsed=lapsed) for part in statement.parts)
+        statements.append(statement._replace(lapsed=lapsed, parts=parts))
     return statements
 
 
@@ -352,7 +354,11 @@ def _statements(text: str, words: str, line: int, scope: Scope, *, listed: bool)
     else:
         yield from _sentences(sentences(text, PARAGRAPH), line, scope)
         return
-    yield _in_scope(text, words, line, kind, scope)
+    whole = _in_scope(text, words, line, kind, scope)
+    parts = tuple(_sentences(sentences(text, PARAGRAPH), line, scope))
+    if listed:  # an item is taken whole, so each of its sentences counts
+        parts = tuple(part._replace(kind=kind) for part in parts)
+    yield whole._replace(parts=parts) if len(parts) > 1 else whole
 
 
 def _sentences(texts: list[str], line: int, scope: Scope) -> Iterator[Statement]:

@@ -4,9 +4,12 @@ A pair is a proposal about two entries. Accepting it lets the second replace the
 `_SAME` treats them as duplicates, and rejecting it keeps both.
 """
 
+from functools import partial
+
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.features.resort.gathering import prepare_search
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.review.accepting import plan_proposals
@@ -16,6 +19,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.list_dialog import Verb
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.review import ACCEPT, REJECT, ReviewFlow, Verdict
+from ustht_tui.tui.flows.thoughts.sources import offer_source
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.compared import compared
 
@@ -99,10 +103,17 @@ class ProposalReview(ReviewFlow[Proposal]):
             raise Refusal("app.nothing_decided", accept=label("approve"), reject=label("ignore"))
         accepted = [_as_answered(row, verdict) for row, verdict in self.verdicts.items() if verdict != REJECT]
         rejected = self.answered(REJECT)
-        result = await self.apply("answer-proposals", accepted=accepted, rejected=rejected)
-        steps.after_store_change(self.app, result)
-        if not accepted:
-            self.app.tell(Message("app.rejected_only", count=len(rejected)))
+        answers = {"accepted": accepted, "rejected": rejected}
+
+        async def apply(in_source: bool) -> None:
+            result = await self.apply("answer-proposals", **answers, in_source=in_source)
+            steps.after_store_change(self.app, result)
+            if not accepted:
+                self.app.tell(Message("app.rejected_only", count=len(rejected)))
+
+        entries = [entry for proposal in accepted for entry in proposal.entries]
+        attempt = partial(invoke_for_app, self.app.session, "answer-proposals", **answers)
+        await offer_source(self.app, entries, attempt, apply)
 
 
 def _as_answered(proposal: Proposal, verdict: Verdict) -> Proposal:

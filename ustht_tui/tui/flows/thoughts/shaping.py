@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from ustht_tui.commands.execution import invoke
+from ustht_tui.commands.result import Result
 from ustht_tui.features.triage.hand_edit import follow
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.consent import NeedsConsent
@@ -15,6 +16,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
 from ustht_tui.tui.flows import steps
+from ustht_tui.tui.flows.thoughts.sources import offer_source
 from ustht_tui.tui.host import Host
 
 _NEXT_PART = re.compile(r"\n(?=\S| \S)")  # a line that is indented further continues the part above it
@@ -48,8 +50,12 @@ async def _ask_and_run(
         entry = follow(app.session.read_store(), shown.key, shown)
         if not entry:
             raise Refusal("thoughts.changed", what=shown.text)
+        run = partial(invoke, app.session, command, id=entry, yes=consent, **arguments(values))
+        await offer_source(app, [entry], run, partial(apply, run, values))
+
+    async def apply(run: Callable[..., Result], values: dict[str, str], in_source: bool) -> None:
         try:
-            result = invoke(app.session, command, id=entry, yes=consent, **arguments(values))
+            result = run(in_source=in_source)
         except NeedsConsent as gate:
             texts = "\n".join(risky.text for risky in gate.entries)
             blocks = [styled.text(texts, "bold"), styled.text(f"\n{say('shaping.held_from_agents')}")]
@@ -123,8 +129,11 @@ async def _next_expired(app: Host, passed: set[Key]) -> None:
         await _next_expired(app, passed | {entry.key})
 
     async def decide(command: str) -> None:
-        steps.change(app, command, ids=[entry])
-        await _next_expired(app, passed)
+        async def apply(in_source: bool) -> None:
+            steps.change(app, command, ids=[entry], in_source=in_source)
+            await _next_expired(app, passed)
+
+        await offer_source(app, [entry], partial(invoke, app.session, command, ids=[entry]), apply)
 
     async def extend() -> None:
         field = Field("until", say("shaping.until_field"), "30d", selected=True)

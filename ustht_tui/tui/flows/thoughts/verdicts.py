@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ustht_tui.commands.execution import invoke, invoke_for_app
 from ustht_tui.commands.parser import find_command
+from ustht_tui.commands.result import Result
 from ustht_tui.features.triage.commands import WHOLE_DIMENSION
 from ustht_tui.features.triage.hand_edit import follow
 from ustht_tui.features.triage.relatives import age
@@ -28,6 +29,7 @@ from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import read_file
 from ustht_tui.tui.flows.thoughts.pickers import older_finder
+from ustht_tui.tui.flows.thoughts.sources import offer_source
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes import describe
 
@@ -68,9 +70,23 @@ async def decide(app: Host, entries: list[Entry], command: str, /, **values: obj
     """Run a verdict's command, asking for consent if it needs it, and move the cursor past `entries`."""
 
     async def attempt(consent: bool) -> None:
-        steps.advance(app, entries, command, **values, yes=consent)
+        async def advance(in_source: bool) -> None:
+            steps.advance(app, entries, command, **values, yes=consent, in_source=in_source)
+
+        await offer_source(
+            app, entries, partial(invoke, app.session, command, **values, yes=consent), advance
+        )
 
     await _with_consent(app, attempt)
+
+
+async def _change(app: Host, entries: list[Entry], command: str, /, **values: object) -> None:
+    """Run a command that bears on `entries`, and leave the cursor where it is."""
+
+    async def change(in_source: bool) -> None:
+        steps.change(app, command, **values, in_source=in_source)
+
+    await offer_source(app, entries, partial(invoke, app.session, command, **values), change)
 
 
 async def run_on_targets(command: str, app: Host) -> None:
@@ -78,7 +94,7 @@ async def run_on_targets(command: str, app: Host) -> None:
     pane = app.mdbase
     on_dimension = app.pane is pane and pane.branch and (pane.on_tree or not pane.rows.current)
     if on_dimension and _takes_a_dimension(command):
-        steps.change(app, command, dim=pane.branch)
+        await _change(app, list(app.session.store.filed(pane.branch)), command, dim=pane.branch)
     else:
         entries = targets(app)
         await decide(app, entries, command, ids=entries)
@@ -171,7 +187,7 @@ async def do_backlog_state(app: Host) -> None:
     entries = targets(app)
     position = BACKLOG_STATES.index(entries[0].marks.state or "pending")
     state = BACKLOG_STATES[(position + 1) % len(BACKLOG_STATES)]
-    steps.change(app, "backlog", ids=entries, state=state)
+    await _change(app, entries, "backlog", ids=entries, state=state)
 
 
 async def do_new(app: Host) -> None:
@@ -209,12 +225,16 @@ async def ask_for_wording(
     async def save(values: dict[str, str]) -> None:
         nonlocal is_new
         if is_new:
-            result = invoke_for_app(app.session, "new-thought", text=values["text"], dimension=dimension)
-        elif entry := follow(app.session.read_store(), (date, text), shown):
-            result = invoke(app.session, "edit", id=entry, text=[values["text"]])
-        else:
+            await finish(invoke_for_app(app.session, "new-thought", text=values["text"], dimension=dimension))
+            return
+        entry = follow(app.session.read_store(), (date, text), shown)
+        if not entry:
             is_new = True
             raise Refusal("kept.thought_gone")
+        edit = partial(invoke, app.session, "edit", id=entry, text=[values["text"]])
+        await offer_source(app, [entry], edit, lambda in_source: finish(edit(in_source=in_source)))
+
+    async def finish(result: Result) -> None:
         await form.close()
         if is_new:
             app.switch_to(app.inbox)
