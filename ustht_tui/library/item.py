@@ -62,6 +62,7 @@ class Promotion(NamedTuple):
     name: str
     tool: str | None = None  # the agent that is to read it
     file: str | None = None  # the id of the file to add it to
+    paths: tuple[str, ...] = ()  # the globs that it is limited to
 
 
 class Stale(NamedTuple):

@@ -87,7 +87,9 @@ def _promote(session: Session, arguments: Namespace, entry: Entry, name: str) ->
 
     def plan_copy() -> Plan:
         text = told_text(entry, current_language())
-        promotion = Promotion(text, homes.origin_of(entry), name, arguments.tool, arguments.file)
+        promotion = Promotion(
+            text, homes.origin_of(entry), name, arguments.tool, arguments.file, entry.shape.paths
+        )
         plan = homes.plan_home(session.settings, arguments.to, promotion)
         if session.store.is_personal:
             for change in plan.changes:

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from unicodedata import combining, normalize
 
 from ustht_tui.config.settings import Settings
+from ustht_tui.features.promotion.rule_places import plan_rule
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.item import Item, Promotion
 from ustht_tui.library.kinds import HOMES, KINDS
@@ -156,6 +157,8 @@ def origin_of(entry: Entry) -> str:
 
 def plan_home(settings: Settings, home: str, promotion: Promotion) -> Plan:
     """Plan a new item in `home`, which is a word after `--to`. The result names the kind that gets it."""
+    if home == "rule":
+        return plan_rule(settings, promotion)
     kind = HOMES[home]
     plan = kind.plan_promotion(settings, promotion)
     plan.result["source"] = kind.name

@@ -5,9 +5,11 @@ installation of the agent framework DeterminFlow, whose *runtime* folder holds i
 """
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from ustht_tui.agents.adapter import AGENTS_FILE
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.config.places import template
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document
@@ -30,8 +32,12 @@ def plan_new(
     description: str | None = None,
     text: str | None = None,
     tool: str | None = None,
+    paths: Sequence[str] = (),
 ) -> Plan:
-    """Plan a new skill or rule, for `tool` if one is given. Without a text, it gets a template to fill in."""
+    """Plan a new skill or rule, for `tool` if one is given. Without a text, it gets a template to fill in.
+
+    A rule is limited to `paths`, where its place has a way to say that.
+    """
     if not is_valid_name(name):
         raise Refusal("skills.refused_name", name=name, example=name_from(name) or "release-notes")
     place = _place_for_new(collection, tool)
@@ -45,7 +51,7 @@ def plan_new(
         lines = _with_section(document, name, description, body)
     else:
         _require_unused(collection, place, name, document)
-        lines = [*_frontmatter(collection.kind, path, name, description), *body]
+        lines = [*_frontmatter(collection.kind, place, path, name, description, paths), *body]
 
     before = next((resource for resource in collection.resources if resource.path == path), None)
     after = Resource(collection.kind, place, as_document(path, lines))
@@ -84,6 +90,8 @@ def _place_for_new(collection: Resources, tool: str | None) -> Place:
             if place.tool == tool:
                 return place
         raise Refusal("skills.no_rules_folder", tool=places.TOOL_NAMES[tool], name=tool)
+    # A folder that came with the repository may be for an agent that this person doesn't have.
+    in_project = [place for place in in_project if os.path.isdir(AGENTS[place.tool].home)] or in_project
     for place in in_project:
         if place.folder != project and os.path.isdir(place.folder):
             return place
@@ -147,14 +155,21 @@ def _template_text(kind: Kind, name: str) -> str:
     return text.replace("{title}", title_from(name))
 
 
-def _frontmatter(kind: Kind, path: Path, name: str, description: str) -> list[str]:
+def _frontmatter(
+    kind: Kind, place: Place, path: Path, name: str, description: str, paths: Sequence[str]
+) -> list[str]:
     """Write the frontmatter of a new file, with a description made from its name if it has none."""
     if kind == "skills" and not description:
         description = say("skills.starter_description", topic=name.replace("-", " "))
     description_key = f"description: {scalar(description or title_from(name))}"
+    if path.suffix == ".mdc" and paths:
+        return ["---", description_key, f"globs: {','.join(paths)}", "alwaysApply: false", "---", ""]
     if path.suffix == ".mdc":
         return ["---", description_key, "alwaysApply: true", "---", ""]
-    return ["---", f"name: {scalar(name)}", description_key, "---", ""]
+    scope = []
+    if kind == "rules" and paths and place.support.rule_scope_key:
+        scope = [f"{place.support.rule_scope_key}:", *(f"  - {scalar(glob)}" for glob in paths)]
+    return ["---", f"name: {scalar(name)}", description_key, *scope, "---", ""]
 
 
 def _with_section(document: Document, name: str, description: str, body: list[str]) -> list[str]:

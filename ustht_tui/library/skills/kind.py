@@ -73,7 +73,8 @@ class _ResourceKind(LibraryKind):
         origin = promotion.origin.replace("-->", "")
         body = f"{promotion.text}\n\n<!-- source: {origin} -->"
         description = self.describe_promoted(promotion.text)
-        return collection.fenced(plan_new(collection, promotion.name, description, body, promotion.tool))
+        plan = plan_new(collection, promotion.name, description, body, promotion.tool, promotion.paths)
+        return collection.fenced(plan)
 
     def describe_promoted(self, text: str) -> str:
         """The description of a new item that holds this text. A rule's own text is short enough to need none."""
