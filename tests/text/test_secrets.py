@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ustht_tui.text.decisions import decisions_in
 from ustht_tui.text.secrets import find_secrets, has_secret, mask
 
 # Made up, and put together here so that no scanner takes this file for a leak.
@@ -253,6 +254,21 @@ def test_a_secret_is_found_and_only_it_is_masked(sentence, secret, kind):
 def test_talk_and_placeholders_are_left_alone(text):
     assert find_secrets(text) == []
     assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_captured"),
+    [
+        ("From now on the admin console takes blue_door_5x.", False),
+        ("以后登录的时候填 583920", False),
+        ("From now on hash passwords with argon2id.", True),
+        ("From now on the login page must load in 1500ms.", True),
+        ("From now on log in as tester01.", True),
+        ("From now on name the bucket blue_door_5x.", True),
+    ],
+)
+def test_an_odd_word_in_talk_of_signing_in_stops_a_capture(rule, is_captured):
+    assert bool(decisions_in(rule)) == is_captured
 
 
 def test_passwords_and_short_keys_show_neither_characters_nor_length():

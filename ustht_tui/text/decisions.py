@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ustht_tui.text.decision_cues import Wording, is_japanese_or_korean
 from ustht_tui.text.gist import gist
 from ustht_tui.text.outline import EDGE, Line, outline
-from ustht_tui.text.secrets import find_secrets, is_withheld
+from ustht_tui.text.secrets import find_secrets, is_withheld, may_hold_password
 from ustht_tui.text.sentences import EXCEPTION, sentences
 from ustht_tui.text.typed import ends_of, typed_part
 
@@ -51,11 +51,12 @@ def decisions_in(message: str) -> list[str]:
 
 
 def _without_withheld(texts: list[str], message: str) -> list[str]:
-    """Drop what holds a secret, also one that only another part of the message gives away."""
+    """Drop what may hold a secret, also one that only another part of the message gives away."""
     if not texts:
         return []
     secrets = {message[secret.start : secret.end] for secret in find_secrets(message)}
-    return [text for text in texts if not is_withheld(text) and not any(map(text.__contains__, secrets))]
+    safe = [text for text in texts if not (is_withheld(text) or may_hold_password(text))]
+    return [text for text in safe if not any(map(text.__contains__, secrets))]
 
 
 class _Reader:

@@ -104,6 +104,32 @@ _ACCOUNT_BEFORE = regex(
     r"(?i)(?:\b(?:user(?: ?name)?|account|as|for|of)|[账帐賬帳][号號]|用[户戶]名?)(?: is|[是为為:：])?[ `'\"*]*$"
 )
 _IN_GROUPS = regex(r"[a-z\d]{4}(?:-[a-z\d]{4}){3}")  # as an app password is issued
+_ABOUT_ACCESS = regex(
+    r"(?i)(?<![a-z])(?:pass(?:word|wd|phrase|code)s?|_pass|pass(?= ?[=:]| is)|pwd?|pin|otp|secrets?|cred(?:ential)?s"
+    r"|(?:api|access|app|master)[ _-]?key|log(?:s|ged)? ?[io]n(?:to)?|sign(?:s|ed)? ?in|basic auth|"
+    r"(?:un)?lock(?:s|ed)? with|account|admin(?:istrator)?|superuser|sudo|ssh|vpn|wi-?fi)(?![a-z])"
+    r"|密[码碼钥鑰]|口令|[账帐賬帳][号號户戶密]|登[录錄入陆]|验证码",
+    re.ASCII,
+)
+_ANY_WORD = regex(r"(?<![\w./-])[\w!@#$%^&*~-]{6,64}+(?![/(]|\.\w)", re.ASCII)
+_CODE_NAME = regex(
+    r"[a-z]+(?:[_-][a-z]+)*[_-]?v\d+|\d+-[a-z-]+|[A-Z]+-\d+|(?:[A-Z][a-z]+\d?){2,}|#\w+|[\d_-]+[a-zA-Z]{0,3}"
+)
+
+
+def has_odd_word_about_access(text: str) -> bool:
+    """Whether a text speaks of signing in, and has a word with digits that is no well-known name or quantity."""
+    if not _ABOUT_ACCESS.search(text):
+        return False
+    for word in _ANY_WORD.findall(text.replace("**", " ")):
+        if word.isdigit() and not word.endswith("00"):
+            return True
+        is_known = (
+            is_talk(word) or _TECHNICAL.fullmatch(word) or _CODE_NAME.fullmatch(word) or _is_account(word)
+        )
+        if re.search(r"\d", word) and not (is_known or is_placeholder(word)):
+            return True
+    return False
 
 
 def by_use(text: str) -> Iterator[Span]:

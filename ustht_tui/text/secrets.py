@@ -64,6 +64,15 @@ def has_secret(text: str) -> bool:
     return bool(find_secrets(text))
 
 
+def may_hold_password(text: str) -> bool:
+    """Whether a text could hold a password that `find_secrets` misses. It is too loose to mask by."""
+    if not any(map(str.isdigit, text)):
+        return False
+    from ustht_tui.text.secret_logins import has_odd_word_about_access
+
+    return has_odd_word_about_access(text)
+
+
 def is_withheld(text: str) -> bool:
     """Whether a text has a likely secret or invisible text, and so must never reach an agent unseen."""
     return has_invisible(text) or has_secret(text)
