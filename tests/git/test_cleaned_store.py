@@ -70,8 +70,8 @@ def test_a_store_that_was_never_committed_outlives_a_plain_clean(uncommitted, le
 def test_a_store_that_is_gone_whole_comes_back_only_when_asked(uncommitted):
     uncommitted.do(DECIDING)
     uncommitted.git("clean", "-xfd")
-    refused = uncommitted.json("status")["error"]
-    assert refused["code"] == "session.no_store"
+    refused = uncommitted.json("status")
+    assert (refused["error"]["code"], codes(refused)) == ("session.no_store", ["git.in_backup"])
     assert not uncommitted.store.exists()
     uncommitted.do("init --restore")
     assert thoughts(uncommitted) == ALL_THREE

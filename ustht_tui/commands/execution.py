@@ -8,6 +8,7 @@ from ustht_tui.commands.parser import HelpWanted, find_command, parse
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.routing import by_store, run_on_both
 from ustht_tui.commands.table import Command, find_app_command
+from ustht_tui.messages import Message, Refusal
 from ustht_tui.session import capture_queue
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import recover
@@ -25,7 +26,7 @@ def execute(session: Session, command: Command, arguments: Namespace) -> Result:
         recover(session)
         finish_interrupted(session)
         capture_queue.flush(session.on(session.project_store))
-        with _as_requested(session, command, arguments):
+        with _as_requested(session, command, arguments), _offering_backup(session):
             return _handle(session, command, arguments)
 
 
@@ -41,6 +42,21 @@ def _as_requested(session: Session, command: Command, arguments: Namespace) -> I
         yield
     finally:
         session.request = earlier
+
+
+@contextmanager
+def _offering_backup(session: Session) -> Iterator[None]:
+    """If a command is refused for lack of a store, say whether the backup has one."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.message.code == "session.no_store":
+            from ustht_tui.store.backups.deleted_store import thoughts_left
+
+            count = thoughts_left(session.store)
+            if count:
+                session.notices.append(Message("git.in_backup", count=count))
+        raise
 
 
 def _spelled_out(command: Command, arguments: Namespace) -> str:

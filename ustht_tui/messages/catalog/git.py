@@ -22,6 +22,7 @@ MESSAGES = {
     "restored": ("Put {count:pending thought|pending thoughts} back in the inbox from the backup, after a deletion such as `git clean` or `git reset`.", "已从备份把 {count} 条待处理想法放回收件箱；它们曾被 `git clean`、`git reset` 之类的操作删除。"),
     "files_restored": ("Put {count:file|files} of approved or ignored thoughts back from the backup, after a deletion such as `git clean`.", "已从备份放回 {count} 个存有已批准或已忽略想法的文件；它们曾被 `git clean` 之类的操作删除。"),
     "set_aside": ("The store that was here before had {count:thought|thoughts}. `ustht init --restore` brings back what it held.", "这里原先的想法库有 {count} 条想法。可用 `ustht init --restore` 找回。"),
+    "in_backup": ("The store that was here had {count:thought|thoughts}, and `ustht init --restore` brings it back.", "这里原先的想法库有 {count} 条想法，可用 `ustht init --restore` 找回。"),
     "store_restored": ("Brought back the store that was deleted from {path}.", "已找回 {path} 中被删除的想法库。"),
     "restore": ("Bring back the thoughts and the history of a store that was deleted here", "找回这里被删除的想法库中的想法和历史"),
     "backup_unpurged": ("Nothing was purged, because the backup in {path} would keep the text, and can't be written: {cause}. If this is a sandbox, run the command again outside it.", "未清除任何内容：{path} 中的备份会留下这段文字，但无法写入：{cause}。如果是在沙箱中，请在沙箱外再运行此命令。"),
