@@ -5,13 +5,15 @@ editor write to a file in place.
 """
 
 import os
+import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ustht_tui.files import disk
-from ustht_tui.files.document import Signature, signature_of
+from ustht_tui.files.document import Signature
 from ustht_tui.store.format.layout import DEFINE, IGNORE_FILE, list_files
-from ustht_tui.store.merging.sharing import GUARDS
+from ustht_tui.store.merging.sharing import GUARDS, PRIVATE_FOLDERS
 from ustht_tui.store.store_files import StoreFiles
 
 HISTORY = ".tui/history"
@@ -20,22 +22,16 @@ _OTHERS = (*GUARDS, IGNORE_FILE, "config.toml", LOG)  # that `list_files` leaves
 
 
 def listing(root: Path) -> dict[str, Signature]:
-    """The files to be copied of a store, or those in a folder of copies."""
+    """The files to be copied of a store, or those in a folder of copies. No symlink is followed."""
     files, _ = list_files(root)
     records = [f"{HISTORY}/{name}" for name in disk.names_in(root / HISTORY)]
+    linked = tuple(f"{folder}/" for folder in (".tui", *PRIVATE_FOLDERS) if (root / folder).is_symlink())
     for name in (*_OTHERS, *records):
-        path = f"{root}/{name}"
-        signature = signature_of(path)
-        if signature and _is_plain_file(root, name):
-            files[name] = signature
+        with suppress(OSError):
+            status = os.lstat(f"{root}/{name}")
+            if stat.S_ISREG(status.st_mode) and not name.startswith(linked):
+                files[name] = Signature.of(status)
     return files
-
-
-def _is_plain_file(root: Path, name: str) -> bool:
-    """Whether it is a regular file, and neither it nor the store's folder that holds it is a symlink."""
-    path = f"{root}/{name}"
-    top = f"{root}/{name.partition('/')[0]}"
-    return os.path.isfile(path) and not os.path.islink(path) and not os.path.islink(top)
 
 
 def is_same(one: Signature | None, other: Signature | None) -> bool:
