@@ -36,10 +36,10 @@ def test_the_whole_loop(repository, tool):
 
 
 def test_a_long_chinese_brief_arrives_uncut_and_recall_adds_to_it(repository, tool):
-    repository.file("rules", *(f"第{number}条：接口返回的金额一律以分为单位" for number in range(900)))
-    repository.file("general", "Invoice exports are rounded to whole cents")
+    repository.file("rules", *(f"第{number}条：接口返回的金额一律以分为单位" for number in range(1800)))
+    repository.file("plans", "Invoice exports are rounded to whole cents")
     sent = ask(tool, repository.path, "Why are the invoice exports off?")
-    assert f"{901 - sent.count('条：接口')} entries" in sent and "rounded to whole cents" in sent
+    assert f"{1801 - sent.count('条：接口')} entries" in sent and "rounded to whole cents" in sent
 
 
 def test_an_ignored_message_is_not_captured(repository, tool):

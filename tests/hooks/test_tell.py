@@ -32,12 +32,12 @@ def test_a_long_brief_fills_the_cap_and_says_what_is_left_out(project, tool, siz
     project.file(
         "rules", *(f"第{number}条：接口返回的金额一律以分为单位，不要用浮点数" for number in range(600))
     )
-    project.file("general", "Comes after the rules")
+    project.file("plans", "Comes after the rules")
     told = Agent(project, tool).start()
     assert 9000 < size(told) <= 10_000
     assert (
         f"{601 - told.count('条：接口')} entries" in told
-        and "general 1" in told
+        and "plans 1" in told
         and " brief` prints all" in told
     )
 
@@ -70,7 +70,7 @@ def test_an_edit_takes_back_the_old_wording_and_a_move_says_nothing(project):
 
 def test_what_bears_on_a_prompt_is_told_once_if_the_brief_had_no_room(project):
     project.file("rules", *(f"Rule number {number} is about nothing in particular" for number in range(400)))
-    project.file("general", "Invoice exports are rounded to whole cents")
+    project.file("plans", "Invoice exports are rounded to whole cents")
     project.ok(
         "memory", "new", "exports", "--type", "project", "--text", "Invoice exports go to the tax office"
     )

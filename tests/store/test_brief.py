@@ -30,11 +30,11 @@ def test_only_what_is_in_force_is_told_rules_first(project):
 def test_a_budget_is_kept_and_accounts_for_everything(project, budget):
     rules = [f"Rule number {n} holds" for n in range(10)]
     project.file("rules", *rules)
-    project.file("general", *(f"备注 {n}" for n in range(40)))
+    project.file("plans", *(f"备注 {n}" for n in range(40)))
     answer = project.ok("brief", "--budget", budget)
     assert answer["tokens"] <= budget
     assert len(answer["items"]) + len(answer["left_out"]) == 50
-    assert "general" in answer["notices"][0]["message"]
+    assert "plans" in answer["notices"][0]["message"]
     assert texts(answer)[:10] == rules[10 - min(10, len(answer["items"])) :]
 
 

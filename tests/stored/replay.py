@@ -9,6 +9,7 @@ REWORDED_IN_LOG = ("agent.installed", "agent.removed")  # they name the hooks' f
 ADDED = [
     ("key", "model.name"),  # new settings
     ("key", "memory.readers"),
+    ("key", "brief.characters"),
     ("code", "brief.stale"),  # the doctor compares a written brief with the store
     ("code", "context.said_twice"),  # and what agents load with itself
     ("code", "skills.switched_off"),  # see NOW_ALLOWED
@@ -16,6 +17,8 @@ ADDED = [
 ]
 # Claude Code's skills can be switched now. The release refused this as having no such setting.
 NOW_ALLOWED = "skills set release-notes --enabled"
+# A budget no longer goes to one dimension after another, so other entries may be the ones that fit.
+NOW_RANKED = "brief --budget"
 
 
 def differences(released, now, at=""):
@@ -51,6 +54,8 @@ def _without_additions(answer):
 def _is_correction(typed, place, released, now):
     if place == "items.relevance":  # a score of the new ranking, of which only the order means anything
         return isinstance(now, float) and now > 0
+    if typed.startswith(NOW_RANKED):
+        return place != "exit" and type(now) is type(released) and now != "<gone>"
     sentence = REWORDED.get(" ".join(typed.split()[:2]))
     return place.rpartition(".")[2] == sentence and isinstance(now, str) and now != "<gone>"
 

@@ -48,6 +48,7 @@ def entry_item(store: Store, entry: Entry, ids: Ids, unreviewed: Container[Entry
         "original": marks.shape.original,
         "paths": list(marks.shape.paths),
         "until": marks.shape.until,
+        "pinned": marks.shape.pinned,
         "expired": entry.is_expired,
         "secret": has_secret(entry.all_text),
         "invisible": has_invisible(entry.all_text),
@@ -85,6 +86,8 @@ def _labels(item: dict[str, Any]) -> Iterator[str]:
         yield say("invisible.label")
     if item["paths"] or item["until"]:
         yield scope.note(Shape(None, item["paths"], item["until"]))
+    if item["pinned"]:
+        yield say("room.pinned_label")
     if item["expired"]:
         yield say("shaping.expired_label")
     if not item["reviewed"] and item["status"] != "pending":

@@ -131,7 +131,7 @@ class Settings:
         """Check one value and take it in, or warn and leave the setting as it was."""
         if option.kind in _LISTS and isinstance(value, str):
             value = [value]
-        if not _fits(option, value):
+        if not fits(option, value):
             self.warn(path, "config.wrong_type", key=key, kind=kind_of(option))
             return
         if option.kind == "text":
@@ -183,7 +183,7 @@ def kind_of(option: Option) -> Message:
     return Message(f"config.kind_{option.kind}")
 
 
-def _fits(option: Option, value: Any) -> bool:
+def fits(option: Option, value: Any) -> bool:
     """Whether a value has the type that an option wants."""
     if option.kind == "number":
         return type(value) in (int, float) and value > 0

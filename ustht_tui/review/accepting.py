@@ -17,6 +17,7 @@ from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import filed, stamps
 from ustht_tui.store.format.names import GENERAL, valid_name
+from ustht_tui.store.ranks import shape_to_file
 from ustht_tui.store.store import Store
 
 
@@ -232,7 +233,8 @@ class _Outcome:
             edits.rewrite(entry, lines)
 
     def _file_pending(self, edits: StoreEdit, entry: Entry, dimension: str) -> None:
-        lines = filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
+        shape = shape_to_file(entry, dimension, is_chosen=entry in self.destinations)
+        lines = filed.new_lines(entry.text, edits.dialect, shape=shape)
         edits.record(entry)
         edits.file(dimension, entry.date, self._marked_if_superseded(entry, lines))
         edits.sorted_in = True

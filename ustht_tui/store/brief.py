@@ -9,19 +9,20 @@ from ustht_tui.messages import Message
 from ustht_tui.store import scope
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import spans
-from ustht_tui.store.format.names import BACKLOG, GENERAL
+from ustht_tui.store.format.names import BACKLOG, GENERAL, PLANS
+from ustht_tui.store.ranks import Rank, rank_of
 from ustht_tui.store.store import Store
 from ustht_tui.store.topics import loose_spans, topics_of
 from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.text.tokens import estimate_tokens
 
 _UNREVIEWED = "not-reviewed"  # in place of a dimension
-_RANKS = {
+_PLACES = {  # of the dimensions in a brief; the others stand at 0
     "rules": -4,
     "dev-stack": -3,
     "ui/outline": -2,
     "ui/details": -1,
-    "plans": 1,
+    PLANS: 1,
     GENERAL: 2,
     BACKLOG: 3,
     _UNREVIEWED: 4,
@@ -41,6 +42,8 @@ class Point(Protocol):
     def topic(self) -> str: ...
     @property
     def state(self) -> str | None: ...
+    @property
+    def rank(self) -> int: ...
 
 
 P = TypeVar("P", bound=Point)
@@ -54,6 +57,7 @@ class _Filed(NamedTuple):
     date: str | None
     topic: str
     state: str | None
+    rank: int
 
 
 class Waiting(NamedTuple):
@@ -111,13 +115,15 @@ def make_brief(
         ):
             continue
         text = told_text(entry, language)
-        point = _Filed(
-            entry, text, entry.dimension or GENERAL, entry.date, topics.get(entry, ""), entry.marks.state
-        )
+        dimension = entry.dimension or GENERAL
+        topic = topics.get(entry, "")
+        point = _Filed(entry, text, dimension, entry.date, topic, entry.marks.state, rank_of(entry))
         if entry not in waiting.unreviewed:
             points.append(point)
         elif with_unreviewed:
-            points.append(point._replace(text=f"[{label}] {text}", dimension=_UNREVIEWED))
+            points.append(
+                point._replace(text=f"[{label}] {text}", dimension=_UNREVIEWED, rank=Rank.UNREVIEWED)
+            )
     held = [point for point in _in_order(points) if is_withheld(point.text)]
     withheld = set(held)
     arranged = Arrangement([point for point in points if point not in withheld], language)
@@ -163,8 +169,8 @@ def _title(language: str) -> list[str]:
     return [f"## {Message('upkeep.brief_title').render(language)}"]
 
 
-def _heading(dimension: str) -> list[str]:
-    return ["", f"### {dimension}", ""]
+def _heading(section: str) -> list[str]:
+    return ["", f"### {section}", ""]
 
 
 def _subheading(topic: str) -> list[str]:
@@ -172,9 +178,10 @@ def _subheading(topic: str) -> list[str]:
 
 
 def _in_order(points: Iterable[P]) -> list[P]:
-    return sorted(
-        points, key=lambda point: (_RANKS.get(point.dimension, 0), point.dimension, point.date or "")
-    )
+    def place(point: P) -> tuple[bool, int, str, str]:
+        return (point.rank != Rank.PINNED, _PLACES.get(point.dimension, 0), point.dimension, point.date or "")
+
+    return sorted(points, key=place)
 
 
 def _tokens(lines: list[str]) -> int:
@@ -182,13 +189,19 @@ def _tokens(lines: list[str]) -> int:
 
 
 class Arrangement(Generic[P]):
-    """Entries laid out as a brief: by dimension, rules first, then by topic, starting with none."""
+    """Entries laid out as a brief: the pinned first, then by dimension, rules first, then by topic."""
 
     def __init__(self, points: Iterable[P], language: str) -> None:
         self._language = language
+        self._pinned = Message("room.pinned_label").render(language)
         self._sections: dict[str, dict[str, list[P]]] = defaultdict(lambda: {"": []})
         for point in _in_order(points):
-            self._sections[point.dimension].setdefault(point.topic, []).append(point)
+            self._sections[self._section_of(point)].setdefault(point.topic, []).append(point)
+
+    def _section_of(self, point: P) -> str:
+        if point.rank == Rank.PINNED:
+            return f"{point.dimension} ({self._pinned})"
+        return point.dimension
 
     def points(self) -> list[P]:
         return [
@@ -205,7 +218,7 @@ class Arrangement(Generic[P]):
     def render(self, chosen: set[P]) -> list[str]:
         """The brief's lines for the chosen entries. Without any, there are none."""
         lines: list[str] = []
-        for dimension, section in self._sections.items():
+        for name, section in self._sections.items():
             body: list[str] = []
             for topic, points in section.items():
                 items = [line for point in points if point in chosen for line in self._item(point)]
@@ -214,25 +227,30 @@ class Arrangement(Generic[P]):
             if body and not body[0]:  # the dimension's heading ends in a blank line already
                 del body[0]
             if body:
-                lines += [*_heading(dimension), *body]
+                lines += [*_heading(name), *body]
         if not lines:
             return []
         return _title(self._language) + lines
 
     def alone(self, point: P) -> list[str]:
         """An entry's lines, under its headings."""
-        return [*_heading(point.dimension), *_subheading(point.topic), *self._item(point)]
+        return [*_heading(self._section_of(point)), *_subheading(point.topic), *self._item(point)]
 
     def _added(self, point: P, headings: set[tuple[str, str]]) -> list[str]:
         """The lines that an entry adds to a brief which has these dimensions and topics already."""
-        if (point.dimension, "") not in headings:
+        section, topic = self._headings_of(point)
+        if section not in headings:
             return self.alone(point)
-        if (point.dimension, point.topic) not in headings:
+        if topic not in headings:
             return [*_subheading(point.topic), *self._item(point)]
         return self._item(point)
 
+    def _headings_of(self, point: P) -> list[tuple[str, str]]:
+        section = self._section_of(point)
+        return [(section, ""), (section, point.topic)]
+
     def within(self, budget: int, cost_of: Cost, unless: Callable[[P], bool] | None = None) -> set[P]:
-        """The entries that fit a budget, rank by rank, and the newest of each first. `unless` rules some out.
+        """The entries that fit a budget, rank by rank. `unless` rules some out.
 
         Once a rank doesn't fit whole, later ones get nothing, even if a short entry of theirs would fit.
         """
@@ -253,7 +271,7 @@ class Arrangement(Generic[P]):
                     continue
                 chosen.add(point)
                 room -= cost
-                headings.update(_headings_of(point))
+                headings.update(self._headings_of(point))
             if is_full:
                 break
         return chosen
@@ -272,17 +290,19 @@ class Arrangement(Generic[P]):
                 headings.clear()
             parts[-1].add(point)
             room -= cost_of(self._added(point, headings))
-            headings.update(_headings_of(point))
+            headings.update(self._headings_of(point))
         return parts
 
 
-def _headings_of(point: Point) -> list[tuple[str, str]]:
-    return [(point.dimension, ""), (point.dimension, point.topic)]
-
-
 def _by_rank(points: list[P]) -> list[list[P]]:
-    """The entries in the order in which they get room, a list for each rank."""
+    """The entries in the order in which they get room, a list for each rank.
+
+    In a rank the newest come first, and of one day's the shortest. Their place in the files would follow from their
+    dimension, which may be a guess.
+    """
     ranks = defaultdict(list)
-    for point in sorted(points, key=lambda point: point.date or "", reverse=True):
-        ranks[_RANKS.get(point.dimension, 0), point.dimension].append(point)
+    for point in sorted(
+        points, key=lambda point: (point.date or "", -len(point.text), point.text), reverse=True
+    ):
+        ranks[point.rank].append(point)
     return [ranks[rank] for rank in sorted(ranks)]

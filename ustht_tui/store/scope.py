@@ -33,6 +33,14 @@ def note(shape: Shape, language: str | None = None) -> str:
     return "; ".join(part.render(language) for part in parts)
 
 
+def note_for_person(shape: Shape) -> str:
+    """The scope in words, and the pin, which an agent knows by an entry's place in the brief."""
+    parts = [note(shape)]
+    if shape.pinned:
+        parts.append(Message("room.pinned_label").render())
+    return "; ".join(filter(None, parts))
+
+
 def as_told(text: str, shape: Shape, language: str) -> str:
     """An entry's text with its scope, as an agent reads it."""
     if not shape.is_scoped:

@@ -23,6 +23,7 @@ from ustht_tui.features.recall import queries
 from ustht_tui.features.recall.index import Index
 from ustht_tui.features.recall.queries import InForce
 from ustht_tui.session.session import Session
+from ustht_tui.store.ranks import Rank
 from ustht_tui.store.store import Store
 from ustht_tui.store.topics import topics_of
 from ustht_tui.text.secrets import is_withheld
@@ -81,7 +82,13 @@ def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> 
         _tell_retired(session.store, draft, conversation, sorted(set(map(key_of, missing))), entries)
     unchanged = set(before)
     owed = set(conversation.owed)
-    new = [entry for entry in entries if _stamp_of(entry) not in unchanged or key_of(entry.id) in owed]
+
+    def is_news(entry: InForce) -> bool:
+        if _stamp_of(entry) not in unchanged or key_of(entry.id) in owed:
+            return True
+        return entry.rank == Rank.PINNED and key_of(entry.id) not in conversation.knows
+
+    new = list(filter(is_news, entries))
     due = within_budget(draft, new, session.settings.brief_characters)
     conversation.owed = [key_of(entry.id) for entry in due]
     if owed:

@@ -67,7 +67,7 @@ def find_candidates(
             passed = _why_passed(statement)
             if not _was_imported(text, without_subject, known, remembered):
                 dimension = _dimension_for(store, sentence)
-                found.append(Candidate(text, name, statement.line, dimension, passed, globs))
+                found.append(Candidate(text, name, statement.line, dimension, passed, globs, guess=dimension))
             elif not passed:
                 deleted_since += 1
             if not passed:

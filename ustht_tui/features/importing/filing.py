@@ -11,6 +11,7 @@ from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.edit.verdicts import target_dimension
 from ustht_tui.store.entry import make_id
 from ustht_tui.store.format import filed, stamps
+from ustht_tui.store.format.names import PLANS
 from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.store import Store
 from ustht_tui.text.judging.identity import Wordings, identity_key
@@ -28,6 +29,7 @@ class Candidate(NamedTuple):
     dimension: str
     passed: Message | None = None  # why it is imported only if the person asks for it
     paths: tuple[str, ...] = ()  # the globs that its document is for
+    guess: str = ""  # the dimension that was suggested for it
 
     @property
     def is_undecided(self) -> bool:
@@ -67,7 +69,8 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
         if not secrets and is_withheld(candidate.text):
             held.append((f"{candidate.source}:{candidate.line}", candidate.text))
             continue
-        shape = Shape(paths=candidate.paths)
+        guessed = candidate.dimension == candidate.guess == PLANS  # only a document's own marks make a task
+        shape = Shape(paths=candidate.paths, guessed=guessed)
         lines = filed.new_lines(candidate.text, edits.dialect, as_mark(candidate.source), shape)
         edits.file(dimensions[candidate.dimension], today, lines)
         ids.append(make_id(today, candidate.text))

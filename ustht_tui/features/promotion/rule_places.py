@@ -7,7 +7,7 @@ from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.loading.readers import chain_of
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.config.settings import Settings
-from ustht_tui.features.setup.install import hook_files
+from ustht_tui.features.setup.installed import installed_hooks
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document
 from ustht_tui.files.plan import Plan
@@ -51,7 +51,7 @@ def _readers(settings: Settings) -> list[Agent]:
     instance = find_instance(settings, None)
     if instance and instance.root == project:
         return []
-    hooked = [agent for agent in AGENTS.values() if hook_files(project, agent)]
+    hooked = [agent for agent in AGENTS.values() if installed_hooks(project, agent)]
     return hooked or [agent for agent in AGENTS.values() if os.path.isdir(agent.home)]
 
 

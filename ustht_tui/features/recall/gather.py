@@ -16,6 +16,7 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.layout import ATTRIBUTES, TRAIL
 from ustht_tui.store.lookup import Ids
 from ustht_tui.store.merging.conflicts import is_unsound
+from ustht_tui.store.ranks import rank_of
 from ustht_tui.store.store import Store
 from ustht_tui.store.topics import topics_of
 from ustht_tui.text.secrets import for_agents, is_withheld
@@ -43,12 +44,22 @@ class Row(NamedTuple):
     imported_from: str | None = None
     told: str | None = None  # the text with its scope, if it has one
     paths: str | None = None  # globs, one a line
+    rank: int | None = None  # in a brief
     reviewed: bool = True
 
     @property
-    def details(self) -> tuple[str | None, ...]:
+    def details(self) -> tuple[str | int | None, ...]:
         """What an agent may be told besides the text, in the order of the index's columns."""
-        return (self.dimension, self.date, self.topic, self.state, self.imported_from, self.told, self.paths)
+        return (
+            self.dimension,
+            self.date,
+            self.topic,
+            self.state,
+            self.imported_from,
+            self.told,
+            self.paths,
+            self.rank,
+        )
 
 
 class Gathered(NamedTuple):
@@ -130,6 +141,7 @@ def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
         imported_from=entry.marks.source,
         told=told_text(entry, language) if shape.is_scoped else None,
         paths=paths,
+        rank=int(rank_of(entry)),
     )
 
 

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"6 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"7 {__version__}".encode()) >> 1
 _FILE = "recall.sqlite"
 _BUSY_SECONDS = 1  # for SQLite's own locks, which are held for one query or one commit
 _REBUILD_SECONDS = 20  # for another process's rebuild; Claude Code gives a prompt hook 30
@@ -46,7 +46,7 @@ _TABLES = (
     "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
     "CREATE TABLE vectors(number INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
     "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin, "
-    "told, globs, reviewed, told_path)",
+    "told, globs, rank, reviewed, told_path)",
     "CREATE INDEX rows_with_globs ON rows(source) WHERE globs IS NOT NULL",
     "CREATE INDEX unreviewed_rows ON rows(source) WHERE NOT reviewed",
     "CREATE INDEX rows_by_number ON rows(number)",
@@ -175,7 +175,7 @@ class Index:
         kept = [row for row in rows if row.wording in numbers]
         database.execute("DELETE FROM rows WHERE source = ?", (source,))
         database.executemany(
-            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (_columns(source, numbers[row.wording], row) for row in kept),
         )
         watched = os.fsencode("\0".join(paths))

@@ -58,6 +58,7 @@ class InForce(NamedTuple):
     imported_from: str | None
     globs: str | None  # one a line
     is_scoped: bool
+    rank: int  # a `store.ranks.Rank`
 
 
 class Summary(NamedTuple):
@@ -88,7 +89,7 @@ def in_force(index: Index, *, with_globs: bool = False) -> list[InForce]:
     if with_globs:
         condition += " AND globs IS NOT NULL"
     statement = (
-        "SELECT id, coalesce(told, text), dimension, date, topic, state, origin, globs, told IS NOT NULL "
+        "SELECT id, coalesce(told, text), dimension, date, topic, state, origin, globs, told IS NOT NULL, rank "
         f"FROM rows WHERE {condition} ORDER BY rowid"
     )
     return index.consult(["mdbase"], lambda database: [InForce(*row) for row in database.execute(statement)])

@@ -24,12 +24,13 @@ def _not_saved(path: Path, fault: SettingsFault) -> Refusal:
     return Refusal("config.not_saved", path=path, cause=cause)
 
 
-def save_setting(session: Session, key: str, value: str) -> Plan:
+def save_setting(session: Session, key: str, value: str | int) -> Plan:
     """Save a setting in the user's config, keeping its comments. Choosing again is the way back, so undo skips it."""
 
     def planner() -> Plan:
         config = SettingsFile(read_document(user_config()), Policy("toml", _not_saved))
-        config.table()[key] = value
+        *tables, name = key.split(".")
+        config.table(*tables)[name] = value
         plan = Plan(Message("config.saved", key=key, value=value, path=config.path))
         config.save(plan)
         origin = session.settings.origins.get(key, config.path)

@@ -122,8 +122,10 @@ def restate(session: Session, arguments: Namespace) -> Result:
     ID,
     arg("--paths", help="shaping.paths", metavar="GLOB", nargs="+", action="extend"),
     arg("--until", help="shaping.last_day", metavar="DATE"),
+    arg("--pin", help="room.pin", action="store_true"),
     arg("--no-paths", help="shaping.no_paths", action="store_true"),
     arg("--no-until", help="shaping.no_until", action="store_true"),
+    arg("--no-pin", help="room.no_pin", action="store_true"),
     arg("--everywhere", help="personal.everywhere", action="store_true"),
     arg("--here", help="personal.here", action="store_true"),
     YES,
@@ -131,12 +133,14 @@ def restate(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def scope(session: Session, arguments: Namespace) -> Result:
-    """Set or lift the paths that an entry is limited to, and its last day."""
+    """Set or lift the paths that an entry is limited to, its last day, and its pin."""
     if arguments.no_paths and arguments.paths is not None:
         raise UsageError("cli.one_of", choices="--paths, --no-paths")
     if arguments.no_until and arguments.until is not None:
         raise UsageError("cli.one_of", choices="--until, --no-until")
-    # For both: None leaves the limit as it is, and an empty value lifts it.
+    if arguments.no_pin and arguments.pin:
+        raise UsageError("cli.one_of", choices="--pin, --no-pin")
+    # For each: None leaves it as it is, and an empty value lifts it.
     paths = None
     if arguments.no_paths or arguments.paths is not None:
         paths = scopes.checked_globs(arguments.paths or [], session.folder)
@@ -145,14 +149,18 @@ def scope(session: Session, arguments: Namespace) -> Result:
         until = scopes.checked_day(arguments.until)
     elif arguments.no_until or arguments.until is not None:
         until = ""
+    pinned = None
+    if arguments.pin or arguments.no_pin:
+        pinned = bool(arguments.pin)
+    has_limits = (paths, until, pinned) != (None, None, None)
     if arguments.everywhere or arguments.here:
-        return _choose_store(session, arguments, has_limits=paths is not None or until is not None)
-    if paths is None and until is None:
+        return _choose_store(session, arguments, has_limits=has_limits)
+    if not has_limits:
         raise UsageError("shaping.scope_needs_flag")
     return _reshape(
         session,
         arguments.id,
-        lambda store, entry: shaping.rescope(store, entry, paths, until),
+        lambda store, entry: shaping.rescope(store, entry, paths, until, pinned),
         in_source=arguments.in_source,
     )
 

@@ -48,10 +48,10 @@ class Version(NamedTuple):
 def load_versions(stored: Iterable[Any]) -> set[Version]:
     """Read versions back from JSON. Raises TypeError or ValueError if they have another shape."""
     versions = set()
-    for *fields, (original, paths, until) in stored:
+    for *fields, (original, paths, *others) in stored:
         if not isinstance(fields[0], str) or not isinstance(fields[1], str):
             raise TypeError(fields)
-        versions.add(Version(*fields)._replace(shape=Shape(original, tuple(paths), until)))
+        versions.add(Version(*fields)._replace(shape=Shape(original, tuple(paths), *others)))
     return versions
 
 

@@ -11,6 +11,7 @@ from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.edit.verdicts import reword
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
+from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.store import Store
 from ustht_tui.text.sentences import CLAUSES, THOUGHT, sentences
 
@@ -73,8 +74,10 @@ def write_restated(text: str, edits: StoreEdit, entry: Entry) -> None:
     reword(edits, entry, [text], entry.shape._replace(original=entry.original_text))
 
 
-def rescope(store: Store, entry: Entry, paths: tuple[str, ...] | None, until: str | None) -> Plan:
-    """Set the paths and the last day of a thought. None leaves one as it is; an empty value lifts it."""
+def rescope(
+    store: Store, entry: Entry, paths: tuple[str, ...] | None, until: str | None, pinned: bool | None = None
+) -> Plan:
+    """Set the paths, the last day and the pin of a thought. None leaves one as it is; an empty value lifts it."""
     require_open(entry)
     old = entry.shape
     new = old
@@ -82,15 +85,26 @@ def rescope(store: Store, entry: Entry, paths: tuple[str, ...] | None, until: st
         new = new._replace(paths=paths)
     if until is not None:
         new = new._replace(until=until or None)
+    if pinned is not None:
+        new = new._replace(pinned=pinned)
     edits = StoreEdit(store, Message("thoughts.already"))
     edits.plan.result["texts"] = [entry.text]
     if new == old:
         return edits.plan
-    if new.is_scoped:
-        edits.plan.summary = Message("shaping.scoped", what=entry.text, scope=scope.note(new))
-    else:
-        edits.plan.summary = Message("shaping.unscoped", what=entry.text)
+    edits.plan.summary = _rescoped(entry, new)
     if until and until < stamps.today():
         edits.plan.notices.append(Message("shaping.date_is_past", date=until))
     reword(edits, entry, [entry.text], new)
     return edits.finish()
+
+
+def _rescoped(entry: Entry, new: Shape) -> Message:
+    """The summary of giving an entry a new shape."""
+    is_only_the_pin = new == entry.shape._replace(pinned=new.pinned)
+    if is_only_the_pin and new.pinned:
+        return Message("room.pinned", what=entry.text)
+    if is_only_the_pin:
+        return Message("room.unpinned", what=entry.text)
+    if new.is_scoped:
+        return Message("shaping.scoped", what=entry.text, scope=scope.note(new))
+    return Message("shaping.unscoped", what=entry.text)

@@ -21,7 +21,7 @@ from ustht_tui.store.format.define import LAST_SORTIN
 from ustht_tui.store.format.dialect import PROCESSED
 from ustht_tui.store.format.layout import INDEX, TRAIL, is_dimension_file, is_raw_file
 from ustht_tui.store.format.names import BACKLOG
-from ustht_tui.store.format.shape import PLAIN, Shape
+from ustht_tui.store.format.shape import GUESSED, PLAIN, Shape
 from ustht_tui.store.merging import sharing, targets, trail
 from ustht_tui.store.merging.conflicts import markers_in
 from ustht_tui.store.store import Store
@@ -260,7 +260,9 @@ class StoreEdit:
         self._note_span(entry)
 
     def relocate(self, entry: Entry, dimension: str, lines: list[str], state: str | None = None) -> None:
-        """Move an entry to a dimension or a backlog state, as these lines."""
+        """Move an entry to a dimension or a backlog state, as these lines. Its place is then no longer a guess."""
+        if entry.shape.guessed:
+            lines = [lines[0].replace(f" {GUESSED}", "", 1), *lines[1:]]
         self.unfile(entry)
         self.file_lines_of(entry, dimension, lines, state)
 

@@ -21,6 +21,7 @@ from ustht_tui.store.format.names import BACKLOG, checked_name, valid_name
 from ustht_tui.store.format.shape import PLAIN, Shape
 from ustht_tui.store.merging.trail import IGNORED, INBOX, STRUCK, first_place, place_in, place_of
 from ustht_tui.store.races.unsettled import SETTLE_SECONDS
+from ustht_tui.store.ranks import shape_to_file
 from ustht_tui.store.store import Store
 from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret, is_withheld
@@ -107,7 +108,8 @@ def file_pending(
     copy = edits.claim_copy(entry)
     reshaped = copy and entry.shape not in (PLAIN, copy.shape)
     if not copy:
-        lines = filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
+        shape = shape_to_file(entry, dimension, is_chosen=insist)
+        lines = filed.new_lines(entry.text, edits.dialect, shape=shape)
     elif reshaped:
         lines = filed.with_text(edits.lines_of(copy), entry.text, entry.shape)
     else:
@@ -138,7 +140,7 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
     """Move entries to a dimension. A pending thought stays pending, with its new destination."""
     _require_pending_or_filed(entries)
     dimension = target_dimension(store, dimension)
-    entries = [entry for entry in entries if entry.dimension != dimension]
+    entries = [entry for entry in entries if entry.dimension != dimension or _is_guessed(entry)]
     edits = _start_edit(store, "moved", entries, dimension=dimension)
     for entry in entries:
         if entry.in_mdbase:
@@ -152,6 +154,11 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
             _note(edits, entry, entries, place_in(INBOX, dimension))
             edits.revise(entry, entry.text, checked_name(dimension))
     return edits.finish()
+
+
+def _is_guessed(entry: Entry) -> bool:
+    """Whether it was filed on a guess, which moving it to the same dimension confirms."""
+    return entry.in_mdbase and entry.shape.guessed
 
 
 def _take_record(store: Store, entry: Entry, taken: set[Entry]) -> Entry | None:

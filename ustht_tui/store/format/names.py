@@ -8,7 +8,8 @@ from ustht_tui.text.patterns import regex
 
 BACKLOG = "backlog"
 GENERAL = "general"
-STANDARD = ("rules", "plans", "dev-stack", "ui/outline", "ui/details", GENERAL, BACKLOG)
+PLANS = "plans"
+STANDARD = ("rules", PLANS, "dev-stack", "ui/outline", "ui/details", GENERAL, BACKLOG)
 _RESERVED = {"raw", "ignored", "export", "define", "readme-ai"}
 _SEGMENT = regex(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?")
 _MAX_LENGTH = 64

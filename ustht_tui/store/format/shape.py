@@ -1,4 +1,4 @@
-"""A thought's *shape*: its scope and its original words, spelled as comments at the end of its line.
+"""A thought's *shape*: its scope, its pin and its original words, spelled as comments at the end of its line.
 
 The agent's script that files thoughts copies one line for each, so everything must fit on that line.
 """
@@ -11,7 +11,9 @@ from ustht_tui.text.patterns import regex
 
 _OPENING = "<!-- ustht:"
 UNTIL = f"{_OPENING}until"
-_NAMES = "(paths|until|original|lines|escaped)"
+GUESSED = f"{_OPENING}guessed -->"
+_FLAGS = ("pinned", "guessed")  # the marks without a value
+_NAMES = "(paths|until|pinned|guessed|original|lines|escaped)"
 _MARK = regex(rf"{_OPENING}{_NAMES}(?: (.*?))? ?-->")
 _BREAK = "⏎"
 # What would end a comment or a line, or pass for one of our own signs. Patterns compile on first use.
@@ -24,10 +26,21 @@ class Shape(NamedTuple):
     original: str | None = None  # the words as they were said, once it has been restated
     paths: tuple[str, ...] = ()  # globs; with none, it applies everywhere
     until: str | None = None  # the last day on which it holds
+    pinned: bool = False  # it comes first in a brief
+    guessed: bool = False  # nobody chose its dimension; only noted where that would put it last in a brief
 
     @property
     def is_scoped(self) -> bool:
         return bool(self.paths or self.until)
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """What the person decided about it besides its words, for fingerprints. Empty if nothing."""
+        if self.pinned:
+            return (self.until or "", *self.paths, "", "pinned")  # no glob is empty
+        if self.is_scoped:
+            return (self.until or "", *self.paths)
+        return ()
 
 
 PLAIN = Shape()
@@ -60,6 +73,9 @@ def spell(text: str, shape: Shape = PLAIN) -> str:
     if "\n" in text or looks_marked(text):
         name = "lines" if "\n" in text else "escaped"
         text = f"{_escape(text, _UNSAFE_IN_TEXT)} {_OPENING}{name} -->"
+    for flag in _FLAGS:  # before the others, since a reader stops at the last mark that it doesn't know
+        if getattr(shape, flag):
+            text += f" {_OPENING}{flag} -->"
     if shape.paths:
         globs = (_escape(glob, rf"{_UNSAFE_IN_MARK}|\s") for glob in shape.paths)
         text += f" {_OPENING}paths {' '.join(globs)} -->"
@@ -85,9 +101,13 @@ def read(line: str) -> tuple[str, Shape]:
             if value:
                 break
             return _unescape(before).strip(), shape
-        if not value or "-->" in value or getattr(shape, name):
+        if bool(value) == (name in _FLAGS) or "-->" in value or getattr(shape, name):
             break
-        if name == "paths":
+        if name == "pinned":
+            shape = shape._replace(pinned=True)
+        elif name == "guessed":
+            shape = shape._replace(guessed=True)
+        elif name == "paths":
             shape = shape._replace(paths=tuple(map(_unescape, value.split())))
         elif name == "original":
             shape = shape._replace(original=_unescape(value))
@@ -105,7 +125,7 @@ def take_original(following: list[str], shape: Shape) -> tuple[list[str], Shape]
     for index, line in enumerate(following):
         if not shape.original and line.lstrip().startswith(f"{_OPENING}original "):
             rest, found = read(f"- {line.strip()}")
-            if rest == "-" and not found.is_scoped:
+            if rest == "-" and found == Shape(found.original):
                 others = following[:index] + following[index + 1 :]
                 if not "".join(others).strip():
                     others = []

@@ -53,8 +53,8 @@ class Rivals(NamedTuple):
 def outcome_of(entry: Entry) -> Message:
     """What one side decided, in words."""
     place = _place_in_words(entry)
-    if entry.shape.is_scoped and place_of(entry) not in (STRUCK, IGNORED):
-        return Message("shaping.with_scope", outcome=place, scope=scope.note(entry.shape))
+    if entry.shape.terms and place_of(entry) not in (STRUCK, IGNORED):
+        return Message("shaping.with_scope", outcome=place, scope=scope.note_for_person(entry.shape))
     return place
 
 

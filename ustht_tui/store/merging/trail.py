@@ -52,9 +52,9 @@ def place_of(entry: Entry) -> str:
 
 
 def _version(text: str, place: str, shape: Shape) -> Version:
-    """Make a version. A scope's fingerprint is added to the place, unless the thought is struck out or dropped."""
-    if shape.is_scoped and place not in (STRUCK, IGNORED, DECLINED):
-        place += "@" + fingerprint("\n".join((shape.until or "", *shape.paths)))[-8:]
+    """Make a version. The place gets a fingerprint of its terms, unless the thought is struck out or dropped."""
+    if shape.terms and place not in (STRUCK, IGNORED, DECLINED):
+        place += "@" + fingerprint("\n".join(shape.terms))[-8:]
     return Version(fingerprint(text), place)
 
 

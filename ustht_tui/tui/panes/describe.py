@@ -160,7 +160,7 @@ def _proposed(proposal: Proposal, shown: Entry) -> Message:
 
 
 def _shape(view: View, shown: Entry, *, reveal: bool) -> Iterator[Text]:
-    """The entry's expiry, its paths, and its wording before it was restated."""
+    """The entry's expiry, its paths, its pin, and its wording before it was restated."""
     shape = shown.shape
     if shown.is_expired:
         shape = shape._replace(until=None)  # the warning has the date
@@ -171,7 +171,7 @@ def _shape(view: View, shown: Entry, *, reveal: bool) -> Iterator[Text]:
             ("scope", "shaping.extend"),
             ("restore", "shaping.for_good"),
         )
-    limits = scope.note(shape)
+    limits = scope.note_for_person(shape)
     if limits:
         yield styled.text(limits, "accent")
     if shown.shape.original:

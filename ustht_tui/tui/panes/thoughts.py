@@ -302,14 +302,17 @@ def _section_title(section: Section, day_title: Callable[[str | None], str]) -> 
 
 
 def _status_label(entry: Entry) -> str:
-    """The label of a filed entry that is expired, no longer active, or (`@`) limited in scope; else empty."""
+    """The label of a filed entry that is expired, no longer active, pinned (`^`) or limited in scope (`@`)."""
     if entry.is_expired:
         return say("shaping.expired_label")
     if entry.status != "active":
         return say(f"thoughts.status_{entry.status}")
+    label = ""
+    if entry.shape.pinned:
+        label += "^"
     if entry.shape.is_scoped:
-        return "@"
-    return ""
+        label += "@"
+    return label
 
 
 def _is_under(dimension: str, branch: str) -> bool:

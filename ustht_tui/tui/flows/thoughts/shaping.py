@@ -110,6 +110,13 @@ async def do_scope(app: Host) -> None:
     )
 
 
+async def do_pin(app: Host) -> None:
+    """Pin the thought, or take its pin off."""
+    entry = _target(app)
+    result = invoke(app.session, "scope", id=entry, pin=not entry.shape.pinned, no_pin=entry.shape.pinned)
+    steps.after_store_change(app, result, follow=True)
+
+
 async def do_expired(app: Host) -> None:
     """Go through the expired entries, asking of each whether to end it, extend it, or keep it for good."""
     steps.require_writable(app)
