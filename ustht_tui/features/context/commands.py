@@ -12,6 +12,7 @@ from ustht_tui.commands.table import arg, command
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.context.context import Context, cost, title_of, when, why
 from ustht_tui.features.library.reading import readers_settings
+from ustht_tui.features.why.reach import crowding, hooked_reaches
 from ustht_tui.library.item import find_id
 from ustht_tui.library.privacy import may_show
 from ustht_tui.messages import Message, say
@@ -49,6 +50,7 @@ def context(session: Session, arguments: Namespace) -> Result:
         lines,
         items=[_item(tool, row) for tool in tools for row in rows[tool]],
         data={"tokens": {tool: cost(rows[tool]) for tool in tools}},
+        notices=crowding(hooked_reaches(session, tools)),
     )
 
 

@@ -13,6 +13,7 @@ from ustht_tui.features.conversations.conversation import (
     short_name,
 )
 from ustht_tui.features.conversations.runs import run_path
+from ustht_tui.features.conversations.usage import TOLD, Usage, clear_usage, read_usage
 from ustht_tui.files.state import append_line, make_private_folder, newest_first, read_state, remove_file
 from ustht_tui.messages import Message
 
@@ -50,6 +51,15 @@ class HookLog:
         """The most recently active first."""
         return read_conversations(self.folder)
 
+    def usage(self, conversations: list[Conversation]) -> Usage:
+        """When each entry was last told and recalled. The conversations' logs may know of earlier tellings."""
+        usage = read_usage(self.folder)
+        for conversation in conversations:
+            for telling in reversed(conversation.tellings):
+                for key in telling.keys:
+                    usage.setdefault((TOLD, conversation.tool, key), telling.at)
+        return usage
+
     def heard(self) -> list[Heard]:
         """What hooks captured, the oldest first. A damaged record is skipped."""
         found: list[Heard] = []
@@ -85,3 +95,4 @@ class HookLog:
         for path in newest_first(self.folder, _HEARD):
             remove_file(path)
         clear_conversations(self.folder)
+        clear_usage(self.folder)

@@ -37,7 +37,7 @@ from ustht_tui.text.sentences import prose_sentences
 
 _SHORTEST = 14  # bytes of one statement
 _LONGEST = 240
-_POLICY = PairPolicy(duplicate_from=0.8, conflict_from=0.75, long_conflicts="none", closest=3)
+POLICY = PairPolicy(duplicate_from=0.8, conflict_from=0.75, long_conflicts="none", closest=3)
 _COMMAND = re.compile(r"`\w[^`]* [^`]*`")
 _LONGEST_BARE_ORDER = 60  # bytes
 _NEWEST = 2_000  # thoughts that are compared
@@ -82,7 +82,7 @@ def _stale(thoughts: list[Entry], top: Path, project: Path) -> Iterator[Finding]
 
 
 def _in_files(start: Path) -> Iterator[Statement]:
-    """The sentences of the instruction files that any agent loads at its start, without our own block."""
+    """The sentences of the instruction files that any agent loads at its start."""
     readers: dict[str, set[str]] = defaultdict(set)
     paths: dict[str, Path] = {}
     for tool, agent in AGENTS.items():
@@ -93,13 +93,18 @@ def _in_files(start: Path) -> Iterator[Statement]:
                 readers[real].add(tool)
                 paths.setdefault(real, row.path)
     for real, path in paths.items():
-        lines = read_or_stand_in(path).lines()
-        seen = visible_lines(lines)
-        own = set(without_block(lines))
-        visible = [line if number in seen and line in own else "" for number, line in enumerate(lines)]
-        for number, text in prose_sentences(visible):
-            if _SHORTEST <= _size(text) <= _LONGEST and text[-1] not in ":：" and text[0] not in "@<[":
-                yield Statement(text, path, number, "file", frozenset(readers[real]))
+        yield from statements_in(path, frozenset(readers[real]))
+
+
+def statements_in(path: Path, tools: frozenset[str]) -> Iterator[Statement]:
+    """The sentences of one instruction file that these agents load, without our own block."""
+    lines = read_or_stand_in(path).lines()
+    seen = visible_lines(lines)
+    own = set(without_block(lines))
+    visible = [line if number in seen and line in own else "" for number, line in enumerate(lines)]
+    for number, text in prose_sentences(visible):
+        if _SHORTEST <= _size(text) <= _LONGEST and text[-1] not in ":：" and text[0] not in "@<[":
+            yield Statement(text, path, number, "file", tools)
 
 
 def _in_memories(settings: Settings) -> Iterator[Statement]:
@@ -132,11 +137,11 @@ def _is_fault(later: Statement, earlier: Statement, relation: Relation) -> bool:
     if later.kind == earlier.kind != "file":  # the memory's checks and `resort` compare their own
         return False
     if relation.kind == "conflict":
-        return _may_contradict(later, earlier)
+        return may_contradict(later, earlier)
     return _is_said_twice(later, earlier)
 
 
-def _may_contradict(later: Statement, earlier: Statement) -> bool:
+def may_contradict(later: Statement, earlier: Statement) -> bool:
     """Whether two conflicting statements are likely to give opposite orders about the same case."""
     both = (later, earlier)
     if all(_COMMAND.search(statement.text) for statement in both):
@@ -162,7 +167,7 @@ def _faulty_pairs(statements: list[Statement]) -> Iterator[tuple[Statement, Stat
     by_text: dict[str, list[Statement]] = defaultdict(list)
     for later in statements:
         if by_text:
-            for text, relation in index.related(later.text, _POLICY):
+            for text, relation in index.related(later.text, POLICY):
                 for earlier in by_text[text]:
                     if _is_fault(later, earlier, relation):
                         yield later, earlier, relation

@@ -8,6 +8,7 @@ from ustht_tui.features.doctor.finding import Finding
 from ustht_tui.features.doctor.unreviewed import with_missing_entries
 from ustht_tui.features.settings.preferences import config_problems
 from ustht_tui.features.setup.health import agent_problems, setups
+from ustht_tui.features.why.reach import crowding_problems
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.instructions.collection import Instructions
 from ustht_tui.library.instructions.editing import plan_fix
@@ -30,6 +31,7 @@ def examine(session: Session) -> list[Finding]:
         except Refusal as refusal:
             findings.append(Finding(Problem("error", refusal.message, session.store.root)))
     problems = [*config_problems(session.settings), *agent_problems(session, setups(session))]
+    problems += crowding_problems(session)
     for kind in KINDS:
         try:
             problems += load_listing(kind, session.readers_settings()).all_problems()

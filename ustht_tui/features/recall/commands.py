@@ -6,6 +6,9 @@ from pathlib import Path
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command, positive
+from ustht_tui.features.conversations.conversation import LOG_FOLDER
+from ustht_tui.features.conversations.draft import key_of
+from ustht_tui.features.conversations.usage import RECALLED, note_usage
 from ustht_tui.features.recall.queries import SOURCES, Recalled, recall
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import say
@@ -35,6 +38,9 @@ def recall_for_task(session: Session, arguments: Namespace) -> Result:
     shown = found
     if arguments.budget:
         shown = _within(arguments.budget, found, session.project)
+    if session.agent and session.writes:
+        keys = [key_of(hit.id, hit.source) for hit in shown]
+        note_usage(session.state / LOG_FOLDER, RECALLED, session.agent.tool, keys)
     if shown:
         lines = [_line(hit, session.project) for hit in shown]
     elif found:

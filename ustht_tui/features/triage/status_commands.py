@@ -5,6 +5,9 @@ from argparse import Namespace
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import command
 from ustht_tui.features.changes import mdbase as review
+from ustht_tui.features.setup.health import obstacle_problems, setups
+from ustht_tui.features.why.reach import crowding, hooked_reaches, left_out
+from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, say
 from ustht_tui.session.kept_briefs import drop_lapsed
 from ustht_tui.session.session import Session
@@ -14,12 +17,6 @@ from ustht_tui.store.census import census
 @command("status", "cli.status")
 def status(session: Session, arguments: Namespace) -> Result:
     """Show the store's switches and counts, and what has expired, waits, is unreadable, or stops a hook."""
-    from ustht_tui.features.setup.health import (
-        obstacle_problems,
-        setups,
-    )  # the other commands here do without
-    from ustht_tui.library.answers import is_hint
-
     store = session.read_store()
     define = store.define
     unusual: list[str] = []  # `census` adds the days whose files may have problems
@@ -37,6 +34,9 @@ def status(session: Session, arguments: Namespace) -> Result:
     result.data["unreviewed"] = waiting
     if waiting:
         result.notices.append(Message("reviewed.count", count=waiting))
+    hooked = hooked_reaches(session)
+    result.data["on_demand"] = len(left_out(hooked))
+    result.notices += crowding(hooked)
     questions = (rivals.problem for rivals in store.questions())
     in_the_way = (problem for problem in obstacle_problems(setups(session)) if not is_hint(problem))
     return result.with_problems([*store.unreadable(unusual), *questions, *in_the_way], session.project)

@@ -16,6 +16,7 @@ from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.features.doctor.clashes import across_sources
 from ustht_tui.features.doctor.finding import Finding
 from ustht_tui.features.doctor.report import Kind, Report
+from ustht_tui.features.why.reach import crowding_problems
 from ustht_tui.library.answers import Mutes
 from ustht_tui.library.kinds import KINDS
 from ustht_tui.messages import Message, Refusal, say
@@ -96,10 +97,11 @@ class _Doctor:
         await app.library_sync.ready()
         await app.busy(Message("app.working"), app.store_sync.checkup.run_now)
         across = await app.busy(Message("app.working"), lambda: across_sources(app.session))
+        crowding = await app.busy(Message("app.working"), lambda: crowding_problems(app.session))
         assert app.agent_sync
         app.agent_sync.read()
         in_library = dict.fromkeys((*app.library_sync.problems(), *app.library_sync.muted()))
-        others = map(Finding, (*app.config_problems, *app.agent_sync.problems, *in_library))
+        others = map(Finding, (*app.config_problems, *app.agent_sync.problems, *crowding, *in_library))
         self.findings = [*app.store_sync.checkup.findings, *others, *across]
         self._list()
 

@@ -1,0 +1,1 @@
+"""Saying how each thought reaches each agent, or why it doesn't."""

@@ -1,0 +1,130 @@
+"""What a new conversation of each agent would get, given whether its hooks run."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ustht_tui.agents.adapter import Agent
+from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
+from ustht_tui.features.conversations.delivery import Fate, plan_start, unreadable_files
+from ustht_tui.features.conversations.draft import key_of
+from ustht_tui.features.recall import queries
+from ustht_tui.features.recall.index import Index
+from ustht_tui.features.recall.queries import InForce
+from ustht_tui.features.setup.health import is_on_this_machine
+from ustht_tui.features.setup.installed import installed_hooks
+from ustht_tui.features.setup.obstacles import Obstacle, obstacles
+from ustht_tui.messages import Message, Problem, Refusal
+from ustht_tui.session.session import Session
+
+if TYPE_CHECKING:
+    from ustht_tui.features.why.lines import LoadedLines
+
+
+class Reach:
+    """How the entries in force reach one agent. It is read once, and then answers without the store."""
+
+    def __init__(self, session: Session, agent: Agent, entries: Sequence[InForce]) -> None:
+        self.agent = agent
+        self._start = session.start
+        self.is_set_up = is_set_up(session, agent)
+        in_the_way = _obstacles(session, agent)
+        # Why no hook tells it anything, and else why they may not tell it all. Each ends with its mend.
+        self.obstacle = next((each.message for each in in_the_way if each.blocks_all), None)
+        self.caveat = next((each.message for each in in_the_way), None)
+        stores = [each.store for each in session.each_store()]
+        self.unreadable = {store.root / name for store in stores for name in unreadable_files(store)}
+        delivery = plan_start(session, agent, entries)
+        self.room = delivery.room
+        self.stale = delivery.stale
+        self.fates: dict[str, Fate] = {}  # by `source:id`
+        for fate in delivery.fates:
+            key = key_of(fate.entry.id)
+            if key not in self.fates or self.fates[key].delivery == "on-demand":  # one of two repeats will do
+                self.fates[key] = fate
+
+    @cached_property
+    def lines(self) -> "LoadedLines":
+        """Its instruction files."""
+        from ustht_tui.agents.loading.readers import chain_of
+        from ustht_tui.features.why.lines import LoadedLines
+
+        return LoadedLines(chain_of(self.agent.name, self._start).rows)
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The keys of the entries that its hooks have no room for, and that none of its files says."""
+        if self.obstacle:
+            return set()
+        crowded_out = {key: fate.entry for key, fate in self.fates.items() if fate.delivery == "on-demand"}
+        return {key for key, entry in crowded_out.items() if not self.lines.arrives(entry.text)}
+
+    def read_files(self) -> None:
+        """Read now what would otherwise be read when it is first asked for."""
+        _ = (self.lines.wordings, self.left_out)
+
+    @property
+    def more_room(self) -> Message:
+        """The step that lets the brief hold more."""
+        if self.room.is_short:
+            return Message("why.install_again", tool=self.agent.name)
+        return Message("why.raise_budget")
+
+
+def _obstacles(session: Session, agent: Agent) -> list[Obstacle]:
+    if not session.rules_hold():
+        return [Obstacle(Message("why.skill_off"))]
+    if agent.name not in AGENTS:
+        return [Obstacle(Message("why.no_hooks_for_it"))]
+    return obstacles(session, agent)
+
+
+def is_set_up(session: Session, agent: Agent) -> bool:
+    """Whether our hooks are installed for the agent, working or not."""
+    return agent.name in AGENTS and bool(installed_hooks(session.folder, agent))
+
+
+def agents_in_use(session: Session) -> list[Agent]:
+    """The agents that are set up in the project, or that the person has."""
+    return [
+        agent for agent in KNOWN_AGENTS.values() if is_set_up(session, agent) or is_on_this_machine(agent)
+    ]
+
+
+def reaches(session: Session, agents: Sequence[Agent]) -> list[Reach]:
+    """Read what each of these agents would get. Read the store first."""
+    if not agents:
+        return []
+    entries = queries.in_force(Index.of(session))
+    return [Reach(session, agent, entries) for agent in agents]
+
+
+def crowding(found: Sequence[Reach]) -> Iterator[Message]:
+    """A sentence on how many entries are left for on demand, with the mend. Agents that fare alike share one."""
+    titles: dict[tuple[int, Message], list[str]] = {}
+    for reach in found:
+        if reach.left_out:
+            titles.setdefault((len(reach.left_out), reach.more_room), []).append(reach.agent.title)
+    for (count, more_room), names in titles.items():
+        yield Message("why.crowded", titles=", ".join(names), count=count, more_room=more_room)
+
+
+def hooked_reaches(session: Session, tools: Iterable[str] = AGENTS) -> list[Reach]:
+    """What those of the agents that have our hooks would get. It is nothing without a store that can be read."""
+    hooked = [KNOWN_AGENTS[tool] for tool in tools if is_set_up(session, KNOWN_AGENTS[tool])]
+    if hooked:
+        with suppress(Refusal):
+            session.read_store()
+            return reaches(session, hooked)
+    return []
+
+
+def crowding_problems(session: Session) -> list[Problem]:
+    """The doctor's warnings that entries are left for on demand."""
+    return [Problem("warning", message) for message in crowding(hooked_reaches(session))]
+
+
+def left_out(found: Sequence[Reach]) -> set[str]:
+    """The keys of the entries that are left for on demand for any of the agents."""
+    return {key for reach in found for key in reach.left_out}
