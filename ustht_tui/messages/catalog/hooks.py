@@ -29,7 +29,7 @@ MESSAGES = {
     "gone": ("The hooks for {title} are gone from this file, so it is told no rules and nothing is captured. `{command}` puts them back; `ustht agent uninstall {tool}` ends this warning.", "{title} 的钩子已不在此文件中，因此它收不到规则，也不会记录想法。可用 `{command}` 重新安装，或用 `ustht agent uninstall {tool}` 消除此警告。"),
     "never_ran": ("The hooks for {title} have never run here. {advice}", "{title} 的钩子从未在这里运行过。{advice}"),
     "trust_folder": ("Start {title} in the project's top folder, and trust the folder when it asks.", "请在项目根目录启动 {title}，并在它询问时信任该目录。"),
-    "trust_each": ("Start {title}, trust the project, and approve both hooks under /hooks: it skips them silently until you do.", "请启动 {title}，信任该项目，并在 /hooks 中批准这两个钩子；批准之前它会悄悄跳过它们。"),
+    "trust_each": ("Start {title}, trust the project, and approve ustht's hooks under /hooks: it skips them silently until you do.", "请启动 {title}，信任该项目，并在 /hooks 中批准 ustht 的钩子；批准之前它会悄悄跳过它们。"),
     # Status
     "not_installed": ("not installed", "未安装"),
     "only_skill": ("skill only, no hooks", "只有技能，没有钩子"),
