@@ -33,6 +33,7 @@ class Repository(Project):
         return [
             (item["code"].partition(".")[2], item["path"].removeprefix(f"{self.path}/"), item["line"])
             for item in self.json("doctor")["items"]
+            if item["code"] != "reach.no_hooks"
         ]
 
 

@@ -76,7 +76,7 @@ def _why_none(location: Location, agent: Agent) -> Obstacle:
     for path in paths:
         if has_run and meant[path]:
             return Obstacle(Message("hooks.gone", command=_install_command(agent, path), **named), path)
-    return Obstacle(Message("reach.no_hooks", **named))
+    return Obstacle(Message("reach.no_hooks", **named), paths[0])
 
 
 def _broken_file(place: Place) -> Obstacle | None:
