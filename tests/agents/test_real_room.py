@@ -19,6 +19,18 @@ def test_200_rules_arrive_whole_and_once(project, tool, rules):
     assert [request.count(rule) for rule in rules] == [1] * 200
 
 
+def test_200_rules_are_back_after_a_compaction(project, tool):
+    if tool != "claude":
+        pytest.skip("only Claude Code can be asked to compact without a terminal")
+    rules = english_rules(200)
+    project.file("rules", *rules)
+    project.ok("agent", "install", tool)
+    ask(tool, project.path, "hello")
+    ask(tool, project.path, "/compact", resume=True)
+    request = ask(tool, project.path, "ok, go on", resume=True)
+    assert [request.count(rule) for rule in rules] == [1] * 200
+
+
 def test_their_own_rule_arrives_in_a_crowded_store_with_just_what_was_planned(project, tool):
     project.ok("approve", project.ok("add", OWN)["id"])
     (project.path / "RULES.md").write_text("".join(f"- Always: {rule}\n" for rule in english_rules(246)))

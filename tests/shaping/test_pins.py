@@ -1,5 +1,7 @@
 """Past the budget: pinned entries, the person's own, imported ones, plans, the backlog."""
 
+import re
+
 import pytest
 
 from tests.git.clones import start
@@ -116,6 +118,8 @@ async def test_one_key_pins_and_unpins(project):
     async with project.open() as app:
         await app.press("2", "^")
         assert item_of(project, "Use tabs")["pinned"]
+        await app.sees("Pinned, so agents are told it first")
+        assert re.search(r"Use tabs +\^", app.screen) and "│ pinned" in app.screen
         await app.press("^")
         assert not item_of(project, "Use tabs")["pinned"]
 
