@@ -1,6 +1,7 @@
 """The entry point. It tunes the garbage collector before the rest is imported."""
 
 import gc
+import os
 import sys
 
 from ustht_tui.hook.main import is_hook, run_hook
@@ -12,6 +13,8 @@ def main() -> int:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     if is_hook(sys.argv[1:]):
         status = run_hook(sys.argv[1:])
+        if "atexit" not in sys.modules:  # nothing is left to do, and tidying up is a tenth of a light call
+            os._exit(status)
     else:
         from ustht_tui.cli.main import run
 

@@ -87,7 +87,7 @@ def test_an_adapter_has_the_parts_that_it_lists(name, tmp_path):
     assert [(row.path, row.loaded) for row in chain_of(name, tmp_path).rows] == [(own_file, "start")]
     assert agent.skills.settings_class(tmp_path).start == tmp_path
     assert agent.typed_message("Use tabs", "id", None, str(tmp_path)) == "Use tabs"
-    for part in ("prompts", "logs", "memory"):
+    for part in ("prompts", "logs", "memory", "calls"):
         assert (PACKAGE / "agents" / name / f"{part}.py").exists() == (part in agent.parts)
     assert agent.logs is None or agent.logs.tool == name
 
@@ -97,9 +97,9 @@ def test_reading_an_event_imports_nothing_slow():
 import sys
 from ustht_tui.agents.event import read_event
 from ustht_tui.agents.registry import AGENTS
-for tool, agent in AGENTS.items():
+for agent in AGENTS.values():
     data = '{"hook_event_name": "%s", "session_id": "a", "prompt": "go on"}' % agent.hooks.prompt_event
-    assert read_event(tool, data.encode()).persons_message(".") == "go on"
+    assert read_event(agent, data.encode()).persons_message(".") == "go on"
 print(*{"typing", "pathlib", "dataclasses", "ustht_tui.messages"} & set(sys.modules))
 """
     ran = subprocess.run(

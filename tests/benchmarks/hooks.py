@@ -1,4 +1,4 @@
-"""The two hooks, as an agent starts them: one at a time, and for many conversations at once."""
+"""The hooks, as an agent starts them: one at a time, and for many conversations at once."""
 
 import subprocess
 import sys
@@ -14,6 +14,7 @@ from ustht_tui.features.recall import index
 
 RUNS = 7
 CONVERSATIONS = 32
+SCOPED = 50
 PROMPT = "The export page shows errors after a timeout. Find out why, and add a test."
 
 
@@ -25,7 +26,7 @@ def _call(agent, kind, **values):
 def _timed(agent, kind, **values):
     began = time.perf_counter()
     reply = _call(agent, kind, **values)
-    assert reply or kind == "prompt"
+    assert reply or kind != "start"
     return (time.perf_counter() - began) * 1000
 
 
@@ -59,6 +60,37 @@ def _turn(project, run):
     command = measures.skill_script("status.py")
     if command:
         yield "status beside the hooks, skill", measures.timed(project, *command)
+
+
+def tool_calls(project):
+    """Calls of tools that no rule bears on, beside scoped rules."""
+    store = Project(project)
+    rules = [f"Amounts in service {number} are in cents" for number in range(SCOPED)]
+    lines = [
+        f"- {rule} <!-- ustht:paths service{number}/**/*.{{py,sql}} -->" for number, rule in enumerate(rules)
+    ]
+    scoped = project / ".ustht/mdbase/details/services.md"
+    scoped.write_text("\n".join(["# Services", "", *lines, ""]))
+    store.count_as_reviewed()
+    agent = _new_agent(project)
+    _call(agent, "start")
+    calls = {
+        "tool hook, no rule matches": ("Read", {"file_path": str(project / "web/pages/export.py")}),
+        "tool hook, told already": ("Read", {"file_path": str(project / "service1/export.py")}),
+        "tool hook, shell command": ("Bash", {"command": f"sed -n '1,80p' {scoped} | rg -n cents"}),
+    }
+    replies = [
+        _call(agent, "before_tool", tool_name=name, tool_input=given) for name, given in calls.values()
+    ]
+    assert rules[1].encode() in replies[1]
+    times = {name: [] for name in ("bare", *calls)}
+    for _ in range(RUNS):
+        times["bare"].append(measures.timed(project, sys.executable, "-c", "pass"))
+        for row, (name, given) in calls.items():
+            times[row].append(_timed(agent, "before_tool", tool_name=name, tool_input=given))
+    for row in calls:
+        yield row, median(times[row])
+        yield f"ratio of {row}", median(times[row]) / median(times["bare"])
 
 
 def crowd(project):

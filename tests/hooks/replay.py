@@ -1,5 +1,6 @@
 """An agent that sends the hooks what the real ones were seen to send. Cursor's events are from its docs."""
 
+import copy
 import json
 from pathlib import Path
 
@@ -15,6 +16,7 @@ class Agent:
         self.transcript = project.path.parent / f"{conversation}.jsonl"
         self.folder = project.path  # where it is now
         self.shown = ""  # to the person, by the last hook
+        self.subagent = {}  # the field that names it, if it is one
 
     def event(self, kind, **values):
         folder, shape = str(self.folder), SHAPES[self.tool][kind]
@@ -25,7 +27,8 @@ class Agent:
             **values,
         }
         known |= dict.fromkeys(("session_id", "conversation_id"), self.conversation)
-        return json.dumps({name: known.get(name, value) for name, value in shape.items()}).encode()
+        fields = {name: known.get(name, value) for name, value in shape.items()}
+        return json.dumps(fields | self.subagent).encode()
 
     def _told(self, kind, **values):
         printed = answer([self.tool], lambda: self.event(kind, **values))
@@ -38,13 +41,68 @@ class Agent:
             return reply["additional_context"]
         output = reply["hookSpecificOutput"]
         assert output["hookEventName"] == SHAPES[self.tool][kind]["hook_event_name"]
-        return output["additionalContext"]
+        assert list(reply) == ["hookSpecificOutput"] and len(output) == 2  # so it grants nothing
+        return output.get("tool_input") or output["additionalContext"]
 
     def start(self, source="startup"):
         return self._told("start", source=source)
 
     def hears(self, prompt):
         return self._told("prompt", prompt=prompt)
+
+    def before(self, name, arguments):
+        return self._told("before_tool", tool_name=name, tool_input=arguments)
+
+    def after(self, name, arguments):
+        return self._told("after_tool", tool_name=name, tool_input=arguments)
+
+    def calls(self, name, arguments):
+        """What the model is told with the result of a call."""
+        told = self.before(name, arguments)
+        if self.tool != "gemini":
+            return told
+        assert not told
+        shown = self.shown
+        told = self.after(name, arguments)
+        self.shown += shown
+        return told
+
+    def runs(self, command):
+        return self.calls("run_shell_command" if self.tool == "gemini" else "Bash", {"command": command})
+
+    def reads(self, path):
+        if self.tool == "codex":
+            return self.runs(f"sed -n '1,200p' {path}")
+        if self.tool == "claude":
+            return self.calls("Read", {"file_path": str(self.folder / path)})
+        return self.calls("read_file", {"file_path": str(path)})
+
+    def writes(self, path, text="new"):
+        if self.tool == "codex":
+            patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch"
+            return self.calls("apply_patch", {"command": patch})
+        if self.tool == "claude":
+            return self.calls("Write", {"file_path": str(self.folder / path), "content": text})
+        return self.calls("write_file", {"file_path": str(path), "content": text})
+
+    def delegates(self, name="helper", **header):
+        """Start a subagent, whose `brief` is what it was told. `header` is the first line of Codex's log of it."""
+        subagent = copy.copy(self)
+        if self.tool == "gemini":
+            arguments = {"agent_name": "generalist", "prompt": name}
+            subagent.arguments = self.before("invoke_agent", arguments) or arguments
+            subagent.brief = subagent.arguments["prompt"].removesuffix(name)
+            return subagent
+        subagent.subagent = {"agent_id": name}
+        subagent.transcript = self.transcript.with_name(f"{name}.jsonl")
+        subagent.transcript.write_text(json.dumps({"type": "session_meta", "payload": header}) + "\n")
+        subagent.brief = subagent._told("subagent")
+        return subagent
+
+    def ends(self):
+        """As a subagent."""
+        if self.tool == "gemini":
+            self.after("invoke_agent", self.arguments)
 
 
 def started(project, tool="claude", conversation="one"):

@@ -76,7 +76,7 @@ def test_a_fork_is_heard_if_nothing_is_ignored_and_so_is_a_known_conversation(pr
     agent.hears(START)
     fork.start("resume")
     fork.hears(PUBLIC)
-    assert (project.inbox(), fork.shown) == ([PUBLIC], "")
+    assert project.inbox() == [PUBLIC] and fork.shown.startswith("ustht captured 1")
 
 
 @pytest.mark.parametrize(

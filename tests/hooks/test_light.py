@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.git.clones import Clone, start
-from tests.hooks.replay import started
+from tests.hooks.replay import Agent, started
 from tests.project import Project
 from ustht_tui.agents import NAMES
 from ustht_tui.config.places import state_folder
@@ -20,13 +20,17 @@ from ustht_tui.hook import prepared
 from ustht_tui.text import decision_cues
 
 EVERY_EVENT = """
-    __main__ agents agents.adapter agents.event agents.fields agents.registry config config.user_folders
+    __main__ agents agents.adapter agents.event agents.fields config config.user_folders
     features features.conversations features.conversations.conversation features.conversations.origin
-    features.conversations.runs features.recall features.recall.stamps files files.state
+    features.recall features.recall.stamps files files.state
     hook hook.answer hook.call hook.main hook.prepared
 """
+A_TOOL = """
+    agents.*.calls agents.shell agents.tool_call hook.tool text text.globs
+"""
 SMALL_TALK = """
-    features.capture features.capture.ignoring features.capture.screen hook.prompt hook.telling
+    agents.registry features.capture features.capture.ignoring features.capture.screen features.conversations.runs
+    hook.prompt hook.telling hook.waiting
 """
 A_TASK = """
     config.places config.settings features.conversations.draft features.conversations.relevant
@@ -39,7 +43,12 @@ A_MEMORY = """
     library.interface library.kinds library.*.kind library.cards library.instructions library.memory library.skills
     review review.library review.library.copies review.library.waiting
 """
-LIST_MODULES = "import sys; from ustht_tui.__main__ import main; main(); print(*sys.modules, file=sys.stderr)"
+LIST_MODULES = """
+import sys
+from ustht_tui.__main__ import run_hook
+run_hook(sys.argv[1:])
+print(*sys.modules, file=sys.stderr)
+"""
 
 
 def warm(agent):
@@ -54,8 +63,12 @@ def warm(agent):
 
 
 def imported(agent, prompt):
+    return imported_for(agent, agent.event("prompt", prompt=prompt))
+
+
+def imported_for(agent, event):
     command = [sys.executable, "-c", LIST_MODULES, "hook", agent.tool]
-    ran = subprocess.run(command, input=agent.event("prompt", prompt=prompt), capture_output=True, check=True)
+    ran = subprocess.run(command, input=event, capture_output=True, check=True)
     return set(ran.stderr.decode().split()), ran.stdout.decode()
 
 
@@ -84,9 +97,41 @@ def test_small_talk_imports_only_these(project, tool, prompt):
     assert reply == "" and not modules & {"typing", "pathlib", "sqlite3", "argparse"}
 
 
+@pytest.mark.parametrize("path", ["web/page.py", "api/orders.py"], ids=["no rule matches", "told already"])
+@pytest.mark.parametrize("tool", ["claude", "codex", "gemini"])
+def test_a_call_that_no_rule_bears_on_imports_only_these(project, tool, path):
+    project.file("rules", "Amounts are in cents")
+    project.ok("scope", project.id_of("Amounts are in cents"), "--paths", "api/**/*.{py,sql}")
+    project.ok("add", "Still pending")
+    for name in ("web/page.py", "api/orders.py"):
+        (project.path / name).parent.mkdir()
+        (project.path / name).touch()
+    agent = warm(started(project, tool))
+    assert "in cents" in agent.reads("api/orders.py")
+    event = {
+        "claude": ("before_tool", "Read", {"file_path": str(project.path / path)}),
+        "codex": ("before_tool", "Bash", {"command": f"cat {path}"}),
+        "gemini": ("after_tool", "read_file", {"file_path": path}),
+    }
+    kind, name, arguments = event[tool]
+    modules, reply = imported_for(agent, agent.event(kind, tool_name=name, tool_input=arguments))
+    assert unlisted(modules, EVERY_EVENT, A_TOOL) == []
+    assert reply == "" and not modules & {"json", "typing", "pathlib", "fnmatch", "fcntl"}
+
+
+def test_so_does_a_call_where_there_is_no_store(tmp_path):
+    agent = Agent(Project(tmp_path))
+    time.sleep(0.025)
+    assert agent.runs("make") == ""
+    modules, _ = imported_for(
+        agent, agent.event("before_tool", tool_name="Bash", tool_input={"command": "make"})
+    )
+    assert unlisted(modules, EVERY_EVENT, A_TOOL) == []
+
+
 def test_a_task_imports_only_these_besides(project):
     project.file("rules", *(f"Rule number {number} is about nothing in particular" for number in range(400)))
-    project.file("general", "Invoice exports are rounded to whole cents")
+    project.file("plans", "Invoice exports are rounded to whole cents")
     project.ok("instant", "on")
     modules, reply = imported(warm(started(project)), "Why are the invoice exports off?")
     assert unlisted(modules, EVERY_EVENT, SMALL_TALK, A_TASK) == []

@@ -94,14 +94,13 @@ def gemini_log(project, minutes_ago):
     ("ages", "stays"),
     [
         ({"project": 0}, True),
-        ({"project": 0, "library": 5}, True),
         ({"project": 5, "elsewhere": 0}, True),
-        ({"project": 5, "library": 0}, False),
+        ({"library": 0}, False),
         ({"project": 2 * 24 * 60}, False),
         ({}, False),
     ],
 )
-def test_geminis_commands_stay_with_its_latest_conversation_around_them(
+def test_without_hooks_geminis_commands_stay_with_the_conversation_around_them(
     project, library, tmp_path, ages, stays, monkeypatch
 ):
     projects = {"project": project, "library": library, "elsewhere": Project(tmp_path / "elsewhere")}
@@ -113,3 +112,60 @@ def test_geminis_commands_stay_with_its_latest_conversation_around_them(
     assert run(["add", "Gemini's"]) == 0
     assert "The person's" in library.inbox()
     assert ("Gemini's" in project.inbox(), "Gemini's" in library.inbox()) == (stays, not stays)
+
+
+@pytest.fixture
+def as_gemini(library, monkeypatch):
+    """Run a command in the library as Gemini CLI does: without naming the conversation."""
+
+    def run_as_gemini(*words):
+        with monkeypatch.context() as changed:
+            changed.chdir(library.path)
+            changed.setenv("GEMINI_CLI", "1")
+            return run(list(words))
+
+    return run_as_gemini
+
+
+def test_geminis_hook_says_which_conversation_runs_a_command(project, library, as_gemini):
+    outer = started(project, "gemini", "outer")
+    inner = started(library, "gemini", "inner")
+    outer.before("run_shell_command", {"command": "cd library && ustht add -- 'Don'\\''t use 蓝色'"})
+    inner.before("run_shell_command", {"command": 'ustht add "Use shells"'})
+    assert as_gemini("add", "--", "Don't use 蓝色") == as_gemini("add", "Use shells") == 0
+    assert (project.inbox(), library.inbox()) == (["Don't use 蓝色"], ["Use shells"])
+
+
+@pytest.mark.parametrize("with_hooks", [True, False])
+def test_a_command_that_either_project_may_be_running_is_refused(
+    project, library, as_gemini, with_hooks, capsys
+):
+    for each in (project, library):
+        gemini_log(each, 0)
+        if with_hooks:
+            started(each, "gemini", each.path.name).before("run_shell_command", {"command": "ustht add Tabs"})
+    assert as_gemini("add", "Tabs") == 1 and "`-C DIR`" in capsys.readouterr().err
+    assert project.inbox() == library.inbox() == []
+    assert as_gemini("-C", ".", "add", "Tabs") == 0 and library.inbox() == ["Tabs"]
+
+
+def test_geminis_add_keeps_to_its_own_conversations_interval(library, as_gemini):
+    private = started(library, "gemini", "private")
+    private.hears("/ustht ignore start")
+    public = started(library, "gemini", "public")
+    private.before("run_shell_command", {"command": "ustht add 'Off the record'"})
+    public.before("run_shell_command", {"command": "ustht add 'On the record'"})
+    for text in ("Off the record", "On the record", "From a script"):
+        assert as_gemini("add", text) == 0
+    assert library.inbox() == ["On the record"]
+
+
+def test_a_command_that_ended_or_was_refused_is_forgotten(library):
+    agent = started(library, "gemini")
+    agent.runs("ustht add Tabs")
+    assert not list((state_folder() / "commands").iterdir())
+    agent.before("run_shell_command", {"command": "ustht add Tabs"})
+    (note,) = (state_folder() / "commands").iterdir()
+    assert b"Tabs" not in note.read_bytes()
+    agent.hears("no, don't")
+    assert not note.exists()

@@ -116,8 +116,9 @@ def test_two_calls_for_one_event_act_once(project):
     cursor = Agent(project, "cursor")
     replies = [answer.answer([tool], lambda: cursor.event("start")) for tool in ("claude", "cursor")]
     assert "additional_context" in replies[0] and replies[1] == ""
-    for tool in ("claude", "cursor"):
-        assert answer.answer([tool], lambda: cursor.event("prompt", prompt="Remember: tabs")) == ""
+    prompt = cursor.event("prompt", prompt="Remember: tabs")
+    replies = [answer.answer([tool], lambda: prompt) for tool in ("claude", "cursor")]
+    assert "captured 1 decision" in replies[0] and replies[1] == ""
     assert project.inbox() == ["Remember: tabs"]
 
 

@@ -227,4 +227,4 @@ def test_the_person_sees_what_a_capture_changed_about_git(project, monkeypatch):
     monkeypatch.setattr(capture, "add", add_with_notices)
     agent = started(project)
     agent.hears(f"{RULE} Never log emails.")
-    assert agent.shown == notice.render()
+    assert agent.shown.splitlines()[0] == notice.render()

@@ -6,8 +6,8 @@ import pytest
 
 from tests.hooks.replay import Agent, started
 from ustht_tui.hook import prepared
-from ustht_tui.store import scope
 from ustht_tui.store.format import stamps
+from ustht_tui.text.globs import applies
 
 RULE = "Return problem+json"
 
@@ -42,7 +42,7 @@ def tomorrow(monkeypatch):
     ],
 )
 def test_globs(glob, inside, outside):
-    assert scope.applies([glob], inside) and not scope.applies([glob], outside)
+    assert applies([glob], inside) and not applies([glob], outside)
 
 
 def test_the_brief_names_the_files_and_leaves_out_by_path(project, rule):

@@ -5,6 +5,7 @@ import pytest
 from tests.store.test_following import accept
 from tests.store.test_importing import put
 from ustht_tui.store import scope
+from ustht_tui.text.globs import applies
 
 RULE = "Never use default exports."
 
@@ -76,7 +77,7 @@ def test_a_rule_of_two_folders_is_for_both(project):
 )
 def test_escapes_and_exceptions(tmp_path, typed, inside, outside):
     globs = scope.checked_globs([typed], tmp_path)
-    assert scope.applies(globs, inside) and not scope.applies(globs, outside)
+    assert applies(globs, inside) and not applies(globs, outside)
 
 
 LEAD = "Always run these commands before committing."

@@ -1,7 +1,7 @@
 """What an agent's adapter provides.
 
 An adapter's `__init__.py` subclasses `Agent` and holds one instance, named as its folder is but in capitals.
-Every hook call imports those, so they and this module leave `typing` and `pathlib` alone. The heavier parts
+Every hook call imports its agent's, so they and this module leave `typing` and `pathlib` alone. The heavier parts
 are other modules of the folder, imported on first use:
 
     instructions  `load(chain)`, as `Agent.load_instructions`
@@ -9,15 +9,16 @@ are other modules of the folder, imported on first use:
     prompts       `typed_message(…)`, as `Agent.typed_message`
     logs          `READER`, an `agents.transcripts.reader.LogReader`
     memory        `MEMORY`, an `agents.memory.AgentMemory`
+    calls         `read_call(…)`, as `Agent.read_call`
 
-The last three are optional, and count if `Agent.parts` lists them.
+The last four are optional, and count if `Agent.parts` lists them.
 """
 
 from __future__ import annotations
 
 import os
+import sys
 from functools import cache
-from importlib import import_module
 
 from ustht_tui.agents.fields import Record, path_in_variable
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from ustht_tui.agents.loading.chain import Chain
     from ustht_tui.agents.memory import AgentMemory
     from ustht_tui.agents.skills import SkillSupport
+    from ustht_tui.agents.tool_call import ToolCall
     from ustht_tui.agents.transcripts.reader import LogReader
     from ustht_tui.config.settings import Settings
     from ustht_tui.files.settings_file import Syntax
@@ -57,13 +59,17 @@ class Hooks:
 
     shared_file = ""  # the settings that a team commits; "" if ustht installs no hooks for this agent
     personal_file: str | None = None
-    runs_from_subfolders: tuple[str, ...] = ()  # the files whose hooks run when it is started further down
     start_event = "SessionStart"
     prompt_event = "UserPromptSubmit"
+    subagent_event = "SubagentStart"  # each of these three is "" where we have no hook for it
+    before_tool_event = "PreToolUse"
+    after_tool_event = ""
+    also_run_by: tuple[str, ...] = ()  # other agents that run the hooks in its settings
     project_variable: str | None = None  # names the folder where the conversation began
     cap = 10_000  # for what one hook tells, unless `cap_of` knows better; past it the agent cuts the text
     counts_bytes = False  # toward the cap; otherwise UTF-16 units
     prompt_can_tell = True  # the prompt hook's reply reaches the model
+    before_tool_can_tell = True  # likewise; it arrives with the tool's result
     trusted_one_by_one = False  # the person approves each hook, and not only the folder
     resume_keeps_context = True  # a resumed conversation still holds what hooks told it
     compaction_mark = b""  # in its transcript, where no event tells of a compaction
@@ -91,16 +97,38 @@ class Hooks:
         count = (settings.brief_characters + FRAMING) // (self.cap - FRAMING) + 1
         return [Handler(event, arguments=(PART_FLAG, str(number))) for number in range(2, count + 1)]
 
+    def kind_of(self, event_name: str) -> str:
+        """Our name for one of its events, or "" if we don't answer it."""
+        kinds = {
+            self.start_event: "start",
+            self.prompt_event: "prompt",
+            self.subagent_event: "subagent",
+            self.before_tool_event: "before_tool",
+            self.after_tool_event: "after_tool",
+            "": "",
+        }
+        return kinds.get(event_name, "")
+
+    def parent_of(self, transcript: str | None) -> tuple[str, bool]:
+        """What started the subagent with this transcript, or "" if unknown, and whether it has that one's history."""
+        return "", False
+
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from this agent, although the hook was installed for another."""
         return False
 
     def reply(self, event_name: str, for_agent: str, for_person: str) -> Record:
         """The JSON object that gives one text to the model, and shows another to the person."""
-        reply: Record = {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": for_agent}}
+        reply: Record = {}
+        if for_agent:
+            reply["hookSpecificOutput"] = {"hookEventName": event_name, "additionalContext": for_agent}
         if for_person:
             reply["systemMessage"] = for_person
         return reply
+
+    def reply_in_task(self, event_name: str, arguments: Record, text: str) -> Record:
+        """The JSON object that puts a text before a subagent's prompt. Needed only if a `ToolCall` has a `task`."""
+        raise NotImplementedError
 
     def entry(self, handler: Handler, command: str) -> Record:
         """What goes into an event's list in the settings, to run a shell command."""
@@ -163,6 +191,7 @@ class Agent:
     borrowed_files: tuple[str, ...] = ()  # other agents' instruction files that it reads as well
     reserved_names: tuple[str, ...] = ()  # a memory or card of such a name would pass for instructions
     user_files: tuple[str, ...] = ()  # in `home`: its instruction files for every project
+    roles_without_files: tuple[str, ...] = ()  # the types of its subagents that load no instruction file
     reads_above_repository = False  # it looks for instruction files all the way up to `/`
     cuts_instructions = False  # past a limit for all of its instruction files together
     from_docs = False  # what it loads is known only from its docs, since the tests can't run it
@@ -209,6 +238,11 @@ class Agent:
         message: str = self._part("prompts").typed_message(prompt, conversation, transcript, origin)
         return message
 
+    def read_call(self, name: str, arguments: Record, folder: str) -> ToolCall:
+        """What a call of its tool `name` does, where the agent works in `folder`."""
+        call: ToolCall = self._part("calls").read_call(name, arguments, folder)
+        return call
+
     def load_instructions(self, chain: Chain) -> None:
         """Fill the chain with the instruction files and rules that it loads or passes over, in its order."""
         self._part("instructions").load(chain)
@@ -236,7 +270,19 @@ class Agent:
         return reader
 
     def _part(self, name: str) -> Any:
-        return import_module(f"{type(self).__module__}.{name}")
+        return load_module(f"{type(self).__module__}.{name}")
+
+
+def load_adapter(name: str) -> Agent:
+    """One agent's adapter, without importing the others as the registry does."""
+    agent: Agent = getattr(load_module(f"ustht_tui.agents.{name}"), name.upper())
+    return agent
+
+
+def load_module(name: str) -> Any:
+    """As `importlib.import_module`, which is slow to import."""
+    __import__(name)
+    return sys.modules[name]
 
 
 @cache

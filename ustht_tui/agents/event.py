@@ -2,35 +2,65 @@
 
 from __future__ import annotations
 
-import json
 import os
+from functools import cached_property
 
-from ustht_tui.agents.adapter import Agent
-from ustht_tui.agents.fields import Record, parse_json, string_at
-from ustht_tui.agents.registry import AGENTS, agent_in_environment
+from ustht_tui.agents.adapter import Agent, load_adapter
+from ustht_tui.agents.fields import Record, parse_json, record_at, string_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.agents.tool_call import ToolCall
 
 _SUBAGENT_FIELDS = ("agent_id", "agentId", "parent_agent_id", "parentAgentId")
+_TOOL_KINDS = ("before_tool", "after_tool")
 
 
 class HookEvent:
-    """The start of a conversation, or a prompt in it."""
+    """The start of a conversation or of a subagent, a prompt, or a call of one of the agent's tools."""
 
     def __init__(self, agent: Agent, fields: Record) -> None:
         self.agent = agent
         self.name = string_at(fields, "hook_event_name")  # as the agent calls it
-        self.kind = "start" if self.name == agent.hooks.start_event else "prompt"
+        self.kind = agent.hooks.kind_of(self.name)  # "" if we don't answer it
         self.conversation = string_at(fields, "conversation_id") or string_at(fields, "session_id")
         self.folder = _current_folder(fields)
         self.source = string_at(fields, "source")  # of a start: startup, resume, clear, compact or fork
         # JSON can spell half of a surrogate pair, which no file can hold.
         self.prompt = string_at(fields, "prompt").encode(errors="replace").decode()
         self.transcript = string_at(fields, "transcript_path") or None
+        self.subagent = string_at(fields, "agent_id")  # then `conversation` is its parent's
+        self.subagent_type = string_at(fields, "agent_type")
         self.in_subagent = any(string_at(fields, name) for name in _SUBAGENT_FIELDS)
+        self._fields = fields
+
+    @property
+    def is_of_tool(self) -> bool:
+        return self.kind in _TOOL_KINDS
+
+    @cached_property
+    def tool_call(self) -> ToolCall:
+        """What the tool is asked to do, at an event of one."""
+        name = string_at(self._fields, "tool_name")
+        return self.agent.read_call(name, self._arguments, os.path.abspath(self.folder or "."))
+
+    @property
+    def _arguments(self) -> Record:
+        return record_at(self._fields, "tool_input")
+
+    @property
+    def hands_over_task(self) -> bool:
+        """Whether it comes just before a subagent that has no start event, and gets our text in its prompt."""
+        return self.kind == "before_tool" and bool(self.tool_call.task)
 
     @property
     def can_tell(self) -> bool:
-        """Whether a reply to this event reaches the model."""
-        return self.kind == "start" or self.agent.hooks.prompt_can_tell
+        """Whether a reply to this event reaches a model."""
+        if self.kind == "prompt":
+            return self.agent.hooks.prompt_can_tell
+        if self.kind == "before_tool":
+            return self.agent.hooks.before_tool_can_tell or self.hands_over_task
+        return True
 
     @property
     def continues(self) -> bool:
@@ -55,18 +85,23 @@ class HookEvent:
         """The JSON for stdout, or "" if there is nothing to say."""
         if not (for_agent or for_person):
             return ""
-        return json.dumps(self.agent.hooks.reply(self.name, for_agent, for_person))
+        import json
+
+        hooks = self.agent.hooks
+        if for_agent and self.hands_over_task:
+            return json.dumps(hooks.reply_in_task(self.name, self._arguments, for_agent))
+        return json.dumps(hooks.reply(self.name, for_agent, for_person))
 
 
-def read_event(tool: str, data: bytes) -> HookEvent:
-    """Parse the stdin of `ustht hook TOOL`. Raises `Refusal` for anything but a start or a prompt."""
-    fields = parse_json(data.decode("utf-8-sig", "replace"))
+def read_event(installed_for: Agent, data: bytes) -> HookEvent:
+    """Parse the stdin of `ustht hook TOOL`. Raises `Refusal` for an event that we install no hook for."""
+    fields = parse_json(data.decode(errors="replace").removeprefix("\ufeff"))
     if not isinstance(fields, dict):
         raise _refusal("hooks.not_json")
-    senders = (agent for agent in AGENTS.values() if agent.hooks.is_sender(fields))
-    agent = next(senders, AGENTS[tool])
+    borrowers = map(load_adapter, installed_for.hooks.also_run_by)
+    agent = next((agent for agent in borrowers if agent.hooks.is_sender(fields)), installed_for)
     event = HookEvent(agent, fields)
-    if event.name not in (agent.hooks.start_event, agent.hooks.prompt_event):
+    if not event.kind and agent is installed_for:
         raise _refusal("hooks.unknown_event", name=event.name[:40])
     if not event.conversation:
         raise _refusal("hooks.no_conversation")
@@ -89,6 +124,8 @@ def _current_folder(fields: Record) -> str | None:
 
 def is_run_by_another_agent(agent: Agent) -> bool:
     """Whether the agent that called this hook was itself started by an agent's command."""
+    from ustht_tui.agents.registry import agent_in_environment
+
     parent = agent_in_environment()
     if parent is None or parent.signs.seen_in_hooks is None:
         return False

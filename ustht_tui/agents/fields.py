@@ -5,7 +5,6 @@ Hooks use this on every prompt, so it is cheap to import.
 
 from __future__ import annotations
 
-import json
 import os
 
 TYPE_CHECKING = False
@@ -32,12 +31,41 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
         return b""
 
 
+class _JsonOptions:
+    """What the standard library's scanner asks of a decoder."""
+
+    strict = True
+    object_hook = None
+    object_pairs_hook = None
+    parse_int = int
+    parse_float = float
+    parse_constant = float
+
+
 def parse_json(data: bytes | str) -> object:
     """The value, or None if it isn't JSON."""
+    try:
+        return _scan_json(data)
+    except Exception:  # the scanner can't spell its errors without `json`
+        import json
+
     try:
         return json.loads(data)
     except (ValueError, RecursionError):
         return None
+
+
+def _scan_json(data: bytes | str) -> object:
+    """Parse with the scanner alone. Importing all of `json` would take a tenth of a hook's time."""
+    from _json import make_scanner
+
+    text = data.decode() if isinstance(data, bytes) else data
+    if not text:
+        return None
+    value, end = make_scanner(_JsonOptions)(text, 0)  # type: ignore[arg-type]
+    if text[end:].strip(" \t\r\n"):
+        raise ValueError("more follows the value")
+    return value
 
 
 def as_record(value: object) -> Record:
@@ -89,6 +117,15 @@ def text_of(content: object) -> str:
         elif isinstance(part, str):
             texts.append(part)
     return "\n".join(text for text in texts if text)
+
+
+def first_record(path: str) -> Record:
+    """The object on a log's first line."""
+    try:
+        with open(path, "rb") as file:
+            return as_record(parse_json(file.readline()))
+    except (OSError, ValueError):
+        return {}
 
 
 def records_from_end(path: str, holding: bytes = b"{") -> Iterator[Record]:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
 from ustht_tui.agents import NAMES
-from ustht_tui.agents.adapter import AGENTS_FILE, Agent
+from ustht_tui.agents.adapter import AGENTS_FILE, Agent, load_adapter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,13 +11,7 @@ if TYPE_CHECKING:
 
 UNKNOWN_TOOL = "unknown"  # in the log, for a hook that named no agent that we know
 
-
-def _adapter(name: str) -> Agent:
-    agent: Agent = getattr(import_module(f"ustht_tui.agents.{name}"), name.upper())
-    return agent
-
-
-KNOWN_AGENTS = {name: _adapter(name) for name in NAMES}
+KNOWN_AGENTS = {name: load_adapter(name) for name in NAMES}
 # Those that ustht installs itself into. Of the others it only knows what they load.
 AGENTS = {name: agent for name, agent in KNOWN_AGENTS.items() if agent.hooks.shared_file}
 

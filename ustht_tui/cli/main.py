@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ustht_tui import __version__
-from ustht_tui.agents.registry import KNOWN_AGENTS
-from ustht_tui.agents.running import RunningAgent
 from ustht_tui.cli.output import Output, OutputLost
 from ustht_tui.commands.execution import execute
 from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, before_text, parse
@@ -32,7 +30,6 @@ _PASSED_ON = (
     *HELP_FLAGS,
 )  # before the command, they mean the same as after it
 _LEADING_FLAGS = ("--json", "--readonly", "--version", *_PASSED_ON)
-_ABOUT_THIS_FOLDER = ("init", "agent")  # they set up the folder that they are run in
 
 
 def run(argv: Sequence[str]) -> int:
@@ -77,8 +74,10 @@ def _run(words: list[str], output: Output) -> int:
     directory = _take_directory(words)
     here = Path(os.path.realpath(os.path.expanduser(directory or ".")))
     session = Session(here)
-    if directory is None:
-        session = _in_conversations_project(session, words)
+    if session.started_by:
+        from ustht_tui.cli.conversation import in_conversation
+
+        session = in_conversation(session, words, stays=directory is None)
     set_language("en" if output.as_json else session.settings.language)
     if not session.start.is_dir():
         raise Refusal("cli.no_directory", path=directory or ".")
@@ -137,34 +136,6 @@ def _execute(session: Session, words: list[str], flags: list[str], output: Outpu
     if command.name != "config":  # which lists them itself
         result.remarks[:0] = [problem_line(problem, session.project) for problem in session.settings.problems]
     return result
-
-
-def _in_conversations_project(session: Session, words: list[str]) -> Session:
-    """Keep an agent's command with the project in which its conversation began, if that has a store."""
-    agent = session.agent
-    command = next((word for word in words if not word.startswith("-")), None)
-    if not agent or command in (None, *_ABOUT_THIS_FOLDER):
-        return session
-    origin = _origin(agent, session.start)
-    if origin is None:
-        return session
-    began = Session(origin)
-    if began.store.exists and began.project != session.project:
-        return began
-    return session
-
-
-def _origin(agent: RunningAgent, folder: Path) -> Path | None:
-    """Where the conversation began whose agent runs a command in `folder`."""
-    if agent.conversation:
-        from ustht_tui.features.conversations.origin import origin_of
-
-        origin = origin_of(agent.conversation)
-        return Path(origin) if origin else None
-    known = KNOWN_AGENTS.get(agent.tool)
-    if known and known.logs:
-        return known.logs.origin_of_command(folder)
-    return None
 
 
 def _take_directory(words: list[str]) -> str | None:

@@ -1,7 +1,10 @@
-"""The user's folders for ustht, as strings. Every hook call needs one, and can't spare the time for `pathlib`."""
+"""The user's folders for ustht and names in them, as strings. Every hook call needs one, and can't spare `pathlib`."""
 
 import os
 import sys
+import zlib
+
+REQUESTS = "requests"  # in a project's state folder
 
 
 def user_folder(variable: str, on_linux: str, elsewhere: str) -> str:
@@ -20,3 +23,13 @@ def user_folder(variable: str, on_linux: str, elsewhere: str) -> str:
 
 def user_state() -> str:
     return user_folder("XDG_STATE_HOME", ".local/state", "user_state_path")
+
+
+def short_name(conversation_id: str) -> str:
+    """The part of a file's name that stands for a conversation."""
+    return f"{zlib.crc32(conversation_id.encode(errors='replace')):08x}"
+
+
+def request_path(state: str | os.PathLike[str], tool: str, conversation_id: str) -> str:
+    """The file that notes the `/ustht` commands of a conversation's last prompt."""
+    return os.path.join(state, REQUESTS, f"{tool}-{short_name(conversation_id)}.json")

@@ -5,12 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib import import_module
 
-from ustht_tui.agents.adapter import PART_FLAG
-from ustht_tui.agents.event import read_event
-from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL
-from ustht_tui.features.conversations.runs import note_run
+from ustht_tui.agents import NAMES
+from ustht_tui.agents.adapter import PART_FLAG, Agent, load_adapter, load_module
+from ustht_tui.agents.event import HookEvent, read_event
 from ustht_tui.files.state import lock_wait
 from ustht_tui.hook.call import Call
 
@@ -22,6 +20,9 @@ if TYPE_CHECKING:
 HANDLERS = {
     "start": "ustht_tui.hook.start",
     "prompt": "ustht_tui.hook.prompt",
+    "subagent": "ustht_tui.hook.subagent",
+    "before_tool": "ustht_tui.hook.tool",
+    "after_tool": "ustht_tui.hook.tool",
 }
 _LOCK_SECONDS = 1.5
 _MAX_QUOTED = 80  # characters of wrong words
@@ -37,35 +38,60 @@ def answer(
 
     `words` follow `hook`, and `folder` is that of `-C`. `deliver` gets the reply before the log counts it as told.
     """
-    tool = UNKNOWN_TOOL
-    if words and words[0].lower() in AGENTS:
-        tool = words[0].lower()
+    agent = _agent_in(words)
     call = None
     try:
         part = _part_in(words[1:])
-        if tool == UNKNOWN_TOOL or not part:
+        if not (agent and part):
             from ustht_tui.messages import Refusal
 
             raise Refusal("hooks.wrong_words", words=" ".join(words)[:_MAX_QUOTED])
-        event = read_event(tool, read_input())
-        tool = event.agent.name
-        if event.in_subagent:  # its prompt is another agent's, and its conversation's id may be too
+        event = read_event(agent, read_input())
+        agent = event.agent
+        handler = _handler_of(event)
+        if not handler:
             return ""
         call = Call(event, folder, deliver, part)
         with lock_wait.at_most(_LOCK_SECONDS):
-            import_module(HANDLERS[event.kind]).handle(call)
+            load_module(handler).handle(call)
         failure = call.failure
     except Exception as error:
         failure = _describe(error)
-    with suppress(Exception):
-        state = call.places.state if call else _state_of(folder or ".")
-        note_run(state, tool, failure and failure.to_json())
+    if failure or not (call and call.event.is_of_tool):  # calls of tools are too many to note
+        with suppress(Exception):
+            _note_run(call.places.state if call else _state_of(folder or "."), agent, failure)
     if not call:
         return ""
     if not call.reply:
         with suppress(Exception):
             call.send("")  # the person may still have notices
     return call.reply
+
+
+def _agent_in(words: Sequence[str]) -> Agent | None:
+    """The agent that the first word names, if we have hooks for it."""
+    if not (words and words[0].lower() in NAMES):
+        return None
+    agent = load_adapter(words[0].lower())
+    if not agent.hooks.shared_file:
+        return None
+    return agent
+
+
+def _handler_of(event: HookEvent) -> str | None:
+    """The module that answers an event. A subagent's prompt has none, since it is another agent's."""
+    if event.in_subagent and event.kind == "start":  # after a compaction
+        return HANDLERS["subagent"]
+    if event.in_subagent and event.kind == "prompt":
+        return None
+    return HANDLERS.get(event.kind)
+
+
+def _note_run(state: str, agent: Agent | None, failure: Message | None) -> None:
+    from ustht_tui.agents.registry import UNKNOWN_TOOL
+    from ustht_tui.features.conversations.runs import note_run
+
+    note_run(state, agent.name if agent else UNKNOWN_TOOL, failure and failure.to_json())
 
 
 def _part_in(words: Sequence[str]) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 
 from ustht_tui.agents.event import HookEvent
@@ -14,6 +15,7 @@ from ustht_tui.hook.prepared import Places, Prepared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ustht_tui.features.conversations.conversation import Conversation
     from ustht_tui.messages import Message
     from ustht_tui.session.session import Session
 
@@ -27,6 +29,7 @@ class Call:
         self.began = time.time_ns()
         self.event = event
         self.part = part  # which of the event's hooks this is, where it has several
+        self.subagent = event.subagent  # the one to be told; "" for the conversation's own agent
         self.notices: list[Message] = []  # for the person
         self.failure: Message | None = None  # for the doctor: something went wrong, but the call went on
         self.reply = ""  # as it was delivered
@@ -34,8 +37,17 @@ class Call:
         known_origin = origin_of(event.conversation)
         self.is_first = known_origin is None  # no hook has seen this conversation yet
         self.origin = known_origin or _first_folder(event, given_folder)
-        self._current = os.path.realpath(event.folder or self.origin)
-        self.saved = prepared.load(self.origin, self._current)  # None if it is missing or outdated
+        self._current = self.origin  # a tool may run in any folder, and its paths are absolute
+        if not event.is_of_tool:
+            self._current = os.path.realpath(event.folder or self.origin)
+        self._loaded = prepared.load(self.origin, self._current)  # None if it is missing or outdated
+
+    @property
+    def saved(self) -> Prepared | None:
+        """What was prepared, if it still holds and the project has rules."""
+        if self._loaded and self._loaded.version:
+            return self._loaded
+        return None
 
     @cached_property
     def session(self) -> Session:
@@ -61,6 +73,17 @@ class Call:
 
         raise Refusal("session.skill_off")
 
+    def has_rules(self) -> bool:
+        """Whether the project has a store that is switched on. Either answer is cheap the next time."""
+        if self._loaded:
+            return bool(self._loaded.version)
+        if self.session.store.exists and self.session.rules_hold():
+            return True
+        from ustht_tui.hook.prepare import prepare_without_rules
+
+        prepare_without_rules(self.session, self.origin, self._current, self.began)
+        return False
+
     @cached_property
     def prepared(self) -> Prepared:
         """The project's facts, worked out again if they are outdated. Call `require_store` first."""
@@ -69,6 +92,22 @@ class Call:
         from ustht_tui.hook.prepare import prepare
 
         return prepare(self.session, self.origin, self._current, self.began, self.notices)
+
+    def was_compacted(self, conversation: Conversation) -> bool:
+        """Whether the transcript has gained the mark of a compaction, for an agent that sends no event for one."""
+        mark = self.event.agent.hooks.compaction_mark
+        transcript = self.event.transcript
+        if self.subagent or not (mark and transcript and os.path.isfile(transcript)):
+            return False
+        with suppress(OSError), open(transcript, "rb") as file:
+            read_before = conversation.transcript_read
+            conversation.transcript_read = os.fstat(file.fileno()).st_size
+            if not read_before:
+                return False
+            if read_before <= conversation.transcript_read:  # otherwise it was rewritten
+                file.seek(read_before)
+            return any(mark in line for line in file)
+        return False
 
     def send(self, for_agent: str) -> None:
         """Deliver the reply, with the notices for the person. Nothing is delivered if both are empty."""

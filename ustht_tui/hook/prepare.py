@@ -1,23 +1,30 @@
 """The slow path of a hook: finding the project, reading its store, and saving the result for later calls."""
 
+import os
 from pathlib import Path
 
 from ustht_tui.config.places import ledger_path
 from ustht_tui.config.settings import user_config
+from ustht_tui.features.changes import mdbase
+from ustht_tui.features.conversations import relevant
 from ustht_tui.features.recall import queries
 from ustht_tui.features.recall.index import Index
 from ustht_tui.features.recall.stamps import stamp_of
+from ustht_tui.features.resort import suggestions
+from ustht_tui.files.git import find_checkout
 from ustht_tui.hook import prepared
 from ustht_tui.hook.prepared import Places, Prepared
 from ustht_tui.messages import Message
+from ustht_tui.review.answers import REJECTED_PROPOSALS
 from ustht_tui.session import capture_queue
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import restore_and_back_up
 from ustht_tui.store.backups import backup
-from ustht_tui.store.format import stamps
+from ustht_tui.store.format import raw, stamps
 from ustht_tui.store.format.layout import DEFINE, INDEX
 from ustht_tui.store.locate import find_project
+from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER
 from ustht_tui.text.terms import listed
 
@@ -34,12 +41,15 @@ def working_start(origin: str, current: str) -> Path:
 
 
 def places_of(location: Location) -> Places:
+    checkout = find_checkout(location.folder)
     return Places(
         start=str(location.start),
         folder=str(location.folder),
         project=str(location.project),
         state=str(location.state),
         store_state=str(location.store.journal.state),
+        repository=os.path.realpath(checkout.common_dir) if checkout else "",
+        in_checkout=os.path.relpath(location.folder, checkout.top) if checkout else "",
     )
 
 
@@ -51,16 +61,18 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
     day = stamps.today()
     notices += restore_and_back_up(session)
     capture_queue.flush(session)
-    summary = queries.summary(Index.of(session))
+    index = Index.of(session)
+    summary = queries.summary(index)
     facts = Prepared(
         places_of(session),
         version=summary.version,
         language=session.store.dialect.name,
         instant=session.store.define.instant and session.store.define.skill,
-        has_globs=summary.has_globs,
+        scoped=_scoped(index) if summary.has_globs else {},
+        waiting=_waiting(session),
         filler=sorted(listed("common") | listed("chatter")),
     )
-    watched = [*summary.paths, *map(str, _watched(session))]
+    watched = [*summary.paths, *map(str, _watched(session)), *map(str, _behind_waiting(session.store, day))]
     landmarks = _landmarks(session, origin, current)
     stamp = stamp_of(watched, prepared.context_of(origin, current, day, landmarks), read_at=began)
     is_owed = capture_queue.paths(session.state) or backup.left_behind(session.store)
@@ -68,6 +80,46 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
     if stamp and is_same_project and not is_owed:
         prepared.save(origin, current, facts, stamp, watched, landmarks)
     return facts
+
+
+def prepare_without_rules(location: Location, origin: str, current: str, began: int) -> None:
+    """Save that the project has no store that is switched on, so that later calls of tools needn't look."""
+    watched = [str(ledger_path(location.state)), str(location.store.root / DEFINE)]
+    landmarks = _landmarks(location, origin, current)
+    stamp = stamp_of(watched, prepared.context_of(origin, current, stamps.today(), landmarks), read_at=began)
+    if stamp:
+        prepared.save(origin, current, Prepared(places_of(location)), stamp, watched, landmarks)
+
+
+def _scoped(index: Index) -> dict[str, dict[str, str]]:
+    scoped: dict[str, dict[str, str]] = {}
+    for entry in queries.in_force(index, with_globs=True):
+        marks = scoped.setdefault(entry.globs or "", {})
+        marks[relevant.mark_key(entry)] = relevant.mark_of(entry)
+    return scoped
+
+
+def _waiting(session: Session) -> dict[str, int]:
+    """How much waits for review, of each kind that has any."""
+    store = session.read_store()
+    counts = {"thoughts": len(store.pending()), "changes": len(mdbase.waiting(session))}
+    if suggestions.path_of(store).exists():
+        from ustht_tui.features.resort.gathering import rejected_keys
+
+        counts["proposals"] = len(list(suggestions.waiting(store, rejected_keys(session))))
+    return {kind: count for kind, count in counts.items() if count}
+
+
+def _behind_waiting(store: Store, today: str) -> list[Path]:
+    """The files, besides mdbase, in which something can come to wait or be decided."""
+    names = ["raw", *store.names_on(today, raw.AGENT, raw.OURS)]
+    for day in store.days():
+        names += store.open_names(day)
+    return [
+        *(store.root / name for name in names),
+        suggestions.path_of(store),
+        REJECTED_PROPOSALS.path(store),
+    ]
 
 
 def _watched(location: Location) -> list[Path]:

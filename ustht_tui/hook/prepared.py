@@ -6,13 +6,13 @@ It holds no entry's text. It is used only while every file that it follows from 
 
 from __future__ import annotations
 
-import json
 import os
 import time
 import zlib
 from contextlib import suppress
 
 from ustht_tui import __version__
+from ustht_tui.agents.fields import as_record, parse_json
 from ustht_tui.config.user_folders import user_state
 from ustht_tui.features.recall.stamps import stamp_of
 from ustht_tui.files.state import read_state, remove_older, write_state
@@ -23,26 +23,75 @@ _KEPT_SECONDS = 2 * 24 * 60 * 60  # one is of no use after its day
 class Places:
     """Where a call's things are: those of a `Location`, as strings."""
 
-    def __init__(self, start: str, folder: str, project: str, state: str, store_state: str) -> None:
+    def __init__(
+        self,
+        start: str,
+        folder: str,
+        project: str,
+        state: str,
+        store_state: str,
+        repository: str,
+        in_checkout: str,
+    ) -> None:
         self.start = start
         self.folder = folder
         self.project = project
         self.state = state  # in the user's state directory
         self.store_state = store_state  # `.ustht/.tui/`
+        self.repository = repository  # git's folder that all worktrees share; "" without git
+        self.in_checkout = in_checkout  # the way from a checkout's top to the project
+
+    def in_project(self, path: str) -> str | None:
+        """An absolute path as globs spell it, in whichever worktree it is, or None if it is outside the project."""
+        if "\0" in path:
+            return None
+        return self._relative(path) or self._relative(os.path.realpath(path))
+
+    def _relative(self, path: str) -> str | None:
+        """Go up to the nearest checkout, since a worktree may lie inside the project."""
+        top = os.path.dirname(path)
+        while top != self.folder:
+            if self.repository and _is_checkout_of(top, self.repository):
+                top = os.path.normpath(os.path.join(top, self.in_checkout))
+                break
+            if top == os.path.dirname(top):
+                return None
+            top = os.path.dirname(top)
+        prefix = os.path.join(top, "")
+        if not path.startswith(prefix):
+            return None
+        return path.removeprefix(prefix).replace(os.sep, "/")
+
+
+def _is_checkout_of(folder: str, repository: str) -> bool:
+    marker = os.path.join(folder, ".git")
+    if not os.path.isfile(marker):
+        return marker == repository
+    link = os.fsdecode(read_state(marker)).strip().removeprefix("gitdir: ")
+    git_dir = os.path.realpath(os.path.join(folder, link))
+    return os.path.dirname(git_dir) == os.path.join(repository, "worktrees")
 
 
 class Prepared:
-    """The facts about a project whose store exists and is switched on."""
+    """The facts about a project. Without a `version`, it has no store that is switched on."""
 
     def __init__(
-        self, places: Places, version: str, language: str, instant: bool, has_globs: bool, filler: list[str]
+        self,
+        places: Places,
+        version: str = "",
+        language: str = "",
+        instant: bool = False,
+        scoped: dict[str, dict[str, str]] | None = None,
+        waiting: dict[str, int] | None = None,
+        filler: list[str] | None = None,
     ) -> None:
         self.places = places
         self.version = version  # of the entries in force
         self.language = language  # of the store
         self.instant = instant  # whether decisions are captured
-        self.has_globs = has_globs  # whether any entry is for certain files
-        self.filler = filler  # the words that say nothing about a prompt's subject
+        self.scoped = scoped or {}  # the marks of the entries that are for certain files, by their globs
+        self.waiting = waiting or {}  # how many thoughts, changes and proposals wait for review, if any
+        self.filler = filler or []  # the words that say nothing about a prompt's subject
 
 
 def today() -> str:
@@ -52,7 +101,7 @@ def today() -> str:
 def load(origin: str, current: str) -> Prepared | None:
     """What was prepared for a conversation that began in `origin` and is now in `current`, if it still holds."""
     with suppress(ValueError, TypeError, LookupError, RecursionError):
-        stored = json.loads(read_state(_path(origin, current)))
+        stored = as_record(parse_json(read_state(_path(origin, current))))
         context = context_of(origin, current, today(), stored["landmarks"])
         if stored["stamp"] == stamp_of(stored["watched"], context):
             return Prepared(Places(**stored["places"]), **stored["facts"])
@@ -63,6 +112,8 @@ def save(
     origin: str, current: str, prepared: Prepared, stamp: str, watched: list[str], landmarks: list[str]
 ) -> None:
     """Store it with the stamp of the `watched` files. If that fails, the next call prepares it again."""
+    import json
+
     facts = dict(vars(prepared))
     places = vars(facts.pop("places"))
     stored = {"stamp": stamp, "watched": watched, "landmarks": landmarks, "places": places, "facts": facts}

@@ -9,11 +9,12 @@ import os
 from contextlib import suppress
 from unicodedata import normalize
 
+from ustht_tui.config.user_folders import request_path
 from ustht_tui.features.capture.ignoring import IgnoreInterval
 from ustht_tui.features.capture.screen import may_hold_decision
-from ustht_tui.features.conversations.conversation import Conversation, ConversationLog, short_name
+from ustht_tui.features.conversations.conversation import Conversation, ConversationLog
 from ustht_tui.features.conversations.origin import note_origin
-from ustht_tui.hook import telling
+from ustht_tui.hook import telling, waiting
 from ustht_tui.hook.call import Call
 
 TYPE_CHECKING = False
@@ -61,11 +62,13 @@ class _Prompt:
         call.require_store()
         with telling.open_own_log(call) as log:
             conversation = log.conversation
-            telling.note_event(call, log, "prompt", has_forgotten=self._was_compacted(conversation))
+            conversation.subagents = []  # one that was cancelled had no event at its end
+            telling.note_event(call, log, "prompt", has_forgotten=call.was_compacted(conversation))
             if telling.is_behind(call, conversation):
                 telling.catch_up(call, self.draft, conversation)
             if self._typed:
                 self._answer_typed(conversation)
+            waiting.show_news(call, conversation, len(self._captured))
             self._finish(log)
 
     def _finish(self, log: ConversationLog) -> None:
@@ -80,6 +83,10 @@ class _Prompt:
         if self._ignoring and self._ignoring.onward is not None:
             self._set_interval(is_open=self._ignoring.onward)
         note_origin(self._event.conversation, self._call.origin)
+        if not self._event.agent.signs.conversation:
+            from ustht_tui.features.conversations.running_commands import end_commands
+
+            end_commands(self._event.agent.name, self._event.conversation)
         if self._typed and (self._ignoring or self._has_request()):
             self._note_commands()
 
@@ -93,8 +100,9 @@ class _Prompt:
 
     def _has_request(self) -> bool:
         """Whether the conversation's previous prompt held a `/ustht` command, which this one ends."""
-        name = f"{self._event.agent.name}-{short_name(self._event.conversation)}.json"
-        return os.path.exists(os.path.join(self._call.places.state, "requests", name))
+        return os.path.exists(
+            request_path(self._call.places.state, self._event.agent.name, self._event.conversation)
+        )
 
     def _note_commands(self) -> None:
         """Record the `/ustht` commands that the person typed, so that running them counts as their doing."""
@@ -105,22 +113,6 @@ class _Prompt:
         if session.store.exists:
             with suppress(OSError, Refusal):  # then what the agent runs waits for review
                 note_typed_commands(session, self._event.agent.name, self._event.conversation, self._typed)
-
-    def _was_compacted(self, conversation: Conversation) -> bool:
-        """Whether the transcript has gained the mark of a compaction, for an agent that sends no event for one."""
-        mark = self._event.agent.hooks.compaction_mark
-        transcript = self._event.transcript
-        if not (mark and transcript and os.path.isfile(transcript)):
-            return False
-        with suppress(OSError), open(transcript, "rb") as file:
-            read_before = conversation.transcript_read
-            conversation.transcript_read = os.fstat(file.fileno()).st_size
-            if not read_before:
-                return False
-            if read_before <= conversation.transcript_read:  # otherwise it was rewritten
-                file.seek(read_before)
-            return any(mark in line for line in file)
-        return False
 
     def _answer_typed(self, conversation: Conversation) -> None:
         """Do what only a person's own words call for."""
@@ -165,7 +157,7 @@ class _Prompt:
         hits = queries.search_by_words(index, query)
         if not self._event.can_tell:
             return hits
-        if self._call.prepared.has_globs:
+        if self._call.prepared.scoped:
             scoped = queries.in_force(index, with_globs=True)
             ends = ends_of(self._typed, _NAMING_CHARACTERS)
             relevant.tell_for_files(
@@ -198,8 +190,8 @@ class _Prompt:
         capture.take(sentences, [hit.bare for hit in hits if hit.source == "mdbase"], last_heard)
         self._call.notices += capture.notices
         self._call.failure = capture.failure
+        self._captured = capture.captured
         if capture.captured and self._event.can_tell:
-            self._captured = capture.captured
             self.draft.add("hooks.captured", count=len(capture.captured))
 
     def _notify(self, code: str, **values: object) -> None:

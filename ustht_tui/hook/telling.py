@@ -18,7 +18,7 @@ _TWIN_SECONDS = 20  # to wait for another call of the same conversation, which m
 
 
 def open_own_log(call: Call) -> AbstractContextManager[ConversationLog]:
-    return open_log(call.places.state, call.event.conversation, wait=_TWIN_SECONDS)
+    return open_log(call.places.state, call.event.conversation, wait=_TWIN_SECONDS, subagent=call.subagent)
 
 
 def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten: bool) -> None:

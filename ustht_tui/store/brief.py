@@ -13,6 +13,7 @@ from ustht_tui.store.format.names import BACKLOG, GENERAL, PLANS
 from ustht_tui.store.ranks import Rank, rank_of
 from ustht_tui.store.store import Store
 from ustht_tui.store.topics import loose_spans, topics_of
+from ustht_tui.text.globs import applies
 from ustht_tui.text.secrets import for_agents, is_withheld
 from ustht_tui.text.tokens import estimate_tokens
 
@@ -110,9 +111,7 @@ def make_brief(
     label = Message("reviewed.label").render(language)
     points = []
     for entry in (*waiting.lifted, *store.filed()):
-        if not entry.in_force or (
-            paths and not any(scope.applies(entry.shape.paths, path) for path in paths)
-        ):
+        if not entry.in_force or (paths and not any(applies(entry.shape.paths, path) for path in paths)):
             continue
         text = told_text(entry, language)
         dimension = entry.dimension or GENERAL

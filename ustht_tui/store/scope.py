@@ -3,8 +3,7 @@
 import datetime
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
-from fnmatch import fnmatchcase
+from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import is_withheld
 
 _MAX_GLOB = 200
-_MAX_ALTERNATIVES = 64
 _WORD = r"[\w./\\@~+\[\]-]+"
 _ASCII_SPAN = r"[!-~](?:.*[!-~])?"
 _MAX_NAMED = 200
@@ -95,51 +93,6 @@ def _with_slashes(glob: str) -> str:
 def escaped(path: str) -> str:
     """A path as a glob in which its brackets are only themselves."""
     return re.sub(r"[][{}]", r"\\\g<0>", path)
-
-
-def applies(globs: Sequence[str], path: str) -> bool:
-    """Whether an entry with these globs is for a file. With none it is for all.
-
-    As in .gitignore, a name without a slash matches at any depth, a folder stands for all in it, a backslash makes
-    a bracket literal, and `!` takes files away from the globs before it.
-    """
-    names = path.split("/")
-    for glob in reversed(globs):
-        if any(_matches(one, names) for one in _alternatives(glob.removeprefix("!"))):
-            return not glob.startswith("!")
-    return not globs
-
-
-def _alternatives(glob: str) -> list[str]:
-    """The globs that `{a,b}` in one stands for."""
-    done = list[str]()
-    waiting = [glob]
-    while waiting and len(done) < _MAX_ALTERNATIVES:
-        one = waiting.pop()
-        braces = re.search(r"(?<!\\)\{([^{}]*,[^{}]*)\}", one)
-        if braces:
-            waiting += (one[: braces.start()] + part + one[braces.end() :] for part in braces[1].split(","))
-        else:
-            done.append(one)
-    return done
-
-
-def _matches(glob: str, names: list[str]) -> bool:
-    """Whether a glob without braces matches a path, given as its names, or a folder above it."""
-    segments = [part for part in glob.split("/") if part not in ("", ".")]
-    if "/" not in glob.rstrip("/"):
-        segments.insert(0, "**")
-    reached = {0}  # how many of the names the segments so far can stand for
-    for segment in segments:
-        if segment == "**":
-            reached = set(range(min(reached), len(names) + 1))
-        else:  # `[id]` is also a real folder's name
-            left = (at for at in reached if at < len(names))
-            pattern = re.sub(_ESCAPED, r"[\1]", segment)
-            reached = {at + 1 for at in left if names[at] == segment or fnmatchcase(names[at], pattern)}
-        if not reached:
-            return False
-    return True
 
 
 def in_project(typed: str, start: Path, folder: Path) -> str | None:

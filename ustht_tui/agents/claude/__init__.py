@@ -20,12 +20,18 @@ PERSONAL_SETTINGS = ".claude/settings.local.json"
 class ClaudeHooks(Hooks):
     shared_file = SHARED_SETTINGS
     personal_file = PERSONAL_SETTINGS
-    runs_from_subfolders = (personal_file,)
     project_variable = "CLAUDE_PROJECT_DIR"
+    also_run_by = ("cursor",)
 
     def handlers(self, settings: Settings) -> list[Handler]:
         """The hooks that installing writes. No setting raises the cap, so a long brief takes several."""
-        return [*super().handlers(settings), *self.in_parts(self.start_event, settings)]
+        return [
+            *super().handlers(settings),
+            *self.in_parts(self.start_event, settings),
+            Handler(self.subagent_event),
+            *self.in_parts(self.subagent_event, settings),
+            Handler(self.before_tool_event, matcher="Bash|Read|Write|Edit|NotebookEdit"),
+        ]
 
 
 class Claude(Agent):
@@ -47,12 +53,13 @@ class Claude(Agent):
     personal_file = PERSONAL_FILE
     reserved_names = ("claude",)
     user_files = (MAIN_FILE,)
+    roles_without_files = ("Explore", "Plan")
     reads_above_repository = True
     skills_folder = ".claude/skills"
     rules_folder = ".claude/rules"
     user_rules = "rules"
     log_folders = ("projects",)
-    parts = ("prompts", "logs", "memory")
+    parts = ("prompts", "logs", "memory", "calls")
 
 
 CLAUDE = Claude()

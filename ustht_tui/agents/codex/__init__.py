@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ustht_tui.agents.adapter import AGENTS_FILE, NO_CAP, Agent, Handler, Hooks, Signs
+from ustht_tui.agents.fields import first_record, record_at, string_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,13 +16,23 @@ _BYTES_PER_TOKEN = 4
 
 class CodexHooks(Hooks):
     shared_file = ".codex/hooks.json"
-    runs_from_subfolders = (shared_file,)
     counts_bytes = True
     trusted_one_by_one = True
 
     def handlers(self, settings: Settings) -> list[Handler]:
         """The hooks that installing writes. They have no limit, so that a new budget needs no new approval."""
-        return [Handler(event, keys={LIMIT_KEY: 0}) for event in (self.start_event, self.prompt_event)]
+        unlimited = {LIMIT_KEY: 0}
+        return [
+            Handler(self.start_event, keys=unlimited),
+            Handler(self.prompt_event, keys=unlimited),
+            Handler(self.subagent_event, keys=unlimited),
+            Handler(self.before_tool_event, matcher="Bash|apply_patch"),
+        ]
+
+    def parent_of(self, transcript: str | None) -> tuple[str, bool]:
+        """What started a subagent, and whether it is a fork of that. Its event doesn't say, but its log does."""
+        header = record_at(first_record(transcript or ""), "payload")
+        return string_at(header, "parent_thread_id"), bool(string_at(header, "forked_from_id"))
 
     def cap_of(self, handler: Handler) -> int:
         """How many bytes an installed hook may tell before Codex cuts out the middle."""
@@ -54,7 +65,7 @@ class Codex(Agent):
     rules_folder = "."
     user_rules = "."
     log_folders = ("sessions", "archived_sessions")
-    parts = ("prompts", "logs")
+    parts = ("prompts", "logs", "calls")
 
 
 CODEX = Codex()

@@ -8,6 +8,8 @@ class CursorHooks(Hooks):
     shared_file = ".cursor/hooks.json"
     start_event = "sessionStart"
     prompt_event = "beforeSubmitPrompt"
+    subagent_event = ""
+    before_tool_event = ""
     project_variable = "CLAUDE_PROJECT_DIR"
     prompt_can_tell = False
 

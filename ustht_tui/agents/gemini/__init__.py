@@ -1,6 +1,13 @@
 """Gemini CLI."""
 
+from __future__ import annotations
+
 from ustht_tui.agents.adapter import NO_CAP, Agent, Handler, Hooks, Signs
+from ustht_tui.agents.fields import Record, string_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.config.settings import Settings
 
 MAIN_FILE = "GEMINI.md"
 SETTINGS_FILE = ".gemini/settings.json"
@@ -9,9 +16,29 @@ SETTINGS_FILE = ".gemini/settings.json"
 class GeminiHooks(Hooks):
     shared_file = SETTINGS_FILE
     prompt_event = "BeforeAgent"
+    subagent_event = ""
+    before_tool_event = "BeforeTool"
+    after_tool_event = "AfterTool"
+    before_tool_can_tell = False
     project_variable = "CLAUDE_PROJECT_DIR"
     resume_keeps_context = False
     compaction_mark = b"</state_snapshot>"
+
+    def handlers(self, settings: Settings) -> list[Handler]:
+        """The hooks that installing writes. A shell command and a subagent are followed from before to after."""
+        followed = "run_shell_command|invoke_agent"
+        return [
+            *super().handlers(settings),
+            Handler(self.before_tool_event, matcher=f"^({followed})$"),
+            Handler(self.after_tool_event, matcher=f"^({followed}|read_file|write_file|replace)$"),
+        ]
+
+    def reply_in_task(self, event_name: str, arguments: Record, text: str) -> Record:
+        """The JSON object that puts a text before a subagent's prompt. It replaces all arguments, so it has all."""
+        prompt = f"{text}\n\n{string_at(arguments, 'prompt')}"
+        return {
+            "hookSpecificOutput": {"hookEventName": event_name, "tool_input": {**arguments, "prompt": prompt}}
+        }
 
     def cap_of(self, handler: Handler) -> int:
         """Gemini CLI cuts no hook's text."""
@@ -29,7 +56,7 @@ class Gemini(Agent):
     instruction_files = (MAIN_FILE,)
     user_files = (MAIN_FILE,)
     skills_folder = ".gemini/skills"
-    parts = ("prompts", "logs")
+    parts = ("prompts", "logs", "calls")
 
 
 GEMINI = Gemini()

@@ -75,25 +75,20 @@ class GeminiLogs(LogReader):
             elif not ("$set" in record or "$patch" in record):
                 yield Unknown()
 
-    def origin_of_command(self, folder: Path) -> Path | None:
-        """Guess the folder in which the conversation began that is running a command in `folder`.
-
-        Of those that began there or above, it takes the one whose log was written last, and within a day. Gemini CLI
-        logs the model's reply just before it runs the command.
-        """
-        origin = None
-        latest = time.time() - _RUNNING_SECONDS
+    def origins_around(self, folder: Path) -> list[Path]:
+        """The folders, at `folder` or above, in which a conversation began whose log was written within a day."""
+        origins = []
         for logs in _project_folders():
             root = _project_root(logs)
             if not os.path.isabs(root) or "\0" in root:
                 continue
             began = Path(os.path.realpath(root))
-            if folder.is_relative_to(began):
-                written = _last_written(logs / "chats")
-                if written > latest:
-                    origin = began
-                    latest = written
-        return origin
+            if (
+                folder.is_relative_to(began)
+                and _last_written(logs / "chats") > time.time() - _RUNNING_SECONDS
+            ):
+                origins.append(began)
+        return origins
 
 
 def _project_folders() -> list[Path]:

@@ -41,6 +41,6 @@ class LogReader(ABC):
         """The records that a fork shares with its parent, or None if the parent's log is gone."""
         return None
 
-    def origin_of_command(self, folder: Path) -> Path | None:
-        """Where the conversation began that runs a command in `folder`, if the agent doesn't tell its commands."""
-        return None
+    def origins_around(self, folder: Path) -> list[Path]:
+        """Where each conversation began that may be running a command in `folder`, if the agent doesn't say."""
+        return []

@@ -8,7 +8,6 @@ import os
 from contextlib import suppress
 
 from ustht_tui.agents.event import HookEvent
-from ustht_tui.features.conversations.conversation import LOG_FOLDER, read_conversations
 from ustht_tui.features.conversations.origin import file_name
 from ustht_tui.files.state import make_private_folder, remove_file, write_state
 
@@ -105,8 +104,7 @@ class IgnoreInterval:
 def is_ignoring(tool: str | None, conversation: str | None, state: str, store_state: str) -> bool:
     """Whether a command comes from a conversation whose interval is open.
 
-    If the agent doesn't name its conversation, it is the most recently active one of its tool, or with no `tool`
-    of any. If none is on record, any open interval counts.
+    If its conversation is unknown, any open interval of its tool counts, and with no `tool` that of any.
     """
     prefix = f"{tool}-" if tool else ""
     marks = _marks_in(os.path.join(state, _FOLDER), os.path.join(store_state, _FOLDER))
@@ -115,9 +113,6 @@ def is_ignoring(tool: str | None, conversation: str | None, state: str, store_st
         return False
     if conversation:
         return prefix + file_name(conversation) + _OPEN in open_marks
-    for recent in read_conversations(os.path.join(state, LOG_FOLDER)):
-        if tool in (None, recent.tool):
-            return f"{recent.tool}-{file_name(recent.id)}{_OPEN}" in open_marks
     return True
 
 

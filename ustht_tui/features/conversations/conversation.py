@@ -3,18 +3,18 @@
 Each line is a JSON object with the fields that an event changed, and the tellings that it added. Only the
 conversation's own hooks take its lock. Every hook call imports this, so it leaves `typing` and `pathlib` alone.
 
-A telling is one text that a hook gave to the agent.
+A telling is one text that a hook gave to the agent. Each subagent has a log too, and those are kept and counted apart.
 """
 
 from __future__ import annotations
 
-import json
 import os
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from ustht_tui.agents.fields import as_record, parse_json
+from ustht_tui.config.user_folders import short_name
 from ustht_tui.files.state import (
     AnyPath,
     append_line,
@@ -33,10 +33,11 @@ if TYPE_CHECKING:
 LOG_FOLDER = "agents"  # in the project's state folder
 LIVE_SECONDS = 15 * 60  # after an event; no agent says when a conversation has ended
 _PREFIX = "conversation-"
+_SUBAGENT_PREFIX = "subagent-"
 _LOG = ".jsonl"
 _EARLIER_LOG = ".json"  # release 1 kept all fields in one object, which reads as a log of one line
 _LOCK = ".lock"
-_MAX_CONVERSATIONS = 40
+_MAX_CONVERSATIONS = 40  # and as many subagents
 _MAX_TELLINGS = 60  # of one conversation
 _MAX_LINES = 100  # after which a log is rewritten as one line
 _MAX_APPENDED_BYTES = 256 * 1024  # likewise
@@ -49,7 +50,7 @@ class Telling:
 
     def __init__(self, at: float, occasion: str, tokens: int, keys: list[str], text: str) -> None:
         self.at = at
-        self.occasion = occasion  # "prompt", or the source of a start
+        self.occasion = occasion  # "prompt", "tool", "subagent", or the source of a start
         self.tokens = tokens
         self.keys = keys  # `source:id` of all that it named as in force
         self.text = text
@@ -64,6 +65,10 @@ class Conversation:
     def __init__(self, stored: dict[str, Any]) -> None:
         self.tool = str(stored.get("tool", ""))
         self.id = str(stored.get("id", ""))
+        self.parent = str(stored.get("parent", ""))  # of a subagent: the id of what started it
+        self.role = str(stored.get("role", ""))  # of a subagent: its type, such as "Explore"
+        self.subagents = list[str](stored.get("subagents", ()))  # those running whose events don't name them
+        self.waiting = dict[str, int](stored.get("waiting", {}))  # for review, as of its last event
         self.seen = float(stored.get("seen", 0))
         self.last_event = str(stored.get("last_event", ""))
         self.ignoring = bool(stored.get("ignoring"))  # an interval that an earlier release recorded
@@ -88,6 +93,7 @@ class Conversation:
     def fields(self) -> dict[str, object]:
         """A copy of all that is stored, except the tellings."""
         fields = dict(vars(self), just_heard=list(self.just_heard), knows=dict(self.knows))
+        fields["subagents"] = list(self.subagents)
         del fields["tellings"]
         return fields
 
@@ -105,6 +111,8 @@ class ConversationLog:
 
     def save(self, telling: Telling | None = None) -> None:
         """Append what has changed since the last save, with any new telling. A new or long log is written whole."""
+        import json
+
         conversation = self.conversation
         if telling:
             conversation.tokens += telling.tokens
@@ -124,50 +132,70 @@ class ConversationLog:
         self._saved = fields
 
 
-def short_name(conversation_id: str) -> str:
-    """The part of a file's name that stands for a conversation."""
-    return f"{zlib.crc32(conversation_id.encode(errors='replace')):08x}"
-
-
 @contextmanager
-def open_log(state: AnyPath, conversation_id: str, wait: float | None = None) -> Iterator[ConversationLog]:
-    """Lock and read a conversation's log. The lock makes two calls for one event act once."""
+def open_log(
+    state: AnyPath, conversation_id: str, wait: float | None = None, subagent: str = ""
+) -> Iterator[ConversationLog]:
+    """Lock and read a conversation's log, or its `subagent`'s. The lock makes two calls for one event act once."""
     folder = os.path.join(state, LOG_FOLDER)
     make_private_folder(folder)
-    stem = os.path.join(folder, _PREFIX + short_name(conversation_id))
+    stem = _stem_of(state, conversation_id, subagent)
     with locked(stem + _LOCK, seconds=wait):
         log = ConversationLog(stem)
         if not log.conversation.id:
-            log.conversation.id = conversation_id[:64]
-            _drop_oldest(folder)
+            log.conversation.id = (subagent or conversation_id)[:64]
+            if subagent:
+                log.conversation.parent = conversation_id[:64]
+            _drop_oldest(folder, _SUBAGENT_PREFIX if subagent else _PREFIX)
         yield log
+
+
+def peek_log(state: AnyPath, conversation_id: str, subagent: str = "") -> Conversation:
+    """Read a log without its lock, to see whether there is anything to do."""
+    return _replay(_lines_of(_stem_of(state, conversation_id, subagent)))
 
 
 def read_conversations(folder: AnyPath) -> list[Conversation]:
     """The most recently active first."""
-    found = (_replay(_lines_of(stem)) for stem in _stems(folder))
+    return _read_all(folder, _PREFIX)
+
+
+def read_subagents(folder: AnyPath) -> list[Conversation]:
+    """The most recently active first."""
+    return _read_all(folder, _SUBAGENT_PREFIX)
+
+
+def _read_all(folder: AnyPath, prefix: str) -> list[Conversation]:
+    found = (_replay(_lines_of(stem)) for stem in _stems(folder, prefix))
     return [conversation for conversation in found if conversation.tool]
 
 
 def clear_conversations(folder: AnyPath) -> None:
     """Delete every log. One that was ignoring prompts keeps just that flag, or capture would start again unasked."""
-    for stem in _stems(folder):
+    for stem in (*_stems(folder, _PREFIX), *_stems(folder, _SUBAGENT_PREFIX)):
         if _replay(_lines_of(stem)).ignoring:
-            write_state(stem + _LOG, json.dumps({"ignoring": True}).encode())
+            write_state(stem + _LOG, b'{"ignoring": true}')
         else:
             remove_file(stem + _LOG)
         remove_file(stem + _EARLIER_LOG)
 
 
-def _stems(folder: AnyPath) -> list[str]:
+def _stem_of(state: AnyPath, conversation_id: str, subagent: str) -> str:
+    name = _PREFIX + short_name(conversation_id)
+    if subagent:
+        name = f"{_SUBAGENT_PREFIX}{short_name(conversation_id)}-{short_name(subagent)}"
+    return os.path.join(state, LOG_FOLDER, name)
+
+
+def _stems(folder: AnyPath, prefix: str) -> list[str]:
     """The path of each conversation's files without their ending, the most recently active first."""
-    stems = (os.path.splitext(path)[0] for path in newest_first(folder, _PREFIX))
+    stems = (os.path.splitext(path)[0] for path in newest_first(folder, prefix))
     return list(dict.fromkeys(stems))
 
 
-def _drop_oldest(folder: str) -> None:
+def _drop_oldest(folder: str, prefix: str) -> None:
     """Delete the files of all but the most recently active conversations."""
-    for stem in _stems(folder)[_MAX_CONVERSATIONS:]:
+    for stem in _stems(folder, prefix)[_MAX_CONVERSATIONS:]:
         for ending in (_LOG, _EARLIER_LOG, _LOCK):
             with suppress(OSError):
                 os.unlink(stem + ending)
@@ -183,8 +211,8 @@ def _replay(lines: list[bytes]) -> Conversation:
     stored: dict[str, Any] = {}
     tellings = []
     for line in lines:
-        with suppress(ValueError, RecursionError, AttributeError, TypeError):
-            changes = json.loads(line)
+        with suppress(TypeError):
+            changes = as_record(parse_json(line))
             tellings += changes.pop("tellings", ())
             stored.update(changes)
     with suppress(TypeError, ValueError):

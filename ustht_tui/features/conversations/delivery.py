@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.features.conversations.draft import Draft
 from ustht_tui.features.conversations.fitting import add_entries, add_left_out, add_retired, choose
-from ustht_tui.features.conversations.loaded import find_loaded
+from ustht_tui.features.conversations.loaded import Loaded, find_loaded
 from ustht_tui.features.conversations.room import Room, room_of
 from ustht_tui.features.recall import queries
 from ustht_tui.features.recall.index import Index
@@ -48,19 +48,21 @@ class Delivery(NamedTuple):
 
 
 def plan_start(
-    session: Session, agent: Agent, entries: Sequence[InForce] | None = None, event: str | None = None
+    session: Session, agent: Agent, entries: Sequence[InForce] | None = None, role: str = ""
 ) -> Delivery:
     """Decide how each entry reaches the agent at a conversation's start, provided that its hooks run.
 
-    `entries` are those of `queries.in_force`, for a caller that has them already. `event` is the agent's name for
-    another kind of start, such as a subagent's.
+    `entries` are those of `queries.in_force`, for a caller that has them already. `role` is the type of a
+    subagent, which gets the same room.
     """
     if entries is None:
         entries = queries.in_force(Index.of(session))
-    room = room_of(session, agent, event)
-    loaded = find_loaded(session, agent, entries)
+    room = room_of(session, agent)
+    loaded = Loaded({}, {})
+    if role not in agent.roles_without_files:
+        loaded = find_loaded(session, agent, entries)
     draft = Draft(session.store.dialect.name, agent, room.carrier)
-    add_preface(draft, session.store, loaded.stale)
+    add_preface(draft, session.store, loaded.stale, role)
     told = set(choose(draft, [entry for entry in entries if entry not in loaded.entries], room.budget))
     fates = []
     for entry in entries:
@@ -76,10 +78,12 @@ def plan_start(
     return delivery
 
 
-def add_preface(draft: Draft, store: Store, stale: Iterable[str]) -> None:
+def add_preface(draft: Draft, store: Store, stale: Iterable[str], role: str) -> None:
     """Add how to use ustht, which files can't be read, and what the agent's own files say that no longer holds."""
     draft.add("hooks.how_to_recall")
-    if store.define.instant:
+    if role:
+        draft.add("events.to_subagent")
+    elif store.define.instant:
         draft.add("hooks.how_to_capture")
     else:
         draft.add("hooks.how_to_capture_if_asked")

@@ -35,7 +35,7 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
     conversation.version = queries.version(index)  # first, so that a change meanwhile is told later
     entries = queries.in_force(index)
     conversation.in_force = " ".join(map(_stamp_of, entries))
-    delivery = plan_start(session, agent, entries)
+    delivery = plan_start(session, agent, entries, conversation.role)
     loaded = [fate.entry for fate in delivery.fates if fate.delivery == "file"]
     conversation.knows = {key_of(entry.id): text_of(entry)[:MAX_LINE] for entry in loaded}
     conversation.owed = [key_of(entry.id) for entry in delivery.told]
@@ -44,7 +44,7 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
         draft.told.update(delivery.draft.told)
         draft.later = delivery.draft.later
     else:  # it comes with a prompt, or the running agent has older hooks than its settings do
-        add_preface(draft, session.store, delivery.stale)
+        add_preface(draft, session.store, delivery.stale, conversation.role)
         _add_what_fits(draft, "hooks.in_force", delivery.told)
         add_left_out(draft, delivery.left_out)
 

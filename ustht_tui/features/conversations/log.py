@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.config.user_folders import short_name
 from ustht_tui.features.conversations.conversation import (
     LOG_FOLDER,
     Conversation,
     clear_conversations,
     read_conversations,
-    short_name,
 )
 from ustht_tui.features.conversations.runs import run_path
 from ustht_tui.features.conversations.usage import TOLD, Usage, clear_usage, read_usage

@@ -4,19 +4,18 @@ Every hook call imports this, so its paths are strings.
 """
 
 import os
-import re
 from contextlib import suppress
 
-from ustht_tui.config.user_folders import user_state
-from ustht_tui.features.conversations.conversation import short_name
+from ustht_tui.config.user_folders import short_name, user_state
 from ustht_tui.files.state import read_state, remove_older, write_state
 
 _KEPT_SECONDS = 90 * 24 * 60 * 60  # after the last event
+_READABLE = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-"
 
 
 def file_name(conversation: str) -> str:
     """A name for a conversation's file, whatever its id holds."""
-    readable = re.sub(r"[^A-Za-z0-9-]", "_", conversation[:64])
+    readable = "".join(each if each in _READABLE else "_" for each in conversation[:64])
     return f"{readable}-{short_name(conversation)}"
 
 

@@ -1,6 +1,10 @@
-"""Telling an agent what is relevant to one prompt: rules for the files that it names, and the best matches."""
+"""Telling an agent what is relevant just now: rules for the files that are in play, and a prompt's best matches.
+
+A rule that was told for its files leaves a *mark* in what the conversation knows, which holds until the rule changes.
+"""
 
 import os
+import zlib
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -10,7 +14,20 @@ from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with
 from ustht_tui.features.recall.queries import InForce, Recalled
 
 _MAX_MATCHES = 4
-_NAMED = "named"  # in place of a source: the entry was told because a prompt named one of its files
+_NAMED = "named"  # in place of a source: the entry was told for one of its files
+
+
+def mark_key(entry: InForce) -> str:
+    return key_of(entry.id.partition("-")[0], _NAMED)
+
+
+def mark_of(entry: InForce) -> str:
+    return f"{zlib.crc32(with_topic(entry.topic, entry.text).encode()):x}"
+
+
+def unmarked(conversation: Conversation, scoped: Sequence[InForce]) -> list[InForce]:
+    """The entries that the agent has not been told for their files, as they now are."""
+    return [entry for entry in scoped if conversation.knows.get(mark_key(entry)) != mark_of(entry)]
 
 
 def tell_for_files(
@@ -26,32 +43,33 @@ def tell_for_files(
     The brief may have had it, but there it was one of many, about files not yet in play.
     `start` is the agent's current folder, and `folder` the top of its project.
     """
-    untold = [entry for entry in scoped if key_of(entry.id, _NAMED) not in conversation.knows]
-    if not untold:
-        return
-    due = []
-    for entry in _matching(untold, prompt, start, folder):
+    untold = unmarked(conversation, scoped)
+    if untold:
+        tell_scoped(draft, conversation, _matching(untold, prompt, start, folder), "shaping.for_named_files")
+
+
+def tell_scoped(draft: Draft, conversation: Conversation, entries: Sequence[InForce], title: str) -> None:
+    """Add the entries that the draft doesn't have yet, under the message `title`, and mark those that it then has."""
+    due = {key_of(entry.id): entry for entry in entries if key_of(entry.id) not in draft.told}
+    texts = [with_topic(entry.topic, entry.text) for entry in due.values()]
+    fitted = draft.add_list(title, texts, draft.room)
+    draft.told.update(zip(due, texts[:fitted], strict=False))
+    for entry in entries:
         if key_of(entry.id) in draft.told:
-            conversation.knows[key_of(entry.id, _NAMED)] = ""
-        else:
-            due.append(entry)
-    texts = [with_topic(entry.topic, entry.text) for entry in due]
-    fitted = draft.add_list("shaping.for_named_files", texts, draft.room)
-    for entry, text in zip(due[:fitted], texts, strict=False):
-        draft.told[key_of(entry.id)] = text
-        conversation.knows[key_of(entry.id, _NAMED)] = ""
+            conversation.knows[mark_key(entry)] = mark_of(entry)
 
 
 def _matching(scoped: Sequence[InForce], prompt: str, start: Path, folder: Path) -> list[InForce]:
     """The entries whose globs match a file that the prompt names."""
     from ustht_tui.store import scope
+    from ustht_tui.text.globs import applies
 
     named = scope.paths_named(prompt, start, folder)
     globs = {entry: (entry.globs or "").split("\n") for entry in scoped}
     without_folder = {name for name in named if "/" not in name and not os.path.exists(folder / name)}
     if without_folder:
         named.update(scope.files_called(without_folder, chain.from_iterable(globs.values()), folder))
-    return [entry for entry in scoped if any(scope.applies(globs[entry], path) for path in named)]
+    return [entry for entry in scoped if any(applies(globs[entry], path) for path in named)]
 
 
 def tell_matches(draft: Draft, conversation: Conversation, hits: Sequence[Recalled]) -> None:

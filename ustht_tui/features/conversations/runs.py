@@ -1,4 +1,4 @@
-"""Recording that a tool's hook ran, for `agent status` and the doctor. Every hook call imports this."""
+"""Recording that a tool's hook ran, for `agent status` and the doctor. Every start and prompt imports this."""
 
 import json
 import os

@@ -79,7 +79,9 @@ def install(session: Session, arguments: Namespace) -> Result:
     elif not instant:
         offer = "agent.offer_instant" if define else "agent.offer_store"
         result.notices.append(Message(offer, tool=arguments.tool))
-    if not session.dry:
+    if session.caller.has_panes and not session.dry:  # a dialog opens at its top, and the settings are long
+        result.lines = [*to_approve, *result.lines]
+    elif not session.dry:
         result.lines = [*result.lines, *to_approve]
     if hooks_in and not session.dry:
         _add_outcome(result, session, place)

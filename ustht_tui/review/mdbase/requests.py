@@ -8,13 +8,13 @@ from __future__ import annotations
 import json
 import re
 import time
-import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.agents.running import OTHER, RunningAgent
+from ustht_tui.config.user_folders import REQUESTS, request_path
 from ustht_tui.files import disk
 from ustht_tui.files.document import checksum
 from ustht_tui.store.entry import Entry
@@ -89,17 +89,18 @@ def command_fingerprint(command: str) -> str:
 
 
 def _thought_fingerprint(thought: Entry | Version) -> str:
-    return str(checksum(ascii((thought.text, thought.shape.paths, thought.shape.until)).encode()))
+    shape = thought.shape
+    return str(checksum(ascii((thought.text, shape.paths, shape.until, shape.pinned)).encode()))
 
 
 class Requests:
     """The open requests of one project."""
 
     def __init__(self, state: Path) -> None:
-        self.folder = state / "requests"
+        self.folder = state / REQUESTS
 
     def path_of(self, tool: str, conversation: str) -> Path:
-        return self.folder / f"{tool}-{zlib.crc32(conversation.encode(errors='replace')):08x}.json"
+        return Path(request_path(self.folder.parent, tool, conversation))
 
     def all(self) -> list[Request]:
         """The saved requests, but for those that are unreadable or over a week old."""

@@ -37,8 +37,9 @@ def _explain(row: Row) -> list[RenderableType]:
         files = [styled.text(path, "muted") for path in paths if path]
         return [*(advice or [styled.text(Message("watch.about_hooks"))]), *files]
     blocks: list[RenderableType] = []
+    codes = {"prompt": "watch.at_prompt", "tool": "events.at_tool"}
     for told in reversed(row.tellings):
-        occasion = Message("watch.at_prompt" if told.occasion == "prompt" else "watch.at_start")
+        occasion = Message(codes.get(told.occasion, "watch.at_start"))
         title = Message(
             "watch.telling", when=health.short_when(told.at), occasion=occasion, tokens=told.tokens
         )

@@ -1,0 +1,41 @@
+"""What an agent's tool is asked to do, in the same terms for every agent. Each adapter's `calls` module makes one."""
+
+from __future__ import annotations
+
+import os
+
+
+class Write:
+    """A change to one file. A text is None where the call doesn't give it."""
+
+    def __init__(self, path: str, old: str | None = None, new: str | None = None) -> None:
+        self.path = path
+        self.old = old  # the part that is replaced
+        self.new = new  # what takes its place, or the whole file; "" if the file is deleted
+
+
+class ToolCall:
+    """One call. Its paths are absolute, and a shell command's are those that it plainly names."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder  # where relative paths start
+        self.command = ""  # for a shell
+        self.reads: list[str] = []
+        self.writes: list[Write] = []
+        self.task = ""  # the prompt of a subagent that has no start event of its own
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.reads, *(write.path for write in self.writes)]
+
+    def add_read(self, path: str) -> None:
+        if path:
+            self.reads.append(absolute(path, self.folder))
+
+    def add_write(self, path: str, old: str | None = None, new: str | None = None) -> None:
+        if path:
+            self.writes.append(Write(absolute(path, self.folder), old, new))
+
+
+def absolute(path: str, folder: str) -> str:
+    return os.path.normpath(os.path.join(folder, os.path.expanduser(path)))
