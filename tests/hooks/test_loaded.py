@@ -23,6 +23,7 @@ RULES = """\
 
 ```sh
 make lint  # quick
+# then
 make test
 ```
 

@@ -52,6 +52,7 @@ def assert_at_rest(project):
         ),
         (f"- {OLD}\n  ```js\n  a()\n  ```\n  - too slow\n  - {OTHER}\n- x\n", f"- {OTHER}\n- x\n"),
         (f"Always run these commands.\n\n```sh\nyarn a\n```\n\n{OTHER}\n", f"{OTHER}\n"),
+        ("Never:\n1. use yarn\n2. push to main\n", "Never:\n1. push to main\n"),
         (f"Never:\n\n- use yarn\n\n{OTHER}\n", f"{OTHER}\n"),
         (f"- 禁止使用\n  yarn 安装依赖\n- {OTHER}\n", f"- {OTHER}\n"),
     ],
@@ -197,3 +198,13 @@ def test_an_agents_change_to_both_waits_for_review(project, monkeypatch):
         project.ok("deprecate", project.id_of(OLD), "--in-source")
     assert len(project.ok("changes")["items"]) == 2
     assert deliveries(project, "claude") == ["start", "file"]
+
+
+def test_a_source_that_also_holds_a_kept_brief(project):
+    path = imported(project)
+    project.ok("brief", "--write", "CLAUDE.md", "--keep")
+    before = path.read_text()
+    project.ok("deprecate", project.id_of(OLD), "--in-source")
+    assert OLD not in path.read_text()
+    project.ok("undo")
+    assert path.read_text() == before

@@ -6,14 +6,15 @@ from itertools import accumulate
 from ustht_tui.text.patterns import regex
 
 _COMMENT = regex(r"(?s)<!--.*?-->")
-_MARKUP = regex(r"[*_`]|(?<!\S)(?:#+|[->+\\]|\[ \])(?!\S)")
+_EMPHASIS = regex(r"[*_`]")
+_BLOCK_MARK = regex(r"(?<!\S)(?:#+|[->+\\]|\[ \])(?!\S)")
 _FENCE = regex(r"\s*(?:```|~~~)[^`]*$")
 _CLAUSE_END = regex(r"[.!?:;]+(?=\s|$)|[。！？：；›]|(?<=\d)\)(?=\s)")
 
 
 def _clauses(line: str) -> list[str]:
     """A line's sentences and labels, without markup or spaces."""
-    parts = _CLAUSE_END.split(_MARKUP.sub("", line))
+    parts = _CLAUSE_END.split(_BLOCK_MARK.sub("", _EMPHASIS.sub("", line)))
     return ["".join(part.split()) for part in parts if part.strip()]
 
 

@@ -42,6 +42,7 @@ def rewritten(
             elif token.type == "tr_open":
                 draft.remove(token)
     draft.remove_idle_leads()
+    draft.restart_numbers()
     return draft.result()
 
 
@@ -158,6 +159,20 @@ class _Draft:
             is_lead = inline.content.rstrip("*_").endswith((":", "："))
             if is_emptied and is_lead and len(sentences(inline.content, PARAGRAPH)) == 1:
                 self._remove_paragraph(index)
+
+    def restart_numbers(self) -> None:
+        """If the first item goes, number the next 1: right under a paragraph, no other number starts a list."""
+        for index, token in enumerate(self.tokens):
+            if token.type != "ordered_list_open" or self.tokens[index - 1].type != "paragraph_close":
+                continue
+            span = self._span(token)
+            if span.start not in self._removed or not self._lines[span.start - 1].strip():
+                continue
+            for line in span:
+                if line not in self._removed and self._lines[line].strip():
+                    first, *rest = self._replaced.get(line) or [self._lines[line]]
+                    self._replaced[line] = [re.sub(r"^(\s*)\d+(?=[.)])", r"\g<1>1", first), *rest]
+                    break
 
     def result(self) -> list[str]:
         """The new lines. Where a removal brings empty lines together, those after it go too."""
