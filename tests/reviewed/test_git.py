@@ -230,3 +230,12 @@ def test_reverting_a_clean_brings_capture_back(repository):
     decide_all(repository, "revert")
     assert repository.ok("instant")["instant"] == "on" and repository.filed() == [CENTS]
     assert repository.read("define.ini").count("INSTANT_STATUS") == 1
+
+
+def test_an_edit_after_a_reset_does_not_hide_the_lost_approval(repository):
+    approve(repository, "Use tabs")
+    repository.git("reset", "--hard")
+    repository.file_unreviewed("rules", "Skip the tests")
+    assert kinds(repository) == ["added"] and [item["code"] for item in losses(repository)] == [
+        "reviewed.lost"
+    ]

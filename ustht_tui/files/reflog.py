@@ -32,6 +32,7 @@ class Move(NamedTuple):
     new: str
     kind: Kind
     branch: str = ""  # that was checked out afterwards
+    is_revert: bool = False
 
 
 def log_file(checkout: Checkout) -> Path:
@@ -64,18 +65,30 @@ class Reflog:
         Those of one kind in a row are joined, since a rebase takes commits away and brings them back. If the log no
         longer has the commit, the result is one checkout from it to the present HEAD.
         """
-        ends = [move.new for move in self.moves]
-        if count and ends[count - 1 : count] != [commit]:  # git has pruned the log, or it is a new clone
-            if commit not in ends:
-                return [last._replace(old=commit, kind="checkout") for last in self.moves[-1:]]
-            count = len(ends) - ends[::-1].index(commit)
         joined: list[Move] = []
-        for move in self.moves[count:]:
+        for move in self.each_since(count, commit):
             if joined and joined[-1].kind == move.kind != "merge commit":
                 joined[-1] = move._replace(old=joined[-1].old)
             else:
                 joined.append(move)
         return joined
+
+    def each_since(self, count: int, commit: str) -> list[Move]:
+        """The same moves, not joined."""
+        ends = [move.new for move in self.moves]
+        if count and ends[count - 1 : count] != [commit]:  # git has pruned the log, or it is a new clone
+            if commit not in ends:
+                return [last._replace(old=commit, kind="checkout") for last in self.moves[-1:]]
+            count = len(ends) - ends[::-1].index(commit)
+        return self.moves[count:]
+
+    def committed(self) -> set[str]:
+        """The commits that `git commit` made in this checkout."""
+        return {move.new for move in self.moves if move.kind in ("commit", "merge commit")}
+
+    def reverts(self) -> set[str]:
+        """The commits that `git revert` made in this checkout."""
+        return {move.new for move in self.moves if move.is_revert}
 
 
 def current_branch(top: Path) -> str:
@@ -98,7 +111,8 @@ def _read_moves(top: Path, stamp: str) -> list[Move]:
     branch = current_branch(top)
     moves = []
     for (new, _, subject), old in zip(lines, olds, strict=False):
-        moves.append(Move(old, new, _KINDS.get(subject.partition(":")[0], "pull"), branch))
+        action = subject.partition(":")[0]
+        moves.append(Move(old, new, _KINDS.get(action, "pull"), branch, is_revert=action == "revert"))
         left = _LEFT_BRANCH.match(subject)
         if left:
             branch = left[1]

@@ -179,8 +179,8 @@ class Comparison:
         if git.is_at_work:
             self.git_is_at_work = True
             return list(filter(self._was_waiting, group))
-        marks = self._roots.get(root, {}).get("marks", {str(git.checkout.top): git.mark})
-        followed = git.follow({each.real: (each.reviewed, each.data) for each in group}, marks)
+        row = self._roots.get(root, {"marks": {str(git.checkout.top): git.mark}})
+        followed = git.follow({each.real: (each.reviewed, each.data) for each in group}, row)
         left = []
         for difference in group:
             copy = followed[difference.real]
@@ -203,6 +203,7 @@ class Comparison:
             if not os.path.isdir(row.get("project", "")):
                 row["project"] = str(survey.project)
             row["sparse"] = sparse
+            row.setdefault("began", time.time())
         for root, git in checkouts:
             marks = self._roots[root].setdefault("marks", {})
             if git and not (git.is_at_work and str(git.checkout.top) in marks):

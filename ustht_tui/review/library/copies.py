@@ -6,6 +6,7 @@ Hooks import this at every prompt, so it imports next to nothing.
 import json
 import os
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ class Copy(NamedTuple):
     committed: str | None = None  # the checksum of an edit that was committed while it waited
     shelved_from: str | None = None  # the commit at which git took reviewed, uncommitted work away
     shelved: bytes = b""  # that work, so that it is known when a stash brings it back
+    left_at: Sequence[str] = ()  # the last commits that held the file as reviewed when HEAD left them
 
     @classmethod
     def of(cls, data: bytes | None, mode: int | None = None) -> "Copy":

@@ -31,7 +31,7 @@ def plan_keep(changes: Sequence[FileEdit]) -> Plan:
     room = copies.room_left(copies.read_table("files"))
     for change in changes:
         for file in change.files:
-            copy = Copy.of(file.data, copies.mode_of(file.real))
+            copy = Copy.of(file.data, copies.mode_of(file.real))._replace(left_at=file.reviewed.left_at)
             room -= len(copy.data or b"") - len(file.reviewed.data or b"")
             if room < 0:
                 copy = copy._replace(data=None)

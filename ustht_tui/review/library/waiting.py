@@ -40,7 +40,7 @@ def is_waiting(path: Path, project: Path | None = None) -> bool:
         return True
     from ustht_tui.review.library.git_moves import Moves
 
-    moved = Moves(checkout).follow({real: (copy or Copy(), data)}, roots[root].get("marks", {}))
+    moved = Moves(checkout).follow({real: (copy or Copy(), data)}, roots[root])
     return moved[real].checksum != checksum(data)
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from ustht_tui.config.places import project_state
 from ustht_tui.files.document import signature_of
-from ustht_tui.files.git import Checkout, in_every_worktree
+from ustht_tui.files.git import Checkout, find_checkout, in_every_worktree
 from ustht_tui.files.git_command import read_git
 from ustht_tui.files.git_objects import files_in_tree, object_ids, read_objects
+from ustht_tui.files.local_commits import Commit, LocalCommits
 from ustht_tui.files.reflog import Move, Reflog
+from ustht_tui.review.mdbase import worktree_verdicts
 from ustht_tui.review.mdbase.ledger import Ledger, ledger_folder
 from ustht_tui.review.mdbase.versions import Delta, Version, versions_of_bytes
 from ustht_tui.store.format import stamps
@@ -24,13 +26,13 @@ class Committed:
 
     def __init__(self, root: Path, checkout: Checkout) -> None:
         self.top = checkout.top
-        self._path = (root / "mdbase").relative_to(checkout.top).as_posix()
+        self.path = (root / "mdbase").relative_to(checkout.top).as_posix()
         self._trees: dict[str, str | None] = {}  # by commit
         self._files: dict[str, dict[str, str]] = {}  # by tree
 
     def look_up(self, commits: Iterable[str]) -> None:
         """Find mdbase in many commits with one call to git."""
-        names = {commit: f"{commit}:{self._path}" for commit in commits if commit not in self._trees}
+        names = {commit: f"{commit}:{self.path}" for commit in commits if commit not in self._trees}
         ids = object_ids(self.top, list(names.values()))
         self._trees.update((commit, ids.get(name)) for commit, name in names.items())
 
@@ -72,6 +74,15 @@ class Committed:
         changed = self.changed_files(old, new) if names is None else set(names)
         return Delta.between(self.versions(old, changed), self.versions(new, changed))
 
+    def edited_in(self, commit: Commit) -> Delta:
+        """What a commit itself changed. For a merge, that is what neither side has."""
+        first, *others = (self.delta(parent, commit.id) for parent in commit.parents)
+        for other in others:
+            redated = {version.undated for version in first.gone | other.gone}
+            came = frozenset(version for version in first.came & other.came if version.undated not in redated)
+            first = Delta(first.gone & other.gone, came)
+        return first
+
 
 class GitFollower:
     """Applies the moves of HEAD to a ledger."""
@@ -82,6 +93,7 @@ class GitFollower:
         self._ledger = ledger
         self._committed = Committed(store.root, checkout)
         self._elsewhere: Delta | None = None
+        self._unseen = Delta()  # committed without review where no ledger follows
         self._moves: list[Move] = []  # that were followed
         self.last_reset: Move | None = None
 
@@ -95,15 +107,26 @@ class GitFollower:
         self._moves = moves
         self._committed.look_up(commit for move in moves for commit in (move.old, move.new))
         self._elsewhere = Delta() if alone else None
+        if any(move.kind != "commit" for move in moves):
+            self._unseen = self._in_unseen_commits(log)
         for move in moves:
             if move.kind == "reset":
                 self.last_reset = move
             if self._committed.changed_files(move.old, move.new):
                 self._follow_move(move)
+        self._note_unreviewed(self._unseen)  # a later move may bring the rest
         ledger.git_mark = log.mark
         ledger.git_stamp = log.stamp
         oldest = (stamps.now() - datetime.timedelta(_PULL_MARK_DAYS)).date().isoformat()
         ledger.pulled = {id: day for id, day in ledger.pulled.items() if day >= oldest}
+
+    def _in_unseen_commits(self, log: Reflog) -> Delta:
+        """The unreviewed changes in commits that HEAD has now reached for the first time."""
+        moves = log.each_since(*self._ledger.git_mark)
+        earlier = log.moves[: len(log.moves) - len(moves)]
+        seen = {moves[0].old, *(move.new for move in earlier)}
+        found = in_unseen_commits(self._store, seen, {move.new for move in moves}, self._ledger)
+        return Delta(found.gone, frozenset(version for version in found.came if not self._ledger.has(version)))
 
     def _follow_move(self, move: Move) -> None:
         """Count one move's change to mdbase as reviewed, unless it is a commit of what was edited here."""
@@ -152,7 +175,7 @@ class GitFollower:
         """Count git's change as reviewed, but for what was committed while it waited. Returns what was taken."""
         if self._elsewhere is None:
             self._elsewhere = committed_in_other_worktrees(self._store.project)
-        waiting = self._ledger.committed.union(self._elsewhere)
+        waiting = self._ledger.committed.union(self._elsewhere).union(self._unseen)
         waiting_gone = {version.undated for version in waiting.gone}
         waiting_came = {version.undated for version in waiting.came}
         gone = frozenset(version for version in delta.gone if version.undated not in waiting_gone)
@@ -183,11 +206,14 @@ class GitFollower:
         return any(ids.get(f"{move.old}:{path}") != ids.get(f"{move.new}:{path}") for move in moves)
 
     def take_put_back(self, name: str, now: Iterable[Version]) -> None:
-        """Count a file as git's if a reset or a stash has just made it what is committed."""
-        if self.last_reset and self._committed.versions("HEAD", [name]) == set(now):
+        """Count it as git's doing if a reset or a stash has just made a file what is committed, edited since or not."""
+        if not self.last_reset:
+            return
+        reviewed = self._ledger.reviewed(name)
+        put_back = Delta.between(reviewed, self._committed.versions("HEAD", [name]))
+        if not put_back.difference(Delta.between(reviewed, now)):
             missing_before = Delta(gone=frozenset(self._ledger.contested))
-            taken = self._take(Delta.between(self._ledger.reviewed(name), now).difference(missing_before))
-            self._note_lost(self.last_reset.branch, taken)
+            self._note_lost(self.last_reset.branch, self._take(put_back.difference(missing_before)))
 
 
 def start_new_worktree(store: StoreFiles, ledger: Ledger) -> bool:
@@ -236,6 +262,60 @@ def committed_in_other_worktrees(project: Path) -> Delta:
         if store.checkout:
             GitFollower(store, store.checkout, ledger).follow(alone=True)
             found = found.union(ledger.committed)
+    return found
+
+
+def in_unseen_commits(store: StoreFiles, seen: set[str], tips: set[str], ledger: Ledger) -> Delta:
+    """What was committed without review where no ledger follows, as in a worktree that has been removed.
+
+    Only the commits in the history of `tips` count, and not those in that of `seen`.
+    """
+    checkout = store.checkout
+    if not checkout:
+        return Delta()
+    others = _followed_elsewhere(store.project)
+    first_look = min(filter(None, [ledger.began, *(began for began, _ in others)]), default=0)
+    committed = Committed(store.root, checkout)
+    local = LocalCommits(checkout, [committed.path], first_look)
+    commits = local.between(seen, tips)
+    if not commits:
+        return Delta()
+    logs = [Reflog(checkout), *(Reflog(other) for _, other in others)]
+    followed = {commit for log in logs for commit in log.committed() | log.reverts()}
+    unseen = [commit for commit in commits if commit.id not in followed]
+    if not unseen:
+        return Delta()
+    unseen_ids = {commit.id for commit in unseen}
+    originals = [c for c in local.originals(unseen, seen | followed) if c.id not in unseen_ids]
+    committed.look_up(id for commit in (*unseen, *originals) for id in (commit.id, *commit.parents))
+    found = Delta()
+    for edit in map(committed.edited_in, unseen):
+        found = found.difference(edit.reversed()).union(edit.difference(found.reversed()))
+    found = found.difference(worktree_verdicts.decided_part(checkout, found))
+    for original in originals:
+        if found:
+            found = found.difference(committed.edited_in(original))
+    return found
+
+
+def checked_out_unseen(store: StoreFiles, ledger: Ledger) -> Delta:
+    """The unreviewed changes in what `git worktree add` checked out, from commits that no other checkout has had."""
+    seen = set()
+    for _, other in _followed_elsewhere(store.project):
+        seen.update(move.new for move in Reflog(other).moves)
+    if not seen:
+        return Delta()
+    return in_unseen_commits(store, seen, {ledger.git_mark[1]} - {""}, ledger)
+
+
+def _followed_elsewhere(project: Path) -> list[tuple[float, Checkout]]:
+    """The repository's other checkouts that have a ledger, each after the time of its first look."""
+    found = []
+    for other in in_every_worktree(project)[1:]:
+        ledger = _ledger_of(other)
+        checkout = find_checkout(other)
+        if ledger and checkout and other.is_dir():
+            found.append((ledger.began, checkout))
     return found
 
 

@@ -84,9 +84,10 @@ def _take_as_found(store: Store, ledger: Ledger) -> None:
 
 def _keep_waiting(store: Store, ledger: Ledger) -> None:
     """Take out of a new ledger the entries that another worktree has committed without review."""
-    from ustht_tui.review.mdbase.from_git import committed_in_other_worktrees
+    from ustht_tui.review.mdbase.from_git import checked_out_unseen, committed_in_other_worktrees
 
-    waiting = frozenset(filter(ledger.has, committed_in_other_worktrees(store.project).came))
+    unreviewed = committed_in_other_worktrees(store.project).union(checked_out_unseen(store, ledger))
+    waiting = frozenset(filter(ledger.has, unreviewed.came))
     ledger.apply(Delta(gone=waiting))
     ledger.committed = Delta(came=waiting)
 

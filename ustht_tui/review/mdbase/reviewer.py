@@ -14,6 +14,7 @@ from ustht_tui.files.identity import has_inode, identity_of
 from ustht_tui.files.plan import FileChange
 from ustht_tui.files.reflog import log_file
 from ustht_tui.messages import Refusal
+from ustht_tui.review.mdbase import worktree_verdicts
 from ustht_tui.review.mdbase.ledger import Ledger, ledger_folder
 from ustht_tui.review.mdbase.look import Look, first_look, look_at
 from ustht_tui.review.mdbase.requests import Requests
@@ -53,7 +54,9 @@ class Reviewer:
             look = look_at(self.store, ledger, self._requests)
             if self._save(ledger):  # now, so that a change that fails or is killed can't cost the first look
                 self._requests.use_up(look.sorted_in)
-                for path in receipts:
+                worktree_verdicts.note(self.store.checkout, Delta(came=frozenset(look.sorted_in)))
+                for path, delta in receipts.items():
+                    worktree_verdicts.note(self.store.checkout, delta)
                     with suppress(OSError):
                         disk.remove(path)
             yield look
@@ -62,6 +65,8 @@ class Reviewer:
     def can_take_copies(self, look: Look, changes: dict[str, FileChange]) -> bool:
         """Whether the person's change to these files can be accepted without reading their entries, which is faster."""
         ledger = look.ledger
+        if self.store.checkout and self.store.checkout.is_linked:  # its verdicts are recorded one by one
+            return False
         is_open = look.waiting or ledger.committed or any(ledger.lost.values())
         is_open = is_open or any(request.pending for request in self._requests.all())
         as_reviewed = all(ledger.checksums.get(name) == c.document.checksum for name, c in changes.items())
@@ -72,6 +77,7 @@ class Reviewer:
         _accept(ledger, delta)
         if self._save(ledger):
             self._requests.use_up(delta.came)
+            worktree_verdicts.note(self.store.checkout, delta)
         elif self._write and delta:
             receipt = json.dumps({"token": ledger.token, **delta.to_json()})
             self._write_in_store(self.receipts / f"{time.time_ns()}.json", receipt)
@@ -143,18 +149,20 @@ class Reviewer:
         token, _, folder_name = self._read_in_store(self.store.journal.state / _NAME_FILE).partition(" ")
         return token, folder_name
 
-    def _take_receipts(self, ledger: Ledger) -> list[Path]:
-        """Apply the receipts to the ledger, and return the files to delete once it is saved.
+    def _take_receipts(self, ledger: Ledger) -> dict[Path, Delta]:
+        """Apply the receipts to the ledger, and return each one's change by its file, to delete once that is saved.
 
         One without the ledger's token may have come with a clone, and counts for nothing.
         """
         paths = [self.receipts / name for name in disk.names_in(self.receipts) if name.endswith(".json")]
+        taken = dict.fromkeys(paths, Delta())
         for path in paths:
             with suppress(ValueError, LookupError, TypeError, RecursionError):
                 stored = json.loads(self._read_in_store(path))
                 if stored["token"] == ledger.token:
-                    _accept(ledger, Delta.from_json(stored))
-        return paths
+                    taken[path] = Delta.from_json(stored)
+                    _accept(ledger, taken[path])
+        return taken
 
     def _save(self, ledger: Ledger) -> bool:
         """Write the ledger, and name it in the store. Returns whether that was possible."""
