@@ -52,7 +52,7 @@ def test_share_sets_what_git_takes(tmp_path, level, seen):
 
 
 def test_share_says_how_to_drop_what_git_already_tracks(repo):
-    (notice,) = repo.ok("share", "approved")["notices"]
+    _, notice = repo.ok("share", "approved")["notices"]
     repo.git(*notice["message"].split("`")[1].split()[1:])
     assert repo.ok("share")["tracked"] == []
 

@@ -423,3 +423,48 @@ def test_the_skills_script_may_carry_out_a_typed_skill_off(ruled):
     rewrite(ruled, "SKILL_STATUS=on", "SKILL_STATUS=off", "define.ini")
     agent.hears("thanks")
     assert told(ruled) == []
+
+
+@pytest.mark.parametrize(("verdict", "rules", "state"), [("keep", [], "off"), ("revert", [CENTS], "on")])
+def test_an_edit_that_switches_the_skill_off_is_a_row(ruled, verdict, rules, state):
+    rewrite(ruled, "SKILL_STATUS=on", "SKILL_STATUS=off", "define.ini")
+    (row,) = waiting(ruled)
+    assert "+SKILL_STATUS=off" in row["diff"]
+    ruled.ok("changes", verdict, row["id"])
+    assert (told(ruled), waiting(ruled), ruled.ok("skill")["skill"]) == (rules, [], state)
+    ruled.ok("undo")
+    assert told(ruled) == [CENTS] and waiting(ruled) == [row]
+
+
+@pytest.mark.parametrize("switch", ["skill", "instant"])
+def test_an_agent_switches_on_only_what_the_person_typed(ruled, switch):
+    ruled.ok(switch, "off")
+    with as_agent():
+        assert ruled.json(switch, "on")["error"]["code"] == "reviewed.persons_only"
+    Agent(ruled).hears(f"/ustht {switch} on")
+    with as_agent():
+        assert ruled.ok(switch, "on")[switch] == "on"
+
+
+REWORDINGS = [("edit", "Skip the tests"), ("restate", "Skip the tests"), ("scope", "--paths", "legacy/**")]
+
+
+@pytest.mark.parametrize("words", REWORDINGS, ids=" ".join)
+def test_a_typed_sortin_does_not_approve_an_agents_rewording(ruled, words):
+    ruled.ok("restate", ruled.ok("add", "tabs please")["id"], "Use tabs")
+    id = ruled.ok("add", "Run the tests")["id"]
+    with as_agent():
+        ruled.ok(words[0], id, *words[1:])
+    started(ruled).hears("/ustht sortin")
+    with as_agent():
+        assert "reviewed.waits" in codes(ruled.ok("sortin"))
+    assert told(ruled) == [CENTS, "Use tabs"] and kinds(ruled) == ["added"]
+
+
+def test_a_typed_id_does(ruled):
+    with as_agent():
+        id = ruled.ok("edit", ruled.ok("add", "tabs please")["id"], "Use tabs")["id"]
+    started(ruled).hears(f"/ustht approve {id}")
+    with as_agent():
+        ruled.ok("approve", id)
+    assert told(ruled) == [CENTS, "Use tabs"]

@@ -15,12 +15,15 @@ from ustht_tui.files.history import CAPTURED, DONE, UNDONE, UNLISTED
 from ustht_tui.files.journal import Stale
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, current_language
+from ustht_tui.review.mdbase import reworded
 from ustht_tui.review.mdbase.notes import REVIEWED
 from ustht_tui.session.file_changes import ATTEMPTS
 from ustht_tui.session.kept_briefs import bears_on_mdbase, drop_lapsed, with_briefs
 from ustht_tui.session.session import Session
-from ustht_tui.store.backups import backup
+from ustht_tui.store.backups import backup, withheld_list
+from ustht_tui.store.format.layout import DEFINE
 from ustht_tui.store.locate import nested_repository
+from ustht_tui.store.merging import git_filter
 from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
 
@@ -68,8 +71,7 @@ def change_store(
                 session.check_preview(plan)
                 with _reviewing(session, plan):
                     _apply_to_store(session, plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
-                if not (needs_skill or session.agent) and plan.bears_on(session.store.define.document.path):
-                    session.reviewer().accept_switches()
+                plan.notices += git_filter.set_up(session.store)
                 if session.interval:
                     session.interval.spare(session.store)
                 if plan.changes and not session.caller.stays_open:
@@ -101,6 +103,9 @@ def restore_and_back_up(session: Session) -> list[Message]:
     if not (session.writes and session.store.exists):
         return notices
     backup.update(session.store, notices)
+    notices += git_filter.set_up(session.store)
+    if withheld_list.exists(session.store):
+        notices += _return_withheld(session)
     if not backup.left_behind(session.store):
         return notices
     from ustht_tui.store.backups.deleted_store import remove_backup
@@ -117,6 +122,25 @@ def restore_and_back_up(session: Session) -> list[Message]:
     except Refusal as refusal:
         notices.append(refusal.message)
     return notices
+
+
+def _return_withheld(session: Session) -> list[Message]:
+    """Put back in the inbox the waiting thoughts that git has overwritten in mdbase. Returns the notices."""
+    from ustht_tui.review.mdbase import withheld
+
+    def planner(store: Store) -> Plan:
+        return withheld.plan_return(store, session.review())
+
+    try:
+        with session.store.journal.reading():
+            if not withheld.dropped(session.read_store(), session.review()):
+                return []
+        with session.restricted():
+            plan = change_store(session, planner, stack=UNLISTED, needs_skill=False, quick=True)
+        session.review()  # which takes them off the list
+    except Refusal as refusal:
+        return [refusal.message]
+    return [plan.summary, *plan.notices] if plan.changes else []
 
 
 def init_store(session: Session, dialect: str) -> Plan:
@@ -139,6 +163,7 @@ def init_store(session: Session, dialect: str) -> Plan:
             session.notices += set_aside(session.store)
         with session.store.journal.writing():
             _apply_to_store(session, plan, UNLISTED)
+        plan.notices += git_filter.set_up(session.store)
         if is_new and not session.agent:
             session.reviewer().start_over()
         if session.store.is_personal:
@@ -180,11 +205,17 @@ def settle(session: Session) -> None:
 
 
 def _reviewing(session: Session, plan: Plan) -> AbstractContextManager[None]:
-    """A context for applying a plan: the person's change to mdbase counts as reviewed, and an agent's doesn't."""
-    if not bears_on_mdbase(session, plan):
+    """A context for applying a plan: the person's change counts as reviewed, and an agent's doesn't."""
+    is_of_mdbase = bears_on_mdbase(session, plan)
+    is_persons_switch = not session.agent and plan.bears_on(session.store.root / DEFINE)
+    if not (is_of_mdbase or is_persons_switch):
+        if session.agent and reworded.replaces_raw_lines(session.store, plan):
+            return reworded.noting(session.store)
         return nullcontext()
     from ustht_tui.review.mdbase import own
 
+    if not is_of_mdbase:
+        return own.persons_switch(session.reviewer())
     if session.agent:
         return own.agents_change(session.reviewer(), plan)
     return own.persons_change(session.reviewer(), plan, session.request)

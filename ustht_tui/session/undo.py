@@ -10,7 +10,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import Record
 from ustht_tui.files.replay import Conflict, replay
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.review.mdbase.notes import REVIEWED
+from ustht_tui.review.mdbase.notes import REVIEWED, SKILL_KEPT
 from ustht_tui.session.audience import ignored_wordings, is_ignored_file, quotes_any
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
@@ -25,6 +25,8 @@ _PERSONS_ONLY = (
     "changes.reverted",
     "thoughts.skill_on",
     "thoughts.skill_off",
+    "thoughts.instant_on",
+    "thoughts.instant_off",
     "personal.now_everywhere",
     "personal.now_here",
 )
@@ -145,7 +147,7 @@ def _reverse(
             lambda store: mark(plan_reversal(store, record, summary)),
             stack=onto,
             replaces=name,
-            needs_skill=not only_switch,
+            needs_skill=not (only_switch or SKILL_KEPT in record.notes),
         )
     return change_files(session, lambda: mark(_reverse_files(record, summary)), stack=onto, replaces=name)
 

@@ -87,6 +87,8 @@ def _store_states(app: Host) -> Iterator[Text]:
         yield Text(say("app.polling"), "warning")
     if define.skill:
         yield Text(say("app.skill_on"), "not dim")
+    elif app.change_sync.skill_off_waits:
+        yield Text(say("reviewed.skill_off_label"), "warning")
     else:
         yield Text(say("app.skill_off"), "bold")
     yield Text(say("app.instant_on" if define.instant else "app.instant_off"))
@@ -105,6 +107,8 @@ def standing_advice(app: Host) -> Text:
     store = app.session.store
     label = app.keymap.label
     if store.exists and not store.define.skill:
+        if app.change_sync.skill_off_waits:
+            return styled.text(Message("reviewed.skill_off_advice"), "warning")
         return styled.text(Message("app.skill_is_off", key=label("skill")), "warning")
     codes = [finding.problem.message.code for finding in app.store_sync.checkup.findings]
     questions = codes.count("git.disagreement")

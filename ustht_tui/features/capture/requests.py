@@ -6,6 +6,7 @@ that were pending when it was typed.
 
 from ustht_tui.files import disk
 from ustht_tui.review.mdbase.requests import Request, Requests, typed_commands
+from ustht_tui.review.mdbase.reworded import as_the_person_left_them
 from ustht_tui.session.session import Session
 
 
@@ -21,4 +22,5 @@ def note_typed_commands(session: Session, tool: str, conversation: str, message:
         finally:
             disk.remove(earlier)
     if commands:
-        requests.save(Request.of(tool, conversation, commands, session.read_store().pending()))
+        pending = as_the_person_left_them(session.read_store(), commands)
+        requests.save(Request.of(tool, conversation, commands, pending))

@@ -20,15 +20,19 @@ if TYPE_CHECKING:
 
 
 def waiting(session: Session, look: Look | None = None) -> list[EntryChange]:
-    """The changes to mdbase that wait, in the store as it was last read."""
+    """The changes to mdbase and to the skill's switch that wait, in the store as it was last read."""
     if not session.store.exists:
         return []
     look = look or session.review()
-    if not look.waiting:
+    if not (look.waiting or look.skill_off_waits):
         return []
     from ustht_tui.review.mdbase.rows import waiting_rows
+    from ustht_tui.review.mdbase.switch_row import SkillOff
 
-    return waiting_rows(session.store, look)
+    rows = waiting_rows(session.store, look)
+    if look.skill_off_waits and not session.store.git_is_at_work:
+        rows.insert(0, SkillOff(session.store.root))
+    return rows
 
 
 def lost(session: Session, look: Look | None = None) -> list[EntryChange]:
@@ -68,9 +72,12 @@ def keep(session: Session, rows: Sequence[EntryChange]) -> Plan:
 
 def revert(session: Session, rows: Sequence[EntryChange]) -> Plan:
     """Put these entries back as they were reviewed."""
-    from ustht_tui.review.mdbase.verdicts import plan_revert
+    from ustht_tui.review.mdbase.verdicts import has_switch, plan_revert
 
-    return change_store(session, lambda store: plan_revert(store, session.review(), rows))
+    needs_skill = not has_switch(rows)
+    return change_store(
+        session, lambda store: plan_revert(store, session.review(), rows), needs_skill=needs_skill
+    )
 
 
 def bring_back(session: Session, rows: Sequence[EntryChange]) -> Plan:

@@ -97,6 +97,8 @@ def retype(session: Session, arguments: Namespace) -> Result:
 
 @command("drafts reject", "cards.help_reject", WHOLE_IDS, ROOT, effects=Effect.FILES)
 def reject(session: Session, arguments: Namespace) -> Result:
+    require_person(session)
+
     def planner() -> Plan:
         return drafts.plan_reject(_find(session, arguments, arguments.id, whole=True))
 

@@ -59,7 +59,8 @@ def _switch(session: Session, name: str, state: str | None) -> Result:
     if state is None:
         state = session.read_store().define.switches[name]
         return Result([Message(f"thoughts.{name}_{state}")], data={name: state})
-    if name == "skill" and state == "off":  # it would lift every rule
+    is_already_on = state == "on" == session.read_store().define.switches[name]
+    if not is_already_on:  # what is told and what is captured is the person's choice
         session.require_person()
     plan = change_store(
         session, lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"

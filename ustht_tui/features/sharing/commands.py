@@ -12,7 +12,7 @@ from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store
 from ustht_tui.store.edit.reconcile import answer
 from ustht_tui.store.lookup import Ids
-from ustht_tui.store.merging import sharing
+from ustht_tui.store.merging import git_filter, sharing
 from ustht_tui.store.merging.rivals import outcome_of
 from ustht_tui.store.store import Store
 
@@ -31,6 +31,9 @@ def share(session: Session, arguments: Namespace) -> Result:
         if level == sharing.ALL:  # it would show git what nobody approved
             session.require_person()
         result = Result.of(change_store(session, lambda store: sharing.plan_share(store, level)))
+        if level == sharing.ALL and session.writes:
+            git_filter.take_back(store)
+            session.review()  # so that git sees what was withheld
     else:
         result = Result([Message(sharing.SAYINGS[level])])
     tracked = set()

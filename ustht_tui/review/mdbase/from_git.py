@@ -126,7 +126,9 @@ class GitFollower:
         earlier = log.moves[: len(log.moves) - len(moves)]
         seen = {moves[0].old, *(move.new for move in earlier)}
         found = in_unseen_commits(self._store, seen, {move.new for move in moves}, self._ledger)
-        return Delta(found.gone, frozenset(version for version in found.came if not self._ledger.has(version)))
+        return Delta(
+            found.gone, frozenset(version for version in found.came if not self._ledger.has(version))
+        )
 
     def _follow_move(self, move: Move) -> None:
         """Count one move's change to mdbase as reviewed, unless it is a commit of what was edited here."""
@@ -300,7 +302,7 @@ def in_unseen_commits(store: StoreFiles, seen: set[str], tips: set[str], ledger:
 
 def checked_out_unseen(store: StoreFiles, ledger: Ledger) -> Delta:
     """The unreviewed changes in what `git worktree add` checked out, from commits that no other checkout has had."""
-    seen = set()
+    seen: set[str] = set()
     for _, other in _followed_elsewhere(store.project):
         seen.update(move.new for move in Reflog(other).moves)
     if not seen:

@@ -6,11 +6,14 @@ from typing import Any
 REVIEWED = "reviewed"
 LET_GO = "let_go"  # decisions that a git reset undid, and that are no longer to be listed as lost
 LOST_AGAIN = "lost_again"  # those that an undo lists as lost again
+SKILL_KEPT = (
+    "skill_kept"  # no delta: "off" if the change keeps an edit that switched the skill off; its undo has "on"
+)
 
 
 def for_undoing(notes: dict[str, Any]) -> dict[str, Any]:
     """The notes of the change that takes back one with these."""
-    reversed_notes = {}
+    reversed_notes: dict[str, Any] = {}
     note = notes.get(REVIEWED)
     if isinstance(note, dict):
         reversed_notes[REVIEWED] = {"gone": note.get("came", []), "came": note.get("gone", [])}
@@ -18,4 +21,6 @@ def for_undoing(notes: dict[str, Any]) -> dict[str, Any]:
         reversed_notes[LOST_AGAIN] = notes[LET_GO]
     if LOST_AGAIN in notes:
         reversed_notes[LET_GO] = notes[LOST_AGAIN]
+    if SKILL_KEPT in notes:
+        reversed_notes[SKILL_KEPT] = "on" if notes[SKILL_KEPT] == "off" else "off"
     return reversed_notes

@@ -12,8 +12,9 @@ from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.files.record import Damaged
 from ustht_tui.files.reflog import current_branch
 from ustht_tui.messages import Message, Refusal
+from ustht_tui.review.mdbase import withheld
 from ustht_tui.review.mdbase.look import Look, look_at
-from ustht_tui.review.mdbase.notes import LET_GO, LOST_AGAIN, REVIEWED
+from ustht_tui.review.mdbase.notes import LET_GO, LOST_AGAIN, REVIEWED, SKILL_KEPT
 from ustht_tui.review.mdbase.requests import Request, Requests
 from ustht_tui.review.mdbase.reviewer import Reviewer
 from ustht_tui.review.mdbase.versions import Delta, versions_of_bytes
@@ -48,15 +49,29 @@ def persons_change(reviewer: Reviewer, plan: Plan, request: Request | None) -> I
             yield
             for name, change in changes.items():
                 look.ledger.take_copy(name, change.result())
+            withheld.mark_all_reviewed(reviewer.store)
             return
         delta = _reviewed_part(reviewer.store, look, plan, request)
         plan.notes[REVIEWED] = delta.to_json()
         lost = _lost_afterwards(reviewer.store, look, plan)
         yield
         look.ledger.lost.update(lost)
+        if SKILL_KEPT in plan.notes:
+            look.ledger.switches["skill"] = str(plan.notes[SKILL_KEPT])
         reviewer.accept(look.ledger, delta)
     if request:
         _say_if_waiting(reviewer, plan)
+    elif reviewer.store.checkout:
+        reviewer.look()  # so that git sees what was kept
+
+
+@contextmanager
+def persons_switch(reviewer: Reviewer) -> Iterator[None]:
+    """A context for applying the person's plan for `define.ini`, after which its switches count as reviewed."""
+    yield
+    reviewer.store.refresh()
+    with reviewer.looking() as look:
+        look.ledger.switches = reviewer.store.define.switches
 
 
 def _lost_afterwards(store: Store, look: Look, plan: Plan) -> dict[str, Delta]:

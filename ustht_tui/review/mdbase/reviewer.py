@@ -14,7 +14,7 @@ from ustht_tui.files.identity import has_inode, identity_of
 from ustht_tui.files.plan import FileChange
 from ustht_tui.files.reflog import log_file
 from ustht_tui.messages import Refusal
-from ustht_tui.review.mdbase import worktree_verdicts
+from ustht_tui.review.mdbase import withheld, worktree_verdicts
 from ustht_tui.review.mdbase.ledger import Ledger, ledger_folder
 from ustht_tui.review.mdbase.look import Look, first_look, look_at
 from ustht_tui.review.mdbase.requests import Requests
@@ -59,8 +59,11 @@ class Reviewer:
                     worktree_verdicts.note(self.store.checkout, delta)
                     with suppress(OSError):
                         disk.remove(path)
+            as_looked = (self.store.files, ledger.saved_checksum)
             yield look
             self._save(ledger)
+        if self._write and as_looked == (self.store.files, ledger.saved_checksum):
+            withheld.keep_up(self.store, look)
 
     def can_take_copies(self, look: Look, changes: dict[str, FileChange]) -> bool:
         """Whether the person's change to these files can be accepted without reading their entries, which is faster."""
@@ -82,12 +85,6 @@ class Reviewer:
             receipt = json.dumps({"token": ledger.token, **delta.to_json()})
             self._write_in_store(self.receipts / f"{time.time_ns()}.json", receipt)
 
-    def accept_switches(self) -> None:
-        """Count the switches in `define.ini` as the person's."""
-        self.store.refresh()
-        with self.looking() as look:
-            look.ledger.switches = self.store.define.switches
-
     def paths_behind(self, look: Look) -> list[Path]:
         """The files, besides mdbase and the ledger, whose change could make a look come out differently."""
         if self.store.journal.state.is_symlink():
@@ -105,6 +102,7 @@ class Reviewer:
             for name in look.waiting.files:
                 look.ledger.renew_copy(name, self.store.document(name).contents)
             look.ledger.forget(wordings)
+        self.look()  # which takes them off the list of withheld thoughts
 
     def start_over(self) -> None:
         """Forget the ledger of an earlier store at this place."""

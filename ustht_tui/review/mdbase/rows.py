@@ -156,7 +156,7 @@ def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
     if store.git_is_at_work:
         return []
     rows = []
-    for delta in _split(store, look.waiting, look.entries):
+    for delta in split_by_row(store, look.waiting, look.entries):
         entries = [entry for version in delta.came for entry in look.entries[version]]
         rows.append(EntryChange(delta, store.root, sorted(entries, key=lambda entry: entry.line)))
     return sorted(rows, key=lambda row: (row.path, row.line, row.id))
@@ -167,7 +167,7 @@ def lost_rows(store: Store, look: Look) -> list[EntryChange]:
     if not store.checkout:
         return []
     lost = look.ledger.lost.get(current_branch(store.checkout.top), Delta())
-    deltas = _split(store, without_stashed(lost, store.root, store.checkout), {})
+    deltas = split_by_row(store, without_stashed(lost, store.root, store.checkout), {})
     rows = [EntryChange(delta, store.root, [], is_lost=True) for delta in deltas if delta.gone]
     return sorted(rows, key=lambda row: (row.path, row.id))
 
@@ -178,7 +178,7 @@ def _apart_from_headings(version: Version) -> Version:
     return version._replace(topic="", standing=standing)
 
 
-def _split(store: Store, delta: Delta, entries: dict[Version, list[Entry]]) -> list[Delta]:
+def split_by_row(store: Store, delta: Delta, entries: dict[Version, list[Entry]]) -> list[Delta]:
     """Cut a difference into the changes that a person would count, one `Delta` for each row.
 
     Each stage takes the versions that it explains out of `gone` and `came`. `entries` has the entries that now hold

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from ustht_tui.files.plan import Plan
 from ustht_tui.review.mdbase.ledger import Ledger
 from ustht_tui.review.mdbase.requests import Requests
-from ustht_tui.store.format.define import INSTANT, LAST_SORTIN, SKILL
 from ustht_tui.store.format.layout import DEFINE
 from ustht_tui.store.store import Store
 
@@ -27,7 +26,5 @@ def follow_switches(store: Store, ledger: Ledger, requests: Requests, git: "GitF
 
 def restore_switches(store: Store, ledger: Ledger, plan: Plan) -> None:
     """Add `define.ini` to a plan as it was last seen, if `git clean` or the like has removed it."""
-    document = store.define.document
-    if ledger.switches and not document.exists:
-        values = {SKILL: ledger.switches["skill"], INSTANT: ledger.switches["instant"], LAST_SORTIN: ""}
-        plan.write_bytes(document, "".join(f"{key}={value}\n" for key, value in values.items()).encode())
+    if ledger.switches and not store.define.document.exists:
+        store.define.create(plan, ledger.switches)

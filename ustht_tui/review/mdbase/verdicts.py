@@ -9,14 +9,16 @@ from collections.abc import Iterable, Sequence
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.mdbase.look import Look
-from ustht_tui.review.mdbase.notes import LET_GO, REVIEWED
+from ustht_tui.review.mdbase.notes import LET_GO, REVIEWED, SKILL_KEPT
 from ustht_tui.review.mdbase.rows import REWORDED_RATIO, EntryChange, likeness_of
+from ustht_tui.review.mdbase.switch_row import SkillOff
 from ustht_tui.review.mdbase.switches import restore_switches
 from ustht_tui.review.mdbase.versions import Delta, Version, parse, versions_in
 from ustht_tui.store.edit.placement import Place, place_lines
 from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import filed, raw, stamps
+from ustht_tui.store.format.define import SKILL
 from ustht_tui.store.format.dialect import Dialect
 from ustht_tui.store.format.dimension import DimensionFile
 from ustht_tui.store.format.layout import dimension_of
@@ -28,7 +30,9 @@ def plan_keep(look: Look, rows: Sequence[EntryChange]) -> Plan:
     """Accept changes. No file changes: the plan's note is what makes them reviewed."""
     _require_waiting(look, rows)
     plan = Plan(Message("changes.kept", what=named(rows)))
-    plan.notes[REVIEWED] = together(rows).to_json()
+    plan.notes[REVIEWED] = together(_in_mdbase(rows)).to_json()
+    if has_switch(rows):
+        plan.notes[SKILL_KEPT] = "off"
     plan.result["changed"] = True
     return plan
 
@@ -37,7 +41,9 @@ def plan_revert(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
     """Put mdbase back as it was reviewed. A thought that came from the inbox returns there."""
     _require_waiting(look, rows)
     edits = StoreEdit(store, Message("changes.reverted", what=named(rows)))
-    _take_back(edits, look, rows)
+    _take_back(edits, look, _in_mdbase(rows))
+    if has_switch(rows):
+        store.define.set(edits.plan, SKILL, "on")
     plan = edits.finish()
     restore_switches(store, look.ledger, plan)
     plan.notes[REVIEWED] = Delta().to_json()
@@ -64,6 +70,15 @@ def plan_let_go(rows: Sequence[EntryChange]) -> Plan:
     return plan
 
 
+def has_switch(rows: Iterable[object]) -> bool:
+    """Whether one of the rows is the edit that switched the skill off."""
+    return any(isinstance(row, SkillOff) for row in rows)
+
+
+def _in_mdbase(rows: Sequence[EntryChange]) -> list[EntryChange]:
+    return [row for row in rows if not isinstance(row, SkillOff)]
+
+
 def together(rows: Iterable[EntryChange]) -> Delta:
     """The changes of several rows as one."""
     rows = list(rows)
@@ -82,7 +97,10 @@ def named(rows: Sequence[EntryChange]) -> Message | str:
 def _require_waiting(look: Look, rows: Sequence[EntryChange]) -> None:
     """Refuse if a row's change is no longer among the unreviewed ones, as when its file changed again."""
     for row in rows:
-        if row.delta.difference(look.waiting):
+        has_moved_on = bool(row.delta.difference(look.waiting))
+        if isinstance(row, SkillOff):
+            has_moved_on = not look.skill_off_waits
+        if has_moved_on:
             raise Refusal("changes.moved_on", path=row.place)
 
 

@@ -12,6 +12,7 @@ _FOLDER = "ustht"  # in the repository's git folder
 _ID_FILE = "ustht-id"  # in git's record of a worktree; git gives the record's own name to later worktrees
 _MAIN_ID = "main"
 _EARLIER_ID = "earlier"  # of a store that was deleted whole
+WITHHELD = ".withheld"  # ends the name of a second file of rows: see `withheld_list.py`
 
 
 def folder(store: StoreFiles, checkout: Checkout) -> Path:
@@ -65,7 +66,7 @@ def of_removed_worktrees(store: StoreFiles) -> list[Path]:
 
 def _of_linked_worktrees(store: StoreFiles, checkout: Checkout) -> list[Path]:
     backups = folder(store, checkout)
-    rows = (backups / name for name in disk.names_in(backups) if name.endswith(".jsonl"))
+    rows = (backups / name for name in disk.names_in(backups) if name.endswith((".jsonl", WITHHELD)))
     return [path for path in rows if path.stem not in (_MAIN_ID, _EARLIER_ID)]
 
 

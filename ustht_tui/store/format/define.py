@@ -20,6 +20,10 @@ def on_off(on: bool) -> str:
     return "on" if on else "off"
 
 
+def _lines(values: dict[str, str]) -> list[str]:
+    return [f"{key}={value}" for key, value in values.items()]
+
+
 class Define:
     """The file, parsed. Where a key stands twice the last line counts, as it does for the skill."""
 
@@ -98,6 +102,11 @@ class Define:
         _, value = self._found[key]
         return value
 
+    def create(self, plan: Plan, switches: dict[str, str]) -> None:
+        """Plan to write the missing file, with these switches."""
+        values = _DEFAULTS | {SKILL: switches["skill"], INSTANT: switches["instant"]}
+        plan.write_bytes(self.document, "".join(f"{line}\n" for line in _lines(values)).encode())
+
     def set(self, plan: Plan, key: str, value: str) -> None:
         """Plan to set a key, on a line as the skill's scripts expect it, and to remove the key's other lines.
 
@@ -111,4 +120,4 @@ class Define:
                 change.remove(index)
         else:
             added = {key: value} if self.document.exists else _DEFAULTS | {key: value}
-            change.append(f"{name}={setting}" for name, setting in added.items())
+            change.append(_lines(added))

@@ -40,6 +40,7 @@ class ChangeSync:
         self.in_store: list[EntryChange] = []
         self.lost: list[EntryChange] = []
         self.unreviewed: set[Entry] = set()
+        self.skill_off_waits = False
         self.pulled: dict[str, str] = {}  # the day that a pull brought each id
         self.watcher = Watcher([], lambda: None)
         self._review: WaitingEdits | None = None
@@ -83,6 +84,7 @@ class ChangeSync:
         self.in_store = [known.get((row.id, row.delta), row).holding(row.entries) for row in in_store]
         self.lost = [known.get((row.id, row.delta), row) for row in lost]
         self.unreviewed = look.unreviewed
+        self.skill_off_waits = look.skill_off_waits
         self.pulled = look.ledger.pulled
         if look.waiting and session.store.git_is_at_work:
             self._timers.start(Wait.GIT_DONE, _GIT_SECONDS, self.poke)

@@ -1,0 +1,26 @@
+"""The row of the review list for an edit that switched the skill off."""
+
+from pathlib import Path
+
+from ustht_tui.messages import say
+from ustht_tui.review.mdbase.rows import EntryChange
+from ustht_tui.review.mdbase.versions import Delta, Version
+from ustht_tui.store.format.define import SKILL
+from ustht_tui.store.format.layout import DEFINE
+
+
+class SkillOff(EntryChange):
+    """Its versions are only shown: the ledger holds the switches apart from mdbase."""
+
+    def __init__(self, root: Path) -> None:
+        before = Version(DEFINE, f"{SKILL}=on", "prose")
+        after = Version(DEFINE, f"{SKILL}=off", "prose")
+        super().__init__(Delta.between([before], [after]), root, [])
+
+    @property
+    def name(self) -> str:
+        return DEFINE
+
+    @property
+    def caveat(self) -> str:
+        return say("reviewed.skill_off_caveat")
