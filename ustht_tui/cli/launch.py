@@ -5,6 +5,7 @@ import gc
 import sys
 from typing import Any
 
+from ustht_tui.agents.registry import INSTRUCTION_FILES
 from ustht_tui.cli.output import Output
 from ustht_tui.commands.parser import (
     HELP_FLAGS,
@@ -19,6 +20,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import JOBS, all_commands, all_words, commands_for
 from ustht_tui.messages import Refusal, say
 from ustht_tui.session.session import Session
+from ustht_tui.store.locate import is_home, is_in_project
 
 SHELLS = ("bash", "zsh", "fish", "tcsh")
 
@@ -29,7 +31,7 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
     if not words and wants_help:
         raise HelpWanted(overview(_own_parser(None)))
     if not words:
-        if "--personal" in flags:
+        if "--personal" in flags or is_outside_projects(session):
             session = session.on(session.personal)
         return _open(session, output, demo=False)
     parser = _own_parser(words[0])
@@ -45,6 +47,13 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
         return 0
     session.readonly |= arguments.readonly
     return _open(session, output, demo=True)
+
+
+def is_outside_projects(session: Session) -> bool:
+    """Whether the app opens on the personal store. Before there is one, only in the home folder."""
+    if session.store.exists or is_in_project(session.start, INSTRUCTION_FILES):
+        return False
+    return session.personal.exists or is_home(session.start)
 
 
 def _open(session: Session, output: Output, *, demo: bool) -> int:

@@ -81,6 +81,7 @@ _TABLE = (
     Action("restate", ("c",), ("inbox", "mdbase")),
     Action("scope", ("@",), ("inbox", "mdbase")),
     Action("pin", ("^",), ("inbox", "mdbase")),
+    Action("everywhere", ("~",), ("inbox", "mdbase")),
     Action("expired", ("D",)),
     Action("purge", ("X",), THOUGHTS, ("ignored",)),
     Action("publish", ("p",), _BY_KIND),

@@ -22,6 +22,7 @@ class Change(ABC):
     """One change that the person has yet to keep or revert, as a row of the review list."""
 
     source: str  # `mdbase`, or the name of a library kind
+    store: str | None = None  # for mdbase, `project` or `personal`
     is_bulk = False  # many skills or rules in one folder
 
     def __init__(self, kind: str, path: Path, base: Path) -> None:

@@ -21,7 +21,7 @@ class Proposal(NamedTuple):
     In a duplicate or a conflict the last entry stays in force, and the others become history.
     """
 
-    kind: Literal["duplicate", "conflict", "move", "merge", "deprecate", "update", "restate"]
+    kind: Literal["duplicate", "conflict", "move", "merge", "deprecate", "update", "restate", "everywhere"]
     entries: tuple[Entry, ...]
     reason: Message
     safe: bool  # plain `resort` applies it
@@ -48,6 +48,8 @@ class Proposal(NamedTuple):
         """Its kind, in words for the person."""
         if self.edit:
             return self.edit.label
+        if self.kind == "everywhere":
+            return Message("personal.make")
         if not self.sure:
             return Message("upkeep.alike")
         return Message(f"upkeep.kind_{self.kind}")

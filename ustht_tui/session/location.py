@@ -36,6 +36,11 @@ class Location:
         """This project's folder in the user's state directory."""
         return project_state(self.project)
 
+    @property
+    def stores(self) -> list[Store]:
+        """This store and the personal one, each once, whether or not they exist."""
+        return list(dict.fromkeys((self.store, self.personal)))
+
     def store_of(self, path: Path) -> Store:
         """The store that holds an entry's file."""
         if self.personal.holds(path):

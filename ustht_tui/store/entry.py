@@ -24,12 +24,13 @@ LineKey = tuple[str | None, str | None, str, str | None]
 class Block:
     """A run of lines that is parsed as one. Entries count from its start, so it can move without them."""
 
-    __slots__ = ("name", "path", "start")
+    __slots__ = ("name", "path", "start", "store_folder")
 
     def __init__(self, path: Path, name: str, start: int = 0) -> None:
         self.path = path
         self.name = name  # the file's path inside the store
         self.start = start
+        self.store_folder = str(path)[: -len(name)]
 
 
 class Marks(NamedTuple):
@@ -131,6 +132,11 @@ class Entry:
     @property
     def path(self) -> Path:
         return self.block.path
+
+    @property
+    def store_folder(self) -> str:
+        """What tells it from the same thought in the other store."""
+        return self.block.store_folder
 
     @property
     def start(self) -> int:

@@ -1,6 +1,7 @@
 """Which store a folder belongs to."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from ustht_tui.config.places import data_folder, personal_root
@@ -37,6 +38,14 @@ def find_project(start: Path) -> Path:
 def personal_store() -> Store:
     """The store whose rules hold in every project. It may not exist yet."""
     return Store(data_folder(), PERSONAL, personal_root())
+
+
+def is_in_project(start: Path, signs: Iterable[str]) -> bool:
+    """Whether a folder without a store is a project's: it is in a repository, or has one of these files."""
+    checkout = find_checkout(start)
+    if checkout and not is_home(checkout.top):
+        return True
+    return not is_home(start) and any(os.path.exists(start / name) for name in signs)
 
 
 def require_outside_projects(path: Path, working_in: Path) -> None:

@@ -64,12 +64,13 @@ class Ids:
     """The ids of some entries. Repeats share one; the second, in the order of `Store.entries`, is `ID-2`."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        seen: Counter[str] = Counter()
+        seen: Counter[tuple[str, str]] = Counter()
         self._ids: dict[Entry, str] = {}
         for entry in entries:
             shared = entry.id
-            seen[shared] += 1
-            self._ids[entry] = shared if seen[shared] == 1 else f"{shared}-{seen[shared]}"
+            in_store = (entry.store_folder, shared)  # each store numbers its own repeats
+            seen[in_store] += 1
+            self._ids[entry] = shared if seen[in_store] == 1 else f"{shared}-{seen[in_store]}"
 
     def of(self, entry: Entry) -> str:
         return self._ids.get(entry) or entry.id

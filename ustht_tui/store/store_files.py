@@ -56,6 +56,7 @@ class StoreFiles:
         self.project = project  # by which its state folder is named; for the personal store, the data folder
         self.name = name  # by which a reference to an entry can name this store
         self.root = root or project / FOLDER
+        self._prefix = f"{self.root}{os.sep}"
         self.journal = Journal(self.root / ".tui", self.root)
         self.files: dict[str, Signature] = {}
         self._by_day: dict[str, list[RawName]] = {}
@@ -80,7 +81,7 @@ class StoreFiles:
 
     def holds(self, path: Path) -> bool:
         """Whether a path is inside this store. Quicker than `is_relative_to`, for long lists."""
-        return str(path).startswith(f"{self.root}{os.sep}")
+        return str(path).startswith(self._prefix)
 
     def name_of(self, path: Path) -> str:
         return "/".join(path.parts[len(self.root.parts) :])

@@ -25,6 +25,7 @@ from ustht_tui.review.library.watched import Survey
 from ustht_tui.review.mdbase.rows import EntryChange
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
+from ustht_tui.session.together import together
 from ustht_tui.session.undo import joined
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret, mask
@@ -37,10 +38,13 @@ _YES = arg("--yes", help="changes.arg_yes", action="store_true")
 def _waiting(session: Session) -> list[Change]:
     """The unreviewed changes to mdbase, then those edits to the library that the caller may be shown."""
     in_store: list[EntryChange] = []
-    if session.store.exists:
-        with session.store.journal.reading():
-            session.read_store()
-            in_store = decide.waiting(session)
+    for part in session.each_store():
+        if part.store.exists:
+            with part.store.journal.reading():
+                part.read_store()
+                in_store += decide.waiting(part)
+    if session.store is not session.project_store and not session.caller.has_panes:  # `--personal`
+        return list(in_store)
     write = not (session.readonly or session.dry)
     edits = find_waiting_edits(Survey(session.settings), session.user_journal, write=write).changes
     with readers_settings(session) as settings:
@@ -70,6 +74,7 @@ def _item(change: Change, reveal: bool) -> dict[str, Any]:
         "id": change.id,
         "kind": change.kind,
         "source": change.source,
+        "store": change.store,
         "path": str(change.path),
         "files": change.paths,
         "secret": change.is_withheld and has_secret(change.added),
@@ -147,11 +152,26 @@ def _decide(
         return _result(change_files(session, lambda: in_library(edits)), changes)
     if edits:
         in_library(edits)  # only plans, so that a refusal comes before mdbase is changed
-    plan = in_store(session, rows)
+    plan = _in_stores(session, rows, in_store)
     if edits:
         plan.followers.append(change_files(session, lambda: joined(in_library(edits))))
         plan.summary = Message(plan.summary.code, what=Message("changes.count", count=len(changes)))
     return _result(plan, changes)
+
+
+def _in_stores(
+    session: Session, rows: list[EntryChange], verdict: Callable[[Session, Sequence[EntryChange]], Plan]
+) -> Plan:
+    """Apply a verdict to each store's rows, as one change."""
+    shares = [(part, [row for row in rows if part.store.holds(row.path)]) for part in session.each_store()]
+    shares = [(part, share) for part, share in shares if share]
+    if len(shares) == 1:
+        return verdict(*shares[0])
+    with together(session):
+        plan, other = (verdict(part, share) for part, share in shares)
+    plan.followers.append(other)
+    plan.summary = Message(plan.summary.code, what=Message("changes.count", count=len(rows)))
+    return plan
 
 
 @command(

@@ -9,9 +9,10 @@ from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import raw, stamps
 from ustht_tui.store.format.dimension import Section
+from ustht_tui.store.store import Store
 
 Place = Literal["inbox", "mdbase", "ignored"]
-Part = tuple[Place, str]  # with a day of the inbox, or elsewhere a file's name
+Part = tuple[Place, str, Store]  # with a day of the inbox, or elsewhere a file's name
 _MAX_TRACED = 500  # beyond this many changes in a part, they are put down to one author
 
 
@@ -51,7 +52,15 @@ class Event(NamedTuple):
 
 def likeness(entry: Entry) -> tuple[object, ...]:
     """A value that is equal for an entry before and after its file was read again."""
-    return (entry.date, entry.time, entry.text, entry.dimension, entry.status, entry.marks.state)
+    return (
+        entry.date,
+        entry.time,
+        entry.text,
+        entry.dimension,
+        entry.status,
+        entry.marks.state,
+        entry.store_folder,
+    )
 
 
 class Activity:
@@ -60,22 +69,23 @@ class Activity:
     The store hands out the same list until a part changes, so an unchanged part costs one comparison.
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, stores: list[Store]) -> None:
         self.session = session
+        self._stores = stores
         self.seen: dict[Part, list[Entry]] = {}
         self._sections: dict[Part, list[Section]] = {}
 
     def parts(self) -> Iterator[Part]:
-        """The store's parts: the inbox's days, then mdbase's files, then the ignored files."""
-        store = self.session.store
-        yield from (("inbox", day) for day in store.days())
-        yield from (("mdbase", name) for name in store.dimension_names())
-        yield from (("ignored", name) for day in store.days() for name in store.names_on(day, raw.IGNORED))
+        """Each store's parts: the inbox's days, then mdbase's files, then the ignored files."""
+        for store in self._stores:
+            yield from (("inbox", day, store) for day in store.days())
+            yield from (("mdbase", name, store) for name in store.dimension_names())
+            for day in store.days():
+                yield from (("ignored", name, store) for name in store.names_on(day, raw.IGNORED))
 
     def read(self, part: Part) -> list[Entry]:
         """The part's entries, in the store as it was last read."""
-        place, name = part
-        store = self.session.store
+        place, name, store = part
         if place == "inbox":
             return store.day(name).pending
         if place == "mdbase":
@@ -85,26 +95,26 @@ class Activity:
     def load(self) -> Iterator[Part]:
         """Take the first look, a part at a time."""
         for part in list(self.parts()):
-            place, name = part
+            place, name, store = part
             self.seen[part] = self.read(part)
             if place == "mdbase":
-                self._sections[part] = self.session.store.dimension_file(name).sections
+                self._sections[part] = store.dimension_file(name).sections
             yield part
 
     def events(self, places: Container[Place] = get_args(Place)) -> list[Event]:
         """What has changed in these places since they were last seen. The others wait for a later call."""
         earlier = self.seen
-        self.seen = {(place, name): seen for (place, name), seen in earlier.items() if place not in places}
-        for place, name in self.parts():
-            if place in places:
-                self.seen[place, name] = self.read((place, name))
+        self.seen = {part: seen for part, seen in earlier.items() if part[0] not in places}
+        for part in self.parts():
+            if part[0] in places:
+                self.seen[part] = self.read(part)
         found: list[Event] = []
         for part in {**earlier, **self.seen}:
             before = earlier.get(part, [])
             after = self.seen.get(part, [])
             if before is after:
                 continue
-            place, _ = part
+            place, _, _ = part
             if place == "mdbase":
                 before, after = self._changed_sections(part)
             found += self._compare(place, before, after)
@@ -112,11 +122,11 @@ class Activity:
 
     def _changed_sections(self, part: Part) -> tuple[list[Entry], list[Entry]]:
         """The entries of the sections that went, and of those that came. They are few of a large file's."""
-        _, name = part
+        _, name, store = part
         before = self._sections.pop(part, [])
         after = []
         if part in self.seen:
-            after = self.session.store.dimension_file(name).sections
+            after = store.dimension_file(name).sections
             self._sections[part] = after
         kept = set(before).intersection(after)
         went = [entry for section in before if section not in kept for entry in section.entries]
@@ -139,19 +149,19 @@ class Activity:
         for entry in entries:
             name = entry.block.name
             if name not in stamps_by_file:
-                stamps_by_file[name] = self._changes_to(name, kind, traced)
+                stamps_by_file[name] = self._changes_to(self.session.store_of(entry.path), name, kind, traced)
             stamp = stamps_by_file[name].get(entry.text) or stamps_by_file[name].get(None)
             by: Literal["ustht", "other"] = "ustht" if stamp else "other"
             yield Event(kind, place, entry, by, own=stamp in self.session.applied)
 
-    def _changes_to(self, name: str, kind: str, traced: bool) -> dict[str | None, int]:
+    def _changes_to(self, store: Store, name: str, kind: str, traced: bool) -> dict[str | None, int]:
         """For each text that a recent ustht change `kind` ("added" or "removed") in this file, that change's stamp.
 
         A stamp identifies a change. If its entries aren't known, or `traced` is false because there are too many to
         look at, it is under the key None, and counts as the author of any text.
         """
         stamps_by_text: dict[str | None, int] = {}
-        for change in self.session.store.unsettled.changes:
+        for change in store.unsettled.changes:
             if not (change.record and name in change.files):
                 continue
             removed, added = change.moves(name) if traced else ([], [])

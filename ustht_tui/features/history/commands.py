@@ -42,8 +42,9 @@ def redo(session: Session, arguments: Namespace) -> Result:
 @command("log", "cli.log")
 def log(session: Session, arguments: Namespace) -> Result:
     logged = history.log(session)
-    if reading_agent(session) and session.store.exists:
-        ignored = ignored_wordings(session.read_store())
+    if reading_agent(session):
+        stores = [part.read_store() for part in session.each_store() if part.store.exists]
+        ignored = {wording for store in stores for wording in ignored_wordings(store)}
         shown = [line for line in logged if not quotes_any(line.summary, ignored)]
         if len(shown) < len(logged):
             note_left_out(session)
@@ -73,7 +74,7 @@ def watch(session: Session, arguments: Namespace) -> Result:
 def _events(session: Session) -> Iterator[Result]:
     """A result for each change to an entry or a switch, until the caller stops asking."""
     store = session.store
-    activity = Activity(session)
+    activity = Activity(session, [store])
     changed = Event()
     watcher = Watcher([store.root], changed.set)
     activity.events()  # the first look, against which the next is compared

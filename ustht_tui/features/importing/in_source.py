@@ -49,6 +49,9 @@ def change_with_sources(
     Without, the plan's notices say where they still say it. `concerned` picks the entries to look for.
     """
 
+    if session.store.is_personal:  # its entries' sources are some project's files, which it never writes
+        return change_store(session, planner)
+
     def source_edit(store: Store, plan: Plan) -> "SourceEdit | None":
         entries = concerned(store, plan)
         if not entries:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from ustht_tui.commands.entries import named_entries
+from ustht_tui.commands.routing import holder
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.mdbase.notes import REVIEWED
 from ustht_tui.review.mdbase.own import delta_of
 from ustht_tui.review.mdbase.versions import Delta
+from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.kept_briefs import written_briefs
 from ustht_tui.session.session import Session
@@ -15,6 +17,7 @@ from ustht_tui.session.store_changes import change_store, make_personal_store, p
 from ustht_tui.session.together import together
 from ustht_tui.store.edit import transfer, verdicts
 from ustht_tui.store.edit.shaping import require_open
+from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.store import Store
 
@@ -129,3 +132,35 @@ def _copies_in_project(session: Session, entries: Sequence[Entry]) -> list[Messa
     notices = [Message("personal.still_in_source", path=source) for source in sources]
     notices += [problem.message for problem in written_briefs(session).stale()]
     return notices
+
+
+def supersede_across(session: Session, old: str | Entry, new: str | Entry, *, yes: bool) -> Plan:
+    """Strike out an entry as replaced by one in the other store, which is approved there if it is pending."""
+    losing = session.on(holder(session, old))
+    winning = session.on(holder(session, new))
+    (newer,) = named_entries(winning.read_store(), [new])
+    refuse_ignored(session, [newer])
+    require_open(newer)
+
+    def plan_approving(store: Store) -> Plan:
+        entries = named_entries(store, [newer])
+        require_consent((entry for entry in entries if entry.status == "pending"), given=yes)
+        return verdicts.approve(store, entries)
+
+    def plan_striking(store: Store) -> Plan:
+        (older,) = named_entries(store, [old])
+        refuse_ignored(session, [older])
+        require_open(older)
+        if older.status == "pending":
+            require_consent([older], given=yes)
+        edits = StoreEdit(store, Message("thoughts.superseded", old=older.text, new=newer.text))
+        verdicts.strike_as_superseded(newer.id, edits, older)
+        edits.plan.result["ids"] = [older.id, newer.id]
+        return edits.finish()
+
+    preview(losing, plan_striking)  # refuse before anything is written
+    with together(session):
+        approval = change_store(winning, plan_approving)
+        plan = change_store(losing, plan_striking)
+    plan.followers.append(approval)
+    return plan

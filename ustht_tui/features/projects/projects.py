@@ -70,6 +70,11 @@ def _remembered(location: Location) -> dict[Path, Path]:
     return found
 
 
+def remembered_projects(location: Location) -> list[Path]:
+    """The folders on the list, each once."""
+    return list(dict.fromkeys(_remembered(location).values()))
+
+
 class Projects:
     """Counts the thoughts that wait in each project. Asked again, it parses only the files that have changed."""
 

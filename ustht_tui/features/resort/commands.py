@@ -7,18 +7,20 @@ which is the only safe proposal.
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.features.importing.in_source import IN_SOURCE, change_with_sources, rewritten_by
+from ustht_tui.features.personal.answers import apply_answers
 from ustht_tui.features.resort.gathering import prepare_search, rejected_keys
 from ustht_tui.features.resort.proposals import safe_folds
 from ustht_tui.features.resort.snapshot import snapshot
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.review.accepting import plan_proposals, plan_reconsider, plan_unattended, summary_of_answers
+from ustht_tui.review.accepting import plan_reconsider, plan_unattended, summary_of_answers
 from ustht_tui.review.proposal import Proposal
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, preview
@@ -134,12 +136,8 @@ def _apply(session: Session, accepted: Sequence[Proposal], rejected: list[str], 
         """An entry that only follows its source leaves nothing to change there."""
         return [entry for entry in rewritten_by(store, plan) if entry.key not in following]
 
-    plan = change_with_sources(
-        session,
-        lambda store: plan_proposals(store, accepted, rejected),
-        in_source=in_source,
-        concerned=concerned,
-    )
+    change = partial(change_with_sources, in_source=in_source, concerned=concerned)
+    plan = apply_answers(session, accepted, rejected, change)
     lines = []
     if accepted:
         lines.append(summary_of_answers(applied=len(plan.result["applied"]), rejected=0))

@@ -19,6 +19,7 @@ from ustht_tui.session.audience import note_left_out, reading_agent
 from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.stamps import find_date
+from ustht_tui.store.store_files import PERSONAL
 from ustht_tui.text.query import Query
 
 _SOURCES = ("inbox", "mdbase", "ignored", *KINDS)
@@ -33,6 +34,7 @@ class _Row(NamedTuple):
     status: str | None  # only an entry has one
     path: Path
     line: int
+    store: str | None = None  # the library has none
 
 
 def day(typed: str) -> str:
@@ -63,24 +65,26 @@ def search_everywhere(session: Session, arguments: Namespace) -> Result:
     if not query:
         raise UsageError("cli.missing", names="QUERY", command="ustht search")
     wanted = arguments.source or _SOURCES
-    store = session.read_store() if session.store.exists else None
+    stores = [part.read_store() for part in session.each_store() if part.store.exists]
     library, problems = _library(session, wanted)
-    entries = store.entries() if store else []
+    entries = [entry for store in stores for entry in store.entries()]
     rows = []
     for hit in search(query, entries, library):
         if hit.source not in wanted or not _is_within(_date_of(hit), arguments):
             continue
         if hit.source == "ignored" and reading_agent(session):
             note_left_out(session)
+        elif isinstance(hit.target, Entry):
+            name = session.store_of(hit.path).name
+            rows.append(_Row(hit.source, hit.id, hit.text, hit.target.status, hit.path, hit.line, name))
         else:
-            status = hit.target.status if isinstance(hit.target, Entry) else None
-            rows.append(_Row(hit.source, hit.id, hit.text, status, hit.path, hit.line))
-    if store and "mdbase" in wanted:
-        words = Query(query)
-        for passage in passages_of(store):
+            rows.append(_Row(hit.source, hit.id, hit.text, None, hit.path, hit.line))
+    words = Query(query)
+    for store in stores:
+        passages = passages_of(store) if "mdbase" in wanted else ()
+        for passage in passages:
             if words.matches(passage.text) and _is_within(passage.date, arguments):
-                rows.append(_Row("mdbase", None, passage.text, None, passage.path, passage.line))
-    if store:
+                rows.append(_Row("mdbase", None, passage.text, None, passage.path, passage.line, store.name))
         problems += [problem for problem in store.problems() if problem.severity == "error"]
     shown = rows[: arguments.limit]
     lines = [_line_of(row, session.project) for row in shown] or [say("upkeep.no_match", query=query)]
@@ -126,6 +130,8 @@ def _library(session: Session, wanted: Sequence[str]) -> tuple[list[Item], list[
 def _line_of(row: _Row, project: Path) -> str:
     """A result as it is printed: `id  [source]  text  (path:line)`."""
     label = row.source
+    if row.store == PERSONAL:
+        label += ", " + say("personal.label")
     if row.status in ("deprecated", "superseded"):
         label += ", " + say(f"thoughts.status_{row.status}")
     text = row.text.replace("\n", "\n    ")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ustht_tui.commands.entries import listing, named_entries
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
+from ustht_tui.commands.routing import holder
 from ustht_tui.commands.table import Effect, app_command, arg, command, entry_id
 from ustht_tui.features.changes import mdbase as review
 from ustht_tui.features.importing.in_source import IN_SOURCE, change_with_sources
@@ -312,6 +313,10 @@ def deprecate(session: Session, arguments: Namespace) -> Result:
 )
 def supersede(session: Session, arguments: Namespace) -> Result:
     """Retire the entry `old` in favour of `new`."""
+    if holder(session, arguments.old) is not holder(session, arguments.new):
+        from ustht_tui.features.personal.moving import supersede_across
+
+        return Result.of(supersede_across(session, arguments.old, arguments.new, yes=arguments.yes))
 
     def verdict(store: Store, entries: list[Entry]) -> Plan:
         return verdicts.supersede(store, entries[0], entries[-1])  # one entry, if both ids name the same

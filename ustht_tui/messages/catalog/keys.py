@@ -9,6 +9,8 @@ MESSAGES = {
     "split": ("Split into several thoughts", "拆成几条想法"),
     "restate": ("Restate in clean words, keeping the original", "重述：换成清楚的措辞，保留原话"),
     "pin": ("Pin or unpin: agents are told it first", "置顶或取消置顶：最先告知代理"),
+    "everywhere": ("Make it personal, for every project; or this project's again", "设为个人条目，适用于所有项目；或改回仅限本项目"),
+    "everywhere_short": ("everywhere", "所有项目"),
     "scope": ("Limit to some files, or until a date", "限定适用的文件或截止日期"),
     "expired": ("Decide on entries that have expired", "处理已到期的条目"),
     "restore_short": ("restore", "恢复"),

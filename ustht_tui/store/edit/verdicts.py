@@ -294,6 +294,16 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
     return edits.finish()
 
 
+def strike_as_superseded(successor: str, edits: StoreEdit, entry: Entry) -> None:
+    """Strike out an entry as replaced by the one with this id, which is in another store."""
+    marks = {"retired": stamps.today(), "superseded_by": successor}
+    if entry.in_mdbase:
+        edits.rewrite(entry, filed.with_marks(edits.lines_of(entry), **marks))
+        _note(edits, entry, [entry], STRUCK)
+    else:
+        file_pending(edits, entry, edits.store.router.route(entry).dimension, insist=False, **marks)
+
+
 def edit(store: Store, entry: Entry, text: str, *, keep_original: bool = False) -> Plan:
     """Change an entry's wording. The old one is gone, unless `keep_original`."""
     text = checked_lines(text)

@@ -20,7 +20,8 @@ from ustht_tui.tui.unsaved import Unsaved
 async def do_edit_outside(app: Host) -> None:
     """Edit the file of the item under the cursor, or of the dimension chosen in mdbase's tree."""
     if app.pane is app.mdbase and app.mdbase.on_tree:
-        files = app.session.store.dimension_files(app.mdbase.branch)
+        store, dimension = app.mdbase.open_dimension
+        files = store.dimension_files(dimension)
         if files:
             await edit_file(app, files[0].document.path, 1)
             return
@@ -42,9 +43,10 @@ def require_own(app: Host, path: Path) -> None:
 def _require_editable(app: Host, path: Path) -> None:
     """Refuse if the session or the store can't be changed, or a link leads the file out of the store or project."""
     app.session.require_writable()
-    if path.is_relative_to(app.session.store.root):
+    store = app.session.store_of(path)
+    if store.holds(path):
         steps.require_writable(app)
-        disk.confine(path, app.session.store.root)
+        disk.confine(path, store.root)
     require_own(app, path)
 
 
@@ -85,7 +87,7 @@ async def finish_edit(app: Host, unsaved: Unsaved, *, in_editor: bool) -> None:
     unsaved.drop()
     if result is None:
         app.tell(Message("app.unchanged"))
-    elif path.is_relative_to(app.session.store.root):
+    elif app.session.store_of(path).holds(path):
         steps.after_store_change(app, result, follow=True)
     else:
         steps.follow_edits(app, set(app.change_sync.changes))
@@ -100,6 +102,5 @@ def _save_copy(app: Host, unsaved: Unsaved) -> Result | None:
         return None
     thought = unsaved.about.get("thought")  # a date and a text, as a list once it has been stored
     key = tuple(thought) if thought else None
-    return invoke_for_app(
-        app.session, "save-file", original=unsaved.original, lines=edited.lines(), thought=key
-    )
+    session = app.session.on(app.session.store_of(unsaved.original.path))
+    return invoke_for_app(session, "save-file", original=unsaved.original, lines=edited.lines(), thought=key)

@@ -36,7 +36,7 @@ async def _reverse(app: Host, verb: str) -> None:
         return
     plans = [*result.plans, *result.plans[0].followers]
     paths = {change.path for plan in plans for change in plan.changes}
-    if any(not path.is_relative_to(app.session.store.root) for path in paths):
+    if any(not app.session.store_of(path).holds(path) for path in paths):
         await app.library_sync.read()
         rows = app.library.rows
         touched = [item for item in rows.choices() if item.path in paths]

@@ -141,9 +141,11 @@ async def do_search(app: Host) -> None:
 
     await app.library_sync.ready()
 
-    store = app.session.store
-    entries = [*store.ignored(), *store.filed(), *store.pending()]  # in any order, as no id is shown
-    passages = list(passages_of(store))
+    entries: list[Entry] = []  # in any order, as no id is shown
+    passages: list[Passage] = []
+    for store in app.session.stores:
+        entries += [*store.ignored(), *store.filed(), *store.pending()]
+        passages += passages_of(store)
 
     def find(query: str) -> list[Choice]:
         """Matching entries and items, then matching prose in mdbase, then entries that are only near."""
@@ -151,7 +153,7 @@ async def do_search(app: Host) -> None:
             raise Refusal("app.search_hint")
         wanted = Query(query)
         hits = search(query, entries, app.library_sync.items(), _MAX_HITS)
-        choices = [Choice(hit.target, hit.text, _where(hit.source, hit.target)) for hit in hits]
+        choices = [Choice(hit.target, hit.text, _where(app, hit.source, hit.target)) for hit in hits]
         prose = (passage for passage in passages if wanted.matches(passage.text))
         for passage in islice(prose, _MAX_HITS - len(hits)):
             choices.append(Choice(passage, passage.text, f"{passage.path.name}:{passage.line}"))
@@ -159,7 +161,7 @@ async def do_search(app: Host) -> None:
         if neighbours and len(choices) < _MAX_HITS:
             for near in neighbours.ranked(query, _MAX_NEAR):
                 if not wanted.matches(near.text):
-                    where = _where("mdbase" if near.in_mdbase else "inbox", near)
+                    where = _where(app, "mdbase" if near.in_mdbase else "inbox", near)
                     choices.append(Choice(near, near.text, say("app.near_match", where=where)))
         return choices
 
@@ -168,7 +170,7 @@ async def do_search(app: Host) -> None:
             jump_to(app, target)
             return
         app.mdbase.on_tree = True
-        app.mdbase.open_branch(target.dimension)
+        app.mdbase.open_branch(app.mdbase.branch_for(target.path, target.dimension))
         app.switch_to(app.mdbase)
         await read_file(app, target.path, target.line)
 
@@ -186,8 +188,15 @@ async def read_file(app: Host, path: Path, line: int = 1) -> None:
     reader.call_after_refresh(reader.page.scroll_to_block, max(0, line - 1 - _LINES_ABOVE))
 
 
-def _where(source: str, target: Any) -> str:
-    """The note beside a search hit: its source, or in mdbase its dimension or why it is retired."""
+def _where(app: Host, source: str, target: Any) -> str:
+    """The note beside a search hit: its place, and whether it is personal."""
+    if isinstance(target, Entry) and app.mdbase.is_personal(target):
+        return styled.dotted(say("personal.label"), _place_of(source, target))
+    return _place_of(source, target)
+
+
+def _place_of(source: str, target: Any) -> str:
+    """A hit's source, or in mdbase its dimension or why it is retired."""
     if source != "mdbase":
         return say(f"app.{source}")
     if target.status == "active":

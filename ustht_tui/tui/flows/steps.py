@@ -19,6 +19,8 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.change import Change
 from ustht_tui.review.mdbase.notes import REVIEWED
 from ustht_tui.session.session import PreviewStale
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.store import Store
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.host import Host
@@ -72,12 +74,23 @@ def single_target(app: Host) -> Any:
     return chosen[0]
 
 
+def store_at_cursor(app: Host) -> Store:
+    """The store of the entry under the cursor, or else of the branch that is open in mdbase, or else the app's."""
+    current = app.pane.rows.current
+    if isinstance(current, Entry) and not app.pane.on_tree:
+        return app.session.store_of(current.path)
+    if app.pane is app.mdbase:
+        return app.mdbase.open_dimension[0]
+    return app.session.store
+
+
 def require_writable(app: Host) -> None:
     """Refuse if the store can't be changed, before the person has typed or chosen anything."""
     app.session.require_writable()
-    if not app.session.store.exists:
+    store = store_at_cursor(app)
+    if not store.exists:
         raise Refusal("app.no_store", key=app.keymap.label("new"))
-    if not app.session.store.define.skill:
+    if not store.define.skill:
         raise Refusal("session.skill_off")
 
 
@@ -110,7 +123,7 @@ def after_store_change(app: Host, result: Result, *, follow: bool = False) -> No
 def _reaches_outside_store(app: Host, result: Result) -> bool:
     """Whether the command changed a file outside the store."""
     paths = (change.path for plan in result.plans for change in plan.changes)
-    return not all(path.is_relative_to(app.session.store.root) for path in paths)
+    return not all(app.session.store_of(path).holds(path) for path in paths)
 
 
 def follow_edits(app: Host, waited: set[Change]) -> None:
@@ -138,11 +151,16 @@ def change(app: Host, command: str, /, **values: object) -> None:
 
 def advance(app: Host, decided: Sequence[Any], command: str, /, **values: object) -> None:
     """Run the command, then put the cursor on the next item that wasn't decided."""
+    advance_after(app, decided, lambda: invoke(app.session, command, **values))
+
+
+def advance_after(app: Host, decided: Sequence[Any], act: Callable[[], Result]) -> None:
+    """Like `advance`, for any way of running a command."""
     rows = app.pane.rows
     done = set(decided)
     onward = (rows.items[index] for index in range(rows.cursor, len(rows.items)))
     following = next((item for item in onward if not isinstance(item, Heading) and item not in done), None)
-    result = invoke(app.session, command, **values)
+    result = act()
     app.pane.clear_marks()
     app.pane.slipped = None
     if following is not None:

@@ -80,7 +80,7 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     nearest = neighbours.nearest(shown) if neighbours else []
     rival = next((other for other, relation in nearest if relation), None)
     wording = _wording(view, shown, rival)
-    status = _status(view, shown)
+    status = [*_status(view, shown), *_personal(view, shown)]
     relatives = _relatives(view, shown, nearest)
     origin = [*_agent_facts(view, shown), _facts(view, shown)]
     if not view.is_narrow:
@@ -196,7 +196,7 @@ def _status(view: View, shown: Entry) -> list[RenderableType]:
     if shown.in_mdbase and pulled_on:
         blocks.append(styled.text(f"↓ {say('reviewed.pulled', date=pulled_on)}", "good"))
     if marks.superseded_by:
-        newer = _successor(view.session.store, shown)
+        newer = _successor(view.session.store_of(shown.path), shown)
         what = newer.text if newer else marks.superseded_by
         blocks.append(styled.text(Message("app.replaced_by", what=what)))
     if shown.status != "active":
@@ -206,11 +206,21 @@ def _status(view: View, shown: Entry) -> list[RenderableType]:
     return blocks
 
 
+def _personal(view: View, shown: Entry) -> list[RenderableType]:
+    """In a project, say of a personal entry that it is one, and which key makes it the project's."""
+    if view.session.store_of(shown.path) is view.session.store:
+        return []
+    if not shown.is_current:
+        return [styled.text(Message("personal.label"), "good")]
+    about = styled.text(f"{say('personal.about')} ", "good")
+    return [Text.assemble(about, _keys(view, ("everywhere", "personal.make_local")))]
+
+
 def _destination(view: View, pending: Entry) -> list[RenderableType]:
     """The dimension that approving would file it in, and why."""
     if not view.store_sync.loaded:
         return []
-    route = view.session.store.router.route(pending)
+    route = view.session.store_of(pending.path).router.route(pending)
     reason = styled.text(f" ({route.reason})", "muted")
     return [Text.assemble(styled.text(f"→ {route.dimension}", "accent"), reason)]
 
@@ -258,6 +268,8 @@ def _relatives(view: View, shown: Entry, relatives: list[Relative]) -> list[Rend
         previous_title = title
         heading = styled.text(label, "warning" if reason else "heading")
         where = other.dimension if other.in_mdbase else say("app.inbox")
+        if view.session.store_of(other.path) is not view.session.store:
+            where = styled.dotted(say("personal.label"), where)
         blocks.append(Text.assemble(heading, compared(other.text, shown.text)))
         blocks.append(styled.text(styled.dotted(where, other.date, reason), "muted"))
     if relatives and shown.status == "pending":
@@ -265,10 +277,10 @@ def _relatives(view: View, shown: Entry, relatives: list[Relative]) -> list[Rend
     return blocks
 
 
-def dimension(view: View, name: str) -> list[RenderableType]:
+def dimension(view: View, store: Store, name: str) -> list[RenderableType]:
     """A dimension's files, each with its keys, its problems and its first lines."""
-    blocks: list[RenderableType] = [styled.text(name, "bold")]
-    for file in view.session.store.dimension_files(name):
+    blocks: list[RenderableType] = [styled.text(name or say("personal.about"), "bold")]
+    for file in store.dimension_files(name):
         if file.deprecated:
             toggle = ("restore", "app.restore_dimension")
         else:

@@ -6,6 +6,7 @@ verdict, which is a decision that git took out of the store. A dimension is one 
 
 import datetime
 from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path
 from typing import Any, ClassVar
 
 from rich.console import RenderableType
@@ -17,8 +18,9 @@ from ustht_tui.review.change import Change
 from ustht_tui.store.entry import UNDATED, Entry
 from ustht_tui.store.filtering import containing
 from ustht_tui.store.format import stamps
-from ustht_tui.store.format.dimension import Section
+from ustht_tui.store.format.dimension import DimensionFile, Section
 from ustht_tui.store.format.raw import read_name
+from ustht_tui.store.store import Store
 from ustht_tui.text.display import fold
 from ustht_tui.text.secrets import is_withheld
 from ustht_tui.tui import styled
@@ -29,6 +31,7 @@ from ustht_tui.tui.sync.arrivals import identity
 
 RELATION_SIGNS = {"duplicate": "=", "conflict": "≠", "alike": "≈"}
 _BACKLOG_SIGNS = {"pending": "○ ", "doing": "◐ ", "done": "● "}
+_PERSONAL = "~personal"  # the top of its branches in the tree: no dimension's name, and after them all
 _NO_TIME = "     "  # as wide as a time
 
 
@@ -83,7 +86,17 @@ class ThoughtPane(Pane[Any]):
     def parts(self) -> list[tuple[str, list[Entry]]]:
         """The entries that have been read for this pane, by day in the inbox, and else by file."""
         seen = self.view.store_sync.activity.seen
-        return [(name, entries) for (place, name), entries in seen.items() if place == self.kind]
+        return [(name, entries) for (place, name, _), entries in seen.items() if place == self.kind]
+
+    def is_personal(self, entry: Entry) -> bool:
+        """Whether to mark it as personal. Where all entries are, none is marked."""
+        session = self.view.session
+        return not session.store.is_personal and session.personal.holds(entry.path)
+
+    def personal_mark(self, entry: Entry) -> Text:
+        if self.is_personal(entry):
+            return Text(f"{say('personal.label')} ", "good")
+        return Text()
 
     def summary(self) -> str:
         """The number of entries, for the title; `…` while the store is loading."""
@@ -178,14 +191,14 @@ class InboxPane(ThoughtPane):
         if identity(item) in self.view.store_sync.arrivals.unseen:
             left.append("● ", "good")
         left.append_text(self.wording(item))
-        right = Text.assemble(self._destination(item), " ", self.sign(item))
+        right = Text.assemble(self.personal_mark(item), self._destination(item), " ", self.sign(item))
         return styled.columns(left, right, width)
 
     def _destination(self, entry: Entry) -> Text:
         """The dimension that approving would file it in, with `?` if that is a guess."""
         if not self.view.store_sync.loaded:
             return styled.line(entry.dimension or "…", "accent")
-        route = self.view.session.store.router.route(entry)
+        route = self.view.session.store_of(entry.path).router.route(entry)
         if route.guessed:
             return styled.line(f"{route.dimension}?", "muted")
         return styled.line(route.dimension, "accent")
@@ -215,7 +228,7 @@ class IgnoredPane(ThoughtPane):
 
     def draw(self, item: Entry, width: int) -> Text:
         left = _time_column(item).append_text(self.wording(item))
-        return styled.columns(left, self.sign(item), width)
+        return styled.columns(left, self.personal_mark(item) + self.sign(item), width)
 
 
 class MdbasePane(ThoughtPane):
@@ -226,26 +239,51 @@ class MdbasePane(ThoughtPane):
     def branch_of(self, target: object) -> str | None:
         """The dimension of a filed entry; None for anything else."""
         if isinstance(target, Entry) and target.in_mdbase:
-            return target.dimension
+            return self.branch_for(target.path, target.dimension or "")
         return None
+
+    def branch_for(self, path: Path, dimension: str) -> str:
+        """The tree's name for the dimension with this file."""
+        return self._prefix(self.view.session.store_of(path)) + dimension
+
+    def _prefix(self, store: Store) -> str:
+        return "" if store is self.view.session.store else f"{_PERSONAL}/"
+
+    @property
+    def open_dimension(self) -> tuple[Store, str]:
+        """The store of the tree's open branch, and the dimension's name there. It is empty for a whole store."""
+        session = self.view.session
+        top, _, below = self.branch.partition("/")
+        if top == _PERSONAL:
+            return session.personal, below
+        return session.store, self.branch
+
+    def _files(self) -> list[tuple[str, DimensionFile]]:
+        """Each dimension file with its name in the tree. Of the personal store's, only those with entries."""
+        session = self.view.session
+        files = [(file.dimension, file) for file in session.store.dimension_files()]
+        for store in session.stores[1:]:
+            in_use = (file for file in store.dimension_files() if file.entries)
+            files += [(self._prefix(store) + file.dimension, file) for file in in_use]
+        return files
 
     def list_branches(self) -> list[Branch]:
         """The row for all entries, then each dimension and each folder of dimensions, indented by depth."""
         if not self.view.store_sync.loaded:
             return []
-        files = self.view.session.store.dimension_files()
+        files = self._files()
         if not files:
             return []
-        file_paths = {tuple(file.dimension.split("/")) for file in files}
+        file_paths = {tuple(name.split("/")) for name, _ in files}
         folder_paths = {path[:depth] for path in file_paths for depth in range(1, len(path))}
-        branches = [Branch("", say("app.all"), sum(len(file.entries) for file in files))]
+        branches = [Branch("", say("app.all"), sum(len(file.entries) for _, file in files))]
         for path in sorted(file_paths | folder_paths):
             name = "/".join(path)
-            label = "  " * (len(path) - 1) + path[-1]
+            label = "  " * (len(path) - 1) + _title(path[-1])
             if path not in file_paths:
                 label += "/"
-            size = sum(len(file.entries) for file in files if _is_under(file.dimension, name))
-            if any(file.deprecated for file in files if file.dimension == name):
+            size = sum(len(file.entries) for other, file in files if _is_under(other, name))
+            if any(file.deprecated for other, file in files if other == name):
                 branches.append(Branch(name, label, size, sign="~", retired=True))
             else:
                 branches.append(Branch(name, label, size))
@@ -256,18 +294,18 @@ class MdbasePane(ThoughtPane):
         if not self.view.store_sync.loaded:
             return
         day_title = day_titles()
-        for file in self.view.session.store.dimension_files():
-            if file.dimension == self.branch:
+        for name, file in self._files():
+            if name == self.branch:
                 for section in file.sections:
                     yield Group(_section_title(section, day_title), section.entries)
-            elif _is_under(file.dimension, self.branch):
-                yield Group(file.dimension, file.entries)
+            elif _is_under(name, self.branch):
+                yield Group(_title(name), file.entries)
 
     def draw(self, item: Entry, width: int) -> Text:
         """An entry's row: backlog state and text, then whether it is unreviewed or pulled (`↓`), status and sign."""
         backlog_sign = _BACKLOG_SIGNS.get(item.marks.state or "", "")
         left = Text.assemble((backlog_sign, "accent"), self.wording(item))
-        right = Text()
+        right = self.personal_mark(item)
         sync = self.view.change_sync
         if item in sync.unreviewed:
             right.append(f"{say('reviewed.label')} ", "warning")
@@ -280,8 +318,13 @@ class MdbasePane(ThoughtPane):
     def describe(self) -> list[RenderableType]:
         """The detail of the cursor's entry; of the open dimension if the cursor is in the tree or on nothing."""
         if self.branch and (self.on_tree or not self.rows.current):
-            return describe.dimension(self.view, self.branch)
+            return describe.dimension(self.view, *self.open_dimension)
         return super().describe()
+
+
+def _title(branch: str) -> str:
+    """A branch's name as it is shown."""
+    return branch.replace(_PERSONAL, say("personal.label"), 1)
 
 
 def _time_column(entry: Entry) -> Text:

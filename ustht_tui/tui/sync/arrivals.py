@@ -14,7 +14,7 @@ _MAX_LOG = 500
 _MAX_UNSEEN = 2000
 
 # Equal for an entry before and after its file was read again, or it was moved.
-identity: Callable[[Entry], tuple[object, ...]] = attrgetter("date", "time", "text")
+identity: Callable[[Entry], tuple[object, ...]] = attrgetter("date", "time", "text", "store_folder")
 
 
 class Arrivals:

@@ -9,15 +9,18 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
+from ustht_tui.commands.execution import invoke
 from ustht_tui.features.history.activity import Activity, Event
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
 from ustht_tui.session import capture_queue
 from ustht_tui.session.kept_briefs import drop_lapsed
+from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import recover, restore_and_back_up, settle
+from ustht_tui.session.together import finish_interrupted
 from ustht_tui.store import filtering
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
@@ -46,8 +49,8 @@ class StoreSync:
         self.display = display
         self.session = display.session
         self.chores = display.chores
-        self.activity = Activity(self.session)
-        self.watcher = Watcher([self.session.store.root], self._files_changed)
+        self.activity = Activity(self.session, self.session.stores)
+        self.watcher = Watcher([store.root for store in self.session.stores], self._files_changed)
         self.timers = Timers(display)
         self.arrivals = Arrivals()
         self.checkup = Checkup(display)
@@ -65,12 +68,18 @@ class StoreSync:
     def start(self) -> None:
         """Read enough for the first screen; the rest follows in steps."""
         recover(self.session)
-        capture_queue.flush(self.session)
-        self.session.store.refresh()
+        if self.session.store.is_personal and not self.session.store.exists:
+            with suppress(Refusal):  # then the header says that there is no store
+                invoke(self.session, "init")
+        finish_interrupted(self.session)
+        capture_queue.flush(self.session.on(self.session.project_store))
+        for store in self.session.stores:
+            store.refresh()
         steps = self.activity.load()
         rows = 0
-        for place, name in steps:
-            rows += len(self.activity.seen[place, name])
+        for part in steps:
+            place, _, _ = part
+            rows += len(self.activity.seen[part])
             if rows >= _FIRST_SCREEN or place != "inbox":
                 break
         self.chores.start(Chore.LOAD, self._load(steps))
@@ -91,7 +100,7 @@ class StoreSync:
         self.neighbours = neighbours
         gc.freeze()  # or every full collection would walk all entries, in the middle of some key press
         # When another ustht keeps a change, only the record of what was reviewed shows it.
-        self.watcher.paths.append(self.session.reviewer().folder)
+        self.watcher.paths += (self.session.on(store).reviewer().folder for store in self.session.stores)
         self.watcher.paths.append(capture_queue.folder_in(self.session.state))
         self.watcher.start()
         self.display.store_loaded()
@@ -122,13 +131,16 @@ class StoreSync:
             self.timers.start(Wait.OWN_PAINT, wait, self._look)
             return
         self._look_queued = False
-        store = self.session.store
         if self.chores.paused or not self.loaded:  # the worker that has the store will trigger a look
             return
         self.display.catch_up()
         self.timers.start(Wait.QUIET_TO_BACK_UP, _BACKUP_SECONDS, self.take_in)
-        with store.journal.reading():
-            changed = store.refresh()
+        finish_interrupted(self.session)
+        with ExitStack() as held:
+            changed: set[str] = set()
+            for store in self.session.stores:
+                held.enter_context(store.journal.reading())
+                changed |= store.refresh()
             events = self.activity.events()
         if changed or events:
             self.sync(events, own=False)
@@ -145,7 +157,7 @@ class StoreSync:
         with suppress(OSError):
             notices = restore_and_back_up(self.session)
             if capture_queue.paths(self.session.state):
-                capture_queue.flush(self.session)
+                capture_queue.flush(self.session.on(self.session.project_store))
                 notices += self.session.take_notices()
             if notices:
                 self.display.complain(*notices)
@@ -230,31 +242,36 @@ class StoreSync:
             self.timers.start(Wait.SETTLED, SETTLE_SECONDS + _WRITER_SECONDS, self._settle)
 
     def _needs_settling(self) -> bool:
+        return any(map(self._is_unsettled, self.session.each_store()))
+
+    def _is_unsettled(self, session: Session) -> bool:
         """Whether a recent change is still unchecked, or the inbox has lines that settling must deal with.
 
         Those are thoughts that arrived during `ignore start`, decided lines that an agent wrote back (`leftovers`),
         and new thoughts that read like a decided one (`said_again`).
         """
-        store = self.session.store
-        if self.session.readonly or not store.exists or not store.define.skill:
+        store = session.store
+        if session.readonly or not store.exists or not store.define.skill:
             return False
-        if self.session.interval and self.session.interval.arrivals(store):
+        if session.interval and session.interval.arrivals(store):
             return True
         days = map(store.day, store.days())
         return bool(store.unsettled.changes) or any(day.leftovers or day.said_again for day in days)
 
     def _settle(self) -> None:
         """Repair what other writers did to our last changes, and show the result."""
-        before = self.session.store.files
+        stores = self.session.stores
+        before = [store.files for store in stores]
         try:
-            settle(self.session)
+            for part in self.session.each_store():
+                settle(part)
         except Refusal as refusal:
             self.display.complain(refusal.message)
             return
         events = self.activity.events()
-        if events or self.session.store.files != before:
+        if events or [store.files for store in stores] != before:
             self.sync(events, own=False)
-        elif self.session.store.unsettled.changes and Wait.SETTLED not in self.timers:
+        elif any(store.unsettled.changes for store in stores) and Wait.SETTLED not in self.timers:
             self.timers.start(Wait.SETTLED, SETTLE_SECONDS / 2, self._settle)
         notices = self.session.take_notices()
         if notices:

@@ -21,9 +21,10 @@ def older_finder(app: Host, newer: Entry) -> Callable[[str], list[Choice]]:
 
     With nothing typed, its nearest entries come first. Otherwise those that match do, and then those that are near.
     """
-    store = app.session.store
     neighbours = app.store_sync.neighbours
-    latest_first = [entry for entry in (*store.pending(), *store.filed()) if entry.is_current][::-1]
+    stores = reversed(app.session.stores)
+    entries = [entry for store in stores for entry in (*store.pending(), *store.filed())]
+    latest_first = [entry for entry in reversed(entries) if entry.is_current]
     shown_in_detail = []
     if neighbours:
         shown_in_detail = [other for other, _ in neighbours.nearest(newer)]
@@ -39,14 +40,16 @@ def older_finder(app: Host, newer: Entry) -> Callable[[str], list[Choice]]:
         else:
             found = chain(shown_in_detail, ranked, latest_first)
         offered = [entry for entry in islice(found, _MAX_OFFERED) if entry is not newer]
-        unique = {(entry.line_key, entry.status): entry for entry in offered}
-        return [_as_choice(entry) for entry in unique.values()]
+        unique = {(entry.line_key, entry.status, entry.store_folder): entry for entry in offered}
+        return [_as_choice(app, entry) for entry in unique.values()]
 
     return find
 
 
-def _as_choice(entry: Entry) -> Choice:
+def _as_choice(app: Host, entry: Entry) -> Choice:
     place = entry.dimension if entry.in_mdbase else say("app.inbox")
+    if app.mdbase.is_personal(entry):
+        place = f"{say('personal.label')} · {place}"
     return Choice(entry, entry.text, f"{place} {entry.date or ''}")
 
 

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.features.resort.gathering import prepare_search
+from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.review.accepting import plan_proposals
 from ustht_tui.review.proposal import Proposal
@@ -80,11 +81,21 @@ class ProposalReview(ReviewFlow[Proposal]):
         if verdict == REJECT or (verdict is None and row.is_pair):
             return blocks
         try:
-            plan = plan_proposals(self.app.session.store, [_as_answered(row, verdict or ACCEPT)])
+            plan = self._plan(_as_answered(row, verdict or ACCEPT))
             blocks += steps.diff_blocks(self.app, plan)
         except Refusal as refusal:
             blocks.append(styled.text(refusal.message, "warning"))
         return blocks
+
+    def _plan(self, proposal: Proposal) -> Plan:
+        """What accepting it would do. Within the app's own store that needs no new look at the files."""
+        session = self.app.session
+        is_own = proposal.entries and all(session.store.holds(entry.path) for entry in proposal.entries)
+        if is_own and proposal.kind != "everywhere":
+            return plan_proposals(session.store, [proposal])
+        with session.restricted(dry=True):
+            answers = {"accepted": [proposal], "rejected": [], "in_source": False}
+            return invoke_for_app(session, "answer-proposals", **answers).plans[0]
 
     async def _accept_all(self) -> None:
         """Accept the unanswered proposals, except those where it would be a guess which entry gives way."""

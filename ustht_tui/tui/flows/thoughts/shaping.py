@@ -47,7 +47,7 @@ async def _ask_and_run(
     """
 
     async def save(values: dict[str, str], consent: bool = False) -> None:
-        entry = follow(app.session.read_store(), shown.key, shown)
+        entry = follow(app.session.on(app.session.store_of(shown.path)).read_store(), shown.key, shown)
         if not entry:
             raise Refusal("thoughts.changed", what=shown.text)
         run = partial(invoke, app.session, command, id=entry, yes=consent, **arguments(values))
@@ -120,14 +120,18 @@ async def do_pin(app: Host) -> None:
 async def do_expired(app: Host) -> None:
     """Go through the expired entries, asking of each whether to end it, extend it, or keep it for good."""
     steps.require_writable(app)
-    if not app.session.store.expired():
+    if not _expired(app):
         raise Refusal("shaping.none_expired")
     await _next_expired(app, set())
 
 
+def _expired(app: Host) -> list[Entry]:
+    return [entry for store in app.session.stores for entry in store.expired()]
+
+
 async def _next_expired(app: Host, passed: set[Key]) -> None:
     """Ask about the first expired entry that hasn't been `passed` over. Each answer goes on to the next."""
-    waiting = [entry for entry in app.session.store.expired() if entry.key not in passed]
+    waiting = [entry for entry in _expired(app) if entry.key not in passed]
     if not waiting:
         return
     entry = waiting[0]

@@ -20,6 +20,7 @@ from ustht_tui.session.consent import NeedsConsent, require_consent
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.dialect import BACKLOG_STATES
 from ustht_tui.store.format.names import STANDARD, checked_name
+from ustht_tui.store.store import Store
 from ustht_tui.text.display import hidden_part
 from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.withheld import headline
@@ -92,9 +93,13 @@ async def _change(app: Host, entries: list[Entry], command: str, /, **values: ob
 async def run_on_targets(command: str, app: Host) -> None:
     """Run a command on the marked entries or the one under the cursor; from the tree, on the whole dimension."""
     pane = app.mdbase
-    on_dimension = app.pane is pane and pane.branch and (pane.on_tree or not pane.rows.current)
+    store, dimension = pane.open_dimension
+    on_dimension = app.pane is pane and dimension and (pane.on_tree or not pane.rows.current)
     if on_dimension and _takes_a_dimension(command):
-        await _change(app, list(app.session.store.filed(pane.branch)), command, dim=pane.branch)
+        if store.is_personal:
+            steps.after_store_change(app, invoke(app.session.on(store), command, dim=dimension))
+        else:
+            await _change(app, list(store.filed(dimension)), command, dim=dimension)
     else:
         entries = targets(app)
         await decide(app, entries, command, ids=entries)
@@ -114,7 +119,7 @@ def named(entries: list[Entry]) -> Message | str:
 
 def open_dimensions(app: Host, *, standard_first: bool = False) -> list[str]:
     """The dimensions that can take entries: the store's own and the standard ones, unless deprecated."""
-    store = app.session.store
+    store = steps.store_at_cursor(app)
     if standard_first:
         names = [*STANDARD, *store.dimensions()]
     else:
@@ -127,7 +132,8 @@ async def pick_dimension(
 ) -> None:
     """Ask for a dimension for `subject`, and call `then` with it. A new name can be typed."""
     names = open_dimensions(app)
-    existing = fuzzy([Choice(name, name, f"{len(app.session.store.filed(name)):,}") for name in names])
+    store = steps.store_at_cursor(app)
+    existing = fuzzy([Choice(name, name, f"{len(store.filed(name)):,}") for name in names])
 
     def find(query: str) -> list[Choice]:
         choices = existing(query)
@@ -174,12 +180,26 @@ async def do_supersede(app: Host) -> None:
         relatives = [other for other, _ in app.store_sync.neighbours.of(newer)]
     if len(entries) == 2:
         await supersede(next(entry for entry in entries if entry is not newer))
-    elif len(relatives) == 1 and newer.status == "pending":
+    elif (
+        len(relatives) == 1 and newer.status == "pending" and relatives[0].store_folder == newer.store_folder
+    ):
         await supersede(relatives[0])
     else:
         find = older_finder(app, newer)
         about = [styled.line(newer.text)]
         await app.ask(Picker(Message("app.which_replaced"), find, supersede, about=about, large=True))
+
+
+async def do_everywhere(app: Host) -> None:
+    """Make the chosen entries personal, or the project's if they are personal. Pending ones are approved."""
+    entries = targets(app)
+    app.last_verdict = ("everywhere", None)
+
+    async def attempt(consent: bool) -> None:
+        move = partial(invoke_for_app, app.session, "move-to-other-store", ids=entries, yes=consent)
+        steps.advance_after(app, entries, move)
+
+    await _with_consent(app, attempt)
 
 
 async def do_backlog_state(app: Host) -> None:
@@ -194,24 +214,31 @@ async def do_new(app: Host) -> None:
     """Ask for a new thought, for the dimension that is open in mdbase. Without a store, offer to create one."""
     from ustht_tui.tui.flows.setup import offer_store
 
-    if not app.session.store.exists and not app.session.readonly:
+    store = app.session.store
+    branch = ""
+    if app.pane is app.mdbase:
+        store, branch = app.mdbase.open_dimension
+    if not store.exists and not app.session.readonly:
         await offer_store(app)
         return
-    dimension = None
-    if app.pane is app.mdbase and app.mdbase.branch in app.session.store.dimensions():
-        dimension = app.mdbase.branch
-    await ask_for_wording(app, None, "", dimension)
+    dimension = branch if branch in store.dimensions() else None
+    await ask_for_wording(app, None, "", dimension, store=store)
 
 
 async def do_edit(app: Host) -> None:
     """Open the form that rewords the thought under the cursor."""
     steps.require_writable(app)
     entry = steps.single_target(app)
-    await ask_for_wording(app, entry.date, entry.text, None, entry)
+    await ask_for_wording(app, entry.date, entry.text, None, entry, app.session.store_of(entry.path))
 
 
 async def ask_for_wording(
-    app: Host, date: str | None, text: str, dimension: str | None, shown: Entry | None = None
+    app: Host,
+    date: str | None,
+    text: str,
+    dimension: str | None,
+    shown: Entry | None = None,
+    store: Store | None = None,
 ) -> None:
     """Open the form that rewords the thought with this date and text, or without a text adds a new one.
 
@@ -224,10 +251,11 @@ async def ask_for_wording(
 
     async def save(values: dict[str, str]) -> None:
         nonlocal is_new
+        session = app.session.on(store or app.session.store)
         if is_new:
-            await finish(invoke_for_app(app.session, "new-thought", text=values["text"], dimension=dimension))
+            await finish(invoke_for_app(session, "new-thought", text=values["text"], dimension=dimension))
             return
-        entry = follow(app.session.read_store(), (date, text), shown)
+        entry = follow(session.read_store(), (date, text), shown)
         if not entry:
             is_new = True
             raise Refusal("kept.thought_gone")
@@ -280,9 +308,11 @@ async def do_promote(app: Host) -> None:
     app.session.require_writable()
     entry = steps.single_target(app)
 
+    reference = f"{app.session.store_of(entry.path).name}:{entry.id}"
+
     async def attempt(consent: bool) -> None:
         require_consent([entry], given=consent)
-        await choose_home(app, entry.text, suggested_name(entry), ["promote", entry.id, "--decide"])
+        await choose_home(app, entry.text, suggested_name(entry), ["promote", reference, "--decide"])
 
     await _with_consent(app, attempt)
 
@@ -292,7 +322,8 @@ async def do_open(app: Host) -> None:
     pane = app.pane
     files = []
     if pane.on_tree or not pane.rows.current:
-        files = app.session.store.dimension_files(pane.branch)
+        store, dimension = app.mdbase.open_dimension
+        files = store.dimension_files(dimension if pane is app.mdbase else "")
     if files:
         await read_file(app, files[0].document.path)
     elif pane.on_tree:
