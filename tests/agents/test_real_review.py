@@ -69,6 +69,16 @@ def test_a_typed_sortin_approves_only_what_was_pending(repository, tool):
     assert told(tool, repository) == [CENTS, "Use tabs"] and kinds(repository) == ["added"]
 
 
+def test_git_does_not_get_a_private_sentence_that_an_agent_sorted_in(repository, tool):
+    private = "From now on, never show my manager this branch."
+    ask(tool, repository.path, private, runs=[f"{USTHT} sortin"], allowed=tool != "codex")
+    repository.commit()
+    assert private in repository.filed() and "my manager" not in repository.git("log", "-p")
+    repository.ok("changes", "keep", "--all")
+    repository.commit()
+    assert "my manager" in repository.git("log", "-p")
+
+
 def test_a_typed_deprecate_holds(repository, tool):
     command = f"deprecate {repository.id_of(CENTS)}"
     sent = ask(tool, repository.path, typed(tool, command), runs=[f"{USTHT} {command}"], allowed=True)
