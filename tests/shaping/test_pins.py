@@ -6,7 +6,7 @@ import pytest
 
 from tests.git.clones import start
 from tests.hooks.replay import Agent, started
-from tests.reviewed.people import as_agent, decide_all
+from tests.reviewed.people import as_agent, decide_all, waiting
 from tests.rules import english_rules
 from ustht_tui.config.settings import user_config
 
@@ -101,6 +101,7 @@ def test_an_agents_pin_waits_for_review(project):
     with as_agent():
         project.ok("scope", project.id_of("Use tabs"), "--pin")
     assert "pinned" not in Agent(project).start()
+    assert "+  pinned" in project.run("changes", "show", waiting(project)[0]["id"]).out
     decide_all(project, "keep")
     assert "(pinned)" in Agent(project, conversation="two").start()
 

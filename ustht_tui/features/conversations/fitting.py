@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with_topic
 from ustht_tui.features.recall.queries import InForce
-from ustht_tui.store.brief import Arrangement, spread
+from ustht_tui.store.arrangement import Arrangement
+from ustht_tui.store.brief import spread
 
 _ROOM_FOR_TITLES = 300
 _MAX_DIMENSION_LIST = 120  # characters

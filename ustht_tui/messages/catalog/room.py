@@ -9,6 +9,7 @@ MESSAGES = {
     "pinned_label": ("pinned", "已置顶"),
     "pinned": ("Pinned, so agents are told it first: {what}", "已置顶，会最先告知代理：{what}"),
     "unpinned": ("Unpinned: {what}", "已取消置顶：{what}"),
+    "guessed": ("its dimension was guessed", "其维度是猜测的"),
     # The budget
     "budget_title": ("How much agents are told", "告知代理的篇幅"),
     "budget_field": ("Characters\t{default} hold about 200 rules", "字符数\t{default} 约可容纳 200 条规则"),

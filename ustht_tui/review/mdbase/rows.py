@@ -139,8 +139,10 @@ def _lines(version: Version) -> list[str]:
         return version.text.split("\n")
     text = f"~~{version.text}~~" if version.standing == "struck" else version.text
     first, *following = text.split("\n")
-    if version.shape.is_scoped:
-        following.append(scope.note(version.shape))
+    if version.shape.terms:
+        following.append(scope.note_for_person(version.shape))
+    if version.shape.guessed:
+        following.append(say("room.guessed"))
     if version.shape.original:
         following += say("shaping.original", what=version.shape.original).split("\n")
     source = f"[{version.source}] " if version.source else ""
