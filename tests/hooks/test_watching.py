@@ -2,7 +2,7 @@ from tests.hooks.replay import started
 
 
 async def test_the_app_shows_who_heard_a_thought_and_when_it_was_told(project):
-    project.ok("instant", "on")
+    project.ok("agent", "install", "codex", "--instant")
     async with project.open() as app:
         agent = started(project, "codex")
         agent.hears("Fix the header. From now on, never use inline styles.")

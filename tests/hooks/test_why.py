@@ -157,7 +157,7 @@ def test_a_kept_brief_arrives_without_hooks_unless_it_is_cut_off(project):
 
 def test_a_scoped_rule_is_also_told_at_its_files(hooked):
     hooked.ok("scope", hooked.id_of(RULE), "--paths", "web/**")
-    assert "its files" in why(hooked, RULE)["notes"][0]
+    assert "reads or edits one of its files" in why(hooked, RULE)["notes"][0]
 
 
 def test_a_loaded_line_that_says_otherwise_is_named(hooked):
@@ -178,6 +178,7 @@ def test_what_has_no_room_is_what_the_hook_leaves_out(hooked):
     for words in (["status"], ["context", "claude"], ["doctor"], ["why"]):
         ran = hooked.run(*words)
         assert f"no room for {len(left_out)} entries" in ran.out + ran.err, words
+    follow_the_step(hooked, left_out[0]["id"])
 
 
 def test_only_an_agents_recall_counts_and_its_query_is_not_kept(hooked):
@@ -215,3 +216,40 @@ def test_an_agent_is_not_shown_an_ignored_thought(hooked):
     with as_agent():
         assert hooked.json("why", id)["error"]["code"] == "session.ignored_refused"
         assert hooked.json("why", "inline")["error"]["code"] == "why.no_match"
+
+
+async def test_the_detail_has_the_same_lines(hooked):
+    (hooked.path / "CLAUDE.md").write_text("Always use inline styles.\n")
+    async with hooked.open() as app:
+        await app.press("2")
+        await app.sees("Claude Code: at the start")
+        await app.sees("CLAUDE.md:1")
+        assert "in force" not in app.screen
+        await app.press("d")
+        await app.sees("It is struck out.")
+
+
+async def test_the_list_marks_what_has_no_room_and_the_header_counts_it(hooked):
+    crowd(hooked)
+    left_out = sum(item["delivery"] == "on-demand" for item in hooked.ok("why")["items"])
+    async with hooked.open() as app:
+        await app.press("2")
+        await app.sees(f"Y {left_out} on demand")
+        await app.sees("inline styles")
+        assert "on demand" in next(line for line in app.screen.split("\n") if "number 00" in line)
+        await app.press("^")
+        await app.sees("Claude Code: at the start")
+
+
+async def test_dead_weight_is_marked_and_retired_in_one_change(hooked):
+    hooked.file("rules", "Serve on port 3000 unless the staging proxy is up", "Use tabs")
+    async with hooked.open() as app:
+        await app.press("Y")
+        await app.sees("3 rules")
+        await app.press("space", "space", "d")
+        await app.sees("1 rule,")
+        assert hooked.filed() == ["Use tabs"]
+        await app.press("u")
+        await app.sees("3 rules")
+        await app.press("G", "enter")
+        assert app.cursor == "Use tabs"

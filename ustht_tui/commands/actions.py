@@ -125,6 +125,7 @@ _TABLE = (
     Action("palette", ("P", "ctrl+p")),
     Action("doctor", ("!",)),
     Action("context", ("C",)),
+    Action("why", ("Y",)),
     Action("agents", ("W",)),
     Action("projects", ("w",)),
     Action("log", ("L",)),

@@ -34,6 +34,7 @@ from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import InboxPane, MdbasePane
 from ustht_tui.tui.sync.changes import ChangeSync
 from ustht_tui.tui.sync.chores import Chores
+from ustht_tui.tui.sync.delivery import DeliverySync
 from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.sync.store import StoreSync
@@ -80,6 +81,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.store_sync = StoreSync(self)
         self.library_sync = LibrarySync(self)
         self.change_sync = ChangeSync(self)
+        self.delivery_sync = DeliverySync(self)
         self.panes = [self._make_pane(spec) for spec in PANES]
         self.pane = self.panes[0]  # the focused one
         self.pane.add_class("-active")
@@ -241,6 +243,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         """
         if self.agent_sync and self.agent_sync.proposals:
             self.agent_sync.read_soon()
+        self.delivery_sync.renew_soon()
         self._stale_panes = [pane for pane in self._panes_of(Feed.STORE) if pane is not self.pane]
         if Feed.STORE in self.pane.feeds:
             self._reload_pane(self.pane, guard)
@@ -258,6 +261,7 @@ class UsthtApp(App[None], inherit_bindings=False):
     def reload_library(self, *, guard: bool = False) -> None:
         """Show the library as it was last read, and have it searched for waiting edits."""
         self.change_sync.poke()
+        self.delivery_sync.renew_soon()
         self._reload_feed(Feed.LIBRARY, guard)
         if Feed.LIBRARY in self.pane.feeds:
             self.describe(keep_place=True)
@@ -270,8 +274,17 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def reload_agents(self) -> None:
         """Show the agents' doings as they were last read. The detail of any entry may mention them."""
+        if self.agent_sync:
+            self.delivery_sync.follow_setups(self.agent_sync.setups)
         self._reload_feed(Feed.AGENTS, guard=True)
         self.describe(keep_place=True)
+
+    def reload_delivery(self) -> None:
+        """Show how the entries reach the agents, as it was last worked out."""
+        self.mdbase.rows.redraw()
+        self.reload_frame()
+        if self.pane is self.mdbase:
+            self.describe(keep_place=True)
 
     def review_store(self) -> None:
         """Look for unreviewed changes to mdbase, and reload the panes if those have changed."""

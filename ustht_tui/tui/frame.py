@@ -48,6 +48,9 @@ def _alerts(app: Host) -> Iterator[Text]:
     problems = _problem_count(app)
     if problems:
         yield Text(f"{label('doctor')} {problems}", "warning")
+    left_out = len(app.delivery_sync.left_out)
+    if left_out:
+        yield Text(f"{label('why')} {say('why.header', count=left_out)}", "warning")
     elsewhere = app.project_sync.waiting
     if elsewhere:
         yield Text(f"{label('projects')} {say('projects.elsewhere', count=elsewhere)}", "accent")

@@ -6,7 +6,6 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import command
 from ustht_tui.features.changes import mdbase as review
 from ustht_tui.features.setup.health import obstacle_problems, setups
-from ustht_tui.features.why.reach import crowding, hooked_reaches, left_out
 from ustht_tui.library.answers import is_hint
 from ustht_tui.messages import Message, say
 from ustht_tui.session.kept_briefs import drop_lapsed
@@ -34,9 +33,14 @@ def status(session: Session, arguments: Namespace) -> Result:
     result.data["unreviewed"] = waiting
     if waiting:
         result.notices.append(Message("reviewed.count", count=waiting))
-    hooked = hooked_reaches(session)
-    result.data["on_demand"] = len(left_out(hooked))
-    result.notices += crowding(hooked)
+    installed = setups(session)
+    result.data["on_demand"] = 0
+    if any(setup.hook_files for setup in installed):
+        from ustht_tui.features.why.reach import crowding, hooked_reaches, left_out  # loads the index
+
+        hooked = hooked_reaches(session)
+        result.data["on_demand"] = len(left_out(hooked))
+        result.notices += crowding(hooked)
     questions = (rivals.problem for rivals in store.questions())
-    in_the_way = (problem for problem in obstacle_problems(setups(session)) if not is_hint(problem))
+    in_the_way = (problem for problem in obstacle_problems(installed) if not is_hint(problem))
     return result.with_problems([*store.unreadable(unusual), *questions, *in_the_way], session.project)

@@ -14,6 +14,7 @@ from ustht_tui.session.location import Location
 from ustht_tui.store.brief import told_text
 from ustht_tui.store.brief_block import item_key
 from ustht_tui.store.entry import Entry
+from ustht_tui.store.ranks import Rank
 from ustht_tui.text.secrets import has_secret, is_withheld
 
 How = Literal["start", "file", "on-demand", "never"]
@@ -89,9 +90,11 @@ class Question:
         elif line:
             notes.append(Message("why.twice", place=self._place(line.path, line.number)))
         if reach.obstacle:
-            return Answer(agent, "never", Message("why.no_hook_tells"), reach.obstacle, tuple(notes))
-        if fate.entry.globs and agent.hooks.prompt_can_tell:
+            return Answer(agent, "never", reach.obstacle, reach.obstacle, tuple(notes))
+        if fate.entry.globs and reach.follows_files:
             notes.append(Message("why.at_its_files"))
+        elif fate.entry.globs and agent.hooks.prompt_can_tell:
+            notes.append(Message("why.when_named"))
         if fate.delivery == "start":
             return Answer(agent, "start", Message("why.in_brief"), reach.caveat, tuple(notes))
         return self._crowded_out(reach, fate)._replace(notes=tuple(notes))
@@ -110,6 +113,8 @@ class Question:
             mend = reach.more_room
         elif len(fate.entry.text) > reach.room.carried:
             mend = Message("why.shorten", id=self._id)
+        elif fate.entry.rank == Rank.PINNED:
+            mend = reach.more_room
         else:
             mend = Message("why.pin", id=self._id)
         return Answer(reach.agent, "on-demand", reason, mend)

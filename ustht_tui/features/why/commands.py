@@ -15,7 +15,7 @@ from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.conversations.usage import RECALLED, TOLD, Usage
 from ustht_tui.features.doctor.clashes import Statement
 from ustht_tui.features.why.answers import BEST_FIRST, Answer
-from ustht_tui.features.why.lines import Contradictions
+from ustht_tui.features.why.contrary import Contradictions
 from ustht_tui.features.why.reach import Reach, agents_in_use, crowding, reaches
 from ustht_tui.features.why.rules import ORDERS, Rule, in_order, list_rules
 from ustht_tui.features.why.thoughts import Thoughts

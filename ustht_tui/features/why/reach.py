@@ -28,7 +28,9 @@ class Reach:
     def __init__(self, session: Session, agent: Agent, entries: Sequence[InForce]) -> None:
         self.agent = agent
         self._start = session.start
-        self.is_set_up = is_set_up(session, agent)
+        events = _hooked_events(session, agent)
+        self.is_set_up = bool(events)
+        self.follows_files = agent.hooks.before_tool_event in events  # its hooks see which files it touches
         in_the_way = _obstacles(session, agent)
         # Why no hook tells it anything, and else why they may not tell it all. Each ends with its mend.
         self.obstacle = next((each.message for each in in_the_way if each.blocks_all), None)
@@ -82,7 +84,13 @@ def _obstacles(session: Session, agent: Agent) -> list[Obstacle]:
 
 def is_set_up(session: Session, agent: Agent) -> bool:
     """Whether our hooks are installed for the agent, working or not."""
-    return agent.name in AGENTS and bool(installed_hooks(session.folder, agent))
+    return bool(_hooked_events(session, agent))
+
+
+def _hooked_events(session: Session, agent: Agent) -> set[str]:
+    if agent.name not in AGENTS:
+        return set()
+    return {hook.event for hook in installed_hooks(session.folder, agent)}
 
 
 def agents_in_use(session: Session) -> list[Agent]:

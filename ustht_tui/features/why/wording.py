@@ -38,7 +38,9 @@ def lines_of(
         first = group[0]
         titles = ", ".join(answer.agent.title for answer in group)
         yield Said(first.delivery, Message("why.head", titles=titles, how=Message(LABELS[first.delivery])))
-        yield from (Said("reason", message) for message in (first.reason, *first.notes))
+        for message in (first.reason, *first.notes):
+            if message != first.mend:  # what stops a hook is said in one sentence with its mend
+                yield Said("reason", message)
         yield from _contrary_lines(group, contrary, folder)
         yield from _times(key_of(id), group, usage)
         if first.mend:

@@ -112,6 +112,7 @@ MESSAGES = {
     "help": ("Help", "帮助"),
     "help_short": ("help", "帮助"),
     "quit": ("Quit", "退出"),
+    "why": ("The rules' cost and last use", "各条规则的开销与最近使用"),
     "context": ("What each agent will read", "各代理实际会读到什么"),
     "context_short": ("context", "上下文"),
 }

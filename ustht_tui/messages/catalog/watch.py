@@ -1,7 +1,5 @@
 MESSAGES = {
     "heard": ("Heard by {title}, {when}", "由 {title} 听到 · {when}"),
-    "last_told": ("Last told to {title}, {when}", "上次告知 {title} · {when}"),
-    "not_told": ("Not told to any recent conversation", "最近的对话都没有被告知这一条"),
     "replaces": ("Proposed: it replaces “{what}”", "提议：取代“{what}”"),
     "replaced_by": ("Proposed: it is replaced by “{what}”", "提议：被“{what}”取代"),
     "same_as": ("Proposed: it is the same as “{what}”", "提议：与“{what}”相同"),

@@ -14,9 +14,8 @@ MESSAGES = {
     # Why.
     "in_brief": ("The hooks tell it in the brief.", "钩子会在简报中告知。"),
     "loads": ("The agent loads {place}.", "代理会加载 {place}。"),
-    "no_room": ("The brief has no room for it. It comes only if a prompt matches it, or the agent recalls it.", "简报放不下它。只有提问与它匹配，或代理主动回想时才会到达。"),
+    "no_room": ("The brief has no room for it. It comes if a prompt matches it, or the agent recalls it.", "简报放不下它。提问与它匹配，或代理主动回想时才会到达。"),
     "no_room_recall_only": ("The brief has no room for it. It comes only if the agent recalls it.", "简报放不下它。只有代理主动回想时才会到达。"),
-    "no_hook_tells": ("No hook tells it, and no file that the agent loads says it.", "没有钩子告知它，代理加载的文件中也没有它。"),
     "skill_off": ("The skill is off, so hooks tell nothing. `ustht skill on` switches it on.", "技能已关闭，钩子不会告知任何内容。运行 `ustht skill on` 可开启。"),
     "no_hooks_for_it": ("ustht has no hooks for this agent. `ustht brief --write AGENTS.md --keep` puts the rules in a file that it loads.", "ustht 没有适用于这个代理的钩子。运行 `ustht brief --write AGENTS.md --keep` 可把规则写入它会加载的文件。"),
     "pending": ("It waits in the inbox.", "它还在收件箱中等待处理。"),
@@ -35,7 +34,8 @@ MESSAGES = {
     "as_reviewed": ("{cause} Agents get it as it was last reviewed.", "{cause}代理得到的是上次审阅过的版本。"),
     "cut_off": ("{place} says it, but the agent stops reading that file at line {line}.", "{place} 写着这一条，但代理只读到该文件的第 {line} 行为止。"),
     "twice": ("The agent also loads it from {place}.", "代理还会从 {place} 再加载一遍。"),
-    "at_its_files": ("It is also told when a prompt first names one of its files.", "提问首次提到它所限定的文件时，也会告知。"),
+    "at_its_files": ("It is also told when the agent or a subagent first reads or edits one of its files, or a prompt names one.", "代理或子代理首次读写它所限定的文件时，或提问提到这些文件时，也会告知。"),
+    "when_named": ("It is also told when a prompt first names one of its files.", "提问首次提到它所限定的文件时，也会告知。"),
     "says_otherwise": ("{place}, loaded by {titles}, says otherwise: “{text}”", "{titles} 加载的 {place} 说法相反：“{text}”"),
     # When.
     "last_told": ("Last told to {title}, {when}", "上次告知 {title} · {when}"),
@@ -62,5 +62,11 @@ MESSAGES = {
     "columns": ("id        tokens  told        recalled", "编号        词元  上次告知    上次回想"),
     "total": ("{count:rule|rules}, {tokens:token|tokens}", "{count} 条规则，{tokens} 个词元"),
     "how_to_retire": ("`ustht why ID` explains one, and `ustht deprecate ID…` retires some.", "`ustht why 编号` 说明其中一条，`ustht deprecate 编号…` 可废弃若干条。"),
+    "header": ("{count:,} on demand", "{count} 条按需"),
+    "no_agent": ("No agent is set up to be told it. {key} sets one up.", "还没有配置可以告知的代理。按 {key} 配置。"),
+    "by_use": ("longest unused first", "最久未用的在前"),
+    "by_cost": ("costliest first", "开销最大的在前"),
+    "mark": ("mark", "标记"),
+    "go_to": ("go to it", "前往"),
     "no_rules": ("No rule is in force.", "没有生效中的规则。"),
 }

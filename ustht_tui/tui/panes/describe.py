@@ -23,6 +23,7 @@ from ustht_tui.text.display import bar
 from ustht_tui.text.secrets import has_secret, is_withheld, mask
 from ustht_tui.text.withheld import headline
 from ustht_tui.tui import styled
+from ustht_tui.tui.panes import delivery
 from ustht_tui.tui.panes.compared import compared
 from ustht_tui.tui.panes.view import View, reveal_key
 
@@ -82,7 +83,7 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     wording = _wording(view, shown, rival)
     status = [*_status(view, shown), *_personal(view, shown)]
     relatives = _relatives(view, shown, nearest)
-    origin = [*_agent_facts(view, shown), _facts(view, shown)]
+    origin = [*_heard_by(view, shown), _facts(view, shown)]
     if not view.is_narrow:
         return [*wording, Text(), *status, *relatives, Text(), *origin]
     if rival and cell_len(shown.text) > view.size.width - _DETAIL_MARGIN:
@@ -115,23 +116,15 @@ def _facts(view: View, shown: Entry) -> Text:
     return styled.text(f"{styled.dotted(when, shown.id)}{separator}{where}", "muted")
 
 
-def _agent_facts(view: View, shown: Entry) -> list[Text]:
-    """Which agent's hook captured the thought, and which agent was last told of it."""
-    agents = view.agent_sync
-    if agents is None:
+def _heard_by(view: View, shown: Entry) -> list[Text]:
+    """Which agent's hook captured the thought."""
+    heard = view.agent_sync and view.agent_sync.heard.get(shown.id)
+    if not heard:
         return []
     from ustht_tui.features.setup.health import short_when, title_of  # after the first paint
 
-    facts = []
-    heard = agents.heard.get(shown.id)
-    if heard:
-        facts.append(Message("watch.heard", title=title_of(heard.tool), when=short_when(heard.at)))
-    told = agents.last_told.get(f"mdbase:{shown.id}")
-    if told:
-        facts.append(Message("watch.last_told", title=title_of(told.tool), when=short_when(told.at)))
-    elif shown.in_force and agents.conversations:
-        facts.append(Message("watch.not_told"))
-    return [styled.text(fact, "muted") for fact in facts]
+    fact = Message("watch.heard", title=title_of(heard.tool), when=short_when(heard.at))
+    return [styled.text(fact, "muted")]
 
 
 def _agent_proposals(view: View, shown: Entry) -> Iterator[Text]:
@@ -179,16 +172,17 @@ def _shape(view: View, shown: Entry, *, reveal: bool) -> Iterator[Text]:
 
 
 def _status(view: View, shown: Entry) -> list[RenderableType]:
-    """Where a pending thought would go; of any other, where it is, whether it holds, and the key to change that."""
+    """Where a pending thought would go; of any other, where it is, how it reaches agents, and its keys."""
     if shown.status == "pending":
         return _destination(view, shown)
+    arrival = delivery.of_entry(view, shown)
     if shown in view.change_sync.unreviewed:
-        return [
-            styled.text(f"{shown.dimension} · {say('reviewed.label')}", "warning"),
-            styled.text(Message("reviewed.about_entry"), "muted"),
-        ]
+        label = styled.text(f"{shown.dimension} · {say('reviewed.label')}", "warning")
+        return [label, *(arrival or [styled.text(Message("reviewed.about_entry"), "muted")])]
     marks = shown.marks
     facts = [shown.dimension, _status_label(shown), marks.retired or marks.done]
+    if arrival and shown.in_force and not marks.state:  # "in force" would promise more than may happen
+        facts = [shown.dimension]
     if marks.source:
         facts.append(say("app.imported_from", source=marks.source))
     blocks: list[RenderableType] = [styled.text(styled.dotted(*facts), "accent")]
@@ -203,7 +197,7 @@ def _status(view: View, shown: Entry) -> list[RenderableType]:
         blocks.append(_keys(view, ("restore", "keys.restore_short")))
     elif marks.state:
         blocks.append(_keys(view, ("backlog_state", "keys.backlog_state")))
-    return blocks
+    return [*blocks, *arrival]
 
 
 def _personal(view: View, shown: Entry) -> list[RenderableType]:

@@ -302,7 +302,7 @@ class MdbasePane(ThoughtPane):
                 yield Group(_title(name), file.entries)
 
     def draw(self, item: Entry, width: int) -> Text:
-        """An entry's row: backlog state and text, then whether it is unreviewed or pulled (`↓`), status and sign."""
+        """An entry's row: state and text, then whether it is unreviewed, pulled (`↓`) or on demand, status and sign."""
         backlog_sign = _BACKLOG_SIGNS.get(item.marks.state or "", "")
         left = Text.assemble((backlog_sign, "accent"), self.wording(item))
         right = self.personal_mark(item)
@@ -311,6 +311,9 @@ class MdbasePane(ThoughtPane):
             right.append(f"{say('reviewed.label')} ", "warning")
         elif sync.pulled and item.id in sync.pulled:
             right.append("↓", "good")
+        left_out = self.view.delivery_sync.left_out
+        if left_out and item.in_force and item.id in left_out:
+            right.append(f"{say('why.on_demand')} ", "warning")
         right.append(_status_label(item), "muted")
         right.append_text(self.sign(item))
         return styled.columns(left, right, width)

@@ -8,6 +8,7 @@ from ustht_tui.commands.actions import Keymap
 from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry
 from ustht_tui.tui.sync.changes import ChangeSync
+from ustht_tui.tui.sync.delivery import DeliverySync
 from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.store import StoreSync
 
@@ -21,6 +22,7 @@ class View(Protocol):
     store_sync: StoreSync
     library_sync: LibrarySync
     change_sync: ChangeSync
+    delivery_sync: DeliverySync
     agent_sync: "AgentSync | None"  # once the store is loaded
     revealed: set[object]  # the `reveal_key` of each entry or item whose secrets are shown
 

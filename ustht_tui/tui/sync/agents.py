@@ -1,12 +1,12 @@
 """What the hooks have done and what agents have proposed, read again whenever that changes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import Heard, HookLog
+from ustht_tui.features.conversations.usage import Usage
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
 from ustht_tui.features.setup import health
@@ -21,13 +21,6 @@ _SHOWN_LIVE_SECONDS = 60
 _HOOK_SECONDS = 0.2  # for a hook to finish writing
 
 
-class LastTold(NamedTuple):
-    """When an entry or library item was last given to an agent, and to which."""
-
-    at: float
-    tool: str
-
-
 class AgentSync:
     """Holds the agents' setups, conversations and proposals, and watches the files that they come from."""
 
@@ -40,7 +33,7 @@ class AgentSync:
         self.problems: list[Problem] = []
         self.conversations: list[Conversation] = []
         self.heard: dict[str, Heard] = {}  # by id
-        self.last_told: dict[str, LastTold] = {}  # by `source:id`
+        self.usage: Usage = {}
         self.proposals: list[Proposal] = []
         self.listener: Callable[[], None] = lambda: None  # called after each `read`; an open dialog sets it
         self._log = HookLog(self.session.state)
@@ -65,10 +58,7 @@ class AgentSync:
             self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None)
         self.conversations = self._log.conversations()
         self.heard = {heard.id: heard for heard in self._log.heard()}
-        tellings = sorted(
-            (told.at, found.tool, told.keys) for found in self.conversations for told in found.tellings
-        )
-        self.last_told = {key: LastTold(at, tool) for at, tool, keys in tellings for key in keys}
+        self.usage = self._log.usage(self.conversations)
         self.read_proposals()
         self.display.reload_agents()
         self.listener()

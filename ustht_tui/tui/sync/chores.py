@@ -16,10 +16,12 @@ class Chore(IntEnum):
 
     LOAD = auto()  # the store, past the first screen
     SIGN_ROWS = auto()  # `=` and `≠` on the rows in view
+    CONTRADICT = auto()  # the loaded line that contradicts the entry under the cursor
     RELATE = auto()  # index new entries
     LEARN = auto()  # guess dimensions anew
     PREPARE_FILTER = auto()
     EXAMINE = auto()  # the doctor
+    DELIVERY = auto()  # how the entries reach each agent
 
 
 class Chores:

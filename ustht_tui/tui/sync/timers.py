@@ -22,6 +22,7 @@ class Wait(Enum):
     MIDNIGHT = auto()  # before looking whether the date has changed, and entries have expired
     QUIET_TO_LEARN = auto()  # before guessing dimensions anew
     QUIET_TO_EXAMINE = auto()  # before the doctor looks again
+    QUIET_TO_DELIVER = auto()  # before working out again how the entries reach each agent
 
 
 class Timers:
