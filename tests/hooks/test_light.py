@@ -21,15 +21,15 @@ from ustht_tui.text import decision_cues
 
 EVERY_EVENT = """
     __main__ agents agents.adapter agents.event agents.fields config config.user_folders
-    features features.conversations features.conversations.conversation features.conversations.origin
-    features.recall features.recall.stamps files files.state
+    features features.conversations features.conversations.origin features.recall features.recall.stamps
     hook hook.answer hook.call hook.main hook.prepared
 """
 A_TOOL = """
-    agents.*.calls agents.shell agents.tool_call hook.tool text text.globs
+    agents.*.calls agents.shell agents.tool_call hook.glance text text.globs
 """
 SMALL_TALK = """
-    agents.registry features.capture features.capture.ignoring features.capture.screen features.conversations.runs
+    agents.registry features.capture features.capture.ignoring features.capture.screen
+    features.conversations.conversation features.conversations.runs files files.state
     hook.prompt hook.telling hook.waiting
 """
 A_TASK = """
@@ -116,7 +116,7 @@ def test_a_call_that_no_rule_bears_on_imports_only_these(project, tool, path):
     kind, name, arguments = event[tool]
     modules, reply = imported_for(agent, agent.event(kind, tool_name=name, tool_input=arguments))
     assert unlisted(modules, EVERY_EVENT, A_TOOL) == []
-    assert reply == "" and not modules & {"json", "typing", "pathlib", "fnmatch", "fcntl"}
+    assert reply == "" and not modules & {"json", "contextlib", "typing", "pathlib", "fnmatch"}
 
 
 def test_so_does_a_call_where_there_is_no_store(tmp_path):

@@ -49,6 +49,11 @@ class HookEvent:
         return record_at(self._fields, "tool_input")
 
     @property
+    def needs_naming(self) -> bool:
+        """Whether the call may run ustht, for an agent that doesn't tell its commands their conversation."""
+        return "ustht" in self.tool_call.command and not self.agent.signs.conversation
+
+    @property
     def hands_over_task(self) -> bool:
         """Whether it comes just before a subagent that has no start event, and gets our text in its prompt."""
         return self.kind == "before_tool" and bool(self.tool_call.task)

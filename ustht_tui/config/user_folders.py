@@ -5,6 +5,10 @@ import sys
 import zlib
 
 REQUESTS = "requests"  # in a project's state folder
+LOG_FOLDER = "agents"  # likewise
+CONVERSATION_PREFIX = "conversation-"
+SUBAGENT_PREFIX = "subagent-"
+GLANCE = ".glance"  # ends the name of a small file beside a log
 
 
 def user_folder(variable: str, on_linux: str, elsewhere: str) -> str:
@@ -28,6 +32,14 @@ def user_state() -> str:
 def short_name(conversation_id: str) -> str:
     """The part of a file's name that stands for a conversation."""
     return f"{zlib.crc32(conversation_id.encode(errors='replace')):08x}"
+
+
+def log_stem(state: str | os.PathLike[str], conversation_id: str, subagent: str = "") -> str:
+    """The path, without an ending, of the files of a conversation or of one of its subagents."""
+    name = CONVERSATION_PREFIX + short_name(conversation_id)
+    if subagent:
+        name = f"{SUBAGENT_PREFIX}{short_name(conversation_id)}-{short_name(subagent)}"
+    return os.path.join(state, LOG_FOLDER, name)
 
 
 def request_path(state: str | os.PathLike[str], tool: str, conversation_id: str) -> str:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from ustht_tui.agents import NAMES
 from ustht_tui.agents.adapter import PART_FLAG, Agent, load_adapter, load_module
 from ustht_tui.agents.event import HookEvent, read_event
-from ustht_tui.files.state import lock_wait
 from ustht_tui.hook.call import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
     from ustht_tui.messages import Message
 
 # For each `HookEvent.kind`, the module whose `handle(call)` answers it. Only that one is imported.
@@ -52,11 +51,35 @@ def answer(
         if not handler:
             return ""
         call = Call(event, folder, deliver, part)
-        with lock_wait.at_most(_LOCK_SECONDS):
-            load_module(handler).handle(call)
+        if event.is_of_tool and _is_idle(call):
+            return ""
+        _handle(call, handler)
         failure = call.failure
     except Exception as error:
         failure = _describe(error)
+    return _finish(call, agent, folder, failure)
+
+
+def _is_idle(call: Call) -> bool:
+    from ustht_tui.hook.glance import is_idle
+
+    try:
+        return is_idle(call)
+    except (TypeError, AttributeError, LookupError):  # a damaged glance, which the handler writes anew
+        return False
+
+
+def _handle(call: Call, handler: str) -> None:
+    from ustht_tui.files.state import lock_wait
+
+    with lock_wait.at_most(_LOCK_SECONDS):
+        load_module(handler).handle(call)
+
+
+def _finish(call: Call | None, agent: Agent | None, folder: str | None, failure: Message | None) -> str:
+    """Note the run for the doctor, and return the reply."""
+    from contextlib import suppress
+
     if failure or not (call and call.event.is_of_tool):  # calls of tools are too many to note
         with suppress(Exception):
             _note_run(call.places.state if call else _state_of(folder or "."), agent, failure)

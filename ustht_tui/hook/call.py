@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 
 from ustht_tui.agents.event import HookEvent
@@ -15,6 +13,8 @@ from ustht_tui.hook.prepared import Places, Prepared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ustht_tui.features.conversations.conversation import Conversation
     from ustht_tui.messages import Message
     from ustht_tui.session.session import Session
@@ -41,6 +41,11 @@ class Call:
         if not event.is_of_tool:
             self._current = os.path.realpath(event.folder or self.origin)
         self._loaded = prepared.load(self.origin, self._current)  # None if it is missing or outdated
+
+    @property
+    def is_prepared(self) -> bool:
+        """Whether the project is unchanged since it was prepared, with rules or without."""
+        return self._loaded is not None
 
     @property
     def saved(self) -> Prepared | None:
@@ -93,21 +98,35 @@ class Call:
 
         return prepare(self.session, self.origin, self._current, self.began, self.notices)
 
-    def was_compacted(self, conversation: Conversation) -> bool:
-        """Whether the transcript has gained the mark of a compaction, for an agent that sends no event for one."""
-        mark = self.event.agent.hooks.compaction_mark
+    @property
+    def transcript_with_marks(self) -> str | None:
+        """The transcript, if only a mark in it tells of a compaction."""
         transcript = self.event.transcript
-        if self.subagent or not (mark and transcript and os.path.isfile(transcript)):
+        if self.event.agent.hooks.compaction_mark and not self.subagent and os.path.isfile(transcript or ""):
+            return transcript
+        return None
+
+    def was_compacted(self, conversation: Conversation) -> bool:
+        """Whether the transcript has gained the mark of a compaction since the conversation's log last looked."""
+        transcript = self.transcript_with_marks
+        if not transcript:
             return False
-        with suppress(OSError), open(transcript, "rb") as file:
-            read_before = conversation.transcript_read
-            conversation.transcript_read = os.fstat(file.fileno()).st_size
-            if not read_before:
-                return False
-            if read_before <= conversation.transcript_read:  # otherwise it was rewritten
-                file.seek(read_before)
-            return any(mark in line for line in file)
-        return False
+        read_before = conversation.transcript_read
+        conversation.transcript_read = os.path.getsize(transcript)
+        return self.has_mark_after(read_before)
+
+    def has_mark_after(self, read_before: int) -> bool:
+        """Whether that mark follows these bytes of the transcript. With none, there is nothing to compare."""
+        if not read_before:
+            return False
+        mark = self.event.agent.hooks.compaction_mark
+        try:
+            with open(self.event.transcript or "", "rb") as file:
+                if read_before <= os.fstat(file.fileno()).st_size:  # otherwise it was rewritten
+                    file.seek(read_before)
+                return any(mark in line for line in file)
+        except OSError:
+            return False
 
     def send(self, for_agent: str) -> None:
         """Deliver the reply, with the notices for the person. Nothing is delivered if both are empty."""

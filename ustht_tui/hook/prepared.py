@@ -9,13 +9,11 @@ from __future__ import annotations
 import os
 import time
 import zlib
-from contextlib import suppress
 
 from ustht_tui import __version__
-from ustht_tui.agents.fields import as_record, parse_json
+from ustht_tui.agents.fields import as_record, parse_json, read_bytes
 from ustht_tui.config.user_folders import user_state
 from ustht_tui.features.recall.stamps import stamp_of
-from ustht_tui.files.state import read_state, remove_older, write_state
 
 _KEPT_SECONDS = 2 * 24 * 60 * 60  # one is of no use after its day
 
@@ -67,7 +65,7 @@ def _is_checkout_of(folder: str, repository: str) -> bool:
     marker = os.path.join(folder, ".git")
     if not os.path.isfile(marker):
         return marker == repository
-    link = os.fsdecode(read_state(marker)).strip().removeprefix("gitdir: ")
+    link = os.fsdecode(read_bytes(marker)).strip().removeprefix("gitdir: ")
     git_dir = os.path.realpath(os.path.join(folder, link))
     return os.path.dirname(git_dir) == os.path.join(repository, "worktrees")
 
@@ -100,11 +98,13 @@ def today() -> str:
 
 def load(origin: str, current: str) -> Prepared | None:
     """What was prepared for a conversation that began in `origin` and is now in `current`, if it still holds."""
-    with suppress(ValueError, TypeError, LookupError, RecursionError):
-        stored = as_record(parse_json(read_state(_path(origin, current))))
+    try:
+        stored = as_record(parse_json(read_bytes(_path(origin, current))))
         context = context_of(origin, current, today(), stored["landmarks"])
         if stored["stamp"] == stamp_of(stored["watched"], context):
             return Prepared(Places(**stored["places"]), **stored["facts"])
+    except (ValueError, TypeError, LookupError):
+        return None
     return None
 
 
@@ -113,6 +113,9 @@ def save(
 ) -> None:
     """Store it with the stamp of the `watched` files. If that fails, the next call prepares it again."""
     import json
+    from contextlib import suppress
+
+    from ustht_tui.files.state import remove_older, write_state
 
     facts = dict(vars(prepared))
     places = vars(facts.pop("places"))

@@ -1,20 +1,20 @@
 """One conversation's log: what its agent knows, and what it was told when. It holds no prompt.
 
 Each line is a JSON object with the fields that an event changed, and the tellings that it added. Only the
-conversation's own hooks take its lock. Every hook call imports this, so it leaves `typing` and `pathlib` alone.
+conversation's own hooks take its lock. Every prompt imports this, so it leaves `typing` and `pathlib` alone.
 
 A telling is one text that a hook gave to the agent. Each subagent has a log too, and those are kept and counted apart.
 """
 
 from __future__ import annotations
 
+import json
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from ustht_tui.agents.fields import as_record, parse_json
-from ustht_tui.config.user_folders import short_name
+from ustht_tui.config.user_folders import CONVERSATION_PREFIX, GLANCE, LOG_FOLDER, SUBAGENT_PREFIX, log_stem
 from ustht_tui.files.state import (
     AnyPath,
     append_line,
@@ -30,10 +30,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LOG_FOLDER = "agents"  # in the project's state folder
 LIVE_SECONDS = 15 * 60  # after an event; no agent says when a conversation has ended
-_PREFIX = "conversation-"
-_SUBAGENT_PREFIX = "subagent-"
+NAMED = "named"  # in place of a source in `knows`: the entry was told for one of its files
 _LOG = ".jsonl"
 _EARLIER_LOG = ".json"  # release 1 kept all fields in one object, which reads as a log of one line
 _LOCK = ".lock"
@@ -90,6 +88,16 @@ class Conversation:
     def is_live(self) -> bool:
         return time.time() - self.seen < LIVE_SECONDS
 
+    def glance(self) -> dict[str, object]:
+        """What each call of a tool needs to know. It has a file of its own, since the log is long."""
+        marks = {key: mark for key, mark in self.knows.items() if key.startswith(f"{NAMED}:")}
+        return {
+            "marks": marks,
+            "waiting": self.waiting,
+            "subagents": self.subagents,
+            "transcript_read": self.transcript_read,
+        }
+
     def fields(self) -> dict[str, object]:
         """A copy of all that is stored, except the tellings."""
         fields = dict(vars(self), just_heard=list(self.just_heard), knows=dict(self.knows))
@@ -111,8 +119,6 @@ class ConversationLog:
 
     def save(self, telling: Telling | None = None) -> None:
         """Append what has changed since the last save, with any new telling. A new or long log is written whole."""
-        import json
-
         conversation = self.conversation
         if telling:
             conversation.tokens += telling.tokens
@@ -130,6 +136,9 @@ class ConversationLog:
             remove_file(self._stem + _EARLIER_LOG)
             self._can_append = True
         self._saved = fields
+        glance = json.dumps(conversation.glance()).encode()
+        if glance != read_state(self._stem + GLANCE):
+            write_state(self._stem + GLANCE, glance)
 
 
 @contextmanager
@@ -139,30 +148,30 @@ def open_log(
     """Lock and read a conversation's log, or its `subagent`'s. The lock makes two calls for one event act once."""
     folder = os.path.join(state, LOG_FOLDER)
     make_private_folder(folder)
-    stem = _stem_of(state, conversation_id, subagent)
+    stem = log_stem(state, conversation_id, subagent)
     with locked(stem + _LOCK, seconds=wait):
         log = ConversationLog(stem)
         if not log.conversation.id:
             log.conversation.id = (subagent or conversation_id)[:64]
             if subagent:
                 log.conversation.parent = conversation_id[:64]
-            _drop_oldest(folder, _SUBAGENT_PREFIX if subagent else _PREFIX)
+            _drop_oldest(folder, SUBAGENT_PREFIX if subagent else CONVERSATION_PREFIX)
         yield log
 
 
 def peek_log(state: AnyPath, conversation_id: str, subagent: str = "") -> Conversation:
-    """Read a log without its lock, to see whether there is anything to do."""
-    return _replay(_lines_of(_stem_of(state, conversation_id, subagent)))
+    """Read a log without its lock."""
+    return _replay(_lines_of(log_stem(state, conversation_id, subagent)))
 
 
 def read_conversations(folder: AnyPath) -> list[Conversation]:
     """The most recently active first."""
-    return _read_all(folder, _PREFIX)
+    return _read_all(folder, CONVERSATION_PREFIX)
 
 
 def read_subagents(folder: AnyPath) -> list[Conversation]:
     """The most recently active first."""
-    return _read_all(folder, _SUBAGENT_PREFIX)
+    return _read_all(folder, SUBAGENT_PREFIX)
 
 
 def _read_all(folder: AnyPath, prefix: str) -> list[Conversation]:
@@ -172,19 +181,13 @@ def _read_all(folder: AnyPath, prefix: str) -> list[Conversation]:
 
 def clear_conversations(folder: AnyPath) -> None:
     """Delete every log. One that was ignoring prompts keeps just that flag, or capture would start again unasked."""
-    for stem in (*_stems(folder, _PREFIX), *_stems(folder, _SUBAGENT_PREFIX)):
+    for stem in (*_stems(folder, CONVERSATION_PREFIX), *_stems(folder, SUBAGENT_PREFIX)):
         if _replay(_lines_of(stem)).ignoring:
             write_state(stem + _LOG, b'{"ignoring": true}')
         else:
             remove_file(stem + _LOG)
         remove_file(stem + _EARLIER_LOG)
-
-
-def _stem_of(state: AnyPath, conversation_id: str, subagent: str) -> str:
-    name = _PREFIX + short_name(conversation_id)
-    if subagent:
-        name = f"{_SUBAGENT_PREFIX}{short_name(conversation_id)}-{short_name(subagent)}"
-    return os.path.join(state, LOG_FOLDER, name)
+        remove_file(stem + GLANCE)
 
 
 def _stems(folder: AnyPath, prefix: str) -> list[str]:
@@ -196,7 +199,7 @@ def _stems(folder: AnyPath, prefix: str) -> list[str]:
 def _drop_oldest(folder: str, prefix: str) -> None:
     """Delete the files of all but the most recently active conversations."""
     for stem in _stems(folder, prefix)[_MAX_CONVERSATIONS:]:
-        for ending in (_LOG, _EARLIER_LOG, _LOCK):
+        for ending in (_LOG, _EARLIER_LOG, GLANCE, _LOCK):
             with suppress(OSError):
                 os.unlink(stem + ending)
 
@@ -211,8 +214,8 @@ def _replay(lines: list[bytes]) -> Conversation:
     stored: dict[str, Any] = {}
     tellings = []
     for line in lines:
-        with suppress(TypeError):
-            changes = as_record(parse_json(line))
+        with suppress(ValueError, RecursionError, AttributeError, TypeError):
+            changes = json.loads(line)
             tellings += changes.pop("tellings", ())
             stored.update(changes)
     with suppress(TypeError, ValueError):

@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.config.user_folders import short_name
+from ustht_tui.config.user_folders import LOG_FOLDER, short_name
 from ustht_tui.features.conversations.conversation import (
-    LOG_FOLDER,
     Conversation,
     clear_conversations,
     read_conversations,

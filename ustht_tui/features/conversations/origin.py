@@ -1,13 +1,12 @@
 """The folder in which each conversation began. It stays with that project, wherever its agent goes.
 
-Every hook call imports this, so its paths are strings.
+Every hook call imports this, so its paths are strings, and it imports what writes only to write.
 """
 
 import os
-from contextlib import suppress
 
+from ustht_tui.agents.fields import read_bytes
 from ustht_tui.config.user_folders import short_name, user_state
-from ustht_tui.files.state import read_state, remove_older, write_state
 
 _KEPT_SECONDS = 90 * 24 * 60 * 60  # after the last event
 _READABLE = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-"
@@ -25,7 +24,7 @@ def _record_path(conversation: str) -> str:
 
 def origin_of(conversation: str) -> str | None:
     """Where a hook saw the conversation begin, if that folder is still there. This only reads."""
-    folder = os.fsdecode(read_state(_record_path(conversation)))
+    folder = os.fsdecode(read_bytes(_record_path(conversation)))
     if os.path.isabs(folder) and os.path.isdir(folder):
         return folder
     return None
@@ -33,6 +32,10 @@ def origin_of(conversation: str) -> str | None:
 
 def note_origin(conversation: str, folder: str) -> None:
     """Record where a conversation began, or that it still goes on."""
+    from contextlib import suppress
+
+    from ustht_tui.files.state import remove_older, write_state
+
     path = _record_path(conversation)
     with suppress(OSError):
         if origin_of(conversation) == folder:

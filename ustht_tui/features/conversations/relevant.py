@@ -9,16 +9,15 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.conversation import NAMED, Conversation
 from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with_topic
 from ustht_tui.features.recall.queries import InForce, Recalled
 
 _MAX_MATCHES = 4
-_NAMED = "named"  # in place of a source: the entry was told for one of its files
 
 
 def mark_key(entry: InForce) -> str:
-    return key_of(entry.id.partition("-")[0], _NAMED)
+    return key_of(entry.id.partition("-")[0], NAMED)
 
 
 def mark_of(entry: InForce) -> str:

@@ -5,7 +5,7 @@ import os
 import time
 from contextlib import suppress
 
-from ustht_tui.features.conversations.conversation import LOG_FOLDER
+from ustht_tui.config.user_folders import LOG_FOLDER
 from ustht_tui.files.state import AnyPath, make_private_folder, read_state, write_state
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command, positive
-from ustht_tui.features.conversations.conversation import LOG_FOLDER
+from ustht_tui.config.user_folders import LOG_FOLDER
 from ustht_tui.features.conversations.draft import key_of
 from ustht_tui.features.conversations.usage import RECALLED, note_usage
 from ustht_tui.features.recall.queries import SOURCES, Recalled, recall

@@ -1,9 +1,14 @@
 """Telling cheaply whether files have changed since they were read. Every hook call imports this."""
 
+from __future__ import annotations
+
 import os
 import time
 import zlib
-from collections.abc import Iterable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 _TICK_NS = 20_000_000  # two writes this close together can leave a file with the same times
 _COARSE_TICK_NS = 2_000_000_000  # where a file system keeps whole seconds
