@@ -105,6 +105,22 @@ def chosen_by_settings(layout):
     layout.memory("Line.\n" * 250, folder=layout.home / "notes")
 
 
+def excluded_by_globs(layout):
+    for name in ("a1", "a2", "a3", "b1", "c1", "deep/d1", "folder/e1", "f1"):
+        layout.file(f".claude/rules/{name}.md")
+    leave_out = ["**/{a1,a2}.md", "**/deep/**", "**/@(f1|f2).md"]
+    match_nothing = [f"{layout.top}/*/b1.md", ".claude/rules/c1.md", "**/rules/folder"]
+    layout.settings(".claude/settings.json", {"claudeMdExcludes": [*leave_out, *match_nothing]})
+
+
+def rooted_by_markers(layout):
+    for name in ("AGENTS.md", "web/AGENTS.md", "web/src/AGENTS.md"):
+        layout.file(name)
+    layout.settings("web/package.json", {})
+    layout.settings(layout.home / ".codex/config.toml", 'project_root_markers = ["package.json"]\n')
+    layout.start = layout.top / "web/src"
+
+
 def relative_memory(layout):
     layout.settings(".claude/settings.local.json", {"autoMemoryDirectory": ".claude/memory"})
     layout.memory("Usual.")
@@ -174,6 +190,8 @@ LAYOUTS = [
     links,
     limits,
     chosen_by_settings,
+    excluded_by_globs,
+    rooted_by_markers,
     relative_memory,
     worktree,
     skills,

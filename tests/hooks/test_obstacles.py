@@ -240,3 +240,10 @@ def test_codexs_root_markers_decide_what_a_subfolder_gets(repository, home):
 def test_every_hook_of_geminis_keeps_the_shell_quiet(repository):
     working(repository, "gemini")
     assert {hook.keys["env"]["SHLVL"] for hook in installed_hooks(repository.path, AGENTS["gemini"])} == {"1"}
+
+
+def test_geminis_home_moves_with_its_variable(repository, tmp_path, monkeypatch):
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path))
+    working(repository, "gemini")
+    put(tmp_path / ".gemini/settings.json", {"hooksConfig": {"enabled": False}})
+    assert reported(repository) == ["reach.switched_off"]

@@ -1,12 +1,16 @@
 """Installing lets an agent run `add`, `recall` and `propose` unasked, and nothing else."""
 
 import json
+import os
 
 import pytest
 
 from tests.git.clones import start
+from tests.hooks.replay import Agent
 from tests.hooks.test_install import files, put
+from tests.project import USTHT
 from ustht_tui.agents.registry import AGENTS
+from ustht_tui.cli.main import run
 from ustht_tui.features.setup import program
 from ustht_tui.features.setup.install import plan_removal, plan_setup
 from ustht_tui.features.setup.installed import installed_hooks
@@ -118,3 +122,36 @@ def test_the_same_things_can_go_into_an_agents_home(project, tool):
     plan_removal(plan, place, Notes(place))
     change_files(session, lambda: plan)
     assert [path for path in place.folder.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize(("tool", "top"), [("claude", "~"), ("gemini", "~"), ("codex", "{home}")])
+def test_the_path_that_a_hook_teaches_is_the_one_that_is_allowed(project, home, monkeypatch, tool, top):
+    move_ustht(monkeypatch, home / "env/ustht")
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
+    project.ok("agent", "install", tool)
+    typed = f"{top.format(home=home)}/env/ustht"
+    assert f"`{typed} recall " in Agent(project, tool).start()
+    assert any(typed in path.read_text() for path in files(project))
+
+
+def test_codex_is_also_told_the_path_since_its_shell_may_lose_the_name(project, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(USTHT))
+    told = Agent(project, "codex").start()
+    assert "`ustht recall " in told and f"type `{USTHT}` in its place" in told
+
+
+def test_an_allow_rule_covers_no_secret_and_no_other_project(project, tmp_path, monkeypatch, capsys):
+    other = start(tmp_path / "other")
+    monkeypatch.chdir(project.path)
+    monkeypatch.setenv("CODEX_THREAD_ID", "one")
+    for words in (
+        ["add", "-C", str(other.path), "a"],
+        ["add", "a", f"-C{other.path}"],
+        ["recall", "a", "--reveal"],
+    ):
+        assert run(words) == 1
+        assert "Put that first" in capsys.readouterr().err
+    assert run(["add", "--dim", "../../out", "a"]) != 0
+    assert run(["add", "-C", ".", "--", "--reveal"]) == 0
+    assert run(["-C", str(other.path), "add", "asked for"]) == 0
+    assert (project.inbox(), other.inbox()) == (["--reveal"], ["asked for"])

@@ -71,6 +71,7 @@ def _run_or_explain(words: list[str], output: Output) -> int:
 
 
 def _run(words: list[str], output: Output) -> int:
+    typed = list(words)
     directory = _take_directory(words)
     here = Path(os.path.realpath(os.path.expanduser(directory or ".")))
     session = Session(here)
@@ -79,6 +80,10 @@ def _run(words: list[str], output: Output) -> int:
 
         session = in_conversation(session, words, stays=directory is None)
     set_language("en" if output.as_json else session.settings.language)
+    if session.started_by:
+        from ustht_tui.cli.unasked import refuse_wider_flags
+
+        refuse_wider_flags(session, typed, has_directory=directory is not None)
     if not session.start.is_dir():
         raise Refusal("cli.no_directory", path=directory or ".")
     flags = _take_leading_flags(words)

@@ -20,6 +20,12 @@ def applies(globs: Sequence[str], path: str) -> bool:
     return not globs
 
 
+def matches_whole(glob: str, path: str) -> bool:
+    """Whether a glob matches all of a path, from its first name to its last."""
+    names = path.split("/")
+    return any(len(names) in _reached(one.split("/"), names) for one in _alternatives(glob))
+
+
 def _alternatives(glob: str) -> list[str]:
     """The globs that `{a,b}` in one stands for."""
     done: list[str] = []
@@ -49,15 +55,20 @@ def _matches(glob: str, names: list[str]) -> bool:
     segments = [part for part in glob.split("/") if part not in ("", ".")]
     if "/" not in glob.rstrip("/"):
         segments.insert(0, "**")
-    reached = {0}  # how many of the names the segments so far can stand for
+    return bool(_reached(segments, names))
+
+
+def _reached(segments: list[str], names: list[str]) -> set[int]:
+    """How many of the first names the segments of a glob can stand for."""
+    reached = {0}
     for segment in segments:
         if segment == "**":
             reached = set(range(min(reached), len(names) + 1))
         else:
             reached = {at + 1 for at in reached if at < len(names) and _name_matches(segment, names[at])}
         if not reached:
-            return False
-    return True
+            break
+    return reached
 
 
 def _name_matches(segment: str, name: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ustht_tui.agents.adapter import AGENTS_FILE
@@ -13,6 +12,7 @@ from ustht_tui.agents.loading.row import Part, When
 from ustht_tui.agents.loading.settings import strings
 from ustht_tui.agents.loading.syntax import CODE_SPAN, Import, head_values, visible_lines
 from ustht_tui.messages import Message
+from ustht_tui.text.globs import matches_whole
 from ustht_tui.text.markdown import BULLET, indent_of, prose
 
 _CODE_OR_COMMENT = re.compile(rf"{CODE_SPAN}|<!--.*?-->")
@@ -33,7 +33,7 @@ def load(chain: Chain) -> None:
     def add(path: Path, reason: Message, when: When, kind: Part = "instructions") -> None:
         """Add a file to the chain, unless the settings exclude it. A rule for some paths is loaded on demand."""
         for file, patterns in excludes.items():
-            if any(fnmatchcase(path.as_posix(), pattern) for pattern in strings(patterns)):
+            if any(_excludes(pattern, path) for pattern in strings(patterns)):
                 chain.skip(path, Message("context.excluded", file=chain.short(file)))
                 return
         if kind == "rule":
@@ -62,6 +62,12 @@ def load(chain: Chain) -> None:
                 chain.skip(path, Message("context.turned_off", file=chain.short(rival)), hidden_by=rival)
             elif path.parent != CLAUDE.home:
                 add(path, reason, when)
+
+
+def _excludes(pattern: str, path: Path) -> bool:
+    """Whether a pattern of `claudeMdExcludes` names a file. `@(a|b)` is another way to write `{a,b}`."""
+    glob = re.sub(r"@\(([^()]*\|[^()]*)\)", lambda found: "{" + found[1].replace("|", ",") + "}", pattern)
+    return matches_whole(glob, path.as_posix())
 
 
 def _first_own_file(chain: Chain, folders: Iterable[Path]) -> Path | None:

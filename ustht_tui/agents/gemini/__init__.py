@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from ustht_tui.agents.adapter import NO_CAP, Agent, Handler, Hooks, Signs
-from ustht_tui.agents.fields import Record, string_at
+from ustht_tui.agents.fields import Record, path_in_variable, string_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +51,7 @@ class Gemini(Agent):
     name = "gemini"
     title = "Gemini CLI"
     folder = ".gemini"
+    home_variable = "GEMINI_CLI_HOME"
     signs = Signs("GEMINI_CLI", seen_in_hooks=False)
     hooks = GeminiHooks()
     mcp_file = SETTINGS_FILE
@@ -57,6 +60,12 @@ class Gemini(Agent):
     user_files = (MAIN_FILE,)
     skills_folder = ".gemini/skills"
     parts = ("prompts", "logs", "calls")
+
+    @property
+    def home_path(self) -> str:
+        """Its variable stands for the user's home folder, and not for its own folder in that."""
+        home = path_in_variable(self.home_variable) or os.path.expanduser("~")
+        return os.path.join(home, self.folder)
 
 
 GEMINI = Gemini()

@@ -87,6 +87,7 @@ def add_preface(draft: Draft, store: Store, stale: Iterable[str], role: str) -> 
         draft.add("hooks.how_to_capture")
     else:
         draft.add("hooks.how_to_capture_if_asked")
+    draft.add_other_spelling()
     unreadable = unreadable_files(store)
     if unreadable:
         draft.add("hooks.unreadable", files=", ".join(unreadable)[:_MAX_FILE_LIST])

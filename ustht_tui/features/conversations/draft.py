@@ -65,8 +65,16 @@ class Draft:
         """Add a sentence, which may name the command as `{ustht}` and the skill as `{call}`."""
         from ustht_tui.features.setup import program
 
-        sentence = Message(code, ustht=program.as_typed(), call=self._agent.call, **values)
+        sentence = Message(code, ustht=program.as_typed(self._agent), call=self._agent.call, **values)
         self.lines.append(sentence.render(self.language))
+
+    def add_other_spelling(self) -> None:
+        """Add how to type ustht by its path, if the agent's shell may not find it by name."""
+        from ustht_tui.agents.setup import setup_of
+        from ustht_tui.features.setup import program
+
+        if setup_of(self._agent).may_lose_path and program.as_typed(self._agent) == "ustht":
+            self.add("reach.by_path", path=program.typed_path(self._agent))
 
     def add_list(self, title: str, texts: Sequence[str], room: int) -> int:
         """Add as many texts as fit in `room`, under the message `title`. Returns how many did."""

@@ -17,7 +17,7 @@ from ustht_tui.features.setup import health
 from ustht_tui.features.setup.install import plan_removal, plan_setup
 from ustht_tui.features.setup.notes import Notes
 from ustht_tui.features.setup.obstacles import obstacles, what_to_approve
-from ustht_tui.features.setup.permissions import is_allowed
+from ustht_tui.features.setup.permissions import can_be_allowed
 from ustht_tui.features.setup.place import Place
 from ustht_tui.features.setup.skill import plan_install, plan_uninstall
 from ustht_tui.files.diff import change_lines, short_path
@@ -79,11 +79,9 @@ def install(session: Session, arguments: Namespace) -> Result:
     elif not instant:
         offer = "agent.offer_instant" if define else "agent.offer_store"
         result.notices.append(Message(offer, tool=arguments.tool))
-    if session.caller.has_panes and not session.dry:  # a dialog opens at its top, and the settings are long
-        result.lines = [*to_approve, *result.lines]
-    elif not session.dry:
+    if not session.dry:
         result.lines = [*result.lines, *to_approve]
-    if hooks_in and not session.dry:
+    if hooks_in:
         _add_outcome(result, session, place)
     remember(session)
     take_first_look(session)
@@ -101,15 +99,14 @@ def _file_for_hooks(agent: Agent, arguments: Namespace) -> str | None:
 
 
 def _add_outcome(result: Result, session: Session, place: Place) -> None:
-    """Say which commands are allowed now, and what still keeps the hooks from the agent."""
-    agent = place.agent
-    result.data["allowed"] = _allowed_commands(is_allowed(place))
+    """Say which commands are allowed, and what still keeps the hooks from the agent."""
+    result.data["allowed"] = _allowed_commands(can_be_allowed(place))
     if result.data["allowed"]:
         code = "reach.allowed_outside" if place.setup.leaves_sandbox else "reach.allowed"
-        result.lines = [*result.lines, Message(code, title=agent.title)]
-    for obstacle in obstacles(session, agent):
-        if obstacle.blocks_all and obstacle.path:
-            result.remarks.append(problem_line(obstacle.problem, place.folder))
+        result.lines = [*result.lines, Message(code, title=place.agent.title)]
+    if not session.dry:
+        in_the_way = (found for found in obstacles(session, place.agent) if found.blocks_all and found.path)
+        result.remarks += [problem_line(found.problem, place.folder) for found in in_the_way]
 
 
 def _allowed_commands(allows: bool) -> list[str]:
@@ -158,9 +155,9 @@ def _naming_settings(plan: Plan, code: str, session: Session) -> Plan:
 
 
 def _shown(session: Session, plan: Plan) -> Result:
-    """The result, with the diff of the settings, since hooks run commands. A dry run shows every diff anyway."""
+    """The result, with the settings' diff, since hooks run commands. A dry run and the app's preview have it."""
     result = Result.of(plan)
-    if not session.dry:
+    if not (session.dry or session.caller.has_panes):
         diff = [line for change in _settings_in(plan) for line in change_lines(change, session.folder)]
         result.lines = [*diff, plan.summary]
     return result

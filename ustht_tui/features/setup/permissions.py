@@ -81,6 +81,11 @@ def remove_from_lists(settings: AgentSettings, place: Place, noted: Existed) -> 
 
 
 def can_be_allowed(place: Place) -> bool:
+    """Whether installing allows the commands."""
+    return bool(_lists(place) or _files(place)) and _is_safe(place)
+
+
+def _is_safe(place: Place) -> bool:
     """Whether a rule is safe. It isn't if it would let a program out of the sandbox that the agent can rewrite."""
     if place.is_home or place.folder == Path.home() or not place.setup.leaves_sandbox:
         return True
@@ -89,7 +94,7 @@ def can_be_allowed(place: Place) -> bool:
 
 def plan_files(plan: Plan, place: Place) -> None:
     """Write the files of rules, refusing a namesake that somebody else put there."""
-    if not can_be_allowed(place):
+    if not _is_safe(place):
         plan.notices.append(Message("reach.inside_sandbox", title=place.agent.title))
         return
     for file in _files(place):

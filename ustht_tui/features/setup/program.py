@@ -52,12 +52,12 @@ def _quoted_if_needed(word: str) -> str:
     return shlex.quote(word)
 
 
-def as_typed() -> str:
+def as_typed(agent: Agent) -> str:
     """How the agent that called this hook should type the command. A hook has the agent's PATH."""
     for folder in os.environ.get("PATH", "").split(os.pathsep):
         if os.access(os.path.join(folder, "ustht"), os.X_OK):
             return "ustht"
-    return by_path("~")
+    return typed_path(agent)
 
 
 def missing_program(command: str) -> str | None:

@@ -18,9 +18,11 @@ MESSAGES = {
     # In the header, and in the list of agents
     "blocked": ("hooks installed, but they don't run", "已安装钩子，但不会运行"),
     # The allowed commands
-    "allowed": ("{title} may now run `ustht add`, `recall` and `propose` without asking.", "{title} 现在可以不经询问运行 `ustht add`、`recall` 和 `propose`。"),
-    "allowed_outside": ("{title} may now run `ustht add`, `recall` and `propose` without asking, outside its sandbox.", "{title} 现在可以不经询问、在沙箱之外运行 `ustht add`、`recall` 和 `propose`。"),
+    "allowed": ("This lets {title} run `ustht add`, `recall` and `propose` without asking.", "这会允许 {title} 不经询问运行 `ustht add`、`recall` 和 `propose`。"),
+    "allowed_outside": ("This lets {title} run `ustht add`, `recall` and `propose` without asking, outside its sandbox.", "这会允许 {title} 不经询问、在沙箱之外运行 `ustht add`、`recall` 和 `propose`。"),
     "allows": ("may add, recall, propose", "可运行 add、recall、propose"),
     "inside_sandbox": ("ustht is installed inside this project, where {title} can rewrite it, so it isn't let out of the sandbox. For `add` to work from subfolders and worktrees, install ustht elsewhere.", "ustht 安装在本项目之内，{title} 可以改写它，因此没有允许它在沙箱之外运行。要让 `add` 在子目录和工作树中可用，请把 ustht 安装到别处。"),
     "not_ours": ("{path} is a file that ustht didn't write, so it is left as it is.", "{path} 不是 ustht 写入的文件，因此保持原样。"),
+    "by_path": ("If the shell doesn't find `ustht`, type `{path}` in its place.", "如果 shell 找不到 `ustht`，请改用 `{path}`。"),
+    "flag_first": ("An agent may run `{command}` unasked, but not with {flag}. Put that first, so that the user can be asked: `ustht {flag} {command} …`.", "代理可以不经询问运行 `{command}`，但不能带 {flag}。请把它放在最前面，以便征求用户同意：`ustht {flag} {command} …`。"),
 }
