@@ -148,7 +148,7 @@ STEPS = [(Journal, "_swap"), (Journal, "_finish"), (copies, "update")]
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step[1])
 @pytest.mark.parametrize("is_cleaned", [False, True])
-@pytest.mark.parametrize("verdict", ["status", "ignore @PRIVATE"])
+@pytest.mark.parametrize("verdict", ["status", "approve @PRIVATE", "ignore @PRIVATE"])
 def test_a_purge_that_is_killed_leaves_nothing_in_the_backup(clone, step, is_cleaned, verdict, monkeypatch):
     clone.do(f"add kept; add PRIVATE --dim billing; {verdict}")
     kill_during(clone, "purge @PRIVATE --yes", step, monkeypatch)

@@ -18,6 +18,7 @@ from ustht_tui.review.mdbase.notes import LET_GO, LOST_AGAIN, REVIEWED, SKILL_KE
 from ustht_tui.review.mdbase.requests import Request, Requests
 from ustht_tui.review.mdbase.reviewer import Reviewer
 from ustht_tui.review.mdbase.versions import Delta, versions_of_bytes
+from ustht_tui.store.backups import backup
 from ustht_tui.store.format.layout import is_dimension_file
 from ustht_tui.store.store import Store
 
@@ -45,7 +46,9 @@ def persons_change(reviewer: Reviewer, plan: Plan, request: Request | None) -> I
     """
     with reviewer.looking() as look:
         changes = _dimension_changes(reviewer.store, plan)
-        if not request and REVIEWED not in plan.notes and reviewer.can_take_copies(look, changes):
+        is_purge = plan.notes.get("forget")
+        is_plain = not (request or is_purge or REVIEWED in plan.notes)
+        if is_plain and reviewer.can_take_copies(look, changes):
             yield
             for name, change in changes.items():
                 look.ledger.take_copy(name, change.result())
@@ -54,6 +57,11 @@ def persons_change(reviewer: Reviewer, plan: Plan, request: Request | None) -> I
         delta = _reviewed_part(reviewer.store, look, plan, request)
         plan.notes[REVIEWED] = delta.to_json()
         lost = _lost_afterwards(reviewer.store, look, plan)
+        if (
+            is_purge
+        ):  # first, or after a kill its entries would still be told, as if an agent had removed them
+            backup.forget(reviewer.store)  # which may refuse
+            reviewer.accept(look.ledger, Delta(gone=delta.gone))
         yield
         look.ledger.lost.update(lost)
         if SKILL_KEPT in plan.notes:
