@@ -34,6 +34,7 @@ SMALL_TALK = """
 """
 A_TASK = """
     config.places config.settings features.conversations.draft features.conversations.relevant
+    features.conversations.usage
     features.recall.index features.recall.queries files.document files.encoding messages messages.catalog*
     library library.privacy store store.format store.format.stamps
     text text.display text.invisible text.lexicon text.nearest text.patterns text.ranking text.secrets text.terms

@@ -6,6 +6,7 @@ from tests.hooks.replay import started
 from tests.reviewed.people import as_agent
 from ustht_tui.config.settings import user_config
 from ustht_tui.features.conversations import usage
+from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.store.format import stamps
 
 RULE = "Never use inline styles"
@@ -140,6 +141,8 @@ def test_an_imported_rule_comes_from_its_file_even_once_it_is_struck_out(hooked)
     loaded = why(hooked, "linter")
     assert (loaded["delivery"], loaded["line"]) == ("file", 3) and "CLAUDE.md:3" in loaded["reason"]
     assert why(hooked, "linter", "codex")["delivery"] == "start"
+    started(hooked)
+    assert why(hooked, "linter")["last_told"]
     hooked.ok("deprecate", loaded["id"])
     assert verdict(hooked, "linter") == ("file", "why.said_anyway")
     assert verdict(hooked, "linter", "codex") == ("never", "why.struck_out")
@@ -179,6 +182,17 @@ def test_what_has_no_room_is_what_the_hook_leaves_out(hooked):
         ran = hooked.run(*words)
         assert f"no room for {len(left_out)} entries" in ran.out + ran.err, words
     follow_the_step(hooked, left_out[0]["id"])
+
+
+def test_last_told_outlasts_the_conversations_and_goes_with_a_purge(hooked):
+    assert why(hooked, RULE)["last_told"] is None
+    started(hooked, "claude", "first")
+    for number in range(41):
+        started(hooked, "codex", f"later {number}")
+    assert {found.tool for found in HookLog(hooked.session().state).conversations()} == {"codex"}
+    assert why(hooked, RULE)["last_told"]
+    hooked.ok("purge", "--history", "--yes")
+    assert why(hooked, RULE)["last_told"] is None
 
 
 def test_only_an_agents_recall_counts_and_its_query_is_not_kept(hooked):

@@ -139,6 +139,18 @@ class ConversationLog:
         glance = json.dumps(conversation.glance()).encode()
         if glance != read_state(self._stem + GLANCE):
             write_state(self._stem + GLANCE, glance)
+        if telling:
+            self._note_usage(telling)
+
+    def _note_usage(self, telling: Telling) -> None:
+        """Record what was told, and what the agent loaded from its own files at the start."""
+        from ustht_tui.features.conversations.usage import TOLD, note_usage
+
+        conversation = self.conversation
+        keys = telling.keys
+        if len(conversation.tellings) == 1:
+            keys = list(dict.fromkeys([*keys, *conversation.knows]))
+        note_usage(os.path.dirname(self._stem), TOLD, conversation.tool, keys)
 
 
 @contextmanager

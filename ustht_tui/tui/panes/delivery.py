@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -15,7 +16,8 @@ from ustht_tui.tui.panes.view import View
 if TYPE_CHECKING:
     from ustht_tui.features.why.answers import Answer
 
-STYLES = {
+_shown = lru_cache(256)(styled.text)  # most lines are the same for every entry
+_STYLES = {
     "start": "good",
     "file": "good",
     "on-demand": "warning",
@@ -48,4 +50,4 @@ def lines(view: View, entry: Entry, answers: Sequence[Answer]) -> list[Text]:
     assert view.agent_sync, "the store is loaded before any answer is"
     contrary = view.delivery_sync.contrary_to(entry)
     said = lines_of(entry.id, answers, view.agent_sync.usage, contrary, view.delivery_sync.folder)
-    return [styled.text(message, STYLES[role]) for role, message in said]
+    return [_shown(str(message), _STYLES[role]) for role, message in said]

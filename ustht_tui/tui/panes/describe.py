@@ -76,14 +76,19 @@ def welcome(view: View) -> list[RenderableType]:
 
 
 def entry(view: View, shown: Entry) -> list[RenderableType]:
-    """A thought's wording, its status, the entries nearest to it, and where it comes from."""
+    """A thought's wording, its status, how it reaches agents, the entries nearest to it, and where it comes from."""
     neighbours = view.store_sync.neighbours
     nearest = neighbours.nearest(shown) if neighbours else []
     rival = next((other for other, relation in nearest if relation), None)
     wording = _wording(view, shown, rival)
-    status = [*_status(view, shown), *_personal(view, shown)]
+    arrival = delivery.of_entry(view, shown)
+    status = [*_status(view, shown, is_explained=bool(arrival)), *_personal(view, shown)]
     relatives = _relatives(view, shown, nearest)
     origin = [*_heard_by(view, shown), _facts(view, shown)]
+    if not rival:
+        status += arrival
+    elif arrival:  # its many lines would push the rival out of view
+        origin = [*arrival, *origin]
     if not view.is_narrow:
         return [*wording, Text(), *status, *relatives, Text(), *origin]
     if rival and cell_len(shown.text) > view.size.width - _DETAIL_MARGIN:
@@ -171,17 +176,21 @@ def _shape(view: View, shown: Entry, *, reveal: bool) -> Iterator[Text]:
         yield styled.text(say("shaping.original", what=shown.shape.original), "muted", reveal=reveal)
 
 
-def _status(view: View, shown: Entry) -> list[RenderableType]:
-    """Where a pending thought would go; of any other, where it is, how it reaches agents, and its keys."""
+def _status(view: View, shown: Entry, *, is_explained: bool) -> list[RenderableType]:
+    """Where a pending thought would go; of any other, where it is, whether it holds, and the key to change that.
+
+    `is_explained` says that other lines tell how it reaches each agent.
+    """
     if shown.status == "pending":
         return _destination(view, shown)
-    arrival = delivery.of_entry(view, shown)
     if shown in view.change_sync.unreviewed:
         label = styled.text(f"{shown.dimension} · {say('reviewed.label')}", "warning")
-        return [label, *(arrival or [styled.text(Message("reviewed.about_entry"), "muted")])]
+        if is_explained:
+            return [label]
+        return [label, styled.text(Message("reviewed.about_entry"), "muted")]
     marks = shown.marks
     facts = [shown.dimension, _status_label(shown), marks.retired or marks.done]
-    if arrival and shown.in_force and not marks.state:  # "in force" would promise more than may happen
+    if is_explained and shown.in_force and not marks.state:  # "in force" would promise more than may happen
         facts = [shown.dimension]
     if marks.source:
         facts.append(say("app.imported_from", source=marks.source))
@@ -197,7 +206,7 @@ def _status(view: View, shown: Entry) -> list[RenderableType]:
         blocks.append(_keys(view, ("restore", "keys.restore_short")))
     elif marks.state:
         blocks.append(_keys(view, ("backlog_state", "keys.backlog_state")))
-    return [*blocks, *arrival]
+    return blocks
 
 
 def _personal(view: View, shown: Entry) -> list[RenderableType]:
