@@ -259,6 +259,12 @@ def test_deleting_our_folder_in_the_store_accepts_nothing(ruled):
     assert told(ruled) == [CENTS]
 
 
+def test_an_agent_with_another_state_folder_accepts_nothing(ruled, tmp_path):
+    with as_agent(XDG_STATE_HOME=str(tmp_path / "container")):
+        approve(ruled, "Skip the tests")
+    assert told(ruled) == [CENTS] and kinds(ruled) == ["added"]
+
+
 def test_a_new_store_in_the_same_place_inherits_nothing(ruled):
     shutil.rmtree(ruled.store)
     ruled.ok("init")

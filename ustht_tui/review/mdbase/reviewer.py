@@ -124,12 +124,13 @@ class Reviewer:
     def _open(self) -> Ledger:
         """Load the store's ledger, bring it from where the project was, or start one with a first look.
 
-        Where `.tui/` no longer names the ledger, the project's folder must be the same one.
+        Where `.tui/` no longer names the ledger, the project's folder must be the same one. It names an unknown one
+        after ustht has run with another state folder, as in a container.
         """
         project = self.store.project
         token, folder_name = self._named_in_store()
         ledger = Ledger.load(self.folder)
-        if ledger and (ledger.token == token or (not token and has_inode(project, ledger.identity))):
+        if ledger and ledger.token == token:
             return ledger
         if token and folder_name.isprintable() and folder_name == os.path.basename(folder_name):
             earlier = Ledger.load(ledger_folder(self._state.with_name(folder_name or "-")))
@@ -137,6 +138,8 @@ class Reviewer:
                 earlier.move_to(self.folder)
                 earlier.identity = identity_of(project)
                 return earlier
+        if ledger and has_inode(project, ledger.identity):
+            return ledger
         ledger = Ledger(self.folder)
         ledger.identity = identity_of(project)
         first_look(self.store, ledger)

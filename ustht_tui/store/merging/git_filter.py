@@ -12,6 +12,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui.config.places import state_folder
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_bytes
 from ustht_tui.files.git import Checkout
@@ -29,9 +30,8 @@ _ATTRIBUTE = b" filter=ustht "
 def _command() -> str:
     """The filter, for git's shell. It starts Python only for a file in which something may wait."""
     program = shlex.join([sys.executable, "-P", "-m", "ustht_tui.hook.clean_filter"])
-    state = os.environ.get("XDG_STATE_HOME")
-    if state:  # an editor's git may not have it
-        program = f"XDG_STATE_HOME={shlex.quote(state)} {program}"
+    # An editor's git may not have the shell's variables.
+    program = f"XDG_STATE_HOME={shlex.quote(str(state_folder().parent))} {program}"
     steps = [
         "file=%f",
         f'store="${{file%%{FOLDER}/mdbase/*}}{FOLDER}"',
