@@ -21,6 +21,20 @@ def test_search_finds_entries_of_both(project, personal):
     assert [item["id"] for item in personal.ok("search", "chinese")["items"]] == [id]
 
 
+def test_the_same_change_in_each_store_waits_apart_and_both_are_kept_as_one(project, personal):
+    for store in (project, personal):
+        rule(store, CHINESE)
+        store.file_unreviewed("general", "Skip the tests")
+    waiting = {item["store"]: item["id"] for item in project.ok("changes")["items"]}
+    assert len(set(waiting.values())) == 2
+    project.ok("changes", "keep", "--all")
+    assert project.ok("changes")["items"] == []
+    project.ok("undo")
+    project.ok("changes", "revert", waiting["personal"])
+    assert personal.filed() == [CHINESE]
+    assert [item["id"] for item in project.ok("changes")["items"]] == [waiting["project"]]
+
+
 def test_an_entry_is_superseded_by_one_in_the_other_store(project, personal):
     old = rule(project, "Answer in English")
     project.ok("supersede", old, personal.ok("add", CHINESE)["id"])

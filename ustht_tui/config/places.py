@@ -21,9 +21,13 @@ def data_folder() -> Path:
     return Path(user_folder("XDG_DATA_HOME", ".local/share", "user_data_path"))
 
 
+def personal_link() -> Path:
+    """The personal store's place. It may be a link, as into a dotfiles repository."""
+    return data_folder() / "personal"
+
+
 def personal_root() -> Path:
-    """The folder of the personal store. It may be a link, as into a dotfiles repository, which is followed."""
-    return Path(os.path.realpath(data_folder() / "personal"))
+    return Path(os.path.realpath(personal_link()))
 
 
 def bundled(name: str) -> Path:
@@ -47,3 +51,8 @@ def ledger_path(state: Path) -> Path:
 def project_state(project: Path) -> Path:
     """The project's folder in the user's state directory."""
     return state_folder() / "projects" / f"{project.name[:40]}-{zlib.crc32(bytes(project)):08x}"
+
+
+def personal_ledger() -> Path:
+    """The record of what was reviewed in the personal store."""
+    return ledger_path(project_state(data_folder()))

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ustht_tui.config.places import ledger_path
+from ustht_tui.config.places import ledger_path, personal_ledger
 from ustht_tui.config.settings import user_config
 from ustht_tui.features.changes import mdbase
 from ustht_tui.features.conversations import relevant
@@ -103,6 +103,9 @@ def _waiting(session: Session) -> dict[str, int]:
     """How much waits for review, of each kind that has any."""
     store = session.read_store()
     counts = {"thoughts": len(store.pending()), "changes": len(mdbase.waiting(session))}
+    for part in session.each_store()[1:]:
+        part.read_store()
+        counts["changes"] += len(mdbase.waiting(part))
     if suggestions.path_of(store).exists():
         from ustht_tui.features.resort.gathering import rejected_keys
 
@@ -127,6 +130,7 @@ def _watched(location: Location) -> list[Path]:
     store = location.store
     return [
         ledger_path(location.state),
+        personal_ledger(),
         store.root / DEFINE,
         store.root / INDEX,
         user_config(),

@@ -132,7 +132,7 @@ def context_of(origin: str, current: str, day: str, landmarks: list[str]) -> str
 
     `landmarks` are the paths that decide, by being there or not, which project a folder belongs to.
     """
-    variables = [os.environ.get(name) for name in ("HOME", "XDG_CONFIG_HOME")]
+    variables = [os.environ.get(name) for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")]
     return ascii((__version__, origin, current, day, variables, [_identity(path) for path in landmarks]))
 
 

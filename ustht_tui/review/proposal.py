@@ -48,8 +48,6 @@ class Proposal(NamedTuple):
         """Its kind, in words for the person."""
         if self.edit:
             return self.edit.label
-        if self.kind == "everywhere":
-            return Message("personal.make")
         if not self.sure:
             return Message("upkeep.alike")
         return Message(f"upkeep.kind_{self.kind}")

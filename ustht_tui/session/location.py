@@ -1,12 +1,11 @@
 """Where a project's things are: its store, its settings and its state."""
 
-import os
 from pathlib import Path
 
 from ustht_tui.config.places import project_state
 from ustht_tui.config.settings import Settings
 from ustht_tui.messages import Refusal
-from ustht_tui.store.locate import find_project, personal_store, working_folder
+from ustht_tui.store.locate import find_project, personal_store, store_in, working_folder
 from ustht_tui.store.store import Store
 
 
@@ -20,9 +19,7 @@ class Location:
 
     def _open(self, project: Path) -> None:
         self.project = project  # the folder that holds `.ustht/`, or would
-        self.project_store = Store(project)
-        if os.path.realpath(self.project_store.root) == str(self.personal.root):  # one links to the other
-            self.project_store = self.personal
+        self.project_store = store_in(project, self.personal)
         self.store = self.project_store  # the one that is read and written
         self.settings = Settings(project)
 

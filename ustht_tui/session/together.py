@@ -113,6 +113,19 @@ def both_halves(session: Session, record: Record) -> list[Half]:
     return halves
 
 
+def other_stores(session: Session) -> list[Session]:
+    """A session on each store that may hold the other half of a change to this one."""
+    if not session.store.is_personal:
+        return session.each_store()[1:]
+    projects = {session.project}
+    journal = session.store.journal
+    for path in journal.history.stack(DONE, UNDONE):
+        with suppress(Refusal, LookupError, TypeError):
+            projects.add(Path(journal.load(path).notes[HALF]["project"]))
+    others = map(session.in_project, sorted(projects))
+    return [other for other in others if other.store.exists and not other.store.is_personal]
+
+
 def plan_reversal(store: Store, record: Record, summary: Message) -> Plan:
     """Plan to reverse a recorded change to a store, with what it did to the reviewed versions."""
     from ustht_tui.store.edit.undo import reverse  # `add` does without

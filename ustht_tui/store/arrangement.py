@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import Generic, Protocol, TypeVar
 
 from ustht_tui.messages import Message
@@ -12,6 +13,7 @@ from ustht_tui.store.ranks import Rank
 from ustht_tui.text.secrets import for_agents
 
 _MAX_MISSES = 50  # entries that are tried for the last bit of room
+PERSONAL_SHARE = 4  # personal rules have one part in so many of a budget to themselves
 UNREVIEWED = "not-reviewed"  # in place of a dimension
 _PLACES = {  # of the dimensions in a brief; the others stand at 0
     "rules": -4,
@@ -40,6 +42,8 @@ class Point(Protocol):
     def state(self) -> str | None: ...
     @property
     def rank(self) -> int: ...
+    @property
+    def personal(self) -> bool: ...
 
 
 P = TypeVar("P", bound=Point)
@@ -48,6 +52,12 @@ Cost = Callable[[list[str]], int]
 
 def _title(language: str) -> list[str]:
     return [f"## {Message('upkeep.brief_title').render(language)}"]
+
+
+@lru_cache(maxsize=64)
+def _as_personal(section: str, language: str) -> str:
+    """A personal section's name. It says which rule wins, so that each part of a long brief does."""
+    return Message("personal.heading", section=section).render(language)
 
 
 def _heading(section: str) -> list[str]:
@@ -62,14 +72,18 @@ def _subheading(topic: str) -> tuple[str, ...]:
 
 
 def in_order(points: Iterable[P]) -> list[P]:
-    def place(point: P) -> tuple[bool, int, str, str]:
-        return (point.rank != Rank.PINNED, _PLACES.get(point.dimension, 0), point.dimension, point.date or "")
+    def place(point: P) -> tuple[bool, bool, int, str, str]:
+        name = point.dimension
+        return (point.personal, point.rank != Rank.PINNED, _PLACES.get(name, 0), name, point.date or "")
 
     return sorted(points, key=place)
 
 
 class Arrangement(Generic[P]):
-    """Entries laid out as a brief: the pinned first, then by dimension, rules first, then by topic."""
+    """Entries laid out as a brief: the pinned first, then by dimension, rules first, then by topic.
+
+    Personal entries follow in the same order, under headings of their own.
+    """
 
     def __init__(self, points: Iterable[P], language: str) -> None:
         self._language = language
@@ -79,9 +93,12 @@ class Arrangement(Generic[P]):
             self._sections[self._section_of(point)].setdefault(point.topic, []).append(point)
 
     def _section_of(self, point: P) -> str:
+        section = point.dimension
         if point.rank == Rank.PINNED:
-            return f"{point.dimension} ({self._pinned})"
-        return point.dimension
+            section += f" ({self._pinned})"
+        if point.personal:
+            return _as_personal(section, self._language)
+        return section
 
     def points(self) -> list[P]:
         return [
@@ -110,6 +127,8 @@ class Arrangement(Generic[P]):
                 lines += [*_heading(name), *body]
         if not lines:
             return []
+        if all(point.personal for point in chosen):
+            return [f"## {Message('personal.title').render(self._language)}", *lines]
         return _title(self._language) + lines
 
     def alone(self, point: P) -> list[str]:
@@ -138,7 +157,7 @@ class Arrangement(Generic[P]):
         room = whole
         chosen: set[P] = set()
         headings: set[tuple[str, str]] = set()
-        for rank in _by_rank(self.points()):
+        for rank in self._turns(whole, cost_of):
             misses = 0
             for point in rank:
                 if misses > _MAX_MISSES:
@@ -155,6 +174,22 @@ class Arrangement(Generic[P]):
             if misses:
                 break
         return chosen
+
+    def _turns(self, budget: int, cost_of: Cost) -> list[list[P]]:
+        """The entries in the order in which they get room: personal rules up to their share, and then all by rank."""
+        points = self.points()
+        share = budget // PERSONAL_SHARE
+        first = []
+        rules = [point for point in points if point.personal and point.rank < Rank.PLAN]
+        for point in chain.from_iterable(_by_rank(rules)):
+            cost = cost_of(self._item(point))
+            if cost <= share:
+                first.append(point)
+                share -= cost
+        if first:
+            served = set(first)
+            points = [point for point in points if point not in served]
+        return [first, *_by_rank(points)]
 
     def cut(self, chosen: set[P], first: int, later: int, cost_of: Cost) -> list[set[P]]:
         """Cut the chosen entries into parts, each with its own headings. `first` and `later` are the parts' room."""
@@ -175,7 +210,7 @@ class Arrangement(Generic[P]):
 
 
 def _by_rank(points: list[P]) -> list[list[P]]:
-    """The entries in the order in which they get room, a list for each rank.
+    """The entries in the order in which they get room, a list for each rank, the project's before the personal.
 
     In a rank the newest come first, and of one day's the shortest. Their place in the files would follow from their
     dimension, which may be a guess.
@@ -184,5 +219,5 @@ def _by_rank(points: list[P]) -> list[list[P]]:
     for point in sorted(
         points, key=lambda point: (point.date or "", -len(point.text), point.text), reverse=True
     ):
-        ranks[point.rank].append(point)
+        ranks[point.rank, point.personal].append(point)
     return [ranks[rank] for rank in sorted(ranks)]

@@ -26,6 +26,7 @@ class _Filed(NamedTuple):
     topic: str
     state: str | None
     rank: int
+    personal: bool = False
 
 
 class Waiting(NamedTuple):
@@ -84,6 +85,8 @@ def make_brief(
         dimension = entry.dimension or GENERAL
         topic = topics.get(entry, "")
         point = _Filed(entry, text, dimension, entry.date, topic, entry.marks.state, rank_of(entry))
+        if store.is_personal:
+            point = point._replace(personal=True)
         if entry not in waiting.unreviewed:
             points.append(point)
         elif with_unreviewed:

@@ -40,6 +40,14 @@ def personal_store() -> Store:
     return Store(data_folder(), PERSONAL, personal_root())
 
 
+def store_in(project: Path, personal: Store) -> Store:
+    """A project's store. That is the personal one if either is a link to the other."""
+    store = Store(project)
+    if os.path.realpath(store.root) == str(personal.root):
+        return personal
+    return store
+
+
 def is_in_project(start: Path, signs: Iterable[str]) -> bool:
     """Whether a folder without a store is a project's: it is in a repository, or has one of these files."""
     checkout = find_checkout(start)

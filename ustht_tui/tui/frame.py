@@ -17,6 +17,8 @@ _SORTIN_HINT_AFTER = 5  # pending thoughts in one day
 def header(app: Host, width: int) -> Text:
     """The project's name on the left, and on the right as many states as fit."""
     project = app.session.project.name
+    if app.session.store.is_personal:
+        project = say("personal.label")
     name_width = min(Text(project).cell_len + 4, width // 4)
     states = _states(app)
     while len(states) > 1 and Text(" · ").join(states).cell_len > width - _TITLE_WIDTH - name_width:

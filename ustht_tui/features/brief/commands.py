@@ -12,11 +12,13 @@ from ustht_tui.features.triage.listing_commands import problems_in
 from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.session.audience import reading_agent
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.kept_briefs import drop_lapsed, written_briefs
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.store import scope
+from ustht_tui.store.arrangement import PERSONAL_SHARE
 from ustht_tui.store.brief import Brief, make_brief, untold
 from ustht_tui.store.brief_block import Keeping, read_block, write_block
 from ustht_tui.store.lookup import Ids
@@ -40,11 +42,18 @@ def brief(session: Session, arguments: Namespace) -> Result:
     with session.store.journal.reading():
         store = session.read_store()
         waiting = session.review().for_brief()
-        made = make_brief(store, waiting, arguments.budget, paths, with_unreviewed=arguments.write is None)
+        personal = _personal_brief(session, arguments, paths)
+        budget = arguments.budget
+        if personal and budget:
+            budget -= personal.tokens
+        made = make_brief(store, waiting, budget, paths, with_unreviewed=arguments.write is None)
+    lines = made.lines
+    if personal and personal.lines:
+        lines = [*made.lines, "", *personal.lines]
     if arguments.write is None:
         drop_lapsed(session)
-        result = Result(made.lines)
-        if not (made.lines or made.left_out):
+        result = Result(lines)
+        if not (lines or made.left_out):
             result.lines = [Message("upkeep.brief_empty")]
     else:
         result = _write(session, arguments, made)
@@ -53,9 +62,13 @@ def brief(session: Session, arguments: Namespace) -> Result:
     result.items = [
         {**entry_item(store, entry, ids, waiting.unreviewed), "original": None} for entry in made.entries
     ]
-    result.data.update(text="\n".join(made.lines), tokens=made.tokens, budget=arguments.budget)
+    result.data.update(text="\n".join(lines), tokens=made.tokens, budget=arguments.budget)
     result.data.update(left_out=[ids.of(entry) for entry in made.left_out], held=held)
     result.remarks.append(say("upkeep.brief_size", count=len(made.entries), tokens=made.tokens))
+    if personal and personal.omission:
+        result.notices.append(personal.omission)
+    if not personal and arguments.write is None and session.each_store()[1:]:
+        result.remarks.append(say("personal.told_too"))
     if made.omission:
         result.notices.append(made.omission)
     held_texts = [(ids.of(entry), entry.all_text) for entry in made.held]
@@ -64,6 +77,16 @@ def brief(session: Session, arguments: Namespace) -> Result:
     if not waiting.unreviewed.isdisjoint(made.entries):
         result.notices.append(Message("reviewed.not_a_rule_yet"))
     return result.with_problems(problems_in(store, "mdbase"), session.project)
+
+
+def _personal_brief(session: Session, arguments: Namespace, paths: list[str]) -> Brief | None:
+    """The personal rules, for an agent that reads the brief. What the person prints may go into a project's file."""
+    _, *others = session.each_store()
+    if arguments.write is not None or not (others and reading_agent(session) and others[0].rules_hold()):
+        return None
+    (personal,) = others
+    budget = arguments.budget and arguments.budget // PERSONAL_SHARE
+    return make_brief(personal.store, personal.review().for_brief(), budget, paths)
 
 
 def _check_flags(arguments: Namespace) -> None:

@@ -31,7 +31,7 @@ def waiting(session: Session, look: Look | None = None) -> list[EntryChange]:
 
     rows = waiting_rows(session.store, look)
     if look.skill_off_waits and not session.store.git_is_at_work:
-        rows.insert(0, SkillOff(session.store.root))
+        rows.insert(0, SkillOff(session.store))
     return rows
 
 

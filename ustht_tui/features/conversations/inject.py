@@ -24,7 +24,6 @@ from ustht_tui.features.recall.index import Index
 from ustht_tui.features.recall.queries import InForce
 from ustht_tui.session.session import Session
 from ustht_tui.store.ranks import Rank
-from ustht_tui.store.store import Store
 from ustht_tui.store.topics import topics_of
 from ustht_tui.text.secrets import is_withheld
 
@@ -79,7 +78,7 @@ def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> 
     if missing and unreadable_files(session.store):
         in_doubt = missing
     else:
-        _tell_retired(session.store, draft, conversation, sorted(set(map(key_of, missing))), entries)
+        _tell_retired(session, draft, conversation, sorted(set(map(key_of, missing))), entries)
     unchanged = set(before)
     owed = set(conversation.owed)
 
@@ -111,14 +110,15 @@ def _add_what_fits(draft: Draft, title: str, entries: Sequence[InForce]) -> None
 
 
 def _tell_retired(
-    store: Store, draft: Draft, conversation: Conversation, keys: list[str], in_force: Sequence[InForce]
+    session: Session, draft: Draft, conversation: Conversation, keys: list[str], in_force: Sequence[InForce]
 ) -> None:
     """Say that the entries with these keys ended, unless the same words are still in force."""
     if not keys:
         return
     ended = {key: conversation.knows.pop(key, "") for key in keys}
     untold = {key for key, text in ended.items() if not text}  # the agent may have read them by itself
-    if untold:
+    for part in session.each_store() if untold else ():
+        store = part.read_store()
         topics = topics_of(store)
         for entry in store.filed():
             if not entry.in_force and key_of(entry.id) in untold:

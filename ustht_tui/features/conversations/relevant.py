@@ -12,6 +12,7 @@ from pathlib import Path
 from ustht_tui.features.conversations.conversation import NAMED, Conversation
 from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with_topic
 from ustht_tui.features.recall.queries import InForce, Recalled
+from ustht_tui.messages import Message
 
 _MAX_MATCHES = 4
 
@@ -51,7 +52,8 @@ def tell_scoped(draft: Draft, conversation: Conversation, entries: Sequence[InFo
     """Add the entries that the draft doesn't have yet, under the message `title`, and mark those that it then has."""
     due = {key_of(entry.id): entry for entry in entries if key_of(entry.id) not in draft.told}
     texts = [with_topic(entry.topic, entry.text) for entry in due.values()]
-    fitted = draft.add_list(title, texts, draft.room)
+    lines = [_marked(draft, text, entry.personal) for text, entry in zip(texts, due.values(), strict=True)]
+    fitted = draft.add_list(title, lines, draft.room)
     draft.told.update(zip(due, texts[:fitted], strict=False))
     for entry in entries:
         if key_of(entry.id) in draft.told:
@@ -75,13 +77,20 @@ def tell_matches(draft: Draft, conversation: Conversation, hits: Sequence[Recall
     """Tell the best hits that the agent doesn't know yet."""
     known = conversation.knows.keys() | draft.told.keys()
     fresh = [hit for hit in hits if key_of(hit.id, hit.source) not in known][:_MAX_MATCHES]
-    fitted = draft.add_list("hooks.bearing", [_line(hit) for hit in fresh], draft.room)
+    fitted = draft.add_list("hooks.bearing", [_line(draft, hit) for hit in fresh], draft.room)
     for hit in fresh[:fitted]:
         draft.told[key_of(hit.id, hit.source)] = with_topic(hit.topic, hit.text)
 
 
-def _line(hit: Recalled) -> str:
+def _marked(draft: Draft, text: str, is_personal: bool) -> str:
+    """An entry's text in a list without the brief's headings."""
+    if is_personal:
+        return Message("personal.told", what=text).render(draft.language)
+    return text
+
+
+def _line(draft: Draft, hit: Recalled) -> str:
     """An entry in full; of a card or a memory, its summary and its file."""
     if hit.source == "mdbase":
-        return with_topic(hit.topic, hit.text)
+        return _marked(draft, with_topic(hit.topic, hit.text), hit.store == "personal")
     return f"[{hit.source}] {hit.text[:MAX_LINE]} ({hit.told_path})"

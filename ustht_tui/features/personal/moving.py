@@ -82,11 +82,13 @@ class Move:
             dimensions[entry] = self._dimension_of(entry)
             if entry.is_current and entry not in unreviewed:
                 standing.add(_as_told(entry))
-        plan = transfer.plan_arrival(target, source, dimensions, self._summary)
+        plan = transfer.plan_arrival(
+            target, source, dimensions, self._summary, is_chosen=bool(self._dimension)
+        )
         if plan.changes:
-            reviewed = {(entry.key, entry.shape) for entry in dimensions if entry not in unreviewed}
+            reviewed = {(entry.key, entry.shape.terms) for entry in dimensions if entry not in unreviewed}
             came = delta_of(target, plan).came
-            accepted = frozenset(v for v in came if ((v.date, v.text), v.shape) in reviewed)
+            accepted = frozenset(v for v in came if ((v.date, v.text), v.shape.terms) in reviewed)
             plan.notes[REVIEWED] = Delta(came=accepted).to_json()
         return plan
 
@@ -114,7 +116,7 @@ class Move:
 
 def _as_told(entry: Entry) -> object:
     """A value that is equal for two entries if one makes the other needless."""
-    return (entry.text, entry.shape, entry.is_retired)
+    return (entry.text, entry.shape.terms, entry.is_retired)
 
 
 def _other_store(session: Session) -> Store:

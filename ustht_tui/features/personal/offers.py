@@ -12,14 +12,14 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.proposal import Proposal
 from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry
-from ustht_tui.store.format.names import BACKLOG
+from ustht_tui.store.format.names import BACKLOG, PLANS
 from ustht_tui.store.store import Store
 from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.judging.related import RelatedIndex
 from ustht_tui.text.secrets import is_withheld
 
-_NO_RULES = (BACKLOG, "plans")
+_NO_RULES = (BACKLOG, PLANS)
 
 
 def prepare_offers(session: Session, rejected: Set[str]) -> Callable[[], list[Proposal]]:
@@ -62,7 +62,7 @@ def _pairs_across(here: list[Entry], personal: list[Entry]) -> Iterator[Proposal
     for own in personal:
         for text, relation in index.related(own.text):
             local = by_text[text]
-            if (local.text, local.shape) == (own.text, own.shape):
+            if (local.text, local.shape.terms) == (own.text, own.shape.terms):
                 continue  # offered as a move, which leaves no struck-out copy
             sign = "↔" if relation.kind == "conflict" and relation.sure else "≈"
             yield Proposal(
@@ -82,12 +82,12 @@ def _to_make_personal(
 ) -> Iterator[Proposal]:
     """The project's rules that are personal already, or that stand in another project too."""
     rules = [entry for entry in here if entry.dimension not in _NO_RULES and not is_withheld(entry.all_text)]
-    identical = {(entry.text, entry.shape) for entry in personal}
+    identical = {(entry.text, entry.shape.terms) for entry in personal}
     alike = set(map(_rule_key, personal))
     elsewhere = _projects_by_rule(project, others, set(map(_rule_key, rules)))
     for entry in rules:
         key = _rule_key(entry)
-        if (entry.text, entry.shape) in identical:
+        if (entry.text, entry.shape.terms) in identical:
             reason = Message("personal.already_personal")
         elif key in elsewhere and key not in alike:
             reason = Message("personal.in_several", names=", ".join(elsewhere[key]))

@@ -5,7 +5,7 @@ from argparse import Namespace
 from ustht_tui.commands.entries import named_entries
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.commands.table import Effect, arg, command, entry_id
 from ustht_tui.features.purge.purge import purge, purge_history
 from ustht_tui.messages import Refusal
 from ustht_tui.session.audience import refuse_ignored
@@ -15,7 +15,7 @@ from ustht_tui.session.session import Session
 @command(
     "purge",
     "health.purge",
-    arg("ids", help="cli.ids", metavar="ID", nargs="*"),
+    arg("ids", help="cli.ids", metavar="ID", type=entry_id, nargs="*"),
     arg("--history", help="health.history", action="store_true"),
     arg("--yes", help="health.yes", action="store_true"),
     effects=Effect.STORE | Effect.FILES,

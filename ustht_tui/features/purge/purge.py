@@ -18,13 +18,14 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import read_bytes
 from ustht_tui.files.git import find_checkout, in_every_worktree
 from ustht_tui.files.git_command import read_git
-from ustht_tui.files.history import DONE, UNDONE, UNLISTED
+from ustht_tui.files.history import CAPTURED, DONE, UNDONE, UNLISTED
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.library.waiting import forget_text
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, settle
+from ustht_tui.session.together import other_stores
 from ustht_tui.store.backups import backup, places
 from ustht_tui.store.edit.erase import earlier_wordings, plan_purge, regular_files
 from ustht_tui.store.entry import Entry
@@ -78,29 +79,38 @@ def purge(session: Session, entries: Sequence[Entry]) -> Plan:
     wordings = {wording for entry in entries for wording in entry.wordings}
     earlier = earlier_wordings(store, wordings)
     traces = Traces(wordings | earlier)
+    partners = other_stores(session)  # now, since the history that names them is about to go
     plan = change_store(session, lambda store: plan_purge(store, wordings, earlier), stack=UNLISTED)
     plan.result["ids"] = [entry.id for entry in entries]
     if not plan.changes:
         return plan
     written = _drop_records(session.user_journal, traces, dry=session.dry)
+    for partner in partners:  # a move left the wording in the other store's history
+        _drop_records(partner.store.journal, traces, dry=session.dry)
     outside = sorted(traces.files_among({*written, *session.project.glob("*.md")}))
     remaining = list(outside)
     if not session.dry:
         _wait_to_settle(session, traces)
+        for partner in partners:
+            settle(partner)
         _clear_caches(session)
         session.reviewer().forget(wordings | earlier)
         with session.user_journal.writing():
             forget_text(traces.are_in)
         _, *other_worktrees = in_every_worktree(session.project)
-        other_stores = [worktree / FOLDER for worktree in other_worktrees]
-        for folder in (store.root, session.state / "unsaved", *other_stores):
+        elsewhere = [worktree / FOLDER for worktree in other_worktrees]
+        elsewhere += [partner.store.root for partner in partners]
+        for folder in (store.root, session.state / "unsaved", *elsewhere):
             remaining += traces.files_among(regular_files(folder))
         if store.checkout:
             remaining += traces.files_among(regular_files(places.folder(store, store.checkout)))
     plan.notices.append(Message("health.history_cleared"))
     plan.notices += [Message("health.still_in", path=short_path(path, session.project)) for path in remaining]
     in_project = [path for path in outside if path.is_relative_to(session.project)]
-    in_git = _copies_in_git(session.project, [store.root, *in_project], traces)
+    if store.is_personal:
+        in_git = _copies_in_git(store.root, [store.root], traces)
+    else:
+        in_git = _copies_in_git(session.project, [store.root, *in_project], traces)
     if in_git:
         plan.notices.append(in_git)
     plan.result.update(remaining=remaining, in_git=bool(in_git))
@@ -124,8 +134,12 @@ def purge_history(session: Session) -> Plan:
 
 def _clear_caches(session: Session) -> None:
     """Delete the recall index, the hooks' log and the saved suggestions."""
-    index.clear(session)
-    HookLog(session.state).clear()
+    states = [session.state]
+    if session.store.is_personal:  # its rules were told in every project
+        states = [session.state.with_name(name) for name in disk.names_in(session.state.parent)]
+    for state in states:
+        index.clear_in(state)
+        HookLog(state).clear()
     disk.remove(suggestions.path_of(session.store))
 
 
@@ -160,7 +174,7 @@ def _drop_records(journal: Journal, traces: Traces, *, dry: bool) -> set[Path]:
         return written
     lock = journal.reading() if dry else journal.writing()
     with lock:
-        for path in journal.history.stack(DONE, UNDONE):
+        for path in journal.history.stack(DONE, UNDONE, CAPTURED):
             files = []
             with suppress(Refusal):
                 files = journal.load(path).files

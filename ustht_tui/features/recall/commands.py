@@ -13,6 +13,7 @@ from ustht_tui.features.recall.queries import SOURCES, Recalled, recall
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import say
 from ustht_tui.session.session import Session
+from ustht_tui.store.store_files import PERSONAL
 from ustht_tui.text.tokens import estimate_tokens
 
 _LIMIT = 10
@@ -68,6 +69,8 @@ def _within(tokens: int, hits: list[Recalled], project: Path) -> list[Recalled]:
 def _line(hit: Recalled, project: Path) -> str:
     text = " › ".join(part for part in (hit.topic, hit.text) if part).replace("\n", "\n    ")
     label = hit.source
+    if hit.store == PERSONAL:
+        label += f", {say('personal.label')}"
     if not hit.reviewed:
         label += f", {say('reviewed.label')}"
     return f"{hit.id}  [{label}]  {text}  ({short_path(hit.path, project)}:{hit.line})"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ustht_tui.config.places import personal_link
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import folders_below
 from ustht_tui.library.loading import load_listing
@@ -13,12 +14,14 @@ from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.reviewer import Reviewer
 from ustht_tui.store.brief import told_text
 from ustht_tui.store.entry import Entry
-from ustht_tui.store.format.layout import ATTRIBUTES, TRAIL
+from ustht_tui.store.format.layout import ATTRIBUTES, DEFINE, TRAIL
+from ustht_tui.store.locate import personal_store, store_in
 from ustht_tui.store.lookup import Ids
 from ustht_tui.store.merging.conflicts import is_unsound
 from ustht_tui.store.ranks import rank_of
 from ustht_tui.store.store import Store
 from ustht_tui.store.topics import topics_of
+from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.secrets import for_agents, is_withheld
 
 if TYPE_CHECKING:
@@ -45,6 +48,7 @@ class Row(NamedTuple):
     told: str | None = None  # the text with its scope, if it has one
     paths: str | None = None  # globs, one a line
     rank: int | None = None  # in a brief
+    personal: bool = False
     reviewed: bool = True
 
     @property
@@ -59,13 +63,14 @@ class Row(NamedTuple):
             self.told,
             self.paths,
             self.rank,
+            self.personal,
         )
 
 
 class Gathered(NamedTuple):
     rows: list[Row]
     paths: list[str]  # whose change would outdate them
-    ledger: str | None = None  # for mdbase, the checksum of the ledger that they agree with
+    ledgers: tuple[str | None, ...] = ()  # for mdbase, the checksums of the ledgers that they agree with
 
 
 def gather(source: str, settings: Settings, *, write: bool) -> Gathered:
@@ -87,8 +92,45 @@ def gather(source: str, settings: Settings, *, write: bool) -> Gathered:
 
 
 def _gather_mdbase(project: Path, write: bool) -> Gathered:
-    """The rows of mdbase, and every path whose change could alter them."""
-    store = Store(project)  # the session's may belong to another thread
+    """The rows of both stores, and every path whose change could alter them."""
+    personal = personal_store()  # the session's may belong to another thread
+    store = store_in(project, personal)
+    own = Gathered([], [], (None,))
+    if store is not personal:
+        own = _gather_store(store, write, store)
+    link = str(personal_link())  # it may come to be, or to lead elsewhere
+    if not personal.exists:
+        return Gathered(own.rows, [*own.paths, link], own.ledgers)
+    everywhere = _gather_store(personal, write, store if store.exists else personal)
+    paths = [*own.paths, *everywhere.paths, link, str(personal.root / DEFINE)]
+    return Gathered(_each_once(own.rows, everywhere.rows), paths, own.ledgers + everywhere.ledgers)
+
+
+def _each_once(own: list[Row], personal: list[Row]) -> list[Row]:
+    """Both stores' rows. A rule that both have is the personal one, with what the project's adds to how it is told."""
+    places = {_as_rule(row): place for place, row in enumerate(personal) if row.reviewed}
+    if not places:
+        return own + personal
+    rows = []
+    for row in own:
+        place = places.get(_as_rule(row))
+        if place is None or not row.reviewed:
+            rows.append(row)
+            continue
+        twin = personal[place]
+        rank = min(twin.rank or 0, row.rank or 0)
+        personal[place] = twin._replace(rank=rank, imported_from=row.imported_from or twin.imported_from)
+    return rows + personal
+
+
+def _as_rule(row: Row) -> object:
+    """A value that is equal for the same words, under the same heading, with the same scope."""
+    scope = (row.told or "").removeprefix(row.text)
+    return (identity_key(row.text), row.topic, scope)
+
+
+def _gather_store(store: Store, write: bool, told_in: Store) -> Gathered:
+    """The rows of one store, in the language of `told_in`. The personal one has none while it is switched off."""
     store.refresh()
     reviewer = Reviewer(store, write=write and store.exists)
     look = reviewer.look()
@@ -96,11 +138,15 @@ def _gather_mdbase(project: Path, write: bool) -> Gathered:
     paths += (f"{store.root}/{name}" for name in store.dimension_names())
     paths += (f"{store.root}/{name}" for name in (TRAIL, ATTRIBUTES))  # a merge can retire an entry by these
     paths += map(str, reviewer.paths_behind(look))
-    rows = list(_entry_rows(store, look)) if store.exists else []
-    return Gathered(rows, paths, look.ledger.saved_checksum)
+    ledger = look.ledger.saved_checksum if store.exists else None  # without a store, none is saved
+    is_off = store.is_personal and not (store.define.skill or look.skill_off_waits)
+    rows = []
+    if store.exists and not is_off:
+        rows = list(_entry_rows(store, look, told_in.dialect.name))
+    return Gathered(rows, paths, (ledger,))
 
 
-def _entry_rows(store: Store, look: Look) -> Iterator[Row]:
+def _entry_rows(store: Store, look: Look, language: str) -> Iterator[Row]:
     """The entries in force, with the reviewed wording of those that an unreviewed edit took out."""
     ids = Ids(store.entries())
     unreviewed, lifted = look.for_brief()
@@ -112,8 +158,8 @@ def _entry_rows(store: Store, look: Look) -> Iterator[Row]:
             entries += file.entries
     for entry in entries:
         if entry.in_force and not _SURROGATE.search(f"{entry.all_text}{entry.dimension}{topics.get(entry)}"):
-            row = _entry_row(entry, ids.of(entry), topics.get(entry, ""), store.dialect.name)
-            yield row._replace(reviewed=entry not in unreviewed)
+            row = _entry_row(entry, ids.of(entry), topics.get(entry, ""), language)
+            yield row._replace(personal=store.is_personal, reviewed=entry not in unreviewed)
 
 
 def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:

@@ -2,8 +2,8 @@
 
 It is in the user's state directory, so git never sees it and a cloned project can't bring its own.
 
-A source is mdbase or one part of the library. Its stamp is a fingerprint of the files that it was read from. The
-ledger is the record of what the person has reviewed.
+A source is mdbase, of the project's store and the personal one, or one part of the library. Its stamp is a
+fingerprint of the files that it was read from. The ledger is the record of what the person has reviewed.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ustht_tui import __version__
 from ustht_tui.agents.registry import HOME_VARIABLES
-from ustht_tui.config.places import ledger_path
+from ustht_tui.config.places import ledger_path, personal_ledger, personal_link
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import stamp_of
 from ustht_tui.files.document import checksum
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"7 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"8 {__version__}".encode()) >> 1
 _FILE = "recall.sqlite"
 _BUSY_SECONDS = 1  # for SQLite's own locks, which are held for one query or one commit
 _REBUILD_SECONDS = 20  # for another process's rebuild; Claude Code gives a prompt hook 30
@@ -46,7 +46,7 @@ _TABLES = (
     "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
     "CREATE TABLE vectors(number INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
     "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin, "
-    "told, globs, rank, reviewed, told_path)",
+    "told, globs, rank, personal, reviewed, told_path)",
     "CREATE INDEX rows_with_globs ON rows(source) WHERE globs IS NOT NULL",
     "CREATE INDEX unreviewed_rows ON rows(source) WHERE NOT reviewed",
     "CREATE INDEX rows_by_number ON rows(number)",
@@ -59,7 +59,12 @@ def index_path(location: Location) -> Path:
 
 def clear(location: Location) -> None:
     """Delete the index. The next query builds it again."""
-    _delete(index_path(location))
+    clear_in(location.state)
+
+
+def clear_in(state: Path) -> None:
+    """Delete the index in a project's state folder."""
+    _delete(state / _FILE)
 
 
 def _delete(path: Path) -> None:
@@ -132,7 +137,7 @@ class Index:
         for source in sources:
             row = database.execute("SELECT paths, stamp FROM sources WHERE source = ?", (source,)).fetchone()
             paths, stamp = row or (b"", "")
-            context = f"{self._context(source)} {self._ledger_checksum(source)}"
+            context = f"{self._context(source)} {self._ledger_checksums(source)}"
             if not stamp or stamp != stamp_of(split_paths(paths), context):
                 outdated.append(source)
         return outdated
@@ -145,12 +150,13 @@ class Index:
             return context + stamps.today()  # an entry expires with no file changing
         return context
 
-    def _ledger_checksum(self, source: str) -> str | None:
-        """For mdbase, the review ledger by its contents. Its times won't do, because gathering may write it."""
-        if source == "mdbase":
-            with suppress(OSError):
-                return checksum(ledger_path(self._state).read_bytes())
-        return None
+    def _ledger_checksums(self, source: str) -> tuple[str | None, ...]:
+        """For mdbase, the stores' ledgers by their contents. Times won't do, because gathering may write them."""
+        if source != "mdbase":
+            return ()
+        if personal_link().is_dir():
+            return (_checksum_of(ledger_path(self._state)), _checksum_of(personal_ledger()))
+        return (_checksum_of(ledger_path(self._state)),)
 
     def _update(self, database: sqlite3.Connection, sources: Sequence[str]) -> None:
         """Create the tables if they are missing, and index each outdated source again."""
@@ -166,21 +172,27 @@ class Index:
 
         context = self._context(source)
         started = time.time_ns()
-        rows, paths, ledger = gather(source, self.settings, write=self._writable)
+        rows, paths, ledgers = gather(source, self.settings, write=self._writable)
         stamp = ""
         if paths:
-            stamp = stamp_of(paths, f"{context} {ledger}", read_at=started)
+            stamp = stamp_of(paths, f"{context} {ledgers}", read_at=started)
         database.execute("BEGIN IMMEDIATE")
         numbers = _update_wordings(database, source, rows)
         kept = [row for row in rows if row.wording in numbers]
         database.execute("DELETE FROM rows WHERE source = ?", (source,))
         database.executemany(
-            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (_columns(source, numbers[row.wording], row) for row in kept),
         )
         watched = os.fsencode("\0".join(paths))
         database.execute("REPLACE INTO sources VALUES (?, ?, ?, ?)", (source, watched, stamp, _version(kept)))
         database.execute("COMMIT")
+
+
+def _checksum_of(path: Path) -> str | None:
+    with suppress(OSError):
+        return checksum(path.read_bytes())
+    return None
 
 
 def split_paths(stored: bytes) -> list[str]:

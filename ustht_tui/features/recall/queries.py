@@ -44,6 +44,7 @@ class Recalled(NamedTuple):
     bare: str = ""  # of an entry, whose `text` ends in its scope: the wording alone
     reviewed: bool = True
     told_path: str = ""  # of a card, memory or rule: its path from the home folder, with secrets masked
+    store: str | None = None  # of an entry: `project` or `personal`
 
 
 class InForce(NamedTuple):
@@ -59,6 +60,7 @@ class InForce(NamedTuple):
     globs: str | None  # one a line
     is_scoped: bool
     rank: int  # a `store.ranks.Rank`
+    personal: bool = False
 
 
 class Summary(NamedTuple):
@@ -78,6 +80,7 @@ class Query(NamedTuple):
     reader: str | None  # the tool that will read the result; None for the person
     strict: bool = False  # keep only what clearly bears on the text
     unreviewed: bool = False  # let in the entries that wait for review
+    only_personal: bool = False
 
 
 def in_force(index: Index, *, with_globs: bool = False) -> list[InForce]:
@@ -89,8 +92,8 @@ def in_force(index: Index, *, with_globs: bool = False) -> list[InForce]:
     if with_globs:
         condition += " AND globs IS NOT NULL"
     statement = (
-        "SELECT id, coalesce(told, text), dimension, date, topic, state, origin, globs, told IS NOT NULL, rank "
-        f"FROM rows WHERE {condition} ORDER BY rowid"
+        "SELECT id, coalesce(told, text), dimension, date, topic, state, origin, globs, told IS NOT NULL, rank, "
+        f"personal FROM rows WHERE {condition} ORDER BY rowid"
     )
     return index.consult(["mdbase"], lambda database: [InForce(*row) for row in database.execute(statement)])
 
@@ -141,7 +144,7 @@ def recall(
         vectors = open_vectors(session)
     reader = session.agent.tool if session.agent else None
     settings = session.settings.for_reader(reader)
-    query = Query(text, limit, wanted, reader, strict, unreviewed)
+    query = Query(text, limit, wanted, reader, strict, unreviewed, session.store.is_personal)
     found = Index.of(session).consult(wanted, _Search(query, settings, vectors).run)
     session.notices += withheld_notices(settings)
     return found
@@ -183,6 +186,9 @@ class _Search:
         hidden = []
         if not self._query.unreviewed:
             hidden += [rowid for (rowid,) in database.execute("SELECT rowid FROM rows WHERE NOT reviewed")]
+        if self._query.only_personal:
+            statement = "SELECT rowid FROM rows WHERE source = 'mdbase' AND NOT personal"
+            hidden += [rowid for (rowid,) in database.execute(statement)]
         for source in set(self._query.sources) - {"mdbase"}:
             rows = database.execute("SELECT rowid, path FROM rows WHERE source = ?", (source,)).fetchall()
             if not rows or not is_private(source):  # without rows, a hook needn't import the library's kinds
@@ -208,12 +214,25 @@ class _Search:
     ) -> Recalled | None:
         """The first row with this wording, unless it is too weak a match or its file waits for review."""
         row = database.execute(
-            "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed, told_path "
-            f"FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
+            "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed, told_path, "
+            f"personal FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
             "ORDER BY reviewed DESC, rows.rowid",
             (number,),
         ).fetchone()
-        wording, source, id, text, told, stored_path, line, topic, dimension, reviewed, told_path = row
+        (
+            wording,
+            source,
+            id,
+            text,
+            told,
+            stored_path,
+            line,
+            topic,
+            dimension,
+            reviewed,
+            told_path,
+            personal,
+        ) = row
         if source != "mdbase":
             text = _with_excerpt(text, wording, self._subject)
         if self._query.strict and not self._is_clear(f"{topic}\n{text}", score):
@@ -226,9 +245,12 @@ class _Search:
                 return None
         told_path = told_path.decode(errors="surrogateescape")
         score = round(score, 3)
-        return Recalled(
+        hit = Recalled(
             source, id, told or text, path, line, score, topic, dimension, text, bool(reviewed), told_path
         )
+        if source != "mdbase":
+            return hit
+        return hit._replace(store="personal" if personal else "project")
 
     def _is_clear(self, text: str, score: float) -> bool:
         """Whether a text shares enough words with the query, or the model finds it close in meaning."""

@@ -59,6 +59,8 @@ class Question:
     def _answer(self, reach: Reach) -> Answer | None:
         fate = reach.fates.get(self._key)
         cause = self._cause
+        if not (fate or cause):
+            fate = reach.fate_as_personal(self._told)
         file = self._entry.block.name
         if self._entry.path in reach.unreadable:
             cause = _Cause(Message("why.unreadable", file=file), Message("why.doctor"), keeps_reviewed=True)

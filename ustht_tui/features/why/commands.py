@@ -24,6 +24,7 @@ from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.session import Session
 from ustht_tui.store import lookup
+from ustht_tui.store.store_files import PERSONAL
 
 
 @command(
@@ -118,6 +119,7 @@ def _rule_item(rule: Rule) -> dict[str, Any]:
     """A rule, with the answer of the agent that gets it worst, and each agent's delivery."""
     return {
         "id": rule.id,
+        "store": rule.store,
         "text": rule.entry.text,
         "dimension": rule.entry.dimension,
         "tokens": rule.tokens,
@@ -140,6 +142,8 @@ def _table(rules: list[Rule]) -> Iterator[Message | str]:
     for rule in rules:
         text = rule.entry.text.replace("\n", "\n    ")
         how = say(LABELS[rule.worst.delivery])
+        if rule.store == PERSONAL:
+            how += f", {say('personal.label')}"
         yield f"{rule.id}  {rule.tokens:>6,}  {day_of(rule.told):<10}  {day_of(rule.recalled):<10}  [{how}]  {text}"
     yield ""
     yield Message("why.total", count=len(rules), tokens=sum(rule.tokens for rule in rules))

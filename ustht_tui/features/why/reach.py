@@ -17,6 +17,7 @@ from ustht_tui.features.setup.installed import installed_hooks
 from ustht_tui.features.setup.obstacles import Obstacle, obstacles
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.session.session import Session
+from ustht_tui.text.judging.identity import identity_key
 
 if TYPE_CHECKING:
     from ustht_tui.features.why.lines import LoadedLines
@@ -35,16 +36,23 @@ class Reach:
         # Why no hook tells it anything, and else why they may not tell it all. Each ends with its mend.
         self.obstacle = next((each.message for each in in_the_way if each.blocks_all), None)
         self.caveat = next((each.message for each in in_the_way), None)
-        stores = [each.store for each in session.each_store()]
+        stores = [each.read_store() for each in session.each_store()]
         self.unreadable = {store.root / name for store in stores for name in unreadable_files(store)}
         delivery = plan_start(session, agent, entries)
         self.room = delivery.room
         self.stale = delivery.stale
+        self._personal = {
+            identity_key(fate.entry.text): fate for fate in delivery.fates if fate.entry.personal
+        }
         self.fates: dict[str, Fate] = {}  # by `source:id`
         for fate in delivery.fates:
             key = key_of(fate.entry.id)
             if key not in self.fates or self.fates[key].delivery == "on-demand":  # one of two repeats will do
                 self.fates[key] = fate
+
+    def fate_as_personal(self, told: str) -> Fate | None:
+        """The fate of the personal rule that is told in place of a project's with these words."""
+        return self._personal.get(identity_key(told))
 
     @cached_property
     def lines(self) -> "LoadedLines":

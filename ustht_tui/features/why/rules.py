@@ -27,6 +27,7 @@ class Rule:
     worst: Answer  # of those
     told: float | None  # when any agent last was
     recalled: float | None
+    store: str  # `project` or `personal`
 
     @property
     def last_use(self) -> float:
@@ -43,6 +44,10 @@ def list_rules(session: Session, found: Sequence[Reach], usage: Usage) -> list[R
     rules = []
     for entry, id in thoughts.ids.items():
         key = key_of(id)
+        told_as = told_text(entry, session.store.dialect.name)
+        twin = found[0].fate_as_personal(told_as)
+        if twin and key not in found[0].fates:  # its use is logged under that one's id
+            key = key_of(twin.entry.id)
         is_still_told = entry in thoughts.unreviewed and key in found[0].fates
         if not (entry.in_force or is_still_told):
             continue
@@ -51,9 +56,11 @@ def list_rules(session: Session, found: Sequence[Reach], usage: Usage) -> list[R
             continue
         candidates = [answer for answer in answers if answer.agent in counted]
         worst = max(candidates, key=lambda answer: BEST_FIRST.index(answer.delivery))
-        tokens = estimate_tokens(f"- {told_text(entry, session.store.dialect.name)}\n")
+        tokens = estimate_tokens(f"- {told_as}\n")
+        told = latest.get((TOLD, key))
+        recalled = latest.get((RECALLED, key))
         rules.append(
-            Rule(entry, id, tokens, answers, worst, latest.get((TOLD, key)), latest.get((RECALLED, key)))
+            Rule(entry, id, tokens, answers, worst, told, recalled, session.store_of(entry.path).name)
         )
     return rules
 

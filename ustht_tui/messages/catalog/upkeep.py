@@ -24,6 +24,7 @@ MESSAGES = {
     "kind_duplicate": ("duplicate", "重复"),
     "kind_conflict": ("conflict", "冲突"),
     "alike": ("alike", "相近"),
+    "kind_everywhere": ("make personal", "设为个人规则"),
     "kind_move": ("move", "移动"),
     "kind_merge": ("merge", "合并"),
     "kind_deprecate": ("deprecate", "弃用"),

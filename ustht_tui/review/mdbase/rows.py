@@ -10,7 +10,6 @@ from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 
 from ustht_tui.files.reflog import current_branch
 from ustht_tui.messages import say
@@ -23,6 +22,7 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import raw, spans
 from ustht_tui.store.format.layout import dimension_of
 from ustht_tui.store.store import Store
+from ustht_tui.store.store_files import PERSONAL
 
 REWORDED_RATIO = 0.5
 _MAX_COMPARED = 400  # pairs of wordings in one file; past that, an edit shows as a deletion and an addition
@@ -33,9 +33,10 @@ class EntryChange(Change):
 
     source = "mdbase"
 
-    def __init__(self, delta: Delta, root: Path, entries: list[Entry], *, is_lost: bool = False) -> None:
+    def __init__(self, delta: Delta, store: Store, entries: list[Entry], *, is_lost: bool = False) -> None:
         self.delta = delta
-        self._root = root
+        self.store = store.name
+        self._root = store.root
         self.entries = entries  # as mdbase now holds them
         self.is_lost = is_lost
         self._before = sorted(delta.gone, key=_in_reading_order)
@@ -43,7 +44,7 @@ class EntryChange(Change):
         # The versions that the row is about: what was lost or deleted, or else what is there now.
         self._shown = self._before if is_lost else self._after
         self.main = (self._shown or self._before)[0]
-        super().__init__(self._kind(), root / self.main.file, root.parent)
+        super().__init__(self._kind(), store.root / self.main.file, store.root.parent)
 
     def holding(self, entries: list[Entry]) -> "EntryChange":
         """Give this row its entries as they are after the file was read again, and return it."""
@@ -75,10 +76,15 @@ class EntryChange(Change):
         """A short name for the row: a hash of its versions, or for a lost row the id of the thought."""
         if self.is_lost:
             return self.main.id
-        return sha256(ascii((self._before, self._after)).encode()).hexdigest()[:8]
+        contents = ascii((self._before, self._after))
+        if self.store == PERSONAL:  # the project may have the same change
+            contents += PERSONAL
+        return sha256(contents.encode()).hexdigest()[:8]
 
     @property
     def name(self) -> str:
+        if self.store == PERSONAL:
+            return f"{say('personal.label')} · {dimension_of(self.main.file)}"
         return dimension_of(self.main.file)
 
     @property
@@ -160,7 +166,7 @@ def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
     rows = []
     for delta in split_by_row(store, look.waiting, look.entries):
         entries = [entry for version in delta.came for entry in look.entries[version]]
-        rows.append(EntryChange(delta, store.root, sorted(entries, key=lambda entry: entry.line)))
+        rows.append(EntryChange(delta, store, sorted(entries, key=lambda entry: entry.line)))
     return sorted(rows, key=lambda row: (row.path, row.line, row.id))
 
 
@@ -170,7 +176,7 @@ def lost_rows(store: Store, look: Look) -> list[EntryChange]:
         return []
     lost = look.ledger.lost.get(current_branch(store.checkout.top), Delta())
     deltas = split_by_row(store, without_stashed(lost, store.root, store.checkout), {})
-    rows = [EntryChange(delta, store.root, [], is_lost=True) for delta in deltas if delta.gone]
+    rows = [EntryChange(delta, store, [], is_lost=True) for delta in deltas if delta.gone]
     return sorted(rows, key=lambda row: (row.path, row.id))
 
 

@@ -10,6 +10,7 @@ from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import filed
 from ustht_tui.store.merging import trail
+from ustht_tui.store.ranks import shape_to_file
 from ustht_tui.store.store import Store
 
 
@@ -19,8 +20,13 @@ def with_copies(store: Store, entries: Sequence[Entry]) -> list[Entry]:
     return list(dict.fromkeys([*entries, *(entry for entry in store.filed() if entry.text in texts)]))
 
 
-def plan_arrival(target: Store, source: Store, dimensions: Mapping[Entry, str], summary: Message) -> Plan:
-    """File entries of `source` in `target`, each in its dimension, with their dates and all their marks."""
+def plan_arrival(
+    target: Store, source: Store, dimensions: Mapping[Entry, str], summary: Message, *, is_chosen: bool
+) -> Plan:
+    """File entries of `source` in `target`, each in its dimension, with their dates and all their marks.
+
+    `is_chosen` says that the person named the dimensions.
+    """
     edits = StoreEdit(target, summary)
     reading = StoreEdit(source, summary)
     for entry, dimension in dimensions.items():
@@ -28,7 +34,8 @@ def plan_arrival(target: Store, source: Store, dimensions: Mapping[Entry, str], 
         if entry.in_mdbase:
             lines = reading.lines_of(entry)
         else:
-            lines = filed.new_lines(entry.text, edits.dialect, shape=entry.shape)
+            shape = shape_to_file(entry, dimension, is_chosen=is_chosen)
+            lines = filed.new_lines(entry.text, edits.dialect, shape=shape)
         edits.file_lines_of(entry, dimension, lines, entry.marks.state)
         if target.is_merged_by_union and trail.fingerprint(entry.text) in target.trail.wordings:
             edits.note_return(entry, dimension)

@@ -101,11 +101,12 @@ def _apply_verdicts(app: Host, changes: list[Change], keep: bool) -> list[Result
 
 def _run_commands(app: Host, changes: list[Change], keep: bool) -> list[Result]:
     """Keep or revert the edits. Keeping a lost verdict applies it again, and reverting one stops offering it."""
-    lost = [change.id for change in changes if change.kind == "lost"]
     waiting = [change for change in changes if change.kind != "lost"]
     results = []
-    if lost:
-        results.append(invoke(app.session, "restore" if keep else "ignore", ids=lost))
+    for part in app.session.each_store():
+        lost = [change.id for change in changes if change.kind == "lost" and part.store.holds(change.path)]
+        if lost:
+            results.append(invoke(part, "restore" if keep else "ignore", ids=lost))
     if waiting:
         command = "changes keep" if keep else "changes revert"
         results.append(invoke(app.session, command, ids=waiting, yes=True))

@@ -152,7 +152,9 @@ class InboxPane(ThoughtPane):
         yield Group(say("changes.title"), sync.edits)
         day_title = day_titles()
         for day, entries in self.parts():
-            if entries:
+            if entries and self.is_personal(entries[0]):
+                yield Group(styled.dotted(say("personal.label"), day_title(day)), entries)
+            elif entries:
                 yield Group(day_title(day), entries)
 
     def matching(self, items: list[Any], term: str) -> list[Any]:

@@ -7,7 +7,7 @@ ledger is the record of what was reviewed.
 from __future__ import annotations
 
 import asyncio
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,11 @@ if TYPE_CHECKING:
     from ustht_tui.review.mdbase.rows import EntryChange
 
 _GIT_SECONDS = 1.0
+
+
+def _likeness(row: EntryChange) -> object:
+    """A value that is equal for a row before and after its store was read again."""
+    return (row.store, row.id, row.delta)
 
 
 class ChangeSync:
@@ -64,13 +69,18 @@ class ChangeSync:
 
         session = self.display.session
         self._store_read_from = None
-        if self.display.chores.paused or not session.store.exists:
+        parts = [part for part in session.each_store() if part.store.exists]
+        if self.display.chores.paused or not parts:
             return False
+        in_store: list[EntryChange] = []
+        lost: list[EntryChange] = []
         try:
-            with session.reviewer().looking() as look:
-                inputs = self._store_inputs()  # under the ledger's lock, so that no other write is missed
-            in_store = decide.waiting(session, look)
-            lost = decide.lost(session, look)
+            with ExitStack() as held:
+                looks = {part: held.enter_context(part.reviewer().looking()) for part in parts}
+                inputs = self._store_inputs()  # under the ledgers' locks, so that no other write is missed
+            for part, look in looks.items():
+                in_store += decide.waiting(part, look)
+                lost += decide.lost(part, look)
         except Refusal as refusal:
             self._complain_once(refusal.message)
             return False
@@ -80,13 +90,13 @@ class ChangeSync:
         self._store_read_from = inputs
         before = (self.changes, self.unreviewed, self.pulled)
         # A row that is unchanged stays the same object, and so keeps its mark.
-        known = {(row.id, row.delta): row for row in (*self.lost, *self.in_store)}
-        self.in_store = [known.get((row.id, row.delta), row).holding(row.entries) for row in in_store]
-        self.lost = [known.get((row.id, row.delta), row) for row in lost]
-        self.unreviewed = look.unreviewed
-        self.skill_off_waits = look.skill_off_waits
-        self.pulled = look.ledger.pulled
-        if look.waiting and session.store.git_is_at_work:
+        known = {_likeness(row): row for row in (*self.lost, *self.in_store)}
+        self.in_store = [known.get(_likeness(row), row).holding(row.entries) for row in in_store]
+        self.lost = [known.get(_likeness(row), row) for row in lost]
+        self.unreviewed = {entry for look in looks.values() for entry in look.unreviewed}
+        self.skill_off_waits = session in looks and looks[session].skill_off_waits
+        self.pulled = {id: day for look in looks.values() for id, day in look.ledger.pulled.items()}
+        if any(look.waiting and part.store.git_is_at_work for part, look in looks.items()):
             self._timers.start(Wait.GIT_DONE, _GIT_SECONDS, self.poke)
         return before != (self.changes, self.unreviewed, self.pulled)
 
@@ -98,10 +108,9 @@ class ChangeSync:
         return self._store_inputs() != self._store_read_from and self.read_store()
 
     def _store_inputs(self) -> object:
-        """A value that changes with the store's files and with the record of what was reviewed."""
-        session = self.display.session
-        reviewer = session.reviewer()
-        return (dict(session.store.files), fingerprint([reviewer.folder, reviewer.receipts]))
+        """A value that changes with the stores' files and with the record of what was reviewed."""
+        reviewers = (part.reviewer() for part in self.display.session.each_store())
+        return [(dict(each.store.files), fingerprint([each.folder, each.receipts])) for each in reviewers]
 
     def nearest(self, change: Change) -> list[Recalled]:
         """The entries nearest to an edit, as last known.
