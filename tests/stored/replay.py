@@ -12,6 +12,7 @@ ADDED = [
     ("key", "brief.characters"),
     ("code", "brief.stale"),  # the doctor compares a written brief with the store
     ("code", "context.said_twice"),  # and what agents load with itself
+    ("code", "reach.no_hooks"),  # and names an agent that is told no rules
     ("code", "skills.switched_off"),  # see NOW_ALLOWED
     ("code", "skills.switched_on"),
 ]
