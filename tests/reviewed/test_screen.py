@@ -1,7 +1,7 @@
 """Changes to mdbase in the app."""
 
 from tests.git.clones import Clone
-from tests.reviewed.people import agent_approves, approve, as_agent, told
+from tests.reviewed.people import agent_approves, approve, as_agent, rewrite, told
 
 CENTS = "Prices are in cents"
 
@@ -19,6 +19,20 @@ async def test_an_agents_change_arrives_live_and_one_key_decides(ruled):
         await app.sees("not told until you keep")
         await app.press("x")
     assert told(ruled) == [CENTS] and ruled.inbox() == ["跳过测试"]
+
+
+async def test_the_header_does_not_say_off_while_the_rules_are_told(ruled):
+    rewrite(ruled, "SKILL_STATUS=on", "SKILL_STATUS=off", "define.ini")
+    async with ruled.open() as app:
+        await app.sees("capture stopped")
+        assert "SKILL OFF" not in app.screen
+        await app.press("g", "a")
+        await app.sees("SKILL OFF")
+        await app.press("u")
+        await app.sees("capture stopped")
+        await app.press("g", "x")
+        await app.until(lambda: "capture stopped" not in app.screen)
+    assert ruled.ok("skill")["skill"] == "on" and told(ruled) == [CENTS]
 
 
 async def test_keys_are_the_persons_even_in_an_agents_terminal(ruled):

@@ -192,6 +192,8 @@ def test_an_agent_cannot_decide(ruled):
         ("approve", ruled.id_of("Skip the tests")),
         ("redo",),
         ("skill", "off"),
+        ("instant", "off"),
+        ("resort", "--reject", "any"),
         ("share", "all"),
         ("purge", ruled.id_of(CENTS), "--yes"),
     ]
@@ -450,6 +452,22 @@ def test_an_agent_switches_on_only_what_the_person_typed(ruled, switch):
     Agent(ruled).hears(f"/ustht {switch} on")
     with as_agent():
         assert ruled.ok(switch, "on")[switch] == "on"
+
+
+def test_only_an_agents_first_install_turns_capture_on(project):
+    with as_agent():
+        assert project.ok("agent", "install", "claude", "--instant")["instant"] == "on"
+    project.ok("instant", "off")
+    with as_agent():
+        assert (
+            project.json("agent", "install", "claude", "--instant")["error"]["code"]
+            == "reviewed.persons_only"
+        )
+
+
+def test_an_agent_rejects_no_draft(ruled):
+    with as_agent():
+        assert ruled.json("drafts", "reject", "any")["error"]["code"] == "library.only_the_user"
 
 
 REWORDINGS = [("edit", "Skip the tests"), ("restate", "Skip the tests"), ("scope", "--paths", "legacy/**")]

@@ -95,6 +95,8 @@ def _search(session: Session) -> list[Proposal]:
 
 def _answer_by_key(session: Session, arguments: Namespace) -> Result:
     """Find the proposals that the typed keys name, and apply the answers if every key is sound."""
+    if arguments.reject:  # it is never proposed again, and leaves no change to review
+        session.require_person()
     proposals = _search(session)
     accepted_by_flag = (
         [_named(proposals, key) for key in arguments.accept or ()],

@@ -56,6 +56,10 @@ def install(session: Session, arguments: Namespace) -> Result:
     define = session.read_store().define if session.store.exists else None
     if arguments.instant and define and not define.skill:
         raise Refusal("session.skill_off")
+    # An agent may do the first setup. After that, whether to capture is the person's choice.
+    is_agents_switch = session.agent and arguments.instant and define and not define.instant
+    if is_agents_switch and any(setup.hook_files for setup in health.setups(session)):
+        session.require_person()
 
     place = Place(agent, session.folder)
     result = _shown(session, _install_files(session, place, hooks_in, server=arguments.mcp))

@@ -41,7 +41,9 @@ def plan_rescue(store: Store, backup: Path) -> Plan:
             known.update((date, entry.time, wording) for wording in entry.wordings)
     new = []
     for entry in thoughts:
-        is_here = (entry.date, entry.time, entry.text) in known or entry.key in filed
+        # A thought that was rescued from a copy of mdbase has no time.
+        lines = {(entry.date, entry.time, entry.text), (entry.date, None, entry.text)}
+        is_here = not known.isdisjoint(lines) or entry.key in filed
         if not is_here and (entry.time, entry.text) not in committed:
             new.append(entry)
     ignored = [entry for entry in new if entry.status == "ignored"]
