@@ -247,3 +247,15 @@ def test_geminis_home_moves_with_its_variable(repository, tmp_path, monkeypatch)
     working(repository, "gemini")
     put(tmp_path / ".gemini/settings.json", {"hooksConfig": {"enabled": False}})
     assert reported(repository) == ["reach.switched_off"]
+
+
+async def test_the_header_names_the_agent_that_is_not_told_and_its_list_the_step(repository, home):
+    working(repository, "claude")
+    put(home / ".claude/settings.json", {"disableAllHooks": True})
+    async with repository.open() as app:
+        await app.sees("W Claude Code not told")
+        await app.press("W", "j")
+        await app.sees("`disableAllHooks` switches off")
+        (home / ".claude/settings.json").unlink()
+        await app.press("escape", "W", "escape")
+        await app.until(lambda: "not told" not in app.screen)

@@ -47,6 +47,9 @@ def _alerts(app: Host) -> Iterator[Text]:
         yield Text(say("app.readonly"), "warning")
     if session.interval:
         yield Text(say("app.ignoring_since", time=session.interval.since), "warning")
+    cut_off = _cut_off(app)
+    if cut_off:
+        yield Text(f"{label('agents')} {say('reach.not_told', titles=', '.join(cut_off))}", "warning")
     problems = _problem_count(app)
     if problems:
         yield Text(f"{label('doctor')} {problems}", "warning")
@@ -56,6 +59,18 @@ def _alerts(app: Host) -> Iterator[Text]:
     elsewhere = app.project_sync.waiting
     if elsewhere:
         yield Text(f"{label('projects')} {say('projects.elsewhere', count=elsewhere)}", "accent")
+
+
+def _cut_off(app: Host) -> list[str]:
+    """The titles of the agents that the hooks tell nothing, unless the person dismissed the cause."""
+    if app.agent_sync is None:
+        return []
+    titles = []
+    for setup in app.agent_sync.setups:
+        causes = [obstacle.problem for obstacle in setup.obstacles if obstacle.blocks_all]
+        if app.library_sync.needing_action(causes):
+            titles.append(setup.agent.title)
+    return titles
 
 
 def _problem_count(app: Host) -> int:

@@ -16,6 +16,7 @@ MESSAGES = {
     "outdated": ("The hooks for {title} are from an older install or a smaller budget, so some rules may not reach it. Run `{command}`.", "{title} 的钩子来自较早的安装或较小的预算，部分规则可能无法送达。请运行 `{command}`。"),
     "above_root": ("`project_root_markers` makes {folder} the project's root", "`project_root_markers` 使 {folder} 成为项目根目录"),
     # In the header, and in the list of agents
+    "not_told": ("{titles} not told", "{titles} 收不到规则"),
     "blocked": ("hooks installed, but they don't run", "已安装钩子，但不会运行"),
     # The allowed commands
     "allowed": ("This lets {title} run `ustht add`, `recall` and `propose` without asking.", "这会允许 {title} 不经询问运行 `ustht add`、`recall` 和 `propose`。"),
