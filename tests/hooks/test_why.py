@@ -163,8 +163,12 @@ def test_a_scoped_rule_is_also_told_at_its_files(hooked):
     assert "reads or edits one of its files" in why(hooked, RULE)["notes"][0]
 
 
-def test_a_loaded_line_that_says_otherwise_is_named(hooked):
-    (hooked.path / "CLAUDE.md").write_text("# Style\n\nKeep functions short.\n\nAlways use inline styles.\n")
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_a_loaded_line_that_says_otherwise_is_named(hooked, encoding, line_end):
+    lines = ["- Keep functions short.", "", "# Style", "", "Always use inline styles."]
+    (hooked.path / "CLAUDE.md").write_bytes(line_end.join(lines).encode(encoding))
+    hooked.capture("09:00", "Keep functions short.")
+    assert why(hooked, "functions")["line"] == 1
     line = why(hooked, RULE)["says_otherwise"]
     assert (line["line"], line["excerpt"]) == (5, "Always use inline styles.")
     assert why(hooked, RULE, "codex")["says_otherwise"] is None
