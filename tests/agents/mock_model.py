@@ -1,6 +1,8 @@
 """`python mock_model.py TOOL RECORD WORDS…`: run a real agent beside a model that says "ok".
 
-First the model runs the shell commands in `MOCK_COMMANDS`, a JSON list, with the agent's own tool.
+First the model takes the steps in `MOCK_COMMANDS`, a JSON list, with the agent's own tools. A step is a shell command,
+`["read", PATH]`, `["write", PATH]`, `["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
+null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`.
 It must be started in a network namespace of its own. Each request body is appended to RECORD as one line.
 """
 
@@ -18,6 +20,8 @@ from threading import Thread
 
 _SET_INTERFACE_FLAGS = 0x8914
 _COMMANDS = json.loads(os.environ.get("MOCK_COMMANDS", "[]"))
+_TEXT = "written"
+_delegating = set()  # Codex's threads that have yet to wait for their subagent
 
 
 def _typed(*events):
@@ -26,7 +30,18 @@ def _typed(*events):
     )
 
 
-def _claude(command):
+def _claude_call(step):
+    """The name and the arguments of the tool that takes a step."""
+    if isinstance(step, str):
+        return "Bash", {"command": step}
+    if step[0] == "delegate":
+        return "Agent", {"prompt": step[1], "description": "help", "run_in_background": False, **step[2]}
+    if step[0] == "read":
+        return "Read", {"file_path": os.path.abspath(step[1])}
+    return "Write", {"file_path": os.path.abspath(step[1]), "content": _TEXT}
+
+
+def _claude(step):
     usage = {"input_tokens": 9, "output_tokens": 1}
     opening = {
         "id": _new_id(),
@@ -38,30 +53,58 @@ def _claude(command):
     }
     block = {"type": "text", "text": ""}
     delta = {"type": "text_delta", "text": "ok"}
-    if command:
-        block = {"type": "tool_use", "id": _new_id(), "name": "Bash", "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": command})}
+    if step:
+        name, arguments = _claude_call(step)
+        block = {"type": "tool_use", "id": _new_id(), "name": name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     return _typed(
         ("message_start", {"message": opening}),
         ("content_block_start", {"index": 0, "content_block": block}),
         ("content_block_delta", {"index": 0, "delta": delta}),
         ("content_block_stop", {"index": 0}),
-        ("message_delta", {"delta": {"stop_reason": "tool_use" if command else "end_turn"}, "usage": usage}),
+        ("message_delta", {"delta": {"stop_reason": "tool_use" if step else "end_turn"}, "usage": usage}),
         ("message_stop", {}),
     )
 
 
-def _codex(command):
+def _codex_call(step, thread):
+    """Its shell and its patches are functions in its script tool."""
+    if isinstance(step, str):
+        function, argument = "exec_command", {"cmd": step, "yield_time_ms": 30_000}
+    elif step[0] == "delegate":
+        _delegating.add(thread)
+        return _codex_teamwork("spawn_agent", task_name="help", message=step[1], **step[2])
+    elif step[0] == "read":
+        return _codex_call(f"sed -n '1,200p' {step[1]}", thread)
+    else:
+        function, argument = (
+            "apply_patch",
+            f"*** Begin Patch\n*** Add File: {step[1]}\n+{_TEXT}\n*** End Patch",
+        )
+    script = f"const ran = await tools.{function}({json.dumps(argument)}); text(ran)"
+    return {"type": "custom_tool_call", "call_id": _new_id(), "name": "exec", "input": script}
+
+
+def _codex_teamwork(name, **arguments):
+    call = {"type": "function_call", "call_id": _new_id(), "namespace": "collaboration", "name": name}
+    return {**call, "arguments": json.dumps(arguments)}
+
+
+def _codex(request):
     item = {
         "id": "m",
         "type": "message",
         "role": "assistant",
         "content": [{"type": "output_text", "text": "ok"}],
     }
-    if command:  # its shell is a function in its script tool
-        arguments = json.dumps({"cmd": command, "yield_time_ms": 30_000})
-        script = f"const ran = await tools.exec_command({arguments}); text(ran)"
-        item = {"type": "custom_tool_call", "call_id": _new_id(), "name": "exec", "input": script}
+    thread = request.get("client_metadata", {}).get("thread_id")
+    if thread in _delegating:
+        _delegating.remove(thread)
+        item = _codex_teamwork("wait_agent", timeout_ms=150_000)
+    else:
+        step = _next_step(request)
+        if step:
+            item = _codex_call(step, thread)
     return _typed(
         ("response.created", {"response": {"id": "r"}}),
         ("response.output_item.done", {"item": item}),
@@ -69,10 +112,25 @@ def _codex(command):
     )
 
 
-def _gemini(command):
+def _gemini_call(step):
+    if isinstance(step, str):
+        return {"name": "run_shell_command", "args": {"command": step}}
+    if step[0] == "run":
+        return {"name": "run_shell_command", "args": {"command": step[1], "dir_path": step[2]}}
+    if step[0] == "delegate":
+        return {"name": "invoke_agent", "args": {"agent_name": "generalist", "prompt": step[1], **step[2]}}
+    if step[0] == "read":
+        return {"name": "read_file", "args": {"file_path": step[1]}}
+    return {"name": "write_file", "args": {"file_path": step[1], "content": _TEXT}}
+
+
+def _gemini(request):
     part = {"text": "ok"}
-    if command:
-        part = {"functionCall": {"name": "run_shell_command", "args": {"command": command}}}
+    step = _next_step(request)
+    if step:
+        part = {"functionCall": _gemini_call(step)}
+    elif '"name": "complete_task"' in json.dumps(request.get("tools")):  # a subagent can't just answer
+        part = {"functionCall": {"name": "complete_task", "args": {"result": {"response": "ok"}}}}
     candidate = {"finishReason": "STOP", "content": {"role": "model", "parts": [part]}}
     return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
 
@@ -81,7 +139,7 @@ def _new_id():
     return f"call_{uuid.uuid4().hex}"
 
 
-def _next_command(request):
+def _next_step(request):
     """Claude Code and Gemini CLI also ask the model things on the side, without tools."""
     is_main = request.get("tools") or "input" in request
     return _COMMANDS.pop(0) if _COMMANDS and is_main else None
@@ -89,11 +147,11 @@ def _next_command(request):
 
 def _reply(endpoint, request):
     if endpoint == "messages":
-        return _claude(_next_command(request))
+        return _claude(_next_step(request))
     if endpoint == "responses":
-        return _codex(_next_command(request))
+        return _codex(request)
     if endpoint.endswith(":streamGenerateContent"):
-        return _gemini(_next_command(request))
+        return _gemini(request)
     if endpoint.endswith(":generateContent"):  # Gemini CLI asks for its summary this way
         summary = {"role": "model", "parts": [{"text": "<state_snapshot>ok</state_snapshot>"}]}
         return json.dumps({"candidates": [{"finishReason": "STOP", "content": summary}]})

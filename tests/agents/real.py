@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -15,7 +16,11 @@ needs_agents = pytest.mark.skipif(
     not PROGRAMS, reason="`make agents` installs the real programs and runs this"
 )
 # Codex asks about nothing inside its sandbox.
-_ALLOWING = {"claude": ["--allowedTools=Bash"], "codex": [], "gemini": ["--allowed-tools=run_shell_command"]}
+_ALLOWING = {
+    "claude": ["--allowedTools=Bash,Write"],
+    "codex": [],
+    "gemini": ["--allowed-tools=run_shell_command,write_file,invoke_agent"],
+}
 
 
 def _arguments(tool, prompt, resume):
@@ -42,10 +47,20 @@ def _strings(value):
         yield value
 
 
-def ask(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
-    """All the text of the largest request that the model got. `resume` goes on with the last conversation.
+class Exchange(NamedTuple):
+    requests: list[str]  # all the text of each request that the model got, in order
+    printed: str  # by the agent
 
-    The model first tries the commands in `runs`. With `allowed`, the agent runs those that it would ask about.
+
+def ask(tool, folder, prompt, **options):
+    """All the text of the largest request that the model got."""
+    return max(converse(tool, folder, prompt, **options).requests, key=len, default="")
+
+
+def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
+    """Run the agent on one prompt. `resume` goes on with the last conversation.
+
+    The model first tries the steps in `runs`. With `allowed`, the agent takes those that it would ask about.
     """
     ours = str(Path(sys.executable).parent)  # so that `ustht` is not on the agent's PATH
     path = os.pathsep.join(part for part in os.environ["PATH"].split(os.pathsep) if part != ours)
@@ -76,5 +91,5 @@ def ask(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
             timeout=180,
         )
         assert ran.returncode == 0, ran.stdout + ran.stderr
-        requests = record.read_text().splitlines() if record.exists() else ["[]"]
-    return "\n".join(_strings(json.loads(max(requests, key=len))))
+        requests = record.read_text().splitlines() if record.exists() else []
+    return Exchange(["\n".join(_strings(json.loads(each))) for each in requests], ran.stdout + ran.stderr)
