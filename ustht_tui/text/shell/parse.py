@@ -35,6 +35,8 @@ def _with_inner(invocation: Invocation, nesting: int) -> list[Invocation]:
         found += invocations_in(script, invocation.folder, nesting + 1)
     for inner in wrapped_by(invocation):
         found += _with_inner(inner, nesting + 1)
+    for inner in found[1:]:
+        inner.wrappers.append(invocation)
     return found
 
 
@@ -137,6 +139,7 @@ class _Walk:
             owner.words += words[1:]
             if any(child.type in _OUTPUT_OPERATORS for child in node.children):
                 owner.outputs += words[:1]
+                owner.appends |= any(child.type.endswith(">>") for child in node.children)
 
 
 def _assign(node: Node, shell: _Shell) -> None:

@@ -81,6 +81,7 @@ def wrapped_by(invocation: Invocation) -> list[Invocation]:
     for inner in found:
         inner.input = invocation.input
         inner.outputs = invocation.outputs
+        inner.appends = invocation.appends
     return found
 
 

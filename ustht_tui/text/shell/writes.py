@@ -30,15 +30,16 @@ _GIT_CHANGES = ("rm", "mv")
 class Write:
     """A path that a command changes, with the text that it puts there if the line shows that."""
 
-    def __init__(self, path: str, text: str = "", *, is_tree: bool = False) -> None:
+    def __init__(self, path: str, text: str = "", *, is_tree: bool = False, is_whole: bool = False) -> None:
         self.path = path  # absolute, below `~`, or relative to where the line starts. It may hold `*`
         self.text = text
         self.is_tree = is_tree  # if it is a folder, all that is in it goes too
+        self.is_whole = is_whole  # the text replaces all that the file holds
 
 
 def writes_of(invocation: Invocation) -> list[Write]:
     """What one command changes."""
-    found = [Write(word, invocation.printed) for word in invocation.outputs]
+    found = [Write(word, invocation.printed, is_whole=not invocation.appends) for word in invocation.outputs]
     found += _by_arguments(invocation)
     for write in found:
         write.path = invocation.path_of(write.path)
@@ -69,7 +70,10 @@ def _by_arguments(invocation: Invocation) -> list[Write]:
 def _each_operand(invocation: Invocation) -> list[Write]:
     arguments = Arguments(invocation.arguments, _CHANGE_EACH[invocation.program])
     is_tree = invocation.program == "rm" and arguments.has("-r", "-R", "--recursive")
-    return [Write(word, invocation.printed, is_tree=is_tree) for word in arguments.operands]
+    is_whole = not arguments.has("-a", "--append")
+    return [
+        Write(word, invocation.printed, is_tree=is_tree, is_whole=is_whole) for word in arguments.operands
+    ]
 
 
 def _copied(program: str, words: list[str]) -> list[Write]:

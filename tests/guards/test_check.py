@@ -1,0 +1,113 @@
+"""Which calls breach each kind of guard."""
+
+import os
+
+import pytest
+
+from ustht_tui.agents.adapter import load_adapter
+from ustht_tui.features.guards.attempt import Attempt
+from ustht_tui.features.guards.check import breach, is_done_after
+from ustht_tui.text.guard import Guard
+
+TOP = os.path.abspath("/project")
+LINT = Guard("needs", "make lint", before="git commit")
+NO_LOG = Guard("text", "console.log", within="src/")
+
+
+def in_project(path):
+    if path.startswith(TOP + os.sep):
+        return os.path.relpath(path, TOP).replace(os.sep, "/")
+    return None
+
+
+def call(name, on_disk="", tool="claude", **arguments):
+    return Attempt(load_adapter(tool).read_call(name, arguments, TOP), in_project, lambda path: on_disk)
+
+
+def shell(line, on_disk=""):
+    return call("Bash", on_disk, command=line)
+
+
+def test_a_command_is_named_as_it_would_run():
+    guard = Guard("command", "npm install")
+    assert breach(guard, shell("cd web && sudo npm i left-pad")) == "npm i left-pad"
+    assert breach(guard, shell("git commit -m 'npm install'")) == ""
+
+
+def test_the_recommended_spelling_can_be_let_pass():
+    guard = Guard("command", "pytest", unless="uv run")
+    assert breach(guard, shell("python -m pytest -q"))
+    assert not breach(guard, shell("uv run python -m pytest -q"))
+
+
+@pytest.mark.parametrize(
+    ("line", "stops"),
+    [("npm i", False), ("cd web && npm i", True), ("npm --prefix=web i", True), ("cd api; npm i", False)],
+)
+def test_a_scoped_command_is_stopped_only_there(line, stops):
+    assert bool(breach(Guard("command", "npm install"), shell(line), ["web/**/*.ts"])) == stops
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "echo x > web/dist/a.js",
+        "cd web/dist && sed -i s/a/b/ a.js",
+        "rm -rf web",
+        "rm -r web/*",
+        "mv web old",
+    ],
+)
+def test_a_path_is_guarded_from_the_shell(line):
+    assert breach(Guard("path", "web/dist/"), shell(line))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["cat web/dist/a.js > b.js", "cp web/dist/a.js /tmp", "rm web/a.js", "rm -rf /tmp/web/dist", "touch web"],
+)
+def test_reading_a_guarded_path_is_no_breach(line):
+    assert not breach(Guard("path", "web/dist/"), shell(line))
+
+
+def test_a_patch_is_checked_file_by_file():
+    patch = "*** Begin Patch\n*** Add File: a.js\n+console.log(1)\n*** Delete File: dist/b.js\n*** End Patch"
+    attempt = call("apply_patch", tool="codex", command=patch)
+    assert breach(Guard("path", "dist/"), attempt) == "dist/b.js"
+    assert not breach(NO_LOG, attempt)
+
+
+def test_text_that_was_there_already_does_not_count():
+    old = "console.log(a)\n"
+    assert not breach(
+        NO_LOG, call("Edit", file_path="src/a.js", old_string=old, new_string="  console.log(b)")
+    )
+    assert breach(NO_LOG, call("Edit", file_path="src/a.js", old_string=old, new_string=old * 2))
+    assert not breach(NO_LOG, call("Write", old, file_path="src/a.js", content=old + "run()"))
+    assert breach(NO_LOG, call("Write", file_path="src/a.js", content=old))
+    assert not breach(NO_LOG, shell("echo 'console.log(a)' > src/a.js", old))
+    assert breach(NO_LOG, shell("echo 'console.log(a)' >> src/a.js", old))
+
+
+def test_text_is_not_found_inside_a_longer_name():
+    assert not breach(Guard("text", "print("), call("Write", file_path="a.py", content="pprint(a)"))
+    assert breach(Guard("text", "print("), call("Write", file_path="a.py", content="print(a)"))
+
+
+def test_a_step_counts_earlier_in_the_line():
+    assert not breach(LINT, shell("make lint && git commit -m x"))
+    assert breach(LINT, shell("git commit -m 'make lint' && make lint"))
+    assert breach(LINT, shell("echo x > a.py && git commit -am x"), is_done=True)
+
+
+def test_a_step_lasts_until_the_next_edit():
+    assert is_done_after(LINT, shell("make lint 2>&1 | tee lint.log"))
+    assert is_done_after(LINT, shell("git diff > /tmp/diff"), is_done=True)
+    assert not is_done_after(LINT, call("Write", file_path="a.py", content=""), is_done=True)
+
+
+def test_a_scoped_step_waits_for_an_edit_there():
+    scope = ["api/"]
+    assert not breach(LINT, shell("git commit"), scope)
+    assert is_done_after(LINT, shell("touch web/a"), scope) is None
+    assert is_done_after(LINT, shell("touch api/a"), scope) is False

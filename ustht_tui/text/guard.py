@@ -1,0 +1,19 @@
+"""A guard: the part of a rule that can be checked before an agent's tool runs. Hooks import it, so it avoids `typing`."""
+
+from collections import namedtuple
+
+KINDS = ("command", "path", "text", "needs")
+DEFAULT_BEFORE = "git commit"
+
+
+class Guard(namedtuple("Guard", "kind pattern within before unless remind", defaults=("", "", "", False))):
+    """One check. A pattern is a command, a glob or literal text, and never a regular expression."""
+
+    __slots__ = ()
+
+    kind: str
+    pattern: str  # the command, files or text that it stops, or the command that must run first
+    within: str  # of `text`: a glob for the files that it watches; "" for all
+    before: str  # of `needs`: the command that has to wait
+    unless: str  # of `command`: a spelling that passes, as `uv run pytest` may where `pytest` is stopped
+    remind: bool  # it stops once in a conversation, and lets the second try go
