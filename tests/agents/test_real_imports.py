@@ -23,3 +23,11 @@ def test_each_rule_arrives_once_and_a_superseded_one_not_at_all(project, tool, h
     assert "**main**" not in sent and "[/ustht]" in sent
     for words in ("the heron branch", "commit build output", "make lint  # quick", "bump the version"):
         assert sent.count(words) == 1, words
+
+
+def test_a_promoted_rule_arrives_once(project, tool):
+    subprocess.run(["git", "init", "--quiet"], cwd=project.path, check=True)
+    project.ok("agent", "install", tool)
+    project.file("rules", "Push only to the heron branch.")
+    project.ok("promote", project.id_of("Push only to the heron branch."), "--to", "rule")
+    assert ask(tool, project.path, "Hello").count("the heron branch") == 1

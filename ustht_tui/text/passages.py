@@ -1,14 +1,17 @@
-"""Whether a markdown file says a wording that was imported, without parsing it: a hook has no time for that."""
+"""Whether a markdown file says a wording, without parsing it: a hook has no time for that."""
 
 from functools import cached_property
 from itertools import accumulate
 
+from ustht_tui.text.leads import CONDITION, DISAPPROVES, NEGATIVE
+from ustht_tui.text.markdown import BULLET, HEADING, prose, split_bullet
 from ustht_tui.text.patterns import regex
 
 _COMMENT = regex(r"(?s)<!--.*?-->")
 _EMPHASIS = regex(r"[*_`]")
 _BLOCK_MARK = regex(r"(?<!\S)(?:#+|[->+\\]|\[ \])(?!\S)")
 _FENCE = regex(r"\s*(?:```|~~~)[^`]*$")
+_LEAD_IN = 7  # counts as a heading below the deepest
 _CLAUSE_END = regex(r"[.!?:;]+(?=\s|$)|[。！？：；›]|(?<=\d)\)(?=\s)")
 
 
@@ -18,6 +21,33 @@ def _clauses(line: str) -> list[str]:
     return ["".join(part.split()) for part in parts if part.strip()]
 
 
+def _changes_meaning(lead: str) -> bool:
+    """Whether a heading or a lead-in negates or limits what stands under it."""
+    words = _EMPHASIS.sub("", lead).strip(" :：")
+    return any(cues.search(words) for cues in (NEGATIVE, DISAPPROVES, CONDITION))
+
+
+def _is_label(paragraph: str) -> bool:
+    """Whether a paragraph is a bold line that serves as such a heading."""
+    return paragraph.startswith("**") and paragraph.endswith("**") and _changes_meaning(paragraph)
+
+
+def _blocks(lines: list[str]) -> list[str]:
+    """The headings, paragraphs and outermost list items, each with its further lines."""
+    blocks: list[list[str]] = []
+    is_open = False
+    for _, line in prose(lines):
+        is_heading = bool(HEADING.match(line))
+        if blocks and line[:1].isspace() and line.strip():
+            blocks[-1].append(line)
+        elif is_open and line.strip() and not (is_heading or BULLET.match(line)):
+            blocks[-1].append(line)
+        elif line.strip():
+            blocks.append([line])
+        is_open = bool(line.strip()) and not is_heading
+    return [" ".join(" ".join(block).split()) for block in blocks]
+
+
 class Passages:
     """A text, however it is wrapped and marked up. What is commented out doesn't count."""
 
@@ -25,11 +55,37 @@ class Passages:
         self._text = text
 
     @cached_property
+    def _lines(self) -> list[str]:
+        head, closer, tail = self._text.rpartition("-->")  # a comment that is never closed hides nothing
+        return (_COMMENT.sub("", head + closer) + tail).splitlines()
+
+    @cached_property
+    def _standing_alone(self) -> set[str]:
+        """The paragraphs and list items whose meaning no heading or lead-in changes."""
+        found = set()
+        leads: dict[int, bool] = {}  # whether each one above changes it, by its heading's level
+        for block in _blocks(self._lines):
+            heading = HEADING.match(block)
+            if heading:
+                level = len(heading[1])
+                leads = {above: changes for above, changes in leads.items() if above < level}
+                leads[level] = _changes_meaning(heading[2])
+                continue
+            if not any(leads.values()):
+                found.add(split_bullet(block)[1])
+            if not BULLET.match(block):
+                leads[_LEAD_IN] = block.rstrip("*_").endswith((":", "：")) or _is_label(block)
+        return found
+
+    def have_alone(self, wording: str) -> bool:
+        """Whether the wording is a whole paragraph or list item here, as `promote` writes it."""
+        return " ".join(wording.split()) in self._standing_alone
+
+    @cached_property
     def _flattened(self) -> tuple[str, set[int]]:
         """All clauses as one string, and the positions at which one starts or ends."""
-        head, closer, tail = self._text.rpartition("-->")  # a comment that is never closed hides nothing
         clauses = []
-        for line in (_COMMENT.sub("", head + closer) + tail).splitlines():
+        for line in self._lines:
             if not _FENCE.match(line):
                 clauses += _clauses(line)
         return "".join(clauses), {0, *accumulate(map(len, clauses))}

@@ -26,7 +26,7 @@ class Loaded(NamedTuple):
 def find_loaded(location: Location, agent: Agent, entries: Sequence[InForce]) -> Loaded:
     """Find which entries in force the agent already reads in its own files, and what those say that has ended.
 
-    The files in question hold a brief that ustht wrote, or are documents that entries were imported from.
+    The files in question hold a brief that ustht wrote, or entries were imported from them or promoted to them.
     """
     from ustht_tui.agents.loading.readers import loaded_at_start
 
@@ -39,10 +39,13 @@ def find_loaded(location: Location, agent: Agent, entries: Sequence[InForce]) ->
     for entry in entries:
         if written and item_key(entry.text) in written:
             loaded[entry] = written[item_key(entry.text)]
-        elif entry.imported_from:
+            continue
+        if entry.imported_from:
             path = _file_that_says(location, files, entry)
-            if path:
-                loaded[entry] = path
+        else:
+            path = next((path for path in files if files[path].have_alone(entry.text)), None)
+        if path:
+            loaded[entry] = path
     struck = dict(_struck_in_source(location, files))
     if struck:  # its words may live on as a part of its successor
         held = Passages("\n".join(entry.text for entry in loaded))
