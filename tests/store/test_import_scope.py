@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.store.test_following import accept
+from tests.git.clones import start
+from tests.store.test_following import accept, offers
 from tests.store.test_importing import put
 from ustht_tui.store import scope
 from ustht_tui.text.globs import applies
@@ -63,6 +64,7 @@ def test_a_rule_of_two_folders_is_for_both(project):
     for folder in ("api", "web"):
         put(project, f"{folder}/AGENTS.md", f"- {RULE}\n")
     assert imported(project, ".") == {RULE: ("api/**", "web/**")}
+    assert offers(project) == []
 
 
 @pytest.mark.parametrize(
@@ -112,3 +114,43 @@ def test_a_rule_that_lacks_its_commands_is_offered_them(project):
     assert not project.ok("import", "CLAUDE.md")["changed"]
     assert accept(project) == ["update"]
     assert project.filed() == [f"{LEAD} `make a`"]
+
+
+def limit(project, globs):
+    head = f"---\nglobs: {globs}\n---\n" if globs else ""
+    put(project, "rules.md", f"{head}- {RULE}\n- Never log passwords.\n")
+
+
+def scopes(project):
+    return [entry.shape.paths for entry in project.session().read_store().filed()]
+
+
+@pytest.mark.parametrize("steps", [["src/**", "lib/**", "src/**"], ["src/**", "", "app/**"], ["", "src/**"]])
+def test_a_change_to_the_documents_globs_is_offered(project, steps):
+    limit(project, steps[0])
+    project.ok("import", "rules.md")
+    for globs in steps[1:]:
+        limit(project, globs)
+        assert accept(project) == ["update", "update"]
+        assert scopes(project) == [tuple(globs.split())] * 2
+    project.ok("undo")
+    assert scopes(project) == [tuple(steps[-2].split())] * 2
+
+
+def test_a_teammate_is_offered_it_too(tmp_path):
+    clone = start(tmp_path / "shop", "approved")
+    limit(clone, "src/**")
+    clone.ok("import", "rules.md")
+    clone.commit()
+    (clone.store / ".tui/imported").unlink()
+    limit(clone, "lib/**")
+    assert accept(clone) == ["update", "update"] and scopes(clone) == [("lib/**",)] * 2
+
+
+def test_a_scope_of_the_persons_own_stays(project):
+    limit(project, "src/**")
+    project.ok("import", "rules.md")
+    project.ok("scope", project.id_of(RULE), "--paths", "src/ui/**")
+    assert offers(project) == []
+    limit(project, "lib/**")
+    assert accept(project) == ["update"] and scopes(project) == [("src/ui/**",), ("lib/**",)]

@@ -110,7 +110,7 @@ class Examiner:
             rejected = REJECTED_PROPOSALS.read(self.store).keys
         for drift in drifts:
             if drift.key not in rejected:
-                code = "imports.can_update" if drift.text or drift.source else "imports.can_deprecate"
+                code = "imports.can_update" if drift.can_update else "imports.can_deprecate"
                 what = excerpt(drift.entry)
                 yield warning_about(drift.entry, Message(code, what=what, why=drift.why, key=drift.key))
 

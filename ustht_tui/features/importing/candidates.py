@@ -80,10 +80,10 @@ def find_candidates(
 
 def _widened(candidate: Candidate, scopes: list[tuple[str, ...]]) -> Candidate:
     """A wording is imported once, so it is for the files of every document that has it."""
-    if not candidate.paths or () in scopes:
-        return candidate._replace(paths=())
-    globs = chain(candidate.paths, *scopes)
-    return candidate._replace(paths=tuple(dict.fromkeys(globs)))
+    paths: tuple[str, ...] = ()
+    if candidate.paths and () not in scopes:
+        paths = tuple(dict.fromkeys(chain(candidate.paths, *scopes)))
+    return candidate._replace(paths=paths, is_widened=paths != candidate.paths)
 
 
 def count_lines(candidates: Sequence[Candidate]) -> int:

@@ -30,6 +30,7 @@ class Candidate(NamedTuple):
     passed: Message | None = None  # why it is imported only if the person asks for it
     paths: tuple[str, ...] = ()  # the globs that its document is for
     guess: str = ""  # the dimension that was suggested for it
+    is_widened: bool = False  # its paths are those of several documents
 
     @property
     def is_undecided(self) -> bool:
@@ -40,6 +41,11 @@ class Candidate(NamedTuple):
     def has_lapsed(self) -> bool:
         """Whether it is passed over because its decision record isn't in force: only proposed, or withdrawn."""
         return self.passed is not None and self.passed.code != "imports.no_cue"
+
+
+def scope_key(source: str, paths: Sequence[str]) -> str:
+    """The hash by which it is remembered that these globs were a document's, and not the person's choice."""
+    return key_of("paths", source, *paths)
 
 
 def known_wordings(store: Store) -> Wordings:
@@ -75,6 +81,8 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
         edits.file(dimensions[candidate.dimension], today, lines)
         ids.append(make_id(today, candidate.text))
         hashes.append(key_of(key))
+        if not candidate.is_widened:
+            hashes.append(scope_key(candidate.source, candidate.paths))
         sources.add(candidate.source)
     if ids:
         IMPORTED_WORDINGS.read(store).update(edits.plan, hashes)

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.features.importing import past
+from ustht_tui.features.importing.filing import scope_key
+from ustht_tui.features.importing.reach import globs_of
 from ustht_tui.features.importing.sources import (
     MARKDOWN,
     SourceDocument,
@@ -39,7 +41,7 @@ _ALIKE = 0.55  # of their characters, for one wording to pass for a revision of 
 class Drift(NamedTuple):
     """How an entry and its document have come apart.
 
-    With a new `text` or a new `source` the entry can be updated; with neither, only deprecated.
+    With a new `text`, `source` or `paths` the entry can be updated; with none, only deprecated.
     """
 
     entry: Entry
@@ -47,11 +49,17 @@ class Drift(NamedTuple):
     text: str | None = None
     source: str | None = None
     sure: bool = True
+    paths: tuple[str, ...] | None = None
+
+    @property
+    def can_update(self) -> bool:
+        return bool(self.text or self.source) or self.paths is not None
 
     @property
     def key(self) -> str:
         """The key of its proposal. It changes with the document, so a rejection holds only until then."""
-        return key_of("source", self.why.code, self.entry.id, self.text or "", self.source or "")
+        new = (self.text or "", self.source or "", *(self.paths or ()))
+        return key_of("source", self.why.code, self.entry.id, *new)
 
 
 class _Cached(NamedTuple):
@@ -195,13 +203,39 @@ class Follower:
             origins[entry] = document.origins(text)
         in_store = {statement for statements in origins.values() for statement in statements}
         replacements = list(_replacements(file, document, siblings))
+        globs = self._globs(name, document)
+        outdated = self._outdated_scopes(document, name, {entry.shape.paths for entry in in_force} - {globs})
         for entry in in_force:
             # Where the entry's own statement isn't known, any deciding one of the document may be its source.
             places = origins[entry] or _deciding(document)
             drift = _withdrawn(entry, name, places) or _superseded(entry, name, places, replacements)
             if not drift and entry in as_imported and not origins[entry]:
                 drift = self._changed(entry, as_imported[entry], name, document, in_store)
-            yield drift or _completed(entry, name, origins[entry])
+            drift = drift or _completed(entry, name, origins[entry])
+            if not drift and globs is not None and entry.shape.paths in outdated:
+                drift = _rescoped(entry, name, globs)
+            yield drift
+
+    def _globs(self, name: str, document: SourceDocument) -> tuple[str, ...] | None:
+        """The globs that a version of a document is for. None if they can't be a scope."""
+        try:
+            return globs_of(self._project, self._project / name, document.lines)
+        except Refusal:
+            return None
+
+    def _outdated_scopes(
+        self, document: SourceDocument, name: str, scopes: set[tuple[str, ...]]
+    ) -> set[tuple[str, ...]]:
+        """Those of the scopes that the document once had. The others are the person's own."""
+        if not scopes:
+            return set()
+        with suppress(Refusal):
+            self._imported_hashes = IMPORTED_WORDINGS.read(self._store).keys
+        remembered = {paths for paths in scopes if scope_key(name, paths) in self._imported_hashes}
+        if remembered == scopes:
+            return scopes
+        committed = {self._globs(name, version) for version in self._committed_versions(document, name)}
+        return remembered | (scopes & committed)
 
     def as_imported(self, document: SourceDocument, name: str, entries: list[Entry]) -> dict[Entry, str]:
         """The wording with which each entry was imported, although the person may have reworded it since.
@@ -337,6 +371,13 @@ def _completed(entry: Entry, name: str, places: list[Statement]) -> Drift | None
     if is_withheld(whole.text) or too_long(whole.text):
         return None
     return Drift(entry, Message("imports.changed", source=f"{name}:{whole.line}"), whole.text)
+
+
+def _rescoped(entry: Entry, name: str, globs: tuple[str, ...]) -> Drift:
+    why = Message("imports.for_all_files", source=name)
+    if globs:
+        why = Message("imports.for_other_files", source=name, globs=", ".join(globs))
+    return Drift(entry, why, paths=globs)
 
 
 def _withdrawn(entry: Entry, name: str, places: list[Statement]) -> Drift | None:

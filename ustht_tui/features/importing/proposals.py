@@ -4,12 +4,14 @@ from collections.abc import Iterator, Set
 from functools import partial
 from typing import Literal
 
+from ustht_tui.features.importing.filing import scope_key
 from ustht_tui.features.importing.following import Drift, Follower
-from ustht_tui.features.importing.sources import as_mark
+from ustht_tui.features.importing.sources import as_mark, from_mark
 from ustht_tui.messages import Message
 from ustht_tui.review.answers import IMPORTED_WORDINGS
 from ustht_tui.review.proposal import EntryEdit, Proposal
 from ustht_tui.store.edit.store_edit import StoreEdit
+from ustht_tui.store.edit.verdicts import reword
 from ustht_tui.store.entry import Entry, make_id
 from ustht_tui.store.format import filed, stamps
 from ustht_tui.store.merging.trail import STRUCK
@@ -33,6 +35,9 @@ def _proposal(drift: Drift) -> Proposal:
         edit = EntryEdit(Message("upkeep.kind_update"), partial(_update, text=drift.text))
     elif drift.source:
         edit = EntryEdit(Message("upkeep.kind_update"), partial(_point_to, source=drift.source))
+    elif drift.paths is not None:
+        title = f"{entry.text} → {', '.join(drift.paths) or '**'}"
+        edit = EntryEdit(Message("upkeep.kind_update"), partial(_rescope, paths=drift.paths))
     else:
         kind = "deprecate"
         title = entry.text
@@ -63,6 +68,13 @@ def _update(edits: StoreEdit, entry: Entry, text: str) -> None:
     lines = filed.new_lines(text, edits.dialect, entry.marks.source, shape=shape)
     edits.file(entry.dimension, today, lines, entry.marks.state)
     IMPORTED_WORDINGS.read(edits.store).update(edits.plan, [key_of(identity_key(text))])
+
+
+def _rescope(edits: StoreEdit, entry: Entry, paths: tuple[str, ...]) -> None:
+    """Give the entry its document's new globs."""
+    reword(edits, entry, [entry.text], entry.shape._replace(paths=paths))
+    key = scope_key(from_mark(entry.marks.source or ""), paths)
+    IMPORTED_WORDINGS.read(edits.store).update(edits.plan, [key])
 
 
 def _point_to(edits: StoreEdit, entry: Entry, source: str) -> None:

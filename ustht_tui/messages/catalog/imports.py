@@ -32,6 +32,8 @@ MESSAGES = {
     # following a source
     "changed": ("{source} now says something else", "{source} 的内容已改变"),
     "changed_withheld": ("{source} now says something else, which may hold a secret or hidden text, or is too long", "{source} 的内容已改变，但新内容可能含有密钥或隐藏文字，或者过长"),
+    "for_other_files": ("{source} is now for {globs}", "{source} 现在适用于 {globs}"),
+    "for_all_files": ("{source} is now for all files", "{source} 现在适用于所有文件"),
     "removed": ("{source} no longer says it", "{source} 中已没有这条内容"),
     "gone": ("{source} is gone", "{source} 已不存在"),
     "moved": ("{source} is gone, and {to} says it now", "{source} 已不存在，这条内容现在位于 {to}"),
