@@ -4,6 +4,7 @@ import copy
 import json
 from pathlib import Path
 
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.hook.answer import answer
 
 SHAPES = json.loads(Path(__file__).with_name("events.json").read_text())
@@ -103,6 +104,14 @@ class Agent:
         """As a subagent."""
         if self.tool == "gemini":
             self.after("invoke_agent", self.arguments)
+        else:
+            self.pauses("subagent_end")
+
+    def pauses(self, kind):
+        """Send `turn_end`, `asking`, `subagent_end` or `end`, which get no reply."""
+        name = next(event for event, ours in AGENTS[self.tool].hooks.pauses if ours == kind)
+        fields = json.loads(self.event("start")) | {"hook_event_name": name, "source": ""}
+        assert not answer([self.tool], json.dumps(fields).encode)
 
 
 def started(project, tool="claude", conversation="one"):

@@ -29,7 +29,7 @@ A_TOOL = """
 """
 SMALL_TALK = """
     agents.registry features.capture features.capture.ignoring features.capture.screen
-    features.conversations.conversation features.conversations.runs files files.state
+    features.conversations.conversation features.conversations.process features.conversations.runs files files.state
     hook.prompt hook.telling hook.waiting
 """
 A_TASK = """

@@ -141,7 +141,7 @@ def test_what_the_agent_loads_by_itself_is_left_out(project):
     [
         ("hook claude", b"\xff{", "no JSON"),
         ("hook claude", b"", "no JSON"),
-        ("hook claude", b'{"hook_event_name": "Stop", "session_id": "a"}', "Stop"),
+        ("hook claude", b'{"hook_event_name": "PreCompact", "session_id": "a"}', "PreCompact"),
         ("hook claude", b'{"hook_event_name": "SessionStart", "session_id": 7}', "no conversation"),
         ("hook claude --fast", None, "--fast"),
         ("--fast hook claude", None, "--fast"),

@@ -64,6 +64,13 @@ class Hooks:
     subagent_event = "SubagentStart"  # each of these three is "" where we have no hook for it
     before_tool_event = "PreToolUse"
     after_tool_event = ""
+    # The events at which it stops, each with our name for it. They show whether a conversation goes on.
+    pauses: tuple[tuple[str, str], ...] = (
+        ("Stop", "turn_end"),
+        ("PermissionRequest", "asking"),
+        ("SubagentStop", "subagent_end"),
+        ("SessionEnd", "end"),
+    )
     also_run_by: tuple[str, ...] = ()  # other agents that run the hooks in its settings
     project_variable: str | None = None  # names the folder where the conversation began
     cap = 10_000  # for what one hook tells, unless `cap_of` knows better; past it the agent cuts the text
@@ -86,7 +93,10 @@ class Hooks:
 
     def handlers(self, settings: Settings) -> list[Handler]:
         """The hooks that installing writes. No two have the same event, matcher and arguments."""
-        return [Handler(self.start_event), Handler(self.prompt_event)]
+        return [Handler(self.start_event), Handler(self.prompt_event), *self.pause_handlers()]
+
+    def pause_handlers(self) -> list[Handler]:
+        return [Handler(event) for event, _ in self.pauses]
 
     def cap_of(self, handler: Handler) -> int:
         """How much an installed hook may tell before the agent cuts it."""
@@ -105,6 +115,7 @@ class Hooks:
             self.subagent_event: "subagent",
             self.before_tool_event: "before_tool",
             self.after_tool_event: "after_tool",
+            **dict(self.pauses),
             "": "",
         }
         return kinds.get(event_name, "")

@@ -9,6 +9,7 @@ LOG_FOLDER = "agents"  # likewise
 CONVERSATION_PREFIX = "conversation-"
 SUBAGENT_PREFIX = "subagent-"
 GLANCE = ".glance"  # ends the name of a small file beside a log
+HAPPENINGS = ".events"  # likewise
 
 
 def user_folder(variable: str, on_linux: str, elsewhere: str) -> str:

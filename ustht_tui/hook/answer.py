@@ -22,7 +22,13 @@ HANDLERS = {
     "subagent": "ustht_tui.hook.subagent",
     "before_tool": "ustht_tui.hook.tool",
     "after_tool": "ustht_tui.hook.tool",
+    "turn_end": "ustht_tui.hook.pause",
+    "asking": "ustht_tui.hook.pause",
+    "subagent_end": "ustht_tui.hook.pause",
+    "end": "ustht_tui.hook.pause",
 }
+_MARKDOWN = (".md", ".mdc")
+_NOTED_RUNS = ("start", "prompt", "subagent")  # calls of tools are too many, and the rest tell nothing
 _LOCK_SECONDS = 1.5
 _MAX_QUOTED = 80  # characters of wrong words
 
@@ -51,6 +57,8 @@ def answer(
         if not handler:
             return ""
         call = Call(event, folder, deliver, part)
+        if event.is_of_tool:
+            _note_writes(call)
         if event.is_of_tool and _is_idle(call):
             return ""
         _handle(call, handler)
@@ -58,6 +66,13 @@ def answer(
     except Exception as error:
         failure = _describe(error)
     return _finish(call, agent, folder, failure)
+
+
+def _note_writes(call: Call) -> None:
+    """Log each markdown file that a tool writes, since it may be a memory or instructions."""
+    for write in call.event.tool_call.writes:
+        if write.path.lower().endswith(_MARKDOWN):
+            call.note("wrote", path=write.path, is_done=call.event.kind == "after_tool")
 
 
 def _is_idle(call: Call) -> bool:
@@ -80,7 +95,10 @@ def _finish(call: Call | None, agent: Agent | None, folder: str | None, failure:
     """Note the run for the doctor, and return the reply."""
     from contextlib import suppress
 
-    if failure or not (call and call.event.is_of_tool):  # calls of tools are too many to note
+    if failure and call:
+        with suppress(Exception):
+            call.note("failed", cause=failure.to_json())
+    if failure or not call or call.event.kind in _NOTED_RUNS:
         with suppress(Exception):
             _note_run(call.places.state if call else _state_of(folder or "."), agent, failure)
     if not call:

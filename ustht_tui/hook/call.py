@@ -7,6 +7,7 @@ import time
 from functools import cached_property
 
 from ustht_tui.agents.event import HookEvent
+from ustht_tui.config.user_folders import GLANCE, log_stem
 from ustht_tui.features.conversations.origin import origin_of
 from ustht_tui.hook import prepared
 from ustht_tui.hook.prepared import Places, Prepared
@@ -127,6 +128,14 @@ class Call:
                 return any(mark in line for line in file)
         except OSError:
             return False
+
+    def note(self, kind: str, /, **values: object) -> None:
+        """Put a happening on the conversation's timeline, if it has a log. No value may quote a prompt."""
+        from ustht_tui.features.conversations.happenings import note_happening
+
+        stem = log_stem(self.places.state, self.event.conversation, self.subagent)
+        if os.path.exists(stem + GLANCE):
+            note_happening(stem, kind, values)
 
     def send(self, for_agent: str) -> None:
         """Deliver the reply, with the notices for the person. Nothing is delivered if both are empty."""

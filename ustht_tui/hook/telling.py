@@ -5,7 +5,15 @@ from __future__ import annotations
 import time
 from contextlib import AbstractContextManager
 
-from ustht_tui.features.conversations.conversation import Conversation, ConversationLog, Telling, open_log
+from ustht_tui.features.conversations.conversation import (
+    WAITING,
+    WORKING,
+    Conversation,
+    ConversationLog,
+    Telling,
+    open_log,
+)
+from ustht_tui.features.conversations.process import agent_process
 from ustht_tui.hook.call import Call
 
 TYPE_CHECKING = False
@@ -30,7 +38,25 @@ def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten
     conversation.parts = []  # their entries are still owed
     if has_forgotten:
         conversation.version = ""
+    _note_whereabouts(call, conversation)
     log.save()
+    if has_forgotten and occasion in ("compact", "prompt", "tool"):
+        call.note("compacted")
+
+
+def _note_whereabouts(call: Call, conversation: Conversation) -> None:
+    """Record whether the agent is at work, and where its own log, its folder and its process are."""
+    event = call.event
+    if event.kind != "start":
+        conversation.state = WORKING
+    elif event.source != "compact":
+        conversation.state = WAITING
+    if call.subagent:
+        return
+    conversation.transcript = event.transcript or conversation.transcript
+    if not event.is_of_tool:
+        conversation.folder = event.folder or call.origin
+        conversation.process = agent_process(event.agent.name)
 
 
 def new_draft(call: Call) -> Draft:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from ustht_tui.commands.actions import ACTIONS
+from ustht_tui.features.conversations.presence import is_live
 from ustht_tui.messages import Message, say
 from ustht_tui.store.format import stamps
 from ustht_tui.tui import styled
@@ -93,7 +94,7 @@ def _agent_states(app: Host) -> Iterator[Text]:
     label = app.keymap.label
     if agents.proposals:
         yield Text(f"{label('resort')} {say('watch.proposal_count', count=len(agents.proposals))}", "warning")
-    live = sum(conversation.is_live for conversation in agents.conversations)
+    live = sum(is_live(conversation) for conversation in agents.conversations)
     if live:
         yield Text(f"{label('agents')} {say('watch.live_count', count=live)}", "good")
 

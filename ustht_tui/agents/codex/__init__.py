@@ -18,6 +18,7 @@ class CodexHooks(Hooks):
     shared_file = ".codex/hooks.json"
     counts_bytes = True
     trusted_one_by_one = True
+    pauses = (*Hooks.pauses, ("Interrupt", "turn_end"))
 
     def handlers(self, settings: Settings) -> list[Handler]:
         """The hooks that installing writes. They have no limit, so that a new budget needs no new approval."""
@@ -27,6 +28,7 @@ class CodexHooks(Hooks):
             Handler(self.prompt_event, keys=unlimited),
             Handler(self.subagent_event, keys=unlimited),
             Handler(self.before_tool_event, matcher="Bash|apply_patch"),
+            *self.pause_handlers(),
         ]
 
     def parent_of(self, transcript: str | None) -> tuple[str, bool]:

@@ -10,6 +10,7 @@ class CursorHooks(Hooks):
     prompt_event = "beforeSubmitPrompt"
     subagent_event = ""
     before_tool_event = ""
+    pauses = (("stop", "turn_end"), ("sessionEnd", "end"))
     project_variable = "CLAUDE_PROJECT_DIR"
     prompt_can_tell = False
 

@@ -21,6 +21,7 @@ class GeminiHooks(Hooks):
     subagent_event = ""
     before_tool_event = "BeforeTool"
     after_tool_event = "AfterTool"
+    pauses = (("AfterAgent", "turn_end"), ("Notification", "asking"), ("SessionEnd", "end"))
     before_tool_can_tell = False
     project_variable = "CLAUDE_PROJECT_DIR"
     resume_keeps_context = False

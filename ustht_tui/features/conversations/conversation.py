@@ -10,11 +10,17 @@ from __future__ import annotations
 
 import json
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from ustht_tui.config.user_folders import CONVERSATION_PREFIX, GLANCE, LOG_FOLDER, SUBAGENT_PREFIX, log_stem
+from ustht_tui.config.user_folders import (
+    CONVERSATION_PREFIX,
+    GLANCE,
+    HAPPENINGS,
+    LOG_FOLDER,
+    SUBAGENT_PREFIX,
+    log_stem,
+)
 from ustht_tui.files.state import (
     AnyPath,
     append_line,
@@ -30,7 +36,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LIVE_SECONDS = 15 * 60  # after an event; no agent says when a conversation has ended
+# A conversation's state after its last event. `presence.py` says what it is now.
+WORKING = "working"
+WAITING = "waiting"  # for the person's next message
+ASKING = "asking"  # for their permission
+ENDED = "ended"
 NAMED = "named"  # in place of a source in `knows`: the entry was told for one of its files
 _LOG = ".jsonl"
 _EARLIER_LOG = ".json"  # release 1 kept all fields in one object, which reads as a log of one line
@@ -69,6 +79,10 @@ class Conversation:
         self.waiting = dict[str, int](stored.get("waiting", {}))  # for review, as of its last event
         self.seen = float(stored.get("seen", 0))
         self.last_event = str(stored.get("last_event", ""))
+        self.state = str(stored.get("state", ""))
+        self.transcript = str(stored.get("transcript", ""))  # the path of the agent's own log
+        self.folder = str(stored.get("folder", ""))  # where the agent works
+        self.process = str(stored.get("process", ""))  # the agent's, as `process.py` spells it
         self.ignoring = bool(stored.get("ignoring"))  # an interval that an earlier release recorded
         self.just_heard = list[str](stored.get("just_heard", ()))  # ids, for a bare `/ustht ignore`
         self.knows = dict[str, str](stored.get("knows", {}))  # texts by `source:id`, since its context began
@@ -83,10 +97,6 @@ class Conversation:
         self.transcript_read = int(stored.get("transcript_read", 0))  # bytes
         self.tokens = int(stored.get("tokens", 0))
         self.tellings = [Telling(*telling) for telling in stored.get("tellings", ())[-_MAX_TELLINGS:]]
-
-    @property
-    def is_live(self) -> bool:
-        return time.time() - self.seen < LIVE_SECONDS
 
     def glance(self) -> dict[str, object]:
         """What each call of a tool needs to know. It has a file of its own, since the log is long."""
@@ -200,6 +210,7 @@ def clear_conversations(folder: AnyPath) -> None:
             remove_file(stem + _LOG)
         remove_file(stem + _EARLIER_LOG)
         remove_file(stem + GLANCE)
+        remove_file(stem + HAPPENINGS)
 
 
 def _stems(folder: AnyPath, prefix: str) -> list[str]:
@@ -211,7 +222,7 @@ def _stems(folder: AnyPath, prefix: str) -> list[str]:
 def _drop_oldest(folder: str, prefix: str) -> None:
     """Delete the files of all but the most recently active conversations."""
     for stem in _stems(folder, prefix)[_MAX_CONVERSATIONS:]:
-        for ending in (_LOG, _EARLIER_LOG, GLANCE, _LOCK):
+        for ending in (_LOG, _EARLIER_LOG, GLANCE, HAPPENINGS, _LOCK):
             with suppress(OSError):
                 os.unlink(stem + ending)
 

@@ -12,6 +12,7 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.changes.first_look import take_first_look
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import HookLog
+from ustht_tui.features.conversations.presence import is_live, presence_of
 from ustht_tui.features.projects.projects import remember
 from ustht_tui.features.setup import health
 from ustht_tui.features.setup.install import plan_removal, plan_setup
@@ -204,7 +205,7 @@ def status(session: Session, arguments: Namespace) -> Result:
     setups = health.setups(session)
     conversations = HookLog(session.state).conversations()
     lines = [_status_line(setup) for setup in setups]
-    lines += [f"{say('hooks.live')}  {health.about(found)}" for found in conversations if found.is_live]
+    lines += [f"{say('hooks.live')}  {health.about(found)}" for found in conversations if is_live(found)]
     result = Result(
         lines,
         items=[_setup_item(setup) for setup in setups],
@@ -239,7 +240,8 @@ def _conversation_item(conversation: Conversation) -> dict[str, object]:
     return {
         "tool": conversation.tool,
         "id": conversation.id,
-        "live": conversation.is_live,
+        "live": is_live(conversation),
+        "state": presence_of(conversation),
         "last_seen": health.when(conversation.seen),
         "tokens": conversation.tokens,
     }

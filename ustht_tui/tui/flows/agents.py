@@ -5,6 +5,7 @@ from rich.text import Text
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.presence import is_live
 from ustht_tui.features.setup import health
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
@@ -23,7 +24,7 @@ def _draw(row: Row, width: int) -> Text:
         return styled.columns(title, styled.line(row.sentence, "muted"), width)
     sign = Text("○ ", "muted")
     when = health.short_when(row.seen)
-    if row.is_live:
+    if is_live(row):
         sign = Text("● ", "good")
         when = f"{say('hooks.live')} · {when}"
     return styled.columns(sign + styled.line(health.about(row)), styled.line(when, "muted"), width)

@@ -6,6 +6,7 @@ from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import Heard, HookLog
+from ustht_tui.features.conversations.presence import is_live
 from ustht_tui.features.conversations.usage import Usage
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
@@ -62,7 +63,7 @@ class AgentSync:
         self.read_proposals()
         self.display.reload_agents()
         self.listener()
-        if any(conversation.is_live for conversation in self.conversations):
+        if any(is_live(conversation) for conversation in self.conversations):
             self._timers.start(Wait.CONVERSATION_QUIET, _SHOWN_LIVE_SECONDS, self.read)
 
     def read_proposals(self) -> None:
