@@ -11,6 +11,7 @@ from ustht_tui.config.settings import OPTIONS
 from ustht_tui.library import kinds
 from ustht_tui.library.skills.places import LAYERS, Kind
 from ustht_tui.messages import LANGUAGES, Severity
+from ustht_tui.text.guard import KINDS as GUARD_KINDS
 
 PACKAGE = Path(ustht_tui.__file__).parent
 AREAS = {path.stem for path in (PACKAGE / "messages/catalog").glob("[!_]*.py")}
@@ -69,6 +70,7 @@ BUILT = {
     "cli.{}": {*get_args(Severity), *words("about demo completion")},
     "cli.interval_{}": words("started ended"),
     "config.kind_{}": declared("Option.kind"),
+    "guards.{}": GUARD_KINDS,
     "keys.{}": {action.id for action in ACTIONS},
     "keys.{}_short": {action.id for action in ACTIONS if action.footer},
     "library.{}": (),  # a config key

@@ -20,6 +20,7 @@ EXAMPLES = {
     "split": ["{pending} one two", "{filed} one two"],
     "restate": ["{pending} clean", "{filed} clean"],
     "scope": ["{pending} --paths api/** --until 30d", "{filed} --paths api/**"],
+    "guard": ["{pending} --path dist/", "{filed} --command npm --remind"],
     "ignore": ["", "{filed}"],
     "restore": ["{ignored}"],
     "deprecate": ["{filed}", "--dim rules"],

@@ -49,6 +49,7 @@ def entry_item(store: Store, entry: Entry, ids: Ids, unreviewed: Container[Entry
         "paths": list(marks.shape.paths),
         "until": marks.shape.until,
         "pinned": marks.shape.pinned,
+        "guards": [{**one.to_json(), "description": scope.describe_guard(one)} for one in marks.shape.guards],
         "expired": entry.is_expired,
         "secret": has_secret(entry.all_text),
         "invisible": has_invisible(entry.all_text),
@@ -88,6 +89,8 @@ def _labels(item: dict[str, Any]) -> Iterator[str]:
         yield scope.note(Shape(None, item["paths"], item["until"]))
     if item["pinned"]:
         yield say("room.pinned_label")
+    for guard in item["guards"]:
+        yield str(guard["description"])
     if item["expired"]:
         yield say("shaping.expired_label")
     if not item["reviewed"] and item["status"] != "pending":

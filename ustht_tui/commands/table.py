@@ -20,7 +20,7 @@ JOBS = {
     "jobs.everyday": "init agent add status brief recall search undo doctor demo",
     "jobs.triage": "raw show mdbase approve move edit ignore restore deprecate supersede split restate scope backlog",
     "jobs.in_bulk": "sortin resort import harvest purge",
-    "jobs.agents": "why context changes instant skill propose hook mcp",
+    "jobs.agents": "why guard context changes instant skill propose hook mcp",
     "jobs.library": "drafts cards memory skills rules instructions promote tidy dismiss",
     "jobs.teams": "share reconcile projects",
     "jobs.more": "redo log watch run config model completion",

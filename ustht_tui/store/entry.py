@@ -127,7 +127,7 @@ class Entry:
         shape = self.marks.shape
         if shape is PLAIN:
             return self.text
-        return "\n".join((*self.wordings, *shape.paths))
+        return "\n".join((*self.wordings, *shape.paths, *(guard.pattern for guard in shape.guards)))
 
     @property
     def path(self) -> Path:

@@ -11,6 +11,7 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.store.format import stamps
 from ustht_tui.store.format.shape import Shape
 from ustht_tui.text.display import fold
+from ustht_tui.text.guard import Guard
 from ustht_tui.text.secrets import is_withheld
 
 _MAX_GLOB = 200
@@ -32,11 +33,25 @@ def note(shape: Shape, language: str | None = None) -> str:
 
 
 def note_for_person(shape: Shape) -> str:
-    """The scope in words, and the pin, which an agent knows by an entry's place in the brief."""
+    """The scope in words, with the pin and the guards, which an agent isn't told of."""
     parts = [note(shape)]
     if shape.pinned:
         parts.append(Message("room.pinned_label").render())
+    parts += [describe_guard(guard).render() for guard in shape.guards]
     return "; ".join(filter(None, parts))
+
+
+def describe_guard(guard: Guard) -> Message:
+    """What a guard stops, in words."""
+    if guard.unless:
+        words = Message("guards.command_unless", pattern=guard.pattern, unless=guard.unless)
+    elif guard.within:
+        words = Message("guards.text_in", pattern=guard.pattern, within=guard.within)
+    else:
+        words = Message(f"guards.{guard.kind}", pattern=guard.pattern, before=guard.before)
+    if guard.remind:
+        return Message("guards.reminding", guard=words)
+    return words
 
 
 def as_told(text: str, shape: Shape, language: str) -> str:

@@ -1,4 +1,4 @@
-"""A guard: the part of a rule that can be checked before an agent's tool runs. Hooks import it, so it avoids `typing`."""
+"""A guard: the part of a rule that can be checked before a tool runs. Hooks import it, so it avoids `typing`."""
 
 from collections import namedtuple
 
@@ -17,3 +17,14 @@ class Guard(namedtuple("Guard", "kind pattern within before unless remind", defa
     before: str  # of `needs`: the command that has to wait
     unless: str  # of `command`: a spelling that passes, as `uv run pytest` may where `pytest` is stopped
     remind: bool  # it stops once in a conversation, and lets the second try go
+
+    def to_json(self) -> dict[str, object]:
+        """As commands print it, with the flags' names."""
+        return {
+            "kind": self.kind,
+            "pattern": self.pattern,
+            "in": self.within or None,
+            "before": self.before or None,
+            "unless": self.unless or None,
+            "remind": self.remind,
+        }

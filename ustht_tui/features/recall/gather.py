@@ -21,6 +21,7 @@ from ustht_tui.store.merging.conflicts import is_unsound
 from ustht_tui.store.ranks import rank_of
 from ustht_tui.store.store import Store
 from ustht_tui.store.topics import topics_of
+from ustht_tui.text.guard import Guard
 from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.secrets import for_agents, is_withheld
 
@@ -50,6 +51,7 @@ class Row(NamedTuple):
     rank: int | None = None  # in a brief
     personal: bool = False
     reviewed: bool = True
+    guards: tuple[Guard, ...] = ()
 
     @property
     def details(self) -> tuple[str | int | None, ...]:
@@ -119,7 +121,9 @@ def _each_once(own: list[Row], personal: list[Row]) -> list[Row]:
             continue
         twin = personal[place]
         rank = min(twin.rank or 0, row.rank or 0)
-        personal[place] = twin._replace(rank=rank, imported_from=row.imported_from or twin.imported_from)
+        imported_from = row.imported_from or twin.imported_from
+        guards = tuple(dict.fromkeys(twin.guards + row.guards))
+        personal[place] = twin._replace(rank=rank, imported_from=imported_from, guards=guards)
     return rows + personal
 
 
@@ -188,6 +192,7 @@ def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
         told=told_text(entry, language) if shape.is_scoped else None,
         paths=paths,
         rank=int(rank_of(entry)),
+        guards=shape.guards,
     )
 
 

@@ -8,6 +8,7 @@ fingerprint of the files that it was read from. The ledger is the record of what
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
 import time
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"8 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"9 {__version__}".encode()) >> 1
 _FILE = "recall.sqlite"
 _BUSY_SECONDS = 1  # for SQLite's own locks, which are held for one query or one commit
 _REBUILD_SECONDS = 20  # for another process's rebuild; Claude Code gives a prompt hook 30
@@ -46,7 +47,8 @@ _TABLES = (
     "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
     "CREATE TABLE vectors(number INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
     "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin, "
-    "told, globs, rank, personal, reviewed, told_path)",
+    "told, globs, rank, personal, reviewed, told_path, guards)",
+    "CREATE INDEX rows_with_guards ON rows(source) WHERE guards IS NOT NULL",
     "CREATE INDEX rows_with_globs ON rows(source) WHERE globs IS NOT NULL",
     "CREATE INDEX unreviewed_rows ON rows(source) WHERE NOT reviewed",
     "CREATE INDEX rows_by_number ON rows(number)",
@@ -181,7 +183,7 @@ class Index:
         kept = [row for row in rows if row.wording in numbers]
         database.execute("DELETE FROM rows WHERE source = ?", (source,))
         database.executemany(
-            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (_columns(source, numbers[row.wording], row) for row in kept),
         )
         watched = os.fsencode("\0".join(paths))
@@ -260,7 +262,10 @@ def _columns(source: str, number: int, row: Row) -> tuple[object, ...]:
     """A row as the table `rows` has it."""
     path = os.fsencode(row.path)
     told_path = b"" if source == "mdbase" else _told_path(row.path).encode(errors="surrogateescape")
-    return (source, number, row.id, row.text, path, row.line, *row.details, row.reviewed, told_path)
+    guards = None
+    if row.guards:
+        guards = json.dumps(row.guards)
+    return (source, number, row.id, row.text, path, row.line, *row.details, row.reviewed, told_path, guards)
 
 
 def _told_path(path: str) -> str:

@@ -4,12 +4,13 @@ What the person hasn't reviewed is left out unless a query asks for it. The read
 person, or an agent, from which another agent's private files are hidden.
 """
 
+import json
 import os
 import sqlite3
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.index import Index, split_paths
@@ -96,6 +97,24 @@ def in_force(index: Index, *, with_globs: bool = False) -> list[InForce]:
         f"personal FROM rows WHERE {condition} ORDER BY rowid"
     )
     return index.consult(["mdbase"], lambda database: [InForce(*row) for row in database.execute(statement)])
+
+
+class Guarded(NamedTuple):
+    """A reviewed entry that holds today, and has guards."""
+
+    id: str
+    text: str  # with its scope
+    globs: list[str]
+    guards: list[list[Any]]  # the fields of each `Guard`
+
+
+def guarded(index: Index) -> list[Guarded]:
+    statement = (
+        "SELECT id, coalesce(told, text), coalesce(globs, ''), guards FROM rows "
+        "WHERE source = 'mdbase' AND reviewed AND guards IS NOT NULL ORDER BY rowid"
+    )
+    rows = index.consult(["mdbase"], lambda database: database.execute(statement).fetchall())
+    return [Guarded(id, text, globs.splitlines(), json.loads(guards)) for id, text, globs, guards in rows]
 
 
 def summary(index: Index) -> Summary:

@@ -22,7 +22,7 @@ from ustht_tui.store.lookup import Ids
 from ustht_tui.store.store import Store
 
 
-def _reshape(
+def reshape(
     session: Session,
     named: str | Entry,
     change: Callable[[Store, Entry], Plan],
@@ -86,7 +86,7 @@ def _in_place_of(before: Entry, texts: list[str], same_day: list[Entry]) -> list
 )
 def split(session: Session, arguments: Namespace) -> Result:
     texts = arguments.texts
-    return _reshape(
+    return reshape(
         session,
         arguments.id,
         lambda store, entry: shaping.split(store, entry, texts, keep_original=bool(session.agent)),
@@ -106,7 +106,7 @@ def split(session: Session, arguments: Namespace) -> Result:
 )
 def restate(session: Session, arguments: Namespace) -> Result:
     text = " ".join(arguments.text)
-    return _reshape(
+    return reshape(
         session,
         arguments.id,
         lambda store, entry: shaping.restate(store, entry, text),
@@ -157,7 +157,7 @@ def scope(session: Session, arguments: Namespace) -> Result:
         return _choose_store(session, arguments, has_limits=has_limits)
     if not has_limits:
         raise UsageError("shaping.scope_needs_flag")
-    return _reshape(
+    return reshape(
         session,
         arguments.id,
         lambda store, entry: shaping.rescope(store, entry, paths, until, pinned),

@@ -90,7 +90,8 @@ def command_fingerprint(command: str) -> str:
 
 def _thought_fingerprint(thought: Entry | Version) -> str:
     shape = thought.shape
-    return str(checksum(ascii((thought.text, shape.paths, shape.until, shape.pinned)).encode()))
+    decided = (thought.text, shape.paths, shape.until, shape.pinned, *shape.guards)
+    return str(checksum(ascii(decided).encode()))
 
 
 class Requests:

@@ -11,6 +11,7 @@ from ustht_tui.store.format.dimension import DimensionFile
 from ustht_tui.store.format.layout import dimension_of
 from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.topics import loose_spans, topics_in
+from ustht_tui.text.guard import Guard
 
 # `shelved` is an entry of a deprecated dimension. `prose` is text that is no entry.
 Standing = Literal["active", "struck", "shelved", "prose"]
@@ -51,7 +52,9 @@ def load_versions(stored: Iterable[Any]) -> set[Version]:
     for *fields, (original, paths, *others) in stored:
         if not isinstance(fields[0], str) or not isinstance(fields[1], str):
             raise TypeError(fields)
-        versions.add(Version(*fields)._replace(shape=Shape(original, tuple(paths), *others)))
+        shape = Shape(original, tuple(paths), *others)
+        shape = shape._replace(guards=tuple(Guard(*guard) for guard in shape.guards))
+        versions.add(Version(*fields)._replace(shape=shape))
     return versions
 
 

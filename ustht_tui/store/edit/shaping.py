@@ -1,4 +1,4 @@
-"""Splitting, restating and scoping a thought. Each function plans; none writes."""
+"""Splitting, restating, scoping and guarding a thought. Each function plans; none writes."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +11,9 @@ from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.edit.verdicts import reword
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
-from ustht_tui.store.format.shape import Shape
+from ustht_tui.store.format.shape import MAX_GUARDS, Shape
 from ustht_tui.store.store import Store
+from ustht_tui.text.guard import Guard
 from ustht_tui.text.sentences import CLAUSES, THOUGHT, sentences
 
 
@@ -108,3 +109,21 @@ def _rescoped(entry: Entry, new: Shape) -> Message:
     if new.is_scoped:
         return Message("shaping.scoped", what=entry.text, scope=scope.note(new))
     return Message("shaping.unscoped", what=entry.text)
+
+
+def set_guards(store: Store, entry: Entry, guards: tuple[Guard, ...]) -> Plan:
+    """Give a thought these guards, in place of those that it has."""
+    require_open(entry)
+    if len(guards) > MAX_GUARDS:
+        raise Refusal("guards.too_many", limit=MAX_GUARDS)
+    edits = StoreEdit(store, Message("thoughts.already"))
+    edits.plan.result["texts"] = [entry.text]
+    if guards == entry.shape.guards:
+        return edits.plan
+    edits.plan.summary = Message("guards.set", what=entry.text)
+    if len(guards) < len(entry.shape.guards):
+        edits.plan.summary = Message("guards.lifted", what=entry.text)
+    if guards and entry.status == "pending":
+        edits.plan.notices.append(Message("guards.once_approved"))
+    reword(edits, entry, [entry.text], entry.shape._replace(guards=guards))
+    return edits.finish()

@@ -1,4 +1,4 @@
-"""A thought's *shape*: its scope, its pin and its original words, spelled as comments at the end of its line.
+"""A thought's *shape*: its scope, pin, guards and original words, spelled as comments at the end of its line.
 
 The agent's script that files thoughts copies one line for each, so everything must fit on that line.
 """
@@ -6,14 +6,17 @@ The agent's script that files thoughts copies one line for each, so everything m
 import re
 from typing import NamedTuple
 
+from ustht_tui.store.format import guard_mark
 from ustht_tui.store.format.stamps import find_date
+from ustht_tui.text.guard import Guard
 from ustht_tui.text.patterns import regex
 
 _OPENING = "<!-- ustht:"
 UNTIL = f"{_OPENING}until"
 GUESSED = f"{_OPENING}guessed -->"
+MAX_GUARDS = 20  # of one entry
 _FLAGS = ("pinned", "guessed")  # the marks without a value
-_NAMES = "(paths|until|pinned|guessed|original|lines|escaped)"
+_NAMES = "(paths|until|pinned|guessed|guard|original|lines|escaped)"
 _MARK = regex(rf"{_OPENING}{_NAMES}(?: (.*?))? ?-->")
 _BREAK = "⏎"
 # What would end a comment or a line, or pass for one of our own signs. Patterns compile on first use.
@@ -28,6 +31,7 @@ class Shape(NamedTuple):
     until: str | None = None  # the last day on which it holds
     pinned: bool = False  # it comes first in a brief
     guessed: bool = False  # nobody chose its dimension; only noted where that would put it last in a brief
+    guards: tuple[Guard, ...] = ()
 
     @property
     def is_scoped(self) -> bool:
@@ -36,6 +40,9 @@ class Shape(NamedTuple):
     @property
     def terms(self) -> tuple[str, ...]:
         """What the person decided about it besides its words, for fingerprints. Empty if nothing."""
+        if self.guards:
+            guards = (guard_mark.spell(guard, _escape_in_guard) for guard in self.guards)
+            return (*self._replace(guards=()).terms, "", *guards)
         if self.pinned:
             return (self.until or "", *self.paths, "", "pinned")  # no glob is empty
         if self.is_scoped:
@@ -49,6 +56,11 @@ PLAIN = Shape()
 def _escape(text: str, unsafe: str) -> str:
     """Spell unsafe characters as `&#N;`, and line breaks as `⏎`."""
     return re.sub(unsafe, lambda found: f"&#{ord(found[0])};", text).replace("\n", _BREAK)
+
+
+def _escape_in_guard(text: str) -> str:
+    """A `|` could pass for the start of an inbox line's suffix."""
+    return _escape(text, rf'{_UNSAFE_IN_MARK}|["|]')
 
 
 def _unescape(text: str) -> str:
@@ -73,7 +85,10 @@ def spell(text: str, shape: Shape = PLAIN) -> str:
     if "\n" in text or looks_marked(text):
         name = "lines" if "\n" in text else "escaped"
         text = f"{_escape(text, _UNSAFE_IN_TEXT)} {_OPENING}{name} -->"
-    for flag in _FLAGS:  # before the others, since a reader stops at the last mark that it doesn't know
+    # The newest kinds of mark come first, since a reader stops at the last one that it doesn't know.
+    for guard in shape.guards:
+        text += f" {_OPENING}guard {guard_mark.spell(guard, _escape_in_guard)} -->"
+    for flag in _FLAGS:
         if getattr(shape, flag):
             text += f" {_OPENING}{flag} -->"
     if shape.paths:
@@ -101,9 +116,14 @@ def read(line: str) -> tuple[str, Shape]:
             if value:
                 break
             return _unescape(before).strip(), shape
-        if bool(value) == (name in _FLAGS) or "-->" in value or getattr(shape, name):
+        if bool(value) == (name in _FLAGS) or "-->" in value or getattr(shape, name, None):
             break
-        if name == "pinned":
+        if name == "guard":
+            guard = guard_mark.read(value, _unescape)
+            if not guard or len(shape.guards) == MAX_GUARDS:
+                break
+            shape = shape._replace(guards=(guard, *shape.guards))
+        elif name == "pinned":
             shape = shape._replace(pinned=True)
         elif name == "guessed":
             shape = shape._replace(guessed=True)

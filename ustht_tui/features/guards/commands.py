@@ -1,0 +1,174 @@
+"""The `guard` command: set, lift and list guards."""
+
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ustht_tui.agents.registry import AGENTS
+from ustht_tui.commands.entries import named_entries
+from ustht_tui.commands.parser import UsageError
+from ustht_tui.commands.result import Result
+from ustht_tui.commands.table import Effect, arg, command, entry_id
+from ustht_tui.features.guards import patterns
+from ustht_tui.features.setup.installed import installed_handlers
+from ustht_tui.features.triage.shaping_commands import reshape
+from ustht_tui.files.plan import Plan
+from ustht_tui.messages import Message, Refusal
+from ustht_tui.session.audience import refuse_ignored
+from ustht_tui.session.session import Session
+from ustht_tui.store.edit import shaping
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.lookup import Ids
+from ustht_tui.store.scope import describe_guard
+from ustht_tui.store.store import Store
+from ustht_tui.text.guard import DEFAULT_BEFORE, KINDS, Guard
+
+_GOES_WITH = {"unless": "command", "in": "text", "before": "needs"}
+
+
+@command(
+    "guard",
+    "guards.help",
+    arg("id", help="guards.arg_id", metavar="ID", nargs="?", type=entry_id),
+    arg("--command", help="guards.arg_command", metavar="CMD"),
+    arg("--unless", help="guards.arg_unless", metavar="CMD"),
+    arg("--path", help="guards.arg_path", metavar="GLOB"),
+    arg("--text", help="guards.arg_text", metavar="TEXT"),
+    arg("--in", help="guards.arg_in", metavar="GLOB"),
+    arg("--needs", help="guards.arg_needs", metavar="CMD"),
+    arg("--before", help="guards.arg_before", metavar="CMD"),
+    arg("--remind", help="guards.arg_remind", action="store_true"),
+    arg("--off", help="guards.arg_off", action="store_true"),
+    effects=Effect.STORE,
+)
+def guard(session: Session, arguments: Namespace) -> Result:
+    typed = _typed_guard(session, arguments)
+    if arguments.off and arguments.remind:
+        raise UsageError("cli.one_of", choices="--off, --remind")
+    if not (typed or arguments.off or arguments.remind):
+        return _listing(session, arguments.id)
+    if not arguments.id:
+        raise UsageError("guards.needs_id")
+    if arguments.off:
+        return _change(session, arguments.id, lambda entry: _without(entry, typed))
+    if typed:
+        return set_guards(session, arguments.id, [typed])
+    return _change(session, arguments.id, _as_reminders)
+
+
+def set_guards(session: Session, named: str | Entry, guards: Sequence[Guard]) -> Result:
+    """Add guards to an entry. Each replaces one that is for the same thing."""
+
+    def with_new(entry: Entry) -> list[Guard]:
+        by_subject = {_subject(guard): guard for guard in (*entry.shape.guards, *guards)}
+        return list(by_subject.values())
+
+    result = _change(session, named, with_new)
+    if not any(installed_handlers(session.folder, agent) for agent in AGENTS.values()):
+        result.notices.append(Message("guards.no_hooks"))
+    return result
+
+
+def _typed_guard(session: Session, arguments: Namespace) -> Guard | None:
+    """The guard that the flags spell, if any."""
+    given = {}
+    for name in (*KINDS, *_GOES_WITH):
+        if getattr(arguments, name) is not None:
+            given[name] = patterns.checked_line(getattr(arguments, name), f"--{name}")
+    for name, kind in _GOES_WITH.items():
+        if name in given and kind not in given:
+            raise UsageError("guards.goes_with", flag=f"--{name}", other=f"--{kind}")
+    kinds = [kind for kind in KINDS if kind in given]
+    if not kinds:
+        return None
+    if len(kinds) > 1:
+        raise UsageError("cli.one_of", choices=", ".join(f"--{kind}" for kind in kinds))
+    (kind,) = kinds
+    if kind == "needs":
+        given.setdefault("before", DEFAULT_BEFORE)
+    typed = Guard(
+        kind,
+        given[kind],
+        within=given.get("in", ""),
+        before=given.get("before", ""),
+        unless=given.get("unless", ""),
+        remind=arguments.remind,
+    )
+    return patterns.checked(typed, session.folder)
+
+
+def _subject(guard: Guard) -> Guard:
+    return guard._replace(unless="", remind=False)
+
+
+def _without(entry: Entry, lifted: Guard | None) -> list[Guard]:
+    """An entry's guards but for those of one kind and pattern. With none named, all go."""
+    if not lifted:
+        return []
+    kept = [one for one in entry.shape.guards if (one.kind, one.pattern) != (lifted.kind, lifted.pattern)]
+    if len(kept) == len(entry.shape.guards):
+        raise Refusal("guards.no_such", what=entry.text)
+    return kept
+
+
+def _as_reminders(entry: Entry) -> list[Guard]:
+    if not entry.shape.guards:
+        raise UsageError("guards.goes_with", flag="--remind", other=", ".join(f"--{kind}" for kind in KINDS))
+    return [guard._replace(remind=True) for guard in entry.shape.guards]
+
+
+def _change(session: Session, named: str | Entry, wanted: Callable[[Entry], list[Guard]]) -> Result:
+    """Give an entry the guards that `wanted` names for it."""
+
+    def plan(store: Store, entry: Entry) -> Plan:
+        guards = tuple(wanted(entry))
+        if not (entry.in_mdbase or set(guards) >= set(entry.shape.guards)):
+            session.require_person()  # in the inbox, nothing would show that one was lifted
+        return shaping.set_guards(store, entry, guards)
+
+    return reshape(session, named, plan)
+
+
+def _listing(session: Session, named: str | Entry | None) -> Result:
+    """The guards of one entry, or of all that are open in both stores."""
+    if named:
+        entries = named_entries(session.read_store(), [named])
+        refuse_ignored(session, entries)
+        items = _items(session, entries)
+    else:
+        items = []
+        for part in session.each_store():
+            store = part.read_store()
+            items += _items(part, [one for one in store.entries() if one.status in ("pending", "active")])
+    if not items:
+        return Result([Message("guards.none")], items=[])
+    return Result(map(_line, items), items=items)
+
+
+def _items(session: Session, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """An item for each guard, with those that still hold although an unreviewed change took them away."""
+    ids = Ids(session.store.entries())
+    look = session.review()
+    asked = {entry.key for entry in entries}
+    reviewed = [entry for entry in look.lifted() if entry.key in asked]
+    unreviewed = look.unreviewed
+    items = {}
+    for entry in (*entries, *reviewed):
+        for guard in entry.shape.guards:
+            items[entry.key, guard] = {
+                "id": ids.of(entry),
+                "store": session.store.name,
+                "text": entry.text,
+                **guard.to_json(),
+                "holds": entry.in_force and entry not in unreviewed,
+                "description": describe_guard(guard),
+            }
+    return list(items.values())
+
+
+def _line(item: dict[str, Any]) -> str:
+    description = item["description"]
+    if not item["holds"]:
+        description = Message("guards.not_holding", line=description)
+    rule = item["text"].partition("\n")[0]
+    return f"{item['id']}  [{description}]  {rule}"
