@@ -187,6 +187,15 @@ def key_label(key: str) -> str:
     return _SHOWN_AS.get(key) or "+".join(part.capitalize() for part in key.split("+"))
 
 
+def key_named(label: str) -> str:
+    """The key that `key_label` spells this way."""
+    if label in _SHOWN_AS.values():
+        return next(key for key, shown in _SHOWN_AS.items() if shown == label)
+    if len(label) == 1:
+        return label
+    return label.lower()
+
+
 class Keymap:
     """The keys of each action: the table's, with the user's settings over them."""
 

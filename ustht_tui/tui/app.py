@@ -26,12 +26,13 @@ from ustht_tui.review.library.copies import has_looked_at
 from ustht_tui.session.session import APP, Session
 from ustht_tui.store.entry import Entry
 from ustht_tui.text.secrets import mask
-from ustht_tui.tui import frame, keys, styled
+from ustht_tui.tui import clicks, frame, keys, layout, styled
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
 from ustht_tui.tui.panes.base import Feed, Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import InboxPane, MdbasePane
+from ustht_tui.tui.sizes import NARROW_BELOW, SHORT_BELOW, SLIM_BELOW
 from ustht_tui.tui.sync.changes import ChangeSync
 from ustht_tui.tui.sync.chores import Chores
 from ustht_tui.tui.sync.delivery import DeliverySync
@@ -42,14 +43,13 @@ from ustht_tui.tui.theming import Theming
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
+from ustht_tui.tui.wrapping import wrap
 
 if TYPE_CHECKING:
     from ustht_tui.tui.sync.agents import AgentSync
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Pane[Any])
-NARROW_BELOW = 100
-SHORT_BELOW = 30
 _BRIEF_SECONDS = 0.3
 _MAX_COMPLAINT = 1000  # characters
 _MAX_PROBLEMS = 2  # on the message line; the doctor has the rest
@@ -92,6 +92,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.detail = Page(id="detail")
         self.message_line = Page(id="message")
         self.header = Bar(lambda width: frame.header(self, width))
+        self.tabs = Bar(lambda width: layout.tabs(self, width), id="tabs")
         self.footer = Bar(lambda width: frame.footer(self, width))
         self.prompt: Prompt | None = None
         self._message: Text | None = None
@@ -118,6 +119,7 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         yield self.header
+        yield self.tabs
         with Container(id="body"):
             yield Vertical(*self.panes, id="panes")
             yield self.detail
@@ -130,6 +132,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         for pane in self.panes:
             pane.activate(pane is self.pane)
             pane.reload()
+        self._arrange()
         self.describe()
         self.reload_frame()
         self.call_after_refresh(self._start_background)
@@ -193,6 +196,20 @@ class UsthtApp(App[None], inherit_bindings=False):
     @property
     def is_narrow(self) -> bool:
         return self.size.width < NARROW_BELOW
+
+    def on_resize(self) -> None:
+        if self.pane.is_mounted and not self.chores.paused:  # or a worker has the store
+            self.switch_to(self.pane, keep_place=True)
+
+    def on_pane_retitled(self) -> None:
+        self.tabs.refresh()
+
+    def _arrange(self) -> None:
+        """Fit the panes, the detail and the message line to the terminal's width."""
+        layout.arrange(self)
+        self.detail.set_class(layout.beside(self) is not None, "-shared")
+        self.message_line.set_class(self.size.width < SLIM_BELOW, "-two-lines")
+        self.tabs.refresh()
 
     def _fatal_error(self) -> None:
         """Report a crash without local variables, which here hold people's words and secrets."""
@@ -299,6 +316,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         """Reload the panes that show this body of data, and the header and the message line."""
         for pane in self._panes_of(feed):
             self._reload_pane(pane, guard)
+        self._arrange()
         self.reload_frame()
 
     def _reload_pane(self, pane: Pane[Any], guard: bool) -> None:
@@ -325,14 +343,15 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.detail.border_title = title
         self.detail.show(self.pane.describe(), keep_place=keep_place)
 
-    def switch_to(self, pane: Pane[Any]) -> None:
+    def switch_to(self, pane: Pane[Any], *, keep_place: bool = False) -> None:
         """Give a pane the focus."""
         self.catch_up()
         self.pane = pane
         for other in self.panes:
             other.activate(other is pane)
+        self._arrange()
         self._fit_to_pane()
-        self.describe()
+        self.describe(keep_place=keep_place)
         self.reload_frame()
 
     def _fit_to_pane(self) -> None:
@@ -344,8 +363,8 @@ class UsthtApp(App[None], inherit_bindings=False):
     def tell(self, *messages: Message | str) -> None:
         """Say something on the message line, cut to fit."""
         text = styled.line(" · ".join(map(str, messages)))
-        text.truncate(self._message_width, overflow="ellipsis")
-        self._show_message(text, long=False)
+        lines = wrap(text, self._message_width, most=2 if self.size.width < SLIM_BELOW else 1)
+        self._show_message(Text("\n").join(lines), long=False)
 
     def complain(self, *messages: Message | str) -> None:
         """Show a warning: in the open dialog, or else on the message line, which grows to fit."""
@@ -476,6 +495,11 @@ class UsthtApp(App[None], inherit_bindings=False):
                 self.post_message(events.Key("enter", None))
 
     def on_click(self, event: events.Click) -> None:
-        """Focus the pane that was clicked."""
-        if isinstance(event.widget, Pane) and not self.prompt:
+        """Press the key whose hint was clicked, or focus the pane that was."""
+        if self.prompt:
+            return
+        key = clicks.key_under(event)
+        if key:
+            self.post_message(key)
+        elif isinstance(event.widget, Pane):
             self.switch_to(event.widget)

@@ -7,6 +7,8 @@ from rich.text import Text
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.display import bar, displayable, one_line
 from ustht_tui.text.secrets import mask
+from ustht_tui.tui.clicks import pressing
+from ustht_tui.tui.wrapping import wrap
 
 _ROW_CHARACTERS = 400
 _DIFF_STYLES = {"+": "good", "-": "error", "@": "muted"}
@@ -36,23 +38,54 @@ def heading(title: Message | str) -> Text:
     return text(f"\n{title}", "heading")
 
 
-def columns(left: Text, right: Text, width: int) -> Text:
-    """Lay out a row with a left and a right side. The left is cut short first."""
+def columns(left: Text, right: Text, width: int, *, lines: int = 1, indent: int = 0) -> Text:
+    """Lay out a row with a left and a right side. The left is cut short first.
+
+    With more `lines`, the left is wrapped, `indent` columns in, and the right stands on the last line.
+    """
     right.truncate(max(0, width * 3 // 5), overflow="ellipsis")
     gap = 1 if right.plain else 0
-    left.truncate(max(1, width - right.cell_len - gap), overflow="ellipsis", pad=True)
-    return Text.assemble(left, " " * gap, right)
+    room = max(1, width - right.cell_len - gap)
+    above: list[Text] = []
+    if lines > 1 and left.cell_len > room:
+        first, *rest = wrap(left, width - indent, first_width=width, most=lines)
+        above = [first, *(Text.assemble(" " * indent, more) for more in rest)]
+        left = Text()
+        if len(above) == lines or above[-1].cell_len <= room:
+            left = above.pop()
+    left.truncate(room, overflow="ellipsis", pad=True)
+    row = Text.assemble(left, " " * gap, right)
+    if above:
+        return Text("\n").join([*above, row])
+    return row
+
+
+def hint(key: str, label: Message | str) -> Text:
+    """A key and what it does. A click on it presses the key."""
+    return pressing(key, Text.assemble((key, "key"), " ", line(label)))
 
 
 def hints(pairs: Iterable[tuple[str, Message | str]], width: int | None = None) -> Text:
     """A line of keys with their labels.
 
-    To fit `width`, hints are dropped from the end, except the last, which is the way to help or out.
+    To fit `width`, hints are dropped from the end, except the last, which is the way to help.
     """
-    parts = [Text.assemble((key, "key"), " ", line(label)) for key, label in pairs]
-    while width is not None and len(parts) > 1 and Text("  ").join(parts).cell_len > width:
+    parts = [hint(key, label) for key, label in pairs]
+    while width is not None and len(parts) > 1 and sum(part.cell_len + 2 for part in parts) - 2 > width:
         del parts[-2]
     return Text("  ").join(parts)
+
+
+def hint_lines(pairs: Iterable[tuple[str, Message | str]], width: int) -> list[Text]:
+    """All of the keys with their labels, on as many lines as they need."""
+    lines: list[Text] = []
+    for key, label in pairs:
+        part = hint(key, label)
+        if lines and lines[-1].cell_len + 2 + part.cell_len <= width:
+            lines[-1].append("  ").append_text(part)
+        else:
+            lines.append(part)
+    return lines
 
 
 def problem(found: Problem, place: str = "") -> Text:

@@ -1,4 +1,4 @@
-"""What all dialogs share: a titled box, a line for errors, and a line of keys."""
+"""What all dialogs share: a titled box, a line for errors, and all of its keys."""
 
 from collections.abc import Awaitable, Callable, Iterable
 
@@ -13,7 +13,7 @@ from textual.widget import Widget
 from ustht_tui.commands.actions import Keymap
 from ustht_tui.messages import Message
 from ustht_tui.tui import styled
-from ustht_tui.tui.widgets.lines import Bar, Page
+from ustht_tui.tui.widgets.lines import Bars, Page
 
 Callback = Callable[[], Awaitable[None]]
 
@@ -29,7 +29,7 @@ class Dialog(ModalScreen[None]):
         self.box = Vertical(classes="box -large" if large else "box")
         self.complaint = Page(id="complaint")
         self.complaint.display = False
-        self.key_line = Bar(lambda width: styled.hints(self.hints(), width), id="keys")
+        self.key_line = Bars(lambda width: styled.hint_lines(self.hints(), width), id="keys")
         self.warned = False  # that leaving would drop something; the next key clears it
         self.after_nested: Callback | None = None  # once a dialog above this one is done
         self.retitle(title)
@@ -48,7 +48,7 @@ class Dialog(ModalScreen[None]):
         raise NotImplementedError
 
     def hints(self) -> list[tuple[str, Message | str]]:
-        """Each key to show on the bottom line, with what it does."""
+        """Each key to show at the bottom, with what it does."""
         raise NotImplementedError
 
     def opened(self) -> None:

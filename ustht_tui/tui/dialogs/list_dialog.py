@@ -14,12 +14,14 @@ from ustht_tui.messages import Message
 from ustht_tui.session.session import Progress
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
+from ustht_tui.tui.sizes import NARROW_BELOW
 from ustht_tui.tui.widgets.lines import Page
 from ustht_tui.tui.widgets.rows import Rows
 
 T = TypeVar("T")
 Found = TypeVar("Found")
 _PROGRESS_SECONDS = 0.25
+_NARROW_LINES = 2  # that a row may take in a narrow terminal
 _DETAIL_STEP = 3  # lines that one key scrolls the detail
 
 
@@ -56,6 +58,9 @@ class ListDialog(Dialog, Generic[T]):
     def body(self) -> Iterable[Widget]:
         yield self.rows
         yield self.page
+
+    def on_resize(self) -> None:
+        self.rows.set_max_lines(_NARROW_LINES if self.size.width < NARROW_BELOW else 1)
 
     def hints(self) -> list[tuple[str, Message | str]]:
         """The keys that apply to the row under the cursor, each with its label."""
@@ -112,7 +117,7 @@ class ListDialog(Dialog, Generic[T]):
             self.page.show([])
         else:
             self.page.show(self._describe(self.rows.current))
-        self.key_line.refresh()
+        self.key_line.redraw()
 
     async def press(self, key: str, event: events.Key | events.Paste) -> None:
         """Handle a key: run its verb, scroll the detail, close the dialog, or move the cursor."""

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from ustht_tui.messages import Message
 from ustht_tui.tui import styled
+from ustht_tui.tui.clicks import pressing
 from ustht_tui.tui.dialogs.reader import Answer, Reader
 
 
@@ -15,7 +16,9 @@ class Menu(Reader):
     def __init__(
         self, title: Message, about: Text, choices: Sequence[tuple[str, str]], *answers: Answer
     ) -> None:
-        rows = [Text.assemble((f" {key}  ", "key"), styled.line(label)) for key, label in choices]
+        rows = [
+            pressing(key, Text.assemble((f" {key}  ", "key"), styled.line(label))) for key, label in choices
+        ]
         super().__init__(title, [about, Text(), *rows], *answers)
         self._listed = {key for key, _ in choices}
 

@@ -72,7 +72,8 @@ class ReviewFlow(ABC, Generic[Row]):
     def _draw(self, row: Row, width: int) -> Text:
         """A row's whole line: its sign, its text, and the note at the right."""
         text, note = self.columns(row)
-        return styled.columns(Text.assemble(self.sign(row), text), note, width)
+        left = Text.assemble(self.sign(row), text)
+        return styled.columns(left, note, width, lines=self.rows.max_lines, indent=2)
 
     @property
     def current(self) -> Row:

@@ -9,12 +9,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.message import Message as Notice
 
 from ustht_tui.commands.actions import Action
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View
+from ustht_tui.tui.sizes import SLIM_BELOW
 from ustht_tui.tui.widgets.joined import Joined
 from ustht_tui.tui.widgets.rows import Heading, Rows
 
@@ -60,6 +62,10 @@ class Pane(Horizontal, Generic[T]):
 
     feeds: ClassVar[tuple[Feed, ...]] = ()
     has_tree: ClassVar[bool] = False
+    wraps: ClassVar[bool] = False  # whether `draw` uses the lines that `rows.max_lines` allows
+
+    class Retitled(Notice):
+        """Posted when its title has changed."""
 
     def __init__(self, view: View, name: str) -> None:
         super().__init__(id=name)
@@ -116,6 +122,11 @@ class Pane(Horizontal, Generic[T]):
     @property
     def wants_tall_detail(self) -> bool:
         """Whether the detail should get more lines where it lies below the panes."""
+        return False
+
+    @property
+    def is_companion(self) -> bool:
+        """Whether it stays open together with the inbox in a narrow terminal, where other panes are put away."""
         return False
 
     async def load(self) -> None:
@@ -210,6 +221,8 @@ class Pane(Horizontal, Generic[T]):
         """Update the title: key, name, summary, filter and the number of marks."""
         name = say(f"app.{self.kind}")
         parts = [f"{self.view.keymap.label(self.kind)} {name}", self.summary()]
+        if self._hides_tree and self.branches and self.branches.current:
+            parts.insert(1, f"{self.view.keymap.label('left')} ‹ {self.branches.current.label.strip()}")
         if self.filter:
             parts.append(f"/{self.filter} ({self._shown_count})")
         if self.rows.marked:
@@ -218,10 +231,19 @@ class Pane(Horizontal, Generic[T]):
         if title != self._title:
             self._title = title
             self.border_title = title
+            self.post_message(self.Retitled())
+
+    @property
+    def _hides_tree(self) -> bool:
+        """Whether the list has the whole width, because there is little and the keys move in the list."""
+        return not self.on_tree and self.view.size.width < SLIM_BELOW
 
     def activate(self, active: bool) -> None:
         """Draw it as focused, or as not."""
         self.set_class(active, "-active")
+        if self.branches:
+            self.branches.display = not self._hides_tree
+            self.retitle()
         for rows in self.query(Rows):
             rows.active = active and rows is self.active_rows
             rows.redraw()

@@ -26,7 +26,7 @@ _GENERAL = {action.id for action in ACTIONS if set(LIBRARY) <= set(action.scopes
 FOR_THOUGHTS = {action.id for action in ACTIONS} - {*_GENERAL, *LABELS, "promote", "repeat"}
 
 
-def row(change: Change, width: int) -> Text:
+def row(change: Change, width: int, lines: int) -> Text:
     """The edit's line in the inbox: its kind, name and summary, and the counts of changed lines."""
     left = Text.assemble(
         (f"{change.kind_label} ", _KIND_STYLES[change.kind]),
@@ -40,7 +40,7 @@ def row(change: Change, width: int) -> Text:
     if removed:
         right.append(f"-{removed} ", "error")
     right.append("!" if change.is_withheld else " ", "error")
-    return styled.columns(left, right, width)
+    return styled.columns(left, right, width, lines=lines, indent=2)
 
 
 def detail(view: View, change: Change, *, whole: bool = False) -> list[RenderableType]:

@@ -33,6 +33,7 @@ RELATION_SIGNS = {"duplicate": "=", "conflict": "≠", "alike": "≈"}
 _BACKLOG_SIGNS = {"pending": "○ ", "doing": "◐ ", "done": "● "}
 _PERSONAL = "~personal"  # the top of its branches in the tree: no dimension's name, and after them all
 _NO_TIME = "     "  # as wide as a time
+_TIME_WIDTH = len(_NO_TIME) + 1
 
 
 def day_titles() -> Callable[[str | None], str]:
@@ -48,6 +49,7 @@ class ThoughtPane(Pane[Any]):
     """A pane whose rows are the store's entries. The inbox also lists the edits that wait."""
 
     feeds: ClassVar[tuple[Feed, ...]] = (Feed.STORE,)
+    wraps = True
 
     def identity(self, item: Any) -> Hashable:
         """What keeps the cursor on a row across reloads: an edit's id, or an entry's date, time and text."""
@@ -188,13 +190,13 @@ class InboxPane(ThoughtPane):
     def draw(self, item: Entry | Change, width: int) -> Text:
         """An edit's row, or a thought's: time, a dot if it is new, text, dimension and sign."""
         if isinstance(item, Change):
-            return changes.row(item, width)
+            return changes.row(item, width, min(2, self.rows.max_lines))
         left = _time_column(item)
         if identity(item) in self.view.store_sync.arrivals.unseen:
             left.append("● ", "good")
         left.append_text(self.wording(item))
         right = Text.assemble(self.personal_mark(item), self._destination(item), " ", self.sign(item))
-        return styled.columns(left, right, width)
+        return styled.columns(left, right, width, lines=self.rows.max_lines, indent=_TIME_WIDTH)
 
     def _destination(self, entry: Entry) -> Text:
         """The dimension that approving would file it in, with `?` if that is a guess."""
@@ -230,7 +232,8 @@ class IgnoredPane(ThoughtPane):
 
     def draw(self, item: Entry, width: int) -> Text:
         left = _time_column(item).append_text(self.wording(item))
-        return styled.columns(left, self.personal_mark(item) + self.sign(item), width)
+        right = self.personal_mark(item) + self.sign(item)
+        return styled.columns(left, right, width, lines=self.rows.max_lines, indent=_TIME_WIDTH)
 
 
 class MdbasePane(ThoughtPane):
@@ -318,7 +321,7 @@ class MdbasePane(ThoughtPane):
             right.append(f"{say('why.on_demand')} ", "warning")
         right.append(_status_label(item), "muted")
         right.append_text(self.sign(item))
-        return styled.columns(left, right, width)
+        return styled.columns(left, right, width, lines=self.rows.max_lines, indent=2)
 
     def describe(self) -> list[RenderableType]:
         """The detail of the cursor's entry; of the open dimension if the cursor is in the tree or on nothing."""

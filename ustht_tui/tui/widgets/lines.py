@@ -11,6 +11,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
+from ustht_tui.tui.wrapping import wrap
+
 _MAX_COMPARED = 30  # blocks; a longer page is laid out again without checking whether it changed
 _MIN_LAID_OUT = 40  # lines, since a page that sizes itself has no height yet
 
@@ -54,6 +56,25 @@ class Bar(StyledOnce):
 
     def render_line(self, y: int) -> Strip:
         return strip_of(self, self._draw(self.line_width), self.line_width)
+
+
+class Bars(StyledOnce):
+    """A few lines, drawn for the width that it has. It is as tall as they are."""
+
+    def __init__(self, draw: Callable[[int], list[Text]], id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._draw(width))
+
+    def redraw(self) -> None:
+        """Draw the lines again. The screen is laid out again only if their number has changed."""
+        self.refresh(layout=len(self._draw(self.size.width)) != self.size.height)
+
+    def render_line(self, y: int) -> Strip:
+        lines = self._draw(self.line_width)
+        return strip_of(self, lines[y] if y < len(lines) else Text(), self.line_width)
 
 
 class Page(ScrollView, StyledOnce, can_focus=False):
@@ -105,6 +126,9 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         console = self.app.console
         if isinstance(block, Text) and "\n" not in block.plain and block.cell_len <= self._width:
             return [Strip(Text.assemble(block, end="").render(console))]
+        if isinstance(block, Text) and block.cell_len > len(block):  # it has wide characters
+            lines = [line for part in block.split(allow_blank=True) for line in wrap(part, self._width)]
+            return [Strip(Text.assemble(line, end="").render(console)) for line in lines]
         options = console.options.update(width=self._width, height=None, no_wrap=False, overflow="fold")
         return [Strip(line) for line in console.render_lines(block, options, pad=False)]
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from rich.containers import Lines
 from rich.text import Text
 from textual import events
 from textual.geometry import Region, Size
@@ -14,6 +13,7 @@ from textual.strip import Strip
 
 from ustht_tui.tui import styled
 from ustht_tui.tui.widgets.lines import StyledOnce, appearance, strip_of
+from ustht_tui.tui.wrapping import wrap
 
 T = TypeVar("T")
 _GUTTER = 2  # columns, for the cursor's pointer and the mark
@@ -29,7 +29,11 @@ class Heading(NamedTuple):
 
 
 class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
-    """A list of items and headings. `draw` gives an item's line, and `identity` recognises it after a reload."""
+    """A list of items and headings. `draw` gives an item's text, and `identity` recognises it after a reload.
+
+    An item's text may have up to `max_lines` lines. The list scrolls by items, not by lines, so that only the items
+    in view and the last few are ever measured.
+    """
 
     class Clicked(Message):
         """Posted when the list is clicked."""
@@ -52,10 +56,15 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.range_start: T | None = None  # where a range of marks starts
         self.active = True  # whether the keys go to it
         self.empty = ""  # what it says without items
+        self.max_lines = 1
         self._fitted_to = Size()  # its size at the last `on_resize`
+        self._view: list[tuple[int, int]] = []  # `_lines_in_view` at the last paint
         self._draw = draw
         self._identity = identity
-        self._drawn: dict[tuple[int, int, bool, bool], Strip] = {}  # by row, until `redraw`
+        self._texts: dict[
+            tuple[int, int], list[Text]
+        ] = {}  # each item's lines, by row and width, until `redraw`
+        self._drawn: dict[tuple[int, int, int, bool, bool], Strip] = {}  # by row and line, until `redraw`
         self._strips: dict[Hashable, Strip] = {}  # by appearance, the least recently used first
 
     @property
@@ -72,8 +81,51 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
 
     def on_screen(self) -> list[T]:
         """The items that are scrolled into view."""
-        top = self.scroll_offset.y
-        return [item for item in self.items[top : top + self.size.height] if not isinstance(item, Heading)]
+        shown = [self.items[index] for index, line in self._lines_in_view() if line == 0]
+        return [item for item in shown if not isinstance(item, Heading)]
+
+    def set_max_lines(self, lines: int) -> None:
+        if lines != self.max_lines:
+            self.max_lines = lines
+            self.redraw()
+            self.on_resize()
+
+    def _text_of(self, index: int, item: T, width: int) -> list[Text]:
+        """An item's lines, without the gutter."""
+        if (index, width) not in self._texts:
+            if len(self._texts) > _MAX_DRAWN:
+                self._texts.clear()
+            text = self._draw(item, width - _GUTTER - 1)
+            self._texts[index, width] = list(text.split()) if "\n" in text.plain else [text]
+        return self._texts[index, width]
+
+    def _height_of(self, index: int, width: int) -> int:
+        """How many lines a row takes."""
+        if self.max_lines == 1 or not width:
+            return 1
+        item = self.items[index]
+        if isinstance(item, Heading):
+            return 1
+        return min(self.max_lines, len(self._text_of(index, item, width)))
+
+    def _lines_in_view(self) -> list[tuple[int, int]]:
+        """For each line of the view, its row's index and which of that row's lines it is."""
+        width, height = self.scrollable_content_region.size
+        lines: list[tuple[int, int]] = []
+        for index in range(self.scroll_offset.y, len(self.items)):
+            if len(lines) >= height:
+                break
+            lines += [(index, line) for line in range(self._height_of(index, width))]
+        return lines[:height]
+
+    def _top_for(self, last: int) -> int:
+        """The earliest row at the top of a view that still shows all of row `last`."""
+        width, room = self.scrollable_content_region.size
+        for index in range(last, -1, -1):
+            room -= self._height_of(index, width)
+            if room < 0:
+                return min(index + 1, last)
+        return 0
 
     def chosen(self) -> list[T]:
         """The marked items that are shown; without marks, the one under the cursor."""
@@ -91,7 +143,9 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         """
         before = self.current
         height_on_screen = self.cursor - self.scroll_offset.y
+        was_in_view = self.max_lines > 1 and (self.cursor, 0) in self._view  # rows above it may grow
         self.items = items
+        self._forget_rows()
         self._fit_length()
         self._renew_marks()
         found = None
@@ -103,9 +157,9 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
                 self.scroll_to(y=found - height_on_screen, animate=False, immediate=True)
             self.cursor = found
         self.cursor = self._nearest(self.cursor, 1)
-        if moved:
+        if moved or was_in_view:
             self.reveal_cursor()
-        self.redraw()
+        self.refresh()
         return before is None or found is not None
 
     def _fit_length(self) -> None:
@@ -113,7 +167,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
 
         Textual lays the whole screen out for a new size, which is needed only if the scrollbar comes or goes.
         """
-        size = Size(0, max(len(self.items), self.size.height))
+        size = Size(0, self._top_for(len(self.items) - 1) + self.size.height)
         if self.show_vertical_scrollbar and size.height > self.size.height > 0:
             self.set_reactive(ScrollView.virtual_size, size)
             self.vertical_scrollbar.window_virtual_size = size.height
@@ -186,8 +240,9 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
             self.marked |= self._between(start, self.cursor)
             self.refresh()
         self.reveal_cursor()
-        self.refresh_line(before)
-        self.refresh_line(self.cursor)
+        for y, (index, _) in enumerate(self._lines_in_view()):
+            if index in (before, self.cursor):
+                self.refresh_line(self.scroll_offset.y + y)
 
     def _between(self, one: int, other: int) -> set[T]:
         """The items from one row to another, both included."""
@@ -199,7 +254,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
 
     def step(self, action: str) -> bool:
         """Carry out a movement action. Returns whether it is one."""
-        page = max(1, self.size.height - 1)
+        page = max(1, len({index for index, _ in self._lines_in_view()}) - 1)
         total = len(self.items)
         distances = {"down": 1, "up": -1, "page_down": page, "page_up": -page, "top": -total, "bottom": total}
         if action not in distances:
@@ -211,11 +266,11 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
     def reveal_cursor(self) -> None:
         """Scroll as little as brings the cursor into view."""
         height = self.size.height
-        top = max(self.scroll_offset.y, self.cursor - height + 1)
-        top = min(top, self.cursor)
-        if height > 2:  # there is room for its heading, or the row before it
+        earliest = self._top_for(self.cursor)
+        top = min(self.scroll_offset.y, self.cursor)
+        if height > 2:  # there may be room for its heading, or the row before it
             top = min(top, self.cursor - 1)
-        top = max(top, 0)
+        top = max(top, earliest)
         if height and top != self.scroll_offset.y:
             self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
@@ -229,9 +284,10 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         event.stop()
         offset = event.get_content_offset(self)
         times = 0
-        if offset:
-            index = self.scroll_offset.y + offset.y
-            if index < len(self.items) and not isinstance(self.items[index], Heading):
+        lines = self._lines_in_view()
+        if offset and offset.y < len(lines):
+            index, _ = lines[offset.y]
+            if not isinstance(self.items[index], Heading):
                 self.move_to(index)
                 times = event.chain
         self.post_message(self.Clicked(self, times))
@@ -240,9 +296,17 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
     def line_width(self) -> int:
         return self.scrollable_content_region.width
 
+    def _forget_rows(self) -> None:
+        self._texts.clear()
+        self._drawn.clear()
+
     def redraw(self) -> None:
         """Have every row drawn again."""
-        self._drawn.clear()
+        self._forget_rows()
+        if self.max_lines > 1:  # a row may now take more lines, or fewer
+            self._fit_length()
+            if (self.cursor, 0) in self._view:
+                self.reveal_cursor()
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -250,6 +314,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         # Textual sends no Resize if any widget's size was read between a change of style and the layout.
         if self.outer_size != self._fitted_to:
             self.call_later(self.on_resize)
+        self._view = self._lines_in_view()
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -257,26 +322,27 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         width = self.line_width
         if not self.items:
             return self._advice_line(y, width)
-        index = self.scroll_offset.y + y
-        if index >= len(self.items):
+        if y >= len(self._view):
             return Strip.blank(width, self.base_style)
+        index, line = self._view[y]
         item = self.items[index]
         if isinstance(item, Heading):
             return strip_of(self, styled.line(f" {item.title}", "muted"), width)
         has_cursor = index == self.cursor
         marked = bool(self.marked) and item in self.marked
-        key = (index, width, has_cursor, marked)
+        key = (index, line, width, has_cursor, marked)
         if key not in self._drawn:
             if len(self._drawn) > _MAX_DRAWN:
                 self._drawn.clear()
-            row = self._gutter(has_cursor=has_cursor, marked=marked)
-            row.append_text(self._draw(item, width - _GUTTER - 1))
+            row = self._gutter(has_cursor=has_cursor, marked=marked and line == 0)
+            row.append_text(self._text_of(index, item, width)[line])
             self._drawn[key] = self._strip(row, width, selected=has_cursor and self.active)
         return self._drawn[key]
 
     def _advice_line(self, y: int, width: int) -> Strip:
         """One line of what an empty list says."""
-        lines: Lines = styled.text(self.empty, "muted").wrap(self.app.console, max(1, width - 2))
+        parts = styled.text(self.empty, "muted").split()
+        lines = [line for part in parts for line in wrap(part, width - 2)]
         line = lines[y] if y < len(lines) else ""
         return strip_of(self, Text.assemble(" ", line), width)
 

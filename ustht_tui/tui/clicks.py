@@ -1,0 +1,29 @@
+"""Text that stands for a key: a click on it presses that key."""
+
+from functools import cache
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+
+from ustht_tui.commands.actions import key_named
+
+
+@cache
+def _style_for(label: str) -> Style:
+    return Style.from_meta({"presses": key_named(label)})
+
+
+def pressing(label: str, text: Text) -> Text:
+    """Let a click on the text press the key with this label. A label of several keys, such as `↑ ↓`, presses none."""
+    if " " not in label:
+        text.stylize(_style_for(label))
+    return text
+
+
+def key_under(click: events.Click) -> events.Key | None:
+    """The key that a click stands for. A double click presses it once, or it would decide a row that nobody read."""
+    key = click.style.meta.get("presses")
+    if not key or click.chain > 1 or click.button > 1:
+        return None
+    return events.Key(key, key if len(key) == 1 else None)
