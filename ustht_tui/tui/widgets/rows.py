@@ -121,7 +121,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
     def _top_for(self, last: int) -> int:
         """The earliest row at the top of a view that still shows all of row `last`."""
         width, room = self.scrollable_content_region.size
-        for index in range(last, -1, -1):
+        for index in reversed(range(min(last + 1, len(self.items)))):
             room -= self._height_of(index, width)
             if room < 0:
                 return min(index + 1, last)
