@@ -1,8 +1,4 @@
-"""Gemini CLI's `chats/session-*.jsonl`, and the single document of the older `.json`.
-
-A message is written again whenever it changes. `$patch` and `$set` trim the model's history, as on resuming, but
-the person did say those things: only `$rewindTo` takes anything back.
-"""
+"""Gemini CLI's `chats/session-*.jsonl`, and the single document of the older `.json`."""
 
 import os
 import time
@@ -10,14 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ustht_tui.agents.fields import Record, read_bytes, record_at, records_in, string_at, text_of, time_at
+from ustht_tui.agents.fields import first_record, read_bytes
 from ustht_tui.agents.gemini import GEMINI
-from ustht_tui.agents.gemini.prompts import BEFORE_FILES, without_additions
-from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Injected, Rewound, Typed, Unknown
-from ustht_tui.agents.transcripts.reader import LogReader
+from ustht_tui.agents.gemini.log_parser import GeminiParser
+from ustht_tui.agents.transcripts.reader import LogParser, LogReader
 from ustht_tui.files.disk import names_in
 
-_MESSAGE_TYPES = ("user", "gemini", "info", "warning", "error")
 _RUNNING_SECONDS = 24 * 60 * 60  # a command can wait overnight for the person's approval
 
 
@@ -37,43 +31,28 @@ class GeminiLogs(LogReader):
                     if path.suffix == ".jsonl" or (path.suffix == ".json" and not is_converted):
                         yield path
 
-    def events(self, records: Iterable[Record]) -> Iterator[Event]:
-        """Turn a log's records into the events of its conversation, taking each message only once."""
-        typed_before: dict[str, int] = {}  # how many messages the person had typed, by each message's id
-        typed = 0
-        last_text = ""
-        for record in _with_messages(records):
-            id = string_at(record, "id")
-            kind = string_at(record, "type")
-            if "$rewindTo" in record:
-                kept = min(typed, typed_before.get(string_at(record, "$rewindTo"), typed))
-                yield Rewound(typed - kept)
-                typed = kept
-            elif kind in _MESSAGE_TYPES:
-                if id and id in typed_before:
-                    continue
-                typed_before[id] = typed
-                if kind != "user":
-                    continue
-                content = text_of(record.get("content"))
-                if GEMINI.hooks.compaction_mark.decode() in content:
-                    yield Forgot()
-                elif content:
-                    yield Injected(_unescaped(content.partition(BEFORE_FILES)[0]))
-                    text = without_additions(text_of(record.get("displayContent")) or content)
-                    # A hook's reason to go on is displayed as the message before it.
-                    if text != last_text or text in content:
-                        typed += 1
-                        yield Typed(text, time_at(record), "")
-                    last_text = text
-            elif "sessionId" in record:
-                if record.get("kind") == "subagent":
-                    return
-                yield Began(string_at(record, "sessionId"), "")
-            elif "sessionId" in record_at(record, "$set"):  # resumed, without what hooks had told it
-                yield Forgot()
-            elif not ("$set" in record or "$patch" in record):
-                yield Unknown()
+    def parser(self, log: Path | None = None) -> LogParser:
+        if log is None:
+            return GeminiParser(folder="", parent="?")
+        if log.parent.name == "chats":
+            return GeminiParser(_project_root(log.parent.parent), parent="?")
+        return GeminiParser(_project_root(log.parent.parent.parent), parent=log.parent.name)
+
+    def subagent_logs(self, log: Path, conversation: str) -> Iterable[Path]:
+        folder = log.parent / os.path.basename(conversation)
+        if folder == log.parent:
+            return []
+        return [folder / name for name in names_in(folder) if name.endswith(".jsonl")]
+
+    def log_of(self, conversation: str) -> Path | None:
+        """The latest of a conversation's logs: each resume may begin another, named for the same id."""
+        logs = []
+        for folder in _project_folders():
+            for name in names_in(folder / "chats"):
+                if name.endswith(".jsonl") and f"-{conversation[:8]}" in name:
+                    logs.append(folder / "chats" / name)
+        ours = [log for log in logs if first_record(str(log)).get("sessionId") == conversation]
+        return max(ours, key=os.path.getmtime, default=None)
 
     def origins_around(self, folder: Path) -> list[Path]:
         """The folders, at `folder` or above, in which a conversation began whose log was written within a day."""
@@ -109,17 +88,6 @@ def _last_written(chats: Path) -> float:
         with suppress(OSError):
             latest = max(latest, (chats / name).stat().st_mtime)
     return latest
-
-
-def _with_messages(records: Iterable[Record]) -> Iterator[Record]:
-    """Each record, followed by any messages that are nested in it."""
-    for record in records:
-        yield record
-        yield from records_in(record.get("messages") or record_at(record, "$set").get("messages"))
-
-
-def _unescaped(hook_text: str) -> str:
-    return hook_text.replace("&lt;", "<").replace("&gt;", ">")
 
 
 READER = GeminiLogs()

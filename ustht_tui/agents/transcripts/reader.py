@@ -3,15 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from ustht_tui.agents.fields import Record
 from ustht_tui.agents.transcripts.events import Event, Forked
 
 
-class ToolCall(NamedTuple):
-    arguments: object  # any JSON value
-    conversation: str = ""  # its id, if the call's record has it
+class LogParser(ABC):
+    """Turns one log's records into events, in order. A subagent's log gives nothing that was typed."""
+
+    has_gap = False  # set when records are skipped, after the log's beginning was read
+
+    @abstractmethod
+    def read(self, record: Record) -> Iterator[Event]:
+        """What the next record tells."""
+
+    def queued(self) -> list[str]:
+        """Messages that the person has sent, and that no event has told of yet."""
+        return []
 
 
 class LogReader(ABC):
@@ -19,23 +27,30 @@ class LogReader(ABC):
 
     tool: str
     found_by_project = False  # otherwise a log that `find` gives counts only once it names one of our folders
-    call_marks: tuple[bytes, ...] = ()  # a line has one if it matters to `reading_calls` or `id_in_header`
+    call_marks: tuple[bytes, ...] = ()  # a line has one if it begins the log or holds a tool call
+    editing_tools: tuple[str, ...] = ()
 
     @abstractmethod
     def find(self, roots: Sequence[Path], is_ours: Callable[[str], bool]) -> Iterator[Path]:
         """The logs that may be of conversations in or below `roots`. `is_ours` judges a folder that a log names."""
 
     @abstractmethod
-    def events(self, records: Iterable[Record]) -> Iterator[Event]:
-        """What happened, in order. A subagent's log gives nothing that was typed."""
+    def parser(self, log: Path | None = None) -> LogParser:
+        """A parser for one log. Some agents tell a subagent's parent only by where its `log` is."""
 
-    def reading_calls(self, record: Record) -> Iterable[ToolCall]:
-        """The tool calls in a record, except those that edit files. Another agent's record has none."""
+    def events(self, records: Iterable[Record]) -> Iterator[Event]:
+        """What happened, in order."""
+        parser = self.parser()
+        for record in records:
+            yield from parser.read(record)
+
+    def subagent_logs(self, log: Path, conversation: str) -> Iterable[Path]:
+        """The logs of a conversation's subagents, where `find` doesn't give them."""
         return ()
 
-    def id_in_header(self, record: Record) -> str | None:
-        """The conversation's id, or "" if it is missing, where this record is the header of a log."""
-        return None
+    @abstractmethod
+    def log_of(self, conversation: str) -> Path | None:
+        """The log of the conversation with this id, in whichever project."""
 
     def records_before(self, fork: Forked) -> Iterable[Record] | None:
         """The records that a fork shares with its parent, or None if the parent's log is gone."""

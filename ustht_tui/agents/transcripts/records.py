@@ -15,7 +15,7 @@ from ustht_tui.messages import Message
 PACKED = ".zst"  # Codex packs its older logs
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _MIB = 1024 * 1024
-_MAX_RECORD_BYTES = 8 * _MIB  # longer ones are outputs or images
+MAX_RECORD_BYTES = 8 * _MIB  # longer ones are outputs or images
 _REPORT_EVERY_BYTES = 4 * _MIB
 
 
@@ -68,12 +68,12 @@ class Logs:
         read = stream.read if whole else stream.readline
         unreported = 0
         in_long_line = False
-        while line := read(_MAX_RECORD_BYTES):
+        while line := read(MAX_RECORD_BYTES):
             unreported += len(line)
             if unreported >= _REPORT_EVERY_BYTES:
                 unreported = 0
                 self._report(file.tell())
-            is_cut = len(line) == _MAX_RECORD_BYTES and (whole or not line.endswith(b"\n"))
+            is_cut = len(line) == MAX_RECORD_BYTES and (whole or not line.endswith(b"\n"))
             if not in_long_line and is_cut:
                 self.damaged += 1
             elif not in_long_line and not line.isspace():

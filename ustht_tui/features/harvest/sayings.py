@@ -9,7 +9,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.agents.transcripts.events import Began, Event, Forgot, Forked, Injected, Rewound, Typed
+from ustht_tui.agents.transcripts.events import (
+    Began,
+    Event,
+    Forgot,
+    Forked,
+    Injected,
+    Rewound,
+    Typed,
+    Unknown,
+)
 from ustht_tui.agents.transcripts.ignoring import ignoring_at
 from ustht_tui.agents.transcripts.reader import LogReader
 from ustht_tui.agents.transcripts.records import Logs
@@ -97,6 +106,8 @@ class _Conversation:
         """Take in the events. Stops and returns False as soon as the log proves to be another project's."""
         for event in events:
             if isinstance(event, Began):
+                if event.parent:  # a subagent's prompts are another agent's
+                    return False
                 if not (self._reader.found_by_project or self._territory.holds(event.folder)):
                     return False
                 self.id = event.conversation
@@ -112,7 +123,7 @@ class _Conversation:
                 self._told = _after_telling(self._told, event.text)
             elif isinstance(event, Forgot):
                 self._told = ()
-            else:
+            elif isinstance(event, Unknown):
                 self.unknown_records += 1
         return True
 

@@ -305,7 +305,7 @@ def mine(session: Session, arguments: Namespace) -> Result:
     logs = log_files()
     cards, _ = read_cards(places)
     miner = Miner(cards, session.progress)
-    miner.read(logs if cards else [])
+    miner.read(logs if cards else {})
     plan = change_files(session, lambda: miner.plan(places))
     items = []
     for entry in cards:

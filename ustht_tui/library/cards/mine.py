@@ -11,7 +11,8 @@ from typing import Any
 
 from ustht_tui.agents.fields import Record
 from ustht_tui.agents.registry import AGENTS
-from ustht_tui.agents.transcripts.reader import ToolCall
+from ustht_tui.agents.transcripts.events import Began, Called
+from ustht_tui.agents.transcripts.reader import LogReader
 from ustht_tui.agents.transcripts.records import PACKED, Logs
 from ustht_tui.files.depth import files_below
 from ustht_tui.files.plan import Plan
@@ -25,11 +26,15 @@ _BY_PATH = re.compile(r"(?<![\w-])cards/((?:[\w.-]{1,100}/){0,6}[\w.-]{1,100})\.
 _BY_ID = re.compile(r"(?<![\w-])(?:get|cards show)(?: +--json)? +[\"']?([a-z0-9][a-z0-9-]*)(?![\w/-]|\.\w)")
 
 
-def log_files() -> list[Path]:
-    """Every agent's conversation logs, plain or compressed."""
-    folders = (agent.home / name for agent in AGENTS.values() for name in agent.log_folders)
-    found = (path for folder in folders for path in files_below(folder) if ".jsonl" in path.name)
-    return sorted(path for path in found if path.suffix in (".jsonl", PACKED) and path.is_file())
+def log_files() -> dict[Path, LogReader]:
+    """Every agent's conversation logs, plain or compressed, each with its reader."""
+    found = {}
+    for agent in AGENTS.values():
+        for folder in agent.log_folders:
+            for path in sorted(files_below(agent.home / folder)):
+                if agent.logs and path.name.endswith((".jsonl", f".jsonl{PACKED}")) and path.is_file():
+                    found[path] = agent.logs
+    return found
 
 
 class Miner:
@@ -39,32 +44,32 @@ class Miner:
         self.conversations: dict[str, set[str]] = defaultdict(set)  # by the card's id
         self.notices: list[Message] = []
         self._progress = progress
-        self._readers = [agent.logs for agent in AGENTS.values() if agent.logs]
         self._ids = {entry.card.id for entry in cards}
         self._id_by_path = {id: id for id in self._ids}  # paths are below the library's folder, without `.md`
         for entry in cards:
             path = entry.card.path.relative_to(entry.library.folder).with_suffix("")
             self._id_by_path[path.as_posix()] = entry.card.id
 
-    def read(self, paths: list[Path]) -> None:
+    def read(self, readers: dict[Path, LogReader]) -> None:
         """Add what these logs show to `conversations`."""
-        logs = Logs(paths, lambda done, total: self._progress(Message("cards.mining"), done, total))
-        marks = [mark for reader in self._readers for mark in reader.call_marks]
+        logs = Logs(list(readers), lambda done, total: self._progress(Message("cards.mining"), done, total))
         for path in logs:
-            self._read_log(logs.records(path, marks), path.stem)
+            reader = readers[path]
+            self._read_log(reader, logs.records(path, reader.call_marks), path.stem)
         self.notices += logs.notices
 
-    def _read_log(self, records: Iterable[Record], file_name: str) -> None:
-        """Read one log. A conversation's id is in each record, else in the log's first header, else its file name."""
-        header_id = None
-        for record in records:
-            for reader in self._readers:
-                if header_id is None:
-                    header_id = reader.id_in_header(record)
-                for call in reader.reading_calls(record):  # writing a card isn't consulting it
-                    self._count(call, call.conversation or header_id or file_name)
+    def _read_log(self, reader: LogReader, records: Iterable[Record], file_name: str) -> None:
+        """Read one log. A conversation's id is in each call, else at the log's beginning, else its file name."""
+        conversation = file_name
+        for event in reader.events(records):
+            if isinstance(event, Began):
+                conversation = event.conversation or file_name
+            elif (
+                isinstance(event, Called) and event.name not in reader.editing_tools
+            ):  # writing isn't consulting
+                self._count(event, event.conversation or conversation)
 
-    def _count(self, call: ToolCall, conversation: str) -> None:
+    def _count(self, call: Called, conversation: str) -> None:
         for text in _strings(call.arguments):
             for id in self._cards_in(text):
                 self.conversations[id].add(conversation)

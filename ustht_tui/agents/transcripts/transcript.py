@@ -1,0 +1,178 @@
+"""One conversation as it may be shown, read from the end of its log. Nothing of it is stored."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from ustht_tui.agents.transcripts.events import Began, Event, Forked
+from ustht_tui.agents.transcripts.ignoring import ignoring_at
+from ustht_tui.agents.transcripts.intervals import EdgeSearch
+from ustht_tui.agents.transcripts.log_file import KIB, LogFile
+from ustht_tui.agents.transcripts.reader import LogParser, LogReader
+from ustht_tui.agents.transcripts.shown import Shown, is_working_after, masked
+from ustht_tui.files.document import cause_of
+from ustht_tui.messages import Message
+
+_PAGE = 1024 * KIB
+
+
+class Transcript:
+    """Call `follow` to open it, and again whenever the log may have grown; then `check` until `is_checked`.
+
+    Each call reads about a mebibyte, and none raises. Use it from one thread at a time.
+    """
+
+    def __init__(self, reader: LogReader, path: Path) -> None:
+        self.path = path
+        self.problem: Message | None = None  # why the log can't be read
+        self._reader = reader
+        self._masked = lru_cache(maxsize=None, typed=True)(masked)
+        self._reset()
+
+    def _reset(self) -> None:
+        self.events: list[Event] = []  # oldest first; a new list after each change
+        self._log = LogFile(self._reader, self.path)
+        self._parser: LogParser | None = None
+        self._read: list[Event] = []  # as they are in the log
+        self._start = 0
+        self._end = 0
+        self._size = 0
+        self._inode = 0
+        self._search = EdgeSearch(self._log, 0)
+        self._parent_search: EdgeSearch | None = None
+        self._began_at: float | None = None
+        self._begins_ignoring = False
+        self._shown = Shown(None)
+
+    @property
+    def has_earlier(self) -> bool:
+        return self._start > 0
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether it is known if what was read lies under `/ustht ignore start`. Until then, it is hidden."""
+        return self._unfinished_search() is None
+
+    @property
+    def is_working(self) -> bool:
+        """Whether the agent is in the middle of a turn, as far as its log tells."""
+        return bool(is_working_after(self._read))
+
+    def follow(self) -> bool:
+        """Read the log's end, or what was appended since. Returns whether anything changed."""
+        before = (self.events, self.problem)
+        with self._noting_faults():
+            status = self.path.stat()
+            is_replaced = status.st_ino != self._inode or status.st_size < self._size
+            is_grown = status.st_size > self._size
+            if self._parser is None or is_replaced or (is_grown and not self._can_append(status.st_size)):
+                self._open(status.st_size)
+            elif is_grown:
+                self._append(self._parser, status.st_size)
+            self._size = status.st_size
+            self._inode = status.st_ino
+            self.problem = None
+        return self.events is not before[0] or self.problem != before[1]
+
+    def earlier(self) -> None:
+        """Put the part of the log before `events` in front of them, going back until that adds some, or 16 MiB."""
+        count = len(self._read)
+        with self._noting_faults():
+            for _ in range(16):
+                if not self.has_earlier or len(self._read) > count:
+                    break
+                start = max(0, self._start - _PAGE)
+                found = self._log.events(self._log.parser_at(start), start, self._start)
+                self._read[:0] = [event for _, event in found]
+                self._start = start
+            self._show_all()
+
+    def check(self) -> bool:
+        """Search a little more of the log for `/ustht ignore`. Returns whether that is done, and `events` renewed."""
+        with self._noting_faults():
+            search = self._unfinished_search()
+            if search:
+                search.advance()
+                if self.is_checked:
+                    self._show_all()
+        return self.is_checked
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if self._parser:
+                self._reset()
+            self.problem = Message("files.unreadable", path=self.path, cause=cause_of(error))
+            if isinstance(error, FileNotFoundError):
+                self.problem = Message("transcript.missing", path=self.path)
+
+    def _can_append(self, size: int) -> bool:
+        """Whether to read on from the last place. Otherwise it is opened anew: it had no beginning, or grew by much."""
+        return self._log.is_seekable and self._began_at is not None and size - self._end < 16 * _PAGE
+
+    def _open(self, size: int) -> None:
+        self._reset()
+        self._read_beginning()
+        if self._log.is_seekable:
+            self._start = max(0, size - _PAGE)
+        self._parser = self._log.parser_at(self._start)
+        self._read = [event for _, event in self._log.events(self._parser, self._start, size)]
+        self._end = self._log.end
+        self._search = EdgeSearch(self._log, self._start)
+        search = self._unfinished_search()
+        if search:
+            search.advance()  # enough for most logs
+        if self._read:
+            self._show_all()
+        else:
+            self.earlier()
+
+    def _read_beginning(self) -> None:
+        """Learn what interval the conversation may have inherited: a fork's, or a subagent's, from its parent."""
+        for event in self._log.beginning():
+            if isinstance(event, Forked):
+                self._begins_ignoring = ignoring_at(event) is not False
+            elif isinstance(event, Began):
+                self._began_at = event.at or 0
+                parent = event.parent and self._reader.log_of(event.parent)
+                if parent:
+                    self._parent_search = EdgeSearch(LogFile(self._reader, parent), parent.stat().st_size)
+
+    def _append(self, parser: LogParser, size: int) -> None:
+        added = [event for _, event in self._log.events(parser, self._end, size)]
+        self._end = self._log.end
+        if added:
+            self._read += added
+            self._show(added)
+
+    def _unfinished_search(self) -> EdgeSearch | None:
+        for search in (self._search, self._parent_search):
+            if search and not search.is_done:
+                return search
+        return None
+
+    def _is_ignoring_at_start(self) -> bool | None:
+        if not self.is_checked:
+            return None
+        states = [self._begins_ignoring]
+        if self._parent_search:
+            edges = self._parent_search.edges
+            states += [edge.opens for edge in edges if (edge.at or 0) <= (self._began_at or 0)]
+        states += [edge.opens for edge in self._search.edges if edge.offset < self._start]
+        return states[-1]
+
+    def _show_all(self) -> None:
+        self._shown = Shown(self._is_ignoring_at_start())
+        self._show(self._read)
+
+    def _show(self, added: list[Event]) -> None:
+        self._shown.add(added)
+        self.events = [self._mask(event) for event in self._shown.events]
+
+    def _mask(self, event: Event) -> Event:
+        if hasattr(event, "text"):
+            return self._masked(event)
+        return event
