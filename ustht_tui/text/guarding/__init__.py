@@ -1,0 +1,1 @@
+"""The guards that a rule's wording suggests, in English or Chinese. In doubt there is none."""
