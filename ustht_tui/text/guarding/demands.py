@@ -16,7 +16,8 @@ _MOMENTS = {
     DEFAULT_BEFORE: regex(
         rf"{_BEFORE}commit(?:s|ting)?\b(?! to)|(?:提交|commit)(?:代码)?之?前|\bcommit(?: code)? without"
         r"|\bbefore (?:finishing|completing|hand(?:off|ing))"
-        r"|\bafter (?:(?:making|any|all|every|each|code) ){0,3}(?:changes?|edits?)\b|(?:修改|改完|改动|变更)(?:代码)?之?后"
+        r"|\bafter (?:(?:making|any|all|every|each|code) ){0,3}(?:changes?|edits?)\b"
+        r"|(?:修改|改完|改动|变更)(?:代码)?之?后"
     ),
     "git push": regex(rf"{_BEFORE}push(?:es|ing)?\b|(?:推送|push)(?:代码)?之?前|\bpush without"),
     "gh pr create": regex(rf"{_BEFORE}(?:prs?|pull requests?)\b|pr之?前"),
@@ -42,8 +43,10 @@ _RIVALS = {
     "poetry": ("pip install",),
 }
 _CHOSEN = regex(
-    rf"(?:(?:^|[.:] )(?:we |always |only |must )*use (?:only )?|package manager(?::| is) |(?:统一|只|必须|一律|^|包管理器?[：]?)使?用)"
-    rf"(?P<named>{SLOT})(?= only| exclusively|$|[.,;。，；]| (?:for|as|to) [\w ]{{0,20}}(?:package|dependenc)|[作管安进])"
+    rf"(?:(?:^|[.:] )(?:we |always |only |must )*use (?:only )?|package manager(?::| is) "
+    r"|(?:统一|只|必须|一律|^|包管理器?[：]?)使?用)"
+    rf"(?P<named>{SLOT})(?= only| exclusively|$|[.,;。，；]"
+    r"| (?:for|as|to) [\w ]{0,20}(?:package|dependenc)|[作管安进])"
 )
 
 

@@ -20,11 +20,11 @@ _ONLY_PROGRAMS = (
     "npm|npx|pnpm|yarn|bunx?|pip3?|pipx|pipenv|uvx?|poetry|conda|cargo|gh|kubectl|terraform|sudo|rm|sed|awk"
     "|grep|rg|curl|wget|chmod|pkill|killall|pytest|mypy|pyright|tsc|eslint|prettier|jest|vitest|playwright"
     "|gofmt|golangci-lint|gradlew?|mvnw?|xcodebuild|swiftlint|swiftformat|rubocop|rspec|tox|nox|pre-commit"
-    "|docker-compose|apt-get|nix|shellcheck|alembic|psql|ssh"
+    "|docker-compose|apt-get|nix|shellcheck|alembic|psql|ssh|prek"
 )
 _SUBCOMMANDS = (
     "install|uninstall|add|remove|update|upgrade|publish|ci|test|lint|build|check|typecheck|format|fmt|vet"
-    "|clippy|dev|start|deploy|apply|destroy|delete|compose|down|prune|push|pull|commit|reset|rebase|merge"
+    "|clippy|dev|start|deploy|apply|destroy|delete|compose|down|prune|push|pull|commit|branch|reset|rebase|merge"
     "|stash|checkout|restore|clean|tag|sync|migrate|generate|pip"
 )
 _ARGUMENT = rf" (?:run [a-z][\w:-]*|(?:{_SUBCOMMANDS})(?::[\w:-]+)?(?![\w-])|--?[A-Za-z][\w-]*|\.(?= |$))"
@@ -49,6 +49,7 @@ _CANDIDATE = regex(
 )
 _BARE_CODE = regex(r"--.+|<.+>|[@!].+|.+\(\)|[A-Za-z]\w+(?:\.[A-Za-z]\w+)+|[a-z]+(?:[A-Z][a-z]+)+|TODO|FIXME")
 _BARE_FOLDER = regex(r".*[*.].*|.*/|(?:src|lib|docs|dist|build|apps?|packages|tests?|vendor)/.*")
+_SLASHED_GIT = regex(r"(?<!`)\bgit [a-z]+(?:/[a-z]+)+")  # git commit/push
 _PRODUCT = regex(r"[A-Z][a-z]+\.js")  # Next.js is no file
 
 
@@ -69,6 +70,9 @@ class Outline(NamedTuple):
         """The mentions in a part of the text."""
         return [self.mentions[ord(slot) - _FIRST_SLOT] for slot in re.findall(SLOT, part)]
 
+    def paths_in(self, part: str) -> list[str]:
+        return [one.text.removeprefix("./") for one in self.named_in(part) if one.form == "path"]
+
 
 def outline_of(rule: str) -> Outline:
     """The outline of a rule that is short enough to hold at most 256 mentions."""
@@ -82,6 +86,7 @@ def outline_of(rule: str) -> Outline:
         return chr(_FIRST_SLOT + len(mentions) - 1)
 
     rule = re.sub(SLOT, "", rule)
+    rule = _SLASHED_GIT.sub(lambda match: match[0].replace("/", " / git "), rule)
     rule = re.sub(r"(?<![/*`])\*\*(?![/*])|(?<=`)\*\*(?![/*`])", "", rule)
     text = _CANDIDATE.sub(replace, rule).lower().replace("’", "'").replace("*", "")
     text = re.sub(rf"[\"'“「]({SLOT})[\"'”」]", r"\1", text)
@@ -111,7 +116,7 @@ def _mention_of(candidate: re.Match[str]) -> Mention | None:
 def _form_of(text: str) -> Form:
     if _PROGRAM.match(text) or _LIKE_A_COMMAND.match(text):
         return "command"
-    if re.fullmatch(r"--?[A-Za-z][\w-]*", text):
+    if re.fullmatch(r"--?[A-Za-z][\w=-]*", text):
         return "option"
     if _PATH.fullmatch(text):
         return "path"

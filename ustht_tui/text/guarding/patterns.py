@@ -19,6 +19,7 @@ AS_CODE = {
     "print": [Guard("text", "print(")],
     "eval": [Guard("text", "eval(")],
     "unwrap": [Guard("text", ".unwrap(")],
+    "except": [Guard("text", "except:", "*.py")],
     "—": [Guard("text", "—")],
     "Any": [Guard("text", text, "*.py") for text in (": Any", "-> Any", ", Any]")],
     **{name: [Guard("text", f"{name}[", "*.py")] for name in ("List", "Dict", "Tuple", "Optional", "Union")},
@@ -64,8 +65,10 @@ def _against_code(code: str) -> list[Guard]:
     code = re.sub(r"(?<=\()(?:\.\.\.|…)?\)$|(?<=:)\)$|(?<=\.)\*$", "", code)
     code = re.sub(r"^(<\w+) ?/?>$", r"\1", code)
     code = re.sub(r"^([A-Z]\w+\[).*\]$", r"\1", code)  # `Optional[str]` stands for any type
+    code = re.sub(r" ?(?:\.\.\.|…)[>)]$", "", code)
+    code = re.sub(r"^(process\.env)\..*", r"\1", code)
     code = _INSTANCE_METHOD.sub(".", code)
-    is_example = re.search(r"\.\.\.|…|\{|\(.*[ ,\"'].*\)|\b(?:foo|xxx)\b", code)
+    is_example = re.search(r"\.\.\.|…|\{.+\}|\(.*[ ,\"'].*\)|\b(?:foo|xxx)\b", code)
     if is_example or len(code) < 3 or not re.search("[A-Za-z]", code):
         return []
     return [Guard("text", code)]
