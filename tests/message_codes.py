@@ -96,7 +96,7 @@ BUILT = {
     "upkeep.kind_{}": declared("Proposal.kind"),
 }
 # Strings that only look like codes.
-NOT_CODES = {*OPTIONS, "keys.", "git.", "config.toml", "app.tcss", "model.onnx"}
+NOT_CODES = {"setup.py", *OPTIONS, "keys.", "git.", "config.toml", "app.tcss", "model.onnx"}
 # Released codes that nothing says any more, but that a user's stored history may hold.
 STORED_ONLY = {"cli.suggest_sortin"}
 

@@ -81,6 +81,10 @@ class AgentSetup:
         """A function that says why it skips a hook when it is started in a folder, if it does."""
         return lambda hook: None
 
+    def is_trusted(self, hook: InstalledHook) -> bool:
+        """Whether it is sure to run a project's hook wherever it runs the person's own."""
+        return False
+
     def allowing_lists(self, by_path: str, *, in_home: bool) -> list[Listed]:
         """What its settings need, so that it runs `ALLOWED_COMMANDS` unasked. `by_path` is how it types ustht."""
         return []

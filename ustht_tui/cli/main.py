@@ -96,6 +96,8 @@ def _run(words: list[str], output: Output) -> int:
 
         return launch(session, words, flags, output)
     result = _execute(session, words, flags, output)
+    if result.question:
+        result = _after_asking(result, session, words, flags, output)
     if session.start != here:
         result.notices.append(Message("hooks.stayed", project=session.project))
     if result.stream is None:
@@ -108,6 +110,20 @@ def _run(words: list[str], output: Output) -> int:
     if result.error:
         return REFUSED
     return OK
+
+
+def _after_asking(
+    preview: Result, session: Session, words: list[str], flags: list[str], output: Output
+) -> Result:
+    """At a terminal, put a command's question, and on a yes run it again with `--yes`."""
+    from ustht_tui.cli import asking
+
+    if not asking.can_ask(output):
+        return preview
+    if not asking.agrees(preview, output):
+        return Result(error=Message("setup.declined"))
+    command, *arguments = words
+    return _execute(session, [command, "--yes", *arguments], flags, output)
 
 
 def _take_leading_flags(words: list[str]) -> list[str]:

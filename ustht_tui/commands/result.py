@@ -37,6 +37,7 @@ class Result:
         self.notices = list(notices)  # remarks beside the output; the shell gets them on stderr
         self.remarks: list[str] = []  # like notices, but the JSON has them in another form
         self.error = error  # makes the exit status 1, after the output has been shown
+        self.question: Message | None = None  # at a terminal, a yes to it lifts the error as `--yes` does
         self.wrong_usage = False  # the error is in the words, and the exit status is 2
         self.plans: list[Plan] = []  # applied, or with --dry only planned
         self.stream: Iterator[Result] | None = None  # more results, for as long as they come

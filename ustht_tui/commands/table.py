@@ -17,7 +17,7 @@ Handler = Callable[[Session, Namespace], Result]
 _PACKAGE = Path(__file__).parent.parent
 # The order of `--help`, by the code of each heading. A word that is in none comes last.
 JOBS = {
-    "jobs.everyday": "init agent add status brief recall search undo doctor demo",
+    "jobs.everyday": "setup init agent add status brief recall search undo doctor demo",
     "jobs.triage": "raw show mdbase approve move edit ignore restore deprecate supersede split restate scope backlog",
     "jobs.in_bulk": "sortin resort import harvest purge",
     "jobs.agents": "why guard context changes instant skill propose hook mcp",

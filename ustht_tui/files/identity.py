@@ -33,6 +33,19 @@ def has_inode(folder: Path, identity: dict[str, Any]) -> bool:
         return False
 
 
+def lasting_name(folder: Path) -> str:
+    """A name that lasts through a rename, and that a new folder in the same place doesn't have."""
+    return "-".join(map(str, _inode_of(folder)))
+
+
+def created_at(folder: Path) -> int | None:
+    """The folder's time of creation in nanoseconds, if the system keeps one."""
+    seconds = getattr(os.stat(folder), "st_birthtime", None)
+    if seconds:
+        return int(seconds * 10**9)
+    return _created_on_linux(folder)
+
+
 def share_of_files_kept(folder: Path, identity: dict[str, Any]) -> float:
     """The share of the identity's files that are in this folder, unchanged."""
     before = identity.get("times")

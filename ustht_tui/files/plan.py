@@ -156,6 +156,11 @@ class Plan:
         """The changes that would alter a file."""
         return [change for change in self._changes.values() if not change.is_empty]
 
+    @property
+    def paths(self) -> list[Path]:
+        """The files for which a change was planned, even one that leaves a file as it is."""
+        return list(self._changes)
+
     def bears_on(self, path: Path) -> bool:
         """Whether a change to this file was planned, even one that leaves it as it is."""
         return path in self._changes

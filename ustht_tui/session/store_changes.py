@@ -145,6 +145,7 @@ def _return_withheld(session: Session) -> list[Message]:
 
 def init_store(session: Session, dialect: str) -> Plan:
     """Create the store, or the files that it lacks."""
+    from ustht_tui.session.acceptance import note_own
     from ustht_tui.store.backups.deleted_store import set_aside
     from ustht_tui.store.edit import capture
 
@@ -164,6 +165,8 @@ def init_store(session: Session, dialect: str) -> Plan:
         with session.store.journal.writing():
             _apply_to_store(session, plan, UNLISTED)
         plan.notices += git_filter.set_up(session.store)
+        if is_new and not session.store.is_personal:
+            note_own(session.store.project)
         if is_new and not session.agent:
             session.reviewer().start_over()
         if session.store.is_personal:

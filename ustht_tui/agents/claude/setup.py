@@ -33,6 +33,10 @@ class ClaudeSetup(AgentSetup):
                 break
         return None
 
+    def is_trusted(self, hook: InstalledHook) -> bool:
+        """The folder's trust covers all hooks, the person's own too."""
+        return True
+
     def allowing_lists(self, by_path: str, *, in_home: bool) -> list[Listed]:
         return [
             Listed(("permissions", "allow"), [f"Bash({prefix} *)" for prefix in allowed_prefixes(by_path)])

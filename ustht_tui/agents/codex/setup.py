@@ -51,6 +51,11 @@ class CodexSetup(AgentSetup):
 
         return stop_of
 
+    def is_trusted(self, hook: InstalledHook) -> bool:
+        """Whether the person approved this very hook under /hooks."""
+        states = record_at(record_at(table_in(user_settings()), "hooks"), "state")
+        return state_key(hook) in states and not _unapproved(hook, states)
+
     def _stop_of_all(self, start: Path) -> Stop | None:
         if table_in(REQUIREMENTS).get("allow_managed_hooks_only") is True:
             return self.forbidden("allow_managed_hooks_only", REQUIREMENTS)

@@ -44,6 +44,10 @@ class GeminiSetup(AgentSetup):
 
         return stop_of
 
+    def is_trusted(self, hook: InstalledHook) -> bool:
+        """The folder's trust covers all hooks, the person's own too."""
+        return True
+
     def allowing_lists(self, by_path: str, *, in_home: bool) -> list[Listed]:
         if in_home:
             return []

@@ -21,9 +21,11 @@ from ustht_tui.features.setup.obstacles import obstacles, what_to_approve
 from ustht_tui.features.setup.permissions import can_be_allowed
 from ustht_tui.features.setup.place import Place
 from ustht_tui.features.setup.skill import plan_install, plan_uninstall
+from ustht_tui.features.setup.strangers import has_own_folder
 from ustht_tui.files.diff import change_lines, short_path
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Refusal, current_language, say
+from ustht_tui.session.acceptance import note_own
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, init_store
@@ -88,6 +90,8 @@ def install(session: Session, arguments: Namespace) -> Result:
         result.lines = [*result.lines, *to_approve]
     if hooks_in:
         _add_outcome(result, session, place)
+    if hooks_in and session.writes and not session.agent and has_own_folder(session):
+        note_own(session.project)
     remember(session)
     take_first_look(session)
     result.data.update(instant=on_off(instant), to_approve=to_approve)

@@ -28,7 +28,7 @@ _SHOWN_OF_ID = 6  # characters at the end of a conversation's id
 
 
 class Setup(NamedTuple):
-    """What is installed in the project for one agent."""
+    """What is installed for one agent, in the project or for every project."""
 
     agent: Agent
     skill: bool
@@ -46,6 +46,8 @@ class Setup(NamedTuple):
     @property
     def sentence(self) -> Message:
         """What is installed, and when the hooks last ran, in a sentence."""
+        if any(found.message.code == "setup.unaccepted" for found in self.obstacles):
+            return Message("setup.header")
         if self.hook_files and self.is_cut_off:
             return Message("reach.blocked")
         if self.hook_files and self.run:
@@ -94,13 +96,14 @@ def setups(location: Location) -> list[Setup]:
 
 def _setup(location: Location, agent: Agent) -> Setup:
     place = Place(agent, location.folder)
+    places = (place, Place.home_of(agent))
     return Setup(
         agent,
-        skill=os.path.isfile(skill_path(place)),
+        skill=any(os.path.isfile(skill_path(each)) for each in places),
         hook_files=list(dict.fromkeys(hook.path for hook in installed_hooks(place.folder, agent))),
         mcp=has_server(place),
         run=HookLog(location.state).last_run(agent.name),
-        allows=is_allowed(place),
+        allows=any(map(is_allowed, places)),
         obstacles=[],
     )
 
@@ -137,9 +140,9 @@ def is_on_this_machine(agent: Agent) -> bool:
 
 
 def obstacle_problems(installed: list[Setup]) -> Iterator[Problem]:
-    for setup in installed:
-        for obstacle in setup.obstacles:
-            yield obstacle.problem
+    """Each obstacle once, although several agents may share it."""
+    for obstacle in dict.fromkeys(obstacle for setup in installed for obstacle in setup.obstacles):
+        yield obstacle.problem
 
 
 def agent_problems(session: Session, installed: list[Setup]) -> Iterator[Problem]:

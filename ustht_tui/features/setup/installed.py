@@ -6,6 +6,7 @@ from pathlib import Path
 from ustht_tui.agents.adapter import Agent, Handler
 from ustht_tui.agents.fields import Record, as_record, record_at, string_at
 from ustht_tui.agents.loading.settings import table_in
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.agents.setup import InstalledHook, setup_of
 from ustht_tui.features.setup import program
 
@@ -40,6 +41,20 @@ def hooks_in(paths: Iterable[Path], agent: Agent) -> list[InstalledHook]:
 def installed_hooks(start: Path, agent: Agent) -> list[InstalledHook]:
     """Our hooks that the agent finds when it is started in a folder, in the project or in its home."""
     return hooks_in(setup_of(agent).hook_files(start), agent)
+
+
+def user_hook_file(agent: Agent) -> Path:
+    return agent.home / agent.hooks.user_file
+
+
+def user_hooks(agent: Agent) -> list[InstalledHook]:
+    """Our hooks that the agent runs in every project."""
+    return hooks_in([user_hook_file(agent)], agent)
+
+
+def is_set_up_everywhere() -> bool:
+    """Whether any agent runs our hooks in every project."""
+    return any(map(user_hooks, AGENTS.values()))
 
 
 def installed_handlers(start: Path, agent: Agent) -> list[Handler]:

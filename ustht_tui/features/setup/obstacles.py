@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from ustht_tui.agents.adapter import Agent, Handler
 from ustht_tui.agents.setup import InstalledHook, setup_of
+from ustht_tui.config.places import data_folder
+from ustht_tui.config.settings import Settings
 from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.setup import program
 from ustht_tui.features.setup.agent_settings import AgentSettings
-from ustht_tui.features.setup.installed import hooks_in, installed_hooks, updated_keys
+from ustht_tui.features.setup.installed import hooks_in, installed_hooks, updated_keys, user_hook_file
 from ustht_tui.features.setup.notes import INSTALLED, Notes
 from ustht_tui.features.setup.place import Place
+from ustht_tui.features.setup.strangers import is_held_back
+from ustht_tui.files.disk import names_in
 from ustht_tui.files.git import find_checkout
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.session.location import Location
@@ -40,18 +44,25 @@ def obstacles(location: Location, agent: Agent) -> list[Obstacle]:
             found.append(Obstacle(Message("reach.subfolder", title=agent.title, folder=start)))
     if not hooks:
         return [_why_none(location, agent)]
+    if is_held_back(location, agent):
+        found.append(Obstacle(Message("setup.unaccepted")))
     found += _in_the_way(location, agent, start, hooks)
     return sorted(dict.fromkeys(found), key=lambda obstacle: not obstacle.blocks_all)
 
 
-def what_to_approve(agent: Agent) -> Message:
+def what_to_approve(agent: Agent, *, everywhere: bool = False) -> Message:
     """What the person has to trust in the agent before it runs our hooks."""
-    code = "hooks.trust_each" if agent.hooks.trusted_one_by_one else "hooks.trust_folder"
+    if agent.hooks.trusted_one_by_one:
+        code = "setup.trust_each" if everywhere else "hooks.trust_each"
+    else:
+        code = "setup.trust_folder" if everywhere else "hooks.trust_folder"
     return Message(code, title=agent.title)
 
 
 def _install_command(agent: Agent, path: Path) -> str:
     """The command that writes the hooks of this file."""
+    if path == user_hook_file(agent):
+        return f"ustht setup {agent.name}"
     if agent.hooks.personal_file and path.match(agent.hooks.shared_file):
         return f"ustht agent install {agent.name} --shared"
     return f"ustht agent install {agent.name}"
@@ -66,14 +77,19 @@ def _why_none(location: Location, agent: Agent) -> Obstacle:
     meant = {path: notes.of(path).get(INSTALLED) for path in paths}
     if False in meant.values() and True not in meant.values():
         return Obstacle(Message("reach.declined", **named))
+    home = Place.home_of(agent)
+    is_meant_everywhere = Notes(home).of(user_hook_file(agent)).get(INSTALLED)
     broken = _broken_file(place.for_hooks)
+    if is_meant_everywhere and not broken:
+        broken = _broken_file(home)
     if broken:
         return broken
     unread = _hooks_in_either_checkout(place)
     if unread:
         return Obstacle(Message("reach.worktree", **named), unread[0].path)
     has_run = HookLog(location.state).last_run(agent.name)  # an install that was undone at once never ran
-    for path in paths:
+    meant[user_hook_file(agent)] = is_meant_everywhere
+    for path in meant:
         if has_run and meant[path]:
             return Obstacle(Message("hooks.gone", command=_install_command(agent, path), **named), path)
     return Obstacle(Message("reach.no_hooks", **named), paths[0])
@@ -125,11 +141,30 @@ def _in_the_way(
     is_told = any(_tells_brief(agent, hook) for hook in running)
     yield from (obstacle._replace(blocks_all=not is_told) for obstacle in stopped)
     if not all(_is_installed(wanted, hooks) for wanted in setup_of(agent).handlers(location.settings)):
-        message = Message("reach.outdated", title=agent.title, command=_install_command(agent, hooks[0].path))
+        message = Message("reach.outdated", title=agent.title, command=_updating_command(agent, hooks))
         yield Obstacle(message, hooks[0].path, blocks_all=not (is_told or stopped))
-    if is_told and not HookLog(location.state).last_run(agent.name):
-        message = Message("hooks.never_ran", title=agent.title, advice=what_to_approve(agent))
+    everywhere = any(hook.path == user_hook_file(agent) for hook in running)
+    if is_told and not _has_run(location, agent, anywhere=everywhere):
+        advice = what_to_approve(agent, everywhere=everywhere)
+        message = Message("hooks.never_ran", title=agent.title, advice=advice)
         yield Obstacle(message, hooks[0].path, blocks_all=False)
+
+
+def _has_run(location: Location, agent: Agent, *, anywhere: bool) -> bool:
+    """Whether the agent has run a hook in this project, or with `anywhere`, in any."""
+    states = [location.state]
+    if anywhere:
+        states += [location.state.with_name(name) for name in names_in(location.state.parent)]
+    return any(HookLog(state).last_run(agent.name) for state in states)
+
+
+def _updating_command(agent: Agent, hooks: list[InstalledHook]) -> str:
+    """The command that adds the hooks that are missing. `setup` adds none for one project's larger budget."""
+    path = hooks[0].path
+    wanted = setup_of(agent).handlers(Settings(data_folder()))
+    if path == user_hook_file(agent) and all(_is_installed(handler, hooks) for handler in wanted):
+        return f"ustht agent install {agent.name}"
+    return _install_command(agent, path)
 
 
 def _tells_brief(agent: Agent, hook: InstalledHook) -> bool:

@@ -45,10 +45,17 @@ def plan_uninstall(place: Place) -> Plan:
     if document.exists:
         plan.summary = Message("agent.removed", **named)
         _refuse_if_shared(place)
-        plan.delete(document)
-        plan.prune(document.path.parent)
+        plan_deleting(plan, place)
     plan.result.update(named)
     return plan
+
+
+def plan_deleting(plan: Plan, place: Place) -> None:
+    """Add deleting the skill to a plan, unless the file is somebody else's."""
+    document = place.read(f"{place.agent.skills_folder}/{_SKILL}")
+    if OWN_SKILL_MARK in document.text:
+        plan.delete(document)
+        plan.prune(document.path.parent)
 
 
 def _refuse_if_shared(place: Place) -> None:

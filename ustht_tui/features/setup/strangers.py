@@ -1,0 +1,37 @@
+"""Keeping a stranger's store from the agents, where the hooks that would tell it are the person's own."""
+
+import os
+
+from ustht_tui.agents.adapter import Agent
+from ustht_tui.agents.registry import AGENTS
+from ustht_tui.agents.setup import setup_of
+from ustht_tui.features.setup.installed import installed_hooks, is_set_up_everywhere, user_hook_file
+from ustht_tui.session.acceptance import is_accepted
+from ustht_tui.session.location import Location
+from ustht_tui.store.store_files import FOLDER
+
+
+def has_own_folder(location: Location) -> bool:
+    """Whether the project has a `.ustht/`, other than a link to the personal store."""
+    return os.path.isdir(location.project / FOLDER) and not location.project_store.is_personal
+
+
+def is_unaccepted(location: Location) -> bool:
+    """Whether the project has a store that the person must accept, since their hooks run in every project."""
+    if location.store.is_personal or not has_own_folder(location):
+        return False
+    return is_set_up_everywhere() and not is_accepted(location.project)
+
+
+def is_held_back(location: Location, agent: Agent) -> bool:
+    """Whether this agent is told nothing of the project's store."""
+    return is_unaccepted(location) and not runs_projects_hooks(location, agent)
+
+
+def runs_projects_hooks(location: Location, agent: Agent) -> bool:
+    """Whether the agent is sure to run hooks of ours that the project brings. The person has trusted those in it."""
+    if agent.name not in AGENTS:
+        return False
+    setup = setup_of(agent)
+    hooks = installed_hooks(location.start, agent)
+    return any(hook.path != user_hook_file(agent) and setup.is_trusted(hook) for hook in hooks)
