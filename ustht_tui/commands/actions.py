@@ -134,6 +134,7 @@ _TABLE = (
     Action("skill", ("O",)),
     Action("theme", ()),
     Action("language", ()),
+    Action("alert", ()),
     Action("brief_budget", ()),
     *(Action(pane.name, (pane.key,)) for pane in PANES),
     Action("zoom", ("z",)),

@@ -31,6 +31,7 @@ class Option(NamedTuple):
 OPTIONS = {
     "theme": Option("text", "dark"),
     "language": Option("text", "auto", ("auto", *LANGUAGES)),
+    "alert": Option("text", "off", ("off", "bell", "notify"), user_only=True),
     "brief.characters": Option("count", 32_000, bounds=(1_000, 200_000)),
     "library.drafts": Option("path"),
     "library.cards": Option("path"),

@@ -27,6 +27,7 @@ from ustht_tui.session.session import APP, Session
 from ustht_tui.store.entry import Entry
 from ustht_tui.text.secrets import mask
 from ustht_tui.tui import clicks, frame, keys, layout, styled
+from ustht_tui.tui.alerts import Alerts
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
 from ustht_tui.tui.panes.base import Feed, Pane
@@ -82,6 +83,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.library_sync = LibrarySync(self)
         self.change_sync = ChangeSync(self)
         self.delivery_sync = DeliverySync(self)
+        self.alerts = Alerts(self, self._write_to_terminal)
         self.panes = [self._make_pane(spec) for spec in PANES]
         self.pane = self.panes[0]  # the focused one
         self.pane.add_class("-active")
@@ -183,6 +185,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         while not self.store_sync.loaded:
             await asyncio.sleep(0.02)
         await self.change_sync.read()
+        self.alerts.start()
         self.run_worker(self.change_sync.run())
         self.run_worker(self.change_sync.follow_nearest())
         await self.library_sync.run()
@@ -210,6 +213,10 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.detail.set_class(layout.beside(self) is not None, "-shared")
         self.message_line.set_class(self.size.width < SLIM_BELOW, "-two-lines")
         self.tabs.refresh()
+
+    def _write_to_terminal(self, escape: str) -> None:
+        if self._driver:
+            self._driver.write(escape)
 
     def _fatal_error(self) -> None:
         """Report a crash without local variables, which here hold people's words and secrets."""
@@ -327,7 +334,8 @@ class UsthtApp(App[None], inherit_bindings=False):
             pane.slipped = before
 
     def reload_frame(self) -> None:
-        """Draw the header and the message line again."""
+        """Draw the header and the message line again, and signal any arrival."""
+        self.alerts.look()
         self.header.refresh()
         self.message_line.show([self._message or frame.standing_advice(self)])
 
@@ -451,6 +459,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         """
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.app_focus = True
+            self.alerts.hush()
             await self.guarded(keys.press(self, event))
             self.chores.give_way()
         else:

@@ -1,6 +1,7 @@
 """What surrounds the panes: the header, the standing advice on the message line, and the footer."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -9,10 +10,30 @@ from ustht_tui.features.conversations.presence import is_live
 from ustht_tui.messages import Message, say
 from ustht_tui.store.format import stamps
 from ustht_tui.tui import styled
+from ustht_tui.tui.clicks import pressing
 from ustht_tui.tui.host import Host
+from ustht_tui.tui.sizes import SLIM_BELOW
 
-_TITLE_WIDTH = len(" ustht · ")
 _SORTIN_HINT_AFTER = 5  # pending thoughts in one day
+
+
+class Badge(NamedTuple):
+    """A state in the header."""
+
+    text: Text
+    short: Text | None = None  # for a header with little room; without it, the badge is left out first
+
+
+def _badge(app: Host, action: str, words: object, style: str, *, short: object) -> Badge:
+    """A state that starts with the key that deals with it. A click presses that key."""
+    key = app.keymap.label(action)
+    text = pressing(key, styled.line(f"{key} {words}", style))
+    return Badge(text, pressing(key, styled.line(f"{key} {short}", style)))
+
+
+def _lasting(text: Text) -> Badge:
+    """A state that keeps its place and its words."""
+    return Badge(text, text)
 
 
 def header(app: Host, width: int) -> Text:
@@ -20,46 +41,60 @@ def header(app: Host, width: int) -> Text:
     project = app.session.project.name
     if app.session.store.is_personal:
         project = say("personal.label")
-    name_width = min(Text(project).cell_len + 4, width // 4)
-    states = _states(app)
-    while len(states) > 1 and Text(" · ").join(states).cell_len > width - _TITLE_WIDTH - name_width:
-        states.pop()
-    right = Text(" · ", "muted").join(states)
-    left = Text.assemble((" ustht", "heading"), styled.line(f" · {project}"))
-    left.truncate(max(0, width - right.cell_len - 2), overflow="ellipsis", pad=True)
-    return Text.assemble(left, " ", right)
+    name = styled.line(project)
+    if width < SLIM_BELOW:
+        left = Text.assemble(" ", (name.plain, "heading"))
+    else:
+        left = Text.assemble((" ustht", "heading"), " · ", name)
+    right = _fitted(_states(app), width - min(left.cell_len, width // 4) - 3)
+    left.truncate(max(0, width - right.cell_len - 3), overflow="ellipsis", pad=True)
+    return Text.assemble(left, "  ", right)
 
 
-def _states(app: Host) -> list[Text]:
+def _fitted(badges: list[Badge], width: int) -> Text:
+    """Join the badges. To fit, from the last on: leave out the routine ones, shorten the rest, leave those out."""
+    while len(badges) > 1 and sum(badge.text.cell_len + 3 for badge in badges) - 3 > width:
+        routine = [index for index, badge in enumerate(badges) if badge.short is None]
+        long = [index for index, badge in enumerate(badges) if badge.short != badge.text]
+        if routine:
+            del badges[routine[-1]]
+        elif long:
+            badges[long[-1]] = _lasting(badges[long[-1]].short or Text())
+        else:
+            badges.pop()
+    return Text(" · ", "muted").join(badge.text for badge in badges)
+
+
+def _states(app: Host) -> list[Badge]:
     """The header's states, the most important first, since a narrow terminal loses the last."""
     if not app.session.store.exists:
-        return [*_alerts(app), Text(say("app.store_missing"), "warning")]
+        return [*_alerts(app), _lasting(Text(say("app.store_missing"), "warning"))]
     return [*_alerts(app), *_agent_states(app), *_store_states(app)]
 
 
-def _alerts(app: Host) -> Iterator[Text]:
+def _alerts(app: Host) -> Iterator[Badge]:
     """The states that call for attention: unreviewed edits, limits on this session, problems, and other projects."""
     session = app.session
-    label = app.keymap.label
     edits = len(app.change_sync.changes)
     if edits:
-        yield Text(say("changes.count", count=edits), "warning")
+        count = Text(say("changes.count", count=edits), "warning")
+        yield _lasting(pressing(app.keymap.label("inbox"), count))
     if session.readonly:
-        yield Text(say("app.readonly"), "warning")
+        yield _lasting(Text(say("app.readonly"), "warning"))
     if session.interval:
-        yield Text(say("app.ignoring_since", time=session.interval.since), "warning")
+        yield _lasting(Text(say("app.ignoring_since", time=session.interval.since), "warning"))
     cut_off = _cut_off(app)
     if cut_off:
-        yield Text(f"{label('agents')} {say('reach.not_told', titles=', '.join(cut_off))}", "warning")
+        yield _badge(app, "agents", say("reach.not_told", titles=", ".join(cut_off)), "warning", short="✗")
     problems = _problem_count(app)
     if problems:
-        yield Text(f"{label('doctor')} {problems}", "warning")
+        yield _badge(app, "doctor", problems, "warning", short=problems)
     left_out = len(app.delivery_sync.left_out)
     if left_out:
-        yield Text(f"{label('why')} {say('why.header', count=left_out)}", "warning")
+        yield _badge(app, "why", say("why.header", count=left_out), "warning", short=left_out)
     elsewhere = app.project_sync.waiting
     if elsewhere:
-        yield Text(f"{label('projects')} {say('projects.elsewhere', count=elsewhere)}", "accent")
+        yield _badge(app, "projects", say("projects.elsewhere", count=elsewhere), "accent", short=elsewhere)
 
 
 def _cut_off(app: Host) -> list[str]:
@@ -86,34 +121,38 @@ def _problem_count(app: Host) -> int:
     return app.library_sync.needing_action(problems) + app.library_sync.to_mend
 
 
-def _agent_states(app: Host) -> Iterator[Text]:
+def _agent_states(app: Host) -> Iterator[Badge]:
     """The agents' proposals, and their live conversations."""
     agents = app.agent_sync
     if agents is None:
         return
-    label = app.keymap.label
-    if agents.proposals:
-        yield Text(f"{label('resort')} {say('watch.proposal_count', count=len(agents.proposals))}", "warning")
+    proposals = len(agents.proposals)
+    if proposals:
+        yield _badge(app, "resort", say("watch.proposal_count", count=proposals), "warning", short=proposals)
     live = sum(is_live(conversation) for conversation in agents.conversations)
     if live:
-        yield Text(f"{label('agents')} {say('watch.live_count', count=live)}", "good")
+        yield _badge(app, "agents", say("watch.live_count", count=live), "good", short=live)
 
 
-def _store_states(app: Host) -> Iterator[Text]:
+def _store_states(app: Host) -> Iterator[Badge]:
     """How the store is watched, whether the skill and instant capture are on, and when thoughts were last filed."""
     define = app.session.store.define
     if app.store_sync.watcher.live:
-        yield Text(say("app.live"), "good")
+        yield Badge(Text(say("app.live"), "good"))
     else:
-        yield Text(say("app.polling"), "warning")
+        yield _lasting(Text(say("app.polling"), "warning"))
     if define.skill:
-        yield Text(say("app.skill_on"), "not dim")
+        yield Badge(Text(say("app.skill_on"), "not dim"))
     elif app.change_sync.skill_off_waits:
-        yield Text(say("reviewed.skill_off_label"), "warning")
+        yield _lasting(pressing(app.keymap.label("inbox"), Text(say("reviewed.skill_off_label"), "warning")))
     else:
-        yield Text(say("app.skill_off"), "bold")
-    yield Text(say("app.instant_on" if define.instant else "app.instant_off"))
-    yield styled.line(say("app.last_sortin", when=_short_time(define.last_sortin or say("cli.never"))))
+        yield _lasting(pressing(app.keymap.label("skill"), Text(say("app.skill_off"), "bold")))
+    if define.instant:
+        yield Badge(Text(say("app.instant_on")))
+    else:
+        yield _lasting(pressing(app.keymap.label("instant"), Text(say("app.instant_off"))))
+    when = _short_time(define.last_sortin or say("cli.never"))
+    yield Badge(styled.line(say("app.last_sortin", when=when)))
 
 
 def _short_time(stamp: str) -> str:

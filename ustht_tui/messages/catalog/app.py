@@ -160,6 +160,7 @@ MESSAGES = {
     "merge_into_similar": ("Merge into {name}", "合并到 {name}"),
     # help
     "help_here": ("In {scope}", "{scope}"),
+    "help_more": ("More in {scope}", "{scope}的其他按键"),
     "help_everywhere": ("Everywhere", "通用"),
     "help_movement": ("Moving", "移动"),
     "help_signs": ("Signs", "符号"),

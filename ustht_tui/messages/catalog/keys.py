@@ -90,6 +90,7 @@ MESSAGES = {
     "instant": ("Instant capture on or off", "开关即时记录"),
     "skill": ("Skill on or off", "开关技能"),
     "theme": ("Choose a theme", "选择主题"),
+    "alert": ("Choose whether an arrival rings or notifies", "设置新内容到达时是否提醒"),
     "brief_budget": ("Set how much agents are told at a start", "设置对话开始时告知代理的篇幅"),
     "language": ("Choose a language", "选择语言"),
     "inbox": ("Go to the inbox", "转到收件箱"),

@@ -4,10 +4,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from rich.console import RenderableType
-from rich.text import Text
-
-from ustht_tui.commands.actions import ACTIONS, EVERYWHERE, MOVEMENT, Action
+from ustht_tui.commands.actions import ACTIONS, MOVEMENT, Action
 from ustht_tui.files.document import read_document
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.store.entry import Entry
@@ -221,26 +218,6 @@ async def do_reveal(app: Host) -> None:
 def _available(app: Host) -> list[Action]:
     """The actions that work in the focused pane."""
     return [action for action in ACTIONS if app.pane.scope in action.scopes]
-
-
-async def do_help(app: Host) -> None:
-    """List the keys: the focused pane's own, those that work everywhere, and movement."""
-    actions = _available(app)
-    scope = Message(f"app.{app.pane.scope}")
-    own = [action for action in actions if action.scopes != EVERYWHERE]
-    sections = {
-        Message("app.help_here", scope=scope): own,
-        Message("app.help_everywhere"): [action for action in actions if action not in (*own, *MOVEMENT)],
-        Message("app.help_movement"): list(MOVEMENT),
-    }
-    blocks: list[RenderableType] = []
-    for title, members in sections.items():
-        blocks.append(styled.heading(title) if blocks else styled.text(title, "heading"))
-        for action in members:
-            keys = app.keymap.labels(action.id) or f"{app.keymap.label('palette')} …"
-            blocks.append(Text.assemble((f"  {keys:<14}", "key"), styled.text(action.label)))
-    blocks += [styled.heading(Message("app.help_signs")), styled.text(Message("app.signs"))]
-    await app.ask(Reader(Message("keys.help"), blocks))
 
 
 async def do_palette(app: Host) -> None:

@@ -13,7 +13,8 @@ Flow = Callable[[Host], Awaitable[None]]
 
 # Modules are named as in a relative import.
 _MODULE_OF_SCOPE = {scope: pane.flows for pane in PANES for scope in pane.scopes}
-_EVERYDAY = (".navigation", ".history", ".thoughts.shortcuts")  # tried early, which spares loading the rest
+# Tried early, which spares loading the rest.
+_EVERYDAY = (".navigation", ".history", ".thoughts.shortcuts", ".help")
 _PANE_NAMES = {pane.name for pane in PANES}
 
 

@@ -87,5 +87,10 @@ async def do_theme(app: Host) -> None:
     await _choose_setting(app, "theme", {name: name for name in theme_files()})
 
 
+async def do_alert(app: Host) -> None:
+    labels = {"off": say("alert.off"), "bell": say("alert.bell"), "notify": say("alert.notify")}
+    await _choose_setting(app, "alert", labels)
+
+
 async def do_language(app: Host) -> None:
     await _choose_setting(app, "language", {**_LANGUAGE_NAMES, "auto": say("app.follow_locale")})

@@ -148,6 +148,10 @@ class Pane(Horizontal, Generic[T]):
         """What the footer calls an action; None if it is of no use for the item under the cursor."""
         return action.short_label
 
+    def label_for(self, action: Action) -> Message | None:
+        """What the help calls an action; None if it is of no use for the item under the cursor."""
+        return action.label
+
     # The same in all panes
 
     def compose(self) -> ComposeResult:

@@ -182,6 +182,13 @@ class InboxPane(ThoughtPane):
             return changes.LOST_LABELS.get(action.id, action.short_label)
         return changes.LABELS.get(action.id, action.short_label)
 
+    def label_for(self, action: Action) -> Message | None:
+        """An action's label in the help. On an edit it follows the footer."""
+        hint = self.hint_for(action)
+        if hint == action.short_label:
+            return action.label
+        return hint
+
     def describe(self) -> list[RenderableType]:
         if isinstance(self.rows.current, Change):
             return changes.detail(self.view, self.rows.current)

@@ -22,11 +22,15 @@ class Arrivals:
 
     def __init__(self) -> None:
         self.unseen: set[tuple[object, ...]] = set()  # in the inbox, until the cursor leaves them
+        self.count = 0  # of the thoughts that others have added to the inbox
         self.log: deque[tuple[int, Message]] = deque(maxlen=_MAX_LOG)  # each with its time in ns
 
     def note(self, events: list[Event]) -> None:
         """Mark others' new thoughts as unseen, and log what wasn't done through ustht."""
         foreign = [event for event in events if not event.own]
+        added = sum(event.place == "inbox" and event.kind == "added" for event in foreign)
+        moved = sum(event.kind == "removed" for event in foreign)  # reworded or restored, so not new
+        self.count += max(0, added - moved)
         for event in foreign:
             if event.place == "inbox" and event.kind == "added" and len(self.unseen) < _MAX_UNSEEN:
                 self.unseen.add(identity(event.entry))
