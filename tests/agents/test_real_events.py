@@ -96,13 +96,14 @@ def test_geminis_add_knows_its_conversation_while_another_is_more_recent(shop, t
     other = (
         f'{{"session_id": "other", "cwd": "{shop.path}", "hook_event_name": "BeforeAgent", "prompt": "ok"}}'
     )
+    # The other's brief isn't printed: Gemini CLI asks about a command whose path it has seen in a tool's output.
     add = ["run", f"{USTHT} add 'Off the record'", "library"]
     ask(
         tool,
         shop.path,
         "go on",
         resume=True,
-        runs=[f"echo '{other}' | {USTHT} hook gemini", add],
+        runs=[f"echo '{other}' | {USTHT} hook gemini | wc -c", add],
         allowed=True,
     )
     assert shop.inbox() == library.inbox() == [] and len(shop.session().read_store().ignored()) == 1

@@ -129,6 +129,30 @@ def test_a_verdict_is_final(repository, verdict):
     assert not list(repository.path.rglob("*.withheld"))
 
 
+@pytest.mark.parametrize("then", ["nothing", "a checkout", "a stopped merge"])
+def test_a_purge_reaches_the_list(repository, home, then):
+    repository.git("checkout", "-q", "-b", "other")
+    (repository.path / "other.txt").write_text("other")
+    repository.commit()
+    repository.git("checkout", "-q", "-")
+    agent_sorts_in(repository)
+    repository.commit()
+    id = repository.id_of(PRIVATE)
+    assert list(repository.path.rglob("*.withheld"))
+    if then == "a checkout":
+        repository.git("checkout", "-q", "other")
+    elif then == "a stopped merge":
+        repository.git("merge", "--no-commit", "other")
+    remaining = repository.ok("purge", id, "--yes")["remaining"]
+    assert bool(remaining) == (then == "a stopped merge")
+    if remaining:  # nothing settles while git is at work
+        repository.commit()
+        repository.ok("add", "Use tabs")
+        repository.ok("sortin")
+    files = (path for top in (repository.path, home) for path in top.rglob("*") if path.is_file())
+    assert [path for path in files if b"my manager" in path.read_bytes()] == []
+
+
 def test_a_removed_worktree_hands_it_to_the_main_inbox(repository):
     repository.git("worktree", "add", "-q", "../beside")
     worktree = Clone(repository.path.with_name("beside"))

@@ -38,9 +38,8 @@ def _blocks(lines: list[str]) -> list[str]:
     is_open = False
     for _, line in prose(lines):
         is_heading = bool(HEADING.match(line))
-        if blocks and line[:1].isspace() and line.strip():
-            blocks[-1].append(line)
-        elif is_open and line.strip() and not (is_heading or BULLET.match(line)):
+        is_wrapped = is_open and not (is_heading or BULLET.match(line))
+        if blocks and line.strip() and (is_wrapped or line[0].isspace()):
             blocks[-1].append(line)
         elif line.strip():
             blocks.append([line])
