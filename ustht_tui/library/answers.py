@@ -16,9 +16,7 @@ from ustht_tui.messages import Message, Problem
 from ustht_tui.text.judging.keys import key_of
 
 # Many sound files fail these, and no agent is the worse for it.
-HINTS = frozenset(
-    {"skills.no_trigger", "memory.long_index_line", "reach.unused", "reach.subfolder", "reach.needs_path"}
-)
+HINTS = frozenset({"skills.no_trigger", "memory.long_index_line", "reach.unused", "reach.needs_path"})
 
 
 class Answer(NamedTuple):
