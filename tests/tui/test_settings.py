@@ -78,7 +78,7 @@ async def test_wide_characters_and_emoji_never_break_a_column(project):
     for minute, text in enumerate(["plain", "宽" * 60, "a" + "宽" * 60, "🎉 👩‍💻 é " * 20]):
         project.capture(f"09:0{minute}", text, "rules")
     async with project.open(size=(80, 24)) as app:
-        rows = [line for line in app.screen.splitlines() if " 09:0" in line and line.startswith("┃")]
+        rows = [line for line in app.screen.splitlines() if "rules" in line and line.startswith("┃")]
         assert len({cell_len(row[: row.rindex("rules")]) for row in rows}) == 1
         assert [cell_len(row) for row in rows] == [80] * 4
 
