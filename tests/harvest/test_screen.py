@@ -18,14 +18,14 @@ async def test_ticking_rejecting_and_undoing(project):
     assert project.inbox() == [] and TABS in found(project)
 
 
-async def test_from_nothing_to_a_brief_in_nine_keys_reading_no_log_unasked(bare, monkeypatch):
+async def test_from_nothing_to_a_brief_in_eight_keys_reading_no_log_unasked(bare, monkeypatch):
     Claude(bare.path).say(TABS, BLUE)
     opened, records = [], Logs.records
     monkeypatch.setattr(Logs, "records", lambda logs, path: opened.append(path) or records(logs, path))
     async with bare.open() as app:
         await app.press("enter")
-        assert "Connect an agent" in app.screen and "already said" not in app.screen
-        await app.press("enter", "enter", "escape")
+        assert "Set up your agents" in app.screen and "already said" not in app.screen
+        await app.press("enter", "escape")
         assert "Start from what you have already said" in app.screen and not opened
         await app.press("enter")
         await app.sees(TABS)
@@ -43,12 +43,11 @@ async def test_declining_hooks_still_offers_a_harvest(bare):
         assert "Codex may have logs" in app.screen
 
 
-async def test_hooks_that_are_refused_say_why_and_still_offer_a_harvest(bare):
+async def test_hooks_that_are_refused_say_why_and_still_offer_a_harvest(bare, home):
     Codex(bare.path).say(TABS)
-    (bare.path / ".codex").mkdir()
-    (bare.path / ".codex/hooks.json").write_text("{broken")
+    (home / ".codex/hooks.json").write_text("{broken")
     async with bare.open() as app:
-        await app.press("enter", "enter")
+        await app.press("enter")
         await app.sees("Codex may have logs")
         await app.sees("Expecting")  # the cause; its path may wrap anywhere
 

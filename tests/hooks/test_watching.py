@@ -23,20 +23,18 @@ async def test_the_first_run_offers_hooks_for_the_tools_that_it_finds(bare, home
     (home / ".gemini").mkdir()
     async with bare.open() as app:
         await app.press("enter")
-        await app.sees("Set up Gemini CLI")
-        assert "Claude" not in app.screen
+        await app.sees("~/.gemini/settings.json")
+        assert not (home / ".gemini/settings.json").exists()
         await app.press("enter")
-        await app.sees("BeforeAgent")
-        assert not (bare.path / ".gemini").exists()
-        await app.press("enter")
-        await app.sees("trust the folder")
+        await app.sees("trust each project's folder")
+    assert not (bare.path / ".gemini").exists()
     assert bare.ok("agent", "status")["items"][2]["hooks"] and bare.ok("status")["instant"] == "on"
 
 
 async def test_an_older_store_is_pointed_to_the_key(project, home):
     (home / ".claude").mkdir()
     async with project.open() as app:
-        await app.sees("W sets up Claude Code")
+        await app.sees("= sets up Claude Code")
         await app.press("W", "n", "enter", "escape")
         await app.sees("hooks installed, never ran")
         await app.press("x", "enter", "escape")

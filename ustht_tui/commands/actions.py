@@ -127,6 +127,8 @@ _TABLE = (
     Action("context", ("C",)),
     Action("why", ("Y",)),
     Action("agents", ("W",)),
+    Action("setup", ("=",)),
+    Action("remove_setup", ()),
     Action("projects", ("w",)),
     Action("log", ("L",)),
     Action("reveal", ("*",), _WITH_ITEMS),

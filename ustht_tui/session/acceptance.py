@@ -37,9 +37,14 @@ def deciding_files(project: Path) -> list[Path]:
     return [marker_of(folder) for folder in _twins(project)]
 
 
+def has_marker(project: Path) -> bool:
+    """The quick part of `is_accepted`, which nearly every store in use passes."""
+    return any(map(os.path.exists, deciding_files(project)))
+
+
 def is_accepted(project: Path) -> bool:
     """Whether the person accepted the project's store, made it, or used it before the first `ustht setup`."""
-    if is_home(project) or any(map(os.path.exists, deciding_files(project))):
+    if is_home(project) or has_marker(project):
         return True
     return any(_was_in_use(folder) or _is_untracked(folder) for folder in _twins(project))
 

@@ -156,7 +156,17 @@ class UsthtApp(App[None], inherit_bindings=False):
 
             await offer_store(self)
         else:
+            await self.guarded(self._offer_accepting())
             await self.guarded(self._offer_unsaved())
+
+    async def _offer_accepting(self) -> None:
+        """Show the rules of a store that came with a clone, and that agents aren't told yet."""
+        from ustht_tui.features.setup.strangers import is_unaccepted  # after the first paint
+
+        if is_unaccepted(self.session) and not self.session.readonly:
+            from ustht_tui.tui.flows.everywhere import offer_accepting
+
+            await offer_accepting(self)
 
     async def _offer_unsaved(self) -> None:
         """Offer the newest text that was left unsaved. Older ones follow at later starts."""

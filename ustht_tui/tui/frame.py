@@ -84,7 +84,9 @@ def _alerts(app: Host) -> Iterator[Badge]:
     if session.interval:
         yield _lasting(Text(say("app.ignoring_since", time=session.interval.since), "warning"))
     cut_off = _cut_off(app)
-    if cut_off:
+    if _is_unaccepted(app):
+        yield _badge(app, "setup", say("setup.header"), "warning", short="✗")
+    elif cut_off:
         yield _badge(app, "agents", say("reach.not_told", titles=", ".join(cut_off)), "warning", short="✗")
     problems = _problem_count(app)
     if problems:
@@ -95,6 +97,10 @@ def _alerts(app: Host) -> Iterator[Badge]:
     elsewhere = app.project_sync.waiting
     if elsewhere:
         yield _badge(app, "projects", say("projects.elsewhere", count=elsewhere), "accent", short=elsewhere)
+
+
+def _is_unaccepted(app: Host) -> bool:
+    return bool(app.agent_sync and app.agent_sync.is_unaccepted)
 
 
 def _cut_off(app: Host) -> list[str]:
@@ -179,12 +185,14 @@ def standing_advice(app: Host) -> Text:
         return styled.text(Message("shaping.expired_advice", count=expired, key=label("expired")), "warning")
     if app.session.readonly:
         return Text()
+    if _is_unaccepted(app):
+        return styled.text(Message("setup.advice", key=label("setup")), "warning")
     busiest_day = max((len(entries) for _, entries in app.inbox.parts()), default=0)
     if busiest_day > _SORTIN_HINT_AFTER and app.pane is app.inbox:
         return styled.text(Message("app.suggest_sortin", count=busiest_day, key=label("sortin")), "muted")
     if app.agent_sync and app.agent_sync.to_set_up:
         title = app.agent_sync.to_set_up.title
-        return styled.text(Message("watch.suggest", key=label("agents"), title=title), "muted")
+        return styled.text(Message("watch.suggest", key=label("setup"), title=title), "muted")
     return Text()
 
 

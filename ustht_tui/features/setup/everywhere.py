@@ -24,11 +24,6 @@ def agents_here() -> list[Agent]:
     return [agent for agent in AGENTS.values() if is_on_this_machine(agent) or shutil.which(agent.name)]
 
 
-def agents_to_set_up() -> list[Agent]:
-    """Those of them that have no hooks of ours for every project."""
-    return [agent for agent in agents_here() if not user_hooks(agent)]
-
-
 class Homes:
     """The home folders of some agents, changed by one plan."""
 

@@ -114,6 +114,8 @@ def _install(session: Session, named: list[Agent]) -> Result:
             lines += result.data["to_approve"]
         result.notices += _capture_still_off(session)
         result.remarks += _in_the_way(session, agents)
+    elif not result.data["changed"]:
+        lines.append(plan.summary)
     result.lines = lines
     return result
 

@@ -6,7 +6,7 @@ from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.agents.setup import setup_of
 from ustht_tui.features.setup.installed import installed_hooks, is_set_up_everywhere, user_hook_file
-from ustht_tui.session.acceptance import is_accepted
+from ustht_tui.session.acceptance import has_marker, is_accepted
 from ustht_tui.session.location import Location
 from ustht_tui.store.store_files import FOLDER
 
@@ -20,7 +20,7 @@ def is_unaccepted(location: Location) -> bool:
     """Whether the project has a store that the person must accept, since their hooks run in every project."""
     if location.store.is_personal or not has_own_folder(location):
         return False
-    return is_set_up_everywhere() and not is_accepted(location.project)
+    return not has_marker(location.project) and is_set_up_everywhere() and not is_accepted(location.project)
 
 
 def is_held_back(location: Location, agent: Agent) -> bool:

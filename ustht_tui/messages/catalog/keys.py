@@ -9,7 +9,10 @@ MESSAGES = {
     "split": ("Split into several thoughts", "拆成几条想法"),
     "restate": ("Restate in clean words, keeping the original", "重述：换成清楚的措辞，保留原话"),
     "pin": ("Pin or unpin: agents are told it first", "置顶或取消置顶：最先告知代理"),
-    "everywhere": ("Make it personal, for every project; or this project's again", "设为个人条目，适用于所有项目；或改回仅限本项目"),
+    "everywhere": (
+        "Make it personal, for every project; or this project's again",
+        "设为个人条目，适用于所有项目；或改回仅限本项目",
+    ),
     "everywhere_short": ("everywhere", "所有项目"),
     "scope": ("Limit to some files, or until a date", "限定适用的文件或截止日期"),
     "expired": ("Decide on entries that have expired", "处理已到期的条目"),
@@ -89,6 +92,11 @@ MESSAGES = {
     "reveal": ("Reveal or mask a secret", "显示或遮盖密钥"),
     "instant": ("Instant capture on or off", "开关即时记录"),
     "skill": ("Skill on or off", "开关技能"),
+    "setup": (
+        "Set up your agents for every project, or accept this store",
+        "为所有项目设置代理，或接受这个想法库",
+    ),
+    "remove_setup": ("Take back the setup for every project", "撤回对所有项目的设置"),
     "theme": ("Choose a theme", "选择主题"),
     "alert": ("Choose whether an arrival rings or notifies", "设置新内容到达时是否提醒"),
     "brief_budget": ("Set how much agents are told at a start", "设置对话开始时告知代理的篇幅"),

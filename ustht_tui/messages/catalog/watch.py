@@ -11,11 +11,15 @@ MESSAGES = {
     "at_prompt": ("at a prompt", "提问时"),
     "at_start": ("at the start", "开始时"),
     "told_nothing": ("It has been told nothing.", "尚未告知任何内容。"),
-    "about_hooks": ("Hooks tell the agent what you have approved, and put the decisions that you type to it in the inbox.", "钩子会把你批准的内容告诉代理，并把你对它说的决定放入收件箱。"),
+    "about_hooks": (
+        "Hooks tell the agent what you have approved, and put the decisions that you type to it in the inbox.",
+        "钩子会把你批准的内容告诉代理，并把你对它说的决定放入收件箱。",
+    ),
     "set_up": ("set up", "配置"),
     "set_up_title": ("Set up {title}", "配置 {title}"),
     "take_out": ("uninstall", "卸载"),
-    "offer": ("Connect an agent", "连接代理"),
-    "later": ("You see the changes first. {key} sets up others, or does this later.", "改动会先给你预览。按 {key} 可配置其他代理，或稍后再配置。"),
-    "suggest": ("No agent is told what you approve yet. {key} sets up {title}.", "你批准的内容还没有告知任何代理。按 {key} 配置 {title}。"),
+    "suggest": (
+        "No agent is told what you approve yet. {key} sets up {title}.",
+        "你批准的内容还没有告知任何代理。按 {key} 配置 {title}。",
+    ),
 }

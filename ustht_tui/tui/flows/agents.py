@@ -3,14 +3,12 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.agents.adapter import Agent
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.presence import is_live
 from ustht_tui.features.setup import health
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
-from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import commands
 from ustht_tui.tui.host import Host
 
@@ -91,30 +89,3 @@ async def do_agents(app: Host) -> None:
     agents.listener = fill
     await app.ask(dialog)
     agents.read()
-
-
-def without_hooks(app: Host) -> list[Agent]:
-    """The agents that this person has, and that aren't set up here yet."""
-    unhooked = [setup.agent for setup in health.setups(app.session) if not setup.hook_files]
-    return [agent for agent in unhooked if health.is_on_this_machine(agent)]
-
-
-async def offer_hooks(app: Host, found: list[Agent]) -> None:
-    """Offer to set up one of these agents."""
-
-    async def choose(tool: str | None) -> None:
-        if tool:
-            await _set_up(app, tool)
-
-    choices = [
-        Choice(agent.name, say("watch.set_up_title", title=agent.title), also=agent.name) for agent in found
-    ]
-    about = [
-        styled.text(Message("watch.about_hooks")),
-        styled.text(Message("watch.later", key=app.keymap.label("agents")), "muted"),
-    ]
-    await app.ask(
-        Picker(
-            Message("watch.offer"), fuzzy([*choices, Choice(None, say("app.not_now"))]), choose, about=about
-        )
-    )

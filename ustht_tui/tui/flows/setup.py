@@ -9,7 +9,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.afterwards import Afterwards
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.flows import steps
-from ustht_tui.tui.flows.agents import offer_hooks, without_hooks
+from ustht_tui.tui.flows.everywhere import do_setup, lacks_hooks
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.sync.chores import Chore
 
@@ -24,6 +24,8 @@ async def offer_store(app: Host) -> None:
             app.store_sync.chores.finish(Chore.LOAD)
             steps.after_store_change(app, invoke(app.session, "init", dialect=dialect))
             await _offer_next_steps(app)
+        elif lacks_hooks(app):  # they serve a project without a store too
+            await do_setup(app)
 
     dialects = sorted(_LANGUAGE_NAMES, key=lambda name: name != current_language())
     choices = [Choice(name, say(f"app.create_{name}"), also=name) for name in dialects]
@@ -47,10 +49,9 @@ async def _offer_next_steps(app: Host) -> None:
             await offer_harvest(app, tools)
 
     remember(app.session)
-    agents = without_hooks(app)
-    if agents:
+    if lacks_hooks(app):
         await app.ask(Afterwards(after_hooks, app.complain))
-        await offer_hooks(app, agents)
+        await do_setup(app)
     else:
         await after_hooks()
 

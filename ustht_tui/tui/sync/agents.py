@@ -11,6 +11,7 @@ from ustht_tui.features.conversations.usage import Usage
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
 from ustht_tui.features.setup import health
+from ustht_tui.features.setup.strangers import is_unaccepted
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Problem
 from ustht_tui.review.answers import REJECTED_PROPOSALS
@@ -31,6 +32,7 @@ class AgentSync:
         self._timers = Timers(display)
         self.setups: list[health.Setup] = []
         self.to_set_up: Agent | None = None  # an installed agent to suggest, while none has hooks here
+        self.is_unaccepted = False  # the store is a stranger's
         self.problems: list[Problem] = []
         self.conversations: list[Conversation] = []
         self.heard: dict[str, Heard] = {}  # by id
@@ -54,6 +56,7 @@ class AgentSync:
         """Read everything again, and show it."""
         self.setups = health.setups(self.session)
         self.problems = list(health.agent_problems(self.session, self.setups))
+        self.is_unaccepted = is_unaccepted(self.session)
         self.to_set_up = None
         if self.session.store.exists and not any(setup.hook_files for setup in self.setups):
             self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None)
