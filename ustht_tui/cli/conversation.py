@@ -53,7 +53,7 @@ def _where_it_began(session: Session, origins: list[Path]) -> Session:
     candidates = {}
     for origin in origins:
         began = Session(origin)
-        if not began.store.exists or began.project == session.project:
+        if not began.has_store or began.project == session.project:
             began = session
         candidates[began.project] = began
     if len(candidates) > 1:

@@ -13,6 +13,7 @@ from ustht_tui.session import capture_queue
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import recover
 from ustht_tui.session.together import finish_interrupted
+from ustht_tui.session.waiting_store import put_in_place
 
 
 def execute(session: Session, command: Command, arguments: Namespace) -> Result:
@@ -25,6 +26,7 @@ def execute(session: Session, command: Command, arguments: Namespace) -> Result:
     with session.restricted(dry=getattr(arguments, "dry", False), readonly=arguments.readonly):
         recover(session)
         finish_interrupted(session)
+        put_in_place(session)
         capture_queue.flush(session.on(session.project_store))
         with _as_requested(session, command, arguments), _offering_backup(session):
             return _handle(session, command, arguments)
@@ -100,6 +102,8 @@ def _handle(session: Session, command: Command, arguments: Namespace) -> Result:
     else:
         session, arguments = parts[0]
         result = _call(session, command, arguments)
+    if command.writes:
+        put_in_place(session, result.plans)
     if session.dry and command.writes:
         result.data["dry"] = True
         if session.started_by:

@@ -50,7 +50,20 @@ def ledger_path(state: Path) -> Path:
 
 def project_state(project: Path) -> Path:
     """The project's folder in the user's state directory."""
-    return state_folder() / "projects" / f"{project.name[:40]}-{zlib.crc32(bytes(project)):08x}"
+    return state_folder() / "projects" / _folder_name(project)
+
+
+def waiting_folder() -> Path:
+    """Holds the stores of the projects that have no `.ustht/` yet."""
+    return Path(os.path.realpath(data_folder() / "waiting"))
+
+
+def waiting_root(project: Path) -> Path:
+    return waiting_folder() / _folder_name(project)
+
+
+def _folder_name(project: Path) -> str:
+    return f"{project.name[:40]}-{zlib.crc32(bytes(project)):08x}"
 
 
 def personal_ledger() -> Path:

@@ -55,15 +55,17 @@ def user_config() -> Path:
 class Settings:
     """The settings in force, by dotted key. `origins` has the file that set each, and `problems` the mistakes."""
 
-    def __init__(self, project: Path) -> None:
+    def __init__(self, project: Path, *, store_left_out: bool = False) -> None:
         self.project = project
+        self.store_left_out = store_left_out  # nothing is read from the project's `.ustht/`
         self.values: dict[str, Any] = {key: option.default for key, option in OPTIONS.items()}
         self.origins: dict[str, Path] = {}
         self.problems: list[Problem] = []
         self.reader: str | None = None  # the agent that will see what is read; None for the person
         self.withheld: set[Path] = set()  # what was left out for that reader
         self._read(user_config(), trusted=True)
-        self._read(project / ".ustht" / "config.toml", trusted=False)
+        if not store_left_out:
+            self._read(project / ".ustht" / "config.toml", trusted=False)
 
     def for_reader(self, tool: str | None) -> "Settings":
         """A copy with which the library leaves out what this agent may not see."""

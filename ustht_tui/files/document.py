@@ -183,3 +183,11 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes | None, S
 def cause_of(error: OSError) -> str:
     """The system's own words for an error."""
     return error.strerror or str(error)
+
+
+def checksum_of_file(path: Path) -> str | None:
+    """None if it can't be read."""
+    try:
+        return checksum(path.read_bytes())
+    except OSError:
+        return None

@@ -46,6 +46,11 @@ class Journal:
         self._lock = lock or state / "lock"
         self._holding = False
 
+    @property
+    def is_held(self) -> bool:
+        """Whether this process is in the middle of a change."""
+        return self._holding
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the lock that keeps other ustht processes out. Calls can nest."""

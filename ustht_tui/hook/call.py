@@ -83,7 +83,7 @@ class Call:
         """Whether the project has a store that is switched on. Either answer is cheap the next time."""
         if self._loaded:
             return bool(self._loaded.version)
-        if self.session.store.exists and self.session.rules_hold():
+        if self.session.has_store and self.session.rules_hold():
             return True
         from ustht_tui.hook.prepare import prepare_without_rules
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ustht_tui.config.places import ledger_path, personal_ledger
+from ustht_tui.config.places import ledger_path, personal_ledger, personal_link, waiting_root
 from ustht_tui.config.settings import user_config
 from ustht_tui.features.changes import mdbase
 from ustht_tui.features.conversations import relevant
@@ -20,6 +20,7 @@ from ustht_tui.session import capture_queue
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import restore_and_back_up
+from ustht_tui.session.waiting_store import put_in_place
 from ustht_tui.store.backups import backup
 from ustht_tui.store.format import raw, stamps
 from ustht_tui.store.format.layout import DEFINE, INDEX
@@ -30,7 +31,8 @@ from ustht_tui.text.terms import listed
 
 
 def has_store(folder: str) -> bool:
-    return Location(Path(folder)).store.exists
+    store = Location(Path(folder)).store
+    return store.exists and not store.is_waiting
 
 
 def working_start(origin: str, current: str) -> Path:
@@ -50,6 +52,7 @@ def places_of(location: Location) -> Places:
         store_state=str(location.store.journal.state),
         repository=os.path.realpath(checkout.common_dir) if checkout else "",
         in_checkout=os.path.relpath(location.folder, checkout.top) if checkout else "",
+        store_left_out=location.settings.store_left_out,
     )
 
 
@@ -59,6 +62,8 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
     They are saved unless a file changed after `began`, in nanoseconds, which is before anything was read.
     """
     day = stamps.today()
+    put_in_place(session)
+    notices += [notice for notice in session.notices if notice.code.startswith("waiting.")]
     notices += restore_and_back_up(session)
     capture_queue.flush(session)
     index = Index.of(session)
@@ -84,7 +89,14 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
 
 def prepare_without_rules(location: Location, origin: str, current: str, began: int) -> None:
     """Save that the project has no store that is switched on, so that later calls of tools needn't look."""
-    watched = [str(ledger_path(location.state)), str(location.store.root / DEFINE)]
+    store = location.store
+    behind = [
+        ledger_path(store.review_state),
+        store.root / DEFINE,
+        personal_link(),
+        *_switches_above(location),
+    ]
+    watched = list(map(str, behind))
     landmarks = _landmarks(location, origin, current)
     stamp = stamp_of(watched, prepared.context_of(origin, current, stamps.today(), landmarks), read_at=began)
     if stamp:
@@ -129,7 +141,7 @@ def _watched(location: Location) -> list[Path]:
     """The files, besides those that the index follows, whose change calls for preparing again."""
     store = location.store
     return [
-        ledger_path(location.state),
+        ledger_path(store.review_state),
         personal_ledger(),
         store.root / DEFINE,
         store.root / INDEX,
@@ -137,7 +149,15 @@ def _watched(location: Location) -> list[Path]:
         store.root / "config.toml",
         capture_queue.folder_in(location.state),
         *backup.paths_behind(store),
+        *_switches_above(location),
     ]
+
+
+def _switches_above(location: Location) -> list[Path]:
+    """Outside git, a folder above may become the project, by being switched off or by getting thoughts."""
+    if not location.store.is_waiting:
+        return []
+    return [waiting_root(folder) / DEFINE for folder in (location.start, *location.start.parents)]
 
 
 def _landmarks(location: Location, origin: str, current: str) -> list[str]:

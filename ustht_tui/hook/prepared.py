@@ -30,6 +30,7 @@ class Places:
         store_state: str,
         repository: str,
         in_checkout: str,
+        store_left_out: bool = False,
     ) -> None:
         self.start = start
         self.folder = folder
@@ -38,6 +39,7 @@ class Places:
         self.store_state = store_state  # `.ustht/.tui/`
         self.repository = repository  # git's folder that all worktrees share; "" without git
         self.in_checkout = in_checkout  # the way from a checkout's top to the project
+        self.store_left_out = store_left_out  # as in `Settings`
 
     def in_project(self, path: str) -> str | None:
         """An absolute path as globs spell it, in whichever worktree it is, or None if it is outside the project."""

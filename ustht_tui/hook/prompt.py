@@ -110,7 +110,7 @@ class _Prompt:
         from ustht_tui.messages import Refusal
 
         session = self._call.session
-        if session.store.exists:
+        if session.has_store:
             with suppress(OSError, Refusal):  # then what the agent runs waits for review
                 note_typed_commands(session, self._event.agent.name, self._event.conversation, self._typed)
 
@@ -151,7 +151,9 @@ class _Prompt:
         from ustht_tui.text.typed import ends_of
 
         places = self._call.places
-        index = Index(Settings(Path(places.project)), Path(places.state))
+        index = Index(
+            Settings(Path(places.project), store_left_out=places.store_left_out), Path(places.state)
+        )
         reader = self._event.agent.name
         query = queries.Query(self._typed[:_QUERY_CHARACTERS], _HITS, _SOURCES, reader, strict=True)
         hits = queries.search_by_words(index, query)

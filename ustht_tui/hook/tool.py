@@ -48,7 +48,8 @@ def _tell(call: Call, marks: dict[str, str], *, again: bool) -> None:
     from ustht_tui.features.recall import queries
     from ustht_tui.features.recall.index import Index
 
-    index = Index(Settings(Path(call.places.project)), Path(call.places.state))
+    settings = Settings(Path(call.places.project), store_left_out=call.places.store_left_out)
+    index = Index(settings, Path(call.places.state))
     entries = [
         entry for entry in queries.in_force(index, with_globs=True) if relevant.mark_key(entry) in marks
     ]

@@ -5,7 +5,7 @@ from pathlib import Path
 from ustht_tui.config.places import project_state
 from ustht_tui.config.settings import Settings
 from ustht_tui.messages import Refusal
-from ustht_tui.store.locate import find_project, personal_store, store_in, working_folder
+from ustht_tui.store.locate import find_project, personal_store, root_for, store_in, working_folder
 from ustht_tui.store.store import Store
 
 
@@ -17,11 +17,31 @@ class Location:
         self.personal = personal_store()
         self._open(find_project(start))
 
-    def _open(self, project: Path) -> None:
+    def _open(self, project: Path, *, left_out: bool = False) -> None:
         self.project = project  # the folder that holds `.ustht/`, or would
-        self.project_store = store_in(project, self.personal)
+        self.project_store = store_in(project, self.personal, left_out=left_out)
         self.store = self.project_store  # the one that is read and written
-        self.settings = Settings(project)
+        self.settings = Settings(project, store_left_out=left_out)
+
+    def leave_store_out(self) -> None:
+        """Go on as if the project had no `.ustht/`."""
+        self._open(self.project, left_out=True)
+
+    def follow_store(self) -> bool:
+        """Find the project's store again, which may have moved into the project or out. Returns whether it had."""
+        store = self.project_store
+        if store.is_personal:
+            return False
+        root = root_for(self.project, self.personal, left_out=self.settings.store_left_out)
+        if root == store.root:
+            return False
+        store.move_to(root)
+        return True
+
+    @property
+    def has_store(self) -> bool:
+        """Whether there is a store to read. The personal one and a waiting one are empty until first written."""
+        return self.store.exists or self.store.is_personal or self.store.is_waiting
 
     @property
     def folder(self) -> Path:
@@ -45,10 +65,10 @@ class Location:
         return self.project_store
 
     def read_store(self) -> Store:
-        """The store as it is now. The personal one is empty until it is first written."""
+        """The store as it is now."""
         if self.store.root.is_symlink():
             raise Refusal("files.symlink", path=self.store.root)
-        if not (self.store.exists or self.store.is_personal):
+        if not self.has_store:
             raise Refusal("session.no_store", path=self.project)
         self.store.refresh()
         return self.store

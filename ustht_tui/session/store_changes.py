@@ -28,6 +28,8 @@ from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
 
 HALF = "half"  # a note: the change is one of two, to the project's store and the personal one
+FIRST_APPROVAL = "first_approval"  # a note: the change was to a waiting store's mdbase
+PROJECT_FILE = "project"  # in a waiting store's `.tui/`: the path of its project
 _PATIENT_ATTEMPTS = 2  # then a file that an agent keeps writing is replaced anyway, and its new lines rescued
 _REPAIR_ROUNDS = 8
 _MAX_UNSETTLED = 50  # beyond this, even a quick write stops to settle
@@ -51,14 +53,19 @@ def change_store(
     very many changes are unsettled.
     """
     session.require_writable()
-    is_first_use = session.store.is_personal and not session.store.exists
+    session.follow_store()
+    is_first_use = session.has_store and not session.store.exists
     if is_first_use and preview(session, planner, needs_skill=needs_skill).changes:
-        make_personal_store(session, current_language())
+        make_on_first_use(session)
     if session.dry or not session.store.exists:
         return with_briefs(session, preview(session, planner, needs_skill=needs_skill))
     journal = session.store.journal
     with journal.writing():
+        if session.follow_store():  # it moved while we waited for the lock
+            return change_store(session, planner, stack=stack, replaces=replaces, needs_skill=needs_skill)
         session.notices += journal.recover()
+        if session.store.is_waiting:
+            make_on_first_use(session)
         attempt = 0
         while True:
             if not quick or len(disk.names_in(journal.work)) > _MAX_UNSETTLED:
@@ -69,6 +76,8 @@ def change_store(
                 _sweep_interval(session)
                 plan = _plan(session, planner, needs_skill)
                 session.check_preview(plan)
+                if session.store.is_waiting and bears_on_mdbase(session, plan):
+                    plan.notes[FIRST_APPROVAL] = True
                 with _reviewing(session, plan):
                     _apply_to_store(session, plan, stack, replaces, force=attempt >= _PATIENT_ATTEMPTS)
                 plan.notices += git_filter.set_up(session.store)
@@ -192,6 +201,33 @@ def make_personal_store(session: Session, dialect: str) -> None:
         init_store(session, dialect)
 
 
+def make_on_first_use(session: Session) -> None:
+    """Create the session's store if that is the personal one or a waiting one, or complete it after a kill."""
+    from ustht_tui.store.edit.capture import is_partial
+
+    store = session.store
+    if store.is_personal:
+        make_personal_store(session, current_language())
+    if not (store.is_waiting and session.writes):
+        return
+    named = store.journal.state / PROJECT_FILE
+    if named.exists():
+        return
+    try:
+        store.root.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        store.root.mkdir(exist_ok=True)
+        with store.journal.writing():  # several conversations may begin at once
+            session.notices += store.journal.recover()
+            if is_partial(session.read_store()):
+                session.reviewer().start_over()
+                session.personal.refresh()
+                init_store(session, session.personal.dialect.name)
+            session.review()
+            disk.write_state(named, os.fsencode(session.project))
+    except OSError as error:
+        raise Refusal("files.write_failed", path=store.root, cause=cause_of(error)) from error
+
+
 def preview(session: Session, planner: StorePlanner, *, needs_skill: bool = True) -> Plan:
     """Plan a change on the store as it is now, without applying it."""
     session.read_store()
@@ -227,7 +263,7 @@ def _reviewing(session: Session, plan: Plan) -> AbstractContextManager[None]:
 def _name_a_surprising_store(session: Session) -> None:
     """Say which store was written, if the command ran in another repository inside the project."""
     repository = nested_repository(session.start, session.project)
-    if repository and not session.store.is_personal:
+    if repository and not (session.store.is_personal or session.store.is_waiting):
         session.notices.append(
             Message("git.nested_repository", repository=repository, store=session.store.root)
         )

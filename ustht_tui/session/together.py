@@ -22,8 +22,10 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.mdbase.notes import REVIEWED, for_undoing
 from ustht_tui.session.kept_briefs import with_briefs
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import HALF, change_store
+from ustht_tui.session.store_changes import FIRST_APPROVAL, HALF, change_store
 from ustht_tui.store.store import Store
+
+UNDOES_FIRST_APPROVAL = "undoes_first_approval"  # a note
 
 
 class Half(NamedTuple):
@@ -132,6 +134,8 @@ def plan_reversal(store: Store, record: Record, summary: Message) -> Plan:
 
     plan = reverse(store, record, summary)
     plan.notes.update(for_undoing(record.notes))
+    if FIRST_APPROVAL in record.notes:
+        plan.notes[UNDOES_FIRST_APPROVAL] = True
     return plan
 
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ustht_tui.config.places import data_folder, personal_root
+from ustht_tui.config.places import data_folder, personal_link, personal_root, waiting_root
+from ustht_tui.files import disk
 from ustht_tui.files.git import checkout_at, find_checkout
 from ustht_tui.messages import Refusal
 from ustht_tui.store.store import Store
@@ -12,6 +13,28 @@ from ustht_tui.store.store_files import FOLDER, PERSONAL
 
 
 def find_project(start: Path) -> Path:
+    """The folder that holds the store for `start`, or whose thoughts wait outside it."""
+    found = _nearest_with_store(start)
+    if os.path.lexists(found / FOLDER) or not personal_link().is_dir():
+        return found
+    return _project_without_store(start)
+
+
+def _project_without_store(start: Path) -> Path:
+    """The repository's main checkout. Outside git, the nearest folder that has thoughts or is off; else `start`."""
+    checkout = find_checkout(start)
+    if checkout and not is_home(checkout.top):
+        return checkout.main or checkout.top
+    for folder in (start, *start.parents):
+        if is_home(folder):
+            break
+        has_thoughts = any(name.endswith(".md") for name in disk.names_in(waiting_root(folder) / "raw"))
+        if has_thoughts or _is_switched_off(folder):
+            return folder
+    return start
+
+
+def _nearest_with_store(start: Path) -> Path:
     """The nearest folder at or above `start` that has a store; else `start`.
 
     A linked worktree that has none uses that of the same place in the main checkout. A repository never uses the
@@ -40,12 +63,34 @@ def personal_store() -> Store:
     return Store(data_folder(), PERSONAL, personal_root())
 
 
-def store_in(project: Path, personal: Store) -> Store:
+def store_in(project: Path, personal: Store, *, left_out: bool = False) -> Store:
     """A project's store. That is the personal one if either is a link to the other."""
-    store = Store(project)
-    if os.path.realpath(store.root) == str(personal.root):
+    if os.path.realpath(project / FOLDER) == str(personal.root):
         return personal
-    return store
+    return Store(project, root=root_for(project, personal, left_out=left_out))
+
+
+def root_for(project: Path, personal: Store, *, left_out: bool = False) -> Path:
+    """Where a project's thoughts are: in `.ustht/`, or without one in its waiting store.
+
+    Only a person with a personal store has waiting ones. One that is off stays in use when a `.ustht/` arrives.
+    """
+    own = project / FOLDER
+    waiting = waiting_root(project)
+    if left_out or _is_switched_off(project):
+        return waiting
+    if os.path.lexists(own) or not (personal.exists or waiting.is_dir()):
+        return own
+    return waiting
+
+
+def _is_switched_off(project: Path) -> bool:
+    root = waiting_root(project)
+    if not root.is_dir():
+        return False
+    waiting = Store(project, root=root)
+    waiting.refresh()
+    return not waiting.define.skill
 
 
 def is_in_project(start: Path, signs: Iterable[str]) -> bool:

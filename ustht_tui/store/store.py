@@ -45,6 +45,13 @@ class Store(StoreFiles):
         """The same store with nothing read yet: for another thread, or to imagine a change in."""
         return Store(self.project, self.name, self.root)
 
+    def move_to(self, root: Path) -> None:
+        """Read from another folder from now on. Sessions and panes that hold this store follow it."""
+        moved = Store(self.project, self.name, root)
+        vars(self).clear()
+        vars(self).update(vars(moved))
+        self.router = Router(self)
+
     @cached_property
     def unsettled(self) -> Unsettled:
         return Unsettled(self)

@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ustht_tui.config.places import personal_root, project_state
 from ustht_tui.files.document import Document, Signature, read_document, signature_of
 from ustht_tui.files.git import Checkout, find_checkout
 from ustht_tui.files.journal import Journal
@@ -56,6 +57,8 @@ class StoreFiles:
         self.project = project  # by which its state folder is named; for the personal store, the data folder
         self.name = name  # by which a reference to an entry can name this store
         self.root = root or project / FOLDER
+        self.is_waiting = name == PROJECT and self.root != project / FOLDER  # kept outside its project
+        self._captures_by_default = False
         self._prefix = f"{self.root}{os.sep}"
         self.journal = Journal(self.root / ".tui", self.root)
         self.files: dict[str, Signature] = {}
@@ -79,6 +82,13 @@ class StoreFiles:
     def is_personal(self) -> bool:
         return self.name == PERSONAL
 
+    @property
+    def review_state(self) -> Path:
+        """The state folder that has its ledger. A waiting store's says nothing of a `.ustht/` that arrives later."""
+        if self.is_waiting:
+            return project_state(self.root)
+        return project_state(self.project)
+
     def holds(self, path: Path) -> bool:
         """Whether a path is inside this store. Quicker than `is_relative_to`, for long lists."""
         return str(path).startswith(self._prefix)
@@ -90,6 +100,8 @@ class StoreFiles:
         """Look at the folder again, and return the names of the files that differ. `suspect` ones always count."""
         if not vars(self).get("checkout"):  # `git init` may come later
             vars(self).pop("checkout", None)
+        if self.is_waiting:
+            self._captures_by_default = _captures_everywhere()
         files: dict[str, Signature] = {}
         self.odd_files = []
         if self.exists:
@@ -148,7 +160,7 @@ class StoreFiles:
 
     @property
     def define(self) -> Define:
-        return Define(self.document(DEFINE))
+        return Define(self.document(DEFINE), captures_by_default=self._captures_by_default)
 
     @property
     def dialect(self) -> Dialect:
@@ -168,6 +180,8 @@ class StoreFiles:
 
     @cached_property
     def checkout(self) -> Checkout | None:
+        if self.is_waiting:
+            return None
         return find_checkout(self.root)
 
     @property
@@ -315,6 +329,15 @@ class StoreFiles:
                 yield from self.raw_file(name).problems
         for file in self.dimension_files():
             yield from file.problems
+
+
+def _captures_everywhere() -> bool:
+    """Whether the personal store has capture on. A waiting store follows that, until it has a setting of its own."""
+    try:
+        define = Define(read_document(personal_root() / DEFINE))
+    except Refusal:
+        return False
+    return define.skill and define.instant
 
 
 def _starts_with_marker(path: str) -> bool:

@@ -14,7 +14,7 @@ from ustht_tui.files.state import lock_wait
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session import capture_queue
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import change_store, preview
+from ustht_tui.session.store_changes import change_store, make_on_first_use, preview
 from ustht_tui.store.edit import capture
 from ustht_tui.store.store import Store
 from ustht_tui.text.gist import gist
@@ -51,12 +51,13 @@ class Capture:
     def _lock_store(self, held: ExitStack) -> bool:
         """Take the store's lock, so that two conversations that say the same make one thought. False if it is busy."""
         try:
+            make_on_first_use(self._session)
             held.enter_context(self._session.store.journal.writing())
         except Refusal as refusal:
-            if refusal.message.code != "files.busy":
+            if refusal.message.code != "files.busy" and not self._session.follow_store():
                 raise
             return False
-        return True
+        return not self._session.follow_store()
 
     def _take_new(
         self, sentences: Sequence[str], in_force: Sequence[str], last_heard: Sequence[str], has_lock: bool

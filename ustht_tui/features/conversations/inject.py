@@ -50,7 +50,7 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
 
 def start_parts(session: Session, agent: Agent) -> list[str]:
     """What a new conversation would be told, a text for each hook that has something to say."""
-    if not (session.store.exists and session.rules_hold()):
+    if not (session.has_store and session.rules_hold()):
         return []
     return [part.text for part in plan_start(session, agent).draft.parts]
 

@@ -13,7 +13,7 @@ from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.consent import require_consent
 from ustht_tui.session.kept_briefs import written_briefs
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import change_store, make_personal_store, preview
+from ustht_tui.session.store_changes import change_store, make_on_first_use, make_personal_store, preview
 from ustht_tui.session.together import together
 from ustht_tui.store.edit import transfer, verdicts
 from ustht_tui.store.edit.shaping import require_open
@@ -35,6 +35,7 @@ def move_to_other_store(
     preview(move.target, move.plan_arrival)  # refuse before the personal store is made
     preview(session, move.plan_departure)
     make_personal_store(session.on(session.personal), session.store.dialect.name)
+    make_on_first_use(move.target)
     with together(session):
         arrival = change_store(move.target, move.plan_arrival)
         departure = change_store(session, move.plan_departure)
@@ -123,7 +124,7 @@ def _other_store(session: Session) -> Store:
     if not session.store.is_personal:
         return session.personal
     project = session.project_store
-    if project.is_personal or not project.exists:
+    if project.is_personal or not session.on(project).has_store:
         raise Refusal("session.no_store", path=session.project)
     return project
 

@@ -11,6 +11,7 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Problem, say
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
+from ustht_tui.store.format.define import on_off
 
 
 @command("projects list", "projects.list")
@@ -32,6 +33,8 @@ def list_(session: Session, arguments: Namespace) -> Result:
                 "pending": project.pending,
                 "current": is_current,
                 "worktrees": project.worktrees,
+                "has_store": not project.is_waiting,
+                "skill": on_off(not project.is_off),
             }
         )
     problems = [Problem("warning", project.trouble, project.path) for project in found if project.trouble]
@@ -43,6 +46,10 @@ def _lines_of(project: Project, is_current: bool) -> list[str]:
     mark = "*" if is_current else " "
     waiting = say("projects.waiting", count=project.pending)
     lines = [f"{mark} {waiting:>12}  {short_path(project.path, None)}"]
+    if project.is_off:
+        lines[0] += f"  ({say('waiting.switched_off')})"
+    elif project.is_waiting:
+        lines[0] += f"  ({say('waiting.no_store')})"
     for worktree in project.worktrees:
         lines.append(" " * 16 + say("projects.shared_with", path=short_path(worktree, None)))
     return lines

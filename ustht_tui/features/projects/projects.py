@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui.config.places import waiting_folder
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of, read_bytes, read_document
 from ustht_tui.files.git import in_every_worktree
@@ -12,8 +13,9 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
+from ustht_tui.session.store_changes import PROJECT_FILE
 from ustht_tui.store.census import census
-from ustht_tui.store.locate import find_project
+from ustht_tui.store.locate import find_project, root_for
 from ustht_tui.store.store import Store
 
 # A file with the project's path, in each project's own state folder, so that no two processes write one list.
@@ -27,11 +29,14 @@ class Project(NamedTuple):
     pending: int
     worktrees: tuple[Path, ...] = ()  # others that use this store
     trouble: Message | None = None  # why it couldn't be counted
+    is_waiting: bool = False  # it has no `.ustht/`, and its thoughts are kept outside
+    is_off: bool = False
 
 
 def remember(session: Session) -> None:
     """Add this project to the list. That is a convenience, so a state folder that can't be written stops nothing."""
-    if session.store.exists and not (session.readonly or session.dry or session.store.is_personal):
+    store = session.store
+    if store.exists and session.writes and not (store.is_personal or store.is_waiting):
         with suppress(OSError):
             session.state.mkdir(parents=True, exist_ok=True, mode=0o700)
             disk.write_state(session.state / _PATH_FILE, os.fsencode(session.project) + b"\n")
@@ -70,6 +75,12 @@ def _remembered(location: Location) -> dict[Path, Path]:
     return found
 
 
+def _with_waiting_stores() -> list[Path]:
+    roots = (waiting_folder() / name for name in disk.names_in(waiting_folder()))
+    paths = (_path_in(root / ".tui" / PROJECT_FILE) for root in roots)
+    return [Path(path) for path in paths if os.path.isabs(path)]
+
+
 def remembered_projects(location: Location) -> list[Path]:
     """The folders on the list, each once."""
     return list(dict.fromkeys(_remembered(location).values()))
@@ -89,7 +100,7 @@ class Projects:
             if path == self._location.project:
                 continue
             project = self._count(path, worktrees)
-            if project:
+            if project and (project.pending or project.is_off or project.trouble or not project.is_waiting):
                 found.append(project)
         return sorted(found, key=lambda project: (-project.pending, project.path))
 
@@ -100,7 +111,8 @@ class Projects:
 
     def _worktrees_by_project(self) -> dict[Path, list[Path]]:
         """Every known project, with the other worktrees of this repository that use its store."""
-        found: dict[Path, list[Path]] = {path: [] for path in _remembered(self._location).values()}
+        known = [*_remembered(self._location).values(), *_with_waiting_stores()]
+        found: dict[Path, list[Path]] = {path: [] for path in known}
         for folder in filter(os.path.isdir, in_every_worktree(self._location.folder)):
             project = find_project(folder)
             worktrees = found.setdefault(project, [])
@@ -110,15 +122,21 @@ class Projects:
 
     def _count(self, path: Path, worktrees: list[Path]) -> Project | None:
         """Read a project's store, and count its inbox. None if it has no store."""
-        if path not in self._stores:
-            self._stores[path] = Store(path)
-        store = self._stores[path]
+        root = root_for(path, self._location.personal)
+        if root not in self._stores:
+            self._stores[root] = Store(path, root=root)
+        store = self._stores[root]
         try:
             if not store.exists or store.root.is_symlink():
                 return None
             store.refresh()
             trouble = next((problem.message for problem in store.unreadable()), None)
-            return Project(path, census(store)["pending"], tuple(worktrees), trouble)
+            pending = census(store)["pending"]
+            if not path.is_dir():
+                if not pending:
+                    return None
+                trouble = Message("waiting.project_gone", path=root)
+            return Project(path, pending, tuple(worktrees), trouble, store.is_waiting, not store.define.skill)
         except Refusal as refusal:
             trouble = refusal.message
         except OSError as error:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ustht_tui.config.places import personal_link
+from ustht_tui.config.places import ledger_path, personal_link, project_state
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import folders_below
+from ustht_tui.files.document import checksum_of_file
 from ustht_tui.library.loading import load_listing
 from ustht_tui.messages import Refusal
 from ustht_tui.review.mdbase.look import Look
@@ -20,6 +20,7 @@ from ustht_tui.store.lookup import Ids
 from ustht_tui.store.merging.conflicts import is_unsound
 from ustht_tui.store.ranks import rank_of
 from ustht_tui.store.store import Store
+from ustht_tui.store.store_files import FOLDER
 from ustht_tui.store.topics import topics_of
 from ustht_tui.text.guard import Guard
 from ustht_tui.text.judging.identity import identity_key
@@ -78,7 +79,7 @@ class Gathered(NamedTuple):
 def gather(source: str, settings: Settings, *, write: bool) -> Gathered:
     """Read one source of the settings' project. `write` lets the review ledger be brought up to date."""
     if source == "mdbase":
-        return _gather_mdbase(settings.project, write)
+        return _gather_mdbase(settings, write)
     try:
         listing = load_listing(source, settings)
     except Refusal:
@@ -93,13 +94,17 @@ def gather(source: str, settings: Settings, *, write: bool) -> Gathered:
     return Gathered(readable, list(dict.fromkeys(paths)))
 
 
-def _gather_mdbase(project: Path, write: bool) -> Gathered:
+def _gather_mdbase(settings: Settings, write: bool) -> Gathered:
     """The rows of both stores, and every path whose change could alter them."""
     personal = personal_store()  # the session's may belong to another thread
-    store = store_in(project, personal)
+    store = store_in(settings.project, personal, left_out=settings.store_left_out)
     own = Gathered([], [], (None,))
     if store is not personal:
         own = _gather_store(store, write, store)
+    if store.is_waiting:  # until a `.ustht/` arrives, or it is switched on again beside one
+        behind = [store.project / FOLDER, store.root / DEFINE, ledger_path(store.review_state)]
+        unused_ledger = checksum_of_file(ledger_path(project_state(store.project)))
+        own = Gathered(own.rows, [*own.paths, *map(str, behind)], (unused_ledger,))
     link = str(personal_link())  # it may come to be, or to lead elsewhere
     if not personal.exists:
         return Gathered(own.rows, [*own.paths, link], own.ledgers)

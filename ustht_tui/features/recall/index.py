@@ -23,7 +23,7 @@ from ustht_tui.agents.registry import HOME_VARIABLES
 from ustht_tui.config.places import ledger_path, personal_ledger, personal_link
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import stamp_of
-from ustht_tui.files.document import checksum
+from ustht_tui.files.document import checksum_of_file
 from ustht_tui.files.state import locked, remove_file
 from ustht_tui.messages import Refusal
 from ustht_tui.store.format import stamps
@@ -147,7 +147,7 @@ class Index:
     def _context(self, source: str) -> str:
         """What a source's rows depend on, besides files."""
         variables = [os.environ.get(name) for name in _VARIABLES]
-        context = repr((self.settings.project, self.settings.values, variables))
+        context = repr((self.settings.project, self.settings.values, self.settings.store_left_out, variables))
         if source == "mdbase":
             return context + stamps.today()  # an entry expires with no file changing
         return context
@@ -157,8 +157,8 @@ class Index:
         if source != "mdbase":
             return ()
         if personal_link().is_dir():
-            return (_checksum_of(ledger_path(self._state)), _checksum_of(personal_ledger()))
-        return (_checksum_of(ledger_path(self._state)),)
+            return (checksum_of_file(ledger_path(self._state)), checksum_of_file(personal_ledger()))
+        return (checksum_of_file(ledger_path(self._state)),)
 
     def _update(self, database: sqlite3.Connection, sources: Sequence[str]) -> None:
         """Create the tables if they are missing, and index each outdated source again."""
@@ -189,12 +189,6 @@ class Index:
         watched = os.fsencode("\0".join(paths))
         database.execute("REPLACE INTO sources VALUES (?, ?, ?, ?)", (source, watched, stamp, _version(kept)))
         database.execute("COMMIT")
-
-
-def _checksum_of(path: Path) -> str | None:
-    with suppress(OSError):
-        return checksum(path.read_bytes())
-    return None
 
 
 def split_paths(stored: bytes) -> list[str]:

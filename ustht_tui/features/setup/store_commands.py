@@ -1,5 +1,6 @@
 """Starting a store, and its two switches."""
 
+import os
 from argparse import Namespace
 
 from ustht_tui.commands.result import Result
@@ -7,10 +8,12 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import LANGUAGES, Message, current_language
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import change_store, init_store, restore_and_back_up
+from ustht_tui.session.store_changes import change_store, init_store, make_on_first_use, restore_and_back_up
+from ustht_tui.session.waiting_store import keep_capture, move_in
 from ustht_tui.store.backups import deleted_store
 from ustht_tui.store.edit import capture
 from ustht_tui.store.format.layout import INDEX
+from ustht_tui.store.store_files import FOLDER
 
 STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
 
@@ -25,6 +28,32 @@ STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=st
 def init(session: Session, arguments: Namespace) -> Result:
     if session.folder != session.start:  # a worktree shares the main store
         session.move_to(session.start)
+    if session.store.is_waiting:
+        return _init_after_waiting(session, arguments)
+    return _init(session, arguments)
+
+
+def _init_after_waiting(session: Session, arguments: Namespace) -> Result:
+    """Give the project a `.ustht/`, with the thoughts that wait for it and their capture switch."""
+    store = session.read_store()
+    own = session.project / FOLDER
+    is_new = not os.path.lexists(own)
+    fits = store.exists and arguments.dialect in (None, store.dialect.name) and not arguments.restore
+    if is_new and fits and session.writes:
+        make_on_first_use(session)
+        move_in(session)
+        session.notices[:] = [notice for notice in session.notices if notice.code != "waiting.moved_in"]
+        made = Message("thoughts.initialised", path=own)
+        return Result([made], data={"changed": True, "message": made})
+    captures = store.define.instant
+    store.move_to(own)
+    result = _init(session, arguments)
+    if is_new and captures and session.writes:
+        keep_capture(session, is_on=True)
+    return result
+
+
+def _init(session: Session, arguments: Namespace) -> Result:
     if not (arguments.restore and session.writes):
         return _create_or_complete(session, arguments)
     if not session.store.exists:

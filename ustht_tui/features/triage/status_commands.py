@@ -1,5 +1,6 @@
 """The `status` command."""
 
+import os
 from argparse import Namespace
 
 from ustht_tui.commands.result import Result
@@ -11,6 +12,21 @@ from ustht_tui.messages import Message, say
 from ustht_tui.session.kept_briefs import drop_lapsed
 from ustht_tui.session.session import Session
 from ustht_tui.store.census import census
+from ustht_tui.store.store import Store
+from ustht_tui.store.store_files import FOLDER
+
+
+def _of_waiting_store(session: Session) -> list[Message]:
+    """Say that the thoughts are outside the project, and whether a deleted `.ustht/` left some in the backup."""
+    from ustht_tui.store.backups.deleted_store import thoughts_left
+
+    if os.path.lexists(session.project / FOLDER):  # it is switched off, or left out
+        return []
+    notices = [Message("waiting.outside")]
+    count = thoughts_left(Store(session.project))
+    if count:
+        notices.append(Message("git.in_backup", count=count))
+    return notices
 
 
 @command("status", "cli.status")
@@ -24,6 +40,9 @@ def status(session: Session, arguments: Namespace) -> Result:
     text = say("cli.status_text", path=store.root, last_sortin=when, **define.switches, **counts)
     data = {"path": store.root, "dialect": store.dialect.name, **define.switches}
     result = Result(text.splitlines(), data={**data, "last_sortin": define.last_sortin, **counts})
+    result.data["has_store"] = not store.is_waiting
+    if store.is_waiting:
+        result.notices += _of_waiting_store(session)
     expired = store.expired()
     if expired:
         result.notices.append(Message("shaping.expired_count", count=len(expired)))

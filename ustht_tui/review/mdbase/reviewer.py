@@ -33,10 +33,10 @@ class Reviewer:
     def __init__(self, store: Store, *, write: bool) -> None:
         self.store = store
         self._write = write
-        self._state = project_state(store.project)
+        self._state = store.review_state
         self.folder = ledger_folder(self._state)
         self.receipts = store.journal.state / _RECEIPTS
-        self._requests = Requests(self._state)
+        self._requests = Requests(project_state(store.project))
         self._is_locked = False
 
     def look(self) -> Look:

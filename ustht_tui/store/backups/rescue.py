@@ -33,6 +33,18 @@ def plan_rescue(store: Store, backup: Path) -> Plan:
     thoughts = [entry for entries in by_file.values() for entry in entries]
     if backup.name != LOST:
         thoughts += _decided_and_uncommitted(store, backup)
+    new = [entry for entry in not_yet_in(store, thoughts) if (entry.time, entry.text) not in committed]
+    pending = sum(entry.status != "ignored" for entry in new)
+    summary = Message("git.rescued", count=pending)
+    if backup.name == LOST:
+        summary = Message("git.restored", count=pending)
+    elif not pending:
+        summary = Message("git.rescued_ignored", count=len(new))
+    return plan_putting_back(store, new, summary)
+
+
+def not_yet_in(store: Store, thoughts: list[Entry]) -> list[Entry]:
+    """Those of the thoughts that the store has nowhere."""
     known: set[tuple[str | None, str | None, str]] = set()
     filed: set[Key] = set()  # the skill's sortin leaves no other sign, once its raw file is cleaned away
     for date in {entry.date for entry in thoughts}:
@@ -43,16 +55,15 @@ def plan_rescue(store: Store, backup: Path) -> Plan:
     for entry in thoughts:
         # A thought that was rescued from a copy of mdbase has no time.
         lines = {(entry.date, entry.time, entry.text), (entry.date, None, entry.text)}
-        is_here = not known.isdisjoint(lines) or entry.key in filed
-        if not is_here and (entry.time, entry.text) not in committed:
+        if known.isdisjoint(lines) and entry.key not in filed:
             new.append(entry)
+    return new
+
+
+def plan_putting_back(store: Store, new: list[Entry], summary: Message) -> Plan:
+    """Add thoughts from elsewhere: the ignored ones to `ignored/`, and all others to the inbox."""
     ignored = [entry for entry in new if entry.status == "ignored"]
     pending = [entry for entry in new if entry.status != "ignored"]
-    summary = Message("git.rescued", count=len(pending))
-    if backup.name == LOST:
-        summary = Message("git.restored", count=len(pending))
-    elif not pending:
-        summary = Message("git.rescued_ignored", count=len(ignored))
     edits = StoreEdit(store, summary)
     for entry in ignored:
         reason = entry.marks.reason or ""

@@ -33,6 +33,8 @@ def init(store: Store, dialect: str) -> Plan:
         document = store.document(name) if name in store.files else read_document(store.root / name)
         if document.data or document.refusal or (has_entries and is_dimension_file(name)):
             continue
+        if name == DEFINE and store.is_waiting:  # which follows the personal store's capture switch
+            lines = [line for line in lines if not line.startswith(INSTANT)]
         if name == INDEX:
             if has_entries:
                 lines = with_table(lines, entry_counts(store), DIALECTS[dialect])

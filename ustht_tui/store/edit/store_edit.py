@@ -97,7 +97,9 @@ class StoreEdit:
 
         In git each entry is one line, since a merge keeps a shared line once.
         """
-        return filed.one_line_each(lines) if self.store.checkout else lines
+        if self.store.checkout or self.store.is_waiting:  # which is on its way into git
+            return filed.one_line_each(lines)
+        return lines
 
     def _note_span(self, entry: Entry) -> None:
         """Remember a changed entry of several lines, for `_join_lookalikes`."""

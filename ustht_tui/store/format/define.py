@@ -27,8 +27,9 @@ def _lines(values: dict[str, str]) -> list[str]:
 class Define:
     """The file, parsed. Where a key stands twice the last line counts, as it does for the skill."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, *, captures_by_default: bool = False) -> None:
         self.document = document
+        self._defaults = _DEFAULTS | {INSTANT: on_off(captures_by_default)}
         self._found: dict[str, tuple[int, str]] = {}  # each key's position and value
         self._earlier: dict[str, list[tuple[int, str]]] = {key: [] for key in _DEFAULTS}
         for index, line in enumerate(document.lines()):
@@ -98,7 +99,7 @@ class Define:
 
     def _value(self, key: str) -> str:
         if key not in self._found:
-            return _DEFAULTS[key]
+            return self._defaults[key]
         _, value = self._found[key]
         return value
 
@@ -119,5 +120,5 @@ class Define:
             for index, _ in self._earlier[key]:
                 change.remove(index)
         else:
-            added = {key: value} if self.document.exists else _DEFAULTS | {key: value}
+            added = {key: value} if self.document.exists else self._defaults | {key: value}
             change.append(_lines(added))

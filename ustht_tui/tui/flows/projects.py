@@ -8,7 +8,7 @@ from textual.app import App
 from ustht_tui.features.projects.projects import Project
 from ustht_tui.files.diff import short_path
 from ustht_tui.messages import Message, Refusal, say
-from ustht_tui.store.store import Store
+from ustht_tui.store.locate import store_in
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.host import Host
 
@@ -22,7 +22,7 @@ def _choice(project: Project) -> Choice:
 
 async def do_projects(app: Host) -> None:
     async def go(path: Path) -> None:
-        if not Store(path).exists:
+        if not (path.is_dir() and store_in(path, app.session.personal).exists):
             raise Refusal("projects.gone", path=short_path(path, None))
         cast(App[Path], app).exit(path)
 

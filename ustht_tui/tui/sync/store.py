@@ -10,21 +10,25 @@ import gc
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.commands.execution import invoke
+from ustht_tui.config.places import waiting_root
 from ustht_tui.features.history.activity import Activity, Event
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
 from ustht_tui.session import capture_queue
 from ustht_tui.session.kept_briefs import drop_lapsed
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import recover, restore_and_back_up, settle
+from ustht_tui.session.store_changes import make_on_first_use, recover, restore_and_back_up, settle
 from ustht_tui.session.together import finish_interrupted
+from ustht_tui.session.waiting_store import put_in_place
 from ustht_tui.store import filtering
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
 from ustht_tui.store.races.unsettled import SETTLE_SECONDS
+from ustht_tui.store.store import Store
 from ustht_tui.tui.sync.arrivals import Arrivals
 from ustht_tui.tui.sync.checkup import Checkup
 from ustht_tui.tui.sync.chores import Chore
@@ -72,6 +76,7 @@ class StoreSync:
             with suppress(Refusal):  # then the header says that there is no store
                 invoke(self.session, "init")
         finish_interrupted(self.session)
+        self._follow_store()
         capture_queue.flush(self.session.on(self.session.project_store))
         for store in self.session.stores:
             store.refresh()
@@ -83,6 +88,21 @@ class StoreSync:
             if rows >= _FIRST_SCREEN or place != "inbox":
                 break
         self.chores.start(Chore.LOAD, self._load(steps))
+
+    def _follow_store(self) -> None:
+        """Keep to the project's store as it moves in or out. A project without one gets its waiting store."""
+        put_in_place(self.session)
+        if self.session.store.is_waiting:
+            try:
+                make_on_first_use(self.session)
+            except Refusal as refusal:
+                self.session.notices.append(refusal.message)
+
+    def _places_of_store(self) -> list[Path]:
+        """Both folders that the project's store can be in, and each one's record of what was reviewed."""
+        project = self.session.project
+        stores = [Store(project), Store(project, root=waiting_root(project))]
+        return [path for store in stores for path in (store.root, self.session.on(store).reviewer().folder)]
 
     def _batches(self) -> Iterator[list[Entry]]:
         """All entries, in lists small enough for one step of a chore."""
@@ -102,6 +122,7 @@ class StoreSync:
         # When another ustht keeps a change, only the record of what was reviewed shows it.
         self.watcher.paths += (self.session.on(store).reviewer().folder for store in self.session.stores)
         self.watcher.paths.append(capture_queue.folder_in(self.session.state))
+        self.watcher.paths = list(dict.fromkeys([*self.watcher.paths, *self._places_of_store()]))
         self.watcher.start()
         self.display.store_loaded()
         self._follow_up()
@@ -136,6 +157,7 @@ class StoreSync:
         self.display.catch_up()
         self.timers.start(Wait.QUIET_TO_BACK_UP, _BACKUP_SECONDS, self.take_in)
         finish_interrupted(self.session)
+        self._follow_store()
         with ExitStack() as held:
             changed: set[str] = set()
             for store in self.session.stores:
