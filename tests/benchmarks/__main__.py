@@ -17,11 +17,12 @@ import ustht_tui
 from tests.benchmarks import measures, stores
 from tests.benchmarks.cleanup import cleanup
 from tests.benchmarks.context import context
+from tests.benchmarks.guards import guards
 from tests.benchmarks.harvest import harvest
 from tests.benchmarks.hooks import CONVERSATIONS, crowd, hooks, tool_calls
 from tests.project import USTHT
 
-IN_EVERY_RUN = ("start", "app", "commands", "sortin", "hooks", "tool_calls", "recall", "resort")
+IN_EVERY_RUN = ("start", "app", "commands", "sortin", "hooks", "tool_calls", "guards", "recall", "resort")
 ONCE_A_STORE = ("found", "idle", "crowd")
 ONCE = ("context", "cleanup", "harvest", "endurance")
 PARTS = (*IN_EVERY_RUN, *ONCE_A_STORE, *ONCE)
@@ -90,7 +91,17 @@ class Bench:
         elif part == "recall":
             yield "", measures.recall(self.fresh(size, pending), self.model)
         else:
-            alone = (hooks, tool_calls, crowd, context, cleanup, harvest, measures.found, measures.endurance)
+            alone = (
+                hooks,
+                tool_calls,
+                guards,
+                crowd,
+                context,
+                cleanup,
+                harvest,
+                measures.found,
+                measures.endurance,
+            )
             yield "", {measure.__name__: measure for measure in alone}[part](self.fresh(size, pending))
 
     def run(self, part, size, shape):

@@ -18,26 +18,26 @@ SCOPED = 50
 PROMPT = "The export page shows errors after a timeout. Find out why, and add a test."
 
 
-def _call(agent, kind, **values):
+def call(agent, kind, **values):
     command = [USTHT, "hook", "claude"]
     return subprocess.run(command, input=agent.event(kind, **values), capture_output=True, check=True).stdout
 
 
-def _timed(agent, kind, **values):
+def timed(agent, kind, **values):
     began = time.perf_counter()
-    reply = _call(agent, kind, **values)
+    reply = call(agent, kind, **values)
     assert reply or kind != "start"
     return (time.perf_counter() - began) * 1000
 
 
-def _new_agent(project):
+def new_agent(project):
     return Agent(Project(project), conversation=uuid.uuid4().hex)
 
 
 def hooks(project):
     index.clear(Project(project).session())
-    yield "start hook, cold index", _timed(Agent(Project(project)), "start")
-    _timed(Agent(Project(project)), "prompt", prompt=PROMPT)
+    yield "start hook, cold index", timed(Agent(Project(project)), "start")
+    timed(Agent(Project(project)), "prompt", prompt=PROMPT)
     turns = [dict(_turn(project, run)) for run in range(RUNS)]
     for turn in turns:
         yield from turn.items()
@@ -47,12 +47,12 @@ def hooks(project):
 
 
 def _turn(project, run):
-    agent = _new_agent(project)
+    agent = new_agent(project)
     yield "python -c pass", measures.timed(project, sys.executable, "-c", "pass")
-    yield "start hook", _timed(agent, "start")
-    yield "prompt hook", _timed(agent, "prompt", prompt=PROMPT)
-    yield "prompt hook, ok go on", _timed(agent, "prompt", prompt="ok go on")
-    yield "prompt hook, capturing", _timed(agent, "prompt", prompt=f"From now on, never use port {run}.")
+    yield "start hook", timed(agent, "start")
+    yield "prompt hook", timed(agent, "prompt", prompt=PROMPT)
+    yield "prompt hook, ok go on", timed(agent, "prompt", prompt="ok go on")
+    yield "prompt hook, capturing", timed(agent, "prompt", prompt=f"From now on, never use port {run}.")
     yield (
         "add, beside the hooks",
         measures.timed(project, USTHT, "add", f"{measures.THOUGHT} of {run} seconds"),
@@ -72,22 +72,20 @@ def tool_calls(project):
     scoped = project / ".ustht/mdbase/details/services.md"
     scoped.write_text("\n".join(["# Services", "", *lines, ""]))
     store.count_as_reviewed()
-    agent = _new_agent(project)
-    _call(agent, "start")
+    agent = new_agent(project)
+    call(agent, "start")
     calls = {
         "tool hook, no rule matches": ("Read", {"file_path": str(project / "web/pages/export.py")}),
         "tool hook, told already": ("Read", {"file_path": str(project / "service1/export.py")}),
         "tool hook, shell command": ("Bash", {"command": f"sed -n '1,80p' {scoped} | rg -n cents"}),
     }
-    replies = [
-        _call(agent, "before_tool", tool_name=name, tool_input=given) for name, given in calls.values()
-    ]
+    replies = [call(agent, "before_tool", tool_name=name, tool_input=given) for name, given in calls.values()]
     assert rules[1].encode() in replies[1]
     times = {name: [] for name in ("bare", *calls)}
     for _ in range(RUNS):
         times["bare"].append(measures.timed(project, sys.executable, "-c", "pass"))
         for row, (name, given) in calls.items():
-            times[row].append(_timed(agent, "before_tool", tool_name=name, tool_input=given))
+            times[row].append(timed(agent, "before_tool", tool_name=name, tool_input=given))
     for row in calls:
         yield row, median(times[row])
         yield f"ratio of {row}", median(times[row]) / median(times["bare"])
@@ -104,9 +102,9 @@ def _at_once(project, state):
     decisions = [f"From now on, never use {state} port {number}." for number in range(CONVERSATIONS)]
 
     def converse(decision):
-        agent = _new_agent(project)
-        brief = _call(agent, "start")
-        _call(agent, "prompt", prompt=decision)
+        agent = new_agent(project)
+        brief = call(agent, "start")
+        call(agent, "prompt", prompt=decision)
         return brief
 
     began = time.perf_counter()

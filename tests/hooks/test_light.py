@@ -25,7 +25,7 @@ EVERY_EVENT = """
     hook hook.answer hook.call hook.main hook.prepared
 """
 A_TOOL = """
-    agents.*.calls agents.shell agents.tool_call hook.glance text text.globs
+    agents.*.calls agents.shell agents.tool_call hook.glance text text.globs text.shell*
 """
 SMALL_TALK = """
     agents.registry features.capture features.capture.ignoring features.capture.screen

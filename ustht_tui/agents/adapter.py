@@ -137,6 +137,10 @@ class Hooks:
             reply["systemMessage"] = for_person
         return reply
 
+    def reply_to_stop(self, event_name: str, reason: str, for_person: str) -> Record:
+        """The JSON object that keeps a tool from running, and gives the model the reason."""
+        return {"decision": "block", "reason": reason, **self.reply(event_name, "", for_person)}
+
     def reply_in_task(self, event_name: str, arguments: Record, text: str) -> Record:
         """The JSON object that puts a text before a subagent's prompt. Needed only if a `ToolCall` has a `task`."""
         raise NotImplementedError

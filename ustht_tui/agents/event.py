@@ -32,6 +32,7 @@ class HookEvent:
         self.subagent = string_at(fields, "agent_id")  # then `conversation` is its parent's
         self.subagent_type = string_at(fields, "agent_type")
         self.in_subagent = any(string_at(fields, name) for name in _SUBAGENT_FIELDS)
+        self.call_id = string_at(fields, "tool_use_id") or string_at(fields, "timestamp")  # of a tool's call
         self._fields = fields
 
     @property
@@ -86,13 +87,15 @@ class HookEvent:
             return ""
         return self.agent.typed_message(self.prompt, self.conversation, self.transcript, os.fspath(origin))
 
-    def reply(self, for_agent: str, for_person: str) -> str:
-        """The JSON for stdout, or "" if there is nothing to say."""
+    def reply(self, for_agent: str, for_person: str, *, stopping: bool = False) -> str:
+        """The JSON for stdout, or "" if there is nothing to say. `stopping` keeps the tool from running."""
         if not (for_agent or for_person):
             return ""
         import json
 
         hooks = self.agent.hooks
+        if stopping:
+            return json.dumps(hooks.reply_to_stop(self.name, for_agent, for_person))
         if for_agent and self.hands_over_task:
             return json.dumps(hooks.reply_in_task(self.name, self._arguments, for_agent))
         return json.dumps(hooks.reply(self.name, for_agent, for_person))

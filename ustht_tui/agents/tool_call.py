@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.text.shell.invocation import Invocation
 
 
 class Write:
@@ -20,9 +25,24 @@ class ToolCall:
     def __init__(self, folder: str) -> None:
         self.folder = folder  # where relative paths start
         self.command = ""  # for a shell
-        self.reads: list[str] = []
-        self.writes: list[Write] = []
         self.task = ""  # the prompt of a subagent that has no start event of its own
+
+    @cached_property
+    def reads(self) -> list[str]:
+        return []
+
+    @cached_property
+    def writes(self) -> list[Write]:
+        return []
+
+    @cached_property
+    def invocations(self) -> list[Invocation]:
+        """The commands that its shell line would run."""
+        if not self.command:
+            return []
+        from ustht_tui.text.shell.parse import invocations_in
+
+        return invocations_in(self.command)
 
     @property
     def paths(self) -> list[str]:

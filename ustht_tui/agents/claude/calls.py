@@ -6,9 +6,9 @@ from ustht_tui.agents.tool_call import ToolCall
 
 def read_call(name: str, arguments: Record, folder: str) -> ToolCall:
     if name == "Bash":
-        from ustht_tui.agents.shell import shell_call
+        from ustht_tui.agents.shell import ShellCall
 
-        return shell_call(string_at(arguments, "command"), folder)
+        return ShellCall(string_at(arguments, "command"), folder)
     call = ToolCall(folder)
     path = string_at(arguments, "file_path")
     if name == "Read":

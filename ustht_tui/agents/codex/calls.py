@@ -14,9 +14,9 @@ def read_call(name: str, arguments: Record, folder: str) -> ToolCall:
     command = string_at(arguments, "command")
     call = ToolCall(folder)
     if name == "Bash":
-        from ustht_tui.agents.shell import shell_call
+        from ustht_tui.agents.shell import ShellCall
 
-        call = shell_call(command, folder)
+        call = ShellCall(command, folder)
     before, _, patch = command.partition(_BEGIN)
     if name == "apply_patch" or "apply_patch" in before:
         for heading, path, lines in _sections(patch):

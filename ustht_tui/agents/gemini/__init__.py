@@ -28,12 +28,12 @@ class GeminiHooks(Hooks):
     compaction_mark = b"</state_snapshot>"
 
     def handlers(self, settings: Settings) -> list[Handler]:
-        """The hooks that installing writes. A shell command and a subagent are followed from before to after."""
-        followed = "run_shell_command|invoke_agent"
+        """The hooks that installing writes. Only reading needs no hook before it."""
+        followed = "run_shell_command|invoke_agent|write_file|replace"
         return [
             *super().handlers(settings),
             Handler(self.before_tool_event, matcher=f"^({followed})$"),
-            Handler(self.after_tool_event, matcher=f"^({followed}|read_file|write_file|replace)$"),
+            Handler(self.after_tool_event, matcher=f"^({followed}|read_file)$"),
         ]
 
     def reply_in_task(self, event_name: str, arguments: Record, text: str) -> Record:

@@ -6,9 +6,9 @@ from ustht_tui.agents.tool_call import ToolCall, absolute
 
 def read_call(name: str, arguments: Record, folder: str) -> ToolCall:
     if name == "run_shell_command":
-        from ustht_tui.agents.shell import shell_call
+        from ustht_tui.agents.shell import ShellCall
 
-        return shell_call(string_at(arguments, "command"), absolute(string_at(arguments, "dir_path"), folder))
+        return ShellCall(string_at(arguments, "command"), absolute(string_at(arguments, "dir_path"), folder))
     call = ToolCall(folder)
     path = string_at(arguments, "file_path")
     if name == "read_file":

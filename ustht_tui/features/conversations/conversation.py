@@ -95,6 +95,10 @@ class Conversation:
         self.answered = list[int](stored.get("answered", ()))  # the numbers of the hooks that ran for it
         self.cap = int(stored.get("cap", 0))  # of our hooks when the agent loaded them; 0 if unknown
         self.transcript_read = int(stored.get("transcript_read", 0))  # bytes
+        self.steps = dict[str, bool](stored.get("steps", {}))  # see `features/guards/findings.py`
+        self.reminded = list[str](stored.get("reminded", ()))  # the guards that now let a call go
+        self.stop: list[Any] = list(stored.get("stop", ()))  # a `features.guards.stops.Stop`, or nothing
+        self.guarded_calls = dict[str, bool](stored.get("guarded_calls", {}))  # whether each was stopped
         self.tokens = int(stored.get("tokens", 0))
         self.tellings = [Telling(*telling) for telling in stored.get("tellings", ())[-_MAX_TELLINGS:]]
 
@@ -104,6 +108,7 @@ class Conversation:
         return {
             "marks": marks,
             "waiting": self.waiting,
+            "steps": self.steps,
             "subagents": self.subagents,
             "transcript_read": self.transcript_read,
         }

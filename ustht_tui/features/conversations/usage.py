@@ -1,6 +1,6 @@
-"""When each entry was last told to each agent, and last recalled by it. This outlasts the conversations' logs.
+"""When and how often each agent was told each entry, recalled it, or broke it. This outlasts the conversations' logs.
 
-It is kept in their folder, and holds only ids and times.
+It is kept in their folder, and holds only ids, times and counts.
 Hooks append to it without a lock. They import this, so it leaves `typing` and `pathlib` alone.
 """
 
@@ -24,13 +24,16 @@ from ustht_tui.files.state import (
 
 TOLD = "told"
 RECALLED = "recalled"
+STOPPED = "stopped"  # by one of its guards
+LET_THROUGH = "let_through"
 _PREFIX = "usage"
 _RECENT = f"{_PREFIX}.jsonl"
 _FOLDED = f"{_PREFIX}-"  # and the time at which it was folded
 _MAX_RECENT_BYTES = 256 * 1024
 _MAX_TIMES = 50_000  # past it the oldest go, which are mostly those of entries that are gone
 
-Usage = dict[tuple[str, str, str], float]  # the latest time, by TOLD or RECALLED, tool and `source:id`
+Usage = dict[tuple[str, str, str], float]  # the latest time, by what happened, tool and `source:id`
+Counts = dict[tuple[str, str, str], int]  # how often, by the same
 
 
 def note_usage(folder: AnyPath, how: str, tool: str, keys: Iterable[str]) -> None:
@@ -47,7 +50,11 @@ def note_usage(folder: AnyPath, how: str, tool: str, keys: Iterable[str]) -> Non
 
 
 def read_usage(folder: AnyPath) -> Usage:
-    return _latest_in(newest_first(folder, _PREFIX))
+    return _read(newest_first(folder, _PREFIX))[0]
+
+
+def read_counts(folder: AnyPath) -> Counts:
+    return _read(newest_first(folder, _PREFIX))[1]
 
 
 def clear_usage(folder: AnyPath) -> None:
@@ -55,31 +62,35 @@ def clear_usage(folder: AnyPath) -> None:
         remove_file(path)
 
 
-def _latest_in(paths: list[str]) -> Usage:
-    """The latest times in these files, whose lines may come in any order. A damaged line is skipped."""
+def _read(paths: list[str]) -> tuple[Usage, Counts]:
+    """The latest times and the counts in these files, whose lines may come in any order. A damaged line is skipped."""
     usage: Usage = {}
+    counts: Counts = {}
     for path in paths:
         for line in read_state(path).splitlines():
             with suppress(TypeError, ValueError, RecursionError):
-                at, how, tool, keys = json.loads(line)
+                at, how, tool, keys, *folded = json.loads(line)
+                count = sum(folded) or 1  # only a folded line has one
                 for key in keys:
-                    if 0 < at < 2**32 and at > usage.get((how, tool, key), 0):
-                        usage[how, tool, key] = at
-    return usage
+                    if 0 < at < 2**32:
+                        usage[how, tool, key] = max(at, usage.get((how, tool, key), 0))
+                        counts[how, tool, key] = count + counts.get((how, tool, key), 0)
+    return usage, counts
 
 
 def _fold(folder: AnyPath) -> None:
-    """Set the recent lines aside, and rewrite them and the older files as one, with each entry's latest times.
+    """Set the recent lines aside, and rewrite them and the older files as one, with each entry's times and counts.
 
     Only older files are removed, so that two processes that fold at once don't remove each other's.
     """
     own = os.path.join(folder, f"{_FOLDED}{time.time_ns()}.jsonl")
     os.replace(os.path.join(folder, _RECENT), own)
     older = [path for path in newest_first(folder, _FOLDED) if path < own]
-    usage = _latest_in([own, *older])
-    lines: dict[tuple[float, str, str], list[str]] = {}
+    usage, counts = _read([own, *older])
+    lines: dict[tuple[float, str, str, int], list[str]] = {}
     for (how, tool, key), at in sorted(usage.items(), key=lambda item: item[1])[-_MAX_TIMES:]:
-        lines.setdefault((at, how, tool), []).append(key)
-    write_state(own, "\n".join(json.dumps([*head, keys]) for head, keys in lines.items()).encode())
+        lines.setdefault((at, how, tool, counts[how, tool, key]), []).append(key)
+    folded = (json.dumps([*head, keys, count]) for (*head, count), keys in lines.items())
+    write_state(own, "\n".join(folded).encode())
     for path in older:
         remove_file(path)

@@ -1,9 +1,11 @@
-"""What a tool call would do, as guards ask about it. Its shell line is parsed once, and only if one asks."""
+"""What a tool call would do, as guards ask about it."""
 
 from __future__ import annotations
 
+import os
 from functools import cached_property
 
+from ustht_tui.agents.fields import read_bytes
 from ustht_tui.agents.tool_call import ToolCall, absolute
 
 TYPE_CHECKING = False
@@ -44,27 +46,19 @@ class Attempt:
         self.read = read
 
     @cached_property
-    def invocations(self) -> list[Invocation]:
-        if not self.call.command:
-            return []
-        from ustht_tui.text.shell.parse import invocations_in
-
-        return invocations_in(self.call.command)
-
-    @cached_property
     def tool_edits(self) -> list[Edit]:
         """The changes that the call spells out, as an editing tool or a patch does."""
         found = []
         for write in self.call.writes:
-            path = self.in_project(write.path)
-            if path and write.new is not None:
-                found.append(Edit(path, write.path, write.old, write.new))
+            path = write.new is not None and self.in_project(write.path)
+            if path:
+                found.append(Edit(path, write.path, write.old, write.new or ""))
         return found
 
     @cached_property
     def edits(self) -> list[Edit]:
         found = list(self.tool_edits)
-        for invocation in self.invocations:
+        for invocation in self.call.invocations:
             found += self.edits_by(invocation)
         return found
 
@@ -89,3 +83,10 @@ class Attempt:
         words = [".", *(word.rpartition("=")[2] for word in invocation.arguments)]
         paths = (absolute(invocation.path_of(word), self.call.folder) for word in words)
         return [path for path in map(self.in_project, paths) if path]
+
+
+def text_on_disk(path: str) -> str:
+    """A file's text. A missing one has none, and so has a pipe, which could keep a hook waiting."""
+    if not os.path.isfile(path):
+        return ""
+    return read_bytes(path).decode(errors="replace")

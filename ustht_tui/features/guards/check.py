@@ -40,7 +40,7 @@ def is_done_after(
     """What `is_done` is for a `needs` guard once the call has run."""
     if _is_edited(attempt.tool_edits, scope):
         is_done = False
-    for invocation in attempt.invocations:
+    for invocation in attempt.call.invocations:
         if _is_case_of(invocation, guard.pattern):
             is_done = True
         elif invocation.program == "tee" and not invocation.input:  # it only keeps a log
@@ -67,7 +67,7 @@ def _is_case_of(invocation: Invocation, pattern: str) -> bool:
 
 
 def _forbidden_command(guard: Guard, attempt: Attempt, scope: Sequence[str]) -> str:
-    for invocation in attempt.invocations:
+    for invocation in attempt.call.invocations:
         if not _is_case_of(invocation, guard.pattern):
             continue
         if guard.unless and any(_is_case_of(one, guard.unless) for one in [invocation, *invocation.wrappers]):
@@ -91,7 +91,7 @@ def _command_too_early(guard: Guard, attempt: Attempt, scope: Sequence[str], is_
         is_done = bool(scope)  # a rule for certain files waits for an edit to one
     if _is_edited(attempt.tool_edits, scope):
         is_done = False
-    for invocation in attempt.invocations:
+    for invocation in attempt.call.invocations:
         if _is_case_of(invocation, guard.pattern):
             return ""
         if not is_done and _is_case_of(invocation, guard.before):

@@ -1,4 +1,4 @@
-"""The `guard` command: set, lift and list guards."""
+"""The `guard` command: set, lift and list guards, and let a stopped call through."""
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -9,12 +9,12 @@ from ustht_tui.commands.entries import named_entries
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command, entry_id
-from ustht_tui.features.guards import patterns
+from ustht_tui.features.guards import patterns, stops
 from ustht_tui.features.setup.installed import installed_handlers
 from ustht_tui.features.triage.shaping_commands import reshape
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.session.audience import refuse_ignored
+from ustht_tui.session.audience import reading_agent, refuse_ignored
 from ustht_tui.session.session import Session
 from ustht_tui.store.edit import shaping
 from ustht_tui.store.entry import Entry
@@ -39,10 +39,15 @@ _GOES_WITH = {"unless": "command", "in": "text", "before": "needs"}
     arg("--before", help="guards.arg_before", metavar="CMD"),
     arg("--remind", help="guards.arg_remind", action="store_true"),
     arg("--off", help="guards.arg_off", action="store_true"),
+    arg("--allow", help="guards.arg_allow", action="store_true"),
     effects=Effect.STORE,
 )
 def guard(session: Session, arguments: Namespace) -> Result:
     typed = _typed_guard(session, arguments)
+    if arguments.allow and (typed or arguments.off or arguments.remind):
+        raise UsageError("guards.allow_alone")
+    if arguments.allow:
+        return _allow(session, arguments.id)
     if arguments.off and arguments.remind:
         raise UsageError("cli.one_of", choices="--off, --remind")
     if not (typed or arguments.off or arguments.remind):
@@ -127,6 +132,25 @@ def _change(session: Session, named: str | Entry, wanted: Callable[[Entry], list
         return shaping.set_guards(store, entry, guards)
 
     return reshape(session, named, plan)
+
+
+def _allow(session: Session, named: str | Entry | None) -> Result:
+    """Let the latest stopped call through once; with an entry, the latest that its guards stopped."""
+    if reading_agent(session):  # even for a typed command, which it could run again and again
+        raise Refusal("guards.allow_by_typing")
+    session.require_writable()
+    rule = ""
+    if named:
+        store = session.read_store()
+        (entry,) = named_entries(store, [named])
+        rule = Ids(store.entries()).of(entry)
+    stop = stops.waiting_stop(session.state, rule)
+    if not stop:
+        raise Refusal("guards.nothing_to_allow")
+    if not session.dry:
+        stops.allow(session.state, stop)
+    data = {"what": stop.what, "ids": stop.rules, "conversation": stop.conversation}
+    return Result([Message("guards.allowed", what=stop.what)], data=data)
 
 
 def _listing(session: Session, named: str | Entry | None) -> Result:

@@ -17,6 +17,7 @@ from ustht_tui.features.doctor.clashes import Statement
 from ustht_tui.features.why.answers import BEST_FIRST, Answer
 from ustht_tui.features.why.contrary import Contradictions
 from ustht_tui.features.why.reach import Reach, agents_in_use, crowding, reaches
+from ustht_tui.features.why.record import Record, Records, records_in
 from ustht_tui.features.why.rules import ORDERS, Rule, in_order, list_rules
 from ustht_tui.features.why.thoughts import Thoughts
 from ustht_tui.features.why.wording import LABELS, day_of, lines_of
@@ -44,14 +45,15 @@ def why(session: Session, arguments: Namespace) -> Result:
         asked = list(dict.fromkeys([*AGENTS.values(), *in_use]))
     log = HookLog(session.state)
     usage = log.usage(log.conversations())
+    records = records_in(log.folder)
     typed = " ".join(arguments.words).strip()
     if typed:
-        return _one_thought(session, typed, reaches(session, asked), in_use or asked, usage)
-    return _every_rule(session, reaches(session, in_use or asked), usage, arguments.sort)
+        return _one_thought(session, typed, reaches(session, asked), in_use or asked, usage, records)
+    return _every_rule(session, reaches(session, in_use or asked), usage, records, arguments.sort)
 
 
 def _one_thought(
-    session: Session, typed: str, found: list[Reach], shown: list[Agent], usage: Usage
+    session: Session, typed: str, found: list[Reach], shown: list[Agent], usage: Usage, records: Records
 ) -> Result:
     """An item for each agent, and lines for those that are `shown`."""
     thoughts = Thoughts(session)
@@ -76,7 +78,10 @@ def _one_thought(
         else:
             lines.append(f"  {said.message}")
     items = [{"id": id, **_answer_item(id, answer, usage, contrary)} for answer in answers]
-    result = Result(lines, items=items, data={"id": id, "thought": thought})
+    record = records.get(key_of(id), Record())
+    if entry.shape.guards or record.broken:
+        lines += ["", say("guards.record", **record._asdict())]
+    result = Result(lines, items=items, data={"id": id, "thought": thought, "record": record._asdict()})
     for other in others:
         result.notices.append(
             Message("why.also_matches", id=thoughts.ids[other], text=other.text.partition("\n")[0])
@@ -108,8 +113,8 @@ def _stamp(seconds: float | None) -> str | None:
     return datetime.fromtimestamp(seconds).astimezone().isoformat(timespec="seconds")
 
 
-def _every_rule(session: Session, found: list[Reach], usage: Usage, order: str) -> Result:
-    rules = in_order(list_rules(session, found, usage), order)
+def _every_rule(session: Session, found: list[Reach], usage: Usage, records: Records, order: str) -> Result:
+    rules = in_order(list_rules(session, found, usage, records), order)
     result = Result(_table(rules), items=[_rule_item(rule) for rule in rules], notices=crowding(found))
     result.data["tokens"] = sum(rule.tokens for rule in rules)
     return result
@@ -131,6 +136,7 @@ def _rule_item(rule: Rule) -> dict[str, Any]:
         "deliveries": {answer.agent.name: answer.delivery for answer in rule.answers},
         "last_told": _stamp(rule.told),
         "last_recalled": _stamp(rule.recalled),
+        "record": rule.record._asdict(),
     }
 
 
@@ -144,6 +150,8 @@ def _table(rules: list[Rule]) -> Iterator[Message | str]:
         how = say(LABELS[rule.worst.delivery])
         if rule.store == PERSONAL:
             how += f", {say('personal.label')}"
+        if rule.entry.shape.guards or rule.record.broken:
+            how += f"; {say('guards.short_record', **rule.record._asdict())}"
         yield f"{rule.id}  {rule.tokens:>6,}  {day_of(rule.told):<10}  {day_of(rule.recalled):<10}  [{how}]  {text}"
     yield ""
     yield Message("why.total", count=len(rules), tokens=sum(rule.tokens for rule in rules))

@@ -7,6 +7,7 @@ from ustht_tui.features.conversations.draft import key_of
 from ustht_tui.features.conversations.usage import RECALLED, TOLD, Usage
 from ustht_tui.features.why.answers import BEST_FIRST, Answer
 from ustht_tui.features.why.reach import Reach
+from ustht_tui.features.why.record import Record, Records
 from ustht_tui.features.why.thoughts import Thoughts
 from ustht_tui.session.session import Session
 from ustht_tui.store.brief import told_text
@@ -28,13 +29,16 @@ class Rule:
     told: float | None  # when any agent last was
     recalled: float | None
     store: str  # `project` or `personal`
+    record: Record
 
     @property
     def last_use(self) -> float:
         return max(self.told or 0, self.recalled or 0)
 
 
-def list_rules(session: Session, found: Sequence[Reach], usage: Usage) -> list[Rule]:
+def list_rules(
+    session: Session, found: Sequence[Reach], usage: Usage, records: Records | None = None
+) -> list[Rule]:
     """The rules, as these agents get them. Only agents that are set up here count for `worst`, if any is."""
     thoughts = Thoughts(session)
     counted = {reach.agent for reach in found if reach.is_set_up} or {reach.agent for reach in found}
@@ -59,9 +63,9 @@ def list_rules(session: Session, found: Sequence[Reach], usage: Usage) -> list[R
         tokens = estimate_tokens(f"- {told_as}\n")
         told = latest.get((TOLD, key))
         recalled = latest.get((RECALLED, key))
-        rules.append(
-            Rule(entry, id, tokens, answers, worst, told, recalled, session.store_of(entry.path).name)
-        )
+        store = session.store_of(entry.path).name
+        record = (records or {}).get(key, Record())
+        rules.append(Rule(entry, id, tokens, answers, worst, told, recalled, store, record))
     return rules
 
 

@@ -26,6 +26,7 @@ class Invocation:
         self.words = words  # none for a bare `> file`
         self.folder = folder  # after each `cd` before it, relative to where the line starts
         self.outputs: list[str] = []  # the files that it is redirected to
+        self.inputs: list[str] = []  # the files that it is redirected from
         self.appends = False  # to those files
         self.wrappers: list[Invocation] = []  # the commands that start it, as `sudo` and `sh -c` do
         self.input = ""  # what it reads from a heredoc or a pipe, as far as the line shows that

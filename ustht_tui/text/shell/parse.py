@@ -137,6 +137,8 @@ class _Walk:
             # The grammar takes the arguments that follow a redirection for more of its files.
             words = [value_of(part, shell.variables) for part in node.children_by_field_name("destination")]
             owner.words += words[1:]
+            if any(child.type == "<" for child in node.children):
+                owner.inputs += words[:1]
             if any(child.type in _OUTPUT_OPERATORS for child in node.children):
                 owner.outputs += words[:1]
                 owner.appends |= any(child.type.endswith(">>") for child in node.children)

@@ -62,6 +62,16 @@ class Spelling:
                 self.options["--delete"] = ""
             self.operands[place] = word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")
 
+    def starts(self) -> list[str]:
+        """Each way to spell its program and its subcommand. Any case of it has all the words of one."""
+        names = [name for name, same in programs.SAME_PROGRAM.items() if same.split()[0] == self.program]
+        names.append(self.program)
+        if self.subcommand in ("", programs.DEFAULT_SUBCOMMAND.get(self.program)):
+            return names
+        forms = programs.FULL_FORMS.get(self.program, {})
+        subcommands = [self.subcommand, *(short for short, full in forms.items() if full == self.subcommand)]
+        return [f"{name} {subcommand}" for name in names for subcommand in subcommands]
+
     def is_case_of(self, pattern: Spelling) -> bool:
         """Whether it has all that the pattern names. Asking for help, or a dry run, does nothing."""
         if self.program != pattern.program or _ONLY_ASKING & (self.options.keys() - pattern.options.keys()):
