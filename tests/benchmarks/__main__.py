@@ -20,10 +20,11 @@ from tests.benchmarks.context import context
 from tests.benchmarks.guards import guards
 from tests.benchmarks.harvest import harvest
 from tests.benchmarks.hooks import CONVERSATIONS, crowd, hooks, tool_calls
+from tests.benchmarks.personal import personal
 from tests.project import USTHT
 
 IN_EVERY_RUN = ("start", "app", "commands", "sortin", "hooks", "tool_calls", "guards", "recall", "resort")
-ONCE_A_STORE = ("found", "idle", "crowd")
+ONCE_A_STORE = ("found", "idle", "crowd", "personal")
 ONCE = ("context", "cleanup", "harvest", "endurance")
 PARTS = (*IN_EVERY_RUN, *ONCE_A_STORE, *ONCE)
 QUICK = {"sizes": [1_000, 10_000], "shapes": ["sorted"], "parts": PARTS[:-1], "runs": 1}
@@ -32,6 +33,7 @@ UNITS = {
     "idle": "% of a core",
     "found": "% of those planted",
     "ratio": "× python -c pass",
+    "added": "%",
     "briefed": f"of {CONVERSATIONS}",
     "captured": f"of {CONVERSATIONS}",
 }

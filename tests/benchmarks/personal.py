@@ -1,0 +1,73 @@
+"""What the personal store adds to a hook's CPU time: the same project with and without one, in turn."""
+
+import os
+import resource
+import shutil
+import subprocess
+import time
+import uuid
+from collections import defaultdict
+from statistics import median
+
+from tests.benchmarks.hooks import PROMPT
+from tests.hooks.replay import Agent
+from tests.project import USTHT, Project
+
+TURNS = 15
+RULES = [f"Explain step {number} of a change before making it" for number in range(30)]
+
+
+def _cpu_so_far():
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (used.ru_utime + used.ru_stime) * 1000
+
+
+def _ustht(environment, *words, input=None):
+    return subprocess.run(
+        [USTHT, *words], input=input, env=environment, capture_output=True, check=True
+    ).stdout
+
+
+def _with_personal_store(data):
+    environment = os.environ | {"XDG_DATA_HOME": str(data)}
+    _ustht(environment, "--personal", "init")
+    lines = ["# Rules", "", *(f"- {rule}" for rule in RULES), ""]
+    (data / "ustht/personal/mdbase/details/rules.md").write_text("\n".join(lines))
+    _ustht(environment, "--personal", "changes", "keep", "--all")
+    return environment
+
+
+def _conversation(project, environment, turn):
+    """Each hook's name and CPU time."""
+    agent = Agent(Project(project), conversation=uuid.uuid4().hex)
+    read = {"file_path": str(project / "web/export.py")}
+    events = {
+        "start hook": agent.event("start"),
+        "prompt hook": agent.event("prompt", prompt=PROMPT),
+        "prompt hook, ok go on": agent.event("prompt", prompt="ok go on"),
+        "tool hook": agent.event("before_tool", tool_name="Read", tool_input=read),
+        "prompt hook, capturing": agent.event("prompt", prompt=f"From now on, never use port {turn}."),
+    }
+    for name, event in events.items():
+        before = _cpu_so_far()
+        _ustht(environment, "hook", "claude", input=event)
+        yield name, _cpu_so_far() - before
+
+
+def personal(project):
+    twin = shutil.copytree(project, project.with_name("twin"))
+    cases = {project: dict(os.environ), twin: _with_personal_store(project.with_name("data"))}
+    times = defaultdict(lambda: defaultdict(list))
+    for turn in range(-1, TURNS):  # the first builds the indexes
+        for folder, environment in cases.items():
+            time.sleep(0.05)  # the hooks distrust files that have only just changed
+            for name, spent in _conversation(folder, environment, turn):
+                if turn >= 0:
+                    times[name][folder].append(spent)
+    for folder, environment in cases.items():
+        recalled = _ustht(environment, "-C", str(folder), "recall", RULES[0])
+        assert (RULES[0].encode() in recalled) == (folder == twin)
+    for name, spent in times.items():
+        yield f"CPU of {name}, one store", median(spent[project])
+        ratios = [both / one for one, both in zip(spent[project], spent[twin], strict=True)]
+        yield f"added to {name} by the personal store", (median(ratios) - 1) * 100
