@@ -21,7 +21,7 @@ def test_the_generated_pages_are_current(name):
 
 
 @pytest.mark.parametrize("readme", READMES)
-def test_the_commands_in_the_readme_run(readme, bare):
+def test_the_commands_in_the_readme_run(readme, bare, home):
     """Those that install are run by test_install.py, and `make test` is what runs this."""
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / readme).read_text(encoding="utf-8"), re.DOTALL)
     lines = [line for block in blocks for line in block.splitlines()]
@@ -32,6 +32,12 @@ def test_the_commands_in_the_readme_run(readme, bare):
             with Terminal(words, cwd=bare.path, env=environment) as terminal:
                 terminal.until("Inbox")
                 terminal.send("\x03")
+                assert terminal.wait() == 0
+        elif words == ["ustht", "setup"]:
+            (home / ".claude").mkdir()
+            with Terminal(words, cwd=bare.path, env=environment) as terminal:
+                terminal.until("[y/N]")
+                terminal.send("y\n")
                 assert terminal.wait() == 0
         elif words[0] == "make":
             subprocess.run([*words, "--dry-run"], cwd=ROOT, check=True, capture_output=True)
