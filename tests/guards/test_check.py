@@ -5,9 +5,11 @@ import os
 import pytest
 
 from ustht_tui.agents.adapter import load_adapter
+from ustht_tui.features.guards.armed import concerned, row_of
 from ustht_tui.features.guards.attempt import Attempt
 from ustht_tui.features.guards.check import breach, is_done_after
 from ustht_tui.text.guard import Guard
+from ustht_tui.text.shell import writes
 
 TOP = os.path.abspath("/project")
 LINT = Guard("needs", "make lint", before="git commit")
@@ -111,3 +113,49 @@ def test_a_scoped_step_waits_for_an_edit_there():
     assert not breach(LINT, shell("git commit"), scope)
     assert is_done_after(LINT, shell("touch web/a"), scope) is None
     assert is_done_after(LINT, shell("touch api/a"), scope) is False
+
+
+@pytest.mark.parametrize(
+    ("guard", "line"),
+    [
+        (Guard("path", ".env"), "cp .env .env.bak"),
+        (Guard("path", ".env"), "rm -f *"),
+        (Guard("path", "dist/"), 'rm -rf "$TMPDIR/dist"'),
+        (Guard("command", "npm install"), "npm install -h"),
+        (Guard("command", "./deploy.sh"), "bash -n deploy.sh"),
+        (Guard("needs", "./check.sh", before="git commit"), "bash check.sh && git commit"),
+    ],
+)
+def test_a_near_miss_passes(guard, line):
+    assert not breach(guard, shell(line))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line"),
+    [
+        ("npm install", "n'p'm add x"),
+        ("npm install", "printf 'cd a\\nnpm i' | sh"),
+        ("pip install", "python3.12 -m pip install x"),
+        ("pytest", "py.test"),
+        ("yarn install", "yarnpkg"),
+        ("npm run test", "npm t"),
+        ("docker compose down", "docker-compose down"),
+        ("./部署.sh", "bash 部署.sh"),
+    ],
+)
+def test_the_cheap_look_at_a_lines_words_misses_no_command(pattern, line):
+    guard = Guard("command", pattern)
+    assert breach(guard, shell(line)) and concerned([row_of("id", (), guard)], shell(line).call)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"{program} a dist/b" for program in (*writes._CHANGE_EACH, *writes._COPY, "git rm", "git mv")),
+        *(f"{program} {flags.split()[0]} dist/b" for program, flags in writes._SAVE_AS.items()),
+        *("dd of=dist/b", "find dist -delete", "perl -pi -e s/a/b/ dist/b", "a &>dist/b", "a 2>&1 >| dist/b"),
+    ],
+)
+def test_nor_does_it_miss_a_write(line):
+    guard = Guard("path", "dist/")
+    assert breach(guard, shell(line)) and concerned([row_of("id", (), guard)], shell(line).call)

@@ -68,6 +68,8 @@ class Attempt:
 
         found = []
         for write in writes_of(invocation):
+            if write.path.startswith(("$", "`")):  # only the shell knows where that is
+                continue
             full_path = absolute(write.path, self.call.folder)
             path = self.in_project(full_path)
             if not path:

@@ -111,8 +111,11 @@ def _touches(edit: Edit, glob: str) -> bool:
         return True
     names = glob.strip("/").split("/")
     depth = edit.path.count("/") + 1
-    if depth > len(names) or "**" in names[:depth] or not (edit.is_tree or depth == len(names)):
+    is_folder = depth < len(names) or glob.endswith("/")
+    if depth > len(names) or "**" in names[:depth] or (is_folder and not edit.is_tree):
         return False
+    if names[depth - 1].startswith(".") and edit.path.rpartition("/")[2].startswith("*"):
+        return False  # which leaves hidden files alone
     return matches_whole(edit.path, "/".join(names[:depth]))  # the shell's own `*` may be in the path
 
 

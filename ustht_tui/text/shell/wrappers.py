@@ -75,6 +75,8 @@ def wrapped_by(invocation: Invocation) -> list[Invocation]:
         commands = _run_by_find(invocation.arguments)
     elif invocation.program == "python":
         commands = [_module_run(invocation.arguments)]
+    elif invocation.program in _SHELLS:
+        commands = [_file_run(invocation.arguments)]
     else:
         commands = [_run_by_wrapper(invocation)]
     found = [Invocation(words, invocation.folder) for words in commands if words]
@@ -110,6 +112,14 @@ def _run_by_wrapper(invocation: Invocation) -> list[str]:
 def _is_assignment(word: str) -> bool:
     name, equals, _ = word.partition("=")
     return bool(equals) and name.isidentifier()
+
+
+def _file_run(words: list[str]) -> list[str]:
+    """`deploy.sh now`, of `bash deploy.sh now`."""
+    arguments = Arguments(words, "-o -O", stop=True)
+    if arguments.has("-c", "-n", "-s"):
+        return []
+    return arguments.operands
 
 
 def _module_run(arguments: list[str]) -> list[str]:

@@ -85,7 +85,10 @@ def _copied(program: str, words: list[str]) -> list[Write]:
         target = sources.pop()
     if not target:
         return []
-    found = [Write(posixpath.join(target, posixpath.basename(source))) for source in sources]
+    found = []
+    has_extension = "." in posixpath.basename(target).strip(".")
+    if len(sources) > 1 or not has_extension:
+        found = [Write(posixpath.join(target, posixpath.basename(source))) for source in sources]
     found.append(Write(target))
     if program == "mv":
         found += [Write(source, is_tree=True) for source in sources]
