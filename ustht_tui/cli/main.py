@@ -77,8 +77,10 @@ def _run(words: list[str], output: Output) -> int:
     session = Session(here)
     if session.started_by:
         from ustht_tui.cli.conversation import in_conversation
+        from ustht_tui.features.setup.strangers import screen_for_command
 
         session = in_conversation(session, words, stays=directory is None)
+        screen_for_command(session)
     set_language("en" if output.as_json else session.settings.language)
     if session.started_by:
         from ustht_tui.cli.unasked import refuse_wider_flags

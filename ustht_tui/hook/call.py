@@ -42,6 +42,8 @@ class Call:
         if not event.is_of_tool:
             self._current = os.path.realpath(event.folder or self.origin)
         self._loaded = prepared.load(self.origin, self._current)  # None if it is missing or outdated
+        if self._loaded and self._loaded.places.store_left_out and event.kind == "start":
+            self._loaded = None  # this agent may be one that runs the project's own hooks
 
     @property
     def is_prepared(self) -> bool:
@@ -57,10 +59,14 @@ class Call:
 
     @cached_property
     def session(self) -> Session:
+        """It leaves out a stranger's store, so no handler can tell that."""
+        from ustht_tui.features.setup.strangers import screen_for_hook
         from ustht_tui.hook.prepare import working_start
         from ustht_tui.session.session import Session
 
-        return Session(working_start(self.origin, self._current))
+        session = Session(working_start(self.origin, self._current))
+        screen_for_hook(session, self.event.agent)
+        return session
 
     @cached_property
     def places(self) -> Places:

@@ -16,7 +16,7 @@ from ustht_tui.hook import prepared
 from ustht_tui.hook.prepared import Places, Prepared
 from ustht_tui.messages import Message
 from ustht_tui.review.answers import REJECTED_PROPOSALS
-from ustht_tui.session import capture_queue
+from ustht_tui.session import acceptance, capture_queue
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import restore_and_back_up
@@ -94,6 +94,7 @@ def prepare_without_rules(location: Location, origin: str, current: str, began: 
         ledger_path(store.review_state),
         store.root / DEFINE,
         personal_link(),
+        *acceptance.deciding_files(location.project),
         *_switches_above(location),
     ]
     watched = list(map(str, behind))
@@ -149,6 +150,7 @@ def _watched(location: Location) -> list[Path]:
         store.root / "config.toml",
         capture_queue.folder_in(location.state),
         *backup.paths_behind(store),
+        *acceptance.deciding_files(location.project),
         *_switches_above(location),
     ]
 

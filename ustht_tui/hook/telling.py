@@ -75,6 +75,7 @@ def is_behind(call: Call, conversation: Conversation) -> bool:
 def catch_up(call: Call, draft: Draft, conversation: Conversation) -> None:
     """Add the brief if the agent lacks it, and otherwise what has changed."""
     from ustht_tui.features.conversations import inject
+    from ustht_tui.messages import Message
     from ustht_tui.session.kept_briefs import drop_lapsed
 
     session = call.session
@@ -83,6 +84,8 @@ def catch_up(call: Call, draft: Draft, conversation: Conversation) -> None:
     if conversation.version:
         inject.tell_changes(session, draft, conversation)
     else:
+        if session.settings.store_left_out and not call.subagent:
+            call.notices.append(Message("setup.unaccepted"))
         inject.tell_start(session, draft, call.event.agent, conversation)
     drop_lapsed(session)  # only now: the agent has loaded the file as it was
 

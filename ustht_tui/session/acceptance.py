@@ -34,7 +34,7 @@ def marker_of(project: Path) -> Path:
 
 def deciding_files(project: Path) -> list[Path]:
     """The files whose coming or going changes whether the store is accepted."""
-    return [marker_of(folder) for folder in _twins(project)]
+    return [marker_of(folder) for folder in _twins(project) if os.path.isdir(folder / FOLDER)]
 
 
 def has_marker(project: Path) -> bool:

@@ -10,6 +10,7 @@ from mcp.types import ToolAnnotations
 from ustht_tui import __version__
 from ustht_tui.agents.running import OTHER, RunningAgent
 from ustht_tui.commands.execution import run_words
+from ustht_tui.features.setup.strangers import screen_for_command
 from ustht_tui.messages import Refusal
 from ustht_tui.session.session import Session
 from ustht_tui.text.secrets import for_agents
@@ -49,6 +50,7 @@ def server_for(parent: Session) -> MCPServer:
         """Run a command and return its output. It gets a new session, since the settings may have changed."""
         session = Session(parent.start, readonly=parent.readonly)
         session.started_by = _client(parent.started_by)
+        screen_for_command(session)
         try:
             with one_at_a_time, session.restricted(dry=parent.dry):
                 result = run_words(session, _command_words(name, texts, flags))
