@@ -22,6 +22,7 @@ class Bare(App):
 Bare().run()
 """
 KEY_PRESSES = 10
+NARROW = (60, 30)
 PAUSES = (0.8, 0.9, 1.0, 1.8, 2.0)
 SEARCHED = "export"
 TASK = "add a timeout to the export service, and log what fails"
@@ -102,6 +103,25 @@ def app(project, program):
         time.sleep(2.5)  # for the changes to settle
         wait_for_rest(terminal)
         yield "memory", memory(terminal.process)
+    yield from _narrow(project, program)
+
+
+def _narrow(project, program):
+    """The cursor among wrapped rows, far enough for the list to scroll."""
+    with Terminal([program], cwd=project, size=NARROW) as terminal:
+        terminal.until(ROW.search)
+        wait_for_rest(terminal)
+        for _ in range(2 * KEY_PRESSES):
+            moved = _detail_below_follows_cursor(ROW.search(terminal.text())[0])
+            yield "cursor, 60 columns", _after(terminal, lambda: terminal.send("j"), moved)
+
+
+def _detail_below_follows_cursor(earlier):
+    def test(text):
+        row = ROW.search(text)
+        return row and row[0] != earlier and row[2].strip() in text.partition("Detail")[2]
+
+    return test
 
 
 def _keys(terminal):

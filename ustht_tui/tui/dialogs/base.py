@@ -13,6 +13,7 @@ from textual.widget import Widget
 from ustht_tui.commands.actions import Keymap
 from ustht_tui.messages import Message
 from ustht_tui.tui import styled
+from ustht_tui.tui.sizes import SLIM_BELOW
 from ustht_tui.tui.widgets.lines import Bars, Page
 
 Callback = Callable[[], Awaitable[None]]
@@ -33,6 +34,13 @@ class Dialog(ModalScreen[None]):
         self.warned = False  # that leaving would drop something; the next key clears it
         self.after_nested: Callback | None = None  # once a dialog above this one is done
         self.retitle(title)
+
+    @property
+    def row_lines(self) -> int:
+        """How many lines a row of its list may take."""
+        if self.app.size.width < SLIM_BELOW:
+            return 2
+        return 1
 
     def retitle(self, title: Message | str) -> None:
         self.box.border_title = Content(styled.line(title).plain)

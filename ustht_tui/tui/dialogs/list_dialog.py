@@ -14,14 +14,12 @@ from ustht_tui.messages import Message
 from ustht_tui.session.session import Progress
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Callback, Dialog
-from ustht_tui.tui.sizes import NARROW_BELOW
 from ustht_tui.tui.widgets.lines import Page
 from ustht_tui.tui.widgets.rows import Rows
 
 T = TypeVar("T")
 Found = TypeVar("Found")
 _PROGRESS_SECONDS = 0.25
-_NARROW_LINES = 2  # that a row may take in a narrow terminal
 _DETAIL_STEP = 3  # lines that one key scrolls the detail
 
 
@@ -60,7 +58,7 @@ class ListDialog(Dialog, Generic[T]):
         yield self.page
 
     def on_resize(self) -> None:
-        self.rows.set_max_lines(_NARROW_LINES if self.size.width < NARROW_BELOW else 1)
+        self.rows.set_max_lines(self.row_lines)
 
     def hints(self) -> list[tuple[str, Message | str]]:
         """The keys that apply to the row under the cursor, each with its label."""

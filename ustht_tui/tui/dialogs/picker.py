@@ -29,6 +29,7 @@ _MOVES = {
 }
 _MIN_ROWS = 3  # of the list in a small box
 _MAX_ROWS = 12
+_MARGINS = 7  # columns of the box and the list that a choice can't use
 
 
 class Choice(NamedTuple):
@@ -109,14 +110,19 @@ class Picker(Dialog):
         ]
 
     def _draw(self, choice: Choice, width: int) -> Text:
-        return styled.columns(styled.line(choice.label), styled.line(choice.note, "muted"), width)
+        note = styled.line(choice.note, "muted")
+        return styled.columns(styled.line(choice.label), note, width, lines=self.rows.max_lines, indent=2)
 
     def opened(self) -> None:
-        """Focus the field, list the choices, and fit a small box to their number."""
+        """Focus the field, list the choices, and fit a small box to their lines."""
         self.set_focus(self.field)
+        self.rows.set_max_lines(self.row_lines)
         self._update()
         if not self.box.has_class("-large"):
-            self.rows.styles.height = max(_MIN_ROWS, min(_MAX_ROWS, len(self.rows.items) + 1))
+            width = self.app.size.width - _MARGINS
+            rows = [self._draw(choice, width) for choice in self.rows.choices()[:_MAX_ROWS]]
+            lines = sum(row.plain.count("\n") + 1 for row in rows)
+            self.rows.styles.height = max(_MIN_ROWS, min(_MAX_ROWS, lines + 1))
 
     def _update(self) -> None:
         """List the choices for what is typed now, with the cursor on the first."""

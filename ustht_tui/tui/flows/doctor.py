@@ -139,17 +139,18 @@ class _Doctor:
         """A row's line: for a kind's head its count, first message and code; for a finding its message and file."""
         kind = row.kind
         sign = Text(*_SIGNS[kind.state])
+        lines = self.dialog.rows.max_lines
         if not row.finding:
             left = Text.assemble(
                 sign, (f"{len(kind.findings)} × ", "bold"), styled.line(kind.findings[0].problem.message)
             )
-            return styled.columns(left, styled.line(kind.code, "muted"), width)
+            return styled.columns(left, styled.line(kind.code, "muted"), width, lines=lines, indent=2)
         problem = row.finding.problem
         lead = "    " if len(kind.findings) > 1 else sign  # indented under its kind's head
         left = Text.assemble(lead, styled.line(problem.message))
         where = styled.line(_file_name(problem.path), "muted")
         where.truncate(width // 3, overflow="ellipsis")
-        return styled.columns(left, where, width)
+        return styled.columns(left, where, width, lines=lines, indent=len(lead))
 
     def _explain(self, row: _Row) -> list[RenderableType]:
         """The text below the list: the problem in full, and where it is or how many files have it."""

@@ -122,11 +122,11 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         self.refresh()
 
     def _lay_out(self, block: RenderableType) -> list[Strip]:
-        """Wrap one block into lines. Text that fits on one line skips Rich's slower layout."""
+        """Wrap one block into lines. Plain text skips Rich's slower layout."""
         console = self.app.console
         if isinstance(block, Text) and "\n" not in block.plain and block.cell_len <= self._width:
             return [Strip(Text.assemble(block, end="").render(console))]
-        if isinstance(block, Text) and block.cell_len > len(block):  # it has wide characters
+        if isinstance(block, Text):
             lines = [line for part in block.split(allow_blank=True) for line in wrap(part, self._width)]
             return [Strip(Text.assemble(line, end="").render(console)) for line in lines]
         options = console.options.update(width=self._width, height=None, no_wrap=False, overflow="fold")

@@ -84,8 +84,10 @@ class _View:
         size = Text.assemble((f"{row.tokens:>6,} ", style), (cost_bar, style or "accent"))
         left = Text.assemble(size, " ", styled.line(self.context.label(row), style))
         reason = styled.line(why(row), "warning" if row.cut_line else "muted")
-        reason.truncate(max(width // 4, width - left.cell_len - 2), overflow="ellipsis")
-        return styled.columns(left, reason, width)
+        lines = self.dialog.rows.max_lines
+        if lines == 1:
+            reason.truncate(max(width // 4, width - left.cell_len - 2), overflow="ellipsis")
+        return styled.columns(left, reason, width, lines=lines, indent=size.cell_len + 1)
 
     def _explain(self, row: Row) -> list[RenderableType]:
         kept, lost = _as_seen(row)

@@ -64,7 +64,7 @@ class _RuleList:
         if rule.worst.delivery in ("on-demand", "never"):
             right.append(f"{say(LABELS[rule.worst.delivery])} ", "warning")
         right.append(day_of(rule.last_use), "muted")
-        return styled.columns(left, right, width)
+        return styled.columns(left, right, width, lines=self.dialog.rows.max_lines, indent=5)
 
     def _explain(self, rule: Rule) -> list[RenderableType]:
         self.app.delivery_sync.compare_now(rule.entry)
