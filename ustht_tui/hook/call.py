@@ -34,6 +34,7 @@ class Call:
         self.notices: list[Message] = []  # for the person
         self.failure: Message | None = None  # for the doctor: something went wrong, but the call went on
         self.reply = ""  # as it was delivered
+        self.is_stopped = False  # by a guard
         self._deliver = deliver
         known_origin = origin_of(event.conversation)
         self.is_first = known_origin is None  # no hook has seen this conversation yet
@@ -143,12 +144,13 @@ class Call:
         if os.path.exists(stem + GLANCE):
             note_happening(stem, kind, values)
 
-    def send(self, for_agent: str) -> None:
+    def send(self, for_agent: str, *, stopping: bool = False) -> None:
         """Deliver the reply, with the notices for the person. Nothing is delivered if both are empty."""
         lines = [notice.render(self.session.settings.language) for notice in dict.fromkeys(self.notices)]
-        self.reply = self.event.reply(for_agent, "\n".join(lines))
+        self.reply = self.event.reply(for_agent, "\n".join(lines), stopping=stopping)
         if self.reply:
             self._deliver(self.reply)
+        self.is_stopped = stopping
 
 
 def _first_folder(event: HookEvent, given: str | None) -> str:

@@ -1,10 +1,17 @@
 """Seeing cheaply that a call of a tool needs no reply, as most don't. It takes no lock and writes nothing."""
 
+from __future__ import annotations
+
 import os
 
 from ustht_tui.agents.fields import Record, as_record, parse_json, read_bytes
 from ustht_tui.config.user_folders import GLANCE, log_stem
 from ustht_tui.hook.call import Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.features.guards.armed import Armed
+    from ustht_tui.features.guards.findings import Findings
 
 _MAX_UNREAD_BYTES = 500_000  # of a transcript; past it, the handler notes how far it has read
 
@@ -15,7 +22,7 @@ def is_idle(call: Call) -> bool:
         return False
     if not call.saved:
         return True
-    if call.event.tool_call.task:
+    if call.event.tool_call.task or _guards_have_work(call):
         return False
     glance = _glance_at(call, call.subagent)
     if not call.subagent and glance.get("waiting", {}) != call.saved.waiting:
@@ -46,6 +53,32 @@ def marks_for_files(call: Call) -> dict[str, str]:
             if applies(globs.split("\n"), path):
                 found.update(marks)
     return found
+
+
+def _guards_have_work(call: Call) -> bool:
+    """Whether the call breaches a guard, or changes whether a step is done."""
+    if not armed_for(call):
+        return False
+    steps = _glance_at(call, "").get("steps", {})
+    findings = findings_for(call, steps)
+    return bool(findings.breaches) or findings.steps != steps
+
+
+def armed_for(call: Call) -> list[Armed]:
+    """The guards that a call concerns, if it has yet to run."""
+    if call.event.kind != "before_tool" or not call.prepared.guards:
+        return []
+    from ustht_tui.features.guards.armed import concerned
+
+    return concerned(call.prepared.guards, call.event.tool_call)
+
+
+def findings_for(call: Call, steps: dict[str, bool]) -> Findings:
+    from ustht_tui.features.guards.attempt import Attempt, text_on_disk
+    from ustht_tui.features.guards.findings import Findings
+
+    attempt = Attempt(call.event.tool_call, call.places.in_project, text_on_disk)
+    return Findings(armed_for(call), attempt, steps)
 
 
 def _glance_at(call: Call, subagent: str) -> Record:

@@ -7,6 +7,7 @@ from ustht_tui.config.places import ledger_path, personal_ledger, personal_link,
 from ustht_tui.config.settings import user_config
 from ustht_tui.features.changes import mdbase
 from ustht_tui.features.conversations import relevant
+from ustht_tui.features.guards import armed
 from ustht_tui.features.recall import queries
 from ustht_tui.features.recall.index import Index
 from ustht_tui.features.recall.stamps import stamp_of
@@ -76,6 +77,9 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
         scoped=_scoped(index) if summary.has_globs else {},
         waiting=_waiting(session),
         filler=sorted(listed("common") | listed("chatter")),
+        guards=[
+            armed.row_of(one.id, one.globs, guard) for one in queries.guarded(index) for guard in one.guards
+        ],
     )
     watched = [*summary.paths, *map(str, _watched(session)), *map(str, _behind_waiting(session.store, day))]
     landmarks = _landmarks(session, origin, current)

@@ -15,6 +15,10 @@ from ustht_tui.agents.fields import as_record, parse_json, read_bytes
 from ustht_tui.config.user_folders import user_state
 from ustht_tui.features.recall.stamps import stamp_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ustht_tui.features.guards.armed import Row
+
 _KEPT_SECONDS = 2 * 24 * 60 * 60  # one is of no use after its day
 
 
@@ -84,6 +88,7 @@ class Prepared:
         scoped: dict[str, dict[str, str]] | None = None,
         waiting: dict[str, int] | None = None,
         filler: list[str] | None = None,
+        guards: list[Row] | None = None,
     ) -> None:
         self.places = places
         self.version = version  # of the entries in force
@@ -92,6 +97,7 @@ class Prepared:
         self.scoped = scoped or {}  # the marks of the entries that are for certain files, by their globs
         self.waiting = waiting or {}  # how many thoughts, changes and proposals wait for review, if any
         self.filler = filler or []  # the words that say nothing about a prompt's subject
+        self.guards = guards or []
 
 
 def today() -> str:

@@ -120,7 +120,11 @@ class _Prompt:
         conversation.just_heard = []
         may_capture = self._may_capture(conversation)
         hits = []
-        if not self._is_small_talk:
+        if self._ignoring and _says_allow(self._typed):
+            from ustht_tui.hook.guarding import allow
+
+            allow(self._call, conversation, self.draft)
+        elif not self._is_small_talk:
             hits = self._tell_relevant(conversation)
         if self._ignoring and self._ignoring.last and last_heard:
             self._take_back(last_heard)
@@ -210,6 +214,16 @@ def _is_small_talk(call: Call, message: str) -> bool:
     filler = set(call.saved.filler)
     words = message.lower().translate(_PUNCTUATION).split()
     return all(word.rstrip(".") in filler for word in words)
+
+
+def _says_allow(typed: str) -> bool:
+    """Whether the message has `/ustht allow` as a command, and doesn't only mention it."""
+    import re
+
+    from ustht_tui.review.mdbase.requests import typed_commands
+
+    commands = typed_commands(normalize("NFKC", typed))
+    return any(re.match(r"(?ai)(?:guard\s+--)?allow\b(?!\s*[?吗])", command) for command in commands)
 
 
 def _typed_part(message: str) -> str:

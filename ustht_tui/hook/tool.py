@@ -1,16 +1,16 @@
-"""A call of one of the agent's tools: tell the rules for its files, and show the person what has come to wait.
+"""A call of one of the agent's tools: check the guards, tell the rules for its files, and show what has come to wait.
 
-Most calls need neither, and `glance.py` keeps those from getting here.
+Most calls need none of that, and `glance.py` keeps those from getting here.
 """
 
-from ustht_tui.hook import glance, subagent, telling, waiting
+from ustht_tui.hook import glance, guarding, subagent, telling, waiting
 from ustht_tui.hook.call import Call
 
 
 def handle(call: Call) -> None:
     if call.event.needs_naming:
         _note_command(call)
-    if not call.has_rules():
+    if not call.has_rules() or guarding.has_stopped(call):
         return
     if call.event.tool_call.task:
         subagent.handle_task(call)
