@@ -98,6 +98,7 @@ class Bench:
                 tool_calls,
                 guards,
                 crowd,
+                personal,
                 context,
                 cleanup,
                 harvest,

@@ -1,6 +1,8 @@
 """A project with no store: its thoughts wait outside it, until the person approves one for it."""
 
 import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -8,8 +10,9 @@ import pytest
 from tests.git.clones import Clone, start
 from tests.hooks.replay import TELLING, Agent, started
 from tests.personal.conftest import rule
-from tests.project import Project
+from tests.project import USTHT, Project
 from tests.races.faults import kill, run_with_fault
+from ustht_tui.commands.execution import invoke
 from ustht_tui.store.races import unsettled
 
 CHINESE = "Always answer me in Chinese"
@@ -139,8 +142,6 @@ def test_a_running_conversation_is_told_the_first_approval_and_goes_on_capturing
 
 
 def test_a_process_that_began_before_the_move_follows_it(plain):
-    from ustht_tui.commands.execution import invoke
-
     plain.do("add one")
     earlier = plain.session()
     plain.do("approve @one")
@@ -247,6 +248,56 @@ def test_a_project_is_switched_off_by_the_person_only_and_stays_so_when_a_store_
     assert plain.inbox() == [TABS]
 
 
+def test_an_agent_cannot_recall_personal_rules_in_a_project_that_is_off(plain, as_agent):
+    plain.ok("skill", "off")
+    as_agent()
+    assert plain.ok("recall", "Chinese")["items"] == []
+    assert CHINESE not in plain.ok("brief")["text"]
+
+
+def test_a_clone_whose_store_was_not_accepted_is_switched_off_outside_it(plain, home, tmp_path):
+    (home / ".claude").mkdir(exist_ok=True)
+    plain.ok("setup", "claude", "--yes")
+    team = start(tmp_path / "team")
+    team.commit()
+    team.git("clone", "-q", team.path, tmp_path / "clone")
+    clone = Clone(tmp_path / "clone")
+    clone.ok("skill", "off")
+    assert Agent(clone).start() == ""
+    assert clone.git("status", "--porcelain") == ""
+
+
+def test_an_install_with_capture_gives_the_project_a_store(plain):
+    hear(plain, TABS)
+    plain.ok("agent", "install", "claude", "--instant")
+    assert plain.store.is_dir() and plain.inbox() == [TABS]
+
+
+def test_conversations_that_capture_during_the_first_approval_lose_nothing(plain):
+    decisions = [f"From now on, never use port {number}." for number in range(8)]
+
+    def say(decision):
+        event = Agent(plain, conversation=decision[-2]).event("prompt", prompt=decision)
+        subprocess.run([USTHT, "hook", "claude"], input=event, capture_output=True, check=True)
+
+    with ThreadPoolExecutor(len(decisions)) as pool:
+        list(pool.map(say, decisions[:4]))  # these make the waiting store together
+        id = plain.id_of(decisions[0])
+        later = pool.map(say, decisions[4:])
+        subprocess.run([USTHT, "-C", plain.path, "approve", id], capture_output=True, check=True)
+        list(later)
+    assert (plain.filed(), sorted(plain.inbox())) == (decisions[:1], decisions[1:])
+
+
+async def test_the_app_switches_it_off_and_on(plain):
+    async with plain.open() as app:
+        await app.press("O")
+        assert Agent(plain).start() == ""
+        await app.press("O")
+        assert CHINESE in Agent(plain, conversation="two").start()
+    assert not plain.store.exists()
+
+
 def test_recall_why_and_resort_cover_the_personal_store_there(plain, personal):
     assert [item["text"] for item in plain.ok("recall", "Chinese")["items"]] == [CHINESE]
     assert [item["text"] for item in plain.ok("search", "Chinese")["items"]] == [CHINESE]
@@ -258,6 +309,7 @@ def test_recall_why_and_resort_cover_the_personal_store_there(plain, personal):
 
 async def test_the_app_shows_them_live_and_follows_the_store_in_and_out(plain):
     async with plain.open() as app:
+        await app.sees("kept outside the project")
         agent = hear(plain, TABS)
         await app.sees("indent with tabs")
         assert not plain.store.exists()

@@ -89,6 +89,13 @@ class Session(Location):
         vars(other).pop("user_journal", None)
         return other
 
+    def without_store(self) -> "Session":
+        """This session, as if the project had no `.ustht/`."""
+        outside = self._copy()
+        outside.leave_store_out()
+        outside.interval = None
+        return outside
+
     def as_upkeep(self) -> "Session":
         """This session, for finishing the person's interrupted change, whoever gives the present command."""
         upkeep = self._copy()

@@ -26,6 +26,7 @@ from ustht_tui.store.locate import nested_repository
 from ustht_tui.store.merging import git_filter
 from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
+from ustht_tui.store.store_files import FOLDER
 
 HALF = "half"  # a note: the change is one of two, to the project's store and the personal one
 FIRST_APPROVAL = "first_approval"  # a note: the change was to a waiting store's mdbase
@@ -58,7 +59,10 @@ def change_store(
     if is_first_use and preview(session, planner, needs_skill=needs_skill).changes:
         make_on_first_use(session)
     if session.dry or not session.store.exists:
-        return with_briefs(session, preview(session, planner, needs_skill=needs_skill))
+        plan = preview(session, planner, needs_skill=needs_skill)
+        if session.store.is_waiting and not session.agent and bears_on_mdbase(session, plan):
+            plan.notices.append(Message("waiting.would_move_in", path=session.project / FOLDER))
+        return with_briefs(session, plan)
     journal = session.store.journal
     with journal.writing():
         if session.follow_store():  # it moved while we waited for the lock

@@ -157,6 +157,7 @@ def _move_out_if_unused(session: Session) -> None:
         git_filter.take_back(own)
         if own.checkout:
             remove_backup(places.own_rows(own, own.checkout))
+            disk.remove_empty_folders(places.folder(own, own.checkout).parent)
         staged = own.root.rename(session.project / _STAGED)
         store.move_to(root)
         disk.remove(staged)

@@ -84,6 +84,8 @@ def _personal_brief(session: Session, arguments: Namespace, paths: list[str]) ->
     _, *others = session.each_store()
     if arguments.write is not None or not (others and reading_agent(session) and others[0].rules_hold()):
         return None
+    if not session.rules_hold():  # the project is switched off
+        return None
     (personal,) = others
     budget = arguments.budget and arguments.budget // PERSONAL_SHARE
     return make_brief(personal.store, personal.review().for_brief(), budget, paths)

@@ -44,7 +44,7 @@ class Context:
             for row in index_rows(memory, self.start):
                 chain.put(row)
         rows = [*chain.rows, *skill_rows(tool, self.start)]
-        if tool in AGENTS and self.session.store.exists:
+        if tool in AGENTS and self.session.has_store:
             rows.append(self._brief(AGENTS[tool]))
         if by_cost:
             rows.sort(key=lambda row: -row.tokens)

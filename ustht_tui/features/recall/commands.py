@@ -36,6 +36,8 @@ def recall_for_task(session: Session, arguments: Namespace) -> Result:
     found = recall(
         session, text, limit=arguments.limit or usual_limit, sources=arguments.source, unreviewed=True
     )
+    if session.agent and session.has_store and not session.rules_hold():  # the project is switched off
+        found = [hit for hit in found if hit.store != PERSONAL]
     shown = found
     if arguments.budget:
         shown = _within(arguments.budget, found, session.project)

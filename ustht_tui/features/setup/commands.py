@@ -32,6 +32,7 @@ from ustht_tui.session.store_changes import change_store, init_store
 from ustht_tui.store.edit import capture
 from ustht_tui.store.format.define import on_off
 from ustht_tui.store.locate import is_home
+from ustht_tui.store.store_files import FOLDER
 
 TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
 
@@ -56,7 +57,7 @@ def install(session: Session, arguments: Namespace) -> Result:
     _stay_out_of_home(session)
     agent = AGENTS[arguments.tool]
     hooks_in = _file_for_hooks(agent, arguments)
-    define = session.read_store().define if session.store.exists else None
+    define = session.read_store().define if session.has_store else None
     if arguments.instant and define and not define.skill:
         raise Refusal("session.skill_off")
     # An agent may do the first setup. After that, whether to capture is the person's choice.
@@ -77,7 +78,7 @@ def install(session: Session, arguments: Namespace) -> Result:
             result.notices.append(Message("mcp.missing"))
 
     instant = bool(define and define.instant)
-    if arguments.instant and not instant:
+    if arguments.instant and (session.store.is_waiting or not instant):
         plans = _turn_instant_on(session)
         result.plans += plans
         result.lines = [*result.lines, *(plan.summary for plan in plans)]
@@ -175,6 +176,8 @@ def _shown(session: Session, plan: Plan) -> Result:
 def _turn_instant_on(session: Session) -> list[Plan]:
     """Switch instant capture on, in a new store if there is none."""
     plans = []
+    if session.store.is_waiting:  # an install in the project gives it a store of its own
+        session.store.move_to(session.project / FOLDER)
     if not session.store.exists:
         plans.append(init_store(session, current_language()))
     if not session.store.exists:  # a dry run has made no store to plan on

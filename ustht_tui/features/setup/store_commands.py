@@ -91,6 +91,11 @@ def _switch(session: Session, name: str, state: str | None) -> Result:
     is_already_on = state == "on" == session.read_store().define.switches[name]
     if not is_already_on:  # what is told and what is captured is the person's choice
         session.require_person()
+    if (name, state) == ("skill", "off"):
+        from ustht_tui.features.setup.strangers import is_unaccepted
+
+        if is_unaccepted(session):  # hooks don't read a stranger's switch
+            session = session.without_store()
     plan = change_store(
         session, lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"
     )
