@@ -1,6 +1,6 @@
-"""Scores guards: `python -m tests.evaluation.score_guards [CLONES] [--list]`.
+"""Scores guards: `python -m tests.evaluation.score_guards [CLONES] [--unread] [--list]`.
 
-Suggestions are scored on other people's rules, which `guards-unread.json` points to. CLONES is as for `real.py`.
+Suggestions are scored on other people's rules, which `guards-*.json` point to. CLONES is as for `real.py`.
 Only figures are printed.
 """
 
@@ -76,9 +76,12 @@ def score_suggestions(files, clones):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, nargs="?")
+    parser.add_argument("--unread", action="store_true", help="the set that nothing is tuned on")
     parser.add_argument("--list", action="store_true")
     options = parser.parse_args()
-    files = read_set("guards-unread.json")["files"]
+    files = read_set("guards-dev.json")["files"]
+    if options.unread:
+        files = read_set("guards-unread.json")["files"]
     if options.list:
         print(*sorted({file["repo"] for file in files}), sep="\n")
         return
