@@ -16,42 +16,57 @@ _NEVER = (
     r"|(?:不要|不得|不准|不许|不允许|不能|不可以?|不应该?|禁止|严禁|禁用|避免|切勿|请勿|勿"
     r"|(?<![分特区类级识个])别|不(?=使用|用|直接|手))再?：?)"
 )
-_INSTEAD = (
-    r"(?:\b(?:instead of|rather than|in place of|over) |(?:[,(—-] ?|\band )not |而不是|而非|代替|替代|取代)"
+_INSTEAD = r"(?:\b(?:instead of|rather than|in place of|over) |(?:[,(—-] ?|\band )not "
+    r"|[，（]不是|而不是|而非|代替|替代|取代)"
+_BY_HAND = (
+    r"(?:(?:manually|directly|automatically|hand)[ -]|直接|手动|手工|擅自|随意|自行|自己|主动|自动|去){0,2}"
 )
-_BY_HAND = r"(?:(?:manually|directly|hand)[ -]|直接|手动|手工|擅自|随意|自行|自己|主动|去){0,2}"
 _USE = (
     r"(?:(?:us(?:e|ing)|run(?:ning)?|call(?:ing)?|add(?:ing)?|writ(?:e|ing)|introduce|leave|import|execute"
     r"|invoke|pass|do|(?:suppress|silence|bypass|skip) [\w ]{1,20} (?:with|using|via)):? "
     r"|(?:使用|用|运行|执行|跑|调用|添加|新增|加|写|引入|注册|出现|保留|留)：?)"
 )
 _EDIT = (
-    r"(?:(?:edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|update|alter|overwrite|create"
-    r"|write (?:to|in|into))(?: or \w+)?\b ?|(?:修改|编辑|改动|更改|改|动|碰|写入|创建|手写(?:维护)?)(?:或..)?)"
+    r"(?:(?:edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|update|alter|overwrite"
+    r"|write (?:to|in|into))(?: or \w+)?\b ?|(?:修改|编辑|改动|更改|改|动|碰|写入|手写(?:维护)?)(?:或..)?)"
 )
 _WHICH = (
     r"(?:(?:the|an?|any|raw|bare|plain|direct|global|old|legacy|deprecated|native|generated|existing|anything"
     r"|files?|code|in|under|inside|commands?|like) |任何|原生|裸|全局|生成的){0,5}"
 )
+_RELATING = (
+    "but|except|outside|other|without|unless|instead|and|to|with|from|use|in|inside|of|on|for|by|that|which"
+    "|when|if|before|after|beyond|besides|than|until|using|via|edit|only|just"
+)
+# A few words that describe what follows, as in "the translated docs under" or "敏感文件：".
+_DESCRIBED = (
+    rf"(?:{_WHICH}|(?:(?!(?:{_RELATING})\b)[a-z-]+:? ){{1,4}}"
+    r"|(?:(?![除外])[一-鿿]){1,8}：)"
+)
 _NOUN = (
     r"(?: (?:commands?|flags?|options?|types?|statements?|calls?|functions?|methods?|comments?|elements?|tags?"
     r"|keyword|director(?:y|ies)|folders?|files?|macros?|annotations?|directives?|assertions?|casts?|syntax"
     r"|library|package|module|apis?|modifiers?|hooks?|cli|fixture|decorator|attributes?|blocks?|clauses?)\b"
-    r"|(?:目录|文件夹)?(?:[下中里]的?(?:任何|所有)?(?:文件|内容|代码)?)?"
+    r"|(?:目录|文件夹)?(?:[下中里]的?(?:任何|所有)?(?:文件|内容|代码))?"
     r"(?:等?(?:命令|操作)|类型|语句|文件|参数|方法|函数|库)?)"
 )
 _AND = r" ?(?:[/、]|或者?|和|及|,? (?:or|and|nor)) ?"
 # After a bare comma, a mention can begin the next clause: "Don't use npm, pnpm is faster".
 _NEXT = rf"{_NOUN}(?:{_AND}{SLOT}|[,，] ?{SLOT}(?=[,，]|{_AND}|$|[.。;；]))"
 _LIST = rf"(?P<named>{SLOT}(?:{_NEXT}){{0,20}}){_NOUN}"
-_PLACE = rf"(?:在(?P<place>{SLOT}|测试|代码|项目)(?:目录|文件|代码)?[中里下内]?)?"
+_PLACE = rf"(?:在(?P<place>{SLOT}|测试|代码|项目|[一-鿿]{{1,4}}代码)(?:目录|文件|代码)?[中里下内]?)?"
 _START = r"(?:^|(?<=\. )|(?<=。))"
 
 # The forms of a ban.
 _USING = regex(rf"{_NEVER}{_PLACE}{_BY_HAND}{_USE}?{_WHICH}{_LIST}")
+_SUCH_AS = regex(
+    rf"{_NEVER}{_BY_HAND}{_USE}(?:(?:[a-z-]+ ){{1,4}}(?:like |such as )|[a-z -]{{3,40}}: |[一-鿿]{{2,10}}(?:：|，?如))"
+    rf"{_LIST}(?=$|[.;。；]|,? etc|等)"
+)
 _REPLACED = regex(rf"{_INSTEAD}{_USE}?{_WHICH}{_LIST}")
-_EDITING = regex(rf"{_NEVER}{_BY_HAND}{_EDIT}{_WHICH}{_LIST}")
-_COMMITTING = regex(rf"{_NEVER}(?:commit(?:ting)? |check in |提交|commit){_WHICH}{_LIST}")
+_EDITING = regex(rf"{_NEVER}{_BY_HAND}{_EDIT}{_DESCRIBED}{_LIST}")
+_CREATING = regex(rf"{_NEVER}(?:create (?:an? )?|创建|新建){_LIST}")
+_COMMITTING = regex(rf"{_NEVER}(?:commit(?:ting)? |check in |提交|commit){_DESCRIBED}{_LIST}")
 _NOT_ALLOWED = regex(
     rf"{_LIST}(?: - [\w ]{{1,40}} and)? (?:is|are) (?:strictly )?"
     r"(?:forbidden|banned|prohibited|(?:not|never) (?:allowed|permitted))"
@@ -101,7 +116,7 @@ def bans_in(outline: Outline) -> Iterator[tuple[Guard, list[Mention]]]:
 def _candidates(outline: Outline) -> Iterator[tuple[re.Match[str], list[Guard]]]:
     text = outline.text
     replaced = [match for match in _REPLACED.finditer(text) if _is_choice(text[: match.start()])]
-    for match in [*_USING.finditer(text), *replaced, *_NOT_ALLOWED.finditer(text)]:
+    for match in [*_USING.finditer(text), *_SUCH_AS.finditer(text), *replaced, *_NOT_ALLOWED.finditer(text)]:
         named = outline.named_in(match["named"])
         guards = [guard for one in named for guard in stopping(one)]
         if not guards and _LIBRARY.search(match[0]):
@@ -109,6 +124,9 @@ def _candidates(outline: Outline) -> Iterator[tuple[re.Match[str], list[Guard]]]
         yield match, guards
     for match in [*_EDITING.finditer(text), *_LEFT_ALONE.finditer(text)]:
         yield match, [Guard("path", path) for path in outline.paths_in(match["named"])]
+    for match in _CREATING.finditer(text):
+        files = [path for path in outline.paths_in(match["named"]) if "*" not in path and not path.endswith("/")]
+        yield match, [Guard("path", path) for path in files]
     for match in _COMMITTING.finditer(text):
         paths = outline.paths_in(match["named"])
         yield match, [Guard("command", f"git add {path}") for path in paths if "*" not in path]

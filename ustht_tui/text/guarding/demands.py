@@ -14,8 +14,10 @@ _BEFORE = (
 )
 _MOMENTS = {
     DEFAULT_BEFORE: regex(
-        rf"{_BEFORE}commit(?:s|ting)?\b(?! to)|(?:提交|commit)(?:代码)?之?前|\bcommit(?: code)? without"
-        r"|\bbefore (?:finishing|completing|hand(?:off|ing))"
+        rf"{_BEFORE}commit(?:s|ting)?\b(?! to an? )|(?:提交|commit)(?:代码)?之?前|\bcommit(?: code)? without"
+        r"|\bbefore (?:you )?(?:finish|complet|hand(?:off|ing)|declaring|marking|considering"
+        r"|reporting|submitting(?! a))"
+        r"|完成(?:任务)?前"
         r"|\bafter (?:(?:making|any|all|every|each|code) ){0,3}(?:changes?|edits?)\b"
         r"|(?:修改|改完|改动|变更)(?:代码)?之?后"
     ),
@@ -44,8 +46,8 @@ _RIVALS = {
 }
 _CHOSEN = regex(
     rf"(?:(?:^|[.:] )(?:we |always |only |must )*use (?:only )?|package manager(?::| is) "
-    r"|(?:统一|只|必须|一律|^|包管理器?[：]?)使?用)"
-    rf"(?P<named>{SLOT})(?= only| exclusively|$|[.,;。，；]"
+    r"|(?:统一|只|仅允许|只允许|只能|仅|必须|一律|^|包管理器?[：]?)使?用)"
+    rf"(?P<named>{SLOT})(?= only| exclusively|$|[.,;。，；（]| \("
     r"| (?:for|as|to) [\w ]{0,20}(?:package|dependenc)|[作管安进])"
 )
 

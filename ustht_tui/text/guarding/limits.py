@@ -18,7 +18,7 @@ _CONDITION = regex(
     r"(?:^|[.;] )(?:if|when|while|during|for|after|before|in|on)\b[^.;]*$"
     r"|(?:如果|若|时)[^。；]*$|(?<!代码|项目|仓库)[中里]$"
 )
-_MILD = regex(r"\b(?:avoid|prefer|try|unless)\b[^.;]*$|(?:避免|尽量|优先|除非|未经)[^。；]*$")
+_MILD = regex(r"\b(?:avoid|prefer|try|unless)\b[^.;]*$|(?:避免|尽量|优先|除非|未经|未同意)[^。；]*$")
 
 # What may follow it.
 _WITH_OPTION = regex(rf" with (?:the )?{SLOT}(?: flag| option)?")
@@ -33,15 +33,21 @@ _IN_PLACE = regex(
     r"|(?:this|our) \w+|(?:\S+ )?projects|code(?:base)?)"
 )
 _ENDS = regex(
-    r" ?(?:$|[.,;:!()\n。，；：！（）—–→]|- |(?:because|since|as it|as they|so|and use|use|instead)\b|或其[他它])"
+    r" ?(?:$|[.,;:!()\n。，；：！（）—–→、]|等|- |(?:because|since|as it|as they|so|and use|use|instead)\b|或其[他它])"
 )
 # An exception that the agent can judge, which a reminder leaves room for.
 _LEEWAY = regex(
     r" ?(?:unless|except|without (?:\w+ ){0,2}(?:ask|permission|approval|confirm|consent)|除非"
-    r"|in (?:production|library|non-test|new|committed|application) code|(?:on|to) (?:shared|collaborative|public)"
+    r"|in (?:production|library|non-test|new|committed|application|source) (?:code|paths)|in production"
+    r"|到远[程端]|to (?:the )?remote|(?:on|to) (?:shared|collaborative|public)"
     r"|(?:for|to) (?:debug|log)|[来做]?(?:调试|打印|输出日志))"
 )
-_PURPOSE = regex(r" (?:to|for) (?![^.;]*\b(?:when|if)\b)|[来做去]|进行")
+# A limit that no guard can check. Other words after a ban mostly give its purpose, or go on with its list.
+_NARROWS = regex(
+    r" ?(?:in|inside|within|on|with|without|from|outside|as|at|before|after|during|while|that|which|alone"
+    r"|is|are|does|has|needs?|will|can|must|should|by|of|more|twice)\b|'s|[的和与里中下]"
+    r"|[^.;,。；，]*(?:\b(?:when|if|while)\b|时|之?[前后]|以外|之外)"
+)
 _EXCEPTION = regex(r"\b(?:unless|except|fine|ok|okay|acceptable)\b|除非|除外|例外")
 
 
@@ -69,7 +75,8 @@ def limited(guard: Guard, match: re.Match[str], outline: Outline) -> list[Guard]
         rest = rest[inside.end() :]
     rest = _after(_ADVERBS, rest)
     is_mild = _MILD.search(text, 0, match.end())
-    has_leeway = _LEEWAY.match(rest) or (_PURPOSE.match(rest) and _is_specific(guard) and not is_mild)
+    is_purpose = _is_specific(guard) and not (is_mild or _ENDS.match(rest) or _NARROWS.match(rest))
+    has_leeway = _LEEWAY.match(rest) or is_purpose
     if not (has_leeway or _ENDS.match(rest)):
         return []
     if is_mild or has_leeway or _EXCEPTION.search(rest):
@@ -80,8 +87,8 @@ def limited(guard: Guard, match: re.Match[str], outline: Outline) -> list[Guard]
 def _is_specific(guard: Guard) -> bool:
     """Whether what a guard stops has few uses besides the one that the rule names."""
     if guard.kind == "command":
-        return " " in guard.pattern and guard.pattern not in ("git push", "git commit")
-    return guard.kind == "path" or bool(re.search(r"\.|@|_.*\(", guard.pattern))
+        return " " in guard.pattern and guard.pattern not in ("git push", "git commit", "git add")
+    return guard.kind == "text" and bool(re.search(r"\.|@|_.*\(", guard.pattern))
 
 
 def _after(words: re.Pattern[str], text: str) -> str:
@@ -95,6 +102,8 @@ def _placed(guard: Guard, place: str, outline: Outline) -> list[Guard]:
     """The guard kept to a place. Only one on text can be."""
     if place in ("", "代码", "项目"):
         return [guard]
+    if place.endswith("代码") and not place.startswith("测试"):  # such as production code
+        return [guard._replace(remind=True)]
     if guard.kind != "text":
         return []
     if place in ("test", "tests", "测试"):

@@ -50,6 +50,7 @@ _CANDIDATE = regex(
 _BARE_CODE = regex(r"--.+|<.+>|[@!].+|.+\(\)|[A-Za-z]\w+(?:\.[A-Za-z]\w+)+|[a-z]+(?:[A-Z][a-z]+)+|TODO|FIXME")
 _BARE_FOLDER = regex(r".*[*.].*|.*/|(?:src|lib|docs|dist|build|apps?|packages|tests?|vendor)/.*")
 _SLASHED_GIT = regex(r"(?<!`)\bgit [a-z]+(?:/[a-z]+)+")  # git commit/push
+_BOLD = regex(r"(?P<code>`[^`]+`)|(?<![/*])\*\*(?![/*])")
 _PRODUCT = regex(r"[A-Z][a-z]+\.js")  # Next.js is no file
 
 
@@ -85,9 +86,9 @@ def outline_of(rule: str) -> Outline:
         mentions.append(mention)
         return chr(_FIRST_SLOT + len(mentions) - 1)
 
-    rule = re.sub(SLOT, "", rule)
+    rule = re.sub(f"{SLOT}|[✅❌⚠🚫\ufe0f]", "", rule).strip()
     rule = _SLASHED_GIT.sub(lambda match: match[0].replace("/", " / git "), rule)
-    rule = re.sub(r"(?<![/*`])\*\*(?![/*])|(?<=`)\*\*(?![/*`])", "", rule)
+    rule = _BOLD.sub(lambda match: match["code"] or "", rule)
     text = _CANDIDATE.sub(replace, rule).lower().replace("’", "'").replace("*", "")
     text = re.sub(rf"[\"'“「]({SLOT})[\"'”」]", r"\1", text)
     text = re.sub(r"[^\S\n]+", " ", text)
@@ -99,7 +100,7 @@ def _mention_of(candidate: re.Match[str]) -> Mention | None:
     if candidate["command"]:
         return Mention(candidate["command"], "command")
     if candidate["marked"]:
-        text = candidate["marked"].strip()
+        text = re.sub(r"(?<=\w)\*\*$", "", candidate["marked"].strip())
         return Mention(text, _form_of(text))
     text = candidate["bare"]
     if re.match("(?i)em[ -]dash", text):
@@ -120,6 +121,6 @@ def _form_of(text: str) -> Form:
         return "option"
     if _PATH.fullmatch(text):
         return "path"
-    if re.fullmatch(r"[a-z]+|[A-Z][a-z]+", text):
+    if re.fullmatch(r"[a-z]+|[A-Z][a-z]+|camelCase|PascalCase|snake_case|--\w+ \w+", text):
         return "word"
     return "code"

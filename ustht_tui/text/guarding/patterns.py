@@ -69,6 +69,6 @@ def _against_code(code: str) -> list[Guard]:
     code = re.sub(r"^(process\.env)\..*", r"\1", code)
     code = _INSTANCE_METHOD.sub(".", code)
     is_example = re.search(r"\.\.\.|…|\{.+\}|\(.*[ ,\"'].*\)|\b(?:foo|xxx)\b", code)
-    if is_example or len(code) < 3 or not re.search("[A-Za-z]", code):
+    if is_example or len(code) < 3 or code.startswith("-") or not re.search("[A-Za-z]", code):
         return []
     return [Guard("text", code)]
