@@ -20,7 +20,6 @@ from tests.benchmarks.context import context
 from tests.benchmarks.guards import guards
 from tests.benchmarks.harvest import harvest
 from tests.benchmarks.hooks import CONVERSATIONS, crowd, hooks, tool_calls
-from tests.benchmarks.personal import personal
 from tests.project import USTHT
 
 IN_EVERY_RUN = ("start", "app", "commands", "sortin", "hooks", "tool_calls", "guards", "recall", "resort")

@@ -7,7 +7,9 @@ from functools import partial
 
 from ustht_tui.features.capture.capture_log import gist_checksum, heard_already
 from ustht_tui.features.conversations.conversation import Conversation
+from ustht_tui.features.conversations.draft import key_of
 from ustht_tui.features.conversations.log import Heard, HookLog
+from ustht_tui.features.conversations.usage import SAID_AGAIN, note_usage
 from ustht_tui.files.history import CAPTURED
 from ustht_tui.files.plan import Plan
 from ustht_tui.files.state import lock_wait
@@ -63,15 +65,30 @@ class Capture:
         self, sentences: Sequence[str], in_force: Sequence[str], last_heard: Sequence[str], has_lock: bool
     ) -> None:
         session = self._session
-        known = {gist(text) for text in (*in_force, *capture_queue.texts(session.state))}
+        rules = set(map(gist, in_force))
+        known = rules | set(map(gist, capture_queue.texts(session.state)))
         for sentence in sentences:
             earlier = heard_already(lambda: session.store, self._log, sentence)
+            if gist(sentence) in rules:
+                self._note_repeat(gist(sentence))
             if earlier and earlier.is_current:
                 if earlier.id in last_heard:
                     self._conversation.just_heard.append(earlier.id)
             elif gist(sentence) not in known:
                 known.add(gist(sentence))
                 self._add(sentence, has_lock)
+
+    def _note_repeat(self, said: str) -> None:
+        """Record that the person had to say a rule again, and offer them the guard that it suggests."""
+        from ustht_tui.features.guards.offers import offered
+
+        filed = (entry for part in self._session.each_store() for entry in part.read_store().filed())
+        rule = next((entry for entry in filed if entry.in_force and gist(entry.text) == said), None)
+        if rule is None:
+            return
+        note_usage(self._log.folder, SAID_AGAIN, "", [key_of(rule.id)])
+        if not rule.shape.guards and offered(rule, self._session.folder):
+            self.notices.append(Message("offers.again_suggested", id=rule.id))
 
     def _add(self, sentence: str, has_lock: bool) -> None:
         """Put a sentence in the inbox, or without the lock in the queue for it."""

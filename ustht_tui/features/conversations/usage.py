@@ -26,6 +26,7 @@ TOLD = "told"
 RECALLED = "recalled"
 STOPPED = "stopped"  # by one of its guards
 LET_THROUGH = "let_through"
+SAID_AGAIN = "said_again"  # by the person, word for word; it is noted for no tool
 _PREFIX = "usage"
 _RECENT = f"{_PREFIX}.jsonl"
 _FOLDED = f"{_PREFIX}-"  # and the time at which it was folded

@@ -9,7 +9,8 @@ from ustht_tui.commands.entries import named_entries
 from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command, entry_id
-from ustht_tui.features.guards import patterns, stops
+from ustht_tui.features.guards import patterns, stops, suggesting
+from ustht_tui.features.guards.offers import offered
 from ustht_tui.features.setup.installed import installed_handlers
 from ustht_tui.features.triage.shaping_commands import reshape
 from ustht_tui.files.plan import Plan
@@ -37,6 +38,8 @@ _GOES_WITH = {"unless": "command", "in": "text", "before": "needs"}
     arg("--in", help="guards.arg_in", metavar="GLOB"),
     arg("--needs", help="guards.arg_needs", metavar="CMD"),
     arg("--before", help="guards.arg_before", metavar="CMD"),
+    arg("--suggest", help="offers.arg_suggest", action="store_true"),
+    arg("--accept", help="offers.arg_accept", action="store_true"),
     arg("--remind", help="guards.arg_remind", action="store_true"),
     arg("--off", help="guards.arg_off", action="store_true"),
     arg("--allow", help="guards.arg_allow", action="store_true"),
@@ -44,6 +47,10 @@ _GOES_WITH = {"unless": "command", "in": "text", "before": "needs"}
 )
 def guard(session: Session, arguments: Namespace) -> Result:
     typed = _typed_guard(session, arguments)
+    if arguments.suggest or arguments.accept:
+        if typed or arguments.off or arguments.allow:
+            raise UsageError("offers.alone")
+        return _suggested(session, arguments)
     if arguments.allow and (typed or arguments.off or arguments.remind):
         raise UsageError("guards.allow_alone")
     if arguments.allow:
@@ -57,19 +64,46 @@ def guard(session: Session, arguments: Namespace) -> Result:
     if arguments.off:
         return _change(session, arguments.id, lambda entry: _without(entry, typed))
     if typed:
-        return set_guards(session, arguments.id, [typed])
+        return _set_and_try(session, suggesting.named_entry(session, arguments.id), [typed])
     return _change(session, arguments.id, _as_reminders)
 
 
-def set_guards(session: Session, named: str | Entry, guards: Sequence[Guard]) -> Result:
-    """Add guards to an entry. Each replaces one that is for the same thing."""
+def _suggested(session: Session, arguments: Namespace) -> Result:
+    """List the guards that the wording suggests, or set them."""
+    if not arguments.accept:
+        return suggesting.suggestions(session, arguments.id)
+    if not arguments.id:
+        raise UsageError("guards.needs_id")
+    entry = suggesting.named_entry(session, arguments.id)
+    shaping.require_open(entry)
+    guards = offered(entry, session.folder)
+    if not guards:
+        raise Refusal("offers.none")
+    if arguments.remind:
+        guards = [guard._replace(remind=True) for guard in guards]
+    return _set_and_try(session, entry, guards)
+
+
+def _set_and_try(session: Session, entry: Entry, guards: Sequence[Guard]) -> Result:
+    """Set guards, and say what each stops. A preview also tries them on the past."""
+    result = set_guards(session, entry, guards)
+    result.lines = [*result.lines, *(f"  {describe_guard(guard)}" for guard in guards)]
+    suggesting.add_trial(session, result, entry, guards)
+    return result
+
+
+def set_guards(
+    session: Session, named: str | Entry, guards: Sequence[Guard], instead_of: Sequence[Guard] = ()
+) -> Result:
+    """Add guards to an entry, and take off those `instead_of`. Each also replaces one that is for the same thing."""
 
     def with_new(entry: Entry) -> list[Guard]:
-        by_subject = {_subject(guard): guard for guard in (*entry.shape.guards, *guards)}
+        kept = [guard for guard in entry.shape.guards if guard not in instead_of]
+        by_subject = {_subject(guard): guard for guard in (*kept, *guards)}
         return list(by_subject.values())
 
     result = _change(session, named, with_new)
-    if not any(installed_handlers(session.folder, agent) for agent in AGENTS.values()):
+    if guards and not any(installed_handlers(session.folder, agent) for agent in AGENTS.values()):
         result.notices.append(Message("guards.no_hooks"))
     return result
 

@@ -14,6 +14,7 @@ from ustht_tui.features.conversations.draft import key_of
 from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.conversations.usage import RECALLED, TOLD, Usage
 from ustht_tui.features.doctor.clashes import Statement
+from ustht_tui.features.guards.suggesting import offer_after_repeat
 from ustht_tui.features.why.answers import BEST_FIRST, Answer
 from ustht_tui.features.why.contrary import Contradictions
 from ustht_tui.features.why.reach import Reach, agents_in_use, crowding, reaches
@@ -81,7 +82,11 @@ def _one_thought(
     record = records.get(key_of(id), Record())
     if entry.shape.guards or record.broken:
         lines += ["", say("guards.record", **record._asdict())]
+    offer = offer_after_repeat(session, entry, id, usage)
+    if offer:
+        lines += ["", str(offer)]
     result = Result(lines, items=items, data={"id": id, "thought": thought, "record": record._asdict()})
+    result.data["offer"] = offer
     for other in others:
         result.notices.append(
             Message("why.also_matches", id=thoughts.ids[other], text=other.text.partition("\n")[0])

@@ -16,8 +16,10 @@ _NEVER = (
     r"|(?:不要|不得|不准|不许|不允许|不能|不可以?|不应该?|禁止|严禁|禁用|避免|切勿|请勿|勿"
     r"|(?<![分特区类级识个])别|不(?=使用|用|直接|手))再?：?)"
 )
-_INSTEAD = r"(?:\b(?:instead of|rather than|in place of|over) |(?:[,(—-] ?|\band )not "
+_INSTEAD = (
+    r"(?:\b(?:instead of|rather than|in place of|over) |(?:[,(—-] ?|\band )not "
     r"|[，（]不是|而不是|而非|代替|替代|取代)"
+)
 _BY_HAND = (
     r"(?:(?:manually|directly|automatically|hand)[ -]|直接|手动|手工|擅自|随意|自行|自己|主动|自动|去){0,2}"
 )
@@ -125,7 +127,9 @@ def _candidates(outline: Outline) -> Iterator[tuple[re.Match[str], list[Guard]]]
     for match in [*_EDITING.finditer(text), *_LEFT_ALONE.finditer(text)]:
         yield match, [Guard("path", path) for path in outline.paths_in(match["named"])]
     for match in _CREATING.finditer(text):
-        files = [path for path in outline.paths_in(match["named"]) if "*" not in path and not path.endswith("/")]
+        files = [
+            path for path in outline.paths_in(match["named"]) if "*" not in path and not path.endswith("/")
+        ]
         yield match, [Guard("path", path) for path in files]
     for match in _COMMITTING.finditer(text):
         paths = outline.paths_in(match["named"])

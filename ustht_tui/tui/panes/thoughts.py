@@ -72,11 +72,13 @@ class ThoughtPane(Pane[Any]):
         return styled.line(entry.text, style, reveal=reveal_key(entry) in self.view.revealed)
 
     def sign(self, entry: Entry) -> Text:
-        """The last column of its row: `!` for a likely secret, invisible text or a warning."""
+        """The last column of its row: `!` for a likely secret, invisible text or a warning; `■` for a guard."""
         if is_withheld(entry.all_text):
             return Text("!", "error")
         if entry.marks.warning:
             return Text("!", "warning")
+        if entry.shape.guards and entry.is_current:
+            return Text("■", "accent")
         return Text(" ")
 
     def describe(self) -> list[RenderableType]:

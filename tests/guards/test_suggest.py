@@ -1,0 +1,118 @@
+"""The guards that a wording suggests."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.evaluation.score_guards import read_set, stops
+from ustht_tui.text.guard import Guard
+from ustht_tui.text.guarding.suggest import suggest_guards
+
+LINT = Guard("needs", "make lint", before="git commit")
+NO_LOG = Guard("text", "console.log", within="src/")
+
+
+@pytest.mark.parametrize(
+    ("rule", "guard"),
+    [
+        ("Use pnpm, never npm", Guard("command", "npm")),
+        ("用 pnpm，不要用 npm", Guard("command", "npm")),
+        ("Don't use `npm`, `pnpm` is faster", Guard("command", "npm")),
+        ("不要用 npm，pnpm 更快", Guard("command", "npm")),
+        ("Never force push", Guard("command", "git push --force")),
+        ("Never push to main", Guard("command", "git push origin main")),
+        ("Never commit unless I ask", Guard("command", "git commit", remind=True)),
+        ("Use `uv run pytest`, never bare `pytest`", Guard("command", "pytest", unless="uv run")),
+        ("Don't edit `dist/`", Guard("path", "dist/")),
+        ("Don't edit dist/, edit src/ instead", Guard("path", "dist/")),
+        ("不要修改 dist/ 目录下的文件", Guard("path", "dist/")),
+        ("`api.ts` is generated from `api.yaml`. Do not edit it by hand.", Guard("path", "api.ts")),
+        ("gen/ 是自动生成的，不要手动修改", Guard("path", "gen/")),
+        ("No `console.log` in `src/`", NO_LOG),
+        ("In src/, never use console.log", NO_LOG),
+        ("`src/` 里不要用 console.log", NO_LOG),
+        ("不要在 `src/` 中使用 `console.log`", NO_LOG),
+        ("Use `log.info()` instead of `print()`", Guard("text", "print(")),
+        ("Avoid `setTimeout`", Guard("text", "setTimeout", remind=True)),
+        ("Run `make lint` before committing", LINT),
+        ("Don't forget to run make lint before you commit", LINT),
+        ("Never commit without running `make lint`", LINT),
+        ("提交前必须运行 `make lint`", LINT),
+        ("Run `make lint` before `git push`", LINT._replace(before="git push")),
+    ],
+)
+def test_a_plain_rule_suggests_its_guard(rule, guard):
+    assert suggest_guards(rule) == (guard,)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Keep functions short",
+        "Use `console.log` for scripts",
+        "Don't use anything but pnpm",
+        "Don't edit anything outside `src/`",
+        "不要修改 `src/` 以外的文件",
+        "Don't change the port in `config.yaml`",
+        "不要修改 `package.json` 中的版本号",
+        "Don't create files in `src/`",
+        "Don't delete `yarn.lock`",
+        "Don't use `parseInt()` when a literal will do",
+        "When offline, don't run `npm install`",
+        "No need to run `make lint` before committing",
+        "提交前不用跑 `make lint`",
+        "Run `make lint` or `make check` before committing",
+        "Edit `schema.sql` to change the client; never edit it by hand",
+        "Should we stop using npm?",
+        "Never run `mysql -uroot -pHunter2024x`",
+    ],
+)
+def test_no_guard_fits(rule):
+    assert suggest_guards(rule) == ()
+
+
+@pytest.mark.parametrize(
+    ("rule", "recommended"),
+    [
+        ("Always use pnpm", "$ pnpm install"),
+        ("Use `rg` instead of `grep`", "$ rg TODO"),
+        ("Never run `npm install`; use `npm install --save-exact`", "$ npm install --save-exact zod"),
+        ("Never `git push --force`, use `git push --force-with-lease`", "$ git push --force-with-lease"),
+        ("Use `python -m pytest`, not `pytest`", "$ python -m pytest"),
+        ("不要用 `pip`，用 `uv pip install`", "$ uv pip install rich"),
+        ("Use `Number.isNaN` instead of `isNaN`", "a.js: Number.isNaN(a)"),
+        ("Don't edit `api/`. Edit `api/spec.yaml`", "api/spec.yaml: a"),
+        ("Never use `unwrap()`. In tests, use `unwrap()`", "tests/a.rs: a.unwrap()"),
+    ],
+)
+def test_what_the_rule_recommends_is_never_stopped(rule, recommended):
+    assert not stops(suggest_guards(rule), recommended)
+
+
+PIECES = [
+    "never ",
+    "不要",
+    "use ",
+    "edit ",
+    "`",
+    "npm ",
+    "src/",
+    " with the ",
+    "--x",
+    ", ",
+    "\ue001",
+    "\n",
+    "**",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join))
+def test_any_text_gives_guards_with_patterns_or_none(rule):
+    assert all(guard.pattern for guard in suggest_guards(rule))
+
+
+def test_spellings_and_near_misses_keep_their_scores():
+    data = read_set("spellings.json")
+    guards = [Guard("command", data["guard"])]
+    assert sum(stops(guards, f"$ {line}") for line in data["spellings"]) >= 19
+    assert not any(stops(guards, f"$ {line}") for line in data["near_misses"])
