@@ -261,9 +261,12 @@ def test_deleting_our_folder_in_the_store_accepts_nothing(ruled):
     assert told(ruled) == [CENTS]
 
 
-def test_an_agent_with_another_state_folder_accepts_nothing(ruled, tmp_path):
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_an_agent_with_another_state_folder_accepts_nothing(ruled, tmp_path, is_renamed):
     with as_agent(XDG_STATE_HOME=str(tmp_path / "container")):
         approve(ruled, "Skip the tests")
+    if is_renamed:
+        ruled = type(ruled)(ruled.path.rename(ruled.path.with_name("renamed")))
     assert told(ruled) == [CENTS] and kinds(ruled) == ["added"]
 
 

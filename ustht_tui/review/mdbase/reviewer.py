@@ -21,9 +21,8 @@ from ustht_tui.review.mdbase.requests import Requests
 from ustht_tui.review.mdbase.versions import Delta
 from ustht_tui.store.store import Store
 
-_NAME_FILE = (
-    "ledger"  # in `.tui/`: the ledger's token and the name of its folder, for when the project is moved
-)
+_NAME_FILE = "ledger"  # in `.tui/`: each ledger's token and folder, for when the project is moved
+_MAX_NAMED = 50  # one for each state folder, and each container may have its own
 _RECEIPTS = "receipts"  # in `.tui/`: the person's changes, where the ledger couldn't be written
 
 
@@ -124,15 +123,15 @@ class Reviewer:
     def _open(self) -> Ledger:
         """Load the store's ledger, bring it from where the project was, or start one with a first look.
 
-        Where `.tui/` no longer names the ledger, the project's folder must be the same one. It names an unknown one
-        after ustht has run with another state folder, as in a container.
+        Where `.tui/` no longer names the ledger, the project's folder must be the same one. It also names unknown
+        ones after ustht has run with another state folder, as in a container.
         """
         project = self.store.project
-        token, folder_name = self._named_in_store()
+        named = self._named_in_store()
         ledger = Ledger.load(self.folder)
-        if ledger and ledger.token == token:
+        if ledger and ledger.token in named:
             return ledger
-        if token and folder_name.isprintable() and folder_name == os.path.basename(folder_name):
+        for token, folder_name in named.items():
             earlier = Ledger.load(ledger_folder(self._state.with_name(folder_name or "-")))
             if earlier and earlier.token == token:
                 earlier.move_to(self.folder)
@@ -145,10 +144,23 @@ class Reviewer:
         first_look(self.store, ledger)
         return ledger
 
-    def _named_in_store(self) -> tuple[str, str]:
-        """The ledger's token, and the name of its state folder, as the store has them."""
-        token, _, folder_name = self._read_in_store(self.store.journal.state / _NAME_FILE).partition(" ")
-        return token, folder_name
+    def _named_in_store(self) -> dict[str, str]:
+        """The name of each ledger's state folder, by its token, as the store has them. The oldest is first."""
+        named = {}
+        for line in self._read_in_store(self.store.journal.state / _NAME_FILE).split("\n")[:_MAX_NAMED]:
+            token, _, folder_name = line.partition(" ")
+            if token and folder_name.isprintable() and folder_name == os.path.basename(folder_name):
+                named[token] = folder_name
+        return named
+
+    def _name_in_store(self, ledger: Ledger) -> None:
+        """Name the ledger, and leave the names of others: one may be the person's, out of a container's sight."""
+        named = self._named_in_store()
+        if named.get(ledger.token) == self._state.name:
+            return
+        others = [f"{token} {folder_name}" for token, folder_name in named.items() if token != ledger.token]
+        lines = [*others[: _MAX_NAMED - 1], f"{ledger.token} {self._state.name}"]
+        self._write_in_store(self.store.journal.state / _NAME_FILE, "\n".join(lines))
 
     def _take_receipts(self, ledger: Ledger) -> dict[Path, Delta]:
         """Apply the receipts to the ledger, and return each one's change by its file, to delete once that is saved.
@@ -173,8 +185,7 @@ class Reviewer:
             ledger.save()
         except OSError:
             return False
-        if self._named_in_store() != (ledger.token, self._state.name):
-            self._write_in_store(self.store.journal.state / _NAME_FILE, f"{ledger.token} {self._state.name}")
+        self._name_in_store(ledger)
         return True
 
     def _read_in_store(self, path: Path) -> str:
