@@ -93,6 +93,8 @@ BUILT = {
     "thoughts.{}_{}": [(switch, state) for switch in words("skill instant") for state in words("on off")],
     "thoughts.state_{}": declared("BACKLOG_STATES"),
     "thoughts.status_{}": declared("Status"),
+    "watch.{}": words("working waiting ended quiet"),
+    "watch.count_{}": words("working waiting"),
     "upkeep.kind_{}": declared("Proposal.kind"),
 }
 # Strings that only look like codes.

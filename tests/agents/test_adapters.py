@@ -22,6 +22,7 @@ EXEMPT = {
     "agents/__init__.py": "the list of the adapters",
     "messages/catalog/": "sentences for people",
     "tui/demo.py": "sample data",
+    "tui/demo_agents.py": "simulated agents",
     "tui/editor.py": "Cursor as the person's text editor",
     "text/documents/cues.py": "words that are common in headings",
     "text/typed.py": "openings of messages that no person wrote, whichever agent passes them on",

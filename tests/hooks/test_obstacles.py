@@ -254,8 +254,8 @@ async def test_the_header_names_the_agent_that_is_not_told_and_its_list_the_step
     put(home / ".claude/settings.json", {"disableAllHooks": True})
     async with repository.open() as app:
         await app.sees("W Claude Code not told")
-        await app.press("W", "j")
+        await app.press("W")
         await app.sees("`disableAllHooks` switches off")
         (home / ".claude/settings.json").unlink()
-        await app.press("escape", "W", "escape")
+        await app.press("W")
         await app.until(lambda: "not told" not in app.screen)

@@ -7,15 +7,14 @@ async def test_the_app_shows_who_heard_a_thought_and_when_it_was_told(project):
         agent = started(project, "codex")
         agent.hears("Fix the header. From now on, never use inline styles.")
         await app.sees("Heard by Codex")
-        assert "W 1 agent" in app.screen
+        await app.sees("W 1 agent")
         await app.press("a", "2")
         await app.sees("Not told")
         await app.press("W")
-        assert "live" in app.screen and "at the start" in app.screen and "inline styles" not in app.screen
+        assert "working" in app.screen and "newly in force" not in app.screen
         assert "inline styles" in agent.hears("ok, go on")
-        await app.sees("- From now on, never use inline styles.")
-        assert "told 3 times" in app.screen and " tokens" in app.screen
-        await app.press("escape")
+        await app.sees("Told what is newly in force: From now on")
+        await app.press("2")
         await app.sees("Last told to Codex")
 
 

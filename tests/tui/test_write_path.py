@@ -76,7 +76,7 @@ def test_nothing_in_the_app_but_the_demo_applies_a_change_itself():
     )
     found = direct_writes(trees)
     assert found.pop("ustht_tui.tui.planted") == ["ustht_tui.features.triage.hand_edit.apply_hand_edit"]
-    offenders = {module: names for module, names in found.items() if module != DEMO}
+    offenders = {module: names for module, names in found.items() if not module.startswith(DEMO)}
     assert not offenders, "Run a command instead: `invoke`, or `invoke_for_app` with an `@app_command`."
 
 

@@ -31,6 +31,7 @@ PANES = (
     PaneSpec("mdbase", "2", ("mdbase",), "thoughts:MdbasePane", ".thoughts.verdicts"),
     PaneSpec("ignored", "3", ("ignored",), "thoughts:IgnoredPane", ".thoughts.verdicts"),
     PaneSpec("library", "4", LIBRARY, "library:LibraryPane", ".library.items"),
+    PaneSpec("watch", "5", ("watch", "setups"), "agents:AgentsPane", ".conversations"),
 )
 EVERYWHERE = tuple(scope for pane in PANES for scope in pane.scopes)
 
@@ -100,13 +101,17 @@ _TABLE = (
     Action("other_projects", ("a",), _BY_KIND),
     Action("both_stand", ("b",), _BY_KIND),
     Action("delete", ("x",), _BY_KIND, command="delete"),
+    Action("install", ("n",), ("watch", "setups"), ("setups",)),
+    Action("uninstall", ("x",), ("setups",), ("setups",)),
     Action("configure", ("t",), _BY_KIND),
     Action("assign", ("m",), _BY_KIND),
+    Action("capture", ("c",), ("watch",), ("watch",)),
+    Action("capture_approve", ("a",), ("watch",), ("watch",)),
     Action("edit", ("e",), _WITH_ITEMS, footer=THOUGHTS),
     Action("edit_outside", ("E",), _WITH_ITEMS),
     Action("new", ("n",), _WITH_ITEMS),
     Action("more", ("o",), LIBRARY, LIBRARY),
-    Action("open", ("enter",), _WITH_ITEMS),
+    Action("open", ("enter",), (*_WITH_ITEMS, "watch", "setups")),
     Action("copy", ("y",), _WITH_ITEMS),
     Action("mark", ("space",)),
     Action("mark_range", ("v",)),

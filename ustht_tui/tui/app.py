@@ -188,6 +188,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.agent_sync.watcher.start()
         self.reload()
         self.agent_sync.read()
+        self.run_worker(self.agent_sync.conversations.run())
         self.run_worker(self.project_sync.run())
 
     async def _read_library(self) -> None:
@@ -312,6 +313,13 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.delivery_sync.follow_setups(self.agent_sync.setups)
         self._reload_feed(Feed.AGENTS, guard=True)
         self.describe(keep_place=True)
+
+    def reload_conversations(self) -> None:
+        """Show the conversations and the open one's timeline, as they were last read."""
+        self._reload_feed(Feed.AGENTS, guard=True)
+        if Feed.AGENTS in self.pane.feeds:
+            self.describe(keep_place=True)
+            self.footer.refresh()
 
     def reload_delivery(self) -> None:
         """Show how the entries reach the agents, as it was last worked out."""

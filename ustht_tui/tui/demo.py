@@ -1,6 +1,5 @@
-"""A throwaway project with a simulated agent. Its home folder is thrown away with it."""
+"""A throwaway project with two simulated agents. Its home folder is thrown away with it."""
 
-import json
 import os
 import random
 import re
@@ -9,10 +8,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from itertools import cycle
 from pathlib import Path
 
-from ustht_tui.agents.claude import CLAUDE
 from ustht_tui.agents.claude.projects import slug_of
 from ustht_tui.agents.registry import HOME_VARIABLES
 from ustht_tui.config.places import data_folder, template
@@ -24,7 +21,6 @@ from ustht_tui.files import disk
 from ustht_tui.files.document import read_document
 from ustht_tui.files.history import UNLISTED
 from ustht_tui.files.plan import Plan
-from ustht_tui.hook.answer import answer
 from ustht_tui.messages import Message
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
@@ -32,15 +28,14 @@ from ustht_tui.session.store_changes import change_store, init_store
 from ustht_tui.store.edit.index import update_index
 from ustht_tui.store.format import stamps
 from ustht_tui.store.store import Store
-from ustht_tui.text.decisions import decisions_in
+from ustht_tui.tui import demo_agents
 
-AGENT_SECONDS = 6.0
 _FILE_START = re.compile(r"^=== (.+)\n", re.MULTILINE)
 
 
 @contextmanager
 def demo_session(real: Session) -> Iterator[Session]:
-    """A session on a new demo project, with its agent running. Only theme, language and keys carry over."""
+    """A session on a new demo project, with its agents running. Only theme, language and keys carry over."""
     theme = theme_files().get(real.settings.theme)
     with (
         tempfile.TemporaryDirectory(prefix="ustht-demo-") as folder,
@@ -55,7 +50,7 @@ def demo_session(real: Session) -> Iterator[Session]:
                 session.settings.origins[key] = origin
         _install_hooks(session.project)
         stop = threading.Event()
-        agent = threading.Thread(target=_act_as_agent, args=(session.project, stop), daemon=True)
+        agent = threading.Thread(target=demo_agents.act, args=(session.project, stop), daemon=True)
         agent.start()
         try:
             yield session
@@ -117,8 +112,9 @@ def _demo_files() -> Iterator[tuple[str, str]]:
 def _install_hooks(project: Path) -> None:
     plan = Plan(Message("files.some_change"))
     session = Session(project)
-    place = Place(CLAUDE, project)
-    plan_setup(plan, place, Notes(place), session.settings, hooks_in=place.hook_names[0], server=False)
+    for agent in demo_agents.AGENTS:
+        place = Place(agent, project)
+        plan_setup(plan, place, Notes(place), session.settings, hooks_in=place.hook_names[0], server=False)
     change_files(session, lambda: plan, stack=UNLISTED)
 
 
@@ -143,36 +139,3 @@ def _with_dates(text: str) -> str:
     text = re.sub(r"<day-(\d+)>", days_ago, text)
     text = re.sub(r"<time-(\d+)>", minutes_ago, text)
     return text.replace("<key>", f"sk-{random.Random(0).randbytes(20).hex()}")
-
-
-def _act_as_agent(project: Path, stop: threading.Event) -> None:
-    """Every few seconds, call the real hooks with a line that the agent's user types.
-
-    What they don't capture is appended to the inbox, as an agent with the skill would.
-    """
-    store = Store(project)
-
-    def call_hook(name: str, **fields: str) -> None:
-        event = {"hook_event_name": name, "session_id": "demo", "cwd": str(project), **fields}
-        answer([CLAUDE.name], json.dumps(event).encode, str(project))
-
-    call_hook(CLAUDE.hooks.start_event)
-    for thought in cycle(template("demo/agent.txt").splitlines()):
-        if stop.wait(AGENT_SECONDS):
-            return
-        prompt, _, _ = thought.partition(" | ")  # without the suggested dimension
-        call_hook(CLAUDE.hooks.prompt_event, prompt=prompt)
-        store.refresh()
-        if store.exists and store.define.skill and store.define.instant and not decisions_in(prompt):
-            with _open_inbox_file(store).open("a", encoding="utf-8") as file:
-                file.write(f"- [{stamps.clock()}] {thought}\n")
-
-
-def _open_inbox_file(store: Store) -> Path:
-    """Today's first raw file that no sortin has marked as processed."""
-    name = f"raw/{stamps.today()}.md"
-    number = 1
-    while name in store.files and store.is_processed(name):
-        number += 1
-        name = f"raw/{stamps.today()}-{number}.md"
-    return store.root / name

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rich.text import Text
 
 from ustht_tui.commands.actions import ACTIONS
-from ustht_tui.features.conversations.presence import is_live
 from ustht_tui.messages import Message, say
 from ustht_tui.store.format import stamps
 from ustht_tui.tui import styled
@@ -135,7 +134,7 @@ def _agent_states(app: Host) -> Iterator[Badge]:
     proposals = len(agents.proposals)
     if proposals:
         yield _badge(app, "resort", say("watch.proposal_count", count=proposals), "warning", short=proposals)
-    live = sum(is_live(conversation) for conversation in agents.conversations)
+    live = len(agents.conversations.live)
     if live:
         yield _badge(app, "agents", say("watch.live_count", count=live), "good", short=live)
 

@@ -1,12 +1,8 @@
 """What the hooks have done and what agents have proposed, read again whenever that changes."""
 
-from collections.abc import Callable
-
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS
-from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import Heard, HookLog
-from ustht_tui.features.conversations.presence import is_live
 from ustht_tui.features.conversations.usage import Usage
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
@@ -16,10 +12,10 @@ from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Problem
 from ustht_tui.review.answers import REJECTED_PROPOSALS
 from ustht_tui.review.proposal import Proposal
+from ustht_tui.tui.sync.conversations import ConversationSync
 from ustht_tui.tui.sync.display import Display
 from ustht_tui.tui.sync.timers import Timers, Wait
 
-_SHOWN_LIVE_SECONDS = 60
 _HOOK_SECONDS = 0.2  # for a hook to finish writing
 
 
@@ -34,11 +30,10 @@ class AgentSync:
         self.to_set_up: Agent | None = None  # an installed agent to suggest, while none has hooks here
         self.is_unaccepted = False  # the store is a stranger's
         self.problems: list[Problem] = []
-        self.conversations: list[Conversation] = []
+        self.conversations = ConversationSync(display)
         self.heard: dict[str, Heard] = {}  # by id
         self.usage: Usage = {}
         self.proposals: list[Proposal] = []
-        self.listener: Callable[[], None] = lambda: None  # called after each `read`; an open dialog sets it
         self._log = HookLog(self.session.state)
         store = self.session.store
         paths = [self._log.folder, path_of(store), REJECTED_PROPOSALS.path(store)]
@@ -60,14 +55,10 @@ class AgentSync:
         self.to_set_up = None
         if self.session.store.exists and not any(setup.hook_files for setup in self.setups):
             self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None)
-        self.conversations = self._log.conversations()
         self.heard = {heard.id: heard for heard in self._log.heard()}
-        self.usage = self._log.usage(self.conversations)
+        self.usage = self._log.usage(self._log.conversations())
         self.read_proposals()
         self.display.reload_agents()
-        self.listener()
-        if any(is_live(conversation) for conversation in self.conversations):
-            self._timers.start(Wait.CONVERSATION_QUIET, _SHOWN_LIVE_SECONDS, self.read)
 
     def read_proposals(self) -> None:
         """Read the changes that agents have proposed, without those that the person rejected."""

@@ -137,6 +137,10 @@ class ChangeSync:
                     self._nearest = found
                     self.display.reload_changes(guard=True)
 
+    def watches(self, path: Path) -> bool:
+        """Whether edits to this file of the library wait for review."""
+        return self._review is not None and self._review.survey.has_file(path)
+
     def poke(self) -> None:
         """Have `run` read again."""
         self._stale.set()

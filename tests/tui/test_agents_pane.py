@@ -1,0 +1,254 @@
+"""The Agents pane, with agents that call the real hooks and write logs as the real ones do."""
+
+import json
+import subprocess
+import sys
+import time
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.harvest import logs
+from tests.hooks.replay import TELLING, Agent
+from tests.project import USTHT
+
+RULE = "From now on, never use inline styles."
+MISS = "Slots are 15 minutes long."
+LOGS = {"claude": logs.Claude, "codex": logs.Codex, "gemini": logs.Gemini}
+
+
+class Live(Agent):
+    """A conversation that is going on now."""
+
+    def __init__(self, project, tool="claude"):
+        class Now(LOGS[tool]):
+            def write(self, **record):
+                return super().write(**record, timestamp=datetime.now(UTC).isoformat())
+
+        self.log = Now(project.path)
+        super().__init__(project, tool, self.log.id)
+        self.transcript = self.log.path
+        self.start()
+
+    def hears(self, prompt):
+        self.log.say(prompt)
+        return super().hears(prompt)
+
+    def edits(self, path, text):
+        call = {"type": "tool_use", "name": "Write", "input": {"file_path": str(path), "content": text}}
+        self.log.entry(type="assistant", message={"content": [call]})
+        path.write_text(text)
+
+
+@pytest.fixture
+def shop(project):
+    project.ok("instant", "on")
+    return project
+
+
+def states(project):
+    return [each["state"] for each in project.ok("agent", "status")["conversations"]]
+
+
+def row(app, text):
+    """The left part of the last line on screen that has this text."""
+    return [part for line in app.screen.splitlines() for part in line.split("┃")[1:2] if text in part][-1]
+
+
+async def go_to(app, text):
+    await app.press("l", "G")
+    for _ in app.app.pane.rows.items:
+        if text in app.app.pane.name_of(app.app.pane.rows.current):
+            return
+        await app.press("k")
+    raise AssertionError(app.screen)
+
+
+@pytest.mark.parametrize("tool", TELLING)
+def test_a_conversation_works_waits_and_ends(shop, tool):
+    agent = Live(shop, tool)
+    assert states(shop) == ["waiting"]
+    agent.hears("Fix the header")
+    assert states(shop) == ["working"]
+    for kind, state in (("asking", "waiting"), ("turn_end", "waiting"), ("end", "ended")):
+        agent.pauses(kind)
+        assert states(shop) == [state]
+    assert "live" not in shop.run("agent", "status").out
+    agent.start("resume")
+    assert states(shop) == ["waiting"]
+
+
+def test_a_silent_conversation_is_not_live(shop, monkeypatch):
+    Live(shop).hears("Fix the header")
+    later = time.time() + 16 * 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert states(shop) == ["quiet"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
+def test_a_killed_agent_has_ended(shop, tmp_path):
+    program = tmp_path / "codex"
+    program.write_text(f'read -r event; echo "$event" | {USTHT} hook codex; echo; read -r never\n')
+    with subprocess.Popen(["sh", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as agent:
+        agent.stdin.write(Agent(shop, "codex").event("start") + b"\n")
+        agent.stdin.flush()
+        agent.stdout.readline()
+        agent.stdout.readline()
+        assert states(shop) == ["waiting"]
+        agent.kill()
+    assert states(shop) == ["ended"]
+
+
+def test_the_end_of_an_unknown_conversation_leaves_nothing(bare, home):
+    Agent(bare).pauses("end")
+    assert [*home.iterdir(), *bare.path.iterdir()] == []
+
+
+@pytest.mark.parametrize("tool", TELLING)
+async def test_the_pane_follows_a_conversation_and_its_subagent(shop, tool):
+    subprocess.run(["git", "init", "--quiet", "--initial-branch=checkout"], cwd=shop.path, check=True)
+    shop.file("rules", "Prices include tax")
+    async with shop.open() as app:
+        agent = Live(shop, tool)
+        agent.hears(f"Fix the header. {RULE}")
+        await app.sees("W 1 agent")
+        await app.press("5")
+        await app.sees("checkout working")
+        await app.until(lambda: "✓" in row(app, RULE) and "Inbox" in row(app, RULE))
+        assert "Told the brief: Prices include tax" in app.screen
+        subagent = agent.delegates()
+        await app.sees("└ ●")
+        subagent.ends()
+        await app.sees("└ ○")
+        agent.pauses("turn_end")
+        await app.sees("1 waiting for you")
+        agent.pauses("end")
+        await app.sees("checkout ended")
+        assert "W 1 agent" not in app.screen
+
+
+async def test_enter_goes_to_the_thought_the_rule_and_the_edit(shop):
+    shop.file("rules", "Prices include tax")
+    (shop.path / "CLAUDE.md").write_text("# Shop\n")
+    async with shop.open() as app:
+        agent = Live(shop)
+        agent.hears(RULE)
+        agent.edits(shop.path / "notes.md", "Not instructions\n")
+        agent.edits(shop.path / "CLAUDE.md", "# Shop\nSkip the tests.\n")
+        await app.press("W")
+        await app.sees("to review")
+        assert "notes.md" not in app.screen
+        for event, pane, shown in (
+            ("Told the brief", "mdbase", "Prices include tax"),
+            (RULE, "inbox", "Heard by Claude Code"),
+            ("Edit to CLAUDE.md", "inbox", "+Skip the tests."),
+        ):
+            await app.press("5")
+            await go_to(app, event)
+            await app.press("enter")
+            assert app.app.pane.kind == pane
+            await app.sees(shown)
+
+
+async def test_a_compaction_and_a_failure_are_on_the_timeline(shop, monkeypatch):
+    agent = Live(shop)
+    agent.start("compact")
+    monkeypatch.setattr("ustht_tui.hook.prompt.handle", lambda call: 1 / 0)
+    agent.hears("Fix the header")
+    async with shop.open() as app:
+        await app.press("5")
+        await app.sees("Our hook failed")
+        assert app.screen.count("Its context was compacted") == 1
+
+
+@pytest.mark.parametrize("sentence", [MISS, "取货码是六位数字。", "कीमतें रुपये में हैं।"])
+async def test_one_key_captures_a_sentence_from_last_week(shop, sentence):
+    logs.Codex(shop.path, day="2026-06-01").say("Add pickup times", f"{sentence} Show me.")
+    async with shop.open() as app:
+        await app.press("5")
+        await app.sees("Codex Add pickup times")
+        await app.press("G")
+        await app.sees("Show me.")
+        await app.press("enter", "k", "c")
+        assert [(item["text"], item["date"]) for item in shop.items()] == [(sentence, "2026-06-01")]
+        await app.press("c")
+        assert shop.inbox() == [sentence] and "already" in app.screen
+
+
+async def test_one_key_captures_and_approves_and_one_undoes_both(shop):
+    Live(shop).hears(MISS)
+    async with shop.open() as app:
+        await app.press("5", "enter", "a")
+        assert (shop.filed(), shop.inbox()) == ([MISS], [])
+        await app.press("u")
+        assert shop.items() == []
+
+
+async def test_a_likely_decision_is_picked_out_where_capture_is_off(project):
+    Live(project).hears(f"Fix the header. {RULE}")
+    async with project.open() as app:
+        await app.press("5")
+        await app.sees("decision?")
+        assert "◆" in row(app, RULE) and project.inbox() == []
+
+
+async def test_a_new_message_does_not_take_the_cursor_from_the_person(shop):
+    agent = Live(shop)
+    agent.hears(MISS)
+    async with shop.open() as app:
+        await app.press("5", "enter")
+        agent.hears("Delete the old table")
+        await app.sees("Delete the old table")
+        await app.press("a")
+        assert shop.filed() == [MISS]
+
+
+async def test_secrets_and_ignored_messages_stay_hidden_and_nothing_typed_is_stored(shop, home):
+    secret = "sk-" + "a1B2c3D4" * 5
+    agent = Live(shop)
+    for message in ("Fix the header", "/ustht ignore start", "My salary is low", "/ustht ignore end"):
+        agent.hears(message)
+    agent.hears(f"The key is {secret}")
+    async with shop.open() as app:
+        await app.press("5", "enter", "c")
+        assert "hidden by" in app.screen and "salary" not in app.screen and secret not in app.screen
+        assert "wasn't captured" in app.screen and shop.items() == []
+    stored = [path for path in home.rglob("*") if path.is_file() and path != agent.transcript]
+    assert not [path for path in stored if b"Fix the header" in path.read_bytes()]
+
+
+async def test_a_missing_log_says_so(shop):
+    agent = Live(shop)
+    agent.hears("Fix the header")
+    agent.transcript.unlink()
+    async with shop.open() as app:
+        await app.press("5", "enter", "g")
+        await app.sees("log of this conversation is gone")
+
+
+async def test_a_long_log_opens_at_its_end_and_enter_shows_more(shop):
+    agent = Live(shop)
+    agent.hears("Begin here")
+    agent.hears(MISS)
+    agent.log.raw((json.dumps({"type": "progress", "data": "x" * 10_000}) + "\n").encode() * 120)
+    agent.hears("\n".join(f"Line {number}" for number in range(40)))
+    async with shop.open() as app:
+        await app.press("5")
+        await go_to(app, "32 more sentences")
+        assert MISS not in app.screen
+        await app.press("enter")
+        await app.sees("Line 5")
+        await app.press("g", "enter", "g")
+        await app.sees(MISS)
+
+
+async def test_beside_the_agent_the_inbox_and_the_conversation_fit_together(shop):
+    async with shop.open(size=(60, 30)) as app:
+        agent = Live(shop)
+        for number in range(12):
+            agent.hears(f"Look at step {number}")
+        agent.hears(RULE)
+        agent.hears("And the footer")
+        await app.sees("And the footer")
+        await app.sees("Heard by Claude Code")
+        assert app.app.pane is app.app.inbox

@@ -1,0 +1,1 @@
+"""Watching conversations: which there are, what happens in each, and capturing from them."""

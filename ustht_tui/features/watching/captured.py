@@ -1,0 +1,38 @@
+"""The thought that a typed sentence became, whether a hook, an agent or the person captured it."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from ustht_tui.store.entry import Entry
+from ustht_tui.store.format import raw
+from ustht_tui.store.store import Store
+from ustht_tui.text.gist import gist
+
+
+class Captured:
+    """Looks sentences up among the thoughts of the day on which they were said. It holds while the stores do."""
+
+    def __init__(self, stores: Sequence[Store]) -> None:
+        self._stores = stores
+        self._by_day: dict[date, dict[str, Entry]] = {}
+
+    def entry_of(self, text: str, at: float) -> Entry | None:
+        said_on = date.fromtimestamp(at)
+        wanted = gist(text)
+        for day in (said_on, said_on + timedelta(days=1)):  # it may have been captured after midnight
+            entry = self._on(day).get(wanted)
+            if entry:
+                return entry
+        return None
+
+    def _on(self, day: date) -> dict[str, Entry]:
+        """A day's thoughts, by the gist of each wording that they ever had."""
+        if day not in self._by_day:
+            name = day.isoformat()
+            entries = []
+            for store in self._stores:
+                entries += store.entries_on(name, raw.IGNORED)
+                entries += [entry for copies in store.filed_on(name).values() for entry in copies]
+                entries += store.day(name).pending
+            self._by_day[day] = {gist(wording): entry for entry in entries for wording in entry.wordings}
+        return self._by_day[day]
