@@ -27,7 +27,6 @@ HANDLERS = {
     "subagent_end": "ustht_tui.hook.pause",
     "end": "ustht_tui.hook.pause",
 }
-_MARKDOWN = (".md", ".mdc")
 _NOTED_RUNS = ("start", "prompt", "subagent")  # calls of tools are too many, and the rest tell nothing
 _LOCK_SECONDS = 1.5
 _MAX_QUOTED = 80  # characters of wrong words
@@ -67,13 +66,6 @@ def answer(
     except Exception as error:
         failure = _describe(error)
     return _finish(call, agent, folder, failure)
-
-
-def _note_writes(call: Call) -> None:
-    """Log each markdown file that a tool writes, since it may be a memory or instructions."""
-    for write in call.event.tool_call.writes:
-        if write.path.lower().endswith(_MARKDOWN):
-            call.note("wrote", path=write.path, is_done=call.event.kind == "after_tool")
 
 
 def _is_idle(call: Call) -> bool:
