@@ -139,6 +139,12 @@ def test_a_skills_folder_that_two_agents_share_by_a_link(bare, home):
     assert tree(home) == before
 
 
+def test_uninstalling_from_a_project_says_that_the_setup_stays(project):
+    project.ok("setup", "--yes")
+    assert "`ustht setup --remove codex`" in project.run("agent", "uninstall", "codex").err
+    assert project.ok("agent", "status")["items"][1]["hooks"]
+
+
 def test_an_agent_cannot_take_it_back(bare, monkeypatch):
     bare.ok("setup", "--yes")
     monkeypatch.setenv("GEMINI_CLI", "1")

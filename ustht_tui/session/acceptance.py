@@ -29,7 +29,7 @@ _WRITING_NS = 10 * 10**9  # the longest that a change takes to reach its log
 
 def marker_of(project: Path) -> Path:
     """The file that says that the project's store is accepted. It follows a renamed folder, and no new clone."""
-    return state_folder() / "accepted" / lasting_name(project)
+    return _markers() / lasting_name(project)
 
 
 def deciding_files(project: Path) -> list[Path]:
@@ -49,6 +49,13 @@ def is_accepted(project: Path) -> bool:
     return any(_was_in_use(folder) or _is_untracked(folder) for folder in _twins(project))
 
 
+def accepted_projects() -> list[Path]:
+    """Where each accepted store was when it was accepted."""
+    folder = _markers()
+    paths = (os.fsdecode(read_bytes(folder / name)).removesuffix("\n") for name in disk.names_in(folder))
+    return sorted(Path(path) for path in paths if os.path.isabs(path))
+
+
 def plan_accepting(plan: Plan, project: Path) -> None:
     plan.write_bytes(read_document(marker_of(project)), os.fsencode(project) + b"\n")
 
@@ -64,6 +71,10 @@ def note_stores_in_use() -> None:
     """Record, once, which projects were in use before hooks ran in all of them."""
     if not _in_use_path().exists():
         _write(_in_use_path(), json.dumps(_in_use_now()).encode())
+
+
+def _markers() -> Path:
+    return state_folder() / "accepted"
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -16,6 +16,7 @@ from ustht_tui.features.conversations.presence import is_live, presence_of
 from ustht_tui.features.projects.projects import remember
 from ustht_tui.features.setup import health
 from ustht_tui.features.setup.install import plan_removal, plan_setup
+from ustht_tui.features.setup.installed import user_hooks
 from ustht_tui.features.setup.notes import Notes
 from ustht_tui.features.setup.obstacles import obstacles, what_to_approve
 from ustht_tui.features.setup.permissions import can_be_allowed
@@ -200,6 +201,8 @@ def uninstall(session: Session, arguments: Namespace) -> Result:
     plan = change_files(session, planner)
     if not session.dry:
         notes.save()
+    if user_hooks(place.agent) and not is_home(place.folder):
+        plan.notices.append(Message("setup.still_everywhere", title=place.agent.title, tool=place.agent.name))
     return _shown(session, plan)
 
 

@@ -1,5 +1,6 @@
 """`setup`: one install for every project, and accepting a store that came with a clone."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -227,10 +228,10 @@ def _kept_data(session: Session) -> dict[Path, Message]:
     kept[data_folder() / "waiting"] = Message("setup.holds_waiting")
     kept[state_folder()] = Message("setup.holds_state")
     kept[config_folder()] = Message("setup.holds_config")
-    for project in (session.project, *remembered_projects(session)):
+    for project in (session.project, *remembered_projects(session), *acceptance.accepted_projects()):
         kept[project / FOLDER] = Message("setup.holds_store")
         kept[project / ".git/ustht"] = Message("setup.holds_backup")
-    return {path: holds for path, holds in kept.items() if path.exists()}
+    return {path: holds for path, holds in kept.items() if os.path.exists(path)}
 
 
 @app_command("accept-store", effects=Effect.FILES)

@@ -40,16 +40,20 @@ MESSAGES = {
         "本项目的想法库关闭了即时记录。可用 `ustht instant on` 开启。",
     ),
     "trust_folder": (
-        "{title}: start it again, and trust each project's folder when it asks.",
-        "{title}：请重新启动它，并在它询问时信任各个项目的目录。",
+        "Restart {title}, and trust each project's folder when it asks.",
+        "请重新启动 {title}，并在它询问时信任各个项目的目录。",
     ),
     "trust_each": (
-        "{title}: start it again, and approve ustht's hooks once, under /hooks. It skips them silently until you do.",
-        "{title}：请重新启动它，并在 /hooks 中批准一次 ustht 的钩子；批准之前它会悄悄跳过它们。",
+        "Restart {title}, and approve ustht's hooks once, under /hooks. It skips them silently until you do.",
+        "请重新启动 {title}，并在 /hooks 中批准一次 ustht 的钩子；批准之前它会悄悄跳过它们。",
     ),
     # Taking it back
     "removed": ("No longer set up for every project: {titles}.", "已撤回对所有项目的设置：{titles}。"),
     "absent": ("`ustht setup` has installed nothing to take back.", "`ustht setup` 没有安装过可撤回的内容。"),
+    "still_everywhere": (
+        "{title} still has the hooks of `ustht setup`. `ustht skill off` switches this project off, and `ustht setup --remove {tool}` takes them back.",
+        "{title} 仍装有 `ustht setup` 的钩子。`ustht skill off` 可关闭本项目，`ustht setup --remove {tool}` 可撤回这些钩子。",
+    ),
     "kept": ("Your data stays:", "你的数据仍保留在："),
     "holds": ("  {path}: {what}", "  {path}：{what}"),
     "holds_personal": ("your personal rules", "你的个人规则"),
