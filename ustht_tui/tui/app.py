@@ -212,8 +212,16 @@ class UsthtApp(App[None], inherit_bindings=False):
         return self.size.width < NARROW_BELOW
 
     def on_resize(self) -> None:
-        if self.pane.is_mounted and not self.chores.paused:  # or a worker has the store
-            self.switch_to(self.pane, keep_place=True)
+        self.call_later(self._fit_to_size)  # `size` is still the old one
+
+    def _fit_to_size(self) -> None:
+        """Arrange the screen for the terminal's size, and describe the cursor's row for it."""
+        if not self.pane.is_mounted:
+            return
+        self._arrange()
+        self.pane.activate(True)
+        if not self.chores.paused:  # or a worker has the store
+            self.describe(keep_place=True)
 
     def on_pane_retitled(self) -> None:
         self.tabs.refresh()
@@ -369,7 +377,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.detail.border_title = title
         self.detail.show(self.pane.describe(), keep_place=keep_place)
 
-    def switch_to(self, pane: Pane[Any], *, keep_place: bool = False) -> None:
+    def switch_to(self, pane: Pane[Any]) -> None:
         """Give a pane the focus."""
         self.catch_up()
         self.pane = pane
@@ -377,7 +385,7 @@ class UsthtApp(App[None], inherit_bindings=False):
             other.activate(other is pane)
         self._arrange()
         self._fit_to_pane()
-        self.describe(keep_place=keep_place)
+        self.describe()
         self.reload_frame()
 
     def _fit_to_pane(self) -> None:
