@@ -57,11 +57,8 @@ def answer(
             return ""
         call = Call(event, folder, deliver, part)
         if event.is_of_tool and _is_idle(call):
-            _note_writes(call)
             return ""
         _handle(call, handler)
-        if event.is_of_tool and not call.is_stopped:
-            _note_writes(call)
         failure = call.failure
     except Exception as error:
         failure = _describe(error)
