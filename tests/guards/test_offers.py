@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harvest.logs import Claude
+from tests.hooks.replay import started
 
 RULE = "Use pnpm, never npm"
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4
@@ -91,3 +92,14 @@ def test_why_offers_a_guard_for_a_rule_that_was_said_again(project, rule):
     assert f"ustht guard {rule} --accept" in project.ok("why", rule)["offer"]
     project.ok("guard", rule, "--accept")
     assert project.ok("why", rule)["offer"] is None
+
+
+def test_a_rule_typed_again_word_for_word_is_offered_its_guard(project):
+    said = "From now on, never use npm."
+    project.file("rules", said)
+    project.ok("instant", "on")
+    agent = started(project)
+    agent.hears(said)
+    assert project.inbox() == []
+    assert f"ustht guard {project.id_of(said)} --accept" in agent.shown
+    assert project.ok("why", project.id_of(said))["offer"]
