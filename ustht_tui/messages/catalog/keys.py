@@ -9,6 +9,9 @@ MESSAGES = {
     "split": ("Split into several thoughts", "拆成几条想法"),
     "restate": ("Restate in clean words, keeping the original", "重述：换成清楚的措辞，保留原话"),
     "pin": ("Pin or unpin: agents are told it first", "置顶或取消置顶：最先告知代理"),
+    "guard": ("Set the guard that its wording suggests, or write one", "设置措辞所暗示的守卫，或自己写一个"),
+    "guards": ("Its guards: try on past conversations, change, lift", "它的守卫：在过去的对话上试用、修改、解除"),
+    "allow": ("Let the call that a guard last stopped through, once", "放行守卫最近拦下的调用，仅此一次"),
     "everywhere": (
         "Make it personal, for every project; or this project's again",
         "设为个人条目，适用于所有项目；或改回仅限本项目",
