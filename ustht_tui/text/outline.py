@@ -20,6 +20,7 @@ _PASTED_INSIDE = regex(
     r"|(?i:\b(?:error|warning)\b ?\w{0,20}:)"
     r"|\w:\d+:\d|[{}]$|\);|=>|\x1b|= ?\S{1,80};|</\w+>$"
 )
+_TOOL_NOTICE = regex(r"(?i)operation (?:stopped|blocked) by hook:")  # pasted from the agent's screen
 _COLON = regex(r"[:：][*_]{0,3}$")
 _FULL_STOP = regex(r"(?<!\.[a-z])(?<!etc)[.!?。！？][\"'”’」)）*_]{0,3}$")
 _UNFINISHED = regex(
@@ -85,11 +86,12 @@ def _lines(message: str) -> Iterator[Line]:
     is_unclosed = sum(line.lstrip().startswith("```") for line in lines) % 2
     closing_fence = ["```"] if is_unclosed else []
     code = code_lines(lines + closing_fence)
+    notice = next((number for number, typed in enumerate(lines) if _TOOL_NOTICE.search(typed)), len(lines))
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     after_blank = False
     skipping = None
     for number, typed in enumerate(lines):
-        if number in code:
+        if number in code or number >= notice:  # nothing marks where a notice ends
             if skipping is None:
                 yield Line("", after_blank=after_blank, is_unread=True)
                 skipping = "code"

@@ -31,6 +31,7 @@ _TURN_ENDS = ("turn_duration", "stop_hook_summary")
 _LAST_REPLIES = ("end_turn", "stop_sequence", "refusal")
 _INTERRUPTED = "[Request interrupted by user"
 _COMMAND_OUTPUT = ("<local-command-stdout>", "<local-command-stderr>")
+_NOTIFICATIONS = ("<task-notification>", "<agent-notification>", "<bash-notification>")
 _PLAN = "Implement the following plan:\n"  # the agent's own, which it is handed after its context is cleared
 _PLAN_FEEDBACK = "\n\nUser feedback on this plan: "
 _REFUSAL = re.compile(
@@ -119,7 +120,9 @@ class ClaudeParser(LogParser):
         handed_over = self._handed_over
         self._handed_over = []
         for record in handed_over:
-            yield from _message(record, text_of(record.get("content")), is_aside=True)
+            text = text_of(record.get("content"))
+            if not text.startswith(_NOTIFICATIONS):
+                yield from _message(record, text, is_aside=True)
 
 
 def _assistant_events(record: Record) -> Iterator[Event]:
@@ -166,7 +169,7 @@ def _user_events(record: Record) -> Iterator[Event]:
             yield from _message(record, aside, is_aside=True)
     elif "planContent" in record or text.startswith(_PLAN):
         yield from _message(record, text.partition(_PLAN_FEEDBACK)[2])
-    elif not record.get("toolUseResult"):
+    elif not (record.get("toolUseResult") or text.startswith(_NOTIFICATIONS)):
         yield from _message(record, text)
 
 

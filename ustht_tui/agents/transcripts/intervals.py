@@ -13,6 +13,7 @@ _OVERLAP = 256  # so that a slice's end cuts no command in two
 # In lowercased JSON. Between the words may be any space, plain or escaped.
 _EDGE = re.compile(rb"ignore(?:[ \x80-\xff]|\\[nrt]|\\u....){1,40}(?:start|end|\xef|\\uff)")
 _WIDE_G = re.compile(rb"\xef(?:\xbd\x87|\xbc\xa7)")  # as an input method for Chinese may type "ignore"
+_ESCAPED_WIDE_G = re.compile(rb"\\uff[24]7")
 
 
 class Edge(NamedTuple):
@@ -46,39 +47,41 @@ class EdgeSearch:
             return
         stop = min(start + _SLICE, self._stop)
         data = self._log.read_bytes(start, stop + _OVERLAP)
-        places = [found.start() for found in _EDGE.finditer(data.lower())]
-        if b"\xef" in data:
-            places += [found.start() for found in _WIDE_G.finditer(data)]
+        lowered = data.lower()
+        places = [
+            found.start() for sign in (_EDGE, _WIDE_G, _ESCAPED_WIDE_G) for found in sign.finditer(lowered)
+        ]
         line_end = 0
         for place in sorted(places):
             if line_end <= place < stop - start:
-                line_end = data.find(b"\n", place) % (len(data) + 1)
-                self._read_line_at(start + place)
+                line_end = self._read_line_at(start + place) - start
         self._done = stop
 
-    def _read_line_at(self, place: int) -> None:
+    def _read_line_at(self, place: int) -> int:
+        """Note the edges in the line that has this byte. Returns where the line ends."""
         offset, line = self._line_at(place)
         record = parse_record(line)
         if not record:
-            return
+            return offset + len(line)
         parser = self._log.parser_after_gap()
         for event in parser.read(record):
             self._note(offset, event)
         if any(ignoring_in(text).onward for text in parser.queued()):
             self.edges.append(Edge(offset, None, opens=True))
+        return offset + len(line)
 
     def _line_at(self, place: int) -> tuple[int, bytes]:
-        """The line that has this byte, and its offset. It is empty if too long to hold."""
+        """The line that has this byte, and its offset. Of one that is too long to hold, only a part."""
         reach = 8 * KIB
-        while reach <= MAX_RECORD_BYTES:
+        while True:
             start = max(0, place - reach)
             data = self._log.read_bytes(start, place + reach)
             _, newline_before, head = data[: place - start].rpartition(b"\n")
             tail, newline_after, _ = data[place - start :].partition(b"\n")
-            if (newline_before or start == 0) and (newline_after or len(tail) < reach):
+            is_whole = (newline_before or start == 0) and (newline_after or len(tail) < reach)
+            if is_whole or reach >= MAX_RECORD_BYTES:
                 return place - len(head), head + tail
             reach *= 4
-        return place, b""
 
     def _note(self, offset: int, event: object) -> None:
         if isinstance(event, Typed):

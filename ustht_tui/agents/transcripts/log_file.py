@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ustht_tui.agents.fields import Record, parse_json
+from ustht_tui.agents.fields import Record, parse_json, time_at
 from ustht_tui.agents.transcripts.events import Began, Event
 from ustht_tui.agents.transcripts.reader import LogParser, LogReader
 from ustht_tui.agents.transcripts.records import MAX_RECORD_BYTES, read_records
@@ -95,6 +95,20 @@ class LogFile:
                 if not is_inside_line:
                     yield offset, line
                 is_inside_line = not is_ended
+
+    def offset_after(self, at: float, size: int) -> int:
+        """An offset before which lie all the records up to this time, and few later ones. It is found by halving."""
+        low = 0
+        high = size
+        while self.is_seekable and high - low > _LEAD_IN:
+            middle = (low + high) // 2
+            times = (time_at(record) for _, record in self._records(middle, high))
+            first = next(filter(None, times), None)
+            if first is None or first > at:
+                high = middle
+            else:
+                low = middle
+        return min(size, high + _LEAD_IN)
 
     def read_bytes(self, start: int, stop: int) -> bytes:
         with self.path.open("rb") as file:

@@ -75,6 +75,11 @@ class Transcript:
             self.problem = None
         return self.events is not before[0] or self.problem != before[1]
 
+    def open_at(self, at: float) -> None:
+        """Read the part of the log that ends just after this time. It is then not to be followed."""
+        with self._noting_faults():
+            self._open(self._log.offset_after(at, self.path.stat().st_size))
+
     def earlier(self) -> None:
         """Put the part of the log before `events` in front of them, going back until that adds some, or 16 MiB."""
         count = len(self._read)

@@ -45,7 +45,12 @@ def raw(session: Session, arguments: Namespace) -> Result:
     return result
 
 
-@command("show", "cli.show", arg("id", help="cli.id", metavar="ID", type=entry_id))
+@command(
+    "show",
+    "cli.show",
+    arg("id", help="cli.id", metavar="ID", type=entry_id),
+    arg("--context", help="transcript.context", action="store_true"),
+)
 def show(session: Session, arguments: Namespace) -> Result:
     """Show one entry, with its status and place, and where a pending one would go."""
     store = session.read_store()
@@ -59,6 +64,10 @@ def show(session: Session, arguments: Namespace) -> Result:
     lines = [item_line(item), place]
     if entry.status == "pending":
         lines.append(f"→ {item['dimension']} ({store.router.route(entry).reason})")
+    if arguments.context:
+        from ustht_tui.features.triage.context import add_context
+
+        add_context(session, entry, item, lines)
     return Result(lines, items=[item], data=item)
 
 

@@ -1,3 +1,17 @@
 MESSAGES = {
     "missing": ("The agent's log of this conversation is gone: {path}", "代理的这次对话日志已不存在：{path}"),
+    "context": (
+        "Also show the message that it came from, and the end of the agent's turn before it",
+        "同时显示它出自的那条消息，以及之前代理回复的结尾",
+    ),
+    "not_found": ("No agent's log has the message that it came from.", "代理的日志里没有它出自的那条消息。"),
+    "you": ("You", "你"),
+    "leans": (
+        "“{word}” points at something that other conversations won't know.",
+        "“{word}”所指的内容，在别的对话里无从得知。",
+    ),
+    "reword": ("Reword", "改写"),
+    "reword_title": ("Reword it first?", "先改写一下？"),
+    "reword_and_approve": ("Reword, then approve", "改写后批准"),
+    "as_it_is": ("Approve as it is", "照原样批准"),
 }
