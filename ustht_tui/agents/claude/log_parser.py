@@ -104,7 +104,7 @@ class ClaudeParser(LogParser):
     def _follow_queue(self, record: Record) -> None:
         """Follow the queue, which in older versions is the only trace of a message that was sent in mid-turn."""
         operation = record.get("operation")
-        if operation == "enqueue":
+        if operation == "enqueue" and not text_of(record.get("content")).startswith(_NOTIFICATIONS):
             self._queue.append(record)
         elif operation == "popAll":  # back into the input box
             self._queue = []
@@ -120,9 +120,7 @@ class ClaudeParser(LogParser):
         handed_over = self._handed_over
         self._handed_over = []
         for record in handed_over:
-            text = text_of(record.get("content"))
-            if not text.startswith(_NOTIFICATIONS):
-                yield from _message(record, text, is_aside=True)
+            yield from _message(record, text_of(record.get("content")), is_aside=True)
 
 
 def _assistant_events(record: Record) -> Iterator[Event]:

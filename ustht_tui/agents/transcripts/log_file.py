@@ -11,7 +11,8 @@ from ustht_tui.agents.transcripts.reader import LogParser, LogReader
 from ustht_tui.agents.transcripts.records import MAX_RECORD_BYTES, read_records
 
 KIB = 1024
-_LEAD_IN = 128 * KIB  # read before a stretch, because a record's meaning can depend on those just before it
+_NEAR = 128 * KIB  # how closely a time is looked for
+_LEAD_IN = 512 * KIB  # read before a stretch, because a record's meaning can depend on those just before it
 _MAX_RECORDS_BEFORE_BEGINNING = 200
 _LONE_SURROGATE = re.compile(rb"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\\\)|\\u[dD][89a-fA-F]..")
 
@@ -100,7 +101,7 @@ class LogFile:
         """An offset before which lie all the records up to this time, and few later ones. It is found by halving."""
         low = 0
         high = size
-        while self.is_seekable and high - low > _LEAD_IN:
+        while self.is_seekable and high - low > _NEAR:
             middle = (low + high) // 2
             times = (time_at(record) for _, record in self._records(middle, high))
             first = next(filter(None, times), None)
@@ -108,7 +109,7 @@ class LogFile:
                 high = middle
             else:
                 low = middle
-        return min(size, high + _LEAD_IN)
+        return min(size, high + _NEAR)
 
     def read_bytes(self, start: int, stop: int) -> bytes:
         with self.path.open("rb") as file:

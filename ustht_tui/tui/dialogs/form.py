@@ -1,6 +1,6 @@
 """Typing text. A refusal leaves the form open, so that nothing typed is lost."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -59,8 +59,12 @@ class Form(Dialog):
         reveal: bool = False,
         about: object = None,
         lead: str | None = None,
+        above: Sequence[Text] = (),
     ) -> None:
-        """`about` is kept with unsaved text, as JSON, for whoever opens the form again. `lead` heads the form."""
+        """`about` is kept with unsaved text, as JSON, for whoever opens the form again.
+
+        The form is headed by `above`, and then by `lead`.
+        """
         has_long_value = any(field.value.count("\n") > _SMALL_LINE_BREAKS for field in fields)
         super().__init__(title, large=len(fields) > _SMALL_FIELDS or has_long_value)
         self.fields = fields
@@ -73,6 +77,7 @@ class Form(Dialog):
         self._save.can_focus = True
         self._save.display = any(field.multiline for field in fields)
         self._then = then
+        self._above = above
         self._lead = lead and styled.text(lead, "muted", reveal=reveal)
 
     def _area(self, field: Field) -> TextArea:
@@ -84,6 +89,7 @@ class Form(Dialog):
 
     def body(self) -> Iterable[Widget]:
         with VerticalScroll(can_focus=False):
+            yield from map(Static, self._above)
             if self._lead:
                 yield Static(self._lead)
             for field, area in zip(self.fields, self.areas, strict=True):

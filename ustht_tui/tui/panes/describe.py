@@ -23,7 +23,7 @@ from ustht_tui.text.display import bar
 from ustht_tui.text.secrets import has_secret, is_withheld, mask
 from ustht_tui.text.withheld import headline
 from ustht_tui.tui import styled
-from ustht_tui.tui.panes import delivery
+from ustht_tui.tui.panes import delivery, said
 from ustht_tui.tui.panes.compared import compared
 from ustht_tui.tui.panes.view import View, reveal_key
 
@@ -84,7 +84,7 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     arrival = delivery.of_entry(view, shown)
     status = [*_status(view, shown, is_explained=bool(arrival)), *_personal(view, shown)]
     relatives = _relatives(view, shown, nearest)
-    origin = [*_heard_by(view, shown), _facts(view, shown)]
+    origin = [*said.of_entry(view, shown), _facts(view, shown)]
     if not rival:
         status += arrival
     elif arrival:  # its many lines would push the rival out of view
@@ -106,6 +106,7 @@ def _wording(view: View, shown: Entry, rival: Entry | None) -> list[RenderableTy
         if has_secret(shown.all_text):
             keys.insert(0, ("reveal", "app.reveal"))
         blocks += [styled.text(f"! {headline(shown.all_text)}", "error"), _keys(view, *keys)]
+    blocks += said.leaning(view, shown)
     blocks += _agent_proposals(view, shown)
     if shown.marks.warning:
         blocks.append(styled.problem(Problem("warning", shown.marks.warning)))
@@ -119,17 +120,6 @@ def _facts(view: View, shown: Entry) -> Text:
     separator = " · " if view.is_narrow else "\n"
     where = place(view, shown.path, shown.line)
     return styled.text(f"{styled.dotted(when, shown.id)}{separator}{where}", "muted")
-
-
-def _heard_by(view: View, shown: Entry) -> list[Text]:
-    """Which agent's hook captured the thought."""
-    heard = view.agent_sync and view.agent_sync.heard.get(shown.id)
-    if not heard:
-        return []
-    from ustht_tui.features.setup.health import short_when, title_of  # after the first paint
-
-    fact = Message("watch.heard", title=title_of(heard.tool), when=short_when(heard.at))
-    return [styled.text(fact, "muted")]
 
 
 def _agent_proposals(view: View, shown: Entry) -> Iterator[Text]:

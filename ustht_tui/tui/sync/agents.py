@@ -2,7 +2,7 @@
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS
-from ustht_tui.features.conversations.log import Heard, HookLog
+from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.conversations.usage import Usage
 from ustht_tui.features.resort.gathering import rejected_keys
 from ustht_tui.features.resort.suggestions import path_of, waiting
@@ -14,6 +14,7 @@ from ustht_tui.review.answers import REJECTED_PROPOSALS
 from ustht_tui.review.proposal import Proposal
 from ustht_tui.tui.sync.conversations import ConversationSync
 from ustht_tui.tui.sync.display import Display
+from ustht_tui.tui.sync.sources import SourceSync
 from ustht_tui.tui.sync.timers import Timers, Wait
 
 _HOOK_SECONDS = 0.2  # for a hook to finish writing
@@ -31,7 +32,7 @@ class AgentSync:
         self.is_unaccepted = False  # the store is a stranger's
         self.problems: list[Problem] = []
         self.conversations = ConversationSync(display)
-        self.heard: dict[str, Heard] = {}  # by id
+        self.sources = SourceSync(display)
         self.usage: Usage = {}
         self.proposals: list[Proposal] = []
         self._log = HookLog(self.session.state)
@@ -55,7 +56,7 @@ class AgentSync:
         self.to_set_up = None
         if self.session.store.exists and not any(setup.hook_files for setup in self.setups):
             self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None)
-        self.heard = {heard.id: heard for heard in self._log.heard()}
+        self.sources.heard = {heard.id: heard for heard in self._log.heard()}
         self.usage = self._log.usage(self._log.conversations())
         self.read_proposals()
         self.display.reload_agents()

@@ -17,6 +17,7 @@ class Chore(IntEnum):
     LOAD = auto()  # the store, past the first screen
     SIGN_ROWS = auto()  # `=` and `≠` on the rows in view
     CONTRADICT = auto()  # the loaded line that contradicts the entry under the cursor
+    SOURCE = auto()  # the message that the entry under the cursor came from
     RELATE = auto()  # index new entries
     LEARN = auto()  # guess dimensions anew
     PREPARE_FILTER = auto()

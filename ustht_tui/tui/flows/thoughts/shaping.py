@@ -1,8 +1,10 @@
 """Splitting, restating and scoping the thought under the cursor, and deciding on those that have expired."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+
+from rich.text import Text
 
 from ustht_tui.commands.execution import invoke
 from ustht_tui.commands.result import Result
@@ -18,6 +20,7 @@ from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.thoughts.sources import offer_source
 from ustht_tui.tui.host import Host
+from ustht_tui.tui.panes import said
 
 _NEXT_PART = re.compile(r"\n(?=\S| \S)")  # a line that is indented further continues the part above it
 
@@ -39,6 +42,7 @@ async def _ask_and_run(
     arguments: Callable[[dict[str, str]], dict[str, object]],
     *,
     lead: str | None = None,
+    above: Sequence[Text] = (),
     then: Callable[[], Awaitable[None]] | None = None,
 ) -> None:
     """Open a form, headed by `lead`, whose saving runs `command` on the thought, wherever it is by then.
@@ -67,7 +71,7 @@ async def _ask_and_run(
         if then:
             await then()
 
-    form = Form(title, fields, save, reveal=shown.key in app.revealed, lead=lead)
+    form = Form(title, fields, save, reveal=shown.key in app.revealed, lead=lead, above=above)
     await app.ask(form)
 
 
@@ -83,15 +87,20 @@ async def do_split(app: Host) -> None:
 
 
 async def do_restate(app: Host) -> None:
-    """Open a form that rewords the thought, under its original wording."""
-    entry = _target(app)
+    await restate(app, _target(app))
+
+
+async def restate(app: Host, entry: Entry, then: Callable[[], Awaitable[None]] | None = None) -> None:
+    """Open a form that rewords the thought, under the conversation that it came from, or else its original wording."""
     field = Field("text", say("shaping.restate_field"), entry.text, selected=True)
 
     def arguments(values: dict[str, str]) -> dict[str, object]:
         return {"text": [values["text"]]}
 
     title = Message("shaping.restate_title")
-    await _ask_and_run(app, entry, title, "restate", [field], arguments, lead=entry.original_text)
+    above = said.for_dialog(app, entry)
+    lead = None if above else entry.original_text
+    await _ask_and_run(app, entry, title, "restate", [field], arguments, lead=lead, above=above, then=then)
 
 
 async def do_scope(app: Host) -> None:

@@ -17,7 +17,7 @@ _KEYS = "123456789abcdefghimoprstuvwxyz"  # none that scrolls or closes a dialog
 
 async def _approve_into(app: Host, entries: list[Entry], dimension: str) -> None:
     app.last_verdict = ("approve_as", dimension)
-    await verdicts.decide(app, entries, "approve", ids=entries, dim=dimension)
+    await verdicts.approve(app, entries, dim=dimension)
 
 
 async def do_approve_as(app: Host) -> None:

@@ -26,13 +26,13 @@ from ustht_tui.text.secrets import has_secret
 from ustht_tui.text.withheld import headline
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
-from ustht_tui.tui.dialogs.reader import Reader, yes
+from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.navigation import read_file
 from ustht_tui.tui.flows.thoughts.pickers import older_finder
 from ustht_tui.tui.flows.thoughts.sources import offer_source
 from ustht_tui.tui.host import Host
-from ustht_tui.tui.panes import describe
+from ustht_tui.tui.panes import describe, said
 
 _MAX_NAMED = 6
 
@@ -102,7 +102,33 @@ async def run_on_targets(command: str, app: Host) -> None:
             await _change(app, list(store.filed(dimension)), command, dim=dimension)
     else:
         entries = targets(app)
-        await decide(app, entries, command, ids=entries)
+        if command == "approve":
+            await approve(app, entries)
+        else:
+            await decide(app, entries, command, ids=entries)
+
+
+async def approve(app: Host, entries: list[Entry], **values: object) -> None:
+    """Approve the entries. If it is one that leans on its conversation, offer to reword it first."""
+    as_it_is = partial(decide, app, entries, "approve", ids=entries, **values)
+    entry = entries[0]
+    word = said.word_to_reword(entry)
+    if len(entries) > 1 or not word:
+        await as_it_is()
+        return
+    from ustht_tui.tui.flows.thoughts.shaping import restate
+
+    async def approve_reworded() -> None:
+        pending = app.session.on(app.session.store_of(entry.path)).read_store().day(entry.date).pending
+        reworded = [other for other in pending if other.original_text == entry.text][:1]
+        if reworded:
+            await decide(app, reworded, "approve", ids=reworded, **values)
+
+    blocks = [styled.text(entry.text, "bold"), styled.text(Message("transcript.leans", word=word), "warning")]
+    reword = yes(Message("transcript.reword_and_approve"), partial(restate, app, entry, approve_reworded))
+    keep = Answer(tuple(app.keymap.keys["approve"]) or ("a",), Message("transcript.as_it_is"), as_it_is)
+    blocks += [Text(), *said.for_dialog(app, entry)]
+    await app.ask(Reader(Message("transcript.reword_title"), blocks, reword, keep))
 
 
 def _takes_a_dimension(name: str) -> bool:
