@@ -11,14 +11,14 @@ from ustht_tui.features.conversations.delivery import plan_start
 RULE = "Never force push"
 
 
-def promoted(project, *tools, paths=None):
+def promoted(project, *tools, paths=None, name="push"):
     (project.path / ".cursor/rules").mkdir(parents=True)
     for tool in tools:
         project.ok("agent", "install", tool)
     project.file("rules", RULE)
     if paths:
         project.ok("scope", project.id_of(RULE), "--paths", paths)
-    answer = project.ok("promote", project.id_of(RULE), "--to", "rule", "--name", "push")
+    answer = project.ok("promote", project.id_of(RULE), "--to", "rule", "--name", name)
     return [Path(path).relative_to(project.path).as_posix() for path in answer["paths"]]
 
 
@@ -66,7 +66,7 @@ def times_sent(project, tool, text):
 @pytest.mark.parametrize("paths", [None, "api/**"])
 @pytest.mark.parametrize("tool", ["claude", "codex", "gemini"])
 def test_a_rule_that_stays_in_mdbase_arrives_once(project, tool, paths):
-    (name,) = promoted(project, tool, paths=paths)
+    (name,) = promoted(project, tool, paths=paths, name="never-force")
     assert times_sent(project, tool, RULE) == 1
     (project.path / name).unlink()
     assert times_sent(project, tool, RULE) == 1

@@ -11,6 +11,7 @@ _COMMENT = regex(r"(?s)<!--.*?-->")
 _EMPHASIS = regex(r"[*_`]")
 _BLOCK_MARK = regex(r"(?<!\S)(?:#+|[->+\\]|\[ \])(?!\S)")
 _FENCE = regex(r"\s*(?:```|~~~)[^`]*$")
+_PROMOTED = "\n<!-- source: ustht thought "  # follows a rule that `promote` wrote
 _LEAD_IN = 7  # counts as a heading below the deepest
 _CLAUSE_END = regex(r"[.!?:;]+(?=\s|$)|[。！？：；›]|(?<=\d)\)(?=\s)")
 
@@ -74,6 +75,8 @@ class Passages:
                 found.add(split_bullet(block)[1])
             if not BULLET.match(block):
                 leads[_LEAD_IN] = block.rstrip("*_").endswith((":", "：")) or _is_label(block)
+        for before in self._text.split(_PROMOTED)[:-1]:  # its heading is made of its own words
+            found.update(_blocks(before.splitlines())[-1:])
         return found
 
     def have_alone(self, wording: str) -> bool:
