@@ -159,7 +159,7 @@ def test_a_kill_neither_loses_nor_doubles_a_thought(plain, home, tmp_path, monke
         words = ["undo"]
     saved = {path: shutil.copytree(path, tmp_path / f"{path.name}.saved") for path in (plain.path, home)}
     seen = set()
-    for step in count(1, 3):
+    for step in count(1, 7):
         for folder, copy in saved.items():
             shutil.rmtree(folder)
             shutil.copytree(copy, folder)

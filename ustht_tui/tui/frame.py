@@ -142,6 +142,8 @@ def _agent_states(app: Host) -> Iterator[Badge]:
 def _store_states(app: Host) -> Iterator[Badge]:
     """How the store is watched, whether the skill and instant capture are on, and when thoughts were last filed."""
     define = app.session.store.define
+    if app.session.store.is_waiting:
+        yield Badge(Text(say("waiting.badge")))
     if app.store_sync.watcher.live:
         yield Badge(Text(say("app.live"), "good"))
     else:
