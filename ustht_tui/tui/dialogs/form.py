@@ -13,12 +13,16 @@ from textual.widgets import Static, TextArea
 from ustht_tui.messages import Message, say
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.base import Dialog
-from ustht_tui.tui.widgets.lines import Bar
+from ustht_tui.tui.widgets.lines import Bar, Bars
 from ustht_tui.tui.widgets.stand_ins import StandIns
 from ustht_tui.tui.widgets.typing import insert, type_into
+from ustht_tui.tui.wrapping import wrap
 
 _SMALL_FIELDS = 4  # with more fields, or more line breaks in one, the box is large
 _SMALL_LINE_BREAKS = 8
+_LABEL_LINES = 3
+_BOX_WIDTH = 80  # as in app.tcss
+_MARGINS = 7  # columns of the box that a field's text can't use
 
 
 class Field(NamedTuple):
@@ -94,7 +98,7 @@ class Form(Dialog):
                 yield Static(self._lead)
             for field, area in zip(self.fields, self.areas, strict=True):
                 if field.label:
-                    yield Bar(partial(self._draw_label, field, area))
+                    yield Bars(partial(self._draw_label, field, area))
                 yield area
         yield self._save
 
@@ -177,15 +181,21 @@ class Form(Dialog):
         values = self.values()
         return any(field.value != values[field.name] for field in self.fields)
 
-    def _draw_label(self, field: Field, area: TextArea, width: int) -> Text:
+    def _draw_label(self, field: Field, area: TextArea, width: int) -> list[Text]:
         name, _, about = field.label.partition("\t")
         pointer = Text("▌" if self.focused is area else " ", "accent")
-        label = Text.assemble(pointer, styled.line(name, "heading"), styled.line(f"  {about}", "muted"))
-        return styled.columns(label, Text(), width)
+        label = Text.assemble(styled.line(name, "heading"), styled.line(f"  {about}", "muted"))
+        return [Text.assemble(pointer, line) for line in wrap(label, width - 1, most=_LABEL_LINES)]
+
+    def on_resize(self) -> None:
+        """Give each field the lines that its hint needs."""
+        width = min(self.size.width, _BOX_WIDTH) - _MARGINS
+        for field, area in zip(self.fields, self.areas, strict=True):
+            area.styles.min_height = len(wrap(Text(field.hint), width))
 
     def on_descendant_focus(self) -> None:
         """Redraw the labels and the save button, which show where the focus is."""
-        self.query(Bar).refresh()
+        self.query("Bar, Bars").refresh()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._save:
