@@ -47,6 +47,20 @@ def strip_of(widget: StyledOnce, text: Text, width: int, style: Style | None = N
     return Strip(segments).apply_style(base).adjust_cell_length(width, base)
 
 
+def set_virtual_size(view: ScrollView, size: Size) -> None:
+    """Size the area that scrolls.
+
+    Textual lays the whole screen out for a new size, which is needed only if the scrollbar comes or goes.
+    """
+    keeps_scrollbar = view.styles.overflow_y == "scroll" or size.height > view.size.height
+    if view.show_vertical_scrollbar and keeps_scrollbar and view.size.height:
+        view.set_reactive(ScrollView.virtual_size, size)
+        view.vertical_scrollbar.window_virtual_size = size.height
+        view.scroll_y = view.validate_scroll_y(view.scroll_y)
+    else:
+        view.virtual_size = size
+
+
 class Bar(StyledOnce):
     """One line, drawn for the width that it has."""
 
@@ -142,8 +156,9 @@ class Page(ScrollView, StyledOnce, can_focus=False):
             self._laid_out += 1
         height = len(self._strips) + len(self.blocks) - self._laid_out
         if not self.styles.height or not self.styles.height.is_auto:
-            height = max(height, self.size.height)  # a changed size costs a layout of the whole screen
-        elif height != self.virtual_size.height:
+            set_virtual_size(self, Size(self._width, max(height, self.size.height)))
+            return
+        if height != self.virtual_size.height:
             # Textual keeps the old height if it changes while an earlier request for a layout is still waiting.
             self.call_after_refresh(self.refresh, layout=True)
         self.virtual_size = Size(self._width, height)

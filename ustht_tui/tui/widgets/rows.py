@@ -12,7 +12,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ustht_tui.tui import styled
-from ustht_tui.tui.widgets.lines import StyledOnce, appearance, strip_of
+from ustht_tui.tui.widgets.lines import StyledOnce, appearance, set_virtual_size, strip_of
 from ustht_tui.tui.wrapping import wrap
 
 T = TypeVar("T")
@@ -163,17 +163,8 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         return before is None or found is not None
 
     def _fit_length(self) -> None:
-        """Size the scrollable area to the items.
-
-        Textual lays the whole screen out for a new size, which is needed only if the scrollbar comes or goes.
-        """
-        size = Size(0, self._top_for(len(self.items) - 1) + self.size.height)
-        if self.show_vertical_scrollbar and size.height > self.size.height > 0:
-            self.set_reactive(ScrollView.virtual_size, size)
-            self.vertical_scrollbar.window_virtual_size = size.height
-            self.scroll_y = self.validate_scroll_y(self.scroll_y)
-        else:
-            self.virtual_size = size
+        """Size the area that scrolls, so that it ends with the last item."""
+        set_virtual_size(self, Size(0, self._top_for(len(self.items) - 1) + self.size.height))
 
     def _renew_marks(self) -> None:
         """Move each mark to its item's new object. Marks on items that a filter hides stay, for when they show."""
