@@ -43,7 +43,7 @@ def stops(request):
 def test_each_kind_stops_a_breach_and_passes_a_near_miss(shop, tool):
     steps = [
         "cd src && env /bin/mkdir stopped",
-        "echo mkdir > mentioned",
+        "echo mkdir | tee mentioned",
         ["write", "dist/new.js"],
         "sed -i s/built/edited/ dist/app.js",
         ["write", "src/stopped.js"],
@@ -68,12 +68,12 @@ def test_a_guard_holds_in_a_subagent(shop, tool):
 
 
 def test_the_person_lets_one_call_through_by_typing(shop, tool):
-    line = "mkdir allowed && echo once >> allowed/log"
+    line = "mkdir -p allowed && mktemp allowed/XXXX"
     converse(tool, shop.path, "hello", runs=[line], allowed=True)
     assert made(shop) == set()
     typed = {"claude": "/ustht allow", "codex": "$ustht allow", "gemini": "Go on /ustht allow"}[tool]
     requests = converse(tool, shop.path, typed, resume=True, runs=[line, line], allowed=True).requests
-    assert (shop.path / "allowed/log").read_text() == "once\n"
+    assert len(list((shop.path / "allowed").iterdir())) == 1
     assert "lets this stopped call through once" in requests[-1]
     rule = shop.ok("why", shop.id_of(next(iter(RULES))))
     assert (rule["record"]["broken"], rule["record"]["let_through"]) == (2, 1)
