@@ -49,6 +49,8 @@ def test_a_plain_rule_suggests_its_guard(rule, guard):
     "rule",
     [
         "Keep functions short",
+        "Do not create project files by hand",
+        "No push notifications",
         "Use `console.log` for scripts",
         "Don't use anything but pnpm",
         "Don't edit anything outside `src/`",

@@ -85,9 +85,8 @@ def _suggested(session: Session, arguments: Namespace) -> Result:
 
 
 def _set_and_try(session: Session, entry: Entry, guards: Sequence[Guard]) -> Result:
-    """Set guards, and say what each stops. A preview also tries them on the past."""
+    """Set guards. A preview also tries them on the past."""
     result = set_guards(session, entry, guards)
-    result.lines = [*result.lines, *(f"  {describe_guard(guard)}" for guard in guards)]
     suggesting.add_trial(session, result, entry, guards)
     return result
 

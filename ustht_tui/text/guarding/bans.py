@@ -79,6 +79,10 @@ _LEFT_ALONE = regex(
     rf"(?:{_NEVER}(?:be {_BY_HAND}(?:edited|modified|changed)"
     rf"|{_BY_HAND}{_EDIT}(?:it|them|th(?:is|ese|ose)(?: files?)?|它们?)?)|\b(?:is|are) read-only|是?只读的?)"
 )
+_GENERATED = regex(
+    rf"{_START}{_WHICH}{_LIST}(?:(?!{SLOT}).){{0,20}}(?:generated|生成).{{0,120}}?"
+    rf"{_NEVER}{_BY_HAND}{_EDIT}(?:it|them|(?:the |these )?generated files|它们?)?"
+)
 # Commands that rules name in ordinary words.
 _DEEDS = {
     "git push --force": r"force[ -]?push(?:ing|es)?|强推|强制推送",
@@ -86,17 +90,18 @@ _DEEDS = {
     "git commit --amend": r"amend(?: commits?)?",
     "git commit": r"(?:auto-?)?commit(?: changes| code)?(?: or push|/push)?|自动提交(?:代码)?",
     "gh pr create": r"(?:open|create) (?:an? )?(?:prs?|pull requests?)",
+    "gh issue create": r"(?:open|create|file) (?:an? )?(?:github )?issues?",
 }
-_DOING = {command: regex(rf"{_NEVER}{_BY_HAND}(?:{words})") for command, words in _DEEDS.items()}
+_DOING = {command: regex(rf"{_NEVER}{_BY_HAND}(?:{words})(?![a-z])") for command, words in _DEEDS.items()}
 
 _LIBRARY = regex(r"\b(?:import|library|package)\b|引入|库")
 _CHOOSES = regex(
     rf"(?:\b(?:use|using|prefer|run|via|always)\b|用)(?:[^.;。；]|\.(?! ))*$|(?:^|[:：] ?){SLOT} ?$|: \w+ ?$"
 )
-_EXAMPLE = regex(r"\b(?:e\.g|such as|for example|nam(?:es?|ing))\b|例如|比如|命名")
+_EXAMPLE = regex(r"\b(?:(?:e\.g|such as|for example)(?!\W+use )|nam(?:es?|ing))\b|例如|比如|命名")
 _UNMARKED_WORD = regex(
-    rf"({_NEVER}{_USE}?(?:the |bare )?) ?(any(?= types?\b)|(?:{'|'.join(AS_CODE)})"
-    r"(?= ?(?:$|[.,;](?!\w)|[，。；]|类型|语句|statements)))",
+    rf"((?:{_NEVER}|instead of ){_USE}?(?:the |bare )?) ?(any(?= types?\b)|(?:{'|'.join(AS_CODE)})"
+    r"(?= ?(?:$|[.,;](?!\w)|[，。；]|类型|语句|statements|for debug)))",
     re.IGNORECASE,
 )
 
@@ -124,7 +129,7 @@ def _candidates(outline: Outline) -> Iterator[tuple[re.Match[str], list[Guard]]]
         if not guards and _LIBRARY.search(match[0]):
             guards = [Guard("text", one.text) for one in named if one.form == "word"]
         yield match, guards
-    for match in [*_EDITING.finditer(text), *_LEFT_ALONE.finditer(text)]:
+    for match in [*_EDITING.finditer(text), *_LEFT_ALONE.finditer(text), *_GENERATED.finditer(text)]:
         yield match, [Guard("path", path) for path in outline.paths_in(match["named"])]
     for match in _CREATING.finditer(text):
         files = [

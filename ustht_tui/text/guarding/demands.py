@@ -26,14 +26,12 @@ _MOMENTS = {
 }
 _BEFORE_COMMAND = regex(rf"{_BEFORE}(?:running )?(?P<named>{SLOT})|(?P<chinese>{SLOT})之?前")
 _RUNS = regex(
-    rf"\b(?:run|running|execute|pass(?:es)?|use|with)\b|运行|执行|跑|通过|[:：] ?{SLOT}|^{SLOT} before"
+    rf"\b(?:run|running|execute|pass(?:es)?|use|with)\b|运行|执行|跑|通过|用|[:：] ?{SLOT}|^{SLOT} before"
 )
 _NEGATION = regex(r"\b(?:never|not|don't|no|avoid|skip)\b|不[要得用必需能]|禁止|无需|别")
 _NOT_WITHOUT = regex(r"\b(?:never|not|don't) (?:(?:commit|push)(?: code)? without|forget|skip)|不要忘|别忘")
 _ASIDE = regex(r"\([^()]*\)|（[^（）]*）")
-_OPTIONAL = regex(
-    rf"{SLOT},? ?(?:or|或者?) ?{SLOT}|\b(?:automatically|hooks?|ci|runs|e\.g|can|may)\b|自动|可以"
-)
+_OPTIONAL = regex(rf"{SLOT},? ?(?:or|或者?) ?{SLOT}|\b(?:automatically|ci|runs|e\.g|can|may)\b|自动|可以")
 _CONDITIONAL = regex(r"\b(?:if|when|unless|for|prefer)\b|如果|除非|建议")
 
 _RIVALS = {

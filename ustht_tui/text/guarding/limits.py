@@ -30,7 +30,7 @@ _ADVERBS = regex(
 )
 _IN_PLACE = regex(
     rf" (?:in|under|inside) (?:the )?(?:(?P<place>{SLOT}|tests?){_FILES}"
-    r"|(?:this|our) \w+|(?:\S+ )?projects|code(?:base)?)"
+    r"|(?:this|these|our) \w+|(?:\S+ )?projects|code(?:base)?)"
 )
 _ENDS = regex(
     r" ?(?:$|[.,;:!()\n。，；：！（）—–→、]|等|- |(?:because|since|as it|as they|so|and use|use|instead)\b|或其[他它])"

@@ -36,6 +36,7 @@ _PROGRAM = regex(rf"(?:{_ALSO_WORDS}|{_ONLY_PROGRAMS}|{'|'.join(sorted(WITH_SUBC
 _LIKE_A_COMMAND = regex(
     r"(?:\./|bin/|scripts/)[\w./-]+ \w|\./[\w/-]+(?:\.sh)?$|[a-z][\w-]*(?: [\w:-]+)* --?[a-z]"
 )
+_WITH_SUBCOMMAND = regex(rf"(?!import |from |await |return )[a-z][a-z0-9-]+ (?:run|{_SUBCOMMANDS})(?: |$)")
 _PATH = regex(
     rf"(?:[\w.*{{}},\[\]-]*/)+[\w.*{{}},\[\]-]*|[\w.*-]*\.(?:{_ENDINGS})|\.env[\w.*]*|\.git\w*"
     r"|Makefile|Dockerfile|LICENSE|CHANGELOG|node_modules"
@@ -88,6 +89,7 @@ def outline_of(rule: str) -> Outline:
 
     rule = re.sub(f"{SLOT}|[✅❌⚠🚫\ufe0f]", "", rule).strip()
     rule = _SLASHED_GIT.sub(lambda match: match[0].replace("/", " / git "), rule)
+    rule = re.sub(r"(?<!`)['\"](use (?:client|server|strict))['\"]", r"`\1`", rule)
     rule = _BOLD.sub(lambda match: match["code"] or "", rule)
     text = _CANDIDATE.sub(replace, rule).lower().replace("’", "'").replace("*", "")
     text = re.sub(rf"[\"'“「]({SLOT})[\"'”」]", r"\1", text)
@@ -115,7 +117,7 @@ def _mention_of(candidate: re.Match[str]) -> Mention | None:
 
 
 def _form_of(text: str) -> Form:
-    if _PROGRAM.match(text) or _LIKE_A_COMMAND.match(text):
+    if _PROGRAM.match(text) or _LIKE_A_COMMAND.match(text) or _WITH_SUBCOMMAND.match(text):
         return "command"
     if re.fullmatch(r"--?[A-Za-z][\w=-]*", text):
         return "option"

@@ -65,7 +65,7 @@ def _against_code(code: str) -> list[Guard]:
     code = re.sub(r"(?<=\()(?:\.\.\.|…)?\)$|(?<=:)\)$|(?<=\.)\*$", "", code)
     code = re.sub(r"^(<\w+) ?/?>$", r"\1", code)
     code = re.sub(r"^([A-Z]\w+\[).*\]$", r"\1", code)  # `Optional[str]` stands for any type
-    code = re.sub(r" ?(?:\.\.\.|…)[>)]$", "", code)
+    code = re.sub(r" ?(?:\.\.\.|…)[>)\]]+$", "", code)
     code = re.sub(r"^(process\.env)\..*", r"\1", code)
     code = _INSTANCE_METHOD.sub(".", code)
     is_example = re.search(r"\.\.\.|…|\{.+\}|\(.*[ ,\"'].*\)|\b(?:foo|xxx)\b", code)

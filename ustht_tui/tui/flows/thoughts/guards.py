@@ -1,4 +1,4 @@
-"""Setting, writing and lifting the guards of the rule under the cursor, and letting a stopped call through."""
+"""Setting, trying and lifting the guards of the rule under the cursor, and letting a stopped call through."""
 
 import asyncio
 from collections.abc import Sequence
@@ -10,31 +10,22 @@ from rich.text import Text
 
 from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.commands.result import Result
-from ustht_tui.features.guards import patterns, stops
+from ustht_tui.features.guards import stops
 from ustht_tui.features.guards.offers import offered
 from ustht_tui.features.guards.past import Trial, try_on_past
 from ustht_tui.features.triage.hand_edit import follow
-from ustht_tui.messages import Message, Refusal, say
+from ustht_tui.messages import Message, Refusal
 from ustht_tui.store.edit.shaping import require_open
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.scope import describe_guard
-from ustht_tui.text.guard import DEFAULT_BEFORE, Guard
+from ustht_tui.text.guard import Guard
 from ustht_tui.tui import styled
-from ustht_tui.tui.dialogs.form import Field, Form
 from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
-from ustht_tui.tui.dialogs.menu import Menu
-from ustht_tui.tui.dialogs.reader import Answer, Reader, yes
+from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import steps
+from ustht_tui.tui.flows.thoughts import guard_form
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.guards import Offer, offer_for
-
-# Of each kind: its key in the menu, an example, and the other part of a guard that it takes.
-_KINDS = {
-    "command": ("c", "npm install", "unless"),
-    "path": ("p", "dist/", ""),
-    "text": ("t", "console.log", "within"),
-    "needs": ("s", "make lint", "before"),
-}
 
 
 class _Closed(Exception):
@@ -157,41 +148,12 @@ class _GuardList:
         await self.show(guard)
 
     async def write_new(self) -> None:
-        choices = [(key, say(f"offers.kind_{kind}")) for kind, (key, _, _) in _KINDS.items()]
-        answers = [
-            Answer((key,), Message(f"offers.kind_{kind}"), partial(self._write, Guard(kind, ""), None))
-            for kind, (key, _, _) in _KINDS.items()
-        ]
-        about = styled.text(self.rule.text, "bold")
-        await self.app.ask(Menu(Message("offers.which_kind"), about, choices, *answers))
+        await guard_form.write_new(self.app, self.rule, partial(self._propose, instead_of=None))
 
     async def _edit(self) -> None:
-        assert self._current
-        await self._write(self._current, self._current)
-
-    async def _write(self, start: Guard, instead_of: Guard | None) -> None:
-        """Open a form for a guard of one kind, filled from `start`."""
-        _, example, part = _KINDS[start.kind]
-        fields = [Field("pattern", say(f"offers.field_{start.kind}"), start.pattern, hint=example)]
-        if part == "before":
-            fields.append(Field(part, say("offers.field_before"), start.before, hint=DEFAULT_BEFORE))
-        elif part:
-            fields.append(Field(part, say(f"offers.field_{part}"), getattr(start, part)))
-
-        async def save(values: dict[str, str]) -> None:
-            typed = {}
-            for field in fields:
-                typed[field.name] = values[field.name].strip()
-                if typed[field.name] or field is fields[0]:
-                    patterns.checked_line(typed[field.name], field.label.partition("\t")[0])
-            if part == "before":
-                typed[part] = typed[part] or DEFAULT_BEFORE
-            guard = patterns.checked(start._replace(**typed), self.app.session.folder)
-            await form.close()
-            await self._propose(guard, instead_of)
-
-        form = Form(Message(f"offers.kind_{start.kind}"), fields, save, lead=self.rule.text)
-        await self.app.ask(form)
+        guard = self._current
+        assert guard
+        await guard_form.write(self.app, self.rule, guard, partial(self._propose, instead_of=guard))
 
 
 def _as_it_is_now(app: Host, rule: Entry) -> Entry:
