@@ -1,6 +1,7 @@
 """The Agents pane, with agents that call the real hooks and write logs as the real ones do."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ import pytest
 from tests.harvest import logs
 from tests.hooks.replay import TELLING, Agent
 from tests.project import USTHT
+from ustht_tui.hook.answer import answer
 
 RULE = "From now on, never use inline styles."
 MISS = "Slots are 15 minutes long."
@@ -182,6 +184,40 @@ async def test_one_key_captures_and_approves_and_one_undoes_both(shop):
         assert (shop.filed(), shop.inbox()) == ([MISS], [])
         await app.press("u")
         assert shop.items() == []
+
+
+async def test_approving_a_sentence_that_leans_on_its_conversation_offers_to_reword_it(shop):
+    Live(shop).hears("Do it like that.")
+    async with shop.open() as app:
+        await app.press("5", "enter", "a")
+        assert "Reword" in app.screen and shop.filed() == []
+        await app.press("a")
+        assert shop.filed() == ["Do it like that."]
+
+
+async def test_a_guards_stop_leads_to_its_rule(shop):
+    shop.file("rules", "Never run npm install")
+    shop.ok("guard", shop.id_of("Never run npm install"), "--command", "npm install")
+    agent = Live(shop)
+    answer(
+        ["claude"],
+        lambda: agent.event("before_tool", tool_name="Bash", tool_input={"command": "npm install"}),
+    )
+    async with shop.open() as app:
+        await app.press("5")
+        await go_to(app, "A guard stopped npm install")
+        await app.press("enter")
+        assert (app.app.pane.kind, app.cursor) == ("mdbase", "Never run npm install")
+
+
+async def test_an_agent_that_is_interrupted_after_asking_waits(shop):
+    agent = Live(shop)
+    agent.hears("Run the slow tests")
+    agent.pauses("asking")
+    agent.log.entry(type="user", message={"content": "[Request interrupted by user for tool use]"})
+    os.utime(agent.transcript, (time.time() + 5, time.time() + 5))
+    async with shop.open() as app:
+        await app.sees("1 waiting for you")
 
 
 async def test_a_likely_decision_is_picked_out_where_capture_is_off(project):

@@ -93,7 +93,7 @@ class GeminiParser(LogParser):
                 continue
             self._seen.add(f"{id}:{number}")
             yield Called(string_at(call, "name"), record_at(call, "args"), self._folder, at, read_call)
-            if call.get("name") == "complete_task":
+            if call.get("name") == "complete_task" or call.get("status") == "cancelled":
                 yield TurnEnded(at)
 
     def _prompt(self, record: Record) -> Iterator[Event]:

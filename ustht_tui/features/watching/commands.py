@@ -41,7 +41,8 @@ def capture_said(session: Session, arguments: Namespace) -> Result:
 def _plan_capture(store: Store, tool: str, sentences: Sequence[Said], heard: list[Heard]) -> Plan:
     """Add each sentence that the store doesn't have, and list those in `heard`. The result has the ids of all."""
     heard.clear()
-    ids = {gist(entry.text): entry.id for entry in store.entries() if entry.is_current}
+    current = (entry for entry in store.entries() if entry.is_current)
+    ids = {gist(wording): entry.id for entry in current for wording in entry.wordings}
     edits = StoreEdit(store, Message("watch.already"))
     for said in sentences:
         text = checked_lines(said.sentence.text)

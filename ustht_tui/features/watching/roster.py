@@ -87,18 +87,22 @@ def _heard(conversation: Conversation, summary: Summary | None) -> Listed:
         title = title or summary.title
         place = summary.branch
         log = summary.path
-        if (
-            state in LIVE
-            and conversation.state != ASKING
-            and summary.modified_at > conversation.seen + _LOGGING_SECONDS
-        ):
-            # No hook tells of an interruption, or that another hook made the agent go on.
-            state = WORKING if summary.is_working else WAITING
+        if state in LIVE and summary.modified_at > conversation.seen + _LOGGING_SECONDS:
+            state = _by_later_log(conversation, state, summary)
     if conversation.folder:
         until = time.time() if state in LIVE else conversation.seen
         place = _place(Path(conversation.folder), place, until)
     id = conversation.id
     return Listed(conversation.tool, id, id, 0, title, place, state, conversation.seen, log, conversation)
+
+
+def _by_later_log(conversation: Conversation, state: str, summary: Summary) -> str:
+    """No hook tells of an interruption, or that another hook made the agent go on. Its own log does."""
+    if not summary.is_working:
+        return WAITING
+    if conversation.state == ASKING:  # which is in the middle of a turn too
+        return state
+    return WORKING
 
 
 def _place(folder: Path, logged_branch: str, at: float) -> str:

@@ -1,5 +1,6 @@
 """A conversation's timeline: what the person typed, from the agent's log, among what our hooks did."""
 
+import os
 import re
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
@@ -25,6 +26,7 @@ from ustht_tui.text.typed import lines_in_blocks
 _MASK = re.compile(r"••••••|(?<![\w-])[\w-]{3}…[!-~]{4}(?!\w)", re.ASCII)  # what `secrets.mask` leaves
 _MARKDOWN = (".md", ".mdc")
 _SAME_PROMPT_SECONDS = 10  # between a hook's call and the agent's own record of that prompt
+_SAME_CALL_SECONDS = 3
 _SAME_COMPACTION_SECONDS = 120
 _UNFOLDED = 4  # sentences at each end of a long message
 
@@ -41,6 +43,8 @@ class Kind(NamedTuple):
 KINDS = {
     "compacted": Kind("≡", "muted", "watch.compacted"),
     "failed": Kind("✗", "error", "watch.failed"),
+    "stopped": Kind("■", "error", "watch.stopped"),
+    "let_through": Kind("□", "warning", "watch.let_through"),
 }
 # The headings in a telling, each with the reason that it stands for.
 _REASONS = {
@@ -147,12 +151,24 @@ def timeline(
             abs(moment.at - at) < _SAME_COMPACTION_SECONDS for at in compactions
         ):
             continue
+        if isinstance(moment, Wrote) and _was_stopped(moment, happenings):
+            continue
         moments.append(moment)
     prompts = [moment.at for moment in logged if isinstance(moment, Said)]
     moments += [Told(_after_its_prompt(telling, prompts), telling) for telling in tellings]
     moments += [Noted(each.at, each) for each in happenings if each.kind in KINDS]
     moments.sort(key=lambda moment: moment.at)
     return [moment for moment in moments if not isinstance(moment, Told) or moment.items]
+
+
+def _was_stopped(wrote: Wrote, happenings: Sequence[Happening]) -> bool:
+    name = os.path.basename(wrote.write.path)
+    stops = (each for each in happenings if each.kind == "stopped" and name in str(each.values.get("what")))
+    return any(abs(stop.at - wrote.at) < _SAME_CALL_SECONDS for stop in stops)
+
+
+def _is_markdown(path: str) -> bool:
+    return path.isprintable() and path.lower().endswith(_MARKDOWN)
 
 
 def _in_log(events: Sequence[Event], unfolded: Container[Typed]) -> Iterator[Moment]:
@@ -178,9 +194,7 @@ def _in_log(events: Sequence[Event], unfolded: Container[Typed]) -> Iterator[Mom
         elif (
             isinstance(event, Called) and ".md" in str(event.arguments).lower()
         ):  # which spares parsing the rest
-            yield from (
-                Wrote(at, write) for write in event.call.writes if write.path.lower().endswith(_MARKDOWN)
-            )
+            yield from (Wrote(at, write) for write in event.call.writes if _is_markdown(write.path))
 
 
 @lru_cache(maxsize=4096)

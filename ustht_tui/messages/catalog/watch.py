@@ -71,5 +71,7 @@ MESSAGES = {
         "No edit to this file waits for review. This is what the agent's call asked for.",
         "这个文件没有待审阅的改动。以下是代理那次调用要做的修改。",
     ),
+    "stopped": ("A guard stopped {what}", "守卫拦下了 {what}"),
+    "let_through": ("Let through a guard: {what}", "守卫已放行：{what}"),
     "failed": ("Our hook failed: {cause}", "ustht 的钩子出错：{cause}"),
 }

@@ -7,12 +7,15 @@ from ustht_tui.features.watching.timeline import EARLIER, Folded, Noted, Said, T
 from ustht_tui.library.item import Item
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.store.entry import Entry
+from ustht_tui.text.secrets import is_withheld
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
 from ustht_tui.tui.dialogs.reader import Reader
 from ustht_tui.tui.flows import commands, steps
 from ustht_tui.tui.flows.navigation import jump_to
+from ustht_tui.tui.flows.thoughts import verdicts
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.agents import SETUPS, AgentsPane
+from ustht_tui.tui.panes.said import word_to_reword
 
 
 def _pane(app: Host) -> AgentsPane:
@@ -106,14 +109,18 @@ async def do_capture(app: Host) -> None:
 
 
 async def do_capture_approve(app: Host) -> None:
-    """Capture and approve, as one change to undo. What can't be approved as it is stays in the inbox."""
+    """Capture and approve, as one change to undo. Where approving has a question, it is asked as in the inbox."""
     captured = _capture(app)
     steps.after_store_change(app, captured)
     plan = captured.plans[0]
-    approved = invoke_for_app(
-        app.session, "approve-captured", ids=plan.result["ids"], just_captured=bool(plan.changes)
-    )
-    steps.after_store_change(app, approved)
+    ids = plan.result["ids"]
+    pending = [entry for entry in app.session.read_store().pending() if entry.id in ids]
+    if any(word_to_reword(entry) or is_withheld(entry.all_text) for entry in pending):
+        await verdicts.approve(app, pending)
+    elif pending:
+        steps.after_store_change(
+            app, invoke_for_app(app.session, "approve-captured", ids=ids, just_captured=bool(plan.changes))
+        )
 
 
 async def do_install(app: Host) -> None:

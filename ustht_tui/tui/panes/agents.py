@@ -93,6 +93,9 @@ class AgentsPane(Pane[Any]):
         if agents is None:
             return []
         self._open_latest()
+        if not (self.has_class("-active") or self.is_companion or self._is_chosen):
+            agents.conversations.open("")  # nothing of it is on screen, so no timeline is read
+            return []
         agents.conversations.open(self.branch)
         if self.branch == SETUPS:
             return [Group("", self.timeline.setups())]

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Hashable
 from datetime import date
-from difflib import ndiff
+from difflib import unified_diff
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ _NO_TIME = "      "
 _INDENT = 8  # the time and the sign
 _REPLY_CHARACTERS = 400
 _MESSAGE_CHARACTERS = 3000
-_WRITING_SECONDS = 60  # by which an agent may log a call later than it wrote the file
+_WRITING_SECONDS = 3  # by which an agent may log a call later than it wrote the file
 _MAX_DIFF_LINES = 400
 
 
@@ -246,7 +246,9 @@ class Timeline:
         write = wrote.write
         old = (write.old or "").splitlines()[:_MAX_DIFF_LINES]
         new = (write.new or "").splitlines()[:_MAX_DIFF_LINES]
-        lines = [line for line in ndiff(old, new) if not line.startswith("?")]
+        lines = list(unified_diff(old, new, lineterm=""))[
+            3:
+        ]  # without its header, since the lines' numbers aren't known
         place = styled.text(describe.place(self._view, Path(write.path)), "bold")
         return [place, styled.text(Message("watch.not_waiting"), "muted"), *styled.diff(lines)]
 

@@ -19,7 +19,6 @@ class Wait(Enum):
     GIT_DONE = auto()  # before looking again for unreviewed edits, while git is changing files
     CURSOR_AT_REST = auto()  # before reading the conversation of the thought under it
     HOOK_DONE = auto()  # before reading what a hook logged
-    CONVERSATION_QUIET = auto()  # before looking whether a conversation still counts as live
     MIDNIGHT = auto()  # before looking whether the date has changed, and entries have expired
     QUIET_TO_LEARN = auto()  # before guessing dimensions anew
     QUIET_TO_EXAMINE = auto()  # before the doctor looks again
