@@ -10,6 +10,7 @@ from tests.hooks.replay import TELLING, Agent
 from tests.project import Project
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.config.places import state_folder
+from ustht_tui.hook.answer import answer
 
 RULE = "Send the keys to the zebra"
 SCOPED = "Stylesheets are for the zebra"
@@ -62,6 +63,24 @@ def test_no_hook_tells_it_or_holds_the_agent_to_it(clone, tool):
     told += [agent.writes("site.css"), agent.runs("npm install"), agent.delegates().brief]
     assert "zebra" not in "".join(told)
     assert PERSONAL in told[-1]
+
+
+def test_its_guard_stops_a_command_only_once_it_is_accepted(clone):
+    agent = Agent(clone)
+    agent.start()
+    event = agent.event("before_tool", tool_name="Bash", tool_input={"command": "npm install"})
+    assert answer(["claude"], lambda: event) == ""
+    clone.ok("setup", "--yes", *TELLING)
+    assert "block" in answer(["claude"], lambda: event)
+
+
+def test_the_persons_own_search_leaves_nothing_for_a_hook_to_find(clone):
+    agent = Agent(clone)
+    agent.start()
+    agent.hears("ok")
+    assert RULE in clone.run("recall", "send the keys").out
+    assert "zebra" not in agent.hears("Where do I send the keys to the animal? See site.css")
+    assert "zebra" not in agent.writes("site.css")
 
 
 def test_a_conversation_whose_start_was_missed_gets_the_line_at_its_prompt(clone):
