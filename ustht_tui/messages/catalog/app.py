@@ -115,8 +115,8 @@ MESSAGES = {
         "把这个窗口开在代理旁边，它记下的想法会立刻出现。",
     ),
     "welcome_instant_off": (
-        "Instant capture is off, so agents record only when asked; {key} turns it on.\n\nNo agent captures yet? Type :agent install claude (or codex, cursor).",
-        "即时记录已关闭，代理只在被要求时记录；按 {key} 开启。\n\n还没有代理在记录？输入 :agent install claude（或 codex、cursor）。",
+        "Instant capture is off, so agents record only when asked; {key} turns it on.\n\nNo agent captures yet? Run `ustht setup`.",
+        "即时记录已关闭，代理只在被要求时记录；按 {key} 开启。\n\n还没有代理在记录？请运行 `ustht setup`。",
     ),
     "welcome_no_store": (
         "Agents keep your decisions in a project's .ustht/ folder. {key} creates one.\n\nThe library ({library}) works without it.",
