@@ -28,11 +28,13 @@ def filled(bare, monkeypatch):
     ("size", "theme", "language", "keys"),
     [
         ((120, 36), "dark", "en", ""),
-        ((80, 24), "dark", "en", "j "),
+        ((50, 24), "dark", "en", "j "),
         ((120, 36), "light", "zh", "a2"),
         ((80, 24), "dark", "zh", "m"),
+        ((60, 30), "dark", "zh", "G"),
+        ((50, 24), "dark", "en", "?"),
     ],
-    ids=["inbox", "inbox-small", "mdbase-light-zh", "picker-small-zh"],
+    ids=["inbox", "inbox-small", "mdbase-light-zh", "picker-small-zh", "inbox-narrow-zh", "help-narrow"],
 )
 def test_screen(snap_compare, filled, size, theme, language, keys):
     set_language(language)

@@ -51,6 +51,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Pane[Any])
+_ROWS_AHEAD = 3
 _BRIEF_SECONDS = 0.3
 _MAX_COMPLAINT = 1000  # characters
 _MAX_PROBLEMS = 2  # on the message line; the doctor has the rest
@@ -273,7 +274,8 @@ class UsthtApp(App[None], inherit_bindings=False):
         return self.pane is self.inbox
 
     def inbox_on_screen(self) -> list[Entry]:
-        return [row for row in self.inbox.rows.on_screen() if isinstance(row, Entry)]
+        """The thoughts in view, and the next few, so that a key that scrolls finds their relatives worked out."""
+        return [row for row in self.inbox.rows.on_screen(_ROWS_AHEAD) if isinstance(row, Entry)]
 
     def redraw_inbox(self) -> None:
         self.inbox.rows.redraw()

@@ -9,6 +9,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.clicks import pressing
 from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.base import Pane
+from ustht_tui.tui.sizes import SHORT_BELOW
 
 _WRAPPED_LINES = 3
 _LINES_BESIDE = 2  # in the pane that is open but not focused
@@ -31,7 +32,7 @@ def arrange(app: Host) -> None:
         lines = 1
         if app.is_narrow and pane.wraps and pane is app.pane:
             lines = _WRAPPED_LINES
-        elif app.is_narrow and pane.wraps and pane is second:
+        elif app.is_narrow and pane.wraps and pane is second and app.size.height >= SHORT_BELOW:
             lines = _LINES_BESIDE
         pane.rows.set_max_lines(lines)
 

@@ -79,9 +79,11 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         """All items, without the headings."""
         return [item for item in self.items if not isinstance(item, Heading)]
 
-    def on_screen(self) -> list[T]:
-        """The items that are scrolled into view."""
-        shown = [self.items[index] for index, line in self._lines_in_view() if line == 0]
+    def on_screen(self, margin: int = 0) -> list[T]:
+        """The items that are scrolled into view, and those in `margin` more rows on either side."""
+        top = self.scroll_offset.y
+        count = len({index for index, _ in self._lines_in_view()})
+        shown = self.items[max(0, top - margin) : top + count + margin]
         return [item for item in shown if not isinstance(item, Heading)]
 
     def set_max_lines(self, lines: int) -> None:
@@ -325,7 +327,10 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         if key not in self._drawn:
             if len(self._drawn) > _MAX_DRAWN:
                 self._drawn.clear()
-            row = self._gutter(has_cursor=has_cursor, marked=marked and line == 0)
+            is_first = line == 0
+            row = self._gutter(
+                has_cursor=has_cursor and (self.active or is_first), marked=marked and is_first
+            )
             row.append_text(self._text_of(index, item, width)[line])
             self._drawn[key] = self._strip(row, width, selected=has_cursor and self.active)
         return self._drawn[key]
