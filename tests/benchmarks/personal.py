@@ -13,7 +13,7 @@ from tests.benchmarks.hooks import PROMPT
 from tests.hooks.replay import Agent
 from tests.project import USTHT, Project
 
-TURNS = 15
+TURNS = 25
 RULES = [f"Explain step {number} of a change before making it" for number in range(30)]
 
 
@@ -54,8 +54,10 @@ def _conversation(project, environment, turn):
         yield name, _cpu_so_far() - before
 
 
-def personal(project):
-    twin = shutil.copytree(project, project.with_name("twin"))
+def personal(original):
+    """Both are copies, since an agent's memories go by the project's path."""
+    project = shutil.copytree(original, original.with_name("alone"))
+    twin = shutil.copytree(original, original.with_name("twin"))
     cases = {project: dict(os.environ), twin: _with_personal_store(project.with_name("data"))}
     times = defaultdict(lambda: defaultdict(list))
     for turn in range(-1, TURNS):  # the first builds the indexes

@@ -8,6 +8,7 @@ from itertools import count
 import pytest
 
 from tests.git.clones import Clone, start
+from tests.guards.test_hook import Guarded
 from tests.hooks.replay import TELLING, Agent, started
 from tests.personal.conftest import rule
 from tests.project import USTHT, Project
@@ -132,6 +133,19 @@ def test_a_personal_rule_can_be_made_the_projects(plain, personal):
     assert plain.store.is_dir() and (plain.filed(), personal.filed()) == ([CHINESE], [])
     plain.ok("undo")
     assert not plain.store.exists() and personal.filed() == [CHINESE]
+
+
+def test_outside_any_project_a_personal_rule_has_nowhere_to_go(plain, personal):
+    assert personal.json("scope", personal.id_of(CHINESE), "--here")["error"]["code"] == "session.no_store"
+
+
+def test_a_personal_guard_holds_until_the_project_is_switched_off(plain, personal):
+    personal.ok("guard", rule(personal, "Never use npm"), "--command", "npm")
+    agent = Guarded(plain)
+    agent.start()
+    assert "Never use npm" in agent.runs("npm install")
+    plain.ok("skill", "off")
+    assert agent.runs("npm install") == ""
 
 
 def test_a_running_conversation_is_told_the_first_approval_and_goes_on_capturing(plain):
@@ -315,6 +329,8 @@ async def test_the_app_shows_them_live_and_follows_the_store_in_and_out(plain):
         assert not plain.store.exists()
         await app.press("a")
         assert plain.store.is_dir() and plain.filed() == [TABS]
+        await app.sees("Made ")
+        assert "kept outside" not in app.screen and "Inbox · 1" not in app.screen
         agent.hears(PORT)
         await app.sees("port 8080")
         await app.press("u")

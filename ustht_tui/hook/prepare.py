@@ -63,8 +63,9 @@ def prepare(session: Session, origin: str, current: str, began: int, notices: li
     They are saved unless a file changed after `began`, in nanoseconds, which is before anything was read.
     """
     day = stamps.today()
+    earlier = len(session.notices)
     put_in_place(session)
-    notices += [notice for notice in session.notices if notice.code.startswith("waiting.")]
+    notices += session.notices[earlier:]
     notices += restore_and_back_up(session)
     capture_queue.flush(session)
     index = Index.of(session)

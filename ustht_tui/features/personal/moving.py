@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ustht_tui.agents.registry import INSTRUCTION_FILES
 from ustht_tui.commands.entries import named_entries
 from ustht_tui.commands.routing import holder
 from ustht_tui.files.plan import Plan
@@ -19,6 +20,7 @@ from ustht_tui.store.edit import transfer, verdicts
 from ustht_tui.store.edit.shaping import require_open
 from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Entry
+from ustht_tui.store.locate import is_in_project
 from ustht_tui.store.store import Store
 
 
@@ -124,7 +126,8 @@ def _other_store(session: Session) -> Store:
     if not session.store.is_personal:
         return session.personal
     project = session.project_store
-    if project.is_personal or not session.on(project).has_store:
+    can_be_made = project.is_waiting and is_in_project(session.start, INSTRUCTION_FILES)
+    if project.is_personal or not (project.exists or can_be_made):
         raise Refusal("session.no_store", path=session.project)
     return project
 
