@@ -83,6 +83,7 @@ def entry(view: View, shown: Entry) -> list[RenderableType]:
     wording = _wording(view, shown, rival)
     arrival = delivery.of_entry(view, shown)
     status = [*_status(view, shown, is_explained=bool(arrival)), *_personal(view, shown)]
+    status += _guards(view, shown)
     relatives = _relatives(view, shown, nearest)
     origin = [*said.of_entry(view, shown), _facts(view, shown)]
     if not rival:
@@ -197,6 +198,14 @@ def _status(view: View, shown: Entry, *, is_explained: bool) -> list[RenderableT
     elif marks.state:
         blocks.append(_keys(view, ("backlog_state", "keys.backlog_state")))
     return blocks
+
+
+def _guards(view: View, shown: Entry) -> list[RenderableType]:
+    if not view.store_sync.loaded:
+        return []
+    from ustht_tui.tui.panes import guards  # after the first paint
+
+    return guards.lines(view, shown)
 
 
 def _personal(view: View, shown: Entry) -> list[RenderableType]:
