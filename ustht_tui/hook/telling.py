@@ -31,6 +31,8 @@ def open_own_log(call: Call) -> AbstractContextManager[ConversationLog]:
 
 def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten: bool) -> None:
     """Log the event before any slow work, so that if this call fails or is killed, the next one tells the brief."""
+    if has_forgotten and occasion in ("compact", "prompt", "tool"):
+        call.note("compacted")
     conversation = log.conversation
     conversation.tool = call.event.agent.name
     conversation.seen = time.time()
@@ -40,8 +42,6 @@ def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten
         conversation.version = ""
     _note_whereabouts(call, conversation)
     log.save()
-    if has_forgotten and occasion in ("compact", "prompt", "tool"):
-        call.note("compacted")
 
 
 def _note_whereabouts(call: Call, conversation: Conversation) -> None:

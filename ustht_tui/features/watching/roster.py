@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.agents.transcripts.listing import Summary
-from ustht_tui.features.conversations.conversation import ASKING, ENDED, WAITING, WORKING, Conversation
+from ustht_tui.features.conversations.conversation import ENDED, WAITING, WORKING, Conversation
 from ustht_tui.features.conversations.presence import LIVE, presence_of
 from ustht_tui.files.document import signature_of
 from ustht_tui.files.git import find_checkout, line_in
@@ -87,22 +87,14 @@ def _heard(conversation: Conversation, summary: Summary | None) -> Listed:
         title = title or summary.title
         place = summary.branch
         log = summary.path
-        if state in LIVE and summary.modified_at > conversation.seen + _LOGGING_SECONDS:
-            state = _by_later_log(conversation, state, summary)
+        is_later = summary.modified_at > conversation.seen + _LOGGING_SECONDS
+        if state == WORKING and is_later and not summary.is_working:  # no hook tells of an interruption
+            state = WAITING
     if conversation.folder:
         until = time.time() if state in LIVE else conversation.seen
         place = _place(Path(conversation.folder), place, until)
     id = conversation.id
     return Listed(conversation.tool, id, id, 0, title, place, state, conversation.seen, log, conversation)
-
-
-def _by_later_log(conversation: Conversation, state: str, summary: Summary) -> str:
-    """No hook tells of an interruption, or that another hook made the agent go on. Its own log does."""
-    if not summary.is_working:
-        return WAITING
-    if conversation.state == ASKING:  # which is in the middle of a turn too
-        return state
-    return WORKING
 
 
 def _place(folder: Path, logged_branch: str, at: float) -> str:

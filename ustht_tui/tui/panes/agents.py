@@ -74,14 +74,21 @@ class AgentsPane(Pane[Any]):
         agents = self.view.agent_sync
         if agents is None:
             return []
-        listed = agents.conversations.listed
-        self._listed = {each.key: each for each in listed}
+        self._listed = {each.key: each for each in agents.conversations.listed}
+        listed = list(filter(self._is_listed, self._listed.values()))
         branches = [Branch(each.key, self.timeline.name_of(each), None) for each in listed]
         place = next(
             (index for index, each in enumerate(listed) if not (each.depth or each.is_live)), len(listed)
         )
         branches.insert(place, Branch(SETUPS, say("app.setups"), None))
         return branches
+
+    def _is_listed(self, listed: Listed) -> bool:
+        """Subagents that have ended stand only under the conversation that the person has open."""
+        if listed.is_live or not listed.depth:
+            return True
+        opened = self.conversation
+        return self.has_class("-active") and opened is not None and opened.root == listed.root
 
     def _draw_branch(self, branch: Branch, width: int) -> Text:
         if branch.name == SETUPS:
@@ -148,8 +155,9 @@ class AgentsPane(Pane[Any]):
         return not self.is_companion
 
     def activate(self, active: bool) -> None:
+        was_active = self.has_class("-active")
         super().activate(active)
-        if self.is_companion and not active:
+        if self.view.agent_sync and active != was_active:
             self.reload()
         self._fit_tree()
 
