@@ -20,10 +20,11 @@ from tests.benchmarks.context import context
 from tests.benchmarks.guards import guards
 from tests.benchmarks.harvest import harvest
 from tests.benchmarks.hooks import CONVERSATIONS, crowd, hooks, tool_calls
+from tests.benchmarks.watching import watching
 from tests.project import USTHT
 
 IN_EVERY_RUN = ("start", "app", "commands", "sortin", "hooks", "tool_calls", "guards", "recall", "resort")
-ONCE_A_STORE = ("found", "idle", "crowd", "personal")
+ONCE_A_STORE = ("found", "idle", "watching", "crowd", "personal")
 ONCE = ("context", "cleanup", "harvest", "endurance")
 PARTS = (*IN_EVERY_RUN, *ONCE_A_STORE, *ONCE)
 QUICK = {"sizes": [1_000, 10_000], "shapes": ["sorted"], "parts": PARTS[:-1], "runs": 1}
@@ -97,6 +98,7 @@ class Bench:
                 tool_calls,
                 guards,
                 crowd,
+                watching,
                 personal,
                 context,
                 cleanup,
