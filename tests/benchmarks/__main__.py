@@ -20,6 +20,7 @@ from tests.benchmarks.context import context
 from tests.benchmarks.guards import guards
 from tests.benchmarks.harvest import harvest
 from tests.benchmarks.hooks import CONVERSATIONS, crowd, hooks, tool_calls
+from tests.benchmarks.personal import personal
 from tests.benchmarks.watching import watching
 from tests.project import USTHT
 

@@ -6,6 +6,7 @@ import zlib
 
 REQUESTS = "requests"  # in a project's state folder
 LOG_FOLDER = "agents"  # likewise
+PREPARED = "prepared"  # in the user's state folder: see `hook/prepared.py`
 CONVERSATION_PREFIX = "conversation-"
 SUBAGENT_PREFIX = "subagent-"
 GLANCE = ".glance"  # ends the name of a small file beside a log

@@ -71,7 +71,7 @@ def _answer_of_twin(call: Call, conversation: Conversation) -> bool | None:
     hooks = installed_hooks(call.session.folder, event.agent)
     if sum(hook.event == event.name for hook in hooks) < 2:
         return None
-    return conversation.guarded_calls[event.call_id]
+    return bool(conversation.guarded_calls[event.call_id])
 
 
 def _reminder(call: Call, conversation: Conversation, breach: Breach) -> str:

@@ -12,7 +12,7 @@ import zlib
 
 from ustht_tui import __version__
 from ustht_tui.agents.fields import as_record, parse_json, read_bytes
-from ustht_tui.config.user_folders import user_state
+from ustht_tui.config.user_folders import PREPARED, user_state
 from ustht_tui.features.recall.stamps import stamp_of
 
 TYPE_CHECKING = False
@@ -154,4 +154,4 @@ def _identity(path: str) -> tuple[int, int] | None:
 
 def _path(origin: str, current: str) -> str:
     name = zlib.crc32(ascii((origin, current)).encode())
-    return os.path.join(user_state(), "prepared", f"{name:08x}.json")
+    return os.path.join(user_state(), PREPARED, f"{name:08x}.json")

@@ -23,6 +23,7 @@ from ustht_tui.store.lookup import Ids
 from ustht_tui.store.scope import describe_guard
 from ustht_tui.store.store import Store
 from ustht_tui.text.guard import DEFAULT_BEFORE, KINDS, Guard
+from ustht_tui.text.secrets import is_withheld
 
 _GOES_WITH = {"unless": "command", "in": "text", "before": "needs"}
 
@@ -102,9 +103,17 @@ def set_guards(
         return list(by_subject.values())
 
     result = _change(session, named, with_new)
-    if guards and not any(installed_handlers(session.folder, agent) for agent in AGENTS.values()):
+    if guards and not _has_hook_before_tools(session):
         result.notices.append(Message("guards.no_hooks"))
     return result
+
+
+def _has_hook_before_tools(session: Session) -> bool:
+    for agent in AGENTS.values():
+        events = [handler.event for handler in installed_handlers(session.folder, agent)]
+        if agent.hooks.before_tool_event in events:
+            return True
+    return False
 
 
 def _typed_guard(session: Session, arguments: Namespace) -> Guard | None:
@@ -217,7 +226,7 @@ def _items(session: Session, entries: Sequence[Entry]) -> list[dict[str, Any]]:
                 "store": session.store.name,
                 "text": entry.text,
                 **guard.to_json(),
-                "holds": entry.in_force and entry not in unreviewed,
+                "holds": entry.in_force and entry not in unreviewed and not is_withheld(entry.text),
                 "description": describe_guard(guard),
             }
     return list(items.values())

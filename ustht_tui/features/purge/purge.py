@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui.config.user_folders import PREPARED, user_state
 from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.recall import index
 from ustht_tui.features.resort import suggestions
@@ -21,6 +22,7 @@ from ustht_tui.files.git_command import read_git
 from ustht_tui.files.history import CAPTURED, DONE, UNDONE, UNLISTED
 from ustht_tui.files.journal import Journal
 from ustht_tui.files.plan import Plan
+from ustht_tui.files.state import newest_first, remove_file
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.library.waiting import forget_text
 from ustht_tui.session.session import Session
@@ -133,13 +135,15 @@ def purge_history(session: Session) -> Plan:
 
 
 def _clear_caches(session: Session) -> None:
-    """Delete the recall index, the hooks' log and the saved suggestions."""
+    """Delete the recall index, the hooks' log, the guards that they have prepared, and the saved suggestions."""
     states = [session.state]
     if session.store.is_personal:  # its rules were told in every project
         states = [session.state.with_name(name) for name in disk.names_in(session.state.parent)]
     for state in states:
         index.clear_in(state)
         HookLog(state).clear()
+    for path in newest_first(Path(user_state(), PREPARED)):
+        remove_file(path)
     disk.remove(suggestions.path_of(session.store))
 
 

@@ -48,8 +48,6 @@ MESSAGES = {
     "nothing_to_allow": ("No call that a guard stopped in the last hour waits to be let through.", "最近一小时内被守卫拦下的调用中，没有等待放行的。"),
     "stopped_since": ("Another call has been stopped there since, so nothing was let through.", "那里此后又有调用被拦下，因此没有放行。"),
     "allow_by_typing": ("Only the person lets a call through: by typing `/ustht allow`, in the app, or in their own terminal.", "只有用户本人可以放行：输入 `/ustht allow`，或在应用、自己的终端中操作。"),
-    "was_stopped": ("stopped {what}", "拦下了 {what}"),
-    "was_let_through": ("let through {what}", "放行了 {what}"),
     "record": ("Told {told:time|times}, broken {broken:time|times}, let through {let_through:time|times}.", "告知 {told} 次，违反 {broken} 次，放行 {let_through} 次。"),
     "short_record": ("told {told}, broken {broken}, let through {let_through}", "告知 {told}，违反 {broken}，放行 {let_through}"),
 }
