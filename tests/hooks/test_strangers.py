@@ -152,6 +152,13 @@ def test_a_store_brings_no_proof_of_its_own(origin, bare):
     assert not is_told(later)
 
 
+@pytest.mark.parametrize("damaged", [b"", b"[]", b'{"until": "x"}', b"\xff"])
+def test_a_damaged_record_accepts_nothing(clone, damaged):
+    assert not is_told(clone)
+    (state_folder() / "in-use-before-setup.json").write_bytes(damaged)
+    assert not is_told(clone, conversation="next")
+
+
 def test_the_persons_own_stores_need_no_step(origin, bare, tmp_path):
     set_up(bare)
     assert is_told(origin)

@@ -110,10 +110,13 @@ def _in_use_now() -> dict[str, object]:
 
 def _was_in_use(project: Path) -> bool:
     """Whether a hook, the app or a change had used the store before the first setup."""
-    noted = as_record(parse_json(read_bytes(_in_use_path())))
-    if not isinstance(noted.get("until"), int):
+    if _in_use_path().exists():
+        noted = as_record(parse_json(read_bytes(_in_use_path())))
+    else:
         noted = _in_use_now()
-    until: int = noted["until"]
+    until = noted.get("until")
+    if not isinstance(until, int):  # a damaged record proves nothing
+        return False
     is_older = (created_at(project) or 0) < until  # or it is a new folder in the place of one that was used
     if not is_older:
         return False
