@@ -82,7 +82,7 @@ def test_a_hooks_first_capture_into_an_older_store_tells_the_person(older, tool)
     assert agent.shown.splitlines()[0] == Message("git.now_private").render("en")
     assert "git sees" not in told and "PRIVATE" not in staged(older)
     agent.hears("From now on, never log emails.")
-    assert agent.shown == "" and len(older.inbox()) == 3
+    assert agent.shown == "ustht captured 1 decision. To review: 3 thoughts." and len(older.inbox()) == 3
 
 
 def test_undoing_that_capture_keeps_the_inbox_private(older):

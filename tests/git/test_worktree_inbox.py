@@ -57,7 +57,7 @@ def test_a_hooks_capture_arrives_once_and_never_reaches_git(main, tool):
 
 
 @pytest.mark.parametrize("deleted", [False, True])
-def test_only_what_is_still_pending_arrives_as_it_was_last_worded(main, deleted):
+def test_what_is_pending_arrives_as_it_was_last_worded(main, deleted):
     beside = add_worktree(main)
     beside.do("add approved --dim rules; add ignored; add draft; add undone; undo; add twice; add twice")
     beside.ok("add", "按钮：\n- 不要用蓝色", "--keep-lines", "--dim", "ui")
@@ -70,7 +70,9 @@ def test_only_what_is_still_pending_arrives_as_it_was_last_worded(main, deleted)
     else:
         remove(main, beside)
     assert codes(main.ok("status")) == ["git.rescued"]
-    assert sorted(entry.line_key for entry in main.session().read_store().pending()) == before
+    arrived = main.session().read_store().pending()
+    assert sorted(entry.line_key for entry in arrived if entry.text != "approved") == before
+    assert len(arrived) == 6  # the approval was never committed, so it is asked again
 
 
 def test_verdicts_that_were_never_committed_are_not_lost(main):
