@@ -1,4 +1,4 @@
-"""The time and peak memory of `ustht harvest` on one generated log."""
+"""The time and peak memory of `ustht harvest` on one generated log, and the time to open that log at its end."""
 
 import json
 import random
@@ -8,6 +8,8 @@ import time
 from tests.benchmarks.measures import memory
 from tests.harvest.logs import Claude
 from tests.project import USTHT
+from ustht_tui.agents.claude.logs import READER
+from ustht_tui.agents.transcripts.transcript import Transcript
 
 TURNS_PER_DECISION = 10
 TURNS_PER_IMAGE = 2000
@@ -32,8 +34,21 @@ def fill(log, size):
     return turn
 
 
+def opening(path):
+    transcript = Transcript(READER, path)
+    began = time.perf_counter()
+    transcript.follow()
+    yield "open a 1 GiB log at its end", (time.perf_counter() - began) * 1000
+    while not transcript.check():
+        pass
+    yield "search it for ignore intervals", (time.perf_counter() - began) * 1000
+
+
 def harvest(project, mebibytes=1024):
-    turns, began = fill(Claude(project), mebibytes * 2**20), time.perf_counter()
+    log = Claude(project)
+    turns = fill(log, mebibytes * 2**20)
+    yield from opening(log.path)
+    began = time.perf_counter()
     with subprocess.Popen([USTHT, "harvest", "--json"], cwd=project, stdout=subprocess.PIPE) as process:
         process.stdout.peek()  # it has finished, and stays until its long answer is read
         peak, items = memory(process), json.load(process.stdout)["items"]

@@ -53,7 +53,7 @@ class Listing:
 
     def conversations(self, since: float = 0) -> list[Summary]:
         """Those whose logs were written at `since` or later, with their subagents, the latest first."""
-        found = []
+        found: list[Summary] = []
         for agent in KNOWN_AGENTS.values():
             if agent.logs:
                 found += self._of_tool(agent.logs, since)

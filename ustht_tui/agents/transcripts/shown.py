@@ -78,10 +78,8 @@ class Shown:
             self.events[self._last_message :] = [Hidden(message.at), *kept]
 
 
-def masked(event: Event) -> Event:
+def masked(event: Typed | Assigned | Replied | Injected) -> Event:
     """The event with the secrets in its text masked, and without the middle of a very long text."""
-    if not isinstance(event, Typed | Assigned | Replied | Injected):
-        return event
     text = mask(ends_of(event.text, _MASKED_AT_EACH_END))
     return event._replace(text=ends_of(text, _SHOWN_AT_EACH_END))
 

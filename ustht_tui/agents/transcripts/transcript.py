@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from ustht_tui.agents.transcripts.events import Began, Event, Forked
+from ustht_tui.agents.transcripts.events import Assigned, Began, Event, Forked, Injected, Replied, Typed
 from ustht_tui.agents.transcripts.ignoring import ignoring_at
 from ustht_tui.agents.transcripts.intervals import EdgeSearch
 from ustht_tui.agents.transcripts.log_file import KIB, LogFile
@@ -178,6 +178,6 @@ class Transcript:
         self.events = [self._mask(event) for event in self._shown.events]
 
     def _mask(self, event: Event) -> Event:
-        if hasattr(event, "text"):
+        if isinstance(event, Typed | Assigned | Replied | Injected):
             return self._masked(event)
         return event

@@ -7,8 +7,8 @@ MESSAGES = {
     "not_found": ("No agent's log has the message that it came from.", "代理的日志里没有它出自的那条消息。"),
     "you": ("You", "你"),
     "leans": (
-        "“{word}” points at something that other conversations won't know.",
-        "“{word}”所指的内容，在别的对话里无从得知。",
+        "“{word}” needs its conversation to be clear.",
+        "“{word}”离开对话就看不懂。",
     ),
     "reword": ("Reword", "改写"),
     "reword_title": ("Reword it first?", "先改写一下？"),
