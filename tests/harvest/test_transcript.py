@@ -171,7 +171,7 @@ def test_what_the_agent_or_a_tool_wrote_does_not(project):
     result(log, f"grep found:\n{REFUSED}{TABS}", is_error=True)
     result(log, f"{REFUSED}The user wants to clarify these questions.\n{TABS}", is_error=True)
     log.say(f"Implement the following plan:\n\n{TABS}", "[Request interrupted by user for tool use]")
-    log.say(f"<task-notification>\n</task-notification>\n{TABS}")
+    log.say("<task-notification>\n</task-notification>\nRead the output file to retrieve the result: /tmp/a")
     assert messages(opened(log)) == []
     log.say(f"{BLUE}\nOperation stopped by hook: Another session is active.\n\n{TABS}")
     assert found(project) == {BLUE: 1}

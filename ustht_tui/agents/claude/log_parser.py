@@ -32,6 +32,7 @@ _LAST_REPLIES = ("end_turn", "stop_sequence", "refusal")
 _INTERRUPTED = "[Request interrupted by user"
 _COMMAND_OUTPUT = ("<local-command-stdout>", "<local-command-stderr>")
 _NOTIFICATIONS = ("<task-notification>", "<agent-notification>", "<bash-notification>")
+_BELOW_NOTIFICATION = re.compile(r"(?<=-notification>)\n(?:Read the output file|Full transcript available).*")
 _PLAN = "Implement the following plan:\n"  # the agent's own, which it is handed after its context is cleared
 _PLAN_FEEDBACK = "\n\nUser feedback on this plan: "
 _REFUSAL = re.compile(
@@ -167,7 +168,9 @@ def _user_events(record: Record) -> Iterator[Event]:
             yield from _message(record, aside, is_aside=True)
     elif "planContent" in record or text.startswith(_PLAN):
         yield from _message(record, text.partition(_PLAN_FEEDBACK)[2])
-    elif not (record.get("toolUseResult") or text.startswith(_NOTIFICATIONS)):
+    elif text.startswith(_NOTIFICATIONS):
+        yield from _message(record, _BELOW_NOTIFICATION.sub("", text))
+    elif not record.get("toolUseResult"):
         yield from _message(record, text)
 
 

@@ -57,9 +57,7 @@ class SourceSync:
 
     def _look_after(self, seconds: float, entry: Entry) -> None:
         chores = self._display.chores
-        self._timers.start(
-            Wait.CURSOR_AT_REST, seconds, lambda: chores.start(Chore.SOURCE, self._steps(entry))
-        )
+        self._timers.start(Wait.KEYS_AT_REST, seconds, lambda: chores.start(Chore.SOURCE, self._steps(entry)))
 
     def _steps(self, entry: Entry) -> Iterator[None]:
         reading = self._start_reading(entry)
@@ -68,7 +66,7 @@ class SourceSync:
         source = reading.result()
         heard = self.heard_of(entry)
         if source is None and heard and 0 <= time.time() - heard.at < _LOGGED_WITHIN_SECONDS:
-            if Wait.CURSOR_AT_REST not in self._timers:
+            if Wait.KEYS_AT_REST not in self._timers:
                 self._look_after(_RETRY_SECONDS, entry)
             return
         if len(self._found) >= _MAX_KEPT:

@@ -17,7 +17,7 @@ class Wait(Enum):
     QUIET_TO_BACK_UP = auto()  # before backing up what others wrote, and filing queued captures
     SETTLED = auto()  # before checking that no agent overwrote our last changes
     GIT_DONE = auto()  # before looking again for unreviewed edits, while git is changing files
-    CURSOR_AT_REST = auto()  # before reading the conversation of the thought under it
+    KEYS_AT_REST = auto()  # before reading the conversation of the thought under the cursor
     HOOK_DONE = auto()  # before reading what a hook logged
     MIDNIGHT = auto()  # before looking whether the date has changed, and entries have expired
     QUIET_TO_LEARN = auto()  # before guessing dimensions anew
