@@ -28,11 +28,12 @@ def offered(entry: Entry, folder: Path) -> list[Guard]:
     return new[: MAX_GUARDS - len(entry.shape.guards)]
 
 
-def is_repeat(text: str, other: str) -> bool:
-    """Whether two texts are one rule: plainly the same, or forbidding the same thing."""
-    if {*suggest_guards(text)} & {*suggest_guards(other)}:
+def is_repeat(rule: str, later: str) -> bool:
+    """Whether a later text says a rule again: it is plainly the same, or asks only for guards that the rule does."""
+    asked = set(suggest_guards(later))
+    if asked and asked.issubset(suggest_guards(rule)):
         return True
-    relation = relate(text, other)
+    relation = relate(rule, later)
     return bool(relation and relation.sure and relation.kind == "duplicate")
 
 

@@ -21,7 +21,7 @@ MESSAGES = {
     "set": ("set it", "设置"),
     "try_first": ("try it first", "先试一试"),
     "write": ("write a guard", "写一个守卫"),
-    "manage": ("change or lift", "修改或解除"),
+    "manage": ("change or lift a guard", "修改或解除守卫"),
     "title": ("Guards", "守卫"),
     "empty": ("No guard is set, and the wording suggests none. {key} writes one.", "尚未设置守卫，从措辞中也看不出。按 {key} 写一个。"),
     "suggested": ("suggested", "建议"),
