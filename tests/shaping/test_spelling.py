@@ -16,6 +16,7 @@ from ustht_tui.store.format import filed, raw
 from ustht_tui.store.format.dialect import ENGLISH
 from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.races.unsettled import read_entries
+from ustht_tui.text.guard import Guard
 
 CODE = "def total(rows):\n    for row in rows:\n\n        yield row | 1  # <!-- a --> ⏎ &#10;"
 PIECES = [
@@ -46,7 +47,8 @@ TEXTS = (
     .map(checked_lines)
 )
 GLOBS = st.lists(st.sampled_from(["api/**", "my docs/*.md", "a-->b", "文档/"]), max_size=2).map(tuple)
-SHAPES = st.builds(Shape, st.none() | TEXTS, GLOBS, st.sampled_from([None, "2030-01-31"]))
+GUARDS = st.lists(TEXTS.map(lambda pattern: Guard("text", pattern)), max_size=2).map(tuple)
+SHAPES = st.builds(Shape, st.none() | TEXTS, GLOBS, st.sampled_from([None, "2030-01-31"]), guards=GUARDS)
 
 
 def read(name, lines):
