@@ -66,7 +66,7 @@ class _GuardList:
             guard for guard in dict.fromkeys(self.proposed) if guard not in self.rule.shape.guards
         ]
         self._fill(at)
-        untried = [guard for guard in self.dialog.rows.items if guard not in self.trials]
+        untried = [guard for guard in (*self.rule.shape.guards, *self.proposed) if guard not in self.trials]
         if untried:
             self.trials |= dict.fromkeys(untried)
             await self.app.briefly(self._try(untried))
