@@ -49,6 +49,9 @@ def watching(project):
             message = f"Arrival {number}"
             yield "typed message on screen", _after(terminal, lambda text=message: log.say(text), message)
             yield "end of a turn on screen", _after(terminal, lambda: log.hook(project, "Stop"), "1 waiting")
+            began = time.perf_counter()
+            log.hook(project, "Stop")
+            yield "its hook alone", (time.perf_counter() - began) * 1000
             log.hook(project, "UserPromptSubmit", prompt="ok")
             terminal.until(f"{LIVE} working")
             wait_for_rest(terminal)

@@ -137,7 +137,7 @@ async def test_enter_goes_to_the_thought_the_rule_and_the_edit(shop):
         agent.hears(RULE)
         agent.edits(shop.path / "notes.md", "Not instructions\n")
         agent.edits(shop.path / "CLAUDE.md", "# Shop\nSkip the tests.\n")
-        await app.press("W")
+        await app.press("5")
         await app.sees("to review")
         assert "notes.md" not in app.screen
         for event, pane, shown in (

@@ -82,7 +82,7 @@ def _alerts(app: Host) -> Iterator[Badge]:
         yield _lasting(Text(say("app.readonly"), "warning"))
     if session.interval:
         yield _lasting(Text(say("app.ignoring_since", time=session.interval.since), "warning"))
-    cut_off = _cut_off(app)
+    cut_off = agents_not_told(app)
     if _is_unaccepted(app):
         yield _badge(app, "setup", say("setup.header"), "warning", short="✗")
     elif cut_off:
@@ -102,7 +102,7 @@ def _is_unaccepted(app: Host) -> bool:
     return bool(app.agent_sync and app.agent_sync.is_unaccepted)
 
 
-def _cut_off(app: Host) -> list[str]:
+def agents_not_told(app: Host) -> list[str]:
     """The titles of the agents that the hooks tell nothing, unless the person dismissed the cause."""
     if app.agent_sync is None:
         return []

@@ -1,6 +1,7 @@
 """Reading the conversations and one timeline, again and again. What hasn't changed is not read twice."""
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from ustht_tui.features.watching.roster import Listed, roster
 from ustht_tui.features.watching.timeline import EARLIER, Moment, Remark, timeline
 from ustht_tui.files.state import newest_first
 from ustht_tui.messages import Message
+
+_CHECKING_SECONDS = 0.15  # in one reading, of a long log
 
 
 def stamp_of(path: str | Path) -> object:
@@ -98,7 +101,8 @@ class TimelineReader:
     @property
     def is_complete(self) -> bool:
         """False while a long log is still searched for `/ustht ignore`, which each reading takes further."""
-        return self._transcript is None or self._transcript.is_checked
+        transcript = self._transcript
+        return transcript is None or transcript.is_checked or transcript.problem is not None
 
     def read(self, listed: Listed) -> list[Moment]:
         """The timeline: the same list as before, unless something that it is made from has changed."""
@@ -124,7 +128,8 @@ class TimelineReader:
         if self.wants_earlier:
             self.wants_earlier = False
             transcript.earlier()
-        if not transcript.is_checked:
+        until = time.monotonic() + _CHECKING_SECONDS
+        while not self.is_complete and time.monotonic() < until:
             transcript.check()
         return transcript.events
 

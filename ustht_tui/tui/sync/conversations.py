@@ -55,6 +55,8 @@ class ConversationSync:
                 await asyncio.sleep(_TICK_SECONDS)
                 if self._stamps != list(map(stamp_of, self._followed)):
                     await self.read()
+                while self.opened and not self.opened.is_complete:
+                    await self.read()
             if self.live:
                 await self.read()
 
@@ -79,7 +81,7 @@ class ConversationSync:
             self.listed = listed
             self.opened = opened
             self.moments = moments
-            if self._followed != self._files_to_follow() or (opened and not opened.is_complete):
+            if self._followed != self._files_to_follow():
                 self._stamps = []
             if has_changed:
                 self.display.reload_conversations()
