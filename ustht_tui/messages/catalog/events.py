@@ -10,6 +10,4 @@ MESSAGES = {
     "changes": ("{count:change|changes} to rules", "{count} 处规则改动"),
     "proposals": ("{count:proposal|proposals}", "{count} 条提议"),
     "and": ("{first}, {second}", "{first}、{second}"),
-    # In the app
-    "at_tool": ("at a file", "读写文件时"),
 }

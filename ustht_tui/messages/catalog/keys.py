@@ -16,7 +16,6 @@ MESSAGES = {
         "Make it personal, for every project; or this project's again",
         "设为个人条目，适用于所有项目；或改回仅限本项目",
     ),
-    "everywhere_short": ("everywhere", "所有项目"),
     "scope": ("Limit to some files, or until a date", "限定适用的文件或截止日期"),
     "expired": ("Decide on entries that have expired", "处理已到期的条目"),
     "restore_short": ("restore", "恢复"),
