@@ -53,6 +53,13 @@ def test_it_outlasts_other_changes_to_its_rule(project, words):
     assert agent.runs("npm i")
 
 
+def test_a_split_leaves_it_with_the_part_that_it_is_about(project):
+    agent = guarded(project, *NPM)
+    project.ok("split", project.id_of(RULE), "Write tests", "Never npm")
+    assert [item["text"] for item in project.json("guard")["items"]] == ["Never npm"]
+    assert "\n- Never npm\n" in agent.runs("npm i")
+
+
 def test_an_agent_cannot_lift_one_in_the_inbox(project, monkeypatch):
     project.ok("add", RULE)
     project.ok("guard", project.id_of(RULE), *NPM)

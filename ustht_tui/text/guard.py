@@ -1,6 +1,12 @@
 """A guard: the part of a rule that can be checked before a tool runs. Hooks import it, so it avoids `typing`."""
 
+from __future__ import annotations
+
 from collections import namedtuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 KINDS = ("command", "path", "text", "needs")
 DEFAULT_BEFORE = "git commit"
@@ -28,3 +34,13 @@ class Guard(namedtuple("Guard", "kind pattern within before unless remind", defa
             "unless": self.unless or None,
             "remind": self.remind,
         }
+
+
+def shared_out(guards: Sequence[Guard], texts: Sequence[str]) -> list[tuple[Guard, ...]]:
+    """The guards of each part of a split rule. Each goes to the first part that has most of its words."""
+    shares: list[tuple[Guard, ...]] = [() for _ in texts]
+    for guard in guards:
+        words = [word.strip("*/.") for word in guard.pattern.casefold().split()]
+        counts = [sum(word in text.casefold() for word in words) for text in texts]
+        shares[counts.index(max(counts))] += (guard,)
+    return shares

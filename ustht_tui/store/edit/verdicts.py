@@ -23,6 +23,7 @@ from ustht_tui.store.merging.trail import IGNORED, INBOX, STRUCK, first_place, p
 from ustht_tui.store.races.unsettled import SETTLE_SECONDS
 from ustht_tui.store.ranks import shape_to_file
 from ustht_tui.store.store import Store
+from ustht_tui.text.guard import shared_out
 from ustht_tui.text.nearest import nearest
 from ustht_tui.text.secrets import has_secret, is_withheld
 
@@ -327,13 +328,13 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
     the old wording now name it. The record of an approved entry is reworded too.
     """
     parts = []
-    for text in texts:
+    for text, guards in zip(texts, shared_out(shape.guards, texts), strict=True):
+        own = shape._replace(guards=guards)
         if text == shape.original:
-            parts.append((text, shape._replace(original=None)))
-        else:
-            parts.append((text, shape))
+            own = own._replace(original=None)
+        parts.append((text, own))
     edits.keys.update((entry.date, text) for text in texts)
-    _note(edits, entry, [], place_of(entry), texts[0], shape)
+    _note(edits, entry, [], place_of(entry), *parts[0])
     if shape.original and shape.original != entry.shape.original and is_withheld(shape.original):
         edits.plan.notices.append(Message("shaping.secret_in_original"))
     if entry.status == "pending":
