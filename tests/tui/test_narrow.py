@@ -79,7 +79,7 @@ async def test_closed_panes_share_one_line_and_open_at_a_click(project):
     project.file("rules", "Use tabs")
     async with project.open(size=(50, 24)) as app:
         tabs = app.screen.splitlines()[1]
-        assert all(pane.kind.capitalize() in tabs for pane in app.app.panes[1:])
+        assert all(name in tabs for name in ("2 Mdbase (1)", "3 Ignored", "4 Library", "5 Agents"))
         assert "Use tabs" not in app.screen
         await click(app, "2 Mdbase")
         assert "Use tabs" in "".join(listed(app))
@@ -127,7 +127,9 @@ async def test_a_click_on_a_hint_presses_its_key_once(project, times):
 async def test_a_badge_opens_its_dialog_and_a_hint_closes_it(project):
     project.write(f"raw/{DAY}.md", "- [09:00] The key is sk-ant-api03-" + "aB3dE5gH7j" * 6 + "\n")
     async with project.open(size=(60, 30)) as app:
+        await app.sees("● live")  # until then the badges may move
         await app.until(lambda: "! " in app.screen.splitlines()[0])
+        await app.rest()
         await app.pilot.click(offset=(app.screen.index("! "), 0))
         await app.sees("Doctor")
         await click(app, "Esc close")
@@ -192,3 +194,12 @@ def test_a_notification_reaches_the_terminal_without_the_thought(project, monkey
         project.capture("09:00", "Ship in May")
         terminal.until("Ship in May")
     assert f"\x1b]9;ustht · {project.path.name}: 1 new to review\x1b\\\a".encode() in terminal.output
+
+
+async def test_zoom_gives_a_narrow_terminal_to_the_list_and_then_to_the_detail(project):
+    project.capture("09:00", "Use tabs")
+    async with project.open(size=(50, 24)) as app:
+        await app.press("z")
+        await app.until(lambda: "Detail" not in app.screen and len(listed(app)) == 17)
+        await app.press("z")
+        await app.until(lambda: not listed(app) and app.app.detail.size.height == 17)
