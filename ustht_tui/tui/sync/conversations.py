@@ -15,7 +15,7 @@ from ustht_tui.features.watching.timeline import Moment
 from ustht_tui.tui.sync.display import Display
 
 _TICK_SECONDS = 0.08
-_TICKS_A_CHECK = 25  # of whether the live agents still run
+_TICKS_A_CHECK = 40  # of whether the live agents still run
 
 
 class ConversationSync:
@@ -93,7 +93,9 @@ class ConversationSync:
             is_open = each.key == self._wanted
             if is_open or each.is_live:
                 stem = log_stem(self._state, each.root, each.subagent)
-                files += [f"{stem}.jsonl", stem + HAPPENINGS]
+                files.append(f"{stem}.jsonl")
+                if is_open:
+                    files.append(stem + HAPPENINGS)
                 if each.log and (is_open or not each.title):
                     files.append(each.log)
         return files
