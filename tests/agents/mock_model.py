@@ -2,7 +2,8 @@
 
 First the model takes the steps in `MOCK_COMMANDS`, a JSON list, with the agent's own tools. A step is a shell command,
 `["read", PATH]`, `["write", PATH]`, `["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
-null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`.
+null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`, and Copilot CLI and
+OpenCode `["call", TOOL, ARGUMENTS]`.
 It must be started in a network namespace of its own. Each request body is appended to RECORD as one line.
 """
 
@@ -41,7 +42,35 @@ def _claude_call(step):
     return "Write", {"file_path": os.path.abspath(step[1]), "content": _TEXT}
 
 
-def _claude(step):
+def _copilot_call(step):
+    if isinstance(step, str):
+        return "bash", {"command": step, "description": "run", "initial_wait": 120}
+    if step[0] == "delegate":
+        naming = {"name": "help", "description": "help", "agent_type": "general-purpose"}
+        return "task", {"prompt": step[1], "mode": "sync", **naming, **step[2]}
+    if step[0] == "read":
+        return "view", {"path": os.path.abspath(step[1])}
+    if step[0] == "write":
+        return "create", {"path": os.path.abspath(step[1]), "file_text": _TEXT}
+    return step[1], step[2]
+
+
+def _opencode_call(step):
+    if isinstance(step, str):
+        return "bash", {"command": step, "description": "run"}
+    if step[0] == "delegate":
+        return "task", {"prompt": step[1], "description": "help", "subagent_type": "general", **step[2]}
+    if step[0] == "read":
+        return "read", {"filePath": os.path.abspath(step[1])}
+    if step[0] == "write":
+        return "write", {"filePath": os.path.abspath(step[1]), "content": _TEXT}
+    return step[1], step[2]
+
+
+_ANTHROPIC_CALLS = {"claude": _claude_call, "copilot": _copilot_call, "opencode": _opencode_call}
+
+
+def _anthropic(tool, step):
     usage = {"input_tokens": 9, "output_tokens": 1}
     opening = {
         "id": _new_id(),
@@ -54,7 +83,7 @@ def _claude(step):
     block = {"type": "text", "text": ""}
     delta = {"type": "text_delta", "text": "ok"}
     if step:
-        name, arguments = _claude_call(step)
+        name, arguments = _ANTHROPIC_CALLS[tool](step)
         block = {"type": "tool_use", "id": _new_id(), "name": name, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     return _typed(
@@ -145,9 +174,9 @@ def _next_step(request):
     return _COMMANDS.pop(0) if _COMMANDS and is_main else None
 
 
-def _reply(endpoint, request):
+def _reply(tool, endpoint, request):
     if endpoint == "messages":
-        return _claude(_next_step(request))
+        return _anthropic(tool, _next_step(request))
     if endpoint == "responses":
         return _codex(request)
     if endpoint.endswith(":streamGenerateContent"):
@@ -158,11 +187,11 @@ def _reply(endpoint, request):
     return None
 
 
-def _serve(record):
+def _serve(tool, record):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            reply = _reply(self.path.split("?")[0].split("/")[-1], request)
+            reply = _reply(tool, self.path.split("?")[0].split("/")[-1], request)
             if reply:
                 with record.open("a") as file:
                     file.write(json.dumps(request) + "\n")
@@ -183,6 +212,27 @@ def _point_at(tool, url):
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "mock",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+    if tool == "copilot":
+        return {
+            "COPILOT_PROVIDER_BASE_URL": url,
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_API_KEY": "mock",
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+        }
+    if tool == "opencode":
+        provider = {"anthropic": {"options": {"baseURL": f"{url}/v1", "apiKey": "mock"}}}
+        config = {"model": "anthropic/claude-sonnet-4-5", "autoupdate": False, "provider": provider}
+        return {
+            "OPENCODE_CONFIG_CONTENT": json.dumps(config),
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+            "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
+            "npm_config_offline": "true",
+            "npm_config_fetch_retries": "0",
+            "PWD": os.getcwd(),
         }
     folder = Path.home() / f".{tool}"
     folder.mkdir(exist_ok=True)
@@ -208,5 +258,5 @@ if __name__ == "__main__":
     assert len(socket.if_nameindex()) == 1, "there is a network beyond loopback"
     with socket.socket() as control:
         fcntl.ioctl(control, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", 1))
-    environment = {**os.environ, **_point_at(tool, _serve(Path(record)))}
+    environment = {**os.environ, **_point_at(tool, _serve(tool, Path(record)))}
     sys.exit(subprocess.call(words, env=environment, stdin=subprocess.DEVNULL))

@@ -1,4 +1,4 @@
-"""The real Claude Code, Codex and Gemini CLI, with the test's own home folder and no network. See `make agents`."""
+"""The real agents, with the test's own home folder and no network. See `make agents`."""
 
 import json
 import os
@@ -15,11 +15,13 @@ PROGRAMS = os.environ.get("USTHT_AGENTS_BIN")
 needs_agents = pytest.mark.skipif(
     not PROGRAMS, reason="`make agents` installs the real programs and runs this"
 )
-# Codex asks about nothing inside its sandbox.
+# Codex asks about nothing inside its sandbox, and OpenCode about nothing inside the project.
 _ALLOWING = {
     "claude": ["--allowedTools=Bash,Write"],
     "codex": [],
     "gemini": ["--allowed-tools=run_shell_command,write_file,invoke_agent"],
+    "copilot": ["--allow-all-tools"],
+    "opencode": [],
 }
 
 
@@ -27,6 +29,10 @@ def _arguments(tool, prompt, resume):
     """The tests, unlike the product, grant the trust that a person would be asked for."""
     if tool == "claude":
         return ["--print", *["--continue"] * resume, "--", prompt]
+    if tool == "copilot":
+        return ["--trust-folder", *["--continue"] * resume, f"--prompt={prompt}"]
+    if tool == "opencode":
+        return ["run", *["--continue"] * resume, "--", prompt]
     if tool == "codex":
         trusting = [
             "--profile",
