@@ -8,7 +8,7 @@ from ustht_tui.features.guards.commands import set_guards
 from ustht_tui.session.session import Session
 
 
-@app_command("replace_guards", effects=Effect.STORE)
+@app_command("replace-guards", effects=Effect.STORE)
 def replace_guards(session: Session, arguments: Namespace) -> Result:
     """Take the `old` guards off an `entry` and give it the `new`, as one change."""
     holder = session.on(session.store_of(arguments.entry.path))

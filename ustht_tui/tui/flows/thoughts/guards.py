@@ -165,7 +165,7 @@ def _as_it_is_now(app: Host, rule: Entry) -> Entry:
 
 def _replace(app: Host, rule: Entry, old: Sequence[Guard], new: Sequence[Guard]) -> Result:
     steps.require_writable(app)
-    result = invoke_for_app(app.session, "replace_guards", entry=_as_it_is_now(app, rule), old=old, new=new)
+    result = invoke_for_app(app.session, "replace-guards", entry=_as_it_is_now(app, rule), old=old, new=new)
     steps.after_store_change(app, result, follow=rule is app.pane.rows.current)
     return result
 
