@@ -21,7 +21,7 @@ def test_a_thought_arrives_is_approved_and_is_undone_after_a_restart(project):
         assert terminal.wait() == 0
     assert "- 按钮不要用蓝色\n" in project.read("mdbase/details/ui/details.md")
     with Terminal([sys.executable, "-m", "ustht_tui"], cwd=project.path, size=(80, 24)) as terminal:
-        terminal.until("Mdbase · 1")
+        terminal.until("Mdbase (1)")
         terminal.send("u")
         terminal.until("Inbox · 1")
     assert project.inbox() == ["按钮不要用蓝色"]
