@@ -1,12 +1,15 @@
 """Text that stands for a key: a click on it presses that key."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from rich.style import Style
 from rich.text import Text
-from textual import events
 
 from ustht_tui.commands.actions import key_named
+
+if TYPE_CHECKING:
+    from textual import events
 
 
 @cache
@@ -21,8 +24,10 @@ def pressing(label: str, text: Text) -> Text:
     return text
 
 
-def key_under(click: events.Click) -> events.Key | None:
+def key_under(click: "events.Click") -> "events.Key | None":
     """The key that a click stands for. A double click presses it once, or it would decide a row that nobody read."""
+    from textual import events  # `run.py` imports this module before it has chosen Textual's settings
+
     key = click.style.meta.get("presses")
     if not key or click.chain > 1 or click.button > 1:
         return None
