@@ -16,6 +16,7 @@ from ustht_tui.files.git import find_checkout
 from ustht_tui.messages import Message
 
 _DEFAULT_TIMEOUT = 600
+_SHORT_TIMEOUTS = {"Interrupt": 1, "SessionEnd": 1}  # these events have another default
 _HASHED_KEYS = ("type", "command", "timeout", "async", "statusMessage", "additionalContextLimit")
 
 
@@ -108,7 +109,7 @@ def state_key(hook: InstalledHook) -> str:
 
 def fingerprint(hook: InstalledHook) -> str:
     """What Codex records when the person approves a hook. Any change to the hook voids it."""
-    handler: Record = {"timeout": _DEFAULT_TIMEOUT, "async": False}
+    handler: Record = {"timeout": _SHORT_TIMEOUTS.get(hook.event, _DEFAULT_TIMEOUT), "async": False}
     handler.update({key: value for key, value in hook.keys.items() if key in _HASHED_KEYS})
     identity: Record = {"event_name": _event_label(hook), "hooks": [handler]}
     if hook.matcher:
