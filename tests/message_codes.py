@@ -67,6 +67,8 @@ BUILT = {
     "app.create_{}": LANGUAGES,
     "app.home_{}": kinds.HOMES,
     "app.ignored_{}": words("last suffix interval triage promoted"),
+    "assist.kind_{}": declared("AssistKind"),
+    "assist.what_{}": words("inbox rules conversations"),
     "cli.{}": {*get_args(Severity), *words("about demo completion")},
     "cli.interval_{}": words("started ended"),
     "config.kind_{}": declared("Option.kind"),
@@ -95,7 +97,7 @@ BUILT = {
     "thoughts.status_{}": declared("Status"),
     "watch.{}": words("working waiting ended quiet"),
     "watch.count_{}": words("working waiting"),
-    "upkeep.kind_{}": declared("Proposal.kind"),
+    "upkeep.kind_{}": declared("ResortKind"),
 }
 # Strings that only look like codes.
 NOT_CODES = {"setup.py", *OPTIONS, "keys.", "git.", "config.toml", "app.tcss", "model.onnx"}

@@ -6,7 +6,6 @@ product. CLONES is as for `real.py` and `score_capture.py`. Only figures are pri
 """
 
 import argparse
-import json
 import os
 import sys
 import tempfile
@@ -43,10 +42,16 @@ def proposals(project, job, folder):
     requests = project.ok("assist", job, "--with", "codex", "--dry")["requests"]
     names = [f"{job}-{number}.txt" for number in range(1, len(requests) + 1)]
     for name, request in zip(names, requests, strict=True):
-        (folder / "requests" / name).write_bytes(request["text"].encode())
+        path = folder / "requests" / name
+        if not (folder / "answers" / name).exists():
+            path.write_bytes(request["text"].encode())
+        assert path.read_bytes() == request["text"].encode(), f"{name} has changed since it was answered"
     missing = [name for name in names if not (folder / "answers" / name).exists()]
     if missing:
-        print(f"{job}: about {sum(request['tokens'] for request in requests):,} tokens; no answer yet to", *missing)
+        print(
+            f"{job}: about {sum(request['tokens'] for request in requests):,} tokens; no answer yet to",
+            *missing,
+        )
         return None
     result = project.ok("assist", job, "--with", "codex", "--yes")
     for notice in result.get("notices", ()):
@@ -94,7 +99,9 @@ def score_pairs(clones, half, scratch, folder):
     kinds = defaultdict(list)
     for pair in data["pairs"]:
         both = {texts[pair["a"]], texts[pair["b"]]}
-        kinds[pair["label"]].append(next((item["kind"] for item in raised if both <= set(item["texts"])), None))
+        kinds[pair["label"]].append(
+            next((item["kind"] for item in raised if both <= set(item["texts"])), None)
+        )
     for label in ("duplicate", "contradiction", "compatible"):
         real.show(f"{label} raised", [bool(kind) for kind in kinds[label]])
     real.show("duplicate named so", [kind == "duplicate" for kind in kinds["duplicate"]])

@@ -19,11 +19,17 @@ def _lines(clone, commit, path):
     return subprocess.check_output(["git", "-C", clone, "show", f"{commit}:{path}"]).decode().split("\n")
 
 
-def score(clones, half):
-    caught, total = Counter(), Counter()
+def typed_messages(clones, half):
+    """Each message's label, with its text."""
     for message in json.loads((Path(__file__).with_name("messages") / f"{half}.json").read_text("utf-8")):
         lines = _lines(clones / message["repo"].replace("/", "+"), message["commit"], message["path"])
-        found = decisions_in("\n".join(lines[message["first"] - 1 : message["last"]]))
+        yield message, "\n".join(lines[message["first"] - 1 : message["last"]])
+
+
+def score(clones, half):
+    caught, total = Counter(), Counter()
+    for message, text in typed_messages(clones, half):
+        found = decisions_in(text)
         for language in (message["language"], "all"):
             total[message["lasting"], language] += 1
             caught[message["lasting"], language] += bool(found)

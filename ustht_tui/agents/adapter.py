@@ -10,8 +10,9 @@ are other modules of the folder, imported on first use:
     logs          `READER`, an `agents.transcripts.reader.LogReader`
     memory        `MEMORY`, an `agents.memory.AgentMemory`
     calls         `read_call(…)`, as `Agent.read_call`
+    judge         `judge_call(…)`, as `Agent.judge_call`
 
-The last four are optional, and count if `Agent.parts` lists them.
+The last five are optional, and count if `Agent.parts` lists them.
 """
 
 from __future__ import annotations
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any
 
+    from ustht_tui.agents.judge import JudgeCall
     from ustht_tui.agents.loading.chain import Chain
     from ustht_tui.agents.memory import AgentMemory
     from ustht_tui.agents.skills import SkillSupport
@@ -256,6 +258,11 @@ class Agent:
     def read_call(self, name: str, arguments: Record, folder: str) -> ToolCall:
         """What a call of its tool `name` does, where the agent works in `folder`."""
         call: ToolCall = self._part("calls").read_call(name, arguments, folder)
+        return call
+
+    def judge_call(self, scratch: Path, role: str) -> JudgeCall:
+        """How to ask its model one question, from the empty folder `scratch`, with `role` as the system prompt."""
+        call: JudgeCall = self._part("judge").judge_call(scratch, role)
         return call
 
     def load_instructions(self, chain: Chain) -> None:

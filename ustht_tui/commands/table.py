@@ -19,7 +19,7 @@ _PACKAGE = Path(__file__).parent.parent
 JOBS = {
     "jobs.everyday": "setup init agent add status brief recall search undo doctor demo",
     "jobs.triage": "raw show mdbase approve move edit ignore restore deprecate supersede split restate scope backlog",
-    "jobs.in_bulk": "sortin resort import harvest purge",
+    "jobs.in_bulk": "sortin resort import harvest assist purge",
     "jobs.agents": "why guard context changes instant skill propose hook mcp",
     "jobs.library": "drafts cards memory skills rules instructions promote tidy dismiss",
     "jobs.teams": "share reconcile projects",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ustht_tui.agents import NAMES
+from ustht_tui.agents import JUDGE_VARIABLE, NAMES
 from ustht_tui.agents.adapter import PART_FLAG, Agent, load_adapter, load_module
 from ustht_tui.agents.event import HookEvent, read_event
 from ustht_tui.hook.call import Call
@@ -42,6 +42,8 @@ def answer(
 
     `words` follow `hook`, and `folder` is that of `-C`. `deliver` gets the reply before the log counts it as told.
     """
+    if os.environ.get(JUDGE_VARIABLE):
+        return ""
     agent = _agent_in(words)
     call = None
     try:

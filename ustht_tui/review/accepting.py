@@ -105,7 +105,10 @@ class _Outcome:
         self.successors: dict[Entry, Entry] = {}  # each superseded entry, and what replaces it
         self.destinations: dict[Entry, str] = {}  # each moved entry, and its new dimension
         self.merged: dict[str, str] = {}  # each emptied dimension, and where its entries go
-        self.edited: dict[Entry, Proposal] = {}  # each entry whose proposal brings an edit of its own
+        self.own_edits: list[
+            tuple[Proposal, list[Entry]]
+        ] = []  # the proposals that bring an edit of their own
+        self.edited: set[Entry] = set()  # their entries
         self.applied: list[str] = []  # the proposals' keys
         self.skipped: dict[str, Message] = {}  # why, by key
         self._filed_already = filed_by_skill(store)
@@ -136,14 +139,15 @@ class _Outcome:
         entries = [self._current[entry] for entry in proposal.entries]
         if any(entry in self.edited for entry in entries):
             raise Refusal("upkeep.overtaken")
-        *older, last = entries
         if proposal.edit:
-            if self._is_affected(last) or not last.is_current:
+            if any(self._is_affected(entry) or not entry.is_current for entry in entries):
                 raise Refusal("upkeep.overtaken")
-            self.edited[last] = proposal
+            self.own_edits.append((proposal, entries))
+            self.edited.update(entries)
         elif proposal.kind == "move":
-            self.destinations[last] = target
+            self.destinations[entries[-1]] = target
         else:
+            *older, last = entries
             self._add_replacement(older, last, target, are_duplicates=proposal.kind == "duplicate")
 
     def _add_merge(self, source: str, target: str) -> None:
@@ -246,10 +250,10 @@ class _Outcome:
 
     def _write_entry_edits(self, edits: StoreEdit) -> None:
         """Make the edits that proposals bring of their own. One that is refused is counted as skipped."""
-        for entry, proposal in self.edited.items():
+        for proposal, entries in self.own_edits:
             assert proposal.edit
             try:
-                proposal.edit.write(edits, entry)
+                proposal.edit.write(edits, *entries)
             except Refusal as refusal:
                 self.applied.remove(proposal.key)
                 self._skip(proposal, refusal)

@@ -4,15 +4,17 @@ from collections.abc import Callable, Set
 from typing import Literal, NamedTuple
 
 from ustht_tui.messages import Message
-from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Entry
+
+ResortKind = Literal["duplicate", "conflict", "move", "merge", "deprecate", "update", "restate", "everywhere"]
+AssistKind = Literal["keep", "drop", "combine", "annotate", "add"]  # each brings its edit
 
 
 class EntryEdit(NamedTuple):
-    """What accepting a proposal does to its one entry. `write` refuses, if at all, before it changes anything."""
+    """What accepting a proposal does to its entries. `write` refuses, if at all, before it changes anything."""
 
     label: Message
-    write: Callable[[StoreEdit, Entry], None]
+    write: Callable[..., None]  # takes the `StoreEdit`, and then each entry
 
 
 class Proposal(NamedTuple):
@@ -21,7 +23,7 @@ class Proposal(NamedTuple):
     In a duplicate or a conflict the last entry stays in force, and the others become history.
     """
 
-    kind: Literal["duplicate", "conflict", "move", "merge", "deprecate", "update", "restate", "everywhere"]
+    kind: ResortKind | AssistKind
     entries: tuple[Entry, ...]
     reason: Message
     safe: bool  # plain `resort` applies it

@@ -59,7 +59,7 @@ class Claude(Agent):
     rules_folder = ".claude/rules"
     user_rules = "rules"
     log_folders = ("projects",)
-    parts = ("prompts", "logs", "memory", "calls")
+    parts = ("prompts", "logs", "memory", "calls", "judge")
 
 
 CLAUDE = Claude()

@@ -67,7 +67,7 @@ class Codex(Agent):
     rules_folder = "."
     user_rules = "."
     log_folders = ("sessions", "archived_sessions")
-    parts = ("prompts", "logs", "calls")
+    parts = ("prompts", "logs", "calls", "judge")
 
 
 CODEX = Codex()

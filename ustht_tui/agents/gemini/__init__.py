@@ -60,7 +60,7 @@ class Gemini(Agent):
     instruction_files = (MAIN_FILE,)
     user_files = (MAIN_FILE,)
     skills_folder = ".gemini/skills"
-    parts = ("prompts", "logs", "calls")
+    parts = ("prompts", "logs", "calls", "judge")
 
     @property
     def home_path(self) -> str:

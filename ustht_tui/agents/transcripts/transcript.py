@@ -80,6 +80,14 @@ class Transcript:
         with self._noting_faults():
             self._open(self._log.offset_after(at, self.path.stat().st_size))
 
+    def read_all(self) -> None:
+        """Read and check the whole log, however long that takes. It is then not to be followed."""
+        with self._noting_faults():
+            size = self.path.stat().st_size
+            self._open(size, length=size)
+        while not self.check():
+            pass
+
     def earlier(self) -> None:
         """Put the part of the log before `events` in front of them, going back until that adds some, or 16 MiB."""
         count = len(self._read)
@@ -118,11 +126,11 @@ class Transcript:
         """Whether to read on from the last place. Otherwise it is opened anew: it had no beginning, or grew by much."""
         return self._log.is_seekable and self._began_at is not None and size - self._end < 16 * _PAGE
 
-    def _open(self, size: int) -> None:
+    def _open(self, size: int, length: int = _PAGE) -> None:
         self._reset()
         self._read_beginning()
         if self._log.is_seekable:
-            self._start = max(0, size - _PAGE)
+            self._start = max(0, size - length)
         self._parser = self._log.parser_at(self._start)
         self._read = [event for _, event in self._log.events(self._parser, self._start, size)]
         self._end = self._log.end

@@ -10,7 +10,7 @@ from ustht_tui.files.state import append_line, read_state
 from ustht_tui.session.location import Location
 from ustht_tui.text.guard import Guard
 
-FILE_NAME = "assist.jsonl"
+FILE_NAME = "advice.jsonl"
 
 
 class Advice(NamedTuple):

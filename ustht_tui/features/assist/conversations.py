@@ -58,7 +58,9 @@ def batches(outgoing: Outgoing) -> Iterator[Batch]:
     for tool, count in left_out.items():
         outgoing.notices.append(Message("assist.left_out", count=count, tool=KNOWN_AGENTS[tool].title))
     for tool, messages in by_tool.items():
-        for run in in_batches(messages, lambda message: message.excerpt + message.before, _MESSAGES_PER_BATCH):
+        for run in in_batches(
+            messages, lambda message: message.excerpt + message.before, _MESSAGES_PER_BATCH
+        ):
             yield _batch(outgoing, tool, run)
 
 
@@ -99,7 +101,9 @@ def _batch(outgoing: Outgoing, tool: str, run: list[_Message]) -> Batch:
     dimensions = outgoing.snapshot.dimensions
     sections: dict[str, list[object]] = {
         "dimensions": [dimensions],
-        "messages": [{"id": id, "before": each.before, "text": each.excerpt} for id, each in messages.items()],
+        "messages": [
+            {"id": id, "before": each.before, "text": each.excerpt} for id, each in messages.items()
+        ],
     }
     return Batch(
         tool,

@@ -1,4 +1,4 @@
-"""The stored advice as proposals. A key follows from what a proposal is about, so that a rejection outlasts rewording."""
+"""The stored advice as proposals. A key follows from what one is about, so a rejection holds for a new answer too."""
 
 from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
@@ -14,7 +14,7 @@ from ustht_tui.features.resort.proposals import pair_key
 from ustht_tui.features.resort.snapshot import Snapshot, snapshot
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.review.answers import REJECTED_WORDINGS
-from ustht_tui.review.proposal import EntryEdit, Kind, Proposal
+from ustht_tui.review.proposal import AssistKind, EntryEdit, Proposal, ResortKind
 from ustht_tui.session.audience import reading_agent
 from ustht_tui.session.session import Session
 from ustht_tui.store import scope
@@ -121,7 +121,7 @@ class _Maker:
         for old, new in combinations(sorted(entries, key=self._snapshot.said_at), 2):
             yield self._pair("conflict", advice, old, new)
 
-    def _pair(self, kind: Kind, advice: Advice, old: Entry, new: Entry) -> Proposal:
+    def _pair(self, kind: ResortKind, advice: Advice, old: Entry, new: Entry) -> Proposal:
         key = pair_key(self._snapshot, old, new)
         pair = Proposal(kind, (old, new), _reason(advice), False, key, f"{old.text} → {new.text}")
         if kind == "duplicate":
@@ -175,7 +175,12 @@ def _same_scope(one: Entry, other: Entry) -> bool:
 
 
 def _edit(
-    kind: Kind, advice: Advice, entries: tuple[Entry, ...], key: str, title: str, write: Callable[..., None]
+    kind: AssistKind,
+    advice: Advice,
+    entries: tuple[Entry, ...],
+    key: str,
+    title: str,
+    write: Callable[..., None],
 ) -> Proposal:
     edit = EntryEdit(Message(f"assist.kind_{kind}"), write)
     return Proposal(kind, entries, _reason(advice), False, key, title, edit=edit)
@@ -198,9 +203,14 @@ def _verdict(advice: Advice, replaced: list[Entry], entry: Entry) -> Proposal:
 
 def _combined(advice: Advice, entries: tuple[Entry, ...]) -> Iterator[Proposal]:
     """Entries for different files or days can't be one."""
-    if all(_same_scope(entries[0], entry) for entry in entries) and len(edits.guards_of(entries)) <= MAX_GUARDS:
+    if (
+        all(_same_scope(entries[0], entry) for entry in entries)
+        and len(edits.guards_of(entries)) <= MAX_GUARDS
+    ):
         title = f"{' + '.join(entry.text for entry in entries)} → {advice.wording}"
-        yield _edit("combine", advice, entries, _key("combine", *entries), title, partial(edits.combine, advice))
+        yield _edit(
+            "combine", advice, entries, _key("combine", *entries), title, partial(edits.combine, advice)
+        )
 
 
 def _noted(advice: Advice, entry: Entry) -> Iterator[Proposal]:

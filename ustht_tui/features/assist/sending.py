@@ -38,7 +38,9 @@ class Run(NamedTuple):
             title = JUDGES[tool].title
             what = Message(f"assist.what_{self.job}", count=sum(len(batch.asked) for batch in batches))
             tokens = round(sum(batch.tokens for batch in batches), -2)
-            lines.append(Message("assist.gets", tool=title, what=what, count=len(batches), tokens=f"{tokens:,}"))
+            lines.append(
+                Message("assist.gets", tool=title, what=what, count=len(batches), tokens=f"{tokens:,}")
+            )
             others = {typed_to for batch in batches for typed_to in batch.quotes_from} - {tool}
             for other in sorted(others):
                 lines.append(Message("assist.gets_others", tool=title, other=KNOWN_AGENTS[other].title))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ustht_tui.config.user_folders import PREPARED, user_state
+from ustht_tui.features.assist.advice import AdviceLog
 from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.recall import index
 from ustht_tui.features.resort import suggestions
@@ -135,7 +136,7 @@ def purge_history(session: Session) -> Plan:
 
 
 def _clear_caches(session: Session) -> None:
-    """Delete the recall index, the hooks' log, the guards that they have prepared, and the saved suggestions."""
+    """Delete the recall index, the hooks' log, the guards that they have prepared, and what agents proposed."""
     states = [session.state]
     if session.store.is_personal:  # its rules were told in every project
         states = [session.state.with_name(name) for name in disk.names_in(session.state.parent)]
@@ -145,6 +146,7 @@ def _clear_caches(session: Session) -> None:
     for path in newest_first(Path(user_state(), PREPARED)):
         remove_file(path)
     disk.remove(suggestions.path_of(session.store))
+    remove_file(AdviceLog(session).path)
 
 
 def _wait_until_due(changes: list[Change]) -> None:

@@ -60,7 +60,7 @@ def resort(session: Session, arguments: Namespace) -> Result:
 def answer_proposals(session: Session, arguments: Namespace) -> Result:
     """Apply the `accepted` proposals and reject the `rejected`, as they stood on screen, without a second search."""
     rejected = [proposal.key for proposal in arguments.rejected]
-    return _apply(session, arguments.accepted, rejected, in_source=arguments.in_source)
+    return apply_and_report(session, arguments.accepted, rejected, in_source=arguments.in_source)
 
 
 def _fold_and_list(session: Session) -> Result:
@@ -75,10 +75,7 @@ def _fold_and_list(session: Session) -> Result:
     folded = [fold for fold in folds if fold["key"] in plan.result["applied"]]
     # Found afterwards, so that these ids are the ones that the next command will see.
     waiting = [proposal for proposal in _search(session) if not proposal.safe]
-    lines: list[str | Message] = [plan.summary]
-    for proposal in waiting:
-        lines.append(f"{proposal.key}  [{proposal.label}]  {proposal.title}")
-        lines.append(f"    {proposal.reason}")
+    lines = [plan.summary, *proposal_lines(waiting)]
     if waiting:
         lines.append(Message("upkeep.waiting", count=len(waiting)))
     result = Result.of(plan, items=folded + proposal_items(session.store, waiting))
@@ -113,7 +110,7 @@ def _answer_by_key(session: Session, arguments: Namespace) -> Result:
         if count > 1:
             raise UsageError("upkeep.both_verdicts", key=key)
     items = proposal_items(session.store, accepted)  # before the change alters their ids
-    result = _apply(session, accepted, rejected, in_source=arguments.in_source)
+    result = apply_and_report(session, accepted, rejected, in_source=arguments.in_source)
     result.items = items
     return result
 
@@ -130,7 +127,9 @@ def _keys_to_reject(session: Session, proposals: list[Proposal], typed_keys: Seq
     return list(dict.fromkeys(keys))
 
 
-def _apply(session: Session, accepted: Sequence[Proposal], rejected: list[str], *, in_source: bool) -> Result:
+def apply_and_report(
+    session: Session, accepted: Sequence[Proposal], rejected: list[str], *, in_source: bool
+) -> Result:
     """Make the answers one change. The result has a line for those accepted, and one for those rejected."""
     following = {proposal.entries[0].key for proposal in accepted if proposal.kind in ("update", "deprecate")}
 
@@ -172,6 +171,15 @@ def _named_pair(proposals: list[Proposal], typed: str) -> Proposal:
     return proposal
 
 
+def proposal_lines(proposals: Sequence[Proposal]) -> list[str | Message]:
+    """The proposals for people, each with its key and its reason."""
+    lines: list[str | Message] = []
+    for proposal in proposals:
+        lines.append(f"{proposal.key}  [{proposal.label}]  {proposal.title}")
+        lines.append(f"    {proposal.reason}")
+    return lines
+
+
 def proposal_items(store: Store, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
     """The proposals as JSON items."""
     if not proposals:
@@ -183,6 +191,7 @@ def proposal_items(store: Store, proposals: Sequence[Proposal]) -> list[dict[str
             "kind": proposal.kind,
             "ids": [ids.of(entry) for entry in proposal.entries],
             "texts": [entry.text for entry in proposal.entries],
+            "summary": proposal.title,
             "reason": proposal.reason,
             "safe": proposal.safe,
             "sure": proposal.sure,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ustht_tui.features.assist.proposals import advised
 from ustht_tui.features.importing.proposals import from_sources
 from ustht_tui.features.personal.answers import PERSONAL_KEY
 from ustht_tui.features.personal.offers import prepare_offers
@@ -50,7 +51,7 @@ def _prepare_in_store(session: Session) -> Callable[[Progress], list[Proposal]]:
     """Like `prepare_search`, within the session's own store."""
     entries = snapshot(session.store)
     rejected = rejected_keys(session)
-    from_agents = list(waiting(session.store, rejected))
+    from_agents = [*waiting(session.store, rejected), *advised(session, rejected)]
     from_documents = []
     if not session.store.is_personal:  # whose entries may have come from any project's documents
         from_documents = list(from_sources(session.store, rejected))

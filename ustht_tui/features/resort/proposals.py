@@ -198,14 +198,8 @@ def _pair_proposals(
         older, newer = sorted(latest, key=lambda index: snapshot.said_at(latest[index]))
         old = groups[older][-1]
         new = groups[newer][-1]
-        parts = [
-            identity_key(old.text),
-            identity_key(new.text),
-            *_context(snapshot, old),
-            *_context(snapshot, new),
-        ]
-        key = key_of("pair", *sorted(parts))
-        caseless_key = key_of("pair", *sorted(map(str.lower, parts)))
+        key = pair_key(snapshot, old, new)
+        caseless_key = key_of("pair", *sorted(map(str.lower, _pair_parts(snapshot, old, new))))
         if key in rejected or caseless_key in rejected or times_offered[older] == _PAIRS_PER_ENTRY:
             continue
         times_offered[older] += 1
@@ -221,6 +215,20 @@ def _pair_proposals(
             sure=relation.sure,
             ordered=ordered,
         )
+
+
+def pair_key(snapshot: Snapshot, one: Entry, other: Entry) -> str:
+    """The key of the proposal about two entries, in either order."""
+    return key_of("pair", *sorted(_pair_parts(snapshot, one, other)))
+
+
+def _pair_parts(snapshot: Snapshot, one: Entry, other: Entry) -> list[str]:
+    return [
+        identity_key(one.text),
+        identity_key(other.text),
+        *_context(snapshot, one),
+        *_context(snapshot, other),
+    ]
 
 
 def _latest_copy(snapshot: Snapshot, group: Group, superseded: dict[str, list[Entry]]) -> Entry:

@@ -231,6 +231,9 @@ class StoreEdit:
     def record(self, entry: Entry) -> None:
         """Take a line out of the inbox, and put it on record as sorted."""
         self.withdraw(entry)
+        self.add_record(entry)
+
+    def add_record(self, entry: Entry) -> None:
         lines = raw.render(entry.text, entry.time, entry.dimension, self.dialect, "", entry.shape)
         self._lines_for(entry.date, raw.RECORD).extend(lines)
 
