@@ -48,7 +48,10 @@ TEXTS = (
 )
 GLOBS = st.lists(st.sampled_from(["api/**", "my docs/*.md", "a-->b", "文档/"]), max_size=2).map(tuple)
 GUARDS = st.lists(TEXTS.map(lambda pattern: Guard("text", pattern)), max_size=2).map(tuple)
-SHAPES = st.builds(Shape, st.none() | TEXTS, GLOBS, st.sampled_from([None, "2030-01-31"]), guards=GUARDS)
+KEYWORDS = st.lists(TEXTS, max_size=2).map(tuple)
+SHAPES = st.builds(
+    Shape, st.none() | TEXTS, GLOBS, st.sampled_from([None, "2030-01-31"]), guards=GUARDS, keywords=KEYWORDS
+)
 
 
 def read(name, lines):

@@ -50,6 +50,7 @@ def entry_item(store: Store, entry: Entry, ids: Ids, unreviewed: Container[Entry
         "until": marks.shape.until,
         "pinned": marks.shape.pinned,
         "guards": [{**one.to_json(), "description": scope.describe_guard(one)} for one in marks.shape.guards],
+        "keywords": list(marks.shape.keywords),
         "expired": entry.is_expired,
         "secret": has_secret(entry.all_text),
         "invisible": has_invisible(entry.all_text),

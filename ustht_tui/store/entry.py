@@ -127,7 +127,8 @@ class Entry:
         shape = self.marks.shape
         if shape is PLAIN:
             return self.text
-        return "\n".join((*self.wordings, *shape.paths, *(guard.pattern for guard in shape.guards)))
+        patterns = (guard.pattern for guard in shape.guards)
+        return "\n".join((*self.wordings, *shape.paths, *patterns, *shape.keywords))
 
     @property
     def path(self) -> Path:

@@ -33,11 +33,13 @@ def note(shape: Shape, language: str | None = None) -> str:
 
 
 def note_for_person(shape: Shape) -> str:
-    """The scope in words, with the pin and the guards, which an agent isn't told of."""
+    """The scope in words, with the pin, the guards and the keywords, which an agent isn't told of."""
     parts = [note(shape)]
     if shape.pinned:
         parts.append(Message("room.pinned_label").render())
     parts += [describe_guard(guard).render() for guard in shape.guards]
+    if shape.keywords:
+        parts.append(Message("keywords.label", words=", ".join(shape.keywords)).render())
     return "; ".join(filter(None, parts))
 
 

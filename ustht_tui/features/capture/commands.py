@@ -15,7 +15,7 @@ from ustht_tui.session.store_changes import change_store
 from ustht_tui.store.edit import capture
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import raw, stamps
-from ustht_tui.store.format.shape import spell
+from ustht_tui.store.format.shape import MAX_KEYWORDS, PLAIN, Shape, spell
 from ustht_tui.store.store import Store
 from ustht_tui.text.invisible import has_invisible
 from ustht_tui.text.secrets import has_secret, without_secrets
@@ -45,6 +45,7 @@ def _numbered_id(store: Store, shared: str, text: str) -> str:
     arg("text", help="cli.text", metavar="TEXT", nargs="+"),
     arg("--dim", help="cli.dim_suggested", metavar="D"),
     arg("--keep-lines", help="shaping.keep_lines", action="store_true"),
+    arg("--keywords", help="keywords.help", metavar="WORD", nargs="+", action="extend"),
     effects=Effect.STORE,
 )
 def add(session: Session, arguments: Namespace) -> Result:
@@ -56,11 +57,14 @@ def add(session: Session, arguments: Namespace) -> Result:
     since = _ignoring_since(session)
     if since:
         return Result.of(change_store(session, partial(capture.ignore_text, text=wording, since=since)))
+    shape = _with_keywords(session, arguments.keywords)
     if not (session.caller.has_panes or arguments.keep_lines):
         heard = heard_already(session.read_store, HookLog(session.state), text)
         if heard:
-            return _same_as_heard(session, heard, arguments.dim)
-    planner = partial(capture.add, text=text, dimension=arguments.dim, keep_lines=arguments.keep_lines)
+            return _same_as_heard(session, heard, arguments.dim, shape.keywords)
+    planner = partial(
+        capture.add, text=text, dimension=arguments.dim, keep_lines=arguments.keep_lines, shape=shape
+    )
     result = Result.of(change_store(session, planner, stack=session.caller.captures_onto, quick=True))
     if not session.dry:
         result.data["id"] = _numbered_id(session.store, result.data["id"], result.data["text"])
@@ -72,6 +76,18 @@ def add(session: Session, arguments: Namespace) -> Result:
     if not session.caller.has_panes:
         _list_nearest(session, result)
     return result
+
+
+def _with_keywords(session: Session, typed: list[str] | None) -> Shape:
+    """A new thought's shape. A keyword that can't be kept is left out, so that the thought isn't lost over it."""
+    if not typed:
+        return PLAIN
+    from ustht_tui.store.keywords import fit_keywords
+
+    keywords, left_out = fit_keywords(typed)
+    if left_out:
+        session.notices.append(Message("keywords.left_out", count=left_out, limit=MAX_KEYWORDS))
+    return Shape(keywords=keywords)
 
 
 def _ignoring_since(session: Session) -> str | None:
@@ -104,19 +120,28 @@ def _list_nearest(session: Session, result: Result) -> None:
     result.remarks.append(say("hooks.propose_hint", id=result.data["id"]))
 
 
-def _same_as_heard(session: Session, heard: Entry, dimension: str | None) -> Result:
-    """Answer with the thought that the hook captured, instead of adding a second. It takes the agent's dimension."""
+def _same_as_heard(
+    session: Session, heard: Entry, dimension: str | None, keywords: tuple[str, ...]
+) -> Result:
+    """Answer with the thought that the hook captured, instead of adding a second.
+
+    While it is pending, it takes the agent's dimension and keywords, if it has none.
+    """
     from ustht_tui.store import lookup
     from ustht_tui.store.edit import verdicts
 
     def planner(store: Store) -> Plan:
-        if dimension and heard.status == "pending" and not heard.dimension:
-            return verdicts.move(store, lookup.current(store, [heard]), dimension)
-        return Plan(Message("hooks.already_heard", what=heard.text))
+        if heard.status != "pending":
+            return Plan(Message("hooks.already_heard", what=heard.text))
+        (entry,) = lookup.current(store, [heard])
+        return verdicts.fill_in(store, entry, dimension, keywords)
 
     result = Result.of(change_store(session, planner, stack=session.caller.captures_onto))
     result.data.update(id=heard.id, text=heard.text, date=heard.date)
     result.lines = [f"{heard.id}  {say('hooks.already_heard', what=heard.text)}"]
+    is_settled = heard.status != "pending" or heard.shape.keywords
+    if keywords and is_settled and keywords != heard.shape.keywords:
+        result.notices.append(Message("keywords.decided_already"))
     if heard.status == "ignored":
         result.notices.append(Message("hooks.heard_and_ignored"))
     _list_nearest(session, result)

@@ -78,12 +78,17 @@ def server_for(parent: Session) -> MCPServer:
         return run("recall", text, limit=limit)
 
     @server.tool(annotations=_ADDS, structured_output=False)
-    def add(text: str, dimension: str | None = None, keep_lines: bool = False) -> str:
+    def add(
+        text: str, dimension: str | None = None, keep_lines: bool = False, keywords: list[str] | None = None
+    ) -> str:
         """Put a lasting decision in the user's inbox, in their exact words. Replies with the nearest in force.
 
         Dimensions: rules, dev-stack, ui/outline, ui/details, plans, backlog, general. Set `keep_lines` for code.
+        Give about ten `keywords`: words or short phrases that a request would hold when this decision matters,
+        in the user's language and in English. They find it later, and are never told as the rule.
         """
-        return run("add --keep-lines" if keep_lines else "add", text, dim=dimension)
+        name = "add --keep-lines" if keep_lines else "add"
+        return run(name, text, dim=dimension, keywords=", ".join(keywords or ()) or None)
 
     @server.tool(annotations=_ADDS, structured_output=False)
     def propose(

@@ -18,6 +18,7 @@ from ustht_tui.session.session import Session
 from ustht_tui.store import scope as scopes
 from ustht_tui.store.edit import shaping
 from ustht_tui.store.entry import Entry
+from ustht_tui.store.keywords import checked_keywords
 from ustht_tui.store.lookup import Ids
 from ustht_tui.store.store import Store
 
@@ -123,9 +124,11 @@ def restate(session: Session, arguments: Namespace) -> Result:
     arg("--paths", help="shaping.paths", metavar="GLOB", nargs="+", action="extend"),
     arg("--until", help="shaping.last_day", metavar="DATE"),
     arg("--pin", help="room.pin", action="store_true"),
+    arg("--keywords", help="keywords.help", metavar="WORD", nargs="+", action="extend"),
     arg("--no-paths", help="shaping.no_paths", action="store_true"),
     arg("--no-until", help="shaping.no_until", action="store_true"),
     arg("--no-pin", help="room.no_pin", action="store_true"),
+    arg("--no-keywords", help="keywords.help_none", action="store_true"),
     arg("--everywhere", help="personal.everywhere", action="store_true"),
     arg("--here", help="personal.here", action="store_true"),
     YES,
@@ -133,13 +136,15 @@ def restate(session: Session, arguments: Namespace) -> Result:
     effects=Effect.STORE,
 )
 def scope(session: Session, arguments: Namespace) -> Result:
-    """Set or lift the paths that an entry is limited to, its last day, and its pin."""
+    """Set or lift the paths that an entry is limited to, its last day, its pin and its keywords."""
     if arguments.no_paths and arguments.paths is not None:
         raise UsageError("cli.one_of", choices="--paths, --no-paths")
     if arguments.no_until and arguments.until is not None:
         raise UsageError("cli.one_of", choices="--until, --no-until")
     if arguments.no_pin and arguments.pin:
         raise UsageError("cli.one_of", choices="--pin, --no-pin")
+    if arguments.no_keywords and arguments.keywords is not None:
+        raise UsageError("cli.one_of", choices="--keywords, --no-keywords")
     # For each: None leaves it as it is, and an empty value lifts it.
     paths = None
     if arguments.no_paths or arguments.paths is not None:
@@ -152,7 +157,10 @@ def scope(session: Session, arguments: Namespace) -> Result:
     pinned = None
     if arguments.pin or arguments.no_pin:
         pinned = bool(arguments.pin)
-    has_limits = (paths, until, pinned) != (None, None, None)
+    keywords = None
+    if arguments.no_keywords or arguments.keywords is not None:
+        keywords = checked_keywords(arguments.keywords or [])
+    has_limits = (paths, until, pinned, keywords) != (None, None, None, None)
     if arguments.everywhere or arguments.here:
         return _choose_store(session, arguments, has_limits=has_limits)
     if not has_limits:
@@ -160,7 +168,7 @@ def scope(session: Session, arguments: Namespace) -> Result:
     return reshape(
         session,
         arguments.id,
-        lambda store, entry: shaping.rescope(store, entry, paths, until, pinned),
+        lambda store, entry: shaping.rescope(store, entry, paths, until, pinned, keywords),
         in_source=arguments.in_source,
     )
 

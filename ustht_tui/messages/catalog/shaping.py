@@ -4,7 +4,7 @@ MESSAGES = {
     "parts": ("the parts, each in its own quotes", "拆出的各条，每条各用一对引号"),
     "restate": ("give a thought a clean wording, which agents are told; the original is kept", "给想法换一个清楚的措辞并告知代理；原话会保留"),
     "wording": ("the clean wording", "清楚的措辞"),
-    "scope": ("limit a thought to some files, end it on a date, or pin it", "把想法限定于某些文件、设定截止日期，或将它置顶"),
+    "scope": ("limit a thought to some files, end it on a date, pin it, or give it keywords", "把想法限定于某些文件、设定截止日期、置顶或加关键词"),
     "paths": ("the files that it is for, from the project's top folder, in quotes: 'api/**' '*.sql'", "适用的文件，从项目根目录算起，要加引号：'api/**' '*.sql'"),
     "last_day": ("the last day on which it holds, or a span such as 30d or 2w", "有效的最后一天，或 30d、2w 这样的时长"),
     "no_paths": ("let it apply to every file again", "恢复为适用于所有文件"),
@@ -28,7 +28,7 @@ MESSAGES = {
     # Refusals
     "closed": ("“{what}” is {status}. Restore it first.", "“{what}”的状态是{status}，请先恢复。"),
     "one_part": ("A split needs at least two different parts.", "拆分至少需要两条不同的内容。"),
-    "scope_needs_flag": ("Give --paths, --until, --pin, --no-paths, --no-until or --no-pin.", "请给出 --paths、--until、--pin、--no-paths、--no-until 或 --no-pin。"),
+    "scope_needs_flag": ("Give --paths, --until, --pin or --keywords, or the --no- form of one.", "请给出 --paths、--until、--pin、--keywords，或其中之一的 --no- 形式。"),
     "bad_date": ("“{text}” isn't a clear date. Write it like {example}, or 30d, or 2w.", "“{text}”不是明确的日期。请写成 {example}、30d 或 2w 这样的形式。"),
     "bad_glob": ("“{text}” can't be a glob: it starts with !, is too long, or holds a secret or an invisible character.", "“{text}”不能用作通配模式：它以 ! 开头、过长，或含有密钥或不可见字符。"),
     "glob_outside": ("“{text}” leads out of the project. Write it from the project's top folder.", "“{text}”指向项目之外。请从项目根目录写起。"),

@@ -90,7 +90,7 @@ def command_fingerprint(command: str) -> str:
 
 def _thought_fingerprint(thought: Entry | Version) -> str:
     shape = thought.shape
-    decided = (thought.text, shape.paths, shape.until, shape.pinned, *shape.guards)
+    decided = (thought.text, shape.paths, shape.until, shape.pinned, *shape.guards, *shape.keywords)
     return str(checksum(ascii(decided).encode()))
 
 

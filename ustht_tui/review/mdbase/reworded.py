@@ -12,6 +12,7 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Refusal
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.layout import is_raw_file
+from ustht_tui.store.format.shape import Shape
 from ustht_tui.store.store import Store
 
 _FOLDER = "reworded"
@@ -23,12 +24,17 @@ def replaces_raw_lines(store: Store, plan: Plan) -> bool:
     return any(length for change in changes for _, length, _ in change.edits)
 
 
+def _pending(store: Store) -> set[tuple[str, Shape]]:
+    """What the pending thoughts say. Keywords don't count: the agent is asked for them, and they are never told."""
+    return {(entry.id, entry.shape._replace(keywords=())) for entry in store.pending()}
+
+
 @contextmanager
 def noting(store: Store) -> Iterator[None]:
     """A context for applying an agent's plan, which notes the thoughts that it puts in the place of pending ones."""
-    before = {(entry.id, entry.shape) for entry in store.pending()}
+    before = _pending(store)
     yield
-    after = {(entry.id, entry.shape) for entry in store.pending()}
+    after = _pending(store)
     if not before - after:
         return
     folder = store.journal.state / _FOLDER

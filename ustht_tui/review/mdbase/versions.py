@@ -53,7 +53,8 @@ def load_versions(stored: Iterable[Any]) -> set[Version]:
         if not isinstance(fields[0], str) or not isinstance(fields[1], str):
             raise TypeError(fields)
         shape = Shape(original, tuple(paths), *others)
-        shape = shape._replace(guards=tuple(Guard(*guard) for guard in shape.guards))
+        guards = tuple(Guard(*guard) for guard in shape.guards)
+        shape = shape._replace(guards=guards, keywords=tuple(shape.keywords))
         versions.add(Version(*fields)._replace(shape=shape))
     return versions
 

@@ -12,7 +12,7 @@ from ustht_tui.store.format.define import INSTANT, SKILL, on_off
 from ustht_tui.store.format.dialect import DIALECTS
 from ustht_tui.store.format.layout import DEFINE, INDEX, is_dimension_file
 from ustht_tui.store.format.names import checked_name
-from ustht_tui.store.format.shape import spell
+from ustht_tui.store.format.shape import PLAIN, Shape, spell
 from ustht_tui.store.merging import sharing
 from ustht_tui.store.store import Store
 
@@ -90,7 +90,9 @@ def split_ignore_suffix(text: str) -> tuple[str, bool]:
     return text, False
 
 
-def add(store: Store, text: str, dimension: str | None = None, *, keep_lines: bool = False) -> Plan:
+def add(
+    store: Store, text: str, dimension: str | None = None, *, keep_lines: bool = False, shape: Shape = PLAIN
+) -> Plan:
     """Put a new thought in the inbox. Its lines are joined, unless `keep_lines`."""
     lines = sum(bool(line.strip()) for line in text.splitlines())
     text = checked_lines(text) if keep_lines else _one_line(text)
@@ -101,7 +103,7 @@ def add(store: Store, text: str, dimension: str | None = None, *, keep_lines: bo
     time = stamps.clock()
     if dimension is not None:
         dimension = checked_name(dimension)
-    edits.add_pending(text, date, time, dimension)
+    edits.add_pending(text, date, time, dimension, shape)
     if store.checkout and _was_captured_at(store, date, time, text):
         edits.note_said_again(date, text)
     edits.plan.result = {"id": make_id(date, text), "text": text, "date": date}

@@ -76,9 +76,14 @@ def write_restated(text: str, edits: StoreEdit, entry: Entry) -> None:
 
 
 def rescope(
-    store: Store, entry: Entry, paths: tuple[str, ...] | None, until: str | None, pinned: bool | None = None
+    store: Store,
+    entry: Entry,
+    paths: tuple[str, ...] | None,
+    until: str | None,
+    pinned: bool | None = None,
+    keywords: tuple[str, ...] | None = None,
 ) -> Plan:
-    """Set the paths, the last day and the pin of a thought. None leaves one as it is; an empty value lifts it."""
+    """Set a thought's paths, last day, pin and keywords. None leaves one as it is; an empty value lifts it."""
     require_open(entry)
     old = entry.shape
     new = old
@@ -88,6 +93,8 @@ def rescope(
         new = new._replace(until=until or None)
     if pinned is not None:
         new = new._replace(pinned=pinned)
+    if keywords is not None:
+        new = new._replace(keywords=keywords)
     edits = StoreEdit(store, Message("thoughts.already"))
     edits.plan.result["texts"] = [entry.text]
     if new == old:
@@ -101,6 +108,11 @@ def rescope(
 
 def _rescoped(entry: Entry, new: Shape) -> Message:
     """The summary of giving an entry a new shape."""
+    is_only_keywords = new == entry.shape._replace(keywords=new.keywords)
+    if is_only_keywords and new.keywords:
+        return Message("keywords.set", what=entry.text, words=", ".join(new.keywords))
+    if is_only_keywords:
+        return Message("keywords.lifted", what=entry.text)
     is_only_the_pin = new == entry.shape._replace(pinned=new.pinned)
     if is_only_the_pin and new.pinned:
         return Message("room.pinned", what=entry.text)

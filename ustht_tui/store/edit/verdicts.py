@@ -157,6 +157,20 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
     return edits.finish()
 
 
+def fill_in(store: Store, entry: Entry, dimension: str | None, keywords: tuple[str, ...]) -> Plan:
+    """Give a pending thought the dimension and the keywords that it lacks."""
+    edits = StoreEdit(store, Message("hooks.already_heard", what=entry.text))
+    home = entry.dimension
+    if dimension and not home:
+        home = checked_name(target_dimension(store, dimension))
+    shape = entry.shape._replace(keywords=entry.shape.keywords or keywords)
+    if entry.status != "pending" or (home, shape) == (entry.dimension, entry.shape):
+        return edits.plan
+    _note(edits, entry, [entry], place_in(INBOX, home), shape=shape)
+    edits.replace_pending(entry, [(entry.text, shape)], home)
+    return edits.finish()
+
+
 def _is_guessed(entry: Entry) -> bool:
     """Whether it was filed on a guess, which moving it to the same dimension confirms."""
     return entry.in_mdbase and entry.shape.guessed
@@ -329,7 +343,7 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
     """
     parts = []
     for text, guards in zip(texts, shared_out(shape.guards, texts), strict=True):
-        own = shape._replace(guards=guards)
+        own = shape._replace(guards=guards, keywords=_keywords_for(text, texts, shape.keywords))
         if text == shape.original:
             own = own._replace(original=None)
         parts.append((text, own))
@@ -352,6 +366,13 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
             _repoint(edits, entry, make_id(entry.date, texts[0]))
     else:
         _reword_raw(edits, entry, parts)
+
+
+def _keywords_for(text: str, texts: Sequence[str], keywords: Sequence[str]) -> tuple[str, ...]:
+    """The keywords that one part of a split thought keeps: all but those that only other parts mention."""
+    own = text.casefold()
+    whole = "\n".join(texts).casefold()
+    return tuple(word for word in keywords if word.casefold() in own or word.casefold() not in whole)
 
 
 def _reword_raw(edits: StoreEdit, entry: Entry, parts: list[tuple[str, Shape]]) -> None:

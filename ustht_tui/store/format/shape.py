@@ -1,4 +1,4 @@
-"""A thought's *shape*: its scope, pin, guards and original words, spelled as comments at the end of its line.
+"""A thought's *shape*: its scope, pin, guards, keywords and original words, spelled as comments at the end of its line.
 
 The agent's script that files thoughts copies one line for each, so everything must fit on that line.
 """
@@ -15,8 +15,9 @@ _OPENING = "<!-- ustht:"
 UNTIL = f"{_OPENING}until"
 GUESSED = f"{_OPENING}guessed -->"
 MAX_GUARDS = 20  # of one entry
+MAX_KEYWORDS = 32
 _FLAGS = ("pinned", "guessed")  # the marks without a value
-_NAMES = "(paths|until|pinned|guessed|guard|original|lines|escaped)"
+_NAMES = "(paths|until|pinned|guessed|guard|keywords|original|lines|escaped)"
 _MARK = regex(rf"{_OPENING}{_NAMES}(?: (.*?))? ?-->")
 _BREAK = "⏎"
 # What would end a comment or a line, or pass for one of our own signs. Patterns compile on first use.
@@ -32,6 +33,7 @@ class Shape(NamedTuple):
     pinned: bool = False  # it comes first in a brief
     guessed: bool = False  # nobody chose its dimension; only noted where that would put it last in a brief
     guards: tuple[Guard, ...] = ()
+    keywords: tuple[str, ...] = ()  # they find it, and are never told
 
     @property
     def is_scoped(self) -> bool:
@@ -40,6 +42,8 @@ class Shape(NamedTuple):
     @property
     def terms(self) -> tuple[str, ...]:
         """What the person decided about it besides its words, for fingerprints. Empty if nothing."""
+        if self.keywords:
+            return (*self._replace(keywords=()).terms, "", "keywords", *self.keywords)
         if self.guards:
             guards = (guard_mark.spell(guard, _escape_in_guard) for guard in self.guards)
             return (*self._replace(guards=()).terms, "", *guards)
@@ -71,6 +75,12 @@ def _unescape(text: str) -> str:
     return re.sub(r"&#([0-9]{1,5});", character, text.replace(_BREAK, "\n"))
 
 
+def split_keywords(text: str) -> list[str]:
+    """The words or phrases between a text's commas."""
+    parts = (part.strip() for part in re.split("[,，、]", text))
+    return [part for part in parts if part]
+
+
 def looks_marked(text: str) -> bool:
     """Whether a text holds something that would be read as one of our marks."""
     return _OPENING in text and bool(re.search(_OPENING + _NAMES, text))
@@ -86,6 +96,9 @@ def spell(text: str, shape: Shape = PLAIN) -> str:
         name = "lines" if "\n" in text else "escaped"
         text = f"{_escape(text, _UNSAFE_IN_TEXT)} {_OPENING}{name} -->"
     # The newest kinds of mark come first, since a reader stops at the last one that it doesn't know.
+    if shape.keywords:
+        words = (_escape(keyword, rf"{_UNSAFE_IN_MARK}|[|,，、]") for keyword in shape.keywords)
+        text += f" {_OPENING}keywords {', '.join(words)} -->"
     for guard in shape.guards:
         text += f" {_OPENING}guard {guard_mark.spell(guard, _escape_in_guard)} -->"
     for flag in _FLAGS:
@@ -123,6 +136,8 @@ def read(line: str) -> tuple[str, Shape]:
             if not guard or len(shape.guards) == MAX_GUARDS:
                 break
             shape = shape._replace(guards=(guard, *shape.guards))
+        elif name == "keywords":
+            shape = shape._replace(keywords=tuple(map(_unescape, split_keywords(value))))
         elif name == "pinned":
             shape = shape._replace(pinned=True)
         elif name == "guessed":

@@ -104,15 +104,16 @@ async def restate(app: Host, entry: Entry, then: Callable[[], Awaitable[None]] |
 
 
 async def do_scope(app: Host) -> None:
-    """Open a form that limits the thought to certain paths, or gives it an end date."""
+    """Open a form that limits the thought to certain paths, or gives it an end date or keywords."""
     entry = _target(app)
     fields = [
         Field("paths", say("shaping.paths_field"), ", ".join(entry.shape.paths), hint="api/**, *.sql"),
         Field("until", say("shaping.until_field"), entry.shape.until or ""),
+        Field("keywords", say("keywords.field"), ", ".join(entry.shape.keywords)),
     ]
 
     def arguments(values: dict[str, str]) -> dict[str, object]:
-        return {"paths": [values["paths"]], "until": values["until"]}
+        return {"paths": [values["paths"]], "until": values["until"], "keywords": [values["keywords"]]}
 
     await _ask_and_run(
         app, entry, Message("shaping.scope_title"), "scope", fields, arguments, lead=entry.text
