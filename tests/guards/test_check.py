@@ -159,3 +159,91 @@ def test_the_cheap_look_at_a_lines_words_misses_no_command(pattern, line):
 def test_nor_does_it_miss_a_write(line):
     guard = Guard("path", "dist/")
     assert breach(guard, shell(line)) and concerned([row_of("id", (), guard)], shell(line).call)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cp -r dist backup/",
+        "cp -r web/dist backup",
+        "cp -r dist/* backup/dist/",
+        "ln -s ../dist dist.link",
+        "ln -s dist public",
+        "rsync -av dist/ server:/var/www/dist/",
+        "rsync -avn src/ dist/",
+        "rsync -a src/ out/ --link-dest dist",
+        "find dist -name rm",
+        "find dist -exec cp {} /tmp \\;",
+        "perl -Mstrict -ne print dist/a.js",
+        "perl count.pl -i dist/a.js",
+        "touch --reference dist/a.js stamp",
+        "env -C /tmp rm -rf dist",
+    ],
+)
+def test_what_only_reads_a_guarded_folder_passes(line):
+    assert not breach(Guard("path", "dist/"), shell(line))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cp -r backup/dist .",
+        "cp web/dist/a.js web/dist/b.js",
+        "cp -r /tmp/dist web/",
+        "mv dist backup/",
+        "rsync -rt src/ dist",
+        "gsed -i s/a/b/ dist/a.js",
+        "for file in dist/*.js; do sed -i s/a/b/ $file; done",
+        "find dist -name '*.js' -exec sed -i s/a/b/ {} +",
+        "find dist -exec rm {} +",
+    ],
+)
+def test_what_writes_there_does_not(line):
+    guard = Guard("path", "dist/")
+    assert breach(guard, shell(line)) and concerned([row_of("id", (), guard)], shell(line).call)
+
+
+def test_a_guarded_file_can_be_backed_up_but_not_overwritten():
+    assert not breach(Guard("path", "*.lock"), shell("cp uv.lock backup/"))
+    assert breach(Guard("path", "*.lock"), shell("cp backup/uv.lock ."))
+    assert breach(Guard("path", "*.lock"), shell("cp web/a.lock web/b.lock"))
+
+
+def test_a_substitution_that_keeps_the_text_adds_none():
+    assert not breach(NO_LOG, shell(r"sed -i 's/console\.log(a)/console.log(b)/' src/a.js"))
+    assert breach(NO_LOG, shell("sed -i 's/log.info/console.log/' src/a.js"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "su - builder -c 'npm install'",
+        "nvm exec 18 npm install",
+        "nvm exec npm install",
+        "mise exec node@20 -- npm i",
+        "mise x -c 'npm i'",
+        "volta run --node 20 npm i",
+        "direnv exec . npm i",
+        "nix develop -c npm i",
+        "nix-shell --run 'npm i'",
+        "npm it",
+    ],
+)
+def test_a_command_counts_under_a_version_manager_or_another_user(line):
+    guard = Guard("command", "npm install")
+    assert breach(guard, shell(line)) and concerned([row_of("id", (), guard)], shell(line).call)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "passes", "stopped"),
+    [
+        ("git stash", "git stash list", "git stash push -m list"),
+        ("git branch", "git branch --show-current", "git branch topic"),
+        ("git config", "git config --get user.name", "git config user.name Kim"),
+        ("git commit --no-verify", "git commit -uno -m x", "git commit -anm x"),
+        ("npm install", "sudo -l npm install", "sudo -E npm install"),
+    ],
+)
+def test_a_command_that_only_shows_or_only_looks_alike_passes(pattern, passes, stopped):
+    assert not breach(Guard("command", pattern), shell(passes))
+    assert breach(Guard("command", pattern), shell(stopped))

@@ -26,6 +26,7 @@ class Edit:
         self.old = old  # the part that is replaced; None for the whole file
         self.new = new
         self.is_tree = is_tree  # if it is a folder, all that is in it goes too
+        self.source = ""  # of a copy from within the project: what is copied
 
 
 class Attempt:
@@ -74,7 +75,9 @@ class Attempt:
             path = self.in_project(full_path)
             if not path:
                 continue
-            edit = Edit(path, full_path, "", write.text, is_tree=write.is_tree)
+            edit = Edit(path, full_path, write.old, write.text, is_tree=write.is_tree)
+            if write.source:
+                edit.source = self.in_project(absolute(write.source, self.call.folder)) or ""
             if write.is_whole:
                 edit.old = None
             found.append(edit)

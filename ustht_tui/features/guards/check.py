@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ustht_tui.text.shell.invocation import Invocation
     from ustht_tui.text.shell.spelling import Spelling
 
+_MAX_DEPTH = 32  # of the folders that are tried one by one
+
 
 def breach(guard: Guard, attempt: Attempt, scope: Sequence[str] = (), is_done: bool | None = None) -> str:
     """The command or the path with which a call breaches a guard, or "" if it doesn't."""
@@ -108,7 +110,7 @@ def _is_edited(edits: list[Edit], scope: Sequence[str]) -> bool:
 def _touches(edit: Edit, glob: str) -> bool:
     """Whether an edit is to a file that a glob names, or takes away a folder above the place that it spells out."""
     if applies([glob], edit.path):
-        return True
+        return not _is_backup(edit, glob)
     names = glob.strip("/").split("/")
     depth = edit.path.count("/") + 1
     is_folder = depth < len(names) or glob.endswith("/")
@@ -117,6 +119,24 @@ def _touches(edit: Edit, glob: str) -> bool:
     if names[depth - 1].startswith(".") and edit.path.rpartition("/")[2].startswith("*"):
         return False  # which leaves hidden files alone
     return matches_whole(edit.path, "/".join(names[:depth]))  # the shell's own `*` may be in the path
+
+
+def _is_backup(edit: Edit, glob: str) -> bool:
+    """Whether the guarded thing is copied into another folder, where only its name makes the glob match it."""
+    if not (edit.source and applies([glob], edit.source)):
+        return False
+    original = _guarded_part(edit.source, glob)
+    copy = _guarded_part(edit.path, glob)
+    return len(copy) > 1 and copy != original and copy[-1] == original[-1]
+
+
+def _guarded_part(path: str, glob: str) -> list[str]:
+    """The fewest first names of a path that a glob applies to."""
+    names = path.split("/")
+    for depth in range(1, min(len(names), _MAX_DEPTH)):
+        if applies([glob], "/".join(names[:depth])):
+            return names[:depth]
+    return names
 
 
 def _adds_text(guard: Guard, edit: Edit, attempt: Attempt) -> bool:

@@ -102,7 +102,9 @@ class _Walk:
         if node.type == "command":
             self._add_command(node, parent, shell)
         elif node.type == "variable_assignment" and parent.type != "command":
-            _assign(node, shell)
+            _assign(node, "name", shell)
+        elif node.type == "for_statement":  # its first value stands for all
+            _assign(node, "variable", shell)
         elif node.type.endswith("_redirect"):
             self._redirect(node, self._owner_of(parent, shell), shell)
 
@@ -144,8 +146,8 @@ class _Walk:
                 owner.appends |= any(child.type.endswith(">>") for child in node.children)
 
 
-def _assign(node: Node, shell: _Shell) -> None:
-    name = node.child_by_field_name("name")
+def _assign(node: Node, name_field: str, shell: _Shell) -> None:
+    name = node.child_by_field_name(name_field)
     value = node.child_by_field_name("value")
     if name and value:
         shell.variables[text_of(name)] = value_of(value, shell.variables)

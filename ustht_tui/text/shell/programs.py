@@ -83,18 +83,32 @@ WITH_SUBCOMMANDS = {
 RUN_SCRIPTS = ("npm", "pnpm", "yarn", "bun")
 OWN_SUBCOMMANDS = ("install", "uninstall", "update", "add", "remove", "ci", "publish", "version")
 
+# With one of these options, or this first operand, a subcommand changes nothing.
+ONLY_SHOWING = {
+    "git stash": ("list", "show"),
+    "git worktree": ("list",),
+    "git submodule": ("status",),
+    "git branch": ("--list", "-l", "-a", "--all", "-v", "--show-current", "--contains", "--merged"),
+    "git tag": ("--list", "-l", "--contains", "--points-at"),
+    "git config": ("--get", "--get-all", "--get-regexp", "--list", "-l", "get", "list"),
+    "git remote": ("-v", "show", "get-url"),
+}
+
+# Options whose value is joined to them or left out, so that its letters are no options: `-uno`.
+JOINED = {"git commit": ("-u", "-S")}
+
 # What a program does when it is given no subcommand.
 DEFAULT_SUBCOMMAND = {"yarn": "install", "bundle": "install"}
 
 # Short forms of subcommands and options, each with its full form.
 FULL_FORMS = {
     "npm": {
-        **dict.fromkeys(("i", "in", "ins", "inst", "isntall", "add"), "install"),
+        **dict.fromkeys(("i", "in", "ins", "inst", "isntall", "add", "it", "install-test"), "install"),
         **dict.fromkeys(("un", "rm", "r", "remove", "unlink"), "uninstall"),
         **dict.fromkeys(("up", "upgrade"), "update"),
         "t": "test",
         "run-script": "run",
-        "clean-install": "ci",
+        **dict.fromkeys(("clean-install", "cit", "install-ci-test"), "ci"),
         "-g": "--global",
         "-D": "--save-dev",
         "-f": "--force",

@@ -19,6 +19,6 @@ def may_write(line: str) -> bool:
     names = names_in(line)
     if ">" in redirected or not names.isdisjoint(_WRITING.split()):
         return True
-    if names.isdisjoint(("sed", "perl")):
+    if names.isdisjoint(("sed", "gsed", "perl")):
         return False
     return any(word.startswith("-") and "i" in word for word in line.translate(_NO_QUOTES).split())

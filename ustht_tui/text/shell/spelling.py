@@ -21,7 +21,8 @@ class Spelling:
         if self.program in programs.WITH_SUBCOMMANDS:
             self.subcommand = self._subcommand_in(words, valued)
             valued += " " + programs.VALUED.get(self._name, "")
-        arguments = Arguments(words, valued)
+        joined = programs.JOINED.get(self._name, ())
+        arguments = Arguments([word[:2] if word.startswith(joined) else word for word in words], valued)
         self.operands = [word for word in arguments.operands if not _is_toolchain(self.program, word)]
         if self.program in programs.WITH_SUBCOMMANDS:
             del self.operands[:1]
@@ -33,6 +34,11 @@ class Spelling:
     @property
     def _name(self) -> str:
         return f"{self.program} {self.subcommand}"
+
+    @property
+    def _only_shows(self) -> bool:
+        signs = programs.ONLY_SHOWING.get(self._name, ())
+        return any(word in signs for word in [*self.options, *self.operands[:1]])
 
     def _subcommand_in(self, words: list[str], valued: str) -> str:
         operands = (
@@ -82,6 +88,8 @@ class Spelling:
         if pattern.subcommand == "run" and self.runs_script and not pattern.operands:
             subcommand = "run"
         if pattern.subcommand and pattern.subcommand != subcommand:
+            return False
+        if self._only_shows and pattern.subcommand and not (pattern.options or pattern.operands):
             return False
         for name, value in pattern.options.items():
             if name not in self.options or value not in ("", self.options[name]):

@@ -5,8 +5,12 @@ One that runs it elsewhere, as `ssh` and `docker run` do, isn't among them.
 
 from __future__ import annotations
 
-from ustht_tui.text.shell.invocation import Invocation
+from ustht_tui.text.shell.invocation import Invocation, joined
 from ustht_tui.text.shell.options import Arguments
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish")
 _UV_RUN = "--with --python -p --project --directory --package --extra --group --env-file --from"
@@ -47,8 +51,33 @@ _WRAPPERS = {
     "pipx run": "--spec",
     "conda run": "-n -p --name --prefix",
     "bundle exec": "",
+    "nvm exec": "",
+    "fnm exec": "--using",
+    "volta run": "--node --npm --pnpm --yarn --env",
+    "asdf exec": "",
+    "pyenv exec": "",
+    "rbenv exec": "",
+    "direnv exec": "",
+    "dotenv": "-e -c -v",
 }
-_OWN_OPERAND = ("timeout", "flock")  # a duration or a file comes before the command
+# Wrappers whose command is all that follows one of these words.
+_COMMAND_AFTER = {
+    "mise exec": ("--",),
+    "mise x": ("--",),
+    "nix develop": ("-c", "--command"),
+    "nix shell": ("-c", "--command"),
+}
+# Programs that take shell code as the value of one of these options.
+_SCRIPT_OPTIONS = {
+    "su": "-c --command",
+    "mise exec": "-c --command",
+    "mise x": "-c --command",
+    "nix-shell": "--run --command",
+}
+_OWN_OPERAND = ("timeout", "flock", "direnv")  # a duration or a path comes before the command
+_ONLY_LOOKING = {"command": ("-v", "-V"), "sudo": ("-l", "--list")}
+_FOLDER_OPTIONS = {"env": ("-C", "--chdir"), "sudo": ("-D", "--chdir"), "uv run": ("--directory",)}
+_NODE_VERSIONS = ("stable", "default", "system", "lts/", "v1", "v2", *"0123456789")  # how each begins
 _PACKAGE_RUNNERS = ("npx", "bunx", "uvx", "pnpm", "yarn", "corepack")  # these take `name@version`
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok")
 
@@ -57,6 +86,9 @@ def script_of(invocation: Invocation) -> str:
     """The shell code that a command is given to run, as by `sh -c`, `eval` or a pipe into a shell."""
     if invocation.program == "eval":
         return " ".join(invocation.arguments)
+    options = _SCRIPT_OPTIONS.get(_name_in(_SCRIPT_OPTIONS, invocation))
+    if options and "--" not in invocation.arguments:
+        return Arguments(invocation.arguments, options).value_of(*options.split())
     if invocation.program not in _SHELLS:
         return ""
     arguments = Arguments(invocation.arguments, "-o -O", stop=True)
@@ -71,15 +103,23 @@ def script_of(invocation: Invocation) -> str:
 
 def wrapped_by(invocation: Invocation) -> list[Invocation]:
     """The commands that a wrapper starts. There are none for any other program."""
+    folder = invocation.folder
     if invocation.program == "find":
-        commands = _run_by_find(invocation.arguments)
+        commands = run_by_find(invocation.arguments)
     elif invocation.program == "python":
         commands = [_module_run(invocation.arguments)]
     elif invocation.program in _SHELLS:
         commands = [_file_run(invocation.arguments)]
+    elif _name_in(_COMMAND_AFTER, invocation):
+        commands = [_run_after_mark(invocation)]
+    elif _name_in(_WRAPPERS, invocation):
+        name = _name_in(_WRAPPERS, invocation)
+        arguments = Arguments(invocation.words[len(name.split()) :], _WRAPPERS[name], stop=True)
+        folder = joined(folder, arguments.value_of(*_FOLDER_OPTIONS.get(name, ())))
+        commands = [_run_by_wrapper(invocation.program, arguments)]
     else:
-        commands = [_run_by_wrapper(invocation)]
-    found = [Invocation(words, invocation.folder) for words in commands if words]
+        return []
+    found = [Invocation(words, folder) for words in commands if words]
     for inner in found:
         inner.input = invocation.input
         inner.outputs = invocation.outputs
@@ -87,18 +127,26 @@ def wrapped_by(invocation: Invocation) -> list[Invocation]:
     return found
 
 
-def _run_by_wrapper(invocation: Invocation) -> list[str]:
-    program = invocation.program
-    name = " ".join([program, *invocation.arguments[:1]])
-    if name not in _WRAPPERS:
-        name = program
-    if name not in _WRAPPERS:
-        return []
-    arguments = Arguments(invocation.words[len(name.split()) :], _WRAPPERS[name], stop=True)
-    if program == "command" and arguments.has("-v", "-V"):  # it only looks the program up
+def _name_in(table: Container[str], invocation: Invocation) -> str:
+    """The key that a table has for a command: its program with its first argument, or alone. Otherwise ""."""
+    names = (" ".join([invocation.program, *invocation.arguments[:1]]), invocation.program)
+    return next((name for name in names if name in table), "")
+
+
+def _run_after_mark(invocation: Invocation) -> list[str]:
+    marks = _COMMAND_AFTER[_name_in(_COMMAND_AFTER, invocation)]
+    for place, word in enumerate(invocation.words):
+        if word in marks:
+            return invocation.words[place + 1 :]
+    return []
+
+
+def _run_by_wrapper(program: str, arguments: Arguments) -> list[str]:
+    if arguments.has(*_ONLY_LOOKING.get(program, ())):
         return []
     words = arguments.operands
-    if program in _OWN_OPERAND:
+    names_version = program == "nvm" and "".join(words[:1]).startswith(_NODE_VERSIONS)
+    if program in _OWN_OPERAND or names_version:
         words = words[1:]
     settings = 0
     while settings < len(words) and _is_assignment(words[settings]):
@@ -132,7 +180,8 @@ def _module_run(arguments: list[str]) -> list[str]:
     return []
 
 
-def _run_by_find(arguments: list[str]) -> list[list[str]]:
+def run_by_find(arguments: list[str]) -> list[list[str]]:
+    """The command of each `-exec`."""
     commands: list[list[str]] = []
     is_inside = False
     for word in arguments:

@@ -9,6 +9,7 @@ import posixpath
 
 from ustht_tui.text.shell.invocation import Invocation, joined
 from ustht_tui.text.shell.options import Arguments
+from ustht_tui.text.shell.wrappers import run_by_find
 
 # Programs that change each operand, with their options that take a value.
 _CHANGE_EACH = {
@@ -16,12 +17,14 @@ _CHANGE_EACH = {
     "rmdir": "",
     "unlink": "",
     "shred": "-n -s",
-    "touch": "-d -r -t",
+    "touch": "-d -r -t --date --reference",
     "truncate": "-s -r --size --reference",
     "tee": "",
 }
 _COPY = ("cp", "mv", "ln", "install", "rsync")
-_COPY_VALUED = "-t --target-directory -S --suffix -m -o -g -e --exclude --include"
+_COPY_VALUED = "-t --target-directory -S --suffix -m -o -g"
+_RSYNC_VALUED = "-e -f --filter --exclude --include --exclude-from --include-from --files-from --link-dest"
+_PERL_VALUED = "-e -E -I -M -m"
 # Programs that save their result under one of these options.
 _SAVE_AS = {"curl": "-o --output", "wget": "-O --output-document", "sort": "-o --output"}
 _GIT_CHANGES = ("rm", "mv")
@@ -35,6 +38,8 @@ class Write:
         self.text = text
         self.is_tree = is_tree  # if it is a folder, all that is in it goes too
         self.is_whole = is_whole  # the text replaces all that the file holds
+        self.old = ""  # otherwise, the part that it replaces
+        self.source = ""  # of a copy: what is copied, spelled as `path` is
 
 
 def writes_of(invocation: Invocation) -> list[Write]:
@@ -43,25 +48,28 @@ def writes_of(invocation: Invocation) -> list[Write]:
     found += _by_arguments(invocation)
     for write in found:
         write.path = invocation.path_of(write.path)
+        write.source = write.source and invocation.path_of(write.source)
     return found
 
 
 def _by_arguments(invocation: Invocation) -> list[Write]:
     program = invocation.program
     words = invocation.arguments
+    if "--help" in words:
+        return []
     if program in _CHANGE_EACH:
         return _each_operand(invocation)
     if program in _COPY:
         return _copied(program, words)
-    if program in ("sed", "perl"):
-        return _edited_in_place(words)
+    if program in ("sed", "gsed", "perl"):
+        return _edited_in_place(program, words)
     if program in _SAVE_AS:
         valued = _SAVE_AS[program]
         return [Write(path) for path in [Arguments(words, valued).value_of(*valued.split())] if path]
     if program == "dd":
         return [Write(word.removeprefix("of=")) for word in words if word.startswith("of=")]
     if program == "find":
-        return _deleted_by_find(words)
+        return _changed_by_find(words)
     if program == "git":
         return _changed_by_git(words)
     return []
@@ -79,6 +87,10 @@ def _each_operand(invocation: Invocation) -> list[Write]:
 def _copied(program: str, words: list[str]) -> list[Write]:
     """The target of a copy or a move, each source's place in it should it be a folder, and what is moved away."""
     arguments = Arguments(words, _COPY_VALUED)
+    if program == "rsync":
+        arguments = Arguments(words, _RSYNC_VALUED)
+        if arguments.has("-n", "--dry-run", "--list-only") or ":" in "".join(arguments.operands[-1:]):
+            return []  # it only lists, or writes on another machine
     sources = arguments.operands
     target = arguments.value_of("-t", "--target-directory")
     if not target and len(sources) > 1:
@@ -88,24 +100,32 @@ def _copied(program: str, words: list[str]) -> list[Write]:
     found = []
     has_extension = "." in posixpath.basename(target).strip(".")
     if len(sources) > 1 or not has_extension:
-        found = [Write(posixpath.join(target, posixpath.basename(source))) for source in sources]
-    found.append(Write(target))
+        found = [_copy(source, posixpath.join(target, posixpath.basename(source))) for source in sources]
+    found += [_copy(source, target) for source in sources]
     if program == "mv":
         found += [Write(source, is_tree=True) for source in sources]
     return found
 
 
-def _edited_in_place(words: list[str]) -> list[Write]:
+def _copy(source: str, target: str) -> Write:
+    write = Write(target)
+    write.source = source
+    return write
+
+
+def _edited_in_place(program: str, words: list[str]) -> list[Write]:
     """The files of `sed -i` or `perl -i`, with what the script puts into them."""
     words = [_without_backup_suffix(word) for word in words if word]  # macOS wants `-i ''`
     arguments = Arguments(words, "-e --expression -f --file")
+    if program == "perl":
+        arguments = Arguments(words, _PERL_VALUED, stop=True)
     if not arguments.has("-i", "--in-place"):
         return []
     files = arguments.operands
     script = arguments.value_of("-e", "--expression")
     if not arguments.has("-e", "--expression", "-f", "--file") and files:
         script = files.pop(0)
-    return [Write(file, _added_by(script)) for file in files]
+    return [_substituted(file, script) for file in files]
 
 
 def _without_backup_suffix(word: str) -> str:
@@ -115,20 +135,21 @@ def _without_backup_suffix(word: str) -> str:
     return word
 
 
-def _added_by(script: str) -> str:
-    """The replacement of a script such as `s/old/new/`, unless the old text holds it already."""
-    if len(script) < 2 or script[0] != "s" or script[1].isalnum():
-        return ""
-    old, _, rest = script[2:].partition(script[1])
-    new = rest.partition(script[1])[0]
-    if new in old:
-        return ""
-    return new
+def _substituted(file: str, script: str) -> Write:
+    """The change that a script makes to a file, with both texts if it is like `s/old/new/`."""
+    write = Write(file)
+    if len(script) > 1 and script[0] == "s" and not script[1].isalnum():
+        old, _, rest = script[2:].replace("\\", "").partition(script[1])
+        write.old = old
+        write.text = rest.partition(script[1])[0]
+    return write
 
 
-def _deleted_by_find(words: list[str]) -> list[Write]:
-    """The folders in which `find` deletes."""
-    if "-delete" not in words and "rm" not in words:
+def _changed_by_find(words: list[str]) -> list[Write]:
+    """The folders in which `find` deletes or edits what it finds."""
+    actions = [Invocation(action, ".") for action in run_by_find(words)]
+    changed = [write.path for one in actions if one.program != "find" for write in _by_arguments(one)]
+    if "-delete" not in words and "{}" not in changed:
         return []
     found = []
     for word in words:
