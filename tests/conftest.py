@@ -38,7 +38,8 @@ def home(tmp_path_factory, monkeypatch):
     }
     for name, value in environment.items():
         monkeypatch.setenv(name, str(value))
-    time.tzset()
+    if hasattr(time, "tzset"):
+        time.tzset()
     set_language("en")
     return folder
 

@@ -3,18 +3,19 @@
 import io
 import json
 import os
-import sys
+import sysconfig
 import time
 from contextlib import asynccontextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui import system
 from ustht_tui.cli.main import run
 from ustht_tui.config.places import ledger_path
 from ustht_tui.session.session import Session
 
 DAY = "2026-06-01"
-USTHT = str(Path(sys.executable).with_name("ustht"))
+USTHT = str(Path(sysconfig.get_path("scripts"), system.script_name("ustht")))
 
 
 class Ran(NamedTuple):

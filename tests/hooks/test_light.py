@@ -22,7 +22,7 @@ from ustht_tui.text import decision_cues
 EVERY_EVENT = """
     __main__ agents agents.adapter agents.event agents.fields config config.user_folders
     features features.conversations features.conversations.origin features.recall features.recall.stamps
-    hook hook.answer hook.call hook.main hook.prepared
+    hook hook.answer hook.call hook.main hook.prepared system
 """
 A_TOOL = """
     agents.*.calls agents.shell agents.tool_call hook.glance text text.globs text.shell*

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ustht_tui import __version__
+from ustht_tui import __version__, system
 from ustht_tui.cli.output import Output, OutputLost
 from ustht_tui.commands.execution import execute
 from ustht_tui.commands.parser import HELP_FLAGS, LAUNCHERS, HelpWanted, UsageError, before_text, parse
@@ -73,7 +73,7 @@ def _run_or_explain(words: list[str], output: Output) -> int:
 def _run(words: list[str], output: Output) -> int:
     typed = list(words)
     directory = _take_directory(words)
-    here = Path(os.path.realpath(os.path.expanduser(directory or ".")))
+    here = Path(system.real_path(os.path.expanduser(directory or ".")))
     session = Session(here)
     if session.started_by:
         from ustht_tui.cli.conversation import in_conversation

@@ -2,10 +2,15 @@
 
 import os
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.config.user_folders import user_folder, user_state
 
+# Each holds a project's path: in its state folder, so that no two processes write one list, and in a waiting store.
+STATE_PATH_FILE = "path"
+WAITING_PATH_FILE = "project"
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -50,7 +55,7 @@ def ledger_path(state: Path) -> Path:
 
 def project_state(project: Path) -> Path:
     """The project's folder in the user's state directory."""
-    return state_folder() / "projects" / _folder_name(project)
+    return _folder_for(project, state_folder() / "projects", STATE_PATH_FILE)
 
 
 def waiting_folder() -> Path:
@@ -59,7 +64,26 @@ def waiting_folder() -> Path:
 
 
 def waiting_root(project: Path) -> Path:
-    return waiting_folder() / _folder_name(project)
+    return _folder_for(project, waiting_folder(), f".tui/{WAITING_PATH_FILE}")
+
+
+def _folder_for(project: Path, parent: Path, path_file: str) -> Path:
+    """The project's folder in `parent`. On macOS, that may be one that was made for another spelling of its path."""
+    if not system.MACOS:
+        return parent / _folder_name(project)
+    on_disk = system.real_path(project)
+    folder = parent / _folder_name(Path(on_disk))
+    if folder.exists():
+        return folder
+    for file in sorted(parent.glob(f"*/{path_file}")):
+        with suppress(OSError, ValueError):
+            spelled = os.fsdecode(file.read_bytes()).rstrip("\r\n")
+            if (
+                system.comparable(spelled) == system.comparable(on_disk)
+                and system.real_path(spelled) == on_disk
+            ):
+                return parent / file.relative_to(parent).parts[0]
+    return folder
 
 
 def _folder_name(project: Path) -> str:

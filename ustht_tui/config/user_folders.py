@@ -1,8 +1,9 @@
 """The user's folders for ustht and names in them, as strings. Every hook call needs one, and can't spare `pathlib`."""
 
 import os
-import sys
 import zlib
+
+from ustht_tui import system
 
 REQUESTS = "requests"  # in a project's state folder
 LOG_FOLDER = "agents"  # likewise
@@ -20,7 +21,7 @@ def user_folder(variable: str, on_linux: str, elsewhere: str) -> str:
     """
     if os.path.isabs(os.environ.get(variable, "")):
         return os.path.join(os.environ[variable], "ustht")
-    if sys.platform.startswith("linux"):  # importing platformdirs would double the time of `ustht add`
+    if system.LINUX:  # importing platformdirs would double the time of `ustht add`
         return os.path.join(os.path.expanduser("~"), on_linux, "ustht")
     import platformdirs
 

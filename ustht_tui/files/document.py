@@ -8,6 +8,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui import system
 from ustht_tui.files import encoding as encodings
 from ustht_tui.messages import Message, Problem, Refusal
 
@@ -170,7 +171,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes | None, S
             raise Refusal("files.not_regular", path=path)
         if status.st_size > limit:
             raise Refusal("files.too_large", path=path, limit=f"{limit / 1024 / 1024:g} MiB")
-        with open(path, "rb", buffering=0) as file:
+        with system.patiently(lambda: open(path, "rb", buffering=0)) as file:
             # Taken before reading, so that a write in between shows up as a change later.
             signature = Signature.of(os.fstat(file.fileno()))
             return file.read(), signature

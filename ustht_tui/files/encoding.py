@@ -1,9 +1,7 @@
 """Telling how a file's bytes spell its text, so that it can be written back the same way.
 
-charset_normalizer (3.5) can't do this: it finds no encoding for UTF-8 that is cut in mid-character or has one
-stray byte, and takes Shift JIS, which must never be rewritten, for UTF-16.
-
-A *stray* is a byte that isn't valid UTF-8. In text it stands as a lone surrogate.
+A *stray* is a byte that isn't valid UTF-8. In text it stands as a lone surrogate. Libraries misjudge UTF-8 that has
+one, so chardet is asked only about bytes that pass for Chinese.
 """
 
 import codecs
@@ -16,6 +14,7 @@ NAMES = ("utf-8", "utf-16-le", "utf-16-be", "gb18030")
 _STRAY = regex("[\udc80-\udcff]")
 _STRAY_RUN = regex("(?:[\udc80-\udcff].?){4}")  # too dense for accents: another script's encoding
 _LAST_EVERYDAY_ROW = 0xD7  # of GB 2312; the rarer characters after it look like pairs of accented letters
+_ALIKE = ("gb18030", "cp949", "euc_jp")  # Korean and Japanese bytes can pass for Chinese
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
@@ -52,8 +51,15 @@ def decode(data: bytes) -> tuple[str, Encoding, int | None]:
         except UnicodeDecodeError:
             continue
         has_nul = b"\0" in data and "\0" in text  # bytes are much quicker to search
-        if not has_nul and (encoding.name != "gb18030" or _reads_as_chinese(text, data)):
+        if not has_nul and encoding.name != "gb18030":
             return text, encoding, None
+        if not has_nul and _reads_as_chinese(text, data):
+            from chardet import detect  # slow to import, and few files need it
+
+            guess = detect(data, max_bytes=len(data), include_encodings=_ALIKE, no_match_encoding="gb18030")
+            if guess["encoding"] == "GB18030" or guess["confidence"] < 0.15:  # a few characters say nothing
+                return text, encoding, None
+            return UTF8.decode(data), Encoding(certain=False), first_stray(UTF8.decode(data))
     bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     text = Encoding(bom=bom).decode(data)
     certain = "\0" not in text and not _STRAY_RUN.search(text)
@@ -76,10 +82,7 @@ def _candidates(data: bytes) -> list[Encoding]:
 
 
 def _reads_as_chinese(text: str, data: bytes) -> bool:
-    """Whether bytes that decode as GB18030 are really that.
-
-    Almost any bytes do, so it asks for everyday characters and little valid UTF-8.
-    """
+    """Whether bytes that decode as GB18030, as almost any do, give everyday characters and little valid UTF-8."""
     ascii_count = len(text.encode("ascii", "ignore"))
     rows = text.encode("gb2312", "ignore").translate(None, bytes(range(128)))[::2]
     everyday = sum(row <= _LAST_EVERYDAY_ROW for row in rows)
@@ -99,10 +102,7 @@ def first_stray(text: str) -> int | None:
 
 
 def without_strays(text: str) -> str:
-    """Replace invalid bytes by what they mean in Windows-1252.
-
-    That is usually right, and unlike U+FFFD loses nothing.
-    """
+    """Replace invalid bytes by what they mean in Windows-1252, which is usually right and loses nothing."""
 
     def as_windows(match: re.Match[str]) -> str:
         byte = bytes([ord(match[0]) - 0xDC00])

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from ustht_tui import system
 from ustht_tui.files.disk import names_in
 from ustht_tui.files.document import Signature, read_bytes, signature_of
 from ustht_tui.messages import Refusal
@@ -91,11 +92,11 @@ def checkout_at(folder: Path) -> Checkout | None:
     """The checkout whose top is this very folder, or None."""
     git_dir = folder / ".git"
     if os.path.isfile(git_dir):  # a linked worktree or a submodule
-        git_dir = Path(os.path.realpath(folder / line_in(git_dir).removeprefix("gitdir: ")))
+        git_dir = Path(system.real_path(folder / line_in(git_dir).removeprefix("gitdir: ")))
     if not os.path.isfile(git_dir / "HEAD"):
         return None
     common = line_in(git_dir / "commondir")
-    return Checkout(folder, git_dir, Path(os.path.realpath(git_dir / common)) if common else git_dir)
+    return Checkout(folder, git_dir, Path(system.real_path(git_dir / common)) if common else git_dir)
 
 
 def in_every_worktree(folder: Path) -> list[Path]:
@@ -110,7 +111,7 @@ def worktree_records(checkout: Checkout) -> dict[Path, Path]:
     """Git's record of each linked worktree, with the worktree's folder, which may be gone."""
     records = checkout.common_dir / "worktrees"
     links = {records / name: line_in(records / name / "gitdir") for name in sorted(names_in(records))}
-    return {record: Path(os.path.realpath(record / link)).parent for record, link in links.items() if link}
+    return {record: Path(system.real_path(record / link)).parent for record, link in links.items() if link}
 
 
 def line_in(path: Path) -> str:

@@ -2,16 +2,13 @@
 
 import os
 import stat
-import sys
 from pathlib import Path
 from typing import Any
 
+from ustht_tui import system
+
 _LASTING_FILES = (".git/description", ".git/config", ".ustht/define.ini")
 _MAX_NAMES = 24
-_STATX_BYTES = 256
-_STATX_BTIME = 0x800
-_BTIME_OFFSET = 80
-_AT_FDCWD = -100
 
 
 def identity_of(folder: Path) -> dict[str, Any]:
@@ -43,7 +40,7 @@ def created_at(folder: Path) -> int | None:
     seconds = getattr(os.stat(folder), "st_birthtime", None)
     if seconds:
         return int(seconds * 10**9)
-    return _created_on_linux(folder)
+    return system.created_on_linux(folder)
 
 
 def share_of_files_kept(folder: Path, identity: dict[str, Any]) -> float:
@@ -75,26 +72,5 @@ def _inode_of(folder: Path) -> list[float]:
     The number alone won't do, since that of a deleted folder is soon used again.
     """
     status = os.stat(folder)
-    created = getattr(status, "st_birthtime", None) or _created_on_linux(folder)
+    created = getattr(status, "st_birthtime", None) or system.created_on_linux(folder)
     return [status.st_ino, created or status.st_dev]
-
-
-def _created_on_linux(folder: Path) -> int | None:
-    """The folder's time of creation, which `os.stat` doesn't report on Linux. None if `statx` doesn't either."""
-    if not sys.platform.startswith("linux"):
-        return None
-    import struct
-
-    try:
-        import ctypes
-
-        statx = ctypes.CDLL(None).statx
-    except (ImportError, OSError, AttributeError):
-        return None
-    answer = ctypes.create_string_buffer(_STATX_BYTES)
-    if statx(_AT_FDCWD, bytes(folder), 0, _STATX_BTIME, answer) != 0:
-        return None
-    if not struct.unpack_from("I", answer)[0] & _STATX_BTIME:
-        return None
-    seconds, nanoseconds = struct.unpack_from("qI", answer, _BTIME_OFFSET)
-    return int(seconds * 10**9 + nanoseconds)

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.files import disk, record
 from ustht_tui.files.document import cause_of, read_bytes, read_document
 from ustht_tui.files.history import DONE, UNLISTED, History
@@ -112,7 +113,7 @@ class Journal:
                     original = change.document.contents
                     if not (force and change.contended) and read_bytes(file.path)[0] != original:
                         raise Stale("files.stale", path=file.path)
-                os.replace(folder / "staging.json", folder / "applying.json")
+                system.replace(folder / "staging.json", folder / "applying.json")
             except (OSError, Refusal) as error:
                 self._discard(made, folder)
                 if isinstance(error, OSError):
@@ -168,7 +169,7 @@ class Journal:
                 try:
                     for done in reversed(range(index)):
                         self._swap_back(made, folder, done, changes[done])
-                    os.replace(folder / "applying.json", folder / "staging.json")
+                    system.replace(folder / "applying.json", folder / "staging.json")
                 except OSError:
                     raise Refusal("files.unfinished", path=file.path, cause=cause_of(error)) from error
                 self._discard(made, folder)
@@ -182,9 +183,9 @@ class Journal:
                 return
             disk.keep_link(file.path, folder / f"{index}.link", file.mode)
         if file.after.checksum is None:
-            file.path.unlink(missing_ok=True)
+            system.unlink(file.path)
         else:
-            os.replace(_staged(made, index), file.path)
+            system.replace(_staged(made, index), file.path)
 
     def _swap_back(self, made: Record, folder: Path, index: int, change: FileChange) -> None:
         """Undo `_swap`. The new content is staged again first, so that a kill still leads to a whole change."""
@@ -193,12 +194,12 @@ class Journal:
         if file.after.checksum is not None:
             disk.write_new(_staged(made, index), file.path.read_bytes(), file.mode)
         if link.exists():
-            os.replace(link, file.path)
+            system.replace(link, file.path)
         elif change.document.exists:
             disk.write_state(file.path, change.document.data)
             os.chmod(file.path, file.mode or 0o644)
         else:
-            file.path.unlink()
+            system.unlink(file.path)
 
     def _finish(self, made: Record, folder: Path) -> None:
         """Do the bookkeeping once the files are in place: the history, the log, and marking the record as done."""
@@ -213,7 +214,7 @@ class Journal:
         ended = time.time_ns()
         if not 0 <= ended - made.stamp <= _PROMPT_NS:
             disk.write_state(folder / ENDED, str(ended).encode())
-        os.replace(folder / "applying.json", folder / "change.json")
+        system.replace(folder / "applying.json", folder / "change.json")
         self.history.log(made.stamp, made.summary)
         if not any(name.endswith(".read") for name in disk.names_in(folder)):
             disk.remove_flat_folder(folder)
@@ -313,7 +314,7 @@ class Journal:
             disk.remove(folder / f"{index}.link")
             disk.write_state(read, change.document.data)
             disk.keep_link(file.path, folder / f"{index}.link", file.mode)
-        os.replace(staged, file.path)
+        system.replace(staged, file.path)
 
     def load(self, path: Path) -> Record:
         """Read a record. Raises Damaged if it is malformed, or names a path outside the root."""

@@ -5,7 +5,6 @@ once more when its writers are done.
 """
 
 import os
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from ustht_tui import system
 from ustht_tui.files.document import Document, cause_of, read_document
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.files.record import describe
@@ -45,7 +45,7 @@ class LateWrites:
 
     def hold(self, path: Path, change: FileChange) -> None:
         """Open a file that is about to be replaced or deleted. Not on Windows, which does neither to an open file."""
-        if sys.platform != "win32" and change.document.encoding.certain and len(self._held) < _MAX_HELD:
+        if not system.WINDOWS and change.document.encoding.certain and len(self._held) < _MAX_HELD:
             with suppress(OSError):
                 self._held.append(_Held(path, open(path, "rb", buffering=0), change))  # noqa: SIM115
 
@@ -113,31 +113,10 @@ def _wait_for_writers(file: BinaryIO, replaced: float) -> None:
     while True:
         waited = time.monotonic() - replaced
         if waited >= _SHORTEST_WAIT:
-            is_busy = _has_writer(file)
+            is_busy = system.has_writer(file)
             if is_busy is False:
                 return
             limit = _BLIND_WAIT if is_busy is None else _LONGEST_WAIT
             if waited >= limit:
                 return
         time.sleep(0.002)
-
-
-def _has_writer(file: BinaryIO) -> bool | None:
-    """Whether a process has the file open for writing, or None if the system won't say.
-
-    Linux grants a read lease only on a file that nobody is writing.
-    """
-    if sys.platform != "linux":
-        return None
-    import fcntl
-    import signal
-
-    try:
-        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease would otherwise end this process
-        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
-    except BlockingIOError:
-        return True
-    except OSError:
-        return None
-    return False

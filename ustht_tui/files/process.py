@@ -1,15 +1,14 @@
 """Running other programs unattended, with a time limit."""
 
 import os
-import signal
 import subprocess
-import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ustht_tui import system
 from ustht_tui.files import stopping
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Refusal
@@ -92,7 +91,7 @@ def run(
             status = _wait(process, timeout, (stdout, stderr))
         finally:
             if process.poll() is None:
-                _stop(process)
+                system.stop(process)
         if in_shell:
             return Finished(status, _read_tail(stdout), b"")
         stdout.seek(0)
@@ -114,19 +113,6 @@ def _wait(process: subprocess.Popen[bytes], timeout: float, streams: Sequence[IO
         if any(_size(stream) > _MAX_OUTPUT_BYTES for stream in streams):
             break
     return None
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End a process and its children."""
-    if sys.platform == "win32":
-        process.kill()
-    else:
-        with suppress(OSError, subprocess.TimeoutExpired):  # asked first, so that git removes its lock files
-            os.killpg(process.pid, signal.SIGTERM)
-            process.wait(1)
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
 
 
 def _size(stream: IO[bytes]) -> int:

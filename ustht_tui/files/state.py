@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import os
 import stat
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+
+from ustht_tui import system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,40 +51,21 @@ def locked(path: AnyPath, *, shared: bool = False, seconds: float | None = None)
         seconds = lock_wait.seconds
     if os.path.lexists(path) and not stat.S_ISREG(os.lstat(path).st_mode):
         raise _refusal("files.not_regular", path)
-    if sys.platform == "win32":
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(path, timeout=0)
-        _wait_for(path, seconds, lock.acquire, Timeout)
-        try:
-            yield
-        finally:
-            lock.release()
-        return
-    # filelock takes longer to import than the whole of `ustht add` may.
-    import fcntl
-
-    if shared:
-        descriptor = os.open(path, os.O_RDONLY)
-        mode = fcntl.LOCK_SH
-    else:
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-        mode = fcntl.LOCK_EX
+    release = _wait_for_lock(path, shared, seconds)
     try:
-        _wait_for(path, seconds, lambda: fcntl.flock(descriptor, mode | fcntl.LOCK_NB), BlockingIOError)
         yield
     finally:
-        os.close(descriptor)
+        release()
 
 
-def _wait_for(path: AnyPath, seconds: float, take: Callable[[], object], held: type[OSError]) -> None:
-    """Call `take` until it stops raising `held`, or the time is up."""
+def _wait_for_lock(path: AnyPath, shared: bool, seconds: float) -> Callable[[], None]:
+    """Try for a lock until the time is up. Returns what releases it."""
     started = time.monotonic()
     has_told = False
     while True:
-        with suppress(held):
-            take()
-            return
+        release = system.try_lock(path, shared=shared)
+        if release:
+            return release
         waited = time.monotonic() - started
         if waited >= seconds:
             raise _refusal("files.busy", path)
@@ -110,7 +92,7 @@ def write_state(path: AnyPath, data: bytes) -> None:
     try:
         with open(staged, "xb") as file:
             file.write(data)
-        os.replace(staged, path)
+        system.replace(staged, path)
     finally:
         remove_file(staged)
 
@@ -137,8 +119,8 @@ def make_private_folder(folder: AnyPath) -> None:
 
 
 def remove_file(path: AnyPath) -> None:
-    with suppress(FileNotFoundError, NotADirectoryError):
-        os.unlink(path)
+    with suppress(NotADirectoryError):
+        system.unlink(path)
 
 
 def newest_first(folder: AnyPath, prefix: str = "") -> list[str]:

@@ -54,7 +54,11 @@ class Watcher:
             roots = self._roots()
             try:
                 self._follow_events(roots)
-            except (OSError, RuntimeError):  # the watch limit, or a folder that went as we began
+            except (
+                OSError,
+                RuntimeError,
+                ImportError,
+            ):  # the watch limit, a folder that went, or no watchfiles
                 self._set_live(False)
                 self._poll(roots)
             self._announced = True

@@ -6,6 +6,7 @@ import os
 import time
 from functools import cached_property
 
+from ustht_tui import system
 from ustht_tui.agents.event import HookEvent
 from ustht_tui.config.user_folders import GLANCE, log_stem
 from ustht_tui.features.conversations.origin import origin_of
@@ -41,7 +42,7 @@ class Call:
         self.origin = known_origin or _first_folder(event, given_folder)
         self._current = self.origin  # a tool may run in any folder, and its paths are absolute
         if not event.is_of_tool:
-            self._current = os.path.realpath(event.folder or self.origin)
+            self._current = system.real_path(event.folder or self.origin)
         self._loaded = prepared.load(self.origin, self._current)  # None if it is missing or outdated
         if self._loaded and self._loaded.places.store_left_out and event.kind == "start":
             self._loaded = None  # this agent may be one that runs the project's own hooks
@@ -155,11 +156,11 @@ class Call:
 
 def _first_folder(event: HookEvent, given: str | None) -> str:
     """Where a conversation that no hook has seen yet began. `-C` counts where the event's folder has no store."""
-    first = os.path.realpath(event.project_folder or event.folder or given or ".")
+    first = system.real_path(event.project_folder or event.folder or given or ".")
     if not given:
         return first
     from ustht_tui.hook.prepare import has_store
 
     if has_store(first):
         return first
-    return os.path.realpath(given)
+    return system.real_path(given)

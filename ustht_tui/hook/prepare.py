@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.config.places import ledger_path, personal_ledger, personal_link, waiting_root
 from ustht_tui.config.settings import user_config
 from ustht_tui.features.changes import mdbase
@@ -51,7 +52,7 @@ def places_of(location: Location) -> Places:
         project=str(location.project),
         state=str(location.state),
         store_state=str(location.store.journal.state),
-        repository=os.path.realpath(checkout.common_dir) if checkout else "",
+        repository=system.real_path(checkout.common_dir) if checkout else "",
         in_checkout=os.path.relpath(location.folder, checkout.top) if checkout else "",
         store_left_out=location.settings.store_left_out,
     )

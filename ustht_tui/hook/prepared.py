@@ -10,7 +10,7 @@ import os
 import time
 import zlib
 
-from ustht_tui import __version__
+from ustht_tui import __version__, system
 from ustht_tui.agents.fields import as_record, parse_json, read_bytes
 from ustht_tui.config.user_folders import PREPARED, user_state
 from ustht_tui.features.recall.stamps import stamp_of
@@ -49,7 +49,7 @@ class Places:
         """An absolute path as globs spell it, in whichever worktree it is, or None if it is outside the project."""
         if "\0" in path:
             return None
-        return self._relative(path) or self._relative(os.path.realpath(path))
+        return self._relative(path) or self._relative(system.real_path(path))
 
     def _relative(self, path: str) -> str | None:
         """Go up to the nearest checkout, since a worktree may lie inside the project."""
@@ -72,7 +72,7 @@ def _is_checkout_of(folder: str, repository: str) -> bool:
     if not os.path.isfile(marker):
         return marker == repository
     link = os.fsdecode(read_bytes(marker)).strip().removeprefix("gitdir: ")
-    git_dir = os.path.realpath(os.path.join(folder, link))
+    git_dir = system.real_path(os.path.join(folder, link))
     return os.path.dirname(git_dir) == os.path.join(repository, "worktrees")
 
 

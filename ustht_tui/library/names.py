@@ -2,6 +2,8 @@
 
 import re
 
+from ustht_tui import system
+from ustht_tui.messages import Refusal
 from ustht_tui.text.display import fold
 
 MAX_LENGTH = 64
@@ -15,6 +17,12 @@ def is_kebab(text: str) -> bool:
 
 def is_valid_name(text: str) -> bool:
     return len(text) <= MAX_LENGTH and is_kebab(text)
+
+
+def refuse_device_name(name: str) -> None:
+    """Refuse to name something new so that a teammate on Windows couldn't check it out."""
+    if name in system.DEVICE_NAMES:
+        raise Refusal("files.device_name", name=name)
 
 
 def name_from(text: str) -> str:

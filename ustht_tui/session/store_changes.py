@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
+from ustht_tui.config.places import WAITING_PATH_FILE
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
 from ustht_tui.files.history import CAPTURED, DONE, UNDONE, UNLISTED
@@ -30,7 +31,6 @@ from ustht_tui.store.store_files import FOLDER
 
 HALF = "half"  # a note: the change is one of two, to the project's store and the personal one
 FIRST_APPROVAL = "first_approval"  # a note: the change was to a waiting store's mdbase
-PROJECT_FILE = "project"  # in a waiting store's `.tui/`: the path of its project
 _PATIENT_ATTEMPTS = 2  # then a file that an agent keeps writing is replaced anyway, and its new lines rescued
 _REPAIR_ROUNDS = 8
 _MAX_UNSETTLED = 50  # beyond this, even a quick write stops to settle
@@ -214,7 +214,7 @@ def make_on_first_use(session: Session) -> None:
         make_personal_store(session, current_language())
     if not (store.is_waiting and session.writes):
         return
-    named = store.journal.state / PROJECT_FILE
+    named = store.journal.state / WAITING_PATH_FILE
     if named.exists():
         return
     try:

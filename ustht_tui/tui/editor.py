@@ -1,14 +1,14 @@
 """Handing the terminal to the person's own editor."""
 
 import os
-import shlex
 import shutil
 import subprocess
 from contextlib import nullcontext
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from textual.app import App
 
+from ustht_tui import system
 from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message, Refusal
 
@@ -28,12 +28,12 @@ def editor_command(environment: dict[str, str], path: Path, line: int) -> list[s
     if not named:
         named = next(filter(shutil.which, _FALLBACKS), "")
     try:
-        words = shlex.split(named, posix=os.name != "nt")
+        words = _words_of(named)
     except ValueError as error:
         raise Refusal("app.editor_failed", editor=named, cause=str(error)) from error
     if not words:
         raise Refusal("app.no_editor")
-    program = Path(words[0]).stem
+    program = PureWindowsPath(words[0]).stem.lower()  # which knows both separators
     if program in _NEED_WAIT and "-w" not in words and "--wait" not in words:
         words.append("--wait")
     if program in _TAKE_GOTO:
@@ -43,6 +43,13 @@ def editor_command(environment: dict[str, str], path: Path, line: int) -> list[s
     if program in _TAKE_PLUS_LINE:
         return [*words, f"+{line}", str(path)]
     return [*words, str(path)]
+
+
+def _words_of(command: str) -> list[str]:
+    """A command's words. A program's path alone may have spaces without quotes."""
+    if os.path.isabs(command) and os.path.isfile(command):
+        return [command]
+    return system.split_words(command)
 
 
 class Editor:
@@ -61,7 +68,7 @@ class Editor:
         suspended = nullcontext() if self._app.is_headless else self._app.suspend()
         with suspended:
             try:  # an exception that left this block would leave the app suspended
-                status = subprocess.call(command, env=self.environment)
+                status = subprocess.call(system.startable(command), env=self.environment)
                 if status:
                     cause = Message("app.exit_status", status=status)
             except OSError as error:

@@ -11,6 +11,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from ustht_tui import system
+
 _CHECK_SECONDS = 1.0
 
 
@@ -26,7 +28,7 @@ class _Forgiving(io.FileIO):
 
 def forgive_lost_output() -> None:
     """Ignore failed writes to the original stderr, on which Textual draws."""
-    if sys.platform != "win32":
+    if not system.WINDOWS:
         stream = io.BufferedWriter(_Forgiving(sys.stderr.fileno(), "w", closefd=False))
         sys.__stderr__ = io.TextIOWrapper(stream, sys.stderr.encoding, "replace")  # type: ignore[misc]
 

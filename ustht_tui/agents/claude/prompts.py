@@ -2,6 +2,7 @@
 
 import os
 
+from ustht_tui import system
 from ustht_tui.agents.fields import (
     Record,
     as_record,
@@ -37,7 +38,7 @@ def _is_run_by_claude() -> bool:
     process = os.environ.get("CLAUDE_PID", "")
     if os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0" or not process.isdecimal():
         return False
-    return b"CLAUDE_CODE_CHILD_SESSION=1" in read_bytes(f"/proc/{process}/environ").split(b"\0")
+    return b"CLAUDE_CODE_CHILD_SESSION=1" in system.about_process(process, "environ").split(b"\0")
 
 
 def _project_tasks(project: str) -> list[Record]:

@@ -1,8 +1,8 @@
 """Claude Code's files of settings."""
 
-import sys
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.agents.claude import CLAUDE, HOME_VARIABLE, PERSONAL_SETTINGS, SHARED_SETTINGS
 from ustht_tui.agents.loading.settings import Layers, from_environment, main_worktree, repository_of
 
@@ -26,6 +26,7 @@ def saved_state() -> Layers:
 
 def managed_settings() -> Path:
     """The administrator's file, which wins over all others."""
-    if sys.platform == "darwin":
-        return Path("/Library/Application Support/ClaudeCode/managed-settings.json")
-    return Path("/etc/claude-code/managed-settings.json")
+    folder = system.administrators_folder(
+        linux="claude-code", macos="ClaudeCode", windows="%ProgramFiles%/ClaudeCode"
+    )
+    return Path(folder, "managed-settings.json")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.agents.fields import first_record, read_bytes
 from ustht_tui.agents.gemini import GEMINI
 from ustht_tui.agents.gemini.log_parser import GeminiParser
@@ -61,7 +62,7 @@ class GeminiLogs(LogReader):
             root = _project_root(logs)
             if not os.path.isabs(root) or "\0" in root:
                 continue
-            began = Path(os.path.realpath(root))
+            began = Path(system.real_path(root))
             if (
                 folder.is_relative_to(began)
                 and _last_written(logs / "chats") > time.time() - _RUNNING_SECONDS

@@ -1,8 +1,8 @@
 """Gemini CLI's files of settings, which may hold comments."""
 
-import sys
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.agents.gemini import GEMINI, SETTINGS_FILE
 from ustht_tui.agents.loading.settings import Layers, from_environment
 
@@ -13,10 +13,10 @@ def user_settings() -> Path:
 
 def _system_settings() -> Path:
     """The administrator's file, which wins over all others."""
-    folder = Path("/etc/gemini-cli")
-    if sys.platform == "darwin":
-        folder = Path("/Library/Application Support/GeminiCli")
-    return from_environment("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or folder / "settings.json"
+    folder = system.administrators_folder(
+        linux="gemini-cli", macos="GeminiCli", windows="%ProgramData%/gemini-cli"
+    )
+    return from_environment("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or Path(folder, "settings.json")
 
 
 def settings_at(start: Path) -> Layers:

@@ -5,7 +5,7 @@ This works where there is a `/proc`. Elsewhere no process is known.
 
 import os
 
-from ustht_tui.agents.fields import read_bytes
+from ustht_tui import system
 
 _MAX_ANCESTORS = 6
 _PROGRAM_WORDS = 4  # of a command line: an interpreter, its flags and the program
@@ -22,11 +22,11 @@ def agent_process(tool: str) -> str:
         status = _status(pid)
         if not status:
             break
-        words = read_bytes(f"/proc/{pid}/cmdline").split(b"\0")
+        words = system.about_process(pid, "cmdline").split(b"\0")
         starts_the_hook = b"hook" in b" ".join(words[: _PROGRAM_WORDS + 2]).split()
         names = [os.path.basename(word) for word in words[:_PROGRAM_WORDS]]
         if not starts_the_hook and any(name.startswith(tool.encode()) for name in names):
-            return f"{_namespace()} {pid} {status[_BEGAN]}"
+            return f"{system.process_namespace()} {pid} {status[_BEGAN]}"
         pid = status[_PARENT]
     return ""
 
@@ -34,7 +34,7 @@ def agent_process(tool: str) -> str:
 def is_running(process: str) -> bool | None:
     """Whether a process that `agent_process` named is still there. None if it can't be seen from here."""
     words = process.split()
-    if len(words) != 3 or words[0] != _namespace():
+    if len(words) != 3 or words[0] != system.process_namespace():
         return None
     _, pid, began = words
     status = _status(pid)
@@ -42,12 +42,4 @@ def is_running(process: str) -> bool | None:
 
 
 def _status(pid: str) -> list[str]:
-    return read_bytes(f"/proc/{pid}/stat").rpartition(b")")[2].decode().split()
-
-
-def _namespace() -> str:
-    """What tells a container's numbers of processes from the host's."""
-    try:
-        return os.readlink("/proc/self/ns/pid")
-    except OSError:
-        return "unknown"
+    return system.about_process(pid, "stat").rpartition(b")")[2].decode().split()

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
+from ustht_tui import system
 from ustht_tui.files.state import (
     AnyPath,
     append_line,
@@ -85,7 +86,7 @@ def _fold(folder: AnyPath) -> None:
     Only older files are removed, so that two processes that fold at once don't remove each other's.
     """
     own = os.path.join(folder, f"{_FOLDED}{time.time_ns()}.jsonl")
-    os.replace(os.path.join(folder, _RECENT), own)
+    system.replace(os.path.join(folder, _RECENT), own)
     older = [path for path in newest_first(folder, _FOLDED) if path < own]
     usage, counts = _read([own, *older])
     lines: dict[tuple[float, str, str, int], list[str]] = {}

@@ -1,12 +1,12 @@
 """What guards would have stopped in the project's past conversations. Nothing of those is stored."""
 
-import os
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ustht_tui import system
 from ustht_tui.agents.transcripts.events import Called
 from ustht_tui.agents.transcripts.listing import Listing, Summary
 from ustht_tui.features.guards.attempt import Attempt
@@ -135,7 +135,7 @@ def _in_project(roots: Sequence[Path], path: str) -> str | None:
     """A path as globs spell it. A worktree may lie inside the project, so the deepest root counts."""
     if "\0" in path:
         return None
-    real = Path(os.path.realpath(path))
+    real = Path(system.real_path(path))
     holding = [root for root in roots if root in real.parents]
     if not holding:
         return None

@@ -4,6 +4,7 @@ import os
 import unicodedata
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.agents.transcripts.reader import LogReader
 from ustht_tui.files.git import in_every_worktree
@@ -22,7 +23,7 @@ class Territory:
         """Whether a conversation in this folder, as a log names it, belongs to the project."""
         if not os.path.isabs(folder) or not folder.isprintable():
             return False
-        path = Path(os.path.realpath(folder))
+        path = Path(system.real_path(folder))
         nearest_project = _composed(find_project(path))
         has_store = Store(nearest_project).exists
         for root in map(_composed, self.roots):

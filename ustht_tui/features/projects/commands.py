@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.projects.projects import Project, Projects, plan_forgetting
@@ -62,5 +63,5 @@ def _lines_of(project: Project, is_current: bool) -> list[str]:
     effects=Effect.FILES,
 )
 def forget(session: Session, arguments: Namespace) -> Result:
-    path = Path(os.path.realpath(session.start / os.path.expanduser(arguments.path)))
+    path = Path(system.real_path(session.start / os.path.expanduser(arguments.path)))
     return Result.of(change_files(session, lambda: plan_forgetting(session, path)))

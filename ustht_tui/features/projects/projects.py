@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ustht_tui.config.places import waiting_folder
+from ustht_tui import system
+from ustht_tui.config.places import STATE_PATH_FILE, WAITING_PATH_FILE, waiting_folder
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of, read_bytes, read_document
 from ustht_tui.files.git import in_every_worktree
@@ -13,13 +14,9 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
-from ustht_tui.session.store_changes import PROJECT_FILE
 from ustht_tui.store.census import census
 from ustht_tui.store.locate import find_project, root_for
 from ustht_tui.store.store import Store
-
-# A file with the project's path, in each project's own state folder, so that no two processes write one list.
-_PATH_FILE = "path"
 
 
 class Project(NamedTuple):
@@ -39,7 +36,7 @@ def remember(session: Session) -> None:
     if store.exists and session.writes and not (store.is_personal or store.is_waiting):
         with suppress(OSError):
             session.state.mkdir(parents=True, exist_ok=True, mode=0o700)
-            disk.write_state(session.state / _PATH_FILE, os.fsencode(session.project) + b"\n")
+            disk.write_state(session.state / STATE_PATH_FILE, os.fsencode(session.project) + b"\n")
 
 
 def plan_forgetting(location: Location, path: Path) -> Plan:
@@ -68,16 +65,16 @@ def _remembered(location: Location) -> dict[Path, Path]:
     all_states = location.state.parent
     found = {}
     for name in disk.names_in(all_states):
-        file = all_states / name / _PATH_FILE
+        file = all_states / name / STATE_PATH_FILE
         path = _path_in(file)
         if os.path.isabs(path):
-            found[file] = Path(os.path.realpath(path))
+            found[file] = Path(system.real_path(path))
     return found
 
 
 def _with_waiting_stores() -> list[Path]:
     roots = (waiting_folder() / name for name in disk.names_in(waiting_folder()))
-    paths = (_path_in(root / ".tui" / PROJECT_FILE) for root in roots)
+    paths = (_path_in(root / ".tui" / WAITING_PATH_FILE) for root in roots)
     return [Path(path) for path in paths if os.path.isabs(path)]
 
 

@@ -18,7 +18,7 @@ from ustht_tui.library.cards.location import card_libraries, drafts_folder, read
 from ustht_tui.library.cards.reviews import close_draft, read_reviews, rejections
 from ustht_tui.library.cards.similar import Lesson, similar
 from ustht_tui.library.frontmatter import scalar, set_value
-from ustht_tui.library.names import is_valid_name, name_from, title_from
+from ustht_tui.library.names import is_valid_name, name_from, refuse_device_name, title_from
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.text.judging.identity import wording_key
 
@@ -34,6 +34,7 @@ def plan_new(
 
     A draft that repeats a card, a draft or a rejected draft is refused, unless `force` is set.
     """
+    refuse_device_name(id)
     if not is_valid_name(id):
         example = name_from(id) or "port-already-bound"
         raise Refusal("cards.bad_id", id=id, example=example)

@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
+from ustht_tui import system
 from ustht_tui.agents.registry import RESERVED_NAMES
 from ustht_tui.config.places import template
 from ustht_tui.library.frontmatter import scalar
@@ -36,7 +37,7 @@ _ADVICE = r"\b(?:don['’]?t|do not|never|always|instead of)\b|不要|不许|禁
 MAX_DESCRIPTION = 150
 _MAX_STEM = 50  # characters, each of up to four bytes
 # Names that mean something else to an agent, or to Windows.
-_RESERVED = (Path(INDEX).stem, Path(OVERFLOW).stem, *RESERVED_NAMES, "con", "nul", "aux", "prn")
+_RESERVED = (Path(INDEX).stem, Path(OVERFLOW).stem, *RESERVED_NAMES, *system.DEVICE_NAMES)
 
 
 class Note(NamedTuple):

@@ -16,7 +16,7 @@ from ustht_tui.files.document import Document, read_document
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.access import as_document
 from ustht_tui.library.frontmatter import scalar
-from ustht_tui.library.names import is_valid_name, name_from, title_from
+from ustht_tui.library.names import is_valid_name, name_from, refuse_device_name, title_from
 from ustht_tui.library.skills import places
 from ustht_tui.library.skills.collection import Resources, name_uniquely, require_writable
 from ustht_tui.library.skills.editing import body_lines, description_line, vet
@@ -38,6 +38,7 @@ def plan_new(
 
     A rule is limited to `paths`, where its place has a way to say that.
     """
+    refuse_device_name(name)
     if not is_valid_name(name):
         raise Refusal("skills.refused_name", name=name, example=name_from(name) or "release-notes")
     place = _place_for_new(collection, tool)

@@ -1,6 +1,7 @@
 MESSAGES = {
     "some_change": ("a change", "一次更改"),
     "undecodable": ("The encoding can't be told, so this file is never rewritten. Save it as UTF-8.", "无法确定文件编码，因此不会改写它。请另存为 UTF-8。"),
+    "device_name": ("Windows can't have a file named “{name}”. Choose another name.", "Windows 上不能有名为“{name}”的文件。请换一个名字。"),
     "stray_byte": ("A byte here isn't valid UTF-8; it is read as Windows-1252.", "此处有不是 UTF-8 的字节，已按 Windows-1252 读取。"),
     "never_rewritten": ("{path} is left alone because its encoding can't be told. Save it as UTF-8.", "无法确定 {path} 的编码，未作改动。请另存为 UTF-8。"),
     "unencodable": ("The text can't be written to {path} as {encoding}.", "这段文字无法以 {encoding} 写入 {path}。"),

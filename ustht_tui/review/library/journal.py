@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.agents.running import RunningAgent
 from ustht_tui.config.places import state_folder
 from ustht_tui.config.settings import Settings
@@ -151,7 +152,7 @@ def _update_copies(files: Sequence[FileRecord]) -> None:
         elif file.before.checksum is None:
             aside = _aside_place(file.path, file.after.checksum)
             if aside.exists():
-                os.replace(aside, place)  # an undo brings the edit back, still waiting
+                system.replace(aside, place)  # an undo brings the edit back, still waiting
             elif not deleted_a_waiting_file:  # or it may be that file under a new name
                 copies.save(place, _copy_after(file, Copy()).to_bytes())
                 created.append(file.path)

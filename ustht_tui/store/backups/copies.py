@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.files import disk
 from ustht_tui.files.document import Signature
 from ustht_tui.store.format.layout import DEFINE, IGNORE_FILE, list_files
@@ -64,7 +65,7 @@ def _link(source: Path, target: Path, scratch: Path) -> None:
         import shutil
 
         shutil.copy2(source, staged)
-    os.replace(staged, target)
+    system.replace(staged, target)
     staged.unlink(missing_ok=True)  # renaming one link of a file over another leaves both
 
 

@@ -5,6 +5,7 @@ import re
 import stat
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.files.depth import MAX_DEPTH
 from ustht_tui.files.document import Signature, cause_of
 from ustht_tui.messages import Message, Problem
@@ -59,7 +60,7 @@ def list_files(root: Path) -> tuple[dict[str, Signature], list[Problem]]:
         if not (wanted or descend) or _MERGE_TOOL_COPY.search(name):
             return
         try:
-            status = item.stat(follow_symlinks=False)
+            status = system.listed_status(item)
         except FileNotFoundError:
             return
         if stat.S_ISREG(status.st_mode) and wanted:

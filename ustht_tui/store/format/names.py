@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from ustht_tui import system
 from ustht_tui.messages import Refusal
 from ustht_tui.text.display import fold
 from ustht_tui.text.patterns import regex
@@ -10,7 +11,7 @@ BACKLOG = "backlog"
 GENERAL = "general"
 PLANS = "plans"
 STANDARD = ("rules", PLANS, "dev-stack", "ui/outline", "ui/details", GENERAL, BACKLOG)
-_RESERVED = {"raw", "ignored", "export", "define", "readme-ai"}
+_RESERVED = {"raw", "ignored", "export", "define", "readme-ai", *system.DEVICE_NAMES}
 _SEGMENT = regex(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?")
 _MAX_LENGTH = 64
 

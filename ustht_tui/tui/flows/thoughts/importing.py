@@ -5,12 +5,12 @@ decision, or its decision record isn't in force.
 """
 
 import os
-import shlex
 from pathlib import Path
 
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui import system
 from ustht_tui.agents.registry import INSTRUCTION_FILES
 from ustht_tui.features.importing.candidates import count_lines, find_candidates
 from ustht_tui.features.importing.filing import Candidate
@@ -71,7 +71,7 @@ def _paths_in(typed: str, project: Path) -> list[str]:
     if os.path.lexists(project / os.path.expanduser(typed)):
         return [typed]
     try:
-        return shlex.split(typed)
+        return system.split_words(typed)
     except ValueError:
         return typed.split()
 

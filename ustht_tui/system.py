@@ -1,0 +1,272 @@
+"""What differs between Linux, macOS and Windows. No other module asks which system this is.
+
+Every hook call imports this, so it imports next to nothing until it is used.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from subprocess import Popen
+    from typing import BinaryIO, TypeVar
+
+    T = TypeVar("T")
+    AnyPath = str | os.PathLike[str]
+
+LINUX = sys.platform == "linux"
+MACOS = sys.platform == "darwin"
+WINDOWS = sys.platform == "win32"
+
+# Windows takes a file of such a name for a device, whatever its ending.
+DEVICE_NAMES = frozenset(
+    ["con", "prn", "aux", "nul", *(f"{port}{number}" for port in ("com", "lpt") for number in range(1, 10))]
+)
+IN_USE_SECONDS = 1.0  # how long to wait for another program to close a file
+_RETRY_SECONDS = 0.02
+_STATX_BYTES = 256
+_STATX_BTIME = 0x800
+_BTIME_OFFSET = 80
+_AT_FDCWD = -100
+
+
+# Paths
+
+
+def real_path(path: AnyPath) -> str:
+    """A path without symlinks, and spelled as the disk spells it.
+
+    macOS opens a file by a name in any case or Unicode form, and there `realpath` leaves the name as it was typed.
+    """
+    real = os.path.realpath(path)
+    if not MACOS:
+        return real
+    spelled = os.sep
+    for name in real.split(os.sep)[1:]:
+        spelled = os.path.join(spelled, _name_on_disk(spelled, name))
+    return spelled
+
+
+def _name_on_disk(folder: str, typed: str) -> str:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return typed
+    if typed in names or not os.path.lexists(os.path.join(folder, typed)):
+        return typed
+    wanted = comparable(typed)
+    return next((name for name in names if comparable(name) == wanted), typed)
+
+
+def comparable(path: str) -> str:
+    """A text that is equal for the spellings that this system usually takes for one path."""
+    if WINDOWS:
+        return path.lower()
+    if MACOS:
+        import unicodedata
+
+        return unicodedata.normalize("NFD", path).casefold()
+    return path
+
+
+def from_uri_path(path: str) -> str:
+    """The path for one that was cut from a URI, which on Windows has a slash before the drive: `/c:/work`."""
+    if WINDOWS and path.startswith("/") and path[2:3] == ":":
+        return path[1:]
+    return path
+
+
+def administrators_folder(*, linux: str, macos: str, windows: str) -> str:
+    """The folder where a program finds the settings for all users, given its name on each system."""
+    if WINDOWS:
+        return os.path.expandvars(windows)
+    if MACOS:
+        return f"/Library/Application Support/{macos}"
+    return f"/etc/{linux}"
+
+
+# Files
+
+
+def is_in_use(error: BaseException | None) -> bool:
+    """Whether an error may only mean that another program has the file open, as a virus scanner or an editor does."""
+    return WINDOWS and isinstance(error, PermissionError)
+
+
+def patiently(act: Callable[[], T]) -> T:
+    """Do something to a file, and try again for a moment while another program has it open."""
+    deadline = time.monotonic() + IN_USE_SECONDS
+    while True:
+        try:
+            return act()
+        except OSError as error:
+            if not is_in_use(error) or time.monotonic() >= deadline:
+                raise
+        time.sleep(_RETRY_SECONDS)
+
+
+def replace(source: AnyPath, target: AnyPath) -> None:
+    patiently(lambda: os.replace(source, target))
+
+
+def unlink(path: AnyPath) -> None:
+    """Delete a file, if it is there."""
+    try:
+        patiently(lambda: os.unlink(path))
+    except FileNotFoundError:
+        return
+
+
+def listed_status(item: os.DirEntry[str]) -> os.stat_result:
+    """What `lstat` says of an item of a folder. The listing itself has no inode on Windows, and its size may lag."""
+    if WINDOWS:
+        return os.lstat(item.path)
+    return item.stat(follow_symlinks=False)
+
+
+def try_lock(path: AnyPath, *, shared: bool) -> Callable[[], None] | None:
+    """Take a lock that ends with this process. Returns what releases it, or None if another process holds it."""
+    if sys.platform == "win32":
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(path, timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            return None
+        return lock.release
+    import fcntl  # filelock takes longer to import than the whole of `ustht add` may
+
+    if shared:
+        descriptor = os.open(path, os.O_RDONLY)
+        mode = fcntl.LOCK_SH
+    else:
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        mode = fcntl.LOCK_EX
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+    except OSError as error:
+        os.close(descriptor)
+        if isinstance(error, BlockingIOError):
+            return None
+        raise
+    return lambda: os.close(descriptor)
+
+
+def has_writer(file: BinaryIO) -> bool | None:
+    """Whether a process has the file open for writing, or None if the system won't say.
+
+    Linux grants a read lease only on a file that nobody is writing.
+    """
+    if sys.platform != "linux":
+        return None
+    import fcntl
+    import signal
+
+    try:
+        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease would otherwise end this process
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+    except BlockingIOError:
+        return True
+    except OSError:
+        return None
+    return False
+
+
+def created_on_linux(path: AnyPath) -> int | None:
+    """A file's time of creation, which `os.stat` doesn't report on Linux. None if `statx` doesn't either."""
+    if not LINUX:
+        return None
+    import struct
+
+    try:
+        import ctypes
+
+        statx = ctypes.CDLL(None).statx
+    except (ImportError, OSError, AttributeError):
+        return None
+    answer = ctypes.create_string_buffer(_STATX_BYTES)
+    if statx(_AT_FDCWD, os.fsencode(path), 0, _STATX_BTIME, answer) != 0:
+        return None
+    if not struct.unpack_from("I", answer)[0] & _STATX_BTIME:
+        return None
+    seconds, nanoseconds = struct.unpack_from("qI", answer, _BTIME_OFFSET)
+    return int(seconds * 10**9 + nanoseconds)
+
+
+# Programs
+
+
+def script_name(name: str) -> str:
+    """The name of the file that pip makes for a command."""
+    if WINDOWS:
+        return f"{name}.exe"
+    return name
+
+
+def split_words(typed: str) -> list[str]:
+    """Split typed text at spaces outside quotes. Raises ValueError if a quote is left open.
+
+    On Windows a backslash and an apostrophe are parts of a path.
+    """
+    import shlex
+
+    if not WINDOWS:
+        return shlex.split(typed)
+    words = shlex.shlex(typed, posix=True)
+    words.whitespace_split = True
+    words.commenters = ""
+    words.escape = ""
+    words.quotes = '"'
+    return list(words)
+
+
+def startable(words: list[str]) -> list[str] | str:
+    """What to give `subprocess` for a command. Windows itself finds only an `.exe`, and `code` is a `.cmd`."""
+    if not WINDOWS:
+        return words
+    import shutil
+
+    program = shutil.which(words[0]) or words[0]
+    if program.lower().endswith((".cmd", ".bat")):  # cmd reads these words, and would act on a bare `&`
+        return " ".join(f'"{word}"' for word in [program, *words[1:]])
+    return [program, *words[1:]]
+
+
+def stop(process: Popen[bytes]) -> None:
+    """End a process that has a session of its own, and except on Windows its children."""
+    import signal
+    from contextlib import suppress
+    from subprocess import TimeoutExpired
+
+    if sys.platform == "win32":
+        process.kill()
+    else:
+        with suppress(OSError, TimeoutExpired):  # asked first, so that git removes its lock files
+            os.killpg(process.pid, signal.SIGTERM)
+            process.wait(1)
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def about_process(pid: str, subject: str) -> bytes:
+    """What Linux says of a process in `/proc/PID/SUBJECT`. Elsewhere, and of one that has ended, nothing."""
+    try:
+        with open(f"/proc/{pid}/{subject}", "rb") as file:
+            return file.read()
+    except (OSError, ValueError):
+        return b""
+
+
+def process_namespace() -> str:
+    """What tells a container's numbers of processes from the host's."""
+    try:
+        return os.readlink("/proc/self/ns/pid")
+    except OSError:
+        return "unknown"
