@@ -67,6 +67,7 @@ BUILT = {
     "app.create_{}": LANGUAGES,
     "app.home_{}": kinds.HOMES,
     "app.ignored_{}": words("last suffix interval triage promoted"),
+    "assist.job_{}": words("inbox rules conversations"),
     "assist.kind_{}": declared("AssistKind"),
     "assist.what_{}": words("inbox rules conversations"),
     "cli.{}": {*get_args(Severity), *words("about demo completion")},

@@ -1,4 +1,4 @@
-"""`python mock_model.py TOOL RECORD WORDS…`: run a real agent beside a model that says "ok".
+"""`python mock_model.py TOOL RECORD WORDS…`: run a real agent beside a model that says "ok", or `MOCK_ANSWER`.
 
 First the model takes the steps in `MOCK_COMMANDS`, a JSON list, with the agent's own tools. A step is a shell command,
 `["read", PATH]`, `["write", PATH]`, `["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
@@ -21,6 +21,7 @@ from threading import Thread
 
 _SET_INTERFACE_FLAGS = 0x8914
 _COMMANDS = json.loads(os.environ.get("MOCK_COMMANDS", "[]"))
+_ANSWER = os.environ.get("MOCK_ANSWER", "ok")
 _TEXT = "written"
 _delegating = set()  # Codex's threads that have yet to wait for their subagent
 
@@ -81,7 +82,7 @@ def _anthropic(tool, step):
         "usage": usage,
     }
     block = {"type": "text", "text": ""}
-    delta = {"type": "text_delta", "text": "ok"}
+    delta = {"type": "text_delta", "text": _ANSWER}
     if step:
         name, arguments = _ANTHROPIC_CALLS[tool](step)
         block = {"type": "tool_use", "id": _new_id(), "name": name, "input": {}}
@@ -124,7 +125,7 @@ def _codex(request):
         "id": "m",
         "type": "message",
         "role": "assistant",
-        "content": [{"type": "output_text", "text": "ok"}],
+        "content": [{"type": "output_text", "text": _ANSWER}],
     }
     thread = request.get("client_metadata", {}).get("thread_id")
     if thread in _delegating:
@@ -154,7 +155,7 @@ def _gemini_call(step):
 
 
 def _gemini(request):
-    part = {"text": "ok"}
+    part = {"text": _ANSWER}
     step = _next_step(request)
     if step:
         part = {"functionCall": _gemini_call(step)}

@@ -125,6 +125,7 @@ _TABLE = (
     Action("resort", ("R",), footer=("mdbase",)),
     Action("import", ("i",)),
     Action("harvest", ("H",)),
+    Action("assist", ("&",)),
     Action("brief", ("B",)),
     Action("export", ()),
     Action("filter", ("/",), footer=EVERYWHERE),

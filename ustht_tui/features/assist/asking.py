@@ -18,7 +18,7 @@ JUDGES = {name: agent for name, agent in KNOWN_AGENTS.items() if "judge" in agen
 ROLE = "You review notes that a person keeps for their coding agents, and you answer with one JSON object."
 MINUTES = 10  # for one request
 _MAX_CAUSE = 200  # characters
-_FAULT = re.compile(r"(?i)error|limit|quota|log ?in|sign.?in|auth")
+_FAULT = re.compile(r"(?i)error|limit|quota|log ?in|sign.?in|auth|api.?key")
 
 
 def program_of(tool: str) -> str | None:

@@ -84,6 +84,7 @@ MESSAGES = {
     "command_short": ("command", "命令"),
     "palette": ("Command palette", "命令面板"),
     "doctor": ("Doctor: list and mend problems", "诊断：列出并修复问题"),
+    "assist": ("Ask your own agent for proposals", "请你自己的代理给出提议"),
     "harvest": ("Find decisions in past conversations", "从过去的对话中收集决定"),
     "projects": ("Go to another project", "切换到其他项目"),
     "agents": ("Watch the agents, or set one up", "查看代理的动态，或配置代理"),
