@@ -12,7 +12,16 @@ from ustht_tui.commands.table import find_app_command
 PACKAGE = Path(ustht_tui.__file__).parent
 APP_COMMANDS = ("new-thought", "save-file", "save-setting", "fix-store")
 # They finish or repair earlier changes, and nobody asks for them. Calling one doesn't make a writer.
-UPKEEP = {"recover", "settle", "flush", "restore_and_back_up", "drop_lapsed", "finish_interrupted"}
+UPKEEP = {
+    "recover",
+    "settle",
+    "flush",
+    "restore_and_back_up",
+    "drop_lapsed",
+    "finish_interrupted",
+    "put_in_place",
+}
+UPKEEP.add("make_on_first_use")  # an empty store outside the project, for the app to watch
 COMMAND_RUNNER = "ustht_tui.commands.execution"  # the way that is allowed
 DEMO = "ustht_tui.tui.demo"  # it builds its own throwaway project
 

@@ -1,5 +1,7 @@
 """Text that stands for a key: a click on it presses that key."""
 
+from __future__ import annotations
+
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -24,7 +26,7 @@ def pressing(label: str, text: Text) -> Text:
     return text
 
 
-def key_under(click: "events.Click") -> "events.Key | None":
+def key_under(click: events.Click) -> events.Key | None:
     """The key that a click stands for. A double click presses it once, or it would decide a row that nobody read."""
     from textual import events  # `run.py` imports this module before it has chosen Textual's settings
 
