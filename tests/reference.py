@@ -9,18 +9,19 @@ from ustht_tui.commands.table import all_commands
 from ustht_tui.messages import say
 
 DOCS = Path(__file__).parent.parent / "docs"
-_COMMON = re.compile(r" \[(--json|--reveal|--readonly|-C DIR|-h)\]")
+_COMMON = re.compile(r" \[(--json|--reveal|--readonly|--personal|-C DIR|-h)\]")
 
 _COMMANDS_HEAD = """\
 # Commands
 
 <!-- Generated from the command table by `make docs`. -->
 
+`ustht --help` lists the everyday commands, and `ustht help` all.
 `ustht [-C DIR] [--readonly]` opens the app on the nearest `.ustht/` at or above the folder. `ustht demo` opens a
 throwaway project, and `ustht completion bash|zsh|fish|tcsh` prints a completion script.
 
 Every command below also works in the app's `:` line, except `watch`, `run`, `hook` and `mcp`.
-Each takes `-C DIR`, `--readonly`, `--json` and
+Each takes `-C DIR`, `--personal`, `--readonly`, `--json` and
 `--reveal` (don't mask likely secrets in text output). [scripts.md](scripts.md) describes the JSON.
 The exit status is 0 when done, 1 when refused or when errors were found, and 2 for wrong usage.
 """

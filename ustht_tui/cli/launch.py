@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from ustht_tui.agents.registry import INSTRUCTION_FILES
+from ustht_tui.cli import overview
 from ustht_tui.cli.output import Output
 from ustht_tui.commands.parser import (
     HELP_FLAGS,
@@ -14,10 +15,11 @@ from ustht_tui.commands.parser import (
     Parser,
     add_arguments,
     add_common_arguments,
-    command_list,
+    find_command,
+    parser_for,
 )
 from ustht_tui.commands.result import Result
-from ustht_tui.commands.table import JOBS, all_commands, all_words, commands_for
+from ustht_tui.commands.table import all_commands
 from ustht_tui.messages import Refusal, say
 from ustht_tui.session.session import Session
 from ustht_tui.store.locate import is_home, is_in_project
@@ -26,14 +28,16 @@ SHELLS = ("bash", "zsh", "fish", "tcsh")
 
 
 def launch(session: Session, words: list[str], flags: list[str], output: Output) -> int:
-    """Run `ustht` alone, `demo` or `completion`. `flags` are those that came before the words."""
+    """Run `ustht` alone, `demo`, `completion` or `help`. `flags` are those that came before the words."""
     wants_help = any(flag in HELP_FLAGS for flag in (*flags, *words))
     if not words and wants_help:
-        raise HelpWanted(overview(_own_parser(None)))
+        raise HelpWanted(overview.everyday_commands())
     if not words:
         if "--personal" in flags or is_outside_projects(session):
             session = session.on(session.personal)
         return _open(session, output, demo=False)
+    if words[0] == "help":
+        raise HelpWanted(_help_about(words[1:]))
     parser = _own_parser(words[0])
     if wants_help:
         raise HelpWanted(parser.format_help().rstrip())
@@ -47,6 +51,17 @@ def launch(session: Session, words: list[str], flags: list[str], output: Output)
         return 0
     session.readonly |= arguments.readonly
     return _open(session, output, demo=True)
+
+
+def _help_about(words: list[str]) -> str:
+    """The text of `ustht help`: every command, or what the one that is named does."""
+    named = [word for word in words if not word.startswith("-")]
+    if not named or named[0] == "help":
+        return overview.every_command(_own_parser(None))
+    if named[0] in LAUNCHERS:
+        return _own_parser(named[0]).format_help().rstrip()
+    command, _ = find_command([*named, "--help"], LAUNCHERS)
+    return parser_for(command).format_help().rstrip()
 
 
 def is_outside_projects(session: Session) -> bool:
@@ -77,23 +92,6 @@ def _own_parser(word: str | None) -> Parser:
         parser.add_argument("--version", action="store_true", help=say("cli.version"))
     add_common_arguments(parser)
     return parser
-
-
-def overview(parser: Parser) -> str:
-    """The text of `ustht --help`: every command, under the heading of its job."""
-    about = {word: say(f"cli.{word}") for word in LAUNCHERS}
-    for word in all_words():
-        group = commands_for(word)
-        verbs = dict.fromkeys(command.name.split()[1] for command in group if " " in command.name)
-        about[word] = " | ".join(verbs) or say(group[0].help)
-    jobs = {}
-    for job, words in JOBS.items():
-        jobs[job] = [(word, about.pop(word)) for word in words.split() if word in about]
-    jobs["jobs.more"] += about.items()
-    parser.usage = "ustht [-C DIR] [--personal] [--readonly] [COMMAND ...]"
-    head, _, options = parser.format_help().rstrip().rpartition("\n\n")
-    lists = (f"{say(job)}:\n{command_list(rows)}" for job, rows in jobs.items())
-    return "\n\n".join([head, *lists, options, say("cli.more_help")])
 
 
 def whole_parser() -> argparse.ArgumentParser:

@@ -10,7 +10,7 @@ from ustht_tui.messages import Refusal, say
 from ustht_tui.text.nearest import nearest
 
 HELP_FLAGS = ("-h", "--help")
-LAUNCHERS = ("demo", "completion")  # words that `cli` handles itself
+LAUNCHERS = ("demo", "completion", "help")  # words that `cli` handles itself
 _HELP_WIDTH = 100
 
 
@@ -129,11 +129,16 @@ def find_command(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Comman
         depth += 1
 
 
+def parser_for(command: Command) -> Parser:
+    parser = Parser(prog=f"ustht {command.name}", description=say(command.help))
+    add_arguments(parser, command)
+    return parser
+
+
 def parse(words: Sequence[str], also: Iterable[str] = ()) -> tuple[Command, argparse.Namespace]:
     """The command and its arguments. Raises UsageError or HelpWanted. `also` is as for `find_command`."""
     command, rest = find_command(words, also)
-    parser = Parser(prog=f"ustht {command.name}", description=say(command.help))
-    add_arguments(parser, command)
+    parser = parser_for(command)
     option_count = len(before_text(rest))
     if any(flag in rest[:option_count] for flag in HELP_FLAGS):
         raise HelpWanted(parser.format_help().rstrip())

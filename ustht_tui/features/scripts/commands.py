@@ -65,13 +65,13 @@ def _run_one(session: Session, words: list[str]) -> _Step:
     if not words:
         raise UsageError("script.empty")
     first, *rest = words
-    if first in LAUNCHERS or any(found.shell_only for found in commands_for(first)):
-        raise UsageError("script.shell_only", command=first)
     if first in ("help", *HELP_FLAGS) and not rest:
         usable = [(found.name, say(found.help)) for found in all_commands() if not found.shell_only]
         return _Step("help", Result.of_help(command_list(usable)))
     if first == "help":
         words = [*rest, "--help"]
+    elif first in LAUNCHERS or any(found.shell_only for found in commands_for(first)):
+        raise UsageError("script.shell_only", command=first)
     try:
         found, arguments = parse(words)
     except HelpWanted as wanted:
