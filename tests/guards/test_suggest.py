@@ -118,3 +118,43 @@ def test_spellings_and_near_misses_keep_their_scores():
     guards = [Guard("command", data["guard"])]
     assert sum(stops(guards, f"$ {line}") for line in data["spellings"]) >= 19
     assert not any(stops(guards, f"$ {line}") for line in data["near_misses"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "guard"),
+    [
+        ("以后不要再用 npm 安装依赖", Guard("command", "npm")),
+        ("npm 不要用", Guard("command", "npm")),
+        ("请使用 uv 管理依赖", Guard("command", "pip install")),
+        ("不要强制 push", Guard("command", "git push --force")),
+        ("不要直接往 main 推送", Guard("command", "git push origin main")),
+        ("不要帮我 commit", Guard("command", "git commit")),
+        ("未经允许不要提交代码", Guard("command", "git commit", remind=True)),
+        ("不要把 .env 提交到 git", Guard("command", "git add .env")),
+        ("别动 dist 目录", Guard("path", "dist/")),
+        ("不要对 `schema.sql` 做任何修改", Guard("path", "schema.sql")),
+        ("src 目录下禁止使用 console.log", NO_LOG),
+        ("CSS 里不要用 !important", Guard("text", "!important", "*.{css,scss,less}")),
+        ("先跑 `make lint` 再提交", LINT),
+        ("`make lint` 通过后才能提交", LINT),
+        ("没跑 `make lint` 不要提交", LINT),
+    ],
+)
+def test_chinese_says_it_in_any_order(rule, guard):
+    assert suggest_guards(rule) == (guard,)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "可以不用 `make lint`",
+        "不是不能用 npm",
+        "npm 不能用了",
+        "组件不要直接调用 `fetch()`",
+        "不要改 dist 目录的结构",
+        "不要提交没测过的代码",
+        "先提交再跑 `make deploy`",
+    ],
+)
+def test_chinese_that_permits_or_narrows_gets_none(rule):
+    assert suggest_guards(rule) == ()

@@ -26,11 +26,11 @@ _BY_HAND = (
 _USE = (
     r"(?:(?:us(?:e|ing)|run(?:ning)?|call(?:ing)?|add(?:ing)?|writ(?:e|ing)|introduce|leave|import|execute"
     r"|invoke|pass|do|(?:suppress|silence|bypass|skip) [\w ]{1,20} (?:with|using|via)):? "
-    r"|(?:使用|用|运行|执行|跑|调用|添加|新增|加|写|引入|注册|出现|保留|留)：?)"
+    r"|(?:使用|用|运行|执行|跑|调用|添加|新增|加|写|引入|注册|出现|保留|留下?|有|启动)：?)"
 )
 _EDIT = (
     r"(?:(?:edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|update|alter|overwrite"
-    r"|write (?:to|in|into))(?: or \w+)?\b ?|(?:修改|编辑|改动|更改|改|动|碰|写入|手写(?:维护)?)(?:或..)?)"
+    r"|write (?:to|in|into))(?: or \w+)?\b ?|(?:修改|编辑|改动|更改|手?改|动|碰|写入|手写(?:维护)?)(?:或..)?)"
 )
 _WHICH = (
     r"(?:(?:the|an?|any|raw|bare|plain|direct|global|old|legacy|deprecated|native|generated|existing|anything"
@@ -49,7 +49,7 @@ _NOUN = (
     r"(?: (?:commands?|flags?|options?|types?|statements?|calls?|functions?|methods?|comments?|elements?|tags?"
     r"|keyword|director(?:y|ies)|folders?|files?|macros?|annotations?|directives?|assertions?|casts?|syntax"
     r"|library|package|module|apis?|modifiers?|hooks?|cli|fixture|decorator|attributes?|blocks?|clauses?)\b"
-    r"|(?:目录|文件夹)?(?:[下中里]的?(?:任何|所有)?(?:文件|内容|代码))?"
+    r"|(?:目录|文件夹)?(?:[下中里]面?的?(?:任何|所有)?(?:文件|内容|代码))?"
     r"(?:等?(?:命令|操作)|类型|语句|文件|参数|方法|函数|库)?)"
 )
 _AND = r" ?(?:[/、]|或者?|和|及|,? (?:or|and|nor)) ?"
@@ -85,14 +85,18 @@ _GENERATED = regex(
 )
 # Commands that rules name in ordinary words.
 _DEEDS = {
-    "git push --force": r"force[ -]?push(?:ing|es)?|强推|强制推送",
+    "git push --force": r"force[ -]?push(?:ing|es)?|强推|强制(?:推送|push)",
     "git push": r"push(?:ing)?|推送|(?:commit|提交)(?: or |/|或)(?:push|推送)",
     "git commit --amend": r"amend(?: commits?)?",
-    "git commit": r"(?:auto-?)?commit(?: changes| code)?(?: or push|/push)?|自动提交(?:代码)?",
+    "git commit": (
+        r"(?:auto-?)?commit(?: changes| code)?(?: or push|/push)?"
+        r"|(?<=自动|擅自|主动|自行)提交(?:代码)?|提交(?:代码)?(?=，?除非)"
+    ),
     "gh pr create": r"(?:open|create) (?:an? )?(?:prs?|pull requests?)",
     "gh issue create": r"(?:open|create|file) (?:an? )?(?:github )?issues?",
 }
 _DOING = {command: regex(rf"{_NEVER}{_BY_HAND}(?:{words})(?![a-z])") for command, words in _DEEDS.items()}
+_UNASKED_COMMIT = regex(rf"(?<=未经同意，){_NEVER}提交(?:代码)?")
 
 _LIBRARY = regex(r"\b(?:import|library|package)\b|引入|库")
 _CHOOSES = regex(
@@ -101,7 +105,7 @@ _CHOOSES = regex(
 _EXAMPLE = regex(r"\b(?:(?:e\.g|such as|for example)(?!\W+use )|nam(?:es?|ing))\b|例如|比如|命名")
 _UNMARKED_WORD = regex(
     rf"((?:{_NEVER}|instead of ){_USE}?(?:the |bare )?) ?(any(?= types?\b)|(?:{'|'.join(AS_CODE)})"
-    r"(?= ?(?:$|[.,;](?!\w)|[，。；]|类型|语句|statements|for debug)))",
+    r"(?= ?(?:$|[.,;](?!\w)|[，。；]|类型|语句|statements|for debug|来?(?:声明|定义|调试|打印?日志|输出日志))))",
     re.IGNORECASE,
 )
 
@@ -139,7 +143,7 @@ def _candidates(outline: Outline) -> Iterator[tuple[re.Match[str], list[Guard]]]
     for match in _COMMITTING.finditer(text):
         paths = outline.paths_in(match["named"])
         yield match, [Guard("command", f"git add {path}") for path in paths if "*" not in path]
-    for command, doing in _DOING.items():
+    for command, doing in [*_DOING.items(), ("git commit", _UNASKED_COMMIT)]:
         for match in doing.finditer(text):
             yield match, [Guard("command", command)]
 

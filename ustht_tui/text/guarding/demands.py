@@ -19,7 +19,7 @@ _MOMENTS = {
         r"|reporting|submitting(?! a))"
         r"|完成(?:任务)?前"
         r"|\bafter (?:(?:making|any|all|every|each|code) ){0,3}(?:changes?|edits?)\b"
-        r"|(?:修改|改完|改动|变更)(?:代码)?之?后"
+        r"|(?:修改|改完|改动|变更)完?(?:代码)?之?后|每次(?:修改|改)完?(?:代码)?(?=都|必须|要)"
     ),
     "git push": regex(rf"{_BEFORE}push(?:es|ing)?\b|(?:推送|push)(?:代码)?之?前|\bpush without"),
     "gh pr create": regex(rf"{_BEFORE}(?:prs?|pull requests?)\b|pr之?前"),
@@ -44,7 +44,7 @@ _RIVALS = {
 }
 _CHOSEN = regex(
     rf"(?:(?:^|[.:] )(?:we |always |only |must )*use (?:only )?|package manager(?::| is) "
-    r"|(?:统一|只|仅允许|只允许|只能|仅|必须|一律|^|包管理器?[：]?)使?用)"
+    r"|(?:统一|只|仅允许|只允许|只能|仅|必须|一律|^|^请|^本?项目|以后都?|包管理器?[：]?)使?用|包管理(?:器|工具)：)"
     rf"(?P<named>{SLOT})(?= only| exclusively|$|[.,;。，；（]| \("
     r"| (?:for|as|to) [\w ]{0,20}(?:package|dependenc)|[作管安进])"
 )

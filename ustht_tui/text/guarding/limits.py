@@ -7,16 +7,18 @@ from ustht_tui.text.guarding.mentions import SLOT, Outline
 from ustht_tui.text.patterns import regex
 
 _TESTS = "{test,tests,__tests__,test_*,*_test.*,*.test.*,*.spec.*}"
+_LANGUAGES = {"typescript": "*.{ts,tsx}", "ts": "*.{ts,tsx}", "css": "*.{css,scss,less}", "python": "*.py"}
 _FILES = r"(?: (?:files?|folder|directory))?"
 
 # What may stand before a ban.
 _LEADING_PLACE = regex(
-    rf"(?:\b(?:in|under) |^|[，。；：在])(?P<place>{SLOT}|tests|测试)"
+    rf"(?:\b(?:in|under) |^|[，。；：在])(?P<place>{SLOT}|tests|测试|生产代码|业务代码"
+    rf"|(?:{'|'.join(_LANGUAGES)})(?=[中里]))"
     rf"(?:{_FILES}[,:] |(?:目录|文件|代码)?[中里下内]面?，?)$"
 )
 _CONDITION = regex(
     r"(?:^|[.;] )(?:if|when|while|during|for|after|before|in|on)\b[^.;]*$"
-    r"|(?:如果|若|时)[^。；]*$|(?<!代码|项目|仓库)[中里]$"
+    r"|(?:如果|若|时)[^。；]*$|(?<!代码|项目|仓库)[中里]$|(?:组件|页面|前端|后端|客户端|服务端|层)$"
 )
 _MILD = regex(r"\b(?:avoid|prefer|try|unless)\b[^.;]*$|(?:避免|尽量|优先|除非|未经|未同意)[^。；]*$")
 
@@ -33,14 +35,15 @@ _IN_PLACE = regex(
     r"|(?:this|these|our) \w+|(?:\S+ )?projects|code(?:base)?)"
 )
 _ENDS = regex(
-    r" ?(?:$|[.,;:!()\n。，；：！（）—–→、]|等|- |(?:because|since|as it|as they|so|and use|use|instead)\b|或其[他它])"
+    r" ?(?:$|[.,;:!()\n。，；：！（）—–→、]|等|- |(?:because|since|as it|as they|so|and use|use|instead)\b|或其[他它]"
+    r"|来?(?:安装|装|管理)(?:依赖|包)|来?(?:声明|定义)变量)"
 )
 # An exception that the agent can judge, which a reminder leaves room for.
 _LEEWAY = regex(
     r" ?(?:unless|except|without (?:\w+ ){0,2}(?:ask|permission|approval|confirm|consent)|除非"
     r"|in (?:production|library|non-test|new|committed|application|source) (?:code|paths)|in production"
     r"|到远[程端]|to (?:the )?remote|(?:on|to) (?:shared|collaborative|public)"
-    r"|(?:for|to) (?:debug|log)|[来做]?(?:调试|打印|输出日志))"
+    r"|(?:for|to) (?:debug|log)|[来做]?(?:调试|打印|打日志|输出日志))"
 )
 # A limit that no guard can check. Other words after a ban mostly give its purpose, or go on with its list.
 _NARROWS = regex(
@@ -106,6 +109,8 @@ def _placed(guard: Guard, place: str, outline: Outline) -> list[Guard]:
         return [guard._replace(remind=True)]
     if guard.kind != "text":
         return []
+    if place in _LANGUAGES:
+        return [guard._replace(within=_LANGUAGES[place])]
     if place in ("test", "tests", "测试"):
         return [guard._replace(within=_TESTS)]
     return [guard._replace(within=path) for path in outline.paths_in(place)]
