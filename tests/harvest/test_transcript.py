@@ -191,3 +191,51 @@ def test_a_message_that_was_queued_in_mid_turn_counts_once(project):
     log.entry(type="attachment", attachment={"type": "queued_command", "prompt": BLUE})
     log.entry(type="assistant", message={"content": []})
     assert found(project) == {TABS: 1, BLUE: 1}
+
+
+def subagent_of(log, task):
+    """A subagent that begins now, between two of its parent's records."""
+    subagent = Claude(log.folder)
+    subagent.path = log.path.with_suffix("") / f"subagents/agent-a{log.count}.jsonl"
+    subagent.path.parent.mkdir(parents=True, exist_ok=True)
+    subagent.id = log.id
+    subagent.count = log.count
+    log.count += 1
+    return subagent.typed(task, isSidechain=True, agentId="a1")
+
+
+@pytest.mark.parametrize(
+    ("message", "afterwards"),
+    [("Look up my salary. /ustht ignore", "Thanks"), ("Look up my salary.", "/ustht ignore")],
+)
+def test_a_subagent_that_an_ignored_message_started_shows_nothing(project, message, afterwards):
+    log = Claude(project.path).say(TABS)
+    before = subagent_of(log, "Find the tabs.")
+    during = subagent_of(log.say(message), "Find the salary.")
+    after = subagent_of(log.say(afterwards, BLUE), "Find the buttons.")
+    assert "salary" not in str(checked(during).events)
+    assert "Find the tabs." in str(checked(before).events)
+    assert "Find the buttons." in str(checked(after).events)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_shown"),
+    [
+        (["My salary is low. /ustht ignore"], [], False),
+        (["My salary is low."], ["/ustht ignore"], False),
+        (["My salary is low. /ustht ignore", TABS], [], True),
+    ],
+)
+def test_an_answer_is_hidden_though_its_message_lies_before_the_part_read(project, before, after, is_shown):
+    log = pad(Claude(project.path).say(*before), 2)
+    log.entry(type="assistant", message={"content": [{"type": "text", "text": "The answer"}]})
+    assert ("The answer" in str(checked(log.say(*after)).events)) == is_shown
+
+
+def test_a_long_log_is_searched_only_once(project):
+    log = pad(Claude(project.path).say("/ustht ignore start"), 14).say("My salary is low.")
+    assert not opened(log).is_checked
+    checked(log)
+    again = opened(log.say("/ustht ignore end", TABS))
+    assert again.is_checked
+    assert messages(again) == [None, None, TABS]

@@ -98,7 +98,15 @@ class LogFile:
                 is_inside_line = not is_ended
 
     def offset_after(self, at: float, size: int) -> int:
-        """An offset before which lie all the records up to this time, and few later ones. It is found by halving."""
+        """An offset before which lie all the records up to this time, and few later ones."""
+        return min(size, self._offsets_around(at, size)[1] + _NEAR)
+
+    def offset_before(self, at: float, size: int) -> int:
+        """An offset after which lie all the records since this time, and few earlier ones."""
+        return max(0, self._offsets_around(at, size)[0] - _NEAR)
+
+    def _offsets_around(self, at: float, size: int) -> tuple[int, int]:
+        """Two offsets near each other, between which the log reaches a time. They are found by halving."""
         low = 0
         high = size
         while self.is_seekable and high - low > _NEAR:
@@ -109,7 +117,7 @@ class LogFile:
                 high = middle
             else:
                 low = middle
-        return min(size, high + _NEAR)
+        return low, high
 
     def read_bytes(self, start: int, stop: int) -> bytes:
         with self.path.open("rb") as file:

@@ -26,12 +26,13 @@ class Shown:
     """Takes a log's events in order, and keeps in `events` what may be shown of them.
 
     `is_ignoring` says whether an interval is open before the first, and is None if that isn't known.
+    `hides_turn` says that the first belongs to the turn of a message that is ignored.
     """
 
-    def __init__(self, is_ignoring: bool | None) -> None:
+    def __init__(self, is_ignoring: bool | None, *, hides_turn: bool = False) -> None:
         self.events: list[Event] = []
         self._is_ignoring = is_ignoring
-        self._hides_turn = False  # the agent's answer may repeat the message
+        self._hides_turn = hides_turn  # the agent's answer may repeat the message
         self._last_message: int | None = None  # its place in `events`
 
     def add(self, events: Iterable[Event]) -> None:
@@ -57,7 +58,7 @@ class Shown:
         if ignoring.last:
             self._hide_last_turn()
         text = typed_part(event.text)
-        is_ignored = ignoring.this and "ignore" in fold(event.text)
+        is_ignored = says_ignore(event.text)
         if not (text.strip() or is_ignored):
             return
         self._hides_turn = is_ignored or (self._hides_turn and event.is_aside)
@@ -70,12 +71,21 @@ class Shown:
             self.events.append(event._replace(text=text))
 
     def _hide_last_turn(self) -> None:
-        if self._last_message is None:
+        if self._last_message is None:  # it lies before these events, which are all of its turn
+            self.events = _without_answer(self.events)
             return
         message, *turn = self.events[self._last_message :]
         if isinstance(message, Typed):
-            kept = [event for event in turn if not isinstance(event, Replied | Called)]
-            self.events[self._last_message :] = [Hidden(message.at), *kept]
+            self.events[self._last_message :] = [Hidden(message.at), *_without_answer(turn)]
+
+
+def says_ignore(message: str) -> bool:
+    """Whether a message asks that it be ignored."""
+    return ignoring_in(message).this and "ignore" in fold(message)
+
+
+def _without_answer(turn: list[Event]) -> list[Event]:
+    return [event for event in turn if not isinstance(event, Replied | Called)]
 
 
 def masked(event: Typed | Assigned | Replied | Injected) -> Event:

@@ -1,5 +1,6 @@
 """One conversation as it may be shown, read from the end of its log. Nothing of it is stored."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -15,6 +16,7 @@ from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message
 
 _PAGE = 1024 * KIB
+_MAX_DEPTH = 10  # of subagents
 
 
 class Transcript:
@@ -150,9 +152,21 @@ class Transcript:
                 self._begins_ignoring = ignoring_at(event) is not False
             elif isinstance(event, Began):
                 self._began_at = event.at or 0
-                parent = event.parent and self._reader.log_of(event.parent)
+                parent = self._first_ancestor(event.parent)
                 if parent:
                     self._parent_search = EdgeSearch(LogFile(self._reader, parent), parent.stat().st_size)
+
+    def _first_ancestor(self, parent: str) -> Path | None:
+        """The log in which the person typed. A subagent may be another's."""
+        found = None
+        for _ in range(_MAX_DEPTH):
+            log = parent and self._reader.log_of(parent)
+            if not log:
+                break
+            found = log
+            beginning = LogFile(self._reader, log).beginning()
+            parent = next((event.parent for event in beginning if isinstance(event, Began)), "")
+        return found
 
     def _append(self, parser: LogParser, size: int) -> None:
         added = [event for _, event in self._log.events(parser, self._end, size)]
@@ -177,8 +191,17 @@ class Transcript:
         states += [edge.opens for edge in self._search.edges if edge.offset < self._start]
         return states[-1]
 
+    def _hides_first_turn(self) -> bool:
+        """Whether what was read begins in the answer to an ignored message, as a subagent's whole log may."""
+        if not self.is_checked:
+            return False
+        if self._parent_search:
+            return self._parent_search.hides_turn_at(self._began_at or 0)
+        first = next(filter(None, (getattr(event, "at", None) for event in self._read)), math.inf)
+        return self.has_earlier and self._search.hides_turn_at(first)
+
     def _show_all(self) -> None:
-        self._shown = Shown(self._is_ignoring_at_start())
+        self._shown = Shown(self._is_ignoring_at_start(), hides_turn=self._hides_first_turn())
         self._show(self._read)
 
     def _show(self, added: list[Event]) -> None:
