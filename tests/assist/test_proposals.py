@@ -52,6 +52,7 @@ def test_the_inbox_is_decided_at_once_and_undone_at_once(advised, in_git):
     assert advised.filed("dev-stack") == ["Use pnpm"]
     kept = item_of(advised, "Use pnpm")
     assert kept["original"] == "no, the other one, always"
+    assert kept["keywords"] == ["install", "dependency"]
     assert kept["paths"] == ["web/**"]
     assert [guard["pattern"] for guard in kept["guards"]] == ["npm install"]
     assert item_of(advised, "Use npm")["superseded_by"] == kept["id"]

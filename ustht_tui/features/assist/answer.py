@@ -13,6 +13,7 @@ from ustht_tui.features.assist.batch import Batch, Row
 from ustht_tui.features.guards import patterns
 from ustht_tui.messages import Refusal
 from ustht_tui.store import scope
+from ustht_tui.store.keywords import fit_keywords
 from ustht_tui.text.guard import DEFAULT_BEFORE, KINDS, Guard
 from ustht_tui.text.secrets import for_agents, is_withheld
 
@@ -20,8 +21,6 @@ T = TypeVar("T")
 _OPENING = re.compile(r'\{\s*"answers"\s*:')
 _MAX_REASON = 500  # characters
 _MAX_WORDING = 2000
-_MAX_KEYWORDS = 8
-_MAX_KEYWORD = 40
 _MAX_GUARDS = 4
 
 
@@ -136,9 +135,8 @@ def until_in(row: Row) -> str:
 
 
 def keywords_in(row: Row) -> tuple[str, ...]:
-    words = (" ".join(word.split()) for word in _words_at(row, "keywords"))
-    sound = [word for word in words if 0 < len(word) <= _MAX_KEYWORD and not is_withheld(word)]
-    return tuple(dict.fromkeys(sound))[:_MAX_KEYWORDS]
+    keywords, _ = fit_keywords(_words_at(row, "keywords"))
+    return keywords
 
 
 def guards_in(row: Row, folder: Path) -> tuple[Guard, ...]:

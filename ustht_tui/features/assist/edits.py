@@ -11,6 +11,7 @@ from ustht_tui.store.entry import Entry, make_id
 from ustht_tui.store.format import filed, stamps
 from ustht_tui.store.format.names import valid_name
 from ustht_tui.store.format.shape import Shape
+from ustht_tui.store.keywords import fit_keywords
 from ustht_tui.store.merging import trail
 from ustht_tui.store.ranks import shape_to_file
 from ustht_tui.text.guard import Guard
@@ -21,6 +22,7 @@ def completed(shape: Shape, advice: Advice) -> Shape:
     return shape._replace(
         paths=shape.paths or advice.paths,
         until=shape.until or advice.until or None,
+        keywords=shape.keywords or advice.keywords,
         guards=shape.guards or advice.guards,
     )
 
@@ -72,10 +74,12 @@ def strike(edits: StoreEdit, entry: Entry) -> None:
 
 
 def combine(advice: Advice, edits: StoreEdit, *entries: Entry) -> None:
-    """Give the last entry the joint wording, and all their guards. The others become history."""
+    """Give the last entry the joint wording, and all their keywords and guards. The others become history."""
     *others, entry = entries
+    keywords, _ = fit_keywords(keyword for each in entries for keyword in each.shape.keywords)
     shape = entry.shape._replace(
         original=entry.original_text,
+        keywords=keywords,
         pinned=any(each.shape.pinned for each in entries),
         guards=guards_of(entries),
     )

@@ -119,7 +119,7 @@ def _row(outgoing: Outgoing, id: str, rule: _Rule) -> Row:
 def _lacks(rule: _Rule) -> list[str]:
     if not rule.entry:
         return []
-    return [name for name in ("keywords", "guards") if not getattr(rule.entry.shape, name, ())]
+    return [name for name in ("keywords", "guards") if not getattr(rule.entry.shape, name)]
 
 
 def _read(folder: Path, known: dict[str, _Rule], row: Row) -> Advice:
