@@ -61,6 +61,8 @@ class Hooks:
 
     shared_file = ""  # the settings that a team commits; "" if ustht installs no hooks for this agent
     personal_file: str | None = None
+    # The keys of a hook that hold its command, each with the shell that runs it: see `program.hook_command`.
+    command_keys: tuple[tuple[str, str], ...] = (("command", "sh or powershell"),)
     start_event = "SessionStart"
     prompt_event = "UserPromptSubmit"
     subagent_event = "SubagentStart"  # each of these three is "" where we have no hook for it

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ustht_tui import system
 from ustht_tui.agents import JUDGE_VARIABLE, NAMES
 from ustht_tui.agents.adapter import PART_FLAG, Agent, load_adapter, load_module
 from ustht_tui.agents.event import HookEvent, read_event
@@ -152,4 +153,4 @@ def _state_of(folder: str) -> str:
 
     from ustht_tui.session.location import Location
 
-    return str(Location(Path(os.path.realpath(folder))).state)
+    return str(Location(Path(system.real_path(folder))).state)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.store.format import stamps
 from ustht_tui.store.format.shape import Shape
@@ -87,17 +88,28 @@ def checked_globs(typed: Iterable[str], folder: Path) -> tuple[str, ...]:
     """Read typed globs, separated by commas outside braces. They come back relative to the project, with slashes."""
     globs: list[str] = []
     for part in (part for text in typed for part in re.split(r"[,，、\n](?![^{]*\})", text)):
-        glob = _with_slashes(part.strip().strip("`'\"")).removeprefix(f"{folder.as_posix()}/")
+        glob = _without_folder(_with_slashes(part.strip().strip("`'\"")), folder)
         glob = re.sub(r"^(?:\./)+(?=[^/]+/)", "", glob)
         if len(glob) > _MAX_GLOB or is_withheld(glob) or not glob.isprintable():
             raise Refusal("shaping.bad_glob", text=glob[:_MAX_GLOB])
         if glob.startswith("!") and not globs:  # it only takes files away from the globs before it
             raise Refusal("shaping.bad_glob", text=glob)
-        if ".." in glob.split("/") or glob.startswith("~/"):
+        if ".." in glob.split("/") or re.match("!?(~/|//|[A-Za-z]:/)", glob):
             raise Refusal("shaping.glob_outside", text=glob)
         if glob:
             globs.append(glob)
     return tuple(dict.fromkeys(globs))
+
+
+def _without_folder(glob: str, folder: Path) -> str:
+    """A glob without the project's path before it, in whichever way this system lets that be spelled."""
+    if glob.startswith("!"):
+        return "!" + _without_folder(glob.lstrip("!"), folder)
+    top = folder.as_posix()
+    *names, rest = glob.split("/", top.count("/") + 1)
+    if system.comparable("/".join(names)) == system.comparable(top):
+        return rest
+    return glob
 
 
 def _with_slashes(glob: str) -> str:
@@ -115,7 +127,7 @@ def escaped(path: str) -> str:
 def in_project(typed: str, start: Path, folder: Path) -> str | None:
     """A path typed in `start`, made relative to the project `folder`, or None if outside. It need not exist."""
     path = os.path.abspath(start / os.path.expanduser(typed.replace("\\", "/")))
-    for spelled in (Path(path), Path(os.path.realpath(path))):
+    for spelled in (Path(path), Path(system.real_path(path))):
         if spelled.is_relative_to(folder):
             return spelled.relative_to(folder).as_posix()
     return None

@@ -16,6 +16,7 @@ _BYTES_PER_TOKEN = 4
 
 class CodexHooks(Hooks):
     shared_file = ".codex/hooks.json"
+    command_keys = (("command", "sh"), ("commandWindows", "powershell or cmd"))
     counts_bytes = True
     trusted_one_by_one = True
     pauses = (*Hooks.pauses, ("Interrupt", "turn_end"))

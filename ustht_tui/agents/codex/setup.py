@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.agents.codex import CODEX
 from ustht_tui.agents.codex.settings import REQUIREMENTS, project_folders, settings_at, user_settings
 from ustht_tui.agents.fields import Record, record_at
@@ -111,6 +112,8 @@ def fingerprint(hook: InstalledHook) -> str:
     """What Codex records when the person approves a hook. Any change to the hook voids it."""
     handler: Record = {"timeout": _SHORT_TIMEOUTS.get(hook.event, _DEFAULT_TIMEOUT), "async": False}
     handler.update({key: value for key, value in hook.keys.items() if key in _HASHED_KEYS})
+    if system.WINDOWS and "commandWindows" in hook.keys:
+        handler["command"] = hook.keys["commandWindows"]
     identity: Record = {"event_name": _event_label(hook), "hooks": [handler]}
     if hook.matcher:
         identity["matcher"] = hook.matcher

@@ -6,6 +6,7 @@ from ustht_tui.agents.fields import Record
 
 class CursorHooks(Hooks):
     shared_file = ".cursor/hooks.json"
+    command_keys = (("command", "sh or pipeline"),)
     start_event = "sessionStart"
     prompt_event = "beforeSubmitPrompt"
     subagent_event = ""

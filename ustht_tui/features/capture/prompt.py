@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 
+from ustht_tui import system
 from ustht_tui.features.capture.capture_log import gist_checksum, heard_already
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.draft import key_of
@@ -91,13 +92,19 @@ class Capture:
             self.notices.append(Message("offers.again_suggested", id=rule.id))
 
     def _add(self, sentence: str, has_lock: bool) -> None:
-        """Put a sentence in the inbox, or without the lock in the queue for it."""
+        """Put a sentence in the inbox, or in the queue for it while the lock is taken or its file is in use."""
         session = self._session
         planner = partial(capture.add, text=sentence, keep_lines=True)
-        if has_lock:
-            plan = change_store(session, planner, stack=CAPTURED, quick=True)
-        else:
-            plan = preview(session, planner)
+        try:
+            if has_lock:
+                plan = change_store(session, planner, stack=CAPTURED, quick=True)
+            else:
+                plan = preview(session, planner)
+                capture_queue.put(session.state, plan.result["text"])
+        except Refusal as refusal:
+            if not system.is_in_use(refusal.__cause__):
+                raise
+            plan = capture.unwritten(sentence)
             capture_queue.put(session.state, plan.result["text"])
         added = plan.result
         heard = Heard(

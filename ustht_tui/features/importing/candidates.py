@@ -17,6 +17,7 @@ from ustht_tui.features.importing.sources import (
     SourceDocument,
     as_mark,
     checked_path,
+    expanded,
     markdown_in,
     read_source,
 )
@@ -113,7 +114,7 @@ def _documents(
 
     Only a named file that can't be read refuses.
     """
-    named = [checked_path(project, path) for path in paths]
+    named = [checked_path(project, path) for typed in paths for path in expanded(project, typed)]
     files: list[Path] = []
     for path in named:
         if path.is_dir():

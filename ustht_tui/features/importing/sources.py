@@ -1,5 +1,6 @@
 """The documents that may be imported, and what one of them says."""
 
+import glob
 import os
 import re
 from collections import defaultdict
@@ -7,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.files.depth import MAX_DEPTH
 from ustht_tui.files.document import cause_of, read_document
 from ustht_tui.files.encoding import without_strays
@@ -151,9 +153,17 @@ def read_source(file: Path, problems: list[Problem]) -> SourceDocument:
     return SourceDocument(document.lines())
 
 
+def expanded(project: Path, typed: Path | str) -> list[Path | str]:
+    """The paths that a name with `*` or `?` stands for, or else the name. Neither the app nor cmd expands one."""
+    name = os.path.expanduser(typed)
+    if os.path.lexists(project / name):
+        return [typed]
+    return [*sorted(glob.glob(name, root_dir=project))] or [typed]
+
+
 def checked_path(project: Path, typed: Path | str) -> Path:
     """Resolve a path to import. Refuses all but a folder or a text document in the project, outside its store."""
-    path = Path(os.path.realpath(project / os.path.expanduser(typed)))
+    path = Path(system.real_path(project / os.path.expanduser(typed)))
     if not path.is_relative_to(project):
         raise Refusal("upkeep.outside_project", path=path, project=project)
     if FOLDER in path.relative_to(project).parts:

@@ -38,6 +38,7 @@ class AgentSettings(SettingsFile):
         super().__init__(place.read(name), Policy(syntax, _broken))
         self.require_sound()
         self.agent = place.agent
+        self._is_shared = name == place.agent.hooks.shared_file and not place.is_home
         self.had_hooks = bool(self._own_hooks())  # when it was read
 
     def _own_hooks(self) -> list[InstalledHook]:
@@ -47,7 +48,7 @@ class AgentSettings(SettingsFile):
     def has_server(self) -> bool:
         with suppress(LookupError, TypeError):
             arguments = self.data[self.agent.mcp_servers_key][_SERVER]["args"]
-            return str(arguments[-1]).endswith(program.SERVER_ENDING)
+            return program.is_our_server(arguments)
         return False
 
     def existing_parts(self, handlers: list[Handler]) -> Existed:
@@ -78,7 +79,9 @@ class AgentSettings(SettingsFile):
             self.data.setdefault(key, value)
         unwanted = self._own_hooks()
         for handler in handlers:
-            command = program.hook_command(self.agent.name, handler.arguments)
+            commands = program.hook_commands(self.agent, handler.arguments, is_shared=self._is_shared)
+            command = commands.pop("command")
+            handler.keys = commands | handler.keys
             present = next((hook for hook in unwanted if hook.stands_for(handler)), None)
             if present:
                 present.keys.update(updated_keys(present, handler), command=command)

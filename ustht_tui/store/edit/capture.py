@@ -110,6 +110,15 @@ def add(
     return edits.finish()
 
 
+def unwritten(text: str) -> Plan:
+    """A plan without changes, whose result is that of `add`: for a thought that has to wait for its file."""
+    text = checked_lines(text)
+    date = stamps.today()
+    plan = Plan(Message("thoughts.added", what=text))
+    plan.result = {"id": make_id(date, text), "text": text, "date": date}
+    return plan
+
+
 def _was_captured_at(store: Store, date: str, time: str, text: str) -> bool:
     """Whether the same words already have a line for that minute."""
     names = store.names_on(date, raw.AGENT, raw.OURS, raw.RECORD, raw.IGNORED)
