@@ -82,6 +82,8 @@ class Hooks:
     prompt_can_tell = True  # the prompt hook's reply reaches the model
     before_tool_can_tell = True  # likewise; it arrives with the tool's result
     trusted_one_by_one = False  # the person approves each hook, and not only the folder
+    needs_trust = True  # it runs none in a folder that the person hasn't trusted
+    starts_beside_prompt = False  # its start comes with the first prompt, and their hooks run at once
     resume_keeps_context = True  # a resumed conversation still holds what hooks told it
     compaction_mark = b""  # in its transcript, where no event tells of a compaction
 
@@ -131,6 +133,14 @@ class Hooks:
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from this agent, although the hook was installed for another."""
         return False
+
+    def has_own(self) -> bool:
+        """Whether such a sender also runs hooks that were installed for itself. Then only those answer."""
+        return False
+
+    def usual_fields(self, event: Record) -> Record:
+        """An event, with the names and values that `HookEvent` reads."""
+        return event
 
     def reply(self, event_name: str, for_agent: str, for_person: str) -> Record:
         """The JSON object that gives one text to the model, and shows another to the person."""
@@ -189,6 +199,7 @@ class Agent:
     name: str
     title: str
     folder: str  # its own, in a project and in the user's home folder
+    project_folder = ""  # takes its place in a project, where that has another name
     home_variable: str | None = None  # moves the latter
     other_variables: tuple[str, ...] = ()  # others that lead out of the user's home folder
     parts: tuple[str, ...] = ()  # the optional modules that its folder has
@@ -197,7 +208,7 @@ class Agent:
 
     # Installing ustht.
     hooks = Hooks()
-    mcp_file = ""
+    mcp_file = ""  # "" if ustht can't add its server to this agent
     mcp_servers_key = "mcpServers"
     settings_syntax: Syntax = "json"  # of its files of settings, but for those named `.toml`
     call = "/ustht"  # what a person types for our skill
@@ -216,6 +227,7 @@ class Agent:
     from_docs = False  # what it loads is known only from its docs, since the tests can't run it
 
     # Its skills and rules.
+    in_library = True  # the library lists and makes them; otherwise only `context` shows them
     skills_folder: str  # where `agent install` puts ours
     rules_folder: str | None = None  # "." where the rules are its instruction file
     user_rules: str | None = None  # in `home`
@@ -243,7 +255,7 @@ class Agent:
         from pathlib import Path
 
         folders = [self.home / "skills"]
-        if not Path(self.skills_folder).is_relative_to(self.folder):
+        if not Path(self.skills_folder).is_relative_to(self.project_folder or self.folder):
             folders.append(Path.home() / self.skills_folder)
         return folders
 
