@@ -12,13 +12,15 @@ if TYPE_CHECKING:
 UNKNOWN_TOOL = "unknown"  # in the log, for a hook that named no agent that we know
 
 KNOWN_AGENTS = {name: load_adapter(name) for name in NAMES}
-# Those that ustht installs itself into. Of the others it only knows what they load.
+# Those that ustht installs itself into.
 AGENTS = {name: agent for name, agent in KNOWN_AGENTS.items() if agent.hooks.shared_file}
+# Those whose skills and rules the library lists and makes.
+LIBRARY_AGENTS = {name: agent for name, agent in KNOWN_AGENTS.items() if agent.in_library}
 
 
 def _instruction_files() -> tuple[str, ...]:
     names = [AGENTS_FILE]
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         names += agent.instruction_files
     return tuple(dict.fromkeys(names))
 
@@ -41,7 +43,7 @@ def _home_variables() -> tuple[str, ...]:
     return tuple(names)
 
 
-# The instruction files of `AGENTS`. Where only one counts, it is the first: the file that they share.
+# The instruction files of `LIBRARY_AGENTS`. Where only one counts, it is the first: the file that they share.
 INSTRUCTION_FILES = _instruction_files()
 OVERRIDE_FILES = tuple(agent.override_file for agent in KNOWN_AGENTS.values() if agent.override_file)
 # The instruction files that aren't for the team, each with its agent's name.
