@@ -63,8 +63,9 @@ class _Prompt:
         with telling.open_own_log(call) as log:
             conversation = log.conversation
             conversation.subagents = []  # one that was cancelled had no event at its end
+            start_follows = self._event.agent.hooks.starts_beside_prompt and not conversation.tool
             telling.note_event(call, log, "prompt", has_forgotten=call.was_compacted(conversation))
-            if telling.is_behind(call, conversation):
+            if telling.is_behind(call, conversation) and not start_follows:
                 telling.catch_up(call, self.draft, conversation)
             if self._typed:
                 self._answer_typed(conversation)
