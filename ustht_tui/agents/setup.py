@@ -14,7 +14,7 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.messages import Message
 
 ALLOWED_COMMANDS = ("add", "recall", "propose")  # those that the hooks teach; none decides anything
-OWN_FILE_MARK = "# Written by ustht. Uninstalling removes it."
+OWN_FILE_MARK = "Written by ustht. Uninstalling removes it."
 
 
 class InstalledHook(NamedTuple):
@@ -47,11 +47,12 @@ class Listed(NamedTuple):
 
 
 class OwnFile(NamedTuple):
-    """A file that is wholly ours. It begins with `OWN_FILE_MARK`, which `text` leaves out."""
+    """A file that is wholly ours. It begins with `OWN_FILE_MARK` in a comment, which `text` leaves out."""
 
     name: str  # in a project
     text: str
     is_personal: bool = False  # it holds a path of this machine, so git is to ignore it
+    comment: str = "#"  # begins one, in its language
 
 
 class AgentSetup:
@@ -91,6 +92,10 @@ class AgentSetup:
 
     def allowing_files(self, by_path: str) -> list[OwnFile]:
         """The files that it needs for the same. Their names don't depend on `by_path`."""
+        return []
+
+    def plugins(self) -> list[OwnFile]:
+        """The files without which it runs no hooks."""
         return []
 
     def switched_off(self, key: str, path: Path) -> Stop:

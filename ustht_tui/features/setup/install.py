@@ -26,6 +26,8 @@ def plan_setup(
         files[hooks_in] = _with_hooks(plan, place, notes, settings, hooks_in)
     else:
         _note_declined(place, notes, only_if_unknown=True)
+    if server and not agent.mcp_file:
+        raise Refusal("reach.no_server", title=agent.title)
     if server:
         if agent.mcp_file not in files:
             files[agent.mcp_file] = AgentSettings(place, agent.mcp_file)
@@ -40,7 +42,7 @@ def plan_setup(
 def _with_hooks(plan: Plan, place: Place, notes: Notes, settings: Settings, name: str) -> AgentSettings:
     """The file `name` with our hooks and our allowed commands, not yet saved."""
     if name == place.agent.hooks.personal_file:
-        plan_ignoring(plan, place.folder, name)
+        plan_ignoring(plan, place.for_hooks.folder, name)
     handlers = place.setup.handlers(settings)
     file = AgentSettings(place.for_hooks, name)
     noted = notes.of(file.path)
@@ -53,7 +55,7 @@ def _with_hooks(plan: Plan, place: Place, notes: Notes, settings: Settings, name
 
 def plan_removal(plan: Plan, place: Place, notes: Notes) -> None:
     """Plan to take our hooks, allowed commands and server out of all the agent's files."""
-    for name in dict.fromkeys((*place.hook_names, place.agent.mcp_file)):
+    for name in dict.fromkeys(filter(None, (*place.hook_names, place.agent.mcp_file))):
         _plan_cleaning(plan, place, notes, name)
     main = place.for_hooks
     if main != place:
@@ -62,7 +64,7 @@ def plan_removal(plan: Plan, place: Place, notes: Notes) -> None:
             if noted.get(INSTALLED) and "hooks" in noted:  # the main checkout had none until this worktree's
                 _plan_cleaning(plan, main, notes, name)
     permissions.plan_removing_files(plan, place)
-    _stop_ignoring(plan, place)
+    _stop_ignoring(plan, main)
     _note_declined(place, notes, only_if_unknown=False)
 
 
@@ -101,5 +103,5 @@ def has_server(place: Place) -> bool:
     """Whether the agent's settings start our MCP server."""
     name = place.agent.mcp_file
     with suppress(Refusal):
-        return place.path(name).exists() and AgentSettings(place, name).has_server
+        return place.path(name).is_file() and AgentSettings(place, name).has_server
     return False

@@ -52,7 +52,9 @@ def obstacles(location: Location, agent: Agent) -> list[Obstacle]:
 
 def what_to_approve(agent: Agent, *, everywhere: bool = False) -> Message:
     """What the person has to trust in the agent before it runs our hooks."""
-    if agent.hooks.trusted_one_by_one:
+    if not agent.hooks.needs_trust:
+        code = "reach.restart"
+    elif agent.hooks.trusted_one_by_one:
         code = "setup.trust_each" if everywhere else "hooks.trust_each"
     else:
         code = "setup.trust_folder" if everywhere else "hooks.trust_folder"

@@ -93,21 +93,21 @@ def _is_safe(place: Place) -> bool:
 
 
 def plan_files(plan: Plan, place: Place) -> None:
-    """Write the files of rules, refusing a namesake that somebody else put there."""
+    """Write the files of rules and any plugins, refusing a namesake that somebody else put there."""
     if not _is_safe(place):
         plan.notices.append(Message("reach.inside_sandbox", title=place.agent.title))
         return
-    for file in _files(place):
+    for file in (*_files(place), *place.setup.plugins()):
         document = place.read(file.name)
         if document.exists and OWN_FILE_MARK not in document.text:
             raise Refusal("reach.not_ours", path=document.path)
         if file.is_personal and not place.is_home:
             plan_ignoring(plan, place.folder, file.name)
-        plan.write(document, f"{OWN_FILE_MARK}\n{file.text}\n")
+        plan.write(document, f"{file.comment} {OWN_FILE_MARK}\n{file.text}\n")
 
 
 def plan_removing_files(plan: Plan, place: Place) -> None:
-    for file in _files(place):
+    for file in (*_files(place), *place.setup.plugins()):
         if not place.path(file.name).parent.is_dir():
             continue
         document = place.read(file.name)

@@ -51,8 +51,9 @@ class Place(NamedTuple):
     def path(self, name: str) -> Path:
         if not self.is_home:
             return self.folder / name
-        if Path(name).is_relative_to(self.agent.folder):
-            return self.folder / Path(name).relative_to(self.agent.folder)
+        own = self.agent.project_folder or self.agent.folder
+        if Path(name).is_relative_to(own):
+            return self.folder / Path(name).relative_to(own)
         return Path.home() / name  # shared with other agents
 
     def read(self, name: str) -> Document:
