@@ -1,5 +1,7 @@
 """Listing and accepting suggested guards, trying them on the past, and the offer after a repeat."""
 
+import subprocess
+
 import pytest
 
 from tests.harvest.logs import Claude
@@ -103,3 +105,14 @@ def test_a_rule_typed_again_word_for_word_is_offered_its_guard(project):
     assert project.inbox() == []
     assert f"ustht guard {project.id_of(said)} --accept" in agent.shown
     assert project.ok("why", project.id_of(said))["offer"]
+
+
+def test_a_file_that_was_written_whole_is_compared_with_what_it_held(project, rule, monkeypatch):
+    (project.path / "old.js").write_text("console.log(1)")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-05-01T09:00:00Z")
+    for words in ("init -q", "add old.js", "-c user.name=A -c user.email=a@example.com commit -qm one"):
+        subprocess.run(["git", *words.split()], cwd=project.path, check=True)
+    log = Claude(project.path).say("Fix it")
+    for name in ("old.js", "new.js", "new.js"):
+        called(log, "Write", file_path=str(project.path / name), content="console.log(2)")
+    assert stopped(project, rule, "--text", "console.log") == ["new.js"]

@@ -15,7 +15,7 @@ _SLICE = 4096 * KIB
 _OVERLAP = 256  # so that a slice's ends cut no command in two
 _MAX_REMEMBERED = 200
 # In lowercased JSON. Between the words may be any space, plain or escaped.
-_WORD = re.compile(rb"ignore((?:[ \x80-\xff]|\\[nrt]|\\u....){1,40}(?:start|end|\xef|\\uff))?")
+_WORD = re.compile(rb"ignore(?![a-z0-9])((?:[ \x80-\xff]|\\[nrt]|\\u....){1,40}(?:start|end|\xef|\\uff))?")
 _OUR_NAME = re.compile(rb"ustht|user-thoughts|&&")
 _WIDE_G = re.compile(rb"\xef(?:\xbd\x87|\xbc\xa7)")  # as an input method for Chinese may type "ignore"
 _ESCAPED_WIDE_G = re.compile(rb"\\uff[24]7")

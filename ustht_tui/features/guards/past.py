@@ -11,6 +11,7 @@ from ustht_tui.agents.transcripts.events import Called
 from ustht_tui.agents.transcripts.listing import Listing, Summary
 from ustht_tui.features.guards.attempt import Attempt
 from ustht_tui.features.guards.check import breach, is_done_after
+from ustht_tui.features.guards.past_files import PastFiles
 from ustht_tui.features.harvest.sources import Territory
 from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.messages import Message
@@ -114,11 +115,13 @@ def _latest(logs: list[Summary]) -> list[Summary]:
 def _replay(
     log: Summary, calls: list[Called], guards: Sequence[Guard], scope: Sequence[str], roots: Sequence[Path]
 ) -> Iterator[Hit]:
-    """The stops in one conversation. The files are no longer as they were, so one written whole counts as new."""
+    """The stops in one conversation."""
+    files = PastFiles(log.began_at or log.modified_at)
+    compares_text = any(guard.kind == "text" for guard in guards)
     is_done: dict[Guard, bool | None] = dict.fromkeys(guards)
     reminded = set()
     for called in calls:
-        attempt = Attempt(called.call, partial(_in_project, roots))
+        attempt = Attempt(called.call, partial(_in_project, roots), files.text_of)
         for guard in guards:
             what = breach(guard, attempt, scope, is_done[guard])
             if guard.kind == "needs":
@@ -129,6 +132,8 @@ def _replay(
                 reminded.add(guard)
             shown = " ".join(mask(what).split())[:_SHOWN_CHARACTERS]
             yield Hit(called.at or log.modified_at, log.tool, shown, guard)
+        if compares_text:
+            files.note(attempt.edits)
 
 
 def _in_project(roots: Sequence[Path], path: str) -> str | None:
