@@ -123,3 +123,32 @@ async def test_the_same_key_again_approves_it_as_it_is(project):
 )
 def test_a_sentence_leans_on_its_conversation_or_stands_alone(text, word):
     assert leaning_word(text) == word
+
+
+def test_it_is_found_after_edits_and_approval(project):
+    said_again(project)
+    project.ok("edit", project.id_of(AGAIN), "Never force-push.")
+    project.ok("approve", project.id_of("Never force-push."))
+    project.ok("edit", project.id_of("Never force-push."), "Rewrite no shared history.")
+    assert context_of(project, "Rewrite no shared history.")["before"] == PUSHED
+
+
+async def test_the_detail_pane_keeps_it_after_an_edit(project):
+    said_again(project)
+    async with project.open() as app:
+        await app.sees(PUSHED)
+        await app.press("e", "ctrl+u")
+        await app.type("Rewrite no shared history.", "enter")
+        await app.sees(PUSHED)
+    assert project.inbox() == ["Rewrite no shared history."]
+
+
+@pytest.mark.parametrize(("key", "left"), [("enter", [AGAIN]), ("a", [])])
+async def test_approving_several_names_those_that_lean(project, key, left):
+    project.capture("09:00", AGAIN)
+    project.capture("09:01", "Always use pnpm.")
+    async with project.open() as app:
+        await app.press("g", "space", "space", "a")
+        await app.sees("Unclear without the conversation: 1")
+        await app.press(key)
+    assert project.inbox() == left

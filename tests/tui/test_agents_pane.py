@@ -216,8 +216,33 @@ async def test_an_agent_that_is_interrupted_after_asking_waits(shop):
     agent.pauses("asking")
     agent.log.entry(type="user", message={"content": "[Request interrupted by user for tool use]"})
     os.utime(agent.transcript, (time.time() + 5, time.time() + 5))
+    assert states(shop) == ["waiting"]
     async with shop.open() as app:
         await app.sees("1 waiting for you")
+
+
+async def test_a_conversation_in_a_worktree_is_labelled_with_it(shop):
+    def git(words):
+        subprocess.run(["git", *words.split()], cwd=shop.path, check=True, capture_output=True)
+
+    git("init")
+    git("-c user.name=A -c user.email=a@example.com commit --allow-empty -m one")
+    git("worktree add -b topic trees/fix")
+    agent = Live(shop)
+    agent.folder = shop.path / "trees/fix"
+    agent.hears("Go on")
+    async with shop.open() as app:
+        await app.press("5")
+        await app.sees("fix/ topic")
+
+
+async def test_a_captured_sentence_stays_marked_once_its_thought_is_edited(shop):
+    Live(shop).hears(RULE)
+    shop.ok("edit", shop.id_of(RULE), "Style with classes only.")
+    async with shop.open() as app:
+        await app.press("5")
+        await app.sees(RULE)
+        assert "✓" in row(app, RULE)
 
 
 async def test_a_likely_decision_is_picked_out_where_capture_is_off(project):

@@ -29,10 +29,6 @@ def presence_of(conversation: Conversation) -> str:
     return WORKING if silence < _QUIET_SECONDS else QUIET
 
 
-def is_live(conversation: Conversation) -> bool:
-    return presence_of(conversation) in LIVE
-
-
 def _written_at(transcript: str) -> float:
     try:
         return os.path.getmtime(transcript)

@@ -10,8 +10,10 @@ from ustht_tui.agents.transcripts.events import Began, Called, Event, Hidden, Re
 from ustht_tui.agents.transcripts.log_file import LogFile
 from ustht_tui.agents.transcripts.reader import LogReader
 from ustht_tui.agents.transcripts.transcript import Transcript
+from ustht_tui.features.capture.capture_log import gist_checksum
 from ustht_tui.features.conversations.log import Heard
 from ustht_tui.features.harvest.sources import Territory, find_logs
+from ustht_tui.features.watching.sentences import sentences_of
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.store import Store
 from ustht_tui.text.display import fold
@@ -31,6 +33,7 @@ class Clue(NamedTuple):
     earliest: float
     latest: float
     tool: str | None = None
+    gist: int | None = None  # the checksum of the words that were said, which an edit may have changed
 
 
 class Source(NamedTuple):
@@ -46,8 +49,9 @@ class Source(NamedTuple):
 def clue_of(store: Store, entry: Entry, heard: Heard | None) -> Clue | None:
     """None for an entry that was imported, or has no date."""
     text = entry.original_text
-    if heard:
-        return Clue(text, heard.at - _SLACK_SECONDS, heard.at + _SLACK_SECONDS, heard.tool)
+    gist = heard.gist if heard else None
+    if heard and heard.tool:
+        return Clue(text, heard.at - _SLACK_SECONDS, heard.at + _SLACK_SECONDS, heard.tool, gist)
     if entry.marks.source:
         return None
     time = entry.time
@@ -58,8 +62,8 @@ def clue_of(store: Store, entry: Entry, heard: Heard | None) -> Clue | None:
     except (ValueError, OverflowError, OSError):
         return None
     if time:
-        return Clue(text, start - _SLACK_SECONDS, start + 60 + _SLACK_SECONDS)
-    return Clue(text, start, start + _DAY_SECONDS)
+        return Clue(text, start - _SLACK_SECONDS, start + 60 + _SLACK_SECONDS, gist=gist)
+    return Clue(text, start, start + _DAY_SECONDS, gist=gist)
 
 
 def find_source(territory: Territory, clue: Clue) -> Source | None:
@@ -121,8 +125,14 @@ def _matches(events: list[Event], clue: Clue) -> Iterator[tuple[Typed, str]]:
             and clue.earliest <= (event.at or 0) <= clue.latest
         ):
             said = _words_of(event)
-            if all(line in said for line in lines):
+            if all(line in said for line in lines) or _has_gist(event, clue.gist):
                 yield last
+
+
+def _has_gist(event: Typed | Called, gist: int | None) -> bool:
+    if gist is None or isinstance(event, Called):
+        return False
+    return any(gist_checksum(sentence.text) == gist for sentence in sentences_of(event.text))
 
 
 def _words_of(event: Typed | Called) -> str:

@@ -12,7 +12,7 @@ from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.changes.first_look import take_first_look
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import HookLog
-from ustht_tui.features.conversations.presence import is_live, presence_of
+from ustht_tui.features.conversations.presence import LIVE, QUIET
 from ustht_tui.features.projects.projects import remember
 from ustht_tui.features.setup import health
 from ustht_tui.features.setup.install import plan_removal, plan_setup
@@ -209,17 +209,23 @@ def uninstall(session: Session, arguments: Namespace) -> Result:
 @command("agent status", "agent.status")
 def status(session: Session, arguments: Namespace) -> Result:
     """Show what is installed for each agent, the live conversations, and any problems."""
+    from ustht_tui.features.watching.reading import RosterReader
+
     if not session.caller.stays_open:
         _stay_out_of_home(session)
     session.store.refresh()
     setups = health.setups(session)
-    conversations = HookLog(session.state).conversations()
+    states = {(each.tool, each.id): each.state for each in RosterReader(session.state).read([])}
+    heard = HookLog(session.state).conversations()
+    conversations = [(found, states.get((found.tool, found.id), QUIET)) for found in heard]
     lines = [_status_line(setup) for setup in setups]
-    lines += [f"{say('hooks.live')}  {health.about(found)}" for found in conversations if is_live(found)]
+    lines += [
+        f"{say('hooks.live')}  {health.about(found)}" for found, state in conversations if state in LIVE
+    ]
     result = Result(
         lines,
         items=[_setup_item(setup) for setup in setups],
-        data={"conversations": [_conversation_item(found) for found in conversations]},
+        data={"conversations": [_conversation_item(found, state) for found, state in conversations]},
     )
     return result.with_problems(health.agent_problems(session, setups), session.folder)
 
@@ -246,12 +252,12 @@ def _setup_item(setup: health.Setup) -> dict[str, object]:
     }
 
 
-def _conversation_item(conversation: Conversation) -> dict[str, object]:
+def _conversation_item(conversation: Conversation, state: str) -> dict[str, object]:
     return {
         "tool": conversation.tool,
         "id": conversation.id,
-        "live": is_live(conversation),
-        "state": presence_of(conversation),
+        "live": state in LIVE,
+        "state": state,
         "last_seen": health.when(conversation.seen),
         "tokens": conversation.tokens,
     }

@@ -138,14 +138,20 @@ def move(session: Session, arguments: Namespace) -> Result:
 )
 def edit(session: Session, arguments: Namespace) -> Result:
     """Reword a thought, and print its id afterwards."""
+    from ustht_tui.features.conversations.edited import note_edited
+
     text = " ".join(arguments.text)
+    edited: list[Entry] = []
 
     def verdict(store: Store, entries: list[Entry]) -> Plan:
+        edited[:] = entries
         # An agent's change to mdbase waits for review. In the inbox, only the original shows that there was one.
         keep_original = bool(session.agent) and entries[0].status == "pending"
         return verdicts.edit(store, entries[0], text, keep_original=keep_original)
 
     result = decide(session, [arguments.id], verdict, in_source=arguments.in_source)
+    if not session.dry:
+        note_edited(session.state, edited[0], result.data["id"])
     result.lines = [f"{result.data['id']}  {result.data['message']}"]
     return result
 

@@ -13,5 +13,8 @@ MESSAGES = {
     "reword": ("Reword", "改写"),
     "reword_title": ("Reword it first?", "先改写一下？"),
     "reword_and_approve": ("Reword, then approve", "改写后批准"),
+    "some_lean": ("Unclear without the conversation: {count}", "{count} 条离开对话就看不懂"),
+    "only_others": ("Approve the other {count}", "只批准其余 {count} 条"),
+    "all_as_they_are": ("Approve all as they are", "全部照原样批准"),
     "as_it_is": ("Approve as it is", "照原样批准"),
 }

@@ -52,7 +52,7 @@ class Timeline:
         sync = self._agents.conversations
         if not (sync.opened and sync.opened.key == key):
             return []
-        captured = Captured(self._view.session.stores)
+        captured = Captured(self._view.session.stores, self._agents.sources.heard)
         moments = [each for each in sync.moments if not isinstance(each, Wrote) or self._is_shown(each)]
         self._entries = {
             each: captured.entry_of(each.sentence.text, each.at) for each in moments if isinstance(each, Said)

@@ -56,7 +56,7 @@ class AgentSync:
         self.to_set_up = None
         if self.session.store.exists and not any(setup.hook_files for setup in self.setups):
             self.to_set_up = next(filter(health.is_on_this_machine, AGENTS.values()), None)
-        self.sources.heard = {heard.id: heard for heard in self._log.heard()}
+        self.sources.note_heard(self._log.heard())
         self.usage = self._log.usage(self._log.conversations())
         self.read_proposals()
         self.display.reload_agents()

@@ -33,6 +33,13 @@ class SourceSync:
         self._timers = Timers(display)
         self._found: dict[str, Source | None] = {}  # by the id that the thought first had
 
+    def note_heard(self, records: list[Heard]) -> None:
+        """Take the hooks' records. A thought whose record is new is looked for again."""
+        earlier = self.heard
+        self.heard = {heard.id: heard for heard in records}
+        for id in self.heard.keys() - earlier.keys():
+            self._found.pop(id, None)
+
     def of(self, entry: Entry) -> Source | None:
         """The entry's source. The first time it has none, and looks for it behind."""
         if _first_id(entry) not in self._found:
@@ -40,7 +47,11 @@ class SourceSync:
         return self._found.get(_first_id(entry))
 
     def heard_of(self, entry: Entry) -> Heard | None:
-        return self.heard.get(_first_id(entry))
+        """The record of the hook that captured it, if one did."""
+        heard = self.heard.get(_first_id(entry))
+        if heard and heard.tool:
+            return heard
+        return None
 
     def is_lost(self, entry: Entry) -> bool:
         """Whether a hook captured it, and no log has the message."""
@@ -79,7 +90,7 @@ class SourceSync:
         from ustht_tui.features.conversations.source import clue_of
 
         reading: Future[Source | None] = Future()
-        clue = clue_of(self._display.session.store_of(entry.path), entry, self.heard_of(entry))
+        clue = clue_of(self._display.session.store_of(entry.path), entry, self.heard.get(_first_id(entry)))
         if clue:
             Thread(target=self._read_into, args=(reading, clue), daemon=True).start()
         else:

@@ -109,13 +109,31 @@ async def run_on_targets(command: str, app: Host) -> None:
 
 
 async def approve(app: Host, entries: list[Entry], **values: object) -> None:
-    """Approve the entries. If it is one that leans on its conversation, offer to reword it first."""
+    """Approve the entries. If one leans on its conversation, offer to reword it first."""
     as_it_is = partial(decide, app, entries, "approve", ids=entries, **values)
-    entry = entries[0]
-    word = said.word_to_reword(entry)
-    if len(entries) > 1 or not word:
+    leaning = list(filter(said.word_to_reword, entries))
+    if not leaning:
         await as_it_is()
-        return
+    elif len(entries) == 1:
+        await _offer_rewording(app, entries[0], as_it_is, values)
+    else:
+        others = [entry for entry in entries if not said.word_to_reword(entry)]
+        answers = [_keeping(app, Message("transcript.all_as_they_are"), as_it_is)]
+        if others:
+            only_others = partial(decide, app, others, "approve", ids=others, **values)
+            answers.insert(0, yes(Message("transcript.only_others", count=len(others)), only_others))
+        title = Message("transcript.some_lean", count=len(leaning))
+        await app.ask(Reader(title, _listed(leaning), *answers))
+
+
+def _keeping(app: Host, label: Message, as_it_is: Callable[[], Awaitable[None]]) -> Answer:
+    """The answer that approves without rewording: the same key again."""
+    return Answer(tuple(app.keymap.keys["approve"]) or ("a",), label, as_it_is)
+
+
+async def _offer_rewording(
+    app: Host, entry: Entry, as_it_is: Callable[[], Awaitable[None]], values: dict[str, object]
+) -> None:
     from ustht_tui.tui.flows.thoughts.shaping import restate
 
     async def approve_reworded() -> None:
@@ -124,9 +142,10 @@ async def approve(app: Host, entries: list[Entry], **values: object) -> None:
         if reworded:
             await decide(app, reworded, "approve", ids=reworded, **values)
 
+    word = said.word_to_reword(entry)
     blocks = [styled.text(entry.text, "bold"), styled.text(Message("transcript.leans", word=word), "warning")]
     reword = yes(Message("transcript.reword_and_approve"), partial(restate, app, entry, approve_reworded))
-    keep = Answer(tuple(app.keymap.keys["approve"]) or ("a",), Message("transcript.as_it_is"), as_it_is)
+    keep = _keeping(app, Message("transcript.as_it_is"), as_it_is)
     blocks += [Text(), *said.for_dialog(app, entry)]
     await app.ask(Reader(Message("transcript.reword_title"), blocks, reword, keep))
 
