@@ -27,9 +27,7 @@ def plan_rule(settings: Settings, promotion: Promotion) -> Plan:
     if not readers:
         return _plan_as(settings, "rule", promotion)
     # An instruction file may serve several agents, so those that have no folder of rules go first.
-    first, *others = sorted(
-        readers, key=lambda agent: (not agent.rules_in_one_file, bool(agent.rules_folder))
-    )
+    first, *others = sorted(readers, key=lambda agent: (not agent.rules_in_one_file, _has_rules(agent)))
     plan = _plan_for(settings, first, promotion)
     for agent in others:
         if not _reads(agent, project, plan):
@@ -55,9 +53,13 @@ def _readers(settings: Settings) -> list[Agent]:
     return hooked or [agent for agent in AGENTS.values() if os.path.isdir(agent.home)]
 
 
+def _has_rules(agent: Agent) -> bool:
+    return bool(agent.rules_folder) and agent.in_library
+
+
 def _plan_for(settings: Settings, agent: Agent, promotion: Promotion) -> Plan:
     """Plan the rule among this agent's rules, or in its instruction file if it has no such thing."""
-    home = "rule" if agent.rules_folder else "instructions"
+    home = "rule" if _has_rules(agent) else "instructions"
     plan = _plan_as(settings, home, promotion._replace(tool=agent.name))
     if agent.rules_in_one_file:  # which may be hidden by another, or too long
         plan.notices += unread(plan, Path(plan.result["path"]), settings.project, [agent.name])
