@@ -8,7 +8,7 @@ The prompt hook imports this, so it imports next to nothing.
 import os
 from pathlib import Path
 
-from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS, PERSONAL_FILES
+from ustht_tui.agents.registry import KNOWN_AGENTS, LIBRARY_AGENTS, PERSONAL_FILES
 from ustht_tui.config.settings import EVERY_READER, Settings, user_config
 from ustht_tui.messages import Message
 
@@ -56,13 +56,13 @@ def tool_of_personal_file(path: Path, project: Path) -> str | None:
     """
     if path.name in PERSONAL_FILES:
         return PERSONAL_FILES[path.name]
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         # Some tools make their worktrees in their home folder.
         in_worktree = is_below(project, agent.home) and is_below(path, project)
         if is_below(path, agent.home) and not in_worktree:
             return agent.name
     for agent in KNOWN_AGENTS.values():
-        if agent.name not in AGENTS and path.parent == agent.home:
+        if agent.name not in LIBRARY_AGENTS and path.parent == agent.home:
             return agent.name
     return None
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ustht_tui.agents.adapter import AGENTS_FILE
-from ustht_tui.agents.registry import AGENTS
+from ustht_tui.agents.registry import LIBRARY_AGENTS
 from ustht_tui.config.places import template
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document, read_document
@@ -92,7 +92,9 @@ def _place_for_new(collection: Resources, tool: str | None) -> Place:
                 return place
         raise Refusal("skills.no_rules_folder", tool=places.TOOL_NAMES[tool], name=tool)
     # A folder that came with the repository may be for an agent that this person doesn't have.
-    in_project = [place for place in in_project if os.path.isdir(AGENTS[place.tool].home)] or in_project
+    in_project = [
+        place for place in in_project if os.path.isdir(LIBRARY_AGENTS[place.tool].home)
+    ] or in_project
     for place in in_project:
         if place.folder != project and os.path.isdir(place.folder):
             return place

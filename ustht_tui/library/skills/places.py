@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.loading.settings import down_to, from_environment
-from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
+from ustht_tui.agents.registry import KNOWN_AGENTS, LIBRARY_AGENTS
 from ustht_tui.agents.skills import SkillSupport
 from ustht_tui.config.settings import Settings
 
@@ -22,14 +22,14 @@ Kind = Literal["skills", "rules"]
 Layer = Literal["runtime", "plugin", "project", "user", "folder", "core"]
 
 OTHER = "other"  # the tool of a folder whose path doesn't tell
-TOOL_NAMES = {agent.name: agent.title for agent in AGENTS.values()} | {"determinflow": "DeterminFlow"}
+TOOL_NAMES = {agent.name: agent.title for agent in LIBRARY_AGENTS.values()} | {"determinflow": "DeterminFlow"}
 TOOLS = tuple(TOOL_NAMES)
 LAYERS: tuple[Layer, ...] = ("runtime", "plugin", "project", "user", "folder", "core")
 
 # The agent that each of a project's top-level folders belongs to.
 _TOOL_FOLDERS = {
     Path(folder).parts[0]: agent.name
-    for agent in AGENTS.values()
+    for agent in LIBRARY_AGENTS.values()
     for folder in (agent.folder, agent.skills_folder)
 }
 _CORE = "src/core/defaults/skills"
@@ -174,7 +174,7 @@ def find_instance(settings: Settings, root: Path | None) -> Instance | None:
 def project_places(kind: Kind, project: Path) -> list[Place]:
     """Each agent's usual folder of skills or rules in a project, existing or not."""
     found = []
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         folder = agent.skills_folder if kind == "skills" else agent.rules_folder
         if folder:
             found.append(Place(agent.name, "project", project / folder, "project"))
@@ -187,7 +187,7 @@ def places_down_to(kind: Kind, start: Path) -> list[Place]:
     for folder in reversed(down_to(start)):
         found += project_places(kind, folder)
         if kind == "skills":
-            for tool in AGENTS:
+            for tool in LIBRARY_AGENTS:
                 older = support_of(tool).older_folders
                 found += [Place(tool, "project", folder / name, "project") for name in older]
     return found
@@ -196,12 +196,12 @@ def places_down_to(kind: Kind, start: Path) -> list[Place]:
 def user_places(kind: Kind) -> list[Place]:
     """The person's folders for every project, existing or not."""
     found = []
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         if kind == "skills":
             found += [Place(agent.name, "user", folder, "user") for folder in agent.user_skills]
         elif agent.user_rules:
             found.append(Place(agent.name, "user", agent.home / agent.user_rules, "user"))
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         if kind == "skills" and agent.skills.commands_folder:
             found.append(Place(agent.name, "user", agent.home / agent.skills.commands_folder, "user"))
     return found
@@ -218,21 +218,23 @@ def plugin_places(project: Path, tools: Iterable[str] = KNOWN_AGENTS) -> list[Pl
 
 def place_of(kind: Kind, path: Path, root: Path) -> Place:
     """Work out from its path which tool and layer a file belongs to. `root` is the named folder that it is under."""
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         plugin = agent.skills.plugin_holding(path)
         if plugin is not None:
             return Place(agent.name, "plugin", root, plugin)
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         if kind == "rules" and path.name == AGENTS_FILE and agent.rules_in_one_file:
             return Place(agent.name, "folder", root, "user")
     for folder in path.parents:
         tool = _TOOL_FOLDERS.get(folder.parent.name)
         if folder.name == kind and tool:
-            if kind == "rules" and AGENTS[tool].rules_in_one_file:  # its `rules` folder holds something else
+            if (
+                kind == "rules" and LIBRARY_AGENTS[tool].rules_in_one_file
+            ):  # its `rules` folder holds something else
                 break
             layer: Layer = "user" if folder.parent.parent == Path.home() else "project"
             return Place(tool, layer, folder, layer)
-    for agent in AGENTS.values():
+    for agent in LIBRARY_AGENTS.values():
         if path.suffix == ".mdc" and agent.skills.has_mdc_rules:
             return Place(agent.name, "folder", root, "user")
     return Place(OTHER, "folder", root, "user")
