@@ -17,6 +17,8 @@ _BEGAN = 19
 
 def agent_process(tool: str) -> str:
     """What identifies the nearest ancestor of this process that is the agent, or "" if there is none."""
+    if not system.LINUX:
+        return ""
     pid = str(os.getppid())
     for _ in range(_MAX_ANCESTORS):
         status = _status(pid)
