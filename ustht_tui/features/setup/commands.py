@@ -231,7 +231,7 @@ def status(session: Session, arguments: Namespace) -> Result:
 
 
 def _status_line(setup: health.Setup) -> str:
-    line = f"{setup.agent.name:<8}{setup.sentence}"
+    line = f"{setup.agent.name:<9}{setup.sentence}"
     if setup.allows:
         line += f" · {say('reach.allows')}"
     if setup.mcp:
