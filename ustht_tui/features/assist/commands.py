@@ -19,7 +19,7 @@ from ustht_tui.session.store_changes import preview
 @command(
     "assist",
     "assist.command",
-    arg("job", help="assist.arg_job", choices=tuple(JOBS)),
+    arg("job", help="assist.arg_job", metavar="inbox|rules|conversations", choices=tuple(JOBS)),
     arg("--with", help="assist.arg_with", metavar="TOOL", choices=tuple(JUDGES), type=str.lower),
     arg("--others", help="assist.arg_others", action="store_true"),
     arg("--yes", help="assist.arg_yes", action="store_true"),

@@ -11,7 +11,7 @@ from ustht_tui.features.assist.batch import Batch, Row, in_batches, request_text
 from ustht_tui.features.assist.neighbours import Neighbours
 from ustht_tui.features.assist.outgoing import Outgoing
 from ustht_tui.features.conversations.log import HookLog
-from ustht_tui.features.conversations.source import clue_of, find_source
+from ustht_tui.features.conversations.source import Clue, Source, clue_of, find_source_in
 from ustht_tui.messages import Message
 from ustht_tui.store.entry import Entry, make_id
 from ustht_tui.text.judging.keys import key_of
@@ -56,7 +56,7 @@ def _by_tool(outgoing: Outgoing) -> dict[str, list[_Thought]]:
     for done, entry in enumerate(pending):
         outgoing.session.progress(Message("harvest.reading"), done, len(pending))
         clue = clue_of(outgoing.store, entry, heard.get(make_id(entry.date, entry.original_text)))
-        source = clue and find_source(outgoing.territory, clue)
+        source = clue and _source(outgoing, clue)
         tool = source and outgoing.reader_of(source.tool)
         if source and tool:
             message = ends_of(outgoing.cleaned(source.message), _AT_EACH_END)
@@ -64,6 +64,16 @@ def _by_tool(outgoing: Outgoing) -> dict[str, list[_Thought]]:
         else:
             by_tool[outgoing.usual_tool].append(_Thought(entry))
     return by_tool
+
+
+def _source(outgoing: Outgoing, clue: Clue) -> Source | None:
+    """Only the conversations of the thought's time are opened."""
+    logs = {
+        summary.path: summary.reader
+        for summary in outgoing.conversations
+        if (summary.began_at or 0) <= clue.latest and summary.modified_at >= clue.earliest
+    }
+    return find_source_in(logs, outgoing.territory, clue)
 
 
 def _batch(outgoing: Outgoing, tool: str, run: list[_Thought], near: list[Entry]) -> Batch:

@@ -194,8 +194,9 @@ def _verdict(advice: Advice, replaced: list[Entry], entry: Entry) -> Proposal:
     title = entry.text
     if advice.wording not in ("", entry.text):
         title = f"{entry.text} → {advice.wording}"
-    parts = [title, advice.dimension, scope.note_for_person(edits.completed(entry.shape, advice))]
+    parts = [title, advice.dimension]
     parts += [say("assist.replaces", what=old.text) for old in replaced]
+    parts.append(scope.note_for_person(edits.completed(entry.shape, advice)))
     title = " · ".join(filter(None, parts))
     proposal = _edit("keep", advice, (*replaced, entry), key, title, partial(edits.keep, advice))
     return proposal._replace(target=advice.dimension or None)

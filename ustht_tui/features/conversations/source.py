@@ -68,8 +68,13 @@ def clue_of(store: Store, entry: Entry, heard: Heard | None) -> Clue | None:
 
 def find_source(territory: Territory, clue: Clue) -> Source | None:
     """The message that has the thought's words, or in answer to which the agent added it; of several, the nearest."""
+    return find_source_in(find_logs(territory), territory, clue)
+
+
+def find_source_in(logs: dict[Path, LogReader], territory: Territory, clue: Clue) -> Source | None:
+    """As `find_source`, for a caller that has listed the logs."""
     found: list[Source] = []
-    for path, reader in find_logs(territory).items():
+    for path, reader in logs.items():
         if clue.tool in (None, reader.tool):
             with suppress(OSError):
                 found += _in_log(territory, reader, path, clue)

@@ -52,9 +52,10 @@ async def _preview(app: Host, wish: _Wish) -> None:
         answers.append(Answer(("v",), Message("assist.view"), partial(_view, app, wish, run)))
     installed = list(filter(program_of, JUDGES))
     if len(installed) > 1:
-        other = wish._replace(tool=_after(wish.tool, installed))
-        label = Message("assist.only_tool", tool=JUDGES[other.tool or ""].title)
-        answers.append(Answer(("t",), label, partial(_preview, app, other)))
+        asked = wish.tool or next((batch.tool for batch in run.batches), None)
+        other = _after(asked, installed)
+        label = Message("assist.only_tool", tool=JUDGES[other].title)
+        answers.append(Answer(("t",), label, partial(_preview, app, wish._replace(tool=other))))
     if wish.job != "rules" and not wish.others:
         with_others = wish._replace(others=True)
         answers.append(Answer(("o",), Message("assist.others"), partial(_preview, app, with_others)))
