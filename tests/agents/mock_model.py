@@ -1,7 +1,8 @@
 """`python mock_model.py TOOL RECORD WORDS…`: run a real agent beside a model that says "ok", or `MOCK_ANSWER`.
 
 First the model takes the steps in `MOCK_COMMANDS`, a JSON list, with the agent's own tools. A step is a shell command,
-`["read", PATH]`, `["write", PATH]`, `["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
+`["read", PATH]`, `["write", PATH]`, `["edit", PATH, OLD LINE, NEW LINES]`,
+`["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
 null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`, and Copilot CLI and
 OpenCode `["call", TOOL, ARGUMENTS]`.
 It must be started in a network namespace of its own. Each request body is appended to RECORD as one line.
@@ -40,6 +41,8 @@ def _claude_call(step):
         return "Agent", {"prompt": step[1], "description": "help", "run_in_background": False, **step[2]}
     if step[0] == "read":
         return "Read", {"file_path": os.path.abspath(step[1])}
+    if step[0] == "edit":
+        return "Edit", {"file_path": os.path.abspath(step[1]), "old_string": step[2], "new_string": step[3]}
     return "Write", {"file_path": os.path.abspath(step[1]), "content": _TEXT}
 
 
@@ -106,6 +109,10 @@ def _codex_call(step, thread):
         return _codex_teamwork("spawn_agent", task_name="help", message=step[1], **step[2])
     elif step[0] == "read":
         return _codex_call(f"sed -n '1,200p' {step[1]}", thread)
+    elif step[0] == "edit":
+        added = step[3].replace("\n", "\n+")
+        function = "apply_patch"
+        argument = f"*** Begin Patch\n*** Update File: {step[1]}\n@@\n-{step[2]}\n+{added}\n*** End Patch"
     else:
         function, argument = (
             "apply_patch",
@@ -151,6 +158,9 @@ def _gemini_call(step):
         return {"name": "invoke_agent", "args": {"agent_name": "generalist", "prompt": step[1], **step[2]}}
     if step[0] == "read":
         return {"name": "read_file", "args": {"file_path": step[1]}}
+    if step[0] == "edit":
+        change = {"file_path": step[1], "instruction": "Edit", "old_string": step[2], "new_string": step[3]}
+        return {"name": "replace", "args": change}
     return {"name": "write_file", "args": {"file_path": step[1], "content": _TEXT}}
 
 

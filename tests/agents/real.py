@@ -17,9 +17,9 @@ needs_agents = pytest.mark.skipif(
 )
 # Codex asks about nothing inside its sandbox, and OpenCode about nothing inside the project.
 _ALLOWING = {
-    "claude": ["--allowedTools=Bash,Write"],
+    "claude": ["--allowedTools=Bash,Write,Edit"],
     "codex": [],
-    "gemini": ["--allowed-tools=run_shell_command,write_file,invoke_agent"],
+    "gemini": ["--allowed-tools=run_shell_command,write_file,replace,invoke_agent"],
     "copilot": ["--allow-all-tools"],
     "opencode": [],
 }

@@ -218,3 +218,24 @@ def test_a_line_that_no_guard_concerns_is_not_parsed(project, agent, line):
     modules, reply = imported_for(agent, event)
     assert unlisted(modules, EVERY_EVENT, A_TOOL, "features.guards features.guards.armed text.guard") == []
     assert reply == "" and not modules & {"tree_sitter._binding", "json", "typing"}
+
+
+def fails(agent, line):
+    """Run a line that fails, as the agents that tell of that do."""
+    assert not agent.runs(line)
+    event = json.loads(agent.event("before_tool", tool_input={"command": line}))
+    if agent.tool == "claude":
+        event.update(hook_event_name="PostToolUseFailure", tool_name="Bash", error="Exit code 2")
+    else:
+        response = {"llmContent": "Output: no\nExit Code: 2\nProcess Group PGID: 7"}
+        event.update(hook_event_name="AfterTool", tool_name="run_shell_command", tool_response=response)
+    assert not answer([agent.tool], lambda: json.dumps(event).encode())
+
+
+@pytest.mark.parametrize("tool", ["claude", "gemini"])
+def test_a_step_that_failed_does_not_count(project, tool):
+    agent = guarded(project, "--needs", "make lint", tool=tool)
+    fails(agent, "cd web && make lint 2>&1")
+    assert "doesn't count if it failed" in agent.runs("git commit -m x")
+    fails(agent, "make lint; grep -c TODO notes.md")
+    assert not agent.runs("git commit -m x")

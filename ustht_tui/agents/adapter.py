@@ -130,6 +130,10 @@ class Hooks:
         """What started the subagent with this transcript, or "" if unknown, and whether it has that one's history."""
         return "", False
 
+    def tells_of_failure(self, event: Record) -> bool:
+        """Whether an event after a tool says that its shell command failed."""
+        return False
+
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from this agent, although the hook was installed for another."""
         return False

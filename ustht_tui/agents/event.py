@@ -51,6 +51,11 @@ class HookEvent:
         return record_at(self._fields, "tool_input")
 
     @property
+    def has_failed(self) -> bool:
+        """Whether it tells that a shell command has failed."""
+        return self.kind == "after_tool" and self.agent.hooks.tells_of_failure(self._fields)
+
+    @property
     def needs_naming(self) -> bool:
         """Whether the call may run ustht, for an agent that doesn't tell its commands their conversation."""
         return "ustht" in self.tool_call.command and not self.agent.signs.conversation

@@ -65,8 +65,8 @@ def _guards_have_work(call: Call) -> bool:
 
 
 def armed_for(call: Call) -> list[Armed]:
-    """The guards that a call concerns, if it has yet to run."""
-    if call.event.kind != "before_tool" or not call.prepared.guards:
+    """The guards that a call concerns, if it has yet to run or has failed."""
+    if not call.prepared.guards or not (call.event.kind == "before_tool" or call.event.has_failed):
         return []
     from ustht_tui.features.guards.armed import concerned
 
@@ -78,7 +78,7 @@ def findings_for(call: Call, steps: dict[str, bool]) -> Findings:
     from ustht_tui.features.guards.findings import Findings
 
     attempt = Attempt(call.event.tool_call, call.places.in_project, text_on_disk)
-    return Findings(armed_for(call), attempt, steps)
+    return Findings(armed_for(call), attempt, steps, has_failed=call.event.has_failed)
 
 
 def _glance_at(call: Call, subagent: str) -> Record:

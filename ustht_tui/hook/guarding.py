@@ -128,6 +128,8 @@ def _reason(call: Call, breaches: list[Breach], *, is_firm: bool) -> str:
         because = Message("guards.because", guard=describe_guard(breach.armed.guard), what=_quoted(breach))
         lines.append("- " + texts[breach.armed.rule].replace("\n", "\n  "))
         lines.append("  " + for_agents(because.render(language)))
+    if any(breach.armed.guard.kind == "needs" for breach in breaches):
+        lines.append(Message("guards.step_counts").render(language))
     closing = Message("guards.try_again")
     if is_firm:
         closing = Message("guards.follow", call=call.event.agent.call)

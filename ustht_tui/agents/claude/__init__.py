@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ustht_tui.agents.adapter import Agent, Handler, Hooks, Signs
+from ustht_tui.agents.fields import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class ClaudeHooks(Hooks):
     personal_file = PERSONAL_SETTINGS
     project_variable = "CLAUDE_PROJECT_DIR"
     also_run_by = ("cursor",)
+    after_tool_event = "PostToolUseFailure"
 
     def handlers(self, settings: Settings) -> list[Handler]:
         """The hooks that installing writes. No setting raises the cap, so a long brief takes several."""
@@ -31,7 +33,11 @@ class ClaudeHooks(Hooks):
             Handler(self.subagent_event),
             *self.in_parts(self.subagent_event, settings),
             Handler(self.before_tool_event, matcher="Bash|Read|Write|Edit|NotebookEdit"),
+            Handler(self.after_tool_event, matcher="Bash"),
         ]
+
+    def tells_of_failure(self, event: Record) -> bool:
+        return True
 
 
 class Claude(Agent):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ustht_tui.agents.adapter import NO_CAP, Agent, Handler, Hooks, Signs
-from ustht_tui.agents.fields import Record, path_in_variable, string_at
+from ustht_tui.agents.fields import Record, path_in_variable, record_at, string_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,11 @@ class GeminiHooks(Hooks):
             Handler(self.before_tool_event, matcher=f"^({followed})$"),
             Handler(self.after_tool_event, matcher=f"^({followed}|read_file)$"),
         ]
+
+    def tells_of_failure(self, event: Record) -> bool:
+        """Only a failed command's result has an exit code, among its last lines."""
+        lines = string_at(record_at(event, "tool_response"), "llmContent").splitlines()
+        return any(line.startswith("Exit Code: ") and line != "Exit Code: 0" for line in lines[-4:])
 
     def reply_in_task(self, event_name: str, arguments: Record, text: str) -> Record:
         """The JSON object that puts a text before a subagent's prompt. It replaces all arguments, so it has all."""

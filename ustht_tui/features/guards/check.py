@@ -52,6 +52,15 @@ def is_done_after(
     return is_done
 
 
+def ends_with_step(guard: Guard, attempt: Attempt) -> bool:
+    """Whether a `needs` guard's step is a line's last command, so that the line's failure is the step's."""
+    invocations = attempt.call.invocations
+    if guard.kind != "needs" or not invocations:
+        return False
+    last = invocations[-1]
+    return any(_is_case_of(one, guard.pattern) for one in [last, *last.wrappers])
+
+
 @cache
 def spelling_of(pattern: str) -> Spelling:
     """The command that a pattern names."""

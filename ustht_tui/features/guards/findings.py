@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ustht_tui.features.guards.check import breach, is_done_after
+from ustht_tui.features.guards.check import breach, ends_with_step, is_done_after
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,11 +22,17 @@ class Findings:
     """A call's breaches, and the `steps` as they will be if it runs.
 
     `steps` says by a guard's key whether its step has run since the last edit, once that differs from the start.
+    A call that `has_failed` is over: it breaches nothing, and its step is no longer done.
     """
 
-    def __init__(self, guards: Iterable[Armed], attempt: Attempt, steps: dict[str, bool]) -> None:
+    def __init__(
+        self, guards: Iterable[Armed], attempt: Attempt, steps: dict[str, bool], *, has_failed: bool = False
+    ) -> None:
         self.breaches: list[Breach] = []
         self.steps = dict(steps)
+        if has_failed:
+            self.steps.update((armed.key, False) for armed in guards if ends_with_step(armed.guard, attempt))
+            return
         for armed in guards:
             is_done = None
             if armed.guard.kind == "needs":

@@ -38,6 +38,7 @@ MESSAGES = {
     # What agents are told
     "stopped": ("ustht stopped this call, and none of it ran. It breaks a rule that the user set:", "ustht 拦下了这次调用，其中任何部分都没有执行。它违反了用户定下的规则："),
     "because": ("The guard {guard}. Here: {what}", "守卫：{guard}。此处：{what}"),
+    "step_counts": ("A run doesn't count if it failed, or if a file was edited after it.", "运行失败的，或之后又改动过文件的，都不算数。"),
     "follow": ("Follow the rule, and don't work around the guard. If this call is really needed, ask the user, who can let it through by typing `{call} allow`.", "请遵守规则，不要绕过守卫。如果确实需要这次调用，请询问用户；用户输入 `{call} allow` 即可放行。"),
     "try_again": ("This is a reminder. Follow the rule; if the call does so already, make it again, and it will go through.", "这是一次提醒。请遵守规则；如果这次调用本就符合规则，再调用一次即可通过。"),
     "go_ahead": ("The user lets this stopped call through once: {what}. That is arranged already, so run no ustht command; just make the same call again.", "用户放行这次被拦下的调用，仅此一次：{what}。此事已办妥，无需运行任何 ustht 命令，直接再做同样的调用即可。"),
