@@ -20,8 +20,9 @@ _TOOL_KINDS = ("before_tool", "after_tool")
 class HookEvent:
     """The start of a conversation or of a subagent, a prompt, or a call of one of the agent's tools."""
 
-    def __init__(self, agent: Agent, fields: Record) -> None:
+    def __init__(self, agent: Agent, fields: Record, *, is_borrowed: bool = False) -> None:
         self.agent = agent
+        self.is_borrowed = is_borrowed  # the hook was installed for another agent
         self.name = string_at(fields, "hook_event_name")  # as the agent calls it
         self.kind = agent.hooks.kind_of(self.name)  # "" if we don't answer it
         self.conversation = string_at(fields, "conversation_id") or string_at(fields, "session_id")
@@ -114,7 +115,7 @@ def read_event(installed_for: Agent, data: bytes) -> HookEvent:
         raise _refusal("hooks.not_json")
     borrowers = map(load_adapter, installed_for.hooks.also_run_by)
     agent = next((agent for agent in borrowers if agent.hooks.is_sender(fields)), installed_for)
-    event = HookEvent(agent, fields)
+    event = HookEvent(agent, agent.hooks.usual_fields(fields), is_borrowed=agent is not installed_for)
     if not event.kind and agent is installed_for:
         raise _refusal("hooks.unknown_event", name=event.name[:40])
     if not event.conversation:
@@ -138,12 +139,14 @@ def _current_folder(fields: Record) -> str | None:
 
 def is_run_by_another_agent(agent: Agent) -> bool:
     """Whether the agent that called this hook was itself started by an agent's command."""
-    from ustht_tui.agents.registry import agent_in_environment
+    from ustht_tui.agents.registry import KNOWN_AGENTS
 
-    parent = agent_in_environment()
-    if parent is None or parent.signs.seen_in_hooks is None:
-        return False
-    if not parent.signs.seen_in_hooks:
-        return True
-    # The parent's own hooks get the same variables, so they count only in an agent that is known to differ.
-    return parent.signs.conversation_id() is not None and agent.signs.seen_in_hooks is False
+    for parent in KNOWN_AGENTS.values():
+        if not parent.signs.are_set() or parent.signs.seen_in_hooks is None:
+            continue
+        if not parent.signs.seen_in_hooks:
+            return True
+        # The parent's own hooks get the same variables, so they count only in an agent that is known to differ.
+        if parent is not agent and agent.signs.seen_in_hooks is not None and parent.signs.conversation_id():
+            return True
+    return False
