@@ -114,6 +114,8 @@ def _agent_in(words: Sequence[str]) -> Agent | None:
 
 def _handler_of(event: HookEvent) -> str | None:
     """The module that answers an event. A subagent's prompt has none, since it is another agent's."""
+    if event.is_borrowed and event.agent.hooks.has_own():
+        return None
     if event.in_subagent and event.kind == "start":  # after a compaction
         return HANDLERS["subagent"]
     if event.in_subagent and event.kind == "prompt":
