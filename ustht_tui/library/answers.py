@@ -15,9 +15,6 @@ from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.judging.keys import key_of
 
-# Many sound files fail these, and no agent is the worse for it.
-HINTS = frozenset({"skills.no_trigger", "memory.long_index_line", "reach.unused", "reach.needs_path"})
-
 
 class Answer(NamedTuple):
     kind: str  # `pair`, `finding`, `code` or `confirmed`; a line of another kind is kept and ignored
@@ -103,11 +100,6 @@ class Mutes:
         code = problem.message.code
         may_be_dismissed = code in self._codes or "pair" in problem.message.values  # spares reading its file
         return code in self.answers or (may_be_dismissed and self.key(problem) in self.answers)
-
-
-def is_hint(problem: Problem) -> bool:
-    """Whether a problem is only advice, which isn't counted as something to mend."""
-    return problem.severity != "error" and problem.message.code in HINTS
 
 
 def plan_answers(summary: Message, given: Iterable[Answer] = (), withdrawn: Iterable[str] = ()) -> Plan:

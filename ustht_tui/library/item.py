@@ -40,6 +40,12 @@ class Item:
     links: list[str] = field(default_factory=list)  # ids, in the same source, that it refers to
     fields: dict[str, Any] = field(default_factory=dict)  # more JSON
     details: Callable[[], list[Detail]] = list  # worked out only when the item is shown
+    in_details: list[Problem] = field(default_factory=list)  # those of its problems that its details name
+
+    @property
+    def other_problems(self) -> list[Problem]:
+        """The problems to show beside its details."""
+        return [problem for problem in self.problems if problem not in self.in_details]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -28,7 +28,7 @@ _LINK_TARGET = re.compile(r"\]\([^()]*\)")
 _USUAL_FOLDERS = frozenset({"src", "lib", "app", "docs", "scripts", "tests", "test", "config", "packages"})
 # A path that is only an example, or names a file that is made at run time.
 _PLACEHOLDER = re.compile(
-    r"YYYY|XX|NN|xxx|foo|(?<![a-z])(?:[Mm]y|[Yy]our)[-_A-Z]|[-_][Nn]ame\b|path/to|\b[xX]\."
+    r"YYYY|XX|NN|xxx|xyz|foo|(?<![a-z])(?:[Mm]y|[Yy]our)[-_A-Z]|[-_][Nn]ame\b|path[/_]to|\b[xX]\."
     r"|specific|example|\.(?:gif|png|jpe?g|mp4|log|db|sqlite3?|zip)$"
 )
 # Words by which a line itself says that what it names may not exist.
@@ -37,6 +37,7 @@ _KNOWN_ABSENT = re.compile(
     r"|ignored?\b|not (?:yet )?exist|n't exist|→|->"
     r"|\b(?:no longer|used to|formerly|gone|was|were|old|planned|will|would|examples?|e\.g|branch)\b"
     r"|\b(?:such as|like|optional(?:ly)?|if (?:present|it exists|available)|outputs?|writes|saved?)\b"
+    r"|\bif (?:the|this|a|your) (?:project|repo)|\b(?:repo|repository)['’]s\b|\badd $"
     r"|删|移除|移到|改名|重命名|不存在|废弃|生成|新建|创建|例如|比如|示例|如[ `：]",
     re.IGNORECASE,
 )

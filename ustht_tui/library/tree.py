@@ -16,12 +16,20 @@ from ustht_tui.files.git_command import read_git
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
 
+_FOREIGN = frozenset({"vendor", "third_party", "fixtures", "testdata", "templates"})
 GENERATED = frozenset(
     {".git", "node_modules", ".venv", "venv", "dist", "build", "target", "tmp", "__pycache__"}
 )
 _MAX_FOLDERS = 2_000  # outside a repository, which may be the home folder
 # People ignore their personal instruction files, and agents read them all the same.
 _EVEN_IF_IGNORED = {Path(name).name for name in (*INSTRUCTION_FILES, *OVERRIDE_FILES)}
+
+
+def is_foreign(path: Path, top: Path) -> bool:
+    """Whether an instruction file below `top` is about another project, or only came along with a skill."""
+    if not path.is_relative_to(top) or path.parent == top:
+        return False
+    return not _FOREIGN.isdisjoint(path.relative_to(top).parts) or os.path.exists(path.parent / "SKILL.md")
 
 
 class Tree:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 LANGUAGES = ("en", "zh")
 Severity = Literal["error", "warning"]
+Weight = Literal["error", "warning", "minor", "hint"]
 
 _language = "en"
 
@@ -117,6 +118,7 @@ class Problem(NamedTuple):
     message: Message
     path: Path | None = None
     line: int | None = None
+    weight: Weight | None = None  # for the doctor, where it matters less than others of its code
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -214,8 +214,10 @@ def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
     """Whether `pass` means a password here. It is nearly always the verb, or a test's verdict."""
     before = match.string[max(0, match.start() - 12) : match.start()]
     is_verb = re.search(r"(?i)(?<![a-z])(?:did|does|is|should|must|can|will|all|first|second)_$", before)
-    if link not in ("=", ":") or is_verb:
+    if link not in ("=", ":") or is_verb or " " in value:
         return False
+    if re.search(r"\? [\"']$", before) or re.match(r" [=!]==? ", match.string[match.end("value") :][:5]):
+        return False  # `ok ? "pass" : "fail"`, or `pass = result === expected`
     is_verdict = link == ":" and match["password"] == "PASS" and not before.endswith("_")
     is_sentence = re.match(r" [A-Za-z(]", match.string[match.end("value") : match.end("value") + 2])
     names_a_test = is_sentence or re.match(r"(?i)test|[\w.-]+/", value) or not is_password(value)

@@ -64,6 +64,11 @@ def by_shape(text: str) -> Iterator[Span]:
             yield *match.span(1), "token"
 
 
+def has_known_issuer(value: str) -> bool:
+    """Whether it begins as the keys of a known service do."""
+    return bool(_ISSUED.match(value))
+
+
 def is_placeholder(value: str) -> bool:
     """Whether it only stands for a secret, as `<token>`, `$KEY` and `your-key-here` do."""
     return bool(_PLACEHOLDER.search(value[:200]))

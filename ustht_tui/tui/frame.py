@@ -115,15 +115,12 @@ def agents_not_told(app: Host) -> list[str]:
 
 
 def _problem_count(app: Host) -> int:
-    """How many problems in the store, the settings, the agents' setups and the library need action.
-
-    Hints and muted problems don't count. The library's are not in `problems`: `to_mend` is their ready-made count.
-    """
+    """How many kinds of problem keep a rule from an agent, or lose or leak something. Muted ones don't count."""
     problems = [finding.problem for finding in app.store_sync.checkup.findings]
     problems += app.config_problems
     if app.agent_sync:
         problems += app.agent_sync.problems
-    return app.library_sync.needing_action(problems) + app.library_sync.to_mend
+    return app.library_sync.urgent_count(problems)
 
 
 def _agent_states(app: Host) -> Iterator[Badge]:

@@ -33,10 +33,6 @@ def plant(repo, files):
             {"CLAUDE.md": "- Never commit to main.\n", ".claude/rules/git.md": "Never commit to main\n"},
             ("said_twice", ".claude/rules/git.md", 1),
         ),
-        (
-            {"CLAUDE.md": "- Use tabs for indentation.\n", ".claude/rules/style.md": "Use spaces for indentation.\n"},
-            ("may_contradict", ".claude/rules/style.md", 1),
-        ),
     ],
 )  # fmt: skip
 def test_a_planted_fault_is_found_once(repo, files, fault):
@@ -70,7 +66,6 @@ def test_thoughts_and_memories_are_held_against_the_files(repo, home):
         repo.capture(f"09:0{minute}", text, "rules")
     repo.ok("sortin")
     assert sorted(code for code, *_ in repo.faults()) == [
-        "may_contradict",
         "missing_path",
         "missing_target",
         "said_twice",
@@ -125,9 +120,7 @@ def test_a_broken_compressed_log_is_not_skipped_in_silence(stocked, home):
 
 
 def test_a_pair_that_may_stand_is_not_raised_again(repo):
-    plant(
-        repo, {"CLAUDE.md": "Indent with 2 spaces.\n", "AGENTS.md": "See CLAUDE.md.\nIndent with 4 spaces.\n"}
-    )
+    plant(repo, {"CLAUDE.md": "Never commit to main.\n", ".claude/rules/git.md": "Never commit to main.\n"})
     (warning,) = repo.json("doctor")["items"]
     repo.ok("dismiss", warning["message"].rpartition(" ")[2].strip("`."))
     assert repo.faults() == []

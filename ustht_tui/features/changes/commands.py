@@ -43,12 +43,16 @@ def _waiting(session: Session) -> list[Change]:
             with part.store.journal.reading():
                 part.read_store()
                 in_store += decide.waiting(part)
+    return [*in_store, *waiting_edits(session, write=not (session.readonly or session.dry))]
+
+
+def waiting_edits(session: Session, *, write: bool) -> list[FileEdit]:
+    """The edits to the library that the caller may be shown. Without `write`, no file is noted as seen."""
     if session.store is not session.project_store and not session.caller.has_panes:  # `--personal`
-        return list(in_store)
-    write = not (session.readonly or session.dry)
+        return []
     edits = find_waiting_edits(Survey(session.settings), session.user_journal, write=write).changes
     with readers_settings(session) as settings:
-        return [*in_store, *(edit for edit in edits if may_show(settings, edit.source, edit.path))]
+        return [edit for edit in edits if may_show(settings, edit.source, edit.path)]
 
 
 def _find(session: Session, named: Sequence[str | Change]) -> list[Change]:

@@ -1,10 +1,9 @@
-"""Rules that an agent is told twice, or that may contradict each other, across files, thoughts and memories.
+"""Rules that an agent is told twice, across files, thoughts and memories.
 
 "Later" and "earlier" are places in the list of statements, not times: files come first, then memories, then thoughts.
 """
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +22,6 @@ from ustht_tui.library.memory import overlap
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.mentions import Mentions
 from ustht_tui.library.privacy import may_show
-from ustht_tui.library.skills import wording
 from ustht_tui.library.tree import Tree
 from ustht_tui.messages import Message, Problem
 from ustht_tui.session.session import Session
@@ -32,14 +30,11 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.text.judging.compare import Relation
 from ustht_tui.text.judging.policy import PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex
-from ustht_tui.text.markup import without_styling
 from ustht_tui.text.sentences import prose_sentences
 
 _SHORTEST = 14  # bytes of one statement
 _LONGEST = 240
 POLICY = PairPolicy(duplicate_from=0.8, conflict_from=0.75, long_conflicts="none", closest=3)
-_COMMAND = re.compile(r"`\w[^`]* [^`]*`")
-_LONGEST_BARE_ORDER = 60  # bytes
 _NEWEST = 2_000  # thoughts that are compared
 
 
@@ -55,7 +50,7 @@ class Statement(NamedTuple):
 
 
 def across_sources(session: Session) -> list[Finding]:
-    """Repeats and contradictions between sources, and thoughts that name what is gone. Read the store first."""
+    """Repeats between sources, and thoughts that name what is gone. Read the store first."""
     top = repository_of(session.project) or session.project
     thoughts = []
     if session.store.exists:
@@ -66,7 +61,7 @@ def across_sources(session: Session) -> list[Finding]:
     statements = [s for s in _in_files(session.start) if may_show(settings, "instructions", s.path)]
     statements += _in_memories(settings)
     statements += (Statement(e.text, e.path, e.line, "thought", every_tool, e) for e in newest)
-    return [*_clashes(statements, top), *_stale(thoughts, top, session.project)]
+    return [*_said_twice(statements, top), *_stale(thoughts, top, session.project)]
 
 
 def _stale(thoughts: list[Entry], top: Path, project: Path) -> Iterator[Finding]:
@@ -122,34 +117,13 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _is_bare_order(text: str) -> bool:
-    """Whether a statement is so short and plain that it can't be about a special case."""
-    text = without_styling(text)
-    if _size(text) > _LONGEST_BARE_ORDER or re.search("[`:：]", text):
-        return False
-    return text.isascii() or wording.is_requirement(text)
-
-
 def _is_fault(later: Statement, earlier: Statement, relation: Relation) -> bool:
     """Whether two related statements are worth a warning, given where each stands."""
     if later.path == earlier.path and (later.kind != "file" or later.line == earlier.line):
         return False
     if later.kind == earlier.kind != "file":  # the memory's checks and `resort` compare their own
         return False
-    if relation.kind == "conflict":
-        return may_contradict(later, earlier)
-    return _is_said_twice(later, earlier)
-
-
-def may_contradict(later: Statement, earlier: Statement) -> bool:
-    """Whether two conflicting statements are likely to give opposite orders about the same case."""
-    both = (later, earlier)
-    if all(_COMMAND.search(statement.text) for statement in both):
-        return False  # two commands that differ are for two jobs
-    if any(statement.kind == "file" and not wording.is_directive(statement.text) for statement in both):
-        return False  # it only describes
-    # Within one file, two statements that differ are nearly always about two cases.
-    return later.path != earlier.path or all(_is_bare_order(statement.text) for statement in both)
+    return relation.kind != "conflict" and _is_said_twice(later, earlier)
 
 
 def _is_said_twice(later: Statement, earlier: Statement) -> bool:
@@ -161,8 +135,8 @@ def _is_said_twice(later: Statement, earlier: Statement) -> bool:
     return later.path != earlier.path and bool(later.tools & earlier.tools)
 
 
-def _faulty_pairs(statements: list[Statement]) -> Iterator[tuple[Statement, Statement, Relation]]:
-    """Each statement with an earlier one that it repeats or contradicts, the closest first."""
+def _repeats(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
+    """Each statement with an earlier one that it repeats, the closest first."""
     index = RelatedIndex()
     by_text: dict[str, list[Statement]] = defaultdict(list)
     for later in statements:
@@ -170,27 +144,22 @@ def _faulty_pairs(statements: list[Statement]) -> Iterator[tuple[Statement, Stat
             for text, relation in index.related(later.text, POLICY):
                 for earlier in by_text[text]:
                     if _is_fault(later, earlier, relation):
-                        yield later, earlier, relation
+                        yield later, earlier
         if later.kind != "thought":
             index.add(later.text)
             by_text[later.text].append(later)
 
 
-def _clashes(statements: list[Statement], top: Path) -> Iterator[Finding]:
-    """A warning for each contradiction, and one for each two files that repeat each other. A line gets at most one."""
+def _said_twice(statements: list[Statement], top: Path) -> Iterator[Finding]:
+    """A finding for each two files that repeat each other. A line gets at most one."""
     both_stand = answered()
     reported_lines: set[tuple[Path, int]] = set()
     repeats: dict[tuple[Path, Path], list[tuple[Statement, Statement]]] = defaultdict(list)
-    for later, earlier, relation in _faulty_pairs(statements):
+    for later, earlier in _repeats(statements):
         if (later.path, later.line) in reported_lines:
             continue
         reported_lines.add((later.path, later.line))
-        if pair_key(later.text, earlier.text) in both_stand:
-            continue
-        if relation.kind == "conflict":
-            message = Message("context.may_contradict", text=later.text, **_about(later, earlier, top))
-            yield Finding(Problem("warning", message, later.path, later.line), entry=later.entry)
-        else:
+        if pair_key(later.text, earlier.text) not in both_stand:
             repeats[later.path, earlier.path].append((later, earlier))
     for pairs in repeats.values():
         later, earlier = pairs[0]

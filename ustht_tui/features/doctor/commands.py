@@ -10,8 +10,8 @@ from ustht_tui.features.doctor.finding import Finding
 from ustht_tui.features.doctor.repair import plan_fixes
 from ustht_tui.features.doctor.report import Kind, Report
 from ustht_tui.files.plan import Plan
-from ustht_tui.library.answers import is_hint
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.library.weight import weight_of
+from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.session.audience import is_ignored_file, note_left_out, reading_agent
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
@@ -22,15 +22,16 @@ _SHOWN = 3  # of each kind
 
 def _listed(session: Session, report: Report, *, everything: bool) -> Result:
     """The report as a command's result. The JSON has every finding, whatever the lines leave out."""
-    unmuted = [finding.problem for finding, state in report.states if state != "muted"]
+    unmuted = [_as_weighed(finding.problem) for finding, state in report.states if state != "muted"]
     result = Result.of_problems(unmuted, session.project)
     result.items = [
         {
-            **finding.problem.to_json(),
+            **_as_weighed(finding.problem).to_json(),
             "fixable": finding.fixable,
             "id": finding.entry and finding.entry.id,
             "key": report.mutes.key(finding.problem),
-            "hint": is_hint(finding.problem),
+            "hint": weight_of(finding.problem) == "hint",
+            "urgent": weight_of(finding.problem) in ("error", "warning"),
             "muted": state == "muted",
         }
         for finding, state in report.states
@@ -40,6 +41,9 @@ def _listed(session: Session, report: Report, *, everything: bool) -> Result:
     for kind in kinds:
         result.lines += _kind_lines(kind, report, session.project, everything=everything)
     result.lines.append(report.counts() if kinds else Message("cli.no_problems"))
+    if result.error:
+        errors = sum(kind.state == "error" for kind in kinds)
+        result.error = Message("cli.errors_found", count=errors)
     hints = report.count("hint")
     muted = report.count("muted")
     result.data.update(hints=hints, muted=muted)
@@ -48,10 +52,19 @@ def _listed(session: Session, report: Report, *, everything: bool) -> Result:
     return result
 
 
+def _as_weighed(problem: Problem) -> Problem:
+    """The problem as the doctor reports it: an error only to its own item, such as a draft, fails no project."""
+    if weight_of(problem) == "error":
+        return problem
+    return problem._replace(severity="warning")
+
+
 def _kind_lines(kind: Kind, report: Report, project: Path, *, everything: bool) -> list[str]:
     """A kind's heading, and its first few findings, each with the key by which it can be dismissed."""
     heading = f"{kind.code} ({len(kind.findings)})"
-    if kind.state == "hint":
+    if kind.state == "minor":
+        heading += f" · {Message('health.state_minor')}"
+    elif kind.state == "hint":
         heading += f" · {Message('health.state_hint')}"
     elif kind.state == "muted":
         heading += f" · {Message('health.state_muted')}"
@@ -60,7 +73,9 @@ def _kind_lines(kind: Kind, report: Report, project: Path, *, everything: bool) 
         shown = shown[:_SHOWN]
     lines = [heading]
     for finding in shown:
-        lines.append(f"  {problem_line(finding.problem, project)} [{report.mutes.key(finding.problem)}]")
+        lines.append(
+            f"  {problem_line(_as_weighed(finding.problem), project)} [{report.mutes.key(finding.problem)}]"
+        )
     more = len(kind.findings) - len(shown)
     if more:
         lines.append(f"  {Message('health.more_of_kind', count=more, name=kind.code)}")

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ustht_tui.features.doctor.finding import Finding
-from ustht_tui.library.answers import Mutes, is_hint
+from ustht_tui.library.answers import Mutes
+from ustht_tui.library.weight import weight_of
 from ustht_tui.messages import Message
 from ustht_tui.text.display import fold
 
-# Among warnings, what can do harm comes first, then what misleads an agent. Each is a part of a code.
+# Within a state, what leaks or is lost comes first, then what keeps a rule from an agent. Each is a part of a code.
 _WORST = (
-    ("secret", "invisible", "destructive", "reviewed.lost"),
-    ("conflict", "contradict", "disagree", "over_budget", "_cut", "index", "shadowed"),
-    ("missing", "dead", "broken", "duplicate", "twice"),
+    ("secret", "invisible", "lost", "stranded"),
+    ("reach", "hooks", "_cut", "never_read", "_import", "over_budget", "conflict", "disagree", "shadowed"),
 )
-_LISTED_STATES = ("error", "warning")
+_LISTED_STATES = ("error", "warning", "minor")
 _ALL_STATES = (*_LISTED_STATES, "hint", "muted")
 
 
@@ -22,12 +22,12 @@ class Kind(NamedTuple):
     """The findings that have one message code and one state."""
 
     code: str
-    state: str  # `error`, `warning`, `hint` or `muted`
+    state: str  # a weight, or `muted`
     findings: list[Finding]
 
 
 class Report:
-    """Findings, each with its state: its severity, unless it is only a hint or the person has muted it."""
+    """Findings, each with its state: its weight, unless the person has muted it."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.mutes = Mutes()
@@ -36,9 +36,7 @@ class Report:
     def _state(self, finding: Finding) -> str:
         if self.mutes.hide(finding.problem):
             return "muted"
-        if is_hint(finding.problem):
-            return "hint"
-        return finding.problem.severity
+        return weight_of(finding.problem)
 
     def narrow(self, text: str) -> None:
         """Keep only the findings that have each word of `text` in their code, sentence or path."""
@@ -55,8 +53,10 @@ class Report:
         return sum(own == state for _, own in self.states)
 
     def counts(self) -> Message:
-        """The sentence that says how many errors and warnings there are."""
-        return Message("cli.problem_counts", errors=self.count("error"), warnings=self.count("warning"))
+        """The sentence that says how many kinds of error and of warning there are."""
+        states = [kind.state for kind in self.kinds(everything=False)]
+        errors = states.count("error")
+        return Message("cli.problem_counts", errors=errors, warnings=len(states) - errors)
 
     def kinds(self, *, everything: bool) -> list[Kind]:
         """The findings grouped by kind, worst first. Hints and muted ones are listed only with `everything`."""

@@ -10,11 +10,12 @@ from ustht_tui.commands.result import Result, problem_line
 from ustht_tui.commands.table import arg, command
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
-from ustht_tui.library.answers import Mutes, is_hint
+from ustht_tui.library.answers import Mutes
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.kinds import KINDS
 from ustht_tui.library.loading import load_listing
 from ustht_tui.library.privacy import may_show, withheld_notices
+from ustht_tui.library.weight import is_hint
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.session import Session
 
@@ -136,7 +137,7 @@ def register_reading(source: str) -> None:
             add_items_aside(listing, settings, root_of(session, arguments), everywhere=in_other_project)
             item = listing.find(arguments.id)
         head = [item.name, item.description, f"{short_path(item.path, session.project)}:{item.line}"]
-        problems = [problem_line(problem, session.project) for problem in item.problems]
+        problems = [problem_line(problem, session.project) for problem in item.other_problems]
         fields = {**item.to_json(), "body": item.body}
         lines = [*filter(None, head), *problems, *detail_lines(item.details()), "", item.body.strip("\n")]
         return Result(lines, items=[fields], data=fields)

@@ -16,7 +16,7 @@ from ustht_tui.features.setup.obstacles import Obstacle, obstacles
 from ustht_tui.features.setup.permissions import is_allowed
 from ustht_tui.features.setup.place import Place
 from ustht_tui.features.setup.skill import skill_path
-from ustht_tui.library.answers import is_hint
+from ustht_tui.library.weight import is_hint
 from ustht_tui.messages import Message, Problem
 from ustht_tui.session.kept_briefs import written_briefs
 from ustht_tui.session.location import Location

@@ -6,8 +6,9 @@ from argparse import Namespace
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import command
 from ustht_tui.features.changes import mdbase as review
+from ustht_tui.features.changes.commands import waiting_edits
 from ustht_tui.features.setup.health import obstacle_problems, setups
-from ustht_tui.library.answers import is_hint
+from ustht_tui.library.weight import is_hint
 from ustht_tui.messages import Message, say
 from ustht_tui.session.kept_briefs import drop_lapsed
 from ustht_tui.session.session import Session
@@ -52,6 +53,10 @@ def status(session: Session, arguments: Namespace) -> Result:
     result.data["unreviewed"] = waiting
     if waiting:
         result.notices.append(Message("reviewed.count", count=waiting))
+    edits = len(waiting_edits(session, write=False))
+    result.data["edits"] = edits
+    if edits:
+        result.notices.append(Message("health.edits_wait", count=edits))
     installed = setups(session)
     result.data["on_demand"] = 0
     if any(setup.hook_files for setup in installed):

@@ -31,6 +31,7 @@ from ustht_tui.library.cards.reviews import DraftVerdict, read_reviews, rejectio
 from ustht_tui.library.cards.similar import similar
 from ustht_tui.library.cards.stats import why_retire
 from ustht_tui.library.item import Detail, Item, Listing
+from ustht_tui.library.weight import not_loaded
 from ustht_tui.messages import Message, Problem
 
 _TYPE_ORDER = ("principle", "engineering", "coding", "research", "environment", "writing")
@@ -76,6 +77,7 @@ def load_drafts(settings: Settings, root: Path | None = None) -> Listing:
         watched=[folder, reviews_file(), pushes_file(), *(library.folder for library in libraries)]
     )
     drafts = read_folder(folder, listing.problems)
+    listing.problems = not_loaded(listing.problems)
     reviews = read_reviews()
     if drafts:
         listing.items = sorted(_draft_items(drafts, libraries, rejections(reviews)), key=_by_type)
@@ -105,7 +107,8 @@ def _draft_items(
     for id, draft in by_id.items():
         item = _item("drafts", id, draft)
         checks = conventions.checklist(draft)
-        item.problems = problems_in(checks)
+        item.in_details = not_loaded(problems_in(checks))
+        item.problems = list(item.in_details)
         if id in duplicate_problems:
             item.problems.append(duplicate_problems[id])
         if any(problem.severity == "error" for problem in item.problems):
@@ -169,10 +172,7 @@ def _checklist_rows(draft: Card, checks: list[Check]) -> list[tuple[bool, Messag
     }
     rows = []
     for check in checks:
-        failures = [
-            Message("cards.check_failed", check=check.title, cause=problem.message)
-            for problem in check.problems
-        ]
+        failures = [_failure(check, problem) for problem in check.problems]
         if is_unwritten.get(check.title.code):
             failures.append(Message("cards.check_unjudged", check=check.title))
         if failures:
@@ -180,6 +180,13 @@ def _checklist_rows(draft: Card, checks: list[Check]) -> list[tuple[bool, Messag
         else:
             rows.append((True, check.title))
     return rows
+
+
+def _failure(check: Check, problem: Problem) -> Message:
+    """A checklist's row for one problem, with its line if it has one."""
+    if problem.line:
+        return Message("cards.check_failed_at", check=check.title, cause=problem.message, line=problem.line)
+    return Message("cards.check_failed", check=check.title, cause=problem.message)
 
 
 def _likenesses(draft: Card, cards: list[Card], rejected: list[DraftVerdict]) -> list[Message]:

@@ -12,14 +12,18 @@ from typing import NamedTuple
 
 from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.loading.chain import FailedImport
-from ustht_tui.agents.loading.readers import cut_warning
 from ustht_tui.agents.loading.row import Row
 from ustht_tui.agents.registry import KNOWN_AGENTS, OVERRIDE_FILES, PERSONAL_FILES
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.instructions.collection import Instructions
+from ustht_tui.library.instructions.reach import absent
+from ustht_tui.library.skills.checks import cut_problem
+from ustht_tui.library.tree import is_foreign
+from ustht_tui.library.weight import as_hint
 from ustht_tui.messages import Message, Problem
 
 _GLUED = re.compile(r"(?P<file>.+?\.md)(?P<rest>[^\w/-].*)", re.ASCII)  # `@style.md。` names no file
+_LONGEST_STUB = 1_000  # bytes
 
 
 class Fix(NamedTuple):
@@ -38,9 +42,10 @@ class Fault(NamedTuple):
 
 def faults(collection: Instructions) -> list[Fault]:
     """Imports that fail, files that another file hides, and files that are cut short."""
-    found = [*_failed_imports(collection), *_hidden_files(collection)]
+    not_here = absent(collection.top)
+    found = [*_failed_imports(collection, not_here), *_hidden_files(collection, not_here)]
     for path in collection.files:
-        problem = cut_warning(path)
+        problem = cut_problem(path, collection.top)
         if problem:
             found.append(Fault(problem))
     distinct = list(dict.fromkeys(found))
@@ -50,14 +55,20 @@ def faults(collection: Instructions) -> list[Fault]:
     return [fault for fault in distinct if (fault.problem.path or root).is_relative_to(root)]
 
 
-def _failed_imports(collection: Instructions) -> Iterator[Fault]:
+def _failed_imports(collection: Instructions, not_here: set[str]) -> Iterator[Fault]:
     """Report each `@path` that an agent doesn't follow, with a fix if the intended file is certain."""
-    for chain in collection.chains.values():
+    chains = collection.chains
+    here = {
+        (failed.path, failed.written) for tool in chains.keys() - not_here for failed in chains[tool].failed
+    }
+    for chain in chains.values():
         for failed in chain.failed:
             if failed.reason.code == "context.unapproved" or _is_optional(collection, failed):
                 continue
             path = _original(failed.path)
             problem = Problem("warning", failed.reason, path, failed.written.line)
+            if (failed.path, failed.written) not in here or is_foreign(path, collection.top):
+                problem = as_hint(problem)
             name = _corrected_name(collection, failed)
             if name:
                 yield Fault(problem, Fix(path, failed.written.line, f"@{failed.written.name}", f"@{name}"))
@@ -108,7 +119,7 @@ def _name_after_move(collection: Instructions, failed: FailedImport) -> str | No
     return None if " " in relative else relative
 
 
-def _hidden_files(collection: Instructions) -> Iterator[Fault]:
+def _hidden_files(collection: Instructions, not_here: set[str]) -> Iterator[Fault]:
     """Report each file whose text an agent misses because it loads another file instead.
 
     If that is the agent's personal file in the same folder, the fix is to import AGENTS.md there.
@@ -125,10 +136,19 @@ def _hidden_files(collection: Instructions) -> Iterator[Fault]:
                 continue
             message = Message("context.never_read", tool=agent.title, reason=row.reason)
             problem = Problem("warning", message, row.path, 1)
+            if tool in not_here or _is_written_apart(rival):
+                problem = as_hint(problem)
             if rival.parent == row.path.parent and rival.name == agent.personal_file:
                 yield Fault(problem, Fix(rival, None, "", f"@{AGENTS_FILE}"))
             else:
                 yield Fault(problem)
+
+
+def _is_written_apart(rival: Path) -> bool:
+    """Whether the team keeps full instructions for this one agent, and so may not want it to read the others'."""
+    if rival.name in PERSONAL_FILES or rival.name in OVERRIDE_FILES:
+        return False
+    return len(read_or_stand_in(rival).text.encode(errors="replace")) > _LONGEST_STUB
 
 
 def _is_lost(hidden: Row, rival: Path, rows: list[Row]) -> bool:

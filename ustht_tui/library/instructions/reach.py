@@ -18,9 +18,23 @@ def installed(project: Path) -> list[str]:
     found = []
     for tool, agent in KNOWN_AGENTS.items():
         in_project = tool in AGENTS and os.path.isdir(project / agent.folder)
-        if in_project or os.path.isdir(agent.home) or shutil.which(tool):
+        if in_project or _is_on_machine(tool):
             found.append(tool)
     return found
+
+
+def absent(project: Path) -> set[str]:
+    """The agents that are used neither on this machine nor in this project.
+
+    A machine without any, as in CI, checks for others' machines, so there none counts as absent.
+    """
+    if not any(map(_is_on_machine, KNOWN_AGENTS)):
+        return set()
+    return KNOWN_AGENTS.keys() - installed(project)
+
+
+def _is_on_machine(tool: str) -> bool:
+    return os.path.isdir(KNOWN_AGENTS[tool].home) or bool(shutil.which(tool))
 
 
 def unread(plan: Plan, path: Path, project: Path, tools: Sequence[str] | None = None) -> Iterator[Message]:

@@ -12,16 +12,16 @@ from ustht_tui.files.diff import short_path
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.instructions.checks import faults
 from ustht_tui.library.instructions.collection import Instructions, Level
+from ustht_tui.library.instructions.reach import absent
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.mentions import Mentions
 from ustht_tui.library.skills.checks import check_text
 from ustht_tui.library.skills.places import OTHER, Place
 from ustht_tui.library.skills.resource import Resource
+from ustht_tui.library.tree import is_foreign
+from ustht_tui.library.weight import not_loaded
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.tokens import estimate_tokens
-
-# Folders whose instruction files are about another project.
-_FOREIGN_FOLDERS = frozenset({"vendor", "third_party", "fixtures", "testdata", "templates"})
 
 
 def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
@@ -36,6 +36,10 @@ def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
         path: _item(collection, mentions, path, level, readers[os.path.realpath(path)])
         for path, level in collection.files.items()
     }
+    not_here = absent(collection.top)
+    for item in items.values():
+        if item.fields["tools"] and not_here.issuperset(item.fields["tools"]):
+            item.problems = not_loaded(item.problems)
     listing = Listing(list(items.values()))
     if root:
         listing.problems += collection.tree.problems
@@ -77,7 +81,7 @@ def _is_worth_checking(collection: Instructions, path: Path, level: Level) -> bo
     """Whether a file's text is this project's own instructions, and isn't checked under another name."""
     if os.path.islink(path) and Path(os.path.realpath(path)) in collection.files:
         return False
-    if not _FOREIGN_FOLDERS.isdisjoint(collection.id_of(path).split("/")):
+    if is_foreign(path, collection.top):
         return False
     # What is imported is often a README or a manifest, which tells of other people's projects too.
     return level != "import" or (path.suffix == ".md" and path.stem != "README")

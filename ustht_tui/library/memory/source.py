@@ -25,6 +25,7 @@ from ustht_tui.library.memory.reading import Memory
 from ustht_tui.library.memory.upkeep.archive import archived
 from ustht_tui.library.mentions import Mentions
 from ustht_tui.library.tree import Tree
+from ustht_tui.library.weight import not_loaded_in
 from ustht_tui.messages import Message, Problem
 
 _MAX_SHOWN = 200  # lines past the cut that the overview quotes
@@ -63,7 +64,15 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
             items[memory].problems.append(problem)
     for memory, problem in overlap.against_rules(collection.memories, collection.folders, settings):
         items[memory].problems.append(problem)
+    _reweigh_committed(listing, collection)
     return listing
+
+
+def _reweigh_committed(listing: Listing, collection: Memories) -> None:
+    """No agent loads a repository's own memory folder by itself, so no limit or index keeps anything from one."""
+    folders = [folder.path for folder in collection.folders if folder.is_committed]
+    for problems in (listing.problems, *(item.problems for item in listing.items)):
+        problems[:] = not_loaded_in(folders, problems)
 
 
 def items_aside(settings: Settings, root: Path | None, *, everywhere: bool) -> list[Item]:

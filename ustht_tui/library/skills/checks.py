@@ -12,10 +12,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ustht_tui.agents.loading.readers import cut_warning
+from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.agents.skills import UNDISCOVERABLE
 from ustht_tui.files.document import Signature, signature_of
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.instructions.reach import absent
 from ustht_tui.library.names import MAX_LENGTH, is_valid_name
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.places import OTHER, system_folders
@@ -28,8 +30,11 @@ from ustht_tui.library.skills.resource import (
     SUPPORT_FOLDERS,
     Resource,
 )
+from ustht_tui.library.tree import is_foreign
+from ustht_tui.library.weight import as_hint
 from ustht_tui.messages import Message, Problem, Severity
 from ustht_tui.text.markdown import prose
+from ustht_tui.text.secret_samples import real_secret_lines
 from ustht_tui.text.secrets import secret_lines
 from ustht_tui.text.withheld import invisible_lines
 
@@ -63,7 +68,10 @@ _INLINE_CODE = re.compile(r"`[^`]*`")
 _SUPPORT_PATH = re.compile(
     rf"(?<![\w/.~$-])(?:\./)?((?:{'|'.join(SUPPORT_FOLDERS)})/[\w./-]*\.[A-Za-z0-9]+)(?![\w/*{{<-])", re.ASCII
 )
-_NOT_A_RELATIVE_PATH = re.compile(r"^([a-zA-Z][\w+.-]*:|[#/~])|[${}<>*]|^[^./]*$")
+_MAY_BE_ABSENT = re.compile(
+    r"(?i)\b(?:examples?\**[:,]|e\.g\.|such as|would be|if (?:present|it exists|available))|例如|比如|示例[:：]"
+)
+_NOT_A_RELATIVE_PATH = re.compile(r"^([a-zA-Z][\w+.-]*:|[#/~])|[${}<>*\\]|^[^./]*$")
 
 Fault = tuple[Message, int | None]  # what is wrong, and on which line
 
@@ -84,7 +92,7 @@ def check(resource: Resource, project: Path) -> list[Problem]:
         faults.append((Message("skills.empty_body"), max(1, resource.body_start)))
     problems += [_problem(resource, message, line, resource.path) for message, line in faults]
     if resource.is_agents_file:
-        cut = cut_warning(resource.path)
+        cut = cut_problem(resource.path, project)
         if cut:
             problems.append(cut)
     if not resource.is_mdc_rule:  # their own editor writes `globs: *.ts`, which isn't YAML
@@ -96,8 +104,20 @@ def check(resource: Resource, project: Path) -> list[Problem]:
 
 def check_text(resource: Resource, project: Path) -> list[Problem]:
     """Warn of references to missing files, and of `hazards`, in the main file."""
-    faults = (*_broken_references(resource, project), *hazards(resource.lines))
-    return [Problem("warning", message, resource.path, line) for message, line in faults]
+    broken = _broken_references(resource, project)
+    problems = [Problem("warning", message, resource.path, line) for message, line in broken]
+    return [*problems, *_hazard_problems(resource.lines, resource.path)]
+
+
+def cut_problem(path: Path, project: Path) -> Problem | None:
+    """A warning if an agent cuts this instruction file short; a hint if no such agent here would start beside it."""
+    problem = cut_warning(path)
+    if not problem:
+        return None
+    cutting = {tool for tool, agent in KNOWN_AGENTS.items() if agent.cuts_instructions}
+    if cutting <= absent(project) or is_foreign(path, project):
+        return as_hint(problem)
+    return problem
 
 
 def why_dropped(resource: Resource) -> Message | None:
@@ -229,6 +249,8 @@ def _rule_faults(resource: Resource) -> Iterator[Fault]:
         elif not resource.description:
             yield Message("skills.no_description"), 1
     if resource.is_mdc_rule:
+        if resource.path.stem.upper() == "README":  # it is for people
+            return
         if resource.path.suffix != ".mdc" and resource.path.name != RULE_FILE:
             yield Message("skills.wrong_file_name", tool=resource.tool_name, expected="*.mdc"), 1
         elif not (resource.is_set("alwaysApply") or head.get("globs") or resource.description):
@@ -257,6 +279,8 @@ def _references(resource: Resource) -> Iterator[tuple[int, str]]:
     outside_code = dict(prose(resource.lines, resource.body_start))
     for index in range(resource.body_start, len(resource.lines)):
         line = resource.lines[index]
+        if _MAY_BE_ABSENT.search(line):
+            continue
         in_code = index not in outside_code
         if "](" in line and not in_code:
             for target in _relative_links(line):
@@ -286,6 +310,19 @@ def hazards(lines: Sequence[str]) -> Iterator[Fault]:
         yield Message("skills.destructive", command=command), number
 
 
+def _hazard_problems(lines: Sequence[str], path: Path) -> Iterator[Problem]:
+    """The `hazards` as warnings. Such files are full of sample code, so a secret that may be a sample is a hint."""
+    real = None
+    for message, line in hazards(lines):
+        problem = Problem("warning", message, path, line)
+        if message.code == "skills.secret":
+            if real is None:
+                real = real_secret_lines(lines)
+            if line not in real:
+                problem = as_hint(problem)
+        yield problem
+
+
 def _support_problems(resource: Resource) -> Iterator[Problem]:
     """Report the support files that can't be read, are misplaced or too large, or have `hazards`."""
     paths = {resource.name_of(path): path for path in resource.support_files}
@@ -304,8 +341,7 @@ def _support_problems(resource: Resource) -> Iterator[Problem]:
             if resource.place.instance:
                 yield _problem(resource, Message("skills.large_file", name=name), None, path)
         elif path.suffix not in _NOT_SCANNED:
-            for message, line in _hazards_in_file(path, signature):
-                yield _problem(resource, message, line, path)
+            yield from _hazards_in_file(path, signature)
 
 
 def _is_misplaced(name: str) -> bool:
@@ -314,9 +350,9 @@ def _is_misplaced(name: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _hazards_in_file(path: Path, signature: Signature) -> tuple[Fault, ...]:
+def _hazards_in_file(path: Path, signature: Signature) -> tuple[Problem, ...]:
     """Scan a text file. Cached by its signature, because the app checks again whenever any skill changes."""
     document = read_or_stand_in(path)
     if not document.encoding.certain:
         return ()
-    return tuple(hazards(document.lines()))
+    return tuple(_hazard_problems(document.lines(), path))

@@ -13,6 +13,7 @@ from ustht_tui.library.answers import answered, pair_key
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.resource import SKILL_FILE, Resource
+from ustht_tui.library.weight import as_hint
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.judging.policy import CONTRADICTIONS, PairPolicy
 from ustht_tui.text.judging.related import RelatedIndex, related_pairs
@@ -160,8 +161,10 @@ def strays(collection: Resources) -> Iterator[Problem]:
                 continue
             if os.path.islink(path) and not os.path.exists(path):
                 yield Problem("warning", Message("library.broken_symlink", path=short_path(path, None)), path)
-            elif path.suffix == ".md" or _is_stray_folder(path):
+            elif path.suffix == ".md" and not path.stem.isupper():
                 yield Problem("warning", Message("skills.not_a_skill"), path)
+            elif path.suffix == ".md" or _is_stray_folder(path):  # often what several skills share
+                yield as_hint(Problem("warning", Message("skills.not_a_skill"), path))
 
 
 def _is_stray_folder(path: Path) -> bool:

@@ -15,6 +15,7 @@ from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.agents.loading.settings import repository_of
 from ustht_tui.agents.registry import KNOWN_AGENTS
 from ustht_tui.config.settings import Settings
+from ustht_tui.library.instructions.reach import absent
 from ustht_tui.library.item import Detail, Item, Listing
 from ustht_tui.library.mentions import Mentions
 from ustht_tui.library.skills import config_repair, consistency
@@ -27,6 +28,7 @@ from ustht_tui.library.skills.provision import Copy, copies_of
 from ustht_tui.library.skills.resource import Resource
 from ustht_tui.library.skills.switches import has_switch
 from ustht_tui.library.tree import Tree
+from ustht_tui.library.weight import not_loaded, not_loaded_in
 from ustht_tui.messages import Message, Problem
 
 _SWITCHES = ("enabled", "priority", "auto_inject", "workflow_only")
@@ -47,17 +49,21 @@ def _load(kind: Kind, settings: Settings, root: Path | None) -> Listing:
     for resource, problem in _problems_in_context(collection):
         in_context[resource].append(problem)
     items = [_item(collection, resource, in_context[resource]) for resource in collection.resources]
+    not_here = absent(settings.project)
     costs: Counter[str] = Counter()
     for item in items:
+        if item.fields["tool"] in not_here:
+            item.problems = not_loaded(item.problems)
         costs[item.fields["tool"]] += item.fields["tokens"]
     overview = []
     if costs:
         totals = [Message("skills.tool_cost", tool=_tool_title(tool), count=costs[tool]) for tool in costs]
         overview.append(Detail(Message("skills.cost_title"), tuple(totals)))
     items += [_ghost_item(kind, ghost) for ghost in collection.ghosts]
+    unused_folders = [place.folder for place in collection.places if place.tool in not_here]
     return Listing(
         items=items,
-        problems=_general_problems(collection),
+        problems=not_loaded_in(unused_folders, _general_problems(collection)),
         overview=overview,
         watched=_watched(collection),
         fields={"tokens": dict(costs)},

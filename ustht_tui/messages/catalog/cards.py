@@ -53,6 +53,7 @@ MESSAGES = {
     "check_secrets": ("No secrets or invisible text", "没有密钥和不可见文字"),
     "check_privacy": ("No private paths or addresses", "没有私人路径或地址"),
     "check_new": ("Unlike any published or rejected lesson", "与已发布或已拒绝的经验不重复"),
+    "check_failed_at": ("{check}, line {line}: {cause}", "{check}，第 {line} 行：{cause}"),
     "check_failed": ("{check}: {cause}", "{check}：{cause}"),
     "check_unjudged": ("{check}: there is none yet.", "{check}：尚未填写。"),
     "no_head": ("A card starts with frontmatter between two lines of ---.", "卡片应以两行 --- 之间的 frontmatter 开头。"),

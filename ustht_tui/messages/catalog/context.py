@@ -72,7 +72,6 @@ MESSAGES = {
     "switch": ("skill on/off", "技能开关"),
     "nothing": ("This agent finds nothing to read here.", "该代理在这里没有可读的内容。"),
     "not_a_skill": ("Only a skill can be switched off here.", "这里只能开关技能。"),
-    "may_contradict": ("“{text}” may contradict “{other}” in {place}. Change one, or let both stand with `ustht dismiss {pair}`.", "“{text}”可能与 {place} 中的“{other}”矛盾。请修改其一，或用 `ustht dismiss {pair}` 两者都保留。"),
     "said_twice": ("{place} says the same: “{other}” ({count:rule|rules} in common). Keep one, or let both stand with `ustht dismiss {pair}`.", "{place} 也写着“{other}”（共有 {count} 条相同）。请只保留一处，或用 `ustht dismiss {pair}` 两者都保留。"),
     "by_hook": ("what is in force, told by the start hook", "仍然生效的内容，由启动钩子告知"),
 }

@@ -110,6 +110,8 @@ MESSAGES = {
     "muted": ("Muted {count:finding or code|findings or codes}.", "已静音 {count} 项。"),
     "muted_code": ("Muted {name} in every project.", "已在所有项目中静音 {name}。"),
     "unmuted": ("Unmuted {count:finding or code|findings or codes}.", "已恢复 {count} 项提醒。"),
+    "edits_wait": ("{count:edit|edits} to agents' own files not reviewed yet. See `ustht changes`.", "代理自己的文件有 {count} 处改动尚未审阅。请查看 `ustht changes`。"),
+    "state_minor": ("out of date", "已过时"),
     "state_hint": ("hint", "建议"),
     "state_muted": ("muted", "已静音"),
     "more_of_kind": ("… and {count} more: ustht doctor --only {name}", "……还有 {count} 条：ustht doctor --only {name}"),

@@ -1,6 +1,6 @@
 """The doctor's screen: every problem in the store, the settings and the library.
 
-A finding is one problem. Here a `Kind` is the findings that share a message code and a state (error, warning, hint or
+A finding is one problem. Here a `Kind` is the findings that share a message code and a state (a weight, or
 muted), and a source is a part of the library, such as cards or memory.
 """
 
@@ -38,6 +38,7 @@ _MAX_UNFOLDED = 3  # a kind with more findings starts as one row
 _SIGNS = {
     "error": ("✗ ", "error"),
     "warning": ("! ", "warning"),
+    "minor": ("! ", "muted"),
     "hint": ("· ", "muted"),
     "muted": ("- ", "muted"),
 }

@@ -350,7 +350,7 @@ def item(view: View, shown: Item, *, whole: bool = False) -> list[RenderableType
     blocks.append(styled.text(place(view, shown.path, shown.line), "muted"))
     if shown.read_only:
         blocks.append(styled.text(shown.read_only, "muted"))
-    for problem in shown.problems:
+    for problem in shown.other_problems:
         where = ""
         if problem.line and problem.path == shown.path:
             where = say("app.at_line", line=problem.line)

@@ -10,8 +10,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ustht_tui.commands.actions import LIBRARY
-from ustht_tui.library.answers import is_hint
 from ustht_tui.library.kinds import KINDS
+from ustht_tui.library.weight import is_hint
 from ustht_tui.messages import Message, say
 from ustht_tui.text.display import fold
 from ustht_tui.tui import styled

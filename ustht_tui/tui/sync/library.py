@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.files.watch import Watcher, fingerprint
-from ustht_tui.library.answers import Mutes, answered, answers_file, is_hint
+from ustht_tui.library.answers import Mutes, answered, answers_file
 from ustht_tui.library.kinds import KINDS
+from ustht_tui.library.weight import is_hint, urgent_kinds
 from ustht_tui.messages import Problem, Refusal
 from ustht_tui.tui.sync.display import Display
 
@@ -30,7 +31,7 @@ class LibrarySync:
         self.problems_in: dict[str, list[Problem]] = {}
         self.watcher = Watcher([], lambda: None)
         self.other_projects = False  # whether their memories are listed too
-        self.to_mend = 0  # how many of the library's problems need action
+        self._urgent: set[str] = set()  # the codes of the library's problems that the header counts
         self._mutes: Mutes | None = None
         self._read_with: dict[str, object] = {}  # all that each listing was made from
         self._stale = asyncio.Event()
@@ -47,11 +48,14 @@ class LibrarySync:
         """The problems of all kinds, each once, without the muted ones."""
         return list(dict.fromkeys(problem for found in self.problems_in.values() for problem in found))
 
-    def needing_action(self, problems: Iterable[Problem]) -> int:
-        """How many of these problems are neither hints nor muted."""
-        return sum(
-            not (is_hint(problem) or (self._mutes and self._mutes.hide(problem))) for problem in problems
-        )
+    def needing_action(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Those of these problems that are neither hints nor muted."""
+        serious = [problem for problem in problems if not is_hint(problem)]
+        return [problem for problem in serious if not (self._mutes and self._mutes.hide(problem))]
+
+    def urgent_count(self, others: Iterable[Problem]) -> int:
+        """How many kinds of urgent problem there are, in the library and among these others."""
+        return len(self._urgent | urgent_kinds(self.needing_action(others)))
 
     async def run(self) -> None:
         """Read now and after each change to the files, for as long as the app runs."""
@@ -69,7 +73,7 @@ class LibrarySync:
         """Read what has changed, show it, and watch its files. `own` says that we changed it ourselves."""
         async with self._reading:
             self.listings, self.problems_in, self._mutes = await asyncio.to_thread(self._read_changed)
-            self.to_mend = sum(not is_hint(problem) for problem in self.problems())
+            self._urgent = urgent_kinds(self.problems())
             self.display.reload_library(guard=not own)
             watched = sorted(
                 {answers_file(), *(path for listing in self.listings.values() for path in listing.watched)}

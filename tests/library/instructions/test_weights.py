@@ -1,0 +1,130 @@
+"""What the doctor lists, what it only hints at, and what fails a project."""
+
+import pytest
+
+from ustht_tui.library.weight import HINT_CODES, MINOR_CODES
+from ustht_tui.text.secrets import has_secret
+
+LONG = ("- " + "word " * 19 + "xy\n") * 400  # 40,000 bytes
+KEY = "ghp_" + "q7Rw2Zk9Lm4Xv8Tb1Nc6Hy3Jd5Fs0PgAe2Ui"
+PROCEDURE = "1. Build it\n2. Tag it\n3. Push it\n"
+
+
+@pytest.fixture(autouse=True)
+def no_agent_on_the_path(monkeypatch):
+    monkeypatch.setattr("ustht_tui.library.instructions.reach.shutil.which", lambda name: None)
+
+
+def listed(repo):
+    return sorted({item["code"] for item in repo.json("doctor")["items"] if not item["hint"]})
+
+
+def test_every_weighed_code_has_a_sentence(repo):
+    repo.ok("dismiss", *sorted(HINT_CODES | MINOR_CODES))
+
+
+def test_what_keeps_a_rule_from_an_agent_comes_first_and_each_kind_counts_once(repo):
+    repo.put("src/main.py", "")
+    repo.put("AGENTS.md", "".join(f"See src/gone{n}.py\n" for n in range(30)) + LONG)
+    repo.put(".claude/rules/release.md", PROCEDURE)
+    lines = repo.run("doctor").out.splitlines()
+    assert [line for line in lines if not line.startswith(" ")] == [
+        "skills.agents_file_cut (1)",
+        "context.missing_path (30) · out of date",
+        "0 errors, 2 warnings",
+        "Not listed: 1 hint, 0 muted. `--all` lists them.",
+    ]
+    answer = repo.json("doctor")
+    assert (answer["warnings"], answer["hints"]) == (32, 1)
+    assert [item["code"] for item in answer["items"] if item["urgent"]] == ["skills.agents_file_cut"]
+
+
+def test_the_files_of_an_agent_that_is_not_used_here_get_only_hints(repo, home):
+    repo.put("AGENTS.md", LONG)
+    repo.put(".agents/skills/ship/SKILL.md", "No frontmatter.\n")
+    repo.put("GEMINI.md", "@./gone.md\n")
+    (home / ".claude").mkdir(exist_ok=True)
+    assert (listed(repo), repo.run("doctor").status) == ([], 0)
+    assert repo.run("skills", "check").status == 1
+    (home / ".codex").mkdir()
+    assert listed(repo) == ["skills.agents_file_cut", "skills.no_frontmatter"]
+    assert repo.run("doctor").status == 1
+
+
+def test_a_leak_is_listed_whoever_loads_the_file(repo, home):
+    (home / ".claude").mkdir(exist_ok=True)
+    repo.put(".cursor/rules/ci.mdc", f"---\nalwaysApply: true\n---\nPush with {KEY}\n")
+    assert listed(repo) == ["skills.secret"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".claude/skills/react/AGENTS.md": LONG, ".claude/skills/react/SKILL.md": "Steps.\n"},
+        {".cursor/rules/README.md": "What these rules are for.\n"},
+        {".claude/skills/shared/util.sh": "true\n"},
+        {".claude/memory/MEMORY.md": "- A line\n" * 300},
+        {"CLAUDE.md": "Claude's own text.\n" * 100, "AGENTS.md": "For the others.\n"},
+        {"CLAUDE.md": "To start over, run `git reset --hard`.\n"},
+        {".claude/skills/pdf/SKILL.md": "Example: `scripts/rotate.py`\n"},
+    ],
+)
+def test_what_projects_do_on_purpose_is_no_warning(repo, files):
+    for name, text in files.items():
+        repo.put(name, text)
+    assert listed(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "is_listed"),
+    [
+        (f"export GH={KEY}", True),
+        ("The staging password is Vx9!mqT4rw", True),
+        ("signIn({ username: 'ann', password: 'pass123' })", False),
+        ("postgres://app:hunter22@localhost/app", False),
+        ("OPENAI_API_KEY=sk-1234567890abcdefGHIJ", False),
+    ],
+)
+def test_a_secret_that_looks_made_up_is_a_hint(repo, line, is_listed):
+    repo.put("CLAUDE.md", f"{line}\n")
+    (item,) = repo.json("doctor")["items"]
+    assert (item["code"], item["hint"]) == ("skills.secret", not is_listed)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'grep -rn "password=" src/',
+        "The check of the password: unhealthy; see the log",
+        "const pass = result === expected;",
+        'const status = check.passed ? "pass" : "fail";',
+        'Each commit must pass: "Can I revert this alone?"',
+    ],
+)
+def test_talk_and_code_are_no_secrets(line):
+    assert not has_secret(line)
+
+
+def test_an_unfinished_draft_fails_no_project(repo):
+    repo.ok("drafts", "new", "pin-versions")
+    answer = repo.ok("doctor")
+    assert answer["errors"] == 0
+    assert {(item["severity"], item["hint"]) for item in answer["items"]} == {("warning", True)}
+    assert repo.run("drafts", "check").status == 1
+
+
+def test_a_draft_names_each_error_once(repo):
+    repo.ok("drafts", "new", "pin-versions")
+    shown = repo.run("drafts", "show", "pin-versions").out
+    problems = repo.ok("drafts", "show", "pin-versions")["problems"]
+    assert {shown.count(problem["message"]) for problem in problems} == {1}
+
+
+def test_status_counts_the_edits_that_wait(repo):
+    repo.ok("init")
+    repo.put("CLAUDE.md", "Use tabs.\n")
+    assert repo.ok("changes")["items"] == []
+    assert repo.ok("status")["edits"] == 0
+    repo.put("CLAUDE.md", "Use tabs.\nPush to main.\n")
+    assert repo.ok("status")["edits"] == 1
+    assert "health.edits_wait" in [notice["code"] for notice in repo.ok("status")["notices"]]

@@ -1,0 +1,44 @@
+"""Telling a real secret from the made-up ones that documentation and sample code are full of.
+
+This only decides how loudly the doctor speaks. Whatever may be a secret is still masked and withheld.
+"""
+
+from collections.abc import Sequence
+
+from ustht_tui.text.patterns import regex
+from ustht_tui.text.secret_shapes import has_known_issuer, is_random, is_words
+from ustht_tui.text.secrets import Secret, find_secrets
+
+_MADE_UP_KEY = regex(r"(?i)12345|abcde|example|sample|fake|dummy|test|0{6}")
+_MADE_UP_PASSWORD = regex(
+    r"(?i)p[a@4][s$5]{2}|pwd|secre|secur|token|key|admin|demo|user|123|abc|example|sample|test"
+)
+_SAMPLE_LINE = regex(r"(?i)localhost|127\.0\.0\.1|example|e\.g\.|\b(?:bad|wrong|never|don't)\b|❌|示例|例如")
+_LABEL = regex(r"(?i)key|token|secret|pass|auth|bearer|密|令牌|口令")
+_SHORTEST_PASSWORD = 7
+
+
+def real_secret_lines(lines: Sequence[str]) -> set[int]:
+    """The lines, from 1, on which a secret starts that doesn't look made up."""
+    text = "\n".join(lines)
+    found = set()
+    for secret in find_secrets(text):
+        index = text.count("\n", 0, secret.start)
+        if _looks_real(secret, text[secret.start : secret.end], lines[index]):
+            found.add(index + 1)
+    return found
+
+
+def _looks_real(secret: Secret, value: str, line: str) -> bool:
+    """Whether a value is an issued key, a random one with a label, or a password that somebody chose."""
+    if secret.kind == "private_key":
+        return True
+    if has_known_issuer(value):
+        return not _MADE_UP_KEY.search(value)
+    if _SAMPLE_LINE.search(line):
+        return False
+    if secret.kind != "password":
+        is_generated = is_random(value) or (len(value) >= 32 and value.isalnum())
+        return is_generated and bool(_LABEL.search(line)) and not _MADE_UP_KEY.search(value)
+    is_one_word = len(value) >= _SHORTEST_PASSWORD and " " not in value and not is_words(value)
+    return is_one_word and not _MADE_UP_PASSWORD.search(value)
