@@ -15,7 +15,7 @@ from ustht_tui.agents.loading.chain import Chain
 from ustht_tui.agents.loading.readers import chain_of
 from ustht_tui.agents.loading.row import Row
 from ustht_tui.agents.loading.settings import down_to, repository_of
-from ustht_tui.agents.registry import AGENTS, ALL_INSTRUCTION_FILES, KNOWN_AGENTS
+from ustht_tui.agents.registry import ALL_INSTRUCTION_FILES, KNOWN_AGENTS, LIBRARY_AGENTS
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import Plan
@@ -126,7 +126,7 @@ class Instructions:
         if row.kind == "instructions":
             return self._level(owner) if owner else "user"
         if row.kind == "rule" and owner:
-            is_listed_under_rules = tool in AGENTS and owner in self._own_folders
+            is_listed_under_rules = tool in LIBRARY_AGENTS and owner in self._own_folders
             if not is_listed_under_rules:
                 return self._level(owner)
         return None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ustht_tui.agents.loading.readers import chain_of
 from ustht_tui.agents.loading.row import Row
-from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
+from ustht_tui.agents.registry import KNOWN_AGENTS, LIBRARY_AGENTS
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message
@@ -17,7 +17,7 @@ def installed(project: Path) -> list[str]:
     """The agents with a program on the PATH, or a folder of their own at home or in the project."""
     found = []
     for tool, agent in KNOWN_AGENTS.items():
-        in_project = tool in AGENTS and os.path.isdir(project / agent.folder)
+        in_project = tool in LIBRARY_AGENTS and os.path.isdir(project / agent.folder)
         if in_project or _is_on_machine(tool):
             found.append(tool)
     return found

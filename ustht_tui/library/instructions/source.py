@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ustht_tui.agents.loading.row import Row
-from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
+from ustht_tui.agents.registry import KNOWN_AGENTS, LIBRARY_AGENTS
 from ustht_tui.config.settings import Settings
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.access import read_or_stand_in
@@ -72,7 +72,7 @@ def _watched(collection: Instructions) -> list[Path]:
     for chain in collection.chains.values():
         paths += (failed.target for failed in chain.failed)
     for tool, agent in KNOWN_AGENTS.items():
-        if agent.rules_folder and tool not in AGENTS:  # the others' rules have a list of their own
+        if agent.rules_folder and tool not in LIBRARY_AGENTS:  # the others' rules have a list of their own
             paths.append(collection.top / agent.rules_folder)
     return paths
 
