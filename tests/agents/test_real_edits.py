@@ -36,7 +36,8 @@ STEPS = [
 
 @pytest.mark.parametrize("tool", ["claude", "codex", "gemini"])
 def test_a_partial_edit_is_stopped_only_if_it_breaks_the_rule(shop, tool):
-    shop.ok("guard", shop.id_of(RULE), "--path", "dist/", *NO_LOG)
+    shop.ok("guard", shop.id_of(RULE), "--path", "dist/")
+    shop.ok("guard", shop.id_of(RULE), *NO_LOG)
     requests = converse(tool, shop.path, "hello", runs=STEPS, allowed=True).requests
     texts = [(shop.path / name).read_text().strip() for name in ("dist/a.js", "src/a.js", "src/b.js")]
     assert texts == [OLD, OLD, "console.log(2)"]
