@@ -73,10 +73,14 @@ def comparable(path: str) -> str:
     return path
 
 
-def from_uri_path(path: str) -> str:
-    """The path for one that was cut from a URI, which on Windows has a slash before the drive: `/c:/work`."""
-    if WINDOWS and path.startswith("/") and path[2:3] == ":":
-        return path[1:]
+def native_path(path: str) -> str:
+    """A path as this system spells it. On Windows, Cursor says `/c:/work` and Git Bash `/c/work` for `c:/work`."""
+    if not WINDOWS or not path.startswith("/"):
+        return path
+    drive, _, rest = path[1:].partition("/")
+    letter = drive.removesuffix(":")
+    if len(letter) == 1 and letter.isalpha():
+        return f"{letter}:/{rest}"
     return path
 
 

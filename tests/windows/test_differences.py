@@ -85,6 +85,13 @@ def test_cursors_root_loses_the_slash_before_its_drive(windows):
     assert read_event(AGENTS["cursor"], json.dumps(sent).encode()).folder == "c:/work/heron"
 
 
+@pytest.mark.parametrize(
+    ("sent", "meant"), [("/c/work/a.py", "c:/work/a.py"), ("/tmp/a.py", "/tmp/a.py"), ("c/a.py", "c/a.py")]
+)
+def test_git_bashs_paths_get_their_drive(windows, sent, meant):
+    assert system.native_path(sent) == meant
+
+
 @pytest.mark.parametrize("top", [r"C:\Work\heron", r"c:\work\HERON", "c:/Work/heron"])
 def test_a_glob_may_start_with_the_projects_path_in_any_case(windows, top):
     typed = [rf"{top}\Src\*.ts", rf"!{top}\Src\old.ts"]

@@ -35,4 +35,4 @@ if ! cmp -s pyproject.toml "$WINDOWS/pyproject.toml"; then
 fi
 
 export PYTHONPATH="Z:$PWD" PYTHONPYCACHEPREFIX="Z:$WINDOWS/compiled"
-python -m pytest -p no:cacheprovider "$@"
+python -m pytest -p no:cacheprovider -p tests.windows.skipping "$@"

@@ -83,7 +83,7 @@ class HookEvent:
     @property
     def project_folder(self) -> str | None:
         """The folder where the conversation began, if the agent tells its hooks."""
-        return system.from_uri_path(os.environ.get(self.agent.hooks.project_variable or "", "")) or None
+        return system.native_path(os.environ.get(self.agent.hooks.project_variable or "", "")) or None
 
     def persons_message(self, origin: str | os.PathLike[str]) -> str:
         """The prompt without what the agent added to it, or "" if no person sent it.
@@ -133,8 +133,8 @@ def _current_folder(fields: Record) -> str | None:
     """The folder in which the agent works: its first workspace root, or else its `cwd`."""
     roots = fields.get("workspace_roots")
     if isinstance(roots, list) and roots:
-        return system.from_uri_path(str(roots[0]))
-    return system.from_uri_path(string_at(fields, "cwd")) or None
+        return system.native_path(str(roots[0]))
+    return system.native_path(string_at(fields, "cwd")) or None
 
 
 def is_run_by_another_agent(agent: Agent) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
+from ustht_tui import system
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ustht_tui.text.shell.invocation import Invocation
@@ -58,4 +60,4 @@ class ToolCall:
 
 
 def absolute(path: str, folder: str) -> str:
-    return os.path.normpath(os.path.join(folder, os.path.expanduser(path)))
+    return os.path.normpath(os.path.join(folder, os.path.expanduser(system.native_path(path))))
