@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.git.clones import start
 from tests.project import DAY
 
 PAIRS = [
@@ -31,6 +32,27 @@ def approve(repo, text):
 def test_two_new_entries_share_a_line(repo, how, one, two):
     on_two_branches(repo, how, lambda: approve(repo, one), lambda: approve(repo, two))
     assert sorted(repo.filed()) == sorted(["filed", one, two])
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+@pytest.mark.parametrize(("one", "two"), PAIRS)
+def test_two_entries_indented_by_hand_share_a_line(tmp_path, how, one, two):
+    repo = start(tmp_path / "egret")
+    approve(repo, "filed")
+    on_two_branches(
+        repo,
+        how,
+        lambda: repo.file("rules", one.replace("\n", "\n  ")),
+        lambda: repo.file("rules", two.replace("\n", "\n  ")),
+    )
+    assert repo.brief() == sorted(["filed", one, two])
+
+
+def test_a_merge_of_single_lines_keeps_the_days_heading_once(tmp_path):
+    repo = start(tmp_path / "egret")
+    on_two_branches(repo, "merge", lambda: approve(repo, "One"), lambda: approve(repo, "Two"))
+    assert repo.read("mdbase/details/rules.md").count("## ") == 1
+    assert repo.brief() == ["One", "Two"]
 
 
 @pytest.mark.parametrize("how", ["merge", "rebase"])

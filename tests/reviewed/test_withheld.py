@@ -202,13 +202,64 @@ def test_the_persons_own_filter_is_not_overridden(repository):
     assert repository.git("check-attr", "filter", f".ustht/{RULES}").endswith(": crypt\n")
 
 
-def test_without_ustht_git_works_as_before(tmp_path, monkeypatch):
-    with monkeypatch.context() as moved:
-        moved.setattr(sys, "executable", str(tmp_path / "gone/python"))
-        clone = start(tmp_path / "egret")
-        agent_sorts_in(clone)
-    added = subprocess.run(["git", "add", "-A"], cwd=clone.path, capture_output=True, check=True)
-    assert added.stderr == b"" and clone.git("show", f":.ustht/{RULES}") == clone.read(RULES)
+@pytest.fixture
+def lose_python(tmp_path, monkeypatch):
+    """Call it to have a repository's filter name a Python that is gone, as after an upgrade."""
+
+    def lose(clone):
+        with monkeypatch.context() as moved:
+            moved.setattr(sys, "executable", str(tmp_path / "gone/python"))
+            clone.ok("status")
+
+    return lose
+
+
+def add_all(clone):
+    return subprocess.run(["git", "add", "-A"], cwd=clone.path, capture_output=True, encoding="utf-8")
+
+
+@pytest.mark.parametrize("dimension", ["rules", "backlog", "new"])
+def test_git_stops_at_a_private_thought_while_ustht_cannot_be_run(repository, lose_python, dimension):
+    agent_sorts_in(repository, dimension)
+    lose_python(repository)
+    added = add_all(repository)
+    assert added.returncode and "ustht status" in added.stderr
+    assert PRIVATE not in repository.git("grep", "--cached", "-h", "")
+    repository.ok("status")
+    assert PRIVATE not in staged(repository)
+
+
+@pytest.mark.parametrize("line", ["- {}\n", "* {}\r\n", "- {} <!-- ustht:pinned -->"])
+@pytest.mark.parametrize("verdict", [None, "ignore"])
+def test_it_also_stops_at_one_that_was_copied_in_since(repository, lose_python, line, verdict):
+    id = repository.ok("add", PRIVATE)["id"]
+    if verdict:
+        repository.ok(verdict, id)
+    lose_python(repository)
+    repository.write(RULES, repository.read(RULES) + line.format(PRIVATE))
+    (repository.store / RULES).touch()
+    assert add_all(repository).returncode
+    repository.git("config", "--remove-section", "filter.ustht")
+    assert PRIVATE in staged(repository)
+
+
+def test_without_ustht_git_takes_any_other_change(repository, lose_python):
+    repository.ok("add", PRIVATE)
+    lose_python(repository)
+    repository.write(RULES, repository.read(RULES) + "- Written in an editor\n")
+    (repository.store / RULES).touch()
+    added = add_all(repository)
+    assert (added.returncode, added.stderr) == (0, "")
+    assert repository.git("show", f":.ustht/{RULES}") == repository.read(RULES)
+
+
+def test_a_filter_that_is_killed_lets_nothing_through(repository, tmp_path, monkeypatch):
+    python = tmp_path / "python"
+    python.write_text("#!/bin/sh\nkill -9 $$\n")
+    python.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(python))
+    agent_sorts_in(repository)
+    assert add_all(repository).returncode
 
 
 def test_git_starts_no_python_while_nothing_waits(tmp_path, monkeypatch):
@@ -221,5 +272,5 @@ def test_git_starts_no_python_while_nothing_waits(tmp_path, monkeypatch):
     clone.commit()
     assert not (tmp_path / "started").exists()
     agent_sorts_in(clone)
-    clone.commit()
+    add_all(clone)
     assert (tmp_path / "started").exists()

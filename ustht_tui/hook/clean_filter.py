@@ -1,7 +1,6 @@
 """The way in for git: `python -m ustht_tui.hook.clean_filter FILE` turns a dimension file into what git is to store."""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from ustht_tui.review.mdbase import withheld
@@ -21,9 +20,10 @@ def cleaned(path: Path, data: bytes) -> bytes:
 
 def main() -> None:
     data = sys.stdin.buffer.read()
-    with suppress(Exception):  # whatever goes wrong, git gets the whole file
+    try:
         data = cleaned(Path.cwd() / sys.argv[1], data)
-    sys.stdout.buffer.write(data)
+    finally:  # after a failure, the shell that started us decides whether git may store the whole file
+        sys.stdout.buffer.write(data)
 
 
 if __name__ == "__main__":

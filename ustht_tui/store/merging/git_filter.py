@@ -1,7 +1,7 @@
 """Setting up the clean filter by which git leaves out a private thought that an agent filed in mdbase.
 
-It is two local settings: `filter.ustht.clean` in the repository's config, and a line in `.git/info/attributes`.
-Git doesn't require the filter, and the command falls back on `cat`, so neither harms a repository without ustht.
+It is local settings: `filter.ustht` in the repository's config, and a line in `.git/info/attributes`. The same line
+selects a merge driver. Both work without ustht, unless a private thought would then be committed.
 """
 
 import os
@@ -16,31 +16,68 @@ from ustht_tui.config.places import state_folder
 from ustht_tui.files import disk
 from ustht_tui.files.document import read_bytes
 from ustht_tui.files.git import Checkout
-from ustht_tui.messages import Message, Refusal
+from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.store.format.layout import ATTRIBUTES
 from ustht_tui.store.merging import sharing
 from ustht_tui.store.store_files import FOLDER, StoreFiles
 
 ALL_REVIEWED = "all-reviewed"  # in `.tui/`: nothing waits in a dimension file that is older than this
-_SETTING = "filter.ustht.clean"
 _SECTION = b'[filter "ustht"]'
 _ATTRIBUTE = b" filter=ustht "
+_DRIVER = b" merge=ustht"
+_NEXT = "@ustht:next"
+
+# For awk. It reads what git has of a file, the file, and the private folders, with `_NEXT` between them.
+# It fails if a line that git lacks begins with a private thought's words.
+_NONE_IS_PRIVATE = " ".join(
+    [
+        rf'{{ sub(/\r$/, "") }} $0 == "{_NEXT}" {{ part++; next }}',
+        r'{ words = $0; if (!sub(/^[-*+] +(~~)?(\[[^]]*\] *)?/, "", words)) next }',
+        r'{ sub(/ *(<!--|~~|[|(]|｜|（).*/, "", words) }',
+        "part == 0 { stored[$0] }",
+        "part == 1 && !($0 in stored) { added[words] }",
+        "part == 2 && (words in added) { exit 1 }",
+    ]
+)
+
+# Git's own union merge keeps a line that both sides added only once, which cuts an entry of several lines.
+# With `--diff3` it keeps each side whole, but a day's heading twice. So that is only for sides with indented lines.
+_MERGE = (
+    "style=$({ diff %O %A; diff %O %B; } | grep -aq '^> [[:blank:]]' && echo --diff3); "
+    "git merge-file -q --union $style %A %O %B"
+)
 
 
-def _command() -> str:
-    """The filter, for git's shell. It starts Python only for a file in which something may wait."""
+def _command(refusal: str = "") -> str:
+    """The filter, for git's shell. It starts Python only for a file in which something may wait.
+
+    If that fails, it passes a file without new private words, and stops git with `refusal` at any other.
+    """
     program = shlex.join([sys.executable, "-P", "-m", "ustht_tui.hook.clean_filter"])
     # An editor's git may not have the shell's variables.
     program = f"XDG_STATE_HOME={shlex.quote(str(state_folder().parent))} {program}"
+    private = 'awk 1 "$store"/raw/*.md; awk 1 "$store"/ignored/*.md'
+    evidence = f"; echo; echo {_NEXT}; ".join(['git cat-file blob ":0:$file"', 'cat "$file"', private])
     steps = [
-        "file=%f",
-        f'store="${{file%%{FOLDER}/mdbase/*}}{FOLDER}"',
         f'[ "$store/.tui/{ALL_REVIEWED}" -nt "$file" ] && exec cat',
         '[ -d "$store/raw" ] || [ -d .git ] || exec cat',  # a new worktree
-        # Unless it was killed, a program that failed has not read its input.
-        f'{program.replace("%", "%%")} "$file" 2>/dev/null || {{ [ $? -lt 128 ] && cat; }}',
+        f'{program} "$file" 2>/dev/null && exit',
+        "[ $? -lt 128 ] || exit 1",  # it was killed, and may have read its input
+        f"{{ {evidence}; }} 2>/dev/null | LC_ALL=C awk {shlex.quote(_NONE_IS_PRIVATE)} && exec cat",
+        f"echo {shlex.quote(refusal)} >&2",
+        "exit 1",
     ]
-    return "; ".join(steps)
+    start = f'file=%f; store="${{file%%{FOLDER}/mdbase/*}}{FOLDER}"; '
+    return start + "; ".join(steps).replace("%", "%%")
+
+
+def _settings() -> dict[str, str]:
+    return {
+        "filter.ustht.clean": _command(say("withheld.cannot_filter")),
+        "filter.ustht.smudge": "cat",  # a required filter must have one
+        "filter.ustht.required": "true",  # or git stores the whole file when the filter fails
+        "merge.ustht.driver": _MERGE,
+    }
 
 
 def set_up(store: StoreFiles) -> list[Message]:
@@ -54,11 +91,17 @@ def set_up(store: StoreFiles) -> list[Message]:
     with suppress(OSError, Refusal):
         lines = _contents(_attributes(checkout)).splitlines()
         line = _line(store, checkout)
-        if line in lines and _SECTION in _contents(checkout.common_dir / "config"):
+        if (line in lines or line + _DRIVER in lines) and _SECTION in _contents(
+            checkout.common_dir / "config"
+        ):
             return []
         was_set_up = _remove_line(store, checkout)
-        if _has_another_filter(store) or not _configure(checkout, "--replace-all", _SETTING, _command()):
+        if _values_of(store, "filter") != {b"unspecified"}:  # a file has only one, and theirs may encrypt it
             return []
+        if not all(_configure(checkout, "--replace-all", *setting) for setting in _settings().items()):
+            return []
+        if _values_of(store, "merge") == {b"union"}:
+            line += _DRIVER
         # First, so that a line of the person's own overrides it.
         _write_attributes(checkout, line + b"\n" + _contents(_attributes(checkout)))
         if not was_set_up:
@@ -67,11 +110,12 @@ def set_up(store: StoreFiles) -> list[Message]:
 
 
 def take_back(store: StoreFiles) -> None:
-    """Remove the store's line, and the setting unless another store in the repository uses it."""
+    """Remove the store's line, and the settings unless another store in the repository uses them."""
     checkout = store.checkout
     with suppress(OSError, Refusal):
         if checkout and _remove_line(store, checkout) and _ATTRIBUTE not in _contents(_attributes(checkout)):
-            _configure(checkout, "--remove-section", _SETTING.rpartition(".")[0])
+            _configure(checkout, "--remove-section", "filter.ustht")
+            _configure(checkout, "--remove-section", "merge.ustht")
 
 
 def _has_private_inbox(store: StoreFiles) -> bool:
@@ -89,12 +133,12 @@ def _pattern(store: StoreFiles, checkout: Checkout) -> bytes:
 
 
 def _line(store: StoreFiles, checkout: Checkout) -> bytes:
-    """The store's line of attributes. Its checksum changes when the command does, or the person's own filters."""
+    """The store's line of attributes. Its checksum changes with our commands, and with the person's attributes."""
     details = store.root / "mdbase/details"
     folders = [folder for folder in (details, *details.parents) if folder.is_relative_to(checkout.top)]
     lines = [line for folder in folders for line in _contents(folder / ATTRIBUTES).splitlines()]
-    filters = b"".join(line for line in lines if b"filter" in line)
-    checksum = zlib.crc32(os.fsencode(_command()) + filters)
+    filters = b"".join(line for line in lines if b"filter" in line or b"merge" in line)
+    checksum = zlib.crc32(os.fsencode(_command() + _MERGE) + filters)
     return b"%b%bustht=%08x" % (_pattern(store, checkout), _ATTRIBUTE, checksum)
 
 
@@ -107,13 +151,13 @@ def _remove_line(store: StoreFiles, checkout: Checkout) -> bool:
     return others != lines
 
 
-def _has_another_filter(store: StoreFiles) -> bool:
-    """Whether mdbase goes through a filter already, such as one that encrypts it. A file can have only one."""
+def _values_of(store: StoreFiles, attribute: str) -> set[bytes]:
+    """The values that a git attribute has for the files of mdbase."""
     from ustht_tui.files.git_command import read_git
 
     names = ["mdbase/backlog.md", "mdbase/details/rules.md", *store.dimension_names()]
-    found = read_git(store.root, "check-attr", "filter", "--", *names)
-    return not found.ok or any(not line.endswith(b": unspecified") for line in found.output.splitlines())
+    found = read_git(store.root, "check-attr", attribute, "--", *names)
+    return {line.rpartition(b": ")[2] for line in found.output.splitlines()}
 
 
 def _configure(checkout: Checkout, *words: str) -> bool:
