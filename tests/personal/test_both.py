@@ -93,3 +93,12 @@ def test_a_second_clone_is_no_other_project(repo, tmp_path):
     repo.git("clone", "-q", repo.path, clone.path)
     remember(clone.session())
     assert proposals(repo) == {}
+
+
+def test_a_moved_rule_keeps_its_id_when_a_merge_brings_its_line_back(repo, personal):
+    id = rule(repo, CHINESE)
+    repo.diverge(f"scope {id} --everywhere", "add Tabs --dim rules; sortin")
+    repo.git("merge", "-q", "other")
+    assert CHINESE in repo.read("mdbase/details/rules.md")
+    repo.ok("deprecate", id)
+    assert personal.filed(status="deprecated") == [CHINESE]

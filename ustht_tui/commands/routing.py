@@ -17,19 +17,20 @@ def holder(session: Session, name: str | Entry) -> Store:
     personal = session.personal
     if isinstance(name, Entry):
         return session.store_of(name.path)
-    if session.store is personal or not _has(personal, name):
+    if session.store is personal or not _matching(personal, name):
         return session.store
-    if _has(session.store, name):
+    # A merge can bring back the line of a rule that was made personal. That line is no second rule.
+    if any(not entry.marks.overruled for entry in _matching(session.store, name)):
         raise Refusal("personal.in_both", id=name)
     return personal
 
 
-def _has(store: Store, typed: str) -> bool:
+def _matching(store: Store, typed: str) -> list[Entry]:
     if not store.exists:
-        return False
+        return []
     with store.journal.reading():
         store.refresh()
-        return bool(lookup.matching(store, typed))
+        return lookup.matching(store, typed)
 
 
 def by_store(session: Session, command: Command, arguments: Namespace) -> list[tuple[Session, Namespace]]:
