@@ -15,14 +15,14 @@ from ustht_tui.text.decisions import decisions_in
 
 
 @cache
-def _lines(clone, commit, path):
+def lines_at(clone, commit, path):
     return subprocess.check_output(["git", "-C", clone, "show", f"{commit}:{path}"]).decode().split("\n")
 
 
 def typed_messages(clones, half):
     """Each message's label, with its text."""
     for message in json.loads((Path(__file__).with_name("messages") / f"{half}.json").read_text("utf-8")):
-        lines = _lines(clones / message["repo"].replace("/", "+"), message["commit"], message["path"])
+        lines = lines_at(clones / message["repo"].replace("/", "+"), message["commit"], message["path"])
         yield message, "\n".join(lines[message["first"] - 1 : message["last"]])
 
 

@@ -144,6 +144,28 @@ def test_the_library_is_followed_too(project):
     assert len(recalled(project, "staging", "--source", "rules")) == 1
 
 
+def test_a_hit_in_the_library_names_the_line_that_it_quotes(project):
+    rule = project.path / ".claude/rules/night.md"
+    rule.parent.mkdir(parents=True)
+    rule.write_text("# Night\n\nBe quiet.\n\nNobody touches staging after ten.\n")
+    assert [hit["line"] for hit in project.ok("recall", "staging")["items"]] == [5]
+
+
+def test_copies_take_one_place(project, home):
+    cards = {
+        project.path / "ai/cards/port.md": "Free a stuck port",
+        home / ".local/share/ustht/cards/port.md": "Free a stuck port at last",
+        home / ".local/share/ustht/cards/port-copy.md": "Free a stuck port",
+        home / ".local/share/ustht/cards/ship.md": "A ship that is stuck in a harbour, far from any open sea",
+    }
+    for path, description in cards.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"---\nname: {path.stem}\ndescription: {description}\n---\n\nText\n")
+    assert len(project.ok("cards", "list")["items"]) == 4
+    first, second = recalled(project, "stuck port", "--limit", 2)
+    assert "stuck port" in first and "harbour" in second
+
+
 def test_a_warm_index_imports_no_parser(project):
     time.sleep(0.05)
     recalled(project, "cafe")

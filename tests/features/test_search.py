@@ -78,6 +78,15 @@ def test_the_library_is_searched_without_a_store(bare, home):
     assert {Path(hit["path"]): hit["source"] for hit in hits(bare, "egret")} == files
 
 
+def test_a_hit_in_a_file_names_its_line(bare):
+    text = "---\ndescription: Birds\n---\n# Notes\n\nAn egret wades.\n\n- Herons nest with egrets\n"
+    for path in (bare.path / "AGENTS.md", bare.path / ".claude/rules/a.md"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    assert [hit["line"] for hit in hits(bare, "egret")] == [6, 6]
+    assert [hit["line"] for hit in hits(bare, "egret heron")] == [8, 8]
+
+
 def test_no_match_is_no_failure_but_no_query_is(project):
     assert project.run("search", "egret")[:2] == (0, "Nothing matches “egret”.\n")
     assert project.run("search", " ").status == 2

@@ -37,8 +37,8 @@ A_TASK = """
     features.conversations.usage
     features.recall.index features.recall.queries files.document files.encoding messages messages.catalog*
     library library.privacy store store.format store.format.stamps
-    text text.display text.invisible text.lexicon text.nearest text.patterns text.ranking text.secrets text.terms
-    text.tokens text.typed text.words
+    text text.bearing text.display text.invisible text.lexicon text.nearest text.patterns text.ranking text.secrets
+    text.terms text.tokens text.typed text.words
 """
 A_MEMORY = """
     library.interface library.kinds library.*.kind library.cards library.instructions library.memory library.skills

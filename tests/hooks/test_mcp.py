@@ -27,7 +27,11 @@ async def test_an_agent_can_read_add_and_propose_but_not_decide(project):
             0
         ]
         assert "MySQL" in (await call("brief", path="api/a.py"))[1]
-        assert "--keep-lines" not in (await call("add", text="a\n  b", keep_lines=True))[1]
+        assert (
+            "--keep-lines"
+            not in (await call("add", text="a\n  b", keep_lines=True, keywords=["-x", "y z"]))[1]
+        )
+        assert ["-x", "y z"] in [item["keywords"] for item in project.ok("raw")["items"]]
         assert "a\n  b" in project.inbox()
         failed, said = await call("propose", verb="move", id="ffffffff", to="rules", reason="x")
         assert failed and "ffffffff" in said

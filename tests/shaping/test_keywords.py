@@ -89,3 +89,17 @@ async def test_the_scope_form_sets_them_and_the_detail_pane_shows_them(project):
         await app.press("2", "@", "tab", "tab", *"price, tax", "enter")
         await app.sees("keywords: price, tax")
     assert keywords_of(project) == ["price", "tax"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"/ustht add {RULE} --keywords price, tax",
+        f"/ustht add --keywords price, tax {RULE}",
+        f"/ustht add --keywords price tax --dim rules -- {RULE}",
+        f"/ustht add {RULE} --keywords 'price, tax' --dim rules",
+    ],
+)
+def test_a_typed_line_parts_them_from_the_thought(project, line):
+    project.ok("run", line)
+    assert keywords_of(project) == ["price", "tax"]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 from ustht_tui.features.conversations.conversation import (
     WAITING,
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ustht_tui.features.conversations.draft import Carrier, Draft
 
 _TWIN_SECONDS = 20  # to wait for another call of the same conversation, which may be rebuilding the index
+_BYTES_A_PROMPT = 20_000  # of the agent's own log, which count as much as one prompt
 
 
 def open_own_log(call: Call) -> AbstractContextManager[ConversationLog]:
@@ -41,6 +43,7 @@ def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten
     if has_forgotten:
         conversation.version = ""
     _note_whereabouts(call, conversation)
+    _note_progress(conversation, occasion)
     log.save()
 
 
@@ -57,6 +60,15 @@ def _note_whereabouts(call: Call, conversation: Conversation) -> None:
     if not event.is_of_tool:
         conversation.folder = event.folder or call.origin
         conversation.process = agent_process(event.agent.name)
+
+
+def _note_progress(conversation: Conversation, occasion: str) -> None:
+    """Record how far the conversation has come. One prompt can set off hours of work, so the agent's log counts too."""
+    if occasion == "prompt":
+        conversation.prompts += 1
+    conversation.progress = conversation.prompts
+    with suppress(OSError, ValueError):
+        conversation.progress += os.path.getsize(conversation.transcript) // _BYTES_A_PROMPT
 
 
 def new_draft(call: Call) -> Draft:
@@ -122,6 +134,13 @@ def note_told(log: ConversationLog, sent: str, logged: str, told: dict[str, str]
     for key, text in told.items():
         conversation.knows[key] = text[:MAX_LINE]
     conversation.owed = [key for key in conversation.owed if key not in told]
-    telling = Telling(conversation.seen, conversation.last_event, estimate_tokens(sent), list(told), logged)
+    telling = Telling(
+        conversation.seen,
+        conversation.last_event,
+        estimate_tokens(sent),
+        list(told),
+        logged,
+        conversation.progress,
+    )
     conversation.seen = time.time()  # a second call for this event may have been waiting until now
     log.save(telling)

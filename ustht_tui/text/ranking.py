@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from ustht_tui.text.terms import listed, terms, word_count
+from ustht_tui.text.terms import listed, terms
 from ustht_tui.text.words import FIRST_UNSPACED
 
 _MAX_QUERY_TERMS = 64
@@ -13,7 +13,6 @@ _QUERY_END = 2000  # characters
 _TOO_COMMON = 2000  # texts; scoring more for one term takes long and tells little
 # BM25 gives no weight to a term that half of all texts have, which among a handful is nearly any term.
 _PADDING = [(-number, "+ " * 10) for number in range(1, 21)]
-_SHORT_PROMPT = 4  # words, of which one in common is enough
 _BEST = "SELECT rowid, -bm25(ranking) AS score FROM ranking WHERE ranking MATCH {} ORDER BY score DESC, rowid DESC"
 
 
@@ -129,9 +128,3 @@ def subject_of(prompt: str) -> list[str]:
     return [
         term for term in _query_terms(prompt) if term not in _chatter(term.isascii()) and not term.isdigit()
     ]
-
-
-def bears_on(subject: Sequence[str], text: str) -> bool:
-    """Whether a text shares two terms with a prompt's subject, or one if the prompt is short."""
-    needed = 1 if word_count(subject) <= _SHORT_PROMPT else 2
-    return len(set(subject).intersection(terms(text))) >= needed

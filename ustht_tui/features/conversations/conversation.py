@@ -56,15 +56,18 @@ Part = tuple[str, dict[str, str]]  # a text, and the entries in it by `source:id
 class Telling:
     """One text that a hook gave to an agent."""
 
-    def __init__(self, at: float, occasion: str, tokens: int, keys: list[str], text: str) -> None:
+    def __init__(
+        self, at: float, occasion: str, tokens: int, keys: list[str], text: str, progress: int = 0
+    ) -> None:
         self.at = at
         self.occasion = occasion  # "prompt", "tool", "subagent", or the source of a start
         self.tokens = tokens
         self.keys = keys  # `source:id` of all that it named as in force
         self.text = text
+        self.progress = progress  # of the conversation by then
 
     def to_json(self) -> list[object]:
-        return [self.at, self.occasion, self.tokens, self.keys, self.text]
+        return [self.at, self.occasion, self.tokens, self.keys, self.text, self.progress]
 
 
 class Conversation:
@@ -99,6 +102,9 @@ class Conversation:
         self.reminded = list[str](stored.get("reminded", ()))  # the guards that now let a call go
         self.stop: list[Any] = list(stored.get("stop", ()))  # a `features.guards.stops.Stop`, or nothing
         self.guarded_calls = dict[str, bool](stored.get("guarded_calls", {}))  # whether each was stopped
+        self.prompts = int(stored.get("prompts", 0))
+        self.progress = int(stored.get("progress", 0))  # its prompts, and the work that is worth as many
+        self.briefed_at = int(stored.get("briefed_at", 0))  # its progress when its context began
         self.tokens = int(stored.get("tokens", 0))
         self.tellings = [Telling(*telling) for telling in stored.get("tellings", ())[-_MAX_TELLINGS:]]
 

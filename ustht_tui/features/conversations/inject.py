@@ -37,6 +37,7 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
     delivery = plan_start(session, agent, entries, conversation.role)
     loaded = [fate.entry for fate in delivery.fates if fate.delivery == "file"]
     conversation.knows = {key_of(entry.id): text_of(entry)[:MAX_LINE] for entry in loaded}
+    conversation.briefed_at = conversation.progress
     conversation.owed = [key_of(entry.id) for entry in delivery.told]
     if draft.carrier == delivery.draft.carrier:
         draft.lines += delivery.draft.lines

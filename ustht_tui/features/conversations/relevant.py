@@ -15,6 +15,8 @@ from ustht_tui.features.recall.queries import InForce, Recalled
 from ustht_tui.messages import Message
 
 _MAX_MATCHES = 4
+_NEAR_BEST = 0.75  # of the best score in its source; a weaker match is mostly chance
+_LONG_AGO = 30  # in a conversation's `progress`
 
 
 def mark_key(entry: InForce) -> str:
@@ -74,12 +76,27 @@ def _matching(scoped: Sequence[InForce], prompt: str, start: Path, folder: Path)
 
 
 def tell_matches(draft: Draft, conversation: Conversation, hits: Sequence[Recalled]) -> None:
-    """Tell the best hits that the agent doesn't know yet."""
-    known = conversation.knows.keys() | draft.told.keys()
-    fresh = [hit for hit in hits if key_of(hit.id, hit.source) not in known][:_MAX_MATCHES]
+    """Tell the best hits that the agent doesn't know yet, or was told long ago."""
+    known = _still_known(conversation) | draft.told.keys()
+    fresh = [hit for hit in strongest(hits) if key_of(hit.id, hit.source) not in known][:_MAX_MATCHES]
     fitted = draft.add_list("hooks.bearing", [_line(draft, hit) for hit in fresh], draft.room)
     for hit in fresh[:fitted]:
         draft.told[key_of(hit.id, hit.source)] = with_topic(hit.topic, hit.text)
+
+
+def strongest(hits: Sequence[Recalled]) -> list[Recalled]:
+    """The hits that are near the best of their source, of those that come best first."""
+    best = {hit.source: hit.score for hit in reversed(hits)}
+    return [hit for hit in hits if hit.score >= _NEAR_BEST * best[hit.source]]
+
+
+def _still_known(conversation: Conversation) -> set[str]:
+    """The keys of what the agent was told, without the rules that much has come after. It heeds those less."""
+    long_ago = conversation.progress - _LONG_AGO
+    if conversation.briefed_at > long_ago:
+        return set(conversation.knows)
+    recent = {key for telling in conversation.tellings if telling.progress > long_ago for key in telling.keys}
+    return {key for key in conversation.knows if key in recent or not key.startswith("mdbase:")}
 
 
 def _marked(draft: Draft, text: str, is_personal: bool) -> str:

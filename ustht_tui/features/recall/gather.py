@@ -53,6 +53,7 @@ class Row(NamedTuple):
     personal: bool = False
     reviewed: bool = True
     guards: tuple[Guard, ...] = ()
+    keywords: tuple[str, ...] = ()  # they are in the wording too
 
     @property
     def details(self) -> tuple[str | int | None, ...]:
@@ -129,6 +130,8 @@ def _each_once(own: list[Row], personal: list[Row]) -> list[Row]:
         imported_from = row.imported_from or twin.imported_from
         guards = tuple(dict.fromkeys(twin.guards + row.guards))
         personal[place] = twin._replace(rank=rank, imported_from=imported_from, guards=guards)
+        if row.keywords and not twin.keywords:
+            personal[place] = personal[place]._replace(wording=row.wording, keywords=row.keywords)
     return rows + personal
 
 
@@ -172,7 +175,7 @@ def _entry_rows(store: Store, look: Look, language: str) -> Iterator[Row]:
 
 
 def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
-    """An entry's row. Its heading and original wording find it too, unless they must be kept from agents."""
+    """An entry's row. Its heading, original wording and keywords find it too, unless they must be kept from agents."""
     shape = entry.shape
     told_topic = for_agents(topic)
     wording = entry.text
@@ -180,6 +183,11 @@ def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
         wording = f"{topic}\n{wording}"
     if shape.original and not is_withheld(shape.original):
         wording += f"\n{shape.original}"
+    keywords = shape.keywords
+    if keywords and is_withheld("\n".join((wording, *keywords))):
+        keywords = ()
+    if keywords:
+        wording += "\n" + ", ".join(keywords)
     paths = "\n".join(shape.paths) or None
     if paths and is_withheld(paths):
         wording += f"\n{paths}"  # which keeps it out of the index
@@ -198,6 +206,7 @@ def _entry_row(entry: Entry, id: str, topic: str, language: str) -> Row:
         paths=paths,
         rank=int(rank_of(entry)),
         guards=shape.guards,
+        keywords=keywords,
     )
 
 

@@ -27,6 +27,7 @@ from ustht_tui.files.document import checksum_of_file
 from ustht_tui.files.state import locked, remove_file
 from ustht_tui.messages import Refusal
 from ustht_tui.store.format import stamps
+from ustht_tui.text.bearing import keyword_terms
 from ustht_tui.text.ranking import Ranking
 from ustht_tui.text.terms import terms
 
@@ -37,14 +38,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = zlib.crc32(f"9 {__version__}".encode()) >> 1
+_FORMAT = zlib.crc32(f"10 {__version__}".encode()) >> 1
 _FILE = "recall.sqlite"
 _BUSY_SECONDS = 1  # for SQLite's own locks, which are held for one query or one commit
 _REBUILD_SECONDS = 20  # for another process's rebuild; Claude Code gives a prompt hook 30
 _VARIABLES = ("HOME", "XDG_DATA_HOME", *HOME_VARIABLES)  # they move the library's folders
 _TABLES = (
     "CREATE TABLE sources(source TEXT PRIMARY KEY, paths BLOB, stamp TEXT, version TEXT)",
-    "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT)",
+    "CREATE TABLE wordings(number INTEGER PRIMARY KEY, source TEXT, wording TEXT, keywords TEXT)",
     "CREATE TABLE vectors(number INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
     "CREATE TABLE rows(source, number INTEGER, id, text, path BLOB, line, dimension, date, topic, state, origin, "
     "told, globs, rank, personal, reviewed, told_path, guards)",
@@ -235,7 +236,7 @@ def _update_wordings(database: sqlite3.Connection, source: str, rows: list[Row])
     from ustht_tui.text.secrets import is_withheld
 
     numbers = dict(database.execute("SELECT wording, number FROM wordings WHERE source = ?", (source,)))
-    wanted = dict.fromkeys(row.wording for row in rows)
+    wanted = {row.wording: row.keywords for row in rows}
     gone = [numbers.pop(wording) for wording in numbers.keys() - wanted.keys()]
     ranking = Ranking(database)
     ranking.remove(gone)
@@ -245,8 +246,8 @@ def _update_wordings(database: sqlite3.Connection, source: str, rows: list[Row])
     unseen = [wording for wording in wanted if wording not in numbers and not is_withheld(wording)]
     new = {wording: number for number, wording in enumerate(unseen, first)}
     database.executemany(
-        "INSERT INTO wordings VALUES (?, ?, ?)",
-        ((number, source, wording) for wording, number in new.items()),
+        "INSERT INTO wordings VALUES (?, ?, ?, ?)",
+        ((number, source, wording, keyword_terms(wanted[wording])) for wording, number in new.items()),
     )
     ranking.add((number, terms(wording)) for wording, number in new.items())
     return numbers | new

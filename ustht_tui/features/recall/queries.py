@@ -7,7 +7,7 @@ person, or an agent, from which another agent's private files are hidden.
 import json
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.index import Index, split_paths
 from ustht_tui.library.privacy import is_private, may_show, withheld_notices
-from ustht_tui.text.ranking import Ranking, bears_on, subject_of
+from ustht_tui.text.bearing import Prompt
+from ustht_tui.text.ranking import Ranking, subject_of
 from ustht_tui.text.terms import terms
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from ustht_tui.text.meaning import Meanings
 
 SOURCES = ("mdbase", "cards", "memory", "rules")
-_SIFTED = 4  # hits looked at for each one wanted, where only some will be kept
+_SIFTED = 4  # hits looked at for each one wanted, since copies and weak matches are dropped
 _RERANKED = 100  # hits by words that the model has its say on
 _CLEAR_MEANING = 0.55
 _EXCERPT = 240
@@ -42,7 +43,7 @@ class Recalled(NamedTuple):
     score: float
     topic: str = ""  # the headings above an entry, which may turn its meaning round
     dimension: str | None = None
-    bare: str = ""  # of an entry, whose `text` ends in its scope: the wording alone
+    bare: str = ""  # the text without an entry's scope, or a library item's best line
     reviewed: bool = True
     told_path: str = ""  # of a card, memory or rule: its path from the home folder, with secrets masked
     store: str | None = None  # of an entry: `project` or `personal`
@@ -184,7 +185,7 @@ class _Search:
         self._query = query
         self._settings = settings
         self._vectors = vectors
-        self._subject = subject_of(query.text)
+        self._prompt = Prompt(query.text)
 
     def run(self, database: sqlite3.Connection) -> list[Recalled]:
         """The best hits in the database that the reader may see, up to the query's limit."""
@@ -198,7 +199,7 @@ class _Search:
             among = f"SELECT number FROM rows WHERE source IN ({names}) AND rowid NOT IN ({hidden_rows})"
         scores = self._scores(database, among)
         hits = (self._hit(database, number, score, hidden_rows) for number, score in scores.items())
-        return list(islice(filter(None, hits), min(self._query.limit, len(scores))))
+        return list(islice(_without_copies(filter(None, hits)), min(self._query.limit, len(scores))))
 
     def _hidden_rows(self, database: sqlite3.Connection) -> str:
         """The rowids of what the reader may not see, as a list for SQL."""
@@ -220,9 +221,7 @@ class _Search:
     def _scores(self, database: sqlite3.Connection, among: str) -> dict[int, float]:
         """The scores of the best wordings by their numbers. `among` selects the numbers that count."""
         text = self._query.text
-        count = self._query.limit
-        if self._query.strict:
-            count *= _SIFTED
+        count = self._query.limit * _SIFTED
         if not self._vectors:
             return Ranking(database).best(text, count, among=among)
         by_words = Ranking(database).best(text, max(count, _RERANKED), among=among)
@@ -233,13 +232,14 @@ class _Search:
     ) -> Recalled | None:
         """The first row with this wording, unless it is too weak a match or its file waits for review."""
         row = database.execute(
-            "SELECT wording, rows.source, id, text, told, path, line, topic, dimension, reviewed, told_path, "
+            "SELECT wording, keywords, rows.source, id, text, told, path, line, topic, dimension, reviewed, told_path, "
             f"personal FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
             "ORDER BY reviewed DESC, rows.rowid",
             (number,),
         ).fetchone()
         (
             wording,
+            keywords,
             source,
             id,
             text,
@@ -252,9 +252,13 @@ class _Search:
             told_path,
             personal,
         ) = row
+        bare = text
+        excerpt = ""
         if source != "mdbase":
-            text = _with_excerpt(text, wording, self._subject)
-        if self._query.strict and not self._is_clear(f"{topic}\n{text}", score):
+            excerpt = _excerpt(text, wording, self._prompt.subject)
+        if excerpt:
+            text = f"{text} — {excerpt}"
+        if self._query.strict and not self._is_clear(f"{topic}\n{text}", keywords, score):
             return None
         path = Path(os.fsdecode(stored_path))
         if source != "mdbase":
@@ -262,30 +266,57 @@ class _Search:
 
             if is_waiting(path, self._settings.project):
                 return None
+        if excerpt and not self._query.strict:  # a hook names no line
+            from ustht_tui.library.locating import line_holding
+
+            line = line_holding(path, excerpt, line)
         told_path = told_path.decode(errors="surrogateescape")
         score = round(score, 3)
         hit = Recalled(
-            source, id, told or text, path, line, score, topic, dimension, text, bool(reviewed), told_path
+            source, id, told or text, path, line, score, topic, dimension, bare, bool(reviewed), told_path
         )
         if source != "mdbase":
             return hit
         return hit._replace(store="personal" if personal else "project")
 
-    def _is_clear(self, text: str, score: float) -> bool:
+    def _is_clear(self, text: str, keywords: str, score: float) -> bool:
         """Whether a text shares enough words with the query, or the model finds it close in meaning."""
-        return bears_on(self._subject, text) or (self._vectors is not None and score >= _CLEAR_MEANING)
+        return self._prompt.is_about(text, keywords) or (
+            self._vectors is not None and score >= _CLEAR_MEANING
+        )
 
 
-def _with_excerpt(about: str, wording: str, subject: list[str]) -> str:
-    """Add the line of the body that has most of the subject's terms that the name and description lack."""
-    missing = set(subject).difference(terms(about))
+def _without_copies(hits: Iterable[Recalled]) -> Iterator[Recalled]:
+    """The hits, without those that repeat a better one."""
+    seen: set[object] = set()
+    for hit in hits:
+        signs = _signs_of(hit)
+        if seen.isdisjoint(signs):
+            yield hit
+        seen.update(signs)
+
+
+def _signs_of(hit: Recalled) -> list[object]:
+    """What a copy shares with a hit: the text that is told, or a card's id or description."""
+    signs: list[object] = [(hit.topic, hit.text, hit.reviewed)]
+    if hit.source == "cards":
+        signs.append(("id", hit.id.partition("~")[0]))
+    description = hit.bare.partition(": ")[2]
+    if hit.source == "cards" and description:
+        signs.append(("description", description))
+    return signs
+
+
+def _excerpt(about: str, wording: str, subject: set[str]) -> str:
+    """The line of the body that has most of the subject's terms that the name and description lack, or ""."""
+    missing = subject.difference(terms(about))
     if not missing:
-        return about
+        return ""
     lines = [line.strip()[:_EXCERPT] for line in wording.split("\n")[_HEAD_LINES:]]
     best = max(lines, key=lambda line: len(missing.intersection(terms(line))), default="")
     if missing.intersection(terms(best)):
-        return f"{about} — {best}"
-    return about
+        return best
+    return ""
 
 
 def meanings_for_app(session: "Session") -> "Meanings | None":

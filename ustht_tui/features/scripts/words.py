@@ -138,10 +138,11 @@ def _split_off_flags(name: str, words: list[Word], id_count: int = 0) -> tuple[l
     while end > start:
         if widths[end - 1]:
             end -= 1
-        elif end - 2 > start and widths[end - 2] == 2:
-            end -= 2
         else:
-            break
+            closing = [at for at in range(start + 1, end) if at + widths[at] == end]
+            if not closing:
+                break
+            end = closing[0]
     flags += words[max(start, end) :]
     return [word.value for word in flags], ids + words[start:end]
 
@@ -150,6 +151,7 @@ def _flag_widths(name: str, words: list[Word]) -> list[int]:
     """For each word, how many words the flag that starts there takes: 2 with a separate value, or 0 if it is none."""
     arguments = commands_for(name)[0].arguments
     switches = {"-h", *_COMMON_FLAGS, *(argument.names[0] for argument in arguments if argument.is_switch)}
+    lists = {argument.names[0] for argument in arguments if argument.options.get("nargs") == "+"}
     widths = []
     for index, word in enumerate(words):
         is_flag = _FLAG.fullmatch(word.value) or (index == 0 and word.value in ("-h", "-C"))
@@ -157,6 +159,18 @@ def _flag_widths(name: str, words: list[Word]) -> list[int]:
             widths.append(0)
         elif word.value in switches or "=" in word.value:
             widths.append(1)
+        elif word.value in lists:
+            widths.append(1 + _list_length(words[index + 1 :]))
         else:
             widths.append(2)
     return widths
+
+
+def _list_length(words: list[Word]) -> int:
+    """How many words are a list's values: those that commas join, or where `--` marks the text, all up to a flag."""
+    if any(word.value == "--" for word in words):
+        return next(index for index, word in enumerate(words) if word.value.startswith("--"))
+    length = 1
+    while length < len(words) and words[length - 1].value.endswith((",", "，", "、")):
+        length += 1
+    return length

@@ -9,7 +9,7 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import arg, command, positive
 from ustht_tui.features.library.reading import readers_settings
-from ustht_tui.features.search.search import Hit, passages_of, search
+from ustht_tui.features.search.search import Hit, matching_line, passages_of, search
 from ustht_tui.files.diff import short_path
 from ustht_tui.library.item import Item
 from ustht_tui.library.kinds import KINDS
@@ -78,7 +78,8 @@ def search_everywhere(session: Session, arguments: Namespace) -> Result:
             name = session.store_of(hit.path).name
             rows.append(_Row(hit.source, hit.id, hit.text, hit.target.status, hit.path, hit.line, name))
         else:
-            rows.append(_Row(hit.source, hit.id, hit.text, None, hit.path, hit.line))
+            line = matching_line(hit.target, query)
+            rows.append(_Row(hit.source, hit.id, hit.text, None, hit.path, line))
     words = Query(query)
     for store in stores:
         passages = passages_of(store) if "mdbase" in wanted else ()

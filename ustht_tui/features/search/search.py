@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ustht_tui.config.places import bundled
 from ustht_tui.library.item import Item
 from ustht_tui.library.loading import each_once
+from ustht_tui.library.locating import line_holding
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.filtering import containing
 from ustht_tui.store.format import spans
@@ -142,23 +143,38 @@ def _caption(item: Item, wanted: Query) -> str:
     return item.name or detail
 
 
-def _excerpt(body: str, words: list[str]) -> str:
-    """The first line that has the most of these words, cut down if it is long. "" if no line has any."""
+def matching_line(item: Item, query: str) -> int:
+    """The number of the line in an item's file that its caption quotes."""
+    wanted = Query(query)
+    if wanted.matches(f"{item.name}\n{item.description}"):
+        return line_holding(item.path, item.description, item.line)
+    return line_holding(item.path, _best_line(item.body, wanted.required), item.line)
 
-    def count_words(text: str) -> int:
-        folded = searchable(text)
-        return sum(word in folded for word in words)
 
+def _count(words: list[str], text: str) -> int:
+    """How many of the words a text has."""
+    folded = searchable(text)
+    return sum(word in folded for word in words)
+
+
+def _best_line(body: str, words: list[str]) -> str:
+    """The first line that has the most of these words. "" if no line has any."""
     lines = body.splitlines()
-    with_all = (line for line in lines if count_words(line) == len(words))
-    best = next(with_all, "") or max(lines, key=count_words, default="")
-    if not count_words(best):
+    with_all = (line for line in lines if _count(words, line) == len(words))
+    best = next(with_all, "") or max(lines, key=partial(_count, words), default="")
+    if not _count(words, best):
         return ""
+    return best
+
+
+def _excerpt(body: str, words: list[str]) -> str:
+    """The best line for these words, cut down if it is long."""
+    best = _best_line(body, words)
     if len(best) <= _EXCERPT_LENGTH:
         return best
     starts = range(0, len(best), _EXCERPT_LENGTH // 2)  # they overlap, so that no word is cut in all of them
     windows = [best[start : start + _EXCERPT_LENGTH] for start in starts]
-    return f"…{max(windows, key=count_words)}…"
+    return f"…{max(windows, key=partial(_count, words))}…"
 
 
 def passages_of(store: Store) -> Iterator[Passage]:
