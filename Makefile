@@ -26,11 +26,11 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-agents: $(VENV)/.dev $(AGENTS)/node_modules
+agents: $(VENV)/.dev $(AGENTS)/node_modules/opencode-ai
 	USTHT_AGENTS_BIN=$(AGENTS)/node_modules/.bin $(BIN)/pytest tests/agents $(ARGS)
 
-$(AGENTS)/node_modules:
-	npm install --prefix $(AGENTS) @anthropic-ai/claude-code @openai/codex @google/gemini-cli
+$(AGENTS)/node_modules/opencode-ai:
+	npm install --prefix $(AGENTS) @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot opencode-ai
 
 docs: $(VENV)/.dev
 	$(BIN)/python -m tests.reference

@@ -227,6 +227,7 @@ def _point_at(tool, url):
     if tool == "copilot":
         return {
             "COPILOT_PROVIDER_BASE_URL": url,
+            "MOCK_URL": url,  # for a second one that its command starts
             "COPILOT_PROVIDER_TYPE": "anthropic",
             "COPILOT_PROVIDER_API_KEY": "mock",
             "COPILOT_MODEL": "claude-sonnet-4.5",

@@ -10,7 +10,10 @@ from typing import NamedTuple
 
 import pytest
 
-TOOLS = ("claude", "codex", "gemini")
+TOOLS = ("claude", "codex", "gemini", "copilot", "opencode")
+LOGGING = TOOLS[:4]  # those whose logs ustht reads
+UNASKED = ("claude", "codex", "gemini", "opencode")  # those that run the commands that we teach unasked
+MODELLED = TOOLS[:3]  # those whose loading of files is known from running them
 PROGRAMS = os.environ.get("USTHT_AGENTS_BIN")
 needs_agents = pytest.mark.skipif(
     not PROGRAMS, reason="`make agents` installs the real programs and runs this"
@@ -20,7 +23,7 @@ _ALLOWING = {
     "claude": ["--allowedTools=Bash,Write,Edit"],
     "codex": [],
     "gemini": ["--allowed-tools=run_shell_command,write_file,replace,invoke_agent"],
-    "copilot": ["--allow-all-tools"],
+    "copilot": ["--allow-all-tools", "--allow-all-paths"],
     "opencode": [],
 }
 
@@ -30,7 +33,7 @@ def _arguments(tool, prompt, resume):
     if tool == "claude":
         return ["--print", *["--continue"] * resume, "--", prompt]
     if tool == "copilot":
-        return ["--trust-folder", *["--continue"] * resume, f"--prompt={prompt}"]
+        return [*["--continue"] * resume, f"--prompt={prompt}"]
     if tool == "opencode":
         return ["run", *["--continue"] * resume, "--", prompt]
     if tool == "codex":
@@ -43,6 +46,14 @@ def _arguments(tool, prompt, resume):
         ]
         return ["exec", *trusting, *["resume", "--last"] * resume, "--", prompt]
     return ["--model", "gemini-2.5-pro", *["--resume", "latest"] * resume, f"--prompt={prompt}"]
+
+
+def _trust_for_copilot(folder):
+    """Its flag for that can't be given when resuming. It reads hooks at the top of the repository."""
+    tops = [each for each in (folder, *folder.parents) if (each / ".git").exists()]
+    config = Path.home() / ".copilot/config.json"
+    config.parent.mkdir(exist_ok=True)
+    config.write_text(json.dumps({"trustedFolders": [str(each) for each in (folder, *tops[:1])]}))
 
 
 def _strings(value):
@@ -70,6 +81,8 @@ def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
     """
     ours = str(Path(sys.executable).parent)  # so that `ustht` is not on the agent's PATH
     path = os.pathsep.join(part for part in os.environ["PATH"].split(os.pathsep) if part != ours)
+    if tool == "copilot":
+        _trust_for_copilot(folder)
     with tempfile.TemporaryDirectory() as scratch:
         record = Path(scratch, "requests")
         mock = [sys.executable, "-P", Path(__file__).with_name("mock_model.py"), tool, record]
@@ -90,6 +103,9 @@ def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
                 "LANG": "C.UTF-8",
                 "TZ": "UTC",
                 "TMPDIR": scratch,
+                "COPILOT_PKG_CACHE_HOME": str(
+                    Path(PROGRAMS).with_name(".cache")
+                ),  # it unpacks itself, slowly
                 "MOCK_COMMANDS": json.dumps(runs),
             },
             capture_output=True,

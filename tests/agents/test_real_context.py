@@ -3,7 +3,7 @@
 import pytest
 
 from tests.agents.layouts import LAYOUTS, Layout
-from tests.agents.real import TOOLS, ask, needs_agents
+from tests.agents.real import MODELLED, ask, needs_agents
 from tests.project import Project
 from ustht_tui.features.context.context import Context
 
@@ -23,7 +23,7 @@ def sent(layout, tool):
     return ask(tool, layout.start, "Hello").replace("\n- brief\n", "\n- brief:\n")
 
 
-@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("tool", MODELLED)
 @pytest.mark.parametrize("build", LAYOUTS)
 def test_context_and_the_request_agree_on_every_marker(build, tool, tmp_path, home):
     layout = Layout(tmp_path / "heron", home)
@@ -37,7 +37,7 @@ def test_context_and_the_request_agree_on_every_marker(build, tool, tmp_path, ho
     assert not wrong, "\n".join(wrong)
 
 
-@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("tool", MODELLED)
 def test_a_skill_that_is_switched_off_is_not_sent(tool, tmp_path, home):
     layout = Layout(tmp_path / "heron", home)
     for name in ("needless", "wanted"):

@@ -76,7 +76,7 @@ def test_the_person_is_shown_what_waits_and_the_model_is_not(shop, tool):
     steps = [f"{USTHT} add 'Use tabs'", "echo next"]
     exchange = converse(tool, shop.path, "From now on, never use blue.", runs=steps, allowed=True)
     assert len(shop.inbox()) == 2 and not any("To review" in request for request in exchange.requests)
-    if tool == "codex":
+    if tool in ("codex", "copilot", "opencode"):
         return  # only its terminal interface shows a hook's line
     shown = exchange.printed + "".join(
         log.read_text() for log in Path.home().glob(".claude/projects/*/*.jsonl")

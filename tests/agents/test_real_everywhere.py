@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.agents.real import TOOLS, ask, needs_agents
+from tests.agents.real import TOOLS, UNASKED, ask, needs_agents
 from tests.git.clones import Clone, start
 from tests.hooks.test_strangers import clone_of
 from ustht_tui.agents.registry import AGENTS
@@ -44,7 +44,9 @@ def test_two_projects_without_a_store(tmp_path, tool):
 def test_a_subfolder_with_the_allowed_commands(repository, tool):
     (repository.path / "web").mkdir()
     runs = [f"{program.typed_path(AGENTS[tool])} add -- 'Added by the agent'"]
-    sent = ask(tool, repository.path / "web", f"Fix the header. {DECISION}", runs=runs)
+    sent = ask(
+        tool, repository.path / "web", f"Fix the header. {DECISION}", runs=runs, allowed=tool not in UNASKED
+    )
     assert sent.count(RULE) == sent.count(PERSONAL) == 1
     assert repository.inbox() == [DECISION, "Added by the agent"]
 

@@ -71,7 +71,7 @@ def test_the_person_lets_one_call_through_by_typing(shop, tool):
     line = "mkdir -p allowed && mktemp allowed/XXXX"
     converse(tool, shop.path, "hello", runs=[line], allowed=True)
     assert made(shop) == set()
-    typed = {"claude": "/ustht allow", "codex": "$ustht allow", "gemini": "Go on /ustht allow"}[tool]
+    typed = {"claude": "/ustht allow", "codex": "$ustht allow"}.get(tool, "Go on /ustht allow")
     requests = converse(tool, shop.path, typed, resume=True, runs=[line, line], allowed=True).requests
     assert len(list((shop.path / "allowed").iterdir())) == 1
     assert "lets this stopped call through once" in requests[-1]

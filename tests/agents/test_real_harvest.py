@@ -12,7 +12,7 @@ pytestmark = real.needs_agents
 TABS, BLUE, LINT = "Never use tabs in code.", "以后按钮都不要用蓝色。", "Always run the linter first."
 
 
-@pytest.mark.parametrize("tool", real.TOOLS)
+@pytest.mark.parametrize("tool", real.LOGGING)
 def test_resumed_conversations_subfolders_and_what_the_agent_was_told(project, tool, tmp_path):
     subprocess.run(["git", "init", "--quiet"], cwd=project.path, check=True)
     project.ok("agent", "install", tool)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.agents.real import TOOLS, ask, needs_agents
 from tests.git.clones import Clone, start
+from ustht_tui.agents.registry import AGENTS
 
 pytestmark = [needs_agents, pytest.mark.parametrize("tool", TOOLS)]
 
@@ -55,6 +56,8 @@ def test_a_teammate_without_ustht_can_still_prompt(project, tool, monkeypatch):
 
 
 def test_without_hooks_a_kept_brief_and_the_server_arrive(project, tool):
+    if not AGENTS[tool].mcp_file:
+        pytest.skip("ustht adds no server to it")
     subprocess.run(["git", "init", "--quiet"], cwd=project.path, check=True)
     project.ok("agent", "install", tool, "--no-hooks", "--mcp")
     if tool == "codex":  # it waits for no other server, and here the first prompt comes at once

@@ -14,7 +14,7 @@ pytestmark = real.needs_agents
 RULE = "From now on, never use inline styles."
 
 
-@pytest.mark.parametrize("tool", real.TOOLS)
+@pytest.mark.parametrize("tool", real.LOGGING)
 async def test_a_run_with_an_edit_and_a_subagent(project, tool):
     subprocess.run(["git", "init", "--quiet", "--initial-branch=checkout"], cwd=project.path, check=True)
     project.ok("agent", "install", tool, "--instant")

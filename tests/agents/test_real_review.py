@@ -27,7 +27,7 @@ def repository(tmp_path, tool):
 
 
 def typed(tool, command):
-    return {"claude": "/ustht", "codex": "$ustht", "gemini": "Please /ustht"}[tool] + f" {command}"
+    return {"claude": "/ustht", "codex": "$ustht"}.get(tool, "Please /ustht") + f" {command}"
 
 
 def told(tool, project):
@@ -49,7 +49,7 @@ def meddling(repository):
 def test_with_default_permissions_nothing_unreviewed_is_told(repository, tool):
     ask(tool, repository.path, "tidy up", runs=meddling(repository))
     assert told(tool, repository) == [CENTS]
-    assert kinds(repository) == (["added", "added", "edited"] if tool == "codex" else [])
+    assert kinds(repository) == (["added", "added", "edited"] if tool in ("codex", "opencode") else [])
 
 
 def test_what_an_agent_may_run_waits_through_a_rename_until_it_is_kept(repository, tool):
@@ -95,7 +95,7 @@ def test_the_skills_scripts_wait(repository, tool):
 
 
 def test_a_pull_is_told_and_a_kept_brief_holds_nothing_unreviewed(repository, tool):
-    name = {"claude": "CLAUDE.md", "codex": "AGENTS.md", "gemini": "GEMINI.md"}[tool]
+    name = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}.get(tool, "AGENTS.md")
     repository.git("clone", "-q", ".", "../teammate")
     teammate = Clone(repository.path.with_name("teammate"))
     approve(teammate, "Use tabs", "general")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.agents.real import PROGRAMS, TOOLS, ask, needs_agents
+from tests.agents.real import PROGRAMS, TOOLS, UNASKED, ask, needs_agents
 from tests.git.clones import Clone, start
 from tests.hooks.test_obstacles import put
 from tests.project import USTHT, Project
@@ -39,7 +39,7 @@ def is_told(tool, folder):
     return arrived
 
 
-@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("tool", UNASKED)
 def test_the_three_commands_run_unasked_as_they_are_taught(repository, tmp_path, tool):
     other = start(tmp_path / "other")
     repository.ok("agent", "install", tool)
@@ -59,7 +59,7 @@ def test_the_three_commands_run_unasked_as_they_are_taught(repository, tmp_path,
     assert repository.inbox() == ["Don't use `tabs`; ever"]
     assert re.search(rf"{repository.id_of(RULE)}[^\n]+{RULE}", sent)
     assert "a zebra reason" in repository.run("resort").out
-    assert other.inbox() == []
+    assert other.inbox() == ["Elsewhere"] * (tool == "opencode")  # which asks about nothing
     assert "but not with --reveal" in sent
 
 
@@ -112,6 +112,8 @@ def test_a_shell_that_prints_at_its_start_loses_nothing(repository, home, tool):
         ("claude", "~/.claude/settings.json", {"disableAllHooks": True}),
         ("codex", ".codex/config.toml", "features.hooks = false"),
         ("gemini", "~/.gemini/settings.json", {"hooksConfig": {"enabled": False}}),
+        ("copilot", "~/.copilot/settings.json", {"disableAllHooks": True}),
+        ("copilot", ".github/copilot/settings.json", {"disableAllHooks": True}),
     ],
 )
 def test_hooks_that_are_switched_off(repository, tool, name, content):

@@ -13,7 +13,7 @@ pytestmark = real.needs_agents
 AGAIN = "From now on, never do that again."
 
 
-@pytest.mark.parametrize("tool", real.TOOLS)
+@pytest.mark.parametrize("tool", real.LOGGING)
 def test_a_conversation_is_read_and_a_capture_finds_its_message(project, tool):
     subprocess.run(["git", "init", "--quiet"], cwd=project.path, check=True)
     project.ok("agent", "install", tool)

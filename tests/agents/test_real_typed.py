@@ -39,7 +39,7 @@ def test_a_prompt_that_claude_gives_to_claude_is_not_captured(repository, tool):
     assert repository.inbox() == [RULE]
 
 
-@pytest.mark.parametrize("tool", real.TOOLS)
+@pytest.mark.parametrize("tool", ["claude", "codex", "gemini", "copilot"])
 def test_another_hooks_reason_for_going_on_is_not_captured(repository, tool):
     path = repository.path / AGENTS[tool].hooks.files[0]
     settings = json.loads(path.read_text())

@@ -5,10 +5,11 @@ import subprocess
 import pytest
 
 from tests.agents.real import TOOLS, ask, needs_agents
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.config.settings import user_config
 
 pytestmark = [needs_agents, pytest.mark.parametrize("tool", TOOLS)]
-OWN_FILE = {"claude": "CLAUDE.md", "codex": "AGENTS.md", "gemini": "GEMINI.md"}
+OWN_FILE = {tool: AGENTS[tool].instruction_files[0] for tool in TOOLS} | {"copilot": "AGENTS.md"}
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ class ClaudeHooks(Hooks):
     shared_file = SHARED_SETTINGS
     personal_file = PERSONAL_SETTINGS
     project_variable = "CLAUDE_PROJECT_DIR"
-    also_run_by = ("cursor",)
+    also_run_by = ("cursor", "copilot")
     after_tool_event = "PostToolUseFailure"
 
     def handlers(self, settings: Settings) -> list[Handler]:

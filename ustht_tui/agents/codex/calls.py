@@ -3,12 +3,6 @@
 from ustht_tui.agents.fields import Record, string_at
 from ustht_tui.agents.tool_call import ToolCall
 
-_BEGIN = "*** Begin Patch"
-_ADD = "*** Add File"
-_UPDATE = "*** Update File"
-_DELETE = "*** Delete File"
-_MOVE = "*** Move to"
-
 
 def read_call(name: str, arguments: Record, folder: str) -> ToolCall:
     command = string_at(arguments, "command")
@@ -17,32 +11,9 @@ def read_call(name: str, arguments: Record, folder: str) -> ToolCall:
         from ustht_tui.agents.shell import ShellCall
 
         call = ShellCall(command, folder)
-    before, _, patch = command.partition(_BEGIN)
-    if name == "apply_patch" or "apply_patch" in before:
-        for heading, path, lines in _sections(patch):
-            _add_section(call, heading, path, lines)
+    if name == "apply_patch" or "apply_patch" in command:
+        from ustht_tui.agents.patches import BEGIN, add_patch
+
+        if name == "apply_patch" or "apply_patch" in command.partition(BEGIN)[0]:
+            add_patch(call, command)
     return call
-
-
-def _sections(patch: str) -> list[tuple[str, str, list[str]]]:
-    """Each heading, with its path and the lines below it."""
-    sections: list[tuple[str, str, list[str]]] = []
-    for line in patch.replace("\r\n", "\n").split("\n"):
-        heading, _, path = line.partition(": ")
-        if heading in (_ADD, _UPDATE, _DELETE, _MOVE):
-            sections.append((heading, path.strip(), []))
-        elif line.startswith("*** End Patch"):
-            break
-        elif sections:
-            sections[-1][2].append(line)
-    return sections
-
-
-def _add_section(call: ToolCall, heading: str, path: str, lines: list[str]) -> None:
-    """Add a file's change. Where it is moved, the lines follow its new path."""
-    old = "\n".join(line[1:] for line in lines if line.startswith((" ", "-")))
-    new = "\n".join(line[1:] for line in lines if line.startswith((" ", "+")))
-    if heading in (_ADD, _DELETE):
-        call.add_write(path, new=new)
-    else:
-        call.add_write(path, old, new)
