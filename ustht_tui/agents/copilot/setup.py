@@ -1,6 +1,6 @@
 """Which hooks Copilot CLI runs.
 
-It is told to allow no command. Its settings can allow only all of ustht's, and a hook's leave beats the person's refusal.
+It is told to allow no command: its settings allow only a whole program, and a hook's leave beats the person's refusal.
 """
 
 from collections.abc import Callable
