@@ -32,13 +32,13 @@ def test_the_commands_in_the_readme_run(readme, bare, home):
             with Terminal(words, cwd=bare.path, env=environment) as terminal:
                 terminal.until("Inbox")
                 terminal.send("\x03")
-                assert terminal.wait() == 0
+                assert terminal.wait() == 0, terminal.text()
         elif words == ["ustht", "setup"]:
             (home / ".claude").mkdir()
             with Terminal(words, cwd=bare.path, env=environment) as terminal:
                 terminal.until("[y/N]")
                 terminal.send("y\n")
-                assert terminal.wait() == 0
+                assert terminal.wait() == 0, terminal.text()
         elif words[0] == "make":
             subprocess.run([*words, "--dry-run"], cwd=ROOT, check=True, capture_output=True)
         elif words != ["pipx", "install", "."]:

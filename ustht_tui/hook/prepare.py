@@ -29,6 +29,7 @@ from ustht_tui.store.format.layout import DEFINE, INDEX
 from ustht_tui.store.locate import find_project
 from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER
+from ustht_tui.store.waiting_place import owner_of
 from ustht_tui.text.terms import listed
 
 
@@ -162,9 +163,9 @@ def _watched(location: Location) -> list[Path]:
 
 
 def _switches_above(location: Location) -> list[Path]:
-    """Outside git, a folder above may become the project, by being switched off or by getting thoughts."""
+    """Where the person switches the project off. Outside git, a folder above may so become the project."""
     if not location.store.is_waiting:
-        return []
+        return [waiting_root(owner_of(location.project)) / DEFINE]
     return [waiting_root(folder) / DEFINE for folder in (location.start, *location.start.parents)]
 
 

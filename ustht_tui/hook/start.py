@@ -43,4 +43,15 @@ def _tell(call: Call, log: ConversationLog) -> None:
     telling.note_event(call, log, occasion, has_forgotten=not keeps_context)
     draft = telling.new_draft(call)
     telling.catch_up(call, draft, log.conversation)
+    if occasion == "startup" and not call.prepared.instant:
+        _say_capture_is_off(call)
     telling.send(call, log, draft)
+
+
+def _say_capture_is_off(call: Call) -> None:
+    """Tell a person who has capture on for every project that this one's store has it off."""
+    from ustht_tui.features.setup.capture_off import is_off_unasked
+    from ustht_tui.messages import Message
+
+    if is_off_unasked(call.session):
+        call.notices.append(Message("waiting.captures_nothing"))

@@ -44,6 +44,8 @@ class WrittenBriefs:
         real = Path(os.path.realpath(path))
         if real.is_relative_to(self._store.root):
             raise Refusal("upkeep.inside_store", path=path)
+        if self._store.stands_in:
+            raise Refusal("waiting.not_in_use", path=path)
         if self._store.is_personal:
             require_outside_projects(path, self._working_in)
         project = self._store.project
@@ -64,6 +66,8 @@ class WrittenBriefs:
 
     def _blocks(self) -> Iterator[tuple[Document, brief_block.Block]]:
         """Each file that holds a brief, with its block. Each comes once, though CLAUDE.md is often a link."""
+        if self._store.stands_in:  # the briefs are those of the project's own store
+            return
         usual = (folder / name for folder in dict.fromkeys(self._folders) for name in INSTRUCTION_FILES)
         paths = filter(os.path.isfile, reversed([*usual, *map(Path, self._listed())]))
         for path in {os.path.realpath(path): path for path in paths}.values():

@@ -96,6 +96,13 @@ class Session(Location):
         outside.interval = None
         return outside
 
+    def with_store(self) -> "Session":
+        """This session, on the `.ustht/` that it leaves out."""
+        inside = self._copy()
+        inside._open(self.project)
+        inside.interval = None
+        return inside
+
     def as_upkeep(self) -> "Session":
         """This session, for finishing the person's interrupted change, whoever gives the present command."""
         upkeep = self._copy()

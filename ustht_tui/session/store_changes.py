@@ -9,7 +9,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
-from ustht_tui.config.places import WAITING_PATH_FILE
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
 from ustht_tui.files.history import CAPTURED, DONE, UNDONE, UNLISTED
@@ -28,6 +27,7 @@ from ustht_tui.store.merging import git_filter
 from ustht_tui.store.merging.conflicts import refuse_among_markers
 from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER
+from ustht_tui.store.waiting_place import name_project, named_project
 
 HALF = "half"  # a note: the change is one of two, to the project's store and the personal one
 FIRST_APPROVAL = "first_approval"  # a note: the change was to a waiting store's mdbase
@@ -214,8 +214,7 @@ def make_on_first_use(session: Session) -> None:
         make_personal_store(session, current_language())
     if not (store.is_waiting and session.writes):
         return
-    named = store.journal.state / WAITING_PATH_FILE
-    if named.exists():
+    if named_project(store.root):
         return
     try:
         store.root.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -227,7 +226,7 @@ def make_on_first_use(session: Session) -> None:
                 session.personal.refresh()
                 init_store(session, session.personal.dialect.name)
             session.review()
-            disk.write_state(named, os.fsencode(session.project))
+            name_project(store.root, session.project)
     except OSError as error:
         raise Refusal("files.write_failed", path=store.root, cause=cause_of(error)) from error
 

@@ -23,6 +23,7 @@ from ustht_tui.store.edit import capture
 from ustht_tui.store.format.layout import IGNORE_FILE, TOP_FILES
 from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER
+from ustht_tui.store.waiting_place import find_waiting, is_up_to_date, name_project, named_project, owner_of
 
 _STAGED = ".ustht-moving"  # beside a store, while it is copied or deleted
 _AS_MADE = {*TOP_FILES, IGNORE_FILE, *capture.FOLDERS, "mdbase", "README.ai.md", ".tui"}
@@ -37,8 +38,9 @@ def put_in_place(session: Session, plans: Sequence[Plan] = ()) -> None:
     upkeep = session.on(store).as_upkeep()
     try:
         if store.is_waiting:
+            _follow_project(upkeep)
             _move_in_if_approved(upkeep)
-        elif waiting_root(session.project).is_dir():
+        elif _has_some_to_take_in(upkeep):
             _take_in(upkeep)
         elif any(map(_undoes_first_approval, plans)):
             _move_out_if_unused(upkeep)
@@ -52,9 +54,39 @@ def _undoes_first_approval(plan: Plan) -> bool:
     return UNDOES_FIRST_APPROVAL in plan.notes or any(map(_undoes_first_approval, plan.followers))
 
 
+def _follow_project(session: Session) -> None:
+    """After the project was renamed or moved, give its waiting store the new name."""
+    store = session.store
+    if not named_project(store.root) or is_up_to_date(store.root, session.project):
+        return
+    root = waiting_root(owner_of(session.project))
+    if root != store.root:
+        with store.journal.writing():
+            if not session.follow_store():  # or another process came first
+                store.move_to(store.root.rename(root))
+    name_project(root, session.project)
+
+
+def _has_some_to_take_in(session: Session) -> bool:
+    """Whether there is a waiting store to end. That of a main checkout without `.ustht/` needs an accepted store."""
+    waiting = Store(session.project, root=find_waiting(session.project))
+    if not waiting.exists:
+        return False
+    if os.path.lexists(owner_of(session.project) / FOLDER):
+        return True
+    from ustht_tui.session.acceptance import is_accepted  # `add` does without
+
+    waiting.refresh()
+    return _has_thoughts(waiting) and is_accepted(session.project)
+
+
+def _has_thoughts(store: Store) -> bool:
+    return bool(store.pending() or store.ignored() or store.filed())
+
+
 def _move_in_if_approved(session: Session) -> None:
     store = session.read_store()
-    if os.path.lexists(session.project / FOLDER):  # the project is switched off, or its store is left out
+    if store.stands_in:
         return
     if os.path.lexists(session.project / _STAGED):
         with store.journal.writing():  # or it might be another process's, still in use
@@ -94,8 +126,9 @@ def keep_capture(session: Session, *, is_on: bool) -> None:
 def _take_in(session: Session) -> None:
     """Add the waiting thoughts to a store that came another way, as by a pull."""
     from ustht_tui.store.backups.rescue import not_yet_in, plan_putting_back
+    from ustht_tui.store.merging.sharing import plan_guarding
 
-    waiting = Store(session.project, root=waiting_root(session.project))
+    waiting = Store(session.project, root=find_waiting(session.project))
 
     def planner(store: Store) -> Plan:
         waiting.refresh()
@@ -110,11 +143,22 @@ def _take_in(session: Session) -> None:
         return
     with waiting.journal.writing():
         session.notices += waiting.journal.recover()
-        plan = change_store(session, planner, stack=UNLISTED, needs_skill=False, quick=True)
-        if plan.changes:
-            session.notices.append(plan.summary)
+        waiting.refresh()
+        planners = [planner]
+        if _has_thoughts(waiting):  # they were said in private, whatever the store's makers share
+            planners = [plan_guarding, planner]
+        for step in planners:
+            plan = change_store(session, step, stack=UNLISTED, needs_skill=False, quick=True)
+            if plan.changes:
+                session.notices.append(plan.summary)
+        captured = waiting.define.instant
         _drop_other_halves(session, waiting)
         _discard(session.on(waiting))
+    owner = session.in_project(owner_of(session.project))
+    if owner.store.is_waiting and owner.read_store().define.instant != captured:
+        keep_capture(
+            owner, is_on=captured
+        )  # only a worktree has a store, so the main checkout goes on waiting
 
 
 def _drop_other_halves(session: Session, waiting: Store) -> None:
@@ -151,7 +195,7 @@ def _move_out_if_unused(session: Session) -> None:
         if store.checkout and read_git(store.root, "ls-files").output:
             return
         own = store.reopened()
-        root = waiting_root(session.project)
+        root = waiting_root(owner_of(session.project))
         root.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         _copy(own.root, root)
         git_filter.take_back(own)

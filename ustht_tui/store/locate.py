@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ustht_tui.config.places import data_folder, personal_link, personal_root, waiting_root
+from ustht_tui.config.places import data_folder, personal_link, personal_root
 from ustht_tui.files import disk
 from ustht_tui.files.git import checkout_at, find_checkout
 from ustht_tui.messages import Refusal
 from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER, PERSONAL
+from ustht_tui.store.waiting_place import find_waiting
 
 
 def find_project(start: Path) -> Path:
@@ -28,8 +29,9 @@ def _project_without_store(start: Path) -> Path:
     for folder in (start, *start.parents):
         if is_home(folder):
             break
-        has_thoughts = any(name.endswith(".md") for name in disk.names_in(waiting_root(folder) / "raw"))
-        if has_thoughts or _is_switched_off(folder):
+        waiting = find_waiting(folder)
+        has_thoughts = any(name.endswith(".md") for name in disk.names_in(waiting / "raw"))
+        if has_thoughts or _is_switched_off(folder, waiting):
             return folder
     return start
 
@@ -76,16 +78,15 @@ def root_for(project: Path, personal: Store, *, left_out: bool = False) -> Path:
     Only a person with a personal store has waiting ones. One that is off stays in use when a `.ustht/` arrives.
     """
     own = project / FOLDER
-    waiting = waiting_root(project)
-    if left_out or _is_switched_off(project):
+    waiting = find_waiting(project)
+    if left_out or _is_switched_off(project, waiting):
         return waiting
     if os.path.lexists(own) or not (personal.exists or waiting.is_dir()):
         return own
     return waiting
 
 
-def _is_switched_off(project: Path) -> bool:
-    root = waiting_root(project)
+def _is_switched_off(project: Path, root: Path) -> bool:
     if not root.is_dir():
         return False
     waiting = Store(project, root=root)

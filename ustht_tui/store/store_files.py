@@ -83,6 +83,11 @@ class StoreFiles:
         return self.name == PERSONAL
 
     @property
+    def stands_in(self) -> bool:
+        """Whether this waiting store is used in place of a `.ustht/` that is switched off or not accepted."""
+        return self.is_waiting and os.path.lexists(self.project / FOLDER)
+
+    @property
     def review_state(self) -> Path:
         """The state folder that has its ledger. A waiting store's says nothing of a `.ustht/` that arrives later."""
         if self.is_waiting:

@@ -139,7 +139,7 @@ def _agent_states(app: Host) -> Iterator[Badge]:
 def _store_states(app: Host) -> Iterator[Badge]:
     """How the store is watched, whether the skill and instant capture are on, and when thoughts were last filed."""
     define = app.session.store.define
-    if app.session.store.is_waiting:
+    if app.session.store.is_waiting and not app.session.store.stands_in:
         yield Badge(Text(say("waiting.badge")))
     if app.store_sync.watcher.live:
         yield Badge(Text(say("app.live"), "good"))
@@ -173,6 +173,8 @@ def standing_advice(app: Host) -> Text:
     if store.exists and not store.define.skill:
         if app.change_sync.skill_off_waits:
             return styled.text(Message("reviewed.skill_off_advice"), "warning")
+        if store.stands_in:
+            return styled.text(Message("waiting.off_advice", key=label("skill")), "warning")
         return styled.text(Message("app.skill_is_off", key=label("skill")), "warning")
     codes = [finding.problem.message.code for finding in app.store_sync.checkup.findings]
     questions = codes.count("git.disagreement")

@@ -64,7 +64,9 @@ def brief(session: Session, arguments: Namespace) -> Result:
     ]
     result.data.update(text="\n".join(lines), tokens=made.tokens, budget=arguments.budget)
     result.data.update(left_out=[ids.of(entry) for entry in made.left_out], held=held)
-    result.remarks.append(say("upkeep.brief_size", count=len(made.entries), tokens=made.tokens))
+    printed = [part for part in (made, personal) if part]
+    count = sum(len(part.entries) for part in printed)
+    result.remarks.append(say("upkeep.brief_size", count=count, tokens=sum(part.tokens for part in printed)))
     if personal and personal.omission:
         result.notices.append(personal.omission)
     if not personal and arguments.write is None and session.each_store()[1:]:

@@ -123,4 +123,9 @@ def take_back(session: Session, ids: Sequence[str]) -> bool:
     def planner(store: Store) -> Plan:
         return verdicts.ignore(store, [entry for entry in store.pending() if entry.id in ids], "last")
 
-    return bool(change_store(session, planner, stack=CAPTURED).changes)
+    if change_store(session, planner, stack=CAPTURED).changes:
+        return True
+    if not session.settings.store_left_out:
+        return False
+    # The person's app or shell has moved the thoughts into the store that they are yet to accept.
+    return bool(change_store(session.with_store(), planner, stack=CAPTURED, needs_skill=False).changes)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ustht_tui.config.places import ledger_path, personal_link, project_state
+from ustht_tui.config.places import ledger_path, personal_link, project_state, waiting_root
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.recall.stamps import folders_below
 from ustht_tui.files.document import checksum_of_file
@@ -22,6 +22,7 @@ from ustht_tui.store.ranks import rank_of
 from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER
 from ustht_tui.store.topics import topics_of
+from ustht_tui.store.waiting_place import owner_of
 from ustht_tui.text.guard import Guard
 from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.secrets import for_agents, is_withheld
@@ -106,6 +107,9 @@ def _gather_mdbase(settings: Settings, write: bool) -> Gathered:
         behind = [store.project / FOLDER, store.root / DEFINE, ledger_path(store.review_state)]
         unused_ledger = checksum_of_file(ledger_path(project_state(store.project)))
         own = Gathered(own.rows, [*own.paths, *map(str, behind)], (unused_ledger,))
+    else:
+        own_switch = waiting_root(owner_of(store.project)) / DEFINE
+        own = Gathered(own.rows, [*own.paths, str(own_switch)], own.ledgers)
     link = str(personal_link())  # it may come to be, or to lead elsewhere
     if not personal.exists:
         return Gathered(own.rows, [*own.paths, link], own.ledgers)

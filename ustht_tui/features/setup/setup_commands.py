@@ -13,6 +13,7 @@ from ustht_tui.commands.table import Effect, app_command, arg, command
 from ustht_tui.config.places import config_folder, data_folder, personal_link, state_folder
 from ustht_tui.config.settings import Settings
 from ustht_tui.features.projects.projects import remember, remembered_projects
+from ustht_tui.features.setup.capture_off import is_off_unasked
 from ustht_tui.features.setup.everywhere import Homes, agents_here
 from ustht_tui.features.setup.installed import is_set_up_everywhere, user_hooks
 from ustht_tui.features.setup.obstacles import obstacles, what_to_approve
@@ -179,9 +180,14 @@ def _switch_capture_on(session: Session, *, is_first: bool, here_too: bool) -> l
 
 
 def _capture_still_off(session: Session) -> list[Message]:
-    if has_own_folder(session) and not session.store.define.instant:
-        return [Message("setup.capture_off_here")]
-    return []
+    """Name each of the person's stores that goes on capturing nothing."""
+    notices = []
+    if has_own_folder(session) and not session.store.stands_in and not session.store.define.instant:
+        notices.append(Message("setup.capture_off_here"))
+    for project in remembered_projects(session):
+        if project != session.project and is_off_unasked(session.in_project(project)):
+            notices.append(Message("waiting.capture_off_in", path=_with_tilde(project)))
+    return notices
 
 
 def _in_the_way(session: Session, agents: list[Agent]) -> Iterator[str]:

@@ -5,14 +5,15 @@ from argparse import Namespace
 
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
+from ustht_tui.features.setup.capture_off import note_capture_chosen
 from ustht_tui.files.plan import Plan
-from ustht_tui.messages import LANGUAGES, Message, current_language
+from ustht_tui.messages import LANGUAGES, Message, Refusal, current_language
 from ustht_tui.session.session import Session
 from ustht_tui.session.store_changes import change_store, init_store, make_on_first_use, restore_and_back_up
 from ustht_tui.session.waiting_store import keep_capture, move_in
 from ustht_tui.store.backups import deleted_store
 from ustht_tui.store.edit import capture
-from ustht_tui.store.format.layout import INDEX
+from ustht_tui.store.format.layout import DEFINE, INDEX
 from ustht_tui.store.store_files import FOLDER
 
 STATE = arg("state", help="cli.state", nargs="?", choices=("on", "off"), type=str.lower)
@@ -91,11 +92,6 @@ def _switch(session: Session, name: str, state: str | None) -> Result:
     is_already_on = state == "on" == session.read_store().define.switches[name]
     if not is_already_on:  # what is told and what is captured is the person's choice
         session.require_person()
-    if (name, state) == ("skill", "off"):
-        from ustht_tui.features.setup.strangers import is_unaccepted
-
-        if is_unaccepted(session):  # hooks don't read a stranger's switch
-            session = session.without_store()
     plan = change_store(
         session, lambda store: capture.switch(store, name, state == "on"), needs_skill=name != "skill"
     )
@@ -103,11 +99,40 @@ def _switch(session: Session, name: str, state: str | None) -> Result:
     return Result.of(plan)
 
 
-@command("skill", "cli.skill", STATE, effects=Effect.STORE)
+def _has_shared_switch(session: Session) -> bool:
+    """Whether the store's own switch is not the one to set: git shares it, or hooks don't read it."""
+    from ustht_tui.features.setup.strangers import is_unaccepted
+
+    store = session.read_store()
+    if store.is_personal or store.is_waiting:
+        return False
+    if is_unaccepted(session):
+        return True
+    return bool(session.personal.exists and store.checkout and store.define.skill)
+
+
+@command(
+    "skill",
+    "cli.skill",
+    STATE,
+    arg("--shared", help="waiting.arg_shared", action="store_true"),
+    effects=Effect.STORE,
+)
 def skill(session: Session, arguments: Namespace) -> Result:
-    return _switch(session, "skill", arguments.state)
+    """Switch the project on or off. For a person with a personal store, off is kept out of what git shares."""
+    if arguments.shared and session.store.stands_in:
+        raise Refusal("waiting.not_in_use", path=session.project / FOLDER / DEFINE)
+    if arguments.state == "off" and not arguments.shared and _has_shared_switch(session):
+        session = session.without_store()
+    result = _switch(session, "skill", arguments.state)
+    if arguments.state == "off" and session.store.stands_in:
+        result.notices.append(Message("waiting.off_for_you"))
+    return result
 
 
 @command("instant", "cli.instant", STATE, effects=Effect.STORE)
 def instant(session: Session, arguments: Namespace) -> Result:
-    return _switch(session, "instant", arguments.state)
+    result = _switch(session, "instant", arguments.state)
+    if arguments.state and session.writes and not (session.agent or session.store.is_personal):
+        note_capture_chosen(session)
+    return result

@@ -1,6 +1,5 @@
 """The `status` command."""
 
-import os
 from argparse import Namespace
 
 from ustht_tui.commands.result import Result
@@ -14,15 +13,16 @@ from ustht_tui.session.kept_briefs import drop_lapsed
 from ustht_tui.session.session import Session
 from ustht_tui.store.census import census
 from ustht_tui.store.store import Store
-from ustht_tui.store.store_files import FOLDER
 
 
 def _of_waiting_store(session: Session) -> list[Message]:
     """Say that the thoughts are outside the project, and whether a deleted `.ustht/` left some in the backup."""
     from ustht_tui.store.backups.deleted_store import thoughts_left
 
-    if os.path.lexists(session.project / FOLDER):  # it is switched off, or left out
+    if session.settings.store_left_out:
         return []
+    if session.store.stands_in:
+        return [Message("waiting.off_for_you")]
     notices = [Message("waiting.outside")]
     count = thoughts_left(Store(session.project))
     if count:

@@ -25,6 +25,34 @@ MESSAGES = {
         "This folder is gone. Its thoughts are in {path}.",
         "此文件夹已不存在。它的想法在 {path} 中。",
     ),
+    "stays_private": (
+        "This store shares its inbox through git. Yours stays private, unless you run `ustht share all`.",
+        "此想法库通过 git 共享收件箱。你的收件箱仍保持私有，除非你运行 `ustht share all`。",
+    ),
+    "off_for_you": (
+        "This project is switched off for you alone. Its .ustht/ is untouched, and `ustht skill on` brings it back.",
+        "此项目仅对你关闭。它的 .ustht/ 原样保留，运行 `ustht skill on` 即可恢复。",
+    ),
+    "off_advice": (
+        "Off for you alone; .ustht/ is untouched. {key} turns it on.",
+        "仅对你关闭，.ustht/ 原样保留。按 {key} 开启。",
+    ),
+    "not_in_use": (
+        "{path} wasn't written: this project's .ustht/ is switched off for you, or not yet accepted.",
+        "未写入 {path}：此项目的 .ustht/ 已对你关闭，或尚未被接受。",
+    ),
+    "arg_shared": (
+        "set the store's own switch, which git shares with your team",
+        "设置想法库自己的开关，git 会把它共享给团队",
+    ),
+    "capture_off_in": (
+        "Capture is off in the store of {path}. `ustht instant on` there turns it on.",
+        "{path} 的想法库关闭了即时记录。在那里运行 `ustht instant on` 即可开启。",
+    ),
+    "captures_nothing": (
+        "ustht captures nothing here: this project's store has capture off. `ustht instant on` turns it on; `ustht instant off` ends this reminder.",
+        "ustht 在这里不会记录：本项目的想法库关闭了即时记录。`ustht instant on` 可开启；`ustht instant off` 则不再提醒。",
+    ),
     "no_store": ("no .ustht/ yet", "尚无 .ustht/"),
     "switched_off": ("switched off", "已关闭"),
 }

@@ -140,6 +140,14 @@ def keep_private(store: StoreFiles, plan: Plan) -> None:
             plan.notices.append(still_tracked(store, tracked, store.root.parent))
 
 
+def plan_guarding(store: StoreFiles) -> Plan:
+    """Plan to keep this checkout's inbox from git, although the recorded level may be `all`."""
+    plan = Plan(Message("waiting.stays_private"))
+    if level_of(store) == ALL:
+        _add_guards(store, plan)
+    return plan
+
+
 def still_tracked(store: StoreFiles, tracked: set[Path], base: Path) -> Message:
     """The notice that says how to make git stop tracking these files, with paths relative to the folder `base`."""
     hidden = {store.root / store.name_of(path).split("/")[0] for path in tracked}

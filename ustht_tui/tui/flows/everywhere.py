@@ -9,6 +9,7 @@ from ustht_tui.features.setup import health
 from ustht_tui.features.setup.installed import is_set_up_everywhere
 from ustht_tui.features.setup.strangers import is_unaccepted
 from ustht_tui.messages import Message
+from ustht_tui.store.merging import sharing
 from ustht_tui.store.scope import note_for_person
 from ustht_tui.store.store import Store
 from ustht_tui.tui import styled
@@ -58,7 +59,16 @@ async def offer_accepting(app: Host) -> None:
     about = styled.text(Message("setup.accept_about", path=store.root), "muted")
     rules = list(_rules(store)) or [styled.text(Message("setup.accept_empty"))]
     answer = yes(Message("setup.accept"), accept, grave=True)
-    await app.ask(Reader(Message("setup.accept_title"), [about, Text(), *rules], answer))
+    await app.ask(Reader(Message("setup.accept_title"), [about, *_switches(app), Text(), *rules], answer))
+
+
+def _switches(app: Host) -> Iterator[Text]:
+    """What else comes with the store: no capture, or an inbox that git sees."""
+    store = app.session.store
+    if not store.define.instant:
+        yield styled.text(Message("setup.capture_off_here"), "warning")
+    if sharing.level_of(store) == sharing.ALL:
+        yield styled.text(Message("git.inbox_is_shared"), "warning")
 
 
 def _rules(store: Store) -> Iterator[Text]:

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ustht_tui.commands.execution import invoke
-from ustht_tui.config.places import waiting_root
 from ustht_tui.features.history.activity import Activity, Event
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
@@ -29,6 +28,7 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import stamps
 from ustht_tui.store.races.unsettled import SETTLE_SECONDS
 from ustht_tui.store.store import Store
+from ustht_tui.store.waiting_place import find_waiting
 from ustht_tui.tui.sync.arrivals import Arrivals
 from ustht_tui.tui.sync.checkup import Checkup
 from ustht_tui.tui.sync.chores import Chore
@@ -101,7 +101,7 @@ class StoreSync:
     def _places_of_store(self) -> list[Path]:
         """Both folders that the project's store can be in, and each one's record of what was reviewed."""
         project = self.session.project
-        stores = [Store(project), Store(project, root=waiting_root(project))]
+        stores = [Store(project), Store(project, root=find_waiting(project))]
         return [path for store in stores for path in (store.root, self.session.on(store).reviewer().folder)]
 
     def _batches(self) -> Iterator[list[Entry]]:
