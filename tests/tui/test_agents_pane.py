@@ -313,3 +313,38 @@ async def test_beside_the_agent_the_inbox_and_the_conversation_fit_together(shop
         await app.sees("And the footer")
         await app.sees("Heard by Claude Code")
         assert app.app.pane is app.app.inbox
+
+
+def stopped_in(shop, message, line):
+    agent = Live(shop)
+    agent.hears(message)
+    answer(["claude"], lambda: agent.event("before_tool", tool_name="Bash", tool_input={"command": line}))
+
+
+@pytest.fixture
+def guarded(shop):
+    shop.file("rules", "Never use npm")
+    shop.ok("guard", shop.id_of("Never use npm"), "--command", "npm")
+    return shop
+
+
+async def test_the_call_that_is_let_through_is_the_open_conversations(guarded):
+    stopped_in(guarded, "First task", "npm i first")
+    stopped_in(guarded, "Second task", "npm i second")
+    async with guarded.open() as app:
+        await app.press("5")
+        await app.sees("npm i second")
+        await app.press("j")
+        await app.sees("npm i first")
+        await app.press("l", "G")
+        await app.sees("> let")
+        await app.press(">", "y")
+        await app.sees("Will be let through once: npm i first")
+
+
+async def test_a_stop_in_an_ignored_turn_does_not_show_its_command(guarded):
+    stopped_in(guarded, "Try it. /ustht ignore", "npm i private")
+    async with guarded.open() as app:
+        await app.press("5")
+        await app.sees("A guard stopped …")
+        assert "private" not in app.screen

@@ -17,7 +17,7 @@ _MAX_BYTES = 64 * 1024  # past it, the older half goes
 
 
 class Happening:
-    """One such thing. `features/conversations/timeline.py` lists the kinds."""
+    """One such thing. `features/watching/timeline.py` lists the kinds."""
 
     def __init__(self, at: float, kind: str, values: dict[str, object]) -> None:
         self.at = float(at)

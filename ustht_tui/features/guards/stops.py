@@ -34,9 +34,10 @@ def stop_in(conversation: Conversation) -> Stop | None:
     return None
 
 
-def waiting_stop(state: Path, rule: str = "") -> Stop | None:
-    """The project's latest stop that the person has yet to allow; with `rule`, the latest by that entry's guards."""
-    stops = filter(None, map(stop_in, read_conversations(state / LOG_FOLDER)))
+def waiting_stop(state: Path, rule: str = "", conversation: str = "") -> Stop | None:
+    """The latest stop that the person has yet to allow: in the project, by one `rule`, or in one `conversation`."""
+    logs = [log for log in read_conversations(state / LOG_FOLDER) if conversation in ("", log.id)]
+    stops = filter(None, map(stop_in, logs))
     waiting = [stop for stop in stops if not stop.is_allowed and (not rule or rule in stop.rules)]
     return max(waiting, default=None)
 

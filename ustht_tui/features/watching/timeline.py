@@ -156,9 +156,18 @@ def timeline(
         moments.append(moment)
     prompts = [moment.at for moment in logged if isinstance(moment, Said)]
     moments += [Told(_after_its_prompt(telling, prompts), telling) for telling in tellings]
-    moments += [Noted(each.at, each) for each in happenings if each.kind in KINDS]
+    messages = [event for event in events if isinstance(event, Typed | Hidden)]
+    moments += [Noted(each.at, _as_shown(each, messages)) for each in happenings if each.kind in KINDS]
     moments.sort(key=lambda moment: moment.at)
     return [moment for moment in moments if not isinstance(moment, Told) or moment.items]
+
+
+def _as_shown(happening: Happening, messages: Sequence[Typed | Hidden]) -> Happening:
+    """A guard's stop without its command or path, if that was in answer to a hidden message."""
+    earlier = (message for message in reversed(messages) if (message.at or 0) <= happening.at)
+    if "what" in happening.values and isinstance(next(earlier, None), Hidden):
+        return Happening(happening.at, happening.kind, {**happening.values, "what": "…"})
+    return happening
 
 
 def _was_stopped(wrote: Wrote, happenings: Sequence[Happening]) -> bool:

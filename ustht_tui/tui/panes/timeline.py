@@ -218,6 +218,22 @@ class Timeline:
         blocks: list[RenderableType] = [styled.text(self.words_of(row))]
         if row is EARLIER or isinstance(row, Folded):
             blocks.append(styled.hints([(self._view.keymap.label("open"), Message("watch.show"))]))
+        if isinstance(row, Noted) and "id" in row.happening.values:
+            blocks += self._describe_stop(row)
+        return blocks
+
+    def _describe_stop(self, noted: Noted) -> list[RenderableType]:
+        """The rule whose guard it was, and for a call that was stopped, the key that lets it through."""
+        id = str(noted.happening.values["id"]).partition("-")[0]
+        filed = (entry for store in self._view.session.stores for entry in store.filed())
+        guarded = (entry for entry in filed if entry.shape.guards)
+        blocks: list[RenderableType] = [
+            styled.text(entry.text, "bold") for entry in guarded if entry.id == id
+        ]
+        sync = self._agents.conversations
+        stops = [each for each in sync.moments if isinstance(each, Noted) and "id" in each.happening.values]
+        if noted.happening.kind == "stopped" and stops[-1:] == [noted]:
+            blocks.append(styled.hints([(self._view.keymap.label("allow"), Message("offers.allow"))]))
         return blocks
 
     def _describe_said(self, said: Said) -> list[RenderableType]:

@@ -10,9 +10,11 @@ from rich.text import Text
 
 from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.commands.result import Result
+from ustht_tui.features.conversations.conversation import peek_log
 from ustht_tui.features.guards import stops
 from ustht_tui.features.guards.offers import offered
 from ustht_tui.features.guards.past import Trial, try_on_past
+from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.features.triage.hand_edit import follow
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.store.edit.shaping import require_open
@@ -25,6 +27,7 @@ from ustht_tui.tui.dialogs.reader import Reader, yes
 from ustht_tui.tui.flows import steps
 from ustht_tui.tui.flows.thoughts import guard_form
 from ustht_tui.tui.host import Host
+from ustht_tui.tui.panes.agents import AgentsPane
 from ustht_tui.tui.panes.guards import Offer, offer_for
 
 
@@ -200,9 +203,12 @@ async def do_guards(app: Host) -> None:
 
 
 async def do_allow(app: Host) -> None:
-    """Show the call that was last stopped, and let it through on a yes."""
+    """Show the call that was last stopped, and let it through on a yes. In the Agents pane, it is the open one's."""
     app.session.require_writable()
-    stop = stops.waiting_stop(app.session.state)
+    conversation = ""
+    if isinstance(app.pane, AgentsPane) and app.pane.conversation:
+        conversation = app.pane.conversation.root
+    stop = stops.waiting_stop(app.session.state, conversation=conversation)
     if not stop:
         raise Refusal("guards.nothing_to_allow")
 
@@ -213,7 +219,9 @@ async def do_allow(app: Host) -> None:
     ids = {id.partition("-")[0] for id in stop.rules}
     guarded = (entry for store in app.session.stores for entry in store.filed() if entry.shape.guards)
     rules = [styled.text(entry.text, "muted") for entry in guarded if entry.id in ids]
-    blocks = [styled.text(stop.what, "bold"), *rules]
+    tool = peek_log(app.session.state, stop.conversation).tool
+    origin = styled.text(styled.dotted(title_of(tool), short_when(stop.at)), "muted")
+    blocks = [styled.text(stop.what, "bold"), *rules, origin]
     await app.ask(
         Reader(Message("offers.allow_title"), blocks, yes(Message("offers.allow"), allow, grave=True))
     )
