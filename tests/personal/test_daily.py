@@ -128,6 +128,7 @@ def test_a_shared_project_is_switched_off_for_one_person(mine, team, tmp_path, a
         assert Agent(place, conversation=f"{place.path.name} again").start() == ""
     as_agent()
     assert clone.ok("recall", "cents")["items"] == []
+    assert "also told" not in str(clone.run("brief"))
     as_agent(False)
     assert clone.git("status", "--porcelain") == ""
     clone.ok("undo")

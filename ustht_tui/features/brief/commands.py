@@ -69,7 +69,8 @@ def brief(session: Session, arguments: Namespace) -> Result:
     result.remarks.append(say("upkeep.brief_size", count=count, tokens=sum(part.tokens for part in printed)))
     if personal and personal.omission:
         result.notices.append(personal.omission)
-    if not personal and arguments.write is None and session.each_store()[1:]:
+    parts = session.each_store()
+    if not personal and arguments.write is None and parts[1:] and all(part.rules_hold() for part in parts):
         result.remarks.append(say("personal.told_too"))
     if made.omission:
         result.notices.append(made.omission)
