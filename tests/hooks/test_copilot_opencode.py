@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -26,8 +27,12 @@ def shop(project):
     return project
 
 
+def now():
+    return datetime.now(UTC).isoformat()
+
+
 def send(shop, tool, name, **fields):
-    usual = {"hook_event_name": name, "session_id": "one", "timestamp": name, "cwd": str(shop.path)}
+    usual = {"hook_event_name": name, "session_id": "one", "timestamp": now(), "cwd": str(shop.path)}
     return answer([tool], lambda: json.dumps(usual | fields).encode())
 
 
@@ -41,9 +46,10 @@ def write_log(*records):
 @pytest.mark.parametrize("source", ["new", "resume"])
 def test_copilot_is_told_once_in_whichever_order_its_first_hooks_run(shop, order, source):
     if source == "resume":
-        send(shop, "copilot", "SessionStart", source="new", initial_prompt="hello", timestamp="earlier")
+        send(shop, "copilot", "SessionStart", source="new", initial_prompt="hello")
+    start = {"source": source, "initial_prompt": "hello", "timestamp": now()}
     events = {
-        "start": lambda: send(shop, "copilot", "SessionStart", source=source, initial_prompt="hello"),
+        "start": lambda: send(shop, "copilot", "SessionStart", **start),
         "prompt": lambda: send(shop, "copilot", "UserPromptSubmit", prompt="hello"),
     }
     replies = [json.loads(events[name]() or "{}") for name in order.split()]

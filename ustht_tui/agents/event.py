@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ustht_tui import system
 from ustht_tui.agents.adapter import Agent, load_adapter
-from ustht_tui.agents.fields import Record, parse_json, record_at, string_at
+from ustht_tui.agents.fields import Record, parse_json, record_at, string_at, time_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,11 @@ class HookEvent:
         self.in_subagent = any(string_at(fields, name) for name in _SUBAGENT_FIELDS)
         self.call_id = string_at(fields, "tool_use_id") or string_at(fields, "timestamp")  # of a tool's call
         self._fields = fields
+
+    @property
+    def sent_at(self) -> float | None:
+        """When it happened, if the agent says. All hooks of one event get the same time."""
+        return time_at(self._fields)
 
     @property
     def is_of_tool(self) -> bool:

@@ -36,6 +36,10 @@ def follow_on(call: Call, log: ConversationLog, occasion: str) -> bool:
 
 
 def _was_answered(call: Call, conversation: Conversation, occasion: str) -> bool:
+    event = call.event
+    if event.agent.hooks.starts_beside_prompt and event.kind == "start" and event.sent_at:
+        # The prompt's hook may have run between two of the start's, and be the last event.
+        return any(told.occasion == occasion and told.at >= event.sent_at for told in conversation.tellings)
     if occasion != conversation.last_event or not conversation.version:
         return False
     if conversation.answered and call.part not in conversation.answered:  # however slow it was to start

@@ -50,7 +50,7 @@ def note_event(call: Call, log: ConversationLog, occasion: str, *, has_forgotten
 def _note_whereabouts(call: Call, conversation: Conversation) -> None:
     """Record whether the agent is at work, and where its own log, its folder and its process are."""
     event = call.event
-    if event.kind != "start":
+    if event.kind != "start" or event.prompt:
         conversation.state = WORKING
     elif event.source != "compact":
         conversation.state = WAITING
