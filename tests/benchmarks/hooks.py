@@ -16,6 +16,7 @@ RUNS = 7
 CONVERSATIONS = 32
 SCOPED = 50
 PROMPT = "The export page shows errors after a timeout. Find out why, and add a test."
+UNRELATED = "Who first described heapsort, and at which university?"
 
 
 def call(agent, kind, **values):
@@ -51,6 +52,7 @@ def _turn(project, run):
     yield "python -c pass", measures.timed(project, sys.executable, "-c", "pass")
     yield "start hook", timed(agent, "start")
     yield "prompt hook", timed(agent, "prompt", prompt=PROMPT)
+    yield "prompt hook, nothing bears on it", timed(agent, "prompt", prompt=UNRELATED)
     yield "prompt hook, ok go on", timed(agent, "prompt", prompt="ok go on")
     yield "prompt hook, capturing", timed(agent, "prompt", prompt=f"From now on, never use port {run}.")
     yield (
