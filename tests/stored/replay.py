@@ -13,6 +13,7 @@ ADDED = [
     ("code", "brief.stale"),  # the doctor compares a written brief with the store
     ("code", "context.said_twice"),  # and what agents load with itself
     ("code", "reach.no_hooks"),  # and names an agent that is told no rules
+    ("code", "reach.outdated"),  # or has the hooks of an earlier release
     ("code", "skills.switched_off"),  # see NOW_ALLOWED
     ("code", "skills.switched_on"),
 ]

@@ -20,6 +20,10 @@ def _key(parts):
     return sha256("\0".join(parts).encode()).hexdigest()[:10]
 
 
+def state_name(folder):
+    return f"{folder.name}-{zlib.crc32(bytes(folder)):08x}"
+
+
 class Places:
     """The names are worked out here and not by ustht, since they too are part of the format."""
 
@@ -29,7 +33,7 @@ class Places:
             "<project>": str(project),
             "<home>": str(self.home),
             "<slug>": re.sub(r"[^a-zA-Z0-9]", "-", str(project)),
-            "<state>": f"{project.name}-{zlib.crc32(bytes(project)):08x}",
+            "<state>": state_name(project),
         }
 
     def copy_name(self, path):
@@ -39,6 +43,8 @@ class Places:
     def fill(self, text):
         for placeholder, value in self.names.items():
             text = text.replace(placeholder, value)
+        for _ in range(2):  # a waiting store's path has such a name in it
+            text = re.sub(r"<state of ([^<>]*)>", lambda match: state_name(Path(match[1])), text)
         text = re.sub(r"<key of (\[.*\])>", lambda match: _key(json.loads(match[1])), text)
         return re.sub(r"<copy of (.*?)>", lambda match: self.copy_name(match[1]), text)
 
