@@ -7,7 +7,7 @@ for program in wine micromamba unshare ip; do
     command -v "$program" >/dev/null || { echo "make test-windows needs $program on the PATH" >&2; exit 1; }
 done
 
-export WINEPREFIX="$WINDOWS/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" LC_ALL=C.UTF-8
+export WINEPREFIX="$WINDOWS/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,mountmgr.sys,winedevice.exe=" LC_ALL=C.UTF-8
 
 offline() {
     unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh "$@"
@@ -29,10 +29,10 @@ if ! cmp -s pyproject.toml "$WINDOWS/pyproject.toml"; then
         "$WINDOWS"/wheels/ustht_tui-*.whl pip filelock colorama hypothesis pytest pytest-asyncio pytest-xdist
     offline wine winecfg -v win10
     python -m ensurepip
-    python -m pip install --quiet --no-index --no-deps --no-compile --no-warn-script-location \
+    python -m pip install --quiet --no-index --no-deps --no-warn-script-location \
         "$WINDOWS"/wheels/*.whl
     cp pyproject.toml "$WINDOWS/pyproject.toml"
 fi
 
-export PYTHONPATH="Z:$PWD" PYTHONPYCACHEPREFIX="Z:$WINDOWS/compiled"
+export PYTHONPATH="Z:$PWD"
 python -m pytest -p no:cacheprovider -p tests.windows.skipping "$@"
