@@ -4,8 +4,9 @@ NEWEST ?= python3.15
 VENV ?= .venv
 BIN := $(VENV)/bin
 AGENTS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ustht-agents
+WINDOWS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ustht-windows
 
-.PHONY: demo test test-newest lint bench agents docs wheel-check
+.PHONY: demo test test-newest test-windows lint bench agents docs wheel-check
 
 demo: $(VENV)/.app
 	$(BIN)/ustht demo
@@ -16,6 +17,9 @@ test: $(VENV)/.dev
 # onnxruntime, which `semantic` needs, has no build for the newest Python yet.
 test-newest:
 	$(MAKE) test PYTHON=$(NEWEST) VENV=$(VENV)-newest EXTRAS=dev
+
+test-windows: $(VENV)/.dev
+	WINDOWS=$(abspath $(WINDOWS)) BIN=$(BIN) tests/windows/wine.sh $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

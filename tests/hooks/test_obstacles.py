@@ -128,7 +128,8 @@ def test_an_administrators_ban_is_not_the_persons_to_lift(repository, tmp_path, 
 
 def test_a_hook_that_is_disabled_in_gemini(repository, home):
     working(repository, "gemini")
-    put(home / ".gemini/settings.json", {"hooksConfig": {"disabled": [program.hook_command("gemini")]}})
+    command = program.hook_command("gemini", shell="sh or powershell")
+    put(home / ".gemini/settings.json", {"hooksConfig": {"disabled": [command]}})
     assert in_the_way(repository, "gemini") == [("reach.disabled", True)]
 
 

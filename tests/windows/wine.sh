@@ -34,5 +34,6 @@ if ! cmp -s pyproject.toml "$WINDOWS/pyproject.toml"; then
     cp pyproject.toml "$WINDOWS/pyproject.toml"
 fi
 
+unset PYTHONDONTWRITEBYTECODE  # compiling everything anew takes minutes here
 export PYTHONPATH="Z:$PWD"
 python -m pytest -p no:cacheprovider -p tests.windows.skipping "$@"
