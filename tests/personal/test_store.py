@@ -172,6 +172,22 @@ def test_a_moved_rule_is_in_no_file_that_git_sees(repo, personal):
     assert repo.findings() == []
 
 
+@pytest.mark.parametrize("export_is", ["kept", "deleted"])
+def test_moving_an_exported_rule_is_undone_and_redone(project, personal, export_is):
+    id = rule(project, CHINESE)
+    project.ok("mdbase", "export", "--all")
+    exported = project.contents("export")
+    project.ok("scope", id, "--everywhere")
+    if export_is == "deleted":
+        shutil.rmtree(project.store / "export")
+        exported = {}
+    project.ok("undo")
+    assert (project.filed(), personal.filed()) == ([CHINESE], [])
+    assert project.contents("export") == exported
+    project.ok("redo")
+    assert (project.filed(), personal.filed()) == ([], [CHINESE])
+
+
 def test_a_merge_does_not_bring_a_moved_rule_back_but_the_person_can(repo, personal):
     id = rule(repo, "filed")
     repo.diverge(ours="scope @filed --everywhere", theirs="add beside --dim rules; sortin")

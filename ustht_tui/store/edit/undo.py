@@ -40,6 +40,9 @@ def reverse(store: Store, record: Record, summary: Message) -> Plan:
             replay(edits.plan, file, document)
             if is_raw_file(name) or is_dimension_file(name):
                 edits.plan.sweep(file.path)
+        elif name.startswith("export/"):  # a copy, which may have been exported anew or deleted since
+            if file.path.exists():
+                replay(edits.plan, file._replace(kind="derived"), read_document(file.path))
         elif not is_inbox_file(name):
             _replay_entries(edits, name, file)
         elif not _replayed_in_place(edits, name, file):
