@@ -145,7 +145,7 @@ def test_what_the_agent_loads_by_itself_is_left_out(project):
         ("hook claude", b'{"hook_event_name": "SessionStart", "session_id": 7}', "no conversation"),
         ("hook claude --fast", None, "--fast"),
         ("--fast hook claude", None, "--fast"),
-        ("hook copilot", None, "copilot"),
+        ("hook aider", None, "aider"),
         ("hook", None, "tool's name"),
     ],
 )
