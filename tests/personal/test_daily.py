@@ -123,7 +123,7 @@ def test_a_shared_project_is_switched_off_for_one_person(mine, team, tmp_path, a
     for place in places:
         assert THEIRS in Agent(place, conversation=place.path.name).start()
     assert "for you alone" in str(clone.ok("skill", "off"))
-    assert "for you alone" in str(clone.ok("status"))
+    assert "for you alone" in str(clone.ok("raw"))
     for place in places:
         assert Agent(place, conversation=f"{place.path.name} again").start() == ""
     as_agent()
@@ -156,6 +156,7 @@ async def test_the_app_switches_a_shared_project_off_and_on(mine, team):
     async with clone.open() as app:
         await app.press("O")
         await app.sees("for you alone")
+        assert "All decided" not in app.screen and "captures arrive" not in app.screen
         assert "kept outside" not in app.screen and clone.git("status", "--porcelain") == ""
         await app.press("O", "2")
         await app.sees(THEIRS)
@@ -172,3 +173,10 @@ def test_a_store_with_capture_off_says_so_until_the_person_chooses(mine, team):
     agent = Agent(clone, conversation="two")
     agent.start()
     assert agent.shown == ""
+    clone.ok("instant", "on")
+    assert "capture off" not in str(clone.ok("setup", "claude", "--yes"))
+
+
+def test_projects_names_the_home_folder(mine, home):
+    hear(Project(home), TABS)
+    assert "  ~  (no .ustht/ yet)" in mine.run("projects").out

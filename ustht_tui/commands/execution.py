@@ -108,6 +108,8 @@ def _handle(session: Session, command: Command, arguments: Namespace) -> Result:
         result.data["dry"] = True
         if session.started_by:
             _drop_diff_of_ignored(session, result)
+    if session.store.stands_in and not session.settings.store_left_out:  # or it would seem to be empty
+        result.notices.append(Message("waiting.off_for_you"))
     result.notices[:0] = session.take_notices()
     return result
 

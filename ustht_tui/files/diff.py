@@ -14,7 +14,7 @@ def short_path(path: Path, base: Path | None) -> str:
     if base and path.is_relative_to(base):
         return path.relative_to(base).as_posix()
     if path.is_relative_to(Path.home()):
-        return f"~/{path.relative_to(Path.home()).as_posix()}"
+        return f"~/{path.relative_to(Path.home()).as_posix()}".removesuffix("/.")
     return str(path)
 
 

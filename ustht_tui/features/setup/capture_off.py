@@ -5,14 +5,17 @@ from contextlib import suppress
 from ustht_tui.files import disk
 from ustht_tui.session.location import Location
 
-_CHOSEN = "capture-chosen"  # in the project's state folder
+_CHOSEN = "capture-off-by-choice"  # in the project's state folder
 
 
-def note_capture_chosen(location: Location) -> None:
-    """Record that the person set this project's capture switch themselves, and so needs no reminder."""
+def note_capture_chosen(location: Location, *, is_off: bool) -> None:
+    """Record whether the person switched this project's capture off themselves, and so needs no reminder."""
     with suppress(OSError):
-        location.state.mkdir(parents=True, exist_ok=True, mode=0o700)
-        disk.write_state(location.state / _CHOSEN, b"")
+        if is_off:
+            location.state.mkdir(parents=True, exist_ok=True, mode=0o700)
+            disk.write_state(location.state / _CHOSEN, b"")
+        else:
+            disk.remove(location.state / _CHOSEN)
 
 
 def is_off_unasked(location: Location) -> bool:

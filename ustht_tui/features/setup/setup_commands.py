@@ -182,7 +182,8 @@ def _switch_capture_on(session: Session, *, is_first: bool, here_too: bool) -> l
 def _capture_still_off(session: Session) -> list[Message]:
     """Name each of the person's stores that goes on capturing nothing."""
     notices = []
-    if has_own_folder(session) and not session.store.stands_in and not session.store.define.instant:
+    has_own_store = has_own_folder(session) and session.store.exists and not session.store.stands_in
+    if has_own_store and not session.read_store().define.instant:
         notices.append(Message("setup.capture_off_here"))
     for project in remembered_projects(session):
         if project != session.project and is_off_unasked(session.in_project(project)):

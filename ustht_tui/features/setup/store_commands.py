@@ -124,15 +124,12 @@ def skill(session: Session, arguments: Namespace) -> Result:
         raise Refusal("waiting.not_in_use", path=session.project / FOLDER / DEFINE)
     if arguments.state == "off" and not arguments.shared and _has_shared_switch(session):
         session = session.without_store()
-    result = _switch(session, "skill", arguments.state)
-    if arguments.state == "off" and session.store.stands_in:
-        result.notices.append(Message("waiting.off_for_you"))
-    return result
+    return _switch(session, "skill", arguments.state)
 
 
 @command("instant", "cli.instant", STATE, effects=Effect.STORE)
 def instant(session: Session, arguments: Namespace) -> Result:
     result = _switch(session, "instant", arguments.state)
     if arguments.state and session.writes and not (session.agent or session.store.is_personal):
-        note_capture_chosen(session)
+        note_capture_chosen(session, is_off=arguments.state == "off")
     return result

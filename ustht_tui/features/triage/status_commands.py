@@ -19,10 +19,8 @@ def _of_waiting_store(session: Session) -> list[Message]:
     """Say that the thoughts are outside the project, and whether a deleted `.ustht/` left some in the backup."""
     from ustht_tui.store.backups.deleted_store import thoughts_left
 
-    if session.settings.store_left_out:
-        return []
     if session.store.stands_in:
-        return [Message("waiting.off_for_you")]
+        return []
     notices = [Message("waiting.outside")]
     count = thoughts_left(Store(session.project))
     if count:

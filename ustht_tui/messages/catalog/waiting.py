@@ -37,6 +37,8 @@ MESSAGES = {
         "Off for you alone; .ustht/ is untouched. {key} turns it on.",
         "仅对你关闭，.ustht/ 原样保留。按 {key} 开启。",
     ),
+    "hidden": ("Hidden while this project is switched off.", "此项目关闭期间不显示。"),
+    "nothing_arrives": ("Nothing is captured while the skill is off.", "技能关闭期间不会记录任何内容。"),
     "not_in_use": (
         "{path} wasn't written: this project's .ustht/ is switched off for you, or not yet accepted.",
         "未写入 {path}：此项目的 .ustht/ 已对你关闭，或尚未被接受。",

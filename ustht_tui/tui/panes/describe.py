@@ -69,6 +69,8 @@ def welcome(view: View) -> list[RenderableType]:
     store = view.session.store
     if not store.exists:
         return [styled.text(Message("app.welcome_no_store", key=label("new"), library=label("library")))]
+    if not store.define.skill:
+        return [styled.text(Message("waiting.nothing_arrives"), "muted")]
     advice = Message(
         "app.welcome" if store.define.instant else "app.welcome_instant_off", key=label("instant")
     )

@@ -118,6 +118,8 @@ class ThoughtPane(Pane[Any]):
             return Message("app.no_store", key=label("new"))
         if not self.view.store_sync.loaded:
             return Message("app.loading")
+        if self.view.session.store.stands_in:
+            return Message("waiting.hidden")
         return Message(
             f"app.{self.kind}_empty", new=label("new"), approve=label("approve"), ignore=label("ignore")
         )
