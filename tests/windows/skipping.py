@@ -9,6 +9,11 @@ import pytest
 TESTS = Path(__file__).parent.parent
 PACKAGE = TESTS.parent / "ustht_tui"
 
+# The tests' own files are UTF-8 with plain line ends. UTF-8 mode would do it too, but would hide ustht's faults.
+_read_text = Path.read_text
+Path.read_text = lambda path, encoding="utf-8", **options: _read_text(path, encoding, **options)
+Path.write_text = lambda path, text, encoding="utf-8", **_: path.write_bytes(text.encode(encoding))
+
 
 class NoSymlinks(OSError):
     """Wine says that it made a symlink, and makes none."""
