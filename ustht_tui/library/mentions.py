@@ -24,8 +24,12 @@ _PATH = re.compile(
     rf"|(?<=`){_FOLDER}{{2,12}}(?=`)",
     re.ASCII,
 )
+_SOURCE = re.compile(
+    r"\.(?:py|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|swift|rb|php|cs|c|cc|cpp|h|dart|exs?|sh|ps1)$"
+)
 _LINK_TARGET = re.compile(r"\]\([^()]*\)")
 _USUAL_FOLDERS = frozenset({"src", "lib", "app", "docs", "scripts", "tests", "test", "config", "packages"})
+_WRITTEN_BY_HAND = (".github", ".claude", ".cursor", ".agents")  # among hidden folders
 # A path that is only an example, or names a file that is made at run time.
 _PLACEHOLDER = re.compile(
     r"YYYY|XX|NN|xxx|xyz|foo|(?<![a-z])(?:[Mm]y|[Yy]our)[-_A-Z]|[-_][Nn]ame\b|path[/_]to|\b[xX]\."
@@ -59,7 +63,7 @@ _LOCKS = (
 _NAMES = "|".join(name for family in _LOCKS for name in family)
 _MANAGER = re.compile(
     rf"(?:\b[Uu]se |用 ?)[`*]*({_NAMES})\b(?!:|[ `]*(?:run|pack|publish|view|link|registry)\b)"
-    rf"|\b({_NAMES}) (?:install|ci|add|sync)\b(?!.* (?:-g|--global)\b)",
+    rf"|\b({_NAMES}) (?:install|ci|sync)\b(?! [@\w]|.* (?:-g|--global)\b)",
     re.ASCII,
 )
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console")
@@ -90,10 +94,14 @@ class Mentions:
                     shell[number] = line.partition("#")[0]
         naming_paths = [(number, _LINK_TARGET.sub("]", line)) for number, line in prose.items()]
         naming_paths += [(number, line) for number, line in shell.items() if _RUNS_A_FILE.match(line)]
-        gone = self.missing_paths(naming_paths, [path.parent])
+        gone = self.missing_code(naming_paths, [path.parent])
         found = [(number, Message("context.missing_path", name=name)) for number, name in gone]
         found += self.stale_commands(sorted({**prose, **shell}.items()))
         return [Problem("warning", message, path, number + 1) for number, message in found]
+
+    def missing_code(self, lines: Numbered, nearby: Sequence[Path]) -> list[tuple[int, str]]:
+        """Those `missing_paths` that are source files. Folders, data and documents are too often made later."""
+        return [(number, name) for number, name in self.missing_paths(lines, nearby) if _SOURCE.search(name)]
 
     def missing_paths(self, lines: Numbered, nearby: Sequence[Path] = ()) -> list[tuple[int, str]]:
         """Each path that the lines name and that doesn't exist, with the first line that names it.
@@ -139,8 +147,10 @@ class Mentions:
         bases = (root, *nearby)
         if self.personal or any(os.path.lexists(base / name) for base in bases) or GENERATED & set(parts):
             return False
-        if name[0] == "." and not any(os.path.isdir((base / name).parent) for base in bases):
-            return False  # a tool fills its hidden folder as it runs
+        if name[0] == ".":  # a tool fills its hidden folder as it runs
+            has_folder = any(os.path.isdir((base / name).parent) for base in bases)
+            if parts[0] not in _WRITTEN_BY_HAND or not has_folder:
+                return False
         is_script = not folders and name.endswith(".sh")
         in_known_folder = parts[0] in _USUAL_FOLDERS or any(os.path.isdir(base / parts[0]) for base in bases)
         return (is_script or in_known_folder) and not self.tree.named(name)

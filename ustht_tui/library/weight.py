@@ -17,7 +17,6 @@ _MINOR = {
     "context": "missing_path missing_script missing_target wrong_manager",
     "health": "stale_index suffix_in_text",
     "imports": "can_deprecate can_update",
-    "memory": "missing_file",
     "shaping": "expired",
     "skills": "behind_core broken_reference ghost",
 }
@@ -26,8 +25,8 @@ _HINTS = {
     "context": "said_twice",
     "frontmatter": "not_yaml",
     "judgement": "contradicts",
-    "memory": "conflict dead_link duplicate empty holds_code holds_history long_index_line no_description no_how "
-    "no_type no_why passing_state relative_date repeats_instructions unknown_type wrong_folder",
+    "memory": "conflict dead_link duplicate empty holds_code holds_history long_index_line missing_file "
+    "no_description no_how no_type no_why passing_state relative_date repeats_instructions unknown_type wrong_folder",
     "reach": "needs_path unused",
     "skills": "also_in_rule also_in_skill bad_name destructive duplicate empty_body long_description long_rule "
     "misplaced_files name_mismatch never_applied no_description no_frontmatter no_name no_trigger rule_is_procedure",

@@ -23,7 +23,7 @@ _KEY_END = regex(r"-----(?:END|BEGIN) ")
 _IN_URL = regex(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
 _HEADER = regex(r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) ([\w.+/=~-]{12,})", re.ASCII)
 _ACCOUNT = regex(
-    r"(?i)(?:\b(?:log ?in|credentials?|creds)\b|[账帐]号密码|用户名密码|账密|账号)(?: is| are| with| as|[是为])?"
+    r"(?i)(?:\b(?:log ?in|credentials?|creds)\b(?!-)|[账帐]号密码|用户名密码|账密|账号)(?: is| are| with| as|[是为])?"
     r"[ :：]{0,3}[\w.@-]{2,40} ?/ ?([!-~]{6,100})",
     re.ASCII,
 )

@@ -48,6 +48,8 @@ def test_a_planted_fault_is_found_once(repo, files, fault):
         {"CLAUDE.md": "Never commit directly to main.\n", "AGENTS.md": "Never commit directly to main.\n"},
         {"AGENTS.md": "Use pnpm, never `npm install`. Run `make test`, `pnpm run test` and `npm install -g x`.\n"},
         {"AGENTS.md": "Logs go to `src/logs/app.log`. Please make sure of it.\n", ".gitignore": "*.log\n"},
+        {"AGENTS.md": "On Windows it runs `npm install keyring`. Its plan is .tasks/plan.md.\n", ".tasks/x": ""},
+        {"AGENTS.md": "See `src/cache.json`, `src/data/maps/` and `src/main.probe`.\n"},
         {"AGENTS.md": "Create `src/new.py`.\nSee `lib/db.py`.\n", "api/lib/db.py": ""},
     ],
 )  # fmt: skip

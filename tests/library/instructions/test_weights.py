@@ -96,6 +96,7 @@ def test_a_secret_that_looks_made_up_is_a_hint(repo, line, is_listed):
     [
         'grep -rn "password=" src/',
         "The check of the password: unhealthy; see the log",
+        "It lives in `src/credential-store/file-store.ts`",
         "const pass = result === expected;",
         'const status = check.passed ? "pass" : "fail";',
         'Each commit must pass: "Can I revert this alone?"',
@@ -103,6 +104,11 @@ def test_a_secret_that_looks_made_up_is_a_hint(repo, line, is_listed):
 )
 def test_talk_and_code_are_no_secrets(line):
     assert not has_secret(line)
+
+
+def test_an_instruction_file_that_an_agent_would_garble_is_listed(repo):
+    repo.put("CLAUDE.md", "Use tabs.\n".encode("utf-16"))
+    assert listed(repo) == ["skills.not_utf8"]
 
 
 def test_an_unfinished_draft_fails_no_project(repo):

@@ -69,8 +69,7 @@ def _stale(thoughts: list[Entry], top: Path, project: Path) -> Iterator[Finding]
     mentions = Mentions(Tree(top))
     lines = [(n, entry.text) for n, entry in enumerate(thoughts) if entry.dimension != "backlog"]
     found = [
-        (n, Message("context.missing_path", name=name))
-        for n, name in mentions.missing_paths(lines, [project])
+        (n, Message("context.missing_path", name=name)) for n, name in mentions.missing_code(lines, [project])
     ]
     for number, message in (*found, *mentions.stale_commands(lines)):
         yield warning_about(thoughts[number], message)

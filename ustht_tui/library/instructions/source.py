@@ -104,6 +104,9 @@ def _item(
     tools = [
         tool for tool, row in rows.items() if row.loaded != "never" or row.reason.code == "context.elsewhere"
     ]
+    if tools and document.encoding.certain and document.encoding.name != "utf-8":
+        garbled = Message("skills.not_utf8", tool=KNOWN_AGENTS[tools[0]].title)
+        problems.append(Problem("warning", garbled, path, 1))
     return Item(
         "instructions",
         id,

@@ -71,7 +71,7 @@ _SUPPORT_PATH = re.compile(
 _MAY_BE_ABSENT = re.compile(
     r"(?i)\b(?:examples?\**[:,]|e\.g\.|such as|would be|if (?:present|it exists|available))|例如|比如|示例[:：]"
 )
-_NOT_A_RELATIVE_PATH = re.compile(r"^([a-zA-Z][\w+.-]*:|[#/~])|[${}<>*\\]|^[^./]*$")
+_NOT_A_RELATIVE_PATH = re.compile(r"^([a-zA-Z][\w+.-]*:|[#/~])|[${}<>*\\]|^[^./]*$|^\.\w")
 
 Fault = tuple[Message, int | None]  # what is wrong, and on which line
 
