@@ -25,7 +25,7 @@ def test_the_doctor_groups_worst_first_and_leaves_hints_to_the_json(project, ski
     lines = project.run("doctor").out.splitlines()
     assert [line for line in lines if line.startswith("skills.")] == [
         "skills.secret (1)",
-        "skills.broken_reference (6)",
+        "skills.broken_reference (6) · out of date",
     ]
     assert "  … and 3 more: ustht doctor --only skills.broken_reference" in lines
     assert [item["hint"] for item in found(project, "skills.no_trigger")] == [True] * 6
