@@ -1,6 +1,7 @@
 """A plan: what an operation would do to files. Making one writes nothing."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -22,6 +23,18 @@ class Edit(NamedTuple):
     start: int
     length: int
     new: list[str]
+
+
+def _parts(lines: Sequence[str], kind: Kind) -> list[tuple[str, ...]]:
+    """Cut lines into the parts that are compared: single lines, or in a list each with those indented under it."""
+    starts: list[int] = []
+    for index, line in enumerate(lines):
+        if kind == "list" and starts and line.strip() and line[0].isspace():
+            while len(starts) > 1 and not lines[starts[-1]].strip():  # blank lines within the item
+                starts.pop()
+        else:
+            starts.append(index)
+    return [tuple(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
 
 
 class FileChange:
@@ -71,13 +84,19 @@ class FileChange:
         self._edits.append(Edit(start, count, []))
 
     def set_lines(self, new: Sequence[str]) -> None:
-        """Make the file read `new`, editing only the lines that differ."""
+        """Make the file read `new`, editing only the lines that differ.
+
+        In a list an item is edited whole, since undo and repair read the edited lines as items.
+        """
         from difflib import SequenceMatcher
 
-        old = self.document.lines()
-        for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        old_parts = _parts(self.document.lines(), self.kind)
+        new_parts = _parts(new, self.kind)
+        starts = list(accumulate(map(len, old_parts), initial=0))
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, old_parts, new_parts).get_opcodes():
             if tag != "equal":
-                self.replace(start, end - start, new[new_start:new_end])
+                lines = [line for part in new_parts[new_start:new_end] for line in part]
+                self.replace(starts[start], starts[end] - starts[start], lines)
 
     @property
     def edits(self) -> list[Edit]:
