@@ -67,6 +67,7 @@ export const Ustht = async ({ client, directory }) => {
       parts.push({ id: `${parts.at(-1).id}u`, messageID: message.id, sessionID, type: "text", text, synthetic: true })
     },
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
+      if (system[0]?.startsWith("You are a title generator")) return // it needs no rules
       const session = await sessions.get(sessionID)
       const brief = await session?.brief
       if (brief?.text) system.push(brief.text)

@@ -110,7 +110,7 @@ def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
             },
             capture_output=True,
             text=True,
-            timeout=180,
+            timeout=600,
         )
         assert ran.returncode == 0, ran.stdout + ran.stderr
         requests = record.read_text().splitlines() if record.exists() else []

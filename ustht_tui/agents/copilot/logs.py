@@ -26,6 +26,8 @@ class CopilotParser(LogParser):
     def __init__(self) -> None:
         self._folder = ""
         self._reason = ""  # that a hook gave for going on; it is logged again as the person's message
+        self._is_starting = False  # its start hooks are running
+        self._held: list[Event] = []  # a message logged meanwhile, which the model gets after their text
 
     def read(self, record: Record) -> Iterator[Event]:
         if record.get("agentId"):
@@ -36,7 +38,7 @@ class CopilotParser(LogParser):
         if kind.startswith("session."):
             yield from self._of_session(kind, data, at)
         elif kind == "user.message":
-            yield from self._message(data, string_at(record, "id"), at)
+            self._held += self._message(data, string_at(record, "id"), at)
         elif kind == "assistant.message":
             if string_at(data, "content"):
                 yield Replied(data["content"], at)
@@ -51,6 +53,11 @@ class CopilotParser(LogParser):
             yield Injected(string_at(record_at(data, "output"), "additionalContext"), at)
         elif kind == "abort":
             yield TurnEnded(at)
+        if data.get("hookType") == "sessionStart" or kind == "assistant.turn_start":
+            self._is_starting = kind == "hook.start"
+        if not self._is_starting:
+            yield from self._held
+            self._held = []
 
     def _of_session(self, kind: str, data: Record, at: float | None) -> Iterator[Event]:
         context = record_at(data, "context")

@@ -85,8 +85,6 @@ class Reach:
 def _obstacles(session: Session, agent: Agent) -> list[Obstacle]:
     if not session.rules_hold():
         return [Obstacle(Message("why.skill_off"))]
-    if agent.name not in AGENTS:
-        return [Obstacle(Message("why.no_hooks_for_it"))]
     return obstacles(session, agent)
 
 
@@ -96,8 +94,6 @@ def is_set_up(session: Session, agent: Agent) -> bool:
 
 
 def _hooked_events(session: Session, agent: Agent) -> set[str]:
-    if agent.name not in AGENTS:
-        return set()
     return {hook.event for hook in installed_hooks(session.folder, agent)}
 
 

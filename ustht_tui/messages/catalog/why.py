@@ -17,7 +17,6 @@ MESSAGES = {
     "no_room": ("The brief has no room for it. It comes if a prompt matches it, or the agent recalls it.", "简报放不下它。提问与它匹配，或代理主动回想时才会到达。"),
     "no_room_recall_only": ("The brief has no room for it. It comes only if the agent recalls it.", "简报放不下它。只有代理主动回想时才会到达。"),
     "skill_off": ("The skill is off, so hooks tell nothing. `ustht skill on` switches it on.", "技能已关闭，钩子不会告知任何内容。运行 `ustht skill on` 可开启。"),
-    "no_hooks_for_it": ("ustht has no hooks for this agent. `ustht brief --write AGENTS.md --keep` puts the rules in a file that it loads.", "ustht 没有适用于这个代理的钩子。运行 `ustht brief --write AGENTS.md --keep` 可把规则写入它会加载的文件。"),
     "pending": ("It waits in the inbox.", "它还在收件箱中等待处理。"),
     "ignored": ("It was ignored.", "它已被忽略。"),
     "missing": ("It was filed, but mdbase no longer has it.", "它曾被归档，但 mdbase 中已没有它。"),
