@@ -102,6 +102,9 @@ BUILT = {
 }
 # Strings that only look like codes.
 NOT_CODES = {"setup.py", *OPTIONS, "keys.", "git.", "config.toml", "app.tcss", "model.onnx"}
+# In Copilot CLI's logs.
+NOT_CODES |= {"events.jsonl", "session.", "session.start", "session.resume", "session.shutdown"}
+NOT_CODES |= {"session.context_changed", "session.compaction_complete"}
 # Released codes that nothing says any more, but that a user's stored history may hold.
 STORED_ONLY = {"cli.suggest_sortin"}
 
