@@ -190,6 +190,8 @@ def _fits_label(match: re.Match[str], value: str) -> bool:
 def _is_only_named(match: re.Match[str], value: str) -> bool:
     """Whether the label is searched for, ends a string, or is read from an object: no value follows it."""
     before = match.string[max(0, match.start() - 120) : match.start()]
+    if not match["link"] and match["password"] == "Password" and before.endswith("1"):
+        return True  # the product 1Password
     if match["quote"]:
         return value[0] in " |),;"  # the quote closes a string
     if _MEMBER.fullmatch(value) and re.search(r"(?i)pass|pwd|secret|token|key", value.partition(".")[2]):
@@ -214,7 +216,7 @@ def _names_a_password(match: re.Match[str], link: str, value: str) -> bool:
     """Whether `pass` means a password here. It is nearly always the verb, or a test's verdict."""
     before = match.string[max(0, match.start() - 12) : match.start()]
     is_verb = re.search(r"(?i)(?<![a-z])(?:did|does|is|should|must|can|will|all|first|second)_$", before)
-    if link not in ("=", ":") or is_verb or " " in value:
+    if link not in ("=", ":") or is_verb or " " in value or match[0][4:].startswith(" in "):
         return False
     if re.search(r"\? [\"']$", before) or re.match(r" [=!]==? ", match.string[match.end("value") :][:5]):
         return False  # `ok ? "pass" : "fail"`, or `pass = result === expected`

@@ -6,7 +6,7 @@ This only decides how loudly the doctor speaks. Whatever may be a secret is stil
 from collections.abc import Sequence
 
 from ustht_tui.text.patterns import regex
-from ustht_tui.text.secret_shapes import has_known_issuer, is_random, is_words
+from ustht_tui.text.secret_shapes import has_known_issuer, is_random
 from ustht_tui.text.secrets import Secret, find_secrets
 
 _MADE_UP_KEY = regex(r"(?i)12345|abcde|example|sample|fake|dummy|test|0{6}")
@@ -15,6 +15,13 @@ _MADE_UP_PASSWORD = regex(
 )
 _SAMPLE_LINE = regex(r"(?i)localhost|127\.0\.0\.1|example|e\.g\.|\b(?:bad|wrong|never|don't)\b|❌|示例|例如")
 _LABEL = regex(r"(?i)key|token|secret|pass|auth|bearer|密|令牌|口令")
+_PUBLISHABLE = (
+    "pk_",
+    "pk.",
+    "phc_",
+    "pub_",
+    "sb_publishable_",
+)  # keys that are made to be shipped to browsers
 _SHORTEST_PASSWORD = 7
 
 
@@ -35,10 +42,10 @@ def _looks_real(secret: Secret, value: str, line: str) -> bool:
         return True
     if has_known_issuer(value):
         return not _MADE_UP_KEY.search(value)
-    if _SAMPLE_LINE.search(line):
+    if _SAMPLE_LINE.search(line) or value.startswith(_PUBLISHABLE):
         return False
     if secret.kind != "password":
         is_generated = is_random(value) or (len(value) >= 32 and value.isalnum())
         return is_generated and bool(_LABEL.search(line)) and not _MADE_UP_KEY.search(value)
-    is_one_word = len(value) >= _SHORTEST_PASSWORD and " " not in value and not is_words(value)
-    return is_one_word and not _MADE_UP_PASSWORD.search(value)
+    is_one_word = len(value) >= _SHORTEST_PASSWORD and " " not in value
+    return is_one_word and any(map(str.isdigit, value)) and not _MADE_UP_PASSWORD.search(value)

@@ -61,6 +61,8 @@ def test_a_leak_is_listed_whoever_loads_the_file(repo, home):
     "files",
     [
         {".claude/skills/react/AGENTS.md": LONG, ".claude/skills/react/SKILL.md": "Steps.\n"},
+        {".claude/skills/add/SKILL.md": "Steps.\n", ".claude/skills/add/files/x/SKILL.md": "Steps.\n"},
+        {"CLAUDE.md": "Read [the plan](private/plan.md).\n", ".gitignore": "/private\n"},
         {".cursor/rules/README.md": "What these rules are for.\n"},
         {".claude/skills/shared/util.sh": "true\n"},
         {".claude/memory/MEMORY.md": "- A line\n" * 300},
@@ -82,6 +84,7 @@ def test_what_projects_do_on_purpose_is_no_warning(repo, files):
         ("The staging password is Vx9!mqT4rw", True),
         ("signIn({ username: 'ann', password: 'pass123' })", False),
         ("postgres://app:hunter22@localhost/app", False),
+        ('"api_key": "phc_q7Rw2Zk9Lm4Xv8Tb1Nc6Hy3Jd5Fs0PgAe2Ui"', False),
         ("OPENAI_API_KEY=sk-1234567890abcdefGHIJ", False),
     ],
 )
@@ -97,6 +100,8 @@ def test_a_secret_that_looks_made_up_is_a_hint(repo, line, is_listed):
         'grep -rn "password=" src/',
         "The check of the password: unhealthy; see the log",
         "It lives in `src/credential-store/file-store.ts`",
+        "See [1Password setup](1password_setup.md)",
+        "One pass in priority order: fixed-by-merged-PR",
         "const pass = result === expected;",
         'const status = check.passed ? "pass" : "fail";',
         'Each commit must pass: "Can I revert this alone?"',

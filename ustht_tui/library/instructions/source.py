@@ -87,6 +87,16 @@ def _is_worth_checking(collection: Instructions, path: Path, level: Level) -> bo
     return level != "import" or (path.suffix == ".md" and path.stem != "README")
 
 
+def _is_private_link(collection: Instructions, problem: Problem) -> bool:
+    """Whether the problem is a link to a file that git ignores, which only some checkouts have."""
+    if problem.message.code != "skills.broken_reference" or not problem.path:
+        return False
+    target = Path(os.path.normpath(problem.path.parent / problem.message.values["target"]))
+    if not target.is_relative_to(collection.top):
+        return False
+    return bool(collection.tree.ignored([target.relative_to(collection.top).as_posix()]))
+
+
 def _item(
     collection: Instructions, mentions: Mentions, path: Path, level: Level, rows: dict[str, Row]
 ) -> Item:
@@ -96,7 +106,9 @@ def _item(
     id = collection.id_of(path)
     problems: list[Problem] = document.problems()
     if not problems and _is_worth_checking(collection, path, level):
-        problems += check_text(resource, collection.top)
+        problems += (
+            found for found in check_text(resource, collection.top) if not _is_private_link(collection, found)
+        )
         if path.is_relative_to(collection.top) and level != "user":
             problems += mentions.in_file(path, resource.lines, resource.body_start)
     tokens = estimate_tokens(resource.body)

@@ -149,7 +149,20 @@ def _refuses(resource: Resource, code: str) -> bool:
 def _problem(resource: Resource, message: Message, line: int | None, path: Path) -> Problem:
     """Make a fault an error if the resource's tool drops it for that, and otherwise a warning."""
     severity: Severity = "error" if _refuses(resource, message.code) else "warning"
-    return Problem(severity, message, path, line)
+    problem = Problem(severity, message, path, line)
+    if message.code == "skills.wrong_depth" and severity == "warning" and _is_inside_a_skill(resource):
+        return as_hint(problem)
+    return problem
+
+
+def _is_inside_a_skill(resource: Resource) -> bool:
+    """Whether it lies in another skill's folder, which reads or installs it."""
+    above = resource.path.parent.parents
+    return any(
+        os.path.exists(folder / SKILL_FILE)
+        for folder in above
+        if folder.is_relative_to(resource.place.folder)
+    )
 
 
 def _file_faults(resource: Resource) -> Iterator[Fault]:
