@@ -28,6 +28,14 @@ DEVICE_NAMES = frozenset(
 )
 IN_USE_SECONDS = 1.0  # how long to wait for another program to close a file
 _RETRY_SECONDS = 0.02
+# For Windows' CreateFile and LockFileEx.
+_OPEN_ALWAYS = 4
+_SHARE_ALL = 7
+_FAIL_IMMEDIATELY = 1
+_EXCLUSIVE = 2
+_LOCKED_BYTE = 2**30  # far past the end, since a locked byte can't be read or copied
+_LOCK_VIOLATION = 33
+# For Linux's statx.
 _STATX_BYTES = 256
 _STATX_BTIME = 0x800
 _BTIME_OFFSET = 80
@@ -134,31 +142,56 @@ def listed_status(item: os.DirEntry[str]) -> os.stat_result:
 
 def try_lock(path: AnyPath, *, shared: bool) -> Callable[[], None] | None:
     """Take a lock that ends with this process. Returns what releases it, or None if another process holds it."""
-    if sys.platform == "win32":
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(path, timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            return None
-        return lock.release
-    import fcntl  # filelock takes longer to import than the whole of `ustht add` may
-
-    if shared:
-        descriptor = os.open(path, os.O_RDONLY)
-        mode = fcntl.LOCK_SH
-    else:
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-        mode = fcntl.LOCK_EX
+    descriptor = _open_lock(path, shared)
     try:
-        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+        _lock(descriptor, shared)
     except OSError as error:
         os.close(descriptor)
         if isinstance(error, BlockingIOError):
             return None
         raise
     return lambda: os.close(descriptor)
+
+
+def _open_lock(path: AnyPath, shared: bool) -> int:
+    """Open a lock's file so that it can be deleted meanwhile, with the store that holds it."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        creation = _OPEN_ALWAYS
+        if shared:
+            creation = _winapi.OPEN_EXISTING
+        handle = _winapi.CreateFile(os.fspath(path), _winapi.GENERIC_READ, _SHARE_ALL, 0, creation, 0, 0)
+        return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
+    if shared:
+        return os.open(path, os.O_RDONLY)
+    return os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+
+
+def _lock(descriptor: int, shared: bool) -> None:
+    """Lock an open file, or raise BlockingIOError. filelock is slow to import, and has no shared lock."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+        import struct
+
+        flags = _FAIL_IMMEDIATELY
+        if not shared:
+            flags |= _EXCLUSIVE
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        place = ctypes.create_string_buffer(struct.pack("PPIIP", 0, 0, _LOCKED_BYTE, 0, 0))
+        if ctypes.WinDLL("kernel32", use_last_error=True).LockFileEx(handle, flags, 0, 1, 0, place):
+            return
+        if ctypes.get_last_error() == _LOCK_VIOLATION:
+            raise BlockingIOError
+        raise ctypes.WinError(ctypes.get_last_error())
+    import fcntl
+
+    mode = fcntl.LOCK_EX
+    if shared:
+        mode = fcntl.LOCK_SH
+    fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
 
 
 def has_writer(file: BinaryIO) -> bool | None:

@@ -18,6 +18,7 @@ from ustht_tui.agents.event import read_event
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.config import places
 from ustht_tui.files.document import Signature, read_document
+from ustht_tui.files.state import locked
 from ustht_tui.files.watch import Watcher
 from ustht_tui.messages import Refusal
 from ustht_tui.store.format.layout import list_files
@@ -68,6 +69,24 @@ def test_a_capture_waits_for_a_file_that_stays_open(project, windows, monkeypatc
         assert project.json("add", "Use pnpm")["error"]["code"] == "files.write_failed"
     agent.hears("What is the state of the build?")
     assert project.inbox() == ["Use tabs", SAID]
+
+
+def test_readers_share_a_lock_and_keep_a_writer_out(tmp_path):
+    lock = tmp_path / "lock"
+    with locked(lock):
+        assert system.try_lock(lock, shared=True) is None
+    with locked(lock, shared=True), locked(lock, shared=True, seconds=0):
+        assert system.try_lock(lock, shared=False) is None
+    with locked(lock, seconds=0):
+        assert system.try_lock(lock, shared=False) is None
+
+
+def test_a_lock_that_is_held_can_be_copied_and_deleted_with_its_store(tmp_path):
+    lock = tmp_path / "锁"
+    with locked(lock):
+        assert lock.read_bytes() == b""
+        lock.unlink()
+    assert not lock.exists()
 
 
 def test_a_listed_file_has_the_signature_that_reading_it_gives(project):
