@@ -14,6 +14,7 @@ from tests.personal.conftest import rule
 from tests.project import USTHT, Project
 from tests.races.faults import kill, run_with_fault
 from ustht_tui.commands.execution import invoke
+from ustht_tui.files import disk
 from ustht_tui.store.races import unsettled
 
 CHINESE = "Always answer me in Chinese"
@@ -338,3 +339,29 @@ async def test_the_app_shows_them_live_and_follows_the_store_in_and_out(plain):
         plain.ok("approve", plain.id_of(PORT))
         plain.ok("add", "Said in a shell")
         await app.sees("Said in a shell")
+
+
+async def test_after_the_first_approval_the_cursor_is_on_the_next_thought(plain):
+    hear(plain, TABS, PORT, "From now on, never use inline styles.")
+    async with plain.open() as app:
+        await app.press("a", "a")
+    assert plain.filed() == [TABS, PORT]
+
+
+@pytest.mark.parametrize("nth_lock", [1, 2])  # for the approval, and for the move
+def test_a_command_goes_on_if_another_moves_the_store_while_it_waits(plain, monkeypatch, nth_lock):
+    hear(plain, TABS, PORT)
+    tabs = plain.id_of(TABS)
+    port = plain.id_of(PORT)
+    locks = count(1)
+    locked = disk.locked
+
+    def overtaken(path, **options):
+        if "waiting" in path.parts and not options and next(locks) == nth_lock:
+            subprocess.run([USTHT, "approve", port], cwd=plain.path, check=True, capture_output=True)
+        return locked(path, **options)
+
+    monkeypatch.setattr(disk, "locked", overtaken)
+    answer = plain.ok("approve", tabs)
+    assert sorted(plain.filed()) == sorted([TABS, PORT])
+    assert "Can't write" not in str(answer)

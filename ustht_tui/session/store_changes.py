@@ -6,7 +6,7 @@ a *repair* mends what such a writer did to it meanwhile.
 
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 
 from ustht_tui.files import disk
@@ -64,8 +64,8 @@ def change_store(
             plan.notices.append(Message("waiting.would_move_in", path=session.project / FOLDER))
         return with_briefs(session, plan)
     journal = session.store.journal
-    with journal.writing():
-        if session.follow_store():  # it moved while we waited for the lock
+    with ExitStack() as held:
+        if not _lock_in_place(session, held):
             return change_store(session, planner, stack=stack, replaces=replaces, needs_skill=needs_skill)
         session.notices += journal.recover()
         if session.store.is_waiting:
@@ -94,6 +94,17 @@ def change_store(
                 attempt += 1
                 if attempt == ATTEMPTS:
                     raise
+
+
+def _lock_in_place(session: Session, held: ExitStack) -> bool:
+    """Take the store's lock. Returns False if another process moved the store, lock and all, while we waited."""
+    try:
+        held.enter_context(session.store.journal.writing())
+    except Refusal:
+        if session.follow_store():
+            return False
+        raise
+    return not session.follow_store()
 
 
 def recover(session: Session) -> None:

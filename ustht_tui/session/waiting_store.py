@@ -45,7 +45,8 @@ def put_in_place(session: Session, plans: Sequence[Plan] = ()) -> None:
         elif any(map(_undoes_first_approval, plans)):
             _move_out_if_unused(upkeep)
     except Refusal as refusal:
-        session.notices.append(refusal.message)
+        if not session.follow_store():  # or another process came first, and took the lock's folder along
+            session.notices.append(refusal.message)
     except OSError as error:
         session.notices.append(Message("waiting.not_moved", path=store.root, cause=cause_of(error)))
 

@@ -5,7 +5,9 @@ verdict, which is a decision that git took out of the store. A dimension is one 
 """
 
 import datetime
+import os
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -52,8 +54,17 @@ class ThoughtPane(Pane[Any]):
     wraps = True
 
     def identity(self, item: Any) -> Hashable:
-        """What keeps the cursor on a row across reloads: an edit's id, or an entry's date, time and text."""
-        return item.id if isinstance(item, Change) else identity(item)
+        """What keeps the cursor on a row across reloads: an edit's id, or an entry's date, time and text.
+
+        The project's folder is no part of it, since the first approval moves the store.
+        """
+        if isinstance(item, Change):
+            return item.id
+        return (item.date, item.time, item.text, item.store_folder == self._personal_folder)
+
+    @cached_property
+    def _personal_folder(self) -> str:
+        return f"{self.view.session.personal.root}{os.sep}"
 
     def name_of(self, item: Entry | Change) -> str:
         return item.name if isinstance(item, Change) else item.text
