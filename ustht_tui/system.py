@@ -246,6 +246,19 @@ def script_name(name: str) -> str:
     return name
 
 
+def is_terminal(descriptor: int) -> bool:
+    """Whether a stream is a terminal. On Windows `isatty` also says so of NUL, which agents give their commands."""
+    if not os.isatty(descriptor):
+        return False
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
+
+
 def split_words(typed: str) -> list[str]:
     """Split typed text at spaces outside quotes. Raises ValueError if a quote is left open.
 

@@ -11,6 +11,7 @@ PACKAGE = TESTS.parent / "ustht_tui"
 CANNOT_RUN = {
     "tests/stored/": "samples with Windows' paths",
     "tests/hooks/test_light.py": "Linux, whose imports it lists",
+    "tests/features/test_recall.py::test_a_warm_index_imports": "a locale of UTF-8",
     "tests/agents/test_real_": "the real agents",
     "tests/snapshots/": "the snapshot plugin",
 }

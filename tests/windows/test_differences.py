@@ -89,6 +89,11 @@ def test_a_lock_that_is_held_can_be_copied_and_deleted_with_its_store(tmp_path):
     assert not lock.exists()
 
 
+def test_the_null_device_is_no_terminal():
+    with open(os.devnull) as nothing:
+        assert not system.is_terminal(nothing.fileno())
+
+
 def test_a_listed_file_has_the_signature_that_reading_it_gives(project):
     listed, _ = list_files(project.store)
     assert listed["define.ini"] == read_document(project.store / "define.ini").signature
@@ -254,3 +259,10 @@ def test_on_a_disk_that_tells_case_apart_two_folders_stay_two_projects(tmp_path,
         (tmp_path / name).mkdir()
         Project(tmp_path / name).ok("init")
     assert places.project_state(tmp_path / "App") != places.project_state(tmp_path / "app")
+
+
+def test_a_waiting_store_moves_into_its_project_and_leaves_nothing(bare):
+    bare.ok("--personal", "add", "Answer briefly")
+    bare.ok("approve", bare.ok("add", "Use tabs")["id"])
+    assert (bare.store.is_dir(), bare.filed()) == (True, ["Use tabs"])
+    assert os.listdir(places.waiting_folder()) == []

@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from ustht_tui import system
 from ustht_tui.agents.registry import KNOWN_AGENTS, agent_in_environment
 
 OTHER = "other"  # an agent that doesn't say which it is
@@ -37,7 +38,7 @@ def running_agent() -> RunningAgent | None:
         return RunningAgent(marked.name, marked.signs.conversation_id())
     for agent in KNOWN_AGENTS.values():
         # The person's own shell has a terminal, and an agent's commands get none.
-        if os.environ.get(agent.signs.doubtful) and not os.isatty(0):
+        if os.environ.get(agent.signs.doubtful) and not system.is_terminal(0):
             return RunningAgent(agent.name)
     if os.environ.get(_ANY_AGENT):
         return RunningAgent(OTHER)

@@ -172,11 +172,13 @@ def remove(path: Path) -> None:
         if os.path.lexists(path):
             path.unlink(missing_ok=True)
         return
-    for folder, folders, files in reversed(list(walk(path))):
+    tree = list(walk(path))
+    for folder, folders, files in reversed(tree):
         links = [name for name in folders if (folder / name).is_symlink()]
         # The record goes first, so that a kill in here never leaves a change with half of its evidence.
         for name in sorted([*files, *links], key=lambda name: not name.endswith(".json")):
             (folder / name).unlink(missing_ok=True)
+    for folder, _, _ in reversed(tree):  # last, since Windows may keep one whose deleted file is still open
         folder.rmdir()
 
 
