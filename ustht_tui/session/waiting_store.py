@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.config.places import waiting_root
 from ustht_tui.files import disk
 from ustht_tui.files.document import cause_of
@@ -114,6 +115,7 @@ def move_in(session: Session) -> None:
         session.read_store()
         session.review()  # which takes over the ledger
         _discard(session.on(waiting))
+    _finish_discarding(waiting)
     session.notices.append(Message("waiting.moved_in", path=store.root))
     session.notices += restore_and_back_up(session)
 
@@ -155,6 +157,7 @@ def _take_in(session: Session) -> None:
         captured = waiting.define.instant
         _drop_other_halves(session, waiting)
         _discard(session.on(waiting))
+    _finish_discarding(waiting)
     owner = session.in_project(owner_of(session.project))
     if owner.store.is_waiting and owner.read_store().define.instant != captured:
         keep_capture(
@@ -232,6 +235,12 @@ def _copy_file(source: str, target: str) -> None:
     status = os.stat(source)
     disk.write_new(Path(target), Path(source).read_bytes(), status.st_mode & 0o777)
     os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def _finish_discarding(waiting: Store) -> None:
+    """Remove the folders that Windows kept for as long as the lock in them was held."""
+    if system.WINDOWS:
+        disk.remove_empty_folders(waiting.root)
 
 
 def _discard(waiting: Session) -> None:
