@@ -23,12 +23,13 @@ REFUSED = 1
 WRONG_USAGE = 2
 INTERRUPTED = 130
 
+# Before the command, these mean the same as after it.
 _PASSED_ON = (
     "--dry",
     "--reveal",
     "--personal",
     *HELP_FLAGS,
-)  # before the command, they mean the same as after it
+)
 _LEADING_FLAGS = ("--json", "--readonly", "--version", *_PASSED_ON)
 
 

@@ -54,11 +54,8 @@ class Watcher:
             roots = self._roots()
             try:
                 self._follow_events(roots)
-            except (
-                OSError,
-                RuntimeError,
-                ImportError,
-            ):  # the watch limit, a folder that went, or no watchfiles
+            except (OSError, RuntimeError, ImportError):
+                # The watch limit, a folder that went, or no watchfiles.
                 self._set_live(False)
                 self._poll(roots)
             self._announced = True

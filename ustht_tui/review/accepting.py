@@ -105,9 +105,8 @@ class _Outcome:
         self.successors: dict[Entry, Entry] = {}  # each superseded entry, and what replaces it
         self.destinations: dict[Entry, str] = {}  # each moved entry, and its new dimension
         self.merged: dict[str, str] = {}  # each emptied dimension, and where its entries go
-        self.own_edits: list[
-            tuple[Proposal, list[Entry]]
-        ] = []  # the proposals that bring an edit of their own
+        # The proposals that bring an edit of their own.
+        self.own_edits: list[tuple[Proposal, list[Entry]]] = []
         self.edited: set[Entry] = set()  # their entries
         self.applied: list[str] = []  # the proposals' keys
         self.skipped: dict[str, Message] = {}  # why, by key

@@ -49,9 +49,8 @@ def flush(session: Session) -> None:
     """
     if session.readonly or session.dry or not session.store.exists:
         return
-    if not os.access(
-        folder_in(session.state), os.W_OK
-    ):  # in a sandbox; what can't be removed would be added twice
+    # In a sandbox the queue can't be emptied, and its captures would be added twice.
+    if not os.access(folder_in(session.state), os.W_OK):
         return
     try:
         while paths(session.state):

@@ -186,9 +186,8 @@ def _conclude(home: Session, token: str, began: int) -> list[Message]:
     for part in home.each_store():
         notices += part.store.journal.recover()
     halves = _halves_since(home, token, began)
-    for (
-        half
-    ) in halves:  # also one that is taken back, whose reversal takes from the ledger what it finds there
+    # Count a lone half too, since its reversal takes from the ledger what it finds there.
+    for half in halves:
         _count_as_reviewed(half)
     if len(halves) == 1:
         _take_back(home, token, halves[0])

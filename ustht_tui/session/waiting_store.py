@@ -160,9 +160,8 @@ def _take_in(session: Session) -> None:
     _finish_discarding(waiting)
     owner = session.in_project(owner_of(session.project))
     if owner.store.is_waiting and owner.read_store().define.instant != captured:
-        keep_capture(
-            owner, is_on=captured
-        )  # only a worktree has a store, so the main checkout goes on waiting
+        # Only a worktree has a store, so the main checkout goes on waiting.
+        keep_capture(owner, is_on=captured)
 
 
 def _drop_other_halves(session: Session, waiting: Store) -> None:

@@ -15,13 +15,14 @@ _MADE_UP_PASSWORD = regex(
 )
 _SAMPLE_LINE = regex(r"(?i)localhost|127\.0\.0\.1|example|e\.g\.|\b(?:bad|wrong|never|don't)\b|❌|示例|例如")
 _LABEL = regex(r"(?i)key|token|secret|pass|auth|bearer|密|令牌|口令")
+# Keys that are made to be shipped to browsers.
 _PUBLISHABLE = (
     "pk_",
     "pk.",
     "phc_",
     "pub_",
     "sb_publishable_",
-)  # keys that are made to be shipped to browsers
+)
 _SHORTEST_PASSWORD = 7
 
 

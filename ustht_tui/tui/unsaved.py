@@ -112,9 +112,8 @@ def left_behind(state: Path) -> Iterator[Unsaved]:
         except (OSError, Refusal):
             continue
         has_text = False
-        with suppress(
-            OSError, Refusal, ValueError, LookupError, TypeError
-        ):  # what can't be read is left alone
+        # What can't be read is left alone.
+        with suppress(OSError, Refusal, ValueError, LookupError, TypeError):
             found.about = json.loads(read_document(found.folder / "about.json").text)
             if _is_known_format(found.about):
                 has_text = found.has_text

@@ -27,9 +27,8 @@ class ClaudeSetup(AgentSetup):
         for path, is_off in settings_at(start).each(_OFF).items():
             if is_off is True:
                 return self.switched_off(_OFF, path)
-            if (
-                path != start / SHARED_SETTINGS
-            ):  # the team's file can't switch on what the person switched off
+            # The team's file can't switch on what the person switched off.
+            if path != start / SHARED_SETTINGS:
                 break
         return None
 

@@ -35,9 +35,8 @@ class GeminiParser(LogParser):
         self._folder = folder
         self._parent = parent
         self._is_subagent = False
-        self._typed_before: dict[
-            str, int
-        ] = {}  # how many messages the person had typed, by each message's id
+        # How many messages the person had typed, by each message's id.
+        self._typed_before: dict[str, int] = {}
         self._typed = 0
         self._last_text = ""
         self._seen: set[str] = set()  # the ids of the replies and calls that were told of
@@ -110,9 +109,8 @@ class GeminiParser(LogParser):
         text = without_additions(text_of(record.get("displayContent")) or content)
         if self._is_subagent:
             yield Assigned(text, at)
-        elif (
-            text != self._last_text or text in content
-        ):  # a hook's reason to go on is displayed as the last one
+        elif text != self._last_text or text in content:
+            # A hook's reason to go on is displayed as the last one.
             self._typed += 1
             yield Typed(text, at, "")
         self._last_text = text

@@ -49,9 +49,8 @@ class OpenCode(Agent):
     name = "opencode"
     title = "OpenCode"
     folder = ".opencode"
-    signs = Signs(
-        "OPENCODE", conversation="OPENCODE_SESSION_ID", seen_in_hooks=True
-    )  # the plugin sets the id
+    # The plugin sets the id.
+    signs = Signs("OPENCODE", conversation="OPENCODE_SESSION_ID", seen_in_hooks=True)
     hooks = OpenCodeHooks()
     user_files = (AGENTS_FILE,)
     from_docs = True

@@ -89,9 +89,8 @@ class Conversation:
         self.ignoring = bool(stored.get("ignoring"))  # an interval that an earlier release recorded
         self.just_heard = list[str](stored.get("just_heard", ()))  # ids, for a bare `/ustht ignore`
         self.knows = dict[str, str](stored.get("knows", {}))  # texts by `source:id`, since its context began
-        self.version = str(
-            stored.get("version", "")
-        )  # of the entries that it was told; "" if it needs the brief
+        # The version of the entries that it was told; "" if it needs the brief.
+        self.version = str(stored.get("version", ""))
         self.in_force = str(stored.get("in_force", ""))  # their ids, between spaces
         self.owed = list[str](stored.get("owed", ()))  # the keys of those that it has yet to be sent
         self.parts = list[Part](stored.get("parts", ()))  # of a brief, for the last event's other hooks

@@ -14,9 +14,8 @@ class PastFiles:
 
     def __init__(self, began_at: float) -> None:
         self._began_at = began_at
-        self._edits: dict[str, list[Edit]] = defaultdict(
-            list
-        )  # by full path, since it was last written whole
+        # By full path, the edits since the file was last written whole.
+        self._edits: dict[str, list[Edit]] = defaultdict(list)
 
     def note(self, edits: Iterable[Edit]) -> None:
         for edit in edits:

@@ -206,9 +206,8 @@ def _copy_of(path: Path) -> sqlite3.Connection:
     copy = _connect(":memory:")
     with closing(_connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as stored:
         stored.execute("BEGIN")
-        stored.execute(
-            "SELECT count(*) FROM sources"
-        )  # takes the lock, for which `backup` would wait for ever
+        # This takes the lock, for which `backup` would wait for ever.
+        stored.execute("SELECT count(*) FROM sources")
         stored.backup(copy)
     return copy
 

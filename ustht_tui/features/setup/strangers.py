@@ -22,9 +22,8 @@ def is_unaccepted(location: Location) -> bool:
     """Whether the project has a store that the person must accept, since their hooks run in every project."""
     if location.store.is_personal or not has_own_folder(location):
         return False
-    if (
-        location.store.stands_in and not location.settings.store_left_out
-    ):  # the person switched the project off
+    # The person switched the project off.
+    if location.store.stands_in and not location.settings.store_left_out:
         return False
     return not has_marker(location.project) and is_set_up_everywhere() and not is_accepted(location.project)
 

@@ -106,9 +106,8 @@ def _place(folder: Path, logged_branch: str, at: float) -> str:
     head = line_in(checkout.git_dir / "HEAD")
     switched = signature_of(checkout.git_dir / "HEAD")
     is_as_then = switched and switched.modified_ns / 1e9 <= at
-    if (
-        is_as_then and head.startswith(_BRANCH) and head != f"{_BRANCH}.invalid"
-    ):  # a reftable hides the branch
+    # A reftable hides the branch.
+    if is_as_then and head.startswith(_BRANCH) and head != f"{_BRANCH}.invalid":
         branch = head.removeprefix(_BRANCH)
     if checkout.is_linked and checkout.top.name != branch:
         return f"{checkout.top.name}/ {branch}".strip()

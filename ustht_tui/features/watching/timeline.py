@@ -200,9 +200,8 @@ def _in_log(events: Sequence[Event], unfolded: Container[Typed]) -> Iterator[Mom
             yield Told(at, Telling(at, "", 0, [], event.text))
         elif isinstance(event, Forgot) and not event.by_resuming:
             yield Noted(at, Happening(at, "compacted", {}))
-        elif (
-            isinstance(event, Called) and ".md" in str(event.arguments).lower()
-        ):  # which spares parsing the rest
+        elif isinstance(event, Called) and ".md" in str(event.arguments).lower():
+            # Looking for ".md" first spares parsing the other calls.
             yield from (Wrote(at, write) for write in event.call.writes if _is_markdown(write.path))
 
 

@@ -64,9 +64,8 @@ class Miner:
         for event in reader.events(records):
             if isinstance(event, Began):
                 conversation = event.conversation or file_name
-            elif (
-                isinstance(event, Called) and event.name not in reader.editing_tools
-            ):  # writing isn't consulting
+            elif isinstance(event, Called) and event.name not in reader.editing_tools:
+                # Writing isn't consulting.
                 self._count(event, event.conversation or conversation)
 
     def _count(self, call: Called, conversation: str) -> None:

@@ -34,9 +34,8 @@ _RULE_FOLDERS = [
 ]
 _ANY_FILE = "|".join(map(re.escape, ALL_INSTRUCTION_FILES))
 _ANY_RULE_FOLDER = "|".join(map(re.escape, _RULE_FOLDERS))
-_OWNER = re.compile(
-    rf"(.*?)/(?:(?:{_ANY_FILE})$|(?:{_ANY_RULE_FOLDER})/)"
-)  # the folder that a file instructs
+# The folder that a file instructs.
+_OWNER = re.compile(rf"(.*?)/(?:(?:{_ANY_FILE})$|(?:{_ANY_RULE_FOLDER})/)")
 _ENDINGS = (".md", ".mdc", *(f"/{Path(name).name}" for name in ALL_INSTRUCTION_FILES))
 
 

@@ -222,9 +222,8 @@ def note_references(plan: Plan, names: list[str], paths: Iterable[Path]) -> None
         for number, line in enumerate(document.lines(), 1):
             if not any(name in line for name in present):
                 continue
-            found = mention.search(
-                line.replace("\\n", " ")
-            )  # in JSON, a name may follow an escaped line break
+            # In JSON, a name may follow an escaped line break.
+            found = mention.search(line.replace("\\n", " "))
             if found:
                 references.append({"path": str(path), "line": number})
                 notice = Message("skills.still_mentioned", name=found[0], path=path, line=str(number))

@@ -228,9 +228,8 @@ def place_of(kind: Kind, path: Path, root: Path) -> Place:
     for folder in path.parents:
         tool = _TOOL_FOLDERS.get(folder.parent.name)
         if folder.name == kind and tool:
-            if (
-                kind == "rules" and LIBRARY_AGENTS[tool].rules_in_one_file
-            ):  # its `rules` folder holds something else
+            # This tool's `rules` folder holds something else.
+            if kind == "rules" and LIBRARY_AGENTS[tool].rules_in_one_file:
                 break
             layer: Layer = "user" if folder.parent.parent == Path.home() else "project"
             return Place(tool, layer, folder, layer)

@@ -57,9 +57,8 @@ def persons_change(reviewer: Reviewer, plan: Plan, request: Request | None) -> I
         delta = _reviewed_part(reviewer.store, look, plan, request)
         plan.notes[REVIEWED] = delta.to_json()
         lost = _lost_afterwards(reviewer.store, look, plan)
-        if (
-            is_purge
-        ):  # first, or after a kill its entries would still be told, as if an agent had removed them
+        # A purge is noted first, or after a kill its entries would still be told, as if an agent had removed them.
+        if is_purge:
             backup.forget(reviewer.store)  # which may refuse
             reviewer.accept(look.ledger, Delta(gone=delta.gone))
         yield

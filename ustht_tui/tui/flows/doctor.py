@@ -59,9 +59,8 @@ class _Doctor:
         self.findings: list[Finding] = []
         self.filter = ""
         self.shows_all = False  # also hints and what is muted
-        self.toggled: set[tuple[str, str]] = (
-            set()
-        )  # the code and state of each kind that was folded or unfolded
+        # The code and state of each kind that was folded or unfolded.
+        self.toggled: set[tuple[str, str]] = set()
         self.dialog: ListDialog[_Row] = ListDialog(Message("keys.doctor"), self._draw, self._explain)
         self.dialog.add_class("-listing")
         self.dialog.verbs = self._verbs()

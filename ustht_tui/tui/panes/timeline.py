@@ -262,9 +262,8 @@ class Timeline:
         write = wrote.write
         old = (write.old or "").splitlines()[:_MAX_DIFF_LINES]
         new = (write.new or "").splitlines()[:_MAX_DIFF_LINES]
-        lines = list(unified_diff(old, new, lineterm=""))[
-            3:
-        ]  # without its header, since the lines' numbers aren't known
+        # Leave out the diff's header, since the lines' numbers aren't known.
+        lines = list(unified_diff(old, new, lineterm=""))[3:]
         place = styled.text(describe.place(self._view, Path(write.path)), "bold")
         return [place, styled.text(Message("watch.not_waiting"), "muted"), *styled.diff(lines)]
 

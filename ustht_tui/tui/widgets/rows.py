@@ -61,9 +61,8 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self._view: list[tuple[int, int]] = []  # `_lines_in_view` at the last paint
         self._draw = draw
         self._identity = identity
-        self._texts: dict[
-            tuple[int, int], list[Text]
-        ] = {}  # each item's lines, by row and width, until `redraw`
+        # Each item's lines, by row and width, until `redraw`.
+        self._texts: dict[tuple[int, int], list[Text]] = {}
         self._drawn: dict[tuple[int, int, int, bool, bool], Strip] = {}  # by row and line, until `redraw`
         self._strips: dict[Hashable, Strip] = {}  # by appearance, the least recently used first
 
