@@ -23,6 +23,7 @@ from tests.benchmarks.hooks import CONVERSATIONS, crowd, hooks, tool_calls
 from tests.benchmarks.personal import personal
 from tests.benchmarks.watching import watching
 from tests.project import USTHT
+from ustht_tui.session.acceptance import note_own
 
 IN_EVERY_RUN = ("start", "app", "commands", "sortin", "hooks", "tool_calls", "guards", "recall", "resort")
 ONCE_A_STORE = ("found", "idle", "watching", "crowd", "personal")
@@ -39,6 +40,7 @@ UNITS = {
     "captured": f"of {CONVERSATIONS}",
 }
 DECIMALS = {"MB": 1, "% of a core": 2, "× python -c pass": 1}
+AGENTS = ("claude", "codex", "gemini", "copilot", "opencode")
 TURNS = 7  # in one run, of what takes under a second
 PENDING_WHEN_SORTED, SORTED_IN = 0.02, 60
 
@@ -56,14 +58,18 @@ class Bench:
         shutil.rmtree(home, ignore_errors=True)
         if original.exists():
             shutil.copytree(original, home)
+            note_own(project)  # a copy counts as a stranger's store
         else:
             project.mkdir(parents=True)
             (home / ".config/ustht/themes").mkdir(parents=True)  # so that every watcher is at work
             measures.timed(project, USTHT, "init")
             stores.fill(project / ".ustht", size, pending)
             stores.fill_library(project)
-            for words in (["agent", "install", "claude", "--instant"], ["changes"], ["recall", "export"]):
-                measures.timed(project, USTHT, *words)
+            measures.timed(project, USTHT, "setup", *AGENTS, "--yes")
+            stores.fill_personal()
+            measures.timed(project, USTHT, "--personal", "changes", "keep", "--all")
+            measures.timed(project, USTHT, "changes")
+            measures.timed(project, USTHT, "recall", "export")
             shutil.copytree(home, original)
         time.sleep(0.05)  # the index distrusts files that have only just changed
         measures.timed(project, USTHT, "recall", "export")

@@ -7,14 +7,16 @@ import subprocess
 import time
 import uuid
 from collections import defaultdict
+from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.hooks import PROMPT
+from tests.benchmarks.stores import PERSONAL_RULES
 from tests.hooks.replay import Agent
 from tests.project import USTHT, Project
+from ustht_tui.session.acceptance import note_own
 
-TURNS = 25
-RULES = [f"Explain step {number} of a change before making it" for number in range(30)]
+TURNS = 15
 
 
 def _cpu_so_far():
@@ -28,13 +30,10 @@ def _ustht(environment, *words, input=None):
     ).stdout
 
 
-def _with_personal_store(data):
-    environment = os.environ | {"XDG_DATA_HOME": str(data)}
-    _ustht(environment, "--personal", "init")
-    lines = ["# Rules", "", *(f"- {rule}" for rule in RULES), ""]
-    (data / "ustht/personal/mdbase/details/rules.md").write_text("\n".join(lines))
-    _ustht(environment, "--personal", "changes", "keep", "--all")
-    return environment
+def _without_personal_store(data):
+    """The environment of a data folder that holds all that the usual one does, but the personal store."""
+    shutil.copytree(Path.home() / ".local/share", data, ignore=shutil.ignore_patterns("personal"))
+    return os.environ | {"XDG_DATA_HOME": str(data)}
 
 
 def _conversation(project, environment, turn):
@@ -58,7 +57,9 @@ def personal(original):
     """Both are copies, since an agent's memories go by the project's path."""
     project = shutil.copytree(original, original.with_name("alone"))
     twin = shutil.copytree(original, original.with_name("twin"))
-    cases = {project: dict(os.environ), twin: _with_personal_store(project.with_name("data"))}
+    note_own(project)
+    note_own(twin)
+    cases = {project: _without_personal_store(project.with_name("data")), twin: dict(os.environ)}
     times = defaultdict(lambda: defaultdict(list))
     for turn in range(-1, TURNS):  # the first builds the indexes
         for folder, environment in cases.items():
@@ -67,8 +68,8 @@ def personal(original):
                 if turn >= 0:
                     times[name][folder].append(spent)
     for folder, environment in cases.items():
-        recalled = _ustht(environment, "-C", str(folder), "recall", RULES[0])
-        assert (RULES[0].encode() in recalled) == (folder == twin)
+        recalled = _ustht(environment, "-C", str(folder), "recall", PERSONAL_RULES[0])
+        assert (PERSONAL_RULES[0].encode() in recalled) == (folder == twin)
     for name, spent in times.items():
         yield f"CPU of {name}, one store", median(spent[project])
         ratios = [both / one for one, both in zip(spent[project], spent[twin], strict=True)]

@@ -1,4 +1,4 @@
-"""A year of English and Chinese thoughts, and a library, the same for the same seed."""
+"""A year of English and Chinese thoughts, personal rules and a library, the same for the same seed."""
 
 import datetime
 import random
@@ -12,6 +12,7 @@ from ustht_tui.agents.claude.projects import slug_of
 DAYS = 365
 UNSUGGESTED = 0.1
 DIMENSIONS = ("rules", "plans", "dev-stack", "ui/outline", "ui/details", "general", "backlog")
+PERSONAL_RULES = [f"Explain step {number} of a change before making it" for number in range(30)]
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
 _HANZI = "订单用户支付登录库存报表消息通知权限配置搜索缓存队列日志账户地址"
@@ -66,6 +67,11 @@ def fill(store, entries, pending):
         name = "backlog.md" if dimension == "backlog" else f"details/{dimension}.md"
         with (store / "mdbase" / name).open("a", encoding="utf-8") as file:
             file.writelines(lines)
+
+
+def fill_personal():
+    lines = ["# Rules", "", *(f"- {rule}" for rule in PERSONAL_RULES), ""]
+    put(Path.home() / ".local/share/ustht/personal/mdbase/details/rules.md", "\n".join(lines))
 
 
 def fill_library(project, memories=100, skills=100, cards=100):
