@@ -32,6 +32,7 @@ def guards(project):
     Project(project).count_as_reviewed()
     agent = hooks.new_agent(project)
     hooks.call(agent, "start")
+    hooks.finish_start(agent)
     calls = {
         "guard hook, not concerned": ("Bash", {"command": "git status && ls -la src 2>&1"}),
         "guard hook, an edit": (

@@ -15,12 +15,13 @@ from ustht_tui.features.recall import index
 RUNS = 7
 CONVERSATIONS = 32
 SCOPED = 50
+LATER_PARTS = [("--part", str(number)) for number in (2, 3, 4)]
 PROMPT = "The export page shows errors after a timeout. Find out why, and add a test."
 UNRELATED = "Who first described heapsort, and at which university?"
 
 
-def call(agent, kind, **values):
-    command = [USTHT, "hook", "claude"]
+def call(agent, kind, *flags, **values):
+    command = [USTHT, "hook", "claude", *flags]
     return subprocess.run(command, input=agent.event(kind, **values), capture_output=True, check=True).stdout
 
 
@@ -29,6 +30,12 @@ def timed(agent, kind, **values):
     reply = call(agent, kind, **values)
     assert reply or kind != "start"
     return (time.perf_counter() - began) * 1000
+
+
+def finish_start(agent):
+    """Run the start's other hooks, as the agent does. Otherwise the next prompt has their parts to tell."""
+    for flags in LATER_PARTS:
+        call(agent, "start", *flags)
 
 
 def new_agent(project):
@@ -51,6 +58,7 @@ def _turn(project, run):
     agent = new_agent(project)
     yield "python -c pass", measures.timed(project, sys.executable, "-c", "pass")
     yield "start hook", timed(agent, "start")
+    finish_start(agent)
     yield "prompt hook", timed(agent, "prompt", prompt=PROMPT)
     yield "prompt hook, nothing bears on it", timed(agent, "prompt", prompt=UNRELATED)
     yield "prompt hook, ok go on", timed(agent, "prompt", prompt="ok go on")
@@ -76,6 +84,7 @@ def tool_calls(project):
     store.count_as_reviewed()
     agent = new_agent(project)
     call(agent, "start")
+    finish_start(agent)
     calls = {
         "tool hook, no rule matches": ("Read", {"file_path": str(project / "web/pages/export.py")}),
         "tool hook, told already": ("Read", {"file_path": str(project / "service1/export.py")}),

@@ -10,7 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.hooks import PROMPT
+from tests.benchmarks.hooks import LATER_PARTS, PROMPT
 from tests.benchmarks.stores import PERSONAL_RULES
 from tests.hooks.replay import Agent
 from tests.project import USTHT, Project
@@ -51,6 +51,9 @@ def _conversation(project, environment, turn):
         before = _cpu_so_far()
         _ustht(environment, "hook", "claude", input=event)
         yield name, _cpu_so_far() - before
+        if name == "start hook":
+            for flags in LATER_PARTS:
+                _ustht(environment, "hook", "claude", *flags, input=event)
 
 
 def personal(original):
