@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Generic, Protocol, TypeVar
 
@@ -162,11 +162,12 @@ class Arrangement(Generic[P]):
             for point in rank:
                 if misses > _MAX_MISSES:
                     break
-                if cost_of(self.alone(point)) > whole or (unless and unless(point)):
-                    continue  # one that could never fit doesn't keep the others out
+                if unless and unless(point):
+                    continue
                 cost = cost_of(self._added(point, headings))
                 if cost > room:
-                    misses += 1
+                    if cost_of(self.alone(point)) <= whole:  # one that could never fit keeps no other out
+                        misses += 1
                     continue
                 chosen.add(point)
                 room -= cost
@@ -177,19 +178,26 @@ class Arrangement(Generic[P]):
 
     def _turns(self, budget: int, cost_of: Cost) -> list[list[P]]:
         """The entries in the order in which they get room: personal rules up to their share, and then all by rank."""
-        points = self.points()
         share = budget // PERSONAL_SHARE
         first = []
-        rules = [point for point in points if point.personal and point.rank < Rank.PLAN]
-        for point in chain.from_iterable(_by_rank(rules)):
+        rules = [rank for rank in self._ranks if rank[0].personal and rank[0].rank < Rank.PLAN]
+        for point in chain.from_iterable(rules):
             cost = cost_of(self._item(point))
             if cost <= share:
                 first.append(point)
                 share -= cost
-        if first:
-            served = set(first)
-            points = [point for point in points if point not in served]
-        return [first, *_by_rank(points)]
+        served = set(first)
+        turns = [first]
+        for rank in self._ranks:
+            if rank[0].personal:
+                turns.append([point for point in rank if point not in served])
+            else:
+                turns.append(rank)
+        return turns
+
+    @cached_property
+    def _ranks(self) -> list[list[P]]:
+        return _by_rank(self.points())
 
     def cut(self, chosen: set[P], first: int, later: int, cost_of: Cost) -> list[set[P]]:
         """Cut the chosen entries into parts, each with its own headings. `first` and `later` are the parts' room."""
@@ -199,12 +207,14 @@ class Arrangement(Generic[P]):
         for point in self.points():
             if point not in chosen:
                 continue
-            if cost_of(self._added(point, headings)) > room:
+            cost = cost_of(self._added(point, headings))
+            if cost > room:
                 parts.append(set())
                 room = later
                 headings.clear()
+                cost = cost_of(self.alone(point))
             parts[-1].add(point)
-            room -= cost_of(self._added(point, headings))
+            room -= cost
             headings.update(self._headings_of(point))
         return parts
 

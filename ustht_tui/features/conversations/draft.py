@@ -56,7 +56,7 @@ class Draft:
 
     def size(self, lines: Iterable[str]) -> int:
         """As the agent counts toward its cap: in bytes, or in UTF-16 units."""
-        text = "".join(f"{escape_marks(line)}\n" for line in lines)
+        text = escape_marks("\n".join([*lines, ""]))
         if self._agent.hooks.counts_bytes:
             return len(text.encode())
         return len(text.encode("utf-16-le")) // 2

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with_topic
 from ustht_tui.features.recall.queries import InForce
@@ -20,7 +21,7 @@ def choose(draft: Draft, entries: Sequence[InForce], budget: int) -> list[InForc
 
 def within_budget(draft: Draft, entries: Sequence[InForce], budget: int) -> list[InForce]:
     """The entries that are within a budget of characters, and not too long for one of the agent's hooks."""
-    arranged = Arrangement(entries, draft.language)
+    arranged = _arranged(tuple(entries), draft.language)
     longest = _room_in(draft.new_part()) - _STEP  # so that it surely fits a part of its own
 
     def is_too_long(entry: InForce) -> bool:
@@ -30,9 +31,16 @@ def within_budget(draft: Draft, entries: Sequence[InForce], budget: int) -> list
     return [entry for entry in entries if entry in chosen]
 
 
+@lru_cache(maxsize=1)  # `status` and the app ask for each agent in turn, mostly with the same entries
+def _arranged(entries: tuple[InForce, ...], language: str) -> Arrangement[InForce]:
+    return Arrangement(entries, language)
+
+
 def that_fit(draft: Draft, entries: Sequence[InForce]) -> list[InForce]:
     """The entries that the draft has room for, in all of its parts."""
     arranged = Arrangement(entries, draft.language)
+    if _fits_whole(draft, arranged):
+        return list(entries)
     first = _room_in(draft)
     later = _room_in(draft.new_part())
     total = first + later * (draft.carrier.parts - 1)
@@ -48,7 +56,9 @@ def add_entries(draft: Draft, title: str, entries: Sequence[InForce]) -> None:
     if not entries:
         return
     arranged = Arrangement(entries, draft.language)
-    groups = arranged.cut(set(entries), _room_in(draft), _room_in(draft.new_part()), draft.size)
+    groups = [set(entries)]
+    if not _fits_whole(draft, arranged):
+        groups = arranged.cut(set(entries), _room_in(draft), _room_in(draft.new_part()), draft.size)
     draft.add(title)
     draft.later = [draft.new_part() for _ in groups[1:]]
     for number, (part, group) in enumerate(zip(draft.parts, groups, strict=True), 1):
@@ -75,6 +85,11 @@ def add_retired(draft: Draft, texts: Sequence[str]) -> None:
 
 def text_of(entry: InForce) -> str:
     return with_topic(entry.topic, entry.text)
+
+
+def _fits_whole(draft: Draft, arranged: Arrangement[InForce]) -> bool:
+    """Whether all fits the draft's first part, which spares measuring entry by entry."""
+    return draft.size(arranged.render(set(arranged.points()))) <= _room_in(draft)
 
 
 def _room_in(part: Draft) -> int:
