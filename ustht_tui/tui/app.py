@@ -120,6 +120,13 @@ class UsthtApp(App[None], inherit_bindings=False):
         screen: Screen[None] = super().get_default_screen()
         return screen.add_class(width_class, height_class, update=False)
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """Take the theme's colours. Before there is a screen, Textual would parse every style for nothing."""
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
+
     def compose(self) -> ComposeResult:
         yield self.header
         yield self.tabs
