@@ -1,7 +1,6 @@
 """Finding the imported entries whose document has since changed, moved, gone or been superseded.
 
-Such a difference is a drift. An entry's source mark names the document that it was imported from.
-`document.origins(text)` gives the document's statements that have this wording, also called the entry's places.
+An entry's source mark names the document that it was imported from. `drift.py` has the comparisons.
 """
 
 import os
@@ -13,6 +12,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.features.importing import past
+from ustht_tui.features.importing.drift import (
+    ALIKE,
+    Drift,
+    completed,
+    deciding_statements,
+    new_statements,
+    only_decision,
+    replacements_in,
+    rescoped,
+    revision_of,
+    superseded,
+    withdrawn,
+)
 from ustht_tui.features.importing.filing import scope_key
 from ustht_tui.features.importing.reach import globs_of
 from ustht_tui.features.importing.sources import (
@@ -30,49 +42,14 @@ from ustht_tui.review.answers import IMPORTED_WORDINGS
 from ustht_tui.store.entry import Entry, too_long
 from ustht_tui.store.store import Store
 from ustht_tui.text.documents.statements import Statement
-from ustht_tui.text.documents.succession import names_of
 from ustht_tui.text.judging.identity import identity_key
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.secrets import is_withheld
-
-_ALIKE = 0.55  # of their characters, for one wording to pass for a revision of another
-
-
-class Drift(NamedTuple):
-    """How an entry and its document have come apart.
-
-    With a new `text`, `source` or `paths` the entry can be updated; with none, only deprecated.
-    """
-
-    entry: Entry
-    why: Message
-    text: str | None = None
-    source: str | None = None
-    sure: bool = True
-    paths: tuple[str, ...] | None = None
-
-    @property
-    def can_update(self) -> bool:
-        return bool(self.text or self.source) or self.paths is not None
-
-    @property
-    def key(self) -> str:
-        """The key of its proposal. It changes with the document, so a rejection holds only until then."""
-        new = (self.text or "", self.source or "", *(self.paths or ()))
-        return key_of("source", self.why.code, self.entry.id, *new)
 
 
 class _Cached(NamedTuple):
     signature: object  # of the file, when it was read
     document: SourceDocument | None
-
-
-class _Replacement(NamedTuple):
-    """Lines of one document that another supersedes."""
-
-    lines: range
-    by: str  # the other's file name
-    partly: bool
 
 
 class Follower:
@@ -107,7 +84,10 @@ class Follower:
             file = next(filter(os.path.exists, copies), None)
             if not file:
                 yield from self._drifts_of_missing(copies[0], from_mark(mark), entries)
-            elif document := self._document(file):
+                yield None
+                continue
+            document = self._document(file)
+            if document:
                 if file.parent not in folders:
                     folders[file.parent] = {}
                     yield from self._read_folder(file.parent, folders[file.parent])
@@ -181,7 +161,7 @@ class Follower:
             places = document.origins(entry.original_text)
             if places:
                 moved = Drift(entry, Message("imports.moved", source=old_name, to=name), source=name)
-                drifts[entry] = _withdrawn(entry, name, places) or moved
+                drifts[entry] = withdrawn(entry, name, places) or moved
         return drifts
 
     def _drifts_in(
@@ -202,18 +182,18 @@ class Follower:
         for entry, text in as_imported.items():
             origins[entry] = document.origins(text)
         in_store = {statement for statements in origins.values() for statement in statements}
-        replacements = list(_replacements(file, document, siblings))
+        replacements = list(replacements_in(file, document, siblings))
         globs = self._globs(name, document)
         outdated = self._outdated_scopes(document, name, {entry.shape.paths for entry in in_force} - {globs})
         for entry in in_force:
             # Where the entry's own statement isn't known, any deciding one of the document may be its source.
-            places = origins[entry] or _deciding(document)
-            drift = _withdrawn(entry, name, places) or _superseded(entry, name, places, replacements)
+            places = origins[entry] or deciding_statements(document)
+            drift = withdrawn(entry, name, places) or superseded(entry, name, places, replacements)
             if not drift and entry in as_imported and not origins[entry]:
                 drift = self._changed(entry, as_imported[entry], name, document, in_store)
-            drift = drift or _completed(entry, name, origins[entry])
+            drift = drift or completed(entry, name, origins[entry])
             if not drift and globs is not None and entry.shape.paths in outdated:
-                drift = _rescoped(entry, name, globs)
+                drift = rescoped(entry, name, globs)
             yield drift
 
     def _globs(self, name: str, document: SourceDocument) -> tuple[str, ...] | None:
@@ -255,7 +235,7 @@ class Follower:
         if not reworded:
             return found
         lost = self._lost_wordings(document, name, reworded)
-        cutoff = _ALIKE
+        cutoff = ALIKE
         if len(lost) == len(reworded) == 1:  # only one match is possible, so take it however unlike
             cutoff = 0
         for entry in reworded:
@@ -305,10 +285,10 @@ class Follower:
         before = next((version for version in versions if version.origins(old)), None)
         if not before and self._in_another_worktree(name, old):
             return None  # imported on a branch that isn't merged yet
-        new = _new_statements(document, before, in_store)
-        revision = _revision_of(old, new)
+        new = new_statements(document, before, in_store)
+        revision = revision_of(old, new)
         sure = revision is not None and old == entry.text
-        revision = revision or _only_decision(document, new)
+        revision = revision or only_decision(document, new)
         if not revision:
             return Drift(entry, Message("imports.removed", source=name))
         place = f"{name}:{revision.line}"
@@ -322,97 +302,3 @@ class Follower:
         """Whether another worktree's copy of the document has this wording."""
         others = (self._document(copy) for copy in self._copies(name)[1:] if copy.exists())
         return any(other and other.origins(text) for other in others)
-
-
-def _deciding(document: SourceDocument) -> list[Statement]:
-    """The statements that decide something."""
-    return [statement for statement in document.statements if statement.kind != "passed"]
-
-
-def _is_withdrawn(statement: Statement) -> bool:
-    """Whether the statement's decision record was rejected or replaced. One that is only proposed is not."""
-    return statement.lapsed is not None and not statement.lapsed.is_undecided
-
-
-def _new_statements(
-    document: SourceDocument, before: SourceDocument | None, in_store: set[Statement]
-) -> dict[str, Statement]:
-    """By text, the statements that no entry came from, that aren't withdrawn, and that weren't there `before`."""
-    new = {}
-    for statement in document.statements:
-        if statement in in_store or _is_withdrawn(statement):
-            continue
-        if not before or not before.origins(statement.text):
-            new[statement.text] = statement
-    return new
-
-
-def _revision_of(old: str, new: dict[str, Statement]) -> Statement | None:
-    """The new statement that is most like the old wording, or else has its words under another heading."""
-    closest = get_close_matches(old, new, n=1, cutoff=_ALIKE)
-    if closest:
-        return new[closest[0]]
-    return next((statement for statement in new.values() if old.endswith(statement.own)), None)
-
-
-def _only_decision(document: SourceDocument, new: dict[str, Statement]) -> Statement | None:
-    """The document's decision, if it has just one and that is new."""
-    deciding = _deciding(document)
-    if len(deciding) != 1:
-        return None
-    return new.get(deciding[0].text)
-
-
-def _completed(entry: Entry, name: str, places: list[Statement]) -> Drift | None:
-    """A drift if the entry has only the sentence that announces commands, and the document has the commands too."""
-    if not places or not all(place.opening and entry.text.endswith(place.opening) for place in places):
-        return None
-    whole = places[0]
-    if is_withheld(whole.text) or too_long(whole.text):
-        return None
-    return Drift(entry, Message("imports.changed", source=f"{name}:{whole.line}"), whole.text)
-
-
-def _rescoped(entry: Entry, name: str, globs: tuple[str, ...]) -> Drift:
-    why = Message("imports.for_all_files", source=name)
-    if globs:
-        why = Message("imports.for_other_files", source=name, globs=", ".join(globs))
-    return Drift(entry, why, paths=globs)
-
-
-def _withdrawn(entry: Entry, name: str, places: list[Statement]) -> Drift | None:
-    """A drift if the entry stands only in decision records that were rejected or replaced.
-
-    A record that is only proposed gives none, since the person imported it on purpose.
-    """
-    if not places or not all(map(_is_withdrawn, places)):
-        return None
-    record = places[0].lapsed
-    assert record
-    return Drift(entry, Message("imports.lapsed", source=name, status=record.status))
-
-
-def _superseded(
-    entry: Entry, name: str, places: list[Statement], replacements: list[_Replacement]
-) -> Drift | None:
-    """A drift if another document supersedes every place of the entry."""
-    for lines, by, partly in replacements:
-        if places and all(place.line in lines for place in places):
-            code = "imports.partly" if partly else "imports.replaced"
-            return Drift(entry, Message(code, source=name, by=by), sure=not partly)
-    return None
-
-
-def _replacements(
-    file: Path, document: SourceDocument, siblings: dict[Path, SourceDocument]
-) -> Iterator[_Replacement]:
-    """The parts of a document that the documents of its folder, itself included, say that they supersede."""
-    lines_by_name = names_of(file.name, document.lines)
-    for path, sibling in siblings.items():
-        for claim in sibling.claims:
-            lines = lines_by_name.get(claim.name)
-            if not lines:
-                continue
-            names_itself = sibling is document and claim.line in lines
-            if not names_itself:
-                yield _Replacement(lines, path.name, claim.partly)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Set
 from functools import partial
 from typing import Literal
 
+from ustht_tui.features.importing.drift import Drift
 from ustht_tui.features.importing.filing import scope_key
-from ustht_tui.features.importing.following import Drift, Follower
+from ustht_tui.features.importing.following import Follower
 from ustht_tui.features.importing.sources import as_mark, from_mark
 from ustht_tui.messages import Message
 from ustht_tui.review.answers import IMPORTED_WORDINGS
