@@ -87,3 +87,8 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return plain_forms(text).casefold()
+
+
+def letters_of(text: str) -> str:
+    """Only the folded letters and digits. They survive a capture, which may join lines or change a list's marks."""
+    return "".join(filter(str.isalnum, fold(text)))

@@ -21,7 +21,8 @@ _TELLING_USE = regex(
 )
 _LONG_RUN = regex(r"[a-z0-9_+/-]{20}")
 _SHOWN_FROM = 24  # a shorter secret can't spare any characters
-_HIDDEN = "••••••"
+HIDDEN = "••••••"
+_MASKED = regex(rf"(?a){HIDDEN}|(?<![\w-])[\w-]{{3}}…[!-~]{{4}}(?!\w)")
 
 
 class Secret(NamedTuple):
@@ -104,10 +105,15 @@ def _hidden(secret: str, kind: str) -> str:
     """What is shown for a secret: the two ends of a long key, or else dots."""
     if kind in ("key", "token") and len(secret) >= _SHOWN_FROM and secret.isprintable():
         return f"{secret[:3]}…{secret[-4:]}"
-    return re.sub(r"[^\r\n]+", _HIDDEN, secret)
+    return re.sub(r"[^\r\n]+", HIDDEN, secret)
 
 
 def secret_lines(lines: Sequence[str]) -> list[int]:
     """The lines on which secrets start, counting from 1."""
     text = "\n".join(lines)
     return sorted({text.count("\n", 0, secret.start) + 1 for secret in find_secrets(text)})
+
+
+def has_mask(text: str) -> bool:
+    """Whether a text holds what `mask` leaves of a secret."""
+    return bool(_MASKED.search(text))

@@ -12,11 +12,12 @@ from ustht_tui.agents.transcripts.listing import Summary
 from ustht_tui.features.assist import answer
 from ustht_tui.features.assist.advice import Advice
 from ustht_tui.features.assist.batch import Batch, Row, in_batches, request_text
-from ustht_tui.features.assist.outgoing import HIDDEN, Outgoing
+from ustht_tui.features.assist.outgoing import Outgoing
 from ustht_tui.messages import Message
 from ustht_tui.store.edit.capture import COMMAND_PREFIXES
 from ustht_tui.text.judging.keys import key_of
 from ustht_tui.text.leaning import leaning_word
+from ustht_tui.text.secrets import HIDDEN
 
 _MESSAGES_PER_BATCH = 200
 _AT_EACH_END = 1500  # characters of a long message; its middle is pasted

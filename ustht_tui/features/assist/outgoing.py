@@ -14,10 +14,9 @@ from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.audience import ignored_wordings
 from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry
-from ustht_tui.text.display import fold
-from ustht_tui.text.secrets import for_agents, is_withheld, may_hold_password
+from ustht_tui.text.display import letters_of
+from ustht_tui.text.secrets import HIDDEN, for_agents, is_withheld, may_hold_password
 
-HIDDEN = "••••••"
 _ENDS_OF_KEY = re.compile(r"[!-~]{3}…[!-~]{4}")  # what a mask leaves of a long key
 _SHORTEST_SOUGHT = 6  # bytes; a shorter wording would be found inside other words
 
@@ -37,7 +36,7 @@ class Outgoing:
         self._others = others
         self._installed = [name for name in JUDGES if program_of(name)]
         ignored = (text for part in session.each_store() for text in ignored_wordings(part.read_store()))
-        self._ignored = {_letters(line) for text in ignored for line in text.splitlines()} - {""}
+        self._ignored = {letters_of(line) for text in ignored for line in text.splitlines()} - {""}
         self._sought = [letters for letters in self._ignored if len(letters.encode()) >= _SHORTEST_SOUGHT]
 
     @cached_property
@@ -83,7 +82,7 @@ class Outgoing:
 
     def cleaned(self, text: str) -> str:
         """A conversation's text without its secrets, or "" if it holds an ignored thought."""
-        letters = _letters(text)
+        letters = letters_of(text)
         if letters in self._ignored or any(ignored in letters for ignored in self._sought):
             return ""
         lines = _ENDS_OF_KEY.sub(HIDDEN, for_agents(text)).split("\n")
@@ -92,8 +91,3 @@ class Outgoing:
 
 def may_be_secret(text: str) -> bool:
     return is_withheld(text) or may_hold_password(text)
-
-
-def _letters(text: str) -> str:
-    """Capture may have joined lines, or changed a list's marks."""
-    return re.sub(r"[\W_]", "", fold(text))

@@ -16,7 +16,7 @@ from ustht_tui.features.harvest.sources import Territory, find_logs
 from ustht_tui.features.watching.sentences import sentences_of
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.store import Store
-from ustht_tui.text.display import fold
+from ustht_tui.text.display import letters_of
 from ustht_tui.text.secrets import mask
 
 _SLACK_SECONDS = 120  # between a message and its capture, either way
@@ -112,7 +112,7 @@ def _reaches_back(transcript: Transcript, clue: Clue) -> bool:
 
 def _matches(events: list[Event], clue: Clue) -> Iterator[tuple[Typed, str]]:
     """Each message that the thought may have come from, with the agent's last reply before it."""
-    lines = [letters for letters in map(_letters, mask(clue.text).splitlines()) if letters]
+    lines = [letters for letters in map(letters_of, mask(clue.text).splitlines()) if letters]
     reply = ""
     last: tuple[Typed, str] | None = None
     for event in events:
@@ -123,12 +123,9 @@ def _matches(events: list[Event], clue: Clue) -> Iterator[tuple[Typed, str]]:
             reply = ""
         elif isinstance(event, Typed):
             last = (event, reply)
-        if (
-            last
-            and lines
-            and isinstance(event, Typed | Called)
-            and clue.earliest <= (event.at or 0) <= clue.latest
-        ):
+        if not (last and lines and isinstance(event, Typed | Called)):
+            continue
+        if clue.earliest <= (event.at or 0) <= clue.latest:
             said = _words_of(event)
             if all(line in said for line in lines) or _has_gist(event, clue.gist):
                 yield last
@@ -143,17 +140,12 @@ def _has_gist(event: Typed | Called, gist: int | None) -> bool:
 def _words_of(event: Typed | Called) -> str:
     """The letters of a message, or of a call that adds a thought."""
     if isinstance(event, Typed):
-        return _letters(event.text)
+        return letters_of(event.text)
     texts = [value for value in event.arguments.values() if isinstance(value, str | list)]
-    letters = _letters(" ".join([event.name, *map(str, texts)]))
+    letters = letters_of(" ".join([event.name, *map(str, texts)]))
     if any(sign in letters for sign in _ADDING):
         return letters
     return ""
-
-
-def _letters(text: str) -> str:
-    """Capture may have joined lines, or changed a list's marks."""
-    return "".join(filter(str.isalnum, fold(text)))
 
 
 def _end_of(reply: str) -> str:

@@ -20,6 +20,7 @@ from ustht_tui.features.setup.obstacles import obstacles, what_to_approve
 from ustht_tui.features.setup.permissions import can_be_allowed
 from ustht_tui.features.setup.place import Place
 from ustht_tui.features.setup.strangers import has_own_folder
+from ustht_tui.files.diff import short_path
 from ustht_tui.files.disk import names_in
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
@@ -137,7 +138,7 @@ def _result(homes: Homes, plan: Plan) -> Result:
         for path in paths:
             items.append({"tool": agent.name, "path": path, "action": actions.get(path, "none")})
             if path in actions:
-                lines.append(Message(_LINES[actions[path]], path=_with_tilde(path)))
+                lines.append(Message(_LINES[actions[path]], path=short_path(path, None)))
     result = Result.of(plan, items=items)
     result.lines = lines
     return result
@@ -145,12 +146,6 @@ def _result(homes: Homes, plan: Plan) -> Result:
 
 def _titles(agents: list[Agent]) -> str:
     return ", ".join(agent.title for agent in agents)
-
-
-def _with_tilde(path: Path) -> str:
-    if path.is_relative_to(Path.home()):
-        return str("~" / path.relative_to(Path.home()))
-    return str(path)
 
 
 def _permissions(agents: list[Agent]) -> Iterator[Message]:
@@ -187,7 +182,7 @@ def _capture_still_off(session: Session) -> list[Message]:
         notices.append(Message("setup.capture_off_here"))
     for project in remembered_projects(session):
         if project != session.project and is_off_unasked(session.in_project(project)):
-            notices.append(Message("waiting.capture_off_in", path=_with_tilde(project)))
+            notices.append(Message("waiting.capture_off_in", path=short_path(project, None)))
     return notices
 
 
@@ -221,7 +216,9 @@ def _remove(session: Session, named: list[Agent]) -> Result:
     stays_set_up = named and any(user_hooks(agent) for agent in AGENTS.values() if agent not in named)
     if kept and not stays_set_up:
         lines.append(Message("setup.kept"))
-        lines += [Message("setup.holds", path=_with_tilde(path), what=what) for path, what in kept.items()]
+        lines += [
+            Message("setup.holds", path=short_path(path, None), what=what) for path, what in kept.items()
+        ]
         lines.append(Message("setup.how_to_delete"))
     result.lines = lines
     return result

@@ -21,17 +21,17 @@ from ustht_tui.features.conversations.conversation import Conversation, Conversa
 from ustht_tui.features.conversations.happenings import read_happenings
 from ustht_tui.features.watching.roster import Listed, roster
 from ustht_tui.features.watching.timeline import EARLIER, Moment, Remark, timeline
+from ustht_tui.files.document import Signature
 from ustht_tui.files.state import newest_first
 from ustht_tui.messages import Message
 
 _CHECKING_SECONDS = 0.15  # in one reading, of a long log
 
 
-def stamp_of(path: str | Path) -> object:
-    """A value that changes when the file does."""
+def stamp_of(path: str | Path) -> Signature | None:
+    """The signature of a file, or of what a link leads to."""
     with suppress(OSError, ValueError):
-        status = os.stat(path)
-        return (status.st_ino, status.st_size, status.st_mtime_ns)
+        return Signature.of(os.stat(path))
     return None
 
 

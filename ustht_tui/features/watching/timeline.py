@@ -1,7 +1,6 @@
 """A conversation's timeline: what the person typed, from the agent's log, among what our hooks did."""
 
 import os
-import re
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,9 +20,9 @@ from ustht_tui.features.conversations.conversation import Telling
 from ustht_tui.features.conversations.happenings import Happening
 from ustht_tui.features.watching.sentences import Sentence, sentences_of
 from ustht_tui.messages import LANGUAGES, Message
+from ustht_tui.text.secrets import has_mask
 from ustht_tui.text.typed import lines_in_blocks
 
-_MASK = re.compile(r"••••••|(?<![\w-])[\w-]{3}…[!-~]{4}(?!\w)", re.ASCII)  # what `secrets.mask` leaves
 _MARKDOWN = (".md", ".mdc")
 _SAME_PROMPT_SECONDS = 10  # between a hook's call and the agent's own record of that prompt
 _SAME_CALL_SECONDS = 3
@@ -69,7 +68,7 @@ class Said(NamedTuple):
 
     @property
     def hides_secret(self) -> bool:
-        return bool(_MASK.search(self.sentence.text))
+        return has_mask(self.sentence.text)
 
 
 class Folded(NamedTuple):
@@ -147,9 +146,7 @@ def timeline(
     for moment in logged:  # where both logs have a thing, ours knows more of it
         if isinstance(moment, Told) and moment.at > told_since:
             continue
-        if isinstance(moment, Noted) and any(
-            abs(moment.at - at) < _SAME_COMPACTION_SECONDS for at in compactions
-        ):
+        if isinstance(moment, Noted) and _is_among(moment, compactions):
             continue
         if isinstance(moment, Wrote) and _was_stopped(moment, happenings):
             continue
@@ -160,6 +157,10 @@ def timeline(
     moments += [Noted(each.at, _as_shown(each, messages)) for each in happenings if each.kind in KINDS]
     moments.sort(key=lambda moment: moment.at)
     return [moment for moment in moments if not isinstance(moment, Told) or moment.items]
+
+
+def _is_among(compaction: Noted, times: Sequence[float]) -> bool:
+    return any(abs(compaction.at - at) < _SAME_COMPACTION_SECONDS for at in times)
 
 
 def _as_shown(happening: Happening, messages: Sequence[Typed | Hidden]) -> Happening:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ustht_tui.text.display import unsafe_characters, unveiled
 from ustht_tui.text.invisible import find_invisible
-from ustht_tui.text.secrets import find_secrets
+from ustht_tui.text.secrets import HIDDEN, find_secrets
 
 _PRIVATE_USE = 0xF0000  # the first code point of a plane in which Unicode assigns nothing
 
@@ -23,7 +23,7 @@ class StandIns:
     def shown(self, text: str) -> str:
         """The text with placeholders for its secrets, invisible runs and control characters."""
         if not self._reveal:
-            text = self._replace(text, [(start, end, "••••••") for start, end, _ in find_secrets(text)])
+            text = self._replace(text, [(start, end, HIDDEN) for start, end, _ in find_secrets(text)])
         # `unveiled` puts brackets around its label, and so does `_replace`.
         runs = [(start, end, unveiled(text[start:end])[1:-1]) for start, end in find_invisible(text)]
         text = self._replace(text, runs)
