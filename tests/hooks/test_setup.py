@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -174,3 +175,16 @@ def test_hooks_that_went_missing_are_mended_by_setup(project, home):
     Agent(project).start()
     put(home / ".claude/settings.json", json.dumps({"model": "opus"}))
     assert "`ustht setup claude`" in project.run("status").err
+
+
+def test_an_agent_that_is_only_installed_is_no_lasting_warning(project):
+    def warned_of():
+        problems = project.json("status")["problems"]
+        return sorted(Path(problem["path"]).parent.name for problem in problems)
+
+    project.ok("setup", "--yes")
+    assert warned_of() == [".claude", ".codex", ".gemini"]
+    Agent(project).start()
+    assert warned_of() == [".codex"]  # which would skip the hooks silently
+    project.file("rules", "Use tabs")
+    assert "Claude Code, Gemini CLI: at the start" in project.run("why", "tabs").out

@@ -69,6 +69,7 @@ async def test_what_a_pull_brought_is_marked(repository):
     teammate.commit()
     async with repository.open() as app:
         repository.git("pull", "-q", teammate.path, "main")
+        await app.sees("A pull brought 1 rule")
         await app.press("2", "l")
         await app.sees("↓")
         await app.press("G")

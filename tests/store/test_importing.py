@@ -224,3 +224,10 @@ async def test_the_app_changes_a_dimension_and_takes_a_passed_over_line(project)
         )
     assert project.filed("plans") == ["Never push to main."]
     assert set(project.filed()) == {*FOUND, "An invoicing service.", "Never use tabs."}
+
+
+def test_a_preview_shows_the_entries_and_no_hashes(project):
+    put(project, "AGENTS.md")
+    diff = project.ok("import", "AGENTS.md", "--dry")["diff"]
+    assert "+- [source:AGENTS.md] Never push to main." in diff
+    assert ".tui" not in diff

@@ -233,7 +233,7 @@ async def test_with_the_skill_off_it_says_why_and_offers_the_key(three):
         await app.press("a")
         assert "read-only. O turns it on" in app.screen
         await app.press("O", "a", "I")
-        assert "instant on" in app.screen
+        assert "capture on" in app.screen
     assert three.filed() == ["Use PostgreSQL"]
 
 

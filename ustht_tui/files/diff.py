@@ -21,7 +21,13 @@ def short_path(path: Path, base: Path | None) -> str:
 def diff_lines(plan: Plan, base: Path | None = None) -> Iterator[str]:
     """The diff of a plan and of the plans that follow from it."""
     changes = (change for part in (plan, *plan.followers) for change in part.changes)
-    return (line for change in changes for line in change_lines(change, base))
+    shown = (change for change in changes if not _is_bookkeeping(change))
+    return (line for change in shown for line in change_lines(change, base))
+
+
+def _is_bookkeeping(change: FileChange) -> bool:
+    """Whether the file is one that we derive for ourselves, such as the hashes of what was imported."""
+    return change.kind == "derived" and change.path.parent.name == ".tui"
 
 
 def change_lines(change: FileChange, base: Path | None = None) -> Iterator[str]:

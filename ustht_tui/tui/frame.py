@@ -155,8 +155,8 @@ def _store_states(app: Host) -> Iterator[Badge]:
         yield Badge(Text(say("app.instant_on")))
     else:
         yield _lasting(pressing(app.keymap.label("instant"), Text(say("app.instant_off"))))
-    when = _short_time(define.last_sortin or say("cli.never"))
-    yield Badge(styled.line(say("app.last_sortin", when=when)))
+    if define.last_sortin:
+        yield Badge(styled.line(say("app.last_sortin", when=_short_time(define.last_sortin))))
 
 
 def _short_time(stamp: str) -> str:

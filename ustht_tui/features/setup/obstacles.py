@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.agents.adapter import Agent, Handler
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.agents.setup import InstalledHook, setup_of
 from ustht_tui.config.places import data_folder
 from ustht_tui.config.settings import Settings
@@ -26,9 +27,12 @@ class Obstacle(NamedTuple):
     message: Message  # names the agent, and ends with the step that mends it
     path: Path | None = None  # the file at fault
     blocks_all: bool = True  # the hooks tell it nothing; otherwise some things may not arrive
+    is_hint: bool = False  # it is likely that nothing is wrong
 
     @property
     def problem(self) -> Problem:
+        if self.is_hint:
+            return Problem("warning", self.message, self.path, weight="hint")
         return Problem("warning", self.message, self.path)
 
 
@@ -149,7 +153,15 @@ def _in_the_way(
     if is_told and not _has_run(location, agent, anywhere=everywhere):
         advice = what_to_approve(agent, everywhere=everywhere)
         message = Message("hooks.never_ran", title=agent.title, advice=advice)
-        yield Obstacle(message, hooks[0].path, blocks_all=False)
+        is_hint = everywhere and _is_likely_unused(location, agent)
+        yield Obstacle(message, hooks[0].path, blocks_all=False, is_hint=is_hint)
+
+
+def _is_likely_unused(location: Location, agent: Agent) -> bool:
+    """Whether the person works here with another agent, and this one would run our hooks once it is started."""
+    if agent.hooks.trusted_one_by_one:
+        return False
+    return any(_has_run(location, other, anywhere=False) for other in AGENTS.values())
 
 
 def _has_run(location: Location, agent: Agent, *, anywhere: bool) -> bool:

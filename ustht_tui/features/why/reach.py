@@ -35,7 +35,7 @@ class Reach:
         in_the_way = _obstacles(session, agent)
         # Why no hook tells it anything, and else why they may not tell it all. Each ends with its mend.
         self.obstacle = next((each.message for each in in_the_way if each.blocks_all), None)
-        self.caveat = next((each.message for each in in_the_way), None)
+        self.caveat = next((each.message for each in in_the_way if not each.is_hint), None)
         stores = [each.read_store() for each in session.each_store()]
         self.unreadable = {store.root / name for store in stores for name in unreadable_files(store)}
         delivery = plan_start(session, agent, entries)

@@ -52,17 +52,17 @@ MESSAGES = {
     "store_missing": ("no .ustht/", "没有 .ustht/"),
     "skill_on": ("skill on", "技能开"),
     "skill_off": ("SKILL OFF", "技能已关"),
-    "instant_on": ("instant on", "即时开"),
-    "instant_off": ("instant off", "即时关"),
-    "last_sortin": ("last sortin {when}", "上次归入 {when}"),
+    "instant_on": ("capture on", "记录开"),
+    "instant_off": ("capture off", "记录关"),
+    "last_sortin": ("last approved {when}", "上次批准 {when}"),
     "ignoring_since": ("IGNORING since {time}", "自 {time} 起忽略中"),
     "skill_is_off": (
         "The skill is off, so the store is read-only. {key} turns it on.",
         "技能已关闭，想法库只读。按 {key} 开启。",
     ),
     "suggest_sortin": (
-        "{count} thoughts are waiting from one day. {key} sorts them all in.",
-        "同一天已有 {count} 条想法待处理。按 {key} 全部归入。",
+        "{count} thoughts are waiting from one day. {key} approves them all.",
+        "同一天已有 {count} 条想法待处理。按 {key} 全部批准。",
     ),
     "loading": ("Loading…", "加载中…"),
     "working": ("Working…", "处理中…"),
@@ -84,8 +84,8 @@ MESSAGES = {
         "都处理完了。新想法会出现在这里；按 {new} 写一条。",
     ),
     "mdbase_empty": (
-        "Nothing here yet. {approve} in the inbox files a thought.",
-        "这里还是空的。在收件箱按 {approve} 即可归入。",
+        "Mdbase holds what you approve, which agents are told. It has a file for each topic, or “dimension”. {approve} in the inbox approves a thought.",
+        "想法库（mdbase）存放你批准的内容，代理会得知它们。每个主题（“维度”）一个文件。在收件箱按 {approve} 即可批准。",
     ),
     "ignored_empty": (
         "Nothing is ignored. {ignore} in the inbox sets a thought aside.",
@@ -113,6 +113,10 @@ MESSAGES = {
     "welcome": (
         "Keep this open beside your agent. Its captures arrive here as they are written.",
         "把这个窗口开在代理旁边，它记下的想法会立刻出现。",
+    ),
+    "welcome_mdbase": (
+        "What you approve goes to mdbase, under a topic or “dimension”, and agents are told it.",
+        "你批准的内容按主题（“维度”）存入想法库（mdbase），并告知代理。",
     ),
     "welcome_instant_off": (
         "Instant capture is off, so agents record only when asked; {key} turns it on.\n\nNo agent captures yet? Run `ustht setup`.",

@@ -117,8 +117,8 @@ MESSAGES = {
     "already_initialised": ("{path} already exists, and is left as it is.", "{path} 已存在，保持原样。"),
     "never": ("never", "从未"),
     "status_text": (
-        "store        {path}\nskill        {skill}\ninstant      {instant}\nlast sortin  {last_sortin}\npending      {pending}\nraw files    {unprocessed_files} unprocessed of {raw_files}\ndimensions   {dimensions}",
-        "想法库    {path}\n技能      {skill}\n即时记录  {instant}\n上次归入  {last_sortin}\n待处理    {pending}\nraw 文件  共 {raw_files} 个，{unprocessed_files} 个未处理\n维度      {dimensions}",
+        "store        {path}\nskill        {skill}\ninstant      {instant} (capture of what you type to agents)\nlast sortin  {last_sortin} (the last approval)\npending      {pending} in the inbox\nraw files    {unprocessed_files} unprocessed of {raw_files}\ndimensions   {dimensions} (topics of what you approved)",
+        "想法库    {path}\n技能      {skill}\n即时记录  {instant}\n上次归入  {last_sortin}（即上次批准）\n待处理    {pending}（在收件箱中）\nraw 文件  共 {raw_files} 个，{unprocessed_files} 个未处理\n维度      {dimensions}（已批准内容的主题）",
     ),
     "waiting_for_lock": (
         "Waiting for another ustht process, which holds {path}.",
@@ -130,12 +130,12 @@ MESSAGES = {
         "更改已完成，但无法写出结果：{cause}。",
     ),
     "added_secret": (
-        "This looks like a secret. Sortin holds it back; `ustht purge {id} --yes` removes it.",
+        "This looks like a secret. Approving the whole inbox leaves it there; `ustht purge {id} --yes` removes it.",
         "这条内容疑似密钥。归入时会暂缓；可用 `ustht purge {id} --yes` 清除。",
     ),
     "suggest_sortin": (
-        "More than five thoughts are waiting today. Review them in `ustht`, or run `ustht sortin`.",
-        "今天已有五条以上想法待处理。可在 `ustht` 中审阅，或运行 `ustht sortin`。",
+        "More than five thoughts are waiting today. Review them in `ustht`, or approve them all with `ustht sortin`.",
+        "今天已有五条以上想法待处理。可在 `ustht` 中审阅，或用 `ustht sortin` 全部批准。",
     ),
     "secret_needs_yes": (
         "{id} may hold a secret. Edit or purge it, or add --yes to file it as it is.",

@@ -10,6 +10,10 @@ MESSAGES = {
     "about_entry": ("Not reviewed: agents aren't told this until you keep it in the inbox.", "未审阅：在收件箱中保留之后，代理才会得知。"),
     "git_at_work": ("Git is in the middle of something. Changes to mdbase are listed once it has finished.", "git 的操作尚未结束。结束之后才会列出 mdbase 的改动。"),
     "deleted": ("“{what}” was taken out of mdbase without review, and agents are still told it. `ustht changes revert {id}` brings it back.", "“{what}”未经审阅就被移出了 mdbase，代理仍会得知它。运行 `ustht changes revert {id}` 可恢复。"),
+    "pull_brought": (
+        "A pull brought {count:rule|rules}, marked ↓ in mdbase.",
+        "git 拉取带来了 {count} 条规则，在想法库中标为 ↓。",
+    ),
     "pulled": ("Came with a pull on {date}.", "于 {date} 随 git 拉取而来。"),
     "lost_title": ("Your verdicts that git took away", "被 git 抹掉的裁定"),
     "lost_label": ("lost", "丢失"),

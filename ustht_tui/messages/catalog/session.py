@@ -1,5 +1,5 @@
 MESSAGES = {
-    "no_store": ("There is no .ustht/ at or above {path}. `ustht init` creates one.", "{path} 及其上级目录中没有 .ustht/。可用 `ustht init` 创建。"),
+    "no_store": ("There is no .ustht/ at or above {path}. `ustht setup` connects your agents in every project; `ustht init` makes one here.", "{path} 及其上级目录中没有 .ustht/。`ustht setup` 可在所有项目中接入代理；`ustht init` 只在这里创建。"),
     "readonly": ("ustht was started with --readonly, so nothing is written.", "ustht 以 --readonly 启动，不会写入任何内容。"),
     "skill_off": ("The skill is off, so the store is read-only. `ustht skill on` turns it on.", "技能已关闭，想法库只读。可用 `ustht skill on` 开启。"),
     "ignored_left_out": ("What the user ignored was left out, since agents aren't shown it. The user can see it in `ustht`, or by typing /ustht ignore show.", "已略去用户忽略的内容，因为它不会展示给代理。用户可以在 `ustht` 中查看，或亲自输入 /ustht ignore show。"),

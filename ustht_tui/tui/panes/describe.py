@@ -74,7 +74,14 @@ def welcome(view: View) -> list[RenderableType]:
     advice = Message(
         "app.welcome" if store.define.instant else "app.welcome_instant_off", key=label("instant")
     )
-    return [styled.text(advice, "muted"), Text(), _keys(view, ("new", "keys.new"), ("help", "keys.help"))]
+    keys = _keys(view, ("new", "keys.new"), ("help", "keys.help"))
+    return [
+        styled.text(advice, "muted"),
+        Text(),
+        styled.text(Message("app.welcome_mdbase"), "muted"),
+        Text(),
+        keys,
+    ]
 
 
 def entry(view: View, shown: Entry) -> list[RenderableType]:

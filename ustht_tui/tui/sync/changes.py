@@ -55,6 +55,7 @@ class ChangeSync:
         self._wants_nearest = asyncio.Event()
         self._nearest_to: Change | None = None
         self._nearest: list[Recalled] = []
+        self._has_read_store = False
         self._own_changes = 0  # counted, to notice one that happens during a read
         self._failure = ""  # the last one that was shown
 
@@ -95,10 +96,18 @@ class ChangeSync:
         self.lost = [known.get(_likeness(row), row) for row in lost]
         self.unreviewed = {entry for look in looks.values() for entry in look.unreviewed}
         self.skill_off_waits = session in looks and looks[session].skill_off_waits
-        self.pulled = {id: day for look in looks.values() for id, day in look.ledger.pulled.items()}
+        self._take_pulled({id: day for look in looks.values() for id, day in look.ledger.pulled.items()})
         if any(look.waiting and part.store.git_is_at_work for part, look in looks.items()):
             self._timers.start(Wait.GIT_DONE, _GIT_SECONDS, self.poke)
         return before != (self.changes, self.unreviewed, self.pulled)
+
+    def _take_pulled(self, pulled: dict[str, str]) -> None:
+        """Say what a pull has brought while the app was open, since nothing in the inbox shows it."""
+        new = pulled.keys() - self.pulled.keys()
+        if new and self._has_read_store:
+            self.display.tell(Message("reviewed.pull_brought", count=len(new)))
+        self.pulled = pulled
+        self._has_read_store = True
 
     def read_store_if_stale(self) -> bool:
         """Like `read_store`, but only if the store or its ledger has been written since the last time.
