@@ -16,13 +16,14 @@ _COMMANDS_HEAD = """\
 
 <!-- Generated from the command table by `make docs`. -->
 
-`ustht --help` lists the everyday commands, and `ustht help` all.
+`ustht --help` lists the everyday commands, and `ustht help` all. The [glossary](../glossary.md) explains
+mdbase, dimension, sortin and resort.
 `ustht [-C DIR] [--readonly]` opens the app on the nearest `.ustht/` at or above the folder. `ustht demo` opens a
 throwaway project, and `ustht completion bash|zsh|fish|tcsh` prints a completion script.
 
 Every command below also works in the app's `:` line, except `watch`, `run`, `hook` and `mcp`.
 Each takes `-C DIR`, `--personal`, `--readonly`, `--json` and
-`--reveal` (don't mask likely secrets in text output). [scripts.md](scripts.md) describes the JSON.
+`--reveal` (don't mask likely secrets in text output). [Scripts and JSON](json.md) describes the output.
 The exit status is 0 when done, 1 when refused or when errors were found, and 2 for wrong usage.
 """
 _KEYS_HEAD = """\
@@ -32,6 +33,7 @@ _KEYS_HEAD = """\
 
 `?` shows the keys of the focused pane. An action without a key is in the palette. To change a key, give the
 action's id under `[keys]` in the [config](config.md). Full-width `：？、` work as `: ? /`.
+The [glossary](../glossary.md) explains mdbase, dimension, sortin and resort.
 
 | Keys | Action | Where | Id |
 |---|---|---|---|
@@ -61,7 +63,7 @@ def keys_page():
     return _KEYS_HEAD + "".join(rows)
 
 
-PAGES = {"commands.md": commands_page, "keys.md": keys_page}
+PAGES = {"reference/commands.md": commands_page, "reference/keys.md": keys_page}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The tables of panes and of actions. Keys, footer, help, palette and docs/keys.md come from them."""
+"""The tables of panes and of actions. Keys, footer, help, palette and docs/reference/keys.md come from them."""
 
 import re
 import unicodedata

@@ -1,4 +1,31 @@
-"""The stored form of a change: enough to finish it after a crash, and to undo it later."""
+"""The stored form of a change: enough to finish it after a crash, and to undo it later.
+
+A record is one JSON object. A release that meets a higher `version` leaves it alone, and asks to be upgraded.
+
+    version, stamp    1, and nanoseconds since 1970
+    summary           {"code", "values"}: the message, in no language yet
+    stack             done, undone, captured (by `ustht add`), or empty for what is only logged
+    replaces          the history file that this change undoes or redoes, or null
+    files[].path      relative to `.ustht/`, or absolute outside a store; `mode` is permission bits or null
+    files[].kind      how undo meets a changed file: text needs each block whole, list finds items one by one,
+                      and derived skips a conflict
+    files[].before    with `after`: checksum (null if absent), encoding, bom, open_end, and base64 content if whole
+    files[].hunks     [old start, new start, old lines, new lines, heading above, line above], counting from 0
+
+Its notes are:
+
+    notes.folders       folders that the change created; notes.prune are those to remove if it empties them
+    notes.copies        [date, text, count]: how often a touched thought was in mdbase before
+    notes.racing        [raw file, date, text]: a copy that the skill's sortin may have filed a moment before
+    notes.rescued       [raw file, date, time, text, dimension]: late lines that this change rescued
+    notes.overtaken     the stamps of earlier changes after which git had written to the store
+    notes.reviewed      {"gone", "came"}: the versions taken from and added to the reviewed ones; by default, all
+    notes.let_go        the same, for lost verdicts that are no longer named; notes.lost_again names them again
+    notes.skill_kept    off if the change keeps an edit that switched the skill off, and on for its undo
+    notes.unreviewed    outside the store: an agent's change, or its undo or redo
+    notes.keeps_guards  undo leaves the `.gitignore` files that the change created
+    notes.forget        true for a purge: finishing it clears the history and the log
+"""
 
 import json
 import re
@@ -16,7 +43,7 @@ FORMAT_VERSION = 1
 _MAX_RECORD_BYTES = 512 * 1024 * 1024
 _LAST_STAMP = 9 * 10**18  # in 2255; stamps keep 19 digits, so they sort as text
 _TEXT_OR_NONE = str | None
-# The notes that are acted on, each a list of this shape. docs/formats.md says what they mean.
+# The notes that are acted on, each a list of this shape.
 _NOTES = {
     "folders": str,
     "prune": str,

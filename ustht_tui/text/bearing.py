@@ -1,4 +1,7 @@
-"""Whether a text has enough in common with a prompt to be told unasked. docs/judgement.md has the figures."""
+"""Whether a text has enough in common with a prompt to be told unasked.
+
+docs/reference/accuracy.md has the figures.
+"""
 
 from collections.abc import Iterable
 

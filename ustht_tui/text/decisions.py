@@ -1,6 +1,6 @@
 """The parts of a typed message that state something lasting, as against the task at hand.
 
-It goes by cue words, so it errs both ways; docs/agents.md says how often. The person reviews what it finds.
+It goes by cue words, so it errs both ways; docs/reference/accuracy.md says how often.
 A part is taken with all that limits it or turns it round, or not at all.
 """
 

@@ -1,6 +1,6 @@
 """Whether a sentence leans on its conversation: it has a word that points at something which it doesn't name.
 
-It goes by words alone, so it errs both ways; docs/shaping.md says how often.
+It goes by words alone, so it errs both ways; docs/reference/accuracy.md says how often.
 """
 
 from ustht_tui.text.patterns import regex

@@ -2,7 +2,19 @@
 
 It is in the user's state folder, where neither git nor a sandboxed agent can change it. For each dimension file it
 holds a copy from the last time that no change there waited for review, and the versions accepted or dropped since.
-A version is one entry in one state: its wording, its place and whether it is struck out.
+A version is one entry in one state: its wording, its place and whether it is struck out. It is stored as
+[file, text, standing, date, topic, backlog state, source, [original, paths, until, pinned, guessed, guards, keywords]],
+where the standing is active, struck, shelved (its dimension is deprecated) or prose. A *pair* is {"gone", "came"}.
+
+    checksums, beyond_copies  each file's copy, and the pair by which the reviewed versions differ from the copies
+    token, identity           by which the store is known again
+    began, switches           the time of the first look; `skill` and `instant` as last reviewed
+    git_mark, git_stamp       how far the reflog has been followed
+    committed                 the pair that was committed while it waited
+    contested                 the reviewed versions that were seen missing, and that nobody has decided about
+    lost                      for each branch, the pair that a reset made of the person's verdicts
+    taken_by_git, pulled      the ids that git took away; the day on which a pull brought each id
+    overruled                 the versions that a merge had put out of force
 """
 
 import json

@@ -1,1 +1,1 @@
-"""A store that git shares and merges. docs/teams.md has the rules."""
+"""A store that git shares and merges. docs/teams.md says what a person sees of that."""

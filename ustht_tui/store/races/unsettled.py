@@ -2,7 +2,7 @@
 
 The skill's scripts read a file, truncate it and write it back, without a lock. A write that began
 before we replaced the file lands in the link; one that began after can bring old lines back.
-`settle.py` mends both. docs/guarantees.md explains the method.
+`settle.py` mends both. This package's docstring has the rules.
 
 A change *settles*, and its evidence may be deleted, two seconds after it is done. A line that landed in a link is
 *late*. An old line that came back to the inbox is a *leftover*.
