@@ -38,11 +38,12 @@ TEXTS = ONE_LINE | st.lists(ONE_LINE, min_size=2, max_size=3).map("\n".join)
 DIMENSIONS = st.sampled_from(["rules", "plans", "backlog", "team/hiring"])
 PICKS = st.lists(st.integers(0, 50), min_size=1, max_size=3)
 GUARDS = st.lists(ONE_LINE.map(lambda text: Guard("text", text)), max_size=2, unique=True)
+GUARD = '<!-- ustht:guard command "npm install" -->'
 RULES = (
-    "# Rules\n\n## 2026-05-01\n\n- Use tabs\n* [ ] Old style\n  - nested\n\n### Naming\n\n- Short names\n\n"
+    f"# Rules\n\n## 2026-05-01\n\n- Use tabs\n* [ ] Old style\n  - nested\n\n### Naming\n\n- Short names {GUARD}\n\n"
     "## Topics\n\n- Undated\n\n```\n# comment\n- code\n```\n\n- After the code"
 )
-RAW = "# Notes\n\n- [09:00] Use tabs | suggested-dim:rules\n- [09:00] Use tabs | suggested-dim:rules\n* No time\n"
+RAW = f"# Notes\n\n- [09:00] Use tabs | suggested-dim:rules\n- [09:00] Use tabs | suggested-dim:rules\n* No time {GUARD}\n"
 EXPECTED_REFUSALS = {
     "thoughts.restore_first", "thoughts.not_in_mdbase", "thoughts.not_in_force", "thoughts.not_in_backlog",
     "thoughts.supersede_itself", "thoughts.dimension_is_deprecated", "shaping.closed",
