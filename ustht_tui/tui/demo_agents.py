@@ -147,7 +147,8 @@ def act(project: Path, stop: threading.Event) -> None:
     }
     for line in template("demo/agent.txt").splitlines():
         if line:
-            who, step, text = [*line.split(" ", 2), ""][:3]
+            who, _, rest = line.partition(" ")
+            step, _, text = rest.partition(" ")
             getattr(cast[who], step)(text)
         elif stop.wait(STEP_SECONDS):
             return

@@ -16,6 +16,7 @@ from ustht_tui.files.document import cause_of
 from ustht_tui.messages import Message
 
 _PAGE = 1024 * KIB
+_MAX_PAGES = 16  # that one call may read
 _MAX_DEPTH = 10  # of subagents
 
 
@@ -63,7 +64,8 @@ class Transcript:
 
     def follow(self) -> bool:
         """Read the log's end, or what was appended since. Returns whether anything changed."""
-        before = (self.events, self.problem)
+        events_before = self.events
+        problem_before = self.problem
         with self._noting_faults():
             status = self.path.stat()
             is_replaced = status.st_ino != self._inode or status.st_size < self._size
@@ -75,7 +77,7 @@ class Transcript:
             self._size = status.st_size
             self._inode = status.st_ino
             self.problem = None
-        return self.events is not before[0] or self.problem != before[1]
+        return self.events is not events_before or self.problem != problem_before
 
     def open_at(self, at: float) -> None:
         """Read the part of the log that ends just after this time. It is then not to be followed."""
@@ -94,7 +96,7 @@ class Transcript:
         """Put the part of the log before `events` in front of them, going back until that adds some, or 16 MiB."""
         count = len(self._read)
         with self._noting_faults():
-            for _ in range(16):
+            for _ in range(_MAX_PAGES):
                 if not self.has_earlier or len(self._read) > count:
                     break
                 start = max(0, self._start - _PAGE)
@@ -126,7 +128,9 @@ class Transcript:
 
     def _can_append(self, size: int) -> bool:
         """Whether to read on from the last place. Otherwise it is opened anew: it had no beginning, or grew by much."""
-        return self._log.is_seekable and self._began_at is not None and size - self._end < 16 * _PAGE
+        if not self._log.is_seekable or self._began_at is None:
+            return False
+        return size - self._end < _MAX_PAGES * _PAGE
 
     def _open(self, size: int, length: int = _PAGE) -> None:
         self._reset()

@@ -128,8 +128,10 @@ def paths_in(row: Row, folder: Path) -> tuple[str, ...]:
 
 def until_in(row: Row) -> str:
     until = text_at(row, "until")
+    if not until:
+        return ""
     try:
-        return until and scope.checked_day(until)
+        return scope.checked_day(until)
     except Refusal:
         raise Unsound from None
 

@@ -24,7 +24,9 @@ _FAULT = re.compile(r"(?i)error|limit|quota|log ?in|sign.?in|auth|api.?key")
 def program_of(tool: str) -> str | None:
     """The tool's program, if it is on the PATH."""
     found = shutil.which(tool)
-    return found and os.path.abspath(found)
+    if not found:
+        return None
+    return os.path.abspath(found)
 
 
 def ask(tool: str, request: str) -> str:

@@ -52,8 +52,10 @@ class Outgoing:
             return self._named
         if not self._installed:
             raise Refusal("assist.no_tool", programs=", ".join(JUDGES))
-        used = [summary.tool for summary in self.conversations if summary.tool in self._installed]
-        return [*used, *self._installed][0]
+        for summary in self.conversations:
+            if summary.tool in self._installed:
+                return summary.tool
+        return self._installed[0]
 
     def reader_of(self, typed_to: str) -> str | None:
         """The tool that gets a conversation's text, or None if none may."""

@@ -51,9 +51,11 @@ class Attempt:
         """The changes that the call spells out, as an editing tool or a patch does."""
         found = []
         for write in self.call.writes:
-            path = write.new is not None and self.in_project(write.path)
+            if write.new is None:
+                continue
+            path = self.in_project(write.path)
             if path:
-                found.append(Edit(path, write.path, write.old, write.new or ""))
+                found.append(Edit(path, write.path, write.old, write.new))
         return found
 
     @cached_property

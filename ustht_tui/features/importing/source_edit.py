@@ -79,7 +79,7 @@ class _File:
         return [f"{self.name}:{line}" for line in sorted({place.line for place in self.found[ending]})]
 
     def rewrite(self) -> tuple[list[str], set[Ending], set[Ending]]:
-        """The file's new lines; the endings that it no longer says; and of those, the ones whose heir it says."""
+        """Change the lines. Returns them, the endings that they no longer say, and those whose heir they now say."""
         free = [ending for ending in self.found if self._is_free(ending)]
         placed = {ending for ending in free if self._takes_heir(ending)}
         lines = self._rewritten(free, placed)
@@ -102,10 +102,8 @@ class _File:
     def _is_free(self, ending: Ending) -> bool:
         """Whether the entry's lines can change without changing what another entry in force says."""
         for place in self.found[ending]:
-            if (
-                any(ending.entry.text.endswith(step) for step in place.steps)
-                and place.opening not in ending.entry.text
-            ):
+            is_step = any(ending.entry.text.endswith(step) for step in place.steps)
+            if is_step and place.opening not in ending.entry.text:
                 return False  # it is one item of a larger rule
             own = place.own.rstrip(".。")
             for other in (other for found in self._others.values() for other in found):
@@ -226,7 +224,7 @@ class SourceEdit:
         return plan
 
     def _note_home(self, ending: Ending, heir: Entry, file: _File, *, is_placed: bool) -> None:
-        """An heir names the first file that it went to. A rewording that went to none names no file any more."""
+        """Choose an heir's source: the first file that it was written to, or none if it was written nowhere."""
         is_rescoped = heir.key == ending.entry.key
         was_there = not is_rescoped and file.says(heir.text)
         if is_placed or (was_there and not heir.marks.source):

@@ -117,8 +117,10 @@ class TimelineReader:
         if first is EARLIER:  # or what hooks noted long before would stand there without its prompts
             began = next(filter(None, (getattr(event, "at", None) for event in events)), 0)
             moments = [moment for moment in moments if moment.at >= began]
-        self._moments = [first, *moments] if first else moments
-        return self._moments
+        if first:
+            moments = [first, *moments]
+        self._moments = moments
+        return moments
 
     def _read_log(self) -> list[Event]:
         transcript = self._transcript
@@ -134,11 +136,15 @@ class TimelineReader:
         return transcript.events
 
     def _first_line(self, listed: Listed) -> Remark | None:
-        """What the timeline has to say of the agent's log."""
+        """The timeline's first line, if the agent's log is missing, unreadable or only partly read."""
         transcript = self._transcript
         if transcript is None:
-            return None if listed.depth else Remark(0, Message("watch.no_log"))
+            if listed.depth:
+                return None
+            return Remark(0, Message("watch.no_log"))
         is_new = listed.is_live and listed.heard and listed.heard.last_event in ("startup", "clear")
         if transcript.problem and not is_new:  # an agent begins its log at the first prompt
             return Remark(0, transcript.problem)
-        return EARLIER if transcript.has_earlier else None
+        if transcript.has_earlier:
+            return EARLIER
+        return None
