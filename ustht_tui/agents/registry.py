@@ -56,6 +56,13 @@ RESERVED_NAMES = ("agents", *(name for agent in KNOWN_AGENTS.values() for name i
 HOME_VARIABLES = _home_variables()
 
 
+def title_of(tool: str) -> str:
+    """An agent's name for people. An unknown one keeps its name."""
+    if tool in KNOWN_AGENTS:
+        return KNOWN_AGENTS[tool].title
+    return tool
+
+
 def memories() -> dict[str, AgentMemory]:
     """Where each agent that has memories keeps them, by its name."""
     return {name: agent.memory for name, agent in KNOWN_AGENTS.items() if agent.memory}

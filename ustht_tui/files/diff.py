@@ -18,6 +18,13 @@ def short_path(path: Path, base: Path | None) -> str:
     return str(path)
 
 
+def short_place(path: Path, line: int | None, base: Path | None) -> str:
+    """A short path, followed by `:line` if there is a line."""
+    if line:
+        return f"{short_path(path, base)}:{line}"
+    return short_path(path, base)
+
+
 def diff_lines(plan: Plan, base: Path | None = None) -> Iterator[str]:
     """The diff of a plan and of the plans that follow from it."""
     changes = (change for part in (plan, *plan.followers) for change in part.changes)

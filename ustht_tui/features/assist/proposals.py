@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from itertools import combinations
 
-from ustht_tui.agents.registry import KNOWN_AGENTS
+from ustht_tui.agents.registry import title_of
 from ustht_tui.features.assist import edits
 from ustht_tui.features.assist.advice import Advice, AdviceLog
 from ustht_tui.features.harvest import finds
@@ -45,10 +45,10 @@ def advised(session: Session, rejected: Set[str], job: str | None = None) -> lis
     if not advice:
         return []
     advice.sort(key=lambda each: verbs.index(each.verb))
-    return _Maker(session, rejected).proposals(advice)
+    return _Proposer(session, rejected).proposals(advice)
 
 
-class _Maker:
+class _Proposer:
     """Makes proposals of advice, against the store as it is now."""
 
     def __init__(self, session: Session, rejected: Set[str]) -> None:
@@ -60,11 +60,11 @@ class _Maker:
         self._documents: dict[str, SourceDocument | None] = {}
 
     def proposals(self, advice: list[Advice]) -> list[Proposal]:
-        """No edit is listed while another proposal is open about its entry, so all can be accepted together."""
+        """The proposals. An edit to an entry that an earlier one names is left out, so all can be accepted together."""
         found = {proposal.key: proposal for proposal in self._for_inbox(advice)}
         taken = {entry for proposal in found.values() for entry in proposal.entries}
         for each in advice:
-            for proposal in self._others(each):
+            for proposal in self._for_rest(each):
                 is_blocked = proposal.edit and not taken.isdisjoint(proposal.entries)
                 if not (is_blocked or proposal.key in self._rejected):
                     found.setdefault(proposal.key, proposal)
@@ -72,12 +72,13 @@ class _Maker:
         return list(found.values())
 
     def _for_inbox(self, advice: list[Advice]) -> list[Proposal]:
-        """One for each pending thought, unless a later one replaces it, and with it what it replaces."""
+        """A proposal for each pending thought. One that a later thought replaces joins that thought's proposal."""
         verdicts: dict[Entry, Advice] = {}
         for each in advice:
-            entry = self._current.get("".join(each.thoughts[-1:]))
-            is_open = entry and entry.status == "pending" and _key("inbox", entry) not in self._rejected
-            if entry and is_open and JOB_OF_VERB[each.verb] == "inbox":
+            if JOB_OF_VERB[each.verb] != "inbox" or not each.thoughts:
+                continue
+            entry = self._current.get(each.thoughts[-1])
+            if entry and entry.status == "pending" and _key("inbox", entry) not in self._rejected:
                 verdicts[entry] = each
         proposals = []
         taken: set[Entry] = set()
@@ -97,7 +98,7 @@ class _Maker:
     def _entries(self, advice: Advice) -> list[Entry]:
         return [self._current[id] for id in advice.thoughts if id in self._current]
 
-    def _others(self, advice: Advice) -> Iterator[Proposal]:
+    def _for_rest(self, advice: Advice) -> Iterator[Proposal]:
         entries = self._entries(advice)
         if advice.verb == "add":
             yield from self._decision(advice)
@@ -108,12 +109,12 @@ class _Maker:
         elif advice.verb == "combine":
             yield from _combined(advice, tuple(entries))
         elif advice.verb == "note":
-            yield from _noted(advice, entries[0])
+            yield from _annotation(advice, entries[0])
         elif advice.file and self._file_says(advice):
             yield _against_file(advice, entries[0])
 
     def _pairs(self, advice: Advice, entries: list[Entry]) -> Iterator[Proposal]:
-        """Of duplicates the advised one stays, and of contradictions the later one."""
+        """A proposal for each pair. Of duplicates the advised one stays, and of contradictions the later one."""
         if advice.verb == "duplicate":
             for old in entries[:-1]:
                 yield self._pair("duplicate", advice, old, entries[-1])
@@ -165,9 +166,8 @@ def _key(subject: str, *entries: Entry) -> str:
 
 
 def _reason(advice: Advice) -> Message:
-    agent = KNOWN_AGENTS.get(advice.tool)
     reason = advice.reason or Message("assist.for_notes")
-    return Message("assist.says", tool=agent.title if agent else advice.tool, reason=reason)
+    return Message("assist.says", tool=title_of(advice.tool), reason=reason)
 
 
 def _same_scope(one: Entry, other: Entry) -> bool:
@@ -187,7 +187,7 @@ def _edit(
 
 
 def _verdict(advice: Advice, replaced: list[Entry], entry: Entry) -> Proposal:
-    """Its title says all that accepting it would do."""
+    """Propose to keep or drop a pending thought. The title says all that accepting would do."""
     key = _key("inbox", entry)
     if advice.verb == "drop":
         return _edit("drop", advice, (entry,), key, entry.text, edits.drop)
@@ -203,18 +203,17 @@ def _verdict(advice: Advice, replaced: list[Entry], entry: Entry) -> Proposal:
 
 
 def _combined(advice: Advice, entries: tuple[Entry, ...]) -> Iterator[Proposal]:
-    """Entries for different files or days can't be one."""
-    if (
-        all(_same_scope(entries[0], entry) for entry in entries)
-        and len(edits.guards_of(entries)) <= MAX_GUARDS
-    ):
-        title = f"{' + '.join(entry.text for entry in entries)} → {advice.wording}"
-        yield _edit(
-            "combine", advice, entries, _key("combine", *entries), title, partial(edits.combine, advice)
-        )
+    """Propose to merge entries, unless they are for different files or days, or have too many guards."""
+    if not all(_same_scope(entries[0], entry) for entry in entries):
+        return
+    if len(edits.guards_of(entries)) > MAX_GUARDS:
+        return
+    title = f"{' + '.join(entry.text for entry in entries)} → {advice.wording}"
+    key = _key("combine", *entries)
+    yield _edit("combine", advice, entries, key, title, partial(edits.combine, advice))
 
 
-def _noted(advice: Advice, entry: Entry) -> Iterator[Proposal]:
+def _annotation(advice: Advice, entry: Entry) -> Iterator[Proposal]:
     shape = edits.completed(entry.shape, advice)
     if shape != entry.shape:
         title = f"{entry.text} · {scope.note_for_person(shape)}"
@@ -222,7 +221,10 @@ def _noted(advice: Advice, entry: Entry) -> Iterator[Proposal]:
 
 
 def _against_file(advice: Advice, entry: Entry) -> Proposal:
-    """The entry could give way. That is never sure: the file may be wrong, and not every agent reads it."""
+    """Propose to deprecate an entry that an instruction file repeats or contradicts.
+
+    That is never sure: the file may be wrong, and not every agent reads it.
+    """
     code = "assist.file_duplicate"
     if advice.verb == "file_conflict":
         code = "assist.file_conflict"

@@ -1,24 +1,24 @@
 """What guards would have stopped in the project's past conversations. Nothing of those is stored."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ustht_tui import system
+from ustht_tui.agents.registry import title_of
 from ustht_tui.agents.transcripts.events import Called
 from ustht_tui.agents.transcripts.listing import Listing, Summary
 from ustht_tui.features.guards.attempt import Attempt
 from ustht_tui.features.guards.check import breach, is_done_after
 from ustht_tui.features.guards.past_files import PastFiles
 from ustht_tui.features.harvest.sources import Territory
-from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.messages import Message
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Progress
 from ustht_tui.text.guard import Guard
 from ustht_tui.text.secrets import mask
+from ustht_tui.text.times import iso_time, short_when
 
 MAX_CONVERSATIONS = 50  # the latest, each with its subagents
 _MAX_PAGES = 32  # from the end of each log, of about a mebibyte
@@ -33,6 +33,11 @@ class Hit(NamedTuple):
     tool: str
     what: str  # its command or path, on one line, with secrets masked
     guard: Guard
+
+    @property
+    def call(self) -> tuple[float, str, str]:
+        """What the hits of several guards on one call have in common."""
+        return (self.at, self.tool, self.what)
 
 
 class Trial(NamedTuple):
@@ -51,12 +56,12 @@ class Trial(NamedTuple):
             return Message("offers.no_past")
         if not self.hits:
             return Message("offers.past_none", count=self.conversations)
-        calls = Message("offers.calls", count=len({hit[:3] for hit in self.hits}))
+        calls = Message("offers.calls", count=len({hit.call for hit in self.hits}))
         return Message("offers.past_some", calls=calls, count=self.conversations)
 
     def lines(self) -> list[Message | str]:
         """The latest calls, and what is missing from the list."""
-        calls = list(dict.fromkeys(hit[:3] for hit in self.hits))
+        calls = list(dict.fromkeys(hit.call for hit in self.hits))
         lines: list[Message | str] = []
         for at, tool, what in calls[:_LISTED]:
             lines.append(f"  {short_when(at)}  {title_of(tool)}  {what}")
@@ -67,7 +72,7 @@ class Trial(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         stopped = [
             {
-                "at": datetime.fromtimestamp(hit.at).astimezone().isoformat(timespec="seconds"),
+                "at": iso_time(hit.at),
                 "tool": hit.tool,
                 "what": hit.what,
                 "pattern": hit.guard.pattern,

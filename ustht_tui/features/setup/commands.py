@@ -34,6 +34,7 @@ from ustht_tui.store.edit import capture
 from ustht_tui.store.format.define import on_off
 from ustht_tui.store.locate import is_home
 from ustht_tui.store.store_files import FOLDER
+from ustht_tui.text.times import when
 
 TOOL = arg("tool", help="agent.tool", choices=tuple(AGENTS), type=str.lower)
 
@@ -248,7 +249,7 @@ def _setup_item(setup: health.Setup) -> dict[str, object]:
         "mcp": setup.mcp,
         "allowed": _allowed_commands(setup.allows),
         "told": bool(setup.hook_files) and not setup.is_cut_off,
-        "last_seen": health.when(setup.run.at) if setup.run else None,
+        "last_seen": when(setup.run.at) if setup.run else None,
     }
 
 
@@ -258,6 +259,6 @@ def _conversation_item(conversation: Conversation, state: str) -> dict[str, obje
         "id": conversation.id,
         "live": state in LIVE,
         "state": state,
-        "last_seen": health.when(conversation.seen),
+        "last_seen": when(conversation.seen),
         "tokens": conversation.tokens,
     }

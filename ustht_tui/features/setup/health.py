@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.agents.adapter import Agent
-from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL
+from ustht_tui.agents.registry import AGENTS, UNKNOWN_TOOL, title_of
 from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.log import HookLog, Run
 from ustht_tui.features.setup.install import has_server
@@ -21,6 +21,7 @@ from ustht_tui.messages import Message, Problem
 from ustht_tui.session.kept_briefs import written_briefs
 from ustht_tui.session.location import Location
 from ustht_tui.session.session import Session
+from ustht_tui.text.times import when
 
 _REPORTED_SECONDS = 24 * 3600  # how long a hook's failure is reported, since one such as a held lock passes
 _STORE_NOT_READY = ("session.no_store", "session.skill_off")  # failures that are no news once the store is on
@@ -57,23 +58,6 @@ class Setup(NamedTuple):
         if self.skill:
             return Message("hooks.only_skill")
         return Message("hooks.not_installed")
-
-
-def when(seconds: float) -> str:
-    """A time as the local date and time."""
-    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(seconds))
-
-
-def short_when(seconds: float) -> str:
-    """A time to the minute, with its date unless that is today."""
-    to_the_minute = time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
-    today = time.strftime("%Y-%m-%d ", time.localtime(time.time()))
-    return to_the_minute.removeprefix(today)
-
-
-def title_of(tool: str) -> str:
-    """An agent's name for people. An unknown one keeps its name."""
-    return AGENTS[tool].title if tool in AGENTS else tool
 
 
 def about(conversation: Conversation) -> Message:

@@ -1,20 +1,20 @@
 """What `show --context` adds to an entry: the message that it came from, and the agent's words before that."""
 
-from datetime import datetime
 from textwrap import indent
 from typing import Any
 
+from ustht_tui.agents.registry import title_of
 from ustht_tui.config.settings import user_config
 from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.features.conversations.source import Source, clue_of, find_source
 from ustht_tui.features.harvest.sources import Territory
-from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.library.privacy import may_read_all
 from ustht_tui.messages import Message, say
 from ustht_tui.session.audience import reading_agent
 from ustht_tui.session.session import Session
 from ustht_tui.store.entry import Entry, make_id
 from ustht_tui.text.leaning import leaning_word
+from ustht_tui.text.times import iso_time, short_when
 
 
 def add_context(session: Session, entry: Entry, item: dict[str, Any], lines: list[Any]) -> None:
@@ -32,8 +32,7 @@ def add_context(session: Session, entry: Entry, item: dict[str, Any], lines: lis
     if agent and agent.tool != source.tool and not may_read_all(session.settings, agent.tool):
         session.notices.append(Message("harvest.withheld", tool=agent.tool, path=user_config()))
         return
-    at = datetime.fromtimestamp(source.at).astimezone().isoformat(timespec="seconds")
-    item["context"] = {**source._asdict(), "at": at}
+    item["context"] = {**source._asdict(), "at": iso_time(source.at)}
     if source.before:
         lines += ["", f"{title_of(source.tool)}:", *indent(source.before, "  ").splitlines()]
     lines += [

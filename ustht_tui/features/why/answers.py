@@ -8,7 +8,7 @@ from ustht_tui.agents.adapter import Agent
 from ustht_tui.features.conversations.delivery import Fate
 from ustht_tui.features.conversations.draft import key_of
 from ustht_tui.features.why.reach import Reach
-from ustht_tui.files.diff import short_path
+from ustht_tui.files.diff import short_place
 from ustht_tui.messages import Message
 from ustht_tui.session.location import Location
 from ustht_tui.store.brief import told_text
@@ -140,14 +140,7 @@ class Question:
         return Answer(reach.agent, "file", reason, mend, path=path, line=number)
 
     def _place(self, path: Path, line: int | None) -> str:
-        return place(path, line, self._location.folder)
-
-
-def place(path: Path, line: int | None, folder: Path) -> str:
-    """`path:line`, relative to the folder."""
-    if line:
-        return f"{short_path(path, folder)}:{line}"
-    return short_path(path, folder)
+        return short_place(path, line, self._location.folder)
 
 
 def _cause(entry: Entry, id: str, is_unreviewed: bool) -> _Cause | None:

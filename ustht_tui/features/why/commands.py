@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
-from datetime import datetime
 from typing import Any
 
 from ustht_tui.agents.adapter import Agent
@@ -27,6 +26,7 @@ from ustht_tui.session.audience import refuse_ignored
 from ustht_tui.session.session import Session
 from ustht_tui.store import lookup
 from ustht_tui.store.store_files import PERSONAL
+from ustht_tui.text.times import iso_time
 
 
 @command(
@@ -115,7 +115,7 @@ def _answer_item(id: str, answer: Answer, usage: Usage, contrary: Mapping[str, S
 def _stamp(seconds: float | None) -> str | None:
     if not seconds:
         return None
-    return datetime.fromtimestamp(seconds).astimezone().isoformat(timespec="seconds")
+    return iso_time(seconds)
 
 
 def _every_rule(session: Session, found: list[Reach], usage: Usage, records: Records, order: str) -> Result:

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 from ustht_tui.features.conversations.draft import key_of
 from ustht_tui.features.conversations.usage import RECALLED, TOLD, Usage
 from ustht_tui.features.doctor.clashes import Statement
-from ustht_tui.features.setup.health import short_when
-from ustht_tui.features.why.answers import Answer, How, place
+from ustht_tui.features.why.answers import Answer, How
+from ustht_tui.files.diff import short_place
 from ustht_tui.messages import Message
+from ustht_tui.text.times import short_when
 
 LABELS: dict[How, str] = {
     "start": "why.start",
@@ -52,7 +53,9 @@ def _contrary_lines(group: list[Answer], contrary: Mapping[str, Statement], fold
     for answer in group:
         line = contrary.get(answer.agent.name)
         if line:
-            titles.setdefault((place(line.path, line.line, folder), line.text), []).append(answer.agent.title)
+            titles.setdefault((short_place(line.path, line.line, folder), line.text), []).append(
+                answer.agent.title
+            )
     for (where, text), names in titles.items():
         yield Said("warning", Message("why.says_otherwise", place=where, titles=", ".join(names), text=text))
 

@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.text import Text
 
-from ustht_tui.files.diff import short_path
+from ustht_tui.files.diff import short_place
 from ustht_tui.messages import Message, Problem, say
 from ustht_tui.store import scope
 from ustht_tui.store.entry import Entry
@@ -44,9 +44,7 @@ def place(view: View, path: Path | None, line: int | None = None) -> str:
         return ""
     store_root = view.session.store.root
     base = store_root if path.is_relative_to(store_root) else view.session.project
-    if line:
-        return f"{short_path(path, base)}:{line}"
-    return short_path(path, base)
+    return short_place(path, line, base)
 
 
 def _keys(view: View, *pairs: tuple[str, str]) -> Text:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from ustht_tui.agents.registry import title_of
 from ustht_tui.messages import Message, say
 from ustht_tui.store.entry import Entry
+from ustht_tui.text.times import short_when
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View
 
@@ -23,8 +25,6 @@ def of_entry(view: View, shown: Entry) -> list[Text]:
     """The conversation, once it has been read; until then, or without it, which agent's hook captured the thought."""
     if view.agent_sync is None:
         return []
-    from ustht_tui.features.setup.health import short_when, title_of  # after the first paint
-
     sources = view.agent_sync.sources
     source = sources.of(shown)
     heard = sources.heard_of(shown) or source
@@ -49,8 +49,6 @@ def for_dialog(view: View, shown: Entry) -> list[Text]:
 
 def _exchange(source: Source, thought: str) -> list[Text]:
     """The end of the agent's turn, and the part of the message around the thought, which is in bold."""
-    from ustht_tui.features.setup.health import title_of
-
     blocks = []
     if source.before:
         reply = _cut(_one_line(source.before), -_REPLY_CHARACTERS, None)

@@ -12,6 +12,7 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.agents.registry import title_of
 from ustht_tui.features.setup import health
 from ustht_tui.features.watching.captured import Captured
 from ustht_tui.features.watching.roster import Listed
@@ -19,6 +20,7 @@ from ustht_tui.features.watching.timeline import EARLIER, Folded, Moment, Noted,
 from ustht_tui.messages import Message, say
 from ustht_tui.review.change import Change
 from ustht_tui.store.entry import Entry
+from ustht_tui.text.times import short_when
 from ustht_tui.tui import styled
 from ustht_tui.tui.panes import changes, describe
 from ustht_tui.tui.panes.base import Group
@@ -113,7 +115,7 @@ class Timeline:
         if listed.depth:
             left = Text.assemble(("  " * (listed.depth - 1) + "└ ", "muted"), sign)
         else:
-            left = Text.assemble(sign, (f"{health.title_of(listed.tool)} ", "accent"))
+            left = Text.assemble(sign, (f"{title_of(listed.tool)} ", "accent"))
         left.append_text(styled.line(self.name_of(listed), "" if listed.title else "muted"))
         right = styled.line(listed.place, "muted")
         right.truncate(max(8, width // 4), overflow="ellipsis")
@@ -134,7 +136,7 @@ class Timeline:
 
     def describe_conversation(self, listed: Listed) -> list[RenderableType]:
         state = say(f"watch.{listed.state}") if listed.state else ""
-        facts = styled.dotted(health.title_of(listed.tool), state, listed.place, health.short_when(listed.at))
+        facts = styled.dotted(title_of(listed.tool), state, listed.place, short_when(listed.at))
         blocks: list[RenderableType] = [styled.text(self.name_of(listed), "bold"), styled.text(facts)]
         if listed.state == "quiet":
             blocks.append(styled.text(Message("watch.about_quiet"), "muted"))

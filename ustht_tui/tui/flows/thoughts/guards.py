@@ -8,19 +8,20 @@ from functools import partial
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.agents.registry import title_of
 from ustht_tui.commands.execution import invoke_for_app
 from ustht_tui.commands.result import Result
 from ustht_tui.features.conversations.conversation import peek_log
 from ustht_tui.features.guards import stops
 from ustht_tui.features.guards.offers import offered
 from ustht_tui.features.guards.past import Trial, try_on_past
-from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.features.triage.hand_edit import follow
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.store.edit.shaping import require_open
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.scope import describe_guard
 from ustht_tui.text.guard import Guard
+from ustht_tui.text.times import short_when
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.list_dialog import ListDialog, Verb
 from ustht_tui.tui.dialogs.reader import Reader, yes

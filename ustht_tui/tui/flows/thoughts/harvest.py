@@ -3,12 +3,13 @@
 from rich.console import RenderableType
 from rich.text import Text
 
+from ustht_tui.agents.registry import title_of
 from ustht_tui.features.harvest.finds import Find, finds_in, known_to
 from ustht_tui.features.harvest.sayings import Reading
 from ustht_tui.features.harvest.sources import Territory, find_logs
-from ustht_tui.features.setup.health import short_when, title_of
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.session.session import Progress
+from ustht_tui.text.times import short_when
 from ustht_tui.tui import styled
 from ustht_tui.tui.dialogs.list_dialog import Verb
 from ustht_tui.tui.dialogs.picker import Choice, Picker, fuzzy
