@@ -1,4 +1,6 @@
+import json
 import os
+import subprocess
 
 from mcp import Client, StdioServerParameters
 
@@ -42,6 +44,29 @@ async def test_an_agent_can_read_add_and_propose_but_not_decide(project):
         assert not (await call("consult_cards", problem="stuck port"))[0]
         project.ok("skill", "off")  # the server holds no lock between calls
     assert project.filed(status="superseded") == [] and len(project.inbox()) == 2
+
+
+def test_a_client_that_gave_up_waiting_for_discovery_is_served_the_older_protocol(project):
+    client = {"name": "impatient", "version": "1"}
+    envelope = {"protocolVersion": "2026-07-28", "clientInfo": client, "clientCapabilities": {}}
+    newer = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in envelope.items()}}
+    older = {"protocolVersion": "2025-11-25", "clientInfo": client, "capabilities": {}}
+    messages = [
+        {"id": 0, "method": "server/discover", "params": newer},
+        {"id": 1, "method": "initialize", "params": older},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/list"},
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([USTHT, "mcp"], cwd=project.path, text=True, **pipes) as server:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+        replies = [json.loads(server.stdout.readline()) for _ in range(3)]
+    assert [reply for reply in replies if "error" in reply] == []
+    results = {reply["id"]: reply["result"] for reply in replies}
+    assert results[1]["protocolVersion"] == "2025-11-25"
+    assert "brief" in [tool["name"] for tool in results[2]["tools"]]
+    assert server.returncode == 0
 
 
 def test_without_the_extra_the_command_names_it(project, monkeypatch):

@@ -16,6 +16,7 @@ def mcp(session: Session, arguments: Namespace) -> Result:
     if not find_spec("mcp"):
         raise Refusal("mcp.missing")
     from ustht_tui.features.mcp.server import server_for
+    from ustht_tui.features.mcp.stdio import serve
 
-    server_for(session).run("stdio")
+    serve(server_for(session))
     return Result()
