@@ -70,6 +70,23 @@ def test_edits_by_hand_and_to_reviewed_entries_are_left_in(repository):
     assert PRIVATE not in seen
 
 
+def test_one_that_is_like_a_deleted_rule_is_no_rewording_of_it(repository):
+    rewrite(repository, f"- {CENTS}\n", f"- {CENTS}\n- Fees are in dollars\n")
+    decide_all(repository, "keep")
+    rewrite(repository, "- Fees are in dollars\n", "")
+    repository.ok("add", "Fees are in dollars, not euros", "--dim", "rules")
+    with as_agent():
+        repository.ok("sortin")
+    assert "euros" not in staged(repository)
+
+
+def test_a_rule_that_an_agent_reworded_twice_is_left_in(repository):
+    with as_agent():
+        repository.ok("edit", repository.id_of(CENTS), "Money is pennies")
+        repository.ok("edit", repository.id_of("Money is pennies"), "Count whole coins")
+    assert "Count whole coins" in staged(repository)
+
+
 def test_a_successor_and_a_restated_thought_are_withheld(repository):
     id = repository.ok("add", PRIVATE)["id"]
     with as_agent():

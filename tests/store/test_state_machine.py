@@ -43,7 +43,7 @@ RULES = (
     f"# Rules\n\n## 2026-05-01\n\n- Use tabs\n* [ ] Old style\n  - nested\n\n### Naming\n\n- Short names {GUARD}\n\n"
     "## Topics\n\n- Undated\n\n```\n# comment\n- code\n```\n\n- After the code"
 )
-RAW = f"# Notes\n\n- [09:00] Use tabs | suggested-dim:rules\n- [09:00] Use tabs | suggested-dim:rules\n* No time {GUARD}\n"
+RAW = "# Notes\n\n" + "- [09:00] Use tabs | suggested-dim:rules\n" * 2 + f"* No time {GUARD}\n"
 EXPECTED_REFUSALS = {
     "thoughts.restore_first", "thoughts.not_in_mdbase", "thoughts.not_in_force", "thoughts.not_in_backlog",
     "thoughts.supersede_itself", "thoughts.dimension_is_deprecated", "shaping.closed",

@@ -14,7 +14,7 @@ from ustht_tui.files.git import Checkout
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message
 from ustht_tui.review.mdbase.look import Look
-from ustht_tui.review.mdbase.versions import Delta, Version, versions_of_bytes
+from ustht_tui.review.mdbase.versions import Version, versions_of_bytes
 from ustht_tui.store.backups import withheld_list
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import raw
@@ -53,21 +53,18 @@ def _private_thoughts(store: Store) -> dict[str, Entry]:
 
 
 def _newly_filed(store: Store, look: Look, unreviewed: set[Version]) -> set[Version]:
-    """Leave out the versions that stand for a reviewed entry, which git would otherwise see as deleted."""
+    """Leave out the versions that stand for a reviewed entry, which git would otherwise see as deleted.
+
+    Only the trail shows a rewording. A private thought may well look like one.
+    """
     if not look.waiting.gone:
         return unreviewed
-    from ustht_tui.review.mdbase.rows import split_by_row
-
     reviewed = {version.text for version in look.waiting.gone}
-    earlier = set(map(fingerprint, reviewed))
-    reworded = {new for _, old, new in store.trail.rewordings if old in earlier}
-    found: set[Version] = set()
-    for row in split_by_row(store, Delta(look.waiting.gone, frozenset(unreviewed)), look.entries):
-        new = {v for v in row.came if reviewed.isdisjoint((v.text, v.shape.original))}
-        is_rewording = bool(row.gone) and new == row.came
-        if not is_rewording:
-            found.update(version for version in new if fingerprint(version.text) not in reworded)
-    return found
+    wordings = set(map(fingerprint, reviewed))
+    for _, old, new in store.trail.rewordings:
+        if old in wordings:
+            wordings.add(new)
+    return {v for v in unreviewed if fingerprint(v.text) not in wordings and v.shape.original not in reviewed}
 
 
 def _stored_by_git(store: Store, checkout: Checkout, names: Iterable[str]) -> set[str]:
