@@ -102,3 +102,19 @@ def test_a_moved_rule_keeps_its_id_when_a_merge_brings_its_line_back(repo, perso
     assert CHINESE in repo.read("mdbase/details/rules.md")
     repo.ok("deprecate", id)
     assert personal.filed(status="deprecated") == [CHINESE]
+
+
+@pytest.mark.parametrize("flag", ["--everywhere", "--here"])
+def test_a_thought_that_was_moved_unreviewed_is_reverted_to_the_inbox(project, personal, as_agent, flag):
+    rule(personal, "Keep replies short")
+    source, target = project, personal
+    if flag == "--here":
+        source, target = personal, project
+    project.ok("changes")
+    as_agent()
+    id = rule(source, CHINESE)
+    as_agent(False)
+    project.ok("scope", id, flag)
+    (change,) = project.ok("changes")["items"]
+    project.ok("changes", "revert", change["id"])
+    assert (source.inbox(), target.inbox()) == ([], [CHINESE])

@@ -86,7 +86,7 @@ class Move:
             if entry.is_current and entry not in unreviewed:
                 standing.add(_as_told(entry))
         plan = transfer.plan_arrival(
-            target, source, dimensions, self._summary, is_chosen=bool(self._dimension)
+            target, source, dimensions, self._summary, is_chosen=bool(self._dimension), unreviewed=unreviewed
         )
         if plan.changes:
             reviewed = {(entry.key, entry.shape.terms) for entry in dimensions if entry not in unreviewed}

@@ -1,6 +1,6 @@
 """Moving entries from one store to the other, as a plan for each. Neither function writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
@@ -21,11 +21,18 @@ def with_copies(store: Store, entries: Sequence[Entry]) -> list[Entry]:
 
 
 def plan_arrival(
-    target: Store, source: Store, dimensions: Mapping[Entry, str], summary: Message, *, is_chosen: bool
+    target: Store,
+    source: Store,
+    dimensions: Mapping[Entry, str],
+    summary: Message,
+    *,
+    is_chosen: bool,
+    unreviewed: Set[Entry],
 ) -> Plan:
     """File entries of `source` in `target`, each in its dimension, with their dates and all their marks.
 
-    `is_chosen` says that the person named the dimensions.
+    `is_chosen` says that the person named the dimensions. An `unreviewed` entry takes its inbox record along, by
+    which a revert puts it back in the inbox.
     """
     edits = StoreEdit(target, summary)
     reading = StoreEdit(source, summary)
@@ -37,6 +44,10 @@ def plan_arrival(
             shape = shape_to_file(entry, dimension, is_chosen=is_chosen)
             lines = filed.new_lines(entry.text, edits.dialect, shape=shape)
         edits.file_lines_of(entry, dimension, lines, entry.marks.state)
+        if entry in unreviewed:
+            records = [record for record in source.records(entry.date) if record.key == entry.key]
+            for record in records[:1]:
+                edits.add_record(record)
         if target.is_merged_by_union and trail.fingerprint(entry.text) in target.trail.wordings:
             edits.note_return(entry, dimension)
     return edits.finish()
