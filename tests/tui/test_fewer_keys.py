@@ -57,6 +57,15 @@ async def test_zoom_goes_to_the_pane_then_the_detail_and_back(project):
 async def test_an_empty_pane_gives_up_its_rows_until_it_has_some(project):
     project.capture("09:00", "Noise", "rules")
     async with project.open() as app:
-        await app.until(lambda: [pane.region.height for pane in app.app.panes[1:]] == [1, 1, 1])
+        await app.until(lambda: [pane.region.height for pane in app.app.panes[1:]] == [1, 1, 1, 1])
         await app.press("x")
         await app.until(lambda: app.app.panes[2].region.height > 3)
+
+
+async def test_a_preview_shows_the_change_however_long_the_rules_around_it_are(project):
+    project.file("rules", "A long imported paragraph, " + "which goes on and on " * 80 + "to its end.")
+    project.capture("09:00", "Use tabs", "rules")
+    async with project.open(size=(60, 30)) as app:
+        await app.press("S")
+        await app.sees("+- Use tabs")
+        assert "A long imported paragraph" in app.screen

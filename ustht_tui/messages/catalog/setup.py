@@ -67,8 +67,8 @@ MESSAGES = {
     "holds_store": ("a project's thoughts", "一个项目的想法"),
     "holds_backup": ("their backup", "它们的备份"),
     "how_to_delete": (
-        "To delete one for good, run `rm -r` on its folder. Hooks that a project has of its own go with `ustht agent uninstall TOOL` there.",
-        "要彻底删除其中一项，请对它的目录运行 `rm -r`。项目自己的钩子，请在该项目中用 `ustht agent uninstall 工具` 移除。",
+        "To delete one for good, run `rm -r` on its folder. Hooks that a project has of its own go with `ustht agent uninstall TOOL` there, and its git filter with `git config --remove-section filter.ustht`.",
+        "要彻底删除其中一项，请对它的目录运行 `rm -r`。项目自己的钩子，请在该项目中用 `ustht agent uninstall 工具` 移除；它的 git 过滤器用 `git config --remove-section filter.ustht` 移除。",
     ),
     # A stranger's store
     "accepts": (

@@ -27,6 +27,7 @@ from ustht_tui.tui.host import Host
 from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.widgets.rows import Heading
 
+_DIALOG_MARGIN = 6  # columns for a dialog's border, padding and scrollbar
 _MAX_DIFF_LINES = 3000
 
 
@@ -174,7 +175,11 @@ def diff_blocks(app: Host, *plans: Plan) -> list[RenderableType]:
     """The plans as a coloured diff, cut to length."""
     every_line = (line for plan in plans for line in diff_lines(plan, app.session.project))
     lines = list(islice(every_line, _MAX_DIFF_LINES + 1))
-    blocks: list[RenderableType] = [*styled.diff(lines[:_MAX_DIFF_LINES])]
+    rows = styled.diff(lines[:_MAX_DIFF_LINES])
+    for row in rows:
+        if row.plain.startswith(" "):  # a long unchanged rule would push the change out of sight
+            row.truncate(app.size.width - _DIALOG_MARGIN, overflow="ellipsis")
+    blocks: list[RenderableType] = [*rows]
     if len(lines) > _MAX_DIFF_LINES:
         blocks.append(styled.text(Message("app.diff_cut"), "warning"))
     return blocks
