@@ -166,6 +166,19 @@ def test_copies_take_one_place(project, home):
     assert "stuck port" in first and "harbour" in second
 
 
+def test_a_copy_that_waits_for_review_hides_no_card_and_is_not_consulted_twice(project, home):
+    card = "---\nname: port\ndescription: Free a stuck port\n---\n\nText\n"
+    own = home / ".local/share/ustht/cards/port.md"
+    own.parent.mkdir(parents=True)
+    own.write_text(card)
+    project.ok("changes")
+    copy = project.path / "ai/cards/port.md"
+    copy.parent.mkdir(parents=True)
+    copy.write_text(card)
+    assert [item["path"] for item in project.ok("recall", "stuck port")["items"]] == [str(own)]
+    assert len(project.ok("cards", "consult", "stuck port")["items"]) == 1
+
+
 def test_a_warm_index_imports_no_parser(project):
     time.sleep(0.05)
     recalled(project, "cafe")

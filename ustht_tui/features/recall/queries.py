@@ -230,13 +230,17 @@ class _Search:
     def _hit(
         self, database: sqlite3.Connection, number: int, score: float, hidden_rows: str
     ) -> Recalled | None:
-        """The first row with this wording, unless it is too weak a match or its file waits for review."""
-        row = database.execute(
+        """The first row with this wording whose file doesn't wait for review, unless it is too weak a match."""
+        rows = database.execute(
             "SELECT wording, keywords, rows.source, id, text, told, path, line, topic, dimension, reviewed, told_path, "
             f"personal FROM rows JOIN wordings USING (number) WHERE number = ? AND rows.rowid NOT IN ({hidden_rows}) "
             "ORDER BY reviewed DESC, rows.rowid",
             (number,),
-        ).fetchone()
+        ).fetchall()
+        hits = (self._hit_in(row, score) for row in rows)
+        return next(filter(None, hits), None)
+
+    def _hit_in(self, row: sqlite3.Row, score: float) -> Recalled | None:
         (
             wording,
             keywords,

@@ -111,7 +111,17 @@ def rank(query: str, cards: list[LibraryCard], drafts: list[Card], mode: str) ->
             relevance = score * _weight(candidate.match, candidate.counts, mode)
             matches.append(candidate.match._replace(relevance=relevance))
     matches.sort(key=lambda match: (-match.relevance, match.id))
-    return [match for match in matches if match.relevance >= matches[0].relevance * _SHARE_OF_BEST]
+    return _without_copies(
+        [match for match in matches if match.relevance >= matches[0].relevance * _SHARE_OF_BEST]
+    )
+
+
+def _without_copies(matches: list[Match]) -> list[Match]:
+    """The matches, with only the first copy of a card that is in several libraries."""
+    first: dict[tuple[str, ...], Match] = {}
+    for match in matches:
+        first.setdefault((match.card.id, match.card.description, match.body), match)
+    return list(first.values())
 
 
 def _candidates(cards: list[LibraryCard], drafts: list[Card]) -> list[_Candidate]:
