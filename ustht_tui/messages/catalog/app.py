@@ -84,8 +84,8 @@ MESSAGES = {
         "都处理完了。新想法会出现在这里；按 {new} 写一条。",
     ),
     "mdbase_empty": (
-        "Mdbase holds what you approve, which agents are told. It has a file for each topic, or “dimension”. {approve} in the inbox approves a thought.",
-        "想法库（mdbase）存放你批准的内容，代理会得知它们。每个主题（“维度”）一个文件。在收件箱按 {approve} 即可批准。",
+        "Nothing is approved yet. In the inbox, {approve} approves a thought.",
+        "还没有批准任何想法。在收件箱按 {approve} 即可批准。",
     ),
     "ignored_empty": (
         "Nothing is ignored. {ignore} in the inbox sets a thought aside.",
