@@ -21,7 +21,7 @@ OUTSIDE_INFLUENCES = (
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def _surroundings(tmp_path_factory, monkeypatch):
     """Every test has an empty home folder, an English locale and UTC."""
     folder = tmp_path_factory.mktemp("home")
     for name in (*OUTSIDE_INFLUENCES, *(name for name in os.environ if name.startswith(("XDG_", "GIT_")))):
@@ -42,6 +42,12 @@ def home(tmp_path_factory, monkeypatch):
         time.tzset()
     set_language("en")
     return folder
+
+
+@pytest.fixture
+def home(_surroundings):
+    """The test's home folder. It is made elsewhere, since a parameter called `home` replaces this fixture."""
+    return _surroundings
 
 
 @pytest.fixture
