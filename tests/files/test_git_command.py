@@ -49,7 +49,7 @@ def has_star(node):
 
 def test_git_is_started_from_one_place():
     assert files_with(is_a_git_command) == {"files/git_command.py"}
-    assert files_with(starts_a_program) == {"files/process.py", "tui/editor.py"}
+    assert files_with(starts_a_program) == {"files/process.py", "tui/editor.py", "system.py"}
 
 
 @pytest.fixture

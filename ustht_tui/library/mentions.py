@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ustht_tui.agents.registry import LIBRARY_AGENTS
 from ustht_tui.library.access import read_or_stand_in, read_settings
 from ustht_tui.library.tree import GENERATED, Tree
 from ustht_tui.messages import Message, Problem
@@ -29,7 +30,8 @@ _SOURCE = re.compile(
 )
 _LINK_TARGET = re.compile(r"\]\([^()]*\)")
 _USUAL_FOLDERS = frozenset({"src", "lib", "app", "docs", "scripts", "tests", "test", "config", "packages"})
-_WRITTEN_BY_HAND = (".github", ".claude", ".cursor", ".agents")  # among hidden folders
+# The hidden folders that people write themselves.
+_WRITTEN_BY_HAND = {".github", ".agents", *(agent.folder for agent in LIBRARY_AGENTS.values())}
 # A path that is only an example, or names a file that is made at run time.
 _PLACEHOLDER = re.compile(
     r"YYYY|XX|NN|xxx|xyz|foo|(?<![a-z])(?:[Mm]y|[Yy]our)[-_A-Z]|[-_][Nn]ame\b|path[/_]to|\b[xX]\."
