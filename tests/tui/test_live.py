@@ -101,9 +101,9 @@ async def test_past_five_pending_in_a_day_it_suggests_sortin(project):
     for minute in range(5):
         project.capture(f"09:0{minute}", f"Thought {minute}")
     async with project.open() as app:
-        assert "sorts them all in" not in app.screen
+        assert "approves them all" not in app.screen
         project.capture("09:06", "The sixth")
-        await app.sees("S sorts them all in")
+        await app.sees("S approves them all")
 
 
 async def test_two_apps_on_one_store_agree(project):
