@@ -65,7 +65,7 @@ def imports(layout):
     )
     for name in ("CLAUDE.md", "GEMINI.md"):
         layout.file(name, text)
-    for depth in range(1, 8):
+    for depth in range(1, 14):
         layout.file(f"d{depth}.md", f"@d{depth + 1}.md")
     for name in "stop bracket code part bold glued 中文 路径 fenced comment indented listed".split():  # noqa: SIM905
         layout.file(f"{name}.md")
@@ -164,6 +164,33 @@ def skills(layout):
     layout.file(".claude/commands/git/ship.md")
 
 
+def of_copilot_and_opencode(layout):
+    """Their own files, in the home folder and at every level."""
+    for name in (".copilot/copilot-instructions.md", ".config/opencode/AGENTS.md", ".claude/CLAUDE.md"):
+        layout.file(layout.home / name, "@own-more.md")
+        layout.file((layout.home / name).with_name("own-more.md"))
+    rules = {"all": 'applyTo: "**"', "some": 'applyTo: "src/**"', "none": "description: For releases"}
+    for name, head in rules.items():
+        for folder in (layout.home / ".copilot", ".github", "a/.github", "a/b/.github"):
+            layout.file(f"{folder}/instructions/{name}.instructions.md", head=f"---\n{head}\n---\n")
+    layout.file(".github/instructions/deep/bare.instructions.md", "@beside.md")
+    layout.file(".github/instructions/deep/beside.md")
+    for folder in (layout.home, layout.top, layout.top / "a", layout.top / "a/b"):
+        layout.file(folder / ".claude/rules/plain.md")
+        layout.file(folder / ".claude/rules/scoped.md", head="---\npaths:\n  - src/**\n---\n")
+    for name in (".claude/CLAUDE.md", "a/.claude/CLAUDE.md", "a/b/.claude/CLAUDE.md", "CLAUDE.local.md"):
+        layout.file(name)
+    for name in ("AGENTS.md", "a/CLAUDE.md", "a/CONTEXT.md", "a/b/GEMINI.md", "a/b/c/AGENTS.md", "docs/one.md"):
+        layout.file(name)
+    layout.settings("opencode.json", {"instructions": ["docs/*.md"]})
+    for level, folder in enumerate((layout.top.parent, layout.top, layout.top / "a", layout.top / "a/b")):
+        for number, name in enumerate((".github/skills", ".opencode/skills", ".opencode/skill")):
+            layout.skill(folder / name / f"level{level}-{number}")
+    for number, name in enumerate((".copilot/skills", ".config/opencode/skills", ".github/skills")):
+        layout.skill(layout.home / name / f"own{number}")
+    layout.below("a/b")
+
+
 def drawn(seed):
     """Files at every level, by chance."""
 
@@ -195,5 +222,6 @@ LAYOUTS = [
     relative_memory,
     worktree,
     skills,
+    of_copilot_and_opencode,
     *map(drawn, range(4)),
 ]

@@ -13,7 +13,6 @@ import pytest
 TOOLS = ("claude", "codex", "gemini", "copilot", "opencode")
 LOGGING = TOOLS[:4]  # those whose logs ustht reads
 UNASKED = ("claude", "codex", "gemini", "opencode")  # those that run the commands that we teach unasked
-MODELLED = TOOLS[:3]  # those whose loading of files is known from running them
 PROGRAMS = os.environ.get("USTHT_AGENTS_BIN")
 needs_agents = pytest.mark.skipif(
     not PROGRAMS, reason="`make agents` installs the real programs and runs this"

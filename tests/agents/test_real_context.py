@@ -3,8 +3,9 @@
 import pytest
 
 from tests.agents.layouts import LAYOUTS, Layout
-from tests.agents.real import MODELLED, ask, needs_agents
+from tests.agents.real import TOOLS, ask, needs_agents
 from tests.project import Project
+from ustht_tui.agents.registry import AGENTS
 from ustht_tui.features.context.context import Context
 
 pytestmark = needs_agents
@@ -12,7 +13,7 @@ pytestmark = needs_agents
 
 def foretold(layout, tool):
     rows = [row for row in Context(Project(layout.start).session()).rows(tool) if row.loaded == "start"]
-    names = "<name>{}<" if tool == "gemini" else "{}:"
+    names = "<name>{}<" if tool in ("gemini", "copilot", "opencode") else "{}:"
     return "\n".join(
         f"{names.format(row.name)} {row.text.partition(': ')[2]}" if row.name else row.text for row in rows
     )
@@ -23,7 +24,7 @@ def sent(layout, tool):
     return ask(tool, layout.start, "Hello").replace("\n- brief\n", "\n- brief:\n")
 
 
-@pytest.mark.parametrize("tool", MODELLED)
+@pytest.mark.parametrize("tool", TOOLS)
 @pytest.mark.parametrize("build", LAYOUTS)
 def test_context_and_the_request_agree_on_every_marker(build, tool, tmp_path, home):
     layout = Layout(tmp_path / "heron", home)
@@ -37,7 +38,7 @@ def test_context_and_the_request_agree_on_every_marker(build, tool, tmp_path, ho
     assert not wrong, "\n".join(wrong)
 
 
-@pytest.mark.parametrize("tool", MODELLED)
+@pytest.mark.parametrize("tool", [tool for tool in TOOLS if AGENTS[tool].skills.has_switches])
 def test_a_skill_that_is_switched_off_is_not_sent(tool, tmp_path, home):
     layout = Layout(tmp_path / "heron", home)
     for name in ("needless", "wanted"):

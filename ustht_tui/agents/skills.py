@@ -92,6 +92,7 @@ class SkillSupport:
 
     # Where it looks. Without `search_folders`, in `Agent.skills_folder`, `older_folders` and `Agent.user_skills`.
     search_folders: tuple[str, ...] = ()  # in the project and the user's home folder; the first wins a name
+    project_only_folders: tuple[str, ...] = ()  # those of them that it doesn't look for in the home folder
     searches_parents = True  # also in the folders up to the repository's root
     older_folders: tuple[str, ...] = ()  # still read, though nothing new is put there
     commands_folder: str | None = None  # the name of a folder whose every markdown file is a skill

@@ -43,11 +43,7 @@ def test_without_a_tool_they_are_compared_and_those_not_run_are_marked(repo):
     repo.put(".cursor/rules/old.md", "Text\n")
     answer = repo.ok("context")
     assert (answer["tokens"]["codex"], answer["tokens"]["gemini"]) == (2, 0)
-    assert {item["tool"] for item in answer["items"] if item["from_docs"]} == {
-        "cursor",
-        "copilot",
-        "opencode",
-    }
+    assert {item["tool"] for item in answer["items"] if item["from_docs"]} == {"cursor"}
     assert repo.context("cursor")[".cursor/rules/old.md"]["loaded"] == "never"
     assert repo.ok("rules", "show", "old")["tokens"] == 0
 

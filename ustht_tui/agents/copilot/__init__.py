@@ -101,7 +101,6 @@ class Copilot(Agent):
     instruction_files = (MAIN_FILE,)
     borrowed_files = ("CLAUDE.md", "GEMINI.md")
     user_files = ("copilot-instructions.md",)
-    from_docs = True
     in_library = False
     skills_folder = ".github/skills"
     rules_folder = RULES_FOLDER

@@ -43,4 +43,4 @@ class _GeminiDialect(Dialect):
         """Why the instruction file `first` may not import `target`: it is outside its repository. Else None."""
         if target.is_relative_to(repository_of(first.parent) or first.parent):
             return None
-        return Message("context.outside")
+        return Message("context.outside", tool=GEMINI.title)

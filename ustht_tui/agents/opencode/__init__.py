@@ -53,7 +53,6 @@ class OpenCode(Agent):
     signs = Signs("OPENCODE", conversation="OPENCODE_SESSION_ID", seen_in_hooks=True)
     hooks = OpenCodeHooks()
     user_files = (AGENTS_FILE,)
-    from_docs = True
     in_library = False
     skills_folder = ".opencode/skills"
     parts = ("prompts", "calls")

@@ -27,13 +27,15 @@ def _places(tool: str, start: Path) -> list[Place]:
         usual = [*places.user_places("skills"), *places.places_down_to("skills", start)]
         own = sorted((place for place in usual if place.tool == tool), key=lambda place: place.holds_commands)
         return [*own, *places.plugin_places(start, [tool])]
-    personal = [*(Path.home() / name for name in names), agent.home / "skills"]
+    personal = [Path.home() / name for name in names if name not in agent.skills.project_only_folders]
+    personal.append(agent.home / "skills")
     folders = down_to(start) if agent.skills.searches_parents else [start]
     in_project = [folder / name for folder in reversed(folders) for name in names]
-    return [
-        *(Place(tool, "project", folder, "project") for folder in in_project if folder not in personal),
-        *(Place(tool, "user", folder, "user") for folder in personal),
-    ]
+    of_project = [Place(tool, "project", each, "project") for each in in_project if each not in personal]
+    of_person = [Place(tool, "user", folder, "user") for folder in personal]
+    if agent.skills.personal_hides_project:
+        return [*of_person, *of_project]
+    return [*of_project, *of_person]
 
 
 def skills_of(tool: str, start: Path) -> list[Resource]:
