@@ -180,7 +180,14 @@ def of_copilot_and_opencode(layout):
         layout.file(folder / ".claude/rules/scoped.md", head="---\npaths:\n  - src/**\n---\n")
     for name in (".claude/CLAUDE.md", "a/.claude/CLAUDE.md", "a/b/.claude/CLAUDE.md", "CLAUDE.local.md"):
         layout.file(name)
-    for name in ("AGENTS.md", "a/CLAUDE.md", "a/CONTEXT.md", "a/b/GEMINI.md", "a/b/c/AGENTS.md", "docs/one.md"):
+    for name in (
+        "AGENTS.md",
+        "a/CLAUDE.md",
+        "a/CONTEXT.md",
+        "a/b/GEMINI.md",
+        "a/b/c/AGENTS.md",
+        "docs/one.md",
+    ):
         layout.file(name)
     layout.settings("opencode.json", {"instructions": ["docs/*.md"]})
     for level, folder in enumerate((layout.top.parent, layout.top, layout.top / "a", layout.top / "a/b")):

@@ -42,6 +42,25 @@ def test_copilot_runs_claudes_hooks_as_itself_and_acts_once(shop, installed):
     assert [item["tool"] for item in status["items"] if item["last_seen"]] == ["copilot"]
 
 
+@pytest.mark.parametrize("installed", ["setup --yes", "agent install"])
+def test_a_persons_own_prompt_hook_hides_nothing_from_copilot(shop, installed):
+    shop.ok(*installed.split(), "copilot")
+    command = f"echo '{json.dumps({'additionalContext': FOREIGN})}'"
+    own = {"version": 1, "hooks": {"userPromptSubmitted": [{"type": "command", "bash": command}]}}
+    for name in ("a.json", "z.json"):  # whichever way it orders them, one runs after ours
+        put(shop.path / ".github/hooks" / name, own)
+    sent = real.ask("copilot", shop.path, DECISION)
+    assert (sent.count(FOREIGN), sent.count("went to the user's inbox")) == (1, 1)
+
+
+def test_a_copilot_subagent_adds_nothing_while_its_conversation_is_ignored(shop):
+    shop.ok("agent", "install", "copilot")
+    steps = [["delegate", "Help", {}], f"{USTHT} add 'Off the record'", None]
+    real.ask("copilot", shop.path, "Hello. /ustht ignore start", runs=steps, allowed=True)
+    assert shop.inbox() == []
+    assert [item["text"] for item in shop.ok("ignore", "show")["items"]] == ["Off the record"]
+
+
 @both
 def test_a_prompt_that_it_gives_to_itself_is_not_captured(shop, tool):
     shop.ok("agent", "install", tool)

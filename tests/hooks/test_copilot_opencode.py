@@ -74,6 +74,43 @@ def test_copilot_is_told_again_after_a_compaction(shop):
     assert RULE in send(shop, "copilot", "UserPromptSubmit", prompt="go on")
 
 
+def test_copilot_gets_our_text_again_only_if_another_hook_hid_it(shop):
+    def sending(added):
+        event = {
+            "sessionId": "one",
+            "cwd": str(shop.path),
+            "prompt": "ok",
+            "transformedPrompt": f"ok {added}",
+        }
+        reply = answer(["copilot"], lambda: json.dumps(event).encode())
+        return json.loads(reply or "{}").get("modifiedTransformedPrompt")
+
+    send(shop, "copilot", "SessionStart", source="new")
+    shop.file("plans", "Ship on Friday")
+    ours = json.loads(send(shop, "copilot", "UserPromptSubmit", prompt="ok"))["additionalContext"]
+    assert sending(ours) is None
+    assert sending(FOREIGN) == f"ok {FOREIGN}\n\n{ours}"
+    assert send(shop, "copilot", "UserPromptSubmit", prompt="ok") == ""
+    assert sending(FOREIGN) is None
+
+
+@pytest.mark.parametrize(("runner", "is_captured"), [("one", False), ("a-subagent", False), ("two", True)])
+def test_copilots_add_is_ignored_where_it_may_come_from_an_ignored_conversation(
+    shop, runner, is_captured, monkeypatch
+):
+    send(shop, "copilot", "UserPromptSubmit", prompt="/ustht ignore start")
+    send(shop, "copilot", "UserPromptSubmit", prompt="hello", session_id="two")
+    monkeypatch.setenv("COPILOT_CLI", "1")
+    monkeypatch.setenv("COPILOT_AGENT_SESSION_ID", runner)
+    shop.ok("add", DECISION)
+    assert (DECISION in shop.inbox()) == is_captured
+
+
+@pytest.mark.parametrize("command", ["setup --yes", "agent install"])
+def test_installing_says_that_copilot_will_ask(shop, command):
+    assert "Copilot CLI will ask before each `ustht add`" in shop.run(*command.split(), "copilot").out
+
+
 def test_harvest_takes_only_what_was_typed_to_copilot(shop):
     def message(text, **data):
         return {"type": "user.message", "id": text, "data": {"content": text, **data}}

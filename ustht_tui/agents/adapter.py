@@ -68,6 +68,7 @@ class Hooks:
     subagent_event = "SubagentStart"  # each of these three is "" where we have no hook for it
     before_tool_event = "PreToolUse"
     after_tool_event = ""
+    sent_event = ""  # shows a prompt with the text that was kept of its hooks, and the reply replaces that
     # The events at which it stops, each with our name for it. They show whether a conversation goes on.
     pauses: tuple[tuple[str, str], ...] = (
         ("Stop", "turn_end"),
@@ -118,6 +119,7 @@ class Hooks:
         kinds = {
             self.start_event: "start",
             self.prompt_event: "prompt",
+            self.sent_event: "sent",
             self.subagent_event: "subagent",
             self.before_tool_event: "before_tool",
             self.after_tool_event: "after_tool",
@@ -184,11 +186,13 @@ class Signs:
         conversation: str = "",
         doubtful: str = "",
         seen_in_hooks: bool | None = None,
+        subagents_differ: bool = False,
     ) -> None:
         self.variables = variables
         self.conversation = conversation  # holds the conversation's id, as the hooks know it
         self.doubtful = doubtful  # its editor extension also sets this in the person's own terminal
         self.seen_in_hooks = seen_in_hooks  # whether its hooks get the variables too; None if unknown
+        self.subagents_differ = subagents_differ  # a subagent's commands get an id that no hook is told
 
     def are_set(self) -> bool:
         return any(os.environ.get(name) for name in self.variables)

@@ -43,6 +43,11 @@ class HookEvent:
         return time_at(self._fields)
 
     @property
+    def sent_prompt(self) -> str:
+        """The prompt as the model is about to get it, at `Hooks.sent_event`."""
+        return string_at(self._fields, "sent_prompt")
+
+    @property
     def is_of_tool(self) -> bool:
         return self.kind in _TOOL_KINDS
 

@@ -59,6 +59,7 @@ class AgentSetup:
     """The defaults suit an agent that reads the settings of its starting folder, and the person's."""
 
     leaves_sandbox = False  # it runs an allowed command outside its sandbox
+    always_asks = False  # before `ALLOWED_COMMANDS`, since its settings can't allow just those
     may_lose_path = False  # its commands run in a login shell, whose PATH can differ from a hook's
     rules_match_tilde = True  # a rule can allow a command that starts with `~/`
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 HANDLERS = {
     "start": "ustht_tui.hook.start",
     "prompt": "ustht_tui.hook.prompt",
+    "sent": "ustht_tui.hook.sent",
     "subagent": "ustht_tui.hook.subagent",
     "before_tool": "ustht_tui.hook.tool",
     "after_tool": "ustht_tui.hook.tool",

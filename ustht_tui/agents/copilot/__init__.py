@@ -23,6 +23,7 @@ class CopilotHooks(Hooks):
     shared_file = ".github/hooks/ustht.json"
     personal_file = ".github/hooks/ustht.local.json"
     user_file = "hooks/ustht.json"
+    sent_event = "userPromptTransformed"  # of several prompt hooks' texts, it keeps only the last
     pauses = (
         ("Stop", "turn_end"),
         ("Notification", "asking"),  # its `PermissionRequest` comes also where nobody is asked
@@ -40,7 +41,12 @@ class CopilotHooks(Hooks):
         for handler in handlers:
             if handler.event == "Notification":
                 handler.matcher = "permission_prompt|elicitation_dialog"
-        return [*handlers, Handler(self.subagent_event), Handler(self.before_tool_event, matcher=_TOOLS)]
+        return [
+            *handlers,
+            Handler(self.sent_event),
+            Handler(self.subagent_event),
+            Handler(self.before_tool_event, matcher=_TOOLS),
+        ]
 
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from Copilot CLI, which also runs the hooks in a project's Claude Code settings."""
@@ -61,8 +67,10 @@ class CopilotHooks(Hooks):
         fields["session_id"] = conversation
         fields.setdefault("transcript_path", log_path(conversation))
         fields.setdefault("prompt", event.get("initial_prompt"))
-        if "agentName" in event:  # the one event that doesn't name itself
+        if "agentName" in event:  # this event and the next don't name themselves
             fields.setdefault("hook_event_name", self.subagent_event)
+        if "transformedPrompt" in event:
+            fields.update(hook_event_name=self.sent_event, sent_prompt=event["transformedPrompt"])
         if event.get("source") == "new":
             fields["source"] = "startup"
         if isinstance(event.get("tool_input"), str):
@@ -71,7 +79,9 @@ class CopilotHooks(Hooks):
 
     def reply(self, event_name: str, for_agent: str, for_person: str) -> Record:
         reply = super().reply(event_name, "", for_person)
-        if for_agent:
+        if for_agent and event_name == self.sent_event:
+            reply["modifiedTransformedPrompt"] = for_agent
+        elif for_agent:
             reply["additionalContext"] = for_agent
         return reply
 
@@ -95,7 +105,9 @@ class Copilot(Agent):
     folder = ".copilot"
     project_folder = ".github"
     home_variable = "COPILOT_HOME"
-    signs = Signs("COPILOT_CLI", conversation="COPILOT_AGENT_SESSION_ID", seen_in_hooks=True)
+    signs = Signs(
+        "COPILOT_CLI", conversation="COPILOT_AGENT_SESSION_ID", seen_in_hooks=True, subagents_differ=True
+    )
     hooks = CopilotHooks()
     mcp_file = ".github/mcp.json"
     instruction_files = (MAIN_FILE,)

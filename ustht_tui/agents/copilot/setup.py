@@ -16,6 +16,8 @@ _PROJECT_SETTINGS = (".github/copilot/settings.local.json", ".github/copilot/set
 
 
 class CopilotSetup(AgentSetup):
+    always_asks = True
+
     def hook_folder(self, folder: Path) -> Path:
         """It reads hooks at the top of the repository, wherever it is started."""
         checkout = find_checkout(folder)

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from functools import partial
 
-from ustht_tui.agents.running import OTHER
+from ustht_tui.agents.running import OTHER, RunningAgent
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.capture.capture_log import heard_already
@@ -100,9 +100,20 @@ def _ignoring_since(session: Session) -> str | None:
     from ustht_tui.features.capture.ignoring import is_ignoring
 
     tool = None if agent.tool == OTHER else agent.tool
-    if is_ignoring(tool, agent.conversation, str(session.state), str(session.store.journal.state)):
+    if is_ignoring(tool, _certain_conversation(agent), str(session.state), str(session.store.journal.state)):
         return stamps.clock()
     return None
+
+
+def _certain_conversation(agent: RunningAgent) -> str | None:
+    """The conversation that runs this command, or None if its id may be that of any conversation's subagent."""
+    from ustht_tui.agents.registry import KNOWN_AGENTS
+    from ustht_tui.features.conversations.origin import origin_of
+
+    known = KNOWN_AGENTS.get(agent.tool)
+    if agent.conversation and known and known.signs.subagents_differ and not origin_of(agent.conversation):
+        return None
+    return agent.conversation
 
 
 def _list_nearest(session: Session, result: Result) -> None:

@@ -116,6 +116,8 @@ def _add_outcome(result: Result, session: Session, place: Place) -> None:
     if result.data["allowed"]:
         code = "reach.allowed_outside" if place.setup.leaves_sandbox else "reach.allowed"
         result.lines = [*result.lines, Message(code, title=place.agent.title)]
+    if place.setup.always_asks:
+        result.lines = [*result.lines, Message("reach.always_asks", title=place.agent.title)]
     if not session.dry:
         in_the_way = (found for found in obstacles(session, place.agent) if found.blocks_all and found.path)
         result.remarks += [problem_line(found.problem, place.folder) for found in in_the_way]

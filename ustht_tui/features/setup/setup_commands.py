@@ -149,7 +149,7 @@ def _titles(agents: list[Agent]) -> str:
 
 
 def _permissions(agents: list[Agent]) -> Iterator[Message]:
-    """Say who may run the three commands unasked, and who outside a sandbox."""
+    """Say who may run the three commands unasked, who outside a sandbox, and who will ask."""
     places = [place for place in map(Place.home_of, agents) if can_be_allowed(place)]
     inside = [place.agent for place in places if not place.setup.leaves_sandbox]
     outside = [place.agent for place in places if place.setup.leaves_sandbox]
@@ -157,6 +157,9 @@ def _permissions(agents: list[Agent]) -> Iterator[Message]:
         yield Message("reach.allowed", title=_titles(inside))
     if outside:
         yield Message("reach.allowed_outside", title=_titles(outside))
+    for agent in agents:
+        if Place.home_of(agent).setup.always_asks:
+            yield Message("reach.always_asks", title=agent.title)
 
 
 def _switch_capture_on(session: Session, *, is_first: bool, here_too: bool) -> list[Plan]:

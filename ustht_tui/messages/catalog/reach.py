@@ -81,6 +81,10 @@ MESSAGES = {
         "This lets {title} run `ustht add`, `recall` and `propose` without asking, outside its sandbox.",
         "这会允许 {title} 不经询问、在沙箱之外运行 `ustht add`、`recall` 和 `propose`。",
     ),
+    "always_asks": (
+        "{title} will ask before each `ustht add`, `recall` and `propose`. Approve each by itself: a lasting approval there covers every `ustht` command.",
+        "{title} 每次运行 `ustht add`、`recall` 和 `propose` 前都会询问。请逐次批准：在它那里长期批准会涵盖所有 `ustht` 命令。",
+    ),
     "allows": ("may add, recall, propose", "可运行 add、recall、propose"),
     "inside_sandbox": (
         "ustht is installed inside this project, where {title} can rewrite it, so it isn't let out of the sandbox. For `add` to work from subfolders and worktrees, install ustht elsewhere.",
