@@ -13,9 +13,9 @@ from ustht_tui.commands.table import commands_for
 from ustht_tui.library.kinds import KINDS
 
 PACKAGE = Path(ustht_tui.__file__).parent
-# What is compared with a word that only looks like a kind's name. mdbase has a dimension `rules`, and the
-# doctor's search for clashes calls one sort of statement `memory`.
-OTHER_MEANINGS = ("dimension", "later.kind")
+# What is compared with a word that only looks like a kind's name. mdbase has a dimension `rules`, `assist` has
+# a job of that name, and the doctor's search for clashes calls one sort of statement `memory`.
+OTHER_MEANINGS = ("dimension", "wish.job", "later.kind")
 # It is below the library, and knows no kinds: there `memory` and `rules` are the agents' own folders.
 AGENTS = PACKAGE / "agents"
 

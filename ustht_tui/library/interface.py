@@ -70,6 +70,10 @@ class LibraryKind(ABC):
         """The folders that `items_aside` reads when it is asked for other projects."""
         return []
 
+    def signs_of_copy(self, id: str, description: str) -> list[object]:
+        """Values that an item shares only with its copies, so that a search gives just one of them."""
+        return []
+
     # Who may read it
 
     is_private = False  # whether `may_show` can refuse

@@ -11,7 +11,7 @@ from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command, entry_id
 from ustht_tui.features.guards import patterns, stops, suggesting
 from ustht_tui.features.guards.offers import offered
-from ustht_tui.features.setup.installed import installed_handlers
+from ustht_tui.features.setup.installed import installed_hooks
 from ustht_tui.features.triage.shaping_commands import reshape
 from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message, Refusal
@@ -110,7 +110,7 @@ def set_guards(
 
 def _has_hook_before_tools(session: Session) -> bool:
     for agent in AGENTS.values():
-        events = [handler.event for handler in installed_handlers(session.folder, agent)]
+        events = [hook.event for hook in installed_hooks(session.folder, agent)]
         if agent.hooks.before_tool_event in events:
             return True
     return False

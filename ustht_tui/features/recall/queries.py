@@ -241,21 +241,8 @@ class _Search:
         return next(filter(None, hits), None)
 
     def _hit_in(self, row: sqlite3.Row, score: float) -> Recalled | None:
-        (
-            wording,
-            keywords,
-            source,
-            id,
-            text,
-            told,
-            stored_path,
-            line,
-            topic,
-            dimension,
-            reviewed,
-            told_path,
-            personal,
-        ) = row
+        wording, keywords, source, id, text, told, stored_path, line = row[:8]
+        topic, dimension, reviewed, told_path, personal = row[8:]
         bare = text
         excerpt = ""
         if source != "mdbase":
@@ -301,13 +288,13 @@ def _without_copies(hits: Iterable[Recalled]) -> Iterator[Recalled]:
 
 
 def _signs_of(hit: Recalled) -> list[object]:
-    """What a copy shares with a hit: the text that is told, or a card's id or description."""
+    """What a copy shares with a hit: the text that is told, or what its kind knows a copy by."""
     signs: list[object] = [(hit.topic, hit.text, hit.reviewed)]
-    if hit.source == "cards":
-        signs.append(("id", hit.id.partition("~")[0]))
-    description = hit.bare.partition(": ")[2]
-    if hit.source == "cards" and description:
-        signs.append(("description", description))
+    if hit.source != "mdbase":
+        from ustht_tui.library.kinds import KINDS
+
+        description = hit.bare.partition(": ")[2]
+        signs += KINDS[hit.source].signs_of_copy(hit.id, description)
     return signs
 
 

@@ -66,6 +66,13 @@ class CardsKind(LibraryKind):
 
         return load_cards(settings, root)
 
+    def signs_of_copy(self, id: str, description: str) -> list[object]:
+        """A card in a second library has the same description, or the same id before its `~`."""
+        signs: list[object] = [("id", id.partition("~")[0])]
+        if description:
+            signs.append(("description", description))
+        return signs
+
     def watch(self, watchlist: Watchlist, settings: Settings) -> None:
         """Register each library's folder and cards, but no drafts, so that agents' edits to them are reviewed."""
         from ustht_tui.library.cards.location import CardLibrary, card_libraries, drafts_folder
