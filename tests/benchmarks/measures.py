@@ -29,6 +29,8 @@ TASK = "add a timeout to the export service, and log what fails"
 THOUGHT = "Every export has a timeout"  # with a subject, so that `add` looks for its neighbours
 RECALLS = 5
 IDLE_SECONDS = 10
+RESTING = 0.06  # of a core, at most
+PUT_OFF_SECONDS = 3  # some work starts only after a quiet while
 ROW = re.compile(r"▌. ?(\d\d:\d\d) (?:● )?(\S.{11})")
 
 
@@ -45,12 +47,12 @@ def cpu_seconds(terminal):
         return cpu_seconds(terminal)
 
 
-def wait_for_rest(terminal):
-    """Until the work behind the first screen is done."""
+def wait_for_rest(terminal, seconds=0.5):
+    """Until the work behind the first screen is done, and the app has rested for so long."""
     while True:
         before = cpu_seconds(terminal)
-        terminal.drain(0.5)
-        if abs(cpu_seconds(terminal) - before) < 0.03:
+        terminal.drain(seconds)
+        if abs(cpu_seconds(terminal) - before) < RESTING * seconds:
             return
 
 
@@ -170,7 +172,7 @@ def _pending(terminal):
 def idle(project, program):
     with Terminal([program], cwd=project) as terminal:
         terminal.until(ROW.search)
-        wait_for_rest(terminal)
+        wait_for_rest(terminal, PUT_OFF_SECONDS)
         before, began = cpu_seconds(terminal), time.perf_counter()
         terminal.drain(IDLE_SECONDS)
         yield "idle", 100 * (cpu_seconds(terminal) - before) / (time.perf_counter() - began)

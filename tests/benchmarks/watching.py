@@ -5,7 +5,7 @@ import subprocess
 import time
 from datetime import UTC, datetime
 
-from tests.benchmarks.measures import IDLE_SECONDS, ROW, _after, cpu_seconds, wait_for_rest
+from tests.benchmarks.measures import IDLE_SECONDS, PUT_OFF_SECONDS, ROW, _after, cpu_seconds, wait_for_rest
 from tests.harvest.logs import Claude
 from tests.hooks.replay import Agent
 from tests.project import USTHT, Project
@@ -39,7 +39,7 @@ def watching(project):
         wait_for_rest(terminal)
         terminal.send("5")
         terminal.until(f"{LIVE} working")
-        wait_for_rest(terminal)
+        wait_for_rest(terminal, PUT_OFF_SECONDS)
         before = cpu_seconds(terminal)
         began = time.perf_counter()
         terminal.drain(IDLE_SECONDS)
