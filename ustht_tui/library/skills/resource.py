@@ -43,22 +43,42 @@ def is_true(value: object) -> bool:
 
 
 class Resource:
-    """A skill or a rule: its main file, parsed, and the place in which it was found."""
+    """A skill or a rule: its main file, parsed on first use, and the place in which it was found."""
 
     def __init__(self, kind: Kind, place: Place, document: Document) -> None:
         self.kind: Kind = kind
         self.place = place
         self.document = document
         self.path = document.path
-        self.lines = [without_strays(line) for line in document.lines()]
-        self.head = frontmatter.parse(self.lines, self.path)
-        self.body_start: int = self.head.end if self.head.present else 0
-        self.body = "\n".join(self.lines[self.body_start :])
-        self.description: str = self.head.text("description").strip()
-        self.declared_name: str = self.head.text("name").strip()
         self.key = self._key()  # what its own tool calls it
         self.id = self.key  # made unique by the collection
         self.unread: list[Problem] = []  # what `support_files` couldn't read, once that has been asked for
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [without_strays(line) for line in self.document.lines()]
+
+    @cached_property
+    def head(self) -> frontmatter.Frontmatter:
+        return frontmatter.parse(self.lines, self.path)
+
+    @property
+    def body_start(self) -> int:
+        if self.head.present:
+            return self.head.end
+        return 0
+
+    @cached_property
+    def body(self) -> str:
+        return "\n".join(self.lines[self.body_start :])
+
+    @cached_property
+    def description(self) -> str:
+        return self.head.text("description").strip()
+
+    @cached_property
+    def declared_name(self) -> str:
+        return self.head.text("name").strip()
 
     def _key(self) -> str:
         """Work out the name by which its tool knows it."""
