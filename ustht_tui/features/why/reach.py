@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
@@ -23,22 +24,31 @@ if TYPE_CHECKING:
     from ustht_tui.features.why.lines import LoadedLines
 
 
+class _Rules(NamedTuple):
+    """What is read of the stores, once for all agents."""
+
+    entries: Sequence[InForce]
+    hold: bool  # not while the skill is off
+    unreadable: set[Path]
+
+
 class Reach:
     """How the entries in force reach one agent. It is read once, and then answers without the store."""
 
-    def __init__(self, session: Session, agent: Agent, entries: Sequence[InForce]) -> None:
+    def __init__(self, session: Session, agent: Agent, rules: _Rules) -> None:
         self.agent = agent
         self._start = session.start
         events = _hooked_events(session, agent)
         self.is_set_up = bool(events)
         self.follows_files = agent.hooks.before_tool_event in events  # its hooks see which files it touches
-        in_the_way = _obstacles(session, agent)
+        in_the_way = [Obstacle(Message("why.skill_off"))]
+        if rules.hold:
+            in_the_way = obstacles(session, agent)
         # Why no hook tells it anything, and else why they may not tell it all. Each ends with its mend.
         self.obstacle = next((each.message for each in in_the_way if each.blocks_all), None)
         self.caveat = next((each.message for each in in_the_way if not each.is_hint), None)
-        stores = [each.read_store() for each in session.each_store()]
-        self.unreadable = {store.root / name for store in stores for name in unreadable_files(store)}
-        delivery = plan_start(session, agent, entries)
+        self.unreadable = rules.unreadable
+        delivery = plan_start(session, agent, rules.entries)
         self.room = delivery.room
         self.stale = delivery.stale
         self._personal = {
@@ -82,12 +92,6 @@ class Reach:
         return Message("why.raise_budget")
 
 
-def _obstacles(session: Session, agent: Agent) -> list[Obstacle]:
-    if not session.rules_hold():
-        return [Obstacle(Message("why.skill_off"))]
-    return obstacles(session, agent)
-
-
 def is_set_up(session: Session, agent: Agent) -> bool:
     """Whether our hooks are installed for the agent, working or not."""
     return bool(_hooked_events(session, agent))
@@ -109,7 +113,10 @@ def reaches(session: Session, agents: Sequence[Agent]) -> list[Reach]:
     if not agents:
         return []
     entries = queries.in_force(Index.of(session))
-    return [Reach(session, agent, entries) for agent in agents]
+    stores = [each.read_store() for each in session.each_store()]
+    unreadable = {store.root / name for store in stores for name in unreadable_files(store)}
+    rules = _Rules(entries, session.rules_hold(), unreadable)
+    return [Reach(session, agent, rules) for agent in agents]
 
 
 def crowding(found: Sequence[Reach]) -> Iterator[Message]:
