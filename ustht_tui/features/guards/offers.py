@@ -12,7 +12,7 @@ from ustht_tui.store.entry import Entry
 from ustht_tui.store.format.shape import MAX_GUARDS
 from ustht_tui.text.guard import Guard
 from ustht_tui.text.guarding.suggest import suggest_guards
-from ustht_tui.text.judging.compare import relate
+from ustht_tui.text.judging.compare import Relation, relate
 
 
 def offered(entry: Entry, folder: Path) -> list[Guard]:
@@ -28,12 +28,11 @@ def offered(entry: Entry, folder: Path) -> list[Guard]:
     return new[: MAX_GUARDS - len(entry.shape.guards)]
 
 
-def is_repeat(rule: str, later: str) -> bool:
+def is_repeat(rule: str, later: str, relation: Relation | None) -> bool:
     """Whether a later text says a rule again: it is plainly the same, or asks only for guards that the rule does."""
     asked = set(suggest_guards(later))
     if asked and asked.issubset(suggest_guards(rule)):
         return True
-    relation = relate(rule, later)
     return bool(relation and relation.sure and relation.kind == "duplicate")
 
 
@@ -45,4 +44,6 @@ def was_said_again(rule: Entry, nearest: Iterable[Entry], usage: Usage) -> bool:
     later = (
         other for other in nearest if other.status == "pending" or (other.date or "") > (rule.date or "")
     )
-    return noted in usage or any(is_repeat(rule.text, other.text) for other in later)
+    return noted in usage or any(
+        is_repeat(rule.text, other.text, relate(rule.text, other.text)) for other in later
+    )

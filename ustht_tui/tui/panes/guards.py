@@ -22,16 +22,17 @@ class Offer(NamedTuple):
 
 
 def offer_for(view: View, shown: Entry) -> Offer:
-    nearest = []
+    relatives = []
     if view.store_sync.neighbours:
-        nearest = [other for other, _ in view.store_sync.neighbours.nearest(shown)]
+        relatives = view.store_sync.neighbours.nearest(shown)
     if shown.status == "pending" and not shown.shape.guards:
-        for other in nearest:
-            if other.in_force and is_repeat(other.text, shown.text):
+        for other, relation in relatives:
+            if other.in_force and is_repeat(other.text, shown.text, relation):
                 return Offer(other, offered(other, view.session.folder), True)
     usage = {}
     if view.agent_sync:
         usage = view.agent_sync.usage
+    nearest = [other for other, _ in relatives]
     return Offer(shown, offered(shown, view.session.folder), was_said_again(shown, nearest, usage))
 
 
