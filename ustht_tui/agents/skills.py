@@ -18,8 +18,14 @@ class Skill(Protocol):
 
     path: Path  # of its main file
     key: str  # its folder's name, as a rule
-    description: str
-    body: str
+
+    @property
+    def description(self) -> str:
+        """The one in its frontmatter, or ""."""
+
+    @property
+    def body(self) -> str:
+        """The text below its frontmatter."""
 
     @property
     def name(self) -> str:
