@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,12 @@ from ustht_tui.files.state import locked
 from ustht_tui.hook import answer
 
 RULE = "Never use inline styles"
+DIES_BEFORE_TELLING = """
+import os
+from ustht_tui.hook import main, telling
+telling.catch_up = lambda *arguments: os._exit(9)
+main.run_hook(["hook", "claude"])
+"""
 
 sees_open_files = pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
 
@@ -108,7 +115,7 @@ async def test_the_app_opens_with_a_queued_capture(project, agents):
 def test_only_one_rebuilds_a_cold_index(project, agents, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     with rebuilding_elsewhere(project):
-        processes = [launch(agent, "start") for agent in agents]
+        processes = [launch(agent, "prompt", prompt="Give the header inline styles") for agent in agents]
         waited = [reaches_lock(process, "recall.lock") for process in processes]
     outputs = [process.communicate() for process in processes]
     assert all(waited) and all(RULE.encode() in reply for reply, _ in outputs)
@@ -117,22 +124,17 @@ def test_only_one_rebuilds_a_cold_index(project, agents, monkeypatch):
 
 @sees_open_files
 def test_two_calls_for_one_start_tell_once_however_they_overlap(project, agents):
-    with rebuilding_elsewhere(project):
-        first = launch(agents[0], "start")
-        reaches_lock(first, "recall.lock")
-        second = launch(agents[0], "start")
-        reaches_lock(second, ".lock")
-    assert [RULE in reply for reply in replies([first, second])] == [True, False]
+    agents[1].start()  # so that the only lock left to wait for is the conversation's
+    with open_log(project.session().state, agents[0].conversation):
+        processes = [launch(agents[0], "start"), launch(agents[0], "start")]
+        assert all(reaches_lock(process, ".lock") for process in processes)
+    assert sorted(RULE in reply for reply in replies(processes)) == [False, True]
 
 
-@sees_open_files
 def test_a_brief_that_was_cut_off_comes_with_the_next_prompt(project, agents):
     agent = started(project)
-    with rebuilding_elsewhere(project):
-        process = launch(agent, "start", source="compact")
-        assert reaches_lock(process, "recall.lock")
-        process.kill()
-        process.communicate()
+    event = agent.event("start", source="compact")
+    assert subprocess.run([sys.executable, "-c", DIES_BEFORE_TELLING], input=event).returncode == 9
     assert RULE in agent.hears("ok")
     assert agent.hears("ok") == ""
 

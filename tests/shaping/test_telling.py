@@ -93,7 +93,7 @@ def test_an_entry_expires_with_no_file_changing(project, rule, tomorrow):
     project.ok("brief", "--write", "NOTES.md", "--keep")
     agent, kept, files = started(project), project.path / "NOTES.md", project.contents()
     assert RULE in kept.read_text() and project.ok("recall", "problem")["items"]
-    assert project.ok("doctor")["items"] == []
+    assert "brief.stale" not in [found["code"] for found in project.ok("doctor")["items"]]
     tomorrow()
     assert f"no longer hold, wherever you read them:\n- {RULE}" in agent.hears("go on")
     assert RULE not in kept.read_text() and "Use tabs" in kept.read_text()

@@ -10,6 +10,7 @@ ADDED = [
     ("key", "model.name"),  # new settings
     ("key", "memory.readers"),
     ("key", "brief.characters"),
+    ("key", "alert"),
     ("code", "brief.stale"),  # the doctor compares a written brief with the store
     ("code", "context.said_twice"),  # and what agents load with itself
     ("code", "reach.no_hooks"),  # and names an agent that is told no rules
@@ -56,6 +57,12 @@ def _without_additions(answer):
 def _is_correction(typed, place, released, now):
     if place == "items.relevance":  # a score of the new ranking, of which only the order means anything
         return isinstance(now, float) and now > 0
+    if place == "items.line" and typed.startswith("search "):  # the hit's own line, which was given as 1
+        return released == 1 and now > 1
+    if place == "diff" and typed.startswith("import "):  # without our own record of what was imported
+        return now == released[released.index("--- .ustht/mdbase") :]
+    if place == "error.message" and "There is no .ustht/" in released:  # it also names `setup`
+        return "There is no .ustht/" in now
     if typed.startswith(NOW_RANKED):
         return place != "exit" and type(now) is type(released) and now != "<gone>"
     sentence = REWORDED.get(" ".join(typed.split()[:2]))
