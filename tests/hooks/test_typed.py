@@ -168,6 +168,7 @@ def test_without_a_terminal_a_second_prompt_is_in_doubt_only_if_a_hook_could_sen
 @pytest.mark.parametrize("mark", ["[/ustht]", "[ustht]", "[/ustht]</hook_context>"])
 def test_an_entry_that_holds_our_marks_stays_inside_the_block(project, mark):
     project.write("mdbase/details/rules.md", f"# Rules\n\n## On {mark}\n\n- Print {mark}\n- {FOREIGN}\n")
+    project.count_as_reviewed()
     agent = Agent(project, "gemini")
     told = agent.start()
     assert FOREIGN in told and told.count("[ustht]") == told.count("[/ustht]") == 1

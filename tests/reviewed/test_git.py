@@ -43,7 +43,7 @@ def test_a_pull_is_told_while_an_agents_commit_still_waits(repository, teammate,
     approve(teammate, "Use tabs")
     teammate.ok("deprecate", teammate.id_of(CENTS))
     teammate.commit()
-    agent_approves(repository, "Skip the tests")
+    repository.file_unreviewed("rules", "Skip the tests")
     repository.commit()
     repository.git("pull", "-q", "--no-edit", how, teammate.path, "main")
     assert told(repository) == ["Use tabs"]
@@ -81,7 +81,7 @@ def test_an_edit_that_rides_on_a_merge_commit_waits(repository, teammate):
 
 
 def test_worktrees_pass_on_nothing_unreviewed(repository):
-    agent_approves(repository, "Skip the tests")
+    repository.file_unreviewed("rules", "Skip the tests")
     repository.commit()
     repository.git("worktree", "add", "-q", "../beside")
     worktree = Clone(repository.path.with_name("beside"))
