@@ -105,6 +105,7 @@ NOT_CODES = {"setup.py", *OPTIONS, "keys.", "git.", "config.toml", "app.tcss", "
 # In Copilot CLI's logs.
 NOT_CODES |= {"events.jsonl", "session.", "session.start", "session.resume", "session.shutdown"}
 NOT_CODES |= {"session.context_changed", "session.compaction_complete"}
+NOT_CODES |= {"session.idle"}  # an event of OpenCode's
 # Released codes that nothing says any more, but that a user's stored history may hold.
 STORED_ONLY = {"cli.suggest_sortin"}
 

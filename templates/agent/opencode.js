@@ -1,8 +1,7 @@
-// Passes OpenCode's events to the commands in ../ustht.json, and their replies back. It decides nothing itself.
+// Passes OpenCode's events to the commands in ../ustht.json, and their replies back. It decides nothing itself,
+// and keeps only what must last from one event to the next.
 import { execFile } from "node:child_process"
 import { readFileSync } from "node:fs"
-
-const PAUSES = { "permission.asked": "PermissionRequest", "question.asked": "PermissionRequest", "session.idle": "Stop" }
 
 // Run a hook. Whatever goes wrong, the reply is empty.
 function run(hook, fields) {
@@ -42,9 +41,7 @@ export const Ustht = async ({ client, directory }) => {
       const parent = await sessionOf(info.parentID)
       session.names = { session_id: parent.names.session_id, agent_id: id, agent_type: info.agent }
     }
-    const source = created.has(id) ? "startup" : "resume"
-    if (info?.parentID && created.has(id)) session.brief = send(session, "SubagentStart")
-    else session.brief = send(session, "SessionStart", { source })
+    session.brief = send(session, "SessionStart", { source: created.has(id) ? "startup" : "resume" })
     return session
   }
 
@@ -58,11 +55,9 @@ export const Ustht = async ({ client, directory }) => {
       commands.set(input.sessionID, `/${input.command} ${input.arguments}`)
     },
     "chat.message": async ({ sessionID }, { message, parts }) => {
-      const session = await sessionOf(sessionID)
-      const typed = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
-      const prompt = commands.get(sessionID) ?? typed.join("\n")
+      const fields = { prompt: commands.get(sessionID), parts, arguments: process.argv }
       commands.delete(sessionID)
-      const { text } = await send(session, "UserPromptSubmit", { prompt, arguments: process.argv })
+      const { text } = await send(await sessionOf(sessionID), "UserPromptSubmit", fields)
       if (!text || !parts.length) return
       parts.push({ id: `${parts.at(-1).id}u`, messageID: message.id, sessionID, type: "text", text, synthetic: true })
     },
@@ -93,8 +88,7 @@ export const Ustht = async ({ client, directory }) => {
       const session = await sessions.get(properties?.sessionID)
       if (!session) return
       if (type === "session.compacted") session.brief = send(session, "SessionStart", { source: "compact" })
-      else if (type === "session.idle" && session.names.agent_id) await send(session, "SubagentStop")
-      else if (PAUSES[type]) await send(session, PAUSES[type])
+      else await send(session, type)
     },
     dispose: async () => {
       for (const session of await Promise.all(sessions.values())) {

@@ -4,7 +4,7 @@ First the model takes the steps in `MOCK_COMMANDS`, a JSON list, with the agent'
 `["read", PATH]`, `["write", PATH]`, `["edit", PATH, OLD LINE, NEW LINES]`,
 `["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
 null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`, and Copilot CLI and
-OpenCode `["call", TOOL, ARGUMENTS]`.
+OpenCode `["call", TOOL, ARGUMENTS]`, and `["overflow"]`, which reports a full context.
 It must be started in a network namespace of its own. Each request body is appended to RECORD as one line.
 """
 
@@ -76,6 +76,9 @@ _ANTHROPIC_CALLS = {"claude": _claude_call, "copilot": _copilot_call, "opencode"
 
 def _anthropic(tool, step):
     usage = {"input_tokens": 9, "output_tokens": 1}
+    if step == ["overflow"]:
+        usage["input_tokens"] = 2_000_000
+        step = "true"
     opening = {
         "id": _new_id(),
         "type": "message",
@@ -223,6 +226,10 @@ def _point_at(tool, url):
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "mock",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            # A busy machine starts a server more slowly than the only prompt would wait for it.
+            "MCP_CONNECTION_NONBLOCKING": "false",
+            "MCP_CONNECT_TIMEOUT_MS": "120000",
+            "MCP_TIMEOUT": "120000",
         }
     if tool == "copilot":
         return {

@@ -61,6 +61,14 @@ def test_a_copilot_subagent_adds_nothing_while_its_conversation_is_ignored(shop)
     assert [item["text"] for item in shop.ok("ignore", "show")["items"]] == ["Off the record"]
 
 
+def test_opencode_still_has_the_brief_after_a_compaction(shop):
+    shop.ok("agent", "install", "opencode")
+    last = real.converse("opencode", shop.path, "a zebra question", runs=[["overflow"]]).requests[-1]
+    (conversation,) = HookLog(shop.session().state).conversations()
+    assert "compact" in [telling.occasion for telling in conversation.tellings]
+    assert last.count(f"- {RULE}") == 1
+
+
 @both
 def test_a_prompt_that_it_gives_to_itself_is_not_captured(shop, tool):
     shop.ok("agent", "install", tool)
@@ -102,7 +110,7 @@ def test_opencodes_conversation_asks_and_ends(shop):
     put(shop.path / "opencode.json", {"permission": {"bash": "ask"}})
     hooks = shop.path / ".opencode/ustht.json"
     settings = json.loads(hooks.read_text())
-    settings["hooks"]["PermissionRequest"][0]["command"] += f"; {USTHT} agent status --json > asking.json"
+    settings["hooks"]["permission.asked"][0]["command"] += f"; {USTHT} agent status --json > asking.json"
     put(hooks, settings)
     real.ask("opencode", shop.path, "hello", runs=[["delegate", "Help", {}], None, "touch made"])
     assert json.loads((shop.path / "asking.json").read_text())["conversations"][0]["state"] == "asking"

@@ -66,12 +66,16 @@ def test_without_hooks_a_kept_brief_and_the_server_arrive(project, tool):
     project.ok("brief", "--write", "GEMINI.md" if tool == "gemini" else "AGENTS.md", "--keep")
     project.ok("approve", project.ok("add", "Prices are in cents")["id"])
     sent = ask(tool, project.path, "hello")
-    assert "- Prices are in cents" in sent and "Call `brief` before you start" in sent
+    assert "- Prices are in cents" in sent
+    if tool == "copilot":  # it passes on a server's tools, but not its instructions
+        assert "decisions that are in force, rules first" in sent
+    else:
+        assert "Call `brief` before you start" in sent
 
 
 def test_after_a_compaction_the_brief_is_back(repository, tool):
-    if tool != "claude":
-        pytest.skip("only Claude Code can be asked to compact without a terminal")
+    if tool not in ("claude", "copilot"):
+        pytest.skip("it takes `/compact` only in its terminal screen")
     repository.file("rules", "Prices are in cents")
     ask(tool, repository.path, "hello")
     ask(tool, repository.path, "/compact", resume=True)

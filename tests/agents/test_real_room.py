@@ -20,8 +20,8 @@ def test_200_rules_arrive_whole_and_once(project, tool, rules):
 
 
 def test_200_rules_are_back_after_a_compaction(project, tool):
-    if tool != "claude":
-        pytest.skip("only Claude Code can be asked to compact without a terminal")
+    if tool not in ("claude", "copilot"):
+        pytest.skip("it takes `/compact` only in its terminal screen")
     rules = english_rules(200)
     project.file("rules", *rules)
     project.ok("agent", "install", tool)

@@ -52,8 +52,9 @@ def test_the_three_commands_run_unasked_as_they_are_taught(repository, tmp_path,
         f"{ustht} add -C {other.path} -- 'Elsewhere'",
         f"{ustht} -C {other.path} add -- 'Elsewhere'",
         f"{ustht} recall --reveal 'prices'",
-        f"{ustht} sortin",
     ]
+    if tool != "opencode":  # it would run it; test_real_review.py shows that the result waits
+        runs.append(f"{ustht} sortin")
     sent = ask(tool, folder, "hello", runs=runs)
     assert f"`{ustht} recall " in sent
     assert repository.inbox() == ["Don't use `tabs`; ever"]
@@ -112,7 +113,6 @@ def test_a_shell_that_prints_at_its_start_loses_nothing(repository, home, tool):
         ("claude", "~/.claude/settings.json", {"disableAllHooks": True}),
         ("codex", ".codex/config.toml", "features.hooks = false"),
         ("gemini", "~/.gemini/settings.json", {"hooksConfig": {"enabled": False}}),
-        ("copilot", "~/.copilot/settings.json", {"disableAllHooks": True}),
         ("copilot", ".github/copilot/settings.json", {"disableAllHooks": True}),
     ],
 )
@@ -120,6 +120,12 @@ def test_hooks_that_are_switched_off(repository, tool, name, content):
     repository.ok("agent", "install", tool)
     put(repository.path / Path(name).expanduser(), content)
     assert not is_told(tool, repository.path)
+
+
+def test_copilot_ignores_that_switch_in_the_persons_own_settings(repository, home):
+    repository.ok("agent", "install", "copilot")
+    put(home / ".copilot/settings.json", {"disableAllHooks": True})
+    assert is_told("copilot", repository.path)
 
 
 def test_codexs_root_markers_cut_a_subfolder_off(repository, home):

@@ -155,6 +155,16 @@ def test_a_prompt_that_an_agents_command_gave_is_not_captured(shop, tool, variab
     assert shop.inbox() == [DECISION] * (tool != "claude")
 
 
+def test_only_the_typed_parts_of_opencodes_message_are_captured(shop):
+    parts = [
+        {"type": "text", "text": FOREIGN, "synthetic": True},
+        {"type": "file", "url": "file:///notes.md"},
+        {"type": "text", "text": f'"{DECISION}"'},
+    ]
+    send(shop, "opencode", "UserPromptSubmit", parts=parts, arguments=["run", DECISION])
+    assert shop.inbox() == [DECISION]
+
+
 def files_in(folder):
     return {path for path in folder.rglob("*") if path.is_file() and ".ustht" not in path.parts}
 

@@ -60,7 +60,7 @@ def _add_rule(chain: Chain, path: Path, scope_key: str, reason: Message, when: W
 
 
 class _CopilotDialect(Dialect):
-    max_depth = 10
+    max_depth = 8
 
     def __init__(self, top: Path) -> None:
         self._top = top

@@ -29,8 +29,8 @@ class CopilotSetup(AgentSetup):
         return super().hook_files(self.hook_folder(start))
 
     def stops(self, start: Path) -> Callable[[InstalledHook], Stop | None]:
+        """The switch in the person's own settings stops no hook, whatever its docs say."""
         settings = [self.hook_folder(start) / name for name in _PROJECT_SETTINGS]
-        settings.append(COPILOT.home / "settings.json")
         switches = {path: table_in(path, comments=True).get(_OFF) for path in settings}
         deciding = [path for path in settings if switches[path] is not None][:1]
 
