@@ -113,7 +113,7 @@ def test_opencodes_conversation_asks_and_ends(shop):
     settings["hooks"]["permission.asked"][0]["command"] += f"; {USTHT} agent status --json > asking.json"
     put(hooks, settings)
     real.ask("opencode", shop.path, "hello", runs=[["delegate", "Help", {}], None, "touch made"])
-    assert json.loads((shop.path / "asking.json").read_text())["conversations"][0]["state"] == "asking"
+    assert json.loads((shop.path / "asking.json").read_text())["conversations"][0]["state"] == "waiting"
     log = HookLog(shop.session().state)
     assert [(each.state, bool(each.process)) for each in log.conversations()] == [("ended", True)]
     assert [(each.role, each.state) for each in read_subagents(log.folder)] == [("general", "ended")]

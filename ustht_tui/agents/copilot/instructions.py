@@ -12,7 +12,7 @@ from ustht_tui.agents.loading.syntax import CODE_SPAN, Import, head_values
 from ustht_tui.messages import Message
 from ustht_tui.text.markdown import prose
 
-_IMPORTING_FILES = (MAIN_FILE, AGENTS_FILE, "CLAUDE.md", ".claude/CLAUDE.md")
+_IMPORTING_FILES = (MAIN_FILE, AGENTS_FILE, "CLAUDE.md")
 _RULE_SUFFIX = ".instructions.md"
 _IMPORT = re.compile(r"(?<![A-Za-z0-9_])@(\S+)")
 _AFTER_PATH = ".,;:!?)]"
@@ -21,7 +21,8 @@ _AFTER_PATH = ".,;:!?)]"
 def load(chain: Chain) -> None:
     """Add to `chain` the person's files, then each folder's (other agents' too) and its rules.
 
-    It reads no rules in the folders between the repository's root and where it is started.
+    In the folders between the repository's root and where it is started, it reads no rules. And only there
+    does it read `.claude/CLAUDE.md`, whatever its docs say.
     """
     importing = _CopilotDialect(chain.top)
     plain = Dialect()  # for the files whose imports it doesn't follow
@@ -41,6 +42,8 @@ def load(chain: Chain) -> None:
         if has_rules:
             for path in rule_files(folder / ".claude/rules", ".md"):
                 _add_rule(chain, path, "paths", reason, when)
+        else:
+            chain.add(folder / ".claude/CLAUDE.md", reason, when)
         chain.dialect = plain
         chain.add(folder / "GEMINI.md", reason, when)
         for path in rule_files(folder / RULES_FOLDER, _RULE_SUFFIX):
