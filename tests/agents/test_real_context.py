@@ -29,6 +29,9 @@ def sent(layout, tool):
 def test_context_and_the_request_agree_on_every_marker(build, tool, tmp_path, home):
     layout = Layout(tmp_path / "heron", home)
     build(layout)
+    if tool == "opencode":  # which of two skills with one name it keeps differs from run to run
+        for namesake in list(home.glob(".*/skills/plain*/SKILL.md")):
+            namesake.unlink()
     expected, request = foretold(layout, tool), sent(layout, tool)
     wrong = [
         f"{path}: {marker} {'was' if marker in request else 'was not'} sent"

@@ -74,6 +74,17 @@ def test_copilot_is_told_again_after_a_compaction(shop):
     assert RULE in send(shop, "copilot", "UserPromptSubmit", prompt="go on")
 
 
+@pytest.mark.parametrize("order", ["SessionStart UserPromptSubmit", "UserPromptSubmit SessionStart"])
+def test_copilot_is_told_once_when_it_resumes_after_a_compaction(shop, order):
+    write_log({"type": "session.start"})
+    for name in ("SessionStart", "UserPromptSubmit", "SessionEnd"):
+        send(shop, "copilot", name, source="new", prompt="hello")
+    with open(log_path("one"), "a") as log:
+        log.write('{"type":"session.compaction_complete","data":{"success":true}}\n')
+    replies = [send(shop, "copilot", name, source="resume", prompt="go on") for name in order.split()]
+    assert sum(RULE in reply for reply in replies) == 1
+
+
 def test_copilot_gets_our_text_again_only_if_another_hook_hid_it(shop):
     def sending(added):
         event = {

@@ -12,7 +12,7 @@ from unicodedata import normalize
 from ustht_tui.config.user_folders import request_path
 from ustht_tui.features.capture.ignoring import IgnoreInterval
 from ustht_tui.features.capture.screen import may_hold_decision
-from ustht_tui.features.conversations.conversation import Conversation, ConversationLog
+from ustht_tui.features.conversations.conversation import ENDED, Conversation, ConversationLog
 from ustht_tui.features.conversations.origin import note_origin
 from ustht_tui.hook import telling, waiting
 from ustht_tui.hook.call import Call
@@ -63,7 +63,8 @@ class _Prompt:
         with telling.open_own_log(call) as log:
             conversation = log.conversation
             conversation.subagents = []  # one that was cancelled had no event at its end
-            start_follows = self._event.agent.hooks.starts_beside_prompt and not conversation.tool
+            is_first = not conversation.tool or conversation.state == ENDED
+            start_follows = self._event.agent.hooks.starts_beside_prompt and is_first
             telling.note_event(call, log, "prompt", has_forgotten=call.was_compacted(conversation))
             if telling.is_behind(call, conversation) and not start_follows:
                 telling.catch_up(call, self.draft, conversation)

@@ -39,6 +39,8 @@ def _tell(call: Call, log: ConversationLog) -> None:
     occasion = event.source or "startup"
     if parts.follow_on(call, log, occasion):
         return
+    if event.agent.hooks.starts_beside_prompt:
+        call.was_compacted(log.conversation)  # so that the prompt doesn't answer an earlier compaction too
     keeps_context = event.source == "resume" and event.agent.hooks.resume_keeps_context
     telling.note_event(call, log, occasion, has_forgotten=not keeps_context)
     draft = telling.new_draft(call)

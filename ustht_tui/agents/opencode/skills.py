@@ -1,4 +1,4 @@
-"""Where OpenCode finds skills, and which it refuses."""
+"""Where OpenCode finds skills, and which it refuses. Of two with one name, it keeps either."""
 
 from ustht_tui.agents.opencode import OPENCODE
 from ustht_tui.agents.skills import SHARED_FOLDER, UNDISCOVERABLE, Skill, SkillSupport
@@ -9,7 +9,6 @@ class OpenCodeSkills(SkillSupport):
     search_folders = (OPENCODE.skills_folder, ".opencode/skill", SHARED_FOLDER, ".claude/skills")
     refused_faults = UNDISCOVERABLE | {"skills.no_name"}
     needs_frontmatter_first = True
-    personal_hides_project = True
 
     def why_held_back(self, skill: Skill) -> Message | None:
         """It lists every skill, whatever the frontmatter asks."""

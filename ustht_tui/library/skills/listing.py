@@ -31,11 +31,10 @@ def _places(tool: str, start: Path) -> list[Place]:
     personal.append(agent.home / "skills")
     folders = down_to(start) if agent.skills.searches_parents else [start]
     in_project = [folder / name for folder in reversed(folders) for name in names]
-    of_project = [Place(tool, "project", each, "project") for each in in_project if each not in personal]
-    of_person = [Place(tool, "user", folder, "user") for folder in personal]
-    if agent.skills.personal_hides_project:
-        return [*of_person, *of_project]
-    return [*of_project, *of_person]
+    return [
+        *(Place(tool, "project", folder, "project") for folder in in_project if folder not in personal),
+        *(Place(tool, "user", folder, "user") for folder in personal),
+    ]
 
 
 def skills_of(tool: str, start: Path) -> list[Resource]:
