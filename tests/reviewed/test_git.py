@@ -6,7 +6,6 @@ from tests.git.clones import Clone
 from tests.hooks.replay import Agent, started
 from tests.reviewed.people import (
     RULES,
-    agent_approves,
     approve,
     as_agent,
     decide_all,
