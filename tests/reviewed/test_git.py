@@ -168,6 +168,32 @@ def test_another_branch_a_stash_and_a_soft_reset_lose_nothing(repository):
     assert "- Use tabs" in conversation.hears("ok")
 
 
+def commit_after_a_stash(clone):
+    """Ustht sees the store while the work is stashed, and not again before the commit."""
+    clone.git("stash")
+    clone.ok("status")
+    clone.git("stash", "pop")
+    clone.commit()
+
+
+def test_verdicts_committed_after_a_stash_follow_later_checkouts(repository):
+    repository.ok("ignore", repository.id_of(CENTS))
+    approve(repository, "Use tabs")
+    commit_after_a_stash(repository)
+    # What the person ignored stays ignored in the past.
+    for place, rules in [("main", ["Use tabs"]), ("main~1", []), ("main", ["Use tabs"])]:
+        repository.git("checkout", "-q", place)
+        assert (told(repository), waiting(repository), losses(repository)) == (rules, [], []), place
+
+
+def test_a_rule_committed_after_a_stash_is_reviewed_in_another_worktree(repository):
+    approve(repository, "Use tabs")
+    commit_after_a_stash(repository)
+    repository.git("worktree", "add", "-q", "../other")
+    other = Clone(repository.path.with_name("other"))
+    assert (told(other), waiting(other)) == ([CENTS, "Use tabs"], [])
+
+
 def test_a_loss_belongs_to_its_branch(repository):
     repository.git("checkout", "-q", "-b", "work")
     approve(repository, "Use tabs")

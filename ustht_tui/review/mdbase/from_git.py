@@ -156,6 +156,7 @@ class GitFollower:
             return
         delta = self._committed.delta(move.old, move.new)
         ledger.committed = ledger.committed.difference(delta.reversed())
+        ledger.accept(ledger.found_again(delta))
         self._note_unreviewed(delta)
 
     def _edited_in_merge(self, move: Move, delta: Delta) -> Delta:

@@ -125,6 +125,20 @@ class Ledger:
             self.reviewed(version.file).add(version)
         return Delta(gone, came)
 
+    def accept(self, delta: Delta) -> Delta:
+        """Apply the person's change, which is then neither committed unreviewed nor lost. Returns what was new."""
+        self.committed = self.committed.difference(delta)
+        self.contested -= delta.gone
+        self.lost = {branch: lost.difference(delta.reversed()) for branch, lost in self.lost.items()}
+        return self.apply(delta)
+
+    def found_again(self, delta: Delta) -> Delta:
+        """The part of a change that brings back what a reset or a stash took."""
+        found = Delta()
+        for lost in self.lost.values():
+            found = found.union(delta.intersection(lost.reversed()))
+        return found
+
     def take_copy(self, name: str, data: bytes | None) -> None:
         """Count exactly these contents of a file as reviewed."""
         self._reviewed.pop(name, None)

@@ -111,8 +111,8 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     reviewed = {version for name in differing for version in ledger.reviewed(name)}
     difference = Delta.between(reviewed, look.entries)
     look.sorted_in = requests.asked_to_sort_in(difference.came)
-    accepted = _found_again(ledger, difference).union(Delta(came=frozenset(look.sorted_in)))
-    difference = difference.difference(ledger.apply(accepted))
+    accepted = ledger.found_again(difference).union(Delta(came=frozenset(look.sorted_in)))
+    difference = difference.difference(ledger.accept(accepted))
     for name in differing - difference.files:
         ledger.take_copy(name, store.document(name).contents)
     overruled = _overruled_among(look.entries)
@@ -156,16 +156,6 @@ def _differing_files(store: Store, ledger: Ledger) -> set[str]:
     differing.update(ledger.files_beyond_copies)
     differing.update(version.file for version in ledger.contested | ledger.committed.gone)
     return differing
-
-
-def _found_again(ledger: Ledger, difference: Delta) -> Delta:
-    """The part of a difference that brings back what a reset or a stash took, and so is no longer lost."""
-    found = Delta()
-    for branch, lost in ledger.lost.items():
-        back = difference.intersection(lost.reversed())
-        ledger.lost[branch] = lost.difference(back.reversed())
-        found = found.union(back)
-    return found
 
 
 def _note_overruled(store: Store, ledger: Ledger, waiting: Iterable[Version] = ()) -> None:

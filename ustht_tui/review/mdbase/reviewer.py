@@ -76,7 +76,7 @@ class Reviewer:
 
     def accept(self, ledger: Ledger, delta: Delta) -> None:
         """Count the person's change as reviewed. In an agent's sandbox, a receipt passes it to the next look."""
-        _accept(ledger, delta)
+        ledger.accept(delta)
         if self._save(ledger):
             self._requests.use_up(delta.came)
             worktree_verdicts.note(self.store.checkout, delta)
@@ -174,7 +174,7 @@ class Reviewer:
                 stored = json.loads(self._read_in_store(path))
                 if stored["token"] == ledger.token:
                     taken[path] = Delta.from_json(stored)
-                    _accept(ledger, taken[path])
+                    ledger.accept(taken[path])
         return taken
 
     def _save(self, ledger: Ledger) -> bool:
@@ -199,11 +199,3 @@ class Reviewer:
             disk.confine(path, self.store.root)
             self.store.journal.prepare()
             disk.write_state(path, os.fsencode(text))
-
-
-def _accept(ledger: Ledger, delta: Delta) -> None:
-    """Count a change as reviewed, and so as neither committed unreviewed nor lost."""
-    ledger.apply(delta)
-    ledger.committed = ledger.committed.difference(delta)
-    ledger.contested -= delta.gone
-    ledger.lost = {branch: lost.difference(delta.reversed()) for branch, lost in ledger.lost.items()}
