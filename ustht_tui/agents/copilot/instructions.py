@@ -69,11 +69,11 @@ class _CopilotDialect(Dialect):
         self._top = top
 
     def imports(self, lines: list[str]) -> Iterator[Import]:
-        """Find each `@path` outside code. It follows only relative ones."""
+        """Find each `@path` outside code."""
         for number, line in prose(lines):
             if "@" in line:
                 for name in _IMPORT.findall(re.sub(CODE_SPAN, "`", line)):
-                    yield Import(number + 1, name.rstrip(_AFTER_PATH), not name.startswith(("/", "~")))
+                    yield Import(number + 1, name.rstrip(_AFTER_PATH), followed=True)
 
     def why_barred(self, first: Path, target: Path) -> Message | None:
         """The person's file imports only from its own folder, and a project's only from the repository."""
