@@ -3,7 +3,7 @@
 import pytest
 
 from tests.git.clones import Clone
-from tests.hooks.replay import Agent
+from tests.hooks.replay import SHAPES, Agent
 from tests.project import Project
 from ustht_tui.agents.registry import AGENTS
 
@@ -30,7 +30,7 @@ def agents_folders(folder):
     return sorted(path.name for path in folder.iterdir() if path.name[1:] in (*AGENTS, "agents"))
 
 
-@pytest.mark.parametrize("tool", AGENTS)
+@pytest.mark.parametrize("tool", SHAPES)
 @pytest.mark.parametrize("inside", [".", "src"])
 def test_installing_in_a_repository_installs_for_it(at_home, below, tool, inside):
     Project(below.path / inside).ok("agent", "install", tool, "--instant", "--mcp")
