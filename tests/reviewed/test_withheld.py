@@ -128,7 +128,9 @@ def test_what_git_overwrites_is_back_in_the_inbox(repository, words):
     repository.git(*words.split())
     assert "withheld.returned" in str(repository.ok("status")["notices"])
     assert repository.inbox() == [PRIVATE] and PRIVATE not in repository.filed() and kinds(repository) == []
-    assert PRIVATE not in repository.git("log", "--all", "-p") and is_clean(repository)
+    assert PRIVATE not in repository.git("log", "--all", "-p")
+    # The time of the last sortin, in two other files, differs if a new minute has begun.
+    assert repository.git("status", "--porcelain", "--", ".ustht/mdbase/details") == ""
 
 
 @pytest.mark.parametrize("verdict", ["revert", "ignore", "purge", "keep"])

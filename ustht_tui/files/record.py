@@ -49,6 +49,7 @@ _NOTES = {
     "prune": str,
     "overtaken": int,
     "copies": (_TEXT_OR_NONE, str, int),
+    "reworded": (str, str, str),
     "racing": (str, _TEXT_OR_NONE, str),
     "rescued": (str, _TEXT_OR_NONE, _TEXT_OR_NONE, str, _TEXT_OR_NONE),
 }

@@ -5,7 +5,10 @@ the log of changes to thoughts, by which an old line that a git merge brings bac
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
 
+from ustht_tui.files.history import DONE
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Refusal
 from ustht_tui.review.mdbase.look import Look
@@ -16,7 +19,7 @@ from ustht_tui.review.mdbase.switches import restore_switches
 from ustht_tui.review.mdbase.versions import Delta, Version, parse, versions_in
 from ustht_tui.store.edit.placement import Place, place_lines
 from ustht_tui.store.edit.store_edit import StoreEdit
-from ustht_tui.store.entry import Entry
+from ustht_tui.store.entry import UNDATED, Entry
 from ustht_tui.store.format import filed, raw, stamps
 from ustht_tui.store.format.define import SKILL
 from ustht_tui.store.format.dialect import Dialect
@@ -216,6 +219,29 @@ class _Records:
         found = self._by_date[date].get((status, version.text))
         return found.pop() if found else None
 
+    def was_reworded(self, old: Version, new: Version) -> bool:
+        """Whether the trail or the journal shows that the thought with `old`'s words got `new`'s."""
+        return _leads_to(self._store.trail.rewordings, old, new) or _leads_to(self._journalled, old, new)
+
+    @cached_property
+    def _journalled(self) -> list[Sequence[str]]:
+        """The rewordings of records that can still be undone, oldest first. Only a store in git has a trail."""
+        journal = self._store.journal
+        rewordings = []
+        for path in journal.history.stack(DONE):
+            with suppress(Refusal):
+                rewordings += journal.load(path).notes.get("reworded", [])
+        return rewordings
+
+
+def _leads_to(rewordings: Iterable[Sequence[str]], old: Version, new: Version) -> bool:
+    """Whether these rewordings, each a date and two fingerprints, end with `old` in the words of `new`."""
+    wording = fingerprint(old.text)
+    for date, before, after in rewordings:
+        if (date, before) == (old.date or UNDATED, wording):
+            wording = after
+    return wording == fingerprint(new.text)
+
 
 def _follow_in_inbox(
     edits: StoreEdit, records: _Records, row: EntryChange, held: dict[Version, list[Entry]]
@@ -231,7 +257,10 @@ def _follow_in_inbox(
         _refile(edits, records, before)
     for version in row.delta.came:
         record = records.take(version, "sorted")
-        if before and (version in same_words or (not same_words and _is_rewording(edits, before, version))):
+        is_same_thought = version in same_words
+        if before and not same_words:
+            is_same_thought = _is_rewording(records, before, version, has_record=bool(record))
+        if before and is_same_thought:
             _note_step(edits, held.get(version, []), before)
             if record and version.text != before.text:
                 edits.rewrite(record, _record_lines(edits, record, before))
@@ -240,10 +269,14 @@ def _follow_in_inbox(
             edits.put_back(record)
 
 
-def _is_rewording(edits: StoreEdit, old: Version, new: Version) -> bool:
-    """Whether `new` is surely the same thought. In doubt it goes back to the inbox, so that no thought is lost."""
-    if (old.date, fingerprint(old.text), fingerprint(new.text)) in edits.store.trail.rewordings:
-        return True
+def _is_rewording(records: _Records, old: Version, new: Version, *, has_record: bool) -> bool:
+    """Whether `new` is the same thought as `old`.
+
+    Words with an inbox record may be a captured thought, however alike the two are. In doubt they go back to the
+    inbox, so that no thought is lost.
+    """
+    if has_record:
+        return records.was_reworded(old, new)
     is_restated = (new.shape.original or new.text) == (old.shape.original or old.text)
     return is_restated or likeness_of(old, new) >= REWORDED_RATIO
 

@@ -90,7 +90,16 @@ class StoreEdit:
         if entry.in_mdbase:
             lines = self._mergeable(lines)
             self._note_span(entry)
+        if entry.status == "sorted" and lines:
+            self._note_rewording(entry, lines)
         change.replace(entry.start, entry.length, lines)
+
+    def _note_rewording(self, record: Entry, lines: list[str]) -> None:
+        """Note in the journal that a record gets other words, so that a revert can tell them from a new thought."""
+        for new in raw.parse(lines, record.block, "sorted")[0]:
+            if new.text != record.text:
+                step = [record.date or UNDATED, trail.fingerprint(record.text), trail.fingerprint(new.text)]
+                self.plan.notes.setdefault("reworded", []).append(step)
 
     def _mergeable(self, lines: list[str]) -> list[str]:
         """The lines as mdbase is to hold them.

@@ -1,0 +1,42 @@
+"""A revert tells a captured thought from a rewording, however alike the words are."""
+
+import pytest
+
+from tests.reviewed.people import agent_approves, as_agent, decide_all, rewrite
+
+CENTS = "Prices are in cents"
+EUROS = "Prices are in euros"
+PENNIES = "Count whole pennies"
+
+
+@pytest.fixture(params=["ruled", "repository"])
+def store(request):
+    """Only the one in git has a trail."""
+    return request.getfixturevalue(request.param)
+
+
+def test_a_thought_that_stands_where_a_reworded_rule_stood_returns_to_the_inbox(store):
+    agent_approves(store, EUROS)
+    with as_agent():
+        store.ok("edit", store.id_of(CENTS), PENNIES)
+        store.ok("move", store.id_of(PENNIES), "--dim", "plans")
+    decide_all(store, "revert")
+    assert store.filed() == [CENTS] and EUROS in store.inbox()
+
+
+def test_so_does_one_that_is_like_a_deleted_rule_that_was_never_in_the_inbox(store):
+    rewrite(store, f"- {CENTS}\n", f"- {CENTS}\n- Prices are in pesos\n")
+    decide_all(store, "keep")
+    rewrite(store, "- Prices are in pesos\n", "")
+    agent_approves(store, EUROS)
+    decide_all(store, "revert")
+    assert (store.filed(), store.inbox()) == ([CENTS, "Prices are in pesos"], [EUROS])
+
+
+@pytest.mark.parametrize("wordings", [[EUROS], [PENNIES], [EUROS, PENNIES]])
+def test_an_agents_rewording_leaves_nothing_in_the_inbox(store, wordings):
+    for wording in wordings:
+        with as_agent():
+            store.ok("edit", store.id_of(store.filed()[0]), wording)
+    decide_all(store, "revert")
+    assert (store.filed(), store.inbox()) == ([CENTS], [])
