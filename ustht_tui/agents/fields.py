@@ -35,6 +35,7 @@ class _JsonOptions:
     """What the standard library's scanner asks of a decoder."""
 
     strict = True
+    array_hook = None  # from Python 3.15
     object_hook = None
     object_pairs_hook = None
     parse_int = int
