@@ -96,6 +96,7 @@ class GitFollower:
         self._unseen = Delta()  # committed without review where no ledger follows
         self._moves: list[Move] = []  # that were followed
         self.last_reset: Move | None = None
+        self.taken = Delta()  # what the followed moves together changed about the reviewed versions
 
     def follow(self, *, alone: bool = False) -> None:
         """Bring the ledger up to the end of the reflog. `alone` leaves other worktrees out."""
@@ -187,6 +188,7 @@ class GitFollower:
         self._note_unreviewed(delta.difference(Delta(gone, came)))
         taken = self._ledger.apply(Delta(gone, came))
         self._ledger.taken_by_git.update(version.id for version in taken.gone)
+        self.taken = self.taken.difference(taken.reversed()).union(taken.difference(self.taken.reversed()))
         return taken
 
     def _only_here(self, reset: Move, taken: Delta) -> Delta:

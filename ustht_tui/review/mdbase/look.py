@@ -115,6 +115,8 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     difference = difference.difference(ledger.accept(accepted))
     for name in differing - difference.files:
         ledger.take_copy(name, store.document(name).contents)
+    if git:
+        ledger.overruled |= _replaced(store, reviewed, git.taken.came, difference)
     overruled = _overruled_among(look.entries)
     contested = _wrongly_overruled(ledger, overruled & reviewed, difference)
     look.waiting = Delta(difference.gone | contested, difference.came - overruled)
@@ -130,6 +132,33 @@ def _overruled_among(versions: dict[Version, list[Entry]]) -> set[Version]:
     return {
         v for v, entries in versions.items() if entries and all(entry.marks.overruled for entry in entries)
     }
+
+
+def _replaced(store: Store, reviewed: set[Version], brought: Set[Version], difference: Delta) -> set[Version]:
+    """The older version, where git has brought a second reviewed one of a thought whose change waits.
+
+    The waiting change outdates both, so only the steps from one to the other tell which holds.
+    """
+    texts = {version.text for version in difference.gone | difference.came}
+    by_text: dict[str, list[Version]] = {}
+    for version in reviewed:
+        if version.text in texts and version.standing != "prose":
+            by_text.setdefault(version.text, []).append(version)
+    replaced = set()
+    for new in brought & reviewed:
+        for other in by_text.get(new.text, ()):
+            for earlier, later in ((new, other), (other, new)):
+                if store.trail.led_to(_as_on_trail(store, earlier), _as_on_trail(store, later)):
+                    replaced.add(earlier)
+    return replaced
+
+
+def _as_on_trail(store: Store, version: Version) -> Entry:
+    """An entry for a version, with the mark by which the trail knows that it is struck out."""
+    entry = version.as_entry(store.root)
+    if version.standing == "struck":
+        entry.marks = entry.marks._replace(retired="")
+    return entry
 
 
 def _wrongly_overruled(ledger: Ledger, overruled: set[Version], difference: Delta) -> set[Version]:

@@ -84,6 +84,7 @@ class Trail:
         self.document = document
         self.wordings: set[str] = set()
         self.rewordings: list[tuple[str, str, str]] = []  # date, old, new
+        self._steps: dict[str, list[tuple[Version, Version]]] = {}  # by the wording that they lead to
         self._left: set[Version] = set()  # versions that a thought was changed from, and not back to
         self._reworded: set[str] = set()
         self._repeated: set[tuple[str, str]] = set()
@@ -100,6 +101,7 @@ class Trail:
         self._ignored.discard((date, new.wording))
         if new.place == IGNORED:
             self._ignored.add((date, old.wording))
+        self._steps.setdefault(new.wording, []).append((old, new))
         self._left.add(old)
         self._left.discard(new)
         if old.wording != new.wording:
@@ -114,6 +116,17 @@ class Trail:
             return False
         version = version_of(entry)
         return version in self._left or (entry.status == "pending" and version.wording in self._reworded)
+
+    def led_to(self, earlier: Entry, later: Entry) -> bool:
+        """Whether one version was changed into another of the same words, in any number of steps, and not back."""
+        start = version_of(earlier)
+        reached = {start}
+        for old, new in self._steps.get(start.wording, ()):
+            if new == start:
+                reached = {start}
+            elif old in reached:
+                reached.add(new)
+        return version_of(later) in reached - {start}
 
     def was_ignored(self, entry: Entry) -> bool:
         """Whether the last that anyone did to this thought was to ignore it."""
