@@ -114,14 +114,17 @@ def _narrow(project, program):
         terminal.until(ROW.search)
         wait_for_rest(terminal)
         for _ in range(2 * KEY_PRESSES):
-            moved = _detail_below_follows_cursor(ROW.search(terminal.text())[0])
+            moved = _detail_below_follows_cursor(terminal.text())
             yield "cursor, 60 columns", _after(terminal, lambda: terminal.send("j"), moved)
 
 
 def _detail_below_follows_cursor(earlier):
+    """A narrow detail may begin with a rival, so it need only have changed."""
+
     def test(text):
         row = ROW.search(text)
-        return row and row[0] != earlier and row[2].strip() in text.partition("Detail")[2]
+        has_moved = row and row[0] != ROW.search(earlier)[0]
+        return has_moved and text.partition("Detail")[2] != earlier.partition("Detail")[2]
 
     return test
 
