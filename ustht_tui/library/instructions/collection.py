@@ -107,17 +107,17 @@ class Instructions:
     def files(self) -> dict[Path, Level]:
         """The files that exist, in the order of the list."""
         found = {path: level for path, level in self.possible.items() if os.path.lexists(path)}
-        for tool, chain in self.chains.items():
+        for chain in self.chains.values():
             for row in chain.rows:
                 if row.path in found or (self.root and not row.path.is_relative_to(self.root)):
                     continue
-                level = self._level_of_row(tool, row)
+                level = self._level_of_row(row)
                 if level:
                     found[row.path] = level
         ordered = sorted(found, key=lambda path: (LEVELS.index(found[path]), len(path.parts), path))
         return {path: found[path] for path in ordered}
 
-    def _level_of_row(self, tool: str, row: Row) -> Level | None:
+    def _level_of_row(self, row: Row) -> Level | None:
         """The level of a file that an agent came upon, or None if it doesn't belong in this list."""
         owner = max((folder for folder in self.folders if row.path.is_relative_to(folder)), default=None)
         if row.kind == "import" and row.loaded != "never":
@@ -125,10 +125,16 @@ class Instructions:
         if row.kind == "instructions":
             return self._level(owner) if owner else "user"
         if row.kind == "rule" and owner:
-            is_listed_under_rules = tool in LIBRARY_AGENTS and owner in self._own_folders
+            is_listed_under_rules = row.path in self._library_rules and owner in self._own_folders
             if not is_listed_under_rules:
                 return self._level(owner)
         return None
+
+    @cached_property
+    def _library_rules(self) -> set[Path]:
+        """The rules of the agents that the library lists rules for. Another agent may load them too."""
+        rows = (row for tool in LIBRARY_AGENTS for row in self.chains[tool].rows)
+        return {row.path for row in rows if row.kind == "rule"}
 
     @cached_property
     def _own_folders(self) -> list[Path]:
