@@ -37,7 +37,8 @@ class Driver:
         raise AssertionError(f"it never happened; the screen shows:\n{self.screen}")
 
     async def sees(self, text):
-        await self.until(lambda: text in self.screen)
+        # A message that names a temporary folder wraps at a different word in each run.
+        await self.until(lambda: text in self.screen or text in " ".join(self.screen.split()))
 
     async def rest(self):
         await self.until(
