@@ -17,7 +17,10 @@ def plant(repo, files):
         ({"CLAUDE.md": "Text\n@docs/gone.md\n"}, ("dead_import", "CLAUDE.md", 2)),
         ({"GEMINI.md": "@./gone.md\n"}, ("dead_import", "GEMINI.md", 1)),
         ({"CLAUDE.md": "@a.md\n", "a.md": "@b.md\n", "b.md": "@a.md\n"}, ("circular_import", "b.md", 1)),
-        ({"CLAUDE.md": "@1.md\n", "6.md": ""} | {f"{n}.md": f"@{n + 1}.md\n" for n in range(1, 6)}, ("deep_import", "4.md", 1)),
+        (
+            {"CLAUDE.md": "@1.md\n", "6.md": ""} | {f"{n}.md": f"@{n + 1}.md\n" for n in range(1, 6)},
+            ("deep_import", "4.md", 1),
+        ),
         ({"AGENTS.md": "Ours\n", "AGENTS.override.md": "Mine\n"}, ("never_read", "AGENTS.md", 1)),
         ({"AGENTS.md": "Ours\n", "CLAUDE.md": "Other\n"}, ("never_read", "AGENTS.md", 1)),
         ({"AGENTS.md": LONG * 200, "api/AGENTS.md": LONG * 200}, ("agents_file_cut", "api/AGENTS.md", 128)),
