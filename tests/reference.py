@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ustht_tui.commands.actions import ACTIONS, EVERYWHERE, Keymap
-from ustht_tui.commands.parser import Parser, add_arguments
+from ustht_tui.commands.parser import parser_for
 from ustht_tui.commands.table import all_commands
 from ustht_tui.messages import say
 
@@ -43,8 +43,7 @@ The [glossary](../glossary.md) explains mdbase, dimension, sortin and resort.
 def commands_page():
     parts = [_COMMANDS_HEAD]
     for command in all_commands():
-        parser = Parser(prog=f"ustht {command.name}")
-        add_arguments(parser, command)
+        parser = parser_for(command)
         usage = _COMMON.sub("", " ".join(parser.format_usage().split()[1:]))
         about = say(command.help)
         rows = [f"- `{a.options.get('metavar') if a.names[0][0] != '-' and 'metavar' in a.options else a.names[0]}`: "

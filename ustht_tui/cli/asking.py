@@ -10,6 +10,7 @@ _YES = ("y", "yes", "是")
 
 
 def can_ask(output: Output) -> bool:
+    """Whether a person is at a terminal, and wants no JSON."""
     return not output.as_json and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 

@@ -2,11 +2,11 @@
 
 import argparse
 import gc
-import sys
 from typing import Any
 
 from ustht_tui.agents.registry import INSTRUCTION_FILES
 from ustht_tui.cli import overview
+from ustht_tui.cli.asking import can_ask
 from ustht_tui.cli.output import Output
 from ustht_tui.commands.parser import (
     HELP_FLAGS,
@@ -73,7 +73,7 @@ def is_outside_projects(session: Session) -> bool:
 
 def _open(session: Session, output: Output, *, demo: bool) -> int:
     """Open the app, and return its exit status."""
-    if output.as_json or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+    if not can_ask(output):
         raise Refusal("cli.no_terminal")
     gc.disable()  # until the first paint: collecting among Textual's imports delays it by 15 ms
     from ustht_tui.tui import run
