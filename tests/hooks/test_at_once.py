@@ -1,11 +1,7 @@
 """Many conversations at once, as real processes. The tests hold the locks, so nothing depends on load."""
 
-import os
 import subprocess
 import sys
-import time
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
@@ -24,8 +20,32 @@ from ustht_tui.hook import main, telling
 telling.catch_up = lambda *arguments: os._exit(9)
 main.run_hook(["hook", "claude"])
 """
+SAYS_WHAT_IT_DOES = """
+import sys
+from ustht_tui import system
+from ustht_tui.features.recall import gather
+from ustht_tui.hook import main
 
-sees_open_files = pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
+try_lock = system.try_lock
+read_source = gather.gather
+refused = set()
+
+def try_lock_aloud(path, *, shared):
+    release = try_lock(path, shared=shared)
+    if not release and path not in refused:
+        refused.add(path)
+        print("waits for", path, file=sys.stderr, flush=True)
+    return release
+
+def read_source_aloud(source, settings, *, write):
+    print("indexes", source, file=sys.stderr)
+    return read_source(source, settings, write=write)
+
+system.try_lock = try_lock_aloud
+gather.gather = read_source_aloud
+main.run_hook(["hook", "claude"])
+"""
+ALOUD = (sys.executable, "-c", SAYS_WHAT_IT_DOES)
 
 
 @pytest.fixture
@@ -35,9 +55,9 @@ def agents(project):
     return [Agent(project, conversation=f"number {number}") for number in range(4)]
 
 
-def launch(agent, kind, **values):
+def launch(agent, kind, command=(USTHT, "hook", "claude"), **values):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    process = subprocess.Popen([USTHT, "hook", "claude"], **pipes)
+    process = subprocess.Popen(command, **pipes)
     with process.stdin:
         process.stdin.write(agent.event(kind, **values))
     process.stdin = None
@@ -49,13 +69,8 @@ def replies(processes):
 
 
 def reaches_lock(process, ending):
-    """Wait until the process has opened such a lock. False if it ends first."""
-    while process.poll() is None:
-        with suppress(OSError):
-            if any(os.readlink(link).endswith(ending) for link in Path(f"/proc/{process.pid}/fd").iterdir()):
-                return True
-        time.sleep(0.01)
-    return False
+    """Wait until a process that runs `ALOUD` is refused such a lock. False if it ends first."""
+    return any(line.rstrip().endswith(ending.encode()) for line in process.stderr)
 
 
 def rebuilding_elsewhere(project):
@@ -111,22 +126,21 @@ async def test_the_app_opens_with_a_queued_capture(project, agents):
         await app.sees("Remember: tabs")
 
 
-@sees_open_files
-def test_only_one_rebuilds_a_cold_index(project, agents, monkeypatch):
-    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+def test_only_one_rebuilds_a_cold_index(project, agents):
     with rebuilding_elsewhere(project):
-        processes = [launch(agent, "prompt", prompt="Give the header inline styles") for agent in agents]
+        processes = [
+            launch(agent, "prompt", ALOUD, prompt="Give the header inline styles") for agent in agents
+        ]
         waited = [reaches_lock(process, "recall.lock") for process in processes]
     outputs = [process.communicate() for process in processes]
     assert all(waited) and all(RULE.encode() in reply for reply, _ in outputs)
-    assert sum(b"recall.gather" in imports for _, imports in outputs) == 1
+    assert sum(said.count(b"indexes mdbase") for _, said in outputs) == 1
 
 
-@sees_open_files
 def test_two_calls_for_one_start_tell_once_however_they_overlap(project, agents):
     agents[1].start()  # so that the only lock left to wait for is the conversation's
     with open_log(project.session().state, agents[0].conversation):
-        processes = [launch(agents[0], "start"), launch(agents[0], "start")]
+        processes = [launch(agents[0], "start", ALOUD), launch(agents[0], "start", ALOUD)]
         assert all(reaches_lock(process, ".lock") for process in processes)
     assert sorted(RULE in reply for reply in replies(processes)) == [False, True]
 
