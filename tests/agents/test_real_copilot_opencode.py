@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.agents import real
+from tests.hooks.replay import subagents
 from tests.hooks.test_obstacles import put
 from tests.project import USTHT
-from ustht_tui.features.conversations.conversation import read_subagents
 from ustht_tui.features.conversations.log import HookLog
 
 pytestmark = real.needs_agents
@@ -116,4 +116,4 @@ def test_opencodes_conversation_asks_and_ends(shop):
     assert json.loads((shop.path / "asking.json").read_text())["conversations"][0]["state"] == "waiting"
     log = HookLog(shop.session().state)
     assert [(each.state, bool(each.process)) for each in log.conversations()] == [("ended", True)]
-    assert [(each.role, each.state) for each in read_subagents(log.folder)] == [("general", "ended")]
+    assert [(each.role, each.state) for each in subagents(shop)] == [("general", "ended")]

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from tests.agents import real
+from tests.hooks.replay import subagents
 from ustht_tui.agents.registry import AGENTS
-from ustht_tui.features.conversations.conversation import read_subagents
 from ustht_tui.features.conversations.log import HookLog
 
 pytestmark = real.needs_agents
@@ -44,4 +44,4 @@ async def test_a_run_with_an_edit_and_a_subagent(project, tool):
     log = HookLog(project.session().state)
     (conversation,) = log.conversations()
     assert conversation.state == "ended" and conversation.process
-    assert len(read_subagents(log.folder)) == 1
+    assert len(subagents(project)) == 1

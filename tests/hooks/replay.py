@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 
 from ustht_tui.agents.registry import AGENTS
+from ustht_tui.features.conversations.conversation import ConversationLog
+from ustht_tui.features.conversations.log import HookLog
 from ustht_tui.hook.answer import answer
 
 SHAPES = json.loads(Path(__file__).with_name("events.json").read_text())
@@ -118,3 +120,9 @@ def started(project, tool="claude", conversation="one"):
     agent = Agent(project, tool, conversation)
     assert agent.start()
     return agent
+
+
+def subagents(project):
+    """The subagents that the hooks have heard of."""
+    logs = HookLog(project.session().state).folder.glob("subagent-*.jsonl")
+    return [ConversationLog(str(log.with_suffix(""))).conversation for log in logs]

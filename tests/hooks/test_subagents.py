@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.hooks.replay import TELLING, started
+from tests.hooks.replay import TELLING, started, subagents
 from tests.hooks.test_tools import RULE, lay_out
-from ustht_tui.features.conversations.conversation import read_subagents
 from ustht_tui.features.conversations.log import HookLog
 
 every_tool = pytest.mark.parametrize("tool", TELLING)
@@ -14,10 +13,6 @@ every_tool = pytest.mark.parametrize("tool", TELLING)
 def shop(project):
     project.ok("instant", "on")
     return lay_out(project)
-
-
-def subagents(project):
-    return read_subagents(HookLog(project.session().state).folder)
 
 
 @every_tool

@@ -198,16 +198,7 @@ def peek_log(state: AnyPath, conversation_id: str, subagent: str = "") -> Conver
 
 def read_conversations(folder: AnyPath) -> list[Conversation]:
     """The most recently active first."""
-    return _read_all(folder, CONVERSATION_PREFIX)
-
-
-def read_subagents(folder: AnyPath) -> list[Conversation]:
-    """The most recently active first."""
-    return _read_all(folder, SUBAGENT_PREFIX)
-
-
-def _read_all(folder: AnyPath, prefix: str) -> list[Conversation]:
-    found = (_replay(_lines_of(stem)) for stem in _stems(folder, prefix))
+    found = (_replay(_lines_of(stem)) for stem in _stems(folder, CONVERSATION_PREFIX))
     return [conversation for conversation in found if conversation.tool]
 
 
