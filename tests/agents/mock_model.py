@@ -3,8 +3,8 @@
 First the model takes the steps in `MOCK_COMMANDS`, a JSON list, with the agent's own tools. A step is a shell command,
 `["read", PATH]`, `["write", PATH]`, `["edit", PATH, OLD LINE, NEW LINES]`,
 `["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
-null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`, and Copilot CLI and
-OpenCode `["call", TOOL, ARGUMENTS]`, and `["overflow"]`, which reports a full context.
+null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`. Claude Code, Copilot CLI
+and OpenCode take `["call", TOOL, ARGUMENTS]`, and `["overflow"]`, which reports a full context.
 It must be started in a network namespace of its own. Each request body is appended to RECORD as one line.
 """
 
@@ -37,6 +37,8 @@ def _claude_call(step):
     """The name and the arguments of the tool that takes a step."""
     if isinstance(step, str):
         return "Bash", {"command": step}
+    if step[0] == "call":
+        return step[1], step[2]
     if step[0] == "delegate":
         return "Agent", {"prompt": step[1], "description": "help", "run_in_background": False, **step[2]}
     if step[0] == "read":
