@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.agents.real import PROGRAMS, TOOLS, needs_agents
+from tests.agents.real import PROGRAMS, needs_agents
 from tests.project import USTHT
+from ustht_tui.features.assist.asking import JUDGES
 
-pytestmark = [needs_agents, pytest.mark.parametrize("tool", TOOLS)]
+pytestmark = [needs_agents, pytest.mark.parametrize("tool", JUDGES)]
 
 ANSWER = {"answers": [{"id": "t1", "verdict": "keep", "reason": "一条规则。", "dimension": "rules"}]}
 # Codex takes its mock from a profile, which `assist` doesn't name.
@@ -92,7 +93,11 @@ def test_the_model_gets_the_request_and_nothing_of_the_persons_setup(project, ho
 
 def test_a_model_that_tries_to_write_cannot(project, tool, tmp_path):
     project.capture("10:00", "Use pnpm")
-    assist(project, tool, runs=[["write", str(project.path / "written.txt")]])
+    _, requests = assist(project, tool, runs=[["write", str(project.path / "written.txt")]])
+    if tool == "claude":
+        assert not requests[-1].get("tools")
+    else:
+        assert "written.txt" in json.dumps(requests[-1])  # the model did try
     assert not (project.path / "written.txt").exists()
 
 
