@@ -81,3 +81,8 @@ def test_a_policy_chooses_the_same_pairs_from_a_list_and_from_an_index():
     only_conflicts = PairPolicy(duplicate_from=NEVER)
     assert [(i, j) for i, j, _ in related_pairs(texts, policy=only_conflicts)] == [(0, 2)]
     assert [text for text, _ in index_of(texts[1:]).related(texts[0], only_conflicts)] == [texts[2]]
+
+
+def test_a_spoken_language_is_no_neighbour_of_a_programming_language():
+    index = index_of(["Use TypeScript", "回答用英文", "Scripts are in Python"])
+    assert [text for text, _ in index.nearest("Answer me in Chinese")] == ["回答用英文"]
