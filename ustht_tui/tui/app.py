@@ -1,11 +1,9 @@
-"""The app: it puts the screen together, and keeps what it shows current.
+"""The app: it puts the screen together, and is what flows ask to show or to run something.
 
-"The detail" is the panel that describes the row under the cursor. An edit "waits" if someone else made it to mdbase
-or to the library, and the person has yet to keep or revert it.
+"The detail" is the panel that describes the row under the cursor.
 """
 
 import asyncio
-import gc
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
@@ -22,21 +20,23 @@ from ustht_tui.commands.actions import PANES, Action, Keymap, PaneSpec
 from ustht_tui.commands.result import problem_line
 from ustht_tui.files.document import cause_of, checksum
 from ustht_tui.messages import Message, Problem, Refusal, say
-from ustht_tui.review.library.copies import has_looked_at
 from ustht_tui.session.session import APP, Session
 from ustht_tui.store.entry import Entry
 from ustht_tui.text.secrets import mask
-from ustht_tui.tui import clicks, frame, keys, layout, styled
+from ustht_tui.tui import background, clicks, frame, keys, layout, styled
 from ustht_tui.tui.alerts import Alerts
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.editor import Editor
-from ustht_tui.tui.panes.base import Feed, Pane
+from ustht_tui.tui.message_line import MessageLine
+from ustht_tui.tui.panes.base import Pane
 from ustht_tui.tui.panes.library import LibraryPane
 from ustht_tui.tui.panes.thoughts import InboxPane, MdbasePane
-from ustht_tui.tui.sizes import NARROW_BELOW, SHORT_BELOW, SLIM_BELOW
+from ustht_tui.tui.reloading import Reloader
+from ustht_tui.tui.sizes import NARROW_BELOW, SHORT_BELOW
 from ustht_tui.tui.sync.changes import ChangeSync
 from ustht_tui.tui.sync.chores import Chores
 from ustht_tui.tui.sync.delivery import DeliverySync
+from ustht_tui.tui.sync.display import Reloads
 from ustht_tui.tui.sync.library import LibrarySync
 from ustht_tui.tui.sync.projects import ProjectSync
 from ustht_tui.tui.sync.store import StoreSync
@@ -44,7 +44,6 @@ from ustht_tui.tui.theming import Theming
 from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 from ustht_tui.tui.widgets.rows import Rows
-from ustht_tui.tui.wrapping import wrap
 
 if TYPE_CHECKING:
     from ustht_tui.tui.sync.agents import AgentSync
@@ -79,6 +78,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.command_history: list[str] = []
         self.running_behind: Message | None = None
         self.chores = Chores()
+        self.reload: Reloads = Reloader(self)
         self.project_sync = ProjectSync(self)
         self.store_sync = StoreSync(self)
         self.library_sync = LibrarySync(self)
@@ -93,14 +93,12 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.mdbase = self._pane_of(MdbasePane)
         self.library = self._pane_of(LibraryPane)
         self.detail = Page(id="detail")
-        self.message_line = Page(id="message")
+        self.message_line = MessageLine(lambda: frame.standing_advice(self))
         self.header = Bar(lambda width: frame.header(self, width))
         self.tabs = Bar(lambda width: layout.tabs(self, width), id="tabs")
         self.footer = Bar(lambda width: frame.footer(self, width))
         self.prompt: Prompt | None = None
-        self._message: Text | None = None
         self._has_tall_detail = False
-        self._stale_panes: list[Pane[Any]] = []  # for `catch_up` to reload
         self.theming = Theming(self, session.settings, self._theme_file_changed)
 
     def _make_pane(self, spec: PaneSpec) -> Pane[Any]:
@@ -142,78 +140,17 @@ class UsthtApp(App[None], inherit_bindings=False):
         for pane in self.panes:
             pane.activate(pane is self.pane)
             pane.reload()
-        self._arrange()
+        layout.arrange(self)
         self.describe()
-        self.reload_frame()
-        self.call_after_refresh(self._start_background)
-
-    async def _start_background(self) -> None:
-        """Start all that the first paint didn't need, and offer to create a store or to recover unsaved text."""
-        gc.freeze()  # or the first collection would walk all that was imported
-        gc.enable()  # `cli.launch` turned it off until now
-        session = self.session
-        # Someone who has been here without a store may well want none.
-        offers_store = not (session.store.exists or session.readonly or has_looked_at(session.project))
-        self.run_worker(self.chores.run())
-        self.run_worker(self._read_library())
-        self.theming.watcher.start()
+        self.reload.frame()
         self.watch(self.inbox.rows, "scroll_y", self.store_sync.sign_rows, init=False)
-        self.report_problems()
-        if offers_store:
-            from ustht_tui.tui.flows.setup import offer_store
-
-            await offer_store(self)
-        else:
-            await self.guarded(self._offer_accepting())
-            await self.guarded(self._offer_unsaved())
-
-    async def _offer_accepting(self) -> None:
-        """Show the rules of a store that came with a clone, and that agents aren't told yet."""
-        from ustht_tui.features.setup.strangers import is_unaccepted  # after the first paint
-
-        if is_unaccepted(self.session) and not self.session.readonly:
-            from ustht_tui.tui.flows.everywhere import offer_accepting
-
-            await offer_accepting(self)
-
-    async def _offer_unsaved(self) -> None:
-        """Offer the newest text that was left unsaved. Older ones follow at later starts."""
-        from ustht_tui.tui.unsaved import left_behind  # after the first paint
-
-        if self.session.readonly:
-            return
-        unsaved = next(left_behind(self.session.state), None)
-        if unsaved:
-            from ustht_tui.tui.flows.unsaved import offer
-
-            await offer(self, unsaved)
+        self.call_after_refresh(background.start, self)
 
     def store_loaded(self) -> None:
-        """Show the whole store, and start following the agents and the other projects."""
-        from ustht_tui.tui.sync.agents import AgentSync  # after the first paint
-
-        self.agent_sync = AgentSync(self)
-        self.agent_sync.watcher.start()
-        self.reload()
-        self.agent_sync.read()
-        self.run_worker(self.agent_sync.conversations.run())
-        self.run_worker(self.project_sync.run())
-
-    async def _read_library(self) -> None:
-        """Once the store is loaded, read the waiting edits and the library, and keep both current."""
-        while not self.store_sync.loaded:
-            await asyncio.sleep(0.02)
-        await self.change_sync.read()
-        self.alerts.start()
-        self.run_worker(self.change_sync.run())
-        self.run_worker(self.change_sync.follow_nearest())
-        await self.library_sync.run()
+        background.follow_agents(self)
 
     def on_unmount(self) -> None:
-        for owner in (self.store_sync, self.library_sync, self.change_sync, self.theming):
-            owner.watcher.stop()
-        if self.agent_sync:
-            self.agent_sync.watcher.stop()
+        background.stop(self)
 
     @property
     def is_narrow(self) -> bool:
@@ -226,19 +163,12 @@ class UsthtApp(App[None], inherit_bindings=False):
         """Arrange the screen for the terminal's size, and describe the cursor's row for it."""
         if not self.pane.is_mounted:
             return
-        self._arrange()
+        layout.arrange(self)
         self.pane.activate(True)
         if not self.chores.paused:  # or a worker has the store
             self.describe(keep_place=True)
 
     def on_pane_retitled(self) -> None:
-        self.tabs.refresh()
-
-    def _arrange(self) -> None:
-        """Fit the panes, the detail and the message line to the terminal's width."""
-        layout.arrange(self)
-        self.detail.set_class(layout.beside(self) is not None, "-shared")
-        self.message_line.set_class(self.size.width < SLIM_BELOW, "-two-lines")
         self.tabs.refresh()
 
     def _write_to_terminal(self, escape: str) -> None:
@@ -266,15 +196,13 @@ class UsthtApp(App[None], inherit_bindings=False):
         """Draw everything again, after the theme or the language has changed."""
         self.theming.renew()
         self.footer.refresh()
-        self.call_after_refresh(self.reload)
-        self.call_after_refresh(self.reload_library)
-        self.call_after_refresh(self.reload_agents)
+        self.call_after_refresh(self.reload.store)
+        self.call_after_refresh(self.reload.library)
+        self.call_after_refresh(self.reload.agents)
 
     def _theme_file_changed(self) -> None:
         self.restyle()
         self.report_problems()
-
-    # Showing
 
     @property
     def inbox_is_focused(self) -> bool:
@@ -283,96 +211,6 @@ class UsthtApp(App[None], inherit_bindings=False):
     def inbox_on_screen(self) -> list[Entry]:
         """The thoughts in view, and the next few, so that a key that scrolls finds their relatives worked out."""
         return [row for row in self.inbox.rows.on_screen(_ROWS_AHEAD) if isinstance(row, Entry)]
-
-    def redraw_inbox(self) -> None:
-        self.inbox.rows.redraw()
-
-    def reload(self, *, guard: bool = False) -> None:
-        """Show the store as it was last read: in the focused pane now, and in the others a paint later.
-
-        `guard` says that the change is someone else's. If it took away the entry under the cursor, the next key
-        that acts on a row is refused, so that it doesn't hit a row that the person hasn't read.
-        """
-        if self.agent_sync and self.agent_sync.proposals:
-            self.agent_sync.read_soon()
-        self.delivery_sync.renew_soon()
-        self._stale_panes = [pane for pane in self._panes_of(Feed.STORE) if pane is not self.pane]
-        if Feed.STORE in self.pane.feeds:
-            self._reload_pane(self.pane, guard)
-            self.describe(keep_place=True)
-        self.reload_frame()
-        self.pane.rows.call_after_refresh(self.catch_up)
-
-    def catch_up(self) -> None:
-        """Do what a change to the store deferred until after its paint. It also runs before each action."""
-        self.store_sync.catch_up()
-        self.store_sync.review_if_due()
-        while self._stale_panes:
-            self._stale_panes.pop().reload()
-
-    def reload_library(self, *, guard: bool = False) -> None:
-        """Show the library as it was last read, and have it searched for waiting edits."""
-        self.change_sync.poke()
-        self.delivery_sync.renew_soon()
-        self._reload_feed(Feed.LIBRARY, guard)
-        if Feed.LIBRARY in self.pane.feeds:
-            self.describe(keep_place=True)
-
-    def reload_changes(self, *, guard: bool) -> None:
-        """Show the waiting edits as they were last read."""
-        self._reload_feed(Feed.CHANGES, guard)
-        if Feed.CHANGES in self.pane.feeds and not self.chores.paused:
-            self.describe(keep_place=guard)
-
-    def reload_agents(self) -> None:
-        """Show the agents' doings as they were last read. The detail of any entry may mention them."""
-        if self.agent_sync:
-            self.delivery_sync.follow_setups(self.agent_sync.setups)
-        self._reload_feed(Feed.AGENTS, guard=True)
-        self.describe(keep_place=True)
-
-    def reload_conversations(self) -> None:
-        """Show the conversations and the open one's timeline, as they were last read."""
-        self._reload_feed(Feed.AGENTS, guard=True)
-        if Feed.AGENTS in self.pane.feeds:
-            self.describe(keep_place=True)
-            self.footer.refresh()
-
-    def reload_delivery(self) -> None:
-        """Show how the entries reach the agents, as it was last worked out."""
-        self.mdbase.rows.redraw()
-        self.reload_frame()
-        if self.pane is self.mdbase:
-            self.describe(keep_place=True)
-
-    def review_store(self) -> None:
-        """Look for unreviewed changes to mdbase, and reload the panes if those have changed."""
-        if self.change_sync.read_store_if_stale():
-            self.reload(guard=True)
-
-    def _panes_of(self, feed: Feed) -> list[Pane[Any]]:
-        """The panes that show this body of data."""
-        return [pane for pane in self.panes if feed in pane.feeds]
-
-    def _reload_feed(self, feed: Feed, guard: bool) -> None:
-        """Reload the panes that show this body of data, and the header and the message line."""
-        for pane in self._panes_of(feed):
-            self._reload_pane(pane, guard)
-        self._arrange()
-        self.reload_frame()
-
-    def _reload_pane(self, pane: Pane[Any], guard: bool) -> None:
-        """Reload a pane. With `guard`, if the focused cursor lost its item, keep that in `slipped` (see `reload`)."""
-        before = pane.rows.current
-        kept_cursor = pane.reload()
-        if guard and not kept_cursor and pane is self.pane and pane.slipped is None and pane.rows.current:
-            pane.slipped = before
-
-    def reload_frame(self) -> None:
-        """Draw the header and the message line again, and signal any arrival."""
-        self.alerts.look()
-        self.header.refresh()
-        self.message_line.show([self._message or frame.standing_advice(self)])
 
     def describe(self, *, keep_place: bool = False) -> None:
         """Fill the detail for the focused pane's cursor. Unless `keep_place`, it scrolls to its top."""
@@ -388,14 +226,14 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def switch_to(self, pane: Pane[Any]) -> None:
         """Give a pane the focus."""
-        self.catch_up()
+        self.reload.catch_up()
         self.pane = pane
         for other in self.panes:
             other.activate(other is pane)
-        self._arrange()
+        layout.arrange(self)
         self._fit_to_pane()
         self.describe()
-        self.reload_frame()
+        self.reload.frame()
 
     def _fit_to_pane(self) -> None:
         """Fit the detail's height and the footer's keys to the focused pane."""
@@ -405,9 +243,7 @@ class UsthtApp(App[None], inherit_bindings=False):
 
     def tell(self, *messages: Message | str) -> None:
         """Say something on the message line, cut to fit."""
-        text = styled.line(" · ".join(map(str, messages)))
-        lines = wrap(text, self._message_width, most=2 if self.size.width < SLIM_BELOW else 1)
-        self._show_message(Text("\n").join(lines), long=False)
+        self.message_line.tell(styled.line(" · ".join(map(str, messages))))
 
     def complain(self, *messages: Message | str) -> None:
         """Show a warning: in the open dialog, or else on the message line, which grows to fit."""
@@ -416,21 +252,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         if isinstance(self.screen, Dialog):
             self.screen.tell(text)
         else:
-            self._show_message(text, long=text.cell_len > self._message_width)
-
-    @property
-    def _message_width(self) -> int:
-        return self.size.width - 3  # less the padding and the scrollbar's gutter
-
-    def clear_message(self) -> None:
-        if self._message:
-            self._show_message(None, long=False)
-
-    def _show_message(self, text: Text | None, *, long: bool) -> None:
-        """Put text on the message line, or the standing advice for None. `long` lets it take several lines."""
-        self._message = text
-        self.message_line.set_class(long, "-long")
-        self.message_line.show([text or frame.standing_advice(self)])
+            self.message_line.warn(text)
 
     async def ask(self, dialog: Dialog) -> None:
         """Open a dialog. This returns at once; the dialog's callbacks act on the answer."""
@@ -459,16 +281,24 @@ class UsthtApp(App[None], inherit_bindings=False):
         await self.screen.mount(prompt)
         self.screen.set_focus(prompt.field)
 
+    async def close_prompt(self) -> None:
+        prompt = self.prompt
+        self.prompt = None
+        self.footer.display = True
+        self.screen.set_focus(None)
+        if prompt:
+            await prompt.remove()
+
     async def busy(self, message: Message, work: Callable[[], T]) -> T:
         """Run slow work on the store in a thread. The screen goes on painting, and keys wait their turn."""
-        self.catch_up()
+        self.reload.catch_up()
         self.chores.paused = True
         self.tell(message)
         try:
             return await asyncio.to_thread(work)
         finally:
             self.chores.paused = False
-            self.clear_message()
+            self.message_line.clear()
             self.store_sync.watcher.poke()
 
     async def briefly(self, work: Coroutine[Any, Any, None]) -> None:
@@ -484,8 +314,6 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.run_worker(run(), group="brief")
         with suppress(TimeoutError):
             await asyncio.wait_for(done.wait(), _BRIEF_SECONDS)
-
-    # Keys
 
     async def on_event(self, event: events.Event) -> None:
         """Handle keys here, one after another, and leave other events to Textual.
@@ -513,14 +341,6 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.store_sync.watcher.poke()
         except OSError as error:
             self.complain(Message("cli.system_error", path=error.filename or "", cause=cause_of(error)))
-
-    async def close_prompt(self) -> None:
-        prompt = self.prompt
-        self.prompt = None
-        self.footer.display = True
-        self.screen.set_focus(None)
-        if prompt:
-            await prompt.remove()
 
     async def perform(self, action: Action) -> None:
         """Carry out an action as if its key had been pressed."""

@@ -1,39 +1,21 @@
 """Where a key goes: to a dialog, to the prompt, to the cursor, or to an action's flow."""
 
-from typing import Protocol
-
 from textual import events
-from textual.screen import Screen
 
 from ustht_tui.commands.actions import MOVEMENT, THOUGHTS, Action, typed_key
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.store.entry import Entry
 from ustht_tui.tui.dialogs.base import Dialog
 from ustht_tui.tui.flows.routes import flow_for
-from ustht_tui.tui.host import Host
+from ustht_tui.tui.host import WholeApp
 from ustht_tui.tui.sync.arrivals import identity
 from ustht_tui.tui.sync.chores import Chore
-from ustht_tui.tui.sync.display import Display
-from ustht_tui.tui.widgets.lines import Bar, Page
 from ustht_tui.tui.widgets.prompt import Prompt
 
 _MOVEMENT = {action.id for action in MOVEMENT}
 
 
-class Keyboard(Host, Display, Protocol):
-    """What routing a key needs of the app."""
-
-    prompt: Prompt | None
-    detail: Page
-    footer: Bar
-
-    @property
-    def screen(self) -> Screen[object]: ...
-    async def close_prompt(self) -> None: ...
-    def clear_message(self) -> None: ...
-
-
-async def press(app: Keyboard, event: events.Key | events.Paste) -> None:
+async def press(app: WholeApp, event: events.Key | events.Paste) -> None:
     """Hand a key or a paste to whatever is in front."""
     app.chores.give_way()
     key = _key_name(event)
@@ -56,7 +38,7 @@ def _key_name(event: events.Key | events.Paste) -> str:
     return event.key
 
 
-async def _interrupt(app: Keyboard) -> None:
+async def _interrupt(app: WholeApp) -> None:
     """Quit, unless an open dialog first wants to warn of what would be lost."""
     if not isinstance(app.screen, Dialog):
         app.exit()
@@ -65,7 +47,7 @@ async def _interrupt(app: Keyboard) -> None:
         app.exit()
 
 
-async def _press_in_dialog(app: Keyboard, dialog: Dialog, key: str, event: events.Key | events.Paste) -> None:
+async def _press_in_dialog(app: WholeApp, dialog: Dialog, key: str, event: events.Key | events.Paste) -> None:
     """Hand a key to the dialog. If another dialog is in front afterwards, call that one's `after_nested`."""
     if key != "escape" and key not in app.keymap.keys["quit"]:
         dialog.warned = False  # only the very next key can confirm leaving
@@ -75,7 +57,7 @@ async def _press_in_dialog(app: Keyboard, dialog: Dialog, key: str, event: event
         await front.after_nested()
 
 
-async def _press_in_pane(app: Keyboard, key: str) -> None:
+async def _press_in_pane(app: WholeApp, key: str) -> None:
     """Carry out the key's action. An unbound character that isn't ASCII gets a hint about the input method."""
     actions = app.keymap.actions_for(key)
     if actions:
@@ -85,7 +67,7 @@ async def _press_in_pane(app: Keyboard, key: str) -> None:
         app.complain(Message("app.input_method"))
 
 
-async def _press_in_prompt(app: Keyboard, prompt: Prompt, key: str, event: events.Key | events.Paste) -> None:
+async def _press_in_prompt(app: WholeApp, prompt: Prompt, key: str, event: events.Key | events.Paste) -> None:
     """Type into the prompt. Enter closes and submits it; Escape closes it and reports its text as empty."""
     if key not in ("enter", "escape"):
         await prompt.press(event)
@@ -93,14 +75,14 @@ async def _press_in_prompt(app: Keyboard, prompt: Prompt, key: str, event: event
     await app.close_prompt()
     if key == "escape":
         prompt.changed("")
-    app.clear_message()
+    app.message_line.clear()
     if key == "enter" and prompt.submitted:
         await prompt.submitted(prompt.field.value)
 
 
-async def perform(app: Keyboard, action: Action) -> None:
+async def perform(app: WholeApp, action: Action) -> None:
     """Carry out an action in the focused pane, or refuse if it has no meaning there."""
-    app.clear_message()
+    app.message_line.clear()
     if app.pane.scope not in action.scopes:
         places = ", ".join(say(f"app.{scope}") for scope in action.scopes)
         raise Refusal("app.not_here", action=action.label, places=places)
@@ -109,14 +91,14 @@ async def perform(app: Keyboard, action: Action) -> None:
         _move(app, action.id)
         return
     app.chores.finish(Chore.LOAD)
-    app.catch_up()
+    app.reload.catch_up()
     if action.command and app.pane.scope in THOUGHTS:
         app.last_verdict = (action.id, None)
     on_edits = app.inbox_is_focused and app.inbox.targets_a_change
     await flow_for(action.id, app.pane.scope, on_edits)(app)
 
 
-def _move(app: Keyboard, action: str) -> None:
+def _move(app: WholeApp, action: str) -> None:
     """Scroll the detail, or move the cursor."""
     if action in ("detail_down", "detail_up"):
         half_page = max(1, app.detail.size.height // 2)
@@ -132,7 +114,7 @@ def _move(app: Keyboard, action: str) -> None:
     app.describe()
 
 
-def _mark_as_seen(app: Keyboard) -> None:
+def _mark_as_seen(app: WholeApp) -> None:
     """Take the "new" dot from the inbox's entry that the cursor is about to leave."""
     unseen = app.store_sync.arrivals.unseen
     entry = app.inbox.rows.current

@@ -7,9 +7,9 @@ from rich.text import Text
 from ustht_tui.messages import say
 from ustht_tui.tui import styled
 from ustht_tui.tui.clicks import pressing
-from ustht_tui.tui.host import Host
+from ustht_tui.tui.host import Host, WholeApp
 from ustht_tui.tui.panes.base import Pane
-from ustht_tui.tui.sizes import SHORT_BELOW
+from ustht_tui.tui.sizes import SHORT_BELOW, SLIM_BELOW
 
 _WRAPPED_LINES = 3
 _LINES_BESIDE = 2  # in the pane that is open but not focused
@@ -24,8 +24,8 @@ def beside(app: Host) -> Pane[Any] | None:
     return None
 
 
-def arrange(app: Host) -> None:
-    """Mark the pane that stays open with the focused one, and say how many lines a row may take in each."""
+def arrange(app: WholeApp) -> None:
+    """Fit the panes, their rows, the detail and the message line to the terminal's size."""
     second = beside(app)
     for pane in app.panes:
         pane.set_class(pane is second, "-beside")
@@ -35,6 +35,9 @@ def arrange(app: Host) -> None:
         elif app.is_narrow and pane.wraps and pane is second and app.size.height >= SHORT_BELOW:
             lines = _LINES_BESIDE
         pane.rows.set_max_lines(lines)
+    app.detail.set_class(second is not None, "-shared")
+    app.message_line.set_class(app.size.width < SLIM_BELOW, "-two-lines")
+    app.tabs.refresh()
 
 
 def tabs(app: Host, width: int) -> Text:

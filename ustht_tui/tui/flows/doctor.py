@@ -121,7 +121,7 @@ class _Doctor:
             title.append(f"/{self.filter}")
         self.dialog.retitle(styled.dotted(*title))
         self.dialog.fill(rows, Message("app.no_match" if self.filter else "cli.no_problems"))
-        self.app.reload_frame()
+        self.app.reload.frame()
 
     def _rows_of(self, kind: Kind, *, is_alone: bool) -> list[_Row]:
         """A kind's single finding; or its head, followed by its findings if it is unfolded."""

@@ -116,7 +116,7 @@ def after_store_change(app: Host, result: Result, *, follow: bool = False) -> No
             follow_edits(app, waited)
         elif follow and any(REVIEWED in plan.notes for plan in result.plans):
             if app.change_sync.read_store_if_stale():  # now, since an undo may have brought a row back
-                app.reload_changes(guard=False)
+                app.reload.changes(guard=False)
             _go_to_new_edit(app, waited)
     report(app, result)
 

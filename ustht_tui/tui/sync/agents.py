@@ -59,7 +59,7 @@ class AgentSync:
         self.sources.note_heard(self._log.heard())
         self.usage = self._log.usage(self._log.conversations())
         self.read_proposals()
-        self.display.reload_agents()
+        self.display.reload.agents()
 
     def read_proposals(self) -> None:
         """Read the changes that agents have proposed, without those that the person rejected."""

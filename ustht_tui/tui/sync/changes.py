@@ -144,7 +144,7 @@ class ChangeSync:
                 if (change, found) != (self._nearest_to, self._nearest):
                     self._nearest_to = change
                     self._nearest = found
-                    self.display.reload_changes(guard=True)
+                    self.display.reload.changes(guard=True)
 
     def watches(self, path: Path) -> bool:
         """Whether edits to this file of the library wait for review."""
@@ -170,9 +170,9 @@ class ChangeSync:
             return
         library_changed = self._take(found)
         if self.read_store():
-            self.display.reload(guard=True)
+            self.display.reload.store(guard=True)
         if library_changed:
-            self.display.reload_changes(guard=True)
+            self.display.reload.changes(guard=True)
 
     def after_own_change(self, *, same_files: bool = False) -> None:
         """Read again at once, so that the next key meets the rows as they are.
@@ -182,7 +182,7 @@ class ChangeSync:
         self._own_changes += 1
         library_changed = self._take(self._review_library(same_files=same_files))
         if self.read_store_if_stale() or library_changed:
-            self.display.reload_changes(guard=False)
+            self.display.reload.changes(guard=False)
 
     def _review_library(self, *, same_files: bool = False) -> WaitingEdits | Message | str:
         """The edits that wait in the library, or why they can't be read. Safe to call in any thread."""

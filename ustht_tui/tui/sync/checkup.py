@@ -39,7 +39,7 @@ class Checkup:
         began = time.monotonic()
         yield from self._steps()
         self.seconds = time.monotonic() - began
-        self._display.reload_frame()
+        self._display.reload.frame()
 
     def _steps(self) -> Iterator[object]:
         """Examine the store, yielding after each small step. The findings are replaced only at the end."""

@@ -84,7 +84,7 @@ class ConversationSync:
             if self._followed != self._files_to_follow():
                 self._stamps = []
             if has_changed:
-                self.display.reload_conversations()
+                self.display.reload.conversations()
 
     def _files_to_follow(self) -> list[str | Path]:
         """The hooks' folder, which each start and prompt changes, and the files of what is live or open."""

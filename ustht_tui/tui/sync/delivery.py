@@ -98,7 +98,7 @@ class DeliverySync:
         self.left_out = {key.partition(":")[2] for key in left_out(found)}
         self._contradictions = contradictions
         self._contrary = {}
-        self._display.reload_delivery()
+        self._display.reload.delivery()
 
 
 def _read_into(reading: Future[list[Reach]], start: Path) -> None:

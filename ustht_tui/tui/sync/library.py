@@ -74,7 +74,7 @@ class LibrarySync:
         async with self._reading:
             self.listings, self.problems_in, self._mutes = await asyncio.to_thread(self._read_changed)
             self._urgent = urgent_kinds(self.problems())
-            self.display.reload_library(guard=not own)
+            self.display.reload.library(guard=not own)
             watched = sorted(
                 {answers_file(), *(path for listing in self.listings.values() for path in listing.watched)}
             )

@@ -70,4 +70,4 @@ class Neighbours:
             yield None
         if signs != self.signs:
             self.signs = signs
-            self._display.redraw_inbox()
+            self._display.reload.inbox_rows()

@@ -41,5 +41,5 @@ class ProjectSync:
         waiting = sum(project.pending for project in found)
         if waiting != self.waiting:
             self.waiting = waiting
-            self._display.reload_frame()
+            self._display.reload.frame()
         return found

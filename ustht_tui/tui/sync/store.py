@@ -154,7 +154,7 @@ class StoreSync:
         self._look_queued = False
         if self.chores.paused or not self.loaded:  # the worker that has the store will trigger a look
             return
-        self.display.catch_up()
+        self.display.reload.catch_up()
         self.timers.start(Wait.QUIET_TO_BACK_UP, _BACKUP_SECONDS, self.take_in)
         finish_interrupted(self.session)
         self._follow_store()
@@ -170,9 +170,9 @@ class StoreSync:
             if self._needs_settling():
                 self.timers.start(Wait.WRITER_DONE, _WRITER_SECONDS, self._settle)
         else:
-            self.display.review_store()  # another ustht may have kept a change
-            self.display.catch_up()
-            self.display.reload_frame()
+            self.display.reload.unreviewed()  # another ustht may have kept a change
+            self.display.reload.catch_up()
+            self.display.reload.frame()
 
     def take_in(self) -> None:
         """Put back what git deleted, back up what others wrote, and file queued captures."""
@@ -203,7 +203,7 @@ class StoreSync:
         if not own:
             self.review_if_due()  # an agent's entry must never be painted as if it were in force
         self.arrivals.note(events)
-        self.display.reload(guard=not own)
+        self.display.reload.store(guard=not own)
         self._follow_up()
         self.chores.cancel(Chore.EXAMINE)
         quiet = _QUIET_SECONDS + 2 * self.checkup.seconds
@@ -216,7 +216,7 @@ class StoreSync:
         """Look for unreviewed changes to mdbase, if `sync` has run since the last look."""
         if self._review_is_due:
             self._review_is_due = False
-            self.display.review_store()
+            self.display.reload.unreviewed()
 
     @property
     def is_behind(self) -> bool:
@@ -243,7 +243,7 @@ class StoreSync:
             events = [*self._deferred, *events]
             self._deferred = None
             if self.session.store.router.release():
-                self.display.redraw_inbox()
+                self.display.reload.inbox_rows()
         if self.neighbours:
             self.neighbours.follow(events)
         self.timers.start(
@@ -253,7 +253,7 @@ class StoreSync:
     def _learn(self) -> Iterator[object]:
         """The chore that trains the guesser of dimensions again."""
         yield from self.session.store.router.learning()
-        self.display.redraw_inbox()
+        self.display.reload.inbox_rows()
         self.display.describe(keep_place=True)
 
     def _follow_up(self) -> None:
