@@ -40,6 +40,11 @@ _STATX_BYTES = 256
 _STATX_BTIME = 0x800
 _BTIME_OFFSET = 80
 _AT_FDCWD = -100
+# In Linux's `/proc/PID/stat`, counting from after the program's name.
+_STATE = 0
+_PARENT = 1
+_BEGAN = 19
+_CLOCK_DRIFT_SECONDS = 60  # psutil shifts a process's start when the clock is set
 
 
 # Paths
@@ -305,13 +310,75 @@ def stop(process: Popen[bytes]) -> None:
     process.wait()
 
 
-def about_process(pid: str, subject: str) -> bytes:
-    """What Linux says of a process in `/proc/PID/SUBJECT`. Elsewhere, and of one that has ended, nothing."""
+# Other processes. Linux's `/proc` is read directly, since psutil takes as long to import as a whole hook to run.
+
+
+class ProcessStatus:
+    """What is known of a running process."""
+
+    def __init__(self, parent: int, began: int, words: list[str]) -> None:
+        self.parent = parent
+        self.began = began  # in a unit of the system's own; 0 if it won't say
+        self.words = words  # of its command line
+
+    def began_at(self, began: int) -> bool:
+        """Whether it is the process that began then, and not a later one with the same number."""
+        if LINUX:
+            return self.began == began
+        return not self.began or abs(self.began - began) <= _CLOCK_DRIFT_SECONDS
+
+
+def process_status(pid: int) -> ProcessStatus | None:
+    """None for a process that has ended."""
+    if LINUX:
+        fields = _in_proc(pid, "stat").rpartition(")")[2].split()
+        if not fields or fields[_STATE] == "Z":
+            return None
+        return ProcessStatus(int(fields[_PARENT]), int(fields[_BEGAN]), _in_proc(pid, "cmdline").split("\0"))
+    import psutil
+
+    try:
+        facts = psutil.Process(pid).as_dict(["status", "ppid", "create_time", "cmdline"])
+    except (psutil.Error, OSError):
+        return None
+    if facts["status"] == psutil.STATUS_ZOMBIE:
+        return None
+    # A fact is None if the system withholds it, as Windows does the command line of an administrator's process.
+    return ProcessStatus(facts["ppid"] or 0, int(facts["create_time"] or 0), facts["cmdline"] or [])
+
+
+def process_exists(pid: int) -> bool:
+    """Whether one of our processes has this number. Unlike `process_status`, this is cheap on every system."""
+    try:
+        if sys.platform == "win32":
+            import _winapi
+
+            _winapi.CloseHandle(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid))
+        else:
+            os.kill(pid, 0)  # sends nothing
+    except OSError:
+        return False
+    return True
+
+
+def process_started_with(pid: int, name: str, value: str) -> bool:
+    """Whether a process got this environment variable from its parent."""
+    if LINUX:
+        return f"{name}={value}" in _in_proc(pid, "environ").split("\0")
+    import psutil
+
+    try:
+        return psutil.Process(pid).environ().get(name) == value
+    except (psutil.Error, OSError):
+        return False
+
+
+def _in_proc(pid: int, subject: str) -> str:
     try:
         with open(f"/proc/{pid}/{subject}", "rb") as file:
-            return file.read()
-    except (OSError, ValueError):
-        return b""
+            return os.fsdecode(file.read())
+    except OSError:
+        return ""
 
 
 def process_namespace() -> str:

@@ -3,8 +3,8 @@
 First the model takes the steps in `MOCK_COMMANDS`, a JSON list, with the agent's own tools. A step is a shell command,
 `["read", PATH]`, `["write", PATH]`, `["edit", PATH, OLD LINE, NEW LINES]`,
 `["delegate", PROMPT, ARGUMENTS]`, after which the subagent takes the steps, or
-null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`. Claude Code, Copilot CLI
-and OpenCode take `["call", TOOL, ARGUMENTS]`, and `["overflow"]`, which reports a full context.
+null, at which whoever is asked ends its turn. Gemini CLI also takes `["run", COMMAND, FOLDER]`. Claude Code,
+Copilot CLI and OpenCode take `["call", TOOL, ARGUMENTS]`, and `["overflow"]`, which reports a full context.
 It must be started in a network namespace of its own. Each request body is appended to RECORD as one line.
 """
 

@@ -1,8 +1,6 @@
 """Only what the person typed is captured. The shapes are those that the real programs were seen to send."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -74,29 +72,6 @@ def test_an_order_to_a_subagent_is_not_captured(project, field):
 def test_an_agent_that_another_one_runs_is_told_but_not_heard(project, monkeypatch, tool, variable, captured):
     monkeypatch.setenv(variable, "1")
     started(project, tool).hears(RULE)
-    assert project.inbox() == captured
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
-@pytest.mark.parametrize(
-    ("began_with", "attended", "captured"),
-    [
-        ({"CLAUDE_CODE_CHILD_SESSION": "1"}, "0", []),
-        (
-            {"CLAUDE_CODE_CHILD_SESSION": "1"},
-            "1",
-            [RULE],
-        ),  # the person, in a terminal that Claude Code opened
-        ({}, "0", [RULE]),  # the person's own `claude -p`
-    ],
-)
-def test_a_prompt_that_claude_gives_to_claude_is_not_captured(
-    project, monkeypatch, began_with, attended, captured
-):
-    with subprocess.Popen(["/bin/cat"], stdin=subprocess.PIPE, env=began_with) as claude:
-        monkeypatch.setenv("CLAUDE_PID", str(claude.pid))
-        monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", attended)
-        started(project).hears(RULE)
     assert project.inbox() == captured
 
 

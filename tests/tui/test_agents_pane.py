@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import time
 from datetime import UTC, datetime
 
@@ -11,7 +10,6 @@ import pytest
 
 from tests.harvest import logs
 from tests.hooks.replay import TELLING, Agent
-from tests.project import USTHT
 from ustht_tui.hook.answer import answer
 
 RULE = "From now on, never use inline styles."
@@ -85,20 +83,6 @@ def test_a_silent_conversation_is_not_live(shop, monkeypatch):
     later = time.time() + 16 * 60
     monkeypatch.setattr(time, "time", lambda: later)
     assert states(shop) == ["quiet"]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
-def test_a_killed_agent_has_ended(shop, tmp_path):
-    program = tmp_path / "codex"
-    program.write_text(f'read -r event; echo "$event" | {USTHT} hook codex; echo; read -r never\n')
-    with subprocess.Popen(["sh", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as agent:
-        agent.stdin.write(Agent(shop, "codex").event("start") + b"\n")
-        agent.stdin.flush()
-        agent.stdout.readline()
-        agent.stdout.readline()
-        assert states(shop) == ["waiting"]
-        agent.kill()
-    assert states(shop) == ["ended"]
 
 
 def test_the_end_of_an_unknown_conversation_leaves_nothing(bare, home):

@@ -26,7 +26,7 @@ if ! cmp -s pyproject.toml "$WINDOWS/pyproject.toml"; then
     "$BIN/pip" wheel --quiet --no-deps --wheel-dir "$WINDOWS/wheels" .
     # pip reads markers as on this system, so what only Windows needs is named here.
     "$BIN/pip" download --quiet --dest "$WINDOWS/wheels" --platform win_amd64 --python-version 3.12 --only-binary :all: \
-        "$WINDOWS"/wheels/ustht_tui-*.whl pip colorama hypothesis pytest pytest-asyncio pytest-xdist
+        "$WINDOWS"/wheels/ustht_tui-*.whl pip colorama psutil hypothesis pytest pytest-asyncio pytest-xdist
     offline wine winecfg -v win10
     python -m ensurepip
     python -m pip install --quiet --no-index --no-deps --no-warn-script-location \

@@ -59,7 +59,9 @@ def _note_whereabouts(call: Call, conversation: Conversation) -> None:
     conversation.transcript = event.transcript or conversation.transcript
     if not event.is_of_tool:
         conversation.folder = event.folder or call.origin
-        conversation.process = agent_process(event.agent.name)
+        if event.kind == "start":  # it may be resumed in another process
+            conversation.process = ""
+        conversation.process = agent_process(event.agent.name, conversation.process)
 
 
 def _note_progress(conversation: Conversation, occasion: str) -> None:

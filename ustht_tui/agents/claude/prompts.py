@@ -38,7 +38,7 @@ def _is_run_by_claude() -> bool:
     process = os.environ.get("CLAUDE_PID", "")
     if os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0" or not process.isdecimal():
         return False
-    return b"CLAUDE_CODE_CHILD_SESSION=1" in system.about_process(process, "environ").split(b"\0")
+    return system.process_started_with(int(process), "CLAUDE_CODE_CHILD_SESSION", "1")
 
 
 def _project_tasks(project: str) -> list[Record]:
