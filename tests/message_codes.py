@@ -106,6 +106,8 @@ NOT_CODES = {"setup.py", *OPTIONS, "keys.", "git.", "config.toml", "app.tcss", "
 NOT_CODES |= {"events.jsonl", "session.", "session.start", "session.resume", "session.shutdown"}
 NOT_CODES |= {"session.context_changed", "session.compaction_complete"}
 NOT_CODES |= {"session.idle"}  # an event of OpenCode's
+# Checks that are gone, which `dismiss` still takes.
+NOT_CODES |= {"context.may_contradict", "skills.destructive", "skills.no_trigger", "skills.rule_is_procedure"}
 # Released codes that nothing says any more, but that a user's stored history may hold.
 STORED_ONLY = {"cli.suggest_sortin"}
 

@@ -8,11 +8,7 @@ def put(project, kind, name, text):
     if kind == "memory":
         project.ok("memory", "new", name, "--type", "feedback", "--description", text, "--force")
         return
-    paths = {
-        "rule": f".claude/rules/{name}.md",
-        "skill": f".claude/skills/{name}/SKILL.md",
-        "guide": "CLAUDE.md",
-    }
+    paths = {"rule": f".claude/rules/{name}.md", "guide": "CLAUDE.md"}
     path = project.path / paths[kind]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"---\nname: {name}\ndescription: Use when testing\n---\n\n- {text}\n")
@@ -26,7 +22,7 @@ def clashes(project):
 
 @pytest.mark.parametrize(
     "kinds",
-    [("memory", "memory"), ("rule", "memory"), ("guide", "memory"), ("rule", "rule"), ("rule", "skill")],
+    [("memory", "memory"), ("rule", "memory"), ("guide", "memory")],
 )
 def test_always_and_never_clash_until_both_are_let_stand(bare, kinds):
     put(bare, kinds[0], "one", ALWAYS)
@@ -43,7 +39,7 @@ def test_always_and_never_clash_until_both_are_let_stand(bare, kinds):
 
 async def test_one_key_lets_both_stand(project):
     put(project, "rule", "one", ALWAYS)
-    put(project, "rule", "two", NEVER)
+    put(project, "memory", "two", NEVER)
     async with project.open() as app:
         await app.press("f", *"broken", "enter")
         await app.sees("may contradict")

@@ -11,7 +11,7 @@ TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 @pytest.fixture
 def skills(project, home):
     for number in range(6):
-        text = f"---\nname: s{number}\ndescription: Topic {number}.\n---\n\nRead [it](references/gone.md).\n"
+        text = f"---\nname: n{number}\ndescription: Topic {number}.\n---\n\nRead [it](references/gone.md).\n"
         put(home / f".claude/skills/s{number}/SKILL.md", text)
     return home / ".claude/skills"
 
@@ -28,8 +28,8 @@ def test_the_doctor_groups_worst_first_and_leaves_hints_to_the_json(project, ski
         "skills.broken_reference (6) · out of date",
     ]
     assert "  … and 3 more: ustht doctor --only skills.broken_reference" in lines
-    assert [item["hint"] for item in found(project, "skills.no_trigger")] == [True] * 6
-    assert project.run("doctor", "--only", "no_trigger s3").out.count("SKILL.md") == 1
+    assert [item["hint"] for item in found(project, "skills.name_mismatch")] == [True] * 6
+    assert project.run("doctor", "--only", "name_mismatch skills/s3").out.count("SKILL.md") == 1
 
 
 def test_one_finding_or_a_whole_code_is_muted_and_comes_back(project, skills):
@@ -50,6 +50,14 @@ def test_one_finding_or_a_whole_code_is_muted_and_comes_back(project, skills):
     project.ok("dismiss", "--restore", key)
     assert muted() == 0
     assert project.json("dismiss", "skills.nonsense")["error"]["code"] == "judgement.no_such_pair"
+
+
+@pytest.mark.parametrize("code", ["skills.destructive", "context.may_contradict"])
+def test_a_check_that_is_gone_can_still_be_muted_and_asked_for(project, code):
+    project.ok("dismiss", code)
+    assert project.ok("doctor", "--only", code)["items"] == []
+    assert [item["key"] for item in project.ok("dismiss")["items"]] == [code]
+    project.ok("dismiss", "--restore", code)
 
 
 def test_a_muted_secret_does_not_hide_the_next_one(stocked):

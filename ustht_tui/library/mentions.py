@@ -35,7 +35,7 @@ _WRITTEN_BY_HAND = {".github", ".agents", *(agent.folder for agent in LIBRARY_AG
 # A path that is only an example, or names a file that is made at run time.
 _PLACEHOLDER = re.compile(
     r"YYYY|XX|NN|xxx|xyz|foo|(?<![a-z])(?:[Mm]y|[Yy]our)[-_A-Z]|[-_][Nn]ame\b|path[/_]to|\b[xX]\."
-    r"|specific|example|\.(?:gif|png|jpe?g|mp4|log|db|sqlite3?|zip)$"
+    r"|specific|example|file_?name|\.(?:gif|png|jpe?g|mp4|log|db|sqlite3?|zip)$"
 )
 # Words by which a line itself says that what it names may not exist.
 _KNOWN_ABSENT = re.compile(
@@ -65,7 +65,7 @@ _LOCKS = (
 _NAMES = "|".join(name for family in _LOCKS for name in family)
 _MANAGER = re.compile(
     rf"(?:\b[Uu]se |用 ?)[`*]*({_NAMES})\b(?!:|[ `]*(?:run|pack|publish|view|link|registry)\b)"
-    rf"|\b({_NAMES}) (?:install|ci|sync)\b(?! [@\w]|.* (?:-g|--global)\b)",
+    rf"|\b({_NAMES}) (?:install|ci|sync)\b(?! [@\w]|` into |.* (?:-g|--global)\b)",
     re.ASCII,
 )
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console")

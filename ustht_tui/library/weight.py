@@ -28,8 +28,8 @@ _HINTS = {
     "memory": "conflict dead_link duplicate empty holds_code holds_history long_index_line missing_file "
     "no_description no_how no_type no_why passing_state relative_date repeats_instructions unknown_type wrong_folder",
     "reach": "needs_path unused",
-    "skills": "also_in_rule also_in_skill bad_name destructive duplicate empty_body long_description long_rule "
-    "misplaced_files name_mismatch never_applied no_description no_frontmatter no_name no_trigger rule_is_procedure",
+    "skills": "also_in_rule also_in_skill bad_name duplicate empty_body long_description long_rule "
+    "misplaced_files name_mismatch never_applied no_description no_frontmatter no_name",
 }
 _LEAKS = ("cards.secret", "memory.secret", "skills.secret", "invisible.in_line")
 

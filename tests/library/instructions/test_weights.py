@@ -7,7 +7,6 @@ from ustht_tui.text.secrets import has_secret
 
 LONG = ("- " + "word " * 19 + "xy\n") * 400  # 40,000 bytes
 KEY = "ghp_" + "q7Rw2Zk9Lm4Xv8Tb1Nc6Hy3Jd5Fs0PgAe2Ui"
-PROCEDURE = "1. Build it\n2. Tag it\n3. Push it\n"
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +25,7 @@ def test_every_weighed_code_has_a_sentence(repo):
 def test_what_keeps_a_rule_from_an_agent_comes_first_and_each_kind_counts_once(repo):
     repo.put("src/main.py", "")
     repo.put("AGENTS.md", "".join(f"See src/gone{n}.py\n" for n in range(30)) + LONG)
-    repo.put(".claude/rules/release.md", PROCEDURE)
+    repo.put(".claude/rules/release.md", "- A step\n" * 201)
     lines = repo.run("doctor").out.splitlines()
     assert [line for line in lines if not line.startswith(" ")] == [
         "skills.agents_file_cut (1)",
@@ -43,6 +42,7 @@ def test_the_files_of_an_agent_that_is_not_used_here_get_only_hints(repo, home):
     repo.put("AGENTS.md", LONG)
     repo.put(".agents/skills/ship/SKILL.md", "No frontmatter.\n")
     repo.put("GEMINI.md", "@./gone.md\n")
+    repo.put(".cursorrules/style.md", "A folder, where Cursor expects a file.\n")
     (home / ".claude").mkdir(exist_ok=True)
     assert (listed(repo), repo.run("doctor").status) == ([], 0)
     assert repo.run("skills", "check").status == 1
@@ -67,7 +67,11 @@ def test_a_leak_is_listed_whoever_loads_the_file(repo, home):
         {".claude/skills/shared/util.sh": "true\n"},
         {".claude/memory/MEMORY.md": "- A line\n" * 300},
         {"CLAUDE.md": "Claude's own text.\n" * 100, "AGENTS.md": "For the others.\n"},
-        {"CLAUDE.md": "To start over, run `git reset --hard`.\n"},
+        {".claude/skills/add/SKILL.md": "`git show b:scripts/a.py > scripts/a.py`, then run scripts/a.py\n"},
+        {".claude/skills/add/SKILL.md": "Create `scripts/a.py`.\n\n创建 scripts/b.py。\n"},
+        {"CLAUDE.md": "See [the server](../server/README.md).\n"},
+        {"CLAUDE.md": "Run `pytest tests/test_filename.py`.\n"},
+        {"CLAUDE.md": "It fetches the addon by `npm install` into its cache.\n", "pnpm-lock.yaml": ""},
         {".claude/skills/pdf/SKILL.md": "Example: `scripts/rotate.py`\n"},
     ],
 )
@@ -88,10 +92,10 @@ def test_what_projects_do_on_purpose_is_no_warning(repo, files):
         ("OPENAI_API_KEY=sk-1234567890abcdefGHIJ", False),
     ],
 )
-def test_a_secret_that_looks_made_up_is_a_hint(repo, line, is_listed):
+def test_a_secret_that_looks_made_up_is_left_out(repo, line, is_listed):
     repo.put("CLAUDE.md", f"{line}\n")
-    (item,) = repo.json("doctor")["items"]
-    assert (item["code"], item["hint"]) == ("skills.secret", not is_listed)
+    assert [item["code"] for item in repo.json("doctor")["items"]] == ["skills.secret"] * is_listed
+    assert [item["code"] for item in repo.json("instructions", "check")["items"]] == ["skills.secret"]
 
 
 @pytest.mark.parametrize(

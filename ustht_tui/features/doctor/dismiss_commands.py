@@ -13,6 +13,9 @@ from ustht_tui.messages import Message, Problem, Refusal, catalog
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
 
+# Checks that are gone. A script that mutes one still succeeds.
+_RETIRED = ("context.may_contradict", "skills.destructive", "skills.no_trigger", "skills.rule_is_procedure")
+
 
 @command(
     "dismiss",
@@ -79,6 +82,8 @@ def _summary(given: list[Answer]) -> Message:
 
 def _is_code(key: str) -> bool:
     """Whether a key is the code of a message, such as `memory.no_how`."""
+    if key in _RETIRED:
+        return True
     area, _, name = key.partition(".")
     try:
         return area.isalpha() and name in import_module(f"{catalog.__name__}.{area}").MESSAGES

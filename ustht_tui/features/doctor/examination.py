@@ -42,8 +42,14 @@ def examine(session: Session) -> list[Finding]:
         with suppress(Refusal):
             mendable = plan_library_fixes(session).result["mended"]
     for problem in dict.fromkeys(problems):
-        findings.append(Finding(problem, fixable=problem.to_json() in mendable))
+        if not _is_sample(problem):
+            findings.append(Finding(problem, fixable=problem.to_json() in mendable))
     return findings + across_sources(session)
+
+
+def _is_sample(problem: Problem) -> bool:
+    """Whether it is a secret that looks made up. Its item shows that, to say why the text is masked."""
+    return problem.message.code == "skills.secret" and problem.weight == "hint"
 
 
 def plan_library_fixes(session: Session) -> Plan:

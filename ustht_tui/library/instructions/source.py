@@ -38,7 +38,8 @@ def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
     }
     not_here = absent(collection.top)
     for item in items.values():
-        if item.fields["tools"] and not_here.issuperset(item.fields["tools"]):
+        tools = item.fields["tools"] or _agents_that_name(item.path)
+        if tools and not_here.issuperset(tools):
             item.problems = not_loaded(item.problems)
     listing = Listing(list(items.values()))
     if root:
@@ -56,6 +57,11 @@ def load_instructions(settings: Settings, root: Path | None = None) -> Listing:
     listing.watched = _watched(collection)
     listing.keep_only(partial(collection.may_show, settings))
     return listing
+
+
+def _agents_that_name(path: Path) -> list[str]:
+    """The agents that have an older instruction file of this name. No agent lists a file that it can't open."""
+    return [tool for tool, agent in KNOWN_AGENTS.items() if path.name in agent.older_files]
 
 
 def _is_imported_by(row: Row, path: Path, collection: Instructions) -> bool:

@@ -19,7 +19,6 @@ from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.library.instructions.reach import absent
 from ustht_tui.library.names import MAX_LENGTH, is_valid_name
-from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.places import OTHER, system_folders
 from ustht_tui.library.skills.resource import (
     MAX_DESCRIPTION,
@@ -71,6 +70,11 @@ _SUPPORT_PATH = re.compile(
 _MAY_BE_ABSENT = re.compile(
     r"(?i)\b(?:examples?\**[:,]|e\.g\.|such as|would be|if (?:present|it exists|available))|例如|比如|示例[:：]"
 )
+# A file that the text has the agent write.
+_WRITTEN_FILE = re.compile(
+    r"(?: >>? |\b(?i:create|generate|(?:write|save)(?: it)? to):? |创建|新建|生成|写入|保存到)[ `\[]{0,3}([\w./-]+)",
+    re.ASCII,
+)
 _NOT_A_RELATIVE_PATH = re.compile(r"^([a-zA-Z][\w+.-]*:|[#/~])|[${}<>*\\]|^[^./]*$|^\.\w")
 
 Fault = tuple[Message, int | None]  # what is wrong, and on which line
@@ -90,6 +94,8 @@ def check(resource: Resource, project: Path) -> list[Problem]:
         faults += _rule_faults(resource)
     if not resource.body.strip():
         faults.append((Message("skills.empty_body"), max(1, resource.body_start)))
+    if _is_at_wrong_depth(resource) and not resource.place.instance and _is_inside_a_skill(resource):
+        faults = [(message, line) for message, line in faults if message.code != "skills.wrong_depth"]
     problems += [_problem(resource, message, line, resource.path) for message, line in faults]
     if resource.is_agents_file:
         cut = cut_problem(resource.path, project)
@@ -149,10 +155,7 @@ def _refuses(resource: Resource, code: str) -> bool:
 def _problem(resource: Resource, message: Message, line: int | None, path: Path) -> Problem:
     """Make a fault an error if the resource's tool drops it for that, and otherwise a warning."""
     severity: Severity = "error" if _refuses(resource, message.code) else "warning"
-    problem = Problem(severity, message, path, line)
-    if message.code == "skills.wrong_depth" and severity == "warning" and _is_inside_a_skill(resource):
-        return as_hint(problem)
-    return problem
+    return Problem(severity, message, path, line)
 
 
 def _is_inside_a_skill(resource: Resource) -> bool:
@@ -235,20 +238,17 @@ def _name_faults(skill: Resource) -> Iterator[Fault]:
 
 
 def _description_faults(skill: Resource) -> Iterator[Fault]:
-    """Check that a skill has a description, not too long, which tells the model when to use it."""
+    """Check that a skill has a description that is not too long."""
     description = skill.description
     line = skill.head.line_of("description") or 1
-    by_hand_only = skill.is_set("disable-model-invocation")
     if not description:
         yield Message("skills.no_description"), line
     elif len(description) > MAX_DESCRIPTION:
         yield Message("skills.long_description", count=len(description), limit=MAX_DESCRIPTION), line
-    elif not (wording.says_when(description) or skill.field("when_to_use") or by_hand_only):
-        yield Message("skills.no_trigger"), line
 
 
 def _rule_faults(resource: Resource) -> Iterator[Fault]:
-    """Check a rule's file name and frontmatter, and that it is neither a procedure nor very long."""
+    """Check a rule's file name and frontmatter, and that it is not very long."""
     head = resource.head
     if resource.is_agents_file:  # many rules and procedures in one file, by design
         return
@@ -268,11 +268,8 @@ def _rule_faults(resource: Resource) -> Iterator[Fault]:
             yield Message("skills.wrong_file_name", tool=resource.tool_name, expected="*.mdc"), 1
         elif not (resource.is_set("alwaysApply") or head.get("globs") or resource.description):
             yield Message("skills.never_applied"), 1
-    first_step = wording.procedure_line(resource.lines, resource.body_start)
     length = len(resource.lines) - resource.body_start
-    if first_step:
-        yield Message("skills.rule_is_procedure"), first_step
-    elif length > _LONG_RULE_LINES:
+    if length > _LONG_RULE_LINES:
         yield Message("skills.long_rule", count=length), resource.body_start + 1
 
 
@@ -280,11 +277,23 @@ def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
     """Report, once each, the paths that exist neither beside the resource nor from its project's root."""
     above_tool_folder = resource.place.folder.parent.parent
     bases = (resource.path.parent, project, above_tool_folder)
-    seen: set[str] = set()
+    missing: dict[str, int] = {}  # with its first line
     for number, target in _references(resource):
-        if target not in seen and not any(os.path.exists(base / target) for base in bases):
+        exists = any(os.path.exists(base / target) for base in bases)
+        if not exists and not _leaves_project(resource, target, project):
+            missing.setdefault(target, number)
+    if not missing:
+        return
+    made_later = {name.strip("./") for name in _WRITTEN_FILE.findall(resource.body)}
+    for target, number in missing.items():
+        if target.strip("./") not in made_later:
             yield Message("skills.broken_reference", target=target), number
-        seen.add(target)
+
+
+def _leaves_project(resource: Resource, target: str, project: Path) -> bool:
+    """Whether a project's file links to what lies beside the project, which a checkout needn't have."""
+    linked = Path(os.path.normpath(resource.path.parent / target))
+    return resource.path.is_relative_to(project) and not linked.is_relative_to(project)
 
 
 def _references(resource: Resource) -> Iterator[tuple[int, str]]:
@@ -315,12 +324,10 @@ def _relative_links(line: str) -> Iterator[str]:
 
 
 def hazards(lines: Sequence[str]) -> Iterator[Fault]:
-    """Find invisible characters, secrets and destructive commands."""
+    """Find invisible characters and secrets."""
     yield from invisible_lines(lines)
     for number in secret_lines(lines):
         yield Message("skills.secret"), number
-    for number, command in wording.destructive_commands(lines):
-        yield Message("skills.destructive", command=command), number
 
 
 def _hazard_problems(lines: Sequence[str], path: Path) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""Checks across skills and rules: names used twice, repeated or opposed requirements, and stray files."""
+"""Checks across skills and rules: names used twice, repeated requirements, and stray files."""
 
 import os
 from collections import defaultdict
@@ -9,14 +9,13 @@ from typing import NamedTuple
 from ustht_tui.agents.adapter import OWN_SKILL_MARK
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.disk import names_in
-from ustht_tui.library.answers import answered, pair_key
 from ustht_tui.library.skills import wording
 from ustht_tui.library.skills.collection import Resources
 from ustht_tui.library.skills.resource import SKILL_FILE, Resource
 from ustht_tui.library.weight import as_hint
 from ustht_tui.messages import Message, Problem
-from ustht_tui.text.judging.policy import CONTRADICTIONS, PairPolicy
-from ustht_tui.text.judging.related import RelatedIndex, related_pairs
+from ustht_tui.text.judging.policy import PairPolicy
+from ustht_tui.text.judging.related import RelatedIndex
 from ustht_tui.text.sentences import prose_sentences
 
 _SHORT_RULE_SENTENCES = 3  # in a rule this short, every sentence is the requirement
@@ -36,7 +35,7 @@ class _Statement(NamedTuple):
 
 
 def clashes(collection: Resources) -> Iterator[Finding]:
-    """Report different files that have one name for one tool, and rules that contradict each other.
+    """Report different files that have one name for one tool.
 
     A skill that DeterminFlow ships (its `core` layer) doesn't clash with the copy that is installed from it.
     """
@@ -52,8 +51,6 @@ def clashes(collection: Resources) -> Iterator[Finding]:
             rival = next((other for other in namesakes if os.path.realpath(other.path) != real), None)
             if rival:
                 yield resource, _name_clash(resource, rival)
-    if collection.kind == "rules":
-        yield from _contradicting_rules(collection.resources)
 
 
 def _name_clash(resource: Resource, other: Resource) -> Problem:
@@ -68,35 +65,12 @@ def _name_clash(resource: Resource, other: Resource) -> Problem:
     return Problem("warning", message, resource.path, line)
 
 
-def _contradicting_rules(rules: list[Resource]) -> Iterator[Finding]:
-    """Report the requirements of different rules that contradict each other."""
-    statements = []
-    for rule in rules:
-        if rule.place.layer != "core":
-            statements += _requirements(rule)
-    standing = answered()
-    texts = [statement.text for statement in statements]
-    for one, other, _ in related_pairs(texts, policy=CONTRADICTIONS):
-        if statements[one].resource is not statements[other].resource:
-            yield from _contradiction(statements[one], statements[other], standing)
-
-
-def _contradiction(one: _Statement, other: _Statement, standing: set[str]) -> Iterator[Finding]:
-    """Report a contradiction on both sides, unless it is in `standing`: the pairs that the person has accepted."""
-    key = pair_key(one.text, other.text)
-    if key in standing:
-        return
-    for own, rival in ((one, other), (other, one)):
-        message = Message("judgement.contradicts", other=rival.resource.id, text=rival.text, pair=key)
-        yield _warning_at(own, message)
-
-
 def _warning_at(statement: _Statement, message: Message) -> Finding:
     return statement.resource, Problem("warning", message, statement.resource.path, statement.line)
 
 
 def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iterator[Finding]:
-    """Report, on both sides, what a skill and a rule both require, or require the opposite of."""
+    """Report, on both sides, what a skill and a rule both require."""
     if not skills:
         return
     index = RelatedIndex()
@@ -107,7 +81,6 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
             index.add(statement.text)
     if not in_rules:
         return
-    standing = answered()
     for skill in skills:
         if OWN_SKILL_MARK in skill.document.text:  # its rules are about using ustht
             continue
@@ -115,9 +88,6 @@ def repeated_requirements(skills: list[Resource], rules: list[Resource]) -> Iter
             continue
         for statement in _requirements(skill, also=in_rules):
             related = index.related(statement.text, _SKILL_AND_RULE)
-            for text, relation in related:
-                if relation.kind == "conflict":
-                    yield from _contradiction(statement, in_rules[text][0], standing)
             duplicates = [text for text, relation in related if relation.kind == "duplicate"]
             if duplicates:
                 for in_rule in in_rules[duplicates[0]]:

@@ -27,12 +27,9 @@ class _ResourceKind(LibraryKind):
     name: Kind
     is_installed_in_bulk = True
     promotion_options = ("name", "tool")
-    contradiction_codes = ("judgement.contradicts",)
     duplicate_codes = ("skills.duplicate", "skills.also_in_rule")
-    other_item_in = MappingProxyType(
-        {"judgement.contradicts": ("rules", "skills"), "skills.also_in_rule": ("rules", "skills")}
-    )
-    actions = ("repair", "both_stand", "delete", "configure", "assign")
+    other_item_in = MappingProxyType({"skills.also_in_rule": ("rules", "skills")})
+    actions = ("repair", "delete", "configure", "assign")
     footer = ("repair", "delete", "edit")
     repair_verb = "fix"
 

@@ -1,17 +1,11 @@
-"""Recognising triggers, requirements, steps and dangerous commands in English and Chinese text."""
+"""Recognising requirements and steps in English and Chinese text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ustht_tui.text.markdown import prose
 from ustht_tui.text.markup import without_styling
 
-_TRIGGER = re.compile(
-    r"\b(when(ever)?|if|before|after|while|during|trigger\w*|invoked?|activates?)\b"
-    r"|\b(use[ds]?|load(ed)?|apply|applies)( this| it)?( skill)? (for|to|on|in|with|proactively)\b"
-    r"|(?<![实同小及临定超按准])时(?![间区长序钟])|[当若]|如果|适用|用于|用来|触发|场景|之[前后]|[前后](使用|加载)",
-    re.IGNORECASE,
-)
 _PROHIBITION = re.compile(
     r"\b(never|must ?n[o'’]t|do ?n[o'’]t|should ?n[o'’]t|avoid|forbid\w*|prohibit\w*|not allowed|banned)\b"
     r"|^no (?!need|one|longer|more|idea)[\w`]|\bno exceptions\b"
@@ -36,19 +30,7 @@ _STEP_WORD = re.compile(
     r"|首先|(?<![优事预原祖])先|然后|接着|(?<!不)再|随后|最后(?!一)|第[一二三四五\d]步|\d、",
     re.IGNORECASE,
 )
-_DESTRUCTIVE = re.compile(
-    r"\brm\s+(-\S+\s+)*-(\w*[rR]\w*|-recursive)\s+(-\S+\s+)*[\"']?((/|~/?|\.{1,2}/?|\$\{?HOME\}?/?)\*?|\*)(?![\w./~*-])"
-    r"|\bgit\s+push\b[^\n`;|&]{0,80}\s(--force(?!-)|-f)\b|\bgit\s+reset\s+--hard\b|\bgit\s+clean\s+-\w*f\w*"
-    r"|\b(?i:drop\s+(table|database|schema)|truncate\s+table)\b|\bchmod\s+-R\s+0?777\b|\bmkfs(\.\w+)?\s"
-    r"|\bdd\s[^\n]{0,80}\bof=/dev/(?!null)\w+|\b(curl|wget)\s[^\n|]{0,200}\|\s*(sudo\s+)?(ba|z)?sh\b"
-)
-_DESTRUCTIVE_WORDS = ("rm ", "rm\t", "git", "drop", "truncate", "chmod", "mkfs", "of=/dev", "curl", "wget")
 _STEPS_IN_A_PROCEDURE = 3
-
-
-def says_when(description: str) -> bool:
-    """Whether a skill's description says when to use it."""
-    return bool(_TRIGGER.search(description))
 
 
 def is_requirement(text: str) -> bool:
@@ -77,28 +59,3 @@ def procedure_line(lines: Sequence[str], start: int = 0) -> int | None:
 def step_words(text: str) -> int:
     """Count the words that put things in order, such as "first", "then" and "finally"."""
     return len(_STEP_WORD.findall(text))
-
-
-def destructive_commands(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Find each destructive command, with its line from 1. A line that forbids the command is no danger."""
-    for number in sorted(_suspect_lines(lines)):
-        line = lines[number] if number < len(lines) else ""
-        found = _DESTRUCTIVE.search(line)
-        if found and not _PROHIBITION.search(line):
-            yield number + 1, found[0].strip()
-
-
-def _suspect_lines(lines: Sequence[str]) -> set[int]:
-    """Find the lines, from 0, with a word of a destructive command. This is many times quicker than the pattern."""
-    text = "\n".join(lines).lower()
-    suspects = set()
-    for word in _DESTRUCTIVE_WORDS:
-        number = 0
-        counted_to = 0
-        position = text.find(word)
-        while position >= 0:
-            number += text.count("\n", counted_to, position)
-            counted_to = position
-            suspects.add(number)
-            position = text.find(word, position + 1)
-    return suspects
