@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ustht_tui.agents.registry import LIBRARY_AGENTS
 from ustht_tui.library.access import read_or_stand_in, read_settings
+from ustht_tui.library.asides import asides
 from ustht_tui.library.tree import GENERATED, Tree
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.markdown import fences
@@ -43,7 +44,7 @@ _KNOWN_ABSENT = re.compile(
     r"|ignored?\b|not (?:yet )?exist|n't exist|→|->"
     r"|\b(?:no longer|used to|formerly|gone|was|were|old|planned|will|would|examples?|e\.g|branch)\b"
     r"|\b(?:such as|like|optional(?:ly)?|if (?:present|it exists|available)|outputs?|writes|saved?)\b"
-    r"|\bif (?:the|this|a|your) (?:project|repo)|\b(?:repo|repository)['’]s\b|\badd $"
+    r"|\bcheck (?:if|whether)\b|\bif (?:the|this|a|your) (?:project|repo)|\b(?:repo|repository)['’]s\b|\badd $"
     r"|删|移除|移到|改名|重命名|不存在|废弃|生成|新建|创建|例如|比如|示例|如[ `：]",
     re.IGNORECASE,
 )
@@ -63,8 +64,10 @@ _LOCKS = (
     {"uv": "uv.lock", "poetry": "poetry.lock", "pipenv": "Pipfile.lock", "pdm": "pdm.lock"},
 )
 _NAMES = "|".join(name for family in _LOCKS for name in family)
+# What follows a manager's name where it is the one to use, unlike in "use npm scripts".
+_AS_A_CHOICE = r"[,.;(，。；（]|(?:for|to|as|and|not|never|only|instead)\b|管理|安装|作为|而"
 _MANAGER = re.compile(
-    rf"(?:\b[Uu]se |用 ?)[`*]*({_NAMES})\b(?!:|[ `]*(?:run|pack|publish|view|link|registry)\b)"
+    rf"(?:\b[Uu]se |用 ?)[`*]*({_NAMES})\b(?=[`* ]*(?:$|{_AS_A_CHOICE}))"
     rf"|\b({_NAMES}) (?:install|ci|sync)\b(?! [@\w]|` into |.* (?:-g|--global)\b)",
     re.ASCII,
 )
@@ -87,7 +90,8 @@ class Mentions:
 
         Only the code blocks of a shell are checked, since the rest are examples.
         """
-        prose = dict(enumerate(lines[start:], start))
+        left_out = asides(lines)
+        prose = {number: line for number, line in enumerate(lines[start:], start) if number not in left_out}
         shell = {}
         for fence in fences(lines):
             for number in range(fence.start, fence.stop):

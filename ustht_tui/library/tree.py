@@ -16,7 +16,9 @@ from ustht_tui.files.git_command import read_git
 from ustht_tui.library.access import read_or_stand_in
 from ustht_tui.messages import Message, Problem
 
-_FOREIGN = frozenset({"vendor", "third_party", "fixtures", "testdata", "templates"})
+_FOREIGN = frozenset(
+    {"vendor", "third_party", "fixtures", "testdata", "template", "templates", "bundle", "archive"}
+)
 GENERATED = frozenset(
     {".git", "node_modules", ".venv", "venv", "dist", "build", "target", "tmp", "__pycache__"}
 )

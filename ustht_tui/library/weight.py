@@ -23,7 +23,7 @@ _MINOR = {
 _HINTS = {
     "cards": "date_order duplicate trigger_one_off trigger_vague verify_vague",
     "context": "said_twice",
-    "frontmatter": "not_yaml",
+    "frontmatter": "not_yaml repeated_key",
     "judgement": "contradicts",
     "memory": "conflict dead_link duplicate empty holds_code holds_history long_index_line missing_file "
     "no_description no_how no_type no_why passing_state relative_date repeats_instructions unknown_type wrong_folder",

@@ -4,12 +4,14 @@ This only decides how loudly the doctor speaks. Whatever may be a secret is stil
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from ustht_tui.text.markdown import fences
 from ustht_tui.text.patterns import regex
 from ustht_tui.text.secret_shapes import has_known_issuer, is_random
 from ustht_tui.text.secrets import Secret, find_secrets
 
-_MADE_UP_KEY = regex(r"(?i)12345|abcde|example|sample|fake|dummy|test|0{6}")
+_MADE_UP_KEY = regex(r"(?i)12345|abcde|exampl|sample|fake|dummy|test|0{6}")
 _MADE_UP_PASSWORD = regex(
     r"(?i)p[a@4][s$5]{2}|pwd|secre|secur|token|key|admin|demo|user|123|abc|example|sample|test"
 )
@@ -24,26 +26,38 @@ _PUBLISHABLE = (
     "sb_publishable_",
 )
 _SHORTEST_PASSWORD = 7
+_KEY_MATERIAL = regex(r"[A-Za-z0-9+/]{40}")
+_TEST_FILE = regex(r"^test_|[._](?:test|spec)\.")
+# The languages of code blocks that show how to write code, rather than how to log in.
+_PROGRAMS = frozenset(
+    {"ts", "tsx", "typescript", "js", "jsx", "javascript", "py", "python", "go", "java", "rust"}
+)
 
 
-def real_secret_lines(lines: Sequence[str]) -> set[int]:
-    """The lines, from 1, on which a secret starts that doesn't look made up."""
+def real_secret_lines(lines: Sequence[str], path: Path) -> set[int]:
+    """The lines of a file, from 1, on which a secret starts that doesn't look made up."""
+    sample_code: set[int] = set()
+    if _TEST_FILE.search(path.name):
+        sample_code.update(range(len(lines)))
+    for fence in fences(lines):
+        if fence.language in _PROGRAMS:
+            sample_code.update(range(fence.start, fence.stop))
     text = "\n".join(lines)
     found = set()
     for secret in find_secrets(text):
         index = text.count("\n", 0, secret.start)
-        if _looks_real(secret, text[secret.start : secret.end], lines[index]):
+        if _looks_real(secret, text[secret.start : secret.end], lines[index], index in sample_code):
             found.add(index + 1)
     return found
 
 
-def _looks_real(secret: Secret, value: str, line: str) -> bool:
+def _looks_real(secret: Secret, value: str, line: str, in_sample_code: bool) -> bool:
     """Whether a value is an issued key, a random one with a label, or a password that somebody chose."""
     if secret.kind == "private_key":
-        return True
+        return bool(_KEY_MATERIAL.search(value))
     if has_known_issuer(value):
         return not _MADE_UP_KEY.search(value)
-    if _SAMPLE_LINE.search(line) or value.startswith(_PUBLISHABLE):
+    if in_sample_code or _SAMPLE_LINE.search(line) or value.startswith(_PUBLISHABLE):
         return False
     if secret.kind != "password":
         is_generated = is_random(value) or (len(value) >= 32 and value.isalnum())

@@ -72,6 +72,20 @@ def test_a_leak_is_listed_whoever_loads_the_file(repo, home):
         {"CLAUDE.md": "See [the server](../server/README.md).\n"},
         {"CLAUDE.md": "Run `pytest tests/test_filename.py`.\n"},
         {"CLAUDE.md": "It fetches the addon by `npm install` into its cache.\n", "pnpm-lock.yaml": ""},
+        {"CLAUDE.md": "These were removed:\n\n- `src/red_team.py`\n"},
+        {
+            "CLAUDE.md": "## Roadmap\n\n### Export\n\nIt goes in `src/export.py`; see [this](docs/export.md).\n"
+        },
+        {"CLAUDE.md": "推荐使用 npm 脚本。Use npm workspaces.\n", "pnpm-lock.yaml": ""},
+        {".claude/skills/ship/SKILL.md": "`cd api && pnpm release` runs `scripts/release.sh`.\n"},
+        {".claude/commands/ship.md": "Deploy by `scripts/deploy.sh`.\n"},
+        {".claude/skills/ship/SKILL.md": "---\nversion: 1\nversion: 2\n---\nSteps.\n"},
+        {
+            ".claude/skills/scan/SKILL.md": "Steps.\n",
+            ".claude/skills/scan/scan.test.ts": f"secret = '{KEY[4:]}'\n",
+        },
+        {"tool/bundle/AGENTS.md": "See [the manifest](manifest.json).\n"},
+        {"CLAUDE.md": "Pasted\u200b\u200b from a page.\n"},
         {".claude/skills/pdf/SKILL.md": "Example: `scripts/rotate.py`\n"},
     ],
 )
@@ -82,10 +96,32 @@ def test_what_projects_do_on_purpose_is_no_warning(repo, files):
 
 
 @pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("## Removed\n\n`src/a.py`\n\n## Layout\n\n`src/b.py`\n", "context.missing_path"),
+        ("These were removed:\n\n- `src/a.py`\n\nRoutes are in `src/b.py`.\n", "context.missing_path"),
+        ("# The app template\n\nRoutes are in `src/b.py`.\n", "context.missing_path"),
+        ("Be brief." + "\u200b\u200c" * 8, "invisible.in_line"),
+        ("Be brief.\U000e0068\U000e0069", "invisible.in_line"),
+    ],
+)
+def test_the_excuses_reach_no_further(repo, text, code):
+    repo.put("CLAUDE.md", text)
+    assert [item["code"] for item in repo.json("doctor")["items"] if not item["hint"]] == [code]
+
+
+@pytest.mark.parametrize(
     ("line", "is_listed"),
     [
         (f"export GH={KEY}", True),
         ("The staging password is Vx9!mqT4rw", True),
+        (f"```ts\nconst token = '{KEY}'\n```", True),
+        ("-----BEGIN RSA PRIVATE KEY-----\n" + "q7Rw2Zk9" * 8 + "\n-----END RSA PRIVATE KEY-----", True),
+        (
+            "-----BEGIN RSA PRIVATE KEY-----\nMIIEq7Rw2Zk9Lm4Xv8Tb1Nc6Hy3J\n-----END RSA PRIVATE KEY-----",
+            False,
+        ),
+        ("```ts\nconst form = { password: 'Vx9mqT4rwLk2' }\n```", False),
         ("signIn({ username: 'ann', password: 'pass123' })", False),
         ("postgres://app:hunter22@localhost/app", False),
         ('"api_key": "phc_q7Rw2Zk9Lm4Xv8Tb1Nc6Hy3Jd5Fs0PgAe2Ui"', False),

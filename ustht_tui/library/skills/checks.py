@@ -17,6 +17,7 @@ from ustht_tui.agents.skills import UNDISCOVERABLE
 from ustht_tui.files.document import Signature, signature_of
 from ustht_tui.library import frontmatter
 from ustht_tui.library.access import read_or_stand_in
+from ustht_tui.library.asides import asides
 from ustht_tui.library.instructions.reach import absent
 from ustht_tui.library.names import MAX_LENGTH, is_valid_name
 from ustht_tui.library.skills.places import OTHER, system_folders
@@ -32,6 +33,7 @@ from ustht_tui.library.skills.resource import (
 from ustht_tui.library.tree import is_foreign
 from ustht_tui.library.weight import as_hint
 from ustht_tui.messages import Message, Problem, Severity
+from ustht_tui.text.invisible import find_invisible
 from ustht_tui.text.markdown import prose
 from ustht_tui.text.secret_samples import real_secret_lines
 from ustht_tui.text.secrets import secret_lines
@@ -56,6 +58,7 @@ _REFUSED = {
 _NEVER_FOUND = ("skills.wrong_depth", "skills.wrong_file_name")  # the tool doesn't look for such a file
 
 _LONG_RULE_LINES = 200
+_BITS_IN_A_LETTER = 7
 _MAX_NAMES_SHOWN = 4
 _NOT_SCANNED = (".xsd", ".svg", ".map", ".lock", ".ttf", ".otf", ".woff2", ".png", ".jpg", ".gif", ".pdf")
 # Files that are expected outside the support folders.
@@ -68,13 +71,15 @@ _SUPPORT_PATH = re.compile(
     rf"(?<![\w/.~$-])(?:\./)?((?:{'|'.join(SUPPORT_FOLDERS)})/[\w./-]*\.[A-Za-z0-9]+)(?![\w/*{{<-])", re.ASCII
 )
 _MAY_BE_ABSENT = re.compile(
-    r"(?i)\b(?:examples?\**[:,]|e\.g\.|such as|would be|if (?:present|it exists|available))|例如|比如|示例[:：]"
+    r"(?i)\b(?:examples?\**[:,]|e\.g\.|such as|would be|if (?:present|it exists|available)|check if)"
+    r"|例如|比如|示例[:：]"
 )
 # A file that the text has the agent write.
 _WRITTEN_FILE = re.compile(
     r"(?: >>? |\b(?i:create|generate|(?:write|save)(?: it)? to):? |创建|新建|生成|写入|保存到)[ `\[]{0,3}([\w./-]+)",
     re.ASCII,
 )
+_CHANGES_FOLDER = re.compile(r"\bcd ")
 _NOT_A_RELATIVE_PATH = re.compile(r"^([a-zA-Z][\w+.-]*:|[#/~])|[${}<>*\\]|^[^./]*$|^\.\w")
 
 Fault = tuple[Message, int | None]  # what is wrong, and on which line
@@ -280,19 +285,24 @@ def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
     missing: dict[str, int] = {}  # with its first line
     for number, target in _references(resource):
         exists = any(os.path.exists(base / target) for base in bases)
-        if not exists and not _leaves_project(resource, target, project):
+        if not exists and not _may_be_elsewhere(resource, target, project):
             missing.setdefault(target, number)
     if not missing:
         return
     made_later = {name.strip("./") for name in _WRITTEN_FILE.findall(resource.body)}
+    left_out = asides(resource.lines)
     for target, number in missing.items():
-        if target.strip("./") not in made_later:
+        is_aside = number - 1 in left_out and not target.startswith("references/")
+        if not is_aside and target.strip("./") not in made_later:
             yield Message("skills.broken_reference", target=target), number
 
 
-def _leaves_project(resource: Resource, target: str, project: Path) -> bool:
-    """Whether a project's file links to what lies beside the project, which a checkout needn't have."""
-    linked = Path(os.path.normpath(resource.path.parent / target))
+def _may_be_elsewhere(resource: Resource, target: str, project: Path) -> bool:
+    """Whether the path leads beside the project, which a checkout needn't have, or may be a subproject's script."""
+    folder = resource.path.parent
+    if target.startswith("scripts/") and not os.path.isdir(folder / "scripts"):
+        return os.path.isdir(project / "scripts") or bool(_CHANGES_FOLDER.search(resource.body))
+    linked = Path(os.path.normpath(folder / target))
     return resource.path.is_relative_to(project) and not linked.is_relative_to(project)
 
 
@@ -307,7 +317,7 @@ def _references(resource: Resource) -> Iterator[tuple[int, str]]:
         if "](" in line and not in_code:
             for target in _relative_links(line):
                 yield index + 1, target
-        if "/" in line and resource.kind == "skills":
+        if "/" in line and resource.kind == "skills" and not resource.place.holds_commands:
             for target in _SUPPORT_PATH.findall(line):
                 # In a code block, `scripts/x.sh` is often the project's, unless the skill has that folder.
                 if not in_code or os.path.isdir(resource.path.parent / target.partition("/")[0]):
@@ -331,16 +341,24 @@ def hazards(lines: Sequence[str]) -> Iterator[Fault]:
 
 
 def _hazard_problems(lines: Sequence[str], path: Path) -> Iterator[Problem]:
-    """The `hazards` as warnings. Such files are full of sample code, so a secret that may be a sample is a hint."""
+    """The `hazards` as warnings. A secret that may be a sample is a hint, and so are a few pasted zero-widths."""
     real = None
     for message, line in hazards(lines):
         problem = Problem("warning", message, path, line)
         if message.code == "skills.secret":
             if real is None:
-                real = real_secret_lines(lines)
+                real = real_secret_lines(lines, path)
             if line not in real:
                 problem = as_hint(problem)
+        elif line and _hides_nothing(lines[line - 1]):
+            problem = as_hint(problem)
         yield problem
+
+
+def _hides_nothing(line: str) -> bool:
+    """Whether its invisible characters are only zero-width ones, and too few to spell a letter."""
+    hidden = "".join(line[start:end] for start, end in find_invisible(line))
+    return len(hidden) < _BITS_IN_A_LETTER and not hidden.strip("\u200b\u200c\u200d\u2060\ufeff")
 
 
 def _support_problems(resource: Resource) -> Iterator[Problem]:
