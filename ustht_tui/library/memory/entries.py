@@ -163,12 +163,15 @@ def _sections(lines: list[str]) -> list[_Section]:
     return sections
 
 
-def section_type(lines: list[str], number: int) -> str | None:
-    """Return the type of memory that the nearest heading above line `number` names."""
-    for section in reversed(_sections(lines)):
-        if section.line < number:
-            return section.type
-    return None
+def section_types(lines: list[str]) -> list[str | None]:
+    """Return for each line the type of memory that the nearest heading above it names."""
+    named = dict(_sections(lines))
+    types = []
+    current = None
+    for number in range(len(lines)):
+        types.append(current)
+        current = named.get(number, current)
+    return types
 
 
 def add(lines: list[str], entry: Entry, index: Path, old_line: str | None = None) -> None:

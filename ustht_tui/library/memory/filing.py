@@ -76,7 +76,7 @@ def refile(copies: WorkingCopies, memory: Memory, kind: str, path: Path) -> None
                 lines[link.line] = link.retargeted(lines[link.line], path, page.parent)
             if is_entry:
                 lines[link.line] = lines[link.line].replace(f"| {memory.type} |", f"| {kind} |")
-                if entries.section_type(lines, link.line) not in (None, kind):
+                if entries.section_types(lines)[link.line] not in (None, kind):
                     moving.append(lines.pop(link.line))
         for line in moving:
             entries.add(lines, entry, page, line)

@@ -20,6 +20,7 @@ from ustht_tui.library.memory import entries
 from ustht_tui.library.memory.collection import Memories
 from ustht_tui.library.memory.folders import OVERFLOW, Folder
 from ustht_tui.library.memory.index import MAX_LINES, MAX_UNITS, Page, is_dead
+from ustht_tui.library.memory.markdown import Link
 from ustht_tui.library.memory.source import load_memory
 from ustht_tui.library.memory.upkeep.age import DEAD_NAMES, last_known
 from ustht_tui.library.memory.working_copies import WorkingCopies
@@ -66,6 +67,8 @@ def plan_trim(
     With `move`, exactly the pieces with those keys go. Else the least useful do, except those to `keep`.
     """
     copies = WorkingCopies(Memories.read(settings, root))
+    to_move = set(move)
+    days: dict[Item, date] = {}
     rows = []
     overflow_paths = []
     moved_lines = 0
@@ -75,12 +78,14 @@ def plan_trim(
             raise page.document.refusal
         if not page.past_cut:
             continue
-        pieces = _ranked_pieces(page, folder, last_known(load_memory(settings, root).items))
+        days = days or last_known(load_memory(settings, root).items)
+        pieces = _ranked_pieces(page, folder, days)
         if move:
-            moved = [piece for piece in pieces if piece.key in move]
+            moved = [piece for piece in pieces if piece.key in to_move]
         else:
-            moved = _fewest_to_move(page, pieces, keep)
-        rows += [_piece_json(page, piece, piece in moved) for piece in pieces]
+            moved = _fewest_to_move(page, pieces, set(keep))
+        moved_keys = {piece.key for piece in moved}
+        rows += [_piece_json(page, piece, piece.key in moved_keys) for piece in pieces]
         if moved:
             copies.file_lines(folder, folder.index)[:] = _index_without(page.lines, pieces, moved)
             overflow = copies.file_lines(folder, folder.overflow)
@@ -186,11 +191,17 @@ def _ranked_pieces(page: Page, folder: Folder, days: dict[Item, date]) -> list[P
     days_by_file: dict[Path, dict[Item, date]] = {}
     for item, day in days.items():
         days_by_file.setdefault(item.path, {})[item] = day
+    links_by_line: dict[int, list[Link]] = {}
+    for link in page.links:
+        links_by_line.setdefault(link.line, []).append(link)
+    section_types = entries.section_types(page.lines)
     ranks: dict[range, tuple[int, date, int]] = {}
     pieces = []
     occurrences: Counter[str] = Counter()
     for span, headers in _split_into_pieces(page):
-        rating = _rate(page, folder, span, bool(headers), days_by_file)
+        links = [link for number in span for link in links_by_line.get(number, ())]
+        section_type = section_types[span.start] if headers else None
+        rating = _rate(folder, links, section_type, days_by_file)
         text = _text_of(page, span)
         occurrences[text] += 1
         key = key_of(page.path, text, occurrences[text])
@@ -200,21 +211,18 @@ def _ranked_pieces(page: Page, folder: Folder, days: dict[Item, date]) -> list[P
 
 
 def _rate(
-    page: Page, folder: Folder, span: range, has_headers: bool, days_by_file: dict[Path, dict[Item, date]]
+    folder: Folder, links: list[Link], section_type: str | None, days_by_file: dict[Path, dict[Item, date]]
 ) -> _Rating:
     """Rate a piece by the most useful memory that it links; if it links none, by the heading above it."""
-    links = [link for link in page.links if link.line in span]
     days: dict[Item, date] = {}
     for link in links:
         days.update(days_by_file.get(link.target, {}))
     day = max(days.values(), default=None)
     if links and all(is_dead(link, folder.project) for link in links):
         return _Rating(_WORTH_DEAD_LINK, day, Message("memory.worth_dead_link"))
-    kind = None
+    kind = section_type
     if days:
         kind = max((item.type for item in days), key=worth_of)
-    elif has_headers:
-        kind = entries.section_type(page.lines, span.start)
     worth = worth_of(kind)
     is_stale = any(problem.message.code in DEAD_NAMES for item in days for problem in item.problems)
     if is_stale and worth < _WORTH_UNTYPED:
@@ -223,7 +231,7 @@ def _rate(
     return _Rating(worth, day, reason)
 
 
-def _fewest_to_move(page: Page, pieces: list[Piece], keep: Sequence[str]) -> list[Piece]:
+def _fewest_to_move(page: Page, pieces: list[Piece], keep: set[str]) -> list[Piece]:
     """Take pieces from the start of the ranking until the rest fits with room to spare."""
     movable = [piece for piece in pieces if piece.key not in keep]
 
