@@ -17,13 +17,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from ustht_tui.config.settings import Settings
     from ustht_tui.features.conversations.conversation import Conversation
+    from ustht_tui.features.recall.index import Index
     from ustht_tui.messages import Message
     from ustht_tui.session.session import Session
 
 
 class Call:
-    """`places` and `prepared` are cheap while the project is unchanged. `session` loads most of ustht."""
+    """`session` loads most of ustht. The rest needs none while the project is unchanged."""
 
     def __init__(
         self, event: HookEvent, given_folder: str | None, deliver: Callable[[str], None], part: int = 1
@@ -63,8 +65,8 @@ class Call:
     def session(self) -> Session:
         """It leaves out a stranger's store, so no handler can tell that."""
         from ustht_tui.features.setup.strangers import screen_for_hook
-        from ustht_tui.hook.prepare import working_start
         from ustht_tui.session.session import Session
+        from ustht_tui.store.locate import working_start
 
         session = Session(working_start(self.origin, self._current))
         screen_for_hook(session, self.event.agent)
@@ -78,6 +80,22 @@ class Call:
         from ustht_tui.hook.prepare import places_of
 
         return places_of(self.session)
+
+    @cached_property
+    def settings(self) -> Settings:
+        from pathlib import Path
+
+        from ustht_tui.config.settings import Settings
+
+        return Settings(Path(self.places.project), store_left_out=self.places.store_left_out)
+
+    @property
+    def index(self) -> Index:
+        from pathlib import Path
+
+        from ustht_tui.features.recall.index import Index
+
+        return Index(self.settings, Path(self.places.state))
 
     def require_store(self) -> None:
         """Raise a Refusal unless the project has a store that is switched on."""
@@ -147,7 +165,7 @@ class Call:
 
     def send(self, for_agent: str, *, stopping: bool = False) -> None:
         """Deliver the reply, with the notices for the person. Nothing is delivered if both are empty."""
-        lines = [notice.render(self.session.settings.language) for notice in dict.fromkeys(self.notices)]
+        lines = [notice.render(self.settings.language) for notice in dict.fromkeys(self.notices)]
         self.reply = self.event.reply(for_agent, "\n".join(lines), stopping=stopping)
         if self.reply:
             self._deliver(self.reply)

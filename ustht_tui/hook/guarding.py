@@ -116,13 +116,12 @@ def _stop(call: Call, conversation: Conversation, breaches: list[Breach]) -> Non
 def _reason(call: Call, breaches: list[Breach], *, is_firm: bool) -> str:
     """What the agent reads: each rule in the person's words, what broke it, and what to do now."""
     from ustht_tui.features.recall import queries
-    from ustht_tui.features.recall.index import Index
     from ustht_tui.messages import Message
     from ustht_tui.store.scope import describe_guard
     from ustht_tui.text.secrets import for_agents
 
     language = call.prepared.language
-    texts = {entry.id: entry.text for entry in queries.guarded(Index.of(call.session))}
+    texts = {entry.id: entry.text for entry in queries.guarded(call.index)}
     lines = [Message("guards.stopped").render(language)]
     for breach in breaches:
         because = Message("guards.because", guard=describe_guard(breach.armed.guard), what=_quoted(breach))

@@ -26,7 +26,7 @@ from ustht_tui.session.waiting_store import put_in_place
 from ustht_tui.store.backups import backup
 from ustht_tui.store.format import raw, stamps
 from ustht_tui.store.format.layout import DEFINE, INDEX
-from ustht_tui.store.locate import find_project
+from ustht_tui.store.locate import find_project, working_start
 from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER
 from ustht_tui.store.waiting_place import owner_of
@@ -36,13 +36,6 @@ from ustht_tui.text.terms import listed
 def has_store(folder: str) -> bool:
     store = Location(Path(folder)).store
     return store.exists and not store.is_waiting
-
-
-def working_start(origin: str, current: str) -> Path:
-    """The folder to work from: `current`, unless it belongs to another project than `origin`."""
-    if find_project(Path(current)) == find_project(Path(origin)):
-        return Path(current)
-    return Path(origin)
 
 
 def places_of(location: Location) -> Places:

@@ -150,16 +150,12 @@ class _Prompt:
         """Tell the rules for the files that the message names, and its best matches. Returns all its matches."""
         from pathlib import Path
 
-        from ustht_tui.config.settings import Settings
         from ustht_tui.features.conversations import relevant
         from ustht_tui.features.recall import queries
-        from ustht_tui.features.recall.index import Index
         from ustht_tui.text.typed import ends_of
 
         places = self._call.places
-        index = Index(
-            Settings(Path(places.project), store_left_out=places.store_left_out), Path(places.state)
-        )
+        index = self._call.index
         reader = self._event.agent.name
         query = queries.Query(self._typed[:_QUERY_CHARACTERS], _HITS, _SOURCES, reader, strict=True)
         hits = queries.search_by_words(index, query)

@@ -41,18 +41,11 @@ def _note_command(call: Call) -> None:
 
 def _tell(call: Call, marks: dict[str, str], *, again: bool) -> None:
     """Tell the rules with these marks. `again` is for when any of several subagents may have made the call."""
-    from pathlib import Path
-
-    from ustht_tui.config.settings import Settings
     from ustht_tui.features.conversations import relevant
     from ustht_tui.features.recall import queries
-    from ustht_tui.features.recall.index import Index
 
-    settings = Settings(Path(call.places.project), store_left_out=call.places.store_left_out)
-    index = Index(settings, Path(call.places.state))
-    entries = [
-        entry for entry in queries.in_force(index, with_globs=True) if relevant.mark_key(entry) in marks
-    ]
+    scoped = queries.in_force(call.index, with_globs=True)
+    entries = [entry for entry in scoped if relevant.mark_key(entry) in marks]
     with telling.open_own_log(call) as log:
         conversation = log.conversation
         has_forgotten = call.was_compacted(conversation)

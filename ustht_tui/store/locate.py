@@ -21,6 +21,13 @@ def find_project(start: Path) -> Path:
     return _project_without_store(start)
 
 
+def working_start(origin: str, current: str) -> Path:
+    """The folder to work from: `current`, unless it belongs to another project than `origin`."""
+    if find_project(Path(current)) == find_project(Path(origin)):
+        return Path(current)
+    return Path(origin)
+
+
 def _project_without_store(start: Path) -> Path:
     """The repository's main checkout. Outside git, the nearest folder that has thoughts or is off; else `start`."""
     checkout = find_checkout(start)

@@ -45,6 +45,10 @@ _BU_YAO_JI_LU = (
     rf"|{_BU_YAO}把{_ZHE}{_JI_LU}|{_ZHE}?{_BU_YAO}(?:把{_ZHE})?[记写存]录?[进到入](?:记忆|规则)[里中]?)[了啊哦哈]?"
     rf"|(?:^|\()[请你]?{_BU_YAO}记录(?:下来)?[了啊哦哈]?"
 )
+# Every way to decline has one of these. Few sentences do, and the next two take a tenth of a capture to compile.
+_OF_KEEPING = regex(
+    r"remember|memor|record|save|store|note|capture|log|keep|down|rule|decision|ustht|[记存写]"
+)
 # Of the sentence itself, or of its list.
 _DECLINES = regex(
     r"(?:\bnot|n'?t|\bnever|\bcannot|\bno need|\b(?:do|did|can) you)(?: [a-z]+){0,3} remember(?: [a-z]+){0,3} ?:"
@@ -159,11 +163,11 @@ class Wording:
 
     def declines(self) -> bool:
         """Whether it asks not to be remembered."""
-        return bool(_DECLINES.search(self._unquoted))
+        return bool(_OF_KEEPING.search(self._unquoted) and _DECLINES.search(self._unquoted))
 
     def declines_all(self) -> bool:
         """Whether it asks for something else in the message not to be remembered."""
-        return bool(_DECLINES_ALL.search(self._unquoted))
+        return bool(_OF_KEEPING.search(self._unquoted) and _DECLINES_ALL.search(self._unquoted))
 
     def retracts(self) -> bool:
         """Whether it takes back what was said before, as "Scratch that" does."""
