@@ -44,6 +44,11 @@ A_MEMORY = """
     library.interface library.kinds library.*.kind library.cards library.instructions library.memory library.skills
     review review.library review.library.copies review.library.waiting
 """
+A_STOP = """
+    agents.registry features.conversations.conversation features.conversations.happenings
+    features.conversations.process features.guards* files files.state hook.guarding hook.parts hook.subagent
+    hook.telling hook.tool hook.waiting store.format.guard_mark store.format.shape store.scope text.guard
+"""
 LIST_MODULES = """
 import sys
 from ustht_tui.__main__ import run_hook
@@ -137,6 +142,44 @@ def test_a_task_imports_only_these_besides(project):
     modules, reply = imported(warm(started(project)), "Why are the invoice exports off?")
     assert unlisted(modules, EVERY_EVENT, SMALL_TALK, A_TASK) == []
     assert "whole cents" in reply
+
+
+def test_a_notice_for_the_person_imports_no_more(project):
+    project.ok("instant", "on")
+    agent = started(project)
+    project.ok("add", "Still pending")
+    warm(started(project, conversation="other"))
+    modules, reply = imported(agent, "Why are the invoice exports off?")
+    assert unlisted(modules, EVERY_EVENT, SMALL_TALK, A_TASK) == []
+    assert "1 thought" in reply
+
+
+def test_a_guards_stop_imports_only_these_besides(project):
+    project.file("rules", "Use pnpm")
+    project.ok("guard", project.id_of("Use pnpm"), "--command", "npm install")
+    agent = warm(started(project))
+    event = agent.event("before_tool", tool_name="Bash", tool_input={"command": "npm i"})
+    modules, reply = imported_for(agent, event)
+    assert unlisted(modules, EVERY_EVENT, A_TOOL, A_TASK, A_STOP) == []
+    assert '"block"' in reply and "Use pnpm" in reply
+
+
+def test_a_capture_does_without_preparing(project, agent):
+    modules, _ = imported(agent, "From now on, never use port 80.")
+    assert project.inbox() == ["From now on, never use port 80."]
+    assert not modules & {"ustht_tui.hook.prepare", "ustht_tui.store.edit.verdicts", "subprocess"}
+
+
+def test_status_finds_the_librarys_files_without_parsing_them(project):
+    project.ok("setup", "claude", "codex", "--yes")
+    project.ok("memory", "new", "exports", "--type", "project", "--text", "Exports go to the tax office")
+    project.ok("skills", "new", "reports", "--description", "Use when a report is wanted.")
+    project.ok("changes")
+    code = "import sys; from ustht_tui.__main__ import main; main(); print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", code, "status"], cwd=project.path, capture_output=True)
+    modules = set(ran.stdout.decode().split())
+    assert {"ustht_tui.library.skills.resource", "ustht_tui.features.why.reach"} <= modules
+    assert modules & {"yaml", "subprocess", "difflib"} == set()
 
 
 def test_telling_a_memory_imports_only_these_besides(project):
@@ -254,6 +297,13 @@ def test_the_screen_lets_every_cue_through(name, data):
     pattern = getattr(decision_cues, name).pattern
     cue = data.draw(st.from_regex(pattern, fullmatch=True))
     assert may_hold_decision(cue)
+
+
+@pytest.mark.parametrize("name", ["_DECLINES", "_DECLINES_ALL"])
+@given(data=st.data())
+def test_every_way_to_decline_has_a_word_of_keeping(name, data):
+    pattern = getattr(decision_cues, name).pattern
+    assert decision_cues._OF_KEEPING.search(data.draw(st.from_regex(pattern, fullmatch=True)))
 
 
 def test_the_screen_knows_traditional_characters_and_rules_out_a_plain_task():

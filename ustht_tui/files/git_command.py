@@ -2,9 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ustht_tui.files import process
+if TYPE_CHECKING:
+    from ustht_tui.files.process import Finished
 
 # Git sets some of these for its own hooks, from which ustht may be called. The person's other variables, such as
 # those for configuration, identity and SSH, are kept.
@@ -54,11 +55,13 @@ class GitPolicy(NamedTuple):
 READING = GitPolicy()
 
 
-def run_git(folder: Path, *words: str, policy: GitPolicy, given: bytes = b"") -> process.Finished:
+def run_git(folder: Path, *words: str, policy: GitPolicy, given: bytes = b"") -> "Finished":
     """Run `git WORDS` in a folder, with `given` as its input.
 
     If git can't be started, a stoppable run refuses, and any other has the status None.
     """
+    from ustht_tui.files import process  # many who import this module never start git
+
     command = ["git", "-c", "core.fsmonitor=false", *words]
     environment = base_environment()
     if not policy.may_reach_remote:
@@ -70,9 +73,7 @@ def run_git(folder: Path, *words: str, policy: GitPolicy, given: bytes = b"") ->
     return process.run_quick(command, folder, policy.seconds, environment=environment, given=given)
 
 
-def read_git(
-    folder: Path, *words: str, given: bytes = b"", seconds: float = READING.seconds
-) -> process.Finished:
+def read_git(folder: Path, *words: str, given: bytes = b"", seconds: float = READING.seconds) -> "Finished":
     """Run a git command that only reads. It never reaches a remote, takes a lock or raises.
 
     In a partial clone, a command that needs a missing object fails, and may stop at that object.

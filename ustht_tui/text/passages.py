@@ -60,8 +60,11 @@ class Passages:
         return (_COMMENT.sub("", head + closer) + tail).splitlines()
 
     @cached_property
-    def _standing_alone(self) -> set[str]:
-        """The paragraphs and list items whose meaning no heading or lead-in changes."""
+    def standing_alone(self) -> set[str]:
+        """The paragraphs and list items whose meaning no heading or lead-in changes, with single spaces.
+
+        That is how `promote` writes a rule.
+        """
         found = set()
         leads: dict[int, bool] = {}  # whether each one above changes it, by its heading's level
         for block in _blocks(self._lines):
@@ -78,10 +81,6 @@ class Passages:
         for before in self._text.split(_PROMOTED)[:-1]:  # its heading is made of its own words
             found.update(_blocks(before.splitlines())[-1:])
         return found
-
-    def have_alone(self, wording: str) -> bool:
-        """Whether the wording is a whole paragraph or list item here, as `promote` writes it."""
-        return " ".join(wording.split()) in self._standing_alone
 
     @cached_property
     def _flattened(self) -> tuple[str, set[int]]:

@@ -1,6 +1,5 @@
 """Which hooks Codex runs, and how it is told to allow our commands."""
 
-import hashlib
 import json
 import re
 import shlex
@@ -110,6 +109,8 @@ def state_key(hook: InstalledHook) -> str:
 
 def fingerprint(hook: InstalledHook) -> str:
     """What Codex records when the person approves a hook. Any change to the hook voids it."""
+    import hashlib  # loads OpenSSL, which is not needed until the person has answered
+
     handler: Record = {"timeout": _SHORT_TIMEOUTS.get(hook.event, _DEFAULT_TIMEOUT), "async": False}
     handler.update({key: value for key, value in hook.keys.items() if key in _HASHED_KEYS})
     if system.WINDOWS and "commandWindows" in hook.keys:

@@ -12,16 +12,13 @@ from ustht_tui.commands.parser import UsageError
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import Effect, arg, command
 from ustht_tui.features.changes import mdbase as decide
-from ustht_tui.features.library.reading import readers_settings
+from ustht_tui.features.changes.library import waiting_edits
 from ustht_tui.files.plan import Plan
 from ustht_tui.library.kinds import HOMES
-from ustht_tui.library.privacy import may_show
 from ustht_tui.messages import Message, Refusal, say
 from ustht_tui.review.change import Change
 from ustht_tui.review.library.file_edit import FileEdit
-from ustht_tui.review.library.rows import find_waiting_edits
 from ustht_tui.review.library.verdicts import plan_keep, plan_revert
-from ustht_tui.review.library.watched import Survey
 from ustht_tui.review.mdbase.rows import EntryChange
 from ustht_tui.session.file_changes import change_files
 from ustht_tui.session.session import Session
@@ -44,15 +41,6 @@ def _waiting(session: Session) -> list[Change]:
                 part.read_store()
                 in_store += decide.waiting(part)
     return [*in_store, *waiting_edits(session, write=not (session.readonly or session.dry))]
-
-
-def waiting_edits(session: Session, *, write: bool) -> list[FileEdit]:
-    """The edits to the library that the caller may be shown. Without `write`, no file is noted as seen."""
-    if session.store is not session.project_store and not session.caller.has_panes:  # `--personal`
-        return []
-    edits = find_waiting_edits(Survey(session.settings), session.user_journal, write=write).changes
-    with readers_settings(session) as settings:
-        return [edit for edit in edits if may_show(settings, edit.source, edit.path)]
 
 
 def _find(session: Session, named: Sequence[str | Change]) -> list[Change]:

@@ -1,6 +1,7 @@
 """What happens to each entry in force when a conversation starts: it is told, loaded from a file, or left out.
 
-The start hook sends the text that `plan_start` makes, so what is said of an entry is what the agent gets.
+The start hook sends the text that `plan_start` makes from the same fates, so what is said of an entry is what the
+agent gets.
 """
 
 from collections.abc import Iterable, Sequence
@@ -50,13 +51,21 @@ class Delivery(NamedTuple):
 def plan_start(
     session: Session, agent: Agent, entries: Sequence[InForce] | None = None, role: str = ""
 ) -> Delivery:
-    """Decide how each entry reaches the agent at a conversation's start, provided that its hooks run.
+    """Decide how each entry reaches the agent at a conversation's start, and write what its hooks send.
 
     `entries` are those of `queries.in_force`, for a caller that has them already. `role` is the type of a
     subagent, which gets the same room.
     """
     if entries is None:
         entries = queries.in_force(Index.of(session))
+    delivery = decide_fates(session, agent, entries, role)
+    add_entries(delivery.draft, "hooks.in_force", delivery.told)
+    add_left_out(delivery.draft, delivery.left_out)
+    return delivery
+
+
+def decide_fates(session: Session, agent: Agent, entries: Sequence[InForce], role: str = "") -> Delivery:
+    """The first half of `plan_start`, for a caller that sends nothing. The draft has only its preface."""
     room = room_of(session, agent)
     loaded = Loaded({}, {})
     if role not in agent.roles_without_files:
@@ -72,10 +81,7 @@ def plan_start(
             fates.append(Fate(entry, "start"))
         else:
             fates.append(Fate(entry, "on-demand"))
-    delivery = Delivery(fates, loaded.stale, room, draft)
-    add_entries(draft, "hooks.in_force", delivery.told)
-    add_left_out(draft, delivery.left_out)
-    return delivery
+    return Delivery(fates, loaded.stale, room, draft)
 
 
 def add_preface(draft: Draft, store: Store, stale: Iterable[str], role: str) -> None:

@@ -11,6 +11,7 @@ from ustht_tui.store.brief import spread
 
 _ROOM_FOR_TITLES = 300
 _MAX_DIMENSION_LIST = 120  # characters
+_MAX_CHARACTER_SIZE = 4  # as any agent counts
 _STEP = 100  # by which the entries shrink until they can be cut into few enough parts
 
 
@@ -23,6 +24,8 @@ def within_budget(draft: Draft, entries: Sequence[InForce], budget: int) -> list
     """The entries that are within a budget of characters, and not too long for one of the agent's hooks."""
     arranged = _arranged(tuple(entries), draft.language)
     longest = _room_in(draft.new_part()) - _STEP  # so that it surely fits a part of its own
+    if budget * _MAX_CHARACTER_SIZE <= longest:  # then only the budget limits, alike for all such agents
+        return list(_within(arranged, tuple(entries), budget))
 
     def is_too_long(entry: InForce) -> bool:
         return draft.size(arranged.alone(entry)) > longest
@@ -34,6 +37,12 @@ def within_budget(draft: Draft, entries: Sequence[InForce], budget: int) -> list
 @lru_cache(maxsize=1)  # `status` and the app ask for each agent in turn, mostly with the same entries
 def _arranged(entries: tuple[InForce, ...], language: str) -> Arrangement[InForce]:
     return Arrangement(entries, language)
+
+
+@lru_cache(maxsize=1)
+def _within(arranged: Arrangement[InForce], entries: tuple[InForce, ...], budget: int) -> list[InForce]:
+    chosen = arranged.within(budget, _characters)
+    return [entry for entry in entries if entry in chosen]
 
 
 def that_fit(draft: Draft, entries: Sequence[InForce]) -> list[InForce]:

@@ -35,6 +35,7 @@ def find_loaded(location: Location, agent: Agent, entries: Sequence[InForce]) ->
         return Loaded({}, {})
     written = _in_kept_briefs(texts)
     files = {path: Passages(text) for path, text in texts.items()}
+    alone = {text: path for path in reversed(files) for text in files[path].standing_alone}
     loaded = {}
     for entry in entries:
         if written and item_key(entry.text) in written:
@@ -43,7 +44,7 @@ def find_loaded(location: Location, agent: Agent, entries: Sequence[InForce]) ->
         if entry.imported_from:
             path = _file_that_says(location, files, entry)
         else:
-            path = next((path for path in files if files[path].have_alone(entry.text)), None)
+            path = alone.get(" ".join(entry.text.split()))
         if path:
             loaded[entry] = path
     struck = dict(_struck_in_source(location, files))

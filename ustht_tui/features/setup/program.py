@@ -7,6 +7,7 @@ import re
 import shlex
 import sys
 import sysconfig
+from functools import cache
 from pathlib import Path
 
 from ustht_tui import system
@@ -77,7 +78,7 @@ def as_typed(agent: Agent) -> str:
 def missing_program(command: str) -> str | None:
     """The program that one of our hooks needs and that is gone: ustht, or the Python in its first line."""
     try:
-        program = shlex.split(shells.part_for_sh(command))[0]
+        program = _first_word(shells.part_for_sh(command))
     except ValueError:  # the person's edit left a quote open
         return None
     program = system.script_name(os.path.expandvars(program.replace("$HOME", Path.home().as_posix())))
@@ -89,6 +90,11 @@ def missing_program(command: str) -> str | None:
     if interpreter and not os.path.exists(interpreter[1]):
         return os.fsdecode(interpreter[1])
     return None
+
+
+@cache  # `shlex` is slow, and most hooks have the same command
+def _first_word(command: str) -> str:
+    return shlex.split(command)[0]
 
 
 def _first_bytes(path: str) -> bytes:

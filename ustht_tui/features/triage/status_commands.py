@@ -5,7 +5,7 @@ from argparse import Namespace
 from ustht_tui.commands.result import Result
 from ustht_tui.commands.table import command
 from ustht_tui.features.changes import mdbase as review
-from ustht_tui.features.changes.commands import waiting_edits
+from ustht_tui.features.changes.library import waiting_edits
 from ustht_tui.features.setup.health import obstacle_problems, setups
 from ustht_tui.library.weight import is_hint
 from ustht_tui.messages import Message, say

@@ -1,13 +1,12 @@
 """The lines of the instruction files that an agent loads, and where they say a thought."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ustht_tui.agents.loading.row import Row
 from ustht_tui.library.access import read_or_stand_in
-from ustht_tui.text.judging.identity import wording_key
 from ustht_tui.text.markdown import split_bullet
 from ustht_tui.text.sentences import prose_sentences
 
@@ -23,14 +22,16 @@ class Line(NamedTuple):
 class LoadedLines:
     """One agent's instruction files, in which a wording can be looked up. Only a whole line or sentence counts."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], key_of: Callable[[str], str]) -> None:
+        """`key_of` is `wording_key`, with a cache that the agents share."""
+        self._key_of = key_of
         self.rows = [row for row in rows if row.loaded == "start" or row.cut_line]
 
     def find(self, *wordings: str) -> Line | None:
         """The first line that says one of these wordings."""
         if not self.rows:
             return None
-        return next(filter(None, (self.wordings.get(wording_key(text)) for text in wordings)), None)
+        return next(filter(None, (self.wordings.get(self._key_of(text)) for text in wordings)), None)
 
     def arrives(self, text: str) -> bool:
         """Whether the agent reads this wording in one of the files."""
@@ -42,7 +43,7 @@ class LoadedLines:
         """By wording key. A line that arrives goes before one that is cut off."""
         found = [pair for row in self.rows for pair in _wordings_in(row)]
         found.sort(key=lambda pair: pair[1].cut_at is not None)
-        return {wording_key(text): line for text, line in reversed(found)}
+        return {self._key_of(text): line for text, line in reversed(found)}
 
 
 def _wordings_in(row: Row) -> Iterator[tuple[str, Line]]:

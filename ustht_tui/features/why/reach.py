@@ -1,14 +1,14 @@
 """What a new conversation of each agent would get, given whether its hooks run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.agents.registry import AGENTS, KNOWN_AGENTS
-from ustht_tui.features.conversations.delivery import Fate, plan_start, unreadable_files
+from ustht_tui.features.conversations.delivery import Fate, decide_fates, unreadable_files
 from ustht_tui.features.conversations.draft import key_of
 from ustht_tui.features.recall import queries
 from ustht_tui.features.recall.index import Index
@@ -18,7 +18,7 @@ from ustht_tui.features.setup.installed import installed_hooks
 from ustht_tui.features.setup.obstacles import Obstacle, obstacles
 from ustht_tui.messages import Message, Problem, Refusal
 from ustht_tui.session.session import Session
-from ustht_tui.text.judging.identity import identity_key
+from ustht_tui.text.judging.identity import identity_key, wording_key
 
 if TYPE_CHECKING:
     from ustht_tui.features.why.lines import LoadedLines
@@ -30,6 +30,7 @@ class _Rules(NamedTuple):
     entries: Sequence[InForce]
     hold: bool  # not while the skill is off
     unreadable: set[Path]
+    wording_key: Callable[[str], str]  # cached, since each agent's files are searched for the same entries
 
 
 class Reach:
@@ -38,6 +39,7 @@ class Reach:
     def __init__(self, session: Session, agent: Agent, rules: _Rules) -> None:
         self.agent = agent
         self._start = session.start
+        self._wording_key = rules.wording_key
         events = _hooked_events(session, agent)
         self.is_set_up = bool(events)
         self.follows_files = agent.hooks.before_tool_event in events  # its hooks see which files it touches
@@ -48,17 +50,19 @@ class Reach:
         self.obstacle = next((each.message for each in in_the_way if each.blocks_all), None)
         self.caveat = next((each.message for each in in_the_way if not each.is_hint), None)
         self.unreadable = rules.unreadable
-        delivery = plan_start(session, agent, rules.entries)
+        delivery = decide_fates(session, agent, rules.entries)
         self.room = delivery.room
         self.stale = delivery.stale
-        self._personal = {
-            identity_key(fate.entry.text): fate for fate in delivery.fates if fate.entry.personal
-        }
+        self._personal_fates = [fate for fate in delivery.fates if fate.entry.personal]
         self.fates: dict[str, Fate] = {}  # by `source:id`
         for fate in delivery.fates:
             key = key_of(fate.entry.id)
             if key not in self.fates or self.fates[key].delivery == "on-demand":  # one of two repeats will do
                 self.fates[key] = fate
+
+    @cached_property
+    def _personal(self) -> dict[str, Fate]:
+        return {identity_key(fate.entry.text): fate for fate in self._personal_fates}
 
     def fate_as_personal(self, told: str) -> Fate | None:
         """The fate of the personal rule that is told in place of a project's with these words."""
@@ -70,7 +74,7 @@ class Reach:
         from ustht_tui.agents.loading.readers import chain_of
         from ustht_tui.features.why.lines import LoadedLines
 
-        return LoadedLines(chain_of(self.agent.name, self._start).rows)
+        return LoadedLines(chain_of(self.agent.name, self._start).rows, self._wording_key)
 
     @cached_property
     def left_out(self) -> set[str]:
@@ -115,7 +119,7 @@ def reaches(session: Session, agents: Sequence[Agent]) -> list[Reach]:
     entries = queries.in_force(Index.of(session))
     stores = [each.read_store() for each in session.each_store()]
     unreadable = {store.root / name for store in stores for name in unreadable_files(store)}
-    rules = _Rules(entries, session.rules_hold(), unreadable)
+    rules = _Rules(entries, session.rules_hold(), unreadable, cache(wording_key))
     return [Reach(session, agent, rules) for agent in agents]
 
 

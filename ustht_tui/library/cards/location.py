@@ -10,6 +10,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ustht_tui.agents.registry import RESERVED_NAMES
 from ustht_tui.config.places import data_folder
@@ -17,9 +18,11 @@ from ustht_tui.config.settings import Settings
 from ustht_tui.files import disk
 from ustht_tui.files.document import Document, Signature
 from ustht_tui.library.access import json_or_none, read_or_stand_in
-from ustht_tui.library.cards.card import Card, read_card
 from ustht_tui.library.walk import markdown_files
 from ustht_tui.messages import Problem
+
+if TYPE_CHECKING:  # it loads YAML, which finding the libraries doesn't need
+    from ustht_tui.library.cards.card import Card
 
 _NOT_CARDS = {f"{name}.md" for name in ("readme", "_index", "index", "license", "changelog", *RESERVED_NAMES)}
 _REMEMBERED_FOLDERS = 8
@@ -49,6 +52,8 @@ def read_folder(folder: Path, problems: list[Problem] | None = None) -> list[Car
 
 def _read_if_changed(path: Path, earlier: Card | None) -> Card:
     """Return the `earlier` card if its file is unchanged, and otherwise read the file."""
+    from ustht_tui.library.cards.card import read_card
+
     with suppress(OSError):
         if earlier and earlier.document.signature == Signature.of(os.stat(earlier.path)):
             return earlier
@@ -143,6 +148,8 @@ class CardLibrary:
 
     def cards(self, problems: list[Problem] | None = None) -> list[Card]:
         """Read its cards, from the snapshot or the disk. Folders that can't be read are added to `problems`."""
+        from ustht_tui.library.cards.card import Card
+
         if self.snapshot is None:
             return read_folder(self.folder, problems)
         paths = sorted(path for path in self.snapshot if path.suffix == ".md")

@@ -4,15 +4,18 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ustht_tui.agents.adapter import AGENTS_FILE
 from ustht_tui.files.depth import walk
 from ustht_tui.files.diff import short_path
 from ustht_tui.files.document import Document
 from ustht_tui.files.encoding import without_strays
-from ustht_tui.library import frontmatter
 from ustht_tui.library.skills.places import TOOL_NAMES, Kind, Place
 from ustht_tui.messages import Message, Problem
+
+if TYPE_CHECKING:
+    from ustht_tui.library.frontmatter import Frontmatter
 
 SKILL_FILE = "SKILL.md"
 RULE_FILE = "RULE.md"
@@ -59,7 +62,9 @@ class Resource:
         return [without_strays(line) for line in self.document.lines()]
 
     @cached_property
-    def head(self) -> frontmatter.Frontmatter:
+    def head(self) -> "Frontmatter":
+        from ustht_tui.library import frontmatter  # loads YAML, which finding the files doesn't need
+
         return frontmatter.parse(self.lines, self.path)
 
     @property

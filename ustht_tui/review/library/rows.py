@@ -8,7 +8,6 @@ from ustht_tui.files.journal import Journal
 from ustht_tui.library.kinds import REVIEW_ORDER
 from ustht_tui.review.library.compare import Comparison, Difference
 from ustht_tui.review.library.file_edit import FileEdit, IndexLines
-from ustht_tui.review.library.index_lines import Index
 from ustht_tui.review.library.watched import Survey
 
 _MAX_ROWS = 20  # of one kind in one folder of skills or rules; more is an installation, and one row
@@ -56,6 +55,8 @@ def _indexed_rows(differences: list[Difference], project: Path) -> list[FileEdit
             if index:
                 rows.append(FileEdit([index], project))
             continue
+        from ustht_tui.review.library.index_lines import Index  # `status` mostly does without
+
         reviewed = Index(index_path, index.reviewed.data)
         now = Index(index_path, index.data)
         changed_lines = {}

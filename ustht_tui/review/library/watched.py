@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ class Watched(NamedTuple):
         return KINDS.get(self.source, KIND_OF_UNLISTED_FILES)
 
 
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
 class Survey(Watchlist):
     """The watched roots of a project, and the files in them now.
 
@@ -35,6 +40,7 @@ class Survey(Watchlist):
         self.began = time.time_ns()
         self.roots: dict[str, bool] = {}  # whether it is sparse: a repository, of which few files count
         self.files: dict[Path, Watched] = {}  # by real path
+        self._real = cache(_real)  # most files are asked about two or three times
         for kind in WATCH_ORDER:
             kind.watch(self, settings)
 
@@ -48,7 +54,7 @@ class Survey(Watchlist):
         self.roots.setdefault(os.path.realpath(folder), True)
 
     def has_file(self, path: Path) -> bool:
-        return Path(os.path.realpath(path)) in self.files
+        return self._real(path) in self.files
 
     def add_file(
         self, kind: LibraryKind, path: Path, *, owner: Path | None = None, may_be_sparse: bool = False
@@ -57,7 +63,7 @@ class Survey(Watchlist):
 
         `owner` is its index or its skill's main file. `may_be_sparse` lets a sparse root cover it.
         """
-        real = Path(os.path.realpath(path))
+        real = self._real(path)
         root = root_of(real, self.roots)
         counts_in_sparse_root = may_be_sparse and real.name == path.name
         if root is None or (self.roots[root] and not counts_in_sparse_root):
@@ -68,5 +74,5 @@ class Survey(Watchlist):
         known = self.files.get(real)
         # A file that is found both through a link and by its own path goes by the latter.
         if known is None or (path == real and Path(known.path) != real):
-            real_owner = os.path.realpath(owner) if owner else ""
+            real_owner = str(self._real(owner)) if owner else ""
             self.files[real] = Watched(str(path), kind.name, root, real_owner)
