@@ -166,7 +166,7 @@ def _sections(lines: list[str]) -> list[_Section]:
 def section_types(lines: list[str]) -> list[str | None]:
     """Return for each line the type of memory that the nearest heading above it names."""
     named = dict(_sections(lines))
-    types = []
+    types: list[str | None] = []
     current = None
     for number in range(len(lines)):
         types.append(current)
