@@ -158,3 +158,34 @@ def test_chinese_says_it_in_any_order(rule, guard):
 )
 def test_chinese_that_permits_or_narrows_gets_none(rule):
     assert suggest_guards(rule) == ()
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["go get", "go mod tidy", "git cherry-pick", "git stash pop", "gh pr merge", "docker system prune -a",
+     "npm audit fix --force", "npm run dev", "npx prisma db push", "make release", "docker"],
+)  # fmt: skip
+@pytest.mark.parametrize("wording", ["Never run {}", "Don't use {}.", "不要运行 {}", "禁止执行{}命令"])
+def test_a_well_known_command_needs_no_code_marks(wording, command):
+    assert suggest_guards(wording.format(command)) == (Guard("command", command),)
+
+
+@pytest.mark.parametrize(
+    ("rule", "patterns"),
+    [
+        ("Never run go get or go mod vendor", ["go get", "go mod vendor"]),
+        ("Never use go run or go get", ["go run", "go get"]),
+        ("Use go install instead of go get", ["go get"]),
+        ("Run go mod tidy before committing", ["go mod tidy"]),
+        ("提交前先跑 go mod tidy", ["go mod tidy"]),
+        ("Don't run python directly", ["python"]),
+        ("Use docker, and run pytest before committing", ["pytest"]),
+        ("Never go get coffee", []),
+        ("Don't use black", []),
+        ("Don't use docker volumes", []),
+        ("Don't run make all the time", []),
+        ("不要用 docker 部署", []),
+    ],
+)
+def test_without_code_marks_only_a_command_counts(rule, patterns):
+    assert [guard.pattern for guard in suggest_guards(rule)] == patterns

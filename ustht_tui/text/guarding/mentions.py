@@ -15,19 +15,23 @@ _FIRST_SLOT = 0xE000
 _ALSO_WORDS = (
     "go|make|just|bundle|gem|brew|find|cat|head|tail|ls|cd|kill|black|node|python3?|docker|git|helm|swift"
     "|task|rake|mix|rails|biome|ruff|next|turbo|mise|sleep|open|echo|dotnet|composer|deno|flutter|prisma"
+    "|dart"
 )
 _ONLY_PROGRAMS = (
     "npm|npx|pnpm|yarn|bunx?|pip3?|pipx|pipenv|uvx?|poetry|conda|cargo|gh|kubectl|terraform|sudo|rm|sed|awk"
     "|grep|rg|curl|wget|chmod|pkill|killall|pytest|mypy|pyright|tsc|eslint|prettier|jest|vitest|playwright"
     "|gofmt|golangci-lint|gradlew?|mvnw?|xcodebuild|swiftlint|swiftformat|rubocop|rspec|tox|nox|pre-commit"
     "|docker-compose|apt-get|nix|shellcheck|alembic|psql|ssh|prek"
+    "|yum|dnf|pdm|systemctl|rsync|scp|chown"
 )
 _SUBCOMMANDS = (
     "install|uninstall|add|remove|update|upgrade|publish|ci|test|lint|build|check|typecheck|format|fmt|vet"
     "|clippy|dev|start|deploy|apply|destroy|delete|compose|down|prune|push|pull|commit|branch|reset|rebase|merge"
     "|stash|checkout|restore|clean|tag|sync|migrate|generate|pip"
 )
-_ARGUMENT = rf" (?:run [a-z][\w:-]*|(?:{_SUBCOMMANDS})(?::[\w:-]+)?(?![\w-])|--?[A-Za-z][\w-]*|\.(?= |$))"
+# What follows `run`, unless the sentence goes on there.
+SCRIPT = r"(?!(?:for|in|on|to|or|and|unless|before|directly|instead)\b(?![:-]))[a-z][\w:-]*"
+_ARGUMENT = rf" (?:run {SCRIPT}|(?:{_SUBCOMMANDS})(?::[\w:-]+)?(?![\w-])|--?[A-Za-z][\w-]*|\.(?= |$))"
 _ENDINGS = (
     "md|mdx|json|jsonc|ya?ml|toml|lock|lockb|txt|ini|cfg|xml|sql|sum|mod|[cm]?[jt]sx?|py|pyi|go|rs|rb|java|kt"
     "|swift|sh|css|scss|html|vue|proto|snap|pbxproj|gradle|csv"

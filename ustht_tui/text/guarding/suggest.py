@@ -8,6 +8,7 @@ from ustht_tui.text.guarding.bans import bans_in, with_code_marked
 from ustht_tui.text.guarding.chinese import reordered, with_folders_marked
 from ustht_tui.text.guarding.demands import rivals_in, steps_in
 from ustht_tui.text.guarding.mentions import Mention, Outline, outline_of
+from ustht_tui.text.guarding.plain_commands import with_commands_marked
 from ustht_tui.text.patterns import regex
 from ustht_tui.text.secrets import mask
 from ustht_tui.text.shell.parse import invocations_in
@@ -22,7 +23,8 @@ def suggest_guards(rule: str) -> tuple[Guard, ...]:
     """The guards that a rule's wording plainly asks for."""
     if len(rule) > _LONGEST or _QUESTION.search(rule):
         return ()
-    outline = reordered(outline_of(with_code_marked(with_folders_marked(rule))))
+    marked = with_code_marked(with_folders_marked(with_commands_marked(rule)))
+    outline = reordered(outline_of(marked))
     bans = list(bans_in(outline))
     others = _not_banned(outline, [mention for _, named in bans for mention in named])
     guards = [kept for guard, _ in bans for kept in _sparing(guard, others)]
