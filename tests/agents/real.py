@@ -73,11 +73,14 @@ def ask(tool, folder, prompt, **options):
     return max(converse(tool, folder, prompt, **options).requests, key=len, default="")
 
 
-def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
+def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False, words=(), variables=()):
     """Run the agent on one prompt. `resume` goes on with the last conversation.
 
     The model first tries the steps in `runs`. With `allowed`, the agent takes those that it would ask about.
+    `words` take the place of the usual command, and `variables` are added to its environment.
     """
+    allowing = _ALLOWING[tool] if allowed else []
+    words = words or [Path(PROGRAMS, tool), *allowing, *_arguments(tool, prompt, resume)]
     ours = str(Path(sys.executable).parent)  # so that `ustht` is not on the agent's PATH
     path = os.pathsep.join(part for part in os.environ["PATH"].split(os.pathsep) if part != ours)
     if tool == "copilot":
@@ -91,9 +94,7 @@ def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
                 "--map-root-user",
                 "--net",
                 *mock,
-                Path(PROGRAMS, tool),
-                *(_ALLOWING[tool] if allowed else []),
-                *_arguments(tool, prompt, resume),
+                *words,
             ],
             cwd=folder,
             env={
@@ -106,6 +107,7 @@ def converse(tool, folder, prompt, *, resume=False, runs=(), allowed=False):
                     Path(PROGRAMS).with_name(".cache")
                 ),  # it unpacks itself, slowly
                 "MOCK_COMMANDS": json.dumps(runs),
+                **dict(variables),
             },
             capture_output=True,
             text=True,

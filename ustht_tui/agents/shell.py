@@ -21,7 +21,7 @@ class ShellCall(ToolCall):
 
     @cached_property
     def reads(self) -> list[str]:
-        if "<" not in self.command and names_in(self.command).isdisjoint(_READERS.split()):
+        if "<" not in self.bash_line and names_in(self.bash_line).isdisjoint(_READERS.split()):
             return []
         found = []
         for invocation in self.invocations:
@@ -35,7 +35,7 @@ class ShellCall(ToolCall):
 
     @cached_property
     def writes(self) -> list[Write]:
-        if not may_write(self.command):
+        if not may_write(self.bash_line):
             return []
         from ustht_tui.text.shell.writes import writes_of
 
@@ -47,6 +47,16 @@ class ShellCall(ToolCall):
                 paths += map(invocation.path_of, invocation.outputs)
         files = [path for path in dict.fromkeys(paths) if not path.startswith("/dev/")]
         return [Write(absolute(path, self.folder)) for path in files]
+
+
+class PowerShellCall(ShellCall):
+    """A call of a shell that is PowerShell."""
+
+    @cached_property
+    def bash_line(self) -> str:
+        from ustht_tui.text.shell.powershell import as_bash
+
+        return as_bash(self.command)
 
 
 def _files(path: str) -> list[str]:

@@ -38,13 +38,18 @@ class ToolCall:
         return []
 
     @cached_property
+    def bash_line(self) -> str:
+        """Its command, as bash would be given it."""
+        return self.command
+
+    @cached_property
     def invocations(self) -> list[Invocation]:
         """The commands that its shell line would run."""
         if not self.command:
             return []
         from ustht_tui.text.shell.parse import invocations_in
 
-        return invocations_in(self.command)
+        return invocations_in(self.bash_line)
 
     @property
     def paths(self) -> list[str]:

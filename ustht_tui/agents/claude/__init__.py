@@ -32,8 +32,8 @@ class ClaudeHooks(Hooks):
             *self.in_parts(self.start_event, settings),
             Handler(self.subagent_event),
             *self.in_parts(self.subagent_event, settings),
-            Handler(self.before_tool_event, matcher="Bash|Read|Write|Edit|NotebookEdit"),
-            Handler(self.after_tool_event, matcher="Bash"),
+            Handler(self.before_tool_event, matcher="Bash|PowerShell|Read|Write|Edit|NotebookEdit"),
+            Handler(self.after_tool_event, matcher="Bash|PowerShell"),
         ]
 
     def tells_of_failure(self, event: Record) -> bool:

@@ -9,6 +9,10 @@ def read_call(name: str, arguments: Record, folder: str) -> ToolCall:
         from ustht_tui.agents.shell import ShellCall
 
         return ShellCall(string_at(arguments, "command"), folder)
+    if name == "PowerShell":
+        from ustht_tui.agents.shell import PowerShellCall
+
+        return PowerShellCall(string_at(arguments, "command"), folder)
     call = ToolCall(folder)
     path = string_at(arguments, "file_path")
     if name == "Read":

@@ -5,10 +5,14 @@ from ustht_tui.agents.tool_call import ToolCall
 
 
 def read_call(name: str, arguments: Record, folder: str) -> ToolCall:
-    if name in ("Bash", "bash", "powershell"):
+    if name in ("Bash", "bash"):
         from ustht_tui.agents.shell import ShellCall
 
         return ShellCall(string_at(arguments, "command"), folder)
+    if name == "powershell":
+        from ustht_tui.agents.shell import PowerShellCall
+
+        return PowerShellCall(string_at(arguments, "command"), folder)
     call = ToolCall(folder)
     path = string_at(arguments, "path")
     if name in ("Read", "view") or arguments.get("command") == "view":

@@ -54,7 +54,7 @@ def _cues_of(pattern: str) -> list[list[str]]:
 
 def concerned(rows: Sequence[Row], call: ToolCall) -> list[Armed]:
     """The guards that a call could breach, or whose step it could do or undo."""
-    names = names_in(call.command)
-    if may_write(call.command) or call.writes:
+    names = names_in(call.bash_line)
+    if may_write(call.bash_line) or call.writes:
         names.add(_WRITING)
     return [Armed(*row) for cues, *row in rows if any(map(names.issuperset, cues))]
