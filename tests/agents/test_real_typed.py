@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,24 @@ def test_another_hooks_reason_for_going_on_is_not_captured(repository, tool):
     sent = real.ask(tool, repository.path, RULE)
     assert FOREIGN in sent and f" {RULE}\n[/ustht]" in sent
     real.ask(tool, repository.path, "Never log emails.", resume=True)
+    assert repository.inbox() == [RULE, "Never log emails."]
+    assert found(repository, "--all") == {RULE: 1, "Never log emails.": 1}
+
+
+@pytest.mark.parametrize("tool", ["gemini"])
+@pytest.mark.parametrize("has_other_hook", [False, True])
+def test_in_an_editor_each_message_is_captured_and_no_hooks_reason(repository, tool, has_other_hook):
+    path = repository.path / AGENTS[tool].hooks.files[0]
+    settings = json.loads(path.read_text())
+    block = json.dumps({"decision": "block", "reason": FOREIGN})
+    once = f"grep -q '\"stop_hook_active\": *true' || echo '{block}'"
+    if has_other_hook:
+        settings["hooks"]["AfterAgent"].append({"hooks": [{"type": "command", "command": once}]})
+    path.write_text(json.dumps(settings))
+    typed = [RULE, "/ustht ignore start", "Never tell Ann.", "/ustht ignore end", "Never log emails."]
+    editor = [sys.executable, Path(__file__).with_name("editor.py"), Path(real.PROGRAMS, tool), *typed]
+    sent = real.ask(tool, repository.path, "", words=editor)
+    assert (FOREIGN in sent) == (AGENTS[tool].hooks.reason_mark in sent) == has_other_hook
     assert repository.inbox() == [RULE, "Never log emails."]
     assert found(repository, "--all") == {RULE: 1, "Never log emails.": 1}
 

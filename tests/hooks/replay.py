@@ -110,10 +110,13 @@ class Agent:
             self.pauses("subagent_end")
 
     def pauses(self, kind):
-        """Send `turn_end`, `asking`, `subagent_end` or `end`, which get no reply."""
+        """Send `turn_end`, `asking`, `subagent_end` or `end`, which tell and stop nothing."""
         name = next(event for event, ours in AGENTS[self.tool].hooks.pauses if ours == kind)
         fields = json.loads(self.event("start")) | {"hook_event_name": name, "source": ""}
-        assert not answer([self.tool], json.dumps(fields).encode)
+        reply = json.loads(answer([self.tool], json.dumps(fields).encode) or "{}")
+        reason = reply.pop("reason", "")
+        assert not reply
+        return reason
 
 
 def started(project, tool="claude", conversation="one"):

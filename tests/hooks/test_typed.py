@@ -129,12 +129,29 @@ def test_gemini_drops_the_name_of_the_skill_and_ignore_start_still_holds(project
     assert project.inbox() == [RULE]
 
 
-@pytest.mark.parametrize(("hooks", "captured"), [({"AfterAgent": []}, [RULE]), ({}, [RULE, FOREIGN])])
-def test_without_a_terminal_a_second_prompt_is_in_doubt_only_if_a_hook_could_send_it(
+THEIR_HOOK = {"hooks": [{"type": "command", "command": "./lint"}]}
+
+
+@pytest.mark.parametrize("install", [["setup", "--yes", "gemini"], ["agent", "install", "gemini"]])
+def test_in_an_editor_each_message_is_captured_and_a_hooks_reason_is_not(project, install):
+    gemini = GeminiProgram(project)
+    (Path.home() / ".gemini/settings.json").write_text(json.dumps({"hooks": {"AfterAgent": [THEIR_HOOK]}}))
+    project.ok(*install)
+    gemini.send("Never log emails.")
+    our_reason = gemini.agent.pauses("turn_end")
+    gemini.send(f"{FOREIGN}\n{our_reason}")
+    gemini.send(RULE)
+    assert project.inbox() == ["Never log emails.", RULE]
+    assert logs.found(project) == {"Never log emails.": 1, RULE: 1}
+
+
+@pytest.mark.parametrize(("hooks", "captured"), [([THEIR_HOOK], [RULE]), ([], [RULE, FOREIGN])])
+def test_without_our_hook_at_a_turns_end_a_second_prompt_is_in_doubt_if_another_could_send_it(
     project, hooks, captured
 ):
     gemini = GeminiProgram(project)
-    (Path.home() / ".gemini/settings.json").write_text(json.dumps({"hooks": hooks}))
+    settings = json.dumps({"hooks": {"AfterAgent": hooks}})
+    (Path.home() / ".gemini/settings.json").write_text(f"// mine\n{settings}")
     gemini.send(RULE)
     gemini.send(FOREIGN)
     assert project.inbox() == captured

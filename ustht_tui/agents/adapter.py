@@ -87,6 +87,8 @@ class Hooks:
     starts_beside_prompt = False  # its start comes with the first prompt, and their hooks run at once
     resume_keeps_context = True  # a resumed conversation still holds what hooks told it
     compaction_mark = b""  # in its transcript, where no event tells of a compaction
+    reason_mark = ""  # our hook's reason at a turn's end, where another hook's would pass for a typed prompt
+    logs_failures = False  # only its transcript says that a shell command failed: see `logged_failure`
 
     @property
     def user_file(self) -> str:
@@ -135,6 +137,10 @@ class Hooks:
     def tells_of_failure(self, event: Record) -> bool:
         """Whether an event after a tool says that its shell command failed."""
         return False
+
+    def logged_failure(self, transcript: str, call_id: str) -> bool | None:
+        """Whether a transcript says that a shell command failed. None until it has the result."""
+        return None
 
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from this agent, although the hook was installed for another."""

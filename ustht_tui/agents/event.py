@@ -106,11 +106,14 @@ class HookEvent:
 
     def reply(self, for_agent: str, for_person: str, *, stopping: bool = False) -> str:
         """The JSON for stdout, or "" if there is nothing to say. `stopping` keeps the tool from running."""
-        if not (for_agent or for_person):
+        hooks = self.agent.hooks
+        marks_reasons = self.kind == "turn_end" and hooks.reason_mark
+        if not (for_agent or for_person or marks_reasons):
             return ""
         import json
 
-        hooks = self.agent.hooks
+        if marks_reasons:
+            return json.dumps({"reason": hooks.reason_mark, **hooks.reply(self.name, "", for_person)})
         if stopping:
             return json.dumps(hooks.reply_to_stop(self.name, for_agent, for_person))
         if for_agent and self.hands_over_task:

@@ -1,4 +1,4 @@
-"""An agent stops: its turn is over, it asks the person for permission, or its conversation ends. There is no reply."""
+"""An agent stops: its turn is over, it asks the person for permission, or its conversation ends. Nothing is told."""
 
 import time
 

@@ -26,6 +26,7 @@ class GeminiHooks(Hooks):
     project_variable = "CLAUDE_PROJECT_DIR"
     resume_keeps_context = False
     compaction_mark = b"</state_snapshot>"
+    reason_mark = "(Sent by a hook.)"
 
     def handlers(self, settings: Settings) -> list[Handler]:
         """The hooks that installing writes. Only reading needs no hook before it."""

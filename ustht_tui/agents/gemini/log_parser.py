@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ustht_tui.agents.fields import Record, record_at, records_in, string_at, text_of, time_at
 from ustht_tui.agents.gemini import GEMINI
 from ustht_tui.agents.gemini.calls import read_call
-from ustht_tui.agents.gemini.prompts import BEFORE_FILES, without_additions
+from ustht_tui.agents.gemini.prompts import BEFORE_FILES, is_hooks_reason, without_additions
 from ustht_tui.agents.transcripts.events import (
     Assigned,
     Began,
@@ -106,6 +106,8 @@ class GeminiParser(LogParser):
         added = content.partition(BEFORE_FILES)[0]
         if "<hook_context>" in added:
             yield Injected(added.replace("&lt;", "<").replace("&gt;", ">"), at)
+        if is_hooks_reason(without_additions(content)):
+            return
         text = without_additions(text_of(record.get("displayContent")) or content)
         if self._is_subagent:
             yield Assigned(text, at)

@@ -2,12 +2,14 @@
 
 In a terminal Gemini CLI first logs each typed message in `logs.json`. Only that has the `/ustht` of
 `/ustht ignore start`, which the event drops. With `--prompt` it logs nothing, and the one message
-comes before any reply.
+comes before any reply. In an editor it logs nothing either, but it joins the reasons of all hooks
+at a turn's end. So ours gives a mark as its reason, which is sent only if another hook makes the agent go on.
 """
 
 import os
 
 from ustht_tui.agents.fields import (
+    as_record,
     parse_json,
     read_bytes,
     record_at,
@@ -24,6 +26,8 @@ BEFORE_FILES = "--- Content from referenced files ---"  # what `@file` pulls in
 def typed_message(prompt: str, conversation: str, transcript: str | None, origin: str) -> str:
     """What the person typed for this prompt, or "" if a hook sent it."""
     prompt = without_additions(prompt)
+    if is_hooks_reason(prompt):
+        return ""
     if not transcript:
         return prompt
     since, has_replied = _latest_reply_or_start(transcript)
@@ -35,9 +39,13 @@ def typed_message(prompt: str, conversation: str, transcript: str | None, origin
         if string_at(record, "sessionId") == conversation or string_at(record, "message") == prompt:
             return string_at(record, "message")
     in_terminal = any(string_at(record, "sessionId") == conversation for record in logged)
-    if has_replied and (in_terminal or _has_end_of_turn_hook(origin)):
+    if has_replied and (in_terminal or _may_send_unmarked_reason(origin)):
         return ""
     return prompt
+
+
+def is_hooks_reason(message: str) -> bool:
+    return GEMINI.hooks.reason_mark in message.splitlines()
 
 
 def without_additions(message: str) -> str:
@@ -61,8 +69,15 @@ def _latest_reply_or_start(transcript: str) -> tuple[float, bool]:
     return 0, False
 
 
-def _has_end_of_turn_hook(project: str) -> bool:
-    """Whether a hook could have sent a prompt. That matters in an editor, which sends many and logs none."""
+def _may_send_unmarked_reason(project: str) -> bool:
+    """Whether there are hooks for a turn's end, and ours isn't among them."""
+    from ustht_tui.text.json_text import without_comments
+
     files = [os.path.join(project, SETTINGS_FILE), os.path.join(GEMINI.home_path, "settings.json")]
     files += [str(path) for path in GEMINI.home.glob("extensions/*/hooks/hooks.json")]
-    return any(b'"AfterAgent"' in read_bytes(path) for path in files)
+    hooks = []
+    for path in files:
+        settings = as_record(parse_json(without_comments(read_bytes(path).decode("utf-8-sig", "replace"))))
+        for entry in records_in(record_at(settings, "hooks").get("AfterAgent")):
+            hooks += records_in(entry.get("hooks"))
+    return bool(hooks) and not any("ustht hook gemini" in string_at(hook, "command") for hook in hooks)
