@@ -74,8 +74,10 @@ export const Ustht = async ({ client, directory }) => {
       if (stop) throw new Error(stop)
       if (text) session.unsent.push({ callID, text })
     },
-    "tool.execute.after": async ({ sessionID, callID }, result) => {
-      const { unsent } = await sessionOf(sessionID)
+    "tool.execute.after": async ({ sessionID, tool, callID, args }, result) => {
+      const session = await sessionOf(sessionID)
+      if (result?.metadata?.exit) await send(session, "PostToolUseFailure", { tool_name: tool, tool_input: args })
+      const { unsent } = session
       const index = unsent.findIndex((each) => each.callID === callID)
       if (index >= 0) result.output += `\n\n${unsent.splice(index, 1)[0].text}`
     },

@@ -57,6 +57,19 @@ def test_copilot_is_told_once_in_whichever_order_its_first_hooks_run(shop, order
     assert [each["state"] for each in shop.ok("agent", "status")["conversations"]] == ["working"]
 
 
+@pytest.mark.parametrize(("tool", "code"), [("copilot", 2), ("copilot", 0), ("opencode", 2)])
+def test_a_step_that_failed_does_not_count(shop, tool, code):
+    shop.ok("guard", shop.id_of(RULE), "--needs", "make lint")
+    shell = {"copilot": "Bash", "opencode": "bash"}[tool]
+    lint = {"tool_name": shell, "tool_input": {"command": "make lint"}}
+    result = {"text_result_for_llm": f"ended with exit code 9\n<shellId: 0 completed with exit code {code}>"}
+    send(shop, tool, "SessionStart", source="startup")
+    send(shop, tool, "PreToolUse", **lint)
+    send(shop, tool, AGENTS[tool].hooks.after_tool_event, **lint, tool_result=result)
+    reply = send(shop, tool, "PreToolUse", tool_name=shell, tool_input={"command": "git commit -m x"})
+    assert (RULE in reply) == bool(code)
+
+
 def test_claudes_hook_answers_copilot_only_until_that_has_its_own(shop, monkeypatch):
     monkeypatch.setenv("COPILOT_PROJECT_DIR", str(shop.path))
     assert RULE in json.loads(send(shop, "claude", "SessionStart", source="new"))["additionalContext"]

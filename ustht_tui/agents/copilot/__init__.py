@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ustht_tui.agents.adapter import NO_CAP, Agent, Handler, Hooks, Signs
-from ustht_tui.agents.fields import Record, read_bytes, string_at
+from ustht_tui.agents.fields import Record, read_bytes, record_at, string_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class CopilotHooks(Hooks):
     shared_file = ".github/hooks/ustht.json"
     personal_file = ".github/hooks/ustht.local.json"
     user_file = "hooks/ustht.json"
+    after_tool_event = "PostToolUse"
     sent_event = "userPromptTransformed"  # of several prompt hooks' texts, it keeps only the last
     pauses = (
         ("Stop", "turn_end"),
@@ -46,7 +47,14 @@ class CopilotHooks(Hooks):
             Handler(self.sent_event),
             Handler(self.subagent_event),
             Handler(self.before_tool_event, matcher=_TOOLS),
+            Handler(self.after_tool_event, matcher="Bash|powershell"),
         ]
+
+    def tells_of_failure(self, event: Record) -> bool:
+        """A command's result ends with a line such as `<shellId: 0 completed with exit code 1>`."""
+        result = string_at(record_at(event, "tool_result"), "text_result_for_llm")
+        _, found, code = result.rstrip().rpartition("\n")[2].partition(" with exit code ")
+        return bool(found) and code != "0>"
 
     def is_sender(self, event: Record) -> bool:
         """Whether an event came from Copilot CLI, which also runs the hooks in a project's Claude Code settings."""

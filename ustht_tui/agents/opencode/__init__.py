@@ -17,6 +17,7 @@ _SUBAGENT_END = "SubagentStop"
 
 class OpenCodeHooks(Hooks):
     shared_file = ".opencode/ustht.json"
+    after_tool_event = "PostToolUseFailure"
     pauses = (
         (_IDLE, "turn_end"),
         ("permission.asked", "asking"),
@@ -29,8 +30,14 @@ class OpenCodeHooks(Hooks):
     needs_trust = False
 
     def handlers(self, settings: Settings) -> list[Handler]:
-        tools = "bash|read|write|edit|apply_patch"
-        return [*super().handlers(settings), Handler(self.before_tool_event, matcher=tools)]
+        return [
+            *super().handlers(settings),
+            Handler(self.before_tool_event, matcher="bash|read|write|edit|apply_patch"),
+            Handler(self.after_tool_event, matcher="bash"),
+        ]
+
+    def tells_of_failure(self, event: Record) -> bool:
+        return True
 
     def kind_of(self, event_name: str) -> str:
         if event_name == _SUBAGENT_END:
