@@ -107,7 +107,17 @@ class Mentions:
 
     def missing_code(self, lines: Numbered, nearby: Sequence[Path]) -> list[tuple[int, str]]:
         """Those `missing_paths` that are source files. Folders, data and documents are too often made later."""
-        return [(number, name) for number, name in self.missing_paths(lines, nearby) if _SOURCE.search(name)]
+        missing = [
+            (number, name) for number, name in self.missing_paths(lines, nearby) if _SOURCE.search(name)
+        ]
+        if missing and not any(map(_SOURCE.search, self.tree.files)):
+            return []  # instructions that are to be copied into a project, or code that is yet to be written
+        return [(number, name) for number, name in missing if not self._is_import_name(name)]
+
+    def _is_import_name(self, name: str) -> bool:
+        """Whether it is the name by which TypeScript imports a file that exists: `a.js` for `a.ts`."""
+        stem = name.removeprefix("./").removesuffix(".js")
+        return name.endswith(".js") and bool(self.tree.named(f"{stem}.ts"))
 
     def missing_paths(self, lines: Numbered, nearby: Sequence[Path] = ()) -> list[tuple[int, str]]:
         """Each path that the lines name and that doesn't exist, with the first line that names it.
@@ -255,7 +265,8 @@ def _paths_that_should_exist(line: str) -> list[str]:
     # What must not be there is rightly missing. What must not be edited should be there.
     if _DENIED.search(rest) and not re.search(r"(?i)\b(edit|modify|touch|change)\b|改|动", line):
         return []
-    return names
+    # Either will do in "`types/api.ts` or `types/api/`".
+    return [name for name in names if f"{name.rpartition('.')[0]}/`" not in line or name.endswith("/")]
 
 
 def _is_denied(line: str, match: re.Match[str]) -> bool:

@@ -29,8 +29,8 @@ _SHORTEST_PASSWORD = 7
 _KEY_MATERIAL = regex(r"[A-Za-z0-9+/]{40}")
 _TEST_FILE = regex(r"^test_|[._](?:test|spec)\.")
 # The languages of code blocks that show how to write code, rather than how to log in.
-_PROGRAMS = frozenset(
-    {"ts", "tsx", "typescript", "js", "jsx", "javascript", "py", "python", "go", "java", "rust"}
+_PROGRAM = regex(
+    r"[jt]sx?|(?:java|type)script|vue|py|python|go|java|kotlin|rust|php|ruby|swift|dart|cs|csharp|cpp"
 )
 
 
@@ -40,7 +40,7 @@ def real_secret_lines(lines: Sequence[str], path: Path) -> set[int]:
     if _TEST_FILE.search(path.name):
         sample_code.update(range(len(lines)))
     for fence in fences(lines):
-        if fence.language in _PROGRAMS:
+        if _PROGRAM.fullmatch(fence.language):
             sample_code.update(range(fence.start, fence.stop))
     text = "\n".join(lines)
     found = set()

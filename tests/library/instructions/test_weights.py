@@ -86,12 +86,21 @@ def test_a_leak_is_listed_whoever_loads_the_file(repo, home):
         },
         {"tool/bundle/AGENTS.md": "See [the manifest](manifest.json).\n"},
         {"CLAUDE.md": "Pasted\u200b\u200b from a page.\n"},
+        {"CLAUDE.md": "Write only below @./docs/plans/\n"},
+        {"CLAUDE.md": "Mock `src/db.js`.\n", "src/db.ts": ""},
+        {"CLAUDE.md": "Types go in `src/api.ts` or `src/api/`.\n", "src/api/user.ts": ""},
         {".claude/skills/pdf/SKILL.md": "Example: `scripts/rotate.py`\n"},
     ],
 )
 def test_what_projects_do_on_purpose_is_no_warning(repo, files):
+    repo.put("src/main.py", "")
     for name, text in files.items():
         repo.put(name, text)
+    assert listed(repo) == []
+
+
+def test_instructions_without_any_code_may_name_the_code_of_another_project(repo):
+    repo.put("CLAUDE.md", "Routes are in `src/routes.py`.\n")
     assert listed(repo) == []
 
 
@@ -106,6 +115,7 @@ def test_what_projects_do_on_purpose_is_no_warning(repo, files):
     ],
 )
 def test_the_excuses_reach_no_further(repo, text, code):
+    repo.put("src/main.py", "")
     repo.put("CLAUDE.md", text)
     assert [item["code"] for item in repo.json("doctor")["items"] if not item["hint"]] == [code]
 

@@ -83,11 +83,13 @@ def _original(path: Path) -> Path:
 
 
 def _is_optional(collection: Instructions, failed: FailedImport) -> bool:
-    """Whether a team's file imports a missing file that each member is free to have."""
+    """Whether a team's file imports a missing file that each member is free to have, or only names a folder."""
     top = collection.top
     target = failed.target
     if failed.reason.code != "context.dead_import" or not failed.path.is_relative_to(top):
         return False
+    if failed.written.name.endswith("/"):
+        return True
     if not target.is_relative_to(top):
         return failed.written.name.startswith("~") and failed.path.name not in PERSONAL_FILES
     return ".local." in target.name or bool(collection.tree.ignored([target.relative_to(top).as_posix()]))

@@ -121,12 +121,12 @@ def check_text(resource: Resource, project: Path) -> list[Problem]:
 
 
 def cut_problem(path: Path, project: Path) -> Problem | None:
-    """A warning if an agent cuts this instruction file short; a hint if no such agent here would start beside it."""
+    """A warning if an agent cuts this instruction file short; a hint if no such agent is used here."""
     problem = cut_warning(path)
-    if not problem:
+    if not problem or is_foreign(path, project):
         return None
     cutting = {tool for tool, agent in KNOWN_AGENTS.items() if agent.cuts_instructions}
-    if cutting <= absent(project) or is_foreign(path, project):
+    if cutting <= absent(project):
         return as_hint(problem)
     return problem
 
