@@ -26,7 +26,7 @@ _BY_NAME = {
     name: (names.split()[0], order.split()) for names, order in _CMDLETS.items() for name in names.split()
 }
 _PROGRAMS = {"get-content": "cat", "set-location": "cd", "push-location": "pushd", "pop-location": "popd"}
-_SWITCHES = "recurse force append whatif confirm verbose nonewline noclobber passthru raw wait asbytestream"
+_VALUELESS = "recurse force append whatif confirm verbose nonewline noclobber passthru raw wait asbytestream"
 _VALUED = (
     "path literalpath filepath value inputobject destination name newname itemtype type encoding filter include"
     " exclude erroraction ea totalcount tail head first last width variable"
@@ -87,9 +87,9 @@ def _parameters(words: list[str], order: list[str]) -> dict[str, list[str]]:
             unnamed.append(word)
             continue
         typed, _, value = word[1:].partition(":")
-        known = f"{_SWITCHES} {_VALUED}".split()
+        known = f"{_VALUELESS} {_VALUED}".split()
         name = next((name for name in known if name.startswith(typed.lower())), "")
-        if not value and name not in _SWITCHES.split():
+        if not value and name not in _VALUELESS.split():
             value = next(remaining, "")
         given.setdefault(_SAME.get(name, name), []).append(value)
     free = [name for name in order if name not in given]
