@@ -77,3 +77,9 @@ def test_the_person_lets_one_call_through_by_typing(shop, tool):
     assert "lets this stopped call through once" in requests[-1]
     rule = shop.ok("why", shop.id_of(next(iter(RULES))))
     assert (rule["record"]["broken"], rule["record"]["let_through"]) == (2, 1)
+
+
+def test_a_step_that_failed_does_not_count(shop, tool):
+    steps = ["date -d never", "cp dist/app.js too-early", "date", "cp dist/app.js in-time"]
+    converse(tool, shop.path, "hello", runs=steps, allowed=True)
+    assert made(shop) == {"in-time"}

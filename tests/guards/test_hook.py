@@ -239,3 +239,30 @@ def test_a_step_that_failed_does_not_count(project, tool):
     assert "doesn't count if it failed" in agent.runs("git commit -m x")
     fails(agent, "make lint; grep -c TODO notes.md")
     assert not agent.runs("git commit -m x")
+
+
+def codex_runs(agent, line, exit_code):
+    """Run a line, whose result only Codex's log has."""
+    call_id = f"exec-{next(_numbers)}"
+    assert not agent.calls("Bash", {"command": line}, call_id)
+    status = "failed" if exit_code else "completed"
+    item = {"type": "CommandExecution", "id": call_id, "status": status, "exit_code": exit_code}
+    with agent.transcript.open("a") as log:
+        print(
+            json.dumps({"type": "event_msg", "payload": {"type": "item_completed", "item": item}}), file=log
+        )
+
+
+@pytest.mark.parametrize(("codes", "stops"), [([2], True), ([0], False), ([0, 2], True), ([2, 0], False)])
+def test_in_codex_the_last_result_of_a_step_counts(project, codes, stops):
+    agent = guarded(project, "--needs", "make lint", tool="codex")
+    for code in codes:
+        codex_runs(agent, "make lint", code)
+    codex_runs(agent, "make lint-docs", 1)
+    assert [bool(agent.runs("git commit -m x")) for _ in range(2)] == [stops, stops]
+
+
+def test_a_step_that_failed_in_a_subagent_of_codex_does_not_count(project):
+    agent = guarded(project, "--needs", "make lint", tool="codex")
+    codex_runs(agent.delegates(), "make lint", 2)
+    assert RULE in agent.runs("git commit -m x")

@@ -59,8 +59,11 @@ def _guards_have_work(call: Call) -> bool:
     """Whether the call breaches a guard, or changes whether a step is done."""
     if not armed_for(call):
         return False
-    steps = _glance_at(call, "").get("steps", {})
+    glance = _glance_at(call, "")
+    steps = glance.get("steps", {})
     findings = findings_for(call, steps)
+    if call.event.agent.hooks.logs_failures and (findings.at_stake or glance.get("awaits_result")):
+        return True
     return bool(findings.breaches) or findings.steps != steps
 
 

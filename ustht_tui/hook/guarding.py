@@ -30,12 +30,34 @@ def has_stopped(call: Call) -> bool:
     with open_log(call.places.state, call.event.conversation, wait=_WAIT_SECONDS) as log:
         conversation = log.conversation
         conversation.tool = call.event.agent.name
+        _look_up_results(call, conversation)
         findings = glance.findings_for(call, conversation.steps)
         is_stopped = bool(findings.breaches) and _answer(call, log, findings.breaches)
         if not is_stopped:
             conversation.steps = findings.steps
+            _await_results(call, conversation, findings.at_stake)
         log.save()
     return is_stopped
+
+
+def _await_results(call: Call, conversation: Conversation, keys: list[str]) -> None:
+    """Note where the result of these guards' step will stand, if no event will tell it."""
+    event = call.event
+    if event.agent.hooks.logs_failures and event.transcript and event.call_id:
+        calls = conversation.step_calls | {key: [event.transcript, event.call_id] for key in keys}
+        conversation.step_calls = {key: calls[key] for key in calls if conversation.steps.get(key, True)}
+
+
+def _look_up_results(call: Call, conversation: Conversation) -> None:
+    """Count a step as not done if the agent's log now says that it failed."""
+    running = {}
+    for key, place in conversation.step_calls.items():
+        has_failed = call.event.agent.hooks.logged_failure(*place)
+        if has_failed is None:
+            running[key] = place
+        elif has_failed:
+            conversation.steps = {**conversation.steps, key: False}
+    conversation.step_calls = running
 
 
 def _answer(call: Call, log: ConversationLog, breaches: list[Breach]) -> bool:

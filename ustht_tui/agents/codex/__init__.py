@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ustht_tui.agents.adapter import AGENTS_FILE, NO_CAP, Agent, Handler, Hooks, Signs
-from ustht_tui.agents.fields import first_record, record_at, string_at
+from ustht_tui.agents.fields import first_record, record_at, records_from_end, string_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ class CodexHooks(Hooks):
     command_keys = (("command", "sh"), ("commandWindows", "powershell or cmd"))
     counts_bytes = True
     trusted_one_by_one = True
+    logs_failures = True
     pauses = (*Hooks.pauses, ("Interrupt", "turn_end"))
 
     def handlers(self, settings: Settings) -> list[Handler]:
@@ -36,6 +37,13 @@ class CodexHooks(Hooks):
         """What started a subagent, and whether it is a fork of that. Its event doesn't say, but its log does."""
         header = record_at(first_record(transcript or ""), "payload")
         return string_at(header, "parent_thread_id"), bool(string_at(header, "forked_from_id"))
+
+    def logged_failure(self, transcript: str, call_id: str) -> bool | None:
+        for record in records_from_end(transcript, holding=f'"{call_id}"'.encode(errors="replace")):
+            item = record_at(record_at(record, "payload"), "item")
+            if item.get("id") == call_id and item.get("status") in ("completed", "failed", "declined"):
+                return item["status"] != "completed" or bool(item.get("exit_code"))
+        return None
 
     def cap_of(self, handler: Handler) -> int:
         """How many bytes an installed hook may tell before Codex cuts out the middle."""

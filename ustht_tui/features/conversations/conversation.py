@@ -98,6 +98,8 @@ class Conversation:
         self.cap = int(stored.get("cap", 0))  # of our hooks when the agent loaded them; 0 if unknown
         self.transcript_read = int(stored.get("transcript_read", 0))  # bytes
         self.steps = dict[str, bool](stored.get("steps", {}))  # see `features/guards/findings.py`
+        # The transcript and the id of the call that ran a step, until its result has been looked up there.
+        self.step_calls = dict[str, list[str]](stored.get("step_calls", {}))
         self.reminded = list[str](stored.get("reminded", ()))  # the guards that now let a call go
         self.stop: list[Any] = list(stored.get("stop", ()))  # a `features.guards.stops.Stop`, or nothing
         self.guarded_calls = dict[str, bool](stored.get("guarded_calls", {}))  # whether each was stopped
@@ -114,6 +116,7 @@ class Conversation:
             "marks": marks,
             "waiting": self.waiting,
             "steps": self.steps,
+            "awaits_result": bool(self.step_calls),
             "subagents": self.subagents,
             "transcript_read": self.transcript_read,
         }

@@ -54,10 +54,9 @@ def is_done_after(
 
 def ends_with_step(guard: Guard, attempt: Attempt) -> bool:
     """Whether a `needs` guard's step is a line's last command, so that the line's failure is the step's."""
-    invocations = attempt.call.invocations
-    if guard.kind != "needs" or not invocations:
+    if guard.kind != "needs" or not attempt.call.invocations:
         return False
-    last = invocations[-1]
+    last = attempt.call.invocations[-1]
     return any(_is_case_of(one, guard.pattern) for one in [last, *last.wrappers])
 
 

@@ -6,7 +6,7 @@ from ustht_tui.features.guards.check import breach, ends_with_step, is_done_afte
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Sequence
 
     from ustht_tui.features.guards.armed import Armed
     from ustht_tui.features.guards.attempt import Attempt
@@ -26,12 +26,14 @@ class Findings:
     """
 
     def __init__(
-        self, guards: Iterable[Armed], attempt: Attempt, steps: dict[str, bool], *, has_failed: bool = False
+        self, guards: Sequence[Armed], attempt: Attempt, steps: dict[str, bool], *, has_failed: bool = False
     ) -> None:
         self.breaches: list[Breach] = []
         self.steps = dict(steps)
+        # The keys of the guards whose step fails if the call does.
+        self.at_stake = [armed.key for armed in guards if ends_with_step(armed.guard, attempt)]
         if has_failed:
-            self.steps.update((armed.key, False) for armed in guards if ends_with_step(armed.guard, attempt))
+            self.steps.update(dict.fromkeys(self.at_stake, False))
             return
         for armed in guards:
             is_done = None
