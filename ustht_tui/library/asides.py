@@ -8,7 +8,7 @@ from ustht_tui.text.markdown import code_lines
 _NOT_THERE = re.compile(
     r"\b(?:removed|deleted|retired|deprecated|obsolete|planned|future|roadmap|to-?dos?|examples?|templates?"
     r"|change ?log|history|(?:to|will) be (?:created|added)|files to create|new files|creates)\b"
-    r"|已删|已移除|废弃|弃用|计划|规划|待实现|待办|示例|例如|模板|变更记录|更新日志|新建|创建",
+    r"|已删|删除|移除|废弃|弃用|计划|规划|待实现|待办|示例|例如|模板|变更记录|更新日志|新建|创建",
     re.IGNORECASE,
 )
 _HEADING = re.compile(r"(#{1,6}) ")

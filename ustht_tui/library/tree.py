@@ -22,6 +22,7 @@ _FOREIGN = frozenset(
 GENERATED = frozenset(
     {".git", "node_modules", ".venv", "venv", "dist", "build", "target", "tmp", "__pycache__"}
 )
+_DELETING_COMMITS = 300  # how many of the commits that delete a file are read
 _MAX_FOLDERS = 2_000  # outside a repository, which may be the home folder
 # People ignore their personal instruction files, and agents read them all the same.
 _EVEN_IF_IGNORED = {Path(name).name for name in (*INSTRUCTION_FILES, *OVERRIDE_FILES)}
@@ -64,6 +65,15 @@ class Tree:
         if len(within) < len(listed):
             self.limits.append(too_deep(self.root))
         return within
+
+    def remembered(self) -> list[str] | None:
+        """The paths of the last commit's files, and of those lately deleted or moved. None without commits."""
+        committed = self._git("ls-tree", "-r", "--name-only", "HEAD")
+        if committed is None:
+            return None
+        options = ("--diff-filter=D", "--no-renames", "--name-only", "--format=", "--no-show-signature")
+        deleted = self._git("log", f"-{_DELETING_COMMITS}", *options)
+        return [*committed, *(deleted or ())]
 
     @cached_property
     def _ignore_patterns(self) -> list[str]:

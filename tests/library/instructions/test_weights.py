@@ -1,5 +1,7 @@
 """What the doctor lists, what it only hints at, and what fails a project."""
 
+import subprocess
+
 import pytest
 
 from ustht_tui.library.weight import HINT_CODES, MINOR_CODES
@@ -97,6 +99,24 @@ def test_what_projects_do_on_purpose_is_no_warning(repo, files):
     for name, text in files.items():
         repo.put(name, text)
     assert listed(repo) == []
+
+
+def test_a_missing_file_is_a_warning_only_if_the_project_had_it(repo):
+    def commit():
+        git = ["git", "-C", repo.path, "-c", "user.name=a", "-c", "user.email=a@example.com"]
+        subprocess.run([*git, "add", "-A"], check=True)
+        subprocess.run([*git, "commit", "-qm", "Change"], check=True)
+
+    for name in ("src/main.py", "src/moved.py", "src/today.py", "docs/plan.md"):
+        repo.put(name, "Text\n")
+    repo.put("api/CLAUDE.md", "src/moved.py\nsrc/today.py\nsrc/never.py\n[a](../docs/plan.md)\n[b](b.md)\n")
+    commit()
+    (repo.path / "src/moved.py").rename(repo.path / "src/here.py")
+    (repo.path / "docs/plan.md").unlink()
+    commit()
+    (repo.path / "src/today.py").unlink()
+    hints = {item["line"]: item["hint"] for item in repo.json("doctor")["items"]}
+    assert hints == {1: False, 2: False, 3: True, 4: False, 5: True}
 
 
 def test_instructions_without_any_code_may_name_the_code_of_another_project(repo):

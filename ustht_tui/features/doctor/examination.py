@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 
+from ustht_tui.agents.loading.settings import repository_of
 from ustht_tui.features.doctor.clashes import across_sources
 from ustht_tui.features.doctor.examiner import Examiner
 from ustht_tui.features.doctor.finding import Finding
+from ustht_tui.features.doctor.gone import weighed_by_history
 from ustht_tui.features.doctor.unreviewed import with_missing_entries
 from ustht_tui.features.settings.preferences import config_problems
 from ustht_tui.features.setup.health import agent_problems, setups
@@ -37,6 +39,7 @@ def examine(session: Session) -> list[Finding]:
             problems += load_listing(kind, session.readers_settings()).all_problems()
         except Refusal as refusal:
             problems.append(Problem("error", refusal.message))
+    problems = weighed_by_history(problems, repository_of(session.project) or session.project)
     mendable = []
     if problems:
         with suppress(Refusal):
