@@ -26,6 +26,9 @@ _PUBLISHABLE = (
     "sb_publishable_",
 )
 _SHORTEST_PASSWORD = 7
+_LONGEST_PASSWORD = 64
+_NAMES_A_PASSWORD = regex(r"(?i)pass|pw|secret|key|token|login|credential|://| -[pu]|密|口令|账号|登录")
+_WALLET = regex(r"0x[0-9a-fA-F]{40}")  # a public address; its key is longer
 _KEY_MATERIAL = regex(r"[A-Za-z0-9+/]{40}")
 _TEST_FILE = regex(r"^test_|[._](?:test|spec)\.")
 # The languages of code blocks that show how to write code, rather than how to log in.
@@ -55,6 +58,8 @@ def _looks_real(secret: Secret, value: str, line: str, in_sample_code: bool) -> 
     """Whether a value is an issued key, a random one with a label, or a password that somebody chose."""
     if secret.kind == "private_key":
         return bool(_KEY_MATERIAL.search(value))
+    if f"{value}..." in line or f"{value}…" in line or _WALLET.fullmatch(value):
+        return False
     if has_known_issuer(value):
         return not _MADE_UP_KEY.search(value)
     if in_sample_code or _SAMPLE_LINE.search(line) or value.startswith(_PUBLISHABLE):
@@ -62,5 +67,7 @@ def _looks_real(secret: Secret, value: str, line: str, in_sample_code: bool) -> 
     if secret.kind != "password":
         is_generated = is_random(value) or (len(value) >= 32 and value.isalnum())
         return is_generated and bool(_LABEL.search(line)) and not _MADE_UP_KEY.search(value)
-    is_one_word = len(value) >= _SHORTEST_PASSWORD and " " not in value
+    if not _NAMES_A_PASSWORD.search(line):  # a random word beside an account is more often its id
+        return False
+    is_one_word = _SHORTEST_PASSWORD <= len(value) <= _LONGEST_PASSWORD and " " not in value
     return is_one_word and any(map(str.isdigit, value)) and not _MADE_UP_PASSWORD.search(value)
