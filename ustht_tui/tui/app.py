@@ -169,7 +169,8 @@ class UsthtApp(App[None], inherit_bindings=False):
             self.describe(keep_place=True)
 
     def on_pane_retitled(self) -> None:
-        self.tabs.refresh()
+        if self.is_narrow:  # refreshing a hidden widget has Textual arrange the whole screen again
+            self.tabs.refresh()
 
     def _write_to_terminal(self, escape: str) -> None:
         if self._driver:
@@ -217,7 +218,8 @@ class UsthtApp(App[None], inherit_bindings=False):
         if self._has_tall_detail != self.pane.wants_tall_detail:
             self._fit_to_pane()
         if self.store_sync.is_behind:  # catching up will describe it, with its neighbours as they are now
-            self.detail.show(self.detail.blocks, keep_place=keep_place)
+            if not keep_place:
+                self.detail.scroll_to_top()
             return
         title = say("app.detail")
         if self.detail.border_title != title:

@@ -108,7 +108,8 @@ def _move(app: WholeApp, action: str) -> None:
     if action == "bottom":
         app.chores.finish(Chore.LOAD)
     app.pane.step(action)
-    app.pane.retitle()
+    if app.pane.rows.marked:  # a range follows the cursor
+        app.pane.retitle()
     if app.pane.on_tree:
         app.footer.refresh()
     app.describe()

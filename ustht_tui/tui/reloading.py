@@ -28,7 +28,8 @@ class Reloader:
         if Feed.STORE in app.pane.feeds:
             self._reload_pane(app.pane, guard)
             app.describe(keep_place=True)
-        self.frame()
+        if not app.store_sync.is_behind:  # or catching up draws it
+            self.frame()
         app.pane.rows.call_after_refresh(self.catch_up)
 
     def catch_up(self) -> None:

@@ -1,21 +1,24 @@
 """Breaking text into lines. Rich breaks only at spaces, which leaves lines of Chinese half empty."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from ustht_tui.text.patterns import regex
+
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 _OPENING = "（「『《【“‘"
 _CLOSING = "，。、；：？！）」』》】”’…"
 # What stays on one line: a word or one Chinese character, with the punctuation that clings to it.
-_PIECE = re.compile(rf"\s*[{_OPENING}]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]*")
+_PIECE = regex(rf"\s*[{_OPENING}]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]*")
 
 
 def _breaks(plain: str, first_width: int, width: int) -> Iterator[int]:
     """The offsets at which the second and later lines start."""
+    if cell_len(plain) <= first_width:
+        return
     room = first_width
     is_empty = True
     for piece in _PIECE.finditer(plain):

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message as Notice
+from textual.strip import Strip
 
 from ustht_tui.commands.actions import Action
 from ustht_tui.messages import Message, say
@@ -18,6 +19,7 @@ from ustht_tui.tui import styled
 from ustht_tui.tui.panes.view import View
 from ustht_tui.tui.sizes import SLIM_BELOW
 from ustht_tui.tui.widgets.joined import Joined
+from ustht_tui.tui.widgets.lines import StyledOnce
 from ustht_tui.tui.widgets.rows import Heading, Rows
 
 T = TypeVar("T")
@@ -57,7 +59,7 @@ class _Filtered(NamedTuple, Generic[T]):
     found: list[T]
 
 
-class Pane(Horizontal, Generic[T]):
+class Pane(Horizontal, StyledOnce, Generic[T]):
     """A titled list of items of type T. Each row of `PANES` in `commands/actions.py` names a subclass."""
 
     feeds: ClassVar[tuple[Feed, ...]] = ()
@@ -158,6 +160,10 @@ class Pane(Horizontal, Generic[T]):
         if self.branches:
             yield self.branches
         yield self.rows
+
+    def render_line(self, y: int) -> Strip:
+        """A blank, since its lists cover all but its border. Textual's own blanks are slow to draw."""
+        return Strip.blank(self.line_width, self.base_style)
 
     @property
     def branch(self) -> str:

@@ -189,7 +189,7 @@ class StoreSync:
 
         `events` are the changes, if the caller has collected them already. `own` says that we made them. Then the
         focused pane is painted first, and looking for unreviewed entries is left to `review_if_due`. If that pane is
-        the inbox, the detail and mdbase are left to `catch_up`, since mdbase may be slow to parse again.
+        the inbox, the detail, the header and mdbase are left to `catch_up`, since mdbase may be slow to parse again.
         """
         if events is None and own and self.display.inbox_is_focused:
             events = self.activity.events(("inbox", "ignored"))
@@ -224,12 +224,13 @@ class StoreSync:
         return self._deferred is not None
 
     def catch_up(self) -> None:
-        """Read mdbase and describe the cursor's entry, if `sync` deferred that."""
+        """Read mdbase, and draw the detail and the header, if `sync` deferred that."""
         if self.is_behind:
             events = self.activity.events(("mdbase",))
             self.arrivals.note(events)
             self._follow(events)
             self.display.describe(keep_place=True)
+            self.display.reload.frame()
             self._follow_up()
 
     def sign_rows(self) -> None:

@@ -1,7 +1,8 @@
 """Showing Rich text: on one line, or as a page that scrolls."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from rich.console import RenderableType
 from rich.style import Style
@@ -13,7 +14,6 @@ from textual.widget import Widget
 
 from ustht_tui.tui.wrapping import wrap
 
-_MAX_COMPARED = 30  # blocks; a longer page is laid out again without checking whether it changed
 _MIN_LAID_OUT = 40  # lines, since a page that sizes itself has no height yet
 
 
@@ -33,11 +33,6 @@ class StyledOnce(Widget):
         vars(self).pop("base_style", None)
         vars(self).pop("line_width", None)
         return super().render_lines(crop)
-
-
-def appearance(text: Text) -> Hashable:
-    """A value that is equal for two texts that look the same."""
-    return (text.plain, text.style, *text.spans)
 
 
 def strip_of(widget: StyledOnce, text: Text, width: int, style: Style | None = None) -> Strip:
@@ -101,23 +96,17 @@ class Page(ScrollView, StyledOnce, can_focus=False):
         self._rest: Iterator[list[Strip]] = iter(())  # lays out one more block at each step
         self._laid_out = 0  # blocks
         self._width = 0
-        self._shown: object = None  # the `_appearance` of what was laid out
 
     def show(self, blocks: Sequence[RenderableType], *, keep_place: bool = False) -> None:
         """Replace the content. Unless `keep_place`, scroll to its top."""
         self.blocks = blocks
-        if not keep_place and self.scroll_y:
-            self.scroll_to(y=0, animate=False, immediate=True)
-        wanted = self._appearance()
-        if wanted is None or wanted != self._shown:
-            self._restart()
+        if not keep_place:
+            self.scroll_to_top()
+        self._restart()
 
-    def _appearance(self) -> object:
-        """A value that is equal while the page would look the same. None unless it is short and all text."""
-        texts = [block for block in self.blocks[:_MAX_COMPARED] if isinstance(block, Text)]
-        if len(texts) < len(self.blocks):
-            return None
-        return (self.app.theme, self.scrollable_content_region.size, *map(appearance, texts))
+    def scroll_to_top(self) -> None:
+        if self.scroll_y:
+            self.scroll_to(y=0, animate=False, immediate=True)
 
     def on_resize(self) -> None:
         """Wrap the text again if the width has changed."""
@@ -125,15 +114,28 @@ class Page(ScrollView, StyledOnce, can_focus=False):
             self._restart()
 
     def _restart(self) -> None:
-        """Drop the layout, and lay out enough to fill the view."""
+        """Drop the layout, lay out enough to fill the view, and paint the lines that now differ."""
+        earlier = self._strips
+        earlier_width = self._width
         self._width = self.scrollable_content_region.width
         self._strips = []
         self._laid_out = 0
-        self._shown = self._appearance()
         if self._width > 0:
             self._rest = map(self._lay_out, self.blocks)
             self._extend(self.scroll_offset.y + max(self.size.height, _MIN_LAID_OUT) + 1)
-        self.refresh()
+        if self._width == earlier_width:
+            self._paint_changes(earlier)
+        else:
+            self.refresh()
+
+    def _paint_changes(self, earlier: list[Strip]) -> None:
+        """Paint from the first line in view that differs from `earlier` to the last. Most of a page is often blank."""
+        top = self.scroll_offset.y
+        in_view = slice(top, top + self.size.height)
+        pairs = zip_longest(earlier[in_view], self._strips[in_view])
+        changed = [index for index, (old, new) in enumerate(pairs, top) if old != new]
+        if changed:
+            self.refresh_lines(changed[0], changed[-1] - changed[0] + 1)
 
     def _lay_out(self, block: RenderableType) -> list[Strip]:
         """Wrap one block into lines. Plain text skips Rich's slower layout."""

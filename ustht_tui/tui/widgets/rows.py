@@ -12,7 +12,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ustht_tui.tui import styled
-from ustht_tui.tui.widgets.lines import StyledOnce, appearance, set_virtual_size, strip_of
+from ustht_tui.tui.widgets.lines import StyledOnce, set_virtual_size, strip_of
 from ustht_tui.tui.wrapping import wrap
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         # Each item's lines, by row and width, until `redraw`.
         self._texts: dict[tuple[int, int], list[Text]] = {}
         self._drawn: dict[tuple[int, int, int, bool, bool], Strip] = {}  # by row and line, until `redraw`
-        self._strips: dict[Hashable, Strip] = {}  # by appearance, the least recently used first
+        self._strips: dict[Hashable, Strip] = {}  # by the least recently used first
 
     @property
     def current(self) -> T | None:
@@ -319,7 +319,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         index, line = self._view[y]
         item = self.items[index]
         if isinstance(item, Heading):
-            return strip_of(self, styled.line(f" {item.title}", "muted"), width)
+            return self._strip(styled.line(f" {item.title}", "muted"), width, selected=False)
         has_cursor = index == self.cursor
         marked = bool(self.marked) and item in self.marked
         key = (index, line, width, has_cursor, marked)
@@ -354,7 +354,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
 
         After a verdict most rows have only moved, and a strip keeps what was worked out to paint it.
         """
-        key = (appearance(row), width, selected, self.base_style, self.app.theme)
+        key = (row.plain, row.style, *row.spans, width, selected, self.base_style, self.app.theme)
         strip = self._strips.pop(key, None)
         if strip is None:
             if len(self._strips) > _MAX_STRIPS:
