@@ -4,6 +4,7 @@ The agents' own logs are read in a thread, and nothing of them is stored.
 """
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from ustht_tui.agents.transcripts.listing import Listing, Summary
@@ -14,8 +15,8 @@ from ustht_tui.features.watching.roster import Listed
 from ustht_tui.features.watching.timeline import Moment
 from ustht_tui.tui.sync.display import Display
 
-_TICK_SECONDS = 0.08
-_TICKS_A_CHECK = 40  # of whether the live agents still run
+_TICK_SECONDS = 0.16  # waking up is most of the cost at rest
+_TICKS_A_CHECK = 20  # of whether the live agents still run
 
 
 class ConversationSync:
@@ -33,6 +34,7 @@ class ConversationSync:
         self._past_listing: Listing | None = None
         self._followed: list[str | Path] = []
         self._stamps: list[object] = []
+        self._chose_another = asyncio.Event()
         self._reading = asyncio.Lock()
         self._reading_past = asyncio.Lock()
 
@@ -42,23 +44,31 @@ class ConversationSync:
         return [each for each in self.listed if each.is_live and not each.depth]
 
     def open(self, key: str) -> None:
-        """Have the next reading bring this conversation's timeline."""
+        """Have this conversation's timeline read."""
         if key != self._wanted:
             self._wanted = key
             self._stamps = []
+            self._chose_another.set()
 
     async def run(self) -> None:
         """Read again whenever a followed file changes, for as long as the app runs."""
         await self.read()
         while True:
             for _ in range(_TICKS_A_CHECK):
-                await asyncio.sleep(_TICK_SECONDS)
+                await self._next_tick()
                 if self._stamps != list(map(stamp_of, self._followed)):
                     await self.read()
                 while self.opened and not self.opened.is_complete:
                     await self.read()
             if self.live:
                 await self.read()
+
+    async def _next_tick(self) -> None:
+        """Wait for a tick, or until another conversation is opened."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_TICK_SECONDS):
+                await self._chose_another.wait()
+        self._chose_another.clear()
 
     async def read_past(self) -> None:
         """Also list the conversations that only the agents' logs know of."""
