@@ -1,5 +1,6 @@
 """What is kept between paints, to be quick, must never be out of date."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -85,3 +86,16 @@ async def test_a_call_that_is_due_at_once_is_still_made(project):
         for number in range(20):
             app.app.store_sync.timers.start(str(number), 1e-9, lambda: made.append(True))
         await app.until(lambda: len(made) == 20)
+
+
+@pytest.mark.parametrize("size", [(120, 36), (60, 30)])
+async def test_the_detail_keeps_no_line_of_what_it_showed_before(project, size):
+    project.capture("09:00", "A thought so long that the detail scrolls. " * 40, "rules")
+    project.capture("09:10", "按钮不要用蓝色", "ui/details")
+    project.capture("09:20", "Prices are kept in cents, and rounded only when they are shown to a customer")
+    async with project.open(size) as app:
+        for key in "JjjkkJjzjzkzzjzau2j1":
+            await app.press(key)
+            painted = app.screen
+            app.app.detail.refresh()
+            assert app.screen == painted, key
