@@ -99,3 +99,16 @@ async def test_the_detail_keeps_no_line_of_what_it_showed_before(project, size):
             painted = app.screen
             app.app.detail.refresh()
             assert app.screen == painted, key
+
+
+@pytest.mark.parametrize("keys", ["z", "/export"])
+async def test_a_row_gets_its_sign_however_it_comes_into_view(project, keys):
+    project.file("rules", "Every export has a timeout")
+    earlier = [f"- [09:00] Thought {number}.\n" for number in range(28)]
+    project.write(
+        f"raw/{DAY}.md", "".join([*earlier, "- [09:30] Every export has a timeout | suggested-dim:rules\n"])
+    )
+    async with project.open() as app:
+        assert "09:30" not in app.screen
+        await app.type(keys)
+        await app.sees("rules =")

@@ -92,6 +92,7 @@ class UsthtApp(App[None], inherit_bindings=False):
         self.inbox = self._pane_of(InboxPane)
         self.mdbase = self._pane_of(MdbasePane)
         self.library = self._pane_of(LibraryPane)
+        self.inbox.rows.view_changed = self.store_sync.sign_rows
         self.detail = Page(id="detail")
         self.message_line = MessageLine(lambda: frame.standing_advice(self))
         self.header = Bar(lambda width: frame.header(self, width))
@@ -143,7 +144,6 @@ class UsthtApp(App[None], inherit_bindings=False):
         layout.arrange(self)
         self.describe()
         self.reload.frame()
-        self.watch(self.inbox.rows, "scroll_y", self.store_sync.sign_rows, init=False)
         self.call_after_refresh(background.start, self)
 
     def store_loaded(self) -> None:

@@ -57,8 +57,10 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.active = True  # whether the keys go to it
         self.empty = ""  # what it says without items
         self.max_lines = 1
+        self.view_changed: Callable[[], None] = lambda: None  # called when other rows may be in view
         self._fitted_to = Size()  # its size at the last `on_resize`
         self._view: list[tuple[int, int]] = []  # `_lines_in_view` at the last paint
+        self._painted_items = self.items
         self._draw = draw
         self._identity = identity
         # Each item's lines, by row and width, until `redraw`.
@@ -306,7 +308,11 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         # Textual sends no Resize if any widget's size was read between a change of style and the layout.
         if self.outer_size != self._fitted_to:
             self.call_later(self.on_resize)
-        self._view = self._lines_in_view()
+        view = self._lines_in_view()
+        if view != self._view or self.items is not self._painted_items:
+            self.view_changed()
+        self._view = view
+        self._painted_items = self.items
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
