@@ -60,7 +60,7 @@ class Rows(ScrollView, StyledOnce, Generic[T], can_focus=False):
         self.view_changed: Callable[[], None] = lambda: None  # called when other rows may be in view
         self._fitted_to = Size()  # its size at the last `on_resize`
         self._view: list[tuple[int, int]] = []  # `_lines_in_view` at the last paint
-        self._painted_items = self.items
+        self._painted_items: object = None
         self._draw = draw
         self._identity = identity
         # Each item's lines, by row and width, until `redraw`.
