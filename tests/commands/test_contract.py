@@ -8,6 +8,7 @@ import pytest
 
 from tests.project import USTHT
 from ustht_tui.commands.table import Effect, all_commands
+from ustht_tui.store.format import stamps
 
 # How to try each command that declares that it changes the store. A word in braces stands for the id of the
 # thought with that text. A command that differs on purpose names the tests that hold it instead.
@@ -49,7 +50,9 @@ READS = ["status", "raw", "show {filed}", "mdbase show", "mdbase show --all", "i
 
 
 @pytest.fixture(params=["en", "zh"])
-def stocked(bare, request):
+def stocked(bare, request, monkeypatch):
+    now = stamps.now()
+    monkeypatch.setattr(stamps, "now", lambda: now)  # the index says in which minute it was last written
     bare.ok("init", "--dialect", request.param)
     for text, dimension in (("filed", "rules"), ("task", "backlog")):
         bare.ok("approve", bare.ok("add", text, "--dim", dimension)["id"])
