@@ -5,6 +5,7 @@ An entry is a list item or a table row with a link to a memory and a summary: `-
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -174,8 +175,20 @@ def section_types(lines: list[str]) -> list[str | None]:
     return types
 
 
-def add(lines: list[str], entry: Entry, index: Path, old_line: str | None = None) -> None:
-    """Add an entry to the lines of the file `index`, in the style of the entry above it.
+def add_all(lines: list[str], entries: Iterable[Entry], index: Path) -> None:
+    """Add each entry as `add` does, but search for a place only once for a run of one type."""
+    for _, (first, *others) in groupby(entries, key=lambda entry: entry.type):
+        number = add(lines, first, index)
+        run = [lines[number]]
+        for entry in others:
+            pair = [run.pop()]
+            add(pair, entry, index)
+            run += pair
+        lines[number : number + 1] = run
+
+
+def add(lines: list[str], entry: Entry, index: Path, old_line: str | None = None) -> int:
+    """Add an entry to the lines of the file `index`, in the style of the entry above it. Returns its line's number.
 
     It goes under the heading of its type where the index has such headings, else at the end.
     `old_line` is the line that the entry had before, which is kept if it suits the new place.
@@ -192,18 +205,22 @@ def add(lines: list[str], entry: Entry, index: Path, old_line: str | None = None
     if entry.type and section.type and section.type != entry.type:
         marks = lines[section.line].split()[0]
         lines[span.stop : span.stop] = ["", f"{marks} {entry.type.capitalize()}", "", item]
-        return
+        return span.stop + 3
     previous = next((number for number in reversed(span) if _is_linking_item(lines[number])), None)
     if previous is None:
-        lines.insert(span.stop, item)
-        if span.stop and not BULLET.match(lines[span.stop - 1]):
-            lines.insert(span.stop, "")
-    elif not is_row(lines[previous]):
-        _insert_after_item(lines, previous, span.stop, item)
-    elif old_line and is_row(old_line):
+        number = span.stop
+        if number and not BULLET.match(lines[number - 1]):
+            lines.insert(number, "")
+            number += 1
+        lines.insert(number, item)
+        return number
+    if not is_row(lines[previous]):
+        return _insert_after_item(lines, previous, span.stop, item)
+    if old_line and is_row(old_line):
         lines.insert(previous + 1, old_line)
     else:
         lines.insert(previous + 1, _row_like(lines[previous], link, entry))
+    return previous + 1
 
 
 def _section_for(entry: Entry, sections: list[_Section]) -> _Section:
@@ -229,8 +246,8 @@ def _is_linking_item(line: str) -> bool:
     return line.startswith(("- ", "* ", "+ ", "|")) and any(markdown.links_in(line, 0, Path()))
 
 
-def _insert_after_item(lines: list[str], previous: int, stop: int, item: str) -> None:
-    """Insert a list item after the one at line `previous` and its indented lines, with the same bullet."""
+def _insert_after_item(lines: list[str], previous: int, stop: int, item: str) -> int:
+    """Insert a list item after the one at line `previous` and its indented lines, with its bullet. Returns where."""
     if item.startswith("- "):
         bullet = lines[previous][0]
         item = bullet + item[1:]
@@ -238,6 +255,7 @@ def _insert_after_item(lines: list[str], previous: int, stop: int, item: str) ->
     while number < stop and lines[number].startswith((" ", "\t")):
         number += 1
     lines.insert(number, item)
+    return number
 
 
 def _row_like(model: str, link: str, entry: Entry) -> str:

@@ -84,8 +84,8 @@ def _add_missing(copies: WorkingCopies, folder: Folder, missing: list[Memory], c
     def index_with(count: int) -> list[str]:
         """The index with the best `count` of the missing, and a pointer to the rest."""
         lines = list(index)
-        for memory in sorted(best_first[:count], key=missing.index):
-            entries.add(lines, entry_of(memory), folder.index)
+        best = set(best_first[:count])
+        entries.add_all(lines, (entry_of(memory) for memory in missing if memory in best), folder.index)
         if count < len(missing):
             return with_pointer(lines)
         return lines
@@ -101,10 +101,9 @@ def _add_missing(copies: WorkingCopies, folder: Folder, missing: list[Memory], c
             return
         count = too_many - 1
     index[:] = index_with(count)
-    for memory in best_first[count:]:
-        if not overflow:
-            overflow.append(OVERFLOW_TITLE)
-        entries.add(overflow, entry_of(memory), folder.overflow)
+    if count < len(missing) and not overflow:
+        overflow.append(OVERFLOW_TITLE)
+    entries.add_all(overflow, map(entry_of, best_first[count:]), folder.overflow)
     counts["added"] += len(missing)
     counts["overflowed"] += len(missing) - count
 
