@@ -54,15 +54,30 @@ class LocalCommits:
         recent = [commit for commit in self._log(new, old) if commit.time >= self._since]
         if not recent:
             return []
-        users = {line.user for line in self._logged}
         patches = {line.commit for line in self._logged if line.action.startswith("am:")}
-        ours = [commit for commit in recent if commit.author in users and commit.id not in patches]
+        ours = [commit for commit in recent if self.is_by_us(commit) and commit.id not in patches]
         if not ours:
             return []
         not_brought = {commit.id for commit in self._log(new, [*old, *self._brought])}
         if any(commit.id not in not_brought for commit in ours):
             not_brought |= self._pushed_first(old)
         return [commit for commit in reversed(ours) if commit.id in not_brought]
+
+    def from_elsewhere(self, old: str, new: str) -> list[Commit]:
+        """The commits in the history of `new` but not of `old` that another repository made, oldest first."""
+        commits = self._log([new], [old], "--full-history")  # or a change that both sides made is left out
+        if not commits:
+            return []
+        ours = {*self._history([new], [old, *self._brought]), *self._pushed_first([old])}
+        return [commit for commit in reversed(commits) if commit.id not in ours]
+
+    def is_by_us(self, commit: Commit) -> bool:
+        """Whether its author is someone who has run git here."""
+        return commit.author in self._users
+
+    @cached_property
+    def _users(self) -> set[str]:
+        return {line.user for line in self._logged}
 
     def _pushed_first(self, old: Collection[str]) -> set[str]:
         """The commits outside the history of `old` that were pushed from here before a fetch brought them back."""

@@ -59,15 +59,15 @@ class Reflog:
         """The end of the log, to go on from later."""
         return [len(self.moves), self.moves[-1].new if self.moves else ""]
 
-    def since(self, count: int, commit: str) -> list[Move]:
+    def since(self, count: int, commit: str, *, apart: tuple[Kind, ...] = ("merge commit",)) -> list[Move]:
         """The moves after a mark, which is the number of moves then and the last one's commit.
 
-        Those of one kind in a row are joined, since a rebase takes commits away and brings them back. If the log no
-        longer has the commit, the result is one checkout from it to the present HEAD.
+        Those of one kind in a row are joined, unless it is kept `apart`, since a rebase takes commits away and brings
+        them back. If the log no longer has the commit, the result is one checkout from it to the present HEAD.
         """
         joined: list[Move] = []
         for move in self.each_since(count, commit):
-            if joined and joined[-1].kind == move.kind != "merge commit":
+            if joined and joined[-1].kind == move.kind and move.kind not in apart:
                 joined[-1] = move._replace(old=joined[-1].old)
             else:
                 joined.append(move)

@@ -67,7 +67,7 @@ def keep(session: Session, rows: Sequence[EntryChange]) -> Plan:
     """Accept these changes to mdbase as reviewed."""
     from ustht_tui.review.mdbase.verdicts import plan_keep
 
-    return change_store(session, lambda store: plan_keep(session.review(), rows), needs_skill=False)
+    return change_store(session, lambda store: plan_keep(store, session.review(), rows), needs_skill=False)
 
 
 def revert(session: Session, rows: Sequence[EntryChange]) -> Plan:

@@ -13,6 +13,7 @@ from ustht_tui.files.local_commits import Commit, LocalCommits
 from ustht_tui.files.reflog import Move, Reflog
 from ustht_tui.review.mdbase import worktree_verdicts
 from ustht_tui.review.mdbase.ledger import Ledger, ledger_folder
+from ustht_tui.review.mdbase.overtaken import Brought, changed_otherwise, changed_too, made_by_others_too
 from ustht_tui.review.mdbase.versions import Delta, Version, versions_of_bytes
 from ustht_tui.store.format import stamps
 from ustht_tui.store.format.layout import is_dimension_file
@@ -104,7 +105,9 @@ class GitFollower:
         log = Reflog(self._checkout)
         if not log.moves:  # git can't be asked just now, or has no commit yet
             return
-        moves = log.since(*ledger.git_mark)
+        # Joined, a commit that adds a rule would hide the next, which takes it away.
+        count, last = ledger.git_mark
+        moves = log.since(count, last, apart=("commit", "merge commit"))
         self._moves = moves
         self._committed.look_up(commit for move in moves for commit in (move.old, move.new))
         self._elsewhere = Delta() if alone else None
@@ -115,6 +118,8 @@ class GitFollower:
                 self.last_reset = move
             if self._committed.changed_files(move.old, move.new):
                 self._follow_move(move)
+            if ledger.committed.gone and move.kind != "commit":
+                self._follow_teammates(move)
         self._note_unreviewed(self._unseen)  # a later move may bring the rest
         ledger.git_mark = log.mark
         ledger.git_stamp = log.stamp
@@ -147,6 +152,32 @@ class GitFollower:
             self._ledger.pulled.update(dict.fromkeys(brought - self._ledger.taken_by_git, stamps.today()))
         self._ledger.taken_by_git -= {version.id for version in taken.came}
 
+    def _follow_teammates(self, move: Move) -> None:
+        """Count as reviewed what teammates did to the rules whose unreviewed change is committed here."""
+        ledger = self._ledger
+        waiting = self._waiting()
+        local = LocalCommits(self._checkout, [self._committed.path], 0)
+        left = self._brought(local, move.new, move.old)
+        reached = self._brought(local, move.old, move.new)
+        ended = changed_otherwise(waiting, reached, self._store.trail)
+        ledger.apply(Delta(ended, frozenset(changed_too(waiting, left)) - ended))
+        if move.kind != "checkout":
+            # A change that is on another branch stays noted, since the old version still holds there.
+            in_head = waiting.difference(self._committed.delta(move.old, move.new))
+            ledger.committed = ledger.committed.difference(Delta(ended & in_head.gone))
+            ledger.accept(made_by_others_too(in_head, reached))
+
+    def _brought(self, local: LocalCommits, old: str, new: str) -> list[Brought]:
+        commits = local.from_elsewhere(old, new)
+        self._committed.look_up(id for commit in commits for id in (commit.id, *commit.parents))
+        return [Brought(self._committed.edited_in(commit), not local.is_by_us(commit)) for commit in commits]
+
+    def _waiting(self) -> Delta:
+        """All that was committed without review, in any of the repository's checkouts."""
+        if self._elsewhere is None:
+            self._elsewhere = committed_in_other_worktrees(self._store.project)
+        return self._ledger.committed.union(self._elsewhere).union(self._unseen)
+
     def _note_commit(self, move: Move) -> None:
         """Remember what a commit holds that isn't reviewed, so that no later checkout passes it off as git's."""
         ledger = self._ledger
@@ -177,9 +208,7 @@ class GitFollower:
 
     def _take(self, delta: Delta) -> Delta:
         """Count git's change as reviewed, but for what was committed while it waited. Returns what was taken."""
-        if self._elsewhere is None:
-            self._elsewhere = committed_in_other_worktrees(self._store.project)
-        waiting = self._ledger.committed.union(self._elsewhere).union(self._unseen)
+        waiting = self._waiting()
         waiting_gone = {version.undated for version in waiting.gone}
         waiting_came = {version.undated for version in waiting.came}
         gone = frozenset(version for version in delta.gone if version.undated not in waiting_gone)

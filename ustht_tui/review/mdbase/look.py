@@ -13,6 +13,7 @@ from ustht_tui.review.mdbase.versions import Delta, Version, versions_in
 from ustht_tui.store.brief import Waiting
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.merging.conflicts import is_unsound
+from ustht_tui.store.merging.trail import fingerprint
 from ustht_tui.store.store import Store
 
 if TYPE_CHECKING:
@@ -118,10 +119,12 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     if git:
         ledger.overruled |= _replaced(store, reviewed, git.taken.came, difference)
     overruled = _overruled_among(look.entries)
-    contested = _wrongly_overruled(ledger, overruled & reviewed, difference)
+    doubtful = (overruled & reviewed) - ledger.overruled
+    # An unreviewed change can overrule a reviewed version, by its twin, its trail or its ignored line.
+    contested = _of_same_thoughts(store, doubtful, ledger.contested | ledger.committed.gone | difference.came)
     look.waiting = Delta(difference.gone | contested, difference.came - overruled)
     if not store.git_is_at_work:
-        ledger.contested = set(difference.gone | (contested & ledger.contested))
+        ledger.contested = set(difference.gone | _of_same_thoughts(store, contested, ledger.contested))
     if git or ledger.overruled:
         _note_overruled(store, ledger, look.waiting.gone | look.waiting.came)
     return look
@@ -161,10 +164,15 @@ def _as_on_trail(store: Store, version: Version) -> Entry:
     return entry
 
 
-def _wrongly_overruled(ledger: Ledger, overruled: set[Version], difference: Delta) -> set[Version]:
-    """The reviewed versions that only an unreviewed change overrules, by its twin, its trail or its ignored line."""
-    texts = {version.text for version in ledger.contested | ledger.committed.gone | difference.came}
-    return {version for version in overruled - ledger.overruled if version.text in texts}
+def _of_same_thoughts(store: Store, versions: set[Version], others: Set[Version]) -> set[Version]:
+    """The versions that have the words of one of the others, or are the latest rewording of those."""
+    if not versions:
+        return set()
+    texts = {version.text for version in others}
+    later = store.trail.with_later_wordings(texts)
+    reworded = {v for v in versions if fingerprint(v.text) in later}
+    current = {v for v in reworded if not store.trail.is_outdated(_as_on_trail(store, v))}
+    return current | {version for version in versions if version.text in texts}
 
 
 def _follow_git(store: Store, ledger: Ledger) -> "GitFollower | None":

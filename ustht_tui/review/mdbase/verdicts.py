@@ -29,15 +29,29 @@ from ustht_tui.store.merging.trail import STRUCK, fingerprint, place_in
 from ustht_tui.store.store import Store
 
 
-def plan_keep(look: Look, rows: Sequence[EntryChange]) -> Plan:
-    """Accept changes. No file changes: the plan's note is what makes them reviewed."""
+def plan_keep(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
+    """Accept changes. Mdbase stays as it is: the plan's note is what makes them reviewed."""
     _require_waiting(look, rows)
-    plan = Plan(Message("changes.kept", what=named(rows)))
+    edits = StoreEdit(store, Message("changes.kept", what=named(rows)))
+    for row in _in_mdbase(rows):
+        _note_edit_by_hand(edits, row)
+    plan = edits.finish()
     plan.notes[REVIEWED] = together(_in_mdbase(rows)).to_json()
     if has_switch(rows):
         plan.notes[SKILL_KEPT] = "off"
     plan.result["changed"] = True
     return plan
+
+
+def _note_edit_by_hand(edits: StoreEdit, row: EntryChange) -> None:
+    """Put a rewording on the trail if that lacks it, so that the old line is known when a merge brings it back."""
+    if row.is_of_file or len(row.delta.gone) != 1 or len(row.delta.came) != 1:
+        return
+    (old,) = row.delta.gone
+    (new,) = row.delta.came
+    entry = old.as_entry(edits.store.root)
+    if old.standing == "active" and old.text != new.text and not edits.store.trail.is_outdated(entry):
+        _note_step(edits, [entry], new)
 
 
 def plan_revert(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
@@ -287,6 +301,10 @@ def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
     if pending:
         edits.record(pending)
         return
+    rival = _ignored_rival(edits.store, version)
+    if rival:
+        edits.rewrite(rival, [])
+        return
     ignored = records.take(version, "ignored")
     if ignored:
         edits.rewrite(ignored, [])
@@ -294,6 +312,15 @@ def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
     entry = ignored or version.as_entry(edits.store.root)
     if ignored or edits.store.trail.is_outdated(entry):
         edits.note_filing(entry, dimension_of(version.file), struck=version.standing == "struck")
+
+
+def _ignored_rival(store: Store, version: Version) -> Entry | None:
+    """The thought's line in `ignored/` in earlier words, which a teammate has changed meanwhile."""
+    for rivals in store.questions():
+        if any(entry.id == version.id for entry in rivals.choices):
+            ignored = (entry for entry in rivals.choices if entry.status == "ignored")
+            return next((entry for entry in ignored if entry.text != version.text), None)
+    return None
 
 
 def _note_step(edits: StoreEdit, entries: list[Entry], to: Version) -> None:

@@ -60,10 +60,7 @@ def _newly_filed(store: Store, look: Look, unreviewed: set[Version]) -> set[Vers
     if not look.waiting.gone:
         return unreviewed
     reviewed = {version.text for version in look.waiting.gone}
-    wordings = set(map(fingerprint, reviewed))
-    for _, old, new in store.trail.rewordings:
-        if old in wordings:
-            wordings.add(new)
+    wordings = store.trail.with_later_wordings(reviewed)
     return {v for v in unreviewed if fingerprint(v.text) not in wordings and v.shape.original not in reviewed}
 
 

@@ -4,6 +4,7 @@ A union merge brings back any line that was changed beside another's change. The
 """
 
 import zlib
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ustht_tui.files.document import Document
@@ -127,6 +128,14 @@ class Trail:
             elif old in reached:
                 reached.add(new)
         return version_of(later) in reached - {start}
+
+    def with_later_wordings(self, texts: Iterable[str]) -> set[str]:
+        """The fingerprints of these texts, and of all that they were reworded into."""
+        wordings = set(map(fingerprint, texts))
+        for _, old, new in self.rewordings:
+            if old in wordings:
+                wordings.add(new)
+        return wordings
 
     def was_ignored(self, entry: Entry) -> bool:
         """Whether the last that anyone did to this thought was to ignore it."""
