@@ -43,6 +43,20 @@ def test_an_entry_is_superseded_by_one_in_the_other_store(project, personal):
     assert (project.filed(), personal.inbox()) == (["Answer in English"], [CHINESE])
 
 
+@pytest.mark.parametrize("how", ["supersede", "resort"])
+def test_a_personal_rule_that_supersedes_is_in_no_file_of_the_project(repo, personal, how):
+    old = rule(repo, "Never use tabs for indentation")
+    new = rule(personal, "Always use tabs for indentation")
+    words = ["supersede", old, new]
+    if how == "resort":
+        words = ["resort", "--accept", proposals(repo)["conflict"]["key"]]
+    for command in (words, ["undo"], ["redo"]):
+        repo.ok(*command)
+        files = (path for path in repo.path.rglob("*") if path.is_file())
+        assert [path for path in files if b"Always use tabs" in path.read_bytes()] == []
+    assert repo.filed() == []
+
+
 @pytest.mark.parametrize(
     ("answer", "left"),
     [("--accept", (0, 1)), ("--reverse", (1, 0)), ("--reject", (1, 1))],

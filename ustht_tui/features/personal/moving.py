@@ -159,7 +159,10 @@ def supersede_across(session: Session, old: str | Entry, new: str | Entry, *, ye
         require_open(older)
         if older.status == "pending":
             require_consent([older], given=yes)
-        edits = StoreEdit(store, Message("thoughts.superseded", old=older.text, new=newer.text))
+        summary = Message("thoughts.superseded", old=older.text, new=newer.text)
+        if not store.is_personal:  # its history keeps the summary, in the project
+            summary = Message("personal.superseded", old=older.text)
+        edits = StoreEdit(store, summary)
         verdicts.strike_as_superseded(newer.id, edits, older)
         edits.plan.result["ids"] = [older.id, newer.id]
         return edits.finish()

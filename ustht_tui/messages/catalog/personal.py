@@ -6,6 +6,7 @@ MESSAGES = {
     "approve_everywhere": ("file it in the personal store, for every project", "归入个人想法库，适用于所有项目"),
     "now_everywhere": ("In every project · {what}", "适用于所有项目 · {what}"),
     "now_here": ("In this project only · {what}", "仅适用于本项目 · {what}"),
+    "superseded": ("A personal rule supersedes “{old}”", "一条个人规则取代了“{old}”"),
     "both": ("{one}; {other}", "{one}；{other}"),
     "in_both": ("{id} fits an entry in each store. Type project:{id} or personal:{id}.", "两个想法库中都有与 {id} 相符的条目。请输入 project:{id} 或 personal:{id}。"),
     "one_direction": ("Some of these are personal and some are the project's. Choose only one kind to move.", "其中既有个人的条目，也有项目的条目。请只选择一种来移动。"),
