@@ -68,7 +68,7 @@ def test_a_fresh_clone_has_no_hooks_for_the_agent_that_the_teammate_has(tmp_path
     assert reported(clone) == []
     (home / ".claude").mkdir()
     assert reported(clone) == ["reach.no_hooks"]
-    assert "`ustht agent install claude`" in clone.run("status").err
+    assert "`ustht setup claude`" in clone.run("status").err
 
 
 @pytest.mark.parametrize("words", [("uninstall", "claude"), ("install", "claude", "--no-hooks")])

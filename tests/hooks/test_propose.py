@@ -1,5 +1,7 @@
 import pytest
 
+from tests.reviewed.people import as_agent
+
 OLD, NEW = "Orders are stored in MySQL", "改用 Postgres 存订单"
 
 
@@ -17,10 +19,16 @@ def waiting(project):
 def test_add_replies_with_the_nearest_in_force_and_never_with_sortin(project, ids):
     for number in range(8):
         project.ok("add", f"Thought {number}")
-    ran = project.run("add", "Orders are stored in SQLite")
+    with as_agent():
+        ran = project.run("add", "Orders are stored in SQLite")
     assert f"{ids[0]}  {OLD}" in ran.err and "propose" in ran.err and "sortin" not in ran.err
     assert len(ran.out.splitlines()) == 1
     assert [hit["id"] for hit in project.ok("add", "Archive stored orders")["nearest"]] == [ids[0]]
+
+
+def test_the_person_is_shown_the_nearest_without_the_agents_hint(project, ids):
+    ran = project.run("add", "Orders are stored in SQLite")
+    assert OLD in ran.err and "propose" not in ran.err
 
 
 @pytest.mark.parametrize(("verb", "kind"), [("supersede", "conflict"), ("duplicate", "duplicate")])

@@ -72,7 +72,7 @@ def why(project, tool):
 @pytest.mark.parametrize(
     ("tool", "mishap", "step"),
     [
-        ("claude", fresh_clone, "ustht agent install claude"),
+        ("claude", fresh_clone, "ustht setup claude"),
         ("claude", all_hooks_disabled, "disableAllHooks"),
         ("claude", dead_path, "ustht agent install claude"),
         ("claude", cleaned, "ustht agent install claude"),

@@ -43,7 +43,7 @@ def test_each_agent_has_an_item(hooked):
     items = hooked.ok("why", hooked.id_of(RULE))["items"]
     deliveries = {item["tool"]: item["delivery"] for item in items}
     assert deliveries.items() >= {"claude": "start", "codex": "start", "gemini": "never"}.items()
-    assert "ustht agent install gemini" in why(hooked, RULE, "gemini")["mend"]
+    assert "ustht setup gemini" in why(hooked, RULE, "gemini")["mend"]
 
 
 def test_words_find_the_thought_and_name_other_matches(hooked):

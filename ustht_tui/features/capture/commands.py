@@ -128,7 +128,8 @@ def _list_nearest(session: Session, result: Result) -> None:
     for hit in nearest:
         text = f"{hit.topic}: {hit.text}" if hit.topic else hit.text
         result.remarks.append(f"  {hit.id}  {text}")
-    result.remarks.append(say("hooks.propose_hint", id=result.data["id"]))
+    if session.started_by:
+        result.remarks.append(say("hooks.propose_hint", id=result.data["id"]))
 
 
 def _same_as_heard(

@@ -7,7 +7,7 @@ MESSAGES = {
     "waiting": ("{count} waiting", "{count} 条待处理"),
     "elsewhere": ("{count} elsewhere", "别处 {count} 条"),
     "shared_with": ("also used by {path}", "{path} 也使用它"),
-    "none": ("No projects yet. One is listed once you open it in the app, or run `ustht agent install` in it.", "还没有项目。在应用中打开某个项目，或在其中运行 `ustht agent install` 后，它就会列在这里。"),
+    "none": ("No projects yet. One is listed once you open it in the app, or run `ustht setup` in it.", "还没有项目。在应用中打开某个项目，或在其中运行 `ustht setup` 后，它就会列在这里。"),
     "no_others": ("No other projects yet. One is listed once you have opened it.", "还没有其他项目。打开过的项目会列在这里。"),
     "gone": ("{path} has no store any more.", "{path} 已经没有想法库了。"),
 }

@@ -1,12 +1,12 @@
 MESSAGES = {
     # What keeps the hooks from an agent. Each ends with the step that mends it.
     "no_hooks": (
-        "{title} has no hooks here, so they tell it no rules. Run `ustht agent install {tool}`; or, if you don't use it here, `ustht agent uninstall {tool}`.",
-        "{title} 在这里没有钩子，因此收不到规则。请运行 `ustht agent install {tool}`；如果不在这里用它，请运行 `ustht agent uninstall {tool}`。",
+        "{title} has no hooks here, so they tell it no rules. Run `ustht setup {tool}`; or, if you don't use it here, `ustht agent uninstall {tool}`.",
+        "{title} 在这里没有钩子，因此收不到规则。请运行 `ustht setup {tool}`；如果不在这里用它，请运行 `ustht agent uninstall {tool}`。",
     ),
     "unused": (
-        "{title} has no hooks here. If you use it in this project, run `ustht agent install {tool}`.",
-        "{title} 在这里没有钩子。如果你在本项目中使用它，请运行 `ustht agent install {tool}`。",
+        "{title} has no hooks here. If you use it in this project, run `ustht setup {tool}`.",
+        "{title} 在这里没有钩子。如果你在本项目中使用它，请运行 `ustht setup {tool}`。",
     ),
     "declined": (
         "You chose no hooks for {title} here. `ustht agent install {tool}` adds them.",
