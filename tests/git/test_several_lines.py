@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.git.clones import start
+from tests.git.clones import Clone, start
 from tests.project import DAY
 
 PAIRS = [
@@ -46,6 +46,22 @@ def test_two_entries_indented_by_hand_share_a_line(tmp_path, how, one, two):
         lambda: repo.file("rules", two.replace("\n", "\n  ")),
     )
     assert repo.brief() == sorted(["filed", one, two])
+
+
+def test_they_stay_whole_in_a_clone_that_has_captured_nothing(tmp_path):
+    origin = start(tmp_path / "egret")
+    origin.commit()
+    origin.git("clone", "-q", ".", "../clone")
+    repo = Clone(tmp_path / "clone")
+    repo.ok("status")
+    one, two = PAIRS[0]
+    on_two_branches(
+        repo,
+        "merge",
+        lambda: repo.file("rules", one.replace("\n", "\n  ")),
+        lambda: repo.file("rules", two.replace("\n", "\n  ")),
+    )
+    assert repo.brief() == [one, two]
 
 
 def test_a_merge_of_single_lines_keeps_the_days_heading_once(tmp_path):

@@ -121,9 +121,7 @@ def take_back(store: StoreFiles) -> None:
 def _has_private_inbox(store: StoreFiles) -> bool:
     if store.is_personal or sharing.level_of(store) != sharing.APPROVED:
         return False
-    if sharing.is_guarded(store):
-        return True
-    return bool(disk.names_in(store.root / "raw")) and sharing.recorded_level(store) == sharing.APPROVED
+    return sharing.is_guarded(store) or sharing.recorded_level(store) == sharing.APPROVED
 
 
 def _pattern(store: StoreFiles, checkout: Checkout) -> bytes:
