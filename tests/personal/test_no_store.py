@@ -12,9 +12,10 @@ from tests.guards.test_hook import Guarded
 from tests.hooks.replay import TELLING, Agent, started
 from tests.personal.conftest import rule
 from tests.project import USTHT, Project
-from tests.races.faults import kill, run_with_fault
+from tests.races.faults import in_child, kill, run_with_fault
 from ustht_tui.commands.execution import invoke
 from ustht_tui.files import disk
+from ustht_tui.session import waiting_store
 from ustht_tui.store.races import unsettled
 
 CHINESE = "Always answer me in Chinese"
@@ -189,6 +190,24 @@ def test_a_kill_neither_loses_nor_doubles_a_thought(plain, home, tmp_path, monke
         if answer and not answer["reached"]:
             break
     assert seen == {"pending", "active"}
+
+
+def test_a_kill_just_after_the_copy_accepts_nothing_that_waited(plain, monkeypatch, as_agent):
+    plain.do("add mine; add agents")
+    as_agent()
+    plain.do("approve @agents")
+    as_agent(False)
+    copy = waiting_store._copy
+
+    def copy_and_die(source, target):
+        copy(source, target)
+        kill("copied", ())
+
+    with monkeypatch.context() as patch:
+        patch.setattr(waiting_store, "_copy", copy_and_die)
+        assert in_child(lambda: plain.do("approve @mine") or "survived") is None
+    assert plain.store.is_dir()
+    assert {item["text"]: item["reviewed"] for item in plain.items()} == {"mine": True, "agents": False}
 
 
 def test_a_store_that_a_pull_brings_takes_the_thoughts_in(plain, tmp_path):

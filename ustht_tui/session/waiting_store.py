@@ -147,6 +147,8 @@ def _take_in(session: Session) -> None:
     with waiting.journal.writing():
         session.notices += waiting.journal.recover()
         waiting.refresh()
+        if waiting.filed():  # perhaps a move was cut short, before the project's store took over the ledger
+            session.review()
         planners = [planner]
         if _has_thoughts(waiting):  # they were said in private, whatever the store's makers share
             planners = [plan_guarding, planner]
