@@ -131,16 +131,15 @@ def test_a_brief_that_comes_with_a_prompt_goes_on_until_it_is_whole(project, too
 
 
 @pytest.mark.parametrize(("tool", "size"), [("claude", len), ("codex", lambda text: len(text.encode()))])
-def test_an_older_install_is_told_within_its_cap_until_it_is_renewed(project, tool, size):
-    agent = installed(project, tool, chinese_rules(200))
+def test_what_an_older_install_cannot_carry_comes_with_the_next_prompts(project, tool, size):
+    agent = installed(project, tool)
     as_the_older_release_installed(project, tool)
-    [told] = start(agent)
+    told = [*start(agent), *(agent.hears("ok") for _ in range(3))]
+    assert size(told[0]) > 8000 and max(map(size, told)) <= 10_000
+    assert items(*told) == Counter(RULES)
+    assert agent.hears("ok") == ""
     delivery = planned(project, tool)
-    assert 8000 < size(told) <= 10_000
-    assert items(told) == Counter(entry.text for entry in delivery.told)
-    assert delivery.room.is_short and f"{len(delivery.left_out)} entries" in told
-    project.ok("agent", "install", tool)
-    assert not planned(project, tool).left_out
+    assert delivery.room.is_short and not delivery.left_out
 
 
 def test_a_running_codex_keeps_the_cap_that_it_started_with(project):

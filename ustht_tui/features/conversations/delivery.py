@@ -10,7 +10,14 @@ from typing import Literal, NamedTuple
 
 from ustht_tui.agents.adapter import Agent
 from ustht_tui.features.conversations.draft import Draft
-from ustht_tui.features.conversations.fitting import add_entries, add_left_out, add_retired, choose
+from ustht_tui.features.conversations.fitting import (
+    add_entries,
+    add_left_out,
+    add_retired,
+    add_what_fits,
+    that_fit,
+    within_budget,
+)
 from ustht_tui.features.conversations.loaded import Loaded, find_loaded
 from ustht_tui.features.conversations.room import Room, room_of
 from ustht_tui.features.recall import queries
@@ -54,12 +61,16 @@ def plan_start(
     """Decide how each entry reaches the agent at a conversation's start, and write what its hooks send.
 
     `entries` are those of `queries.in_force`, for a caller that has them already. `role` is the type of a
-    subagent, which gets the same room.
+    subagent, which gets the same room. What older hooks can't carry at once comes with the first prompts, which a
+    subagent doesn't get.
     """
     if entries is None:
         entries = queries.in_force(Index.of(session))
     delivery = decide_fates(session, agent, entries, role)
-    add_entries(delivery.draft, "hooks.in_force", delivery.told)
+    if delivery.room.is_short:
+        add_what_fits(delivery.draft, "hooks.in_force", delivery.told)
+    else:
+        add_entries(delivery.draft, "hooks.in_force", delivery.told)
     add_left_out(delivery.draft, delivery.left_out)
     return delivery
 
@@ -72,7 +83,10 @@ def decide_fates(session: Session, agent: Agent, entries: Sequence[InForce], rol
         loaded = find_loaded(session, agent, entries)
     draft = Draft(session.store.dialect.name, agent, room.carrier)
     add_preface(draft, session.store, loaded.stale, role)
-    told = set(choose(draft, [entry for entry in entries if entry not in loaded.entries], room.budget))
+    due = within_budget(draft, [entry for entry in entries if entry not in loaded.entries], room.budget)
+    if role or not (room.is_short and agent.hooks.prompt_can_tell):
+        due = that_fit(draft, due)
+    told = set(due)
     fates = []
     for entry in entries:
         if entry in loaded.entries:

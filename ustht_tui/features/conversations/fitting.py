@@ -15,11 +15,6 @@ _MAX_CHARACTER_SIZE = 4  # as any agent counts
 _STEP = 100  # by which the entries shrink until they can be cut into few enough parts
 
 
-def choose(draft: Draft, entries: Sequence[InForce], budget: int) -> list[InForce]:
-    """The entries that are within a budget of characters, and that the draft has room for."""
-    return that_fit(draft, within_budget(draft, entries, budget))
-
-
 def within_budget(draft: Draft, entries: Sequence[InForce], budget: int) -> list[InForce]:
     """The entries that are within a budget of characters, and not too long for one of the agent's hooks."""
     arranged = _arranged(tuple(entries), draft.language)
@@ -75,6 +70,15 @@ def add_entries(draft: Draft, title: str, entries: Sequence[InForce]) -> None:
             part.add("room.part", number=number, count=len(groups))
         part.lines += arranged.render(group)[1:]
         part.told.update((key_of(entry.id), text_of(entry)) for entry in group)
+
+
+def add_what_fits(draft: Draft, title: str, entries: Sequence[InForce]) -> None:
+    """Add as many entries as the draft holds, and say that the rest will come with later prompts."""
+    fitting = that_fit(draft, entries)
+    add_entries(draft, title, fitting)
+    if len(fitting) < len(entries):
+        draft.lines.append("")
+        draft.add("room.more_to_come", count=len(entries) - len(fitting))
 
 
 def add_left_out(draft: Draft, entries: Collection[InForce]) -> None:

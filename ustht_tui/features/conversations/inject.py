@@ -12,11 +12,10 @@ from ustht_tui.features.conversations.conversation import Conversation
 from ustht_tui.features.conversations.delivery import add_preface, plan_start, unreadable_files
 from ustht_tui.features.conversations.draft import MAX_LINE, Draft, key_of, with_topic
 from ustht_tui.features.conversations.fitting import (
-    add_entries,
     add_left_out,
     add_retired,
+    add_what_fits,
     text_of,
-    that_fit,
     within_budget,
 )
 from ustht_tui.features.recall import queries
@@ -45,7 +44,7 @@ def tell_start(session: Session, draft: Draft, agent: Agent, conversation: Conve
         draft.later = delivery.draft.later
     else:  # it comes with a prompt, or the running agent has older hooks than its settings do
         add_preface(draft, session.store, delivery.stale, conversation.role)
-        _add_what_fits(draft, "hooks.in_force", delivery.told)
+        add_what_fits(draft, "hooks.in_force", delivery.told)
         add_left_out(draft, delivery.left_out)
 
 
@@ -92,22 +91,13 @@ def tell_changes(session: Session, draft: Draft, conversation: Conversation) -> 
     due = within_budget(draft, new, session.settings.brief_characters)
     conversation.owed = [key_of(entry.id) for entry in due]
     if owed:
-        _add_what_fits(draft, "room.continued", due)
+        add_what_fits(draft, "room.continued", due)
     else:
-        _add_what_fits(draft, "hooks.newly_in_force", due)
+        add_what_fits(draft, "hooks.newly_in_force", due)
     told_in_time = set(due)
     add_left_out(draft, [entry for entry in new if entry not in told_in_time])
     conversation.version = version
     conversation.in_force = " ".join([*map(_stamp_of, entries), *in_doubt])
-
-
-def _add_what_fits(draft: Draft, title: str, entries: Sequence[InForce]) -> None:
-    """Add as many entries as the draft holds, and say that the rest will come with later prompts."""
-    fitting = that_fit(draft, entries)
-    add_entries(draft, title, fitting)
-    if len(fitting) < len(entries):
-        draft.lines.append("")
-        draft.add("room.more_to_come", count=len(entries) - len(fitting))
 
 
 def _tell_retired(
