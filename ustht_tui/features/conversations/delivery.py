@@ -67,7 +67,7 @@ def plan_start(
     if entries is None:
         entries = queries.in_force(Index.of(session))
     delivery = decide_fates(session, agent, entries, role)
-    if delivery.room.is_short:
+    if delivery.room.goes_on:
         add_what_fits(delivery.draft, "hooks.in_force", delivery.told)
     else:
         add_entries(delivery.draft, "hooks.in_force", delivery.told)
@@ -84,7 +84,7 @@ def decide_fates(session: Session, agent: Agent, entries: Sequence[InForce], rol
     draft = Draft(session.store.dialect.name, agent, room.carrier)
     add_preface(draft, session.store, loaded.stale, role)
     due = within_budget(draft, [entry for entry in entries if entry not in loaded.entries], room.budget)
-    if role or not (room.is_short and agent.hooks.prompt_can_tell):
+    if role or not room.goes_on:
         due = that_fit(draft, due)
     told = set(due)
     fates = []

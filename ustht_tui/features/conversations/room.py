@@ -15,6 +15,7 @@ class Room(NamedTuple):
     budget: int  # characters of entries and their headings, as the person set it
     carrier: Carrier  # what the installed hooks can deliver
     is_short: bool  # whether installing again would let them deliver more
+    goes_on: bool  # whether the first prompts bring what such hooks couldn't carry at the start
 
     @property
     def carried(self) -> int:
@@ -26,10 +27,12 @@ def room_of(location: Location, agent: Agent, event: str | None = None) -> Room:
     """The room at an event, by default a conversation's start. Without any hooks it is that of one plain hook."""
     event = event or agent.hooks.start_event
     settings = location.settings
-    carrier = _carrier(agent, installed_handlers(location.folder, agent), event)
+    installed = installed_handlers(location.folder, agent)
+    carrier = _carrier(agent, installed, event)
     wanted = _carrier(agent, agent.hooks.handlers(settings), event)
     is_short = carrier.parts < wanted.parts or carrier.cap < wanted.cap
-    return Room(settings.brief_characters, carrier, is_short)
+    goes_on = is_short and any(handler.event == agent.hooks.prompt_event for handler in installed)
+    return Room(settings.brief_characters, carrier, is_short, goes_on and agent.hooks.prompt_can_tell)
 
 
 def _carrier(agent: Agent, handlers: Sequence[Handler], event: str) -> Carrier:
