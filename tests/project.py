@@ -45,11 +45,11 @@ class Project:
         return answer
 
     def write(self, name, content):
-        """A file in the store, written a while ago."""
+        """A file in the store, written too long ago to pass for a race with a change, however slow the test is."""
         path = self.store / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        os.utime(path, (time.time() - 1, time.time() - 1))
+        os.utime(path, (time.time() - 30, time.time() - 30))
         return path
 
     def read(self, name):

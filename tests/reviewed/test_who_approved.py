@@ -22,8 +22,6 @@ from tests.reviewed.people import (
     told,
     waiting,
 )
-from ustht_tui.session.store_changes import settle
-from ustht_tui.store.races import unsettled
 
 CENTS = "Prices are in cents"
 
@@ -110,9 +108,7 @@ HAND_EDITS = [
 
 
 @pytest.mark.parametrize(("old", "new", "kind", "once_kept"), HAND_EDITS)
-def test_an_edit_by_hand_is_one_row(ruled, monkeypatch, old, new, kind, once_kept):
-    monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
-    settle(ruled.session())  # or the edit may pass for a race with the approval, and be repaired
+def test_an_edit_by_hand_is_one_row(ruled, old, new, kind, once_kept):
     before = ruled.read(RULES)
     ruled.write(RULES, before.replace(old, new, 1))
     assert kinds(ruled) == [kind] and told(ruled) == [CENTS]
