@@ -52,7 +52,11 @@ def left_behind(forge):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
 @pytest.mark.parametrize("line", ["drafts publish stale-lock --yes", "cards verify first --run --yes"])
 def test_a_signal_stops_the_program_and_removes_the_worktree(slow, forge, library, bare, line, number):
-    with subprocess.Popen([USTHT, *line.split()], cwd=bare.path, stderr=subprocess.PIPE) as running:
+    def heed_signal():  # under nohup, or in the background, the child would inherit ignoring it
+        signal.signal(number, signal.SIG_DFL)
+
+    command = [USTHT, *line.split()]
+    with subprocess.Popen(command, cwd=bare.path, stderr=subprocess.PIPE, preexec_fn=heed_signal) as running:
         slow.started()
         assert slow.is_running
         running.send_signal(number)
