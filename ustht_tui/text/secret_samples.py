@@ -3,6 +3,7 @@
 This only decides how loudly the doctor speaks. Whatever may be a secret is still masked and withheld.
 """
 
+from base64 import urlsafe_b64decode
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from ustht_tui.text.secret_shapes import has_known_issuer, is_random
 from ustht_tui.text.secrets import Secret, find_secrets
 
 _MADE_UP_KEY = regex(r"(?i)12345|abcde|exampl|sample|fake|dummy|test|0{6}")
+_WEB_TOKEN = regex(r"(?a)eyJ[\w-]+\.(?P<claims>(?:[\w-]{4})+)")  # whole groups, which need no padding
+_HARMLESS_CLAIM = regex(r'1234567890"|John Doe|"role": ?"anon"|-demo"')
 _MADE_UP_PASSWORD = regex(
     r"(?i)p[a@4][s$5]{2}|pwd|secre|secur|token|key|admin|demo|user|123|abc|example|sample|test"
 )
@@ -60,6 +63,8 @@ def _looks_real(secret: Secret, value: str, line: str, in_sample_code: bool) -> 
         return bool(_KEY_MATERIAL.search(value))
     if f"{value}..." in line or f"{value}…" in line or _WALLET.fullmatch(value):
         return False
+    if _HARMLESS_CLAIM.search(_claims(value)):
+        return False
     if has_known_issuer(value):
         return not _MADE_UP_KEY.search(value)
     if in_sample_code or _SAMPLE_LINE.search(line) or value.startswith(_PUBLISHABLE):
@@ -71,3 +76,11 @@ def _looks_real(secret: Secret, value: str, line: str, in_sample_code: bool) -> 
         return False
     is_one_word = _SHORTEST_PASSWORD <= len(value) <= _LONGEST_PASSWORD and " " not in value
     return is_one_word and any(map(str.isdigit, value)) and not _MADE_UP_PASSWORD.search(value)
+
+
+def _claims(value: str) -> str:
+    """What a JSON web token says of its holder, who may be a sample or the public. "" for any other value."""
+    token = _WEB_TOKEN.match(value)
+    if not token:
+        return ""
+    return urlsafe_b64decode(token["claims"]).decode(errors="replace")

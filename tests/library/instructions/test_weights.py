@@ -1,6 +1,8 @@
 """What the doctor lists, what it only hints at, and what fails a project."""
 
+import json
 import subprocess
+from base64 import urlsafe_b64encode
 
 import pytest
 
@@ -140,10 +142,18 @@ def test_the_excuses_reach_no_further(repo, text, code):
     assert [item["code"] for item in repo.json("doctor")["items"] if not item["hint"]] == [code]
 
 
+def web_token(**claims):
+    parts = [json.dumps(part).encode() for part in ({"alg": "HS256"}, {**claims, "iat": 1716239022})]
+    return ".".join([*(urlsafe_b64encode(part).decode().rstrip("=") for part in parts), "q7Rw2Zk9Lm4Xv8Tb"])
+
+
 @pytest.mark.parametrize(
     ("line", "is_listed"),
     [
         (f"export GH={KEY}", True),
+        (web_token(role="service_role"), True),
+        (web_token(role="anon"), False),
+        (web_token(sub="1234567890"), False),
         ("The staging password is Vx9!mqT4rw", True),
         (f"```ts\nconst token = '{KEY}'\n```", True),
         ("-----BEGIN RSA PRIVATE KEY-----\n" + "q7Rw2Zk9" * 8 + "\n-----END RSA PRIVATE KEY-----", True),

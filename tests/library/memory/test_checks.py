@@ -97,6 +97,14 @@ def test_text_that_repeats_claude_md(claude):
     assert [problem["message"][:25] for problem in claude.problems()] == ["This repeats CLAUDE.md:3,"]
 
 
+def test_a_readme_needs_no_line_in_the_index(claude):
+    claude.save("lint", "Run the linter before every commit")
+    claude.write("README.md", "# Memory\n\nOne file for each topic.\n")
+    assert "not_indexed" not in claude.codes()
+    claude.project.run("memory", "index")
+    assert "README" not in claude.read("MEMORY.md")
+
+
 def test_index_faults_and_the_exit_status(claude):
     claude.save("lost", "Text", index=False)
     assert (claude.codes(), claude.project.run("memory", "check").status) == (["no_index"], 0)

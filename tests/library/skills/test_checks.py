@@ -53,6 +53,14 @@ def test_support_files_and_references(tree):
     ]
 
 
+@pytest.mark.parametrize(("owner", "problems"), [("design", {}), ("other", {"broken_reference": "warning"})])
+def test_a_reference_may_be_to_a_skill_that_it_names(tree, owner, problems):
+    tree.skill(".claude/skills/lint", "See [grids](references/grids.md) in the design skill.\n")
+    tree.skill(f".claude/skills/{owner}")
+    tree.write(f".claude/skills/{owner}/references/grids.md", "x\n")
+    assert tree.problems("skills", "lint") == problems
+
+
 def test_secrets_are_found_in_scripts_too(tree):
     key = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
     tree.skill(".claude/skills/lint")

@@ -150,7 +150,7 @@ class Memories:
                     yield Reference(number, link.written, None)
 
     def unindexed(self, folder: Folder) -> list[Memory]:
-        """List the memories that can't be reached from MEMORY.md. Logs and unreadable files don't count."""
+        """List the memories that can't be reached from MEMORY.md, except logs, READMEs and unreadable files."""
         index = self.pages[folder].main.document
         if index.refusal or not index.encoding.certain:
             return []
@@ -158,7 +158,8 @@ class Memories:
         return [
             memory
             for memory in self.of(folder)
-            if memory.path not in reached and not memory.is_log and not memory.document.refusal
+            if memory.path not in reached
+            and not (memory.is_log or memory.is_readme or memory.document.refusal)
         ]
 
     def _reachable_files(self, folder: Folder) -> set[Path]:

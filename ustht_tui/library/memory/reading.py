@@ -36,6 +36,11 @@ class Memory:
     def path(self) -> Path:
         return self.document.path
 
+    @property
+    def is_readme(self) -> bool:
+        """Whether it only tells people what the folder is for."""
+        return self.path.stem.upper() == "README" and not self.type
+
     @cached_property
     def name(self) -> str:
         """The name in the frontmatter; else a heading at the top of the text; else the file's name."""

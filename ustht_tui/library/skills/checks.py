@@ -62,6 +62,7 @@ _BITS_IN_A_LETTER = 7
 _MAX_NAMES_SHOWN = 4
 _NOT_SCANNED = (".xsd", ".svg", ".map", ".lock", ".ttf", ".otf", ".woff2", ".png", ".jpg", ".gif", ".pdf")
 # Files that are expected outside the support folders.
+_SKILL_NAME = re.compile(r"[a-z0-9-]+")
 _CUSTOMARY = re.compile(r"(?i)(licen[cs]e|readme|notice|changelog)[^/]*|\..*|agents/openai\.yaml")
 _LINK = re.compile(r"(?<!\\)\[[^\[\]]*\]\((?:<(?P<bracketed>[^<>]+)>|(?P<bare>[^()\s]+))[^()]*\)")
 # An unquoted YAML value that holds `: ` or starts with a mark. Group 1 is its key.
@@ -284,8 +285,11 @@ def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
     bases = (resource.path.parent, project, above_tool_folder)
     missing: dict[str, int] = {}  # with its first line
     for number, target in _references(resource):
-        exists = any(os.path.exists(base / target) for base in bases)
-        if not exists and not _may_be_elsewhere(resource, target, project):
+        if any(os.path.exists(base / target) for base in bases):
+            continue
+        if _is_another_skills(resource, target, resource.lines[number - 1]):
+            continue
+        if not _may_be_elsewhere(resource, target, project):
             missing.setdefault(target, number)
     if not missing:
         return
@@ -295,6 +299,12 @@ def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
         is_aside = number - 1 in left_out and not target.startswith("references/")
         if not is_aside and target.strip("./") not in made_later:
             yield Message("skills.broken_reference", target=target), number
+
+
+def _is_another_skills(resource: Resource, target: str, line: str) -> bool:
+    """Whether the line names a skill, beside this one, that has the file."""
+    skills = resource.path.parent.parent
+    return any(os.path.exists(skills / word / target) for word in _SKILL_NAME.findall(line))
 
 
 def _may_be_elsewhere(resource: Resource, target: str, project: Path) -> bool:
