@@ -191,6 +191,8 @@ TALK = [
     "密钥放在环境变量里，token 两小时过期",
     "忘记密码走邮箱验证",
     "form.dirty.password ? form.messages.password : undefined",
+    "Use Web3Auth for the login.",
+    "The wallet speaks OpenID4VP when you sign in.",
     "error={touched.password ? errors.password : helperText}",
     "password: state.form2.password",
     'grep "^DB_PASSWORD=" .env | cut -d"=" -f2',

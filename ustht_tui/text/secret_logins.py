@@ -65,6 +65,7 @@ _LETTERS_AND_DIGITS = regex(r"(?=.*\d)(?=.*[A-Za-z]{2})[A-Za-z\d!@#$%^&*-]+")
 _DIGIT_INSIDE = regex(r"(?=.{6})[A-Za-z]+(?:[013457][A-Za-z]+)+\d*")
 _NAME_AND_NUMBER = regex(r"[A-Za-z]{3,}\d{3,}|\d{3,}[a-z]{3,}")
 _LETTER_AND_NUMBER = regex(r"[A-Za-z]\d{5,}|\d{5,}[A-Za-z]")
+_PRODUCT_NAME = regex(r"[A-Z][a-z]{2}[A-Za-z]*\d[A-Z][A-Za-z]+")  # `Web3Auth`
 _COUNTED_UP = regex(r"[A-Za-z]{2,}(?:123\d*|666+|888+)")
 # A word with a digit or a sign for a letter, and more to make it strong: `Cust0mer123`, `Rep0rt$erver`.
 _RESPELLED = regex(r"(?=.{8})[A-Z]?[a-z]{1,12}[0134][a-z]{2,12}(?:\d{2,4}[!@#$]?|[!@#$][a-z]{0,12}\d{0,4})")
@@ -312,5 +313,7 @@ def _is_unmistakable(value: str) -> bool:
     if _WITH_SYMBOL.fullmatch(value):
         return not re.fullmatch(r"[a-z]+[@#]\d{1,2}", value)  # a version, or a ticket
     if re.fullmatch(r"[0-9a-f]+|(?i:i18n|l10n|a11y|k8s|e2e).*", value):  # a commit, or a name
+        return False
+    if _PRODUCT_NAME.fullmatch(value):
         return False
     return bool(_COUNTED_UP.fullmatch(value)) or (len(value) >= 8 and is_random(value))

@@ -72,7 +72,8 @@ def _looks_real(secret: Secret, value: str, line: str, in_sample_code: bool) -> 
     if secret.kind != "password":
         is_generated = is_random(value) or (len(value) >= 32 and value.isalnum())
         return is_generated and bool(_LABEL.search(line)) and not _MADE_UP_KEY.search(value)
-    if not _NAMES_A_PASSWORD.search(line):  # a random word beside an account is more often its id
+    before = line.partition(value)[0]
+    if not _NAMES_A_PASSWORD.search(before):  # an odd word with no label is more often an id or a product
         return False
     is_one_word = _SHORTEST_PASSWORD <= len(value) <= _LONGEST_PASSWORD and " " not in value
     return is_one_word and any(map(str.isdigit, value)) and not _MADE_UP_PASSWORD.search(value)

@@ -167,6 +167,7 @@ def web_token(**claims):
         ("Token: `0x7aB3c91De45F02b8A6c7d1E93f5B24a8C60d7E19`", False),
         ("The `JWT Auth account` (ID: `7kQwErVBNmZxHJTP`)", False),
         ("signIn({ username: 'ann', password: 'pass123' })", False),
+        ("Vx9mqT4rwLk2 is the node behind the login", False),
         ("postgres://app:hunter22@localhost/app", False),
         ('"api_key": "phc_q7Rw2Zk9Lm4Xv8Tb1Nc6Hy3Jd5Fs0PgAe2Ui"', False),
         ("OPENAI_API_KEY=sk-1234567890abcdefGHIJ", False),

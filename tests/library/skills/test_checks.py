@@ -61,6 +61,11 @@ def test_a_reference_may_be_to_a_skill_that_it_names(tree, owner, problems):
     assert tree.problems("skills", "lint") == problems
 
 
+def test_the_paths_in_a_guide_to_writing_skills_are_examples(tree):
+    tree.skill(".claude/skills/lint", "Keep SKILL.md short: move tables to references/tables.md.\n" * 5)
+    assert tree.problems() == {}
+
+
 def test_secrets_are_found_in_scripts_too(tree):
     key = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
     tree.skill(".claude/skills/lint")

@@ -61,8 +61,9 @@ _LONG_RULE_LINES = 200
 _BITS_IN_A_LETTER = 7
 _MAX_NAMES_SHOWN = 4
 _NOT_SCANNED = (".xsd", ".svg", ".map", ".lock", ".ttf", ".otf", ".woff2", ".png", ".jpg", ".gif", ".pdf")
-# Files that are expected outside the support folders.
 _SKILL_NAME = re.compile(r"[a-z0-9-]+")
+_MENTIONS_IN_A_GUIDE = 5  # of SKILL.md, in a skill on writing skills, whose paths are examples
+# Files that are expected outside the support folders.
 _CUSTOMARY = re.compile(r"(?i)(licen[cs]e|readme|notice|changelog)[^/]*|\..*|agents/openai\.yaml")
 _LINK = re.compile(r"(?<!\\)\[[^\[\]]*\]\((?:<(?P<bracketed>[^<>]+)>|(?P<bare>[^()\s]+))[^()]*\)")
 # An unquoted YAML value that holds `: ` or starts with a mark. Group 1 is its key.
@@ -281,6 +282,8 @@ def _rule_faults(resource: Resource) -> Iterator[Fault]:
 
 def _broken_references(resource: Resource, project: Path) -> Iterator[Fault]:
     """Report, once each, the paths that exist neither beside the resource nor from its project's root."""
+    if resource.body.count("SKILL.md") - resource.body.count("/SKILL.md") >= _MENTIONS_IN_A_GUIDE:
+        return
     above_tool_folder = resource.place.folder.parent.parent
     bases = (resource.path.parent, project, above_tool_folder)
     missing: dict[str, int] = {}  # with its first line
