@@ -142,6 +142,13 @@ def test_the_excuses_reach_no_further(repo, text, code):
     assert [item["code"] for item in repo.json("doctor")["items"] if not item["hint"]] == [code]
 
 
+def test_a_lone_memory_file_in_a_repository_has_no_limit(repo):
+    repo.put("MEMORY.md", "- A note.\n" * 300)
+    assert listed(repo) == []
+    repo.put("memory/2026-01-05.md", "A workspace has a log.\n")
+    assert "memory.past_cut" in listed(repo)
+
+
 def web_token(**claims):
     parts = [json.dumps(part).encode() for part in ({"alg": "HS256"}, {**claims, "iat": 1716239022})]
     return ".".join([*(urlsafe_b64encode(part).decode().rstrip("=") for part in parts), "q7Rw2Zk9Lm4Xv8Tb"])

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 FINE = "description: Use when linting.\n"
@@ -87,6 +89,14 @@ def test_a_personal_skill_shadows_the_projects(tree, home):
 def test_a_repeated_id_is_an_error_in_an_instance(flow):
     flow.skill("data/skills/invoice")
     assert flow.problems("skills", "invoice@plugin") == {"duplicate_aborts": "error"}
+
+
+@pytest.mark.parametrize(("body", "is_hint"), [("Lint it.\n", False), ("Read `../shared.md` first.\n", True)])
+def test_a_loose_file_that_a_skill_reads_is_only_a_hint(tree, body, is_hint):
+    tree.write(".claude/skills/shared.md", "Be brief.\n")
+    tree.skill(".claude/skills/lint", body)
+    found = json.loads(tree.run("doctor", "--all", "--json").out)["items"]
+    assert [item["hint"] for item in found if item["code"] == "skills.not_a_skill"] == [is_hint]
 
 
 def test_what_a_tool_passes_over_is_reported(tree):

@@ -69,8 +69,11 @@ def load_memory(settings: Settings, root: Path | None) -> Listing:
 
 
 def _reweigh_committed(listing: Listing, collection: Memories) -> None:
-    """No agent loads a repository's own memory folder by itself, so no limit or index keeps anything from one."""
+    """No agent loads a repository's memory folder or lone MEMORY.md by itself, so no limit or index hides a thing."""
     folders = [folder.path for folder in collection.folders if folder.is_committed]
+    for folder in collection.folders:
+        if folder.index.parent == folder.fence and not folder.files:
+            folders.append(folder.index)
     for problems in (listing.problems, *(item.problems for item in listing.items)):
         problems[:] = not_loaded_in(folders, problems)
 

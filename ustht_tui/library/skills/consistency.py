@@ -1,6 +1,7 @@
 """Checks across skills and rules: names used twice, repeated requirements, and stray files."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from pathlib import Path
@@ -20,6 +21,7 @@ from ustht_tui.text.sentences import prose_sentences
 
 _SHORT_RULE_SENTENCES = 3  # in a rule this short, every sentence is the requirement
 _LONGEST_REQUIREMENT = 400
+_SHARED_FILE = re.compile(r"/([\w.-]+\.md)")
 # A duplicate must be closer than among thoughts, since a skill offers so many sentences to match by chance.
 _SKILL_AND_RULE = PairPolicy(duplicate_from=0.7, only_sure_conflicts=True, closest=3)
 
@@ -121,7 +123,9 @@ def strays(collection: Resources) -> Iterator[Problem]:
     # Not a plugin's, since its manifest may name any folder.
     folders = [place.folder for place in collection.places if not place.is_agents_plugin]
     in_use: set[Path] = set()
+    shared: set[str] = set()  # the files that a skill has the agent read
     for resource in collection.everything:
+        shared.update(_SHARED_FILE.findall(resource.body))
         in_use.add(resource.path)
         in_use.update(resource.path.parents)
     for folder in dict.fromkeys(folders):
@@ -130,8 +134,9 @@ def strays(collection: Resources) -> Iterator[Problem]:
             if path in in_use or name.startswith((".", "_", "README")):
                 continue
             if os.path.islink(path) and not os.path.exists(path):
-                yield Problem("warning", Message("library.broken_symlink", path=short_path(path, None)), path)
-            elif path.suffix == ".md" and not path.stem.isupper():
+                shown = short_path(path, collection.settings.project)
+                yield Problem("warning", Message("library.broken_symlink", path=shown), path)
+            elif path.suffix == ".md" and not path.stem.isupper() and name not in shared:
                 yield Problem("warning", Message("skills.not_a_skill"), path)
             elif path.suffix == ".md" or _is_stray_folder(path):  # often what several skills share
                 yield as_hint(Problem("warning", Message("skills.not_a_skill"), path))
