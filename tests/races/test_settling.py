@@ -124,6 +124,14 @@ def test_a_difference_made_after_the_settling_time_is_only_reported(project, mon
     assert "health.stranded" in [item["code"] for item in project.ok("doctor")["items"]]
 
 
+def test_a_dimension_that_was_deleted_is_not_brought_back(project):
+    project.ok("sortin")
+    (project.store / RULES).unlink()
+    overwrite(project, "mdbase/details/plans.md", "# Plans\n\n- Theirs\n")
+    settle(project.session())
+    assert not (project.store / RULES).exists()
+
+
 def test_no_link_goes_before_its_time_and_none_stays_after(project, monkeypatch):
     project.ok("sortin")
     settle(project.session())

@@ -75,8 +75,8 @@ class _Repair:
         return bool(self._foreign or self.unsettled.links)
 
     def _may_mend(self, name: str, change: Change, entry: Entry) -> bool:
-        """Count a repair if the file was written before the change settled. Otherwise only warn."""
-        if self._foreign.get(name, 0) <= change.deadline:
+        """Count a repair if the file was written before the change settled. If later, or if it is gone, only warn."""
+        if name in self.store.files and self._foreign.get(name, 0) <= change.deadline:
             self.mended += 1
             return True
         self.edits.plan.notices.append(Message("thoughts.differs", what=entry.text, path=name))
