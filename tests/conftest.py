@@ -6,12 +6,15 @@ from hypothesis import settings
 
 from tests.project import Project
 from ustht_tui.agents import running
+from ustht_tui.features.purge import purge
 from ustht_tui.messages import set_language
+from ustht_tui.store.races import unsettled
 
 # The same examples on every run; `--hypothesis-profile=default` tries fresh ones.
 settings.register_profile("steady", derandomize=True, deadline=None)
 settings.load_profile("steady")
 
+AN_HOUR_NS = 3600 * 10**9
 OUTSIDE_INFLUENCES = (
     "NO_COLOR", "FORCE_COLOR", "LC_ALL", "LC_MESSAGES", "VISUAL", "EDITOR", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
     "MEMORY_WORKSPACE", "DETERMINFLOW_DATA_DIR", "DETERMINFLOW_CONFIG_DIR", "GH_TOKEN", "GITHUB_TOKEN",
@@ -42,6 +45,26 @@ def _surroundings(tmp_path_factory, monkeypatch):
         time.tzset()
     set_language("en")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _slow_settling(monkeypatch):
+    """However slow the machine is, no change settles in mid-test, unless a purge waits for that."""
+
+    def let_time_pass(changes):
+        if unsettled._SETTLE_NS == AN_HOUR_NS:
+            monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
+        wait_until_due(changes)
+
+    wait_until_due = purge._wait_until_due
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", AN_HOUR_NS)
+    monkeypatch.setattr(purge, "_wait_until_due", let_time_pass)
+
+
+@pytest.fixture
+def real_settling(_slow_settling, monkeypatch):
+    """Changes settle after two seconds, as they do in other processes."""
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", int(unsettled.SETTLE_SECONDS * 1e9))
 
 
 @pytest.fixture

@@ -1,13 +1,6 @@
 import pytest
 
 from tests.git.clones import start
-from ustht_tui.store.races import unsettled
-
-
-@pytest.fixture(autouse=True)
-def slow_settling(monkeypatch):
-    """However busy the machine is, git comes before a change has settled."""
-    monkeypatch.setattr(unsettled, "_SETTLE_NS", 3600 * 10**9)
 
 
 @pytest.fixture

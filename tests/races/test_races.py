@@ -18,7 +18,7 @@ needs_skill = pytest.mark.skipif(not SCRIPTS, reason="USTHT_SKILL_SCRIPTS doesn'
 
 
 @pytest.fixture
-def start(project):
+def start(project, real_settling):
     started = []
 
     def start_role(role, total=0):

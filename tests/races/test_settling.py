@@ -19,9 +19,8 @@ TABS, LATE = "- [09:00] Use tabs | suggested-dim:rules\n", "- [09:01] Late | sug
 
 
 @pytest.fixture(autouse=True)
-def slow_settling(project, monkeypatch):
-    """However busy the machine is, every step of a test falls inside the settling time."""
-    monkeypatch.setattr(unsettled, "_SETTLE_NS", 3600 * 10**9)
+def one_thought(project):
+    """The inbox holds one thought."""
     project.write(RAW, TABS)
 
 

@@ -3,7 +3,6 @@
 import pytest
 
 from tests.reviewed.people import as_agent, decide_all, kinds
-from ustht_tui.store.races import unsettled
 
 RULE = "Before a release:\n- run the tests"
 
@@ -11,8 +10,7 @@ RULE = "Before a release:\n- run the tests"
 @pytest.mark.parametrize(
     "words", [["deprecate"], ["scope", "--pin"], ["edit", "Before a tag:\n- run the tests"]]
 )
-def test_a_reverted_entry_stays_as_it_was(project, monkeypatch, words):
-    monkeypatch.setattr(unsettled, "_SETTLE_NS", 3600 * 10**9)
+def test_a_reverted_entry_stays_as_it_was(project, words):
     project.file("rules", RULE.replace("\n", "\n  "))
     project.ok("changes")
     before = project.contents("mdbase/details")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.races.test_settling import LATE, MARKER, RAW, RULES, TABS, overwrite, places
-from tests.races.test_settling import slow_settling as slow_settling
+from tests.races.test_settling import one_thought as one_thought
 from tests.shaping.test_commands import shapes
 
 CHANGES = [

@@ -86,7 +86,7 @@ async def test_without_events_it_polls_and_says_so(project, monkeypatch, broken)
         await app.sees("polling")
 
 
-async def test_a_stale_write_is_hidden_and_then_mended(project):
+async def test_a_stale_write_is_hidden_and_then_mended(project, real_settling):
     project.capture("09:00", "Decided", "rules")
     stale = project.read(f"raw/{DAY}.md")
     async with project.open() as app:
