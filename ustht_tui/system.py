@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 LINUX = sys.platform == "linux"
 MACOS = sys.platform == "darwin"
 WINDOWS = sys.platform == "win32"
+HAS_POWERSHELL = WINDOWS  # so an agent may run its commands there
 
 # Windows takes a file of such a name for a device, whatever its ending.
 DEVICE_NAMES = frozenset(

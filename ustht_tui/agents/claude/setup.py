@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ustht_tui import system
 from ustht_tui.agents.claude import CLAUDE, SHARED_SETTINGS
 from ustht_tui.agents.claude.settings import managed_settings, settings_at
 from ustht_tui.agents.loading.settings import table_in
@@ -37,9 +38,11 @@ class ClaudeSetup(AgentSetup):
         return True
 
     def allowing_lists(self, by_path: str, *, in_home: bool) -> list[Listed]:
-        return [
-            Listed(("permissions", "allow"), [f"Bash({prefix} *)" for prefix in allowed_prefixes(by_path)])
-        ]
+        tools = ["Bash"]
+        if system.HAS_POWERSHELL:
+            tools.append("PowerShell")
+        rules = [f"{tool}({prefix} *)" for tool in tools for prefix in allowed_prefixes(by_path)]
+        return [Listed(("permissions", "allow"), rules)]
 
 
 SETUP = ClaudeSetup(CLAUDE)
