@@ -7,6 +7,7 @@ import pytest
 import watchfiles
 
 from tests.project import DAY
+from ustht_tui.store.races import unsettled
 
 
 async def test_a_new_thought_shows_as_new_and_the_log_says_who_wrote_it(project):
@@ -86,13 +87,14 @@ async def test_without_events_it_polls_and_says_so(project, monkeypatch, broken)
         await app.sees("polling")
 
 
-async def test_a_stale_write_is_hidden_and_then_mended(project, real_settling):
+async def test_a_stale_write_is_hidden_and_then_mended(project, monkeypatch):
     project.capture("09:00", "Decided", "rules")
     stale = project.read(f"raw/{DAY}.md")
     async with project.open() as app:
         await app.press("a")
         project.write(f"raw/{DAY}.md", f"{stale}- [09:01] Fresh\n")
         await app.until(lambda: project.read(f"raw/{DAY}.md") == "- [09:01] Fresh\n")
+        monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
         await app.until(lambda: not os.listdir(project.store / ".tui/work"))
     assert project.filed() == ["Decided"]
 
