@@ -40,9 +40,10 @@ async def test_a_verdict_looks_at_what_waits_once_and_after_its_key(
         perform = app.app.perform
 
         def spy_on_reading(sync):
-            # `read` follows the library's watchers, which report once some time after the start.
-            if inspect.currentframe().f_back.f_code.co_name != "read":
-                happened.append("look")
+            # `read` follows the library's watchers, and could at any moment take the look that we wait for.
+            if inspect.currentframe().f_back.f_code.co_name == "read":
+                return False
+            happened.append("look")
             return read_store(sync)
 
         async def spy_on_key(action):
