@@ -131,6 +131,15 @@ def test_a_dimension_that_was_deleted_is_not_brought_back(project):
     assert not (project.store / RULES).exists()
 
 
+def test_a_backup_that_was_restored_with_its_date_is_not_repaired(project):
+    before = project.read(RULES)
+    project.ok("sortin")
+    project.write(RULES, before)
+    overwrite(project, "mdbase/details/plans.md", "# Plans\n\n- Theirs\n")
+    settle(project.session())
+    assert project.read(RULES) == before
+
+
 def test_no_link_goes_before_its_time_and_none_stays_after(project, monkeypatch):
     project.ok("sortin")
     settle(project.session())

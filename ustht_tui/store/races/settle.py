@@ -75,12 +75,22 @@ class _Repair:
         return bool(self._foreign or self.unsettled.links)
 
     def _may_mend(self, name: str, change: Change, entry: Entry) -> bool:
-        """Count a repair if the file was written before the change settled. If later, or if it is gone, only warn."""
-        if name in self.store.files and self._foreign.get(name, 0) <= change.deadline:
+        """Count a repair if a write to the file may have raced with the change. Otherwise only warn."""
+        if self._may_have_raced(name, change):
             self.mended += 1
             return True
         self.edits.plan.notices.append(Message("thoughts.differs", what=entry.text, path=name))
         return False
+
+    def _may_have_raced(self, name: str, change: Change) -> bool:
+        """Whether the file was written between the change and its settling.
+
+        One that is gone, or dated earlier as a restored backup is, was meant.
+        """
+        signature = self.store.files.get(name)
+        if not signature or signature.modified_ns < min(change.stamp, change.ended) - _CLOCK_SLACK_NS:
+            return False
+        return self._foreign.get(name, 0) <= change.deadline
 
     def sweep_inbox(self) -> None:
         """Remove leftovers from the inbox, and copy late lines into it.
