@@ -194,6 +194,21 @@ def test_a_rule_committed_after_a_stash_is_reviewed_in_another_worktree(reposito
     assert (told(other), waiting(other)) == ([CENTS, "Use tabs"], [])
 
 
+def test_a_rule_whose_change_waits_is_still_told_after_a_visit_to_the_past(repository):
+    id = repository.id_of(CENTS)
+    repository.ok("guard", id, "--command", "npm install")
+    repository.commit()
+    repository.ok("guard", id, "--off")
+    repository.commit()
+    with as_agent():
+        repository.ok("guard", id, "--command", "git push")
+    repository.commit()
+    for place in ("main~2", "main"):
+        repository.git("checkout", "-q", place)
+        assert told(repository) == [CENTS]
+    assert kinds(repository) == ["edited"]
+
+
 def test_a_loss_belongs_to_its_branch(repository):
     repository.git("checkout", "-q", "-b", "work")
     approve(repository, "Use tabs")

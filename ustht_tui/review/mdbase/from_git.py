@@ -98,6 +98,7 @@ class GitFollower:
         self._moves: list[Move] = []  # that were followed
         self.last_reset: Move | None = None
         self.taken = Delta()  # what the followed moves together changed about the reviewed versions
+        self.left: set[Version] = set()  # the reviewed versions that a checkout or a reset went away from
 
     def follow(self, *, alone: bool = False) -> None:
         """Bring the ledger up to the end of the reflog. `alone` leaves other worktrees out."""
@@ -145,6 +146,8 @@ class GitFollower:
         if move.kind == "merge commit":
             self._note_unreviewed(self._edited_in_merge(move, delta))
         taken = self._take(delta)
+        if move.kind in ("checkout", "reset"):
+            self.left |= taken.gone
         if move.kind == "reset":
             self._note_lost(move.branch, self._only_here(move, taken))
         elif move.kind != "checkout":

@@ -1,6 +1,7 @@
 """Comparing mdbase with the ledger, to find what waits for review."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -117,6 +118,7 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     for name in differing - difference.files:
         ledger.take_copy(name, store.document(name).contents)
     if git:
+        ledger.overruled -= _alone_again(reviewed, git.left)
         ledger.overruled |= _replaced(store, reviewed, git.taken.came, difference)
     overruled = _overruled_among(look.entries)
     doubtful = (overruled & reviewed) - ledger.overruled
@@ -154,6 +156,13 @@ def _replaced(store: Store, reviewed: set[Version], brought: Set[Version], diffe
                 if store.trail.led_to(_as_on_trail(store, earlier), _as_on_trail(store, later)):
                     replaced.add(earlier)
     return replaced
+
+
+def _alone_again(reviewed: set[Version], left: Set[Version]) -> set[Version]:
+    """The versions that are their thought's only reviewed one, now that git has gone away from the other."""
+    texts = {version.text for version in left}
+    counts = Counter(version.text for version in reviewed)
+    return {version for version in reviewed if version.text in texts and counts[version.text] == 1}
 
 
 def _as_on_trail(store: Store, version: Version) -> Entry:
