@@ -101,6 +101,18 @@ def test_another_branch_or_a_stash_restores_nothing(shared):
     assert sorted(inbox_after_a_command(shared)) == ["committed", "stashed"]
 
 
+def test_a_line_stashed_from_a_committed_file_is_not_restored(shared):
+    shared.capture("09:00", "committed")
+    shared.commit()
+    shared.capture("09:05", "stashed")
+    shared.ok("status")
+    shared.do("add also stashed")
+    shared.git("stash", "-u")
+    assert inbox_after_a_command(shared) == ["committed"]
+    shared.git("stash", "pop")
+    assert sorted(inbox_after_a_command(shared)) == ["also stashed", "committed", "stashed"]
+
+
 def test_a_line_deleted_by_hand_stays_away(clone):
     clone.do("add kept; add deleted")
     (path,) = files_with("deleted", clone.store / "raw")

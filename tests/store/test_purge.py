@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from tests.git.clones import start
 from tests.project import DAY
 from ustht_tui.features.purge.purge import purge
 from ustht_tui.store.races import unsettled
@@ -81,6 +82,16 @@ def test_it_warns_when_git_has_the_text(project, committed):
     assert "health.in_git" in notices(project.ok("purge", project.id_of(TEXT), "--yes"))
     project.ok("add", "Never committed")
     assert not project.ok("purge", project.id_of("Never committed"), "--yes")["in_git"]
+
+
+def test_a_copy_in_a_stash_is_named(tmp_path):
+    clone = start(tmp_path / "egret", "all")
+    clone.capture("09:00", "Use tabs")
+    clone.commit()
+    clone.capture("09:05", TEXT)
+    clone.git("stash")
+    clone.git("stash", "apply")
+    assert "health.in_git" in notices(clone.ok("purge", clone.id_of(TEXT), "--yes"))
 
 
 def test_a_stale_write_does_not_bring_it_back(project, monkeypatch):

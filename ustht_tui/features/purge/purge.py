@@ -202,7 +202,8 @@ def _copies_in_git(project: Path, paths: list[Path], traces: Traces) -> Message 
     if not find_checkout(project):
         return None
     notice = None
-    history = ("log", "--all", "--reflog", "--patch", "--format=", "--no-show-signature")
+    # A stash is a merge, whose changes show only with `-m`.
+    history = ("log", "--all", "--reflog", "--patch", "-m", "--format=", "--no-show-signature")
     for words in (("diff", "--cached"), history):
         shown = read_git(project, "--literal-pathspecs", *words, *_PLAIN_DIFF, "--", *map(str, paths))
         if traces.are_in(shown.output):

@@ -14,6 +14,7 @@ from ustht_tui.store.store import Store
 
 _PLAIN_PATCH = (
     "--patch",
+    "-m",  # a stash is a merge, and would show nothing
     "--format=",
     "--text",
     "--no-textconv",
@@ -105,7 +106,7 @@ def _committed(store: Store, names: list[str]) -> set[tuple[str | None, str]]:
 
 
 def _added_lines(store: Store, names: list[str]) -> list[str]:
-    """The lines that a commit on any branch added to one of these files."""
+    """The lines that a commit on any branch, or the latest stash, added to one of these files."""
     if not names:
         return []
     history = ("log", "--all", "--full-history", "--no-show-signature", *_PLAIN_PATCH)
