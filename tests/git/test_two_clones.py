@@ -14,6 +14,7 @@ FIRST_SEED = int(os.environ.get("USTHT_RACE_SEED", "0"))
 RUNS = 4 * int(os.environ.get("USTHT_RACE_SCALE", "1"))
 DIMENSIONS = ["rules", "plans", "backlog"]
 FILED = {"active", "deprecated"}
+MAY_COME_BACK = {("pending", "active"), ("pending", "deprecated"), ("ignored", "deprecated")}
 
 
 class Person:
@@ -133,6 +134,14 @@ class PrivatePerson(Person):
         self.private.pop(name, None)
         if outcome in ("pending", "ignored"):
             self.private[name] = outcome
+
+    def pull(self, other):
+        """A thought that left mdbase here may come back as the teammate has left it, but not from ignored to active."""
+        super().pull(other)
+        latest = self.latest()
+        for name, status in self.places():
+            if (self.private.get(name), status) in MAY_COME_BACK and status in latest[name]:
+                self.note(name, status)
 
     def check_places(self, places, latest, in_the_past):
         filed = [(name, status) for name, status in places if status in FILED]
