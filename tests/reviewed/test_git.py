@@ -3,6 +3,7 @@
 import pytest
 
 from tests.git.clones import Clone
+from tests.guards.test_hook import Guarded
 from tests.hooks.replay import Agent, started
 from tests.reviewed.people import (
     RULES,
@@ -207,6 +208,19 @@ def test_a_rule_whose_change_waits_is_still_told_after_a_visit_to_the_past(repos
         repository.git("checkout", "-q", place)
         assert told(repository) == [CENTS]
     assert kinds(repository) == ["edited"]
+
+
+@pytest.mark.parametrize("flags", [["--off"], ["--command", "git push"]])
+def test_a_stash_accepts_no_change_to_a_guard_that_was_never_committed(repository, flags):
+    id = repository.id_of(CENTS)
+    repository.ok("guard", id, "--command", "npm install")
+    with as_agent():
+        repository.ok("guard", id, *flags)
+    approve(repository, "Use tabs")
+    for number, words in enumerate((["stash"], ["stash", "pop"])):
+        repository.git(*words)
+        assert Guarded(repository, conversation=f"after-{number}").runs("npm install")
+        assert kinds(repository) == ["edited"]
 
 
 def test_a_loss_belongs_to_its_branch(repository):

@@ -249,8 +249,14 @@ class GitFollower:
         reviewed = self._ledger.reviewed(name)
         put_back = Delta.between(reviewed, self._committed.versions("HEAD", [name]))
         if not put_back.difference(Delta.between(reviewed, now)):
-            missing_before = Delta(gone=frozenset(self._ledger.contested))
-            self._note_lost(self.last_reset.branch, self._take(put_back.difference(missing_before)))
+            self._note_lost(self.last_reset.branch, self._take(self._without_contested(put_back)))
+
+    def _without_contested(self, delta: Delta) -> Delta:
+        """Leave out the thoughts whose reviewed version was already missing. Their change goes on waiting."""
+        contested = self._ledger.contested
+        texts = {version.text for version in contested}
+        came = frozenset(version for version in delta.came if version.text not in texts)
+        return Delta(delta.gone - contested, came)
 
 
 def start_new_worktree(store: StoreFiles, ledger: Ledger) -> bool:
