@@ -106,7 +106,11 @@ class Person:
         latest = self.latest()
         told = {text.split()[0] for text in self.clone.brief()}
         assert [name for name in told if "active" not in latest[name]] == []
-        assert [name for name in latest.keys() - told if set(latest[name]) == {"active"}] == []
+        untold = latest.keys() - told - self.ignored_in_private()
+        assert [name for name in untold if set(latest[name]) == {"active"}] == []
+
+    def ignored_in_private(self):
+        return set()
 
     def places(self):
         return [(text.split()[0], status) for text, status in self.clone.places()]
@@ -134,6 +138,10 @@ class PrivatePerson(Person):
         self.private.pop(name, None)
         if outcome in ("pending", "ignored"):
             self.private[name] = outcome
+
+    def ignored_in_private(self):
+        """The teammate can't have seen these verdicts, so each holds until the question about it is answered."""
+        return {name for name, status in self.private.items() if status == "ignored"}
 
     def pull(self, other):
         """A thought that left mdbase here may come back as the teammate has left it, but not from ignored to active."""

@@ -13,6 +13,7 @@ from tests.git.clones import Clone
 from tests.guards.test_hook import Guarded
 from tests.personal.conftest import Personal
 from tests.reviewed.people import RULES, approve, as_agent, told, waiting
+from ustht_tui.session.store_changes import settle
 
 SEED = int(os.environ.get("USTHT_RACE_SEED", 0))
 RUNS = 4 * int(os.environ.get("USTHT_RACE_SCALE", 1))
@@ -132,6 +133,7 @@ class Day:
             self.person_moves_everywhere,
             self.person_moves_here,
         ]
+        settle(self.clone.session())  # or the verdict would make a repair too, which no undo takes back
         files = self.files()
         before = copy.deepcopy((self.reviewed, self.private))
         self.random.choice(verdicts)()
