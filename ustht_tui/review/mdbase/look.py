@@ -119,7 +119,8 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
         ledger.take_copy(name, store.document(name).contents)
     if git:
         ledger.overruled -= _alone_again(reviewed, git.left)
-        ledger.overruled |= _replaced(store, reviewed, git.taken.came, difference)
+        changing = difference.gone | difference.came | ledger.committed.gone
+        ledger.overruled |= _replaced(store, reviewed, git.taken.came, changing)
     overruled = _overruled_among(look.entries)
     doubtful = (overruled & reviewed) - ledger.overruled
     # An unreviewed change can overrule a reviewed version, by its twin, its trail or its ignored line.
@@ -139,12 +140,14 @@ def _overruled_among(versions: dict[Version, list[Entry]]) -> set[Version]:
     }
 
 
-def _replaced(store: Store, reviewed: set[Version], brought: Set[Version], difference: Delta) -> set[Version]:
+def _replaced(
+    store: Store, reviewed: set[Version], brought: Set[Version], changing: Set[Version]
+) -> set[Version]:
     """The older version, where git has brought a second reviewed one of a thought whose change waits.
 
     The waiting change outdates both, so only the steps from one to the other tell which holds.
     """
-    texts = {version.text for version in difference.gone | difference.came}
+    texts = {version.text for version in changing}
     by_text: dict[str, list[Version]] = {}
     for version in reviewed:
         if version.text in texts and version.standing != "prose":
