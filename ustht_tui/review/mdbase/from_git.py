@@ -211,14 +211,10 @@ class GitFollower:
 
     def _take(self, delta: Delta) -> Delta:
         """Count git's change as reviewed, but for what was committed while it waited. Returns what was taken."""
-        waiting = self._waiting()
-        waiting_gone = {version.undated for version in waiting.gone}
-        waiting_came = {version.undated for version in waiting.came}
-        gone = frozenset(version for version in delta.gone if version.undated not in waiting_gone)
-        came = frozenset(version for version in delta.came if version.undated not in waiting_came)
+        by_git = delta.undated_difference(self._waiting())
         # The other worktree may be deleted, so what it has brought here is remembered here.
-        self._note_unreviewed(delta.difference(Delta(gone, came)))
-        taken = self._ledger.apply(Delta(gone, came))
+        self._note_unreviewed(delta.difference(by_git))
+        taken = self._ledger.apply(by_git)
         self._ledger.taken_by_git.update(version.id for version in taken.gone)
         self.taken = self.taken.difference(taken.reversed()).union(taken.difference(self.taken.reversed()))
         return taken
@@ -337,8 +333,8 @@ def in_unseen_commits(store: StoreFiles, seen: set[str], tips: set[str], ledger:
     found = found.difference(worktree_verdicts.decided_part(checkout, found))
     for original in originals:
         if found:
-            found = found.difference(committed.edited_in(original))
-    return found
+            found = found.undated_difference(committed.edited_in(original))
+    return found.undated_difference(found.reversed())
 
 
 def checked_out_unseen(store: StoreFiles, ledger: Ledger) -> Delta:

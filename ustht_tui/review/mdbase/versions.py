@@ -102,6 +102,14 @@ class Delta(NamedTuple):
     def difference(self, other: "Delta") -> "Delta":
         return Delta(self.gone - other.gone, self.came - other.came)
 
+    def undated_difference(self, other: "Delta") -> "Delta":
+        """The same, whatever the dates. A merge can leave a line under another day's heading."""
+        other_gone = {version.undated for version in other.gone}
+        other_came = {version.undated for version in other.came}
+        gone = frozenset(version for version in self.gone if version.undated not in other_gone)
+        came = frozenset(version for version in self.came if version.undated not in other_came)
+        return Delta(gone, came)
+
 
 def versions_in(file: DimensionFile) -> dict[Version, list[Entry]]:
     """Each version in a file, with the entries that hold it. Prose has none."""
