@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.git.clones import start
 from tests.project import DAY
 
 RULES = "mdbase/details/rules.md"
@@ -205,3 +206,15 @@ def test_the_copies_that_a_merge_tool_leaves_are_no_dimensions(repo):
         repo.write(RULES.replace(".md", f"_{kind}_1234.md"), repo.read(RULES))
     repo.write(f"{RULES}.orig", repo.read(RULES))
     assert repo.places() == [("filed", "active"), ("pending", "pending")]
+
+
+def test_a_line_that_a_merge_revives_stays_out_of_force_while_its_thought_is_back_in_the_inbox(tmp_path):
+    repo = start(tmp_path / "egret")
+    repo.do("add doubted --dim rules; approve @doubted")
+    repo.do("ignore @doubted; restore @doubted; approve @doubted")
+    repo.commit()
+    repo.diverge("ignore @doubted; restore @doubted", BESIDE)
+    repo.git("merge", "other")
+    for _ in ("as merged", "as tidied"):
+        assert (repo.brief(), repo.inbox()) == (["beside"], ["doubted"])
+        repo.ok("doctor", "--fix")
