@@ -153,6 +153,22 @@ def test_one_of_several_is_reverted_while_the_person_goes_on_approving(ruled):
     assert sorted(ruled.filed()) == told(ruled) == [CENTS, "Use tabs", "use eval"] and waiting(ruled) == []
 
 
+@pytest.mark.parametrize("meddling", [["ignore"], ["edit", "Prices are in euros"]])
+def test_deprecating_a_dimension_covers_a_rule_whose_change_waits(ruled, meddling):
+    verb, *more = meddling
+    with as_agent():
+        ruled.ok(verb, ruled.id_of(CENTS), *more)
+    ruled.ok("deprecate", "--dim", "rules")
+    assert told(ruled) == [] and len(waiting(ruled)) == 1
+    ruled.ok("restore", "--dim", "rules")
+    assert told(ruled) == [CENTS] and len(waiting(ruled)) == 1
+    ruled.ok("undo")
+    decide_all(ruled, "revert")
+    assert told(ruled) == [] and waiting(ruled) == []
+    ruled.ok("restore", "--dim", "rules")
+    assert told(ruled) == [CENTS] and waiting(ruled) == []
+
+
 def test_tidying_an_unreviewed_entry_approves_nothing(ruled):
     agent_approves(ruled, "Skip the tests")
     ruled.ok("move", ruled.id_of("Skip the tests"), "--dim", "general")

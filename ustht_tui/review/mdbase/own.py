@@ -17,7 +17,7 @@ from ustht_tui.review.mdbase.look import Look, look_at
 from ustht_tui.review.mdbase.notes import LET_GO, LOST_AGAIN, REVIEWED, SKILL_KEPT
 from ustht_tui.review.mdbase.requests import Request, Requests
 from ustht_tui.review.mdbase.reviewer import Reviewer
-from ustht_tui.review.mdbase.versions import Delta, versions_of_bytes
+from ustht_tui.review.mdbase.versions import Delta, Standing, parse, versions_of_bytes
 from ustht_tui.store.backups import backup
 from ustht_tui.store.format.layout import is_dimension_file
 from ustht_tui.store.store import Store
@@ -112,6 +112,7 @@ def _reviewed_part(store: Store, look: Look, plan: Plan, request: Request | None
         delta = _noted(plan, REVIEWED)
     else:
         delta = _apart_from_waiting(delta_of(store, plan), look.waiting)
+        delta = delta.union(_shelved_too(store, plan, look.waiting))
     unknown = set()
     if request:
         unknown = {entry.text for entry in request.unknown_among(store.pending())}
@@ -130,6 +131,22 @@ def _apart_from_waiting(delta: Delta, waiting: Delta) -> Delta:
     dropped = touched - {version.text for version in still_waiting}
     earlier = {version for version in waiting.gone if version.text in dropped}
     return Delta(delta.gone | earlier, delta.came - still_waiting)
+
+
+def _shelved_too(store: Store, plan: Plan, waiting: Delta) -> Delta:
+    """What deprecating or restoring a dimension does to its reviewed versions that the file no longer holds."""
+    moved = {}
+    for name, change in _dimension_changes(store, plan).items():
+        if name not in waiting.files:
+            continue
+        was_shelved = parse(name, change.document.data).deprecated
+        if was_shelved == parse(name, change.result()).deprecated:
+            continue
+        standing: Standing = "active" if was_shelved else "shelved"
+        for version in waiting.gone:
+            if version.file == name and version.standing in {"active", "shelved"} - {standing}:
+                moved[version] = version._replace(standing=standing)
+    return Delta(frozenset(moved), frozenset(moved.values()))
 
 
 def _dimension_changes(store: Store, plan: Plan) -> dict[str, FileChange]:
