@@ -14,6 +14,7 @@ from tests.guards.test_hook import Guarded
 from tests.personal.conftest import Personal
 from tests.reviewed.people import RULES, approve, as_agent, told, waiting
 from ustht_tui.session.store_changes import settle
+from ustht_tui.store.races import unsettled
 
 SEED = int(os.environ.get("USTHT_RACE_SEED", 0))
 RUNS = 4 * int(os.environ.get("USTHT_RACE_SCALE", 1))
@@ -236,7 +237,8 @@ class Day:
 
 
 @pytest.mark.parametrize("run", range(RUNS))
-def test_what_is_told_and_guarded_is_what_was_reviewed(tmp_path, home, run):
+def test_what_is_told_and_guarded_is_what_was_reviewed(tmp_path, home, monkeypatch, run):
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)  # the steps of a day are seconds apart
     clone = Clone(tmp_path / "egret")
     clone.path.mkdir()
     clone.git("init", "-q", "-b", "main")
