@@ -2,10 +2,12 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest import mock
 
 from textual import events
 
 from ustht_tui.tui.app import UsthtApp
+from ustht_tui.tui.panes import said
 
 PATIENCE = 30  # seconds; reached only by a test that fails
 
@@ -59,7 +61,8 @@ class Driver:
 @asynccontextmanager
 async def drive(session, size):
     app = UsthtApp(session)
-    async with app.run_test(size=size) as pilot:
-        driver = Driver(app, pilot)
-        await driver.rest()
-        yield driver
+    with mock.patch.object(said, "_PATIENCE_SECONDS", PATIENCE):  # for a dialog to read a log
+        async with app.run_test(size=size) as pilot:
+            driver = Driver(app, pilot)
+            await driver.rest()
+            yield driver
