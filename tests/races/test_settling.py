@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 
@@ -26,6 +27,13 @@ def one_thought(project):
 
 def overwrite(project, name, content):
     (project.store / name).write_text(content)
+
+
+def file_just_now(project, text, day=DAY):
+    """File a rule as the skill's sortin does. It stays just written, however slow the test is."""
+    project.file("rules", text, day=day)
+    soon = time.time() + 60
+    os.utime(project.store / RULES, (soon, soon))
 
 
 def places(project):
@@ -87,12 +95,43 @@ def test_the_skills_sortin_marks_a_file_that_we_just_added_to(project, marked):
 @pytest.mark.parametrize("filed", ["before", "after"])
 def test_the_skills_sortin_files_the_line_that_we_decide(project, verdict, status, filed):
     if filed == "before":
-        project.file("rules", "Use tabs")
+        file_just_now(project, "Use tabs")
     project.ok(verdict, project.ok("raw")["items"][0]["id"])
     if filed == "after":
         project.file("rules", "Use tabs")
     overwrite(project, RAW, MARKER + project.read(RAW))
     assert places(project) == [("Use tabs", status)]
+
+
+@pytest.mark.parametrize(
+    ("words", "decided"),
+    [
+        (["ignore"], ("Use tabs", "ignored")),
+        (["edit", "Tabs"], ("Tabs", "active")),
+        (["deprecate"], ("Use tabs", "deprecated")),
+    ],
+)
+@pytest.mark.parametrize("looked", ["before the marking", "only after it"])
+def test_a_verdict_on_the_copy_that_the_skills_sortin_has_just_filed(project, words, decided, looked):
+    day, minute = time.strftime("%Y-%m-%d %H:%M").split()
+    name, line = f"raw/{day}.md", f"- [{minute}] Use tabs | suggested-dim:rules\n"
+    (project.store / RAW).unlink()
+    overwrite(project, name, line)
+    listed = project.id_of("Use tabs")
+    file_just_now(project, "Use tabs", day)
+    project.ok(words[0], listed, *words[1:])
+    if looked == "before the marking":
+        settle(project.session())
+    overwrite(project, name, MARKER + line)
+    assert places(project) == [decided]
+
+
+@pytest.mark.parametrize("words", [["ignore"], ["edit", "Tabs"]])
+def test_a_verdict_on_an_older_entry_leaves_its_repeat_in_the_inbox(project, words):
+    project.write(RULES, f"## {DAY}\n\n- Use tabs\n")
+    (entry,) = project.ok("mdbase", "show", "rules")["items"]
+    project.ok(words[0], entry["id"], *words[1:])
+    assert project.inbox() == ["Use tabs"]
 
 
 @pytest.mark.parametrize("lands", ["in the replaced file", "in the new file"])

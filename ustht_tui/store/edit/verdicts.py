@@ -205,6 +205,8 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
             if record:
                 edits.rewrite(record, [])
                 date = record.date
+            else:
+                record = _withdraw_racing_line(edits, entry)
             stamp = (record and record.time) or stamp or stamps.clock()
         if since:
             stamp = f"{since}~{stamps.clock()}"
@@ -219,8 +221,24 @@ def note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
     follows every change (`races/settle.py`) reads the note, and removes the copy if the sortin did make it.
     """
     copy = edits.claim_copy(entry)
-    if copy and time.time() - edits.store.files[copy.block.name].modified_ns / 1e9 < SETTLE_SECONDS:
+    if copy and _was_just_filed(edits.store, copy):
         edits.plan.notes.setdefault("racing", []).append([entry.block.name, *entry.key])
+
+
+def _withdraw_racing_line(edits: StoreEdit, copy: Entry) -> Entry | None:
+    """Withdraw and return the inbox line that the skill's sortin has just filed as `copy`, but not yet marked."""
+    store = edits.store
+    if not _was_just_filed(store, copy):
+        return None
+    line = next((entry for entry in store.day(copy.date).pending if entry.key == copy.key), None)
+    if not line or store.is_from_git(copy.block.name) or not edits.claim_copy(line):
+        return None
+    edits.withdraw(line)
+    return line
+
+
+def _was_just_filed(store: Store, copy: Entry) -> bool:
+    return time.time() - store.files[copy.block.name].modified_ns / 1e9 < SETTLE_SECONDS
 
 
 def restore(store: Store, entries: Sequence[Entry]) -> Plan:
@@ -361,6 +379,8 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
         record = list(texts) != [entry.text] and _take_record(edits.store, entry, set())
         if record:
             _reword_raw(edits, record, parts)
+        elif entry.text not in texts:
+            _withdraw_racing_line(edits, entry)
         twins = (copy for copy in edits.copies(entry.key) if copy is not entry)
         if entry.text not in texts and not any(twin.marks.superseded_by is None for twin in twins):
             _repoint(edits, entry, make_id(entry.date, texts[0]))
