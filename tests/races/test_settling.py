@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -141,6 +142,36 @@ def test_the_skills_sortin_rewrites_the_dimension_that_we_change(project, lands)
         project.ok("sortin")
         replaced.write(theirs) if lands == "in the replaced file" else overwrite(project, RULES, theirs)
     assert places(project) == [("Theirs", "active"), ("Use tabs", "active")]
+
+
+def test_a_dimension_that_a_slow_writer_has_truncated_is_waited_for(project, monkeypatch):
+    whole = f"{project.read(RULES)}\nWhy these rules exist.\n\n## 2026-05-01\n\n- Theirs\n"
+    overwrite(project, RULES, "")
+    emptied = os.stat(project.store / RULES).st_mtime
+    with (project.store / RULES).open("w") as writer:
+        clock = SimpleNamespace(
+            time=lambda: emptied + 1,
+            time_ns=time.time_ns,
+            sleep=lambda _: (writer.write(whole), writer.flush()),
+        )
+        monkeypatch.setattr(unsettled, "time", clock)
+        project.ok("sortin")
+    assert project.read(RULES).startswith(whole)
+    assert places(project) == [("Theirs", "active"), ("Use tabs", "active")]
+
+
+def test_the_copy_that_a_repair_left_is_rescued_from_a_replaced_file(project):
+    project.ok("sortin")
+    project.file("rules", "Use tabs")
+    settle(project.session())
+    whole = project.read(RULES)
+    assert whole.count("Use tabs") == 1
+    project.write(RULES, "")
+    with (project.store / RULES).open("a") as replaced:
+        project.write(f"raw/{DAY}-2.md", LATE)
+        project.ok("approve", project.id_of("Late"))
+        replaced.write(whole)
+    assert places(project) == [("Late", "active"), ("Use tabs", "active")]
 
 
 def test_an_entry_under_a_topic_heading_is_not_taken_for_lost(project):

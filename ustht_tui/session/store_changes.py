@@ -25,6 +25,7 @@ from ustht_tui.store.format.layout import DEFINE
 from ustht_tui.store.locate import nested_repository
 from ustht_tui.store.merging import git_filter
 from ustht_tui.store.merging.conflicts import refuse_among_markers
+from ustht_tui.store.races.unsettled import wait_for_writers
 from ustht_tui.store.store import Store
 from ustht_tui.store.store_files import FOLDER
 from ustht_tui.store.waiting_place import name_project, named_project
@@ -303,6 +304,7 @@ def _apply_to_store(
         return
     if stack != CAPTURED and session.store.unsettled.overtaken:  # a capture can't spare the time
         plan.notes["overtaken"] = sorted(change.stamp for change in session.store.unsettled.overtaken)
+    wait_for_writers(session.store, plan)
     takes_back = bool(replaces or plan.notes.get("forget"))
     with backup.updated_after(session.store, plan, session.notices, takes_back=takes_back):
         try:

@@ -125,7 +125,10 @@ class _Repair:
             if is_inbox_file(link.name):
                 continue
             for entry in link.late():
-                if entry.key in rescued or entry.key in self.claims or self._is_elsewhere(entry):
+                claim = self.claims.get(entry.key)
+                # `check_mdbase` refiles what we filed. A copy that we only expect to be there has no other source.
+                is_ours = claim and (claim.filed or claim.copies <= 0)
+                if entry.key in rescued or is_ours or self._is_elsewhere(entry):
                     continue
                 rescued.add(entry.key)
                 lines = link.written.lines()[entry.start : entry.start + entry.length]

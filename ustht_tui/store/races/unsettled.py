@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from ustht_tui.files import disk
 from ustht_tui.files.document import Document, Signature, read_bytes, signature_of
 from ustht_tui.files.journal import ENDED
+from ustht_tui.files.plan import Plan
 from ustht_tui.files.record import FileRecord, Record
 from ustht_tui.messages import Refusal
 from ustht_tui.store.entry import Entry, LineKey
@@ -27,6 +28,7 @@ from ustht_tui.store.store_files import StoreFiles
 
 SETTLE_SECONDS = 2.0
 _SETTLE_NS = int(SETTLE_SECONDS * 1e9)
+_POLL_SECONDS = 0.005
 
 
 def read_entries(name: str, document: Document) -> list[Entry]:
@@ -56,6 +58,21 @@ def hunk_entries(
 def is_inbox_file(name: str) -> bool:
     """Whether a file holds captured lines, as against records or ignored ones."""
     return is_raw_file(name) and raw.read_name(name).role in (raw.AGENT, raw.OURS)
+
+
+def wait_for_writers(store: StoreFiles, plan: Plan) -> None:
+    """Wait while a dimension file that the plan found empty may be between a writer's truncate and its write.
+
+    Once it is written the plan is stale, and is made again. Otherwise the file's headings and prose would be lost.
+    """
+    for change in plan.changes:
+        read = change.document.signature
+        if not read or change.document.data or not is_dimension_file(store.name_of(change.path)):
+            continue
+        while (
+            signature_of(change.path) == read and 0 <= time.time() - read.modified_ns / 1e9 < SETTLE_SECONDS
+        ):
+            time.sleep(_POLL_SECONDS)
 
 
 def _takes_lines(name: str) -> bool:
