@@ -14,7 +14,7 @@ from ustht_tui.session.store_changes import change_store, preview, settle
 from ustht_tui.store import lookup
 from ustht_tui.store.edit import verdicts
 from ustht_tui.store.edit.sortin import plan_sortin
-from ustht_tui.store.races import unsettled
+from ustht_tui.store.races import claims, unsettled
 
 RAW, RULES, MARKER = f"raw/{DAY}.md", "mdbase/details/rules.md", "<!-- processed -->\n"
 TABS, LATE = "- [09:00] Use tabs | suggested-dim:rules\n", "- [09:01] Late | suggested-dim:rules\n"
@@ -104,6 +104,28 @@ def test_the_skills_sortin_files_the_line_that_we_decide(project, verdict, statu
     assert places(project) == [("Use tabs", status)]
 
 
+@pytest.mark.parametrize("marked", ["from a fresh read", "from a stale read"])
+def test_the_skills_sortin_filed_the_line_a_while_before_we_ignore_it(project, monkeypatch, marked):
+    project.file("rules", "Use tabs")
+    filed = time.time() - 0.2
+    os.utime(project.store / RULES, (filed, filed))
+    monkeypatch.setattr(verdicts, "SETTLE_SECONDS", 3600)
+    monkeypatch.setattr(claims, "SETTLE_SECONDS", 3600)
+    project.ok("ignore", project.ok("raw")["items"][0]["id"])
+    overwrite(project, RAW, MARKER + (TABS if marked == "from a stale read" else ""))
+    assert places(project) == [("Use tabs", "ignored")]
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("approve", "active"), ("ignore", "ignored")])
+def test_the_skills_sortin_files_a_leftover_before_we_remove_it(project, verdict, status):
+    project.ok(verdict, project.id_of("Use tabs"))
+    overwrite(project, RAW, TABS + LATE)
+    project.file("rules", "Use tabs", "Late")
+    settle(project.session())
+    overwrite(project, RAW, MARKER + project.read(RAW))
+    assert places(project) == [("Late", "active"), ("Use tabs", status)]
+
+
 @pytest.mark.parametrize(
     ("words", "decided"),
     [
@@ -144,20 +166,32 @@ def test_the_skills_sortin_rewrites_the_dimension_that_we_change(project, lands)
     assert places(project) == [("Theirs", "active"), ("Use tabs", "active")]
 
 
-def test_a_dimension_that_a_slow_writer_has_truncated_is_waited_for(project, monkeypatch):
-    whole = f"{project.read(RULES)}\nWhy these rules exist.\n\n## 2026-05-01\n\n- Theirs\n"
+def write_slowly(project, monkeypatch, content):
+    """Truncate the rules as the skill does, and write them only once ustht waits for that."""
     overwrite(project, RULES, "")
     emptied = os.stat(project.store / RULES).st_mtime
-    with (project.store / RULES).open("w") as writer:
-        clock = SimpleNamespace(
-            time=lambda: emptied + 1,
-            time_ns=time.time_ns,
-            sleep=lambda _: (writer.write(whole), writer.flush()),
-        )
-        monkeypatch.setattr(unsettled, "time", clock)
-        project.ok("sortin")
+    clock = SimpleNamespace(
+        time=lambda: emptied + 1, time_ns=time.time_ns, sleep=lambda _: overwrite(project, RULES, content)
+    )
+    monkeypatch.setattr(unsettled, "time", clock)
+
+
+def test_a_dimension_that_a_slow_writer_has_truncated_keeps_its_prose(project, monkeypatch):
+    whole = f"{project.read(RULES)}\nWhy these rules exist.\n\n## 2026-05-01\n\n- Theirs\n"
+    write_slowly(project, monkeypatch, whole)
+    project.ok("sortin")
     assert project.read(RULES).startswith(whole)
     assert places(project) == [("Theirs", "active"), ("Use tabs", "active")]
+
+
+def test_an_entry_is_ignored_though_a_slow_writer_has_truncated_its_dimension(project, monkeypatch):
+    project.file("rules", "Use tabs")
+    project.write(RAW, MARKER + TABS)
+    listed = project.id_of("Use tabs")
+    write_slowly(project, monkeypatch, project.read(RULES))
+    project.ok("ignore", listed)
+    assert "# Rules" in project.read(RULES)
+    assert places(project) == [("Use tabs", "ignored")]
 
 
 def test_the_copy_that_a_repair_left_is_rescued_from_a_replaced_file(project):

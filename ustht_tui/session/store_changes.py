@@ -304,10 +304,10 @@ def _apply_to_store(
         return
     if stack != CAPTURED and session.store.unsettled.overtaken:  # a capture can't spare the time
         plan.notes["overtaken"] = sorted(change.stamp for change in session.store.unsettled.overtaken)
-    wait_for_writers(session.store, plan)
     takes_back = bool(replaces or plan.notes.get("forget"))
     with backup.updated_after(session.store, plan, session.notices, takes_back=takes_back):
         try:
+            wait_for_writers(session.store)
             record = session.store.journal.apply(plan, stack, replaces, force)
         except Stale:
             session.store.refresh(suspect=paths)

@@ -268,6 +268,11 @@ class StoreFiles:
         """The names of the dimension files."""
         return self._dimension_names
 
+    def dimensions_read_as_empty(self) -> list[Path]:
+        """The dimension files that had no bytes when they were read. It reads no other."""
+        read = filter(None, map(self._documents.get, self._dimension_names))
+        return [document.path for document in read if document.signature and not document.contents]
+
     def dimension_files(self, dimension: str | None = None) -> list[DimensionFile]:
         """The parsed files of all dimensions, or of one.
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from ustht_tui.store.entry import Entry, Key
 from ustht_tui.store.format.dialect import UNDATED_TITLES
 from ustht_tui.store.format.dimension import read_heading
-from ustht_tui.store.format.layout import is_dimension_file
-from ustht_tui.store.races.unsettled import Change, hunk_entries, is_inbox_file
+from ustht_tui.store.format.layout import is_dimension_file, is_raw_file
+from ustht_tui.store.races.unsettled import SETTLE_SECONDS, Change, hunk_entries, is_inbox_file
 
 
 class Claim:
@@ -19,6 +19,7 @@ class Claim:
 
     def __init__(self, change: Change, copies: int) -> None:
         self.change = change
+        self.since = change.began  # a write to mdbase from then on may have raced with it
         self.copies = copies  # at most, in mdbase, besides what the skill sorts in
         self.filed: tuple[Entry, list[str]] | None = None  # the entry that it put in mdbase, with its lines
         self.was: list[str] | None = None  # the lines that it took out
@@ -36,8 +37,17 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
     for change in changes:
         before = Counter({(date, text): count for date, text, count in change.noted("copies")})
         # A copy that was there already is the skill's only if its sortin went on to mark that raw file.
-        before.subtract((date, text) for name, date, text in change.noted("racing") if marked_by_skill(name))
+        racing = Counter((date, text) for name, date, text in change.noted("racing") if marked_by_skill(name))
+        before.subtract(racing)
+        placed = {entry.key for name in filter(is_raw_file, change.files) for entry in change.moves(name)[1]}
         for key, claim in _claims_of(change, before, unclear).items():
+            if key in racing:
+                claim.since -= int(SETTLE_SECONDS * 1e9)
+            was_leftover = key in claims and not (claim.filed or claim.was or key in placed)
+            if was_leftover:
+                # The skill may have filed the leftover, and that copy is no reason to expect one more.
+                claim.copies = min(claim.copies, claims[key].copies)
+                claim.since = claims[key].since
             standing = filings[key]
             taken = [earlier for earlier in standing if earlier.filed and earlier.filed[1] == claim.was]
             if taken:

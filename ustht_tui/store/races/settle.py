@@ -65,32 +65,34 @@ class _Repair:
         changes = self.unsettled.changes
         if not changes:
             return {}
-        since = min(changes[0].stamp, changes[0].ended) - _CLOCK_SLACK_NS
+        since = changes[0].began - _CLOCK_SLACK_NS
         recent = {n: s.modified_ns for n, s in self.store.files.items() if s.modified_ns >= since}
         ours = {(name, file.after.checksum) for change in changes for name, file in change.files.items()}
         return {n: at for n, at in recent.items() if (n, self.store.document(n).checksum) not in ours}
 
     def is_disturbed(self) -> bool:
-        """Whether anyone else has written to the store since our unsettled changes."""
-        return bool(self._foreign or self.unsettled.links)
+        """Whether anyone else has written to the store since our unsettled changes, or was writing as one began."""
+        if self._foreign or self.unsettled.links:
+            return True
+        return any(change.noted("racing") for change in self.unsettled.changes)
 
-    def _may_mend(self, name: str, change: Change, entry: Entry) -> bool:
+    def _may_mend(self, name: str, change: Change, entry: Entry, since: int | None = None) -> bool:
         """Count a repair if a write to the file may have raced with the change. Otherwise only warn."""
-        if self._may_have_raced(name, change):
+        if self._may_have_raced(name, since or change.began, change.deadline):
             self.mended += 1
             return True
         self.edits.plan.notices.append(Message("thoughts.differs", what=entry.text, path=name))
         return False
 
-    def _may_have_raced(self, name: str, change: Change) -> bool:
-        """Whether the file was written between the change and its settling.
+    def _may_have_raced(self, name: str, since: int, deadline: int) -> bool:
+        """Whether the file was written between these times.
 
         One that is gone, or dated earlier as a restored backup is, was meant.
         """
         signature = self.store.files.get(name)
-        if not signature or signature.modified_ns < min(change.stamp, change.ended) - _CLOCK_SLACK_NS:
+        if not signature or signature.modified_ns < since - _CLOCK_SLACK_NS:
             return False
-        return self._foreign.get(name, 0) <= change.deadline
+        return self._foreign.get(name, 0) <= deadline
 
     def sweep_inbox(self) -> None:
         """Remove leftovers from the inbox, and copy late lines into it.
@@ -232,7 +234,7 @@ class _Repair:
             if copies and surplus > 0:
                 ours_first = sorted(copies, key=lambda copy: not (filed and _same_place(copy, filed)))
                 for copy in ours_first[-surplus:]:
-                    if self._may_mend(copy.block.name, claim.change, copy):
+                    if self._may_mend(copy.block.name, claim.change, copy, claim.since):
                         edits.unfile(copy)
             elif filed and filed.dimension and not copies:
                 if not self._was_reworded(filed) and self._may_mend(filed.block.name, claim.change, filed):
@@ -278,7 +280,8 @@ class _Repair:
     def _was_marked_by_skill(self, name: str) -> bool:
         """Whether someone else has marked this inbox file as processed, in the file itself or in its link."""
         links = (link for link in self.unsettled.links if link.name == name)
-        marked = name in self._foreign and self.store.is_processed(name)
+        marked_by_us = any(change.marks_processed(name) for change in self.unsettled.changes)
+        marked = self.store.is_processed(name) and (name in self._foreign or not marked_by_us)
         return marked or any(raw.is_processed(link.written) for link in links)
 
 

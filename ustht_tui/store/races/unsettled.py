@@ -17,8 +17,7 @@ from typing import Any, NamedTuple
 
 from ustht_tui.files import disk
 from ustht_tui.files.document import Document, Signature, read_bytes, signature_of
-from ustht_tui.files.journal import ENDED
-from ustht_tui.files.plan import Plan
+from ustht_tui.files.journal import ENDED, Stale
 from ustht_tui.files.record import FileRecord, Record
 from ustht_tui.messages import Refusal
 from ustht_tui.store.entry import Entry, LineKey
@@ -60,19 +59,18 @@ def is_inbox_file(name: str) -> bool:
     return is_raw_file(name) and raw.read_name(name).role in (raw.AGENT, raw.OURS)
 
 
-def wait_for_writers(store: StoreFiles, plan: Plan) -> None:
-    """Wait while a dimension file that the plan found empty may be between a writer's truncate and its write.
+def wait_for_writers(store: StoreFiles) -> None:
+    """Wait while a dimension file that was read as empty may be between a writer's truncate and its write.
 
-    Once it is written the plan is stale, and is made again. Otherwise the file's headings and prose would be lost.
+    Raises Stale once it is written, since what was planned knows nothing of its entries, headings and prose.
     """
-    for change in plan.changes:
-        read = change.document.signature
-        if not read or change.document.data or not is_dimension_file(store.name_of(change.path)):
-            continue
-        while (
-            signature_of(change.path) == read and 0 <= time.time() - read.modified_ns / 1e9 < SETTLE_SECONDS
-        ):
+    for path in store.dimensions_read_as_empty():
+        now = signature_of(path)
+        while now and not now.size and 0 <= time.time() - now.modified_ns / 1e9 < SETTLE_SECONDS:
             time.sleep(_POLL_SECONDS)
+            now = signature_of(path)
+        if now and now.size:
+            raise Stale("files.stale", path=path)
 
 
 def _takes_lines(name: str) -> bool:
@@ -115,6 +113,11 @@ class Change:
             return int(read_bytes(self.folder / ENDED, limit=20)[0] or self.stamp)
         except (Refusal, ValueError):
             return self.stamp
+
+    @property
+    def began(self) -> int:
+        """When the change began, in nanoseconds. Its stamp is later than that if the clock was set back."""
+        return min(self.stamp, self.ended)
 
     @property
     def deadline(self) -> int:
@@ -168,6 +171,11 @@ class Change:
                     added += (entry for entry, _ in hunk_entries(name, file, hunk.heading, hunk.new))
             self._moves[name] = (removed, added)
         return self._moves[name]
+
+    def marks_processed(self, name: str) -> bool:
+        """Whether this change marked an inbox file as processed."""
+        file = self.files.get(name)
+        return bool(file and any(raw.is_marker(line) for hunk in file.hunks for line in hunk.new[:1]))
 
     def links(self) -> Iterator[Link]:
         """The files that it replaced, and that someone has written to since."""
