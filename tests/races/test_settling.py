@@ -1,6 +1,7 @@
 """Each way in which an unlocked writer can cross one of our changes, played step by step."""
 
 import os
+import random
 import shutil
 import time
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.project import DAY
+from tests.races.writers import Imitation
 from ustht_tui.messages import Refusal
 from ustht_tui.session.session import PreviewStale
 from ustht_tui.session.store_changes import change_store, preview, settle
@@ -72,6 +74,20 @@ def test_a_late_line_is_rescued_once_even_if_it_is_then_edited(project):
         replaced.write(LATE)
     project.ok("edit", project.id_of("Late"), "Later")
     assert places(project) == [("Later", "pending"), ("Use tabs", "active")]
+
+
+@pytest.mark.parametrize("rescued", ["before it is filed", "after it is filed"])
+def test_a_late_line_that_the_skills_sortin_had_read_is_filed_once(project, rescued):
+    with (project.store / RAW).open("a") as replaced:
+        project.ok("approve", project.id_of("Use tabs"))
+        replaced.write(LATE)
+    if rescued == "before it is filed":
+        settle(project.session())
+    project.file("rules", "Late")
+    overwrite(project, RAW, MARKER)
+    settle(project.session())
+    Imitation(project, random.Random(0)).sortin()
+    assert places(project) == [("Late", "active"), ("Use tabs", "active")]
 
 
 def test_a_capture_under_the_marker_that_we_just_wrote(project):

@@ -74,6 +74,8 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
     def claim_on(entry: Entry) -> Claim:
         return claims.setdefault(entry.key, Claim(change, before[entry.key]))
 
+    for _, date, _, text, _ in change.noted("rescued"):
+        claims[date, text] = Claim(change, before[date, text])
     for name in change.files:
         if is_inbox_file(name):
             withdrawn, _ = change.moves(name)

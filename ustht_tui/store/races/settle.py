@@ -110,13 +110,23 @@ class _Repair:
             for entry in leftovers:
                 edits.withdraw(entry)
             for entry in day.late:
-                edits.put_back(entry)
-                edits.plan.notes.setdefault("rescued", []).append([entry.block.name, *entry.line_key])
+                self._rescue(entry)
             for entry in day.said_again:
                 edits.withdraw(entry)
                 edits.put_back(entry)
                 edits.note_said_again(entry.date, entry.text)
             self.mended += len(leftovers) + len(day.late) + len(day.said_again)
+
+    def _rescue(self, late: Entry) -> None:
+        """Copy a late line into the inbox, or record it as sorted if the skill has just filed it."""
+        edits = self.edits
+        copy = edits.claim_copy(late)
+        if copy and copy.block.name in self._foreign:
+            edits.record(late)
+            edits.pass_on_shape(late, copy)
+        else:
+            edits.put_back(late)
+        edits.plan.notes.setdefault("rescued", []).append([late.block.name, *late.line_key])
 
     def sweep_links(self) -> None:
         """Copy into mdbase or `ignored/` the entries that were written to a file there as we replaced it."""
