@@ -132,6 +132,16 @@ def test_the_skills_sortin_filed_the_line_a_while_before_we_ignore_it(project, m
     assert places(project) == [("Use tabs", "ignored")]
 
 
+def test_the_skills_sortin_files_the_line_while_we_plan_to_ignore_it(project, monkeypatch):
+    monkeypatch.setattr(claims, "SETTLE_SECONDS", 3600)
+    planning = time.time() - 0.2
+    project.ok("ignore", project.id_of("Use tabs"))
+    project.file("rules", "Use tabs")
+    os.utime(project.store / RULES, (planning, planning))
+    overwrite(project, RAW, MARKER)
+    assert places(project) == [("Use tabs", "ignored")]
+
+
 @pytest.mark.parametrize(("verdict", "status"), [("approve", "active"), ("ignore", "ignored")])
 def test_the_skills_sortin_files_a_leftover_before_we_remove_it(project, verdict, status):
     project.ok(verdict, project.id_of("Use tabs"))

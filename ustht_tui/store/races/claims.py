@@ -19,10 +19,19 @@ class Claim:
 
     def __init__(self, change: Change, copies: int) -> None:
         self.change = change
-        self.since = change.began  # a write to mdbase from then on may have raced with it
+        self.origin = change  # the one that decided about the thought, if `change` only removed its leftover
         self.copies = copies  # at most, in mdbase, besides what the skill sorts in
         self.filed: tuple[Entry, list[str]] | None = None  # the entry that it put in mdbase, with its lines
         self.was: list[str] | None = None  # the lines that it took out
+
+    def racing_since(self, name: str) -> int:
+        """From when a write to this file may have raced with the verdict, in nanoseconds.
+
+        A file that the verdict didn't write may have changed while it was being planned, or just before.
+        """
+        if name in self.origin.files:
+            return self.origin.began
+        return self.origin.began - int(SETTLE_SECONDS * 1e9)
 
 
 def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
@@ -37,17 +46,14 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
     for change in changes:
         before = Counter({(date, text): count for date, text, count in change.noted("copies")})
         # A copy that was there already is the skill's only if its sortin went on to mark that raw file.
-        racing = Counter((date, text) for name, date, text in change.noted("racing") if marked_by_skill(name))
-        before.subtract(racing)
+        before.subtract((date, text) for name, date, text in change.noted("racing") if marked_by_skill(name))
         placed = {entry.key for name in filter(is_raw_file, change.files) for entry in change.moves(name)[1]}
         for key, claim in _claims_of(change, before, unclear).items():
-            if key in racing:
-                claim.since -= int(SETTLE_SECONDS * 1e9)
             was_leftover = key in claims and not (claim.filed or claim.was or key in placed)
             if was_leftover:
                 # The skill may have filed the leftover, and that copy is no reason to expect one more.
                 claim.copies = min(claim.copies, claims[key].copies)
-                claim.since = claims[key].since
+                claim.origin = claims[key].origin
             standing = filings[key]
             taken = [earlier for earlier in standing if earlier.filed and earlier.filed[1] == claim.was]
             if taken:

@@ -244,7 +244,8 @@ class _Repair:
             if copies and surplus > 0:
                 ours_first = sorted(copies, key=lambda copy: not (filed and _same_place(copy, filed)))
                 for copy in ours_first[-surplus:]:
-                    if self._may_mend(copy.block.name, claim.change, copy, claim.since):
+                    name = copy.block.name
+                    if self._may_mend(name, claim.change, copy, claim.racing_since(name)):
                         edits.unfile(copy)
             elif filed and filed.dimension and not copies:
                 if not self._was_reworded(filed) and self._may_mend(filed.block.name, claim.change, filed):
