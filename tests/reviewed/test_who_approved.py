@@ -169,6 +169,15 @@ def test_deprecating_a_dimension_covers_a_rule_whose_change_waits(ruled, meddlin
     assert told(ruled) == [CENTS] and waiting(ruled) == []
 
 
+def test_a_change_to_both_leaves_a_rule_reviewed_beside_an_agents_repeat_of_it(ruled):
+    ruled.file_unreviewed("rules", CENTS, day="2026-01-05")
+    ruled.ok("deprecate", "--dim", "rules")
+    ruled.ok("restore", "--dim", "rules")
+    assert told(ruled) == [CENTS] and len(waiting(ruled)) == 1
+    decide_all(ruled, "revert")
+    assert told(ruled) == ruled.filed() == [CENTS]
+
+
 def test_tidying_an_unreviewed_entry_approves_nothing(ruled):
     agent_approves(ruled, "Skip the tests")
     ruled.ok("move", ruled.id_of("Skip the tests"), "--dim", "general")

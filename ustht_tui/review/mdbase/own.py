@@ -6,6 +6,7 @@ what differs *waits* for review. *Lost* verdicts are the person's decisions that
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 
 from ustht_tui.config.places import project_state
 from ustht_tui.files.plan import FileChange, Plan
@@ -17,7 +18,7 @@ from ustht_tui.review.mdbase.look import Look, look_at
 from ustht_tui.review.mdbase.notes import LET_GO, LOST_AGAIN, REVIEWED, SKILL_KEPT
 from ustht_tui.review.mdbase.requests import Request, Requests
 from ustht_tui.review.mdbase.reviewer import Reviewer
-from ustht_tui.review.mdbase.versions import Delta, Standing, parse, versions_of_bytes
+from ustht_tui.review.mdbase.versions import Delta, Standing, Version, parse, versions_of_bytes
 from ustht_tui.store.backups import backup
 from ustht_tui.store.format.layout import is_dimension_file
 from ustht_tui.store.store import Store
@@ -128,9 +129,20 @@ def _apart_from_waiting(delta: Delta, waiting: Delta) -> Delta:
     """
     touched = {version.text for version in delta.gone & waiting.came if version.standing != "struck"}
     still_waiting = {v for v in delta.came if v.text in touched and v.standing != "struck"}
+    still_waiting -= _of_reviewed_twins(delta, waiting)
     dropped = touched - {version.text for version in still_waiting}
     earlier = {version for version in waiting.gone if version.text in dropped}
     return Delta(delta.gone | earlier, delta.came - still_waiting)
+
+
+def _of_reviewed_twins(delta: Delta, waiting: Delta) -> set[Version]:
+    """The new versions that come from a reviewed entry, as their date or shape shows, and not from a waiting one."""
+    found: set[Version] = set()
+    for identity in (attrgetter("text", "date"), attrgetter("text", "date", "shape")):
+        reviewed = set(map(identity, delta.gone - waiting.came))
+        reviewed -= set(map(identity, delta.gone & waiting.came))
+        found.update(version for version in delta.came if identity(version) in reviewed)
+    return found
 
 
 def _shelved_too(store: Store, plan: Plan, waiting: Delta) -> Delta:
