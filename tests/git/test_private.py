@@ -208,6 +208,20 @@ def test_what_one_clone_ignored_stays_out_in_another(fresh):
     assert fresh.brief() == ["beside", "filed"]
 
 
+def test_two_old_versions_of_what_one_clone_ignored_stay_out_in_another(fresh):
+    fresh.do("add filed --dim rules; add beside --dim rules; sortin; guard @filed --command deploy")
+    guarded = next(line for line in fresh.read("mdbase/details/rules.md").splitlines() if "filed" in line)
+    fresh.do("guard @filed --off; ignore @filed")
+    fresh.commit()
+    second = clone_of(fresh, "second")
+    revived = f"{second.read('mdbase/details/rules.md')}{guarded}\n- filed\n"  # as a rebase can leave it
+    second.write("mdbase/details/rules.md", revived)
+    second.commit()
+    assert second.brief() == ["beside"]
+    second.ok("doctor", "--fix")
+    assert (second.places(), second.findings()) == ([("beside", "active")], [])
+
+
 @pytest.mark.parametrize("own", [None, "cache/\n", "cache/"])
 def test_personal_settings_are_ignored_until_uninstalled(fresh, own):
     fresh.commit()

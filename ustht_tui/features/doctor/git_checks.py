@@ -105,7 +105,8 @@ def mend_merge(store: Store) -> tuple[Plan, int]:
         if rivals.choices:
             keep_one(edits, rivals, rivals.first)
         else:
-            edits.remove(rivals.first)
+            for entry in rivals.entries:
+                edits.remove(entry)
     moved = misdated(store, lookup.stranded(store)) if store.is_merged_by_union else {}
     for entry, date in moved.items():
         edits.unfile(entry)

@@ -161,7 +161,7 @@ def _judge(store: StoreFiles, entries: list[Entry]) -> Rivals:
     """Work out which of one thought's entries may be right, going by the trail."""
     current = [entry for entry in entries if not store.trail.is_outdated(entry)]
     # A step from `ignored/` back to the inbox is private, and not on the trail.
-    current = current or [entry for entry in entries if not _is_revived(store, entry)] or entries
+    current = current or [entry for entry in entries if not _is_revived(store, entry)]
     decided = {entry.text for entry in current if entry.status != "pending"}
     current = [entry for entry in current if entry.status != "pending" or entry.text not in decided]
     # Striking a line out by hand leaves no trail.
