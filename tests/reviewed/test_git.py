@@ -223,6 +223,42 @@ def test_a_stash_accepts_no_change_to_a_guard_that_was_never_committed(repositor
         assert kinds(repository) == ["edited"]
 
 
+def test_an_agents_rule_that_a_later_commit_removed_is_not_told_when_git_brings_it_back(repository):
+    rewrite(repository, CENTS, "Prices are in euros")
+    repository.commit()
+    decide_all(repository, "revert")
+    repository.commit()
+    repository.git("checkout", "-q", "main~")
+    assert "Prices are in euros" not in told(repository)
+    repository.git("checkout", "-q", "main")
+    assert (told(repository), waiting(repository)) == ([CENTS], [])
+
+
+def test_such_a_rule_holds_once_the_person_approves_it_on_another_day(repository):
+    repository.file_unreviewed("rules", "Use tabs", day="2026-01-05")
+    repository.commit()
+    decide_all(repository, "revert")
+    repository.commit()
+    for item in repository.ok("raw")["items"]:
+        repository.ok("ignore", item["id"])
+    approve(repository, "Use tabs")
+    repository.commit()
+    for place in ("main~", "main"):
+        repository.git("checkout", "-q", place)
+        told(repository)
+    assert (told(repository), waiting(repository)) == ([CENTS, "Use tabs"], [])
+
+
+def test_of_two_old_versions_that_git_revives_only_the_later_is_told(repository):
+    repository.ok("guard", repository.id_of(CENTS), "--command", "npm install")
+    guarded = next(line for line in repository.read(RULES).splitlines() if CENTS in line)
+    repository.ok("guard", repository.id_of(CENTS), "--off")
+    repository.ok("edit", repository.id_of(CENTS), "Prices are in euros")
+    repository.write(RULES, repository.read(RULES).replace("- Prices are in euros", f"{guarded}\n- {CENTS}"))
+    repository.count_as_reviewed()
+    assert [item["guards"] for item in repository.ok("brief")["items"]] == [[]]
+
+
 def test_a_loss_belongs_to_its_branch(repository):
     repository.git("checkout", "-q", "-b", "work")
     approve(repository, "Use tabs")

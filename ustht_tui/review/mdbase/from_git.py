@@ -190,7 +190,8 @@ class GitFollower:
         if as_reviewed and not ledger.committed and changed.isdisjoint(ledger.files_beyond_copies):
             return
         delta = self._committed.delta(move.old, move.new)
-        ledger.committed = ledger.committed.difference(delta.reversed())
+        # A version that this commit removes stays noted, since a checkout or a rebase can bring it back.
+        ledger.committed = ledger.committed.difference(Delta(gone=delta.came))
         ledger.accept(ledger.found_again(delta))
         self._note_unreviewed(delta)
 

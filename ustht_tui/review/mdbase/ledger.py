@@ -127,7 +127,7 @@ class Ledger:
 
     def accept(self, delta: Delta) -> Delta:
         """Apply the person's change, which is then neither committed unreviewed nor lost. Returns what was new."""
-        self.committed = self.committed.difference(delta)
+        self.committed = self.committed.difference(delta).undated_difference(Delta(came=delta.came))
         self.contested -= delta.gone
         self.lost = {branch: lost.difference(delta.reversed()) for branch, lost in self.lost.items()}
         return self.apply(delta)

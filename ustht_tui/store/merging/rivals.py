@@ -157,11 +157,21 @@ def _thoughts(store: StoreFiles, family: list[Entry]) -> Iterator[list[Entry]]:
     return (same_day for date, same_day in by_date.items() if same_day and captures[date] <= 1)
 
 
+def _least_outdated(store: StoreFiles, entries: list[Entry]) -> list[Entry]:
+    """The latest of a thought's entries, where the trail shows a change away from each.
+
+    The next version may be private, like a step from `ignored/` back to the inbox, or be in another store.
+    """
+    left = [entry for entry in entries if not _is_revived(store, entry)]
+    filed = {version_of(entry): entry for entry in left if entry.in_mdbase}.values()
+    earlier = {version_of(old) for old in filed for new in filed if store.trail.led_to(old, new)}
+    return [entry for entry in left if version_of(entry) not in earlier] or left
+
+
 def _judge(store: StoreFiles, entries: list[Entry]) -> Rivals:
     """Work out which of one thought's entries may be right, going by the trail."""
     current = [entry for entry in entries if not store.trail.is_outdated(entry)]
-    # A step from `ignored/` back to the inbox is private, and not on the trail.
-    current = current or [entry for entry in entries if not _is_revived(store, entry)]
+    current = current or _least_outdated(store, entries)
     decided = {entry.text for entry in current if entry.status != "pending"}
     current = [entry for entry in current if entry.status != "pending" or entry.text not in decided]
     # Striking a line out by hand leaves no trail.
