@@ -45,7 +45,8 @@ def test_another_hooks_reason_for_going_on_is_not_captured(repository, tool):
     path = repository.path / AGENTS[tool].hooks.files[0]
     settings = json.loads(path.read_text())
     block = json.dumps({"decision": "block", "reason": FOREIGN})
-    once = f"grep -q '\"stop_hook_active\": *true' || echo '{block}'"
+    # No real turn is as quick as the mock's, which can end before Copilot CLI has begun its log.
+    once = f"sleep 0.3; grep -q '\"stop_hook_active\": *true' || echo '{block}'"
     event = "AfterAgent" if tool == "gemini" else "Stop"
     settings["hooks"][event] = [{"hooks": [{"type": "command", "command": once}]}]
     path.write_text(json.dumps(settings))

@@ -4,11 +4,13 @@ import json
 import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tests.harvest.logs import found
 from ustht_tui.agents.copilot import log_path
+from ustht_tui.agents.copilot import prompts as copilot_prompts
 from ustht_tui.agents.registry import AGENTS
 from ustht_tui.hook.answer import answer
 
@@ -225,3 +227,18 @@ def test_the_doctor_misses_opencodes_plugin(shop):
 def test_no_server_is_promised_to_opencode(shop):
     assert "can't add its MCP server" in shop.run("agent", "install", "opencode", "--mcp").err
     assert not (shop.path / ".opencode").exists()
+
+
+@pytest.mark.parametrize(("prompt", "typed"), [(FOREIGN, ""), ("Never log emails.", "Never log emails.")])
+def test_a_prompt_is_judged_once_copilots_log_has_caught_up(tmp_path, monkeypatch, prompt, typed):
+    def append(kind, **data):
+        with log.open("a") as file:
+            print(json.dumps({"type": kind, "data": data}, separators=(",", ":")), file=file)
+
+    log = tmp_path / "events.jsonl"
+    append("hook.start", hookType="userPromptSubmitted", input={"prompt": "Fix the header."})
+    clock = SimpleNamespace(
+        sleep=lambda _: append("hook.end", hookType="agentStop", output={"reason": FOREIGN})
+    )
+    monkeypatch.setattr(copilot_prompts, "time", clock)
+    assert copilot_prompts.typed_message(prompt, "one", str(log), "") == typed
