@@ -176,8 +176,11 @@ def test_a_verdict_on_the_copy_that_the_skills_sortin_has_just_filed(project, wo
 
 
 @pytest.mark.parametrize("words", [["ignore"], ["edit", "Tabs"]])
-def test_a_verdict_on_an_older_entry_leaves_its_repeat_in_the_inbox(project, words):
+@pytest.mark.parametrize("written", ["long ago", "by us just now"])
+def test_a_verdict_on_an_older_entry_leaves_its_repeat_in_the_inbox(project, words, written):
     project.write(RULES, f"## {DAY}\n\n- Use tabs\n")
+    if written == "by us just now":
+        project.ok("guard", project.ok("mdbase", "show", "rules")["items"][0]["id"], "--command", "deploy")
     (entry,) = project.ok("mdbase", "show", "rules")["items"]
     project.ok(words[0], entry["id"], *words[1:])
     assert project.inbox() == ["Use tabs"]

@@ -228,7 +228,7 @@ def note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
 def _withdraw_racing_line(edits: StoreEdit, copy: Entry) -> Entry | None:
     """Withdraw and return the inbox line that the skill's sortin has just filed as `copy`, but not yet marked."""
     store = edits.store
-    if not _was_just_filed(store, copy):
+    if not _was_just_filed(store, copy) or store.unsettled.wrote_last(copy.block.name):
         return None
     line = next((entry for entry in store.day(copy.date).pending if entry.key == copy.key), None)
     if not line or store.is_from_git(copy.block.name) or not edits.claim_copy(line):

@@ -294,6 +294,13 @@ class Unsettled:
             return later
         return []
 
+    def wrote_last(self, name: str) -> bool:
+        """Whether a file is as one of these changes left it."""
+        now = self.store.document(name).checksum
+        return any(
+            name in change.files and change.files[name].after.checksum == now for change in self.changes
+        )
+
     def may_affect(self, names: list[str]) -> bool:
         """A cheap test, reading no record, of whether these raw files can have leftovers or late lines."""
         written = [
