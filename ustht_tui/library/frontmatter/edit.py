@@ -48,7 +48,7 @@ def _flow_pair(key: Any, value: Any) -> str:
 
 def _tag(text: str) -> str:
     """The type that YAML gives this text if it stands without quotes."""
-    return str(yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False)))  # type: ignore[no-untyped-call]
+    return str(yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False)))
 
 
 def _quoted(text: str) -> str:
