@@ -16,7 +16,7 @@ from ustht_tui.session.store_changes import change_store, preview, settle
 from ustht_tui.store import lookup
 from ustht_tui.store.edit import verdicts
 from ustht_tui.store.edit.sortin import plan_sortin
-from ustht_tui.store.races import claims, unsettled
+from ustht_tui.store.races import unsettled
 
 RAW, RULES, MARKER = f"raw/{DAY}.md", "mdbase/details/rules.md", "<!-- processed -->\n"
 TABS, LATE = "- [09:00] Use tabs | suggested-dim:rules\n", "- [09:01] Late | suggested-dim:rules\n"
@@ -125,19 +125,45 @@ def test_the_skills_sortin_filed_the_line_a_while_before_we_ignore_it(project, m
     project.file("rules", "Use tabs")
     filed = time.time() - 0.2
     os.utime(project.store / RULES, (filed, filed))
-    monkeypatch.setattr(verdicts, "SETTLE_SECONDS", 3600)
-    monkeypatch.setattr(claims, "SETTLE_SECONDS", 3600)
+    monkeypatch.setattr(unsettled, "SETTLE_SECONDS", 3600)
     project.ok("ignore", project.ok("raw")["items"][0]["id"])
     overwrite(project, RAW, MARKER + (TABS if marked == "from a stale read" else ""))
     assert places(project) == [("Use tabs", "ignored")]
 
 
-def test_the_skills_sortin_files_the_line_while_we_plan_to_ignore_it(project, monkeypatch):
-    monkeypatch.setattr(claims, "SETTLE_SECONDS", 3600)
-    planning = time.time() - 0.2
-    project.ok("ignore", project.id_of("Use tabs"))
+@pytest.mark.parametrize("seconds", [-60, -0.2, 7200], ids=["slow plan", "quick plan", "written again"])
+@pytest.mark.parametrize(("verdict", "status"), [("approve", "active"), ("ignore", "ignored")])
+def test_the_skills_copy_goes_whenever_it_was_filed(project, seconds, verdict, status):
+    written = time.time() + seconds
+    project.ok(verdict, project.id_of("Use tabs"))
     project.file("rules", "Use tabs")
-    os.utime(project.store / RULES, (planning, planning))
+    os.utime(project.store / RULES, (written, written))
+    overwrite(project, RAW, MARKER)
+    assert places(project) == [("Use tabs", status)]
+
+
+@pytest.mark.parametrize("inbox", ["", MARKER], ids=["alone", "after a later sortin"])
+def test_an_ignored_thought_that_is_later_filed_by_hand_stays(project, monkeypatch, inbox):
+    later = time.time() + 60
+    project.ok("ignore", project.id_of("Use tabs"))
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
+    project.file("rules", "Use tabs")
+    overwrite(project, RAW, inbox)
+    for name in (RULES, RAW):
+        os.utime(project.store / name, (later, later))
+    assert [notice["code"] for notice in project.ok("instant", "on")["notices"]] == ["thoughts.differs"]
+    assert "Use tabs" in project.read(RULES)
+
+
+def test_a_slow_plan_still_knows_the_copy_that_was_just_filed(project, monkeypatch):
+    def slowly(store):
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "time", lambda: later)
+            return verdicts.ignore(store, store.pending())
+
+    later = time.time() + 600
+    file_just_now(project, "Use tabs")
+    change_store(project.session(), slowly)
     overwrite(project, RAW, MARKER)
     assert places(project) == [("Use tabs", "ignored")]
 

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -62,6 +63,7 @@ class StoreFiles:
         self._prefix = f"{self.root}{os.sep}"
         self.journal = Journal(self.root / ".tui", self.root)
         self.files: dict[str, Signature] = {}
+        self.listed_at = 0.0  # when `files` was last taken, in seconds
         self._by_day: dict[str, list[RawName]] = {}
         self._dimension_names: list[str] = []
         self.odd_files: list[Problem] = []
@@ -109,6 +111,7 @@ class StoreFiles:
             self._captures_by_default = _captures_everywhere()
         files: dict[str, Signature] = {}
         self.odd_files = []
+        self.listed_at = time.time()
         if self.exists:
             files, self.odd_files = list_files(self.root)
         changed = {name for name, _ in files.items() ^ self.files.items()} | set(map(self.name_of, suspect))

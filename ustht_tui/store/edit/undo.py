@@ -12,7 +12,7 @@ from ustht_tui.store.entry import Entry, LineKey
 from ustht_tui.store.format import raw
 from ustht_tui.store.format.layout import INDEX, is_dimension_file, is_raw_file
 from ustht_tui.store.merging import sharing
-from ustht_tui.store.races.unsettled import hunk_entries, is_inbox_file
+from ustht_tui.store.races.unsettled import adds_marker, hunk_entries, is_inbox_file
 from ustht_tui.store.store import Store
 
 
@@ -72,11 +72,6 @@ def _replay_entries(edits: StoreEdit, name: str, file: FileRecord) -> None:
             edits.keys.update(entry.key for entry, _ in hunk_entries(name, file, hunk.heading, lines))
 
 
-def _has_marker(file: FileRecord, side: str) -> bool:
-    """Whether one side of a change, `old` or `new`, starts with the processed marker."""
-    return any(raw.is_marker(line) for hunk in file.hunks for line in getattr(hunk, side)[:1])
-
-
 def _replayed_in_place(edits: StoreEdit, name: str, file: FileRecord) -> bool:
     """Try to undo a change in the inbox file itself, and say whether that worked.
 
@@ -86,7 +81,7 @@ def _replayed_in_place(edits: StoreEdit, name: str, file: FileRecord) -> bool:
     store = edits.store
     if raw.read_name(name).role != raw.OURS:
         return False
-    marked = store.is_processed(name) or _has_marker(file, "old") or _has_marker(file, "new")
+    marked = store.is_processed(name) or adds_marker(file.reversed()) or adds_marker(file)
     if marked and not is_unchanged(file, store.document(name)):
         return False
     try:
@@ -117,6 +112,6 @@ def _redirect(edits: StoreEdit, name: str, file: FileRecord, taken: set[Entry]) 
             edits.withdraw(found)
         for entry, _ in hunk_entries(name, file, hunk.heading, hunk.new):
             edits.put_back(entry)
-    if _has_marker(file, "old") and is_unchanged(file, store.document(name)):
+    if adds_marker(file.reversed()) and is_unchanged(file, store.document(name)):
         edits.change(name).remove(0)
-    edits.mark_emptied |= _has_marker(file, "new")
+    edits.mark_emptied |= adds_marker(file)

@@ -5,7 +5,6 @@ line is then kept as a *record*. The *trail* is a log of changes to thoughts, by
 brings back is recognised. *The skill's sortin* is an agent's script that also files the inbox, without our lock.
 """
 
-import time
 from collections.abc import Callable, Sequence
 from itertools import chain
 
@@ -20,7 +19,7 @@ from ustht_tui.store.format.dimension import DEPRECATED
 from ustht_tui.store.format.names import BACKLOG, checked_name, valid_name
 from ustht_tui.store.format.shape import PLAIN, Shape
 from ustht_tui.store.merging.trail import IGNORED, INBOX, STRUCK, first_place, place_in, place_of
-from ustht_tui.store.races.unsettled import SETTLE_SECONDS
+from ustht_tui.store.races.unsettled import was_just_written
 from ustht_tui.store.ranks import shape_to_file
 from ustht_tui.store.store import Store
 from ustht_tui.text.guard import shared_out
@@ -217,28 +216,24 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
 def note_racing_copy(edits: StoreEdit, entry: Entry) -> None:
     """Note in the plan that the skill's sortin may be filing the inbox line that we are ignoring or rewording.
 
-    The sign is a copy in mdbase that no record explains, in a file written within `SETTLE_SECONDS`. The check that
+    The sign is a copy in mdbase that no record explains, in a file that was just written. The check that
     follows every change (`races/settle.py`) reads the note, and removes the copy if the sortin did make it.
     """
     copy = edits.claim_copy(entry)
-    if copy and _was_just_filed(edits.store, copy):
+    if copy and was_just_written(edits.store, copy.block.name):
         edits.plan.notes.setdefault("racing", []).append([entry.block.name, *entry.key])
 
 
 def _withdraw_racing_line(edits: StoreEdit, copy: Entry) -> Entry | None:
     """Withdraw and return the inbox line that the skill's sortin has just filed as `copy`, but not yet marked."""
     store = edits.store
-    if not _was_just_filed(store, copy) or store.unsettled.wrote_last(copy.block.name):
+    if not was_just_written(store, copy.block.name) or store.unsettled.wrote_last(copy.block.name):
         return None
     line = next((entry for entry in store.day(copy.date).pending if entry.key == copy.key), None)
     if not line or store.is_from_git(copy.block.name) or not edits.claim_copy(line):
         return None
     edits.withdraw(line)
     return line
-
-
-def _was_just_filed(store: Store, copy: Entry) -> bool:
-    return time.time() - store.files[copy.block.name].modified_ns / 1e9 < SETTLE_SECONDS
 
 
 def restore(store: Store, entries: Sequence[Entry]) -> Plan:

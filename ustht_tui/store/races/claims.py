@@ -11,7 +11,7 @@ from ustht_tui.store.entry import Entry, Key
 from ustht_tui.store.format.dialect import UNDATED_TITLES
 from ustht_tui.store.format.dimension import read_heading
 from ustht_tui.store.format.layout import is_dimension_file, is_raw_file
-from ustht_tui.store.races.unsettled import SETTLE_SECONDS, Change, hunk_entries, is_inbox_file
+from ustht_tui.store.races.unsettled import Change, hunk_entries, is_inbox_file
 
 
 class Claim:
@@ -19,19 +19,12 @@ class Claim:
 
     def __init__(self, change: Change, copies: int) -> None:
         self.change = change
-        self.origin = change  # the one that decided about the thought, if `change` only removed its leftover
+        self.taken_from: list[
+            tuple[str, Change]
+        ] = []  # each inbox file that lost its line, and to which change
         self.copies = copies  # at most, in mdbase, besides what the skill sorts in
         self.filed: tuple[Entry, list[str]] | None = None  # the entry that it put in mdbase, with its lines
         self.was: list[str] | None = None  # the lines that it took out
-
-    def racing_since(self, name: str) -> int:
-        """From when a write to this file may have raced with the verdict, in nanoseconds.
-
-        A file that the verdict didn't write may have changed while it was being planned, or just before.
-        """
-        if name in self.origin.files:
-            return self.origin.began
-        return self.origin.began - int(SETTLE_SECONDS * 1e9)
 
 
 def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
@@ -53,7 +46,7 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
             if was_leftover:
                 # The skill may have filed the leftover, and that copy is no reason to expect one more.
                 claim.copies = min(claim.copies, claims[key].copies)
-                claim.origin = claims[key].origin
+                claim.taken_from += claims[key].taken_from
             standing = filings[key]
             taken = [earlier for earlier in standing if earlier.filed and earlier.filed[1] == claim.was]
             if taken:
@@ -80,13 +73,14 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
     def claim_on(entry: Entry) -> Claim:
         return claims.setdefault(entry.key, Claim(change, before[entry.key]))
 
-    for _, date, _, text, _ in change.noted("rescued"):
+    for name, date, _, text, _ in change.noted("rescued"):
         claims[date, text] = Claim(change, before[date, text])
+        claims[date, text].taken_from.append((name, change))
     for name in change.files:
         if is_inbox_file(name):
             withdrawn, _ = change.moves(name)
             for entry in withdrawn:
-                claim_on(entry)
+                claim_on(entry).taken_from.append((name, change))
         if not is_dimension_file(name):
             continue
         for heading, added, (entry, lines) in _filed_moves(change, name):

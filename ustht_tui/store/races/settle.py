@@ -7,7 +7,6 @@ A *link* is a hard link to a file that we replaced; a line written there afterwa
 decided line that came back to the inbox. A *claim* is what our latest change expects of a thought in mdbase.
 """
 
-import time
 from collections import Counter
 from functools import cached_property
 
@@ -18,7 +17,7 @@ from ustht_tui.store.entry import Entry, Key
 from ustht_tui.store.format import raw
 from ustht_tui.store.races.claims import Claim, latest_claims
 from ustht_tui.store.races.day import on_record
-from ustht_tui.store.races.unsettled import SETTLE_SECONDS, Change, is_inbox_file
+from ustht_tui.store.races.unsettled import Change, adds_marker, is_inbox_file, was_just_written
 from ustht_tui.store.store import Store
 
 _CLOCK_SLACK_NS = 50_000_000  # file times come from a coarser clock
@@ -44,10 +43,7 @@ def plan_repair(store: Store) -> Plan:
 
 def is_mid_write(store: Store) -> bool:
     """Whether a dimension file has just become empty, as it does between a writer's truncate and its write."""
-    recent = time.time_ns() - int(SETTLE_SECONDS * 1e9)
-    return any(
-        store.files[n].modified_ns > recent and not store.document(n).data for n in store.dimension_names()
-    )
+    return any(was_just_written(store, n) and not store.document(n).data for n in store.dimension_names())
 
 
 class _Repair:
@@ -67,8 +63,7 @@ class _Repair:
             return {}
         since = changes[0].began - _CLOCK_SLACK_NS
         recent = {n: s.modified_ns for n, s in self.store.files.items() if s.modified_ns >= since}
-        ours = {(name, file.after.checksum) for change in changes for name, file in change.files.items()}
-        return {n: at for n, at in recent.items() if (n, self.store.document(n).checksum) not in ours}
+        return {name: at for name, at in recent.items() if not self.unsettled.wrote_last(name)}
 
     def is_disturbed(self) -> bool:
         """Whether anyone else has written to the store since our unsettled changes, or was writing as one began."""
@@ -76,23 +71,33 @@ class _Repair:
             return True
         return any(change.noted("racing") for change in self.unsettled.changes)
 
-    def _may_mend(self, name: str, change: Change, entry: Entry, since: int | None = None) -> bool:
+    def _may_mend(self, name: str, change: Change, entry: Entry) -> bool:
         """Count a repair if a write to the file may have raced with the change. Otherwise only warn."""
-        if self._may_have_raced(name, since or change.began, change.deadline):
+        if self._may_have_raced(name, change):
             self.mended += 1
             return True
         self.edits.plan.notices.append(Message("thoughts.differs", what=entry.text, path=name))
         return False
 
-    def _may_have_raced(self, name: str, since: int, deadline: int) -> bool:
-        """Whether the file was written between these times.
+    def _may_have_raced(self, name: str, change: Change) -> bool:
+        """Whether the file was written after the change began, and before it settled.
 
         One that is gone, or dated earlier as a restored backup is, was meant.
         """
         signature = self.store.files.get(name)
-        if not signature or signature.modified_ns < since - _CLOCK_SLACK_NS:
+        if not signature or signature.modified_ns < change.began - _CLOCK_SLACK_NS:
             return False
-        return self._foreign.get(name, 0) <= deadline
+        return self._foreign.get(name, 0) <= change.deadline
+
+    def _crossed_a_sortin(self, claim: Claim) -> bool:
+        """Whether the skill's sortin marked an inbox file just as we took the thought's line out of it.
+
+        That dates the sortin better than the dimension does, which is written before the mark, and by later sortins.
+        """
+        return any(
+            self._was_marked_by_skill(name) and self._may_have_raced(name, change)
+            for name, change in claim.taken_from
+        )
 
     def sweep_inbox(self) -> None:
         """Remove leftovers from the inbox, and copy late lines into it.
@@ -244,8 +249,10 @@ class _Repair:
             if copies and surplus > 0:
                 ours_first = sorted(copies, key=lambda copy: not (filed and _same_place(copy, filed)))
                 for copy in ours_first[-surplus:]:
-                    name = copy.block.name
-                    if self._may_mend(name, claim.change, copy, claim.racing_since(name)):
+                    if self._crossed_a_sortin(claim):
+                        edits.unfile(copy)
+                        self.mended += 1
+                    elif self._may_mend(copy.block.name, claim.change, copy):
                         edits.unfile(copy)
             elif filed and filed.dimension and not copies:
                 if not self._was_reworded(filed) and self._may_mend(filed.block.name, claim.change, filed):
@@ -291,7 +298,8 @@ class _Repair:
     def _was_marked_by_skill(self, name: str) -> bool:
         """Whether someone else has marked this inbox file as processed, in the file itself or in its link."""
         links = (link for link in self.unsettled.links if link.name == name)
-        marked_by_us = any(change.marks_processed(name) for change in self.unsettled.changes)
+        ours = (change.files[name] for change in self.unsettled.changes if name in change.files)
+        marked_by_us = any(map(adds_marker, ours))
         marked = self.store.is_processed(name) and (name in self._foreign or not marked_by_us)
         return marked or any(raw.is_processed(link.written) for link in links)
 

@@ -59,6 +59,16 @@ def is_inbox_file(name: str) -> bool:
     return is_raw_file(name) and raw.read_name(name).role in (raw.AGENT, raw.OURS)
 
 
+def adds_marker(file: FileRecord) -> bool:
+    """Whether a recorded change put the processed marker at the top of a file."""
+    return any(raw.is_marker(line) for hunk in file.hunks for line in hunk.new[:1])
+
+
+def was_just_written(store: StoreFiles, name: str) -> bool:
+    """Whether a file's writer may still have been at work when the store was listed."""
+    return store.listed_at - store.files[name].modified_ns / 1e9 < SETTLE_SECONDS
+
+
 def wait_for_writers(store: StoreFiles) -> None:
     """Wait while a dimension file that was read as empty may be between a writer's truncate and its write.
 
@@ -171,11 +181,6 @@ class Change:
                     added += (entry for entry, _ in hunk_entries(name, file, hunk.heading, hunk.new))
             self._moves[name] = (removed, added)
         return self._moves[name]
-
-    def marks_processed(self, name: str) -> bool:
-        """Whether this change marked an inbox file as processed."""
-        file = self.files.get(name)
-        return bool(file and any(raw.is_marker(line) for hunk in file.hunks for line in hunk.new[:1]))
 
     def links(self) -> Iterator[Link]:
         """The files that it replaced, and that someone has written to since."""
