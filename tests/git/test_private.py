@@ -208,6 +208,57 @@ def test_what_one_clone_ignored_stays_out_in_another(fresh):
     assert fresh.brief() == ["beside", "filed"]
 
 
+@pytest.fixture
+def teammate(fresh):
+    """A second clone, which has reworded the rule that both had."""
+    fresh.do("add shared --dim rules; sortin")
+    fresh.commit()
+    second = clone_of(fresh, "second")
+    second.do("edit @shared theirs")
+    second.commit()
+    return second
+
+
+def choices(clone):
+    questions = clone.ok("reconcile")["items"]
+    return [sorted(choice["text"] for choice in question["choices"]) for question in questions]
+
+
+@pytest.mark.parametrize(
+    "rewording",
+    [
+        "restore @shared; edit @shared mine",
+        "restore @shared; edit @shared PRIVATE; edit @PRIVATE mine",
+        "edit @shared mine; restore @mine",
+    ],
+)
+def test_a_teammate_is_asked_about_a_rule_that_was_reworded_in_private(fresh, teammate, rewording):
+    fresh.do(f"ignore @shared; {rewording}")
+    assert fingerprint("mine") not in staged(fresh)
+    fresh.do("sortin")
+    assert fingerprint("PRIVATE") not in staged(fresh)
+    fresh.commit()
+    teammate.git("pull", "-q", "--no-rebase")
+    assert choices(teammate) == [["mine", "theirs"]]
+
+
+@pytest.mark.parametrize("cleaned", [False, True])
+def test_a_private_rewording_that_is_still_pending_meets_a_teammates(fresh, teammate, cleaned):
+    fresh.do("ignore @shared; restore @shared; edit @shared mine")
+    fresh.commit()
+    if cleaned:
+        fresh.git("clean", "-fdx")
+    fresh.git("pull", "-q", "--no-rebase", teammate.path, "main")
+    assert choices(fresh) == [["mine", "theirs"]]
+
+
+def test_an_undone_private_rewording_leaves_no_trace(fresh, teammate):
+    fresh.do("ignore @shared; restore @shared; edit @shared mine; undo; add mine; approve @mine")
+    fresh.commit()
+    teammate.git("pull", "-q", "--no-rebase")
+    assert (teammate.brief(), choices(teammate)) == (["mine", "theirs"], [])
+
+
 def test_two_old_versions_of_what_one_clone_ignored_stay_out_in_another(fresh):
     fresh.do("add filed --dim rules; add beside --dim rules; sortin; guard @filed --command deploy")
     guarded = next(line for line in fresh.read("mdbase/details/rules.md").splitlines() if "filed" in line)

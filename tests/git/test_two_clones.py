@@ -63,13 +63,8 @@ class Person:
                 "ignored": [(["restore"], "pending")],
             }[status]
         )
-        if verb == "edit" and status == "pending" and not self.may_reword_in_inbox(name):
-            return
         if self.clone.ok(verb, item["id"], *rest)["changed"]:
             self.note(name, outcome)
-
-    def may_reword_in_inbox(self, name):
-        return True
 
     def commit(self):
         self.clone.commit()
@@ -143,10 +138,6 @@ class PrivatePerson(Person):
         self.private.pop(name, None)
         if outcome in ("pending", "ignored"):
             self.private[name] = outcome
-
-    def may_reword_in_inbox(self, name):
-        """A private rewording isn't on the trail, so it would make a second thought of one that was shared."""
-        return not any(event[1:3] == (name, "active") for event in self.seen)
 
     def ignored_in_private(self):
         """The teammate can't have seen these verdicts, so each holds until the question about it is answered."""

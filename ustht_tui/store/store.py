@@ -17,7 +17,7 @@ from ustht_tui.files.document import Signature
 from ustht_tui.messages import Problem
 from ustht_tui.store.entry import UNDATED, Entry
 from ustht_tui.store.format import raw
-from ustht_tui.store.format.layout import ATTRIBUTES, TRAIL, is_raw_file
+from ustht_tui.store.format.layout import ATTRIBUTES, TRAILS, is_raw_file
 from ustht_tui.store.format.shape import UNTIL
 from ustht_tui.store.races.day import Day
 from ustht_tui.store.races.unsettled import Change, Unsettled
@@ -67,7 +67,7 @@ class Store(StoreFiles):
         """Take in a new listing, and forget what was worked out from the files that changed."""
         super()._take(files, changed)
         stale = {raw.read_name(name).day for name in changed if is_raw_file(name)}
-        if not changed.isdisjoint((ATTRIBUTES, TRAIL)):
+        if not changed.isdisjoint((ATTRIBUTES, *TRAILS)):
             stale.update(self._days)
         if changed:
             self._judged = False

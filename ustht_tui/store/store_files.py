@@ -28,8 +28,10 @@ from ustht_tui.store.format.layout import (
     ATTRIBUTES,
     DEFINE,
     INDEX,
+    PRIVATE_TRAIL,
     TOP_FILES,
     TRAIL,
+    TRAILS,
     UNION,
     dimension_of,
     is_dimension_file,
@@ -130,7 +132,7 @@ class StoreFiles:
         written = {
             n: s
             for n, s in written.items()
-            if n in (*TOP_FILES, INDEX) or is_raw_file(n) or is_dimension_file(n)
+            if n in (*TOP_FILES, *TRAILS, INDEX) or is_raw_file(n) or is_dimension_file(n)
         }
         self._written = set(written.values())
         self.last_record = record
@@ -151,6 +153,8 @@ class StoreFiles:
                 self._dimensions.pop(name, None)
         if changed:
             self._dialect = None
+        if not changed.isdisjoint(TRAILS):
+            self._trail = None
 
     def document(self, name: str) -> Document:
         """A file's contents. One that can't be read comes back empty and unwritable, with the cause."""
@@ -208,8 +212,8 @@ class StoreFiles:
     @property
     def trail(self) -> Trail:
         """The log of changes to thoughts, by which an old line that a merge brought back is recognised."""
-        if not self._trail or self._trail.document is not self.document(TRAIL):
-            self._trail = Trail(self.document(TRAIL))
+        if not self._trail:
+            self._trail = Trail(self.document(TRAIL), self.document(PRIVATE_TRAIL))
         return self._trail
 
     # raw/ and ignored/

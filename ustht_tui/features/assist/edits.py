@@ -46,7 +46,7 @@ def keep(advice: Advice, edits: StoreEdit, *entries: Entry) -> None:
         edits.note_step(entry, text, trail.place_of(entry), shape)
     edits.withdraw(entry)
     edits.add_record(kept)
-    edits.note_filing(kept, dimension)
+    edits.note_filing(kept, dimension, was=entry)
     edits.file(dimension, entry.date, filed.new_lines(text, edits.dialect, shape=shape))
     edits.sorted_in = True
     for old in replaced:

@@ -14,7 +14,7 @@ from ustht_tui.messages import Message, Problem, Severity
 from ustht_tui.store.entry import Entry
 from ustht_tui.store.format import raw, shape
 from ustht_tui.store.format.dialect import DIALECTS, PROCESSED, Dialect
-from ustht_tui.store.format.layout import ATTRIBUTES, DEFINE, TRAIL, is_raw_file
+from ustht_tui.store.format.layout import ATTRIBUTES, DEFINE, TRAILS, is_raw_file
 from ustht_tui.store.races.day import on_record
 from ustht_tui.store.store import Store
 
@@ -31,7 +31,7 @@ class Fault(NamedTuple):
 def faults_in(store: Store, name: str) -> Iterator[Fault]:
     """What the scripts would trip over in one of the store's files."""
     document = store.document(name)
-    if name in (ATTRIBUTES, TRAIL) or document.refusal or not document.encoding.certain:
+    if name in (ATTRIBUTES, *TRAILS) or document.refusal or not document.encoding.certain:
         return
     yield from _encoding_faults(document, name)
     if name == DEFINE:

@@ -14,7 +14,7 @@ from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.reviewer import Reviewer
 from ustht_tui.store.brief import told_text
 from ustht_tui.store.entry import Entry
-from ustht_tui.store.format.layout import ATTRIBUTES, DEFINE, TRAIL
+from ustht_tui.store.format.layout import ATTRIBUTES, DEFINE, TRAILS
 from ustht_tui.store.locate import personal_store, store_in
 from ustht_tui.store.lookup import Ids
 from ustht_tui.store.merging.conflicts import is_unsound
@@ -152,7 +152,7 @@ def _gather_store(store: Store, write: bool, told_in: Store) -> Gathered:
     look = reviewer.look()
     paths = folders_below(store.root / "mdbase")
     paths += (f"{store.root}/{name}" for name in store.dimension_names())
-    paths += (f"{store.root}/{name}" for name in (TRAIL, ATTRIBUTES))  # a merge can retire an entry by these
+    paths += (f"{store.root}/{name}" for name in (*TRAILS, ATTRIBUTES))  # these can retire an entry
     paths += map(str, reviewer.paths_behind(look))
     ledger = look.ledger.saved_checksum if store.exists else None  # without a store, none is saved
     is_off = store.is_personal and not (store.define.skill or look.skill_off_waits)

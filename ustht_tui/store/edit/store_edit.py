@@ -19,7 +19,7 @@ from ustht_tui.store.entry import UNDATED, Entry, Key
 from ustht_tui.store.format import filed, raw, stamps
 from ustht_tui.store.format.define import LAST_SORTIN
 from ustht_tui.store.format.dialect import PROCESSED
-from ustht_tui.store.format.layout import INDEX, TRAIL, is_dimension_file, is_raw_file
+from ustht_tui.store.format.layout import INDEX, PRIVATE_TRAIL, TRAIL, is_dimension_file, is_raw_file
 from ustht_tui.store.format.names import BACKLOG
 from ustht_tui.store.format.shape import GUESSED, PLAIN, Shape
 from ustht_tui.store.merging import sharing, targets, trail
@@ -54,7 +54,7 @@ class StoreEdit:
         self._accounted: dict[str | None, Counter[Key]] = {}
         self._lines: dict[str, list[str]] = {}
         self._keeps_trail = store.is_merged_by_union
-        self._trail: list[str] = []
+        self._trails: dict[str, list[str]] = defaultdict(list)
         self._filed_texts: set[str] | None = None
 
     @cached_property
@@ -139,34 +139,52 @@ class StoreEdit:
     def note_step(self, entry: Entry, text: str, place: str, shape: Shape | None = None) -> None:
         """Log on the trail that an entry gets this text, place and shape.
 
-        Git sees the trail, so nothing is logged for an unapproved thought that is private, or for a likely secret.
+        Git sees the trail. So of a private thought only a rewording is logged, on the private trail, and only if the
+        thought was once shared.
         """
-        if self._keeps_trail and (entry.in_mdbase or not self._is_private):
-            self._note_step(entry, text, place, shape or entry.shape)
+        if not self._keeps_trail:
+            return
+        if entry.in_mdbase or not self._is_private:
+            self._note_step(TRAIL, entry, text, place, shape or entry.shape)
+        elif text != entry.text and self._is_on_trail(entry):
+            self._note_step(PRIVATE_TRAIL, entry, text, place, shape or entry.shape)
 
-    def _note_step(self, entry: Entry, text: str, place: str, shape: Shape) -> None:
-        """Add the trail's line, private or not, unless either wording holds a likely secret."""
-        if not (has_secret(entry.text) or has_secret(text)):
-            self._trail.append(trail.step_line(entry, text, place, shape))
+    def _is_on_trail(self, entry: Entry) -> bool:
+        return trail.fingerprint(entry.text) in self.store.trail.wordings
+
+    def _note_step(self, name: str, entry: Entry, text: str, place: str, shape: Shape) -> None:
+        """Add a line to one of the trails, unless either wording holds a likely secret."""
+        if has_secret(entry.text) or has_secret(text):
+            return
+        old = trail.version_of(entry)
+        if name == TRAIL and not entry.in_mdbase:
+            old = self.store.trail.origin_of(entry)
+        self._trails[name].append(trail.step_line(entry.date, old, text, place, shape))
 
     def note_repeat(self, date: str | None, text: str) -> None:
         """Put on the trail that these words are in mdbase more than once on purpose."""
         if self._keeps_trail:
-            self._trail.append(trail.repeat_line(date, text))
+            self._trails[TRAIL].append(trail.repeat_line(date, text))
 
     def note_return(self, entry: Entry, dimension: str) -> None:
         """Log on the trail that an entry which had left the store is back, in this dimension."""
         place = trail.first_place(dimension)
         if entry.in_mdbase and entry.dimension == dimension:
             place = trail.place_of(entry)
-        self._note_step(entry, entry.text, place, entry.shape)
+        self._note_step(TRAIL, entry, entry.text, place, entry.shape)
 
-    def note_filing(self, entry: Entry, dimension: str, *, struck: bool = False) -> None:
-        """Log an approval on the trail if that knows the wording, and log a repeat if mdbase has the same words."""
+    def note_filing(
+        self, entry: Entry, dimension: str, *, struck: bool = False, was: Entry | None = None
+    ) -> None:
+        """Log an approval on the trail if that knows the wording, and log a repeat if mdbase has the same words.
+
+        `was` is the pending thought, if the entry is filed in other words.
+        """
         if self._keeps_trail:
-            if trail.fingerprint(entry.text) in self.store.trail.wordings:
+            was = was or entry
+            if self._is_on_trail(was):
                 place = trail.STRUCK if struck else trail.first_place(dimension)
-                self._note_step(entry, entry.text, place, entry.shape)
+                self._note_step(TRAIL, was, entry.text, place, entry.shape)
             if self._filed_texts is None:
                 self._filed_texts = {other.text for other in self.store.filed() if not other.marks.overruled}
             if entry.text in self._filed_texts:
@@ -338,8 +356,9 @@ class StoreEdit:
             change.append(lines)
         for name, entries in self._withdrawn.items():
             self._remove_pending(name, entries)
-        if self._trail and _takes_derived(self.store.document(TRAIL)):
-            self.plan.edit(self.store.document(TRAIL), "derived").append(dict.fromkeys(self._trail))
+        for name, lines in self._trails.items():
+            if _takes_derived(self.store.document(name)):
+                self.plan.edit(self.store.document(name), "derived").append(dict.fromkeys(lines))
         if self.sorted_in and _takes_derived(self.store.define.document):
             self.store.define.set(self.plan, LAST_SORTIN, stamps.minute())
         names = [self.store.name_of(change.path) for change in self.plan.changes]

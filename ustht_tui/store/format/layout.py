@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ustht_tui import system
 from ustht_tui.files.depth import MAX_DEPTH
-from ustht_tui.files.document import Signature, cause_of
+from ustht_tui.files.document import Signature, cause_of, signature_of
 from ustht_tui.messages import Message, Problem
 from ustht_tui.text.display import fold
 
@@ -17,6 +17,8 @@ ATTRIBUTES = ".gitattributes"
 UNION = "merge=union"
 IGNORE_FILE = ".gitignore"
 TRAIL = "trail"
+PRIVATE_TRAIL = ".tui/trail"
+TRAILS = (TRAIL, PRIVATE_TRAIL)
 TOP_FILES = (DEFINE, ATTRIBUTES, TRAIL)
 _MERGE_TOOL_COPY = re.compile(r"[._](?:BACKUP|BASE|LOCAL|REMOTE)[._][0-9]+\.md$")  # of `git mergetool`
 
@@ -75,4 +77,7 @@ def list_files(root: Path) -> tuple[dict[str, Signature], list[Problem]]:
             report("files.too_deep", item.path, limit=str(MAX_DEPTH))
 
     visit(str(root), "")
+    private_trail = signature_of(f"{root}/{PRIVATE_TRAIL}")
+    if private_trail:
+        found[PRIVATE_TRAIL] = private_trail
     return found, problems

@@ -1,6 +1,7 @@
 """The trail: what each changed thought was, and what it became.
 
 A union merge brings back any line that was changed beside another's change. The trail tells which is the old one.
+Git sees the trail, so a rewording that isn't approved yet goes on a *private* one, which stays in its checkout.
 """
 
 import zlib
@@ -63,9 +64,9 @@ def version_of(entry: Entry) -> Version:
     return _version(entry.text, place_of(entry), entry.shape)
 
 
-def step_line(entry: Entry, text: str, place: str, shape: Shape) -> str:
-    """The trail's line for changing an entry to this text, place and scope."""
-    return " ".join((entry.date or UNDATED, *version_of(entry), *_version(text, place, shape)))
+def step_line(date: str | None, old: Version, text: str, place: str, shape: Shape) -> str:
+    """The trail's line for changing a version to this text, place and scope."""
+    return " ".join((date or UNDATED, *old, *_version(text, place, shape)))
 
 
 def repeat_line(date: str | None, text: str) -> str:
@@ -79,10 +80,9 @@ def repeat_mark(text: str) -> str:
 
 
 class Trail:
-    """The trail's file, read into what it says of each wording."""
+    """The two trails' files, read into what they say of each wording."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, shared: Document, private: Document) -> None:
         self.wordings: set[str] = set()
         self.rewordings: list[tuple[str, str, str]] = []  # date, old, new
         self._steps: dict[str, list[tuple[Version, Version]]] = {}  # by the wording that they lead to
@@ -90,11 +90,21 @@ class Trail:
         self._reworded: set[str] = set()
         self._repeated: set[tuple[str, str]] = set()
         self._ignored: set[tuple[str, str]] = set()  # date and wording
-        for words in map(str.split, document.lines()):
+        self._origins: dict[tuple[str, str], Version] = {}  # by the date and the wording given in private
+        for words in map(
+            str.split, private.lines()
+        ):  # first, so that what was shared since has the last word
+            if len(words) == 5:
+                self._private_step(words[0], Version(*words[1:3]), Version(*words[3:]))
+        for words in map(str.split, shared.lines()):
             if len(words) == 3 and words[2] == _REPEATED:
                 self._repeated.add((words[0], words[1]))
             elif len(words) == 5:
                 self._step(words[0], Version(*words[1:3]), Version(*words[3:]))
+
+    def _private_step(self, date: str, old: Version, new: Version) -> None:
+        self._origins[date, new.wording] = self._origins.get((date, old.wording), old)
+        self._step(date, old, new)
 
     def _step(self, date: str, old: Version, new: Version) -> None:
         """Take in one change from the trail."""
@@ -110,6 +120,11 @@ class Trail:
             self._reworded.add(old.wording)
         if new.place != DECLINED:
             self._reworded.discard(new.wording)
+
+    def origin_of(self, entry: Entry) -> Version:
+        """An entry's version before it was reworded in private, by whose wording other clones know it."""
+        version = version_of(entry)
+        return self._origins.get((entry.date or UNDATED, version.wording), version)
 
     def is_outdated(self, entry: Entry) -> bool:
         """Whether someone changed the thought from this version into another."""
