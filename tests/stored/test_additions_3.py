@@ -176,3 +176,10 @@ def test_advice_is_accepted_without_asking_again(stored):
 def test_the_setup_is_recognised_and_removed(stored, home):
     stored.ok("setup", "--remove", "--yes")
     assert [path for path in (home / ".claude").rglob("*") if path.is_file()] == []
+
+
+def test_the_private_trail_links_a_rewording_to_a_teammates(bare, places):
+    Clone(bare.path).git("init", "-q")
+    places.unpack(load("private-trail.json"))
+    (question,) = bare.ok("reconcile")["items"]
+    assert sorted(choice["text"] for choice in question["choices"]) == ["Use spaces", "Use tabs in Go"]
