@@ -223,6 +223,26 @@ def test_a_stash_accepts_no_change_to_a_guard_that_was_never_committed(repositor
         assert kinds(repository) == ["edited"]
 
 
+def test_a_stash_accepts_no_rewording_back_to_what_is_committed(repository):
+    repository.ok("edit", repository.id_of(CENTS), "Prices are in euros")
+    with as_agent():
+        repository.ok("edit", repository.id_of("Prices are in euros"), CENTS)
+    approve(repository, "Use tabs", "general")
+    for words in (["stash", "-u"], ["stash", "pop"]):
+        repository.git(*words)
+        assert [rule for rule in told(repository) if "Prices" in rule] == ["Prices are in euros"]
+
+
+def test_a_stash_accepts_no_return_of_a_rule_that_is_still_committed(repository):
+    repository.ok("ignore", repository.id_of(CENTS))
+    with as_agent():
+        approve(repository, CENTS)
+    for words in (["stash", "-u"], ["stash", "pop"]):
+        repository.git(*words)
+        assert CENTS not in told(repository)
+    assert kinds(repository) == ["added"]
+
+
 def test_an_agents_rule_that_a_later_commit_removed_is_not_told_when_git_brings_it_back(repository):
     rewrite(repository, CENTS, "Prices are in euros")
     repository.commit()

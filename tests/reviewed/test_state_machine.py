@@ -84,6 +84,17 @@ class Day:
             self.clone.ok(self.random.choice(["deprecate", "ignore"]), entry["id"])
             del self.reviewed[entry["text"]]
 
+    def person_rewords(self):
+        entry = self.some_entry(reviewed=[True])
+        if not entry:
+            return
+        old, new = entry["text"], self.new_text()
+        self.clone.ok("edit", entry["id"], new)
+        self.reviewed[new] = self.reviewed.pop(old)
+        self.captured.discard(old)
+        if old in self.private:
+            self.private.add(new)
+
     def person_moves_everywhere(self):
         entry = self.some_entry(self.clone, reviewed=[True])
         if entry:
@@ -166,6 +177,14 @@ class Day:
             self.clone.ok(verb, entry["id"], *more)
         if verb == "edit":
             self.captured.discard(entry["text"])
+
+    def agent_brings_back(self):
+        dropped = [item for item in self.clone.items() if item["status"] == "deprecated"]
+        if not dropped:
+            return
+        with as_agent():
+            answer = self.clone.json("restore", self.random.choice(dropped)["id"])
+        assert "error" not in answer or answer["error"]["code"] == "git.overruled"
 
     def agent_changes_guards(self):
         entry = self.some_entry()

@@ -249,10 +249,10 @@ class GitFollower:
             self._note_lost(self.last_reset.branch, self._take(self._without_contested(put_back)))
 
     def _without_contested(self, delta: Delta) -> Delta:
-        """Leave out the thoughts whose reviewed version was already missing. Their change goes on waiting."""
+        """Leave out the thoughts whose change was already waiting. It goes on waiting."""
         contested = self._ledger.contested
         texts = {version.text for version in contested}
-        came = frozenset(version for version in delta.came if version.text not in texts)
+        came = frozenset(v for v in delta.came if v.text not in texts and v.id not in self._ledger.proposed)
         return Delta(delta.gone - contested, came)
 
 

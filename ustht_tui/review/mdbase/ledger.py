@@ -12,6 +12,7 @@ where the standing is active, struck, shelved (its dimension is deprecated) or p
     git_mark, git_stamp       how far the reflog has been followed
     committed                 the pair that was committed while it waited
     contested                 the reviewed versions that were seen missing, and that nobody has decided about
+    proposed                  the ids of the entries that were seen waiting
     lost                      for each branch, the pair that a reset made of the person's verdicts
     taken_by_git, pulled      the ids that git took away; the day on which a pull brought each id
     overruled                 the versions that a merge had put out of force
@@ -63,6 +64,7 @@ class Ledger:
         self.committed = _load_delta(stored.get("committed"))
         # Reviewed versions that an edit took out of mdbase, and that the person hasn't decided about.
         self.contested = load_versions(stored.get("contested", ()))
+        self.proposed = set[str](stored.get("proposed", ()))  # ids of entries that waited at the last look
         # For each branch, the person's verdicts that `git reset` took back.
         self.lost = {branch: _load_delta(delta) for branch, delta in stored.get("lost", {}).items()}
         self.taken_by_git = set[str](stored.get("taken_by_git", ()))  # ids of entries that git removed
@@ -129,6 +131,7 @@ class Ledger:
         """Apply the person's change, which is then neither committed unreviewed nor lost. Returns what was new."""
         self.committed = self.committed.difference(delta).undated_difference(Delta(came=delta.came))
         self.contested -= delta.gone
+        self.proposed -= {version.id for version in delta.came}
         self.lost = {branch: lost.difference(delta.reversed()) for branch, lost in self.lost.items()}
         return self.apply(delta)
 
@@ -211,6 +214,7 @@ class Ledger:
             "git_stamp": self.git_stamp,
             "committed": self.committed.to_json(),
             "contested": dump_versions(self.contested),
+            "proposed": sorted(self.proposed),
             "lost": {branch: delta.to_json() for branch, delta in self.lost.items() if delta},
             "taken_by_git": sorted(self.taken_by_git),
             "pulled": self.pulled,

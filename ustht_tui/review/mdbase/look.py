@@ -103,6 +103,7 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     look.unreadable = {name for name in differing if is_unsound(store.document(name))}
     differing -= look.unreadable
     if not differing:
+        ledger.proposed = set()
         return look
     store.overrule()
     for name in differing:
@@ -128,6 +129,7 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     look.waiting = Delta(difference.gone | contested, difference.came - overruled)
     if not store.git_is_at_work:
         ledger.contested = set(difference.gone | _of_same_thoughts(store, contested, ledger.contested))
+        ledger.proposed = {version.id for version in look.waiting.came}
     if git or ledger.overruled:
         _note_overruled(store, ledger, look.waiting.gone | look.waiting.came)
     return look
