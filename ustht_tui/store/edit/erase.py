@@ -37,6 +37,9 @@ def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
         elif entry.shape.original in wordings:  # another part of the same split: its own words stay
             copies += 1
             _drop_original(edits, entry)
+    for entry in _old_copies(store, wordings):
+        copies += 1
+        edits.remove(entry)
     plan = edits.finish()
     for file in exported(store):
         for entry in file.entries:
@@ -53,6 +56,14 @@ def plan_purge(store: Store, wordings: set[str], earlier: set[str]) -> Plan:
     plan.result["copies"] = copies
     plan.notes["forget"] = True
     return plan
+
+
+def _old_copies(store: Store, wordings: set[str]) -> Iterator[Entry]:
+    """These thoughts in earlier words, which a merge brought back. Left alone, they would be in force again."""
+    for rivals in store.rivals():
+        if rivals.choices and all(_reads(choice, wordings) for choice in rivals.choices):
+            others = (entry for entry in rivals.entries if not _reads(entry, wordings))
+            yield from (entry for entry in others if entry.shape.original not in wordings)
 
 
 def _drop_original(edits: StoreEdit, entry: Entry) -> None:

@@ -90,6 +90,7 @@ class Trail:
         self._reworded: set[str] = set()
         self._repeated: set[tuple[str, str]] = set()
         self._ignored: set[tuple[str, str]] = set()  # date and wording
+        self._earlier: dict[tuple[str, str], set[str]] = {}  # the wordings that led to a date and wording
         self._origins: dict[tuple[str, str], Version] = {}  # by the date and the wording given in private
         for words in map(
             str.split, private.lines()
@@ -110,14 +111,16 @@ class Trail:
         """Take in one change from the trail."""
         self.wordings.update((old.wording, new.wording))
         self._ignored.discard((date, new.wording))
+        so_far = self._earlier.get((date, old.wording), set()) | {old.wording}
         if new.place == IGNORED:
-            self._ignored.add((date, old.wording))
+            self._ignored.update((date, wording) for wording in so_far)
         self._steps.setdefault(new.wording, []).append((old, new))
         self._left.add(old)
         self._left.discard(new)
         if old.wording != new.wording:
             self.rewordings.append((date, old.wording, new.wording))
             self._reworded.add(old.wording)
+            self._earlier[date, new.wording] = so_far
         if new.place != DECLINED:
             self._reworded.discard(new.wording)
 
@@ -153,7 +156,7 @@ class Trail:
         return wordings
 
     def was_ignored(self, entry: Entry) -> bool:
-        """Whether the last that anyone did to this thought was to ignore it."""
+        """Whether the last that anyone did to this thought, in these or later words, was to ignore it."""
         return bool(self._ignored) and (entry.date or UNDATED, fingerprint(entry.text)) in self._ignored
 
     def is_repeated(self, entry: Entry) -> bool:
