@@ -10,12 +10,13 @@ import pytest
 
 from tests.project import DAY
 from tests.races.writers import Imitation
-from ustht_tui.messages import Refusal
+from ustht_tui.messages import Message, Refusal
 from ustht_tui.session.session import PreviewStale
 from ustht_tui.session.store_changes import change_store, preview, settle
 from ustht_tui.store import lookup
 from ustht_tui.store.edit import verdicts
 from ustht_tui.store.edit.sortin import plan_sortin
+from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.races import unsettled
 
 RAW, RULES, MARKER = f"raw/{DAY}.md", "mdbase/details/rules.md", "<!-- processed -->\n"
@@ -360,3 +361,29 @@ def test_undoing_the_verdicts_on_a_repeat_leaves_the_first_in_force(project, ove
     if overwritten:
         overwrite(project, RULES, before)
     assert places(project) == [("Indent by 4", "active"), ("Use tabs", "active"), ("Use tabs", "pending")]
+
+
+def test_a_line_that_a_change_only_moved_is_not_taken_for_the_skills(project):
+    def reorder(store):
+        edits = StoreEdit(store, Message("files.some_change"))
+        edits.change(RULES).set_lines([f"## {DAY}", "", "- Third", "- First", "- Second"])
+        return edits.finish()
+
+    project.write(RULES, f"## {DAY}\n\n- First\n- Second\n- Third\n")
+    change_store(project.session(), reorder)
+    overwrite(project, RAW, TABS + LATE)
+    settle(project.session())
+    assert project.filed() == ["Third", "First", "Second"]
+
+
+def test_a_line_that_was_filed_beside_its_twin_leaves_that_one(project):
+    def file_again(store):
+        edits = StoreEdit(store, Message("files.some_change"))
+        edits.file_lines_of(store.filed()[0], "rules", ["- First"], None)
+        return edits.finish()
+
+    project.write(RULES, f"## {DAY}\n\n- First\n")
+    change_store(project.session(), file_again)
+    overwrite(project, RAW, TABS + LATE)
+    settle(project.session())
+    assert project.filed() == ["First", "First"]

@@ -239,7 +239,7 @@ class _Outcome:
         shape = shape_to_file(entry, dimension, is_chosen=entry in self.destinations)
         lines = filed.new_lines(entry.text, edits.dialect, shape=shape)
         edits.record(entry)
-        edits.file(dimension, entry.date, self._marked_if_superseded(entry, lines))
+        edits.file(dimension, entry.key, self._marked_if_superseded(entry, lines))
         edits.sorted_in = True
 
     def _marked_if_superseded(self, entry: Entry, lines: list[str]) -> list[str]:

@@ -47,7 +47,7 @@ def keep(advice: Advice, edits: StoreEdit, *entries: Entry) -> None:
     edits.withdraw(entry)
     edits.add_record(kept)
     edits.note_filing(kept, dimension, was=entry)
-    edits.file(dimension, entry.date, filed.new_lines(text, edits.dialect, shape=shape))
+    edits.file(dimension, kept.key, filed.new_lines(text, edits.dialect, shape=shape))
     edits.sorted_in = True
     for old in replaced:
         verdicts.strike_as_superseded(kept.id, edits, old)

@@ -110,7 +110,7 @@ def mend_merge(store: Store) -> tuple[Plan, int]:
     moved = misdated(store, lookup.stranded(store)) if store.is_merged_by_union else {}
     for entry, date in moved.items():
         edits.unfile(entry)
-        edits.file(entry.dimension or GENERAL, date, edits.lines_of(entry), entry.marks.state)
+        edits.file(entry.dimension or GENERAL, (date, entry.text), edits.lines_of(entry), entry.marks.state)
     return edits.finish(), len(doubled) + len(leftovers) + len(settled) + len(moved)
 
 

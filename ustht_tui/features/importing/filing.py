@@ -78,7 +78,7 @@ def plan_import(store: Store, candidates: Sequence[Candidate], *, secrets: bool 
         guessed = candidate.dimension == candidate.guess == PLANS  # only a document's own marks make a task
         shape = Shape(paths=candidate.paths, guessed=guessed)
         lines = filed.new_lines(candidate.text, edits.dialect, as_mark(candidate.source), shape)
-        edits.file(dimensions[candidate.dimension], today, lines)
+        edits.file(dimensions[candidate.dimension], (today, candidate.text), lines)
         ids.append(make_id(today, candidate.text))
         hashes.append(key_of(key))
         if not candidate.is_widened:

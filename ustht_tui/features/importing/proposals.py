@@ -67,7 +67,7 @@ def _update(edits: StoreEdit, entry: Entry, text: str) -> None:
     filed_ids.append(new_id)
     shape = entry.shape._replace(original=None)
     lines = filed.new_lines(text, edits.dialect, entry.marks.source, shape=shape)
-    edits.file(entry.dimension, today, lines, entry.marks.state)
+    edits.file(entry.dimension, (today, text), lines, entry.marks.state)
     IMPORTED_WORDINGS.read(edits.store).update(edits.plan, [key_of(identity_key(text))])
 
 

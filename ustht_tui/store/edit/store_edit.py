@@ -278,8 +278,10 @@ class StoreEdit:
 
     # mdbase/
 
-    def file(self, dimension: str, date: str | None, lines: list[str], state: str | None = None) -> None:
-        """Add an entry's lines to a dimension, under their date."""
+    def file(self, dimension: str, key: Key, lines: list[str], state: str | None = None) -> None:
+        """Add the lines of an entry with this date and wording to a dimension, under that date."""
+        self.keys.add(key)
+        date, _ = key
         place: tuple[str | None, str | None] = (None, date)
         if dimension == BACKLOG:
             place = (state or "pending", date)
@@ -303,7 +305,7 @@ class StoreEdit:
         margin = 0
         if markdown.indent_of(lines[0]):
             margin = len(lines[0]) - len(lines[0].lstrip())
-        self.file(dimension, entry.date, [without_strays(line[margin:]) for line in lines], state)
+        self.file(dimension, entry.key, [without_strays(line[margin:]) for line in lines], state)
 
     def filed_on(self, date: str | None) -> dict[Key, list[Entry]]:
         """The entries in mdbase with this date, by date and wording, as they were before this edit."""

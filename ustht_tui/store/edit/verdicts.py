@@ -118,7 +118,7 @@ def file_pending(
         lines = filed.with_marks(lines, **marks)
     if not copy:
         edits.note_filing(entry, dimension, struck=bool(marks))
-        edits.file(dimension, entry.date, lines)
+        edits.file(dimension, entry.key, lines)
     elif insist and copy.dimension != dimension:
         edits.relocate(copy, dimension, lines)
     elif marks or reshaped:

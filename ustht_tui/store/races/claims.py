@@ -66,7 +66,8 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
     """What one change expects of each thought, given the copies that there were before it.
 
     The journal keeps only the nearest heading above an edit. If that isn't the date's heading, the entry's date is
-    unknown: its text is added to `unclear`, and the caller expects nothing of it.
+    unknown: its text is added to `unclear`, and the caller expects nothing of it. So is the text of an entry that
+    the change took out without having counted it, as when lines are only put in another order.
     """
     claims: dict[Key, Claim] = {}
 
@@ -93,6 +94,8 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
             else:
                 claim.copies -= 1
                 claim.was = lines
+                if entry.key not in before:
+                    unclear.add(entry.text)
     return claims
 
 

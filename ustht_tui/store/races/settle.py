@@ -150,7 +150,7 @@ class _Repair:
                 rescued.add(entry.key)
                 lines = link.written.lines()[entry.start : entry.start + entry.length]
                 if entry.dimension and entry.in_mdbase:
-                    edits.file(entry.dimension, entry.date, lines, entry.marks.state)
+                    edits.file(entry.dimension, entry.key, lines, entry.marks.state)
                 elif store.document(link.name).encoding.certain:
                     edits.change(link.name).append(lines)
         self.mended += len(rescued)
@@ -256,7 +256,7 @@ class _Repair:
                         edits.unfile(copy)
             elif filed and filed.dimension and not copies:
                 if not self._was_reworded(filed) and self._may_mend(filed.block.name, claim.change, filed):
-                    edits.file(filed.dimension, filed.date, lines, filed.marks.state)
+                    edits.file(filed.dimension, filed.key, lines, filed.marks.state)
             elif filed and len(copies) == 1:
                 reverted = lines != claim.was == edits.lines_of(copies[0])
                 if reverted and self._may_mend(copies[0].block.name, claim.change, filed):
