@@ -1,10 +1,11 @@
-"""A pull leaves two reviewed versions of a rule while an agent's change to it waits. Only the newer one holds."""
+"""A pull leaves two reviewed versions of a rule. Only the newer one holds, whatever then happens to it."""
 
 import pytest
 
 from tests.git.clones import Clone
 from tests.guards.test_hook import Guarded
-from tests.reviewed.people import approve, as_agent, decide_all, told, waiting
+from tests.reviewed.people import RULES, approve, as_agent, decide_all, told, waiting
+from ustht_tui.store.races import unsettled
 
 CENTS = "Prices are in cents"
 COMMANDS = ["old deploy", "new deploy", "agents deploy"]
@@ -78,3 +79,80 @@ def test_a_verdict_that_a_rebase_leaves_under_another_day_stays_reviewed(reposit
     repository.git("pull", "-q", "--rebase", teammate.path, "main")
     assert told(repository) == ["Hire in June", CENTS]
     assert waiting(repository) == []
+
+
+def revive(clone, change):
+    """Make the person's change to the rule, and let a merge bring the old line back beside it."""
+    clone.commit()
+    clone.git("clone", "-q", ".", "../teammate")
+    teammate = Clone(clone.path.with_name("teammate"))
+    approve(teammate, "Use tabs")
+    teammate.commit()
+    clone.do(change.replace("ID", clone.id_of(CENTS)))
+    clone.commit()
+    clone.git("pull", "-q", "--no-edit", "--no-rebase", teammate.path, "main")
+    assert f"- {CENTS}\n" in clone.read(RULES)
+    assert CENTS not in told(clone)
+    return teammate
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    monkeypatch.setattr(unsettled, "_SETTLE_NS", 0)
+
+
+@pytest.mark.parametrize("leaving", ["ignore @Euros", "scope @Euros --everywhere", "purge @Euros --yes"])
+def test_an_old_wording_stays_out_once_the_new_one_has_left(repository, settled, leaving):
+    teammate = revive(repository, "edit ID Yen; edit @Yen Euros")
+    repository.do(leaving)
+    repository.commit()
+    teammate.git("pull", "-q", repository.path, "main")
+    assert CENTS not in told(repository) + told(teammate)
+
+
+def restore_as_agent(clone):
+    struck = next(
+        entry for entry in clone.items() if "~~" in clone.read(RULES).splitlines()[entry["line"] - 1]
+    )
+    with as_agent():
+        clone.ok("restore", struck["id"])
+
+
+def delete_by_hand(clone):
+    lines = clone.read(RULES).splitlines(keepends=True)
+    clone.write(RULES, "".join(line for line in lines if "~~" not in line and "Euros" not in line))
+
+
+def reword_as_agent(clone):
+    with as_agent():
+        clone.ok("edit", clone.id_of("Euros"), CENTS)
+
+
+@pytest.mark.parametrize("verdict", ["keep", "revert"])
+@pytest.mark.parametrize(
+    ("change", "meddle", "kept"),
+    [
+        ("deprecate ID", restore_as_agent, [CENTS, "Use tabs"]),
+        ("deprecate ID", delete_by_hand, ["Use tabs"]),
+        ("edit ID Euros", reword_as_agent, [CENTS, "Use tabs"]),
+        ("edit ID Euros", delete_by_hand, ["Use tabs"]),
+    ],
+)
+def test_no_unreviewed_change_puts_a_revived_line_in_force(
+    repository, settled, change, meddle, kept, verdict
+):
+    revive(repository, change)
+    before = told(repository)
+    meddle(repository)
+    assert told(repository) == told(repository) == before
+    decide_all(repository, verdict)
+    assert waiting(repository) == []
+    assert told(repository) == {"keep": kept, "revert": before}[verdict]
+
+
+def test_reverting_an_agents_tidying_leaves_the_old_line_out_of_force(repository, settled):
+    revive(repository, "deprecate ID")
+    with as_agent():
+        repository.ok("doctor", "--fix")
+    decide_all(repository, "revert")
+    assert (told(repository), waiting(repository)) == (["Use tabs"], [])

@@ -29,6 +29,8 @@ class Look:
         self.ledger = ledger
         self.waiting = Delta()
         self.entries: dict[Version, list[Entry]] = {}  # of the files that differ
+        # For a version that is gone: the old lines of its thought, which a merge revived and only it kept out of force.
+        self.old_copies: dict[Version, dict[Version, list[Entry]]] = {}
         self.sorted_in: set[Version] = set()  # accepted just now, as the person had typed `/ustht sortin`
         self.unreadable: set[str] = set()  # the files that differ, but are damaged or in conflict
         self.skill_off_waits = False  # an edit switched the skill off, so the rules still hold
@@ -36,7 +38,12 @@ class Look:
     @property
     def unreviewed(self) -> set[Entry]:
         """The entries that nobody has reviewed as they now are."""
-        return {entry for version in self.waiting.came for entry in self.entries[version]}
+        came = {entry for version in self.waiting.came for entry in self.entries[version]}
+        return came.union(*self.old_copies_of(self.waiting.gone).values())
+
+    def old_copies_of(self, gone: Iterable[Version]) -> dict[Version, list[Entry]]:
+        """The old versions that these kept out of force, each with its entries."""
+        return {old: entries for version in gone for old, entries in self.old_copies.get(version, {}).items()}
 
     def lifted(self) -> dict[Entry, str]:
         """The reviewed entries that still hold although mdbase has lost or changed them, each with its topic."""
@@ -127,12 +134,35 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     # An unreviewed change can overrule a reviewed version, by its twin, its trail or its ignored line.
     contested = _of_same_thoughts(store, doubtful, ledger.contested | ledger.committed.gone | difference.came)
     look.waiting = Delta(difference.gone | contested, difference.came - overruled)
+    look.old_copies = _old_copies(store, ledger, difference.gone)
     if not store.git_is_at_work:
         ledger.contested = set(difference.gone | _of_same_thoughts(store, contested, ledger.contested))
         ledger.proposed = {version.id for version in look.waiting.came}
     if git or ledger.overruled:
-        _note_overruled(store, ledger, look.waiting.gone | look.waiting.came)
+        _note_overruled(
+            store, ledger, {*look.waiting.gone, *look.waiting.came, *look.old_copies_of(difference.gone)}
+        )
     return look
+
+
+def _old_copies(
+    store: Store, ledger: Ledger, gone: Set[Version]
+) -> dict[Version, dict[Version, list[Entry]]]:
+    """For each version that is gone, the overruled versions of its thought that are in force without it."""
+    successors: dict[str, list[Version]] = {}
+    for version in gone - ledger.overruled:
+        successors.setdefault(fingerprint(version.text), []).append(version)
+    found: dict[Version, dict[Version, list[Entry]]] = {}
+    if not successors:
+        return found
+    for name in {version.file for version in ledger.overruled}:
+        for old, entries in versions_in(store.dimension_file(name)).items():
+            if not (old in ledger.overruled and ledger.has(old) and any(e.in_force for e in entries)):
+                continue
+            for wording in store.trail.with_later_wordings([old.text]):
+                for version in successors.get(wording, ()):
+                    found.setdefault(version, {})[old] = entries
+    return found
 
 
 def _overruled_among(versions: dict[Version, list[Entry]]) -> set[Version]:
@@ -158,7 +188,7 @@ def _replaced(
     for new in brought & reviewed:
         for other in by_text.get(new.text, ()):
             for earlier, later in ((new, other), (other, new)):
-                if store.trail.led_to(_as_on_trail(store, earlier), _as_on_trail(store, later)):
+                if store.trail.led_to(as_on_trail(store, earlier), as_on_trail(store, later)):
                     replaced.add(earlier)
     return replaced
 
@@ -170,7 +200,7 @@ def _alone_again(reviewed: set[Version], left: Set[Version]) -> set[Version]:
     return {version for version in reviewed if version.text in texts and counts[version.text] == 1}
 
 
-def _as_on_trail(store: Store, version: Version) -> Entry:
+def as_on_trail(store: Store, version: Version) -> Entry:
     """An entry for a version, with the mark by which the trail knows that it is struck out."""
     entry = version.as_entry(store.root)
     if version.standing == "struck":
@@ -185,7 +215,7 @@ def _of_same_thoughts(store: Store, versions: set[Version], others: Set[Version]
     texts = {version.text for version in others}
     later = store.trail.with_later_wordings(texts)
     reworded = {v for v in versions if fingerprint(v.text) in later}
-    current = {v for v in reworded if not store.trail.is_outdated(_as_on_trail(store, v))}
+    current = {v for v in reworded if not store.trail.is_outdated(as_on_trail(store, v))}
     return current | {version for version in versions if version.text in texts}
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 
 from ustht_tui.files.reflog import current_branch
 from ustht_tui.messages import say
@@ -166,6 +167,7 @@ def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
     rows = []
     for delta in split_by_row(store, look.waiting, look.entries):
         entries = [entry for version in delta.came for entry in look.entries[version]]
+        entries += chain.from_iterable(look.old_copies_of(delta.gone).values())
         rows.append(EntryChange(delta, store, sorted(entries, key=lambda entry: entry.line)))
     return sorted(rows, key=lambda row: (row.path, row.line, row.id))
 

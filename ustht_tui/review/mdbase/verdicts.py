@@ -11,7 +11,7 @@ from functools import cached_property
 from ustht_tui.files.history import DONE
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.review.mdbase.look import Look
+from ustht_tui.review.mdbase.look import Look, as_on_trail
 from ustht_tui.review.mdbase.notes import LET_GO, REVIEWED, SKILL_KEPT
 from ustht_tui.review.mdbase.rows import REWORDED_RATIO, EntryChange, likeness_of
 from ustht_tui.review.mdbase.switch_row import SkillOff
@@ -30,13 +30,22 @@ from ustht_tui.store.store import Store
 
 
 def plan_keep(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
-    """Accept changes. Mdbase stays as it is: the plan's note is what makes them reviewed."""
+    """Accept changes. The plan's note is what makes them reviewed.
+
+    Mdbase stays as it is, but for old lines that a merge revived, and that the change would put back in force.
+    """
     _require_waiting(look, rows)
     edits = StoreEdit(store, Message("changes.kept", what=named(rows)))
     for row in _in_mdbase(rows):
         _note_edit_by_hand(edits, row)
+    kept = together(_in_mdbase(rows))
+    for old, entries in look.old_copies_of(kept.gone).items():
+        if store.trail.is_outdated(entries[0]):
+            kept = kept.union(Delta(gone=frozenset([old])))
+            for entry in entries:
+                edits.unfile(entry)
     plan = edits.finish()
-    plan.notes[REVIEWED] = together(_in_mdbase(rows)).to_json()
+    plan.notes[REVIEWED] = kept.to_json()
     if has_switch(rows):
         plan.notes[SKILL_KEPT] = "off"
     plan.result["changed"] = True
@@ -146,7 +155,7 @@ def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> Non
     records = _Records(edits)
     for row in rows:
         if not row.is_of_file:
-            _follow_in_inbox(edits, records, row, held)
+            _follow_in_inbox(edits, records, row, held, look)
 
 
 def _holding(
@@ -258,7 +267,7 @@ def _leads_to(rewordings: Iterable[Sequence[str]], old: Version, new: Version) -
 
 
 def _follow_in_inbox(
-    edits: StoreEdit, records: _Records, row: EntryChange, held: dict[Version, list[Entry]]
+    edits: StoreEdit, records: _Records, row: EntryChange, held: dict[Version, list[Entry]], look: Look
 ) -> None:
     """Take back what the change did to the thought outside mdbase, and put the reversal on the trail.
 
@@ -268,7 +277,7 @@ def _follow_in_inbox(
     before = min(row.delta.gone, key=repr, default=None)
     same_words = [version for version in row.delta.came if before and version.text == before.text]
     if before and not same_words:
-        _refile(edits, records, before)
+        _refile(edits, records, before, look)
     for version in row.delta.came:
         record = records.take(version, "sorted")
         is_same_thought = version in same_words
@@ -295,7 +304,7 @@ def _is_rewording(records: _Records, old: Version, new: Version, *, has_record: 
     return is_restated or likeness_of(old, new) >= REWORDED_RATIO
 
 
-def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
+def _refile(edits: StoreEdit, records: _Records, version: Version, look: Look) -> None:
     """Take an entry that returns to mdbase out of the inbox or `ignored/`, if it was moved there."""
     pending = records.take(version, "pending")
     if pending:
@@ -308,9 +317,16 @@ def _refile(edits: StoreEdit, records: _Records, version: Version) -> None:
     ignored = records.take(version, "ignored")
     if ignored:
         edits.rewrite(ignored, [])
+    if version in look.ledger.overruled and not ignored:  # it is to be out of force again
+        return
     # Otherwise the trail would still call this version outdated.
     entry = ignored or version.as_entry(edits.store.root)
-    if ignored or edits.store.trail.is_outdated(entry):
+    old_copies = look.old_copies_of([version])
+    if old_copies and not ignored:
+        if edits.store.trail.is_outdated(as_on_trail(edits.store, version)):
+            for entries in old_copies.values():
+                _note_step(edits, entries, version)
+    elif ignored or edits.store.trail.is_outdated(entry):
         edits.note_filing(entry, dimension_of(version.file), struck=version.standing == "struck")
 
 
