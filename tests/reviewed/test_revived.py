@@ -156,3 +156,29 @@ def test_reverting_an_agents_tidying_leaves_the_old_line_out_of_force(repository
         repository.ok("doctor", "--fix")
     decide_all(repository, "revert")
     assert (told(repository), waiting(repository)) == (["Use tabs"], [])
+
+
+@pytest.mark.parametrize(
+    ("verdict", "rules"),
+    [
+        ("edit ID Euros", ["Euros"]),
+        ("edit ID-2 Euros", ["Euros"]),
+        ("scope ID-2 --pin", [CENTS]),
+        ("ignore ID", []),
+        ("ignore ID-2", []),
+    ],
+)
+def test_a_verdict_counts_for_both_lines_where_a_merge_has_doubled_one(repository, settled, verdict, rules):
+    id = repository.id_of(CENTS)
+    repository.git("clone", "-q", ".", "../teammate")
+    teammate = Clone(repository.path.with_name("teammate"))
+    approve(teammate, "Use tabs")
+    teammate.commit()
+    with as_agent():
+        repository.ok("deprecate", id)
+    repository.commit()
+    repository.git("pull", "-q", "--no-edit", "--no-rebase", teammate.path, "main")
+    restore_as_agent(repository)
+    assert repository.read(RULES).count(f"- {CENTS}\n") == 2
+    repository.do(verdict.replace("ID", id))
+    assert (told(repository), waiting(repository)) == ([*rules, "Use tabs"], [])

@@ -18,7 +18,7 @@ from ustht_tui.store.format import filed, raw, stamps
 from ustht_tui.store.format.dimension import DEPRECATED
 from ustht_tui.store.format.names import BACKLOG, checked_name, valid_name
 from ustht_tui.store.format.shape import PLAIN, Shape
-from ustht_tui.store.merging.trail import IGNORED, INBOX, STRUCK, first_place, place_in, place_of
+from ustht_tui.store.merging.trail import IGNORED, INBOX, STRUCK, first_place, place_in, place_of, version_of
 from ustht_tui.store.races.unsettled import was_just_written
 from ustht_tui.store.ranks import shape_to_file
 from ustht_tui.store.store import Store
@@ -66,13 +66,18 @@ def _note(
 
     `among` are the entries that the same operation handles. If another copy of the thought, outside those, stays in
     force, it is logged as repeated on purpose, so that it isn't taken for an old line that a merge brought back.
-    Does nothing unless git may merge the store.
+    A line that a merge doubled is removed, since the change is meant for both. Does nothing unless git may merge the
+    store.
     """
     if not edits.store.is_merged_by_union:
         return
-    twins = edits.copies(entry.key) if entry.in_force else []
-    if any(twin.in_force and twin is not entry and twin not in among for twin in twins):
+    copies = edits.copies(entry.key) if entry.in_mdbase else []
+    twins = [twin for twin in copies if twin is not entry and twin not in among]
+    if entry.in_force and any(twin.in_force for twin in twins):
         edits.note_repeat(entry.date, entry.text)
+    for twin in twins:
+        if (twin.marks.overruled or entry.marks.overruled) and version_of(twin) == version_of(entry):
+            edits.unfile(twin)
     edits.note_step(entry, text or entry.text, place, shape)
 
 
