@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reviewed.people import agent_approves, as_agent, decide_all, rewrite
+from tests.reviewed.people import RULES, agent_approves, as_agent, decide_all, rewrite, waiting
 
 CENTS = "Prices are in cents"
 EUROS = "Prices are in euros"
@@ -40,3 +40,13 @@ def test_an_agents_rewording_leaves_nothing_in_the_inbox(store, wordings):
             store.ok("edit", store.id_of(store.filed()[0]), wording)
     decide_all(store, "revert")
     assert (store.filed(), store.inbox()) == ([CENTS], [])
+
+
+@pytest.mark.parametrize("other", ["- Stray\n", "\nSome prose.\n"], ids=["entry", "prose"])
+@pytest.mark.parametrize(("before", "after"), [(1, 2), (2, 1)])
+def test_a_revert_leaves_the_repeats_of_another_rule_as_they_are(project, before, after, other):
+    project.write(RULES, "# Rules\n\n" + "- Use tabs\n" * before)
+    assert waiting(project) == []
+    project.write(RULES, "# Rules\n\n" + "- Use tabs\n" * after + other)
+    decide_all(project, "revert")
+    assert (project.filed(), waiting(project)) == (["Use tabs"] * after, [])

@@ -4,6 +4,7 @@ A row is one change that the person hasn't reviewed, as the `Version`s of entrie
 the log of changes to thoughts, by which an old line that a git merge brings back is recognised.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -146,7 +147,9 @@ def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> Non
         wanted = (now.keys() - delta.came) | {version for version in delta.gone if version.file == name}
         copy = parse(name, look.ledger.copy_of(name))
         start = copy if name in with_headings or versions_in(copy).keys() == wanted else file
-        data = _holding(start, wanted, (copy, file), edits.dialect)
+        had = versions_in(start)
+        counts = {version: len(now.get(version) or had.get(version, ())) or 1 for version in wanted}
+        data = _holding(start, counts, (copy, file), edits.dialect)
         if data is None:
             edits.change(name).delete = True
         else:
@@ -159,25 +162,25 @@ def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> Non
 
 
 def _holding(
-    start: DimensionFile, wanted: set[Version], spelled_in: Sequence[DimensionFile], dialect: Dialect
+    start: DimensionFile, wanted: dict[Version, int], spelled_in: Sequence[DimensionFile], dialect: Dialect
 ) -> bytes | None:
-    """The contents of `start` once it holds the wanted entries and no others, or None if it isn't to exist.
+    """The contents of `start` once it holds each version the wanted number of times, or None if it isn't to exist.
 
     A missing entry's lines are copied from the first file of `spelled_in` that has them, or else written anew.
     """
     has = versions_in(start)
     surplus = {
-        entry: version for version, entries in has.items() if version not in wanted for entry in entries
+        entry: version for version, entries in has.items() for entry in entries[wanted.get(version, 0) :]
     }
-    missing = [version for version in wanted - has.keys() if version.standing != "prose"]
+    lacking = Counter(wanted) - Counter({version: len(entries) for version, entries in has.items()})
+    missing = [version for version in lacking.elements() if version.standing != "prose"]
     if not surplus and not missing:
         return start.document.contents
     spellings = _spellings(spelled_in, set(missing))
     order = {version: index for index, version in enumerate(spellings)}
     replaceable = {_place_of(version): entry for entry, version in surplus.items()}
-    last_under = {
-        _place_of(version): entries[-1] for version, entries in has.items() if entries and version in wanted
-    }
+    staying = {version: entries[: wanted.get(version, 0)] for version, entries in has.items()}
+    last_under = {_place_of(version): entries[-1] for version, entries in staying.items() if entries}
     change = FileChange(start.document, "list")
     by_date: dict[Place, list[str]] = {}
     at_end: list[str] = []
