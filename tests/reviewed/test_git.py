@@ -349,3 +349,19 @@ def test_an_edit_after_a_reset_does_not_hide_the_lost_approval(repository):
     assert kinds(repository) == ["added"] and [item["code"] for item in losses(repository)] == [
         "reviewed.lost"
     ]
+
+
+@pytest.mark.parametrize("is_seen", [True, False])
+def test_a_visit_to_the_past_lifts_no_rule_that_was_approved_again_since(repository, is_seen):
+    repository.ok("ignore", repository.id_of(CENTS))
+    repository.commit()
+    repository.ok("restore", repository.id_of(CENTS))
+    repository.ok("sortin")
+    rewrite(repository, CENTS, "Prices are in euros")
+    if is_seen:
+        assert told(repository) == [CENTS]
+    repository.commit()
+    for place in ("main~2", "main"):
+        repository.git("checkout", "-q", place)
+        assert told(repository) == [CENTS]
+    assert kinds(repository) == ["edited"]

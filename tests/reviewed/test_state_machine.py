@@ -55,10 +55,18 @@ class Day:
         items = [item for store in stores for item in store.ok("mdbase", "show", "--all")["items"]]
         return [item for item in items if item["status"] == "active"]
 
+    def named_clearly(self, entry):
+        """A rebase can revive a line of a rule that has moved, and then its id fits an entry in each store."""
+        if all(
+            entry["id"] in [item["id"] for item in store.items()] for store in (self.clone, self.personal)
+        ):
+            return entry | {"id": f"{entry['store']}:{entry['id']}"}
+        return entry
+
     def some_entry(self, *stores, reviewed=(True, False)):
         entries = [item for item in self.active(*stores) if item["reviewed"] in reviewed]
         if entries:
-            return self.random.choice(entries)
+            return self.named_clearly(self.random.choice(entries))
         return None
 
     def in_the_files(self):
@@ -123,7 +131,7 @@ class Day:
     def person_lifts_guards(self):
         entries = [item for item in self.active() if item["reviewed"] and item["guards"]]
         if entries:
-            entry = self.random.choice(entries)
+            entry = self.named_clearly(self.random.choice(entries))
             self.clone.ok("guard", entry["id"], "--off")
             self.reviewed[entry["text"]] = set()
 
@@ -183,7 +191,7 @@ class Day:
         if not dropped:
             return
         with as_agent():
-            answer = self.clone.json("restore", self.random.choice(dropped)["id"])
+            answer = self.clone.json("restore", self.named_clearly(self.random.choice(dropped))["id"])
         assert "error" not in answer or answer["error"]["code"] == "git.overruled"
 
     def agent_changes_guards(self):

@@ -145,6 +145,9 @@ class GitFollower:
         delta = self._committed.delta(move.old, move.new)
         if move.kind == "merge commit":
             self._note_unreviewed(self._edited_in_merge(move, delta))
+        if move.kind == "checkout":
+            # The commit that it leaves lacks these although they are reviewed, so going back mustn't lift them.
+            self._note_unreviewed(Delta(gone=delta.came))
         taken = self._take(delta)
         if move.kind in ("checkout", "reset"):
             self.left |= taken.gone
