@@ -55,6 +55,15 @@ def test_the_files_of_an_agent_that_is_not_used_here_get_only_hints(repo, home):
     assert repo.run("doctor").status == 1
 
 
+@pytest.mark.parametrize(("folder", "codes"), [("rules", []), ("notes", ["context.dead_import"])])
+def test_a_dead_import_is_a_hint_if_the_file_that_it_means_loads_anyway(repo, home, folder, codes):
+    (home / ".claude").mkdir(exist_ok=True)
+    repo.put(".claude/CLAUDE.md", f"See @.claude/{folder}/style.md\n")
+    repo.put(f".claude/{folder}/style.md", "Use tabs.\n")
+    assert listed(repo) == codes
+    assert ("--fix" in repo.run("doctor").err) == bool(codes)
+
+
 def test_a_leak_is_listed_whoever_loads_the_file(repo, home):
     (home / ".claude").mkdir(exist_ok=True)
     repo.put(".cursor/rules/ci.mdc", f"---\nalwaysApply: true\n---\nPush with {KEY}\n")

@@ -125,7 +125,8 @@ def doctor(session: Session, arguments: Namespace) -> Result:
     report = Report(findings)
     if arguments.only:
         report.narrow(arguments.only)
-    result = _listed(session, report, everything=arguments.all or bool(arguments.only))
+    everything = arguments.all or bool(arguments.only)
+    result = _listed(session, report, everything=everything)
     if plan:
         result.lines = [plan.summary, *result.lines]
         result.data.update(Result.of(plan).data)
@@ -135,7 +136,7 @@ def doctor(session: Session, arguments: Namespace) -> Result:
         result.data.update(library.result, changed=True, message=result.data.get("message", library.summary))
         result.plans.append(library)
     fixable = sum(finding.fixable for finding, _ in report.states)
-    if fixable:
+    if fixable and report.kinds(everything=everything):
         result.notices.append(Message("health.fix_hint", count=fixable))
     return result
 

@@ -67,13 +67,19 @@ def _failed_imports(collection: Instructions, not_here: set[str]) -> Iterator[Fa
                 continue
             path = _original(failed.path)
             problem = Problem("warning", failed.reason, path, failed.written.line)
-            if (failed.path, failed.written) not in here or is_foreign(path, collection.top):
-                problem = as_hint(problem)
             name = _corrected_name(collection, failed)
+            is_harmless = name and _loads_at_start(chain.rows, failed.path.parent / name)
+            if is_harmless or (failed.path, failed.written) not in here or is_foreign(path, collection.top):
+                problem = as_hint(problem)
             if name:
                 yield Fault(problem, Fix(path, failed.written.line, f"@{failed.written.name}", f"@{name}"))
             else:
                 yield Fault(problem)
+
+
+def _loads_at_start(rows: list[Row], path: Path) -> bool:
+    real = os.path.realpath(path)
+    return any(row.loaded == "start" and os.path.realpath(row.path) == real for row in rows)
 
 
 def _original(path: Path) -> Path:
