@@ -87,6 +87,19 @@ def test_opposite_answers_lose_nothing_and_are_a_question_again(repo, sides):
     assert len(again["choices"]) == 2
 
 
+def test_the_kept_wording_keeps_the_time_of_its_capture(repo):
+    repo.capture("09:00", "early", "rules")
+    repo.do("approve @early")
+    repo.diverge("move @early --dim plans", "edit @early reworded")
+    repo.git("merge", "other")
+    (question,) = repo.ok("reconcile")["items"]
+    number = [choice["text"] for choice in question["choices"]].index("early") + 1
+    repo.do(f"reconcile {question['id']} --keep {number}; ignore @early")
+    assert [(item["text"], item["time"]) for item in repo.ok("ignore", "show")["items"]] == [
+        ("early", "09:00")
+    ]
+
+
 def test_both_wordings_can_stay(repo, merged):
     merged("edit @filed one", "edit @filed two")
     repo.do("reconcile @one --keep-all; doctor --fix")
