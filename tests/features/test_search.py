@@ -104,3 +104,8 @@ def test_a_period_includes_both_its_days(project):
     assert [hit["text"] for hit in found] == ["heron 3", "heron 2"]
     refused = project.run("search", "heron", "--since", "2026-13-01")
     assert refused.status == 2 and "2026-13-01" in refused.err
+
+
+def test_a_library_items_name_is_printed_once_before_its_text(project):
+    (project.path / "CLAUDE.md").write_text("# Notes\n\nFeed the egret.\n")
+    assert project.run("search", "egret").out == "CLAUDE.md  [instructions]  Feed the egret.  (CLAUDE.md:3)\n"

@@ -135,5 +135,6 @@ def _line_of(row: _Row, project: Path) -> str:
         label += ", " + say("personal.label")
     if row.status in ("deprecated", "superseded"):
         label += ", " + say(f"thoughts.status_{row.status}")
-    text = row.text.replace("\n", "\n    ")
+    text = row.text.removeprefix(f"{row.id}: ")  # a library item's begins with its name
+    text = text.replace("\n", "\n    ")
     return f"{row.id or '-'}  [{label}]  {text}  ({short_path(row.path, project)}:{row.line})"
