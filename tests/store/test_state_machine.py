@@ -151,8 +151,9 @@ class Triage(RuleBasedStateMachine):
             self.undone.clear()
 
     def chosen(self, picks):
+        """Some of the project's entries. There are none once all have moved to the personal store."""
         entries = self.store.entries()
-        return list(dict.fromkeys(entries[pick % len(entries)] for pick in picks))
+        return list(dict.fromkeys(entries[pick % len(entries)] for pick in picks if entries))
 
     def decide(self, picks, verdict, *more):
         entries = self.chosen(picks)
@@ -213,6 +214,8 @@ class Triage(RuleBasedStateMachine):
 
     @rule(pick=st.integers(0, 50), text=TEXTS)
     def edit(self, pick, text):
+        if not self.store.entries():
+            return
         (entry,) = self.chosen([pick])
         self.change(
             lambda store: verdicts.edit(store, *lookup.current(store, [entry]), text),
@@ -223,6 +226,8 @@ class Triage(RuleBasedStateMachine):
 
     @rule(pick=st.integers(0, 50), guards=GUARDS.map(tuple))
     def guard(self, pick, guards):
+        if not self.store.entries():
+            return
         (entry,) = self.chosen([pick])
         self.change(
             lambda store: shaping.set_guards(store, *lookup.current(store, [entry]), guards),
