@@ -100,6 +100,17 @@ def test_the_kept_wording_keeps_the_time_of_its_capture(repo):
     ]
 
 
+@pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.parametrize("then", ["instant on", "ignore @other"])
+def test_a_line_that_stands_twice_in_the_agents_file_stays_once(repo, committed, then):
+    for text in ("twice", "twice", "other"):
+        repo.capture("09:00", text, "rules")
+    if committed:
+        repo.commit()
+    repo.do(f"{then}; doctor --fix; instant off")
+    assert repo.inbox().count("twice") == 1
+
+
 def test_both_wordings_can_stay(repo, merged):
     merged("edit @filed one", "edit @filed two")
     repo.do("reconcile @one --keep-all; doctor --fix")

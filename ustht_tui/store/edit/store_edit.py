@@ -342,9 +342,9 @@ class StoreEdit:
 
     def finish(self) -> Plan:
         """Turn the gathered moves into edits, with the trail, the time of the last sortin and the index."""
-        self._move_twins()
         self._join_lookalikes()
         self._drop_leftovers()
+        self._move_twins()
         if self._filed or self._unfiled:  # first, as it is what a preview is read for
             self._place_in_mdbase()
         if self._appended:  # the guards are in place before the lines are
@@ -391,9 +391,10 @@ class StoreEdit:
     def _move_twins(self) -> None:
         """Move to our own file each line that stays in the agent's file and is identical to one being removed.
 
-        Left there, it would be taken for a leftover of the removed one.
+        Left there, it would be taken for a leftover of the removed one, even if that was only its double.
         """
         leaving = set[Entry]().union(*self._withdrawn.values())
+        removed = {entry.line_key for entry in leaving}
         for day in {raw.read_name(name).day for name in self._withdrawn}:
             pending = self.store.day(day).pending
             if leaving.issuperset(pending):
@@ -401,10 +402,11 @@ class StoreEdit:
             decided = {entry.line_key for entry in pending if entry in leaving}
             staying = [entry for entry in pending if entry not in leaving]
             for entry in staying:
-                if entry.line_key in decided and raw.read_name(entry.block.name).role == raw.AGENT:
+                if entry.line_key in removed and raw.read_name(entry.block.name).role == raw.AGENT:
                     self.withdraw(entry)
                     self.put_back(entry)
-                    self.note_said_again(entry.date, entry.text)
+                    if entry.line_key in decided:
+                        self.note_said_again(entry.date, entry.text)
 
     def _remove_pending(self, name: str, entries: Iterable[Entry]) -> None:
         """Remove lines from an inbox file. A sortin that empties it marks it as processed."""
