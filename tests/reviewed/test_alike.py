@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.project import DAY
 from tests.reviewed.people import RULES, agent_approves, as_agent, decide_all, rewrite, waiting
 
 CENTS = "Prices are in cents"
@@ -50,3 +51,21 @@ def test_a_revert_leaves_the_repeats_of_another_rule_as_they_are(project, before
     project.write(RULES, "# Rules\n\n" + "- Use tabs\n" * after + other)
     decide_all(project, "revert")
     assert (project.filed(), waiting(project)) == (["Use tabs"] * after, [])
+
+
+def test_a_revert_returns_each_repeat_to_the_inbox(store):
+    for minute in ("09:00", "09:01"):
+        store.capture(minute, EUROS, "rules")
+    with as_agent():
+        store.ok("sortin")
+    decide_all(store, "revert")
+    assert store.inbox() == [EUROS, EUROS]
+
+
+def test_the_persons_approval_counts_for_words_that_an_agent_has_filed_already(store):
+    store.capture("09:00", EUROS, "rules")
+    with as_agent():
+        store.ok("sortin")
+    store.capture("09:05", EUROS, "rules", day=f"{DAY}-2")
+    store.ok("sortin")
+    assert waiting(store) == []

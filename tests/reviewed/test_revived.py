@@ -182,3 +182,20 @@ def test_a_verdict_counts_for_both_lines_where_a_merge_has_doubled_one(repositor
     assert repository.read(RULES).count(f"- {CENTS}\n") == 2
     repository.do(verdict.replace("ID", id))
     assert (told(repository), waiting(repository)) == ([*rules, "Use tabs"], [])
+
+
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_a_rule_that_an_agent_reworded_and_then_ignored_comes_back(repository, settled, is_merged):
+    repository.git("clone", "-q", ".", "../teammate")
+    teammate = Clone(repository.path.with_name("teammate"))
+    approve(teammate, "Use tabs")
+    teammate.commit()
+    with as_agent():
+        repository.do(f"edit {repository.id_of(CENTS)} Euros; ignore @Euros")
+    repository.commit()
+    if is_merged:
+        repository.git("pull", "-q", "--no-edit", "--no-rebase", teammate.path, "main")
+    assert CENTS in told(repository)
+    decide_all(repository, "revert")
+    assert CENTS in repository.filed()
+    assert (waiting(repository), repository.ok("reconcile")["items"]) == ([], [])

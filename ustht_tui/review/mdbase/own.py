@@ -18,7 +18,7 @@ from ustht_tui.review.mdbase.look import Look, look_at
 from ustht_tui.review.mdbase.notes import LET_GO, LOST_AGAIN, REVIEWED, SKILL_KEPT
 from ustht_tui.review.mdbase.requests import Request, Requests
 from ustht_tui.review.mdbase.reviewer import Reviewer
-from ustht_tui.review.mdbase.versions import Delta, Standing, Version, parse, versions_of_bytes
+from ustht_tui.review.mdbase.versions import Delta, Standing, Version, parse, versions_in, versions_of_bytes
 from ustht_tui.store.backups import backup
 from ustht_tui.store.format.layout import is_dimension_file
 from ustht_tui.store.store import Store
@@ -112,7 +112,8 @@ def _reviewed_part(store: Store, look: Look, plan: Plan, request: Request | None
     if REVIEWED in plan.notes:
         delta = _noted(plan, REVIEWED)
     else:
-        delta = _apart_from_waiting(delta_of(store, plan), look.waiting)
+        delta = delta_of(store, plan).union(_filed_again(store, plan, look))
+        delta = _apart_from_waiting(delta, look.waiting)
         delta = delta.union(_shelved_too(store, plan, look.waiting))
     unknown = set()
     if request:
@@ -120,6 +121,18 @@ def _reviewed_part(store: Store, look: Look, plan: Plan, request: Request | None
     gone = frozenset(filter(look.ledger.has, delta.gone))
     came = frozenset(v for v in delta.came if v.text not in unknown and not look.ledger.has(v))
     return Delta(gone, came)
+
+
+def _filed_again(store: Store, plan: Plan, look: Look) -> Delta:
+    """The waiting versions of which a plan files one more line."""
+    came = set()
+    for name, change in _dimension_changes(store, plan).items():
+        if name not in look.waiting.files:
+            continue
+        for version, entries in versions_in(parse(name, change.result())).items():
+            if version in look.waiting.came and len(entries) > len(look.entries[version]):
+                came.add(version)
+    return Delta(came=frozenset(came))
 
 
 def _apart_from_waiting(delta: Delta, waiting: Delta) -> Delta:

@@ -291,8 +291,10 @@ def _follow_in_inbox(
             if record and version.text != before.text:
                 edits.rewrite(record, _record_lines(edits, record, before))
         elif record:
-            edits.rewrite(record, [])
-            edits.put_back(record)
+            repeats = [records.take(version, "sorted") for _ in held.get(version, [])[1:]]
+            for each in filter(None, (record, *repeats)):
+                edits.rewrite(each, [])
+                edits.put_back(each)
 
 
 def _is_rewording(records: _Records, old: Version, new: Version, *, has_record: bool) -> bool:
@@ -317,20 +319,28 @@ def _refile(edits: StoreEdit, records: _Records, version: Version, look: Look) -
     if rival:
         edits.rewrite(rival, [])
         return
-    ignored = records.take(version, "ignored")
+    ignored = records.take(version, "ignored") or _ignored_in_later_words(edits.store, version)
     if ignored:
         edits.rewrite(ignored, [])
     if version in look.ledger.overruled and not ignored:  # it is to be out of force again
         return
     # Otherwise the trail would still call this version outdated.
-    entry = ignored or version.as_entry(edits.store.root)
+    entry = version.as_entry(edits.store.root)
     old_copies = look.old_copies_of([version])
     if old_copies and not ignored:
         if edits.store.trail.is_outdated(as_on_trail(edits.store, version)):
             for entries in old_copies.values():
                 _note_step(edits, entries, version)
     elif ignored or edits.store.trail.is_outdated(entry):
-        edits.note_filing(entry, dimension_of(version.file), struck=version.standing == "struck")
+        is_struck = version.standing == "struck"
+        edits.note_filing(entry, dimension_of(version.file), struck=is_struck, was=ignored)
+
+
+def _ignored_in_later_words(store: Store, version: Version) -> Entry | None:
+    """The thought's line in `ignored/`, if it was reworded before it went there."""
+    wordings = store.trail.with_later_wordings([version.text]) - {fingerprint(version.text)}
+    lines = store.entries_on(version.date, raw.IGNORED)
+    return next((line for line in lines if fingerprint(line.text) in wordings), None)
 
 
 def _ignored_rival(store: Store, version: Version) -> Entry | None:
