@@ -139,9 +139,8 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
         ledger.contested = set(difference.gone | _of_same_thoughts(store, contested, ledger.contested))
         ledger.proposed = {version.id for version in look.waiting.came}
     if git or ledger.overruled:
-        _note_overruled(
-            store, ledger, {*look.waiting.gone, *look.waiting.came, *look.old_copies_of(difference.gone)}
-        )
+        undecided = {*look.waiting.gone, *look.waiting.came, *look.old_copies_of(difference.gone)}
+        _note_overruled(store, ledger, undecided)
     return look
 
 

@@ -92,9 +92,8 @@ class Trail:
         self._ignored: set[tuple[str, str]] = set()  # date and wording
         self._earlier: dict[tuple[str, str], set[str]] = {}  # the wordings that led to a date and wording
         self._origins: dict[tuple[str, str], Version] = {}  # by the date and the wording given in private
-        for words in map(
-            str.split, private.lines()
-        ):  # first, so that what was shared since has the last word
+        # The private one comes first, so that what was shared since has the last word.
+        for words in map(str.split, private.lines()):
             if len(words) == 5:
                 self._private_step(words[0], Version(*words[1:3]), Version(*words[3:]))
         for words in map(str.split, shared.lines()):
