@@ -19,9 +19,8 @@ class Claim:
 
     def __init__(self, change: Change, copies: int) -> None:
         self.change = change
-        self.taken_from: list[
-            tuple[str, Change]
-        ] = []  # each inbox file that lost its line, and to which change
+        # Each inbox file that lost the thought's line, with the change that took it.
+        self.taken_from: list[tuple[str, Change]] = []
         self.copies = copies  # at most, in mdbase, besides what the skill sorts in
         self.filed: tuple[Entry, list[str]] | None = None  # the entry that it put in mdbase, with its lines
         self.was: list[str] | None = None  # the lines that it took out
