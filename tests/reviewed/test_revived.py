@@ -5,6 +5,7 @@ import pytest
 from tests.git.clones import Clone
 from tests.guards.test_hook import Guarded
 from tests.reviewed.people import RULES, approve, as_agent, decide_all, told, waiting
+from ustht_tui.store.format import stamps
 from ustht_tui.store.races import unsettled
 
 CENTS = "Prices are in cents"
@@ -199,3 +200,21 @@ def test_a_rule_that_an_agent_reworded_and_then_ignored_comes_back(repository, s
     decide_all(repository, "revert")
     assert CENTS in repository.filed()
     assert (waiting(repository), repository.ok("reconcile")["items"]) == ([], [])
+
+
+def test_an_ignored_rule_stays_out_although_a_rebase_revives_an_agents_version_too(repository, settled):
+    id = repository.id_of(CENTS)
+    repository.git("clone", "-q", ".", "../teammate")
+    teammate = Clone(repository.path.with_name("teammate"))
+    with as_agent():
+        repository.ok("guard", id, "--command", "agents deploy")
+    agents_line = repository.read(RULES).splitlines()[-1]
+    repository.commit()
+    decide_all(repository, "revert")
+    repository.ok("ignore", id)
+    repository.commit()
+    teammate.git("pull", "-q", repository.path, "main")
+    teammate.write(RULES, f"{teammate.read(RULES)}\n## {stamps.today()}\n\n- {CENTS}\n{agents_line}\n")
+    teammate.commit()
+    repository.git("pull", "-q", "--rebase", teammate.path, "main")
+    assert (told(repository), waiting(repository)) == ([], [])

@@ -132,8 +132,9 @@ def look_at(store: Store, ledger: Ledger, requests: Requests) -> Look:
     overruled = _overruled_among(look.entries)
     doubtful = (overruled & reviewed) - ledger.overruled
     # An unreviewed change can overrule a reviewed version, by its twin, its trail or its ignored line.
-    contested = _of_same_thoughts(store, doubtful, ledger.contested | ledger.committed.gone | difference.came)
-    look.waiting = Delta(difference.gone | contested, difference.came - overruled)
+    came = difference.came - overruled
+    contested = _of_same_thoughts(store, doubtful, ledger.contested | ledger.committed.gone | came)
+    look.waiting = Delta(difference.gone | contested, came)
     look.old_copies = _old_copies(store, ledger, difference.gone)
     if not store.git_is_at_work:
         ledger.contested = set(difference.gone | _of_same_thoughts(store, contested, ledger.contested))
