@@ -111,6 +111,20 @@ def test_a_line_that_stands_twice_in_the_agents_file_stays_once(repo, committed,
     assert repo.inbox().count("twice") == 1
 
 
+def test_an_ignoring_that_lost_in_a_merge_doesnt_remove_a_later_approval(repo):
+    repo.diverge("approve @pending; ignore @pending", "ignore @pending; restore @pending")
+    repo.git("merge", "other")
+    repo.ok("doctor", "--fix")
+    assert repo.inbox() == ["pending"]
+    repo.commit()
+    repo.git("checkout", "-q", "other")
+    repo.do("approve @pending")
+    repo.commit()
+    repo.git("merge", "main")
+    repo.ok("doctor", "--fix")
+    assert repo.places() == [("filed", "active"), ("pending", "active")]
+
+
 def test_both_wordings_can_stay(repo, merged):
     merged("edit @filed one", "edit @filed two")
     repo.do("reconcile @one --keep-all; doctor --fix")

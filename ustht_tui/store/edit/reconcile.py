@@ -18,6 +18,9 @@ def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
     for entry in rivals.entries:
         if entry is not kept:
             edits.remove(entry)
+        # Left as the trail's last word, the ignoring would have the thought removed after the next merge.
+        if entry.status == "ignored" and kept.status != "ignored":
+            edits.note_step(entry, entry.text, DECLINED)
     # Left there, the inbox line of a rejected wording would be reported as a thought that went missing.
     lost = {entry.key for entry in rivals.entries if entry.text != kept.text}
     records = [record for date in {date for date, _ in lost} for record in edits.store.records(date)]
