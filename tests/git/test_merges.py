@@ -120,7 +120,8 @@ def test_an_ignoring_that_lost_in_a_merge_doesnt_remove_a_later_approval(repo):
     repo.git("checkout", "-q", "other")
     repo.do("approve @pending")
     repo.commit()
-    repo.git("merge", "main")
+    repo.git("checkout", "-q", "main")
+    repo.git("rebase", "other")  # which puts the ignoring last on the trail
     repo.ok("doctor", "--fix")
     assert repo.places() == [("filed", "active"), ("pending", "active")]
 
