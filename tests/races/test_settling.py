@@ -387,3 +387,16 @@ def test_a_line_that_was_filed_beside_its_twin_leaves_that_one(project):
     overwrite(project, RAW, TABS + LATE)
     settle(project.session())
     assert project.filed() == ["First", "First"]
+
+
+def test_no_repair_redoes_verdicts_on_two_repeats_that_one_change_took_back(project):
+    project.write(RULES, f"## {DAY}\n\n- Twice\n- Twice\n")
+    id = project.id_of("Twice")
+    for _ in range(2):
+        active = next(item for item in project.items() if item["status"] == "active")
+        project.ok("deprecate", active["id"])
+    project.ok("restore", id, f"{id}-2")
+    project.ok("edit", f"{id}-2", "Once")
+    overwrite(project, RAW, TABS + LATE)
+    settle(project.session())
+    assert sorted(project.filed()) == ["Once", "Twice"]

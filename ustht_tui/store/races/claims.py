@@ -24,6 +24,7 @@ class Claim:
         self.copies = copies  # at most, in mdbase, besides what the skill sorts in
         self.filed: tuple[Entry, list[str]] | None = None  # the entry that it put in mdbase, with its lines
         self.was: list[str] | None = None  # the lines that it took out
+        self.removed: list[list[str]] = []  # the same for each copy, since it may take out several
 
 
 def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
@@ -47,9 +48,10 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
                 claim.copies = min(claim.copies, claims[key].copies)
                 claim.taken_from += claims[key].taken_from
             standing = filings[key]
-            taken = [earlier for earlier in standing if earlier.filed and earlier.filed[1] == claim.was]
-            if taken:
-                standing.remove(taken[-1])
+            for lines in claim.removed:
+                taken = [earlier for earlier in standing if earlier.filed and earlier.filed[1] == lines]
+                if taken:
+                    standing.remove(taken[-1])
             if claim.filed:
                 standing.append(claim)
             elif claim.copies <= 0:
@@ -93,6 +95,7 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
             else:
                 claim.copies -= 1
                 claim.was = lines
+                claim.removed.append(lines)
                 if entry.key not in before:
                     unclear.add(entry.text)
     return claims
