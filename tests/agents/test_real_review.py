@@ -96,8 +96,7 @@ def test_the_skills_scripts_wait(repository, tool):
 
 def test_a_pull_is_told_and_a_kept_brief_holds_nothing_unreviewed(repository, tool):
     name = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}.get(tool, "AGENTS.md")
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
+    teammate = repository.clone("teammate")
     approve(teammate, "Use tabs", "general")
     teammate.commit()
     repository.git("pull", "-q", teammate.path, "main")

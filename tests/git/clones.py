@@ -19,6 +19,11 @@ class Clone(Project):
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", "Work")
 
+    def clone(self, name):
+        """A clone of this one, in a folder beside it."""
+        self.git("clone", "-q", ".", f"../{name}")
+        return Clone(self.path.with_name(name))
+
     def do(self, line):
         """A command, or several with `;` between. `@text` stands for that thought's id."""
         for command in line.split(";"):

@@ -87,8 +87,7 @@ TEAMMATES_WAYS = [
 
 @pytest.fixture
 def teammate(repository):
-    repository.git("clone", "-q", ".", "../teammate")
-    clone = Clone(repository.path.with_name("teammate"))
+    clone = repository.clone("teammate")
     rewrite(clone, CENTS, "Use tabs")
     clone.commit()
     repository.commit()

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.git.clones import Clone
 from tests.guards.test_hook import Guarded
 from tests.reviewed.people import RULES, approve, as_agent, decide_all, told, waiting
 from ustht_tui.store.format import stamps
@@ -15,6 +14,14 @@ COMMANDS = ["old deploy", "new deploy", "agents deploy"]
 def stopped(clone, conversation):
     agent = Guarded(clone, conversation=conversation)
     return [command for command in COMMANDS if agent.runs(command)]
+
+
+def busy_teammate(clone):
+    """A clone that has committed a rule on the next line, so that a merge revives whatever was changed here."""
+    teammate = clone.clone("teammate")
+    approve(teammate, "Use tabs")
+    teammate.commit()
+    return teammate
 
 
 def guard_anew(clone, command):
@@ -35,8 +42,7 @@ def test_a_guard_that_was_replaced_stays_so(repository, who, how, verdict):
     repository.ok("agent", "install", "claude", "--instant")
     repository.ok("guard", repository.id_of(CENTS), "--command", "old deploy")
     repository.commit()
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
+    teammate = repository.clone("teammate")
     guard_anew({"person": repository, "teammate": teammate}[who], "new deploy")
     approve(teammate, "Use tabs")
     teammate.commit()
@@ -54,10 +60,7 @@ def test_a_guard_that_was_replaced_stays_so(repository, who, how, verdict):
 
 def test_a_rule_whose_deletion_waits_is_told_once_although_a_rebase_revives_two_versions(repository):
     id = repository.id_of(CENTS)
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
-    approve(teammate, "Use tabs")
-    teammate.commit()
+    teammate = busy_teammate(repository)
     repository.ok("guard", id, "--command", "new deploy")
     repository.commit()
     with as_agent():
@@ -71,8 +74,7 @@ def test_a_rule_whose_deletion_waits_is_told_once_although_a_rebase_revives_two_
 def test_a_verdict_that_a_rebase_leaves_under_another_day_stays_reviewed(repository):
     repository.file("plans", "Ship in May", day="2026-06-02")
     repository.commit()
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
+    teammate = repository.clone("teammate")
     teammate.file("plans", "Hire in June", day="2026-06-03")
     teammate.commit()
     repository.ok("deprecate", repository.id_of("Ship in May"))
@@ -85,10 +87,7 @@ def test_a_verdict_that_a_rebase_leaves_under_another_day_stays_reviewed(reposit
 def revive(clone, change):
     """Make the person's change to the rule, and let a merge bring the old line back beside it."""
     clone.commit()
-    clone.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(clone.path.with_name("teammate"))
-    approve(teammate, "Use tabs")
-    teammate.commit()
+    teammate = busy_teammate(clone)
     clone.do(change.replace("ID", clone.id_of(CENTS)))
     clone.commit()
     clone.git("pull", "-q", "--no-edit", "--no-rebase", teammate.path, "main")
@@ -171,10 +170,7 @@ def test_reverting_an_agents_tidying_leaves_the_old_line_out_of_force(repository
 )
 def test_a_verdict_counts_for_both_lines_where_a_merge_has_doubled_one(repository, settled, verdict, rules):
     id = repository.id_of(CENTS)
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
-    approve(teammate, "Use tabs")
-    teammate.commit()
+    teammate = busy_teammate(repository)
     with as_agent():
         repository.ok("deprecate", id)
     repository.commit()
@@ -187,10 +183,7 @@ def test_a_verdict_counts_for_both_lines_where_a_merge_has_doubled_one(repositor
 
 @pytest.mark.parametrize("is_merged", [False, True])
 def test_a_rule_that_an_agent_reworded_and_then_ignored_comes_back(repository, settled, is_merged):
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
-    approve(teammate, "Use tabs")
-    teammate.commit()
+    teammate = busy_teammate(repository)
     with as_agent():
         repository.do(f"edit {repository.id_of(CENTS)} Euros; ignore @Euros")
     repository.commit()
@@ -204,8 +197,7 @@ def test_a_rule_that_an_agent_reworded_and_then_ignored_comes_back(repository, s
 
 def test_an_ignored_rule_stays_out_although_a_rebase_revives_an_agents_version_too(repository, settled):
     id = repository.id_of(CENTS)
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
+    teammate = repository.clone("teammate")
     with as_agent():
         repository.ok("guard", id, "--command", "agents deploy")
     agents_line = repository.read(RULES).splitlines()[-1]

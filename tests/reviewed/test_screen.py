@@ -1,6 +1,5 @@
 """Changes to mdbase in the app."""
 
-from tests.git.clones import Clone
 from tests.reviewed.people import agent_approves, approve, as_agent, rewrite, told
 
 CENTS = "Prices are in cents"
@@ -63,8 +62,7 @@ async def test_one_key_brings_back_a_lost_approval(repository):
 
 
 async def test_what_a_pull_brought_is_marked(repository):
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
+    teammate = repository.clone("teammate")
     approve(teammate, "Use tabs")
     teammate.commit()
     async with repository.open() as app:

@@ -118,8 +118,7 @@ def test_a_copied_line_leaves_git_nothing_to_list_or_to_stop_at(repository, line
     ],
 )
 def test_what_git_overwrites_is_back_in_the_inbox(repository, words):
-    repository.git("clone", "-q", ".", "../teammate")
-    teammate = Clone(repository.path.with_name("teammate"))
+    teammate = repository.clone("teammate")
     approve(teammate, "Use tabs")
     teammate.commit()
     agent_sorts_in(repository)

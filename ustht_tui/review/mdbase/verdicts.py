@@ -146,10 +146,13 @@ def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> Non
         held.update(now)
         wanted = (now.keys() - delta.came) | {version for version in delta.gone if version.file == name}
         copy = parse(name, look.ledger.copy_of(name))
-        start = copy if name in with_headings or versions_in(copy).keys() == wanted else file
-        had = versions_in(start)
-        counts = {version: len(now.get(version) or had.get(version, ())) or 1 for version in wanted}
-        data = _holding(start, counts, (copy, file), edits.dialect)
+        start = copy
+        has = versions_in(copy)
+        if name not in with_headings and has.keys() != wanted:
+            start = file
+            has = now
+        counts = {version: len(now.get(version) or has.get(version, ())) or 1 for version in wanted}
+        data = _holding(start, has, counts, (copy, file), edits.dialect)
         if data is None:
             edits.change(name).delete = True
         else:
@@ -162,13 +165,17 @@ def _take_back(edits: StoreEdit, look: Look, rows: Sequence[EntryChange]) -> Non
 
 
 def _holding(
-    start: DimensionFile, wanted: dict[Version, int], spelled_in: Sequence[DimensionFile], dialect: Dialect
+    start: DimensionFile,
+    has: dict[Version, list[Entry]],
+    wanted: dict[Version, int],
+    spelled_in: Sequence[DimensionFile],
+    dialect: Dialect,
 ) -> bytes | None:
     """The contents of `start` once it holds each version the wanted number of times, or None if it isn't to exist.
 
-    A missing entry's lines are copied from the first file of `spelled_in` that has them, or else written anew.
+    `has` is what it holds now. A missing entry's lines are copied from the first file of `spelled_in` that has them,
+    or else written anew.
     """
-    has = versions_in(start)
     surplus = {
         entry: version for version, entries in has.items() for entry in entries[wanted.get(version, 0) :]
     }
@@ -289,7 +296,7 @@ def _follow_in_inbox(
         if before and is_same_thought:
             _note_step(edits, held.get(version, []), before)
             if record and version.text != before.text:
-                edits.rewrite(record, _record_lines(edits, record, before))
+                edits.rewrite_record(record, before.text, before.shape)
         elif record:
             repeats = [records.take(version, "sorted") for _ in held.get(version, [])[1:]]
             for each in filter(None, (record, *repeats)):
@@ -357,8 +364,3 @@ def _note_step(edits: StoreEdit, entries: list[Entry], to: Version) -> None:
     place = STRUCK if to.standing == "struck" else place_in(dimension_of(to.file), to.state)
     for entry in entries[:1]:
         edits.note_step(entry, to.text, place, to.shape)
-
-
-def _record_lines(edits: StoreEdit, record: Entry, version: Version) -> list[str]:
-    """An approved thought's inbox line, rewritten with this version's words and scope."""
-    return raw.render(version.text, record.time, record.dimension, edits.dialect, "", version.shape)

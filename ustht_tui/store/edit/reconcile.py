@@ -4,23 +4,25 @@ from ustht_tui.files.plan import Plan
 from ustht_tui.messages import Message
 from ustht_tui.store.edit.store_edit import StoreEdit
 from ustht_tui.store.entry import Entry
-from ustht_tui.store.format import raw, stamps
+from ustht_tui.store.format import stamps
 from ustht_tui.store.merging.rivals import Rivals, outcome_of
 from ustht_tui.store.merging.trail import DECLINED, place_of
 from ustht_tui.store.store import Store
 
 
 def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
-    """Remove the rivals of `kept`, and the filed inbox lines of their other wordings.
-
-    If `kept` is filed and has no such line, it gets one of theirs, which says when the thought was captured.
-    """
+    """Remove the rivals of `kept`, and the records of their other wordings."""
     for entry in rivals.entries:
         if entry is not kept:
             edits.remove(entry)
         # Left as the trail's last word, the ignoring would have the thought removed after the next merge.
         if entry.status == "ignored" and kept.status != "ignored":
             edits.note_step(entry, entry.text, DECLINED)
+    _settle_records(edits, rivals, kept)
+
+
+def _settle_records(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
+    """Remove the records of the wordings that lost. If `kept` is filed and has no record, it gets one of theirs."""
     # Left there, the inbox line of a rejected wording would be reported as a thought that went missing.
     lost = {entry.key for entry in rivals.entries if entry.text != kept.text}
     records = [record for date in {date for date, _ in lost} for record in edits.store.records(date)]
@@ -28,11 +30,11 @@ def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
     for record in records:
         if record.key not in lost:
             continue
-        lines = []
         if lacks_record and record.date == kept.date:
-            lines = raw.render(kept.text, record.time, record.dimension, edits.dialect, shape=kept.shape)
+            edits.rewrite_record(record, kept.text, kept.shape)
             lacks_record = False
-        edits.rewrite(record, lines)
+        else:
+            edits.remove(record)
 
 
 def answer(store: Store, rivals: Rivals, kept: Entry | None) -> Plan:

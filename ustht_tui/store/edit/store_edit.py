@@ -146,11 +146,8 @@ class StoreEdit:
             return
         if entry.in_mdbase or not self._is_private:
             self._note_step(TRAIL, entry, text, place, shape or entry.shape)
-        elif text != entry.text and self._is_on_trail(entry):
+        elif text != entry.text and self.store.trail.knows(entry):
             self._note_step(PRIVATE_TRAIL, entry, text, place, shape or entry.shape)
-
-    def _is_on_trail(self, entry: Entry) -> bool:
-        return trail.fingerprint(entry.text) in self.store.trail.wordings
 
     def _note_step(self, name: str, entry: Entry, text: str, place: str, shape: Shape) -> None:
         """Add a line to one of the trails, unless either wording holds a likely secret."""
@@ -182,7 +179,7 @@ class StoreEdit:
         """
         if self._keeps_trail:
             was = was or entry
-            if self._is_on_trail(was):
+            if self.store.trail.knows(was):
                 place = trail.STRUCK if struck else trail.first_place(dimension)
                 self._note_step(TRAIL, was, entry.text, place, entry.shape)
             if self._filed_texts is None:
@@ -263,6 +260,10 @@ class StoreEdit:
     def add_record(self, entry: Entry) -> None:
         lines = raw.render(entry.text, entry.time, entry.dimension, self.dialect, "", entry.shape)
         self._lines_for(entry.date, raw.RECORD).extend(lines)
+
+    def rewrite_record(self, record: Entry, text: str, shape: Shape) -> None:
+        """Give a record other words and another scope. It keeps its time and its suggested dimension."""
+        self.rewrite(record, raw.render(text, record.time, record.dimension, self.dialect, shape=shape))
 
     def add_ignored(
         self,

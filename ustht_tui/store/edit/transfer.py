@@ -48,7 +48,7 @@ def plan_arrival(
             records = [record for record in source.records(entry.date) if record.key == entry.key]
             for record in records[:1]:
                 edits.add_record(record)
-        if target.is_merged_by_union and trail.fingerprint(entry.text) in target.trail.wordings:
+        if target.is_merged_by_union and target.trail.knows(entry):
             edits.note_return(entry, dimension)
     return edits.finish()
 

@@ -54,7 +54,7 @@ def _require_pending_or_filed(entries: Sequence[Entry]) -> None:
     _require(entries, lambda entry: entry.status == "pending" or entry.in_mdbase, "restore_first")
 
 
-def _note(
+def _make_merge_safe(
     edits: StoreEdit,
     entry: Entry,
     among: Sequence[Entry],
@@ -62,12 +62,11 @@ def _note(
     text: str | None = None,
     shape: Shape | None = None,
 ) -> None:
-    """Log on the trail that an entry goes to `place`, with a new `text` or `shape` if those are given.
+    """Make a change to an entry hold through merges: it goes to `place`, with `text` and `shape` if those are given.
 
+    The step is logged on the trail, and a line that a merge doubled is removed, since the change is meant for both.
     `among` are the entries that the same operation handles. If another copy of the thought, outside those, stays in
     force, it is logged as repeated on purpose, so that it isn't taken for an old line that a merge brought back.
-    A line that a merge doubled is removed, since the change is meant for both. Does nothing unless git may merge the
-    store.
     """
     if not edits.store.is_merged_by_union:
         return
@@ -154,9 +153,9 @@ def move(store: Store, entries: Sequence[Entry], dimension: str) -> Plan:
                 lines = filed.with_marks(lines, done=None)
             edits.relocate(entry, dimension, lines)
             if entry.marks.retired is None:
-                _note(edits, entry, entries, first_place(dimension))
+                _make_merge_safe(edits, entry, entries, first_place(dimension))
         else:
-            _note(edits, entry, entries, place_in(INBOX, dimension))
+            _make_merge_safe(edits, entry, entries, place_in(INBOX, dimension))
             edits.revise(entry, entry.text, checked_name(dimension))
     return edits.finish()
 
@@ -170,7 +169,7 @@ def fill_in(store: Store, entry: Entry, dimension: str | None, keywords: tuple[s
     shape = entry.shape._replace(keywords=entry.shape.keywords or keywords)
     if entry.status != "pending" or (home, shape) == (entry.dimension, entry.shape):
         return edits.plan
-    _note(edits, entry, [entry], place_in(INBOX, home), shape=shape)
+    _make_merge_safe(edits, entry, [entry], place_in(INBOX, home), shape=shape)
     edits.replace_pending(entry, [(entry.text, shape)], home)
     return edits.finish()
 
@@ -197,7 +196,7 @@ def ignore(store: Store, entries: Sequence[Entry], reason: str = "triage", since
         date = entry.date
         stamp = entry.time
         dimension = entry.dimension and valid_name(entry.dimension)
-        _note(edits, entry, entries, IGNORED)
+        _make_merge_safe(edits, entry, entries, IGNORED)
         if entry.status == "pending":
             edits.withdraw(entry)
             note_racing_copy(edits, entry)
@@ -261,9 +260,9 @@ def restore(store: Store, entries: Sequence[Entry]) -> Plan:
                 shape = shape._replace(until=None)
                 lines = filed.with_text(lines, entry.text, shape)
             edits.rewrite(entry, lines)
-            _note(edits, entry, entries, place_in(entry.dimension, entry.marks.state), shape=shape)
+            _make_merge_safe(edits, entry, entries, place_in(entry.dimension, entry.marks.state), shape=shape)
         else:
-            _note(edits, entry, entries, place_in(INBOX, entry.dimension))
+            _make_merge_safe(edits, entry, entries, place_in(INBOX, entry.dimension))
             edits.rewrite(entry, [])
             edits.put_back(entry)
     return edits.finish()
@@ -276,7 +275,7 @@ def deprecate(store: Store, entries: Sequence[Entry]) -> Plan:
     edits = _start_edit(store, "deprecated", entries)
     for entry in entries:
         edits.rewrite(entry, filed.with_marks(edits.lines_of(entry), retired=stamps.today()))
-        _note(edits, entry, entries, STRUCK)
+        _make_merge_safe(edits, entry, entries, STRUCK)
     return edits.finish()
 
 
@@ -315,7 +314,7 @@ def supersede(store: Store, old: Entry, new: Entry) -> Plan:
     marks = {"retired": stamps.today(), "superseded_by": new.id}
     if old.in_mdbase:
         edits.rewrite(old, filed.with_marks(edits.lines_of(old), **marks))
-        _note(edits, old, [new], STRUCK)
+        _make_merge_safe(edits, old, [new], STRUCK)
     else:
         file_pending(edits, old, home, insist=False, **marks)
     if new.status == "pending":
@@ -332,7 +331,7 @@ def strike_as_superseded(successor: str, edits: StoreEdit, entry: Entry) -> None
     marks = {"retired": stamps.today(), "superseded_by": successor}
     if entry.in_mdbase:
         edits.rewrite(entry, filed.with_marks(edits.lines_of(entry), **marks))
-        _note(edits, entry, [entry], STRUCK)
+        _make_merge_safe(edits, entry, [entry], STRUCK)
     else:
         file_pending(edits, entry, edits.store.router.route(entry).dimension, insist=False, **marks)
 
@@ -366,7 +365,7 @@ def reword(edits: StoreEdit, entry: Entry, texts: Sequence[str], shape: Shape) -
             own = own._replace(original=None)
         parts.append((text, own))
     edits.keys.update((entry.date, text) for text in texts)
-    _note(edits, entry, [], place_of(entry), *parts[0])
+    _make_merge_safe(edits, entry, [], place_of(entry), *parts[0])
     if shape.original and shape.original != entry.shape.original and is_withheld(shape.original):
         edits.plan.notices.append(Message("shaping.secret_in_original"))
     if entry.status == "pending":
@@ -438,5 +437,5 @@ def set_backlog_state(store: Store, entries: Sequence[Entry], state: str) -> Pla
         lines = filed.with_marks(edits.lines_of(entry), done=done)
         edits.relocate(entry, BACKLOG, lines, state)
         if entry.marks.retired is None:
-            _note(edits, entry, entries, place_in(BACKLOG, state))
+            _make_merge_safe(edits, entry, entries, place_in(BACKLOG, state))
     return edits.finish()

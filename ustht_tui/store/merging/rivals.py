@@ -74,8 +74,7 @@ def find_rivals(store: StoreFiles, pending: Sequence[Entry]) -> list[Rivals]:
     """Find the thoughts that stand more than once in mdbase, `ignored/` and these pending lines."""
     entries = [entry for name in store.dimension_names() for entry in store.dimension_file(name).entries]
     entries += filter(_was_decided, store.ignored())
-    trail = store.trail
-    entries += (entry for entry in pending if fingerprint(entry.text) in trail.wordings)
+    entries += filter(store.trail.knows, pending)
     found = (
         _judge(store, group) for family in _families(store, entries) for group in _thoughts(store, family)
     )
@@ -147,7 +146,7 @@ def _thoughts(store: StoreFiles, family: list[Entry]) -> Iterator[list[Entry]]:
         )
         for date, same_day in by_date.items()
     }
-    changed = not store.trail.wordings.isdisjoint(map(fingerprint, texts))
+    changed = any(map(store.trail.knows, family))
     home = min(by_date, key=lambda date: (captures[date] != 1, date or UNDATED))
     files = {entry.block.name for entry in by_date[home] if captures[home] or entry.marks.source}
     for date, same_day in by_date.items():

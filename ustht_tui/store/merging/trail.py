@@ -93,18 +93,21 @@ class Trail:
         self._earlier: dict[tuple[str, str], set[str]] = {}  # the wordings that led to a date and wording
         self._origins: dict[tuple[str, str], Version] = {}  # by the date and the wording given in private
         # The private one comes first, so that what was shared since has the last word.
-        for words in map(str.split, private.lines()):
-            if len(words) == 5:
-                self._private_step(words[0], Version(*words[1:3]), Version(*words[3:]))
-        for words in map(str.split, shared.lines()):
+        self._read(private, is_private=True)
+        self._read(shared, is_private=False)
+
+    def _read(self, document: Document, *, is_private: bool) -> None:
+        """Take in one trail's lines. A line of any other form is passed over."""
+        for words in map(str.split, document.lines()):
             if len(words) == 3 and words[2] == _REPEATED:
                 self._repeated.add((words[0], words[1]))
             elif len(words) == 5:
-                self._step(words[0], Version(*words[1:3]), Version(*words[3:]))
-
-    def _private_step(self, date: str, old: Version, new: Version) -> None:
-        self._origins[date, new.wording] = self._origins.get((date, old.wording), old)
-        self._step(date, old, new)
+                date = words[0]
+                old = Version(*words[1:3])
+                new = Version(*words[3:])
+                if is_private:
+                    self._origins[date, new.wording] = self._origins.get((date, old.wording), old)
+                self._step(date, old, new)
 
     def _step(self, date: str, old: Version, new: Version) -> None:
         """Take in one change from the trail."""
@@ -122,6 +125,10 @@ class Trail:
             self._earlier[date, new.wording] = so_far
         if new.place != DECLINED:
             self._reworded.discard(new.wording)
+
+    def knows(self, entry: Entry) -> bool:
+        """Whether any step is to or from this entry's wording."""
+        return fingerprint(entry.text) in self.wordings
 
     def origin_of(self, entry: Entry) -> Version:
         """An entry's version before it was reworded in private, by whose wording other clones know it."""

@@ -23,8 +23,7 @@ class Claim:
         self.taken_from: list[tuple[str, Change]] = []
         self.copies = copies  # at most, in mdbase, besides what the skill sorts in
         self.filed: tuple[Entry, list[str]] | None = None  # the entry that it put in mdbase, with its lines
-        self.was: list[str] | None = None  # the lines that it took out
-        self.removed: list[list[str]] = []  # the same for each copy, since it may take out several
+        self.removed: list[list[str]] = []  # the lines of each copy that it took out
 
 
 def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool]) -> dict[Key, Claim]:
@@ -42,7 +41,7 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
         before.subtract((date, text) for name, date, text in change.noted("racing") if marked_by_skill(name))
         placed = {entry.key for name in filter(is_raw_file, change.files) for entry in change.moves(name)[1]}
         for key, claim in _claims_of(change, before, unclear).items():
-            was_leftover = key in claims and not (claim.filed or claim.was or key in placed)
+            was_leftover = key in claims and not (claim.filed or claim.removed or key in placed)
             if was_leftover:
                 # The skill may have filed the leftover, and that copy is no reason to expect one more.
                 claim.copies = min(claim.copies, claims[key].copies)
@@ -58,7 +57,7 @@ def latest_claims(changes: list[Change], marked_by_skill: Callable[[str], bool])
                 standing.clear()
             elif standing:
                 claim.filed = standing[-1].filed
-                claim.was = standing[-1].was
+                claim.removed = standing[-1].removed
             claims[key] = claim
     return {key: claim for key, claim in claims.items() if key[1] not in unclear}
 
@@ -94,7 +93,6 @@ def _claims_of(change: Change, before: Counter[Key], unclear: set[str]) -> dict[
                 claim.filed = (entry, lines)
             else:
                 claim.copies -= 1
-                claim.was = lines
                 claim.removed.append(lines)
                 if entry.key not in before:
                     unclear.add(entry.text)

@@ -248,8 +248,9 @@ class _Repair:
             filed, lines = claim.filed or (None, [])
             if copies and surplus > 0:
                 ours_first = sorted(copies, key=lambda copy: not (filed and _same_place(copy, filed)))
+                crossed = self._crossed_a_sortin(claim)
                 for copy in ours_first[-surplus:]:
-                    if self._crossed_a_sortin(claim):
+                    if crossed:
                         edits.unfile(copy)
                         self.mended += 1
                     elif self._may_mend(copy.block.name, claim.change, copy):
@@ -258,7 +259,8 @@ class _Repair:
                 if not self._was_reworded(filed) and self._may_mend(filed.block.name, claim.change, filed):
                     edits.file(filed.dimension, filed.key, lines, filed.marks.state)
             elif filed and len(copies) == 1:
-                reverted = lines != claim.was == edits.lines_of(copies[0])
+                present = edits.lines_of(copies[0])
+                reverted = present != lines and present in claim.removed[-1:]
                 if reverted and self._may_mend(copies[0].block.name, claim.change, filed):
                     edits.rewrite(copies[0], lines)
 
