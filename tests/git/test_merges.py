@@ -257,3 +257,37 @@ def test_a_line_that_a_merge_revives_stays_out_of_force_while_its_thought_is_bac
     for _ in ("as merged", "as tidied"):
         assert (repo.brief(), repo.inbox()) == (["beside"], ["doubted"])
         repo.ok("doctor", "--fix")
+
+
+TO_PLANS = "move @filed --dim plans"
+TO_BACKLOG = "move @filed --dim backlog"
+STRUCK_AND_RESTORED = "deprecate @filed; restore @filed"
+
+
+@pytest.mark.parametrize("level", ["all", None])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "status"),
+    [
+        (f"{TO_PLANS}; {TO_BACKLOG}", f"{TO_BACKLOG}; {TO_PLANS}", "active"),
+        (f"{TO_PLANS}; ignore @filed", f"{TO_BACKLOG}; {TO_PLANS}", "active"),
+        (f"{STRUCK_AND_RESTORED}; ignore @filed", f"{STRUCK_AND_RESTORED}; deprecate @filed", "deprecated"),
+    ],
+)
+def test_what_was_kept_after_a_merge_outlasts_a_rebase(tmp_path, level, ours, theirs, status):
+    repo = start(tmp_path / "ours", level)
+    repo.do("add filed --dim rules; approve @filed")
+    repo.commit()
+    teammate = repo.clone("theirs")
+    teammate.do(theirs)
+    teammate.commit()
+    for step in ours.split(";"):
+        repo.do(step)
+        repo.commit()
+    for how in ("--no-rebase", "--rebase"):
+        teammate.commit()
+        repo.git("pull", how, teammate.path, "main")
+        repo.ok("doctor", "--fix")
+        for question in repo.ok("reconcile")["items"]:
+            repo.ok("reconcile", question["id"], "--keep", 1)
+        repo.commit()
+        assert repo.places() == [("filed", status)]

@@ -15,10 +15,22 @@ def keep_one(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
     for entry in rivals.entries:
         if entry is not kept:
             edits.remove(entry)
-        # Left as the trail's last word, the ignoring would have the thought removed after the next merge.
-        if entry.status == "ignored" and kept.status != "ignored":
+    # Declined, not changed into the kept one. Of two different answers, the one merged last would win unasked.
+    for entry in rivals.choices:
+        if entry is not kept:
             edits.note_step(entry, entry.text, DECLINED)
+    if kept.status != "ignored" and any(entry.status == "ignored" for entry in rivals.entries):
+        edits.note_no_longer_ignored(kept)
+    # Another person's answer may remove the line, and so may a rebase that replays an earlier step away from it.
+    if rivals.is_question or (kept.in_mdbase and edits.store.trail.was_ever_left(kept)):
+        _hold_in_place(edits, kept)
     _settle_records(edits, rivals, kept)
+
+
+def _hold_in_place(edits: StoreEdit, kept: Entry) -> None:
+    """Add a comment after an entry. A union merge keeps a removed line if the other side has a change beside it."""
+    comment = f"<!-- kept after a merge, {stamps.today()} -->"
+    edits.change(kept.block.name).insert(kept.start + kept.length, [comment])
 
 
 def _settle_records(edits: StoreEdit, rivals: Rivals, kept: Entry) -> None:
@@ -49,15 +61,6 @@ def answer(store: Store, rivals: Rivals, kept: Entry | None) -> Plan:
         return edits.finish()
     edits = StoreEdit(store, Message("git.kept", outcome=outcome_of(kept), what=kept.text))
     keep_one(edits, rivals, kept)
-    # If someone else removes this line as their answer, a change beside it makes the merge keep it.
-    edits.change(kept.block.name).insert(
-        kept.start + kept.length, [f"<!-- kept after a merge, {stamps.today()} -->"]
-    )
-    # Log the others as declined, not as changed into the kept one. If two people answered differently,
-    # the answer merged last would otherwise win unasked.
-    for entry in rivals.choices:
-        if entry is not kept:
-            edits.note_step(entry, entry.text, DECLINED)
     if store.trail.is_outdated(kept):
         edits.note_step(kept, kept.text, place_of(kept))
     return edits.finish()

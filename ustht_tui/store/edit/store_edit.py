@@ -62,6 +62,9 @@ class StoreEdit:
         """Whether git is kept from what isn't approved."""
         return sharing.level_of(self.store) != sharing.ALL
 
+    def _is_shared(self, entry: Entry) -> bool:
+        return entry.in_mdbase or not self._is_private
+
     def change(self, name: str) -> FileChange:
         """The change to a file of entries, set up to rescue what another writer adds to it while it is replaced."""
         role = raw.read_name(name).role if is_raw_file(name) else None
@@ -144,7 +147,7 @@ class StoreEdit:
         """
         if not self._keeps_trail:
             return
-        if entry.in_mdbase or not self._is_private:
+        if self._is_shared(entry):
             self._note_step(TRAIL, entry, text, place, shape or entry.shape)
         elif text != entry.text and self.store.trail.knows(entry):
             self._note_step(PRIVATE_TRAIL, entry, text, place, shape or entry.shape)
@@ -162,6 +165,14 @@ class StoreEdit:
         """Put on the trail that these words are in mdbase more than once on purpose."""
         if self._keeps_trail:
             self._trails[TRAIL].append(trail.repeat_line(date, text))
+
+    def note_no_longer_ignored(self, entry: Entry) -> None:
+        """Put on the trail that this entry holds although it was ignored, or a later merge could have it removed."""
+        if self._keeps_trail and self._is_shared(entry) and self.store.trail.knows(entry):
+            ignored = trail.version_of(entry)._replace(place=trail.IGNORED)
+            self._trails[TRAIL].append(
+                trail.step_line(entry.date, ignored, entry.text, trail.DECLINED, PLAIN)
+            )
 
     def note_return(self, entry: Entry, dimension: str) -> None:
         """Log on the trail that an entry which had left the store is back, in this dimension."""

@@ -87,6 +87,7 @@ class Trail:
         self.rewordings: list[tuple[str, str, str]] = []  # date, old, new
         self._steps: dict[str, list[tuple[Version, Version]]] = {}  # by the wording that they lead to
         self._left: set[Version] = set()  # versions that a thought was changed from, and not back to
+        self._ever_left: set[Version] = set()
         self._reworded: set[str] = set()
         self._repeated: set[tuple[str, str]] = set()
         self._ignored: set[tuple[str, str]] = set()  # date and wording
@@ -117,6 +118,7 @@ class Trail:
         if new.place == IGNORED:
             self._ignored.update((date, wording) for wording in so_far)
         self._steps.setdefault(new.wording, []).append((old, new))
+        self._ever_left.add(old)
         self._left.add(old)
         self._left.discard(new)
         if old.wording != new.wording:
@@ -141,6 +143,10 @@ class Trail:
             return False
         version = version_of(entry)
         return version in self._left or (entry.status == "pending" and version.wording in self._reworded)
+
+    def was_ever_left(self, entry: Entry) -> bool:
+        """Whether someone changed the thought from this version into another, even if it came back since."""
+        return version_of(entry) in self._ever_left
 
     def led_to(self, earlier: Entry, later: Entry) -> bool:
         """Whether one version was changed into another of the same words, in any number of steps, and not back."""
