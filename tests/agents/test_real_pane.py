@@ -30,6 +30,7 @@ async def test_a_run_with_an_edit_and_a_subagent(project, tool):
         )
         await app.sees("1 working")
         await run
+        await app.until(lambda: "W 1 agent" not in app.screen)  # the subagent's row says "ended" sooner
         await app.sees("ended")
         for shown in (
             f"{AGENTS[tool].title} Fix the header.",
@@ -40,7 +41,7 @@ async def test_a_run_with_an_edit_and_a_subagent(project, tool):
         ):
             await app.sees(shown)
         await app.sees(f"Edit to {instructions}")
-        assert app.screen.count("└ ○") == 1 and "W 1 agent" not in app.screen
+        assert app.screen.count("└ ○") == 1
     log = HookLog(project.session().state)
     (conversation,) = log.conversations()
     assert conversation.state == "ended" and conversation.process
