@@ -188,7 +188,7 @@ def _replaced(
     for new in brought & reviewed:
         for other in by_text.get(new.text, ()):
             for earlier, later in ((new, other), (other, new)):
-                if store.trail.led_to(as_on_trail(store, earlier), as_on_trail(store, later)):
+                if store.trail.led_to(earlier.as_on_trail(store.root), later.as_on_trail(store.root)):
                     replaced.add(earlier)
     return replaced
 
@@ -200,14 +200,6 @@ def _alone_again(reviewed: set[Version], left: Set[Version]) -> set[Version]:
     return {version for version in reviewed if version.text in texts and counts[version.text] == 1}
 
 
-def as_on_trail(store: Store, version: Version) -> Entry:
-    """An entry for a version, with the mark by which the trail knows that it is struck out."""
-    entry = version.as_entry(store.root)
-    if version.standing == "struck":
-        entry.marks = entry.marks._replace(retired="")
-    return entry
-
-
 def _of_same_thoughts(store: Store, versions: set[Version], others: Set[Version]) -> set[Version]:
     """The versions that have the words of one of the others, or are the latest rewording of those."""
     if not versions:
@@ -215,7 +207,7 @@ def _of_same_thoughts(store: Store, versions: set[Version], others: Set[Version]
     texts = {version.text for version in others}
     later = store.trail.with_later_wordings(texts)
     reworded = {v for v in versions if fingerprint(v.text) in later}
-    current = {v for v in reworded if not store.trail.is_outdated(as_on_trail(store, v))}
+    current = {v for v in reworded if not store.trail.is_outdated(v.as_on_trail(store.root))}
     return current | {version for version in versions if version.text in texts}
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from ustht_tui.files.history import DONE
 from ustht_tui.files.plan import FileChange, Plan
 from ustht_tui.messages import Message, Refusal
-from ustht_tui.review.mdbase.look import Look, as_on_trail
+from ustht_tui.review.mdbase.look import Look
 from ustht_tui.review.mdbase.notes import LET_GO, REVIEWED, SKILL_KEPT
 from ustht_tui.review.mdbase.rows import REWORDED_RATIO, EntryChange, likeness_of
 from ustht_tui.review.mdbase.switch_row import SkillOff
@@ -335,7 +335,7 @@ def _refile(edits: StoreEdit, records: _Records, version: Version, look: Look) -
     entry = version.as_entry(edits.store.root)
     old_copies = look.old_copies_of([version])
     if old_copies and not ignored:
-        if edits.store.trail.is_outdated(as_on_trail(edits.store, version)):
+        if edits.store.trail.is_outdated(version.as_on_trail(edits.store.root)):
             for entries in old_copies.values():
                 _note_step(edits, entries, version)
     elif ignored or edits.store.trail.is_outdated(entry):

@@ -45,6 +45,13 @@ class Version(NamedTuple):
         status: Literal["active", "deprecated"] = "active" if self.standing == "active" else "deprecated"
         return Entry(self.text, self.date, None, dimension_of(self.file), status, block, marks=marks)
 
+    def as_on_trail(self, root: Path) -> Entry:
+        """The same entry, with the mark by which the trail knows that it is struck out."""
+        entry = self.as_entry(root)
+        if self.standing == "struck":
+            entry.marks = entry.marks._replace(retired="")
+        return entry
+
 
 def load_versions(stored: Iterable[Any]) -> set[Version]:
     """Read versions back from JSON. Raises TypeError or ValueError if they have another shape."""
