@@ -93,6 +93,9 @@ class Person:
         other.commit()
         self.clone.git("pull", self.chance.choice(["--rebase", "--no-rebase"]), other.clone.path, "main")
         self.seen |= other.seen
+        for finding in self.clone.json("doctor")["items"]:
+            if finding["code"] == "reviewed.lost":
+                self.clone.ok("restore", finding["id"])
         self.check_brief()
         self.clone.ok("doctor", "--fix")
         while questions := self.clone.ok("reconcile")["items"]:

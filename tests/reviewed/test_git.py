@@ -21,8 +21,7 @@ CENTS = "Prices are in cents"
 
 @pytest.fixture
 def teammate(repository):
-    repository.git("clone", "-q", ".", "../teammate")
-    return Clone(repository.path.with_name("teammate"))
+    return repository.clone("teammate")
 
 
 def named(clone, *codes):
@@ -287,6 +286,47 @@ def test_a_loss_belongs_to_its_branch(repository):
     assert losses(repository) == []
     repository.git("checkout", "-q", "work")
     assert len(losses(repository)) == 1
+
+
+def rebase_a_tidying_onto_a_new_approval(repository, teammate):
+    approve(repository, "Use tabs")
+    repository.commit()
+    teammate.ok("ignore", teammate.id_of(CENTS))
+    teammate.commit()
+    repository.git("pull", "-q", "--no-rebase", teammate.path, "main")
+    repository.ok("doctor", "--fix")
+    repository.commit()
+    teammate.ok("restore", teammate.id_of(CENTS))
+    teammate.ok("approve", teammate.id_of(CENTS))
+    teammate.commit()
+    repository.git("pull", "-q", "--rebase", teammate.path, "main")
+
+
+def test_a_teammates_approval_that_a_rebase_took_is_named_and_comes_back(repository, teammate):
+    rebase_a_tidying_onto_a_new_approval(repository, teammate)
+    (lost,) = losses(repository)
+    assert (lost["code"], lost["id"]) == ("reviewed.lost", teammate.id_of(CENTS))
+    repository.ok("restore", lost["id"])
+    assert (told(repository), waiting(repository), losses(repository)) == ([CENTS, "Use tabs"], [], [])
+
+
+def test_what_a_rebase_took_is_not_lost_once_a_pull_brings_it(repository, teammate):
+    rebase_a_tidying_onto_a_new_approval(repository, teammate)
+    assert len(losses(repository)) == 1
+    teammate.ok("move", teammate.id_of(CENTS), "--dim", "plans")
+    teammate.commit()
+    repository.git("pull", "-q", "--no-rebase", teammate.path, "main")
+    assert (told(repository), losses(repository)) == ([CENTS, "Use tabs"], [])
+
+
+def test_a_rebase_loses_nothing_that_was_approved_on_both_sides_and_then_ignored(repository, teammate):
+    for clone in (teammate, repository):
+        approve(clone, "Use tabs")
+        clone.commit()
+    repository.ok("ignore", repository.id_of("Use tabs"))
+    repository.commit()
+    repository.git("pull", "-q", "--rebase", teammate.path, "main")
+    assert (told(repository), losses(repository)) == ([CENTS], [])
 
 
 def test_following_the_remote_by_a_reset_loses_nothing(repository, teammate):

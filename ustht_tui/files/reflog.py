@@ -23,6 +23,7 @@ _KINDS: dict[str, Kind] = {
     "reset": "reset",
 }
 _LEFT_BRANCH = re.compile(r"checkout: moving from (\S+) to ")
+_REBASE_STEP = re.compile(r"(?:pull|rebase).*? \((\w+)\): ")
 
 
 class Move(NamedTuple):
@@ -33,6 +34,16 @@ class Move(NamedTuple):
     kind: Kind
     branch: str = ""  # that was checked out afterwards
     is_revert: bool = False
+    rebase_step: str = ""  # git's word for it, such as start, pick or finish
+
+
+class Rebase(NamedTuple):
+    """A finished rebase of a branch, as three commits."""
+
+    before: str
+    onto: str
+    after: str
+    branch: str
 
 
 def log_file(checkout: Checkout) -> Path:
@@ -82,6 +93,18 @@ class Reflog:
             count = len(ends) - ends[::-1].index(commit)
         return self.moves[count:]
 
+    def rebases_since(self, count: int, commit: str) -> list[Rebase]:
+        """The rebases that finished after a mark, wherever they started."""
+        first_new = len(self.moves) - len(self.each_since(count, commit))
+        rebases = []
+        start = None
+        for position, move in enumerate(self.moves):
+            if move.rebase_step == "start":
+                start = move
+            elif move.rebase_step == "finish" and start and position >= first_new:
+                rebases.append(Rebase(start.old, start.new, move.new, move.branch))
+        return rebases
+
     def committed(self) -> set[str]:
         """The commits that `git commit` made in this checkout."""
         return {move.new for move in self.moves if move.kind in ("commit", "merge commit")}
@@ -112,7 +135,11 @@ def _read_moves(top: Path, stamp: str) -> list[Move]:
     moves = []
     for (new, _, subject), old in zip(lines, olds, strict=False):
         action = subject.partition(":")[0]
-        moves.append(Move(old, new, _KINDS.get(action, "pull"), branch, is_revert=action == "revert"))
+        move = Move(old, new, _KINDS.get(action, "pull"), branch, is_revert=action == "revert")
+        step = _REBASE_STEP.match(subject)
+        if step:
+            move = move._replace(rebase_step=step[1])
+        moves.append(move)
         left = _LEFT_BRANCH.match(subject)
         if left:
             branch = left[1]
