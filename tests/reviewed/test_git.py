@@ -320,6 +320,7 @@ def test_what_a_rebase_took_is_not_lost_once_a_pull_brings_it(repository, teamma
 
 
 def test_a_rebase_loses_nothing_that_was_approved_on_both_sides_and_then_ignored(repository, teammate):
+    teammate.commit()  # or the two clones would make the very same commit
     for clone in (teammate, repository):
         approve(clone, "Use tabs")
         clone.commit()
@@ -405,3 +406,27 @@ def test_a_visit_to_the_past_lifts_no_rule_that_was_approved_again_since(reposit
         repository.git("checkout", "-q", place)
         assert told(repository) == [CENTS]
     assert kinds(repository) == ["edited"]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "reversal"),
+    [("deprecate @Tabs", "restore @Tabs"), ("edit @Tabs Spaces", "edit @Spaces Tabs")],
+)
+@pytest.mark.parametrize("going", [["checkout"], ["reset", "--hard"]], ids=["checkout", "reset"])
+def test_a_visit_to_the_past_approves_no_agents_return_to_what_is_committed(
+    repository, verdict, reversal, going
+):
+    approve(repository, "Tabs")
+    repository.commit()
+    repository.do(verdict)
+    rules = told(repository)
+    with as_agent():
+        repository.do(reversal)
+    repository.commit()
+    repository.git("branch", "present")
+    for place in ("present~2", "present"):
+        repository.git(*going, "-q", place)
+        assert "Tabs" not in told(repository)
+    assert told(repository) == rules
+    decide_all(repository, "keep")
+    assert told(repository) == [CENTS, "Tabs"]

@@ -190,8 +190,9 @@ class Day:
         dropped = [item for item in self.clone.items() if item["status"] == "deprecated"]
         if not dropped:
             return
+        entry = self.named_clearly(self.random.choice(dropped))
         with as_agent():
-            answer = self.clone.json("restore", self.named_clearly(self.random.choice(dropped))["id"])
+            answer = self.clone.json("restore", entry["id"])
         assert "error" not in answer or answer["error"]["code"] == "git.overruled"
 
     def agent_changes_guards(self):

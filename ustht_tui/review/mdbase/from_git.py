@@ -85,8 +85,12 @@ class GitFollower:
         if move.kind == "merge commit":
             self._note_unreviewed(self._edited_in_merge(move, delta))
         if move.kind == "checkout":
-            # The commit that it leaves lacks these although they are reviewed, so going back mustn't lift them.
-            self._note_unreviewed(Delta(gone=delta.came))
+            # Where the commit that it leaves isn't as reviewed, going back must neither lift nor approve a rule.
+            self._note_unreviewed(delta.reversed())
+        else:
+            # A reset or a rebase may come back too, to an entry that was waiting although it is committed.
+            was_waiting = frozenset(version for version in delta.gone if version.id in self._ledger.proposed)
+            self._note_unreviewed(Delta(came=was_waiting))
         taken = self._take(delta)
         if move.kind in ("checkout", "reset"):
             self.left |= taken.gone
