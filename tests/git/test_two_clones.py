@@ -93,10 +93,9 @@ class Person:
         other.commit()
         self.clone.git("pull", self.chance.choice(["--rebase", "--no-rebase"]), other.clone.path, "main")
         self.seen |= other.seen
-        for finding in self.clone.json("doctor")["items"]:
-            if finding["code"] == "reviewed.lost":
-                self.clone.ok("restore", finding["id"])
         self.check_brief()
+        for accident in self.clone.ok("changes")["items"]:  # a rebase can replay a removal on a newer line
+            self.clone.ok("changes", "revert", accident["id"])
         self.clone.ok("doctor", "--fix")
         while questions := self.clone.ok("reconcile")["items"]:
             choices = questions[0]["choices"]
@@ -107,7 +106,7 @@ class Person:
 
     def check_brief(self):
         latest = self.latest()
-        told = {text.split()[0] for text in self.clone.brief()}
+        told = {item["text"].split()[0] for item in self.clone.ok("brief")["items"] if item["reviewed"]}
         assert [name for name in told if "active" not in latest[name]] == []
         untold = latest.keys() - told - self.ignored_in_private()
         assert [name for name in untold if set(latest[name]) == {"active"}] == []

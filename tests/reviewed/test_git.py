@@ -302,21 +302,45 @@ def rebase_a_tidying_onto_a_new_approval(repository, teammate):
     repository.git("pull", "-q", "--rebase", teammate.path, "main")
 
 
-def test_a_teammates_approval_that_a_rebase_took_is_named_and_comes_back(repository, teammate):
+def test_a_teammates_approval_that_a_rebase_took_still_holds(repository, teammate):
     rebase_a_tidying_onto_a_new_approval(repository, teammate)
-    (lost,) = losses(repository)
-    assert (lost["code"], lost["id"]) == ("reviewed.lost", teammate.id_of(CENTS))
-    repository.ok("restore", lost["id"])
-    assert (told(repository), waiting(repository), losses(repository)) == ([CENTS, "Use tabs"], [], [])
+    assert (told(repository), kinds(repository)) == ([CENTS, "Use tabs"], ["deleted"])
+    decide_all(repository, "revert")
+    assert sorted(repository.filed()) == told(repository) == [CENTS, "Use tabs"]
+    assert (waiting(repository), losses(repository)) == ([], [])
 
 
-def test_what_a_rebase_took_is_not_lost_once_a_pull_brings_it(repository, teammate):
+def test_a_teammate_can_end_the_rule_that_a_rebase_took(repository, teammate):
     rebase_a_tidying_onto_a_new_approval(repository, teammate)
-    assert len(losses(repository)) == 1
-    teammate.ok("move", teammate.id_of(CENTS), "--dim", "plans")
+    assert CENTS in told(repository)
+    teammate.ok("ignore", teammate.id_of(CENTS))
+    teammate.git("commit", "-qam", "End it", "--author=Other <other@example.invalid>")
+    repository.git("pull", "-q", "--no-rebase", teammate.path, "main")
+    assert (told(repository), waiting(repository)) == (["Use tabs"], [])
+
+
+def test_a_teammates_deprecation_that_a_rebase_took_still_holds(repository, teammate):
+    id = repository.id_of(CENTS)
+    teammate.ok("deprecate", id)
+    teammate.commit()
+    repository.git("pull", "-q", teammate.path, "main")
+    approve(repository, "Use tabs")
+    repository.commit()
+    teammate.ok("restore", id)
     teammate.commit()
     repository.git("pull", "-q", "--no-rebase", teammate.path, "main")
-    assert (told(repository), losses(repository)) == ([CENTS, "Use tabs"], [])
+    repository.ok("doctor", "--fix")
+    repository.commit()
+    approve(repository, "Use metres")
+    repository.commit()
+    teammate.ok("deprecate", id)
+    teammate.commit()
+    repository.git("pull", "-q", "--rebase", teammate.path, "main")
+    assert f"~~{CENTS}" not in repository.read(RULES)
+    assert told(repository) == ["Use metres", "Use tabs"]
+    decide_all(repository, "revert")
+    assert (CENTS, "deprecated") in repository.places()
+    assert (told(repository), waiting(repository)) == (["Use metres", "Use tabs"], [])
 
 
 def test_a_rebase_loses_nothing_that_was_approved_on_both_sides_and_then_ignored(repository, teammate):

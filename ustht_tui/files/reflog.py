@@ -38,12 +38,11 @@ class Move(NamedTuple):
 
 
 class Rebase(NamedTuple):
-    """A finished rebase of a branch, as three commits."""
+    """A finished rebase, as three commits."""
 
     before: str
     onto: str
     after: str
-    branch: str
 
 
 def log_file(checkout: Checkout) -> Path:
@@ -102,7 +101,7 @@ class Reflog:
             if move.rebase_step == "start":
                 start = move
             elif move.rebase_step == "finish" and start and position >= first_new:
-                rebases.append(Rebase(start.old, start.new, move.new, move.branch))
+                rebases.append(Rebase(start.old, start.new, move.new))
         return rebases
 
     def committed(self) -> set[str]:

@@ -15,6 +15,7 @@ from ustht_tui.review.mdbase import worktree_verdicts
 from ustht_tui.review.mdbase.committed import Committed
 from ustht_tui.review.mdbase.ledger import Ledger, ledger_folder
 from ustht_tui.review.mdbase.overtaken import Brought, changed_otherwise, changed_too, made_by_others_too
+from ustht_tui.review.mdbase.rebased import undone_by
 from ustht_tui.review.mdbase.versions import Delta, Version
 from ustht_tui.store.format import stamps
 from ustht_tui.store.store_files import StoreFiles
@@ -59,7 +60,7 @@ class GitFollower:
             if ledger.committed.gone and move.kind != "commit":
                 self._follow_teammates(move)
         for rebase in log.rebases_since(count, last):
-            self._note_removed_by(rebase)
+            self._hold_against(rebase)
         self._note_unreviewed(self._unseen)  # a later move may bring the rest
         ledger.git_mark = log.mark
         ledger.git_stamp = log.stamp
@@ -97,7 +98,6 @@ class GitFollower:
         if move.kind == "reset":
             self._note_lost(move.branch, self._only_here(move, taken))
         elif move.kind != "checkout":
-            self._ledger.no_longer_lost(move.branch, taken.came)
             brought = {version.id for version in taken.came if version.standing != "prose"}
             self._ledger.pulled.update(dict.fromkeys(brought - self._ledger.taken_by_git, stamps.today()))
         self._ledger.taken_by_git -= {version.id for version in taken.came}
@@ -175,24 +175,11 @@ class GitFollower:
         came = frozenset(version for version in own.came if version.id not in self._ledger.pulled)
         return Delta(gone, came)
 
-    def _note_removed_by(self, rebase: Rebase) -> None:
-        """List as lost the entries that a rebase brought and then removed, though nobody had decided so.
-
-        A commit that removed an old copy of a line also removes, when replayed, the same line approved anew.
-        """
-        committed = self._committed
-        replayed = committed.delta(rebase.onto, rebase.after)
-        staying = {version.text for version in replayed.came}
-        removed = {v for v in replayed.gone if v.standing != "prose" and v.text not in staying}
-        base = removed and committed.merge_base(rebase.before, rebase.onto)
-        if not base:
-            return
-        brought = committed.delta(base, rebase.onto).undated_difference(self._waiting())
-        store = self._store
-        for version in removed & brought.came:
-            if not (self._ledger.has(version) or store.trail.is_outdated(version.as_on_trail(store.root))):
-                self._note_lost(rebase.branch, Delta(gone=frozenset([version])))
-                self._ledger.taken_by_git.add(version.id)
+    def _hold_against(self, rebase: Rebase) -> None:
+        """Keep a teammate's verdict that a rebase undid by accident. The accident waits like an unreviewed edit."""
+        undone = undone_by(rebase, self._committed, self._store).undated_difference(self._waiting())
+        self._ledger.apply(undone.reversed())
+        self._note_unreviewed(undone)
 
     def _note_lost(self, branch: str, delta: Delta) -> None:
         self._ledger.lost[branch] = self._ledger.lost.get(branch, Delta()).union(delta)

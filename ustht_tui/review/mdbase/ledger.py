@@ -13,7 +13,7 @@ where the standing is active, struck, shelved (its dimension is deprecated) or p
     committed                 the pair that was committed while it waited
     contested                 the reviewed versions that were seen missing, and that nobody has decided about
     proposed                  the ids of the entries that were seen waiting
-    lost                      for each branch, the pair that a reset or a rebase made of verdicts
+    lost                      for each branch, the pair that a reset made of the person's verdicts
     taken_by_git, pulled      the ids that git took away; the day on which a pull brought each id
     overruled                 the versions that a merge had put out of force
 """
@@ -65,7 +65,7 @@ class Ledger:
         # Reviewed versions that an edit took out of mdbase, and that the person hasn't decided about.
         self.contested = load_versions(stored.get("contested", ()))
         self.proposed = set[str](stored.get("proposed", ()))  # ids of entries that waited at the last look
-        # For each branch, the verdicts that a reset or a rebase took back.
+        # For each branch, the person's verdicts that `git reset` took back.
         self.lost = {branch: _load_delta(delta) for branch, delta in stored.get("lost", {}).items()}
         self.taken_by_git = set[str](stored.get("taken_by_git", ()))  # ids of entries that git removed
         self.pulled = dict[str, str](stored.get("pulled", {}))  # the day that a pull brought each id
@@ -141,13 +141,6 @@ class Ledger:
         for lost in self.lost.values():
             found = found.union(delta.intersection(lost.reversed()))
         return found
-
-    def no_longer_lost(self, branch: str, pulled: Iterable[Version]) -> None:
-        """Stop listing the entries that a branch lost whole, now that a pull has brought their words."""
-        lost = self.lost.get(branch)
-        if lost:
-            texts = {version.text for version in pulled} - {version.text for version in lost.came}
-            self.lost[branch] = Delta(frozenset(v for v in lost.gone if v.text not in texts), lost.came)
 
     def take_copy(self, name: str, data: bytes | None) -> None:
         """Count exactly these contents of a file as reviewed."""

@@ -1,7 +1,7 @@
 """Which part of a change through ustht counts as reviewed: the person's does, and an agent's doesn't.
 
 The *ledger* holds the `Version`s of entries that the person has reviewed, and a *look* compares mdbase with it;
-what differs *waits* for review. *Lost* verdicts are decisions that a git reset or rebase undid.
+what differs *waits* for review. *Lost* verdicts are the person's decisions that a git reset undid.
 """
 
 from collections.abc import Iterator

@@ -173,7 +173,7 @@ def waiting_rows(store: Store, look: Look) -> list[EntryChange]:
 
 
 def lost_rows(store: Store, look: Look) -> list[EntryChange]:
-    """A row for each decision that a reset or a rebase took from this branch, unless a stash holds it."""
+    """A row for each of the person's decisions that a git reset took from this branch, unless a stash holds it."""
     if not store.checkout:
         return []
     lost = look.ledger.lost.get(current_branch(store.checkout.top), Delta())

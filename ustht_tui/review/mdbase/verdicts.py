@@ -78,7 +78,7 @@ def plan_revert(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
 
 
 def plan_bring_back(store: Store, look: Look, rows: Sequence[EntryChange]) -> Plan:
-    """Restore to mdbase the decisions that git undid, and stop listing them as lost."""
+    """Restore to mdbase the person's decisions that a git reset undid, and stop listing them as lost."""
     edits = StoreEdit(store, Message("reviewed.brought_back", what=named(rows)))
     _take_back(edits, look, rows)
     plan = edits.finish()
@@ -89,7 +89,7 @@ def plan_bring_back(store: Store, look: Look, rows: Sequence[EntryChange]) -> Pl
 
 
 def plan_let_go(rows: Sequence[EntryChange]) -> Plan:
-    """Stop listing the decisions that git undid, without restoring them. No file changes."""
+    """Stop listing the decisions that a git reset undid, without restoring them. No file changes."""
     plan = Plan(Message("reviewed.let_go", what=named(rows)))
     plan.notes[REVIEWED] = Delta().to_json()
     plan.notes[LET_GO] = together(rows).to_json()
